@@ -1,0 +1,5 @@
+import sys
+
+from tacmap.cli import main
+
+sys.exit(main())

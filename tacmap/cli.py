@@ -1,0 +1,151 @@
+"""The `tacmap` command."""
+
+import argparse
+import io
+import json
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from tacmap import __version__
+from tacmap.files.encode import imported_json
+from tacmap.files.importers.detect import import_file
+from tacmap.files.pictures import Pictures
+from tacmap.files.saves import load, save
+from tacmap.play.encounter import Encounter, LogLine
+from tacmap.play.perform import Outcome
+from tacmap.play.steps import play_steps, result_json
+from tacmap.schema import InputError, within
+from tacmap.text import LANGUAGES, render, t
+
+BAD_INPUT = 2
+_COMMANDS = ("run", "render", "import")
+
+
+def _size(typed: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", typed.lower())
+    if not match or not all(100 <= int(side) <= 8000 for side in match.groups()):
+        raise argparse.ArgumentTypeError("give a size such as 1280x720, with sides from 100 to 8000")
+    return int(match[1]), int(match[2])
+
+
+def _command_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="tacmap")
+    commands = parser.add_subparsers(required=True)
+    run = commands.add_parser("run", description="Plays each file's steps and prints the combat log.")
+    run.add_argument("files", metavar="FILE", nargs="+", type=Path)
+    run.add_argument("--json", action="store_true", help="print one result object a line, one line a file")
+    run.add_argument("--save", metavar="OUT.tacmap", type=Path, help="save the encounter after its steps")
+    run.set_defaults(command=_run)
+    draw = commands.add_parser("render", description="Plays the steps, then draws the map.")
+    draw.add_argument("file", metavar="FILE", type=Path)
+    draw.add_argument("out", metavar="OUT.png", type=Path)
+    draw.add_argument("--player", action="store_true", help="draw the players' window")
+    draw.add_argument("--size", metavar="WxH", type=_size, default=(1280, 720))
+    draw.set_defaults(command=_render)
+    for each, seed in ((run, None), (draw, 0)):
+        each.add_argument("--seed", metavar="N", type=int, default=seed, help="makes unanswered rolls repeatable")
+        each.add_argument("--lang", choices=LANGUAGES, default="en")
+    bring = commands.add_parser("import", description="Prints a character, equipment library or map as encounter JSON.")
+    bring.add_argument("file", metavar="FILE", type=Path)
+    bring.set_defaults(command=_import)
+    return parser
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tacmap",
+        description="Opens the TacMap window.",
+        epilog="Without a window: tacmap run, tacmap render and tacmap import. Each has its own --help.",
+    )
+    parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="an encounter, map or character")
+    parser.add_argument("--demo", action="store_true", help="open the demo fight")
+    parser.add_argument("--lang", choices=LANGUAGES, help="the language of both windows, for this run")
+    parser.add_argument("--version", action="version", version=f"TacMap {__version__}")
+    parser.set_defaults(command=_window)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    options = (_command_parser() if words and words[0] in _COMMANDS else _window_parser()).parse_args(words)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status: int = options.command(options)
+    except InputError as error:
+        _complain(error, getattr(options, "lang", None) or "en")
+        return BAD_INPUT
+    return status
+
+
+def _one_line(text: str) -> str:
+    """Names from a file cannot steer the terminal or forge a line."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def _complain(error: InputError, language: str) -> None:
+    print(f"tacmap: {_one_line(render(error.text, language))}", file=sys.stderr)
+
+
+def _played(path: Path, pictures: Pictures, seed: int | None) -> tuple[Encounter, Encounter, list[Outcome]]:
+    opened, steps = load(path, pictures)
+    with within(file=str(path)):
+        return opened, *play_steps(opened, steps, Random(seed))
+
+
+def _run(options: argparse.Namespace) -> int:
+    if options.save and len(options.files) > 1:
+        raise InputError(t("cli.save_one", "--save takes one encounter, not {count}", count=len(options.files)))
+    status = 0
+    for path in options.files:
+        pictures: Pictures = {}
+        try:
+            opened, encounter, outcomes = _played(path, pictures, options.seed)
+            if options.save:
+                save(options.save, encounter, pictures)
+        except InputError as error:
+            status = BAD_INPUT
+            _complain(error, options.lang)
+            if options.json:
+                print(json.dumps({"error": str(error)}))
+            continue
+        if options.json:
+            print(json.dumps(result_json(encounter, outcomes)))
+        else:
+            _print_log(opened, outcomes, options.lang)
+    return status
+
+
+def _print_log(opened: Encounter, outcomes: list[Outcome], language: str) -> None:
+    lines = list(opened.log)
+    for outcome in outcomes:
+        lines += [LogLine(said.text, said.weight) for said in outcome.table.lines]
+        if outcome.refusal:
+            lines.append(LogLine(t("cli.refused", "Refused: {reason}", reason=outcome.refusal), "heading"))
+    for line in lines:
+        print({"heading": "", "result": "  ", "detail": "    "}[line.weight] + _one_line(render(line.text, language)))
+
+
+def _import(options: argparse.Namespace) -> int:
+    print(json.dumps(imported_json(import_file(options.file, {})), indent=1, ensure_ascii=False))
+    return 0
+
+
+def _render(options: argparse.Namespace) -> int:
+    from tacmap.ui.offscreen import render_to_file
+
+    pictures: Pictures = {}
+    _, encounter, outcomes = _played(options.file, pictures, options.seed)
+    shapes = tuple(outcomes[-1].table.shapes) if outcomes else ()
+    render_to_file(encounter, shapes, pictures, options.out, options.size, options.player, options.lang)
+    return 0
+
+
+def _window(options: argparse.Namespace) -> int:
+    from tacmap.ui.app import run_window
+
+    return run_window(options.file, options.demo, options.lang)

@@ -1,0 +1,1 @@
+"""Encounter JSON, `.tacmap` saves and importers."""

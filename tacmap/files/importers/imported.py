@@ -1,0 +1,25 @@
+"""What an importer returns."""
+
+from typing import Any
+
+from tacmap.scene import Cover, Picture, Token
+from tacmap.schema import Record
+from tacmap.text import Text
+
+SQUARE_YD = 5 / 3
+
+
+class Imported(Record, frozen=True):
+    tokens: tuple[Token, ...] = ()
+    weapons: tuple[Any, ...] = ()
+    """Records of the `weapon_type` of `system`."""
+    system: str = "gurps"
+    is_map: bool = False
+    cover: tuple[Cover, ...] = ()
+    picture: Picture | None = None
+    square_yd: float | None = None
+    """The size taken for one square of a map that has squares, for the GM to confirm."""
+    skipped: tuple[Text, ...] = ()
+    """One sentence for each thing that was left out or merged."""
+    guessed: tuple[Text, ...] = ()
+    """One sentence for each value that the file did not give."""

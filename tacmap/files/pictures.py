@@ -1,0 +1,54 @@
+"""Pictures, kept by the hash of their bytes so that states can name them cheaply."""
+
+import hashlib
+import io
+import struct
+
+import imagesize
+
+from tacmap.scene import Scene
+from tacmap.schema import InputError
+from tacmap.text import t
+
+MOST_PIXELS = 16_000
+_SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpg", b"GIF8": "gif", b"BM": "bmp"}
+
+Pictures = dict[str, bytes]
+
+
+def picture_format(data: bytes) -> str | None:
+    if data[:4] == b"RIFF" and data[8:12] == b"WEBP":
+        return "webp"
+    return next((name for signature, name in _SIGNATURES.items() if data.startswith(signature)), None)
+
+
+def pixel_size(data: bytes) -> tuple[int, int]:
+    """From the header alone. Raises InputError."""
+    try:
+        width, height = imagesize.get(io.BytesIO(data)) if picture_format(data) else (0, 0)
+    except (ValueError, struct.error):
+        width = height = 0
+    if min(width, height) <= 0:
+        raise InputError(t("picture.unreadable", "it is not a PNG, JPEG, WebP, GIF or BMP picture"))
+    if max(width, height) > MOST_PIXELS:
+        raise InputError(
+            t(
+                "picture.too_big",
+                "the picture is {w} by {h} pixels; the limit is {most} a side",
+                w=width,
+                h=height,
+                most=MOST_PIXELS,
+            )
+        )
+    return int(width), int(height)
+
+
+def keep(pictures: Pictures, data: bytes) -> str:
+    digest = hashlib.sha256(data).hexdigest()
+    pictures[digest] = data
+    return digest
+
+
+def pictures_used(scene: Scene) -> list[str]:
+    hashes = {token.portrait for token in scene.tokens} | {scene.picture.hash if scene.picture else ""}
+    return sorted(hashes - {""})

@@ -1,0 +1,71 @@
+"""The one place where bytes from disk become text and JSON."""
+
+import codecs
+import json
+from pathlib import Path
+from typing import Any
+
+from tacmap.schema import InputError
+from tacmap.text import t
+
+MOST_BYTES = 512 * 2**20
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(t("file.not_a_file", "it is not an ordinary file"))
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(t("file.too_big", "the file is larger than {most} MB", most=MOST_BYTES // 2**20))
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise InputError(t("file.missing", "there is no such file")) from None
+    except (OSError, ValueError) as error:
+        why = getattr(error, "strerror", None) or str(error)
+        raise InputError(t("file.unreadable", "the file cannot be read ({why})", why=why)) from None
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+    try:
+        return data.decode(json.detect_encoding(data)).lstrip(codecs.BOM_UTF8.decode())
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            t("file.encoding", "line {line} is not UTF-8 text; save the file as UTF-8", line=line)
+        ) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        keys = [key for key, _ in pairs]
+        repeated = next(key for key, first in zip(keys, [*fields, None], strict=False) if key != first)
+        raise InputError(t("file.repeated", "the key “{key}” is given twice in one object", key=repeated[:60]))
+    return fields
+
+
+def decode_json(data: bytes) -> dict[str, Any]:
+    text = decode_text(data)
+    if not text.strip():
+        raise InputError(t("file.empty", "the file is empty"))
+    try:
+        value = json.loads(text, object_pairs_hook=_without_repeats, strict=False)
+    except json.JSONDecodeError as error:
+        line, column, why = error.lineno, error.colno, error.msg
+        raise InputError(
+            t(
+                "file.json",
+                "it is not valid JSON at line {line}, column {column} ({why})",
+                line=line,
+                column=column,
+                why=why,
+            )
+        ) from None
+    except RecursionError:
+        raise InputError(t("input.too_deep", "it is nested too deeply")) from None
+    except ValueError:
+        raise InputError(t("file.long_number", "it holds a number with thousands of digits")) from None
+    if not isinstance(value, dict):
+        raise InputError(t("file.not_object", "it must hold one JSON object"))
+    return value

@@ -1,0 +1,112 @@
+"""Traces lines in three dimensions, from one point to many."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tacmap.geometry.hexes import Floats, Ints, Point
+from tacmap.geometry.terrain import Crossing, Terrain
+
+Flags = NDArray[np.bool_]
+Spot = tuple[float, float, float]
+"""x, y and height."""
+
+_PEER_OUT_YD = 1.0
+
+
+class Trace(NamedTuple):
+    """One entry for each point traced to."""
+
+    hidden: Flags
+    protection: Floats
+    """Summed over the solid things in the way. The ground gives infinity."""
+    struck: dict[int, Flags]
+    """By obstacle, nearest first: the lines that pass through it."""
+
+
+def trace(
+    terrain: Terrain, source: Spot, ends: Floats, columns: Ints, heights: Floats, ignore: frozenset[int] = frozenset()
+) -> Trace:
+    """Lines to points that stand at `heights` above the places `ends[columns]`.
+
+    An obstacle hides a range of heights at the far end, so each place costs one line on the map.
+    """
+    start, height = source[:2], source[2]
+    horizons = np.array([terrain.horizon(start, height, (x, y)) for x, y in ends.tolist()])
+    buried = heights < horizons[columns] - 1e-9
+    shadows = [
+        (column, *shadow)
+        for column, crossings in enumerate(terrain.crossings(start, ends))
+        for crossing in crossings
+        if crossing.obstacle.id not in ignore
+        for shadow in _shadows(crossing, height, math.dist(start, ends[column]))
+    ]
+    if not shadows:
+        return Trace(buried, np.where(buried, np.inf, 0.0), {})
+    column, ids, low, high, murk, protection = np.array(shadows).T
+    inside = (column[:, None] == columns) & (heights >= low[:, None]) & (heights <= high[:, None])
+    struck = {int(each): inside[ids == each].any(axis=0) for each in dict.fromkeys(ids.tolist())}
+    return Trace(buried | (murk @ inside > 1 + 1e-9), np.where(buried, np.inf, protection @ inside), struck)
+
+
+def _shadows(crossing: Crossing, height: float, length_yd: float) -> list[tuple[float, ...]]:
+    depth_yd = (crossing.leaves - crossing.enters) * length_yd
+    shadows: list[tuple[float, ...]] = []
+    for band in crossing.obstacle.bands:
+        if not band.solid and crossing.leaves * length_yd <= _PEER_OUT_YD:
+            continue  # One sees out from the edge of a thicket.
+        # Cover that stands on the ground follows it down, so that nothing shows beneath it on a slope.
+        bottom = crossing.ground + band.bottom - height if band.bottom > 0 else -1e9
+        top = crossing.ground + band.top - height
+        low = height + min(bottom / crossing.enters, bottom / crossing.leaves)
+        high = height + max(top / crossing.enters, top / crossing.leaves)
+        murk = depth_yd / band.see_through_yd if band.see_through_yd else 2.0
+        shadows.append((crossing.obstacle.id, low, high, murk, band.protection if band.solid else 0.0))
+    return shadows
+
+
+def trace_one(terrain: Terrain, source: Spot, end: Spot) -> Trace:
+    return trace(terrain, source, np.array([end[:2]]), np.zeros(1, dtype=np.int64), np.array([end[2]]))
+
+
+def pulled_back(terrain: Terrain, centre: Point, ends: Floats, height_yd: float) -> Floats:
+    """Points round a figure, drawn in so that none lies beyond a wall that is higher than `height_yd`."""
+    shares = [
+        min((c.enters * 0.9 for c in crossings if c.obstacle.climb_yd >= height_yd and c.enters > 1e-6), default=1.0)
+        for crossings in terrain.crossings(centre, ends)
+    ]
+    points: Floats = centre + (ends - centre) * np.array(shares)[:, None]
+    return points
+
+
+class Profile(NamedTuple):
+    """A side view along a line of fire. Distances are yards from the shooter."""
+
+    length_yd: float
+    ground: tuple[tuple[float, float, float], ...]
+    """From, to and height."""
+    obstacles: tuple[tuple[float, float, float, float, bool], ...]
+    """From, to, bottom, top, and whether it is both solid and opaque."""
+    muzzle: float
+    shooter: tuple[float, float]
+    target: tuple[float, float]
+    """Heights of the feet and the top of the head."""
+
+
+def profile(
+    terrain: Terrain, source: Spot, end: Point, shooter: tuple[float, float], target: tuple[float, float]
+) -> Profile:
+    start = source[:2]
+    length = math.dist(start, end)
+    along, floors = terrain.ground_along(start, end)
+    steps = np.flatnonzero(np.diff(floors, prepend=np.nan))
+    cuts = [*(along[steps] * length).tolist(), length]
+    ground = tuple(zip(cuts, cuts[1:], floors[steps].tolist(), strict=False))
+    obstacles = tuple(
+        (c.enters * length, c.leaves * length, c.ground + b.bottom, c.ground + b.top, b.solid and not b.see_through_yd)
+        for c in terrain.crossings(start, np.array([end]))[0]
+        for b in c.obstacle.bands
+    )
+    return Profile(length, ground, obstacles, source[2], shooter, target)

@@ -1,0 +1,1 @@
+"""The encounter: turn order, log, history, and the running of actions."""

@@ -1,0 +1,41 @@
+"""The whole state of a fight, as one immutable value."""
+
+from typing import Annotated
+
+from tacmap.rules.action import Action
+from tacmap.rules.table import Answer, Weight
+from tacmap.scene import Scene
+from tacmap.schema import Field, Record
+from tacmap.text import Text
+
+
+class Turn(Record, frozen=True):
+    round: Annotated[int, Field(low=0)] = 0
+    """0 until the first turn begins."""
+    active: int | None = None
+    order: tuple[int, ...] = ()
+    """The GM's own order. Empty, the rules give it."""
+    free: bool = False
+    """No order at all: whoever acts begins a turn."""
+
+
+class LogLine(Record, frozen=True):
+    text: Text
+    weight: Weight = "detail"
+    public: Text | None = None
+    """What the players read, fixed when the line is written."""
+    round: int = 0
+
+
+class Pending(Record, frozen=True):
+    """An action in hand. The scene is still the one that it starts from."""
+
+    action: Action
+    answers: dict[str, Answer] = {}
+
+
+class Encounter(Record, frozen=True):
+    scene: Scene = Scene()
+    turn: Turn = Turn()
+    log: tuple[LogLine, ...] = ()
+    pending: Pending | None = None

@@ -1,0 +1,45 @@
+"""One undo history for everything. States share their unchanged parts, so no edit needs an inverse."""
+
+from typing import NamedTuple
+
+from tacmap.play.encounter import Encounter
+from tacmap.rules.action import Action
+from tacmap.rules.plan import Sheet
+from tacmap.rules.shapes import Shape
+from tacmap.rules.table import Answer, Question
+from tacmap.text import Text
+
+MOST_MOMENTS = 1000
+
+
+class Resolved(NamedTuple):
+    """How an action came out, kept so that one of its rolls can be corrected."""
+
+    before: Encounter
+    action: Action
+    asked: tuple[tuple[Question, Answer], ...]
+    shapes: tuple[Shape, ...]
+    summary: Sheet | None
+
+
+class Moment(NamedTuple):
+    label: Text
+    encounter: Encounter
+    resolved: Resolved | None = None
+
+
+class History:
+    def __init__(self, first: Moment) -> None:
+        self.moments = [first]
+        self.index = 0
+
+    @property
+    def present(self) -> Moment:
+        return self.moments[self.index]
+
+    def add(self, moment: Moment) -> None:
+        self.moments = [*self.moments[: self.index + 1], moment][-MOST_MOMENTS:]
+        self.index = len(self.moments) - 1
+
+    def go_to(self, index: int) -> None:
+        self.index = max(0, min(len(self.moments) - 1, index))

@@ -1,0 +1,107 @@
+"""Runs one action against an encounter. The window and `tacmap run` both come through here."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import NamedTuple
+
+from tacmap.play import turns
+from tacmap.play.audience import for_players
+from tacmap.play.encounter import Encounter, LogLine, Turn
+from tacmap.rules.action import Action
+from tacmap.rules.plan import Plan, Refusal
+from tacmap.rules.systems import system_of
+from tacmap.rules.table import Answer, Question, Refused, Source, Table, Unanswered
+from tacmap.scene import Scene
+from tacmap.schema import replace
+from tacmap.text import Text, t
+
+END_TURN = "end_turn"
+
+
+class Outcome(NamedTuple):
+    encounter: Encounter
+    """The one it started from, unless the action is finished."""
+    table: Table
+    question: Question | None = None
+    refusal: Text | None = None
+
+
+def by_the_program(question: Question, random: Random) -> Answer:
+    return question.dice.roll(random) if question.dice else question.default
+
+
+def still_possible(scene: Scene, action: Action) -> bool:
+    """Whether everything that the action names is on the map."""
+    if action.kind == END_TURN:
+        return bool(scene.tokens)
+    if not all(scene.find(each) for each in (action.actor, *action.targets)):
+        return False
+    system = system_of(scene)
+    return (
+        action.kind in system.actions
+        and isinstance(action.options, system.options_type)
+        and (action.cover is None or scene.find_cover(action.cover) is not None)
+        and (action.weapon is None or 0 <= action.weapon < len(system.status(scene, scene.token(action.actor)).weapons))
+    )
+
+
+def plan_of(scene: Scene, action: Action) -> Plan:
+    if action.kind == END_TURN:
+        return Plan(t("turn.end", "End turn"), waits=False)
+    return system_of(scene).plan(scene, action)
+
+
+def obstacle_to(plan: Plan, action: Action) -> Refusal | None:
+    standing = [refusal for refusal in plan.refusals if refusal.final or not action.force]
+    return max(standing, key=lambda refusal: refusal.final, default=None)
+
+
+def perform(
+    encounter: Encounter, action: Action, answers: Mapping[str, Answer], source: Source, new_turn: bool = False
+) -> Outcome:
+    """With `new_turn`, the order first moves on to the actor."""
+    table = Table(encounter.scene, answers, source)
+    try:
+        turn = _act(table, encounter.turn, action, new_turn)
+    except Unanswered as stop:
+        return Outcome(encounter, table, question=stop.question)
+    except Refused as refused:
+        return Outcome(encounter, Table(encounter.scene, {}, source), refusal=refused.reason)
+    return Outcome(
+        replace(encounter, scene=table.scene, turn=turn, log=encounter.log + logged(table, turn), pending=None), table
+    )
+
+
+def logged(table: Table, turn: Turn) -> tuple[LogLine, ...]:
+    return tuple(
+        LogLine(line.text, line.weight, line.public and for_players(line.public, line.scene), turn.round)
+        for line in table.lines
+    )
+
+
+def _act(table: Table, turn: Turn, action: Action, new_turn: bool) -> Turn:
+    if action.kind == END_TURN:
+        return turns.end_turn(table, turn)
+    if turn.free and (new_turn or turn.active != action.actor):
+        turn = turns.begin(table, turn, action.actor)
+    elif new_turn:
+        turn = turns.on_to(table, turn, action.actor)
+    elif not turn.round:  # Whoever acts first opens the fight.
+        turn = turns.begin(table, turn, action.actor)
+    plan = plan_of(table.scene, action)
+    if refusal := obstacle_to(plan, action):
+        raise Refused(refusal.reason)
+    system_of(table.scene).resolve(table, action)
+    _log_overrides(table, plan, action)
+    if plan.attack and table.scene.switches.attack_ends_turn and turn.active == action.actor and not new_turn:
+        return turns.end_turn(table, turn)
+    return turn
+
+
+def _log_overrides(table: Table, plan: Plan, action: Action) -> None:
+    for refusal in plan.refusals:
+        table.say(t("override.refusal", "The GM overrides: {reason}", reason=refusal.reason))
+    if action.range_yd is not None:
+        table.say(t("override.range", "The GM sets the range to {yards} yd.", yards=action.range_yd))
+    if changed := tuple(location.label for location in plan.locations if location.key in action.exposure):
+        table.say(t("override.cover", "The GM sets the cover of: {locations}.", locations=changed))

@@ -1,0 +1,166 @@
+"""An open encounter, as a model that needs no window: its history, and the action in hand."""
+
+from collections.abc import Callable
+from random import Random
+
+from tacmap.play.encounter import Encounter, LogLine, Pending
+from tacmap.play.history import History, Moment, Resolved
+from tacmap.play.perform import Outcome, by_the_program, obstacle_to, perform, plan_of, still_possible
+from tacmap.play.steps import typed_answer
+from tacmap.rules.action import Action
+from tacmap.rules.dice import parse_dice
+from tacmap.rules.plan import Plan
+from tacmap.rules.system import RuleSystem
+from tacmap.rules.systems import system_of
+from tacmap.rules.table import Answer, Question
+from tacmap.scene import Scene
+from tacmap.schema import InputError, replace
+from tacmap.text import Text, t
+
+Listener = Callable[[], None]
+
+
+class Session:
+    def __init__(self, encounter: Encounter, random: Random | None = None) -> None:
+        self.random = random or Random()
+        self.listeners: list[Listener] = []
+        self.open(encounter)
+
+    def open(self, encounter: Encounter) -> None:
+        """Starts a new history."""
+        self.history = History(Moment(t("history.opened", "Opened"), replace(encounter, pending=None)))
+        self._hold(encounter.pending)
+
+    @property
+    def encounter(self) -> Encounter:
+        """The state to save: it includes the action in hand."""
+        return replace(self.history.present.encounter, pending=self.pending)
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.present.encounter.scene
+
+    @property
+    def system(self) -> RuleSystem:
+        return system_of(self.scene)
+
+    @property
+    def action(self) -> Action | None:
+        return self.pending.action if self.pending else None
+
+    @property
+    def question(self) -> Question | None:
+        """What a typed total would answer."""
+        return self.progress.question if self.progress else None
+
+    @property
+    def under_way(self) -> bool:
+        """Whether dice have already been thrown for the action in hand."""
+        return bool(self.pending and self.pending.answers)
+
+    def _hold(self, pending: Pending | None) -> None:
+        self.pending = pending if pending and still_possible(self.scene, pending.action) else None
+        self.plan: Plan | None = None
+        self.progress: Outcome | None = None
+        if self.pending:
+            self.plan = plan_of(self.scene, self.pending.action)
+            if not obstacle_to(self.plan, self.pending.action):
+                before = self.history.present.encounter
+                self.progress = perform(before, self.pending.action, self.pending.answers, lambda _: None)
+        for listener in self.listeners:
+            listener()
+
+    def commit(self, label: Text, state: Encounter | Scene) -> None:
+        """The one way that anything changes. An edit that changes nothing leaves no step to undo."""
+        present = self.history.present.encounter
+        encounter = replace(present, scene=state) if isinstance(state, Scene) else replace(state, pending=None)
+        if encounter != present:
+            self.history.add(Moment(label, encounter))
+        self._hold(self.pending)
+
+    def undo(self) -> None:
+        """First takes back the action in hand, if there is one."""
+        self.go_to(self.history.index - (self.pending is None))
+
+    def redo(self) -> None:
+        self.go_to(self.history.index + 1)
+
+    def go_to(self, index: int) -> None:
+        self.history.go_to(index)
+        self._hold(None)
+
+    def declare(self, action: Action) -> None:
+        """Takes up an action. One that need not wait for Enter is carried out."""
+        self._hold(Pending(action))
+        if self.plan and self.progress and not self.plan.waits:
+            self._run({}, self._stops_at)
+
+    def amend(self, action: Action) -> None:
+        """Changes the action in hand. Dice already thrown stay."""
+        self._hold(Pending(action, self.pending.answers if self.pending else {}))
+
+    def cancel(self) -> None:
+        self._hold(None)
+
+    def roll(self, typed: str = "", everything: bool = False) -> None:
+        """Answers the next question, then rolls on to one that somebody must answer. Raises InputError."""
+        if self.progress is None:
+            return
+        first: dict[str, Answer] = {}
+        if question := self.question:
+            if not typed.strip() and _for_the_gm(question):
+                raise InputError(t("session.type_it", "Type a number: the program cannot roll this."))
+            first[question.key] = (
+                typed_answer(question, typed) if typed.strip() else by_the_program(question, self.random)
+            )
+        self._run(first, _for_the_gm if everything else self._stops_at)
+
+    def _stops_at(self, question: Question) -> bool:
+        return _for_the_gm(question) or question.side in self.scene.switches.own_dice
+
+    def _run(self, more: dict[str, Answer], stops_at: Callable[[Question], bool]) -> None:
+        assert self.pending and self.plan
+        before, action = self.history.present.encounter, self.pending.action
+        outcome = self._perform(before, action, {**self.pending.answers, **more}, stops_at)
+        if outcome.question or outcome.refusal:
+            self._hold(Pending(action, {question.key: answer for question, answer in outcome.table.asked}))
+        else:
+            self._finish(self.plan.title, before, action, outcome)
+
+    def _perform(
+        self, before: Encounter, action: Action, answers: dict[str, Answer], stops_at: Callable[[Question], bool]
+    ) -> Outcome:
+        return perform(before, action, answers, lambda q: None if stops_at(q) else by_the_program(q, self.random))
+
+    def _finish(self, label: Text, before: Encounter, action: Action, outcome: Outcome) -> None:
+        table = outcome.table
+        resolved = Resolved(before, action, tuple(table.asked), tuple(table.shapes), table.summary)
+        self.history.add(Moment(label, outcome.encounter, resolved))
+        self._hold(None)
+
+    def correct(self, key: str, typed: str = "") -> None:
+        """Retypes or rerolls one answer of the last action and keeps the others. Raises InputError."""
+        last = self.history.present.resolved
+        if last is None:
+            return
+        answers = {question.key: answer for question, answer in last.asked}
+        question = next(question for question, _ in last.asked if question.key == key)
+        answers[key] = typed_answer(question, typed) if typed.strip() else by_the_program(question, self.random)
+        outcome = self._perform(last.before, last.action, answers, self._stops_at)
+        label = t("history.corrected", "Correct: {roll}", roll=question.label)
+        if outcome.question:  # The change calls for a roll that a player must make, so the action is in hand again.
+            self.history.add(Moment(label, last.before))
+            self._hold(Pending(last.action, answers))
+        else:
+            self._finish(label, last.before, last.action, outcome)
+
+    def roll_dice(self, typed: str) -> None:
+        """Any dice, for the GM's log. Raises InputError."""
+        dice = parse_dice(typed)
+        text = t("session.rolled", "Rolled {dice}: {total}", dice=str(dice), total=dice.roll(self.random))
+        present = self.history.present.encounter
+        self.commit(text, replace(present, log=(*present.log, LogLine(text, "result", round=present.turn.round))))
+
+
+def _for_the_gm(question: Question) -> bool:
+    return question.dice is None and not question.choices

@@ -1,0 +1,118 @@
+"""A wall, an object or a patch of smoke. What it leaves unset comes from its material."""
+
+import math
+from typing import Annotated
+
+import shapely
+
+from tacmap.geometry.hexes import Point
+from tacmap.geometry.terrain import Band, Obstacle
+from tacmap.scene.materials import LABELS, Material, materials
+from tacmap.scene.token import Coordinate
+from tacmap.schema import Field, InputError, Record, replace
+from tacmap.text import Text, t, verbatim
+
+MOST_VERTICES = 10_000
+_HEADROOM_YD = 1.9
+Outline = Annotated[tuple[Coordinate, ...], Field(longest=MOST_VERTICES)]
+
+
+class Cover(Record, frozen=True):
+    id: Annotated[int, Field(low=0)] = 0
+    name: Annotated[str, Field(t("cover.name", "Name"), longest=200)] = ""
+    polygon: Outline = ()
+    line: Outline = ()
+    material: Annotated[str, Field(t("cover.material", "Material"), words=LABELS)] = "wall"
+    height: Annotated[float | None, Field(t("cover.height", "Height"), 0, 1000)] = None
+    protection: Annotated[float | None, Field(t("cover.protection", "Protection"), 0, 1e6)] = None
+    """In the terms of the scene's rule system."""
+    other_protection: dict[str, float] = {}
+    hp: Annotated[int | None, Field(t("cover.hp", "Hit points"), 0, 1e6)] = None
+    injury: Annotated[int, Field(t("cover.injury", "Damage taken"), 0)] = 0
+    open: Annotated[bool, Field(t("cover.open", "Open"))] = False
+    hidden: Annotated[bool, Field(t("cover.hidden", "Hidden"))] = False
+    secret: Annotated[bool, Field(t("cover.secret", "Secret door"))] = False
+    destroyed: Annotated[bool, Field(t("cover.destroyed", "Destroyed"))] = False
+    base: Annotated[float, Field(t("cover.base", "Starts at height"), 0, 1000, folded=True)] = 0.0
+    opening: Annotated[
+        tuple[float, float] | None, Field(t("cover.opening", "Opening from, to"), 0, 1000, folded=True)
+    ] = None
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return self.polygon or self.line
+
+    @property
+    def preset(self) -> Material:
+        return materials()[self.material]
+
+    @property
+    def label(self) -> Text:
+        return verbatim(self.name) if self.name else LABELS[self.material]
+
+    @property
+    def top(self) -> float:
+        return self.preset.height if self.height is None else self.height
+
+    @property
+    def full_hp(self) -> int:
+        return self.preset.hp if self.hp is None else self.hp
+
+    @property
+    def door(self) -> bool:
+        return self.preset.door or self.secret
+
+    @property
+    def standing(self) -> bool:
+        return not (self.open or self.destroyed)
+
+    @property
+    def shape(self) -> shapely.Polygon | shapely.LineString:
+        return shapely.Polygon(self.polygon) if self.polygon else shapely.LineString(self.line)
+
+    def protection_in(self, system: str) -> float:
+        return self.preset.protection.get(system, 0) if self.protection is None else self.protection
+
+    def with_points(self, points: tuple[Point, ...]) -> "Cover":
+        return replace(self, polygon=points) if self.polygon else replace(self, line=points)
+
+    def obstacle(self, system: str) -> Obstacle:
+        preset = self.preset
+        solid = preset.solid or bool(self.protection)
+        depth = math.inf if preset.transparent else preset.see_through.get(system, 0)
+        whole = Band(self.base, self.top, self.protection_in(system), depth, solid)
+        bands: tuple[Band, ...] = (whole,)
+        if opening := self.opening or preset.opening:
+            low, high = (min(max(height, self.base), self.top) for height in sorted(opening))
+            pane = Band(low, high, materials()["glass"].protection[system], math.inf, True)
+            bands = (whole._replace(top=low), *([pane] if preset.glazed else []), whole._replace(bottom=high))
+        climb = self.top if preset.solid and self.base < _HEADROOM_YD else 0
+        return Obstacle(self.id, self.points, bool(self.polygon), tuple(b for b in bands if b.top > b.bottom), climb)
+
+
+def check_cover(cover: Cover) -> None:
+    """Raises InputError unless the outline and heights make a real obstacle."""
+    if bool(cover.polygon) == bool(cover.line):
+        raise InputError(t("cover.outline", "cover needs either a polygon or a line"))
+    if cover.line and len(set(cover.line)) < 2:
+        raise InputError(t("cover.short_line", "a wall needs two different points"), "line")
+    if cover.polygon and len(set(cover.polygon)) < 3:
+        raise InputError(t("cover.short_polygon", "an outline needs three different points"), "polygon")
+    if cover.polygon and not cover.shape.is_valid:
+        raise InputError(t("cover.crosses", "the outline crosses itself or encloses nothing"), "polygon")
+    if cover.base > cover.top:
+        raise InputError(t("cover.upside_down", "it starts above its own height of {top} yd", top=cover.top), "base")
+
+
+def repaired(cover: Cover) -> list[Cover]:
+    """The cover as valid pieces: an outline that crosses itself becomes one piece for each loop."""
+    pieces = [cover]
+    if len(set(cover.polygon)) >= 3 and not cover.shape.is_valid:
+        whole = shapely.make_valid(cover.shape, method="structure", keep_collapsed=False)
+        loops = [part.exterior.coords[:-1] for part in shapely.get_parts(whole) if part.area > 1e-6]
+        pieces = [
+            replace(cover, polygon=tuple(loop), id=0 if n else cover.id) for n, loop in enumerate(loops)
+        ] or pieces
+    for piece in pieces:
+        check_cover(piece)
+    return pieces

@@ -1,0 +1,117 @@
+"""Edits to tokens and cover, as functions from one scene to the next."""
+
+import math
+import re
+from collections.abc import Collection, Iterable
+from itertools import count
+
+from tacmap.geometry.hexes import FARTHEST, Hex, Point, distance, facing_towards, ring
+from tacmap.scene.cover import Cover, repaired
+from tacmap.scene.scene import Scene
+from tacmap.scene.token import Token
+from tacmap.schema import InputError, replace
+from tacmap.text import t
+
+MOST_TOKENS = 2_000
+MOST_COVER = 50_000
+
+
+def unique_name(scene: Scene, name: str) -> str:
+    """The name if it is free, and otherwise the next number of its series."""
+    taken = {token.name for token in scene.tokens}
+    if name not in taken:
+        return name
+    stem = re.sub(r" \d+$", "", name)[:190]
+    return next(numbered for n in count(2) if (numbered := f"{stem} {n}") not in taken)
+
+
+def free_hex(scene: Scene, near: Hex) -> Hex:
+    taken = {at for token in scene.tokens for at in token.hexes}
+    return next(at for radius in count() for at in ring(near, radius) if at not in taken)
+
+
+def facing_the_enemy(scene: Scene, token: Token) -> Token:
+    enemies = [other for other in scene.tokens if other.opposes(token) and other.hex != token.hex]
+    if not enemies:
+        return token
+    nearest = min(enemies, key=lambda other: distance(other.hex, token.hex))
+    return replace(token, facing=facing_towards(token.hex, nearest.hex))
+
+
+def add_token(scene: Scene, token: Token) -> Scene:
+    """The new token comes last, with an id and a name of its own."""
+    if len(scene.tokens) >= MOST_TOKENS:
+        raise InputError(t("scene.full", "an encounter holds at most {most} tokens", most=MOST_TOKENS))
+    _check_on_map([token.hex])
+    token_id = max((each.id for each in scene.tokens), default=0) + 1
+    return replace(scene, tokens=(*scene.tokens, replace(token, id=token_id, name=unique_name(scene, token.name))))
+
+
+def edit_token(scene: Scene, token: Token) -> Scene:
+    """Replaces a token with what the GM has made of it, or raises InputError."""
+    check_token(scene, token)
+    return scene.with_token(token)
+
+
+def check_token(scene: Scene, token: Token) -> None:
+    _check_on_map([token.hex])
+    if any(other.name == token.name and other.id != token.id for other in scene.tokens):
+        raise InputError(t("token.same_name", "another token is already called “{name}”", name=token.name), "name")
+    if token.inside and ((vehicle := scene.named(token.inside)) is None or vehicle.id == token.id or vehicle.inside):
+        raise InputError(t("token.no_vehicle", "there is no vehicle called “{name}”", name=token.inside), "inside")
+
+
+def remove_tokens(scene: Scene, ids: Collection[int]) -> Scene:
+    gone = {token.name for token in scene.tokens if token.id in ids}
+    tokens = tuple(
+        replace(each, inside="") if each.inside in gone else each for each in scene.tokens if each.id not in ids
+    )
+    effects = tuple(
+        replace(effect, owner=tokens[0].id) if effect.owner in ids else effect
+        for effect in scene.effects
+        if effect.owner not in ids or (effect.outlives_owner and tokens)
+    )
+    return replace(scene, tokens=tokens, effects=effects)
+
+
+def shift_tokens(scene: Scene, ids: Collection[int], by: Hex) -> Scene:
+    vehicles = {token.name for token in scene.tokens if token.id in ids}
+    for token in scene.tokens:
+        if token.id in ids and token.inside not in vehicles:
+            scene = edit_token(scene, replace(token, hex=(token.hex[0] + by[0], token.hex[1] + by[1])))
+    return scene
+
+
+def add_cover(scene: Scene, covers: Iterable[Cover]) -> Scene:
+    """The new pieces come last. Raises InputError for an outline beyond repair."""
+    pieces = [piece for cover in covers for piece in repaired(cover)]
+    if len(scene.cover) + len(pieces) > MOST_COVER:
+        raise InputError(t("scene.cover_full", "an encounter holds at most {most} pieces of cover", most=MOST_COVER))
+    _check_on_map(point for piece in pieces for point in piece.points)
+    ids = count(max((each.id for each in scene.cover), default=0) + 1)
+    return replace(scene, cover=(*scene.cover, *(replace(piece, id=next(ids)) for piece in pieces)))
+
+
+def edit_cover(scene: Scene, cover: Cover) -> Scene:
+    first, *others = repaired(cover)
+    _check_on_map(cover.points)
+    return add_cover(scene.with_cover(first), others) if others else scene.with_cover(first)
+
+
+def remove_cover(scene: Scene, ids: Collection[int]) -> Scene:
+    return replace(scene, cover=tuple(cover for cover in scene.cover if cover.id not in ids)) if ids else scene
+
+
+def moved(cover: Cover, by: Point = (0, 0), degrees: float = 0, about: Point = (0, 0)) -> Cover:
+    """Turned clockwise about a point, then shifted."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    offsets = [(x - about[0], y - about[1]) for x, y in cover.points]
+    x0, y0 = about[0] + by[0], about[1] + by[1]
+    return cover.with_points(
+        tuple((round(x0 + x * cos - y * sin, 4), round(y0 + x * sin + y * cos, 4)) for x, y in offsets)
+    )
+
+
+def _check_on_map(points: Iterable[Point]) -> None:
+    if any(abs(x) > FARTHEST or abs(y) > FARTHEST for x, y in points):
+        raise InputError(t("scene.off_map", "that is more than {most} yards from the map's origin", most=FARTHEST))

@@ -1,0 +1,97 @@
+"""A figure on the map."""
+
+from typing import Annotated, Any, Literal
+
+from tacmap.geometry.body import Posture
+from tacmap.geometry.exposure import Stance
+from tacmap.geometry.hexes import FARTHEST, Hex, Point, disc
+from tacmap.schema import Field, InputError, Record, replace
+from tacmap.text import Name, Text, t
+
+Side = Literal["foes", "players", "neutral"]
+HexField = Annotated[Hex, Field(low=-FARTHEST, high=FARTHEST)]
+Coordinate = Annotated[Point, Field(low=-FARTHEST, high=FARTHEST)]
+
+SIDES: dict[str, Text] = {
+    "players": t("side.players", "Players"),
+    "foes": t("side.foes", "Foes"),
+    "neutral": t("side.neutral", "Neutral"),
+}
+POSTURES: dict[str, Text] = {
+    "standing": t("posture.standing", "Standing"),
+    "crouching": t("posture.crouching", "Crouching"),
+    "kneeling": t("posture.kneeling", "Kneeling"),
+    "sitting": t("posture.sitting", "Sitting"),
+    "crawling": t("posture.crawling", "Crawling"),
+    "prone": t("posture.prone", "Prone"),
+}
+STANCES: dict[str, Text] = {
+    "hiding": t("stance.hiding", "Hiding"),
+    "watching": t("stance.watching", "Watching"),
+    "firing": t("stance.firing", "Firing"),
+}
+
+
+def _named(name: str) -> None:
+    if not name.strip():
+        raise InputError(t("token.nameless", "a token needs a name"))
+
+
+class Pinned(Record, frozen=True):
+    """A modifier that the GM adds to one attack, or pins to a token for all of its attacks."""
+
+    value: Annotated[int, Field(low=-999, high=999)]
+    reason: Annotated[str, Field(longest=200)] = ""
+
+
+class Token(Record, frozen=True):
+    name: Annotated[str, Field(t("token.name", "Name"), longest=200, check=_named)]
+    hex: HexField = (0, 0)
+    id: Annotated[int, Field(low=0)] = 0
+    """Stays the same through a rename. 0 until the token joins a scene."""
+    facing: Annotated[int, Field(low=0, high=5)] = 0
+    side: Annotated[Side, Field(t("token.side", "Side"), words=SIDES)] = "foes"
+    posture: Annotated[Posture, Field(t("token.posture", "Posture"), words=POSTURES)] = "standing"
+    stance: Annotated[Stance | None, Field(t("token.stance", "At cover"), words=STANCES)] = None
+    firing: bool = False
+    """It has aimed or attacked past its cover, and stays in the firing stance until its next turn."""
+    hidden: Annotated[bool, Field(t("token.hidden", "Hidden"))] = False
+    alias: Annotated[str, Field(t("token.alias", "Players see"), longest=200, folded=True)] = ""
+    altitude: Annotated[float, Field(t("token.altitude", "Altitude"), 0, 10_000, folded=True)] = 0.0
+    radius: Annotated[int, Field(t("token.radius", "Extra hex rings"), 0, 20, folded=True)] = 0
+    inside: Annotated[str, Field(t("token.inside", "Rides in"), longest=200, folded=True)] = ""
+    """The name of the vehicle that it occupies."""
+    minor: Annotated[bool, Field(t("token.minor", "Minor foe"), folded=True)] = False
+    notes: Annotated[str, Field(t("token.notes", "Private notes"), folded=True)] = ""
+    conditions: Annotated[tuple[str, ...], Field(longest=200)] = ()
+    modifiers: Annotated[tuple[Pinned, ...], Field(longest=200)] = ()
+    portrait: str = ""
+    """The hash of a picture."""
+    source: str = ""
+    """What identifies the character file that it came from, so that importing it again updates this token."""
+    sheets: dict[str, Any] = {}
+    """By rule system."""
+
+    @property
+    def ref(self) -> Name:
+        """The token as a parameter of a message."""
+        return Name(self.id, self.name)
+
+    @property
+    def hexes(self) -> tuple[Hex, ...]:
+        return tuple(disc(self.hex, self.radius))
+
+    def has(self, *conditions: str) -> bool:
+        return any(condition in self.conditions for condition in conditions)
+
+    def with_conditions(self, *conditions: str) -> "Token":
+        return replace(self, conditions=tuple(dict.fromkeys((*self.conditions, *conditions))))
+
+    def without_conditions(self, *conditions: str) -> "Token":
+        return replace(self, conditions=tuple(c for c in self.conditions if c not in conditions))
+
+    def with_sheet(self, system: str, sheet: object) -> "Token":
+        return replace(self, sheets={**self.sheets, system: sheet})
+
+    def opposes(self, other: "Token") -> bool:
+        return {self.side, other.side} == {"players", "foes"}

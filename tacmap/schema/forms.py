@@ -1,0 +1,83 @@
+"""Describes a record's fields as controls, so that one panel edits every sheet, weapon and option."""
+
+import types
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+import msgspec
+
+from tacmap.schema.errors import within
+from tacmap.schema.reader import read
+from tacmap.schema.record import Field, Record, hints_of
+from tacmap.text import Text, t, verbatim
+
+R = TypeVar("R", bound=Record)
+
+
+class Choice(Record, frozen=True):
+    value: Any
+    label: Text
+
+
+class Control(Record, frozen=True):
+    """One thing that the GM can set. `key` names a field of the record that it belongs to."""
+
+    key: str
+    label: Text
+    kind: Literal["text", "number", "numbers", "switch", "choice"]
+    value: Any
+    choices: tuple[Choice, ...] = ()
+    """For `choice`, what can be picked; for `numbers`, the label of each entry."""
+    low: int = -999
+    high: int = 999
+    folded: bool = False
+
+
+def _unwrapped(hint: Any) -> tuple[Field, tuple[Any, ...]]:
+    field = Field()
+    if get_origin(hint) is Annotated:
+        hint, field = get_args(hint)[0], get_args(hint)[-1]
+    return field, get_args(hint) if get_origin(hint) in (Union, types.UnionType) else (hint,)
+
+
+def controls_of(record: Record) -> tuple[Control, ...]:
+    """A control for each labelled field."""
+    controls = []
+    for key, hint in hints_of(type(record)).items():
+        field, members = _unwrapped(hint)
+        if field.label is None:
+            continue
+        value = getattr(record, key)
+        words = field.words or {w: verbatim(w) for m in members if get_origin(m) is Literal for w in get_args(m)}
+        if field.show is None and words:
+            nothing = (Choice(None, t("form.none", "None")),) if type(None) in members else ()
+            choices = (*nothing, *(Choice(word, label) for word, label in words.items()))
+            controls.append(Control(key, field.label, "choice", value, choices, folded=field.folded))
+        elif members == (bool,):
+            controls.append(Control(key, field.label, "switch", value, folded=field.folded))
+        else:
+            shown = "" if value is None else (field.show or _typed)(value)
+            controls.append(Control(key, field.label, "text", shown, folded=field.folded))
+    return tuple(controls)
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_typed, value))
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def with_value(record: R, key: str, value: Any) -> R:
+    """The record with one field set from a control. Blank text restores the default. Raises InputError."""
+    hint = hints_of(type(record))[key]
+    field, members = _unwrapped(hint)
+    fields = msgspec.structs.asdict(record)
+    with within(key):
+        if isinstance(value, str) and not value.strip():
+            value = None
+        elif isinstance(value, str) and field.enter:
+            value = field.enter(value)
+        elif isinstance(value, str) and all(get_origin(m) is tuple or m is type(None) for m in members):
+            value = [item.strip() for item in value.replace("，", ",").split(",")]
+    return read({**fields, key: value}, type(record))

@@ -1,0 +1,48 @@
+"""The base of every saved value, and the note that describes one of its fields."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, get_type_hints
+
+import msgspec
+from msgspec.structs import replace
+
+from tacmap.text import Text
+
+__all__ = ["Field", "Record", "hints_of", "replace", "to_json"]
+
+
+class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Defaults are left out of saved files, so changing a released default needs a migration."""
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """Goes in `Annotated`. A field with a label appears in the side panel; one without is only saved."""
+
+    label: Text | None = None
+    low: float = -1e9
+    high: float = 1e9
+    """Bounds of a number, or of every number inside a tuple or mapping."""
+    longest: int = 100_000
+    """The most characters or items."""
+    check: Callable[[Any], object] | None = None
+    """Raises InputError for a value that makes no sense, such as unreadable dice."""
+    words: Mapping[str, Text] | None = None
+    """The label of each fixed word. A `str` field takes only these."""
+    show: Callable[[Any], str] | None = None
+    enter: Callable[[str], Any] | None = None
+    """To and from one line of typing, for a value that is more than a number or a word."""
+    folded: bool = False
+    """Kept under "More" in the panel."""
+
+
+@cache
+def hints_of(record: type) -> dict[str, Any]:
+    hints = get_type_hints(record, include_extras=True)
+    return {name: hints[name] for name in record.__struct_fields__}  # type: ignore[attr-defined]
+
+
+def to_json(value: object) -> Any:
+    return msgspec.to_builtins(value, enc_hook=lambda scalar: scalar.item())  # Geometry hands out numpy scalars.

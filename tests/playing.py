@@ -1,0 +1,41 @@
+"""Builds and plays encounters from the same JSON that a GM would type."""
+
+import json
+from random import Random
+
+from tacmap.files.decode import decode
+from tacmap.play.steps import play_steps, result_json
+from tacmap.text import render
+
+
+def encounter_of(**document):
+    return decode(json.loads(json.dumps(document)), None, {})[0]
+
+
+def played(seed=1, **document):
+    """The encounter after its steps, and each step's outcome."""
+    return play_steps(*decode(json.loads(json.dumps(document)), None, {}), Random(seed))
+
+
+def run(seed=1, **document):
+    """What `tacmap run --json` prints."""
+    return json.loads(json.dumps(result_json(*played(seed, **document))))
+
+
+def log_of(encounter, public=False):
+    texts = [line.public if public else line.text for line in encounter.log]
+    return "\n".join(render(text) for text in texts if text)
+
+
+def rolls(step, key):
+    """A step's rolls for a purpose ("attack"), or for a purpose and a figure ("attack:Guard")."""
+    purpose, _, figure = key.partition(":")
+    return [roll for roll in step["rolls"] if roll["for"] == purpose and figure in ("", roll["on"])]
+
+
+def needs(step, key):
+    return [roll["need"] for roll in rolls(step, key)]
+
+
+def injuries(step, figure):
+    return [hit["injury"] for hit in step["hits"] if hit["on"] == figure and hit["injury"] > 0]
