@@ -2,51 +2,125 @@
 
 from typing import Annotated, Literal
 
-from tacmap.schema import Field, Record
-from tacmap.text import t
+from tacmap.rules.gurps import notation
+from tacmap.rules.gurps.damage import Unreadable, parse_damage
+from tacmap.schema import Field, Record, within
+from tacmap.text import Text, t
 
 Kind = Literal[
     "firearm", "revolver", "beam", "bow", "crossbow", "thrown", "grenade", "molotov", "bolas", "net", "lariat",
     "harpoon", "innate",
 ]  # fmt: skip
+Guidance = Literal["guided", "homing", "semi_active"]
+Sense = Literal["vision", "infrared", "radar"]
+Fault = Literal["misfire", "stoppage", "mechanical", "broken"]
+
+KINDS: dict[str, Text] = {
+    "firearm": t("gurps.kind.firearm", "Firearm"),
+    "revolver": t("gurps.kind.revolver", "Revolver"),
+    "beam": t("gurps.kind.beam", "Beam"),
+    "bow": t("gurps.kind.bow", "Bow or sling"),
+    "crossbow": t("gurps.kind.crossbow", "Crossbow"),
+    "thrown": t("gurps.kind.thrown", "Thrown"),
+    "grenade": t("gurps.kind.grenade", "Grenade"),
+    "molotov": t("gurps.kind.molotov", "Molotov or oil flask"),
+    "bolas": t("gurps.kind.bolas", "Bolas"),
+    "net": t("gurps.kind.net", "Net"),
+    "lariat": t("gurps.kind.lariat", "Lariat"),
+    "harpoon": t("gurps.kind.harpoon", "Harpoon"),
+    "innate": t("gurps.kind.innate", "Innate or spell"),
+}
+FAULTS: dict[str, Text] = {
+    "misfire": t("gurps.fault.misfire", "Misfire"),
+    "stoppage": t("gurps.fault.stoppage", "Stoppage"),
+    "mechanical": t("gurps.fault.mechanical", "Mechanical problem"),
+    "broken": t("gurps.fault.broken", "Broken"),
+}
+_QUALITIES = {
+    "cheap": t("gurps.quality.cheap", "Cheap"),
+    "good": t("gurps.quality.good", "Good"),
+    "fine": t("gurps.quality.fine", "Fine"),
+}
+_GUIDANCES = {
+    "guided": t("gurps.guidance.guided", "Guided"),
+    "homing": t("gurps.guidance.homing", "Homing"),
+    "semi_active": t("gurps.guidance.semi_active", "Semi-active"),
+}
+_INFRARED = t("gurps.infrared", "Infrared")
+_SENSES = {"vision": t("gurps.vision", "Vision"), "infrared": _INFRARED, "radar": t("gurps.radar", "Radar")}
+_MOUNTS = {"bipod": t("gurps.bipod", "Bipod"), "tripod": t("gurps.tripod", "Tripod")}
+_LASERS = {"visible": t("gurps.visible", "Visible"), "infrared": _INFRARED}
+
+
+def rare(label: Text, low: float = 0, high: float = 1000, words: dict[str, Text] | None = None) -> Field:
+    return Field(label, low, high, words=words, folded=True)
 
 
 class Weapon(Record, frozen=True):
     name: Annotated[str, Field(t("weapon.name", "Name"), longest=300)] = "Weapon"
     skill: Annotated[int, Field(t("weapon.skill", "Skill"), -99, 999)] = 10
-    st_in_skill: bool = False
-    """An imported skill already includes the penalty for too little ST."""
-    damage: str = ""
-    ask_damage: bool = False
+    damage: Annotated[str, Field(t("gurps.damage", "Damage"), longest=1000)] = ""
+    acc: Annotated[str, Field(t("gurps.acc", "Acc"), check=notation.parse_accuracy)] = "0"
+    range: Annotated[str, Field(t("gurps.range", "Range"), check=notation.parse_range)] = ""
+    rof: Annotated[str, Field(t("gurps.rof", "RoF"), check=notation.parse_rate_of_fire)] = "1"
+    shots: Annotated[str, Field(t("gurps.shots", "Shots"), check=notation.parse_shots)] = ""
+    st: Annotated[str, Field(t("gurps.st", "ST"), check=notation.parse_strength)] = ""
+    bulk: Annotated[str, Field(t("gurps.bulk", "Bulk"), check=notation.parse_bulk)] = ""
+    rcl: Annotated[str, Field(t("gurps.rcl", "Rcl"), check=notation.parse_recoil)] = "1"
+    kind: Annotated[Kind, Field(t("gurps.kind", "Kind"), words=KINDS)] = "firearm"
+    loaded: Annotated[int | None, Field(t("gurps.loaded", "Loaded"), 0, 10_000_000)] = None
+    """Full when left out."""
+    ready: Annotated[bool, Field(t("gurps.ready", "Ready"))] = True
+    quantity: Annotated[int | None, rare(t("gurps.quantity", "Number carried"), high=1e9)] = None
+    """How many are carried, of a thrown weapon. They are not counted when it is left out."""
+    st_in_skill: Annotated[bool, rare(t("gurps.st_in_skill", "Skill includes ST penalty"))] = False
+    ask_damage: Annotated[bool, rare(t("gurps.ask_damage", "Ask for damage"))] = False
     """The damage text cannot be read, so the GM is asked after a hit."""
-    linked: str = ""
+    linked: Annotated[str, Field(t("gurps.linked", "Linked damage"), check=parse_damage, folded=True)] = ""
     """Further damage that comes with every hit."""
-    follow_up: str = ""
+    follow_up: Annotated[str, Field(t("gurps.follow_up", "Follow-up"), check=parse_damage, folded=True)] = ""
     """Further damage, if the hit penetrates."""
-    acc: str = "0"
-    range: str = ""
-    rof: str = "1"
-    shots: str = ""
-    st: str = ""
-    bulk: str = ""
-    rcl: str = "1"
-    kind: Kind = "firearm"
-    tl: int = 8
-    quality: Literal["cheap", "good", "fine"] = "good"
-    malf: int | None = None
-    rated_st: int | None = None
-    area: int | None = None
-    cone: bool | float = False
-    dissipates: bool = False
-    resist: int | None = None
-    fuse: int | None = None
-    flaming: bool = False
-    guidance: Literal["guided", "homing", "semi_active"] | None = None
-    mount: Literal["bipod", "tripod"] | None = None
-    scope: int = 0
-    fixed_scope: bool = False
-    laser: Literal["visible", "infrared"] | None = None
-    quantity: int | None = None
-    """How many are carried, of a thrown weapon."""
-    loaded: int | None = None
-    ready: bool = True
+    tl: Annotated[int, rare(t("gurps.tl", "TL"), high=99)] = 8
+    quality: Annotated[Literal["cheap", "good", "fine"], rare(t("gurps.quality", "Quality"), words=_QUALITIES)] = "good"
+    malf: Annotated[int | None, rare(t("gurps.malf", "Malf."), 3, 99)] = None
+    rated_st: Annotated[int | None, rare(t("gurps.rated_st", "Rated ST"), 1, 100_000)] = None
+    goats_foot: Annotated[bool, rare(t("gurps.goats_foot", "Goat's foot"))] = True
+    area: Annotated[int | None, rare(t("gurps.area", "Area radius"), 1, 10_000)] = None
+    cone: Annotated[bool | float, rare(t("gurps.cone", "Cone (true or width)"), high=100_000)] = False
+    dissipates: Annotated[bool, rare(t("gurps.dissipates", "Dissipates"))] = False
+    resist: Annotated[int | None, rare(t("gurps.resist", "Resisted by HT at"), -99, 99)] = None
+    fuse: Annotated[int | None, rare(t("gurps.fuse", "Fuse (s)"), high=100_000)] = None
+    indirect: Annotated[bool, rare(t("gurps.indirect", "Artillery or bomb"))] = False
+    """It can be lobbed or dropped on a place that the attacker cannot see."""
+    flaming: Annotated[bool, rare(t("gurps.flaming", "Flaming arrows"))] = False
+    guidance: Annotated[Guidance | None, rare(t("gurps.guidance", "Guidance"), words=_GUIDANCES)] = None
+    seeker: Annotated[Sense, rare(t("gurps.seeker", "Homing sense"), words=_SENSES)] = "infrared"
+    mount: Annotated[Literal["bipod", "tripod"] | None, rare(t("gurps.mount", "Mount"), words=_MOUNTS)] = None
+    deployed: Annotated[bool, rare(t("gurps.deployed", "Bipod open, or on mount"))] = True
+    scope: Annotated[int, rare(t("gurps.scope", "Scope"), high=99)] = 0
+    fixed_scope: Annotated[bool, rare(t("gurps.fixed_scope", "Fixed-power scope"))] = False
+    night_scope: Annotated[int, rare(t("gurps.night_scope", "Scope's Night Vision"), high=9)] = 0
+    laser: Annotated[Literal["visible", "infrared"] | None, rare(t("gurps.laser", "Laser sight"), words=_LASERS)] = None
+    laser_range: Annotated[int | None, rare(t("gurps.laser_range", "Laser range"), 1, 1e9)] = None
+    silencer: Annotated[int, rare(t("gurps.silencer", "Silencer"), -20, 20)] = 0
+    """The Hearing penalty, with or without its sign."""
+    loudness: Annotated[int, rare(t("gurps.loudness", "Loudness"), -4, 4)] = 0
+    small: Annotated[bool, rare(t("gurps.small", "Small (net, or up to 1 lb)"))] = False
+    tether_st: Annotated[int | None, rare(t("gurps.tether_st", "Rope held with ST"), 1, 100_000)] = None
+    """A trained horse or a ship's rail in place of the thrower."""
+    fault: Annotated[Fault | None, rare(t("gurps.fault", "Fault"), words=FAULTS)] = None
+    diagnosed: bool = False
+    readies: Annotated[int, Field(low=0)] = 0
+    """Spent so far on the job in hand: reloading, clearing or mounting."""
+    burst: Annotated[int, Field(low=1)] = 1
+    """The shots last fired, which the next drag repeats."""
+    armed: bool | None = None
+    """A grenade's pin is out, or a bottle is lit. None: it counts as armed just in time for a throw."""
+
+    def __post_init__(self) -> None:
+        with within("damage"):
+            try:
+                parse_damage(self.damage)
+            except Unreadable:
+                if not self.ask_damage:
+                    raise
