@@ -1,5 +1,6 @@
 """Pictures, kept by the hash of their bytes so that states can name them cheaply."""
 
+import base64
 import hashlib
 import io
 import struct
@@ -11,7 +12,7 @@ from tacmap.schema import InputError
 from tacmap.text import t
 
 MOST_PIXELS = 16_000
-_SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpg", b"GIF8": "gif", b"BM": "bmp"}
+_SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpg", b"GIF8": "gif"}
 
 Pictures = dict[str, bytes]
 
@@ -19,11 +20,13 @@ Pictures = dict[str, bytes]
 def picture_format(data: bytes) -> str | None:
     if data[:4] == b"RIFF" and data[8:12] == b"WEBP":
         return "webp"
+    if data[:2] == b"BM" and data[15:18] == bytes(3):  # Text can start with these two letters too.
+        return "bmp"
     return next((name for signature, name in _SIGNATURES.items() if data.startswith(signature)), None)
 
 
 def pixel_size(data: bytes) -> tuple[int, int]:
-    """From the header alone. Raises InputError."""
+    """From the header alone, as it is shown: after any turn that a camera noted in it. Raises InputError."""
     try:
         width, height = imagesize.get(io.BytesIO(data)) if picture_format(data) else (0, 0)
     except (ValueError, struct.error):
@@ -41,6 +44,14 @@ def pixel_size(data: bytes) -> tuple[int, int]:
             )
         )
     return int(width), int(height)
+
+
+def from_base64(text: str) -> bytes:
+    """Also takes a `data:` address. Empty if the text is not base64."""
+    try:
+        return base64.b64decode(text.rpartition(",")[2] + "==")
+    except ValueError:
+        return b""
 
 
 def keep(pictures: Pictures, data: bytes) -> str:

@@ -2,6 +2,8 @@
 
 import codecs
 import json
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +38,19 @@ def decode_text(data: bytes) -> str:
         ) from None
 
 
+def decode_legacy_text(data: bytes, whole: bool = True) -> str:
+    """Also reads what spreadsheets save on Western and Chinese Windows. `whole` is False for a file's opening."""
+    unicode = json.detect_encoding(data)
+    with suppress(UnicodeDecodeError):
+        return codecs.getincrementaldecoder(unicode)().decode(data, final=whole).lstrip(codecs.BOM_UTF8.decode())
+    with suppress(UnicodeDecodeError):
+        chinese = data.decode("gb18030")
+        # An accent or a dagger before a plain letter also decodes, but as a rare character; Chinese is mostly pairs.
+        if 2 * len(re.findall(rb"[\xa1-\xf7][\xa1-\xfe]", data)) > len(re.findall(r"[^\x00-\x7f]", chinese)):
+            return chinese
+    return data.decode("cp1252", errors="replace")
+
+
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
@@ -45,12 +60,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def decode_json(data: bytes) -> dict[str, Any]:
+def decode_json(data: bytes, repeats: bool = False) -> dict[str, Any]:
+    """With `repeats`, the last of a repeated key counts, as it does for the programs whose files are imported."""
     text = decode_text(data)
     if not text.strip():
         raise InputError(t("file.empty", "the file is empty"))
     try:
-        value = json.loads(text, object_pairs_hook=_without_repeats, strict=False)
+        value = json.loads(text, object_pairs_hook=None if repeats else _without_repeats, strict=False)
     except json.JSONDecodeError as error:
         line, column, why = error.lineno, error.colno, error.msg
         raise InputError(

@@ -3,21 +3,44 @@
 from pathlib import Path
 
 from tacmap.files.importers.imported import SQUARE_YD, Imported
-from tacmap.files.pictures import Pictures, keep, pixel_size
-from tacmap.files.source import read_bytes
+from tacmap.files.importers.node import Node
+from tacmap.files.importers.uvtt import read_map
+from tacmap.files.pictures import Pictures, keep, picture_format, pixel_size
+from tacmap.files.source import decode_json, decode_legacy_text, read_bytes
 from tacmap.scene import Picture
-from tacmap.schema import within
+from tacmap.schema import InputError, within
+from tacmap.text import t
 
 _PIXELS_A_YARD = 42
+_ENCOUNTER = t("import.encounter", "it is an encounter; open it instead of importing it")
+_UNKNOWN = t(
+    "import.unknown",
+    "it is not a picture (PNG, JPEG, WebP, GIF or BMP), a Universal VTT map, a GCS or GCA5 character, "
+    "a GCS equipment library or a table of weapons",
+)
 
 
 def import_file(path: Path, pictures: Pictures, square_yd: float = SQUARE_YD) -> Imported:
     """Adds the file's pictures to the store. Raises InputError."""
     with within(file=str(path)):
-        return import_picture(read_bytes(path), pictures)
+        data = read_bytes(path)
+        if picture_format(data):
+            return import_picture(data, pictures)
+        if data.startswith(b"PK\x03\x04"):
+            raise InputError(_ENCOUNTER if b"encounter.json" in data else _UNKNOWN)
+        opening = decode_legacy_text(data[:4096], whole=False).lstrip()
+        if not opening or opening.startswith("{"):
+            return _import_json(Node(decode_json(data, repeats=True)), path, pictures, square_yd)
+        raise InputError(_UNKNOWN)
 
 
 def import_picture(data: bytes, pictures: Pictures) -> Imported:
     width, height = pixel_size(data)
     yards = (width / _PIXELS_A_YARD, height / _PIXELS_A_YARD)
     return Imported(is_map=True, picture=Picture(keep(pictures, data), (width, height), yards))
+
+
+def _import_json(root: Node, path: Path, pictures: Pictures, square_yd: float) -> Imported:
+    if "resolution" in root or "line_of_sight" in root:
+        return read_map(root, path.parent, pictures, square_yd)
+    raise InputError(_ENCOUNTER if any(key in root for key in ("tokens", "cover", "steps", "system")) else _UNKNOWN)
