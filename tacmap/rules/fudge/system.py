@@ -1,13 +1,16 @@
 """A plain Fudge shot."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Any
 
 from tacmap.geometry.exposure import exposure
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.action import Action
 from tacmap.rules.dice import fudge_dice
 from tacmap.rules.figures import facing_its_mark, figure_of, range_between
+from tacmap.rules.fudge.ladder import level_of
+from tacmap.rules.fudge.sheet import Sheet, sheet_of
+from tacmap.rules.fudge.weapon import Weapon
 from tacmap.rules.modifiers import Modifier, as_the_gm_says, total
 from tacmap.rules.plan import Plan, Refusal
 from tacmap.rules.shapes import Shape
@@ -15,29 +18,12 @@ from tacmap.rules.system import Chip, Offer, RuleSystem, Status
 from tacmap.rules.table import Table
 from tacmap.rules.walking import route
 from tacmap.scene import Effect, Scene, Token
-from tacmap.schema import Field, Record, replace
+from tacmap.schema import Record, replace
 from tacmap.text import Text, t
-
-
-class Weapon(Record, frozen=True):
-    name: Annotated[str, Field(t("weapon.name", "Name"))] = "Pistol"
-    skill: int = 0
-    odf: int = 3
-    bands: tuple[int, int, int, int, int] = (3, 10, 25, 50, 100)
-
-
-class Sheet(Record, frozen=True):
-    damage: int = 0
-    weapons: tuple[Weapon, ...] = ()
 
 
 class Options(Record, frozen=True):
     seconds: int = 1
-
-
-def sheet_of(token: Token) -> Sheet:
-    sheet: Sheet = token.sheets.get("fudge") or Sheet()
-    return sheet
 
 
 class Fudge:
@@ -57,7 +43,7 @@ class Fudge:
         return Status(1, word, word, weapons=tuple(Chip(w.name) for w in sheet_of(token).weapons))
 
     def report(self, token: Token) -> dict[str, Any]:
-        return {"damage": sheet_of(token).damage}
+        return {"wounds": sheet_of(token).wounds}
 
     def initiative(self, token: Token) -> tuple[float, ...]:
         return ()
@@ -81,7 +67,10 @@ class Fudge:
         target, weapon = scene.token(action.targets[0]), sheet_of(actor).weapons[0]
         seen = exposure(scene.terrain, figure_of(scene, actor), figure_of(scene, target))
         band = sum(range_between(actor, target) > limit for limit in weapon.bands)
-        lines = [Modifier("skill", weapon.skill, self.name, base=True), Modifier("range", 2 - band, self.name)]
+        lines = [
+            Modifier("skill", level_of(weapon.skill), self.name, base=True),
+            Modifier("range", 2 - band, self.name),
+        ]
         refusals = (Refusal(self.name),) if seen.concealed else ()
         return Plan(self.name, refusals, modifiers=as_the_gm_says(lines, action, actor))
 
