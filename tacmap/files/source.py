@@ -4,10 +4,10 @@ import codecs
 import json
 import re
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from tacmap.schema import InputError
+from tacmap.schema import InputError, within
 from tacmap.text import t
 
 MOST_BYTES = 512 * 2**20
@@ -25,6 +25,13 @@ def read_bytes(path: Path) -> bytes:
     except (OSError, ValueError) as error:
         why = getattr(error, "strerror", None) or str(error)
         raise InputError(t("file.unreadable", "the file cannot be read ({why})", why=why)) from None
+
+
+def read_beside(folder: Path, named: str) -> bytes:
+    """A file that an import refers to. Only its own folder is tried: a stranger's file must reach no other."""
+    name = PureWindowsPath(named).name
+    with within(name):
+        return read_bytes(folder / name)
 
 
 def decode_text(data: bytes) -> str:

@@ -31,6 +31,10 @@ def import_file(path: Path, pictures: Pictures, square_yd: float = SQUARE_YD) ->
         opening = decode_legacy_text(data[:4096], whole=False).lstrip()
         if not opening or opening.startswith("{"):
             return _import_json(Node(decode_json(data, repeats=True)), path, pictures, square_yd)
+        if opening.startswith("<"):
+            from tacmap.files.importers.gurps import gca
+
+            return gca.read_character(decode_legacy_text(data), path, pictures)
         raise InputError(_UNKNOWN)
 
 
@@ -43,4 +47,12 @@ def import_picture(data: bytes, pictures: Pictures) -> Imported:
 def _import_json(root: Node, path: Path, pictures: Pictures, square_yd: float) -> Imported:
     if "resolution" in root or "line_of_sight" in root:
         return read_map(root, path.parent, pictures, square_yd)
-    raise InputError(_ENCOUNTER if any(key in root for key in ("tokens", "cover", "steps", "system")) else _UNKNOWN)
+    if any(key in root for key in ("tokens", "cover", "steps", "system", "map", "ground")):
+        raise InputError(_ENCOUNTER)
+    from tacmap.files.importers.gurps import gcs
+
+    if "rows" in root:
+        return gcs.read_library(root)
+    if any(key in root for key in ("profile", "attributes", "ST")):
+        return gcs.read_character(root, path.stem, pictures)
+    raise InputError(_UNKNOWN)

@@ -1,14 +1,14 @@
 """Universal VTT maps: .dd2vtt, .uvtt and .df2vtt."""
 
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.node import Node
 from tacmap.files.importers.outlines import Line, clipped_area, clipped_line, enclosed, opened_at
 from tacmap.files.importers.remarks import Remarks
 from tacmap.files.pictures import Pictures, from_base64, keep, picture_format, pixel_size
-from tacmap.files.source import read_bytes
+from tacmap.files.source import read_beside
 from tacmap.geometry.hexes import FARTHEST, Point
 from tacmap.scene import Cover, Picture
 from tacmap.scene.cover import repaired
@@ -125,16 +125,12 @@ def _picture(root: Node, folder: Path, frame: _Frame, pictures: Pictures, remark
     if not isinstance(image, str) or not image:
         remarks.skipped.append(t("import.no_picture", "The file holds no picture. Drop one on the map."))
         return None
-    data, name = from_base64(image), "image"
+    data = from_base64(image)
     try:
         if not picture_format(data) and len(image) < _LONGEST_PATH and "." in image:
-            # Only the map's own folder is tried: a file from a stranger must not reach the GM's other pictures.
-            name = PureWindowsPath(root.text("image")).name
-            data = read_bytes(folder / name)
+            data = read_beside(folder, root.text("image"))
         pixels = pixel_size(data)
     except InputError as error:
-        remarks.skipped.append(
-            t("import.bad_picture", "The picture “{name}” was left out: {why}.", name=name, why=error.text)
-        )
+        remarks.skipped.append(t("import.bad_picture", "The picture was left out: {why}.", why=error.text))
         return None
     return Picture(keep(pictures, data), pixels, frame.in_yards((frame.size,))[0])

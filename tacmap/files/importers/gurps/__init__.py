@@ -1,0 +1,1 @@
+"""GURPS characters and weapons. These load the GURPS rules, so they are imported only when a file needs them."""

@@ -1,0 +1,111 @@
+"""A file's hit locations and armour as the fields of a sheet."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from tacmap.files.importers.remarks import Remarks
+from tacmap.text import t
+
+SKULL_DR = 2
+HUMANOID = ("eye", "skull", "face", "neck", "torso", "vitals", "groin", "arm", "hand", "leg", "foot")
+_PAIRED = ("arm", "hand", "leg", "foot")
+_TOTALS = range(3, 19)
+_LIKE = {
+    "eye": r"eye(?!stalk)", "skull": r"skull|brain", "face": r"face|nose|jaw|\bear|cheek|head|mouth|beak",
+    "neck": r"neck|throat", "vitals": r"vital|heart", "groin": r"groin|pelvis", "hand": r"hand|claw|pincer",
+    "foot": r"foot|feet|\bfins?\b|paw|hoof|hooves", "arm": r"arms?\b|wing|tentacle|shoulder|elbow|stalk|branch",
+    "leg": r"leg|tail|thigh|knee|shin|wheel|track",
+}  # fmt: skip
+_DAMAGE_TYPES = {
+    "cr": r"\bcr\b|crush", "cut": r"\bcut", "imp": r"\bimp(\b|al)", "pi": r"\bpi\b|pierc", "burn": r"burn|fire|heat",
+    "cor": r"\bcor\b|corros|acid", "tox": r"\btox", "fat": r"\bfat(\b|igue)",
+}  # fmt: skip
+
+
+@dataclass
+class Location:
+    id: str
+    label: str
+    penalty: int = 0
+    rolls: tuple[int, ...] = ()
+    dr: int = 0
+    """With the skull's own."""
+    dr_against: dict[str, int] = field(default_factory=dict)
+    """What is added, by the file's own words for the damage."""
+    flexible: bool = False
+
+    @property
+    def like(self) -> str:
+        return like(self.id) if self.id in HUMANOID else like(f"{self.id} {self.label}")
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        named = tuple(side for side in ("right", "left") if side in self.label.lower())
+        return tuple(f"{side}_{self.like}" for side in named or ("right", "left"))
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        return self.sides if self.like in _PAIRED else (self.like,)
+
+
+def like(words: str) -> str:
+    """The part of a humanoid that this is most like."""
+    return next((part for part, pattern in _LIKE.items() if re.search(pattern, words.lower())), "torso")
+
+
+def rolls_in(text: str) -> tuple[int, ...]:
+    """`6-7` or `8`."""
+    ends = [int(number) for number in re.findall(r"\d{1,3}", text)]
+    return tuple(total for total in _TOTALS if ends and ends[0] <= total <= ends[-1])
+
+
+def anatomy_fields(locations: Sequence[Location], remarks: Remarks) -> dict[str, Any]:
+    humanoid = {each.id for each in locations} == set(HUMANOID) and len(locations) <= len(HUMANOID) + len(_PAIRED)
+    keyed = {place: each for each in locations for place in each.places} if humanoid else _keyed(locations)
+    against: dict[str, dict[str, int]] = {}
+    for key, location in keyed.items():
+        for words, added in location.dr_against.items():
+            kinds = [kind for kind, pattern in _DAMAGE_TYPES.items() if re.search(pattern, words.lower())]
+            for kind in kinds:
+                against.setdefault(kind, {})[key] = against.get(kind, {}).get(key, 0) + added
+            unused = t("import.dr_against", "DR against “{what}” was left out; apply it by hand.", what=words)
+            if not kinds and unused not in remarks.skipped:
+                remarks.skipped.append(unused)
+    return {
+        "dr": {
+            key: max(0, each.dr - SKULL_DR * (each.like == "skull" and key != "torso")) for key, each in keyed.items()
+        },
+        "dr_against": against,
+        "flexible": [key for key, each in keyed.items() if each.flexible],
+        "locations": [] if humanoid else _parts(keyed),
+    }
+
+
+def _keyed(locations: Sequence[Location]) -> dict[str, Location]:
+    """A shot goes to `torso` unless it is aimed elsewhere, so the largest part of any body takes that key."""
+    torsos = [each for each in locations if each.id == "torso"]
+    main = torsos[0] if torsos else max(locations, key=lambda each: (each.penalty, len(each.rolls)))
+    keyed: dict[str, Location] = {}
+    for each in locations:
+        stem = each.id if each.id in HUMANOID and each.id not in _PAIRED else re.sub(r"\W+", "_", each.label.lower())
+        stem = stem.strip("_") or "part"
+        keys = (f"{stem}_{n}" if n > 1 else stem for n in count(1))
+        keyed["torso" if each is main else next(key for key in keys if key not in keyed and key != "torso")] = each
+    return keyed
+
+
+def _parts(keyed: dict[str, Location]) -> list[dict[str, Any]]:
+    spare = [total for total in _TOTALS if not any(total in each.rolls for each in keyed.values())]
+    return [
+        {
+            "key": key,
+            "label": each.label,
+            "like": "torso" if key == "torso" else each.places[0],
+            "penalty": each.penalty,
+            "rolls": sorted((*each.rolls, *spare)) if key == "torso" else each.rolls,
+        }
+        for key, each in keyed.items()
+    ]

@@ -1,0 +1,94 @@
+"""What GCS and GCA characters share: load, the traits that change the rules, and the finished token."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from tacmap.files.importers.gurps.lenient import read_leniently
+from tacmap.files.importers.imported import Imported
+from tacmap.files.importers.remarks import Remarks
+from tacmap.files.pictures import Pictures, keep, pixel_size
+from tacmap.rules.gurps.sheet import Sheet
+from tacmap.scene import Token
+from tacmap.schema import InputError, read
+from tacmap.text import t
+
+_LOAD_LIMITS = (1, 2, 3, 6, 10)
+_TRAITS = {
+    "combat_reflexes": r"combat reflexes|enhanced time sense", "high_pain_threshold": r"high pain threshold",
+    "low_pain_threshold": r"low pain threshold", "peripheral_vision": r"peripheral vision",
+    "360_vision": r"360\W*(degree )?vision", "dark_vision": r"dark vision",
+    "infravision": r"infravision|hyperspectral vision", "sealed": r"sealed", "ambidexterity": r"ambidext",
+    "gunslinger": r"gunslinger", "doesnt_breathe": r"does(n.t| not) breathe",
+}  # fmt: skip
+_TOLERANCES = ("no_brain", "no_vitals", "no_eyes", "no_neck", "no_head")
+_BODIES = {"diffuse": "diffuse", "homogenous": "homogene?ous", "unliving": "unliving"}
+
+
+class Trait(NamedTuple):
+    name: str
+    level: int = 0
+    details: str = ""
+    """Its notes and the names of its modifiers."""
+
+
+class Skill(NamedTuple):
+    name: str
+    speciality: str
+    level: int
+
+
+def load_level(carried_lb: float, basic_lift_lb: float, remarks: Remarks) -> int:
+    """From 0, no load, to 4."""
+    level = sum(carried_lb > limit * basic_lift_lb + 1e-6 for limit in _LOAD_LIMITS)
+    if level == len(_LOAD_LIMITS):
+        remarks.guessed.append(
+            t("import.overloaded", "The load is more than can be carried; it counts as extra-heavy.")
+        )
+    return min(level, len(_LOAD_LIMITS) - 1)
+
+
+def under_load(dodge: float, move: float, level: int) -> tuple[int, int]:
+    return max(1, math.floor(dodge) - level), max(min(1, math.floor(move)), math.floor(move) * (5 - level) // 5)
+
+
+def trait_fields(traits: Iterable[Trait], skills: Iterable[Skill], gender: str = "") -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    found = ["female"] if re.fullmatch(r"f|female|woman|女", gender.lower()) else []
+    tolerances = ""
+    for trait in traits:
+        name = trait.name.lower()
+        found += [key for key, pattern in _TRAITS.items() if re.match(pattern, name)]
+        if name.startswith("night vision"):
+            level = trait.level or next(map(int, re.findall(r"\d", name)), 1)
+            fields["night_vision"] = min(9, fields.get("night_vision", 0) + level)
+        if name.startswith("injury tolerance"):
+            tolerances += f" {name} {trait.details.lower()}"
+        elif re.match(r"no (brain|vitals|eyes|neck|head)\b|unliving|homogene?ous|diffuse", name):
+            tolerances += f" {name}"
+    found += [key for key in _TOLERANCES if key.replace("_", " ") in tolerances]
+    fields["body"] = next((body for body, pattern in _BODIES.items() if re.search(pattern, tolerances)), "living")
+    for skill in skills:
+        name, speciality = skill.name.lower(), skill.speciality.lower()
+        if name == "fast-draw" and speciality in ("ammo", "arrow"):
+            found.append(f"fast_draw_{speciality}")
+        if re.match("armou?ry", name) and not re.search("armou?r|melee|suit", speciality):
+            fields["armoury"] = max(skill.level, fields.get("armoury", 0))
+    return {**fields, "traits": list(dict.fromkeys(found))}
+
+
+def portrait_of(data: bytes, pictures: Pictures, remarks: Remarks) -> str:
+    try:
+        pixel_size(data)
+    except InputError as error:
+        remarks.skipped.append(t("import.portrait", "The portrait was left out: {why}.", why=error.text))
+        return ""
+    return keep(pictures, data)
+
+
+def character(name: str, source: str, portrait: str, fields: Mapping[str, Any], remarks: Remarks) -> Imported:
+    name = " ".join(name.split())[:200]
+    sheet = read_leniently(fields, Sheet, name, remarks)
+    token = read({"name": name, "source": source or name, "portrait": portrait, "sheets": {"gurps": sheet}}, Token)
+    return remarks.added_to(Imported(tokens=(token,)))

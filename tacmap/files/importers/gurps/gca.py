@@ -1,0 +1,222 @@
+"""GURPS Character Assistant 5 characters."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, Location, anatomy_fields, like, rolls_in
+from tacmap.files.importers.gurps.character import (
+    Skill,
+    Trait,
+    character,
+    load_level,
+    portrait_of,
+    trait_fields,
+    under_load,
+)
+from tacmap.files.importers.gurps.modes import Mode
+from tacmap.files.importers.gurps.weapons import weapons_of
+from tacmap.files.importers.imported import Imported
+from tacmap.files.importers.remarks import Remarks
+from tacmap.files.pictures import Pictures, from_base64
+from tacmap.files.source import read_beside
+from tacmap.schema import InputError, read, within
+from tacmap.text import t
+
+_ATTRIBUTES = {
+    "st": "ST", "dx": "DX", "iq": "IQ", "ht": "HT", "hp": "Hit Points", "fp": "Fatigue Points", "will": "Will",
+    "per": "Perception", "sm": "Size Modifier",
+}  # fmt: skip
+_STATISTICS = {"acc": "acc", "rof": "rof", "shots": "shots", "st": "minst", "bulk": "bulk", "rcl": "rcl"}
+_TRAIT_GROUPS = ("advantages", "perks", "disadvantages", "features", "templates")
+
+
+def _text(element: Element, path: str) -> str:
+    return (element.findtext(path) or "").strip()
+
+
+def _number(element: Element, path: str) -> float | None:
+    """GCA writes decimals as the computer's language does."""
+    text = re.sub(r",(?=\d{1,2}$)", ".", _text(element, path))
+    with within(*filter(None, (_text(element, "name"), path))):
+        return read(text, float) if text else None
+
+
+def _whole(text: str) -> int | None:
+    return int(match[0]) if (match := re.match(r"[+-]?\d{1,6}", text)) else None
+
+
+def _title(trait: Element) -> str:
+    name, extension = _text(trait, "name"), _text(trait, "nameext")
+    return f"{name} ({extension})" if extension else name
+
+
+def _parsed(text: str) -> Element:
+    try:
+        root = fromstring(text.lstrip(), forbid_dtd=True)
+    except (ParseError, DefusedXmlException) as error:
+        raise InputError(t("import.xml", "it is not XML that can be read ({why})", why=str(error))) from None
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2].lower()
+    if root.tag != "gca5" or (found := root.find("character")) is None:
+        raise InputError(
+            t("import.not_gca", "it is XML but no GCA5 character; save a character from GCA4 or an old GCS anew first")
+        )
+    return found
+
+
+def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
+    root, remarks = _parsed(text), Remarks()
+    worn = [each for each in root.iterfind("loadouts/loadout") if _text(each, "name") == _text(root, "currentloadout")]
+    loadout = worn[0] if worn else Element("loadout")
+    traits = [
+        Trait(_title(each), _whole(_text(each, "level")) or 0, "; ".join(map(_title, each.iter("modifier"))))
+        for group in _TRAIT_GROUPS
+        for each in root.iterfind(f"traits/{group}/trait")
+    ]
+    skills = [
+        Skill(_text(each, "name"), _text(each, "nameext"), _whole(_text(each, "level")) or 0)
+        for each in root.iterfind("traits/skills/trait")
+    ]
+    items = [
+        [_mode(each, mode, group.tag, remarks) for mode in each.iterfind("attackmodes/attackmode") if _is_ranged(mode)]
+        for group in root.iterfind("traits/*")
+        for each in group
+    ]
+    fields = {
+        **_figures(root, loadout, remarks),
+        **anatomy_fields(_locations(root, loadout, remarks), remarks),
+        **trait_fields(traits, skills),
+        "weapons": weapons_of(items, remarks),
+    }
+    return character(_text(root, "name") or path.stem, "", _portrait(root, path, pictures, remarks), fields, remarks)
+
+
+def _portrait(root: Element, path: Path, pictures: Pictures, remarks: Remarks) -> str:
+    if inside := _text(root, "vitals/portraitimage"):
+        return portrait_of(from_base64(inside), pictures, remarks)
+    try:
+        named = _text(root, "vitals/portraitfile")
+        return named and portrait_of(read_beside(path.parent, named), pictures, remarks)
+    except InputError as error:
+        remarks.skipped.append(t("import.portrait", "The portrait was left out: {why}.", why=error.text))
+        return ""
+
+
+def _figures(root: Element, loadout: Element, remarks: Remarks) -> dict[str, Any]:
+    listed = {_text(each, "name").lower(): each for each in root.iterfind("traits/attributes/trait")}
+
+    def score(name: str) -> float | None:
+        return _number(listed[name.lower()], "score") if name.lower() in listed else None
+
+    fields: dict[str, Any] = {}
+    for key, name in _ATTRIBUTES.items():
+        if (value := score(name)) is not None:
+            fields[key] = math.floor(value)
+        elif name.isupper():
+            remarks.guessed.append(t("import.no_attribute", "The file has no {name}. It was taken as 10.", name=name))
+    for key, name in (("injury", "hit points"), ("fatigue", "fatigue points")):
+        fields[key] = _whole(_text(listed[name], "attackmodes/attackmode/uses_used")) if name in listed else None
+    speed = score("Basic Speed") or (fields.get("dx", 10) + fields.get("ht", 10)) / 4
+    level = load_level(_number(loadout, "weight") or 0, score("Basic Lift") or fields.get("st", 10) ** 2 / 5, remarks)
+    move = score("Basic Move")
+    dodge, move = under_load(score("Dodge") or speed + 3, speed if move is None else move, level)
+    shield = _whole(_text(loadout, "shielddb")) or 0
+    counted = shield if _whole(_text(root, "settings/applydbtoactivedefenses")) else 0
+    parry, block = (_whole(_text(root, f"basicdefense/{name}score")) for name in ("parry", "block"))
+    blocks = shield or _text(root, "basicdefense/blockusing") != "DX"
+    defences = {"dodge": dodge, "parry": parry, "block": block if blocks else None}
+    fields |= {key: n - counted for key, n in defences.items() if n}
+    return {**fields, "speed": speed, "move": move, "shield": shield}
+
+
+def _locations(root: Element, loadout: Element, remarks: Remarks) -> list[Location]:
+    body = loadout.findall("body/bodyitem") or root.findall("body/bodyitem")
+    drs = {_text(each, "name").lower(): _text(each, "dr") for each in body}
+    lines = loadout.findall("hitlocationtable/hitlocationline") or root.findall("hitlocationtable/hitlocationline")
+    rows = [(_text(each, "location"), _text(each, "penalty"), _text(each, "roll")) for each in lines]
+    ballistic = any("piercing" in (each.text or "").lower() for each in root.iter("drnotes"))
+    locations = []
+    for label, penalty, roll in rows or [(part, "", "") for part in HUMANOID]:
+        name = label.lower().rstrip("*†‡ ")
+        part = re.sub(r"^(right|left) ", "", name)
+        location = Location(part, label, _whole(penalty) or 0, rolls_in(roll))
+        alike = (dr for each, dr in drs.items() if like(each) == location.like)
+        _dress(location, drs.get(name) or drs.get(f"{name}s") or next(alike, ""), ballistic, remarks)
+        locations.append(location)
+    return locations
+
+
+def _dress(location: Location, text: str, ballistic: bool, remarks: Remarks) -> None:
+    """`2`, `1*` for flexible, `4/2` for split, `4+2` for layers."""
+    layers = re.findall(r"(\d{1,6})(?:/(\d{1,6}))?", re.sub(r"\[.*?\]", "", text))
+    if text and not layers:
+        remarks.guessed.append(
+            t(
+                "import.dr_unread",
+                "{name}: the DR “{dr}” cannot be read. It was taken as 0.",
+                name=location.label,
+                dr=text,
+            )
+        )
+    high, low = sum(int(first) for first, _ in layers), sum(int(second or first) for first, second in layers)
+    location.dr = low if ballistic else high
+    location.flexible = "*" in text and high > SKULL_DR * (location.like == "skull")
+    if high != low:
+        location.dr_against = {"piercing, cutting": high - low} if ballistic else {"crushing": low - high}
+        remarks.guessed.append(
+            t("import.dr_ballistic", "The higher figure of a split DR was taken as against piercing and cutting only.")
+            if ballistic
+            else t("import.dr_crushing", "The lower figure of a split DR was taken as against crushing only.")
+        )
+
+
+def _is_ranged(mode: Element) -> bool:
+    return any(_text(mode, tag) for tag in ("rangemax", "rof", "charrangemax", "charrof"))
+
+
+def _worked_out(mode: Element, tag: str) -> str:
+    return _text(mode, f"char{tag}") or _text(mode, tag)
+
+
+def _damage(mode: Element, name: str, remarks: Remarks) -> str:
+    dice, divisor, kind = (_worked_out(mode, tag) for tag in ("damage", "armordivisor", "damtype"))
+    kind, graded = re.subn(r"(?<=ex)/\d", "", kind)
+    if graded:
+        remarks.guessed.append(t("import.explosion", "{name}: its blast falls off like any explosion's.", name=name))
+    divisor = "" if divisor in ("", "0", "1") else f"({divisor.strip('()').replace('!', '∞')})"
+    return f"{dice.lstrip('~')}{divisor} {kind}{'/point' * dice.startswith('~')}".strip()
+
+
+def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> Mode:
+    name, usage = _title(trait) or "?", _text(mode, "name")
+    statistics = {ours: _worked_out(mode, theirs) for ours, theirs in _STATISTICS.items()}
+    statistics["range"] = "/".join(filter(None, (_worked_out(mode, "rangehalfdam"), _worked_out(mode, "rangemax"))))
+    if not (skill := _whole(_text(mode, "charskillscore")) or None):
+        remarks.guessed.append(
+            t("import.no_skill", "{name} has no skill on the sheet. It was set to {n}.", name=name, n=10)
+        )
+    skills = [each for each in re.findall(r"SK:([^,\"]+)", _text(mode, "skillused")) if "!" not in each]
+    modifiers = [(_title(each), _whole(_text(each, "level")) or 0) for each in trait.iterfind("modifiers/modifier")]
+    if radius := _whole(_worked_out(mode, "radius")):
+        modifiers.insert(0, (f"Area Effect {radius} yd", 0))
+    malfunction = _worked_out(mode, "malf")
+    return Mode(
+        item=name,
+        usage="" if usage == "Primary" else usage,
+        damage=_damage(mode, name, remarks),
+        statistics=statistics,
+        skill=skill,
+        st_in_skill=skill is not None,
+        skill_name=next(iter(skills), ""),
+        notes="; ".join((f"Malf {malfunction}", _text(mode, "itemnotes"), _text(trait, "ref/description"))),
+        modifiers=tuple(modifiers),
+        innate=group in ("advantages", "spells", "perks"),
+        tl=_text(trait, "ref/techlvl"),
+        quantity=_whole(_text(trait, "count")),
+    )

@@ -1,0 +1,39 @@
+"""GCS characters and equipment libraries. Versions are told apart by the keys present, as GCS itself does."""
+
+from tacmap.files.importers.gurps.anatomy import anatomy_fields
+from tacmap.files.importers.gurps.character import Trait, character, portrait_of, trait_fields
+from tacmap.files.importers.gurps.gcs_armour import locations_of
+from tacmap.files.importers.gurps.gcs_figures import Figures
+from tacmap.files.importers.gurps.gcs_modes import modes_of
+from tacmap.files.importers.gurps.gcs_rows import rows_of
+from tacmap.files.importers.gurps.weapons import weapons_of
+from tacmap.files.importers.imported import Imported
+from tacmap.files.importers.node import Node
+from tacmap.files.importers.remarks import Remarks
+from tacmap.files.pictures import Pictures, from_base64
+from tacmap.schema import InputError
+from tacmap.text import t
+
+
+def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
+    remarks = Remarks()
+    figures, profile = Figures(root, remarks), root.child("profile")
+    traits = [Trait(row.name, round(row.level), row.details) for row in figures.active if row.section == "traits"]
+    fields = {
+        **figures.sheet_fields(),
+        **anatomy_fields(locations_of(root, figures.active, remarks), remarks),
+        **trait_fields(traits, figures.skills, profile.text("gender")),
+        "weapons": weapons_of((modes_of(row, figures) for row in figures.rows), remarks),
+    }
+    portrait = ""
+    if "portrait" in profile:
+        portrait = portrait_of(from_base64(str(profile.fields["portrait"])), pictures, remarks)
+    return character(profile.text("name") or file_name, root.text("id"), portrait, fields, remarks)
+
+
+def read_library(root: Node) -> Imported:
+    remarks = Remarks()
+    weapons = weapons_of(map(modes_of, rows_of(root, "rows")), remarks)
+    if not weapons and not remarks.skipped:
+        raise InputError(t("import.no_ranged", "the library has no ranged weapons"))
+    return remarks.added_to(Imported(weapons=weapons))

@@ -1,0 +1,110 @@
+"""The nested rows of a GCS file: traits, skills, spells and gear."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from tacmap.files.importers.node import Node
+from tacmap.schema import InputError
+from tacmap.text import Text, t
+
+_DEEPEST = 100
+_POUNDS = {"": 1, "lb": 1, "lbs": 1, "#": 1, "oz": 1 / 16, "kg": 2, "g": 0.002, "t": 2000, "tn": 2000, "lt": 2240}
+"""Metric weights convert as GURPS rounds them."""
+
+
+@dataclass(frozen=True)
+class Row:
+    node: Node
+    section: str
+    """`traits`, `skills`, `spells`, `equipment` or `other_equipment`; `rows` in a library."""
+    off: Text | None = None
+    """Why it is not in effect."""
+
+    def filled(self, text: str) -> str:
+        replacements = self.node.child("replacements")
+        return re.sub(r"@([^@]+)@", lambda match: replacements.text(match[1]) or match[0], text)
+
+    @property
+    def name(self) -> str:
+        return self.filled(self.node.text(self.node.first_of("description", "name")))
+
+    @property
+    def notes(self) -> str:
+        return self.filled(self.node.text(self.node.first_of("local_notes", "notes")))
+
+    @property
+    def level(self) -> float:
+        return self.node.child("calc").number("current_level", self.node.number(self.node.first_of("levels", "level")))
+
+    @cached_property
+    def modifiers(self) -> list["Row"]:
+        listed = _walk(self.node.children("modifiers"), "traits", None, 0)
+        return [each for each in listed if not each.off and "children" not in each.node]
+
+    @property
+    def details(self) -> str:
+        return "; ".join((self.notes, *(self.filled(f"{each.name} {each.notes}") for each in self.modifiers)))
+
+    @cached_property
+    def bonuses(self) -> list[tuple[Node, float]]:
+        """Its own features and its modifiers', each with its whole amount."""
+        return [
+            (feature, feature.number("amount") * ((holder.level or self.level) if feature.flag("per_level") else 1))
+            for holder in (self, *self.modifiers)
+            for feature in holder.node.children("features")
+        ]
+
+    def attribute_bonus(self, *names: str, limitation: str = "none") -> float:
+        return sum(
+            amount
+            for feature, amount in self.bonuses
+            if feature.text("type") == "attribute_bonus"
+            and feature.text("attribute").lower() in names
+            and (feature.text("limitation") or "none") == limitation
+        )
+
+
+def rows_of(root: Node, *sections: str) -> list[Row]:
+    """Parents come before their children."""
+    keys = {section: root.first_of("traits", "advantages") if section == "traits" else section for section in sections}
+    return [row for section, key in keys.items() for row in _walk(root.children(key), section, None, 0)]
+
+
+def _walk(nodes: list[Node], section: str, off: Text | None, depth: int) -> Iterator[Row]:
+    if depth > _DEEPEST:
+        raise InputError(t("input.too_deep", "it is nested too deeply"))
+    for node in nodes:
+        row = Row(node, section, off or _why_off(node, section))
+        yield row
+        yield from _walk(node.children("children"), section, row.off, depth + 1)
+
+
+def quantity_of(item: Node) -> float:
+    """Files leave out a quantity of 0, but old containers have none at all."""
+    return item.number("quantity", 1 if "children" in item or item.text("type").endswith("container") else 0)
+
+
+def _why_off(node: Node, section: str) -> Text | None:
+    if section == "other_equipment":
+        return t("import.not_carried", "it is not carried")
+    if section == "equipment" and not node.flag("equipped"):
+        return t("import.not_equipped", "it is not equipped")
+    if section == "equipment" and quantity_of(node) <= 0:
+        return t("import.none_left", "its quantity is 0")
+    return t("import.disabled", "it is switched off") if node.flag("disabled") else None
+
+
+def pounds(node: Node, key: str) -> float | None:
+    """None if the weight is absent, or is a formula."""
+    match = re.fullmatch(r"(\d{1,15}(?:\.\d*)?|\.\d+)\s*([a-z#]*)\.?", node.text(key).lower().replace(",", ""))
+    return float(match[1]) * _POUNDS[match[2]] if match and match[2] in _POUNDS else None
+
+
+def weight_lb(item: Node) -> float:
+    """With everything in it."""
+    if (whole := pounds(item.child("calc"), "extended_weight")) is not None:
+        return whole
+    own = pounds(item, item.first_of("base_weight", "weight")) or 0
+    return quantity_of(item) * (own + sum(map(weight_lb, item.children("children"))))

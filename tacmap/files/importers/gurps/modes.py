@@ -1,0 +1,33 @@
+"""One ranged mode as a file or a table gives it, before any of it is understood."""
+
+from dataclasses import dataclass, field
+
+from tacmap.text import Text
+
+STATISTICS = ("acc", "range", "rof", "shots", "st", "bulk", "rcl")
+
+
+@dataclass(frozen=True)
+class Mode:
+    item: str
+    usage: str = ""
+    damage: str = ""
+    statistics: dict[str, str] = field(default_factory=dict)
+    """By the weapon's field names."""
+    skill: int | None = None
+    st_in_skill: bool = False
+    skill_name: str = ""
+    """The skill that it is meant for, such as `Guns (Pistol)`."""
+    notes: str = ""
+    modifiers: tuple[tuple[str, int], ...] = ()
+    """The name and level of each enhancement, limitation or grade of quality."""
+    innate: bool = False
+    tl: str = ""
+    rated_st: int | None = None
+    quantity: int | None = None
+    left_out: Text | None = None
+    """Why its owner cannot use it."""
+
+    @property
+    def name(self) -> str:
+        return (f"{self.item} ({self.usage})" if self.usage else self.item)[:280]

@@ -1,0 +1,135 @@
+"""Ranged modes into weapons: each is kept, joined to another or left out with a reason."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Any
+
+from tacmap.files.importers.gurps.kinds import USED_UP, kind_of, special_fields
+from tacmap.files.importers.gurps.lenient import read_leniently
+from tacmap.files.importers.gurps.modes import Mode
+from tacmap.files.importers.remarks import Remarks
+from tacmap.rules.gurps.damage import Unreadable, parse_damage
+from tacmap.rules.gurps.weapon import Weapon
+from tacmap.schema import InputError, plain, replace, with_value
+from tacmap.text import t
+
+_COMPANIONS = {"linked": r"\blink(ed)?\b", "follow_up": r"follow[\s-]*up", "backblast": r"back[\s-]*blast"}
+_USUAL_RANGES = {"lariat": "10", "net": "7", "grenade": "x3.5", "molotov": "x3.5", "bolas": "x3", "thrown": "x1/x1.5"}
+_NO_DAMAGE_OF_THEIR_OWN = ("lariat", "net", "molotov")
+_USUAL_FUSE_S = 4
+
+
+def weapons_of(items: Iterable[Sequence[Mode]], remarks: Remarks) -> tuple[Weapon, ...]:
+    """Each item is the modes of one piece of gear, trait or spell."""
+    kept: dict[str, Weapon] = {}
+    seen = set()
+    for weapon in (weapon for modes in items for weapon in _item(modes, remarks)):
+        if weapon in seen and weapon.quantity is None:
+            remarks.skipped.append(t("import.twice", "{name} is listed twice; one was kept.", name=weapon.name))
+            continue
+        seen.add(weapon)
+        name = _free_name(weapon, kept)
+        kept[name] = replace(weapon, name=name)
+    return tuple(kept.values())
+
+
+def _free_name(weapon: Weapon, taken: dict[str, Weapon]) -> str:
+    if weapon.name not in taken:
+        return weapon.name
+    if taken[weapon.name].tl != weapon.tl and (by_tl := f"{weapon.name} (TL{weapon.tl})") not in taken:
+        return by_tl
+    return next(name for n in count(2) if (name := f"{weapon.name} ({n})") not in taken)
+
+
+def _companion(mode: Mode) -> str | None:
+    return next((key for key, pattern in _COMPANIONS.items() if re.search(pattern, plain(mode.usage).lower())), None)
+
+
+def _item(modes: Sequence[Mode], remarks: Remarks) -> list[Weapon]:
+    """A mode that is no attack goes with the attack before it, or with the first if it leads."""
+    usable = []
+    for mode in modes:
+        if mode.left_out:
+            remarks.skipped.append(
+                t("import.left_out", "{name} was left out: {why}.", name=mode.name, why=mode.left_out)
+            )
+        else:
+            usable.append(mode)
+    attacks = [n for n, mode in enumerate(usable) if not _companion(mode)]
+    attacks = attacks or [n for n, mode in enumerate(usable) if mode.statistics.get("range")]
+    weapons = {n: _weapon(usable[n], remarks) for n in attacks}
+    for n, mode in enumerate(usable):
+        if n in weapons:
+            continue
+        carrier = max((each for each in attacks if each < n), default=min(attacks, default=-1))
+        if carrier in weapons and (joined := _joined(weapons[carrier], mode)):
+            weapons[carrier] = joined
+            remarks.skipped.append(
+                t("import.joined", "{name} is now part of {main}.", name=mode.name, main=joined.name)
+            )
+        else:
+            remarks.skipped.append(
+                t(
+                    "import.no_attack",
+                    "{name} is not an attack of its own; apply “{damage}” by hand.",
+                    name=mode.name,
+                    damage=mode.damage,
+                )
+            )
+    return list(weapons.values())
+
+
+def _joined(weapon: Weapon, mode: Mode) -> Weapon | None:
+    key = _companion(mode)
+    if key not in ("linked", "follow_up") or getattr(weapon, key) or not mode.damage.strip():
+        return None
+    try:
+        return with_value(weapon, key, mode.damage)
+    except InputError:
+        return None
+
+
+def _weapon(mode: Mode, remarks: Remarks) -> Weapon:
+    kind = kind_of(mode)
+    fields = {key: text for key, text in mode.statistics.items() if text}
+    usual_range = _USUAL_RANGES.get(kind, "100")
+    if plain(fields.get("range", "")) in ("", "-", "?"):
+        fields["range"] = usual_range
+        remarks.guessed.append(
+            t("import.no_range", "{name} has no range. It was taken as {range}.", name=mode.name, range=usual_range)
+        )
+    for key in (key for key, text in fields.items() if text == "?"):
+        remarks.guessed.append(t("import.queried", "{name}: the file has “?” for {field}.", name=mode.name, field=key))
+    if kind in USED_UP and fields.get("shots", "1") == "1":
+        fields["shots"] = "T"
+    known: dict[str, Any] = {"name": mode.name, "kind": kind, "skill": mode.skill, "st_in_skill": mode.st_in_skill}
+    known |= special_fields(mode, kind) | _damage(mode, kind, remarks)
+    if kind == "grenade" and "fuse" not in known and "impact" not in f"{mode.name} {mode.notes}".lower():
+        known["fuse"] = _USUAL_FUSE_S
+        remarks.guessed.append(
+            t("import.fuse", "{name} has no fuse time. It was taken as {n} seconds.", name=mode.name, n=_USUAL_FUSE_S)
+        )
+    return read_leniently(fields | known, Weapon, mode.name, remarks, {"range": usual_range})
+
+
+def _damage(mode: Mode, kind: str, remarks: Remarks) -> dict[str, Any]:
+    text = mode.damage[:1000]
+    try:
+        parse_damage(text)
+        if plain(text) not in ("", "-") or kind in _NO_DAMAGE_OF_THEIR_OWN:
+            return {"damage": text}
+    except Unreadable:
+        pass
+    except InputError:
+        text = ""  # Dice beyond the limits cannot be kept even as words.
+    if kind not in _NO_DAMAGE_OF_THEIR_OWN:
+        remarks.guessed.append(
+            t(
+                "import.ask_damage",
+                "{name}: the damage “{damage}” cannot be rolled. You will be asked for it after a hit.",
+                name=mode.name,
+                damage=mode.damage[:60] or "-",
+            )
+        )
+    return {"damage": text, "ask_damage": True}
