@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
-from tacmap.rules.fudge.ladder import TRAITS, Trait, spell_traits
+from tacmap.rules.fudge.ladder import TRAITS, Trait, rung, spell_traits
 from tacmap.schema import Field, InputError, Record, plain
 from tacmap.text import Text, t
 
@@ -23,6 +23,10 @@ class Band(NamedTuple):
     label: Text
     difficulty: int
     aim_rounds: int
+
+    @property
+    def reason(self) -> Text:
+        return t("fudge.range", "{band} range ({rung})", band=self.label, rung=rung(self.difficulty))
 
 
 BANDS = (
@@ -78,7 +82,7 @@ class Use(Record, frozen=True):
     readies: Count = 0
     """Rounds of reloading before a slow weapon fires again."""
     mode: Mode | None = None
-    firings: Annotated[int, Field(low=1)] = 1
+    firings: Annotated[int, Field(low=1, high=MOST_FIRINGS)] = 1
     """These two are what the next drag starts from."""
 
 
