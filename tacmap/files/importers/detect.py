@@ -13,6 +13,7 @@ from tacmap.text import t
 
 _PIXELS_A_YARD = 42
 _ENCOUNTER = t("import.encounter", "it is an encounter; open it instead of importing it")
+_WORKBOOK = t("import.workbook", "it is a workbook; save it as CSV, or copy its rows and paste them")
 _UNKNOWN = t(
     "import.unknown",
     "it is not a picture (PNG, JPEG, WebP, GIF or BMP), a Universal VTT map, a GCS or GCA5 character, "
@@ -27,7 +28,7 @@ def import_file(path: Path, pictures: Pictures, square_yd: float = SQUARE_YD) ->
         if picture_format(data):
             return import_picture(data, pictures)
         if data.startswith(b"PK\x03\x04"):
-            raise InputError(_ENCOUNTER if b"encounter.json" in data else _UNKNOWN)
+            raise InputError(_ENCOUNTER if b"encounter.json" in data else _WORKBOOK if _is_workbook(data) else _UNKNOWN)
         opening = decode_legacy_text(data[:4096], whole=False).lstrip()
         if not opening or opening.startswith("{"):
             return _import_json(Node(decode_json(data, repeats=True)), path, pictures, square_yd)
@@ -35,13 +36,31 @@ def import_file(path: Path, pictures: Pictures, square_yd: float = SQUARE_YD) ->
             from tacmap.files.importers.gurps import gca
 
             return gca.read_character(decode_legacy_text(data), path, pictures)
-        raise InputError(_UNKNOWN)
+        return _import_table(data, path)
+
+
+def _is_workbook(data: bytes) -> bool:
+    return b"xl/workbook" in data or b"opendocument.spreadsheet" in data
 
 
 def import_picture(data: bytes, pictures: Pictures) -> Imported:
     width, height = pixel_size(data)
     yards = (width / _PIXELS_A_YARD, height / _PIXELS_A_YARD)
     return Imported(is_map=True, picture=Picture(keep(pictures, data), (width, height), yards))
+
+
+def _import_table(data: bytes, path: Path) -> Imported:
+    from tacmap.files.importers.statlines import read_weapons
+
+    text = decode_legacy_text(data)
+    if "\0" in text.rstrip("\0"):
+        raise InputError(_UNKNOWN)
+    try:
+        return read_weapons(text)
+    except InputError:
+        if path.suffix.lower() in (".csv", ".tsv", ".txt"):
+            raise
+        raise InputError(_UNKNOWN) from None
 
 
 def _import_json(root: Node, path: Path, pictures: Pictures, square_yd: float) -> Imported:

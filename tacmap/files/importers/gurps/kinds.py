@@ -16,7 +16,7 @@ _BY_SKILL = {
     "lariat": r"lasso",
     "harpoon": r"thrown weapon \(harpoon",
     "innate": r"innate attack",
-    "thrown": r"throw|dropping",
+    "thrown": r"\bthrow|dropping",
     "firearm": r"guns?\b|gunner|artillery|liquid projector",
 }
 _BY_NAME = {

@@ -1,0 +1,19 @@
+"""Gives a library weapon the skill of the figure that takes it."""
+
+from typing import TypeVar
+
+from tacmap.scene import Token
+from tacmap.schema import Record, replace
+
+W = TypeVar("W", bound=Record)
+
+
+def rated_for(weapon: W, token: Token) -> W:
+    """Only GURPS skills follow from a sheet; other systems' weapons stay as they are."""
+    from tacmap.files.importers.gurps.skills import skill_with
+    from tacmap.rules.gurps.sheet import sheet_of
+    from tacmap.rules.gurps.weapon import Weapon
+
+    if not isinstance(weapon, Weapon):
+        return weapon
+    return replace(weapon, skill=skill_with(weapon, sheet_of(token)), st_in_skill=False)

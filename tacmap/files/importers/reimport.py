@@ -1,0 +1,14 @@
+"""Brings a token up to date with its character file in the middle of a fight."""
+
+from tacmap.scene import Token
+from tacmap.schema import replace
+
+
+def updated(old: Token, new: Token) -> Token:
+    """The file's numbers and portrait, with the token's own place, name, wounds, ammunition and play state."""
+    sheets = {**old.sheets, **new.sheets}
+    if "gurps" in old.sheets and "gurps" in new.sheets:
+        from tacmap.files.importers.gurps.refresh import refreshed
+
+        sheets["gurps"] = refreshed(old.sheets["gurps"], new.sheets["gurps"])
+    return replace(old, sheets=sheets, portrait=new.portrait or old.portrait, source=new.source)
