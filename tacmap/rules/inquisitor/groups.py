@@ -1,0 +1,59 @@
+"""The target group of full auto and flame."""
+
+from collections.abc import Sequence
+
+from tacmap.geometry.hexes import Hex, distance, line
+from tacmap.scene import Scene, Token
+
+LINK_YD = 2
+Member = Token | Hex
+
+
+def hex_of(member: Member) -> Hex:
+    return member.hex if isinstance(member, Token) else member
+
+
+def gap_yd(a: Member, b: Member) -> int:
+    radii = sum(member.radius for member in (a, b) if isinstance(member, Token))
+    return max(0, distance(hex_of(a), hex_of(b)) - radii)
+
+
+def members(scene: Scene, shooter: Token, targets: Sequence[int], hexes: Sequence[Hex]) -> list[Member]:
+    """Nearest first. A space that somebody stands in nominates him."""
+    ids = dict.fromkeys([*targets, *(token.id for at in hexes for token in scene.tokens_at(at))])
+    figures = [token for each in ids if each != shooter.id and (token := scene.find(each))]
+    spaces = [at for at in dict.fromkeys(hexes) if all(gap_yd(at, figure) for figure in figures)]
+    group: list[Member] = [*figures, *spaces]
+    return sorted(group, key=lambda member: gap_yd(shooter, member))
+
+
+def _split(group: Sequence[Member]) -> tuple[list[Member], list[Member]]:
+    """Those chained to the first member, and the rest."""
+    chain, rest = list(group[:1]), list(group[1:])
+    for link in chain:
+        chain += [member for member in rest if gap_yd(link, member) <= LINK_YD]
+        rest = [member for member in rest if gap_yd(link, member) > LINK_YD]
+    return chain, rest
+
+
+def linked(group: Sequence[Member]) -> bool:
+    return not _split(group)[1]
+
+
+def bridges(group: Sequence[Member], most: int) -> list[Hex]:
+    """The spaces that would chain a group together, or none if it takes more than `most`."""
+    spaces: list[Hex] = []
+    while len(spaces) <= most:
+        chain, rest = _split([*group, *spaces])
+        if not rest:
+            return spaces
+        near, far = min(((a, b) for a in chain for b in rest), key=lambda pair: gap_yd(*pair))
+        if gap_yd(near, far) > LINK_YD * (most + 1):
+            break
+        spaces.append([at for at in line(hex_of(near), hex_of(far)) if gap_yd(near, at) <= LINK_YD][-1])
+    return []
+
+
+def shares(shots: int, among: int) -> list[int]:
+    """As evenly as they go, with the spare shots for the nearest."""
+    return [shots // among + (n < shots % among) for n in range(among)]
