@@ -85,7 +85,16 @@ def _roll_to_hit(table: Table, actor: Token, shot: Shot, lines: tuple[Modifier, 
     defence = _declare_defence(table, shot)
     need, difficulty = -total(lines), difficulty_of(lines)
     trait = difficulty - need
-    table.say(t("fudge.sum", "{items}: needs {need:+} or more.", items=itemised(lines), need=need))
+    table.say(
+        t(
+            "fudge.sum",
+            "{band}, {yards} yd. {items}: needs {need:+} or more.",
+            band=shot.band.label,
+            yards=shot.range_yd,
+            items=itemised(lines),
+            need=need,
+        )
+    )
     label = t("fudge.roll.attack", "{who}: attack on {whom}", who=actor.ref, whom=name_of(shot))
     roll = table.roll(
         "attack", FOUR_DF, label, by=actor, on=shot.target, need=need, chance=chance_of(need), range_yd=shot.range_yd
