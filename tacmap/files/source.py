@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from tacmap.schema import InputError, within
-from tacmap.text import t
+from tacmap.text import Text, t
 
 MOST_BYTES = 512 * 2**20
 
@@ -67,6 +67,20 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
+def _json_fault(error: json.JSONDecodeError) -> Text | str:
+    """The slips that people make by hand, in words that say what to do."""
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if after.startswith("```"):
+        return t("file.json_fence", "remove the lines of backticks")
+    if after.startswith(("//", "/*", "#")):
+        return t("file.json_comment", "JSON has no comments")
+    if re.match(r",\s*[]}]", after) or (before.endswith(",") and after.startswith(("]", "}"))):
+        return t("file.json_comma", "remove the comma after the last entry")
+    if after.startswith(("'", "“", "”", "‘")):
+        return t("file.json_quotes", "use straight double quotes")
+    return error.msg
+
+
 def decode_json(data: bytes, repeats: bool = False) -> dict[str, Any]:
     """With `repeats`, the last of a repeated key counts, as it does for the programs whose files are imported."""
     text = decode_text(data)
@@ -75,7 +89,7 @@ def decode_json(data: bytes, repeats: bool = False) -> dict[str, Any]:
     try:
         value = json.loads(text, object_pairs_hook=None if repeats else _without_repeats, strict=False)
     except json.JSONDecodeError as error:
-        line, column, why = error.lineno, error.colno, error.msg
+        line, column, why = error.lineno, error.colno, _json_fault(error)
         raise InputError(
             t(
                 "file.json",

@@ -1,5 +1,6 @@
 """Tells what a file is by its content, and hands it to the right importer."""
 
+import re
 from pathlib import Path
 
 from tacmap.files.importers.imported import SQUARE_YD, Imported
@@ -12,6 +13,8 @@ from tacmap.schema import InputError, within
 from tacmap.text import t
 
 _PIXELS_A_YARD = 42
+_STRAY_CONTROLS = 4
+"""More than this near its start, and a file is not text."""
 _ENCOUNTER = t("import.encounter", "it is an encounter; open it instead of importing it")
 _WORKBOOK = t("import.workbook", "it is a workbook; save it as CSV, or copy its rows and paste them")
 _UNKNOWN = t(
@@ -30,7 +33,7 @@ def import_file(path: Path, pictures: Pictures, square_yd: float = SQUARE_YD) ->
         if data.startswith(b"PK\x03\x04"):
             raise InputError(_ENCOUNTER if b"encounter.json" in data else _WORKBOOK if _is_workbook(data) else _UNKNOWN)
         opening = decode_legacy_text(data[:4096], whole=False).lstrip()
-        if not opening or opening.startswith("{"):
+        if not opening or re.match(r"(?:(?:```|//|/\*|#).*\n\s*)*\{", opening):
             return _import_json(Node(decode_json(data, repeats=True)), path, pictures, square_yd)
         if opening.startswith("<"):
             from tacmap.files.importers.gurps import gca
@@ -53,7 +56,7 @@ def _import_table(data: bytes, path: Path) -> Imported:
     from tacmap.files.importers.statlines import read_weapons
 
     text = decode_legacy_text(data)
-    if "\0" in text.rstrip("\0"):
+    if len(re.findall(r"[\x00-\x08]", text[:4096].rstrip("\0"))) > _STRAY_CONTROLS:
         raise InputError(_UNKNOWN)
     try:
         return read_weapons(text)

@@ -31,6 +31,8 @@ def read_weapons(text: str) -> Imported:
             cells |= {"name": items[-1][0].item, "usage": cells.get("name") or cells.get("usage", "")}
             items[-1].append(_mode(cells, remarks))
         else:
+            if "name" not in cells:
+                remarks.guessed.append(t("import.nameless", "“{line}” gives no weapon name.", line=line.text[:80]))
             items.append([_mode(cells, remarks)])
     if not items:
         raise InputError(_NO_WEAPON)

@@ -13,7 +13,7 @@ Cells = dict[str, str]
 _SEPARATORS = "\t;,|"
 _LONGEST_LINE = 2000
 _DAMAGE = (
-    r"(?:\d*d6?(?![a-z])|thr(?:ust)?\b|sw(?:ing)?\b|(?:HT|Will)\s?[+-]\s?\d+|spec(?:ial|\.)|smoke(?= ?\())"
+    r"(?:\d*d6?(?![a-wyz])|thr(?:ust)?\b|sw(?:ing)?\b|(?:HT|Will)\s?[+-]\s?\d+|spec(?:ial|\.)|smoke(?= ?\())"
     r"(?:\s?\+\s?\d+d?|-\d+| - \d+(?= [a-z])|\s?[x×*]\s?\d+|\s?\([^()]*\)|\s?\[[^\[\]]*d[^\[\]]*\]|/points?"
     r"|\s?pi(?:\+\+|[+-])?|\s(?:imp|cut|cr|burn|corr?|tox|fat|aff|exp?|inc|sur|rad|dkb|nkb)\b\.?)*"
 )
@@ -57,7 +57,7 @@ def _rows(text: str, separator: str) -> list[list[str]]:
 
 def _cell(text: str) -> str:
     """Without the marks that stop a spreadsheet from taking it for a date or a formula."""
-    text = " ".join(re.sub("[\u200b-\u200f\ufeff]", "", text).split())[:_LONGEST_LINE]
+    text = " ".join(re.sub("[\u200b\u200e\u200f\ufeff]", "", text).split())[:_LONGEST_LINE]
     return re.sub(r'^="(.*)"$', r"\1", text).removeprefix("'")
 
 
@@ -116,7 +116,7 @@ def _separated(line: str) -> Cells | None:
 
 def _spaced(line: str) -> Cells | None:
     """`7 Pistol 2d+2 pi 2 150/1,850 2.6/0.6 3 15+1(3) 9 -2 2 $600`."""
-    if not (damage := re.search(rf"(?<=[\s:])(?!d\b){_DAMAGE}(?=[\s,;]|$)", line, re.IGNORECASE)):
+    if not (damage := re.search(rf"(?<=[\s:])(?!d(?!6)){_DAMAGE}(?=[\s,;]|$)", line, re.IGNORECASE)):
         return None
     rest = re.sub(r"\s+(?=\(\d+i?\)|[†‡])", "", line[damage.end() :])
     words = [word.rstrip(",;") for word in rest.split() if word.rstrip(",;")]

@@ -87,8 +87,13 @@ def portrait_of(data: bytes, pictures: Pictures, remarks: Remarks) -> str:
     return keep(pictures, data)
 
 
+def name_or_file(name: str, file_name: str, remarks: Remarks) -> str:
+    if not name:
+        remarks.guessed.append(t("import.file_name", "The character has no name, so it is called after its file."))
+    return " ".join((name or file_name).split())[:200]
+
+
 def character(name: str, source: str, portrait: str, fields: Mapping[str, Any], remarks: Remarks) -> Imported:
-    name = " ".join(name.split())[:200]
     sheet = read_leniently(fields, Sheet, name, remarks)
     token = read({"name": name, "source": source or name, "portrait": portrait, "sheets": {"gurps": sheet}}, Token)
     return remarks.added_to(Imported(tokens=(token,)))

@@ -15,6 +15,7 @@ from tacmap.files.importers.gurps.character import (
     Trait,
     character,
     load_level,
+    name_or_file,
     portrait_of,
     trait_fields,
     under_load,
@@ -94,7 +95,8 @@ def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
         **trait_fields(traits, skills),
         "weapons": weapons_of(items, remarks),
     }
-    return character(_text(root, "name") or path.stem, "", _portrait(root, path, pictures, remarks), fields, remarks)
+    name = name_or_file(_text(root, "name"), path.stem, remarks)
+    return character(name, "", _portrait(root, path, pictures, remarks), fields, remarks)
 
 
 def _portrait(root: Element, path: Path, pictures: Pictures, remarks: Remarks) -> str:
@@ -177,7 +179,7 @@ def _dress(location: Location, text: str, ballistic: bool, remarks: Remarks) -> 
 
 
 def _is_ranged(mode: Element) -> bool:
-    return any(_text(mode, tag) for tag in ("rangemax", "rof", "charrangemax", "charrof"))
+    return any(_text(mode, tag) for tag in ("rangemax", "rof", "charrangemax", "charrof", "charradius"))
 
 
 def _worked_out(mode: Element, tag: str) -> str:
@@ -195,6 +197,8 @@ def _damage(mode: Element, name: str, remarks: Remarks) -> str:
 
 def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> Mode:
     name, usage = _title(trait) or "?", _text(mode, "name")
+    if not _worked_out(mode, "rangemax") and not _worked_out(mode, "rof"):
+        return Mode(name, usage, left_out=t("import.area_only", "it has an area but no range"))
     statistics = {ours: _worked_out(mode, theirs) for ours, theirs in _STATISTICS.items()}
     statistics["range"] = "/".join(filter(None, (_worked_out(mode, "rangehalfdam"), _worked_out(mode, "rangemax"))))
     if not (skill := _whole(_text(mode, "charskillscore")) or None):

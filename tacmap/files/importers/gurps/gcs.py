@@ -1,7 +1,7 @@
 """GCS characters and equipment libraries. Versions are told apart by the keys present, as GCS itself does."""
 
 from tacmap.files.importers.gurps.anatomy import anatomy_fields
-from tacmap.files.importers.gurps.character import Trait, character, portrait_of, trait_fields
+from tacmap.files.importers.gurps.character import Trait, character, name_or_file, portrait_of, trait_fields
 from tacmap.files.importers.gurps.gcs_armour import locations_of
 from tacmap.files.importers.gurps.gcs_figures import Figures
 from tacmap.files.importers.gurps.gcs_modes import modes_of
@@ -28,7 +28,8 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
     portrait = ""
     if "portrait" in profile:
         portrait = portrait_of(from_base64(str(profile.fields["portrait"])), pictures, remarks)
-    return character(profile.text("name") or file_name, root.text("id"), portrait, fields, remarks)
+    name = name_or_file(profile.text("name"), file_name, remarks)
+    return character(name, root.text("id"), portrait, fields, remarks)
 
 
 def read_library(root: Node) -> Imported:

@@ -6,6 +6,7 @@ from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, Location, r
 from tacmap.files.importers.gurps.gcs_rows import Row
 from tacmap.files.importers.node import Node
 from tacmap.files.importers.remarks import Remarks
+from tacmap.schema import plain
 from tacmap.text import t
 
 _OLD_IDS = {
@@ -39,7 +40,7 @@ def locations_of(root: Node, active: list[Row], remarks: Remarks) -> list[Locati
         slots = round(entry.number("slots"))
         rolls = entry.child("calc").text("roll_range") or (f"{first_roll}-{first_roll + slots - 1}" if slots else "")
         first_roll += slots
-        part = entry.text("id").lower()
+        part = plain(entry.text("id")).lower().strip(".")
         label = entry.text(entry.first_of("table_name", "choice_name", "id"))
         location = Location(part, label, round(entry.number("hit_penalty")), rolls_in(rolls) if on_3d else ())
         _dress(location, entry, armour, remarks)

@@ -1,0 +1,68 @@
+import pytest
+
+from tacmap.files.importers.templates import read_template, template_line
+from tacmap.rules.library import generic_weapons
+from tacmap.rules.systems import SYSTEMS, system_named
+from tacmap.scene import Token
+from tacmap.schema import InputError, replace
+from tests.files.importers.samples import gcs, gear, humanoid, imported, mode
+
+
+def test_a_guard_in_one_line():
+    token = read_template("Guard: ST 11, HP 12, DR 2, Dodge 9, Pistol 12, Grenade 11", "gurps")
+    sheet = token.sheets["gurps"]
+    assert (token.name, sheet.st, sheet.hp, sheet.dr, sheet.dodge) == ("Guard", 11, 12, 2, 9)
+    assert [(each.kind, each.skill) for each in sheet.weapons] == [("firearm", 12), ("grenade", 11)]
+
+
+def test_spelling_and_punctuation_are_forgiven():
+    assert read_template("Guard：st１１；hp=12，pistol-12", "gurps") == read_template(
+        "Guard: ST 11, HP 12, Pistol 12", "gurps"
+    )
+
+
+def test_a_weapon_takes_changes_in_brackets_and_a_flyer_its_altitude():
+    token = read_template("Drone: Altitude 5, Minor foe, Pistol 12 (Damage 3d pi+, Range 200/1,900)", "gurps")
+    (gun,) = token.sheets["gurps"].weapons
+    assert (token.altitude, token.minor, gun.skill, gun.damage, gun.range) == (5, True, 12, "3d pi+", "200/1,900")
+
+
+def test_fudge_uses_its_own_words():
+    sheet = read_template("Thug: Dodge good, Defensive factor 1, Shotgun Great", "fudge").sheets["fudge"]
+    assert (sheet.dodge, sheet.ddf, sheet.weapons[0].name, sheet.weapons[0].skill) == ("Good", "1", "Shotgun", "Great")
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_bare_name_carries_the_first_weapon_unless_unarmed(system):
+    assert read_template("Guard", system).sheets[system].weapons == generic_weapons(system)[:1]
+    assert read_template("Guard: unarmed", system).sheets[system].weapons == ()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_line_reads_back_with_every_generic_weapon(system):
+    token = Token("Guard: east", sheets={system: system_named(system).sheet_type(weapons=generic_weapons(system))})
+    assert read_template(template_line(token, system), system) == token
+
+
+def test_an_imported_character_reads_back_without_its_wounds():
+    items = [gear("Pistol, 9mm", mode("spec.", usage="Dart"))]
+    (token,) = imported(gcs(hp_now=5, equipment=items, locations=humanoid(torso={"all": 4}, arm={"all": 1}))).tokens
+    before, after = token.sheets["gurps"], read_template(template_line(token, "gurps"), "gurps").sheets["gurps"]
+    assert (after.dr["torso"], after.dr["left_arm"]) == (4, 1)
+    assert after == replace(before, injury=0, dr=after.dr)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("Guard: Dogde 9", "did you mean “Dodge”"),
+        ("Guard: Pistle 12", "did you mean “Pistol”"),
+        ("Guard: HP lots", "HP lots: “lots” is not a number"),
+        ("Guard: HP", "needs a value"),
+        ("ST 11, HP 12", "start with a name"),
+        (": ST 11", "needs a name"),
+    ],
+)
+def test_a_slip_is_named(line, cause):
+    with pytest.raises(InputError, match=cause):
+        read_template(line, "gurps")
