@@ -1,11 +1,13 @@
 """Another program's JSON, read a field at a time, so that a fault names its place and unknown keys do no harm."""
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from tacmap.schema import InputError, read
+from tacmap.schema import Field, InputError, read
 
 T = TypeVar("T")
+_NUMBER: Any = Annotated[float, Field(low=-1e15, high=1e15)]
+"""Wide enough for the hugely negative level that stands for "no skill"."""
 Place = tuple[str | int, ...]
 
 
@@ -36,7 +38,7 @@ class Node:
         return self.get(key, bool, default)
 
     def number(self, key: str, default: float = 0) -> float:
-        return self.get(key, float, default)
+        return self.get(key, _NUMBER, default)
 
     def maybe(self, key: str) -> float | None:
         return self.number(key) if key in self else None

@@ -22,7 +22,10 @@ def read_weapons(text: str) -> Imported:
     """Raises InputError if there is none."""
     remarks = Remarks()
     items: list[list[Mode]] = []
-    for line in lines_of(text) if len(text) <= _MOST_CHARACTERS else ():
+    lines = lines_of(text) if len(text) <= _MOST_CHARACTERS else []
+    for heading in dict.fromkeys(heading for line in lines for heading in line.unused):
+        remarks.skipped.append(t("import.column", "The column “{name}” was not used.", name=heading[:60]))
+    for line in lines:
         if line.cells is None:
             remarks.skipped.append(t("import.not_weapon", "“{line}” was not read as a weapon.", line=line.text[:80]))
             continue
@@ -58,7 +61,7 @@ def _mode(cells: Cells, remarks: Remarks) -> Mode:
     statistics = {key: cells[key] for key in STATISTICS if key in cells}
     if "half" in cells and "range" in cells:
         statistics["range"] = f"{_tidied('range', cells['half'])}/{cells['range']}"
-    if "fuse" not in cells and (absent := tuple(key for key in ("acc", "rof") if key not in cells)):
+    if "fuse" not in cells and (absent := tuple(each for each in ("Acc", "RoF") if each.lower() not in cells)):
         remarks.guessed.append(
             t("import.absent", "{name} gives no {fields}. The usual is Acc 0 and RoF 1.", name=name, fields=absent)
         )

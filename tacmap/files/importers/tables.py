@@ -15,7 +15,8 @@ _LONGEST_LINE = 2000
 _DAMAGE = (
     r"(?:\d*d6?(?![a-wyz])|thr(?:ust)?\b|sw(?:ing)?\b|(?:HT|Will)\s?[+-]\s?\d+|spec(?:ial|\.)|smoke(?= ?\())"
     r"(?:\s?\+\s?\d+d?|-\d+| - \d+(?= [a-z])|\s?[x×*]\s?\d+|\s?\([^()]*\)|\s?\[[^\[\]]*d[^\[\]]*\]|/points?"
-    r"|\s?pi(?:\+\+|[+-])?|\s(?:imp|cut|cr|burn|corr?|tox|fat|aff|exp?|inc|sur|rad|dkb|nkb)\b\.?)*"
+    r"|\s?pi(?:\+\+|[+-]|ercing)?"
+    r"|\s(?:imp(?:aling)?|cut(?:ting)?|cr(?:ushing)?|burn(?:ing)?|corr?|tox|fat|aff|exp?|inc|sur|rad|dkb|nkb)\b\.?)*"
 )
 _LABEL = re.compile(
     r"(?<![a-z(])(" + "|".join(names for key, names in HEADINGS.items() if key not in ("name", "type", "usage"))
@@ -29,6 +30,8 @@ class Line(NamedTuple):
     text: str
     cells: Cells | None
     """None if it cannot be read as a weapon."""
+    unused: tuple[str, ...] = ()
+    """The headings of its cells that mean nothing here."""
 
 
 def lines_of(text: str) -> list[Line]:
@@ -75,14 +78,15 @@ def _header(row: Sequence[str]) -> list[str | None] | None:
 
 def _under_headers(rows: list[list[str]]) -> Iterator[Line]:
     columns: list[str | None] = []
+    unused: tuple[str, ...] = ()
     for row in (row for row in rows if any(re.search(r"\w", cell) for cell in row)):
         if header := _header(row):
-            columns = header
+            columns, unused = header, tuple(cell for cell, key in zip(row, header, strict=False) if cell and not key)
         elif columns:
             cells = {key: cell for key, cell in reversed(list(zip(columns, row, strict=False))) if key and cell}
             # More cells than headings means a comma inside one, which has shifted the rest.
             fits = not any(row[len(columns) :]) and any(key in cells for key in ("damage", "range"))
-            yield Line(", ".join(filter(None, row)), cells if fits else None)
+            yield Line(", ".join(filter(None, row)), cells if fits else None, unused)
 
 
 def _named(words: str) -> Cells:

@@ -116,6 +116,10 @@ def test_every_mode_that_is_left_out_or_merged_has_a_sentence():
     assert "Derringer was left out: it is not equipped" in said(result.skipped)
 
 
+def test_a_mode_with_no_usable_level_falls_back_on_its_defaults():
+    assert weapon(mode(level=-(2**31))).skill == weapon(mode(level=None)).skill == 8
+
+
 def test_weapon_names_are_filled_in_and_unique():
     items = [gear("@Make@ gun", mode(level=n, usage="Slug"), replacements={"Make": "Old"}) for n in (11, 12)]
     assert [each.name for each in sheet(gcs(equipment=items)).weapons] == ["Old gun (Slug)", "Old gun (Slug) (2)"]

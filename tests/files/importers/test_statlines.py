@@ -70,6 +70,14 @@ def test_a_skill_column_and_separate_range_columns():
     assert (gun.skill, gun.damage, gun.range) == (14, "5d pi", "500/3500")
 
 
+def test_a_column_with_an_unknown_heading_is_reported():
+    assert "Rcoil" in said(read_weapons(table(",", (*HEADER[:-1], "Rcoil"), PISTOL)).skipped)
+
+
+def test_damage_types_may_be_spelt_out():
+    assert read_weapons("Bow 1d+2 impaling 2 150/200 1 1(2)").weapons[0].damage == "1d+2 impaling"
+
+
 def test_shifted_cells_and_cells_turned_into_dates_are_reported():
     shifted = "Rifle,5d pi,5,500/3,500,12,30(3),9,-4,2\n"
     result = read_weapons(table(",", HEADER, (*PISTOL[:-1], "7-Jan")) + shifted)

@@ -79,7 +79,7 @@ class Figures:
             name, speciality = row.name, row.filled(row.node.text("specialization"))
             if (level := row.node.child("calc").maybe("level")) is None:
                 level = self._bought(row.node, name, speciality)
-            if level is not None:
+            if level is not None and level > 0:
                 found.append(Skill(name, speciality, math.floor(level)))
         return found
 

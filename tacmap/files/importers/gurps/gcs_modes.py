@@ -14,6 +14,7 @@ _KEYS = dict(zip(STATISTICS, ("accuracy", "range", "rate_of_fire", "shots", "str
 _SIMPLE_DICE = re.compile(r"(?:(\d{1,4})d6?)?([+-]?\d{1,6})?")
 _CHANGES_STATISTICS = re.compile(r"(in)?accurate|armou?r divisor|rapid fire|extra recoil|explosi", re.IGNORECASE)
 _UNTRAINED = -4
+_LOWEST_SKILL = -99
 
 
 def modes_of(row: Row, owner: Figures | None = None) -> list[Mode]:
@@ -66,6 +67,8 @@ def _owned(mode: Mode, row: Row, node: Node, owner: Figures) -> Mode:
     if row.off or hidden:
         return replace(mode, left_out=row.off or hidden)
     given = node.child("calc").maybe("level")
+    if given is not None and given < _LOWEST_SKILL:
+        given = None
     skill = owner.best_default(row, node) if given is None else math.floor(given)
     if not skill:
         skill = math.floor(owner.value("dx")) + _UNTRAINED if skill is None else skill

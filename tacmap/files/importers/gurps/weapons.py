@@ -117,7 +117,8 @@ def _damage(mode: Mode, kind: str, remarks: Remarks) -> dict[str, Any]:
     text = mode.damage[:1000]
     try:
         parse_damage(text)
-        if plain(text) not in ("", "-") or kind in _NO_DAMAGE_OF_THEIR_OWN:
+        # "Per weapon" is a cross-reference, though it opens like a Per roll.
+        if not re.fullmatch(r"-?|per [a-z ]+", plain(text).lower()) or kind in _NO_DAMAGE_OF_THEIR_OWN:
             return {"damage": text}
     except Unreadable:
         pass
