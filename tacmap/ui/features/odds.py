@@ -1,0 +1,7 @@
+"""Fire and danger maps, and comparing options."""
+
+from tacmap.ui.main_window import MainWindow
+
+
+def install(window: MainWindow) -> None:
+    pass

@@ -1,0 +1,27 @@
+"""The language of the GM's window."""
+
+from PySide6.QtCore import QLocale
+
+from tacmap.text import Param, Text, render, t
+
+_language = "en"
+
+
+def set_language(setting: str) -> None:
+    global _language
+    if setting == "system":
+        setting = "zh_CN" if any(name.startswith("zh") for name in QLocale.system().uiLanguages()[:1]) else "en"
+    _language = setting
+
+
+def language() -> str:
+    return _language
+
+
+def words(text: Text | None) -> str:
+    return render(text, _language) if text else ""
+
+
+def tr(message_id: str, english: str, /, **params: Param) -> str:
+    """A message of the window's own, already in words. Both strings must be literals."""
+    return words(t(message_id, english, **params))

@@ -1,0 +1,1 @@
+"""Draws frames, and the widget that pans and zooms them."""

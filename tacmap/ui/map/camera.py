@@ -1,0 +1,68 @@
+"""What part of the map a window shows."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QTransform
+
+from tacmap.geometry.hexes import FARTHEST, Point
+from tacmap.views.frame import Box
+
+LEAST_SCALE, MOST_SCALE = 0.2, 200.0
+
+
+class Camera(NamedTuple):
+    centre: Point = (0.0, 0.0)
+    scale: float = 32.0
+    """Pixels a yard."""
+    width: int = 800
+    height: int = 600
+
+    @property
+    def offset(self) -> tuple[int, int]:
+        """Where the map's origin is on screen. Whole pixels keep the tiles crisp."""
+        return round(self.width / 2 - self.centre[0] * self.scale), round(self.height / 2 - self.centre[1] * self.scale)
+
+    @property
+    def transform(self) -> QTransform:
+        return QTransform(self.scale, 0, 0, self.scale, *self.offset)
+
+    @property
+    def box(self) -> Box:
+        return *self.to_map(QPointF(0, 0)), *self.to_map(QPointF(self.width, self.height))
+
+    def to_screen(self, point: Point) -> QPointF:
+        x, y = self.offset
+        return QPointF(point[0] * self.scale + x, point[1] * self.scale + y)
+
+    def to_map(self, pixel: QPointF) -> Point:
+        x, y = self.offset
+        return (pixel.x() - x) / self.scale, (pixel.y() - y) / self.scale
+
+    def at(self, centre: Point) -> "Camera":
+        x, y = (max(-FARTHEST / 2, min(FARTHEST / 2, each)) for each in centre)
+        return self._replace(centre=(x, y))
+
+    def panned(self, by: QPointF) -> "Camera":
+        return self.at((self.centre[0] - by.x() / self.scale, self.centre[1] - by.y() / self.scale))
+
+    def zoomed(self, factor: float, about: QPointF) -> "Camera":
+        """The point under `about` stays there."""
+        scale = max(LEAST_SCALE, min(MOST_SCALE, self.scale * factor))
+        shift = 1 / self.scale - 1 / scale
+        x, y = (
+            self.centre[0] + (about.x() - self.width / 2) * shift,
+            self.centre[1] + (about.y() - self.height / 2) * shift,
+        )
+        return self._replace(scale=scale).at((x, y))
+
+    def framing(self, box: Box, margin: float = 16) -> "Camera":
+        left, top, right, bottom = box
+        scale = min((self.width - 2 * margin) / (right - left), (self.height - 2 * margin) / (bottom - top))
+        return self._replace(
+            centre=((left + right) / 2, (top + bottom) / 2), scale=max(LEAST_SCALE, min(MOST_SCALE, scale))
+        )
+
+    def shows(self, point: Point, margin: float = 0) -> bool:
+        pixel = self.to_screen(point)
+        return margin <= pixel.x() <= self.width - margin and margin <= pixel.y() <= self.height - margin

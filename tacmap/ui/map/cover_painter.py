@@ -1,0 +1,158 @@
+"""Draws cover so that its material and height read at a glance. The painter is in yards."""
+
+import math
+from collections.abc import Callable
+from random import Random
+
+import shapely
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from tacmap.scene.materials import materials
+from tacmap.ui.map.drawing import path_through, pen, saved
+from tacmap.ui.theme import font
+from tacmap.views.frame import CoverView
+
+REACH_YD = 0.6
+"""How far beyond its outline a piece may paint, besides an open door's leaf and its label."""
+_DETAIL_FROM_SCALE = 14
+_LABELS_FROM_SCALE = 24
+_MOST_TUFTS = 400
+
+
+def _stroke(colour: QColor, width_yd: float, dashes: list[float] | None = None) -> QPen:
+    result = QPen(colour, width_yd, Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap, Qt.PenJoinStyle.MiterJoin)
+    if dashes:
+        result.setDashPattern(dashes)
+        result.setCapStyle(Qt.PenCapStyle.FlatCap)
+    return result
+
+
+def _faded(colour: QColor, alpha: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(alpha * 255))
+
+
+def paint_cover(painter: QPainter, cover: CoverView, scale: float, over_picture: bool) -> None:
+    material = materials()[cover.material]
+    colour, path = QColor(material.colour), path_through(cover.points, cover.closed)
+    painter.setOpacity(0.5 if cover.hidden else 1)
+    if cover.destroyed or cover.open:
+        painter.strokePath(path, pen(_faded(colour, 0.7), 1.5, dashed=True))
+        if not cover.destroyed and not cover.closed:
+            leaf = QLineF(QPointF(*cover.points[0]), QPointF(*cover.points[-1]))
+            leaf.setAngle(leaf.angle() + 70)
+            painter.setPen(_stroke(colour, max(0.1, 2 / scale)))
+            painter.drawLine(leaf)
+    elif not material.solid:
+        _paint_patch(painter, cover, path, colour, scale)
+    elif cover.closed:
+        _paint_block(painter, cover, path, colour, scale, over_picture)
+    else:
+        _paint_wall(painter, cover, path, colour, scale, over_picture)
+    painter.setOpacity(1)
+
+
+def _with_shadow(painter: QPainter, cover: CoverView, scale: float, paint: Callable[[QColor], None]) -> None:
+    """The higher the cover, the longer its shadow."""
+    if scale >= _DETAIL_FROM_SCALE:
+        length = 0.04 + 0.045 * min(cover.height, 4)
+        with saved(painter):
+            painter.translate(length * 0.7, length)
+            paint(QColor(0, 0, 0, 80))
+
+
+def _paint_wall(
+    painter: QPainter, cover: CoverView, path: QPainterPath, colour: QColor, scale: float, slim: bool
+) -> None:
+    bags = cover.material == "sandbags"
+    width = max(2 / scale, 0.36 if bags else 0.1 if slim and cover.material == "wall" else 0.17 if cover.door else 0.22)
+    if scale < _DETAIL_FROM_SCALE:
+        painter.strokePath(path, _stroke(colour, width))
+        return
+    _with_shadow(painter, cover, scale, lambda shade: painter.strokePath(path, _stroke(shade, width)))
+    dark = colour.darker(210)
+    if bags:
+        for shade, extra in ((dark, 2 / scale), (colour, 0)):
+            bag = _stroke(shade, width + extra, [0.26 / (width + extra), 0.38 / (width + extra)])
+            bag.setCapStyle(Qt.PenCapStyle.RoundCap)
+            painter.strokePath(path, bag)
+        return
+    painter.strokePath(path, _stroke(dark, width + 2 / scale))
+    painter.strokePath(path, _stroke(colour, width))
+    if "brick" in cover.material:
+        painter.strokePath(path, _stroke(colour.darker(150), width, [0.2, 2.0]))
+    elif cover.material == "firing_slit":
+        painter.strokePath(path, _stroke(dark, width / 3, [7, 4]))
+    elif cover.material in ("window", "glass"):
+        painter.strokePath(path, _stroke(QColor("white"), width / 4))
+
+
+def _paint_block(
+    painter: QPainter, cover: CoverView, path: QPainterPath, colour: QColor, scale: float, sheer: bool
+) -> None:
+    if not sheer:
+        _with_shadow(painter, cover, scale, lambda shade: painter.fillPath(path, shade))
+    painter.fillPath(path, _faded(colour, 0.4 if sheer or materials()[cover.material].transparent else 1))
+    painter.strokePath(path, pen(colour if sheer else colour.darker(200), 1.2))
+    if scale < _DETAIL_FROM_SCALE or len(cover.points) != 4 or sheer:
+        return
+    a, b, c, d = (QPointF(*point) for point in cover.points)
+    if QLineF(a, b).length() < QLineF(b, c).length():
+        a, b, c, d = b, c, d, a
+
+    def inset(start: float, end: float, margin: float) -> QPainterPath:
+        spots = ((start, margin), (end, margin), (end, 1 - margin), (start, 1 - margin))
+        corners = ((a + (b - a) * u) * (1 - v) + (d + (c - d) * u) * v for u, v in spots)
+        return path_through(((p.x(), p.y()) for p in corners), closed=True)
+
+    if cover.material == "car":
+        painter.fillPath(inset(0.24, 0.82, 0.1), QColor("#27333f"))
+        painter.fillPath(inset(0.38, 0.72, 0.17), colour.lighter(112))
+    elif cover.material == "crate":
+        painter.fillPath(inset(0.14, 0.86, 0.14), colour.darker(118))
+        painter.setPen(_stroke(colour, 0.08))
+        painter.drawLines(
+            [QLineF(a * 0.85 + c * 0.15, a * 0.15 + c * 0.85), QLineF(b * 0.85 + d * 0.15, b * 0.15 + d * 0.85)]
+        )
+
+
+def _paint_patch(painter: QPainter, cover: CoverView, path: QPainterPath, colour: QColor, scale: float) -> None:
+    """Smoke, brush and rubble: a soft fill with puffs, tufts or stones."""
+    if not cover.closed:
+        painter.strokePath(path, _stroke(_faded(colour, 0.55), 0.5))
+        return
+    painter.fillPath(path, _faded(colour, 0.26))
+    painter.strokePath(path, pen(_faded(colour, 0.6), 1, dashed=True))
+    if scale < _DETAIL_FROM_SCALE:
+        return
+    size, alpha = {"smoke": (0.8, 0.13), "rubble": (0.13, 0.8), "woods": (0.7, 0.4)}.get(cover.material, (0.36, 0.55))
+    bounds, random = path.boundingRect(), Random(len(cover.points))
+    with saved(painter):
+        painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for _ in range(min(_MOST_TUFTS, math.ceil(bounds.width() * bounds.height() * min(5, 0.6 / size**2)))):
+            at = bounds.topLeft() + QPointF(random.random() * bounds.width(), random.random() * bounds.height())
+            radius = size * random.uniform(0.6, 1.1)
+            painter.setBrush(_faded(colour.lighter(random.randint(75, 125)), alpha))
+            painter.drawEllipse(at, radius, radius)
+
+
+def paint_height(painter: QPainter, cover: CoverView, scale: float) -> None:
+    """Full-height walls are the rule, so only other heights are written."""
+    if scale < _LABELS_FROM_SCALE or cover.height == 3 or cover.height < 0.3 or cover.open or cover.destroyed:
+        return
+    if cover.closed:
+        spot = shapely.Polygon(cover.points).representative_point()
+    else:
+        spot = shapely.LineString(cover.points).interpolate(0.5, normalized=True)
+    at, text = painter.worldTransform().map(QPointF(spot.x, spot.y)), f"↕{cover.height:g}"
+    with saved(painter):
+        painter.resetTransform()
+        painter.setFont(font(9))
+        width = painter.fontMetrics().horizontalAdvance(text) + 6
+        box = QRectF(at.x() - width / 2, at.y() - 6, width, 12)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(15, 18, 22, 150))
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(QColor(235, 238, 243, 220))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

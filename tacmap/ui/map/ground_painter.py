@@ -1,0 +1,97 @@
+"""Draws the picture, the terraces and the grid of one tile. The painter is in yards."""
+
+import math
+from functools import lru_cache
+from typing import cast
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+
+from tacmap.geometry.hexes import DIRECTIONS, Floats, Grid, Ints
+from tacmap.scene import Picture
+from tacmap.ui.map.drawing import pen, polygon, saved
+from tacmap.ui.theme import Theme, font
+from tacmap.views.frame import Backdrop, Box
+
+_GRID_FROM_SCALE = 9
+_CONTOURS_FROM_SCALE = 9
+_NUMBERS_FROM_SCALE = 20
+
+
+def paint_picture(painter: QPainter, picture: Picture, levels: list[QImage], pixels_a_yard: float) -> None:
+    level = next((each for each in reversed(levels) if each.width() >= picture.yards[0] * pixels_a_yard), levels[0])
+    painter.drawImage(QRectF(*picture.origin, *picture.yards), level)
+
+
+def paint_terraces(painter: QPainter, backdrop: Backdrop, box: Box, scale: float, pixels: int, theme: Theme) -> None:
+    left, top, right, bottom = box
+    steps = (np.arange(pixels, dtype=np.float32) + 0.5) * np.float32((right - left) / pixels)
+    hexes = None
+    if scale >= _CONTOURS_FROM_SCALE:
+        hexes = backdrop.grid.hexes_in_box(left - 1.2, top - 1.2, right + 1.2, bottom + 1.2)
+        if not backdrop.ground.at_each(*hexes.T).any():
+            return
+    q0, r0 = backdrop.grid.hex_at((left, top))  # Measured from a nearby hex, single precision is enough.
+    x0, y0 = backdrop.grid.centre((q0, r0))
+    x, y = np.meshgrid(steps + np.float32(left - x0), steps + np.float32(top - y0))
+    q, r = backdrop.grid.hexes_at(cast(Floats, x), cast(Floats, y))
+    heights = backdrop.ground.at_each(q + q0, r + r0)
+    shades = (128 + 127 * heights / (np.abs(heights) + 3)).astype(np.uint8)
+    image = QImage(shades.data, pixels, pixels, pixels, QImage.Format.Format_Indexed8)
+    image.setColorTable(_tints(theme))
+    painter.drawImage(QRectF(left, top, right - left, bottom - top), image)
+    if hexes is not None:
+        _paint_contours(painter, backdrop, hexes, scale, theme)
+
+
+@lru_cache(maxsize=2)
+def _tints(theme: Theme) -> list[int]:
+    def tint(shade: int) -> QColor:
+        return theme.colour("high_ground" if shade > 128 else "low_ground", 0.72 * abs(shade - 128) / 128)
+
+    return [tint(shade).rgba() for shade in range(256)]
+
+
+def _paint_contours(painter: QPainter, backdrop: Backdrop, hexes: Ints, scale: float, theme: Theme) -> None:
+    grid, ground = backdrop.grid, backdrop.ground
+    heights, centres, corners = ground.at_each(*hexes.T), grid.centres(hexes), grid.corners()
+    drops = np.stack([heights - ground.at_each(*(hexes + step).T) for step in DIRECTIONS], axis=1)
+    for chosen, width in (((drops > 0) & (drops <= 1), 1.0), (drops > 1, 2.4)):  # A drop too high to climb is bolder.
+        rows, sides = np.nonzero(chosen)
+        ends = np.hstack((centres[rows] + corners[sides], centres[rows] + corners[(sides + 1) % 6]))
+        if lines := [QLineF(*row) for row in ends.tolist()]:
+            with saved(painter):
+                painter.translate(1.2 / scale, 1.6 / scale)
+                painter.setPen(pen(QColor(0, 0, 0, 70), width + 1))
+                painter.drawLines(lines)
+            painter.setPen(pen(theme.colour("high_ground", 0.75), width))
+            painter.drawLines(lines)
+    if scale >= _NUMBERS_FROM_SCALE:
+        # Every third hex is numbered, and so is any that stands alone, which keeps a plateau quiet.
+        numbered = (heights != 0) & (((hexes[:, 0] - hexes[:, 1]) % 3 == 0) | ((drops != 0).sum(axis=1) >= 5))
+        transform = painter.worldTransform()
+        with saved(painter):
+            painter.resetTransform()
+            painter.setFont(font(round(min(13, scale * 0.33))))
+            painter.setPen(theme.colour("text", 0.55))
+            for centre, height in zip(centres[numbered].tolist(), heights[numbered].tolist(), strict=True):
+                at = transform.map(QPointF(*centre))
+                painter.drawText(QRectF(at.x() - 30, at.y() - 10, 60, 20), Qt.AlignmentFlag.AlignCenter, f"{height:g}")
+
+
+@lru_cache(maxsize=4)
+def _lattice(grid: Grid, span_yd: int) -> QPainterPath:
+    path, corners = QPainterPath(), grid.corners()[:4]
+    for centre in grid.centres(grid.hexes_in_box(-2, -2, span_yd + 2, span_yd + 2)):
+        path.addPolygon(polygon((corners + centre).tolist()))
+    return path
+
+
+def paint_grid(painter: QPainter, backdrop: Backdrop, box: Box, scale: float, theme: Theme) -> None:
+    if scale < _GRID_FROM_SCALE:
+        return
+    strength = min(1.0, (scale - _GRID_FROM_SCALE + 2) / 14) * (0.16 if backdrop.picture else 0.085)
+    with saved(painter):
+        painter.translate(*backdrop.grid.centre(backdrop.grid.hex_at(box[:2])))
+        painter.strokePath(_lattice(backdrop.grid, math.ceil(box[2] - box[0])), pen(theme.colour("grid", strength), 1))

@@ -1,0 +1,102 @@
+"""Labels that keep their size as the map zooms, and keep out of each other's way."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QImage, QPainter
+
+from tacmap.ui.map.drawing import blank, pen, smooth_painter
+from tacmap.ui.theme import Theme, font
+
+_CELL = 48
+Rect = tuple[float, float, float, float]
+
+
+class Label(NamedTuple):
+    lines: tuple[tuple[str, str], ...]
+    """Each a text and the name of its colour."""
+    at: QPointF
+    clearance: float = 0
+    """It goes this far from its point, or on it if 0."""
+    strong: bool = False
+    """Outlined, and shown even if it must overlap."""
+
+
+@lru_cache(maxsize=1024)
+def pill(lines: tuple[tuple[str, str], ...], strong: bool, pixels: int, theme: Theme, ratio: float) -> QImage:
+    fonts = [font(pixels + strong, bold=strong)] + [font(pixels - 1)] * (len(lines) - 1)
+    metrics = [QFontMetrics(each) for each in fonts]
+    most = pixels * (44 if strong else 13)
+    texts = [
+        m.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, most)
+        for m, (text, _) in zip(metrics, lines, strict=True)
+    ]
+    step, pad = pixels + 3, 4 if strong else 1
+    width = max(m.horizontalAdvance(text) for m, text in zip(metrics, texts, strict=True)) + 8 + 2 * pad
+    image = blank(width, step * len(lines) + 2 * pad, ratio)
+    with smooth_painter(image) as painter:
+        painter.setPen(pen(theme.colour(lines[0][1], 0.7), 1) if strong else Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour("window", 0.92 if strong else 0.74))
+        painter.drawRoundedRect(QRectF(0.5, 0.5, width - 1, step * len(lines) + 2 * pad - 1), 5, 5)
+        for row, (text, (_, colour)) in enumerate(zip(texts, lines, strict=True)):
+            painter.setFont(fonts[row])
+            painter.setPen(theme.colour(colour))
+            painter.drawText(
+                QRectF(0, pad + row * step, width, step), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text
+            )
+    return image
+
+
+class Labels:
+    """Gathers a frame's labels, then places them, the strong ones first."""
+
+    def __init__(self, width: float, height: float) -> None:
+        self._width, self._height = width, height
+        self._labels: list[Label] = []
+        self._taken: defaultdict[tuple[int, int], list[Rect]] = defaultdict(list)
+
+    def add(self, label: Label) -> None:
+        self._labels.append(label)
+
+    def keep_clear(self, rect: Rect) -> None:
+        for cell in self._cells(rect):
+            self._taken[cell].append(rect)
+
+    def _cells(self, rect: Rect) -> Iterator[tuple[int, int]]:
+        left, top, right, bottom = rect
+        for column in range(int(max(0, left) // _CELL), int(min(self._width, right) // _CELL) + 1):
+            for row in range(int(max(0, top) // _CELL), int(min(self._height, bottom) // _CELL) + 1):
+                yield column, row
+
+    def _free(self, rect: Rect) -> bool:
+        left, top, right, bottom = rect
+        return not any(
+            left < r and right > lf and top < b and bottom > tp
+            for cell in self._cells(rect)
+            for lf, tp, r, b in self._taken.get(cell, ())
+        )
+
+    def _places(self, label: Label, width: float, height: float) -> Iterator[Rect]:
+        x, y, gap = label.at.x(), label.at.y(), label.clearance
+        across, down = gap + width / 2 + 1, gap + height / 2 + 1
+        offsets = [(0.0, 0.0)] * (not gap) + [(0, down), (0, -down), (across, 0), (-across, 0)]
+        if label.strong:
+            offsets += [(0, sign * (down + rows * height)) for rows in (0.7, 1.4, 2.1) for sign in (-1, 1)]
+        for dx, dy in offsets:
+            left = max(2, min(self._width - width - 2, x + dx - width / 2))
+            top = max(2, min(self._height - height - 2, y + dy - height / 2))
+            yield left, top, left + width, top + height
+
+    def paint(self, painter: QPainter, pixels: int, theme: Theme) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        for label in sorted(self._labels, key=lambda each: not each.strong):
+            if not (-20 <= label.at.x() <= self._width + 20 and -20 <= label.at.y() <= self._height + 20):
+                continue
+            image = pill(label.lines, label.strong, pixels, theme, ratio)
+            places = list(self._places(label, image.width() / ratio, image.height() / ratio))
+            if place := next(filter(self._free, places), places[0] if label.strong else None):
+                self.keep_clear(place)
+                painter.drawImage(round(place[0]), round(place[1]), image)

@@ -1,0 +1,147 @@
+"""Draws the shapes that the rules return."""
+
+import math
+from collections import defaultdict
+from functools import lru_cache
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
+
+from tacmap.geometry.hexes import Grid, Hex, Point
+from tacmap.rules.shapes import Hexes, Line, Marker, Outline, Shape
+from tacmap.text import render
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import hex_path, path_through, pen, saved
+from tacmap.ui.map.labels import Label, Labels
+from tacmap.ui.theme import Theme, font, glyph
+
+_GRADES = 10
+_NOTES_FROM_SCALE = 22
+
+
+@lru_cache(maxsize=64)
+def _by_grade(hexes: tuple[Hex, ...], strengths: tuple[float, ...]) -> dict[int, tuple[Hex, ...]]:
+    grades = defaultdict(list)
+    for at, strength in zip(hexes, strengths, strict=False):
+        grades[round(max(0, min(1, strength)) ** 0.7 * _GRADES)].append(at)
+    return {grade: tuple(each) for grade, each in grades.items()}
+
+
+class OverlayPainter:
+    """For one frame. `progress` runs from 0 to 1 while a result animates."""
+
+    def __init__(
+        self,
+        painter: QPainter,
+        grid: Grid,
+        camera: Camera,
+        theme: Theme,
+        labels: Labels,
+        language: str,
+        progress: float,
+    ) -> None:
+        self.painter, self.grid, self.camera, self.theme = painter, grid, camera, theme
+        self.labels, self.language, self.progress = labels, language, progress
+        self._noted: set[Hex] = set()
+
+    def under_tokens(self, shapes: tuple[Shape, ...]) -> None:
+        with saved(self.painter):
+            self.painter.setWorldTransform(self.camera.transform, True)
+            for shape in shapes:
+                if isinstance(shape, Hexes) and shape.hexes:
+                    self._hexes(shape)
+                elif isinstance(shape, Outline) and shape.points:
+                    self._outline(shape)
+        for shape in reversed(shapes):  # Where two shapes write in one hex, the upper one wins.
+            if isinstance(shape, Hexes) and shape.notes and self.camera.scale >= _NOTES_FROM_SCALE:
+                self._notes(shape)
+        for shape in shapes:
+            if isinstance(shape, Line) and len(shape.points) > 1:
+                self._line(shape)
+
+    def over_tokens(self, shapes: tuple[Shape, ...]) -> None:
+        for shape in shapes:
+            if isinstance(shape, Marker):
+                self._marker(shape)
+
+    def _label(self, shape: Shape, at: Point, clearance: float = 0) -> None:
+        if shape.label:
+            colour = "dim" if shape.tone == "shadow" else shape.tone
+            text = ((render(shape.label, self.language), colour),)
+            self.labels.add(
+                Label(text, self.camera.to_screen(at), clearance, strong=shape.tone not in ("info", "shadow"))
+            )
+
+    def _stroke(self, path: QPainterPath, shape: Line | Outline | Hexes, width: float) -> None:
+        """A dark edge keeps a line readable on any picture."""
+        if not shape.dashed:
+            self.painter.strokePath(path, pen(self.theme.colour("window", 0.45), width + 2))
+        self.painter.strokePath(path, pen(self.theme.colour(shape.tone, 0.92), width, shape.dashed))
+
+    def _hexes(self, shape: Hexes) -> None:
+        flash = 0.5 * (1 - self.progress) if shape.burst else 0
+        if shape.strengths:
+            for grade, hexes in _by_grade(shape.hexes, shape.strengths).items():
+                alpha = 0.05 + 0.45 * grade / _GRADES + flash
+                self.painter.fillPath(hex_path(self.grid, hexes), self.theme.colour(shape.tone, alpha))
+        elif shape.filled:
+            alpha = (0.42 if shape.tone == "shadow" else 0.2 if shape.bordered else 0.1) + flash
+            self.painter.fillPath(hex_path(self.grid, shape.hexes), self.theme.colour(shape.tone, alpha))
+        if shape.bordered:
+            self._stroke(hex_path(self.grid, shape.hexes), shape, 1.5)
+        if shape.label:
+            self._label(shape, self._top_in_view(shape.hexes))
+
+    def _top_in_view(self, hexes: tuple[Hex, ...]) -> Point:
+        centres = self.grid.centres(hexes)
+        left, top, right, bottom = self.camera.box
+        x, y = centres.T
+        shown = centres[(x > left) & (x < right) & (y > top + 0.5) & (y < bottom)]
+        shown = shown if len(shown) else centres
+        best = shown[(shown[:, 1] + 0.3 * abs(shown[:, 0] - shown[:, 0].mean())).argmin()]
+        return float(best[0]), float(best[1]) - 0.5
+
+    def _notes(self, shape: Hexes) -> None:
+        self.painter.setFont(font(round(min(13, self.camera.scale * 0.34))))
+        self.painter.setPen(self.theme.colour("text", 0.85))
+        for at, note in zip(shape.hexes, shape.notes, strict=False):
+            if note and at not in self._noted and self.camera.shows(centre := self.grid.centre(at)):
+                self._noted.add(at)
+                spot = self.camera.to_screen(centre)
+                self.painter.drawText(QRectF(spot.x() - 40, spot.y() - 10, 80, 20), Qt.AlignmentFlag.AlignCenter, note)
+
+    def _outline(self, shape: Outline) -> None:
+        path = path_through(shape.points, closed=True)
+        if shape.filled:
+            self.painter.fillPath(path, self.theme.colour(shape.tone, 0.3 if shape.tone == "shadow" else 0.1))
+        self._stroke(path, shape, 1.3)
+        shown = [point for point in shape.points if self.camera.shows(point)] or shape.points
+        self._label(shape, max(shown, key=lambda point: math.dist(point, shape.points[0])))
+
+    def _line(self, shape: Line) -> None:
+        points = [self.camera.to_screen(point) for point in shape.points]
+        path = path_through((point.x(), point.y()) for point in points)
+        self._stroke(path, shape, 1.6 if shape.dashed else 2.2)
+        if shape.arrow and points[-2] != points[-1]:
+            with saved(self.painter):
+                self.painter.translate(points[-1])
+                self.painter.rotate(-QLineF(points[-2], points[-1]).angle())
+                self.painter.fillPath(path_through(((3, 0), (-10, 6), (-10, -6))), self.theme.colour(shape.tone))
+        if shape.tracer and self.progress < 1:
+            self.painter.setPen(pen(self.theme.colour("text"), 4))
+            self.painter.drawLine(path.pointAtPercent(max(0, self.progress - 0.15)), path.pointAtPercent(self.progress))
+        if shape.label:
+            self._label(shape, self.camera.to_map(path.pointAtPercent(0.5)) if path.length() else shape.points[0])
+
+    def _marker(self, shape: Marker) -> None:
+        at, colour = self.camera.to_screen(shape.at), getattr(self.theme, shape.tone)
+        if shape.icon not in ("dot", "cross"):
+            self.painter.setPen(pen(self.theme.colour(shape.tone), 1.2))
+            self.painter.setBrush(self.theme.colour("window", 0.85))
+            self.painter.drawEllipse(at, 10, 10)
+        half = {"cross": 15, "dot": 10}.get(shape.icon, 7)
+        self.painter.drawImage(
+            QRectF(at - QPointF(half, half), at + QPointF(half, half)), glyph(shape.icon, colour, 60)
+        )
+        self.labels.keep_clear((at.x() - 9, at.y() - 9, at.x() + 9, at.y() + 9))
+        self._label(shape, shape.at, 15)

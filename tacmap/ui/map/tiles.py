@@ -1,0 +1,142 @@
+"""The backdrop as cached square tiles in device pixels."""
+
+import math
+from collections import OrderedDict
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from tacmap.geometry.hexes import Floats
+from tacmap.geometry.sight import Flags
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.cover_painter import REACH_YD, paint_cover, paint_height
+from tacmap.ui.map.drawing import saved, smooth_painter
+from tacmap.ui.map.ground_painter import paint_grid, paint_picture, paint_terraces
+from tacmap.ui.map.images import Images
+from tacmap.ui.theme import Theme
+from tacmap.views.frame import Backdrop, Box, CoverView
+
+TILE = 256
+_MOST_TILES = 240
+_REFILL_SECONDS = 0.008
+_LABEL_PIXELS = 24
+Key = tuple[float, int, int]
+"""Device pixels a yard, column and row."""
+
+
+def _bounds(cover: CoverView) -> Box:
+    xs, ys = zip(*cover.points, strict=True)
+    reach = REACH_YD + (math.dist(cover.points[0], cover.points[-1]) if cover.open else 0)
+    return min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach
+
+
+def _box(key: Key) -> Box:
+    side = TILE / key[0]
+    return key[1] * side, key[2] * side, (key[1] + 1) * side, (key[2] + 1) * side
+
+
+def _touching(boxes: Floats, key: Key, ratio: float) -> Flags:
+    left, top, right, bottom = _box(key)
+    more = _LABEL_PIXELS * ratio / key[0]
+    touching: Flags = (
+        (boxes[:, 0] <= right + more)
+        & (boxes[:, 2] >= left - more)
+        & (boxes[:, 1] <= bottom + more)
+        & (boxes[:, 3] >= top - more)
+    )
+    return touching
+
+
+class Tiles:
+    def __init__(self, images: Images) -> None:
+        self._images = images
+        self._tiles: OrderedDict[Key, QImage] = OrderedDict()
+        self._backdrop = Backdrop()
+        self._cover_boxes = np.zeros((0, 4))
+        self._style: object = None
+        self._sharp_scale: float | None = None
+        self._last_scale: float | None = None
+
+    def paint(self, painter: QPainter, backdrop: Backdrop, camera: Camera, theme: Theme, hurry: bool) -> bool:
+        """Returns whether it is sharp. In a hurry, a zoom scales the old tiles and refills a few a frame."""
+        ratio = painter.device().devicePixelRatioF()
+        levels = self._images.levels(backdrop.picture.hash) if backdrop.picture else []
+        self._invalidate(backdrop, (backdrop.grid, backdrop.picture, bool(levels), theme, ratio), ratio)
+        scale = camera.scale * ratio
+        keys = self._keys(camera, scale)
+        missing = [key for key in keys if key not in self._tiles]
+        zooming = hurry and self._sharp_scale not in (None, scale)
+        deadline = perf_counter() + (0 if scale != self._last_scale else _REFILL_SECONDS)
+        while missing and not (zooming and perf_counter() >= deadline):
+            key = missing.pop()
+            self._tiles[key] = self._render(key, levels, theme, ratio)
+        self._last_scale = scale
+        if missing:
+            self._paint_stand_ins(painter, camera, theme)
+        else:
+            self._sharp_scale = scale
+        x, y = (round(each * ratio) for each in camera.offset)
+        for key in keys:
+            if key in self._tiles:
+                self._tiles.move_to_end(key)
+                painter.drawImage(QPointF((x + key[1] * TILE) / ratio, (y + key[2] * TILE) / ratio), self._tiles[key])
+        while len(self._tiles) > max(_MOST_TILES, 2 * len(keys)):
+            self._tiles.popitem(last=False)
+        return not missing
+
+    @staticmethod
+    def _keys(camera: Camera, scale: float) -> list[Key]:
+        """Those nearest the middle come last."""
+        left, top, right, bottom = (math.floor(edge * scale / TILE) for edge in camera.box)
+        keys = [(scale, column, row) for row in range(top, bottom + 1) for column in range(left, right + 1)]
+        return sorted(keys, key=lambda key: -abs(2 * key[1] - left - right) - abs(2 * key[2] - top - bottom))
+
+    def _paint_stand_ins(self, painter: QPainter, camera: Camera, theme: Theme) -> None:
+        painter.fillRect(0, 0, camera.width, camera.height, theme.colour("ground"))
+        with saved(painter):
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
+            painter.setWorldTransform(camera.transform, True)
+            for key, tile in self._tiles.items():
+                if key[0] == self._sharp_scale:
+                    left, top, right, bottom = _box(key)
+                    painter.drawImage(QRectF(left, top, right - left, bottom - top), tile)
+
+    def _invalidate(self, backdrop: Backdrop, style: object, ratio: float) -> None:
+        """Drops only the tiles that an edit touches."""
+        old, self._backdrop = self._backdrop, backdrop
+        changed = [np.zeros((0, 4))]
+        if backdrop.cover is not old.cover and backdrop.cover != old.cover:
+            known = dict(zip(old.cover, self._cover_boxes.tolist(), strict=True))
+            self._cover_boxes = np.array([known.get(each) or _bounds(each) for each in backdrop.cover]).reshape(-1, 4)
+            changed.append(np.array([_bounds(each) for each in known.keys() ^ set(backdrop.cover)]).reshape(-1, 4))
+        if backdrop.ground is not old.ground:
+            centres = backdrop.grid.centres(backdrop.ground.differences(old.ground))
+            changed.append(np.hstack((centres - 1.7, centres + 1.7)))
+        if style != self._style:
+            self._style, self._sharp_scale = style, None
+            self._tiles.clear()
+        elif len(boxes := np.vstack(changed)):
+            for key in [key for key in self._tiles if _touching(boxes, key, ratio).any()]:
+                del self._tiles[key]
+
+    def _render(self, key: Key, levels: list[QImage], theme: Theme, ratio: float) -> QImage:
+        backdrop, box, scale = self._backdrop, _box(key), key[0] / ratio
+        tile = QImage(TILE, TILE, QImage.Format.Format_RGB32)
+        tile.setDevicePixelRatio(ratio)
+        tile.fill(theme.colour("window" if levels else "ground"))
+        with smooth_painter(tile) as painter:
+            painter.translate(-key[1] * TILE / ratio, -key[2] * TILE / ratio)
+            painter.scale(scale, scale)
+            if backdrop.picture and levels:
+                paint_picture(painter, backdrop.picture, levels, key[0])
+            if backdrop.ground:
+                paint_terraces(painter, backdrop, box, scale, TILE, theme)
+            paint_grid(painter, backdrop, box, scale, theme)
+            cover = [backdrop.cover[index] for index in np.flatnonzero(_touching(self._cover_boxes, key, ratio))]
+            for each in cover:
+                paint_cover(painter, each, scale, over_picture=bool(levels))
+            for each in cover:
+                paint_height(painter, each, scale)
+        return tile

@@ -1,0 +1,240 @@
+"""The GM's map: it pans and zooms, and hands the pointer to the tool in use."""
+
+from PySide6.QtCore import QEvent, QPointF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QInputDevice,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from tacmap.ui.language import language, tr
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.map_painter import Layer, MapPainter
+from tacmap.ui.theme import theme
+from tacmap.ui.tools.tool import SLOP_PIXELS, Drag, Pointer, Tool
+from tacmap.ui.workspace import Preview, Workspace
+from tacmap.views.frame import extent
+
+Button = Qt.MouseButton
+Modifier = Qt.KeyboardModifier
+ZOOM_STEP = 1.2
+_NOTCH = 120
+_ANIMATION_MS = 380
+
+
+class MapView(QWidget):
+    pointed = Signal()
+    camera_moved = Signal()
+    tool_changed = Signal()
+    turn_wanted = Signal(int)
+    menu_wanted = Signal()
+
+    def __init__(self, workspace: Workspace, tool: Tool) -> None:
+        super().__init__()
+        self.workspace, self.tool = workspace, tool
+        self.camera = Camera()
+        self.pointer: Pointer | None = None
+        self.under: list[Layer] = []
+        self.over: list[Layer] = []
+        self._painter = MapPainter(workspace.images)
+        self._drag: Drag | None = None
+        self._pan: tuple[QPointF, QPointF] | None = None
+        self._space = False
+        self._framed = True
+        self._turning = 0
+        self._seen = workspace.session.history.present
+        self._animation = QVariantAnimation(self)
+        self._animation.setStartValue(0.0)
+        self._animation.setEndValue(1.0)
+        self._animation.setDuration(_ANIMATION_MS)
+        self._animation.valueChanged.connect(self._repaint)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName(tr("map.name", "Map"))
+        self.setMinimumSize(320, 240)
+        workspace.changed.connect(self._changed)
+        workspace.previewed.connect(self._repaint)
+        workspace.reframed.connect(self.frame_all)
+        workspace.images.decoded.connect(self._repaint)
+
+    def _repaint(self) -> None:
+        self.update()
+
+    def _changed(self) -> None:
+        self.tool.encounter_changed()
+        before, self._seen = self._seen, self.workspace.session.history.present
+        if self._seen is not before:
+            if self._drag and not self._drag.gi_running:  # type: ignore[attr-defined]
+                self.abort_drag()  # It began on a scene that is gone.
+            if self._seen.resolved and self._seen.resolved.shapes:
+                self._animation.stop()
+                self._animation.start()
+            active = self.workspace.scene.find(self._seen.encounter.turn.active)
+            if active and active.id != before.encounter.turn.active and not self._drag:
+                self.bring_into_view(self.workspace.scene.grid.centre(active.hex))
+        self.update()
+
+    def use(self, tool: Tool) -> None:
+        self.abort_drag()
+        self.tool.cancel()
+        self.tool = tool
+        self.setCursor(tool.cursor)
+        self.workspace.show(Preview())
+        self.tool_changed.emit()
+
+    def look(self, camera: Camera) -> None:
+        self.camera, self._framed = camera, False
+        self.camera_moved.emit()
+        self.update()
+
+    def frame_all(self) -> None:
+        """It goes on fitting as the window is resized, until the GM pans or zooms."""
+        self.look(self.camera.framing(extent(self.workspace.frame)))
+        self._framed = True
+
+    def bring_into_view(self, point: tuple[float, float]) -> None:
+        if not self.camera.shows(point, margin=12):
+            self.look(self.camera.at(point))
+
+    def zoom(self, factor: float) -> None:
+        self.look(self.camera.zoomed(factor, self.pointer.pixel if self.pointer else QPointF(self.rect().center())))
+
+    def pointer_at(self, pixel: QPointF, keys: Modifier = Modifier.NoModifier, released: bool = False) -> Pointer:
+        at = self.camera.to_map(pixel)
+        shift, ctrl, alt = (
+            bool(keys & key) for key in (Modifier.ShiftModifier, Modifier.ControlModifier, Modifier.AltModifier)
+        )
+        return Pointer(pixel, at, self.workspace.scene.grid.hex_at(at), self.camera, shift, ctrl, alt, released)
+
+    @property
+    def dragging(self) -> bool:
+        return self._drag is not None
+
+    def abort_drag(self) -> bool:
+        drag, self._drag = self._drag, None
+        if drag:
+            drag.close()
+            self.workspace.show(Preview())
+        return drag is not None
+
+    def _send(self, pointer: Pointer | None) -> None:
+        """None starts the drag."""
+        assert self._drag
+        try:
+            self._drag.send(pointer)  # type: ignore[arg-type]
+        except StopIteration:
+            self._drag = None
+            if not self.workspace.preview.stays:
+                self.workspace.show(Preview())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Button.RightButton and self.abort_drag():
+            return
+        if event.button() in (Button.RightButton, Button.MiddleButton) or self._space:
+            self._pan = (event.position(), event.position())
+        elif event.button() == Button.LeftButton:
+            self.abort_drag()
+            self.pointer = self.pointer_at(event.position(), event.modifiers())
+            twice = event.type() == QEvent.Type.MouseButtonDblClick
+            self._drag = self.tool.double_click(self.pointer) if twice else self.tool.press(self.pointer)
+            if self._drag:
+                self._send(None)
+            self.pointed.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pan:
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+            self.look(self.camera.panned(event.position() - self._pan[1]))
+            self._pan = (self._pan[0], event.position())
+        self.pointer = self.pointer_at(event.position(), event.modifiers())
+        if self._drag:
+            self._send(self.pointer)
+        elif not self._pan:
+            self.tool.hover(self.pointer)
+        self.pointed.emit()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.pointer = self.pointer_at(event.position(), event.modifiers())
+        if pan := self._pan:
+            self._pan = None
+            self.setCursor(self.tool.cursor)
+            if event.button() == Button.RightButton and (event.position() - pan[0]).manhattanLength() < SLOP_PIXELS:
+                self.menu_wanted.emit()
+        elif self._drag and event.button() == Button.LeftButton:
+            if self.rect().contains(event.position().toPoint()) or not self.workspace.preview.action:
+                self._send(self.pointer._replace(released=True))
+            self.abort_drag()  # An attack dropped off the map is no attack.
+        self.pointed.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self._drag:
+            self.pointer = None
+            self.tool.hover(None)
+            self.pointed.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        angle, keys, setting = event.angleDelta(), event.modifiers(), self.workspace.settings.scrolling
+        trackpad = (
+            event.device().type() == QInputDevice.DeviceType.TouchPad or event.phase() != Qt.ScrollPhase.NoScrollPhase
+        )
+        if keys & Modifier.ShiftModifier:
+            self._turning -= angle.y() or angle.x()
+            if steps := int(self._turning / _NOTCH):
+                self._turning -= steps * _NOTCH
+                self.turn_wanted.emit(steps)
+        elif not keys & Modifier.ControlModifier and (
+            setting == "pans" or (setting == "auto" and (trackpad or angle.x()))
+        ):
+            self.look(
+                self.camera.panned(QPointF(angle) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta()))
+            )
+        else:
+            self.look(self.camera.zoomed(ZOOM_STEP ** (angle.y() / _NOTCH), event.position()))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.look(self.camera.zoomed(1 + event.value(), event.position()))
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._space |= event.key() == Qt.Key.Key_Space
+        event.ignore()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._space &= event.key() != Qt.Key.Key_Space or event.isAutoRepeat()
+        event.ignore()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._space = False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.camera = self.camera._replace(width=self.width(), height=self.height())
+        if self._framed:
+            self.frame_all()
+        self.camera_moved.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        running = self._animation.state() == QVariantAnimation.State.Running
+        with QPainter(self) as painter:
+            sharp = self._painter.paint(
+                painter,
+                self.workspace.frame,
+                self.camera,
+                theme(),
+                language(),
+                under=self.under,
+                over=(*self.over, self.tool.paint),
+                progress=self._animation.currentValue() if running else 1.0,
+                hurry=True,
+            )
+        if not sharp:
+            self.update()

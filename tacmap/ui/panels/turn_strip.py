@@ -1,0 +1,133 @@
+"""The round, and the figures in their order. A click selects one, and a drag reorders."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from tacmap.play.turns import turn_order
+from tacmap.rules.system import Status
+from tacmap.scene import Token
+from tacmap.schema import replace
+from tacmap.text import t
+from tacmap.ui.language import tr, words
+from tacmap.ui.map.drawing import pen
+from tacmap.ui.map.token_painter import side_shape
+from tacmap.ui.theme import font, theme
+from tacmap.ui.tools.tool import SLOP_PIXELS
+from tacmap.ui.workspace import Workspace
+
+_HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 34, 4, 66, 132
+
+
+class _Card(NamedTuple):
+    token: Token
+    status: Status
+    left: float
+    width: float
+
+
+def move_in_order(workspace: Workspace, token_id: int, place: int) -> None:
+    encounter = workspace.session.encounter
+    order = [token.id for token in turn_order(encounter.scene, encounter.turn) if token.id != token_id]
+    order.insert(max(0, place), token_id)
+    turn = replace(encounter.turn, order=tuple(order))
+    workspace.session.commit(t("history.reorder", "Change the turn order"), replace(encounter, turn=turn))
+
+
+class TurnStrip(QWidget):
+    picked = Signal(int)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._cards: list[_Card] = []
+        self._scroll = 0.0
+        self._active: int | None = None
+        self._pressed: tuple[_Card, float] | None = None
+        self._dragged_to: float | None = None
+        self.setFixedHeight(_HEIGHT)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName(tr("strip.name", "Turn order"))
+        workspace.changed.connect(self._present)
+        self._present()
+
+    def _present(self) -> None:
+        encounter, system = self._workspace.session.encounter, self._workspace.session.system
+        metrics, left = QFontMetrics(font(11, bold=True)), 0.0
+        self._cards = []
+        for token in turn_order(encounter.scene, encounter.turn):
+            width = max(_LEAST_WIDTH, min(_MOST_WIDTH, metrics.horizontalAdvance(token.name) + 32))
+            self._cards.append(_Card(token, system.status(encounter.scene, token), left, width))
+            left += width + _GAP
+        if self._active != encounter.turn.active:
+            self._active = encounter.turn.active
+            self._scroll = next((c.left - self.width() / 4 for c in self._cards if c.token.id == self._active), 0)
+        self.setAccessibleDescription(", ".join(card.token.name for card in self._cards))
+        self._scroll_by(0)
+
+    def _scroll_by(self, pixels: float) -> None:
+        end = self._cards[-1].left + self._cards[-1].width if self._cards else 0
+        self._scroll = max(0, min(end - self.width(), self._scroll + pixels))
+        self.update()
+
+    def centre_of(self, token_id: int) -> QPointF:
+        card = next(card for card in self._cards if card.token.id == token_id)
+        return QPointF(card.left + card.width / 2 - self._scroll, _HEIGHT / 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._active = None
+        self._present()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._scroll_by(-(event.angleDelta().x() or event.angleDelta().y()) / 2)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        x = event.position().x() + self._scroll
+        self._pressed = next(((card, x) for card in self._cards if 0 <= x - card.left <= card.width), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x = event.position().x() + self._scroll
+        if self._pressed and abs(x - self._pressed[1]) > SLOP_PIXELS:
+            self._dragged_to = x
+            self._scroll_by(12 * ((event.position().x() > self.width()) - (event.position().x() < 0)))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, x, self._pressed, self._dragged_to = self._pressed, self._dragged_to, None, None
+        if pressed and self._workspace.scene.find(token_id := pressed[0].token.id):
+            if x is None:
+                self.picked.emit(token_id)
+            else:
+                move_in_order(
+                    self._workspace,
+                    token_id,
+                    sum(c.left + c.width / 2 < x for c in self._cards if c.token.id != token_id),
+                )
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(-round(self._scroll), 0)
+            for card in self._cards:
+                if -card.width < card.left - self._scroll < self.width():
+                    self._paint_card(painter, card, card.left)
+            if self._pressed and self._dragged_to is not None:
+                self._paint_card(painter, self._pressed[0], self._dragged_to - self._pressed[0].width / 2)
+
+    def _paint_card(self, painter: QPainter, card: _Card, left: float) -> None:
+        token, status, colours = card.token, card.status, theme()
+        box, active = QRectF(left + 0.5, 0.5, card.width - 1, _HEIGHT - 1), token.id == self._active
+        edge = "accent" if active else "dim" if token.id in self._workspace.token_ids else "line"
+        painter.setOpacity(0.45 if status.out else 1)
+        painter.setPen(pen(colours.colour(edge), 1, dashed=token.hidden))
+        painter.setBrush(colours.colour("accent", 0.16) if active else colours.colour("panel"))
+        painter.drawRoundedRect(box, 6, 6)
+        painter.fillPath(side_shape(token.side, 5).translated(left + 12, _HEIGHT / 2), colours.colour(token.side))
+        under = words(status.health_word if status.out else status.doing or status.health_figure)
+        for text, face, colour, top in ((token.name, font(11, bold=active), "text", 2), (under, font(10), "dim", 16)):
+            painter.setFont(face)
+            painter.setPen(colours.colour(colour))
+            shown = QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideRight, int(card.width) - 26)
+            painter.drawText(QRectF(left + 23, top, card.width - 24, 15), Qt.AlignmentFlag.AlignVCenter, shown)

@@ -1,0 +1,89 @@
+"""A figure's weapons, each with its form."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tacmap.play.editing import weapons_in, with_weapon, with_weapon_value, without_weapon
+from tacmap.rules.library import generic_weapons
+from tacmap.scene import Token
+from tacmap.schema import controls_of
+from tacmap.text import t
+from tacmap.ui.language import tr
+from tacmap.ui.widgets.basic import Fold, button, clear, column, icon_button, label, literal, row
+from tacmap.ui.widgets.form import Form
+from tacmap.ui.workspace import Workspace
+
+
+class WeaponList(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.folds: list[tuple[Fold, Form]] = []
+        self._weapons: tuple[Any, ...] = ()
+        self._box = column(gap=0)
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._list_generic)
+        self.add_button = button(tr("weapons.add", "Add weapon…"))
+        self.add_button.setMenu(self.menu)
+        self.setLayout(
+            column(row(label(tr("weapons.title", "Weapons"), "strong"), None, self.add_button), self._box, gap=2)
+        )
+
+    def present(self, token: Token) -> None:
+        self._weapons = weapons_in(token, self._workspace.scene.system)
+        if len(self._weapons) != len(self.folds):
+            clear(self._box)
+            self.folds = [self._fold(number) for number in range(len(self._weapons))]
+        self._fill()
+
+    def _fill(self) -> None:
+        for (fold, form), weapon in zip(self.folds, self._weapons, strict=True):
+            fold.heading.setText(literal(weapon.name[:48]))
+            if fold.opened:
+                form.present(controls_of(weapon))
+
+    def _fold(self, number: int) -> tuple[Fold, Form]:
+        form = Form()
+        form.edited.connect(partial(self._edit, number))
+        fold = Fold(
+            "",
+            form,
+            beside=icon_button("close", tr("weapons.remove", "Remove weapon"), partial(self._remove, number), 11),
+        )
+        fold.toggled.connect(self._fill)
+        self._box.addWidget(fold)
+        return fold, form
+
+    def _list_generic(self) -> None:
+        self.menu.clear()
+        weapons: tuple[Any, ...] = generic_weapons(self._workspace.scene.system)
+        for weapon in weapons:
+            self.menu.addAction(literal(weapon.name), partial(self._add, weapon))
+
+    def _add(self, weapon: Any) -> None:
+        system = self._workspace.scene.system
+        self._workspace.edit_tokens(
+            t("history.add", "Add {name}", name=weapon.name), lambda token: with_weapon(token, system, weapon)
+        )
+
+    def _holders(self, number: int, token: Token) -> int | None:
+        """Where a selected token has the weapon that the form shows."""
+        names = [weapon.name for weapon in weapons_in(token, self._workspace.scene.system)]
+        wanted = self._weapons[number].name
+        return number if names[number : number + 1] == [wanted] else names.index(wanted) if wanted in names else None
+
+    def _edit(self, number: int, key: str, value: object) -> None:
+        def edited(token: Token) -> Token:
+            index = self._holders(number, token)
+            return token if index is None else with_weapon_value(token, self._workspace.scene.system, index, key, value)
+
+        self._workspace.edit_tokens(t("history.edit_weapon", "Edit weapon"), edited)
+
+    def _remove(self, number: int) -> None:
+        def without(token: Token) -> Token:
+            index = self._holders(number, token)
+            return token if index is None else without_weapon(token, self._workspace.scene.system, index)
+
+        self._workspace.edit_tokens(t("weapons.remove", "Remove weapon"), without)

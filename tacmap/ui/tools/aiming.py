@@ -1,0 +1,134 @@
+"""The drags that declare an action: moving, shooting and sweeping."""
+
+from tacmap.play.perform import plan_of
+from tacmap.rules.action import Action
+from tacmap.rules.system import Offer
+from tacmap.scene import Token
+from tacmap.schema import replace
+from tacmap.text import t
+from tacmap.ui.tools.picking import cover_under, target_under
+from tacmap.ui.tools.tool import Drag, Pointer
+from tacmap.ui.workspace import Preview, Workspace
+
+
+def gesture(workspace: Workspace, actor: int, kind: str = "shoot", /, **fields: object) -> Action:
+    return replace(Action(actor, kind, workspace.session.system.options_type(), turn_to_face=True), **fields)
+
+
+def drafted(workspace: Workspace, action: Action) -> Action:
+    return workspace.session.system.draft(workspace.scene, action) if action.kind == "shoot" else action
+
+
+def redraft(workspace: Workspace, **fields: object) -> None:
+    """Changes the weapon or the marks of the attack in hand. The rules choose its options anew."""
+    if action := workspace.session.action:
+        kept = {key: getattr(action, key) for key in ("weapon", "targets", "hexes", "cover", "modifiers")}
+        workspace.session.amend(drafted(workspace, gesture(workspace, action.actor, **{**kept, **fields})))
+
+
+def take_weapon(workspace: Workspace, weapon: int) -> None:
+    system = workspace.session.system
+    workspace.edit_tokens(
+        t("history.weapon", "Change weapon"),
+        lambda token: (
+            system.with_weapon_in_hand(token, weapon)
+            if weapon < len(system.status(workspace.scene, token).weapons)
+            else token
+        ),
+    )
+
+
+class Aiming:
+    """Keeps the preview in step with the pointer, and asks the rules only when what it points at changes."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._gesture: Action | None = None
+
+    def point(self, wanted: Action | None, draft: bool = True) -> None:
+        if wanted != self._gesture or (wanted and not self._workspace.preview.action):
+            self._gesture = wanted
+            action = drafted(self._workspace, wanted) if wanted and draft else wanted
+            self._workspace.show(
+                Preview(action=action, plan=plan_of(self._workspace.scene, action) if action else None)
+            )
+
+    def declare(self) -> None:
+        if action := self._workspace.preview.action:
+            self._workspace.session.declare(action)
+
+
+def drag_token(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
+    """Onto a figure it shoots, and onto a hex it moves. With Shift it enters the figure's hex."""
+    aiming = Aiming(workspace)
+    while True:
+        if not pointer.shift and (target := target_under(workspace.scene, pointer, token.id)):
+            aiming.point(gesture(workspace, token.id, targets=(target.id,)))
+        else:
+            aiming.point(
+                gesture(workspace, token.id, "move", hexes=(pointer.hex,)) if pointer.hex != token.hex else None
+            )
+        if pointer.released:
+            return aiming.declare()
+        pointer = yield
+
+
+def drag_chip(workspace: Workspace, token: Token, weapon: int, pointer: Pointer) -> Drag:
+    """At a figure or the ground, or with Ctrl at cover. With Shift, every figure passed joins the sweep."""
+    aiming, scene = Aiming(workspace), workspace.scene
+    swept: dict[int, None] = {}
+    while True:
+        target = target_under(scene, pointer, token.id)
+        if not pointer.shift and not pointer.released:
+            swept.clear()
+        if target and (swept or pointer.shift):
+            swept[target.id] = None
+        cover = None if target or swept else cover_under(scene, pointer)
+        if swept or target:
+            marks: dict[str, object] = {"targets": tuple(swept) or (target.id if target else 0,)}
+        elif cover and cover.standing and (pointer.ctrl or cover.door):
+            marks = {"cover": cover.id}
+        else:
+            marks = {"hexes": (pointer.hex,)} if pointer.hex != token.hex else {}
+        aiming.point(gesture(workspace, token.id, weapon=weapon, **marks) if marks else None)
+        if pointer.released:
+            return aiming.declare()
+        pointer = yield
+
+
+def toggled(items: tuple[object, ...], item: object) -> tuple[object, ...]:
+    return tuple(each for each in items if each != item) if item in items else (*items, item)
+
+
+def toggle_mark(workspace: Workspace, action: Action, pointer: Pointer) -> None:
+    """Shift-click adds a figure or a hex to the action in hand, or takes it out."""
+    if target := target_under(workspace.scene, pointer, action.actor):
+        change = {"targets": toggled(action.targets, target.id)}
+    else:
+        change = {"hexes": toggled(action.hexes, pointer.hex)}
+    if workspace.session.plan and workspace.session.plan.attack:
+        redraft(workspace, **change)
+    elif action.kind != "move":
+        workspace.session.amend(replace(action, **change))
+
+
+def filled(workspace: Workspace, offer: Offer, pointer: Pointer) -> Action | None:
+    """The offer's action, pointed at what is under the pointer."""
+    action = replace(offer.action, turn_to_face=True)
+    if "figure" in offer.picks and (target := target_under(workspace.scene, pointer, action.actor)):
+        return replace(action, targets=(target.id,))
+    return None if offer.picks == "figure" else replace(action, hexes=(pointer.hex,))
+
+
+def drag_offer(workspace: Workspace, offer: Offer, pointer: Pointer) -> Drag:
+    """A click picks; for an area, a drag paints its hexes."""
+    aiming, painted = Aiming(workspace), {pointer.hex: None}
+    while True:
+        action = filled(workspace, offer, pointer)
+        if action and offer.picks == "hexes":
+            painted[pointer.hex] = None
+            action = replace(action, hexes=tuple(painted))
+        aiming.point(action, draft=False)
+        if pointer.released:
+            return aiming.declare()
+        pointer = yield

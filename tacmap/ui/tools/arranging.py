@@ -1,0 +1,114 @@
+"""The drags that only rearrange things: placing, copying, turning, reshaping and selecting."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+
+import shapely
+
+from tacmap.geometry.hexes import Point, facing_towards
+from tacmap.rules.shapes import Outline
+from tacmap.scene import Cover, Scene, Token
+from tacmap.scene.edits import add_cover, add_token, edit_cover, edit_token, moved, shift_tokens
+from tacmap.schema import InputError, replace
+from tacmap.text import Text, t
+from tacmap.ui.tools.tool import Drag, Pointer
+from tacmap.ui.workspace import Preview, Workspace
+
+_TURN_STEP_DEGREES = 15
+
+
+def drag_edit(workspace: Workspace, label: Text, pointer: Pointer, edit: Callable[[Pointer], Scene]) -> Drag:
+    """Previews an edit as the pointer moves, and commits it on release."""
+    while not pointer.released:
+        with suppress(InputError):  # The preview stays at the last sound shape; a drop there says why.
+            if (scene := edit(pointer)) != workspace.preview.scene:
+                workspace.show(Preview(scene))
+        pointer = yield
+    workspace.edit(label, lambda _: edit(pointer))
+
+
+def drag_selection(workspace: Workspace, start: Pointer, pointer: Pointer) -> Drag:
+    """Tokens go by whole hexes, and cover with them. Cover alone goes freely. Alt leaves the originals."""
+    before, tokens, cover = workspace.scene, workspace.tokens, workspace.cover
+    copying = start.alt or pointer.alt
+
+    def edit(now: Pointer) -> Scene:
+        step = (now.hex[0] - start.hex[0], now.hex[1] - start.hex[1])
+        by = before.grid.centre(step) if tokens else (now.at[0] - start.at[0], now.at[1] - start.at[1])
+        shifted = {each.id: moved(each, by) for each in cover}
+        if not copying:
+            scene = shift_tokens(before, workspace.token_ids, step)
+            return replace(scene, cover=tuple(shifted.get(each.id, each) for each in scene.cover)) if cover else scene
+        scene = add_cover(before, shifted.values()) if cover else before
+        for token in tokens if step != (0, 0) else ():
+            scene = add_token(
+                scene, replace(token, hex=(token.hex[0] + step[0], token.hex[1] + step[1]), inside="", source="")
+            )
+        return scene
+
+    yield from drag_edit(
+        workspace, t("history.copy", "Copy") if copying else t("history.place", "Place"), pointer, edit
+    )
+    if copying:
+        select_new(workspace, before)
+
+
+def select_new(workspace: Workspace, before: Scene) -> None:
+    """Selects what has been added since."""
+    scene = workspace.scene
+    tokens, cover = scene.tokens[len(before.tokens) :], scene.cover[len(before.cover) :]
+    if tokens or cover:
+        workspace.select((each.id for each in tokens), (each.id for each in cover))
+
+
+def drag_facing(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
+    def edit(now: Pointer) -> Scene:
+        x, y = workspace.scene.grid.centre(token.hex)
+        far = workspace.scene.grid.hex_at((x + 100 * (now.at[0] - x), y + 100 * (now.at[1] - y)))
+        return edit_token(workspace.scene, replace(token, facing=facing_towards(token.hex, far, token.facing)))
+
+    return drag_edit(workspace, t("history.turn", "Turn"), pointer, edit)
+
+
+def drag_vertex(workspace: Workspace, cover: Cover, index: int, pointer: Pointer) -> Drag:
+    def edit(now: Pointer) -> Scene:
+        point = (round(now.at[0], 3), round(now.at[1], 3))
+        return edit_cover(
+            workspace.scene, cover.with_points((*cover.points[:index], point, *cover.points[index + 1 :]))
+        )
+
+    return drag_edit(workspace, t("history.reshape", "Reshape cover"), pointer, edit)
+
+
+def pivot_of(cover: Cover) -> Point:
+    centre = cover.shape.centroid
+    return centre.x, centre.y
+
+
+def drag_rotation(workspace: Workspace, cover: Cover, start: Pointer) -> Drag:
+    """Shift turns in steps."""
+    x, y = pivot = pivot_of(cover)
+
+    def edit(now: Pointer) -> Scene:
+        angle = math.degrees(math.atan2(now.at[1] - y, now.at[0] - x) - math.atan2(start.at[1] - y, start.at[0] - x))
+        angle = round(angle / _TURN_STEP_DEGREES) * _TURN_STEP_DEGREES if now.shift else angle
+        return edit_cover(workspace.scene, moved(cover, degrees=angle, about=pivot) if angle else cover)
+
+    return drag_edit(workspace, t("history.rotate", "Rotate cover"), start, edit)
+
+
+def rectangle(a: Point, b: Point) -> tuple[Point, ...]:
+    return a, (b[0], a[1]), b, (a[0], b[1])
+
+
+def drag_band(workspace: Workspace, start: Pointer, pointer: Pointer) -> Drag:
+    """Selects the tokens in a rectangle, or if there are none, the cover wholly inside it."""
+    while not pointer.released:
+        workspace.show(Preview(shapes=(Outline(rectangle(start.at, pointer.at), filled=True, tone="info"),)))
+        pointer = yield
+    scene, band = workspace.scene, shapely.MultiPoint([start.at, pointer.at]).envelope
+    tokens = [token.id for token in scene.tokens if band.intersects(shapely.Point(scene.grid.centre(token.hex)))]
+    cover = [] if tokens else [each.id for each in scene.cover if band.covers(each.shape)]
+    kept = (workspace.token_ids, workspace.cover_ids) if start.shift else ((), ())
+    workspace.select((*kept[0], *tokens), (*kept[1], *cover))

@@ -1,0 +1,255 @@
+"""The main tool: it selects, moves and shoots."""
+
+import math
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from tacmap.rules.action import Action
+from tacmap.rules.plan import Plan
+from tacmap.rules.system import Offer
+from tacmap.scene import Cover, Token
+from tacmap.scene.edits import edit_cover
+from tacmap.schema import replace
+from tacmap.text import Text, t
+from tacmap.ui.language import words
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import path_through, pen
+from tacmap.ui.map.labels import Label, Labels
+from tacmap.ui.theme import theme
+from tacmap.ui.tools import aiming, arranging
+from tacmap.ui.tools.chips import ChipBox, chips_of, facing_handle, paint_chips, paint_handle
+from tacmap.ui.tools.picking import cover_under, token_under
+from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
+from tacmap.ui.workspace import Preview, Workspace
+
+_HANDLE_PIXELS = 7
+_MOST_HANDLES = 300
+
+
+def _near(a: QPointF, b: QPointF) -> bool:
+    return QLineF(a, b).length() <= _HANDLE_PIXELS
+
+
+def _rotation_handle(cover: Cover, camera: Camera) -> QPointF:
+    top = min(y for _, y in cover.points)
+    return camera.to_screen((arranging.pivot_of(cover)[0], top)) - QPointF(0, 24)
+
+
+class SelectTool(Tool):
+    name = t("tool.select", "Select, move and shoot")
+    icon = "select"
+    key = "V"
+    cursor = Qt.CursorShape.ArrowCursor
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.offer: Offer | None = None
+        """Waiting for the GM to point at something."""
+        self._aiming = aiming.Aiming(workspace)
+        self._dragging = False
+
+    def take(self, offer: Offer) -> None:
+        self.workspace.session.cancel()
+        if offer.picks == "nothing":
+            self.workspace.session.declare(replace(offer.action, turn_to_face=True))
+        else:
+            self.offer = offer
+            self.workspace.show(Preview())
+
+    def cancel(self) -> bool:
+        waiting, self.offer = self.offer, None
+        return waiting is not None
+
+    def hover(self, pointer: Pointer | None) -> None:
+        if self.offer:
+            self._aiming.point(aiming.filled(self.workspace, self.offer, pointer) if pointer else None, draft=False)
+
+    def _furnished(self) -> Token | None:
+        """The token whose chips and handle show."""
+        busy = self._dragging or self.offer or self.workspace.in_hand
+        return None if busy else self.workspace.token
+
+    def _chips(self, camera: Camera) -> list[ChipBox]:
+        token = self._furnished()
+        return chips_of(self.workspace.scene, token, camera) if token and not self.workspace.setting_up else []
+
+    def _chip_under(self, pointer: Pointer) -> ChipBox | None:
+        return next((chip for chip in self._chips(pointer.camera) if chip.rect.contains(pointer.pixel)), None)
+
+    def _shaped(self) -> Cover | None:
+        """The cover whose handles show."""
+        ids, scene = self.workspace.cover_ids, self.workspace.preview.scene or self.workspace.scene
+        return scene.find_cover(ids[0]) if len(ids) == 1 and not self.workspace.token_ids else None
+
+    def _vertex_under(self, cover: Cover, pointer: Pointer) -> int | None:
+        index = min(range(len(cover.points)), key=lambda n: math.dist(cover.points[n], pointer.at))
+        return index if pointer.pixels_from(cover.points[index]) <= _HANDLE_PIXELS else None
+
+    def press(self, pointer: Pointer) -> Drag | None:
+        workspace, action = self.workspace, self.workspace.session.action
+        if self.offer:
+            return self._pick(self.offer, pointer)
+        if workspace.session.under_way:
+            return None
+        if action and pointer.shift:
+            aiming.toggle_mark(workspace, action, pointer)
+            return None
+        under = token_under(workspace.scene, pointer)
+        if (chip := self._chip_under(pointer)) and workspace.token:
+            return self._press_chip(workspace.token, chip.weapon, pointer)
+        token = self._furnished()
+        if token and not under and _near(facing_handle(workspace.scene, token, pointer.camera), pointer.pixel):
+            return arranging.drag_facing(workspace, token, pointer)
+        if cover := self._shaped():
+            if (index := self._vertex_under(cover, pointer)) is not None:
+                return self._press_vertex(cover, index, pointer)
+            if _near(_rotation_handle(cover, pointer.camera), pointer.pixel):
+                return arranging.drag_rotation(workspace, cover, pointer)
+        return self._press_token(under, pointer) if under else self._press_ground(pointer)
+
+    def _pick(self, offer: Offer, pointer: Pointer) -> Drag:
+        yield from aiming.drag_offer(self.workspace, offer, pointer)
+        self.offer = None
+
+    def encounter_changed(self) -> None:
+        self.offer = None
+
+    def _tracked(self, drag: Drag) -> Drag:
+        self._dragging = True
+        try:
+            yield from drag
+        finally:
+            self._dragging = False
+
+    def _press_chip(self, token: Token, weapon: int, start: Pointer) -> Drag:
+        if pointer := (yield from until_moved(start)):
+            yield from self._tracked(aiming.drag_chip(self.workspace, token, weapon, pointer))
+        else:
+            aiming.take_weapon(self.workspace, weapon)
+
+    def _press_vertex(self, cover: Cover, index: int, start: Pointer) -> Drag:
+        if pointer := (yield from until_moved(start)):
+            yield from arranging.drag_vertex(self.workspace, cover, index, pointer)
+
+    def _press_token(self, token: Token, start: Pointer) -> Drag:
+        workspace, selected = self.workspace, self.workspace.token_ids
+        if workspace.session.action:
+            workspace.session.cancel()
+        if token.id not in selected and not start.shift:
+            workspace.select([token.id])
+        if not (pointer := (yield from until_moved(start))):
+            others = [each for each in selected if each != token.id] if start.shift else []
+            workspace.select(others if start.shift and token.id in selected else [*others, token.id])
+            return
+        if token.id not in workspace.token_ids:
+            workspace.select([token.id])
+        if workspace.setting_up or start.alt or pointer.alt or start.ctrl or len(workspace.token_ids) > 1:
+            yield from self._tracked(arranging.drag_selection(workspace, start, pointer))
+        else:
+            yield from self._tracked(aiming.drag_token(workspace, token, pointer))
+
+    def _press_ground(self, start: Pointer) -> Drag:
+        """Cover moves only once it is selected, so that a stray drag in play does not shift a wall."""
+        workspace, cover = self.workspace, cover_under(self.workspace.scene, start)
+        pointer = yield from until_moved(start)
+        if workspace.session.action:
+            return
+        if pointer and cover and (cover.id in workspace.cover_ids or workspace.setting_up):
+            if cover.id not in workspace.cover_ids:
+                workspace.select(cover=[cover.id])
+            yield from arranging.drag_selection(workspace, start, pointer)
+        elif pointer:
+            yield from arranging.drag_band(workspace, start, pointer)
+        elif cover and cover.door and not (start.shift or workspace.setting_up or cover.destroyed):
+            label = t("history.close", "Close door") if cover.open else t("history.open", "Open door")
+            workspace.edit(label, lambda scene: scene.with_cover(replace(cover, open=not cover.open)))
+        else:
+            workspace.select(cover=[*(workspace.cover_ids if start.shift else ()), *([cover.id] if cover else [])])
+
+    def double_click(self, pointer: Pointer) -> Drag | None:
+        """On selected cover, removes the vertex under the pointer or adds one to the edge."""
+        cover = self._shaped()
+        if cover is None or cover_under(self.workspace.scene, pointer) != cover:
+            return self.press(pointer)
+        points = list(cover.points)
+        if (index := self._vertex_under(cover, pointer)) is not None:
+            del points[index]
+        else:
+            edges = list(pairwise(points + points[:1] if cover.polygon else points))
+            detours = [math.dist(a, pointer.at) + math.dist(pointer.at, b) - math.dist(a, b) for a, b in edges]
+            points.insert(detours.index(min(detours)) + 1, pointer.at)
+        self.workspace.edit(
+            t("history.reshape", "Reshape cover"), lambda scene: edit_cover(scene, cover.with_points(tuple(points)))
+        )
+        return None
+
+    def hint(self, pointer: Pointer | None) -> Text:
+        workspace = self.workspace
+        if self.offer:
+            return _offer_hint(self.offer)
+        if self._dragging and not workspace.preview.scene:
+            return t("hint.dragging", "Drop on a figure to shoot, or on a hex. Esc cancels.")
+        if workspace.session.action:
+            return t(
+                "hint.in_hand", "Enter rolls, or type a total first. Shift-click adds a target or hex. Esc cancels."
+            )
+        if pointer and self._chip_under(pointer):
+            return t(
+                "hint.chip",
+                "Drag at a figure or the ground. Hold Shift to sweep several figures, or Ctrl to shoot cover.",
+            )
+        if pointer and token_under(workspace.scene, pointer):
+            if workspace.setting_up:
+                return t("hint.place", "Set-up: drag to place. Alt-drag copies.")
+            return t(
+                "hint.token",
+                "Drag onto a figure to shoot, or to a hex to move. Ctrl-drag just places it. Alt-drag copies.",
+            )
+        if self._shaped():
+            return t(
+                "hint.cover", "Drag the cover, a corner or the round handle. Double-click adds or removes a corner."
+            )
+        if pointer and (cover := cover_under(workspace.scene, pointer)):
+            if cover.door and not workspace.setting_up:
+                return t("hint.door", "Click to open or close the door. Shift-click selects it.")
+            return t(
+                "hint.pick_cover", "Click to select: {cover}, {height} yd high.", cover=cover.label, height=cover.top
+            )
+        return t("hint.ground", "Click a token, or drag a box round several. Right-drag pans and the wheel zooms.")
+
+    def paint(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
+        workspace = self.workspace
+        scene = workspace.preview.scene or workspace.scene
+        for cover in (each for each in scene.cover if each.id in workspace.cover_ids) if workspace.cover_ids else ():
+            outline = camera.transform.map(path_through(cover.points, bool(cover.polygon)))
+            painter.strokePath(outline, pen(theme().colour("accent"), 1.5))
+        if shaped := self._shaped():
+            for point in [each for each in shaped.points if camera.shows(each)][:_MOST_HANDLES]:
+                paint_handle(painter, camera.to_screen(point), square=True)
+            paint_handle(painter, _rotation_handle(shaped, camera))
+        if token := self._furnished():
+            paint_handle(painter, facing_handle(scene, scene.token(token.id), camera))
+            paint_chips(painter, self._chips(camera), labels)
+        if in_hand := workspace.in_hand:
+            self._caption(camera, labels, *in_hand)
+
+    def _caption(self, camera: Camera, labels: Labels, action: Action, plan: Plan) -> None:
+        scene = self.workspace.scene
+        marks = [*(scene.token(each).hex for each in action.targets), *action.hexes] or [scene.token(action.actor).hex]
+        lines = [(words(plan.caption), "text")] if plan.caption else []
+        lines += [(words(refusal.reason), "danger") for refusal in plan.refusals[:1] if refusal.reason != plan.caption]
+        if lines:
+            at = camera.to_screen(scene.grid.centre(marks[-1]))
+            labels.add(Label(tuple(lines), at, camera.scale * 0.5 + 22, strong=True))
+
+
+def _offer_hint(offer: Offer) -> Text:
+    if offer.picks == "figure":
+        return t("hint.pick_figure", "{action}: click a figure. Esc cancels.", action=offer.label)
+    if offer.picks == "hexes":
+        return t("hint.pick_hexes", "{action}: drag over the hexes. Esc cancels.", action=offer.label)
+    if offer.picks == "hex":
+        return t("hint.pick_hex", "{action}: click a hex. Esc cancels.", action=offer.label)
+    return t("hint.pick_either", "{action}: click a figure or a hex. Esc cancels.", action=offer.label)

@@ -1,0 +1,88 @@
+"""The base of the tools. A drag is written top to bottom as one generator."""
+
+from collections.abc import Generator
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from tacmap.geometry.hexes import Hex, Point
+from tacmap.schema import Control, Record, controls_of, with_value
+from tacmap.text import Text
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.labels import Labels
+from tacmap.ui.workspace import Workspace
+
+SLOP_PIXELS = 5
+
+
+class Pointer(NamedTuple):
+    pixel: QPointF
+    at: Point
+    hex: Hex
+    camera: Camera
+    shift: bool = False
+    ctrl: bool = False
+    alt: bool = False
+    released: bool = False
+
+    def pixels_from(self, point: Point) -> float:
+        away = self.pixel - self.camera.to_screen(point)
+        return float((away.x() ** 2 + away.y() ** 2) ** 0.5)
+
+
+Drag = Generator[None, Pointer, None]
+"""It is sent each move and then the release. Esc closes it, and any preview is cleared when it ends."""
+
+
+def until_moved(start: Pointer) -> Generator[None, Pointer, Pointer | None]:
+    """The first pointer that makes this a drag, or None if it was a click."""
+    while (pointer := (yield)).pixels_from(start.at) < SLOP_PIXELS:
+        if pointer.released:
+            return None
+    return pointer
+
+
+class Tool:
+    name: Text
+    icon: str
+    key: str
+    cursor = Qt.CursorShape.CrossCursor
+    options: Any = Record()
+    """A record whose labelled fields appear over the map while the tool is in use."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    def controls(self) -> tuple[Control, ...]:
+        return controls_of(self.options)
+
+    def set_option(self, key: str, value: object) -> None:
+        self.options = with_value(self.options, key, value)
+
+    def hint(self, pointer: Pointer | None) -> Text:
+        """What the pointer will do, for the status line."""
+        raise NotImplementedError
+
+    def press(self, pointer: Pointer) -> Drag | None:
+        raise NotImplementedError
+
+    def hover(self, pointer: Pointer | None) -> None:
+        """None when the pointer leaves the map."""
+
+    def double_click(self, pointer: Pointer) -> Drag | None:
+        return self.press(pointer)
+
+    def confirm(self) -> bool:
+        """Enter. Returns whether the tool had a use for it."""
+        return False
+
+    def cancel(self) -> bool:
+        """Esc, a right click, or a change of tool. Returns whether there was anything to cancel."""
+        return False
+
+    def encounter_changed(self) -> None:
+        """Whatever the tool was waiting to do may no longer make sense."""
+
+    def paint(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
+        """Handles and other furniture, in screen pixels."""

@@ -1,0 +1,229 @@
+"""Labels, buttons and layouts. Users' text stays text in all of them."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tacmap.ui.theme import icon
+
+GAP = 6
+MARGIN = 10
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+Item = QWidget | QLayout | None
+"""None is a stretch."""
+Box = TypeVar("Box", bound=QBoxLayout)
+W = TypeVar("W", bound=QWidget)
+
+
+def literal(text: str) -> str:
+    """For a button or menu, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def tip(widget: QWidget, text: str) -> None:
+    widget.setToolTip(f"<qt>{html.escape(text)}</qt>" if text else "")
+
+
+def set_role(widget: QWidget, role: str, name: str = "role") -> None:
+    if widget.property(name) != role:
+        widget.setProperty(name, role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def named(widget: W, name: str) -> W:
+    """The name picks its look in the style sheet."""
+    widget.setObjectName(name)
+    widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    return widget
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    result = QLabel()
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setText(text)
+    result.setProperty("role", role)
+    result.setWordWrap(wrap)
+    if wrap:
+        result.setMinimumWidth(1)
+    return result
+
+
+def say(widget: QLabel, text: str) -> None:
+    """A label with nothing to say takes no room."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+class Elided(QLabel):
+    """One line that takes whatever width it is given."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def button(text: str, clicked: Callable[[], object] | None = None, role: str = "") -> QPushButton:
+    """A click leaves the keyboard with the map, so that Enter still rolls."""
+    result = QPushButton(literal(text))
+    result.setProperty("role", role)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if clicked:
+        result.clicked.connect(lambda: clicked())
+    return result
+
+
+def icon_button(
+    name: str, description: str, clicked: Callable[[], object] | None = None, size: int = 14
+) -> QToolButton:
+    result = QToolButton()
+    result.setIcon(icon(name))
+    result.setIconSize(QSize(size, size))
+    result.setProperty("role", "flat")
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setAccessibleName(description)
+    tip(result, description)
+    if clicked:
+        result.clicked.connect(lambda: clicked())
+    return result
+
+
+class Entry(QLineEdit):
+    """Reports a value when the GM has changed it and is done. Enter and Esc give the keyboard back to the map."""
+
+    entered = Signal(str)
+
+    def __init__(self, name: str, placeholder: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+        self.setMinimumWidth(30)
+        self._shown = ""
+        self.editingFinished.connect(self.commit)
+
+    def show_value(self, text: str) -> None:
+        self._shown = text
+        if text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def commit(self) -> None:
+        if self.text() != self._shown:
+            self._shown = self.text()
+            self.entered.emit(self.text())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+        elif event.key() not in ENTER_KEYS:
+            super().keyPressEvent(event)
+            return
+        self.commit()
+        back_to_the_map(self)
+
+
+def back_to_the_map(widget: QWidget) -> None:
+    """The window passes its focus on to the map."""
+    widget.window().setFocus()
+
+
+def _filled(box: Box, items: tuple[Item, ...], gap: int, margin: int) -> Box:
+    box.setSpacing(gap)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item, stretch=int(isinstance(item, Elided) and isinstance(box, QHBoxLayout)))
+    return box
+
+
+def row(*items: Item, gap: int = GAP, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, gap, margin)
+
+
+def column(*items: Item, gap: int = GAP, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, gap, margin)
+
+
+def holding(layout: QLayout, name: str = "") -> QWidget:
+    widget = named(QWidget(), name) if name else QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    page = holding(layout, "page")
+    page.setMinimumWidth(1)
+    area.setWidget(page)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+class Fold(QWidget):
+    """A heading that opens and closes what is under it."""
+
+    toggled = Signal(bool)
+
+    def __init__(self, title: str, content: QWidget, opened: bool = False, beside: QWidget | None = None) -> None:
+        super().__init__()
+        self._content = content
+        self.heading = QToolButton()
+        self.heading.setProperty("role", "fold")
+        self.heading.setText(literal(title))
+        self.heading.setIconSize(QSize(11, 11))
+        self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.heading.setMinimumWidth(1)
+        self.heading.clicked.connect(self._toggle)
+        self.setLayout(column(row(self.heading, None, *([beside] if beside else [])), content, gap=2))
+        self.set_open(opened)
+
+    @property
+    def opened(self) -> bool:
+        return not self._content.isHidden()
+
+    def set_open(self, opened: bool) -> None:
+        self._content.setVisible(opened)
+        self.heading.setIcon(icon("down" if opened else "right"))
+
+    def _toggle(self) -> None:
+        self.set_open(not self.opened)
+        self.toggled.emit(self.opened)

@@ -1,0 +1,226 @@
+"""Shows controls that the rules or a record describe, and reports what the GM sets."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QHBoxLayout, QSizePolicy, QWidget
+
+from tacmap.schema import Choice, Control
+from tacmap.ui.language import tr, words
+from tacmap.ui.widgets.basic import (
+    GAP,
+    Entry,
+    Fold,
+    back_to_the_map,
+    clear,
+    column,
+    holding,
+    icon_button,
+    label,
+    literal,
+    row,
+    tip,
+)
+
+Report = Callable[[Any], object]
+Show = Callable[[Control], None]
+_WIDE_CHARACTERS = 14
+
+
+class Combo(QComboBox):
+    picked = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._choices: Sequence[Choice] = ()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMaxVisibleItems(24)
+        self.setMinimumWidth(50)
+        self.activated.connect(self._activated)
+
+    def offer(self, choices: Sequence[Choice], value: object) -> None:
+        if choices != self._choices:
+            self._choices = choices
+            self.clear()
+            self.addItems([words(choice.label) for choice in choices])
+        self.setCurrentIndex(next((n for n, choice in enumerate(choices) if choice.value == value), -1))
+
+    def _activated(self, index: int) -> None:
+        self.picked.emit(self._choices[index].value)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        super().showPopup()
+
+    def hidePopup(self) -> None:
+        was_open = self.view().isVisible()
+        super().hidePopup()
+        if was_open:
+            back_to_the_map(self)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling the panel must not change a value.
+
+
+def check_box(text: str) -> QCheckBox:
+    box = QCheckBox(literal(text))
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.setMinimumWidth(16)
+    return box
+
+
+class Stepper(QWidget):
+    def __init__(self, name: str, report: Report) -> None:
+        super().__init__()
+        self._value, self._bounds, self._report = 0, (0, 0), report
+        self._entry = Entry(name)
+        self._entry.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._entry.setFixedWidth(42)
+        self._entry.entered.connect(report)
+        less = icon_button("minus", tr("form.less", "Less: {name}", name=name), lambda: self._step(-1))
+        more = icon_button("plus", tr("form.more_of", "More: {name}", name=name), lambda: self._step(1))
+        self.setLayout(row(less, self._entry, more, None, gap=1))
+
+    def show_value(self, value: int | None, low: int, high: int) -> None:
+        self._value, self._bounds = value or 0, (low, high)
+        self._entry.show_value("" if value is None else str(value))
+
+    def _step(self, by: int) -> None:
+        self._report(max(self._bounds[0], min(self._bounds[1], self._value + by)))
+
+
+def _numbers(control: Control, report: Report) -> tuple[QWidget, Show]:
+    values: list[Any] = list(control.value)
+    names = [words(choice.label) for choice in control.choices] or [str(n + 1) for n in range(len(values))]
+
+    def reporter(index: int) -> Report:
+        return lambda value: report([*values[:index], value, *values[index + 1 :]])
+
+    steppers = [Stepper(name, reporter(n)) for n, name in enumerate(names)]
+
+    def show(control: Control) -> None:
+        values[:] = control.value
+        for stepper, value in zip(steppers, values, strict=False):
+            stepper.show_value(value, control.low, control.high)
+
+    return holding(column(*(row(label(n, wrap=True), s) for n, s in zip(names, steppers, strict=True)), gap=2)), show
+
+
+def _editor(control: Control, report: Report) -> tuple[QWidget, Show]:
+    name = words(control.label)
+    if control.kind == "switch":
+        box = check_box(name)
+        tip(box, name)
+        box.clicked.connect(lambda checked: report(checked))
+        return box, lambda c: box.setChecked(bool(c.value))
+    if control.kind == "choice":
+        combo = Combo(name)
+        combo.picked.connect(report)
+        return combo, lambda c: combo.offer(c.choices, c.value)
+    if control.kind == "number":
+        stepper = Stepper(name, report)
+        return stepper, lambda c: stepper.show_value(c.value, c.low, c.high)
+    if control.kind == "numbers":
+        return _numbers(control, report)
+    entry = Entry(name)
+    entry.entered.connect(report)
+    return entry, lambda c: entry.show_value("" if c.value is None else str(c.value))
+
+
+def _wide(control: Control) -> bool:
+    if control.kind == "switch":
+        return len(words(control.label)) > 22
+    shown = [words(choice.label) for choice in control.choices] if control.kind == "choice" else [str(control.value)]
+    longest = max(map(len, shown), default=0)
+    return control.kind == "numbers" or control.key in ("name", "notes") or longest > _WIDE_CHARACTERS
+
+
+class Form(QWidget):
+    """Two controls to a row, or all in one row. Widgets are rebuilt only when the set of controls changes."""
+
+    edited = Signal(str, object)
+
+    def __init__(self, in_a_row: bool = False) -> None:
+        super().__init__()
+        self._in_a_row = in_a_row
+        self._shape: object = None
+        self._controls: Sequence[Control] = ()
+        self._shows: dict[str, Show] = {}
+        self.editors: dict[str, QWidget] = {}
+        self._open = False
+        self._box = column()
+        self.setLayout(self._box)
+
+    def present(self, controls: Sequence[Control]) -> None:
+        self._controls = controls
+        shape = [(c.key, c.kind, c.label, c.folded, c.choices if c.kind == "numbers" else 0) for c in controls]
+        shape += [len(c.value) for c in controls if c.kind == "numbers"]  # type: ignore[misc]
+        if shape != self._shape:
+            self._shape = shape
+            self._build()
+        for control in controls:
+            if control.key in self._shows:
+                self._shows[control.key](control)
+        self.setVisible(bool(controls))
+
+    def _build(self) -> None:
+        for editor in self.editors.values():
+            editor.blockSignals(True)  # Losing the focus must not report into the new form.
+        clear(self._box)
+        self._shows, self.editors = {}, {}
+        if self._in_a_row:
+            self._box.addLayout(self._row(self._controls))
+            return
+        self._box.addLayout(self._grid([control for control in self._controls if not control.folded]))
+        if folded := [control for control in self._controls if control.folded]:
+            fold = Fold(tr("form.more", "More"), holding(self._grid(folded if self._open else [])), self._open)
+            fold.toggled.connect(self._unfold)
+            self._box.addWidget(fold)
+
+    def _unfold(self, opened: bool) -> None:
+        self._open, self._shape = opened, None
+        self.present(self._controls)
+
+    def _made(self, control: Control) -> QWidget:
+        editor, self._shows[control.key] = _editor(control, lambda value: self.edited.emit(control.key, value))
+        self.editors[control.key] = editor
+        return editor
+
+    def _row(self, controls: Sequence[Control]) -> QHBoxLayout:
+        box = row()
+        for control in controls:
+            editor = self._made(control)
+            if control.kind != "switch":
+                box.addWidget(label(words(control.label), "dim"))
+            if control.kind == "text":
+                editor.setFixedWidth(150 if _wide(control) else 48)
+            elif isinstance(editor, Combo):
+                editor.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            box.addWidget(editor)
+        return box
+
+    def _grid(self, controls: Sequence[Control]) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(GAP)
+        grid.setVerticalSpacing(4)
+        for index, share in enumerate((0, 1, 0, 1)):
+            grid.setColumnStretch(index, share)
+        cell = 0
+        for control in controls:
+            wide, editor = _wide(control), self._made(control)
+            cell += cell % 2 * wide
+            line, left = cell // 2, cell % 2 * 2
+            editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            if control.kind == "switch":
+                grid.addWidget(editor, line, left, 1, 4 if wide else 2)
+            else:
+                caption = label(words(control.label), "dim", wrap=True)
+                caption.setFixedWidth(74)
+                grid.addWidget(caption, line, left)
+                grid.addWidget(editor, line, left + 1, 1, 3 if wide else 1)
+            cell += 1 + wide
+        return grid

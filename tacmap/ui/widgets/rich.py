@@ -1,0 +1,22 @@
+"""The little HTML that the panels use. Every word goes through `escaped`."""
+
+import html
+
+from tacmap.rules.plan import Sheet
+from tacmap.text import Text
+from tacmap.ui.language import words
+from tacmap.ui.theme import theme
+
+
+def escaped(text: Text) -> str:
+    return html.escape(words(text))
+
+
+def sheet_html(sheet: Sheet) -> str:
+    head = "".join(f'<td style="color:{theme().dim}">{escaped(each)}</td>' for each in sheet.headings)
+    shades = (f' bgcolor="{theme().raised}"', "")
+    rows = "".join(
+        f"<tr{shades[n % 2]}>" + "".join(f"<td>{escaped(cell)}</td>" for cell in cells) + "</tr>"
+        for n, cells in enumerate(sheet.rows)
+    )
+    return f'<table width="100%" cellspacing="0" cellpadding="2" style="font-size:11px"><tr>{head}</tr>{rows}</table>'

@@ -1,0 +1,81 @@
+"""All that a window needs to draw the map, and nothing else."""
+
+from tacmap.geometry.body import Posture
+from tacmap.geometry.heights import Heights
+from tacmap.geometry.hexes import Grid, Point
+from tacmap.rules.shapes import Shape
+from tacmap.rules.system import Badge
+from tacmap.scene import Picture, Side
+from tacmap.schema import Record
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in yards."""
+
+
+class TokenView(Record, frozen=True):
+    at: Point
+    name: str
+    initials: str
+    side: Side
+    bearing: float
+    posture: Posture
+    radius_yd: float
+    health: float | None = None
+    out: bool = False
+    active: bool = False
+    badges: tuple[Badge, ...] = ()
+    portrait: str = ""
+    selected: bool = False
+    unseen: bool = False
+    """The players cannot see it."""
+
+
+class CoverView(Record, frozen=True):
+    points: tuple[Point, ...]
+    closed: bool
+    material: str
+    height: float
+    door: bool = False
+    open: bool = False
+    destroyed: bool = False
+    hidden: bool = False
+
+
+class Backdrop(Record, frozen=True):
+    """What changes seldom, and is cached in tiles."""
+
+    grid: Grid = Grid()
+    ground: Heights = Heights()
+    picture: Picture | None = None
+    cover: tuple[CoverView, ...] = ()
+
+
+class Frame(Record, frozen=True):
+    backdrop: Backdrop = Backdrop()
+    tokens: tuple[TokenView, ...] = ()
+    shapes: tuple[Shape, ...] = ()
+
+
+def extent(frame: Frame) -> Box:
+    """Round everything in the frame, and never very small."""
+    backdrop = frame.backdrop
+    points = [p for cover in backdrop.cover for p in cover.points]
+    points += [(t.at[0] + side, t.at[1] + side) for t in frame.tokens for side in (-t.radius_yd - 1, t.radius_yd + 1)]
+    if backdrop.ground:
+        centres = backdrop.grid.centres(backdrop.ground.hexes)
+        points += [tuple(centres.min(axis=0) - 0.6), tuple(centres.max(axis=0) + 0.6)]
+    if picture := backdrop.picture:
+        points += [picture.origin, (picture.origin[0] + picture.yards[0], picture.origin[1] + picture.yards[1])]
+    xs, ys = zip(*points or [(0.0, 0.0)], strict=True)
+    more_x, more_y = max(0, 16 - max(xs) + min(xs)) / 2, max(0, 12 - max(ys) + min(ys)) / 2
+    return min(xs) - more_x, min(ys) - more_y, max(xs) + more_x, max(ys) + more_y
+
+
+def initials(name: str) -> str:
+    """ "Guard 12" is G12, "Test Pilot" is TP, and a Chinese name is its first character."""
+    words = name.split() or ["?"]
+    if len(words) > 1 and words[-1].isdigit():
+        return words[0][0].upper() + words[-1][-2:]
+    if ord(words[0][0]) >= 0x2E80:
+        return words[0][0]
+    return (words[0][0] + words[-1][0]).upper() if len(words) > 1 else words[0][:2].capitalize()

@@ -1,0 +1,66 @@
+"""The GM's frame: everything."""
+
+from collections.abc import Collection
+
+from tacmap.play.audience import is_seen
+from tacmap.rules.shapes import Shape
+from tacmap.rules.system import Badge
+from tacmap.rules.systems import system_of
+from tacmap.scene import Cover, Scene, Token
+from tacmap.scene.token import STANCES
+from tacmap.text import t
+from tacmap.views.frame import Backdrop, CoverView, Frame, TokenView, initials
+
+_last_cover: tuple[tuple[Cover, ...], tuple[CoverView, ...]] = ((), ())
+
+
+def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
+    """The same tuple for the same cover, so that the tile cache compares by identity."""
+    global _last_cover
+    if _last_cover[0] is not cover:
+        views = (
+            CoverView(c.points, bool(c.polygon), c.material, c.top, c.door, c.open, c.destroyed, c.hidden or c.secret)
+            for c in cover
+        )
+        _last_cover = (cover, tuple(views))
+    return _last_cover[1]
+
+
+def place_badges(token: Token) -> tuple[Badge, ...]:
+    """What anyone can tell from where a figure is."""
+    badges = []
+    if token.altitude:
+        badges.append(Badge(t("badge.altitude", "↑{yards} yd", yards=token.altitude), "info", public=True))
+    if stance := "firing" if token.firing else token.stance:
+        badges.append(Badge(STANCES[stance], "info", public=True))
+    return tuple(badges)
+
+
+def token_view(scene: Scene, token: Token, active: bool = False, selected: bool = False) -> TokenView:
+    status = system_of(scene).status(scene, token)
+    return TokenView(
+        at=scene.grid.centre(token.hex),
+        name=token.name,
+        initials=initials(token.name),
+        side=token.side,
+        bearing=scene.grid.bearing(token.facing),
+        posture=token.posture,
+        radius_yd=token.radius + 0.46,
+        health=status.health,
+        out=status.out,
+        active=active,
+        badges=(*status.badges, *place_badges(token)),
+        portrait=token.portrait,
+        selected=selected,
+        unseen=not is_seen(scene, token),
+    )
+
+
+def gm_frame(scene: Scene, active: int | None, selected: Collection[int] = (), shapes: tuple[Shape, ...] = ()) -> Frame:
+    only = scene.find(next(iter(selected))) if len(selected) == 1 else None
+    tokens = (token_view(scene, token, token.id == active, token.id in selected) for token in scene.tokens)
+    return Frame(
+        Backdrop(scene.grid, scene.ground, scene.picture, _cover_views(scene.cover)),
+        tuple(sorted(tokens, key=lambda view: (-view.radius_yd, not view.out, view.selected))),
+        (*system_of(scene).overlays(scene, only), *shapes),
+    )

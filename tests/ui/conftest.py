@@ -1,0 +1,25 @@
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from tests.ui.driver import Gm
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("TACMAP_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def gm(qtbot):
+    """Opens the real window on an encounter given as JSON, and returns a driver for it."""
+    opened = []
+
+    def open_window(**document):
+        opened.append(Gm(qtbot, **document))
+        return opened[-1]
+
+    yield open_window
+    for each in opened:
+        each.close()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
