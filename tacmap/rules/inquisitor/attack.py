@@ -53,7 +53,8 @@ class Mark(NamedTuple):
 class Attack(NamedTuple):
     shooter: Token
     """Turned, and at the end of any move that is part of the action."""
-    index: int
+    slot: int
+    """The weapon's index on the sheet."""
     weapon: Weapon
     options: Options
     mode: str
@@ -68,6 +69,10 @@ class Attack(NamedTuple):
     @property
     def at_a_group(self) -> bool:
         return self.mode in to_hit.GROUP_DIVISORS
+
+    @property
+    def bursts(self) -> bool:
+        return self.weapon.explodes and self.mode != "flame"
 
     @property
     def falls_short(self) -> bool:
@@ -95,7 +100,8 @@ def mode_for(weapon: Weapon, action: Action) -> str:
 def _rounds_wanted(weapon: Weapon, mode: str, options: Options) -> int:
     allowed = weapon.modes.get(mode, range(1, 2))
     if mode == "full":
-        return min(options.shots or allowed[-1], weapon.rounds or allowed[-1])
+        wanted = options.shots if options.shots and options.shots in allowed else allowed[-1]
+        return min(wanted, weapon.rounds or wanted)
     return options.shots or allowed[0]
 
 
@@ -164,7 +170,7 @@ def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: i
     if attack.at_a_group:
         shots = (Shot(to_hit.group_modifiers(shooter, action, attack.mode)),) * count
     else:
-        first = shot(to_hit.aim_levels(sheet_of(shooter), attack.index, token, at))
+        first = shot(to_hit.aim_levels(sheet_of(shooter), attack.slot, token, at))
         shots = (first, *[shot(0)] * (count - 1)) if count > 1 else (first,)
     return Mark(token, at, range_yd, view, shelter_in(view, shooter.hex, action.exposure), shots)
 
@@ -190,7 +196,7 @@ def _mode_faults(attack: Attack, named: int) -> Iterator[Refusal]:
     allowed = weapon.modes.get(attack.mode)
     if allowed is None:
         yield Refusal(t("inq.refuse.mode", "The {weapon} lacks this mode: {mode}.", weapon=weapon.name, mode=label))
-    elif asked is not None and asked not in allowed:
+    elif asked is not None and asked not in allowed and (attack.mode == "semi" or not attack.options.keep_shots):
         least, most = allowed[0], allowed[-1]
         yield Refusal(
             t("inq.refuse.exact_shots", "{mode} fires {most} {most:shot|shots}.", mode=label, most=most)

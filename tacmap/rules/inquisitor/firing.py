@@ -48,7 +48,7 @@ def fire(table: Table, attack: Attack) -> None:
         weapon_mishap(table, attack)
     else:
         _draw_tracers(table, attack)
-        (_bombard if attack.weapon.explodes and attack.mode != "flame" else _shoot)(table, attack)
+        (_bombard if attack.bursts else _shoot)(table, attack)
     _summarise(table, attack, first_hit)
 
 
@@ -70,7 +70,7 @@ def _expend(table: Table, attack: Attack) -> None:
     left = None if weapon.rounds is None else max(0, weapon.rounds - attack.rounds)
     shooter = with_weapon(
         attack.shooter,
-        attack.index,
+        attack.slot,
         loaded=left,
         reloading=0,
         ready=weapon.type != "grenade",
@@ -78,7 +78,7 @@ def _expend(table: Table, attack: Attack) -> None:
         last_shots=attack.rounds if attack.mode == "semi" else weapon.last_shots,
     )
     shows = not attack.options.indirect and any(mark.view.past_own_cover for mark in attack.marks)
-    in_hand = sheet_of(shooter).in_hand if weapon.thrown else attack.index
+    in_hand = sheet_of(shooter).in_hand if weapon.thrown else attack.slot
     table.put(replace(edited(shooter, in_hand=in_hand), firing=shooter.firing or shows))
     distract(table, shooter.id)
     if left is not None:
@@ -145,7 +145,7 @@ def _falls_short(table: Table, attack: Attack) -> None:
     table.say(
         t("inq.falls_short_of", "The throw falls short: it carries {yards} yd.", yards=most_yd),
         "result",
-        t("inq.falls_short", "The throw falls short."),
+        t("inq.falls_short", "{who}'s throw falls short.", who=attack.shooter.ref),
     )
 
 
@@ -182,7 +182,12 @@ def _shoot(table: Table, attack: Attack) -> None:
         if mark.token:
             _under_fire(table, attack, mark, mark.token, hits)
         else:
-            table.tell(t("inq.on_the_mark", "It strikes the mark.") if hits else t("inq.wide", "It goes wide."))
+            who = attack.shooter.ref
+            table.tell(
+                t("inq.on_the_mark", "{who} hits the mark.", who=who)
+                if hits
+                else t("inq.wide", "{who} misses the mark.", who=who)
+            )
         if attack.weapon.thrown:
             _leave_counter(table, attack, mark, bool(hits))
 

@@ -28,7 +28,7 @@ def weapon_mishap(table: Table, attack: Attack) -> None:
     """The shot is lost."""
     shooter, weapon = table.token(attack.shooter.id), attack.weapon
     if weapon.type != "grenade" and weapon.energy != "plasma":
-        table.put(with_weapon(shooter, attack.index, jammed=ACTIONS_TO_UNJAM))
+        table.put(with_weapon(shooter, attack.slot, jammed=ACTIONS_TO_UNJAM))
         table.tell(t("inq.jams", "{who}'s {weapon} jams.", who=shooter.ref, weapon=weapon.name))
         return
     roll = table.roll("mishap", D6, t("inq.roll.mishap", "Mishap"), by=shooter, on=shooter)
@@ -49,13 +49,13 @@ def _grenade(table: Table, attack: Attack, roll: int) -> None:
 def _plasma(table: Table, attack: Attack, roll: int) -> None:
     shooter, weapon = table.token(attack.shooter.id), attack.weapon
     if roll <= 2:
-        table.put(with_weapon(shooter, attack.index, destroyed=True))
+        table.put(with_weapon(shooter, attack.slot, destroyed=True))
         table.tell(t("inq.blows_up", "{who}'s {weapon} blows apart.", who=shooter.ref, weapon=weapon.name))
         _scorch(table, attack, harm_of(weapon, sheet_of(shooter)).dice)
         return
     table.tell(t("inq.overheats", "{who}'s {weapon} overheats.", who=shooter.ref, weapon=weapon.name))
     label = t("inq.roll.cooling", "Turns to cool")
-    drop_weapon(table, shooter.id, attack.index, table.roll("cooling", D10, label, by=shooter) if roll <= 4 else 0)
+    drop_weapon(table, shooter.id, attack.slot, table.roll("cooling", D10, label, by=shooter) if roll <= 4 else 0)
     if roll <= 4:
         _scorch(table, attack, OVERHEAT)
 

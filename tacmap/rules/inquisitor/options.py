@@ -31,6 +31,8 @@ class Moving(Record, frozen=True):
 class Options(Record, frozen=True):
     mode: Mode | None = None
     shots: Annotated[int | None, Field(low=1, high=9999)] = None
+    keep_shots: bool = False
+    """`shots` is the panel's count for semi-auto, which stays while another mode is chosen."""
     moving: Moving | None = None
     """A move that is made in the same action as the shot."""
     combined: bool = False

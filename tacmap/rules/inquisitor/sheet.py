@@ -57,8 +57,8 @@ class Doings(Record, frozen=True):
 
 class Aim(Record, frozen=True):
     weapon: int
-    target: int | None
     hex: HexField
+    target: int | None = None
     levels: int = 1
 
 
