@@ -88,7 +88,7 @@ def _modes(scene: Scene, action: Action, attack: Attack, odds: Odds) -> tuple[Al
         if isinstance(other, Refusal) or not set(other.refusals) <= set(attack.refusals):
             ways.append(Alternative(MODES[mode], options, None))
         else:
-            figures = shot_odds(scene, other, other.marks[0])
+            figures = shot_odds(scene, other, other.marks[0], with_drop=False)
             ways.append(Alternative(MODES[mode], options, figures.hit, figures.expected))
     return tuple(ways)
 

@@ -67,6 +67,8 @@ def _heading(attack: Attack) -> Text:
 
 def _expend(table: Table, attack: Attack) -> None:
     weapon = attack.weapon
+    if attack.options.draw and weapon.needs_drawing:
+        table.say(t("inq.drew", "Drawing and readying it takes an action of its own."))
     left = None if weapon.rounds is None else max(0, weapon.rounds - attack.rounds)
     shooter = with_weapon(
         attack.shooter,

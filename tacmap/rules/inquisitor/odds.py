@@ -11,7 +11,7 @@ import numpy as np
 from tacmap.geometry.hexes import Floats
 from tacmap.rules.dice import D6, Dice
 from tacmap.rules.inquisitor.attack import Attack, Mark, Shot
-from tacmap.rules.inquisitor.charts import LOCATIONS, flame_hits
+from tacmap.rules.inquisitor.charts import LOCATIONS, flame_hits, kind_of
 from tacmap.rules.inquisitor.injury_table import fate, levels_of, row_at
 from tacmap.rules.inquisitor.options import ANYWHERE
 from tacmap.rules.inquisitor.percentile import highest_hit
@@ -51,7 +51,7 @@ def victim_of(token: Token, harm: Harm, cover_armour: Mapping[str, int | None]) 
     sheet = sheet_of(token)
     spots = tuple(
         Spot(
-            key,
+            kind_of(key),
             None if cover is None else sheet.armour_at(key) + cover,
             bool(sheet.armour_at(key)) and sheet.resists(harm.energy),
             sheet.injuries.get(key, 0),
@@ -171,7 +171,7 @@ def _odds(hit: float, injury: Floats, expected: float, drop: float | None) -> Od
     return Odds(hit, hit, tuple(injury.tolist()), expected, drop, assumes)
 
 
-def odds_of_hits(token: Token, victim: Victim, weights: Weights, counts: Floats) -> Odds:
+def odds_of_hits(token: Token, victim: Victim, weights: Weights, counts: Floats, with_drop: bool = True) -> Odds:
     """`counts` is the chance of each number of hits, from none up."""
     once, mean = one_hit(victim, weights)
     sums = [np.ones(1)]
@@ -179,7 +179,9 @@ def odds_of_hits(token: Token, victim: Victim, weights: Weights, counts: Floats)
         sums.append(_plus(sums[-1], once))
     injury = _mixed(list(zip(counts.tolist(), sums, strict=True)))
     expected = mean * float(counts @ np.arange(len(counts)))
-    return _odds(max(0.0, 1 - float(counts[0])), injury, expected, _drop(token, victim, weights, counts))
+    return _odds(
+        max(0.0, 1 - float(counts[0])), injury, expected, _drop(token, victim, weights, counts) if with_drop else None
+    )
 
 
 def hit_counts(scene: Scene, attack: Attack, mark: Mark) -> Floats:
@@ -192,7 +194,8 @@ def hit_counts(scene: Scene, attack: Attack, mark: Mark) -> Floats:
     return counts
 
 
-def shot_odds(scene: Scene, attack: Attack, mark: Mark) -> Odds:
+def shot_odds(scene: Scene, attack: Attack, mark: Mark, with_drop: bool = True) -> Odds:
+    """The chance of a drop is most of the work, so it can be left out."""
     counts, token = hit_counts(scene, attack, mark), mark.token
     if token is None or len(counts) == 1:
         return Odds(1 - float(counts[0]), 1 - float(counts[0]))
@@ -200,7 +203,7 @@ def shot_odds(scene: Scene, attack: Attack, mark: Mark) -> Odds:
     side = limb_side(scene, token, mark.shelter)
     weights = [weights_of(shot, side, attack.options.location) for shot in mark.shots]
     if len(set(weights)) == 1:
-        return odds_of_hits(token, victim, weights[0], counts)
+        return odds_of_hits(token, victim, weights[0], counts, with_drop)
     # An aimed first shot is placed more often than the rest, and no chance of a drop is given for such a mix.
     injury, expected = np.ones(1), 0.0
     for shot, each in zip(mark.shots, weights, strict=True):

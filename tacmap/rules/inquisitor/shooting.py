@@ -15,7 +15,6 @@ from tacmap.rules.plan import Refusal
 from tacmap.rules.table import Table
 from tacmap.scene import Scene
 from tacmap.schema import replace
-from tacmap.text import t
 
 _MOST_BRIDGES = 6
 
@@ -37,8 +36,6 @@ def shoot(table: Table, action: Action) -> None:
         spent(attack.shooter, cost), other_hand_due=first_of_two, just_moved=first_of_two and attack.options.combined
     )
     fire(table, attack._replace(shooter=shooter))
-    if attack.options.draw and attack.weapon.needs_drawing:
-        table.say(t("inq.drew", "Drawing and readying it took an action of its own."))
 
 
 def _likely_mode(weapon: Weapon, named: int, at_the_ground: bool) -> Mode | None:

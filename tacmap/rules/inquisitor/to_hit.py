@@ -46,8 +46,12 @@ def _strength(sheet: Sheet, weapon: Weapon, options: Options) -> int:
 
 def group_modifiers(shooter: Token, action: Action, mode: str) -> tuple[Modifier, ...]:
     skill, divisor = _ballistic_skill(sheet_of(shooter), options_of(action)), GROUP_DIVISORS[mode]
-    reason = t("inq.mod.group", "BS {bs} ÷ {divisor}", bs=skill, divisor=divisor)
-    return as_the_gm_says([Modifier("bs", half_up(skill, divisor), reason, base=True)], action, shooter)
+    reason = t("inq.mod.fifth", "Full auto: a fifth") if mode == "full" else t("inq.mod.quarter", "Flame: a quarter")
+    lines = (
+        Modifier("bs", skill, t("inq.mod.bs", "BS"), base=True),
+        Modifier("mode", half_up(skill, divisor) - skill, reason),
+    )
+    return as_the_gm_says(lines, action, shooter)
 
 
 def shot_modifiers(
@@ -102,5 +106,9 @@ def _unsteady(sheet: Sheet, weapon: Weapon, action: Action, so_far: int) -> Iter
     """Comes last. Dividing a number below zero would help the shooter, so that is left as it is."""
     if on_the_move(sheet, options_of(action)) and sheet.last_pace and not (pace := PACES[sheet.last_pace]).steady:
         divisor = 4 if weapon.type == "heavy" else 2
-        reason = t("inq.mod.unsteady", "{pace}: ÷ {divisor}", pace=pace.label, divisor=divisor)
+        reason = (
+            t("inq.mod.quartered", "{pace}: a quarter", pace=pace.label)
+            if divisor == 4
+            else t("inq.mod.halved", "{pace}: half", pace=pace.label)
+        )
         yield Modifier("pace", min(0, half_up(so_far, divisor) - so_far), reason, on="pace" not in action.off)
