@@ -94,7 +94,8 @@ class Workspace(QObject):
         preview, in_hand = self.preview, self.in_hand
         base = gm_frame(preview.scene, self._active, self.token_ids) if preview.scene else self._committed_frame
         shapes = in_hand[1].shapes if in_hand else () if preview.scene else self._idle_shapes
-        return replace(base, shapes=(*base.shapes, *shapes, *preview.shapes))
+        fresh = (shape for shape in shapes if shape not in base.shapes)
+        return replace(base, shapes=(*base.shapes, *fresh, *preview.shapes))
 
     @cached_property
     def _committed_frame(self) -> Frame:

@@ -1,7 +1,12 @@
-"""The bar of turns, and Set-up mode."""
+"""The bar of turns, Set-up mode, and the record of the fight."""
+
+from pathlib import Path
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog
 
+from tacmap.files.atomic import replacing
+from tacmap.files.markdown import log_markdown
 from tacmap.play.encounter import Turn
 from tacmap.play.perform import END_TURN
 from tacmap.play.turns import turn_order
@@ -9,10 +14,11 @@ from tacmap.rules.action import Action
 from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.commands import Command
-from tacmap.ui.language import tr
+from tacmap.ui.language import language, tr
 from tacmap.ui.main_window import MainWindow
 from tacmap.ui.panels.turn_strip import TurnStrip, move_in_order
 from tacmap.ui.widgets.basic import button, label, tip
+from tacmap.ui.workspace import Notice
 
 
 class TurnBar(QObject):
@@ -83,6 +89,17 @@ class TurnBar(QObject):
         self._workspace.session.commit(t("turn.restart", "Count rounds from the start"), restarted)
 
 
+def export_log(window: MainWindow) -> None:
+    title = tr("log.export", "Export the log as Markdown…")
+    start = window.document.path.with_suffix(".md") if window.document.path else Path.home() / "log.md"
+    name, _ = QFileDialog.getSaveFileName(window, title, str(start), "Markdown (*.md)")
+    if name:
+        with window.workspace.reporting():
+            with replacing(Path(name)) as stream:
+                stream.write(log_markdown(window.workspace.session.encounter.log, language()).encode())
+            window.workspace.noticed.emit(Notice(t("file.saved", "Saved {name}.", name=Path(name).name)))
+
+
 def install(window: MainWindow) -> None:
     bar, workspace = TurnBar(window), window.workspace
     window.commands.add(
@@ -123,5 +140,18 @@ def install(window: MainWindow) -> None:
                 bar.restart,
                 enabled=lambda: workspace.session.encounter.turn.round,
             ),
+        ]
+    )
+    record = window.side.record
+    window.commands.add(
+        [
+            Command("turn", t("record.roll_any", "Roll any dice"), record.dice.setFocus, ("Ctrl+R",)),
+            Command(
+                "turn",
+                t("rolls.correct", "Correct a roll of the last action"),
+                lambda: record.setCurrentWidget(record.rolls),
+            ),
+            Command("turn", t("record.history", "History"), lambda: record.setCurrentWidget(record.history)),
+            Command("file", t("log.export", "Export the log as Markdown…"), lambda: export_log(window)),
         ]
     )

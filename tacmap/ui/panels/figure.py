@@ -85,7 +85,7 @@ class FigurePanel(QWidget):
 
     def _describe(self, status: Status) -> str:
         parts = (status.health_word, status.doing, *(badge.label for badge in status.badges))
-        return " · ".join(dict.fromkeys(words(part) for part in parts if part))
+        return " · ".join(dict.fromkeys(words(part) for part in parts if part and part != status.health_figure))
 
     def _present_offers(self, offers: tuple[Offer, ...]) -> None:
         if offers == self._offers:

@@ -66,7 +66,7 @@ class NoticeCard(QWidget):
         view.camera_moved.connect(self._place)
 
     def present(self, notice: Notice) -> None:
-        self.notice, self._moment = notice, self._view.workspace.session.history.present
+        self.notice, self._moment = notice, self._now()
         set_role(self, "danger" if notice.error else "", "tone")
         set_role(self.text, "danger" if notice.error else "strong")
         self.text.setText(words(notice.text))
@@ -80,12 +80,16 @@ class NoticeCard(QWidget):
         self.raise_()
         self._place()
 
+    def _now(self) -> object:
+        session = self._view.workspace.session
+        return id(session.history.present), session.action
+
     def _press(self, run: Callable[[], object]) -> None:
         self.dismiss()
         run()
 
     def _outdated(self) -> None:
-        if self._view.workspace.session.history.present is not self._moment:
+        if self._now() != self._moment:
             self.dismiss()
 
     def dismiss(self) -> bool:
