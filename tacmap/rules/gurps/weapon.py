@@ -83,6 +83,7 @@ class Weapon(Record, frozen=True):
     tl: Annotated[int, rare(t("gurps.tl", "TL"), high=99)] = 8
     quality: Annotated[Literal["cheap", "good", "fine"], rare(t("gurps.quality", "Quality"), words=_QUALITIES)] = "good"
     malf: Annotated[int | None, rare(t("gurps.malf", "Malf."), 3, 99)] = None
+    breechloader: Annotated[bool, rare(t("gurps.breechloader", "Breechloader"))] = False
     rated_st: Annotated[int | None, rare(t("gurps.rated_st", "Rated ST"), 1, 100_000)] = None
     goats_foot: Annotated[bool, rare(t("gurps.goats_foot", "Goat's foot"))] = True
     area: Annotated[int | None, rare(t("gurps.area", "Area radius"), 1, 10_000)] = None
@@ -110,8 +111,11 @@ class Weapon(Record, frozen=True):
     """A trained horse or a ship's rail in place of the thrower."""
     fault: Annotated[Fault | None, rare(t("gurps.fault", "Fault"), words=FAULTS)] = None
     diagnosed: bool = False
+    job: str = ""
     readies: Annotated[int, Field(low=0)] = 0
-    """Spent so far on the job in hand: reloading, clearing or mounting."""
+    """Spent so far on the job, such as reloading."""
+    alight: Annotated[int, Field(low=0)] = 0
+    """The turns left in which a freshly lit arrow can be shot."""
     burst: Annotated[int, Field(low=1)] = 1
     """The shots last fired, which the next drag repeats."""
     armed: bool | None = None

@@ -1,0 +1,100 @@
+"""Aim, with bracing, lock-on and laser designation."""
+
+from tacmap.rules.action import Action
+from tacmap.rules.figures import facing_its_mark
+from tacmap.rules.gurps.acting import simple_plan, take_maneuver
+from tacmap.rules.gurps.attack import attack_of, readiness
+from tacmap.rules.gurps.firing import past_cover
+from tacmap.rules.gurps.marks import mark_of, on_figure
+from tacmap.rules.gurps.panel import line_of_fire
+from tacmap.rules.gurps.sheet import sheet_of, state_of, with_state
+from tacmap.rules.gurps.shot import Shot
+from tacmap.rules.gurps.state import MANEUVERS, Aim, Designation
+from tacmap.rules.gurps.success import SHOCK, roll_against, score
+from tacmap.rules.gurps.view import sees
+from tacmap.rules.plan import Plan, Refusal
+from tacmap.rules.table import Refused, Table
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.text import Name, Text, t
+
+DESIGNATE = t("gurps.designate", "Designate")
+
+
+def _line_up(scene: Scene, action: Action) -> Shot:
+    options = action.options and replace(action.options, maneuver="attack")
+    return Shot(attack_of(scene, replace(action, options=options)), mark_of(scene, action))
+
+
+def _unseen(who: Token, whom: Name | Text) -> Refusal:
+    return Refusal(t("gurps.cannot_see", "{who} cannot see {whom}.", who=who.ref, whom=whom))
+
+
+def _only_designates(shot: Shot) -> bool:
+    """The launcher is empty, and its missile needs the beam kept on the target."""
+    return shot.arm.weapon.guidance == "semi_active" and shot.arm.rounds == 0 and shot.mark.token is not None
+
+
+def plan_aim(scene: Scene, action: Action) -> Plan:
+    shot = _line_up(scene, action)
+    if _only_designates(shot):
+        return plan_designate(scene, action)
+    refusals = (*readiness(shot.attack), *[_unseen(shot.shooter, shot.mark.name)] * shot.blind, *shot.facing_refusals())
+    plan = simple_plan(shot.shooter, MANEUVERS["aim"], *refusals)
+    return replace(plan, shapes=tuple(line_of_fire(shot))[:1])
+
+
+def aim(table: Table, action: Action) -> None:
+    shot = _line_up(table.scene, action)
+    if _only_designates(shot):
+        designate(table, action)
+        return
+    shooter, arm, mark, before = shot.shooter, shot.arm, shot.mark, shot.aim
+    seen = mark.name if mark.token else t("gurps.a_place", "a spot on the map")
+    table.tell(t("gurps.aims", "{who} aims at {whom}.", who=shooter.ref, whom=seen), "heading")
+    still = not state_of(shooter).moved_yd
+    braced = shot.attack.options.braced or (still and (arm.strength.has("R") or bool(before and before.braced)))
+    locked = bool(before and before.locked)
+    if arm.homes and not locked:
+        lines = score(arm.weapon.skill, t("weapon.skill", "Skill"), (-sheet_of(shooter).shock, SHOCK))
+        locked = roll_against(table, "lock_on", t("gurps.roll.lock_on", "Lock-on"), shooter, lines).success
+    target, cover = mark.token.id if mark.token else None, mark.cover.id if mark.cover else None
+    held = Aim(arm.index, mark.at, target, cover, before.seconds + 1 if before else 1, braced, locked)
+    shooter = replace(shooter, firing=shooter.firing or past_cover(shot))
+    table.put(with_state(shooter, aim=held, in_hand=arm.index or 0))
+    take_maneuver(table, shooter.id, "aim", keeps_aim=True, rooted=arm.two_handed and (braced or arm.on_bipod(shooter)))
+    table.say(t("gurps.aimed_for", "{weapon}: {seconds} s of Aim.", weapon=arm.weapon.name, seconds=held.seconds))
+
+
+def _designated(scene: Scene, action: Action) -> Token:
+    if (target := mark_of(scene, action).token) is None:
+        raise Refused(t("gurps.no_figure", "Pick a figure."))
+    return target
+
+
+def plan_designate(scene: Scene, action: Action) -> Plan:
+    actor, target = facing_its_mark(scene, action), _designated(scene, action)
+    return simple_plan(
+        actor, DESIGNATE, *[_unseen(actor, on_figure(scene, target).name)] * (not sees(scene, actor, target))
+    )
+
+
+def designate(table: Table, action: Action) -> None:
+    actor, target = table.put(facing_its_mark(table.scene, action)), _designated(table.scene, action)
+    table.say(t("gurps.designates", "{who} holds a beam on {whom}.", who=actor.ref, whom=target.ref), "heading")
+    hold_beam(table, actor.id, target)
+    table.put(with_state(table.token(actor.id), aim=None))
+    take_maneuver(table, actor.id, "aim", keeps_aim=True)
+
+
+def hold_beam(table: Table, actor_id: int, target: Token) -> None:
+    """One roll lasts for as long as the beam stays on the same target."""
+    actor = table.token(actor_id)
+    sheet = sheet_of(actor)
+    if sheet.state.designating and sheet.state.designating.target == target.id:
+        return
+    launchers = [weapon.skill for weapon in sheet.weapons if weapon.guidance == "semi_active"]
+    skill = max(launchers, default=sheet.dx - 5) if sheet.forward_observer is None else sheet.forward_observer
+    lines = score(skill, t("gurps.forward_observer", "Forward Observer"), (-sheet.shock, SHOCK))
+    steady = roll_against(table, "designate", DESIGNATE, actor, lines).success
+    table.put(with_state(actor, designating=Designation(target.id, steady)))

@@ -1,0 +1,107 @@
+"""What lasts on the map between turns."""
+
+from typing import Annotated, ClassVar, Literal
+
+from tacmap.rules.gurps.damage import parse_damage
+from tacmap.rules.gurps.options import Options
+from tacmap.rules.gurps.state import Aim, Count
+from tacmap.rules.gurps.weapon import Weapon
+from tacmap.scene import Effect, HexField, Pinned
+from tacmap.schema import Field
+
+Anywhere = tuple[int, int]
+"""Scatter can carry a thing past the farthest hex that a token may stand on."""
+
+
+class Interrupt(Effect, frozen=True):
+    """Fire that waits for a target, until its owner's next turn."""
+
+    weapon: Count
+    options: Options
+    aim: Aim | None
+    off: tuple[str, ...]
+    modifiers: tuple[Pinned, ...]
+
+
+class Zone(Interrupt, frozen=True):
+    kind: ClassVar[str] = "suppression"
+    origin: HexField
+    centre: HexField
+    shots: Count
+    left: Count
+    attacked: tuple[int, ...] = ()
+
+
+class Watch(Interrupt, frozen=True):
+    kind: ClassVar[str] = "watch"
+    hexes: tuple[HexField, ...]
+
+
+class Grenade(Effect, frozen=True):
+    """Armed, in a hand or on the ground."""
+
+    kind: ClassVar[str] = "grenade"
+    outlives_owner: ClassVar[bool] = True
+    weapon: Weapon
+    seconds: Count
+    at: Anywhere
+    holder: int | None = None
+    slot: int | None = None
+    """Its place among the holder's weapons, unless it was picked up."""
+    smothered_by: int | None = None
+
+
+class Flames(Effect, frozen=True):
+    kind: ClassVar[str] = "flames"
+    outlives_owner: ClassVar[bool] = True
+    at: Anywhere
+    seconds: Count
+    radius_yd: Annotated[int, Field(low=1, high=10_000)] = 1
+
+
+class Clinging(Effect, frozen=True):
+    """Burning fuel or the like on its owner, who suffers it each second."""
+
+    kind: ClassVar[str] = "clinging"
+    damage: Annotated[str, Field(check=parse_damage)]
+    seconds: Count
+    on_shield: bool = False
+
+
+class Snare(Effect, frozen=True):
+    """A net, bolas, lariat or harpoon on its owner."""
+
+    kind: ClassVar[str] = "snare"
+    what: Literal["net", "bolas", "lariat", "harpoon"]
+    part: str = "torso"
+    """The kind of location that it holds."""
+    holder: int | None = None
+    """Who has the other end of the rope."""
+    length_yd: Count = 0
+    tether_st: int | None = None
+    small: bool = False
+    successes: Count = 0
+    failures: Count = 0
+    stuck: bool = False
+    hp: Count = 2
+    wound: Count = 0
+    """What a harpoon did on its way in."""
+    kept: bool = True
+    """A lariat's holder has worked it in this turn."""
+
+
+class Missile(Effect, frozen=True):
+    kind: ClassVar[str] = "missile"
+    outlives_owner: ClassVar[bool] = True
+    weapon: Weapon
+    target: int
+    at: tuple[float, float]
+    options: Options
+    aim: Aim | None = None
+    off: tuple[str, ...] = ()
+    modifiers: tuple[Pinned, ...] = ()
+    flown_yd: Annotated[float, Field(low=0)] = 0.0
+    steered: bool = True
+
+
+EFFECT_TYPES: tuple[type[Effect], ...] = (Zone, Watch, Grenade, Flames, Clinging, Snare, Missile)

@@ -1,0 +1,106 @@
+"""What a figure carries from turn to turn, besides its wounds."""
+
+from typing import Annotated
+
+from tacmap.scene import HexField
+from tacmap.schema import Field, Record
+from tacmap.text import Text, t
+
+Count = Annotated[int, Field(low=0)]
+
+CONDITIONS: dict[str, Text] = {
+    "stunned": t("gurps.condition.stunned", "Stunned"),
+    "unconscious": t("gurps.condition.unconscious", "Unconscious"),
+    "dying": t("gurps.condition.dying", "Mortally wounded"),
+    "dead": t("gurps.condition.dead", "Dead"),
+    "surprised": t("gurps.condition.surprised", "Unaware"),
+    "immobile": t("gurps.condition.immobile", "Immobile"),
+    "entangled": t("gurps.condition.entangled", "Entangled"),
+    "pinned": t("gurps.condition.pinned", "Held fast"),
+    "harpooned": t("gurps.condition.harpooned", "Harpooned"),
+    "suffocating": t("gurps.condition.suffocating", "Suffocating"),
+    "burning": t("gurps.condition.burning", "Clothes alight"),
+    "ablaze": t("gurps.condition.ablaze", "Ablaze"),
+    "soaked": t("gurps.condition.soaked", "Soaked in fuel"),
+    "afflicted": t("gurps.condition.afflicted", "Afflicted"),
+    "blind": t("gurps.condition.blind", "Blind"),
+    "unseen": t("gurps.condition.unseen", "Invisible"),
+    "head_down": t("gurps.condition.head_down", "Head down"),
+    "flying": t("gurps.condition.flying", "Flying"),
+    "underwater": t("gurps.condition.underwater", "Underwater"),
+}
+OUT = ("unconscious", "dying", "dead")
+HELPLESS = (*OUT, "immobile")
+
+MANEUVERS: dict[str, Text] = {
+    "attack": t("gurps.maneuver.attack", "Attack"),
+    "determined": t("gurps.maneuver.determined", "All-Out Attack"),
+    "move_and_attack": t("gurps.maneuver.move_and_attack", "Move and Attack"),
+    "pop_up": t("gurps.maneuver.pop_up", "Pop-up attack"),
+    "suppress": t("gurps.maneuver.suppress", "Suppression fire"),
+    "aim": t("gurps.maneuver.aim", "Aim"),
+    "ready": t("gurps.maneuver.ready", "Ready"),
+    "move": t("gurps.maneuver.move", "Move"),
+    "posture": t("gurps.maneuver.posture", "Change Posture"),
+    "concentrate": t("gurps.maneuver.concentrate", "Concentrate"),
+    "defend": t("gurps.maneuver.defend", "All-Out Defense"),
+    "wait": t("gurps.maneuver.wait", "Wait"),
+    "nothing": t("gurps.maneuver.nothing", "Do Nothing"),
+}
+
+
+class Aim(Record, frozen=True):
+    weapon: int | None
+    at: HexField
+    target: int | None = None
+    cover: int | None = None
+    seconds: Count = 1
+    braced: bool = False
+    locked: bool = False
+    """A homing weapon's lock-on roll was made."""
+
+
+class Designation(Record, frozen=True):
+    target: int
+    steady: bool
+    """The Forward Observer roll was made."""
+
+
+class State(Record, frozen=True):
+    in_hand: Count = 0
+    up: bool = False
+    """It is this figure's turn."""
+    maneuver: Annotated[str | None, Field(words=MANEUVERS)] = None
+    """It lasts until the figure's next turn."""
+    acted: bool = False
+    rooted: bool = False
+    """What it has done this turn allows not even a step."""
+    moved_yd: Count = 0
+    spent: Annotated[float, Field(low=0)] = 0.0
+    """Movement points."""
+    ran_yd: Count = 0
+    """How far it moved in its last turn."""
+    began_at: HexField | None = None
+    aim: Aim | None = None
+    designating: Designation | None = None
+    hurt: Count = 0
+    """Injury that will be shock on its next turn."""
+    doubled: bool = False
+    """That shock may reach -8."""
+    shock: Count = 0
+    steeled: bool = False
+    """It has made this turn's roll to stay conscious."""
+    dazed: bool = False
+    """It must Do Nothing on its next turn."""
+    off_balance: bool = False
+    recovering: bool = False
+    """It has shaken off stun, but defends at -4 until its next turn."""
+    blocked: bool = False
+    dropped_from: tuple[int, ...] = ()
+    """The foes against whom its Dodge and Drop still counts."""
+    crippled: tuple[str, ...] = ()
+    numb: dict[str, Count] = {}
+    """Locations that are useless for so many more seconds."""
+    airless: Count = 0
+    rolled: Count = 0
+    """Readies spent rolling out flames."""

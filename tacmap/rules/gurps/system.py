@@ -1,0 +1,121 @@
+"""GURPS behind the rule-system protocol."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from tacmap.geometry.hexes import Hex
+from tacmap.rules.action import Action
+from tacmap.rules.gurps import aiming, maneuvers, movement, moving, readying, shooting, upkeep
+from tacmap.rules.gurps.acting import stays_conscious
+from tacmap.rules.gurps.arms import arms_of, in_hand
+from tacmap.rules.gurps.drafting import draft
+from tacmap.rules.gurps.effects import EFFECT_TYPES
+from tacmap.rules.gurps.offers import offers_for
+from tacmap.rules.gurps.options import OPTIONAL_RULES, Options
+from tacmap.rules.gurps.overlays import overlays_of
+from tacmap.rules.gurps.sheet import Sheet, sheet_of, with_state
+from tacmap.rules.gurps.state import CONDITIONS
+from tacmap.rules.gurps.status import status_of
+from tacmap.rules.gurps.tables import range_modifier
+from tacmap.rules.gurps.weapon import Weapon
+from tacmap.rules.plan import Plan, Refusal
+from tacmap.rules.shapes import Shape
+from tacmap.rules.system import Offer, RuleSystem, Status
+from tacmap.rules.table import Refused, Table
+from tacmap.scene import Scene, Token
+from tacmap.schema import Record
+from tacmap.text import Text, t, verbatim
+
+
+class Handler(NamedTuple):
+    plan: Callable[[Scene, Action], Plan]
+    """Raises Refused for what cannot be done even if the GM insists."""
+    resolve: Callable[[Table, Action], None]
+    strains: bool = True
+    """A figure at 0 HP must stay conscious to do it."""
+
+
+HANDLERS = {
+    "shoot": Handler(shooting.plan_shoot, shooting.shoot),
+    "move": Handler(moving.plan_move, moving.move),
+    "aim": Handler(aiming.plan_aim, aiming.aim),
+    "designate": Handler(aiming.plan_designate, aiming.designate),
+    "ready": Handler(readying.plan_ready, readying.ready),
+    "posture": Handler(maneuvers.plan_posture, maneuvers.change_posture),
+    "defend": Handler(maneuvers.plan_defend, maneuvers.defend),
+    "pass": Handler(maneuvers.plan_pass, maneuvers.do_nothing, strains=False),
+    "harm": Handler(maneuvers.plan_harm, maneuvers.harm, strains=False),
+    "heal": Handler(maneuvers.plan_heal, maneuvers.heal, strains=False),
+}
+
+
+class Gurps:
+    id = "gurps"
+    name = t("system.gurps", "GURPS 4e")
+    sheet_type: type[Record] = Sheet
+    weapon_type: type[Record] = Weapon
+    options_type: type[Record] = Options
+    effect_types = EFFECT_TYPES
+    actions = tuple(HANDLERS)
+    conditions: Mapping[str, Text] = CONDITIONS
+    optional_rules: Mapping[str, Text] = OPTIONAL_RULES
+    protection_label = t("gurps.protection", "Cover DR")
+
+    def status(self, scene: Scene, token: Token) -> Status:
+        return status_of(token)
+
+    def report(self, token: Token) -> dict[str, Any]:
+        ammo = {arm.weapon.name: arm.rounds for arm in arms_of(token) if arm.rounds is not None}
+        return {"ammo": ammo, "hp": sheet_of(token).hp_left}
+
+    def initiative(self, token: Token) -> tuple[float, ...]:
+        return sheet_of(token).basic_speed, sheet_of(token).dx
+
+    def range_note(self, scene: Scene, token: Token | None, range_yd: int) -> Text | None:
+        modifier, arm = range_modifier(range_yd), in_hand(token) if token else None
+        if arm and range_yd > arm.range.most:
+            return t("gurps.ruler.max", "{modifier} · beyond Max", modifier=modifier)
+        if arm and arm.range.half and range_yd >= arm.range.half and not arm.weapon.guidance:
+            return t("gurps.ruler.half", "{modifier} · half damage", modifier=modifier)
+        return t("gurps.ruler", "{modifier} to hit", modifier=modifier)
+
+    def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
+        return with_state(token, in_hand=weapon) if 0 <= weapon < len(sheet_of(token).weapons) else token
+
+    def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
+        return offers_for(scene, token)
+
+    def draft(self, scene: Scene, gesture: Action) -> Action:
+        try:
+            return draft(scene, gesture)
+        except Refused:  # The plan will say why.
+            return gesture
+
+    def plan(self, scene: Scene, action: Action) -> Plan:
+        actor = scene.find(action.actor)
+        try:
+            if actor is None or action.kind not in HANDLERS or not all(map(scene.find, action.targets)):
+                raise Refused(t("gurps.gone", "That action no longer fits the map."))
+            return HANDLERS[action.kind].plan(scene, action)
+        except Refused as refused:
+            return Plan(verbatim(actor.ref) if actor else self.name, (Refusal(refused.reason, final=True),))
+
+    def resolve(self, table: Table, action: Action) -> None:
+        handler = HANDLERS[action.kind]
+        if not handler.strains or stays_conscious(table, action.actor):
+            handler.resolve(table, action)
+
+    def begin_turn(self, table: Table, token_id: int) -> None:
+        upkeep.begin_turn(table, token_id)
+
+    def end_turn(self, table: Table, token_id: int) -> None:
+        upkeep.end_turn(table, token_id)
+
+    def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
+        return movement.reach(scene, token)
+
+    def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
+        return overlays_of(scene, selected)
+
+
+SYSTEM: RuleSystem = Gurps()

@@ -1,0 +1,39 @@
+"""The look-up tables."""
+
+from bisect import bisect_left
+from itertools import count
+
+_STEPS_YD = (2, 3, 5, 7, 10, 15)
+_OCCUPANTS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
+_OCCUPANT_HIT = (17, 16, 14, 12, 10, 9, 8, 7, 6, 5, 4, 3)
+_SMALL_YD = (0.2, 0.3, 0.5, 0.7, 1, 1.5)
+
+
+def range_modifier(yards: float) -> int:
+    return -next(step for step in count() if yards <= _STEPS_YD[step % 6] * 10 ** (step // 6))
+
+
+def size_modifier(yards: float) -> int:
+    return bisect_left(_SMALL_YD, yards) - 6 if yards <= _SMALL_YD[-1] else -range_modifier(yards)
+
+
+def rapid_fire_bonus(projectiles: int) -> int:
+    if projectiles < 50:
+        return bisect_left((4, 8, 12, 16, 24), projectiles)
+    return 5 + (projectiles // 50).bit_length()
+
+
+def effective_range(ground_yd: int, rise_yd: float) -> int:
+    """`rise_yd` is how far the target is above the attacker."""
+    if rise_yd >= 0:
+        return ground_yd + int(rise_yd + 1e-9)
+    return max(ground_yd - int(-rise_yd / 2 + 1e-9), (ground_yd + 1) // 2)
+
+
+def occupant_hit_number(occupants: int, sm: int) -> int:
+    index = 4 - min(bisect_left(_OCCUPANTS, occupants), 8) + max(1, min(sm, 11)) - 1
+    return _OCCUPANT_HIT[max(0, min(index, len(_OCCUPANT_HIT) - 1))]
+
+
+def watch_modifier(hexes: int, one_line: bool) -> int:
+    return max(-bisect_left((1, 2, 4, 6, 10), hexes), -2 if one_line else -5)
