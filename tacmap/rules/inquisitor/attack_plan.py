@@ -27,8 +27,8 @@ from tacmap.text import Text, percent, t, verbatim
 
 _WIDEST_RING_YD = 40
 _DIAGRAM = {
-    "head": ("head", "skull", "eye", "face", "neck"),
-    "chest": ("chest", "vitals"),
+    "head": ("head", "neck"),
+    "chest": ("chest",),
     "abdomen": ("abdomen",),
     "groin": ("groin",),
     "right_arm": ("right_arm", "right_hand"),
@@ -74,9 +74,14 @@ def plan_attack(scene: Scene, action: Action) -> Plan:
     return replace(plan, odds=odds, caption=_caption(attack, mark, odds.hit))
 
 
+def _compares_modes(attack: Attack) -> bool:
+    """Against a single figure, the weapon's modes stand side by side with their odds."""
+    one_figure = len(attack.marks) == 1 and attack.marks[0].token is not None
+    return one_figure and len(attack.weapon.modes) > 1 and not attack.bursts
+
+
 def _modes(scene: Scene, action: Action, attack: Attack, odds: Odds) -> tuple[Alternative, ...]:
-    """The weapon's modes side by side, against a single figure."""
-    if len(attack.weapon.modes) < 2 or len(attack.marks) > 1 or attack.marks[0].token is None:
+    if not _compares_modes(attack):
         return ()
     ways = []
     for mode in attack.weapon.modes:
@@ -121,7 +126,9 @@ def _controls(scene: Scene, attack: Attack) -> Iterator[Control]:
 
     if list(weapon.modes) != [attack.mode]:
         choices = tuple(Choice(mode, MODES[mode]) for mode in dict.fromkeys((*weapon.modes, attack.mode)))
-        yield Control("mode", t("inq.weapon.mode", "Mode"), "choice", attack.mode, choices)
+        yield Control(
+            "mode", t("inq.weapon.mode", "Mode"), "choice", attack.mode, choices, folded=_compares_modes(attack)
+        )
     if len(allowed := weapon.modes.get(attack.mode, range(0))) > 1:
         yield Control("shots", t("inq.weapon.shots", "Shots"), "number", attack.rounds, (), allowed[0], allowed[-1])
     if options.combined or sheet_of(scene.token(attack.shooter.id)).doings.just_moved:

@@ -167,7 +167,7 @@ def _drop(token: Token, victim: Victim, weights: Weights, counts: Floats) -> flo
 
 
 def _odds(hit: float, injury: Floats, expected: float, drop: float | None) -> Odds:
-    assumes = t("inq.odds.assumes", "Injury is damage past armour and cover. Bleeding and fire come later.")
+    assumes = t("inq.odds.assumes", "Past armour and cover, before bleeding or fire.")
     return Odds(hit, hit, tuple(injury.tolist()), expected, drop, assumes)
 
 

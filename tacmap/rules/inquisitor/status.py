@@ -34,7 +34,7 @@ def status(scene: Scene, token: Token) -> Status:
         badges=(Badge(CONDITIONS[out], "danger", public=True),) if out else tuple(_badges(scene, token)),
         weapons=tuple(map(_chip, sheet.weapons)),
         in_hand=sheet.held or 0,
-        tracks=tuple(_track(sheet, location) for location in LOCATIONS),
+        tracks=tuple(_track(sheet, location) for location in LOCATIONS if sheet.injuries.get(location)),
     )
 
 
@@ -45,10 +45,8 @@ def _doing(sheet: Sheet) -> Text | None:
 
 
 def _track(sheet: Sheet, location: str) -> Track:
-    level, label = min(sheet.injuries.get(location, 0), levels_of(location)), LOCATIONS[location]
-    if level:
-        label = t("inq.track", "{location}: {level}", location=label, level=row_of(sheet, location).label)
-    return Track(label, levels_of(location), level)
+    label = t("inq.track", "{location}: {level}", location=LOCATIONS[location], level=row_of(sheet, location).label)
+    return Track(label, levels_of(location), min(sheet.injuries[location], levels_of(location)))
 
 
 def _badges(scene: Scene, token: Token) -> Iterator[Badge]:

@@ -5,8 +5,9 @@ import pytest
 from tacmap.rules.inquisitor.charts import LOCATION_BY_ROLL, range_modifier
 from tacmap.rules.inquisitor.system import SYSTEM
 from tacmap.schema import InputError, with_value
+from tacmap.text import render
 from tests.playing import injuries, needs, rolls
-from tests.rules.inquisitor.fights import RIFLE, ash, bo, fight, scene_of, step, then, wall
+from tests.rules.inquisitor.fights import RIFLE, after, ash, bo, drag, fight, scene_of, step, then, wall
 
 # Each row as the yard at which a new modifier begins.
 CHART = {
@@ -220,3 +221,20 @@ def test_armour_as_typed_into_the_form():
     assert with_value(sheet, "armour", "Chest 6, left arm: 2").armour == {"chest": 6, "left_arm": 2}
     with pytest.raises(InputError):
         with_value(sheet, "armour", "plenty")
+
+
+def test_the_modes_stand_side_by_side():
+    scene = scene_of([ash(), bo()])
+    ways = SYSTEM.plan(scene, drag(scene, (2,))).alternatives
+    assert [way.chance for way in ways] == pytest.approx([0.6, 1 - 0.6**2, 1 - 0.88**10])
+    assert [way.chosen for way in ways] == [True, False, False]
+
+
+def test_a_drag_remembers_semi_auto():
+    options = drag(after([ash(), bo()], step(shots=3)).scene, (2,)).options
+    assert (options.mode, options.shots) == ("semi", 3)
+
+
+def test_the_ruler_reads_the_range_chart():
+    scene = scene_of([ash()])
+    assert render(SYSTEM.range_note(scene, scene.token(1), 22)) == "Range C: -20%"
