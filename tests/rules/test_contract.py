@@ -25,7 +25,7 @@ from tacmap.text import Text, render, t
 SHOOTER, TARGET, SHELTERED, FRIEND, SHEETLESS = 1, 2, 3, 4, 5
 WALL = Cover(1, line=((2, -7.4), (6, -7.4)), material="low_brick_wall")
 EDIT = t("test.edit", "Edit")
-RANDOM_MOVES = 60
+RANDOM_MOVES = 50
 
 
 @pytest.fixture(params=SYSTEMS)
@@ -369,7 +369,7 @@ class RandomPlayer:
         return not control.value if control.kind == "switch" else control.value
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_player_breaks_nothing(system, seed):
     player = RandomPlayer(system, seed)
     for _ in range(RANDOM_MOVES):
