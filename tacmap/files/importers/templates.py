@@ -16,7 +16,7 @@ from tacmap.text import LANGUAGES, Text, render, t
 R = TypeVar("R", bound=Record)
 _UNARMED = t("template.unarmed", "Unarmed")
 _OF_THE_TOKEN = ("altitude", "radius", "minor")
-_WEAR = ("injury", "injury_total", "fatigue", "wounds", "loaded", "ready", "fault")
+_WEAR = ("injury", "injury_total", "fatigue", "shield_injury", "wounds", "loaded", "ready", "fault")
 """A template makes fresh figures, whatever has happened to the one that it was taken from."""
 _LONGEST_LINE = 20_000
 
@@ -49,6 +49,10 @@ def read_template(line: str, system_id: str) -> Token:
 def template_line(token: Token, system_id: str) -> str:
     system = system_named(system_id)
     sheet: Any = token.sheets.get(system_id) or system.sheet_type()
+    if system_id == "gurps":
+        from tacmap.files.importers.gurps.humanoid import as_humanoid
+
+        sheet = as_humanoid(sheet)
     bare = replace(Token(token.name), **{key: getattr(token, key) for key in _OF_THE_TOKEN})
     items = [*_differences(sheet, system.sheet_type()), *_differences(bare, Token(token.name))]
     items += [_weapon_item(weapon, system_id) for weapon in sheet.weapons] or [render(_UNARMED)]
@@ -100,6 +104,8 @@ def _generic(name: str, library: Sequence[Any]) -> Any:
     words = set(re.findall(r"\w+", name.casefold()))
     exact = [each for each in library if each.name.casefold() == name.casefold()]
     near = [each for each in library if words and words <= set(re.findall(r"\w+", each.name.casefold()))]
+    # A grenade is a "Stun grenade" sooner than a "Grenade launcher".
+    near.sort(key=lambda each: words.isdisjoint(each.name.casefold().partition(",")[0].split()[-1:]))
     return next(iter(exact + near), None)
 
 
@@ -114,7 +120,7 @@ def _weapon(item: str, sheet: Record, system_id: str) -> Record:
         weapon, skill = next((split for split in splits if split[0]), (None, ""))
         if weapon is None:
             known = [*(render(each.label) for each in controls_of(sheet)), *(each.name for each in library)]
-            known += [word.capitalize() for each in library for word in each.name.split()[1:]]
+            known += [word.capitalize() for each in library for word in re.findall(r"[^\W\d]{3,}", each.name)]
             raise unknown(re.sub(r"[\s\d+.-]+$", "", head) or head, known)
     # Switches go first, since one may decide what another field accepts.
     switches = {word for each in controls_of(weapon) if each.kind == "switch" for word in _wordings(each.label)}

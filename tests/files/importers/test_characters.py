@@ -59,22 +59,27 @@ def test_the_halving_for_low_hp_is_left_to_play():
 
 def test_a_shield_is_not_counted_twice():
     bash = {"id": "w1", "block": "0", "calc": {"block": "11"}}
-    shield = gear("Shield", bash, features=[bonus(name, 2) for name in ("dodge", "parry", "block")])
-    sword = gear("Sword", {"id": "w2", "parry": "0", "calc": {"parry": "12U"}})
+    shield = gear(
+        "Shield", bash, features=[bonus(name, 2) for name in ("dodge", "parry", "block")], notes="DR 7, HP 40"
+    )
+    sword = gear("Sword", {"id": "w2", "parry": "0", "damage": {"type": "cut"}, "calc": {"parry": "12U"}})
     got = sheet(gcs(equipment=[shield, sword], calc={"dodge": [11, 10, 9, 8, 7], "move": [6, 4, 3, 2, 1]}))
     assert (got.shield, got.dodge, got.block, got.parry) == (2, 9, 9, 10)
+    assert (got.shield_dr, got.shield_hp, got.blade) == (7, 40, True)
 
 
 def test_traits_count_unless_they_or_their_container_are_off():
     traits = [
         {"name": "Large", "levels": 2, "features": [bonus("sm", per_level=True)]},
         {"name": "Night Vision", "levels": 5},
+        {"name": "Telescopic Vision 2"},
         {"name": "Injury Tolerance", "modifiers": [{"name": "No Brain"}, {"name": "Diffuse", "disabled": True}]},
         {"name": "Injury Tolerance (Homogenous)"},
         {"name": "Other form", "disabled": True, "children": [{"name": "Combat Reflexes", "features": [bonus("sm")]}]},
     ]
     got = sheet(gcs(traits=traits, profile={"SM": 1}))
     assert (got.sm, got.night_vision, got.body, got.traits) == (3, 5, "homogenous", ("no_brain",))
+    assert got.telescopic == 2
 
 
 def test_dr_is_by_location_and_damage_type_without_the_skulls_own():
@@ -83,7 +88,11 @@ def test_dr_is_by_location_and_damage_type_without_the_skulls_own():
     result = imported(gcs(locations=body, equipment=[mail]))
     got = result.tokens[0].sheets["gurps"]
     assert {key: dr for key, dr in got.dr.items() if dr} == {"skull": 4, "torso": 4, "right_hand": 1, "left_hand": 1}
-    assert (got.dr_against, got.flexible, got.locations) == ({"cr": {"torso": -2}}, ("torso", "vitals"), ())
+    assert (got.dr_against, got.flexible, got.locations) == (
+        {"cr": {"torso": -2, "vitals": 0}},
+        ("torso", "vitals"),
+        (),
+    )
     assert "cold" in said(result.skipped)
 
 
@@ -169,7 +178,12 @@ def test_a_library_offers_nested_and_hidden_modes():
 def test_a_gca_character_wears_its_current_loadout():
     got = sheet(GCA.encode("utf-8-sig"))
     assert (got.hp, got.speed, got.dodge, got.move, got.night_vision) == (13, 5.75, 8, 4, 4)
-    assert (got.dr["skull"], got.dr["torso"], got.dr_against, got.flexible) == (4, 4, {"cr": {"torso": -2}}, ("torso",))
+    assert (got.dr["skull"], got.dr["torso"], got.dr_against, got.flexible) == (
+        4,
+        4,
+        {"cr": {"torso": -2, "vitals": 0}},
+        ("torso",),
+    )
     spark, rifle = got.weapons
     assert (spark.damage, spark.kind) == ("1d burn/point", "innate")
     assert (rifle.skill, rifle.damage, rifle.range, rifle.malf) == (14, "5d(2) pi", "500/3000", 16)

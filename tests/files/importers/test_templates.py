@@ -5,7 +5,7 @@ from tacmap.rules.library import generic_weapons
 from tacmap.rules.systems import SYSTEMS, system_named
 from tacmap.scene import Token
 from tacmap.schema import InputError, replace
-from tests.files.importers.samples import gcs, gear, humanoid, imported, mode
+from tests.files.importers.samples import gcs, gear, humanoid, imported, mode, place
 
 
 def test_a_guard_in_one_line():
@@ -50,6 +50,14 @@ def test_an_imported_character_reads_back_without_its_wounds():
     before, after = token.sheets["gurps"], read_template(template_line(token, "gurps"), "gurps").sheets["gurps"]
     assert (after.dr["torso"], after.dr["left_arm"]) == (4, 1)
     assert after == replace(before, injury=0, dr=after.dr)
+
+
+def test_another_body_plan_reads_back_as_a_humanoid_in_the_same_armour():
+    (token,) = imported(
+        gcs(locations=[place("leg", "Foreleg", "3-8", -2, all=2), place("torso", "Torso", all=5)])
+    ).tokens
+    dr = read_template(template_line(token, "gurps"), "gurps").sheets["gurps"].dr
+    assert (dr["left_leg"], dr["torso"], dr["neck"]) == (2, 5, 5)
 
 
 @pytest.mark.parametrize(

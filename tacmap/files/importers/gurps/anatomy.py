@@ -74,6 +74,11 @@ def anatomy_fields(locations: Sequence[Location], remarks: Remarks) -> dict[str,
             unused = t("import.dr_against", "DR against “{what}” was left out; apply it by hand.", what=words)
             if not kinds and unused not in remarks.skipped:
                 remarks.skipped.append(unused)
+    for added_by_key in (each for each in against.values() if "torso" in each):
+        # Play would otherwise lend these the torso's figure.
+        added_by_key |= {
+            key: 0 for key, each in keyed.items() if each.like in ("torso", "vitals") and key not in added_by_key
+        }
     return {
         "dr": {
             key: max(0, each.dr - SKULL_DR * (each.like == "skull" and key != "torso")) for key, each in keyed.items()

@@ -20,8 +20,10 @@ _TRAITS = {
     "low_pain_threshold": r"low pain threshold", "peripheral_vision": r"peripheral vision",
     "360_vision": r"360\W*(degree )?vision", "dark_vision": r"dark vision",
     "infravision": r"infravision|hyperspectral vision", "sealed": r"sealed", "ambidexterity": r"ambidext",
+    "hooves": r"hooves|claws\W+hooves", "paws": r"no fine manipulators",
     "gunslinger": r"gunslinger", "doesnt_breathe": r"does(n.t| not) breathe",
 }  # fmt: skip
+_LEVELLED = {"night_vision": "night vision", "telescopic": "telescopic vision"}
 _TOLERANCES = ("no_brain", "no_vitals", "no_eyes", "no_neck", "no_head")
 _BODIES = {"diffuse": "diffuse", "homogenous": "homogene?ous", "unliving": "unliving"}
 
@@ -60,9 +62,8 @@ def trait_fields(traits: Iterable[Trait], skills: Iterable[Skill], gender: str =
     for trait in traits:
         name = trait.name.lower()
         found += [key for key, pattern in _TRAITS.items() if re.match(pattern, name)]
-        if name.startswith("night vision"):
-            level = trait.level or next(map(int, re.findall(r"\d", name)), 1)
-            fields["night_vision"] = min(9, fields.get("night_vision", 0) + level)
+        for key in (key for key, opening in _LEVELLED.items() if name.startswith(opening)):
+            fields[key] = min(9, fields.get(key, 0) + (trait.level or next(map(int, re.findall(r"\d", name)), 1)))
         if name.startswith("injury tolerance"):
             tolerances += f" {name} {trait.details.lower()}"
         elif re.match(r"no (brain|vitals|eyes|neck|head)\b|unliving|homogene?ous|diffuse", name):
@@ -73,6 +74,8 @@ def trait_fields(traits: Iterable[Trait], skills: Iterable[Skill], gender: str =
         name, speciality = skill.name.lower(), skill.speciality.lower()
         if name == "fast-draw" and speciality in ("ammo", "arrow"):
             found.append(f"fast_draw_{speciality}")
+        if name.startswith("forward observer"):
+            fields["forward_observer"] = skill.level
         if re.match("armou?ry", name) and not re.search("armou?r|melee|suit", speciality):
             fields["armoury"] = max(skill.level, fields.get("armoury", 0))
     return {**fields, "traits": list(dict.fromkeys(found))}

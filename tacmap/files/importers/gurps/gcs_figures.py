@@ -151,7 +151,6 @@ class Figures:
     def sheet_fields(self) -> dict[str, Any]:
         dodge, move = self._dodge_and_move()
         in_dodge = [round(row.attribute_bonus("dodge")) for row in self._shields()]
-        noted = [int(db) for row in self._shields() for db in re.findall(r"\bDB:? ?(\d)", row.notes)]
         return {
             **{name: math.floor(self.value(name)) for name in (*_PRIMARY, "hp", "fp", "will", "per")},
             "injury": self._lost("hp"),
@@ -162,8 +161,23 @@ class Figures:
             "sm": math.floor(self.root.child("profile").number("SM") + self.bonus("sm")),
             "parry": self._defence("parry"),
             "block": self._defence("block"),
-            "shield": max((0, *in_dodge, *noted)),
+            "shield": max((0, *in_dodge, self._noted_of_shield("DB") or 0)),
+            "shield_dr": self._noted_of_shield("DR"),
+            "shield_hp": self._noted_of_shield("HP"),
+            "blade": any(map(_has_blade, self.active)),
         }
+
+    def _noted_of_shield(self, label: str) -> int | None:
+        return max(
+            (int(n) for row in self._shields() for n in re.findall(rf"\b{label}:? ?(\d{{1,4}})", row.notes)),
+            default=None,
+        )
+
+
+def _has_blade(row: Row) -> bool:
+    modes = row.node.children("weapons") if row.section == "equipment" else []
+    parrying = (mode for mode in modes if _score(mode.text("parry")) is not None)
+    return any(mode.child("damage").text("type").startswith("cut") for mode in parrying)
 
 
 def _score(text: str) -> int | None:

@@ -11,7 +11,8 @@ from tacmap.schema import replace, to_json
 # Naming what a file says, and not what play changes, keeps any play state that the rules add later.
 _SHEET = (
     "st", "dx", "iq", "ht", "hp", "fp", "will", "per", "speed", "move", "dodge", "sm", "dr", "dr_against", "flexible",
-    "body", "locations", "parry", "block", "shield", "night_vision", "armoury", "traits",
+    "body", "locations", "parry", "block", "shield", "night_vision", "armoury", "traits", "telescopic",
+    "forward_observer", "blade", "shield_dr", "shield_hp",
 )  # fmt: skip
 _WEAPON = ("skill", "st_in_skill", "damage", "ask_damage", "linked", "follow_up", "kind", "tl", *STATISTICS)
 
