@@ -74,7 +74,7 @@ def _shown(value: object) -> str:
         return "{…}" if isinstance(value, dict) else "[…]"
     if isinstance(value, str):
         return f"“{value[:60].encode(errors='replace').decode()}”"
-    return msgspec.json.encode(value).decode()[:60]
+    return str(value) if isinstance(value, float) else msgspec.json.encode(value).decode()[:60]
 
 
 @cache

@@ -31,7 +31,7 @@ from tacmap.ui.widgets.basic import (
     scrolling,
     tip,
 )
-from tacmap.ui.widgets.form import Combo, Form
+from tacmap.ui.widgets.form import Combo, Form, TightForm
 from tacmap.ui.widgets.rich import sheet_html
 from tacmap.ui.workspace import Workspace
 
@@ -49,7 +49,7 @@ class AttackPanel(QWidget):
         self.range.setFixedWidth(48)
         self.range.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._range_box = holding(row(self.range, label(tr("unit.yd", "yd"), "dim"), gap=3))
-        self.form, self.body, self.modifiers = Form(), BodyDiagram(), ModifierList()
+        self.form, self.body, self.modifiers = TightForm(), BodyDiagram(), ModifierList()
         self.location = Combo(tr("attack.location", "Hit location"))
         self.location.setFixedWidth(self.body.width())
         self._body_box = holding(column(self.body, self.location, None, gap=3))
@@ -58,9 +58,12 @@ class AttackPanel(QWidget):
         self.side_view, self.notes, self.table = SideView(), label(role="small", wrap=True), label(wrap=True)
         self.table.setTextFormat(Qt.TextFormat.RichText)
         self.roll_bar = RollBar(workspace)
-        middle = row(self._body_box, self.modifiers, gap=8)
+        self.count = Form(in_a_row=True)
+        arms = row(self.weapon, self.count)
+        arms.setStretch(0, 1)
+        middle = row(self._body_box, column(self.modifiers, None, self.side_view), gap=8)
         middle.setStretch(1, 1)
-        self.page = column(self.weapon, self.form, self._ways_row, middle, self.table, self.notes, self.side_view, None)
+        self.page = column(arms, self.form, self._ways_row, self.table, middle, self.notes, None)
         self.page.setContentsMargins(MARGIN, 0, MARGIN, 6)
         cancel = icon_button("close", tr("attack.cancel", "Cancel (Esc)"), workspace.session.cancel)
         head = row(self.title, self._range_box, cancel)
@@ -73,6 +76,7 @@ class AttackPanel(QWidget):
         self.weapon.picked.connect(self._take_weapon)
         self.range.entered.connect(self._set_range)
         self.form.edited.connect(self._set_option)
+        self.count.edited.connect(self._set_option)
         self.body.aimed.connect(self._aim_at)
         self.location.picked.connect(self._aim_at)
         self.body.overridden.connect(self._override)
@@ -84,7 +88,9 @@ class AttackPanel(QWidget):
         self._range_box.setVisible(plan.range_yd is not None)
         self.range.show_value(str(plan.range_yd))
         self._present_weapons(action, plan)
-        self.form.present(plan.controls)
+        count = [each for each in plan.controls if each.kind == "number" and not each.folded and plan.attack][:1]
+        self.count.present(count)
+        self.form.present([each for each in plan.controls if each not in count])
         self._present_locations(plan.locations)
         self.modifiers.present(plan.modifiers)
         self._present_ways(plan.alternatives)

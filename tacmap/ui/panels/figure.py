@@ -12,6 +12,7 @@ from tacmap.schema import controls_of, replace, with_value
 from tacmap.text import t
 from tacmap.ui.language import tr, words
 from tacmap.ui.panels.modifier_list import read_modifier
+from tacmap.ui.panels.tracks import Tracks
 from tacmap.ui.panels.weapons import WeaponList
 from tacmap.ui.widgets.basic import (
     MARGIN,
@@ -39,7 +40,7 @@ class FigurePanel(QWidget):
         self._offers: tuple[Offer, ...] | None = None
         self._tags: object = None
         self.title, self.health = Elided("title"), label(role="strong")
-        self._state, self._tracks = label(role="dim", wrap=True), label(wrap=True)
+        self._state, self.tracks = label(role="dim", wrap=True), Tracks()
         self.offers, self.tags = Flow(), Flow()
         self.token_form, self.sheet_form, self.weapons = Form(), Form(), WeaponList(workspace)
         self.token_form.edited.connect(self._edit_token)
@@ -52,7 +53,7 @@ class FigurePanel(QWidget):
         self.pin.entered.connect(self._pin)
         self.page = column(
             self._state,
-            self._tracks,
+            self.tracks,
             self.offers,
             self.token_form,
             row(add_condition, self.pin),
@@ -72,11 +73,7 @@ class FigurePanel(QWidget):
         self.title.setText(token.name if alone else tr("figure.several", "{count} figures", count=len(tokens)))
         self.health.setText(words(status.health_figure) if alone else "")
         say(self._state, self._describe(status) if alone else tr("figure.all", "An edit here changes all of them."))
-        boxes = (
-            f"{words(track.label)}\u00a0{'■' * track.marked}{'□' * (track.boxes - track.marked)}"
-            for track in status.tracks
-        )
-        say(self._tracks, "   ".join(boxes) if alone else "")
+        self.tracks.present(status.tracks if alone else ())
         self._present_offers(system.offers(scene, token) if alone and not self._workspace.setting_up else ())
         self.token_form.present([each for each in controls_of(token) if alone or each.key != "name"])
         self._present_tags(token)

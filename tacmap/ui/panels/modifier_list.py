@@ -55,7 +55,7 @@ class ModifierList(QWidget):
         self._box = column(gap=3)
         self.entry = Entry(tr("modifier.add", "Add a modifier"), tr("modifier.example", "Add: -2 smoke"))
         self.entry.entered.connect(self._add)
-        self.setLayout(column(self._box, self.entry, None))
+        self.setLayout(column(self._box, self.entry))
 
     def present(self, modifiers: tuple[Modifier, ...]) -> None:
         while len(self.lines) < len(modifiers):

@@ -57,7 +57,8 @@ class RollBar(QWidget):
             column(figure, label(caption, "small"), gap=0)
             for figure, caption in zip(self.figures, captions, strict=True)
         ]
-        self._odds = holding(row(*stacks))
+        self._stacks = [holding(stack) for stack in stacks]
+        self._odds = holding(row(*self._stacks))
         self._assumes = Elided("small")
         self.warning, self.refusal = label(role="warning", wrap=True), label(role="danger", wrap=True)
         self.prompt = label(role="strong", wrap=True)
@@ -101,15 +102,15 @@ class RollBar(QWidget):
         say(self._assumes, words(odds.assumes) if odds else "")
         tip(self._assumes, self._assumes.text())
         if odds:
-            expected = "–" if odds.expected is None else f"{odds.expected:.1f}"
             texts = (
                 percent(odds.hit),
-                percent(odds.landed),
-                expected,
-                "–" if odds.drop is None else percent(odds.drop),
+                percent(odds.landed) if abs(odds.landed - odds.hit) > 1e-9 else "",
+                "" if odds.expected is None else f"{odds.expected:.1f}",
+                "" if odds.drop is None else percent(odds.drop),
             )
-            for figure, text in zip(self.figures, texts, strict=True):
+            for stack, figure, text in zip(self._stacks, self.figures, texts, strict=True):
                 figure.setText(text)
+                stack.setVisible(bool(text))
 
     def _prompt(self, question: Question) -> str:
         if question.need is None:

@@ -18,7 +18,7 @@ from tacmap.ui.theme import font, theme
 from tacmap.ui.tools.tool import SLOP_PIXELS
 from tacmap.ui.workspace import Workspace
 
-_HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 34, 4, 66, 132
+_HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 34, 4, 80, 132
 
 
 class _Card(NamedTuple):

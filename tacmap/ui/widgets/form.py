@@ -4,8 +4,17 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QHBoxLayout,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QWidget,
+)
 
 from tacmap.schema import Choice, Control
 from tacmap.ui.language import tr, words
@@ -34,6 +43,8 @@ class Combo(QComboBox):
 
     def __init__(self, name: str) -> None:
         super().__init__()
+        self.says_its_name = False
+        """It has no label beside it, and reads "Defence: Dodge" when that fits."""
         self._choices: Sequence[Choice] = ()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -50,6 +61,17 @@ class Combo(QComboBox):
 
     def _activated(self, index: int) -> None:
         self.picked.emit(self._choices[index].value)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        room, text = self.width() - 26, self.currentText() or self.placeholderText()
+        named = tr("form.named", "{name}: {value}", name=self.accessibleName(), value=text)
+        text = named if self.says_its_name and self.fontMetrics().horizontalAdvance(named) <= room else text
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
@@ -173,7 +195,10 @@ class Form(QWidget):
         self._shows, self.editors = {}, {}
         if self._in_a_row:
             self._box.addLayout(self._row(self._controls))
-            return
+        else:
+            self._lay_out()
+
+    def _lay_out(self) -> None:
         self._box.addLayout(self._grid([control for control in self._controls if not control.folded]))
         if folded := [control for control in self._controls if control.folded]:
             fold = Fold(tr("form.more", "More"), holding(self._grid(folded if self._open else [])), self._open)
@@ -224,3 +249,37 @@ class Form(QWidget):
                 grid.addWidget(editor, line, left + 1, 1, 3 if wide else 1)
             cell += 1 + wide
         return grid
+
+
+class TightForm(Form):
+    """For the attack panel, where height is short: choices carry their own names, and "More" shares a row."""
+
+    def _lay_out(self) -> None:
+        shown = [control for control in self._controls if not control.folded]
+        cells = [self._cell(control) for control in shown if not self._whole_row(control)]
+        rows = [row(*cells[n : n + 2]) for n in range(0, len(cells), 2)] or [row(None)]
+        for line in rows:
+            for index in range(line.count()):
+                line.setStretch(index, 1)
+            self._box.addLayout(line)
+        self._box.addLayout(self._grid([control for control in shown if self._whole_row(control)]))
+        if folded := [control for control in self._controls if control.folded]:
+            more = icon_button(
+                "down" if self._open else "more", tr("form.more", "More"), lambda: self._unfold(not self._open), 18
+            )
+            rows[-1].addWidget(more)
+            self._box.addLayout(self._grid(folded if self._open else []))
+
+    @staticmethod
+    def _whole_row(control: Control) -> bool:
+        return control.kind == "numbers" or (control.kind != "choice" and _wide(control))
+
+    def _cell(self, control: Control) -> QWidget:
+        cell = self._made(control)
+        if isinstance(cell, Combo):
+            cell.says_its_name = True
+            tip(cell, words(control.label))
+        elif control.kind != "switch":
+            cell = holding(row(label(words(control.label), "dim", wrap=True), cell))
+        cell.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        return cell
