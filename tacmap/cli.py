@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from tacmap import __version__
 from tacmap.files.encode import imported_json
 from tacmap.files.importers.detect import import_file
 from tacmap.files.pictures import Pictures
+from tacmap.files.reports import one_line, write_report
 from tacmap.files.saves import load, save
 from tacmap.play.encounter import Encounter, LogLine
 from tacmap.play.perform import Outcome
@@ -20,7 +22,7 @@ from tacmap.play.steps import play_steps, result_json
 from tacmap.schema import InputError, within
 from tacmap.text import LANGUAGES, render, t
 
-BAD_INPUT = 2
+OUR_FAULT, BAD_INPUT = 1, 2
 _COMMANDS = ("run", "render", "import")
 
 
@@ -63,6 +65,7 @@ def _window_parser() -> argparse.ArgumentParser:
     parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="an encounter, map or character")
     parser.add_argument("--demo", action="store_true", help="open the demo fight")
     parser.add_argument("--lang", choices=LANGUAGES, help="the language of both windows, for this run")
+    parser.add_argument("--screenshot", metavar="OUT.png", type=Path, help="save a picture of the window and quit")
     parser.add_argument("--version", action="version", version=f"TacMap {__version__}")
     parser.set_defaults(command=_window)
     return parser
@@ -76,19 +79,31 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         status: int = options.command(options)
-    except InputError as error:
-        _complain(error, getattr(options, "lang", None) or "en")
-        return BAD_INPUT
+        print(end="", flush=True)
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        return _complain(error, getattr(options, "lang", None) or "en")[0]
     return status
 
 
-def _one_line(text: str) -> str:
-    """Names from a file cannot steer the terminal or forge a line."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
-
-
-def _complain(error: InputError, language: str) -> None:
-    print(f"tacmap: {_one_line(render(error.text, language))}", file=sys.stderr)
+def _complain(error: Exception, language: str, file: str = "") -> tuple[int, str]:
+    """Returns the exit status, and the message in English."""
+    status = BAD_INPUT
+    if isinstance(error, MemoryError):
+        error = InputError(t("cli.memory", "it needs more memory than there is"), file=file)
+    elif not isinstance(error, InputError):
+        report, status = write_report(error), OUR_FAULT
+        cause = t(
+            "cli.unexpected",
+            "something went wrong in TacMap ({error}). For a bug report: {report}",
+            error=repr(error),
+            report=str(report.file or report.text),
+        )
+        error = InputError(cause, file=file)
+    print(f"tacmap: {one_line(render(error.text, language))}", file=sys.stderr)
+    return status, str(error)
 
 
 def _played(path: Path, pictures: Pictures, seed: int | None) -> tuple[Encounter, Encounter, list[Outcome]]:
@@ -107,11 +122,10 @@ def _run(options: argparse.Namespace) -> int:
             opened, encounter, outcomes = _played(path, pictures, options.seed)
             if options.save:
                 save(options.save, encounter, pictures)
-        except InputError as error:
-            status = BAD_INPUT
-            _complain(error, options.lang)
+        except Exception as error:
+            status, message = _complain(error, options.lang, str(path))
             if options.json:
-                print(json.dumps({"error": str(error)}))
+                print(json.dumps({"error": message}))
             continue
         if options.json:
             print(json.dumps(result_json(encounter, outcomes)))
@@ -127,7 +141,7 @@ def _print_log(opened: Encounter, outcomes: list[Outcome], language: str) -> Non
         if outcome.refusal:
             lines.append(LogLine(t("cli.refused", "Refused: {reason}", reason=outcome.refusal), "heading"))
     for line in lines:
-        print({"heading": "", "result": "  ", "detail": "    "}[line.weight] + _one_line(render(line.text, language)))
+        print({"heading": "", "result": "  ", "detail": "    "}[line.weight] + one_line(render(line.text, language)))
 
 
 def _import(options: argparse.Namespace) -> int:
@@ -148,4 +162,4 @@ def _render(options: argparse.Namespace) -> int:
 def _window(options: argparse.Namespace) -> int:
     from tacmap.ui.app import run_window
 
-    return run_window(options.file, options.demo, options.lang)
+    return run_window(options.file, options.demo, options.lang, options.screenshot)

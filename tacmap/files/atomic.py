@@ -1,8 +1,10 @@
 """The one way that a file is written: wholly, or not at all."""
 
+import errno
 import os
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -11,27 +13,61 @@ from uuid import uuid4
 from tacmap.schema import InputError
 from tacmap.text import t
 
+_DAY_S = 24 * 3600
+
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Writes beside the file and renames over it. Raises InputError, with the old file untouched."""
+def replacing(path: Path, check: Callable[[Path], object] | None = None) -> Iterator[BinaryIO]:
+    """Writes beside the file, checks the draft and renames it. Raises InputError, with the old file untouched."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".tacmap-{uuid4().hex}.part"
     try:
+        if target.exists() and not target.is_file():
+            raise InputError(t("file.not_a_file", "it is not an ordinary file"), file=str(path))
+        if target.exists() and not os.access(target, os.W_OK):  # A rename would not ask.
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         with draft.open("xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+        if check:
+            check(draft)
         with suppress(OSError):
             shutil.copymode(target, draft)
         os.replace(draft, target)
     except OSError as error:
-        cause = t("file.unwritable", "the file cannot be written ({why})", why=error.strerror or str(error))
-        raise InputError(cause, file=str(path)) from None
+        raise _unwritable(path, error) from None
     finally:
         with suppress(OSError):
             draft.unlink()
     _sync_folder(target.parent)
+
+
+def make_folder(folder: Path) -> None:
+    """Raises InputError."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+
+
+def remove_stale(paths: Iterable[Path]) -> None:
+    """Spares anything written in the last day, which another running copy may still need."""
+    for path in paths:
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _DAY_S:
+                path.unlink()
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed process left behind."""
+    with suppress(OSError):
+        remove_stale(folder.glob(f".tacmap-{'[0-9a-f]' * 32}.part"))
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    cause = t("file.unwritable", "the file cannot be written ({why})", why=error.strerror or str(error))
+    return InputError(cause, file=str(path))
 
 
 def _sync_folder(folder: Path) -> None:

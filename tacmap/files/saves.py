@@ -1,13 +1,16 @@
 """Opens either form of an encounter, and writes `.tacmap` files."""
 
+import hashlib
 import io
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from tacmap.files.atomic import replacing
+from tacmap.files.atomic import remove_drafts, replacing
 from tacmap.files.decode import decode
 from tacmap.files.encode import encode
 from tacmap.files.pictures import Pictures, keep, picture_format, pictures_used, pixel_size
@@ -18,7 +21,9 @@ from tacmap.schema import InputError, within
 from tacmap.text import t
 
 MOST_JSON_BYTES = 128 * 2**20
-_ENCOUNTER = "encounter.json"
+MOST_MEMBERS = 5_000
+ENCOUNTER = "encounter.json"
+_DIRECTORY_BYTES = 2**20
 
 
 def load(path: Path, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
@@ -26,42 +31,95 @@ def load(path: Path, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
     with within(file=str(path)):
         data = read_bytes(path)
         if data.startswith(b"PK"):
-            return decode(decode_json(_unpack(data, pictures)), None, pictures)
+            carried: Pictures = {}  # A save is judged by what it holds, not by what happens to be open.
+            opened = decode(decode_json(_unpack(data, carried)), None, carried)
+            pictures.update(carried)
+            return opened
+        _check_json_size(len(data))
         return decode(decode_json(data), path.parent, pictures)
 
 
-def _unpack(data: bytes, pictures: Pictures) -> bytes:
-    """Members are only ever read into memory, so their names reach nothing on disk."""
+def _check_json_size(size: int) -> None:
+    if size > MOST_JSON_BYTES:
+        most = MOST_JSON_BYTES // 2**20
+        raise InputError(t("save.json_too_big", "the encounter's text is over the limit of {most} MB", most=most))
+
+
+@contextmanager
+def unzipped(data: bytes | Path) -> Iterator[zipfile.ZipFile]:
+    """Members are only ever read into memory, so their names reach nothing on disk. Raises InputError."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with zipfile.ZipFile(io.BytesIO(data) if isinstance(data, bytes) else data) as archive:
             members = archive.infolist()
-            if _ENCOUNTER not in archive.namelist():
+            if ENCOUNTER not in archive.namelist():
                 raise InputError(t("save.no_encounter", "the zip file has no encounter.json"))
-            if (
-                sum(m.file_size for m in members) > MOST_BYTES
-                or archive.getinfo(_ENCOUNTER).file_size > MOST_JSON_BYTES
-            ):
+            if len(members) > MOST_MEMBERS:
+                raise InputError(t("save.too_many", "it holds more than {most} files", most=MOST_MEMBERS))
+            if sum(member.file_size for member in members) > MOST_BYTES:
                 raise InputError(t("save.too_big", "it unpacks to more than the limit for a save"))
-            for member in members:
-                if PurePosixPath(member.filename).parent.name == "pictures":
-                    with within(member.filename):
-                        pixel_size(picture := _member(archive, member))
-                    keep(pictures, picture)
-            return _member(archive, archive.getinfo(_ENCOUNTER))
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError) as error:
+            _check_json_size(archive.getinfo(ENCOUNTER).file_size)
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, OSError) as error:
         raise InputError(t("save.damaged", "the save is damaged or cut off ({why})", why=str(error))) from None
 
 
-def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+def member_of(archive: zipfile.ZipFile, name: str) -> bytes:
+    member = archive.getinfo(name)
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # The others unpack without a bound.
         raise NotImplementedError("unsupported compression")
     with archive.open(member) as stream:
         return stream.read(member.file_size + 1)
 
 
+def _unpack(data: bytes, pictures: Pictures) -> bytes:
+    with unzipped(data) as archive:
+        for name in dict.fromkeys(archive.namelist()):
+            member = PurePosixPath(name)
+            if member.parent.name == "pictures" and not member.name.startswith("."):  # macOS adds hidden files.
+                with within(name):
+                    pixel_size(picture := member_of(archive, name))
+                keep(pictures, picture)
+        return member_of(archive, ENCOUNTER)
+
+
+@contextmanager
+def reading_back(path: Path) -> Iterator[None]:
+    """Turns a fault in what was about to be saved into a refusal to save it."""
+    try:
+        yield
+    except (InputError, UnicodeError, TypeError, KeyError) as error:
+        why = InputError(error.cause, *error.path).text if isinstance(error, InputError) else repr(error)
+        cause = t("save.unsound", "nothing was saved, since it would not open again ({why})", why=why)
+        raise InputError(cause, file=str(path)) from None
+
+
+def packed(encounter: Encounter) -> bytes:
+    return msgspec.json.encode(encode(encounter))
+
+
 def save(path: Path, encounter: Encounter, pictures: Pictures) -> None:
-    """Raises InputError, and then leaves any earlier file whole."""
-    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(_ENCOUNTER, msgspec.json.encode(encode(encounter)), zipfile.ZIP_DEFLATED)
-        for digest in pictures_used(encounter.scene):
-            archive.writestr(f"pictures/{digest}.{picture_format(pictures[digest])}", pictures[digest])
+    """The new file must open before it replaces the old. Raises InputError, and then leaves any earlier file whole."""
+
+    def check(draft: Path) -> None:
+        with reading_back(path):
+            load(draft, {})
+
+    with reading_back(path):
+        text, carried = packed(encounter), {digest: pictures[digest] for digest in pictures_used(encounter.scene)}
+    with replacing(path, check) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(ENCOUNTER, text, zipfile.ZIP_DEFLATED)
+        for digest, picture in carried.items():
+            archive.writestr(f"pictures/{digest}.{picture_format(picture)}", picture)
+    remove_drafts(path.parent)
+
+
+def fingerprint(path: Path) -> str:
+    """Changes with a save's content, since a zip ends with its members' checksums. Empty if there is no file."""
+    try:
+        if not path.is_file():
+            return ""
+        with path.open("rb") as stream:
+            stream.seek(max(0, path.stat().st_size - _DIRECTORY_BYTES))
+            return hashlib.sha256(stream.read()).hexdigest()
+    except OSError:
+        return ""

@@ -1,23 +1,32 @@
 """Starts the program, and builds the GM's window anew when its language or theme changes."""
 
+import os
+import signal
 import sys
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QBuffer, QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from tacmap.assets import resource
-from tacmap.files.settings import load_settings
+from tacmap.files.atomic import replacing
+from tacmap.files.autosaves import Autosaves
+from tacmap.files.reports import one_line
+from tacmap.files.settings import home, load_settings
 from tacmap.play.encounter import Encounter
 from tacmap.play.session import Session
-from tacmap.schema import replace
+from tacmap.schema import InputError
 from tacmap.text import t
+from tacmap.ui.autosaver import Autosaver
 from tacmap.ui.commands import Command
 from tacmap.ui.documents import Document
 from tacmap.ui.features import editing, figures, files, importing, odds, players, preparing, turns, viewing
-from tacmap.ui.language import set_language
+from tacmap.ui.language import set_language, words
+from tacmap.ui.layout import remember_layout, restore_layout
 from tacmap.ui.main_window import MainWindow
+from tacmap.ui.mishaps import Mishaps
 from tacmap.ui.theme import apply_theme
 from tacmap.ui.workspace import Workspace
 
@@ -45,10 +54,27 @@ class Program(QObject):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.workspace, self.document = workspace, Document(workspace)
+        self.workspace = workspace
+        self.autosaver = Autosaver(workspace, Autosaves(home() / "autosaves"))
+        self.document = Document(workspace, self.autosaver)
+        self.mishaps = Mishaps(workspace)
         self._look = (workspace.settings.language, workspace.settings.theme)
-        self.window = build_window(workspace, self.document)
+        self.window = self._build()
         workspace.settings_changed.connect(self._restyle_soon)
+        self.mishaps.happened.connect(self._after_mishap)
+
+    def _build(self) -> MainWindow:
+        window = build_window(self.workspace, self.document)
+        window.may_close.append(partial(remember_layout, window))
+        return window
+
+    def show(self) -> None:
+        restore_layout(self.window)
+        self.window.show()
+
+    def _after_mishap(self) -> None:
+        self.document.secure()
+        self.window.view.abort_drag()
 
     def _restyle_soon(self) -> None:
         look = (self.workspace.settings.language, self.workspace.settings.theme)
@@ -57,8 +83,9 @@ class Program(QObject):
             QTimer.singleShot(0, self, self._rebuild)  # The menu that asked for it is still on the stack.
 
     def _rebuild(self) -> None:
-        old, self.window = self.window, build_window(self.workspace, self.document)
+        old, self.window = self.window, self._build()
         self.window.restoreGeometry(old.saveGeometry())
+        self.window.side.restoreState(old.side.saveState())
         self.window.show()
         self.window.view.look(
             old.view.camera._replace(width=self.window.view.width(), height=self.window.view.height())
@@ -67,24 +94,59 @@ class Program(QObject):
         old.deleteLater()
 
     def begin(self, file: Path | None, demo: bool) -> None:
-        """A file that cannot be opened leaves the demo, and a notice that says why."""
-        workspace, recent = self.workspace, self.workspace.settings.recent
-        file = file or (Path(recent[0]) if recent and not demo else None)
-        self.document.open_demo(FIRST_DEMO)
+        """Opens the file, or else the last encounter, or else the demo. A notice says why a file would not open."""
         if file:
-            with workspace.reporting():
-                self.window.findChildren(importing.Importing)[0].bring_in([file], (0, 0))
-        else:
-            workspace.noticed.emit(viewing.WELCOME)
+            self.open_file(file)
+            if (notice := self.window.notices.notice) and notice.error and sys.stderr:
+                print(f"tacmap: {one_line(words(notice.text))}", file=sys.stderr)
+        elif demo or not self.document.reopen_last():
+            self._begin_demo()
+
+    def _begin_demo(self) -> None:
+        self.document.open_demo(FIRST_DEMO)
+        self.workspace.noticed.emit(viewing.WELCOME)
+
+    def open_file(self, file: Path) -> None:
+        with self.workspace.reporting():
+            self.window.findChildren(importing.Importing)[0].bring_in([file], (0, 0))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return False
+        self.open_file(Path(event.file()))
+        return True
 
 
-def run_window(file: Path | None, demo: bool, language: str | None) -> int:
+def _has_screen() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
+def run_window(file: Path | None, demo: bool, language: str | None, screenshot: Path | None = None) -> int:
+    """With `screenshot`, it saves a picture of the window and quits."""
+    if not _has_screen():  # Qt would abort.
+        raise InputError(t("app.no_screen", "there is no screen for the window; run, render and import need none"))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits.
     app = application()
     app.setApplicationName("TacMap")
     app.setDesktopFileName("tacmap")
     app.setWindowIcon(QIcon(str(resource("icons", "tacmap.svg"))))
-    settings = load_settings()
-    program = Program(Workspace(Session(Encounter()), replace(settings, language=language or settings.language)))
-    program.begin(file, demo)
-    program.window.show()
-    return app.exec()
+    settings = load_settings(language=language) if language else load_settings()
+    program = Program(Workspace(Session(Encounter()), settings))
+    if sys.platform == "darwin":  # The Finder sends files as events, not as arguments.
+        app.installEventFilter(program)
+    app.aboutToQuit.connect(program.document.secure)
+    with program.mishaps.catching():
+        program.show()
+        program.mishaps.attempt(lambda: program.begin(file, demo))
+        if screenshot is None:
+            return app.exec()
+        app.processEvents()
+        _save_picture(program.window, screenshot)
+        return 1 if program.mishaps.reports else 0
+
+
+def _save_picture(window: MainWindow, path: Path) -> None:
+    buffer = QBuffer()
+    window.grab().save(buffer, "PNG")
+    with replacing(path) as stream:
+        stream.write(buffer.data().data())

@@ -1,46 +1,112 @@
-"""Which file the open encounter belongs to, and whether it has changed since."""
+"""Which file the open encounter belongs to, whether it has changed since, and its autosaved versions."""
 
+import os
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
 from PySide6.QtCore import QObject, Signal
 
 from tacmap.assets import resource
-from tacmap.files.saves import load, save
+from tacmap.files.autosaves import Snapshot, pieces_of
+from tacmap.files.saves import fingerprint, load, save
+from tacmap.files.versions import Origin, Version, unsaved_work
 from tacmap.play.encounter import Encounter
 from tacmap.play.steps import play_steps
 from tacmap.scene import Scene
-from tacmap.schema import within
-from tacmap.ui.workspace import Workspace
+from tacmap.schema import InputError, replace, within
+from tacmap.text import Text, t, verbatim
+from tacmap.ui.autosaver import Autosaver
+from tacmap.ui.workspace import Notice, Workspace
 
 SUFFIX = ".tacmap"
 _MOST_RECENT = 10
+
+
+def title_of(origin: Origin) -> Text:
+    if origin.name:
+        return verbatim(origin.name)
+    return t("file.demo", "Demo") if origin.is_demo else t("file.untitled", "Untitled")
+
+
+def when(version: Version) -> str:
+    return f"{version.when.astimezone():%Y-%m-%d %H:%M:%S}"
 
 
 class Document(QObject):
     """Its methods raise InputError, and then leave the open encounter as it was."""
 
     changed = Signal()
+    restore_wanted = Signal(Version)
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, autosaver: Autosaver | None = None) -> None:
         super().__init__(workspace)
-        self._workspace = workspace
-        self.path: Path | None = None
-        self.is_demo = False
-        self._saved = workspace.session.encounter
+        self._workspace, self.autosaver = workspace, autosaver
+        self.origin, self._sitting = Origin(), uuid4().hex[:12]
+        self._saved: Encounter | None = workspace.session.encounter
+        self._offered = self._saved
+        workspace.changed.connect(self._autosave)
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.origin.path) if self.origin.path else None
+
+    @property
+    def is_demo(self) -> bool:
+        return self.origin.is_demo
+
+    @property
+    def title(self) -> Text:
+        return title_of(self.origin)
 
     @property
     def modified(self) -> bool:
         return self._workspace.session.encounter != self._saved
 
-    def _begin(self, encounter: Encounter, path: Path | None, is_demo: bool = False) -> None:
-        self.path, self.is_demo = path, is_demo
-        self._workspace.open(encounter)
-        self._saved = self._workspace.session.encounter
+    def _autosave(self, even_unchanged: bool = False) -> None:
+        """An empty map is never autosaved, so the newest version is always worth having."""
+        session = self._workspace.session
+        encounter = session.encounter
+        if self.autosaver and self._sitting and pieces_of(encounter.scene):
+            changed, self._offered = encounter != self._offered, encounter
+            if changed or even_unchanged:
+                step = session.plan.title if session.plan else session.history.present.label
+                self.autosaver.offer(Snapshot(self._sitting, encounter, self.origin, step, self.modified))
+
+    def secure(self) -> bool:
+        """Brings the autosave up to date, and says whether the encounter could now be closed with nothing lost."""
+        self._autosave()
+        return bool(self.autosaver and self.autosaver.flush()) or not self.modified
+
+    def versions(self) -> list[Version]:
+        """Of every encounter, newest first."""
+        self.secure()
+        return list(self.autosaver.store.versions()) if self.autosaver else []
+
+    def _begin(self, encounter: Encounter, origin: Origin, unsaved: bool = False) -> None:
+        self.secure()
+        left = self.autosaver.latest if self.autosaver else None
+        left = left if left and left.sitting == self._sitting and left.about.unsaved else None
+        self.origin, self._sitting = origin, ""  # Nothing is autosaved while the two encounters change places.
+        try:
+            self._workspace.open(encounter)
+        finally:
+            self._sitting, self._offered = uuid4().hex[:12], self._workspace.session.encounter
+            self._saved = None if unsaved else self._offered
         self.changed.emit()
+        if left:
+            text = t(
+                "autosave.left", "“{name}” is kept in File > Unsaved encounters.", name=title_of(left.about.origin)
+            )
+            self._offer(text, t("autosave.go_back", "Go back to it"), left)
+
+    def _offer(self, text: Text, button: Text, version: Version) -> None:
+        self._workspace.noticed.emit(Notice(text, buttons=((button, partial(self.restore_wanted.emit, version)),)))
 
     def new(self) -> None:
         scene = self._workspace.scene
-        self._begin(Encounter(Scene(scene.system, switches=scene.switches)), None)
+        self._begin(Encounter(Scene(scene.system, switches=scene.switches)), Origin())
 
     def _read(self, path: Path) -> Encounter:
         encounter, steps = load(path, self._workspace.pictures)
@@ -49,19 +115,89 @@ class Document(QObject):
 
     def open(self, path: Path) -> None:
         """A typed encounter is never saved over: it opens as a new one."""
-        self._begin(self._read(path), path.resolve() if path.suffix.lower() == SUFFIX else None)
+        origin = _origin_of(path) if path.suffix.lower() == SUFFIX else Origin(path.stem)
+        self._begin(self._read(path), origin)
         self._remember(path)
+        for version in unsaved_work(self.versions()) if origin.path else ():
+            if replace(version.about.origin, restored="") == origin:
+                text = t("autosave.newer", "This file has changes from {when} that were not saved.", when=when(version))
+                self._offer(text, t("autosave.take", "Bring them back"), version)
+                break
+        self._autosave(even_unchanged=True)
 
     def open_demo(self, name: str) -> None:
-        self._begin(self._read(resource("demos", f"{name}.json")), None, is_demo=True)
+        self._begin(self._read(resource("demos", f"{name}.json")), Origin(is_demo=True))
+
+    def restore(self, version: Version) -> None:
+        self._take_up(version)
+        self._autosave(even_unchanged=True)
+
+    def _take_up(self, version: Version) -> None:
+        assert self.autosaver
+        origin, encounter = version.about.origin, self.autosaver.store.read(version, self._workspace.pictures)
+        self._begin(
+            encounter, replace(origin, restored=version.file.name), version.about.unsaved or _has_changed(origin)
+        )
+
+    def reopen_last(self) -> bool:
+        """Opens the encounter as it last stood, or as the newest version that is whole has it."""
+        faults: list[Text] = []
+        for file in self.autosaver.store.files() if self.autosaver else ():
+            try:
+                self._reopen(file, tuple(faults))
+                return True
+            except InputError as error:
+                faults.append(error.text)
+        for name in self._workspace.settings.recent[:1]:
+            with suppress(InputError):
+                self.open(Path(name))
+                return True
+        return False
+
+    def _reopen(self, file: Path, faults: tuple[Text, ...]) -> None:
+        assert self.autosaver
+        version = self.autosaver.store.version(file)
+        origin = version.about.origin
+        if not version.about.unsaved and _has_changed(origin):
+            with suppress(InputError):
+                return self.open(Path(origin.path))  # It was saved elsewhere since, and nothing here is newer.
+        self._take_up(version)
+        if faults:
+            text = t(
+                "autosave.fell_back", "The newest autosave is damaged. This is the one from {when}.", when=when(version)
+            )
+            self._workspace.noticed.emit(Notice(text, faults, error=True))
+        elif version.about.unsaved:
+            text = t("autosave.resumed", "This is the encounter as you left it, on {when}.", when=when(version))
+            self._workspace.noticed.emit(Notice(text))
+        return None
+
+    def doubt(self) -> Text | None:
+        """Why saving over the encounter's own file might lose something."""
+        if self.path is None or not self.path.exists():
+            return None
+        if _has_changed(self.origin):
+            return t("file.changed", "Not saved: {name} has changed on disk since it was opened.", name=self.path.name)
+        if not pieces_of(self._workspace.scene) and (self._saved is None or pieces_of(self._saved.scene)):
+            return t("file.emptied", "Not saved: the map is empty, and {name} is not.", name=self.path.name)
+        return None
 
     def save(self, path: Path) -> None:
         encounter = self._workspace.session.encounter
         save(path, encounter, self._workspace.pictures)
-        self.path, self.is_demo, self._saved = path.resolve(), False, encounter
+        self.origin, self._saved = replace(_origin_of(path), restored=self.origin.restored), encounter
         self._remember(path)
+        self._autosave(even_unchanged=True)
         self.changed.emit()
 
     def _remember(self, path: Path) -> None:
         recent = dict.fromkeys((str(path.resolve()), *self._workspace.settings.recent))
         self._workspace.configure(recent=tuple(recent)[:_MOST_RECENT])
+
+
+def _origin_of(path: Path) -> Origin:
+    return Origin(path.stem, os.path.realpath(path), fingerprint(path))
+
+
+def _has_changed(origin: Origin) -> bool:
+    return bool(origin.path) and fingerprint(Path(origin.path)) != origin.fingerprint

@@ -1,17 +1,21 @@
-"""New, open and save."""
+"""New, open, save, and the way back to an earlier version."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
+from tacmap.files.versions import Version, unsaved_work
 from tacmap.text import Text, t
 from tacmap.ui.commands import Command
-from tacmap.ui.documents import SUFFIX
-from tacmap.ui.language import tr
+from tacmap.ui.documents import SUFFIX, title_of, when
+from tacmap.ui.language import tr, words
 from tacmap.ui.main_window import MainWindow
-from tacmap.ui.widgets.basic import literal
+from tacmap.ui.panels.search import Found
+from tacmap.ui.theme import icon
+from tacmap.ui.widgets.basic import button, literal
 from tacmap.ui.workspace import Notice
 
 DEMOS: dict[str, Text] = {
@@ -30,41 +34,73 @@ class Files(QObject):
         self._window, self._workspace, self._document = window, window.workspace, window.document
         self._workspace.changed.connect(self._entitle)
         self._document.changed.connect(self._entitle)
+        self._document.restore_wanted.connect(self.restore)
         self._entitle()
+        self.alarm = button(tr("autosave.failing", "Autosave is failing"), self._tell_autosave_fault)
+        self.alarm.setIcon(icon("warning"))
+        window.status_bar.addWidget(self.alarm)
+        self.alarm.setVisible(bool(self._autosave_fault))
+        if self._document.autosaver:
+            self._document.autosaver.status_changed.connect(self._tell_autosave_fault)
+
+    @property
+    def _autosave_fault(self) -> Text | None:
+        return self._document.autosaver.fault if self._document.autosaver else None
+
+    def _tell_autosave_fault(self) -> None:
+        """The alarm stays in the status line, since a notice goes at the next step."""
+        fault = self._autosave_fault
+        self.alarm.setVisible(bool(fault))
+        if fault:
+            text = t("autosave.failed", "Autosave is failing. Save the encounter yourself to keep your changes.")
+            buttons = ((t("file.save_as", "Save as…"), self.save_as),)
+            self._workspace.noticed.emit(Notice(text, (fault,), error=True, buttons=buttons))
+        else:
+            self._workspace.noticed.emit(Notice(t("autosave.mended", "Autosave is working again.")))
 
     def _entitle(self) -> None:
-        path = self._document.path
-        name = (
-            path.stem
-            if path
-            else tr("file.demo", "Demo")
-            if self._document.is_demo
-            else tr("file.untitled", "Untitled")
-        )
+        name = words(self._document.title)
         self._window.setWindowTitle(f"{name}{' •' * self._document.modified} – TacMap")
 
     def may_leave(self) -> bool:
-        """Offers to save the open encounter before it is replaced or closed."""
+        """Before the open encounter is replaced or closed. It asks only if autosave could not keep the changes."""
         self._window.finish_typing()
-        if not self._document.modified:
+        if self._document.secure():
             return True
         answers = QMessageBox.StandardButton
         question = tr("file.unsaved", "Save the changes to this encounter first?")
         answer = QMessageBox.question(self._window, "TacMap", question, answers.Save | answers.Discard | answers.Cancel)
         return self.save() if answer == answers.Save else answer == answers.Discard
 
-    def new(self) -> None:
-        if self.may_leave():
-            self._document.new()
-
-    def open_demo(self, name: str) -> None:
-        if self.may_leave():
-            self._document.open_demo(name)
-
-    def open(self, path: Path) -> None:
+    def _switch(self, change: Callable[[], object]) -> None:
         if self.may_leave():
             with self._workspace.reporting():
-                self._document.open(path)
+                change()
+
+    def new(self) -> None:
+        self._switch(self._document.new)
+
+    def open_demo(self, name: str) -> None:
+        self._switch(partial(self._document.open_demo, name))
+
+    def open(self, path: Path) -> None:
+        self._switch(partial(self._document.open, path))
+
+    def restore(self, version: Version) -> None:
+        self._switch(partial(self._document.restore, version))
+
+    def browse(self, only_unsaved: bool) -> None:
+        versions = self._document.versions()
+        found = [
+            Found(_described(version), partial(self.restore, version))
+            for version in (unsaved_work(versions) if only_unsaved else versions)
+        ]
+        if found:
+            self._window.search.open(tr("autosave.search", "Type a name, a date or an action"), found)
+        elif only_unsaved:
+            self._workspace.noticed.emit(Notice(t("autosave.all_saved", "No encounter has unsaved changes.")))
+        else:
+            self._workspace.noticed.emit(Notice(t("autosave.none", "There are no earlier versions yet.")))
 
     def _folder(self) -> Path:
         recent = self._workspace.settings.recent
@@ -77,10 +113,21 @@ class Files(QObject):
             self.open(Path(name))
 
     def save(self) -> bool:
-        return self._save_to(self._document.path) if self._document.path else self.save_as()
+        self._window.finish_typing()
+        path = self._document.path
+        if path is None:
+            return self.save_as()
+        if doubt := self._document.doubt():
+            buttons = (
+                (t("file.save_as", "Save as…"), self.save_as),
+                (t("file.replace_it", "Replace the file"), partial(self._save_to, path)),
+            )
+            self._workspace.noticed.emit(Notice(doubt, error=True, buttons=buttons))
+            return False
+        return self._save_to(path)
 
     def save_as(self) -> bool:
-        start = self._document.path or self._folder() / f"{tr('file.untitled', 'Untitled')}{SUFFIX}"
+        start = self._document.path or self._folder() / f"{words(self._document.title)}{SUFFIX}"
         name, _ = QFileDialog.getSaveFileName(
             self._window, tr("file.save_as", "Save as…"), str(start), f"TacMap (*{SUFFIX})"
         )
@@ -105,6 +152,21 @@ class Files(QObject):
         menu.clear()
         for name in self._workspace.settings.recent:
             menu.addAction(literal(name), partial(self.open, Path(name)))
+        if menu.isEmpty():
+            menu.addAction(tr("file.no_recent", "None yet")).setEnabled(False)
+
+
+def _described(version: Version) -> str:
+    about = version.about
+    return tr(
+        "autosave.version",
+        "{name} · {when}\nRound {round}, {count} {count:figure|figures} · {step}",
+        name=title_of(about.origin),
+        when=when(version),
+        round=about.round,
+        count=about.tokens,
+        step=about.step,
+    )
 
 
 def install(window: MainWindow) -> None:
@@ -127,5 +189,7 @@ def install(window: MainWindow) -> None:
         [
             Command("file", t("file.save", "Save"), files.save, ("Ctrl+S",)),
             Command("file", t("file.save_as", "Save as…"), files.save_as, ("Ctrl+Shift+S",)),
+            Command("file", t("autosave.versions", "Earlier versions…"), partial(files.browse, only_unsaved=False)),
+            Command("file", t("autosave.unsaved", "Unsaved encounters…"), partial(files.browse, only_unsaved=True)),
         ]
     )

@@ -1,0 +1,146 @@
+"""The folder of autosaved versions. Each is a new file, so that no state and no other running copy replaces one."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from tacmap.files.atomic import make_folder, remove_drafts, remove_stale, replacing
+from tacmap.files.decode import decode
+from tacmap.files.pictures import Pictures, keep, pictures_used
+from tacmap.files.saves import ENCOUNTER, member_of, packed, reading_back, unzipped
+from tacmap.files.source import decode_json, read_bytes
+from tacmap.files.versions import About, Origin, Version, surplus
+from tacmap.geometry.heights import Heights
+from tacmap.play.encounter import Encounter
+from tacmap.scene import Scene
+from tacmap.schema import InputError, read, replace, to_json, within
+from tacmap.text import Text, t
+
+_ABOUT = "about.json"
+_STAMP = "%Y%m%dT%H%M%S.%fZ"
+_NAMES = f"{'[0-9]' * 8}T*Z_*.autosave"
+
+
+class Snapshot(NamedTuple):
+    sitting: str
+    encounter: Encounter
+    origin: Origin
+    step: Text
+    unsaved: bool
+
+
+def pieces_of(scene: Scene) -> int:
+    return len(scene.tokens) + len(scene.cover) + len(scene.ground) + (scene.picture is not None)
+
+
+class Autosaves:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._picture_folder = folder / "pictures"
+        self._known: dict[Path, Version] = {}
+        self._sound_pictures: set[str] = set()
+        self._sound = Encounter()
+
+    def files(self) -> list[Path]:
+        """Newest first."""
+        with suppress(OSError):
+            return sorted(self.folder.glob(_NAMES), key=lambda file: file.name, reverse=True)
+        return []
+
+    def version(self, file: Path) -> Version:
+        """Raises InputError."""
+        if (version := self._known.get(file)) is None:
+            with within(file=str(file)), unzipped(file) as archive:
+                stamp, _, sitting = file.stem.partition("_")
+                version = Version(file, datetime.fromisoformat(stamp), sitting, _about(archive))
+            self._known[file] = version
+        return version
+
+    def versions(self) -> Iterator[Version]:
+        """Newest first, without any that are damaged."""
+        for file in self.files():
+            with suppress(InputError):
+                yield self.version(file)
+
+    def read(self, version: Version, pictures: Pictures) -> Encounter:
+        """Adds its pictures to the store. Raises InputError."""
+        for digest in set(version.about.pictures) - set(pictures):
+            with suppress(InputError):
+                keep(pictures, read_bytes(self._picture_folder / Path(digest).name))
+        # The fight is worth more than its picture, so it opens without one that has gone.
+        with within(file=str(version.file)), unzipped(version.file) as archive:
+            return decode(decode_json(member_of(archive, ENCOUNTER)), self.folder, pictures)[0]
+
+    def write(self, snapshot: Snapshot, pictures: Pictures) -> Version:
+        """Raises InputError, and then every earlier version is as it was."""
+        encounter, scene = snapshot.encounter, snapshot.encounter.scene
+        used = tuple(pictures_used(scene))
+        counts = encounter.turn.round, len(scene.tokens), pieces_of(scene)
+        about = About(snapshot.origin, snapshot.step, snapshot.unsaved, *counts, used)
+        file = self.folder / f"{self._next_moment():{_STAMP}}_{snapshot.sitting}.autosave"
+        with reading_back(self.folder):
+            text = packed(encounter)
+            decode(decode_json(packed(_novel(encounter, self._sound))), None, pictures)
+
+        def check(draft: Path) -> None:
+            with reading_back(self.folder), unzipped(draft) as archive:
+                _about(archive)
+                member_of(archive, ENCOUNTER)  # The zip's checksum stands for the text.
+
+        make_folder(self._picture_folder)
+        for digest in used:
+            self._store(digest, pictures[digest])
+        with replacing(file, check) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(_ABOUT, json.dumps(to_json(about)))
+            archive.writestr(ENCOUNTER, text)
+        self._sound = encounter
+        return self.version(file)
+
+    def _next_moment(self) -> datetime:
+        """Later than every version, even if the clock has been put back."""
+        now, newest = datetime.now(UTC), next(self.versions(), None)
+        return max(now, newest.when + timedelta(microseconds=1)) if newest else now
+
+    def _store(self, digest: str, picture: bytes) -> None:
+        file = self._picture_folder / digest
+        with suppress(OSError):
+            if file.is_file() and (digest in self._sound_pictures or file.read_bytes() == picture):
+                self._sound_pictures.add(digest)
+                return
+        with replacing(file) as stream:
+            stream.write(picture)
+
+    def thin(self, now: datetime) -> None:
+        versions = list(self.versions())
+        for version in surplus(versions, now):
+            self._known.pop(version.file, None)
+            with suppress(OSError):
+                version.file.unlink()
+        if all(file in self._known for file in self.files()):  # A version that could not be read may need any picture.
+            used = {digest for version in versions for digest in version.about.pictures}
+            with suppress(OSError):
+                remove_stale(file for file in self._picture_folder.iterdir() if file.name not in used)
+        remove_drafts(self.folder)
+
+
+def _about(archive: zipfile.ZipFile) -> About:
+    if _ABOUT not in archive.namelist():
+        raise InputError(t("input.missing", "it is missing"), _ABOUT)
+    return read(decode_json(member_of(archive, _ABOUT)), About)
+
+
+def _novel(encounter: Encounter, sound: Encounter) -> Encounter:
+    """Without the bulk that it shares with a state already read back, so that checking an action is cheap."""
+    scene, earlier = encounter.scene, sound.scene
+    shared = {id(part) for part in (*earlier.cover, *earlier.tokens, *sound.log)}
+    novel = replace(
+        scene,
+        ground=Heights() if scene.ground is earlier.ground else scene.ground,
+        cover=tuple(each for each in scene.cover if id(each) not in shared),
+        tokens=tuple(replace(each, sheets={}) if id(each) in shared else each for each in scene.tokens),
+    )
+    return replace(encounter, scene=novel, log=tuple(line for line in encounter.log if id(line) not in shared))

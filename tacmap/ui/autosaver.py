@@ -1,0 +1,91 @@
+"""Writes the open encounter to the autosave folder soon after each change, in a thread of its own."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import UTC, datetime
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from tacmap.files.autosaves import Autosaves, Snapshot
+from tacmap.files.reports import write_report
+from tacmap.files.versions import Version
+from tacmap.schema import InputError
+from tacmap.text import Text, t, verbatim
+from tacmap.ui.workspace import Workspace
+
+_DELAY_MS = 250
+"""Lets the action be painted first, and gathers a run of key presses into one version."""
+
+
+class Autosaver(QObject):
+    status_changed = Signal()
+    """Autosave has begun to fail, or works again."""
+    _finished = Signal()
+
+    def __init__(self, workspace: Workspace, store: Autosaves) -> None:
+        super().__init__(workspace)
+        self.store, self._pictures = store, workspace.pictures
+        self.fault: Text | None = None
+        self.latest: Version | None = None
+        self._waiting: Snapshot | None = None
+        self._failed: Snapshot | None = None
+        self._writing: tuple[Snapshot, Future[Version]] | None = None
+        self._thread = ThreadPoolExecutor(1, "autosave")
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self._start)
+        self._finished.connect(self._collect_if_done, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return self._waiting is None and self._writing is None
+
+    def offer(self, snapshot: Snapshot) -> None:
+        """It replaces any that is still waiting."""
+        self._waiting, self._failed = snapshot, None
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def flush(self) -> bool:
+        """Waits until the last state offered is on disk, and says whether it is."""
+        self._timer.stop()
+        self._collect()
+        self._waiting = self._waiting or self._failed
+        self._start()
+        self._collect()
+        return self._failed is None
+
+    def _start(self) -> None:
+        if self._waiting and not self._writing:
+            self._writing, self._waiting = (self._waiting, self._thread.submit(self._write, self._waiting)), None
+            self._writing[1].add_done_callback(lambda _: self._finished.emit())
+
+    def _write(self, snapshot: Snapshot) -> Version:
+        try:
+            return self.store.write(snapshot, self._pictures)
+        finally:
+            self.store.thin(datetime.now(UTC))
+
+    def _collect_if_done(self) -> None:
+        if self._writing and self._writing[1].done():
+            self._collect()
+            if not self._timer.isActive():
+                self._start()
+
+    def _collect(self) -> None:
+        if self._writing is None:
+            return
+        (snapshot, written), self._writing = self._writing, None
+        error, failing = written.exception(), self.fault is not None
+        if error is None:
+            self.latest, self._failed, self.fault = written.result(), None, None
+        elif isinstance(error, InputError):
+            self._failed, self.fault = snapshot, error.text
+        else:
+            report = write_report(error)
+            self._failed = snapshot
+            self.fault = (
+                t("error.logged", "The details are in {file}.", file=str(report.file))
+                if report.file
+                else verbatim(repr(error))
+            )
+        if failing != (self.fault is not None):
+            self.status_changed.emit()
