@@ -23,7 +23,7 @@ class Cover(Record, frozen=True):
     polygon: Outline = ()
     line: Outline = ()
     material: Annotated[str, Field(t("cover.material", "Material"), words=LABELS)] = "wall"
-    height: Annotated[float | None, Field(t("cover.height", "Height"), 0, 1000)] = None
+    height: Annotated[float | None, Field(t("cover.height", "Height"), 0, 1000, length=True)] = None
     protection: Annotated[float | None, Field(t("cover.protection", "Protection"), 0, 1e6)] = None
     """In the terms of the scene's rule system."""
     other_protection: dict[str, float] = {}
@@ -33,9 +33,9 @@ class Cover(Record, frozen=True):
     hidden: Annotated[bool, Field(t("cover.hidden", "Hidden"))] = False
     secret: Annotated[bool, Field(t("cover.secret", "Secret door"))] = False
     destroyed: Annotated[bool, Field(t("cover.destroyed", "Destroyed"))] = False
-    base: Annotated[float, Field(t("cover.base", "Starts at height"), 0, 1000, folded=True)] = 0.0
+    base: Annotated[float, Field(t("cover.base", "Starts at height"), 0, 1000, folded=True, length=True)] = 0.0
     opening: Annotated[
-        tuple[float, float] | None, Field(t("cover.opening", "Opening from, to"), 0, 1000, folded=True)
+        tuple[float, float] | None, Field(t("cover.opening", "Opening from, to"), 0, 1000, folded=True, length=True)
     ] = None
 
     @property

@@ -57,7 +57,7 @@ class Token(Record, frozen=True):
     """It has aimed or attacked past its cover, and stays in the firing stance until its next turn."""
     hidden: Annotated[bool, Field(t("token.hidden", "Hidden"))] = False
     alias: Annotated[str, Field(t("token.alias", "Players see"), longest=200, folded=True)] = ""
-    altitude: Annotated[float, Field(t("token.altitude", "Altitude"), 0, 10_000, folded=True)] = 0.0
+    altitude: Annotated[float, Field(t("token.altitude", "Altitude"), 0, 10_000, folded=True, length=True)] = 0.0
     radius: Annotated[int, Field(t("token.radius", "Extra hex rings"), 0, 20, folded=True)] = 0
     inside: Annotated[str, Field(t("token.inside", "Rides in"), longest=200, folded=True)] = ""
     """The name of the vehicle that it occupies."""

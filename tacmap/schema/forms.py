@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 import msgspec
 
 from tacmap.schema.errors import within
+from tacmap.schema.lengths import parse_length, show_length
 from tacmap.schema.reader import read
 from tacmap.schema.record import Field, Record, hints_of
 from tacmap.text import Text, t, verbatim
+from tacmap.text.units import length_unit
 
 R = TypeVar("R", bound=Record)
 
@@ -55,7 +57,7 @@ def controls_of(record: Record) -> tuple[Control, ...]:
         elif members == (bool,):
             controls.append(Control(key, field.label, "switch", value, folded=field.folded))
         else:
-            shown = "" if value is None else (field.show or _typed)(value)
+            shown = "" if value is None else (field.show or (shown_length if _is_length(key, field) else _typed))(value)
             controls.append(Control(key, field.label, "text", shown, folded=field.folded))
     return tuple(controls)
 
@@ -66,6 +68,32 @@ def _typed(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _is_length(key: str, field: Field) -> bool:
+    return field.length or key.endswith("_yd")
+
+
+def shown_length(yards: float | tuple[float, ...]) -> str:
+    """For a field. Metres say so, since a bare number is yards everywhere in the rules."""
+    if isinstance(yards, tuple):
+        return ", ".join(map(shown_length, yards))
+    return _typed(yards) if length_unit() == "yd" else show_length(yards, length_unit())
+
+
+def typed_length(typed: str) -> float:
+    """In yards. A bare number is in the unit on show. Raises InputError."""
+    return round(parse_length(typed, length_unit()), 6)
+
+
+def _in_yards(value: Any, members: tuple[Any, ...]) -> Any:
+    """A field of whole yards takes the nearest, unless a fraction of a yard is just what was typed."""
+    if isinstance(value, list):
+        return [_in_yards(item, get_args(members[0])) for item in value]
+    if not isinstance(value, str):
+        return value
+    yards = typed_length(value)
+    return yards if float in members or value.strip() == f"{yards:g}" else round(yards)
 
 
 def with_value(record: R, key: str, value: Any) -> R:
@@ -80,4 +108,6 @@ def with_value(record: R, key: str, value: Any) -> R:
             value = field.enter(value)
         elif isinstance(value, str) and all(get_origin(m) is tuple or m is type(None) for m in members):
             value = [item.strip() for item in value.replace("，", ",").split(",")]
+        if _is_length(key, field):
+            value = _in_yards(value, members)
     return read({**fields, key: value}, type(record))

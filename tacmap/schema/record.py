@@ -36,6 +36,8 @@ class Field:
     """To and from one line of typing, for a value that is more than a number or a word."""
     folded: bool = False
     """Kept under "More" in the panel."""
+    length: bool = False
+    """It holds yards, is typed in any unit and is shown in the GM's. A field whose name ends in `_yd` is one too."""
 
 
 @cache

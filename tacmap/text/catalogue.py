@@ -6,6 +6,7 @@ from functools import cache
 
 from tacmap.assets import resource
 from tacmap.text.message import Name, Param, Text
+from tacmap.text.units import in_metres, length_unit, lengths_in, with_metres
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
@@ -21,10 +22,16 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 
 def render(text: Text, language: str = "en") -> str:
-    def fill(match: re.Match[str]) -> str:
-        return _words(text.params.get(match[1], match[0]), match[2] or "", language)
+    template, params = _catalogue(language).pgettext(text.id, text.english), text.params
+    if length_unit() == "m" and (lengths := lengths_in(text.english)):
+        metres = {name: in_metres(value) for name in lengths if isinstance(value := params.get(name), int | float)}
+        if len(metres) == len(lengths):  # A length given as text cannot be converted, so its sentence stays in yards.
+            template, params = with_metres(template, lengths), {**params, **metres}
 
-    return PLACEHOLDER.sub(fill, _catalogue(language).pgettext(text.id, text.english))
+    def fill(match: re.Match[str]) -> str:
+        return _words(params.get(match[1], match[0]), match[2] or "", language)
+
+    return PLACEHOLDER.sub(fill, template)
 
 
 def _words(value: Param, style: str, language: str) -> str:

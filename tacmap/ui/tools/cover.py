@@ -9,6 +9,7 @@ from tacmap.scene import Cover
 from tacmap.scene.edits import add_cover
 from tacmap.scene.materials import LABELS, materials
 from tacmap.schema import Control, Field, Record, controls_of, replace
+from tacmap.schema.forms import shown_length
 from tacmap.text import Text, t
 from tacmap.ui.tools.arranging import rectangle, select_new
 from tacmap.ui.tools.tool import SLOP_PIXELS, Drag, Pointer, Tool, until_moved
@@ -26,18 +27,17 @@ _BULKY = ("crate", "car")
 class Pencil(Record, frozen=True):
     material: Annotated[str, Field(t("cover.material", "Material"), words=LABELS)] = "low_brick_wall"
     shape: Annotated[Literal["wall", "rectangle", "polygon"], Field(t("cover.shape", "Shape"), words=_SHAPES)] = "wall"
-    height: Annotated[float | None, Field(t("cover.height", "Height"), 0, 1000)] = None
+    height: Annotated[float | None, Field(t("cover.height", "Height"), 0, 1000, length=True)] = None
     protection: Annotated[float | None, Field(t("cover.protection", "Protection"), 0, 1e6)] = None
 
 
 def with_effective_figures(controls: tuple[Control, ...], cover: Cover, workspace: Workspace) -> tuple[Control, ...]:
     """Shows the preset's figures where the cover has none of its own, in the rule system's terms."""
-    figures = {"height": cover.top, "protection": cover.protection_in(workspace.scene.system), "hp": cover.full_hp}
+    protection = cover.protection_in(workspace.scene.system)
+    figures = {"height": shown_length(cover.top), "protection": f"{protection:g}", "hp": str(cover.full_hp)}
     labels = {"protection": workspace.session.system.protection_label}
     return tuple(
-        replace(each, value=f"{figures[each.key]:g}", label=labels.get(each.key, each.label))
-        if each.key in figures
-        else each
+        replace(each, value=figures[each.key], label=labels.get(each.key, each.label)) if each.key in figures else each
         for each in controls
     )
 
@@ -51,9 +51,17 @@ class CoverTool(Tool):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._corners: list[Point] = []
+        self._preset = Cover()
+
+    def draw_like(self, preset: Cover) -> None:
+        """Everything but its outline goes to what is drawn next."""
+        self._preset = replace(preset, polygon=(), line=())
+        shape: Literal["wall", "rectangle"] = "rectangle" if preset.polygon else "wall"
+        self.options = Pencil(preset.material, shape, preset.height, preset.protection)
 
     def _blank(self) -> Cover:
-        return Cover(material=self.options.material, height=self.options.height, protection=self.options.protection)
+        pencil = self.options
+        return replace(self._preset, material=pencil.material, height=pencil.height, protection=pencil.protection)
 
     def controls(self) -> tuple[Control, ...]:
         return with_effective_figures(controls_of(self.options), self._blank(), self.workspace)
@@ -61,7 +69,7 @@ class CoverTool(Tool):
     def set_option(self, key: str, value: object) -> None:
         super().set_option(key, value)
         if key == "material":
-            material = self.options.material
+            material, self._preset = self.options.material, Cover()
             self.options = Pencil(
                 material, "rectangle" if material in _BULKY or not materials()[material].solid else "wall"
             )
