@@ -2,47 +2,29 @@
 
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 
-from PySide6.QtCore import QBuffer, QByteArray, QObject, Qt, Signal
-from PySide6.QtGui import QImage, QImageReader
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QObject, QRect, Qt, Signal
+from PySide6.QtGui import QImage
 
-from tacmap.files.pictures import MOST_PIXELS
+from tacmap.ui.map.decoding import Decoding, decode
 
 _DECODER = ThreadPoolExecutor(1, "pictures")
-_SMALLEST_LEVEL = 512
 _PORTRAIT_PIXELS = 192
 
 
-def decode(data: bytes) -> QImage:
-    """A null image if the bytes are damaged."""
-    QImageReader.setAllocationLimit(MOST_PIXELS**2 * 8 // 2**20)  # Qt's own limit stops at 8300 pixels a side.
-    buffer = QBuffer()
-    buffer.setData(QByteArray(data))
-    reader = QImageReader(buffer)
-    reader.setAutoTransform(True)
-    return reader.read()
-
-
-def _levels(data: bytes) -> list[QImage]:
-    """Largest first, each half the size of the last."""
-    image = decode(data)
-    if image.isNull():
-        return []
-    image.convertTo(
-        QImage.Format.Format_ARGB32_Premultiplied if image.hasAlphaChannel() else QImage.Format.Format_RGB32
-    )
-    levels = [image]
-    while (
-        min(levels[-1].width(), levels[-1].height()) > 1
-        and max(levels[-1].width(), levels[-1].height()) > _SMALLEST_LEVEL
-    ):
-        levels.append(levels[-1].scaledToWidth(levels[-1].width() // 2, Qt.TransformationMode.SmoothTransformation))
-    return levels
+def greys(image: QImage, part: QRect | None = None) -> NDArray[np.uint8]:
+    """Rows of brightness, from 0 to 255."""
+    grey = image.copy(part or image.rect()).convertToFormat(QImage.Format.Format_Grayscale8)
+    return np.frombuffer(grey.constBits(), np.uint8).reshape(grey.height(), -1)[:, : grey.width()].copy()
 
 
 class Images(QObject):
     """Shared by both windows."""
 
+    began = Signal()
     decoded = Signal(bool)
     """A map has been decoded, or found to be damaged."""
 
@@ -51,6 +33,7 @@ class Images(QObject):
         self._pictures, self._wait = pictures, wait
         self._map: tuple[str, Future[list[QImage]]] | None = None
         self._portraits: dict[str, QImage] = {}
+        self.decoding = Decoding()
 
     @property
     def busy(self) -> bool:
@@ -59,13 +42,27 @@ class Images(QObject):
     def levels(self, digest: str) -> list[QImage]:
         """Empty until the picture is ready. Only the latest map is kept."""
         if self._map is None or self._map[0] != digest:
-            self._map = digest, _DECODER.submit(_levels, self._pictures.get(digest, b""))
-            self._map[1].add_done_callback(lambda done: self.decoded.emit(bool(done.result())))
+            self.decoding.cancelled = True
+            decoding = self.decoding = Decoding()
+            self._map = digest, _DECODER.submit(decoding.run, self._pictures.get(digest, b""))
+            self._map[1].add_done_callback(lambda done: self._announce(decoding, bool(done.result())))
+            self.began.emit()
         return self._map[1].result() if self._wait or not self.busy else []
+
+    def _announce(self, decoding: Decoding, sound: bool) -> None:
+        if not decoding.cancelled:
+            with suppress(RuntimeError):  # The window may have closed meanwhile.
+                self.decoded.emit(sound)
+
+    def adopt(self, digest: str, levels: list[QImage]) -> None:
+        """A map that an import has already decoded."""
+        self.decoding.cancelled = True
+        self._map = digest, Future()
+        self._map[1].set_result(levels)
 
     def portrait(self, digest: str) -> QImage | None:
         if digest and digest not in self._portraits:
-            image = decode(self._pictures.get(digest, b""))
+            image = decode(self._pictures.get(digest, b""), (4 * _PORTRAIT_PIXELS) ** 2)
             fill, smooth = Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
             self._portraits[digest] = (
                 image if image.isNull() else image.scaled(_PORTRAIT_PIXELS, _PORTRAIT_PIXELS, fill, smooth)

@@ -5,13 +5,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tacmap.play.editing import weapons_in, with_weapon, with_weapon_value, without_weapon
+from tacmap.files.library import weapon_entry
+from tacmap.play.editing import weapons_in, with_weapon_value, without_weapon
 from tacmap.rules.library import generic_weapons
 from tacmap.scene import Token
 from tacmap.schema import controls_of
 from tacmap.text import t
 from tacmap.ui.language import tr
-from tacmap.ui.widgets.basic import Fold, button, clear, column, icon_button, label, literal, row
+from tacmap.ui.shelf import give, shelf_of
+from tacmap.ui.widgets.basic import Fold, button, clear, column, holding, icon_button, label, literal, row
 from tacmap.ui.widgets.form import Form
 from tacmap.ui.workspace import Workspace
 
@@ -47,26 +49,26 @@ class WeaponList(QWidget):
     def _fold(self, number: int) -> tuple[Fold, Form]:
         form = Form()
         form.edited.connect(partial(self._edit, number))
-        fold = Fold(
-            "",
-            form,
-            beside=icon_button("close", tr("weapons.remove", "Remove weapon"), partial(self._remove, number), 11),
-        )
+        keep = icon_button("library", tr("weapons.keep", "Save weapon to the library"), partial(self._keep, number), 13)
+        remove = icon_button("close", tr("weapons.remove", "Remove weapon"), partial(self._remove, number), 11)
+        fold = Fold("", form, beside=holding(row(keep, remove, gap=2)))
         fold.toggled.connect(self._fill)
         self._box.addWidget(fold)
         return fold, form
 
     def _list_generic(self) -> None:
         self.menu.clear()
+        self.menu.addAction(tr("weapons.library", "From the library… (L)"), shelf_of(self._workspace).wanted.emit)
+        self.menu.addSeparator()
         weapons: tuple[Any, ...] = generic_weapons(self._workspace.scene.system)
         for weapon in weapons:
             self.menu.addAction(literal(weapon.name), partial(self._add, weapon))
 
     def _add(self, weapon: Any) -> None:
-        system = self._workspace.scene.system
-        self._workspace.edit_tokens(
-            t("history.add", "Add {name}", name=weapon.name), lambda token: with_weapon(token, system, weapon)
-        )
+        give(self._workspace, self._workspace.token_ids, weapon)
+
+    def _keep(self, number: int) -> None:
+        shelf_of(self._workspace).keep([weapon_entry(self._weapons[number], self._workspace.scene.system)])
 
     def _holders(self, number: int, token: Token) -> int | None:
         """Where a selected token has the weapon that the form shows."""

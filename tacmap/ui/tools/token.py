@@ -1,20 +1,28 @@
-"""Stamps new tokens."""
+"""Stamps numbered figures, from a one-line template or from the library."""
 
+import re
 from typing import Annotated
 
+from tacmap.files.importers.templates import read_template, template_line
+from tacmap.play.deploying import facing_their_enemies, unopposed
 from tacmap.play.editing import new_token, placed
-from tacmap.scene import Side
+from tacmap.rules.shapes import Hexes
+from tacmap.scene import Side, Token
+from tacmap.scene.edits import free_hex
 from tacmap.scene.token import SIDES
-from tacmap.schema import Field, Record
+from tacmap.schema import Control, Field, Record, controls_of, replace
 from tacmap.text import Text, t
 from tacmap.ui.language import tr
-from tacmap.ui.tools.arranging import select_new
 from tacmap.ui.tools.tool import Pointer, Tool
+from tacmap.ui.workspace import Preview, Workspace
+
+_FLYING = "flying"
 
 
 class Stamp(Record, frozen=True):
-    name: Annotated[str, Field(t("token.name", "Name"), longest=190)] = ""
+    line: Annotated[str, Field(t("stamp.line", "Template"), longest=20_000)] = ""
     side: Annotated[Side, Field(t("token.side", "Side"), words=SIDES)] = "foes"
+    altitude: Annotated[float, Field(t("token.altitude", "Altitude"), 0, 10_000, length=True)] = 0.0
 
 
 class TokenTool(Tool):
@@ -23,18 +31,72 @@ class TokenTool(Tool):
     key = "T"
     options: Stamp = Stamp()
 
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._figure: Token | None = None
+        """From the library. It holds what a line cannot, such as a portrait or another body plan."""
+        self._batch: tuple[Token | None, tuple[int, ...]] = (None, ())
+
+    def stamp_like(self, figure: Token) -> None:
+        self._figure, self.options = figure, Stamp("", figure.side, figure.altitude)
+
+    def controls(self) -> tuple[Control, ...]:
+        """Until the GM types a line, the one that will be used shows how it is written."""
+        line = self.options.line or template_line(replace(self._usual(), altitude=0.0), self.workspace.scene.system)
+        return controls_of(replace(self.options, line=line))
+
+    def set_option(self, key: str, value: object) -> None:
+        """A line that cannot be read stays in the field, to be put right."""
+        super().set_option(key, value)
+        if key == "line" and not self.options.line:
+            self._figure = None
+        elif key == "line" and (altitude := self._template().altitude):
+            self.options = replace(self.options, altitude=altitude)
+
+    def _usual(self) -> Token:
+        names = {
+            "foes": tr("stamp.foe", "Foe"),
+            "players": tr("stamp.hero", "Hero"),
+            "neutral": tr("stamp.bystander", "Bystander"),
+        }
+        return self._figure or new_token(names[self.options.side], self.options.side, self.workspace.scene.system)
+
+    def _template(self) -> Token:
+        """Raises InputError."""
+        system, figure = self.workspace.scene.system, self._usual()
+        if not self.options.line:
+            return figure
+        typed = read_template(self.options.line, system)
+        if template_line(replace(typed, name=figure.name), system) == template_line(figure, system):
+            return replace(figure, name=typed.name)
+        return replace(typed, portrait=figure.portrait) if typed.name == figure.name else typed
+
+    def _next(self) -> Token:
+        token = replace(self._template(), side=self.options.side, altitude=self.options.altitude)
+        if not re.search(r" \d+$", token.name) and not (self._figure and token.side == "players"):
+            token = replace(token, name=f"{token.name[:190]} 1")
+        flies = token.altitude and _FLYING in self.workspace.session.system.conditions
+        return token.with_conditions(_FLYING) if flies else token
+
     def hint(self, pointer: Pointer | None) -> Text:
-        return t("hint.stamp", "Click to place a token. Each gets its own number.")
+        return t(
+            "hint.stamp", "Click to place a numbered figure. Edit its line above: a name, a colon, figures, weapons."
+        )
+
+    def hover(self, pointer: Pointer | None) -> None:
+        shapes = (Hexes((free_hex(self.workspace.scene, pointer.hex),), filled=False),) if pointer else ()
+        if shapes != self.workspace.preview.shapes:
+            self.workspace.show(Preview(shapes=shapes))
 
     def press(self, pointer: Pointer) -> None:
-        before, side = self.workspace.scene, self.options.side
-        usual = {
-            "foes": tr("stamp.foe", "Foe 1"),
-            "players": tr("stamp.hero", "Hero 1"),
-            "neutral": tr("stamp.bystander", "Bystander 1"),
-        }
-        token = new_token(self.options.name or usual[side], side, before.system)
-        self.workspace.edit(
-            t("history.add", "Add {name}", name=token.name), lambda scene: placed(scene, token, pointer.hex)
-        )
-        select_new(self.workspace, before)
+        """A run of like figures stays selected, so that one edit or one weapon goes to them all."""
+        workspace = self.workspace
+        with workspace.reporting():
+            token = self._next()
+            earlier = workspace.token_ids if self._batch == (token, workspace.token_ids) else ()
+            scene = placed(workspace.scene, token, pointer.hex)
+            if not workspace.session.encounter.turn.round:
+                scene = facing_their_enemies(scene, unopposed(workspace.scene))
+            workspace.session.commit(t("history.add", "Add {name}", name=scene.tokens[-1].name), scene)
+            workspace.select((*earlier, scene.tokens[-1].id))
+            self._batch = token, workspace.token_ids

@@ -1,0 +1,116 @@
+"""Where figures stand when they come to a map: on it, clear of walls, apart from the enemy and facing him."""
+
+from collections.abc import Collection
+
+import numpy as np
+import shapely
+
+from tacmap.geometry.hexes import Hex, Ints, disc, distance
+from tacmap.scene import Scene, Token
+from tacmap.scene.edits import facing_the_enemy, free_hex
+from tacmap.schema import replace
+
+Box = tuple[float, float, float, float]
+_APART_YD = 9
+_TOO_CLOSE_YD = 3
+_ELBOW_ROOM_YD = 0.45
+_SEARCH_YD = 14
+_NEAR = np.array(list(disc((0, 0), _SEARCH_YD)))
+
+
+def map_box(scene: Scene) -> Box | None:
+    """Round the picture, or else the cover."""
+    if picture := scene.picture:
+        (left, top), (width, height) = picture.origin, picture.yards
+        return left, top, left + width, top + height
+    if not scene.cover:
+        return None
+    xs, ys = zip(*(point for cover in scene.cover for point in cover.points), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def on_the_picture(scene: Scene, at: Hex) -> bool:
+    """Anywhere will do if there is none."""
+    box, (x, y) = scene.picture and map_box(scene), scene.grid.centre(at)
+    return not box or (box[0] <= x <= box[2] and box[1] <= y <= box[3])
+
+
+def _open_hexes(scene: Scene, near: Hex) -> Ints:
+    """Nearest first: those that are free, on the picture and clear of cover."""
+    taken = {at for token in scene.tokens for at in token.hexes}
+    hexes = (_NEAR + near)[[(q, r) not in taken for q, r in (_NEAR + near).tolist()]]
+    centres = scene.grid.centres(hexes)
+    fit = np.ones(len(hexes), dtype=bool)
+    if scene.picture and (box := map_box(scene)):
+        fit &= ((centres >= np.add(box[:2], 0.5)) & (centres <= np.subtract(box[2:], 0.5))).all(axis=1)
+    if scene.terrain.obstacles:
+        fit[scene.terrain.shapes.query(shapely.points(centres), "dwithin", _ELBOW_ROOM_YD)[0]] = False
+    result: Ints = hexes[fit]
+    return result
+
+
+def _in_sight(scene: Scene, of: Hex) -> list[Hex]:
+    """The open hexes with nothing between them and this one, nearest first."""
+    hexes = _open_hexes(scene, of)
+    clear = np.ones(len(hexes), dtype=bool)
+    if scene.terrain.obstacles and len(hexes):
+        ends = scene.grid.centres(hexes)
+        lines = shapely.linestrings(np.stack((np.broadcast_to(scene.grid.centre(of), ends.shape), ends), axis=1))
+        clear[scene.terrain.shapes.query(np.asarray(lines), "intersects")[0]] = False
+    return [(q, r) for q, r in hexes[clear].tolist()]
+
+
+def _beside(scene: Scene, at: Hex) -> Hex:
+    hexes = _in_sight(scene, at) or [(q, r) for q, r in _open_hexes(scene, at)[:1].tolist()]
+    return hexes[0] if hexes else free_hex(scene, at)
+
+
+def _opposite(scene: Scene, enemy: Hex, towards: Hex) -> Hex:
+    def misfit(at: Hex) -> tuple[int, int]:
+        return abs(distance(at, enemy) - _APART_YD), distance(at, towards)
+
+    return min(_in_sight(scene, enemy), key=misfit, default=None) or _beside(scene, enemy)
+
+
+def _first_spot(scene: Scene, middle: Hex) -> Hex:
+    """Left of the middle, unless that is a closet and there is a room nearby."""
+    x, y = scene.grid.centre(middle)
+    start = scene.grid.hex_at((x - _APART_YD / 2, y))
+    spots = [(q, r) for q, r in _open_hexes(scene, start).tolist()]
+    tried = spots[:: max(1, len(spots) // 12)]
+    return min(tried, key=lambda at: abs(distance(at, _opposite(scene, at, middle)) - _APART_YD), default=middle)
+
+
+def spot_for(scene: Scene, token: Token, wanted: Hex | None) -> Hex:
+    """Where the GM dropped it, if that is on the map and not on top of an enemy."""
+    enemies = [each.hex for each in scene.tokens if each.opposes(token)]
+    if wanted and on_the_picture(scene, wanted) and all(distance(wanted, at) >= _TOO_CLOSE_YD for at in enemies):
+        return _beside(scene, wanted) if scene.tokens_at(wanted) else wanted
+    box = map_box(scene) or (0, 0, 0, 0)
+    middle = scene.grid.hex_at(((box[0] + box[2]) / 2, (box[1] + box[3]) / 2))
+    if friends := [each.hex for each in scene.tokens if each.side == token.side]:
+        return _beside(scene, min(friends, key=lambda at: distance(at, wanted or middle)))
+    if enemies:
+        return _opposite(scene, min(enemies, key=lambda at: distance(at, wanted or middle)), middle)
+    return _first_spot(scene, middle)
+
+
+def redeployed(scene: Scene, ids: Collection[int]) -> Scene:
+    """Riders stay in their vehicles."""
+    moving = [token for token in scene.tokens if token.id in ids and not token.inside]
+    waiting = {token.id for token in moving}
+    for token in moving:
+        settled = replace(scene, tokens=tuple(each for each in scene.tokens if each.id not in waiting))
+        scene = scene.with_token(replace(token, hex=spot_for(settled, token, None)))
+        waiting.remove(token.id)
+    return facing_their_enemies(scene, ids)
+
+
+def facing_their_enemies(scene: Scene, ids: Collection[int]) -> Scene:
+    return replace(scene, tokens=tuple(facing_the_enemy(scene, t) if t.id in ids else t for t in scene.tokens))
+
+
+def unopposed(scene: Scene) -> set[int]:
+    """The figures that have had nobody to face so far."""
+    sides = {token.side for token in scene.tokens}
+    return set() if {"players", "foes"} <= sides else {token.id for token in scene.tokens}

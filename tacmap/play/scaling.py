@@ -1,0 +1,108 @@
+"""Changes of the map's scale and place, and ground made from a picture."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tacmap.geometry.heights import Heights
+from tacmap.geometry.hexes import FARTHEST, ROW_YD, Floats, Grid, Hex, Ints, Point, ring
+from tacmap.scene import Picture, Scene
+from tacmap.scene.edits import add_cover, check_token, free_hex
+from tacmap.schema import InputError, replace
+from tacmap.text import t
+
+_MOST_GROUND_HEXES = 1_000_000
+_MOST_SQUASH = 0.04
+"""Printed grids are often a little wider or taller than true hexes. Beyond this it is a slip or a miscount."""
+_LONG_ENOUGH_YD = 4
+_TERRACES = 20
+
+
+class Stretch(NamedTuple):
+    """Takes the point `anchor` to `to`, and scales the rest about it."""
+
+    across: float = 1.0
+    down: float = 1.0
+    anchor: Point = (0.0, 0.0)
+    to: Point = (0.0, 0.0)
+
+    def of(self, point: Point) -> Point:
+        x, y = point[0] - self.anchor[0], point[1] - self.anchor[1]
+        return round(self.to[0] + x * self.across, 6), round(self.to[1] + y * self.down, 6)
+
+    def undone(self, points: Floats) -> Floats:
+        before: Floats = (points - self.to) / (self.across, self.down) + self.anchor
+        return before
+
+
+def stretched_picture(picture: Picture, stretch: Stretch) -> Picture:
+    """Raises InputError."""
+    width, height = picture.yards[0] * stretch.across, picture.yards[1] * stretch.down
+    origin = stretch.of(picture.origin)
+    if min(width, height) < 0.5 or max(width, height) + max(map(abs, origin)) > FARTHEST:
+        raise InputError(t("scale.absurd", "that would make the map {w} by {h} yd", w=width, h=height))
+    return replace(picture, yards=(width, height), origin=origin)
+
+
+def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
+    """Cover, ground and tokens keep their places on the picture. Heights stay. Raises InputError."""
+    grid, picture = grid or scene.grid, scene.picture and stretched_picture(scene.picture, stretch)
+    cover = [each.with_points(tuple(map(stretch.of, each.points))) for each in scene.cover]
+    add_cover(Scene(), cover)  # Refuses what has shrunk to nothing or left the map.
+    result = replace(scene, grid=grid, picture=picture, cover=tuple(cover), ground=_ground(scene, stretch, grid))
+    places: dict[Hex, Hex] = {}
+    settled = Scene()
+    for token in scene.tokens:
+        if not token.inside:
+            if token.hex not in places:  # Shrinking must not pile up figures that stood apart.
+                places[token.hex] = free_hex(settled, grid.hex_at(stretch.of(scene.grid.centre(token.hex))))
+            token = replace(token, hex=places[token.hex])
+            check_token(result, token)
+            result, settled = result.with_token(token), replace(settled, tokens=(*settled.tokens, token))
+    return result
+
+
+def _hexes_in(grid: Grid, corner: Point, opposite: Point) -> Ints:
+    if (opposite[0] - corner[0]) * (opposite[1] - corner[1]) / ROW_YD > _MOST_GROUND_HEXES:
+        raise InputError(
+            t("scale.too_much_ground", "the ground would cover over {most} hexes", most=_MOST_GROUND_HEXES)
+        )
+    return grid.hexes_in_box(*corner, *opposite)
+
+
+def _heights(hexes: Ints, heights: Floats) -> Heights:
+    return Heights(dict(zip(map(tuple, hexes[heights != 0].tolist()), heights[heights != 0].tolist(), strict=True)))
+
+
+def _ground(scene: Scene, stretch: Stretch, grid: Grid) -> Heights:
+    if not scene.ground:
+        return scene.ground
+    centres = scene.grid.centres(scene.ground.hexes)
+    hexes = _hexes_in(grid, stretch.of(tuple(centres.min(axis=0) - 1)), stretch.of(tuple(centres.max(axis=0) + 1)))
+    return _heights(hexes, scene.ground.at_each(*scene.grid.hexes_at(*stretch.undone(grid.centres(hexes)).T)))
+
+
+def to_length(a: Point, b: Point, length_yd: float) -> Stretch:
+    factor = length_yd / math.dist(a, b)
+    return Stretch(factor, factor, a, a)
+
+
+def onto_hexes(a: Point, b: Point, count: int, grid: Grid) -> Stretch:
+    """Puts both points on hex centres, `count` steps apart. With both pinned, nothing drifts between them."""
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    x, y = max(map(grid.centre, ring((0, 0), count)), key=lambda at: (at[0] * dx + at[1] * dy) / math.hypot(*at))
+    across = down = math.hypot(x, y) / math.hypot(dx, dy)
+    if min(abs(x), abs(y)) >= _LONG_ENOUGH_YD and dx and abs(x * dy / (y * dx) - 1) <= _MOST_SQUASH:
+        across, down = x / dx, y / dy
+    return Stretch(across, down, a, grid.centre(grid.hex_at(a)))
+
+
+def ground_from(greys: NDArray[np.uint8], over: Picture, grid: Grid, white_yd: float) -> Heights:
+    """Black is level ground. Heights come in round steps, so that they read as terraces. Raises InputError."""
+    hexes = _hexes_in(grid, over.origin, (over.origin[0] + over.yards[0], over.origin[1] + over.yards[1]))
+    size = np.array(greys.shape[::-1])
+    columns, rows = ((grid.centres(hexes) - over.origin) / over.yards * size).astype(int).clip(0, size - 1).T
+    step_yd = next((step for step in (0.25, 0.5) if white_yd <= step * _TERRACES), 1.0)
+    return _heights(hexes, np.round(greys[rows, columns] / 255 * white_yd / step_yd) * step_yd)

@@ -1,0 +1,30 @@
+"""Makes the ground's heights from a grey-scale picture."""
+
+from PySide6.QtGui import QImage
+
+from tacmap.play.scaling import ground_from
+from tacmap.scene import Picture, Scene
+from tacmap.schema import replace
+from tacmap.text import t
+from tacmap.ui.map.images import greys
+from tacmap.ui.panels.length_card import Asked, LengthCard
+from tacmap.ui.workspace import Workspace
+
+_STEP = t("history.elevation", "Make the elevation from a picture")
+_WHITE_YD = 10
+_MOST_PIXELS = 2048
+
+
+def use_as_elevation(workspace: Workspace, card: LengthCard, levels: list[QImage], picture: Picture) -> None:
+    """It is stretched over the map if there is one. If it is the map itself, the terraces take its place."""
+    shades = greys(next(each for each in levels if max(each.width(), each.height()) <= _MOST_PIXELS))
+
+    def shaped(scene: Scene, _: float, white_yd: float) -> Scene:
+        ground = ground_from(shades, scene.picture or picture, scene.grid, white_yd)
+        return replace(scene, ground=ground, picture=None if scene.picture == picture else scene.picture)
+
+    with workspace.reporting():
+        workspace.session.commit(_STEP, shaped(workspace.scene, 0, _WHITE_YD))
+        workspace.reframed.emit()
+        prompt = t("elevation.white", "Black is level ground. How high is white?")
+        card.ask(Asked(prompt, ("2 yd", "5 yd", "10 yd", "20 yd"), _STEP, shaped), _WHITE_YD)

@@ -1,0 +1,181 @@
+"""The library card: search it, drag a weapon onto a token, or pick a figure or a cover preset to place."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from tacmap.files.library import Entry
+from tacmap.rules.shapes import Hexes
+from tacmap.scene import Token
+from tacmap.text import t, verbatim
+from tacmap.ui.language import tr
+from tacmap.ui.map.view import MapView
+from tacmap.ui.panels.library_list import EntryList
+from tacmap.ui.shelf import give, shelf_of
+from tacmap.ui.tools.picking import SNAP_PIXELS, token_under
+from tacmap.ui.widgets.basic import (
+    ENTER_KEYS,
+    MARGIN,
+    back_to_the_map,
+    button,
+    column,
+    icon_button,
+    label,
+    named,
+    row,
+    tip,
+)
+from tacmap.ui.workspace import Notice, Preview
+
+_WIDTH, _TOP, _MOST_HEIGHT = 310, 54, 440
+_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+class LibraryCard(QWidget):
+    def __init__(self, view: MapView, place: Callable[[Entry], None]) -> None:
+        """`place` takes up a figure or a cover preset."""
+        super().__init__(view)
+        named(self, "card")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self._view, self._workspace, self._place_entry = view, view.workspace, place
+        self._shelf, self._system = shelf_of(view.workspace), ""
+        self._held: Entry | None = None
+        self.search, self.list = QLineEdit(), EntryList()
+        self.search.setAccessibleName(tr("library.search", "Search the library"))
+        self.search.setPlaceholderText(self.search.accessibleName())
+        self.search.textChanged.connect(self.list.narrow)
+        self.search.installEventFilter(self)
+        self.list.viewport().installEventFilter(self)
+        self.list.currentRowChanged.connect(self._present_choice)
+        self._hint = label(role="small", wrap=True)
+        self._keep = button(tr("library.keep_short", "Save selection"), self._shelf.keep_selection)
+        tip(self._keep, tr("library.keep", "Save the selection to the library"))
+        self._remove = button(tr("library.remove", "Remove"), self._remove_one)
+        self._remove_file = button(tr("library.remove_file", "Remove file"), self._remove_origin)
+        tip(self._remove_file, tr("library.remove_file_tip", "Remove all that came from the same file"))
+        head = row(self.search, icon_button("close", tr("library.close", "Close the library"), self.dismiss))
+        foot = row(self._keep, None, self._remove_file, self._remove, gap=4)
+        self.setLayout(column(head, self.list, self._hint, foot, margin=8))
+        self.hide()
+        self._shelf.changed.connect(self._fill)
+        self._shelf.wanted.connect(self.open)
+        self._workspace.changed.connect(self._changed)
+        view.camera_moved.connect(self._place)
+
+    def open(self) -> None:
+        self._place()
+        self.show()
+        self.raise_()
+        self._shelf.refresh()
+        self.search.selectAll()
+        self.search.setFocus()
+
+    def dismiss(self) -> None:
+        back_to_the_map(self)
+        self.hide()
+
+    def _place(self) -> None:
+        height = min(_MOST_HEIGHT, self._view.height() - _TOP - MARGIN)
+        self.setGeometry(self._view.width() - _WIDTH - MARGIN, _TOP, _WIDTH, height)
+
+    def _fill(self) -> None:
+        if self.isVisible():
+            self._system = self._workspace.scene.system
+            self.list.fill(self._shelf.listed(), self.search.text())
+            self._present_choice()
+
+    def _changed(self) -> None:
+        if self._workspace.scene.system != self._system:
+            self._fill()
+        elif self.isVisible():
+            self._present_choice()
+
+    def _present_choice(self) -> None:
+        entry, workspace = self.list.entry, self._workspace
+        self._keep.setEnabled(bool(workspace.token_ids or workspace.cover_ids))
+        self._remove.setEnabled(entry in self._shelf.library.entries)
+        self._remove_file.setVisible(bool(entry and entry.origin))
+        if entry is None:
+            hint = tr("library.none", "Nothing matches. Drop an equipment file or paste a stat line to add weapons.")
+        elif entry.kind == "weapon":
+            hint = tr("library.hint_weapon", "Drag it onto a token. Enter gives it to those selected.")
+        else:
+            hint = tr("library.hint_place", "Click it or press Enter, then place it on the map.")
+        self._hint.setText(hint)
+
+    def _remove_one(self) -> None:
+        if entry := self.list.entry:
+            self._shelf.remove([entry], entry.item.name)
+
+    def _remove_origin(self) -> None:
+        if entry := self.list.entry:
+            self._shelf.remove(
+                [each for each in self._shelf.library.entries if each.origin == entry.origin], entry.origin
+            )
+
+    def _use(self, entry: Entry) -> None:
+        if entry.kind != "weapon":
+            self.dismiss()  # It would hide the part of the map that is about to be clicked.
+            self._place_entry(entry)
+        elif self._workspace.token_ids:
+            give(self._workspace, self._workspace.token_ids, entry.item)
+        else:
+            self._workspace.noticed.emit(Notice(t("library.nobody", "Select a token, or drag the weapon onto one.")))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and watched is not self.search:
+            self._mouse(event)
+            return True
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() in ENTER_KEYS:
+            if self.list.entry and not event.isAutoRepeat():
+                self._use(self.list.entry)
+        elif event.key() == Qt.Key.Key_Escape:
+            self._held = None
+            self.dismiss()
+        elif event.key() in _LIST_KEYS:
+            QApplication.sendEvent(self.list, event)
+        else:
+            return False
+        return True
+
+    def _mouse(self, event: QMouseEvent) -> None:
+        kind, pixel = event.type(), self.list.viewport().mapTo(self._view, event.position())
+        if kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
+            index = self.list.indexAt(event.position().toPoint())
+            self.list.setCurrentIndex(index)
+            self.search.setFocus()
+            self._held = self.list.entry if index.isValid() and event.button() == Qt.MouseButton.LeftButton else None
+            if kind == QEvent.Type.MouseButtonDblClick and self._held and self._held.kind == "weapon":
+                self._use(self._held)
+        elif kind == QEvent.Type.MouseMove:
+            if self._held and self._held.kind == "weapon":
+                self._carry(self._held, self._taker(pixel))
+        else:
+            self._let_go(pixel)
+
+    def _taker(self, pixel: QPointF) -> Token | None:
+        on_the_map = self._view.rect().contains(pixel.toPoint()) and not self.geometry().contains(pixel.toPoint())
+        return token_under(self._workspace.scene, self._view.pointer_at(pixel), SNAP_PIXELS) if on_the_map else None
+
+    def _carry(self, entry: Entry, taker: Token | None) -> None:
+        self.list.viewport().setCursor(Qt.CursorShape.DragCopyCursor if taker else Qt.CursorShape.ClosedHandCursor)
+        shapes = (Hexes(taker.hexes, tone="safe", label=verbatim(entry.item.name)),) if taker else ()
+        self._workspace.show(Preview(shapes=shapes))
+
+    def _let_go(self, pixel: QPointF) -> None:
+        entry, self._held = self._held, None
+        self.list.viewport().unsetCursor()
+        self._workspace.show(Preview())
+        if entry and entry.kind != "weapon":
+            self._use(entry)
+            if self._view.rect().contains(pixel.toPoint()) and not self.geometry().contains(pixel.toPoint()):
+                self._view.tool.press(self._view.pointer_at(pixel))
+        elif entry and (taker := self._taker(pixel)):
+            selected = self._workspace.token_ids
+            give(self._workspace, selected if taker.id in selected else (taker.id,), entry.item)
+            back_to_the_map(self)
