@@ -5,7 +5,7 @@ from tacmap.rules.figures import facing_its_mark
 from tacmap.rules.gurps.acting import simple_plan, take_maneuver
 from tacmap.rules.gurps.attack import attack_of, readiness
 from tacmap.rules.gurps.firing import past_cover
-from tacmap.rules.gurps.marks import mark_of, on_figure
+from tacmap.rules.gurps.marks import mark_of
 from tacmap.rules.gurps.panel import line_of_fire
 from tacmap.rules.gurps.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.shot import Shot
@@ -50,8 +50,7 @@ def aim(table: Table, action: Action) -> None:
         designate(table, action)
         return
     shooter, arm, mark, before = shot.shooter, shot.arm, shot.mark, shot.aim
-    seen = mark.name if mark.token else t("gurps.a_place", "a spot on the map")
-    table.tell(t("gurps.aims", "{who} aims at {whom}.", who=shooter.ref, whom=seen), "heading")
+    table.tell(t("gurps.aims", "{who} aims at {whom}.", who=shooter.ref, whom=mark.public_name), "heading")
     still = not state_of(shooter).moved_yd
     braced = shot.attack.options.braced or (still and (arm.strength.has("R") or bool(before and before.braced)))
     locked = bool(before and before.locked)
@@ -74,9 +73,7 @@ def _designated(scene: Scene, action: Action) -> Token:
 
 def plan_designate(scene: Scene, action: Action) -> Plan:
     actor, target = facing_its_mark(scene, action), _designated(scene, action)
-    return simple_plan(
-        actor, DESIGNATE, *[_unseen(actor, on_figure(scene, target).name)] * (not sees(scene, actor, target))
-    )
+    return simple_plan(actor, DESIGNATE, *[_unseen(actor, target.ref)] * (not sees(scene, actor, target)))
 
 
 def designate(table: Table, action: Action) -> None:

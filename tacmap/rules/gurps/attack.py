@@ -9,6 +9,7 @@ from tacmap.rules.figures import facing_its_mark
 from tacmap.rules.gurps.acting import bound, options_of, over_a_step, unable
 from tacmap.rules.gurps.arms import Arm, arm_of
 from tacmap.rules.gurps.body import free_hands
+from tacmap.rules.gurps.effects import Interrupt
 from tacmap.rules.gurps.options import Options
 from tacmap.rules.gurps.sheet import sheet_of
 from tacmap.rules.gurps.state import Aim
@@ -117,3 +118,17 @@ def attack_refusals(attack: Attack, shots: int) -> tuple[Refusal, ...]:
         reasons.append(t("gurps.no_pop_up", "A bow or sling cannot make a pop-up attack."))
     stepping = over_a_step(shooter) if maneuver in ("attack", "pop_up") else ()
     return (*readiness(attack), *map(Refusal, reasons), *stepping)
+
+
+def not_automatic(arm: Arm) -> tuple[Refusal, ...]:
+    return (Refusal(t("gurps.not_automatic", "That needs a weapon of RoF 5 or more.")),) * (not arm.automatic)
+
+
+def waiting_attack(scene: Scene, waiting: Interrupt, style: Style) -> Attack | None:
+    """None if the gunner or his weapon has dropped out since."""
+    gunner = scene.find(waiting.owner)
+    if gunner is None or unable(gunner, "pinned") or waiting.weapon >= len(sheet_of(gunner).weapons):
+        return None
+    arm = arm_of(gunner, waiting.weapon, waiting.options.points)
+    action = Action(gunner.id, "shoot", waiting.options, waiting.weapon, off=waiting.off, modifiers=waiting.modifiers)
+    return None if arm.weapon.fault else Attack(scene, action, gunner, arm, aim=waiting.aim, style=style)

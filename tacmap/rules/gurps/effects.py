@@ -9,18 +9,15 @@ from tacmap.rules.gurps.weapon import Weapon
 from tacmap.scene import Effect, HexField, Pinned
 from tacmap.schema import Field
 
-Anywhere = tuple[int, int]
-"""Scatter can carry a thing past the farthest hex that a token may stand on."""
 
-
-class Interrupt(Effect, frozen=True):
+class Interrupt(Effect, frozen=True, kw_only=True):
     """Fire that waits for a target, until its owner's next turn."""
 
-    weapon: Count
-    options: Options
-    aim: Aim | None
-    off: tuple[str, ...]
-    modifiers: tuple[Pinned, ...]
+    weapon: Count = 0
+    options: Options = Options()
+    aim: Aim | None = None
+    off: tuple[str, ...] = ()
+    modifiers: tuple[Pinned, ...] = ()
 
 
 class Zone(Interrupt, frozen=True):
@@ -44,7 +41,7 @@ class Grenade(Effect, frozen=True):
     outlives_owner: ClassVar[bool] = True
     weapon: Weapon
     seconds: Count
-    at: Anywhere
+    at: HexField
     holder: int | None = None
     slot: int | None = None
     """Its place among the holder's weapons, unless it was picked up."""
@@ -54,7 +51,7 @@ class Grenade(Effect, frozen=True):
 class Flames(Effect, frozen=True):
     kind: ClassVar[str] = "flames"
     outlives_owner: ClassVar[bool] = True
-    at: Anywhere
+    at: HexField
     seconds: Count
     radius_yd: Annotated[int, Field(low=1, high=10_000)] = 1
 

@@ -1,9 +1,9 @@
 """Falling down, dropping things and passing out."""
 
 from tacmap.rules.dice import D6
-from tacmap.rules.gurps.arms import Arm, carries_bottles, in_hand
+from tacmap.rules.gurps.arms import Arm, after_firing, carries_bottles, in_hand
 from tacmap.rules.gurps.effects import Grenade, Interrupt
-from tacmap.rules.gurps.sheet import with_state, with_weapon
+from tacmap.rules.gurps.sheet import sheet_of, with_state, with_weapon
 from tacmap.rules.gurps.success import dexterity, roll_against
 from tacmap.rules.table import Table
 from tacmap.scene import Token
@@ -53,15 +53,16 @@ def drop_weapon(table: Table, token_id: int, hand: str = "") -> None:
     for grenade in list(table.scene.effects_of(Grenade)):
         if grenade.holder == token_id:
             table.swap_effect(grenade, replace(grenade, holder=None, slot=None, at=token.hex))
-            token = table.put(_without_grenade(token, grenade))
+            token = table.put(without_grenade(token, grenade))
     if arm and arm.weapon.ready and arm.weapon.kind != "innate" and not arm.on_tripod:
         table.put(with_weapon(lose_aim(token), arm.index, ready=False))
         table.tell(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
 
 
-def _without_grenade(token: Token, grenade: Grenade) -> Token:
-    left = grenade.weapon.quantity
-    return with_weapon(token, grenade.slot, armed=None, ready=False, quantity=left and left - 1)
+def without_grenade(token: Token, grenade: Grenade) -> Token:
+    if grenade.slot is None or grenade.slot >= len(sheet_of(token).weapons):
+        return token
+    return after_firing(token, grenade.slot, 1)
 
 
 def cease_fire(table: Table, token_id: int) -> None:

@@ -1,16 +1,24 @@
 """Rolls an attack and hands its hits to whatever the weapon does."""
 
-from tacmap.rules.dice import THREE_D
+import dataclasses
+
+import numpy as np
+
+from tacmap.geometry.exposure import NEXT_TO_YD
+from tacmap.rules.dice import D6, THREE_D
 from tacmap.rules.gurps.acting import take_maneuver
 from tacmap.rules.gurps.arms import after_firing
 from tacmap.rules.gurps.attack import Attack
-from tacmap.rules.gurps.body import torso_of
 from tacmap.rules.gurps.criticals import critical_miss
 from tacmap.rules.gurps.defence import Defended, defend
-from tacmap.rules.gurps.hits import strays, strike, strike_cover, strike_shield
+from tacmap.rules.gurps.hearing import roll_hearing
+from tacmap.rules.gurps.hits import land_hit, strays, strike_shield
+from tacmap.rules.gurps.landing import bring_down
+from tacmap.rules.gurps.malfunctions import malfunction
 from tacmap.rules.gurps.panel import notes_on
-from tacmap.rules.gurps.sheet import sheet_of, with_state, with_weapon
-from tacmap.rules.gurps.shot import Result, Shot, Way
+from tacmap.rules.gurps.sheet import with_state, with_weapon
+from tacmap.rules.gurps.shot import Result, Shot
+from tacmap.rules.gurps.snares import ensnare, takes_hold
 from tacmap.rules.gurps.success import Check, report
 from tacmap.rules.shapes import Line, Marker
 from tacmap.rules.table import Table
@@ -31,21 +39,35 @@ def take_up(table: Table, attack: Attack, past_cover: bool, maneuver: str | None
 
 
 def past_cover(shot: Shot) -> bool:
-    return shot.view.seen.past_own_cover if shot.view else shot.shooter.stance is not None
+    """Whether the shooter must show himself beside or above cover that he is next to."""
+    if shot.view:
+        return shot.view.seen.past_own_cover
+    terrain, at = shot.attack.scene.terrain, shot.attack.scene.grid.centre(shot.shooter.hex)
+    crossed = {each.obstacle.id for each in terrain.crossings(at, np.array([shot.mark.point]))[0]}
+    return any(each.id in crossed for each in terrain.near(at, NEXT_TO_YD))
 
 
-def shoot(table: Table, shot: Shot) -> None:
-    """A whole turn's attack on one target."""
+def announce(table: Table, shot: Shot) -> None:
     who, whom = shot.shooter.ref, shot.mark.name
     text = t(
         "gurps.attacks_with", "{who} attacks {whom} with {weapon}.", who=who, whom=whom, weapon=shot.arm.weapon.name
     )
-    seen = whom if shot.mark.token else t("gurps.a_place", "a spot on the map")
-    table.say(text, "heading", t("gurps.attacks", "{who} attacks {whom}.", who=who, whom=seen))
+    table.say(text, "heading", t("gurps.attacks", "{who} attacks {whom}.", who=who, whom=shot.mark.public_name))
+    table.exposure = shot.view.levels if shot.view else None
+
+
+def make_noise(table: Table, attack: Attack) -> None:
+    if attack.arm.weapon.silencer:
+        roll_hearing(table, attack.shooter, attack.arm)
+
+
+def shoot(table: Table, shot: Shot) -> None:
+    """A whole turn's attack on one target."""
+    announce(table, shot)
     take_up(table, shot.attack, past_cover(shot))
     table.put(with_weapon(table.token(shot.shooter.id), shot.arm.index, burst=shot.shots))
-    table.exposure = shot.view.levels if shot.view else None
-    fire(table, shot)
+    if fire(table, shot) is not None:
+        make_noise(table, shot.attack)
 
 
 def _roll(table: Table, shot: Shot) -> Check:
@@ -71,18 +93,37 @@ def spend(table: Table, attack: Attack, shots: int) -> None:
 def fire(table: Table, shot: Shot) -> int | None:
     """Returns how many projectiles struck, or None if the weapon can fire no more."""
     check = _roll(table, shot)
+    if check.total >= (shot.attack.malf or 19):
+        _falter(table, shot, check)
+        return None
     report(table, ATTACK, shot.shooter, check)
     spend(table, shot.attack, shot.shots)
     struck = deliver(table, shot, check)
-    if check.fumbled_shot and shot.arm.index is not None:
+    if check.fumbled_shot and shot.arm.index is not None and not shot.arm.homes:
         critical_miss(table, shot.shooter.id, shot.arm)
         return None
     return struck
 
 
+def _falter(table: Table, shot: Shot, check: Check) -> None:
+    sequel = malfunction(table, shot, check.total)
+    if sequel != "nothing":
+        spend(table, shot.attack, 1)
+    if sequel == "late":
+        seconds = table.roll("delay", D6, t("gurps.roll.delay", "Seconds late"), by=None)
+        table.say(t("gurps.late", "The fuse is faulty: it goes off {seconds} s late.", seconds=seconds))
+        bring_down(table, shot, check, seconds)
+    elif sequel == "one_shot":
+        single = dataclasses.replace(shot, shots=1, jammed=True)
+        report(table, ATTACK, shot.shooter, check := Check(check.total, single.need))
+        deliver(table, single, check)
+
+
 def deliver(table: Table, shot: Shot, check: Check) -> int:
     result, mark = shot.result(check, shot.way), shot.mark
     _tracer(table, shot, bool(result.hits))
+    if shot.arm.scatters:
+        return bring_down(table, shot, check)
     if result.hits and shot.projectiles > 1:
         table.say(
             t(
@@ -105,6 +146,8 @@ def deliver(table: Table, shot: Shot, check: Check) -> int:
             else t("gurps.miss", "{who} misses.", who=shot.shooter.ref)
         )
     _land(table, shot, result, defended)
+    if takes_hold(shot):
+        return result.hits - defended.avoided
     if not result.hits:
         strays(table, shot, shot.line, shot.projectiles)
     elif defended.avoided and defended.choice.startswith("dodge") and not defended.on_shield:
@@ -113,17 +156,12 @@ def deliver(table: Table, shot: Shot, check: Check) -> int:
 
 
 def _land(table: Table, shot: Shot, result: Result, defended: Defended) -> None:
-    target = shot.mark.token
-    if result.near_miss:
-        table.say(t("gurps.near_miss", "A miss by 1 on that location hits the torso."))
+    if result.hits and takes_hold(shot):
+        ensnare(table, shot, result, defended)
+        return
     for n in range(result.hits - defended.avoided):
-        if target and result.near_miss:
-            strike(table, shot, Way(None, shot.way.through), at=torso_of(sheet_of(target)))
-        elif target:
-            strike(table, shot, shot.way, critical=result.critical and not n)
-        elif shot.mark.cover:
-            strike_cover(table, shot)
-    if target:
+        land_hit(table, shot, result, n)
+    if shot.mark.token:
         strike_shield(table, shot, defended)
 
 

@@ -18,7 +18,7 @@ from tacmap.rules.gurps.marks import on_figure
 from tacmap.rules.gurps.objects import damage_cover, damage_shield
 from tacmap.rules.gurps.options import NOBODY
 from tacmap.rules.gurps.sheet import sheet_of
-from tacmap.rules.gurps.shot import Shot, Way
+from tacmap.rules.gurps.shot import Result, Shot, Way
 from tacmap.rules.gurps.success import LEAST_SKILL, Check, report
 from tacmap.rules.gurps.tables import occupant_hit_number
 from tacmap.rules.gurps.view import Bystander, Shelter
@@ -101,7 +101,7 @@ def strike(
     hurt = wound(table, victim.id, place, blow, basic, cover=stopped, source=shooter.hex)
     if flight is None:
         _riders(table, shot, victim, place, hurt)
-    _occupants(table, shooter, victim, hurt.penetrating)
+    spall(table, shooter, victim, hurt.penetrating)
     sheet = sheet_of(victim)
     body = blow.against(2 * armour(sheet, place, blow.damage.type) * blow.dr_times + bulk_dr(sheet))
     if basic > stopped + body:
@@ -110,6 +110,19 @@ def strike(
         )
         _pass_through(table, shot, carried_on, body)
     return place, hurt
+
+
+def land_hit(table: Table, shot: Shot, result: Result, n: int) -> tuple[Place, Wound] | None:
+    """One of an attack roll's hits, counted from 0."""
+    target = shot.mark.token
+    if target and result.near_miss:
+        table.say(t("gurps.near_miss", "A miss by 1 on that location hits the torso."))
+        return strike(table, shot, Way(None, shot.way.through), at=torso_of(sheet_of(target)))
+    if target:
+        return strike(table, shot, shot.way, critical=result.critical and not n)
+    if shot.mark.cover:
+        strike_cover(table, shot)
+    return None
 
 
 def _harmless(table: Table, shot: Shot, victim: Token, place: Place) -> None:
@@ -140,15 +153,17 @@ def _riders(table: Table, shot: Shot, victim: Token, place: Place, hurt: Wound) 
 
 def cling(table: Table, victim: Token, damage: Damage) -> None:
     if damage.seconds and damage.dice and damage.dice.adds < 10**6:
+        table.put(table.token(victim.id).with_conditions("clinging"))
         table.add_effect(Clinging(victim.id, str(Damage(damage.dice, damage.type, damage.divisor)), damage.seconds))
 
 
-def _occupants(table: Table, shooter: Token, vehicle: Token, penetrating: int) -> None:
+def spall(table: Table, shooter: Token | None, vehicle: Token, penetrating: int) -> None:
+    """What gets into a vehicle may hit those inside."""
     if penetrating < 5 or not (riders := table.scene.occupants(vehicle)):
         return
     need, label = occupant_hit_number(len(riders), sheet_of(vehicle).sm), t("gurps.roll.occupant", "Occupant hit")
     check = Check(table.roll("occupant", THREE_D, label, by=shooter, on=vehicle, need=need), need)
-    report(table, label, shooter, check)
+    report(table, label, vehicle, check)
     dice = min(penetrating // 5, _MOST_SPALL_DICE) * check.success
     for lot in range(dice, 0, -_SPALL_DICE):
         which = t("gurps.roll.which_occupant", "Which occupant")

@@ -223,6 +223,11 @@ def burning_time(table: Table, by: Token | None) -> int:
     return seconds
 
 
+def set_alight(table: Table, victim_id: int, by: Token | None, on_shield: bool = False) -> None:
+    table.put(table.token(victim_id).with_conditions("clinging"))
+    table.add_effect(Clinging(victim_id, BURNING_FUEL_EACH_SECOND, burning_time(table, by), on_shield))
+
+
 def _ignite(table: Table, victim_id: int, blow: Blow, basic: int) -> None:
     victim = table.token(victim_id)
     heat = basic // (10 if blow.tight_beam else 1) if blow.damage.type == "burn" else int("inc" in blow.damage.tags)
@@ -230,7 +235,7 @@ def _ignite(table: Table, victim_id: int, blow: Blow, basic: int) -> None:
         return
     if victim.has("soaked"):
         table.put(victim.without_conditions("soaked"))
-        table.add_effect(Clinging(victim_id, BURNING_FUEL_EACH_SECOND, burning_time(table, None)))
+        set_alight(table, victim_id, None)
     elif heat < 3 or "sealed" in sheet_of(victim).traits or victim.has("ablaze", "ablaze" if heat >= 10 else "burning"):
         return
     else:

@@ -34,6 +34,11 @@ class Mark(NamedTuple):
         return self.token.ref if self.token else self.cover.label if self.cover else t("gurps.the_ground", "the ground")
 
     @property
+    def public_name(self) -> Name | Text:
+        """The cover may be hidden from the players."""
+        return self.token.ref if self.token else t("gurps.a_place", "a spot on the map")
+
+    @property
     def sm(self) -> int:
         if self.cover is None:
             return sheet_of(self.token).sm if self.token else 0

@@ -1,18 +1,26 @@
 """The `move` action: hex by hex, halting for whatever lies in wait."""
 
-from tacmap.geometry.hexes import turns_between
+from collections.abc import Iterator
+
+from tacmap.geometry.hexes import Hex, turns_between
 from tacmap.rules.action import Action
 from tacmap.rules.gurps.acting import doing, options_of, unable
+from tacmap.rules.gurps.effects import Zone
 from tacmap.rules.gurps.falling import cease_fire, lose_aim
+from tacmap.rules.gurps.flames import in_flames, scorch
 from tacmap.rules.gurps.movement import Stride, allowance, held_back, strides, too_far
 from tacmap.rules.gurps.sheet import MOST_INJURY, sheet_of, with_state
 from tacmap.rules.gurps.state import MANEUVERS
+from tacmap.rules.gurps.suppression import rake, threatens
+from tacmap.rules.gurps.tethers import strain, taut_at
+from tacmap.rules.gurps.waiting import spring, watching
 from tacmap.rules.plan import Plan, Refusal
+from tacmap.rules.shapes import Marker
 from tacmap.rules.table import Table
 from tacmap.rules.walking import path_line, route
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
-from tacmap.text import t
+from tacmap.text import Text, t
 
 
 def plan_move(scene: Scene, action: Action) -> Plan:
@@ -25,8 +33,30 @@ def plan_move(scene: Scene, action: Action) -> Plan:
     caption = t("gurps.caption.move", "{cost} of {left} MP", cost=path[-1].spent, left=max(0, left.points))
     if len(path) <= left.step_yd:
         caption = t("gurps.caption.step", "Step")
-    line = path_line(scene, way.hexes, "danger" if refusals else "safe")
-    return Plan(title, refusals, waits=False, caption=caption, shapes=(line,))
+    hazards = list(_hazards(scene, mover, path))
+    line = path_line(scene, way.hexes, "danger" if refusals else "warning" if hazards else "safe")
+    marks = (Marker(scene.grid.centre(at), "warning", tone="danger") for at, _ in hazards)
+    warnings = tuple(warning for _, warning in hazards)
+    return Plan(title, refusals, waits=bool(hazards), caption=caption, warnings=warnings, shapes=(line, *marks))
+
+
+def _hazards(scene: Scene, mover: Token, path: tuple[Stride, ...]) -> Iterator[tuple[Hex, Text]]:
+    """Where the mover first meets each danger on its way."""
+    met: set[Text] = set()
+    for stride in path if scene.effects else ():
+        there = replace(mover, hex=stride.at)
+        gunners = [scene.token(zone.owner) for zone in scene.effects_of(Zone) if threatens(scene, zone, there)]
+        watchers = [scene.token(watch.owner) for watch in watching(scene, there)]
+        dangers = [t("gurps.warn.zone", "This enters the suppression fire of {who}.", who=each.ref) for each in gunners]
+        dangers += [
+            t("gurps.warn.watch", "This enters a hex that {who} is watching.", who=each.ref) for each in watchers
+        ]
+        dangers += [t("gurps.warn.flames", "This goes through flames.")] * in_flames(scene, mover, stride.at)
+        dangers += [t("gurps.warn.tether", "The rope runs out: a Contest of ST decides.")] * bool(
+            taut_at(scene, mover, stride.at)
+        )
+        yield from ((stride.at, each) for each in dict.fromkeys(dangers) if each not in met)
+        met.update(dangers)
 
 
 def _last_turn(mover: Token, path: tuple[Stride, ...], action: Action) -> tuple[Refusal, ...]:
@@ -45,11 +75,27 @@ def move(table: Table, action: Action) -> None:
     if path:
         cease_fire(table, mover.id)
         table.say(t("gurps.moved", "{yards} yd for {cost} movement points.", yards=len(path), cost=path[-1].spent))
+    scorched = False
     for stride in path:
-        table.put(_stepped(table.token(mover.id), stride, stride.spent - paid))
+        if not strain(table, mover.id, stride.at):
+            return
+        before = table.token(mover.id)
+        table.put(_stepped(before, stride, stride.spent - paid))
         paid = stride.spent
+        if not scorched and (scorched := any(in_flames(table.scene, before, at) for at in (before.hex, stride.at))):
+            scorch(table, mover.id, -3)
+        rake(table, mover.id)
+        spring(table, mover.id)
+        if _halted(table.scene, before, table.token(mover.id), stride.at):
+            table.tell(t("gurps.halts", "{who} gets no farther.", who=mover.ref))
+            return
     if (facing := options_of(action).facing) is not None:
         table.put(replace(table.token(mover.id), facing=facing))
+
+
+def _halted(scene: Scene, before: Token, now: Token, at: Hex) -> bool:
+    newly_held = len(held_back(scene, now)) > len(held_back(scene, before))
+    return now.hex != at or now.posture != before.posture or newly_held
 
 
 def _stepped(mover: Token, stride: Stride, cost: float) -> Token:

@@ -3,20 +3,33 @@
 from collections.abc import Iterator
 from typing import Any
 
+from tacmap.geometry.hexes import distance
 from tacmap.rules.action import Action
-from tacmap.rules.gurps.arms import Arm, arms_of, in_hand
+from tacmap.rules.gurps.acting import snares_on
+from tacmap.rules.gurps.aiming import DESIGNATE
+from tacmap.rules.gurps.arms import GUNS, Arm, arms_of, in_hand
 from tacmap.rules.gurps.attack import weapon_trouble
+from tacmap.rules.gurps.effects import Flames, Missile
+from tacmap.rules.gurps.flames import DOUSE, PUT_OUT
+from tacmap.rules.gurps.grenades import PICK_UP, SMOTHER, held_by, lying
+from tacmap.rules.gurps.hearing import LISTEN
 from tacmap.rules.gurps.maneuvers import HARM, HEAL
+from tacmap.rules.gurps.missiles import GUIDE
 from tacmap.rules.gurps.options import Options, Task
 from tacmap.rules.gurps.readying import job_for
 from tacmap.rules.gurps.sheet import sheet_of
 from tacmap.rules.gurps.state import MANEUVERS, OUT
+from tacmap.rules.gurps.suppression import SUPPRESS
+from tacmap.rules.gurps.tethers import CUT, ESCAPE, PULL, RELEASE, ropes_of
+from tacmap.rules.gurps.waiting import WAIT
 from tacmap.rules.system import Offer
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
 _MOST_UNFOLDED = 5
+_KNIFE = "sw-2 cut"
+_KNEEL_TO_IT = t("gurps.offer.kneel_to_it", "Kneel by the grenade")
 
 
 def _act(token: Token, kind: str, weapon: int | None = None, **options: Any) -> Action:
@@ -24,7 +37,10 @@ def _act(token: Token, kind: str, weapon: int | None = None, **options: Any) -> 
 
 
 def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
-    found = [] if token.has(*OUT) else [*_weapon_offers(scene, token), *_own_offers(token)]
+    found = (
+        [] if token.has(*OUT) else [*_urgent_offers(scene, token), *_weapon_offers(scene, token), *_own_offers(token)]
+    )
+    found += _map_offers(scene, token)
     found += [
         Offer(_act(token, "harm"), HARM, folded=True),
         Offer(_act(token, "heal", amount=max(1, sheet_of(token).injury)), HEAL, folded=True),
@@ -36,11 +52,66 @@ def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
     )
 
 
+def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
+    for missile in scene.effects_of(Missile):
+        if missile.owner == token.id and missile.weapon.guidance != "homing":
+            yield Offer(replace(_act(token, "guide"), options=missile.options), GUIDE)
+            break
+    if held_by(scene, token, None):
+        yield Offer(_act(token, "throw_back"), t("gurps.throw_back", "Throw it back"), "figure_or_hex")
+    if any(distance(each.at, token.hex) <= 1 + token.radius for each in lying(scene)):
+        upright = token.posture in ("standing", "crouching")
+        yield Offer(
+            _act(token, "posture", posture="kneeling") if upright else _act(token, "pick_up"),
+            _KNEEL_TO_IT if upright else PICK_UP,
+        )
+        yield Offer(_act(token, "smother"), SMOTHER, folded=True)
+    if token.has("burning", "ablaze"):
+        yield Offer(_act(token, "put_out"), PUT_OUT)
+    if snares_on(scene, token):
+        yield Offer(_act(token, "escape"), ESCAPE)
+        yield Offer(_act(token, "cut", damage=_KNIFE), CUT)
+    if ropes_of(scene, token):
+        yield Offer(_act(token, "pull"), PULL)
+        yield Offer(_act(token, "release"), RELEASE, folded=True)
+    if any(each.id != token.id and each.has("entangled", "harpooned") for each in scene.tokens):
+        yield Offer(
+            _act(token, "cut", damage=_KNIFE), t("gurps.offer.cut_other", "Cut someone free"), "figure", folded=True
+        )
+    if beam := sheet_of(token).state.designating:
+        if scene.find(beam.target):
+            yield Offer(
+                replace(_act(token, "designate"), targets=(beam.target,)),
+                t("gurps.offer.keep_beam", "Keep designating"),
+            )
+    else:
+        yield Offer(_act(token, "designate"), DESIGNATE, "figure", folded=True)
+
+
+def _map_offers(scene: Scene, token: Token) -> Iterator[Offer]:
+    """The GM's own changes to lasting things."""
+    for n, grenade in enumerate(sorted(lying(scene), key=lambda each: distance(each.at, token.hex))):
+        label = t(
+            "gurps.offer.shift",
+            "Move {weapon} ({yards} yd away)",
+            weapon=grenade.weapon.name,
+            yards=distance(grenade.at, token.hex),
+        )
+        yield Offer(_act(token, "shift", grenade=n), label, "hex", folded=True)
+    if any(scene.effects_of(Flames)):
+        yield Offer(_act(token, "douse"), DOUSE, "hex", folded=True)
+
+
 def _weapon_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     if (held := in_hand(token)) is None:
         return
     if weapon_trouble(held) is None:
         yield from _aim_offers(scene, token, held)
+        if held.automatic:
+            yield Offer(_act(token, "suppress", held.index), SUPPRESS, "hexes")
+        yield Offer(_act(token, "wait", held.index, shots=held.weapon.burst), WAIT, "hexes", folded=True)
+    if held.weapon.kind in GUNS:
+        yield Offer(_act(token, "listen", held.index), LISTEN, folded=True)
     for arm in (held, *(each for each in arms_of(token) if each.index != held.index)):
         yield from _ready_offers(token, arm, arm.index == held.index)
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from tacmap.geometry.body import Posture
 from tacmap.rules.gurps.damage import parse_damage
+from tacmap.rules.table import Refused
 from tacmap.scene import HexField
 from tacmap.schema import Field, Record
 from tacmap.text import Text, t
@@ -44,15 +45,26 @@ class Options(Record, frozen=True):
     airburst: bool = False
     lands: HexField | None = None
     """The GM's landing point, in place of scatter."""
+    keep_hold: bool = False
+    """A small net is swung like a lariat."""
     check_target: bool = False
     facing: Annotated[int | None, Field(low=0, high=5)] = None
     posture: Posture | None = None
     task: Task | None = None
     grenade: Annotated[int, Field(low=0)] = 0
-    """Which of the live grenades, counted from 0."""
+    """Which of the lying grenades, counted from 0 for the nearest."""
     damage: Annotated[str, Field(check=parse_damage)] = "1d cr"
     amount: Annotated[int, Field(low=0)] = 1
 
     @property
     def counts(self) -> tuple[int, ...]:
         return () if self.shots is None else (self.shots,) if isinstance(self.shots, int) else self.shots
+
+    def counts_for(self, parts: int) -> tuple[int, ...]:
+        """A number for each target or zone, or none if none was given. Raises Refused."""
+        counts = (self.shots,) * parts if isinstance(self.shots, int) else self.counts
+        if counts and (len(counts) != parts or min(counts) < 1):
+            raise Refused(
+                t("gurps.shots_each", "Give each of the {parts} targets or zones at least one shot.", parts=parts)
+            )
+        return counts

@@ -1,5 +1,6 @@
 """One attack roll, lined up: its target number, and what each total would mean."""
 
+import dataclasses
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from tacmap.geometry.hexes import distance
 from tacmap.rules.gurps import to_hit
 from tacmap.rules.gurps.arms import LOBBED, Arm, carries_bottles
 from tacmap.rules.gurps.attack import Attack
-from tacmap.rules.gurps.body import BOTTLE, WEAPON, Place, place_named, places_of
+from tacmap.rules.gurps.body import BOTTLE, WEAPON, Place, place_named, places_of, torso_of
 from tacmap.rules.gurps.marks import Mark, in_sight, over_high_wall
 from tacmap.rules.gurps.options import RANDOM
 from tacmap.rules.gurps.sheet import sheet_of, word
@@ -53,6 +54,18 @@ class Shot:
     extra_rcl: int = 0
     jammed: bool = False
     """The one shot of a stoppage."""
+    most_hits: int = MOST_HITS
+
+    def aimed_at(self, location: str) -> "Shot":
+        action = replace(
+            self.attack.action, options=replace(self.attack.options, location=location, through_cover=False)
+        )
+        return dataclasses.replace(self, attack=dataclasses.replace(self.attack, action=action))
+
+    def at_the_torso(self) -> "Shot":
+        """Or at a random location if the torso is covered: for attacks made with nobody to ask."""
+        shot = self.aimed_at("torso")
+        return shot if shot.closed(shot.way) is None else self.aimed_at(RANDOM)
 
     @property
     def arm(self) -> Arm:
@@ -175,6 +188,9 @@ class Shot:
         sheet = sheet_of(target)
         for key in attack.action.exposure.keys() - {place.key for place in (*places_of(sheet), *self.carried)}:
             raise Refused(no_such_location(target, key))
+        if self.arm.weapon.kind in LOBBED and not self.arm.spreads and self.view:
+            torso = torso_of(sheet)
+            return Way(None if self.view.of(torso).level == "covered" else torso, through)
         if word(location) == RANDOM or not self.has_locations:
             return Way(None, through)
         if place := place_named(sheet, location, self.carried):
@@ -263,7 +279,7 @@ class Shot:
         count = min(self.projectiles, 1 + check.margin // self.rcl)
         if self.sitting_duck:
             count = self.projectiles if check.margin >= self.rcl else math.ceil(self.projectiles / 2)
-        return Result(min(count, MOST_HITS), check.critical and not self.attack.stray)
+        return Result(min(count, self.most_hits, MOST_HITS), check.critical and not self.attack.stray)
 
     def closed(self, way: Way) -> Text | None:
         """Why the attack cannot be aimed this way."""

@@ -21,6 +21,7 @@ CONDITIONS: dict[str, Text] = {
     "suffocating": t("gurps.condition.suffocating", "Suffocating"),
     "burning": t("gurps.condition.burning", "Clothes alight"),
     "ablaze": t("gurps.condition.ablaze", "Ablaze"),
+    "clinging": t("gurps.condition.clinging", "Still burning"),
     "soaked": t("gurps.condition.soaked", "Soaked in fuel"),
     "afflicted": t("gurps.condition.afflicted", "Afflicted"),
     "blind": t("gurps.condition.blind", "Blind"),

@@ -41,7 +41,13 @@ def _health_word(sheet: Sheet, out: bool) -> Text:
 def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
     state = sheet.state
     for each in token.conditions:
-        tone: Tone = "fire" if each in ("burning", "ablaze") else "danger" if each in (*OUT, "stunned") else "warning"
+        tone: Tone = (
+            "fire"
+            if each in ("burning", "ablaze", "clinging")
+            else "danger"
+            if each in (*OUT, "stunned")
+            else "warning"
+        )
         yield Badge(CONDITIONS.get(each) or verbatim(each), tone, each in CONDITIONS and each not in _PRIVATE)
     if out:
         return

@@ -5,7 +5,23 @@ from typing import Any, NamedTuple
 
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.action import Action
-from tacmap.rules.gurps import aiming, maneuvers, movement, moving, readying, shooting, upkeep
+from tacmap.rules.gurps import (
+    aiming,
+    flames,
+    grenades,
+    hearing,
+    maneuvers,
+    missiles,
+    movement,
+    moving,
+    readying,
+    shooting,
+    spraying,
+    suppression,
+    tethers,
+    upkeep,
+    waiting,
+)
 from tacmap.rules.gurps.acting import stays_conscious
 from tacmap.rules.gurps.arms import arms_of, in_hand
 from tacmap.rules.gurps.drafting import draft
@@ -16,6 +32,7 @@ from tacmap.rules.gurps.overlays import overlays_of
 from tacmap.rules.gurps.sheet import Sheet, sheet_of, with_state
 from tacmap.rules.gurps.state import CONDITIONS
 from tacmap.rules.gurps.status import status_of
+from tacmap.rules.gurps.summary import sum_up
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.rules.gurps.weapon import Weapon
 from tacmap.rules.plan import Plan, Refusal
@@ -37,6 +54,21 @@ class Handler(NamedTuple):
 
 HANDLERS = {
     "shoot": Handler(shooting.plan_shoot, shooting.shoot),
+    "spray": Handler(spraying.plan_spray, spraying.spray),
+    "suppress": Handler(suppression.plan_suppress, suppression.suppress),
+    "wait": Handler(waiting.plan_wait, waiting.wait),
+    "guide": Handler(missiles.plan_guide, missiles.guide),
+    "throw_back": Handler(shooting.plan_shoot, shooting.shoot),
+    "pick_up": Handler(grenades.plan_pick_up, grenades.pick_up),
+    "smother": Handler(grenades.plan_smother, grenades.smother),
+    "shift": Handler(grenades.plan_shift, grenades.shift, strains=False),
+    "put_out": Handler(flames.plan_put_out, flames.put_out),
+    "douse": Handler(flames.plan_douse, flames.douse, strains=False),
+    "escape": Handler(tethers.plan_escape, tethers.escape),
+    "cut": Handler(tethers.plan_cut, tethers.cut),
+    "pull": Handler(tethers.plan_pull, tethers.pull),
+    "release": Handler(tethers.plan_release, tethers.release, strains=False),
+    "listen": Handler(hearing.plan_listen, hearing.listen, strains=False),
     "move": Handler(moving.plan_move, moving.move),
     "aim": Handler(aiming.plan_aim, aiming.aim),
     "designate": Handler(aiming.plan_designate, aiming.designate),
@@ -47,6 +79,17 @@ HANDLERS = {
     "harm": Handler(maneuvers.plan_harm, maneuvers.harm, strains=False),
     "heal": Handler(maneuvers.plan_heal, maneuvers.heal, strains=False),
 }
+
+
+def _handler(scene: Scene, action: Action) -> Handler:
+    """A Ready with no weapon named goes to a net or a rope first."""
+    actor = scene.token(action.actor)
+    if action.kind == "ready" and action.weapon is None:
+        if actor.has("entangled"):
+            return HANDLERS["escape"]
+        if tethers.ropes_of(scene, actor):
+            return HANDLERS["pull"]
+    return HANDLERS[action.kind]
 
 
 class Gurps:
@@ -96,17 +139,19 @@ class Gurps:
         try:
             if actor is None or action.kind not in HANDLERS or not all(map(scene.find, action.targets)):
                 raise Refused(t("gurps.gone", "That action no longer fits the map."))
-            return HANDLERS[action.kind].plan(scene, action)
+            return _handler(scene, action).plan(scene, action)
         except Refused as refused:
             return Plan(verbatim(actor.ref) if actor else self.name, (Refusal(refused.reason, final=True),))
 
     def resolve(self, table: Table, action: Action) -> None:
-        handler = HANDLERS[action.kind]
+        handler = _handler(table.scene, action)
         if not handler.strains or stays_conscious(table, action.actor):
             handler.resolve(table, action)
+        sum_up(table)
 
     def begin_turn(self, table: Table, token_id: int) -> None:
         upkeep.begin_turn(table, token_id)
+        sum_up(table)
 
     def end_turn(self, table: Table, token_id: int) -> None:
         upkeep.end_turn(table, token_id)

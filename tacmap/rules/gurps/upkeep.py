@@ -1,10 +1,14 @@
 """What falls due as a figure's turn begins and ends."""
 
 from tacmap.rules.gurps.falling import cease_fire, lose_aim, put_out_of_action
+from tacmap.rules.gurps.flames import burn_on, stand_in_flames
+from tacmap.rules.gurps.grenades import burn_fuses
 from tacmap.rules.gurps.injury import tire
+from tacmap.rules.gurps.missiles import abandon, home
 from tacmap.rules.gurps.sheet import sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.state import OUT
 from tacmap.rules.gurps.success import HT, WILL, roll_against, score
+from tacmap.rules.gurps.tethers import tidy
 from tacmap.rules.table import Table
 from tacmap.text import t
 
@@ -28,9 +32,6 @@ def begin_turn(table: Table, token_id: int) -> None:
             moved_yd=0,
             spent=0.0,
             began_at=None,
-            shock=sheet.coming_shock,
-            hurt=0,
-            doubled=False,
             steeled=False,
             off_balance=False,
             recovering=False,
@@ -39,10 +40,23 @@ def begin_turn(table: Table, token_id: int) -> None:
             numb={key: seconds - 1 for key, seconds in sheet.state.numb.items() if seconds > 1},
         )
     )
+    tidy(table, token_id, turn_ends=False)
+    burn_fuses(table, token_id)
+    home(table, token_id)
+    burn_on(table, token_id)
     _suffocate(table, token_id)
+    _feel_shock(table, token_id)
+
+
+def _feel_shock(table: Table, token_id: int) -> None:
+    token = table.token(token_id)
+    table.put(with_state(token, shock=sheet_of(token).coming_shock, hurt=0, doubled=False))
 
 
 def end_turn(table: Table, token_id: int) -> None:
+    abandon(table, token_id)
+    tidy(table, token_id, turn_ends=True)
+    stand_in_flames(table, token_id)
     token = table.token(token_id)
     state = state_of(token)
     if state.maneuver not in ("aim", "concentrate", "ready"):

@@ -1,0 +1,86 @@
+"""Who hears a shot, and who can tell where it came from."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tacmap.geometry.hexes import distance
+from tacmap.rules.action import Action
+from tacmap.rules.gurps.acting import doing
+from tacmap.rules.gurps.arms import Arm, arm_of
+from tacmap.rules.gurps.sheet import sheet_of
+from tacmap.rules.gurps.state import OUT
+from tacmap.rules.gurps.success import IQ, chance_of, roll_against, score
+from tacmap.rules.gurps.view import sees, turns_to
+from tacmap.rules.modifiers import Modifier, total
+from tacmap.rules.plan import Plan
+from tacmap.rules.shapes import Marker
+from tacmap.rules.table import Table
+from tacmap.scene import Scene, Token
+from tacmap.text import percent, t
+
+LISTEN = t("gurps.listen", "Who hears a shot")
+_HEARING = t("gurps.hearing", "Hearing")
+_MOST_LISTENERS = 30
+
+
+class Listener(NamedTuple):
+    token: Token
+    hearing: tuple[Modifier, ...]
+    """Empty if it is sure to hear."""
+    must_place: bool
+    """It needs an IQ roll to tell where the shooter is."""
+
+
+def listeners(scene: Scene, shooter: Token, arm: Arm) -> Iterator[Listener]:
+    """The nearest figures that are not on the shooter's side."""
+    others = [each for each in scene.tokens if each.side != shooter.side and not each.has(*OUT)]
+    muffled = (-abs(arm.weapon.silencer), t("gurps.silencer", "Silencer"))
+    for token in sorted(others, key=lambda each: distance(each.hex, shooter.hex))[:_MOST_LISTENERS]:
+        sheet, in_view = sheet_of(token), sees(scene, shooter, token)
+        ahead = in_view and turns_to(shooter, token.hex) <= 1 and distance(shooter.hex, token.hex) <= arm.range.most
+        report = (
+            (5, t("gurps.mod.gunshot", "Gunshot")),
+            (arm.weapon.loudness, t("gurps.loudness", "Loudness")),
+            muffled,
+        )
+        hearing = () if ahead or (in_view and not muffled[0]) else score(sheet.per or sheet.iq, _HEARING, *report)
+        veiled = shooter.hidden or shooter.has("unseen") or scene.darkness >= 10 or token.has("blind")
+        plain_sight = in_view and not veiled and turns_to(token, shooter.hex) <= 1
+        yield Listener(token, hearing, bool(muffled[0]) and not plain_sight)
+
+
+def earshot(scene: Scene, shooter: Token, arm: Arm) -> Iterator[Marker]:
+    for token, hearing, must_place in listeners(scene, shooter, arm):
+        hears, places = percent(chance_of(total(hearing)) if hearing else 1), percent(chance_of(sheet_of(token).iq))
+        label = t("gurps.hears", "Hears {chance}", chance=hears)
+        if must_place:
+            label = t("gurps.hears_places", "Hears {chance}, places it {places}", chance=hears, places=places)
+        yield Marker(
+            scene.grid.centre(token.hex), "ear", tone="info" if hearing or must_place else "warning", label=label
+        )
+
+
+def roll_hearing(table: Table, shooter: Token, arm: Arm) -> None:
+    for token, hearing, must_place in listeners(table.scene, shooter, arm):
+        if hearing and not roll_against(table, "hearing", _HEARING, token, hearing).success:
+            table.say(t("gurps.hears_nothing", "{who} hears nothing.", who=token.ref), "result")
+        elif (
+            must_place
+            and not roll_against(
+                table, "locate", t("gurps.roll.locate", "Placing the shot"), token, score(sheet_of(token).iq, IQ)
+            ).success
+        ):
+            table.say(t("gurps.cannot_place", "{who} hears the shot but cannot place it.", who=token.ref), "result")
+        else:
+            table.say(t("gurps.hears_shot", "{who} hears the shot.", who=token.ref), "result")
+
+
+def plan_listen(scene: Scene, action: Action) -> Plan:
+    shooter = scene.token(action.actor)
+    return Plan(doing(shooter, LISTEN), shapes=tuple(earshot(scene, shooter, arm_of(shooter, action.weapon))))
+
+
+def listen(table: Table, action: Action) -> None:
+    shooter = table.token(action.actor)
+    table.say(doing(shooter, LISTEN), "heading")
+    roll_hearing(table, shooter, arm_of(shooter, action.weapon))

@@ -1,0 +1,125 @@
+"""Bolas, nets, lariats and harpoons taking hold."""
+
+from tacmap.rules.dice import Dice
+from tacmap.rules.gurps.arms import SNARES
+from tacmap.rules.gurps.body import Place, of_kind, torso_of
+from tacmap.rules.gurps.damage import Damage, parse_damage
+from tacmap.rules.gurps.defence import Defended
+from tacmap.rules.gurps.effects import Snare
+from tacmap.rules.gurps.falling import drop_weapon, fall, lose_aim
+from tacmap.rules.gurps.hits import land_hit, strike
+from tacmap.rules.gurps.injury import Wound, roll_damage, wound
+from tacmap.rules.gurps.sheet import sheet_of, with_weapon
+from tacmap.rules.gurps.shot import Result, Shot, Way
+from tacmap.rules.gurps.success import ST, dexterity, quick_contest, roll_against, score
+from tacmap.rules.gurps.wounding import Blow
+from tacmap.rules.table import Table
+from tacmap.scene import Token
+from tacmap.schema import replace
+from tacmap.text import t
+
+ROPE_DR, ROPE_HP = 1, 2
+_NET_HP, _SMALL_NET_HP = 22, 14
+_MELEE_NET_YD = 2
+_LONGEST_ROPE_YD = 1000
+
+
+def takes_hold(shot: Shot) -> bool:
+    return shot.arm.weapon.kind in (*SNARES, "harpoon") and shot.mark.token is not None
+
+
+def can_keep_hold(shot: Shot) -> bool:
+    """A small net can be swung like a lariat at arm's length."""
+    return shot.arm.weapon.kind == "net" and shot.arm.weapon.small and shot.range_yd <= _MELEE_NET_YD
+
+
+def ensnare(table: Table, shot: Shot, result: Result, defended: Defended) -> None:
+    assert shot.mark.token
+    victim, kind = table.token(shot.mark.token.id), shot.arm.weapon.kind
+    kind = "lariat" if can_keep_hold(shot) and shot.attack.options.keep_hold else kind
+    parrying, parried = defended.choice == "parry", bool(defended.avoided)
+    if parrying and parried and sheet_of(victim).blade and kind != "harpoon":
+        _cut_in_flight(table, shot, victim)
+        return
+    if parrying and (kind == "bolas" or (kind == "lariat" and not parried)):
+        table.say(t("gurps.wraps_arm", "It wraps round the parrying arm."))
+        struck = strike(table, shot, Way(None), at=of_kind(sheet_of(victim), "arm"))
+    elif defended.avoided:
+        return
+    elif kind == "net":
+        struck = torso_of(sheet_of(victim)), Wound(0)
+    else:
+        struck = land_hit(table, shot, result, 0)
+    if struck and kind == "harpoon":
+        _barb(table, shot, *struck)
+    elif struck:
+        _wrap(table, shot, kind, struck[0])
+
+
+def _cut_in_flight(table: Table, shot: Shot, victim: Token) -> None:
+    kind, blow = shot.arm.weapon.kind, Blow(parse_damage("sw cut").settled(sheet_of(victim).st_now))
+    cut = 0 if kind == "bolas" else max(0, roll_damage(table, blow, victim, None, "rope_damage") - ROPE_DR)
+    if kind == "bolas" or (kind == "lariat" and cut * 3 // 2 >= ROPE_HP):
+        table.tell(t("gurps.cuts_cords", "{who} cuts the cords.", who=victim.ref))
+        if not shot.arm.shots.thrown:
+            table.put(with_weapon(table.token(shot.shooter.id), shot.arm.index, fault="broken"))
+    else:
+        table.say(
+            t(
+                "gurps.nicks",
+                "The blade does {damage} HP to {weapon}.",
+                damage=min(cut, 2),
+                weapon=shot.arm.weapon.name,
+            ),
+            "result",
+        )
+
+
+def _tethered(shot: Shot, snare: Snare) -> Snare:
+    length_yd = int(min(shot.arm.range.most, _LONGEST_ROPE_YD))
+    return replace(snare, holder=shot.shooter.id, length_yd=length_yd, tether_st=shot.arm.weapon.tether_st)
+
+
+def _barb(table: Table, shot: Shot, place: Place, hurt: Wound) -> None:
+    assert shot.mark.token
+    if hurt.penetrating and hurt.injury:
+        victim = table.put(table.token(shot.mark.token.id).with_conditions("harpooned"))
+        table.add_effect(_tethered(shot, Snare(victim.id, "harpoon", place.kind, wound=hurt.injury)))
+        table.tell(t("gurps.barbed", "The harpoon sticks in {whom}.", whom=victim.ref))
+
+
+def _wrap(table: Table, shot: Shot, kind: str, place: Place) -> None:
+    assert shot.mark.token
+    victim, small = table.token(shot.mark.token.id), shot.arm.weapon.small
+    if kind == "net":
+        snare = Snare(victim.id, "net", small=small, hp=_SMALL_NET_HP if small else _NET_HP)
+    else:
+        snare = (
+            Snare(victim.id, "bolas", place.kind)
+            if kind == "bolas"
+            else _tethered(shot, Snare(victim.id, "lariat", place.kind))
+        )
+    if not place.carried:
+        table.add_effect(snare)
+        chokes = ("suffocating",) * (kind == "bolas" and place.kind == "neck")
+        victim = table.put(lose_aim(victim).with_conditions("entangled", *chokes))
+        table.tell(t("gurps.entangled", "{who} is entangled.", who=victim.ref))
+    if kind == "bolas" and place.kind in ("arm", "hand"):
+        skill = score(shot.arm.weapon.skill, t("weapon.skill", "Skill"))
+        label = t("gurps.roll.disarm", "Disarming")
+        if quick_contest(table, label, (shot.shooter, skill), (victim, score(sheet_of(victim).st_now, ST))) > 0:
+            drop_weapon(table, victim.id)
+    elif place.kind in ("leg", "foot") and kind != "net":
+        _trip(table, victim, lariat=kind == "lariat")
+
+
+def _trip(table: Table, victim: Token, lariat: bool) -> None:
+    sheet = sheet_of(victim)
+    running = max(sheet.state.ran_yd, sheet.state.moved_yd) > sheet.step_yd
+    if victim.posture == "prone" or not (running or lariat):
+        return
+    lines = dexterity(victim, (-4 * (running and lariat), t("gurps.mod.running", "Running")))
+    if not roll_against(table, "balance", t("gurps.roll.balance", "Keeping upright"), victim, lines).success:
+        fall(table, victim.id)
+        blow = Blow(Damage(Dice(1, adds=-2 if running else -4)))
+        wound(table, victim.id, torso_of(sheet), blow, roll_damage(table, blow, None, victim, "fall_damage"))

@@ -1,0 +1,31 @@
+"""All the victims of an attack in one table."""
+
+from tacmap.rules.gurps.area_panel import FIGURE
+from tacmap.rules.gurps.sheet import sheet_of
+from tacmap.rules.gurps.state import CONDITIONS
+from tacmap.rules.plan import Sheet
+from tacmap.rules.table import Table
+from tacmap.scene.token import POSTURES
+from tacmap.text import Text, t, verbatim
+
+_HEADINGS = (
+    FIGURE,
+    t("gurps.column.hits", "Hits"),
+    t("gurps.column.injury", "Injury"),
+    t("gurps.hp", "HP"),
+    t("gurps.column.state", "Now"),
+)
+
+
+def sum_up(table: Table) -> None:
+    names = [hit.on for hit in table.hits] + [
+        roll.on for roll in table.rolls if roll.question.purpose in ("resist", "fragment", "attack")
+    ]
+    rows: list[tuple[Text, ...]] = []
+    for token in filter(None, (table.scene.named(name) for name in dict.fromkeys(names) if name)):
+        injuries = [hit.injury for hit in table.hits if hit.on == token.name]
+        state = tuple(CONDITIONS[each] for each in token.conditions if each in CONDITIONS) or (POSTURES[token.posture],)
+        figures = (len(injuries), sum(injuries), sheet_of(token).hp_left)
+        rows.append((verbatim(token.ref), *map(verbatim, figures), t("gurps.list", "{items}", items=state)))
+    if len(rows) > 1:
+        table.summary = Sheet(_HEADINGS, tuple(rows))

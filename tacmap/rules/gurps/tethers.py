@@ -1,0 +1,249 @@
+"""Ropes after they have taken hold: pulling, straining, escaping and cutting free."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from tacmap.geometry.hexes import Hex, distance
+from tacmap.rules.action import Action
+from tacmap.rules.gurps.acting import doing, options_of, second_action, simple_plan, snares_on, take_maneuver, unable
+from tacmap.rules.gurps.body import free_hands, of_kind, torso_of
+from tacmap.rules.gurps.damage import parse_damage
+from tacmap.rules.gurps.effects import Snare
+from tacmap.rules.gurps.injury import injure, roll_damage
+from tacmap.rules.gurps.sheet import sheet_of
+from tacmap.rules.gurps.snares import ROPE_DR
+from tacmap.rules.gurps.success import ST, dexterity, quick_contest, roll_against, score
+from tacmap.rules.gurps.wounding import Blow, Guard, multiplier
+from tacmap.rules.modifiers import Modifier
+from tacmap.rules.plan import Plan, Refusal
+from tacmap.rules.table import Refused, Table
+from tacmap.scene import Scene, Token
+from tacmap.schema import Control, replace
+from tacmap.text import t
+
+ESCAPE = t("gurps.escape", "Struggle free")
+CUT = t("gurps.cut", "Cut free")
+PULL = t("gurps.pull", "Pull the rope")
+RELEASE = t("gurps.release", "Let go of the rope")
+_CONTEST = t("gurps.roll.tug", "Contest of ST")
+_SUCCESSES = _FAILURES = 3
+
+
+def ropes_of(scene: Scene, holder: Token) -> list[Snare]:
+    """Those whose other end the figure holds."""
+    held = (each for each in scene.effects_of(Snare) if each.holder == holder.id)
+    return [each for each in held if each in snares_on(scene, scene.token(each.owner))]
+
+
+def _change(table: Table, old: Snare, new: Snare | None) -> None:
+    """Also lifts the conditions that no snare accounts for any more."""
+    if old in table.scene.effects:
+        table.swap_effect(old, new)
+    elif new:  # The GM set the condition by hand.
+        table.add_effect(new)
+    left = [each for each in table.scene.effects_of(Snare) if each.owner == old.owner]
+    taut = [each for each in left if each.what == "lariat" and each.holder is not None]
+    chokers = [each for each in left if each.part == "neck" and (each.what == "bolas" or each in taut)]
+    lifted = {
+        "entangled": all(each.what == "harpoon" for each in left) and old.what != "harpoon",
+        "harpooned": all(each.what != "harpoon" for each in left),
+        "pinned": old.what == "lariat" and not taut,
+        "suffocating": old.part == "neck" and old.what != "harpoon" and not chokers,
+    }
+    table.put(table.token(old.owner).without_conditions(*(each for each, gone in lifted.items() if gone)))
+
+
+def _go_slack(table: Table, rope: Snare) -> None:
+    _change(table, rope, replace(rope, holder=None))
+    table.tell(t("gurps.slack", "The rope on {whom} goes slack.", whom=table.token(rope.owner).ref))
+
+
+def tidy(table: Table, token_id: int, turn_ends: bool) -> None:
+    """A lariat stays taut only while it is worked every turn. Snares that the GM has cleared are forgotten."""
+    scene = table.scene
+    for snare in list(scene.effects_of(Snare)):
+        holder = scene.find(snare.holder)
+        if snare not in snares_on(scene, scene.token(snare.owner)):
+            _change(table, snare, None)
+        elif snare.holder is not None and (holder is None or (unable(holder) and snare.tether_st is None)):
+            _go_slack(table, snare)
+        elif snare.holder == token_id and snare.what == "lariat":
+            if not turn_ends:
+                table.swap_effect(snare, replace(snare, kept=False))
+            elif not snare.kept:
+                _go_slack(table, snare)
+
+
+def _pulling(holder: Token, rope: Snare) -> tuple[Token, tuple[Modifier, ...]]:
+    return holder, score(rope.tether_st or sheet_of(holder).st_now, ST)
+
+
+def _tear_out(table: Table, harpoon: Snare) -> None:
+    victim = table.token(harpoon.owner)
+    _change(table, harpoon, None)
+    table.tell(t("gurps.tears_out", "The harpoon tears out of {whom}.", whom=victim.ref))
+    injure(table, victim.id, of_kind(sheet_of(victim), harpoon.part) or torso_of(sheet_of(victim)), harpoon.wound // 2)
+
+
+def _wrench(table: Table, who: Token, harpoon: Snare) -> None:
+    check = roll_against(
+        table, "wrench", t("gurps.roll.wrench", "Freeing the harpoon"), who, score(sheet_of(who).st_now, ST)
+    )
+    if check.success:
+        _tear_out(table, harpoon)
+    elif check.fumble:
+        _change(table, harpoon, replace(harpoon, stuck=True))
+        table.tell(t("gurps.stuck_fast", "The harpoon is stuck for good."))
+
+
+def taut_at(scene: Scene, mover: Token, at: Hex) -> list[Snare]:
+    """The ropes on the mover that are too short to let it reach a hex."""
+    ends = ((each, scene.find(each.holder)) for each in snares_on(scene, mover))
+    return [
+        each
+        for each, holder in ends
+        if holder and distance(holder.hex, at) > max(each.length_yd, distance(holder.hex, mover.hex))
+    ]
+
+
+def strain(table: Table, mover_id: int, onto: Hex) -> bool:
+    """Whether the mover gets past the end of its tethers. A holder who walks too far lets go."""
+    mover = table.token(mover_id)
+    for rope in ropes_of(table.scene, mover):
+        if distance(table.token(rope.owner).hex, onto) > rope.length_yd:
+            _go_slack(table, rope)
+    for rope in taut_at(table.scene, mover, onto):
+        holding = _pulling(table.token(rope.holder or 0), rope)
+        won = quick_contest(table, _CONTEST, (mover, score(sheet_of(mover).st_now, ST)), holding)
+        if won > 0:
+            _go_slack(table, rope)
+        elif won == 0 and rope.what == "harpoon":
+            _tear_out(table, rope)
+        else:
+            table.tell(t("gurps.tether_holds", "The rope holds {whom} back.", whom=mover.ref))
+            return False
+    return True
+
+
+def _rope(scene: Scene, action: Action) -> Snare:
+    token = scene.token(action.actor)
+    if not (ropes := ropes_of(scene, token)):
+        raise Refused(t("gurps.no_rope", "{who} holds no rope.", who=token.ref))
+    return ropes[0]
+
+
+def _for_good(snare: Snare) -> tuple[Refusal, ...]:
+    return (Refusal(t("gurps.must_cut", "It will come free only by cutting.")),) * snare.stuck
+
+
+def plan_pull(scene: Scene, action: Action) -> Plan:
+    return simple_plan(scene.token(action.actor), PULL, *_for_good(_rope(scene, action)))
+
+
+def pull(table: Table, action: Action) -> None:
+    rope, holder = _rope(table.scene, action), take_maneuver(table, action.actor, "ready")
+    victim = table.token(rope.owner)
+    table.tell(t("gurps.pulls", "{who} hauls on the rope.", who=holder.ref), "heading")
+    if rope.what == "harpoon":
+        _wrench(table, holder, rope)
+        return
+    neck = (-5 * (rope.part == "neck"), t("gurps.place.neck", "Neck"))
+    won = quick_contest(table, _CONTEST, _pulling(holder, rope), (victim, score(sheet_of(victim).st_now, ST, neck)))
+    if won < 0:
+        _go_slack(table, rope)
+        return
+    table.swap_effect(rope, replace(rope, kept=True))
+    if won:
+        table.put(victim.with_conditions("pinned", *["suffocating"] * (rope.part == "neck")))
+        table.tell(t("gurps.held_fast", "{who} is held fast.", who=victim.ref))
+
+
+def plan_release(scene: Scene, action: Action) -> Plan:
+    _rope(scene, action)
+    return Plan(doing(scene.token(action.actor), RELEASE), waits=False)
+
+
+def release(table: Table, action: Action) -> None:
+    table.tell(t("gurps.lets_go", "{who} lets go of the rope.", who=table.token(action.actor).ref), "heading")
+    _go_slack(table, _rope(table.scene, action))
+
+
+def _snare(scene: Scene, token: Token) -> Snare:
+    if not (snares := snares_on(scene, token)):
+        raise Refused(t("gurps.not_snared", "Nothing holds {who}.", who=token.ref))
+    return snares[0]
+
+
+def _hands(scene: Scene, token: Token) -> int:
+    tied = sum(each.what in ("bolas", "lariat") and each.part in ("arm", "hand") for each in snares_on(scene, token))
+    return free_hands(sheet_of(token)) - tied
+
+
+def plan_escape(scene: Scene, action: Action) -> Plan:
+    token = scene.token(action.actor)
+    snare = _snare(scene, token)
+    reasons = [t("gurps.no_free_hand", "{who} needs a free hand.", who=token.ref)] * (_hands(scene, token) < 1)
+    if snare.what == "lariat" and scene.find(snare.holder):
+        reasons.append(t("gurps.taut", "A taut lariat must be cut."))
+    return simple_plan(token, ESCAPE, *_for_good(snare), *map(Refusal, reasons))
+
+
+def escape(table: Table, action: Action) -> None:
+    token = take_maneuver(table, action.actor, "ready", rooted=True)
+    snare, traits = _snare(table.scene, token), sheet_of(token).traits
+    table.tell(t("gurps.struggles", "{who} struggles to get free.", who=token.ref), "heading")
+    if snare.what == "harpoon":
+        _wrench(table, token, snare)
+        return
+    beast, clumsy = -6 if "hooves" in traits else -3 * ("paws" in traits), t("gurps.mod.clumsy", "Lacks two hands")
+    lines = dexterity(token, (beast, clumsy))
+    if snare.what == "net":
+        net = (-1 if snare.small else -4, t("gurps.kind.net", "Net"))
+        lines = dexterity(token, net, (-2 * bool(beast or _hands(table.scene, token) < 2), clumsy))
+    if not roll_against(table, "escape", ESCAPE, token, lines).success:
+        stuck = snare.what == "net" and snare.failures + 1 >= _FAILURES
+        _change(table, snare, replace(snare, failures=snare.failures + 1, stuck=stuck))
+        if stuck:
+            table.tell(t("gurps.hopelessly", "{who} is so tangled that the net must be cut.", who=token.ref))
+    elif snare.successes + 1 < _SUCCESSES:
+        _change(table, snare, replace(snare, successes=snare.successes + 1, failures=0))
+        table.say(t("gurps.loosens", "That is {done} of the 3 successes needed.", done=snare.successes + 1), "result")
+    else:
+        _change(table, snare, None)
+        table.tell(t("gurps.is_free", "{who} is free.", who=token.ref))
+
+
+def _captive(scene: Scene, action: Action) -> Token:
+    return scene.token(action.targets[0] if action.targets else action.actor)
+
+
+def plan_cut(scene: Scene, action: Action) -> Plan:
+    token, captive = scene.token(action.actor), _captive(scene, action)
+    _snare(scene, captive)
+    far = Refusal(t("gurps.captive_far", "{whom} is out of reach.", whom=captive.ref))
+    refusals = (*unable(token), *[far] * (distance(token.hex, captive.hex) > 1 + token.radius + captive.radius))
+    control = Control("damage", t("gurps.damage", "Damage"), "text", options_of(action).damage)
+    note = t("gurps.note.cut", "The blade hits by itself. Rope has DR 1 and 2 HP; a net is diffuse.")
+    return Plan(doing(token, CUT), refusals, controls=(control,), warnings=second_action(token), notes=(note,))
+
+
+def cut(table: Table, action: Action) -> None:
+    token, captive = take_maneuver(table, action.actor, "attack"), _captive(table.scene, action)
+    snare, blow = (
+        _snare(table.scene, captive),
+        Blow(parse_damage(options_of(action).damage).settled(sheet_of(token).st_now)),
+    )
+    table.tell(t("gurps.cuts_at", "{who} cuts at what holds {whom}.", who=token.ref, whom=captive.ref), "heading")
+    guard = Guard(0, blow.against(ROPE_DR), multiplier("homogenous", "torso", blow))
+    if snare.what == "net":
+        guard = guard._replace(
+            multiplier=Fraction(1), most=1 if blow.damage.piercing or blow.damage.type == "imp" else 2
+        )
+    injury = int(guard.injury(np.array([roll_damage(table, blow, token, None, "rope_damage")]))[0])
+    table.say(t("gurps.rope_damaged", "It takes {injury} of its {hp} HP.", injury=injury, hp=snare.hp), "result")
+    if injury < snare.hp:
+        _change(table, snare, replace(snare, hp=snare.hp - injury))
+    else:
+        _change(table, snare, None)
+        table.tell(t("gurps.is_free", "{who} is free.", who=captive.ref))
