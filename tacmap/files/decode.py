@@ -9,6 +9,7 @@ from tacmap.files.decode_steps import read_step
 from tacmap.files.document import Document, Json
 from tacmap.files.importers.detect import import_file
 from tacmap.files.importers.imported import Imported
+from tacmap.files.masks import mask_of
 from tacmap.files.migrations import up_to_date
 from tacmap.files.pictures import Pictures, pictures_used
 from tacmap.geometry.heights import Heights
@@ -46,6 +47,9 @@ def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encou
         tokens=_with_ids(tokens, "tokens"),
         picture=picture,
         fog=document.fog,
+        revealed=mask_of(document.revealed, "revealed"),
+        explored=mask_of(document.explored, "explored"),
+        met=document.met,
         darkness=document.darkness,
         switches=document.switches,
     )

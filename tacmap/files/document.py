@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from tacmap.files.masks import Chunks
 from tacmap.play.encounter import LogLine, Turn
 from tacmap.rules.systems import SYSTEMS
 from tacmap.scene import Cover, HexField, Picture, Switches
@@ -28,6 +29,9 @@ class Document(Record, frozen=True):
     picture: Picture | None = None
     pointy: bool = False
     fog: FogMode = "off"
+    revealed: Chunks = ()
+    explored: Chunks = ()
+    met: tuple[int, ...] = ()
     darkness: Annotated[int, Field(low=0, high=10)] = 0
     switches: Switches = Switches()
     ground: Annotated[tuple[GroundHex, ...], Field(longest=1_000_000)] = ()

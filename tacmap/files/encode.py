@@ -4,6 +4,7 @@ import msgspec
 
 from tacmap.files.document import VERSION, Document, Json
 from tacmap.files.importers.imported import Imported
+from tacmap.files.masks import chunks_of
 from tacmap.play.encounter import Encounter
 from tacmap.scene import Token
 from tacmap.schema import Record, to_json
@@ -16,6 +17,9 @@ def encode(encounter: Encounter) -> Json:
         picture=scene.picture,
         pointy=scene.grid.pointy,
         fog=scene.fog,
+        revealed=chunks_of(scene.revealed),
+        explored=chunks_of(scene.explored),
+        met=scene.met,
         darkness=scene.darkness,
         switches=scene.switches,
         cover=scene.cover,

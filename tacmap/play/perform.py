@@ -5,10 +5,12 @@ from random import Random
 from typing import NamedTuple
 
 from tacmap.play import turns
-from tacmap.play.audience import for_players
+from tacmap.play.audience import for_players, heading_for_players, meeting, shapes_for_players
 from tacmap.play.encounter import Encounter, LogLine, Turn
+from tacmap.play.fog import exploring
 from tacmap.rules.action import Action
 from tacmap.rules.plan import Plan, Refusal
+from tacmap.rules.shapes import Line
 from tacmap.rules.systems import system_of
 from tacmap.rules.table import Answer, Question, Refused, Source, Table, Unanswered
 from tacmap.scene import Scene
@@ -60,28 +62,38 @@ def perform(
     encounter: Encounter, action: Action, answers: Mapping[str, Answer], source: Source, new_turn: bool = False
 ) -> Outcome:
     """With `new_turn`, the order first moves on to the actor."""
-    table = Table(encounter.scene, answers, source)
+    table = Table(meeting(encounter.scene), answers, source)
     try:
-        turn = _act(table, encounter.turn, action, new_turn)
+        turn, plan = _act(table, encounter.turn, action, new_turn)
     except Unanswered as stop:
         return Outcome(encounter, table, question=stop.question)
     except Refused as refused:
         return Outcome(encounter, Table(encounter.scene, {}, source), refusal=refused.reason)
-    return Outcome(
-        replace(encounter, scene=table.scene, turn=turn, log=encounter.log + logged(table, turn), pending=None), table
-    )
+    scene = meeting(exploring(encounter.scene, table.scene, plan.shapes))
+    log = encounter.log + logged(table, turn, plan.attack)
+    return Outcome(replace(encounter, scene=scene, turn=turn, log=log, pending=None), table)
 
 
-def logged(table: Table, turn: Turn) -> tuple[LogLine, ...]:
-    return tuple(
-        LogLine(line.text, line.weight, line.public and for_players(line.public, line.scene), turn.round)
-        for line in table.lines
-    )
+def logged(table: Table, turn: Turn, attack: bool = False) -> tuple[LogLine, ...]:
+    """Under a heading that the players may not read, a line that names nobody needs something that they can see."""
+    lines, in_the_open = [], True
+    fired = attack or any(isinstance(shape, Line) and shape.tracer for shape in table.shapes)
+    for said in table.lines:
+        public = said.public
+        if public and said.weight == "heading":
+            public = heading_for_players(public, said.scene, fired)
+            in_the_open = public is not None
+        elif public and (in_the_open or any(public.names()) or shapes_for_players(table.shapes, table.scene)):
+            public = for_players(public, said.scene)
+        else:
+            public = None
+        lines.append(LogLine(said.text, said.weight, public, turn.round))
+    return tuple(lines)
 
 
-def _act(table: Table, turn: Turn, action: Action, new_turn: bool) -> Turn:
+def _act(table: Table, turn: Turn, action: Action, new_turn: bool) -> tuple[Turn, Plan]:
     if action.kind == END_TURN:
-        return turns.end_turn(table, turn)
+        return turns.end_turn(table, turn), plan_of(table.scene, action)
     if turn.free and (new_turn or turn.active != action.actor):
         turn = turns.begin(table, turn, action.actor)
     elif new_turn:
@@ -94,8 +106,8 @@ def _act(table: Table, turn: Turn, action: Action, new_turn: bool) -> Turn:
     system_of(table.scene).resolve(table, action)
     _log_overrides(table, plan, action)
     if plan.attack and table.scene.switches.attack_ends_turn and turn.active == action.actor and not new_turn:
-        return turns.end_turn(table, turn)
-    return turn
+        turn = turns.end_turn(table, turn)
+    return turn, plan
 
 
 def _log_overrides(table: Table, plan: Plan, action: Action) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from tacmap.play.encounter import Encounter, LogLine, Pending
+from tacmap.play.fog import exploring
 from tacmap.play.history import History, Moment, Resolved
 from tacmap.play.perform import Outcome, by_the_program, obstacle_to, perform, plan_of, still_possible
 from tacmap.play.steps import typed_answer
@@ -24,6 +25,8 @@ class Session:
     def __init__(self, encounter: Encounter, random: Random | None = None) -> None:
         self.random = random or Random()
         self.listeners: list[Listener] = []
+        self.explores = True
+        """Whether an edit that changes the players' view adds to the explored ground. Not so in Set-up."""
         self.open(encounter)
 
     def open(self, encounter: Encounter) -> None:
@@ -75,6 +78,8 @@ class Session:
         present = self.history.present.encounter
         encounter = replace(present, scene=state) if isinstance(state, Scene) else replace(state, pending=None)
         if encounter != present:
+            if self.explores:
+                encounter = replace(encounter, scene=exploring(present.scene, encounter.scene))
             self.history.add(Moment(label, encounter))
         self._hold(self.pending)
 

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal, TypeVar
 
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, Grid, Hex, distance
+from tacmap.geometry.mask import Mask
 from tacmap.geometry.terrain import Terrain
 from tacmap.scene.cover import Cover
 from tacmap.scene.token import Coordinate, Side, Token
@@ -66,6 +67,12 @@ class Scene(Record, frozen=True):
     darkness: int = 0
     """0 is daylight and 10 is total darkness."""
     switches: Switches = Switches()
+    revealed: Mask = Mask()
+    """What the GM has uncovered, for fog by hand."""
+    explored: Mask = Mask()
+    """What the players have seen, for fog by sight."""
+    met: tuple[int, ...] = ()
+    """The figures that the players have seen, in that order, which gives each its letter."""
 
     def token(self, token_id: int) -> Token:
         if (token := self.find(token_id)) is None:
@@ -119,6 +126,6 @@ class Scene(Record, frozen=True):
             obstacles = [cover.obstacle(self.system) for cover in self.cover if cover.standing]
             entry = (self, Terrain(self.grid, self.ground, obstacles))  # The scene is kept so that the ids stay taken.
         _TERRAINS[key] = entry
-        if len(_TERRAINS) > 6:
+        if len(_TERRAINS) > 10:
             _TERRAINS.popitem(last=False)
         return entry[1]

@@ -1,0 +1,116 @@
+"""The ground that the players see and remember."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.geometry.body import BUILDS
+from tacmap.geometry.exposure import Figure
+from tacmap.geometry.hexes import Point
+from tacmap.geometry.mask import CELLS_A_YARD, Mask, filled
+from tacmap.geometry.sight import Flags, Spot
+from tacmap.geometry.visibility_field import field_of_view
+from tacmap.rules.figures import figure_of
+from tacmap.rules.shapes import Line, Shape
+from tacmap.rules.systems import system_of
+from tacmap.scene import Scene, Token
+from tacmap.scene.disguise import apparent, by_identity
+from tacmap.schema import InputError, replace
+from tacmap.text import t
+
+MOST_PATCH_YD = 1000
+_MOST_GLANCES = 6
+
+
+class Fog(NamedTuple):
+    lit: Mask
+    known: Mask
+    """What is lit, and what is remembered."""
+
+    def knows(self, points: Sequence[Point]) -> Flags:
+        return self.known.holds(np.array(points))
+
+
+def figure(scene: Scene, token: Token) -> Figure:
+    return figure_of(scene, token, system_of(scene).status(scene, token).scale)
+
+
+def watchers(scene: Scene) -> list[Token]:
+    """The fallen see nothing, unless nobody else is left to."""
+    party = [token for token in scene.tokens if token.side == "players" and not token.hidden]
+    return [token for token in party if not system_of(scene).status(scene, token).out] or party
+
+
+def _eye(scene: Scene, token: Token) -> Spot:
+    body = figure(scene, token)
+    return *body.at, body.floor + BUILDS[body.posture].reach * body.scale
+
+
+def _eyes(scene: Scene) -> list[Spot]:
+    return [_eye(scene, token) for token in watchers(scene)]
+
+
+def _in_view(scene: Scene, eyes: Iterable[Spot]) -> Mask:
+    terrain = apparent(scene).terrain
+    return reduce(or_, (field_of_view(terrain, eye) for eye in eyes), Mask())
+
+
+@by_identity
+def fog_of(scene: Scene) -> Fog | None:
+    """None with fog off."""
+    if scene.fog == "off":
+        return None
+    if scene.fog == "manual":
+        return Fog(scene.revealed, scene.revealed)
+    lit = _in_view(scene, _eyes(scene))
+    return Fog(lit, scene.explored | lit)
+
+
+def exploring(before: Scene, after: Scene, routes: Iterable[Shape] = ()) -> Scene:
+    """Adds to the explored ground when a watcher moves or a door opens or shuts. Drawing the map explores nothing.
+
+    A line among the `routes` that leads from a watcher's old place to its new one is the way that it went.
+    """
+    if before.fog != "sight" or after.fog != "sight":
+        return after
+    were, are = _eyes(before), _eyes(after)
+    if were == are and not _swung(before, after):
+        return after
+    seen = _in_view(before, were) | _in_view(after, [*are, *_glances(before, after, routes)])
+    return replace(after, explored=after.explored | seen)
+
+
+def _swung(before: Scene, after: Scene) -> bool:
+    if before.cover is after.cover:
+        return False
+    stood = {cover.id: cover.standing for cover in before.cover}
+    return any(stood.get(cover.id, cover.standing) != cover.standing for cover in after.cover)
+
+
+def _glances(before: Scene, after: Scene, routes: Iterable[Shape]) -> list[Spot]:
+    ways = [[after.grid.hex_at(point) for point in shape.points] for shape in routes if isinstance(shape, Line)]
+    eyes = []
+    for token in watchers(after):
+        start = (before.find(token.id) or token).hex
+        if way := next((way for way in ways if way[:1] == [start] and token.hex in way[1:]), None):
+            between = way[1 : way.index(token.hex)]
+            eyes += [_eye(after, replace(token, hex=at)) for at in between[:: len(between) // _MOST_GLANCES + 1]]
+    return eyes
+
+
+def patch(outline: Sequence[Point]) -> Mask:
+    """The ground inside an outline. Raises InputError if it is too large."""
+    points = np.array(outline, dtype=float)
+    if np.ptp(points, axis=0).max() > MOST_PATCH_YD + 1 / CELLS_A_YARD:
+        raise InputError(t("fog.too_large", "one patch of fog can be at most {most} yd across", most=MOST_PATCH_YD))
+    return Mask.of(*filled(points))
+
+
+def painted(scene: Scene, area: Mask, reveal: bool) -> Scene:
+    """With fog by sight it is the players' memory that changes. With fog off, painting turns on fog by hand."""
+    if scene.fog == "sight":
+        return replace(scene, explored=scene.explored | area if reveal else scene.explored - area)
+    return replace(scene, fog="manual", revealed=scene.revealed | area if reveal else scene.revealed - area)

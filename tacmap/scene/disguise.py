@@ -1,0 +1,58 @@
+"""Cover as the players believe it to be: what is hidden is gone, and a shut secret door is wall."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, TypeVar
+
+import shapely
+
+from tacmap.scene.cover import Cover
+from tacmap.scene.scene import Scene
+from tacmap.schema import replace
+
+JOINS_YD = 0.35
+"""A secret door belongs to any wall that comes this near."""
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def by_identity(function: F) -> F:
+    """Caches the last few results by the identity of the arguments, which are too large to hash."""
+    kept: dict[tuple[int, ...], tuple[object, object]] = {}
+
+    @wraps(function)
+    def cached(*arguments: object) -> object:
+        key = tuple(map(id, arguments))
+        # The arguments are kept so that their ids stay taken.
+        kept[key] = entry = kept.pop(key, None) or (arguments, function(*arguments))
+        if len(kept) > 6:
+            del kept[next(iter(kept))]
+        return entry[1]
+
+    return cached  # type: ignore[return-value]
+
+
+def is_wall(cover: Cover) -> bool:
+    return cover.preset.solid and cover.standing and not cover.door
+
+
+def _as_wall(door: Cover, walls: Sequence[Cover], index: shapely.STRtree) -> Cover:
+    beside = [walls[n] for n in sorted(index.query(door.shape, predicate="dwithin", distance=JOINS_YD))]
+    like = max(beside, key=lambda wall: (not wall.preset.glazed, wall.top), default=None)
+    like = like or (Cover() if door.preset.door else door)
+    look = Cover(door.id, material=like.material, height=like.height, base=like.base, opening=like.opening)
+    return replace(look, polygon=door.polygon, line=door.line, secret=True)
+
+
+@by_identity
+def apparent_cover(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
+    """A shut secret door has the make of the wall beside it, and stays marked so that the two can be joined."""
+    if not any(each.hidden or each.secret for each in cover):
+        return cover
+    shown = [each for each in cover if not each.hidden or (each.secret and each.standing)]
+    walls = [each for each in shown if is_wall(each)]
+    index = shapely.STRtree([wall.shape for wall in walls])
+    return tuple(_as_wall(each, walls, index) if each.secret and each.standing else each for each in shown)
+
+
+def apparent(scene: Scene) -> Scene:
+    return replace(scene, cover=apparent_cover(scene.cover))

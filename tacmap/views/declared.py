@@ -1,0 +1,55 @@
+"""What the players are shown of an attack that waits for its dice."""
+
+from tacmap.play.audience import cast_of, seen_ids, shapes_for_players
+from tacmap.play.perform import plan_of, still_possible
+from tacmap.rules.action import Action
+from tacmap.rules.shapes import Hexes, Line, Shape
+from tacmap.scene import Scene
+from tacmap.scene.disguise import apparent
+from tacmap.schema import Record, replace
+from tacmap.text import Text, t
+
+
+class Declared(Record, frozen=True):
+    title: Text
+    chance: float | None
+    """To hit, before any defence. Only for the players' own figures."""
+
+
+def _as_believed(scene: Scene) -> Scene:
+    """Without the unseen figures, their effects and the hidden cover, so that none of them can change the odds."""
+    seen = seen_ids(scene)
+    names = {token.name for token in scene.tokens if token.id in seen}
+    tokens = (each if each.inside in names else replace(each, inside="") for each in scene.tokens if each.id in seen)
+    effects = tuple(effect for effect in scene.effects if effect.owner in seen)
+    return replace(apparent(scene), tokens=tuple(tokens), effects=effects)
+
+
+def declared(scene: Scene, action: Action) -> tuple[Declared | None, tuple[Shape, ...]]:
+    cast = cast_of(scene)
+    targets = tuple(each for each in action.targets if each in cast)
+    if action.actor not in cast or (action.targets and not targets):
+        return None, ()
+    believed, action = _as_believed(scene), replace(action, targets=targets)
+    if not still_possible(believed, action) or not (plan := plan_of(believed, action)).attack:
+        return None, ()
+    actor, centre = scene.token(action.actor), scene.grid.centre
+    own = actor.side == "players"
+    marks = [scene.token(each).hex for each in targets] or action.hexes
+    lines = [Line((centre(actor.hex), centre(mark)), arrow=True, public=True) for mark in marks]
+    templates = [shape for shape in shapes_for_players(plan.shapes, scene) if not isinstance(shape, Line)]
+    who, whom = cast[actor.id].name, tuple(cast[each].name for each in targets)
+    title = (
+        t("players.declared", "{who} → {whom}", who=who, whom=whom)
+        if whom
+        else t("players.declared_area", "{who} attacks", who=who)
+    )
+    chance = plan.odds.hit if own and plan.odds else None
+    return Declared(title, chance), (*(templates if own else map(_bare, templates)), *lines)
+
+
+def _bare(shape: Shape) -> Shape:
+    """A foe's template shows where, and no figures."""
+    return (
+        replace(shape, label=None, notes=(), strengths=()) if isinstance(shape, Hexes) else replace(shape, label=None)
+    )

@@ -1,0 +1,173 @@
+"""The part of the map that the players know. What the fog hides is cut away here, not merely painted over."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from tacmap.geometry.heights import Heights
+from tacmap.geometry.hexes import Floats, Grid, Ints, Point
+from tacmap.geometry.mask import CELLS_A_YARD, Mask, spread
+from tacmap.geometry.sight import Flags
+from tacmap.scene import Cover, Scene
+from tacmap.scene.disguise import JOINS_YD, apparent_cover, by_identity, is_wall
+from tacmap.schema import replace
+from tacmap.views.frame import Backdrop, CoverView
+
+_MOST_SAMPLES_AN_EDGE = 4000
+_SMALL_YD = 6
+_BLOCK_YD = 0.5
+_MOST_BLOCKS = 200
+
+
+def known_backdrop(scene: Scene, known: Mask | None) -> Backdrop:
+    cover = _cover_views(apparent_cover(scene.cover))
+    if known is None:
+        return Backdrop(scene.grid, scene.ground, scene.picture, cover)
+    ground = _known_ground(scene.grid, scene.ground, known)
+    return Backdrop(scene.grid, ground, scene.picture if known else None, _known_cover(cover, known))
+
+
+@by_identity
+def _known_ground(grid: Grid, ground: Heights, known: Mask) -> Heights:
+    centres = grid.centres(ground.hexes)
+    shown = np.logical_or.reduce([known.holds(centres + offset) for offset in ((0, 0), *grid.corners())])
+    if shown.all():
+        return ground
+    return Heights(dict(zip(map(tuple, ground.hexes[shown].tolist()), ground.values[shown].tolist(), strict=True)))
+
+
+def _view(cover: Cover) -> CoverView:
+    door = cover.door and not (cover.secret and cover.standing)
+    return CoverView(cover.points, bool(cover.polygon), cover.material, cover.top, door, cover.open, cover.destroyed)
+
+
+def _shape(view: CoverView) -> BaseGeometry:
+    return shapely.Polygon(view.points) if view.closed else shapely.LineString(view.points)
+
+
+def _points(shape: BaseGeometry) -> tuple[Point, ...]:
+    coordinates = shape.exterior.coords[:-1] if isinstance(shape, shapely.Polygon) else shape.coords
+    return tuple((x, y) for x, y, *_ in coordinates)
+
+
+@by_identity
+def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
+    """A shut secret door becomes one piece with its wall, or the seams would show."""
+    views = {n: _view(each) for n, each in enumerate(cover)}
+    doors = [n for n, each in enumerate(cover) if each.secret and each.standing]
+    index = shapely.STRtree([each.shape for each in cover] if doors else [])
+    merged_into: dict[int, int] = {}
+    for door in doors:
+        for near in sorted(index.query(cover[door].shape, predicate="dwithin", distance=JOINS_YD).tolist()):
+            first, second = sorted(_root(merged_into, each) for each in (door, near))
+            wall = is_wall(cover[near]) or near in doors
+            if first != second and wall and (whole := _joined(views[first], views[second])):
+                views[first], merged_into[second] = whole, first
+                del views[second]
+    return tuple(views.values())
+
+
+def _root(merged_into: dict[int, int], piece: int) -> int:
+    while piece in merged_into:
+        piece = merged_into[piece]
+    return piece
+
+
+def _joined(one: CoverView, other: CoverView) -> CoverView | None:
+    if replace(one, points=()) != replace(other, points=()):
+        return None
+    short, long = sorted((_shape(one), _shape(other)), key=lambda shape: shape.length)
+    if long.buffer(0.05).covers(short):
+        return replace(one, points=_points(long))
+    both = shapely.union(long, shapely.snap(short, long, JOINS_YD if not one.closed else 0.05))
+    whole = (both if one.closed else shapely.line_merge(both)).simplify(0.01).normalize()
+    if whole.geom_type not in ("LineString", "Polygon") or shapely.get_num_interior_rings(whole):
+        return None
+    return replace(one, points=_points(whole))
+
+
+class _Samples(NamedTuple):
+    """Points close together along every outline. Each edge starts with its own first vertex."""
+
+    points: Floats
+    vertex: Flags
+    starts: Ints
+    """Where each piece's samples begin, and where the last one's end."""
+    large: dict[int, BaseGeometry]
+    """The pieces that a figure can be deep inside, with none of their outline in view."""
+
+
+@by_identity
+def _samples(cover: tuple[CoverView, ...]) -> _Samples:
+    chains = [each.points + each.points[:1] if each.closed else each.points for each in cover]
+    vertices = np.array([point for chain in chains for point in chain], dtype=float)
+    last = np.cumsum([len(chain) for chain in chains]) - 1
+    steps = np.roll(vertices, -1, axis=0) - vertices
+    steps[last] = 0
+    lengths = np.hypot(*steps.T)
+    gaps = np.maximum(1 / CELLS_A_YARD, lengths / _MOST_SAMPLES_AN_EDGE)
+    counts = np.ceil(lengths / gaps).astype(np.int64).clip(min=1)
+    edge, nth = spread(np.zeros_like(counts), counts)
+    points = vertices[edge] + steps[edge] * (nth * (gaps / lengths.clip(min=1e-9))[edge])[:, None]
+    large = {n: _shape(each) for n, each in enumerate(cover) if _is_large(each)}
+    return _Samples(points, nth == 0, np.concatenate(((0,), np.cumsum(counts)[last])), large)
+
+
+@by_identity
+def _known_cover(cover: tuple[CoverView, ...], known: Mask) -> tuple[CoverView, ...]:
+    if not cover:
+        return ()
+    samples = _samples(cover)
+    held = known.holds(samples.points)
+    shares = np.add.reduceat(held.astype(np.int64), samples.starts[:-1]) / np.diff(samples.starts)
+    pieces: list[CoverView] = []
+    for n in sorted({*np.flatnonzero(shares).tolist(), *_large_and_near(samples, known)}):
+        view, span = cover[n], slice(samples.starts[n], samples.starts[n + 1])
+        if shares[n] == 1 or (shares[n] > 0.45 and (view.closed or view.door) and not _is_large(view)):
+            pieces.append(view)
+        elif view.closed:
+            pieces += _known_parts(view, known)
+        else:
+            pieces += _known_stretches(view, samples.points[span], samples.vertex[span], held[span])
+    return tuple(pieces)
+
+
+def _large_and_near(samples: _Samples, known: Mask) -> list[int]:
+    return [n for n, shape in samples.large.items() if known and shape.intersects(shapely.box(*known.bounds))]
+
+
+def _is_large(view: CoverView) -> bool:
+    return view.closed and any(math.dist(view.points[0], point) > _SMALL_YD for point in view.points)
+
+
+def _runs(flags: Flags) -> list[list[int]]:
+    runs: list[list[int]] = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
+    return runs
+
+
+def _known_stretches(view: CoverView, points: Floats, vertex: Flags, held: Flags) -> Iterator[CoverView]:
+    for start, stop in _runs(held):
+        if stop - start > 2:  # Less is only the butt of a wall on the far side of one in view.
+            kept = [start, *(start + 1 + np.flatnonzero(vertex[start + 1 : stop - 1])), stop - 1]
+            yield replace(view, points=tuple((x, y) for x, y in points[kept].round(4).tolist()))
+
+
+def _known_parts(view: CoverView, known: Mask) -> Iterator[CoverView]:
+    """Cut along coarse blocks, whose ragged edge lies under the fog."""
+    shape = _shape(view)
+    (left, top), (right, bottom) = np.maximum(shape.bounds[:2], known.bounds[:2]), shape.bounds[2:]
+    right, bottom = min(right, known.bounds[2]), min(bottom, known.bounds[3])
+    side = max(_BLOCK_YD, (right - left) / _MOST_BLOCKS, (bottom - top) / _MOST_BLOCKS)
+    xs, ys = (np.arange(low // side - 1, high // side + 2, 0.25) * side for low, high in ((left, right), (top, bottom)))
+    held = (
+        known.holds(np.stack(np.meshgrid(xs, ys), axis=-1)).reshape(len(ys) // 4, 4, len(xs) // 4, 4).any(axis=(1, 3))
+    )
+    boxes = [(start, y, stop, y + 1) for y, line in enumerate(held) for start, stop in _runs(line)]
+    blocks = shapely.union_all(shapely.box(*(np.reshape(boxes, (-1, 4)) * side + (xs[0], ys[0]) * 2).T))
+    for part in shapely.get_parts(shape.intersection(blocks)):
+        if part.area > 0:
+            yield replace(view, points=_points(part.normalize()))

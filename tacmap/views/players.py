@@ -1,0 +1,133 @@
+"""The players' frame. It is built from an allow-list, so whatever is added to a token or a scene stays private."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from tacmap.geometry.coordinates import coordinate
+from tacmap.play.audience import cast_of, is_seen, shapes_for_players
+from tacmap.play.encounter import Encounter, LogLine
+from tacmap.play.fog import Fog, fog_of
+from tacmap.play.turns import turn_order
+from tacmap.rules.shapes import Shape
+from tacmap.rules.systems import system_of
+from tacmap.rules.table import Weight
+from tacmap.scene import Scene, Side, Token
+from tacmap.schema import Record, replace
+from tacmap.text import Text
+from tacmap.views.declared import Declared, declared
+from tacmap.views.frame import Box, Frame, TokenView, extent, initials
+from tacmap.views.gm import place_badges
+from tacmap.views.known_map import known_backdrop
+
+_LOG_LINES = 24
+_ROUND_HEADING = "turn.round"
+
+
+class Place(Record, frozen=True):
+    """A figure in the turn order."""
+
+    name: str
+    initials: str
+    side: Side
+    health: Text
+    coordinate: str
+    out: bool
+    active: bool
+
+
+class Told(Record, frozen=True):
+    text: Text
+    weight: Weight
+
+
+class PlayerFrame(Record, frozen=True):
+    """It holds no ids, since a gap in them would tell of a figure."""
+
+    map: Frame
+    fog: Fog | None
+    round: int
+    order: tuple[Place, ...]
+    declared: Declared | None
+    log: tuple[Told, ...]
+
+
+def player_frame(encounter: Encounter, result: Iterable[Shape] = ()) -> PlayerFrame:
+    """`result` is what the last action drew."""
+    scene, turn = encounter.scene, encounter.turn
+    fog, (round_number, active) = fog_of(scene), apparent_turn(encounter)
+    figures = [_figure(scene, each, each.id == active) for each in turn_order(scene, turn) if is_seen(scene, each)]
+    if turn.free or not turn.round:  # An order that has not been played would tell of the foes' speed.
+        figures.sort(key=lambda each: (each[1].side != "players", each[1].initials, each[1].name))
+    attack, aim = declared(scene, encounter.pending.action) if encounter.pending else (None, ())
+    lasting = shapes_for_players(system_of(scene).overlays(scene, None), scene)
+    tokens = sorted((view for view, _ in figures), key=lambda view: (-view.radius_yd, not view.out, view.at, view.name))
+    return PlayerFrame(
+        Frame(
+            known_backdrop(scene, fog.known if fog else None),
+            tuple(tokens),
+            (*lasting, *(aim if attack else shapes_for_players(result, scene))),
+        ),
+        fog,
+        round_number,
+        tuple(place for _, place in figures),
+        attack,
+        tuple(islice(_told(reversed(encounter.log)), _LOG_LINES))[::-1],
+    )
+
+
+def _told(lines: Iterable[LogLine]) -> Iterator[Told]:
+    """The line that opens a round would come late after an unseen figure's turn, so it is left out."""
+    return (Told(line.public, line.weight) for line in lines if line.public and line.public.id != _ROUND_HEADING)
+
+
+def public_log(encounter: Encounter) -> tuple[Told, ...]:
+    return tuple(_told(encounter.log))
+
+
+def apparent_turn(encounter: Encounter) -> tuple[int, int | None]:
+    """The round and the active figure. An unseen figure's turn passes for that of the next one in sight."""
+    scene, turn = encounter.scene, encounter.turn
+    active = scene.find(turn.active)
+    if active is None or is_seen(scene, active):
+        return turn.round, turn.active
+    order = [] if turn.free else turn_order(scene, turn)
+    place = order.index(active) if order else 0
+    for n in range(place, place + len(order)):
+        token = order[n % len(order)]
+        if is_seen(scene, token) and not system_of(scene).status(scene, token).out:
+            return turn.round + n // len(order), token.id
+    return turn.round, None
+
+
+def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, Place]:
+    status, known, own = system_of(scene).status(scene, token), cast_of(scene)[token.id], token.side == "players"
+    view = TokenView(
+        at=scene.grid.centre(token.hex),
+        name=known.name,
+        initials=known.letter or initials(known.name),
+        side=token.side,
+        bearing=scene.grid.bearing(token.facing),
+        posture=token.posture,
+        radius_yd=token.radius + 0.46,
+        health=status.health if own else None,
+        out=status.out,
+        active=active,
+        badges=(*(badge for badge in status.badges if badge.public or own), *place_badges(token)),
+        portrait="" if token.alias and not own else token.portrait,
+    )
+    health = status.health_figure if own else status.health_word
+    return view, Place(view.name, view.initials, view.side, health, coordinate(scene.grid, token.hex), view.out, active)
+
+
+def known_extent(frame: PlayerFrame) -> Box:
+    """Round all that the players know. Of a picture, that is only the part out of the fog."""
+    backdrop, fog = frame.map.backdrop, frame.fog
+    if fog is None or not fog.known:
+        return extent(frame.map)
+    left, top, right, bottom = fog.known.bounds
+    if picture := backdrop.picture:
+        (x, y), (width, height) = picture.origin, picture.yards
+        left, top, right, bottom = max(left, x), max(top, y), min(right, x + width), min(bottom, y + height)
+        inside = left < right and top < bottom
+        picture = replace(picture, origin=(left, top), yards=(right - left, bottom - top)) if inside else None
+    return extent(replace(frame.map, backdrop=replace(backdrop, picture=picture)))
