@@ -109,7 +109,7 @@ def _ground_round(terrain: Terrain, eye: Spot, steps: int) -> Floats:
         farthest_yd = float(np.abs(terrain.ground.hexes - (q0, r0)).sum(axis=1).max()) + 2
         radii = (np.arange(min(steps // 2, math.ceil(farthest_yd / _STEP_YD / 2)))[:, None] + 0.5) * 2 * _STEP_YD
         x, y = radii * np.cos(RAY_ANGLES) + eye[0] - x0, radii * np.sin(RAY_ANGLES) + eye[1] - y0
-        q, r = grid.hexes_at(x.astype(np.float32), y.astype(np.float32))  # type: ignore[arg-type]
+        q, r = grid.hexes_at(x.astype(np.float32), y.astype(np.float32))
         heights[: 2 * len(radii)] = terrain.ground.at_each(q + q0, r + r0).repeat(2, axis=0)
     return heights  # type: ignore[return-value]
 

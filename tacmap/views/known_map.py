@@ -166,7 +166,7 @@ def _known_parts(view: CoverView, known: Mask) -> Iterator[CoverView]:
     held = (
         known.holds(np.stack(np.meshgrid(xs, ys), axis=-1)).reshape(len(ys) // 4, 4, len(xs) // 4, 4).any(axis=(1, 3))
     )
-    boxes = [(start, y, stop, y + 1) for y, line in enumerate(held) for start, stop in _runs(line)]
+    boxes = [(start, y, stop, y + 1) for y, line in enumerate(np.array(held)) for start, stop in _runs(line)]
     blocks = shapely.union_all(shapely.box(*(np.reshape(boxes, (-1, 4)) * side + (xs[0], ys[0]) * 2).T))
     for part in shapely.get_parts(shape.intersection(blocks)):
         if part.area > 0:
