@@ -10,7 +10,7 @@ import numpy as np
 from tacmap.geometry.body import BUILDS
 from tacmap.geometry.exposure import Figure
 from tacmap.geometry.hexes import Point
-from tacmap.geometry.mask import CELLS_A_YARD, Mask, filled
+from tacmap.geometry.mask import Mask
 from tacmap.geometry.sight import Flags, Spot
 from tacmap.geometry.visibility_field import field_of_view
 from tacmap.rules.figures import figure_of
@@ -18,10 +18,8 @@ from tacmap.rules.shapes import Line, Shape
 from tacmap.rules.systems import system_of
 from tacmap.scene import Scene, Token
 from tacmap.scene.disguise import apparent, by_identity
-from tacmap.schema import InputError, replace
-from tacmap.text import t
+from tacmap.schema import replace
 
-MOST_PATCH_YD = 1000
 _MOST_GLANCES = 6
 
 
@@ -99,18 +97,3 @@ def _glances(before: Scene, after: Scene, routes: Iterable[Shape]) -> list[Spot]
             between = way[1 : way.index(token.hex)]
             eyes += [_eye(after, replace(token, hex=at)) for at in between[:: len(between) // _MOST_GLANCES + 1]]
     return eyes
-
-
-def patch(outline: Sequence[Point]) -> Mask:
-    """The ground inside an outline. Raises InputError if it is too large."""
-    points = np.array(outline, dtype=float)
-    if np.ptp(points, axis=0).max() > MOST_PATCH_YD + 1 / CELLS_A_YARD:
-        raise InputError(t("fog.too_large", "one patch of fog can be at most {most} yd across", most=MOST_PATCH_YD))
-    return Mask.of(*filled(points))
-
-
-def painted(scene: Scene, area: Mask, reveal: bool) -> Scene:
-    """With fog by sight it is the players' memory that changes. With fog off, painting turns on fog by hand."""
-    if scene.fog == "sight":
-        return replace(scene, explored=scene.explored | area if reveal else scene.explored - area)
-    return replace(scene, fog="manual", revealed=scene.revealed | area if reveal else scene.revealed - area)

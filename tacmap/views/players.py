@@ -1,12 +1,13 @@
 """The players' frame. It is built from an allow-list, so whatever is added to a token or a scene stays private."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from tacmap.geometry.coordinates import coordinate
 from tacmap.play.audience import cast_of, is_seen, shapes_for_players
 from tacmap.play.encounter import Encounter, LogLine
 from tacmap.play.fog import Fog, fog_of
+from tacmap.play.history import History
 from tacmap.play.turns import turn_order
 from tacmap.rules.shapes import Shape
 from tacmap.rules.systems import system_of
@@ -20,6 +21,7 @@ from tacmap.views.gm import place_badges
 from tacmap.views.known_map import known_backdrop
 
 _LOG_LINES = 24
+_MOST_UNNOTICED = 20
 _ROUND_HEADING = "turn.round"
 
 
@@ -73,6 +75,19 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = ()) -> PlayerFr
         attack,
         tuple(islice(_told(reversed(encounter.log)), _LOG_LINES))[::-1],
     )
+
+
+def last_shapes(history: History) -> tuple[Shape, ...]:
+    """What the last action that the players noticed drew. Were an unseen move to clear it, that would be a tell."""
+    moments = history.moments[: history.index + 1][-_MOST_UNNOTICED:]
+    for earlier, moment in reversed(list(pairwise(moments))):
+        resolved, encounter = moment.resolved, moment.encounter
+        if resolved and shapes_for_players(resolved.shapes, moments[-1].encounter.scene):
+            return resolved.shapes
+        told = any(_told(encounter.log[len(earlier.encounter.log) :]))
+        if told or (resolved and apparent_turn(encounter) != apparent_turn(earlier.encounter)):
+            break
+    return ()
 
 
 def _told(lines: Iterable[LogLine]) -> Iterator[Told]:

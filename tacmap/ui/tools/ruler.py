@@ -14,13 +14,16 @@ class RulerTool(Tool):
     key = "M"
     span: tuple[Hex, Hex] | None = None
     """From and to, while it is on the map."""
+    shared: tuple[Hex, Hex] | None = None
+    """The same once it is dropped, for the players to see."""
 
     def hint(self, pointer: Pointer | None) -> Text:
-        return t("hint.ruler", "Drag to measure. Start on a figure to use its weapon's ranges.")
+        return t("hint.ruler", "Drag to measure. Start on a figure for its weapon's ranges. Alt hides it from players.")
 
     def press(self, pointer: Pointer) -> Drag:
         scene, start = self.workspace.scene, pointer.hex
         token = token_under(scene, pointer) or self.workspace.token
+        self.shared, private = None, pointer.alt
         while not pointer.released:
             yards, rise = distance(start, pointer.hex), scene.ground.at(pointer.hex) - scene.ground.at(start)
             parts = [t("ruler.yards", "{yards} yd", yards=yards)]
@@ -32,7 +35,12 @@ class RulerTool(Tool):
             self.span = (start, pointer.hex)
             self.workspace.show(Preview(shapes=shapes, stays=True))
             pointer = yield
+        self.shared = None if private or pointer.alt else self.span
+        self.workspace.show(self.workspace.preview)
+
+    def encounter_changed(self) -> None:
+        self.shared = None
 
     def cancel(self) -> bool:
-        span, self.span = self.span, None
+        span, self.span, self.shared = self.span, None, None
         return span is not None

@@ -1,0 +1,218 @@
+"""The gate between the GM's encounter and the players' window: it decides what is shown, and when."""
+
+import logging
+from typing import Literal
+
+from PySide6.QtCore import QObject, QSize, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtGui import QImage, QScreen
+
+from tacmap.geometry.hexes import Hex
+from tacmap.play.audience import is_seen
+from tacmap.text import t
+from tacmap.ui.language import language
+from tacmap.ui.players.screen import Showing
+from tacmap.ui.players.window import PlayerWindow
+from tacmap.ui.workspace import Notice, Workspace
+from tacmap.views.frame import Box
+from tacmap.views.players import PlayerFrame, known_extent, last_shapes, player_frame
+
+Follow = Literal["all", "gm", "active", "stay"]
+State = Literal["closed", "live", "frozen", "curtain", "stalled"]
+_PING_MS = 4000
+_ANIMATION_MS = 600
+_ROUND_ACTIVE_YD = (14, 10)
+
+
+class Stage(QObject):
+    """It belongs to the workspace, so the shared window stays open while the GM's is rebuilt."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.window: PlayerWindow | None = None
+        self.frozen = self.curtain = False
+        self.follow: Follow = "all"
+        self.pinged: Hex | None = None
+        self._showing = Showing()
+        self._built_from: tuple[object, object] = (None, None)
+        self._gm_box: Box | None = None
+        self._ping_timer = QTimer(self, singleShot=True, interval=_PING_MS)
+        self._ping_timer.timeout.connect(self._end_ping)
+        self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_ANIMATION_MS)
+        self._animation.valueChanged.connect(self._animate)
+        workspace.changed.connect(self.refresh)
+        workspace.settings_changed.connect(self._present)
+        workspace.reframed.connect(self._new_map)
+        workspace.images.decoded.connect(self._decoded)
+
+    @staticmethod
+    def of(workspace: Workspace) -> "Stage":
+        return workspace.findChild(Stage) or Stage(workspace)
+
+    @property
+    def is_open(self) -> bool:
+        return self.window is not None and self.window.isVisible()
+
+    @property
+    def held(self) -> bool:
+        return self.frozen or self._workspace.setting_up
+
+    @property
+    def state(self) -> State:
+        if self.window is None or not self.is_open:
+            return "closed"
+        if self.window.stalled:
+            return "stalled"
+        return "curtain" if self.window.showing.frame is None else "frozen" if self.held else "live"
+
+    @property
+    def language(self) -> str:
+        chosen = self._workspace.settings.player_language
+        return language() if chosen == "same" else chosen
+
+    def _made(self) -> PlayerWindow:
+        if self.window is None:
+            self.window = PlayerWindow(self._workspace.images)
+            self.window.changed.connect(self.changed)
+            self.window.closed.connect(self._closed)
+            self.destroyed.connect(self.window.deleteLater)
+        return self.window
+
+    def open(self, size: QSize | None = None, display: QScreen | None = None) -> None:
+        """At a size in the screen's own pixels, or full screen on a display."""
+        window = self._made()
+        self._catch_up()
+        if display:
+            window.setScreen(display)
+            window.move(display.geometry().topLeft())
+            window.showFullScreen()
+        elif size:
+            window.showNormal()
+            window.resize(size / window.devicePixelRatioF())
+        else:
+            window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+            window.show()
+        self.changed.emit()
+
+    def close(self) -> None:
+        if self.window:
+            self.window.close()
+
+    def _closed(self) -> None:
+        self._showing, self._built_from = Showing(), (None, None)
+        self._present()
+
+    def picture(self) -> QImage:
+        """What the players see, or would if the window were open."""
+        window = self._made()
+        self._catch_up()
+        picture = window.picture()
+        if not self.is_open:
+            self._closed()
+        return picture
+
+    def refresh(self) -> None:
+        self._workspace.session.explores = not self._workspace.setting_up
+        if self.is_open:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Only ever from the committed encounter and the declared action: a drag in progress is no part of them."""
+        session = self._workspace.session
+        moment, before = session.history.present, self._built_from
+        if not self.held and not (moment is before[0] and session.action is before[1]):
+            self._built_from = (moment, session.action)
+            frame, old = self._frame(), self._showing.frame
+            self._showing = self._showing._replace(frame=frame, ruler=None)
+            if frame and old and moment is not before[0] and moment.resolved and frame.map.shapes != old.map.shapes:
+                self._animation.stop()
+                self._animation.start()
+        self._present()
+
+    def _frame(self) -> PlayerFrame | None:
+        session = self._workspace.session
+        try:
+            return player_frame(session.encounter, last_shapes(session.history))
+        except Exception as error:  # Whatever went wrong, the curtain gives nothing away.
+            logging.getLogger(__name__).exception("The players' frame could not be built")
+            text = t("players.failed", "The players see the curtain: their view failed ({why}).", why=repr(error))
+            self._workspace.noticed.emit(Notice(text, error=True))
+            return None
+
+    def _present(self) -> None:
+        if not self.held:
+            self._showing = self._showing._replace(box=self._box(), ping=self.pinged)
+        if self.window:
+            showing = Showing() if self.curtain else self._showing
+            self.window.present(showing._replace(language=self.language))
+        self.changed.emit()
+
+    def _box(self) -> Box | None:
+        frame, box = self._showing.frame, self._showing.box
+        if self.follow == "all" or frame is None:
+            return None
+        if self.follow == "gm":
+            return self._gm_box or box
+        active = next((token.at for token in frame.map.tokens if token.active), None)
+        if self.follow == "active" and active:
+            (x, y), (across, down) = active, _ROUND_ACTIVE_YD
+            return x - across, y - down, x + across, y + down
+        return box or known_extent(frame)
+
+    def set_follow(self, follow: Follow) -> None:
+        self.follow = follow
+        self._present()
+
+    def gm_looks_at(self, box: Box) -> None:
+        """Not followed while the GM is busy with an unseen figure, since the camera would point it out."""
+        workspace, scene = self._workspace, self._workspace.scene
+        busy_with = (*workspace.tokens, scene.find(workspace.session.encounter.turn.active))
+        if self.follow == "gm" and all(is_seen(scene, token) for token in busy_with if token):
+            self._gm_box = box
+            self._present()
+
+    def toggle_freeze(self) -> None:
+        self.frozen = not self.frozen
+        self.refresh()
+
+    def toggle_curtain(self) -> None:
+        self.curtain = not self.curtain
+        self._present()
+
+    def _new_map(self) -> None:
+        """It may not have its fog yet."""
+        if self.is_open and not self.held:
+            self.curtain = True
+            self._present()
+
+    def _decoded(self) -> None:
+        frame = self.window.showing.frame if self.window else None
+        if self.window and frame and frame.map.backdrop.picture == self._workspace.scene.picture:
+            self.window.redraw()
+
+    def _animate(self, progress: float) -> None:
+        self._showing = self._showing._replace(progress=progress)
+        self._present()
+
+    def ping(self, at: Hex) -> None:
+        self.pinged = at
+        self._ping_timer.start()
+        self._present()
+
+    def _end_ping(self) -> None:
+        self.pinged = None
+        self._showing = self._showing._replace(ping=None)
+        self._present()
+
+    def measure(self, span: tuple[Hex, Hex] | None) -> None:
+        """A ruler that ends in the fog or on an unseen figure stays with the GM."""
+        scene, frame = self._workspace.scene, self._showing.frame
+        if span and frame:
+            ends = [scene.grid.centre(at) for at in span]
+            on_unseen = any(not is_seen(scene, token) for at in span for token in scene.tokens_at(at))
+            span = None if on_unseen or (frame.fog and not frame.fog.knows(ends).all()) else span
+        if span != self._showing.ruler and not self.held:
+            self._showing = self._showing._replace(ruler=span)
+            self._present()
