@@ -1,21 +1,23 @@
 """Rolls a volley."""
 
+from collections import Counter
+
 from tacmap.rules.action import Action
 from tacmap.rules.dice import D6
 from tacmap.rules.fudge.adjustments import difficulty_of
 from tacmap.rules.fudge.automatic import Spread
 from tacmap.rules.fudge.ladder import FOUR_DF, chance_of, rung
+from tacmap.rules.fudge.outcome import show_outcome
 from tacmap.rules.fudge.preview import name_of
 from tacmap.rules.fudge.sheet import changed, having, sheet_of, with_weapon
 from tacmap.rules.fudge.volley import Shot, Volley, relative_degree, volley_of
-from tacmap.rules.fudge.wounds import LEVELS, LOCATION_DIE, LOCATIONS, inflict, show_wounds, worst_wound
+from tacmap.rules.fudge.wounds import LOCATION_DIE, LOCATIONS, inflict
 from tacmap.rules.modifiers import Modifier, itemised, total
-from tacmap.rules.plan import Refusal, Sheet
-from tacmap.rules.shapes import Line, Marker
+from tacmap.rules.plan import Refusal
 from tacmap.rules.table import Refused, Table
 from tacmap.scene import Token
 from tacmap.schema import Choice, replace
-from tacmap.text import t, verbatim
+from tacmap.text import t
 
 _DEFENCES = {
     "dodge": t("fudge.dodge", "Dodge"),
@@ -30,22 +32,33 @@ def attack(table: Table, action: Action) -> None:
         raise Refused(volley.reason)
     _announce(table, action, volley)
     table.put(volley.actor)
-    penalty, struck = volley.recoil.start, [0] * len(volley.shots)
+    penalty, explained = volley.recoil.start, None
+    struck: Counter[int] = Counter()
+    avoided: set[int] = set()
     for n, firing in enumerate(volley.firings):
         penalty = _recoil(table, volley, n, penalty)
         for number in firing.shots:
             shot = volley.shots[number]
-            degree = _roll_to_hit(table, volley.actor, shot, shot.lines(not n and not number, penalty))
-            if degree is not None and shot.target:
-                struck[number] += _strike(table, volley.actor, shot, shot.target, degree, firing.spread)
+            lines = shot.lines(not n and not number, penalty)
+            defence = _declare_defence(table, shot)
+            if explained != (number, lines):
+                explained = (number, lines)
+                _explain(table, shot, lines)
+            on_target, degree = _roll_to_hit(table, volley.actor, shot, lines, defence)
+            if degree is not None:
+                struck[number] += _strike(table, volley.actor, shot, degree, firing.spread)
+            elif on_target:
+                avoided.add(number)
     _spend(table, action, volley, penalty)
-    _show(table, volley, struck)
+    show_outcome(table, action, volley, struck, avoided)
 
 
 def _announce(table: Table, action: Action, volley: Volley) -> None:
+    """Whether anybody is in a hex that is fired at is the GM's secret."""
     who, whom = volley.actor.ref, tuple(map(name_of, volley.shots))
-    public = t("fudge.attacks", "{who} attacks {whom}.", who=who, whom=whom)
-    if not action.targets:  # Whether anybody is in the hex is the GM's secret.
+    if named := tuple(table.token(each).ref for each in dict.fromkeys(action.targets)):
+        public = t("fudge.attacks", "{who} attacks {whom}.", who=who, whom=named)
+    else:
         public = t("fudge.opens_fire", "{who} opens fire.", who=who)
     heading = t("fudge.attacks_with", "{who} attacks {whom} ({weapon}).", who=who, whom=whom, weapon=volley.weapon.name)
     table.say(heading, "heading", public)
@@ -80,21 +93,26 @@ def _recoil(table: Table, volley: Volley, firing: int, before: int) -> int:
     return int(roll < need)
 
 
-def _roll_to_hit(table: Table, actor: Token, shot: Shot, lines: tuple[Modifier, ...]) -> int | None:
-    """The relative degree, or None for a miss."""
-    defence = _declare_defence(table, shot)
-    need, difficulty = -total(lines), difficulty_of(lines)
-    trait = difficulty - need
+def _explain(table: Table, shot: Shot, lines: tuple[Modifier, ...]) -> None:
     table.say(
         t(
             "fudge.sum",
-            "{band}, {yards} yd. {items}: needs {need:+} or more.",
+            "{whom}, {yards} yd ({band}). {items}: needs {need:+}.",
+            whom=name_of(shot),
             band=shot.band.label,
             yards=shot.range_yd,
             items=itemised(lines),
-            need=need,
+            need=-total(lines),
         )
     )
+
+
+def _roll_to_hit(
+    table: Table, actor: Token, shot: Shot, lines: tuple[Modifier, ...], defence: str
+) -> tuple[bool, int | None]:
+    """Whether the roll met the difficulty, and the relative degree if it also beat any defence."""
+    need, difficulty = -total(lines), difficulty_of(lines)
+    trait = difficulty - need
     label = t("fudge.roll.attack", "{who}: attack on {whom}", who=actor.ref, whom=name_of(shot))
     roll = table.roll(
         "attack", FOUR_DF, label, by=actor, on=shot.target, need=need, chance=chance_of(need), range_yd=shot.range_yd
@@ -102,26 +120,18 @@ def _roll_to_hit(table: Table, actor: Token, shot: Shot, lines: tuple[Modifier, 
     table.say(
         t(
             "fudge.rolls",
-            "{trait} rolls {roll:+}: {result} against a difficulty of {difficulty}.",
+            "{trait} rolls {roll:+}: {result} against {difficulty}, {verdict}.",
             trait=rung(trait),
             roll=roll,
             result=rung(trait + roll),
             difficulty=rung(difficulty),
+            verdict=t("fudge.on_target", "on target") if roll >= need else t("fudge.a_miss", "a miss"),
         )
     )
-    if shot.target is None:
-        spot = (
-            t("fudge.spot_hit", "The spot is hit.") if roll >= need else t("fudge.spot_missed", "The spot is missed.")
-        )
-        table.say(spot, "result")
-        return None
-    if roll < need:
-        table.tell(t("fudge.missed", "The attack misses {whom}.", whom=shot.target.ref))
-        return None
-    opposed = None if defence == "none" else _defend(table, shot.target, defence, shot.defences[defence], trait + roll)
-    if (degree := relative_degree(roll, need, trait, opposed)) is None:
-        table.tell(t("fudge.avoids", "{whom} avoids the attack.", whom=shot.target.ref))
-    return degree
+    opposed = None
+    if roll >= need and shot.target and defence != "none":
+        opposed = _defend(table, shot.target, defence, shot.defences[defence], trait + roll)
+    return roll >= need, relative_degree(roll, need, trait, opposed)
 
 
 def _declare_defence(table: Table, shot: Shot) -> str:
@@ -139,6 +149,8 @@ def _declare_defence(table: Table, shot: Shot) -> str:
     )
     if defence != "none":
         table.put(changed(table.token(shot.target.id), aim=None))
+    elif shot.defences:
+        table.say(t("fudge.undefended", "{who} does not defend.", who=shot.target.ref))
     return defence
 
 
@@ -159,10 +171,11 @@ def _defend(table: Table, target: Token, defence: str, level: int, attack_result
     return level + roll
 
 
-def _strike(table: Table, actor: Token, shot: Shot, target: Token, degree: int, spread: Spread) -> int:
+def _strike(table: Table, actor: Token, shot: Shot, degree: int, spread: Spread) -> int:
     """Returns the rounds that hit."""
-    blow, rounds = shot.blow, 1
-    table.tell(t("fudge.is_hit", "{whom} is hit.", whom=target.ref))
+    blow, target, rounds = shot.blow, shot.target, 1
+    if target is None:
+        return rounds
     if spread.dice:
         roll = table.roll("rounds", spread.dice, t("fudge.control.die", "Rounds that hit"), by=actor, on=target)
         rounds = spread.hits(roll)
@@ -179,17 +192,20 @@ def _strike(table: Table, actor: Token, shot: Shot, target: Token, degree: int, 
     table.say(
         t(
             "fudge.damage_sum",
-            "Relative degree {degree:+}, offensive factor {odf:+}, defensive factor {ddf:+} with any cover.",
+            "Degree {degree:+}, weapon {odf:+}, armour and cover {ddf:+}.",
             degree=degree,
             odf=blow.odf,
-            ddf=blow.ddf,
+            ddf=-blow.ddf,
         )
     )
     if blow.grazes(degree):
         table.say(t("fudge.graze", "So narrow a hit is only a graze."))
-    for _ in range(rounds):
-        location = _location(table, actor, target) if blow.locations else None
-        inflict(table, target.id, blow.damage(degree, location), location)
+    if blow.locations:
+        for _ in range(rounds):
+            location = _location(table, actor, target)
+            inflict(table, target.id, blow.damage(degree, location), location)
+    else:
+        inflict(table, target.id, blow.damage(degree), rounds=rounds)
     return rounds
 
 
@@ -216,25 +232,3 @@ def _spend(table: Table, action: Action, volley: Volley, penalty: int) -> None:
     targets = (*sheet_of(actor).round.targets, *(shot.target.id for shot in volley.shots if shot.target))
     showing = actor.firing or any(shot.sight and shot.sight.view.past_own_cover for shot in volley.shots)
     table.put(replace(having(actor, acted=True, targets=tuple(dict.fromkeys(targets))), firing=showing))
-
-
-def _show(table: Table, volley: Volley, struck: list[int]) -> None:
-    centre, rows = table.scene.grid.centre, []
-    for shot, rounds in zip(volley.shots, struck, strict=True):
-        victim = (shot.target.id,) if shot.target else ()
-        points = (centre(volley.actor.hex), centre(shot.at))
-        table.draw(Line(points, tracer=True, dashed=not rounds, public=True, betrays=(volley.actor.id, *victim)))
-        if shot.target is None:
-            continue
-        if rounds:
-            table.draw(Marker(centre(shot.at), "cross", tone="danger", public=True, betrays=victim))
-        show_wounds(table, shot.target)
-        worst = worst_wound(table.token(shot.target.id))
-        rows.append((name_of(shot), verbatim(rounds), t("fudge.unhurt", "Unhurt") if worst is None else LEVELS[worst]))
-    if len(rows) > 1:
-        headings = (
-            t("fudge.column.target", "Target"),
-            t("fudge.column.rounds", "Hits"),
-            t("fudge.column.state", "Now"),
-        )
-        table.summary = Sheet(headings, tuple(rows))

@@ -3,7 +3,7 @@
 from tacmap.rules.action import Action
 from tacmap.rules.fudge.options import MOST_DAMAGE
 from tacmap.rules.fudge.sheet import WOUNDS, changed, sheet_of
-from tacmap.rules.fudge.wounds import LEVELS, box_for, free_boxes, inflict, show_wounds, worst_wound
+from tacmap.rules.fudge.wounds import LEVELS, box_for, fall_if_out, free_boxes, inflict, plain_to_see, worst_wound
 from tacmap.rules.plan import Plan, Refusal
 from tacmap.rules.table import Table
 from tacmap.scene import Scene
@@ -33,7 +33,9 @@ def wound(table: Table, action: Action) -> None:
     victim = table.token(action.actor)
     table.say(t("fudge.gm_wounds", "The GM deals damage to {who}.", who=victim.ref), "heading")
     inflict(table, victim.id, action.options.damage)
-    show_wounds(table, victim)
+    if state := plain_to_see(victim, table.token(victim.id)):
+        table.tell(t("fudge.now", "{who} is now {state}.", who=victim.ref, state=state))
+    fall_if_out(table, victim)
 
 
 def plan_heal(scene: Scene, action: Action) -> Plan:

@@ -54,7 +54,7 @@ def plan_aim(scene: Scene, action: Action) -> Plan:
     return Plan(
         title,
         tuple(stops),
-        waits=bool(stops),
+        waits=bool(stops or refusals.busy(actor)),
         caption=_aim_so_far(actor, slot, target),
         warnings=refusals.busy(actor),
         shapes=(
@@ -64,12 +64,17 @@ def plan_aim(scene: Scene, action: Action) -> Plan:
     )
 
 
+def _with_this_round(actor: Token, slot: int, target: Token) -> int:
+    """A round counts once, however often the figure is told to aim in it."""
+    return max(1, rounds_aimed(actor, slot, target) + (not sheet_of(actor).round.aimed))
+
+
 def _aim_so_far(actor: Token, slot: int, target: Token) -> Text:
     band = sheet_of(actor).weapons[slot].band_at(range_between(actor, target)) or BANDS[-1]
     return t(
         "fudge.aim_so_far",
         "Round {n} of aiming; {band} range needs {needed}",
-        n=rounds_aimed(actor, slot, target) + 1,
+        n=_with_this_round(actor, slot, target),
         band=band.label,
         needed=band.aim_rounds,
     )
@@ -80,7 +85,7 @@ def aim(table: Table, action: Action) -> None:
     heading = t("fudge.aims_at", "{who} aims at {whom}.", who=actor.ref, whom=target.ref)
     table.say(heading, "heading", t("fudge.takes_aim", "{who} takes aim.", who=actor.ref))
     table.say(_aim_so_far(actor, slot, target))
-    held = Aim(target.id, slot, actor.hex, rounds_aimed(actor, slot, target) + 1)
+    held = Aim(target.id, slot, actor.hex, _with_this_round(actor, slot, target))
     showing = actor.firing or sighting(table.scene, actor, target).view.past_own_cover
     table.put(replace(having(changed(actor, aim=held, in_hand=slot), aimed=True, acted=True), firing=showing))
     table.scene = without_watch(table.scene, actor)

@@ -149,7 +149,7 @@ def _warnings(scene: Scene, volley: Volley) -> Iterator[Text]:
     crossed = {at for shot in in_range for at in line(actor.hex, shot.at)[1:-1]}
     aimed_at = {shot.at for shot in volley.shots}
     for token in scene.tokens:
-        if token.side == actor.side and token.hex in crossed - aimed_at:
+        if token.side == actor.side and token.hex in crossed - aimed_at and not token.has("dead"):
             yield t("fudge.warn.friend", "{who} is in the line of fire.", who=token.ref)
 
 

@@ -91,38 +91,44 @@ def wound_penalty(token: Token) -> int:
     return -level + _PAIN[sheet_of(token).pain] if level else 0
 
 
-def inflict(table: Table, victim_id: int, damage: int, location: str | None = None) -> None:
-    """Marks one round's wound, and logs it for the GM."""
+def inflict(table: Table, victim_id: int, damage: int, location: str | None = None, rounds: int = 1) -> None:
+    """Marks a wound for each of so many like rounds, and logs them for the GM in one line."""
+    marked = [_mark_box(table, victim_id, damage, location) for _ in range(rounds)]
+    level, boxes = level_for(damage), [box for box in marked if box is not None]
+    if level is None:
+        table.say(t("fudge.no_wound", "No damage gets through."))
+        return
+    if rounds == 1:
+        wounds = t("fudge.wounds", "Damage {damage}: {wound}.", damage=damage, wound=LEVELS[level])
+    else:
+        wounds = t(
+            "fudge.wounds_each", "Damage {damage}, {n} times: {wound} each time.",
+            damage=damage, n=rounds, wound=LEVELS[level],
+        )  # fmt: skip
+    table.say(wounds, "result")
+    if higher := tuple(LEVELS[box] for box in dict.fromkeys(boxes) if box != level):
+        table.say(t("fudge.overflows", "Full boxes move wounds up to: {boxes}.", boxes=higher))
+
+
+def _mark_box(table: Table, victim_id: int, damage: int, location: str | None) -> int | None:
     victim = table.token(victim_id)
     table.hit(victim, location, damage)
-    level, box = level_for(damage), box_for(free_boxes(table.scene, victim), damage)
-    if level is None:
-        table.say(t("fudge.no_wound", "The hit does no damage."))
-        return
-    if box is None or box == level:
-        table.say(t("fudge.wounds", "Damage {damage}: {wound}.", damage=damage, wound=LEVELS[level]), "result")
-    else:
-        text = t(
-            "fudge.overflows",
-            "Damage {damage}: {wound}, which moves up to {box} for want of a free box.",
-            damage=damage,
-            wound=LEVELS[level],
-            box=LEVELS[box],
-        )
-        table.say(text, "result")
+    box = box_for(free_boxes(table.scene, victim), damage)
     if box == DEAD:
         table.put(victim.with_conditions("dead"))
     elif box is not None:
         table.put(changed(victim, wounds=(*sheet_of(victim).wounds, _WORDS[box]), aim=None))
+    return box
 
 
-def show_wounds(table: Table, before: Token) -> None:
-    """Tells everyone what a figure's new wounds have done to it. One that is out of the fight falls."""
+def plain_to_see(before: Token, after: Token) -> Text | None:
+    """The state that new wounds have visibly brought a figure to. A scratch does not show."""
+    worst = worst_wound(after)
+    return None if worst is None or worst in (SCRATCH, worst_wound(before)) else LEVELS[worst]
+
+
+def fall_if_out(table: Table, before: Token) -> None:
     victim = table.token(before.id)
-    worst = worst_wound(victim)
-    if worst is None or worst in (SCRATCH, worst_wound(before)):
-        return
-    table.tell(t("fudge.now", "{who} is now {state}.", who=victim.ref, state=LEVELS[worst]))
-    if is_out(victim):
+    if is_out(victim) and plain_to_see(before, victim):
         table.put(replace(victim.without_conditions("evading", "ducking"), posture="prone", stance=None, firing=False))
         table.scene = without_watch(table.scene, victim)

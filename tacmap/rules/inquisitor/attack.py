@@ -48,6 +48,8 @@ class Mark(NamedTuple):
     view: Exposure
     shelter: Shelter
     shots: tuple[Shot, ...]
+    named: Token | None
+    """The figure, unless it only happens to be in a hex that is shot at, which the players may not know."""
 
 
 class Attack(NamedTuple):
@@ -172,7 +174,8 @@ def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: i
     else:
         first = shot(to_hit.aim_levels(sheet_of(shooter), attack.slot, token, at))
         shots = (first, *[shot(0)] * (count - 1)) if count > 1 else (first,)
-    return Mark(token, at, range_yd, view, shelter_in(view, shooter.hex, action.exposure), shots)
+    named = token if token and token.id in action.targets else None
+    return Mark(token, at, range_yd, view, shelter_in(view, shooter.hex, action.exposure), shots, named)
 
 
 def weapon_faults(holder: Token, weapon: Weapon, options: Options) -> Iterator[Refusal]:

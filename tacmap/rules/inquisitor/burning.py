@@ -6,7 +6,7 @@ from tacmap.rules.figures import range_between
 from tacmap.rules.inquisitor.actions import hindrances, spent
 from tacmap.rules.inquisitor.charts import LOCATION_BY_ROLL, LOCATIONS
 from tacmap.rules.inquisitor.options import options_of
-from tacmap.rules.inquisitor.percentile import passes
+from tacmap.rules.inquisitor.percentile import happens, passes
 from tacmap.rules.inquisitor.sheet import Fire, edited, sheet_of
 from tacmap.rules.inquisitor.wounds import Struck, distract, past_armour, wound
 from tacmap.rules.plan import Odds, Plan, Refusal
@@ -23,7 +23,11 @@ def ignite(table: Table, victim_id: int, hits: list[Struck], damage: str) -> Non
     for location in dict.fromkeys(hit.location for hit in hits if hit.damage):
         victim = table.token(victim_id)
         label = t("inq.roll.ignite", "Catching fire ({location})", location=LOCATIONS[location])
-        if not victim.has("dead") and not _alight(victim, location) and passes(table, "ignite", label, victim, IGNITES):
+        if (
+            not victim.has("dead")
+            and not _alight(victim, location)
+            and happens(table, "ignite", label, victim, IGNITES)
+        ):
             _set_alight(table, victim, Fire(location, damage))
 
 
@@ -46,16 +50,19 @@ def _put_out(table: Table, token: Token, fire: Fire) -> None:
 
 def burn(table: Table, token_id: int) -> None:
     """At the end of its turn."""
-    for fire in sheet_of(table.token(token_id)).fires:
+    if fires := sheet_of(token := table.token(token_id)).fires:
+        table.tell(t("inq.on_fire", "{who} is on fire.", who=token.ref), "heading")
+    for fire in fires:
         token = table.token(token_id)
-        if token.has("dead") or passes(table, "fire_out", t("inq.roll.fire_out", "Fire dying down"), token, GOES_OUT):
+        if token.has("dead") or happens(table, "fire_out", t("inq.roll.fire_out", "Fire dying down"), token, GOES_OUT):
             _put_out(table, token, fire)
             continue
         table.tell(t("inq.burns", "{who} burns: {location}.", who=token.ref, location=LOCATIONS[fire.location]))
         label = t("inq.roll.fire_damage", "Fire damage")
         damage = table.roll("fire_damage", parse_dice(fire.damage), label, by=token, on=token)
         wound(table, token_id, fire.location, past_armour(table, token, fire.location, damage, "heat"))
-        if passes(table, "fire_spread", t("inq.roll.fire_spread", "Fire spreading"), token, SPREADS):
+        alive = not table.token(token_id).has("dead")
+        if alive and happens(table, "fire_spread", t("inq.roll.fire_spread", "Fire spreading"), token, SPREADS):
             roll = table.roll(
                 "fire_location", D100, t("inq.roll.fire_location", "Where it spreads"), by=token, on=token
             )

@@ -23,8 +23,7 @@ def wounds_at_turn_end(table: Table, token_id: int) -> None:
     for row in lasting(sheet_of(table.token(token_id))):
         if row.bleeding and fate(token := table.token(token_id)) != "dead":
             lost = table.roll("bleeding", D3, t("inq.roll.bleeding", "Bleeding"), by=token, on=token)
-            table.say(t("inq.bleeds", "{who} bleeds for {lost}.", who=token.ref, lost=lost), "result")
-            add_to_total(table, token_id, lost)
+            add_to_total(table, token_id, lost, t("inq.bleeds", "{who} bleeds for {lost}.", who=token.ref, lost=lost))
     token = table.token(token_id)
     if "recovery" in table.scene.switches.optional and sheet_of(token).injury_total and not fate(token):
         _rally(table, token)

@@ -1,5 +1,7 @@
 """An attack, from the first die to the last dive."""
 
+from itertools import groupby
+
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.action import Action
 from tacmap.rules.dice import D6, D100
@@ -10,20 +12,20 @@ from tacmap.rules.inquisitor.charts import flame_hits
 from tacmap.rules.inquisitor.effects import Counter
 from tacmap.rules.inquisitor.injury_table import row_of
 from tacmap.rules.inquisitor.mishaps import goes_wrong, weapon_mishap
+from tacmap.rules.inquisitor.narration import announce, summarise, verdict
 from tacmap.rules.inquisitor.options import Options
 from tacmap.rules.inquisitor.percentile import highest_hit
-from tacmap.rules.inquisitor.pinning import dive, loses_nerve
+from tacmap.rules.inquisitor.pinning import dive, loses_nerve, pin
 from tacmap.rules.inquisitor.scatter import TWO_D10, Drift, drift_after, land, short_of
 from tacmap.rules.inquisitor.sheet import edited, sheet_of, with_weapon
-from tacmap.rules.inquisitor.status import health_word
 from tacmap.rules.inquisitor.weapon import MODES
 from tacmap.rules.inquisitor.wounds import distract, harm_of, knock_back, strike
-from tacmap.rules.plan import Refusal, Sheet
+from tacmap.rules.plan import Refusal
 from tacmap.rules.shapes import Line, Marker
 from tacmap.rules.table import Table
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
-from tacmap.text import Text, t, verbatim
+from tacmap.text import t
 
 
 def snap_shot(scene: Scene, shooter: Token, index: int | None, target: Token) -> Attack | None:
@@ -40,7 +42,7 @@ def snap_shot(scene: Scene, shooter: Token, index: int | None, target: Token) ->
 def fire(table: Table, attack: Attack) -> None:
     """The action has been paid for."""
     first_hit = len(table.hits)
-    table.tell(_heading(attack), "heading")
+    announce(table, attack)
     _expend(table, attack)
     if len(attack.marks) == 1 and attack.marks[0].token:
         table.exposure = attack.marks[0].shelter.levels
@@ -48,21 +50,10 @@ def fire(table: Table, attack: Attack) -> None:
         weapon_mishap(table, attack)
     else:
         _draw_tracers(table, attack)
+        if attack.at_a_group and (shots := attack.marks[0].shots):
+            table.explain(shots[0].modifiers, shots[0].need)
         (_bombard if attack.bursts else _shoot)(table, attack)
-    _summarise(table, attack, first_hit)
-
-
-def _heading(attack: Attack) -> Text:
-    who, weapon, target = attack.shooter.ref, attack.weapon.name, attack.marks[0].token
-    if len(attack.marks) > 1:
-        return t("inq.sprays", "{who} sweeps a group with the {weapon}.", who=who, weapon=weapon)
-    if attack.weapon.thrown:
-        if target:
-            return t("inq.throws_at", "{who} throws the {weapon} at {whom}.", who=who, weapon=weapon, whom=target.ref)
-        return t("inq.throws", "{who} throws the {weapon}.", who=who, weapon=weapon)
-    if target:
-        return t("inq.fires_at", "{who} fires the {weapon} at {whom}.", who=who, weapon=weapon, whom=target.ref)
-    return t("inq.fires", "{who} fires the {weapon}.", who=who, weapon=weapon)
+    summarise(table, attack, first_hit)
 
 
 def _expend(table: Table, attack: Attack) -> None:
@@ -83,7 +74,9 @@ def _expend(table: Table, attack: Attack) -> None:
     in_hand = sheet_of(shooter).in_hand if weapon.thrown else attack.slot
     table.put(replace(edited(shooter, in_hand=in_hand), firing=shooter.firing or shows))
     distract(table, shooter.id)
-    if left is not None:
+    if left is not None and weapon.thrown:
+        table.say(t("inq.carried", "{weapon}: {left} left.", weapon=weapon.name, left=left))
+    elif left is not None:
         table.say(
             t("inq.ammo", "{mode}: {used} used, {left} left.", mode=MODES[attack.mode], used=attack.rounds, left=left)
         )
@@ -99,7 +92,7 @@ def aim_point(attack: Attack, mark: Mark) -> Hex:
 def _draw_tracers(table: Table, attack: Attack) -> None:
     centre = table.scene.grid.centre
     for mark in attack.marks:
-        target = (mark.token.id,) if mark.token else ()
+        target = (mark.named.id,) if mark.named else ()
         table.draw(
             Line(
                 (centre(attack.shooter.hex), centre(aim_point(attack, mark))),
@@ -113,33 +106,20 @@ def _draw_tracers(table: Table, attack: Attack) -> None:
         )
 
 
-def _roll_to_hit(table: Table, attack: Attack, mark: Mark, number: int) -> int:
-    shot = mark.shots[number]
-    if not number or shot != mark.shots[number - 1]:
+def _roll_to_hit(table: Table, attack: Attack, mark: Mark, shot: Shot, count: int = 1) -> list[int]:
+    """So many like shots, logged in one line. Those at a group were explained once for all."""
+    if not attack.at_a_group:
         table.explain(shot.modifiers, shot.need)
-    label = t("inq.roll.attack", "To hit")
-    roll = table.roll(
-        "attack",
-        D100,
-        label,
-        by=attack.shooter,
-        on=mark.token,
-        need=shot.need,
-        chance=shot.chance,
-        range_yd=mark.range_yd,
-    )
-    table.say(_verdict(roll, shot))
-    return roll
-
-
-def _verdict(roll: int, shot: Shot) -> Text:
-    if roll <= highest_hit(shot.need):
-        if roll > shot.need:
-            return t("inq.sure_hit", "Rolled {roll}: 01 to 05 always hits.", roll=roll)
-        return t("inq.hit", "Rolled {roll} against {need}%: a hit.", roll=roll, need=shot.need)
-    if roll <= shot.need:
-        return t("inq.sure_miss", "Rolled {roll}: 96 to 100 always misses.", roll=roll)
-    return t("inq.miss", "Rolled {roll} against {need}%: a miss.", roll=roll, need=shot.need)
+    label, by = t("inq.roll.attack", "To hit"), attack.shooter
+    rolls = [
+        table.roll(
+            "attack", D100, label, by=by, on=mark.token, need=shot.need, chance=shot.chance, range_yd=mark.range_yd
+        )
+        for _ in range(count)
+    ]
+    for line in verdict(rolls, shot.need):
+        table.say(line)
+    return rolls
 
 
 def _falls_short(table: Table, attack: Attack) -> None:
@@ -156,7 +136,11 @@ def _hits(table: Table, attack: Attack, mark: Mark) -> list[bool]:
     if attack.falls_short:
         _falls_short(table, attack)
         return []
-    rolls = [(_roll_to_hit(table, attack, mark, n), shot) for n, shot in enumerate(mark.shots)]
+    rolls = [
+        (roll, shot)
+        for shot, alike in groupby(mark.shots)
+        for roll in _roll_to_hit(table, attack, mark, shot, len(list(alike)))
+    ]
     hits = [roll <= shot.placed_on for roll, shot in rolls if roll <= highest_hit(shot.need)]
     if not hits or attack.mode != "flame":
         return hits
@@ -181,23 +165,24 @@ def _shoot(table: Table, attack: Attack) -> None:
             table.say(t("inq.space_share", "An empty space takes {n} {n:shot|shots}.", n=len(mark.shots)))
             continue
         hits = _hits(table, attack, mark)
-        if mark.token:
-            _under_fire(table, attack, mark, mark.token, hits)
-        else:
+        if not mark.named and not attack.at_a_group:
             who = attack.shooter.ref
             table.tell(
                 t("inq.on_the_mark", "{who} hits the mark.", who=who)
                 if hits
                 else t("inq.wide", "{who} misses the mark.", who=who)
             )
+        if mark.token:
+            _under_fire(table, attack, mark, mark.token, hits)
         if attack.weapon.thrown:
             _leave_counter(table, attack, mark, bool(hits))
 
 
 def _under_fire(table: Table, attack: Attack, mark: Mark, victim: Token, hits: list[bool]) -> None:
+    shaken = loses_nerve(table, victim, missed=not hits and not attack.at_a_group)
     if not hits:
         table.tell(t("inq.missed", "{whom} is not hit.", whom=victim.ref))
-    pinned = loses_nerve(table, victim, missed=not hits and not attack.at_a_group)
+    pinned = shaken and pin(table, victim.id)
     harm, wanted = harm_of(attack.weapon, sheet_of(attack.shooter)), attack.options.location
     struck = [strike(table, attack.shooter, victim, harm, mark.shelter, wanted if placed else None) for placed in hits]
     if attack.mode == "flame":
@@ -217,28 +202,15 @@ def _leave_counter(table: Table, attack: Attack, mark: Mark, hit: bool) -> None:
 def _bombard(table: Table, attack: Attack) -> None:
     caught: set[int] = set()
     for mark in attack.marks:
-        for number, shot in enumerate(mark.shots):
+        for shot in mark.shots:
             if attack.falls_short:
                 _falls_short(table, attack)
                 drift: Drift | None = Drift(TWO_D10)
             else:
-                roll = _roll_to_hit(table, attack, mark, number)
+                (roll,) = _roll_to_hit(table, attack, mark, shot)
                 drift = drift_after(roll, shot.need, mark.range_yd, attack.options.indirect)
             centre = land(table, attack.shooter, aim_point(attack, mark), drift)
             caught |= explode(table, attack.shooter, attack.weapon, centre)
     for target in (mark.token for mark in attack.marks if mark.token and mark.token.id not in caught):
-        if loses_nerve(table, target, missed=not attack.at_a_group):
+        if loses_nerve(table, target, missed=not attack.at_a_group) and pin(table, target.id):
             dive(table, target.id)
-
-
-def _summarise(table: Table, attack: Attack, first_hit: int) -> None:
-    hits = table.hits[first_hit:]
-    names = dict.fromkeys([*(mark.token.name for mark in attack.marks if mark.token), *(hit.on for hit in hits)])
-    if len(names) < 2:
-        return
-    rows = []
-    for victim in filter(None, map(table.scene.named, names)):
-        injuries = [hit.injury for hit in hits if hit.on == victim.name]
-        rows.append((verbatim(victim.ref), verbatim(len(injuries)), verbatim(sum(injuries)), health_word(victim)))
-    headings = (t("inq.column.figure", "Figure"), t("inq.column.hits", "Hits"), t("inq.column.injury", "Injury"))
-    table.summary = Sheet((*headings, t("inq.column.state", "State")), tuple(rows))

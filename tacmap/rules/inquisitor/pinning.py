@@ -25,14 +25,12 @@ def nerve_needed(token: Token, missed: bool) -> int:
 
 
 def loses_nerve(table: Table, token: Token, missed: bool) -> bool:
-    """Pins it if so. The dive waits until its wounds are known."""
     label = t("inq.roll.nerve_missed", "Nerve test (+20, missed)") if missed else t("inq.roll.nerve", "Nerve test")
-    if helpless(token) or passes(table, "nerve", label, token, nerve_needed(token, missed)):
-        return False
-    return pin(table, token.id)
+    return not helpless(token) and not passes(table, "nerve", label, token, nerve_needed(token, missed))
 
 
 def pin(table: Table, token_id: int) -> bool:
+    """The dive waits until its wounds are known."""
     token = table.token(token_id)
     if helpless(token):
         return False

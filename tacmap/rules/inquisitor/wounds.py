@@ -60,10 +60,8 @@ def _on_side(location: str, side: str | None) -> str:
     return f"{side}_{kind_of(location)}" if side and kind_of(location) != location else location
 
 
-def _locate(table: Table, shooter: Token, victim: Token, side: str | None, placed: str | None) -> str:
-    roll = table.roll("location", D100, t("inq.roll.location", "Hit location"), by=shooter, on=victim)
+def _locate(table: Table, shooter: Token, victim: Token, roll: int, side: str | None, placed: str | None) -> str:
     location = location_for(roll, side)
-    table.say(t("inq.location_roll", "Location {roll}: {location}.", roll=roll, location=LOCATIONS[location]))
     if placed is None:
         return location
     reachable = dict.fromkeys(_on_side(each, side) for each in within_shift(roll))
@@ -88,14 +86,20 @@ def strike(
     table: Table, shooter: Token, victim: Token, harm: Harm, shelter: Shelter, placed: str | None = None
 ) -> Struck:
     """One hit. `placed` is None unless it is a placed shot, and then where the shooter would like it."""
-    location = _locate(table, shooter, victim, limb_side(table.scene, victim, shelter), placed)
-    cover = shelter.armour[location]
+    roll = table.roll("location", D100, t("inq.roll.location", "Hit location"), by=shooter, on=victim)
+    location = _locate(table, shooter, victim, roll, limb_side(table.scene, victim, shelter), placed)
+    cover, whom, where = shelter.armour[location], victim.ref, LOCATIONS[location]
+    table.say(
+        t("inq.is_hit_on", "{whom} is hit: {location} (rolled {roll}).", whom=whom, location=where, roll=roll),
+        "result",
+        t("inq.is_hit", "{whom} is hit: {location}.", whom=whom, location=where) if cover is not None else None,
+    )
     if cover is None:
         table.hit(victim, location, 0)
-        table.tell(t("inq.ground_stops", "The ground shields {whom} from a hit.", whom=victim.ref))
+        table.tell(t("inq.ground_stops", "The ground shields {whom} from a hit.", whom=whom))
         return Struck(location, 0, 0)
-    table.tell(t("inq.is_hit", "{whom} is hit: {location}.", whom=victim.ref, location=LOCATIONS[location]))
-    damage = table.roll("damage", harm.dice, t("inq.roll.damage", "Damage"), by=shooter, on=victim)
+    label = t("inq.roll.damage", "Damage ({location})", location=where)
+    damage = table.roll("damage", harm.dice, label, by=shooter, on=victim)
     injury = past_armour(table, victim, location, damage, harm.energy, cover)
     table.hit(victim, location, injury)
     wound(table, victim.id, location, injury)
@@ -112,8 +116,7 @@ def past_armour(table: Table, victim: Token, location: str, damage: int, energy:
         t(
             "inq.damage_sum", "Damage {damage} − armour {armour} − cover {cover} = {injury}.",
             damage=damage, armour=armour, cover=cover, injury=injury,
-        ),
-        "result",
+        )
     )  # fmt: skip
     return injury
 
@@ -126,9 +129,7 @@ def wound(table: Table, victim_id: int, location: str, injury: int) -> None:
         level = min(sheet.injuries.get(location, 0) - (-injury // sheet.base_injury), levels_of(location))
         worst = {**sheet.worst, location: max(level, sheet.worst.get(location, 0))}
         table.put(edited(victim, injuries={**sheet.injuries, location: level}, worst=worst))
-        row = row_at(location, level)
-        table.say(t("inq.level", "{location}: {level}.", location=LOCATIONS[location], level=row.label), "result")
-        _suffer(table, victim, location, injury, row)
+        _suffer(table, victim, location, injury, row_at(location, level))
     if location == "head" and not fate(victim := table.token(victim_id)):
         label = t("inq.roll.head", "Toughness test for a head hit")
         if not passes(table, "toughness", label, victim, sheet.t):
@@ -139,9 +140,12 @@ def _suffer(table: Table, victim: Token, location: str, injury: int, row: Row) -
     sheet = sheet_of(victim)
     label = t("inq.roll.extra", "Further injury")
     extra = table.roll("extra_injury", row.extra, label, by=victim, on=victim) if row.extra else 0
+    where = LOCATIONS[location]
     if extra:
-        table.say(t("inq.extra", "The wound adds {extra} to the injury total.", extra=extra))
-    add_to_total(table, victim.id, injury + extra)
+        cause = t("inq.extra", "{location}: {level}, which adds {extra}.", location=where, level=row.label, extra=extra)
+    else:
+        cause = t("inq.level", "{location}: {level}.", location=where, level=row.label)
+    add_to_total(table, victim.id, injury + extra, cause)
     if row.fatal:
         _fall(table, victim.id, "dead", t("inq.dies", "{who} dies.", who=victim.ref))
     if fate(table.token(victim.id)):
@@ -160,17 +164,13 @@ def _suffer(table: Table, victim: Token, location: str, injury: int, row: Row) -
         _lose_grip(table, table.token(victim.id), location, certain=row.useless)
 
 
-def add_to_total(table: Table, token_id: int, injury: int) -> None:
+def add_to_total(table: Table, token_id: int, injury: int, cause: Text) -> None:
     token = table.token(token_id)
     sheet = sheet_of(token)
     total = min(sheet.injury_total + injury, MOST_INJURY)
     table.put(edited(token, injury_total=total))
-    table.say(
-        t(
-            "inq.total", "{who}'s injury total is {total} (unconscious above {limit}).",
-            who=token.ref, total=total, limit=sheet.consciousness,
-        )
-    )  # fmt: skip
+    limit = sheet.consciousness
+    table.say(t("inq.total", "{cause} Injury total {total}/{limit}.", cause=cause, total=total, limit=limit), "result")
     if total > sheet.t:
         _fall(table, token_id, "dead", t("inq.dies", "{who} dies.", who=token.ref))
     elif total > sheet.consciousness:
