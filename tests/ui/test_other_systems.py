@@ -110,7 +110,7 @@ def test_a_round_of_inquisitor(demo):
     me.key("A")
     me.click("Cultist 3")
     me.drag("Investigator", "Cultist 3")
-    me.choose("Mode", "Mode: Semi")
+    me.push("Semi-auto")
     aimed, plain = needs(finish(me, attack=99, nerve=1))
     assert aimed - plain == 20
 

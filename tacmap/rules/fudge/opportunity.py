@@ -66,7 +66,8 @@ def plan_watch(scene: Scene, action: Action) -> Plan:
 
 def cover_area(table: Table, action: Action) -> None:
     actor = changed(facing_its_mark(table.scene, action), aim=None, in_hand=action.weapon or 0)
-    table.tell(t("fudge.watches", "{who} waits with a weapon ready.", who=actor.ref), "heading")
+    heading = t("fudge.covers", "{who} covers an area for opportunity fire.", who=actor.ref)
+    table.say(heading, "heading", t("fudge.watches", "{who} waits with a weapon ready.", who=actor.ref))
     table.put(replace(having(actor, acted=True), firing=True))
     table.scene = without_watch(table.scene, actor)
     table.add_effect(_watch(action))

@@ -151,7 +151,7 @@ def _suffer(table: Table, victim: Token, location: str, injury: int, row: Row) -
     if fate(table.token(victim.id)):
         return
     tests = (injury >= sheet.shock_value) + (row.shock == "test")
-    label = t("inq.roll.shock", "Toughness test for system shock")
+    label = t("inq.roll.shock", "System shock test")
     if row.shock == "certain" or not all(passes(table, "shock", label, victim, sheet.t) for _ in range(tests)):
         _fall(table, victim.id, "out_of_action", t("inq.shocked", "{who} collapses from shock.", who=victim.ref))
         return
