@@ -38,6 +38,7 @@ class LogView(QTextBrowser):
         self.setPlaceholderText(tr("log.empty", "Every roll is explained here."))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setOpenLinks(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(8)
         self.anchorClicked.connect(self._show_all)
         self.verticalScrollBar().rangeChanged.connect(self._to_the_end)

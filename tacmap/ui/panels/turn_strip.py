@@ -7,7 +7,6 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QRes
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tacmap.play.turns import turn_order
-from tacmap.rules.system import Status
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import t
@@ -23,7 +22,8 @@ _HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 34, 4, 80, 132
 
 class _Card(NamedTuple):
     token: Token
-    status: Status
+    under: str
+    out: bool
     left: float
     width: float
 
@@ -55,11 +55,14 @@ class TurnStrip(QWidget):
 
     def _present(self) -> None:
         encounter, system = self._workspace.session.encounter, self._workspace.session.system
-        metrics, left = QFontMetrics(font(11, bold=True)), 0.0
+        metrics, small, left = QFontMetrics(font(11, bold=True)), QFontMetrics(font(10)), 0.0
         self._cards = []
         for token in turn_order(encounter.scene, encounter.turn):
-            width = max(_LEAST_WIDTH, min(_MOST_WIDTH, metrics.horizontalAdvance(token.name) + 32))
-            self._cards.append(_Card(token, system.status(encounter.scene, token), left, width))
+            status = system.status(encounter.scene, token)
+            under = words(status.health_word if status.out else status.doing or status.health_figure)
+            widest = max(metrics.horizontalAdvance(token.name), small.horizontalAdvance(under))
+            width = max(_LEAST_WIDTH, min(_MOST_WIDTH, widest + 32))
+            self._cards.append(_Card(token, under, status.out, left, width))
             left += width + _GAP
         if self._active != encounter.turn.active:
             self._active = encounter.turn.active
@@ -117,16 +120,18 @@ class TurnStrip(QWidget):
                 self._paint_card(painter, self._pressed[0], self._dragged_to - self._pressed[0].width / 2)
 
     def _paint_card(self, painter: QPainter, card: _Card, left: float) -> None:
-        token, status, colours = card.token, card.status, theme()
+        token, colours = card.token, theme()
         box, active = QRectF(left + 0.5, 0.5, card.width - 1, _HEIGHT - 1), token.id == self._active
         edge = "accent" if active else "dim" if token.id in self._workspace.token_ids else "line"
-        painter.setOpacity(0.45 if status.out else 1)
+        painter.setOpacity(0.45 if card.out else 1)
         painter.setPen(pen(colours.colour(edge), 1, dashed=token.hidden))
         painter.setBrush(colours.colour("accent", 0.16) if active else colours.colour("panel"))
         painter.drawRoundedRect(box, 6, 6)
         painter.fillPath(side_shape(token.side, 5).translated(left + 12, _HEIGHT / 2), colours.colour(token.side))
-        under = words(status.health_word if status.out else status.doing or status.health_figure)
-        for text, face, colour, top in ((token.name, font(11, bold=active), "text", 2), (under, font(10), "dim", 16)):
+        for text, face, colour, top in (
+            (token.name, font(11, bold=active), "text", 2),
+            (card.under, font(10), "dim", 16),
+        ):
             painter.setFont(face)
             painter.setPen(colours.colour(colour))
             shown = QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideRight, int(card.width) - 26)

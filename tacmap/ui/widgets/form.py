@@ -20,6 +20,7 @@ from tacmap.schema import Choice, Control
 from tacmap.ui.language import tr, words
 from tacmap.ui.widgets.basic import (
     GAP,
+    Elided,
     Entry,
     Fold,
     back_to_the_map,
@@ -128,7 +129,10 @@ def _numbers(control: Control, report: Report) -> tuple[QWidget, Show]:
         for stepper, value in zip(steppers, values, strict=False):
             stepper.show_value(value, control.low, control.high)
 
-    return holding(column(*(row(label(n, wrap=True), s) for n, s in zip(names, steppers, strict=True)), gap=2)), show
+    captions = [Elided() for _ in names]
+    for caption, name in zip(captions, names, strict=True):
+        caption.setText(name)
+    return holding(column(*map(row, captions, steppers), gap=2)), show
 
 
 def _editor(control: Control, report: Report) -> tuple[QWidget, Show]:
