@@ -128,9 +128,7 @@ class Gm:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         spot = self.view.mapTo(self.window, self.pixel(at))
-        QApplication.sendEvent(
-            self.window, QDragEnterEvent(spot.toPoint(), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-        )
+        QApplication.sendEvent(self.window, QDragEnterEvent(spot, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
         QApplication.sendEvent(self.window, QDropEvent(spot, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
         QApplication.processEvents()
 

@@ -122,9 +122,9 @@ def test_one_grenade_among_twelve_is_one_drag_one_enter_and_one_undo(ash):
 
 def test_a_miss_draws_the_scatter_arrow(ash):
     me = ash(BOMB)
-    me.drag(me.chip(), (0, -14))
+    me.drag(me.chip(), (0, -8))
     me.type_total(16)
-    assert any(shape.arrow and words(shape.label) == "3 yd" for shape in shapes(me, Line))
+    assert any(shape.arrow and words(shape.label) == "2 yd" for shape in shapes(me, Line))
 
 
 def test_a_cone_follows_the_pointer(ash):
