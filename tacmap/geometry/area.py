@@ -1,0 +1,102 @@
+"""A rectangle of the map as arrays, for sums over every hex at once."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tacmap.geometry.hexes import ROW_YD, Floats, Grid, Hex, Ints
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in yards."""
+
+
+class Area:
+    """Every array that belongs to an area has one entry for each of its hexes, in this order."""
+
+    def __init__(self, grid: Grid, box: Box) -> None:
+        self.grid, self.box = grid, box
+        hexes = grid.hexes_in_box(*box)
+        self.q, self.r = np.ascontiguousarray(hexes.T)
+        self.x, self.y = np.ascontiguousarray(grid.centres(hexes).T)
+
+    def __len__(self) -> int:
+        return len(self.q)
+
+    @cached_property
+    def _slots(self) -> tuple[int, int, Ints]:
+        first_q, first_r = int(self.q.min()) - 1, int(self.r.min()) - 1
+        slots = np.full((self.q.max() - first_q + 2, self.r.max() - first_r + 2), -1)
+        slots[self.q - first_q, self.r - first_r] = np.arange(len(self))
+        return first_q, first_r, slots
+
+    def indexes(self, q: Ints, r: Ints) -> Ints:
+        """-1 for a hex outside."""
+        first_q, first_r, slots = self._slots
+        found: Ints = slots[(q - first_q).clip(0, slots.shape[0] - 1), (r - first_r).clip(0, slots.shape[1] - 1)]
+        return found
+
+    def index(self, at: Hex) -> int | None:
+        found = int(self.indexes(np.array(at[0]), np.array(at[1])))
+        return found if found >= 0 else None
+
+    def rings(self, centre: Hex) -> Ints:
+        """The distance to each hex."""
+        q, r = self.q - centre[0], self.r - centre[1]
+        rings: Ints = (np.abs(q) + np.abs(r) + np.abs(q + r)) >> 1
+        return rings
+
+
+@lru_cache(maxsize=4)
+def area_of(grid: Grid, box: Box) -> Area:
+    """The same object for the same box, so that other caches can go by identity."""
+    return Area(grid, box)
+
+
+class _Lattice(NamedTuple):
+    values: NDArray[Any]
+    across: NDArray[np.float32]
+    along: NDArray[np.float32]
+    """Squared distances from each pixel's column and row to the nearest centre."""
+
+
+def pixel_values(grid: Grid, xs: Floats, ys: Floats, value_of: Callable[[Ints, Ints], NDArray[Any]]) -> NDArray[Any]:
+    """A picture, by rows, of the value of the hex under each pixel.
+
+    Alternate lines of hexes make two rectangular lattices, and a pixel is in whichever has the nearer centre. That
+    takes one comparison a pixel, where rounding to a hex takes twenty operations.
+    """
+    even, odd = (_lattice(grid, xs, ys, shift, value_of) for shift in (0, 1))
+    picture = even.values
+    np.copyto(picture, odd.values, where=(odd.along - even.along)[:, None] < even.across - odd.across)
+    return picture
+
+
+def _lattice(grid: Grid, xs: Floats, ys: Floats, odd: int, value_of: Callable[[Ints, Ints], NDArray[Any]]) -> _Lattice:
+    wide, narrow = (2 * ROW_YD, odd * ROW_YD), (1.0, odd / 2)
+    (step_x, first_x), (step_y, first_y) = (narrow, wide) if grid.pointy else (wide, narrow)
+    columns, across = _nearest(xs, step_x, first_x)
+    rows, along = _nearest(ys, step_y, first_y)
+    (columns, column_of), (rows, row_of) = (np.unique(each, return_inverse=True) for each in (columns, rows))
+    q, r = np.broadcast_arrays(
+        *(
+            (columns - rows[:, None], 2 * rows[:, None] + odd)
+            if grid.pointy
+            else (2 * columns + odd, rows[:, None] - columns)
+        )
+    )
+    return _Lattice(value_of(q, r).take(column_of, axis=1).take(row_of, axis=0), across, along)
+
+
+def _nearest(places: Floats, step: float, first: float) -> tuple[Ints, NDArray[np.float32]]:
+    whole = np.rint((places - first) / step)
+    return whole.astype(np.int64), ((places - first - whole * step) ** 2).astype(np.float32)
+
+
+def snapped(box: Box, step: float) -> Box:
+    """Grown to whole steps, so that a small change in what it holds leaves it the same."""
+    left, top, right, bottom = (edge / step for edge in box)
+    return math.floor(left) * step, math.floor(top) * step, math.ceil(right) * step, math.ceil(bottom) * step

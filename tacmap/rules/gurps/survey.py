@@ -1,0 +1,116 @@
+"""A GURPS attack at the easiest thing that shows, for the fire and danger maps."""
+
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from tacmap.geometry.body import PARTS
+from tacmap.geometry.hexes import neighbour
+from tacmap.geometry.viewshed import LEVELS, Ranks
+from tacmap.rules.action import Action
+from tacmap.rules.gurps import to_hit
+from tacmap.rules.gurps.arms import GUNS
+from tacmap.rules.gurps.attack import attack_of
+from tacmap.rules.gurps.body import places_of
+from tacmap.rules.gurps.hits import cover_chance
+from tacmap.rules.gurps.marks import mark_of
+from tacmap.rules.gurps.odds import _arrivals as arrivals
+from tacmap.rules.gurps.odds import reaching
+from tacmap.rules.gurps.panel import what_shows
+from tacmap.rules.gurps.sheet import sheet_of
+from tacmap.rules.gurps.shot import Shot, Way
+from tacmap.rules.gurps.success import LEAST_SKILL
+from tacmap.rules.gurps.tables import effective_range, range_modifier
+from tacmap.rules.gurps.view import Shelter, View, figure
+from tacmap.rules.modifiers import total
+from tacmap.rules.survey import Opening
+from tacmap.scene import Scene
+from tacmap.schema import replace
+
+_ANYWHERE = Way(None)
+_TRIAL_YD = 10
+_CLOSED = -99
+_CLEAR_OF_COVER = np.array([1 - cover_chance(Shelter(level), _ANYWHERE) for level in LEVELS])
+
+
+def _shot(scene: Scene, action: Action) -> Shot:
+    attack = attack_of(scene, action)
+    return Shot(attack, mark_of(scene, action), sum(attack.options.counts) or 1)
+
+
+class ShotSurvey:
+    def __init__(self, scene: Scene, action: Action) -> None:
+        self._real = _shot(scene, action)
+        self._arm, self._action = self._real.arm, action
+        self._speed_yd = to_hit.speed_of(self._real.attack, self._real.mark.token)
+        self.shooter = figure(scene, self._real.shooter)
+
+    @cached_property
+    def _ranges(self) -> tuple[Scene, Scene]:
+        """The two alone on open ground, face to face: level, and with the shooter higher."""
+        scene, shooter = self._real.attack.scene, replace(self._real.shooter, facing=0, altitude=0.0)
+        target = scene.token(self._action.targets[0])
+        target = replace(target, hex=neighbour(shooter.hex, 0, _TRIAL_YD + shooter.radius + target.radius), facing=3)
+        level = Scene(tokens=(shooter, target), darkness=scene.darkness, switches=scene.switches)
+        return level, level.with_token(replace(shooter, altitude=1.0))
+
+    def range_yd(self, ground_yd: int, rise_yd: float) -> int:
+        return effective_range(ground_yd, 0 if self._arm.weapon.kind == "beam" else rise_yd)
+
+    def band(self, range_yd: int) -> Hashable:
+        reach = self._arm.range
+        if not reach.least <= range_yd <= reach.most:
+            return None
+        bunched = 10 * range_yd < (reach.half or 0)
+        return range_modifier(range_yd + self._speed_yd), bunched, to_hit.laser_shows(self._real.attack, range_yd)
+
+    def need(self, range_yd: int) -> int:
+        return total(_shot(self._ranges[0], replace(self._action, range_yd=range_yd)).lines_for(_ANYWHERE))
+
+    def rest_bonus(self) -> int:
+        if not self._real.attack.aim or self._arm.weapon.kind not in (*GUNS, "crossbow"):
+            return 0
+        braced = replace(self._action, options=replace(self._action.options, braced=True))
+        return ShotSurvey(self._real.attack.scene, braced).need(_TRIAL_YD) - self.need(_TRIAL_YD)
+
+    def openings(self, ranks: Ranks, from_above: bool) -> list[Opening]:
+        """A random location, and the easiest that shows. Each location's part in them is read from one real shot."""
+        shot, level = _shot(self._ranges[from_above], self._action), np.zeros(len(ranks), dtype=np.int64)
+        if not shot.has_locations:
+            return [Opening(level, np.where(ranks.any(axis=1), 1.0, 0.0))]
+        share = np.zeros(len(ranks))
+        for chance, place, _ in arrivals(shot, _ANYWHERE, None):
+            share += (chance * _CLEAR_OF_COVER)[ranks[:, PARTS.index(place.like)]]
+        easiest = level + _CLOSED
+        for part, modifiers in _aiming(shot):
+            np.maximum(easiest, np.array(modifiers)[ranks[:, PARTS.index(part)]], out=easiest)
+        return [Opening(level, share), Opening(easiest, (easiest > _CLOSED).astype(np.float64))]
+
+    def chance(self, need: int) -> float:
+        return self._real.chance(need) if need >= LEAST_SKILL else 0
+
+    def exact(self) -> float:
+        shot = self._real
+        if self.band(shot.range_yd) is None:
+            return 0
+        return max((reaching(shot, way) for way in _ways(shot) if self.chance(total(shot.lines_for(way)))), default=0)
+
+
+def _aiming(shot: Shot) -> Iterator[tuple[str, tuple[int, int, int]]]:
+    """For each location, by level: what aiming there adds to a shot at a random location."""
+    target, whole = shot.mark.token, shot.view
+    assert target and whole
+    halves = View(dict.fromkeys(whole.shelters, Shelter("half")), whole.seen)
+    anywhere = total(to_hit.place_lines(target, whole, None, through=False, chinks=False))
+    for place in places_of(sheet_of(target)):
+        if shot.closed(Way(place)) is None:
+            half, exposed = (total(to_hit.place_lines(target, each, place, False, False)) for each in (halves, whole))
+            yield place.like, (_CLOSED, half - anywhere, exposed - anywhere)
+
+
+def _ways(shot: Shot) -> list[Way]:
+    if shot.blind:
+        return []
+    shows = what_shows(shot) if shot.has_locations else None
+    return [_ANYWHERE, shows] if shows else [_ANYWHERE]

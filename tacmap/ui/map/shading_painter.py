@@ -1,0 +1,77 @@
+"""Draws a fire or danger map as one picture, and the ramp of its legend."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from tacmap.geometry.area import pixel_values
+from tacmap.text import render, t
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import path_through, pen
+from tacmap.ui.map.labels import Label, Labels
+from tacmap.ui.theme import Theme, font
+from tacmap.views.shading import STEPS_FROM, Shading
+
+# From viridis and inferno, whose lightness climbs evenly, so they read with any colour vision.
+_RAMPS = {
+    "fire": ("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725"),
+    "danger": ("#57106e", "#87216b", "#b53359", "#dd513a", "#f57d15", "#fbb61a", "#f3e55d"),
+}
+_OPACITY = 0.42
+
+
+def _colours(kind: str, theme: Theme) -> list[QColor]:
+    """The higher the chance, the further from the ground's own lightness."""
+    colours = [QColor(each) for each in _RAMPS[kind][:: 1 if theme.name == "dark" else -1]]
+    for colour in colours:
+        colour.setAlphaF(_OPACITY)
+    return colours
+
+
+class ShadingPainter:
+    def __init__(self) -> None:
+        self._key: object = None
+        self._image = QImage()
+
+    def paint(
+        self, painter: QPainter, shading: Shading, camera: Camera, theme: Theme, labels: Labels, language: str
+    ) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        if self._key != (shading, camera, theme, ratio):
+            self._key, self._image = (shading, camera, theme, ratio), _picture(shading, camera, theme, ratio)
+        painter.drawImage(0, 0, self._image)
+        if at := shading.best_cover:
+            grid = shading.area.grid
+            outline = camera.transform.map(path_through(grid.corners(at).tolist(), closed=True))
+            painter.strokePath(outline, pen(theme.colour("window", 0.8), 6))
+            painter.strokePath(outline, pen(theme.colour("safe"), 3))
+            text = ((render(t("odds.best_cover", "Best cover"), language), "safe"),)
+            labels.add(Label(text, camera.to_screen(grid.centre(at)), camera.scale * 0.55 + 3, strong=True))
+
+
+def _picture(shading: Shading, camera: Camera, theme: Theme, ratio: float) -> QImage:
+    width, height = round(camera.width * ratio), round(camera.height * ratio)
+    xs, ys = (
+        ((np.arange(pixels) + 0.5) / ratio - offset) / camera.scale
+        for pixels, offset in zip((width, height), camera.offset, strict=True)
+    )
+    steps = pixel_values(shading.area.grid, xs, ys, shading.steps_at)
+    image = QImage(steps.data, width, height, width, QImage.Format.Format_Indexed8)
+    image.setColorTable([0, *(colour.rgba() for colour in _colours(shading.kind, theme))])
+    image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    return image
+
+
+def paint_ramp(painter: QPainter, box: QRectF, kind: str, theme: Theme) -> None:
+    """The colours as they look on bare ground, each over the percentage at which it begins."""
+    colours = _colours(kind, theme)
+    width, height = box.width() / (len(colours) + 1), box.height() * 0.45
+    painter.fillRect(QRectF(box.left(), box.top(), box.width(), height), theme.colour("ground"))
+    painter.setFont(font(round(height * 0.9)))
+    painter.setPen(theme.colour("dim"))
+    for n, figure in enumerate(("0%", f"<{STEPS_FROM[1]}", *(f"{each}+" for each in STEPS_FROM[1:]))):
+        swatch = QRectF(box.left() + n * width, box.top(), width, height)
+        if n:
+            painter.fillRect(swatch, colours[n - 1])
+        painter.drawText(swatch.adjusted(0, height, 0, box.height() - height), Qt.AlignmentFlag.AlignCenter, figure)
