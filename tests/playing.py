@@ -5,6 +5,9 @@ from random import Random
 
 from tacmap.files.decode import decode
 from tacmap.play.steps import play_steps, result_json
+from tacmap.rules.library import generic_weapons
+from tacmap.rules.systems import system_of
+from tacmap.schema import replace
 from tacmap.text import render
 
 
@@ -39,3 +42,9 @@ def needs(step, key):
 
 def injuries(step, figure):
     return [hit["injury"] for hit in step["hits"] if hit["on"] == figure and hit["injury"] > 0]
+
+
+def armed(scene, weapon=None):
+    """Every token has a default sheet and one weapon: this, or the system's pistol."""
+    sheet = system_of(scene).sheet_type(weapons=(weapon or generic_weapons(scene.system)[0],))
+    return replace(scene, tokens=tuple(token.with_sheet(scene.system, sheet) for token in scene.tokens))

@@ -43,7 +43,13 @@ def compare(scene: Scene, action: Action, plan: Plan) -> Work[list[Option]]:
             other = replace(action, options=choices)
             if odds := _odds_if_allowed(plan_of(scene, other), plan):
                 options.append(Option(label, other, odds))
+                if label.id == options[-2].label.id == "compare.count" and _much_the_same(odds, options[-2].odds):
+                    options.pop()  # It only spends more ammunition.
     return options + _after_aiming(scene, action, plan)
+
+
+def _much_the_same(one: Odds, other: Odds) -> bool:
+    return abs((one.expected or 0) - (other.expected or 0)) < 0.05 and abs((one.drop or 0) - (other.drop or 0)) < 0.005
 
 
 def ranked(options: list[Option], by_drop: bool = False) -> list[Option]:

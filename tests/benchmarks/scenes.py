@@ -73,4 +73,4 @@ def _token(random, system, number, at):
 
 
 def long_gun(system):
-    return next(each for each in generic_weapons(system) if any(k in each.name.lower() for k in ("assault", "autogun")))
+    return next(each for each in generic_weapons(system) if each.name == "Assault rifle")

@@ -10,11 +10,12 @@ from tacmap.ui.background import Background
 from tacmap.ui.language import tr, words
 from tacmap.ui.panels.injury_plot import InjuryPlot
 from tacmap.ui.theme import font, theme
-from tacmap.ui.widgets.basic import Fold, column, holding, label, say, tip
+from tacmap.ui.widgets.basic import Fold, column, holding, label, tip
 from tacmap.ui.workspace import Workspace
 
 _INJURY, _DROP = 2, 3
-_MOST_ROWS = 6
+_MOST_ROWS = 9
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class _Table(QTreeWidget):
@@ -40,7 +41,7 @@ class _Table(QTreeWidget):
         header.setSectionsMovable(False)
         tip(header, tr("compare.rank", "Click Injury or Drop to rank by it. Left and Right do the same."))
         for figures in range(1, self.columnCount()):
-            self.headerItem().setTextAlignment(figures, Qt.AlignmentFlag.AlignRight)
+            self.headerItem().setTextAlignment(figures, _RIGHT)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and (item := self.currentItem()):
@@ -136,12 +137,7 @@ class ComparePanel(Fold):
     def _show(self, option: Option | None) -> None:
         self.plot.present(option)
         assumed = option.odds.assumes if option else None
-        say(
-            self.assumes,
-            tr("compare.assumes", "Assumes: {what}", what=assumed)
-            if assumed
-            else tr("compare.no_defence", "Assumes no defence"),
-        )
+        self.assumes.setText(words(assumed) or tr("compare.no_defence", "With no defence"))
 
     def _choose(self, item: QTreeWidgetItem) -> None:
         session, option = self._workspace.session, self._option(item)
@@ -156,7 +152,7 @@ def _row(option: Option, in_hand: bool) -> QTreeWidgetItem:
     item = QTreeWidgetItem([words(option.label), percent(odds.landed), f"{odds.expected:.1f}", drop])
     for section in range(item.columnCount()):
         if section:
-            item.setTextAlignment(section, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setTextAlignment(section, _RIGHT)
         if in_hand:
             item.setFont(section, font(12, bold=True))
             item.setForeground(section, theme().colour("accent"))
