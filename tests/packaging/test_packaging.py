@@ -1,0 +1,111 @@
+"""The parts of packaging/ that need no build. `.ci/run` builds and starts the wheel and the bundle."""
+
+import configparser
+import importlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QImage
+
+PACKAGING = Path(__file__).parents[2] / "packaging"
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.syspath_prepend(PACKAGING)
+    return importlib.import_module
+
+
+@pytest.fixture
+def bootstrap(script, tmp_path, monkeypatch):
+    """On a copy of the recipe, with its commands recorded in place of being run."""
+    module = script("bootstrap")
+    shutil.copy(PACKAGING.parent / "pyproject.toml", tmp_path)
+    monkeypatch.setattr(module, "CONSTRAINTS", Path(shutil.copy(module.CONSTRAINTS, tmp_path)))
+    monkeypatch.setattr(module, "ROOT", tmp_path)
+    monkeypatch.setattr(module, "VENV", tmp_path)
+    monkeypatch.setattr(module, "ran", [], raising=False)
+    monkeypatch.setattr(module, "succeeds", lambda *command: module.ran.append(command) or True)
+    return module
+
+
+def test_it_installs_again_only_when_the_recipe_changes(bootstrap):
+    for extra in ("dev", "dev"):
+        bootstrap.install_project(extra)
+    assert len(bootstrap.ran) == 1
+    bootstrap.CONSTRAINTS.write_text("numpy==2.0.0")
+    bootstrap.install_project("dev")
+    assert len(bootstrap.ran) == 2
+
+
+def test_pins_that_this_python_cannot_meet_are_dropped(bootstrap, monkeypatch):
+    monkeypatch.setattr(
+        bootstrap, "succeeds", lambda *words: bootstrap.ran.append(words) or "--constraint" not in words
+    )
+    bootstrap.install_project("")
+    assert ["--constraint" in command for command in bootstrap.ran] == [True, False]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Debian's packages")
+def test_a_user_who_may_not_install_libraries_gets_the_command(bootstrap, monkeypatch, capsys):
+    monkeypatch.setattr(bootstrap, "loads", lambda library: library != "libEGL.so.1")
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.setattr(shutil, "which", lambda name: name)
+    bootstrap.install_system_packages()
+    assert "sudo apt-get install -y --no-install-recommends libegl1" in capsys.readouterr().out
+    assert not bootstrap.ran
+
+
+def test_an_old_python_is_told_so(bootstrap, monkeypatch):
+    monkeypatch.setattr(bootstrap, "OLDEST_PYTHON", (99, 0))
+    with pytest.raises(SystemExit, match="needs Python"):
+        bootstrap.main(["demo"])
+
+
+def test_every_dependency_is_pinned_by_version_alone():
+    def key(name):
+        return re.split(r"[^\w-]", name)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((PACKAGING.parent / "pyproject.toml").read_text())["project"]
+    wanted = [
+        *project["dependencies"],
+        *(name for extra in project["optional-dependencies"].values() for name in extra),
+    ]
+    pins = [line for line in (PACKAGING / "constraints.txt").read_text().splitlines() if not line.startswith("#")]
+    assert all(re.fullmatch(r"[\w-]+==[\w.]+", pin) for pin in pins)
+    assert set(map(key, wanted)) <= set(map(key, pins))
+
+
+def test_the_notices_hold_each_library_s_licence(script):
+    text = script("notices").third_party_notices([])
+    for words in ("numpy 2", "shiboken6", "GEOS", "Python 3", "GNU LESSER GENERAL PUBLIC LICENSE", "Redistribution"):
+        assert words in text
+
+
+@pytest.mark.parametrize("system", ["win32", "darwin"])
+def test_the_icon_is_drawn_for_each_system(script, qapp, tmp_path, system):
+    suffix, pixels = script("bundle").ICON_FORMATS[system]
+    icon = QImage(str(script("bundle").draw_icon(tmp_path / f"icon.{suffix}", pixels)))
+    assert icon.width() == pixels and icon.pixelColor(pixels // 2, pixels // 2).alpha() == 255
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a Linux desktop")
+def test_the_menu_entry_and_file_association_are_added_and_removed(script, tmp_path):
+    (bundle := tmp_path / "my games 100%").mkdir()
+    script("bundle").furnish(bundle, [])
+    data = tmp_path / "data"
+    environment = {**os.environ, "XDG_DATA_HOME": str(data)}
+    subprocess.run([bundle / "install.sh"], check=True, env=environment)
+    entry = configparser.RawConfigParser()
+    entry.read(data / "applications" / "tacmap.desktop", encoding="utf-8")
+    assert entry["Desktop Entry"]["Exec"] == f'"{bundle}%/tacmap" %f'
+    kind = entry["Desktop Entry"]["MimeType"].rstrip(";")
+    assert f'type="{kind}"' in (data / "mime" / "packages" / "tacmap.xml").read_text(encoding="utf-8")
+    subprocess.run([bundle / "install.sh", "--remove"], check=True, env=environment)
+    assert not list(data.rglob("tacmap.*"))
