@@ -12,6 +12,7 @@ from tacmap.files.atomic import make_folder, remove_drafts, remove_stale, replac
 from tacmap.files.decode import decode
 from tacmap.files.pictures import Pictures, keep, pictures_used
 from tacmap.files.saves import ENCOUNTER, member_of, packed, reading_back, unzipped
+from tacmap.files.soundness import playable
 from tacmap.files.source import decode_json, read_bytes
 from tacmap.files.versions import About, Origin, Version, surplus
 from tacmap.geometry.heights import Heights
@@ -73,7 +74,7 @@ class Autosaves:
                 keep(pictures, read_bytes(self._picture_folder / Path(digest).name))
         # The fight is worth more than its picture, so it opens without one that has gone.
         with within(file=str(version.file)), unzipped(version.file) as archive:
-            return decode(decode_json(member_of(archive, ENCOUNTER)), self.folder, pictures)[0]
+            return playable(*decode(decode_json(member_of(archive, ENCOUNTER)), self.folder, pictures))[0]
 
     def write(self, snapshot: Snapshot, pictures: Pictures) -> Version:
         """Raises InputError, and then every earlier version is as it was."""
@@ -115,13 +116,12 @@ class Autosaves:
             stream.write(picture)
 
     def thin(self, now: datetime) -> None:
-        versions = list(self.versions())
-        for version in surplus(versions, now):
+        for version in surplus(list(self.versions()), now):
             self._known.pop(version.file, None)
             with suppress(OSError):
                 version.file.unlink()
         if all(file in self._known for file in self.files()):  # A version that could not be read may need any picture.
-            used = {digest for version in versions for digest in version.about.pictures}
+            used = {digest for version in self.versions() for digest in version.about.pictures}
             with suppress(OSError):
                 remove_stale(file for file in self._picture_folder.iterdir() if file.name not in used)
         remove_drafts(self.folder)

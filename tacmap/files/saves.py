@@ -14,6 +14,7 @@ from tacmap.files.atomic import remove_drafts, replacing
 from tacmap.files.decode import decode
 from tacmap.files.encode import encode
 from tacmap.files.pictures import Pictures, keep, picture_format, pictures_used, pixel_size
+from tacmap.files.soundness import playable
 from tacmap.files.source import MOST_BYTES, decode_json, read_bytes
 from tacmap.play.encounter import Encounter
 from tacmap.play.steps import Step
@@ -32,11 +33,11 @@ def load(path: Path, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
         data = read_bytes(path)
         if data.startswith(b"PK"):
             carried: Pictures = {}  # A save is judged by what it holds, not by what happens to be open.
-            opened = decode(decode_json(_unpack(data, carried)), None, carried)
+            opened = playable(*decode(decode_json(_unpack(data, carried)), None, carried))
             pictures.update(carried)
             return opened
         _check_json_size(len(data))
-        return decode(decode_json(data), path.parent, pictures)
+        return playable(*decode(decode_json(data), path.parent, pictures))
 
 
 def _check_json_size(size: int) -> None:

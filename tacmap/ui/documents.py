@@ -71,7 +71,9 @@ class Document(QObject):
         if self.autosaver and self._sitting and pieces_of(encounter.scene):
             changed, self._offered = encounter != self._offered, encounter
             if changed or even_unchanged:
-                step = session.plan.title if session.plan else session.history.present.label
+                step = session.history.present.label
+                if session.plan:
+                    step = t("autosave.in_hand", "In hand: {action}", action=session.plan.title)
                 self.autosaver.offer(Snapshot(self._sitting, encounter, self.origin, step, self.modified))
 
     def secure(self) -> bool:

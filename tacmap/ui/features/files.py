@@ -96,6 +96,7 @@ class Files(QObject):
             for version in (unsaved_work(versions) if only_unsaved else versions)
         ]
         if found:
+            self._workspace.select()  # The arrow keys are for the list now, not for a token.
             self._window.search.open(tr("autosave.search", "Type a name, a date or an action"), found)
         elif only_unsaved:
             self._workspace.noticed.emit(Notice(t("autosave.all_saved", "No encounter has unsaved changes.")))
@@ -160,10 +161,12 @@ def _described(version: Version) -> str:
     about = version.about
     return tr(
         "autosave.version",
-        "{name} · {when}\nRound {round}, {count} {count:figure|figures} · {step}",
+        "{name} · {when}\n{round}, {count} {count:figure|figures} · {step}",
         name=title_of(about.origin),
         when=when(version),
-        round=about.round,
+        round=t("turn.round", "Round {round}", round=about.round)
+        if about.round
+        else t("autosave.unbegun", "Not begun"),
         count=about.tokens,
         step=about.step,
     )

@@ -1,0 +1,56 @@
+"""Forks a process that saves without pause, kills it at a random moment, and prints which state is on disk."""
+
+import itertools
+import os
+import signal
+import sys
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from random import Random
+
+from tacmap.files.autosaves import Autosaves, Snapshot
+from tacmap.files.saves import load, save
+from tacmap.files.versions import Origin
+from tests.files.fights import EDIT, squad, with_pictures
+
+
+def main(writer, folder, kills):
+    pictures, store, path = {}, Autosaves(folder), folder / "fight.tacmap"
+    states = {"first": with_pictures(squad(4), pictures, 10), "second": with_pictures(squad(6), pictures, 20)}
+
+    def write(encounter):
+        if writer == "save":
+            save(path, encounter, pictures)
+        else:
+            store.write(Snapshot("one", encounter, Origin(), EDIT, True), pictures)
+            store.thin(datetime.now(UTC))
+
+    def read():
+        return load(path, {})[0] if writer == "save" else store.read(store.version(store.files()[0]), {})
+
+    write(states["second"])
+    started = time.perf_counter()
+    write(states["first"])
+    one_write_s, random = min(0.02, time.perf_counter() - started), Random(1)
+    for _ in range(kills):
+        waiting, ready = os.pipe()
+        if not (child := os.fork()):
+            try:
+                for encounter in itertools.cycle(random.sample(list(states.values()), 2)):
+                    write(encounter)
+                    os.write(ready, b".")
+            finally:
+                os._exit(1)
+        os.close(ready)
+        os.read(waiting, 1)
+        time.sleep(random.uniform(0, 2 * one_write_s))
+        os.kill(child, signal.SIGKILL)
+        assert os.waitpid(child, 0)[1] == signal.SIGKILL
+        os.close(waiting)
+        found = read()
+        print(next(name for name, state in states.items() if state == found), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]))

@@ -1,0 +1,40 @@
+"""Writes a sample of the present format version for each rule system: python -m tests.old_saves.make
+
+Run it when VERSION goes up. The samples of a released version are never made again.
+"""
+
+import json
+from pathlib import Path
+
+from tacmap.files.document import VERSION
+from tacmap.files.saves import save
+from tacmap.play.session import Session
+from tacmap.play.steps import result_json
+from tacmap.text import render
+from tests.files.fights import DEMOS, in_mid_attack, with_pictures
+
+FOLDER = Path(__file__).parent
+
+
+def facts(encounter, pictures):
+    """What a GM would miss, in terms that outlast the format."""
+    scene, question = encounter.scene, Session(encounter).question
+    found = {
+        "tokens": result_json(encounter, [])["tokens"],
+        "cover": [[each.name, each.points] for each in scene.cover],
+        "ground": list(scene.ground.items()),
+        "effects": [effect.kind for effect in scene.effects],
+        "turn": [encounter.turn.round, encounter.turn.active],
+        "log": [render(line.text) for line in encounter.log],
+        "next_roll": question and question.purpose,
+        "pictures": sorted(pictures),
+    }
+    return json.loads(json.dumps(found))
+
+
+if __name__ == "__main__":
+    for system in DEMOS:
+        pictures = {}
+        encounter, path = with_pictures(in_mid_attack(system), pictures), FOLDER / f"v{VERSION}-{system}.tacmap"
+        save(path, encounter, pictures)
+        path.with_suffix(".json").write_text(json.dumps(facts(encounter, pictures)) + "\n")
