@@ -1,11 +1,13 @@
 """Cover as the players believe it to be: what is hidden is gone, and a shut secret door is wall."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, TypeVar
 
 import shapely
 
+from tacmap.geometry.hexes import Point
 from tacmap.scene.cover import Cover
 from tacmap.scene.scene import Scene
 from tacmap.schema import replace
@@ -40,7 +42,14 @@ def _as_wall(door: Cover, walls: Sequence[Cover], index: shapely.STRtree) -> Cov
     like = max(beside, key=lambda wall: (not wall.preset.glazed, wall.top), default=None)
     like = like or (Cover() if door.preset.door else door)
     look = Cover(door.id, material=like.material, height=like.height, base=like.base, opening=like.opening)
-    return replace(look, polygon=door.polygon, line=door.line, secret=True)
+    corners = [point for wall in beside for point in wall.points]
+    line = tuple(_snapped(point, corners) for point in door.line)  # Light through a crack would give it away.
+    return replace(look, polygon=door.polygon, line=line if len(set(line)) > 1 else door.line, secret=True)
+
+
+def _snapped(point: Point, corners: Sequence[Point]) -> Point:
+    near = (corner for corner in corners if math.dist(corner, point) <= JOINS_YD)
+    return min(near, key=lambda corner: math.dist(corner, point), default=point)
 
 
 @by_identity

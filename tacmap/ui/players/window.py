@@ -56,8 +56,9 @@ class PlayerWindow(QWidget):
                 self._picture = self._screen.picture(self.showing, *size)
             except Exception:  # Half a picture might be the half without its fog.
                 logging.getLogger(__name__).exception("The players' picture could not be drawn")
-                self._screen = Screen(self._images)
-                self._picture = self._screen.picture(Showing(language=self.showing.language), *size)
+                self._screen, self.showing = Screen(self._images), Showing(language=self.showing.language)
+                self._picture = self._screen.picture(self.showing, *size)
+                QTimer.singleShot(0, self, self.changed.emit)
         return self._picture
 
     def _stall(self, stalled: bool = True) -> None:

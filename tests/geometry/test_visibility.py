@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tacmap.geometry.coordinates import coordinate, hex_called
+from tacmap.geometry.exposure import Figure, exposure
+from tacmap.geometry.hexes import Grid
+from tacmap.geometry.mask import Mask, filled
+from tacmap.geometry.visibility import visibility_polygon
+from tacmap.geometry.visibility_figures import seen_by_any
+from tacmap.scene import Cover, Scene
+
+
+def walls(seed, count, whole=False):
+    random = np.random.default_rng(seed)
+    starts = random.uniform(-20, 20, (count, 2))
+    segments = np.stack((starts, starts + random.uniform(-5, 5, (count, 2))), axis=1)
+    return segments.round() if whole else segments
+
+
+@pytest.mark.parametrize("count", [0, 3, 40, 400])
+@pytest.mark.parametrize(("eye", "whole"), [((0.13, 0.29), False), ((0.5, 0.0), True)])
+def test_the_polygon_agrees_with_a_line_to_each_point(count, eye, whole):
+    segments = walls(count, count, whole)
+    outline = visibility_polygon(segments, eye, 50)
+    points = eye + np.random.default_rng(1).normal(0, 6, (1500, 2))
+    lines = shapely.linestrings(np.stack((np.broadcast_to(eye, points.shape), points), axis=1))
+    clear = ~shapely.intersects(lines, shapely.multilinestrings(segments)) if count else True
+    assert (shapely.contains_xy(shapely.Polygon(outline), *points.T) != clear).sum() <= 2
+
+
+def test_a_mask_holds_what_its_outline_encloses():
+    outline = np.array([(-20.0, -3.0), (17.0, -18.0), (2.0, 1.0), (9.0, 25.0)])
+    mask, shape = Mask.of(*filled(outline)), shapely.Polygon(outline)
+    points = np.random.default_rng(1).uniform(-30, 30, (4000, 2))
+    points = points[shapely.distance(shape.exterior, shapely.points(points)) > 0.1]
+    assert (mask.holds(points) == shapely.contains_xy(shape, *points.T)).all()
+    assert mask.bounds == pytest.approx(shape.bounds, abs=0.6)
+    assert mask | mask is mask
+    assert not mask - mask
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_short_cut_never_overrules_the_exact_lines(seed):
+    materials = ("wall", "wall", "low_brick_wall", "window")
+    cover = (
+        Cover(n, line=tuple(map(tuple, s)), material=materials[n % 4]) for n, s in enumerate(walls(seed, 70).tolist())
+    )
+    terrain, watcher = Scene(cover=tuple(cover)).terrain, Figure((0.0, 0.0), 0)
+    places = np.random.default_rng(seed).uniform(-14, 14, (60, 2)).tolist()
+    targets = [Figure(tuple(at), 0 if n % 5 else 6, stance="firing" if n % 3 else None) for n, at in enumerate(places)]
+    exact = [exposure(terrain, watcher, target).seen for target in targets]
+    assert seen_by_any(terrain, [watcher], targets) == exact
+    assert 0 < sum(exact) < len(exact)
+
+
+@given(st.booleans(), st.tuples(st.integers(-3000, 3000), st.integers(-3000, 3000)))
+def test_a_coordinate_leads_back_to_its_hex(pointy, at):
+    grid = Grid(pointy)
+    assert hex_called(grid, coordinate(grid, at).lower(), (at[0] + 40, at[1] - 40)) == at
+
+
+def test_coordinates_as_people_type_them():
+    assert [coordinate(Grid(), at) for at in ((0, 0), (5, 10), (26, -16))] == ["A0", "F12", "AA-3"]
+    assert hex_called(Grid(), " ｆ １２", (0, 0)) == (5, 10)
+    assert [hex_called(Grid(), typed, (0, 0)) for typed in ("", "F", "12", "Guard 1")] == [None] * 4
