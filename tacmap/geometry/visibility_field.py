@@ -5,13 +5,14 @@ Walls higher than the eye cut an exact polygon. Hills, low cover, openings and s
 
 import math
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from tacmap.geometry.hexes import Floats, Ints
-from tacmap.geometry.mask import CELLS_A_YARD, Mask, Place, filled, grown
+from tacmap.geometry.mask import CELLS_A_YARD, Mask, Place, filled, grown, spread
 from tacmap.geometry.sight import Flags, Spot
 from tacmap.geometry.terrain import Terrain
 from tacmap.geometry.visibility import RAY_ANGLES, RAYS, Fan, visibility_polygon
@@ -22,6 +23,7 @@ _CHEST_YD = 1.5
 """A place is in view if someone standing there would show at this height."""
 _STEP_YD = 0.25
 _PEER_YD = 1.0
+_PIECE_YD, _MOST_PIECES = 3, 100
 _TABLE_MIDDLE = SIGHT_YD * CELLS_A_YARD // 2 + 4
 
 
@@ -54,8 +56,19 @@ def screens(terrain: Terrain) -> Screens:
     ]
     edge, bottom, top, see_through_yd, solid = np.array(rows, dtype=float).reshape(-1, 5).T
     segments, owners = segments[edge.astype(np.int64)], owners[edge.astype(np.int64)]
+    row, segments = _in_pieces(segments) if terrain.ground else (np.arange(len(segments)), segments)
     ground = terrain.ground.at_each(*terrain.grid.hexes_at(*segments.mean(axis=1).T))
-    return Screens(segments, owners, ground, ground + bottom, ground + top, see_through_yd, solid > 0)
+    heights = (ground, ground + bottom[row], ground + top[row])
+    return Screens(segments, owners[row], *heights, see_through_yd[row], solid[row] > 0)
+
+
+def _in_pieces(segments: Floats) -> tuple[Ints, Floats]:
+    """A long wall rises and falls with the ground."""
+    steps = segments[:, 1] - segments[:, 0]
+    counts = np.ceil(np.hypot(*steps.T) / _PIECE_YD).clip(1, _MOST_PIECES).astype(np.int64)
+    row, nth = spread(np.zeros_like(counts), counts)
+    shares = np.stack((nth, nth + 1), axis=1) / counts[row, None]
+    return row, segments[row, :1] + shares[..., None] * steps[row, None]
 
 
 def walls_among(cover: Screens) -> Flags:
@@ -91,12 +104,19 @@ def _polar_view(terrain: Terrain, cover: Screens, eye: Spot, reach_yd: float) ->
     low, high = (((height[row] - eye[2]) / distance).astype(np.float32) for height in (cover.bottom, cover.top))
     overhead = np.isfinite(low) & (high > 0)
     np.maximum.at(floor.reshape(-1), cell[~overhead], high[~overhead])
-    seen: Flags = chest >= np.maximum.accumulate(floor) - 1e-6
+    seen: Flags = chest >= _outwards(np.maximum, floor) - 1e-6
     if overhead.any():
         ceiling = np.full_like(floor, np.inf)
         np.minimum.at(ceiling.reshape(-1), cell[overhead], low[overhead])
-        seen &= chest <= np.minimum.accumulate(ceiling)
+        seen &= chest <= _outwards(np.minimum, ceiling)
     return seen
+
+
+def _outwards(keep: np.ufunc, slopes: Floats) -> Floats:
+    """In place, and several times faster than `accumulate` down the first axis."""
+    for nearer, farther in pairwise(slopes):
+        keep(nearer, farther, out=farther)
+    return slopes
 
 
 def _ground_round(terrain: Terrain, eye: Spot, steps: int) -> Floats:
@@ -108,8 +128,11 @@ def _ground_round(terrain: Terrain, eye: Spot, steps: int) -> Floats:
         x0, y0 = grid.centre((q0, r0))
         farthest_yd = float(np.abs(terrain.ground.hexes - (q0, r0)).sum(axis=1).max()) + 2
         radii = (np.arange(min(steps // 2, math.ceil(farthest_yd / _STEP_YD / 2)))[:, None] + 0.5) * 2 * _STEP_YD
-        x, y = radii * np.cos(RAY_ANGLES) + eye[0] - x0, radii * np.sin(RAY_ANGLES) + eye[1] - y0
-        q, r = grid.hexes_at(x.astype(np.float32), y.astype(np.float32))
+        x, y = (
+            radii.astype(np.float32) * turn(RAY_ANGLES).astype(np.float32) + np.float32(offset)
+            for turn, offset in ((np.cos, eye[0] - x0), (np.sin, eye[1] - y0))
+        )
+        q, r = grid.hexes_at(x, y)  # type: ignore[arg-type]
         heights[: 2 * len(radii)] = terrain.ground.at_each(q + q0, r + r0).repeat(2, axis=0)
     return heights  # type: ignore[return-value]
 

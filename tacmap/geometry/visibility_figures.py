@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+import shapely
 
-from tacmap.geometry.exposure import Figure, exposure
+from tacmap.geometry.body import BUILDS, COLUMNS_YD
+from tacmap.geometry.exposure import NEXT_TO_YD, Figure, exposure
+from tacmap.geometry.hexes import Floats
 from tacmap.geometry.sight import Flags
 from tacmap.geometry.terrain import Terrain
 from tacmap.geometry.visibility import Fan
@@ -15,6 +18,7 @@ from tacmap.geometry.visibility_field import screens, walls_among
 _CORRIDOR_YD = 0.65
 """No line between two man-sized figures strays farther than this from their centres, even from one who leans out."""
 _MOST_REMEMBERED = 5000
+_GROUND_SAMPLES = 96
 
 
 @lru_cache(maxsize=256)
@@ -29,7 +33,7 @@ def seen_by_any(terrain: Terrain, watchers: Sequence[Figure], targets: Sequence[
         if len(verdicts) > _MOST_REMEMBERED:
             verdicts.clear()
         if fresh := [target for target in targets if target not in verdicts]:
-            blocked = _walled_off(terrain, watcher, fresh).tolist()
+            blocked = (_walled_off(terrain, watcher, fresh) | _out_of_line(terrain, watcher, fresh)).tolist()
             verdicts.update({target: False for target, walled in zip(fresh, blocked, strict=True) if walled})
 
     def seen(target: Figure) -> bool:
@@ -64,3 +68,39 @@ def _walled_off(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) ->
     closes &= (middle > skew) & (middle + skew < np.hypot(*away[target].T))
     blocked: Flags = np.bincount(target[closes], minlength=len(targets)) > 0
     return blocked
+
+
+def _out_of_line(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) -> Flags:
+    """Whether cover or ground stops every line to the top of each target, where neither figure could lean out."""
+    eye = watcher.floor + BUILDS[watcher.posture].reach * watcher.scale
+    away = np.array([target.at for target in targets]) - watcher.at
+    scales, tops = np.array([(target.scale, target.span[1]) for target in targets]).T
+    across = away[:, ::-1] * (-1, 1) / np.hypot(*away.T).clip(min=1e-9)[:, None]
+    ends = away[:, None] + (scales[:, None] * COLUMNS_YD)[..., None] * across[:, None]
+    stopped = _under_ground(terrain, watcher, eye, ends, tops).ravel()
+    angles, lengths = np.arctan2(ends[..., 1], ends[..., 0]).ravel(), np.hypot(ends[..., 0], ends[..., 1]).ravel()
+    order, cover = angles.argsort(), screens(terrain)
+    row, ray, distance = Fan(cover.segments - watcher.at).crossings(angles[order])
+    line = order[ray]
+    target = line // len(COLUMNS_YD)
+    height = eye + (tops[target] - eye) * distance / lengths[line].clip(min=1e-9)
+    opaque = ((cover.see_through_yd == 0) & np.isinf(cover.bottom))[row] & (cover.solid[row] | (distance > NEXT_TO_YD))
+    stopped[line[opaque & (height < cover.top[row]) & (distance < lengths[line] - scales[target])]] = True
+    reach_yd = NEXT_TO_YD * max(1, watcher.scale)
+    beside = terrain.shapes.query(shapely.Point(watcher.at), predicate="dwithin", distance=reach_yd)
+    may_lean = np.array([each.stance in ("watching", "firing") for each in targets])
+    may_lean[target[np.isin(cover.owner[row], beside)]] = True
+    hidden: Flags = stopped.reshape(len(targets), -1).all(axis=1) & ~may_lean
+    return hidden
+
+
+def _under_ground(terrain: Terrain, watcher: Figure, eye: float, ends: Floats, tops: Floats) -> Flags:
+    """By target and line. Each line is tried only where the middle one runs deepest."""
+
+    def depth(shares: Floats, towards: Floats) -> Floats:
+        x, y = (watcher.at[n] + shares * towards[..., n] for n in (0, 1))
+        return terrain.ground.at_each(*terrain.grid.hexes_at(x, y)) - eye - (tops[:, None] - eye) * shares
+
+    shares = np.linspace(0, 1, _GROUND_SAMPLES)[None, 1:-1]
+    deepest = depth(shares, ends.mean(axis=1, keepdims=True)).argmax(axis=1)
+    return depth(shares[0, deepest][:, None], ends) > 1e-6

@@ -127,9 +127,9 @@ def _known_cover(cover: tuple[CoverView, ...], known: Mask) -> tuple[CoverView, 
     pieces: list[CoverView] = []
     for n in sorted({*np.flatnonzero(shares).tolist(), *_large_and_near(samples, known)}):
         view, span = cover[n], slice(samples.starts[n], samples.starts[n + 1])
-        if shares[n] == 1 or (shares[n] > 0.45 and (view.closed or view.door) and not _is_large(view)):
+        if shares[n] == 1 or (shares[n] > 0.45 and (view.closed or view.door) and n not in samples.large):
             pieces.append(view)
-        elif view.closed:
+        elif n in samples.large:
             pieces += _known_parts(view, known)
         else:
             pieces += _known_stretches(view, samples.points[span], samples.vertex[span], held[span])
@@ -145,7 +145,8 @@ def _is_large(view: CoverView) -> bool:
 
 
 def _runs(flags: Flags) -> list[list[int]]:
-    runs: list[list[int]] = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
+    padded = np.concatenate(((False,), flags, (False,)))
+    runs: list[list[int]] = np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2).tolist()
     return runs
 
 
@@ -153,7 +154,7 @@ def _known_stretches(view: CoverView, points: Floats, vertex: Flags, held: Flags
     for start, stop in _runs(held):
         if stop - start > 2:  # Less is only the butt of a wall on the far side of one in view.
             kept = [start, *(start + 1 + np.flatnonzero(vertex[start + 1 : stop - 1])), stop - 1]
-            yield replace(view, points=tuple((x, y) for x, y in points[kept].round(4).tolist()))
+            yield replace(view, closed=False, points=tuple((x, y) for x, y in points[kept].round(4).tolist()))
 
 
 def _known_parts(view: CoverView, known: Mask) -> Iterator[CoverView]:

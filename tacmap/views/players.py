@@ -61,7 +61,7 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = ()) -> PlayerFr
     if turn.free or not turn.round:  # An order that has not been played would tell of the foes' speed.
         figures.sort(key=lambda each: (each[1].side != "players", each[1].initials, each[1].name))
     attack, aim = declared(scene, encounter.pending.action) if encounter.pending else (None, ())
-    lasting = shapes_for_players(system_of(scene).overlays(scene, None), scene)
+    lasting = shapes_for_players(_lasting(scene), scene)
     tokens = sorted((view for view, _ in figures), key=lambda view: (-view.radius_yd, not view.out, view.at, view.name))
     return PlayerFrame(
         Frame(
@@ -75,6 +75,13 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = ()) -> PlayerFr
         attack,
         tuple(islice(_told(reversed(encounter.log)), _LOG_LINES))[::-1],
     )
+
+
+def _lasting(scene: Scene) -> Iterator[Shape]:
+    """A label on what a foe keeps up, such as the shots left in a zone, is for the GM."""
+    own = {token.id for token in scene.tokens if token.side == "players"}
+    for shape in system_of(scene).overlays(scene, None):
+        yield shape if own.issuperset(shape.betrays) else replace(shape, label=None)
 
 
 def last_shapes(history: History) -> tuple[Shape, ...]:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tacmap.geometry.coordinates import coordinate, hex_called
 from tacmap.geometry.exposure import Figure, exposure
+from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid
 from tacmap.geometry.mask import Mask, filled
 from tacmap.geometry.visibility import visibility_polygon
@@ -44,11 +45,12 @@ def test_a_mask_holds_what_its_outline_encloses():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_short_cut_never_overrules_the_exact_lines(seed):
-    materials = ("wall", "wall", "low_brick_wall", "window")
+    materials = ("wall", "smoke", "low_brick_wall", "window")
     cover = (
         Cover(n, line=tuple(map(tuple, s)), material=materials[n % 4]) for n, s in enumerate(walls(seed, 70).tolist())
     )
-    terrain, watcher = Scene(cover=tuple(cover)).terrain, Figure((0.0, 0.0), 0)
+    ridge = Heights({(q, 5): 3 for q in range(-8, 8)} if seed else {})
+    terrain, watcher = Scene(cover=tuple(cover), ground=ridge).terrain, Figure((0.0, 0.0), 0)
     places = np.random.default_rng(seed).uniform(-14, 14, (60, 2)).tolist()
     targets = [Figure(tuple(at), 0 if n % 5 else 6, stance="firing" if n % 3 else None) for n, at in enumerate(places)]
     exact = [exposure(terrain, watcher, target).seen for target in targets]

@@ -12,6 +12,7 @@ from tacmap.play.perform import END_TURN
 from tacmap.play.session import Session
 from tacmap.rules.action import Action
 from tacmap.rules.library import generic_weapons
+from tacmap.rules.shapes import Line, Marker
 from tacmap.rules.systems import SYSTEMS, system_named
 from tacmap.scene import Cover, Scene, Switches, Token
 from tacmap.schema import replace, with_value
@@ -88,12 +89,15 @@ def outcome(session):
     scene, resolved = session.scene, session.history.present.resolved
     figures = [by_role(session, role) for role in PUBLIC]
     states = [
-        each and (each.hex, each.posture, each.conditions, status.health_word, each.side == "players" and status.health)
+        each and (each.hex, each.posture, each.conditions, status.health_word, each.side == "players" and status)
         for each in figures
         for status in [each and session.system.status(scene, each)]
     ]
     ids = {0, *(each.id for each in figures if each)}
-    return states, [q.purpose for q, _ in (resolved.asked if resolved else ()) if int(q.key.split("/")[1]) in ids]
+    drawn, asked = (resolved.shapes, resolved.asked) if resolved else ((), ())
+    landed = [shape.at for shape in drawn if isinstance(shape, Marker) and not shape.betrays]
+    landed += [shape.points for shape in drawn if isinstance(shape, Line) and shape.arrow and shape.label]
+    return states, landed, [question.purpose for question, _ in asked if int(question.key.split("/")[1]) in ids]
 
 
 def act(session, actor, deed, mark, seed):

@@ -32,11 +32,15 @@ def paint_hex_names(painter: QPainter, grid: Grid, camera: Camera, theme: Theme,
     if camera.scale < 1.5 * pixels:
         return
     painter.setFont(font(pixels))
-    painter.setPen(theme.colour("text", 0.42))
     columns, rows = _ticks(grid, camera, 9 * pixels, even=True)
     for at in (hex_in(grid, column, row) for column in columns for row in rows):
         spot = camera.to_screen(grid.centre(at))
-        painter.drawText(QRectF(spot, spot), _CENTRED, coordinate(grid, at))
+        box = painter.boundingRect(QRectF(spot, spot), _CENTRED, coordinate(grid, at)).adjusted(-3, 0, 3, 0)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour("ground", 0.7))  # It shows only over a picture, where bare text would be lost.
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(theme.colour("text", 0.6))
+        painter.drawText(box, _CENTRED, coordinate(grid, at))
 
 
 def paint_margins(painter: QPainter, grid: Grid, camera: Camera, theme: Theme, pixels: int, active: Hex | None) -> None:
