@@ -57,6 +57,8 @@ def aim(table: Table, action: Action) -> None:
     if arm.homes and not locked:
         lines = score(arm.weapon.skill, t("weapon.skill", "Skill"), (-sheet_of(shooter).shock, SHOCK))
         locked = roll_against(table, "lock_on", t("gurps.roll.lock_on", "Lock-on"), shooter, lines).success
+    if arm.weapon.guidance == "semi_active" and mark.token and sheet_of(shooter).forward_observer is None:
+        shooter = with_state(shooter, designating=Designation(mark.token.id, locked))  # One roll stands for both.
     target, cover = mark.token.id if mark.token else None, mark.cover.id if mark.cover else None
     held = Aim(arm.index, mark.at, target, cover, before.seconds + 1 if before else 1, braced, locked)
     shooter = replace(shooter, firing=shooter.firing or past_cover(shot))

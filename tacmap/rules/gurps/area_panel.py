@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tacmap.geometry.hexes import Hex, distance
-from tacmap.rules.gurps.blasts import Burst, fragment_lines, victim_of
+from tacmap.rules.gurps.blasts import Burst, fragment_lines
 from tacmap.rules.gurps.controls import defence_control, switch
 from tacmap.rules.gurps.grenades import held_by
 from tacmap.rules.gurps.landing import burst_of
@@ -34,14 +34,16 @@ def with_area(plan: Plan, shot: Shot) -> Plan:
     betrays = (*target, *[shot.shooter.id] * bool(shot.arm.weapon.cone))
     friends = tuple(token.ref for token, _ in caught if not token.opposes(shot.shooter) and token.id not in target)
     direct = burst.footprint.is_blast and shot.arm.weapon.fuse is None and (shot.mark.token or shot.mark.cover)
+    shapes = template(scene.terrain, burst.footprint, betrays)
+    screened = {at for each in shapes if isinstance(each, Hexes) and each.tone == "shadow" for at in each.hexes}
     return replace(
         plan,
         odds=plan.odds if direct or plan.odds is None else Odds(plan.odds.hit, landings.get(shot.mark.at, 0)),
         controls=(*plan.controls, *_controls(shot, burst, any(each.key == "defense" for each in plan.controls))),
-        table=Sheet(_HEADINGS, tuple(_row(shot, burst, *each) for each in caught[:_MOST_ROWS])) if caught else None,
+        table=Sheet(_HEADINGS, tuple(_row(burst, screened, *each) for each in caught[:_MOST_ROWS])) if caught else None,
         warnings=(*plan.warnings, *[t("gurps.warn.caught", "Could also catch: {who}.", who=friends)] * bool(friends)),
         notes=(*plan.notes, *_notes(shot, bool(direct))),
-        shapes=(*template(scene.terrain, burst.footprint, betrays), *_landing_shape(landings), *plan.shapes),
+        shapes=(*shapes, *_landing_shape(landings), *plan.shapes),
     )
 
 
@@ -61,27 +63,19 @@ def chances_to_be_caught(shot: Shot, landings: dict[Hex, float]) -> list[tuple[T
     return sorted(pairs, key=lambda pair: (-round(pair[1], 6), distance(pair[0].hex, shot.mark.at)))
 
 
-def _row(shot: Shot, burst: Burst, token: Token, chance: float) -> tuple[Text, ...]:
-    yards = burst.footprint.yards_to(token)
-    return verbatim(token.ref), verbatim(yards), verbatim(percent(chance)), _fate(shot, burst, token)
-
-
-def _fate(shot: Shot, burst: Burst, token: Token) -> Text:
-    footprint = burst.footprint
-    if not footprint.catches(np.array(token.hexes), token.altitude).any():
-        return _NOTHING
-    victim, arm = victim_of(shot.attack.scene, burst, token), shot.arm
-    parts: list[Text] = []
-    if victim.divisor and arm.resist:
-        parts.append(
-            t("gurps.fate.resist", "resist {bonus:+}", bonus=arm.resist[1] + victim.divisor * arm.weapon.dissipates)
-        )
-    elif victim.divisor and burst.damage.dice:
-        parts.append(verbatim(f"{burst.damage.dice}" + f" ÷{victim.divisor}" * (victim.divisor > 1)))
-    if victim.yards <= footprint.fragment_yd:
-        parts.append(t("gurps.fate.fragments", "frag. {need}", need=total(fragment_lines(burst, victim))))
-    parts += [t("gurps.fate.screened", "screened")] * victim.view.concealed
-    return t("gurps.list", "{items}", items=tuple(parts)) if parts else _NOTHING
+def _row(burst: Burst, screened: set[Hex], token: Token, chance: float) -> tuple[Text, ...]:
+    footprint, arm = burst.footprint, burst.footprint.arm
+    yards, divisor = footprint.yards_to(token), footprint.divisor_of(token)
+    fate: list[Text] = []
+    if divisor and arm.resist:
+        fate.append(t("gurps.fate.resist", "resist {bonus:+}", bonus=arm.resist[1] + divisor * arm.weapon.dissipates))
+    elif divisor and burst.damage.dice:
+        fate.append(verbatim(f"{burst.damage.dice}" + f" ÷{divisor}" * (divisor > 1)))
+    if yards <= footprint.fragment_yd:
+        fate.append(t("gurps.fate.fragments", "frag. {need}", need=total(fragment_lines(burst, token, yards))))
+    fate += [t("gurps.fate.screened", "screened")] * (token.hex in screened)
+    listed = t("gurps.list", "{items}", items=tuple(fate)) if fate else _NOTHING
+    return verbatim(token.ref), verbatim(yards), verbatim(percent(chance)), listed
 
 
 def _landing_shape(landings: dict[Hex, float]) -> Iterator[Hexes]:

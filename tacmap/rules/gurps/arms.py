@@ -36,7 +36,7 @@ class Arm:
         try:
             damage = parse_damage(self.weapon.damage)
         except Unreadable:
-            return Damage()
+            damage = Damage()
         if self.weapon.kind == "molotov":
             return BURNING_FUEL._replace(dice=damage.dice or BURNING_FUEL.dice)
         return self._settled(damage)

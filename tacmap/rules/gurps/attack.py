@@ -114,6 +114,8 @@ def attack_refusals(attack: Attack, shots: int) -> tuple[Refusal, ...]:
         reasons.append(t("gurps.tripod_moves", "A gunner cannot move in a turn in which he fires from a mount."))
     if maneuver == "determined" and moved_yd > half_move_yd(shooter):
         reasons.append(t("gurps.over_half_move", "An All-Out Attack allows only half Move."))
+    if arm.weapon.guidance and maneuver in ("move_and_attack", "pop_up"):
+        reasons.append(t("gurps.guided_moves", "A guided or homing weapon allows only a step."))
     if maneuver == "pop_up" and arm.weapon.kind == "bow":
         reasons.append(t("gurps.no_pop_up", "A bow or sling cannot make a pop-up attack."))
     stepping = over_a_step(shooter) if maneuver in ("attack", "pop_up") else ()

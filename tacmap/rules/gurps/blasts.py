@@ -226,10 +226,10 @@ def _exposed(table: Table, burst: Burst, victim: Victim) -> tuple[Place, int | N
     return WHOLE_BODY, large_area_armour(sheet, burst.damage.type, showing or places_of(sheet))
 
 
-def fragment_lines(burst: Burst, victim: Victim) -> tuple[Modifier, ...]:
-    far = (range_modifier(victim.yards), t("gurps.mod.range", "Range {yards} yd", yards=victim.yards))
-    low = () if burst.airburst else (posture_line(victim.token),)
-    return score(_FRAGMENT_SKILL, t("gurps.fragments", "Fragments"), far, *low, (sheet_of(victim.token).sm, SIZE))
+def fragment_lines(burst: Burst, token: Token, yards: int) -> tuple[Modifier, ...]:
+    far = (range_modifier(yards), t("gurps.mod.range", "Range {yards} yd", yards=yards))
+    low = () if burst.airburst else (posture_line(token),)
+    return score(_FRAGMENT_SKILL, t("gurps.fragments", "Fragments"), far, *low, (sheet_of(token).sm, SIZE))
 
 
 def _fragments(table: Table, burst: Burst, victim: Victim) -> None:
@@ -237,7 +237,7 @@ def _fragments(table: Table, burst: Burst, victim: Victim) -> None:
     assert blast and blast.fragments and blast.fragments.dice
     blow, hits = Blow(blast.fragments), 1
     if token.id != burst.struck:
-        lines, label = fragment_lines(burst, victim), t("gurps.fragments", "Fragments")
+        lines, label = fragment_lines(burst, token, victim.yards), t("gurps.fragments", "Fragments")
         if blow.against(victim.screen_dr) >= max(1, blast.fragments.dice.most) or total(lines) < LEAST_SKILL:
             table.say(t("gurps.no_fragments", "No fragment can reach {whom}.", whom=token.ref))
             return

@@ -10,10 +10,11 @@ import numpy as np
 from tacmap.geometry.hexes import Floats
 from tacmap.rules.gurps.body import Place, places_on, torso_of
 from tacmap.rules.gurps.criticals import critical_row
+from tacmap.rules.gurps.damage import Damage
 from tacmap.rules.gurps.defence import DEFENCES, avoided_by, in_place_of, open_defences
 from tacmap.rules.gurps.hits import cover_behind, cover_chance, reachable
 from tacmap.rules.gurps.objects import object_guard
-from tacmap.rules.gurps.sheet import sheet_of
+from tacmap.rules.gurps.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.shot import Result, Shot, Way
 from tacmap.rules.gurps.success import ROLLS, Check
 from tacmap.rules.gurps.wounding import ENDLESS_DR, ORDINARY, Blow, Critical, Guard, guard_of
@@ -75,17 +76,38 @@ def _one_hit(main: Layer, linked: tuple[Layer, ...], follow_up: Layer | None, si
     return _mixed(parts)
 
 
-def _arrivals(shot: Shot, way: Way, at: Place | None) -> Iterator[tuple[float, Place, float]]:
-    """The chance of each location, with the cover DR that the hit meets there."""
-    assert shot.mark.token and shot.view
-    target, places = shot.mark.token, defaultdict[Place, float](float)
-    if aimed := at or way.place:
-        places[aimed] = 1
-    for roll, chance in () if aimed else ROLLS:
-        found = places_on(sheet_of(target), roll, shot.from_behind)
+class _Body:
+    """A sheet as a cache key. Edits to anything else share it, so its identity is enough."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+
+    def __hash__(self) -> int:
+        return id(self.sheet)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Body) and other.sheet is self.sheet
+
+
+Arrival = tuple[float, Place, float]
+"""The chance of a location, and the cover DR that the hit meets there."""
+
+
+@lru_cache(maxsize=256)
+def _random_places(body: _Body, from_behind: bool) -> list[tuple[Place, float]]:
+    places = defaultdict[Place, float](float)
+    for roll, chance in ROLLS:
+        found = places_on(body.sheet, roll, from_behind)
         for place in found:
-            places[reachable(shot, target, place)] += chance / len(found)
-    for place, chance in places.items():
+            places[place] += chance / len(found)
+    return list(places.items())
+
+
+def _arrivals(shot: Shot, way: Way, at: Place | None) -> Iterator[Arrival]:
+    assert shot.mark.token and shot.view
+    target, aimed = shot.mark.token, at or way.place
+    for rolled, chance in [(aimed, 1.0)] if aimed else _random_places(_Body(sheet_of(target)), shot.from_behind):
+        place = aimed or reachable(shot, target, rolled)
         shelter = shot.view.of(place)
         covered = cover_chance(shelter, way)
         options = ((covered, cover_behind(shelter, way)), (1 - covered, shelter.glass))
@@ -96,41 +118,64 @@ def _hit(shot: Shot, way: Way, size: int, at: Place | None = None, critical: boo
     if shot.mark.token is None:
         dr = shot.mark.cover.protection_in("gurps") if shot.mark.cover else float("inf")
         return _one_hit(Layer(shot.blow, object_guard(dr, shot.blow)), (), None, size)
-    sheet, arm, behind = sheet_of(shot.mark.token), shot.arm, shot.from_behind
-    plain = shot.blow._replace(chinks=shot.attack.options.chinks and arm.pierces and way.place is not None)
-    parts = []
-    for chance, place, cover in _arrivals(shot, way, at):
+    arm, arrivals = shot.arm, tuple(_arrivals(shot, way, at))
+    blow = shot.blow._replace(chinks=shot.attack.options.chinks and arm.pierces and way.place is not None)
+    return _on_body(
+        _Body(sheet_of(shot.mark.token)), arrivals, blow, arm.linked, arm.follow_up, size, critical, shot.from_behind
+    )
+
+
+@lru_cache(maxsize=512)
+def _on_body(
+    body: _Body,
+    arrivals: tuple[Arrival, ...],
+    plain: Blow,
+    linked: tuple[Damage, ...],
+    follow_up: Damage | None,
+    size: int,
+    critical: bool,
+    from_behind: bool,
+) -> Spread:
+    sheet, parts = body.sheet, []
+
+    def layer(damage: Damage, place: Place, dr: int | None) -> Layer:
+        blow = Blow(damage, wide=damage.explosive)
+        return Layer(blow, guard_of(sheet, place, blow, dr=dr))
+
+    for chance, place, cover in arrivals:
         stopped = ENDLESS_DR if place.carried else plain.against_cover(cover)
-        rows = _critical_rows(shot, place, behind) if critical else [((place, ORDINARY), 1.0)]
-        for (struck, row), share in rows:
+        for (struck, row), share in (
+            _critical_rows(sheet, place, from_behind) if critical else [((place, ORDINARY), 1.0)]
+        ):
             blow = plain._replace(critical=row)
-            extras = [Blow(each, wide=each.explosive) for each in arm.linked]
-            linked = tuple(Layer(each, guard_of(sheet, struck, each)) for each in extras)
-            inner = arm.follow_up and Blow(arm.follow_up, wide=arm.follow_up.explosive)
-            follow_up = Layer(inner, guard_of(sheet, struck, inner, dr=0)) if inner else None
-            parts.append(
-                (chance * share, _one_hit(Layer(blow, guard_of(sheet, struck, blow, stopped)), linked, follow_up, size))
+            main, riders = (
+                Layer(blow, guard_of(sheet, struck, blow, stopped)),
+                tuple(layer(each, struck, None) for each in linked),
             )
+            parts.append((chance * share, _one_hit(main, riders, follow_up and layer(follow_up, struck, 0), size)))
     return _mixed(parts)
 
 
-def _critical_rows(shot: Shot, place: Place, behind: bool) -> list[tuple[tuple[Place, Critical], float]]:
-    assert shot.mark.token
+def _critical_rows(sheet: Sheet, place: Place, from_behind: bool) -> list[tuple[tuple[Place, Critical], float]]:
+    """Rows that differ only in what they do besides injury are merged."""
     rows: defaultdict[tuple[Place, Critical], float] = defaultdict(float)
     for roll, chance in ROLLS:
-        struck, row = critical_row(sheet_of(shot.mark.token), place, roll, behind)
+        struck, row = critical_row(sheet, place, roll, from_behind)
         rows[struck, Critical(row.times, row.maximum, row.armour)] += chance
     return list(rows.items())
 
 
 def _results(shot: Shot, way: Way, need: int, choice: str, defence: int) -> dict[Result, float]:
-    """The chance of each number of hits, after the defence."""
-    rolled: defaultdict[Result, float] = defaultdict(float)
-    for roll, chance in ROLLS:
-        result = shot.result(Check(roll, need), way) if roll < (shot.attack.malf or 19) else Result(0)
-        rolled[result] += chance
+    malf = shot.attack.malf or 19
+    rolled = tuple(shot.result(Check(roll, need), way) if roll < malf else Result(0) for roll, _ in ROLLS)
+    return _after_defence(rolled, choice, defence)
+
+
+@lru_cache(maxsize=512)
+def _after_defence(rolled: tuple[Result, ...], choice: str, defence: int) -> dict[Result, float]:
+    """The chance of each number of hits."""
     results: defaultdict[Result, float] = defaultdict(float)
-    for result, chance in rolled.items():
+    for result, (_, chance) in zip(rolled, ROLLS, strict=True):
         if result.critical or choice == "none" or not result.hits:
             results[result] += chance
             continue

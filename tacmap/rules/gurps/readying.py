@@ -155,11 +155,12 @@ def _mend(table: Table, token: Token, arm: Arm) -> None:
 
 
 def _chosen(token: Token, action: Action) -> tuple[Arm, Job | None]:
-    """With no weapon named: the one in hand if it needs anything, and otherwise the first that does."""
+    """With no weapon named: the one in hand if it needs anything, or else the first that does, short of arming it."""
     task, held = options_of(action).task, in_hand(token)
     arms = [held, *arms_of(token)] if action.weapon is None and held else [arm_of(token, action.weapon)]
     jobs = [(arm, job_for(token, arm, task)) for arm in arms]
-    return next(((arm, job) for arm, job in jobs if job), jobs[0])
+    safe = [(arm, job) for arm, job in jobs if job and (job.key != "arm" or arm is arms[0])]
+    return (safe or jobs)[0]
 
 
 def plan_ready(scene: Scene, action: Action) -> Plan:

@@ -121,7 +121,7 @@ class Shot:
         scene = self.attack.scene
         return not self.lobbed or over_high_wall(scene, scene.grid.centre(self.shooter.hex), self.mark.point)
 
-    @property
+    @cached_property
     def from_behind(self) -> bool:
         return self.mark.token is not None and turns_to(self.mark.token, self.shooter.hex) == 3
 

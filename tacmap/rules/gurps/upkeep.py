@@ -72,7 +72,7 @@ def end_turn(table: Table, token_id: int) -> None:
 
 def _recover(table: Table, token_id: int) -> None:
     token = table.token(token_id)
-    if not token.has("stunned") or token.has(*OUT):
+    if not token.has("stunned") or token.has(*OUT) or state_of(token).maneuver not in (None, "nothing"):
         return
     if roll_against(
         table, "recover", t("gurps.roll.recover", "Recovering from stun"), token, score(sheet_of(token).ht, HT)
