@@ -32,11 +32,15 @@ class Arm:
     points: int = 1
 
     @cached_property
-    def damage(self) -> Damage:
+    def _listed(self) -> Damage:
         try:
-            damage = parse_damage(self.weapon.damage)
+            return parse_damage(self.weapon.damage)
         except Unreadable:
-            damage = Damage()
+            return Damage()
+
+    @cached_property
+    def damage(self) -> Damage:
+        damage = self._listed
         if self.weapon.kind == "molotov":
             return BURNING_FUEL._replace(dice=damage.dice or BURNING_FUEL.dice)
         return self._settled(damage)
@@ -61,7 +65,7 @@ class Arm:
 
     @property
     def per_point(self) -> bool:
-        return bool(self.damage.dice and parse_damage(self.weapon.damage).points)
+        return bool(self._listed.points)
 
     @property
     def asks_damage(self) -> bool:
@@ -192,7 +196,7 @@ class Arm:
             return weapon.malf
         if weapon.kind == "molotov":
             return 12
-        quality = {"cheap": -1, "good": 0, "fine": int(weapon.kind in GUNS)}[weapon.quality]
+        quality = {"cheap": -1, "good": 0}.get(weapon.quality, int(weapon.kind in GUNS))
         return {3: 12, 4: 14, 5: 16}.get(max(3, weapon.tl), 17) + quality
 
 

@@ -69,7 +69,7 @@ def critical_miss(table: Table, shooter_id: int, arm: Arm) -> None:
     row = roll()
     if row in (5, 6):
         row = roll()
-    sturdy = weapon.quality == "fine" or (weapon.kind in ("firearm", "revolver") and not weapon.guidance)
+    sturdy = weapon.quality in ("fine", "very_fine") or (weapon.kind in ("firearm", "revolver") and not weapon.guidance)
     if row in _BREAKS and sturdy and roll() not in _BREAKS:
         row = 14
     held = weapon.kind != "innate"

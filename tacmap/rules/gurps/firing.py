@@ -121,8 +121,8 @@ def _falter(table: Table, shot: Shot, check: Check) -> None:
 
 def deliver(table: Table, shot: Shot, check: Check) -> int:
     result, mark = shot.result(check, shot.way), shot.mark
-    _tracer(table, shot, bool(result.hits))
     if shot.arm.scatters:
+        _tracer(table, shot, bool(result.hits))
         return bring_down(table, shot, check)
     if result.hits and shot.projectiles > 1:
         table.say(
@@ -145,7 +145,9 @@ def deliver(table: Table, shot: Shot, check: Check) -> int:
             if mark.token
             else t("gurps.miss", "{who} misses.", who=shot.shooter.ref)
         )
+    earlier = len(table.hits)
     _land(table, shot, result, defended)
+    _tracer(table, shot, len(table.hits) > earlier if mark.token else bool(result.hits))
     if takes_hold(shot):
         return result.hits - defended.avoided
     if not result.hits:
@@ -169,6 +171,5 @@ def _tracer(table: Table, shot: Shot, hit: bool) -> None:
     target = (shot.mark.token.id,) if shot.mark.token else ()
     ends = (table.scene.grid.centre(shot.shooter.hex), shot.mark.point)
     table.draw(Line(ends, tracer=True, dashed=not hit, public=True, betrays=(shot.shooter.id, *target)))
-    table.draw(
-        Marker(ends[1], "cross" if hit else "dot", tone="danger" if hit else "info", public=True, betrays=target)
-    )
+    if hit:
+        table.draw(Marker(ends[1], "cross", tone="danger", public=True, betrays=target))

@@ -47,7 +47,10 @@ def roll_damage(table: Table, blow: Blow, by: Token | None, on: Token | None, pu
     steps += [t("gurps.damage.times", "×{times} for the critical", times=blow.critical.times)] * (
         blow.critical.times > 1
     )
-    table.say(t("gurps.damage.basic", "Damage: {steps} = {basic}.", steps=tuple(steps), basic=basic))
+    if basic == rolled:
+        table.say(t("gurps.damage.plain", "Damage: {steps}.", steps=tuple(steps)))
+    else:
+        table.say(t("gurps.damage.basic", "Damage: {steps} = {basic}.", steps=tuple(steps), basic=basic))
     return basic
 
 

@@ -54,7 +54,11 @@ def malfunction(table: Table, shot: Shot, total: int) -> Sequel:
 def _dud(table: Table, shot: Shot) -> Sequel:
     """The players cannot tell a dud grenade from one whose fuse is still burning."""
     public = t("gurps.lands", "Something lands, and does not go off yet.") if let_go(table, shot) else None
-    table.say(t("gurps.dud", "It is a dud."), "result", public or t("gurps.nothing_happens", "Nothing happens."))
+    table.say(
+        t("gurps.dud", "It is a dud."),
+        "result",
+        public or t("gurps.nothing_happens", "The attack of {who} comes to nothing.", who=shot.shooter.ref),
+    )
     return "spent"
 
 

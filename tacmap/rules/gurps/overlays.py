@@ -43,7 +43,8 @@ def _lasting(scene: Scene, effect: Effect) -> Iterator[Shape]:
         yield watched_shape(scene.token(effect.owner), effect.hexes)
     elif isinstance(effect, Flames):
         yield Hexes(tuple(disc(effect.at, min(effect.radius_yd - 1, _MOST_SHADED_RINGS))), tone="fire", public=True)
-        yield Marker(centre(effect.at), "flame", tone="fire", label=_seconds(effect.seconds), public=True)
+        yield Marker(centre(effect.at), "flame", tone="fire", public=True)
+        yield Marker(centre(effect.at), "flame", tone="fire", label=_seconds(effect.seconds))
     elif isinstance(effect, Grenade):
         yield from _grenade(scene, effect)
     elif isinstance(effect, Missile):

@@ -295,7 +295,7 @@ class Shot:
         if view is None or place is None:
             return None
         shelter = view.of(place)
-        if self.blind and place.kind != "torso":
+        if place.kind != "torso" and any(line.reason is to_hit.BLIND for line in self._common):
             return t("gurps.blind_location", "No location can be picked on a target that cannot be seen.")
         solid = shelter.by_posture or shelter.behind == math.inf
         if shelter.level == "covered" and (solid or not way.through) and not self.arm.weapon.indirect:

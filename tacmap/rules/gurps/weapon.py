@@ -11,6 +11,7 @@ Kind = Literal[
     "firearm", "revolver", "beam", "bow", "crossbow", "thrown", "grenade", "molotov", "bolas", "net", "lariat",
     "harpoon", "innate",
 ]  # fmt: skip
+Quality = Literal["cheap", "good", "fine", "very_fine"]
 Guidance = Literal["guided", "homing", "semi_active"]
 Sense = Literal["vision", "infrared", "radar"]
 Fault = Literal["misfire", "stoppage", "mechanical", "broken"]
@@ -40,6 +41,7 @@ _QUALITIES = {
     "cheap": t("gurps.quality.cheap", "Cheap"),
     "good": t("gurps.quality.good", "Good"),
     "fine": t("gurps.quality.fine", "Fine"),
+    "very_fine": t("gurps.quality.very_fine", "Very fine"),
 }
 _GUIDANCES = {
     "guided": t("gurps.guidance.guided", "Guided"),
@@ -81,7 +83,7 @@ class Weapon(Record, frozen=True):
     follow_up: Annotated[str, Field(t("gurps.follow_up", "Follow-up"), check=parse_damage, folded=True)] = ""
     """Further damage, if the hit penetrates."""
     tl: Annotated[int, rare(t("gurps.tl", "TL"), high=99)] = 8
-    quality: Annotated[Literal["cheap", "good", "fine"], rare(t("gurps.quality", "Quality"), words=_QUALITIES)] = "good"
+    quality: Annotated[Quality, rare(t("gurps.quality", "Quality"), words=_QUALITIES)] = "good"
     malf: Annotated[int | None, rare(t("gurps.malf", "Malf."), 3, 99)] = None
     breechloader: Annotated[bool, rare(t("gurps.breechloader", "Breechloader"))] = False
     rated_st: Annotated[int | None, rare(t("gurps.rated_st", "Rated ST"), 1, 100_000)] = None

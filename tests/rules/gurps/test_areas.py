@@ -10,7 +10,7 @@ from tests.playing import injuries, needs, played, rolls
 from tests.rules.gurps.range_day import BOMB, fight, figure, planned, scene_after, shooter, shot, step, wall
 
 CONE = {"kind": "innate", "damage": "3d cr", "range": "12", "cone": True}
-MOLOTOV = {**BOMB, "kind": "molotov", "damage": "", "skill": 16}
+MOLOTOV = {**BOMB, "kind": "molotov", "damage": "spec.", "ask_damage": True, "skill": 16}
 FUSED = {**BOMB, "fuse": 4}
 GROUND = [0, -20]
 

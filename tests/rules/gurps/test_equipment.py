@@ -251,7 +251,7 @@ def test_a_missile_can_be_outrun():
 @pytest.mark.parametrize(("roll", "keeps", "attacks"), [(12, True, 1), (13, True, 0), (12, False, 0)])
 def test_a_semi_active_missile_needs_a_steady_beam_until_it_hits(roll, keeps, attacks):
     spotter = figure("C", (5, -290), {"side": "players", "facing": 0}, forward_observer=12)
-    tokens = [shooter(**MISSILE, guidance="semi_active"), figure(at=(0, -300)), spotter]
+    tokens = [shooter({"forward_observer": 3}, **MISSILE, guidance="semi_active"), figure(at=(0, -300)), spotter]
     beam = step("designate", "C", {"designate": roll}, target="B")
     last, _ = fight(tokens, step("aim", target="B"), beam, shot(), beam if keeps else step("pass", "C"), step("pass"))
     assert len(rolls(last, "attack")) == attacks

@@ -282,3 +282,7 @@ def test_players_read_the_same_whatever_the_armour_and_skill():
         return log_of(played(tokens=[shooter(skill=skill), figure(dr=dr)], steps=[shot()])[0], public=True)
 
     assert public(14, 0) == public(18, 50)
+
+
+def test_no_location_can_be_picked_in_total_darkness():
+    assert "cannot be seen" in fight([shooter(skill=30), figure()], shot(location="skull"), darkness=10)[0]["refused"]
