@@ -77,7 +77,7 @@ def walls_among(cover: Screens) -> Flags:
     return walls
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def field_of_view(terrain: Terrain, eye: Spot) -> Mask:
     """It reaches one cell into whatever bounds it, so that a wall in view is itself in view."""
     cover = screens(terrain)

@@ -15,13 +15,14 @@ from tacmap.geometry.terrain import Terrain
 from tacmap.geometry.visibility import Fan
 from tacmap.geometry.visibility_field import screens, walls_among
 
-_CORRIDOR_YD = 0.65
+_LEAN_YD = 0.6
+_CORRIDOR_YD = _LEAN_YD + 0.05
 """No line between two man-sized figures strays farther than this from their centres, even from one who leans out."""
 _MOST_REMEMBERED = 5000
 _GROUND_SAMPLES = 96
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _verdicts(terrain: Terrain, watcher: Figure) -> dict[Figure, bool]:
     """Filled in by the caller, so that a move costs only the lines to and from the figure that moved."""
     return {}
@@ -71,13 +72,15 @@ def _walled_off(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) ->
 
 
 def _out_of_line(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) -> Flags:
-    """Whether cover or ground stops every line to the top of each target, where neither figure could lean out."""
+    """Whether cover or ground stops every line to the top of each target, even if the watcher leans out."""
     eye = watcher.floor + BUILDS[watcher.posture].reach * watcher.scale
     away = np.array([target.at for target in targets]) - watcher.at
     scales, tops = np.array([(target.scale, target.span[1]) for target in targets]).T
     across = away[:, ::-1] * (-1, 1) / np.hypot(*away.T).clip(min=1e-9)[:, None]
     ends = away[:, None] + (scales[:, None] * COLUMNS_YD)[..., None] * across[:, None]
-    stopped = _under_ground(terrain, watcher, eye, ends, tops).ravel()
+    start = np.broadcast_to(watcher.at, away.shape)
+    buried = _under_ground(terrain, start, eye, ends, tops)
+    stopped = buried.flatten()
     angles, lengths = np.arctan2(ends[..., 1], ends[..., 0]).ravel(), np.hypot(ends[..., 0], ends[..., 1]).ravel()
     order, cover = angles.argsort(), screens(terrain)
     row, ray, distance = Fan(cover.segments - watcher.at).crossings(angles[order])
@@ -88,17 +91,19 @@ def _out_of_line(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) -
     stopped[line[opaque & (height < cover.top[row]) & (distance < lengths[line] - scales[target])]] = True
     reach_yd = NEXT_TO_YD * max(1, watcher.scale)
     beside = terrain.shapes.query(shapely.Point(watcher.at), predicate="dwithin", distance=reach_yd)
-    may_lean = np.array([each.stance in ("watching", "firing") for each in targets])
-    may_lean[target[np.isin(cover.owner[row], beside)]] = True
-    hidden: Flags = stopped.reshape(len(targets), -1).all(axis=1) & ~may_lean
+    leans = np.bincount(target[np.isin(cover.owner[row], beside)], minlength=len(targets)) > 0
+    for aside in (across * side * _LEAN_YD * watcher.scale for side in (-1, 1) if leans.any()):
+        buried &= _under_ground(terrain, start + aside, eye, ends - aside[:, None], tops)
+    hidden: Flags = np.where(leans, buried.all(axis=1), stopped.reshape(len(targets), -1).all(axis=1))
+    hidden &= [each.stance not in ("watching", "firing") for each in targets]
     return hidden
 
 
-def _under_ground(terrain: Terrain, watcher: Figure, eye: float, ends: Floats, tops: Floats) -> Flags:
+def _under_ground(terrain: Terrain, starts: Floats, eye: float, ends: Floats, tops: Floats) -> Flags:
     """By target and line. Each line is tried only where the middle one runs deepest."""
 
     def depth(shares: Floats, towards: Floats) -> Floats:
-        x, y = (watcher.at[n] + shares * towards[..., n] for n in (0, 1))
+        x, y = (starts[:, n, None] + shares * towards[..., n] for n in (0, 1))
         return terrain.ground.at_each(*terrain.grid.hexes_at(x, y)) - eye - (tops[:, None] - eye) * shares
 
     shares = np.linspace(0, 1, _GROUND_SAMPLES)[None, 1:-1]
