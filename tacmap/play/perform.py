@@ -76,7 +76,7 @@ def perform(
 
 def logged(table: Table, turn: Turn, attack: bool = False) -> tuple[LogLine, ...]:
     """Under a heading that the players may not read, a line that names nobody needs something that they can see."""
-    lines, in_the_open = [], True
+    lines, in_the_open, just_before = [], True, table.lines[0].scene if table.lines else table.scene
     fired = attack or any(isinstance(shape, Line) and shape.tracer for shape in table.shapes)
     for said in table.lines:
         public = said.public
@@ -84,10 +84,12 @@ def logged(table: Table, turn: Turn, attack: bool = False) -> tuple[LogLine, ...
             public = heading_for_players(public, said.scene, fired)
             in_the_open = public is not None
         elif public and (in_the_open or any(public.names()) or shapes_for_players(table.shapes, table.scene)):
-            public = for_players(public, said.scene)
+            # A figure that dives or falls out of sight is seen to do so.
+            public = for_players(public, said.scene) or for_players(public, just_before)
         else:
             public = None
         lines.append(LogLine(said.text, said.weight, public, turn.round))
+        just_before = said.scene
     return tuple(lines)
 
 

@@ -9,7 +9,7 @@ from tacmap.play.encounter import Encounter, LogLine
 from tacmap.play.fog import Fog, fog_of
 from tacmap.play.history import History
 from tacmap.play.turns import turn_order
-from tacmap.rules.shapes import Shape
+from tacmap.rules.shapes import Hexes, Shape
 from tacmap.rules.systems import system_of
 from tacmap.rules.table import Weight
 from tacmap.scene import Scene, Side, Token
@@ -67,7 +67,7 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = ()) -> PlayerFr
         Frame(
             known_backdrop(scene, fog.known if fog else None),
             tuple(tokens),
-            (*lasting, *(aim if attack else shapes_for_players(result, scene))),
+            (*lasting, *(aim if attack else map(_without_figures, shapes_for_players(result, scene)))),
         ),
         fog,
         round_number,
@@ -75,6 +75,10 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = ()) -> PlayerFr
         attack,
         tuple(islice(_told(reversed(encounter.log)), _LOG_LINES))[::-1],
     )
+
+
+def _without_figures(shape: Shape) -> Shape:
+    return replace(shape, notes=()) if isinstance(shape, Hexes) else shape
 
 
 def _lasting(scene: Scene) -> Iterator[Shape]:

@@ -5,10 +5,13 @@ import pytest
 from tacmap.files.decode import decode
 from tacmap.files.encode import encode
 from tacmap.play.audience import cast_of, is_seen
+from tacmap.play.encounter import Turn
 from tacmap.play.fog import fog_of
 from tacmap.play.fog_edits import dab, painted, patch, room
+from tacmap.play.perform import logged
 from tacmap.play.session import Session
 from tacmap.rules.action import Action
+from tacmap.rules.table import Table
 from tacmap.schema import InputError, replace
 from tacmap.text import t
 from tests.playing import encounter_of, log_of, played
@@ -129,3 +132,13 @@ def test_letters_go_by_meeting_and_then_stay():
     scene = encounter.scene.with_token(replace(encounter.scene.named("Guard 1"), hidden=False))
     names = {scene.token(token_id).name: known.name for token_id, known in cast_of(scene).items()}
     assert names == {"Ash": "Ash", "Guard 1": "Guard B", "Guard 3": "Guard A"}
+
+
+def test_a_figure_is_seen_to_drop_out_of_sight_and_no_more():
+    scene = scene_of({"line": [[-30, -8.4], [30, -8.4]], "material": "low_brick_wall"})
+    table, guard = Table(scene, {}, lambda _: None), scene.named("Guard")
+    table.tell(t("test.shot", "{who} is shot at.", who=guard.ref))
+    table.put(replace(guard, posture="prone"))
+    table.tell(t("test.falls", "{who} falls.", who=guard.ref))
+    table.tell(t("test.bleeds", "{who} bleeds.", who=guard.ref))
+    assert [line.public is not None for line in logged(table, Turn())] == [True, True, False]

@@ -55,9 +55,12 @@ class Thumbnail(QWidget):
         picture = self._stage.window.picture()
         if picture.cacheKey() != self._small[0]:
             size, smooth = self.size() * self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
-            self._small = picture.cacheKey(), picture.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
+            self._small = picture.cacheKey(), picture.scaled(size, Qt.AspectRatioMode.KeepAspectRatio, smooth)
         with QPainter(self) as painter:
-            painter.drawImage(self.rect(), self._small[1])
+            box = QRectF(QPointF(), self._small[1].deviceIndependentSize())
+            box.moveCenter(QRectF(self.rect()).center())
+            painter.fillRect(self.rect(), theme().colour("shadow"))
+            painter.drawImage(box, self._small[1])
             painter.setPen(pen(theme().colour(_STATES[self._stage.state][2]), 2))
             painter.drawRect(QRectF(self.rect()).adjusted(1, 1, -1, -1))
 

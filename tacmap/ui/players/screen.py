@@ -69,7 +69,8 @@ class Screen:
         camera = camera.framing(showing.box, 0) if showing.box else camera.framing(known_extent(frame), 20 * unit)
 
         def under(painter: QPainter, camera: Camera, _: Labels) -> None:
-            paint_hex_names(painter, grid, camera, DARK, round(11 * unit))
+            if not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
+                paint_hex_names(painter, grid, camera, DARK, round(11 * unit))
             if frame.fog:
                 self._fog.paint(painter, frame.fog, camera)
 

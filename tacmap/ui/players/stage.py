@@ -87,7 +87,8 @@ class Stage(QObject):
         if display:
             window.setScreen(display)
             window.move(display.geometry().topLeft())
-            window.showFullScreen()
+            window.setWindowState(Qt.WindowState.WindowFullScreen)  # `showFullScreen` would ask for the focus.
+            window.setVisible(True)
         elif size:
             window.showNormal()
             window.resize(size / window.devicePixelRatioF())
