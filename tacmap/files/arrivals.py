@@ -8,6 +8,7 @@ from tacmap.files.importers.rating import rated_for
 from tacmap.files.importers.reimport import updated
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Hex
+from tacmap.geometry.mask import Mask
 from tacmap.play.deploying import facing_their_enemies, map_box, on_the_picture, redeployed, spot_for, unopposed
 from tacmap.play.editing import weapons_in, with_weapon
 from tacmap.rules.library import generic_weapons
@@ -58,10 +59,12 @@ def _sides(scene: Scene, count: int) -> list[Side]:
 
 
 def _with_map(scene: Scene, imported: Imported) -> Scene:
+    unseen = replace(scene, revealed=Mask(), explored=Mask())
     if imported.square_yd is not None:  # A map with its own scale is a whole new place.
-        bare = replace(scene, picture=imported.picture, cover=(), ground=Heights(), effects=())
+        bare = replace(unseen, picture=imported.picture, cover=(), ground=Heights(), effects=())
         return redeployed(add_cover(bare, imported.cover), [token.id for token in scene.tokens])
-    scene = replace(scene, picture=imported.picture and _fitted(imported.picture, scene))
+    picture = imported.picture and _fitted(imported.picture, scene)
+    scene = replace(unseen if picture is imported.picture else scene, picture=picture)
     return redeployed(scene, [token.id for token in scene.tokens if not on_the_picture(scene, token.hex)])
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.geometry.hexes import DIRECTIONS, Floats, Grid, disc
+from tacmap.geometry.hexes import DIRECTIONS, ROW_YD, Floats, Grid, disc
 
 _LEAST_PITCH = 9
 _STEP = 1.0005
-_LEAST_LIKENESS = 0.06
+_LEAST_LIKENESS = 0.1
 _NEARLY = 0.7
 _SHIFTS = [at for at in disc((0, 0), 4) if at > (0, 0)]
 
@@ -34,19 +34,22 @@ def printed_grid(greys: NDArray[np.uint8]) -> tuple[Grid, float] | None:
     near = pitches[(pitches >= rough - 0.5) & (pitches <= rough + 3)]
     shifts = grid.centres(_SHIFTS)
     shifts = shifts[np.hypot(*shifts.T) <= max(1.01, reach / near[-1])]
-    pitch = near[_at(likeness, near[:, None, None] * shifts).mean(axis=1).argmax()]
-    between = _at(likeness, pitch / 2 * grid.centres(DIRECTIONS[:3])).mean()
-    return (grid, float(pitch)) if between < best / 2 else None
+    farther = _at(likeness, near[:, None, None] * shifts).mean(axis=1)
+    pitch = near[farther.argmax()]
+    # Unlike squares, hexes do not repeat straight across from row to row. A chance likeness does not go on farther.
+    across = np.array([[ROW_YD], [1.0]]) * pitch * ((0, 1) if grid.pointy else (1, 0))
+    return (grid, float(pitch)) if _at(likeness, across).max() < best / 2 and farther.max() > best / 3 else None
 
 
 def _self_likeness(greys: NDArray[np.uint8]) -> Floats | None:
     """The autocorrelation of the fine detail, 1 at no shift. Negative shifts wrap round, as numpy's indices do."""
+    detail = greys.astype(np.float32)
+    for axis in (0, 1):  # Lines right across, as of a square grid, are like themselves under any shift along them.
+        detail -= detail.mean(axis=axis, keepdims=True)
     size = [256 * -(-side * 3 // 512) for side in greys.shape]
-    power = np.abs(np.fft.rfft2(greys.astype(np.float32) - np.float32(greys.mean()), size)) ** 2
     frequency = np.hypot(np.fft.fftfreq(size[0])[:, None], np.fft.rfftfreq(size[1]))
-    likeness: Floats = np.fft.irfft2(
-        power * (frequency**4 * np.exp(-((frequency / 0.1) ** 2))).astype(np.float32), size
-    )
+    thin_lines = frequency**4 * np.exp(-((frequency / 0.1) ** 2))
+    likeness: Floats = np.fft.irfft2(np.abs(np.fft.rfft2(detail, size)) ** 2 * thin_lines, size)
     return likeness / likeness[0, 0] if likeness[0, 0] > 1e-9 else None
 
 

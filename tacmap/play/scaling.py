@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, ROW_YD, Floats, Grid, Hex, Ints, Point, ring
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
 from tacmap.scene import Picture, Scene
 from tacmap.scene.edits import add_cover, check_token, free_hex
 from tacmap.schema import InputError, replace
 from tacmap.text import t
 
 _MOST_GROUND_HEXES = 1_000_000
+_MOST_FOG_CHUNKS = 1000
 _MOST_SQUASH = 0.04
 """Printed grids are often a little wider or taller than true hexes. Beyond this it is a slip or a miscount."""
 _LONG_ENOUGH_YD = 4
@@ -47,11 +49,12 @@ def stretched_picture(picture: Picture, stretch: Stretch) -> Picture:
 
 
 def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
-    """Cover, ground and tokens keep their places on the picture. Heights stay. Raises InputError."""
+    """Cover, ground, fog and tokens keep their places on the picture. Heights stay. Raises InputError."""
     grid, picture = grid or scene.grid, scene.picture and stretched_picture(scene.picture, stretch)
     cover = [each.with_points(tuple(map(stretch.of, each.points))) for each in scene.cover]
     add_cover(Scene(), cover)  # Refuses what has shrunk to nothing or left the map.
     result = replace(scene, grid=grid, picture=picture, cover=tuple(cover), ground=_ground(scene, stretch, grid))
+    result = replace(result, revealed=_mask(scene.revealed, stretch), explored=_mask(scene.explored, stretch))
     places: dict[Hex, Hex] = {}
     settled = Scene()
     for token in scene.tokens:
@@ -82,6 +85,22 @@ def _ground(scene: Scene, stretch: Stretch, grid: Grid) -> Heights:
     centres = scene.grid.centres(scene.ground.hexes)
     hexes = _hexes_in(grid, stretch.of(tuple(centres.min(axis=0) - 1)), stretch.of(tuple(centres.max(axis=0) + 1)))
     return _heights(hexes, scene.ground.at_each(*scene.grid.hexes_at(*stretch.undone(grid.centres(hexes)).T)))
+
+
+def _mask(mask: Mask, stretch: Stretch) -> Mask:
+    """Fog that is too wide to carry over closes again, which gives nothing away."""
+    if not mask:
+        return mask
+    corners = np.array([stretch.of(mask.bounds[:2]), stretch.of(mask.bounds[2:])])
+    first, last = (corners * CELLS_A_YARD // CHUNK).astype(int)
+    if (last - first + 1).prod() > _MOST_FOG_CHUNKS:
+        return Mask()
+    cells, result = np.stack(np.meshgrid(np.arange(CHUNK), np.arange(CHUNK)), axis=-1) + 0.5, Mask()
+    for step in np.ndindex(*(last - first + 1)):
+        x, y = ((first + step) * CHUNK).tolist()
+        held = mask.holds(stretch.undone((cells + np.array((x, y))) / CELLS_A_YARD))
+        result |= Mask.of(held.reshape(CHUNK, CHUNK), (x, y))
+    return result
 
 
 def to_length(a: Point, b: Point, length_yd: float) -> Stretch:

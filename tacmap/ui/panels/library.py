@@ -1,9 +1,10 @@
 """The library card: search it, drag a weapon onto a token, or pick a figure or a cover preset to place."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from tacmap.files.library import Entry
@@ -49,6 +50,7 @@ class LibraryCard(QWidget):
         self.search.textChanged.connect(self.list.narrow)
         self.search.installEventFilter(self)
         self.list.viewport().installEventFilter(self)
+        view.installEventFilter(self)
         self.list.currentRowChanged.connect(self._present_choice)
         self._hint = label(role="small", wrap=True)
         self._keep = button(tr("library.keep_short", "Save selection"), self._shelf.keep_selection)
@@ -88,7 +90,9 @@ class LibraryCard(QWidget):
             self._present_choice()
 
     def _changed(self) -> None:
-        if self._workspace.scene.system != self._system:
+        if self.isVisible() and self._workspace.session.action:
+            self.dismiss()
+        elif self._workspace.scene.system != self._system:
             self._fill()
         elif self.isVisible():
             self._present_choice()
@@ -118,19 +122,26 @@ class LibraryCard(QWidget):
 
     def _use(self, entry: Entry) -> None:
         if entry.kind != "weapon":
-            self.dismiss()  # It would hide the part of the map that is about to be clicked.
+            self.dismiss()
             self._place_entry(entry)
         elif self._workspace.token_ids:
+            self.dismiss()
             give(self._workspace, self._workspace.token_ids, entry.item)
         else:
             self._workspace.noticed.emit(Notice(t("library.nobody", "Select a token, or drag the weapon onto one.")))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QMouseEvent) and watched is not self.search:
+        if isinstance(event, QMouseEvent) and watched is self.list.viewport():
             self._mouse(event)
             return True
-        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+        if not isinstance(event, QKeyEvent) or not self.isVisible():
             return False
+        if event.type() == QEvent.Type.ShortcutOverride:
+            return watched is self.search and _for_the_window(event)
+        on_the_map = event.key() == Qt.Key.Key_Escape and not self._view.dragging
+        return event.type() == QEvent.Type.KeyPress and (watched is self.search or on_the_map) and self._key(event)
+
+    def _key(self, event: QKeyEvent) -> bool:
         if event.key() in ENTER_KEYS:
             if self.list.entry and not event.isAutoRepeat():
                 self._use(self.list.entry)
@@ -151,7 +162,8 @@ class LibraryCard(QWidget):
             self.search.setFocus()
             self._held = self.list.entry if index.isValid() and event.button() == Qt.MouseButton.LeftButton else None
             if kind == QEvent.Type.MouseButtonDblClick and self._held and self._held.kind == "weapon":
-                self._use(self._held)
+                entry, self._held = self._held, None
+                self._use(entry)
         elif kind == QEvent.Type.MouseMove:
             if self._held and self._held.kind == "weapon":
                 self._carry(self._held, self._taker(pixel))
@@ -179,3 +191,10 @@ class LibraryCard(QWidget):
             selected = self._workspace.token_ids
             give(self._workspace, selected if taker.id in selected else (taker.id,), entry.item)
             back_to_the_map(self)
+
+
+def _for_the_window(event: QKeyEvent) -> bool:
+    """Undo, and pasting a file or a stat line, work as they do on the map although the search has the keyboard."""
+    if event.matches(QKeySequence.StandardKey.Paste):
+        return bool(re.search(r"^$|^file:|\n|\dd.* .* ", QApplication.clipboard().text().strip()))
+    return event.matches(QKeySequence.StandardKey.Undo)

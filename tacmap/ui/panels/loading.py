@@ -62,3 +62,4 @@ class LoadingCard(QWidget):
         self.resize(_WIDTH, self.sizeHint().height())
         self.move(self._view.rect().center() - self.rect().center())
         self.show()
+        self.raise_()

@@ -133,7 +133,7 @@ class ScaleTool(Tool):
         """Believed only if both marks are centres of the hexes that were found."""
         picture, (a, b) = self.workspace.scene.picture, self._marks
         levels = self.workspace.images.levels(picture.hash) if picture else []
-        for level in [each for each in levels if max(each.width(), each.height()) <= _FINEST_PIXELS][:2]:
+        for level in [each for each in levels if max(each.width(), each.height()) <= _FINEST_PIXELS][:3]:
             assert picture
             pixels_a_yard = level.width() / picture.yards[0]
             part = QRect(0, 0, _SAMPLE_PIXELS, _SAMPLE_PIXELS)

@@ -1,0 +1,91 @@
+import json
+
+import pytest
+
+from tacmap.files.library import Library, cover_entry, cover_for, figure_entry, weapon_entry
+from tacmap.files.pictures import keep
+from tacmap.play.editing import new_token
+from tacmap.rules.library import generic_weapons
+from tacmap.rules.systems import SYSTEMS, system_named
+from tacmap.scene import Cover, Scene
+from tacmap.schema import InputError, replace
+from tacmap.text import render
+from tests.playing import played
+
+
+def loaded(folder):
+    library = Library(folder)
+    library.load()
+    return library
+
+
+def guard(name="Guard 3", **fields):
+    return figure_entry(replace(new_token(name, "foes", "gurps"), **fields), "gurps")
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_entries_and_portraits_last(tmp_path, system):
+    pictures = {}
+    token = replace(new_token("Guard 3", "foes", system), portrait=keep(pictures, b"face"), hex=(4, 4), id=9)
+    wall = Cover(line=((0.0, 0.0), (1.0, 0.0)), height=2.0, protection=7.0)
+    entries = (
+        figure_entry(token, system),
+        weapon_entry(generic_weapons(system)[1], system),
+        cover_entry(wall, system, "Dyke"),
+    )
+    Library(tmp_path / "new").add(entries, {**pictures, "other": b"map"})
+    library = loaded(tmp_path / "new")
+    assert (library.entries, library.portraits, entries[0].item.name) == (entries, pictures, "Guard")
+    assert cover_for(library.entries[2], system).protection == 7
+    assert cover_for(library.entries[2], "other").protection is None
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_figure_is_saved_as_it_was_before_the_fight(system):
+    sheet = {"weapons": [{"name": "Gun", "shots": 30, **({"damage": "2d pi"} if system == "gurps" else {})}]}
+    tokens = [
+        {"name": "A", "side": "players", "sheet": sheet},
+        {"name": "B", "hex": [0, -2], "facing": 3, "sheet": sheet},
+    ]
+    before = played(system=system, tokens=tokens)[0].scene
+    after = played(system=system, tokens=tokens, steps=[{"actor": "A", "action": "shoot", "target": "B"}] * 8)[0].scene
+    assert after.tokens != before.tokens
+    for old, new in zip(before.tokens, after.tokens, strict=True):
+        status = system_named(system).status
+        assert status(Scene(system), figure_entry(new, system).item) == status(Scene(system), old)
+
+
+def test_saving_again_replaces_and_two_programs_lose_nothing(tmp_path):
+    one, other = loaded(tmp_path), loaded(tmp_path)
+    one.add([guard(), guard("Dog")], {})
+    other.add([guard(minor=True), guard("Sniper")], {})
+    one.remove([guard("Dog")])
+    assert loaded(tmp_path).entries == (guard(minor=True), guard("Sniper"))
+
+
+@pytest.mark.parametrize("damaged", [b"", b'{"version": 1, "entries": [', b"[]", b"{}", b"\xff\xfe\x00"])
+def test_a_damaged_file_is_set_aside_every_time(tmp_path, damaged):
+    for number in (1, 2):
+        (tmp_path / "library.json").write_bytes(damaged)
+        library = Library(tmp_path)
+        library.add([guard()], {})
+        assert (tmp_path / f"library-damaged-{number}.json").read_bytes() == damaged
+        assert f"library-damaged-{number}.json" in render(library.troubles[0])
+    assert (loaded(tmp_path).entries, loaded(tmp_path).troubles) == ((guard(),), [])
+
+
+def test_one_bad_entry_does_not_cost_the_others(tmp_path):
+    Library(tmp_path).add([guard(), guard("Dog")], {})
+    stored = json.loads((tmp_path / "library.json").read_text())
+    stored["entries"][0]["item"]["side"] = "aliens"
+    (tmp_path / "library.json").write_text(json.dumps(stored))
+    assert "aliens" in render(loaded(tmp_path).troubles[0])
+    assert loaded(tmp_path).entries == (guard("Dog"),)
+    assert json.loads((tmp_path / "library-damaged-1.json").read_text()) == stored
+
+
+def test_a_newer_library_is_left_alone(tmp_path):
+    (tmp_path / "library.json").write_text('{"version": 2, "shelves": []}')
+    with pytest.raises(InputError, match="newer"):
+        Library(tmp_path).add([guard()], {})
+    assert [path.read_text() for path in tmp_path.iterdir()] == ['{"version": 2, "shelves": []}']
