@@ -19,7 +19,6 @@ from tacmap.text import Text, t
 HOMING_SKILL = 10
 BLIND = t("gurps.mod.blind", "Shooting blind")
 SIZE = t("gurps.mod.size", "Size")
-ACC = t("gurps.acc", "Acc")
 _IGNORED_SPEED_YD = 10
 _HALF = Modifier("half", -2, t("gurps.mod.half", "Half exposed"))
 _THROUGH = Modifier("through", -2, t("gurps.mod.through", "Through cover"))
