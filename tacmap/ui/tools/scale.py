@@ -69,6 +69,8 @@ class ScaleTool(Tool):
     def hint(self, pointer: Pointer | None) -> Text:
         if self.options.mode == "move":
             return t("hint.move_picture", "Drag the picture under the hexes.")
+        if self._asking and getattr(self.options, self._asking):
+            return t("hint.scale_check", "If the map does not line up, correct the number above or measure again.")
         if self._asking == "length":
             return t("hint.scale_length", "Type how long that line is, such as 30 ft or 10 m, and press Enter.")
         if self._asking == "count":
