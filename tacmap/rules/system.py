@@ -89,10 +89,15 @@ class RuleSystem(Protocol):
     """Those that the GM can set."""
     optional_rules: Mapping[str, Text]
     """Off unless named in `Switches.optional`."""
+    switches: tuple[str, ...]
+    """The fields of `Switches` that these rules heed."""
     protection_label: Text
     """What the system calls cover's protection."""
 
     def status(self, scene: Scene, token: Token) -> Status: ...
+
+    def derived(self, token: Token) -> Mapping[str, float]:
+        """By sheet field: the figure that applies while the field is left empty."""
 
     def report(self, token: Token) -> dict[str, Any]:
         """The system's own fields of a token in the result of `tacmap run`: `ammo`, and its health."""

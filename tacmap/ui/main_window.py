@@ -30,7 +30,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace, self.document = workspace, document
         self.select_tool = SelectTool(workspace)
-        self.view = MapView(workspace, self.select_tool)
+        self.view = view = MapView(workspace, self.select_tool)
         self.side = SidePanel(workspace, self.take)
         self.tool_options, self.notices, self.search = (
             ToolOptions(self.view),
@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(holding(layout))
         self.setFocusProxy(self.view)
         self.resize(1366, 740)
-        for signal in (self.view.pointed, self.view.tool_changed, workspace.previewed, workspace.changed):
+        for signal in (view.pointed, view.camera_moved, view.tool_changed, workspace.previewed, workspace.changed):
             signal.connect(self._update_status)
         workspace.changed.connect(self.commands.refresh)
         self.view.tool_changed.connect(self._mark_tool)
@@ -83,13 +83,10 @@ class MainWindow(QMainWindow):
         self.select_tool.take(offer)
 
     def _update_status(self) -> None:
-        pointer = self.view.pointer
+        pointer = self.view.pointer_at(self.view.pointer.pixel) if self.view.pointer else None
         self.hint.setText(words(self.view.tool.hint(pointer)))
-        scene = self.workspace.preview.scene or self.workspace.scene
-        parts: list[str] = [f"{pointer.hex[0]}, {pointer.hex[1]}"] if pointer else []
-        if pointer and (height := scene.ground.at(pointer.hex)):
-            parts.append(tr("status.height", "ground {height:+} yd", height=height))
-        self.place.setText(" · ".join(parts))
+        height = (self.workspace.preview.scene or self.workspace.scene).ground.at(pointer.hex) if pointer else 0
+        self.place.setText(tr("status.height", "ground {height:+} yd", height=height) if height else "")
 
     def finish_typing(self) -> None:
         """A value still in a field counts as entered, before a save or a change of window."""

@@ -68,10 +68,14 @@ class Fudge:
     actions: tuple[str, ...] = tuple(_RULES)
     conditions: Mapping[str, Text] = CONDITIONS
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES
+    switches: tuple[str, ...] = ("minor_foes_drop", "attack_ends_turn")
     protection_label = t("fudge.protection", "Factor")
 
     def status(self, scene: Scene, token: Token) -> Status:
         return status.status(scene, token)
+
+    def derived(self, token: Token) -> Mapping[str, float]:
+        return {}
 
     def report(self, token: Token) -> dict[str, Any]:
         sheet = sheet_of(token)

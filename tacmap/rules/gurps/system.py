@@ -102,10 +102,23 @@ class Gurps:
     actions = tuple(HANDLERS)
     conditions: Mapping[str, Text] = CONDITIONS
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES
+    switches: tuple[str, ...] = ("strays", "overpenetration", "malfunctions", "minor_foes_drop", "attack_ends_turn")
     protection_label = t("gurps.protection", "Cover DR")
 
     def status(self, scene: Scene, token: Token) -> Status:
         return status_of(token)
+
+    def derived(self, token: Token) -> Mapping[str, float]:
+        sheet = sheet_of(token)
+        return {
+            "hp": sheet.full_hp,
+            "fp": sheet.full_fp,
+            "will": sheet.willpower,
+            "per": sheet.iq,
+            "speed": sheet.basic_speed,
+            "move": int(sheet.basic_speed),
+            "dodge": sheet.basic_dodge,
+        }
 
     def report(self, token: Token) -> dict[str, Any]:
         ammo = {arm.weapon.name: arm.rounds for arm in arms_of(token) if arm.rounds is not None}

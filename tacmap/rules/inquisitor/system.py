@@ -53,10 +53,14 @@ class Inquisitor:
     actions: tuple[str, ...] = tuple(_ACTIONS)
     conditions: Mapping[str, Text] = CONDITIONS
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES
+    switches: tuple[str, ...] = ("attack_ends_turn",)
     protection_label = t("inq.protection", "Armour")
 
     def status(self, scene: Scene, token: Token) -> Status:
         return status(scene, token)
+
+    def derived(self, token: Token) -> Mapping[str, float]:
+        return {}
 
     def report(self, token: Token) -> dict[str, Any]:
         sheet = sheet_of(token)

@@ -5,6 +5,7 @@ from tacmap.scene.edits import remove_cover
 from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.commands import Command
+from tacmap.ui.features import pointing
 from tacmap.ui.language import tr
 from tacmap.ui.main_window import MainWindow
 from tacmap.ui.tools.cover import CoverTool
@@ -82,3 +83,4 @@ def install(window: MainWindow) -> None:
     )
     window.view_rail.addWidget(icon_button("undo", tr("edit.undo", "Undo"), undo, 24))
     window.view_rail.addWidget(icon_button("redo", tr("edit.redo", "Redo"), session.redo, 24))
+    pointing.install(window)

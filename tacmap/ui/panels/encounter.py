@@ -79,7 +79,7 @@ class EncounterPanel(QWidget):
             [
                 *_switches("own_dice", _OWN_DICE, scene.switches.own_dice),
                 Control("free", t("encounter.free", "Play with no turn order"), "switch", session.encounter.turn.free),
-                *controls_of(scene.switches),
+                *(each for each in controls_of(scene.switches) if each.key in session.system.switches),
                 *_switches("optional", dict(session.system.optional_rules), scene.switches.optional),
             ]
         )

@@ -77,12 +77,16 @@ class FigurePanel(QWidget):
         self._present_offers(system.offers(scene, token) if alone and not self._workspace.setting_up else ())
         self.token_form.present([each for each in controls_of(token) if alone or each.key != "name"])
         self._present_tags(token)
-        self.sheet_form.present(controls_of(sheet_in(token, scene.system)))
+        derived = {key: f"{value:g}" for key, value in system.derived(token).items()}
+        controls = controls_of(sheet_in(token, scene.system))
+        self.sheet_form.present(
+            [replace(c, value=derived[c.key]) if c.key in derived and not c.value else c for c in controls]
+        )
         self.weapons.present(token)
 
     def _describe(self, status: Status) -> str:
-        parts = (status.health_word, status.doing, *(badge.label for badge in status.badges))
-        return " · ".join(dict.fromkeys(words(part) for part in parts if part and part != status.health_figure))
+        parts = (status.doing, *(badge.label for badge in status.badges))
+        return " · ".join(dict.fromkeys(words(part) for part in parts if part))
 
     def _present_offers(self, offers: tuple[Offer, ...]) -> None:
         if offers == self._offers:

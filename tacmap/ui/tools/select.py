@@ -6,6 +6,7 @@ from itertools import pairwise
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
+from tacmap.play.perform import obstacle_to
 from tacmap.rules.action import Action
 from tacmap.rules.plan import Plan
 from tacmap.rules.system import Offer
@@ -239,10 +240,13 @@ class SelectTool(Tool):
         scene = self.workspace.scene
         marks = [*(scene.token(each).hex for each in action.targets), *action.hexes] or [scene.token(action.actor).hex]
         lines = [(words(plan.caption), "text")] if plan.caption else []
-        lines += [(words(refusal.reason), "danger") for refusal in plan.refusals[:1] if refusal.reason != plan.caption]
-        if lines:
-            at = camera.to_screen(scene.grid.centre(marks[-1]))
-            labels.add(Label(tuple(lines), at, camera.scale * 0.5 + 22, strong=True))
+        if (refusal := obstacle_to(plan, action)) and refusal.reason != plan.caption:
+            lines.append((words(refusal.reason), "danger"))
+        if lines:  # On the far side of the mark, clear of the line of fire and of the cover in front.
+            x, y = scene.grid.centre(marks[-1])
+            below = y > scene.grid.centre(scene.token(action.actor).hex)[1] + 0.1
+            away = (camera.scale * 0.5 + 30 + 8 * len(lines)) * (1 if below else -1)
+            labels.add(Label(tuple(lines), camera.to_screen((x, y)) + QPointF(0, away), strong=True))
 
 
 def _offer_hint(offer: Offer) -> Text:
