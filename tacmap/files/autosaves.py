@@ -8,8 +8,11 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from tacmap.files.atomic import make_folder, remove_drafts, remove_stale, replacing
 from tacmap.files.decode import decode
+from tacmap.files.encode import encode
 from tacmap.files.pictures import Pictures, keep, pictures_used
 from tacmap.files.saves import ENCOUNTER, member_of, packed, reading_back, unzipped
 from tacmap.files.soundness import playable
@@ -45,6 +48,7 @@ class Autosaves:
         self._known: dict[Path, Version] = {}
         self._sound_pictures: set[str] = set()
         self._sound = Encounter()
+        self._ground = Heights(), msgspec.Raw(b"[]")
 
     def files(self) -> list[Path]:
         """Newest first."""
@@ -74,7 +78,9 @@ class Autosaves:
                 keep(pictures, read_bytes(self._picture_folder / Path(digest).name))
         # The fight is worth more than its picture, so it opens without one that has gone.
         with within(file=str(version.file)), unzipped(version.file) as archive:
-            return playable(*decode(decode_json(member_of(archive, ENCOUNTER)), self.folder, pictures))[0]
+            encounter = playable(*decode(decode_json(member_of(archive, ENCOUNTER)), self.folder, pictures))[0]
+        self.trust(encounter)
+        return encounter
 
     def write(self, snapshot: Snapshot, pictures: Pictures) -> Version:
         """Raises InputError, and then every earlier version is as it was."""
@@ -84,7 +90,7 @@ class Autosaves:
         about = About(snapshot.origin, snapshot.step, snapshot.unsaved, *counts, used)
         file = self.folder / f"{self._next_moment():{_STAMP}}_{snapshot.sitting}.autosave"
         with reading_back(self.folder):
-            text = packed(encounter)
+            text = self._packed(encounter)
             decode(decode_json(packed(_novel(encounter, self._sound))), None, pictures)
 
         def check(draft: Path) -> None:
@@ -100,6 +106,20 @@ class Autosaves:
             archive.writestr(ENCOUNTER, text)
         self._sound = encounter
         return self.version(file)
+
+    def trust(self, encounter: Encounter) -> None:
+        """It has just been read from a file, so its parts need no reading back."""
+        self._sound = encounter
+
+    def _packed(self, encounter: Encounter) -> bytes:
+        """The window waits while Python encodes, so the bulk is encoded again only when it changes."""
+        scene = encounter.scene
+        if scene.ground is not self._ground[0]:
+            ground = encode(Encounter(Scene(ground=scene.ground)))["ground"]
+            self._ground = scene.ground, msgspec.Raw(msgspec.json.encode(ground))
+        rest = encode(replace(encounter, scene=replace(scene, ground=Heights(), cover=()), log=()))
+        bulk = {"ground": self._ground[1], "cover": scene.cover, "log": encounter.log}
+        return msgspec.json.encode(rest | bulk, enc_hook=to_json)
 
     def _next_moment(self) -> datetime:
         """Later than every version, even if the clock has been put back."""

@@ -112,6 +112,8 @@ class Document(QObject):
 
     def _read(self, path: Path) -> Encounter:
         encounter, steps = load(path, self._workspace.pictures)
+        if self.autosaver:
+            self.autosaver.store.trust(encounter)
         with within(file=str(path)):
             return play_steps(encounter, steps, self._workspace.session.random)[0]
 
