@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QEvent, QObject, QTimer
+from PySide6.QtCore import QBuffer, QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -28,7 +28,7 @@ from tacmap.ui.layout import remember_layout, restore_layout
 from tacmap.ui.main_window import MainWindow
 from tacmap.ui.mishaps import Mishaps
 from tacmap.ui.theme import apply_theme
-from tacmap.ui.workspace import Workspace
+from tacmap.ui.workspace import Notice, Workspace
 
 _FEATURES = (files, editing, importing, preparing, figures, turns, viewing, odds, players)
 FIRST_DEMO = "first-fight"
@@ -96,11 +96,15 @@ class Program(QObject):
     def begin(self, file: Path | None, demo: bool) -> None:
         """Opens the file, or else the last encounter, or else the demo. A notice says why a file would not open."""
         if file:
+            self.workspace.noticed.connect(self._echo, Qt.ConnectionType.SingleShotConnection)
             self.open_file(file)
-            if (notice := self.window.notices.notice) and notice.error and sys.stderr:
-                print(f"tacmap: {one_line(words(notice.text))}", file=sys.stderr)
         elif demo or not self.document.reopen_last():
             self._begin_demo()
+
+    def _echo(self, notice: Notice) -> None:
+        """Whoever typed the file's name may be looking at the terminal."""
+        if notice.error and sys.stderr:
+            print(f"tacmap: {one_line(words(notice.text))}", file=sys.stderr)
 
     def _begin_demo(self) -> None:
         self.document.open_demo(FIRST_DEMO)

@@ -17,6 +17,7 @@ def test_a_typed_encounter_is_saved_under_a_new_name(start, tmp_path, monkeypatc
     (typed := tmp_path / "duel.json").write_text(json.dumps({"tokens": [{"name": "Guard", "facing": 3}]}))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "决斗"), ""))
     gm = start(typed)
+    gm.qtbot.waitUntil(lambda: bool(gm.scene.tokens))
     gm.nudge()
     gm.key("Ctrl+S")
     assert (facing_in(typed), facing_in(tmp_path / "决斗.tacmap")) == (3, 4)
@@ -52,7 +53,9 @@ def test_an_emptied_map_asks_before_it_replaces_the_file(start, duel):
 def test_a_bad_file_says_why_in_the_window_and_on_the_terminal(start, tmp_path, capsys, name, content, why):
     if content:
         (tmp_path / name).write_text(content)
-    for told in (start(tmp_path / name).notice, capsys.readouterr().err):
+    gm = start(tmp_path / name)
+    gm.qtbot.waitUntil(lambda: name in gm.notice)
+    for told in (gm.notice, capsys.readouterr().err):
         assert name in told and why in told
 
 
