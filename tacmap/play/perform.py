@@ -1,6 +1,7 @@
 """Runs one action against an encounter. The window and `tacmap run` both come through here."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
@@ -51,6 +52,16 @@ def plan_of(scene: Scene, action: Action) -> Plan:
     if action.kind == END_TURN:
         return Plan(t("turn.end", "End turn"), waits=False)
     return system_of(scene).plan(scene, action)
+
+
+def scene_to_act_in(encounter: Encounter, actor: int) -> Scene:
+    """With no turn order, acting begins the actor's turn, so a plan must be made as if it had begun."""
+    if not encounter.turn.free or encounter.turn.active == actor or not encounter.scene.find(actor):
+        return encounter.scene
+    table = Table(encounter.scene, {}, lambda _: None)
+    with suppress(Unanswered):  # Whatever has happened by then is the best guess there is.
+        turns.begin(table, encounter.turn, actor)
+    return table.scene
 
 
 def obstacle_to(plan: Plan, action: Action) -> Refusal | None:

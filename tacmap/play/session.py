@@ -6,16 +6,16 @@ from random import Random
 from tacmap.play.encounter import Encounter, LogLine, Pending
 from tacmap.play.fog import exploring
 from tacmap.play.history import History, Moment, Resolved
-from tacmap.play.perform import Outcome, by_the_program, obstacle_to, perform, plan_of, still_possible
+from tacmap.play.perform import Outcome, by_the_program, obstacle_to, perform, plan_of, scene_to_act_in, still_possible
 from tacmap.play.steps import typed_answer
 from tacmap.rules.action import Action
 from tacmap.rules.dice import parse_dice
 from tacmap.rules.plan import Plan
-from tacmap.rules.system import RuleSystem
+from tacmap.rules.system import Offer, RuleSystem
 from tacmap.rules.systems import system_of
 from tacmap.rules.table import Answer, Question
 from tacmap.scene import Scene
-from tacmap.schema import InputError, replace
+from tacmap.schema import InputError, plain, replace
 from tacmap.text import Text, t
 
 Listener = Callable[[], None]
@@ -61,12 +61,23 @@ class Session:
         """Whether dice have already been thrown for the action in hand."""
         return bool(self.pending and self.pending.answers)
 
+    def scene_for(self, actor: int) -> Scene:
+        """The scene as it will be when this figure acts."""
+        return scene_to_act_in(self.history.present.encounter, actor)
+
+    def offers(self, actor: int) -> tuple[Offer, ...]:
+        scene = self.scene_for(actor)
+        return self.system.offers(scene, scene.token(actor))
+
+    def plan_of(self, action: Action) -> Plan:
+        return plan_of(self.scene_for(action.actor), action)
+
     def _hold(self, pending: Pending | None) -> None:
         self.pending = pending if pending and still_possible(self.scene, pending.action) else None
         self.plan: Plan | None = None
         self.progress: Outcome | None = None
         if self.pending:
-            self.plan = plan_of(self.scene, self.pending.action)
+            self.plan = self.plan_of(self.pending.action)
             if not obstacle_to(self.plan, self.pending.action):
                 before = self.history.present.encounter
                 self.progress = perform(before, self.pending.action, self.pending.answers, lambda _: None)
@@ -112,13 +123,24 @@ class Session:
         if self.progress is None:
             return
         first: dict[str, Answer] = {}
-        if question := self.question:
+        question = self.question
+        if question and question.choices and _is_total(typed):
+            first, question = self._defaults_up_to_a_roll()
+            typed = typed if question else ""
+        if question:
             if not typed.strip() and _for_the_gm(question):
                 raise InputError(t("session.type_it", "Type a number: the program cannot roll this."))
             first[question.key] = (
                 typed_answer(question, typed) if typed.strip() else by_the_program(question, self.random)
             )
         self._run(first, _for_the_gm if everything else self._stops_at)
+
+    def _defaults_up_to_a_roll(self) -> tuple[dict[str, Answer], Question | None]:
+        """A total typed at a choice is for the roll that the default leads to."""
+        assert self.pending
+        before, (action, answers) = self.history.present.encounter, (self.pending.action, self.pending.answers)
+        outcome = perform(before, action, answers, lambda question: question.default if question.choices else None)
+        return {question.key: answer for question, answer in outcome.table.asked}, outcome.question
 
     def _stops_at(self, question: Question) -> bool:
         return _for_the_gm(question) or question.side in self.scene.switches.own_dice
@@ -169,3 +191,7 @@ class Session:
 
 def _for_the_gm(question: Question) -> bool:
     return question.dice is None and not question.choices
+
+
+def _is_total(typed: str) -> bool:
+    return plain(typed).lstrip("+-").isdecimal()

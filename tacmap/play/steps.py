@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from tacmap.play.encounter import Encounter
 from tacmap.play.perform import Outcome, by_the_program, perform
 from tacmap.rules.action import Action
+from tacmap.rules.dice import D100
 from tacmap.rules.systems import system_of
 from tacmap.rules.table import Answer, Question, Roll
-from tacmap.schema import InputError, fixed_word, read, within
+from tacmap.schema import InputError, fixed_word, plain, read, within
 from tacmap.text import Text, render, t
 
 
@@ -26,6 +27,8 @@ def typed_answer(question: Question, typed: object) -> Answer:
         word = fixed_word(typed, [*(choice.value for choice in question.choices), *question.instead])
         return word if question.fits(word) else question.instead[word]
     total = read(typed, int)
+    if question.dice == D100 and plain(str(typed)) == "00":
+        return D100.most
     if not question.fits(total):
         raise InputError(_impossible(question, total))
     return total

@@ -4,8 +4,22 @@ from PySide6.QtCore import QPointF
 from tacmap.ui.language import words
 from tests.ui.driver import RIGHT, SHIFT
 
-GUN = {"name": "Gun", "skill": 14, "damage": "2d+2 pi", "acc": "2", "range": "150/1850", "rof": "3", "shots": "30(3)", "rcl": "2"}
-ASH = {"name": "Ash", "hex": [0, 0], "side": "players", "sheet": {"speed": 7, "weapons": [GUN, {**GUN, "name": "Spare", "skill": 12}]}}
+GUN = {
+    "name": "Gun",
+    "skill": 14,
+    "damage": "2d+2 pi",
+    "acc": "2",
+    "range": "150/1850",
+    "rof": "3",
+    "shots": "30(3)",
+    "rcl": "2",
+}
+ASH = {
+    "name": "Ash",
+    "hex": [0, 0],
+    "side": "players",
+    "sheet": {"speed": 7, "weapons": [GUN, {**GUN, "name": "Spare", "skill": 12}]},
+}
 GUARD = {"name": "Guard", "hex": [0, -10], "facing": 3, "sheet": {"hp": 50, "dodge": 9, "dr": 2, "weapons": [GUN]}}
 LOW_WALL = {"line": [[-2, -9.4], [2, -9.4]], "material": "low_brick_wall"}
 ALL_TYPED = {"own_dice": ["players", "foes"]}
@@ -81,7 +95,7 @@ def test_the_gm_changes_modifiers_range_location_and_cover(me):
     me.drag("Ash", "Guard")
     me.fill("Add a modifier", "-1 smoke")
     assert need(me) == 9
-    me.fill("Effective range in yards", "3")
+    me.fill("Effective range", "3")
     assert need(me) == 12
     me.push("smoke")
     assert need(me) == 13

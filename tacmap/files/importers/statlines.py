@@ -56,7 +56,7 @@ def _tidied(key: str, cell: str) -> str:
 
 
 def _mode(cells: Cells, remarks: Remarks) -> Mode:
-    name, skill = cells.get("name", "Weapon"), cells.get("skill", "")
+    name, skill = " ".join(cells.get("name", "Weapon").split()), cells.get("skill", "")
     level = re.search(r"(?<![\d.])\d{1,3}$", skill)
     statistics = {key: cells[key] for key in STATISTICS if key in cells}
     if "half" in cells and "range" in cells:

@@ -78,8 +78,8 @@ class Sheet(Record, frozen=True):
         tuple[str, ...], Field(t("fudge.sheet.wounds", "Wounds"), longest=200, words=WOUNDS, show=", ".join)
     ] = ()
     parry: Annotated[Trait | None, Field(t("fudge.parry", "Parry"), words=TRAITS, folded=True)] = None
-    walk: Annotated[int, Field(t("fudge.sheet.walk", "Walk, yd a round"), 0, 1000, folded=True)] = 5
-    run: Annotated[int, Field(t("fudge.sheet.run", "Run, yd a round"), 0, 1000, folded=True)] = 15
+    walk: Annotated[int, Field(t("fudge.sheet.walk", "Walk a round"), 0, 1000, folded=True, length=True)] = 5
+    run: Annotated[int, Field(t("fudge.sheet.run", "Run a round"), 0, 1000, folded=True, length=True)] = 15
     scale: Annotated[int, Field(t("fudge.scale", "Scale"), -30, 30, folded=True)] = 0
     size: Annotated[Size, Field(t("fudge.sheet.size", "Size"), words=SIZES, folded=True)] = "by_scale"
     pain: Annotated[str, Field(t("fudge.sheet.pain", "Pain threshold"), words=PAIN, folded=True)] = "normal"

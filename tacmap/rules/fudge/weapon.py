@@ -91,7 +91,8 @@ class Weapon(Record, frozen=True):
     skill: Annotated[Trait, Field(t("fudge.weapon.skill", "Skill"), words=TRAITS)] = "Fair"
     odf: Annotated[int, Field(t("fudge.weapon.odf", "Damage factor"), -99, 99)] = 3
     bands: Annotated[
-        tuple[int, int, int, int, int], Field(t("fudge.weapon.bands", "Range bands, yd"), 0, 100_000, check=_rising)
+        tuple[int, int, int, int, int],
+        Field(t("fudge.weapon.bands", "Range bands"), 0, 100_000, check=_rising, length=True),
     ] = (3, 10, 25, 50, 100)
     rof: Annotated[str, Field(t("fudge.weapon.rof", "Rate of fire"), check=rate_of)] = "1"
     mode: Annotated[Mode, Field(t("fudge.weapon.mode", "Fires"), words=MODES)] = "single"

@@ -101,7 +101,7 @@ class Weapon(Record, frozen=True):
     loaded: Annotated[int | None, Field(t("inq.weapon.loaded", "Loaded"), 0, MOST_CARRIED)] = None
     weight: Annotated[int, Field(t("inq.weapon.weight", "Weight"), 0, 9999)] = 0
     reload: Annotated[str, Field(t("inq.weapon.reload", "Reload"), check=parse_reload, folded=True)] = "2"
-    area: Annotated[float, Field(t("inq.weapon.area", "Area"), 0, 50, folded=True)] = 0.0
+    area: Annotated[float, Field(t("inq.weapon.area", "Area"), 0, 50, folded=True, length=True)] = 0.0
     blast: Annotated[int, Field(t("inq.weapon.blast", "Blast"), 0, 50, folded=True)] = 0
     kind: Annotated[str | None, Field(t("inq.weapon.kind", "Kind of damage"), words=KINDS, folded=True)] = None
     jams: Annotated[bool, Field(t("inq.weapon.jams", "Can jam"), folded=True)] = False

@@ -64,7 +64,7 @@ def _cycle(workspace: Workspace, label: Text, key: str, cycle: Sequence[object])
 
 
 def offers_now(workspace: Workspace) -> tuple[Offer, ...]:
-    return workspace.session.system.offers(workspace.scene, workspace.token) if workspace.token else ()
+    return workspace.session.offers(workspace.token.id) if workspace.token else ()
 
 
 def _take_offer(window: MainWindow, key: str) -> None:

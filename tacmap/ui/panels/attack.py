@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 from tacmap.geometry.exposure import Level
 from tacmap.rules.action import Action
 from tacmap.rules.plan import Alternative, Location, Plan
-from tacmap.schema import Choice, read, replace, with_value
+from tacmap.schema import Choice, replace, with_value
+from tacmap.schema.forms import typed_length
 from tacmap.text import percent, t, verbatim
+from tacmap.text.units import length_figure, length_unit
 from tacmap.ui.language import tr, words
 from tacmap.ui.panels.body_diagram import LEVELS, BodyDiagram
 from tacmap.ui.panels.modifier_list import ModifierList, read_modifier
@@ -45,10 +47,12 @@ class AttackPanel(QWidget):
         self._alternatives: tuple[Alternative, ...] = ()
         self.title, self.weapon = Elided("title"), Combo(tr("attack.weapon", "Weapon"))
         self.weapon.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.range = Entry(tr("attack.range", "Effective range in yards"))
+        self.range = Entry(tr("attack.range", "Effective range"))
         self.range.setFixedWidth(48)
         self.range.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self._range_box = holding(row(self.range, label(tr("unit.yd", "yd"), "dim"), gap=3))
+        self._range_box = holding(
+            row(self.range, label(tr("unit.yd", "yd") if length_unit() == "yd" else tr("unit.m", "m"), "dim"), gap=3)
+        )
         self.form, self.body, self.modifiers = TightForm(), BodyDiagram(), ModifierList()
         self.location = Combo(tr("attack.location", "Hit location"))
         self.location.setFixedWidth(self.body.width())
@@ -87,7 +91,7 @@ class AttackPanel(QWidget):
     def present(self, action: Action, plan: Plan, live: bool) -> None:
         self.title.setText(words(plan.title))
         self._range_box.setVisible(plan.range_yd is not None)
-        self.range.show_value(str(plan.range_yd))
+        self.range.show_value(length_figure(plan.range_yd or 0))
         self._present_weapons(action, plan)
         count = [each for each in plan.controls if each.kind == "number" and not each.folded and plan.attack][:1]
         self.count.present(count)
@@ -163,7 +167,7 @@ class AttackPanel(QWidget):
 
     def _set_range(self, typed: str) -> None:
         with self._workspace.reporting():
-            self._amend(range_yd=max(0, read(typed, int)) if typed.strip() else None)
+            self._amend(range_yd=max(0, round(typed_length(typed))) if typed.strip() else None)
 
     def _set_option(self, key: str, value: object) -> None:
         if action := self._workspace.session.action:

@@ -38,7 +38,7 @@ class CoverPanel(QWidget):
                 if first.preset.solid
                 else tr("cover.soft", "It hides without protecting.")
             )
-        self._note.setText(tr("cover.note", "{what} Heights are in yards above the ground.", what=note))
+        self._note.setText(note)
         controls = tuple(each for each in controls_of(first) if each.key != "open" or first.door or first.open)
         self.form.present(with_effective_figures(controls, first, self._workspace))
 

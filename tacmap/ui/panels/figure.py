@@ -74,7 +74,9 @@ class FigurePanel(QWidget):
         self.health.setText(words(status.health_figure) if alone else "")
         say(self._state, self._describe(status) if alone else tr("figure.all", "An edit here changes all of them."))
         self.tracks.present(status.tracks if alone else ())
-        self._present_offers(system.offers(scene, token) if alone and not self._workspace.setting_up else ())
+        self._present_offers(
+            self._workspace.session.offers(token.id) if alone and not self._workspace.setting_up else ()
+        )
         self.token_form.present([each for each in controls_of(token) if alone or each.key != "name"])
         self._present_tags(token)
         derived = {key: f"{value:g}" for key, value in system.derived(token).items()}

@@ -87,8 +87,8 @@ class RollBar(QWidget):
         self._present_odds(None if live and session.under_way else plan.odds)
         self.roll_button.setEnabled(live and not late and not (refusal and refusal.final))
         self.roll_button.setText(self._caption(plan, question, live, refusal is not None))
-        self.dice.setVisible(bool(question and not question.choices) or (not live and bool(plan.need)))
-        self.dice.setPlaceholderText(str(question.dice) if question and question.dice else "")
+        self.dice.setVisible(bool(question) or (not live and bool(plan.need)))
+        self.dice.setPlaceholderText(str(question.dice) if question and question.dice else tr("roll.total", "Total"))
         announced = question and (session.under_way or question.purpose != "attack")
         say(self.prompt, self._prompt(question) if question and announced else "")
         if question != self._question:
@@ -146,15 +146,11 @@ class RollBar(QWidget):
         question, text = self._workspace.session.question, event.text()
         if not self._workspace.session.action or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             return False
-        signed = bool(question and question.dice and question.dice.least < 0)
+        signed = bool(question and (question.choices or (question.dice and question.dice.least < 0)))
         return text.isdigit() or event.key() == Qt.Key.Key_Backspace or (signed and text in ("-", "+", "－", "＋"))
 
     def type_in(self, event: QKeyEvent) -> None:
-        question = self._workspace.session.question
-        if question and question.choices:
-            if event.text().isdecimal() and 1 <= int(event.text()) <= len(question.choices):
-                self.roll(question.choices[int(event.text()) - 1].value)
-        elif event.key() == Qt.Key.Key_Backspace:
+        if event.key() == Qt.Key.Key_Backspace:
             self.dice.backspace()
-        elif question:
+        elif self._workspace.session.question:
             self.dice.insert(event.text())

@@ -1,6 +1,5 @@
 """The drags that declare an action: moving, shooting and sweeping."""
 
-from tacmap.play.perform import plan_of
 from tacmap.rules.action import Action
 from tacmap.rules.system import Offer
 from tacmap.scene import Token
@@ -16,7 +15,8 @@ def gesture(workspace: Workspace, actor: int, kind: str = "shoot", /, **fields: 
 
 
 def drafted(workspace: Workspace, action: Action) -> Action:
-    return workspace.session.system.draft(workspace.scene, action) if action.kind == "shoot" else action
+    session = workspace.session
+    return session.system.draft(session.scene_for(action.actor), action) if action.kind == "shoot" else action
 
 
 def redraft(workspace: Workspace, **fields: object) -> None:
@@ -50,7 +50,7 @@ class Aiming:
             self._gesture = wanted
             action = drafted(self._workspace, wanted) if wanted and draft else wanted
             self._workspace.show(
-                Preview(action=action, plan=plan_of(self._workspace.scene, action) if action else None)
+                Preview(action=action, plan=self._workspace.session.plan_of(action) if action else None)
             )
 
     def declare(self) -> None:

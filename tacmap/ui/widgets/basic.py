@@ -51,6 +51,7 @@ def named(widget: W, name: str) -> W:
     """The name picks its look in the style sheet."""
     widget.setObjectName(name)
     widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    widget.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation, name == "card")  # A card lies over the map.
     return widget
 
 
