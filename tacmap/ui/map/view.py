@@ -41,6 +41,8 @@ class MapView(QWidget):
         self.workspace, self.tool = workspace, tool
         self.camera = Camera()
         self.pointer: Pointer | None = None
+        self.sharp = True
+        """Whether every tile in view was drawn at the present scale."""
         self.under: list[Layer] = []
         self.over: list[Layer] = []
         self._painter = MapPainter(workspace.images)
@@ -225,7 +227,7 @@ class MapView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         running = self._animation.state() == QVariantAnimation.State.Running
         with QPainter(self) as painter:
-            sharp = self._painter.paint(
+            self.sharp = self._painter.paint(
                 painter,
                 self.workspace.frame,
                 self.camera,
@@ -236,5 +238,5 @@ class MapView(QWidget):
                 progress=self._animation.currentValue() if running else 1.0,
                 hurry=True,
             )
-        if not sharp:
+        if not self.sharp:
             self.update()

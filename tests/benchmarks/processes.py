@@ -1,0 +1,62 @@
+"""The benchmarks that start the program afresh."""
+
+import compileall
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tacmap.files.saves import save
+from tests.benchmarks.scenes import BIG
+from tests.benchmarks.timing import figures
+from tests.benchmarks.windows import encounter_of
+
+ROOT = Path(__file__).parents[2]
+
+
+def _child(*arguments):
+    """What it reports, with its times as milliseconds from its start."""
+    with TemporaryDirectory() as home:
+        command, began = [sys.executable, "-m", "tests.benchmarks.child", *arguments], time.time()
+        done = subprocess.run(
+            command, cwd=ROOT, env={**os.environ, "TACMAP_HOME": home}, stdout=subprocess.PIPE, check=True, timeout=600
+        )
+    return {
+        key: (value - began) * 1000 if key in ("painted", "whole") else value
+        for key, value in json.loads(done.stdout).items()
+    }
+
+
+@contextmanager
+def _big_file():
+    with TemporaryDirectory() as folder:
+        path, pictures = Path(folder, "big.tacmap"), {}
+        save(path, encounter_of(BIG, pictures), pictures)
+        yield str(path)
+
+
+def start():
+    """`big_ms` is to the big scene's first paint, and `big_picture_ms` to its picture."""
+    compileall.compile_dir(ROOT / "tacmap", quiet=1)
+    pairs = [(_child("tacmap", "--demo")["painted"], _child("empty")["painted"]) for _ in range(7)]
+    with _big_file() as path:
+        big = [_child("tacmap", path) for _ in range(3)]
+    painted, whole = (statistics.median(each[key] for each in big) for key in ("painted", "whole"))
+    return figures(*zip(*pairs, strict=True), big_ms=painted, big_picture_ms=whole)
+
+
+def memory():
+    with _big_file() as path:
+        demo, big, turns = _child("tacmap", "--demo"), _child("tacmap", path), _child("turns")
+    return {
+        "demo_mb": demo["mb"],
+        "big_mb": big["mb"],
+        "after_100_turns_mb": turns["after_100"],
+        "after_500_turns_mb": turns["after_500"],
+        "after_1000_turns_mb": turns["mb"],
+    }

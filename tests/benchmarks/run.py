@@ -1,0 +1,48 @@
+"""Times TacMap on the big scene, each benchmark beside its baseline. docs/performance.md explains the figures."""
+
+import argparse
+import json
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+BENCHMARKS = {
+    "repaint": "windows",
+    "zoom": "windows",
+    "vision": "sums",
+    "line_of_fire": "sums",
+    "odds": "sums",
+    "fire_map": "sums",
+    "hover": "windows",
+    "drag": "windows",
+    "start": "processes",
+}
+ON_REQUEST = {"memory": "processes", "agreement": "sums"}
+
+
+def main():
+    known = {**BENCHMARKS, **ON_REQUEST}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}; by default the first nine"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    options, results = parser.parse_args(), {}
+    if unknown := set(options.names) - known.keys():
+        parser.error(f"there is no benchmark called {min(unknown)}")
+    sys.path[0] = str(Path(__file__).parents[2])
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        os.environ["TACMAP_HOME"] = home
+        for name in options.names or BENCHMARKS:
+            results[name] = getattr(import_module(f"tests.benchmarks.{known[name]}"), name)()
+            if not options.json:
+                print(f"{name:13}", "  ".join(f"{key} {value}" for key, value in results[name].items()), flush=True)
+    if options.json:
+        print(json.dumps(results))
+
+
+if __name__ == "__main__":
+    main()

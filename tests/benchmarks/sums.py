@@ -1,0 +1,148 @@
+"""The benchmarks that need no window. Each times what a cache would otherwise hide."""
+
+import math
+import statistics
+from random import Random
+
+import icepool
+import numpy as np
+import shapely
+
+from tacmap.geometry import exposure, viewshed, visibility_field
+from tacmap.geometry.body import COLUMNS_YD, samples
+from tacmap.geometry.hexes import ring
+from tacmap.geometry.visibility import visibility_polygon
+from tacmap.play import chances
+from tacmap.play.odds_maps import Query, area_for, finished, odds_map, threats_in
+from tacmap.rules.action import Action
+from tacmap.rules.figures import figure_of
+from tacmap.rules.gurps import odds as gurps_odds
+from tacmap.rules.gurps.options import Options
+from tacmap.rules.gurps.sheet import Sheet
+from tacmap.rules.gurps.shooting import shot_of
+from tacmap.rules.systems import SYSTEMS
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.views.shading import shading_of
+from tests.benchmarks.scenes import BIG, long_gun, scene_of
+from tests.benchmarks.timing import figures, forget, timed
+
+
+def vision():
+    """Every one of the 10,000 edges is a wall here. `field_ms` is the fog's whole job: heights, smoke and the mask."""
+    scene = scene_of(BIG)
+    terrain, reach = scene.terrain, visibility_field.SIGHT_YD
+    walls, eyes = terrain.edges[0], [figure_of(scene, token).muzzle for token in scene.tokens[:40]]
+
+    def union_of_shadows(eye):
+        away = walls - eye[:2]
+        far = eye[:2] + away / np.hypot(*away.T).T[..., None] * 10 * reach
+        shadows = shapely.make_valid(shapely.polygons(np.concatenate((walls, far[:, ::-1]), axis=1)))
+        shapely.Point(eye[:2]).buffer(reach).difference(shapely.union_all(shadows))
+
+    times = timed(lambda eye: visibility_polygon(walls, eye[:2], reach), eyes)
+    fields = timed(
+        lambda eye: visibility_field.field_of_view(terrain, eye), eyes, visibility_field.field_of_view.cache_clear
+    )
+    return figures(times, timed(union_of_shadows, eyes[:2]), field_ms=statistics.median(fields))
+
+
+def line_of_fire():
+    scene, random = scene_of(BIG), Random(1)
+    terrain, spots = scene.terrain, {token.hex for token in scene.tokens}
+    middle = np.mean([scene.grid.centre(at) for at in spots], axis=0)
+
+    def pair(token):
+        on_the_map = sorted(ring(token.hex, 100), key=lambda at: math.dist(scene.grid.centre(at), middle))[:60]
+        return figure_of(scene, token), figure_of(scene, replace(token, hex=random.choice(on_the_map)))
+
+    def a_query_for_each_ray(figures):
+        shooter, target = figures
+        columns, heights, _ = samples(target.posture)
+        along = np.subtract(target.at, shooter.at) / math.dist(target.at, shooter.at)
+        for column, _ in set(zip(columns.tolist(), heights.tolist(), strict=True)):
+            ray = shapely.LineString((shooter.at, target.at + along[::-1] * (1, -1) * COLUMNS_YD[column]))
+            terrain.shapes.query(ray, predicate="intersects")
+
+    pairs = [pair(token) for token in scene.tokens[:60]]
+    times = timed(lambda figures: exposure.exposure(terrain, *figures), pairs, lambda: forget(exposure))
+    return figures(times, timed(a_query_for_each_ray, pairs[:20]))
+
+
+def odds():
+    """The baseline leaves out critical hits, so it does less."""
+    sheet = Sheet(weapons=(replace(long_gun("gurps"), rof="15", skill=15),))
+    scene = Scene(tokens=(Token("A", id=1, sheets={"gurps": sheet}), Token("B", (0, -5), 2)))
+    action = Action(1, "shoot", Options(shots=15, location="random"), 0, (2,))
+
+    def ours(_):
+        shot = shot_of(scene, action)
+        gurps_odds.odds_of(shot, shot.way)
+
+    def with_icepool(_):
+        three, damage = 3 @ icepool.d6, 5 @ icepool.d6
+        by_location = {3: 4, 4: 4, 5: 1, 9: 1, 10: 1, 11: 1, 17: 1.5, 18: 1.5}
+        one = three.map(
+            lambda roll: damage.map(lambda n: int(n * by_location[roll]) if roll in by_location else min(n, 6))
+        )
+        hits = three.map(lambda roll: min(15, 1 + (16 - roll) // 2) if roll <= 16 else 0)
+        landed = icepool.map(lambda n, dodge: max(0, n - max(0, 9 - dodge)), hits, three)
+        (landed @ one).mean()
+
+    warm = statistics.median(timed(ours, range(30)))
+    return figures(timed(ours, range(60), lambda: forget(gurps_odds)), timed(with_icepool, range(3)), warm_ms=warm)
+
+
+def _forget_maps():
+    viewshed.viewshed.cache_clear()
+    chances._CACHE.clear()
+
+
+def fire_map():
+    """`twelve_foes_ms` is a danger map with nothing cached, not even the terrain's index."""
+    scene = scene_of(BIG)
+    area = area_for(scene, scene.tokens[0])
+    tops = scene.ground.at_each(area.q, area.r)
+    hexes, blocks = scene.terrain.shapes.query(shapely.points(area.x, area.y), predicate="dwithin", distance=0.3)
+    tops[hexes] += [scene.terrain.obstacles[n].climb_yd for n in blocks]
+
+    def ours(token):
+        shading_of(finished(odds_map(Query("fire", scene, token))))
+
+    def a_ray_for_each_hex(token):
+        (x, y, eye), rings = figure_of(scene, token).muzzle, area.rings(token.hex)
+        steepest = np.full(len(area), -np.inf)
+        for step in range(1, rings.max()):
+            far = np.flatnonzero(rings > step)
+            share = step / rings[far]
+            at = scene.grid.hexes_at(x + (area.x[far] - x) * share, y + (area.y[far] - y) * share)
+            steepest[far] = np.maximum(steepest[far], (tops[area.indexes(*at)] - eye) / step)
+
+    def twelve_foes(first):
+        foes = [each for each in scene.tokens if each.side == "foes"][first : first + 12]
+        fresh = replace(scene, cover=(*scene.cover,)[::-1], tokens=(scene.tokens[0], *foes))
+        assert fresh.terrain  # The window has made this before any map is asked for.
+        return timed(lambda _: shading_of(finished(odds_map(Query("danger", fresh, scene.tokens[0])))), [None])[0]
+
+    return figures(
+        timed(ours, scene.tokens[:40], _forget_maps),
+        timed(a_ray_for_each_hex, scene.tokens[:5]),
+        twelve_foes_ms=statistics.median(twelve_foes(first) for first in range(0, 60, 12)),
+    )
+
+
+def agreement():
+    """By rule system: the share of the big scene's hexes whose shading is within two points of the exact figure."""
+    shares = {}
+    for system in SYSTEMS:
+        scene, random, close = scene_of(BIG, system), Random(1), []
+        alone, area = replace(scene, tokens=()), area_for(scene, scene.tokens[0])
+        for shooter in scene.tokens[:100]:
+            [threat] = threats_in(Query("fire", scene, shooter, random.choice(("standing", "kneeling", "prone"))))
+            shaded = chances.chances_over(scene, area, threat)
+            for n in random.sample(range(len(area)), 20):
+                close.append(
+                    abs(shaded[n] - chances.exact_chance(alone, threat, (int(area.q[n]), int(area.r[n])))) <= 0.02
+                )
+        shares[system] = round(float(np.mean(close)), 4)
+    return shares
