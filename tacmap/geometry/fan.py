@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tacmap.geometry.hexes import Floats, Grid, Ints, Point
+from tacmap.geometry.mask import spread
 
 RAYS = 2048
 _STEP = 2 * math.pi / RAYS
@@ -18,12 +19,6 @@ class Crossings(NamedTuple):
     edge: Ints
     ray: Ints
     yards: Floats
-
-
-def spread(counts: Ints) -> tuple[Ints, Ints]:
-    """Each index as many times as its count, and which of those times it is."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
 def distinct(rays: Ints) -> Ints:
@@ -79,8 +74,8 @@ class Fan(NamedTuple):
             count[close] = 0
         twice = np.concatenate((wanted, wanted + RAYS))
         before = twice.searchsorted(np.arange(2 * RAYS + 1))
-        edge, nth = spread(before[first + count] - before[first])
-        ray = twice[before[first][edge] + nth] & (RAYS - 1)
+        edge, nth = spread(before[first], before[first + count] - before[first])
+        ray = twice[nth] & (RAYS - 1)
         cos, sin, dx, dy = _COS[ray], _SIN[ray], dx[edge], dy[edge]
         across = cos * dy - sin * dx
         across[across == 0] = 1e-12

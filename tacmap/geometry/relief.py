@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.area import Area
-from tacmap.geometry.fan import spread
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import DIRECTIONS, Floats, Grid, Ints
+from tacmap.geometry.mask import spread
 from tacmap.geometry.terrain import Band, Obstacle, Terrain
 
 _PIECE_YD = 2.0
@@ -59,7 +59,7 @@ def _walls(terrain: Terrain) -> tuple[Floats, Floats]:
     segments, owners = segments[heights[owners] > 0], owners[heights[owners] > 0]
     lengths = np.hypot(*(segments[:, 1] - segments[:, 0]).T) * bool(terrain.ground)
     pieces = np.ceil(lengths / _PIECE_YD).clip(1, _MOST_PIECES).astype(np.int64)
-    edge, nth = spread(pieces)
+    edge, nth = spread(np.zeros_like(pieces), pieces)
     starts, ends = (
         segments[edge, 0] * (1 - share) + segments[edge, 1] * share
         for share in ((nth / pieces[edge])[:, None], ((nth + 1) / pieces[edge])[:, None])

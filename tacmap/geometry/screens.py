@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.geometry.fan import RAYS, Fan, distinct, spread
-from tacmap.geometry.hexes import FARTHEST, Floats, Ints
+from tacmap.geometry.fan import RAYS, Fan
+from tacmap.geometry.hexes import Floats, Ints
+from tacmap.geometry.mask import spread
 from tacmap.geometry.relief import Relief, relief_of
 from tacmap.geometry.sight import _PEER_OUT_YD as PEER_OUT_YD
 from tacmap.geometry.terrain import Terrain
@@ -14,6 +15,8 @@ from tacmap.geometry.terrain import Terrain
 Masks = NDArray[np.uint32]
 """A bit for each of a list of heights, the lowest first."""
 TOUCH_YD = 1e-6
+_BEYOND_YD = 1024.0
+"""Farther than any hex of an area, so that a ray and a distance sort as one number."""
 
 
 def below(counts: Ints) -> Masks:
@@ -28,19 +31,19 @@ class _Spans(NamedTuple):
     leaves: Floats
 
 
-def _spans(relief: Relief, fan: Fan, rays: Ints) -> _Spans:
+def _spans(relief: Relief, fan: Fan, farthest: Floats) -> _Spans:
     """Where each ray is inside each screen. A ray that starts inside one has an odd number of crossings."""
-    edge, ray, yards = fan.crossings(relief.screens, rays)
+    edge, ray, yards = fan.crossings(relief.screens, np.flatnonzero(farthest))
     group = relief.owners[edge] * RAYS + ray
-    order = np.lexsort((yards, group))
+    order = np.argsort(group * _BEYOND_YD + yards.clip(max=_BEYOND_YD - 1))
     group, ray, yards, owner = group[order], ray[order], yards[order], relief.owners[edge][order]
     closed = relief.closed[owner] > 0
     to_come = group.searchsorted(group, "right") - np.arange(len(group)) - 1
     enters = np.where(closed, np.where(np.diff(group, prepend=-1) == 0, np.roll(yards, 1), 0), yards)
-    last = np.flatnonzero(~closed | (to_come % 2 == 0))
-    span, nth = spread(np.diff(relief.first_band)[owner[last]])
+    last = np.flatnonzero((~closed | (to_come % 2 == 0)) & (enters < farthest[ray]))
+    span, band = spread(relief.first_band[owner[last]], np.diff(relief.first_band)[owner[last]])
     last = last[span]
-    return _Spans(ray[last], relief.first_band[owner[last]] + nth, enters[last].clip(min=TOUCH_YD), yards[last])
+    return _Spans(ray[last], band, enters[last].clip(min=TOUCH_YD), yards[last])
 
 
 def screened(
@@ -48,12 +51,14 @@ def screened(
 ) -> Masks:
     """Which of the heights `probes` are hidden at each target."""
     relief = relief_of(terrain)
-    spans = _spans(relief, fan, distinct(rays))
+    farthest = np.zeros(RAYS)
+    np.maximum.at(farthest, rays, yards)
+    spans = _spans(relief, fan, farthest)
     ground = terrain.ground.at_each(*terrain.grid.hexes_at(*fan.places(spans.ray, (spans.enters + spans.leaves) / 2)))
-    order = np.argsort(keys := rays * float(FARTHEST) + yards)
-    first, end = keys[order].searchsorted((spans.ray * FARTHEST + spans.enters, (spans.ray + 1) * FARTHEST - 1))
-    span, nth = spread((end - first).clip(min=0))
-    target = order[first[span] + nth]
+    order = np.argsort(keys := rays * _BEYOND_YD + yards)
+    first, end = keys[order].searchsorted((spans.ray * _BEYOND_YD + spans.enters, (spans.ray + 1) * _BEYOND_YD - 1))
+    span, nth = spread(first, (end - first).clip(min=0))
+    target = order[nth]
     bottom, top, murk_a_yard, solid = relief.bands[:, spans.band[span]]
     far, rise = yards[target], ground[span] - height
     enters, leaves = spans.enters[span], spans.leaves[span].clip(TOUCH_YD, far)

@@ -1,13 +1,15 @@
 """The fire map and the danger map: who shoots at whom, and what that comes to over the whole battlefield."""
 
 from collections.abc import Generator
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from tacmap.geometry.area import Area, area_of, snapped
 from tacmap.geometry.body import Posture
-from tacmap.geometry.hexes import Hex, distance
+from tacmap.geometry.hexes import Floats, Hex, distance
+from tacmap.geometry.terrain import Terrain
 from tacmap.play.chances import Chances, Threat, chances_over, exact_chance
 from tacmap.rules.systems import system_of
 from tacmap.scene import Scene, Token
@@ -72,10 +74,15 @@ def threats_in(query: Query) -> tuple[Threat, ...]:
     return tuple(Threat(each, slot, target) for each, status, slot in armed if slot < len(status.weapons))
 
 
+@lru_cache(maxsize=3)
+def _corners(terrain: Terrain) -> Floats:
+    places = np.vstack((terrain.edges[0].reshape(-1, 2), terrain.grid.centres(terrain.ground.hexes)))
+    return np.array((places.min(axis=0), places.max(axis=0))) if len(places) else places
+
+
 def area_for(scene: Scene, figure: Token) -> Area:
     """All that is on the map, or on a huge one the part round the figure."""
-    places = [scene.grid.centres(each.hex for each in scene.tokens), scene.terrain.edges[0].reshape(-1, 2)]
-    places.append(scene.grid.centres(scene.ground.hexes))
+    places = [scene.grid.centres(each.hex for each in scene.tokens), _corners(scene.terrain)]
     if picture := scene.picture:
         places.append(np.cumsum((picture.origin, picture.yards), axis=0))
     low, high = np.vstack(places).min(axis=0), np.vstack(places).max(axis=0)

@@ -11,7 +11,7 @@ from tacmap.ui.workspace import Workspace
 from tacmap.views.shading import Shading, shading_of
 
 
-def _shaded(query: Query) -> Work[tuple[OddsMap, Shading]]:
+def shaded(query: Query) -> Work[tuple[OddsMap, Shading]]:
     found = yield from odds_map(query)
     return found, shading_of(found)
 
@@ -70,7 +70,7 @@ class OddsMaps(QObject):
         if query:
             self.query = query
             self.ruling.cancel()
-            self.mapping.start(_shaded(query))
+            self.mapping.start(shaded(query))
         else:
             self._clear()
 

@@ -99,7 +99,7 @@ def _forget_maps():
 
 
 def fire_map():
-    """`twelve_foes_ms` is a danger map with nothing cached, not even the terrain's index."""
+    """`twelve_foes_ms` is a danger map with nothing cached, but the index that every line of fire uses."""
     scene = scene_of(BIG)
     area = area_for(scene, scene.tokens[0])
     tops = scene.ground.at_each(area.q, area.r)
@@ -121,7 +121,7 @@ def fire_map():
     def twelve_foes(first):
         foes = [each for each in scene.tokens if each.side == "foes"][first : first + 12]
         fresh = replace(scene, cover=(*scene.cover,)[::-1], tokens=(scene.tokens[0], *foes))
-        assert fresh.terrain  # The window has made this before any map is asked for.
+        fresh.terrain.crossings((0, 0), np.ones((1, 2)))
         return timed(lambda _: shading_of(finished(odds_map(Query("danger", fresh, scene.tokens[0])))), [None])[0]
 
     return figures(

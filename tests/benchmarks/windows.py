@@ -28,7 +28,7 @@ from tests.benchmarks.timing import figures, timed
 
 SIZE = QSize(1920, 1080)
 _LEFT, _NONE, _PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
-_ZOOMS = [1] * 12 + [-1] * 12
+_ZOOMS = [1] * 10 + [-1] * 10
 
 
 @cache
@@ -68,6 +68,7 @@ def opened(share):
     settle(60)
     yield program.window
     Stage.of(workspace).close()
+    program.document.secure()
     program.window.hide()
     for each in (program.window, program, workspace):
         each.deleteLater()

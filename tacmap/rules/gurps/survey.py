@@ -1,5 +1,6 @@
 """A GURPS attack at the easiest thing that shows, for the fire and danger maps."""
 
+import dataclasses
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 
@@ -25,7 +26,7 @@ from tacmap.rules.gurps.tables import effective_range, range_modifier
 from tacmap.rules.gurps.view import Shelter, View, figure
 from tacmap.rules.modifiers import total
 from tacmap.rules.survey import Opening
-from tacmap.scene import Scene
+from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 
 _ANYWHERE = Way(None)
@@ -37,6 +38,22 @@ _CLEAR_OF_COVER = np.array([1 - cover_chance(Shelter(level), _ANYWHERE) for leve
 def _shot(scene: Scene, action: Action) -> Shot:
     attack = attack_of(scene, action)
     return Shot(attack, mark_of(scene, action), sum(attack.options.counts) or 1)
+
+
+class _Unhindered(Shot):
+    """A shot with no line of fire to trace. It has every modifier but those for where on the target it goes."""
+
+    @cached_property
+    def view(self) -> None:
+        return None
+
+    @cached_property
+    def out_of_sight(self) -> bool:
+        return False
+
+    @cached_property
+    def between(self) -> list[Token]:
+        return []
 
 
 class ShotSurvey:
@@ -66,7 +83,9 @@ class ShotSurvey:
         return range_modifier(range_yd + self._speed_yd), bunched, to_hit.laser_shows(self._real.attack, range_yd)
 
     def need(self, range_yd: int) -> int:
-        return total(_shot(self._ranges[0], replace(self._action, range_yd=range_yd)).lines_for(_ANYWHERE))
+        real = self._real
+        attack = dataclasses.replace(real.attack, action=replace(self._action, range_yd=range_yd))
+        return total(_Unhindered(attack, real.mark, real.shots).lines_for(_ANYWHERE))
 
     def rest_bonus(self) -> int:
         if not self._real.attack.aim or self._arm.weapon.kind not in (*GUNS, "crossbow"):
@@ -76,16 +95,18 @@ class ShotSurvey:
 
     def openings(self, ranks: Ranks, from_above: bool) -> list[Opening]:
         """A random location, and the easiest that shows. Each location's part in them is read from one real shot."""
-        shot, level = _shot(self._ranges[from_above], self._action), np.zeros(len(ranks), dtype=np.int64)
+        shot = _shot(self._ranges[from_above], self._action)
+        assert shot.mark.token and shot.view
+        anywhere = np.full(len(ranks), total(to_hit.place_lines(shot.mark.token, shot.view, None, False, False)))
         if not shot.has_locations:
-            return [Opening(level, np.where(ranks.any(axis=1), 1.0, 0.0))]
+            return [Opening(anywhere, np.where(ranks.any(axis=1), 1.0, 0.0))]
         share = np.zeros(len(ranks))
         for chance, place, _ in arrivals(shot, _ANYWHERE, None):
             share += (chance * _CLEAR_OF_COVER)[ranks[:, PARTS.index(place.like)]]
-        easiest = level + _CLOSED
+        easiest = np.full(len(ranks), _CLOSED)
         for part, modifiers in _aiming(shot):
             np.maximum(easiest, np.array(modifiers)[ranks[:, PARTS.index(part)]], out=easiest)
-        return [Opening(level, share), Opening(easiest, (easiest > _CLOSED).astype(np.float64))]
+        return [Opening(anywhere, share), Opening(easiest, (easiest > _CLOSED).astype(np.float64))]
 
     def chance(self, need: int) -> float:
         return self._real.chance(need) if need >= LEAST_SKILL else 0
@@ -98,15 +119,14 @@ class ShotSurvey:
 
 
 def _aiming(shot: Shot) -> Iterator[tuple[str, tuple[int, int, int]]]:
-    """For each location, by level: what aiming there adds to a shot at a random location."""
+    """For each location, by level: the modifier for aiming there."""
     target, whole = shot.mark.token, shot.view
     assert target and whole
     halves = View(dict.fromkeys(whole.shelters, Shelter("half")), whole.seen)
-    anywhere = total(to_hit.place_lines(target, whole, None, through=False, chinks=False))
     for place in places_of(sheet_of(target)):
         if shot.closed(Way(place)) is None:
             half, exposed = (total(to_hit.place_lines(target, each, place, False, False)) for each in (halves, whole))
-            yield place.like, (_CLOSED, half - anywhere, exposed - anywhere)
+            yield place.like, (_CLOSED, half, exposed)
 
 
 def _ways(shot: Shot) -> list[Way]:

@@ -29,7 +29,8 @@ class Camera(NamedTuple):
 
     @property
     def box(self) -> Box:
-        return *self.to_map(QPointF(0, 0)), *self.to_map(QPointF(self.width, self.height))
+        (x, y), scale = self.offset, self.scale
+        return -x / scale, -y / scale, (self.width - x) / scale, (self.height - y) / scale
 
     def to_screen(self, point: Point) -> QPointF:
         x, y = self.offset
@@ -64,5 +65,6 @@ class Camera(NamedTuple):
         )
 
     def shows(self, point: Point, margin: float = 0) -> bool:
-        pixel = self.to_screen(point)
-        return margin <= pixel.x() <= self.width - margin and margin <= pixel.y() <= self.height - margin
+        left, top = self.offset
+        x, y = point[0] * self.scale + left, point[1] * self.scale + top
+        return margin <= x <= self.width - margin and margin <= y <= self.height - margin

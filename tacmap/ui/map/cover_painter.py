@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
+from functools import cache, lru_cache
 from random import Random
 
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 
 from tacmap.scene.materials import materials
 from tacmap.ui.map.drawing import path_through, pen, saved
@@ -32,9 +33,25 @@ def _faded(colour: QColor, alpha: float) -> QColor:
     return QColor(colour.red(), colour.green(), colour.blue(), round(alpha * 255))
 
 
+_path = lru_cache(maxsize=8192)(path_through)
+
+
+@cache
+def _block_style(name: str, sheer: bool) -> tuple[QBrush, QPen]:
+    """Qt strokes a line of one pixel several times faster than any wider."""
+    colour, clear = QColor(materials()[name].colour), sheer or materials()[name].transparent
+    return QBrush(_faded(colour, 0.4 if clear else 1)), pen(colour if sheer else colour.darker(200), 1)
+
+
+def _paint_outline(painter: QPainter, cover: CoverView, path: QPainterPath, sheer: bool) -> None:
+    fill, edge = _block_style(cover.material, sheer)
+    painter.fillPath(path, fill)
+    painter.strokePath(path, edge)
+
+
 def paint_cover(painter: QPainter, cover: CoverView, scale: float, over_picture: bool) -> None:
     material = materials()[cover.material]
-    colour, path = QColor(material.colour), path_through(cover.points, cover.closed)
+    colour, path = QColor(material.colour), _path(cover.points, cover.closed)
     painter.setOpacity(0.5 if cover.hidden else 1)
     if cover.destroyed or cover.open:
         painter.strokePath(path, pen(_faded(colour, 0.7), 1.5, dashed=True))
@@ -92,8 +109,7 @@ def _paint_block(
 ) -> None:
     if not sheer:
         _with_shadow(painter, cover, scale, lambda shade: painter.fillPath(path, shade))
-    painter.fillPath(path, _faded(colour, 0.4 if sheer or materials()[cover.material].transparent else 1))
-    painter.strokePath(path, pen(colour if sheer else colour.darker(200), 1.2))
+    _paint_outline(painter, cover, path, sheer)
     if scale < _DETAIL_FROM_SCALE or len(cover.points) != 4 or sheer:
         return
     a, b, c, d = (QPointF(*point) for point in cover.points)

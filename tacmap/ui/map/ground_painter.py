@@ -2,13 +2,14 @@
 
 import math
 from functools import lru_cache
-from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from tacmap.geometry.hexes import DIRECTIONS, Floats, Grid, Ints
+from tacmap.geometry.area import pixel_values
+from tacmap.geometry.hexes import DIRECTIONS, Grid, Ints
 from tacmap.scene import Picture
 from tacmap.ui.map.drawing import pen, polygon, saved
 from tacmap.ui.theme import Theme, font
@@ -26,21 +27,24 @@ def paint_picture(painter: QPainter, picture: Picture, levels: list[QImage], pix
 
 def paint_terraces(painter: QPainter, backdrop: Backdrop, box: Box, scale: float, pixels: int, theme: Theme) -> None:
     left, top, right, bottom = box
-    steps = (np.arange(pixels, dtype=np.float32) + 0.5) * np.float32((right - left) / pixels)
     hexes = None
     if scale >= _CONTOURS_FROM_SCALE:
         hexes = backdrop.grid.hexes_in_box(left - 1.2, top - 1.2, right + 1.2, bottom + 1.2)
         if not backdrop.ground.at_each(*hexes.T).any():
             return
-    q0, r0 = backdrop.grid.hex_at((left, top))  # Measured from a nearby hex, single precision is enough.
-    x0, y0 = backdrop.grid.centre((q0, r0))
-    x, y = np.meshgrid(steps + np.float32(left - x0), steps + np.float32(top - y0))
-    q, r = backdrop.grid.hexes_at(cast(Floats, x), cast(Floats, y))
-    heights = backdrop.ground.at_each(q + q0, r + r0)
-    shades = (128 + 127 * heights / (np.abs(heights) + 3)).astype(np.uint8)
+
+    def shade(q: Ints, r: Ints) -> NDArray[np.uint8]:
+        heights = backdrop.ground.at_each(q, r)
+        return np.asarray(128 + 127 * heights / (np.abs(heights) + 3), dtype=np.uint8)
+
+    steps = (np.arange(pixels) + 0.5) * ((right - left) / pixels)
+    shades = pixel_values(backdrop.grid, left + steps, top + steps, shade)
     image = QImage(shades.data, pixels, pixels, pixels, QImage.Format.Format_Indexed8)
     image.setColorTable(_tints(theme))
-    painter.drawImage(QRectF(left, top, right - left, bottom - top), image)
+    with saved(painter):
+        painter.resetTransform()
+        image.setDevicePixelRatio(painter.device().devicePixelRatioF())
+        painter.drawImage(0, 0, image)
     if hexes is not None:
         _paint_contours(painter, backdrop, hexes, scale, theme)
 
@@ -63,7 +67,7 @@ def _paint_contours(painter: QPainter, backdrop: Backdrop, hexes: Ints, scale: f
         if lines := [QLineF(*row) for row in ends.tolist()]:
             with saved(painter):
                 painter.translate(1.2 / scale, 1.6 / scale)
-                painter.setPen(pen(QColor(0, 0, 0, 70), width + 1))
+                painter.setPen(pen(QColor(0, 0, 0, 70), width + (scale >= _NUMBERS_FROM_SCALE)))
                 painter.drawLines(lines)
             painter.setPen(pen(theme.colour("high_ground", 0.75), width))
             painter.drawLines(lines)

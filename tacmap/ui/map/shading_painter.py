@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from tacmap.geometry.area import pixel_values
 from tacmap.text import render, t
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.drawing import path_through, pen
+from tacmap.ui.map.drawing import path_through, pen, saved
 from tacmap.ui.map.labels import Label, Labels
 from tacmap.ui.theme import Theme, font
 from tacmap.views.shading import STEPS_FROM, Shading
@@ -61,6 +61,22 @@ def _picture(shading: Shading, camera: Camera, theme: Theme, ratio: float) -> QI
     image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     return image
+
+
+def paint_legend(painter: QPainter, shading: Shading, unit: float, theme: Theme, language: str) -> None:
+    """A card in the top left corner, for a window that has no widgets. `unit` scales it."""
+    with saved(painter):
+        painter.scale(unit, unit)
+        painter.setPen(pen(theme.colour("line"), 1))
+        painter.setBrush(theme.colour("panel"))
+        painter.drawRoundedRect(QRectF(8, 8, 360, 88), 8, 8)
+        note = t("odds.public_note", "Others count as average shots with pistols.")
+        for text, top, face, colour in ((shading.title, 14, font(14, bold=True), "text"), (note, 72, font(13), "dim")):
+            painter.setFont(face)
+            painter.setPen(theme.colour(colour))
+            line = painter.fontMetrics().elidedText(render(text, language), Qt.TextElideMode.ElideRight, 340)
+            painter.drawText(QRectF(18, top, 340, 20), Qt.AlignmentFlag.AlignVCenter, line)
+        paint_ramp(painter, QRectF(18, 38, 340, 32), shading.kind, theme)
 
 
 def paint_ramp(painter: QPainter, box: QRectF, kind: str, theme: Theme) -> None:

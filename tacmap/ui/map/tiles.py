@@ -5,14 +5,14 @@ from collections import OrderedDict
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
 from tacmap.geometry.hexes import Floats
 from tacmap.geometry.sight import Flags
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.cover_painter import REACH_YD, paint_cover, paint_height
-from tacmap.ui.map.drawing import saved, smooth_painter
+from tacmap.ui.map.drawing import smooth_painter
 from tacmap.ui.map.ground_painter import paint_grid, paint_picture, paint_terraces
 from tacmap.ui.map.images import Images
 from tacmap.ui.theme import Theme
@@ -20,7 +20,6 @@ from tacmap.views.frame import Backdrop, Box, CoverView
 
 TILE = 256
 _MOST_TILES = 240
-_REFILL_SECONDS = 0.008
 _LABEL_PIXELS = 24
 Key = tuple[float, int, int]
 """Device pixels a yard, column and row."""
@@ -56,35 +55,28 @@ class Tiles:
         self._backdrop = Backdrop()
         self._cover_boxes = np.zeros((0, 4))
         self._style: object = None
-        self._sharp_scale: float | None = None
-        self._last_scale: float | None = None
 
-    def paint(self, painter: QPainter, backdrop: Backdrop, camera: Camera, theme: Theme, hurry: bool) -> bool:
-        """Returns whether it is sharp. In a hurry, a zoom scales the old tiles and refills a few a frame."""
-        ratio = painter.device().devicePixelRatioF()
+    def fill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float, seconds: float = math.inf) -> bool:
+        """Draws missing tiles for about so long, the middle ones first. Returns whether all in view are there."""
         levels = self._images.levels(backdrop.picture.hash) if backdrop.picture else []
         self._invalidate(backdrop, (backdrop.grid, backdrop.picture, bool(levels), theme, ratio), ratio)
-        scale = camera.scale * ratio
-        keys = self._keys(camera, scale)
-        missing = [key for key in keys if key not in self._tiles]
-        zooming = hurry and self._sharp_scale not in (None, scale)
-        deadline = perf_counter() + (0 if scale != self._last_scale else _REFILL_SECONDS)
-        while missing and not (zooming and perf_counter() >= deadline):
+        missing = [key for key in self._keys(camera, camera.scale * ratio) if key not in self._tiles]
+        deadline = perf_counter() + seconds
+        while missing and perf_counter() < deadline:
             key = missing.pop()
             self._tiles[key] = self._render(key, levels, theme, ratio)
-        self._last_scale = scale
-        if missing:
-            self._paint_stand_ins(painter, camera, theme)
-        else:
-            self._sharp_scale = scale
+        return not missing
+
+    def paint(self, painter: QPainter, backdrop: Backdrop, camera: Camera, theme: Theme) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        self.fill(backdrop, camera, theme, ratio)
+        keys = self._keys(camera, camera.scale * ratio)
         x, y = (round(each * ratio) for each in camera.offset)
         for key in keys:
-            if key in self._tiles:
-                self._tiles.move_to_end(key)
-                painter.drawImage(QPointF((x + key[1] * TILE) / ratio, (y + key[2] * TILE) / ratio), self._tiles[key])
+            self._tiles.move_to_end(key)
+            painter.drawImage(QPointF((x + key[1] * TILE) / ratio, (y + key[2] * TILE) / ratio), self._tiles[key])
         while len(self._tiles) > max(_MOST_TILES, 2 * len(keys)):
             self._tiles.popitem(last=False)
-        return not missing
 
     @staticmethod
     def _keys(camera: Camera, scale: float) -> list[Key]:
@@ -92,16 +84,6 @@ class Tiles:
         left, top, right, bottom = (math.floor(edge * scale / TILE) for edge in camera.box)
         keys = [(scale, column, row) for row in range(top, bottom + 1) for column in range(left, right + 1)]
         return sorted(keys, key=lambda key: -abs(2 * key[1] - left - right) - abs(2 * key[2] - top - bottom))
-
-    def _paint_stand_ins(self, painter: QPainter, camera: Camera, theme: Theme) -> None:
-        painter.fillRect(0, 0, camera.width, camera.height, theme.colour("ground"))
-        with saved(painter):
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
-            painter.setWorldTransform(camera.transform, True)
-            for key, tile in self._tiles.items():
-                if key[0] == self._sharp_scale:
-                    left, top, right, bottom = _box(key)
-                    painter.drawImage(QRectF(left, top, right - left, bottom - top), tile)
 
     def _invalidate(self, backdrop: Backdrop, style: object, ratio: float) -> None:
         """Drops only the tiles that an edit touches."""
@@ -111,11 +93,11 @@ class Tiles:
             known = dict(zip(old.cover, self._cover_boxes.tolist(), strict=True))
             self._cover_boxes = np.array([known.get(each) or _bounds(each) for each in backdrop.cover]).reshape(-1, 4)
             changed.append(np.array([_bounds(each) for each in known.keys() ^ set(backdrop.cover)]).reshape(-1, 4))
-        if backdrop.ground is not old.ground:
+        if backdrop.ground is not old.ground and style == self._style:
             centres = backdrop.grid.centres(backdrop.ground.differences(old.ground))
             changed.append(np.hstack((centres - 1.7, centres + 1.7)))
         if style != self._style:
-            self._style, self._sharp_scale = style, None
+            self._style = style
             self._tiles.clear()
         elif len(boxes := np.vstack(changed)):
             for key in [key for key in self._tiles if _touching(boxes, key, ratio).any()]:

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
@@ -17,6 +18,7 @@ from tacmap.views.frame import TokenView
 _LEAST_RADIUS = 7
 _MOST_SPRITE_RADIUS = 128
 _MARGIN = 14
+_ARROW = 9
 
 
 def radius_of(token: TokenView, camera: Camera) -> float:
@@ -34,17 +36,28 @@ def side_shape(side: Side, radius: float) -> QPainterPath:
     return QTransform().rotate(45).map(path) if side == "foes" else path
 
 
+class Sprite(NamedTuple):
+    left: int
+    top: int
+    image: QImage
+
+
 def paint_token(painter: QPainter, token: TokenView, at: QPointF, radius: float, images: Images, theme: Theme) -> None:
+    with saved(painter):
+        painter.translate(at)
+        _paint(painter, token, radius, images, theme)
+
+
+def token_sprite(
+    token: TokenView, at: QPointF, radius: float, images: Images, theme: Theme, ratio: float
+) -> Sprite | None:
+    """None for a token too large to be worth keeping as a picture."""
     if radius > _MOST_SPRITE_RADIUS:
-        with saved(painter):
-            painter.translate(at)
-            _paint(painter, token, radius, images, theme)
-        return
-    look = replace(token, at=(0.0, 0.0), name="", badges=())
+        return None
     size = round(radius)
     reach = size + size // 3 + _MARGIN
-    sprite = _sprite(look, size, images, theme, painter.device().devicePixelRatioF())
-    painter.drawImage(round(at.x()) - reach, round(at.y()) - reach, sprite)
+    image = _sprite(replace(token, at=(0.0, 0.0), name="", badges=()), size, images, theme, ratio)
+    return Sprite(round(at.x()) - reach, round(at.y()) - reach, image)
 
 
 @lru_cache(maxsize=600)
@@ -129,14 +142,22 @@ def _paint_corner(painter: QPainter, name: str, radius: float, side: int, theme:
     painter.drawImage(QRectF(at.x() - half, at.y() - half, 2 * half, 2 * half), glyph(name, theme.text, 36))
 
 
-def paint_edge_arrow(painter: QPainter, token: TokenView, camera: Camera, theme: Theme) -> None:
+def edge_arrow(token: TokenView, at: QPointF, camera: Camera, theme: Theme, ratio: float) -> Sprite:
     """Points at a figure that is off the view."""
-    middle = QPointF(camera.width / 2, camera.height / 2)
-    away = camera.to_screen(token.at) - middle
-    share = min((middle.x() - 9) / max(abs(away.x()), 1e-9), (middle.y() - 9) / max(abs(away.y()), 1e-9))
-    with saved(painter):
-        painter.translate(middle + away * share)
-        painter.rotate(math.degrees(math.atan2(away.y(), away.x())))
-        painter.setPen(pen(theme.colour("accent" if token.active else "window"), 1.5))
-        painter.setBrush(theme.colour(token.side))
+    middle_x, middle_y = camera.width / 2, camera.height / 2
+    x, y = at.x() - middle_x, at.y() - middle_y
+    share = min((middle_x - _ARROW) / max(abs(x), 1e-9), (middle_y - _ARROW) / max(abs(y), 1e-9))
+    image = _arrow(token.side, token.active, round(math.degrees(math.atan2(y, x)) / 6) * 6, theme, ratio)
+    return Sprite(round(middle_x + x * share) - _ARROW, round(middle_y + y * share) - _ARROW, image)
+
+
+@lru_cache(maxsize=400)
+def _arrow(side: Side, active: bool, degrees: int, theme: Theme, ratio: float) -> QImage:
+    image = blank(2 * _ARROW, 2 * _ARROW, ratio)
+    with smooth_painter(image) as painter:
+        painter.translate(_ARROW, _ARROW)
+        painter.rotate(degrees)
+        painter.setPen(pen(theme.colour("accent" if active else "window"), 1.5))
+        painter.setBrush(theme.colour(side))
         painter.drawPath(path_through(((7, 0), (-6, 6), (-3, 0), (-6, -6)), closed=True))
+    return image

@@ -1,6 +1,6 @@
 """The GM's map: it pans and zooms, and hands the pointer to the tool in use."""
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QInputDevice,
@@ -57,6 +57,8 @@ class MapView(QWidget):
         self._animation.setEndValue(1.0)
         self._animation.setDuration(_ANIMATION_MS)
         self._animation.valueChanged.connect(self._repaint)
+        self._refilling = QTimer(self)
+        self._refilling.timeout.connect(self._refill)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -239,4 +241,9 @@ class MapView(QWidget):
                 hurry=True,
             )
         if not self.sharp:
+            self._refilling.start()
+
+    def _refill(self) -> None:
+        if self._painter.refill(self.workspace.frame.backdrop, self.camera, theme(), self.devicePixelRatioF()):
+            self._refilling.stop()
             self.update()
