@@ -34,9 +34,10 @@ class Arm:
     @cached_property
     def _listed(self) -> Damage:
         try:
-            return parse_damage(self.weapon.damage)
+            listed = parse_damage(self.weapon.damage)
         except Unreadable:
             return Damage()
+        return Damage(None, listed.type, listed.divisor) if self.weapon.ask_damage else listed
 
     @cached_property
     def damage(self) -> Damage:

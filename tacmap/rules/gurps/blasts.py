@@ -28,7 +28,7 @@ from tacmap.rules.gurps.injury import resist, roll_damage, wound
 from tacmap.rules.gurps.objects import damage_cover, object_guard
 from tacmap.rules.gurps.sheet import sheet_of
 from tacmap.rules.gurps.shot import Way
-from tacmap.rules.gurps.success import LEAST_SKILL, Check, score
+from tacmap.rules.gurps.success import LEAST_SKILL, Check, score, show_sum
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.rules.gurps.templates import burst_point, template
 from tacmap.rules.gurps.to_hit import SIZE, posture_line
@@ -241,14 +241,16 @@ def _fragments(table: Table, burst: Burst, victim: Victim) -> None:
         if blow.against(victim.screen_dr) >= max(1, blast.fragments.dice.most) or total(lines) < LEAST_SKILL:
             table.say(t("gurps.no_fragments", "No fragment can reach {whom}.", whom=token.ref))
             return
-        table.explain(lines, need := total(lines))
+        need = total(lines)
+        show_sum(table, lines)
         check = Check(
             table.roll("fragment", THREE_D, label, by=burst.by, on=token, need=need, range_yd=victim.yards), need
         )
         hits = (1 + check.margin // 3) * check.success
         text = t(
             "gurps.fragment_hits",
-            "Fragments roll {total} at {whom}: {hits} {hits:hit|hits}.",
+            "Fragments at {whom}: {total} against {need}, {hits} {hits:hit|hits}.",
+            need=need,
             total=check.total,
             whom=token.ref,
             hits=hits,

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tacmap.rules.dice import D6, THREE_D, Dice
-from tacmap.rules.gurps.sheet import BodyPart, Sheet, sheet_of, word
+from tacmap.rules.gurps.dr_notation import PLURALS, word
+from tacmap.rules.gurps.sheet import BodyPart, Sheet, sheet_of
 from tacmap.rules.table import Table
 from tacmap.scene import Token
 from tacmap.text import Text, t, verbatim
@@ -14,7 +15,6 @@ from tacmap.text import Text, t, verbatim
 HEAD = ("skull", "face", "eye")
 LIMBS = ("arm", "leg")
 EXTREMITIES = ("hand", "foot")
-_PLURALS = {"arm": "arms", "leg": "legs", "hand": "hands", "foot": "feet", "eye": "eyes"}
 _LACKS = {"no_head": ("skull", "face"), "no_neck": ("neck",), "no_eyes": ("eye",), "no_vitals": ("vitals",)}
 
 
@@ -116,7 +116,7 @@ def random_place(table: Table, by: Token | None, victim: Token, from_behind: boo
 def _names(place: Place) -> list[str]:
     """The keys that can give this location's armour, the most exact first."""
     kind = place.kind
-    names = [place.key, place.like, kind, _PLURALS.get(kind, kind)]
+    names = [place.key, place.like, kind, PLURALS.get(kind, kind)]
     return names + ["head"] * (kind in ("skull", "face")) + ["torso"] * (kind == "vitals") + ["all"] * (kind != "eye")
 
 

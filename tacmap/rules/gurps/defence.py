@@ -31,6 +31,7 @@ Line = tuple[int, Text]
 
 DROP: Line = (3, DEFENCES["dodge_and_drop"])
 _POSTURE = {"kneeling": -2, "sitting": -2, "crawling": -3, "prone": -3}
+_SEES_DOT: dict[str | None, str] = {"infrared": "infravision", "ultraviolet": "ultravision"}
 _BLOCKABLE = ("bow", "crossbow", "thrown", "harpoon", "bolas", "grenade", "molotov")
 _PARRIABLE = ("thrown", "harpoon", "bolas", "net", "lariat")
 
@@ -99,12 +100,12 @@ def open_defences(shot: Shot, defender: Token) -> Open:
         (-4 * unseen, t("gurps.mod.unseen_attacker", "Unseen attacker")),
         (_shield_bonus(shot, defender), t("gurps.shield", "Shield DB")),
     ]
-    dot = shot.laser and not unseen and (weapon.laser == "visible" or "infravision" in sheet.traits)
+    dot = shot.laser and not unseen and (weapon.laser == "visible" or _SEES_DOT.get(weapon.laser) in sheet.traits)
     dodging = [*shared, (int(dot), t("gurps.mod.dot", "Sees the laser dot"))]
     found = {"dodge": dodge_score(defender, *dodging, *[DROP] * (shot.shooter.id in sheet.state.dropped_from))}
     if defender.posture != "prone" and not defender.inside:
         found["dodge_and_drop"] = dodge_score(defender, *dodging, DROP)
-    has_shield = sheet.shield_db if sheet.shield else sheet.block is not None
+    has_shield = sheet.shield_db if sheet.shield else sheet.block is not None and not sheet.state.shield_down
     if weapon.kind in _BLOCKABLE and has_shield and not sheet.state.blocked and _covers(defender, shot.shooter, 4):
         block = (sheet.dx - 4) // 2 + 3 + sheet.reflexes if sheet.block is None else sheet.block
         found["block"] = score(block, DEFENCES["block"], *_own_lines(defender), *shared)
@@ -153,25 +154,31 @@ def defend(table: Table, shot: Shot, defender_id: int, hits: int) -> Defended:
     if check is None:
         return Defended()
     avoided = avoided_by(choice, check, hits)
-    if avoided:
+    if avoided == hits:
+        table.tell(_escapes(defender, choice))
+    elif avoided:
         text = t(
-            "gurps.avoids",
-            "{who} avoids {count} of {hits} ({defence}).",
-            who=defender.ref,
-            count=avoided,
-            hits=hits,
-            defence=DEFENCES[choice],
+            "gurps.avoids_some", "{who} avoids {count} of the {hits} hits.", who=defender.ref, count=avoided, hits=hits
         )
-        public = t("gurps.defends", "{who} avoids the attack ({defence}).", who=defender.ref, defence=DEFENCES[choice])
-        table.say(text, "result", public if avoided == hits else None)
+        table.say(text, "result")
     _after(table, table.token(defender_id), shot.shooter, choice, check)
     glancing = bool(avoided) and not check.critical and check.margin < _shield_bonus(shot, defender)
     return Defended(choice, check, avoided, glancing and "shield_damage" in table.scene.switches.optional)
 
 
+def _escapes(defender: Token, choice: str) -> Text:
+    if choice == "block":
+        return t("gurps.blocks", "{who} blocks.", who=defender.ref)
+    if choice == "parry":
+        return t("gurps.parries", "{who} parries.", who=defender.ref)
+    return t("gurps.dodges", "{who} dodges.", who=defender.ref)
+
+
 def _after(table: Table, defender: Token, shooter: Token, choice: str, check: Check) -> None:
     if choice == "block":
-        table.put(with_state(defender, blocked=True))
+        table.put(with_state(defender, blocked=True, shield_down=check.fumble))
+        if check.fumble:
+            table.tell(t("gurps.shield_down", "The shield of {who} is knocked aside.", who=defender.ref))
     elif choice == "dodge_and_drop":
         foes = (*state_of(defender).dropped_from, shooter.id)
         table.put(with_state(replace(defender, posture="prone"), dropped_from=foes))

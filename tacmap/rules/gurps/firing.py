@@ -19,7 +19,7 @@ from tacmap.rules.gurps.panel import notes_on
 from tacmap.rules.gurps.sheet import with_state, with_weapon
 from tacmap.rules.gurps.shot import Result, Shot
 from tacmap.rules.gurps.snares import ensnare, takes_hold
-from tacmap.rules.gurps.success import Check, report
+from tacmap.rules.gurps.success import Check, report, show_sum
 from tacmap.rules.shapes import Line, Marker
 from tacmap.rules.table import Table
 from tacmap.schema import replace
@@ -74,7 +74,7 @@ def _roll(table: Table, shot: Shot) -> Check:
     need = shot.need
     for note in notes_on(shot):
         table.say(note)
-    table.explain(shot.lines, need)
+    show_sum(table, shot.lines)
     by, on = shot.shooter, shot.mark.token
     return Check(
         table.roll(
@@ -122,8 +122,9 @@ def _falter(table: Table, shot: Shot, check: Check) -> None:
 def deliver(table: Table, shot: Shot, check: Check) -> int:
     result, mark = shot.result(check, shot.way), shot.mark
     if shot.arm.scatters:
-        _tracer(table, shot, bool(result.hits))
-        return bring_down(table, shot, check)
+        on_target = bring_down(table, shot, check)
+        _tracer(table, shot, on_target > 0)
+        return on_target
     if result.hits and shot.projectiles > 1:
         table.say(
             t(
@@ -147,7 +148,8 @@ def deliver(table: Table, shot: Shot, check: Check) -> int:
         )
     earlier = len(table.hits)
     _land(table, shot, result, defended)
-    _tracer(table, shot, len(table.hits) > earlier if mark.token else bool(result.hits))
+    struck = result.hits > defended.avoided and (mark.token is None or takes_hold(shot))
+    _tracer(table, shot, struck or len(table.hits) > earlier)
     if takes_hold(shot):
         return result.hits - defended.avoided
     if not result.hits:

@@ -14,6 +14,7 @@ from tacmap.scene import Token
 
 MOST_SHADED = 3000
 _TOUCH = 1e-6
+_HALF_A_FIGURE_YD = 1
 
 
 def hex_counts(hexes: Ints, origin: Hex) -> Ints:
@@ -34,6 +35,7 @@ class Footprint:
     """For a cone, the point that its centre line passes through."""
     apex: Hex | None = None
     altitude: float = 0
+    apex_altitude: float = 0
 
     @property
     def origin(self) -> Hex:
@@ -70,24 +72,29 @@ class Footprint:
         )
         return yards
 
-    def divisors(self, hexes: Ints, altitude: Floats | float = 0) -> Ints:
-        """What damage is divided by in each hex; 0 outside."""
+    def divisors(self, hexes: Ints, altitude: Floats | float | None = None) -> Ints:
+        """What damage is divided by in each hex; 0 outside. With no altitude, as seen from above."""
         if self.apex is not None:
-            inside, falloff = self._in_cone(hexes), np.floor(hex_counts(hexes, self.apex) * self._axis[3] + _TOUCH)
+            inside = self._in_cone(hexes, altitude)
+            falloff = np.floor(hex_counts(hexes, self.apex) * self._axis[3] + _TOUCH)
         else:
-            yards = self.yards(hexes, altitude)
+            yards = self.yards(hexes, self.altitude if altitude is None else altitude)
             inside, falloff = yards <= self.reach_yd, yards * (3.0 if self.is_blast else 1.0)
         fades = self.is_blast or self.arm.weapon.dissipates
         divisors: Ints = inside * (np.maximum(1, falloff).astype(np.int64) if fades else 1)
         return divisors
 
-    def _in_cone(self, hexes: Ints) -> Flags:
+    def _in_cone(self, hexes: Ints, altitude: Floats | float | None) -> Flags:
         forwards, sideways, length, spread = self._axis
         offsets = self.grid.centres(hexes) - self.grid.centre(self.origin)
         along, across = offsets @ forwards, np.abs(offsets @ sideways)
         crossed = across < np.abs(self.grid.corners() @ sideways).max() - _TOUCH
-        within = across <= np.maximum(1, along * spread) / 2 + _TOUCH
-        inside: Flags = (along > _TOUCH) & (along <= length + _TOUCH) & (crossed | within)
+        radius = np.maximum(1, along * spread) / 2 + _TOUCH
+        inside: Flags = (along > _TOUCH) & (along <= length + _TOUCH) & (crossed | (across <= radius))
+        if altitude is not None:
+            run = max(1.0, math.dist(self.grid.centre(self.origin), self.grid.centre(self.centre)))
+            line = self.apex_altitude + (self.altitude - self.apex_altitude) * along / run
+            inside &= np.abs(altitude - line) <= radius + _HALF_A_FIGURE_YD
         return inside
 
     def divisor_of(self, token: Token) -> int:
@@ -125,5 +132,5 @@ class Footprint:
             if (right - left) * (bottom - top) > 20 * MOST_SHADED:
                 return None
             hexes = self.grid.hexes_in_box(left, top, right, bottom)
-        divisors = self.divisors(hexes, self.altitude)
+        divisors = self.divisors(hexes)
         return (hexes[divisors > 0], divisors[divisors > 0]) if np.count_nonzero(divisors) <= MOST_SHADED else None

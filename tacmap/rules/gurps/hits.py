@@ -19,7 +19,7 @@ from tacmap.rules.gurps.objects import damage_cover, damage_shield
 from tacmap.rules.gurps.options import NOBODY
 from tacmap.rules.gurps.sheet import sheet_of
 from tacmap.rules.gurps.shot import Result, Shot, Way
-from tacmap.rules.gurps.success import LEAST_SKILL, Check, report
+from tacmap.rules.gurps.success import LEAST_SKILL, Check, report, show_sum
 from tacmap.rules.gurps.tables import occupant_hit_number
 from tacmap.rules.gurps.view import Bystander, Shelter
 from tacmap.rules.gurps.wounding import ORDINARY, Blow
@@ -217,11 +217,12 @@ def _one_side(table: Table, shot: Shot, line: list[Bystander]) -> list[Bystander
     return [each for each in line if (1 if roll <= 3 else -1) in each.sides]
 
 
-def _trail(table: Table, shot: Shot, to: Token) -> None:
+def _trail(table: Table, shot: Shot, to: Token, hit: bool = True) -> None:
     ends = (shot.mark.point, table.scene.grid.centre(to.hex))
     seen = (to.id, *([shot.mark.token.id] if shot.mark.token else []))
     table.draw(Line(ends, dashed=True, arrow=True, tone="danger", public=True, betrays=(*seen, shot.shooter.id)))
-    table.draw(Marker(ends[1], "cross", tone="danger", public=True, betrays=(to.id,)))
+    if hit:
+        table.draw(Marker(ends[1], "cross", tone="danger", public=True, betrays=(to.id,)))
 
 
 def strays(table: Table, shot: Shot, line: list[Bystander], rounds: int) -> None:
@@ -240,12 +241,12 @@ def wrong_targets(table: Table, shot: Shot, figures: list[Token], rounds: int, f
             continue
         roll = table.roll("stray", THREE_D, label, by=shot.shooter, on=token, need=stray.need, range_yd=stray.range_yd)
         table.say(t("gurps.stray", "{whom} is in the line of fire.", whom=token.ref))
-        table.explain(stray.lines, stray.need)
+        show_sum(table, stray.lines)
         report(table, label, shot.shooter, Check(roll, stray.need))
         if not (hits := min(rounds, stray.result(Check(roll, stray.need), stray.way).hits)):
             continue
         defended = defend(table, stray, token.id, hits)
-        _trail(table, shot, token)
+        _trail(table, shot, token, defended.avoided < hits)
         for _ in range(hits - defended.avoided):
             strike(table, stray, stray.way, flight=flight)
         if defended.avoided < hits or not defended.choice.startswith("dodge"):

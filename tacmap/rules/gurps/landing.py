@@ -19,8 +19,9 @@ MOST_BURSTS = 30
 
 def burst_of(shot: Shot, at: Hex, on_target: bool = False) -> Burst:
     arm, options, target = shot.arm, shot.attack.options, shot.mark.token
-    altitude = target.altitude if target and on_target else 0
-    footprint = Footprint(shot.attack.scene.grid, arm, at, shot.shooter.hex if arm.weapon.cone else None, altitude)
+    altitude = target.altitude if target and (on_target or arm.weapon.cone) else 0
+    apex = shot.shooter.hex if arm.weapon.cone else None
+    footprint = Footprint(shot.attack.scene.grid, arm, at, apex, altitude, shot.shooter.altitude)
     halved = shot.past_half and not footprint.is_blast and not arm.weapon.dissipates
     return Burst(footprint, shot.shooter, defence=options.defense, airburst=options.airburst, halved=halved)
 

@@ -16,7 +16,7 @@ from tacmap.rules.gurps.hearing import LISTEN
 from tacmap.rules.gurps.maneuvers import HARM, HEAL
 from tacmap.rules.gurps.missiles import GUIDE
 from tacmap.rules.gurps.options import Options, Task
-from tacmap.rules.gurps.readying import job_for
+from tacmap.rules.gurps.readying import READY_SHIELD, job_for
 from tacmap.rules.gurps.sheet import sheet_of
 from tacmap.rules.gurps.state import MANEUVERS, OUT
 from tacmap.rules.gurps.suppression import SUPPRESS
@@ -66,6 +66,8 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
             _KNEEL_TO_IT if upright else PICK_UP,
         )
         yield Offer(_act(token, "smother"), SMOTHER, folded=True)
+    if sheet_of(token).state.shield_down:
+        yield Offer(_act(token, "ready_shield"), READY_SHIELD)
     if token.has("burning", "ablaze"):
         yield Offer(_act(token, "put_out"), PUT_OUT)
     if snares_on(scene, token):

@@ -23,6 +23,7 @@ from tacmap.text import Text, t
 _USUAL_RELOAD = 3
 _FLAMING_ARROW_READIES = 10
 _FLAMING_ARROW_TURNS = 3
+READY_SHIELD = t("gurps.ready_shield", "Ready shield")
 _ARMOURY = t("gurps.armoury", "Armoury")
 
 
@@ -57,7 +58,10 @@ def job_for(token: Token, arm: Arm, task: Task | None = None) -> Job | None:
     if task == "deploy" and arm.mount:
         labels = (t("gurps.job.deploy", "Set up mount"), t("gurps.job.stow", "Stow mount"))
         return Job(
-            "deploy", labels[weapon.deployed], 1 if arm.mount == "bipod" else 3, _setting(deployed=not weapon.deployed)
+            "deploy",
+            labels[weapon.deployed],
+            1 if arm.mount == "bipod" else weapon.mount_readies,
+            _setting(deployed=not weapon.deployed),
         )
     if task == "light" and weapon.kind in ("bow", "crossbow"):
         lit = _setting(alight=_FLAMING_ARROW_TURNS + 1)
@@ -161,6 +165,15 @@ def _chosen(token: Token, action: Action) -> tuple[Arm, Job | None]:
     jobs = [(arm, job_for(token, arm, task)) for arm in arms]
     safe = [(arm, job) for arm, job in jobs if job and (job.key != "arm" or arm is arms[0])]
     return (safe or jobs)[0]
+
+
+def plan_ready_shield(scene: Scene, action: Action) -> Plan:
+    return simple_plan(scene.token(action.actor), READY_SHIELD)
+
+
+def ready_shield(table: Table, action: Action) -> None:
+    token = table.put(with_state(take_maneuver(table, action.actor, "ready"), shield_down=False))
+    table.tell(t("gurps.raises_shield", "{who} readies the shield.", who=token.ref), "heading")
 
 
 def plan_ready(scene: Scene, action: Action) -> Plan:

@@ -1,21 +1,20 @@
 """A GURPS character sheet."""
 
 import math
-import re
 from typing import Annotated, Any, Literal
 
-from tacmap.geometry.body import PARTS
+from tacmap.rules.gurps.dr_notation import DR_KEYS, dr_entered, dr_shown
 from tacmap.rules.gurps.state import State
-from tacmap.rules.gurps.weapon import Weapon, rare
+from tacmap.rules.gurps.weapon import Sense, Weapon, rare
 from tacmap.scene import Token
-from tacmap.schema import Field, InputError, Record, fixed_word, plain, replace, within
+from tacmap.schema import Field, Record, fixed_word, replace, within
 from tacmap.text import t
 
 BodyKind = Literal["living", "unliving", "homogenous", "diffuse"]
 Trait = Literal[
     "combat_reflexes", "high_pain_threshold", "low_pain_threshold", "peripheral_vision", "360_vision", "dark_vision",
     "infravision", "no_brain", "no_vitals", "no_eyes", "no_neck", "no_head", "sealed", "ambidexterity", "gunslinger",
-    "fast_draw_ammo", "fast_draw_arrow", "doesnt_breathe", "female", "paws", "hooves",
+    "fast_draw_ammo", "fast_draw_arrow", "doesnt_breathe", "female", "paws", "hooves", "ultravision",
 ]  # fmt: skip
 MOST_INJURY = 10**9
 
@@ -25,26 +24,6 @@ _BODIES = {
     "homogenous": t("gurps.body.homogenous", "Homogenous"),
     "diffuse": t("gurps.body.diffuse", "Diffuse"),
 }
-_DR_KEYS = (*PARTS[:15], "all", "head", "eyes", "arm", "arms", "hand", "hands", "leg", "legs", "foot", "feet")
-
-
-def word(typed: str) -> str:
-    """A location's key, however it was capitalised or spaced."""
-    return re.sub(r"[\s_-]+", "_", plain(typed).casefold())
-
-
-def _dr_shown(dr: int | dict[str, int]) -> str:
-    return ", ".join(f"{key} {value}" for key, value in dr.items()) if isinstance(dr, dict) else str(dr)
-
-
-def _dr_entered(typed: str) -> str | dict[str, str]:
-    """`4`, or `torso 8, skull 4`. A bare number among locations is for all the others."""
-    items = [item.strip() for item in plain(typed).split(",") if item.strip()]
-    pairs = [re.fullmatch(r"(.*?)[\s:=]*(-?\d+)", item) for item in items]
-    found = {word(pair[1]) or "all": pair[2] for pair in pairs if pair}
-    if not all(pairs):
-        raise InputError(t("gurps.dr_unreadable", "type a number, or locations such as “torso 8, skull 4”"))
-    return found["all"] if list(found) == ["all"] else found
 
 
 class BodyPart(Record, frozen=True):
@@ -73,7 +52,7 @@ class Sheet(Record, frozen=True):
     dodge: Annotated[int | None, Field(t("gurps.dodge", "Dodge"), 0, 1000)] = None
     """With load and Combat Reflexes counted, but not wounds."""
     sm: Annotated[int, Field(t("gurps.sm", "SM"), -20, 30)] = 0
-    dr: Annotated[int | dict[str, int], Field(t("gurps.dr", "DR"), 0, show=_dr_shown, enter=_dr_entered)] = 0
+    dr: Annotated[int | dict[str, int], Field(t("gurps.dr", "DR"), 0, show=dr_shown, enter=dr_entered)] = 0
     """All over, or by location. The skull's own 2 is added in play."""
     dr_against: dict[str, dict[str, int]] = {}
     """By damage type (`cr`, `burn`, and `pi` for all piercing) and location: what is added to `dr`."""
@@ -98,6 +77,8 @@ class Sheet(Record, frozen=True):
     forward_observer: Annotated[int | None, rare(t("gurps.forward_observer", "Forward Observer"))] = None
     ecm: Annotated[int, rare(t("gurps.ecm", "ECM"), -99, 99)] = 0
     """The penalty to guided and homing attacks on it, with or without its sign."""
+    jams: Annotated[tuple[Sense, ...], rare(t("gurps.jams", "ECM jams only"))] = ()
+    """The homing senses that its ECM works against. Empty for all."""
     traits: Annotated[tuple[Trait, ...], rare(t("gurps.traits", "Traits"))] = ()
     weapons: Annotated[tuple[Weapon, ...], Field(longest=500)] = ()
     state: State = State()
@@ -105,8 +86,8 @@ class Sheet(Record, frozen=True):
     def __post_init__(self) -> None:
         if isinstance(self.dr, dict) and not self.locations:
             with within("dr"):
-                for key in self.dr.keys() - _DR_KEYS:
-                    fixed_word(key, _DR_KEYS)
+                for key in self.dr.keys() - DR_KEYS:
+                    fixed_word(key, DR_KEYS)
 
     @property
     def full_hp(self) -> int:
@@ -164,7 +145,7 @@ class Sheet(Record, frozen=True):
 
     @property
     def shield_db(self) -> int:
-        return self.shield if self.shield_injury < self.shield_figures[1] else 0
+        return self.shield if self.shield_injury < self.shield_figures[1] and not self.state.shield_down else 0
 
     @property
     def coming_shock(self) -> int:

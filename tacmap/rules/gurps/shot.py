@@ -12,9 +12,10 @@ from tacmap.rules.gurps import to_hit
 from tacmap.rules.gurps.arms import LOBBED, Arm, carries_bottles
 from tacmap.rules.gurps.attack import Attack
 from tacmap.rules.gurps.body import BOTTLE, WEAPON, Place, place_named, places_of, torso_of
+from tacmap.rules.gurps.dr_notation import word
 from tacmap.rules.gurps.marks import Mark, in_sight, over_high_wall
 from tacmap.rules.gurps.options import RANDOM
-from tacmap.rules.gurps.sheet import sheet_of, word
+from tacmap.rules.gurps.sheet import sheet_of
 from tacmap.rules.gurps.state import HELPLESS, Aim
 from tacmap.rules.gurps.success import LEAST_SKILL, Check, chance_of
 from tacmap.rules.gurps.tables import effective_range, range_modifier, rapid_fire_bonus
@@ -229,9 +230,7 @@ class Shot:
             reason = t("gurps.mod.rapid_fire", "Rapid fire ({count})", count=self.projectiles)
             yield Modifier("rapid_fire", rapid_fire_bonus(self.projectiles), reason)
         yield Modifier("laser", int(self.laser), t("gurps.laser", "Laser sight"))
-        yield to_hit.sight_line(attack, mark.token, self.blind)
-        if mark.token and arm.weapon.guidance:
-            yield Modifier("ecm", -abs(sheet_of(mark.token).ecm), t("gurps.ecm", "ECM"))
+        yield from to_hit.sense_lines(attack, mark.token, self.blind)
         for each in self.between if not self.out_of_sight else ():
             yield Modifier(f"between.{each.id}", -4, t("gurps.mod.between", "{who} in the way", who=each.ref))
         yield from attack.extra
@@ -246,7 +245,11 @@ class Shot:
         pinned_to = replace(self.shooter, modifiers=()) if self.arm.homes else self.shooter
         lines = as_the_gm_says(lines, attack.action, pinned_to)
         if self.cap is not None and (over := total(lines) - self.cap) > 0:
-            reason = t("gurps.mod.cap", "At most {most}", most=self.cap)
+            reason = (
+                t("gurps.mod.stray_cap", "Limit for a stray ({most})", most=self.cap)
+                if attack.stray
+                else t("gurps.mod.suppression_cap", "Limit for suppression ({most})", most=self.cap)
+            )
             lines += (Modifier("cap", -over, reason, on="cap" not in attack.action.off),)
         return lines
 

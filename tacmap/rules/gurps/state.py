@@ -97,6 +97,8 @@ class State(Record, frozen=True):
     recovering: bool = False
     """It has shaken off stun, but defends at -4 until its next turn."""
     blocked: bool = False
+    shield_down: bool = False
+    """A fumbled block has left the shield useless until a Ready."""
     dropped_from: tuple[int, ...] = ()
     """The foes against whom its Dodge and Drop still counts."""
     crippled: tuple[str, ...] = ()

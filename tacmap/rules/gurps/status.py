@@ -65,6 +65,7 @@ def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
         (sheet.reeling, t("gurps.badge.reeling", "Reeling")),
         (sheet.tired, t("gurps.badge.tired", "Exhausted")),
         (state.off_balance, t("gurps.badge.off_balance", "Off balance")),
+        (state.shield_down, t("gurps.badge.shield_down", "Shield unready")),
         (state.dazed, t("gurps.badge.dazed", "Dazed")),
         (state.maneuver in ("determined", "suppress"), t("gurps.no_defence", "No defence")),
     )
@@ -91,6 +92,8 @@ def _chip(arm: Arm) -> Chip:
     if rounds is None:
         return Chip(weapon.name)
     full = arm.shots.magazine
+    if full and rounds > full:
+        return Chip(weapon.name, t("gurps.chip.chambered", "{full}+{more}", full=full, more=rounds - full))
     state = (
         t("gurps.chip.rounds", "{rounds}/{full}", rounds=rounds, full=full)
         if full

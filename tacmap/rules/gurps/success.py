@@ -74,11 +74,16 @@ def dexterity(token: Token, *others: tuple[int, Text]) -> tuple[Modifier, ...]:
     return score(sheet.dx, DX, (-sheet.shock, SHOCK), flame_penalty(token), *others)
 
 
+def show_sum(table: Table, lines: Sequence[Modifier]) -> None:
+    """A bare skill needs no explaining."""
+    if any(line.value and not line.base for line in lines):
+        table.explain(lines, total(lines))
+
+
 def roll_against(table: Table, purpose: str, label: Text, who: Token, lines: Sequence[Modifier]) -> Check:
     need = total(lines)
     check = Check(table.roll(purpose, THREE_D, label, by=who, on=who, need=need, chance=chance_of(need)), need)
-    if len(lines) > 1:
-        table.explain(lines, need)
+    show_sum(table, lines)
     report(table, label, who, check)
     return check
 

@@ -73,6 +73,7 @@ HANDLERS = {
     "aim": Handler(aiming.plan_aim, aiming.aim),
     "designate": Handler(aiming.plan_designate, aiming.designate),
     "ready": Handler(readying.plan_ready, readying.ready),
+    "ready_shield": Handler(readying.plan_ready_shield, readying.ready_shield),
     "posture": Handler(maneuvers.plan_posture, maneuvers.change_posture),
     "defend": Handler(maneuvers.plan_defend, maneuvers.defend),
     "pass": Handler(maneuvers.plan_pass, maneuvers.do_nothing, strains=False),
@@ -82,13 +83,15 @@ HANDLERS = {
 
 
 def _handler(scene: Scene, action: Action) -> Handler:
-    """A Ready with no weapon named goes to a net or a rope first."""
+    """A Ready with no weapon named goes to a net, a rope or an unready shield first."""
     actor = scene.token(action.actor)
     if action.kind == "ready" and action.weapon is None:
         if actor.has("entangled"):
             return HANDLERS["escape"]
         if tethers.ropes_of(scene, actor):
             return HANDLERS["pull"]
+        if sheet_of(actor).state.shield_down:
+            return HANDLERS["ready_shield"]
     return HANDLERS[action.kind]
 
 

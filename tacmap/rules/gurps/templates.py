@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from tacmap.geometry.body import BUILDS
-from tacmap.geometry.hexes import Hex, disc
-from tacmap.geometry.sight import Spot
+from tacmap.geometry.hexes import Floats, Hex, Ints, disc, neighbour
+from tacmap.geometry.sight import Flags, Spot
 from tacmap.geometry.terrain import Crossing, Terrain
 from tacmap.rules.gurps.footprints import MOST_SHADED, Footprint
 from tacmap.rules.shapes import Hexes, Outline, Shape, Tone
@@ -16,6 +16,7 @@ from tacmap.text import Text, t
 _ABOVE_GROUND_YD = 0.25
 _TALLEST_PERCH_YD = 1.5
 _MOST_SHADOWED = 700
+_MOST_SAMPLES = 60
 _HEAD_YD = BUILDS["standing"].skull[0]
 
 
@@ -57,7 +58,8 @@ def _template(terrain: Terrain, footprint: Footprint, betrays: tuple[int, ...], 
         hexes, divisors = tuple((q, r) for q, r in shaded[0].tolist()), shaded[1]
         graded = bool(divisors.max() > 1)
         sign = "+" if footprint.arm.resist else "÷"
-        notes = tuple(f"{sign}{each}" for each in divisors.tolist()) * graded
+        noted = _noted(footprint, *shaded)
+        notes = tuple(f"{sign}{each}" if n in noted else "" for n, each in enumerate(divisors.tolist())) * graded
         strengths = tuple((divisors**-0.5).tolist()) * graded
         yield Hexes(hexes, strengths, notes, burst=burst, tone=tone, label=label, public=True, betrays=betrays)
         if shadow := _shadow(terrain, footprint, hexes):
@@ -73,21 +75,42 @@ def _template(terrain: Terrain, footprint: Footprint, betrays: tuple[int, ...], 
             yield Hexes(ring, filled=False, dashed=True, tone="warning", label=label, public=True, betrays=betrays)
 
 
+def _noted(footprint: Footprint, hexes: Ints, divisors: Ints) -> set[int]:
+    """One hex on each side for each divisor, off the six lines on which the chances of scatter are written."""
+    grid, origin = footprint.grid, footprint.origin
+    ahead = neighbour(origin, 0) if footprint.centre == origin else footprint.centre
+    x, y = np.subtract(grid.centre(ahead), grid.centre(origin))
+    offsets = grid.centres(hexes) - grid.centre(origin)
+    across, along = offsets @ (-y, x), np.abs(offsets @ (x, y) + 1e-3)
+    rings = [np.flatnonzero(divisors == each) for each in np.unique(divisors[divisors > 1])]
+    return {int(ring[np.argmax(side * across[ring] - along[ring] / 100)]) for ring in rings for side in (1, -1)}
+
+
 def _shadow(terrain: Terrain, footprint: Footprint, hexes: tuple[Hex, ...]) -> tuple[Hex, ...]:
-    """Where cover would hide a standing figure whole. A ruling traces each figure exactly."""
+    """Where cover or the ground would hide a standing figure whole. A ruling traces each figure exactly."""
     x, y, height = burst_point(terrain, footprint.origin, footprint.altitude)
     if footprint.apex is not None:
         height += BUILDS["standing"].muzzle - _ABOVE_GROUND_YD
     others = [at for at in hexes if at != footprint.origin]
-    if not (terrain.obstacles and 0 < len(others) <= _MOST_SHADOWED):
+    if not 0 < len(others) <= _MOST_SHADOWED:
         return ()
-    heads = (terrain.ground.at_each(*np.array(others).T) + _HEAD_YD).tolist()
-    lines = terrain.crossings((x, y), terrain.grid.centres(others))
+    heads, ends = terrain.ground.at_each(*np.array(others).T) + _HEAD_YD, terrain.grid.centres(others)
+    lines, buried = terrain.crossings((x, y), ends), _behind_ground(terrain, (x, y, height), ends, heads)
     return tuple(
         at
-        for at, head, line in zip(others, heads, lines, strict=True)
-        if any(_hides(each, height, head) for each in line)
+        for at, head, line, sunk in zip(others, heads.tolist(), lines, buried.tolist(), strict=True)
+        if sunk or any(_hides(each, height, head) for each in line)
     )
+
+
+def _behind_ground(terrain: Terrain, source: Spot, ends: Floats, heads: Floats) -> Flags:
+    """Samples all the lines at once, since a template follows the pointer."""
+    runs = ends - source[:2]
+    shares = np.linspace(0, 1, 2 + min(_MOST_SAMPLES, int(3 * np.hypot(*runs.T).max())))[1:-1, None]
+    points = source[:2] + shares[..., None] * runs
+    floors = terrain.ground.at_each(*terrain.grid.hexes_at(*points.reshape(-1, 2).T)).reshape(len(shares), -1)
+    buried: Flags = np.asarray((floors > source[2] + (heads - source[2]) * shares).any(axis=0))
+    return buried
 
 
 def _hides(crossing: Crossing, source: float, head: float) -> bool:

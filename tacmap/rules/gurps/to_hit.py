@@ -11,7 +11,7 @@ from tacmap.rules.gurps.state import MANEUVERS, Aim
 from tacmap.rules.gurps.success import SHOCK, flame_penalty
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.rules.gurps.view import LYING, View
-from tacmap.rules.modifiers import Modifier
+from tacmap.rules.modifiers import Modifier, total
 from tacmap.scene import Token
 from tacmap.scene.token import POSTURES
 from tacmap.text import Text, t
@@ -61,7 +61,11 @@ def _strength(attack: Attack) -> Modifier:
     needed = 0 if arm.on_tripod else math.ceil(listed * 2 / 3) if arm.on_bipod(attack.shooter) else listed
     counted = min(0, sheet.st - listed) if arm.weapon.st_in_skill else 0
     value = min(0, sheet.st_now - needed) - counted
-    reason = t("gurps.mod.weak", "Needs ST {st}", st=needed) if value < 0 else t("gurps.mod.supported", "Supported")
+    reason = (
+        t("gurps.mod.too_weak", "Too weak (needs ST {st})", st=needed)
+        if value < 0
+        else t("gurps.mod.supported", "Supported")
+    )
     return Modifier("strength", value, reason)
 
 
@@ -104,13 +108,26 @@ def range_line(attack: Attack, target: Token | None, range_yd: int) -> Modifier:
     return Modifier("range", range_modifier(range_yd + speed_yd), reason)
 
 
-def sight_line(attack: Attack, target: Token | None, unseen: bool) -> Modifier:
+def sense_lines(attack: Attack, target: Token | None, unseen: bool) -> tuple[Modifier, ...]:
+    """Visibility and ECM. A homing weapon goes by whichever of its senses suffers least."""
+    weapon = attack.arm.weapon
+    senses = (weapon.seeker, *weapon.other_seekers) if weapon.guidance == "homing" else (None,)
+    return max(((_sight(attack, target, unseen, each), _ecm(attack, target, each)) for each in senses), key=total)
+
+
+def _ecm(attack: Attack, target: Token | None, sense: str | None) -> Modifier:
+    sheet = sheet_of(target) if target and attack.arm.weapon.guidance else None
+    jammed = sheet and (not sheet.jams or sense in sheet.jams)
+    return Modifier("ecm", -abs(sheet.ecm) if sheet and jammed else 0, t("gurps.ecm", "ECM"))
+
+
+def _sight(attack: Attack, target: Token | None, unseen: bool, sense: str | None) -> Modifier:
     """The worst of darkness, blindness and concealment."""
     shooter, weapon, darkness = attack.shooter, attack.arm.weapon, attack.scene.darkness
     sheet = sheet_of(shooter)
     invisible = bool(target and target.has("unseen"))
     if attack.arm.homes:
-        by_eye = weapon.seeker == "vision" and weapon.guidance == "homing"
+        by_eye = sense == "vision"
         darkness, invisible = darkness * by_eye, invisible and by_eye
     elif {"dark_vision", "infravision"} & {*sheet.traits}:
         darkness = 0

@@ -14,6 +14,7 @@ Kind = Literal[
 Quality = Literal["cheap", "good", "fine", "very_fine"]
 Guidance = Literal["guided", "homing", "semi_active"]
 Sense = Literal["vision", "infrared", "radar"]
+Laser = Literal["visible", "infrared", "ultraviolet"]
 Fault = Literal["misfire", "stoppage", "mechanical", "broken"]
 
 KINDS: dict[str, Text] = {
@@ -51,7 +52,11 @@ _GUIDANCES = {
 _INFRARED = t("gurps.infrared", "Infrared")
 _SENSES = {"vision": t("gurps.vision", "Vision"), "infrared": _INFRARED, "radar": t("gurps.radar", "Radar")}
 _MOUNTS = {"bipod": t("gurps.bipod", "Bipod"), "tripod": t("gurps.tripod", "Tripod")}
-_LASERS = {"visible": t("gurps.visible", "Visible"), "infrared": _INFRARED}
+_LASERS = {
+    "visible": t("gurps.visible", "Visible"),
+    "infrared": _INFRARED,
+    "ultraviolet": t("gurps.ultraviolet", "Ultraviolet"),
+}
 
 
 def rare(label: Text, low: float = 0, high: float = 1000, words: dict[str, Text] | None = None) -> Field:
@@ -77,7 +82,7 @@ class Weapon(Record, frozen=True):
     """How many are carried, of a thrown weapon. They are not counted when it is left out."""
     st_in_skill: Annotated[bool, rare(t("gurps.st_in_skill", "Skill includes ST penalty"))] = False
     ask_damage: Annotated[bool, rare(t("gurps.ask_damage", "Ask for damage"))] = False
-    """The damage text cannot be read, so the GM is asked after a hit."""
+    """The GM is asked for the damage after a hit, whatever its text says."""
     linked: Annotated[str, Field(t("gurps.linked", "Linked damage"), check=parse_damage, folded=True)] = ""
     """Further damage that comes with every hit."""
     follow_up: Annotated[str, Field(t("gurps.follow_up", "Follow-up"), check=parse_damage, folded=True)] = ""
@@ -98,12 +103,14 @@ class Weapon(Record, frozen=True):
     flaming: Annotated[bool, rare(t("gurps.flaming", "Flaming arrows"))] = False
     guidance: Annotated[Guidance | None, rare(t("gurps.guidance", "Guidance"), words=_GUIDANCES)] = None
     seeker: Annotated[Sense, rare(t("gurps.seeker", "Homing sense"), words=_SENSES)] = "infrared"
+    other_seekers: Annotated[tuple[Sense, ...], rare(t("gurps.other_seekers", "Further homing senses"))] = ()
     mount: Annotated[Literal["bipod", "tripod"] | None, rare(t("gurps.mount", "Mount"), words=_MOUNTS)] = None
+    mount_readies: Annotated[int, rare(t("gurps.mount_readies", "Readies to mount"), 1)] = 3
     deployed: Annotated[bool, rare(t("gurps.deployed", "Bipod open, or on mount"))] = True
     scope: Annotated[int, rare(t("gurps.scope", "Scope"), high=99)] = 0
     fixed_scope: Annotated[bool, rare(t("gurps.fixed_scope", "Fixed-power scope"))] = False
     night_scope: Annotated[int, rare(t("gurps.night_scope", "Scope's Night Vision"), high=9)] = 0
-    laser: Annotated[Literal["visible", "infrared"] | None, rare(t("gurps.laser", "Laser sight"), words=_LASERS)] = None
+    laser: Annotated[Laser | None, rare(t("gurps.laser", "Laser sight"), words=_LASERS)] = None
     laser_range: Annotated[int | None, rare(t("gurps.laser_range", "Laser range"), 1, 1e9)] = None
     silencer: Annotated[int, rare(t("gurps.silencer", "Silencer"), -20, 20)] = 0
     """The Hearing penalty, with or without its sign."""
