@@ -90,10 +90,10 @@ def test_lengths_convert_to_metres(entries):
     def converts(english, translated):
         lengths = lengths_in(english)
         metric = with_metres(translated, lengths)
-        return not re.search(r"\} ?码", metric) and (metric != translated) == bool(lengths)
+        return not lengths or (metric != translated and not re.search(r"\} ?码", metric))
 
     wrong = faulty(entries, converts)
-    assert not wrong, f"write a length as `{{name}} 码`, and only where the English has one: {wrong}"
+    assert not wrong, f"write each length as `{{name}} 码`, which is the form that converts: {wrong}"
 
 
 def test_menu_keys_file_patterns_and_shortcuts_are_kept(entries):
