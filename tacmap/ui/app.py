@@ -1,4 +1,4 @@
-"""Starts the program, and builds the GM's window anew when its language or theme changes."""
+"""Starts the program, and builds the GM's window anew when its language, theme or unit changes."""
 
 import os
 import signal
@@ -58,7 +58,7 @@ class Program(QObject):
         self.autosaver = Autosaver(workspace, Autosaves(home() / "autosaves"))
         self.document = Document(workspace, self.autosaver)
         self.mishaps = Mishaps(workspace)
-        self._look = (workspace.settings.language, workspace.settings.theme)
+        self._look = self._wanted_look()
         self.window = self._build()
         workspace.settings_changed.connect(self._restyle_soon)
         self.mishaps.happened.connect(self._after_mishap)
@@ -76,8 +76,12 @@ class Program(QObject):
         self.document.secure()
         self.window.view.abort_drag()
 
+    def _wanted_look(self) -> tuple[str, ...]:
+        settings = self.workspace.settings
+        return settings.language, settings.theme, settings.unit
+
     def _restyle_soon(self) -> None:
-        look = (self.workspace.settings.language, self.workspace.settings.theme)
+        look = self._wanted_look()
         if look != self._look:
             self._look = look
             QTimer.singleShot(0, self, self._rebuild)  # The menu that asked for it is still on the stack.
@@ -112,7 +116,7 @@ class Program(QObject):
 
     def open_file(self, file: Path) -> None:
         with self.workspace.reporting():
-            self.window.findChildren(importing.Importing)[0].bring_in([file], (0, 0))
+            self.window.findChildren(importing.Importing)[0].bring_in([file], None)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QFileOpenEvent):

@@ -21,6 +21,8 @@ from tacmap.ui.tools.tool import Tool
 from tacmap.ui.widgets.basic import ENTER_KEYS, MARGIN, Elided, Entry, column, holding, icon_button, label, row
 from tacmap.ui.workspace import Workspace
 
+_ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right)
+
 
 class MainWindow(QMainWindow):
     open_wanted = Signal(Path)
@@ -110,10 +112,14 @@ class MainWindow(QMainWindow):
             self.side.attack.roll_bar.roll(everything=everything)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._for_the_dice(event):
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._no_shortcut(event):
             event.accept()
             return True
         return super().event(event)
+
+    def _no_shortcut(self, event: QKeyEvent) -> bool:
+        """Arrows step a figure only while the map has the keyboard; elsewhere they belong to the list or field."""
+        return self._for_the_dice(event) or (event.key() in _ARROWS and self.focusWidget() is not self.view)
 
     def _for_the_dice(self, event: QKeyEvent) -> bool:
         return not isinstance(QApplication.focusWidget(), QLineEdit) and self.side.attack.roll_bar.takes(event)

@@ -96,7 +96,6 @@ class Files(QObject):
             for version in (unsaved_work(versions) if only_unsaved else versions)
         ]
         if found:
-            self._workspace.select()  # The arrow keys are for the list now, not for a token.
             self._window.search.open(tr("autosave.search", "Type a name, a date or an action"), found)
         elif only_unsaved:
             self._workspace.noticed.emit(Notice(t("autosave.all_saved", "No encounter has unsaved changes.")))
