@@ -26,9 +26,9 @@ def _calls(path: Path) -> Iterator[ast.Call]:
             yield node
 
 
-def messages() -> dict[str, str]:
-    """The English of each id. Raises ValueError for a message that is not literal, or an id with two meanings."""
-    found: dict[str, str] = {}
+def messages() -> dict[tuple[str, str], str]:
+    """Where each id and its English first occur. Raises ValueError for a message that is not literal."""
+    found: dict[tuple[str, str], str] = {}
     for path in sorted((ROOT / "tacmap").rglob("*.py")):
         for call in _calls(path):
             if [ast.unparse(each) for each in call.args] == ["message_id", "english"]:  # One maker calling the other.
@@ -37,8 +37,7 @@ def messages() -> dict[str, str]:
             if not all(isinstance(each, ast.Constant) for each in call.args):
                 raise ValueError(f"{where}: a message's id and English must be literals")
             message_id, english = map(ast.literal_eval, call.args)
-            if found.setdefault(message_id, english) != english:
-                raise ValueError(f"{where}: {message_id} is already “{found[message_id]}”")
+            found.setdefault((message_id, english), where)
     return found
 
 
@@ -59,7 +58,7 @@ def update(path: Path) -> int:
     known = {(message.context, message.id): message.string for message in catalogue if message.id}
     for context, english in known:
         catalogue.delete(english, context)
-    for message_id, english in sorted(messages().items()):
+    for message_id, english in sorted(messages()):
         catalogue.add(english, known.get((message_id, english), ""), context=message_id).flags.clear()
     with path.open("wb") as stream:
         write_po(stream, catalogue, width=0, no_location=True)

@@ -2,11 +2,12 @@
 
 import re
 import runpy
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from tacmap.text import LANGUAGES, Name, Text, render
+from tacmap.text import LANGUAGES, Name, render, t
 from tacmap.text.catalogue import PLACEHOLDER
 from tacmap.text.units import lengths_in, show_lengths_in, with_metres
 
@@ -51,13 +52,19 @@ def same_placeholders(english, translated):
     return placeholders(english) == placeholders(translated) and names[1] <= names[0] and braces[0] == braces[1]
 
 
+def test_an_id_has_one_english_text(source):
+    uses = Counter(key for key, _ in source)
+    clashes = [f"{where}: {key}" for (key, _), where in source.items() if uses[key] > 1]
+    assert not clashes, f"give the newer message an id of its own, then {RUN}: {clashes}"
+
+
 def test_no_entry_is_missing(source, entries, path):
-    missing = [key for key, english in source.items() if not entries.get((key, english))]
+    missing = [key for key, english in source if not entries.get((key, english))]
     assert not missing, f"{RUN}, fill in the empty msgstr lines of {path}, and run it again: {missing}"
 
 
 def test_no_entry_is_obsolete(source, entries):
-    obsolete = [key for key, english in entries if source.get(key) != english]
+    obsolete = [key for key, english in entries if (key, english) not in source]
     assert not obsolete, f"removed or reworded in the source; {RUN}: {obsolete}"
 
 
@@ -104,8 +111,8 @@ def test_menu_keys_file_patterns_and_shortcuts_are_kept(entries):
     assert not wrong, f"keep the English's &-key, file patterns and Ctrl keys: {wrong}"
 
 
-def test_a_message_reads_in_chinese_in_either_unit(source):
-    text = Text("gurps.knockback", source["gurps.knockback"], {"who": Name(1, "守卫"), "yards": 10})
+def test_a_message_reads_in_chinese_in_either_unit():
+    text = t("gurps.knockback", "{who} takes {yards} yd of knockback.", who=Name(1, "守卫"), yards=10)
     assert render(text, "zh_CN") == "守卫被击退 10 码。"
     show_lengths_in("m")
     try:
