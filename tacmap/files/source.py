@@ -70,6 +70,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _json_fault(error: json.JSONDecodeError) -> Text | str:
     """The slips that people make by hand, in words that say what to do."""
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not after.strip() or error.msg.startswith("Unterminated string"):
+        return t("file.json_cut", "it ends too soon, so it may not have been saved or copied whole")
     if after.startswith("```"):
         return t("file.json_fence", "remove the lines of backticks")
     if after.startswith(("//", "/*", "#")):

@@ -1,19 +1,23 @@
 """Changes of the map's scale and place, and ground made from a picture."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import FARTHEST, ROW_YD, Floats, Grid, Hex, Ints, Point, ring
+from tacmap.geometry.hexes import FARTHEST, ROW_YD, Floats, Grid, Hex, Ints, Point, disc, ring
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
-from tacmap.scene import Picture, Scene
+from tacmap.scene import HexField, Picture, Scene
 from tacmap.scene.edits import add_cover, check_token, free_hex
-from tacmap.schema import InputError, replace
+from tacmap.scene.token import Coordinate
+from tacmap.schema import InputError, Record, replace
+from tacmap.schema.record import hints_of
 from tacmap.text import t
 
+R = TypeVar("R", bound=Record)
+_MOST_GROWTH = 8
 _MOST_GROUND_HEXES = 1_000_000
 _MOST_FOG_CHUNKS = 1000
 _MOST_SQUASH = 0.04
@@ -49,7 +53,7 @@ def stretched_picture(picture: Picture, stretch: Stretch) -> Picture:
 
 
 def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
-    """Cover, ground, fog and tokens keep their places on the picture. Heights stay. Raises InputError."""
+    """Cover, ground, fog, tokens and effects keep their places on the picture. Heights stay. Raises InputError."""
     grid, picture = grid or scene.grid, scene.picture and stretched_picture(scene.picture, stretch)
     cover = [each.with_points(tuple(map(stretch.of, each.points))) for each in scene.cover]
     add_cover(Scene(), cover)  # Refuses what has shrunk to nothing or left the map.
@@ -64,7 +68,50 @@ def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
             token = replace(token, hex=places[token.hex])
             check_token(result, token)
             result, settled = result.with_token(token), replace(settled, tokens=(*settled.tokens, token))
-    return result
+    carrier = _Carrier(stretch, scene.grid, grid, places)
+    tokens = tuple(
+        replace(token, sheets={system: carrier.record(sheet) for system, sheet in token.sheets.items()})
+        for token in result.tokens
+    )
+    return replace(result, tokens=tokens, effects=tuple(map(carrier.record, scene.effects)))
+
+
+class _Carrier(NamedTuple):
+    """Moves the places that a rule system remembers, such as a fuse, a zone or an aim. Their types tell them."""
+
+    stretch: Stretch
+    old: Grid
+    new: Grid
+    figures: dict[Hex, Hex]
+    """What lay at a figure's feet stays there."""
+
+    def record(self, record: R) -> R:
+        hints = hints_of(type(record))
+        return replace(record, **{name: self._value(getattr(record, name), hint) for name, hint in hints.items()})
+
+    def _value(self, value: Any, hint: Any) -> Any:
+        if isinstance(value, Record):
+            return self.record(value)
+        if not isinstance(value, tuple):
+            return value
+        if hint in (Hex, HexField, HexField | None):
+            return self._hex(value)
+        if hint in (tuple[Hex, ...], tuple[HexField, ...]):
+            return self._area(value)
+        return self.stretch.of(value) if hint in (Point, Coordinate) else value
+
+    def _hex(self, at: Hex) -> Hex:
+        q, r = self.figures.get(at) or self.new.hex_at(self.stretch.of(self.old.centre(at)))
+        return max(-FARTHEST, min(q, FARTHEST)), max(-FARTHEST, min(r, FARTHEST))
+
+    def _area(self, hexes: tuple[Hex, ...]) -> tuple[Hex, ...]:
+        """An area that grows is filled in."""
+        moved, held = [*map(self._hex, hexes)], set(hexes)
+        reach = min(_MOST_GROWTH, math.ceil(max(self.stretch.across, self.stretch.down)))
+        near = [*dict.fromkeys(each for at in moved for each in disc(at, reach))]
+        sources = self.stretch.undone(np.array([*map(self.new.centre, near)]).reshape(-1, 2)).tolist()
+        filled = (at for at, source in zip(near, sources, strict=True) if self.old.hex_at(source) in held)
+        return tuple(dict.fromkeys((*moved, *filled)))
 
 
 def _hexes_in(grid: Grid, corner: Point, opposite: Point) -> Ints:

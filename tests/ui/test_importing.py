@@ -14,6 +14,7 @@ from tacmap.ui.features.importing import Importing
 from tacmap.ui.map import decoding
 from tacmap.ui.map.decoding import Decoding, decode
 from tacmap.ui.map.images import greys
+from tacmap.ui.panels.length_card import LengthCard
 from tests.ui.sketches import blotches, drop, encoded, hall, hero, image_of, noise, paste, report, settled, written
 
 PISTOL = "Needler 1d+2 pi- 1 50/150 3 20(3) 7 -2 2"
@@ -101,6 +102,16 @@ def test_a_character_for_other_rules_says_so(gm, files):
     assert weapons_in(me.token("Ash"), "fudge")
     me.push("Switch to GURPS")
     assert (me.scene.system, weapons_in(me.token("Ash"), "gurps")[0].skill) == ("gurps", 13)
+
+
+def test_the_question_of_the_square_does_not_return_with_a_later_import(gm, files):
+    me = gm()
+    drop(me, *files)
+    card = me.window.findChild(LengthCard)
+    assert card.isVisible()
+    me.fill("Name", "Renamed")
+    drop(me, files[-1])
+    assert not card.isVisible()
 
 
 def test_the_square_rescales_walls_picture_and_tokens_and_follows_undo(gm, files):

@@ -12,7 +12,13 @@ from tacmap.geometry.mask import Mask
 from tacmap.play.editing import sheet_in, weapons_in
 from tacmap.play.printed_grid import printed_grid
 from tacmap.play.scaling import Stretch, rescaled
+from tacmap.rules.gurps.effects import Grenade, Missile, Watch, Zone
+from tacmap.rules.gurps.options import Options
+from tacmap.rules.gurps.sheet import state_of, with_state
+from tacmap.rules.gurps.state import Aim
+from tacmap.rules.gurps.weapon import Weapon
 from tacmap.scene import Scene
+from tacmap.schema import replace
 from tacmap.text.units import show_lengths_in
 from tacmap.ui.map.images import greys
 from tacmap.ui.panels.library import LibraryCard
@@ -165,6 +171,22 @@ def test_shrinking_keeps_figures_apart_and_the_ground_under_them():
     small = rescaled(scene, Stretch(0.25, 0.25))
     assert small.tokens[0].hex == (5, 0) != small.tokens[1].hex
     assert (small.ground.at((5, 0)), small.ground.at((20, 0))) == (2, 0)
+
+
+def test_fuses_zones_and_aims_follow_the_scale():
+    scene = encounter_of(tokens=[{"name": "A", "hex": [2, 0]}]).scene
+    aiming = with_state(scene.tokens[0], aim=Aim(0, (0, -4)), began_at=(1, 0))
+    effects = (
+        Grenade(aiming.id, Weapon(), 2, (0, 5)),
+        Zone(owner=aiming.id, origin=(2, 0), centre=(2, -6), shots=9, left=9),
+        Watch(owner=aiming.id, hexes=((0, 1), (0, 2))),
+        Missile(aiming.id, Weapon(), 7, (1.5, 2.0), Options()),
+    )
+    large = rescaled(replace(scene.with_token(aiming), effects=effects), Stretch(3, 3))
+    grenade, zone, watch, missile = large.effects
+    assert (grenade.at, zone.origin, zone.centre, missile.at) == ((0, 15), (6, 0), (6, -18), (4.5, 6))
+    assert {(0, r) for r in range(10)} & set(watch.hexes) == {(0, r) for r in range(2, 8)}
+    assert (state_of(large.tokens[0]).aim.at, state_of(large.tokens[0]).began_at) == ((0, -12), (3, 0))
 
 
 def test_fog_follows_the_scale_and_closes_over_a_new_map():

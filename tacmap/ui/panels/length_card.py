@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -73,9 +74,13 @@ class LengthCard(QWidget):
         past = {id(moment) for moment in history.moments[: history.index + 1]}
         return next((yards for moment, yards in reversed(self._answers) if id(moment) in past), None)
 
+    def _left_behind(self, asked: Asked) -> bool:
+        history = self._workspace.session.history
+        since = takewhile(lambda moment: moment is not self._answers[0][0], history.moments[history.index :: -1])
+        return any(moment.label not in (asked.step, IMPORT) for moment in since)
+
     def _present(self) -> None:
-        session = self._workspace.session
-        if self._asked and (session.action or session.history.present.label not in (self._asked.step, IMPORT)):
+        if self._asked and (self._workspace.session.action or self._left_behind(self._asked)):
             self.hide()  # The GM has gone on to other things, so the guess was good.
             return
         if (yards := self._in_force()) is None:

@@ -120,7 +120,9 @@ def test_every_mode_that_is_left_out_or_merged_has_a_sentence():
     bag = gear("Bag", equipped=False, children=[gear("Derringer", mode())])
     items = [rocket, bag, gear("Dart", mode(), mode("1d tox", usage="Follow up"), mode(hide=True)), rocket]
     result = imported(gcs(equipment=items, other_equipment=[gear("Spare", mode())]))
-    rocket, dart = result.tokens[0].sheets["gurps"].weapons
+    rocket, dart, *extras = result.tokens[0].sheets["gurps"].weapons
+    assert [each.name for each in extras] == ["Rocket (Linked)", "Rocket (Backblast)", "Dart (Follow up)"]
+    assert extras[0].range == rocket.range
     assert (rocket.linked, dart.follow_up, len(result.skipped)) == ("2d cr ex", "1d tox", 9)
     assert "Derringer was left out: it is not equipped" in said(result.skipped)
 
@@ -217,3 +219,65 @@ def test_importing_again_keeps_place_wounds_and_ammunition():
 def test_a_library_weapon_takes_the_skill_of_a_like_one_or_the_default(fields, skill):
     (token,) = imported(gcs(equipment=[gear("Heavy pistol", mode(level=13, strength="12"))])).tokens
     assert rated_for(Weapon(**fields), token).skill == skill
+
+
+def breath(*modifiers, name="Breath", damage="3d burn", **statistics):
+    stock = {"accuracy": "3", "range": "10/100", "rate_of_fire": "1", "shots": "", "strength": ""}
+    trait = {"name": name, "levels": 3, "modifiers": list(modifiers), "weapons": [mode(damage, **stock | statistics)]}
+    return gcs(traits=[trait], equipment=[])
+
+
+@pytest.mark.parametrize(
+    ("modifier", "field", "value"),
+    [
+        ({"name": "Rapid Fire 15"}, "rof", "15"),
+        ({"name": "Rapid Fire", "notes": "RoF 3"}, "rof", "3"),
+        ({"name": "Extra Recoil", "local_notes": "Rcl 2"}, "rcl", "2"),
+        ({"name": "Accurate", "levels": 4, "notes": "+1/level to Accuracy"}, "acc", "7"),
+        ({"name": "Inaccurate 2"}, "acc", "1"),
+        ({"name": "5x Increased Range"}, "range", "50/500"),
+        ({"name": "Increased Range", "levels": 3}, "range", "100/1000"),
+        ({"name": "10x Increased 1/2 D Range"}, "range", "100/100"),
+        ({"name": "Reduced Range", "notes": "5 Range Divisor"}, "range", "2/20"),
+        ({"name": "Armor Divisor (2)"}, "damage", "3d(2) burn"),
+        ({"name": "Explosion (exp)", "levels": 1}, "damage", "3d burn ex"),
+    ],
+)
+def test_an_innate_attack_is_offered_with_its_modifiers_and_as_the_file_has_it(modifier, field, value):
+    enhanced, listed = sheet(breath(modifier)).weapons
+    assert (enhanced.name, getattr(enhanced, field)) == ("Breath (+)", value)
+    assert (listed,) == sheet(breath()).weapons
+
+
+def test_a_modifier_is_not_counted_twice_or_guessed_at():
+    assert [each.acc for each in sheet(breath({"name": "Accurate 2"}, accuracy="5")).weapons] == ["5"]
+    blank = breath({"name": "Rapid Fire", "notes": "RoF @4-7@"})
+    assert [each.rof for each in sheet(blank).weapons] == ["1"]
+    assert "may not count Rapid Fire" in said(imported(blank).guessed)
+
+
+def test_an_affliction_with_no_damage_text_is_resisted_by_its_level():
+    assert sheet(breath(name="Affliction", damage="")).weapons[0].resist == -2
+
+
+def test_of_two_torsos_the_first_is_the_torso():
+    centaur = sheet(gcs(locations=[*humanoid(torso={"all": 3}), place("torso", "Barrel", all=9)]))
+    assert next(iter(centaur.dr.items())) == ("torso", 3)
+    assert 9 in centaur.dr.values()
+
+
+def test_a_figure_out_of_bounds_becomes_the_nearest_that_fits():
+    mite = imported(gcs(profile={"name": "Mite", "SM": -25}))
+    assert mite.tokens[0].sheets["gurps"].sm == -20
+    assert "taken as -20" in said(mite.guessed)
+
+
+def test_a_follow_up_with_no_carrier_can_still_be_rolled():
+    venom = {"name": "Venom", "weapons": [mode("1d tox", usage="Follow-Up", range="")]}
+    weapons = sheet(gcs(traits=[venom])).weapons
+    assert [(each.name, each.damage) for each in weapons] == [("Pistol", "2d+2 pi"), ("Venom (Follow-Up)", "1d tox")]
+
+
+def test_a_file_that_was_cut_short_is_called_so():
+    with pytest.raises(InputError, match="ends too soon"):
+        imported('{"version": 5, "profile": {"name": "Sco')

@@ -1,6 +1,7 @@
 """A file's hit locations and armour as the fields of a sheet."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -63,8 +64,10 @@ def rolls_in(text: str) -> tuple[int, ...]:
 
 
 def anatomy_fields(locations: Sequence[Location], remarks: Remarks) -> dict[str, Any]:
-    humanoid = {each.id for each in locations} == set(HUMANOID) and len(locations) <= len(HUMANOID) + len(_PAIRED)
+    counts = Counter(each.id for each in locations)
+    humanoid = counts.keys() == set(HUMANOID) and all(n <= 1 + (part in _PAIRED) for part, n in counts.items())
     keyed = {place: each for each in locations for place in each.places} if humanoid else _keyed(locations)
+    torso_first = {"torso": keyed["torso"]} | keyed  # The sheet's field shows only the first few.
     against: dict[str, dict[str, int]] = {}
     for key, location in keyed.items():
         for words, added in location.dr_against.items():
@@ -81,7 +84,8 @@ def anatomy_fields(locations: Sequence[Location], remarks: Remarks) -> dict[str,
         }
     return {
         "dr": {
-            key: max(0, each.dr - SKULL_DR * (each.like == "skull" and key != "torso")) for key, each in keyed.items()
+            key: max(0, each.dr - SKULL_DR * (each.like == "skull" and key != "torso"))
+            for key, each in torso_first.items()
         },
         "dr_against": against,
         "flexible": [key for key, each in keyed.items() if each.flexible],

@@ -93,7 +93,7 @@ def portrait_of(data: bytes, pictures: Pictures, remarks: Remarks) -> str:
 def name_or_file(name: str, file_name: str, remarks: Remarks) -> str:
     if not name:
         remarks.guessed.append(t("import.file_name", "The character has no name, so it is called after its file."))
-    return " ".join((name or file_name).split())[:200]
+    return re.sub(r"\s*[^\S ]\s*", " ", name or file_name)[:200]
 
 
 def character(name: str, source: str, portrait: str, fields: Mapping[str, Any], remarks: Remarks) -> Imported:

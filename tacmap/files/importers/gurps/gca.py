@@ -93,7 +93,7 @@ def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
         **_figures(root, loadout, remarks),
         **anatomy_fields(_locations(root, loadout, remarks), remarks),
         **trait_fields(traits, skills),
-        "weapons": weapons_of(items, remarks),
+        "weapons": weapons_of(items, remarks, owned=True),
     }
     name = name_or_file(_text(root, "name"), path.stem, remarks)
     return character(name, "", _portrait(root, path, pictures, remarks), fields, remarks)

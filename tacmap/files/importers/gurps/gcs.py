@@ -23,7 +23,7 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
         **figures.sheet_fields(),
         **anatomy_fields(locations_of(root, figures.active, remarks), remarks),
         **trait_fields(traits, figures.skills, profile.text("gender")),
-        "weapons": weapons_of((modes_of(row, figures) for row in figures.rows), remarks),
+        "weapons": weapons_of((modes_of(row, figures) for row in figures.rows), remarks, owned=True),
     }
     portrait = ""
     if "portrait" in profile:

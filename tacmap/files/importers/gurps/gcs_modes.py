@@ -4,6 +4,8 @@ import math
 import re
 from dataclasses import replace
 
+from tacmap.files.importers.gurps.character import Trait
+from tacmap.files.importers.gurps.enhancements import with_enhanced
 from tacmap.files.importers.gurps.gcs_figures import Figures, criterion
 from tacmap.files.importers.gurps.gcs_rows import Row, quantity_of
 from tacmap.files.importers.gurps.modes import STATISTICS, Mode
@@ -12,7 +14,6 @@ from tacmap.text import t
 
 _KEYS = dict(zip(STATISTICS, ("accuracy", "range", "rate_of_fire", "shots", "strength", "bulk", "recoil"), strict=True))
 _SIMPLE_DICE = re.compile(r"(?:(\d{1,4})d6?)?([+-]?\d{1,6})?")
-_CHANGES_STATISTICS = re.compile(r"(in)?accurate|armou?r divisor|rapid fire|extra recoil|explosi", re.IGNORECASE)
 _UNTRAINED = -4
 _LOWEST_SKILL = -99
 
@@ -23,17 +24,11 @@ def modes_of(row: Row, owner: Figures | None = None) -> list[Mode]:
     if owner is None:
         return [_mode(row, node) for node in ranged]
     modes = [_owned(_mode(row, node), row, node, owner) for node in ranged]
-    inert = [each.name for each in row.modifiers if _CHANGES_STATISTICS.match(each.name) and not each.bonuses]
-    if modes and inert and row.section == "traits" and not row.off:
-        owner.remarks.guessed.append(
-            t(
-                "import.modifiers",
-                "{name}: its statistics are the file's and may not count {modifiers}.",
-                name=row.name,
-                modifiers=tuple(inert),
-            )
-        )
-    return modes
+    if row.section != "traits" or row.off:
+        return modes
+    # GCS has itself applied the modifiers that carry features.
+    inert = [Trait(row.filled(m.name), round(m.level), row.filled(m.notes)) for m in row.modifiers if not m.bonuses]
+    return [each for mode in modes for each in with_enhanced(mode, inert, owner.remarks)]
 
 
 def _is_ranged(node: Node) -> bool:
@@ -52,6 +47,7 @@ def _mode(row: Row, node: Node) -> Mode:
         modifiers=tuple((_modifier_name(row, each), round(each.level)) for each in row.modifiers),
         innate=row.section in ("traits", "spells") and not re.match("guns|beam|thr", _skill_name(row, node).lower()),
         tl=row.node.text("tech_level"),
+        resist=1 - max(1, round(row.level)) if row.name.lower().startswith("affliction") else None,
         rated_st=round(row.node.number("rated_strength")) or None,
     )
 

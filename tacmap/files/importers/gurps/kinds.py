@@ -9,7 +9,7 @@ USED_UP = ("thrown", "grenade", "molotov", "bolas", "net", "harpoon")
 
 _BY_SKILL = {
     "beam": r"beam weapons|gunner \(beams|artillery \(beams",
-    "crossbow": r"crossbow",
+    "crossbow": r"crossbow|gunner \(catapult",
     "bow": r"bow\b|sling|blowpipe|spear thrower",
     "bolas": r"bolas",
     "net": r"net\b|cloak",
@@ -68,7 +68,7 @@ def special_fields(mode: Mode, kind: str) -> dict[str, Any]:
         if (match := re.search(r"\d+(\+\d+)?", mode.tl))
         else None,
         "quality": _quality(mode),
-        "malf": _number(r"malf\w*\.?:?\s*(?:is\s)?(\d{1,2})", words),
+        "malf": _number(r"malf\w*\.?:?\s*(?:is\s)?([1-9]\d|[3-9])", words),
         "rated_st": mode.rated_st or (_number(r"\bst\s?(\d{1,3})\b", mode.item.lower()) if "bow" in kind else None),
         "mount": "bipod" if "B" in strength else "tripod" if "M" in strength else None,
         "fuse": _number(r"fuse\D{0,12}(\d{1,3})", words) if kind == "grenade" else None,

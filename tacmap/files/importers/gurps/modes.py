@@ -24,6 +24,8 @@ class Mode:
     innate: bool = False
     tl: str = ""
     rated_st: int | None = None
+    resist: int | None = None
+    """The modifier to the HT roll against an affliction, for when its damage text does not give one."""
     quantity: int | None = None
     left_out: Text | None = None
     """Why its owner cannot use it."""

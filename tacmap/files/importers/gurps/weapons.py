@@ -1,8 +1,9 @@
 """Ranged modes into weapons: each is kept, joined to another or left out with a reason."""
 
+import dataclasses
 import re
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from tacmap.files.importers.gurps.kinds import USED_UP, kind_of, special_fields
@@ -20,11 +21,15 @@ _NO_DAMAGE_OF_THEIR_OWN = ("lariat", "net", "molotov")
 _USUAL_FUSE_S = 4
 
 
-def weapons_of(items: Iterable[Sequence[Mode]], remarks: Remarks) -> tuple[Weapon, ...]:
-    """Each item is the modes of one piece of gear, trait or spell."""
+def weapons_of(items: Iterable[Sequence[Mode]], remarks: Remarks, owned: bool = False) -> tuple[Weapon, ...]:
+    """Each item is the modes of one piece of gear, trait or spell.
+
+    A character has `owned` them, and keeps even those that are no attack, last, so that each can be rolled alone.
+    """
     kept: dict[str, Weapon] = {}
     seen = set()
-    for weapon in (weapon for modes in items for weapon in _item(modes, remarks)):
+    listed = [_item(modes, remarks, owned) for modes in items]
+    for weapon in chain(*(attacks for attacks, _ in listed), *(extras for _, extras in listed)):
         if weapon in seen and weapon.quantity is None:
             remarks.skipped.append(t("import.twice", "{name} is listed twice; one was kept.", name=weapon.name))
             continue
@@ -46,8 +51,8 @@ def _companion(mode: Mode) -> str | None:
     return next((key for key, pattern in _COMPANIONS.items() if re.search(pattern, plain(mode.usage).lower())), None)
 
 
-def _item(modes: Sequence[Mode], remarks: Remarks) -> list[Weapon]:
-    """A mode that is no attack goes with the attack before it, or with the first if it leads."""
+def _item(modes: Sequence[Mode], remarks: Remarks, owned: bool) -> tuple[list[Weapon], list[Weapon]]:
+    """Its attacks and its extras. A mode that is no attack joins the attack before it, or the first if it leads."""
     usable = []
     for mode in modes:
         if mode.left_out:
@@ -59,16 +64,19 @@ def _item(modes: Sequence[Mode], remarks: Remarks) -> list[Weapon]:
     attacks = [n for n, mode in enumerate(usable) if not _companion(mode)]
     attacks = attacks or [n for n, mode in enumerate(usable) if mode.statistics.get("range")]
     weapons = {n: _weapon(usable[n], remarks) for n in attacks}
+    extras = []
     for n, mode in enumerate(usable):
         if n in weapons:
             continue
         carrier = max((each for each in attacks if each < n), default=min(attacks, default=-1))
+        if owned:
+            extras.append(_alone(mode, weapons.get(carrier), remarks))
         if carrier in weapons and (joined := _joined(weapons[carrier], mode)):
             weapons[carrier] = joined
             remarks.skipped.append(
                 t("import.joined", "{name} is now part of {main}.", name=mode.name, main=joined.name)
             )
-        else:
+        elif not owned:
             remarks.skipped.append(
                 t(
                     "import.no_attack",
@@ -77,7 +85,14 @@ def _item(modes: Sequence[Mode], remarks: Remarks) -> list[Weapon]:
                     damage=mode.damage,
                 )
             )
-    return list(weapons.values())
+    return list(weapons.values()), extras
+
+
+def _alone(mode: Mode, carrier: Weapon | None, remarks: Remarks) -> Weapon:
+    """It has no range of its own, and uses up nothing."""
+    if carrier and plain(mode.statistics.get("range", "")) in ("", "-"):
+        mode = dataclasses.replace(mode, statistics=mode.statistics | {"range": carrier.range})
+    return _weapon(dataclasses.replace(mode, innate=True), remarks)
 
 
 def _joined(weapon: Weapon, mode: Mode) -> Weapon | None:
@@ -115,6 +130,8 @@ def _weapon(mode: Mode, remarks: Remarks) -> Weapon:
 
 def _damage(mode: Mode, kind: str, remarks: Remarks) -> dict[str, Any]:
     text = mode.damage[:1000]
+    if mode.resist is not None and plain(text).lower() in ("", "-", "aff", "affliction", "special", "spec."):
+        return {"damage": text, "ask_damage": True, "resist": mode.resist}
     try:
         parse_damage(text)
         # "Per weapon" is a cross-reference, though it opens like a Per roll.
