@@ -3,6 +3,7 @@
 from tacmap.rules.action import Action
 from tacmap.rules.figures import facing_its_mark
 from tacmap.rules.gurps.acting import simple_plan, take_maneuver
+from tacmap.rules.gurps.arms import Arm
 from tacmap.rules.gurps.attack import attack_of, readiness
 from tacmap.rules.gurps.firing import past_cover
 from tacmap.rules.gurps.marks import mark_of
@@ -64,7 +65,16 @@ def aim(table: Table, action: Action) -> None:
     shooter = replace(shooter, firing=shooter.firing or past_cover(shot))
     table.put(with_state(shooter, aim=held, in_hand=arm.index or 0))
     take_maneuver(table, shooter.id, "aim", keeps_aim=True, rooted=arm.two_handed and (braced or arm.on_bipod(shooter)))
-    table.say(t("gurps.aimed_for", "{weapon}: {seconds} s of Aim.", weapon=arm.weapon.name, seconds=held.seconds))
+    table.say(_outcome(arm, held), "result")
+
+
+def _outcome(arm: Arm, held: Aim) -> Text:
+    name = arm.weapon.name
+    if not arm.homes:
+        return t("gurps.aimed_for", "{weapon}: {seconds} s of Aim.", weapon=name, seconds=held.seconds)
+    if held.locked:
+        return t("gurps.locks_on", "{weapon} is locked on.", weapon=name)
+    return t("gurps.no_lock", "{weapon} has no lock, and would fire without its Acc.", weapon=name)
 
 
 def _designated(scene: Scene, action: Action) -> Token:

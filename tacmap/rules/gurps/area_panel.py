@@ -23,6 +23,7 @@ FIGURE = t("gurps.column.figure", "Figure")
 YARDS = t("gurps.column.yards", "Yd")
 _HEADINGS = (FIGURE, YARDS, t("gurps.column.caught", "Caught"), t("gurps.column.on_target", "If on target"))
 _NOTHING = verbatim("–")
+_LEAST_CONE_CHANCE = 0.01
 _MOST_ROWS = 24
 
 
@@ -43,7 +44,7 @@ def with_area(plan: Plan, shot: Shot) -> Plan:
         table=Sheet(_HEADINGS, tuple(_row(burst, screened, *each) for each in caught[:_MOST_ROWS])) if caught else None,
         warnings=(*plan.warnings, *[t("gurps.warn.caught", "Could also catch: {who}.", who=friends)] * bool(friends)),
         notes=(*plan.notes, *_notes(shot, bool(direct))),
-        shapes=(*shapes, *_landing_shape(landings), *plan.shapes),
+        shapes=(*shapes, *_landing_shape(landings, bool(shot.arm.weapon.cone)), *plan.shapes),
     )
 
 
@@ -78,9 +79,11 @@ def _row(burst: Burst, screened: set[Hex], token: Token, chance: float) -> tuple
     return verbatim(token.ref), verbatim(yards), verbatim(percent(chance)), listed
 
 
-def _landing_shape(landings: dict[Hex, float]) -> Iterator[Hexes]:
+def _landing_shape(landings: dict[Hex, float], cone: bool) -> Iterator[Hexes]:
+    """A cone's table of chances says more than its unlikely aiming points would."""
+    landings = {at: chance for at, chance in landings.items() if not cone or chance >= _LEAST_CONE_CHANCE}
     if landings:
-        most, label = max(landings.values()), t("gurps.template.landing", "Chance to land")
+        most, label = max(landings.values()), None if cone else t("gurps.template.landing", "Chance to land")
         strengths = tuple((chance / most) ** 0.5 for chance in landings.values())
         notes = tuple(map(percent, landings.values()))
         yield Hexes(tuple(landings), strengths, notes, bordered=False, tone="info", label=label)

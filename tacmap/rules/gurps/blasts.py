@@ -22,6 +22,7 @@ from tacmap.rules.gurps.body import (
 )
 from tacmap.rules.gurps.damage import Damage
 from tacmap.rules.gurps.defence import DROP, arc_penalty, choose_and_roll, defenceless, dodge_score
+from tacmap.rules.gurps.falling import is_vehicle
 from tacmap.rules.gurps.footprints import Footprint
 from tacmap.rules.gurps.hits import cling, cover_met, spall, stopped_by_cover
 from tacmap.rules.gurps.injury import resist, roll_damage, wound
@@ -168,7 +169,7 @@ def _dive_fails(table: Table, burst: Burst, token_id: int) -> bool:
     """Offers the dive, and moves a figure that makes it."""
     token = table.token(token_id)
     arc = arc_penalty(token, burst.by) if burst.by and burst.footprint.apex is not None else 0
-    if arc is None or defenceless(token) or token.posture == "prone" or token.inside or table.scene.occupants(token):
+    if arc is None or defenceless(token) or token.posture == "prone" or token.inside or is_vehicle(table.scene, token):
         return False
     dive = {"dodge_and_drop": dodge_score(token, DROP, (arc, t("gurps.mod.flank", "Attacked from the side")))}
     wanted = burst.defence or ("dodge_and_drop" if _in_danger(table, burst, token) else "none")

@@ -66,6 +66,8 @@ def places_of(sheet: Sheet) -> tuple[Place, ...]:
 
 @lru_cache(maxsize=256)
 def _places(parts: tuple[BodyPart, ...], traits: tuple[str, ...], shield: bool) -> tuple[Place, ...]:
+    if "vehicle" in traits and not parts:
+        return (WHOLE_BODY,)
     own = [Place(word(p.key), verbatim(p.label), _humanoid(word(p.like)), p.penalty, p.rolls) for p in parts]
     lacking = {kind for trait in traits for kind in _LACKS.get(trait, ())}
     shielded = ("left_arm", "left_hand") if shield else ()
@@ -102,6 +104,8 @@ def places_on(sheet: Sheet, roll: int, from_behind: bool) -> list[Place]:
 
 
 def random_place(table: Table, by: Token | None, victim: Token, from_behind: bool = False) -> Place:
+    if len(places := places_of(sheet_of(victim))) == 1:
+        return places[0]
     roll = table.roll("location", THREE_D, t("gurps.roll.location", "Hit location"), by=by, on=victim)
     found = places_on(sheet_of(victim), roll, from_behind)
     place = found[0]

@@ -82,7 +82,7 @@ def critical_miss(table: Table, shooter_id: int, arm: Arm) -> None:
         table.tell(t("gurps.off_balance", "{who} is off balance.", who=shooter.ref))
     elif row in _BREAKS or (row in (9, 10, 11) and weapon.quality == "cheap"):
         table.put(with_weapon(shooter, arm.index, fault="broken"))
-        table.tell(t("gurps.breaks", "The weapon of {who} breaks.", who=shooter.ref))
+        table.tell(t("gurps.breaks", "{who}'s weapon breaks.", who=shooter.ref))
     elif row in (8, 12):
         table.put(with_weapon(shooter, arm.index, ready=False))
         table.tell(t("gurps.slips", "{who} must ready the weapon again.", who=shooter.ref))

@@ -178,7 +178,7 @@ def _after(table: Table, defender: Token, shooter: Token, choice: str, check: Ch
     if choice == "block":
         table.put(with_state(defender, blocked=True, shield_down=check.fumble))
         if check.fumble:
-            table.tell(t("gurps.shield_down", "The shield of {who} is knocked aside.", who=defender.ref))
+            table.tell(t("gurps.shield_down", "{who}'s shield is knocked aside.", who=defender.ref))
     elif choice == "dodge_and_drop":
         foes = (*state_of(defender).dropped_from, shooter.id)
         table.put(with_state(replace(defender, posture="prone"), dropped_from=foes))

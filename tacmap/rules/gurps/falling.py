@@ -6,7 +6,7 @@ from tacmap.rules.gurps.effects import Grenade, Interrupt
 from tacmap.rules.gurps.sheet import sheet_of, with_state, with_weapon
 from tacmap.rules.gurps.success import dexterity, roll_against
 from tacmap.rules.table import Table
-from tacmap.scene import Token
+from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -17,9 +17,13 @@ def lose_aim(token: Token) -> Token:
     return with_state(token, aim=None, designating=None)
 
 
+def is_vehicle(scene: Scene, token: Token) -> bool:
+    return "vehicle" in sheet_of(token).traits or bool(scene.occupants(token))
+
+
 def fall(table: Table, token_id: int) -> None:
     token = table.token(token_id)
-    if token.posture == "prone" or token.inside or token.has("immobile") or table.scene.occupants(token):
+    if token.posture == "prone" or token.inside or token.has("immobile") or is_vehicle(table.scene, token):
         return
     table.put(replace(token, posture="prone"))
     table.tell(t("gurps.falls", "{who} falls.", who=token.ref))

@@ -44,9 +44,7 @@ def _sear(table: Table, victim: Token, damage: Damage, on_shield: bool, by: Toke
     if on_shield and "shield_damage" in table.scene.switches.optional:
         damage_shield(table, victim.id, blow, roll_damage(table, blow, by, victim))
     elif on_shield:
-        table.say(
-            t("gurps.shield_burns", "The shield of {who} burns, and will last until the fight ends.", who=victim.ref)
-        )
+        table.say(t("gurps.shield_burns", "{who}'s shield burns, and will last until the fight ends.", who=victim.ref))
     elif "sealed" in sheet.traits and damage.type == "burn":
         table.say(t("gurps.sealed", "Sealed armour keeps the fire from {who}.", who=victim.ref))
     else:
@@ -106,7 +104,7 @@ def stand_in_flames(table: Table, token_id: int) -> None:
 def plan_put_out(scene: Scene, action: Action) -> Plan:
     token = scene.token(action.actor)
     if not token.has(*_ALIGHT):
-        raise Refused(t("gurps.not_alight", "The clothes of {who} are not alight.", who=token.ref))
+        raise Refused(t("gurps.not_alight", "{who}'s clothes are not alight.", who=token.ref))
     return simple_plan(token, PUT_OUT)
 
 

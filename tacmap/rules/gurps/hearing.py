@@ -1,12 +1,14 @@
 """Who hears a shot, and who can tell where it came from."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.action import Action
 from tacmap.rules.gurps.acting import doing
 from tacmap.rules.gurps.arms import Arm, arm_of
+from tacmap.rules.gurps.falling import is_vehicle
 from tacmap.rules.gurps.sheet import sheet_of
 from tacmap.rules.gurps.state import OUT
 from tacmap.rules.gurps.success import IQ, chance_of, roll_against, score
@@ -16,7 +18,7 @@ from tacmap.rules.plan import Plan
 from tacmap.rules.shapes import Marker
 from tacmap.rules.table import Table
 from tacmap.scene import Scene, Token
-from tacmap.text import percent, t
+from tacmap.text import Name, percent, t
 
 LISTEN = t("gurps.listen", "Who hears a shot")
 _HEARING = t("gurps.hearing", "Hearing")
@@ -33,7 +35,11 @@ class Listener(NamedTuple):
 
 def listeners(scene: Scene, shooter: Token, arm: Arm) -> Iterator[Listener]:
     """The nearest figures that are not on the shooter's side."""
-    others = [each for each in scene.tokens if each.side != shooter.side and not each.has(*OUT)]
+    others = [
+        each
+        for each in scene.tokens
+        if each.side != shooter.side and not each.has(*OUT) and not is_vehicle(scene, each)
+    ]
     muffled = (-abs(arm.weapon.silencer), t("gurps.silencer", "Silencer"))
     for token in sorted(others, key=lambda each: distance(each.hex, shooter.hex))[:_MOST_LISTENERS]:
         sheet, in_view = sheet_of(token), sees(scene, shooter, token)
@@ -52,7 +58,7 @@ def listeners(scene: Scene, shooter: Token, arm: Arm) -> Iterator[Listener]:
 def earshot(scene: Scene, shooter: Token, arm: Arm) -> Iterator[Marker]:
     for token, hearing, must_place in listeners(scene, shooter, arm):
         hears, places = percent(chance_of(total(hearing)) if hearing else 1), percent(chance_of(sheet_of(token).iq))
-        label = t("gurps.hears", "Hears {chance}", chance=hears)
+        label = t("gurps.hears", "Hears {chance}", chance=hears) if hearing else t("gurps.hears_surely", "Hears")
         if must_place:
             label = t("gurps.hears_places", "Hears {chance}, places it {places}", chance=hears, places=places)
         yield Marker(
@@ -61,18 +67,22 @@ def earshot(scene: Scene, shooter: Token, arm: Arm) -> Iterator[Marker]:
 
 
 def roll_hearing(table: Table, shooter: Token, arm: Arm) -> None:
+    deaf, puzzled, alert = groups = [list[Name]() for _ in range(3)]
+    label = t("gurps.roll.locate", "Placing the shot")
     for token, hearing, must_place in listeners(table.scene, shooter, arm):
         if hearing and not roll_against(table, "hearing", _HEARING, token, hearing).success:
-            table.say(t("gurps.hears_nothing", "{who} hears nothing.", who=token.ref), "result")
-        elif (
-            must_place
-            and not roll_against(
-                table, "locate", t("gurps.roll.locate", "Placing the shot"), token, score(sheet_of(token).iq, IQ)
-            ).success
-        ):
-            table.say(t("gurps.cannot_place", "{who} hears the shot but cannot place it.", who=token.ref), "result")
+            deaf.append(token.ref)
+        elif must_place and not roll_against(table, "locate", label, token, score(sheet_of(token).iq, IQ)).success:
+            puzzled.append(token.ref)
         else:
-            table.say(t("gurps.hears_shot", "{who} hears the shot.", who=token.ref), "result")
+            alert.append(token.ref)
+    texts = (
+        t("gurps.not_heard_by", "Not heard by: {who}.", who=tuple(deaf)),
+        t("gurps.not_placed_by", "Heard but not placed by: {who}.", who=tuple(puzzled)),
+        t("gurps.heard_by", "Heard by: {who}.", who=tuple(alert)),
+    )
+    for text in compress(texts, groups):
+        table.say(text, "result")
 
 
 def plan_listen(scene: Scene, action: Action) -> Plan:

@@ -163,7 +163,7 @@ def spall(table: Table, shooter: Token | None, vehicle: Token, penetrating: int)
         return
     need, label = occupant_hit_number(len(riders), sheet_of(vehicle).sm), t("gurps.roll.occupant", "Occupant hit")
     check = Check(table.roll("occupant", THREE_D, label, by=shooter, on=vehicle, need=need), need)
-    report(table, label, vehicle, check)
+    report(table, label, shooter or vehicle, check)
     dice = min(penetrating // 5, _MOST_SPALL_DICE) * check.success
     for lot in range(dice, 0, -_SPALL_DICE):
         which = t("gurps.roll.which_occupant", "Which occupant")

@@ -9,7 +9,7 @@ from tacmap.geometry.paths import climb_yd
 from tacmap.rules.dice import D6
 from tacmap.rules.gurps.body import EXTREMITIES, HEAD, LIMBS, Place
 from tacmap.rules.gurps.effects import Clinging
-from tacmap.rules.gurps.falling import drop_weapon, fall, lose_aim, put_out_of_action
+from tacmap.rules.gurps.falling import drop_weapon, fall, is_vehicle, lose_aim, put_out_of_action
 from tacmap.rules.gurps.sheet import MOST_INJURY, Sheet, sheet_of, with_fields, with_state
 from tacmap.rules.gurps.state import OUT
 from tacmap.rules.gurps.success import DX, HT, WILL, roll_against, score
@@ -70,7 +70,8 @@ def wound(
     victim = table.token(victim_id)
     guard = guard_of(sheet_of(victim), place, blow, cover, dr)
     through, injury = (int(each(np.array([basic]))[0]) for each in (guard.penetrating, guard.injury))
-    table.say(_sum(basic, guard, through, injury))
+    if injury != basic or guard.dr or guard.cover:
+        table.say(_sum(basic, guard, through, injury))
     if blow.damage.type == "fat":
         table.say(t("gurps.tires", "{who} loses {fp} FP.", who=victim.ref, fp=injury), "result")
         table.hit(victim, place.key, tire(table, victim_id, injury))
@@ -110,6 +111,8 @@ def _announce(table: Table, victim: Token, place: Place, injury: int) -> None:
         left=sheet.hp_left - injury,
         hp=sheet.full_hp,
     )
+    if not injury:
+        text = t("gurps.unhurt_by_hit", "{who} is hit ({place}) but not hurt.", who=victim.ref, place=place.label)
     table.say(text, "result", t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=place.label))
 
 
@@ -178,7 +181,9 @@ def disable(table: Table, victim_id: int, place: Place, seconds: int | None) -> 
     state = sheet_of(victim).state
     if seconds is not None:
         table.put(with_state(victim, numb={**state.numb, place.key: seconds}))
-    elif place.key not in state.crippled:
+    elif place.key in state.crippled:
+        return
+    else:
         table.put(with_state(victim, crippled=(*state.crippled, place.key)))
     table.tell(t("gurps.crippled", "{who} loses the use of: {place}.", who=victim.ref, place=place.label))
     if place.kind in ("leg", "foot"):
@@ -189,7 +194,7 @@ def disable(table: Table, victim_id: int, place: Place, seconds: int | None) -> 
 
 def _knockdown(table: Table, victim_id: int, sheet: Sheet, where: tuple[int, Text]) -> None:
     victim = table.token(victim_id)
-    if victim.has(*OUT):
+    if victim.has(*OUT) or is_vehicle(table.scene, victim):
         return
     pain = 3 * ("high_pain_threshold" in sheet.traits) - 4 * ("low_pain_threshold" in sheet.traits)
     lines = score(sheet.ht, HT, where, (pain, t("gurps.mod.pain", "Pain threshold")))
@@ -200,7 +205,8 @@ def _knockdown(table: Table, victim_id: int, sheet: Sheet, where: tuple[int, Tex
         put_out_of_action(table, victim_id, "unconscious")
         return
     table.put(lose_aim(victim).with_conditions("stunned"))
-    table.tell(t("gurps.stunned", "{who} is stunned.", who=victim.ref))
+    if not victim.has("stunned"):
+        table.tell(t("gurps.stunned", "{who} is stunned.", who=victim.ref))
     fall(table, victim_id)
     drop_weapon(table, victim_id)
 
@@ -249,7 +255,8 @@ def _ignite(table: Table, victim_id: int, blow: Blow, basic: int) -> None:
 def _knock_back(table: Table, victim_id: int, blow: Blow, basic: int, source: Hex) -> None:
     victim, tags = table.token(victim_id), blow.damage.tags
     sheet = sheet_of(victim)
-    yards = basic * (1 + ("dkb" in tags)) // max(1, (sheet.st or sheet.full_hp) - 2)
+    vehicle = is_vehicle(table.scene, victim)
+    yards = basic * (1 + ("dkb" in tags)) // max(1, (sheet.full_hp if vehicle or not sheet.st else sheet.st) - 2)
     fixed = victim.has("immobile") or victim.inside or "no_knockback" in table.scene.switches.optional
     if yards <= 0 or fixed or "nkb" in tags:
         return
@@ -266,7 +273,7 @@ def _knock_back(table: Table, victim_id: int, blow: Blow, basic: int, source: He
     table.say(
         t("gurps.knockback", "{who} takes {yards} yd of knockback.", who=victim.ref, yards=yards), "result", public
     )
-    if victim.posture != "prone":
+    if victim.posture != "prone" and not vehicle:
         lines = score(sheet.dx, DX, (1 - min(yards, 100), t("gurps.mod.knockback", "Knockback")))
         if not roll_against(table, "balance", t("gurps.roll.balance", "Keeping upright"), victim, lines).success:
             fall(table, victim_id)

@@ -45,9 +45,9 @@ def malfunction(table: Table, shot: Shot, total: int) -> Sequel:
     if not (kind == "revolver" and fault == "misfire"):
         table.put(with_weapon(table.token(shooter.id), arm.index, fault=fault, diagnosed=False))
     if fault == "stoppage":
-        table.tell(t("gurps.jams", "The weapon of {who} fires once and jams.", who=shooter.ref))
+        table.tell(t("gurps.jams", "{who}'s weapon fires once and jams.", who=shooter.ref))
         return "one_shot"
-    table.tell(t("gurps.fails_to_fire", "The weapon of {who} fails to fire.", who=shooter.ref))
+    table.tell(t("gurps.fails_to_fire", "{who}'s weapon fails to fire.", who=shooter.ref))
     return "nothing"
 
 
@@ -57,14 +57,14 @@ def _dud(table: Table, shot: Shot) -> Sequel:
     table.say(
         t("gurps.dud", "It is a dud."),
         "result",
-        public or t("gurps.nothing_happens", "The attack of {who} comes to nothing.", who=shot.shooter.ref),
+        public or t("gurps.nothing_happens", "{who}'s attack comes to nothing.", who=shot.shooter.ref),
     )
     return "spent"
 
 
 def _explode(table: Table, shot: Shot) -> None:
     shooter, arm = shot.shooter, shot.arm
-    table.tell(t("gurps.blows_up", "The weapon blows up in the face of {who}.", who=shooter.ref))
+    table.tell(t("gurps.blows_up", "The weapon blows up in {who}'s face.", who=shooter.ref))
     let_go(table, shot)
     if arm.weapon.kind != "grenade":
         table.put(with_weapon(table.token(shooter.id), arm.index, fault="broken"))

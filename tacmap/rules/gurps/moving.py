@@ -47,7 +47,7 @@ def _hazards(scene: Scene, mover: Token, path: tuple[Stride, ...]) -> Iterator[t
         there = replace(mover, hex=stride.at)
         gunners = [scene.token(zone.owner) for zone in scene.effects_of(Zone) if threatens(scene, zone, there)]
         watchers = [scene.token(watch.owner) for watch in watching(scene, there)]
-        dangers = [t("gurps.warn.zone", "This enters the suppression fire of {who}.", who=each.ref) for each in gunners]
+        dangers = [t("gurps.warn.zone", "This enters {who}'s suppression fire.", who=each.ref) for each in gunners]
         dangers += [
             t("gurps.warn.watch", "This enters a hex that {who} is watching.", who=each.ref) for each in watchers
         ]

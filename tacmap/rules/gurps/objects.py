@@ -48,13 +48,13 @@ def damage_shield(table: Table, bearer_id: int, blow: Blow, basic: int) -> None:
     table.put(with_fields(bearer, shield_injury=taken))
     text = t(
         "gurps.shield_damaged",
-        "The shield of {who} (DR {dr}) takes {injury}: {left}/{hp} HP.",
+        "{who}'s shield (DR {dr}) takes {injury}: {left}/{hp} HP.",
         who=bearer.ref,
         dr=dr,
         injury=injury,
         left=hp - taken,
         hp=hp,
     )
-    table.say(text, "result", t("gurps.shield_hit", "The shield of {who} is hit.", who=bearer.ref))
+    table.say(text, "result", t("gurps.shield_hit", "{who}'s shield is hit.", who=bearer.ref))
     if sheet.shield_injury < hp <= taken:
-        table.tell(t("gurps.shield_destroyed", "The shield of {who} is destroyed.", who=bearer.ref))
+        table.tell(t("gurps.shield_destroyed", "{who}'s shield is destroyed.", who=bearer.ref))

@@ -45,6 +45,8 @@ def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
         Offer(_act(token, "harm"), HARM, folded=True),
         Offer(_act(token, "heal", amount=max(1, sheet_of(token).injury)), HEAL, folded=True),
     ]
+    first = {offer.key: offer for offer in reversed(found)}  # A key goes to the most urgent offer that wants it.
+    found = [offer if first[offer.key] is offer else replace(offer, key="") for offer in found]
     shown = [offer for offer in found if not offer.folded]
     return (
         *shown[:_MOST_UNFOLDED],
@@ -67,14 +69,14 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
         )
         yield Offer(_act(token, "smother"), SMOTHER, folded=True)
     if sheet_of(token).state.shield_down:
-        yield Offer(_act(token, "ready_shield"), READY_SHIELD)
+        yield Offer(_act(token, "ready_shield"), READY_SHIELD, key="R")
     if token.has("burning", "ablaze"):
         yield Offer(_act(token, "put_out"), PUT_OUT)
     if snares_on(scene, token):
-        yield Offer(_act(token, "escape"), ESCAPE)
+        yield Offer(_act(token, "escape"), ESCAPE, key="R")
         yield Offer(_act(token, "cut", damage=_KNIFE), CUT)
     if ropes_of(scene, token):
-        yield Offer(_act(token, "pull"), PULL)
+        yield Offer(_act(token, "pull"), PULL, key="R")
         yield Offer(_act(token, "release"), RELEASE, folded=True)
     if any(each.id != token.id and each.has("entangled", "harpooned") for each in scene.tokens):
         yield Offer(

@@ -168,7 +168,7 @@ def notes_on(shot: Shot) -> Iterator[Text]:
             pellets=pellets,
             count=shot.projectiles,
         )
-    if shot.arm.least_shots > 1:
+    if shot.arm.least_shots > 1 and shot.attack.style != "suppression":
         yield t("gurps.note.full_auto", "Full auto only: at least {least} shots.", least=shot.arm.least_shots)
     if shot.sitting_duck:
         yield t("gurps.note.still", "Close and still: half the shots hit, or all on a success by {rcl}.", rcl=shot.rcl)

@@ -40,9 +40,7 @@ class Job(NamedTuple):
     def progress(self, arm: Arm) -> Text:
         if self.readies == 1:
             return self.label
-        return t(
-            "gurps.job.progress", "{job} {done}/{readies}", job=self.label, done=self.spent(arm), readies=self.readies
-        )
+        return t("gurps.job.left", "{job}, {seconds} s", job=self.label, seconds=self.readies - self.spent(arm))
 
 
 def _setting(**fields: object) -> Callable[[Table, Token, Arm], None]:
@@ -71,7 +69,12 @@ def job_for(token: Token, arm: Arm, task: Task | None = None) -> Job | None:
     if not weapon.ready and task is None and (arm.rounds != 0 or arm.shots.magazine):
         drawn = _setting(ready=True, armed=False if weapon.kind in LOBBED else None)
         coils = math.ceil(arm.range.most / 5) if weapon.kind == "lariat" else 0
-        return Job("draw", t("gurps.job.draw", "Draw"), coils or (arm.shots.thrown and arm.shots.readies) or 1, drawn)
+        return Job(
+            "draw",
+            t("gurps.job.coil", "Coil") if coils else t("gurps.job.draw", "Draw"),
+            coils or (arm.shots.thrown and arm.shots.readies) or 1,
+            drawn,
+        )
     if weapon.kind in LOBBED and weapon.ready and not weapon.armed and arm.rounds != 0 and task is None:
         return Job(
             "arm", t("gurps.job.arm", "Arm") if weapon.kind == "grenade" else t("gurps.job.ignite", "Light"), 1, _arm
@@ -139,6 +142,8 @@ def _diagnose(table: Table, token: Token, arm: Arm) -> None:
         table.say(
             t("gurps.diagnosed", "The fault is found: {fault}.", fault=FAULTS[arm.weapon.fault or "misfire"]), "result"
         )
+    else:
+        table.say(t("gurps.not_diagnosed", "The fault is not found yet."), "result")
 
 
 def _mend(table: Table, token: Token, arm: Arm) -> None:
@@ -156,6 +161,8 @@ def _mend(table: Table, token: Token, arm: Arm) -> None:
         table.say(
             t("gurps.out_of_action", "{weapon} is out of action: {fault}.", weapon=name, fault=FAULTS[worse]), "result"
         )
+    else:
+        table.say(t("gurps.not_mended", "{weapon} is not fixed yet.", weapon=name), "result")
 
 
 def _chosen(token: Token, action: Action) -> tuple[Arm, Job | None]:

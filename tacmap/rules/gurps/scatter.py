@@ -62,7 +62,7 @@ def scatter(table: Table, shot: Shot, yards: int) -> Hex:
         )
         if distance(at, shot.mark.at) < yards:
             table.say(t("gurps.scatter_stopped", "A wall stops it short."))
-    table.tell(t("gurps.goes_wide", "The attack of {who} goes wide.", who=shot.shooter.ref))
+    table.tell(t("gurps.goes_wide", "{who}'s attack goes wide.", who=shot.shooter.ref))
     if at != shot.mark.at:
         seen = (shot.mark.token.id,) if shot.mark.token else ()
         label = t("gurps.yards", "{yards} yd", yards=distance(at, shot.mark.at))

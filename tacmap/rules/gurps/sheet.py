@@ -14,7 +14,7 @@ BodyKind = Literal["living", "unliving", "homogenous", "diffuse"]
 Trait = Literal[
     "combat_reflexes", "high_pain_threshold", "low_pain_threshold", "peripheral_vision", "360_vision", "dark_vision",
     "infravision", "no_brain", "no_vitals", "no_eyes", "no_neck", "no_head", "sealed", "ambidexterity", "gunslinger",
-    "fast_draw_ammo", "fast_draw_arrow", "doesnt_breathe", "female", "paws", "hooves", "ultravision",
+    "fast_draw_ammo", "fast_draw_arrow", "doesnt_breathe", "female", "paws", "hooves", "ultravision", "vehicle",
 ]  # fmt: skip
 MOST_INJURY = 10**9
 
@@ -77,7 +77,7 @@ class Sheet(Record, frozen=True):
     forward_observer: Annotated[int | None, rare(t("gurps.forward_observer", "Forward Observer"))] = None
     ecm: Annotated[int, rare(t("gurps.ecm", "ECM"), -99, 99)] = 0
     """The penalty to guided and homing attacks on it, with or without its sign."""
-    jams: Annotated[tuple[Sense, ...], rare(t("gurps.jams", "ECM jams only"))] = ()
+    jams: Annotated[tuple[Sense, ...], rare(t("gurps.ecm_jams", "ECM jams only"))] = ()
     """The homing senses that its ECM works against. Empty for all."""
     traits: Annotated[tuple[Trait, ...], rare(t("gurps.traits", "Traits"))] = ()
     weapons: Annotated[tuple[Weapon, ...], Field(longest=500)] = ()

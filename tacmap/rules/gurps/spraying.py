@@ -206,7 +206,7 @@ def spray(table: Table, action: Action) -> None:
         table.say(
             t(
                 "gurps.spray_at",
-                "{shots} at {whom}, with Rcl {rcl}.",
+                "{shots} {shots:shot|shots} at {whom}, with Rcl {rcl}.",
                 shots=shot.shots,
                 whom=shot.mark.name,
                 rcl=shot.rcl,
@@ -216,7 +216,7 @@ def spray(table: Table, action: Action) -> None:
         if firing.fire(table, shot) is None:
             break
         if n < len(sweep.wasted) and (wasted := sweep.wasted[n]):
-            table.say(t("gurps.wastes", "Swinging to the next target wastes {shots}.", shots=wasted))
+            table.say(t("gurps.wastes", "Swinging to the next target wastes {shots} {shots:shot|shots}.", shots=wasted))
             firing.spend(table, sweep.attack, wasted)
             wrong_targets(table, Shot(sweep.attack, shot.mark, wasted, n), _between(sweep, n), wasted)
     firing.make_noise(table, sweep.attack)

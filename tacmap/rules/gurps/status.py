@@ -79,6 +79,8 @@ def _chip(arm: Arm) -> Chip:
     weapon, rounds = arm.weapon, arm.rounds
     if weapon.fault:
         return Chip(weapon.name, FAULTS[weapon.fault], False)
+    if not weapon.ready and rounds and not arm.shots.magazine:
+        return Chip(weapon.name, t("gurps.chip.stowed", "×{rounds}, not ready", rounds=rounds), False)
     if not weapon.ready and rounds != 0:
         return Chip(weapon.name, t("gurps.chip.unready", "not ready"), False)
     if weapon.armed is not None and weapon.kind in ("grenade", "molotov"):

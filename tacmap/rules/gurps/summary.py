@@ -1,4 +1,4 @@
-"""All the victims of an attack in one table."""
+"""How an attack ends: all its victims in one table, or its one victim in a last line."""
 
 from tacmap.rules.gurps.area_panel import FIGURE
 from tacmap.rules.gurps.sheet import sheet_of
@@ -17,6 +17,10 @@ _HEADINGS = (
 )
 
 
+def _just_said(table: Table) -> bool:
+    return len(table.hits) == 1 and bool(table.lines) and table.lines[-1].text.id == "gurps.injured"
+
+
 def sum_up(table: Table) -> None:
     names = [hit.on for hit in table.hits] + [
         roll.on for roll in table.rolls if roll.question.purpose in ("resist", "fragment", "attack")
@@ -29,3 +33,14 @@ def sum_up(table: Table) -> None:
         rows.append((verbatim(token.ref), *map(verbatim, figures), t("gurps.list", "{items}", items=state)))
     if len(rows) > 1:
         table.summary = Sheet(_HEADINGS, tuple(rows))
+    elif rows and any(hit.injury for hit in table.hits) and not _just_said(table):
+        who, _, injury, left, now = rows[0]
+        text = t(
+            "gurps.in_all",
+            "{who}: {injury} injury in all, {left} HP left. {now}.",
+            who=who,
+            injury=injury,
+            left=left,
+            now=now,
+        )
+        table.say(text, "result")

@@ -95,6 +95,8 @@ def _wrench(table: Table, who: Token, harpoon: Snare) -> None:
     elif check.fumble:
         _change(table, harpoon, replace(harpoon, stuck=True))
         table.tell(t("gurps.stuck_fast", "The harpoon is stuck for good."))
+    else:
+        table.tell(t("gurps.barb_holds", "The harpoon holds."))
 
 
 def taut_at(scene: Scene, mover: Token, at: Hex) -> list[Snare]:
@@ -157,6 +159,8 @@ def pull(table: Table, action: Action) -> None:
     if won:
         table.put(victim.with_conditions("pinned", *["suffocating"] * (rope.part == "neck")))
         table.tell(t("gurps.held_fast", "{who} is held fast.", who=victim.ref))
+    else:
+        table.tell(t("gurps.rope_tie", "Neither gives way, and the rope stays taut."))
 
 
 def plan_release(scene: Scene, action: Action) -> Plan:
@@ -206,6 +210,8 @@ def escape(table: Table, action: Action) -> None:
         _change(table, snare, replace(snare, failures=snare.failures + 1, stuck=stuck))
         if stuck:
             table.tell(t("gurps.hopelessly", "{who} is so tangled that the net must be cut.", who=token.ref))
+        else:
+            table.tell(t("gurps.still_caught", "{who} is still entangled.", who=token.ref))
     elif snare.successes + 1 < _SUCCESSES:
         _change(table, snare, replace(snare, successes=snare.successes + 1, failures=0))
         table.say(t("gurps.loosens", "That is {done} of the 3 successes needed.", done=snare.successes + 1), "result")
@@ -234,14 +240,24 @@ def cut(table: Table, action: Action) -> None:
         _snare(table.scene, captive),
         Blow(parse_damage(options_of(action).damage).settled(sheet_of(token).st_now)),
     )
-    table.tell(t("gurps.cuts_at", "{who} cuts at what holds {whom}.", who=token.ref, whom=captive.ref), "heading")
+    own = t("gurps.cuts_own", "{who} tries to cut free.", who=token.ref)
+    other = t("gurps.cuts_other", "{who} tries to cut {whom} free.", who=token.ref, whom=captive.ref)
+    table.tell(own if captive.id == token.id else other, "heading")
     guard = Guard(0, blow.against(ROPE_DR), multiplier("homogenous", "torso", blow))
     if snare.what == "net":
         guard = guard._replace(
             multiplier=Fraction(1), most=1 if blow.damage.piercing or blow.damage.type == "imp" else 2
         )
     injury = int(guard.injury(np.array([roll_damage(table, blow, token, None, "rope_damage")]))[0])
-    table.say(t("gurps.rope_damaged", "It takes {injury} of its {hp} HP.", injury=injury, hp=snare.hp), "result")
+    table.say(
+        t(
+            "gurps.rope_damaged",
+            "The cords take {injury} damage: {hp} HP left.",
+            injury=injury,
+            hp=max(0, snare.hp - injury),
+        ),
+        "result",
+    )
     if injury < snare.hp:
         _change(table, snare, replace(snare, hp=snare.hp - injury))
     else:

@@ -96,6 +96,8 @@ def wait(table: Table, action: Action) -> None:
     token = take_maneuver(table, action.actor, "wait", rooted=True)
     table.add_effect(watch)
     table.tell(t("gurps.waits", "{who} waits.", who=token.ref), "heading")
+    text = t("gurps.will_fire", "{who} will fire at a figure that enters the watched hexes.", who=token.ref)
+    table.say(text, "result")
 
 
 def watching(scene: Scene, mover: Token) -> list[Watch]:
@@ -122,5 +124,6 @@ def spring(table: Table, mover_id: int) -> None:
                 continue
         table.swap_effect(watch, None)
         firing.announce(table, shot)
+        table.say(t("gurps.sprung", "Opportunity fire: {whom} has entered a watched hex.", whom=mover.ref))
         firing.fire(table, shot)
         firing.make_noise(table, attack)

@@ -1,0 +1,86 @@
+"""Exceptions within the equipment and area rules."""
+
+import pytest
+
+from tacmap.rules.gurps.system import SYSTEM
+from tests.playing import injuries, needs, rolls, run
+from tests.rules.gurps.range_day import BOMB, fight, figure, scene_after, shooter, shot, step
+
+MISSILE = {"guidance": "homing", "range": "200/2000", "acc": "4", "rof": "1"}
+HARPOON = {"kind": "harpoon", "damage": "1d+4 imp", "range": "20", "rof": "1", "shots": ""}
+
+
+def test_a_fumbled_block_unreadies_the_shield_until_a_ready():
+    tokens = [shooter(kind="bow", damage="1d imp"), figure(shield=2, block=9)]
+    fumble, again = shot({"defense": "block", "block": 18}), shot({"defense": "block", "block": 9, "dodge": 9})
+    down, _ = fight(tokens, fumble, again)
+    assert (needs(down, "block"), needs(down, "dodge")) == ([], [9])
+    assert needs(fight(tokens, fumble, step("ready", "B"), again)[0], "block") == [11]
+
+
+def test_a_very_heavy_mount_takes_more_readies():
+    tokens, stow = [shooter(mount="tripod", st="14", mount_readies=5), figure()], step("ready", task="deploy")
+    assert [needs(fight(tokens, *[stow] * n, shot({"attack": 12}))[0], "attack") for n in (4, 5)] == [[10], [6]]
+
+
+@pytest.mark.parametrize(
+    ("senses", "darkness", "need"),
+    [(("radar",), 2, 10), (("vision",), 6, 8), (("radar", "vision"), 2, 12), (("vision", "radar"), 6, 10)],
+)
+def test_a_missile_goes_by_its_least_hampered_sense(senses, darkness, need):
+    tokens = [shooter(**MISSILE, seeker=senses[0], other_seekers=senses[1:]), figure(ecm=4, jams=["radar"])]
+    last, _ = fight(tokens, step("aim", answers={"lock_on": 5}, target="B"), shot(), darkness=darkness)
+    assert needs(last, "attack") == [need]
+
+
+@pytest.mark.parametrize(("trait", "dodge"), [("infravision", 9), ("ultravision", 10)])
+def test_an_ultraviolet_dot_warns_only_those_who_see_it(trait, dodge):
+    last, _ = fight([shooter(laser="ultraviolet"), figure(traits=[trait])], shot({"defense": "dodge"}))
+    assert needs(last, "dodge") == [dodge]
+
+
+@pytest.mark.parametrize(("damage", "fault"), [(2, None), (3, "broken")])
+def test_a_blade_that_parries_a_lariat_cuts_at_it(damage, fault):
+    tokens = [shooter(kind="lariat", damage="", range="10", rof="1", shots=""), figure(st=10, blade=True, parry=12)]
+    thrower, victim = scene_after(tokens, shot({"defense": "parry", "parry": 8, "rope_damage": damage})).tokens
+    assert (thrower.sheets["gurps"].weapons[0].fault, victim.conditions) == (fault, ())
+
+
+def test_a_harpoon_stuck_for_good_must_be_cut_free():
+    steps = [shot({"damage": 6}), step("pull", answers={"wrench": 18}), step("pull"), step("escape", "B")]
+    cut = step("cut", "B", {"rope_damage": 6}, damage="1d cut")
+    result = run(tokens=[shooter(**HARPOON), figure()], steps=[*steps, cut])
+    assert [bool(each["refused"]) for each in result["steps"]] == [False, False, True, True, False]
+    assert result["tokens"]["B"]["conditions"] == []
+
+
+@pytest.mark.parametrize("text", ["per weapon", "1d pi"])
+def test_asking_for_damage_wins_over_the_text(text):
+    last, _ = fight([shooter(damage=text, ask_damage=True), figure()], shot({"damage": 17}))
+    assert (injuries(last, "B"), rolls(last, "resist")) == ([17], [])
+
+
+def test_a_cone_aimed_at_a_flyer_passes_over_those_on_the_ground():
+    flyer = figure(at=(0, -6), token={"altitude": 6})
+    tokens = [shooter(kind="innate", damage="3d cor", cone=4, range="20"), flyer, figure("C", (0, -12))]
+    last, _ = fight(tokens, shot({"attack": 8, "damage": 9}))
+    assert (injuries(last, "B"), injuries(last, "C")) == ([9], [])
+
+
+def test_a_vehicle_has_no_limbs_and_is_never_stunned():
+    truck = figure(at=(0, -12), st=10, hp=30, body="unliving", traits=["vehicle"])
+    answers = {"damage": 30, "fragment": 15, "fragment_damage": 12, "knockdown": 17}
+    last, tokens = fight([shooter(**BOMB | {"damage": "5d cr ex [2d]"}), truck], shot(answers, at=[0, -13]))
+    assert not (rolls(last, "location") or rolls(last, "knockdown"))
+    assert (tokens["B"]["hex"], tokens["B"]["posture"], tokens["B"]["hp"]) == ([0, -12], "standing", 2)
+
+
+def test_a_tripod_gunner_still_dodges():
+    foe = figure(weapons=[{"skill": 14, "damage": "1d pi"}])
+    back = shot({"defense": "dodge"}, actor="B", target="A")
+    assert needs(fight([shooter(mount="tripod"), foe], shot({"attack": 12}), back)[0], "dodge") == [8]
+
+
+def test_the_ready_key_keeps_a_lariat_taut():
+    scene = scene_after([shooter(kind="lariat", damage="", range="10", shots=""), figure()], shot())
+    assert [each.action.kind for each in SYSTEM.offers(scene, scene.token(1)) if each.key == "R"] == ["pull"]
