@@ -8,6 +8,8 @@ run this again.
 
 import ast
 import io
+import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -38,6 +40,9 @@ def messages() -> dict[tuple[str, str], str]:
                 raise ValueError(f"{where}: a message's id and English must be literals")
             message_id, english = map(ast.literal_eval, call.args)
             found.setdefault((message_id, english), where)
+    for path in sorted([*ROOT.glob("resources/weapons/*.json"), *ROOT.glob("resources/demos/*.json")]):
+        for name in re.findall(r'"name": ("(?:[^"\\]|\\.)*")', path.read_text(encoding="utf-8")):
+            found.setdefault((f"name.{json.loads(name)}", json.loads(name)), str(path.relative_to(ROOT)))
     return found
 
 

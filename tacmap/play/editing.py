@@ -9,6 +9,7 @@ from tacmap.rules.systems import system_named
 from tacmap.scene import Cover, Scene, Side, Token
 from tacmap.scene.edits import add_token, facing_the_enemy, free_hex
 from tacmap.schema import replace, with_value
+from tacmap.text.catalogue import shipped_name
 
 
 def sheet_in(token: Token, system: str) -> Any:
@@ -70,3 +71,17 @@ def with_system(encounter: Encounter, system: str) -> Encounter:
     tokens = tuple(each if system in each.sheets else with_weapon(each, system, armed) for each in scene.tokens)
     changed = replace(scene, system=system, tokens=tokens, cover=tuple(map(converted, scene.cover)), effects=())
     return replace(encounter, scene=changed, pending=None)
+
+
+def with_names_in(scene: Scene, language: str) -> Scene:
+    """A demo, with its figures, weapons and cover named in the GM's language."""
+
+    def named(record: Any) -> Any:
+        return replace(record, name=shipped_name(record.name, language)) if record.name else record
+
+    def token(each: Token) -> Token:
+        sheets = {system: replace(s, weapons=tuple(map(named, s.weapons))) for system, s in each.sheets.items()}
+        renamed: Token = replace(named(each), sheets=sheets, inside=each.inside and shipped_name(each.inside, language))
+        return renamed
+
+    return replace(scene, tokens=tuple(map(token, scene.tokens)), cover=tuple(map(named, scene.cover)))

@@ -21,6 +21,11 @@ def _catalogue(language: str) -> gettext.NullTranslations:
     return gettext.translation("tacmap", resource("locale"), [language], fallback=True)
 
 
+def shipped_name(english: str, language: str) -> str:
+    """The name of a generic weapon or a demo's figure. Once on the map it is the GM's own text, and stays as it is."""
+    return _catalogue(language).pgettext(f"name.{english}", english)
+
+
 def render(text: Text, language: str = "en") -> str:
     template, params = _catalogue(language).pgettext(text.id, text.english), text.params
     if length_unit() == "m" and (lengths := lengths_in(text.english)):

@@ -12,12 +12,14 @@ from tacmap.assets import resource
 from tacmap.files.autosaves import Snapshot, pieces_of
 from tacmap.files.saves import fingerprint, load, save
 from tacmap.files.versions import Origin, Version, unsaved_work
+from tacmap.play.editing import with_names_in
 from tacmap.play.encounter import Encounter
 from tacmap.play.steps import play_steps
 from tacmap.scene import Scene
 from tacmap.schema import InputError, replace, within
 from tacmap.text import Text, t, verbatim
 from tacmap.ui.autosaver import Autosaver
+from tacmap.ui.language import language
 from tacmap.ui.workspace import Notice, Workspace
 
 SUFFIX = ".tacmap"
@@ -130,7 +132,8 @@ class Document(QObject):
         self._autosave(even_unchanged=True)
 
     def open_demo(self, name: str) -> None:
-        self._begin(self._read(resource("demos", f"{name}.json")), Origin(is_demo=True))
+        demo = self._read(resource("demos", f"{name}.json"))
+        self._begin(replace(demo, scene=with_names_in(demo.scene, language())), Origin(is_demo=True))
 
     def restore(self, version: Version) -> None:
         self._take_up(version)

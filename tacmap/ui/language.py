@@ -1,6 +1,8 @@
 """The language of the GM's window."""
 
-from PySide6.QtCore import QLocale
+from functools import cache
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from tacmap.text import Param, Text, render, t
 
@@ -11,7 +13,18 @@ def set_language(setting: str) -> None:
     global _language
     if setting == "system":
         setting = "zh_CN" if any(name.startswith("zh") for name in QLocale.system().uiLanguages()[:1]) else "en"
+    if setting != _language:
+        QCoreApplication.removeTranslator(_qt_words(_language))
+        QCoreApplication.installTranslator(_qt_words(setting))
     _language = setting
+
+
+@cache
+def _qt_words(language: str) -> QTranslator:
+    """For Qt's own dialogs and menus."""
+    translator = QTranslator()
+    translator.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+    return translator
 
 
 def language() -> str:

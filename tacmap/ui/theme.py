@@ -1,11 +1,12 @@
 """Colours, fonts and icons. Sides and exposure differ in shape or pattern too, never in hue alone."""
 
 import re
+import sys
 from dataclasses import asdict, dataclass
 from functools import cache
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QImage, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontInfo, QGuiApplication, QIcon, QImage, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -96,6 +97,8 @@ LIGHT = Theme(
     shadow="#2a3340",
 )
 THEMES = {"dark": DARK, "light": LIGHT}
+# Left to itself, Qt may fall back to Japanese forms of the same characters.
+_CHINESE_FAMILIES = {"win32": ["Microsoft YaHei UI"], "darwin": ["PingFang SC"]}.get(sys.platform, ["Noto Sans CJK SC"])
 _present = DARK
 
 
@@ -123,8 +126,14 @@ def apply_theme(app: QApplication, name: str) -> None:
 
 
 @cache
+def _system_family() -> str:
+    """The real family: an alias such as "Sans Serif" would lose to the first Chinese family in the list."""
+    return QFontInfo(QGuiApplication.font()).family()
+
+
+@cache
 def font(pixels: int, bold: bool = False) -> QFont:
-    chosen = QFont(QGuiApplication.font().family())
+    chosen = QFont([_system_family(), *_CHINESE_FAMILIES])
     chosen.setPixelSize(max(1, pixels))
     chosen.setBold(bold)
     return chosen

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from PySide6.QtCore import QEvent, QLocale, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QLocale, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QTextEdit
 
@@ -127,3 +127,10 @@ def test_full_width_dice_are_rolled(gm):
     me = shootout(gm, "gurps")
     me.fill("自由掷骰", "２ｄ＋１００")
     assert re.search(r"2d\+100 掷出 1[01]\d", shown_in(me.side))
+
+
+def test_a_demo_and_qts_own_buttons_are_in_chinese(gm):
+    me = gm(language="zh_CN")
+    me.window.document.open_demo("first-fight")
+    assert list(me.report("守卫 1")["ammo"]) == ["卡宾枪"]
+    assert QCoreApplication.translate("QPlatformTheme", "Cancel") == "取消"

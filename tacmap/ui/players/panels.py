@@ -81,7 +81,7 @@ class SidePainter:
         face = QRectF(box.left(), box.top(), 42, box.height())
         self._write(face, place.initials, 15 - 2 * len(place.initials[:3]), "text", True, Qt.AlignmentFlag.AlignCenter)
         self._write(QRectF(face.right(), box.top() + 1, box.width() - 48, 18), place.name, 15, "text", place.active)
-        under = QRectF(face.right(), box.top() + 18, box.width() - 50, 16)
+        under = QRectF(face.right(), box.top() + 17, box.width() - 50, 16)
         self._write(under.adjusted(0, 0, -54, 0), place.health, 13, "dim")
         self._write(under, place.coordinate, 13, "dim", align=_RIGHT)
         painter.setOpacity(1)

@@ -1,5 +1,6 @@
 """Shows controls that the rules or a record describe, and reports what the GM sets."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -156,11 +157,15 @@ def _editor(control: Control, report: Report) -> tuple[QWidget, Show]:
     return entry, lambda c: entry.show_value("" if c.value is None else str(c.value))
 
 
+def _columns(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+
+
 def _wide(control: Control) -> bool:
     if control.kind == "switch":
-        return len(words(control.label)) > 22
+        return _columns(words(control.label)) > 22
     shown = [words(choice.label) for choice in control.choices] if control.kind == "choice" else [str(control.value)]
-    longest = max(map(len, shown), default=0)
+    longest = max(map(_columns, shown), default=0)
     return control.kind == "numbers" or control.key in ("name", "notes") or longest > _WIDE_CHARACTERS
 
 
