@@ -184,6 +184,8 @@ def _advice(shot: Shot) -> Iterator[Text]:
         and shot.mark.ground_yd(shot.shooter) <= 2 * NEXT_TO_YD
     ):
         yield t("gurps.note.melee", "Melee can reach across a low obstacle, but not what it covers.")
+    if (malf := shot.attack.malf) and malf <= min(shot.need, 16) and shot.arm.weapon.kind != "molotov":
+        yield t("gurps.note.malf", "A roll of {malf} or more is a malfunction.", malf=malf)
     if shot.arm.asks_damage:
         yield t("gurps.note.ask", "You will be asked for the damage.")
 

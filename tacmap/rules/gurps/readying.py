@@ -23,6 +23,10 @@ from tacmap.text import Text, t
 _USUAL_RELOAD = 3
 _FLAMING_ARROW_READIES = 10
 _FLAMING_ARROW_TURNS = 3
+_MOUNT_JOBS = {
+    "bipod": (t("gurps.job.open_bipod", "Open bipod"), t("gurps.job.fold_bipod", "Fold bipod")),
+    "tripod": (t("gurps.job.mount", "Put on tripod"), t("gurps.job.unmount", "Take off tripod")),
+}
 READY_SHIELD = t("gurps.ready_shield", "Ready shield")
 _ARMOURY = t("gurps.armoury", "Armoury")
 
@@ -54,7 +58,7 @@ def job_for(token: Token, arm: Arm, task: Task | None = None) -> Job | None:
     """What the weapon needs next, or the task that the GM has picked."""
     weapon = arm.weapon
     if task == "deploy" and arm.mount:
-        labels = (t("gurps.job.deploy", "Set up mount"), t("gurps.job.stow", "Stow mount"))
+        labels = _MOUNT_JOBS[arm.mount]
         return Job(
             "deploy",
             labels[weapon.deployed],

@@ -39,7 +39,7 @@ def test_dr_reads_back_as_it_is_shown(worn):
 @pytest.mark.parametrize(("loaded", "shown"), [(31, "30+1"), (30, "30/30")])
 def test_a_chip_counts_the_chambered_round_apart(loaded, shown):
     scene = scene_after([shooter(shots="30+1(3)", loaded=loaded)])
-    assert render(SYSTEM.status(scene, scene.token(1)).chips[0].state) == shown
+    assert render(SYSTEM.status(scene, scene.token(1)).weapons[0].state) == shown
 
 
 def test_the_line_of_fire_marks_half_damage_and_max():
