@@ -87,6 +87,18 @@ def test_a_weapon_is_dragged_from_the_library_onto_a_token(gm):
     assert not entries.isVisible()
 
 
+def test_a_weapon_can_be_dropped_on_a_token_under_the_library(gm):
+    me = gm(tokens=TWO)
+    me.key("L")
+    card = me.window.findChild(LibraryCard)
+    port = card.list.viewport()
+    at = me.view.pointer_at(QPointF(card.geometry().center())).hex
+    me.session.commit(me.session.history.present.label, me.scene.with_token(replace(me.token("Guard"), hex=at)))
+    me.drag(QPointF(60, 10), port.mapFrom(me.view, me.pixel("Guard")), on=port)
+    assert names(me, "Guard") == [card.list.shown[0][0].item.name]
+    assert not card.graphicsEffect().isEnabled()
+
+
 def test_figures_and_cover_last_into_the_next_sitting(gm):
     me = gm(tokens=[{"name": "Sniper 2", "sheet": {"dx": 15}}], cover=[{**WALL, "name": "Berm"}])
     me.workspace.select([1], [1])

@@ -15,6 +15,7 @@ _NO_WEAPON = t(
     "it holds no weapon; give a line such as “Pistol 2d+2 pi 2 150/1850 3 15+1(3) 9 -2 2”, "
     "or a table with Weapon and Damage columns",
 )
+_COMPANION = "linked|follow[ -]?up"
 _MOST_CHARACTERS = 5_000_000
 
 
@@ -30,7 +31,7 @@ def read_weapons(text: str) -> Imported:
             remarks.skipped.append(t("import.not_weapon", "“{line}” was not read as a weapon.", line=line.text[:80]))
             continue
         cells = {key: _tidied(key, cell) for key, cell in line.cells.items() if cell}
-        if items and re.fullmatch(r"linked|follow[ -]?up|", cells.get("name", ""), re.IGNORECASE):
+        if items and re.fullmatch(f"{_COMPANION}|", cells.get("name", ""), re.IGNORECASE):
             cells |= {"name": items[-1][0].item, "usage": cells.get("name") or cells.get("usage", "")}
             items[-1].append(_mode(cells, remarks))
         else:
@@ -61,7 +62,8 @@ def _mode(cells: Cells, remarks: Remarks) -> Mode:
     statistics = {key: cells[key] for key in STATISTICS if key in cells}
     if "half" in cells and "range" in cells:
         statistics["range"] = f"{_tidied('range', cells['half'])}/{cells['range']}"
-    if "fuse" not in cells and (absent := tuple(each for each in ("Acc", "RoF") if each.lower() not in cells)):
+    absent = tuple(each for each in ("Acc", "RoF") if each.lower() not in cells)
+    if absent and "fuse" not in cells and not re.fullmatch(_COMPANION, cells.get("usage", ""), re.IGNORECASE):
         remarks.guessed.append(
             t("import.absent", "{name} gives no {fields}. The usual is Acc 0 and RoF 1.", name=name, fields=absent)
         )

@@ -23,6 +23,8 @@ _LABEL = re.compile(
     + r")(?![a-z])\.?\s*(?:[:=]|(?=[\dx×$?-]|jet\b|t\b|thr|sw))\s*",
     re.IGNORECASE,
 )  # fmt: skip
+_MARKUP = re.compile(r"\*\*|__|`|\[/?(?:[biu]|code|quote)\]|</?(?:[biu]|strong|em)>", re.IGNORECASE)
+"""The emphasis of forums and chats."""
 _BOOK_ORDER = ("acc", "range", "weight", "rof", "shots", "st", "bulk", "rcl")
 
 
@@ -37,6 +39,7 @@ class Line(NamedTuple):
 def lines_of(text: str) -> list[Line]:
     """Blank lines and headings are dropped."""
     text = re.sub(r"\r\n?", "\n", text.replace("\0", "").lstrip("\ufeff"))
+    text = _MARKUP.sub("", text).replace("&nbsp;", " ")
     for separator in _SEPARATORS:
         rows = _rows(text, separator)
         if any(map(_header, rows)):
@@ -101,12 +104,10 @@ def _labelled(line: str) -> Cells | None:
     cells = {
         column_named(label) or "": value.strip(" ,;") for label, value in zip(parts[::2], parts[1::2], strict=True)
     }
-    if len(cells.keys() - {"tl"}) < 2:
-        return None
     cells = {key: value if key == "damage" else value.removesuffix(".") for key, value in cells.items()}
     if "damage" not in cells and (damage := re.search(rf"(?<![\w.]){_DAMAGE}", head, re.IGNORECASE)):
         head, cells["damage"] = head[: damage.start()], head[damage.start() :].strip(" ,;.")
-    return _named(head) | cells
+    return _named(head) | cells if len(cells.keys() - {"tl"}) > 1 else None
 
 
 def _separated(line: str) -> Cells | None:

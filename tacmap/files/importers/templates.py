@@ -5,6 +5,7 @@ The words are the labels of the sheet's and the weapon's forms, so a line works 
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from tacmap.rules.library import generic_weapons
@@ -26,7 +27,7 @@ def read_template(line: str, system_id: str) -> Token:
     name, _, rest = re.sub("[“”]", '"', plain(line[:_LONGEST_LINE])).partition(":")
     if quoted := re.match(r'\s*"([^"]+)"\s*:?(.*)', plain(line), re.DOTALL):
         name, rest = quoted.groups()
-    elif not rest and len(_items(name)) > 1:
+    elif not rest and (len(_items(name)) > 1 or re.search(r"\D \d+ \D+\d", name)):
         raise InputError(
             t("template.name_first", "start with a name and a colon, as in “Guard: {line}”", line=name[:40])
         )
@@ -39,6 +40,10 @@ def read_template(line: str, system_id: str) -> Token:
             elif changed := _with_item(sheet, item):
                 sheet = changed
             elif placed := _with_item(token, item):
+                token = placed
+            elif changed := _with_choice(sheet, item) or _with_trait(sheet, item):
+                sheet = changed
+            elif placed := _with_choice(token, item):
                 token = placed
             else:
                 weapons.append(_weapon(item, sheet, system_id))
@@ -86,6 +91,25 @@ def _with_item(record: R, item: str) -> R | None:
     for word in sorted(names, key=len, reverse=True):
         if match := re.match(rf"{re.escape(word)}(?![a-z_])(?!-[a-z])\s*[:=]?\s*", item, re.IGNORECASE):
             return _with_typed(record, names[word], item[match.end() :].strip('"'))
+    return None
+
+
+def _with_choice(record: R, item: str) -> R | None:
+    """A bare word such as `Prone`, which only one field offers."""
+    offering = [
+        (control.key, choice.value)
+        for control in controls_of(record)
+        for choice in control.choices
+        if item.casefold() in _wordings(choice.label)
+    ]
+    return with_value(record, *offering[0]) if len(offering) == 1 else None
+
+
+def _with_trait(sheet: R, item: str) -> R | None:
+    """A bare `Combat Reflexes`, for a sheet that lists traits."""
+    if isinstance(traits := getattr(sheet, "traits", None), tuple):
+        with suppress(InputError):
+            return with_value(sheet, "traits", (*traits, item))
     return None
 
 

@@ -5,13 +5,16 @@ from PySide6.QtGui import QImage
 from tacmap.play.scaling import ground_from
 from tacmap.scene import Picture, Scene
 from tacmap.schema import replace
+from tacmap.schema.lengths import parse_length
 from tacmap.text import t
+from tacmap.text.units import length_unit
 from tacmap.ui.map.images import greys
 from tacmap.ui.panels.length_card import Asked, LengthCard
 from tacmap.ui.workspace import Workspace
 
 _STEP = t("history.elevation", "Make the elevation from a picture")
-_WHITE_YD = 10
+_WHITES = (2, 5, 10, 20)
+_USUAL_WHITE = 10
 _MOST_PIXELS = 2048
 
 
@@ -23,8 +26,10 @@ def use_as_elevation(workspace: Workspace, card: LengthCard, levels: list[QImage
         ground = ground_from(shades, scene.picture or picture, scene.grid, white_yd)
         return replace(scene, ground=ground, picture=None if scene.picture == picture else scene.picture)
 
+    usual = [f"{each} {length_unit()}" for each in _WHITES]
+    guess_yd = parse_length(f"{_USUAL_WHITE} {length_unit()}")
     with workspace.reporting():
-        workspace.session.commit(_STEP, shaped(workspace.scene, 0, _WHITE_YD))
+        workspace.session.commit(_STEP, shaped(workspace.scene, 0, guess_yd))
         workspace.reframed.emit()
         prompt = t("elevation.white", "Black is level ground. How high is white?")
-        card.ask(Asked(prompt, ("2 yd", "5 yd", "10 yd", "20 yd"), _STEP, shaped), _WHITE_YD)
+        card.ask(Asked(prompt, usual, _STEP, shaped), guess_yd)

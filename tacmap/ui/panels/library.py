@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QGraphicsOpacityEffect, QLineEdit, QWidget
 
 from tacmap.files.library import Entry
 from tacmap.rules.shapes import Hexes
@@ -31,6 +31,7 @@ from tacmap.ui.widgets.basic import (
 from tacmap.ui.workspace import Notice, Preview
 
 _WIDTH, _TOP, _MOST_HEIGHT = 310, 54, 440
+_LIFT_PIXELS, _FADED = 24, 0.12
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
@@ -44,6 +45,10 @@ class LibraryCard(QWidget):
         self._view, self._workspace, self._place_entry = view, view.workspace, place
         self._shelf, self._system = shelf_of(view.workspace), ""
         self._held: Entry | None = None
+        self._pressed = QPointF()
+        self._fade = QGraphicsOpacityEffect(self, opacity=_FADED, enabled=False)
+        """On while a weapon is carried, so that it can be dropped on a token under the card."""
+        self.setGraphicsEffect(self._fade)
         self.search, self.list = QLineEdit(), EntryList()
         self.search.setAccessibleName(tr("library.search", "Search the library"))
         self.search.setPlaceholderText(self.search.accessibleName())
@@ -77,6 +82,7 @@ class LibraryCard(QWidget):
 
     def dismiss(self) -> None:
         back_to_the_map(self)
+        self._fade.setEnabled(False)
         self.hide()
 
     def _place(self) -> None:
@@ -160,19 +166,27 @@ class LibraryCard(QWidget):
             index = self.list.indexAt(event.position().toPoint())
             self.list.setCurrentIndex(index)
             self.search.setFocus()
+            self._pressed = pixel
             self._held = self.list.entry if index.isValid() and event.button() == Qt.MouseButton.LeftButton else None
             if kind == QEvent.Type.MouseButtonDblClick and self._held and self._held.kind == "weapon":
                 entry, self._held = self._held, None
                 self._use(entry)
         elif kind == QEvent.Type.MouseMove:
             if self._held and self._held.kind == "weapon":
+                if (pixel - self._pressed).manhattanLength() > _LIFT_PIXELS:
+                    self._fade.setEnabled(True)
                 self._carry(self._held, self._taker(pixel))
         else:
             self._let_go(pixel)
+            self._fade.setEnabled(False)
+
+    def _on_the_map(self, pixel: QPointF) -> bool:
+        covered = self.geometry().contains(pixel.toPoint()) and not self._fade.isEnabled()
+        return self._view.rect().contains(pixel.toPoint()) and not covered
 
     def _taker(self, pixel: QPointF) -> Token | None:
-        on_the_map = self._view.rect().contains(pixel.toPoint()) and not self.geometry().contains(pixel.toPoint())
-        return token_under(self._workspace.scene, self._view.pointer_at(pixel), SNAP_PIXELS) if on_the_map else None
+        pointer = self._view.pointer_at(pixel)
+        return token_under(self._workspace.scene, pointer, SNAP_PIXELS) if self._on_the_map(pixel) else None
 
     def _carry(self, entry: Entry, taker: Token | None) -> None:
         self.list.viewport().setCursor(Qt.CursorShape.DragCopyCursor if taker else Qt.CursorShape.ClosedHandCursor)
@@ -185,7 +199,7 @@ class LibraryCard(QWidget):
         self._workspace.show(Preview())
         if entry and entry.kind != "weapon":
             self._use(entry)
-            if self._view.rect().contains(pixel.toPoint()) and not self.geometry().contains(pixel.toPoint()):
+            if self._on_the_map(pixel):
                 self._view.tool.press(self._view.pointer_at(pixel))
         elif entry and (taker := self._taker(pixel)):
             selected = self._workspace.token_ids

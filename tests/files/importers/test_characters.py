@@ -262,7 +262,7 @@ def test_an_affliction_with_no_damage_text_is_resisted_by_its_level():
 
 def test_of_two_torsos_the_first_is_the_torso():
     centaur = sheet(gcs(locations=[*humanoid(torso={"all": 3}), place("torso", "Barrel", all=9)]))
-    assert next(iter(centaur.dr.items())) == ("torso", 3)
+    assert centaur.dr["torso"] == 3
     assert 9 in centaur.dr.values()
 
 

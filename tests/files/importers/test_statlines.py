@@ -95,3 +95,9 @@ def test_a_stray_nul_does_no_harm_and_a_missing_name_is_reported():
 def test_text_without_a_weapon_is_refused(text):
     with pytest.raises(InputError, match="holds no weapon"):
         read_weapons(text)
+
+
+@pytest.mark.parametrize("name", ["**Knife**", "[b]Knife[/b]", "<b>Knife</b>"])
+def test_a_forum_line_may_have_emphasis_and_only_a_range(name):
+    (knife,) = read_weapons(f"{name} (12): 1d-1 impaling, Range 8/15.").weapons
+    assert (knife.name, knife.skill, knife.damage, knife.range) == ("Knife", 12, "1d-1 impaling", "8/15")

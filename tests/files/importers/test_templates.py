@@ -74,3 +74,15 @@ def test_another_body_plan_reads_back_as_a_humanoid_in_the_same_armour():
 def test_a_slip_is_named(line, cause):
     with pytest.raises(InputError, match=cause):
         read_template(line, "gurps")
+
+
+def test_a_posture_a_body_or_a_trait_needs_no_label():
+    token = read_template("Golem: kneeling, Unliving, Combat Reflexes, no eyes, Bow 12", "gurps")
+    sheet = token.sheets["gurps"]
+    assert (token.posture, sheet.body, sheet.traits) == ("kneeling", "unliving", ("combat_reflexes", "no_eyes"))
+
+
+def test_figures_with_no_colon_are_not_taken_for_a_name():
+    with pytest.raises(InputError, match="a name and a colon"):
+        read_template("Thug ST 12 HP 14", "gurps")
+    assert read_template("Squad 2 leader", "gurps").name == "Squad 2 leader"

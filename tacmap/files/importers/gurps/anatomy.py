@@ -67,7 +67,6 @@ def anatomy_fields(locations: Sequence[Location], remarks: Remarks) -> dict[str,
     counts = Counter(each.id for each in locations)
     humanoid = counts.keys() == set(HUMANOID) and all(n <= 1 + (part in _PAIRED) for part, n in counts.items())
     keyed = {place: each for each in locations for place in each.places} if humanoid else _keyed(locations)
-    torso_first = {"torso": keyed["torso"]} | keyed  # The sheet's field shows only the first few.
     against: dict[str, dict[str, int]] = {}
     for key, location in keyed.items():
         for words, added in location.dr_against.items():
@@ -84,8 +83,7 @@ def anatomy_fields(locations: Sequence[Location], remarks: Remarks) -> dict[str,
         }
     return {
         "dr": {
-            key: max(0, each.dr - SKULL_DR * (each.like == "skull" and key != "torso"))
-            for key, each in torso_first.items()
+            key: max(0, each.dr - SKULL_DR * (each.like == "skull" and key != "torso")) for key, each in keyed.items()
         },
         "dr_against": against,
         "flexible": [key for key, each in keyed.items() if each.flexible],
