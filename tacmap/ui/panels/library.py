@@ -46,8 +46,9 @@ class LibraryCard(QWidget):
         self._shelf, self._system = shelf_of(view.workspace), ""
         self._held: Entry | None = None
         self._pressed = QPointF()
-        self._fade = QGraphicsOpacityEffect(self, opacity=_FADED, enabled=False)
+        self._fade = QGraphicsOpacityEffect(self, opacity=_FADED)
         """On while a weapon is carried, so that it can be dropped on a token under the card."""
+        self._fade.setEnabled(False)
         self.setGraphicsEffect(self._fade)
         self.search, self.list = QLineEdit(), EntryList()
         self.search.setAccessibleName(tr("library.search", "Search the library"))

@@ -281,3 +281,10 @@ def test_a_follow_up_with_no_carrier_can_still_be_rolled():
 def test_a_file_that_was_cut_short_is_called_so():
     with pytest.raises(InputError, match="ends too soon"):
         imported('{"version": 5, "profile": {"name": "Sco')
+
+
+def test_a_body_with_no_torso_gets_the_dr_of_its_traits():
+    hide = {"type": "dr_bonus", "locations": ["torso"], "amount": 1, "per_level": True}
+    traits = [{"name": "Damage Resistance", "levels": 2, "features": [hide]}, {"name": "Hyperspectral Vision"}]
+    ooze = sheet(gcs(locations=[place("body", "Body", all=0)], traits=traits))
+    assert (ooze.dr, ooze.traits) == ({"torso": 2}, ("infravision", "ultravision"))

@@ -1,11 +1,16 @@
 import pytest
 
 from tacmap.files.importers.templates import read_template, template_line
+from tacmap.rules.gurps.body import armour, places_of
 from tacmap.rules.library import generic_weapons
 from tacmap.rules.systems import SYSTEMS, system_named
 from tacmap.scene import Token
 from tacmap.schema import InputError, replace
 from tests.files.importers.samples import gcs, gear, humanoid, imported, mode, place
+
+
+def worn(sheet):
+    return {each.key: armour(sheet, each, "pi") for each in places_of(sheet)}
 
 
 def test_a_guard_in_one_line():
@@ -48,7 +53,8 @@ def test_an_imported_character_reads_back_without_its_wounds():
     items = [gear("Pistol, 9mm", mode("spec.", usage="Dart"))]
     (token,) = imported(gcs(hp_now=5, equipment=items, locations=humanoid(torso={"all": 4}, arm={"all": 1}))).tokens
     before, after = token.sheets["gurps"], read_template(template_line(token, "gurps"), "gurps").sheets["gurps"]
-    assert (after.dr["torso"], after.dr["left_arm"]) == (4, 1)
+    assert worn(after) == worn(before)
+    assert (worn(after)["torso"], worn(after)["left_arm"]) == (4, 1)
     assert after == replace(before, injury=0, dr=after.dr)
 
 
@@ -56,7 +62,7 @@ def test_another_body_plan_reads_back_as_a_humanoid_in_the_same_armour():
     (token,) = imported(
         gcs(locations=[place("leg", "Foreleg", "3-8", -2, all=2), place("torso", "Torso", all=5)])
     ).tokens
-    dr = read_template(template_line(token, "gurps"), "gurps").sheets["gurps"].dr
+    dr = worn(read_template(template_line(token, "gurps"), "gurps").sheets["gurps"])
     assert (dr["left_leg"], dr["torso"], dr["neck"]) == (2, 5, 5)
 
 

@@ -21,7 +21,8 @@ _TRAITS = {
     "360_vision": r"360\W*(degree )?vision", "dark_vision": r"dark vision",
     "infravision": r"infravision|hyperspectral vision", "sealed": r"sealed", "ambidexterity": r"ambidext",
     "hooves": r"hooves|claws\W+hooves", "paws": r"no fine manipulators",
-    "gunslinger": r"gunslinger", "doesnt_breathe": r"does(n.t| not) breathe",
+    "ultravision": r"ultravision|hyperspectral vision", "gunslinger": r"gunslinger",
+    "doesnt_breathe": r"does(n.t| not) breathe",
 }  # fmt: skip
 _LEVELLED = {"night_vision": "night vision", "telescopic": "telescopic vision"}
 _TOLERANCES = ("no_brain", "no_vitals", "no_eyes", "no_neck", "no_head")

@@ -47,7 +47,17 @@ def locations_of(root: Node, active: list[Row], remarks: Remarks) -> list[Locati
         if "sub_table" in entry:
             remarks.skipped.append(t("import.sub_table", "The finer locations of {name} were left out.", name=label))
         locations.append(location)
+    if not any(each.id == "torso" or each.dr for each in locations):
+        _dress_a_blob(locations, armour, remarks)
     return locations
+
+
+def _dress_a_blob(locations: list[Location], armour: list[Row], remarks: Remarks) -> None:
+    """GCS gives DR to named locations only, so an ooze's one `body` gets none from its traits."""
+    if (dr := sum(_layer(row, "torso").get("all", 0) for row in armour)) > 0:
+        for location in (each for each in locations if each.like == "torso"):
+            location.dr = dr
+        remarks.guessed.append(t("import.dr_body", "The body has no torso, so it was given the torso's DR {n}.", n=dr))
 
 
 def _covers(feature: Node, part: str) -> bool:
