@@ -4,6 +4,7 @@ from functools import cache
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
+from tacmap.rules.library import name_weapons_in
 from tacmap.text import Param, Text, render, t
 
 _language = "en"
@@ -17,6 +18,7 @@ def set_language(setting: str) -> None:
         QCoreApplication.removeTranslator(_qt_words(_language))
         QCoreApplication.installTranslator(_qt_words(setting))
     _language = setting
+    name_weapons_in(setting)
 
 
 @cache

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from tacmap.ui.language import set_language
 from tests.ui.driver import Gm
 
 
@@ -22,4 +23,5 @@ def gm(qtbot):
     yield open_window
     for each in opened:
         each.close()
+    set_language("en")
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

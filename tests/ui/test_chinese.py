@@ -7,6 +7,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QLocale, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QTextEdit
 
+from tacmap.files.importers.templates import read_template
 from tacmap.files.settings import Settings
 from tacmap.rules.library import generic_weapons
 from tacmap.schema import to_json
@@ -134,3 +135,11 @@ def test_a_demo_and_qts_own_buttons_are_in_chinese(gm):
     me.window.document.open_demo("first-fight")
     assert list(me.report("守卫 1")["ammo"]) == ["卡宾枪"]
     assert QCoreApplication.translate("QPlatformTheme", "Cancel") == "取消"
+
+
+@pytest.mark.parametrize("line", ["守卫：手枪 12", "守卫: Pistol 12"])
+def test_a_template_names_its_weapon_in_either_language(gm, line):
+    gm(language="zh_CN")
+    assert [(each.name, each.skill) for each in read_template(line, "gurps").sheets["gurps"].weapons] == [
+        ("9mm 手枪", 12)
+    ]

@@ -133,6 +133,14 @@ def _generic(name: str, library: Sequence[Any]) -> Any:
     return next(iter(exact + near), None)
 
 
+def _generic_in_any_language(name: str, system_id: str) -> Any:
+    """Whichever language it was typed in, it comes named in the GM's."""
+    for listed in (generic_weapons(system_id, language) for language in LANGUAGES):
+        if found := _generic(name, listed):
+            return generic_weapons(system_id)[listed.index(found)]
+    return None
+
+
 def _weapon(item: str, sheet: Record, system_id: str) -> Record:
     library: Sequence[Any] = generic_weapons(system_id)
     if quoted := re.fullmatch(r'"([^"]+)"([^(]*)(?:\((.*)\))?', item, re.DOTALL):
@@ -140,7 +148,10 @@ def _weapon(item: str, sheet: Record, system_id: str) -> Record:
     else:
         head, _, details = item.removesuffix(")").partition("(")
         words = re.sub(r"(?<=[^\W\d])[-:=]?(?=\d+\s*$)", " ", head).replace(":", " ").split()
-        splits = ((_generic(" ".join(words[:n]), library), " ".join(words[n:])) for n in range(len(words), 0, -1))
+        splits = (
+            (_generic_in_any_language(" ".join(words[:n]), system_id), " ".join(words[n:]))
+            for n in range(len(words), 0, -1)
+        )
         weapon, skill = next((split for split in splits if split[0]), (None, ""))
         if weapon is None:
             known = [*(render(each.label) for each in controls_of(sheet)), *(each.name for each in library)]

@@ -58,8 +58,8 @@ class FigurePanel(QWidget):
             self.token_form,
             row(add_condition, self.pin),
             self.tags,
-            Fold(tr("figure.sheet", "Sheet"), self.sheet_form, opened=True),
             self.weapons,
+            Fold(tr("figure.sheet", "Sheet"), self.sheet_form, opened=True),
             None,
         )
         self.page.setContentsMargins(MARGIN, 0, MARGIN, 6)
