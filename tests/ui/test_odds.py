@@ -12,6 +12,8 @@ from tacmap.ui.odds_maps import OddsMaps
 from tacmap.ui.panels.compare import ComparePanel
 from tacmap.ui.panels.injury_plot import bars_of
 from tacmap.ui.panels.odds_legend import OddsLegend
+from tacmap.ui.players.stage import Stage
+from tacmap.ui.public_odds import PublicOdds
 from tests.benchmarks.scenes import long_gun
 from tests.playing import armed
 
@@ -115,6 +117,34 @@ def test_compare_options_works_only_while_open_and_a_click_chooses(table, qtbot)
     pick("Aim one more turn")
     assert "Scout aims at Guard" in driver.log
     assert not panel.isVisible()
+
+
+def test_the_players_see_a_map_only_while_the_gm_shows_it(table, qtbot):
+    driver, maps = table()
+    stage, public = Stage.of(driver.workspace), driver.workspace.findChild(PublicOdds)
+    stage.open()
+    plain = stage.picture()
+    driver.key("D")
+    settle(driver, maps)
+    assert stage.picture() == plain
+    driver.window.commands.trigger("odds.show")
+    qtbot.waitUntil(lambda: not public.work.busy)
+    shaded = stage.picture()
+    assert shaded != plain
+    driver.click("Guard")
+    settle(driver, maps)
+    assert stage.picture() == shaded
+    driver.window.commands.trigger("odds.show")
+    assert stage.picture() == plain
+
+
+def test_the_map_of_an_unseen_figure_is_not_shown(gm):
+    driver = gm(tokens=[TOKENS[0], {**TOKENS[1], "hidden": True}])
+    driver.click("Guard")
+    driver.key("W")
+    driver.window.commands.trigger("odds.show")
+    assert driver.notice == "The players cannot see Guard."
+    assert driver.workspace.findChild(PublicOdds).shown is None
 
 
 def test_the_plot_keeps_every_chance_of_injury_in_few_bars():

@@ -20,6 +20,7 @@ from tacmap.ui.map.shading_painter import ShadingPainter
 from tacmap.ui.odds_maps import OddsMaps
 from tacmap.ui.panels.compare import ComparePanel
 from tacmap.ui.panels.odds_legend import CHOICES, OddsLegend
+from tacmap.ui.public_odds import PublicOdds
 from tacmap.ui.theme import theme
 from tacmap.ui.widgets.basic import icon_button
 
@@ -109,6 +110,7 @@ class OddsLayer(QObject):
 def install(window: MainWindow) -> None:
     workspace = window.workspace
     maps = workspace.findChild(OddsMaps) or OddsMaps(workspace)
+    public = workspace.findChild(PublicOdds) or PublicOdds(workspace, maps)
     OddsLayer(window, maps)
     OddsLegend(window.view, maps)
     panel, page = ComparePanel(workspace), window.side.attack.page
@@ -135,6 +137,9 @@ def install(window: MainWindow) -> None:
                     submenu=submenu,
                 )
                 for each in CHOICES
+            ),
+            Command(
+                "players", t("odds.show", "Show this odds map"), public.toggle, (), lambda: public.shown is not None
             ),
         ]
     )

@@ -14,12 +14,14 @@ from tacmap.ui.map.drawing import saved, smooth_painter
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.labels import Labels
 from tacmap.ui.map.map_painter import MapPainter
+from tacmap.ui.map.shading_painter import ShadingPainter, paint_legend
 from tacmap.ui.players.fog_painter import FogPainter
 from tacmap.ui.players.marks import paint_hex_names, paint_margins, paint_ping
 from tacmap.ui.players.panels import SidePainter
 from tacmap.ui.theme import DARK, font, glyph
 from tacmap.views.frame import Box
 from tacmap.views.players import PlayerFrame, known_extent
+from tacmap.views.shading import Shading
 
 WIDTH, HEIGHT = 1280, 720
 """The size that the layout is made for. Any other size scales it."""
@@ -37,11 +39,13 @@ class Showing(NamedTuple):
     ping: Hex | None = None
     ruler: tuple[Hex, Hex] | None = None
     progress: float = 1.0
+    shading: Shading | None = None
 
 
 class Screen:
     def __init__(self, images: Images) -> None:
         self._map = MapPainter(images)
+        self._shading = ShadingPainter()
         self._fog = FogPainter(DARK.colour("shadow"), remembered=0.55, unknown=1)
 
     def picture(self, showing: Showing, width: int, height: int, ratio: float = 1.0) -> QImage:
@@ -68,7 +72,9 @@ class Screen:
         camera = Camera(width=width - left, height=height - top)
         camera = camera.framing(showing.box, 0) if showing.box else camera.framing(known_extent(frame), 20 * unit)
 
-        def under(painter: QPainter, camera: Camera, _: Labels) -> None:
+        def under(painter: QPainter, camera: Camera, labels: Labels) -> None:
+            if showing.shading:
+                self._shading.paint(painter, showing.shading, camera, DARK, labels, showing.language)
             if not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
                 paint_hex_names(painter, grid, camera, DARK, round(11 * unit))
             if frame.fog:
@@ -92,6 +98,8 @@ class Screen:
             self._map.paint(
                 painter, drawn, camera, DARK, showing.language, under=[under], over=[over], progress=showing.progress
             )
+            if showing.shading:
+                paint_legend(painter, showing.shading, unit, DARK, showing.language)
 
 
 def _paint_curtain(painter: QPainter, whole: QRectF, language: str) -> None:

@@ -15,6 +15,7 @@ from tacmap.ui.players.window import PlayerWindow
 from tacmap.ui.workspace import Notice, Workspace
 from tacmap.views.frame import Box
 from tacmap.views.players import PlayerFrame, known_extent, last_shapes, player_frame
+from tacmap.views.shading import Shading
 
 Follow = Literal["all", "gm", "active", "stay"]
 State = Literal["closed", "live", "frozen", "curtain", "stalled"]
@@ -206,6 +207,16 @@ class Stage(QObject):
         self.pinged = None
         self._showing = self._showing._replace(ping=None)
         self._present()
+
+    @property
+    def frame(self) -> PlayerFrame | None:
+        return self._showing.frame
+
+    def shade(self, shading: Shading | None) -> None:
+        """Only ever a map that was worked out from the players' own frame."""
+        if shading is not self._showing.shading and not self.held:
+            self._showing = self._showing._replace(shading=shading)
+            self._present()
 
     def measure(self, span: tuple[Hex, Hex] | None) -> None:
         """A ruler that ends in the fog or on an unseen figure stays with the GM."""
