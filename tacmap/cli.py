@@ -1,6 +1,7 @@
 """The `tacmap` command."""
 
 import argparse
+import gc
 import io
 import json
 import os
@@ -160,6 +161,9 @@ def _render(options: argparse.Namespace) -> int:
 
 
 def _window(options: argparse.Namespace) -> int:
+    gc.disable()  # Importing makes many objects and no garbage.
     from tacmap.ui.app import run_window
 
+    gc.freeze()  # They all stay, so no collection in mid-drag need look at them.
+    gc.enable()
     return run_window(options.file, options.demo, options.lang, options.screenshot)

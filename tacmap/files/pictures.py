@@ -5,8 +5,6 @@ import hashlib
 import io
 import struct
 
-import imagesize
-
 from tacmap.scene import Scene
 from tacmap.schema import InputError
 from tacmap.text import t
@@ -27,6 +25,8 @@ def picture_format(data: bytes) -> str | None:
 
 def pixel_size(data: bytes) -> tuple[int, int]:
     """From the header alone, as it is shown: after any turn that a camera noted in it. Raises InputError."""
+    import imagesize  # It brings in urllib, which a start with no picture need not wait for.
+
     try:
         width, height = imagesize.get(io.BytesIO(data)) if picture_format(data) else (0, 0)
     except (ValueError, struct.error):

@@ -17,7 +17,7 @@ Level = Literal["exposed", "half", "covered"]
 Stance = Literal["hiding", "watching", "firing"]
 
 NEXT_TO_YD = 1.05
-_LEAN_YD = 0.6
+LEAN_YD = 0.6
 _HIDING_HEIGHT_YD = 0.85
 _SLIT_YD = 0.4
 _RANK: dict[Level, int] = {"covered": 0, "half": 1, "exposed": 2}
@@ -79,7 +79,7 @@ def exposure(terrain: Terrain, shooter: Figure, target: Figure) -> Exposure:
         return best
     in_the_way = {obstacle for part in best.parts.values() for obstacle in part.obstacles}
     if any(obstacle.id in in_the_way for obstacle in beside):
-        others = (exposure_from(terrain, spot, target) for spot in _vantages(terrain, shooter, target.at, beside))
+        others = (exposure_from(terrain, spot, target) for spot in vantages(terrain, shooter, target.at, beside))
         best = max(best, *others, key=lambda each: (sum(_RANK[p.level] for p in each.parts.values()), each.seen))
     crossed = {c.obstacle.id for c in terrain.crossings(shooter.at, np.array([target.at]))[0]} | in_the_way
     return best._replace(past_own_cover=any(obstacle.id in crossed for obstacle in beside))
@@ -126,21 +126,28 @@ def _sampled(terrain: Terrain, source: Spot, target: Figure, duck: float = 1.0) 
         columns,
         target.floor + heights * target.scale * duck,
     )
-    parts = {name: _part(lines, points) for name, points in slices.items()}
-    return Exposure(parts, source, not lines.hidden.all())
+    return Exposure(dict(_parts(lines, slices)), source, not lines.hidden.all())
 
 
-def _part(lines: Trace, points: slice) -> Part:
-    hidden, protection = lines.hidden[points].tolist(), lines.protection[points].tolist()
-    behind = sorted(p for p, h in zip(protection, hidden, strict=True) if h)
-    glass = sorted(p for p, h in zip(protection, hidden, strict=True) if not h)
-    share = len(glass) / len(hidden)
-    return Part(
-        "exposed" if share >= 0.75 else "covered" if share <= 0.25 else "half",
-        behind[len(behind) // 2] if behind else 0.0,
-        glass[len(glass) // 2] if glass else 0.0,
-        tuple(obstacle for obstacle, struck in lines.struck.items() if struck[points].any()),
-    )
+def _parts(lines: Trace, slices: dict[str, slice]) -> Iterator[tuple[str, Part]]:
+    starts = [points.start for points in slices.values()]
+    struck = {obstacle: np.logical_or.reduceat(each, starts).tolist() for obstacle, each in lines.struck.items()}
+    hidden = np.add.reduceat(lines.hidden, starts, dtype=int).tolist()
+    owners = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(lines.hidden)))
+    # Within each part: the lines in view, then the hidden ones, each by protection. That gives both medians.
+    protection = lines.protection[np.lexsort((lines.protection, lines.hidden, owners))].tolist()
+    for n, (name, points) in enumerate(slices.items()):
+        shown = points.stop - points.start - hidden[n]
+        share = shown / (shown + hidden[n])
+        yield (
+            name,
+            Part(
+                "exposed" if share >= 0.75 else "covered" if share <= 0.25 else "half",
+                protection[points.start + shown + hidden[n] // 2] if hidden[n] else 0.0,
+                protection[points.start + shown // 2] if shown else 0.0,
+                tuple(obstacle for obstacle, parts in struck.items() if parts[n]),
+            ),
+        )
 
 
 def _openings(obstacle: Obstacle) -> Iterator[tuple[float, float]]:
@@ -149,11 +156,11 @@ def _openings(obstacle: Obstacle) -> Iterator[tuple[float, float]]:
         yield lower.top, upper.bottom
 
 
-def _vantages(terrain: Terrain, figure: Figure, towards: Point, beside: list[Obstacle]) -> list[Spot]:
+def vantages(terrain: Terrain, figure: Figure, towards: Point, beside: list[Obstacle]) -> list[Spot]:
     """Where else a figure can put its weapon: raised, at an opening, or leaning out to either side."""
     reach = BUILDS[figure.posture].reach * figure.scale
     heights = [reach, *((low + high) / 2 for o in beside for low, high in _openings(o) if low < reach)]
-    leans = figure.at + np.outer((-1, 1), _across(figure.at, towards)) * _LEAN_YD * figure.scale
+    leans = figure.at + np.outer((-1, 1), _across(figure.at, towards)) * LEAN_YD * figure.scale
     return [
         *((*figure.at, figure.floor + height) for height in heights),
         *((x, y, figure.muzzle[2]) for x, y in pulled_back(terrain, figure.at, leans, reach).tolist()),
@@ -163,7 +170,7 @@ def _vantages(terrain: Terrain, figure: Figure, towards: Point, beside: list[Obs
 def _looking_out(terrain: Terrain, result: Exposure, target: Figure, beside: list[Obstacle]) -> Exposure:
     """A figure that watches or fires past its cover shows what it must, if it can see past at all."""
     risen = target._replace(posture="standing")
-    peeks = (trace_one(terrain, result.source, spot) for spot in _vantages(terrain, risen, result.source[:2], beside))
+    peeks = (trace_one(terrain, result.source, spot) for spot in vantages(terrain, risen, result.source[:2], beside))
     peek = next((each for each in peeks if not each.hidden[0]), None)
     if peek is None:
         return result

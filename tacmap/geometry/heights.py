@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tacmap.geometry.hexes import Floats, Hex, Ints
 
@@ -36,6 +37,12 @@ class Heights:
             np.concatenate((_keys(hexes[:, 0], hexes[:, 1]), self._keys)),
             np.concatenate((np.array(list(heights.values()), dtype=float), self.values)),
         )
+        return result
+
+    def only(self, kept: NDArray[np.bool_]) -> Heights:
+        """`kept` has a flag for each of `hexes`."""
+        result = Heights()
+        result._keys, result.values = self._keys[kept], self.values[kept]
         return result
 
     @cached_property

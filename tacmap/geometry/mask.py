@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -62,7 +62,7 @@ class Mask:
         return self.chunks[place].to_bytes(CHUNK_BYTES)
 
     def _cells(self, place: Place) -> Flags:
-        return np.unpackbits(np.frombuffer(self._bytes(place), np.uint8)).reshape(CHUNK, CHUNK).view(bool)
+        return _sampled(self.chunks[place], 1)
 
     def holds(self, points: Floats) -> Flags:
         """For each row of x and y, in yards."""
@@ -87,7 +87,7 @@ class Mask:
         for column, row in self.chunks:
             if first[0] <= column <= last[0] and first[1] <= row <= last[1]:
                 x, y = (column - first[0]) * side, (row - first[1]) * side
-                cells[y : y + side, x : x + side] = self._cells((column, row))[::stride, ::stride]
+                cells[y : y + side, x : x + side] = _sampled(self.chunks[column, row], stride)
         return cells
 
     @cached_property
@@ -99,6 +99,13 @@ class Mask:
         xs = np.concatenate([at[0] * CHUNK + np.flatnonzero(self._cells(at).any(axis=0)) for at in rim]) / CELLS_A_YARD
         ys = np.concatenate([at[1] * CHUNK + np.flatnonzero(self._cells(at).any(axis=1)) for at in rim]) / CELLS_A_YARD
         return float(xs.min()), float(ys.min()), float(xs.max()) + 1 / CELLS_A_YARD, float(ys.max()) + 1 / CELLS_A_YARD
+
+
+@lru_cache(maxsize=512)
+def _sampled(bits: int, stride: int) -> Flags:
+    """Kept, since a step changes few of the chunks in view."""
+    rows = np.frombuffer(bits.to_bytes(CHUNK_BYTES), np.uint8).reshape(CHUNK, -1)[::stride]
+    return np.ascontiguousarray(np.unpackbits(rows, axis=1)[:, ::stride]).view(bool)
 
 
 def spread(first: Ints, counts: Ints) -> tuple[Ints, Ints]:

@@ -9,7 +9,7 @@ from tacmap.geometry.fan import RAYS, Fan
 from tacmap.geometry.hexes import Floats, Ints
 from tacmap.geometry.mask import spread
 from tacmap.geometry.relief import Relief, relief_of
-from tacmap.geometry.sight import _PEER_OUT_YD as PEER_OUT_YD
+from tacmap.geometry.sight import PEER_OUT_YD
 from tacmap.geometry.terrain import Terrain
 
 Masks = NDArray[np.uint32]

@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 Spot = tuple[float, float, float]
 """x, y and height."""
 
-_PEER_OUT_YD = 1.0
+PEER_OUT_YD = 1.0
 
 
 class Trace(NamedTuple):
@@ -34,14 +34,15 @@ def trace(
     An obstacle hides a range of heights at the far end, so each place costs one line on the map.
     """
     start, height = source[:2], source[2]
-    horizons = np.array([terrain.horizon(start, height, (x, y)) for x, y in ends.tolist()])
+    horizons = terrain.horizons(start, height, ends)
     buried = heights < horizons[columns] - 1e-9
+    lengths = np.hypot(*(ends - start).T).tolist()
     shadows = [
         (column, *shadow)
         for column, crossings in enumerate(terrain.crossings(start, ends))
         for crossing in crossings
         if crossing.obstacle.id not in ignore
-        for shadow in _shadows(crossing, height, math.dist(start, ends[column]))
+        for shadow in _shadows(crossing, height, lengths[column])
     ]
     if not shadows:
         return Trace(buried, np.where(buried, np.inf, 0.0), {})
@@ -55,7 +56,7 @@ def _shadows(crossing: Crossing, height: float, length_yd: float) -> list[tuple[
     depth_yd = (crossing.leaves - crossing.enters) * length_yd
     shadows: list[tuple[float, ...]] = []
     for band in crossing.obstacle.bands:
-        if not band.solid and crossing.leaves * length_yd <= _PEER_OUT_YD:
+        if not band.solid and crossing.leaves * length_yd <= PEER_OUT_YD:
             continue  # One sees out from the edge of a thicket.
         # Cover that stands on the ground follows it down, so that nothing shows beneath it on a slope.
         bottom = crossing.ground + band.bottom - height if band.bottom > 0 else -1e9

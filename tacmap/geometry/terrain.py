@@ -14,6 +14,8 @@ from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Floats, Grid, Ints, Point, nearest_hexes
 
 _TOUCH = 1e-7
+_SLIVER = 1e-6
+_LEVEL = np.array([(0.0, 1.0)]), np.zeros((1, 1))
 
 
 class Band(NamedTuple):
@@ -62,9 +64,16 @@ class Terrain:
 
     @cached_property
     def shapes(self) -> shapely.STRtree:
-        return shapely.STRtree(
-            [shapely.polygons(o.points) if o.closed else shapely.linestrings(o.points) for o in self.obstacles]
+        points = np.array([point for each in self.obstacles for point in each.points], dtype=float).reshape(-1, 2)
+        sizes, closed = (
+            np.array([(len(each.points), each.closed) for each in self.obstacles], dtype=int).reshape(-1, 2).T
         )
+        owners, ring = np.repeat(np.arange(len(sizes)), sizes), np.repeat(closed > 0, sizes)
+        shapes = np.empty(len(sizes), dtype=object)
+        shapely.linearrings(points[ring], indices=owners[ring], out=shapes)
+        shapes[closed > 0] = shapely.polygons(shapes[closed > 0])
+        shapely.linestrings(points[~ring], indices=owners[~ring], out=shapes)
+        return shapely.STRtree(shapes)
 
     def near(self, point: Point, reach_yd: float) -> list[Obstacle]:
         found = self.shapes.query(shapely.Point(point), predicate="dwithin", distance=reach_yd)
@@ -73,13 +82,15 @@ class Terrain:
     def crossings(self, start: Point, ends: Floats) -> list[list[Crossing]]:
         """What each line from the start passes through, nearest first. Heights are not yet considered."""
         found: list[list[Crossing]] = [[] for _ in ends]
-        if not self.obstacles:
+        if not self.obstacles or not len(ends):
             return found
-        hull = shapely.convex_hull(shapely.multipoints(np.vstack((start, ends))))
-        wanted = np.zeros(len(self.obstacles), dtype=bool)
-        wanted[self.shapes.query(hull, predicate="intersects")] = True
+        hull = shapely.convex_hull(shapely.linestrings(np.vstack((start, ends))))
+        if not len(near := self.shapes.query(hull, predicate="intersects")):
+            return found
         segments, owners = self.edges
-        segments, owners = segments[wanted[owners]] - start, owners[wanted[owners]]
+        first = owners.searchsorted(near)
+        wanted = np.concatenate(list(map(np.arange, first, owners.searchsorted(near, "right"))))
+        segments, owners = segments[wanted] - start, owners[wanted]
         rays = ends - start
         # Each end of an edge is strictly left of a ray or it is not, so a ray through a vertex counts it once.
         sides = rays[:, None, None, 0] * segments[None, ..., 1] - rays[:, None, None, 1] * segments[None, ..., 0]
@@ -106,24 +117,33 @@ class Terrain:
                 spans.append((ray, obstacle, max(enters, _TOUCH), min(leaves, 1.0)))
         return spans
 
+    def _grounds_along(self, start: Point, ends: Floats) -> tuple[Floats, Floats]:
+        """A row for each line: the fractions at which it may change hex, and the ground between each pair.
+
+        The rows are of one length, so a fraction may be repeated.
+        """
+        places = np.vstack((start, ends))
+        q, r = self.grid.axial(places[:, :1] + 1e-7, places[:, 1:] + 2e-7)
+        cuts = [np.tile((0.0, 1.0), (len(ends), 1))]
+        # Every hex edge lies on a line where one of these three is a whole number.
+        for each in (q - r, q + 2 * r, 2 * q + r):
+            wholes, spans = np.arange(math.ceil(each.min()), math.floor(each.max()) + 1), each[1:] - each[0]
+            cuts.append((wholes - each[0]) / np.where(spans == 0, 1e-30, spans))
+        along = np.sort(np.hstack(cuts).clip(0, 1))
+        middle = (along[:, :-1] + along[:, 1:]) / 2
+        hexes = nearest_hexes(q[0] + (q[1:] - q[0]) * middle, r[0] + (r[1:] - r[0]) * middle)
+        return along, self.ground.at_each(*hexes)
+
     def ground_along(self, start: Point, end: Point) -> tuple[Floats, Floats]:
         """The fractions of a line at which it may change hex, from 0 to 1, and the ground between each pair."""
-        q, r = self.grid.axial(np.array((start[0], end[0])) + 1e-7, np.array((start[1], end[1])) + 2e-7)
-        cuts = [np.array((0.0, 1.0))]
-        # Every hex edge lies on a line where one of these three is a whole number.
-        for a, b in (q - r, q + 2 * r, 2 * q + r):
-            if a != b:
-                cuts.append((np.arange(math.ceil(min(a, b)), math.floor(max(a, b)) + 1) - a) / (b - a))
-        along = np.sort(np.concatenate(cuts))
-        along = along[np.concatenate(((True,), np.diff(along) > 1e-6))]
-        along[-1] = 1.0
-        middle = (along[:-1] + along[1:]) / 2
-        return along, self.ground.at_each(*nearest_hexes(q[0] + (q[1] - q[0]) * middle, r[0] + (r[1] - r[0]) * middle))
+        (along,), (floors,) = self._grounds_along(start, np.array([end]))
+        real = np.diff(along) > _SLIVER
+        return np.concatenate(((0.0,), along[:-1][real][1:], (1.0,))), floors[real]
 
-    def horizon(self, start: Point, height: float, end: Point) -> float:
-        """The lowest height at the end that the ground lets one see from this height at the start."""
-        along, floors = self.ground_along(start, end) if self.ground else (np.array((0.0, 1.0)), np.zeros(1))
-        if not len(floors):
-            return -math.inf
+    def horizons(self, start: Point, height: float, ends: Floats) -> Floats:
+        """The lowest height at each end that the ground lets one see from this height at the start."""
+        along, floors = self._grounds_along(start, ends) if self.ground else _LEVEL
         rise = floors - height
-        return height + float((rise / np.where(rise > 0, along[:-1], along[1:]).clip(min=_TOUCH)).max())
+        slopes = rise / np.maximum(np.where(rise > 0, along[:, :-1], along[:, 1:]), _TOUCH)
+        lowest: Floats = np.full(len(ends), height) + np.where(np.diff(along) > _SLIVER, slopes, -np.inf).max(axis=1)
+        return lowest

@@ -12,9 +12,7 @@ from numpy.typing import NDArray
 
 from tacmap.geometry.area import Area
 from tacmap.geometry.body import BUILDS, PARTS, Posture, samples
-from tacmap.geometry.exposure import _LEAN_YD as LEAN_YD
-from tacmap.geometry.exposure import NEXT_TO_YD, Figure, Level
-from tacmap.geometry.exposure import _vantages as vantages
+from tacmap.geometry.exposure import LEAN_YD, NEXT_TO_YD, Figure, Level, vantages
 from tacmap.geometry.fan import RAYS, Fan, distinct
 from tacmap.geometry.hexes import Floats, Ints
 from tacmap.geometry.relief import Relief, floors_of, relief_of

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from tacmap.geometry.hexes import Floats, Ints
+from tacmap.geometry.hexes import ROW_YD, Floats, Grid, Ints, Point
 from tacmap.geometry.mask import CELLS_A_YARD, Mask, Place, filled, grown, spread
 from tacmap.geometry.sight import Flags, Spot
 from tacmap.geometry.terrain import Terrain
@@ -24,6 +24,7 @@ _CHEST_YD = 1.5
 _STEP_YD = 0.25
 _PEER_YD = 1.0
 _PIECE_YD, _MOST_PIECES = 3, 100
+_RINGS = math.ceil((SIGHT_YD + 3) / ROW_YD)
 _TABLE_MIDDLE = SIGHT_YD * CELLS_A_YARD // 2 + 4
 
 
@@ -119,22 +120,25 @@ def _outwards(keep: np.ufunc, slopes: Floats) -> Floats:
     return slopes
 
 
+@lru_cache(maxsize=4)
+def _hexes_round(grid: Grid, offset: Point) -> Ints:
+    """At every other step of every ray: the hex there, as a place in a square table round the eye's own hex."""
+    radii = (np.arange(math.ceil(SIGHT_YD / _STEP_YD / 2) + 2)[:, None] + 0.5) * 2 * _STEP_YD
+    q, r = grid.hexes_at(radii * np.cos(RAY_ANGLES) + offset[0], radii * np.sin(RAY_ANGLES) + offset[1])
+    return (q + _RINGS) * (2 * _RINGS + 1) + r + _RINGS
+
+
 def _ground_round(terrain: Terrain, eye: Spot, steps: int) -> Floats:
-    """Looked up at every other step, and no farther out than there is raised ground."""
-    heights = np.zeros((steps, RAYS), dtype=np.float32)
-    if terrain.ground:
-        grid = terrain.grid
-        q0, r0 = grid.hex_at(eye[:2])  # Measured from a nearby hex, single precision is enough.
-        x0, y0 = grid.centre((q0, r0))
-        farthest_yd = float(np.abs(terrain.ground.hexes - (q0, r0)).sum(axis=1).max()) + 2
-        radii = (np.arange(min(steps // 2, math.ceil(farthest_yd / _STEP_YD / 2)))[:, None] + 0.5) * 2 * _STEP_YD
-        x, y = (
-            radii.astype(np.float32) * turn(RAY_ANGLES).astype(np.float32) + np.float32(offset)
-            for turn, offset in ((np.cos, eye[0] - x0), (np.sin, eye[1] - y0))
-        )
-        q, r = grid.hexes_at(x, y)  # type: ignore[arg-type]
-        heights[: 2 * len(radii)] = terrain.ground.at_each(q + q0, r + r0).repeat(2, axis=0)
-    return heights  # type: ignore[return-value]
+    if not terrain.ground:
+        return np.zeros((steps, RAYS), dtype=np.float32)
+    own = terrain.grid.hex_at(eye[:2])
+    x, y = terrain.grid.centre(own)
+    places = terrain.ground.hexes - own + _RINGS
+    near = ((places >= 0) & (places <= 2 * _RINGS)).all(axis=1)
+    table = np.zeros((2 * _RINGS + 1,) * 2, dtype=np.float32)
+    table[tuple(places[near].T)] = terrain.ground.values[near]
+    hexes = _hexes_round(terrain.grid, (round(eye[0] - x, 6), round(eye[1] - y, 6)))
+    return table.take(hexes[: steps // 2]).repeat(2, axis=0)  # type: ignore[return-value]
 
 
 def _stops(terrain: Terrain, cover: Screens, eye: Spot) -> tuple[Ints, Ints, Floats]:

@@ -8,15 +8,14 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.body import BUILDS, COLUMNS_YD
-from tacmap.geometry.exposure import NEXT_TO_YD, Figure, exposure
+from tacmap.geometry.exposure import LEAN_YD, NEXT_TO_YD, Figure, exposure
 from tacmap.geometry.hexes import Floats
 from tacmap.geometry.sight import Flags
 from tacmap.geometry.terrain import Terrain
 from tacmap.geometry.visibility import Fan
 from tacmap.geometry.visibility_field import screens, walls_among
 
-_LEAN_YD = 0.6
-_CORRIDOR_YD = _LEAN_YD + 0.05
+_CORRIDOR_YD = LEAN_YD + 0.05
 """No line between two man-sized figures strays farther than this from their centres, even from one who leans out."""
 _MOST_REMEMBERED = 5000
 _GROUND_SAMPLES = 96
@@ -92,7 +91,7 @@ def _out_of_line(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) -
     reach_yd = NEXT_TO_YD * max(1, watcher.scale)
     beside = terrain.shapes.query(shapely.Point(watcher.at), predicate="dwithin", distance=reach_yd)
     leans = np.bincount(target[np.isin(cover.owner[row], beside)], minlength=len(targets)) > 0
-    for aside in (across * side * _LEAN_YD * watcher.scale for side in (-1, 1) if leans.any()):
+    for aside in (across * side * LEAN_YD * watcher.scale for side in (-1, 1) if leans.any()):
         buried &= _under_ground(terrain, start + aside, eye, ends - aside[:, None], tops)
     hidden: Flags = np.where(leans, buried.all(axis=1), stopped.reshape(len(targets), -1).all(axis=1))
     hidden &= [each.stance not in ("watching", "firing") for each in targets]

@@ -92,7 +92,7 @@ class Scene(Record, frozen=True):
         return [token for token in self.tokens if token.inside == vehicle.name]
 
     def find_cover(self, cover_id: int | None) -> Cover | None:
-        return next((cover for cover in self.cover if cover.id == cover_id), None)
+        return None if cover_id is None else next((cover for cover in self.cover if cover.id == cover_id), None)
 
     def floor(self, token: Token) -> float:
         return self.ground.at(token.hex) + token.altitude

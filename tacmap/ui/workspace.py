@@ -92,7 +92,11 @@ class Workspace(QObject):
     @property
     def frame(self) -> Frame:
         preview, in_hand = self.preview, self.in_hand
-        base = gm_frame(preview.scene, self._active, self.token_ids) if preview.scene else self._committed_frame
+        base = (
+            gm_frame(preview.scene, self._active, self.token_ids, settled=self.scene)
+            if preview.scene
+            else self._committed_frame
+        )
         shapes = in_hand[1].shapes if in_hand else () if preview.scene else self._idle_shapes
         fresh = (shape for shape in shapes if shape not in base.shapes)
         return replace(base, shapes=(*base.shapes, *fresh, *preview.shapes))

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
-from tacmap.play.audience import is_seen
+from tacmap.play.audience import seen_ids
 from tacmap.rules.shapes import Shape
 from tacmap.rules.system import Badge
 from tacmap.rules.systems import system_of
 from tacmap.scene import Cover, Scene, Token
 from tacmap.scene.token import STANCES
+from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.views.frame import Backdrop, CoverView, Frame, TokenView, initials
 
@@ -36,7 +37,7 @@ def place_badges(token: Token) -> tuple[Badge, ...]:
     return tuple(badges)
 
 
-def token_view(scene: Scene, token: Token, active: bool = False, selected: bool = False) -> TokenView:
+def token_view(scene: Scene, token: Token, active: bool, selected: bool, seen: bool) -> TokenView:
     status = system_of(scene).status(scene, token)
     return TokenView(
         at=scene.grid.centre(token.hex),
@@ -52,13 +53,32 @@ def token_view(scene: Scene, token: Token, active: bool = False, selected: bool 
         badges=(*status.badges, *place_badges(token)),
         portrait=token.portrait,
         selected=selected,
-        unseen=not is_seen(scene, token),
+        unseen=not seen,
     )
 
 
-def gm_frame(scene: Scene, active: int | None, selected: Collection[int] = (), shapes: tuple[Shape, ...] = ()) -> Frame:
+def _seen_in_draft(draft: Scene, settled: Scene) -> frozenset[int]:
+    """Only dragged figures are judged anew. Judging all from a dragged watcher would stall a large fight."""
+    stayed = {id(token) for token in settled.tokens}
+    dragged = [token for token in draft.tokens if id(token) not in stayed]
+    party = (token for token in settled.tokens if token.side == "players")
+    others = [token for token in dragged if token.side != "players"]
+    judged = seen_ids(replace(settled, tokens=(*party, *others))) if others else frozenset()
+    own = {token.id for token in dragged if token.side == "players" and not token.hidden}
+    return seen_ids(settled) - {token.id for token in dragged} | judged | own
+
+
+def gm_frame(
+    scene: Scene,
+    active: int | None,
+    selected: Collection[int] = (),
+    shapes: tuple[Shape, ...] = (),
+    settled: Scene | None = None,
+) -> Frame:
+    """With `settled`, the scene is a drag's draft of that one."""
     only = scene.find(next(iter(selected))) if len(selected) == 1 else None
-    tokens = (token_view(scene, token, token.id == active, token.id in selected) for token in scene.tokens)
+    seen = _seen_in_draft(scene, settled) if settled else seen_ids(scene)
+    tokens = (token_view(scene, each, each.id == active, each.id in selected, each.id in seen) for each in scene.tokens)
     return Frame(
         Backdrop(scene.grid, scene.ground, scene.picture, _cover_views(scene.cover)),
         tuple(sorted(tokens, key=lambda view: (-view.radius_yd, not view.out, view.selected))),

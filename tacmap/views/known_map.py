@@ -35,9 +35,7 @@ def known_backdrop(scene: Scene, known: Mask | None) -> Backdrop:
 def _known_ground(grid: Grid, ground: Heights, known: Mask) -> Heights:
     centres = grid.centres(ground.hexes)
     shown = np.logical_or.reduce([known.holds(centres + offset) for offset in ((0, 0), *grid.corners())])
-    if shown.all():
-        return ground
-    return Heights(dict(zip(map(tuple, ground.hexes[shown].tolist()), ground.values[shown].tolist(), strict=True)))
+    return ground if shown.all() else ground.only(shown)
 
 
 def _view(cover: Cover) -> CoverView:

@@ -2,14 +2,15 @@
 
 import json
 import os
-import resource
 import sys
 import time
+from pathlib import Path
 
 
 def megabytes():
-    """The most that the process has held at once."""
-    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    """The most that the process has held at once. Linux only: elsewhere the figure includes the parent's."""
+    status = Path("/proc/self/status")
+    return round(int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1024) if status.exists() else None
 
 
 def report(**found):
@@ -53,6 +54,8 @@ def turns():
     """A shot and the end of the turn, a thousand times over in the demo's window, with everyone healed between."""
     from random import Random
 
+    from PySide6.QtCore import QEvent
+
     from tacmap.files.settings import Settings
     from tacmap.play.encounter import Encounter
     from tacmap.play.perform import END_TURN
@@ -78,6 +81,7 @@ def turns():
         session.roll(everything=True)
         session.cancel()
         app.processEvents()
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if turn % 20 == 0:
             session.commit(verbatim("Heal"), fresh)
         held[turn] = megabytes()

@@ -22,7 +22,7 @@ from tacmap.rules.gurps.sheet import Sheet
 from tacmap.rules.gurps.shooting import shot_of
 from tacmap.rules.systems import SYSTEMS
 from tacmap.scene import Scene, Token
-from tacmap.schema import replace
+from tacmap.schema import read, replace
 from tacmap.views.shading import shading_of
 from tests.benchmarks.scenes import BIG, long_gun, scene_of
 from tests.benchmarks.timing import figures, forget, timed
@@ -70,25 +70,30 @@ def line_of_fire():
 
 
 def odds():
-    """The baseline leaves out critical hits, so it does less."""
-    sheet = Sheet(weapons=(replace(long_gun("gurps"), rof="15", skill=15),))
-    scene = Scene(tokens=(Token("A", id=1, sheets={"gurps": sheet}), Token("B", (0, -5), 2)))
-    action = Action(1, "shoot", Options(shots=15, location="random"), 0, (2,))
+    """Fifteen shots of 5d at a torso with DR 4, against Dodge 8, with critical hits. Both ways must agree."""
+    shooter = Token("A", id=1, sheets={"gurps": Sheet(weapons=(replace(long_gun("gurps"), rof="15", skill=15),))})
+    scene = Scene(tokens=(shooter, Token("B", (0, -5), 2, 3, sheets={"gurps": read({"dr": 4}, Sheet)})))
+    action = Action(1, "shoot", Options(shots=15), 0, (2,))
 
     def ours(_):
         shot = shot_of(scene, action)
-        gurps_odds.odds_of(shot, shot.way)
+        return gurps_odds.odds_of(shot, shot.way).expected
 
     def with_icepool(_):
         three, damage = 3 @ icepool.d6, 5 @ icepool.d6
-        by_location = {3: 4, 4: 4, 5: 1, 9: 1, 10: 1, 11: 1, 17: 1.5, 18: 1.5}
-        one = three.map(
-            lambda roll: damage.map(lambda n: int(n * by_location[roll]) if roll in by_location else min(n, 6))
-        )
-        hits = three.map(lambda roll: min(15, 1 + (16 - roll) // 2) if roll <= 16 else 0)
-        landed = icepool.map(lambda n, dodge: max(0, n - max(0, 9 - dodge)), hits, three)
-        (landed @ one).mean()
+        rows = {3: damage * 3 - 4, 4: damage - 2, 5: damage * 2 - 4, 6: 30 - 4}
+        one, critical = damage - 4, three.map(lambda row: rows.get(min(row, 21 - row), damage - 4))
 
+        def burst(roll, need=16):
+            hits = 1 + (need - roll) // 2
+            if roll <= 6:
+                return critical + (hits - 1) @ one
+            landed = three.map(lambda dodge: 0 if dodge <= 4 else max(0, hits - max(0, 9 - dodge)))
+            return landed @ one if roll <= need else 0
+
+        return float(three.map(burst).mean())
+
+    assert math.isclose(ours(None), with_icepool(None)), (ours(None), with_icepool(None))
     warm = statistics.median(timed(ours, range(30)))
     return figures(timed(ours, range(60), lambda: forget(gurps_odds)), timed(with_icepool, range(3)), warm_ms=warm)
 

@@ -50,6 +50,7 @@ def encounter_of(share, pictures):
 def settle(rounds=3):
     for _ in range(rounds):
         QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # Only a running event loop would do this itself.
 
 
 @contextmanager
@@ -72,7 +73,7 @@ def opened(share):
     program.window.hide()
     for each in (program.window, program, workspace):
         each.deleteLater()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    settle()
 
 
 @contextmanager

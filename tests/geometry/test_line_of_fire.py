@@ -39,4 +39,6 @@ def test_the_horizon_is_what_a_fine_walk_over_the_ground_finds(terrain):
         eye = terrain.ground.at(terrain.grid.hex_at(start)) + 1.6
         x, y = (a + (b - a) * along for a, b in zip(start, end, strict=True))
         floors = terrain.ground.at_each(*terrain.grid.hexes_at(x, y))
-        assert terrain.horizon(start, eye, end) == pytest.approx(eye + ((floors - eye) / along).max(), abs=0.05)
+        assert terrain.horizons(start, eye, np.array([end, start]))[0] == pytest.approx(
+            eye + ((floors - eye) / along).max(), abs=0.05
+        )

@@ -103,7 +103,7 @@ def _random_places(body: _Body, from_behind: bool) -> list[tuple[Place, float]]:
     return list(places.items())
 
 
-def _arrivals(shot: Shot, way: Way, at: Place | None) -> Iterator[Arrival]:
+def arrivals_of(shot: Shot, way: Way, at: Place | None) -> Iterator[Arrival]:
     assert shot.mark.token and shot.view
     target, aimed = shot.mark.token, at or way.place
     for rolled, chance in [(aimed, 1.0)] if aimed else _random_places(_Body(sheet_of(target)), shot.from_behind):
@@ -118,7 +118,7 @@ def _hit(shot: Shot, way: Way, size: int, at: Place | None = None, critical: boo
     if shot.mark.token is None:
         dr = shot.mark.cover.protection_in("gurps") if shot.mark.cover else float("inf")
         return _one_hit(Layer(shot.blow, object_guard(dr, shot.blow)), (), None, size)
-    arm, arrivals = shot.arm, tuple(_arrivals(shot, way, at))
+    arm, arrivals = shot.arm, tuple(arrivals_of(shot, way, at))
     blow = shot.blow._replace(chinks=shot.attack.options.chinks and arm.pierces and way.place is not None)
     return _on_body(
         _Body(sheet_of(shot.mark.token)), arrivals, blow, arm.linked, arm.follow_up, size, critical, shot.from_behind
@@ -230,4 +230,4 @@ def reaching(shot: Shot, way: Way) -> float:
     chance = shot.chance(total(shot.lines_for(way)))
     if way.place or way.through or shot.view is None:
         return chance
-    return chance * sum(share for share, place, dr in _arrivals(shot, way, None) if dr == shot.view.of(place).glass)
+    return chance * sum(share for share, place, dr in arrivals_of(shot, way, None) if dr == shot.view.of(place).glass)

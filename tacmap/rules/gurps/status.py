@@ -13,9 +13,18 @@ from tacmap.scene import Token
 from tacmap.text import Text, t, verbatim
 
 _PRIVATE = ("surprised", "dying", "dead", "unconscious", "unseen")
+_KNOWN: dict[int, tuple[Token, Status]] = {}
 
 
 def status_of(token: Token) -> Status:
+    """Kept until the token changes, since every frame asks about every figure."""
+    known = _KNOWN.get(token.id)
+    if known is None or known[0] is not token:
+        known = _KNOWN[token.id] = token, _status(token)
+    return known[1]
+
+
+def _status(token: Token) -> Status:
     sheet, out, held = sheet_of(token), token.has(*OUT), in_hand(token)
     return Status(
         0 if out else min(1, max(0.02, sheet.hp_left / sheet.full_hp)),

@@ -16,8 +16,7 @@ from tacmap.rules.gurps.attack import attack_of
 from tacmap.rules.gurps.body import places_of
 from tacmap.rules.gurps.hits import cover_chance
 from tacmap.rules.gurps.marks import mark_of
-from tacmap.rules.gurps.odds import _arrivals as arrivals
-from tacmap.rules.gurps.odds import reaching
+from tacmap.rules.gurps.odds import arrivals_of, reaching
 from tacmap.rules.gurps.panel import what_shows
 from tacmap.rules.gurps.sheet import sheet_of
 from tacmap.rules.gurps.shot import Shot, Way
@@ -101,7 +100,7 @@ class ShotSurvey:
         if not shot.has_locations:
             return [Opening(anywhere, np.where(ranks.any(axis=1), 1.0, 0.0))]
         share = np.zeros(len(ranks))
-        for chance, place, _ in arrivals(shot, _ANYWHERE, None):
+        for chance, place, _ in arrivals_of(shot, _ANYWHERE, None):
             share += (chance * _CLEAR_OF_COVER)[ranks[:, PARTS.index(place.like)]]
         easiest = np.full(len(ranks), _CLOSED)
         for part, modifiers in _aiming(shot):

@@ -42,6 +42,7 @@ class FogPainter:
         veil = blank(camera.width, camera.height, ratio)
         with smooth_painter(veil) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
             box = QRectF(camera.to_screen(corners[0]), camera.to_screen(corners[1])).adjusted(0, 0, 1, 1)
             painter.drawImage(box, cells.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
         return veil
