@@ -120,6 +120,8 @@ def put_out(table: Table, action: Action) -> None:
     if roll_against(table, "put_out", PUT_OUT, token, dexterity(token)).success:
         table.put(token.without_conditions(*_ALIGHT))
         table.tell(t("gurps.fire_out", "The fire on {who} is out.", who=token.ref))
+    else:
+        table.tell(t("gurps.still_alight", "{who} is still alight.", who=token.ref))
 
 
 def _flames_at(scene: Scene, action: Action) -> list[Flames]:

@@ -228,7 +228,7 @@ def _critical_extras(table: Table, victim_id: int, critical: Critical) -> None:
 
 def burning_time(table: Table, by: Token | None) -> int:
     seconds = table.roll("duration", FUEL_DICE, t("gurps.roll.duration", "Seconds of burning"), by=by)
-    table.say(t("gurps.burns_for", "The fuel burns for {seconds} s.", seconds=seconds))
+    table.say(t("gurps.burns_for", "The fuel burns for {seconds} s.", seconds=seconds), "result")
     return seconds
 
 

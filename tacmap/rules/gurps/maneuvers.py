@@ -15,7 +15,7 @@ from tacmap.rules.plan import Location, Plan, Refusal
 from tacmap.rules.table import Refused, Table
 from tacmap.scene import Scene, Token
 from tacmap.scene.token import POSTURES
-from tacmap.schema import Choice, Control, replace
+from tacmap.schema import Control, replace
 from tacmap.text import t
 
 HARM = t("gurps.harm", "Take damage")
@@ -77,19 +77,15 @@ def plan_harm(scene: Scene, action: Action) -> Plan:
     token, options = scene.token(action.actor), options_of(action)
     _, chosen = _harm(token, action)
     places = places_of(sheet_of(token))
-    choices = (*(Choice(each.key, each.label) for each in places), Choice(RANDOM, t("gurps.random_location", "Random")))
-    controls = (
-        Control("damage", t("gurps.damage", "Damage"), "text", options.damage),
-        Control(
-            "location", t("gurps.roll.location", "Hit location"), "choice", chosen.key if chosen else RANDOM, choices
-        ),
-    )
+    controls = (Control("damage", t("gurps.damage", "Damage"), "text", options.damage),)
     locations = tuple(
         Location(
             each.key, each.label, (each.like,), "exposed", None, replace(options, location=each.key), each == chosen
         )
         for each in places
     )
+    label = t("gurps.random_location", "Random")
+    locations += (Location(RANDOM, label, (), "exposed", None, replace(options, location=RANDOM), chosen is None),)
     note = t("gurps.note.harm", "Type dice or a total, with the type: 2d+1 cut, 7(2) imp. DR applies.")
     return Plan(doing(token, HARM), controls=controls, locations=locations, notes=(note,))
 

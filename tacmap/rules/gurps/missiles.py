@@ -63,6 +63,8 @@ def with_flight(plan: Plan, shot: Shot) -> Plan:
     notes *= turns_to_target(shot) > 1
     if shot.arm.weapon.guidance == "semi_active":
         notes.append(t("gurps.note.beam", "Someone must designate the target until it hits."))
+    if turns_to_target(shot) > 1:
+        plan = replace(plan, need=t("gurps.need.launch", "Launch; roll ≤ {need} later", need=shot.need))
     return replace(
         plan, refusals=(*plan.refusals, *refusals * (shot.arm.homes and not shot.aim)), notes=(*plan.notes, *notes)
     )

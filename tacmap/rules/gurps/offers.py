@@ -57,7 +57,7 @@ def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
 def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     for missile in scene.effects_of(Missile):
         if missile.owner == token.id and missile.weapon.guidance != "homing":
-            yield Offer(replace(_act(token, "guide"), options=missile.options), GUIDE)
+            yield Offer(replace(_act(token, "guide"), options=missile.options), GUIDE, key="A")
             break
     if held_by(scene, token, None):
         yield Offer(_act(token, "throw_back"), t("gurps.throw_back", "Throw it back"), "figure_or_hex")
@@ -87,6 +87,7 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
             yield Offer(
                 replace(_act(token, "designate"), targets=(beam.target,)),
                 t("gurps.offer.keep_beam", "Keep designating"),
+                key="A",
             )
     else:
         yield Offer(_act(token, "designate"), DESIGNATE, "figure", folded=True)

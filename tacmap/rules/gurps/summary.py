@@ -43,4 +43,5 @@ def sum_up(table: Table) -> None:
             left=left,
             now=now,
         )
-        table.say(text, "result")
+        once = t("gurps.is_left", "{who} is left at {left} HP. {now}.", who=who, left=left, now=now)
+        table.say(once if len(table.hits) == 1 else text, "result")

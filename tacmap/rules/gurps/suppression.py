@@ -17,7 +17,6 @@ from tacmap.rules.gurps.controls import SHOTS, defence_control, shooter_controls
 from tacmap.rules.gurps.effects import Zone
 from tacmap.rules.gurps.falling import cease_fire
 from tacmap.rules.gurps.marks import on_figure, on_hex
-from tacmap.rules.gurps.panel import roll_under
 from tacmap.rules.gurps.sheet import state_of
 from tacmap.rules.gurps.shot import Shot
 from tacmap.rules.gurps.spraying import shared_out
@@ -170,7 +169,7 @@ def plan_suppress(scene: Scene, action: Action) -> Plan:
             yards=sample.range_yd,
         ),
         modifiers=sample.lines,
-        need=roll_under(sample.need),
+        need=t("gurps.need.suppress", "Open fire; hits on ≤ {need}", need=sample.need),
         controls=(
             counts,
             *shooter_controls(attack, maneuvers=False),

@@ -10,7 +10,6 @@ from tacmap.rules.gurps.attack import Attack, attack_of, readiness, waiting_atta
 from tacmap.rules.gurps.controls import shots_control, switch
 from tacmap.rules.gurps.effects import Watch
 from tacmap.rules.gurps.marks import on_figure, on_hex
-from tacmap.rules.gurps.panel import roll_under
 from tacmap.rules.gurps.sheet import with_state
 from tacmap.rules.gurps.shot import Shot
 from tacmap.rules.gurps.tables import watch_modifier
@@ -74,7 +73,7 @@ def plan_wait(scene: Scene, action: Action) -> Plan:
         doing(attack.shooter, WAIT),
         (*readiness(attack), *over_a_step(attack.shooter), *dict.fromkeys(unreached)),
         modifiers=sample.lines,
-        need=roll_under(sample.need),
+        need=t("gurps.need.wait", "Wait; roll ≤ {need} later", need=sample.need),
         controls=(
             *shots_control(attack, sample.shots),
             switch("check_target", _CHECK, attack.options.check_target, folded=False),

@@ -4,7 +4,7 @@ import pytest
 
 from tacmap.rules.gurps.system import SYSTEM
 from tests.playing import injuries, needs, rolls, run
-from tests.rules.gurps.range_day import BOMB, fight, figure, scene_after, shooter, shot, step
+from tests.rules.gurps.range_day import BOMB, fight, figure, scene_after, shooter, shot, step, wall
 
 MISSILE = {"guidance": "homing", "range": "200/2000", "acc": "4", "rof": "1"}
 HARPOON = {"kind": "harpoon", "damage": "1d+4 imp", "range": "20", "rof": "1", "shots": ""}
@@ -84,3 +84,44 @@ def test_a_tripod_gunner_still_dodges():
 def test_the_ready_key_keeps_a_lariat_taut():
     scene = scene_after([shooter(kind="lariat", damage="", range="10", shots=""), figure()], shot())
     assert [each.action.kind for each in SYSTEM.offers(scene, scene.token(1)) if each.key == "R"] == ["pull"]
+
+
+@pytest.mark.parametrize("fault", ["misfire", "stoppage"])
+def test_a_fumbled_clearing_makes_a_mechanical_problem(fault):
+    scene = scene_after([shooter(fault=fault, diagnosed=True)], *[step("ready", answers={"repair": 18})] * 3)
+    assert scene.token(1).sheets["gurps"].weapons[0].fault == "mechanical"
+
+
+def test_clearing_a_weapon_takes_two_hands():
+    one_armed = shooter({"state": {"crippled": ["left_arm"]}}, fault="stoppage")
+    assert fight([one_armed], step("ready"))[0]["refused"]
+
+
+def test_an_oil_flask_is_lit_with_a_ready_and_works_as_a_molotov():
+    flask = shooter(kind="molotov", tl=3, damage="", range="20", rof="1", shots="", armed=False)
+    tokens, throw = [flask, figure(dr=5)], shot({"damage": 11})
+    assert fight(tokens, throw)[0]["refused"]
+    assert injuries(fight(tokens, step("ready"), throw)[0], "B") == [10]
+
+
+@pytest.mark.parametrize(("loudness", "need"), [(0, 15), (4, 19), (-4, 11)])
+def test_an_unsilenced_shot_is_heard_through_a_wall_at_plus_5(loudness, need):
+    last, _ = fight([shooter(loudness=loudness), figure()], step("listen"), cover=[wall(-5, 3)])
+    assert needs(last, "hearing") == [need]
+
+
+def test_a_laser_sight_can_have_a_range_of_its_own():
+    tokens = [[shooter(laser="visible", laser_range=yards), figure()] for yards in (9, 10)]
+    assert [needs(fight(each, shot())[0], "attack") for each in tokens] == [[10], [11]]
+
+
+def test_a_guided_missile_arrives_with_an_all_out_attack():
+    tokens = [shooter(**MISSILE | {"guidance": "guided"}), figure(at=(0, -300))]
+    assert needs(fight(tokens, shot(), step("guide", maneuver="determined"))[0], "attack") == [19]
+
+
+def test_a_firing_slit_hides_the_torso():
+    gunman = figure(token={"stance": "firing"}, weapons=[{"damage": "5d pi", "st": "10†"}])
+    slit = {"line": [[-3, -9.4], [3, -9.4]], "material": "firing_slit"}
+    exposure = fight([shooter(), gunman], shot(location="random"), cover=[slit])[0]["exposure"]
+    assert exposure["torso"] == "covered" != exposure["face"]
