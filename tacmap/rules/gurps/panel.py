@@ -60,6 +60,8 @@ def shot_plan(shot: Shot) -> Plan:
 
 def _caption(shot: Shot, odds: Odds) -> Text:
     chance, view = percent(odds.hit), shot.view
+    if shot.range_yd > shot.arm.range.most:
+        return t("gurps.caption.far", "Out of range · {yards} yd", yards=shot.range_yd)
     if shot.blind:
         return t("gurps.caption.hidden", "Out of sight · {yards} yd", yards=shot.range_yd)
     if not (view and view.in_cover):
@@ -194,8 +196,9 @@ def line_of_fire(shot: Shot) -> Iterator[Shape]:
     grid, reach = shot.attack.scene.grid, shot.arm.range
     (x0, y0), (x1, y1) = grid.centre(shot.shooter.hex), shot.mark.point
     betrays = (shot.shooter.id, *([shot.mark.token.id] if shot.mark.token else []))
-    tone: Tone = "shadow" if shot.blind or shot.range_yd > reach.most else "attack"
-    yield Line(((x0, y0), (x1, y1)), dashed=shot.blind, arrow=True, tone=tone, public=True, betrays=betrays)
+    barred = shot.blind or shot.range_yd > reach.most
+    tone: Tone = "danger" if barred else "attack"
+    yield Line(((x0, y0), (x1, y1)), dashed=barred, arrow=True, tone=tone, public=True, betrays=betrays)
     if not (ground_yd := shot.mark.ground_yd(shot.shooter)):
         return
 

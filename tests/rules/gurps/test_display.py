@@ -80,3 +80,7 @@ def test_hidden_cover_leaves_no_trace_in_a_blasts_public_shapes():
 def test_the_log_of_a_burst_ends_with_its_total():
     lines = outcome([shooter(), figure()], shot({"attack": 6, "damage": 5}, shots=3)).lines
     assert render(lines[-1].text) == "B: 15 injury in all, 185 HP left. Standing."
+
+
+def test_a_target_beyond_max_is_given_no_chance_on_the_map():
+    assert render(planned([shooter(range="5/9"), figure()]).caption) == "Out of range · 10 yd"
