@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from tacmap.geometry.hexes import ring
 from tacmap.rules.shapes import Hexes, Line, Marker, Outline
 from tacmap.ui.language import words
 from tests.ui.driver import CTRL, SHIFT
@@ -181,3 +182,18 @@ def test_an_area_table_keeps_names_as_text(gm):
     me.drag(me.chip(), (2, -12))
     assert me.attack.table.textFormat() == Qt.TextFormat.RichText
     assert "&lt;i&gt;x&lt;/i&gt;" in me.attack.table.text()
+
+
+def test_shift_sweeping_the_token_itself_sprays_too(ash):
+    me = ash(RIFLE, (0, -12), (2, -13))
+    me.drag("Ash", "Foe 1", "Foe 2", keys=SHIFT)
+    assert (me.session.action.kind, len(me.session.action.targets)) == ("spray", 2)
+
+
+def test_in_a_crowd_every_figure_can_still_be_clicked(gm):
+    weapons = [{**RIFLE, "name": f"A rifle with a long name {n}"} for n in range(8)]
+    me = gm(tokens=[armed(*weapons), *foes(*ring((0, 0), 3))])
+    for foe in me.scene.tokens[1:]:
+        me.click("Ash")
+        me.click(foe.name)
+        assert me.workspace.token == foe

@@ -59,11 +59,14 @@ class Aiming:
 
 
 def drag_token(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
-    """Onto a figure it shoots, and onto a hex it moves. With Shift it enters the figure's hex."""
+    """Onto a figure it shoots, and onto a hex it moves. With Shift it enters one figure's hex, or sweeps several."""
     aiming = Aiming(workspace)
+    swept: dict[int, None] = {}
     while True:
-        if not pointer.shift and (target := target_under(workspace.scene, pointer, token.id)):
-            aiming.point(gesture(workspace, token.id, targets=(target.id,)))
+        target = target_under(workspace.scene, pointer, token.id)
+        swept = {**swept, **({target.id: None} if target else {})} if pointer.shift else {}
+        if target and (len(swept) > 1 or not pointer.shift):
+            aiming.point(gesture(workspace, token.id, targets=tuple(swept) or (target.id,)))
         else:
             aiming.point(
                 gesture(workspace, token.id, "move", hexes=(pointer.hex,)) if pointer.hex != token.hex else None

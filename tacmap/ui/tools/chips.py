@@ -14,7 +14,9 @@ from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.labels import Labels
 from tacmap.ui.theme import font, theme
 
-_HEIGHT, _GAP, _MOST_NAME_PIXELS, _MOST_CHIPS = 20, 3, 130, 9
+_HEIGHT, _GAP, _MOST_CHIPS = 20, 3, 9
+_NAME_PIXELS = (130, 60, 0)
+_HIDES_A_FIGURE = 2
 
 
 class ChipBox(NamedTuple):
@@ -35,31 +37,44 @@ def facing_handle(scene: Scene, token: Token, camera: Camera) -> QPointF:
 
 
 def chips_of(scene: Scene, token: Token, camera: Camera) -> list[ChipBox]:
-    """A column beside the token, on whichever side hides the least."""
+    """A column beside the token, where it hides no figure. In a crowd the names shrink until it fits."""
     status, metrics = system_of(scene).status(scene, token), QFontMetrics(font(11))
     weapons = status.weapons[:_MOST_CHIPS]
-    names = [metrics.elidedText(chip.name, Qt.TextElideMode.ElideRight, _MOST_NAME_PIXELS) for chip in weapons]
-    texts = [f"{n + 1}  {names[n]}  {words(chip.state)}".strip() for n, chip in enumerate(weapons)]
-    if not texts or not camera.shows(scene.grid.centre(token.hex)):
+    if not weapons or not camera.shows(scene.grid.centre(token.hex)):
         return []
-    width, height = max(map(metrics.horizontalAdvance, texts)) + 16, len(texts) * (_HEIGHT + _GAP) - _GAP
-    at, gap = camera.to_screen(scene.grid.centre(token.hex)), _radius(token, camera) + 24
-    offsets = ((-width / 2, gap), (-width - gap, -height / 2), (gap, -height / 2), (-width / 2, -gap - height))
-    others = [camera.to_screen(scene.grid.centre(other.hex)) for other in scene.tokens if other.id != token.id]
-    view = QRectF(0, 0, camera.width, camera.height)
-    ahead = facing_handle(scene, token, camera) - at
-
-    def cost(box: QRectF) -> float:
-        in_front = QPointF.dotProduct(box.center() - at, ahead) > 0
-        return 100 * (not view.contains(box)) + 2 * sum(map(box.adjusted(-16, -16, 16, 30).contains, others)) + in_front
-
-    box = min((QRectF(at.x() + dx, at.y() + dy, width, height) for dx, dy in offsets), key=cost)
+    layouts = []
+    for name_pixels in _NAME_PIXELS:
+        names = [metrics.elidedText(chip.name, Qt.TextElideMode.ElideRight, name_pixels) for chip in weapons]
+        states = [words(chip.state) if name_pixels == _NAME_PIXELS[0] else "" for chip in weapons]
+        texts = [f"{n + 1}  {names[n]}  {states[n]}".strip() for n in range(len(weapons))]
+        width, height = max(map(metrics.horizontalAdvance, texts)) + 16, len(texts) * (_HEIGHT + _GAP) - _GAP
+        layouts.append((*_best_place(scene, token, camera, width, height), texts))
+        if layouts[-1][0] < _HIDES_A_FIGURE:
+            break
+    _, box, texts = min(layouts, key=lambda layout: layout[0])
+    first = QRectF(box.x(), box.y(), box.width(), _HEIGHT)
     return [
-        ChipBox(
-            n, text, QRectF(box.x(), box.y() + n * (_HEIGHT + _GAP), width, _HEIGHT), n == status.in_hand, chip.usable
-        )
+        ChipBox(n, text, first.translated(0, n * (_HEIGHT + _GAP)), n == status.in_hand, chip.usable)
         for n, (text, chip) in enumerate(zip(texts, weapons, strict=True))
     ]
+
+
+def _best_place(scene: Scene, token: Token, camera: Camera, width: float, height: float) -> tuple[float, QRectF]:
+    at, gap = camera.to_screen(scene.grid.centre(token.hex)), _radius(token, camera) + 24
+    lefts, tops = (-width / 2, -width - gap, gap), (gap, -height / 2, -gap - height)
+    boxes = [QRectF(at.x() + x, at.y() + y, width, height) for y in tops for x in lefts]
+    del boxes[3]  # That one lies on the token itself.
+    others = [camera.to_screen(scene.grid.centre(other.hex)) for other in scene.tokens if other.id != token.id]
+    view, ahead = QRectF(0, 0, camera.width, camera.height), facing_handle(scene, token, camera) - at
+    room = camera.scale / 2
+
+    def cost(box: QRectF) -> float:
+        away = box.center() - at
+        hidden = sum(map(box.adjusted(-room, -room - 16, room, room).contains, others))
+        aside = (QPointF.dotProduct(away, ahead) > 0) + bool(round(away.x()) and round(away.y())) / 2
+        return 100 * (not view.contains(box)) + _HIDES_A_FIGURE * hidden + aside
+
+    return min(((cost(box), box) for box in boxes), key=lambda place: place[0])
 
 
 def paint_chips(painter: QPainter, chips: list[ChipBox], labels: Labels) -> None:

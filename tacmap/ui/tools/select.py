@@ -77,6 +77,8 @@ class SelectTool(Tool):
         return chips_of(self.workspace.scene, token, camera) if token and not self.workspace.setting_up else []
 
     def _chip_under(self, pointer: Pointer) -> ChipBox | None:
+        if token_under(self.workspace.scene, pointer):  # In a crowd a chip may lie on a figure, which comes first.
+            return None
         return next((chip for chip in self._chips(pointer.camera) if chip.rect.contains(pointer.pixel)), None)
 
     def _shaped(self) -> Cover | None:
