@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 
@@ -34,19 +35,30 @@ def empty_window():
 def tacmap(*arguments):
     """The real command, watched until its map is painted, and then until any picture is there too."""
     from tacmap.cli import main
-    from tacmap.ui.map.view import MapView
 
-    paint, painted = MapView.paintEvent, []
+    # isort: split
+    from PySide6.QtCore import QEvent, QObject, QTimer
+    from PySide6.QtWidgets import QApplication
 
-    def watched(view, event):
-        decoding = view.workspace.images.busy
-        paint(view, event)
-        if view.workspace.scene.tokens:
-            painted.append(time.time())
-            if not (decoding or view.workspace.images.busy) and view.sharp:
-                report(painted=painted[0], whole=painted[-1])
+    class Watcher(QObject):
+        painted = None
 
-    MapView.paintEvent = watched
+        def eventFilter(self, view, event):
+            if event.type() == QEvent.Type.Paint:
+                QTimer.singleShot(0, partial(self.after_paint, view, view.workspace.images.busy))
+            return False
+
+        def after_paint(self, view, was_decoding):
+            self.painted = self.painted or time.time()
+            if not (was_decoding or view.workspace.images.busy) and view.sharp:
+                report(painted=self.painted, whole=time.time())
+
+    def watch_and_run(app):
+        window = next(each for each in app.topLevelWidgets() if hasattr(each, "view"))
+        window.view.installEventFilter(Watcher(window))
+        run()
+
+    run, QApplication.exec = QApplication.exec, watch_and_run
     main(arguments)
 
 
