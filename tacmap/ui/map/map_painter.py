@@ -42,6 +42,7 @@ class MapPainter:
         self._sharp: Camera | None = None
         """The last camera that had all its tiles."""
         self._stand_in: QImage | None = None
+        self._refilled_scale: float | None = None
         self._placed_for: tuple[object, ...] = ()
         self._placed: list[_Placed] = []
 
@@ -81,13 +82,15 @@ class MapPainter:
 
     def _can_stand_in(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float) -> bool:
         old = self._sharp
-        if old is None or old.scale == camera.scale or self._tiles.fill(backdrop, camera, theme, ratio, seconds=0):
+        if old is None or camera.scale in (old.scale, self._refilled_scale):
             return False
         return self._stand_in is not None or self._tiles.fill(backdrop, old, theme, ratio, seconds=0)
 
     def refill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float) -> bool:
         """Draws a few tiles. Returns whether the next paint will be sharp."""
-        return self._tiles.fill(backdrop, camera, theme, ratio, _REFILL_SECONDS)
+        full = self._tiles.fill(backdrop, camera, theme, ratio, _REFILL_SECONDS)
+        self._refilled_scale = camera.scale if full else None
+        return full
 
     def _paint_ground(
         self,

@@ -131,7 +131,7 @@ class Monitor(QObject):
     def _paint_letters(self, painter: QPainter, camera: Camera) -> None:
         """The letters that the players call the figures by."""
         scene = self._workspace.preview.scene or self._workspace.scene
-        cast, ratio = cast_of(scene), painter.device().devicePixelRatioF()
+        cast, ratio = cast_of(self._workspace.scene), painter.device().devicePixelRatioF()
         for token in scene.tokens:
             if (known := cast.get(token.id)) and known.letter and camera.shows(at := scene.grid.centre(token.hex)):
                 tag = pill(((known.letter, "text"),), False, 11, theme(), ratio)
