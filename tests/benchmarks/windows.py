@@ -166,10 +166,11 @@ def _drag(share):
     with opened(share) as window:
         view, moves, drops, place = window.view, [], [], Qt.KeyboardModifier.ControlModifier
         for token in window.workspace.scene.tokens[:4]:
-            way = line(token.hex, neighbour(token.hex, token.id, 12))
-            for hexes in (way[0:5], way[4:9], way[8:13]):
+            way = line(token.hex, neighbour(token.hex, token.id, 15))
+            for hexes in (way[0:6], way[5:11], way[10:16]):
+                window.document.secure()  # The last step's autosave is over before a GM starts another drag.
                 _mouse(view, QEvent.Type.MouseButtonPress, hexes[0], place)
-                moves += timed(lambda at: _mouse(view, QEvent.Type.MouseMove, at, place), hexes[1:])
+                moves += timed(lambda at: _mouse(view, QEvent.Type.MouseMove, at, place), hexes[2:])
                 drops += timed(lambda at: _mouse(view, QEvent.Type.MouseButtonRelease, at, place), hexes[-1:])
             assert window.workspace.scene.token(token.id).hex == way[-1]
         return moves, drops

@@ -12,19 +12,19 @@ from tacmap.ui.map.labels import Label, Labels
 from tacmap.ui.theme import Theme, font
 from tacmap.views.shading import STEPS_FROM, Shading
 
-# From viridis and inferno, whose lightness climbs evenly, so they read with any colour vision.
+# After viridis and inferno, whose lightness climbs evenly, so they read with any colour vision.
 _RAMPS = {
     "fire": ("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725"),
-    "danger": ("#57106e", "#87216b", "#b53359", "#dd513a", "#f57d15", "#fbb61a", "#f3e55d"),
+    "danger": ("#57106e", "#87216b", "#b53359", "#d94d3d", "#f3771a", "#fca50a", "#ffd24a"),
 }
-_OPACITY = 0.42
+_OPACITIES = (0.4, 0.4, 0.41, 0.43, 0.46, 0.5, 0.55)
 
 
 def _colours(kind: str, theme: Theme) -> list[QColor]:
     """The higher the chance, the further from the ground's own lightness."""
     colours = [QColor(each) for each in _RAMPS[kind][:: 1 if theme.name == "dark" else -1]]
-    for colour in colours:
-        colour.setAlphaF(_OPACITY)
+    for colour, opacity in zip(colours, _OPACITIES, strict=True):
+        colour.setAlphaF(opacity)
     return colours
 
 
