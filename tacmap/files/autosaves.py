@@ -20,6 +20,7 @@ from tacmap.files.source import decode_json, read_bytes
 from tacmap.files.versions import About, Origin, Version, surplus
 from tacmap.geometry.heights import Heights
 from tacmap.play.encounter import Encounter
+from tacmap.play.journal import Journal
 from tacmap.scene import Scene
 from tacmap.schema import InputError, read, replace, to_json, within
 from tacmap.text import Text, t
@@ -117,8 +118,8 @@ class Autosaves:
         if scene.ground is not self._ground[0]:
             ground = encode(Encounter(Scene(ground=scene.ground)))["ground"]
             self._ground = scene.ground, msgspec.Raw(msgspec.json.encode(ground))
-        rest = encode(replace(encounter, scene=replace(scene, ground=Heights(), cover=()), log=()))
-        bulk = {"ground": self._ground[1], "cover": scene.cover, "log": encounter.log}
+        rest = encode(replace(encounter, scene=replace(scene, ground=Heights(), cover=()), log=Journal()))
+        bulk = {"ground": self._ground[1], "cover": scene.cover, "log": tuple(encounter.log)}
         return msgspec.json.encode(rest | bulk, enc_hook=to_json)
 
     def _next_moment(self) -> datetime:
@@ -163,4 +164,4 @@ def _novel(encounter: Encounter, sound: Encounter) -> Encounter:
         cover=tuple(each for each in scene.cover if id(each) not in shared),
         tokens=tuple(replace(each, sheets={}) if id(each) in shared else each for each in scene.tokens),
     )
-    return replace(encounter, scene=novel, log=tuple(line for line in encounter.log if id(line) not in shared))
+    return replace(encounter, scene=novel, log=Journal(line for line in encounter.log if id(line) not in shared))

@@ -15,6 +15,7 @@ from tacmap.files.pictures import Pictures, pictures_used
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid
 from tacmap.play.encounter import Encounter, Pending
+from tacmap.play.journal import Journal
 from tacmap.play.steps import Step
 from tacmap.rules.systems import SYSTEMS, system_named, system_of
 from tacmap.scene import Cover, Effect, Scene, Token
@@ -63,7 +64,7 @@ def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encou
         scene = _without_absent_pictures(scene, pictures)
     elif any(digest not in pictures for digest in pictures_used(scene)):
         raise InputError(t("file.no_picture", "a picture that it uses is missing from the save"))
-    encounter = Encounter(scene, document.turn, document.log, _pending(document.pending, scene))
+    encounter = Encounter(scene, document.turn, Journal(document.log), _pending(document.pending, scene))
     return encounter, tuple(read_step(n, each, scene) for n, each in enumerate(document.steps))
 
 

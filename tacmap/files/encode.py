@@ -26,7 +26,7 @@ def encode(encounter: Encounter) -> Json:
         tokens=tuple(token_json(token, scene.system) for token in scene.tokens),
         effects=tuple({"kind": effect.kind, **to_json(effect)} for effect in scene.effects),
         turn=encounter.turn,
-        log=encounter.log,
+        log=tuple(encounter.log),
         pending=to_json(encounter.pending),
     )
     ground = [{"hex": at, "height": height} for at, height in scene.ground.items()]

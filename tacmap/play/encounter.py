@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from tacmap.play.journal import Journal
 from tacmap.rules.action import Action
 from tacmap.rules.table import Answer, Weight
 from tacmap.scene import Scene
@@ -37,5 +38,5 @@ class Pending(Record, frozen=True):
 class Encounter(Record, frozen=True):
     scene: Scene = Scene()
     turn: Turn = Turn()
-    log: tuple[LogLine, ...] = ()
+    log: Journal[LogLine] = Journal()
     pending: Pending | None = None

@@ -186,7 +186,8 @@ class Session:
         dice = parse_dice(typed)
         text = t("session.rolled", "Rolled {dice}: {total}", dice=str(dice), total=dice.roll(self.random))
         present = self.history.present.encounter
-        self.commit(text, replace(present, log=(*present.log, LogLine(text, "result", round=present.turn.round))))
+        lines = [LogLine(text, "result", round=present.turn.round)]
+        self.commit(text, replace(present, log=present.log + lines))
 
 
 def _for_the_gm(question: Question) -> bool:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 
 from tacmap.scene.materials import materials
+from tacmap.text.units import length_figure
 from tacmap.ui.map.drawing import path_through, pen, saved
 from tacmap.ui.theme import font
 from tacmap.views.frame import CoverView
@@ -161,7 +162,7 @@ def paint_height(painter: QPainter, cover: CoverView, scale: float) -> None:
         spot = shapely.Polygon(cover.points).representative_point()
     else:
         spot = shapely.LineString(cover.points).interpolate(0.5, normalized=True)
-    at, text = painter.worldTransform().map(QPointF(spot.x, spot.y)), f"↕{cover.height:g}"
+    at, text = painter.worldTransform().map(QPointF(spot.x, spot.y)), f"↕{length_figure(cover.height)}"
     with saved(painter):
         painter.resetTransform()
         painter.setFont(font(9))

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 from tacmap.geometry.area import pixel_values
 from tacmap.geometry.hexes import DIRECTIONS, Grid, Ints
 from tacmap.scene import Picture
+from tacmap.text.units import length_figure
 from tacmap.ui.map.drawing import pen, polygon, saved
 from tacmap.ui.theme import Theme, font
 from tacmap.views.frame import Backdrop, Box
@@ -40,7 +41,7 @@ def paint_terraces(painter: QPainter, backdrop: Backdrop, box: Box, scale: float
     steps = (np.arange(pixels) + 0.5) * ((right - left) / pixels)
     shades = pixel_values(backdrop.grid, left + steps, top + steps, shade)
     image = QImage(shades.data, pixels, pixels, pixels, QImage.Format.Format_Indexed8)
-    image.setColorTable(_tints(theme))
+    image.setColorTable(_tints(theme, 1.0 if backdrop.picture else 0.72))
     with saved(painter):
         painter.resetTransform()
         image.setDevicePixelRatio(painter.device().devicePixelRatioF())
@@ -49,10 +50,10 @@ def paint_terraces(painter: QPainter, backdrop: Backdrop, box: Box, scale: float
         _paint_contours(painter, backdrop, hexes, scale, theme)
 
 
-@lru_cache(maxsize=2)
-def _tints(theme: Theme) -> list[int]:
+@lru_cache(maxsize=4)
+def _tints(theme: Theme, strength: float) -> list[int]:
     def tint(shade: int) -> QColor:
-        return theme.colour("high_ground" if shade > 128 else "low_ground", 0.72 * abs(shade - 128) / 128)
+        return theme.colour("high_ground" if shade > 128 else "low_ground", strength * abs(shade - 128) / 128)
 
     return [tint(shade).rgba() for shade in range(256)]
 
@@ -65,6 +66,7 @@ def _paint_contours(painter: QPainter, backdrop: Backdrop, hexes: Ints, scale: f
         rows, sides = np.nonzero(chosen)
         ends = np.hstack((centres[rows] + corners[sides], centres[rows] + corners[(sides + 1) % 6]))
         if lines := [QLineF(*row) for row in ends.tolist()]:
+            width += bool(backdrop.picture)  # A picture's own lines would drown a thin edge.
             with saved(painter):
                 painter.translate(1.2 / scale, 1.6 / scale)
                 painter.setPen(pen(QColor(0, 0, 0, 70), width + (scale >= _NUMBERS_FROM_SCALE)))
@@ -78,10 +80,12 @@ def _paint_contours(painter: QPainter, backdrop: Backdrop, hexes: Ints, scale: f
         with saved(painter):
             painter.resetTransform()
             painter.setFont(font(round(min(13, scale * 0.33))))
-            painter.setPen(theme.colour("text", 0.55))
+            painter.setPen(theme.colour("text", 0.9 if backdrop.picture else 0.55))
             for centre, height in zip(centres[numbered].tolist(), heights[numbered].tolist(), strict=True):
                 at = transform.map(QPointF(*centre))
-                painter.drawText(QRectF(at.x() - 30, at.y() - 10, 60, 20), Qt.AlignmentFlag.AlignCenter, f"{height:g}")
+                painter.drawText(
+                    QRectF(at.x() - 30, at.y() - 10, 60, 20), Qt.AlignmentFlag.AlignCenter, length_figure(height)
+                )
 
 
 @lru_cache(maxsize=4)

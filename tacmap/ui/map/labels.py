@@ -23,13 +23,15 @@ class Label(NamedTuple):
     """It goes this far from its point, or on it if 0."""
     strong: bool = False
     """Outlined, and shown even if it must overlap."""
+    above: bool = False
+    """It tries above its point before below."""
 
 
 @lru_cache(maxsize=1024)
 def pill(lines: tuple[tuple[str, str], ...], strong: bool, pixels: int, theme: Theme, ratio: float) -> QImage:
     fonts = [font(pixels + strong, bold=strong)] + [font(pixels - 1)] * (len(lines) - 1)
     metrics = [QFontMetrics(each) for each in fonts]
-    most = pixels * (44 if strong else 13)
+    most = pixels * (44 if strong else 15)
     texts = [
         m.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, most)
         for m, (text, _) in zip(metrics, lines, strict=True)
@@ -82,9 +84,11 @@ class Labels:
     def _places(self, label: Label, width: float, height: float) -> Iterator[Rect]:
         x, y, gap = label.at.x(), label.at.y(), label.clearance
         across, down = gap + width / 2 + 1, gap + height / 2 + 1
-        offsets = [(0.0, 0.0)] * (not gap) + [(0, down), (0, -down), (across, 0), (-across, 0)]
+        first = -down if label.above else down
+        offsets = [(0.0, 0.0)] * (not gap) + [(0, first), (0, -first), (across, 0), (-across, 0)]
         if label.strong:
             offsets += [(0, sign * (down + rows * height)) for rows in (0.7, 1.4, 2.1) for sign in (-1, 1)]
+            offsets += [(sign * 2 * across, 0) for sign in (-1, 1)]
         for dx, dy in offsets:
             left = max(2, min(self._width - width - 2, x + dx - width / 2))
             top = max(2, min(self._height - height - 2, y + dy - height / 2))

@@ -74,7 +74,7 @@ class MapPainter:
         overlays = OverlayPainter(painter, frame.backdrop.grid, camera, theme, labels, language, progress)
         overlays.under_tokens(frame.shapes)
         self._paint_tokens(painter, frame.tokens, camera, theme, labels, language)
-        overlays.over_tokens(frame.shapes)
+        overlays.over_tokens(frame.shapes, frame.tokens)
         for layer in over:
             layer(painter, camera, labels)
         labels.paint(painter, self.label_pixels, theme)
@@ -134,9 +134,8 @@ class MapPainter:
     ) -> None:
         """Their places are kept, since most frames differ from the last only in their overlays."""
         ratio = painter.device().devicePixelRatioF()
-        sized = (
-            self._sharp or camera
-        )  # Pictures at every size that a zoom passes through would cost more than the rest.
+        # Pictures at every size that a zoom passes through would cost more than the rest.
+        sized = self._sharp or camera
         if self._placed_for != (key := (tokens, camera, sized, theme, language, ratio)):
             placed = (self._place(token, camera, radius_of(token, sized), theme, language, ratio) for token in tokens)
             self._placed_for, self._placed = key, [each for each in placed if each]
@@ -159,5 +158,8 @@ class MapPainter:
         placed = _Placed(token, at, radius, token_sprite(token, at, radius, self.images, theme, ratio))
         if camera.scale < _NAMES_FROM_SCALE and not (token.selected or token.active):
             return placed
-        badges = [(render(badge.label, language), badge.tone) for badge in token.badges[:3]]
-        return placed._replace(label=Label(((token.name, "dim" if token.out else "text"), *badges), at, radius + 5))
+        lines = [(token.name, "dim" if token.out else "text")]
+        if token.badges:
+            lines.append((" · ".join(render(badge.label, language) for badge in token.badges), token.badges[0].tone))
+        # Behind the figure, so that the cover in front of it shows.
+        return placed._replace(label=Label(tuple(lines), at, radius + 5, above=150 <= token.bearing <= 210))

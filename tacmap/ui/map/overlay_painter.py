@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from functools import lru_cache
 
+import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
@@ -13,7 +14,9 @@ from tacmap.text import render
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import hex_path, path_through, pen, saved
 from tacmap.ui.map.labels import Label, Labels
+from tacmap.ui.map.token_painter import radius_of
 from tacmap.ui.theme import Theme, font, glyph
+from tacmap.views.frame import TokenView
 
 _GRADES = 10
 _NOTES_FROM_SCALE = 22
@@ -59,10 +62,11 @@ class OverlayPainter:
             if isinstance(shape, Line) and len(shape.points) > 1:
                 self._line(shape)
 
-    def over_tokens(self, shapes: tuple[Shape, ...]) -> None:
-        for shape in shapes:
-            if isinstance(shape, Marker):
-                self._marker(shape)
+    def over_tokens(self, shapes: tuple[Shape, ...], tokens: tuple[TokenView, ...]) -> None:
+        markers = [shape for shape in shapes if isinstance(shape, Marker)]
+        faces = {token.at: radius_of(token, self.camera) for token in tokens} if markers else {}
+        for marker in markers:
+            self._marker(marker, faces.get(marker.at, 0))
 
     def _label(self, shape: Shape, at: Point, clearance: float = 0) -> None:
         if shape.label:
@@ -115,11 +119,18 @@ class OverlayPainter:
         if shape.filled:
             self.painter.fillPath(path, self.theme.colour(shape.tone, 0.3 if shape.tone == "shadow" else 0.1))
         self._stroke(path, shape, 1.3)
-        shown = [point for point in shape.points if self.camera.shows(point)] or shape.points
-        self._label(shape, max(shown, key=lambda point: math.dist(point, shape.points[0])))
+        if shape.label:
+            left, top, right, bottom = self.camera.box
+            inset = 24 / self.camera.scale
+            edge = shapely.LineString([*shape.points, shape.points[0]])
+            shown = shapely.clip_by_rect(edge, left + inset, top + inset, right - inset, bottom - inset)
+            if points := [(x, y) for x, y in shapely.get_coordinates(shown).tolist()]:
+                self._label(shape, max(points, key=lambda point: math.dist(point, shape.points[0])))
 
     def _line(self, shape: Line) -> None:
         points = [self.camera.to_screen(point) for point in shape.points]
+        if shape.arrow and (last := QLineF(points[-2], points[-1])).length() > (short := self.camera.scale * 0.36):
+            points[-1] = last.pointAt(1 - short / last.length())  # The head stops short of what the hex says.
         path = path_through((point.x(), point.y()) for point in points)
         self._stroke(path, shape, 1.6 if shape.dashed else 2.2)
         if shape.arrow and points[-2] != points[-1]:
@@ -133,15 +144,23 @@ class OverlayPainter:
         if shape.label:
             self._label(shape, self.camera.to_map(path.pointAtPercent(0.5)) if path.length() else shape.points[0])
 
-    def _marker(self, shape: Marker) -> None:
-        at, colour = self.camera.to_screen(shape.at), getattr(self.theme, shape.tone)
+    def _marker(self, shape: Marker, token_radius: float) -> None:
+        """On a token it keeps off the face: a cross becomes four ticks, and an icon goes to a corner."""
+        at = self.camera.to_screen(shape.at)
+        self._label(shape, shape.at, max(15, token_radius + 5))
+        if token_radius and shape.icon == "cross":
+            self.painter.setPen(pen(self.theme.colour(shape.tone), 2.5))
+            for way in (QPointF(x, y) * 0.707 for x in (-1, 1) for y in (-1, 1)):
+                self.painter.drawLine(at + way * (token_radius + 2), at + way * (token_radius + 10))
+        elif not (token_radius and shape.icon == "dot"):
+            self._icon(shape, at + QPointF(-token_radius, token_radius * 0.7))
+
+    def _icon(self, shape: Marker, at: QPointF) -> None:
         if shape.icon not in ("dot", "cross"):
             self.painter.setPen(pen(self.theme.colour(shape.tone), 1.2))
             self.painter.setBrush(self.theme.colour("window", 0.85))
-            self.painter.drawEllipse(at, 10, 10)
-        half = {"cross": 15, "dot": 10}.get(shape.icon, 7)
-        self.painter.drawImage(
-            QRectF(at - QPointF(half, half), at + QPointF(half, half)), glyph(shape.icon, colour, 60)
-        )
-        self.labels.keep_clear((at.x() - 9, at.y() - 9, at.x() + 9, at.y() + 9))
-        self._label(shape, shape.at, 15)
+            self.painter.drawEllipse(at, 9, 9)
+        half = {"cross": 15, "dot": 10}.get(shape.icon, 6.5)
+        box = QRectF(at - QPointF(half, half), at + QPointF(half, half))
+        self.painter.drawImage(box, glyph(shape.icon, getattr(self.theme, shape.tone), 60))
+        self.labels.keep_clear((at.x() - 7, at.y() - 7, at.x() + 7, at.y() + 7))

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from tacmap.geometry.hexes import Floats
 from tacmap.geometry.sight import Flags
+from tacmap.text.units import length_unit
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.cover_painter import REACH_YD, paint_cover, paint_height
 from tacmap.ui.map.drawing import smooth_painter
@@ -59,7 +60,7 @@ class Tiles:
     def fill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float, seconds: float = math.inf) -> bool:
         """Draws missing tiles for about so long, the middle ones first. Returns whether all in view are there."""
         levels = self._images.levels(backdrop.picture.hash) if backdrop.picture else []
-        self._invalidate(backdrop, (backdrop.grid, backdrop.picture, bool(levels), theme, ratio), ratio)
+        self._invalidate(backdrop, (backdrop.grid, backdrop.picture, bool(levels), theme, ratio, length_unit()), ratio)
         missing = [key for key in self._keys(camera, camera.scale * ratio) if key not in self._tiles]
         deadline = perf_counter() + seconds
         while missing and perf_counter() < deadline:

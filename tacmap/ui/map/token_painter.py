@@ -15,7 +15,7 @@ from tacmap.ui.map.images import Images
 from tacmap.ui.theme import Theme, font, glyph
 from tacmap.views.frame import TokenView
 
-_LEAST_RADIUS = 7
+_LEAST_RADIUS = 8
 _MOST_SPRITE_RADIUS = 128
 _MARGIN = 14
 _ARROW = 9

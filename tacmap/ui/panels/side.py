@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from tacmap.rules.system import Offer
@@ -15,6 +15,7 @@ from tacmap.ui.widgets.basic import named
 from tacmap.ui.workspace import Workspace
 
 WIDTH = 384
+_PAUSE_MS = 50
 
 
 class SidePanel(QSplitter):
@@ -29,6 +30,8 @@ class SidePanel(QSplitter):
         self.pages = QStackedWidget()
         for page in (self.encounter, self.figure, self.cover, self.attack):
             self.pages.addWidget(page)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._present)
         self.addWidget(self.pages)
         self.addWidget(self.record)
         self.setChildrenCollapsible(False)
@@ -36,8 +39,15 @@ class SidePanel(QSplitter):
         self.setSizes([500, 170])
         self.setFixedWidth(WIDTH)
         workspace.changed.connect(self._changed)
-        workspace.previewed.connect(self._present)
+        workspace.previewed.connect(self._previewed)
         self._present()
+
+    def _previewed(self) -> None:
+        """The map shows each new target's odds at once. An open panel catches up when the pointer pauses."""
+        if self._workspace.preview.action and self.pages.currentWidget() is self.attack:
+            self._pause.start()
+        else:
+            self._present()
 
     def _changed(self) -> None:
         self._shown = None

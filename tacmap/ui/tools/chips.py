@@ -28,7 +28,7 @@ class ChipBox(NamedTuple):
 
 
 def _radius(token: Token, camera: Camera) -> float:
-    return max(7, (token.radius + 0.46) * camera.scale)
+    return max(8, (token.radius + 0.46) * camera.scale)
 
 
 def facing_handle(scene: Scene, token: Token, camera: Camera) -> QPointF:
