@@ -21,6 +21,8 @@ _MOST_SAMPLES_AN_EDGE = 4000
 _SMALL_YD = 6
 _BLOCK_YD = 0.5
 _MOST_BLOCKS = 200
+_BLEED_YD = 0.3
+"""Known ground reaches up to this far past a thin wall, so that the wall itself shows."""
 
 
 def known_backdrop(scene: Scene, known: Mask | None) -> Backdrop:
@@ -116,15 +118,48 @@ def _samples(cover: tuple[CoverView, ...]) -> _Samples:
 
 
 @by_identity
+def _telltales(cover: tuple[CoverView, ...]) -> dict[int, Floats]:
+    """For each piece that stands against a thin wall, those of its points that cannot be known through the wall."""
+    samples = _samples(cover)
+    piece = np.repeat(np.arange(len(cover)), np.diff(samples.starts))
+    outlines = np.asarray(shapely.linestrings(samples.points[samples.vertex], indices=piece[samples.vertex]))
+    thin = np.flatnonzero([not each.closed for each in cover])
+    beside: dict[int, list[int]] = {}
+    pairs = shapely.STRtree(outlines[thin]).query(outlines, predicate="dwithin", distance=_BLEED_YD + _BLOCK_YD)
+    for n, wall in zip(pairs[0].tolist(), thin[pairs[1]].tolist(), strict=True):
+        if cover[n].closed or cover[n].height < cover[wall].height:
+            beside.setdefault(n, []).append(wall)
+    telltales = {}
+    for n, walls in beside.items():
+        points = samples.points[samples.starts[n] : samples.starts[n + 1]]
+        if n in samples.large:  # From within a cloud that fills a room, all of its outline is at a wall.
+            points = np.vstack((points, _within(samples.large[n])))
+        near = shapely.dwithin(shapely.multilinestrings(outlines[walls]), shapely.points(points), _BLEED_YD)
+        if not near.all() and not cover[n].door:
+            telltales[n] = points[~near]
+    return telltales
+
+
+def _within(shape: BaseGeometry) -> Floats:
+    left, top, right, bottom = shape.bounds
+    step = max(1, (right - left) / _MOST_BLOCKS, (bottom - top) / _MOST_BLOCKS)
+    xs, ys = np.meshgrid(np.arange(left, right, step), np.arange(top, bottom, step))
+    points: Floats = np.stack((xs, ys), axis=-1)[shapely.contains_xy(shape, xs, ys)]
+    return points
+
+
+@by_identity
 def _known_cover(cover: tuple[CoverView, ...], known: Mask) -> tuple[CoverView, ...]:
     if not cover:
         return ()
-    samples = _samples(cover)
+    samples, telltales = _samples(cover), _telltales(cover)
     held = known.holds(samples.points)
     shares = np.add.reduceat(held.astype(np.int64), samples.starts[:-1]) / np.diff(samples.starts)
     pieces: list[CoverView] = []
     for n in sorted({*np.flatnonzero(shares).tolist(), *_large_and_near(samples, known)}):
         view, span = cover[n], slice(samples.starts[n], samples.starts[n + 1])
+        if n in telltales and not known.holds(telltales[n]).any():
+            continue
         if shares[n] == 1 or (shares[n] > 0.45 and (view.closed or view.door) and n not in samples.large):
             pieces.append(view)
         elif n in samples.large:

@@ -82,3 +82,25 @@ def test_hidden_fire_shows_where_it_lands_and_not_where_it_came_from(system):
 def test_a_hidden_figure_aims_unnoticed(system):
     frame = after(system, "aim", [0, -6])
     assert not frame.log and not frame.map.shapes
+
+
+@pytest.mark.parametrize("gap", [0, 0.1, 0.2])
+@pytest.mark.parametrize("side", [1, 9])
+def test_what_stands_against_the_far_side_of_a_wall_does_not_show_through_it(gap, side):
+    near, far = 5 + gap, 5 + gap + side
+    crate = {"polygon": [[near, -2], [far, -2], [far, side - 2], [near, side - 2]], "material": "crate"}
+    wall = {"line": [[5, -40], [5, 40]]}
+    assert frame_of(fog="sight", cover=[wall, crate]) == frame_of(fog="sight", cover=[wall])
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        {"polygon": [[4, 0], [5, 0], [5, 1], [4, 1]], "material": "crate"},
+        {"polygon": ROOM["line"][:4], "material": "rubble"},
+        {"line": [[5, -1], [5, 1]], "material": "sandbags"},
+    ],
+)
+def test_what_stands_against_the_near_side_shows(piece):
+    shown = frame_of(fog="sight", cover=[ROOM, piece]).map.backdrop.cover
+    assert piece["material"] in {each.material for each in shown}
