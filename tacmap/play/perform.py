@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from tacmap.play import turns
-from tacmap.play.audience import for_players, heading_for_players, meeting, shapes_for_players
+from tacmap.play.audience import for_players, heading_for_players, meeting, seen_ids, shapes_for_players
 from tacmap.play.encounter import Encounter, LogLine, Turn
 from tacmap.play.fog import exploring
 from tacmap.rules.action import Action
@@ -81,8 +81,13 @@ def perform(
     except Refused as refused:
         return Outcome(encounter, Table(encounter.scene, {}, source), refusal=refused.reason)
     scene = meeting(exploring(encounter.scene, table.scene, plan.shapes))
-    log = encounter.log + logged(table, turn, plan.attack)
-    return Outcome(replace(encounter, scene=scene, turn=turn, log=log, pending=None), table)
+    lines = logged(table, turn, plan.attack)
+    if action.kind == "move" and not (new_turn or encounter.turn.round):
+        own = tuple(replace(line, round=0) for line in lines if line.text.id != turns.ROUND_HEADING)
+        seen = action.actor in seen_ids(encounter.scene) | seen_ids(scene)
+        if not seen and not any(line.public for line in own):  # "Round 1" would tell of the figure that crept up.
+            turn, lines = encounter.turn, own
+    return Outcome(replace(encounter, scene=scene, turn=turn, log=encounter.log + lines, pending=None), table)
 
 
 def logged(table: Table, turn: Turn, attack: bool = False) -> tuple[LogLine, ...]:

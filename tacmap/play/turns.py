@@ -8,6 +8,8 @@ from tacmap.scene.edits import remove_tokens
 from tacmap.schema import replace
 from tacmap.text import t
 
+ROUND_HEADING = "turn.round"
+
 
 def turn_order(scene: Scene, turn: Turn) -> list[Token]:
     """Full ties keep the order of placing. A newcomer joins the GM's own order before the first slower figure."""

@@ -8,7 +8,7 @@ from tacmap.play.audience import cast_of, is_seen, shapes_for_players
 from tacmap.play.encounter import Encounter, LogLine
 from tacmap.play.fog import Fog, fog_of
 from tacmap.play.history import History
-from tacmap.play.turns import turn_order
+from tacmap.play.turns import ROUND_HEADING, turn_order
 from tacmap.rules.shapes import Hexes, Shape
 from tacmap.rules.systems import system_of
 from tacmap.rules.table import Weight
@@ -22,7 +22,6 @@ from tacmap.views.known_map import known_backdrop
 
 _LOG_LINES = 24
 _MOST_UNNOTICED = 20
-_ROUND_HEADING = "turn.round"
 
 
 class Place(Record, frozen=True):
@@ -103,7 +102,7 @@ def last_shapes(history: History) -> tuple[Shape, ...]:
 
 def _told(lines: Iterable[LogLine]) -> Iterator[Told]:
     """The line that opens a round would come late after an unseen figure's turn, so it is left out."""
-    return (Told(line.public, line.weight) for line in lines if line.public and line.public.id != _ROUND_HEADING)
+    return (Told(line.public, line.weight) for line in lines if line.public and line.public.id != ROUND_HEADING)
 
 
 def public_log(encounter: Encounter) -> tuple[Told, ...]:

@@ -175,3 +175,14 @@ def test_secrets_leave_no_trace(system, fog, weapon, secrets, script):
 def test_the_comparison_lasts_through_a_round_of_attacks(system):
     secrets = {"better": False, "lurkers": [(0, True, (90, -9)), (3, False, (-12, -3))]}
     assert compare(system, "sight", 0, secrets, [("shoot", n) for n in range(5)]) == 5
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_an_unseen_move_does_not_open_the_fight(system):
+    session = fight(system, "off", 0, {"better": False, "lurkers": [(4, True, (-12, -3))]})
+    lurker, before = session.scene.tokens[4], frame(session)
+    act(session, lurker, "move", "Ash", 1)
+    assert session.scene.token(lurker.id).hex == (-12, -2)
+    assert frame(session) == before
+    act(session, by_role(session, "Ash"), "move", "Guard", 1)
+    assert frame(session).round == 1
