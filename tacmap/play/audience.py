@@ -7,6 +7,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from tacmap.geometry.coordinates import letters
+from tacmap.geometry.hexes import Hex
 from tacmap.geometry.visibility_figures import seen_by_any
 from tacmap.play.fog import Fog, figure, fog_of, watchers
 from tacmap.rules.shapes import Hexes, Line, Marker, Shape
@@ -111,8 +112,17 @@ def _shown(shape: Shape, scene: Scene) -> Iterator[Shape]:
         if part := _on_known_ground(shape, scene, fog) if fog else shape:
             yield replace(part, betrays=(), label=shape.label and for_players(shape.label, scene))
     elif isinstance(shape, Line) and shape.tracer:
-        for victim in sorted(seen.intersection(shape.betrays[1:]), key=lambda each: scene.token(each).hex):
-            yield Marker(scene.grid.centre(scene.token(victim).hex), "cross", tone="danger", public=True)
+        for at in _landings(shape, scene):
+            yield from _shown(Marker(scene.grid.centre(at), "cross", tone="danger", public=True), scene)
+
+
+def _landings(tracer: Line, scene: Scene) -> list[Hex]:
+    """Only the middle of a figure, since the side that is struck would point to the shooter."""
+    end = scene.grid.hex_at(tracer.points[-1])
+    if len(tracer.betrays) == 1:
+        return [end]
+    victims = (scene.token(each) for each in seen_ids(scene).intersection(tracer.betrays[1:]))
+    return sorted(victim.hex for victim in victims if end in victim.hexes)
 
 
 def _on_known_ground(shape: Shape, scene: Scene, fog: Fog) -> Shape | None:

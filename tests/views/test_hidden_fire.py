@@ -1,0 +1,34 @@
+"""What the players are told and shown of a foe's weapons, and of fire from a figure that they cannot see."""
+
+import pytest
+
+from tacmap.rules.shapes import Marker
+from tacmap.rules.systems import SYSTEMS
+from tacmap.views.players import player_frame
+from tests.playing import played
+
+GUNS = {
+    "gurps": {"skill": 14, "damage": "1d pi", "rof": "10"},
+    "fudge": {},
+    "inquisitor": {"type": "basic", "range": "A", "damage": "2D6"},
+}
+
+
+def fought(system, *steps, hidden=True, at=(0, -8), weapon=None, seed=1):
+    sheet = {"weapons": [{"name": "Zapper", **GUNS[system], **(weapon or {})}]}
+    tokens = [
+        {"name": "Ash", "hex": [0, 0], "side": "players"},
+        {"name": "Bo", "hex": [1, 0], "side": "players"},
+        {"name": "Sniper", "hex": at, "facing": 3, "hidden": hidden, "sheet": sheet},
+    ]
+    encounter, outcomes = played(seed, system=system, tokens=tokens, steps=[{"actor": "Sniper", **s} for s in steps])
+    assert not any(outcome.refusal for outcome in outcomes)
+    return encounter, player_frame(encounter, outcomes[-1].table.shapes)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_hidden_fire_at_a_hex_shows_where_it_lands(system):
+    step = {"action": "shoot", "at": [-3, 1]}
+    encounter, frame = fought(system, step)
+    assert {(type(shape), shape.at) for shape in frame.map.shapes} == {(Marker, encounter.scene.grid.centre((-3, 1)))}
+    assert frame == fought(system, step, at=(-2, -6))[1]
