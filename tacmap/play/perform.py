@@ -92,7 +92,9 @@ def perform(
 
 def logged(table: Table, turn: Turn, attack: bool = False) -> tuple[LogLine, ...]:
     """Under a heading that the players may not read, a line that names nobody needs something that they can see."""
-    lines, in_the_open, just_before = [], True, table.lines[0].scene if table.lines else table.scene
+    lines: list[LogLine] = []
+    unheaded: int | None = None
+    in_the_open, just_before = True, table.lines[0].scene if table.lines else table.scene
     fired = attack or any(isinstance(shape, Line) and shape.tracer for shape in table.shapes)
     for said in table.lines:
         public = said.public
@@ -104,6 +106,10 @@ def logged(table: Table, turn: Turn, attack: bool = False) -> tuple[LogLine, ...
             public = for_players(public, said.scene) or for_players(public, just_before)
         else:
             public = None
+        if said.weight == "heading":
+            unheaded = len(lines) if attack and said.public and not public else None
+        elif public and unheaded is not None:  # It would read as the result of the action before.
+            lines[unheaded] = replace(lines[unheaded], public=t("audience.attacks", "Someone attacks."))
         lines.append(LogLine(said.text, said.weight, public, turn.round))
         just_before = said.scene
     return tuple(lines)

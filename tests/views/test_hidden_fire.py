@@ -5,7 +5,7 @@ import pytest
 from tacmap.rules.shapes import Marker
 from tacmap.rules.systems import SYSTEMS
 from tacmap.views.players import player_frame
-from tests.playing import played
+from tests.playing import log_of, played
 
 GUNS = {
     "gurps": {"skill": 14, "damage": "1d pi", "rof": "10"},
@@ -32,3 +32,9 @@ def test_hidden_fire_at_a_hex_shows_where_it_lands(system):
     encounter, frame = fought(system, step)
     assert {(type(shape), shape.at) for shape in frame.map.shapes} == {(Marker, encounter.scene.grid.centre((-3, 1)))}
     assert frame == fought(system, step, at=(-2, -6))[1]
+
+
+def test_the_results_of_a_hidden_attack_have_a_heading():
+    encounter, frame = fought("gurps", {"action": "spray", "targets": ["Ash", "Bo"], "shots": [2, 2]})
+    assert frame.log[0].weight == "heading"
+    assert log_of(encounter, public=True).splitlines()[1] == "Someone attacks."
