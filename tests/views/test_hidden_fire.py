@@ -38,3 +38,10 @@ def test_the_results_of_a_hidden_attack_have_a_heading():
     encounter, frame = fought("gurps", {"action": "spray", "targets": ["Ash", "Bo"], "shots": [2, 2]})
     assert frame.log[0].weight == "heading"
     assert log_of(encounter, public=True).splitlines()[1] == "Someone attacks."
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_readying_does_not_name_the_weapon(system):
+    encounter, _ = fought(system, {"action": "ready"}, hidden=False, weapon={"ready": False})
+    assert "Zapper" in log_of(encounter)
+    assert "Zapper" not in log_of(encounter, public=True)

@@ -43,4 +43,8 @@ def drop_weapon(table: Table, token_id: int, index: int, hot_turns: int = 0) -> 
     weapon = sheet_of(token).weapons[index]
     table.put(with_weapon(token, index, dropped=True))
     table.add_effect(Counter(token_id, token.hex, weapon, hot_turns=hot_turns))
-    table.tell(t("inq.drops", "{who} drops the {weapon}.", who=token.ref, weapon=weapon.name))
+    table.say(
+        t("inq.drops", "{who} drops the {weapon}.", who=token.ref, weapon=weapon.name),
+        "result",
+        t("inq.drops_a_weapon", "{who} drops a weapon.", who=token.ref),
+    )

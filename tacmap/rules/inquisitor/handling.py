@@ -71,7 +71,11 @@ def ready(table: Table, action: Action) -> None:
     actor = table.put(spent(table.token(action.actor)))
     index = weapon_index(actor, action.weapon) or 0
     weapon = sheet_of(actor).weapons[index]
-    table.tell(t("inq.readies", "{who} readies the {weapon}.", who=actor.ref, weapon=weapon.name), "heading")
+    table.say(
+        t("inq.readies", "{who} readies the {weapon}.", who=actor.ref, weapon=weapon.name),
+        "heading",
+        t("inq.readies_a_weapon", "{who} readies a weapon.", who=actor.ref),
+    )
     if chore := next_chore(weapon):
         table.put(edited(with_weapon(actor, index, **chore.changes), in_hand=index))
         table.say(chore.label)
@@ -122,8 +126,10 @@ def pick_up(table: Table, action: Action) -> None:
     if counter := nearest_counter(table.scene, actor, action):
         table.swap_effect(counter, None)
         table.put(_carrying(spent(actor), counter.weapon))
-        table.tell(
-            t("inq.picks_up", "{who} picks up the {weapon}.", who=actor.ref, weapon=counter.weapon.name), "heading"
+        table.say(
+            t("inq.picks_up", "{who} picks up the {weapon}.", who=actor.ref, weapon=counter.weapon.name),
+            "heading",
+            t("inq.picks_up_a_weapon", "{who} picks up a weapon.", who=actor.ref),
         )
 
 

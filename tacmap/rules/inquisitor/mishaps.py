@@ -29,7 +29,11 @@ def weapon_mishap(table: Table, attack: Attack) -> None:
     shooter, weapon = table.token(attack.shooter.id), attack.weapon
     if weapon.type != "grenade" and weapon.energy != "plasma":
         table.put(with_weapon(shooter, attack.slot, jammed=ACTIONS_TO_UNJAM))
-        table.tell(t("inq.jams", "{who}'s {weapon} jams.", who=shooter.ref, weapon=weapon.name))
+        table.say(
+            t("inq.jams", "{who}'s {weapon} jams.", who=shooter.ref, weapon=weapon.name),
+            "result",
+            t("inq.jams_a_weapon", "{who}'s weapon jams.", who=shooter.ref),
+        )
         return
     roll = table.roll("mishap", D6, t("inq.roll.mishap", "Mishap"), by=shooter, on=shooter)
     table.say(t("inq.mishap_roll", "Mishap roll: {roll}.", roll=roll))
@@ -50,10 +54,18 @@ def _plasma(table: Table, attack: Attack, roll: int) -> None:
     shooter, weapon = table.token(attack.shooter.id), attack.weapon
     if roll <= 2:
         table.put(with_weapon(shooter, attack.slot, destroyed=True))
-        table.tell(t("inq.blows_up", "{who}'s {weapon} blows apart.", who=shooter.ref, weapon=weapon.name))
+        table.say(
+            t("inq.blows_up", "{who}'s {weapon} blows apart.", who=shooter.ref, weapon=weapon.name),
+            "result",
+            t("inq.blows_up_a_weapon", "{who}'s weapon blows apart.", who=shooter.ref),
+        )
         _scorch(table, attack, harm_of(weapon, sheet_of(shooter)).dice)
         return
-    table.tell(t("inq.overheats", "{who}'s {weapon} overheats.", who=shooter.ref, weapon=weapon.name))
+    table.say(
+        t("inq.overheats", "{who}'s {weapon} overheats.", who=shooter.ref, weapon=weapon.name),
+        "result",
+        t("inq.overheats_a_weapon", "{who}'s weapon overheats.", who=shooter.ref),
+    )
     label = t("inq.roll.cooling", "Turns to cool")
     drop_weapon(table, shooter.id, attack.slot, table.roll("cooling", D10, label, by=shooter) if roll <= 4 else 0)
     if roll <= 4:
