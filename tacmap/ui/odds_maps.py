@@ -38,6 +38,7 @@ class OddsMaps(QObject):
 
     def toggle(self, kind: Kind) -> None:
         self.kind = None if kind == self.kind else kind
+        self._workspace.shade_ground(self.kind is not None)
         self._clear()
         self._follow()
 

@@ -60,6 +60,8 @@ class Workspace(QObject):
         self.token_ids: tuple[int, ...] = ()
         self.cover_ids: tuple[int, ...] = ()
         self.setting_up = False
+        self.ground_shaded = False
+        """Its colour means something, so the reach of a move is outlined and not tinted."""
         self.preview = Preview()
         self._active = session.encounter.turn.active
         session.listeners.append(self._refresh)
@@ -111,8 +113,13 @@ class Workspace(QObject):
         resolved, token = self.session.history.present.resolved, self.token
         shapes = resolved.shapes if resolved else ()
         if token and token.id == self._active and not self.setting_up:
-            return (Hexes(self.session.system.reach(self.scene, token), bordered=False, tone="safe"), *shapes)
+            reach, shaded = self.session.system.reach(self.scene, token), self.ground_shaded
+            return (Hexes(reach, filled=not shaded, bordered=shaded, tone="safe"), *shapes)
         return shapes
+
+    def shade_ground(self, on: bool) -> None:
+        self.ground_shaded = on
+        self.__dict__.pop("_idle_shapes", None)
 
     def _refresh(self) -> None:
         active = self.session.encounter.turn.active

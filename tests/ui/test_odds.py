@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
+from tacmap.play.perform import END_TURN
+from tacmap.rules.action import Action
 from tacmap.rules.systems import SYSTEMS
 from tacmap.text import percent, t
 from tacmap.ui.features.odds import OddsLayer
@@ -151,3 +153,16 @@ def test_the_plot_keeps_every_chance_of_injury_in_few_bars():
     bars, span = bars_of((0.4, *[0.006] * 100))
     assert (len(bars), span) == (25, 4)
     assert bars.sum() == pytest.approx(0.6)
+
+
+def test_the_reach_of_a_move_does_not_tint_the_shading(table):
+    driver, maps = table()
+    maps.toggle("fire")
+    settle(driver, maps)
+    before = colour_at(driver, (-2, 4))
+    driver.session.declare(Action(0, END_TURN))
+    settle(driver, maps)
+    assert driver.session.encounter.turn.active == driver.workspace.token.id == maps.query.figure.id == 1
+    assert colour_at(driver, (-2, 4)) == before
+    maps.toggle("fire")
+    assert driver.workspace.frame.shapes[0].filled
