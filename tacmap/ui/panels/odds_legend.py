@@ -13,7 +13,7 @@ from tacmap.ui.map.shading_painter import paint_ramp
 from tacmap.ui.map.view import MapView
 from tacmap.ui.odds_maps import OddsMaps
 from tacmap.ui.theme import theme
-from tacmap.ui.widgets.basic import MARGIN, Elided, button, column, icon_button, named, row, tip
+from tacmap.ui.widgets.basic import MARGIN, button, column, icon_button, label, named, row, tip
 
 CHOICES: tuple[Posture, ...] = ("standing", "kneeling", "prone")
 _WIDTH = 300
@@ -37,7 +37,7 @@ class OddsLegend(QWidget):
         named(self, "card")
         self._view, self._maps = view, maps
         self._shown: object = None
-        self.title, self.progress = Elided("strong"), QProgressBar(textVisible=False)
+        self.title, self.progress = label(role="strong", wrap=True), QProgressBar(textVisible=False)
         self.progress.setAccessibleName(tr("odds.progress", "Working out the map"))
         self.postures = {each: button(words(POSTURES[each]), partial(maps.assume, each), "way") for each in CHOICES}
         for each in self.postures.values():
@@ -45,7 +45,10 @@ class OddsLegend(QWidget):
             each.clicked.connect(self._mark_posture)
             tip(each, tr("odds.posture", "The posture of whoever is shot at"))
         head = row(self.title, icon_button("close", tr("odds.hide", "Hide the map"), self._close))
-        self.setLayout(column(head, _Ramp(maps), row(*self.postures.values(), gap=4), self.progress, gap=4, margin=8))
+        head.setStretch(0, 1)
+        caveat = label(tr("odds.caveat", "Colours leave out figures in the way."), "dim", wrap=True)
+        postures = row(*self.postures.values(), gap=4)
+        self.setLayout(column(head, _Ramp(maps), caveat, postures, self.progress, gap=4, margin=8))
         self.setFixedWidth(_WIDTH)
         self.hide()
         maps.changed.connect(self._present)
@@ -82,5 +85,5 @@ class OddsLegend(QWidget):
 
     def _place(self) -> None:
         if self._maps.kind:
-            self.adjustSize()
+            self.resize(_WIDTH, self.heightForWidth(_WIDTH))
             self.move(self._view.width() - _WIDTH - MARGIN, MARGIN)
