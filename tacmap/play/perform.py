@@ -82,7 +82,7 @@ def perform(
         return Outcome(encounter, Table(encounter.scene, {}, source), refusal=refused.reason)
     scene = meeting(exploring(encounter.scene, table.scene, plan.shapes))
     lines = logged(table, turn, plan.attack)
-    if action.kind == "move" and not (new_turn or encounter.turn.round):
+    if not (plan.attack or action.kind == END_TURN or new_turn or encounter.turn.round):
         own = tuple(replace(line, round=0) for line in lines if line.text.id != turns.ROUND_HEADING)
         seen = action.actor in seen_ids(encounter.scene) | seen_ids(scene)
         if not seen and not any(line.public for line in own):  # "Round 1" would tell of the figure that crept up.

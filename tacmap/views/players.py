@@ -113,10 +113,12 @@ def apparent_turn(encounter: Encounter) -> tuple[int, int | None]:
     """The round and the active figure. An unseen figure's turn passes for that of the next one in sight."""
     scene, turn = encounter.scene, encounter.turn
     active = scene.find(turn.active)
+    if turn.free:  # With no order, losing the highlight would tell that someone unseen had acted.
+        return turn.round, None
     if active is None or is_seen(scene, active):
         return turn.round, turn.active
-    order = [] if turn.free else turn_order(scene, turn)
-    place = order.index(active) if order else 0
+    order = turn_order(scene, turn)
+    place = order.index(active)
     for n in range(place, place + len(order)):
         token = order[n % len(order)]
         if is_seen(scene, token) and not system_of(scene).status(scene, token).out:

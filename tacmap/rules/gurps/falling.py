@@ -86,6 +86,7 @@ def put_out_of_action(table: Table, token_id: int, condition: str) -> None:
         "dying": t("gurps.dying", "{who} is mortally wounded.", who=token.ref),
         "unconscious": t("gurps.passes_out", "{who} passes out.", who=token.ref),
     }
-    table.say(told[condition], "result", t("gurps.goes_down", "{who} is out of the fight.", who=token.ref))
+    down = t("gurps.goes_down", "{who} is out of the fight.", who=token.ref)
+    table.say(told[condition], "result", None if token.has("unconscious", "dying") else down)
     fall(table, token_id)
     drop_weapon(table, token_id)

@@ -107,7 +107,7 @@ def too_far(mover: Token, path: tuple[Stride, ...]) -> tuple[Refusal, ...]:
         )
     reason = t(
         "gurps.beyond_move",
-        "That costs {cost} movement points, and {who} has {left}.",
+        "That costs {cost} movement {cost:point|points}, and {who} has {left}.",
         cost=path[-1].spent,
         who=mover.ref,
         left=max(0, left.points),

@@ -74,7 +74,14 @@ def move(table: Table, action: Action) -> None:
     table.tell(t("gurps.moves", "{who} moves.", who=mover.ref), "heading")
     if path:
         cease_fire(table, mover.id)
-        table.say(t("gurps.moved", "{yards} yd for {cost} movement points.", yards=len(path), cost=path[-1].spent))
+        table.say(
+            t(
+                "gurps.moved",
+                "{yards} yd for {cost} movement {cost:point|points}.",
+                yards=len(path),
+                cost=path[-1].spent,
+            )
+        )
     scorched = False
     for stride in path:
         if not strain(table, mover.id, stride.at):
