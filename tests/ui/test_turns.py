@@ -12,7 +12,12 @@ GUN = {"name": "Gun", "skill": 14, "damage": "2d pi", "range": "150/1850"}
 @pytest.fixture
 def me(gm):
     speeds = {"Slow": 5, "Fast": 7, "Middle": 6}
-    return gm(tokens=[{"name": name, "hex": [3 * n, -n], "sheet": {"speed": s, "weapons": [GUN]}} for n, (name, s) in enumerate(speeds.items())])
+    return gm(
+        tokens=[
+            {"name": name, "hex": [3 * n, -n], "sheet": {"speed": s, "weapons": [GUN]}}
+            for n, (name, s) in enumerate(speeds.items())
+        ]
+    )
 
 
 def turns(me, count):
@@ -84,7 +89,9 @@ def test_a_click_in_the_history_goes_back_and_forth(me):
     history = me.side.record.history
     for row, name in ((1, "Fast"), (3, "Slow")):
         history.scrollToItem(history.item(row))
-        QTest.mouseClick(history.viewport(), Qt.MouseButton.LeftButton, pos=history.visualItemRect(history.item(row)).center())
+        QTest.mouseClick(
+            history.viewport(), Qt.MouseButton.LeftButton, pos=history.visualItemRect(history.item(row)).center()
+        )
         assert me.session.encounter.turn.active == me.token(name).id
 
 
