@@ -1,5 +1,6 @@
 """Encounter JSON into an encounter."""
 
+import difflib
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
@@ -21,7 +22,7 @@ from tacmap.rules.systems import SYSTEMS, system_named, system_of
 from tacmap.scene import Cover, Effect, Scene, Token
 from tacmap.scene.cover import repaired
 from tacmap.scene.edits import check_token
-from tacmap.schema import InputError, fixed_word, read, replace, within
+from tacmap.schema import InputError, fixed_word, read, replace, unknown, within
 from tacmap.text import t
 
 Numbered = TypeVar("Numbered", Token, Cover)
@@ -114,9 +115,20 @@ def read_token(source: Json, system: str, folder: Path | None = None, pictures: 
             token = replace(token, portrait=imported[0].portrait, source=imported[0].source)
         elif sheet is not None:
             sheets[system] = read(sheet, system_named(system).sheet_type)
-    known = {word.casefold(): word for word in system_named(system).conditions}
-    conditions = tuple(dict.fromkeys(known.get(word.strip().casefold(), word) for word in token.conditions))
-    return replace(token, sheets=sheets, conditions=conditions)
+    with within("conditions"):
+        conditions = dict.fromkeys(_condition(word, system, typed=folder is not None) for word in token.conditions)
+    return replace(token, sheets=sheets, conditions=tuple(conditions))
+
+
+def _condition(word: str, system: str, typed: bool) -> str:
+    """The GM may make up conditions, but a typed one that all but spells a rule's is a slip."""
+    known, folded = list(system_named(system).conditions), word.strip().casefold().replace(" ", "_")
+    if folded in known:
+        return folded
+    slip = typed and difflib.get_close_matches(folded, known, cutoff=0.85)
+    if slip and not any(folded in system_named(other).conditions for other in SYSTEMS):
+        raise unknown(word, known)
+    return word
 
 
 def _token(number: int, source: Json, system: str, folder: Path | None, pictures: Pictures) -> Token:

@@ -27,6 +27,7 @@ class Outcome(NamedTuple):
     table: Table
     question: Question | None = None
     refusal: Text | None = None
+    bad_field: str = ""
 
 
 def by_the_program(question: Question, random: Random) -> Answer:
@@ -79,7 +80,7 @@ def perform(
     except Unanswered as stop:
         return Outcome(encounter, table, question=stop.question)
     except Refused as refused:
-        return Outcome(encounter, Table(encounter.scene, {}, source), refusal=refused.reason)
+        return Outcome(encounter, Table(encounter.scene, {}, source), refusal=refused.reason, bad_field=refused.field)
     scene = meeting(exploring(encounter.scene, table.scene, plan.shapes))
     lines = logged(table, turn, plan.attack)
     if not (plan.attack or action.kind == END_TURN or new_turn or encounter.turn.round):
@@ -126,7 +127,7 @@ def _act(table: Table, turn: Turn, action: Action, new_turn: bool) -> tuple[Turn
         turn = turns.begin(table, turn, action.actor)
     plan = plan_of(table.scene, action)
     if refusal := obstacle_to(plan, action):
-        raise Refused(refusal.reason)
+        raise Refused(refusal.reason, refusal.field)
     system_of(table.scene).resolve(table, action)
     _log_overrides(table, plan, action)
     if plan.attack and table.scene.switches.attack_ends_turn and turn.active == action.actor and not new_turn:

@@ -60,7 +60,10 @@ def play_step(encounter: Encounter, step: Step, random: Random) -> Outcome:
         with within("answers", question.purpose):
             return typed_answer(question, given)
 
-    return perform(encounter, step.action, {}, source, new_turn=not step.same_turn)
+    outcome = perform(encounter, step.action, {}, source, new_turn=not step.same_turn)
+    if outcome.refusal and outcome.bad_field:
+        raise InputError(outcome.refusal, outcome.bad_field)
+    return outcome
 
 
 def play_steps(encounter: Encounter, steps: tuple[Step, ...], random: Random) -> tuple[Encounter, list[Outcome]]:

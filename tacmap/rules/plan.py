@@ -15,6 +15,8 @@ class Refusal(Record, frozen=True):
     """A whole sentence."""
     final: bool = False
     """It cannot be done even if the GM insists, as when there is no weapon."""
+    field: str = ""
+    """The option that makes no sense, such as an unknown location. In a file's step, that is bad input."""
 
 
 class Location(Record, frozen=True):

@@ -75,9 +75,9 @@ class Unanswered(Exception):
 class Refused(Exception):
     """The action is forbidden, and changes nothing."""
 
-    def __init__(self, reason: Text) -> None:
+    def __init__(self, reason: Text, field: str = "") -> None:
         super().__init__(reason.id)
-        self.reason = reason
+        self.reason, self.field = reason, field
 
 
 Source = Callable[[Question], Answer | None]

@@ -69,7 +69,7 @@ def _harm(token: Token, action: Action) -> tuple[Damage, Place | None]:
     options = options_of(action)
     place = place_named(sheet_of(token), options.location)
     if place is None and word(options.location) != RANDOM:
-        raise Refused(no_such_location(token, options.location))
+        raise Refused(no_such_location(token, options.location), "location")
     return parse_damage(options.damage).settled(10), place
 
 

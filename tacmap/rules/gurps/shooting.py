@@ -13,7 +13,7 @@ from tacmap.rules.gurps.shot import Shot
 from tacmap.rules.gurps.snares import can_keep_hold
 from tacmap.rules.gurps.waiting import spring, watching
 from tacmap.rules.plan import Plan
-from tacmap.rules.table import Table
+from tacmap.rules.table import Refused, Table
 from tacmap.scene import Scene
 from tacmap.schema import replace
 from tacmap.text import t
@@ -24,6 +24,8 @@ def shot_of(scene: Scene, action: Action) -> Shot:
         scene, action, picked_up(scene, scene.token(action.actor)) if action.kind == "throw_back" else None
     )
     counts = attack.options.counts
+    if counts and not sum(counts):
+        raise Refused(t("gurps.no_shots", "Fire at least one shot."))
     return missiles.as_launched(Shot(attack, mark_of(scene, action), sum(counts) if counts else 1))
 
 

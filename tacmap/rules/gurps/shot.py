@@ -188,7 +188,7 @@ class Shot:
             return Way(None)
         sheet = sheet_of(target)
         for key in attack.action.exposure.keys() - {place.key for place in (*places_of(sheet), *self.carried)}:
-            raise Refused(no_such_location(target, key))
+            raise Refused(no_such_location(target, key), "exposure")
         if self.arm.weapon.kind in LOBBED and not self.arm.spreads and self.view:
             torso = torso_of(sheet)
             return Way(None if self.view.of(torso).level == "covered" else torso, through)
@@ -196,7 +196,7 @@ class Shot:
             return Way(None, through)
         if place := place_named(sheet, location, self.carried):
             return Way(place, through)
-        raise Refused(no_such_location(target, location))
+        raise Refused(no_such_location(target, location), "location")
 
     @cached_property
     def aim(self) -> Aim | None:

@@ -157,7 +157,9 @@ class Gurps:
                 raise Refused(t("gurps.gone", "That action no longer fits the map."))
             return _handler(scene, action).plan(scene, action)
         except Refused as refused:
-            return Plan(verbatim(actor.ref) if actor else self.name, (Refusal(refused.reason, final=True),))
+            return Plan(
+                verbatim(actor.ref) if actor else self.name, (Refusal(refused.reason, final=True, field=refused.field),)
+            )
 
     def resolve(self, table: Table, action: Action) -> None:
         handler = _handler(table.scene, action)

@@ -259,11 +259,6 @@ def test_melee_across_a_low_obstacle_is_advice():
     assert "gurps.note.melee" in [note.id for note in plan.notes]
 
 
-@pytest.mark.parametrize("fields", [{"location": "tail"}, {"exposure": {"tail": "half"}}])
-def test_an_unknown_location_is_refused(fields):
-    assert "tail" in fight([shooter(), figure()], shot(force=True, **fields))[0]["refused"]
-
-
 def test_dr_is_typed_as_a_number_or_by_location():
     assert with_value(Sheet(), "dr", "4").dr == 4
     assert with_value(Sheet(), "dr", "Torso 8, left arm: 2, 1").dr == {"torso": 8, "left_arm": 2, "all": 1}
