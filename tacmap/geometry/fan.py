@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tacmap.geometry.hexes import Floats, Grid, Ints, Point
-from tacmap.geometry.mask import spread
+from tacmap.geometry.runs import spread
 
 RAYS = 2048
 _STEP = 2 * math.pi / RAYS

@@ -71,7 +71,7 @@ class Heights:
             return np.zeros(q.shape)
         if self._table is not None:
             low, table = self._table
-            found: Floats = table[(q - low[0]).clip(0, table.shape[0] - 1), (r - low[1]).clip(0, table.shape[1] - 1)]
+            found: Floats = table.take(np.ravel_multi_index((q - low[0], r - low[1]), table.shape, mode="clip"))
             return found
         keys = _keys(q, r)
         index = self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from tacmap.geometry.hexes import Floats, Ints
+from tacmap.geometry.runs import spread
 from tacmap.geometry.sight import Flags
 
 CELLS_A_YARD = 8
@@ -70,14 +71,14 @@ class Mask:
         if not self or not len(cells):
             return np.zeros(len(cells), dtype=bool)
         places = sorted(self.chunks)
-        keys = np.array(places) @ (_SPAN, 1)
-        (column, x), (row, y) = np.divmod(cells[:, 0], CHUNK), np.divmod(cells[:, 1], CHUNK)
-        wanted = column * _SPAN + row
+        keys, (x, y) = np.array(places) @ (_SPAN, 1), cells.T
+        wanted = x // CHUNK * _SPAN + y // CHUNK
         index = keys.searchsorted(wanted).clip(max=len(keys) - 1)
         table = np.zeros((len(keys), CHUNK_BYTES), np.uint8)
         for used in np.flatnonzero(np.bincount(index)):
             table[used] = np.frombuffer(self._bytes(places[used]), np.uint8)
-        held: Flags = (keys[index] == wanted) & (table[index, (y * CHUNK + x) >> 3] & (128 >> (x & 7)) > 0)
+        bits = (index * CHUNK + (y & (CHUNK - 1))) * CHUNK + (x & (CHUNK - 1))
+        held: Flags = (keys[index] == wanted) & (table.take(bits >> 3) & (128 >> (bits & 7)) > 0)
         return held
 
     def window(self, first: Place, last: Place, stride: int = 1) -> Flags:
@@ -106,12 +107,6 @@ def _sampled(bits: int, stride: int) -> Flags:
     """Kept, since a step changes few of the chunks in view."""
     rows = np.frombuffer(bits.to_bytes(CHUNK_BYTES), np.uint8).reshape(CHUNK, -1)[::stride]
     return np.ascontiguousarray(np.unpackbits(rows, axis=1)[:, ::stride]).view(bool)
-
-
-def spread(first: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """Runs of whole numbers laid end to end: the run that each belongs to, and the number itself."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) + (first - np.cumsum(counts) + counts)[owners]
 
 
 def filled(outline: Floats) -> tuple[Flags, Place]:

@@ -10,7 +10,7 @@ import shapely
 from tacmap.geometry.area import Area
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import DIRECTIONS, Floats, Grid, Ints
-from tacmap.geometry.mask import spread
+from tacmap.geometry.runs import spread
 from tacmap.geometry.terrain import Band, Obstacle, Terrain
 
 _PIECE_YD = 2.0

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from tacmap.geometry.fan import RAYS, Fan
 from tacmap.geometry.hexes import Floats, Ints
-from tacmap.geometry.mask import spread
 from tacmap.geometry.relief import Relief, relief_of
+from tacmap.geometry.runs import spread
 from tacmap.geometry.sight import PEER_OUT_YD
 from tacmap.geometry.terrain import Terrain
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tacmap.geometry.hexes import Floats, Ints, Point
-from tacmap.geometry.terrain import Crossing, Terrain
+from tacmap.geometry.runs import spread
+from tacmap.geometry.terrain import Spans, Terrain
 
 Flags = NDArray[np.bool_]
 Spot = tuple[float, float, float]
@@ -36,36 +37,34 @@ def trace(
     start, height = source[:2], source[2]
     horizons = terrain.horizons(start, height, ends)
     buried = heights < horizons[columns] - 1e-9
-    lengths = np.hypot(*(ends - start).T).tolist()
-    shadows = [
-        (column, *shadow)
-        for column, crossings in enumerate(terrain.crossings(start, ends))
-        for crossing in crossings
-        if crossing.obstacle.id not in ignore
-        for shadow in _shadows(crossing, height, lengths[column])
-    ]
-    if not shadows:
+    spans = terrain.spans(start, ends)
+    if not len(spans.line):
         return Trace(buried, np.where(buried, np.inf, 0.0), {})
-    column, ids, low, high, murk, protection = np.array(shadows).T
+    column, ids, low, high, murk, protection = _shadows(terrain, spans, height, np.hypot(*(ends - start).T), ignore)
     inside = (column[:, None] == columns) & (heights >= low[:, None]) & (heights <= high[:, None])
-    struck = {int(each): inside[ids == each].any(axis=0) for each in dict.fromkeys(ids.tolist())}
+    struck = {each: inside[ids == each].any(axis=0) for each in dict.fromkeys(ids.tolist())}
     return Trace(buried | (murk @ inside > 1 + 1e-9), np.where(buried, np.inf, protection @ inside), struck)
 
 
-def _shadows(crossing: Crossing, height: float, length_yd: float) -> list[tuple[float, ...]]:
-    depth_yd = (crossing.leaves - crossing.enters) * length_yd
-    shadows: list[tuple[float, ...]] = []
-    for band in crossing.obstacle.bands:
-        if not band.solid and crossing.leaves * length_yd <= PEER_OUT_YD:
-            continue  # One sees out from the edge of a thicket.
-        # Cover that stands on the ground follows it down, so that nothing shows beneath it on a slope.
-        bottom = crossing.ground + band.bottom - height if band.bottom > 0 else -1e9
-        top = crossing.ground + band.top - height
-        low = height + min(bottom / crossing.enters, bottom / crossing.leaves)
-        high = height + max(top / crossing.enters, top / crossing.leaves)
-        murk = depth_yd / band.see_through_yd if band.see_through_yd else 2.0
-        shadows.append((crossing.obstacle.id, low, high, murk, band.protection if band.solid else 0.0))
-    return shadows
+def _shadows(
+    terrain: Terrain, spans: Spans, height: float, lengths_yd: Floats, ignore: frozenset[int]
+) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
+    """For each band crossed: its line, its obstacle's id, the heights that it hides, its murk and its protection."""
+    firsts, bands = terrain.bands
+    span, band = spread(firsts[spans.owner], firsts[spans.owner + 1] - firsts[spans.owner])
+    line, owner, enters, leaves, ground = Spans._make(column[span] for column in spans)
+    bottom, top, protection, see_through_yd, solid = bands[:, band]
+    ids = np.array([terrain.obstacles[each].id for each in owner.tolist()])
+    # Cover that stands on the ground follows it down, so that nothing shows beneath it on a slope.
+    bottom, top = np.where(bottom > 0, ground + bottom - height, -1e9), ground + top - height
+    low = height + np.minimum(bottom / enters, bottom / leaves)
+    high = height + np.maximum(top / enters, top / leaves)
+    depth_yd = (leaves - enters) * lengths_yd[line]
+    murk = np.divide(depth_yd, see_through_yd, out=np.full(len(line), 2.0), where=see_through_yd != 0)
+    kept = (solid > 0) | (leaves * lengths_yd[line] > PEER_OUT_YD)  # One sees out from the edge of a thicket.
+    for each in ignore:
+        kept &= ids != each
+    return line[kept], ids[kept], low[kept], high[kept], murk[kept], np.where(solid > 0, protection, 0.0)[kept]
 
 
 def trace_one(terrain: Terrain, source: Spot, end: Spot) -> Trace:

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Floats, Grid, Ints, Point, nearest_hexes
+from tacmap.geometry.runs import spread
 
 _TOUCH = 1e-7
 _SLIVER = 1e-6
@@ -47,6 +49,19 @@ class Crossing(NamedTuple):
     ground: float
 
 
+class Spans(NamedTuple):
+    """Many crossings, with the index of each one's line and of its obstacle."""
+
+    line: Ints
+    owner: Ints
+    enters: Floats
+    leaves: Floats
+    ground: Floats
+
+
+_NO_SPANS = Spans(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0), np.zeros(0), np.zeros(0))
+
+
 class Terrain:
     """Immutable, and shared for as long as the ground and cover stay the same."""
 
@@ -79,43 +94,57 @@ class Terrain:
         found = self.shapes.query(shapely.Point(point), predicate="dwithin", distance=reach_yd)
         return [self.obstacles[index] for index in sorted(found)]
 
+    @cached_property
+    def bands(self) -> tuple[Ints, Floats]:
+        """Where each obstacle's bands begin and the last one's end, and a row for each field of a band."""
+        rows = [number for each in self.obstacles for band in each.bands for number in band]
+        firsts = np.cumsum([0, *(len(each.bands) for each in self.obstacles)])
+        return firsts, np.array(rows, dtype=float).reshape(-1, len(Band._fields)).T
+
+    @cached_property
+    def _closed(self) -> NDArray[np.bool_]:
+        return np.array([each.closed for each in self.obstacles], dtype=bool)
+
     def crossings(self, start: Point, ends: Floats) -> list[list[Crossing]]:
         """What each line from the start passes through, nearest first. Heights are not yet considered."""
         found: list[list[Crossing]] = [[] for _ in ends]
+        for line, owner, *where in zip(*(column.tolist() for column in self.spans(start, ends)), strict=True):
+            found[line].append(Crossing(self.obstacles[owner], *where))
+        return found
+
+    def spans(self, start: Point, ends: Floats) -> Spans:
+        """The same crossings as arrays, line by line."""
         if not self.obstacles or not len(ends):
-            return found
+            return _NO_SPANS
         hull = shapely.convex_hull(shapely.linestrings(np.vstack((start, ends))))
         if not len(near := self.shapes.query(hull, predicate="intersects")):
-            return found
+            return _NO_SPANS
+        rays = ends - start
+        line, owner, along = self._meetings(start, rays, near)
+        first = np.flatnonzero(self._closed[owner])[::2]  # A whole line meets an outline an even number of times.
+        leaves = along.copy()
+        leaves[first], leaves[first + 1] = along[first + 1], 0
+        kept = np.flatnonzero((leaves > _TOUCH) & (along < 1 - _TOUCH))
+        enters, leaves = np.maximum(along, _TOUCH), np.minimum(leaves, 1.0)
+        kept = kept[np.lexsort((enters[kept], line[kept]))]
+        line, enters, leaves = line[kept], enters[kept], leaves[kept]
+        middles = rays[line] * (enters + leaves)[:, None] / 2 + start
+        return Spans(line, owner[kept], enters, leaves, self.ground.at_each(*self.grid.hexes_at(*middles.T)))
+
+    def _meetings(self, start: Point, rays: Floats, near: Ints) -> tuple[Ints, Ints, Floats]:
+        """Where endless lines meet these obstacles' edges: the line, the obstacle and the fraction, so sorted."""
         segments, owners = self.edges
         first = owners.searchsorted(near)
-        wanted = np.concatenate(list(map(np.arange, first, owners.searchsorted(near, "right"))))
+        _, wanted = spread(first, owners.searchsorted(near, "right") - first)
         segments, owners = segments[wanted] - start, owners[wanted]
-        rays = ends - start
         # Each end of an edge is strictly left of a ray or it is not, so a ray through a vertex counts it once.
         sides = rays[:, None, None, 0] * segments[None, ..., 1] - rays[:, None, None, 1] * segments[None, ..., 0]
         ray, edge = np.nonzero((sides[..., 0] > 0) != (sides[..., 1] > 0))
         share = sides[ray, edge, 0] / (sides[ray, edge, 0] - sides[ray, edge, 1])
         points = segments[edge, 0] + share[:, None] * (segments[edge, 1] - segments[edge, 0])
         along = (points * rays[ray]).sum(axis=1) / (rays[ray] ** 2).sum(axis=1)
-        spans = list(self._spans(ray, owners[edge], along))
-        middles = np.array([rays[n] * (a + b) / 2 for n, _, a, b in spans]).reshape(-1, 2) + start
-        floors = self.ground.at_each(*self.grid.hexes_at(middles[:, 0], middles[:, 1])).tolist()
-        for (n, obstacle, enters, leaves), floor in zip(spans, floors, strict=True):
-            found[n].append(Crossing(obstacle, enters, leaves, floor))
-        return [sorted(each, key=lambda crossing: crossing.enters) for each in found]
-
-    def _spans(self, rays: Ints, owners: Ints, along: Floats) -> list[tuple[int, Obstacle, float, float]]:
-        rows = iter(sorted(zip(rays.tolist(), owners.tolist(), along.tolist(), strict=True)))
-        spans = []
-        for ray, owner, enters in rows:
-            obstacle = self.obstacles[owner]
-            leaves = (
-                next(rows)[2] if obstacle.closed else enters
-            )  # A whole line meets an outline an even number of times.
-            if leaves > _TOUCH and enters < 1 - _TOUCH:
-                spans.append((ray, obstacle, max(enters, _TOUCH), min(leaves, 1.0)))
-        return spans
+        order = np.lexsort((along, owners[edge], ray))
+        return ray[order], owners[edge[order]], along[order]
 
     def _grounds_along(self, start: Point, ends: Floats) -> tuple[Floats, Floats]:
         """A row for each line: the fractions at which it may change hex, and the ground between each pair.

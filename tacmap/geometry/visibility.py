@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tacmap.geometry.hexes import Floats, Ints, Point
-from tacmap.geometry.mask import spread
+from tacmap.geometry.runs import spread
 
 RAYS = 1024
 RAY_ANGLES: Floats = (np.arange(RAYS) + 0.5) * (math.tau / RAYS) - math.pi

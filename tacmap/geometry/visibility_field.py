@@ -12,7 +12,8 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.hexes import ROW_YD, Floats, Grid, Ints, Point
-from tacmap.geometry.mask import CELLS_A_YARD, Mask, Place, filled, grown, spread
+from tacmap.geometry.mask import CELLS_A_YARD, Mask, Place, filled, grown
+from tacmap.geometry.runs import spread
 from tacmap.geometry.sight import Flags, Spot
 from tacmap.geometry.terrain import Terrain
 from tacmap.geometry.visibility import RAY_ANGLES, RAYS, Fan, visibility_polygon
@@ -166,13 +167,13 @@ def _polar_table() -> Ints:
     offsets = np.arange(-_TABLE_MIDDLE, _TABLE_MIDDLE + 1, dtype=np.float32) * (2 / CELLS_A_YARD)
     x, y = offsets[None, :], offsets[:, None]
     ray = ((np.arctan2(y, x) + math.pi) * (RAYS / math.tau)).astype(np.int32) % RAYS
-    table: Ints = (np.sqrt(x * x + y * y) / _STEP_YD).astype(np.int32) * RAYS + ray
+    table: Ints = (np.sqrt(x * x + y * y) / _STEP_YD).astype(np.int64) * RAYS + ray
     return table
 
 
 def _on_the_map(polar: Flags, eye: Spot, corner: Place, shape: tuple[int, ...]) -> Flags:
     left, top = (_TABLE_MIDDLE + round((corner[n] + 1 - eye[n] * CELLS_A_YARD) / 2) for n in (0, 1))
-    places = _polar_table()[top : top + (shape[0] + 1) // 2, left : left + (shape[1] + 1) // 2]
-    doubled = (polar.take(places, mode="clip") * np.uint16(0x0101)).view(bool)
+    rows = polar.take(_polar_table()[top : top + (shape[0] + 1) // 2], mode="clip")  # Whole rows need no copy.
+    doubled = (rows[:, left : left + (shape[1] + 1) // 2] * np.uint16(0x0101)).view(bool)
     cells: Flags = doubled.repeat(2, axis=0)[: shape[0], : shape[1]]
     return cells

@@ -22,31 +22,34 @@ _GROUND_SAMPLES = 96
 
 
 @lru_cache(maxsize=64)
-def _verdicts(terrain: Terrain, watcher: Figure) -> dict[Figure, bool]:
-    """Filled in by the caller, so that a move costs only the lines to and from the figure that moved."""
+def _verdicts(terrain: Terrain, watcher: Figure) -> dict[Figure, bool | None]:
+    """Filled in by the caller, so that a move costs only the lines to and from the figure that moved.
+
+    None is for a figure that is not plainly hidden, and whose exact lines have not been needed yet.
+    """
     return {}
 
 
 def seen_by_any(terrain: Terrain, watchers: Sequence[Figure], targets: Sequence[Figure]) -> list[bool]:
     known = {watcher: _verdicts(terrain, watcher) for watcher in watchers}
-    for watcher, verdicts in known.items():
+    for verdicts in known.values():
         if len(verdicts) > _MOST_REMEMBERED:
             verdicts.clear()
-        if fresh := [target for target in targets if target not in verdicts]:
+    sighted = {target for verdicts in known.values() for target, verdict in verdicts.items() if verdict}
+    for watcher, verdicts in known.items():
+        if fresh := [target for target in targets if target not in sighted and target not in verdicts]:
             blocked = (_walled_off(terrain, watcher, fresh) | _out_of_line(terrain, watcher, fresh)).tolist()
-            verdicts.update({target: False for target, walled in zip(fresh, blocked, strict=True) if walled})
+            verdicts.update({target: False if walled else None for target, walled in zip(fresh, blocked, strict=True)})
 
     def seen(target: Figure) -> bool:
-        if any(verdicts.get(target) for verdicts in known.values()):
-            return True
         for watcher in sorted(known, key=lambda each: math.dist(each.at, target.at)):
-            if target not in known[watcher]:
+            if known[watcher][target] is None:
                 known[watcher][target] = watcher.at == target.at or exposure(terrain, watcher, target).seen
             if known[watcher][target]:
                 return True
         return False
 
-    return [seen(target) for target in targets]
+    return [target in sighted or seen(target) for target in targets]
 
 
 def _walled_off(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) -> Flags:

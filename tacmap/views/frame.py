@@ -66,9 +66,10 @@ def extent(frame: Frame) -> Box:
         points += [tuple(centres.min(axis=0) - 0.6), tuple(centres.max(axis=0) + 0.6)]
     if picture := backdrop.picture:
         points += [picture.origin, (picture.origin[0] + picture.yards[0], picture.origin[1] + picture.yards[1])]
-    xs, ys = zip(*points or [(0.0, 0.0)], strict=True)
-    more_x, more_y = max(0, 16 - max(xs) + min(xs)) / 2, max(0, 12 - max(ys) + min(ys)) / 2
-    return min(xs) - more_x, min(ys) - more_y, max(xs) + more_x, max(ys) + more_y
+    xs, ys = ([point[axis] for point in points] or [0.0] for axis in (0, 1))
+    left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
+    more_x, more_y = max(0, 16 - right + left) / 2, max(0, 12 - bottom + top) / 2
+    return left - more_x, top - more_y, right + more_x, bottom + more_y
 
 
 def initials(name: str) -> str:

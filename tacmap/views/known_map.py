@@ -10,7 +10,8 @@ from shapely.geometry.base import BaseGeometry
 
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Floats, Grid, Ints, Point
-from tacmap.geometry.mask import CELLS_A_YARD, Mask, spread
+from tacmap.geometry.mask import CELLS_A_YARD, Mask
+from tacmap.geometry.runs import spread
 from tacmap.geometry.sight import Flags
 from tacmap.scene import Cover, Scene
 from tacmap.scene.disguise import JOINS_YD, apparent_cover, by_identity, is_wall
@@ -36,7 +37,8 @@ def known_backdrop(scene: Scene, known: Mask | None) -> Backdrop:
 @by_identity
 def _known_ground(grid: Grid, ground: Heights, known: Mask) -> Heights:
     centres = grid.centres(ground.hexes)
-    shown = np.logical_or.reduce([known.holds(centres + offset) for offset in ((0, 0), *grid.corners())])
+    shown = known.holds(centres)
+    shown[~shown] = known.holds(centres[~shown, None] + grid.corners()).reshape(-1, 6).any(axis=1)
     return ground if shown.all() else ground.only(shown)
 
 
@@ -99,6 +101,8 @@ class _Samples(NamedTuple):
     """Where each piece's samples begin, and where the last one's end."""
     large: dict[int, BaseGeometry]
     """The pieces that a figure can be deep inside, with none of their outline in view."""
+    stretches: dict[int, tuple[bytes, tuple[CoverView, ...]]]
+    """By piece: which samples were last known, and what they gave. A step changes few of them."""
 
 
 @by_identity
@@ -114,7 +118,7 @@ def _samples(cover: tuple[CoverView, ...]) -> _Samples:
     edge, nth = spread(np.zeros_like(counts), counts)
     points = vertices[edge] + steps[edge] * (nth * (gaps / lengths.clip(min=1e-9))[edge])[:, None]
     large = {n: _shape(each) for n, each in enumerate(cover) if _is_large(each)}
-    return _Samples(points, nth == 0, np.concatenate(((0,), np.cumsum(counts)[last])), large)
+    return _Samples(points, nth == 0, np.concatenate(((0,), np.cumsum(counts)[last])), large, {})
 
 
 @by_identity
@@ -155,9 +159,10 @@ def _known_cover(cover: tuple[CoverView, ...], known: Mask) -> tuple[CoverView, 
     samples, telltales = _samples(cover), _telltales(cover)
     held = known.holds(samples.points)
     shares = np.add.reduceat(held.astype(np.int64), samples.starts[:-1]) / np.diff(samples.starts)
+    shares, starts = shares.tolist(), samples.starts.tolist()
     pieces: list[CoverView] = []
     for n in sorted({*np.flatnonzero(shares).tolist(), *_large_and_near(samples, known)}):
-        view, span = cover[n], slice(samples.starts[n], samples.starts[n + 1])
+        view, span = cover[n], slice(starts[n], starts[n + 1])
         if n in telltales and not known.holds(telltales[n]).any():
             continue
         if shares[n] == 1 or (shares[n] > 0.45 and (view.closed or view.door) and n not in samples.large):
@@ -165,7 +170,10 @@ def _known_cover(cover: tuple[CoverView, ...], known: Mask) -> tuple[CoverView, 
         elif n in samples.large:
             pieces += _known_parts(view, known)
         else:
-            pieces += _known_stretches(view, samples.points[span], samples.vertex[span], held[span])
+            if (key := held[span].tobytes()) != samples.stretches.get(n, (None,))[0]:
+                found = _known_stretches(view, samples.points[span], samples.vertex[span], held[span])
+                samples.stretches[n] = key, tuple(found)
+            pieces += samples.stretches[n][1]
     return tuple(pieces)
 
 

@@ -18,7 +18,7 @@ from tacmap.views.frame import CoverView
 REACH_YD = 0.6
 """How far beyond its outline a piece may paint, besides an open door's leaf and its label."""
 _DETAIL_FROM_SCALE = 14
-_LABELS_FROM_SCALE = 24
+LABELS_FROM_SCALE = 24
 _MOST_TUFTS = 400
 
 
@@ -156,7 +156,7 @@ def _paint_patch(painter: QPainter, cover: CoverView, path: QPainterPath, colour
 
 def paint_height(painter: QPainter, cover: CoverView, scale: float) -> None:
     """Full-height walls are the rule, so only other heights are written."""
-    if scale < _LABELS_FROM_SCALE or cover.height == 3 or cover.height < 0.3 or cover.open or cover.destroyed:
+    if cover.height == 3 or cover.height < 0.3 or cover.open or cover.destroyed:
         return
     if cover.closed:
         spot = shapely.Polygon(cover.points).representative_point()

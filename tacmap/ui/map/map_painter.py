@@ -44,6 +44,7 @@ class MapPainter:
         self._stand_in: QImage | None = None
         self._refilled_scale: float | None = None
         self._placed_for: tuple[object, ...] = ()
+        self._tokens: tuple[TokenView, ...] = ()
         self._placed: list[_Placed] = []
 
     def paint(
@@ -136,9 +137,17 @@ class MapPainter:
         ratio = painter.device().devicePixelRatioF()
         # Pictures at every size that a zoom passes through would cost more than the rest.
         sized = self._sharp or camera
-        if self._placed_for != (key := (tokens, camera, sized, theme, language, ratio)):
-            placed = (self._place(token, camera, radius_of(token, sized), theme, language, ratio) for token in tokens)
-            self._placed_for, self._placed = key, [each for each in placed if each]
+        if self._placed_for != (key := (camera, sized, theme, language, ratio)):
+            self._placed_for, self._tokens, self._placed = key, (), []
+        if self._tokens != tokens:
+            old = {each.token.at: each for each in self._placed}
+            placed = (
+                same
+                if (same := old.get(token.at)) and same.token == token
+                else self._place(token, camera, radius_of(token, sized), theme, language, ratio)
+                for token in tokens
+            )
+            self._tokens, self._placed = tokens, [each for each in placed if each]
         for token, at, radius, sprite, label in self._placed:
             if sprite:
                 painter.drawImage(*sprite)

@@ -12,7 +12,7 @@ from tacmap.geometry.hexes import Floats
 from tacmap.geometry.sight import Flags
 from tacmap.text.units import length_unit
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.cover_painter import REACH_YD, paint_cover, paint_height
+from tacmap.ui.map.cover_painter import LABELS_FROM_SCALE, REACH_YD, paint_cover, paint_height
 from tacmap.ui.map.drawing import smooth_painter
 from tacmap.ui.map.ground_painter import paint_grid, paint_picture, paint_terraces
 from tacmap.ui.map.images import Images
@@ -21,7 +21,7 @@ from tacmap.views.frame import Backdrop, Box, CoverView
 
 TILE = 256
 _MOST_TILES = 240
-_LABEL_PIXELS = 24
+_LABEL_PIXELS, _STROKE_PIXELS = 24, 6
 Key = tuple[float, int, int]
 """Device pixels a yard, column and row."""
 
@@ -39,7 +39,8 @@ def _box(key: Key) -> Box:
 
 def _touching(boxes: Floats, key: Key, ratio: float) -> Flags:
     left, top, right, bottom = _box(key)
-    more = _LABEL_PIXELS * ratio / key[0]
+    scale = key[0] / ratio
+    more = (_LABEL_PIXELS if scale >= LABELS_FROM_SCALE else _STROKE_PIXELS) / scale
     touching: Flags = (
         (boxes[:, 0] <= right + more)
         & (boxes[:, 2] >= left - more)
@@ -120,6 +121,6 @@ class Tiles:
             cover = [backdrop.cover[index] for index in np.flatnonzero(_touching(self._cover_boxes, key, ratio))]
             for each in cover:
                 paint_cover(painter, each, scale, over_picture=bool(levels))
-            for each in cover:
+            for each in cover if scale >= LABELS_FROM_SCALE else ():
                 paint_height(painter, each, scale)
         return tile

@@ -1,0 +1,11 @@
+"""Runs of whole numbers, which turn a loop within a loop into one array."""
+
+import numpy as np
+
+from tacmap.geometry.hexes import Ints
+
+
+def spread(first: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """Runs of whole numbers laid end to end: the run that each belongs to, and the number itself."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) + (first - np.cumsum(counts) + counts)[owners]
