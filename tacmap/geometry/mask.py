@@ -33,9 +33,8 @@ class Mask:
         padded = np.pad(cells, ((top, -(top + cells.shape[0]) % CHUNK), (left, -(left + cells.shape[1]) % CHUNK)))
         down, across = padded.shape[0] // CHUNK, padded.shape[1] // CHUNK
         packed = np.packbits(padded).reshape(down, CHUNK, across, CHUNK // 8)
-        return Mask(
-            {(column + x, row + y): int.from_bytes(packed[y, :, x].tobytes()) for y, x in np.ndindex(down, across)}
-        )
+        used = np.argwhere(packed.max(axis=1).any(axis=2)).tolist()
+        return Mask({(column + x, row + y): int.from_bytes(packed[y, :, x].tobytes()) for y, x in used})
 
     def __or__(self, other: Mask) -> Mask:
         """The same mask if nothing is added, so that caches compare by identity."""
@@ -117,8 +116,8 @@ def filled(outline: Floats) -> tuple[Flags, Place]:
     start, end = points - corner, np.roll(points, -1, axis=0) - corner
     top, bottom = (np.ceil(side(start[:, 1], end[:, 1])).astype(np.int64) for side in (np.minimum, np.maximum))
     edge, row = spread(top, bottom - top)
-    (x0, y0), (x1, y1) = start[edge].T, end[edge].T
-    flips = np.sort(row * width + np.ceil(x0 + (row - y0) * (x1 - x0) / (y1 - y0)).astype(np.int64))
+    x0, y0, dx, dy = (column[edge] for column in (*start.T, *(end - start).T))
+    flips = np.sort(row * width + np.ceil(x0 + (row - y0) * dx / dy).astype(np.int64))
     runs = np.diff(flips, prepend=0, append=width * height)
     cells = np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(height, width)
     return cells, (int(corner[0]), int(corner[1]))

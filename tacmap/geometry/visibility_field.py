@@ -96,9 +96,9 @@ def field_of_view(terrain: Terrain, eye: Spot) -> Mask:
 def _polar_view(terrain: Terrain, cover: Screens, eye: Spot, reach_yd: float) -> Flags:
     """By step outwards and by ray."""
     steps = 2 * math.ceil(reach_yd / _STEP_YD / 2 + 1)
-    radii = ((np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD)[:, None]
-    rise = _ground_round(terrain, eye, steps) - np.float32(eye[2])
-    floor, chest = rise / radii, (rise + np.float32(_CHEST_YD)) / radii
+    radii = ((np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD).reshape(-1, 2, 1)
+    rise = (_ground_round(terrain, eye, steps) - np.float32(eye[2]))[:, None]
+    floor, chest = ((each / radii).reshape(steps, RAYS) for each in (rise, rise + np.float32(_CHEST_YD)))
     row, ray, distance = _stops(terrain, cover, eye)
     near = distance < reach_yd
     row, ray, distance = row[near], ray[near], distance[near].clip(min=0.01)
@@ -130,8 +130,9 @@ def _hexes_round(grid: Grid, offset: Point) -> Ints:
 
 
 def _ground_round(terrain: Terrain, eye: Spot, steps: int) -> Floats:
+    """One row serves two steps."""
     if not terrain.ground:
-        return np.zeros((steps, RAYS), dtype=np.float32)
+        return np.zeros((steps // 2, RAYS), dtype=np.float32)
     own = terrain.grid.hex_at(eye[:2])
     x, y = terrain.grid.centre(own)
     places = terrain.ground.hexes - own + _RINGS
@@ -139,7 +140,7 @@ def _ground_round(terrain: Terrain, eye: Spot, steps: int) -> Floats:
     table = np.zeros((2 * _RINGS + 1,) * 2, dtype=np.float32)
     table[tuple(places[near].T)] = terrain.ground.values[near]
     hexes = _hexes_round(terrain.grid, (round(eye[0] - x, 6), round(eye[1] - y, 6)))
-    return table.take(hexes[: steps // 2]).repeat(2, axis=0)  # type: ignore[return-value]
+    return table.take(hexes[: steps // 2])  # type: ignore[return-value]
 
 
 def _stops(terrain: Terrain, cover: Screens, eye: Spot) -> tuple[Ints, Ints, Floats]:
