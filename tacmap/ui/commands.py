@@ -1,6 +1,7 @@
 """Commands as records. Each gets a menu entry, its keys and a place in the search."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Qt
@@ -82,6 +83,10 @@ class Commands(QObject):
             if command.enabled:
                 action.setEnabled(bool(command.enabled()))
 
+    def entry(self, label_id: str) -> QAction:
+        """A command or a submenu, by the id of its label."""
+        submenus = (menu.menuAction() for (_, title), menu in self._submenus.items() if title.id == label_id)
+        return next(chain((action for command, action in self.actions if command.label.id == label_id), submenus))
+
     def trigger(self, label_id: str) -> None:
-        """Runs a command by the id of its label."""
-        next(action for command, action in self.actions if command.label.id == label_id).trigger()
+        self.entry(label_id).trigger()

@@ -53,7 +53,11 @@ class MainWindow(QMainWindow):
         middle.setStretch(1, 1)
         layout = column(holding(self.top_bar, "bar"), middle, holding(self.status_bar, "bar"), gap=0)
         layout.setStretch(1, 1)
-        self.setCentralWidget(holding(layout))
+        central = holding(layout)
+        # Buttons take no focus, so a click on one would otherwise leave a typed value unentered.
+        central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        central.setFocusProxy(self.view)
+        self.setCentralWidget(central)
         self.setFocusProxy(self.view)
         self.resize(1366, 740)
         for signal in (view.pointed, view.camera_moved, view.tool_changed, workspace.previewed, workspace.changed):
@@ -83,6 +87,7 @@ class MainWindow(QMainWindow):
     def take(self, offer: Offer) -> None:
         self.view.use(self.select_tool)
         self.select_tool.take(offer)
+        self.side.attack.ask_for_the_amount()
 
     def _update_status(self) -> None:
         pointer = self.view.pointer_at(self.view.pointer.pixel) if self.view.pointer else None

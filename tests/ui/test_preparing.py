@@ -215,3 +215,12 @@ def test_the_window_shows_metres_when_asked(gm, request):
     assert me.field("Height").text() == "1.37 m"
     me.fill("Height", "6 ft")
     assert (me.scene.cover[0].height, me.field("Height").text()) == (2, "1.83 m")
+
+
+def test_the_range_names_the_unit_that_it_is_shown_in(gm, request):
+    gun = {"name": "Gun", "damage": "2d pi", "range": "150/1850"}
+    request.addfinalizer(lambda: show_lengths_in("yd"))
+    me = gm(tokens=[{"name": "Ash", "hex": [0, 0], "sheet": {"weapons": [gun]}}, {"name": "Guard", "hex": [0, -10]}])
+    me.command("Metres")
+    me.drag("Ash", "Guard")
+    assert (me.attack.range.text(), me.attack.unit.text()) == ("9.1", "m")

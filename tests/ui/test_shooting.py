@@ -1,8 +1,10 @@
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMenu
 
 from tacmap.ui.language import words
-from tests.ui.driver import RIGHT, SHIFT
+from tests.ui.driver import LEFT, RIGHT, SHIFT
 
 GUN = {
     "name": "Gun",
@@ -195,3 +197,36 @@ def test_the_other_systems_use_the_same_panel_and_switching_loses_no_sheet(me, s
     me.key("Esc")
     me.choose("Rules", "GURPS")
     assert (me.scene.system, me.token("Ash").sheets["gurps"]) == ("gurps", sheet)
+
+
+def test_a_number_typed_over_another_counts_when_a_button_is_clicked(me):
+    me.drag("Ash", "Guard")
+    QTest.mouseClick(me.field("Shots"), LEFT)
+    me.key("3")
+    me.push("Roll")
+    assert me.report("Ash")["ammo"]["Gun"] == 27
+
+
+def test_the_right_click_menu_leads_to_damage_and_healing_ready_to_be_typed(me):
+    for action, amount, hp in (("Take damage", "9", 43), ("Heal", "5", 48)):
+        me.click("Guard", button=RIGHT)
+        menu = QApplication.activePopupWidget()
+        more = next(each for each in menu.findChildren(QMenu) if each.title().startswith("More actions"))
+        menu.hide()
+        next(each for each in more.actions() if each.text() == action).trigger()
+        me.key(amount, "Return", "Return")
+        assert me.report("Guard")["hp"] == hp
+
+
+def test_the_log_grows_to_show_a_whole_result_and_gives_way_to_the_next_attack(gm):
+    me = gm(tokens=[ASH, GUARD], switches=ALL_TYPED)
+    record, usual = me.side.record, me.side.record.height()
+    me.drag("Ash", "Guard")
+    me.fill("Shots", "3")
+    for total in (5, 16, 9, 9, 9):
+        me.type_total(total)
+    QApplication.processEvents()
+    assert usual < record.log.result_height <= record.log.height()
+    me.drag("Ash", "Guard")
+    QApplication.processEvents()
+    assert record.height() == usual

@@ -101,3 +101,12 @@ def test_any_dice_are_rolled_and_the_log_exported(me, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "log.md"), ""))
     me.command("Export the log")
     assert (tmp_path / "log.md").read_text() == "## Round 1\n\n- **Rolled 2d1+3: 5**\n"
+
+
+def test_the_history_names_whose_turn_began(me):
+    turns(me, 2)
+    me.command("History")
+    assert [me.side.record.history.item(n).text() for n in (1, 2)] == [
+        "Round 1 · Fast's turn",
+        "Round 1 · Middle's turn",
+    ]

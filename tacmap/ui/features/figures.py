@@ -16,7 +16,7 @@ from tacmap.scene.token import POSTURES, SIDES, STANCES
 from tacmap.schema import replace
 from tacmap.text import Text, t
 from tacmap.ui.commands import Command
-from tacmap.ui.language import words
+from tacmap.ui.language import tr, words
 from tacmap.ui.main_window import MainWindow
 from tacmap.ui.tools.aiming import drafted, gesture, take_weapon
 from tacmap.ui.tools.arranging import pivot_of
@@ -34,6 +34,18 @@ _STEPS = (
     (t("step.south_west", "South-west"), "Left"),
     (t("step.north_west", "North-west"), "Shift+Left"),
 )
+_ON_A_FIGURE = (
+    ("figure.shoot", "figure.left", "figure.right"),
+    ("token.posture", "figure.next_stance", "token.side", "figure.hide"),
+    ("history.copy", "library.keep", "edit.delete"),
+)
+_ON_COVER = (("figure.left", "figure.right"), ("history.copy", "library.keep", "edit.delete"))
+_ON_THE_GROUND = (
+    ("edit.undo", "edit.redo"),
+    ("edit.paste", "stamp.type", "edit.select_all"),
+    ("view.fit", "edit.encounter"),
+)
+"""The right-click menus, as groups of commands' ids."""
 
 
 def _after(present: T, cycle: Sequence[T]) -> T:
@@ -120,12 +132,22 @@ def _show_menu(window: MainWindow) -> None:
         workspace.select(cover=[cover.id])
     menu = QMenu(window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    if token:
-        for offer in (each for each in offers_now(workspace) if not each.folded):
-            menu.addAction(literal(words(offer.label)), partial(window.take, offer))
-        menu.addActions(window.commands.menus["figure"].actions())
-    menu.addActions(window.commands.menus["edit"].actions())
+    if token and not workspace.setting_up:
+        _add_offers(window, menu)
+    for group in _ON_A_FIGURE if token else _ON_COVER if cover else _ON_THE_GROUND:
+        menu.addSeparator()
+        menu.addActions([window.commands.entry(each) for each in group])
     menu.popup(QCursor.pos())
+
+
+def _add_offers(window: MainWindow, menu: QMenu) -> None:
+    offers = offers_now(window.workspace)
+    for offer in (each for each in offers if not each.folded):
+        menu.addAction(f"{literal(words(offer.label))}\t{offer.key}", partial(window.take, offer))
+    if folded := [each for each in offers if each.folded]:
+        more = menu.addMenu(tr("figure.more_actions", "More actions…"))
+        for offer in folded:
+            more.addAction(literal(words(offer.label)), partial(window.take, offer))
 
 
 def install(window: MainWindow) -> None:

@@ -50,9 +50,8 @@ class AttackPanel(QWidget):
         self.range = Entry(tr("attack.range", "Effective range"))
         self.range.setFixedWidth(48)
         self.range.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self._range_box = holding(
-            row(self.range, label(tr("unit.yd", "yd") if length_unit() == "yd" else tr("unit.m", "m"), "dim"), gap=3)
-        )
+        self.unit = label(role="dim")
+        self._range_box = holding(row(self.range, self.unit, gap=3))
         self.form, self.body, self.modifiers = TightForm(), BodyDiagram(), ModifierList()
         self.location = Combo(tr("attack.location", "Hit location"))
         self.location.setFixedWidth(self.body.width())
@@ -92,6 +91,7 @@ class AttackPanel(QWidget):
         self.title.setText(words(plan.title))
         self._range_box.setVisible(plan.range_yd is not None)
         self.range.show_value(length_figure(plan.range_yd or 0))
+        self.unit.setText(tr("unit.yd", "yd") if length_unit() == "yd" else tr("unit.m", "m"))
         self._present_weapons(action, plan)
         count = [each for each in plan.controls if each.kind == "number" and not each.folded and plan.attack][:1]
         self.count.present(count)
@@ -104,6 +104,14 @@ class AttackPanel(QWidget):
         say(self.table, sheet_html(plan.table) if plan.table else "")
         say(self.notes, "\n".join(map(words, (*plan.warnings[3:], *plan.notes))))
         self.roll_bar.present(action, plan, live)
+
+    def ask_for_the_amount(self) -> None:
+        """Typed damage, healing and the like open ready to be typed."""
+        plan = self._workspace.session.plan
+        if plan is None or plan.attack or plan.need:
+            return
+        if typed := [each for each in plan.controls if each.kind in ("text", "number") and not each.folded]:
+            self.form.type_in(typed[0].key)
 
     def _present_weapons(self, action: Action, plan: Plan) -> None:
         scene = self._workspace.scene

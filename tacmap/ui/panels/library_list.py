@@ -1,6 +1,7 @@
 """The library's entries, each as a name over a line of its figures."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QPainter
@@ -19,14 +20,18 @@ _ROW_PIXELS = 38
 Index = QModelIndex | QPersistentModelIndex
 
 
+def stat_line(weapon: Any, without: tuple[str, ...] = ("name",)) -> str:
+    shown = [c for c in controls_of(weapon) if c.kind == "text" and c.value and not c.folded]
+    return " · ".join(f"{words(c.label)} {c.value}" for c in shown if c.key not in without)
+
+
 def _details(entry: Entry) -> str:
     item = entry.item
     if entry.kind == "cover":
         return tr("library.cover", "{material} · {height} yd high", material=LABELS[item.material], height=item.top)
     if entry.kind == "figure":
         return " · ".join((words(SIDES[item.side]), *(weapon.name for weapon in weapons_in(item, entry.system))))
-    shown = [c for c in controls_of(item) if c.kind == "text" and c.value and not c.folded]
-    return " · ".join(f"{words(c.label)} {c.value}" for c in shown if c.key not in ("name", "skill"))
+    return stat_line(item, without=("name", "skill"))
 
 
 class _Rows(QStyledItemDelegate):

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget, QTextBro
 
 from tacmap.play.encounter import LogLine
 from tacmap.play.history import Moment
+from tacmap.play.perform import END_TURN
 from tacmap.rules.table import Answer, Question
+from tacmap.text import t
 from tacmap.ui.language import tr, words
 from tacmap.ui.theme import theme
 from tacmap.ui.widgets.basic import MARGIN, Entry, clear, column, icon_button, label, row, scrolling
@@ -16,6 +18,7 @@ from tacmap.ui.widgets.rich import escaped, sheet_html
 from tacmap.ui.workspace import Workspace
 
 _LINES_SHOWN = 160
+_LEAST_PIXELS = 110
 
 
 def _line_html(line: LogLine, faded: bool) -> str:
@@ -34,6 +37,7 @@ class LogView(QTextBrowser):
         self._workspace = workspace
         self._shown: object = None
         self._length = _LINES_SHOWN
+        self._result_block: int | None = None
         self.setAccessibleName(tr("record.log", "Log"))
         self.setPlaceholderText(tr("log.empty", "Every roll is explained here."))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -76,10 +80,20 @@ class LogView(QTextBrowser):
         parts = [f'<a href="all" style="color:{theme().info}">{tr("log.earlier", "Show earlier lines")}</a>'] * bool(
             first
         )
+        self._result_block = len(parts) + max(0, fresh - first) if resolved and fresh < len(log) else None
         parts += [_line_html(line, number < fresh) for number, line in enumerate([*log[first:], *so_far], first)]
         if resolved and resolved.summary and not so_far:
             parts.append(sheet_html(resolved.summary))
         self.setHtml("".join(parts))
+
+    @property
+    def result_height(self) -> int:
+        """The pixels that the lines of the last action take."""
+        if self._result_block is None:
+            return 0
+        document = self.document()
+        heading = document.documentLayout().blockBoundingRect(document.findBlockByNumber(self._result_block))
+        return round(document.size().height() - heading.top() + document.documentMargin())
 
 
 class RollList(QWidget):
@@ -151,12 +165,13 @@ class HistoryList(QListWidget):
         self.setCurrentRow(history.index)
 
     def _caption(self, moment: Moment) -> str:
-        number = moment.encounter.turn.round
-        return (
-            tr("history.in_round", "Round {round} · {what}", round=number, what=moment.label)
-            if number
-            else words(moment.label)
-        )
+        turn, what = moment.encounter.turn, moment.label
+        if moment.resolved and moment.resolved.action.kind == END_TURN:
+            up = None if turn.active is None else moment.encounter.scene.find(turn.active)
+            what = t("history.turn_of", "{name}'s turn", name=up.name) if up else what
+        if not turn.round:
+            return words(what)
+        return tr("history.in_round", "Round {round} · {what}", round=turn.round, what=what)
 
     def _go_back(self, item: QListWidgetItem) -> None:
         self._workspace.session.go_to(self.row(item))
@@ -180,7 +195,7 @@ class RecordTabs(QTabWidget):
         self.dice.setFixedWidth(92)
         self.dice.entered.connect(self._roll)
         self.setCornerWidget(self.dice)
-        self.setMinimumHeight(110)
+        self.setMinimumHeight(_LEAST_PIXELS)
         self.currentChanged.connect(self.present)
         workspace.changed.connect(self.present)
         self.present()
@@ -189,6 +204,11 @@ class RecordTabs(QTabWidget):
         page = self.currentWidget()
         if isinstance(page, LogView | RollList | HistoryList):
             page.present()
+
+    def make_room(self, most_pixels: int) -> None:
+        """Grows, up to a limit, until the whole of the last result shows."""
+        wanted = self.log.result_height + self.tabBar().height() if most_pixels else 0
+        self.setMinimumHeight(max(_LEAST_PIXELS, min(wanted, most_pixels)))
 
     def _roll(self, typed: str) -> None:
         self.dice.show_value("")

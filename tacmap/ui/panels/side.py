@@ -62,6 +62,7 @@ class SidePanel(QSplitter):
         if shown == self._shown:
             return
         self._shown = shown
+        self.record.make_room(0 if in_hand else self.height() // 2)
         if in_hand:
             self.attack.present(*in_hand, live)
             self.pages.setCurrentWidget(self.attack)

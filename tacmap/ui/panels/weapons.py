@@ -12,8 +12,9 @@ from tacmap.scene import Token
 from tacmap.schema import controls_of
 from tacmap.text import t
 from tacmap.ui.language import tr
+from tacmap.ui.panels.library_list import stat_line
 from tacmap.ui.shelf import give, shelf_of
-from tacmap.ui.widgets.basic import Fold, button, clear, column, holding, icon_button, label, literal, row
+from tacmap.ui.widgets.basic import Elided, Fold, button, clear, column, holding, icon_button, label, literal, row, tip
 from tacmap.ui.widgets.form import Form
 from tacmap.ui.workspace import Workspace
 
@@ -24,6 +25,7 @@ class WeaponList(QWidget):
         self._workspace = workspace
         self.folds: list[tuple[Fold, Form]] = []
         self._weapons: tuple[Any, ...] = ()
+        self.stat_lines: list[Elided] = []
         self._box = column(gap=0)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._list_generic)
@@ -37,11 +39,14 @@ class WeaponList(QWidget):
         self._weapons = weapons_in(token, self._workspace.scene.system)
         if len(self._weapons) != len(self.folds):
             clear(self._box)
+            self.stat_lines = [Elided("small") for _ in self._weapons]
             self.folds = [self._fold(number) for number in range(len(self._weapons))]
         self._fill()
 
     def _fill(self) -> None:
-        for (fold, form), weapon in zip(self.folds, self._weapons, strict=True):
+        for (fold, form), line, weapon in zip(self.folds, self.stat_lines, self._weapons, strict=True):
+            line.setText("" if fold.opened else stat_line(weapon))
+            tip(line, line.text())
             fold.heading.setText(literal(weapon.name[:48]))
             if fold.opened:
                 form.present(controls_of(weapon))
@@ -51,7 +56,7 @@ class WeaponList(QWidget):
         form.edited.connect(partial(self._edit, number))
         keep = icon_button("library", tr("weapons.keep", "Save weapon to the library"), partial(self._keep, number), 13)
         remove = icon_button("close", tr("weapons.remove", "Remove weapon"), partial(self._remove, number), 11)
-        fold = Fold("", form, beside=holding(row(keep, remove, gap=2)))
+        fold = Fold("", form, beside=holding(row(self.stat_lines[number], keep, remove, gap=2)))
         fold.toggled.connect(self._fill)
         self._box.addWidget(fold)
         return fold, form

@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from tacmap.play.perform import obstacle_to
+from tacmap.play.session import Session
 from tacmap.rules.action import Action
 from tacmap.rules.plan import Plan
 from tacmap.rules.system import Offer
@@ -195,9 +196,7 @@ class SelectTool(Tool):
         if self._dragging and not workspace.preview.scene:
             return t("hint.dragging", "Drop on a figure to shoot, or on a hex. Esc cancels.")
         if workspace.session.action:
-            return t(
-                "hint.in_hand", "Enter rolls, or type a total first. Shift-click adds a target or hex. Esc cancels."
-            )
+            return _in_hand_hint(workspace.session)
         if pointer and self._chip_under(pointer):
             return t(
                 "hint.chip",
@@ -249,6 +248,14 @@ class SelectTool(Tool):
             below = y > scene.grid.centre(scene.token(action.actor).hex)[1] + 0.1
             away = (camera.scale * 0.5 + 30 + 8 * len(lines)) * (1 if below else -1)
             labels.add(Label(tuple(lines), camera.to_screen((x, y)) + QPointF(0, away), strong=True))
+
+
+def _in_hand_hint(session: Session) -> Text:
+    if session.under_way:
+        return t("hint.under_way", "Enter goes on, or type a total first. Ctrl+Enter rolls the rest. Esc cancels.")
+    if session.plan and session.plan.attack and session.question:
+        return t("hint.in_hand", "Enter rolls, or type a total first. Shift-click adds a target or hex. Esc cancels.")
+    return t("hint.confirm", "Enter carries it out. Esc cancels.")
 
 
 def _offer_hint(offer: Offer) -> Text:

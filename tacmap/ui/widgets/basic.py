@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -122,7 +122,7 @@ class Entry(QLineEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
         self.setMinimumWidth(30)
-        self._shown = ""
+        self._shown, self._clicked_into = "", False
         self.editingFinished.connect(self.commit)
 
     def show_value(self, text: str) -> None:
@@ -135,6 +135,17 @@ class Entry(QLineEdit):
         if self.text() != self._shown:
             self._shown = self.text()
             self.entered.emit(self.text())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A number is clicked to be replaced: 4 typed over 1 must not make 14."""
+        super().mouseReleaseEvent(event)
+        if self._clicked_into and self.text().lstrip("+-").replace(".", "").isdecimal():
+            self.selectAll()
+        self._clicked_into = False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -214,7 +225,9 @@ class Fold(QWidget):
         self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.heading.setMinimumWidth(1)
         self.heading.clicked.connect(self._toggle)
-        self.setLayout(column(row(self.heading, None, *([beside] if beside else [])), content, gap=2))
+        head = row(self.heading, beside)
+        head.setStretch(1, 1)
+        self.setLayout(column(head, content, gap=2))
         self.set_open(opened)
 
     @property

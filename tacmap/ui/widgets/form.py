@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -104,6 +105,7 @@ class Stepper(QWidget):
         self._entry.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._entry.setFixedWidth(42)
         self._entry.entered.connect(report)
+        self.setFocusProxy(self._entry)
         less = icon_button("minus", tr("form.less", "Less: {name}", name=name), lambda: self._step(-1))
         more = icon_button("plus", tr("form.more_of", "More: {name}", name=name), lambda: self._step(1))
         self.setLayout(row(less, self._entry, more, None, gap=1))
@@ -197,6 +199,10 @@ class Form(QWidget):
                 self._shows[control.key](control)
         self.setVisible(bool(controls))
 
+    def type_in(self, key: str) -> None:
+        """The next keys replace this value."""
+        self.editors[key].setFocus(Qt.FocusReason.TabFocusReason)
+
     def _build(self) -> None:
         for editor in self.editors.values():
             editor.blockSignals(True)  # Losing the focus must not report into the new form.
@@ -244,8 +250,9 @@ class Form(QWidget):
         for index, share in enumerate((0, 1, 0, 1)):
             grid.setColumnStretch(index, share)
         cell = 0
-        for control in controls:
-            wide, editor = _wide(control), self._made(control)
+        for control, following in zip_longest(controls, controls[1:]):
+            alone = control.kind == "choice" and cell % 2 == 0 and following is not None and _wide(following)
+            wide, editor = _wide(control) or alone, self._made(control)
             cell += cell % 2 * wide
             line, left = cell // 2, cell % 2 * 2
             editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
