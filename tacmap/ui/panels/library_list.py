@@ -1,6 +1,6 @@
 """The library's entries, each as a name over a line of its figures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
@@ -20,9 +20,9 @@ _ROW_PIXELS = 38
 Index = QModelIndex | QPersistentModelIndex
 
 
-def stat_line(weapon: Any, without: tuple[str, ...] = ("name",)) -> str:
+def stat_line(weapon: Any, wanted: Callable[[str], bool]) -> str:
     shown = [c for c in controls_of(weapon) if c.kind == "text" and c.value and not c.folded]
-    return " · ".join(f"{words(c.label)} {c.value}" for c in shown if c.key not in without)
+    return " · ".join(f"{words(c.label)} {c.value}" for c in shown if wanted(c.key))
 
 
 def _details(entry: Entry) -> str:
@@ -31,7 +31,7 @@ def _details(entry: Entry) -> str:
         return tr("library.cover", "{material} · {height} yd high", material=LABELS[item.material], height=item.top)
     if entry.kind == "figure":
         return " · ".join((words(SIDES[item.side]), *(weapon.name for weapon in weapons_in(item, entry.system))))
-    return stat_line(item, without=("name", "skill"))
+    return stat_line(item, lambda key: key not in ("name", "skill"))
 
 
 class _Rows(QStyledItemDelegate):

@@ -14,7 +14,7 @@ from tacmap.text import t
 from tacmap.ui.language import tr
 from tacmap.ui.panels.library_list import stat_line
 from tacmap.ui.shelf import give, shelf_of
-from tacmap.ui.widgets.basic import Elided, Fold, button, clear, column, holding, icon_button, label, literal, row, tip
+from tacmap.ui.widgets.basic import Elided, Fold, button, clear, column, holding, icon_button, label, literal, row
 from tacmap.ui.widgets.form import Form
 from tacmap.ui.workspace import Workspace
 
@@ -45,8 +45,7 @@ class WeaponList(QWidget):
 
     def _fill(self) -> None:
         for (fold, form), line, weapon in zip(self.folds, self.stat_lines, self._weapons, strict=True):
-            line.setText("" if fold.opened else stat_line(weapon))
-            tip(line, line.text())
+            line.setText("" if fold.opened else stat_line(weapon, lambda key: key in ("skill", "damage")))
             fold.heading.setText(literal(weapon.name[:48]))
             if fold.opened:
                 form.present(controls_of(weapon))
