@@ -24,4 +24,5 @@ def gm(qtbot):
     for each in opened:
         each.close()
     set_language("en")
+    QApplication.clipboard().clear()  # Offscreen, Qt would free a copy after Python has gone, and crash on exit.
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
