@@ -25,7 +25,7 @@ from tests.ui.driver import ALT, CTRL, PLAIN, RIGHT, SHIFT
 
 pytest_plugins = ["tests.ui.program"]
 
-ACTIONS = int(os.environ.get("TACMAP_RANDOM_ACTIONS", "400"))
+ACTIONS = int(os.environ.get("TACMAP_RANDOM_ACTIONS", "700"))
 SEED = int(os.environ.get("TACMAP_RANDOM_SEED", "1"))
 KEYS = [*"VVVTGCMARFPHIQENNU0123456789[]+-", "Left", "Up", "Tab", "Space", "Del", "Backspace", "Esc", "Esc"]
 KEYS += ["Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+C", "Ctrl+V", "Ctrl+Return", "Ctrl+K", "Down", "Return"]
