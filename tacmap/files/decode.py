@@ -10,6 +10,7 @@ from tacmap.files.decode_steps import read_step
 from tacmap.files.document import Document, Json
 from tacmap.files.importers.detect import import_file
 from tacmap.files.importers.imported import Imported
+from tacmap.files.listed_dodge import as_played
 from tacmap.files.masks import mask_of
 from tacmap.files.migrations import up_to_date
 from tacmap.files.pictures import Pictures, pictures_used
@@ -105,7 +106,7 @@ def read_token(source: Json, system: str, folder: Path | None = None, pictures: 
         for key, other in read(others or {}, dict[str, Any]).items():
             with within(key):
                 name = fixed_word(key, SYSTEMS)
-                sheets[name] = read(other, system_named(name).sheet_type)
+                sheets[name] = read(as_played(other), system_named(name).sheet_type)
     with within("sheet"):
         if isinstance(sheet, str):
             imported = _import(sheet, folder, {} if pictures is None else pictures).tokens
@@ -114,7 +115,7 @@ def read_token(source: Json, system: str, folder: Path | None = None, pictures: 
             sheets |= imported[0].sheets
             token = replace(token, portrait=imported[0].portrait, source=imported[0].source)
         elif sheet is not None:
-            sheets[system] = read(sheet, system_named(system).sheet_type)
+            sheets[system] = read(as_played(sheet), system_named(system).sheet_type)
     with within("conditions"):
         conditions = dict.fromkeys(_condition(word, system, typed=folder is not None) for word in token.conditions)
     return replace(token, sheets=sheets, conditions=tuple(conditions))

@@ -4,6 +4,7 @@ import msgspec
 
 from tacmap.files.document import VERSION, Document, Json
 from tacmap.files.importers.imported import Imported
+from tacmap.files.listed_dodge import as_listed
 from tacmap.files.masks import chunks_of
 from tacmap.play.encounter import Encounter
 from tacmap.scene import Token
@@ -54,7 +55,8 @@ def imported_json(imported: Imported) -> Json:
     if imported.tokens:
         system = imported.system
         result["tokens"] = [
-            {**token_json(each, system), "sheet": _in_full(each.sheets[system])} for each in imported.tokens
+            {**token_json(each, system), "sheet": as_listed(_in_full(each.sheets[system]), imported.dodge_extra)}
+            for each in imported.tokens
         ]
     elif imported.is_map:
         result |= {"cover": to_json(imported.cover), "picture": to_json(imported.picture)}

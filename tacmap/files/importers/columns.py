@@ -25,7 +25,7 @@ HEADINGS = {
     "quantity": "quantity|qty|数量",
     "cost": "cost|price|价格",
     "lc": "lc",
-    "notes": "notes|note|备注",
+    "notes": "notes|note|remarks|comments|备注",
 }
 
 

@@ -14,6 +14,8 @@ class Imported(Record, frozen=True):
     weapons: tuple[Any, ...] = ()
     """Records of the `weapon_type` of `system`."""
     system: str = "gurps"
+    dodge_extra: int = 0
+    """What the file's own Dodge adds to the sheet's for a shield and wounds, which play works out for itself."""
     is_map: bool = False
     cover: tuple[Cover, ...] = ()
     picture: Picture | None = None

@@ -23,8 +23,8 @@ _LABEL = re.compile(
     + r")(?![a-z])\.?\s*(?:[:=]|(?=[\dx×$?-]|jet\b|t\b|thr|sw))\s*",
     re.IGNORECASE,
 )  # fmt: skip
-_MARKUP = re.compile(r"\*\*|__|`|\[/?(?:[biu]|code|quote)\]|</?(?:[biu]|strong|em)>", re.IGNORECASE)
-"""The emphasis of forums and chats."""
+_MARKUP = re.compile(r"\x1b\[[\d;]*m|\*\*|__|`|\[/?(?:[biu]|code|quote)\]|</?(?:[biu]|strong|em)>", re.IGNORECASE)
+"""The emphasis of forums, chats and terminals."""
 _BOOK_ORDER = ("acc", "range", "weight", "rof", "shots", "st", "bulk", "rcl")
 
 

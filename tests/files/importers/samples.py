@@ -62,6 +62,10 @@ def gear(name, *modes, **fields):
     return {"description": name, "quantity": 1, "equipped": True, "weapons": list(modes), **fields}
 
 
+def bonus(attribute, amount=1, **fields):
+    return {"type": "attribute_bonus", "attribute": attribute, "amount": amount, **fields}
+
+
 def place(part, label, rolls="-", penalty=0, **dr):
     return {"id": part, "table_name": label, "hit_penalty": penalty, "calc": {"roll_range": rolls, "dr": dr}}
 

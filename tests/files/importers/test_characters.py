@@ -9,6 +9,7 @@ from tacmap.rules.gurps.weapon import Weapon
 from tacmap.schema import InputError, replace
 from tests.files.importers.samples import (
     GCA,
+    bonus,
     first_version,
     gcs,
     gear,
@@ -20,10 +21,6 @@ from tests.files.importers.samples import (
     said,
     sheet,
 )
-
-
-def bonus(attribute, amount=1, **fields):
-    return {"type": "attribute_bonus", "attribute": attribute, "amount": amount, **fields}
 
 
 def weapon(*modes, name="Thing", **fields):

@@ -94,10 +94,13 @@ def portrait_of(data: bytes, pictures: Pictures, remarks: Remarks) -> str:
 def name_or_file(name: str, file_name: str, remarks: Remarks) -> str:
     if not name:
         remarks.guessed.append(t("import.file_name", "The character has no name, so it is called after its file."))
-    return re.sub(r"\s*[^\S ]\s*", " ", name or file_name)[:200]
+    return re.sub(r"\s*[\x00-\x1f]\s*", " ", name or file_name).strip()[:200]
 
 
-def character(name: str, source: str, portrait: str, fields: Mapping[str, Any], remarks: Remarks) -> Imported:
+def character(
+    name: str, source: str, portrait: str, fields: Mapping[str, Any], remarks: Remarks, listed_dodge: int | None = None
+) -> Imported:
     sheet = read_leniently(fields, Sheet, name, remarks)
     token = read({"name": name, "source": source or name, "portrait": portrait, "sheets": {"gurps": sheet}}, Token)
-    return remarks.added_to(Imported(tokens=(token,)))
+    extra = 0 if listed_dodge is None else listed_dodge - sheet.basic_dodge
+    return remarks.added_to(Imported(tokens=(token,), dodge_extra=extra))

@@ -14,7 +14,7 @@ _STOCK = {"acc": (f"{_ACC}",), "range": (f"{_HALF_YD}/{_MOST_YD}",), "rof": ("",
 """What an attack has before any modifier. Any other figure is one that the author has already worked out."""
 _RANGE_STEPS = (2, 5, 10, 20, 50, 100)
 _DICE = re.compile(r"\d+d(?:[+-]\d+)?(?:[x×]\d+)?")
-_TAGS = {"explosi": "ex", "incendiary": "inc", "double knockback": "dkb", "no knockback": "nkb"}
+_TAGS = {"explosi": "ex", "incendiary": "inc", "double knockback": "dkb", "no knockback": "nkb", "no wounding": "nw"}
 _NEEDS_A_FIGURE = r"(in)?accurate|armou?r divisor|rapid fire|extra recoil|.*(increased|reduced).* range"
 
 

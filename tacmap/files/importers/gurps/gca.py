@@ -9,7 +9,9 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
+from tacmap.files.importers.gurps.accessories import is_accessory, with_loose
 from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, Location, anatomy_fields, like, rolls_in
+from tacmap.files.importers.gurps.by_hand import tell_of_modifiers, tell_of_traits
 from tacmap.files.importers.gurps.character import (
     Skill,
     Trait,
@@ -38,7 +40,7 @@ _TRAIT_GROUPS = ("advantages", "perks", "disadvantages", "features", "templates"
 
 
 def _text(element: Element, path: str) -> str:
-    return (element.findtext(path) or "").strip()
+    return (element.findtext(path) or "").replace("\N{NO-BREAK SPACE}", " ").strip()
 
 
 def _number(element: Element, path: str) -> float | None:
@@ -85,15 +87,18 @@ def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
         for each in root.iterfind("traits/skills/trait")
     ]
     items = [
-        [_mode(each, mode, group.tag, remarks) for mode in each.iterfind("attackmodes/attackmode") if _is_ranged(mode)]
+        [_mode(each, mode, group.tag, remarks) for mode in _ranged_modes(each)]
         for group in root.iterfind("traits/*")
         for each in group
     ]
+    tell_of_traits(traits, remarks)
+    gear = (each for each in root.iterfind("traits/equipment/trait") if not _ranged_modes(each))
+    loose = [Trait(_title(each), 0, _text(each, "ref/description")) for each in gear if is_accessory(_title(each))]
     fields = {
         **_figures(root, loadout, remarks),
         **anatomy_fields(_locations(root, loadout, remarks), remarks),
         **trait_fields(traits, skills),
-        "weapons": weapons_of(items, remarks, owned=True),
+        "weapons": with_loose(weapons_of(items, remarks, owned=True), loose, remarks),
     }
     name = name_or_file(_text(root, "name"), path.stem, remarks)
     return character(name, "", _portrait(root, path, pictures, remarks), fields, remarks)
@@ -122,6 +127,8 @@ def _figures(root: Element, loadout: Element, remarks: Remarks) -> dict[str, Any
             fields[key] = math.floor(value)
         elif name.isupper():
             remarks.guessed.append(t("import.no_attribute", "The file has no {name}. It was taken as 10.", name=name))
+    if "hp" not in fields:
+        remarks.guessed.append(t("import.no_hp", "The file has no Hit Points. They were taken from ST."))
     for key, name in (("injury", "hit points"), ("fatigue", "fatigue points")):
         fields[key] = _whole(_text(listed[name], "attackmodes/attackmode/uses_used")) if name in listed else None
     speed = score("Basic Speed") or (fields.get("dx", 10) + fields.get("ht", 10)) / 4
@@ -178,8 +185,9 @@ def _dress(location: Location, text: str, ballistic: bool, remarks: Remarks) -> 
         )
 
 
-def _is_ranged(mode: Element) -> bool:
-    return any(_text(mode, tag) for tag in ("rangemax", "rof", "charrangemax", "charrof", "charradius"))
+def _ranged_modes(trait: Element) -> list[Element]:
+    tags = ("rangemax", "rof", "charrangemax", "charrof", "charradius")
+    return [mode for mode in trait.iterfind("attackmodes/attackmode") if any(_text(mode, tag) for tag in tags)]
 
 
 def _worked_out(mode: Element, tag: str) -> str:
@@ -207,6 +215,10 @@ def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> Mode:
         )
     skills = [each for each in re.findall(r"SK:([^,\"]+)", _text(mode, "skillused")) if "!" not in each]
     modifiers = [(_title(each), _whole(_text(each, "level")) or 0) for each in trait.iterfind("modifiers/modifier")]
+    if group == "advantages":
+        tell_of_modifiers(
+            name, (Trait(title.removeprefix("Damage Modifier: ")) for title, _ in modifiers), True, remarks
+        )
     if radius := _whole(_worked_out(mode, "radius")):
         modifiers.insert(0, (f"Area Effect {radius} yd", 0))
     malfunction = _worked_out(mode, "malf")
@@ -220,6 +232,7 @@ def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> Mode:
         skill_name=next(iter(skills), ""),
         notes="; ".join((f"Malf {malfunction}", _text(mode, "itemnotes"), _text(trait, "ref/description"))),
         modifiers=tuple(modifiers),
+        accessories=tuple(Trait(title) for title, _ in modifiers if is_accessory(title)),
         innate=group in ("advantages", "spells", "perks"),
         tl=_text(trait, "ref/techlvl"),
         quantity=_whole(_text(trait, "count")),

@@ -133,6 +133,22 @@ class Figures:
         best = max(filter(None, scores), default=None)
         return best and max(0, best - round(sum(row.attribute_bonus(name) for row in self._shields())))
 
+    @cached_property
+    def _load(self) -> int:
+        """The file's own Basic Lift is halved for low FP, so then it is worked out."""
+        lift = (self.value("st") + self.bonus("st", limitation="lifting_only")) ** 2 / 5
+        tired = self._lost("fp") and self.value("fp") - self._lost("fp") <= round(self.value("fp") / 3)
+        lift = (None if tired else pounds(self.root.child("calc"), "basic_lift")) or (
+            round(lift) if lift >= 10 else lift
+        )
+        return load_level(sum(map(weight_lb, self.root.children("equipment"))), lift, self.remarks)
+
+    @property
+    def listed_dodge(self) -> int | None:
+        """Under the load, with whatever the file counts for a shield and wounds."""
+        dodges = self.root.child("calc").get("dodge", tuple[float, ...], ())
+        return math.floor(dodges[self._load]) if self._load < len(dodges) else None
+
     def _dodge_and_move(self) -> tuple[int, int]:
         calc = self.root.child("calc")
         own_dodge = self._entry("dodge").child("calc").number("value", math.floor(self.value("basic_speed")) + 3)
@@ -141,9 +157,7 @@ class Figures:
         dodges, moves = (calc.get(key, tuple[float, ...], ()) for key in ("dodge", "move"))
         # The file's lists are halved for low HP or FP, which play does again.
         halved = bool(dodges and (self._lost("hp") or self._lost("fp")) and dodges[0] <= math.ceil(dodge / 2))
-        lift = (self.value("st") + self.bonus("st", limitation="lifting_only")) ** 2 / 5
-        lift = (None if halved else pounds(calc, "basic_lift")) or (round(lift) if lift >= 10 else lift)
-        level = load_level(sum(map(weight_lb, self.root.children("equipment"))), lift, self.remarks)
+        level = self._load
         if halved or min(len(dodges), len(moves)) <= level:
             return under_load(dodge, move, level)
         return math.floor(dodges[level]), math.floor(moves[level])
@@ -161,7 +175,7 @@ class Figures:
             "sm": math.floor(self.root.child("profile").number("SM") + self.bonus("sm")),
             "parry": self._defence("parry"),
             "block": self._defence("block"),
-            "shield": max((0, *in_dodge, self._noted_of_shield("DB") or 0)),
+            "shield": max((0, *in_dodge, *map(_conditional_db, self._shields()), self._noted_of_shield("DB") or 0)),
             "shield_dr": self._noted_of_shield("DR"),
             "shield_hp": self._noted_of_shield("HP"),
             "blade": any(map(_has_blade, self.active)),
@@ -172,6 +186,11 @@ class Figures:
             (int(n) for row in self._shields() for n in re.findall(rf"\b{label}:? ?(\d{{1,4}})", row.notes)),
             default=None,
         )
+
+
+def _conditional_db(shield: Row) -> int:
+    """Newer files keep a shield's bonus out of the defences, as a reminder."""
+    return round(sum(amount for feature, amount in shield.bonuses if "dodge" in feature.text("situation").lower()))
 
 
 def _has_blade(row: Row) -> bool:

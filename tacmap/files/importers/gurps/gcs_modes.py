@@ -2,8 +2,11 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
+from tacmap.files.importers.gurps.accessories import is_accessory
+from tacmap.files.importers.gurps.by_hand import tell_of_modifiers
 from tacmap.files.importers.gurps.character import Trait
 from tacmap.files.importers.gurps.enhancements import with_enhanced
 from tacmap.files.importers.gurps.gcs_figures import Figures, criterion
@@ -14,6 +17,7 @@ from tacmap.text import t
 
 _KEYS = dict(zip(STATISTICS, ("accuracy", "range", "rate_of_fire", "shots", "strength", "bulk", "recoil"), strict=True))
 _SIMPLE_DICE = re.compile(r"(?:(\d{1,4})d6?)?([+-]?\d{1,6})?")
+_COUNTED = ("skill_bonus", "weapon_acc_bonus", "weapon_scope_acc_bonus")
 _UNTRAINED = -4
 _LOWEST_SKILL = -99
 
@@ -24,11 +28,30 @@ def modes_of(row: Row, owner: Figures | None = None) -> list[Mode]:
     if owner is None:
         return [_mode(row, node) for node in ranged]
     modes = [_owned(_mode(row, node), row, node, owner) for node in ranged]
-    if row.section != "traits" or row.off:
+    if all(mode.left_out for mode in modes):
         return modes
     # GCS has itself applied the modifiers that carry features.
     inert = [Trait(row.filled(m.name), round(m.level), row.filled(m.notes)) for m in row.modifiers if not m.bonuses]
+    tell_of_modifiers(row.name, inert, row.section == "traits", owner.remarks)
+    if row.section != "traits":
+        return modes
     return [each for mode in modes for each in with_enhanced(mode, inert, owner.remarks)]
+
+
+def loose_accessories(active: list[Row]) -> list[Trait]:
+    gear = [row for row in active if row.section == "equipment"]
+    armed = [row for row in gear if any(map(_is_ranged, row.node.children("weapons")))]
+    mounted = {each.node.place for row in armed for each in (row, *row.contents)}
+    return _accessories(row for row in gear if row.node.place not in mounted)
+
+
+def _accessories(rows: Iterable[Row]) -> list[Trait]:
+    """One that carries a bonus to skill or Acc is already in the file's figures."""
+    return [
+        row.as_trait
+        for row in rows
+        if is_accessory(row.name) and not any(feature.text("type") in _COUNTED for feature, _ in row.bonuses)
+    ]
 
 
 def _is_ranged(node: Node) -> bool:
@@ -45,11 +68,17 @@ def _mode(row: Row, node: Node) -> Mode:
         skill_name=_skill_name(row, node),
         notes=f"{row.notes}; {node.text('usage_notes')}",
         modifiers=tuple((_modifier_name(row, each), round(each.level)) for each in row.modifiers),
-        innate=row.section in ("traits", "spells") and not re.match("guns|beam|thr", _skill_name(row, node).lower()),
+        accessories=tuple(_accessories((*row.modifiers, *row.contents))),
+        innate=_is_a_power(row) and not re.match("guns|beam|thr", _skill_name(row, node).lower()),
         tl=row.node.text("tech_level"),
         resist=1 - max(1, round(row.level)) if row.name.lower().startswith("affliction") else None,
         rated_st=round(row.node.number("rated_strength")) or None,
     )
+
+
+def _is_a_power(row: Row) -> bool:
+    """In a library, only gear has a `description`."""
+    return row.section in ("traits", "spells") or (row.section == "rows" and "description" not in row.node)
 
 
 def _modifier_name(row: Row, modifier: Row) -> str:

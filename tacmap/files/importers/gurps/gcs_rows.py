@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from tacmap.files.importers.gurps.character import Trait
 from tacmap.files.importers.node import Node
 from tacmap.schema import InputError
 from tacmap.text import Text, t
@@ -40,8 +41,18 @@ class Row:
 
     @cached_property
     def modifiers(self) -> list["Row"]:
+        """Those in force. A group of modifiers is only a heading, and has no switch."""
         listed = _walk(self.node.children("modifiers"), "traits", None, 0)
-        return [each for each in listed if not each.off and "children" not in each.node]
+        return [each for each in listed if not each.node.flag("disabled") and not _is_group(each.node)]
+
+    @property
+    def as_trait(self) -> Trait:
+        return Trait(self.name, round(self.level), self.details)
+
+    @property
+    def contents(self) -> list["Row"]:
+        """What is in use directly inside it."""
+        return [Row(each, self.section) for each in self.node.children("children") if not _why_off(each, self.section)]
 
     @property
     def details(self) -> str:
@@ -79,6 +90,13 @@ def _walk(nodes: list[Node], section: str, off: Text | None, depth: int) -> Iter
         row = Row(node, section, off or _why_off(node, section))
         yield row
         yield from _walk(node.children("children"), section, row.off, depth + 1)
+
+
+def _is_group(modifier: Node) -> bool:
+    """Newer files mark one by the capital that opens its id."""
+    return (
+        "children" in modifier or modifier.text("type").endswith("container") or modifier.text("id")[:1] in ("M", "F")
+    )
 
 
 def quantity_of(item: Node) -> float:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from tacmap.files.importers.gurps.character import Trait
 from tacmap.text import Text
 
 STATISTICS = ("acc", "range", "rof", "shots", "st", "bulk", "rcl")
@@ -21,6 +22,8 @@ class Mode:
     notes: str = ""
     modifiers: tuple[tuple[str, int], ...] = ()
     """The name and level of each enhancement, limitation or grade of quality."""
+    accessories: tuple[Trait, ...] = ()
+    """The sights and silencer fitted to it."""
     innate: bool = False
     tl: str = ""
     rated_st: int | None = None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, count
 from typing import Any
 
+from tacmap.files.importers.gurps.accessories import built_in, fitted
 from tacmap.files.importers.gurps.kinds import USED_UP, kind_of, special_fields
 from tacmap.files.importers.gurps.lenient import read_leniently
 from tacmap.files.importers.gurps.modes import Mode
@@ -125,7 +126,8 @@ def _weapon(mode: Mode, remarks: Remarks) -> Weapon:
         remarks.guessed.append(
             t("import.fuse", "{name} has no fuse time. It was taken as {n} seconds.", name=mode.name, n=_USUAL_FUSE_S)
         )
-    return read_leniently(fields | known, Weapon, mode.name, remarks, {"range": usual_range})
+    weapon = read_leniently(fields | known, Weapon, mode.name, remarks, {"range": usual_range})
+    return fitted(weapon, (*built_in(mode.notes), *mode.accessories))
 
 
 def _damage(mode: Mode, kind: str, remarks: Remarks) -> dict[str, Any]:

@@ -1,0 +1,81 @@
+"""Sights, silencers and goggles, which files list as plain gear with their effect in a note."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tacmap.files.importers.gurps.character import Trait
+from tacmap.files.importers.remarks import Remarks
+from tacmap.rules.gurps.notation import parse_accuracy
+from tacmap.rules.gurps.weapon import Weapon
+from tacmap.schema import replace
+from tacmap.text import t
+
+_LASER = r"laser sight|targeting laser|aiming laser|激光瞄准"
+_SCOPE = r"\bscope\b|telescopic sight|瞄准镜"
+_SILENCER = r"silencer|suppressor|消音器"
+_SENSES = r"night vision \d|infravision|hyperspectral vision|telescopic vision \d"
+_USUAL_SILENCER = -4
+_SIGHTED = ("firearm", "revolver", "beam", "crossbow")
+
+
+def _fields(accessory: Trait) -> dict[str, Any]:
+    name, words = accessory.name.lower(), f"{accessory.name}; {accessory.details}".lower()
+    if re.search(_LASER, name):
+        return {"laser": "infrared" if re.search(r"\bir\b|infra-?red", name) else "visible"}
+    if re.search(_SILENCER, name):
+        hearing = re.search(r"(-1?\d) (?:to )?hearing", words)
+        return {"silencer": int(hearing[1]) if hearing else _USUAL_SILENCER}
+    if not re.search(_SCOPE, name):
+        return {}
+    stated, power = re.search(r"\+(\d) (?:to )?acc", words), re.search(r"([1-9]\d?)\s?[x×]", name)
+    bonus = int(stated[1]) if stated else int(math.log2(int(power[1]))) if power else 0
+    night = re.search(r"night vision (\d)", words)
+    return {"scope": bonus, "fixed_scope": "fixed" in words, "night_scope": int(night[1]) if night else 0}
+
+
+def is_accessory(name: str) -> bool:
+    return bool(re.search(f"{_LASER}|{_SCOPE}|{_SILENCER}", name.lower()))
+
+
+def built_in(notes: str) -> list[Trait]:
+    """What a weapon's own notes say that it has."""
+    found = re.findall(rf"(?:integral|built-in|includes|with|has)(?: an?)? ((?:\w+ )?(?:{_LASER}))", notes.lower())
+    return [Trait(each) for each in found]
+
+
+def fitted(weapon: Weapon, accessories: Iterable[Trait]) -> Weapon:
+    """An Acc such as `5+2` already counts a scope."""
+    for fields in map(_fields, accessories if weapon.kind in _SIGHTED else ()):
+        if not ("scope" in fields and parse_accuracy(weapon.acc).scope):
+            weapon = replace(weapon, **fields)
+    return weapon
+
+
+def with_loose(weapons: Sequence[Weapon], accessories: Iterable[Trait], remarks: Remarks) -> tuple[Weapon, ...]:
+    """Those that the file puts on no weapon go on the only gun, if there is just one."""
+    guns = {weapon.name.partition(" (")[0] for weapon in weapons if weapon.kind in _SIGHTED}
+    for accessory in accessories:
+        if len(guns) == 1 and any(_fields(accessory).values()):
+            weapons = [fitted(weapon, [accessory]) for weapon in weapons]
+            remarks.guessed.append(
+                t("import.fitted", "{name} was fitted to {weapon}.", name=accessory.name, weapon=min(guns))
+            )
+        elif guns:
+            remarks.skipped.append(
+                t("import.unfitted", "{name} is on no weapon. Set it in the weapon's details.", name=accessory.name)
+            )
+    return tuple(weapons)
+
+
+def senses_from(gear: Iterable[Trait], remarks: Remarks) -> list[Trait]:
+    senses: list[Trait] = []
+    for item in (each for each in gear if not is_accessory(each.name)):
+        given = re.search(r"\b(?:gives?|grants?|provides?)\b[^.;]*", item.details, re.IGNORECASE)
+        if given and (found := tuple(re.findall(_SENSES, given[0], re.IGNORECASE))):
+            senses += map(Trait, found)
+            remarks.guessed.append(
+                t("import.senses", "{name} is taken as in use, giving {senses}.", name=item.name, senses=found)
+            )
+    return senses
