@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tacmap.assets import resource
 from tacmap.files.autosaves import Snapshot, pieces_of
-from tacmap.files.saves import fingerprint, load, save
+from tacmap.files.saves import fingerprint, load
 from tacmap.files.versions import Origin, Version, unsaved_work
 from tacmap.play.editing import with_names_in
 from tacmap.play.encounter import Encounter
@@ -20,6 +20,7 @@ from tacmap.schema import InputError, replace, within
 from tacmap.text import Text, t, verbatim
 from tacmap.ui.autosaver import Autosaver
 from tacmap.ui.language import language
+from tacmap.ui.saver import Saver, Saving
 from tacmap.ui.workspace import Notice, Workspace
 
 SUFFIX = ".tacmap"
@@ -48,6 +49,8 @@ class Document(QObject):
         self.origin, self._sitting = Origin(), uuid4().hex[:12]
         self._saved: Encounter | None = workspace.session.encounter
         self._offered = self._saved
+        self.saver = Saver(workspace)
+        self.saver.saved.connect(self._adopt)
         workspace.changed.connect(self._autosave)
 
     @property
@@ -80,6 +83,7 @@ class Document(QObject):
 
     def secure(self) -> bool:
         """Brings the autosave up to date, and says whether the encounter could now be closed with nothing lost."""
+        self.saver.finish()
         self._autosave()
         return bool(self.autosaver and self.autosaver.flush()) or not self.modified
 
@@ -121,6 +125,7 @@ class Document(QObject):
 
     def open(self, path: Path) -> None:
         """A typed encounter is never saved over: it opens as a new one."""
+        self.saver.finish()
         origin = _origin_of(path) if path.suffix.lower() == SUFFIX else Origin(path.stem)
         self._begin(self._read(path), origin)
         self._remember(path)
@@ -189,10 +194,11 @@ class Document(QObject):
             return t("file.emptied", "Not saved: the map is empty, and {name} is not.", name=self.path.name)
         return None
 
-    def save(self, path: Path) -> None:
-        encounter = self._workspace.session.encounter
-        save(path, encounter, self._workspace.pictures)
-        self.origin, self._saved = replace(_origin_of(path), restored=self.origin.restored), encounter
+    def _adopt(self, saving: Saving) -> None:
+        """Whatever was done while it was being written still counts as unsaved."""
+        path, self._saved = saving.path, saving.encounter
+        written = Origin(path.stem, os.path.realpath(path), saving.fingerprint.result())
+        self.origin = replace(written, restored=self.origin.restored)
         self._remember(path)
         self._autosave(even_unchanged=True)
         self.changed.emit()

@@ -63,7 +63,7 @@ def test_a_six_round_fight_of_sixteen_figures_with_a_save_in_the_middle(gm, tmp_
     first = gm(tokens=[*squad("players", 7, 0), *squad("foes", -5, 3)], cover=walls)
     first.key("N")
     shots = play_until(first, 4)
-    first.window.document.save(tmp_path / "fight.tacmap")
+    first.window.document.saver.start(tmp_path / "fight.tacmap")
     halfway = first.session.encounter
     first.window.hide()
 

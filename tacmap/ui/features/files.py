@@ -13,6 +13,7 @@ from tacmap.ui.commands import Command
 from tacmap.ui.documents import SUFFIX, title_of, when
 from tacmap.ui.language import tr, words
 from tacmap.ui.main_window import MainWindow
+from tacmap.ui.panels.saving import SavingBar
 from tacmap.ui.panels.search import Found
 from tacmap.ui.theme import icon
 from tacmap.ui.widgets.basic import button, literal
@@ -36,6 +37,11 @@ class Files(QObject):
         self._document.changed.connect(self._entitle)
         self._document.restore_wanted.connect(self.restore)
         self._entitle()
+        self._saver, self._save_again = self._document.saver, False
+        self.progress = SavingBar(self._saver)
+        window.status_bar.addWidget(self.progress)
+        self.progress.present()
+        self._saver.busy_changed.connect(self._save_what_followed)
         self.alarm = button(tr("autosave.failing", "Autosave is failing"), self._tell_autosave_fault)
         self.alarm.setIcon(icon("warning"))
         window.status_bar.addWidget(self.alarm)
@@ -65,12 +71,14 @@ class Files(QObject):
     def may_leave(self) -> bool:
         """Before the open encounter is replaced or closed. It asks only if autosave could not keep the changes."""
         self._window.finish_typing()
+        if not self._saver.finish():
+            return False
         if self._document.secure():
             return True
         answers = QMessageBox.StandardButton
         question = tr("file.unsaved", "Save the changes to this encounter first?")
         answer = QMessageBox.question(self._window, "TacMap", question, answers.Save | answers.Discard | answers.Cancel)
-        return self.save() if answer == answers.Save else answer == answers.Discard
+        return self.save() and self._saver.finish() if answer == answers.Save else answer == answers.Discard
 
     def _switch(self, change: Callable[[], object]) -> None:
         if self.may_leave():
@@ -114,6 +122,9 @@ class Files(QObject):
 
     def save(self) -> bool:
         self._window.finish_typing()
+        if self._saver.saving:
+            self._save_again = True
+            return True
         path = self._document.path
         if path is None:
             return self.save_as()
@@ -125,6 +136,13 @@ class Files(QObject):
             self._workspace.noticed.emit(Notice(doubt, error=True, buttons=buttons))
             return False
         return self._save_to(path)
+
+    def _save_what_followed(self) -> None:
+        """Save was chosen while an earlier one was still being written."""
+        if self._save_again and not self._saver.saving:
+            self._save_again = False
+            if self._document.path and self._document.modified:
+                self.save()
 
     def save_as(self) -> bool:
         start = self._document.path or self._folder() / f"{words(self._document.title)}{SUFFIX}"
@@ -142,11 +160,7 @@ class Files(QObject):
 
     def _save_to(self, path: Path) -> bool:
         self._window.finish_typing()
-        with self._workspace.reporting():
-            self._document.save(path)
-            self._workspace.noticed.emit(Notice(t("file.saved", "Saved {name}.", name=path.name)))
-            return True
-        return False
+        return self._saver.start(path)
 
     def list_recent(self, menu: QMenu) -> None:
         menu.clear()
