@@ -1,7 +1,7 @@
 """What every manoeuvre has in common: who may act, and what acting uses up."""
 
 from tacmap.rules.action import Action
-from tacmap.rules.gurps.effects import Snare
+from tacmap.rules.gurps.effects import NET_HP, Snare
 from tacmap.rules.gurps.falling import cease_fire, lose_aim, put_out_of_action
 from tacmap.rules.gurps.options import Options
 from tacmap.rules.gurps.sheet import sheet_of, state_of, with_state
@@ -36,7 +36,7 @@ def unable(token: Token, *conditions: str) -> tuple[Refusal, ...]:
 def snares_on(scene: Scene, token: Token) -> list[Snare]:
     """Clearing the condition by hand frees a figure, and setting it by hand nets one."""
     snares = [snare for snare in scene.effects_of(Snare) if snare.owner == token.id]
-    ropes = [snare for snare in snares if snare.what != "harpoon"] or [Snare(token.id, "net")]
+    ropes = [snare for snare in snares if snare.what != "harpoon"] or [Snare(token.id, "net", hp=NET_HP)]
     return ropes * token.has("entangled") + [s for s in snares if s.what == "harpoon" and token.has("harpooned")]
 
 

@@ -25,6 +25,7 @@ _HEADINGS = (FIGURE, YARDS, t("gurps.column.caught", "Caught"), t("gurps.column.
 _NOTHING = verbatim("–")
 _LEAST_CONE_CHANCE = 0.01
 _MOST_ROWS = 24
+_GREEK_FIRE_TL = 3
 
 
 def with_area(plan: Plan, shot: Shot) -> Plan:
@@ -112,5 +113,7 @@ def _notes(shot: Shot, direct: bool) -> Iterator[Text]:
         )
     if weapon.kind == "molotov" and shot.attack.malf:
         yield t("gurps.note.dud", "A roll of {malf} or more is a dud.", malf=shot.attack.malf)
+    if weapon.kind == "molotov" and weapon.tl < _GREEK_FIRE_TL:
+        yield t("gurps.note.no_fuel", "Below TL3, a realistic setting has no liquid that burns this hot.")
     if direct:
         yield t("gurps.note.direct", "The injury shown is that of a direct hit, without fragments.")

@@ -10,6 +10,7 @@ from tacmap.geometry.hexes import FARTHEST, Hex, distance, ring
 from tacmap.geometry.paths import CLIMBABLE_YD, climb_yd
 from tacmap.geometry.sight import Spot
 from tacmap.rules.dice import THREE_D
+from tacmap.rules.gurps.afflictions import resist
 from tacmap.rules.gurps.body import (
     WHOLE_BODY,
     Place,
@@ -25,7 +26,8 @@ from tacmap.rules.gurps.defence import DROP, arc_penalty, choose_and_roll, defen
 from tacmap.rules.gurps.falling import is_vehicle
 from tacmap.rules.gurps.footprints import Footprint
 from tacmap.rules.gurps.hits import cling, cover_met, spall, stopped_by_cover
-from tacmap.rules.gurps.injury import resist, roll_damage, wound
+from tacmap.rules.gurps.injury import roll_damage, wound
+from tacmap.rules.gurps.kindling import sweep_with_fire
 from tacmap.rules.gurps.objects import damage_cover, object_guard
 from tacmap.rules.gurps.sheet import sheet_of
 from tacmap.rules.gurps.shot import Way
@@ -133,6 +135,8 @@ def go_off(table: Table, burst: Burst) -> None:
         _wreck_cover(table, burst)
     elif footprint.apex is None and burst.damage.radius_yd and not (burst.damage.dice or footprint.arm.resist):
         _smoke(table, footprint)
+    if burst.by and burst.muffled_dr is None:
+        sweep_with_fire(table, burst.by, footprint, Blow(burst.damage, burst.halved, wide=True), burst.struck_cover)
 
 
 def _harm_at(table: Table, burst: Burst, token: Token, at: Hex) -> tuple[float, int]:
@@ -190,7 +194,8 @@ def _engulf(table: Table, burst: Burst, victim: Victim) -> None:
         stopped_by_cover(table, token, screen)
     elif arm.resist:
         weakened = (victim.divisor * arm.weapon.dissipates, t("gurps.mod.dissipation", "Dissipation"))
-        resist(table, token.id, arm.resist, weakened, (3 * burst.halved, t("gurps.mod.past_half", "Beyond 1/2D")))
+        far = (3 * burst.halved, t("gurps.mod.past_half", "Beyond 1/2D"))
+        resist(table, token.id, arm.resist, weakened, far, inflicts=arm.weapon.inflicts)
     if not (burst.damage.dice or arm.asks_damage):
         return
     blow = Blow(burst.damage, burst.halved, 1 if arm.resist else victim.divisor, wide=True)

@@ -9,6 +9,8 @@ from tacmap.rules.gurps.weapon import Weapon
 from tacmap.scene import Effect, HexField, Pinned
 from tacmap.schema import Field
 
+NET_HP, SMALL_NET_HP = 22, 14
+
 
 class Interrupt(Effect, frozen=True, kw_only=True):
     """Fire that waits for a target, until its owner's next turn."""
@@ -54,6 +56,8 @@ class Flames(Effect, frozen=True):
     at: HexField
     seconds: Count
     radius_yd: Annotated[int, Field(low=1, high=10_000)] = 1
+    cover: int | None = None
+    """What feeds them."""
 
 
 class Clinging(Effect, frozen=True):
@@ -91,7 +95,7 @@ class Missile(Effect, frozen=True):
     kind: ClassVar[str] = "missile"
     outlives_owner: ClassVar[bool] = True
     weapon: Weapon
-    target: int
+    target: int | None
     at: tuple[float, float]
     options: Options
     aim: Aim | None = None
@@ -99,6 +103,13 @@ class Missile(Effect, frozen=True):
     modifiers: tuple[Pinned, ...] = ()
     flown_yd: Annotated[float, Field(low=0)] = 0.0
     steered: bool = True
+    place: HexField | None = None
+    """Where it is going, if not to a figure."""
+    cover: int | None = None
+    range_yd: Count | None = None
+    """The GM's figure for the range at launch."""
+    extra_yd: int = 0
+    """How much farther it has to go than the map shows, for height or that figure."""
 
 
 EFFECT_TYPES: tuple[type[Effect], ...] = (Zone, Watch, Grenade, Flames, Clinging, Snare, Missile)

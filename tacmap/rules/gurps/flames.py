@@ -8,6 +8,7 @@ from tacmap.rules.gurps.body import WHOLE_BODY, armour, large_area_armour, place
 from tacmap.rules.gurps.damage import Damage, parse_damage
 from tacmap.rules.gurps.effects import Clinging, Flames
 from tacmap.rules.gurps.injury import burning_time, roll_damage, set_alight, wound
+from tacmap.rules.gurps.kindling import consume, fuel_at, light
 from tacmap.rules.gurps.objects import damage_shield
 from tacmap.rules.gurps.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.shot import Shot
@@ -21,6 +22,7 @@ from tacmap.text import t
 
 PUT_OUT = t("gurps.put_out", "Put out clothes")
 DOUSE = t("gurps.douse", "Douse flames")
+START_FIRE = t("gurps.start_fire", "Start a fire")
 _HARD_DR = 3
 _ROLLING_READIES = 3
 _ALIGHT = ("burning", "ablaze")
@@ -91,7 +93,7 @@ def burn_on(table: Table, token_id: int) -> None:
     if token.has(*_ALIGHT):
         scorch(table, token_id, -1 if token.has("ablaze") else -4, ignites=False)
     for flames in [each for each in table.scene.effects_of(Flames) if each.owner == token_id]:
-        table.swap_effect(flames, replace(flames, seconds=flames.seconds - 1) if flames.seconds > 1 else None)
+        consume(table, flames)
 
 
 def stand_in_flames(table: Table, token_id: int) -> None:
@@ -142,3 +144,14 @@ def douse(table: Table, action: Action) -> None:
     for flames in _flames_at(table.scene, action):
         table.swap_effect(flames, None)
     table.tell(t("gurps.doused", "The flames go out."), "heading")
+
+
+def plan_start_fire(scene: Scene, action: Action) -> Plan:
+    if not action.hexes:
+        raise Refused(t("gurps.no_hex", "Pick a hex."))
+    return Plan(START_FIRE, waits=False)
+
+
+def start_fire(table: Table, action: Action) -> None:
+    table.tell(t("gurps.fire_starts", "A fire starts."), "heading")
+    light(table, table.token(action.actor), action.hexes[0], fuel_at(table.scene, action.hexes[0]))

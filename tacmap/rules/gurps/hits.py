@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.dice import D6, THREE_D, Dice
+from tacmap.rules.gurps.afflictions import resist
 from tacmap.rules.gurps.arms import carries_bottles
 from tacmap.rules.gurps.body import Place, armour, bulk_dr, place_named, random_place, torso_of
 from tacmap.rules.gurps.criticals import roll_critical
@@ -13,7 +14,8 @@ from tacmap.rules.gurps.damage import Damage
 from tacmap.rules.gurps.defence import Defended, defend
 from tacmap.rules.gurps.effects import Clinging
 from tacmap.rules.gurps.falling import break_bottles
-from tacmap.rules.gurps.injury import Wound, resist, roll_damage, wound
+from tacmap.rules.gurps.injury import Wound, roll_damage, wound
+from tacmap.rules.gurps.kindling import kindle, touch_off
 from tacmap.rules.gurps.marks import on_figure
 from tacmap.rules.gurps.objects import damage_cover, damage_shield
 from tacmap.rules.gurps.options import NOBODY
@@ -122,6 +124,9 @@ def land_hit(table: Table, shot: Shot, result: Result, n: int) -> tuple[Place, W
         return strike(table, shot, shot.way, critical=result.critical and not n)
     if shot.mark.cover:
         strike_cover(table, shot)
+    if not shot.arm.scatters:
+        for blow in (*[shot.blow] * (shot.mark.cover is None), *map(Blow, shot.arm.linked)):
+            touch_off(table, shot.shooter, shot.mark.at, blow, shot.mark.cover)
     return None
 
 
@@ -140,11 +145,11 @@ def _riders(table: Table, shot: Shot, victim: Token, place: Place, hurt: Wound) 
     if arm.resist:
         dr = Blow(arm.damage).against(armour(sheet_of(victim), place, "")) * bool(arm.damage.resist)
         far = (3 * shot.past_half, t("gurps.mod.past_half", "Beyond 1/2D"))
-        resist(table, victim.id, arm.resist, far, (dr, t("gurps.dr", "DR")))
+        resist(table, victim.id, arm.resist, far, (dr, t("gurps.dr", "DR")), inflicts=arm.weapon.inflicts)
     follow_up = [(arm.follow_up, "follow_up_damage", 0)] if arm.follow_up and hurt.penetrating else []
     for damage, purpose, worn in (*((each, "linked_damage", None) for each in arm.linked), *follow_up):
         if damage.resist:
-            resist(table, victim.id, damage.resist)
+            resist(table, victim.id, damage.resist, inflicts=arm.weapon.inflicts)
         else:
             blow = Blow(damage, wide=damage.explosive)
             wound(table, victim.id, place, blow, roll_damage(table, blow, shot.shooter, victim, purpose), dr=worn)
@@ -281,5 +286,6 @@ def strike_cover(table: Table, shot: Shot) -> None:
         _pass_through(table, shot, Flight(shot.blow, basic, 0), dr)
     if standing:
         damage_cover(table, shot.mark.cover.id, shot.blow, basic)
+        kindle(table, shot.shooter, shot.mark.cover.id, shot.mark.at, shot.blow, basic)
     else:
         _pass_through(table, shot, Flight(shot.blow, basic, 0), 0)

@@ -239,7 +239,7 @@ def set_alight(table: Table, victim_id: int, by: Token | None, on_shield: bool =
 
 def _ignite(table: Table, victim_id: int, blow: Blow, basic: int) -> None:
     victim = table.token(victim_id)
-    heat = basic // (10 if blow.tight_beam else 1) if blow.damage.type == "burn" else int("inc" in blow.damage.tags)
+    heat = blow.heat(basic)
     if victim.has("underwater") or not (heat or blow.damage.type == "burn"):
         return
     if victim.has("soaked"):
@@ -277,17 +277,3 @@ def _knock_back(table: Table, victim_id: int, blow: Blow, basic: int, source: He
         lines = score(sheet.dx, DX, (1 - min(yards, 100), t("gurps.mod.knockback", "Knockback")))
         if not roll_against(table, "balance", t("gurps.roll.balance", "Keeping upright"), victim, lines).success:
             fall(table, victim_id)
-
-
-def resist(table: Table, victim_id: int, roll: tuple[str, int], *bonuses: tuple[int, Text]) -> None:
-    """The roll against an affliction."""
-    victim = table.token(victim_id)
-    sheet, (attribute, modifier) = sheet_of(victim), roll
-    scores = {"will": sheet.willpower, "per": sheet.per or sheet.iq, "st": sheet.st, "dx": sheet.dx, "iq": sheet.iq}
-    name = HT if attribute == "ht" else t("gurps.attribute", "{name}", name=attribute.upper())
-    lines = score(scores.get(attribute, sheet.ht), name, (modifier, t("gurps.mod.potency", "Potency")), *bonuses)
-    if roll_against(table, "resist", t("gurps.roll.resist", "Resistance"), victim, lines).success:
-        table.tell(t("gurps.resists", "{who} is not affected.", who=victim.ref))
-    else:
-        table.put(victim.with_conditions("afflicted"))
-        table.tell(t("gurps.afflicted", "{who} is afflicted.", who=victim.ref))

@@ -8,9 +8,11 @@ from tacmap.rules.gurps.flames import burst_on_figure, set_ground_alight
 from tacmap.rules.gurps.footprints import Footprint
 from tacmap.rules.gurps.grenades import come_to_rest, let_go
 from tacmap.rules.gurps.hits import land_hit
+from tacmap.rules.gurps.kindling import touch_off
 from tacmap.rules.gurps.scatter import dodge_scatters, scatter, scatter_yd
 from tacmap.rules.gurps.shot import Result, Shot
 from tacmap.rules.gurps.success import Check
+from tacmap.rules.gurps.wounding import Blow
 from tacmap.rules.table import Table
 from tacmap.schema import replace
 
@@ -21,6 +23,7 @@ def burst_of(shot: Shot, at: Hex, on_target: bool = False) -> Burst:
     arm, options, target = shot.arm, shot.attack.options, shot.mark.token
     altitude = target.altitude if target and (on_target or arm.weapon.cone) else 0
     apex = shot.shooter.hex if arm.weapon.cone else None
+    at = shot.mark.at if at == apex else at  # A cone needs a direction.
     footprint = Footprint(shot.attack.scene.grid, arm, at, apex, altitude, shot.shooter.altitude)
     halved = shot.past_half and not footprint.is_blast and not arm.weapon.dissipates
     return Burst(footprint, shot.shooter, defence=options.defense, airburst=options.airburst, halved=halved)
@@ -58,6 +61,7 @@ def _shatter(table: Table, shot: Shot, at: Hex, direct: bool, blocked: bool) -> 
     target = shot.mark.token
     if not (target and (direct or blocked) and burst_on_figure(table, shot, table.token(target.id), blocked)):
         set_ground_alight(table, shot.shooter, at, shot.arm.area_yd or 1)
+        touch_off(table, shot.shooter, at, Blow(shot.arm.damage), shot.mark.cover if direct else None)
 
 
 def _on_target(table: Table, shot: Shot, result: Result, n: int) -> None:

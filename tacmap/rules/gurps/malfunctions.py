@@ -29,7 +29,7 @@ def malfunction(table: Table, shot: Shot, total: int) -> Sequel:
     arm, shooter = shot.arm, shot.shooter
     kind = arm.weapon.kind
     table.say(t("gurps.malfunction", "{total} reaches Malf. {malf}: a malfunction.", total=total, malf=arm.malf or 0))
-    if kind == "molotov" or arm.weapon.guidance:
+    if kind == "molotov" or (arm.weapon.guidance and arm.index is None):  # A missile in flight cannot jam.
         return _dud(table, shot)
     roll = table.roll("malfunction", THREE_D, t("gurps.roll.malfunction", "Malfunction table"), by=shooter)
     fault: Fault = "mechanical" if roll <= 4 or roll >= 15 else "stoppage" if 9 <= roll <= 11 else "misfire"

@@ -2,10 +2,11 @@
 
 from tacmap.rules.action import Action
 from tacmap.rules.gurps.acting import doing, options_of, simple_plan, take_maneuver
+from tacmap.rules.gurps.afflictions import resist
 from tacmap.rules.gurps.body import Place, place_named, places_of, random_place
 from tacmap.rules.gurps.damage import Damage, parse_damage
 from tacmap.rules.gurps.dr_notation import word
-from tacmap.rules.gurps.injury import resist, roll_damage, wound
+from tacmap.rules.gurps.injury import roll_damage, wound
 from tacmap.rules.gurps.options import RANDOM
 from tacmap.rules.gurps.sheet import sheet_of, with_fields, with_state
 from tacmap.rules.gurps.shot import no_such_location

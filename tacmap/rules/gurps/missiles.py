@@ -3,7 +3,7 @@
 import dataclasses
 import math
 
-from tacmap.geometry.hexes import FARTHEST, distance, facing_towards
+from tacmap.geometry.hexes import FARTHEST, Point, distance, facing_towards
 from tacmap.rules.action import Action
 from tacmap.rules.gurps import firing
 from tacmap.rules.gurps.acting import options_of, simple_plan, take_maneuver
@@ -13,7 +13,7 @@ from tacmap.rules.gurps.arms import Arm, armed_with
 from tacmap.rules.gurps.attack import Attack, attack_of
 from tacmap.rules.gurps.effects import Missile
 from tacmap.rules.gurps.landing import MOST_BURSTS
-from tacmap.rules.gurps.marks import on_figure
+from tacmap.rules.gurps.marks import Mark, in_sight, on_cover, on_figure, on_hex
 from tacmap.rules.gurps.options import Options
 from tacmap.rules.gurps.panel import shot_plan
 from tacmap.rules.gurps.sheet import state_of, with_state
@@ -21,6 +21,7 @@ from tacmap.rules.gurps.shot import Shot
 from tacmap.rules.gurps.state import Aim
 from tacmap.rules.gurps.success import LEAST_SKILL
 from tacmap.rules.gurps.view import sees
+from tacmap.rules.gurps.weapon import Weapon
 from tacmap.rules.plan import Plan, Refusal
 from tacmap.rules.shapes import Line
 from tacmap.rules.table import Refused, Table
@@ -43,9 +44,9 @@ def turns_to_target(shot: Shot) -> int:
 
 def as_launched(shot: Shot) -> Shot:
     """A guided weapon that flies for more than a second is aimed as it goes."""
-    if shot.arm.weapon.guidance != "guided" or shot.aim or shot.mark.token is None or turns_to_target(shot) == 1:
+    if shot.arm.weapon.guidance != "guided" or shot.aim or turns_to_target(shot) == 1:
         return shot
-    aim = Aim(shot.arm.index, shot.mark.at, shot.mark.token.id)
+    aim = Aim(shot.arm.index, shot.mark.at, shot.mark.token.id if shot.mark.token else None)
     return dataclasses.replace(shot, attack=dataclasses.replace(shot.attack, aim=aim))
 
 
@@ -61,13 +62,18 @@ def with_flight(plan: Plan, shot: Shot) -> Plan:
         )
     ]
     notes *= turns_to_target(shot) > 1
-    if shot.arm.weapon.guidance == "semi_active":
+    if _needs_beam(shot.arm.weapon, shot.mark):
         notes.append(t("gurps.note.beam", "Someone must designate the target until it hits."))
     if turns_to_target(shot) > 1:
         plan = replace(plan, need=t("gurps.need.launch", "Launch; roll ≤ {need} later", need=shot.need))
     return replace(
         plan, refusals=(*plan.refusals, *refusals * (shot.arm.homes and not shot.aim)), notes=(*plan.notes, *notes)
     )
+
+
+def _needs_beam(weapon: Weapon, mark: Mark) -> Token | None:
+    """The figure that must be designated. A place stays marked by the lock-on."""
+    return mark.token if weapon.guidance == "semi_active" else None
 
 
 def _designators(scene: Scene, owner: Token, target: Token) -> list[Token]:
@@ -80,31 +86,41 @@ def _marked(scene: Scene, owner: Token, target: Token) -> bool:
 
 
 def launch(table: Table, shot: Shot) -> None:
-    assert shot.mark.token
-    shooter, arm, target, action = shot.shooter, shot.arm, shot.mark.token, shot.attack.action
+    shooter, arm, mark, action = shot.shooter, shot.arm, shot.mark, shot.attack.action
     arrives, beam = turns_to_target(shot) == 1, state_of(shooter).designating
     firing.announce(table, shot)
     firing.take_up(
         table, shot.attack, firing.past_cover(shot), "ready" if arm.homes else None if arrives else "concentrate"
     )
-    if arm.weapon.guidance == "semi_active":
+    if target := _needs_beam(arm.weapon, mark):
         table.put(with_state(table.token(shooter.id), designating=beam))
         if not _designators(table.scene, shooter, target):
             hold_beam(table, shooter.id, target)
-    if arrives and (arm.weapon.guidance != "semi_active" or _marked(table.scene, shooter, target)):
+    if arrives and (target is None or _marked(table.scene, shooter, target)):
         firing.fire(table, shot)
         return
     firing.spend(table, shot.attack, shot.shots)
     start = table.scene.grid.centre(shooter.hex)
     missile = Missile(
-        shooter.id, arm.weapon, target.id, start, shot.attack.options, shot.aim, action.off, action.modifiers
+        shooter.id,
+        arm.weapon,
+        mark.token.id if mark.token else None,
+        start,
+        shot.attack.options,
+        shot.aim,
+        action.off,
+        action.modifiers,
+        place=None if mark.token else mark.at,
+        cover=mark.cover.id if mark.cover else None,
+        range_yd=action.range_yd if action.range_yd is None else max(0, action.range_yd),
+        extra_yd=shot.range_yd - _map_yd(table.scene, start, mark),
     )
     for _ in range(min(shot.shots, MOST_BURSTS)):
         table.add_effect(missile)
         if arrives:
             _crash(table, missile, _LOST_BEAM)
         else:
-            _fly(table, missile, target)
+            _fly(table, missile, mark)
 
 
 def _arm(missile: Missile) -> Arm:
@@ -113,8 +129,21 @@ def _arm(missile: Missile) -> Arm:
     )
 
 
-def yards_to_go(scene: Scene, missile: Missile, target: Token) -> int:
-    return max(0, distance(scene.grid.hex_at(missile.at), target.hex) - target.radius)
+def goal_of(scene: Scene, missile: Missile) -> Mark | None:
+    """None if the figure that it was after has gone."""
+    if missile.place is None:
+        target = scene.find(missile.target)
+        return on_figure(scene, target) if target and target.id != missile.owner else None
+    cover = scene.find_cover(missile.cover)
+    return on_cover(scene, scene.token(missile.owner), cover) if cover else on_hex(scene, missile.place)
+
+
+def _map_yd(scene: Scene, at: Point, goal: Mark) -> int:
+    return max(0, distance(scene.grid.hex_at(at), goal.at) - (goal.token.radius if goal.token else 0))
+
+
+def yards_to_go(scene: Scene, missile: Missile, goal: Mark) -> int:
+    return max(0, _map_yd(scene, missile.at, goal) + missile.extra_yd)
 
 
 def _leg_yd(missile: Missile) -> float:
@@ -127,23 +156,26 @@ def _crash(table: Table, missile: Missile, why: Text) -> None:
     table.say(text, "result", t("gurps.missile_crashes", "A missile goes astray."))
 
 
-def _fly(table: Table, missile: Missile, target: Token) -> None:
+def _fly(table: Table, missile: Missile, goal: Mark) -> None:
     """One second nearer, without arriving."""
-    leg_yd, left_yd = _leg_yd(missile), yards_to_go(table.scene, missile, target)
+    leg_yd, left_yd = _leg_yd(missile), yards_to_go(table.scene, missile, goal)
     if missile.flown_yd + leg_yd >= _arm(missile).range.most:
         _crash(table, missile, t("gurps.lost.range", "it has flown its whole range"))
         return
-    (x0, y0), (x1, y1) = missile.at, table.scene.grid.centre(target.hex)
-    share = min(1, leg_yd / max(1, left_yd + target.radius))
+    (x0, y0), (x1, y1) = missile.at, goal.point
+    share = min(1, leg_yd / max(1, left_yd + (goal.token.radius if goal.token else 0)))
     at = (x0 + (x1 - x0) * share, y0 + (y1 - y0) * share)
-    table.swap_effect(missile, replace(missile, at=at, flown_yd=min(1e9, missile.flown_yd + leg_yd), steered=True))
-    table.draw(Line((missile.at, at), tracer=True, tone="fire", public=True, betrays=(missile.owner, target.id)))
+    left_yd, flown_yd = max(0, round(left_yd - leg_yd)), min(1e9, missile.flown_yd + leg_yd)
+    extra_yd = left_yd - _map_yd(table.scene, at, goal)
+    table.swap_effect(missile, replace(missile, at=at, flown_yd=flown_yd, extra_yd=extra_yd, steered=True))
+    betrays = (missile.owner, *([goal.token.id] if goal.token else []))
+    table.draw(Line((missile.at, at), tracer=True, tone="fire", public=True, betrays=betrays))
     text = t(
         "gurps.missile_flies",
         "{weapon} flies on, {yards} yd from {whom}.",
         weapon=missile.weapon.name,
-        yards=max(0, round(left_yd - leg_yd)),
-        whom=target.ref,
+        yards=left_yd,
+        whom=goal.name,
     )
     table.say(text, "result", t("gurps.missile_in_flight", "A missile is in flight."))
 
@@ -157,38 +189,36 @@ def home(table: Table, owner_id: int) -> None:
     for missile in _own(table.scene, owner_id, "guided"):
         table.swap_effect(missile, replace(missile, steered=False))
     for missile in _own(table.scene, owner_id, "homing", "semi_active"):
-        owner, target = table.token(owner_id), table.scene.find(missile.target)
-        if target is None or target.id == owner_id:
+        owner, goal = table.token(owner_id), goal_of(table.scene, missile)
+        if goal is None:
             _crash(table, missile, t("gurps.lost.target", "its target is gone"))
-        elif missile.weapon.guidance == "semi_active" and not _marked(table.scene, owner, target):
+        elif (target := _needs_beam(missile.weapon, goal)) and not _marked(table.scene, owner, target):
             _crash(table, missile, _LOST_BEAM)
-        elif yards_to_go(table.scene, missile, target) > _leg_yd(missile):
-            _fly(table, missile, target)
+        elif yards_to_go(table.scene, missile, goal) > _leg_yd(missile):
+            _fly(table, missile, goal)
         else:
-            _strike_home(table, missile, owner, target)
+            _strike_home(table, missile, owner, goal)
 
 
-def _strike_home(table: Table, missile: Missile, owner: Token, target: Token) -> None:
+def _strike_home(table: Table, missile: Missile, owner: Token, goal: Mark) -> None:
     q, r = table.scene.grid.hex_at(missile.at)
     at = (max(-FARTHEST, min(q, FARTHEST)), max(-FARTHEST, min(r, FARTHEST)))
     seeker = replace(
         owner,
         hex=at,
-        facing=facing_towards(at, target.hex),
+        facing=facing_towards(at, goal.at),
         posture="standing",
-        altitude=max(owner.altitude, target.altitude),
+        altitude=max(owner.altitude, goal.token.altitude if goal.token else 0),
         conditions=(),
         inside="",
     )
     action = Action(owner.id, "shoot", missile.options, off=missile.off, modifiers=missile.modifiers)
-    shot = Shot(
-        Attack(table.scene, action, seeker, _arm(missile), aim=missile.aim), on_figure(table.scene, target)
-    ).at_the_torso()
+    shot = Shot(Attack(table.scene, action, seeker, _arm(missile), aim=missile.aim), goal).at_the_torso()
     if shot.out_of_sight or shot.need < LEAST_SKILL:
         _crash(table, missile, t("gurps.lost.sight", "the target is out of sight"))
         return
     table.swap_effect(missile, None)
-    table.tell(t("gurps.missile_arrives", "A missile closes on {whom}.", whom=target.ref), "heading")
+    table.tell(t("gurps.missile_arrives", "A missile closes on {whom}.", whom=goal.public_name), "heading")
     firing.fire(table, shot)
 
 
@@ -205,47 +235,51 @@ def _steered(scene: Scene, action: Action) -> Missile:
     return missiles[0]
 
 
-def _arrival(scene: Scene, action: Action, missile: Missile, target: Token) -> Shot | None:
-    if yards_to_go(scene, missile, target) > _leg_yd(missile):
+def _arrival(scene: Scene, action: Action, missile: Missile, goal: Mark) -> Shot | None:
+    if yards_to_go(scene, missile, goal) > _leg_yd(missile):
         return None
     options = missile.options if options_of(action) == Options() else options_of(action)
     action = replace(
         action,
         options=options,
-        targets=(target.id,),
+        targets=(goal.token.id,) if goal.token else (),
+        hexes=() if goal.token else (goal.at,),
+        range_yd=missile.range_yd if action.range_yd is None else action.range_yd,
         off=(*action.off, *missile.off),
         modifiers=action.modifiers or missile.modifiers,
     )
-    return Shot(dataclasses.replace(attack_of(scene, action, _arm(missile)), aim=missile.aim), on_figure(scene, target))
+    return Shot(dataclasses.replace(attack_of(scene, action, _arm(missile)), aim=missile.aim), goal)
 
 
-def _in_view(scene: Scene, action: Action, missile: Missile) -> Token | None:
-    target = scene.find(missile.target)
-    return target if target and target.id != action.actor and sees(scene, scene.token(action.actor), target) else None
+def _in_view(scene: Scene, action: Action, missile: Missile) -> Mark | None:
+    goal, firer = goal_of(scene, missile), scene.token(action.actor)
+    if goal is None or firer.has("blind"):
+        return None
+    return goal if (sees(scene, firer, goal.token) if goal.token else in_sight(scene, firer, goal)) else None
 
 
 def plan_guide(scene: Scene, action: Action) -> Plan:
     missile = _steered(scene, action)
-    target = _in_view(scene, action, missile)
-    if target and missile.weapon.guidance == "semi_active":
+    goal = _in_view(scene, action, missile)
+    if goal and (target := _needs_beam(missile.weapon, goal)):
         return plan_designate(scene, replace(action, targets=(target.id,)))
-    if target and missile.weapon.guidance == "guided" and (shot := _arrival(scene, action, missile, target)):
+    if goal and missile.weapon.guidance == "guided" and (shot := _arrival(scene, action, missile, goal)):
         return with_area(shot_plan(shot), shot) if shot.arm.scatters else shot_plan(shot)
     return simple_plan(scene.token(action.actor), GUIDE)
 
 
 def guide(table: Table, action: Action) -> None:
     missile = _steered(table.scene, action)
-    target, guidance = _in_view(table.scene, action, missile), missile.weapon.guidance
-    if target and guidance == "semi_active":
+    goal, guidance = _in_view(table.scene, action, missile), missile.weapon.guidance
+    if goal and (target := _needs_beam(missile.weapon, goal)):
         designate(table, replace(action, targets=(target.id,)))
-    elif target and guidance == "guided" and (shot := _arrival(table.scene, action, missile, target)):
+    elif goal and guidance == "guided" and (shot := _arrival(table.scene, action, missile, goal)):
         table.swap_effect(missile, None)
         firing.shoot(table, shot)
     else:
         token = take_maneuver(table, action.actor, "concentrate")
         table.tell(t("gurps.steers", "{who} watches the missile.", who=token.ref), "heading")
-        if guidance == "guided" and target:
-            _fly(table, missile, target)
+        if guidance == "guided" and goal:
+            _fly(table, missile, goal)
         elif guidance == "guided":
             _crash(table, missile, t("gurps.lost.sight", "the target is out of sight"))

@@ -23,6 +23,7 @@ from tacmap.rules.plan import Odds
 from tacmap.schema import replace
 from tacmap.text import t
 
+_ALWAYS_DEFENDS = 4
 _LEAST_SHOWN = 60
 _MOST_SHOWN = 1000
 
@@ -200,6 +201,8 @@ def odds_of(shot: Shot, way: Way) -> Odds:
     results = _results(shot, way, need, choice, defence)
     landed = sum(chance for result, chance in results.items() if result.hits)
     assumes = t("gurps.odds.against", "Against {defence} {need}", defence=DEFENCES[choice], need=defence)
+    if defence < _ALWAYS_DEFENDS:
+        assumes = t("gurps.odds.against_luck", "Against {defence}, on 3 or 4 only", defence=DEFENCES[choice])
     odds = Odds(shot.chance(need), landed, assumes=DEFENCES[choice] if choice == "none" else assumes)
     if shot.arm.damage.dice is None or not (target or cover):
         return odds

@@ -10,7 +10,7 @@ from tacmap.rules.gurps.aiming import DESIGNATE
 from tacmap.rules.gurps.arms import GUNS, Arm, arms_of, in_hand
 from tacmap.rules.gurps.attack import weapon_trouble
 from tacmap.rules.gurps.effects import Flames, Missile
-from tacmap.rules.gurps.flames import DOUSE, PUT_OUT
+from tacmap.rules.gurps.flames import DOUSE, PUT_OUT, START_FIRE
 from tacmap.rules.gurps.grenades import PICK_UP, SMOTHER, held_by, lying
 from tacmap.rules.gurps.hearing import LISTEN
 from tacmap.rules.gurps.maneuvers import HARM, HEAL
@@ -103,6 +103,7 @@ def _map_offers(scene: Scene, token: Token) -> Iterator[Offer]:
             yards=distance(grenade.at, token.hex),
         )
         yield Offer(_act(token, "shift", grenade=n), label, "hex", folded=True)
+    yield Offer(_act(token, "start_fire"), START_FIRE, "hex", folded=True)
     if any(scene.effects_of(Flames)):
         yield Offer(_act(token, "douse"), DOUSE, "hex", folded=True)
 

@@ -8,7 +8,7 @@ from tacmap.rules.gurps.arms import in_hand
 from tacmap.rules.gurps.effects import Flames, Grenade, Missile, Watch, Zone
 from tacmap.rules.gurps.grenades import footprint_of, lies_at
 from tacmap.rules.gurps.hearing import earshot
-from tacmap.rules.gurps.missiles import yards_to_go
+from tacmap.rules.gurps.missiles import goal_of, yards_to_go
 from tacmap.rules.gurps.sheet import state_of
 from tacmap.rules.gurps.suppression import zone_shapes
 from tacmap.rules.gurps.templates import template
@@ -49,9 +49,9 @@ def _lasting(scene: Scene, effect: Effect) -> Iterator[Shape]:
         yield from _grenade(scene, effect)
     elif isinstance(effect, Missile):
         yield Marker(effect.at, "missile", tone="fire", public=True)
-        if target := scene.find(effect.target):
-            label = t("gurps.yards", "{yards} yd", yards=yards_to_go(scene, effect, target))
-            yield Line((effect.at, centre(target.hex)), dashed=True, arrow=True, tone="fire", label=label)
+        if goal := goal_of(scene, effect):
+            label = t("gurps.yards", "{yards} yd", yards=yards_to_go(scene, effect, goal))
+            yield Line((effect.at, goal.point), dashed=True, arrow=True, tone="fire", label=label)
 
 
 def _grenade(scene: Scene, grenade: Grenade) -> Iterator[Shape]:

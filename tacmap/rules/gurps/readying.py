@@ -100,8 +100,15 @@ def _reload_job(sheet: Sheet, arm: Arm) -> Job | None:
     if weapon.kind == "crossbow" and (weapon.rated_st or shots.readies is None):
         over = (weapon.rated_st or 0) - sheet.st_now
         readies = 2 + (2 if over <= 0 else 6 if over <= 2 else 20)
-        if over > 4 or (over > 2 and not weapon.goats_foot):
-            barred = t("gurps.too_stiff", "{weapon} is too strong to cock without a device.", weapon=weapon.name)
+        too_stiff = over > 4 or (over > 2 and not weapon.goats_foot)
+        if too_stiff and weapon.winch:
+            readies = 2 + weapon.winch
+        elif too_stiff:
+            barred = t(
+                "gurps.needs_winch",
+                "{weapon} is too strong to cock. If it has a winch, enter its seconds on the weapon.",
+                weapon=weapon.name,
+            )
     if shots.disposable:
         barred = t("gurps.disposable", "{weapon} cannot be reloaded.", weapon=weapon.name)
     quick = ("fast_draw_arrow" if weapon.kind in ("bow", "crossbow") else "fast_draw_ammo") in sheet.traits

@@ -24,7 +24,8 @@ def scatter_yd(shot: Shot, margin: int, dodged: bool = False) -> int:
     squared = (target and target.has("flying", "underwater")) or (shot.arm.weapon.indirect and shot.out_of_sight)
     if squared and not dodged:
         return max(1, margin) ** 2
-    return max(1, min(margin, math.ceil(shot.mark.ground_yd(shot.shooter) / 2)))
+    distance_yd = shot.attack.action.range_yd or shot.mark.ground_yd(shot.shooter)
+    return max(1, min(margin, math.ceil(distance_yd / 2)))
 
 
 @lru_cache(maxsize=1024)

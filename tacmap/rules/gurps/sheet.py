@@ -17,6 +17,7 @@ Trait = Literal[
     "fast_draw_ammo", "fast_draw_arrow", "doesnt_breathe", "female", "paws", "hooves", "ultravision", "vehicle",
 ]  # fmt: skip
 MOST_INJURY = 10**9
+_OF_ALL_MODES = {"loaded", "quantity", "ready", "fault", "diagnosed", "job", "readies", "deployed"}
 
 _BODIES = {
     "living": t("gurps.body.living", "Living"),
@@ -192,8 +193,13 @@ def with_state(token: Token, **fields: Any) -> Token:
 
 
 def with_weapon(token: Token, index: int | None, **fields: Any) -> Token:
-    """A weapon that is not on the sheet, such as a grenade picked up, has nothing to change."""
+    """The weapon's other modes follow suit. One that is not on the sheet has nothing to change."""
     weapons = sheet_of(token).weapons
     if index is None or index >= len(weapons):
         return token
-    return with_fields(token, weapons=(*weapons[:index], replace(weapons[index], **fields), *weapons[index + 1 :]))
+    item, shared = weapons[index].item, {key: fields[key] for key in fields.keys() & _OF_ALL_MODES}
+    changed = (
+        replace(each, **fields) if n == index else replace(each, **shared) if item and each.item == item else each
+        for n, each in enumerate(weapons)
+    )
+    return with_fields(token, weapons=tuple(changed))

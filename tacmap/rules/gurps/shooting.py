@@ -40,14 +40,14 @@ def plan_shoot(scene: Scene, action: Action) -> Plan:
             folded=False,
         )
         plan = replace(plan, controls=(*plan.controls, hold))
-    return missiles.with_flight(plan, shot) if shot.arm.weapon.guidance and shot.mark.token else plan
+    return missiles.with_flight(plan, shot) if shot.arm.weapon.guidance else plan
 
 
 def shoot(table: Table, action: Action) -> None:
     shot = shot_of(table.scene, action)
     if shot.attack.maneuver == "pop_up" and not _survives_popping_up(table, action.actor):
         return
-    if shot.arm.weapon.guidance and shot.mark.token:
+    if shot.arm.weapon.guidance:
         missiles.launch(table, shot)
     else:
         firing.shoot(table, shot)

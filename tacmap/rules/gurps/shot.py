@@ -161,7 +161,7 @@ class Shot:
         if damage.dice and times > 1:
             dice = replace(damage.dice, count=min(1000, damage.dice.count * times), adds=damage.dice.adds * times)
             damage = damage._replace(dice=dice)
-        halved = self.past_half and not damage.explosive and self.arm.weapon.kind != "molotov"
+        halved = self.past_half and self.arm.weapon.kind != "molotov"
         return Blow(damage, halved, 1, times, self.arm.tight_beam, damage.explosive, self.chinks)
 
     @property

@@ -1,25 +1,27 @@
 """Bolas, nets, lariats and harpoons taking hold."""
 
+import numpy as np
+
 from tacmap.rules.dice import Dice
 from tacmap.rules.gurps.arms import SNARES
 from tacmap.rules.gurps.body import Place, of_kind, torso_of
 from tacmap.rules.gurps.damage import Damage, parse_damage
 from tacmap.rules.gurps.defence import Defended
-from tacmap.rules.gurps.effects import Snare
+from tacmap.rules.gurps.effects import NET_HP, SMALL_NET_HP, Snare
 from tacmap.rules.gurps.falling import drop_weapon, fall, lose_aim
 from tacmap.rules.gurps.hits import land_hit, strike
 from tacmap.rules.gurps.injury import Wound, roll_damage, wound
 from tacmap.rules.gurps.sheet import sheet_of, with_weapon
 from tacmap.rules.gurps.shot import Result, Shot, Way
 from tacmap.rules.gurps.success import ST, dexterity, quick_contest, roll_against, score
-from tacmap.rules.gurps.wounding import Blow
+from tacmap.rules.gurps.weapon import Weapon
+from tacmap.rules.gurps.wounding import Blow, Guard, multiplier
 from tacmap.rules.table import Table
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import t
 
 ROPE_DR, ROPE_HP = 1, 2
-_NET_HP, _SMALL_NET_HP = 22, 14
 _MELEE_NET_YD = 2
 _LONGEST_ROPE_YD = 1000
 
@@ -56,23 +58,35 @@ def ensnare(table: Table, shot: Shot, result: Result, defended: Defended) -> Non
         _wrap(table, shot, kind, struck[0])
 
 
+def _cord_hp(weapon: Weapon) -> int:
+    whole = ROPE_HP if weapon.kind != "net" else SMALL_NET_HP if weapon.small else NET_HP
+    return max(1, whole - weapon.frayed)
+
+
+def cord_guard(kind: str, blow: Blow) -> Guard:
+    """A rope is Homogenous, and a net Diffuse."""
+    if kind != "net":
+        return Guard(0, blow.against(ROPE_DR), multiplier("homogenous", "torso", blow))
+    pointed = blow.damage.piercing or blow.damage.type == "imp"
+    return Guard(0, blow.against(ROPE_DR), multiplier("diffuse", "torso", blow), 1 if pointed else 2)
+
+
 def _cut_in_flight(table: Table, shot: Shot, victim: Token) -> None:
-    kind, blow = shot.arm.weapon.kind, Blow(parse_damage("sw cut").settled(sheet_of(victim).st_now))
-    cut = 0 if kind == "bolas" else max(0, roll_damage(table, blow, victim, None, "rope_damage") - ROPE_DR)
-    if kind == "bolas" or (kind == "lariat" and cut * 3 // 2 >= ROPE_HP):
+    """The damage stays with the weapon, unless the thrower has another to take its place."""
+    weapon, blow = shot.arm.weapon, Blow(parse_damage("sw cut").settled(sheet_of(victim).st_now))
+    injury = left = _cord_hp(weapon)
+    if weapon.kind != "bolas":
+        basic = roll_damage(table, blow, victim, None, "rope_damage")
+        injury = int(cord_guard(weapon.kind, blow).injury(np.array([basic]))[0])
+    thrower, counted = table.token(shot.shooter.id), shot.arm.rounds is not None
+    if injury >= left:
         table.tell(t("gurps.cuts_cords", "{who} cuts the cords.", who=victim.ref))
-        if not shot.arm.shots.thrown:
-            table.put(with_weapon(table.token(shot.shooter.id), shot.arm.index, fault="broken"))
-    else:
-        table.say(
-            t(
-                "gurps.nicks",
-                "The blade does {damage} HP to {weapon}.",
-                damage=min(cut, 2),
-                weapon=shot.arm.weapon.name,
-            ),
-            "result",
-        )
+        ruined = None if counted or shot.arm.shots.thrown else "broken"
+        table.put(with_weapon(thrower, shot.arm.index, frayed=0, fault=ruined))
+        return
+    text = t("gurps.rope_damaged", "The cords take {injury} damage: {hp} HP left.", injury=injury, hp=left - injury)
+    table.say(text, "result")
+    table.put(with_weapon(thrower, shot.arm.index, frayed=(weapon.frayed + injury) * ((shot.arm.rounds or 0) <= 1)))
 
 
 def _tethered(shot: Shot, snare: Snare) -> Snare:
@@ -90,14 +104,14 @@ def _barb(table: Table, shot: Shot, place: Place, hurt: Wound) -> None:
 
 def _wrap(table: Table, shot: Shot, kind: str, place: Place) -> None:
     assert shot.mark.token
-    victim, small = table.token(shot.mark.token.id), shot.arm.weapon.small
+    victim, small, hp = table.token(shot.mark.token.id), shot.arm.weapon.small, _cord_hp(shot.arm.weapon)
     if kind == "net":
-        snare = Snare(victim.id, "net", small=small, hp=_SMALL_NET_HP if small else _NET_HP)
+        snare = Snare(victim.id, "net", small=small, hp=hp)
     else:
         snare = (
             Snare(victim.id, "bolas", place.kind)
             if kind == "bolas"
-            else _tethered(shot, Snare(victim.id, "lariat", place.kind))
+            else _tethered(shot, Snare(victim.id, "lariat", place.kind, hp=hp))
         )
     if not place.carried:
         table.add_effect(snare)

@@ -104,6 +104,10 @@ class State(Record, frozen=True):
     crippled: tuple[str, ...] = ()
     numb: dict[str, Count] = {}
     """Locations that are useless for so many more seconds."""
+    lasting: dict[str, Count] = {}
+    """The conditions that an affliction has caused, and the seconds until each wears off."""
+    stun_modifier: int = 0
+    """An affliction's, which also applies to recovering from it."""
     airless: Count = 0
     rolled: Count = 0
     """Readies spent rolling out flames."""

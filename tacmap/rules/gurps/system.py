@@ -64,6 +64,7 @@ HANDLERS = {
     "shift": Handler(grenades.plan_shift, grenades.shift, strains=False),
     "put_out": Handler(flames.plan_put_out, flames.put_out),
     "douse": Handler(flames.plan_douse, flames.douse, strains=False),
+    "start_fire": Handler(flames.plan_start_fire, flames.start_fire, strains=False),
     "escape": Handler(tethers.plan_escape, tethers.escape),
     "cut": Handler(tethers.plan_cut, tethers.cut),
     "pull": Handler(tethers.plan_pull, tethers.pull),

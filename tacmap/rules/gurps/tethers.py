@@ -1,7 +1,5 @@
 """Ropes after they have taken hold: pulling, straining, escaping and cutting free."""
 
-from fractions import Fraction
-
 import numpy as np
 
 from tacmap.geometry.hexes import Hex, distance
@@ -12,9 +10,9 @@ from tacmap.rules.gurps.damage import parse_damage
 from tacmap.rules.gurps.effects import Snare
 from tacmap.rules.gurps.injury import injure, roll_damage
 from tacmap.rules.gurps.sheet import sheet_of
-from tacmap.rules.gurps.snares import ROPE_DR
+from tacmap.rules.gurps.snares import cord_guard
 from tacmap.rules.gurps.success import ST, dexterity, quick_contest, roll_against, score
-from tacmap.rules.gurps.wounding import Blow, Guard, multiplier
+from tacmap.rules.gurps.wounding import Blow
 from tacmap.rules.modifiers import Modifier
 from tacmap.rules.plan import Plan, Refusal
 from tacmap.rules.table import Refused, Table
@@ -243,11 +241,7 @@ def cut(table: Table, action: Action) -> None:
     own = t("gurps.cuts_own", "{who} tries to cut free.", who=token.ref)
     other = t("gurps.cuts_other", "{who} tries to cut {whom} free.", who=token.ref, whom=captive.ref)
     table.tell(own if captive.id == token.id else other, "heading")
-    guard = Guard(0, blow.against(ROPE_DR), multiplier("homogenous", "torso", blow))
-    if snare.what == "net":
-        guard = guard._replace(
-            multiplier=Fraction(1), most=1 if blow.damage.piercing or blow.damage.type == "imp" else 2
-        )
+    guard = cord_guard(snare.what, blow)
     injury = int(guard.injury(np.array([roll_damage(table, blow, token, None, "rope_damage")]))[0])
     table.say(
         t(

@@ -1,18 +1,13 @@
 """What falls due as a figure's turn begins and ends."""
 
-from tacmap.rules.gurps.falling import cease_fire, lose_aim, put_out_of_action
+from tacmap.rules.gurps.afflictions import recover_from_stun, suffocate, wear_off
+from tacmap.rules.gurps.falling import cease_fire, lose_aim
 from tacmap.rules.gurps.flames import burn_on, stand_in_flames
 from tacmap.rules.gurps.grenades import burn_fuses
-from tacmap.rules.gurps.injury import tire
 from tacmap.rules.gurps.missiles import abandon, home
 from tacmap.rules.gurps.sheet import sheet_of, state_of, with_state, with_weapon
-from tacmap.rules.gurps.state import OUT
-from tacmap.rules.gurps.success import HT, WILL, roll_against, score
 from tacmap.rules.gurps.tethers import tidy
 from tacmap.rules.table import Table
-from tacmap.text import t
-
-_DEATH_BY_SUFFOCATION_S = 240
 
 
 def begin_turn(table: Table, token_id: int) -> None:
@@ -40,11 +35,12 @@ def begin_turn(table: Table, token_id: int) -> None:
             numb={key: seconds - 1 for key, seconds in sheet.state.numb.items() if seconds > 1},
         )
     )
+    wear_off(table, token_id)
     tidy(table, token_id, turn_ends=False)
     burn_fuses(table, token_id)
     home(table, token_id)
     burn_on(table, token_id)
-    _suffocate(table, token_id)
+    suffocate(table, token_id)
     _feel_shock(table, token_id)
 
 
@@ -67,43 +63,4 @@ def end_turn(table: Table, token_id: int) -> None:
             token, up=False, acted=False, rooted=False, moved_yd=0, spent=0.0, ran_yd=ran_yd, dazed=False, steeled=False
         )
     )
-    _recover(table, token_id)
-
-
-def _recover(table: Table, token_id: int) -> None:
-    token = table.token(token_id)
-    if not token.has("stunned") or token.has(*OUT) or state_of(token).maneuver not in (None, "nothing"):
-        return
-    if roll_against(
-        table, "recover", t("gurps.roll.recover", "Recovering from stun"), token, score(sheet_of(token).ht, HT)
-    ).success:
-        table.put(with_state(token.without_conditions("stunned"), recovering=True))
-        table.tell(t("gurps.recovers", "{who} is no longer stunned.", who=token.ref))
-
-
-def _suffocate(table: Table, token_id: int) -> None:
-    token = table.token(token_id)
-    sheet = sheet_of(token)
-    choking = token.has("suffocating") and not token.has("dead") and "doesnt_breathe" not in sheet.traits
-    token = table.put(with_state(token, airless=sheet.state.airless + 1 if choking else 0))
-    if not choking:
-        return
-    table.say(
-        t(
-            "gurps.suffocates",
-            "{who} has been without air for {seconds} s.",
-            who=token.ref,
-            seconds=sheet.state.airless + 1,
-        ),
-        "result",
-    )
-    if sheet.state.airless + 1 >= _DEATH_BY_SUFFOCATION_S:
-        put_out_of_action(table, token_id, "dead")
-    elif not token.has(*OUT):
-        tire(table, token_id, 1)
-        label = t("gurps.roll.consciousness", "Staying conscious")
-        if (
-            sheet.fatigue + 1 >= sheet.full_fp
-            and not roll_against(table, "consciousness", label, token, score(sheet.willpower, WILL)).success
-        ):
-            put_out_of_action(table, token_id, "unconscious")
+    recover_from_stun(table, token_id)

@@ -1,9 +1,11 @@
 """One ranged mode of a GURPS weapon. Its statistics stay as the books print them."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Literal, get_args
 
 from tacmap.rules.gurps import notation
 from tacmap.rules.gurps.damage import Unreadable, parse_damage
+from tacmap.rules.gurps.state import CONDITIONS
 from tacmap.schema import Field, Record, within
 from tacmap.text import Text, t
 
@@ -15,6 +17,7 @@ Quality = Literal["cheap", "good", "fine", "very_fine"]
 Guidance = Literal["guided", "homing", "semi_active"]
 Sense = Literal["vision", "infrared", "radar"]
 Laser = Literal["visible", "infrared", "ultraviolet"]
+Infliction = Literal["stunned", "unconscious", "blind", "immobile"]
 Fault = Literal["misfire", "stoppage", "mechanical", "broken"]
 
 KINDS: dict[str, Text] = {
@@ -51,6 +54,7 @@ _GUIDANCES = {
 }
 _INFRARED = t("gurps.infrared", "Infrared")
 _SENSES = {"vision": t("gurps.vision", "Vision"), "infrared": _INFRARED, "radar": t("gurps.radar", "Radar")}
+_INFLICTIONS = {each: CONDITIONS[each] for each in get_args(Infliction)}
 _MOUNTS = {"bipod": t("gurps.bipod", "Bipod"), "tripod": t("gurps.tripod", "Tripod")}
 _LASERS = {
     "visible": t("gurps.visible", "Visible"),
@@ -80,6 +84,8 @@ class Weapon(Record, frozen=True):
     ready: Annotated[bool, Field(t("gurps.ready", "Ready"))] = True
     quantity: Annotated[int | None, rare(t("gurps.quantity", "Number carried"), high=1e9)] = None
     """How many are carried, of a thrown weapon. They are not counted when it is left out."""
+    own_ammo: Annotated[bool, rare(t("gurps.own_ammo", "Shares no ammunition"))] = False
+    """It is a weapon of its own, though its name and Shots make it look like a mode of another."""
     st_in_skill: Annotated[bool, rare(t("gurps.st_in_skill", "Skill includes ST penalty"))] = False
     ask_damage: Annotated[bool, rare(t("gurps.ask_damage", "Ask for damage"))] = False
     """The GM is asked for the damage after a hit, whatever its text says."""
@@ -93,10 +99,14 @@ class Weapon(Record, frozen=True):
     breechloader: Annotated[bool, rare(t("gurps.breechloader", "Breechloader"))] = False
     rated_st: Annotated[int | None, rare(t("gurps.rated_st", "Rated ST"), 1, 100_000)] = None
     goats_foot: Annotated[bool, rare(t("gurps.goats_foot", "Goat's foot"))] = True
+    winch: Annotated[int | None, rare(t("gurps.winch", "Seconds to cock by winch"), 1)] = None
+    """A slow device, for a crossbow that is too strong to cock in any other way."""
     area: Annotated[int | None, rare(t("gurps.area", "Area radius"), 1, 10_000)] = None
     cone: Annotated[bool | float, rare(t("gurps.cone", "Cone (true or width)"), high=100_000)] = False
     dissipates: Annotated[bool, rare(t("gurps.dissipates", "Dissipates"))] = False
     resist: Annotated[int | None, rare(t("gurps.resist", "Resisted by HT at"), -99, 99)] = None
+    inflicts: Annotated[Infliction | None, rare(t("gurps.inflicts", "If not resisted"), words=_INFLICTIONS)] = None
+    """Left out, the victim is only marked as afflicted."""
     fuse: Annotated[int | None, rare(t("gurps.fuse", "Fuse (s)"), high=100_000)] = None
     indirect: Annotated[bool, rare(t("gurps.indirect", "Artillery or bomb"))] = False
     """It can be lobbed or dropped on a place that the attacker cannot see."""
@@ -118,6 +128,8 @@ class Weapon(Record, frozen=True):
     small: Annotated[bool, rare(t("gurps.small", "Small (net, or up to 1 lb)"))] = False
     tether_st: Annotated[int | None, rare(t("gurps.tether_st", "Rope held with ST"), 1, 100_000)] = None
     """A trained horse or a ship's rail in place of the thrower."""
+    frayed: Annotated[int, rare(t("gurps.frayed", "Cord HP lost"))] = 0
+    """What blades have done to a net or a lariat."""
     fault: Annotated[Fault | None, rare(t("gurps.fault", "Fault"), words=FAULTS)] = None
     diagnosed: bool = False
     job: str = ""
@@ -129,6 +141,12 @@ class Weapon(Record, frozen=True):
     """The shots last fired, which the next drag repeats."""
     armed: bool | None = None
     """A grenade's pin is out, or a bottle is lit. None: it counts as armed just in time for a throw."""
+
+    @property
+    def item(self) -> tuple[str, notation.Shots] | None:
+        """The same for the modes of one weapon, such as `Shotgun (Shot)` and `Shotgun (Slug)`."""
+        shots, mode = notation.parse_shots(self.shots), re.fullmatch(r"(.+) \((?!\d+\)).+\)", self.name)
+        return (mode[1], shots) if mode and (shots.magazine or shots.thrown) and not self.own_ammo else None
 
     def __post_init__(self) -> None:
         with within("damage"):

@@ -62,6 +62,10 @@ class Blow(NamedTuple):
         basic: Ints = rolled // self.divided_by * self.critical.times
         return basic
 
+    def heat(self, basic: int) -> int:
+        """What counts towards setting things alight."""
+        return basic // (10 if self.tight_beam else 1) if self.damage.type == "burn" else int("inc" in self.damage.tags)
+
     def against(self, dr: float) -> int:
         """What is left of some DR after the armour divisor."""
         return ENDLESS_DR if math.isinf(dr) else min(ENDLESS_DR, math.floor(dr / self.damage.divisor + 1e-9))

@@ -195,3 +195,16 @@ def test_running_through_flames_costs_part_of_a_turn():
     tokens = [shooter(**MOLOTOV), figure(at=(0, -11))]
     last, _ = fight(tokens, shot(at=[0, -10]), step("move", "B", to=[0, -8]))
     assert [each["dice"] for each in rolls(last, "fire_damage")] == ["1d-3"]
+
+
+def test_a_cone_that_scatters_onto_its_own_apex_still_goes_forwards():
+    tokens = [shooter(token={"facing": 3}, damage="4d burn", cone=True, range="20"), figure(at=(0, 1)), figure("C")]
+    result, _ = fight(tokens, shot({"attack": 15, "scatter": 4, "damage": 8}))
+    assert (injuries(result, "B"), injuries(result, "C")) == ([8], [])
+
+
+def test_half_damage_range_halves_the_direct_hit_of_an_explosion():
+    result, _ = fight(
+        [shooter(damage="3d cr ex", range="10/50"), figure(), figure("C", (1, -10))], shot({"damage": 12})
+    )
+    assert (injuries(result, "B"), injuries(result, "C")) == ([6], [4])

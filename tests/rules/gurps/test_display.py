@@ -84,3 +84,8 @@ def test_the_log_of_a_burst_ends_with_its_total():
 
 def test_a_target_beyond_max_is_given_no_chance_on_the_map():
     assert render(planned([shooter(range="5/9"), figure()]).caption) == "Out of range · 10 yd"
+
+
+def test_a_hopeless_dodge_is_shown_as_the_lucky_roll_that_it_needs():
+    plan = planned([shooter(), figure(dodge=3, token={"posture": "prone", "conditions": ["stunned"]})])
+    assert render(plan.odds.assumes) == "Against Dodge, on 3 or 4 only"

@@ -1,0 +1,61 @@
+"""What a weapon carries from one use to the next: shared ammunition, cut cords and slow cocking."""
+
+import pytest
+
+from tacmap.rules.gurps.effects import Snare
+from tests.rules.gurps.range_day import GUN, fight, figure, scene_after, shooter, shot, step
+
+PARRIED = {"defense": "parry", "parry": 5}
+
+
+def carrying(*weapons):
+    return {**shooter(), "sheet": {"weapons": [{**GUN, **each} for each in weapons]}}
+
+
+@pytest.mark.parametrize(
+    ("other", "left"),
+    [
+        ({"name": "Gun (Slug)"}, 27),
+        ({"name": "Gun (Slug)", "own_ammo": True}, 30),
+        ({"name": "Gun (Launcher)", "shots": "1(3)"}, 1),
+        ({"name": "Gun (2)"}, 30),
+        ({"name": "Rifle (Slug)"}, 30),
+    ],
+)
+def test_the_modes_of_one_weapon_share_its_ammunition(other, left):
+    _, tokens = fight([carrying({"name": "Gun (Shot)"}, other), figure()], shot(shots=3))
+    assert tokens["A"]["ammo"] == {"Gun (Shot)": 27, other["name"]: left}
+
+
+def test_modes_jam_and_reload_together():
+    tokens = [carrying({"name": "Gun (Shot)"}, {"name": "Gun (Slug)"}), figure()]
+    assert fight(tokens, shot({"attack": 17, "malfunction": 7}), shot(weapon="Gun (Slug)"))[0]["refused"]
+    assert {*fight(tokens, shot(), *[step("ready")] * 3)[1]["A"]["ammo"].values()} == {30}
+
+
+@pytest.mark.parametrize(("rated_st", "readies"), [(12, 8), (15, 14)])
+def test_a_winch_cocks_only_what_nothing_else_can(rated_st, readies):
+    tokens = [shooter(kind="crossbow", shots="1(4)", loaded=0, rated_st=rated_st, winch=12)]
+    loaded = [fight(tokens, *[step("ready")] * n)[1]["A"]["ammo"]["Gun"] for n in (readies - 1, readies)]
+    assert loaded == [0, 1]
+
+
+def test_a_net_keeps_the_cuts_of_every_parry():
+    tokens = [shooter(kind="net", damage="", shots=""), figure(st=10, blade=True)]
+    scene = scene_after(tokens, *[shot(PARRIED | {"rope_damage": 6})] * 2, shot())
+    assert [each.hp for each in scene.effects_of(Snare)] == [18]
+
+
+def test_two_nicks_part_a_lariat():
+    tokens = [shooter(kind="lariat", damage="", shots="", range="5"), figure(at=(0, -5), st=10, blade=True)]
+    nick = shot(PARRIED | {"rope_damage": 2})
+    weapons = [
+        scene_after(tokens, *steps).named("A").sheets["gurps"].weapons[0]
+        for steps in ([nick], [nick, step("ready"), nick])
+    ]
+    assert [(each.frayed, each.fault) for each in weapons] == [(1, None), (0, "broken")]
+
+
+def test_a_net_that_the_gm_sets_by_hand_is_as_tough_as_a_thrown_one():
+    _, tokens = fight([shooter(token={"conditions": ["entangled"]})], step("cut", damage="6 cut"))
+    assert tokens["A"]["conditions"] == ["entangled"]
