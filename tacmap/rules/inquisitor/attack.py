@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import shapely
-
 from tacmap.geometry.exposure import Exposure
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.action import Action
@@ -19,9 +17,10 @@ from tacmap.rules.inquisitor.sheet import Sheet, sheet_of, weapon_index
 from tacmap.rules.inquisitor.stride import Stride, arrived, stride
 from tacmap.rules.inquisitor.view import Shelter, look, shelter_in, turned_to
 from tacmap.rules.inquisitor.weapon import MODES, MOST_SHOTS, Weapon, parse_range
+from tacmap.rules.inquisitor.wrecking import nearest_hex
 from tacmap.rules.modifiers import Modifier, total
 from tacmap.rules.plan import Refusal
-from tacmap.scene import Scene, Token
+from tacmap.scene import Cover, Scene, Token
 from tacmap.text import t
 
 
@@ -67,6 +66,8 @@ class Attack(NamedTuple):
     """In actions."""
     way: Stride | None
     refusals: tuple[Refusal, ...] = ()
+    cover: Cover | None = None
+    """If that is the target."""
 
     @property
     def at_a_group(self) -> bool:
@@ -107,19 +108,22 @@ def _rounds_wanted(weapon: Weapon, mode: str, options: Options) -> int:
     return options.shots or allowed[0]
 
 
+def _cover_aimed_at(scene: Scene, action: Action) -> Cover | None:
+    return None if action.targets or action.hexes else scene.find_cover(action.cover)
+
+
 def aim_points(scene: Scene, shooter: Token, action: Action) -> list[Member]:
     """What the action names, each figure and space as it is given."""
     figures = [token for each in dict.fromkeys(action.targets) if each != shooter.id and (token := scene.find(each))]
     named: list[Member] = [*figures, *dict.fromkeys(action.hexes)]
-    if not named and (cover := scene.find_cover(action.cover)):
-        x, y = shapely.shortest_line(cover.shape, shapely.Point(scene.grid.centre(shooter.hex))).coords[0]
-        named.append(scene.grid.hex_at((x, y)))
+    if cover := _cover_aimed_at(scene, action):
+        named.append(nearest_hex(scene, cover, shooter.hex))
     return named
 
 
 def _aimed_at(scene: Scene, shooter: Token, action: Action, weapon: Weapon, group: bool) -> list[Member]:
     named = aim_points(scene, shooter, action)
-    if group or not weapon.explodes:
+    if (group or not weapon.explodes) and not _cover_aimed_at(scene, action):
         named = groups.members(scene, shooter, action.targets, [m for m in named if not isinstance(m, Token)])
     return named if group else named[:1]
 
@@ -140,7 +144,7 @@ def prepare(scene: Scene, action: Action) -> Attack | Refusal:
     attack = Attack(shooter, index, weapon, options, mode, rounds, (), _cost(sheet_of(actor), weapon, options), way)
     counts = [1] * len(aimed_at) if mode == "flame" else groups.shares(rounds, len(aimed_at))
     marks = tuple(_mark(scene, action, attack, *each) for each in zip(aimed_at, counts, strict=True))
-    attack = attack._replace(marks=marks)
+    attack = attack._replace(marks=marks, cover=_cover_aimed_at(scene, action))
     refusals = (
         *hindrances(actor, attack.cost),
         *weapon_faults(actor, weapon, options),

@@ -19,6 +19,7 @@ from tacmap.rules.inquisitor.sheet import sheet_of
 from tacmap.rules.inquisitor.view import body_of, space_at
 from tacmap.rules.inquisitor.weapon import MODES
 from tacmap.rules.inquisitor.wounds import limb_side
+from tacmap.rules.inquisitor.wrecking import armour_of, breakable
 from tacmap.rules.plan import Alternative, Location, Odds, Plan, Refusal, Sheet
 from tacmap.rules.shapes import Hexes, Line, Shape, Tone
 from tacmap.scene import Scene
@@ -102,6 +103,8 @@ def _title(attack: Attack) -> Text:
     who, figures = attack.shooter.ref, tuple(mark.token.ref for mark in attack.marks if mark.token)
     if figures:
         return t("inq.title.attack", "{who} → {whom}", who=who, whom=figures)
+    if attack.cover:
+        return t("inq.title.attack", "{who} → {whom}", who=who, whom=attack.cover.label)
     return t("inq.title.attack_hex", "{who} → the ground", who=who)
 
 
@@ -229,6 +232,9 @@ def _notes(scene: Scene, attack: Attack, mark: Mark) -> Iterator[Text]:
             )
         if most := max(armour or 0 for armour in mark.shelter.armour.values()):
             yield t("inq.note.cover", "Cover adds up to {armour} armour where it hides the target.", armour=most)
+    if (cover := attack.cover) and breakable(cover):
+        left, armour = max(0, cover.full_hp - cover.injury), armour_of(cover)
+        yield t("inq.note.breakable", "It has armour {armour} and {left} HP left.", armour=armour, left=left)
     if attack.weapon.risky and sheet_of(attack.shooter).doings.left is None:
         yield t("inq.note.risky", "This is a risky action. It can go wrong only if the action dice are rolled.")
     if scene.darkness:

@@ -39,13 +39,23 @@ def template(weapon: Weapon, centre: Hex, burst: bool = False) -> Hexes:
     )
 
 
-def explode(table: Table, shooter: Token, weapon: Weapon, centre: Hex) -> set[int]:
-    """Returns who was caught. Each is hit as he stood when it went off."""
-    scene, harm = table.scene, harm_of(weapon, sheet_of(shooter))
+def explode(table: Table, shooter: Token, weapon: Weapon, centres: list[Hex]) -> set[int]:
+    """Returns who was caught. The blasts of one action go off together, so each figure is hit as it stood."""
+    scene = table.scene
+    pinned: dict[int, bool] = {}
+    for centre in centres:
+        pinned |= _burst(table, scene, shooter, weapon, centre)
+    for victim_id in filter(pinned.get, pinned):
+        dive(table, victim_id)
+    return set(pinned)
+
+
+def _burst(table: Table, scene: Scene, shooter: Token, weapon: Weapon, centre: Hex) -> dict[int, bool]:
+    """For each figure caught, whether it is pinned."""
+    harm, pinned = harm_of(weapon, sheet_of(shooter)), {}
     table.draw(template(weapon, centre, burst=True))
     table.tell(t("inq.explodes", "It explodes."))
-    victims = caught(scene, weapon, centre)
-    for victim in victims:
+    for victim in caught(scene, weapon, centre):
         yards = yards_to(victim, centre)
         hits, shelter = blast_hits(weapon, yards, lying(victim)), shelter_from_blast(scene, centre, victim)
         table.tell(t("inq.caught", "{who} is caught in the blast.", who=victim.ref))
@@ -66,8 +76,6 @@ def explode(table: Table, shooter: Token, weapon: Weapon, centre: Hex) -> set[in
                 hits=hits,
             )
         )
-        pinned = pin(table, victim.id)
+        pinned[victim.id] = pin(table, victim.id)
         knock_back(table, victim.id, shelter, [strike(table, shooter, victim, harm, shelter) for _ in range(hits)])
-        if pinned:
-            dive(table, victim.id)
-    return {victim.id for victim in victims}
+    return pinned

@@ -1,5 +1,7 @@
 """Before a blast is fired: where it may land and whom it may catch."""
 
+from collections import defaultdict
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +11,13 @@ from tacmap.rules.inquisitor.attack import Attack, Mark
 from tacmap.rules.inquisitor.blast import blast_hits, template
 from tacmap.rules.inquisitor.charts import LOCATIONS
 from tacmap.rules.inquisitor.firing import aim_point
+from tacmap.rules.inquisitor.hit_odds import victim_of
 from tacmap.rules.inquisitor.injury_table import lying
-from tacmap.rules.inquisitor.odds import location_weights, odds_of_hits, victim_of
+from tacmap.rules.inquisitor.odds import MOST_HITS_FOLLOWED, Way, location_weights, odds_over
 from tacmap.rules.inquisitor.scatter import TWO_D10, Drift, drift_after, landing_chances
 from tacmap.rules.inquisitor.sheet import sheet_of
-from tacmap.rules.inquisitor.view import yards_to
-from tacmap.rules.inquisitor.wounds import harm_of
+from tacmap.rules.inquisitor.view import shelter_from_blast, yards_to
+from tacmap.rules.inquisitor.wounds import harm_of, limb_side
 from tacmap.rules.plan import Odds, Sheet
 from tacmap.rules.shapes import Hexes, Shape
 from tacmap.scene import Scene, Token
@@ -22,6 +25,8 @@ from tacmap.schema import replace
 from tacmap.text import Text, percent, t, verbatim
 
 _MOST_ROWS = 12
+_MOST_TRACED = 130
+"""Hexes from which cover is traced: an area of 6 yd."""
 _LIKELY_ENOUGH_TO_WARN = 0.05
 
 
@@ -77,21 +82,47 @@ def _in_the_open(scene: Scene, token: Token, area_yd: float) -> bool:
     return bool(level) and clear and "nearer_limb" not in scene.switches.optional
 
 
+def _ways(scene: Scene, attack: Attack, target: Token, landing: Landing) -> list[Way]:
+    """One for each shelter that the target has from the hexes where a shot may land, unless they are too many."""
+    weapon, yards = attack.weapon, _yards(landing, target)
+    by_yards = np.array([blast_hits(weapon, each, lying(target)) for each in range(int(weapon.area) + 2)])
+    hits, harm = by_yards[yards.clip(max=len(by_yards) - 1)], harm_of(weapon, sheet_of(attack.shooter))
+    harmful = np.flatnonzero(hits * landing.chances).tolist()
+    kinds: defaultdict[tuple[tuple[int | None, ...], str | None], list[int]] = defaultdict(list)
+    if not harmful or _in_the_open(scene, target, weapon.area):
+        kinds[(0,) * len(LOCATIONS), None] = harmful
+    elif len(harmful) <= _MOST_TRACED:
+        for n in harmful:
+            shelter = shelter_from_blast(scene, tuple(landing.hexes[n].tolist()), target)
+            kinds[tuple(shelter.armour.values()), limb_side(scene, target, shelter)].append(n)
+    ways: list[Way] = []
+    for (armour, side), places in kinds.items():
+        counts = np.bincount(hits[places], landing.chances[places], minlength=1).astype(float)
+        counts[0] = 0 if ways else landing.chances[hits == 0].sum()
+        victim = victim_of(target, harm, dict(zip(LOCATIONS, armour, strict=True)))
+        ways.append(Way(victim, location_weights(side), counts))
+    return ways
+
+
+def _salvo(shots: list[list[Way]]) -> list[Way]:
+    """Several shots are followed only if the shelter is the same from them all, so that their hits just add up."""
+    if len(shots) == 1:
+        return shots[0]
+    if not all(shots) or len({(way.victim, way.weights) for ways in shots for way in ways}) > 1:
+        return []
+    counts = reduce(np.convolve, (ways[0].counts for ways in shots))
+    return [shots[0][0]._replace(counts=counts)] if len(counts) <= MOST_HITS_FOLLOWED + 1 else []
+
+
 def _odds(scene: Scene, attack: Attack, shots: list[tuple[Landing, int]]) -> Odds:
-    """Injury is forecast only for one shot at a figure in the open: cover would need a trace from every hex."""
-    weapon, mark, landing = attack.weapon, attack.marks[0], shots[0][0]
+    mark, landing = attack.marks[0], shots[0][0]
     if (target := mark.token) is None:
         chance = float(landing.chances[(landing.hexes == mark.hex).all(axis=1)].sum())
         return Odds(chance, chance, assumes=t("inq.odds.on_hex", "The chance to land on that very hex."))
-    chance = chance_caught(shots, target, weapon.area)
-    assumes = t("inq.odds.caught", "A hit means that the blast catches the target.")
-    if attack.rounds > 1 or not _in_the_open(scene, target, weapon.area):
-        return Odds(chance, chance, assumes=assumes)
-    hits_by_yards = np.array([blast_hits(weapon, yards, lying(target)) for yards in range(int(weapon.area) + 2)])
-    hits = hits_by_yards[_yards(landing, target).clip(max=len(hits_by_yards) - 1)]
-    victim = victim_of(target, harm_of(weapon, sheet_of(attack.shooter)), dict.fromkeys(LOCATIONS, 0))
-    odds = odds_of_hits(target, victim, location_weights(None), np.bincount(hits, landing.chances).astype(float))
-    return replace(odds, hit=chance, landed=chance, assumes=assumes)
+    chance = chance_caught(shots, target, attack.weapon.area)
+    ways = _salvo([ways for each, count in shots for ways in [_ways(scene, attack, target, each)] * count])
+    odds = odds_over(target, chance, ways) if ways else Odds(chance, chance)
+    return replace(odds, assumes=t("inq.odds.caught", "A hit means that the blast catches the target."))
 
 
 def _scatter_shape(landing: Landing) -> Hexes:

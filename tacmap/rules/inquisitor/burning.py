@@ -7,8 +7,9 @@ from tacmap.rules.inquisitor.actions import hindrances, spent
 from tacmap.rules.inquisitor.charts import LOCATION_BY_ROLL, LOCATIONS
 from tacmap.rules.inquisitor.options import options_of
 from tacmap.rules.inquisitor.percentile import happens, passes
+from tacmap.rules.inquisitor.protection import past_armour
 from tacmap.rules.inquisitor.sheet import Fire, edited, sheet_of
-from tacmap.rules.inquisitor.wounds import Struck, distract, past_armour, wound
+from tacmap.rules.inquisitor.wounds import Struck, distract, wound
 from tacmap.rules.plan import Odds, Plan, Refusal
 from tacmap.rules.table import Table
 from tacmap.scene import Scene, Token

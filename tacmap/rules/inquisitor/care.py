@@ -8,7 +8,7 @@ from tacmap.rules.inquisitor.injury_table import fate, lasting
 from tacmap.rules.inquisitor.options import ANYWHERE, options_of
 from tacmap.rules.inquisitor.percentile import D3, passes, tens_over_fifty
 from tacmap.rules.inquisitor.sheet import Sheet, edited, sheet_of
-from tacmap.rules.inquisitor.wounds import add_to_total, past_armour, wound
+from tacmap.rules.inquisitor.wounds import add_to_total, take_hit, wound
 from tacmap.rules.plan import Odds, Plan, Refusal
 from tacmap.rules.table import Table
 from tacmap.scene import Scene, Token
@@ -105,9 +105,11 @@ def plan_damage(scene: Scene, action: Action) -> Plan:
 def damage(table: Table, action: Action) -> None:
     victim, options, location = table.token(action.actor), options_of(action), _struck_location(action)
     table.tell(t("inq.is_hit", "{whom} is hit: {location}.", whom=victim.ref, location=LOCATIONS[location]), "heading")
-    injury = options.amount if options.ignore_armour else past_armour(table, victim, location, options.amount, "solid")
-    table.hit(victim, location, injury)
-    wound(table, victim.id, location, injury)
+    if options.ignore_armour:
+        table.hit(victim, location, options.amount)
+        wound(table, victim.id, location, options.amount)
+    else:
+        take_hit(table, victim, location, options.amount, "solid")
 
 
 def plan_heal(scene: Scene, action: Action) -> Plan:

@@ -6,7 +6,7 @@ from tacmap.geometry.hexes import Hex
 from tacmap.rules.action import Action
 from tacmap.rules.dice import D6, D100
 from tacmap.rules.inquisitor.attack import Attack, Mark, Shot, prepare, throw_range_yd
-from tacmap.rules.inquisitor.blast import explode
+from tacmap.rules.inquisitor.blast import blast_hits, explode
 from tacmap.rules.inquisitor.burning import ignite
 from tacmap.rules.inquisitor.charts import flame_hits
 from tacmap.rules.inquisitor.effects import Counter
@@ -20,10 +20,11 @@ from tacmap.rules.inquisitor.scatter import TWO_D10, Drift, drift_after, land, s
 from tacmap.rules.inquisitor.sheet import edited, sheet_of, with_weapon
 from tacmap.rules.inquisitor.weapon import MODES
 from tacmap.rules.inquisitor.wounds import distract, harm_of, knock_back, strike
+from tacmap.rules.inquisitor.wrecking import batter, yards_to_cover
 from tacmap.rules.plan import Refusal
 from tacmap.rules.shapes import Line, Marker
 from tacmap.rules.table import Table
-from tacmap.scene import Scene, Token
+from tacmap.scene import Cover, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -161,21 +162,27 @@ def _hits(table: Table, attack: Attack, mark: Mark) -> list[bool]:
 
 def _shoot(table: Table, attack: Attack) -> None:
     for mark in attack.marks:
-        if mark.token is None and attack.at_a_group:
+        if mark.token is None and attack.at_a_group and not attack.cover:
             table.say(t("inq.space_share", "An empty space takes {n} {n:shot|shots}.", n=len(mark.shots)))
             continue
         hits = _hits(table, attack, mark)
-        if not mark.named and not attack.at_a_group:
+        if attack.cover or not (mark.named or attack.at_a_group):
             who = attack.shooter.ref
             table.tell(
                 t("inq.on_the_mark", "{who} hits the mark.", who=who)
                 if hits
                 else t("inq.wide", "{who} misses the mark.", who=who)
             )
+        if attack.cover:
+            _batter(table, attack, attack.cover, len(hits))
         if mark.token:
             _under_fire(table, attack, mark, mark.token, hits)
         if attack.weapon.thrown:
             _leave_counter(table, attack, mark, bool(hits))
+
+
+def _batter(table: Table, attack: Attack, cover: Cover, hits: int) -> None:
+    batter(table, attack.shooter, cover.id, harm_of(attack.weapon, sheet_of(attack.shooter)), hits)
 
 
 def _under_fire(table: Table, attack: Attack, mark: Mark, victim: Token, hits: list[bool]) -> None:
@@ -194,13 +201,14 @@ def _under_fire(table: Table, attack: Attack, mark: Mark, victim: Token, hits: l
 
 
 def _leave_counter(table: Table, attack: Attack, mark: Mark, hit: bool) -> None:
+    """Thrown at a hex, it stays in the hex: were it to go with a figure hiding there, the players would know."""
     at = land(table, attack.shooter, aim_point(attack, mark), None if hit else Drift(D6))
     one = replace(attack.weapon, shots=1, loaded=None, dropped=False)
-    table.add_effect(Counter(attack.shooter.id, at, one, mark.token.id if hit and mark.token else None))
+    table.add_effect(Counter(attack.shooter.id, at, one, mark.named.id if hit and mark.named else None))
 
 
 def _bombard(table: Table, attack: Attack) -> None:
-    caught: set[int] = set()
+    centres = []
     for mark in attack.marks:
         for shot in mark.shots:
             if attack.falls_short:
@@ -209,8 +217,15 @@ def _bombard(table: Table, attack: Attack) -> None:
             else:
                 (roll,) = _roll_to_hit(table, attack, mark, shot)
                 drift = drift_after(roll, shot.need, mark.range_yd, attack.options.indirect)
-            centre = land(table, attack.shooter, aim_point(attack, mark), drift)
-            caught |= explode(table, attack.shooter, attack.weapon, centre)
+            centres.append(land(table, attack.shooter, aim_point(attack, mark), drift))
+    caught = explode(table, attack.shooter, attack.weapon, centres)
+    if cover := attack.cover:
+        _batter(
+            table,
+            attack,
+            cover,
+            sum(blast_hits(attack.weapon, yards_to_cover(table.scene, cover, at)) for at in centres),
+        )
     for target in (mark.token for mark in attack.marks if mark.token and mark.token.id not in caught):
         if loses_nerve(table, target, missed=not attack.at_a_group) and pin(table, target.id):
             dive(table, target.id)

@@ -5,9 +5,10 @@ from tacmap.rules.inquisitor.attack import Attack
 from tacmap.rules.inquisitor.blast import explode
 from tacmap.rules.inquisitor.effects import drop_weapon
 from tacmap.rules.inquisitor.percentile import D10
+from tacmap.rules.inquisitor.protection import past_armour
 from tacmap.rules.inquisitor.scatter import Drift, land
 from tacmap.rules.inquisitor.sheet import sheet_of, with_doings, with_weapon
-from tacmap.rules.inquisitor.wounds import harm_of, past_armour, wound
+from tacmap.rules.inquisitor.wounds import harm_of, wound
 from tacmap.rules.table import Table
 from tacmap.text import t
 
@@ -47,7 +48,7 @@ def _grenade(table: Table, attack: Attack, roll: int) -> None:
         return
     table.tell(t("inq.fumbles", "{who} fumbles the grenade.", who=thrower.ref))
     centre = land(table, thrower, thrower.hex, Drift(D10) if roll >= 3 else None, "mishap_distance")
-    explode(table, thrower, attack.weapon, centre)
+    explode(table, thrower, attack.weapon, [centre])
 
 
 def _plasma(table: Table, attack: Attack, roll: int) -> None:

@@ -13,6 +13,7 @@ from tacmap.rules.inquisitor.wounds import distract
 from tacmap.rules.shapes import Line
 from tacmap.rules.table import Table
 from tacmap.scene import Scene, Token
+from tacmap.scene.disguise import apparent_cover
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -30,20 +31,20 @@ def loses_nerve(table: Table, token: Token, missed: bool) -> bool:
 
 
 def pin(table: Table, token_id: int) -> bool:
-    """The dive waits until its wounds are known."""
+    """The news and the dive wait until its wounds are known."""
     token = table.token(token_id)
     if helpless(token):
         return False
     table.put(token.with_conditions("pinned"))
     distract(table, token_id)
-    table.tell(t("inq.pinned", "{who} is pinned.", who=token.ref))
     return True
 
 
 def way_to_cover(scene: Scene, token: Token) -> list[Hex]:
     """The hexes that a dive crosses, as far as one can go. None for a figure in cover, or with no cover to go to."""
     here = shapely.Point(scene.grid.centre(token.hex))
-    covers = [cover for cover in scene.cover if cover.standing and cover.top >= _LOWEST_COVER_YD and cover.base < 1]
+    known = apparent_cover(scene.cover)  # A dive towards hidden cover would point it out.
+    covers = [cover for cover in known if cover.standing and cover.top >= _LOWEST_COVER_YD and cover.base < 1]
     shapes = [cover.shape for cover in covers if cover.preset.solid or cover.material != "smoke"]
     if not shapes or token.inside or token.altitude or token.has("immobile"):
         return []
@@ -63,6 +64,7 @@ def dive(table: Table, token_id: int) -> None:
     token = table.token(token_id)
     if fate(token):
         return
+    table.tell(t("inq.pinned", "{who} is pinned.", who=token.ref))
     scene = table.scene
     if way := [] if token.has("stunned") else way_to_cover(scene, token):
         way = way[: table.roll("dive", D6, t("inq.roll.dive", "Yards dived"), by=token, on=token)]

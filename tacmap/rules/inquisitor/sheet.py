@@ -14,6 +14,7 @@ from tacmap.text import Text, t
 
 SYSTEM_ID = "inquisitor"
 MOST_INJURY = 1_000_000_000
+_MOST_FIELD_TOTALS = 100
 _ARMOURED: dict[str, Text] = {
     **LOCATIONS,
     **dict.fromkeys(("arm", "arms"), t("inq.location.arms", "Arms")),
@@ -37,6 +38,18 @@ def _enter(typed: str) -> str | dict[str, str]:
     if not all(entries):
         raise InputError(t("inq.bad_locations", "“{typed}” is not a list such as chest 3, head 1", typed=typed[:60]))
     return {entry[1]: entry[2] for entry in entries if entry}
+
+
+def _check_field(typed: str) -> None:
+    if len(parse_dice(typed).totals) > _MOST_FIELD_TOTALS:
+        raise InputError(t("inq.bad_field", "“{typed}” is too many dice for a force field", typed=typed[:60]))
+
+
+def _at(armour: int | dict[str, int], location: str) -> int:
+    if isinstance(armour, int):
+        return armour
+    keys = (location, kind_of(location), f"{kind_of(location)}s", "all")
+    return next((armour[key] for key in keys if key in armour), 0)
 
 
 class Doings(Record, frozen=True):
@@ -92,6 +105,16 @@ class Sheet(Record, frozen=True):
     ld: Annotated[int, Field(text.t("inq.sheet.ld", "Leadership"), 0, 9999, folded=True)] = 50
     size: Annotated[float, Field(text.t("inq.sheet.size", "Size (human is 1)"), 0.05, 50, folded=True)] = 1.0
     left_handed: Annotated[bool, Field(text.t("inq.sheet.left_handed", "Left-handed"), folded=True)] = False
+    ablative: Annotated[
+        int | dict[str, int],
+        Field(
+            text.t("inq.sheet.ablative", "Ablative armour"), 0, 9999,
+            words=_ARMOURED, show=_show, enter=_enter, folded=True,
+        ),
+    ] = 0  # fmt: skip
+    force_field: Annotated[
+        str | None, Field(text.t("inq.sheet.field", "Force field"), check=_check_field, folded=True)
+    ] = None
     heatproof: Annotated[bool, Field(text.t("inq.sheet.heatproof", "Heatproof armour"), folded=True)] = False
     reflective: Annotated[bool, Field(text.t("inq.sheet.reflective", "Reflective armour"), folded=True)] = False
     stun_turns: Annotated[int, Field(text.t("inq.sheet.stun_turns", "Turns of stun"), 0, 999, folded=True)] = 0
@@ -128,10 +151,10 @@ class Sheet(Record, frozen=True):
         return min(self.in_hand, len(self.weapons) - 1) if self.weapons else None
 
     def armour_at(self, location: str) -> int:
-        if isinstance(self.armour, int):
-            return self.armour
-        keys = (location, kind_of(location), f"{kind_of(location)}s", "all")
-        return next((self.armour[key] for key in keys if key in self.armour), 0)
+        return _at(self.armour, location)
+
+    def ablative_at(self, location: str) -> int:
+        return _at(self.ablative, location)
 
     def resists(self, energy: str) -> bool:
         """Whether its armour is worth a D6 more against this kind of damage."""

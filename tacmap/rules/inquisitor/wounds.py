@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from tacmap.geometry.hexes import facing_towards, neighbour
 from tacmap.geometry.paths import climb_yd
-from tacmap.rules.dice import D6, D100, Dice, parse_dice
+from tacmap.rules.dice import D100, Dice, parse_dice
 from tacmap.rules.inquisitor.charts import LOCATION_BY_ROLL, LOCATIONS, kind_of, within_shift
 from tacmap.rules.inquisitor.effects import drop_weapon, end_watch
 from tacmap.rules.inquisitor.injury_table import Row, fate, levels_of, lying, row_at
 from tacmap.rules.inquisitor.options import ANYWHERE
 from tacmap.rules.inquisitor.percentile import D3, half_up, passes, tens_over_fifty
+from tacmap.rules.inquisitor.protection import burn_off, past_armour, past_field
 from tacmap.rules.inquisitor.sheet import MOST_INJURY, Sheet, edited, sheet_of
 from tacmap.rules.inquisitor.view import Shelter, off_facing
 from tacmap.rules.inquisitor.weapon import Weapon
@@ -31,7 +32,7 @@ class Harm(NamedTuple):
 class Struck(NamedTuple):
     location: str
     damage: int
-    """Before armour. 0 if the ground took the hit."""
+    """Before armour. 0 if the ground or a force field took the hit."""
     injury: int
 
 
@@ -100,25 +101,19 @@ def strike(
         return Struck(location, 0, 0)
     label = t("inq.roll.damage", "Damage ({location})", location=where)
     damage = table.roll("damage", harm.dice, label, by=shooter, on=victim)
-    injury = past_armour(table, victim, location, damage, harm.energy, cover)
+    return take_hit(table, victim, location, damage, harm.energy, cover)
+
+
+def take_hit(table: Table, victim: Token, location: str, damage: int, energy: str, cover: int = 0) -> Struck:
+    left = past_field(table, victim, damage, cover)
+    if damage and not left:
+        table.hit(victim, location, 0)
+        return Struck(location, 0, 0)
+    ablative = burn_off(table, victim.id, location) if left > cover else 0
+    injury = past_armour(table, victim, location, left, energy, cover, ablative)
     table.hit(victim, location, injury)
     wound(table, victim.id, location, injury)
-    return Struck(location, damage, injury)
-
-
-def past_armour(table: Table, victim: Token, location: str, damage: int, energy: str, cover: int = 0) -> int:
-    sheet = sheet_of(victim)
-    armour = sheet.armour_at(location)
-    if armour and sheet.resists(energy):
-        armour += table.roll("armour", D6, t("inq.roll.armour", "Extra armour"), by=victim, on=victim)
-    injury = min(max(0, damage - armour - cover), MOST_INJURY)
-    table.say(
-        t(
-            "inq.damage_sum", "Damage {damage} − armour {armour} − cover {cover} = {injury}.",
-            damage=damage, armour=armour, cover=cover, injury=injury,
-        )
-    )  # fmt: skip
-    return injury
+    return Struck(location, left, injury)
 
 
 def wound(table: Table, victim_id: int, location: str, injury: int) -> None:

@@ -1,5 +1,6 @@
+from tacmap.views.players import player_frame
 from tests.playing import log_of, played
-from tests.rules.inquisitor.fights import FLAMER, RIFLE, after, ash, bo, step
+from tests.rules.inquisitor.fights import FLAMER, KNIFE, RIFLE, after, ash, bo, fight, step, wall
 
 
 def lines(tokens, *steps, public=False):
@@ -40,6 +41,27 @@ def test_fire_at_a_hex_does_not_show_who_hides_there():
 
     assert seen((0, -5)) == seen((9, -9))
     assert seen((0, -5), mode="full") == seen((9, -9), mode="full")
+
+
+def test_a_knife_thrown_at_a_hex_lies_there_whoever_hides_in_it():
+    def seen(at):
+        throw = step(at=[0, -5], answers={"attack": 6, "nerve": 99, "dive": 3})
+        return player_frame(after([ash(KNIFE), bo(at, token={"hidden": True})], throw, cover=[wall(-12)]))
+
+    assert len(seen((0, -5)).map.shapes) == 1
+    assert seen((0, -5)) == seen((9, -9))
+
+
+def test_nobody_dives_towards_hidden_cover():
+    pinned = step(answers={"nerve": 99, "dive": 2})
+    assert fight([ash(), bo()], pinned, cover=[wall(-9)])["Bo"]["hex"] == [0, -7]
+    assert fight([ash(), bo()], pinned, cover=[wall(-9, hidden=True)])["Bo"]["hex"] == [0, -5]
+
+
+def test_a_figure_is_hit_before_it_is_pinned_and_the_dead_are_not_said_to_be():
+    hit = step(answers={"attack": 50, "damage": 9, "nerve": 99})
+    assert lines([ash(), bo()], hit, public=True)[1:] == ["Bo is hit: Left leg.", "Bo is pinned.", "Bo falls prone."]
+    assert lines([ash(), bo(t=5)], hit, public=True)[1:] == ["Bo is hit: Left leg.", "Bo dies."]
 
 
 def test_fire_does_not_spread_on_the_dead():

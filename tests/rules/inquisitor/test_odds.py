@@ -12,6 +12,8 @@ from tacmap.rules.inquisitor.system import SYSTEM
 from tacmap.rules.table import Table, Unanswered
 from tests.rules.inquisitor.fights import FLAMER, GRENADE, LAUNCHER, RIFLE, ash, bo, plan, scene_of, wall
 
+LIMBS = [(1, 0.15), (16, 0.15), (31, 0.05), (36, 0.15), (51, 0.15), (66, 0.15), (81, 0.15), (96, 0.05)]
+
 
 def assert_injury(odds, die):
     assert odds.injury == pytest.approx([float(die.probability(n)) for n in range(len(odds.injury))], abs=1e-12)
@@ -50,7 +52,11 @@ def branches(question, every):
         return every[question.purpose]
     if question.purpose in ("attack", "shock"):
         return [(question.need, question.need / 100), (100, 1 - question.need / 100)]
-    return question.dice.outcomes() if question.purpose in ("damage", "extra_injury", "scatter_distance") else [(1, 1)]
+    return (
+        question.dice.outcomes()
+        if question.purpose in ("damage", "field", "extra_injury", "scatter_distance")
+        else [(1, 1)]
+    )
 
 
 def endings(scene, action, **every):
@@ -69,9 +75,55 @@ def test_the_chance_of_a_drop_over_two_shots():
     gun = {**RIFLE, "damage": "1D2x2"}
     scene = scene_of([ash(gun), bo(t=20, injury_total=2, injuries={"left_leg": 3, "chest": 2}, armour={"arms": 3})])
     action = Action(1, "shoot", Options(shots=2), targets=(2,))
-    locations = [(1, 0.15), (16, 0.15), (31, 0.05), (36, 0.15), (51, 0.15), (66, 0.15), (81, 0.15), (96, 0.05)]
-    dropped = sum(p for table, p in endings(scene, action, location=locations) if fate(table.token(2)))
-    assert SYSTEM.plan(scene, action).odds.drop == pytest.approx(dropped)
+    assert_as_played(scene, action)
+
+
+def assert_as_played(scene, action, **every):
+    injuries, dropped = Counter(), 0
+    for table, chance in endings(scene, action, **{"location": LIMBS, **every}):
+        injuries[sum(hit.injury for hit in table.hits)] += chance
+        dropped += chance * bool(fate(table.token(2)))
+    odds = SYSTEM.plan(scene, action).odds
+    assert odds.injury == pytest.approx([injuries[n] for n in range(len(odds.injury))], abs=1e-12)
+    assert sum(odds.injury) == pytest.approx(1)
+    assert odds.expected == pytest.approx(sum(n * chance for n, chance in injuries.items()))
+    assert odds.drop == pytest.approx(dropped)
+
+
+def test_a_force_field_and_ablative_armour_over_two_shots():
+    target = bo(t=100, injury_total=49, force_field="1D2x4", ablative={"legs": 1, "chest": 5})
+    scene = scene_of([ash({**RIFLE, "damage": "6"}), target])
+    assert_as_played(scene, Action(1, "shoot", Options(shots=2), targets=(2,)), extra_injury=[(1, 1)])
+
+
+def test_an_aimed_burst_whose_first_shot_alone_is_placed():
+    target = bo(t=100, injury_total=46, ablative={"head": 2}, armour={"legs": 4})
+    aim = {"weapon": 0, "hex": [0, -5], "target": 2}
+    scene = scene_of([ash({**RIFLE, "damage": "5"}, bs=22, aim=aim), target])
+    action = Action(1, "shoot", Options(shots=2, location="head"), targets=(2,))
+    rolls = [(1, 0.05), (6, 0.12), (18, 0.05), (99, 0.78)]  # Needs 22, placed on 17; then only 01-05 hits.
+    places = [(1, 0.3), (31, 0.05), (36, 0.3), (66, 0.1), (76, 0.05), (81, 0.15), (96, 0.05)]
+    assert_as_played(scene, action, attack=rolls, location=places, extra_injury=[(1, 1)])
+
+
+def test_a_blast_that_may_land_on_either_side_of_a_wall():
+    tokens = [ash({**LAUNCHER, "damage": "9", "blast": 2}), bo(t=100, injury_total=45)]
+    scene = scene_of(tokens, cover=[wall(-4.7)], switches={"optional": ["hex_scatter"]})
+    sides = [(n, 1 / 6) for n in range(1, 7)]
+    action = Action(1, "shoot", Options(), targets=(2,))
+    assert_as_played(scene, action, scatter_side=sides, scatter_distance=[(1, 1)])
+
+
+def test_injury_from_two_blasts():
+    odds = plan(scene_of([ash({**LAUNCHER, "mode": "semi(2)"}), bo()]), shots=2).odds
+    assert_injury(odds, 2 @ (icepool.Die({4: 40, 3: 60}) @ icepool.d10))
+
+
+def test_the_chance_of_a_drop_in_a_long_burst():
+    """Any hit that is not on the armour puts him out."""
+    target = bo(t=100, injury_total=50, armour={"all": 99, "chest": 0})
+    odds = plan(scene_of([ash({**RIFLE, "mode": "full(60)", "shots": 60}), target])).odds
+    assert odds.drop == pytest.approx(1 - (1 - 0.12 * 0.15) ** 60)
 
 
 def test_placed_shots_move_the_chances_on_the_diagram():
