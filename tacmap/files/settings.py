@@ -22,6 +22,7 @@ class Settings(Record, frozen=True):
     """With `auto`, a trackpad pans and a wheel zooms."""
     unit: Literal["yd", "m"] = "yd"
     recent: tuple[str, ...] = ()
+    import_folder: str = ""
     layout: dict[str, str] = {}
     """Window and splitter states, by name."""
     welcomed: bool = False

@@ -25,6 +25,15 @@ def test_a_typed_encounter_is_saved_under_a_new_name(start, tmp_path, monkeypatc
     assert start().workspace.settings.recent == (str(tmp_path / "决斗.tacmap"), str(typed))
 
 
+def test_the_import_dialog_opens_where_the_last_file_came_from(start, tmp_path, monkeypatch):
+    (guns := tmp_path / "guns.txt").write_text("Pistol 2d+2 pi 2 150/1850 3 15+1(3) 9 -2 2")
+    start(guns).window.close()
+    folders = []
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda _, __, folder: (folders.append(folder), ""))
+    start().key("Ctrl+I")
+    assert folders == [str(tmp_path)]
+
+
 def test_a_second_copy_asks_before_it_saves_over_the_first(start, duel):
     first = start(duel)
     first.nudge()

@@ -111,8 +111,8 @@ class Files(QObject):
             self._workspace.noticed.emit(Notice(t("autosave.none", "There are no earlier versions yet.")))
 
     def _folder(self) -> Path:
-        recent = self._workspace.settings.recent
-        return Path(recent[0]).parent if recent else Path.home()
+        settings = self._workspace.settings
+        return Path(settings.recent[0]).parent if settings.recent else Path(settings.import_folder or Path.home())
 
     def ask_to_open(self) -> None:
         kinds = tr("file.kinds", "Encounters (*.tacmap *.json);;All files (*)")

@@ -100,6 +100,7 @@ class Importing(QObject):
         if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
             self._window.open_wanted.emit(paths[0])
         else:
+            self._workspace.configure(import_folder=str(paths[0].absolute().parent))
             self.readings.start([Source(path.name, partial(import_file, path)) for path in paths], at)
 
     def _land(self, reading: Reading) -> None:
@@ -111,7 +112,9 @@ class Importing(QObject):
             Landing(self._window, self.length_card, reading).land()
 
     def ask(self) -> None:
-        names, _ = QFileDialog.getOpenFileNames(self._window, tr("import.ask", "Import a map, characters or weapons…"))
+        title = tr("import.ask", "Import a map, characters or weapons…")
+        folder = self._workspace.settings.import_folder or str(Path.home())
+        names, _ = QFileDialog.getOpenFileNames(self._window, title, folder)
         if names:
             self.bring_in([Path(name) for name in names], None)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 
 from tacmap.files.arrivals import Arrival, arrive
 from tacmap.files.importers.imported import Imported
@@ -15,6 +16,7 @@ from tacmap.scene import Picture, Scene, Side
 from tacmap.schema import replace
 from tacmap.text import Text, t
 from tacmap.ui.features.elevation import use_as_elevation
+from tacmap.ui.language import words
 from tacmap.ui.main_window import MainWindow
 from tacmap.ui.panels.length_card import IMPORT, Asked, LengthCard
 from tacmap.ui.reading import Reading, Source
@@ -33,13 +35,20 @@ _TO_SIDE: dict[Side, Text] = {
     "foes": t("import.to_foes", "Make foes"),
     "neutral": t("import.to_neutral", "Make neutral"),
 }
-_ON_SIDE: dict[Side, Callable[[str], Text]] = {
+_ON_SIDE: dict[Side, Callable[[tuple[str, ...]], Text]] = {
     "players": lambda name: t("import.as_player", "{name} (players)", name=name),
     "foes": lambda name: t("import.as_foe", "{name} (foes)", name=name),
 }
+_LONGEST_REMINDER = 10_000
 _MOST_GIVEN = 8
 """More weapons than this are a list to choose from, and not one figure's arms."""
 Button = tuple[Text, Callable[[], object]]
+
+
+def _with_reminders(imported: Imported) -> Imported:
+    """The report is soon gone, so what must be applied by hand is kept in the figure's notes."""
+    notes = "\n".join(words(text) for text in imported.skipped if text.id.endswith("by_hand"))[:_LONGEST_REMINDER]
+    return replace(imported, tokens=tuple(replace(token, notes=notes) for token in imported.tokens))
 
 
 class Landing:
@@ -47,7 +56,7 @@ class Landing:
 
     def __init__(self, window: MainWindow, card: LengthCard, reading: Reading) -> None:
         self._window, self._workspace, self._card, self._reading = window, window.workspace, card, reading
-        self._session, self._imports = window.workspace.session, reading.imports.result()
+        self._session, self._imports = window.workspace.session, [*map(_with_reminders, reading.imports.result())]
         self._sources = list(zip(reading.sources, self._imports, strict=True))
         self._before = self._session.history.present
         self._summary: list[Text] = []
@@ -144,7 +153,8 @@ class Landing:
     def _tell_of_figures(self, arrival: Arrival) -> None:
         added, updated = ([*map(arrival.scene.token, ids)] for ids in (arrival.added, arrival.updated))
         if added:
-            names = tuple(_ON_SIDE[token.side](token.name) for token in added)
+            by_side = groupby(added, lambda token: token.side)
+            names = tuple(_ON_SIDE[side](tuple(token.name for token in tokens)) for side, tokens in by_side)
             self._summary.append(t("import.added", "Added {names}.", names=names))
             sides = [side for side in _TO_SIDE if any(token.side != side for token in added)]
             self._buttons += [(_TO_SIDE[side], partial(self._take_sides, arrival.added, side)) for side in sides]

@@ -41,6 +41,7 @@ def test_a_shield_whose_bonus_is_only_a_reminder_has_its_db():
         ({"children": [gear("Scope, 8x")]}, {"scope": 3, "fixed_scope": False}),
         ({"children": [gear("Fixed-Power Scope", notes="+2 Acc")]}, {"scope": 2, "fixed_scope": True}),
         ({"children": [gear("Scope, 4x")], "weapons": [mode(accuracy="5+2")]}, {"scope": 0}),
+        ({"children": [gear("Night Sight", notes="Night Vision 4. +2 Acc.")]}, {"scope": 2, "night_scope": 4}),
         ({"children": [gear("Suppressor", notes="-2 Hearing")]}, {"silencer": -2}),
     ],
 )
@@ -61,8 +62,9 @@ def test_a_loose_sight_goes_on_the_only_gun_or_is_reported():
     assert sheet(GCA.replace("</equipment>", "<trait><name>Silencer</name></trait></equipment>")).weapons[1].silencer
 
 
-def test_goggles_that_are_worn_give_their_sense():
-    goggles = gear("Goggles", notes="Give Night Vision 7. 8 hrs.")
+@pytest.mark.parametrize(("name", "notes"), [("Helmet", "Gives Night Vision 7."), ("Goggles", "Night Vision 7-9.")])
+def test_gear_that_is_worn_gives_its_sense(name, notes):
+    goggles = gear(name, notes=notes)
     assert sheet(gcs(equipment=[goggles])).night_vision == 7
     assert sheet(gcs(other_equipment=[goggles])).night_vision == 0
 
@@ -82,10 +84,10 @@ def test_what_play_does_not_apply_is_named():
     ]
     pistol = gear("Pistol", mode(), modifiers=[{"name": "Hollow-Point"}, {"name": "Styling"}])
     assert said(imported(gcs(traits=traits, equipment=[pistol])).skipped).splitlines() == [
-        "Damage Resistance: apply Limited Acid by hand.",
-        "Apply these traits by hand: Injury Tolerance (Damage Reduction) 2.",
-        "Venom: apply Resistible (HT-2), Cyclic by hand.",
-        "Pistol: apply Hollow-Point by hand.",
+        "Limited Acid on Damage Resistance must be applied by hand.",
+        "Injury Tolerance (Damage Reduction) 2 must be applied by hand.",
+        "Resistible (HT-2), Cyclic on Venom must be applied by hand.",
+        "Hollow-Point on Pistol must be applied by hand.",
     ]
 
 

@@ -13,7 +13,7 @@ from tacmap.schema import replace
 from tacmap.text import t
 
 _LASER = r"laser sight|targeting laser|aiming laser|激光瞄准"
-_SCOPE = r"\bscope\b|telescopic sight|瞄准镜"
+_SCOPE = r"\bscope\b|(?:telescopic|night|imaging) sight|瞄准镜"
 _SILENCER = r"silencer|suppressor|消音器"
 _SENSES = r"night vision \d|infravision|hyperspectral vision|telescopic vision \d"
 _USUAL_SILENCER = -4
@@ -72,7 +72,8 @@ def with_loose(weapons: Sequence[Weapon], accessories: Iterable[Trait], remarks:
 def senses_from(gear: Iterable[Trait], remarks: Remarks) -> list[Trait]:
     senses: list[Trait] = []
     for item in (each for each in gear if not is_accessory(each.name)):
-        given = re.search(r"\b(?:gives?|grants?|provides?)\b[^.;]*", item.details, re.IGNORECASE)
+        opening = "" if re.search("goggles|visor", item.name.lower()) else r"\b(?:gives?|grants?|provides?)\b"
+        given = re.search(rf"{opening}[^.;]*", item.details, re.IGNORECASE)
         if given and (found := tuple(re.findall(_SENSES, given[0], re.IGNORECASE))):
             senses += map(Trait, found)
             remarks.guessed.append(

@@ -31,7 +31,7 @@ def _named(trait: Trait) -> str:
 
 def _tell(name: str, left: Iterable[str], remarks: Remarks) -> None:
     if what := tuple(dict.fromkeys(left)):
-        text = t("import.by_hand", "{name}: apply {what} by hand.", name=name, what=what)
+        text = t("import.by_hand", "{what} on {name} must be applied by hand.", name=name, what=what)
         remarks.skipped += [text] * (text not in remarks.skipped)
 
 
@@ -45,7 +45,7 @@ def tell_of_traits(traits: Iterable[Trait], remarks: Remarks) -> None:
             parts = (part.strip() for part in trait.details.split(";"))
             _tell(trait.name, (part[:_LONGEST] for part in parts if re.match(_OF_PROTECTION, part.lower())), remarks)
     if left:
-        remarks.skipped.append(t("import.traits_by_hand", "Apply these traits by hand: {what}.", what=tuple(left)))
+        remarks.skipped.append(t("import.traits_by_hand", "{what} must be applied by hand.", what=tuple(left)))
 
 
 def tell_of_modifiers(name: str, modifiers: Iterable[Trait], innate: bool, remarks: Remarks) -> None:
