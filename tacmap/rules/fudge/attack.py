@@ -9,8 +9,9 @@ from tacmap.rules.fudge.automatic import Spread
 from tacmap.rules.fudge.ladder import FOUR_DF, chance_of, rung
 from tacmap.rules.fudge.outcome import show_outcome
 from tacmap.rules.fudge.preview import name_of
-from tacmap.rules.fudge.sheet import changed, having, sheet_of, with_weapon
-from tacmap.rules.fudge.volley import Shot, Volley, relative_degree, volley_of
+from tacmap.rules.fudge.sheet import changed, having, with_weapon
+from tacmap.rules.fudge.sighting import fires_past_cover
+from tacmap.rules.fudge.volley import Shot, Volley, relative_degree, targets_after, volley_of
 from tacmap.rules.fudge.wounds import LOCATION_DIE, LOCATIONS, inflict
 from tacmap.rules.modifiers import Modifier, itemised, total
 from tacmap.rules.plan import Refusal
@@ -229,6 +230,11 @@ def _spend(table: Table, action: Action, volley: Volley, penalty: int) -> None:
     if loaded is not None:
         table.say(t("fudge.left", "{weapon} has {n} {n:round|rounds} left.", weapon=weapon.name, n=loaded))
     actor = changed(with_weapon(actor, volley.slot, replace(weapon, use=use, loaded=loaded, ready=True)), aim=None)
-    targets = (*sheet_of(actor).round.targets, *(shot.target.id for shot in volley.shots if shot.target))
-    showing = actor.firing or any(shot.sight and shot.sight.view.past_own_cover for shot in volley.shots)
-    table.put(replace(having(actor, acted=True, targets=tuple(dict.fromkeys(targets))), firing=showing))
+    showing = actor.firing or any(_past_own_cover(table, action, actor, shot) for shot in volley.shots)
+    table.put(replace(having(actor, acted=True, targets=targets_after(actor, action)), firing=showing))
+
+
+def _past_own_cover(table: Table, action: Action, actor: Token, shot: Shot) -> bool:
+    if shot.target and shot.sight and shot.target.id in action.targets:
+        return shot.sight.view.past_own_cover
+    return fires_past_cover(table.scene, actor, shot.at)

@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tacmap.geometry.exposure import Exposure, Level, exposure
+from tacmap.geometry.exposure import Exposure, Figure, Level, exposure
+from tacmap.geometry.hexes import Hex
 from tacmap.rules.fudge.sheet import figure, sheet_of
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -56,6 +57,12 @@ def sighting(scene: Scene, shooter: Token, target: Token, overrides: Mapping[str
     factor = max(EARTH_FACTOR if math.isinf(each) else int(each) for each in shields)
     crossed = map(scene.find_cover, {each for part in view.parts.values() for each in part.obstacles})
     return Sighting(view, levels, factor, any(cover and cover.material == "smoke" for cover in crossed))
+
+
+def fires_past_cover(scene: Scene, shooter: Token, at: Hex) -> bool:
+    """At a hex, as if someone stood there."""
+    space = Figure(scene.grid.centre(at), scene.ground.at(at))
+    return exposure(scene.terrain, figure(scene, shooter), space).past_own_cover
 
 
 def is_fleeting(scene: Scene, shooter: Token, target: Token, now: Sighting) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import shapely
+
 from tacmap.geometry.hexes import Hex, distance
 from tacmap.rules.action import Action
 from tacmap.rules.figures import facing_its_mark
@@ -22,6 +24,8 @@ from tacmap.schema import replace
 from tacmap.text import t
 
 CLOSE_TOGETHER_YD = 2
+_GROUND = 0
+"""No token has this id."""
 
 
 class Shot(NamedTuple):
@@ -74,13 +78,18 @@ def volley_of(scene: Scene, action: Action) -> Volley | Refusal:
         return refusals.no_target()
     options: Options = action.options
     mode = options.mode or weapon.mode
-    figures = {*sheet_of(actor).round.targets, *(target.id for target, _ in marks if target)}
-    several = len(marks) > 1 or len(figures) > 1
+    several = len(marks) > 1 or len(targets_after(actor, action)) > 1
     shots = tuple(_shot(scene, action, actor, weapon, target, at, several) for target, at in marks)
     firings = _firings(weapon, mode, options.firings(mode), len(shots), die_of(scene, options))
     recoil = Recoil() if "recoil" in action.off else recoil_of(actor, weapon, mode)
     volley = Volley(actor, index, weapon, mode, shots, firings, recoil, ())
     return volley._replace(refusals=tuple(_refusals(volley)))
+
+
+def targets_after(actor: Token, action: Action) -> tuple[int, ...]:
+    """The round's targets. Hexes and cover count as one, whoever is in them, so the odds tell of no hidden figure."""
+    ground = (_GROUND,) if action.hexes or not action.targets else ()
+    return tuple(dict.fromkeys((*sheet_of(actor).round.targets, *action.targets, *ground)))
 
 
 def die_of(scene: Scene, options: Options) -> Die:
@@ -112,7 +121,9 @@ def _marks(scene: Scene, action: Action) -> list[tuple[Token | None, Hex]]:
         found = next((each for each in scene.tokens_at(at) if each.id != action.actor), None)
         marks[found.id if found else at] = (found, found.hex if found else at)
     if not marks and (cover := scene.find_cover(action.cover)):
-        return [(None, scene.grid.hex_at((cover.shape.centroid.x, cover.shape.centroid.y)))]
+        shooter = shapely.Point(scene.grid.centre(scene.token(action.actor).hex))
+        x, y = shapely.shortest_line(cover.shape, shooter).coords[0]
+        return [(None, scene.grid.hex_at((x, y)))]
     return list(marks.values())
 
 

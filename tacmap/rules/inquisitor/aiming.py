@@ -37,7 +37,7 @@ def _unable(actor: Token, index: int) -> tuple[Refusal, ...]:
 def _threat(scene: Scene, actor: Token, mark: Member) -> tuple[Token | None, tuple[Modifier, ...]]:
     """The closest enemy, if he is near enough to put the aimer off, and the Nerve test that follows."""
     enemies = (each for each in scene.tokens if each.opposes(actor) and not each.hidden and not fate(each))
-    near = [each for each in enemies if gap_yd(actor, each) <= THREAT_YD]
+    near = [each for each in enemies if gap_yd(actor, each) <= THREAT_YD and look(scene, actor, each).seen]
     closest = min(near, key=lambda each: gap_yd(actor, each), default=None)
     if closest is None or gap_yd(actor, closest) >= gap_yd(actor, mark):
         return None, ()

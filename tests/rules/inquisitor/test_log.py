@@ -58,6 +58,12 @@ def test_nobody_dives_towards_hidden_cover():
     assert fight([ash(), bo()], pinned, cover=[wall(-9, hidden=True)])["Bo"]["hex"] == [0, -5]
 
 
+def test_an_enemy_behind_a_wall_does_not_spoil_an_aim():
+    tokens, aim = [ash(), bo((0, -20)), bo((0, 3), "Cy")], step("aim", {"nerve": 99})
+    assert "cannot hold the aim" in log_of(after(tokens, aim), public=True)
+    assert "cannot hold the aim" not in log_of(after(tokens, aim, cover=[wall(1.5, height=3)]), public=True)
+
+
 def test_a_figure_is_hit_before_it_is_pinned_and_the_dead_are_not_said_to_be():
     hit = step(answers={"attack": 50, "damage": 9, "nerve": 99})
     assert lines([ash(), bo()], hit, public=True)[1:] == ["Bo is hit: Left leg.", "Bo is pinned.", "Bo falls prone."]
