@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tacmap.geometry.exposure import Exposure
-from tacmap.geometry.hexes import Hex
+from tacmap.geometry.hexes import Hex, line
 from tacmap.rules.action import Action
 from tacmap.rules.inquisitor import groups, to_hit
 from tacmap.rules.inquisitor.actions import hindrances
@@ -151,6 +151,7 @@ def prepare(scene: Scene, action: Action) -> Attack | Refusal:
         *_mode_faults(attack, len(aim_points(scene, shooter, action))),
         *_moving_faults(attack),
         *_target_faults(attack, action, aimed_at),
+        *_cover_faults(scene, attack),
     )
     return attack._replace(refusals=refusals)
 
@@ -231,6 +232,14 @@ def _moving_faults(attack: Attack) -> Iterator[Refusal]:
             yield Refusal(t("inq.refuse.not_moving", "{who} has not just moved.", who=attack.shooter.ref))
     elif attack.mode == "flame" and sheet.last_pace != "walk":
         yield Refusal(t("inq.refuse.flame_pace", "A flame weapon fires on the move only at a walk."))
+
+
+def _cover_faults(scene: Scene, attack: Attack) -> Iterator[Refusal]:
+    """The cover may hide its own hex, so the one before it will do."""
+    if attack.cover and not attack.options.indirect:
+        near_side = line(attack.marks[0].hex, attack.shooter.hex)[:2]
+        if not any(look(scene, attack.shooter, at).seen for at in near_side):
+            yield Refusal(t("inq.refuse.unseen", "There is no line of sight to {whom}.", whom=attack.cover.label))
 
 
 def _target_faults(attack: Attack, action: Action, aimed_at: list[Member]) -> Iterator[Refusal]:

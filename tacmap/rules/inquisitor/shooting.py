@@ -52,7 +52,7 @@ def draft(scene: Scene, gesture: Action) -> Action:
         return gesture
     sheet = sheet_of(actor)
     weapon = sheet.weapons[index]
-    mode = _likely_mode(weapon, len(named), not gesture.targets)
+    mode = _likely_mode(weapon, len(named), bool(gesture.hexes) and not gesture.targets)
     view, grouped = look(scene, actor, named[0]), mode in ("full", "flame")
     indirect = weapon.explodes and not view.seen and gesture.cover is None
     options = replace(

@@ -71,6 +71,10 @@ def test_cover_that_is_the_target_takes_each_hit_less_its_armour(weapon, answers
     assert (door.injury, door.destroyed) == (taken, False)
 
 
+def test_a_door_behind_a_wall_cannot_be_shot():
+    assert fight([ash()], step(target="Vault"), cover=[DOOR, wall(-2.5, height=3)])["refused"]
+
+
 def test_a_door_is_destroyed_and_the_players_do_not_learn_its_name():
     encounter = at_the_door(RIFLE, {"attack": 20, "damage": 14}, shots=2)
     assert encounter.scene.cover[0].destroyed
