@@ -40,6 +40,14 @@ def snares_on(scene: Scene, token: Token) -> list[Snare]:
     return ropes * token.has("entangled") + [s for s in snares if s.what == "harpoon" and token.has("harpooned")]
 
 
+def roped_by(scene: Scene, thrower: Token, slot: int | None) -> Token | None:
+    """Who is still caught in this lariat, taut or limp."""
+    ropes = (
+        each for each in scene.effects_of(Snare) if (each.what, each.thrower, each.slot) == ("lariat", thrower.id, slot)
+    )
+    return next((victim for each in ropes if (victim := scene.token(each.owner)).has("entangled")), None)
+
+
 def bound(scene: Scene, token: Token, *parts: str) -> tuple[Refusal, ...]:
     """A refusal if a net holds the figure, or a rope holds one of these parts."""
     held = any(s.what == "net" or (s.what != "harpoon" and s.part in parts) for s in snares_on(scene, token))

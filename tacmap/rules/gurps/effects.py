@@ -89,6 +89,9 @@ class Snare(Effect, frozen=True):
     """What a harpoon did on its way in."""
     kept: bool = True
     """A lariat's holder has worked it in this turn."""
+    thrower: int | None = None
+    slot: int | None = None
+    """Its place among the thrower's weapons."""
 
 
 class Missile(Effect, frozen=True):

@@ -150,12 +150,11 @@ def deliver(table: Table, shot: Shot, check: Check) -> int:
     _land(table, shot, result, defended)
     struck = result.hits > defended.avoided and (mark.token is None or takes_hold(shot))
     _tracer(table, shot, struck or len(table.hits) > earlier)
-    if takes_hold(shot):
-        return result.hits - defended.avoided
+    land = ensnare if takes_hold(shot) else None
     if not result.hits:
-        strays(table, shot, shot.line, shot.projectiles)
+        strays(table, shot, shot.line, shot.projectiles, land)
     elif defended.avoided and defended.choice.startswith("dodge") and not defended.on_shield:
-        strays(table, shot, shot.beyond, defended.avoided)
+        strays(table, shot, shot.beyond, defended.avoided, land)
     return result.hits - defended.avoided
 
 

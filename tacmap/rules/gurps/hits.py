@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
@@ -33,6 +34,8 @@ from tacmap.text import t
 
 _SPALL_DICE = 4
 _MOST_SPALL_DICE = 200
+Landing = Callable[[Table, Shot, Result, Defended], None]
+"""What a weapon does in place of a plain hit."""
 
 
 class Flight(NamedTuple):
@@ -230,14 +233,21 @@ def _trail(table: Table, shot: Shot, to: Token, hit: bool = True) -> None:
         table.draw(Marker(ends[1], "cross", tone="danger", public=True, betrays=(to.id,)))
 
 
-def strays(table: Table, shot: Shot, line: list[Bystander], rounds: int) -> None:
+def strays(table: Table, shot: Shot, line: list[Bystander], rounds: int, land: Landing | None = None) -> None:
     """Projectiles that missed or were dodged."""
     line = [each for each in line if each.yards <= shot.arm.range.most]
     if line and table.scene.switches.strays and shot.attack.style != "suppression":
-        wrong_targets(table, shot, [each.token for each in _one_side(table, shot, line)], rounds)
+        wrong_targets(table, shot, [each.token for each in _one_side(table, shot, line)], rounds, land=land)
 
 
-def wrong_targets(table: Table, shot: Shot, figures: list[Token], rounds: int, flight: Flight | None = None) -> None:
+def wrong_targets(
+    table: Table,
+    shot: Shot,
+    figures: list[Token],
+    rounds: int,
+    flight: Flight | None = None,
+    land: Landing | None = None,
+) -> None:
     label = t("gurps.roll.stray", "Hitting the wrong target")
     for token in figures if table.scene.switches.strays and not shot.arm.scatters else ():
         stray = astray(table, shot, token, 1 if flight else shot.shots)
@@ -252,8 +262,11 @@ def wrong_targets(table: Table, shot: Shot, figures: list[Token], rounds: int, f
             continue
         defended = defend(table, stray, token.id, hits)
         _trail(table, shot, token, defended.avoided < hits)
-        for _ in range(hits - defended.avoided):
-            strike(table, stray, stray.way, flight=flight)
+        if land:
+            land(table, stray, Result(hits), defended)
+        else:
+            for _ in range(hits - defended.avoided):
+                strike(table, stray, stray.way, flight=flight)
         if defended.avoided < hits or not defended.choice.startswith("dodge"):
             return
 

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from tacmap.geometry.hexes import Hex, distance
+from tacmap.geometry.hexes import Hex
 from tacmap.rules.dice import Dice
 from tacmap.rules.gurps.damage import Damage
 from tacmap.rules.gurps.effects import Flames
@@ -75,13 +75,14 @@ def sweep_with_fire(table: Table, by: Token, footprint: Footprint, blow: Blow, s
     if not blow.heat(1) or not (fuels := _fuels(scene)) or (shaded := footprint.shaded()) is None:
         return
     hexes, divisors = shaded
-    centres = shapely.points(scene.grid.centres(hexes))
+    source, centres = scene.grid.centre(origin), shapely.points(scene.grid.centres(hexes))
+    away = np.asarray(shapely.distance(shapely.Point(source), centres))
     for fuel in (each for each in fuels if each.id != struck):
-        touching = np.flatnonzero(shapely.dwithin(fuel.shape, centres, _TOUCHING_YD))
-        spots = [((q, r), n) for n, (q, r) in zip(touching.tolist(), hexes[touching].tolist(), strict=True)]
-        if spots:
-            at, n = min(spots, key=lambda spot: distance(spot[0], origin))
-            if at == origin or not over_high_wall(scene, scene.grid.centre(origin), scene.grid.centre(at)):
+        gaps = np.asarray(shapely.distance(fuel.shape, centres))
+        if touching := np.flatnonzero(gaps <= _TOUCHING_YD).tolist():
+            n = min(touching, key=lambda each: (gaps[each] > 0, away[each]))
+            at = int(hexes[n, 0]), int(hexes[n, 1])
+            if at == origin or not over_high_wall(scene, source, scene.grid.centre(at)):
                 touch_off(table, by, at, blow._replace(divided_by=int(divisors[n])), fuel)
 
 

@@ -278,7 +278,9 @@ def guide(table: Table, action: Action) -> None:
         firing.shoot(table, shot)
     else:
         token = take_maneuver(table, action.actor, "concentrate")
-        table.tell(t("gurps.steers", "{who} watches the missile.", who=token.ref), "heading")
+        watches = t("gurps.steers", "{who} watches the missile.", who=token.ref)
+        steers = t("gurps.guides", "{who} steers the missile.", who=token.ref)
+        table.tell(steers if guidance == "guided" else watches, "heading")
         if guidance == "guided" and goal:
             _fly(table, missile, goal)
         elif guidance == "guided":

@@ -5,7 +5,7 @@ from typing import Any
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.action import Action
-from tacmap.rules.gurps.acting import snares_on
+from tacmap.rules.gurps.acting import bound, roped_by, snares_on
 from tacmap.rules.gurps.aiming import DESIGNATE
 from tacmap.rules.gurps.arms import GUNS, Arm, arms_of, in_hand
 from tacmap.rules.gurps.attack import weapon_trouble
@@ -72,8 +72,9 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
         yield Offer(_act(token, "ready_shield"), READY_SHIELD, key="R")
     if token.has("burning", "ablaze"):
         yield Offer(_act(token, "put_out"), PUT_OUT)
-    if snares_on(scene, token):
-        yield Offer(_act(token, "escape"), ESCAPE, key="R")
+    if snares := snares_on(scene, token):
+        if not (snares[0].stuck or (snares[0].what == "lariat" and scene.find(snares[0].holder))):
+            yield Offer(_act(token, "escape"), ESCAPE, key="R")
         yield Offer(_act(token, "cut", damage=_KNIFE), CUT)
     if ropes_of(scene, token):
         yield Offer(_act(token, "pull"), PULL, key="R")
@@ -111,7 +112,7 @@ def _map_offers(scene: Scene, token: Token) -> Iterator[Offer]:
 def _weapon_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     if (held := in_hand(token)) is None:
         return
-    if weapon_trouble(held) is None:
+    if weapon_trouble(held) is None and not bound(scene, token, "arm", "hand"):
         yield from _aim_offers(scene, token, held)
         if held.automatic:
             yield Offer(_act(token, "suppress", held.index), SUPPRESS, "hexes")
@@ -119,7 +120,8 @@ def _weapon_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     if held.weapon.kind in GUNS:
         yield Offer(_act(token, "listen", held.index), LISTEN, folded=True)
     for arm in (held, *(each for each in arms_of(token) if each.index != held.index)):
-        yield from _ready_offers(token, arm, arm.index == held.index)
+        if roped_by(scene, token, arm.index) is None:
+            yield from _ready_offers(token, arm, arm.index == held.index)
 
 
 def _aim_offers(scene: Scene, token: Token, arm: Arm) -> Iterator[Offer]:

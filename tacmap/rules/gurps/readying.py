@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tacmap.rules.action import Action
-from tacmap.rules.gurps.acting import bound, options_of, simple_plan, take_maneuver
+from tacmap.rules.gurps.acting import bound, options_of, roped_by, simple_plan, take_maneuver
 from tacmap.rules.gurps.arms import LOBBED, Arm, arm_of, arms_of, in_hand
 from tacmap.rules.gurps.body import free_hands
 from tacmap.rules.gurps.effects import Grenade
@@ -196,8 +196,12 @@ def ready_shield(table: Table, action: Action) -> None:
 
 def plan_ready(scene: Scene, action: Action) -> Plan:
     token = scene.token(action.actor)
-    _, job = _chosen(token, action)
+    arm, job = _chosen(token, action)
     barred = [Refusal(job.barred)] if job and job.barred else []
+    if victim := roped_by(scene, token, arm.index):
+        barred.append(
+            Refusal(t("gurps.still_on", "{weapon} is still on {whom}.", weapon=arm.weapon.name, whom=victim.ref))
+        )
     return simple_plan(token, job.label if job else MANEUVERS["ready"], *bound(scene, token, "arm", "hand"), *barred)
 
 

@@ -91,7 +91,10 @@ def _cut_in_flight(table: Table, shot: Shot, victim: Token) -> None:
 
 def _tethered(shot: Shot, snare: Snare) -> Snare:
     length_yd = int(min(shot.arm.range.most, _LONGEST_ROPE_YD))
-    return replace(snare, holder=shot.shooter.id, length_yd=length_yd, tether_st=shot.arm.weapon.tether_st)
+    thrower, arm = shot.shooter.id, shot.arm
+    return replace(
+        snare, holder=thrower, length_yd=length_yd, tether_st=arm.weapon.tether_st, thrower=thrower, slot=arm.index
+    )
 
 
 def _barb(table: Table, shot: Shot, place: Place, hurt: Wound) -> None:

@@ -57,6 +57,11 @@ def _go_slack(table: Table, rope: Snare) -> None:
     table.tell(t("gurps.slack", "The rope on {whom} goes slack.", whom=table.token(rope.owner).ref))
 
 
+def _wrest(table: Table, rope: Snare) -> None:
+    _change(table, rope, replace(rope, holder=None))
+    table.tell(t("gurps.wrests", "{who} pulls the rope out of its holder's grasp.", who=table.token(rope.owner).ref))
+
+
 def tidy(table: Table, token_id: int, turn_ends: bool) -> None:
     """A lariat stays taut only while it is worked every turn. Snares that the GM has cleared are forgotten."""
     scene = table.scene
@@ -117,7 +122,7 @@ def strain(table: Table, mover_id: int, onto: Hex) -> bool:
         holding = _pulling(table.token(rope.holder or 0), rope)
         won = quick_contest(table, _CONTEST, (mover, score(sheet_of(mover).st_now, ST)), holding)
         if won > 0:
-            _go_slack(table, rope)
+            _wrest(table, rope)
         elif won == 0 and rope.what == "harpoon":
             _tear_out(table, rope)
         else:
@@ -151,7 +156,7 @@ def pull(table: Table, action: Action) -> None:
     neck = (-5 * (rope.part == "neck"), t("gurps.place.neck", "Neck"))
     won = quick_contest(table, _CONTEST, _pulling(holder, rope), (victim, score(sheet_of(victim).st_now, ST, neck)))
     if won < 0:
-        _go_slack(table, rope)
+        _wrest(table, rope)
         return
     table.swap_effect(rope, replace(rope, kept=True))
     if won:

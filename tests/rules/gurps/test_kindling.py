@@ -41,9 +41,9 @@ def test_a_burning_door_is_eaten_away_and_the_fire_goes_out_with_it():
 
 @pytest.mark.parametrize(("screens", "lit"), [([], True), ([wall(y=-8.5, height=3)], False)])
 def test_a_cone_of_flame_lights_what_no_high_wall_screens(screens, lit):
-    tokens = [shooter(damage="4d burn", cone=3, range="15")]
+    tokens = [shooter(damage="4d burn", cone=1, range="15")]
     scene = scene_after(tokens, shot(at=[0, -6]), cover=[patch("thicket"), *screens])
-    assert fires(scene) == [((0, -9), 1)] * lit
+    assert fires(scene) == [((0, -10), 1)] * lit
 
 
 def test_the_gm_starts_a_fire_that_burns_whoever_stays_in_it():

@@ -3,6 +3,7 @@
 import pytest
 
 from tacmap.rules.gurps.effects import Snare
+from tacmap.rules.gurps.system import SYSTEM
 from tests.rules.gurps.range_day import GUN, fight, figure, scene_after, shooter, shot, step
 
 PARRIED = {"defense": "parry", "parry": 5}
@@ -59,3 +60,25 @@ def test_two_nicks_part_a_lariat():
 def test_a_net_that_the_gm_sets_by_hand_is_as_tough_as_a_thrown_one():
     _, tokens = fight([shooter(token={"conditions": ["entangled"]})], step("cut", damage="6 cut"))
     assert tokens["A"]["conditions"] == ["entangled"]
+
+
+def test_a_lariat_cannot_be_coiled_until_its_victim_is_free():
+    tokens = [shooter(kind="lariat", damage="", shots=""), figure()]
+    roped, coil = (shot(), step("release")), step("ready", weapon="Gun")
+    assert fight(tokens, *roped, coil)[0]["refused"] == "Gun is still on B."
+    assert not fight(tokens, *roped, step("cut", "B", damage="6 cut"), coil)[0]["refused"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "condition"), [("net", "entangled"), ("bolas", "entangled"), ("harpoon", "harpooned")]
+)
+def test_a_snare_that_misses_can_catch_a_bystander(kind, condition):
+    tokens = [shooter(kind=kind, skill=18, shots=""), figure(), figure("C", (0, -5))]
+    _, after = fight(tokens, shot({"attack": 15, "stray": 9, "location": 10}))
+    assert (after["B"]["conditions"], after["C"]["conditions"]) == ([], [condition])
+
+
+@pytest.mark.parametrize(("kind", "offered"), [("net", {"escape", "cut"}), ("lariat", {"cut", "aim"})])
+def test_a_captive_is_offered_only_what_its_bonds_allow(kind, offered):
+    scene = scene_after([shooter(kind=kind, damage="", shots=""), figure(weapons=[GUN])], shot())
+    assert {each.action.kind for each in SYSTEM.offers(scene, scene.named("B")) if not each.folded} == offered
