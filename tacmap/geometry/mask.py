@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tacmap.geometry.hexes import Floats, Ints
-from tacmap.geometry.runs import spread
 from tacmap.geometry.sight import Flags
 
 CELLS_A_YARD = 8
@@ -31,10 +31,15 @@ class Mask:
         """From rows of cells, whose top left cell is at `corner`."""
         (column, left), (row, top) = divmod(corner[0], CHUNK), divmod(corner[1], CHUNK)
         padded = np.pad(cells, ((top, -(top + cells.shape[0]) % CHUNK), (left, -(left + cells.shape[1]) % CHUNK)))
-        down, across = padded.shape[0] // CHUNK, padded.shape[1] // CHUNK
-        packed = np.packbits(padded).reshape(down, CHUNK, across, CHUNK // 8)
-        used = np.argwhere(packed.max(axis=1).any(axis=2)).tolist()
-        return Mask({(column + x, row + y): int.from_bytes(packed[y, :, x].tobytes()) for y, x in used})
+        return Mask.of_packed(np.packbits(padded, axis=1), (column, row))
+
+    @staticmethod
+    def of_packed(rows: NDArray[np.uint8], first: Place) -> Mask:
+        """From whole chunks, eight cells to a byte. `first` is the top left chunk."""
+        words = np.ascontiguousarray(rows).view(np.uint64).reshape(len(rows) // CHUNK, CHUNK, -1, CHUNK // 64)
+        chunks = np.ascontiguousarray(words.swapaxes(1, 2))
+        used = np.argwhere(chunks.any(axis=(2, 3))).tolist()
+        return Mask({(first[0] + x, first[1] + y): int.from_bytes(chunks[y, x].tobytes()) for y, x in used})
 
     def __or__(self, other: Mask) -> Mask:
         """The same mask if nothing is added, so that caches compare by identity."""
@@ -80,16 +85,6 @@ class Mask:
         held: Flags = (keys[index] == wanted) & (table.take(bits >> 3) & (128 >> (bits & 7)) > 0)
         return held
 
-    def window(self, first: Place, last: Place, stride: int = 1) -> Flags:
-        """Every `stride`th cell of a block of chunks, both corners included. The stride is a power of two."""
-        side = CHUNK // stride
-        cells = np.zeros(((last[1] - first[1] + 1) * side, (last[0] - first[0] + 1) * side), dtype=bool)
-        for column, row in self.chunks:
-            if first[0] <= column <= last[0] and first[1] <= row <= last[1]:
-                x, y = (column - first[0]) * side, (row - first[1]) * side
-                cells[y : y + side, x : x + side] = _sampled(self.chunks[column, row], stride)
-        return cells
-
     @cached_property
     def bounds(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom in yards, of a mask that is not empty."""
@@ -101,34 +96,28 @@ class Mask:
         return float(xs.min()), float(ys.min()), float(xs.max()) + 1 / CELLS_A_YARD, float(ys.max()) + 1 / CELLS_A_YARD
 
 
+class Window:
+    """Every `stride`th cell of a block of chunks, both corners included. The stride is a power of two."""
+
+    def __init__(self, first: Place, last: Place, stride: int) -> None:
+        self._first, self._last, self._stride, self._side = first, last, stride, CHUNK // stride
+        self._cells = np.zeros([(last[n] - first[n] + 1) * self._side for n in (1, 0)], dtype=bool)
+        self._mask = Mask()
+
+    def onto(self, mask: Mask) -> Flags:
+        """Good until the next call, which redraws only the chunks that differ."""
+        (left, top), (right, bottom), side = self._first, self._last, self._side
+        old, self._mask = self._mask.chunks, mask
+        for column, row in old.keys() | mask.chunks.keys():
+            bits = mask.chunks.get((column, row), 0)
+            if left <= column <= right and top <= row <= bottom and bits != old.get((column, row)):
+                x, y = (column - left) * side, (row - top) * side
+                self._cells[y : y + side, x : x + side] = _sampled(bits, self._stride)
+        return self._cells
+
+
 @lru_cache(maxsize=512)
 def _sampled(bits: int, stride: int) -> Flags:
-    """Kept, since a step changes few of the chunks in view."""
+    """Kept, since a pan brings few new chunks into view."""
     rows = np.frombuffer(bits.to_bytes(CHUNK_BYTES), np.uint8).reshape(CHUNK, -1)[::stride]
     return np.ascontiguousarray(np.unpackbits(rows, axis=1)[:, ::stride]).view(bool)
-
-
-def filled(outline: Floats) -> tuple[Flags, Place]:
-    """The cells whose centres are inside an outline, with a clear rim, and the place of the top left one."""
-    points = outline * CELLS_A_YARD - 0.5
-    corner = np.floor(points.min(axis=0)).astype(np.int64) - 2
-    width, height = np.ceil(points.max(axis=0)).astype(np.int64) - corner + 3
-    start, end = points - corner, np.roll(points, -1, axis=0) - corner
-    top, bottom = (np.ceil(side(start[:, 1], end[:, 1])).astype(np.int64) for side in (np.minimum, np.maximum))
-    edge, row = spread(top, bottom - top)
-    x0, y0, dx, dy = (column[edge] for column in (*start.T, *(end - start).T))
-    flips = np.sort(row * width + np.ceil(x0 + (row - y0) * dx / dy).astype(np.int64))
-    runs = np.diff(flips, prepend=0, append=width * height)
-    cells = np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(height, width)
-    return cells, (int(corner[0]), int(corner[1]))
-
-
-def grown(cells: Flags) -> Flags:
-    """By one cell all round."""
-    wide = cells.copy()
-    wide[:, 1:] |= cells[:, :-1]
-    wide[:, :-1] |= cells[:, 1:]
-    tall = wide.copy()
-    tall[1:] |= wide[:-1]
-    tall[:-1] |= wide[1:]
-    return tall

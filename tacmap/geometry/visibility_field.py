@@ -12,7 +12,8 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.hexes import ROW_YD, Floats, Grid, Ints, Point
-from tacmap.geometry.mask import CELLS_A_YARD, Mask, Place, filled, grown
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
+from tacmap.geometry.raster import Raster, filled
 from tacmap.geometry.runs import spread
 from tacmap.geometry.sight import Flags, Spot
 from tacmap.geometry.terrain import Terrain
@@ -26,7 +27,7 @@ _STEP_YD = 0.25
 _PEER_YD = 1.0
 _PIECE_YD, _MOST_PIECES = 3, 100
 _RINGS = math.ceil((SIGHT_YD + 3) / ROW_YD)
-_TABLE_MIDDLE = SIGHT_YD * CELLS_A_YARD // 2 + 4
+_TABLE_MIDDLE = (SIGHT_YD * CELLS_A_YARD + CHUNK) // 2 + 4
 
 
 class Screens(NamedTuple):
@@ -85,12 +86,12 @@ def field_of_view(terrain: Terrain, eye: Spot) -> Mask:
     cover = screens(terrain)
     tall = walls_among(cover) & (cover.top >= eye[2]) & (cover.top >= cover.ground + _CHEST_YD)
     outline = visibility_polygon(cover.segments[tall], eye[:2], SIGHT_YD)
-    cells, corner = filled(outline)
+    cells = filled(outline)
     matters = ~tall & (bool(terrain.ground) | (cover.top >= min(eye[2], _CHEST_YD)))
     if terrain.ground or matters.any():
         reach_yd = float(np.hypot(*(outline - eye[:2]).T).max())
-        cells &= _on_the_map(_polar_view(terrain, cover.only(matters), eye, reach_yd), eye, corner, cells.shape)
-    return Mask.of(grown(cells), corner)
+        cells = cells.within(_on_the_map(_polar_view(terrain, cover.only(matters), eye, reach_yd), eye, cells))
+    return cells.grown().mask()
 
 
 def _polar_view(terrain: Terrain, cover: Screens, eye: Spot, reach_yd: float) -> Flags:
@@ -172,9 +173,10 @@ def _polar_table() -> Ints:
     return table
 
 
-def _on_the_map(polar: Flags, eye: Spot, corner: Place, shape: tuple[int, ...]) -> Flags:
-    left, top = (_TABLE_MIDDLE + round((corner[n] + 1 - eye[n] * CELLS_A_YARD) / 2) for n in (0, 1))
-    rows = polar.take(_polar_table()[top : top + (shape[0] + 1) // 2], mode="clip")  # Whole rows need no copy.
-    doubled = (rows[:, left : left + (shape[1] + 1) // 2] * np.uint16(0x0101)).view(bool)
-    cells: Flags = doubled.repeat(2, axis=0)[: shape[0], : shape[1]]
-    return cells
+def _on_the_map(polar: Flags, eye: Spot, cells: Raster) -> Flags:
+    """For each of the raster's blocks."""
+    left, top = (_TABLE_MIDDLE + round((cells.corner[n] + 1 - eye[n] * CELLS_A_YARD) / 2) for n in (0, 1))
+    down, across = cells.blocks
+    rows = polar.take(_polar_table()[top : top + down], mode="clip")  # Whole rows need no copy.
+    blocks: Flags = rows[:, left : left + across]
+    return blocks

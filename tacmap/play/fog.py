@@ -1,8 +1,7 @@
 """The ground that the players see and remember."""
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
-from operator import or_
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from tacmap.geometry.exposure import Figure
 from tacmap.geometry.hexes import Point
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.sight import Flags, Spot
+from tacmap.geometry.terrain import Terrain
 from tacmap.geometry.visibility_field import field_of_view
 from tacmap.rules.figures import figure_of
 from tacmap.rules.shapes import Line, Shape
@@ -52,8 +52,15 @@ def _eyes(scene: Scene) -> list[Spot]:
 
 
 def _in_view(scene: Scene, eyes: Iterable[Spot]) -> Mask:
-    terrain = apparent(scene).terrain
-    return reduce(or_, (field_of_view(terrain, eye) for eye in eyes), Mask())
+    return _seen_from(apparent(scene).terrain, tuple(eyes))
+
+
+@lru_cache(maxsize=48)
+def _seen_from(terrain: Terrain, eyes: tuple[Spot, ...]) -> Mask:
+    """By halves, so that when one watcher moves, what the others see together is already known."""
+    if len(eyes) < 2:
+        return field_of_view(terrain, eyes[0]) if eyes else Mask()
+    return _seen_from(terrain, eyes[: len(eyes) // 2]) | _seen_from(terrain, eyes[len(eyes) // 2 :])
 
 
 @by_identity
@@ -77,7 +84,7 @@ def exploring(before: Scene, after: Scene, routes: Iterable[Shape] = ()) -> Scen
     were, are = _eyes(before), _eyes(after)
     if were == are and not _swung(before, after):
         return after
-    seen = _in_view(before, were) | _in_view(after, [*are, *_glances(before, after, routes)])
+    seen = _in_view(before, were) | _in_view(after, are) | _in_view(after, _glances(before, after, routes))
     return replace(after, explored=after.explored | seen)
 
 

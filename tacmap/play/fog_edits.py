@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.hexes import Floats, Point
-from tacmap.geometry.mask import Mask, filled, grown
+from tacmap.geometry.mask import Mask
+from tacmap.geometry.raster import filled
 from tacmap.geometry.visibility import visibility_polygon
 from tacmap.scene import Cover, Scene
 from tacmap.scene.disguise import by_identity
@@ -24,8 +25,7 @@ def patch(outline: Sequence[Point] | Floats) -> Mask:
     points = np.array(outline, dtype=float)
     if np.ptp(points, axis=0).max() > MOST_PATCH_YD:
         raise InputError(t("fog.too_large", "one patch of fog can be at most {most} yd across", most=MOST_PATCH_YD))
-    cells, corner = filled(points)
-    return Mask.of(grown(cells), corner)
+    return filled(points).grown().mask()
 
 
 @by_identity

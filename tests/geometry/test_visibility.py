@@ -8,7 +8,8 @@ from tacmap.geometry.coordinates import coordinate, hex_called
 from tacmap.geometry.exposure import Figure, exposure
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid
-from tacmap.geometry.mask import Mask, filled
+from tacmap.geometry.mask import Mask, Window
+from tacmap.geometry.raster import filled
 from tacmap.geometry.visibility import visibility_polygon
 from tacmap.geometry.visibility_figures import seen_by_any
 from tacmap.scene import Cover, Scene
@@ -34,13 +35,45 @@ def test_the_polygon_agrees_with_a_line_to_each_point(count, eye, whole):
 
 def test_a_mask_holds_what_its_outline_encloses():
     outline = np.array([(-20.0, -3.0), (17.0, -18.0), (2.0, 1.0), (9.0, 25.0)])
-    mask, shape = Mask.of(*filled(outline)), shapely.Polygon(outline)
+    mask, shape = filled(outline).mask(), shapely.Polygon(outline)
     points = np.random.default_rng(1).uniform(-30, 30, (4000, 2))
     points = points[shapely.distance(shape.exterior, shapely.points(points)) > 0.1]
     assert (mask.holds(points) == shapely.contains_xy(shape, *points.T)).all()
     assert mask.bounds == pytest.approx(shape.bounds, abs=0.6)
     assert mask | mask is mask
     assert not mask - mask
+
+
+def cells_of(raster):
+    return np.unpackbits(raster.words.astype(">u8").view(np.uint8), axis=1).astype(bool)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_packed_cells_agree_with_plain_ones(seed):
+    random = np.random.default_rng(seed)
+    outline = random.uniform(-20, 20, (9, 2))
+    raster = filled(outline)
+    cells, blocks = cells_of(raster), random.random(raster.blocks) < 0.3
+    ys, xs = ((np.indices(cells.shape).T + raster.corner[::-1]).T + 0.5) / 8
+    inside = np.zeros_like(cells)
+    for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0), strict=True):
+        inside ^= ((y0 > ys) != (y1 > ys)) & (xs < x0 + (ys - y0) * (x1 - x0) / (y1 - y0))
+    assert (cells == inside).all()
+    kept = cells & blocks.repeat(2, axis=0).repeat(2, axis=1)
+    grown = np.any([np.roll(kept, (x, y), (0, 1)) for x in (-1, 0, 1) for y in (-1, 0, 1)], axis=0)
+    assert raster.within(blocks).grown().mask() == Mask.of(grown, raster.corner)
+
+
+def test_a_window_shows_nothing_of_the_mask_before():
+    random, used = np.random.default_rng(1), Window((-1, 0), (1, 1), 2)
+    for corner in ((-128, 0), (0, 64), (300, 300), (-128, 0)):
+        mask = Mask.of(random.random((200, 200)) < 0.5, corner)
+        ys, xs = (np.indices((128, 192)) * 2 + 0.5) / 8
+        assert (used.onto(mask).ravel() == mask.holds(np.stack((xs - 16, ys), axis=-1))).all()
+
+
+def test_an_outline_with_no_area_fills_nothing():
+    assert not filled(np.array([(0.0, 1.0), (5.0, 1.0), (9.0, 1.0)])).grown().mask()
 
 
 @pytest.mark.parametrize("seed", range(3))
