@@ -92,9 +92,7 @@ class Tiles:
         old, self._backdrop = self._backdrop, backdrop
         changed = [np.zeros((0, 4))]
         if backdrop.cover is not old.cover and backdrop.cover != old.cover:
-            known = dict(zip(old.cover, self._cover_boxes.tolist(), strict=True))
-            self._cover_boxes = np.array([known.get(each) or _bounds(each) for each in backdrop.cover]).reshape(-1, 4)
-            changed.append(np.array([_bounds(each) for each in known.keys() ^ set(backdrop.cover)]).reshape(-1, 4))
+            changed.append(self._take_cover(old.cover, backdrop.cover))
         if backdrop.ground is not old.ground and style == self._style:
             centres = backdrop.grid.centres(backdrop.ground.differences(old.ground))
             changed.append(np.hstack((centres - 1.7, centres + 1.7)))
@@ -104,6 +102,19 @@ class Tiles:
         elif len(boxes := np.vstack(changed)):
             for key in [key for key in self._tiles if _touching(boxes, key, ratio).any()]:
                 del self._tiles[key]
+
+    def _take_cover(self, old: tuple[CoverView, ...], new: tuple[CoverView, ...]) -> Floats:
+        """Returns the boxes of the pieces that came or went. Most are the same objects, which spares hashing them."""
+        rows, boxes = {id(each): row for row, each in enumerate(old)}, self._cover_boxes
+        found = np.array([rows.pop(id(each), -1) for each in new], dtype=np.int64)
+        gone = {old[row]: row for row in rows.values()}
+        fresh = np.flatnonzero(found < 0).tolist()
+        found[fresh] = [gone.pop(new[n], -1) for n in fresh]
+        added = found < 0
+        self._cover_boxes = np.zeros((len(new), 4))
+        self._cover_boxes[~added] = boxes[found[~added]]
+        self._cover_boxes[added] = np.reshape([_bounds(new[n]) for n in np.flatnonzero(added)], (-1, 4))
+        return np.vstack((self._cover_boxes[added], np.delete(boxes, found[~added], axis=0)))
 
     def _render(self, key: Key, levels: list[QImage], theme: Theme, ratio: float) -> QImage:
         backdrop, box, scale = self._backdrop, _box(key), key[0] / ratio

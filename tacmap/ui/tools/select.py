@@ -193,7 +193,9 @@ class SelectTool(Tool):
         workspace = self.workspace
         if self.offer:
             return _offer_hint(self.offer)
-        if self._dragging and not workspace.preview.scene:
+        if workspace.preview.scene:
+            return t("hint.arranging", "Let go to put it down. Esc cancels.")
+        if self._dragging:
             return t("hint.dragging", "Drop on a figure to shoot, or on a hex. Esc cancels.")
         if workspace.session.action:
             return _in_hand_hint(workspace.session)
