@@ -1,5 +1,7 @@
 """Whose turn it is, and moving that on."""
 
+from random import Random
+
 from tacmap.play.encounter import Encounter, Turn
 from tacmap.rules.systems import system_of
 from tacmap.rules.table import Table
@@ -24,6 +26,12 @@ def turn_order(scene: Scene, turn: Turn) -> list[Token]:
             next((n for n, each in enumerate(order) if initiative(each) < initiative(token)), len(order)), token
         )
     return order
+
+
+def rolled_off(scene: Scene, random: Random) -> tuple[int, ...]:
+    """The order by the rules, with full ties settled by chance."""
+    shuffled = random.sample(scene.tokens, len(scene.tokens))
+    return tuple(token.id for token in sorted(shuffled, key=system_of(scene).initiative, reverse=True))
 
 
 def next_turn(table: Table, turn: Turn) -> Turn:

@@ -110,3 +110,12 @@ def test_the_history_names_whose_turn_began(me):
         "Round 1 · Fast's turn",
         "Round 1 · Middle's turn",
     ]
+
+
+def test_a_roll_off_reorders_only_the_tied(gm):
+    tied = [{"name": f"Foe {n}", "hex": [n, 0]} for n in range(1, 9)]
+    me = gm(tokens=[*tied, {"name": "Ash", "sheet": {"speed": 7}}])
+    me.command("Roll off ties")
+    first, *others = me.session.encounter.turn.order
+    assert first == me.token("Ash").id
+    assert others != sorted(others) == [*range(1, 9)]

@@ -9,7 +9,7 @@ from tacmap.files.atomic import replacing
 from tacmap.files.markdown import log_markdown
 from tacmap.play.encounter import Turn
 from tacmap.play.perform import END_TURN
-from tacmap.play.turns import turn_order
+from tacmap.play.turns import rolled_off, turn_order
 from tacmap.rules.action import Action
 from tacmap.schema import replace
 from tacmap.text import t
@@ -83,6 +83,11 @@ class TurnBar(QObject):
         restored = replace(encounter, turn=replace(encounter.turn, order=()))
         self._workspace.session.commit(t("history.reorder", "Change the turn order"), restored)
 
+    def roll_off(self) -> None:
+        session = self._workspace.session
+        turn = replace(session.encounter.turn, order=rolled_off(session.scene, session.random))
+        session.commit(t("history.reorder", "Change the turn order"), replace(session.encounter, turn=turn))
+
     def restart(self) -> None:
         encounter = self._workspace.session.encounter
         restarted = replace(encounter, turn=Turn(order=encounter.turn.order, free=encounter.turn.free))
@@ -133,6 +138,12 @@ def install(window: MainWindow) -> None:
                 t("turn.by_the_rules", "Order by the rules"),
                 bar.restore_order,
                 enabled=lambda: workspace.session.encounter.turn.order,
+            ),
+            Command(
+                "turn",
+                t("turn.roll_off", "Roll off ties in the order"),
+                bar.roll_off,
+                enabled=lambda: not workspace.session.encounter.turn.round,
             ),
             Command(
                 "turn",
