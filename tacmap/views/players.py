@@ -13,6 +13,7 @@ from tacmap.rules.shapes import Hexes, Shape
 from tacmap.rules.systems import system_of
 from tacmap.rules.table import Weight
 from tacmap.scene import Scene, Side, Token
+from tacmap.scene.disguise import by_identity
 from tacmap.schema import Record, replace
 from tacmap.text import Text
 from tacmap.views.declared import Declared, declared
@@ -146,6 +147,7 @@ def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, Place]
     return view, Place(view.name, view.initials, view.side, health, coordinate(scene.grid, token.hex), view.out, active)
 
 
+@by_identity
 def known_extent(frame: PlayerFrame) -> Box:
     """Round all that the players know. Of a picture, that is only the part out of the fog."""
     backdrop, fog = frame.map.backdrop, frame.fog

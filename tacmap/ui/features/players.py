@@ -25,6 +25,7 @@ from tacmap.views.players import public_log
 
 _SIZES = ((1280, 720), (1920, 1080))
 _FOLLOWS: dict[Follow, Text] = {
+    "figures": t("players.follow_figures", "Frame the figures in sight"),
     "all": t("players.follow_all", "Show all that they know"),
     "gm": t("players.follow_gm", "Follow my view"),
     "active": t("players.follow_active", "Follow the active figure"),

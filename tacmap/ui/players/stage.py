@@ -14,10 +14,11 @@ from tacmap.ui.players.screen import Showing
 from tacmap.ui.players.window import PlayerWindow
 from tacmap.ui.workspace import Notice, Workspace
 from tacmap.views.frame import Box
+from tacmap.views.framing import round_the_figures
 from tacmap.views.players import PlayerFrame, known_extent, last_shapes, player_frame
 from tacmap.views.shading import Shading
 
-Follow = Literal["all", "gm", "active", "stay"]
+Follow = Literal["figures", "all", "gm", "active", "stay"]
 State = Literal["closed", "live", "frozen", "curtain", "stalled"]
 _PING_MS = 4000
 _ANIMATION_MS = 600
@@ -34,7 +35,7 @@ class Stage(QObject):
         self._workspace = workspace
         self.window: PlayerWindow | None = None
         self.frozen = self.curtain = False
-        self.follow: Follow = "all"
+        self.follow: Follow = "figures"
         self.pinged: Hex | None = None
         self._showing = Showing()
         self._built_from: tuple[object, object] = (None, None)
@@ -157,6 +158,9 @@ class Stage(QObject):
             return None
         if self.follow == "gm":
             return self._gm_box or box
+        if self.follow == "figures":
+            pointed = (*(self._showing.ruler or ()), *([self.pinged] if self.pinged else ()))
+            return round_the_figures(frame, box, map(frame.map.backdrop.grid.centre, pointed))
         active = next((token.at for token in frame.map.tokens if token.active), None)
         if self.follow == "active" and active:
             (x, y), (across, down) = active, _ROUND_ACTIVE_YD

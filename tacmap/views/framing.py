@@ -1,0 +1,47 @@
+"""Where the players' camera looks. It goes by their frame alone, so it can point at no secret."""
+
+from collections.abc import Iterable
+
+from tacmap.geometry.hexes import Point
+from tacmap.rules.shapes import Line, Marker
+from tacmap.views.frame import Box
+from tacmap.views.players import PlayerFrame, known_extent
+
+_NEEDED_YD, _WANTED_YD = 5, 12
+_BEYOND_THE_KNOWN_YD = 1
+_MOST_SLACK = 1.8
+
+
+def round_the_figures(frame: PlayerFrame, old: Box | None, pointed: Iterable[Point] = ()) -> Box:
+    """The old box is kept while it serves, since a picture that shifts at each step smears in a video call."""
+    known, points = known_extent(frame), list(pointed)
+    if not frame.map.tokens:
+        return _joined(known, points)
+    for token in frame.map.tokens:
+        points += [(token.at[0] + side, token.at[1] + side) for side in (-token.radius_yd, token.radius_yd)]
+    for shape in frame.map.shapes:
+        if isinstance(shape, Marker):
+            points.append(shape.at)
+        elif isinstance(shape, Line) and frame.declared:
+            points += shape.points
+    heart, known = _joined((*points[0], *points[0]), points), _joined(known, points)
+    needed = _within(_grown(heart, _NEEDED_YD), known)
+    wanted = _within(_grown(heart, _WANTED_YD), _grown(known, _BEYOND_THE_KNOWN_YD))
+    return old if old and _within(needed, old) == needed and _area(old) <= _MOST_SLACK * _area(wanted) else wanted
+
+
+def _joined(box: Box, points: list[Point]) -> Box:
+    xs, ys = zip(box[:2], box[2:], *points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _grown(box: Box, by: float) -> Box:
+    return box[0] - by, box[1] - by, box[2] + by, box[3] + by
+
+
+def _within(box: Box, limit: Box) -> Box:
+    return max(box[0], limit[0]), max(box[1], limit[1]), min(box[2], limit[2]), min(box[3], limit[3])
+
+
+def _area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
