@@ -6,7 +6,7 @@ from tacmap.rules.systems import SYSTEMS
 from tacmap.schema import to_json
 from tacmap.text import render
 from tacmap.views.players import known_extent, player_frame
-from tests.playing import encounter_of, played
+from tests.playing import encounter_of, log_of, played
 
 ASH = {"name": "Ash", "hex": [0, 0], "side": "players"}
 ROOM = {"line": [[-5, -5], [5, -5], [5, 5], [-5, 5], [-5, -5]]}
@@ -104,3 +104,13 @@ def test_what_stands_against_the_far_side_of_a_wall_does_not_show_through_it(gap
 def test_what_stands_against_the_near_side_shows(piece):
     shown = frame_of(fog="sight", cover=[ROOM, piece]).map.backdrop.cover
     assert piece["material"] in {each.material for each in shown}
+
+
+def test_the_gms_name_for_a_piece_of_cover_stays_private():
+    door = {"line": [[-1, -2], [1, -2]], "material": "wooden_door", "name": "To the vault", "hp": 1}
+    sheet = {"weapons": [{"name": "Cannon", "skill": 15, "damage": "9d pi", "range": "100/1000"}]}
+    step = {"actor": "Ash", "action": "shoot", "target": "To the vault", "answers": {"attack": 9}}
+    encounter, _ = played(cover=[door], tokens=[{**ASH, "sheet": sheet}], steps=[step])
+    assert "To the vault is destroyed" in log_of(encounter)
+    assert "Wooden door is destroyed" in log_of(encounter, public=True)
+    assert "vault" not in log_of(encounter, public=True)

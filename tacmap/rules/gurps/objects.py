@@ -5,6 +5,7 @@ import numpy as np
 from tacmap.rules.gurps.sheet import MOST_INJURY, sheet_of, with_fields
 from tacmap.rules.gurps.wounding import Blow, Guard, multiplier
 from tacmap.rules.table import Table
+from tacmap.scene.materials import LABELS
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -35,8 +36,11 @@ def damage_cover(table: Table, cover_id: int, blow: Blow, basic: int) -> None:
     if injury:
         table.scene = table.scene.with_cover(replace(cover, injury=taken, destroyed=taken >= cover.full_hp > 0))
     if injury and taken >= cover.full_hp > 0:
-        told = t("gurps.cover_destroyed", "{cover} is destroyed.", cover=cover.label)
-        table.say(told, "result", None if cover.hidden or cover.secret else told)
+        private, public = (  # Its name is the GM's.
+            t("gurps.cover_destroyed", "{cover} is destroyed.", cover=name)
+            for name in (cover.label, LABELS[cover.material])
+        )
+        table.say(private, "result", None if cover.hidden or cover.secret else public)
 
 
 def damage_shield(table: Table, bearer_id: int, blow: Blow, basic: int) -> None:

@@ -1,5 +1,7 @@
 """The turn order, the declared attack and the log, drawn large enough to survive a video call."""
 
+import re
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
@@ -10,6 +12,8 @@ from tacmap.ui.theme import DARK, font
 from tacmap.views.declared import Declared
 from tacmap.views.players import Place, PlayerFrame, Told
 
+_BEFORE_A_LETTER = re.compile(r"(?<=\w) (?=[A-Z]{1,2}\b)")
+"""“Guard B” stays on one line."""
 _PAD = 12
 _ROW = 36
 _LEAST_LOG = 170
@@ -36,7 +40,8 @@ class SidePainter:
         self._log(frame.log, top + 8)
 
     def _words(self, text: Text | str) -> str:
-        return " ".join((text if isinstance(text, str) else render(text, self._language)).split())
+        plain = " ".join((text if isinstance(text, str) else render(text, self._language)).split())
+        return _BEFORE_A_LETTER.sub("\N{NO-BREAK SPACE}", plain)
 
     def _write(
         self,
