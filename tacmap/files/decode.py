@@ -52,6 +52,7 @@ def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encou
         fog=document.fog,
         revealed=mask_of(document.revealed, "revealed"),
         explored=mask_of(document.explored, "explored"),
+        left_open=document.left_open,
         met=document.met,
         darkness=document.darkness,
         switches=document.switches,

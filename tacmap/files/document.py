@@ -31,6 +31,7 @@ class Document(Record, frozen=True):
     fog: FogMode = "off"
     revealed: Chunks = ()
     explored: Chunks = ()
+    left_open: tuple[int, ...] = ()
     met: tuple[int, ...] = ()
     darkness: Annotated[int, Field(low=0, high=10)] = 0
     switches: Switches = Switches()

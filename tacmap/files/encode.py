@@ -20,6 +20,7 @@ def encode(encounter: Encounter) -> Json:
         fog=scene.fog,
         revealed=chunks_of(scene.revealed),
         explored=chunks_of(scene.explored),
+        left_open=scene.left_open,
         met=scene.met,
         darkness=scene.darkness,
         switches=scene.switches,

@@ -13,6 +13,7 @@ from tacmap.geometry.mask import Mask
 from tacmap.geometry.sight import Flags, Spot
 from tacmap.geometry.terrain import Terrain
 from tacmap.geometry.visibility_field import field_of_view
+from tacmap.play.doors import believed_open
 from tacmap.rules.figures import figure_of
 from tacmap.rules.shapes import Line, Shape
 from tacmap.rules.systems import system_of
@@ -84,8 +85,9 @@ def exploring(before: Scene, after: Scene, routes: Iterable[Shape] = ()) -> Scen
     were, are = _eyes(before), _eyes(after)
     if were == are and not _swung(before, after):
         return after
-    seen = _in_view(before, were) | _in_view(after, are) | _in_view(after, _glances(before, after, routes))
-    return replace(after, explored=after.explored | seen)
+    saw, see = _in_view(before, were), _in_view(after, are) | _in_view(after, _glances(before, after, routes))
+    after = replace(after, left_open=believed_open(before, saw))
+    return replace(after, explored=after.explored | saw | see, left_open=believed_open(after, see))
 
 
 def _swung(before: Scene, after: Scene) -> bool:

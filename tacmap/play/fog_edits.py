@@ -68,4 +68,4 @@ def painted(scene: Scene, area: Mask, reveal: bool) -> Scene:
 
 
 def covered_again(scene: Scene) -> Scene:
-    return replace(scene, explored=Mask()) if scene.fog == "sight" else replace(scene, revealed=Mask())
+    return replace(scene, explored=Mask(), left_open=()) if scene.fog == "sight" else replace(scene, revealed=Mask())

@@ -71,6 +71,8 @@ class Scene(Record, frozen=True):
     """What the GM has uncovered, for fog by hand."""
     explored: Mask = Mask()
     """What the players have seen, for fog by sight."""
+    left_open: tuple[int, ...] = ()
+    """The doors that were open when the players last saw them, for fog by sight."""
     met: tuple[int, ...] = ()
     """The figures that the players have seen, in that order, which gives each its letter."""
 

@@ -14,6 +14,7 @@ from tacmap.geometry.hexes import Floats, Grid, Ints, Point
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.runs import spread
 from tacmap.geometry.sight import Flags
+from tacmap.play.doors import misjudged
 from tacmap.play.fog import fog_of
 from tacmap.scene import Cover, Scene
 from tacmap.scene.disguise import JOINS_YD, apparent_cover, by_identity, is_wall
@@ -24,36 +25,21 @@ _MOST_SAMPLES_AN_EDGE = 4000
 _SMALL_YD = 6
 _BLOCK_YD = 0.5
 _MOST_BLOCKS = 200
-_ALONG_A_DOOR = np.linspace(0.2, 0.8, 13)
 _BLEED_YD = 0.3
 """Known ground reaches up to this far past a thin wall, so that the wall itself shows."""
 
 
 def known_backdrop(scene: Scene, known: Mask | None) -> Backdrop:
-    cover = _cover_views(apparent_cover(_shut(scene.cover, _open_out_of_sight(scene))))
+    cover = _cover_views(apparent_cover(_as_believed(scene)))
     if known is None:
         return Backdrop(scene.grid, scene.ground, scene.picture, cover)
     ground = _known_ground(scene.grid, scene.ground, known)
     return Backdrop(scene.grid, ground, scene.picture if known else None, _known_cover(cover, known))
 
 
-def _open_out_of_sight(scene: Scene) -> frozenset[int]:
-    """These doors are drawn shut, or the players would see them open on ground that they only remember."""
+def _as_believed(scene: Scene) -> tuple[Cover, ...]:
     fog = fog_of(scene) if scene.fog == "sight" else None
-    ids, points = _doorways(scene.cover)
-    if fog is None or not ids:
-        return _same(frozenset())
-    lit = fog.lit.holds(points).reshape(len(ids), -1).tolist()
-    return _same(frozenset(door for door, along in zip(ids, lit, strict=True) if not any(along)))
-
-
-@by_identity
-def _doorways(cover: tuple[Cover, ...]) -> tuple[tuple[int, ...], Floats]:
-    """The open doors, and points along each that keep clear of its ends, where light may come from another room."""
-    doors = [each for each in cover if each.door and each.open and not each.destroyed]
-    lines = np.array([shapely.LineString(each.points + each.polygon[:1]) for each in doors], dtype=object)
-    points = shapely.line_interpolate_point(lines[:, None], _ALONG_A_DOOR, normalized=True)
-    return tuple(each.id for each in doors), shapely.get_coordinates(points)
+    return _swung(scene.cover, _same(misjudged(scene, fog.lit))) if fog else scene.cover
 
 
 @lru_cache(maxsize=16)
@@ -63,8 +49,8 @@ def _same(ids: frozenset[int]) -> frozenset[int]:
 
 
 @by_identity
-def _shut(cover: tuple[Cover, ...], ids: frozenset[int]) -> tuple[Cover, ...]:
-    return tuple(replace(each, open=False) if each.id in ids else each for each in cover) if ids else cover
+def _swung(cover: tuple[Cover, ...], ids: frozenset[int]) -> tuple[Cover, ...]:
+    return tuple(replace(each, open=not each.open) if each.id in ids else each for each in cover) if ids else cover
 
 
 @by_identity

@@ -2,8 +2,11 @@
 
 import pytest
 
+from tacmap.files.encode import encode
 from tacmap.play.fog_edits import patch
+from tacmap.play.session import Session
 from tacmap.schema import replace
+from tacmap.text import verbatim
 from tacmap.views.players import player_frame
 from tests.playing import encounter_of
 
@@ -27,3 +30,27 @@ def test_a_door_out_of_sight_is_not_seen_to_open(secret):
 def test_a_door_in_sight_or_on_uncovered_ground_is(secret):
     for frame in (shown(open=True, secret=secret), shown(SCREEN, fog="manual", open=True, secret=secret)):
         assert sum(piece.open for piece in frame.map.backdrop.cover) == 1
+
+
+def test_a_door_stays_as_it_was_last_seen():
+    door = {"line": [[0, -6], [2, -6]], "material": "wooden_door"}
+    cover = [door, *WALLS, {"line": [[5, -5], [5, 30]]}]
+    session = Session(encounter_of(fog="sight", cover=cover, tokens=[{"name": "Ash", "side": "players"}]))
+
+    def looks_open(encounter):
+        [seen] = (piece for piece in player_frame(encounter).map.backdrop.cover if piece.door)
+        return seen.open
+
+    def after(open_=None, at=None):
+        scene = session.scene
+        scene = scene.with_token(replace(scene.tokens[0], hex=at)) if at else scene
+        session.commit(verbatim("Edit"), scene if at else scene.with_cover(replace(scene.cover[0], open=open_)))
+        return looks_open(session.encounter)
+
+    assert after(True)
+    assert after(at=(7, 2))
+    assert after(False)
+    assert looks_open(encounter_of(**encode(session.encounter)))
+    assert not after(at=(0, 0))
+    assert not after(at=(7, 2))
+    assert not after(True)

@@ -1,0 +1,35 @@
+"""What the players believe of each door: out of sight, it stays as they last saw it."""
+
+import numpy as np
+import shapely
+
+from tacmap.geometry.hexes import Floats
+from tacmap.geometry.mask import Mask
+from tacmap.scene import Cover, Scene
+from tacmap.scene.disguise import by_identity
+
+_ALONG_A_DOOR = np.linspace(0.2, 0.8, 13)
+"""Clear of its ends, where light may come from another room."""
+
+
+@by_identity
+def _doorways(cover: tuple[Cover, ...]) -> tuple[list[Cover], Floats]:
+    doors = [each for each in cover if each.door and not each.destroyed]
+    lines = np.array([shapely.LineString(each.points + each.polygon[:1]) for each in doors], dtype=object)
+    points = shapely.line_interpolate_point(lines[:, None], _ALONG_A_DOOR, normalized=True)
+    return doors, shapely.get_coordinates(points)
+
+
+def believed_open(scene: Scene, lit: Mask) -> tuple[int, ...]:
+    doors, points = _doorways(scene.cover)
+    in_view = map(any, lit.holds(points).reshape(-1, len(_ALONG_A_DOOR)).tolist())
+    return tuple(
+        door.id
+        for door, seen in zip(doors, in_view, strict=True)
+        if (door.open if seen else door.id in scene.left_open)
+    )
+
+
+def misjudged(scene: Scene, lit: Mask) -> frozenset[int]:
+    """The doors that have been opened or shut behind their backs."""
+    return frozenset(believed_open(scene, lit)) ^ {door.id for door in _doorways(scene.cover)[0] if door.open}
