@@ -69,6 +69,13 @@ def test_gear_that_is_worn_gives_its_sense(name, notes):
     assert sheet(gcs(other_equipment=[goggles])).night_vision == 0
 
 
+@pytest.mark.parametrize(("own", "best"), [((2,), 5), ((7,), 7), ((3, 3), 6)])
+def test_goggles_do_not_add_to_night_vision(own, best):
+    traits = [{"name": "Night Vision", "levels": levels} for levels in own]
+    goggles = [gear("Goggles", notes="Night Vision 5."), gear("Visor", notes="Night Vision 3.")]
+    assert sheet(gcs(traits=traits, equipment=goggles)).night_vision == best
+
+
 def test_what_play_does_not_apply_is_named():
     limits = [
         {"name": "Resistible", "notes": "HT-2"},

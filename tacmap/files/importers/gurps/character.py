@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tacmap.files.importers.gurps.lenient import read_leniently
@@ -56,15 +56,24 @@ def under_load(dodge: float, move: float, level: int) -> tuple[int, int]:
     return max(1, math.floor(dodge) - level), max(min(1, math.floor(move)), math.floor(move) * (5 - level) // 5)
 
 
-def trait_fields(traits: Iterable[Trait], skills: Iterable[Skill], gender: str = "") -> dict[str, Any]:
+def _levels(traits: Iterable[Trait], opening: str) -> list[int]:
+    named = (trait for trait in traits if trait.name.lower().startswith(opening))
+    return [trait.level or next(map(int, re.findall(r"\d", trait.name)), 1) for trait in named]
+
+
+def trait_fields(
+    traits: Sequence[Trait], skills: Iterable[Skill], gender: str = "", from_gear: Sequence[Trait] = ()
+) -> dict[str, Any]:
+    """A character's own levels of a sense add up. Gear takes their place if it is better."""
     fields: dict[str, Any] = {}
+    for key, opening in _LEVELLED.items():
+        if level := max([sum(_levels(traits, opening)), *_levels(from_gear, opening)]):
+            fields[key] = min(9, level)
     found = ["female"] if re.fullmatch(r"f|female|woman|女", gender.lower()) else []
     tolerances = ""
-    for trait in traits:
+    for trait in (*traits, *from_gear):
         name = trait.name.lower()
         found += [key for key, pattern in _TRAITS.items() if re.match(pattern, name)]
-        for key in (key for key, opening in _LEVELLED.items() if name.startswith(opening)):
-            fields[key] = min(9, fields.get(key, 0) + (trait.level or next(map(int, re.findall(r"\d", name)), 1)))
         if name.startswith("injury tolerance"):
             tolerances += f" {name} {trait.details.lower()}"
         elif re.match(r"no (brain|vitals|eyes|neck|head)\b|unliving|homogene?ous|diffuse", name):

@@ -26,7 +26,7 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
     fields = {
         **figures.sheet_fields(),
         **anatomy_fields(locations_of(root, figures.active, remarks), remarks),
-        **trait_fields([*traits, *senses_from(gear, remarks)], figures.skills, profile.text("gender")),
+        **trait_fields(traits, figures.skills, profile.text("gender"), senses_from(gear, remarks)),
         "weapons": with_loose(weapons, loose_accessories(figures.active), remarks),
     }
     portrait = ""
