@@ -13,6 +13,8 @@ from tacmap.schema import replace
 Box = tuple[float, float, float, float]
 _APART_YD = 9
 _TOO_CLOSE_YD = 3
+_SPACING_YD = 3
+_SPREAD_YD = 7
 _ELBOW_ROOM_YD = 0.45
 _SEARCH_YD = 14
 _NEAR = np.array(list(disc((0, 0), _SEARCH_YD)))
@@ -61,13 +63,19 @@ def _in_sight(scene: Scene, of: Hex) -> list[Hex]:
 
 
 def _beside(scene: Scene, at: Hex) -> Hex:
+    """With room round it for its name, as far as the walls allow."""
+
+    def crowding(spot: Hex) -> int:
+        return max(0, _SPACING_YD - min((distance(spot, token.hex) for token in scene.tokens), default=_SPACING_YD))
+
     hexes = _in_sight(scene, at) or [(q, r) for q, r in _open_hexes(scene, at)[:1].tolist()]
-    return hexes[0] if hexes else free_hex(scene, at)
+    near = [spot for spot in hexes if distance(spot, at) <= _SPREAD_YD] or hexes[:1]
+    return min(near, key=crowding) if near else free_hex(scene, at)
 
 
-def _opposite(scene: Scene, enemy: Hex, towards: Hex) -> Hex:
+def _opposite(scene: Scene, enemy: Hex, towards: Hex, others: Collection[Hex] = ()) -> Hex:
     def misfit(at: Hex) -> tuple[int, int]:
-        return abs(distance(at, enemy) - _APART_YD), distance(at, towards)
+        return abs(min(distance(at, each) for each in (enemy, *others)) - _APART_YD), distance(at, towards)
 
     return min(_in_sight(scene, enemy), key=misfit, default=None) or _beside(scene, enemy)
 
@@ -91,7 +99,7 @@ def spot_for(scene: Scene, token: Token, wanted: Hex | None) -> Hex:
     if friends := [each.hex for each in scene.tokens if each.side == token.side]:
         return _beside(scene, min(friends, key=lambda at: distance(at, wanted or middle)))
     if enemies:
-        return _opposite(scene, min(enemies, key=lambda at: distance(at, wanted or middle)), middle)
+        return _opposite(scene, min(enemies, key=lambda at: distance(at, wanted or middle)), middle, enemies)
     return _first_spot(scene, middle)
 
 

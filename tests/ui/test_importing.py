@@ -1,3 +1,4 @@
+from itertools import combinations
 from threading import Event
 
 import numpy as np
@@ -202,3 +203,12 @@ def test_a_huge_picture_is_kept_at_half_size_behind_a_preview(qapp, monkeypatch,
     assert [(each.width(), each.height()) for each in levels] == [(551, 167), (276, 84)]
     assert greys(levels[0]).mean() == pytest.approx(greys(picture).mean(), abs=1.5)
     assert job.preview.width() == 400
+
+
+def test_a_party_lands_spread_out_and_its_foe_clear_of_all(gm, tmp_path):
+    me = gm()
+    drop(me, *(written(tmp_path, f"{name}.gcs", hero(name)) for name in "ABCDE"))
+    party = [token.hex for token in me.scene.tokens]
+    assert min(distance(*pair) for pair in combinations(party, 2)) == 3
+    drop(me, written(tmp_path, "foe.gcs", hero("Foe")), at=party[0])
+    assert min(distance(me.token("Foe").hex, at) for at in party) == 9
