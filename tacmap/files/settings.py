@@ -25,6 +25,8 @@ class Settings(Record, frozen=True):
     import_folder: str = ""
     layout: dict[str, str] = {}
     """Window and splitter states, by name."""
+    templates: dict[str, str] = {}
+    """The last quick opponent typed, by rule system."""
     welcomed: bool = False
 
 

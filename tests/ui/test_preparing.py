@@ -23,6 +23,7 @@ from tacmap.text.units import show_lengths_in
 from tacmap.ui.map.images import greys
 from tacmap.ui.panels.library import LibraryCard
 from tests.playing import encounter_of
+from tests.ui.program import start  # noqa: F401
 from tests.ui.sketches import blotches, drop, encoded, hex_map, image_of, noise, written
 
 TWO = [{"name": "Ash", "side": "players"}, {"name": "Guard", "hex": [-4, 0]}]
@@ -224,3 +225,15 @@ def test_the_range_names_the_unit_that_it_is_shown_in(gm, request):
     me.command("Metres")
     me.drag("Ash", "Guard")
     assert (me.attack.range.text(), me.attack.unit.text()) == ("9.1", "m")
+
+
+def test_the_template_is_remembered_for_its_rules(start):  # noqa: F811
+    first = start(demo=True)
+    first.key("Shift+T")
+    first.fill("Template", "Thug: ST 13, Pistol 11")
+    first.fill("Template", "Thug: ST lots")
+    me = start(demo=True)
+    me.key("T")
+    assert me.field("Template").text() == "Thug: ST 13, Pistol 11"
+    me.choose("Rules", "Fudge")
+    assert me.field("Template").text().startswith("Foe")

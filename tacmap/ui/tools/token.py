@@ -36,22 +36,33 @@ class TokenTool(Tool):
         self._figure: Token | None = None
         """From the library. It holds what a line cannot, such as a portrait or another body plan."""
         self._batch: tuple[Token | None, tuple[int, ...]] = (None, ())
+        self._lines = dict(workspace.settings.templates)
+
+    @property
+    def _line(self) -> str:
+        return self._lines.get(self.workspace.scene.system, "")
 
     def stamp_like(self, figure: Token) -> None:
         self._figure, self.options = figure, Stamp("", figure.side, figure.altitude)
+        self._lines.pop(self.workspace.scene.system, None)
 
     def controls(self) -> tuple[Control, ...]:
         """Until the GM types a line, the one that will be used shows how it is written."""
-        line = self.options.line or template_line(replace(self._usual(), altitude=0.0), self.workspace.scene.system)
+        line = self._line or template_line(replace(self._usual(), altitude=0.0), self.workspace.scene.system)
         return controls_of(replace(self.options, line=line))
 
     def set_option(self, key: str, value: object) -> None:
-        """A line that cannot be read stays in the field, to be put right."""
+        """A line that cannot be read stays in the field, to be put right. One that can is kept for the next run."""
         super().set_option(key, value)
-        if key == "line" and not self.options.line:
+        if key != "line":
+            return
+        system = self.workspace.scene.system
+        self._lines[system] = self.options.line
+        if not self._line:
             self._figure = None
-        elif key == "line" and (altitude := self._template().altitude):
+        elif altitude := self._template().altitude:
             self.options = replace(self.options, altitude=altitude)
+        self.workspace.configure(templates={**self.workspace.settings.templates, system: self._line})
 
     def _usual(self) -> Token:
         names = {
@@ -64,9 +75,9 @@ class TokenTool(Tool):
     def _template(self) -> Token:
         """Raises InputError."""
         system, figure = self.workspace.scene.system, self._usual()
-        if not self.options.line:
+        if not self._line:
             return figure
-        typed = read_template(self.options.line, system)
+        typed = read_template(self._line, system)
         if template_line(replace(typed, name=figure.name), system) == template_line(figure, system):
             return replace(figure, name=typed.name)
         return replace(typed, portrait=figure.portrait) if typed.name == figure.name else typed
