@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QToolButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMainWindow, QToolButton
 
 from tacmap.rules.system import Offer
 from tacmap.ui.commands import Command, Commands
@@ -120,7 +120,15 @@ class MainWindow(QMainWindow):
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._no_shortcut(event):
             event.accept()
             return True
+        if event.type() == QEvent.Type.WindowBlocked:
+            self._word_file_dialogs()
         return super().event(event)
+
+    def _word_file_dialogs(self) -> None:
+        """Qt's own translations lack these two labels."""
+        for dialog in self.findChildren(QFileDialog):
+            dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("file.look_in", "Look in:"))
+            dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("file.of_type", "Files of type:"))
 
     def _no_shortcut(self, event: QKeyEvent) -> bool:
         """Arrows step a figure only while the map has the keyboard; elsewhere they belong to the list or field."""

@@ -30,6 +30,8 @@ class Notice(NamedTuple):
     details: tuple[Text, ...] = ()
     error: bool = False
     buttons: tuple[tuple[Text, Callable[[], object]], ...] = ()
+    stays: bool = False
+    """Until the next step, even if it is a plain remark."""
 
 
 class Preview(NamedTuple):

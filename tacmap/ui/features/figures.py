@@ -43,7 +43,7 @@ _ON_COVER = (("figure.left", "figure.right"), ("history.copy", "library.keep", "
 _ON_THE_GROUND = (
     ("edit.undo", "edit.redo"),
     ("edit.paste", "stamp.type", "edit.select_all"),
-    ("view.fit", "edit.encounter"),
+    ("view.fit", "view.figures", "edit.encounter"),
 )
 """The right-click menus, as groups of commands' ids."""
 

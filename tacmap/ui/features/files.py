@@ -27,6 +27,14 @@ DEMOS: dict[str, Text] = {
     "fudge": t("system.fudge", "Fudge"),
     "inquisitor": t("system.inquisitor", "Inquisitor"),
 }
+_TO_TRY: dict[str, Text] = {
+    "spray": t("demo.try_spray", "Hold Shift and drag the Sergeant across the three gunmen, then press Enter."),
+    "suppressed-street": t(
+        "demo.try_suppression",
+        "Click the Gunner, drag the machine gun onto the crossroads and press Enter. Then move a raider through it.",
+    ),
+    "grenade": t("demo.try_grenade", "Click the Grenadier, drag the impact grenade in among the foes and press Enter."),
+}
 
 
 class Files(QObject):
@@ -89,7 +97,16 @@ class Files(QObject):
         self._switch(self._document.new)
 
     def open_demo(self, name: str) -> None:
-        self._switch(partial(self._document.open_demo, name))
+        self._switch(partial(self._begin_demo, name))
+
+    def _begin_demo(self, name: str) -> None:
+        """What to try goes above the way back to the encounter that was left."""
+        self._document.open_demo(name)
+        if name in _TO_TRY:
+            left = self._window.notices.notice
+            self._workspace.noticed.emit(
+                Notice(_TO_TRY[name], (left.text,), buttons=left.buttons) if left else Notice(_TO_TRY[name], stays=True)
+            )
 
     def open(self, path: Path) -> None:
         self._switch(partial(self._document.open, path))

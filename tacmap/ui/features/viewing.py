@@ -25,6 +25,7 @@ WELCOME = Notice(
     ),
 )
 _PAN_PIXELS = 120
+_ROUND_THE_FIGURES_YD = 6
 _PANS = (
     (t("pan.up", "Up"), "Ctrl+Up", QPointF(0, _PAN_PIXELS)),
     (t("pan.down", "Down"), "Ctrl+Down", QPointF(0, -_PAN_PIXELS)),
@@ -76,11 +77,18 @@ def install(window: MainWindow) -> None:
     def pan(by: QPointF) -> None:
         view.look(view.camera.panned(by))
 
+    def frame_figures() -> None:
+        xs, ys = zip(*(workspace.scene.grid.centre(token.hex) for token in workspace.scene.tokens), strict=True)
+        room = _ROUND_THE_FIGURES_YD
+        view.look(view.camera.framing((min(xs) - room, min(ys) - room, max(xs) + room, max(ys) + room)))
+
+    figures = t("view.figures", "Zoom to the figures")
     window.commands.add(
         [
             Command("view", t("view.zoom_in", "Zoom in"), lambda: view.zoom(ZOOM_STEP), ("+", "=")),
             Command("view", t("view.zoom_out", "Zoom out"), lambda: view.zoom(1 / ZOOM_STEP), ("-",)),
             Command("view", t("view.fit", "Show the whole map"), view.frame_all, ("0",)),
+            Command("view", figures, frame_figures, (".",), enabled=lambda: workspace.scene.tokens),
             *(Command("view", name, partial(pan, by), (key,), submenu=t("view.pan", "Pan")) for name, key, by in _PANS),
         ]
     )

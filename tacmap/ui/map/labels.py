@@ -89,6 +89,8 @@ class Labels:
         if label.strong:
             offsets += [(0, sign * (down + rows * height)) for rows in (0.7, 1.4, 2.1) for sign in (-1, 1)]
             offsets += [(sign * 2 * across, 0) for sign in (-1, 1)]
+        elif len(label.lines) > 1:
+            offsets += [(side * (width / 2 - gap / 2), dy) for dy in (first, -first) for side in (-1, 1)]
         for dx, dy in offsets:
             left = max(2, min(self._width - width - 2, x + dx - width / 2))
             top = max(2, min(self._height - height - 2, y + dy - height / 2))
@@ -99,8 +101,10 @@ class Labels:
         for label in sorted(self._labels, key=lambda each: not each.strong):
             if not (-20 <= label.at.x() <= self._width + 20 and -20 <= label.at.y() <= self._height + 20):
                 continue
-            image = pill(label.lines, label.strong, pixels, theme, ratio)
-            places = list(self._places(label, image.width() / ratio, image.height() / ratio))
-            if place := next(filter(self._free, places), places[0] if label.strong else None):
-                self.keep_clear(place)
-                painter.drawImage(round(place[0]), round(place[1]), image)
+            for lines in dict.fromkeys((label.lines, label.lines[:1])):  # In a crowd, a name is better than nothing.
+                image = pill(lines, label.strong, pixels, theme, ratio)
+                places = list(self._places(label, image.width() / ratio, image.height() / ratio))
+                if place := next(filter(self._free, places), places[0] if label.strong else None):
+                    self.keep_clear(place)
+                    painter.drawImage(round(place[0]), round(place[1]), image)
+                    break

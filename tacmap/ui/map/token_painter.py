@@ -124,9 +124,12 @@ def _paint_health(painter: QPainter, health: float, radius: float, theme: Theme)
     painter.setPen(pen(theme.colour("window"), 1.5))
     painter.setBrush(theme.colour("window"))
     painter.drawRoundedRect(bar, 2, 2)
-    bar.setWidth(max(2, bar.width() * max(0, health)))
+    tone = "safe" if health > 2 / 3 else "warning" if health > 1 / 3 else "danger"
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.colour("safe" if health > 2 / 3 else "warning" if health > 1 / 3 else "danger"))
+    painter.setBrush(theme.colour(tone, 0.3))
+    painter.drawRoundedRect(bar, 2, 2)
+    bar.setWidth(max(3, bar.width() * max(0, health)))
+    painter.setBrush(theme.colour(tone))
     painter.drawRoundedRect(bar, 2, 2)
 
 

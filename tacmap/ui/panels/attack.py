@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from tacmap.geometry.exposure import Level
@@ -104,6 +105,9 @@ class AttackPanel(QWidget):
         say(self.table, sheet_html(plan.table) if plan.table else "")
         say(self.notes, "\n".join(map(words, (*plan.warnings[3:], *plan.notes))))
         self.roll_bar.present(action, plan, live)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._scroll.verticalScrollBar().setValue(0)
 
     def ask_for_the_amount(self) -> None:
         """Typed damage, healing and the like open ready to be typed."""

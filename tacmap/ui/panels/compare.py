@@ -70,7 +70,7 @@ class ComparePanel(Fold):
         self._workspace = workspace
         self._asked: object = None
         self._found: list[Option] = []
-        self._by_drop = False
+        self._by_drop = self._just_opened = False
         self.options: list[Option] = []
         """In the order shown."""
         self.work = Background(self)
@@ -80,8 +80,13 @@ class ComparePanel(Fold):
         table.itemEntered.connect(self._detail)
         table.currentItemChanged.connect(self._detail)
         table.header().sectionClicked.connect(self._rank_by)
+        self.toggled.connect(self._note_opening)
         for signal in (self.toggled, workspace.changed, workspace.previewed):
             signal.connect(self.follow)
+
+    def _note_opening(self, opened: bool) -> None:
+        """Only then does the panel scroll here. A later attack starts at its weapon, as any does."""
+        self._just_opened = opened
 
     def follow(self) -> None:
         workspace, in_hand = self._workspace, self._workspace.in_hand
@@ -107,7 +112,8 @@ class ComparePanel(Fold):
     def _compared(self, found: list[Option]) -> None:
         if not (found or self._found):
             return
-        if not self._found:
+        if found and self._just_opened:
+            self._just_opened = False
             QTimer.singleShot(0, self, self._scroll_to)  # Once the new rows have been laid out.
         self._found, self.options = found, ranked(found, self._by_drop)
         table = self.table

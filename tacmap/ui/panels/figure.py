@@ -39,6 +39,7 @@ class FigurePanel(QWidget):
         self._workspace, self._take = workspace, take
         self._offers: tuple[Offer, ...] | None = None
         self._tags: object = None
+        self._figure: int | None = None
         self.title, self.health = Elided("title"), label(role="strong")
         self._state, self.tracks = label(role="dim", wrap=True), Tracks()
         self.offers, self.tags = Flow(), Flow()
@@ -65,11 +66,15 @@ class FigurePanel(QWidget):
         self.page.setContentsMargins(MARGIN, 0, MARGIN, 6)
         head = row(self.title, self.health)
         head.setContentsMargins(MARGIN, 8, MARGIN, 5)
-        self.setLayout(column(head, scrolling(self.page), gap=0))
+        self._scroll = scrolling(self.page)
+        self.setLayout(column(head, self._scroll, gap=0))
 
     def present(self, tokens: list[Token]) -> None:
         scene, system, token = self._workspace.scene, self._workspace.session.system, tokens[0]
         status, alone = system.status(scene, token), len(tokens) == 1
+        if token.id != self._figure:
+            self._figure = token.id
+            self._scroll.verticalScrollBar().setValue(0)
         self.title.setText(token.name if alone else tr("figure.several", "{count} figures", count=len(tokens)))
         self.health.setText(words(status.health_figure) if alone else "")
         say(self._state, self._describe(status) if alone else tr("figure.all", "An edit here changes all of them."))

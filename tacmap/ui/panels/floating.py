@@ -74,7 +74,7 @@ class NoticeCard(QWidget):
         self._scroll.setVisible(bool(notice.details))
         self.buttons.fill(button(words(text), partial(self._press, run)) for text, run in notice.buttons)
         self._timer.stop()
-        if not (notice.error or notice.details or notice.buttons):
+        if not (notice.error or notice.details or notice.buttons or notice.stays):
             self._timer.start()
         self.show()
         self.raise_()

@@ -1,6 +1,6 @@
 """The library's entries, each as a name over a line of its figures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
@@ -11,7 +11,7 @@ from tacmap.files.library import Entry
 from tacmap.play.editing import weapons_in
 from tacmap.scene.materials import LABELS
 from tacmap.scene.token import SIDES
-from tacmap.schema import controls_of, plain
+from tacmap.schema import Control, controls_of, plain
 from tacmap.ui.language import tr, words
 from tacmap.ui.theme import font, icon, theme
 
@@ -20,9 +20,17 @@ _ROW_PIXELS = 38
 Index = QModelIndex | QPersistentModelIndex
 
 
-def stat_line(weapon: Any, wanted: Callable[[str], bool]) -> str:
-    shown = [c for c in controls_of(weapon) if c.kind == "text" and c.value and not c.folded]
-    return " · ".join(f"{words(c.label)} {c.value}" for c in shown if wanted(c.key))
+def stats_of(weapon: Any) -> list[Control]:
+    """The main figures that it has, typed or chosen, in the order of its form."""
+    return [c for c in controls_of(weapon) if c.kind != "switch" and c.value and not c.folded and c.key != "name"]
+
+
+def stat_line(stats: Iterable[Control], labelled: bool = True) -> str:
+    def worded(stat: Control) -> str:
+        value = next((words(choice.label) for choice in stat.choices if choice.value == stat.value), stat.value)
+        return f"{words(stat.label)} {value}" if labelled else str(value)
+
+    return " · ".join(map(worded, stats))
 
 
 def _details(entry: Entry) -> str:
@@ -31,7 +39,7 @@ def _details(entry: Entry) -> str:
         return tr("library.cover", "{material} · {height} yd high", material=LABELS[item.material], height=item.top)
     if entry.kind == "figure":
         return " · ".join((words(SIDES[item.side]), *(weapon.name for weapon in weapons_in(item, entry.system))))
-    return stat_line(item, lambda key: key not in ("name", "skill"))
+    return stat_line(stat for stat in stats_of(item) if stat.key != "skill")
 
 
 class _Rows(QStyledItemDelegate):

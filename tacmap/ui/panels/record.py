@@ -197,7 +197,16 @@ class RecordTabs(QTabWidget):
         self.setCornerWidget(self.dice)
         self.setMinimumHeight(_LEAST_PIXELS)
         self.currentChanged.connect(self.present)
-        workspace.changed.connect(self.present)
+        self._moments = workspace.session.history.moments
+        workspace.changed.connect(self._changed)
+        self.present()
+
+    def _changed(self) -> None:
+        """The history does not say how a roll went, so a new one brings the log forward."""
+        history = self._workspace.session.history
+        fresh, self._moments = history.moments is not self._moments, history.moments
+        if fresh and self.currentWidget() is self.history and (done := history.present.resolved) and done.asked:
+            self.setCurrentWidget(self.log)
         self.present()
 
     def present(self) -> None:

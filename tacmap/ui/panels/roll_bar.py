@@ -22,6 +22,7 @@ from tacmap.ui.widgets.basic import (
     column,
     holding,
     label,
+    literal,
     named,
     row,
     say,
@@ -46,6 +47,7 @@ class RollBar(QWidget):
         named(self, "footer")
         self._workspace = workspace
         self._question: Question | None = None
+        self._untyped, self._typing_counts = "", False
         self.figures = [label(role="figure") for _ in range(4)]
         captions = (
             tr("odds.hit", "to hit"),
@@ -69,6 +71,7 @@ class RollBar(QWidget):
         self.dice.setAccessibleName(tr("roll.typed", "Total of the dice"))
         self.dice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.dice.setFixedWidth(96)
+        self.dice.textChanged.connect(self._name_the_button)
         buttons = row(self.roll_button, self.dice)
         buttons.setStretch(0, 1)
         layout = column(
@@ -86,16 +89,23 @@ class RollBar(QWidget):
         say(self.warning, "\n".join(f"⚠ {words(each)}" for each in plan.warnings[:3]))
         self._present_odds(None if live and session.under_way else plan.odds)
         self.roll_button.setEnabled(live and not late and not (refusal and refusal.final))
-        self.roll_button.setText(self._caption(plan, question, live, refusal is not None))
+        self._untyped, self._typing_counts = self._caption(plan, question, live, refusal is not None), not refusal
+        self._name_the_button()
         self.dice.setVisible(bool(question) or (not live and bool(plan.need)))
         self.dice.setPlaceholderText(str(question.dice) if question and question.dice else tr("roll.total", "Total"))
-        announced = question and (session.under_way or question.purpose != "attack")
+        announced = question and (session.under_way or question.purpose != "attack" or not plan.need)
         say(self.prompt, self._prompt(question) if question and announced else "")
         if question != self._question:
             self._question = question
             self.dice.clear()
             choices = question.choices if question else ()
             self.choices.fill(button(words(each.label), partial(self.roll, each.value)) for each in choices)
+
+    def _name_the_button(self) -> None:
+        typed = self.dice.text().strip() if self._typing_counts else ""
+        self.roll_button.setText(
+            literal(tr("roll.use", "Use {total} (Enter)", total=typed[:12])) if typed else self._untyped
+        )
 
     def _present_odds(self, odds: Odds | None) -> None:
         self._odds.setVisible(odds is not None)

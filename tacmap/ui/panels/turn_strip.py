@@ -18,6 +18,7 @@ from tacmap.ui.tools.tool import SLOP_PIXELS
 from tacmap.ui.workspace import Workspace
 
 _HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 34, 4, 80, 132
+_COUNT_WIDTH = 38
 
 
 class _Card(NamedTuple):
@@ -75,6 +76,13 @@ class TurnStrip(QWidget):
         self._scroll = max(0, min(end - self.width(), self._scroll + pixels))
         self.update()
 
+    def out_of_view(self) -> tuple[int, int]:
+        """How many cards are not whole at the left, and at the right."""
+        return (
+            sum(card.left < self._scroll - 1 for card in self._cards),
+            sum(card.left + card.width > self._scroll + self.width() + 1 for card in self._cards),
+        )
+
     def centre_of(self, token_id: int) -> QPointF:
         card = next(card for card in self._cards if card.token.id == token_id)
         return QPointF(card.left + card.width / 2 - self._scroll, _HEIGHT / 2)
@@ -87,8 +95,14 @@ class TurnStrip(QWidget):
         self._scroll_by(-(event.angleDelta().x() or event.angleDelta().y()) / 2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        x = event.position().x() + self._scroll
-        self._pressed = next(((card, x) for card in self._cards if 0 <= x - card.left <= card.width), None)
+        before, after = self.out_of_view()
+        if before and event.position().x() < _COUNT_WIDTH:
+            self._scroll_by(-0.7 * self.width())
+        elif after and event.position().x() > self.width() - _COUNT_WIDTH:
+            self._scroll_by(0.7 * self.width())
+        else:
+            x = event.position().x() + self._scroll
+            self._pressed = next(((card, x) for card in self._cards if 0 <= x - card.left <= card.width), None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x = event.position().x() + self._scroll
@@ -118,6 +132,20 @@ class TurnStrip(QWidget):
                     self._paint_card(painter, card, card.left)
             if self._pressed and self._dragged_to is not None:
                 self._paint_card(painter, self._pressed[0], self._dragged_to - self._pressed[0].width / 2)
+            painter.resetTransform()
+            before, after = self.out_of_view()
+            if before:
+                self._paint_count(painter, f"‹ {before}", 0)
+            if after:
+                self._paint_count(painter, f"{after} ›", self.width() - _COUNT_WIDTH)
+
+    def _paint_count(self, painter: QPainter, text: str, left: float) -> None:
+        box, colours = QRectF(left, 0, _COUNT_WIDTH, _HEIGHT), theme()
+        painter.setOpacity(1)
+        painter.fillRect(box, colours.colour("window"))
+        painter.setFont(font(12, bold=True))
+        painter.setPen(colours.colour("text"))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _paint_card(self, painter: QPainter, card: _Card, left: float) -> None:
         token, colours = card.token, theme()

@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tacmap.files.library import weapon_entry
@@ -12,11 +14,14 @@ from tacmap.scene import Token
 from tacmap.schema import controls_of
 from tacmap.text import t
 from tacmap.ui.language import tr
-from tacmap.ui.panels.library_list import stat_line
+from tacmap.ui.panels.library_list import stat_line, stats_of
 from tacmap.ui.shelf import give, shelf_of
-from tacmap.ui.widgets.basic import Elided, Fold, button, clear, column, holding, icon_button, label, literal, row
+from tacmap.ui.theme import font
+from tacmap.ui.widgets.basic import Elided, Fold, button, clear, column, holding, icon_button, label, literal, row, tip
 from tacmap.ui.widgets.form import Form
 from tacmap.ui.workspace import Workspace
+
+_NAME_PIXELS = 170
 
 
 class WeaponList(QWidget):
@@ -45,13 +50,18 @@ class WeaponList(QWidget):
 
     def _fill(self) -> None:
         for (fold, form), line, weapon in zip(self.folds, self.stat_lines, self._weapons, strict=True):
-            line.setText("" if fold.opened else stat_line(weapon, lambda key: key in ("skill", "damage")))
-            fold.heading.setText(literal(weapon.name[:48]))
+            chief = sorted(stats_of(weapon), key=lambda stat: stat.key not in ("skill", "damage"))[:2]
+            line.brief = stat_line(chief, labelled=False)
+            line.setText("" if fold.opened else stat_line(chief))
+            name = QFontMetrics(font(12, bold=True)).elidedText(weapon.name, Qt.TextElideMode.ElideRight, _NAME_PIXELS)
+            fold.heading.setText(literal(name))
+            tip(fold.heading, f"{weapon.name}: {stat_line(stats_of(weapon))}")
             if fold.opened:
                 form.present(controls_of(weapon))
 
     def _fold(self, number: int) -> tuple[Fold, Form]:
         form = Form()
+        self.stat_lines[number].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         form.edited.connect(partial(self._edit, number))
         keep = icon_button("library", tr("weapons.keep", "Save weapon to the library"), partial(self._keep, number), 13)
         remove = icon_button("close", tr("weapons.remove", "Remove weapon"), partial(self._remove, number), 11)

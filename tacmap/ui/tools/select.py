@@ -221,6 +221,8 @@ class SelectTool(Tool):
             return t(
                 "hint.pick_cover", "Click to select: {cover}, {height} yd high.", cover=cover.label, height=cover.top
             )
+        if not workspace.scene.tokens:
+            return t("hint.empty", "Drop a map or characters here, or press T to place figures and C to draw cover.")
         return t("hint.ground", "Click a token, or drag a box round several. Right-drag pans and the wheel zooms.")
 
     def paint(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
@@ -238,6 +240,9 @@ class SelectTool(Tool):
             paint_chips(painter, self._chips(camera), labels)
         if in_hand := workspace.in_hand:
             self._caption(camera, labels, *in_hand)
+        elif self.offer and (actor := scene.find(self.offer.action.actor)):
+            asked, at = ((words(_offer_hint(self.offer)), "accent"),), camera.to_screen(scene.grid.centre(actor.hex))
+            labels.add(Label(asked, at, (actor.radius + 0.5) * camera.scale + 12, strong=True, above=True))
 
     def _caption(self, camera: Camera, labels: Labels, action: Action, plan: Plan) -> None:
         scene = self.workspace.scene
@@ -257,6 +262,10 @@ def _in_hand_hint(session: Session) -> Text:
         return t("hint.under_way", "Enter goes on, or type a total first. Ctrl+Enter rolls the rest. Esc cancels.")
     if session.plan and session.plan.attack and session.question:
         return t("hint.in_hand", "Enter rolls, or type a total first. Shift-click adds a target or hex. Esc cancels.")
+    if session.question and session.question.dice:
+        return t("hint.roll", "Enter rolls, or type a total first. Esc cancels.")
+    if session.plan and session.plan.attack:
+        return t("hint.no_roll", "Enter carries it out. Shift-click adds a target or hex. Esc cancels.")
     return t("hint.confirm", "Enter carries it out. Esc cancels.")
 
 

@@ -77,14 +77,21 @@ class Elided(QLabel):
 
     def __init__(self, role: str = "") -> None:
         super().__init__()
+        self.brief = ""
+        """Shown in place of a text that does not fit."""
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
+    @property
+    def fitted(self) -> str:
+        metrics = self.fontMetrics()
+        text = self.brief if self.brief and metrics.horizontalAdvance(self.text()) >= self.width() else self.text()
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), self.alignment(), text)
+            painter.drawText(self.rect(), self.alignment(), self.fitted)
 
 
 def button(text: str, clicked: Callable[[], object] | None = None, role: str = "") -> QPushButton:

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QComboBox,
     QGridLayout,
@@ -184,6 +185,7 @@ class Form(QWidget):
         self._shows: dict[str, Show] = {}
         self.editors: dict[str, QWidget] = {}
         self._open = False
+        self._narrow: set[str] = set()
         self._box = column()
         self.setLayout(self._box)
 
@@ -191,13 +193,19 @@ class Form(QWidget):
         self._controls = controls
         shape = [(c.key, c.kind, c.label, c.folded, c.choices if c.kind == "numbers" else 0) for c in controls]
         shape += [len(c.value) for c in controls if c.kind == "numbers"]  # type: ignore[misc]
-        if shape != self._shape:
+        if shape != self._shape or self._outgrown():
             self._shape = shape
             self._build()
         for control in controls:
             if control.key in self._shows:
                 self._shows[control.key](control)
         self.setVisible(bool(controls))
+
+    def _outgrown(self) -> bool:
+        """Another figure's value may need the whole row. Nothing moves while the GM is typing here."""
+        focus = QApplication.focusWidget()
+        cramped = any(c.key in self._narrow and _wide(c) for c in self._controls)
+        return cramped and not (focus and self.isAncestorOf(focus))
 
     def type_in(self, key: str) -> None:
         """The next keys replace this value."""
@@ -207,7 +215,7 @@ class Form(QWidget):
         for editor in self.editors.values():
             editor.blockSignals(True)  # Losing the focus must not report into the new form.
         clear(self._box)
-        self._shows, self.editors = {}, {}
+        self._shows, self.editors, self._narrow = {}, {}, set()
         if self._in_a_row:
             self._box.addLayout(self._row(self._controls))
         else:
@@ -253,6 +261,8 @@ class Form(QWidget):
         for control, following in zip_longest(controls, controls[1:]):
             alone = control.kind == "choice" and cell % 2 == 0 and following is not None and _wide(following)
             wide, editor = _wide(control) or alone, self._made(control)
+            if not wide:
+                self._narrow.add(control.key)
             cell += cell % 2 * wide
             line, left = cell // 2, cell % 2 * 2
             editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -273,7 +283,10 @@ class TightForm(Form):
     def _lay_out(self) -> None:
         shown = [control for control in self._controls if not control.folded]
         cells = [self._cell(control) for control in shown if not self._whole_row(control)]
-        rows = [row(*cells[n : n + 2]) for n in range(0, len(cells), 2)] or [row(None)]
+        if not cells:
+            super()._lay_out()
+            return
+        rows = [row(*cells[n : n + 2]) for n in range(0, len(cells), 2)]
         for line in rows:
             for index in range(line.count()):
                 line.setStretch(index, 1)
