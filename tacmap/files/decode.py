@@ -18,6 +18,7 @@ from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid
 from tacmap.play.encounter import Encounter, Pending
 from tacmap.play.journal import Journal
+from tacmap.play.perform import END_TURN
 from tacmap.play.steps import Step
 from tacmap.rules.systems import SYSTEMS, system_named, system_of
 from tacmap.scene import Cover, Effect, Scene, Token
@@ -152,6 +153,8 @@ def _pending(source: Json | None, scene: Scene) -> Pending | None:
     """An action in hand that no longer reads is dropped: nothing of it has been spent."""
     try:
         pending = read(source, Pending)
+        if pending.action.kind == END_TURN:
+            return pending
         options = read(pending.action.options or {}, system_of(scene).options_type)
     except InputError:
         return None

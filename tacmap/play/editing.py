@@ -27,9 +27,9 @@ def with_sheet_value(token: Token, system: str, key: str, value: object) -> Toke
 
 
 def with_weapon_value(token: Token, system: str, weapon: int, key: str, value: object) -> Token:
-    weapons = list(weapons_in(token, system))
-    weapons[weapon] = with_value(weapons[weapon], key, value)
-    return with_sheet_value(token, system, "weapons", weapons)
+    """Raises InputError."""
+    edited = with_value(weapons_in(token, system)[weapon], key, value)
+    return system_named(system).with_weapon_edited(token, weapon, {key: getattr(edited, key)})
 
 
 def with_weapon(token: Token, system: str, weapon: Any) -> Token:

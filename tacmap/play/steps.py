@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tacmap.play.encounter import Encounter
 from tacmap.play.perform import Outcome, by_the_program, perform
 from tacmap.rules.action import Action
-from tacmap.rules.dice import D100
+from tacmap.rules.dice import BEARING, D100
 from tacmap.rules.systems import system_of
 from tacmap.rules.table import Answer, Question, Roll
 from tacmap.schema import InputError, fixed_word, plain, read, within
@@ -29,6 +29,8 @@ def typed_answer(question: Question, typed: object) -> Answer:
     total = read(typed, int)
     if question.dice == D100 and plain(str(typed)) == "00":
         return D100.most
+    if question.dice == BEARING and total == BEARING.sides:
+        return 0
     if not question.fits(total):
         raise InputError(_impossible(question, total))
     return total

@@ -69,6 +69,7 @@ def _chances(count: int, sides: int) -> Floats:
 D6 = Dice(1)
 THREE_D = Dice(3)
 D100 = Dice(1, 100)
+BEARING = Dice(1, 360, adds=-1)
 
 
 def fudge_dice(count: int) -> Dice:

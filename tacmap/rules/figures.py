@@ -3,6 +3,7 @@
 from tacmap.geometry.exposure import Figure
 from tacmap.geometry.hexes import distance, facing_towards
 from tacmap.rules.action import Action
+from tacmap.rules.cover import nearest_hex_of
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 
@@ -23,7 +24,7 @@ def facing_its_mark(scene: Scene, action: Action) -> Token:
     actor = scene.token(action.actor)
     marks = [scene.token(target).hex for target in action.targets] or list(action.hexes)
     if cover := scene.find_cover(action.cover):
-        marks = marks or [scene.grid.hex_at((cover.shape.centroid.x, cover.shape.centroid.y))]
+        marks = marks or [nearest_hex_of(scene, cover, actor.hex)]
     if not action.turn_to_face or not marks or marks[len(marks) // 2] == actor.hex:
         return actor
     return replace(actor, facing=facing_towards(actor.hex, marks[len(marks) // 2], actor.facing))

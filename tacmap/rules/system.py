@@ -111,6 +111,9 @@ class RuleSystem(Protocol):
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
         """Makes it the weapon that a plain drag uses."""
 
+    def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
+        """Sets fields of one weapon, and of any other that shares them."""
+
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]: ...
 
     def draft(self, scene: Scene, gesture: Action) -> Action:

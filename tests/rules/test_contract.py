@@ -9,8 +9,9 @@ import pytest
 from tacmap.files.decode import decode
 from tacmap.files.encode import encode
 from tacmap.geometry.body import PARTS
-from tacmap.play.encounter import Encounter
-from tacmap.play.perform import END_TURN, perform
+from tacmap.play.editing import with_weapon_value
+from tacmap.play.encounter import Encounter, Pending
+from tacmap.play.perform import END_TURN, by_the_program, perform
 from tacmap.play.session import Session
 from tacmap.play.turns import without_tokens
 from tacmap.rules.action import Action
@@ -102,6 +103,24 @@ def assert_sound(plan, action):
     if odds := plan.odds:
         assert all(-1e-9 <= chance <= 1 + 1e-9 for chance in (odds.hit, odds.landed, odds.drop or 0, *odds.injury))
         assert not odds.injury or sum(odds.injury) == pytest.approx(1)
+
+
+def test_a_shooter_turns_to_the_nearest_part_of_a_long_wall(system):
+    scene = replace(scene_of(system, malfunctions=False), cover=(Cover(1, line=((-1, 3), (90, 3))),))
+    outcome = perform(Encounter(scene), drag(system, scene, cover=1), {}, lambda q: by_the_program(q, Random(1)))
+    assert outcome.encounter.scene.token(SHOOTER).facing == 3
+
+
+def test_editing_a_weapon_changes_nothing_else(system):
+    scene = scene_of(system, generic_weapons(system.id)[:2])
+    before = system.status(scene, scene.token(SHOOTER))
+    after = system.status(scene, with_weapon_value(scene.token(SHOOTER), system.id, 1, "name", "Spare"))
+    assert after == replace(before, weapons=(before.weapons[0], replace(before.weapons[1], name="Spare")))
+
+
+def test_an_unfinished_end_of_turn_reads_back(system):
+    encounter = Encounter(scene_of(system), pending=Pending(Action(0, END_TURN), {"recover/1/1": 9}))
+    assert reopened(encounter) == encounter
 
 
 def test_the_common_actions_are_there(system):

@@ -229,7 +229,8 @@ def _spend(table: Table, action: Action, volley: Volley, penalty: int) -> None:
     loaded = None if weapon.ammo is None else max(0, weapon.ammo - sum(each.rounds for each in volley.firings))
     if loaded is not None:
         table.say(t("fudge.left", "{weapon} has {n} {n:round|rounds} left.", weapon=weapon.name, n=loaded))
-    actor = changed(with_weapon(actor, volley.slot, replace(weapon, use=use, loaded=loaded, ready=True)), aim=None)
+    fired = replace(weapon, use=use, loaded=loaded, ready=True)
+    actor = changed(with_weapon(actor, volley.slot, fired), in_hand=volley.slot, aim=None)
     showing = actor.firing or any(_past_own_cover(table, action, actor, shot) for shot in volley.shots)
     table.put(replace(having(actor, acted=True, targets=targets_after(actor, action)), firing=showing))
 

@@ -127,7 +127,7 @@ def ready(table: Table, action: Action) -> None:
         table.say(stop.reason)
     else:
         table.say(t("fudge.is_ready", "{weapon} is ready.", weapon=weapon.name))
-    table.put(having(changed(with_weapon(actor, slot, weapon), aim=None), acted=True))
+    table.put(having(changed(with_weapon(actor, slot, weapon), in_hand=slot, aim=None), acted=True))
     table.scene = without_watch(table.scene, actor)
 
 

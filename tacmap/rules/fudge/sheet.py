@@ -131,7 +131,7 @@ def having(token: Token, **deeds: object) -> Token:
 
 def with_weapon(token: Token, index: int, weapon: Weapon) -> Token:
     weapons = sheet_of(token).weapons
-    return changed(token, weapons=(*weapons[:index], weapon, *weapons[index + 1 :]), in_hand=index)
+    return changed(token, weapons=(*weapons[:index], weapon, *weapons[index + 1 :]))
 
 
 def figure(scene: Scene, token: Token) -> Figure:

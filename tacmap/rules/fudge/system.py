@@ -9,7 +9,7 @@ from tacmap.rules.fudge import first_aid, manoeuvres, movement, opportunity, sta
 from tacmap.rules.fudge.ladder import level_of
 from tacmap.rules.fudge.options import OPTIONAL_RULES, Options, Watch
 from tacmap.rules.fudge.rings import range_note, rings
-from tacmap.rules.fudge.sheet import CONDITIONS, Sheet, changed, sheet_of
+from tacmap.rules.fudge.sheet import CONDITIONS, Sheet, changed, sheet_of, with_weapon
 from tacmap.rules.fudge.volley import as_last_fired
 from tacmap.rules.fudge.weapon import Weapon
 from tacmap.rules.fudge.wounds import is_out
@@ -91,6 +91,9 @@ class Fudge:
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
         return changed(token, in_hand=weapon)
+
+    def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
+        return with_weapon(token, weapon, replace(sheet_of(token).weapons[weapon], **changes))
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
         return tuple(status.offers(token))

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import shapely
-
 from tacmap.geometry.hexes import Hex, distance
 from tacmap.rules.action import Action
+from tacmap.rules.cover import nearest_hex_of
 from tacmap.rules.figures import facing_its_mark
 from tacmap.rules.fudge import refusals
 from tacmap.rules.fudge.adjustments import Situation, adjustments
@@ -121,9 +120,7 @@ def _marks(scene: Scene, action: Action) -> list[tuple[Token | None, Hex]]:
         found = next((each for each in scene.tokens_at(at) if each.id != action.actor), None)
         marks[found.id if found else at] = (found, found.hex if found else at)
     if not marks and (cover := scene.find_cover(action.cover)):
-        shooter = shapely.Point(scene.grid.centre(scene.token(action.actor).hex))
-        x, y = shapely.shortest_line(cover.shape, shooter).coords[0]
-        return [(None, scene.grid.hex_at((x, y)))]
+        return [(None, nearest_hex_of(scene, cover, scene.token(action.actor).hex))]
     return list(marks.values())
 
 

@@ -66,7 +66,7 @@ def wear_off(table: Table, token_id: int) -> None:
     over = [each for each in state.lasting if token.has(each) and each not in left]
     token = with_state(token, lasting=left, stun_modifier=state.stun_modifier * token.has("stunned"))
     table.put(token.without_conditions(*over) if over else token)
-    if over:
+    if over and not token.has("dead"):
         table.tell(t("gurps.wears_off", "The affliction on {who} wears off.", who=token.ref))
 
 

@@ -9,7 +9,7 @@ from tacmap.rules.gurps.blasts import Burst, fragment_lines
 from tacmap.rules.gurps.controls import defence_control, switch
 from tacmap.rules.gurps.grenades import held_by
 from tacmap.rules.gurps.landing import burst_of
-from tacmap.rules.gurps.scatter import landing_chances
+from tacmap.rules.gurps.scatter import landing_chances, scatter_chances
 from tacmap.rules.gurps.shot import Shot
 from tacmap.rules.gurps.templates import template
 from tacmap.rules.modifiers import total
@@ -30,7 +30,8 @@ _GREEK_FIRE_TL = 3
 
 def with_area(plan: Plan, shot: Shot) -> Plan:
     scene, burst = shot.attack.scene, burst_of(shot, shot.mark.at, on_target=True)
-    landings = landing_chances(shot)
+    by_yards = scatter_chances(shot)
+    landings = landing_chances(shot, by_yards)
     caught = chances_to_be_caught(shot, landings)
     target = (shot.mark.token.id,) if shot.mark.token else ()
     betrays = (*target, *[shot.shooter.id] * bool(shot.arm.weapon.cone))
@@ -40,7 +41,7 @@ def with_area(plan: Plan, shot: Shot) -> Plan:
     screened = {at for each in shapes if isinstance(each, Hexes) and each.tone == "shadow" for at in each.hexes}
     return replace(
         plan,
-        odds=plan.odds if direct or plan.odds is None else Odds(plan.odds.hit, landings.get(shot.mark.at, 0)),
+        odds=plan.odds if direct or plan.odds is None else Odds(plan.odds.hit, by_yards.get(0, 0)),
         controls=(*plan.controls, *_controls(shot, burst, any(each.key == "defense" for each in plan.controls))),
         table=Sheet(_HEADINGS, tuple(_row(burst, screened, *each) for each in caught[:_MOST_ROWS])) if caught else None,
         warnings=(*plan.warnings, *[t("gurps.warn.caught", "Could also catch: {who}.", who=friends)] * bool(friends)),

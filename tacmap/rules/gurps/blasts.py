@@ -9,6 +9,7 @@ import shapely
 from tacmap.geometry.hexes import FARTHEST, Hex, distance, ring
 from tacmap.geometry.paths import CLIMBABLE_YD, climb_yd
 from tacmap.geometry.sight import Spot
+from tacmap.rules.cover import nearest_point
 from tacmap.rules.dice import THREE_D
 from tacmap.rules.gurps.afflictions import resist
 from tacmap.rules.gurps.body import (
@@ -279,7 +280,7 @@ def _wreck_cover(table: Table, burst: Burst) -> None:
         cover = scene.find_cover(obstacle.id)
         if cover is None or dice is None or not cover.full_hp or cover.id == burst.struck_cover:
             continue
-        nearest = shapely.shortest_line(cover.shape, shapely.Point(centre)).coords[0]
+        nearest = nearest_point(cover, centre)
         yards = distance(burst.footprint.centre, scene.grid.hex_at((nearest[0], nearest[1])))
         blow = Blow(burst.damage, divided_by=max(1, 3 * yards), wide=True)
         if object_guard(cover.protection_in("gurps"), blow).injury(blow.basic(np.array([dice.most])))[0]:

@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from tacmap.geometry.hexes import Hex, Point, distance
 from tacmap.geometry.sight import Spot, trace
 from tacmap.rules.action import Action
+from tacmap.rules.cover import nearest_point
 from tacmap.rules.figures import range_between
 from tacmap.rules.gurps.sheet import sheet_of
 from tacmap.rules.gurps.tables import size_modifier
@@ -65,7 +65,7 @@ def on_hex(scene: Scene, at: Hex) -> Mark:
 def on_cover(scene: Scene, shooter: Token, cover: Cover) -> Mark:
     """The middle of a door, or the nearest face of anything else."""
     origin = scene.grid.centre(shooter.hex)
-    x, y = (cover.shape.centroid if cover.door else shapely.shortest_line(cover.shape, shapely.Point(origin))).coords[0]
+    x, y = cover.shape.centroid.coords[0] if cover.door else nearest_point(cover, origin)
     back = min(1, 0.05 / max(math.dist(origin, (x, y)), 1e-9))
     at = scene.grid.hex_at((x + (origin[0] - x) * back, y + (origin[1] - y) * back))
     return Mark(at, (x, y), scene.ground.at(at), cover=cover)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from tacmap.rules.cover import public_label
 from tacmap.rules.gurps.sheet import MOST_INJURY, sheet_of, with_fields
 from tacmap.rules.gurps.wounding import Blow, Guard, multiplier
 from tacmap.rules.table import Table
-from tacmap.scene.materials import LABELS
 from tacmap.schema import replace
-from tacmap.text import t
+from tacmap.text import Text, t
 
 
 def object_guard(dr: float, blow: Blow) -> Guard:
@@ -36,11 +36,12 @@ def damage_cover(table: Table, cover_id: int, blow: Blow, basic: int) -> None:
     if injury:
         table.scene = table.scene.with_cover(replace(cover, injury=taken, destroyed=taken >= cover.full_hp > 0))
     if injury and taken >= cover.full_hp > 0:
-        private, public = (  # Its name is the GM's.
-            t("gurps.cover_destroyed", "{cover} is destroyed.", cover=name)
-            for name in (cover.label, LABELS[cover.material])
-        )
-        table.say(private, "result", None if cover.hidden or cover.secret else public)
+        known = public_label(cover)
+        table.say(_destroyed(cover.label), "result", known and _destroyed(known))
+
+
+def _destroyed(cover: Text) -> Text:
+    return t("gurps.cover_destroyed", "{cover} is destroyed.", cover=cover)
 
 
 def damage_shield(table: Table, bearer_id: int, blow: Blow, basic: int) -> None:

@@ -76,8 +76,8 @@ def dodge_scatters(shot: Shot) -> bool:
     return not shot.arm.spreads and shot.arm.weapon.kind != "molotov"
 
 
-def landing_chances(shot: Shot) -> dict[Hex, float]:
-    """For the first shot. What is missing from 1 is the chance of a malfunction."""
+def scatter_chances(shot: Shot) -> dict[int, float]:
+    """By yards, for the first shot: 0 is a hit that is not dodged. What is missing from 1 is a malfunction."""
     defences = open_defences(shot, shot.mark.token) if shot.mark.token and dodge_scatters(shot) else {}
     choice = in_place_of(shot.attack.options.defense, defences)
     dodges = [(Check(roll, total(defences[choice])), share) for roll, share in ROLLS if choice.startswith("dodge")]
@@ -92,6 +92,10 @@ def landing_chances(shot: Shot) -> dict[Hex, float]:
             by_yards[0] += chance
         for dodge, share in dodges if result.hits and not result.critical else ():
             by_yards[scatter_yd(shot, dodge.margin, dodged=True) * dodge.success] += chance * share
+    return by_yards
+
+
+def landing_chances(shot: Shot, by_yards: dict[int, float]) -> dict[Hex, float]:
     chances: defaultdict[Hex, float] = defaultdict(float)
     for yards, chance in by_yards.items():
         for die in range(1, 7):

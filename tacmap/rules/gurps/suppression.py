@@ -164,7 +164,7 @@ def plan_suppress(scene: Scene, action: Action) -> Plan:
         attack=True,
         caption=t(
             "gurps.caption.suppress",
-            "Suppress · {shots} shots · {yards} yd",
+            "Suppress · {shots} {shots:shot|shots} · {yards} yd",
             shots=sum(counts.value),
             yards=sample.range_yd,
         ),
@@ -198,7 +198,14 @@ def suppress(table: Table, action: Action) -> None:
     attack, zones = _zones(table.scene, action)
     gunner, shots = attack.shooter, sum(zone.shots for zone in zones)
     table.tell(t("gurps.suppresses", "{who} lays down suppression fire.", who=gunner.ref), "heading")
-    table.say(t("gurps.suppress_shots", "{weapon} fires {shots} shots.", weapon=attack.arm.weapon.name, shots=shots))
+    table.say(
+        t(
+            "gurps.suppress_shots",
+            "{weapon} fires {shots} {shots:shot|shots}.",
+            weapon=attack.arm.weapon.name,
+            shots=shots,
+        )
+    )
     firing.take_up(table, attack, firing.past_cover(Shot(attack, on_hex(table.scene, zones[0].centre))), "suppress")
     firing.spend(table, dataclasses.replace(attack, style="aimed"), shots)
     for zone in zones:

@@ -29,7 +29,7 @@ from tacmap.rules.gurps.effects import EFFECT_TYPES
 from tacmap.rules.gurps.offers import offers_for
 from tacmap.rules.gurps.options import OPTIONAL_RULES, Options
 from tacmap.rules.gurps.overlays import overlays_of
-from tacmap.rules.gurps.sheet import Sheet, sheet_of, with_state
+from tacmap.rules.gurps.sheet import Sheet, sheet_of, with_state, with_weapon
 from tacmap.rules.gurps.state import CONDITIONS
 from tacmap.rules.gurps.status import status_of
 from tacmap.rules.gurps.summary import sum_up
@@ -141,6 +141,9 @@ class Gurps:
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
         return with_state(token, in_hand=weapon) if 0 <= weapon < len(sheet_of(token).weapons) else token
+
+    def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
+        return with_weapon(token, weapon, **changes)
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
         return offers_for(scene, token)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 from tacmap.rules.gurps import notation
 from tacmap.rules.gurps.damage import Unreadable, parse_damage
 from tacmap.rules.gurps.state import CONDITIONS
-from tacmap.schema import Field, Record, within
+from tacmap.schema import Field, Record, plain, within
 from tacmap.text import Text, t
 
 Kind = Literal[
@@ -19,6 +19,8 @@ Sense = Literal["vision", "infrared", "radar"]
 Laser = Literal["visible", "infrared", "ultraviolet"]
 Infliction = Literal["stunned", "unconscious", "blind", "immobile"]
 Fault = Literal["misfire", "stoppage", "mechanical", "broken"]
+
+_MODE = re.compile(r"(.*\S) ?\((?!\d+\)).+\)")
 
 KINDS: dict[str, Text] = {
     "firearm": t("gurps.kind.firearm", "Firearm"),
@@ -145,7 +147,7 @@ class Weapon(Record, frozen=True):
     @property
     def item(self) -> tuple[str, notation.Shots] | None:
         """The same for the modes of one weapon, such as `Shotgun (Shot)` and `Shotgun (Slug)`."""
-        shots, mode = notation.parse_shots(self.shots), re.fullmatch(r"(.+) \((?!\d+\)).+\)", self.name)
+        shots, mode = notation.parse_shots(self.shots), _MODE.fullmatch(plain(self.name))
         return (mode[1], shots) if mode and (shots.magazine or shots.thrown) and not self.own_ammo else None
 
     def __post_init__(self) -> None:

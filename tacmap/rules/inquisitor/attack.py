@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tacmap.geometry.exposure import Exposure
 from tacmap.geometry.hexes import Hex, line
 from tacmap.rules.action import Action
+from tacmap.rules.cover import nearest_hex_of
 from tacmap.rules.inquisitor import groups, to_hit
 from tacmap.rules.inquisitor.actions import hindrances
 from tacmap.rules.inquisitor.charts import PACES
@@ -17,7 +18,6 @@ from tacmap.rules.inquisitor.sheet import Sheet, sheet_of, weapon_index
 from tacmap.rules.inquisitor.stride import Stride, arrived, stride
 from tacmap.rules.inquisitor.view import Shelter, look, shelter_in, turned_to
 from tacmap.rules.inquisitor.weapon import MODES, MOST_SHOTS, Weapon, parse_range
-from tacmap.rules.inquisitor.wrecking import nearest_hex
 from tacmap.rules.modifiers import Modifier, total
 from tacmap.rules.plan import Refusal
 from tacmap.scene import Cover, Scene, Token
@@ -117,7 +117,7 @@ def aim_points(scene: Scene, shooter: Token, action: Action) -> list[Member]:
     figures = [token for each in dict.fromkeys(action.targets) if each != shooter.id and (token := scene.find(each))]
     named: list[Member] = [*figures, *dict.fromkeys(action.hexes)]
     if cover := _cover_aimed_at(scene, action):
-        named.append(nearest_hex(scene, cover, shooter.hex))
+        named.append(nearest_hex_of(scene, cover, shooter.hex))
     return named
 
 

@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tacmap.geometry.hexes import Floats, Grid, Hex, Ints, distance, line, neighbour, ring
-from tacmap.rules.dice import D6, Dice
+from tacmap.rules.dice import BEARING, D6, Dice
 from tacmap.rules.inquisitor.percentile import D10, half_up, highest_hit, tens_begun
 from tacmap.rules.shapes import Line
 from tacmap.rules.table import Table
 from tacmap.scene import Scene, Token
 from tacmap.text import t
 
-BEARING = Dice(1, 360, adds=-1)
 TWO_D10 = Dice(2, 10)
 
 

@@ -13,7 +13,7 @@ from tacmap.rules.inquisitor.effects import Counter, Watch, end_watch
 from tacmap.rules.inquisitor.injury_table import CONDITIONS, fate
 from tacmap.rules.inquisitor.offers import offers, overlays
 from tacmap.rules.inquisitor.options import OPTIONAL_RULES, Options
-from tacmap.rules.inquisitor.sheet import SYSTEM_ID, Doings, Sheet, edited, sheet_of
+from tacmap.rules.inquisitor.sheet import SYSTEM_ID, Doings, Sheet, edited, sheet_of, with_weapon
 from tacmap.rules.inquisitor.status import status
 from tacmap.rules.inquisitor.weapon import Weapon, parse_range
 from tacmap.rules.plan import Plan
@@ -87,6 +87,9 @@ class Inquisitor:
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
         return edited(token, in_hand=weapon)
+
+    def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
+        return with_weapon(token, weapon, **changes)
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
         return offers(scene, token)

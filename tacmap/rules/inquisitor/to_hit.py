@@ -9,7 +9,7 @@ from tacmap.rules.inquisitor.injury_table import row_of
 from tacmap.rules.inquisitor.options import Options, options_of
 from tacmap.rules.inquisitor.percentile import half_up
 from tacmap.rules.inquisitor.sheet import Sheet, sheet_of
-from tacmap.rules.inquisitor.weapon import Weapon, parse_range
+from tacmap.rules.inquisitor.weapon import Weapon, parse_accuracy, parse_range
 from tacmap.rules.modifiers import Modifier, as_the_gm_says, total
 from tacmap.scene import Scene, Token
 from tacmap.text import t
@@ -62,7 +62,7 @@ def shot_modifiers(
     lines = [
         Modifier("bs", sheet.bs, t("inq.mod.bs", "BS"), base=True),
         Modifier("arm", _ballistic_skill(sheet, options) - sheet.bs, t("inq.mod.arm", "Injured arm")),
-        Modifier("acc", weapon.acc, t("inq.mod.acc", "Accuracy")),
+        Modifier("acc", parse_accuracy(weapon.acc), t("inq.mod.acc", "Accuracy")),
         *_range(weapon, range_yd),
         Modifier("aim", AIM_BONUS * aims, t("inq.mod.aim", "Aimed {n} {n:action|actions}", n=aims)),
         Modifier("semi", -10 * semi_shots, t("inq.mod.semi", "Semi-auto, {n} {n:shot|shots}", n=semi_shots)),

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from tacmap.rules.dice import parse_dice
 from tacmap.rules.inquisitor.charts import RANGE_CHART
-from tacmap.schema import Field, InputError, Record, plain
+from tacmap.schema import Field, InputError, Record, plain, read
 from tacmap.text import Text, t
 
 Mode = Literal["single", "semi", "full", "flame"]
@@ -32,6 +32,7 @@ KINDS: dict[str, Text] = {
 }
 MOST_SHOTS = 100
 MOST_CARRIED = 1_000_000
+_Accuracy = Annotated[int, Field(low=-999, high=999)]
 _MODE = re.compile(
     r"(single|semi|full|flame)(?:[ -]?auto(?:matic)?)?\s*(?:\(?\s*(\d{1,4})\s*(?:[/-]\s*(\d{1,4})\s*)?\)?)?"
 )
@@ -72,6 +73,12 @@ def parse_range(typed: str) -> str | int:
     raise InputError(t("inq.bad_range", "“{typed}” is not a letter from A to J or a range in yards", typed=typed[:60]))
 
 
+@lru_cache(maxsize=256)
+def parse_accuracy(typed: str) -> int:
+    """Weapon tables print a dash for no modifier."""
+    return 0 if plain(typed) == "-" else int(read(typed, _Accuracy))
+
+
 class Reload(NamedTuple):
     way: Literal["actions", "rounds", "turns", "never"]
     number: int = 0
@@ -94,7 +101,7 @@ class Weapon(Record, frozen=True):
     type: Annotated[str, Field(t("inq.weapon.type", "Type"), words=TYPES)] = "pistol"
     range: Annotated[str, Field(t("inq.weapon.range", "Range"), check=parse_range)] = "E"
     mode: Annotated[str, Field(t("inq.weapon.mode", "Mode"), check=parse_modes)] = "single"
-    acc: Annotated[int, Field(t("inq.weapon.acc", "Accuracy"), -999, 999)] = 0
+    acc: Annotated[str, Field(t("inq.weapon.acc", "Accuracy"), check=parse_accuracy)] = "0"
     damage: Annotated[str, Field(t("inq.weapon.damage", "Damage"), check=parse_dice)] = "2D6"
     shots: Annotated[int | None, Field(t("inq.weapon.shots", "Shots"), 0, MOST_CARRIED)] = None
     """For a thrown weapon, how many are carried."""

@@ -1,24 +1,17 @@
 """Damage to a door or other cover that is itself the target."""
 
-import shapely
-
 from tacmap.geometry.hexes import Hex, distance
+from tacmap.rules.cover import nearest_hex_of, public_label
 from tacmap.rules.inquisitor.sheet import MOST_INJURY, SYSTEM_ID
 from tacmap.rules.inquisitor.wounds import Harm
 from tacmap.rules.table import Table
 from tacmap.scene import Cover, Scene, Token
-from tacmap.scene.materials import LABELS
 from tacmap.schema import replace
-from tacmap.text import t
-
-
-def nearest_hex(scene: Scene, cover: Cover, origin: Hex) -> Hex:
-    x, y = shapely.shortest_line(cover.shape, shapely.Point(scene.grid.centre(origin))).coords[0]
-    return scene.grid.hex_at((x, y))
+from tacmap.text import Text, t
 
 
 def yards_to_cover(scene: Scene, cover: Cover, origin: Hex) -> int:
-    return distance(origin, nearest_hex(scene, cover, origin))
+    return distance(origin, nearest_hex_of(scene, cover, origin))
 
 
 def breakable(cover: Cover) -> bool:
@@ -44,13 +37,9 @@ def batter(table: Table, shooter: Token, cover_id: int, harm: Harm, hits: int) -
         )  # fmt: skip
         table.say(news, "result")
         if not left:
-            _announce_wreck(table, shooter, cover)
+            known = public_label(cover)
+            table.say(_destroys(shooter, cover.label), "result", known and _destroys(shooter, known))
 
 
-def _announce_wreck(table: Table, shooter: Token, cover: Cover) -> None:
-    """The players are told its material, since its name is the GM's."""
-    private, public = (
-        t("inq.cover_destroyed", "{who} destroys it: {cover}.", who=shooter.ref, cover=name)
-        for name in (cover.label, LABELS[cover.material])
-    )
-    table.say(private, "result", None if cover.hidden or cover.secret else public)
+def _destroys(shooter: Token, cover: Text) -> Text:
+    return t("inq.cover_destroyed", "{who} destroys it: {cover}.", who=shooter.ref, cover=cover)

@@ -208,3 +208,8 @@ def test_half_damage_range_halves_the_direct_hit_of_an_explosion():
         [shooter(damage="3d cr ex", range="10/50"), figure(), figure("C", (1, -10))], shot({"damage": 12})
     )
     assert (injuries(result, "B"), injuries(result, "C")) == ([6], [4])
+
+
+def test_a_miss_that_a_wall_stops_on_the_mark_is_no_hit_past_the_defence():
+    odds = planned([shooter(**BOMB, skill=9)], hexes=((0, -20),), cover=[wall(-20.4, height=4)]).odds
+    assert odds.landed == pytest.approx(odds.hit)

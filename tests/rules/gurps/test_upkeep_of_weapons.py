@@ -2,6 +2,7 @@
 
 import pytest
 
+from tacmap.play.editing import with_weapon_value
 from tacmap.rules.gurps.effects import Snare
 from tacmap.rules.gurps.system import SYSTEM
 from tests.rules.gurps.range_day import GUN, fight, figure, scene_after, shooter, shot, step
@@ -19,6 +20,7 @@ def carrying(*weapons):
         ({"name": "Gun (Slug)"}, 27),
         ({"name": "Gun (Slug)", "own_ammo": True}, 30),
         ({"name": "Gun (Launcher)", "shots": "1(3)"}, 1),
+        ({"name": "Gun（独头弹）"}, 27),
         ({"name": "Gun (2)"}, 30),
         ({"name": "Rifle (Slug)"}, 30),
     ],
@@ -26,6 +28,12 @@ def carrying(*weapons):
 def test_the_modes_of_one_weapon_share_its_ammunition(other, left):
     _, tokens = fight([carrying({"name": "Gun (Shot)"}, other), figure()], shot(shots=3))
     assert tokens["A"]["ammo"] == {"Gun (Shot)": 27, other["name"]: left}
+
+
+def test_rounds_typed_for_one_mode_reach_the_others():
+    scene = scene_after([carrying({"name": "Gun (Shot)"}, {"name": "Gun (Slug)"}, {"name": "Pistol"})])
+    token = with_weapon_value(scene.tokens[0], "gurps", 1, "loaded", "4")
+    assert SYSTEM.report(token)["ammo"] == {"Gun (Shot)": 4, "Gun (Slug)": 4, "Pistol": 30}
 
 
 def test_modes_jam_and_reload_together():

@@ -89,7 +89,7 @@ def test_scatter(indirect, roll, die, yards):
 
 
 @pytest.mark.parametrize(
-    ("bearing", "offset"), [(0, (0, -4)), (90, (4, -2)), (120, (4, 0)), (270, (-4, 2)), (359, (0, -4))]
+    ("bearing", "offset"), [(0, (0, -4)), (90, (4, -2)), (120, (4, 0)), (270, (-4, 2)), (359, (0, -4)), (360, (0, -4))]
 )
 def test_an_automatic_miss_scatters_along_the_bearing(bearing, offset):
     answers = {"attack": 96, "scatter_distance": 3, "scatter": bearing}

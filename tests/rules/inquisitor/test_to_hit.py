@@ -38,6 +38,8 @@ def moving(pace, yards):
     ("weapon", "fields", "need"),
     [
         ({"acc": -10}, {}, [50]),
+        ({"acc": "+5"}, {}, [65]),
+        ({"acc": "–"}, {}, [60]),
         ({}, {"rested": True}, [70]),
         ({}, {"off_hand": True}, [40]),
         ({}, {"two_weapons": True}, [40]),

@@ -1,0 +1,22 @@
+"""Cover as a target, in any system."""
+
+import shapely
+
+from tacmap.geometry.hexes import Hex, Point
+from tacmap.scene import Cover, Scene
+from tacmap.scene.materials import LABELS
+from tacmap.text import Text
+
+
+def nearest_point(cover: Cover, origin: Point) -> Point:
+    x, y = shapely.shortest_line(cover.shape, shapely.Point(origin)).coords[0]
+    return x, y
+
+
+def nearest_hex_of(scene: Scene, cover: Cover, origin: Hex) -> Hex:
+    return scene.grid.hex_at(nearest_point(cover, scene.grid.centre(origin)))
+
+
+def public_label(cover: Cover) -> Text | None:
+    """Its material, since its name is the GM's. None if the players do not know that it is there."""
+    return None if cover.hidden or cover.secret else LABELS[cover.material]
