@@ -19,6 +19,7 @@ class Theme:
     window: str
     panel: str
     raised: str
+    field: str
     line: str
     text: str
     dim: str
@@ -38,6 +39,8 @@ class Theme:
     fire: str
     info: str
     shadow: str
+    face_darkness: int
+    """A token's face against its edge, in percent."""
 
     def colour(self, name: str, alpha: float = 1.0) -> QColor:
         """By the name of a field, a side or a tone."""
@@ -51,6 +54,7 @@ DARK = Theme(
     window="#12151a",
     panel="#1a1e25",
     raised="#262c36",
+    field="#12151a",
     line="#343c49",
     text="#e6eaf0",
     dim="#9aa4b3",
@@ -70,12 +74,14 @@ DARK = Theme(
     fire="#ff9440",
     info="#9ec5f2",
     shadow="#05070a",
+    face_darkness=260,
 )
 LIGHT = Theme(
     "light",
     window="#e4e7ec",
     panel="#f7f8fa",
     raised="#ffffff",
+    field="#ffffff",
     line="#c6ccd6",
     text="#1a202a",
     dim="#59636f",
@@ -95,6 +101,7 @@ LIGHT = Theme(
     fire="#d45a00",
     info="#2b62a3",
     shadow="#2a3340",
+    face_darkness=125,
 )
 THEMES = {"dark": DARK, "light": LIGHT}
 # Left to itself, Qt may fall back to Japanese forms of the same characters.
@@ -112,7 +119,7 @@ def apply_theme(app: QApplication, name: str) -> None:
     palette = QPalette(QColor(_present.raised), QColor(_present.panel))
     role = QPalette.ColorRole
     for each, colour in (
-        (role.Base, "window"), (role.Text, "text"), (role.WindowText, "text"), (role.ButtonText, "text"),
+        (role.Base, "field"), (role.Text, "text"), (role.WindowText, "text"), (role.ButtonText, "text"),
         (role.Highlight, "accent"), (role.HighlightedText, "on_accent"), (role.PlaceholderText, "dim"),
     ):  # fmt: skip
         palette.setColor(each, _present.colour(colour))

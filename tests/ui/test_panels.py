@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QScrollArea
 from tacmap.assets import resource
 from tacmap.ui.panels.compare import ComparePanel
 from tacmap.ui.panels.turn_strip import TurnStrip
+from tacmap.ui.tools.chips import chips_of
 
 
 def demo(gm, name):
@@ -40,6 +41,22 @@ def test_a_long_name_leaves_room_for_the_figures(gm):
     me.key("]")
     QApplication.processEvents()
     assert me.side.figure.weapons.stat_lines[0].fitted == "12 · 2d+1 pi+"
+
+
+def test_long_names_that_begin_alike_stay_apart(gm):
+    weapons = [{"name": f"Shoulder-fired recoilless launcher ({shell})"} for shell in ("smoke", "flare")]
+    me = gm(tokens=[{"name": "Ash", "hex": [0, 0], "sheet": {"weapons": weapons}}])
+    me.key("]")
+    assert "flare" in me.side.figure.weapons.folds[1][0].heading.text()
+    assert "flare" in chips_of(me.scene, me.token("Ash"), me.view.camera)[1].text
+
+
+def test_chips_keep_still_through_a_small_turn(gm):
+    me = demo(gm, "first-fight")
+    me.key("N")
+    before = me.chip()
+    me.key("Q")
+    assert me.chip() == before
 
 
 def test_the_next_figure_starts_at_the_top_with_room_for_its_armour(gm):
@@ -86,6 +103,17 @@ def test_a_roll_brings_the_log_forward_but_going_back_does_not(gm):
     record.setCurrentWidget(record.history)
     me.key("Ctrl+Z", "Ctrl+Y")
     assert record.currentWidget() is record.history
+
+
+def test_the_last_rolls_stay_open_only_for_a_correction(gm):
+    me = demo(gm, "first-fight")
+    record = me.side.record
+    me.key("N", "F", "Ctrl+Return")
+    record.setCurrentWidget(record.rolls)
+    me.fill("Attack", "15")
+    assert (record.currentWidget(), "rolls 15" in me.log) == (record.rolls, True)
+    me.key("N", "F", "Ctrl+Return")
+    assert record.currentWidget() is record.log
 
 
 def test_a_long_order_counts_the_figures_out_of_view(gm):

@@ -33,7 +33,7 @@ _TO_TRY: dict[str, Text] = {
         "demo.try_suppression",
         "Click the Gunner, drag the machine gun onto the crossroads and press Enter. Then move a raider through it.",
     ),
-    "grenade": t("demo.try_grenade", "Click the Grenadier, drag the impact grenade in among the foes and press Enter."),
+    "grenade": t("demo.try_grenade", "Click the Grenadier, drag a grenade among the foes and press Enter."),
 }
 
 

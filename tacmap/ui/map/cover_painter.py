@@ -20,6 +20,7 @@ REACH_YD = 0.6
 _DETAIL_FROM_SCALE = 14
 LABELS_FROM_SCALE = 24
 _MOST_TUFTS = 400
+_DEEPEST_BAGS_YD = 4
 
 
 def _stroke(colour: QColor, width_yd: float, dashes: list[float] | None = None) -> QPen:
@@ -79,6 +80,13 @@ def _with_shadow(painter: QPainter, cover: CoverView, scale: float, paint: Calla
             paint(QColor(0, 0, 0, 80))
 
 
+def _paint_bags(painter: QPainter, path: QPainterPath, colour: QColor, width: float, scale: float) -> None:
+    for shade, extra in ((colour.darker(210), 2 / scale), (colour, 0)):
+        bag = _stroke(shade, width + extra, [0.26 / (width + extra), (width + 0.02) / (width + extra)])
+        bag.setCapStyle(Qt.PenCapStyle.RoundCap)
+        painter.strokePath(path, bag)
+
+
 def _paint_wall(
     painter: QPainter, cover: CoverView, path: QPainterPath, colour: QColor, scale: float, slim: bool
 ) -> None:
@@ -90,10 +98,7 @@ def _paint_wall(
     _with_shadow(painter, cover, scale, lambda shade: painter.strokePath(path, _stroke(shade, width)))
     dark = colour.darker(210)
     if bags:
-        for shade, extra in ((dark, 2 / scale), (colour, 0)):
-            bag = _stroke(shade, width + extra, [0.26 / (width + extra), 0.38 / (width + extra)])
-            bag.setCapStyle(Qt.PenCapStyle.RoundCap)
-            painter.strokePath(path, bag)
+        _paint_bags(painter, path, colour, width, scale)
         return
     painter.strokePath(path, _stroke(dark, width + 2 / scale))
     painter.strokePath(path, _stroke(colour, width))
@@ -125,6 +130,14 @@ def _paint_block(
     if cover.material == "car":
         painter.fillPath(inset(0.24, 0.82, 0.1), QColor("#27333f"))
         painter.fillPath(inset(0.38, 0.72, 0.17), colour.lighter(112))
+    elif cover.material == "sandbags" and (depth := QLineF(b, c).length()) <= _DEEPEST_BAGS_YD:
+        rows = max(1, round(depth / 0.45))
+        painter.fillPath(path, colour.darker(150))
+        with saved(painter):
+            painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
+            for share in ((row + 0.5) / rows for row in range(rows)):
+                ends = (a + (d - a) * share, b + (c - b) * share)
+                _paint_bags(painter, path_through((p.x(), p.y()) for p in ends), colour, depth / rows * 0.9, scale)
     elif cover.material == "crate":
         painter.fillPath(inset(0.14, 0.86, 0.14), colour.darker(118))
         painter.setPen(_stroke(colour, 0.08))
@@ -160,8 +173,9 @@ def paint_height(painter: QPainter, cover: CoverView, scale: float) -> None:
         return
     if cover.closed:
         spot = shapely.Polygon(cover.points).representative_point()
-    else:
-        spot = shapely.LineString(cover.points).interpolate(0.5, normalized=True)
+    else:  # Near an end, since figures stand at the middle.
+        line = shapely.LineString(cover.points)
+        spot = line.interpolate(min(0.6, line.length / 2))
     at, text = painter.worldTransform().map(QPointF(spot.x, spot.y)), f"↕{length_figure(cover.height)}"
     with saved(painter):
         painter.resetTransform()

@@ -88,6 +88,7 @@ def _paint(painter: QPainter, token: TokenView, radius: float, images: Images, t
         nose = QTransform().rotate(token.bearing).map(nose)
         painter.strokePath(nose, pen(theme.colour("window"), 2))
         painter.fillPath(nose, theme.colour("text"))
+    painter.fillPath(shape, colour.darker(theme.face_darkness))
     _paint_face(painter, token, shape, radius, colour, images.portrait(token.portrait))
     painter.setOpacity(1)
     if token.out:
@@ -104,7 +105,6 @@ def _paint(painter: QPainter, token: TokenView, radius: float, images: Images, t
 def _paint_face(
     painter: QPainter, token: TokenView, shape: QPainterPath, radius: float, colour: QColor, portrait: QImage | None
 ) -> None:
-    painter.fillPath(shape, colour.darker(260))
     if portrait:
         side = min(portrait.width(), portrait.height())
         with saved(painter):

@@ -15,7 +15,7 @@ from tacmap.ui.workspace import Notice
 
 _NOTICE_MS = 5000
 _NOTICE_WIDTH = 560
-_MOST_DETAILS_HEIGHT = 170
+_MOST_DETAILS_HEIGHT = 100
 
 
 class ToolOptions(QWidget):

@@ -30,7 +30,7 @@ from tacmap.ui.widgets.basic import (
 )
 from tacmap.ui.workspace import Notice, Preview
 
-_WIDTH, _TOP, _MOST_HEIGHT = 310, 54, 440
+_WIDTH, _TOP, _MOST_HEIGHT = 380, 54, 440
 _LIFT_PIXELS, _FADED = 24, 0.12
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 

@@ -66,6 +66,8 @@ class _Rows(QStyledItemDelegate):
             painter.setFont(font(pixels))
             painter.setPen(theme().colour(colour))
             fitted = painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, line.width())
+            if fitted.endswith("…"):  # Half a figure says nothing.
+                fitted = fitted.rpartition(" · ")[0] or fitted
             painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, fitted)
         painter.restore()
 

@@ -197,15 +197,17 @@ class RecordTabs(QTabWidget):
         self.setCornerWidget(self.dice)
         self.setMinimumHeight(_LEAST_PIXELS)
         self.currentChanged.connect(self.present)
-        self._moments = workspace.session.history.moments
+        self._moments, self._resolved = workspace.session.history.moments, workspace.session.history.present.resolved
         workspace.changed.connect(self._changed)
         self.present()
 
     def _changed(self) -> None:
-        """The history does not say how a roll went, so a new one brings the log forward."""
+        """Only the log says how a roll went, so a new action brings it forward. A corrected roll does not."""
         history = self._workspace.session.history
         fresh, self._moments = history.moments is not self._moments, history.moments
-        if fresh and self.currentWidget() is self.history and (done := history.present.resolved) and done.asked:
+        earlier, done = self._resolved, history.present.resolved
+        self._resolved = done
+        if fresh and done and done.asked and not (earlier and earlier.before is done.before):
             self.setCurrentWidget(self.log)
         self.present()
 

@@ -17,7 +17,20 @@ from tacmap.ui.language import tr
 from tacmap.ui.panels.library_list import stat_line, stats_of
 from tacmap.ui.shelf import give, shelf_of
 from tacmap.ui.theme import font
-from tacmap.ui.widgets.basic import Elided, Fold, button, clear, column, holding, icon_button, label, literal, row, tip
+from tacmap.ui.widgets.basic import (
+    Elided,
+    Fold,
+    button,
+    clear,
+    column,
+    holding,
+    icon_button,
+    label,
+    literal,
+    row,
+    shortened,
+    tip,
+)
 from tacmap.ui.widgets.form import Form
 from tacmap.ui.workspace import Workspace
 
@@ -49,11 +62,11 @@ class WeaponList(QWidget):
         self._fill()
 
     def _fill(self) -> None:
-        for (fold, form), line, weapon in zip(self.folds, self.stat_lines, self._weapons, strict=True):
+        names = shortened([weapon.name for weapon in self._weapons], QFontMetrics(font(12, bold=True)), _NAME_PIXELS)
+        for (fold, form), line, weapon, name in zip(self.folds, self.stat_lines, self._weapons, names, strict=True):
             chief = sorted(stats_of(weapon), key=lambda stat: stat.key not in ("skill", "damage"))[:2]
             line.brief = stat_line(chief, labelled=False)
             line.setText("" if fold.opened else stat_line(chief))
-            name = QFontMetrics(font(12, bold=True)).elidedText(weapon.name, Qt.TextElideMode.ElideRight, _NAME_PIXELS)
             fold.heading.setText(literal(name))
             tip(fold.heading, f"{weapon.name}: {stat_line(stats_of(weapon))}")
             if fold.opened:

@@ -13,6 +13,7 @@ from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.labels import Labels
 from tacmap.ui.theme import font, theme
+from tacmap.ui.widgets.basic import shortened
 
 _HEIGHT, _GAP, _MOST_CHIPS = 20, 3, 9
 _NAME_PIXELS = (130, 60, 0)
@@ -44,7 +45,7 @@ def chips_of(scene: Scene, token: Token, camera: Camera) -> list[ChipBox]:
         return []
     layouts = []
     for name_pixels in _NAME_PIXELS:
-        names = [metrics.elidedText(chip.name, Qt.TextElideMode.ElideRight, name_pixels) for chip in weapons]
+        names = shortened([chip.name for chip in weapons], metrics, name_pixels)
         states = [words(chip.state) if name_pixels == _NAME_PIXELS[0] else "" for chip in weapons]
         texts = [f"{n + 1}  {names[n]}  {states[n]}".strip() for n in range(len(weapons))]
         width, height = max(map(metrics.horizontalAdvance, texts)) + 16, len(texts) * (_HEIGHT + _GAP) - _GAP
@@ -72,6 +73,7 @@ def _best_place(scene: Scene, token: Token, camera: Camera, width: float, height
         away = box.center() - at
         hidden = sum(map(box.adjusted(-room, -room - 16, room, room).contains, others))
         aside = (QPointF.dotProduct(away, ahead) > 0) + bool(round(away.x()) and round(away.y())) / 2
+        aside += (not round(away.x())) / 4  # Else a small turn would send them from one side to the next.
         return 100 * (not view.contains(box)) + _HIDES_A_FIGURE * hidden + aside
 
     return min(((cost(box), box) for box in boxes), key=lambda place: place[0])

@@ -1,11 +1,11 @@
 """Labels, buttons and layouts. Users' text stays text in all of them."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -34,6 +34,15 @@ W = TypeVar("W", bound=QWidget)
 def literal(text: str) -> str:
     """For a button or menu, where & would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def shortened(names: Sequence[str], metrics: QFontMetrics, pixels: int) -> list[str]:
+    """Names lose their ends, or their middles if only the ends tell them apart."""
+    cut = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, pixels) for name in names]
+    return [
+        metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, pixels) if cut.count(short) > 1 else short
+        for name, short in zip(names, cut, strict=True)
+    ]
 
 
 def tip(widget: QWidget, text: str) -> None:
