@@ -7,8 +7,10 @@ from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QScrollArea
 
 from tacmap.assets import resource
+from tacmap.ui.map.labels import pill
 from tacmap.ui.panels.compare import ComparePanel
 from tacmap.ui.panels.turn_strip import TurnStrip
+from tacmap.ui.theme import DARK
 from tacmap.ui.tools.chips import chips_of
 
 
@@ -151,3 +153,10 @@ def test_the_file_dialog_is_in_the_windows_language(gm):
     QTimer.singleShot(0, read_and_close)
     QFileDialog.getOpenFileName(me.window, options=QFileDialog.Option.DontUseNativeDialog)
     assert [text.isascii() for text in seen] == [False] * len(QFileDialog.DialogLabel)
+
+
+def test_a_long_list_of_conditions_takes_a_second_line(qapp):
+    def height(conditions):
+        return pill((("Ash", "text"), (conditions, "danger")), False, 11, DARK, 1.0).height()
+
+    assert height("Stunned · Shock -4 · Right leg out · Reeling · Burning") > height("Stunned · Shock -4")

@@ -27,11 +27,19 @@ class Label(NamedTuple):
     """It tries above its point before below."""
 
 
+def _wrapped(text: str, metrics: QFontMetrics, most: int) -> list[str]:
+    """A list that is too long for one line takes two."""
+    parts = text.split(" · ")
+    fit = max(1, sum(metrics.horizontalAdvance(" · ".join(parts[: n + 1])) <= most for n in range(len(parts))))
+    return [" · ".join(each) for each in (parts[:fit], parts[fit:]) if each]
+
+
 @lru_cache(maxsize=1024)
 def pill(lines: tuple[tuple[str, str], ...], strong: bool, pixels: int, theme: Theme, ratio: float) -> QImage:
+    most, small = pixels * (44 if strong else 15), QFontMetrics(font(pixels - 1))
+    lines = (lines[0], *((part, colour) for text, colour in lines[1:] for part in _wrapped(text, small, most)))
     fonts = [font(pixels + strong, bold=strong)] + [font(pixels - 1)] * (len(lines) - 1)
     metrics = [QFontMetrics(each) for each in fonts]
-    most = pixels * (44 if strong else 15)
     texts = [
         m.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, most)
         for m, (text, _) in zip(metrics, lines, strict=True)

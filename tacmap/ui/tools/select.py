@@ -236,7 +236,9 @@ class SelectTool(Tool):
                 paint_handle(painter, camera.to_screen(point), square=True)
             paint_handle(painter, _rotation_handle(shaped, camera))
         if token := self._furnished():
-            paint_handle(painter, facing_handle(scene, scene.token(token.id), camera))
+            handle = facing_handle(scene, scene.token(token.id), camera)
+            paint_handle(painter, handle)
+            labels.keep_clear((handle.x() - 3, handle.y() - 3, handle.x() + 3, handle.y() + 3))
             paint_chips(painter, self._chips(camera), labels)
         if in_hand := workspace.in_hand:
             self._caption(camera, labels, *in_hand)
