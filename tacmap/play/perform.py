@@ -28,6 +28,8 @@ class Outcome(NamedTuple):
     question: Question | None = None
     refusal: Text | None = None
     bad_field: str = ""
+    begun: "Outcome | None" = None
+    """For a refused action that would have begun the actor's turn: that beginning alone."""
 
 
 def by_the_program(question: Question, random: Random) -> Answer:
@@ -76,11 +78,21 @@ def perform(
     """With `new_turn`, the order first moves on to the actor."""
     table = Table(meeting(encounter.scene), answers, source)
     try:
-        turn, plan = _act(table, encounter.turn, action, new_turn)
+        turn = _turn_for(table, encounter.turn, action, new_turn)
+        plan = plan_of(table.scene, action)
+        if refusal := obstacle_to(plan, action):
+            began = turn != encounter.turn and not new_turn
+            begun = _finished(encounter, table, turn, action, Plan(plan.title), new_turn) if began else None
+            return Outcome(encounter, Table(encounter.scene, {}, source), None, refusal.reason, refusal.field, begun)
+        turn = _act(table, turn, action, plan, new_turn)
     except Unanswered as stop:
         return Outcome(encounter, table, question=stop.question)
     except Refused as refused:
         return Outcome(encounter, Table(encounter.scene, {}, source), refusal=refused.reason, bad_field=refused.field)
+    return _finished(encounter, table, turn, action, plan, new_turn)
+
+
+def _finished(encounter: Encounter, table: Table, turn: Turn, action: Action, plan: Plan, new_turn: bool) -> Outcome:
     scene = meeting(exploring(encounter.scene, table.scene, plan.shapes))
     lines = logged(table, turn, plan.attack)
     if not (plan.attack or action.kind == END_TURN or new_turn or encounter.turn.round):
@@ -116,23 +128,24 @@ def logged(table: Table, turn: Turn, attack: bool = False) -> tuple[LogLine, ...
     return tuple(lines)
 
 
-def _act(table: Table, turn: Turn, action: Action, new_turn: bool) -> tuple[Turn, Plan]:
+def _turn_for(table: Table, turn: Turn, action: Action, new_turn: bool) -> Turn:
     if action.kind == END_TURN:
-        return turns.end_turn(table, turn), plan_of(table.scene, action)
+        return turn
     if turn.free and (new_turn or turn.active != action.actor):
-        turn = turns.begin(table, turn, action.actor)
-    elif new_turn:
-        turn = turns.on_to(table, turn, action.actor)
-    elif not turn.round:  # Whoever acts first opens the fight.
-        turn = turns.begin(table, turn, action.actor)
-    plan = plan_of(table.scene, action)
-    if refusal := obstacle_to(plan, action):
-        raise Refused(refusal.reason, refusal.field)
+        return turns.begin(table, turn, action.actor)
+    if new_turn:
+        return turns.on_to(table, turn, action.actor)
+    return turn if turn.round else turns.begin(table, turn, action.actor)  # Whoever acts first opens the fight.
+
+
+def _act(table: Table, turn: Turn, action: Action, plan: Plan, new_turn: bool) -> Turn:
+    if action.kind == END_TURN:
+        return turns.end_turn(table, turn)
     system_of(table.scene).resolve(table, action)
     _log_overrides(table, plan, action)
     if plan.attack and table.scene.switches.attack_ends_turn and turn.active == action.actor and not new_turn:
         turn = turns.end_turn(table, turn)
-    return turn, plan
+    return turn
 
 
 def _log_overrides(table: Table, plan: Plan, action: Action) -> None:

@@ -149,7 +149,7 @@ class Session:
         assert self.pending and self.plan
         before, action = self.history.present.encounter, self.pending.action
         outcome = self._perform(before, action, {**self.pending.answers, **more}, stops_at)
-        if outcome.question or outcome.refusal:
+        if outcome.question or (outcome.refusal and not outcome.begun):
             self._hold(Pending(action, {question.key: answer for question, answer in outcome.table.asked}))
         else:
             self._finish(self.plan.title, before, action, outcome)
@@ -160,10 +160,13 @@ class Session:
         return perform(before, action, answers, lambda q: None if stops_at(q) else by_the_program(q, self.random))
 
     def _finish(self, label: Text, before: Encounter, action: Action, outcome: Outcome) -> None:
+        """If what befell the actor as its turn began forbids the action, that stands and the action stays in hand."""
+        if forbidden := outcome.begun:
+            label, outcome = t("history.turn_begins", "Begin turn"), forbidden
         table = outcome.table
         resolved = Resolved(before, action, tuple(table.asked), tuple(table.shapes), table.summary)
         self.history.add(Moment(label, outcome.encounter, resolved))
-        self._hold(None)
+        self._hold(Pending(action) if forbidden else None)
 
     def correct(self, key: str, typed: str = "") -> None:
         """Retypes or rerolls one answer of the last action and keeps the others. Raises InputError."""

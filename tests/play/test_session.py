@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from tacmap.play.session import Session
 from tacmap.rules.action import Action
 from tests.playing import encounter_of
@@ -46,3 +48,17 @@ def test_double_zero_on_percentile_dice_is_a_hundred():
     shot(session, "A", "B")
     session.roll("00")
     assert answers(session)[0] == ("attack", 100)
+
+
+@pytest.mark.parametrize("free", [True, False])
+def test_a_figure_felled_as_its_turn_begins_stays_down_and_the_refusal_shows(free):
+    choking = {"name": "A", "hex": [0, 0], "conditions": ["suffocating"], "sheet": {"fatigue": 9, "weapons": [{}]}}
+    session = Session(encounter_of(tokens=[choking, {"name": "B", "hex": [0, -3]}], turn={"free": free}), Random(1))
+    shot(session, "A", "B")
+    session.roll("18")
+    assert session.scene.token(1).has("unconscious")
+    assert session.plan.refusals
+    assert not session.under_way
+    session.correct("consciousness/1/1", "3")
+    assert not session.scene.token(1).has("unconscious")
+    assert session.pending is None
