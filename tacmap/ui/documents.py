@@ -136,9 +136,9 @@ class Document(QObject):
                 break
         self._autosave(even_unchanged=True)
 
-    def open_demo(self, name: str) -> None:
+    def open_demo(self, name: str, title: str = "") -> None:
         demo = self._read(resource("demos", f"{name}.json"))
-        self._begin(replace(demo, scene=with_names_in(demo.scene, language())), Origin(is_demo=True))
+        self._begin(replace(demo, scene=with_names_in(demo.scene, language())), Origin(title, is_demo=True))
 
     def restore(self, version: Version) -> None:
         self._take_up(version)

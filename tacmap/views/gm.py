@@ -27,12 +27,12 @@ def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
     return _last_cover[1]
 
 
-def place_badges(token: Token) -> tuple[Badge, ...]:
+def place_badges(token: Token, out: bool) -> tuple[Badge, ...]:
     """What anyone can tell from where a figure is."""
     badges = []
     if token.altitude:
         badges.append(Badge(t("badge.altitude", "↑{yards} yd", yards=token.altitude), "info", public=True))
-    if stance := "firing" if token.firing else token.stance:
+    if not out and (stance := "firing" if token.firing else token.stance):
         badges.append(Badge(STANCES[stance], "info", public=True))
     return tuple(badges)
 
@@ -50,7 +50,7 @@ def token_view(scene: Scene, token: Token, active: bool, selected: bool, seen: b
         health=status.health,
         out=status.out,
         active=active,
-        badges=(*status.badges, *place_badges(token)),
+        badges=(*status.badges, *place_badges(token, status.out)),
         portrait=token.portrait,
         selected=selected,
         unseen=not seen,

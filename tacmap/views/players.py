@@ -140,7 +140,7 @@ def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, Place]
         health=status.health if own else None,
         out=status.out,
         active=active,
-        badges=(*(badge for badge in status.badges if badge.public or own), *place_badges(token)),
+        badges=(*(badge for badge in status.badges if badge.public or own), *place_badges(token, status.out)),
         portrait="" if token.alias and not own else token.portrait,
     )
     health = status.health_figure if own else status.health_word

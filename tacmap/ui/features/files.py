@@ -101,7 +101,7 @@ class Files(QObject):
 
     def _begin_demo(self, name: str) -> None:
         """What to try goes above the way back to the encounter that was left."""
-        self._document.open_demo(name)
+        self._document.open_demo(name, words(DEMOS[name]))
         if name in _TO_TRY:
             left = self._window.notices.notice
             self._workspace.noticed.emit(

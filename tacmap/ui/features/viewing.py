@@ -25,6 +25,7 @@ WELCOME = Notice(
     ),
 )
 _PAN_PIXELS = 120
+_LEGIBLE_SCALE = 16
 _ROUND_THE_FIGURES_YD = 6
 _PANS = (
     (t("pan.up", "Up"), "Ctrl+Up", QPointF(0, _PAN_PIXELS)),
@@ -82,6 +83,12 @@ def install(window: MainWindow) -> None:
         room = _ROUND_THE_FIGURES_YD
         view.look(view.camera.framing((min(xs) - room, min(ys) - room, max(xs) + room, max(ys) + room)))
 
+    def frame_a_fight() -> None:
+        """One that is under way opens on its figures, if the whole map would make them specks."""
+        if workspace.session.encounter.turn.round and workspace.scene.tokens and view.camera.scale < _LEGIBLE_SCALE:
+            frame_figures()
+
+    view.framed_anew.connect(frame_a_fight)
     figures = t("view.figures", "Zoom to the figures")
     window.commands.add(
         [

@@ -32,6 +32,8 @@ _ANIMATION_MS = 380
 class MapView(QWidget):
     pointed = Signal()
     camera_moved = Signal()
+    framed_anew = Signal()
+    """A new map or encounter has been fitted into the view."""
     tool_changed = Signal()
     turn_wanted = Signal(int)
     menu_wanted = Signal()
@@ -67,6 +69,7 @@ class MapView(QWidget):
         workspace.changed.connect(self._changed)
         workspace.previewed.connect(self._repaint)
         workspace.reframed.connect(self.frame_all)
+        workspace.reframed.connect(self.framed_anew)
         workspace.images.decoded.connect(self._repaint)
 
     def _repaint(self) -> None:

@@ -137,4 +137,6 @@ class Monitor(QObject):
                 tag = pill(((known.letter, "text"),), False, 11, theme(), ratio)
                 away = (token.radius + 0.46) * camera.scale * 0.9
                 middle = QPointF(tag.width(), tag.height()) / ratio / 2
-                painter.drawImage((camera.to_screen(at) - QPointF(away, away) - middle).toPoint(), tag)
+                below = 270 < scene.grid.bearing(token.facing) % 360 < 360  # Clear of the point that shows facing.
+                corner = QPointF(-away, away if below else -away)
+                painter.drawImage((camera.to_screen(at) + corner - middle).toPoint(), tag)
