@@ -52,7 +52,8 @@ def test_double_zero_on_percentile_dice_is_a_hundred():
 
 @pytest.mark.parametrize("free", [True, False])
 def test_a_figure_felled_as_its_turn_begins_stays_down_and_the_refusal_shows(free):
-    choking = {"name": "A", "hex": [0, 0], "conditions": ["suffocating"], "sheet": {"fatigue": 9, "weapons": [{}]}}
+    sheet = {"fatigue": 9, "will": 15, "weapons": [{"damage": "1d cr"}]}
+    choking = {"name": "A", "hex": [0, 0], "conditions": ["suffocating"], "sheet": sheet}
     session = Session(encounter_of(tokens=[choking, {"name": "B", "hex": [0, -3]}], turn={"free": free}), Random(1))
     shot(session, "A", "B")
     session.roll("18")

@@ -3,8 +3,11 @@
 import json
 from itertools import product
 from random import Random
+from types import NoneType
+from typing import get_args, get_type_hints
 
 import pytest
+from msgspec.structs import fields
 
 from tacmap.files.decode import decode
 from tacmap.files.encode import encode
@@ -20,7 +23,8 @@ from tacmap.rules.modifiers import total
 from tacmap.rules.systems import SYSTEMS, system_named
 from tacmap.scene import Cover, Pinned, Scene, Switches, Token
 from tacmap.scene.token import POSTURES, STANCES
-from tacmap.schema import InputError, controls_of, read, replace, to_json, with_value
+from tacmap.schema import InputError, Record, controls_of, read, replace, to_json, with_value
+from tacmap.schema.record import hints_of
 from tacmap.text import Text, render, t
 
 SHOOTER, TARGET, SHELTERED, FRIEND, SHEETLESS = 1, 2, 3, 4, 5
@@ -121,6 +125,25 @@ def test_editing_a_weapon_changes_nothing_else(system):
 def test_an_unfinished_end_of_turn_reads_back(system):
     encounter = Encounter(scene_of(system), pending=Pending(Action(0, END_TURN), {"recover/1/1": 9}))
     assert reopened(encounter) == encounter
+
+
+def records_in(hint):
+    if isinstance(hint, type) and issubclass(hint, Record):
+        yield hint
+        parts = hints_of(hint).values()
+    else:
+        parts = get_args(hint)
+    for part in parts:
+        yield from records_in(part)
+
+
+def test_a_saved_field_that_can_be_empty_has_a_default(system):
+    """A null in a file reads as a field left out."""
+    for top in (system.sheet_type, system.options_type, *system.effect_types):
+        for record in records_in(top):
+            hints = get_type_hints(record)
+            empty = [each.name for each in fields(record) if each.required and NoneType in get_args(hints[each.name])]
+            assert not empty, record
 
 
 def test_the_common_actions_are_there(system):

@@ -98,9 +98,9 @@ class Missile(Effect, frozen=True):
     kind: ClassVar[str] = "missile"
     outlives_owner: ClassVar[bool] = True
     weapon: Weapon
-    target: int | None
-    at: tuple[float, float]
-    options: Options
+    target: int | None = None
+    at: tuple[float, float] = (0.0, 0.0)
+    options: Options = Options()
     aim: Aim | None = None
     off: tuple[str, ...] = ()
     modifiers: tuple[Pinned, ...] = ()

@@ -51,8 +51,8 @@ MANEUVERS: dict[str, Text] = {
 
 
 class Aim(Record, frozen=True):
-    weapon: int | None
-    at: HexField
+    weapon: int | None = None
+    at: HexField = (0, 0)
     target: int | None = None
     cover: int | None = None
     seconds: Count = 1

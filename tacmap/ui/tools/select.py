@@ -240,7 +240,7 @@ class SelectTool(Tool):
             paint_handle(painter, handle)
             labels.keep_clear((handle.x() - 3, handle.y() - 3, handle.x() + 3, handle.y() + 3))
             paint_chips(painter, self._chips(camera), labels)
-        if in_hand := workspace.in_hand:
+        if (in_hand := workspace.in_hand) and scene.find(in_hand[0].actor):
             self._caption(camera, labels, *in_hand)
         elif self.offer and (actor := scene.find(self.offer.action.actor)):
             asked, at = ((words(_offer_hint(self.offer)), "accent"),), camera.to_screen(scene.grid.centre(actor.hex))
