@@ -7,7 +7,7 @@ from types import NoneType
 from typing import get_args, get_type_hints
 
 import pytest
-from msgspec.structs import fields
+from msgspec import structs
 
 from tacmap.files.decode import decode
 from tacmap.files.encode import encode
@@ -142,8 +142,8 @@ def test_a_saved_field_that_can_be_empty_has_a_default(system):
     for top in (system.sheet_type, system.options_type, *system.effect_types):
         for record in records_in(top):
             hints = get_type_hints(record)
-            empty = [each.name for each in fields(record) if each.required and NoneType in get_args(hints[each.name])]
-            assert not empty, record
+            required = [each.name for each in structs.fields(record) if each.required]
+            assert not [name for name in required if NoneType in get_args(hints[name])], record
 
 
 def test_the_common_actions_are_there(system):

@@ -70,3 +70,10 @@ def test_a_guided_missile_crosses_the_map_and_arrives(gm):
         me.push("Guide missile")
         finish(me, *totals)
     assert (places, me.report("Foe")["hp"], me.scene.effects) == ([(0, -4), (0, -8)], 92, ())
+
+
+def test_the_map_is_drawn_while_the_end_of_a_turn_waits_for_a_roll(gm):
+    me = duel(gm, {}, conditions=["stunned"])
+    me.key("N")
+    assert me.session.question.purpose == "recover"
+    assert not me.view.grab().isNull()
