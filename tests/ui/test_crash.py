@@ -1,11 +1,13 @@
 import json
+import re
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
-from tacmap import cli
+from tacmap import cli, ui
 from tacmap.files.reports import MOST_REPORTS, report_folder, write_report
 from tacmap.text import t
 from tacmap.ui.commands import Command
@@ -58,6 +60,22 @@ def test_a_fault_in_every_repaint_is_told_once(start, duel, monkeypatch):
             gm.view.update()
             QApplication.processEvents()
     assert len(told) == len(reports()) == 1
+
+
+def test_a_fault_in_painting_leaves_the_rest_of_the_window_to_be_painted(start, duel, monkeypatch):
+    gm = start(duel)
+    with gm.program.mishaps.catching(), monkeypatch.context() as patch:
+        patch.setattr(MapPainter, "paint", broken)
+        for _ in range(20):
+            gm.window.repaint()
+    gm.qtbot.waitUntil(lambda: "still here" in gm.notice)
+    assert len(reports()) == 1
+
+
+def test_all_painting_is_guarded():
+    sources = (path.read_text(encoding="utf-8") for path in Path(ui.__file__).parent.rglob("*.py"))
+    before = [line.strip() for text in sources for line in re.findall(r"(.*)\n *def paintEvent", text)]
+    assert set(before) == {"@guarded"}
 
 
 def test_an_error_in_a_thread_reaches_the_window(start, duel):

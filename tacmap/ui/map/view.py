@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from tacmap.ui.guard import guarded
 from tacmap.ui.language import language, tr
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.map_painter import Layer, MapPainter
@@ -229,6 +230,7 @@ class MapView(QWidget):
             self.frame_all()
         self.camera_moved.emit()
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         running = self._animation.state() == QVariantAnimation.State.Running
         with QPainter(self) as painter:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from tacmap.rules.plan import Location
 from tacmap.text import Text, percent, t
+from tacmap.ui.guard import guarded
 from tacmap.ui.language import tr
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.theme import font, theme
@@ -94,6 +95,7 @@ class BodyDiagram(QWidget):
         elif location:
             self.aimed.emit(location.key)
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from tacmap.geometry.hexes import Floats
 from tacmap.play.compare import Option
 from tacmap.text import percent
+from tacmap.ui.guard import guarded
 from tacmap.ui.language import tr
 from tacmap.ui.theme import font, theme
 
@@ -42,6 +43,7 @@ class InjuryPlot(QWidget):
             self.setAccessibleDescription(caption)
         self.update()
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.option is None:
             return

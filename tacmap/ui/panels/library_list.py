@@ -12,6 +12,7 @@ from tacmap.play.editing import weapons_in
 from tacmap.scene.materials import LABELS
 from tacmap.scene.token import SIDES
 from tacmap.schema import Control, controls_of, plain
+from tacmap.ui.guard import guarded
 from tacmap.ui.language import tr, words
 from tacmap.ui.theme import font, icon, theme
 
@@ -51,6 +52,7 @@ class _Rows(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, _ROW_PIXELS)
 
+    @guarded
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, details = self._entries.shown[index.row()]
         box, chosen = option.rect, bool(option.state & QStyle.StateFlag.State_Selected)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from tacmap.geometry.body import Posture
 from tacmap.scene.token import POSTURES
+from tacmap.ui.guard import guarded
 from tacmap.ui.language import tr, words
 from tacmap.ui.map.shading_painter import paint_ramp
 from tacmap.ui.map.view import MapView
@@ -26,6 +27,7 @@ class _Ramp(QWidget):
         self.setFixedHeight(25)
         self.setAccessibleName(tr("odds.ramp", "Colours from 0% to 100%"))
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_ramp(painter, QRectF(self.rect()), self._maps.kind or "fire", theme())

@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tacmap.geometry.sight import Profile
+from tacmap.ui.guard import guarded
 from tacmap.ui.language import tr
 from tacmap.ui.map.drawing import path_through, pen
 from tacmap.ui.theme import theme
@@ -22,6 +23,7 @@ class SideView(QWidget):
         self.setVisible(bool(profile and profile.length_yd))
         self.update()
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (profile := self._profile) or not profile.length_yd:
             return

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tacmap.rules.system import Track
+from tacmap.ui.guard import guarded
 from tacmap.ui.language import tr, words
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.theme import font, theme
@@ -25,6 +26,7 @@ class _TrackView(QWidget):
         name = QFontMetrics(font(11)).horizontalAdvance(words(self._track.label))
         return QSize(max(name, self._track.boxes * _STEP) + 8, 29)
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         track, colours = self._track, theme()
         with QPainter(self) as painter:

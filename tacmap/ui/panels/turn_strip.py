@@ -10,6 +10,7 @@ from tacmap.play.turns import turn_order
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import t
+from tacmap.ui.guard import guarded
 from tacmap.ui.language import tr, words
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.token_painter import side_shape
@@ -123,6 +124,7 @@ class TurnStrip(QWidget):
                 )
         self.update()
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from tacmap.geometry.coordinates import coordinate
 from tacmap.play.audience import cast_of
 from tacmap.text import Text, t
+from tacmap.ui.guard import guarded
 from tacmap.ui.language import tr, words
 from tacmap.ui.main_window import MainWindow
 from tacmap.ui.map.camera import Camera
@@ -49,6 +50,7 @@ class Thumbnail(QWidget):
         self.setAccessibleName(tr("players.thumbnail", "Thumbnail of the players' view"))
         self.setFixedSize(_THUMBNAIL_WIDTH, _THUMBNAIL_HEIGHT)
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._stage.window is None:
             return

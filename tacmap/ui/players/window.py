@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from tacmap.ui.guard import guarded
 from tacmap.ui.map.images import Images
 from tacmap.ui.players.screen import HEIGHT, WIDTH, Screen, Showing
 
@@ -67,6 +68,7 @@ class PlayerWindow(QWidget):
             self.stalled = stalled
             self.changed.emit()
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         picture = self.picture()
         with QPainter(self) as painter:

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tacmap.ui.guard import guarded
 from tacmap.ui.theme import icon
 
 GAP = 6
@@ -98,6 +99,7 @@ class Elided(QLabel):
         text = self.brief if self.brief and metrics.horizontalAdvance(self.text()) >= self.width() else self.text()
         return metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), self.fitted)

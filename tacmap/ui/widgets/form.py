@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from tacmap.schema import Choice, Control
+from tacmap.ui.guard import guarded
 from tacmap.ui.language import tr, words
 from tacmap.ui.widgets.basic import (
     GAP,
@@ -66,6 +67,7 @@ class Combo(QComboBox):
     def _activated(self, index: int) -> None:
         self.picked.emit(self._choices[index].value)
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
