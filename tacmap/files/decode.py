@@ -55,6 +55,7 @@ def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encou
         explored=mask_of(document.explored, "explored"),
         left_open=document.left_open,
         met=document.met,
+        spent_id=document.spent_id,
         darkness=document.darkness,
         switches=document.switches,
     )

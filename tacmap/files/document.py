@@ -33,6 +33,7 @@ class Document(Record, frozen=True):
     explored: Chunks = ()
     left_open: tuple[int, ...] = ()
     met: tuple[int, ...] = ()
+    spent_id: Annotated[int, Field(low=0)] = 0
     darkness: Annotated[int, Field(low=0, high=10)] = 0
     switches: Switches = Switches()
     ground: Annotated[tuple[GroundHex, ...], Field(longest=1_000_000)] = ()

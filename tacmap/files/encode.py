@@ -22,6 +22,7 @@ def encode(encounter: Encounter) -> Json:
         explored=chunks_of(scene.explored),
         left_open=scene.left_open,
         met=scene.met,
+        spent_id=scene.spent_id,
         darkness=scene.darkness,
         switches=scene.switches,
         cover=scene.cover,

@@ -41,9 +41,11 @@ def with_weapon(token: Token, system: str, weapon: Any) -> Token:
     return with_sheet_value(token, system, "weapons", (*weapons, weapon))
 
 
-def without_weapon(token: Token, system: str, weapon: int) -> Token:
-    kept = tuple(each for n, each in enumerate(weapons_in(token, system)) if n != weapon)
-    return system_named(system).with_weapon_in_hand(with_sheet_value(token, system, "weapons", kept), 0)
+def without_weapon(scene: Scene, token: Token, weapon: int) -> Scene:
+    kept = tuple(each for n, each in enumerate(weapons_in(token, scene.system)) if n != weapon)
+    token = system_named(scene.system).after_removing(with_sheet_value(token, scene.system, "weapons", kept), weapon)
+    effects = (left for effect in scene.effects if (left := effect.without_weapon(token.id, weapon)))
+    return replace(scene.with_token(token), effects=tuple(effects))
 
 
 def new_token(name: str, side: Side, system: str) -> Token:

@@ -111,6 +111,9 @@ class RuleSystem(Protocol):
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
         """Makes it the weapon that a plain drag uses."""
 
+    def after_removing(self, token: Token, weapon: int) -> Token:
+        """That weapon has left the sheet. Its aim ends, and what names a later weapon moves up with it."""
+
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
         """Sets fields of one weapon, and of any other that shares them."""
 

@@ -43,7 +43,7 @@ def add_token(scene: Scene, token: Token) -> Scene:
     if len(scene.tokens) >= MOST_TOKENS:
         raise InputError(t("scene.full", "an encounter holds at most {most} tokens", most=MOST_TOKENS))
     _check_on_map([token.hex])
-    token_id = max((each.id for each in scene.tokens), default=0) + 1
+    token_id = max([scene.spent_id, *(each.id for each in scene.tokens)]) + 1
     return replace(scene, tokens=(*scene.tokens, replace(token, id=token_id, name=unique_name(scene, token.name))))
 
 
@@ -71,7 +71,7 @@ def remove_tokens(scene: Scene, ids: Collection[int]) -> Scene:
         for effect in scene.effects
         if effect.owner not in ids or (effect.outlives_owner and tokens)
     )
-    return replace(scene, tokens=tokens, effects=effects)
+    return replace(scene, tokens=tokens, effects=effects, spent_id=max([scene.spent_id, *ids]))
 
 
 def shift_tokens(scene: Scene, ids: Collection[int], by: Hex) -> Scene:
@@ -88,7 +88,7 @@ def add_cover(scene: Scene, covers: Iterable[Cover]) -> Scene:
     if len(scene.cover) + len(pieces) > MOST_COVER:
         raise InputError(t("scene.cover_full", "an encounter holds at most {most} pieces of cover", most=MOST_COVER))
     _check_on_map(point for piece in pieces for point in piece.points)
-    ids = count(max((each.id for each in scene.cover), default=0) + 1)
+    ids = count(max([scene.spent_id, *(each.id for each in scene.cover)]) + 1)
     return replace(scene, cover=(*scene.cover, *(replace(piece, id=next(ids)) for piece in pieces)))
 
 
@@ -99,7 +99,8 @@ def edit_cover(scene: Scene, cover: Cover) -> Scene:
 
 
 def remove_cover(scene: Scene, ids: Collection[int]) -> Scene:
-    return replace(scene, cover=tuple(cover for cover in scene.cover if cover.id not in ids)) if ids else scene
+    kept = tuple(cover for cover in scene.cover if cover.id not in ids)
+    return replace(scene, cover=kept, spent_id=max([scene.spent_id, *ids])) if ids else scene
 
 
 def moved(cover: Cover, by: Point = (0, 0), degrees: float = 0, about: Point = (0, 0)) -> Cover:

@@ -36,6 +36,10 @@ class Effect(Record, frozen=True):
     outlives_owner: ClassVar[bool] = False
     """If its owner is deleted, another token takes over the timing."""
 
+    def without_weapon(self, token_id: int, weapon: int) -> "Effect | None":
+        """What is left of it once that weapon is taken off that token's sheet."""
+        return self
+
 
 E = TypeVar("E", bound=Effect)
 
@@ -75,6 +79,8 @@ class Scene(Record, frozen=True):
     """The doors that were open when the players last saw them, for fog by sight."""
     met: tuple[int, ...] = ()
     """The figures that the players have seen, in that order, which gives each its letter."""
+    spent_id: int = 0
+    """The highest id of anything deleted. New ids are higher, or an aim or a letter would pass to the newcomer."""
 
     def token(self, token_id: int) -> Token:
         if (token := self.find(token_id)) is None:

@@ -12,7 +12,7 @@ from msgspec import structs
 from tacmap.files.decode import decode
 from tacmap.files.encode import encode
 from tacmap.geometry.body import PARTS
-from tacmap.play.editing import with_weapon_value
+from tacmap.play.editing import with_weapon_value, without_weapon
 from tacmap.play.encounter import Encounter, Pending
 from tacmap.play.perform import END_TURN, by_the_program, perform
 from tacmap.play.session import Session
@@ -22,6 +22,7 @@ from tacmap.rules.library import generic_weapons
 from tacmap.rules.modifiers import total
 from tacmap.rules.systems import SYSTEMS, system_named
 from tacmap.scene import Cover, Pinned, Scene, Switches, Token
+from tacmap.scene.edits import add_cover, add_token, remove_cover, remove_tokens
 from tacmap.scene.token import POSTURES, STANCES
 from tacmap.schema import InputError, Record, controls_of, read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
@@ -424,3 +425,34 @@ def test_a_random_player_breaks_nothing(system, seed):
     assert_readable(player.session.encounter.log)
     assert reopened(player.session.encounter) == player.session.encounter
     assert len(player.session.history.moments) > RANDOM_MOVES / 3
+
+
+@pytest.mark.parametrize("kind", ["aim", "watch"])
+def test_an_aim_or_a_watch_follows_its_weapon_when_another_is_removed(system, kind):
+    pistol = generic_weapons(system.id)[0]
+
+    def busy(weapons):
+        scene = scene_of(system, weapons)
+        scene = scene.with_token(system.with_weapon_in_hand(scene.token(SHOOTER), len(weapons) - 1))
+        session = Session(Encounter(scene), Random(1))
+        kinds = ("aim",) if kind == "aim" else ("wait", "watch", "overwatch")
+        action = next(each.action for each in session.offers(SHOOTER) if each.action.kind in kinds)
+        session.declare(replace(action, **({"targets": (TARGET,)} if kind == "aim" else {"hexes": ((0, -4),)})))
+        session.roll(everything=True)
+        return session.scene
+
+    both, alone = busy((replace(pistol, name="Spare"), pistol)), busy((pistol,))
+    badges = system.status(alone, alone.token(SHOOTER)).badges
+    assert badges if kind == "aim" else alone.effects
+    left = without_weapon(both, both.token(SHOOTER), 0)
+    assert (left.token(SHOOTER), left.effects) == (alone.token(SHOOTER), alone.effects)
+    other = without_weapon(both, both.token(SHOOTER), 1)
+    assert not other.effects
+    assert kind != "aim" or system.status(other, other.token(SHOOTER)).badges != badges
+
+
+def test_a_deleted_id_is_never_given_again(system):
+    scene = remove_cover(remove_tokens(scene_of(system), [SHEETLESS]), [WALL.id])
+    scene = decode(json.loads(json.dumps(encode(Encounter(scene)))), None, {})[0].scene
+    assert add_token(scene, Token("Late", (5, 5))).tokens[-1].id > SHEETLESS
+    assert add_cover(scene, [WALL]).cover[-1].id > WALL.id

@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from tacmap.rules.fudge.sheet import WOUNDS
 from tacmap.rules.fudge.weapon import MOST_FIRINGS, Count, Mode
+from tacmap.rules.slots import following
 from tacmap.scene import Effect, HexField, Scene, Token
 from tacmap.schema import Field, Record, replace
 from tacmap.text import Text, t
@@ -64,6 +65,9 @@ class Watch(Effect, frozen=True):
     hexes: tuple[HexField, ...] = ()
     weapon: Count = 0
     options: Options = Options()
+
+    def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
+        return following(self, weapon) if self.owner == token_id else self
 
 
 def watch_of(scene: Scene, token: Token) -> Watch | None:

@@ -15,6 +15,7 @@ from tacmap.rules.fudge.weapon import Weapon
 from tacmap.rules.fudge.wounds import is_out
 from tacmap.rules.plan import Plan, Refusal
 from tacmap.rules.shapes import Line, Shape
+from tacmap.rules.slots import held_after
 from tacmap.rules.system import Offer, RuleSystem, Status
 from tacmap.rules.table import Table
 from tacmap.scene import Effect, Scene, Token
@@ -91,6 +92,9 @@ class Fudge:
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
         return changed(token, in_hand=weapon)
+
+    def after_removing(self, token: Token, weapon: int) -> Token:
+        return changed(token, **held_after(sheet_of(token), weapon))
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
         return with_weapon(token, weapon, replace(sheet_of(token).weapons[weapon], **changes))

@@ -41,7 +41,7 @@ from tacmap.rules.gurps.wounding import Blow
 from tacmap.rules.modifiers import Modifier, total
 from tacmap.rules.table import Table
 from tacmap.scene import Cover, Scene, Token
-from tacmap.scene.edits import MOST_COVER
+from tacmap.scene.edits import MOST_COVER, add_cover
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -292,6 +292,5 @@ def _smoke(table: Table, footprint: Footprint) -> None:
     cloud = shapely.Point(scene.grid.centre(footprint.centre)).buffer(footprint.reach_yd + 0.5, quad_segs=3)
     if len(scene.cover) < MOST_COVER and max(map(abs, cloud.bounds)) <= FARTHEST:
         outline = tuple((round(x, 2), round(y, 2)) for x, y in cloud.exterior.coords[:-1])
-        smoke = Cover(max((each.id for each in scene.cover), default=0) + 1, polygon=outline, material="smoke")
-        table.scene = replace(scene, cover=(*scene.cover, smoke))
+        table.scene = add_cover(scene, [Cover(polygon=outline, material="smoke")])
         table.tell(t("gurps.smoke", "Smoke fills the area."))

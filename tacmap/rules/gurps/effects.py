@@ -6,8 +6,9 @@ from tacmap.rules.gurps.damage import parse_damage
 from tacmap.rules.gurps.options import Options
 from tacmap.rules.gurps.state import Aim, Count
 from tacmap.rules.gurps.weapon import Weapon
+from tacmap.rules.slots import following, moved_up
 from tacmap.scene import Effect, HexField, Pinned
-from tacmap.schema import Field
+from tacmap.schema import Field, replace
 
 NET_HP, SMALL_NET_HP = 22, 14
 
@@ -20,6 +21,9 @@ class Interrupt(Effect, frozen=True, kw_only=True):
     aim: Aim | None = None
     off: tuple[str, ...] = ()
     modifiers: tuple[Pinned, ...] = ()
+
+    def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
+        return following(replace(self, aim=following(self.aim, weapon)), weapon) if self.owner == token_id else self
 
 
 class Zone(Interrupt, frozen=True):
@@ -48,6 +52,9 @@ class Grenade(Effect, frozen=True):
     slot: int | None = None
     """Its place among the holder's weapons, unless it was picked up."""
     smothered_by: int | None = None
+
+    def without_weapon(self, token_id: int, weapon: int) -> Effect:
+        return replace(self, slot=moved_up(self.slot, weapon)) if self.holder == token_id else self
 
 
 class Flames(Effect, frozen=True):
@@ -92,6 +99,9 @@ class Snare(Effect, frozen=True):
     thrower: int | None = None
     slot: int | None = None
     """Its place among the thrower's weapons."""
+
+    def without_weapon(self, token_id: int, weapon: int) -> Effect:
+        return replace(self, slot=moved_up(self.slot, weapon)) if self.thrower == token_id else self
 
 
 class Missile(Effect, frozen=True):

@@ -29,7 +29,7 @@ from tacmap.rules.gurps.effects import EFFECT_TYPES
 from tacmap.rules.gurps.offers import offers_for
 from tacmap.rules.gurps.options import OPTIONAL_RULES, Options
 from tacmap.rules.gurps.overlays import overlays_of
-from tacmap.rules.gurps.sheet import Sheet, sheet_of, with_state, with_weapon
+from tacmap.rules.gurps.sheet import Sheet, sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.state import CONDITIONS
 from tacmap.rules.gurps.status import status_of
 from tacmap.rules.gurps.summary import sum_up
@@ -37,6 +37,7 @@ from tacmap.rules.gurps.tables import range_modifier
 from tacmap.rules.gurps.weapon import Weapon
 from tacmap.rules.plan import Plan, Refusal
 from tacmap.rules.shapes import Shape
+from tacmap.rules.slots import held_after
 from tacmap.rules.system import Offer, RuleSystem, Status
 from tacmap.rules.table import Refused, Table
 from tacmap.scene import Scene, Token
@@ -141,6 +142,9 @@ class Gurps:
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
         return with_state(token, in_hand=weapon) if 0 <= weapon < len(sheet_of(token).weapons) else token
+
+    def after_removing(self, token: Token, weapon: int) -> Token:
+        return with_state(token, **held_after(state_of(token), weapon))
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
         return with_weapon(token, weapon, **changes)

@@ -3,6 +3,7 @@
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.inquisitor.sheet import sheet_of, with_weapon
 from tacmap.rules.inquisitor.weapon import Weapon
+from tacmap.rules.slots import following
 from tacmap.rules.table import Table
 from tacmap.scene import Effect, Scene
 from tacmap.text import t
@@ -13,6 +14,9 @@ class Watch(Effect, frozen=True):
     weapon: int
 
     kind = "overwatch"
+
+    def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
+        return following(self, weapon) if self.owner == token_id else self
 
 
 class Counter(Effect, frozen=True):

@@ -18,6 +18,7 @@ from tacmap.rules.inquisitor.status import status
 from tacmap.rules.inquisitor.weapon import Weapon, parse_range
 from tacmap.rules.plan import Plan
 from tacmap.rules.shapes import Shape
+from tacmap.rules.slots import held_after
 from tacmap.rules.system import Offer, RuleSystem, Status
 from tacmap.rules.table import Table
 from tacmap.scene import Effect, Scene, Token
@@ -87,6 +88,9 @@ class Inquisitor:
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
         return edited(token, in_hand=weapon)
+
+    def after_removing(self, token: Token, weapon: int) -> Token:
+        return edited(token, **held_after(sheet_of(token), weapon))
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
         return with_weapon(token, weapon, **changes)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from tacmap.files.library import weapon_entry
 from tacmap.play.editing import weapons_in, with_weapon_value, without_weapon
 from tacmap.rules.library import generic_weapons
-from tacmap.scene import Token
+from tacmap.scene import Scene, Token
 from tacmap.schema import controls_of
 from tacmap.text import t
 from tacmap.ui.language import tr
@@ -111,8 +111,10 @@ class WeaponList(QWidget):
         self._workspace.edit_tokens(t("history.edit_weapon", "Edit weapon"), edited)
 
     def _remove(self, number: int) -> None:
-        def without(token: Token) -> Token:
-            index = self._holders(number, token)
-            return token if index is None else without_weapon(token, self._workspace.scene.system, index)
+        def without(scene: Scene) -> Scene:
+            for token in self._workspace.tokens:
+                if (index := self._holders(number, token)) is not None:
+                    scene = without_weapon(scene, token, index)
+            return scene
 
-        self._workspace.edit_tokens(t("weapons.remove", "Remove weapon"), without)
+        self._workspace.edit(t("weapons.remove", "Remove weapon"), without)
