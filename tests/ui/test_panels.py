@@ -4,7 +4,7 @@ import json
 
 import pytest
 from PySide6.QtCore import QPointF, QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QScrollArea
+from PySide6.QtWidgets import QApplication, QFileDialog, QScrollArea, QToolButton
 
 from tacmap.assets import resource
 from tacmap.ui.map.labels import pill
@@ -160,3 +160,16 @@ def test_a_long_list_of_conditions_takes_a_second_line(qapp):
         return pill((("Ash", "text"), (conditions, "danger")), False, 11, DARK, 1.0).height()
 
     assert height("Stunned · Shock -4 · Right leg out · Reeling · Burning") > height("Stunned · Shock -4")
+
+
+def test_a_weapon_is_removed_from_every_selected_figure_in_one_step(gm):
+    kits = {"Ash": ("Rifle", "Pistol"), "Bo": ("Pistol", "Rifle"), "Cy": ("Pistol",)}
+    sheets = {who: {"weapons": [{"name": name} for name in names]} for who, names in kits.items()}
+    me = gm(tokens=[{"name": who, "hex": [2 * n, 0], "sheet": sheets[who]} for n, who in enumerate(kits)])
+    before = me.scene
+    me.workspace.select(token.id for token in before.tokens)
+    buttons = me.side.figure.weapons.folds[0][0].findChildren(QToolButton)
+    next(each for each in buttons if each.accessibleName() == "Remove weapon").click()
+    assert [[each.name for each in token.sheets["gurps"].weapons] for token in me.scene.tokens] == [["Pistol"]] * 3
+    me.key("Ctrl+Z")
+    assert me.scene == before
