@@ -4,11 +4,12 @@ from typing import Annotated, Any
 
 from tacmap.files.masks import Chunks
 from tacmap.play.encounter import LogLine, Turn
+from tacmap.play.limits import MOST_LOG_LINES
 from tacmap.rules.systems import SYSTEMS
 from tacmap.scene import Cover, HexField, Picture, Switches
 from tacmap.scene.edits import MOST_COVER, MOST_TOKENS
 from tacmap.scene.scene import FogMode
-from tacmap.scene.sculpt import HIGHEST_YD
+from tacmap.scene.sculpt import HIGHEST_YD, MOST_GROUND
 from tacmap.schema import Field, Record
 
 VERSION = 1
@@ -36,12 +37,12 @@ class Document(Record, frozen=True):
     spent_id: Annotated[int, Field(low=0)] = 0
     darkness: Annotated[int, Field(low=0, high=10)] = 0
     switches: Switches = Switches()
-    ground: Annotated[tuple[GroundHex, ...], Field(longest=1_000_000)] = ()
+    ground: Annotated[tuple[GroundHex, ...], Field(longest=MOST_GROUND)] = ()
     cover: Annotated[tuple[Cover, ...], Field(longest=MOST_COVER)] = ()
     tokens: Annotated[tuple[Json, ...], Field(longest=MOST_TOKENS)] = ()
     effects: tuple[Json, ...] = ()
     turn: Turn = Turn()
-    log: Annotated[tuple[LogLine, ...], Field(longest=1_000_000)] = ()
+    log: Annotated[tuple[LogLine, ...], Field(longest=MOST_LOG_LINES)] = ()
     pending: Json | None = None
     steps: tuple[Json, ...] = ()
     weapons: tuple[Json, ...] = ()

@@ -5,16 +5,17 @@ import zlib
 from typing import Annotated
 
 from tacmap.geometry.mask import CHUNK_BYTES, Mask
+from tacmap.play.limits import FARTHEST_FOG_CHUNK, MOST_FOG_CHUNKS
 from tacmap.schema import Field, InputError, Record, within
 from tacmap.text import t
 
 
 class Chunk(Record, frozen=True):
-    at: Annotated[tuple[int, int], Field(low=-20_000, high=20_000)]
+    at: Annotated[tuple[int, int], Field(low=-FARTHEST_FOG_CHUNK, high=FARTHEST_FOG_CHUNK)]
     bits: Annotated[str, Field(longest=2 * CHUNK_BYTES)]
 
 
-Chunks = Annotated[tuple[Chunk, ...], Field(longest=200_000)]
+Chunks = Annotated[tuple[Chunk, ...], Field(longest=MOST_FOG_CHUNKS)]
 
 
 def chunks_of(mask: Mask) -> tuple[Chunk, ...]:

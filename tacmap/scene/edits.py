@@ -14,6 +14,8 @@ from tacmap.text import t
 
 MOST_TOKENS = 2_000
 MOST_COVER = 50_000
+TOKENS_FULL = t("scene.full", "an encounter holds at most {most} tokens", most=MOST_TOKENS)
+COVER_FULL = t("scene.cover_full", "an encounter holds at most {most} pieces of cover", most=MOST_COVER)
 
 
 def unique_name(scene: Scene, name: str) -> str:
@@ -41,8 +43,8 @@ def facing_the_enemy(scene: Scene, token: Token) -> Token:
 def add_token(scene: Scene, token: Token) -> Scene:
     """The new token comes last, with an id and a name of its own."""
     if len(scene.tokens) >= MOST_TOKENS:
-        raise InputError(t("scene.full", "an encounter holds at most {most} tokens", most=MOST_TOKENS))
-    _check_on_map([token.hex])
+        raise InputError(TOKENS_FULL)
+    check_on_map([token.hex])
     token_id = max([scene.spent_id, *(each.id for each in scene.tokens)]) + 1
     return replace(scene, tokens=(*scene.tokens, replace(token, id=token_id, name=unique_name(scene, token.name))))
 
@@ -54,7 +56,7 @@ def edit_token(scene: Scene, token: Token) -> Scene:
 
 
 def check_token(scene: Scene, token: Token) -> None:
-    _check_on_map([token.hex])
+    check_on_map([token.hex])
     if any(other.name == token.name and other.id != token.id for other in scene.tokens):
         raise InputError(t("token.same_name", "another token is already called “{name}”", name=token.name), "name")
     if token.inside and ((vehicle := scene.named(token.inside)) is None or vehicle.id == token.id or vehicle.inside):
@@ -86,15 +88,15 @@ def add_cover(scene: Scene, covers: Iterable[Cover]) -> Scene:
     """The new pieces come last. Raises InputError for an outline beyond repair."""
     pieces = [piece for cover in covers for piece in repaired(cover)]
     if len(scene.cover) + len(pieces) > MOST_COVER:
-        raise InputError(t("scene.cover_full", "an encounter holds at most {most} pieces of cover", most=MOST_COVER))
-    _check_on_map(point for piece in pieces for point in piece.points)
+        raise InputError(COVER_FULL)
+    check_on_map(point for piece in pieces for point in piece.points)
     ids = count(max([scene.spent_id, *(each.id for each in scene.cover)]) + 1)
     return replace(scene, cover=(*scene.cover, *(replace(piece, id=next(ids)) for piece in pieces)))
 
 
 def edit_cover(scene: Scene, cover: Cover) -> Scene:
     first, *others = repaired(cover)
-    _check_on_map(cover.points)
+    check_on_map(cover.points)
     return add_cover(scene.with_cover(first), others) if others else scene.with_cover(first)
 
 
@@ -113,6 +115,6 @@ def moved(cover: Cover, by: Point = (0, 0), degrees: float = 0, about: Point = (
     )
 
 
-def _check_on_map(points: Iterable[Point]) -> None:
+def check_on_map(points: Iterable[Point]) -> None:
     if any(abs(x) > FARTHEST or abs(y) > FARTHEST for x, y in points):
         raise InputError(t("scene.off_map", "that is more than {most} yards from the map's origin", most=FARTHEST))

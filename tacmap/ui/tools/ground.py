@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from tacmap.geometry.hexes import Hex, disc, line
+from tacmap.geometry.hexes import Hex, disc
 from tacmap.rules.shapes import Hexes
-from tacmap.scene.sculpt import HIGHEST_YD, Stroke, sculpted
+from tacmap.scene.sculpt import HIGHEST_YD, Stroke, sculpted, swept
 from tacmap.schema import Field, Record, replace
 from tacmap.text import Text, t
 from tacmap.ui.tools.tool import Drag, Pointer, Tool
@@ -45,11 +45,12 @@ class GroundTool(Tool):
         stroke = swaps.get(brush.stroke, brush.stroke)
         touched: set[Hex] = set()
         last, draft = pointer.hex, scene
-        while True:
-            if fresh := {at for centre in line(last, pointer.hex) for at in disc(centre, brush.size - 1)} - touched:
-                touched |= fresh
-                draft = replace(scene, ground=sculpted(draft.ground, fresh, stroke, brush.amount))
-            if pointer.released:
-                return self.workspace.session.commit(t("history.ground", "Shape the ground"), draft)
-            self.workspace.show(Preview(draft, shapes=(self._outline(pointer),)))
-            last, pointer = pointer.hex, (yield)
+        with self.workspace.reporting():
+            while True:
+                if fresh := swept(last, pointer.hex, brush.size - 1, touched):
+                    touched |= fresh
+                    draft = replace(scene, ground=sculpted(draft.ground, fresh, stroke, brush.amount))
+                if pointer.released:
+                    return self.workspace.session.commit(t("history.ground", "Shape the ground"), draft)
+                self.workspace.show(Preview(draft, shapes=(self._outline(pointer),)))
+                last, pointer = pointer.hex, (yield)
