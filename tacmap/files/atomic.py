@@ -14,6 +14,7 @@ from tacmap.schema import InputError
 from tacmap.text import t
 
 _DAY_S = 24 * 3600
+_LOCK_WAIT_S = 10
 
 
 @contextmanager
@@ -41,6 +42,29 @@ def replacing(path: Path, check: Callable[[Path], object] | None = None) -> Iter
         with suppress(OSError):
             draft.unlink()
     _sync_folder(target.parent)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keeps other running copies waiting while a file is read, changed and written back. Raises InputError.
+
+    The system frees the lock if its holder is killed. Merely reading needs none, since a file is replaced whole.
+    """
+    from filelock import FileLock, Timeout  # A start that writes nothing need not wait for it.
+
+    make_folder(path.parent)
+    lock = FileLock(path.with_name(f".{path.name}.lock"))
+    try:
+        lock.acquire(timeout=_LOCK_WAIT_S, poll_interval=0.005)
+    except Timeout:
+        cause = t("file.locked", "another running TacMap is still writing it; try again")
+        raise InputError(cause, file=str(path)) from None
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def make_folder(folder: Path) -> None:

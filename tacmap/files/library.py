@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 
-from tacmap.files.atomic import replacing
+from tacmap.files.atomic import locked, replacing
 from tacmap.files.decode import read_token
 from tacmap.files.document import Json
 from tacmap.files.encode import token_json
@@ -86,7 +86,7 @@ def cover_for(entry: Entry, system: str) -> Cover:
 
 
 class Library:
-    """Every change reads the file first, so two programs can share it. Its methods raise InputError."""
+    """The library's file. Every change locks and reads it first, so programs can share it. Methods raise InputError."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / "library.json"
@@ -96,15 +96,22 @@ class Library:
         """What the GM has yet to be told."""
 
     def load(self) -> None:
-        """A damaged file is set aside, and the entries that can still be read are kept."""
-        self.entries, self.portraits = (), {}
+        """Reads the file. A damaged one is set aside, and the entries that can still be read are kept."""
+        if self._read():
+            with locked(self.path):
+                self._read_and_mend()
+
+    def _read(self) -> Text | None:
+        """Takes in the file, and returns its first fault. Portraits stay, for entries that are still on show."""
+        self.entries = ()
         with within(file=str(self.path)):
-            if not self.path.exists():
-                return
-            fault = self._take(read_bytes(self.path))
-            if fault:
+            return self._take(read_bytes(self.path)) if self.path.exists() else None
+
+    def _read_and_mend(self) -> None:
+        """The caller holds the lock."""
+        if fault := self._read():
+            with within(file=str(self.path)):
                 self._set_aside(fault)
-        if fault and self.entries:
             self._write(self.entries)
 
     def _take(self, data: bytes) -> Text | None:
@@ -123,7 +130,11 @@ class Library:
         for number, each in enumerate(stored.entries):
             try:
                 with within("entries", number):
-                    entries.append(_entry(read(each, _Stored), self.portraits))
+                    entry = _entry(read(each, _Stored))
+                if entry.kind == "figure" and entry.item.portrait and entry.item.portrait not in self.portraits:
+                    faults.append(t("library.no_portrait", "the portrait of “{name}” is lost", name=entry.item.name))
+                    entry = entry._replace(item=replace(entry.item, portrait=""))
+                entries.append(entry)
             except InputError as error:
                 faults.append(error.text)
         self.entries = tuple(entries)
@@ -133,8 +144,6 @@ class Library:
         aside = next(path for n in count(1) if not (path := self.path.with_stem(f"library-damaged-{n}")).exists())
         with replacing(aside) as stream:
             stream.write(read_bytes(self.path))
-        if not self.entries:
-            self._write(())
         self.troubles.append(
             t(
                 "library.damaged",
@@ -149,25 +158,22 @@ class Library:
         return {digest: self.portraits[digest] for digest in _portraits_of([entry]) if digest in self.portraits}
 
     def add(self, entries: Iterable[Entry], pictures: Pictures) -> None:
-        self.load()
         new = tuple(entries)
         keys = {entry.key for entry in new}
-        self.portraits |= {digest: pictures[digest] for digest in _portraits_of(new) if digest in pictures}
-        self._write((*new, *(entry for entry in self.entries if entry.key not in keys)))
+        with locked(self.path):
+            self._read_and_mend()
+            self.portraits |= {digest: pictures[digest] for digest in _portraits_of(new) if digest in pictures}
+            self._write((*new, *(entry for entry in self.entries if entry.key not in keys)))
 
     def remove(self, entries: Iterable[Entry]) -> None:
-        self.load()
         gone = list(entries)
-        self._write(tuple(entry for entry in self.entries if entry not in gone))
+        with locked(self.path):
+            self._read_and_mend()
+            self._write(tuple(entry for entry in self.entries if entry not in gone))
 
     def _write(self, entries: tuple[Entry, ...]) -> None:
         used = [self.portraits[digest] for digest in _portraits_of(entries) if digest in self.portraits]
         stored = _File(VERSION, tuple(map(_stored, entries)), tuple(base64.b64encode(each).decode() for each in used))
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            cause = t("file.unwritable", "the file cannot be written ({why})", why=error.strerror or str(error))
-            raise InputError(cause, file=str(self.path)) from None
         with replacing(self.path) as stream:
             stream.write(msgspec.json.encode(stored))
         self.entries = entries
@@ -182,10 +188,9 @@ def _stored(entry: Entry) -> _Stored:
     return _Stored(entry.kind, entry.system, item, entry.origin)
 
 
-def _entry(stored: _Stored, portraits: Pictures) -> Entry:
+def _entry(stored: _Stored) -> Entry:
     if stored.kind == "figure":
         item: Any = read_token(stored.item, stored.system)
-        item = item if item.portrait in portraits else replace(item, portrait="")
     else:
         item = read(stored.item, Cover if stored.kind == "cover" else system_named(stored.system).weapon_type)
     return Entry(stored.kind, stored.system, item, stored.origin)

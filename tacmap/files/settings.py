@@ -9,9 +9,11 @@ from typing import Literal
 import platformdirs
 from msgspec.structs import asdict
 
-from tacmap.files.atomic import make_folder, replacing
+from tacmap.files.atomic import locked, replacing
 from tacmap.files.source import decode_json, read_bytes
 from tacmap.schema import InputError, Record, replace, to_json, with_value
+
+MOST_RECENT = 10
 
 
 class Settings(Record, frozen=True):
@@ -61,11 +63,25 @@ def save_settings(settings: Settings) -> None:
     Preferences that cannot be written still hold until the program closes.
     """
     path = home() / "settings.json"
-    stored = _stored(path)
-    before = asdict(_IN_USE.get(path, stored))
-    changes = {key: value for key, value in asdict(settings).items() if value != before[key]}
-    with suppress(InputError):
-        make_folder(path.parent)
+    if settings == _IN_USE.get(path):
+        return
+    with suppress(InputError), locked(path):
+        stored = _stored(path)
         with replacing(path) as stream:
-            stream.write(json.dumps(to_json(replace(stored, **changes))).encode(errors="replace"))
+            merged = _merged(stored, _IN_USE.get(path, stored), settings)
+            stream.write(json.dumps(to_json(merged)).encode(errors="replace"))
         _IN_USE[path] = settings
+
+
+def _merged(stored: Settings, before: Settings, after: Settings) -> Settings:
+    """The stored settings with this copy's changes, which are made entry by entry to lists and tables."""
+    changes = {key: value for key, value in asdict(after).items() if value != getattr(before, key)}
+    for key, value in changes.items():
+        if isinstance(value, dict):
+            old = getattr(before, key)
+            kept = {name: each for name, each in getattr(stored, key).items() if name in value or name not in old}
+            changes[key] = kept | {name: each for name, each in value.items() if each != old.get(name)}
+    if "recent" in changes:
+        others = (name for name in stored.recent if name not in before.recent)
+        changes["recent"] = tuple(dict.fromkeys((*after.recent[:1], *others, *after.recent)))[:MOST_RECENT]
+    return replace(stored, **changes)

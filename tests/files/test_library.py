@@ -1,7 +1,11 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+from tacmap.files import atomic
 from tacmap.files.library import Library, cover_entry, cover_for, figure_entry, weapon_entry
 from tacmap.files.pictures import keep
 from tacmap.play.editing import new_token
@@ -88,4 +92,57 @@ def test_a_newer_library_is_left_alone(tmp_path):
     (tmp_path / "library.json").write_text('{"version": 2, "shelves": []}')
     with pytest.raises(InputError, match="newer"):
         Library(tmp_path).add([guard()], {})
-    assert [path.read_text() for path in tmp_path.iterdir()] == ['{"version": 2, "shelves": []}']
+    left = {path.name: path.read_text() for path in tmp_path.iterdir() if path.name != ".library.json.lock"}
+    assert left == {"library.json": '{"version": 2, "shelves": []}'}
+
+
+@pytest.mark.parametrize("portraits", [[], ["Zm"]], ids=["missing", "cut short"])
+def test_a_lost_portrait_is_told_and_the_old_file_is_kept(tmp_path, portraits):
+    pictures = {}
+    Library(tmp_path).add([guard(portrait=keep(pictures, b"face"))], pictures)
+    damaged = json.dumps(json.loads((tmp_path / "library.json").read_text()) | {"portraits": portraits})
+    (tmp_path / "library.json").write_text(damaged)
+    library = loaded(tmp_path)
+    assert library.entries == (guard(),) and "the portrait of “Guard” is lost" in render(library.troubles[0])
+    assert (tmp_path / "library-damaged-1.json").read_text() == damaged
+    assert loaded(tmp_path).troubles == []
+
+
+_ADDER = """
+import sys
+from tacmap.files.library import Library, cover_entry
+from tacmap.files.settings import home, load_settings, save_settings
+from tacmap.scene import Cover
+from tacmap.schema import replace
+
+settings = load_settings()
+print(flush=True)
+sys.stdin.read()
+for name in (f"{sys.argv[1]} {n}" for n in range(100)):
+    Library(home()).add([cover_entry(Cover(line=((0.0, 0.0), (1.0, 0.0))), "gurps", name)], {})
+    settings = replace(settings, templates={**settings.templates, name: "ST 10"})
+    save_settings(settings)
+"""
+
+
+def test_two_running_copies_that_write_at_once_keep_every_entry_and_setting(tmp_path, monkeypatch):
+    monkeypatch.setenv("TACMAP_HOME", str(tmp_path))
+    how = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": Path(__file__).parents[2]}
+    with (
+        subprocess.Popen([sys.executable, "-c", _ADDER, "one"], **how) as one,
+        subprocess.Popen([sys.executable, "-c", _ADDER, "other"], **how) as other,
+    ):
+        one.stdout.readline(), other.stdout.readline()
+        one.stdin.close(), other.stdin.close()
+    assert (one.returncode, other.returncode) == (0, 0)
+    assert len(loaded(tmp_path).entries) == 200
+    assert len(json.loads((tmp_path / "settings.json").read_text())["templates"]) == 200
+
+
+def test_a_library_that_stays_locked_can_be_read_and_refuses_a_change(tmp_path, monkeypatch):
+    monkeypatch.setattr(atomic, "_LOCK_WAIT_S", 0)
+    Library(tmp_path).add([guard()], {})
+    with atomic.locked(tmp_path / "library.json"):
+        with pytest.raises(InputError, match="another running TacMap"):
+            Library(tmp_path).add([guard("Dog")], {})
+        assert loaded(tmp_path).entries == (guard(),)

@@ -35,3 +35,11 @@ def test_another_copy_s_change_stays(file):
 def test_a_language_for_one_run_is_not_stored():
     save_settings(replace(load_settings(language="zh_CN"), theme="light"))
     assert load_settings() == Settings(theme="light")
+
+
+def test_another_copy_s_recent_files_and_layout_stay(file):
+    file.write_text(json.dumps({"recent": ["old"]}))
+    mine = load_settings()
+    file.write_text(json.dumps({"recent": ["theirs", "old"], "layout": {"players": "A"}}))
+    save_settings(replace(mine, recent=("mine", "old"), layout={"gm": "B"}))
+    assert load_settings() == Settings(recent=("mine", "theirs", "old"), layout={"players": "A", "gm": "B"})
