@@ -13,8 +13,8 @@ import msgspec
 from tacmap.files.atomic import make_folder, remove_drafts, remove_stale, replacing
 from tacmap.files.decode import decode
 from tacmap.files.encode import encode
-from tacmap.files.pictures import Pictures, keep, pictures_used
-from tacmap.files.saves import ENCOUNTER, member_of, packed, reading_back, unzipped
+from tacmap.files.pictures import Pictures, digest_of, pictures_used
+from tacmap.files.saves import ENCOUNTER, member_of, packed, pictures_in, reading_back, unzipped
 from tacmap.files.soundness import playable
 from tacmap.files.source import decode_json, read_bytes
 from tacmap.files.versions import About, Origin, Version, surplus
@@ -47,7 +47,8 @@ class Autosaves:
         self.folder = folder
         self._picture_folder = folder / "pictures"
         self._known: dict[Path, Version] = {}
-        self._sound_pictures: set[str] = set()
+        self._sound_pictures: set[tuple[str, int, int]] = set()
+        """The hash, size and time of change of each file that has been found whole."""
         self._sound = Encounter()
         self._ground = Heights(), msgspec.Raw(b"[]")
 
@@ -73,15 +74,30 @@ class Autosaves:
                 yield self.version(file)
 
     def read(self, version: Version, pictures: Pictures) -> Encounter:
-        """Adds its pictures to the store. Raises InputError."""
-        for digest in set(version.about.pictures) - set(pictures):
-            with suppress(InputError):
-                keep(pictures, read_bytes(self._picture_folder / Path(digest).name))
+        """Opens a version and adds its pictures to the store. Raises InputError.
+
+        Any of `version.about.pictures` that is not in the store afterwards is lost, and the GM must be told.
+        """
+        self._gather_pictures(version.about, pictures)
         # The fight is worth more than its picture, so it opens without one that has gone.
         with within(file=str(version.file)), unzipped(version.file) as archive:
             encounter = playable(*decode(decode_json(member_of(archive, ENCOUNTER)), self.folder, pictures))[0]
         self.trust(encounter)
         return encounter
+
+    def _gather_pictures(self, about: About, pictures: Pictures) -> None:
+        """Takes each picture from the folder, or else from the version's save, which then mends the folder's copy."""
+        for digest in set(about.pictures) - set(pictures):
+            with suppress(InputError):
+                if digest_of(picture := read_bytes(self._picture_folder / Path(digest).name)) == digest:
+                    pictures[digest] = picture
+        if (missing := set(about.pictures) - set(pictures)) and about.origin.path:
+            saved = pictures_in(Path(about.origin.path))
+            for digest in missing & set(saved):
+                pictures[digest] = saved[digest]
+                with suppress(InputError):
+                    make_folder(self._picture_folder)
+                    self._store(digest, saved[digest])
 
     def write(self, snapshot: Snapshot, pictures: Pictures) -> Version:
         """Raises InputError, and then every earlier version is as it was."""
@@ -130,8 +146,10 @@ class Autosaves:
     def _store(self, digest: str, picture: bytes) -> None:
         file = self._picture_folder / digest
         with suppress(OSError):
-            if file.is_file() and (digest in self._sound_pictures or file.read_bytes() == picture):
-                self._sound_pictures.add(digest)
+            status = file.stat()
+            stamp = digest, status.st_size, status.st_mtime_ns
+            if file.is_file() and (stamp in self._sound_pictures or file.read_bytes() == picture):
+                self._sound_pictures.add(stamp)
                 return
         with replacing(file) as stream:
             stream.write(picture)

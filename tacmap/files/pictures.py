@@ -54,8 +54,12 @@ def from_base64(text: str) -> bytes:
         return b""
 
 
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
 def keep(pictures: Pictures, data: bytes) -> str:
-    digest = hashlib.sha256(data).hexdigest()
+    digest = digest_of(data)
     pictures[digest] = data
     return digest
 

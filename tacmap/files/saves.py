@@ -5,7 +5,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -81,6 +81,17 @@ def _unpack(data: bytes, pictures: Pictures) -> bytes:
                     pixel_size(picture := member_of(archive, name))
                 keep(pictures, picture)
         return member_of(archive, ENCOUNTER)
+
+
+def pictures_in(path: Path) -> Pictures:
+    """The pictures that can be read from a save, even if the rest cannot. Empty if there is no such save."""
+    found: Pictures = {}
+    with suppress(InputError), unzipped(read_bytes(path)) as archive:
+        for name in dict.fromkeys(archive.namelist()):
+            if PurePosixPath(name).parent.name == "pictures":
+                with suppress(zipfile.BadZipFile, zlib.error, EOFError):
+                    keep(found, member_of(archive, name))
+    return found
 
 
 @contextmanager

@@ -27,6 +27,8 @@ class Origin(Record, frozen=True):
     is_demo: bool = False
     restored: str = ""
     """The file name of the version that it carries on from."""
+    lost_pictures: tuple[str, ...] = ()
+    """The hashes of those that it was restored without. Save asks before it replaces a file that holds one."""
 
 
 class About(Record, frozen=True):

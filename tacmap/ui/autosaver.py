@@ -14,6 +14,8 @@ from tacmap.ui.workspace import Workspace
 
 _DELAY_MS = 250
 """Lets the action be painted first, and gathers a run of key presses into one version."""
+_FIRST_RETRY_MS, _SLOWEST_RETRY_MS = 1_000, 30_000
+"""The wait doubles after each failure, since a large encounter takes a while to pack."""
 
 
 class Autosaver(QObject):
@@ -32,6 +34,9 @@ class Autosaver(QObject):
         self._thread = ThreadPoolExecutor(1, "autosave")
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._start)
+        self._retry_timer = QTimer(self, singleShot=True)
+        self._retry_timer.timeout.connect(self._retry)
+        self._retry_ms = _FIRST_RETRY_MS
         self._finished.connect(self._collect_if_done, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -41,6 +46,7 @@ class Autosaver(QObject):
     def offer(self, snapshot: Snapshot) -> None:
         """It replaces any that is still waiting."""
         self._waiting, self._failed = snapshot, None
+        self._retry_timer.stop()
         if not self._timer.isActive():
             self._timer.start()
 
@@ -48,10 +54,15 @@ class Autosaver(QObject):
         """Waits until the last state offered is on disk, and says whether it is."""
         self._timer.stop()
         self._collect()
-        self._waiting = self._waiting or self._failed
-        self._start()
+        self._retry()
         self._collect()
         return self._failed is None
+
+    def _retry(self) -> None:
+        """Writes the newest state that is not on disk, if there is one."""
+        self._retry_timer.stop()
+        self._waiting = self._waiting or self._failed
+        self._start()
 
     def _start(self) -> None:
         if self._waiting and not self._writing:
@@ -79,7 +90,7 @@ class Autosaver(QObject):
             self.latest, self._failed, self.fault = written.result(), None, None
         elif isinstance(error, InputError):
             self._failed, self.fault = snapshot, error.text
-        else:
+        elif snapshot is not self._failed:  # A retry that fails again needs no second report.
             report = write_report(error)
             self._failed = snapshot
             self.fault = (
@@ -87,5 +98,10 @@ class Autosaver(QObject):
                 if report.file
                 else verbatim(repr(error))
             )
+        if error is None:
+            self._retry_ms = _FIRST_RETRY_MS
+        elif self._waiting is None:
+            self._retry_timer.start(self._retry_ms)
+            self._retry_ms = min(2 * self._retry_ms, _SLOWEST_RETRY_MS)
         if failing != (self.fault is not None):
             self.status_changed.emit()

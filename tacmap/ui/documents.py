@@ -10,7 +10,9 @@ from PySide6.QtCore import QObject, Signal
 
 from tacmap.assets import resource
 from tacmap.files.autosaves import Snapshot, pieces_of
-from tacmap.files.saves import fingerprint, load
+from tacmap.files.pictures import pictures_used
+from tacmap.files.saves import fingerprint, load, pictures_in
+from tacmap.files.settings import MOST_RECENT
 from tacmap.files.versions import Origin, Version, unsaved_work
 from tacmap.play.editing import with_names_in
 from tacmap.play.encounter import Encounter
@@ -24,7 +26,6 @@ from tacmap.ui.saver import Saver, Saving
 from tacmap.ui.workspace import Notice, Workspace
 
 SUFFIX = ".tacmap"
-_MOST_RECENT = 10
 
 
 def title_of(origin: Origin) -> Text:
@@ -130,7 +131,7 @@ class Document(QObject):
         self._begin(self._read(path), origin)
         self._remember(path)
         for version in unsaved_work(self.versions()) if origin.path else ():
-            if replace(version.about.origin, restored="") == origin:
+            if replace(version.about.origin, restored="", lost_pictures=()) == origin:
                 text = t("autosave.newer", "This file has changes from {when} that were not saved.", when=when(version))
                 self._offer(text, t("autosave.take", "Bring them back"), version)
                 break
@@ -144,12 +145,22 @@ class Document(QObject):
         self._take_up(version)
         self._autosave(even_unchanged=True)
 
-    def _take_up(self, version: Version) -> None:
+    def _take_up(self, version: Version, remark: Notice | None = None) -> None:
+        """Opens a version and shows the remark, beneath a warning if a picture is lost."""
         assert self.autosaver
         origin, encounter = version.about.origin, self.autosaver.store.read(version, self._workspace.pictures)
-        self._begin(
-            encounter, replace(origin, restored=version.file.name), version.about.unsaved or _has_changed(origin)
-        )
+        lost = tuple(digest for digest in version.about.pictures if digest not in self._workspace.pictures)
+        origin = replace(origin, restored=version.file.name, lost_pictures=(*origin.lost_pictures, *lost))
+        self._begin(encounter, origin, version.about.unsaved or bool(lost) or _has_changed(origin))
+        if lost:
+            text = t(
+                "autosave.pictures_lost",
+                "This version opened without {count} {count:picture|pictures}: the autosaved copy is damaged or gone.",
+                count=len(lost),
+            )
+            remark = Notice(text, (remark.text, *remark.details) if remark else (), error=True)
+        if remark:
+            self._workspace.noticed.emit(remark)
 
     def reopen_last(self) -> bool:
         """Opens the encounter as it last stood, or as the newest version that is whole has it."""
@@ -173,16 +184,16 @@ class Document(QObject):
         if not version.about.unsaved and _has_changed(origin):
             with suppress(InputError):
                 return self.open(Path(origin.path))  # It was saved elsewhere since, and nothing here is newer.
-        self._take_up(version)
+        remark = None
         if faults:
             text = t(
                 "autosave.fell_back", "The newest autosave is damaged. This is the one from {when}.", when=when(version)
             )
-            self._workspace.noticed.emit(Notice(text, faults, error=True))
+            remark = Notice(text, faults, error=True)
         elif version.about.unsaved:
             text = t("autosave.resumed", "This is the encounter as you left it, on {when}.", when=when(version))
-            self._workspace.noticed.emit(Notice(text))
-        return None
+            remark = Notice(text)
+        return self._take_up(version, remark)
 
     def doubt(self) -> Text | None:
         """Why saving over the encounter's own file might lose something."""
@@ -190,6 +201,11 @@ class Document(QObject):
             return None
         if _has_changed(self.origin):
             return t("file.changed", "Not saved: {name} has changed on disk since it was opened.", name=self.path.name)
+        lost = set(self.origin.lost_pictures) - set(pictures_used(self._workspace.scene))
+        if lost and lost & set(pictures_in(self.path)):
+            return t(
+                "file.holds_pictures", "Not saved: {name} holds pictures that this version lost.", name=self.path.name
+            )
         if not pieces_of(self._workspace.scene) and (self._saved is None or pieces_of(self._saved.scene)):
             return t("file.emptied", "Not saved: the map is empty, and {name} is not.", name=self.path.name)
         return None
@@ -205,7 +221,7 @@ class Document(QObject):
 
     def _remember(self, path: Path) -> None:
         recent = dict.fromkeys((str(path.resolve()), *self._workspace.settings.recent))
-        self._workspace.configure(recent=tuple(recent)[:_MOST_RECENT])
+        self._workspace.configure(recent=tuple(recent)[:MOST_RECENT])
 
 
 def _origin_of(path: Path) -> Origin:

@@ -3,12 +3,13 @@ import os
 import threading
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from tacmap.files.autosaves import Autosaves
 from tacmap.files.saves import load, save
 from tacmap.ui.features.files import Files
-from tests.files.fights import squad
+from tests.files.fights import squad, with_pictures
 
 pytest_plugins = ["tests.ui.program"]
 
@@ -153,3 +154,97 @@ def test_a_failing_autosave_is_told_and_closing_then_asks(start, duel, asked, mo
         assert not gm.window.close() and len(asked) == 1
     assert gm.window.close() and len(asked) == 1 and alarm.isHidden()
     assert start().token("Guard").facing == 5
+
+
+def test_a_failed_autosave_is_tried_again_with_no_further_change(start, duel, monkeypatch):
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    gm = start(duel)
+    gm.wait_for_autosave()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        gm.nudge()
+        gm.wait_for_autosave()
+        assert "Autosave is failing" in gm.notice
+    gm.qtbot.waitUntil(lambda: gm.notice == "Autosave is working again.", timeout=60_000)
+    assert not any(timer.isActive() for timer in gm.autosaver.findChildren(QTimer))
+    assert start().token("Guard").facing == 4
+
+
+@pytest.fixture
+def pictures(duel):
+    """The duel's map and portrait, which this puts in its file."""
+    kept = {}
+    save(duel, with_pictures(load(duel, {})[0], kept), kept)
+    return kept
+
+
+def saved_pictures(file):
+    found = {}
+    load(file, found)
+    return found
+
+
+def cut_short(file):
+    file.write_bytes(file.read_bytes()[:40])
+
+
+def spoil_pictures(gm, spoil=cut_short):
+    gm.wait_for_autosave()
+    files = list((gm.autosaver.store.folder / "pictures").iterdir())
+    assert len(files) == 2
+    for file in files:
+        spoil(file)
+
+
+@pytest.mark.parametrize("spoil", [cut_short, os.unlink])
+@pytest.mark.parametrize("unsaved", [False, True])
+def test_pictures_that_the_autosave_has_lost_come_from_the_save(start, duel, pictures, spoil, unsaved):
+    first = start(duel)
+    first.nudge() if unsaved else first.key("Ctrl+S")
+    spoil_pictures(first, spoil)
+    second = start()
+    assert second.scene == first.scene
+    assert {file.name: file.read_bytes() for file in (second.autosaver.store.folder / "pictures").iterdir()} == pictures
+    second.key("Ctrl+S")
+    assert second.document.saver.finish() and "Saved" in second.notice
+    assert saved_pictures(duel) == pictures
+
+
+def test_an_earlier_version_takes_its_pictures_from_the_save(start, duel, pictures):
+    spoil_pictures(start(duel))
+    gm = start(demo=True)
+    assert gm.document.is_demo and not gm.workspace.pictures
+    gm.command("Earlier versions")
+    gm.key("Return")
+    assert gm.document.path == duel and gm.scene == load(duel, {})[0].scene
+
+
+def test_a_picture_that_is_nowhere_is_told_and_never_saved_over_unasked(start, duel, pictures):
+    spoil_pictures(start(duel))
+    away = duel.rename(duel.with_suffix(".away"))
+    second = start()
+    assert "without 2 pictures" in second.notice and second.scene.picture is None
+    second.nudge()
+    second.wait_for_autosave()
+    away.rename(duel)
+    for gm in (second, start()):
+        gm.window.activateWindow()
+        gm.qtbot.waitUntil(gm.window.isActiveWindow)
+        gm.key("Ctrl+S")
+        assert "holds pictures that this version lost" in gm.notice and saved_pictures(duel) == pictures
+    gm.push("Replace the file")
+    assert gm.document.saver.finish() and saved_pictures(duel) == {}
+
+
+def test_a_picture_spoilt_during_play_is_written_again(start, duel, pictures):
+    gm = start(duel)
+    for _ in range(2):
+        gm.wait_for_autosave()
+        gm.nudge()
+    spoil_pictures(gm)
+    gm.nudge()
+    gm.wait_for_autosave()
+    duel.unlink()
+    assert start().scene == gm.scene
