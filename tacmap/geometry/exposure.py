@@ -46,6 +46,11 @@ class Figure(NamedTuple):
     def muzzle(self) -> Spot:
         return *self.at, self.floor + BUILDS[self.posture].muzzle * self.scale
 
+    def placed(self, terrain: Terrain) -> "Figure":
+        """The figure on its own side of any wall that runs through its hex's centre."""
+        at = terrain.standing_place(self.at)
+        return self if at == self.at else self._replace(at=at)
+
 
 class Part(NamedTuple):
     level: Level
@@ -73,6 +78,7 @@ class Exposure(NamedTuple):
 @lru_cache(maxsize=512)
 def exposure(terrain: Terrain, shooter: Figure, target: Figure) -> Exposure:
     """From the best place that the shooter can hold his weapon."""
+    shooter, target = shooter.placed(terrain), target.placed(terrain)
     best = exposure_from(terrain, shooter.muzzle, target)
     beside = terrain.near(shooter.at, NEXT_TO_YD * max(1, shooter.scale))
     if not beside:
@@ -88,6 +94,7 @@ def exposure(terrain: Terrain, shooter: Figure, target: Figure) -> Exposure:
 @lru_cache(maxsize=512)
 def exposure_from(terrain: Terrain, source: Spot, target: Figure) -> Exposure:
     """From a fixed point, such as a blast."""
+    source, target = (*terrain.standing_place(source[:2]), source[2]), target.placed(terrain)
     result = _sampled(terrain, source, target)
     if target.stance is None:
         return result

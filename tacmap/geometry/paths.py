@@ -27,9 +27,11 @@ def _block(terrain: Terrain, block_q: int, block_r: int) -> list[list[list[float
     rise = terrain.ground.at_each(*ends.T) - terrain.ground.at_each(*starts.T)
     cover = np.zeros(len(starts))
     if terrain.obstacles:
-        lines = np.asarray(
-            shapely.linestrings(np.stack([terrain.grid.centres(each) for each in (starts, ends)], axis=1))
-        )
+        corner = hexes[0] - 1
+        with_rim = np.indices((_BLOCK + 2, _BLOCK + 2)).reshape(2, -1).T + corner
+        places = terrain.standing_places(terrain.grid.centres(with_rim))
+        rows_of_steps = (np.stack((starts, ends), axis=1) - corner) @ (_BLOCK + 2, 1)
+        lines = np.asarray(shapely.linestrings(places[rows_of_steps]))
         steps, obstacles = terrain.shapes.query(lines, predicate="intersects")
         np.maximum.at(cover, steps, [terrain.obstacles[index].climb_yd for index in obstacles])
     rows: list[list[list[float]]] = np.stack((rise, cover), axis=1).reshape(-1, 6, 2).tolist()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tacmap.geometry.hexes import Floats, Ints, Point
 from tacmap.geometry.runs import spread
-from tacmap.geometry.terrain import Spans, Terrain
+from tacmap.geometry.terrain import ENDLESS_YD, Spans, Terrain
 
 Flags = NDArray[np.bool_]
 Spot = tuple[float, float, float]
@@ -104,8 +104,15 @@ def profile(
     steps = np.flatnonzero(np.diff(floors, prepend=np.nan))
     cuts = [*(along[steps] * length).tolist(), length]
     ground = tuple(zip(cuts, cuts[1:], floors[steps].tolist(), strict=False))
+    ceiling = max(shooter[1], target[1], source[2], float(floors.max()) + 2) + 1  # Where an endless wall is cut off.
     obstacles = tuple(
-        (c.enters * length, c.leaves * length, c.ground + b.bottom, c.ground + b.top, b.solid and not b.see_through_yd)
+        (
+            c.enters * length,
+            c.leaves * length,
+            c.ground + b.bottom,
+            c.ground + b.top if b.top < ENDLESS_YD else max(ceiling, c.ground + b.bottom),
+            b.solid and not b.see_through_yd,
+        )
         for c in terrain.crossings(start, np.array([end]))[0]
         for b in c.obstacle.bands
     )

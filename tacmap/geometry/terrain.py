@@ -12,9 +12,14 @@ import shapely
 from numpy.typing import NDArray
 
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Floats, Grid, Ints, Point, nearest_hexes
+from tacmap.geometry.hexes import ROW_YD, Floats, Grid, Ints, Point, nearest_hexes
 from tacmap.geometry.runs import spread
 
+ENDLESS_YD = 1e8
+"""The top of a wall that nothing can get over. It is finite so that sums with it stay numbers."""
+_ON_A_WALL_YD = 1e-3
+_STEPS_ASIDE = 0.02 * np.array([(math.cos(turn), math.sin(turn)) for turn in 0.7 + np.arange(16) * math.tau * 7 / 16])
+"""Where to stand beside a centre that lies on a wall, best first: to the south-east, then to the north-west."""
 _TOUCH = 1e-7
 _SLIVER = 1e-6
 _LEVEL = np.array([(0.0, 1.0)]), np.zeros((1, 1))
@@ -67,6 +72,7 @@ class Terrain:
 
     def __init__(self, grid: Grid, ground: Heights, obstacles: Sequence[Obstacle]) -> None:
         self.grid, self.ground, self.obstacles = grid, ground, tuple(obstacles)
+        self._standing_places: dict[Point, Point] = {}
 
     @cached_property
     def edges(self) -> tuple[Floats, Ints]:
@@ -94,6 +100,44 @@ class Terrain:
         found = self.shapes.query(shapely.Point(point), predicate="dwithin", distance=reach_yd)
         return [self.obstacles[index] for index in sorted(found)]
 
+    def standing_place(self, point: Point) -> Point:
+        """The point itself, or a hair to one side if it is a hex centre that lies on a solid wall.
+
+        A line that starts on a wall crosses it in no direction, and a step crosses it in all. Sight, fog, fire and
+        walking all start from here, so they agree on the side.
+        """
+        if not self.obstacles or abs(math.remainder(point[self.grid.pointy], ROW_YD)) > 1e-9:
+            return point
+        if point not in self._standing_places:
+            centred = math.dist(point, self.grid.centre(self.grid.hex_at(point))) < 1e-9
+            self._standing_places[point] = self._off_the_wall(point) if centred else point
+        return self._standing_places[point]
+
+    def standing_places(self, points: Floats) -> Floats:
+        """`standing_place` for each row."""
+        lines = points[:, int(self.grid.pointy)] / ROW_YD
+        rows = np.flatnonzero(np.abs(lines - np.rint(lines)) < 1e-9)
+        if not self.obstacles or not len(rows):
+            return points
+        places = points.astype(float)
+        for row in rows[self.shapes.query(shapely.points(points[rows]), "dwithin", _ON_A_WALL_YD)[0]]:
+            places[row] = self.standing_place(tuple(points[row].tolist()))
+        return places
+
+    def _off_the_wall(self, centre: Point) -> Point:
+        """The first step aside that is clear of every wall, and outside solid blocks if any is."""
+        spot = shapely.Point(centre)
+        near = self.shapes.query(spot, "dwithin", 0.05)
+        solids = self.shapes.geometries[[n for n in near if any(band.solid for band in self.obstacles[n].bands)]]
+        walls = np.where(shapely.get_dimensions(solids) == 2, shapely.boundary(solids), solids)
+        if not shapely.dwithin(walls, spot, _ON_A_WALL_YD).any():
+            return centre
+        places = centre + _STEPS_ASIDE
+        spots = np.asarray(shapely.points(places))[:, None]
+        on_a_wall = shapely.dwithin(walls, spots, 2 * _ON_A_WALL_YD).any(axis=1)
+        x, y = places[np.lexsort((shapely.contains(solids, spots).sum(axis=1), on_a_wall))[0]].tolist()
+        return x, y
+
     @cached_property
     def bands(self) -> tuple[Ints, Floats]:
         """Where each obstacle's bands begin and the last one's end, and a row for each field of a band."""
@@ -116,6 +160,7 @@ class Terrain:
         """The same crossings as arrays, line by line."""
         if not self.obstacles or not len(ends):
             return _NO_SPANS
+        start, ends = self.standing_place(start), self.standing_places(ends)
         hull = shapely.convex_hull(shapely.linestrings(np.vstack((start, ends))))
         if not len(near := self.shapes.query(hull, predicate="intersects")):
             return _NO_SPANS

@@ -80,7 +80,7 @@ class _Targets(NamedTuple):
 @lru_cache(maxsize=48)
 def viewshed(terrain: Terrain, area: Area, shooter: Figure, posture: Posture, scale: float = 1) -> Viewshed:
     """From the best place that the shooter can hold his weapon, as in `exposure`."""
-    body = _body(posture, scale)
+    body, shooter = _body(posture, scale), shooter.placed(terrain)
     targets = _Targets(area.x, area.y, area.rings(terrain.grid.hex_at(shooter.at)), floors_of(terrain, area))
     masks = _in_view(terrain, Fan(shooter.at), shooter.muzzle[2], targets, body)
     past = np.zeros(len(area), dtype=bool)

@@ -83,7 +83,7 @@ def walls_among(cover: Screens) -> Flags:
 @lru_cache(maxsize=64)
 def field_of_view(terrain: Terrain, eye: Spot) -> Mask:
     """It reaches one cell into whatever bounds it, so that a wall in view is itself in view."""
-    cover = screens(terrain)
+    cover, eye = screens(terrain), (*terrain.standing_place(eye[:2]), eye[2])
     tall = walls_among(cover) & (cover.top >= eye[2]) & (cover.top >= cover.ground + _CHEST_YD)
     outline = visibility_polygon(cover.segments[tall], eye[:2], SIGHT_YD)
     cells = filled(outline)

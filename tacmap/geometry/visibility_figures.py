@@ -31,6 +31,7 @@ def _verdicts(terrain: Terrain, watcher: Figure) -> dict[Figure, bool | None]:
 
 
 def seen_by_any(terrain: Terrain, watchers: Sequence[Figure], targets: Sequence[Figure]) -> list[bool]:
+    watchers, targets = ([each.placed(terrain) for each in figures] for figures in (watchers, targets))
     known = {watcher: _verdicts(terrain, watcher) for watcher in watchers}
     for verdicts in known.values():
         if len(verdicts) > _MOST_REMEMBERED:

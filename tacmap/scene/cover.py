@@ -6,7 +6,7 @@ from typing import Annotated
 import shapely
 
 from tacmap.geometry.hexes import Point
-from tacmap.geometry.terrain import Band, Obstacle
+from tacmap.geometry.terrain import ENDLESS_YD, Band, Obstacle
 from tacmap.scene.materials import LABELS, Material, materials
 from tacmap.scene.token import Coordinate
 from tacmap.schema import Field, InputError, Record, replace
@@ -14,6 +14,7 @@ from tacmap.text import Text, t, verbatim
 
 MOST_VERTICES = 10_000
 _HEADROOM_YD = 1.9
+_STOREY_YD = 3
 Outline = Annotated[tuple[Coordinate, ...], Field(longest=MOST_VERTICES)]
 
 
@@ -37,6 +38,8 @@ class Cover(Record, frozen=True):
     opening: Annotated[
         tuple[float, float] | None, Field(t("cover.opening", "Opening from, to"), 0, 1000, folded=True, length=True)
     ] = None
+    to_ceiling: Annotated[bool, Field(t("cover.to_ceiling", "Reaches the ceiling"))] = False
+    """Nothing sees, shoots or flies over it. Its `height` still gives its look, and its size as a target."""
 
     @property
     def points(self) -> tuple[Point, ...]:
@@ -53,6 +56,11 @@ class Cover(Record, frozen=True):
     @property
     def top(self) -> float:
         return self.preset.height if self.height is None else self.height
+
+    @property
+    def blocks_up_to(self) -> float:
+        """The top for sight, fire and movement. Cover lowered to under a storey no longer reaches the ceiling."""
+        return ENDLESS_YD if self.to_ceiling and self.top >= _STOREY_YD else self.top
 
     @property
     def full_hp(self) -> int:
@@ -80,13 +88,13 @@ class Cover(Record, frozen=True):
         preset = self.preset
         solid = preset.solid or bool(self.protection)
         depth = math.inf if preset.transparent else preset.see_through.get(system, 0)
-        whole = Band(self.base, self.top, self.protection_in(system), depth, solid)
+        whole = Band(self.base, self.blocks_up_to, self.protection_in(system), depth, solid)
         bands: tuple[Band, ...] = (whole,)
         if opening := self.opening or preset.opening:
             low, high = (min(max(height, self.base), self.top) for height in sorted(opening))
             pane = Band(low, high, materials()["glass"].protection[system], math.inf, True)
             bands = (whole._replace(top=low), *([pane] if preset.glazed else []), whole._replace(bottom=high))
-        climb = self.top if preset.solid and self.base < _HEADROOM_YD else 0
+        climb = self.blocks_up_to if preset.solid and self.base < _HEADROOM_YD else 0
         return Obstacle(self.id, self.points, bool(self.polygon), tuple(b for b in bands if b.top > b.bottom), climb)
 
 

@@ -39,9 +39,10 @@ def is_wall(cover: Cover) -> bool:
 
 def _as_wall(door: Cover, walls: Sequence[Cover], index: shapely.STRtree) -> Cover:
     beside = [walls[n] for n in sorted(index.query(door.shape, predicate="dwithin", distance=JOINS_YD))]
-    like = max(beside, key=lambda wall: (not wall.preset.glazed, wall.top), default=None)
-    like = like or (Cover() if door.preset.door else door)
+    like = max(beside, key=lambda wall: (not wall.preset.glazed, wall.blocks_up_to), default=None)
+    like = like or (Cover(to_ceiling=door.to_ceiling) if door.preset.door else door)
     look = Cover(door.id, material=like.material, height=like.height, base=like.base, opening=like.opening)
+    look = replace(look, to_ceiling=like.to_ceiling)
     corners = [point for wall in beside for point in wall.points]
     line = tuple(_snapped(point, corners) for point in door.line)  # Light through a crack would give it away.
     return replace(look, polygon=door.polygon, line=line if len(set(line)) > 1 else door.line, secret=True)

@@ -39,6 +39,7 @@ class CoverView(Record, frozen=True):
     open: bool = False
     destroyed: bool = False
     hidden: bool = False
+    to_ceiling: bool = False
 
 
 class Backdrop(Record, frozen=True):

@@ -63,7 +63,8 @@ def _known_ground(grid: Grid, ground: Heights, known: Mask) -> Heights:
 
 def _view(cover: Cover) -> CoverView:
     door = cover.door and not (cover.secret and cover.standing)
-    return CoverView(cover.points, bool(cover.polygon), cover.material, cover.top, door, cover.open, cover.destroyed)
+    view = CoverView(cover.points, bool(cover.polygon), cover.material, cover.top, door, cover.open, cover.destroyed)
+    return replace(view, to_ceiling=cover.to_ceiling)
 
 
 def _shape(view: CoverView) -> BaseGeometry:

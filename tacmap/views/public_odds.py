@@ -59,7 +59,15 @@ def public_query(query: Query, frame: PlayerFrame) -> Query | None:
 @by_identity
 def _as_cover(views: tuple[CoverView, ...]) -> tuple[Cover, ...]:
     return tuple(
-        Cover(n, "", each.points * each.closed, each.points * (not each.closed), each.material, each.height)
+        Cover(
+            n,
+            "",
+            each.points * each.closed,
+            each.points * (not each.closed),
+            each.material,
+            each.height,
+            to_ceiling=each.to_ceiling,
+        )
         for n, each in enumerate(views, 1)
         if not (each.open or each.destroyed)
     )

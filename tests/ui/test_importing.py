@@ -137,6 +137,17 @@ def test_the_square_rescales_walls_picture_and_tokens_and_follows_undo(gm, files
     assert "more than 0" in me.notice
 
 
+def test_the_card_makes_an_outdoor_map_and_follows_undo(gm, files):
+    me = gm()
+    drop(me, *files)
+    switch = me.window.findChild(LengthCard).switch
+    assert (switch.isChecked(), me.scene.cover[0].to_ceiling) == (False, True)
+    switch.click()
+    assert (switch.isVisible(), switch.isChecked(), me.scene.cover[0].blocks_up_to) == (True, True, 3)
+    me.key("Ctrl+Z")
+    assert (switch.isChecked(), me.scene.cover[0].to_ceiling) == (False, True)
+
+
 def test_a_picture_is_fitted_to_the_map_that_it_replaces(gm, files, tmp_path):
     me = gm()
     drop(me, files[0])

@@ -1,5 +1,6 @@
 """Universal VTT maps: .dd2vtt, .uvtt and .df2vtt."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from tacmap.geometry.hexes import FARTHEST, Point
 from tacmap.scene import Cover, Picture
 from tacmap.scene.cover import repaired
 from tacmap.scene.edits import MOST_COVER
-from tacmap.schema import InputError
+from tacmap.schema import InputError, replace
 from tacmap.text import t
 
 _LARGEST_OBJECT_SQUARES = 16
@@ -98,7 +99,15 @@ def _cover(root: Node, frame: _Frame, remarks: Remarks) -> list[Cover]:
         remarks.guessed.append(
             t("import.objects", "Objects taken for crates, since the file gives no heights: {n}.", n=len(things))
         )
-    return [*frame.walls(walls, "wall"), *frame.walls(doors, "wooden_door"), *panes, *things]
+    return [*with_ceiling((*frame.walls(walls, "wall"), *frame.walls(doors, "wooden_door"), *panes), True), *things]
+
+
+def with_ceiling(cover: Iterable[Cover], indoors: bool) -> tuple[Cover, ...]:
+    """An imported map's cover, with walls, doors and windows that reach the ceiling or else are 3 yd high.
+
+    The file gives no heights. Indoors is the guess that gives no secret away.
+    """
+    return tuple(each if each.material == "crate" else replace(each, to_ceiling=indoors) for each in cover)
 
 
 def _portals(root: Node, frame: _Frame) -> tuple[list[Line], list[Line]]:

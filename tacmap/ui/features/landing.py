@@ -6,6 +6,7 @@ from itertools import groupby
 
 from tacmap.files.arrivals import Arrival, arrive
 from tacmap.files.importers.imported import Imported
+from tacmap.files.importers.uvtt import with_ceiling
 from tacmap.files.library import Entry
 from tacmap.files.pictures import pictures_used
 from tacmap.play.deploying import facing_their_enemies
@@ -18,7 +19,7 @@ from tacmap.text import Text, t
 from tacmap.ui.features.elevation import use_as_elevation
 from tacmap.ui.language import words
 from tacmap.ui.main_window import MainWindow
-from tacmap.ui.panels.length_card import IMPORT, Asked, LengthCard
+from tacmap.ui.panels.length_card import IMPORT, Asked, LengthCard, Switch
 from tacmap.ui.reading import Reading, Source
 from tacmap.ui.shelf import armed, given, shelf_of
 from tacmap.ui.tools.scale import STEP, ScaleTool
@@ -29,6 +30,11 @@ _SQUARE = Asked(
     ("5 ft", "1 yd", "1 m", "2 m", "10 ft"),
     STEP,
     lambda scene, old, new: rescaled(scene, Stretch(new / old, new / old)),
+    Switch(
+        t("square.outdoors", "Outdoor map: walls are 3 yd high"),
+        lambda scene: not any(cover.to_ceiling for cover in scene.cover),
+        lambda scene, outdoors: replace(scene, cover=with_ceiling(scene.cover, not outdoors)),
+    ),
 )
 _TO_SIDE: dict[Side, Text] = {
     "players": t("import.to_players", "Make players"),

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QPushButton, QWidget
 
 from tacmap.play.history import Moment
 from tacmap.scene import Scene
@@ -23,6 +23,14 @@ IMPORT = t("history.import", "Import")
 _UNDER_THE_OPTIONS = 54
 
 
+class Switch(NamedTuple):
+    """A yes or no that goes with the length."""
+
+    label: Text
+    is_on: Callable[[Scene], bool]
+    change: Callable[[Scene, bool], Scene]
+
+
 class Asked(NamedTuple):
     prompt: Text
     usual: Sequence[str]
@@ -30,6 +38,7 @@ class Asked(NamedTuple):
     step: Text
     change: Callable[[Scene, float, float], Scene]
     """Takes the old length and the new, in yards."""
+    switch: Switch | None = None
 
 
 class LengthCard(QWidget):
@@ -48,6 +57,10 @@ class LengthCard(QWidget):
         self.entry.entered.connect(self._typed)
         close = icon_button("close", tr("length.done", "That is right"), self.dismiss)
         layout = column(row(self.prompt, None, close), row(self._usual, self.entry), self.size_note, margin=8)
+        self.switch = QCheckBox()
+        self.switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.switch.clicked.connect(self._switched)
+        layout.addWidget(self.switch)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
         self.hide()
@@ -93,8 +106,17 @@ class LengthCard(QWidget):
         width, height = picture.yards if (picture := self._workspace.scene.picture) else (0, 0)
         size = t("length.map_size", "The map is {w} × {h} yd.", w=round(width, 1), h=round(height, 1))
         say(self.size_note, words(size if picture else None))
+        switch = self._asked.switch if self._asked else None
+        self.switch.setVisible(switch is not None)
+        if switch:
+            self.switch.setText(words(switch.label))
+            self.switch.setChecked(switch.is_on(self._workspace.scene))
         self.move(MARGIN, _UNDER_THE_OPTIONS if self._view.tool.controls() else MARGIN)
         self.show()
+
+    def _switched(self, on: bool) -> None:
+        if self._asked and self._asked.switch:
+            self._workspace.session.commit(IMPORT, self._asked.switch.change(self._workspace.scene, on))
 
     def _typed(self, typed: str) -> None:
         workspace, asked, old = self._workspace, self._asked, self._in_force()
