@@ -59,7 +59,7 @@ def _sides(scene: Scene, count: int) -> list[Side]:
 
 
 def _with_map(scene: Scene, imported: Imported) -> Scene:
-    unseen = replace(scene, revealed=Mask(), explored=Mask())
+    unseen = replace(scene, revealed=Mask(), explored=Mask(), left_open=())
     if imported.square_yd is not None:  # A map with its own scale is a whole new place.
         bare = replace(unseen, picture=imported.picture, cover=(), ground=Heights(), effects=())
         return redeployed(add_cover(bare, imported.cover), [token.id for token in scene.tokens])

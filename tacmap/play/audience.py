@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tacmap.geometry.coordinates import letters
 from tacmap.geometry.hexes import Hex
 from tacmap.geometry.visibility_figures import seen_by_any
+from tacmap.play.encounter import Encounter, LogLine
 from tacmap.play.fog import Fog, figure, fog_of, watchers
 from tacmap.rules.shapes import Hexes, Line, Marker, Shape
 from tacmap.scene import Scene, Token
@@ -98,6 +99,24 @@ def heading_for_players(text: Text, scene: Scene, attack: bool) -> Text | None:
         return for_players(text, scene)
     victims = tuple(dict.fromkeys(cast_of(scene)[name.token].name for name in names if name.token in seen_ids(scene)))
     return t("audience.attacked", "Someone attacks {whom}.", whom=victims) if attack and victims else None
+
+
+def with_new_lines_missed(before: Encounter, after: Encounter) -> Encounter:
+    """Marks the lines that an action wrote while the players were not watching."""
+    cast = cast_of(before.scene) | cast_of(after.scene)
+
+    def missed(line: LogLine) -> LogLine:
+        named = dict.fromkeys(name.token for name in line.text.names() if name.token in cast)
+        return replace(line, missed=True, called=tuple(Name(each, cast[each].name) for each in named))
+
+    lines = after.log[len(before.log) :]
+    return replace(after, log=before.log + (missed(line) if line.public else line for line in lines))
+
+
+def without_players_log(encounter: Encounter) -> Encounter:
+    """Clears what the players read. The GM's log stays whole."""
+    log = encounter.log.mapped(lambda line: LogLine(line.text, line.weight, round=line.round) if line.public else line)
+    return replace(encounter, log=log)
 
 
 def shapes_for_players(shapes: Iterable[Shape], scene: Scene) -> tuple[Shape, ...]:

@@ -7,7 +7,7 @@ from tacmap.rules.action import Action
 from tacmap.rules.table import Answer, Weight
 from tacmap.scene import Scene
 from tacmap.schema import Field, Record
-from tacmap.text import Text
+from tacmap.text import Name, Text
 
 
 class Turn(Record, frozen=True):
@@ -26,6 +26,10 @@ class LogLine(Record, frozen=True):
     public: Text | None = None
     """What the players read, fixed when the line is written."""
     round: int = 0
+    missed: bool = False
+    """It was written while the players' window was not live, so that window never shows it."""
+    called: tuple[Name, ...] = ()
+    """For a missed line, what `public` calls each figure. It can be copied for the players only while that holds."""
 
 
 class Pending(Record, frozen=True):

@@ -38,8 +38,11 @@ def figure(scene: Scene, token: Token) -> Figure:
 
 
 def watchers(scene: Scene) -> list[Token]:
-    """The fallen see nothing, unless nobody else is left to."""
-    party = [token for token in scene.tokens if token.side == "players" and not token.hidden]
+    """The fallen see nothing, unless nobody else is left to. Nor does anyone hidden, or in a hidden vehicle."""
+    hidden = {token.name for token in scene.tokens if token.hidden}
+    party = [
+        token for token in scene.tokens if token.side == "players" and hidden.isdisjoint((token.name, token.inside))
+    ]
     return [token for token in party if not system_of(scene).status(scene, token).out] or party
 
 
@@ -88,6 +91,13 @@ def exploring(before: Scene, after: Scene, routes: Iterable[Shape] = ()) -> Scen
     saw, see = _in_view(before, were), _in_view(after, are) | _in_view(after, _glances(before, after, routes))
     after = replace(after, left_open=believed_open(before, saw))
     return replace(after, explored=after.explored | saw | see, left_open=believed_open(after, see))
+
+
+def same_map(before: Scene, after: Scene) -> bool:
+    """Whether the picture, grid, ground and cover all lie where they did. A view of one map says nothing of another."""
+    return (before.picture, before.grid, before.ground) == (after.picture, after.grid, after.ground) and (
+        before.cover is after.cover or [each.points for each in before.cover] == [each.points for each in after.cover]
+    )
 
 
 def _swung(before: Scene, after: Scene) -> bool:

@@ -20,6 +20,8 @@ class Resolved(NamedTuple):
     asked: tuple[tuple[Question, Answer], ...]
     shapes: tuple[Shape, ...]
     summary: Sheet | None
+    missed: bool = False
+    """The players' window was not live."""
 
 
 class Moment(NamedTuple):
@@ -32,12 +34,23 @@ class History:
     def __init__(self, first: Moment) -> None:
         self.moments = [first]
         self.index = 0
+        self._maps = [object()]
 
     @property
     def present(self) -> Moment:
         return self.moments[self.index]
 
+    @property
+    def map_key(self) -> object:
+        """The same for all moments on one map, so that an undo or redo onto another map can be told."""
+        return self._maps[self.index]
+
+    def mark_new_map(self) -> None:
+        """Notes that the present moment replaced or rescaled the map."""
+        self._maps[self.index :] = [object()] * (len(self._maps) - self.index)
+
     def add(self, moment: Moment) -> None:
+        self._maps = [*self._maps[: self.index + 1], self.map_key][-MOST_MOMENTS:]
         self.moments = [*self.moments[: self.index + 1], moment][-MOST_MOMENTS:]
         self.index = len(self.moments) - 1
 

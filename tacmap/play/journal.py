@@ -3,7 +3,7 @@
 With a plain tuple, each of the history's thousand states would hold its own copy of the whole log.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TypeVar, overload
 
@@ -20,6 +20,11 @@ class Journal(Sequence[T]):
 
     def __add__(self, more: Iterable[T]) -> "Journal[T]":
         return Journal((*self._tail, *more), self._pages)
+
+    def mapped(self, change: Callable[[T], T]) -> "Journal[T]":
+        """Changes every item. Pages that come out the same stay shared."""
+        pages = tuple(page if (new := tuple(map(change, page))) == page else new for page in self._pages)
+        return Journal(map(change, self._tail), pages)
 
     def __len__(self) -> int:
         return len(self._pages) * _PAGE + len(self._tail)

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from random import Random
 
+from tacmap.play.audience import with_new_lines_missed
 from tacmap.play.encounter import Encounter, LogLine, Pending
-from tacmap.play.fog import exploring
+from tacmap.play.fog import exploring, same_map
 from tacmap.play.history import History, Moment, Resolved
+from tacmap.play.limits import check_limits
 from tacmap.play.perform import Outcome, by_the_program, obstacle_to, perform, plan_of, scene_to_act_in, still_possible
 from tacmap.play.steps import typed_answer
 from tacmap.rules.action import Action
@@ -27,6 +29,10 @@ class Session:
         self.listeners: list[Listener] = []
         self.explores = True
         """Whether an edit that changes the players' view adds to the explored ground. Not so in Set-up."""
+        self.watched = True
+        """Whether the players see what happens as it happens. If not, the log lines of an action are marked missed."""
+        self.fixes_letters = True
+        """Whether an action makes the letters of figures in sight permanent. Unseen, a gap could open in them."""
         self.open(encounter)
 
     def open(self, encounter: Encounter) -> None:
@@ -84,13 +90,14 @@ class Session:
         for listener in self.listeners:
             listener()
 
-    def commit(self, label: Text, state: Encounter | Scene) -> None:
+    def commit(self, label: Text, state: Encounter | Scene, explores: bool = True) -> None:
         """The one way that anything changes. An edit that changes nothing leaves no step to undo."""
         present = self.history.present.encounter
         encounter = replace(present, scene=state) if isinstance(state, Scene) else replace(state, pending=None)
         if encounter != present:
-            if self.explores:
+            if explores and self.explores and same_map(present.scene, encounter.scene):
                 encounter = replace(encounter, scene=exploring(present.scene, encounter.scene))
+            check_limits(present, encounter)
             self.history.add(Moment(label, encounter))
         self._hold(self.pending)
 
@@ -163,10 +170,21 @@ class Session:
         """If what befell the actor as its turn began forbids the action, that stands and the action stays in hand."""
         if forbidden := outcome.begun:
             label, outcome = t("history.turn_begins", "Begin turn"), forbidden
+        check_limits(before, outcome.encounter)
         table = outcome.table
-        resolved = Resolved(before, action, tuple(table.asked), tuple(table.shapes), table.summary)
-        self.history.add(Moment(label, outcome.encounter, resolved))
+        resolved = Resolved(before, action, tuple(table.asked), tuple(table.shapes), table.summary, not self.watched)
+        self.history.add(Moment(label, self._as_witnessed(before, outcome.encounter), resolved))
         self._hold(Pending(action) if forbidden else None)
+
+    def _as_witnessed(self, before: Encounter, after: Encounter) -> Encounter:
+        """Takes out of an action's outcome what the players could not have learnt from it."""
+        after = after if self.watched else with_new_lines_missed(before, after)
+        old, scene = before.scene, after.scene
+        if not self.explores:
+            scene = replace(scene, explored=old.explored, left_open=old.left_open)
+        if not self.fixes_letters and scene.met != old.met:
+            scene = replace(scene, met=old.met)
+        return replace(after, scene=scene)
 
     def correct(self, key: str, typed: str = "") -> None:
         """Retypes or rerolls one answer of the last action and keeps the others. Raises InputError."""

@@ -68,8 +68,13 @@ def remove_tokens(scene: Scene, ids: Collection[int]) -> Scene:
     tokens = tuple(
         replace(each, inside="") if each.inside in gone else each for each in scene.tokens if each.id not in ids
     )
+
+    def heir(owner: int) -> int:
+        """One of the same side if there is any, since players read the count on their own side's grenades."""
+        return min(tokens, key=lambda each: each.side != scene.token(owner).side).id
+
     effects = tuple(
-        replace(effect, owner=tokens[0].id) if effect.owner in ids else effect
+        replace(effect, owner=heir(effect.owner)) if effect.owner in ids else effect
         for effect in scene.effects
         if effect.owner not in ids or (effect.outlives_owner and tokens)
     )

@@ -49,11 +49,11 @@ class PublicOdds(QObject):
     def _follow(self) -> None:
         """A frozen window keeps the map that it has."""
         shown, frame, scene = self.shown, self._stage.frame, self._workspace.scene
-        if (state := (shown, shown and frame, self._stage.held)) == self._made_from:
+        if (state := (shown, shown and frame, self._stage.follows_play)) == self._made_from:
             return
         self._made_from = state
         self.work.cancel()
-        if self._stage.held:
+        if not self._stage.follows_play:
             return
         figure = scene.find(shown.figure.id) if shown else None
         if shown and frame and figure and (query := public_query(shown._replace(scene=scene, figure=figure), frame)):

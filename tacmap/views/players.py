@@ -53,8 +53,8 @@ class PlayerFrame(Record, frozen=True):
     log: tuple[Told, ...]
 
 
-def player_frame(encounter: Encounter, result: Iterable[Shape] = ()) -> PlayerFrame:
-    """`result` is what the last action drew."""
+def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool = False) -> PlayerFrame:
+    """`result` is what the last action drew. A frame for the `live` window has no line that the players missed."""
     scene, turn = encounter.scene, encounter.turn
     fog, (round_number, active) = fog_of(scene), apparent_turn(encounter)
     figures = [_figure(scene, each, each.id == active) for each in turn_order(scene, turn) if is_seen(scene, each)]
@@ -73,7 +73,7 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = ()) -> PlayerFr
         round_number,
         tuple(place for _, place in figures),
         attack,
-        tuple(islice(_told(reversed(encounter.log)), _LOG_LINES))[::-1],
+        tuple(islice(_told_latest_first(encounter, live), _LOG_LINES))[::-1],
     )
 
 
@@ -88,13 +88,13 @@ def _lasting(scene: Scene) -> Iterator[Shape]:
         yield shape if own.issuperset(shape.betrays) else replace(shape, label=None)
 
 
-def last_shapes(history: History) -> tuple[Shape, ...]:
+def last_shapes(history: History, live: bool = False) -> tuple[Shape, ...]:
     """What the last action that the players noticed drew. Were an unseen move to clear it, that would be a tell."""
     moments = history.moments[: history.index + 1][-_MOST_UNNOTICED:]
     for earlier, moment in reversed(list(pairwise(moments))):
         resolved, encounter = moment.resolved, moment.encounter
         if resolved and shapes_for_players(resolved.shapes, moments[-1].encounter.scene):
-            return resolved.shapes
+            return () if live and resolved.missed else resolved.shapes
         told = any(_told(encounter.log[len(earlier.encounter.log) :]))
         if told or (resolved and apparent_turn(encounter) != apparent_turn(earlier.encounter)):
             break
@@ -106,8 +106,29 @@ def _told(lines: Iterable[LogLine]) -> Iterator[Told]:
     return (Told(line.public, line.weight) for line in lines if line.public and line.public.id != ROUND_HEADING)
 
 
-def public_log(encounter: Encounter) -> tuple[Told, ...]:
-    return tuple(_told(encounter.log))
+def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[Told]:
+    """A copy tells of a missed action too, unless a figure in it has since gone from sight or changed its name."""
+    cast = cast_of(encounter.scene)
+    missed: list[LogLine] = []
+
+    def copied() -> Iterator[Told]:
+        called = (name for line in missed for name in line.called)
+        if all(name.token in cast and cast[name.token].name == name.name for name in called):
+            yield from _told(missed)
+        missed.clear()
+
+    for line in reversed(encounter.log):
+        if line.missed and not live:
+            missed.append(line)
+        if missed and (line.weight == "heading" or (line.public and not line.missed)):
+            yield from copied()
+        if line.public and not line.missed:
+            yield from _told((line,))
+    yield from copied()
+
+
+def public_log(encounter: Encounter, live: bool = False) -> tuple[Told, ...]:
+    return tuple(_told_latest_first(encounter, live))[::-1]
 
 
 def apparent_turn(encounter: Encounter) -> tuple[int, int | None]:

@@ -81,12 +81,17 @@ def overlays(scene: Scene, selected: Token | None) -> Iterator[Shape]:
         shape = watch_shape(watch.hexes, watcher)
         public = replace(shape, label=t("inq.offer.overwatch", "Overwatch"), public=True, betrays=(watcher.id,))
         yield public if watcher.side == "players" else shape
+    familiar = {weapon.name for each in scene.tokens if each.side == "players" for weapon in sheet_of(each).weapons}
     for counter in scene.effects_of(Counter):
         name, holder = counter.weapon.name, scene.find(counter.stuck_in) or scene.token(counter.owner)
         label = t("inq.shape.hot", "{weapon} (hot)", weapon=name) if counter.hot_turns else verbatim(name)
         at = counter.place(scene)
         betrays = (holder.id,) if holder.hex == at else ()
-        yield Marker(centre(at), "weapon", tone="info", label=label, public=True, betrays=betrays)
+        # A deleted foe's counter may pass to a player, so the owner's side alone does not make the name theirs.
+        own = scene.token(counter.owner).side == "players" and name in familiar
+        if not own:
+            yield Marker(centre(at), "weapon", tone="info", public=True, betrays=betrays)
+        yield Marker(centre(at), "weapon", tone="info", label=label, public=own, betrays=betrays)
     for token in scene.tokens:
         if sheet_of(token).fires:
             yield Marker(centre(token.hex), "flame", tone="fire", public=True, betrays=(token.id,))

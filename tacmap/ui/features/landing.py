@@ -91,7 +91,7 @@ class Landing:
         if scene.picture and reading.levels:
             workspace.images.adopt(scene.picture.hash, reading.levels)
         self._before = self._session.history.present
-        self._session.commit(IMPORT, scene)
+        self._session.commit(IMPORT, scene, explores=False)
         if arrival.added or arrival.updated:
             workspace.select(arrival.added[-1:] if self._opposed(arrival) else arrival.added or arrival.updated)
         self._show_maps()
@@ -201,7 +201,7 @@ class Landing:
         for token in map(scene.token, ids):
             scene = scene.with_token(replace(token, side=side or ("foes" if token.side == "players" else "players")))
         self._take_back()
-        self._session.commit(IMPORT, facing_their_enemies(scene, ids))
+        self._session.commit(IMPORT, facing_their_enemies(scene, ids), explores=False)
         self._workspace.select(ids)
         self._show_maps()
 

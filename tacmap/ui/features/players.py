@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 
 from tacmap.geometry.coordinates import coordinate, hex_called
 from tacmap.geometry.hexes import Hex
-from tacmap.play.audience import cast_of
+from tacmap.play.audience import cast_of, is_seen, without_players_log
 from tacmap.play.fog_edits import covered_again
 from tacmap.rules.shapes import Hexes
 from tacmap.scene.scene import FogMode
@@ -24,6 +24,7 @@ from tacmap.ui.workspace import Notice, Preview, Workspace
 from tacmap.views.players import public_log
 
 _SIZES = ((1280, 720), (1920, 1080))
+_CLEAR_LOG = t("players.clear_log", "Clear the players' log")
 _FOLLOWS: dict[Follow, Text] = {
     "figures": t("players.follow_figures", "Frame the figures in sight"),
     "all": t("players.follow_all", "Show all that they know"),
@@ -62,10 +63,15 @@ def _full_screen(window: MainWindow, stage: Stage) -> None:
 
 
 def _ping(window: MainWindow, stage: Stage) -> None:
-    """Where the pointer is, or else at the selected figure or the middle of the view."""
-    workspace, view = window.workspace, window.view
+    """Pings the pointer, or else the selected figure or the middle of the view, unless that betrays a figure."""
+    workspace, view, scene = window.workspace, window.view, window.workspace.scene
     pointed = view.pointer or workspace.token
-    stage.ping(pointed.hex if pointed else workspace.scene.grid.hex_at(view.camera.centre))
+    at = pointed.hex if pointed else scene.grid.hex_at(view.camera.centre)
+    if view.pointer or all(is_seen(scene, token) for token in workspace.tokens or scene.tokens_at(at)):
+        stage.ping(at)
+    else:
+        text = t("players.no_ping", "No ping: the players cannot see that figure. Point at a hex to ping it.")
+        workspace.noticed.emit(Notice(text))
 
 
 def _go_to(window: MainWindow) -> None:
@@ -95,12 +101,18 @@ def _copy_picture(workspace: Workspace, stage: Stage) -> None:
 
 
 def _copy_log(workspace: Workspace, stage: Stage) -> None:
+    stage.note_a_copy()
     lines = (
         ("" if told.weight == "heading" else "  ") + " ".join(render(told.text, stage.language).split())
-        for told in public_log(workspace.session.encounter)
+        for told in public_log(workspace.session.encounter, live=stage.is_open)
     )
     QGuiApplication.clipboard().setText("\n".join(lines))
     workspace.noticed.emit(Notice(t("players.log_copied", "The players' log is on the clipboard.")))
+
+
+def _clear_log(workspace: Workspace) -> None:
+    workspace.session.commit(_CLEAR_LOG, without_players_log(workspace.session.encounter))
+    workspace.noticed.emit(Notice(t("players.log_cleared", "The players' log is cleared. Yours is kept.")))
 
 
 def _window_commands(window: MainWindow, stage: Stage) -> list[Command]:
@@ -180,6 +192,7 @@ def install(window: MainWindow) -> None:
         [
             Command("players", picture, partial(_copy_picture, workspace, stage), ("Ctrl+Shift+C",)),
             Command("players", log, partial(_copy_log, workspace, stage), ("Ctrl+Shift+L",)),
+            Command("players", _CLEAR_LOG, partial(_clear_log, workspace)),
         ]
     )
     stage.refresh()

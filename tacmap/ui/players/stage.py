@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QScreen
 
 from tacmap.geometry.hexes import Hex
 from tacmap.play.audience import is_seen
+from tacmap.play.history import History
 from tacmap.text import t
 from tacmap.ui.language import language
 from tacmap.ui.players.screen import Showing
@@ -40,10 +41,14 @@ class Stage(QObject):
         self._showing = Showing()
         self._built_from: tuple[object, object] = (None, None)
         self._gm_box: Box | None = None
+        self._map_key = workspace.session.history.map_key
+        self._copied_from: History | None = None
+        self._ping_is_public = False
         self._ping_timer = QTimer(self, singleShot=True, interval=_PING_MS)
         self._ping_timer.timeout.connect(self._end_ping)
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_ANIMATION_MS)
         self._animation.valueChanged.connect(self._animate)
+        self.changed.connect(self._tell_the_session)
         workspace.changed.connect(self.refresh)
         workspace.settings_changed.connect(self._present)
         workspace.reframed.connect(self._new_map)
@@ -60,6 +65,15 @@ class Stage(QObject):
     @property
     def held(self) -> bool:
         return self.frozen or self._workspace.setting_up
+
+    @property
+    def follows_play(self) -> bool:
+        """Behind the curtain the last picture is kept, since lifting it while frozen must show nothing new."""
+        return not (self.held or self.curtain)
+
+    @property
+    def is_live(self) -> bool:
+        return self.is_open and self.follows_play and self._showing.frame is not None
 
     @property
     def state(self) -> State:
@@ -85,7 +99,7 @@ class Stage(QObject):
     def open(self, size: QSize | None = None, display: QScreen | None = None) -> None:
         """At a size in the screen's own pixels, or full screen on a display."""
         window = self._made()
-        self._catch_up()
+        self._catch_up(live=True)
         if display:
             window.setScreen(display)
             window.move(display.geometry().topLeft())
@@ -108,36 +122,59 @@ class Stage(QObject):
         self._present()
 
     def picture(self) -> QImage:
-        """What the players see, or would if the window were open."""
+        """What the players see. With the window closed, it also tells of the actions that they missed."""
         window = self._made()
-        self._catch_up()
+        self.note_a_copy()
+        self._catch_up(live=self.is_open)
         picture = window.picture()
         if not self.is_open:
             self._closed()
         return picture
 
-    def refresh(self) -> None:
-        self._workspace.session.explores = not self._workspace.setting_up
-        if self.is_open:
-            self._catch_up()
+    def note_a_copy(self) -> None:
+        """Players who are sent copies in place of the window rely on the letters in them."""
+        if not self.is_open:
+            self._copied_from = self._workspace.session.history
+            self._tell_the_session()
 
-    def _catch_up(self) -> None:
+    def _tell_the_session(self) -> None:
+        session = self._workspace.session
+        by_copies = self._copied_from is session.history and not self.is_open and self.follows_play
+        session.explores = not self._workspace.setting_up
+        session.watched, session.fixes_letters = self.is_live, self.is_live or by_copies
+
+    def refresh(self) -> None:
+        self._curtain_another_map()
+        self._tell_the_session()
+        if self.is_open:
+            self._catch_up(live=True)
+
+    def _curtain_another_map(self) -> None:
+        """It may not have its fog yet. A frozen picture stays, and the curtain falls when it is let go."""
+        key = self._workspace.session.history.map_key
+        if key is not self._map_key and not self.held:
+            self._map_key = key
+            if self.is_open:
+                self.curtain = True
+                self._showing, self._built_from, self._ping_is_public = Showing(), (None, None), False
+
+    def _catch_up(self, live: bool) -> None:
         """Only ever from the committed encounter and the declared action: a drag in progress is no part of them."""
         session = self._workspace.session
         moment, before = session.history.present, self._built_from
-        if not self.held and not (moment is before[0] and session.action is before[1]):
+        if self.follows_play and not (moment is before[0] and session.action is before[1]):
             self._built_from = (moment, session.action)
-            frame, old = self._frame(), self._showing.frame
+            frame, old = self._frame(live), self._showing.frame
             self._showing = self._showing._replace(frame=frame, ruler=None)
             if frame and old and moment is not before[0] and moment.resolved and frame.map.shapes != old.map.shapes:
                 self._animation.stop()
                 self._animation.start()
         self._present()
 
-    def _frame(self) -> PlayerFrame | None:
+    def _frame(self, live: bool) -> PlayerFrame | None:
         session = self._workspace.session
         try:
-            return player_frame(session.encounter, last_shapes(session.history))
+            return player_frame(session.encounter, last_shapes(session.history, live), live)
         except Exception as error:  # Whatever went wrong, the curtain gives nothing away.
             logging.getLogger(__name__).exception("The players' frame could not be built")
             text = t("players.failed", "The players see the curtain: their view failed ({why}).", why=repr(error))
@@ -145,8 +182,8 @@ class Stage(QObject):
             return None
 
     def _present(self) -> None:
-        if not self.held:
-            self._showing = self._showing._replace(box=self._box(), ping=self.pinged)
+        if self.follows_play:
+            self._showing = self._showing._replace(box=self._box(), ping=self._public_ping)
         if self.window:
             showing = Showing() if self.curtain else self._showing
             self.window.present(showing._replace(language=self.language))
@@ -159,7 +196,7 @@ class Stage(QObject):
         if self.follow == "gm":
             return self._gm_box or box
         if self.follow == "figures":
-            pointed = (*(self._showing.ruler or ()), *([self.pinged] if self.pinged else ()))
+            pointed = (*(self._showing.ruler or ()), *([self._public_ping] if self._public_ping else ()))
             return round_the_figures(frame, box, map(frame.map.backdrop.grid.centre, pointed))
         active = next((token.at for token in frame.map.tokens if token.active), None)
         if self.follow == "active" and active:
@@ -185,13 +222,12 @@ class Stage(QObject):
 
     def toggle_curtain(self) -> None:
         self.curtain = not self.curtain
+        self.refresh()
         self._present()
 
     def _new_map(self) -> None:
-        """It may not have its fog yet."""
-        if self.is_open and not self.held:
-            self.curtain = True
-            self._present()
+        self._workspace.session.history.mark_new_map()
+        self.refresh()
 
     def _decoded(self) -> None:
         frame = self.window.showing.frame if self.window else None
@@ -202,8 +238,13 @@ class Stage(QObject):
         self._showing = self._showing._replace(progress=progress)
         self._present()
 
+    @property
+    def _public_ping(self) -> Hex | None:
+        return self.pinged if self._ping_is_public else None
+
     def ping(self, at: Hex) -> None:
-        self.pinged = at
+        """One made behind the curtain or a frozen picture stays with the GM."""
+        self.pinged, self._ping_is_public = at, self.follows_play
         self._ping_timer.start()
         self._present()
 
@@ -218,7 +259,7 @@ class Stage(QObject):
 
     def shade(self, shading: Shading | None) -> None:
         """Only ever a map that was worked out from the players' own frame."""
-        if shading is not self._showing.shading and not self.held:
+        if shading is not self._showing.shading and self.follows_play:
             self._showing = self._showing._replace(shading=shading)
             self._present()
 
@@ -229,6 +270,6 @@ class Stage(QObject):
             ends = [scene.grid.centre(at) for at in span]
             on_unseen = any(not is_seen(scene, token) for at in span for token in scene.tokens_at(at))
             span = None if on_unseen or (frame.fog and not frame.fog.knows(ends).all()) else span
-        if span != self._showing.ruler and not self.held:
+        if span != self._showing.ruler and self.follows_play:
             self._showing = self._showing._replace(ruler=span)
             self._present()
