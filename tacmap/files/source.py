@@ -3,7 +3,6 @@
 import codecs
 import json
 import re
-from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -11,6 +10,10 @@ from tacmap.schema import InputError, within
 from tacmap.text import Text, t
 
 MOST_BYTES = 512 * 2**20
+# The detector settles on sound UTF-8 only if it has been allowed to try ASCII as well.
+_LEGACY_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+_ANY_DISORDER = float("inf")
+"""A table of statistics is mostly digits and signs, which the detector would reject as not being prose."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -45,17 +48,14 @@ def decode_text(data: bytes) -> str:
         ) from None
 
 
-def decode_legacy_text(data: bytes, whole: bool = True) -> str:
-    """Also reads what spreadsheets save on Western and Chinese Windows. `whole` is False for a file's opening."""
-    unicode = json.detect_encoding(data)
-    with suppress(UnicodeDecodeError):
-        return codecs.getincrementaldecoder(unicode)().decode(data, final=whole).lstrip(codecs.BOM_UTF8.decode())
-    with suppress(UnicodeDecodeError):
-        chinese = data.decode("gb18030")
-        # An accent or a dagger before a plain letter also decodes, but as a rare character; Chinese is mostly pairs.
-        if 2 * len(re.findall(rb"[\xa1-\xf7][\xa1-\xfe]", data)) > len(re.findall(r"[^\x00-\x7f]", chinese)):
-            return chinese
-    return data.decode("cp1252", errors="replace")
+def decode_legacy_text(data: bytes) -> str:
+    """Unicode text, or what spreadsheets save on Western and Chinese Windows. Raises InputError."""
+    from charset_normalizer import from_bytes  # Only importing a table or a GCA5 character needs it.
+
+    match = from_bytes(data, cp_isolation=_LEGACY_ENCODINGS, threshold=_ANY_DISORDER).best()
+    if match is None:
+        raise InputError(t("file.not_text", "it is not UTF-8, UTF-16, Windows-1252 or GBK text"))
+    return str(match)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

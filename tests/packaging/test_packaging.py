@@ -86,6 +86,9 @@ def test_the_notices_hold_each_library_s_licence(script):
     text = script("notices").third_party_notices([])
     for words in ("numpy 2", "shiboken6", "GEOS", "Python 3", "GNU LESSER GENERAL PUBLIC LICENSE", "Redistribution"):
         assert words in text
+    for name in ("charset-normalizer", "filelock"):
+        section = text.partition(f"\n{name} ")[2].split("=" * 78)[1]
+        assert "Permission is hereby granted" in section
 
 
 @pytest.mark.parametrize("system", ["win32", "darwin"])

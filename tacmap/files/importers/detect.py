@@ -1,5 +1,6 @@
 """Tells what a file is by its content, and hands it to the right importer."""
 
+import json
 import re
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def import_file(path: Path, pictures: Pictures, square_yd: float = SQUARE_YD) ->
             return import_picture(data, pictures)
         if data.startswith(b"PK\x03\x04"):
             raise InputError(_ENCOUNTER if b"encounter.json" in data else _WORKBOOK if _is_workbook(data) else _UNKNOWN)
-        opening = decode_legacy_text(data[:4096], whole=False).lstrip()
+        opening = data[:4096].decode(json.detect_encoding(data), errors="replace").lstrip("\ufeff").lstrip()
         if not opening or re.match(r"(?:(?:```|//|/\*|#).*\n\s*)*\{", opening):
             return _import_json(Node(decode_json(data, repeats=True)), path, pictures, square_yd)
         if opening.startswith("<"):
@@ -55,10 +56,10 @@ def import_picture(data: bytes, pictures: Pictures) -> Imported:
 def _import_table(data: bytes, path: Path) -> Imported:
     from tacmap.files.importers.statlines import read_weapons
 
-    text = decode_legacy_text(data)
-    if len(re.findall(r"[\x00-\x08]", text[:4096].rstrip("\0"))) > _STRAY_CONTROLS:
-        raise InputError(_UNKNOWN)
     try:
+        text = decode_legacy_text(data)
+        if len(re.findall(r"[\x00-\x08]", text[:4096].rstrip("\0"))) > _STRAY_CONTROLS:
+            raise InputError(_UNKNOWN)
         return read_weapons(text)
     except InputError:
         if path.suffix.lower() in (".csv", ".tsv", ".txt"):

@@ -53,6 +53,13 @@ def test_files_in_the_encodings_that_spreadsheets_save(encoding, name):
         assert statistics(imported(table(";", *rows).encode(encoding), "guns.csv").weapons[0]) == row
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("name", ["Épée", "弩"])
+def test_unicode_is_not_taken_for_an_older_encoding(encoding, name):
+    row = (name, *PISTOL[1:])
+    assert statistics(imported(table(";", HEADER, row).encode(encoding), "guns.csv").weapons[0]) == row
+
+
 def test_a_muscle_powered_table_has_its_cost_in_the_middle():
     (bow,) = read_weapons("0 Longbow thr+2 imp 3 x15/x20 3/0.1 1 1(2) $200 11† -8 [3]").weapons
     assert (bow.kind, bow.tl, bow.range, bow.st, bow.bulk) == ("bow", 0, "x15/x20", "11†", "-8")
