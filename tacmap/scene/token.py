@@ -45,31 +45,33 @@ class Pinned(Record, frozen=True):
 
 
 class Token(Record, frozen=True):
-    name: Annotated[str, Field(t("token.name", "Name"), longest=200, check=_named)]
-    hex: HexField = (0, 0)
-    id: Annotated[int, Field(low=0)] = 0
+    name: Annotated[str, Field(t("token.name", "Name"), longest=200, check=_named, privacy="public_unless_aliased")]
+    hex: Annotated[Hex, Field(low=-FARTHEST, high=FARTHEST, privacy="public")] = (0, 0)
+    id: Annotated[int, Field(low=0, privacy="private")] = 0
     """Stays the same through a rename. 0 until the token joins a scene."""
-    facing: Annotated[int, Field(low=0, high=5)] = 0
-    side: Annotated[Side, Field(t("token.side", "Side"), words=SIDES)] = "foes"
-    posture: Annotated[Posture, Field(t("token.posture", "Posture"), words=POSTURES)] = "standing"
-    stance: Annotated[Stance | None, Field(t("token.stance", "At cover"), words=STANCES)] = None
-    firing: bool = False
+    facing: Annotated[int, Field(low=0, high=5, privacy="public")] = 0
+    side: Annotated[Side, Field(t("token.side", "Side"), words=SIDES, privacy="public")] = "foes"
+    posture: Annotated[Posture, Field(t("token.posture", "Posture"), words=POSTURES, privacy="public")] = "standing"
+    stance: Annotated[Stance | None, Field(t("token.stance", "At cover"), words=STANCES, privacy="public")] = None
+    firing: Annotated[bool, Field(privacy="public")] = False
     """It has aimed or attacked past its cover, and stays in the firing stance until its next turn."""
-    hidden: Annotated[bool, Field(t("token.hidden", "Hidden"))] = False
-    alias: Annotated[str, Field(t("token.alias", "Players see"), longest=200, folded=True)] = ""
-    altitude: Annotated[float, Field(t("token.altitude", "Altitude"), 0, 10_000, folded=True, length=True)] = 0.0
-    radius: Annotated[int, Field(t("token.radius", "Extra hex rings"), 0, 20, folded=True)] = 0
-    inside: Annotated[str, Field(t("token.inside", "Rides in"), longest=200, folded=True)] = ""
+    hidden: Annotated[bool, Field(t("token.hidden", "Hidden"), privacy="public")] = False
+    alias: Annotated[str, Field(t("token.alias", "Players see"), longest=200, folded=True, privacy="public")] = ""
+    altitude: Annotated[
+        float, Field(t("token.altitude", "Altitude"), 0, 10_000, folded=True, length=True, privacy="public")
+    ] = 0.0
+    radius: Annotated[int, Field(t("token.radius", "Extra hex rings"), 0, 20, folded=True, privacy="public")] = 0
+    inside: Annotated[str, Field(t("token.inside", "Rides in"), longest=200, folded=True, privacy="private")] = ""
     """The name of the vehicle that it occupies."""
-    minor: Annotated[bool, Field(t("token.minor", "Minor foe"), folded=True)] = False
-    notes: Annotated[str, Field(t("token.notes", "Private notes"), folded=True)] = ""
-    conditions: Annotated[tuple[str, ...], Field(longest=200)] = ()
-    modifiers: Annotated[tuple[Pinned, ...], Field(longest=200)] = ()
-    portrait: str = ""
+    minor: Annotated[bool, Field(t("token.minor", "Minor foe"), folded=True, privacy="private")] = False
+    notes: Annotated[str, Field(t("token.notes", "Private notes"), folded=True, privacy="private")] = ""
+    conditions: Annotated[tuple[str, ...], Field(longest=200, privacy="by_the_rules")] = ()
+    modifiers: Annotated[tuple[Pinned, ...], Field(longest=200, privacy="private")] = ()
+    portrait: Annotated[str, Field(privacy="public_unless_aliased")] = ""
     """The hash of a picture."""
-    source: str = ""
+    source: Annotated[str, Field(privacy="private")] = ""
     """What identifies the character file that it came from, so that importing it again updates this token."""
-    sheets: dict[str, Any] = {}
+    sheets: Annotated[dict[str, Any], Field(privacy="by_the_rules")] = {}
     """By rule system."""
 
     @property

@@ -3,14 +3,18 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 import msgspec
 from msgspec.structs import replace
 
 from tacmap.text import Text
 
-__all__ = ["Field", "Record", "hints_of", "replace", "to_json"]
+__all__ = ["Field", "Privacy", "Record", "hints_of", "replace", "to_json"]
+
+Privacy = Literal["public", "private", "public_unless_aliased", "by_the_rules"]
+"""What the players may learn of a field of a foe in sight. `by_the_rules` is private, but for what the rule system's
+`Status` gives out: public badges, size and a word for health."""
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -38,6 +42,8 @@ class Field:
     """Kept under "More" in the panel."""
     length: bool = False
     """It holds yards, is typed in any unit and is shown in the GM's. A field whose name ends in `_yd` is one too."""
+    privacy: Privacy | None = None
+    """Every field of a token declares it, and the secrecy tests hold the players' frame to it."""
 
 
 @cache

@@ -1,9 +1,10 @@
 """Two fights that differ only in their secrets are played side by side, and must look the same to the players."""
 
 from random import Random
+from typing import get_args
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from tacmap.play.audience import is_seen
@@ -14,8 +15,9 @@ from tacmap.rules.action import Action
 from tacmap.rules.library import generic_weapons
 from tacmap.rules.shapes import Line, Marker
 from tacmap.rules.systems import SYSTEMS, system_named
-from tacmap.scene import Cover, Scene, Switches, Token
-from tacmap.schema import replace, with_value
+from tacmap.scene import Cover, Pinned, Scene, Switches, Token
+from tacmap.schema import read, replace, to_json, with_value
+from tacmap.schema.record import hints_of
 from tacmap.views.players import last_shapes, player_frame
 
 PUBLIC = ("Ash", "Bo", "Guard", "Chief")
@@ -26,6 +28,7 @@ BETTER = {
 }
 SPEED = {"gurps": ("speed", (2, 9)), "fudge": ("agility", ("Poor", "Superb")), "inquisitor": ("i", (10, 99))}
 WALL = Cover(1, line=((20, -400), (20, 400)))
+BEYOND_THE_WALL = (90, -9)
 
 
 def sheet(system, weapon, better=False):
@@ -97,7 +100,9 @@ def outcome(session):
     drawn, asked = (resolved.shapes, resolved.asked) if resolved else ((), ())
     landed = [shape.at for shape in drawn if isinstance(shape, Marker) and not shape.betrays]
     landed += [shape.points for shape in drawn if isinstance(shape, Line) and shape.arrow and shape.label]
-    return states, landed, [question.purpose for question, _ in asked if int(question.key.split("/")[1]) in ids]
+    lines = list(session.encounter.log)[len(resolved.before.log) :] if resolved else []
+    falls = sum(line.text.id == "inq.falls" for line in lines)  # A fall and a dive leave the same posture.
+    return states, landed, falls, [question.purpose for question, _ in asked if int(question.key.split("/")[1]) in ids]
 
 
 def act(session, actor, deed, mark, seed):
@@ -133,29 +138,51 @@ def next_public_turn(session, seed):
     raise AssertionError("no figure in sight gets a turn")
 
 
-def compare(system, fog, weapon, secrets, script):
-    """Returns how many actions were compared before the fights came out differently."""
-    plain, secret = fight(system, fog, weapon), fight(system, fog, weapon, secrets)
+def alike_through(plain, secret, deed, seed):
+    """Plays one action in both fights and compares every frame. False if the action itself came out differently."""
+    (actor, [expected]), (twin, frames) = next_public_turn(plain, seed), next_public_turn(secret, seed)
+    if outcome(plain)[0] != outcome(secret)[0]:
+        return False
+    assert frames[-1] == expected
+    assert all(each == frames[0] for each in frames[:-1])
+    assert [(place.name, place.active) for place in frames[0].order] == [(p.name, p.active) for p in expected.order]
+    assert frames[0].round == expected.round
+    mark = "Guard" if actor.side == "players" else "Ash"
+    deed = deed if by_role(plain, mark) else "move"  # Smoke can leave nobody to shoot at.
+    assert act(plain, actor, deed, mark, seed) == act(secret, twin, deed, mark, seed)
+    if outcome(plain) != outcome(secret):
+        return False
     assert frame(plain) == frame(secret)
-    for n, (deed, seed) in enumerate(script):
-        if all(plain.system.status(plain.scene, token).out for token in plain.scene.tokens):
-            return n
-        (actor, [expected]), (twin, frames) = next_public_turn(plain, seed), next_public_turn(secret, seed)
-        if outcome(plain)[0] != outcome(secret)[0]:
-            return n
-        assert frames[-1] == expected
-        assert all(each == frames[0] for each in frames[:-1])
-        assert [(place.name, place.active) for place in frames[0].order] == [(p.name, p.active) for p in expected.order]
-        assert frames[0].round == expected.round
-        mark = "Guard" if actor.side == "players" else "Ash"
-        assert act(plain, actor, deed, mark, seed) == act(secret, twin, deed, mark, seed)
-        if outcome(plain) != outcome(secret):
-            return n
+    return True
+
+
+def can_change_the_fight(secrets):
+    """Better armour stops a bullet, and a lurker on this side of the wall can catch one."""
+    return secrets["better"] or any(at != BEYOND_THE_WALL for _, _, at in secrets["lurkers"])
+
+
+def compare(system, fog, weapon, secrets, script):
+    """Returns how many actions came out alike, and so were compared in full.
+
+    Fights that part without a secret to explain it fail. Others start afresh, so the whole script is always played.
+    """
+    alike, fights = 0, None
+    for deed, seed in script:
+        plain, secret = fights = fights or (fight(system, fog, weapon), fight(system, fog, weapon, secrets))
         assert frame(plain) == frame(secret)
-    return len(script)
+        if alike_through(plain, secret, deed, seed):
+            alike += 1
+            if all(plain.system.status(plain.scene, token).out for token in plain.scene.tokens):
+                fights = None
+        else:
+            assert can_change_the_fight(secrets), f"the fights parted at {deed!r}, and no secret explains it"
+            fights = None
+    return alike
 
 
-LURKER = st.tuples(st.integers(0, 4), st.booleans(), st.sampled_from([(0, -4), (-12, -3), (90, -9), (2, 8), (1, -9)]))
+LURKER = st.tuples(
+    st.integers(0, 4), st.booleans(), st.sampled_from([(0, -4), (-12, -3), BEYOND_THE_WALL, (2, 8), (1, -9)])
+)
 SECRETS = st.fixed_dictionaries(
     {"better": st.booleans(), "lurkers": st.lists(LURKER, max_size=3, unique_by=lambda x: x[2])}
 )
@@ -168,7 +195,7 @@ SCRIPT = st.lists(
 @settings(max_examples=8, phases=[Phase.generate])
 @given(fog=st.sampled_from(["off", "sight"]), weapon=st.integers(0, 40), secrets=SECRETS, script=SCRIPT)
 def test_secrets_leave_no_trace(system, fog, weapon, secrets, script):
-    compare(system, fog, weapon, secrets, script)
+    assume(compare(system, fog, weapon, secrets, script))  # If nothing came out alike, another example is drawn.
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -186,3 +213,86 @@ def test_an_unseen_move_does_not_open_the_fight(system):
     assert frame(session) == before
     act(session, by_role(session, "Ash"), "move", "Guard", 1)
     assert frame(session).round == 1
+
+
+PRIVACY = {name: getattr((None, *get_args(hint))[-1], "privacy", None) for name, hint in hints_of(Token).items()}
+OTHER_VALUES = {
+    "name": "Traitor",
+    "hex": (3, -5),
+    "id": 77,
+    "facing": 1,
+    "side": "players",
+    "posture": "prone",
+    "stance": "watching",
+    "firing": True,
+    "hidden": True,
+    "alias": "Stranger",
+    "altitude": 2.0,
+    "radius": 1,
+    "inside": "Cart",
+    "minor": True,
+    "notes": "Will run",
+    "conditions": ("bribed",),
+    "modifiers": (Pinned(2, "Blessed"),),
+    "portrait": "f" * 64,
+    "source": "traitor.gcs",
+}
+AIMING = {
+    "gurps": {"state": {"aim": {"weapon": 0, "target": 1}}},
+    "fudge": {"aim": {"weapon": 0, "target": 1, "at": [0, -7]}},
+    "inquisitor": {"aim": {"weapon": 0, "target": 1, "hex": [0, 0]}},
+}
+SUBJECTS = {
+    "foe": ({}, {"private", "by_the_rules"}),
+    "aliased foe": ({"alias": "Chief"}, {"private", "by_the_rules", "public_unless_aliased"}),
+    "hidden figure": ({"hidden": True}, set(PRIVACY.values())),
+    "hidden vehicle's rider": ({"inside": "Van"}, set(PRIVACY.values())),
+}
+"""What makes the guard each of these, and the kinds of field that the players must then not learn."""
+
+
+def frame_with(system, fog, **fields):
+    """The players' frame, with a guard who has these fields, or with none if he is `absent`."""
+    guard = Token("Guard", (0, -7), id=4, facing=3).with_sheet(system, sheet(system, 0))
+    tokens = (
+        Token("Ash", id=1, side="players").with_sheet(system, sheet(system, 0)),
+        Token("Cart", (-4, -3), id=2, side="neutral"),
+        Token("Van", (0, -7), id=3, hidden=True),
+        *(() if fields.pop("absent", False) else (replace(guard, **fields),)),
+    )
+    return player_frame(Encounter(Scene(system, tokens=tokens, fog=fog)))
+
+
+def aiming_sheet(system):
+    """Better in every way, otherwise armed, and with an aim, which is a private badge in each system."""
+    return read(to_json(sheet(system, 1, better=True)) | AIMING[system], system_named(system).sheet_type)
+
+
+def test_every_field_of_a_token_is_declared_public_or_private_and_is_varied_here():
+    assert [name for name, privacy in PRIVACY.items() if privacy is None] == []
+    assert {*OTHER_VALUES, "sheets"} == set(PRIVACY)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("fog", ["off", "sight"])
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_no_private_field_changes_the_players_frame(system, fog, subject):
+    (own, secret_kinds), values = SUBJECTS[subject], OTHER_VALUES | {"sheets": {system: aiming_sheet(system)}}
+    secrets = {name: value for name, value in values.items() if PRIVACY[name] in secret_kinds and name not in own}
+    expected = frame_with(system, fog, **own)
+    assert (expected == frame_with(system, fog, absent=True)) == subject.startswith("hidden")
+    assert [name for name in secrets if frame_with(system, fog, **own, **{name: secrets[name]}) != expected] == []
+    assert frame_with(system, fog, **own, **secrets) == expected
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_varied_sheet_raises_a_private_badge(system):
+    guard = Token("Guard", (0, -7), id=4).with_sheet(system, aiming_sheet(system))
+    badges = system_named(system).status(Scene(system, tokens=(guard,)), guard).badges
+    assert badges and not any(badge.public for badge in badges)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("name", [name for name, privacy in PRIVACY.items() if str(privacy).startswith("public")])
+def test_every_public_field_shows(system, name):
+    assert frame_with(system, "off", **{name: OTHER_VALUES[name]}) != frame_with(system, "off")
