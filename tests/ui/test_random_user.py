@@ -1,4 +1,4 @@
-"""A seeded user who does anything at all to the real window: nothing raises, and undo returns to the start."""
+"""A seeded user who does anything at all to the real window: nothing raises or leaks, and all can be undone."""
 
 import os
 from random import Random
@@ -19,14 +19,21 @@ from PySide6.QtWidgets import (
 )
 
 from tacmap.files.saves import load, save
+from tacmap.schema import replace
+from tacmap.text import t
+from tacmap.ui.panels.length_card import LengthCard
+from tacmap.ui.players.stage import Stage
 from tacmap.ui.tools.chips import chips_of
 from tests.files.fights import DEMOS, demo
 from tests.ui.driver import ALT, CTRL, PLAIN, RIGHT, SHIFT
+from tests.ui.onlooker import Onlooker
+from tests.ui.sketches import drop, hall, written
 
 pytest_plugins = ["tests.ui.program"]
 
 ACTIONS = int(os.environ.get("TACMAP_RANDOM_ACTIONS", "700"))
 SEED = int(os.environ.get("TACMAP_RANDOM_SEED", "1"))
+EDIT = t("test.edit", "Edit")
 KEYS = [*"VVVTGCMARFPHIQENNU0123456789[]+-", "Left", "Up", "Tab", "Space", "Del", "Backspace", "Esc", "Esc"]
 KEYS += ["Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+C", "Ctrl+V", "Ctrl+Return", "Ctrl+K", "Down", "Return"]
 TYPED = ["", "0", "1", "3", "-2", "12", "999", "1e9", "0.5", "２ｄ+１", "3d pi", "Good", "<b>&{x}", "守卫", "5/50", " "]
@@ -124,6 +131,9 @@ class User:
     def act(self):
         deeds = {self.attack: 3, self.roll: 4, self.drag: 3, self.key: 4, self.button: 5, self.field: 2}
         deeds |= {self.choice: 1, self.command: 2, self.pointer: 1, self.interrupt_a_drag: 1}
+        self.do_one_of(deeds)
+
+    def do_one_of(self, deeds):
         self.random.choices(list(deeds), deeds.values())[0]()
         while popup := QApplication.activePopupWidget():
             popup.close()
@@ -132,6 +142,54 @@ class User:
         if not self.gm.window.isActiveWindow():
             self.gm.window.activateWindow()
         QApplication.processEvents()
+
+
+class Secretive(User):
+    """Also brings in maps, keeps secrets and holds back the players' picture, one step at a time."""
+
+    def __init__(self, gm, random, map_file):
+        super().__init__(gm, random)
+        self.map_file = map_file
+
+    def import_a_map(self):
+        drop(self.gm, self.map_file)
+
+    def rescale(self):
+        if (card := self.gm.window.findChild(LengthCard)).isVisible():
+            card.entry.entered.emit(self.random.choice(["1 yd", "2 m", "10 ft"]))
+        else:
+            self.import_a_map()
+
+    def hide_a_figure(self):
+        if tokens := self.gm.scene.tokens:
+            self.gm.workspace.select([self.random.choice(tokens).id])
+            self.gm.view.setFocus()
+            self.gm.key("I")
+
+    def give_an_alias(self):
+        if tokens := self.gm.scene.tokens:
+            token = replace(self.random.choice(tokens), alias=self.random.choice(["", "Stranger", "Shadow"]))
+            self.gm.workspace.edit(EDIT, lambda scene: scene.with_token(token))
+
+    def hide_cover(self):
+        if self.gm.scene.cover:
+            cover = self.random.choice(self.gm.scene.cover)
+            self.gm.workspace.edit(EDIT, lambda scene: scene.with_cover(replace(cover, hidden=not cover.hidden)))
+
+    def hold_back(self):
+        self.gm.view.setFocus()
+        self.gm.key(self.random.choice(["Z", "U", "B", "Ctrl+P"]))
+
+    def go_live(self):
+        stage = Stage.of(self.gm.workspace)
+        self.gm.view.setFocus()
+        due = {"Ctrl+P": not stage.is_open, "Z": stage.frozen, "U": self.gm.workspace.setting_up, "B": stage.curtain}
+        self.gm.key(*[key for key, wanted in due.items() if wanted][:1])
+
+    def act(self):
+        deeds = {self.attack: 6, self.roll: 8, self.drag: 5, self.key: 3, self.button: 2, self.command: 1}
+        deeds |= {self.import_a_map: 0.4, self.rescale: 0.8, self.hide_a_figure: 1.5, self.give_an_alias: 1}
+        self.do_one_of(deeds | {self.hide_cover: 1, self.hold_back: 2, self.go_live: 8})
 
 
 @pytest.fixture(autouse=True)
@@ -166,3 +224,19 @@ def test_nothing_raises_and_undo_returns_to_the_start(start, tmp_path, monkeypat
     for _ in range(gm.session.history.index):
         gm.session.undo()
     assert gm.session.encounter == first == demo(system)
+
+
+@pytest.mark.parametrize("system", DEMOS)
+def test_the_players_know_only_what_they_have_seen(start, tmp_path, system):
+    fight = demo(system)
+    save(path := tmp_path / "fight.tacmap", replace(fight, scene=replace(fight.scene, fog="sight")), {})
+    gm = start(path)
+    gm.window.showNormal()
+    gm.window.resize(1100, 700)
+    user, onlooker = Secretive(gm, Random(SEED), written(tmp_path, "hall.dd2vtt", hall())), Onlooker(gm)
+    for number in range(ACTIONS // 2):
+        user.act()
+        onlooker.check_the_window()
+        if number % 25 == 24:
+            gm.view.frame_all()
+    assert onlooker.states >= {"live", "frozen", "curtain"}
