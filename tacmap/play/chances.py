@@ -12,7 +12,7 @@ from tacmap.geometry.hexes import Floats, Hex, Ints, facing_towards, neighbour
 from tacmap.geometry.relief import floors_of
 from tacmap.geometry.viewshed import Ranks, viewshed
 from tacmap.rules.action import Action
-from tacmap.rules.survey import Survey, survey_of
+from tacmap.rules.survey import Survey
 from tacmap.rules.systems import system_of
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -48,7 +48,7 @@ def exact_chance(scene: Scene, threat: Threat, at: Hex) -> float:
     """By the true line of fire, with other figures in the way, and with the options that a drag would choose."""
     others = (each for each in scene.tokens if each.id not in (threat.shooter.id, threat.target.id))
     scene = replace(scene, tokens=(threat.shooter, _facing_him(threat, at), *others))
-    return survey_of(scene, _drafted(scene, threat)).exact()
+    return system_of(scene).survey(scene, _drafted(scene, threat)).exact()
 
 
 def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
@@ -68,7 +68,7 @@ def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
 
 def _chances(scene: Scene, area: Area, threat: Threat) -> Chances:
     shooter, _, target = threat
-    survey = survey_of(scene, _drafted(replace(scene, cover=(), ground=Scene().ground), threat))
+    survey = system_of(scene).survey(scene, _drafted(replace(scene, cover=(), ground=Scene().ground), threat))
     scale = system_of(scene).status(scene, target).scale
     figure = survey.shooter._replace(bearing=0, stance=None)
     seen, ranks, past_own_cover = viewshed(scene.terrain, area, figure, target.posture, scale)

@@ -5,7 +5,6 @@ range does and what cover does, and each system answers from the code that lines
 """
 
 from collections.abc import Hashable
-from importlib import import_module
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,8 +13,6 @@ from tacmap.geometry.body import PARTS
 from tacmap.geometry.exposure import Exposure, Figure, Level, Part
 from tacmap.geometry.hexes import Floats, Ints
 from tacmap.geometry.viewshed import LEVELS, Ranks
-from tacmap.rules.action import Action
-from tacmap.scene import Scene
 
 
 class Opening(NamedTuple):
@@ -51,12 +48,6 @@ class Survey(Protocol):
 
     def exact(self) -> float:
         """For the target where it really is."""
-
-
-def survey_of(scene: Scene, action: Action) -> Survey:
-    """The shooter must have the action's weapon."""
-    survey: Survey = import_module(f"tacmap.rules.{scene.system}.survey").ShotSurvey(scene, action)
-    return survey
 
 
 def all_over(level: Level) -> Exposure:

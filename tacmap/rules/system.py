@@ -7,6 +7,7 @@ from tacmap.geometry.hexes import Hex
 from tacmap.rules.action import Action
 from tacmap.rules.plan import Plan
 from tacmap.rules.shapes import Shape, Tone
+from tacmap.rules.survey import Survey
 from tacmap.rules.table import Table
 from tacmap.scene import Effect, Scene, Token
 from tacmap.schema import Record
@@ -142,3 +143,6 @@ class RuleSystem(Protocol):
 
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
         """Lasting things, and whatever helps with the selected figure."""
+
+    def survey(self, scene: Scene, action: Action) -> Survey:
+        """Takes a drafted shot apart for the fire and danger maps. The shooter must have the action's weapon."""

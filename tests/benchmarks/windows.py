@@ -10,6 +10,7 @@ from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
+from tacmap.files.decode import decode
 from tacmap.files.pictures import keep
 from tacmap.files.settings import Settings
 from tacmap.geometry.hexes import distance, line, neighbour
@@ -19,7 +20,6 @@ from tacmap.scene import Picture
 from tacmap.schema import replace
 from tacmap.ui.app import Program, application
 from tacmap.ui.map.drawing import polygon
-from tacmap.ui.map.images import decode
 from tacmap.ui.map.view import ZOOM_STEP
 from tacmap.ui.players.stage import Stage
 from tacmap.ui.workspace import Workspace

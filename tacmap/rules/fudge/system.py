@@ -10,12 +10,14 @@ from tacmap.rules.fudge.ladder import level_of
 from tacmap.rules.fudge.options import OPTIONAL_RULES, Options, Watch
 from tacmap.rules.fudge.rings import range_note, rings
 from tacmap.rules.fudge.sheet import CONDITIONS, Sheet, changed, sheet_of, with_weapon
+from tacmap.rules.fudge.survey import ShotSurvey
 from tacmap.rules.fudge.volley import as_last_fired
 from tacmap.rules.fudge.weapon import Weapon
 from tacmap.rules.fudge.wounds import is_out
 from tacmap.rules.plan import Plan, Refusal
 from tacmap.rules.shapes import Line, Shape
 from tacmap.rules.slots import held_after
+from tacmap.rules.survey import Survey
 from tacmap.rules.system import Offer, RuleSystem, Status
 from tacmap.rules.table import Table
 from tacmap.scene import Effect, Scene, Token
@@ -128,6 +130,9 @@ class Fudge:
 
     def end_turn(self, table: Table, token_id: int) -> None:
         """Nothing ends here: a figure's round lasts until its next turn begins."""
+
+    def survey(self, scene: Scene, action: Action) -> Survey:
+        return ShotSurvey(scene, action)
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
         return movement.reach(scene, token)

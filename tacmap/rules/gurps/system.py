@@ -33,11 +33,13 @@ from tacmap.rules.gurps.sheet import Sheet, sheet_of, state_of, with_state, with
 from tacmap.rules.gurps.state import CONDITIONS
 from tacmap.rules.gurps.status import status_of
 from tacmap.rules.gurps.summary import sum_up
+from tacmap.rules.gurps.survey import ShotSurvey
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.rules.gurps.weapon import Weapon
 from tacmap.rules.plan import Plan, Refusal
 from tacmap.rules.shapes import Shape
 from tacmap.rules.slots import held_after
+from tacmap.rules.survey import Survey
 from tacmap.rules.system import Offer, RuleSystem, Status
 from tacmap.rules.table import Refused, Table
 from tacmap.scene import Scene, Token
@@ -181,6 +183,9 @@ class Gurps:
 
     def end_turn(self, table: Table, token_id: int) -> None:
         upkeep.end_turn(table, token_id)
+
+    def survey(self, scene: Scene, action: Action) -> Survey:
+        return ShotSurvey(scene, action)
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
         return movement.reach(scene, token)

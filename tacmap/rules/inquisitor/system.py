@@ -15,10 +15,12 @@ from tacmap.rules.inquisitor.offers import offers, overlays
 from tacmap.rules.inquisitor.options import OPTIONAL_RULES, Options
 from tacmap.rules.inquisitor.sheet import SYSTEM_ID, Doings, Sheet, edited, sheet_of, with_weapon
 from tacmap.rules.inquisitor.status import status
+from tacmap.rules.inquisitor.survey import ShotSurvey
 from tacmap.rules.inquisitor.weapon import Weapon, parse_range
 from tacmap.rules.plan import Plan
 from tacmap.rules.shapes import Shape
 from tacmap.rules.slots import held_after
+from tacmap.rules.survey import Survey
 from tacmap.rules.system import Offer, RuleSystem, Status
 from tacmap.rules.table import Table
 from tacmap.scene import Effect, Scene, Token
@@ -127,6 +129,9 @@ class Inquisitor:
                 table.tell(t("inq.comes_round", "{who} is no longer stunned.", who=token.ref))
         table.put(token)
         care.wounds_at_turn_end(table, token_id)
+
+    def survey(self, scene: Scene, action: Action) -> Survey:
+        return ShotSurvey(scene, action)
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
         return moving.reach(scene, token)
