@@ -11,17 +11,17 @@ from random import Random
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from tacmap.files.settings import Settings
-from tacmap.play.encounter import Encounter
-from tacmap.play.session import Session
+from tacmap.files.store.settings import Settings
+from tacmap.play.run.session import Session
+from tacmap.play.state.encounter import Encounter
 from tacmap.schema import replace
 from tacmap.text import verbatim
-from tacmap.ui.app import application, build_window
-from tacmap.ui.documents import Document
-from tacmap.ui.main_window import MainWindow
-from tacmap.ui.players.window import PlayerWindow
+from tacmap.ui.features.documents.document import Document
+from tacmap.ui.features.players.window import PlayerWindow
+from tacmap.ui.shell.app import application, build_window
+from tacmap.ui.shell.main_window import MainWindow
+from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.aiming import drafted, gesture
-from tacmap.ui.workspace import Workspace
 
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
 _SETTLE_MS = 900

@@ -12,14 +12,14 @@ from pathlib import Path
 from random import Random
 
 from tacmap import __version__
-from tacmap.files.encode import imported_json
+from tacmap.files.format.encode import imported_json
 from tacmap.files.importers.detect import import_file
-from tacmap.files.pictures import Pictures
-from tacmap.files.reports import one_line, write_report
-from tacmap.files.saves import load, save
-from tacmap.play.encounter import Encounter, LogLine
-from tacmap.play.perform import Outcome
-from tacmap.play.steps import play_steps, result_json
+from tacmap.files.io.reports import one_line, write_report
+from tacmap.files.pictures.store import Pictures
+from tacmap.files.store.saves import load, save
+from tacmap.play.run.perform import Outcome
+from tacmap.play.run.steps import play_steps, result_json
+from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.schema import InputError, within
 from tacmap.text import LANGUAGES, render, t
 
@@ -151,7 +151,7 @@ def _import(options: argparse.Namespace) -> int:
 
 
 def _render(options: argparse.Namespace) -> int:
-    from tacmap.ui.offscreen import render_to_file
+    from tacmap.ui.shell.offscreen import render_to_file
 
     pictures: Pictures = {}
     _, encounter, outcomes = _played(options.file, pictures, options.seed)
@@ -162,7 +162,7 @@ def _render(options: argparse.Namespace) -> int:
 
 def _window(options: argparse.Namespace) -> int:
     gc.disable()  # Importing makes many objects and no garbage.
-    from tacmap.ui.app import run_window
+    from tacmap.ui.shell.app import run_window
 
     gc.freeze()  # They all stay, so no collection in mid-drag need look at them.
     gc.enable()

@@ -3,10 +3,10 @@
 import json
 from random import Random
 
-from tacmap.files.decode import decode
-from tacmap.play.steps import play_steps, result_json
-from tacmap.rules.library import generic_weapons
-from tacmap.rules.systems import system_of
+from tacmap.files.format.decode import decode
+from tacmap.play.run.steps import play_steps, result_json
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.schema import replace
 from tacmap.text import render
 

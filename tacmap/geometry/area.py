@@ -8,10 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.geometry.hexes import ROW_YD, Floats, Grid, Hex, Ints
-
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, in yards."""
+from tacmap.geometry.hexes import ROW_YD, Box, Floats, Grid, Hex, Ints
 
 
 class Area:

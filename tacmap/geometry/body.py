@@ -4,11 +4,12 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tacmap.geometry.hexes import Floats, Ints
+from tacmap.geometry.hexes import Floats, Ints, Point, Spot
+from tacmap.geometry.terrain import Terrain
 
 Posture = Literal["standing", "crouching", "kneeling", "sitting", "crawling", "prone"]
-
 PARTS = (
     "skull",
     "eye",
@@ -30,7 +31,6 @@ PARTS = (
     "abdomen",
 )
 """The last three overlap the others, for games that divide a body more coarsely."""
-
 COLUMNS_YD = np.array((-0.33, -0.27, -0.21, -0.15, -0.09, -0.03, 0.03, 0.09, 0.15, 0.21, 0.27, 0.33))
 """Offsets across the body, towards its own right. Every sample point lies in one of these columns."""
 _ROWS = 8
@@ -55,6 +55,60 @@ _COLUMNS = {
     "right_foot": (7, 8),
 }
 Span = tuple[float, float]
+Level = Literal["exposed", "half", "covered"]
+Stance = Literal["hiding", "watching", "firing"]
+NEXT_TO_YD = 1.05
+LEVELS: tuple[Level, ...] = ("covered", "half", "exposed")
+Ranks = NDArray[np.uint8]
+"""A row for each figure and a column for each of `PARTS`: an index into `LEVELS`."""
+
+
+class Figure(NamedTuple):
+    at: Point
+    floor: float
+    """Ground plus altitude."""
+    posture: Posture = "standing"
+    bearing: float = 0
+    scale: float = 1
+    """1 for a figure two yards tall."""
+    stance: Stance | None = None
+    two_handed: bool = False
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.floor, self.floor + BUILDS[self.posture].skull[1] * self.scale
+
+    @property
+    def muzzle(self) -> Spot:
+        return *self.at, self.floor + BUILDS[self.posture].muzzle * self.scale
+
+    def placed(self, terrain: Terrain) -> "Figure":
+        """The figure on its own side of any wall that runs through its hex's centre."""
+        at = terrain.standing_place(self.at)
+        return self if at == self.at else self._replace(at=at)
+
+
+class Part(NamedTuple):
+    level: Level
+    behind: float
+    """The protection that a shot meets on its way to the hidden share of the part. Infinite behind ground."""
+    glass: float
+    """The protection that a shot meets on its way to the share in view."""
+    obstacles: tuple[int, ...]
+    """What is in the way, nearest the shooter first."""
+
+
+class Exposure(NamedTuple):
+    parts: dict[str, Part]
+    source: Spot
+    seen: bool
+    """Whether any point at all is in view."""
+    past_own_cover: bool = False
+    """Whether the shooter fires over or round cover that he is next to."""
+
+    @property
+    def concealed(self) -> bool:
+        return all(part.level == "covered" for part in self.parts.values())
 
 
 class Build(NamedTuple):

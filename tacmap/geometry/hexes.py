@@ -14,12 +14,16 @@ Hex = tuple[int, int]
 Point = tuple[float, float]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-
 DIRECTIONS: tuple[Hex, ...] = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
 ROW_YD = math.sqrt(3) / 2
 CORNER_YD = 1 / math.sqrt(3)
 FARTHEST = 100_000
 """The greatest coordinate, in hexes or yards."""
+Flags = NDArray[np.bool_]
+Spot = tuple[float, float, float]
+"""x, y and height."""
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in yards."""
 
 
 def distance(a: Hex, b: Hex) -> int:

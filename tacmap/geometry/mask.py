@@ -8,8 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.geometry.hexes import Floats, Ints
-from tacmap.geometry.sight import Flags
+from tacmap.geometry.hexes import Flags, Floats, Ints
 
 CELLS_A_YARD = 8
 CHUNK = 128

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.geometry.hexes import Floats
+from tacmap.geometry.hexes import Flags, Floats
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask, Place
 from tacmap.geometry.runs import spread
-from tacmap.geometry.sight import Flags
 
 _WORD = 64
 _FULL = ~np.uint64(0)

@@ -2,8 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from tacmap.geometry.body import Posture
-from tacmap.geometry.exposure import Stance
+from tacmap.geometry.body import Posture, Stance
 from tacmap.geometry.hexes import FARTHEST, Hex, Point, disc
 from tacmap.schema import Field, InputError, Record, replace
 from tacmap.text import Name, Text, t

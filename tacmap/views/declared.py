@@ -1,9 +1,9 @@
 """What the players are shown of an attack that waits for its dice."""
 
-from tacmap.play.audience import cast_of, seen_ids, shapes_for_players
-from tacmap.play.perform import plan_of, still_possible
-from tacmap.rules.action import Action
-from tacmap.rules.shapes import Hexes, Line, Shape
+from tacmap.play.knowledge.audience import cast_of, seen_ids, shapes_for_players
+from tacmap.play.run.perform import plan_of, still_possible
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.shapes import Hexes, Line, Shape
 from tacmap.scene import Scene
 from tacmap.scene.disguise import apparent
 from tacmap.schema import Record, replace

@@ -3,8 +3,8 @@
 from tacmap.geometry.body import Posture
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid, Point
-from tacmap.rules.shapes import Shape
-from tacmap.rules.system import Badge
+from tacmap.rules.api.shapes import Shape
+from tacmap.rules.api.status import Badge
 from tacmap.scene import Picture, Side
 from tacmap.schema import Record
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tacmap.geometry.hexes import Point
-from tacmap.rules.shapes import Line, Marker
+from tacmap.rules.api.shapes import Line, Marker
 from tacmap.views.frame import Box
 from tacmap.views.players import PlayerFrame, known_extent
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from tacmap.play.audience import seen_ids
-from tacmap.rules.shapes import Shape
-from tacmap.rules.system import Badge
-from tacmap.rules.systems import system_of
+from tacmap.play.knowledge.audience import seen_ids
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.api.shapes import Shape
+from tacmap.rules.api.status import Badge
 from tacmap.scene import Cover, Scene, Token
 from tacmap.scene.token import STANCES
 from tacmap.schema import replace

@@ -10,12 +10,11 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Floats, Grid, Ints, Point
+from tacmap.geometry.hexes import Flags, Floats, Grid, Ints, Point
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.runs import spread
-from tacmap.geometry.sight import Flags
-from tacmap.play.doors import misjudged
-from tacmap.play.fog import fog_of
+from tacmap.play.knowledge.doors import misjudged
+from tacmap.play.knowledge.fog import fog_of
 from tacmap.scene import Cover, Scene
 from tacmap.scene.disguise import JOINS_YD, apparent_cover, by_identity, is_wall
 from tacmap.schema import replace

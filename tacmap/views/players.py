@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
 from tacmap.geometry.coordinates import coordinate
-from tacmap.play.audience import cast_of, is_seen, shapes_for_players
-from tacmap.play.encounter import Encounter, LogLine
-from tacmap.play.fog import Fog, fog_of
-from tacmap.play.history import History
-from tacmap.play.turns import ROUND_HEADING, turn_order
-from tacmap.rules.shapes import Hexes, Shape
-from tacmap.rules.systems import system_of
-from tacmap.rules.table import Weight
+from tacmap.play.knowledge.audience import cast_of, is_seen, shapes_for_players
+from tacmap.play.knowledge.fog import Fog, fog_of
+from tacmap.play.run.turns import ROUND_HEADING, turn_order
+from tacmap.play.state.encounter import Encounter, LogLine
+from tacmap.play.state.history import History
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.api.shapes import Hexes, Shape
+from tacmap.rules.engine.resolution import Weight
 from tacmap.scene import Scene, Side, Token
 from tacmap.scene.disguise import by_identity
 from tacmap.schema import Record, replace

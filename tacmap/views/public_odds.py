@@ -2,10 +2,10 @@
 
 from itertools import count
 
-from tacmap.play.audience import cast_of
-from tacmap.play.odds_maps import Query
-from tacmap.rules.library import generic_weapons
-from tacmap.rules.systems import system_of
+from tacmap.play.knowledge.audience import cast_of
+from tacmap.play.odds.maps import Query
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import Cover, Scene, Switches, Token
 from tacmap.scene.disguise import by_identity
 from tacmap.schema import replace

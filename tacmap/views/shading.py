@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from tacmap.geometry.area import Area
 from tacmap.geometry.hexes import Hex, Ints
-from tacmap.play.odds_maps import Kind, OddsMap
-from tacmap.rules.systems import system_of
+from tacmap.play.odds.maps import Kind, OddsMap
+from tacmap.rules.api.registry import system_of
 from tacmap.text import Text, t
 
 STEPS_FROM = (0, 5, 15, 30, 50, 70, 90)

@@ -68,15 +68,15 @@ def turns():
 
     from PySide6.QtCore import QEvent
 
-    from tacmap.files.settings import Settings
-    from tacmap.play.encounter import Encounter
-    from tacmap.play.perform import END_TURN
-    from tacmap.play.session import Session
-    from tacmap.rules.action import Action
+    from tacmap.files.store.settings import Settings
+    from tacmap.play.run.perform import END_TURN
+    from tacmap.play.run.session import Session
+    from tacmap.play.state.encounter import Encounter
+    from tacmap.rules.api.action import Action
     from tacmap.text import verbatim
-    from tacmap.ui.app import FIRST_DEMO, Program, application
+    from tacmap.ui.shell.app import FIRST_DEMO, Program, application
+    from tacmap.ui.shell.workspace import Workspace
     from tacmap.ui.tools.aiming import drafted, gesture
-    from tacmap.ui.workspace import Workspace
 
     app, workspace = application(), Workspace(Session(Encounter(), Random(1)), Settings())
     program, session, held = Program(workspace), workspace.session, {}

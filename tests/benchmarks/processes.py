@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tacmap.files.saves import save
+from tacmap.files.store.saves import save
 from tests.benchmarks.scenes import BIG
 from tests.benchmarks.timing import figures
 from tests.benchmarks.windows import encounter_of

@@ -7,8 +7,8 @@ import numpy as np
 
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import ROW_YD, Grid
-from tacmap.rules.library import generic_weapons
-from tacmap.rules.systems import system_named
+from tacmap.rules.api.registry import system_named
+from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import Cover, Scene, Token
 
 BIG, USUAL = 1.0, 0.1

@@ -8,19 +8,20 @@ import icepool
 import numpy as np
 import shapely
 
-from tacmap.geometry import exposure, viewshed, visibility_field
 from tacmap.geometry.body import COLUMNS_YD, samples
 from tacmap.geometry.hexes import ring
-from tacmap.geometry.visibility import visibility_polygon
-from tacmap.play import chances
-from tacmap.play.odds_maps import Query, area_for, finished, odds_map, threats_in
-from tacmap.rules.action import Action
-from tacmap.rules.figures import figure_of
-from tacmap.rules.gurps import odds as gurps_odds
-from tacmap.rules.gurps.options import Options
-from tacmap.rules.gurps.sheet import Sheet
-from tacmap.rules.gurps.shooting import shot_of
-from tacmap.rules.systems import SYSTEMS
+from tacmap.geometry.sight import exposure, viewshed
+from tacmap.geometry.sight import field as visibility_field
+from tacmap.geometry.sight.polygon import visibility_polygon
+from tacmap.play.odds import chances
+from tacmap.play.odds.maps import Query, area_for, finished, odds_map, threats_in
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.registry import SYSTEMS
+from tacmap.rules.common.figures import figure_of
+from tacmap.rules.gurps.actions.shoot import shot_of
+from tacmap.rules.gurps.model.options import Options
+from tacmap.rules.gurps.model.sheet import Sheet
+from tacmap.rules.gurps.ranged import odds as gurps_odds
 from tacmap.scene import Scene, Token
 from tacmap.schema import read, replace
 from tacmap.views.shading import shading_of

@@ -10,19 +10,19 @@ from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
-from tacmap.files.decode import decode
-from tacmap.files.pictures import keep
-from tacmap.files.settings import Settings
+from tacmap.files.format.decode import decode
+from tacmap.files.pictures.store import keep
+from tacmap.files.store.settings import Settings
 from tacmap.geometry.hexes import distance, line, neighbour
-from tacmap.play.encounter import Encounter
-from tacmap.play.session import Session
+from tacmap.play.run.session import Session
+from tacmap.play.state.encounter import Encounter
 from tacmap.scene import Picture
 from tacmap.schema import replace
-from tacmap.ui.app import Program, application
+from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.map.drawing import polygon
 from tacmap.ui.map.view import ZOOM_STEP
-from tacmap.ui.players.stage import Stage
-from tacmap.ui.workspace import Workspace
+from tacmap.ui.shell.app import Program, application
+from tacmap.ui.shell.workspace import Workspace
 from tests.benchmarks.scenes import BIG, USUAL, box_of, scene_of
 from tests.benchmarks.timing import figures, timed
 

@@ -9,13 +9,13 @@ from functools import cache
 from random import Random
 
 from tacmap.assets import resource
-from tacmap.files.pictures import keep
-from tacmap.files.saves import load
-from tacmap.play.perform import END_TURN
-from tacmap.play.session import Session
-from tacmap.play.turns import without_tokens
-from tacmap.rules.action import Action
-from tacmap.rules.library import generic_weapons
+from tacmap.files.pictures.store import keep
+from tacmap.files.store.saves import load
+from tacmap.play.run.perform import END_TURN
+from tacmap.play.run.session import Session
+from tacmap.play.run.turns import without_tokens
+from tacmap.rules.api.action import Action
+from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import Picture
 from tacmap.schema import InputError, replace
 from tacmap.text import t

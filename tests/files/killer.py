@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
 
-from tacmap.files.autosaves import Autosaves, Snapshot
-from tacmap.files.saves import load, save
-from tacmap.files.versions import Origin
+from tacmap.files.store.autosaves import Autosaves, Snapshot
+from tacmap.files.store.saves import load, save
+from tacmap.files.store.versions import Origin
 from tests.files.fights import EDIT, squad, with_pictures
 
 

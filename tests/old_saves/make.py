@@ -6,10 +6,10 @@ Run it when VERSION goes up. The samples of a released version are never made ag
 import json
 from pathlib import Path
 
-from tacmap.files.document import VERSION
-from tacmap.files.saves import save
-from tacmap.play.session import Session
-from tacmap.play.steps import result_json
+from tacmap.files.format.document import VERSION
+from tacmap.files.store.saves import save
+from tacmap.play.run.session import Session
+from tacmap.play.run.steps import result_json
 from tacmap.text import render
 from tests.files.fights import DEMOS, in_mid_attack, with_pictures
 

@@ -13,14 +13,14 @@ from random import Random
 import numpy as np
 
 from tacmap.assets import resource
-from tacmap.files.autosaves import Autosaves, Snapshot
-from tacmap.files.document import VERSION
-from tacmap.files.library import Library, cover_entry, figure_entry, weapon_entry
-from tacmap.files.saves import load, save
-from tacmap.files.settings import Settings, save_settings
-from tacmap.files.versions import Origin
+from tacmap.files.format.document import VERSION
+from tacmap.files.store.autosaves import Autosaves, Snapshot
+from tacmap.files.store.library import Library, cover_entry, figure_entry, weapon_entry
+from tacmap.files.store.saves import load, save
+from tacmap.files.store.settings import Settings, save_settings
+from tacmap.files.store.versions import Origin
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
-from tacmap.play.session import Session
+from tacmap.play.run.session import Session
 from tacmap.schema import replace
 from tacmap.text import t
 from tests.files.fights import with_pictures

@@ -13,13 +13,13 @@ from random import Random
 from msgspec.structs import asdict
 
 from tacmap.cli import main
-from tacmap.files.autosaves import Autosaves
-from tacmap.files.library import Library
-from tacmap.files.saves import load, save
-from tacmap.files.settings import load_settings
+from tacmap.files.store.autosaves import Autosaves
+from tacmap.files.store.library import Library
+from tacmap.files.store.saves import load, save
+from tacmap.files.store.settings import load_settings
 from tacmap.geometry.hexes import disc
-from tacmap.play.session import Session
-from tacmap.rules.systems import system_named
+from tacmap.play.run.session import Session
+from tacmap.rules.api.registry import system_named
 from tacmap.scene import Scene
 from tacmap.text import render
 from tacmap.views.players import player_frame, public_log

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from tacmap.files import migrations
-from tacmap.files.document import VERSION
-from tacmap.files.saves import load, save
+from tacmap.files.format import migrations
+from tacmap.files.format.document import VERSION
+from tacmap.files.store.saves import load, save
 from tacmap.schema import InputError
 from tests.files.fights import DEMOS, zipped
 from tests.old_saves.make import FOLDER, facts

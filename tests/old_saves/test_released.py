@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tacmap.files.document import VERSION
+from tacmap.files.format.document import VERSION
 from tests.old_saves import reading
 from tests.old_saves.fights import FIGHTS
 

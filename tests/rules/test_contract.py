@@ -9,18 +9,18 @@ from typing import get_args, get_type_hints
 import pytest
 from msgspec import structs
 
-from tacmap.files.decode import decode
-from tacmap.files.encode import encode
+from tacmap.files.format.decode import decode
+from tacmap.files.format.encode import encode
 from tacmap.geometry.body import PARTS
-from tacmap.play.editing import with_weapon_value, without_weapon
-from tacmap.play.encounter import Encounter, Pending
-from tacmap.play.perform import END_TURN, by_the_program, perform
-from tacmap.play.session import Session
-from tacmap.play.turns import without_tokens
-from tacmap.rules.action import Action
-from tacmap.rules.library import generic_weapons
-from tacmap.rules.modifiers import total
-from tacmap.rules.systems import SYSTEMS, system_named
+from tacmap.play.run.perform import END_TURN, by_the_program, perform
+from tacmap.play.run.session import Session
+from tacmap.play.run.turns import without_tokens
+from tacmap.play.setup.editing import with_weapon_value, without_weapon
+from tacmap.play.state.encounter import Encounter, Pending
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.registry import SYSTEMS, system_named
+from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.engine.modifiers import total
 from tacmap.scene import Cover, Pinned, Scene, Switches, Token
 from tacmap.scene.edits import add_cover, add_token, remove_cover, remove_tokens
 from tacmap.scene.token import POSTURES, STANCES

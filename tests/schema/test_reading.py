@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tacmap.rules.dice import Dice, parse_dice
+from tacmap.rules.engine.dice import Dice, parse_dice
 from tacmap.schema import Field, InputError, Record, controls_of, read, to_json, with_value
 from tacmap.text import verbatim
 

@@ -2,8 +2,11 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from tacmap.ui.language import set_language
+from tacmap.ui.shell.language import set_language
 from tests.ui.driver import Gm
+from tests.ui.program import duel, start
+
+__all__ = ["duel", "start"]
 
 
 @pytest.fixture(autouse=True)

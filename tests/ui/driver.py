@@ -7,13 +7,13 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
 
-from tacmap.files.settings import Settings
-from tacmap.play.session import Session
-from tacmap.ui.app import build_window
-from tacmap.ui.documents import Document
-from tacmap.ui.language import words
+from tacmap.files.store.settings import Settings
+from tacmap.play.run.session import Session
+from tacmap.ui.features.documents.document import Document
+from tacmap.ui.shell.app import build_window
+from tacmap.ui.shell.language import words
+from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.chips import chips_of
-from tacmap.ui.workspace import Workspace
 from tests.playing import encounter_of, log_of
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton

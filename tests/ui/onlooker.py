@@ -1,10 +1,10 @@
 """Keeps its own account of what the players could have seen, and checks that they know no more."""
 
 from tacmap.geometry.mask import Mask
-from tacmap.play.audience import cast_of, is_seen
-from tacmap.play.fog import fog_of
+from tacmap.play.knowledge.audience import cast_of, is_seen
+from tacmap.play.knowledge.fog import fog_of
 from tacmap.text import Text
-from tacmap.ui.players.stage import Stage
+from tacmap.ui.features.players.stage import Stage
 
 _BY_HAND = "history.reveal"
 

@@ -6,12 +6,12 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from tacmap.files.saves import save
-from tacmap.files.settings import load_settings
-from tacmap.play.encounter import Encounter
-from tacmap.play.session import Session
-from tacmap.ui.app import Program
-from tacmap.ui.workspace import Workspace
+from tacmap.files.store.saves import save
+from tacmap.files.store.settings import load_settings
+from tacmap.play.run.session import Session
+from tacmap.play.state.encounter import Encounter
+from tacmap.ui.shell.app import Program
+from tacmap.ui.shell.workspace import Workspace
 from tests.playing import encounter_of
 from tests.ui.driver import Gm
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QBuffer, QMimeData, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from tacmap.geometry.hexes import Grid
-from tacmap.ui.features.importing import Importing
-from tacmap.ui.language import words
+from tacmap.ui.features.importing.commands import Importing
 from tacmap.ui.map.drawing import polygon
+from tacmap.ui.shell.language import words
 from tests.files.importers.samples import gcs, gear, mode, points, vtt
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tacmap.files.encode import encode
-from tacmap.play.fog_edits import patch
-from tacmap.play.session import Session
+from tacmap.files.format.encode import encode
+from tacmap.play.knowledge.fog_edits import patch
+from tacmap.play.run.session import Session
 from tacmap.schema import replace
 from tacmap.text import verbatim
 from tacmap.views.players import player_frame

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tacmap.rules.shapes import Marker
-from tacmap.rules.systems import SYSTEMS
+from tacmap.rules.api.registry import SYSTEMS
+from tacmap.rules.api.shapes import Marker
 from tacmap.views.players import player_frame
 from tests.playing import log_of, played
 

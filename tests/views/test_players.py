@@ -1,8 +1,8 @@
 import pytest
 
-from tacmap.rules.library import generic_weapons
-from tacmap.rules.shapes import Line, Marker
-from tacmap.rules.systems import SYSTEMS
+from tacmap.rules.api.registry import SYSTEMS
+from tacmap.rules.api.shapes import Line, Marker
+from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.schema import to_json
 from tacmap.text import render
 from tacmap.views.players import known_extent, player_frame

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tacmap.play.encounter import Encounter
-from tacmap.play.odds_maps import Query, finished, odds_map
-from tacmap.rules.systems import SYSTEMS
+from tacmap.play.odds.maps import Query, finished, odds_map
+from tacmap.play.state.encounter import Encounter
+from tacmap.rules.api.registry import SYSTEMS
 from tacmap.scene import Pinned
 from tacmap.schema import replace
 from tacmap.views.players import player_frame

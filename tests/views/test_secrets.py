@@ -7,14 +7,14 @@ import pytest
 from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
-from tacmap.play.audience import is_seen
-from tacmap.play.encounter import Encounter
-from tacmap.play.perform import END_TURN
-from tacmap.play.session import Session
-from tacmap.rules.action import Action
-from tacmap.rules.library import generic_weapons
-from tacmap.rules.shapes import Line, Marker
-from tacmap.rules.systems import SYSTEMS, system_named
+from tacmap.play.knowledge.audience import is_seen
+from tacmap.play.run.perform import END_TURN
+from tacmap.play.run.session import Session
+from tacmap.play.state.encounter import Encounter
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.registry import SYSTEMS, system_named
+from tacmap.rules.api.shapes import Line, Marker
+from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import Cover, Pinned, Scene, Switches, Token
 from tacmap.schema import read, replace, to_json, with_value
 from tacmap.schema.record import hints_of

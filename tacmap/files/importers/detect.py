@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from tacmap.files.importers.imported import SQUARE_YD, Imported
+from tacmap.files.importers.maps.uvtt import read_map
 from tacmap.files.importers.node import Node
-from tacmap.files.importers.uvtt import read_map
-from tacmap.files.pictures import Pictures, keep, picture_format, pixel_size
-from tacmap.files.source import decode_json, decode_legacy_text, read_bytes
+from tacmap.files.io.reading import decode_json, decode_legacy_text, read_bytes
+from tacmap.files.pictures.store import Pictures, keep, picture_format, pixel_size
 from tacmap.scene import Picture
 from tacmap.schema import InputError, within
 from tacmap.text import t
@@ -54,7 +54,7 @@ def import_picture(data: bytes, pictures: Pictures) -> Imported:
 
 
 def _import_table(data: bytes, path: Path) -> Imported:
-    from tacmap.files.importers.statlines import read_weapons
+    from tacmap.files.importers.text.statlines import read_weapons
 
     try:
         text = decode_legacy_text(data)
@@ -72,7 +72,7 @@ def _import_json(root: Node, path: Path, pictures: Pictures, square_yd: float) -
         return read_map(root, path.parent, pictures, square_yd)
     if any(key in root for key in ("tokens", "cover", "steps", "system", "map", "ground")):
         raise InputError(_ENCOUNTER)
-    from tacmap.files.importers.gurps import gcs
+    from tacmap.files.importers.gurps.gcs import read as gcs
 
     if "rows" in root:
         return gcs.read_library(root)

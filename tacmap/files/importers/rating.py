@@ -11,8 +11,8 @@ W = TypeVar("W", bound=Record)
 def rated_for(weapon: W, token: Token) -> W:
     """Only GURPS skills follow from a sheet; other systems' weapons stay as they are."""
     from tacmap.files.importers.gurps.skills import skill_with
-    from tacmap.rules.gurps.sheet import sheet_of
-    from tacmap.rules.gurps.weapon import Weapon
+    from tacmap.rules.gurps.model.sheet import sheet_of
+    from tacmap.rules.gurps.model.weapon import Weapon
 
     if not isinstance(weapon, Weapon):
         return weapon

@@ -1,25 +1,38 @@
 """Fudge behind the rule system protocol."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.action import Action
-from tacmap.rules.fudge import first_aid, manoeuvres, movement, opportunity, status
-from tacmap.rules.fudge.ladder import level_of
-from tacmap.rules.fudge.options import OPTIONAL_RULES, Options, Watch
-from tacmap.rules.fudge.rings import range_note, rings
-from tacmap.rules.fudge.sheet import CONDITIONS, Sheet, changed, sheet_of, with_weapon
-from tacmap.rules.fudge.survey import ShotSurvey
-from tacmap.rules.fudge.volley import as_last_fired
-from tacmap.rules.fudge.weapon import Weapon
-from tacmap.rules.fudge.wounds import is_out
-from tacmap.rules.plan import Plan, Refusal
-from tacmap.rules.shapes import Line, Shape
-from tacmap.rules.slots import held_after
-from tacmap.rules.survey import Survey
-from tacmap.rules.system import Offer, RuleSystem, Status
-from tacmap.rules.table import Table
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.protocol import Offer, RuleSystem
+from tacmap.rules.api.shapes import Shape
+from tacmap.rules.api.status import Status
+from tacmap.rules.api.survey import Survey
+from tacmap.rules.common.slots import held_after
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.fudge.actions.aim import aim
+from tacmap.rules.fudge.actions.defend import do_nothing, duck, evade, plan_duck, plan_evade, plan_pass
+from tacmap.rules.fudge.actions.gm import heal, plan_heal, plan_wound, wound
+from tacmap.rules.fudge.actions.move import move, reach
+from tacmap.rules.fudge.actions.overwatch import cover_area
+from tacmap.rules.fudge.actions.ready import plan_ready, ready
+from tacmap.rules.fudge.actions.shoot import shoot
+from tacmap.rules.fudge.actions.turn import begin_round
+from tacmap.rules.fudge.display.action_plans import plan_aim, plan_move, plan_shot, plan_watch
+from tacmap.rules.fudge.display.odds_map import ShotSurvey
+from tacmap.rules.fudge.display.offers import offers_for
+from tacmap.rules.fudge.display.overlays import aim_lines, watched_shape
+from tacmap.rules.fudge.display.range_rings import range_note, rings
+from tacmap.rules.fudge.display.status import status_of
+from tacmap.rules.fudge.harm.formula import is_out
+from tacmap.rules.fudge.model.effects import Watch
+from tacmap.rules.fudge.model.ladder import level_of
+from tacmap.rules.fudge.model.options import OPTIONAL_RULES, Options
+from tacmap.rules.fudge.model.sheet import CONDITIONS, Sheet, changed, sheet_of, with_weapon
+from tacmap.rules.fudge.model.weapon import Weapon
+from tacmap.rules.fudge.ranged.setup import as_last_fired
 from tacmap.scene import Effect, Scene, Token
 from tacmap.schema import Record, replace
 from tacmap.text import Text, t
@@ -31,17 +44,17 @@ class _Rule(NamedTuple):
 
 
 _RULES = {
-    "shoot": _Rule(opportunity.plan_shot, opportunity.shoot),
-    "spray": _Rule(opportunity.plan_shot, opportunity.shoot),
-    "watch": _Rule(opportunity.plan_watch, opportunity.cover_area),
-    "move": _Rule(movement.plan_move, movement.move),
-    "aim": _Rule(manoeuvres.plan_aim, manoeuvres.aim),
-    "ready": _Rule(manoeuvres.plan_ready, manoeuvres.ready),
-    "evade": _Rule(manoeuvres.plan_evade, manoeuvres.evade),
-    "duck": _Rule(manoeuvres.plan_duck, manoeuvres.duck),
-    "pass": _Rule(manoeuvres.plan_pass, manoeuvres.do_nothing),
-    "wound": _Rule(first_aid.plan_wound, first_aid.wound),
-    "heal": _Rule(first_aid.plan_heal, first_aid.heal),
+    "shoot": _Rule(plan_shot, shoot),
+    "spray": _Rule(plan_shot, shoot),
+    "watch": _Rule(plan_watch, cover_area),
+    "move": _Rule(plan_move, move),
+    "aim": _Rule(plan_aim, aim),
+    "ready": _Rule(plan_ready, ready),
+    "evade": _Rule(plan_evade, evade),
+    "duck": _Rule(plan_duck, duck),
+    "pass": _Rule(plan_pass, do_nothing),
+    "wound": _Rule(plan_wound, wound),
+    "heal": _Rule(plan_heal, heal),
 }
 
 
@@ -51,14 +64,6 @@ def _with_options(action: Action) -> Action:
 
 def _held(token: Token) -> Weapon | None:
     return sheet_of(token).weapon(sheet_of(token).held)
-
-
-def _aim_lines(scene: Scene) -> Iterator[Line]:
-    for token in scene.tokens:
-        aim = sheet_of(token).aim
-        if aim and aim.at == token.hex and (target := scene.find(aim.target)):
-            points = (scene.grid.centre(token.hex), scene.grid.centre(target.hex))
-            yield Line(points, dashed=True, tone="info", label=t("fudge.doing.aim", "Aim {n}", n=aim.rounds))
 
 
 class Fudge:
@@ -75,7 +80,7 @@ class Fudge:
     protection_label = t("fudge.protection", "Factor")
 
     def status(self, scene: Scene, token: Token) -> Status:
-        return status.status(scene, token)
+        return status_of(scene, token)
 
     def derived(self, token: Token) -> Mapping[str, float]:
         return {}
@@ -102,7 +107,7 @@ class Fudge:
         return with_weapon(token, weapon, replace(sheet_of(token).weapons[weapon], **changes))
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
-        return tuple(status.offers(token))
+        return tuple(offers_for(token))
 
     def draft(self, scene: Scene, gesture: Action) -> Action:
         """A weapon dropped on the ground covers it for opportunity fire."""
@@ -126,7 +131,7 @@ class Fudge:
         _RULES[action.kind].resolve(table, _with_options(action))
 
     def begin_turn(self, table: Table, token_id: int) -> None:
-        manoeuvres.begin_round(table, token_id)
+        begin_round(table, token_id)
 
     def end_turn(self, table: Table, token_id: int) -> None:
         """Nothing ends here: a figure's round lasts until its next turn begins."""
@@ -135,11 +140,11 @@ class Fudge:
         return ShotSurvey(scene, action)
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
-        return movement.reach(scene, token)
+        return reach(scene, token)
 
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
-        zones = (opportunity.zone(scene, watch) for watch in scene.effects_of(Watch))
-        lasting: tuple[Shape, ...] = (*zones, *_aim_lines(scene))
+        zones = (watched_shape(scene, watch) for watch in scene.effects_of(Watch))
+        lasting: tuple[Shape, ...] = (*zones, *aim_lines(scene))
         if selected and not is_out(selected) and (weapon := _held(selected)):
             return (*rings(scene, selected, weapon), *lasting)
         return lasting

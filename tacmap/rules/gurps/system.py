@@ -4,44 +4,50 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.action import Action
-from tacmap.rules.gurps import (
-    aiming,
-    flames,
-    grenades,
-    hearing,
-    maneuvers,
-    missiles,
-    movement,
-    moving,
-    readying,
-    shooting,
-    spraying,
-    suppression,
-    tethers,
-    upkeep,
-    waiting,
-)
-from tacmap.rules.gurps.acting import stays_conscious
-from tacmap.rules.gurps.arms import arms_of, in_hand
-from tacmap.rules.gurps.drafting import draft
-from tacmap.rules.gurps.effects import EFFECT_TYPES
-from tacmap.rules.gurps.offers import offers_for
-from tacmap.rules.gurps.options import OPTIONAL_RULES, Options
-from tacmap.rules.gurps.overlays import overlays_of
-from tacmap.rules.gurps.sheet import Sheet, sheet_of, state_of, with_state, with_weapon
-from tacmap.rules.gurps.state import CONDITIONS
-from tacmap.rules.gurps.status import status_of
-from tacmap.rules.gurps.summary import sum_up
-from tacmap.rules.gurps.survey import ShotSurvey
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.protocol import Offer, RuleSystem
+from tacmap.rules.api.shapes import Shape
+from tacmap.rules.api.status import Status
+from tacmap.rules.api.survey import Survey
+from tacmap.rules.common.slots import held_after
+from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.gurps.actions.aim import aim, designate, plan_designate
+from tacmap.rules.gurps.actions.defend import all_out_defense, do_nothing, plan_defend, plan_pass
+from tacmap.rules.gurps.actions.draft import draft
+from tacmap.rules.gurps.actions.fight_fire import douse, plan_douse, plan_put_out, plan_start_fire, put_out, start_fire
+from tacmap.rules.gurps.actions.gm import harm, heal, plan_harm, plan_heal
+from tacmap.rules.gurps.actions.guide import guide
+from tacmap.rules.gurps.actions.handle_grenade import pick_up, plan_pick_up, plan_shift, plan_smother, shift, smother
+from tacmap.rules.gurps.actions.listen import listen
+from tacmap.rules.gurps.actions.move import move, plan_move
+from tacmap.rules.gurps.actions.overwatch import wait
+from tacmap.rules.gurps.actions.posture import change_posture, plan_posture
+from tacmap.rules.gurps.actions.ready import plan_ready, plan_ready_shield, ready, ready_shield
+from tacmap.rules.gurps.actions.ropes import cut, escape, plan_cut, plan_escape, plan_pull, plan_release, pull, release
+from tacmap.rules.gurps.actions.shoot import shoot
+from tacmap.rules.gurps.actions.spray import spray
+from tacmap.rules.gurps.actions.suppress import suppress
+from tacmap.rules.gurps.actions.turn import begin_turn, end_turn
+from tacmap.rules.gurps.combat.maneuvers import stays_conscious
+from tacmap.rules.gurps.combat.movement import reach
+from tacmap.rules.gurps.display.action_plans import plan_aim, plan_listen, plan_wait
+from tacmap.rules.gurps.display.odds_map import ShotSurvey
+from tacmap.rules.gurps.display.offers import offers_for
+from tacmap.rules.gurps.display.overlays import overlays_of
+from tacmap.rules.gurps.display.shoot_plan import plan_guide, plan_shoot
+from tacmap.rules.gurps.display.spray_plan import plan_spray
+from tacmap.rules.gurps.display.status import status_of
+from tacmap.rules.gurps.display.suppress_plan import plan_suppress
+from tacmap.rules.gurps.model.effects import EFFECT_TYPES
+from tacmap.rules.gurps.model.options import OPTIONAL_RULES, Options
+from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_state, with_weapon
+from tacmap.rules.gurps.model.state import CONDITIONS
+from tacmap.rules.gurps.model.weapon import Weapon
+from tacmap.rules.gurps.model.wielded import arms_of, in_hand
+from tacmap.rules.gurps.ranged.log import sum_up
+from tacmap.rules.gurps.special.tethers import ropes_of
 from tacmap.rules.gurps.tables import range_modifier
-from tacmap.rules.gurps.weapon import Weapon
-from tacmap.rules.plan import Plan, Refusal
-from tacmap.rules.shapes import Shape
-from tacmap.rules.slots import held_after
-from tacmap.rules.survey import Survey
-from tacmap.rules.system import Offer, RuleSystem, Status
-from tacmap.rules.table import Refused, Table
 from tacmap.scene import Scene, Token
 from tacmap.schema import Record
 from tacmap.text import Text, t, verbatim
@@ -56,33 +62,33 @@ class Handler(NamedTuple):
 
 
 HANDLERS = {
-    "shoot": Handler(shooting.plan_shoot, shooting.shoot),
-    "spray": Handler(spraying.plan_spray, spraying.spray),
-    "suppress": Handler(suppression.plan_suppress, suppression.suppress),
-    "wait": Handler(waiting.plan_wait, waiting.wait),
-    "guide": Handler(missiles.plan_guide, missiles.guide),
-    "throw_back": Handler(shooting.plan_shoot, shooting.shoot),
-    "pick_up": Handler(grenades.plan_pick_up, grenades.pick_up),
-    "smother": Handler(grenades.plan_smother, grenades.smother),
-    "shift": Handler(grenades.plan_shift, grenades.shift, strains=False),
-    "put_out": Handler(flames.plan_put_out, flames.put_out),
-    "douse": Handler(flames.plan_douse, flames.douse, strains=False),
-    "start_fire": Handler(flames.plan_start_fire, flames.start_fire, strains=False),
-    "escape": Handler(tethers.plan_escape, tethers.escape),
-    "cut": Handler(tethers.plan_cut, tethers.cut),
-    "pull": Handler(tethers.plan_pull, tethers.pull),
-    "release": Handler(tethers.plan_release, tethers.release, strains=False),
-    "listen": Handler(hearing.plan_listen, hearing.listen, strains=False),
-    "move": Handler(moving.plan_move, moving.move),
-    "aim": Handler(aiming.plan_aim, aiming.aim),
-    "designate": Handler(aiming.plan_designate, aiming.designate),
-    "ready": Handler(readying.plan_ready, readying.ready),
-    "ready_shield": Handler(readying.plan_ready_shield, readying.ready_shield),
-    "posture": Handler(maneuvers.plan_posture, maneuvers.change_posture),
-    "defend": Handler(maneuvers.plan_defend, maneuvers.defend),
-    "pass": Handler(maneuvers.plan_pass, maneuvers.do_nothing, strains=False),
-    "harm": Handler(maneuvers.plan_harm, maneuvers.harm, strains=False),
-    "heal": Handler(maneuvers.plan_heal, maneuvers.heal, strains=False),
+    "shoot": Handler(plan_shoot, shoot),
+    "spray": Handler(plan_spray, spray),
+    "suppress": Handler(plan_suppress, suppress),
+    "wait": Handler(plan_wait, wait),
+    "guide": Handler(plan_guide, guide),
+    "throw_back": Handler(plan_shoot, shoot),
+    "pick_up": Handler(plan_pick_up, pick_up),
+    "smother": Handler(plan_smother, smother),
+    "shift": Handler(plan_shift, shift, strains=False),
+    "put_out": Handler(plan_put_out, put_out),
+    "douse": Handler(plan_douse, douse, strains=False),
+    "start_fire": Handler(plan_start_fire, start_fire, strains=False),
+    "escape": Handler(plan_escape, escape),
+    "cut": Handler(plan_cut, cut),
+    "pull": Handler(plan_pull, pull),
+    "release": Handler(plan_release, release, strains=False),
+    "listen": Handler(plan_listen, listen, strains=False),
+    "move": Handler(plan_move, move),
+    "aim": Handler(plan_aim, aim),
+    "designate": Handler(plan_designate, designate),
+    "ready": Handler(plan_ready, ready),
+    "ready_shield": Handler(plan_ready_shield, ready_shield),
+    "posture": Handler(plan_posture, change_posture),
+    "defend": Handler(plan_defend, all_out_defense),
+    "pass": Handler(plan_pass, do_nothing, strains=False),
+    "harm": Handler(plan_harm, harm, strains=False),
+    "heal": Handler(plan_heal, heal, strains=False),
 }
 
 
@@ -92,7 +98,7 @@ def _handler(scene: Scene, action: Action) -> Handler:
     if action.kind == "ready" and action.weapon is None:
         if actor.has("entangled"):
             return HANDLERS["escape"]
-        if tethers.ropes_of(scene, actor):
+        if ropes_of(scene, actor):
             return HANDLERS["pull"]
         if sheet_of(actor).state.shield_down:
             return HANDLERS["ready_shield"]
@@ -178,17 +184,17 @@ class Gurps:
         sum_up(table)
 
     def begin_turn(self, table: Table, token_id: int) -> None:
-        upkeep.begin_turn(table, token_id)
+        begin_turn(table, token_id)
         sum_up(table)
 
     def end_turn(self, table: Table, token_id: int) -> None:
-        upkeep.end_turn(table, token_id)
+        end_turn(table, token_id)
 
     def survey(self, scene: Scene, action: Action) -> Survey:
         return ShotSurvey(scene, action)
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
-        return movement.reach(scene, token)
+        return reach(scene, token)
 
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
         return overlays_of(scene, selected)

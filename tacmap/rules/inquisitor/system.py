@@ -4,45 +4,59 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.action import Action
-from tacmap.rules.inquisitor import actions, aiming, burning, care, handling, moving, shooting
-from tacmap.rules.inquisitor.attack import throw_range_yd
-from tacmap.rules.inquisitor.attack_plan import plan_attack
-from tacmap.rules.inquisitor.charts import flame_hits, range_modifier
-from tacmap.rules.inquisitor.effects import Counter, Watch, end_watch
-from tacmap.rules.inquisitor.injury_table import CONDITIONS, fate
-from tacmap.rules.inquisitor.offers import offers, overlays
-from tacmap.rules.inquisitor.options import OPTIONAL_RULES, Options
-from tacmap.rules.inquisitor.sheet import SYSTEM_ID, Doings, Sheet, edited, sheet_of, with_weapon
-from tacmap.rules.inquisitor.status import status
-from tacmap.rules.inquisitor.survey import ShotSurvey
-from tacmap.rules.inquisitor.weapon import Weapon, parse_range
-from tacmap.rules.plan import Plan
-from tacmap.rules.shapes import Shape
-from tacmap.rules.slots import held_after
-from tacmap.rules.survey import Survey
-from tacmap.rules.system import Offer, RuleSystem, Status
-from tacmap.rules.table import Table
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.protocol import Offer, RuleSystem
+from tacmap.rules.api.shapes import Shape
+from tacmap.rules.api.status import Status
+from tacmap.rules.api.survey import Survey
+from tacmap.rules.common.slots import held_after
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.inquisitor.actions.action_dice import plan_roll, roll_actions
+from tacmap.rules.inquisitor.actions.aim import aim, plan_aim
+from tacmap.rules.inquisitor.actions.draft import draft
+from tacmap.rules.inquisitor.actions.fight_fire import extinguish, plan_extinguish
+from tacmap.rules.inquisitor.actions.gm import damage, heal, plan_damage, plan_heal
+from tacmap.rules.inquisitor.actions.move import move, plan_move, reach
+from tacmap.rules.inquisitor.actions.overwatch import overwatch, plan_overwatch
+from tacmap.rules.inquisitor.actions.pause import do_nothing, pause, plan_pass, plan_pause, plan_recover, recover
+from tacmap.rules.inquisitor.actions.pick_up import cool, pick_up, plan_pick_up
+from tacmap.rules.inquisitor.actions.ready import plan_ready, ready, recharge
+from tacmap.rules.inquisitor.actions.shoot import shoot
+from tacmap.rules.inquisitor.actions.treat import plan_treat, treat
+from tacmap.rules.inquisitor.actions.turn import wounds_at_turn_end
+from tacmap.rules.inquisitor.display.attack_plan import plan_attack
+from tacmap.rules.inquisitor.display.odds_map import ShotSurvey
+from tacmap.rules.inquisitor.display.offers import offers_for
+from tacmap.rules.inquisitor.display.overlays import overlays_of
+from tacmap.rules.inquisitor.display.status import status_of
+from tacmap.rules.inquisitor.model.effects import Counter, Watch, end_watch
+from tacmap.rules.inquisitor.model.injuries import CONDITIONS, fate
+from tacmap.rules.inquisitor.model.options import OPTIONAL_RULES, Options
+from tacmap.rules.inquisitor.model.sheet import SYSTEM_ID, Doings, Sheet, edited, sheet_of, with_weapon
+from tacmap.rules.inquisitor.model.weapon import Weapon, parse_range
+from tacmap.rules.inquisitor.ranged.setup import throw_range_yd
+from tacmap.rules.inquisitor.tables import flame_hits, range_modifier
 from tacmap.scene import Effect, Scene, Token
 from tacmap.schema import Record
 from tacmap.text import Text, t
 
 _ACTIONS: dict[str, tuple[Callable[[Scene, Action], Plan], Callable[[Table, Action], None]]] = {
-    "shoot": (plan_attack, shooting.shoot),
-    "spray": (plan_attack, shooting.shoot),
-    "aim": (aiming.plan_aim, aiming.aim),
-    "overwatch": (aiming.plan_overwatch, aiming.overwatch),
-    "move": (moving.plan_move, moving.move),
-    "ready": (handling.plan_ready, handling.ready),
-    "pick_up": (handling.plan_pick_up, handling.pick_up),
-    "roll_actions": (actions.plan_roll, actions.roll_actions),
-    "recover": (actions.plan_recover, actions.recover),
-    "pause": (actions.plan_pause, actions.pause),
-    "pass": (actions.plan_pass, actions.do_nothing),
-    "extinguish": (burning.plan_extinguish, burning.extinguish),
-    "treat": (care.plan_treat, care.treat),
-    "damage": (care.plan_damage, care.damage),
-    "heal": (care.plan_heal, care.heal),
+    "shoot": (plan_attack, shoot),
+    "spray": (plan_attack, shoot),
+    "aim": (plan_aim, aim),
+    "overwatch": (plan_overwatch, overwatch),
+    "move": (plan_move, move),
+    "ready": (plan_ready, ready),
+    "pick_up": (plan_pick_up, pick_up),
+    "roll_actions": (plan_roll, roll_actions),
+    "recover": (plan_recover, recover),
+    "pause": (plan_pause, pause),
+    "pass": (plan_pass, do_nothing),
+    "extinguish": (plan_extinguish, extinguish),
+    "treat": (plan_treat, treat),
+    "damage": (plan_damage, damage),
+    "heal": (plan_heal, heal),
 }
 
 
@@ -60,7 +74,7 @@ class Inquisitor:
     protection_label = t("inq.protection", "Armour")
 
     def status(self, scene: Scene, token: Token) -> Status:
-        return status(scene, token)
+        return status_of(scene, token)
 
     def derived(self, token: Token) -> Mapping[str, float]:
         return {}
@@ -98,10 +112,10 @@ class Inquisitor:
         return with_weapon(token, weapon, **changes)
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
-        return offers(scene, token)
+        return offers_for(scene, token)
 
     def draft(self, scene: Scene, gesture: Action) -> Action:
-        return shooting.draft(scene, gesture)
+        return draft(scene, gesture)
 
     def plan(self, scene: Scene, action: Action) -> Plan:
         return _ACTIONS[action.kind][0](scene, action)
@@ -116,8 +130,8 @@ class Inquisitor:
         if token.has("stunned") and not fate(token):
             table.tell(t("inq.loses_turn", "{who} is stunned and loses the turn.", who=token.ref))
         end_watch(table, token_id)
-        handling.recharge(table, token_id)
-        handling.cool(table, token_id)
+        recharge(table, token_id)
+        cool(table, token_id)
 
     def end_turn(self, table: Table, token_id: int) -> None:
         token = table.token(token_id)
@@ -128,16 +142,16 @@ class Inquisitor:
             if not fate(token):
                 table.tell(t("inq.comes_round", "{who} is no longer stunned.", who=token.ref))
         table.put(token)
-        care.wounds_at_turn_end(table, token_id)
+        wounds_at_turn_end(table, token_id)
 
     def survey(self, scene: Scene, action: Action) -> Survey:
         return ShotSurvey(scene, action)
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
-        return moving.reach(scene, token)
+        return reach(scene, token)
 
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
-        return tuple(overlays(scene, selected))
+        return tuple(overlays_of(scene, selected))
 
 
 SYSTEM: RuleSystem = Inquisitor()

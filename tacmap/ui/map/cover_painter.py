@@ -12,7 +12,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 from tacmap.scene.materials import materials
 from tacmap.text.units import length_figure
 from tacmap.ui.map.drawing import path_through, pen, saved
-from tacmap.ui.theme import font
+from tacmap.ui.shell.theme import font
 from tacmap.views.frame import CoverView
 
 REACH_YD = 0.6

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from PySide6.QtCore import QBuffer, QByteArray, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
-from tacmap.files.pictures import MOST_PIXELS, picture_format
-from tacmap.files.png_bands import PngBands, can_be_cut
+from tacmap.files.pictures.png_bands import PngBands, can_be_cut
+from tacmap.files.pictures.store import MOST_PIXELS, picture_format
 
 MOST_KEPT_PIXELS = 8192**2
 """A larger picture is shown at half its size, which holds all its levels to 360 MB."""

@@ -13,7 +13,7 @@ from tacmap.geometry.hexes import DIRECTIONS, Grid, Ints
 from tacmap.scene import Picture
 from tacmap.text.units import length_figure
 from tacmap.ui.map.drawing import pen, polygon, saved
-from tacmap.ui.theme import Theme, font
+from tacmap.ui.shell.theme import Theme, font
 from tacmap.views.frame import Backdrop, Box
 
 _GRID_FROM_SCALE = 9

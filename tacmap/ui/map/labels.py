@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QImage, QPainter
 
 from tacmap.ui.map.drawing import blank, pen, smooth_painter
-from tacmap.ui.theme import Theme, font
+from tacmap.ui.shell.theme import Theme, font
 
 _CELL = 48
 Rect = tuple[float, float, float, float]

@@ -14,7 +14,7 @@ from tacmap.ui.map.labels import Label, Labels
 from tacmap.ui.map.overlay_painter import OverlayPainter
 from tacmap.ui.map.tiles import Tiles
 from tacmap.ui.map.token_painter import Sprite, edge_arrow, paint_token, radius_of, token_sprite
-from tacmap.ui.theme import Theme
+from tacmap.ui.shell.theme import Theme
 from tacmap.views.frame import Backdrop, Frame, TokenView
 
 Layer = Callable[[QPainter, Camera, Labels], None]

@@ -9,13 +9,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from tacmap.geometry.hexes import Grid, Hex, Point
-from tacmap.rules.shapes import Hexes, Line, Marker, Outline, Shape
+from tacmap.rules.api.shapes import Hexes, Line, Marker, Outline, Shape
 from tacmap.text import render
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import hex_path, path_through, pen, saved
 from tacmap.ui.map.labels import Label, Labels
 from tacmap.ui.map.token_painter import radius_of
-from tacmap.ui.theme import Theme, font, glyph
+from tacmap.ui.shell.theme import Theme, font, glyph
 from tacmap.views.frame import TokenView
 
 _GRADES = 10

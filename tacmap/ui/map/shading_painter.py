@@ -9,7 +9,7 @@ from tacmap.text import render, t
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import path_through, pen, saved
 from tacmap.ui.map.labels import Label, Labels
-from tacmap.ui.theme import Theme, font
+from tacmap.ui.shell.theme import Theme, font
 from tacmap.views.shading import STEPS_FROM, Shading
 
 # After viridis and inferno, whose lightness climbs evenly, so they read with any colour vision.

@@ -8,15 +8,14 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
-from tacmap.geometry.hexes import Floats
-from tacmap.geometry.sight import Flags
+from tacmap.geometry.hexes import Flags, Floats
 from tacmap.text.units import length_unit
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.cover_painter import LABELS_FROM_SCALE, REACH_YD, paint_cover, paint_height
 from tacmap.ui.map.drawing import smooth_painter
 from tacmap.ui.map.ground_painter import paint_grid, paint_picture, paint_terraces
 from tacmap.ui.map.images import Images
-from tacmap.ui.theme import Theme
+from tacmap.ui.shell.theme import Theme
 from tacmap.views.frame import Backdrop, Box, CoverView
 
 TILE = 256

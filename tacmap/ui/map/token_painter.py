@@ -12,7 +12,7 @@ from tacmap.schema import replace
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import blank, path_through, pen, saved, smooth_painter
 from tacmap.ui.map.images import Images
-from tacmap.ui.theme import Theme, font, glyph
+from tacmap.ui.shell.theme import Theme, font, glyph
 from tacmap.views.frame import TokenView
 
 _LEAST_RADIUS = 8

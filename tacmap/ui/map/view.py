@@ -14,13 +14,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from tacmap.ui.guard import guarded
-from tacmap.ui.language import language, tr
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.map_painter import Layer, MapPainter
-from tacmap.ui.theme import theme
+from tacmap.ui.shell.language import language, tr
+from tacmap.ui.shell.paint_guard import guarded
+from tacmap.ui.shell.theme import theme
+from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.tool import SLOP_PIXELS, Drag, Pointer, Tool
-from tacmap.ui.workspace import Preview, Workspace
 from tacmap.views.frame import extent
 
 Button = Qt.MouseButton

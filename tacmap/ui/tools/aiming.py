@@ -1,13 +1,13 @@
 """The drags that declare an action: moving, shooting and sweeping."""
 
-from tacmap.rules.action import Action
-from tacmap.rules.system import Offer
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.protocol import Offer
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import t
+from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.picking import cover_under, target_under
 from tacmap.ui.tools.tool import Drag, Pointer
-from tacmap.ui.workspace import Preview, Workspace
 
 
 def gesture(workspace: Workspace, actor: int, kind: str = "shoot", /, **fields: object) -> Action:

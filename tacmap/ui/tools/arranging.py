@@ -7,13 +7,13 @@ from contextlib import suppress
 import shapely
 
 from tacmap.geometry.hexes import Point, facing_towards
-from tacmap.rules.shapes import Outline
+from tacmap.rules.api.shapes import Outline
 from tacmap.scene import Cover, Scene, Token
 from tacmap.scene.edits import add_cover, add_token, edit_cover, edit_token, moved, shift_tokens
 from tacmap.schema import InputError, replace
 from tacmap.text import Text, t
+from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.tool import Drag, Pointer
-from tacmap.ui.workspace import Preview, Workspace
 
 _TURN_STEP_DEGREES = 15
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
-from tacmap.rules.systems import system_of
+from tacmap.rules.api.registry import system_of
 from tacmap.scene import Scene, Token
-from tacmap.ui.language import words
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.labels import Labels
-from tacmap.ui.theme import font, theme
+from tacmap.ui.shell.language import words
+from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.widgets.basic import shortened
 
 _HEIGHT, _GAP, _MOST_CHIPS = 20, 3, 9

@@ -4,16 +4,16 @@ import math
 from typing import Annotated, Literal
 
 from tacmap.geometry.hexes import Point
-from tacmap.rules.shapes import Line
+from tacmap.rules.api.shapes import Line
 from tacmap.scene import Cover
 from tacmap.scene.edits import add_cover
 from tacmap.scene.materials import LABELS, materials
 from tacmap.schema import Control, Field, Record, controls_of, replace
 from tacmap.schema.forms import shown_length
 from tacmap.text import Text, t
+from tacmap.ui.shell.workspace import Notice, Preview, Workspace
 from tacmap.ui.tools.arranging import rectangle, select_new
 from tacmap.ui.tools.tool import SLOP_PIXELS, Drag, Pointer, Tool, until_moved
-from tacmap.ui.workspace import Notice, Preview, Workspace
 
 _SHAPES = {
     "wall": t("cover.wall", "Wall"),

@@ -9,17 +9,17 @@ from PySide6.QtGui import QPainter
 
 from tacmap.geometry.hexes import Point
 from tacmap.geometry.mask import Mask
-from tacmap.play.fog_edits import dab, painted, patch, room
-from tacmap.rules.shapes import Outline
+from tacmap.play.knowledge.fog_edits import dab, painted, patch, room
+from tacmap.rules.api.shapes import Outline
 from tacmap.scene.scene import FogMode
 from tacmap.schema import Control, Field, Record, replace, with_value
 from tacmap.text import Text, t
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.labels import Labels
-from tacmap.ui.theme import theme
+from tacmap.ui.shell.theme import theme
+from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
-from tacmap.ui.workspace import Preview, Workspace
 
 FOG_MODES: dict[FogMode, Text] = {
     "off": t("fog.off", "Off"),

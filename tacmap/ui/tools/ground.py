@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from tacmap.geometry.hexes import Hex, disc
-from tacmap.rules.shapes import Hexes
+from tacmap.rules.api.shapes import Hexes
 from tacmap.scene.sculpt import HIGHEST_YD, Stroke, sculpted, swept
 from tacmap.schema import Field, Record, replace
 from tacmap.text import Text, t
+from tacmap.ui.shell.workspace import Preview
 from tacmap.ui.tools.tool import Drag, Pointer, Tool
-from tacmap.ui.workspace import Preview
 
 _STROKES = {
     "raise": t("ground.raise", "Raise"),

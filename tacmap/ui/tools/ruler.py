@@ -1,11 +1,11 @@
 """Measures a range, and says what it does to a shot."""
 
 from tacmap.geometry.hexes import Hex, distance
-from tacmap.rules.shapes import Hexes, Line, Shape
+from tacmap.rules.api.shapes import Hexes, Line, Shape
 from tacmap.text import Text, t
+from tacmap.ui.shell.workspace import Preview
 from tacmap.ui.tools.picking import token_under
 from tacmap.ui.tools.tool import Drag, Pointer, Tool
-from tacmap.ui.workspace import Preview
 
 
 class RulerTool(Tool):

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, QPointF, QRect
 from PySide6.QtGui import QPainter
 
 from tacmap.geometry.hexes import Grid, Point, distance
-from tacmap.play.history import Moment
-from tacmap.play.printed_grid import printed_grid
-from tacmap.play.scaling import Stretch, onto_hexes, rescaled, stretched_picture, to_length
+from tacmap.play.setup.printed_grid import printed_grid
+from tacmap.play.setup.scaling import Stretch, onto_hexes, rescaled, stretched_picture, to_length
+from tacmap.play.state.history import Moment
 from tacmap.scene import Scene
 from tacmap.schema import Control, Field, InputError, Record, controls_of, replace
 from tacmap.schema.forms import shown_length
@@ -19,10 +19,10 @@ from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.images import greys
 from tacmap.ui.map.labels import Labels
-from tacmap.ui.theme import theme
+from tacmap.ui.shell.theme import theme
+from tacmap.ui.shell.workspace import Notice, Preview, Workspace
 from tacmap.ui.tools.arranging import drag_edit
 from tacmap.ui.tools.tool import SLOP_PIXELS, Drag, Pointer, Tool, until_moved
-from tacmap.ui.workspace import Notice, Preview, Workspace
 
 STEP = t("history.scale", "Set the map's scale")
 _MODES = {"measure": t("scale.measure", "Set the scale"), "move": t("scale.move", "Move the picture")}

@@ -6,25 +6,25 @@ from itertools import pairwise
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from tacmap.play.perform import obstacle_to
-from tacmap.play.session import Session
-from tacmap.rules.action import Action
-from tacmap.rules.plan import Plan
-from tacmap.rules.system import Offer
+from tacmap.play.run.perform import obstacle_to
+from tacmap.play.run.session import Session
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.protocol import Offer
 from tacmap.scene import Cover, Token
 from tacmap.scene.edits import edit_cover
 from tacmap.schema import replace
 from tacmap.text import Text, t
-from tacmap.ui.language import words
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import path_through, pen
 from tacmap.ui.map.labels import Label, Labels
-from tacmap.ui.theme import theme
+from tacmap.ui.shell.language import words
+from tacmap.ui.shell.theme import theme
+from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools import aiming, arranging
 from tacmap.ui.tools.chips import ChipBox, chips_of, facing_handle, paint_chips, paint_handle
 from tacmap.ui.tools.picking import cover_under, token_under
 from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
-from tacmap.ui.workspace import Preview, Workspace
 
 _HANDLE_PIXELS = 7
 _MOST_HANDLES = 300

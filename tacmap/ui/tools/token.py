@@ -3,18 +3,18 @@
 import re
 from typing import Annotated
 
-from tacmap.files.importers.templates import read_template, template_line
-from tacmap.play.deploying import facing_their_enemies, unopposed
-from tacmap.play.editing import new_token, placed
-from tacmap.rules.shapes import Hexes
+from tacmap.files.importers.text.templates import read_template, template_line
+from tacmap.play.setup.deploying import facing_their_enemies, unopposed
+from tacmap.play.setup.editing import new_token, placed
+from tacmap.rules.api.shapes import Hexes
 from tacmap.scene import Side, Token
 from tacmap.scene.edits import free_hex
 from tacmap.scene.token import SIDES
 from tacmap.schema import Control, Field, Record, controls_of, replace
 from tacmap.text import Text, t
-from tacmap.ui.language import tr
+from tacmap.ui.shell.language import tr
+from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.tool import Pointer, Tool
-from tacmap.ui.workspace import Preview, Workspace
 
 _FLYING = "flying"
 

@@ -11,7 +11,7 @@ from tacmap.schema import Control, Record, controls_of, with_value
 from tacmap.text import Text
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.labels import Labels
-from tacmap.ui.workspace import Workspace
+from tacmap.ui.shell.workspace import Workspace
 
 SLOP_PIXELS = 5
 

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tacmap.ui.guard import guarded
-from tacmap.ui.theme import icon
+from tacmap.ui.shell.paint_guard import guarded
+from tacmap.ui.shell.theme import icon
 
 GAP = 6
 MARGIN = 10

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from tacmap.schema import Choice, Control
-from tacmap.ui.guard import guarded
-from tacmap.ui.language import tr, words
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.widgets.basic import (
     GAP,
     Elided,

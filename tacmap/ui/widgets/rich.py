@@ -2,10 +2,10 @@
 
 import html
 
-from tacmap.rules.plan import Sheet
+from tacmap.rules.api.plan import Sheet
 from tacmap.text import Text
-from tacmap.ui.language import words
-from tacmap.ui.theme import theme
+from tacmap.ui.shell.language import words
+from tacmap.ui.shell.theme import theme
 
 
 def escaped(text: Text) -> str:

@@ -5,7 +5,7 @@ import pytest
 
 from tacmap.files.importers.rating import rated_for
 from tacmap.files.importers.reimport import updated
-from tacmap.rules.gurps.weapon import Weapon
+from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.schema import InputError, replace
 from tests.files.importers.samples import (
     GCA,

@@ -8,8 +8,8 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tacmap.files.decode import decode
-from tacmap.files.encode import imported_json
+from tacmap.files.format.decode import decode
+from tacmap.files.format.encode import imported_json
 from tacmap.schema import InputError
 from tests.files.importers.samples import GCA, first_version, gcs, gear, imported, mode, place, points, vtt
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tacmap.files.decode import read_token
-from tacmap.files.encode import imported_json
+from tacmap.files.format.decode import read_token
+from tacmap.files.format.encode import imported_json
 from tests.files.importers.samples import GCA, bonus, gcs, gear, imported, mode, said, sheet
 
 BASH = {"id": "w1", "block": "0", "calc": {"block": "9"}}

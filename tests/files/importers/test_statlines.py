@@ -1,6 +1,6 @@
 import pytest
 
-from tacmap.files.importers.statlines import read_weapons
+from tacmap.files.importers.text.statlines import read_weapons
 from tacmap.schema import InputError
 from tests.files.importers.samples import imported, said
 

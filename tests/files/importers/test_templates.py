@@ -1,9 +1,9 @@
 import pytest
 
-from tacmap.files.importers.templates import read_template, template_line
-from tacmap.rules.gurps.body import armour, places_of
-from tacmap.rules.library import generic_weapons
-from tacmap.rules.systems import SYSTEMS, system_named
+from tacmap.files.importers.text.templates import read_template, template_line
+from tacmap.rules.api.registry import SYSTEMS, system_named
+from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.gurps.model.body import armour, places_of
 from tacmap.scene import Token
 from tacmap.schema import InputError, replace
 from tests.files.importers.samples import gcs, gear, humanoid, imported, mode, place

@@ -1,8 +1,8 @@
 """A shooter, A, of Good skill, and a target, B, at Medium range. A plain shot needs -1."""
 
-from tacmap.play.perform import plan_of
-from tacmap.rules.action import Action
-from tacmap.rules.fudge.options import Options
+from tacmap.play.run.perform import plan_of
+from tacmap.rules.api.action import Action
+from tacmap.rules.fudge.model.options import Options
 from tests.playing import encounter_of, needs, run
 
 PLAIN = -1

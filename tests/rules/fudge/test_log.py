@@ -1,6 +1,6 @@
-from tacmap.play.perform import plan_of
-from tacmap.rules.action import Action
-from tacmap.rules.fudge.options import Options
+from tacmap.play.run.perform import plan_of
+from tacmap.rules.api.action import Action
+from tacmap.rules.fudge.model.options import Options
 from tests.playing import log_of, played
 from tests.rules.fudge.fights import document, plan, shooter, shot, step, target
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tacmap.play.perform import plan_of
-from tacmap.rules.action import Action
-from tacmap.rules.fudge.options import Options
+from tacmap.play.run.perform import plan_of
+from tacmap.rules.api.action import Action
+from tacmap.rules.fudge.model.options import Options
 from tacmap.rules.fudge.system import SYSTEM
 from tests.playing import needs, played, rolls
 from tests.rules.fudge.fights import (

@@ -5,10 +5,10 @@ from collections import Counter
 import icepool
 import pytest
 
-from tacmap.play.perform import perform, plan_of
-from tacmap.rules.action import Action
-from tacmap.rules.fudge.options import Options
-from tacmap.rules.fudge.wounds import is_out
+from tacmap.play.run.perform import perform, plan_of
+from tacmap.rules.api.action import Action
+from tacmap.rules.fudge.harm.formula import is_out
+from tacmap.rules.fudge.model.options import Options
 from tests.playing import played
 from tests.rules.fudge.fights import PLAIN, document, plan, shooter, shot, step, target
 

@@ -3,12 +3,13 @@
 import pytest
 
 from tacmap.assets import resource
-from tacmap.files.saves import load
-from tacmap.rules.fudge.ladder import chance_of, level_of, rung
-from tacmap.rules.fudge.sheet import Sheet
+from tacmap.files.store.saves import load
+from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.fudge.model.ladder import level_of, rung
+from tacmap.rules.fudge.model.sheet import Sheet
+from tacmap.rules.fudge.model.weapon import Weapon
+from tacmap.rules.fudge.rolls import chance_of
 from tacmap.rules.fudge.system import SYSTEM
-from tacmap.rules.fudge.weapon import Weapon
-from tacmap.rules.library import generic_weapons
 from tacmap.schema import InputError, read
 from tacmap.text import render
 

@@ -4,10 +4,10 @@ import pytest
 import shapely
 
 from tacmap.geometry.hexes import ring
-from tacmap.rules.action import Action
-from tacmap.rules.fudge.options import Options
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.shapes import Outline
+from tacmap.rules.fudge.model.options import Options
 from tacmap.rules.fudge.system import SYSTEM
-from tacmap.rules.shapes import Outline
 from tacmap.text import render
 from tests.playing import log_of, played
 from tests.rules.fudge.fights import document, plan, scene_of, shooter, shot, step, target, wall

@@ -1,7 +1,7 @@
 """A shooter and a target, with everything else left to each test."""
 
-from tacmap.rules.action import Action
-from tacmap.rules.gurps.options import Options
+from tacmap.rules.api.action import Action
+from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.system import SYSTEM
 from tacmap.schema import read
 from tests.playing import encounter_of, played, run

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tacmap.geometry.hexes import disc, facing_towards, ring
-from tacmap.rules.gurps.effects import Flames, Grenade
-from tacmap.rules.shapes import Hexes
+from tacmap.rules.api.shapes import Hexes
+from tacmap.rules.gurps.model.effects import Flames, Grenade
 from tacmap.text import render
 from tests.playing import injuries, needs, played, rolls
 from tests.rules.gurps.range_day import BOMB, fight, figure, planned, scene_after, shooter, shot, step, wall

@@ -1,12 +1,13 @@
 import pytest
 
 from tacmap.geometry.hexes import Grid, disc, ring
-from tacmap.rules.action import Action
-from tacmap.rules.gurps.effects import Zone
-from tacmap.rules.gurps.options import Options
-from tacmap.rules.gurps.suppression import in_swath, swath
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.shapes import Marker
+from tacmap.rules.gurps.actions.suppress import in_swath
+from tacmap.rules.gurps.display.overlays import swath
+from tacmap.rules.gurps.model.effects import Zone
+from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.system import SYSTEM
-from tacmap.rules.shapes import Marker
 from tacmap.text import render
 from tests.playing import encounter_of, injuries, needs, rolls
 from tests.rules.gurps.range_day import fight, figure, planned, scene_after, shooter, shot, step, wall

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from tacmap.assets import resource
-from tacmap.play.turns import turn_order
-from tacmap.rules.action import Action
-from tacmap.rules.gurps.options import Options
+from tacmap.play.run.turns import turn_order
+from tacmap.rules.api.action import Action
+from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.system import SYSTEM
 from tests.playing import encounter_of
 

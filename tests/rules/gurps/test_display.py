@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tacmap.geometry.hexes import ring
-from tacmap.rules.gurps.body import HUMANOID, armour
-from tacmap.rules.gurps.dr_notation import dr_entered, dr_shown
-from tacmap.rules.gurps.sheet import Sheet
+from tacmap.rules.api.shapes import Hexes, Marker
+from tacmap.rules.gurps.model.body import HUMANOID, armour
+from tacmap.rules.gurps.model.notation.dr import dr_entered, dr_shown
+from tacmap.rules.gurps.model.sheet import Sheet
 from tacmap.rules.gurps.system import SYSTEM
-from tacmap.rules.shapes import Hexes, Marker
 from tacmap.schema import read
 from tacmap.text import render
 from tests.playing import played

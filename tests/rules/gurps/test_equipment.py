@@ -1,9 +1,9 @@
 import pytest
 
-from tacmap.rules.gurps.arms import Arm
-from tacmap.rules.gurps.effects import Grenade, Missile, Snare
+from tacmap.rules.gurps.model.effects import Grenade, Missile, Snare
+from tacmap.rules.gurps.model.weapon import Weapon
+from tacmap.rules.gurps.model.wielded import Arm
 from tacmap.rules.gurps.system import SYSTEM
-from tacmap.rules.gurps.weapon import Weapon
 from tacmap.text import render
 from tests.playing import encounter_of, injuries, needs, rolls
 from tests.rules.gurps.range_day import BOMB, GUN, fight, figure, scene_after, shooter, shot, step, wall

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tacmap.rules.gurps.effects import Missile
+from tacmap.rules.gurps.model.effects import Missile
 from tests.playing import needs, run
 from tests.rules.gurps.range_day import fight, figure, scene_after, shooter, shot, step
 

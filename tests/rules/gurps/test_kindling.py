@@ -2,7 +2,7 @@
 
 import pytest
 
-from tacmap.rules.gurps.effects import Flames
+from tacmap.rules.gurps.model.effects import Flames
 from tacmap.text import render
 from tests.rules.gurps.range_day import BOMB, fight, figure, planned, scene_after, shooter, shot, step, wall
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tacmap.rules.gurps import notation as n
-from tacmap.rules.gurps.damage import muscle_dice, parse_damage
-from tacmap.rules.gurps.weapon import Weapon
+from tacmap.rules.gurps.model.notation import statistics as n
+from tacmap.rules.gurps.model.notation.damage import muscle_dice, parse_damage
+from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.schema import InputError, read
 
 TIDIED = {

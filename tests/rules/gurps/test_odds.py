@@ -3,9 +3,9 @@ from collections import defaultdict
 import icepool
 import pytest
 
-from tacmap.play.perform import perform
-from tacmap.rules.action import Action
-from tacmap.rules.gurps.options import Options
+from tacmap.play.run.perform import perform
+from tacmap.rules.api.action import Action
+from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.system import SYSTEM
 from tacmap.schema import read
 from tests.playing import encounter_of

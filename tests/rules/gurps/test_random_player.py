@@ -5,16 +5,16 @@ from random import Random
 
 import pytest
 
-from tacmap.files.decode import decode
-from tacmap.files.encode import encode
-from tacmap.play.perform import END_TURN, by_the_program, perform
-from tacmap.play.turns import without_tokens
-from tacmap.rules.action import Action
-from tacmap.rules.gurps.options import Options
-from tacmap.rules.gurps.sheet import with_fields
-from tacmap.rules.gurps.state import CONDITIONS
+from tacmap.files.format.decode import decode
+from tacmap.files.format.encode import encode
+from tacmap.play.run.perform import END_TURN, by_the_program, perform
+from tacmap.play.run.turns import without_tokens
+from tacmap.rules.api.action import Action
+from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.gurps.model.options import Options
+from tacmap.rules.gurps.model.sheet import with_fields
+from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.system import SYSTEM
-from tacmap.rules.library import generic_weapons
 from tacmap.scene import Token
 from tacmap.scene.edits import add_token
 from tacmap.schema import read, replace, to_json, with_value

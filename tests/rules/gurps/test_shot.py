@@ -1,9 +1,9 @@
 import pytest
 
-from tacmap.rules.action import Action
+from tacmap.rules.api.action import Action
 from tacmap.rules.gurps import tables
-from tacmap.rules.gurps.options import Options
-from tacmap.rules.gurps.sheet import Sheet
+from tacmap.rules.gurps.model.options import Options
+from tacmap.rules.gurps.model.sheet import Sheet
 from tacmap.rules.gurps.system import SYSTEM
 from tacmap.schema import InputError, with_value
 from tests.playing import encounter_of, injuries, log_of, needs, played, rolls

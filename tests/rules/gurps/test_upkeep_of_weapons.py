@@ -2,8 +2,8 @@
 
 import pytest
 
-from tacmap.play.editing import with_weapon_value
-from tacmap.rules.gurps.effects import Snare
+from tacmap.play.setup.editing import with_weapon_value
+from tacmap.rules.gurps.model.effects import Snare
 from tacmap.rules.gurps.system import SYSTEM
 from tests.rules.gurps.range_day import GUN, fight, figure, scene_after, shooter, shot, step
 

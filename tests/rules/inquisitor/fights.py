@@ -1,7 +1,7 @@
 """Small Inquisitor fights. Ash stands at the origin facing north, and Bo is tough enough to stay in the fight."""
 
-from tacmap.rules.action import Action
-from tacmap.rules.inquisitor.options import Options
+from tacmap.rules.api.action import Action
+from tacmap.rules.inquisitor.model.options import Options
 from tacmap.rules.inquisitor.system import SYSTEM
 from tests.playing import encounter_of, played, run
 

@@ -3,8 +3,8 @@
 import pytest
 
 from tacmap.geometry.hexes import distance
-from tacmap.rules.inquisitor.charts import flame_hits
 from tacmap.rules.inquisitor.system import SYSTEM
+from tacmap.rules.inquisitor.tables import flame_hits
 from tests.playing import injuries, needs, rolls
 from tests.rules.inquisitor.fights import (
     FLAMER,

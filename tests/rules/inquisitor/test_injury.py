@@ -2,8 +2,8 @@
 
 import pytest
 
-from tacmap.rules.inquisitor.injury_table import speed
-from tacmap.rules.inquisitor.sheet import Sheet, sheet_of
+from tacmap.rules.inquisitor.model.injuries import speed
+from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
 from tacmap.rules.inquisitor.system import SYSTEM
 from tests.playing import injuries, needs, rolls
 from tests.rules.inquisitor.fights import FLAMER, RIFLE, after, ash, bo, fight, scene_of, step, then

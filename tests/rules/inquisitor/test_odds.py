@@ -5,11 +5,11 @@ from collections import Counter
 import icepool
 import pytest
 
-from tacmap.rules.action import Action
-from tacmap.rules.inquisitor.injury_table import fate
-from tacmap.rules.inquisitor.options import Options
+from tacmap.rules.api.action import Action
+from tacmap.rules.engine.resolution import Table, Unanswered
+from tacmap.rules.inquisitor.model.injuries import fate
+from tacmap.rules.inquisitor.model.options import Options
 from tacmap.rules.inquisitor.system import SYSTEM
-from tacmap.rules.table import Table, Unanswered
 from tests.rules.inquisitor.fights import FLAMER, GRENADE, LAUNCHER, RIFLE, ash, bo, plan, scene_of, wall
 
 LIMBS = [(1, 0.15), (16, 0.15), (31, 0.05), (36, 0.15), (51, 0.15), (66, 0.15), (81, 0.15), (96, 0.05)]

@@ -7,15 +7,15 @@ import msgspec
 import pytest
 
 from tacmap.assets import resource
-from tacmap.files.decode import decode
-from tacmap.files.encode import encode
-from tacmap.play.perform import END_TURN, by_the_program, obstacle_to, perform
-from tacmap.play.turns import without_tokens
-from tacmap.rules.action import Action
-from tacmap.rules.inquisitor.options import Options
-from tacmap.rules.inquisitor.sheet import Sheet, edited, sheet_of
+from tacmap.files.format.decode import decode
+from tacmap.files.format.encode import encode
+from tacmap.play.run.perform import END_TURN, by_the_program, obstacle_to, perform
+from tacmap.play.run.turns import without_tokens
+from tacmap.rules.api.action import Action
+from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.inquisitor.model.options import Options
+from tacmap.rules.inquisitor.model.sheet import Sheet, edited, sheet_of
 from tacmap.rules.inquisitor.system import SYSTEM
-from tacmap.rules.library import generic_weapons
 from tacmap.scene import Switches, Token
 from tacmap.scene.edits import add_token
 from tacmap.schema import controls_of, replace, with_value

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tacmap.rules.inquisitor.charts import LOCATION_BY_ROLL, range_modifier
 from tacmap.rules.inquisitor.system import SYSTEM
+from tacmap.rules.inquisitor.tables import LOCATION_BY_ROLL, range_modifier
 from tacmap.schema import InputError, with_value
 from tacmap.text import render
 from tests.playing import injuries, needs, rolls

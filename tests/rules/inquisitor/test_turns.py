@@ -2,7 +2,7 @@
 
 import pytest
 
-from tacmap.rules.inquisitor.actions import mishap_chance
+from tacmap.rules.inquisitor.actions.action_dice import mishap_chance
 from tacmap.rules.inquisitor.system import SYSTEM
 from tests.playing import injuries, log_of, needs, rolls
 from tests.rules.inquisitor.fights import GRENADE, RIFLE, after, ash, bo, fight, plan, scene_of, step, then, wall

@@ -7,8 +7,8 @@ from typing import Any
 
 from tacmap.files.importers.gurps.character import Trait
 from tacmap.files.importers.remarks import Remarks
-from tacmap.rules.gurps.notation import parse_accuracy
-from tacmap.rules.gurps.weapon import Weapon
+from tacmap.rules.gurps.model.notation.statistics import parse_accuracy
+from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.schema import replace
 from tacmap.text import t
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from tacmap.files.importers.gurps.lenient import read_leniently
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.remarks import Remarks
-from tacmap.files.pictures import Pictures, keep, pixel_size
-from tacmap.rules.gurps.sheet import Sheet
+from tacmap.files.pictures.store import Pictures, keep, pixel_size
+from tacmap.rules.gurps.model.sheet import Sheet
 from tacmap.scene import Token
 from tacmap.schema import InputError, read
 from tacmap.text import t

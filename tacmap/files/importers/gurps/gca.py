@@ -26,8 +26,8 @@ from tacmap.files.importers.gurps.modes import Mode
 from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.remarks import Remarks
-from tacmap.files.pictures import Pictures, from_base64
-from tacmap.files.source import read_beside
+from tacmap.files.io.reading import read_beside
+from tacmap.files.pictures.store import Pictures, from_base64
 from tacmap.schema import InputError, read, within
 from tacmap.text import t
 

@@ -1,7 +1,7 @@
 """A sheet in the terms that a one-line template can hold."""
 
-from tacmap.rules.gurps.body import HUMANOID, places_of
-from tacmap.rules.gurps.sheet import Sheet
+from tacmap.rules.gurps.model.body import HUMANOID, places_of
+from tacmap.rules.gurps.model.sheet import Sheet
 from tacmap.schema import replace
 
 

@@ -3,9 +3,9 @@
 import msgspec
 
 from tacmap.files.importers.gurps.modes import STATISTICS
-from tacmap.rules.gurps.notation import parse_shots
-from tacmap.rules.gurps.sheet import Sheet
-from tacmap.rules.gurps.weapon import Weapon
+from tacmap.rules.gurps.model.notation.statistics import parse_shots
+from tacmap.rules.gurps.model.sheet import Sheet
+from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.schema import replace, to_json
 
 # Naming what a file says, and not what play changes, keeps any play state that the rules add later.

@@ -1,8 +1,8 @@
 """A figure's skill with a weapon that is new to it."""
 
-from tacmap.rules.gurps.notation import parse_strength
-from tacmap.rules.gurps.sheet import Sheet
-from tacmap.rules.gurps.weapon import Weapon
+from tacmap.rules.gurps.model.notation.statistics import parse_strength
+from tacmap.rules.gurps.model.sheet import Sheet
+from tacmap.rules.gurps.model.weapon import Weapon
 
 _SAME_SKILL = {"revolver": "firearm", "molotov": "grenade"}
 _FROM_DX = {"bow": -5, "grenade": -3, "molotov": -3, "lariat": -5, "bolas": -5, "net": -6}

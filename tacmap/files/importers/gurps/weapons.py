@@ -11,8 +11,8 @@ from tacmap.files.importers.gurps.kinds import USED_UP, kind_of, special_fields
 from tacmap.files.importers.gurps.lenient import read_leniently
 from tacmap.files.importers.gurps.modes import Mode
 from tacmap.files.importers.remarks import Remarks
-from tacmap.rules.gurps.damage import Unreadable, parse_damage
-from tacmap.rules.gurps.weapon import Weapon
+from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
+from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.schema import InputError, plain, replace, with_value
 from tacmap.text import t
 

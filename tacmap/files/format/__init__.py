@@ -1,0 +1,1 @@
+"""The encounter format: JSON to an encounter and back, and migrations between its versions."""

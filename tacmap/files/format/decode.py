@@ -1,0 +1,162 @@
+"""Encounter JSON into an encounter."""
+
+import difflib
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tacmap.files.format.document import Document, Json
+from tacmap.files.format.fog import mask_of
+from tacmap.files.format.migrations import up_to_date
+from tacmap.files.format.steps import read_step
+from tacmap.files.importers.detect import import_file
+from tacmap.files.importers.imported import Imported
+from tacmap.files.importers.listed_dodge import as_played
+from tacmap.files.pictures.store import Pictures, pictures_used
+from tacmap.geometry.heights import Heights
+from tacmap.geometry.hexes import Grid
+from tacmap.play.run.perform import END_TURN
+from tacmap.play.run.steps import Step
+from tacmap.play.state.encounter import Encounter, Pending
+from tacmap.play.state.journal import Journal
+from tacmap.rules.api.registry import SYSTEMS, system_named, system_of
+from tacmap.scene import Cover, Effect, Scene, Token
+from tacmap.scene.cover import repaired
+from tacmap.scene.edits import check_token
+from tacmap.schema import InputError, fixed_word, read, replace, unknown, within
+from tacmap.text import t
+
+Numbered = TypeVar("Numbered", Token, Cover)
+TOKEN_KEYS = (*(key for key in Token.__struct_fields__ if key != "sheets"), "sheet", "other_sheets")
+
+
+def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
+    """Paths are read relative to the folder. With none, as in a save, the document may name no other file."""
+    document = read(up_to_date(source), Document)
+    cover = [piece for n, each in enumerate(document.cover) for piece in _cover(n, each)]
+    picture = document.picture
+    if document.map:
+        with within("map"):
+            imported = _import(document.map, folder, pictures)
+            if not imported.is_map:
+                raise InputError(t("file.not_map", "“{path}” is not a picture or a map", path=document.map))
+        cover, picture = [*imported.cover, *cover], imported.picture
+    tokens = [_token(n, each, document.system, folder, pictures) for n, each in enumerate(document.tokens)]
+    scene = Scene(
+        system=document.system,
+        grid=Grid(document.pointy),
+        ground=Heights({each.hex: each.height for each in document.ground}),
+        cover=_with_ids(cover, "cover"),
+        tokens=_with_ids(tokens, "tokens"),
+        picture=picture,
+        fog=document.fog,
+        revealed=mask_of(document.revealed, "revealed"),
+        explored=mask_of(document.explored, "explored"),
+        left_open=document.left_open,
+        met=document.met,
+        spent_id=document.spent_id,
+        darkness=document.darkness,
+        switches=document.switches,
+    )
+    for n, token in enumerate(scene.tokens):
+        with within("tokens", n):
+            check_token(scene, token)
+    scene = replace(scene, effects=tuple(_effect(n, each, scene) for n, each in enumerate(document.effects)))
+    if document.turn.active is not None and not scene.find(document.turn.active):
+        raise InputError(t("file.no_token", "no token has the id {id}", id=document.turn.active), "turn", "active")
+    if folder is not None:
+        scene = _without_absent_pictures(scene, pictures)
+    elif any(digest not in pictures for digest in pictures_used(scene)):
+        raise InputError(t("file.no_picture", "a picture that it uses is missing from the save"))
+    encounter = Encounter(scene, document.turn, Journal(document.log), _pending(document.pending, scene))
+    return encounter, tuple(read_step(n, each, scene) for n, each in enumerate(document.steps))
+
+
+def _without_absent_pictures(scene: Scene, pictures: Pictures) -> Scene:
+    """Bare JSON has no way to carry pictures."""
+    tokens = tuple(each if each.portrait in pictures else replace(each, portrait="") for each in scene.tokens)
+    return replace(
+        scene, tokens=tokens, picture=scene.picture if scene.picture and scene.picture.hash in pictures else None
+    )
+
+
+def _import(name: str, folder: Path | None, pictures: Pictures) -> Imported:
+    if folder is None:
+        raise InputError(t("file.outside", "a save may not refer to another file, such as “{path}”", path=name))
+    return import_file(folder / name.replace("\\", "/"), pictures)
+
+
+def _cover(number: int, cover: Cover) -> list[Cover]:
+    with within("cover", number):
+        return repaired(cover)
+
+
+def _with_ids(items: Sequence[Numbered], field: str) -> tuple[Numbered, ...]:
+    given = [item.id for item in items if item.id]
+    if len(set(given)) < len(given):
+        raise InputError(t("file.same_id", "two entries have the same id"), field)
+    ids = count(max(given, default=0) + 1)
+    return tuple(item if item.id else replace(item, id=next(ids)) for item in items)
+
+
+def read_token(source: Json, system: str, folder: Path | None = None, pictures: Pictures | None = None) -> Token:
+    fields = {fixed_word(key, TOKEN_KEYS): value for key, value in source.items()}
+    sheet, others = fields.pop("sheet", None), fields.pop("other_sheets", None)
+    token = read(fields, Token)
+    sheets: dict[str, Any] = {}
+    with within("other_sheets"):
+        for key, other in read(others or {}, dict[str, Any]).items():
+            with within(key):
+                name = fixed_word(key, SYSTEMS)
+                sheets[name] = read(as_played(other), system_named(name).sheet_type)
+    with within("sheet"):
+        if isinstance(sheet, str):
+            imported = _import(sheet, folder, {} if pictures is None else pictures).tokens
+            if len(imported) != 1:
+                raise InputError(t("file.not_character", "“{path}” is not a character", path=sheet))
+            sheets |= imported[0].sheets
+            token = replace(token, portrait=imported[0].portrait, source=imported[0].source)
+        elif sheet is not None:
+            sheets[system] = read(as_played(sheet), system_named(system).sheet_type)
+    with within("conditions"):
+        conditions = dict.fromkeys(_condition(word, system, typed=folder is not None) for word in token.conditions)
+    return replace(token, sheets=sheets, conditions=tuple(conditions))
+
+
+def _condition(word: str, system: str, typed: bool) -> str:
+    """The GM may make up conditions, but a typed one that all but spells a rule's is a slip."""
+    known, folded = list(system_named(system).conditions), word.strip().casefold().replace(" ", "_")
+    if folded in known:
+        return folded
+    slip = typed and difflib.get_close_matches(folded, known, cutoff=0.85)
+    if slip and not any(folded in system_named(other).conditions for other in SYSTEMS):
+        raise unknown(word, known)
+    return word
+
+
+def _token(number: int, source: Json, system: str, folder: Path | None, pictures: Pictures) -> Token:
+    with within("tokens", number):
+        return read_token(source, system, folder, pictures)
+
+
+def _effect(number: int, source: Json, scene: Scene) -> Effect:
+    kinds = {kind.kind: kind for kind in system_of(scene).effect_types}
+    with within("effects", number):
+        kind = kinds[fixed_word(source.get("kind"), kinds)]
+        effect = read({key: value for key, value in source.items() if key != "kind"}, kind)
+        if not scene.find(effect.owner):
+            raise InputError(t("file.no_token", "no token has the id {id}", id=effect.owner), "owner")
+        return effect
+
+
+def _pending(source: Json | None, scene: Scene) -> Pending | None:
+    """An action in hand that no longer reads is dropped: nothing of it has been spent."""
+    try:
+        pending = read(source, Pending)
+        if pending.action.kind == END_TURN:
+            return pending
+        options = read(pending.action.options or {}, system_of(scene).options_type)
+    except InputError:
+        return None
+    return replace(pending, action=replace(pending.action, options=options))

@@ -1,0 +1,67 @@
+"""An encounter, or what was imported, as encounter JSON."""
+
+import msgspec
+
+from tacmap.files.format.document import VERSION, Document, Json
+from tacmap.files.format.fog import chunks_of
+from tacmap.files.importers.imported import Imported
+from tacmap.files.importers.listed_dodge import as_listed
+from tacmap.play.state.encounter import Encounter
+from tacmap.scene import Token
+from tacmap.schema import Record, to_json
+from tacmap.text import render
+
+
+def encode(encounter: Encounter) -> Json:
+    scene = encounter.scene
+    document = Document(
+        picture=scene.picture,
+        pointy=scene.grid.pointy,
+        fog=scene.fog,
+        revealed=chunks_of(scene.revealed),
+        explored=chunks_of(scene.explored),
+        left_open=scene.left_open,
+        met=scene.met,
+        spent_id=scene.spent_id,
+        darkness=scene.darkness,
+        switches=scene.switches,
+        cover=scene.cover,
+        tokens=tuple(token_json(token, scene.system) for token in scene.tokens),
+        effects=tuple({"kind": effect.kind, **to_json(effect)} for effect in scene.effects),
+        turn=encounter.turn,
+        log=tuple(encounter.log),
+        pending=to_json(encounter.pending),
+    )
+    ground = [{"hex": at, "height": height} for at, height in scene.ground.items()]
+    return {"version": VERSION, "system": scene.system, **to_json(document), "ground": ground}
+
+
+def token_json(token: Token, system: str) -> Json:
+    fields: Json = {**to_json(token), "hex": token.hex}
+    sheets = fields.pop("sheets", {})
+    if system in sheets:
+        fields["sheet"] = sheets.pop(system)
+    return {**fields, "other_sheets": sheets} if sheets else fields
+
+
+def _in_full(record: Record) -> Json:
+    """Defaults are spelt out for a program that reads an import; state that play has yet to change is not."""
+    fields = {key: to_json(value) for key, value in msgspec.structs.asdict(record).items()}
+    if weapons := getattr(record, "weapons", ()):
+        fields["weapons"] = [_in_full(weapon) for weapon in weapons]
+    return {key: value for key, value in fields.items() if value not in (None, {}) or key in to_json(record)}
+
+
+def imported_json(imported: Imported) -> Json:
+    result: Json = {}
+    if imported.tokens:
+        system = imported.system
+        result["tokens"] = [
+            {**token_json(each, system), "sheet": as_listed(_in_full(each.sheets[system]), imported.dodge_extra)}
+            for each in imported.tokens
+        ]
+    elif imported.is_map:
+        result |= {"cover": to_json(imported.cover), "picture": to_json(imported.picture)}
+    else:
+        result["weapons"] = [_in_full(weapon) for weapon in imported.weapons]
+    return {**result, "skipped": list(map(render, imported.skipped)), "guessed": list(map(render, imported.guessed))}

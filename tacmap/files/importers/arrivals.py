@@ -1,0 +1,89 @@
+"""Adds what was imported to a scene."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from tacmap.files.importers.imported import Imported
+from tacmap.files.importers.rating import rated_for
+from tacmap.files.importers.reimport import updated
+from tacmap.geometry.heights import Heights
+from tacmap.geometry.hexes import Hex
+from tacmap.geometry.mask import Mask
+from tacmap.play.setup.deploying import facing_their_enemies, map_box, on_the_picture, redeployed, spot_for, unopposed
+from tacmap.play.setup.editing import weapons_in, with_weapon
+from tacmap.rules.api.registry import system_named
+from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.scene import Picture, Scene, Side, Token
+from tacmap.scene.edits import add_cover, add_token
+from tacmap.schema import replace, to_json
+
+_SAME_SHAPE = 0.01
+_LIKE_THE_WALLS = 0.25
+
+
+class Arrival(NamedTuple):
+    scene: Scene
+    added: tuple[int, ...]
+    updated: tuple[int, ...]
+
+
+def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies: bool = False) -> Arrival:
+    """Raises InputError. Maps with walls come first, so that a picture dropped with them is fitted to them."""
+    for each in sorted((each for each in imports if each.is_map), key=lambda each: each.square_yd is None):
+        scene, at = _with_map(scene, each), None
+    newcomers, refreshed = [], []
+    for token in (token for each in imports for token in each.tokens):
+        known = [each for each in scene.tokens if token.source and each.source == token.source]
+        if as_copies or not known:
+            newcomers.append(replace(token, source="") if known else token)
+            continue
+        for old in known:
+            scene = scene.with_token(updated(old, token))
+            refreshed.append(old.id)
+    turning, added = unopposed(scene), []
+    for token, side in zip(newcomers, _sides(scene, len(newcomers)), strict=True):
+        token = replace(token, side=side)
+        if scene.system not in token.sheets:
+            token = with_weapon(token, scene.system, generic_weapons(scene.system)[0])
+        scene = add_token(scene, replace(token, hex=spot_for(scene, token, at)))
+        added.append(scene.tokens[-1].id)
+    scene = facing_their_enemies(scene, {*turning, *added}) if added else scene
+    return Arrival(scene, tuple(added), tuple(dict.fromkeys(refreshed)))
+
+
+def _sides(scene: Scene, count: int) -> list[Side]:
+    """The first to come are the players. Just two are taken for a duel, and more for a party."""
+    if any(token.side == "players" for token in scene.tokens):
+        return ["foes"] * count
+    return ["players", "foes"] if count == 2 and not scene.tokens else ["players"] * count
+
+
+def _with_map(scene: Scene, imported: Imported) -> Scene:
+    unseen = replace(scene, revealed=Mask(), explored=Mask(), left_open=())
+    if imported.square_yd is not None:  # A map with its own scale is a whole new place.
+        bare = replace(unseen, picture=imported.picture, cover=(), ground=Heights(), effects=())
+        return redeployed(add_cover(bare, imported.cover), [token.id for token in scene.tokens])
+    picture = imported.picture and _fitted(imported.picture, scene)
+    scene = replace(unseen if picture is imported.picture else scene, picture=picture)
+    return redeployed(scene, [token.id for token in scene.tokens if not on_the_picture(scene, token.hex)])
+
+
+def _fitted(picture: Picture, scene: Scene) -> Picture:
+    """Another version of the map keeps its scale, and walls that came with no picture are covered by it."""
+    shape = picture.pixels[0] / picture.pixels[1]
+    if old := scene.picture:
+        same = abs(old.pixels[0] / old.pixels[1] / shape - 1) < _SAME_SHAPE
+        return replace(picture, yards=old.yards, origin=old.origin) if same else picture
+    left, top, right, bottom = map_box(scene) or (0, 0, 0, 0)
+    if min(left, top) >= 0 and min(right, bottom) > 1 and abs(right / bottom / shape - 1) < _LIKE_THE_WALLS:
+        width = max(right, bottom * shape)
+        return replace(picture, yards=(width, width / shape))
+    return picture
+
+
+def armed_with(token: Token, system: str, weapon: Any) -> Token:
+    """It takes the weapon in hand. A weapon with no skill of its own is rated for it, as is any for a character."""
+    if "skill" not in to_json(weapon) or (token.source and weapon in generic_weapons(system)):
+        weapon = rated_for(weapon, token)
+    token = with_weapon(token, system, weapon)
+    return system_named(system).with_weapon_in_hand(token, len(weapons_in(token, system)) - 1)

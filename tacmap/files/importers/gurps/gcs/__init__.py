@@ -1,0 +1,1 @@
+"""Characters and equipment lists of GURPS Character Sheet."""

@@ -1,0 +1,105 @@
+"""A GCS character's hit locations, with the armour on each."""
+
+import re
+
+from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, Location, rolls_in
+from tacmap.files.importers.gurps.gcs.rows import Row
+from tacmap.files.importers.node import Node
+from tacmap.files.importers.remarks import Remarks
+from tacmap.schema import plain
+from tacmap.text import t
+
+_OLD_IDS = {
+    "eyes": "eye",
+    "arms": "arm",
+    "hands": "hand",
+    "legs": "leg",
+    "feet": "foot",
+    "wings": "wing",
+    "fins": "fin",
+}
+_NOTED_DR = re.compile(r"\bDR\s*([+-]\d{1,3}) (?:vs\.?|against) ([a-z ,/&]+)", re.IGNORECASE)
+
+
+def locations_of(root: Node, active: list[Row], remarks: Remarks) -> list[Location]:
+    settings = root.child("settings")
+    body = settings.child(settings.first_of("body_type", "hit_locations"))
+    entries = body.children("locations")
+    if not entries:
+        entries = [Node({"id": part, "dr_bonus": SKULL_DR * (part == "skull")}) for part in HUMANOID]
+        if (plan := root.child("profile").text("body_type")).lower() not in ("", "humanoid"):
+            remarks.guessed.append(
+                t("import.body_plan", "The file only names the body “{name}”. It was taken as humanoid.", name=plan)
+            )
+    on_3d = body.text("roll").lower() in ("", "3d", "3d6")
+    if not on_3d:
+        remarks.guessed.append(t("import.body_roll", "The body is not rolled on 3d, so random hits strike its trunk."))
+    armour = [row for row in active if any(feature.text("type") == "dr_bonus" for feature, _ in row.bonuses)]
+    locations, first_roll = [], 3
+    for entry in entries:
+        slots = round(entry.number("slots"))
+        rolls = entry.child("calc").text("roll_range") or (f"{first_roll}-{first_roll + slots - 1}" if slots else "")
+        first_roll += slots
+        part = plain(entry.text("id")).lower().strip(".")
+        label = entry.text(entry.first_of("table_name", "choice_name", "id"))
+        location = Location(part, label, round(entry.number("hit_penalty")), rolls_in(rolls) if on_3d else ())
+        _dress(location, entry, armour, remarks)
+        if "sub_table" in entry:
+            remarks.skipped.append(t("import.sub_table", "The finer locations of {name} were left out.", name=label))
+        locations.append(location)
+    if not any(each.id == "torso" or each.dr for each in locations):
+        _dress_a_blob(locations, armour, remarks)
+    return locations
+
+
+def _dress_a_blob(locations: list[Location], armour: list[Row], remarks: Remarks) -> None:
+    """GCS gives DR to named locations only, so an ooze's one `body` gets none from its traits."""
+    if (dr := sum(_layer(row, "torso").get("all", 0) for row in armour)) > 0:
+        for location in (each for each in locations if each.like == "torso"):
+            location.dr = dr
+        remarks.guessed.append(t("import.dr_body", "The body has no torso, so it was given the torso's DR {n}.", n=dr))
+
+
+def _covers(feature: Node, part: str) -> bool:
+    named = {
+        _OLD_IDS.get(each.lower(), each.lower()) for each in (*feature.texts("locations"), feature.text("location"))
+    }
+    return bool(named & {part, "all", "full_body"}) or ("full_body_except_eyes" in named and part != "eye")
+
+
+def _layer(row: Row, part: str) -> dict[str, int]:
+    """One item's DR on a location, by kind of damage."""
+    layer: dict[str, int] = {}
+    for feature, amount in row.bonuses:
+        if feature.text("type") == "dr_bonus" and _covers(feature, part):
+            against = feature.text("specialization").lower() or "all"
+            layer[against] = layer.get(against, 0) + int(amount)
+    return _layer(row, "torso") if part == "vitals" and not layer else layer
+
+
+def _dress(location: Location, entry: Node, armour: list[Row], remarks: Remarks) -> None:
+    calc, own = entry.child("calc"), round(entry.number("dr_bonus"))
+    worn = [(row, layer) for row in armour if (layer := _layer(row, location.id))]
+    added = {"all": own}
+    for against, amount in (each for _, layer in worn for each in layer.items()):
+        added[against] = added.get(against, 0) + amount
+    if isinstance(calc.fields.get("dr"), dict):
+        added = {key.lower(): int(calc.child("dr").number(key)) for key in calc.child("dr").fields}
+    elif calc.number("dr") > own:
+        added["all"] = int(calc.number("dr"))
+    elif "dr" in calc and added["all"] > own:
+        remarks.guessed.append(t("import.dr_summed", "The file's DR left out the armour worn, so it was added up."))
+    location.dr = added.pop("all", 0)
+    location.dr_against = {against: amount for against, amount in added.items() if amount} or _noted(worn, remarks)
+    layers = [row for row, layer in worn if max(layer.values()) > 0]
+    location.flexible = bool(layers) and all(re.search(r"\bflexible|tough skin", row.details.lower()) for row in layers)
+
+
+def _noted(worn: list[tuple[Row, dict[str, int]]], remarks: Remarks) -> dict[str, int]:
+    """Before GCS could split DR, its libraries gave the difference in a note."""
+    added: dict[str, int] = {}
+    for row, _ in worn:
+        for amount, against in _NOTED_DR.findall(row.notes):
+            added[against] = added.get(against, 0) + int(amount)
+            remarks.guessed.append(t("import.dr_noted", "{name}: its split DR was read from its notes.", name=row.name))
+    return added

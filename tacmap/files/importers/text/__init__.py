@@ -1,0 +1,1 @@
+"""Weapons and figures from typed or pasted text, and from spreadsheets."""

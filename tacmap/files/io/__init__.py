@@ -1,0 +1,1 @@
+"""Reading and writing bytes on disk safely."""

@@ -1,0 +1,1 @@
+"""Map pictures and portraits as bytes."""

@@ -1,0 +1,1 @@
+"""What TacMap keeps on disk: saves, autosaves, the library and the settings."""

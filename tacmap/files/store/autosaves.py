@@ -1,0 +1,185 @@
+"""The folder of autosaved versions. Each is a new file, so that no state and no other running copy replaces one."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from tacmap.files.format.decode import decode
+from tacmap.files.format.encode import encode
+from tacmap.files.format.soundness import playable
+from tacmap.files.io.atomic import make_folder, remove_drafts, remove_stale, replacing
+from tacmap.files.io.reading import decode_json, read_bytes
+from tacmap.files.pictures.store import Pictures, digest_of, pictures_used
+from tacmap.files.store.saves import ENCOUNTER, member_of, packed, pictures_in, reading_back, unzipped
+from tacmap.files.store.versions import About, Origin, Version, surplus
+from tacmap.geometry.heights import Heights
+from tacmap.play.state.encounter import Encounter
+from tacmap.play.state.journal import Journal
+from tacmap.scene import Scene
+from tacmap.schema import InputError, read, replace, to_json, within
+from tacmap.text import Text, t
+
+_ABOUT = "about.json"
+_STAMP = "%Y%m%dT%H%M%S.%fZ"
+_NAMES = f"{'[0-9]' * 8}T*Z_*.autosave"
+
+
+class Snapshot(NamedTuple):
+    sitting: str
+    encounter: Encounter
+    origin: Origin
+    step: Text
+    unsaved: bool
+
+
+def pieces_of(scene: Scene) -> int:
+    return len(scene.tokens) + len(scene.cover) + len(scene.ground) + (scene.picture is not None)
+
+
+class Autosaves:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._picture_folder = folder / "pictures"
+        self._known: dict[Path, Version] = {}
+        self._sound_pictures: set[tuple[str, int, int]] = set()
+        """The hash, size and time of change of each file that has been found whole."""
+        self._sound = Encounter()
+        self._ground = Heights(), msgspec.Raw(b"[]")
+
+    def files(self) -> list[Path]:
+        """Newest first."""
+        with suppress(OSError):
+            return sorted(self.folder.glob(_NAMES), key=lambda file: file.name, reverse=True)
+        return []
+
+    def version(self, file: Path) -> Version:
+        """Raises InputError."""
+        if (version := self._known.get(file)) is None:
+            with within(file=str(file)), unzipped(file) as archive:
+                stamp, _, sitting = file.stem.partition("_")
+                version = Version(file, datetime.fromisoformat(stamp), sitting, _about(archive))
+            self._known[file] = version
+        return version
+
+    def versions(self) -> Iterator[Version]:
+        """Newest first, without any that are damaged."""
+        for file in self.files():
+            with suppress(InputError):
+                yield self.version(file)
+
+    def read(self, version: Version, pictures: Pictures) -> Encounter:
+        """Opens a version and adds its pictures to the store. Raises InputError.
+
+        Any of `version.about.pictures` that is not in the store afterwards is lost, and the GM must be told.
+        """
+        self._gather_pictures(version.about, pictures)
+        # The fight is worth more than its picture, so it opens without one that has gone.
+        with within(file=str(version.file)), unzipped(version.file) as archive:
+            encounter = playable(*decode(decode_json(member_of(archive, ENCOUNTER)), self.folder, pictures))[0]
+        self.trust(encounter)
+        return encounter
+
+    def _gather_pictures(self, about: About, pictures: Pictures) -> None:
+        """Takes each picture from the folder, or else from the version's save, which then mends the folder's copy."""
+        for digest in set(about.pictures) - set(pictures):
+            with suppress(InputError):
+                if digest_of(picture := read_bytes(self._picture_folder / Path(digest).name)) == digest:
+                    pictures[digest] = picture
+        if (missing := set(about.pictures) - set(pictures)) and about.origin.path:
+            saved = pictures_in(Path(about.origin.path))
+            for digest in missing & set(saved):
+                pictures[digest] = saved[digest]
+                with suppress(InputError):
+                    make_folder(self._picture_folder)
+                    self._store(digest, saved[digest])
+
+    def write(self, snapshot: Snapshot, pictures: Pictures) -> Version:
+        """Raises InputError, and then every earlier version is as it was."""
+        encounter, scene = snapshot.encounter, snapshot.encounter.scene
+        used = tuple(pictures_used(scene))
+        counts = encounter.turn.round, len(scene.tokens), pieces_of(scene)
+        about = About(snapshot.origin, snapshot.step, snapshot.unsaved, *counts, used)
+        file = self.folder / f"{self._next_moment():{_STAMP}}_{snapshot.sitting}.autosave"
+        with reading_back(self.folder):
+            text = self._packed(encounter)
+            decode(decode_json(packed(_novel(encounter, self._sound))), None, pictures)
+
+        def check(draft: Path) -> None:
+            with reading_back(self.folder), unzipped(draft) as archive:
+                _about(archive)
+                member_of(archive, ENCOUNTER)  # The zip's checksum stands for the text.
+
+        make_folder(self._picture_folder)
+        for digest in used:
+            self._store(digest, pictures[digest])
+        with replacing(file, check) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(_ABOUT, json.dumps(to_json(about)))
+            archive.writestr(ENCOUNTER, text)
+        self._sound = encounter
+        return self.version(file)
+
+    def trust(self, encounter: Encounter) -> None:
+        """It has just been read from a file, so its parts need no reading back."""
+        self._sound = encounter
+
+    def _packed(self, encounter: Encounter) -> bytes:
+        """The window waits while Python encodes, so the bulk is encoded again only when it changes."""
+        scene = encounter.scene
+        if scene.ground is not self._ground[0]:
+            ground = encode(Encounter(Scene(ground=scene.ground)))["ground"]
+            self._ground = scene.ground, msgspec.Raw(msgspec.json.encode(ground))
+        rest = encode(replace(encounter, scene=replace(scene, ground=Heights(), cover=()), log=Journal()))
+        bulk = {"ground": self._ground[1], "cover": scene.cover, "log": tuple(encounter.log)}
+        return msgspec.json.encode(rest | bulk, enc_hook=to_json)
+
+    def _next_moment(self) -> datetime:
+        """Later than every version, even if the clock has been put back."""
+        now, newest = datetime.now(UTC), next(self.versions(), None)
+        return max(now, newest.when + timedelta(microseconds=1)) if newest else now
+
+    def _store(self, digest: str, picture: bytes) -> None:
+        file = self._picture_folder / digest
+        with suppress(OSError):
+            status = file.stat()
+            stamp = digest, status.st_size, status.st_mtime_ns
+            if file.is_file() and (stamp in self._sound_pictures or file.read_bytes() == picture):
+                self._sound_pictures.add(stamp)
+                return
+        with replacing(file) as stream:
+            stream.write(picture)
+
+    def thin(self, now: datetime) -> None:
+        for version in surplus(list(self.versions()), now):
+            self._known.pop(version.file, None)
+            with suppress(OSError):
+                version.file.unlink()
+        if all(file in self._known for file in self.files()):  # A version that could not be read may need any picture.
+            used = {digest for version in self.versions() for digest in version.about.pictures}
+            with suppress(OSError):
+                remove_stale(file for file in self._picture_folder.iterdir() if file.name not in used)
+        remove_drafts(self.folder)
+
+
+def _about(archive: zipfile.ZipFile) -> About:
+    if _ABOUT not in archive.namelist():
+        raise InputError(t("input.missing", "it is missing"), _ABOUT)
+    return read(decode_json(member_of(archive, _ABOUT)), About)
+
+
+def _novel(encounter: Encounter, sound: Encounter) -> Encounter:
+    """Without the bulk that it shares with a state already read back, so that checking an action is cheap."""
+    scene, earlier = encounter.scene, sound.scene
+    shared = {id(part) for part in (*earlier.cover, *earlier.tokens, *sound.log)}
+    novel = replace(
+        scene,
+        ground=Heights() if scene.ground is earlier.ground else scene.ground,
+        cover=tuple(each for each in scene.cover if id(each) not in shared),
+        tokens=tuple(replace(each, sheets={}) if id(each) in shared else each for each in scene.tokens),
+    )
+    return replace(encounter, scene=novel, log=Journal(line for line in encounter.log if id(line) not in shared))

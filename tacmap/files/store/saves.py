@@ -1,0 +1,137 @@
+"""Opens either form of an encounter, and writes `.tacmap` files."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from tacmap.files.format.decode import decode
+from tacmap.files.format.encode import encode
+from tacmap.files.format.soundness import playable
+from tacmap.files.io.atomic import remove_drafts, replacing
+from tacmap.files.io.reading import MOST_BYTES, decode_json, read_bytes
+from tacmap.files.pictures.store import Pictures, keep, picture_format, pictures_used, pixel_size
+from tacmap.play.run.steps import Step
+from tacmap.play.state.encounter import Encounter
+from tacmap.schema import InputError, within
+from tacmap.text import t
+
+MOST_JSON_BYTES = 128 * 2**20
+MOST_MEMBERS = 5_000
+ENCOUNTER = "encounter.json"
+_DIRECTORY_BYTES = 2**20
+
+
+def load(path: Path, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
+    """Adds the file's pictures to the store. Raises InputError."""
+    with within(file=str(path)):
+        data = read_bytes(path)
+        if data.startswith(b"PK"):
+            carried: Pictures = {}  # A save is judged by what it holds, not by what happens to be open.
+            opened = playable(*decode(decode_json(_unpack(data, carried)), None, carried))
+            pictures.update(carried)
+            return opened
+        _check_json_size(len(data))
+        return playable(*decode(decode_json(data), path.parent, pictures))
+
+
+def _check_json_size(size: int) -> None:
+    if size > MOST_JSON_BYTES:
+        most = MOST_JSON_BYTES // 2**20
+        raise InputError(t("save.json_too_big", "the encounter's text is over the limit of {most} MB", most=most))
+
+
+@contextmanager
+def unzipped(data: bytes | Path) -> Iterator[zipfile.ZipFile]:
+    """Members are only ever read into memory, so their names reach nothing on disk. Raises InputError."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data) if isinstance(data, bytes) else data) as archive:
+            members = archive.infolist()
+            if ENCOUNTER not in archive.namelist():
+                raise InputError(t("save.no_encounter", "the zip file has no encounter.json"))
+            if len(members) > MOST_MEMBERS:
+                raise InputError(t("save.too_many", "it holds more than {most} files", most=MOST_MEMBERS))
+            if sum(member.file_size for member in members) > MOST_BYTES:
+                raise InputError(t("save.too_big", "it unpacks to more than the limit for a save"))
+            _check_json_size(archive.getinfo(ENCOUNTER).file_size)
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, OSError) as error:
+        raise InputError(t("save.damaged", "the save is damaged or cut off ({why})", why=str(error))) from None
+
+
+def member_of(archive: zipfile.ZipFile, name: str) -> bytes:
+    member = archive.getinfo(name)
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # The others unpack without a bound.
+        raise NotImplementedError("unsupported compression")
+    with archive.open(member) as stream:
+        return stream.read(member.file_size + 1)
+
+
+def _unpack(data: bytes, pictures: Pictures) -> bytes:
+    with unzipped(data) as archive:
+        for name in dict.fromkeys(archive.namelist()):
+            member = PurePosixPath(name)
+            if member.parent.name == "pictures" and not member.name.startswith("."):  # macOS adds hidden files.
+                with within(name):
+                    pixel_size(picture := member_of(archive, name))
+                keep(pictures, picture)
+        return member_of(archive, ENCOUNTER)
+
+
+def pictures_in(path: Path) -> Pictures:
+    """The pictures that can be read from a save, even if the rest cannot. Empty if there is no such save."""
+    found: Pictures = {}
+    with suppress(InputError), unzipped(read_bytes(path)) as archive:
+        for name in dict.fromkeys(archive.namelist()):
+            if PurePosixPath(name).parent.name == "pictures":
+                with suppress(zipfile.BadZipFile, zlib.error, EOFError):
+                    keep(found, member_of(archive, name))
+    return found
+
+
+@contextmanager
+def reading_back(path: Path) -> Iterator[None]:
+    """Turns a fault in what was about to be saved into a refusal to save it."""
+    try:
+        yield
+    except (InputError, UnicodeError, TypeError, KeyError) as error:
+        why = InputError(error.cause, *error.path).text if isinstance(error, InputError) else repr(error)
+        cause = t("save.unsound", "nothing was saved, since it would not open again ({why})", why=why)
+        raise InputError(cause, file=str(path)) from None
+
+
+def packed(encounter: Encounter) -> bytes:
+    return msgspec.json.encode(encode(encounter))
+
+
+def save(path: Path, encounter: Encounter, pictures: Pictures) -> None:
+    """The new file must open before it replaces the old. Raises InputError, and then leaves any earlier file whole."""
+
+    def check(draft: Path) -> None:
+        with reading_back(path):
+            load(draft, {})
+
+    with reading_back(path):
+        text, carried = packed(encounter), {digest: pictures[digest] for digest in pictures_used(encounter.scene)}
+    with replacing(path, check) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(ENCOUNTER, text, zipfile.ZIP_DEFLATED)
+        for digest, picture in carried.items():
+            archive.writestr(f"pictures/{digest}.{picture_format(picture)}", picture)
+    remove_drafts(path.parent)
+
+
+def fingerprint(path: Path) -> str:
+    """Changes with a save's content, since a zip ends with its members' checksums. Empty if there is no file."""
+    try:
+        if not path.is_file():
+            return ""
+        with path.open("rb") as stream:
+            stream.seek(max(0, path.stat().st_size - _DIRECTORY_BYTES))
+            return hashlib.sha256(stream.read()).hexdigest()
+    except OSError:
+        return ""

@@ -1,0 +1,1 @@
+"""What hides what: exact lines, exposure by body part, fields of view and viewsheds."""

@@ -1,0 +1,181 @@
+"""The ground in view from an eye at a height. It shades the fog; exact lines decide whether a figure is seen.
+
+Walls higher than the eye cut an exact polygon. Hills, low cover, openings and smoke go into a polar buffer of slopes.
+"""
+
+import math
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point, Spot
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
+from tacmap.geometry.raster import Raster, filled
+from tacmap.geometry.runs import spread
+from tacmap.geometry.sight.polygon import RAY_ANGLES, RAYS, Fan, visibility_polygon
+from tacmap.geometry.terrain import Terrain
+
+SIGHT_YD = 120
+"""Fixed, since a reach that followed the size of the map would give that size away."""
+_CHEST_YD = 1.5
+"""A place is in view if someone standing there would show at this height."""
+_STEP_YD = 0.25
+_PEER_YD = 1.0
+_PIECE_YD, _MOST_PIECES = 3, 100
+_RINGS = math.ceil((SIGHT_YD + 3) / ROW_YD)
+_TABLE_MIDDLE = (SIGHT_YD * CELLS_A_YARD + CHUNK) // 2 + 4
+
+
+class Screens(NamedTuple):
+    """One row for each edge of each layer of cover that hides anything. Heights count from the map's zero."""
+
+    segments: Floats
+    owner: Ints
+    ground: Floats
+    bottom: Floats
+    """Minus infinity for what stands on the ground."""
+    top: Floats
+    see_through_yd: Floats
+    solid: Flags
+
+    def only(self, rows: Flags) -> "Screens":
+        return Screens._make(column[rows] for column in self)
+
+
+@lru_cache(maxsize=4)
+def screens(terrain: Terrain) -> Screens:
+    segments, owners = terrain.edges
+    starts = owners.searchsorted(np.arange(len(terrain.obstacles) + 1)).tolist()
+    rows = [
+        (edge, band.bottom or -math.inf, band.top, band.see_through_yd, band.solid)
+        for n, obstacle in enumerate(terrain.obstacles)
+        for band in obstacle.bands
+        if band.see_through_yd < math.inf
+        for edge in range(starts[n], starts[n + 1])
+    ]
+    edge, bottom, top, see_through_yd, solid = np.array(rows, dtype=float).reshape(-1, 5).T
+    segments, owners = segments[edge.astype(np.int64)], owners[edge.astype(np.int64)]
+    row, segments = _in_pieces(segments) if terrain.ground else (np.arange(len(segments)), segments)
+    ground = terrain.ground.at_each(*terrain.grid.hexes_at(*segments.mean(axis=1).T))
+    heights = (ground, ground + bottom[row], ground + top[row])
+    return Screens(segments, owners[row], *heights, see_through_yd[row], solid[row] > 0)
+
+
+def _in_pieces(segments: Floats) -> tuple[Ints, Floats]:
+    """A long wall rises and falls with the ground."""
+    steps = segments[:, 1] - segments[:, 0]
+    counts = np.ceil(np.hypot(*steps.T) / _PIECE_YD).clip(1, _MOST_PIECES).astype(np.int64)
+    row, nth = spread(np.zeros_like(counts), counts)
+    shares = np.stack((nth, nth + 1), axis=1) / counts[row, None]
+    return row, segments[row, :1] + shares[..., None] * steps[row, None]
+
+
+def walls_among(cover: Screens) -> Flags:
+    """Solid, opaque and standing on the ground."""
+    walls: Flags = cover.solid & (cover.see_through_yd == 0) & np.isinf(cover.bottom)
+    return walls
+
+
+@lru_cache(maxsize=64)
+def field_of_view(terrain: Terrain, eye: Spot) -> Mask:
+    """It reaches one cell into whatever bounds it, so that a wall in view is itself in view."""
+    cover, eye = screens(terrain), (*terrain.standing_place(eye[:2]), eye[2])
+    tall = walls_among(cover) & (cover.top >= eye[2]) & (cover.top >= cover.ground + _CHEST_YD)
+    outline = visibility_polygon(cover.segments[tall], eye[:2], SIGHT_YD)
+    cells = filled(outline)
+    matters = ~tall & (bool(terrain.ground) | (cover.top >= min(eye[2], _CHEST_YD)))
+    if terrain.ground or matters.any():
+        reach_yd = float(np.hypot(*(outline - eye[:2]).T).max())
+        cells = cells.within(_on_the_map(_polar_view(terrain, cover.only(matters), eye, reach_yd), eye, cells))
+    return cells.grown().mask()
+
+
+def _polar_view(terrain: Terrain, cover: Screens, eye: Spot, reach_yd: float) -> Flags:
+    """By step outwards and by ray."""
+    steps = 2 * math.ceil(reach_yd / _STEP_YD / 2 + 1)
+    radii = ((np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD).reshape(-1, 2, 1)
+    rise = (_ground_round(terrain, eye, steps) - np.float32(eye[2]))[:, None]
+    floor, chest = ((each / radii).reshape(steps, RAYS) for each in (rise, rise + np.float32(_CHEST_YD)))
+    row, ray, distance = _stops(terrain, cover, eye)
+    near = distance < reach_yd
+    row, ray, distance = row[near], ray[near], distance[near].clip(min=0.01)
+    cell = np.rint(distance / _STEP_YD).astype(np.int64) * RAYS + ray
+    low, high = (((height[row] - eye[2]) / distance).astype(np.float32) for height in (cover.bottom, cover.top))
+    overhead = np.isfinite(low) & (high > 0)
+    np.maximum.at(floor.reshape(-1), cell[~overhead], high[~overhead])
+    seen: Flags = chest >= _outwards(np.maximum, floor) - 1e-6
+    if overhead.any():
+        ceiling = np.full_like(floor, np.inf)
+        np.minimum.at(ceiling.reshape(-1), cell[overhead], low[overhead])
+        seen &= chest <= _outwards(np.minimum, ceiling)
+    return seen
+
+
+def _outwards(keep: np.ufunc, slopes: Floats) -> Floats:
+    """In place, and several times faster than `accumulate` down the first axis."""
+    for nearer, farther in pairwise(slopes):
+        keep(nearer, farther, out=farther)
+    return slopes
+
+
+@lru_cache(maxsize=4)
+def _hexes_round(grid: Grid, offset: Point) -> Ints:
+    """At every other step of every ray: the hex there, as a place in a square table round the eye's own hex."""
+    radii = (np.arange(math.ceil(SIGHT_YD / _STEP_YD / 2) + 2)[:, None] + 0.5) * 2 * _STEP_YD
+    q, r = grid.hexes_at(radii * np.cos(RAY_ANGLES) + offset[0], radii * np.sin(RAY_ANGLES) + offset[1])
+    return (q + _RINGS) * (2 * _RINGS + 1) + r + _RINGS
+
+
+def _ground_round(terrain: Terrain, eye: Spot, steps: int) -> Floats:
+    """One row serves two steps."""
+    if not terrain.ground:
+        return np.zeros((steps // 2, RAYS), dtype=np.float32)
+    own = terrain.grid.hex_at(eye[:2])
+    x, y = terrain.grid.centre(own)
+    places = terrain.ground.hexes - own + _RINGS
+    near = ((places >= 0) & (places <= 2 * _RINGS)).all(axis=1)
+    table = np.zeros((2 * _RINGS + 1,) * 2, dtype=np.float32)
+    table[tuple(places[near].T)] = terrain.ground.values[near]
+    hexes = _hexes_round(terrain.grid, (round(eye[0] - x, 6), round(eye[1] - y, 6)))
+    return table.take(hexes[: steps // 2])  # type: ignore[return-value]
+
+
+def _stops(terrain: Terrain, cover: Screens, eye: Spot) -> tuple[Ints, Ints, Floats]:
+    """Where each ray meets something that hides what is beyond. Smoke and foliage hide only past their depth."""
+    row, ray, distance = Fan(cover.segments - eye[:2]).crossings(RAY_ANGLES)
+    hard = (cover.solid & (cover.see_through_yd == 0))[row]
+    keys, first, span = np.unique((cover.owner[row] * RAYS + ray)[~hard], return_index=True, return_inverse=True)
+    enters, leaves, patch = np.full(len(keys), np.inf), np.zeros(len(keys)), row[~hard][first]
+    np.minimum.at(enters, span, distance[~hard])
+    np.maximum.at(leaves, span, distance[~hard])
+    enters[np.isin(keys // RAYS, terrain.shapes.query(shapely.Point(eye[:2]), predicate="within"))] = 0
+    depth = cover.see_through_yd[patch]
+    hides = (leaves > _PEER_YD) & (leaves - enters >= depth)
+    stop = np.minimum(leaves, enters + np.maximum(depth, _PEER_YD))
+    return (
+        np.concatenate((row[hard], patch[hides])),
+        np.concatenate((ray[hard], keys[hides] % RAYS)),
+        np.concatenate((distance[hard], stop[hides])),
+    )
+
+
+@cache
+def _polar_table() -> Ints:
+    """For each block of two cells by two round an eye, its place in the polar buffer."""
+    offsets = np.arange(-_TABLE_MIDDLE, _TABLE_MIDDLE + 1, dtype=np.float32) * (2 / CELLS_A_YARD)
+    x, y = offsets[None, :], offsets[:, None]
+    ray = ((np.arctan2(y, x) + math.pi) * (RAYS / math.tau)).astype(np.int32) % RAYS
+    table: Ints = (np.sqrt(x * x + y * y) / _STEP_YD).astype(np.int64) * RAYS + ray
+    return table
+
+
+def _on_the_map(polar: Flags, eye: Spot, cells: Raster) -> Flags:
+    """For each of the raster's blocks."""
+    left, top = (_TABLE_MIDDLE + round((cells.corner[n] + 1 - eye[n] * CELLS_A_YARD) / 2) for n in (0, 1))
+    down, across = cells.blocks
+    rows = polar.take(_polar_table()[top : top + down], mode="clip")  # Whole rows need no copy.
+    blocks: Flags = rows[:, left : left + across]
+    return blocks

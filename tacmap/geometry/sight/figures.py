@@ -1,0 +1,113 @@
+"""Which figures a group of watchers can see, by the same exact lines as an attack."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Figure
+from tacmap.geometry.hexes import Flags, Floats
+from tacmap.geometry.sight.exposure import LEAN_YD, exposure
+from tacmap.geometry.sight.field import screens, walls_among
+from tacmap.geometry.sight.polygon import Fan
+from tacmap.geometry.terrain import Terrain
+
+_CORRIDOR_YD = LEAN_YD + 0.05
+"""No line between two man-sized figures strays farther than this from their centres, even from one who leans out."""
+_MOST_REMEMBERED = 5000
+_GROUND_SAMPLES = 96
+
+
+@lru_cache(maxsize=64)
+def _verdicts(terrain: Terrain, watcher: Figure) -> dict[Figure, bool | None]:
+    """Filled in by the caller, so that a move costs only the lines to and from the figure that moved.
+
+    None is for a figure that is not plainly hidden, and whose exact lines have not been needed yet.
+    """
+    return {}
+
+
+def seen_by_any(terrain: Terrain, watchers: Sequence[Figure], targets: Sequence[Figure]) -> list[bool]:
+    watchers, targets = ([each.placed(terrain) for each in figures] for figures in (watchers, targets))
+    known = {watcher: _verdicts(terrain, watcher) for watcher in watchers}
+    for verdicts in known.values():
+        if len(verdicts) > _MOST_REMEMBERED:
+            verdicts.clear()
+    sighted = {target for verdicts in known.values() for target, verdict in verdicts.items() if verdict}
+    for watcher, verdicts in known.items():
+        if fresh := [target for target in targets if target not in sighted and target not in verdicts]:
+            blocked = (_walled_off(terrain, watcher, fresh) | _out_of_line(terrain, watcher, fresh)).tolist()
+            verdicts.update({target: False if walled else None for target, walled in zip(fresh, blocked, strict=True)})
+
+    def seen(target: Figure) -> bool:
+        for watcher in sorted(known, key=lambda each: math.dist(each.at, target.at)):
+            if known[watcher][target] is None:
+                known[watcher][target] = watcher.at == target.at or exposure(terrain, watcher, target).seen
+            if known[watcher][target]:
+                return True
+        return False
+
+    return [target in sighted or seen(target) for target in targets]
+
+
+def _walled_off(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) -> Flags:
+    """Whether one wall, higher than both, closes the whole corridor to each target. It spares most exact lines."""
+    cover = screens(terrain)
+    cover = cover.only(walls_among(cover) & (cover.top >= watcher.floor + 2 * watcher.scale))
+    segments, away = cover.segments - watcher.at, np.array([target.at for target in targets]) - watcher.at
+    angles = np.arctan2(away[:, 1], away[:, 0])
+    order = angles.argsort()
+    wall, ray, _ = Fan(segments).crossings(angles[order])
+    target = order[ray]
+    scales, floors = np.array([(each.scale, each.floor) for each in targets])[target].T
+    cos, sin, (x, y) = np.cos(angles[target]), np.sin(angles[target]), segments[wall].T
+    along, aside = x * cos + y * sin, y * cos - x * sin
+    half = _CORRIDOR_YD * np.maximum(scales, watcher.scale)
+    slant = (along[1] - along[0]) / np.where(aside[1] == aside[0], 1, aside[1] - aside[0])
+    middle, skew = along[0] - aside[0] * slant, np.abs(slant) * half + 0.01
+    closes = (aside.min(axis=0) < -half) & (aside.max(axis=0) > half) & (cover.top[wall] >= floors + 2 * scales)
+    closes &= (middle > skew) & (middle + skew < np.hypot(*away[target].T))
+    blocked: Flags = np.bincount(target[closes], minlength=len(targets)) > 0
+    return blocked
+
+
+def _out_of_line(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) -> Flags:
+    """Whether cover or ground stops every line to the top of each target, even if the watcher leans out."""
+    eye = watcher.floor + BUILDS[watcher.posture].reach * watcher.scale
+    away = np.array([target.at for target in targets]) - watcher.at
+    scales, tops = np.array([(target.scale, target.span[1]) for target in targets]).T
+    across = away[:, ::-1] * (-1, 1) / np.hypot(*away.T).clip(min=1e-9)[:, None]
+    ends = away[:, None] + (scales[:, None] * COLUMNS_YD)[..., None] * across[:, None]
+    start = np.broadcast_to(watcher.at, away.shape)
+    buried = _under_ground(terrain, start, eye, ends, tops)
+    stopped = buried.flatten()
+    angles, lengths = np.arctan2(ends[..., 1], ends[..., 0]).ravel(), np.hypot(ends[..., 0], ends[..., 1]).ravel()
+    order, cover = angles.argsort(), screens(terrain)
+    row, ray, distance = Fan(cover.segments - watcher.at).crossings(angles[order])
+    line = order[ray]
+    target = line // len(COLUMNS_YD)
+    height = eye + (tops[target] - eye) * distance / lengths[line].clip(min=1e-9)
+    opaque = ((cover.see_through_yd == 0) & np.isinf(cover.bottom))[row] & (cover.solid[row] | (distance > NEXT_TO_YD))
+    stopped[line[opaque & (height < cover.top[row]) & (distance < lengths[line] - scales[target])]] = True
+    reach_yd = NEXT_TO_YD * max(1, watcher.scale)
+    beside = terrain.shapes.query(shapely.Point(watcher.at), predicate="dwithin", distance=reach_yd)
+    leans = np.bincount(target[np.isin(cover.owner[row], beside)], minlength=len(targets)) > 0
+    for aside in (across * side * LEAN_YD * watcher.scale for side in (-1, 1) if leans.any()):
+        buried &= _under_ground(terrain, start + aside, eye, ends - aside[:, None], tops)
+    hidden: Flags = np.where(leans, buried.all(axis=1), stopped.reshape(len(targets), -1).all(axis=1))
+    hidden &= [each.stance not in ("watching", "firing") for each in targets]
+    return hidden
+
+
+def _under_ground(terrain: Terrain, starts: Floats, eye: float, ends: Floats, tops: Floats) -> Flags:
+    """By target and line. Each line is tried only where the middle one runs deepest."""
+
+    def depth(shares: Floats, towards: Floats) -> Floats:
+        x, y = (starts[:, n, None] + shares * towards[..., n] for n in (0, 1))
+        return terrain.ground.at_each(*terrain.grid.hexes_at(x, y)) - eye - (tops[:, None] - eye) * shares
+
+    shares = np.linspace(0, 1, _GROUND_SAMPLES)[None, 1:-1]
+    deepest = depth(shares, ends.mean(axis=1, keepdims=True)).argmax(axis=1)
+    return depth(shares[0, deepest][:, None], ends) > 1e-6

@@ -1,0 +1,75 @@
+"""Traces lines in three dimensions, from one point to many."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.geometry.hexes import Flags, Floats, Ints, Point, Spot
+from tacmap.geometry.runs import spread
+from tacmap.geometry.terrain import Spans, Terrain
+
+PEER_OUT_YD = 1.0
+
+
+class Trace(NamedTuple):
+    """One entry for each point traced to."""
+
+    hidden: Flags
+    protection: Floats
+    """Summed over the solid things in the way. The ground gives infinity."""
+    struck: dict[int, Flags]
+    """By obstacle, nearest first: the lines that pass through it."""
+
+
+def trace(
+    terrain: Terrain, source: Spot, ends: Floats, columns: Ints, heights: Floats, ignore: frozenset[int] = frozenset()
+) -> Trace:
+    """Lines to points that stand at `heights` above the places `ends[columns]`.
+
+    An obstacle hides a range of heights at the far end, so each place costs one line on the map.
+    """
+    start, height = source[:2], source[2]
+    horizons = terrain.horizons(start, height, ends)
+    buried = heights < horizons[columns] - 1e-9
+    spans = terrain.spans(start, ends)
+    if not len(spans.line):
+        return Trace(buried, np.where(buried, np.inf, 0.0), {})
+    column, ids, low, high, murk, protection = _shadows(terrain, spans, height, np.hypot(*(ends - start).T), ignore)
+    inside = (column[:, None] == columns) & (heights >= low[:, None]) & (heights <= high[:, None])
+    struck = {each: inside[ids == each].any(axis=0) for each in dict.fromkeys(ids.tolist())}
+    return Trace(buried | (murk @ inside > 1 + 1e-9), np.where(buried, np.inf, protection @ inside), struck)
+
+
+def _shadows(
+    terrain: Terrain, spans: Spans, height: float, lengths_yd: Floats, ignore: frozenset[int]
+) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
+    """For each band crossed: its line, its obstacle's id, the heights that it hides, its murk and its protection."""
+    firsts, bands = terrain.bands
+    span, band = spread(firsts[spans.owner], firsts[spans.owner + 1] - firsts[spans.owner])
+    line, owner, enters, leaves, ground = Spans._make(column[span] for column in spans)
+    bottom, top, protection, see_through_yd, solid = bands[:, band]
+    ids = np.array([terrain.obstacles[each].id for each in owner.tolist()])
+    # Cover that stands on the ground follows it down, so that nothing shows beneath it on a slope.
+    bottom, top = np.where(bottom > 0, ground + bottom - height, -1e9), ground + top - height
+    low = height + np.minimum(bottom / enters, bottom / leaves)
+    high = height + np.maximum(top / enters, top / leaves)
+    depth_yd = (leaves - enters) * lengths_yd[line]
+    murk = np.divide(depth_yd, see_through_yd, out=np.full(len(line), 2.0), where=see_through_yd != 0)
+    kept = (solid > 0) | (leaves * lengths_yd[line] > PEER_OUT_YD)  # One sees out from the edge of a thicket.
+    for each in ignore:
+        kept &= ids != each
+    return line[kept], ids[kept], low[kept], high[kept], murk[kept], np.where(solid > 0, protection, 0.0)[kept]
+
+
+def trace_one(terrain: Terrain, source: Spot, end: Spot) -> Trace:
+    return trace(terrain, source, np.array([end[:2]]), np.zeros(1, dtype=np.int64), np.array([end[2]]))
+
+
+def pulled_back(terrain: Terrain, centre: Point, ends: Floats, height_yd: float) -> Floats:
+    """Points round a figure, drawn in so that none lies beyond a wall that is higher than `height_yd`."""
+    shares = [
+        min((c.enters * 0.9 for c in crossings if c.obstacle.climb_yd >= height_yd and c.enters > 1e-6), default=1.0)
+        for crossings in terrain.crossings(centre, ends)
+    ]
+    points: Floats = centre + (ends - centre) * np.array(shares)[:, None]
+    return points

@@ -1,0 +1,160 @@
+"""What one shooter can see of a figure in every hex of an area. Good for shading a map, never for a ruling.
+
+The body is reduced to four columns and the few heights, the probes, at which a part's exposure changes."""
+
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tacmap.geometry.area import Area
+from tacmap.geometry.body import BUILDS, NEXT_TO_YD, PARTS, Figure, Posture, Ranks, samples
+from tacmap.geometry.hexes import Flags, Floats, Ints
+from tacmap.geometry.sight.exposure import LEAN_YD, vantages
+from tacmap.geometry.sight.fan import RAYS, Fan, distinct
+from tacmap.geometry.sight.relief import Relief, floors_of, relief_of
+from tacmap.geometry.sight.screens import TOUCH_YD, Masks, below, screened
+from tacmap.geometry.terrain import Obstacle, Terrain
+
+_COLUMNS_YD = np.array((-0.3, -0.1, 0.1, 0.3))
+"""To the shooter's right, which is the left of a figure that faces him."""
+_LIMBS = {"arm": (0, 3), "hand": (0, 3), "leg": (1, 2), "foot": (1, 2)}
+_DECIDING_ROWS = (2, 5)
+"""Of a part's eight rows, these make it a quarter and three quarters hidden."""
+_NOTHING = -1e12
+"""The slope along a ray that meets nothing."""
+_RANK_OF_FOUR = np.array((0, 0, 1, 1, 2), dtype=np.uint8)
+
+
+class Viewshed(NamedTuple):
+    seen: Ints
+    """The indexes of the area's hexes in which some of the figure shows."""
+    ranks: Ranks
+    past_own_cover: Flags
+    """Both have an entry for each hex in `seen`."""
+
+
+class _Body(NamedTuple):
+    across_yd: Floats
+    probes: Floats
+    columns: Ints
+    """Two for each part, which for a limb are the same."""
+    bits: Masks
+    """The two probes of each part."""
+
+    def ranks(self, masks: Masks) -> Ranks:
+        one, other = (np.bitwise_count(masks[columns] & self.bits[:, None]) for columns in self.columns.T)
+        ranks: Ranks = _RANK_OF_FOUR[one + other].T
+        return ranks
+
+
+@cache
+def _body(posture: Posture, scale: float) -> _Body:
+    _, heights, parts = samples(posture)
+    deciding = np.array([heights[parts[part]][list(_DECIDING_ROWS)] for part in PARTS])
+    probes = np.unique(deciding)
+    sides = (part.partition("_") for part in PARTS)
+    columns = [(_LIMBS[limb][side == "left"],) * 2 if limb else (1, 2) for side, _, limb in sides]
+    bits = (1 << probes.searchsorted(deciding)).sum(axis=1).astype(np.uint32)
+    return _Body(_COLUMNS_YD * scale, probes * scale, np.array(columns), bits)
+
+
+class _Targets(NamedTuple):
+    x: Floats
+    y: Floats
+    ring: Ints
+    floor: Floats
+
+    def only(self, which: Ints) -> "_Targets":
+        return _Targets._make(each[which] for each in self)
+
+
+@lru_cache(maxsize=48)
+def viewshed(terrain: Terrain, area: Area, shooter: Figure, posture: Posture, scale: float = 1) -> Viewshed:
+    """From the best place that the shooter can hold his weapon, as in `exposure`."""
+    body, shooter = _body(posture, scale), shooter.placed(terrain)
+    targets = _Targets(area.x, area.y, area.rings(terrain.grid.hex_at(shooter.at)), floors_of(terrain, area))
+    masks = _in_view(terrain, Fan(shooter.at), shooter.muzzle[2], targets, body)
+    past = np.zeros(len(area), dtype=bool)
+    if beside := terrain.near(shooter.at, NEXT_TO_YD * max(1, shooter.scale)):
+        past = _look_past(terrain, shooter, beside, targets, body, masks)
+    seen = np.flatnonzero(masks.any(axis=0))
+    return Viewshed(seen, body.ranks(masks[:, seen]), past[seen])
+
+
+def _look_past(
+    terrain: Terrain, shooter: Figure, beside: list[Obstacle], targets: _Targets, body: _Body, masks: Masks
+) -> Flags:
+    """Returns the hexes behind cover next to the shooter. He raises the weapon or leans out if that shows more."""
+    fan, muzzle, lean_yd = Fan(shooter.at), shooter.muzzle[2], LEAN_YD * shooter.scale
+    steepest, walled = _own_cover(terrain, shooter, beside)
+    rays = fan.nearest_rays(targets.x, targets.y, body.across_yd[[0, -1]])
+    slopes = np.maximum(*steepest[rays])
+    hindered = slopes * targets.ring > targets.floor - muzzle
+    raised = {spot[2] for spot in vantages(terrain, shooter, (0, 0), beside) if spot[:2] == shooter.at} - {muzzle}
+    ways = [(fan, height, hindered) for height in sorted(raised)]
+    for side in (-1, 1):
+        ways.append((Fan(shooter.at, side * lean_yd), muzzle, hindered & ~np.roll(walled, -side * RAYS // 4)[rays[0]]))
+    for way, height, tried in ways:
+        if len(which := np.flatnonzero(tried)):
+            found = _in_view(terrain, way, height, targets.only(which), body)
+            seen = np.flatnonzero(found.any(axis=0))
+            found, which = found[:, seen], which[seen]
+            better = body.ranks(found).sum(axis=1) > body.ranks(masks[:, which]).sum(axis=1)
+            masks[:, which[better]] = found[:, better]
+    past: Flags = slopes > _NOTHING
+    return past
+
+
+def _own_cover(terrain: Terrain, shooter: Figure, beside: list[Obstacle]) -> tuple[Floats, Flags]:
+    """By ray: the slope to the top of the cover beside him, and whether it keeps him from leaning that way."""
+    reach, fan = BUILDS[shooter.posture].reach * shooter.scale, Fan(shooter.at)
+    *edges, tops, climbs = np.array(
+        [
+            (*a, *b, max((band.top for band in each.bands), default=0), each.climb_yd)
+            for each in beside
+            for a, b in pairwise(each.points + each.points[:1] * each.closed)
+        ]
+    ).T
+    edge, ray, yards = fan.crossings(np.array(edges), np.arange(RAYS))
+    floors = terrain.ground.at_each(*terrain.grid.hexes_at(*fan.places(ray, yards)))
+    steepest, walled = np.full(RAYS, _NOTHING), np.zeros(RAYS, dtype=bool)
+    np.maximum.at(steepest, ray, (floors + tops[edge] - shooter.muzzle[2]) / yards.clip(min=TOUCH_YD))
+    walled[ray[(yards < LEAN_YD * shooter.scale) & (climbs[edge] >= reach)]] = True
+    return steepest, walled
+
+
+def _in_view(terrain: Terrain, fan: Fan, height: float, targets: _Targets, body: _Body) -> Masks:
+    """A row for each column of the body."""
+    relief, rays, probes = relief_of(terrain), fan.nearest_rays(targets.x, targets.y, body.across_yd), body.probes
+    rings_a_yard = fan.rings_a_yard(terrain.grid)
+    slopes = _steepest(relief, fan, height, distinct(rays), rings_a_yard, int(targets.ring.max()))
+    yards = targets.ring / rings_a_yard[rays[1]]
+    slopes = slopes.take(targets.ring * RAYS + rays)
+    highest = (targets.floor + probes[-1] - height) / yards.clip(min=TOUCH_YD)
+    seen = np.flatnonzero(slopes <= highest.astype(np.float32))
+    target = seen % len(yards)
+    yards, floors = yards[target], targets.floor[target]
+    lowest = height + slopes.take(seen) * yards - floors
+    shown = below(np.array(len(probes))) ^ below(probes.searchsorted(lowest))
+    if len(relief.owners) and len(seen):
+        shown &= ~screened(terrain, fan, height, rays.take(seen), yards, floors, probes)
+    masks = np.zeros(rays.shape, dtype=np.uint32)
+    masks.put(seen, shown)
+    return masks
+
+
+def _steepest(
+    relief: Relief, fan: Fan, height: float, rays: Ints, rings_a_yard: Floats, rings: int
+) -> NDArray[np.float32]:
+    """By ring and ray, the slope to the highest thing passed. Hex centres lie on whole rings, so depth is exact."""
+    edge, ray, yards = fan.crossings(relief.walls, rays)
+    ring = np.minimum(yards * rings_a_yard[ray] + (1 + TOUCH_YD), rings + 1).astype(np.int64)
+    slopes = np.full((rings + 2, RAYS), _NOTHING, dtype=np.float32)
+    rise = (relief.tops[edge] - height) / yards.clip(min=TOUCH_YD)
+    np.maximum.at(slopes.reshape(-1), ring * RAYS + ray, rise.astype(np.float32))
+    for nearer, farther in pairwise(slopes):  # Several times faster than `accumulate`.
+        np.maximum(nearer, farther, out=farther)
+    return slopes

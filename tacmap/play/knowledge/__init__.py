@@ -1,0 +1,1 @@
+"""What the players can see, what they remember, and what they may read."""

@@ -1,0 +1,159 @@
+"""Whom the players can see, what they call them, and what they may therefore read."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import compress
+from typing import NamedTuple
+
+from tacmap.geometry.coordinates import letters
+from tacmap.geometry.hexes import Hex
+from tacmap.geometry.sight.figures import seen_by_any
+from tacmap.play.knowledge.fog import Fog, figure, fog_of, watchers
+from tacmap.play.state.encounter import Encounter, LogLine
+from tacmap.rules.api.shapes import Hexes, Line, Marker, Shape
+from tacmap.scene import Scene, Token
+from tacmap.scene.disguise import by_identity
+from tacmap.schema import replace
+from tacmap.text import Name, Param, Text, t
+
+_SERIAL = re.compile(r"(?<=\D)[\s#]*\d+$")
+
+
+class Known(NamedTuple):
+    """A figure as the players know it."""
+
+    name: str
+    letter: str
+    """Empty for their own figures."""
+
+
+@by_identity
+def seen_ids(scene: Scene) -> frozenset[int]:
+    hidden = {token.name for token in scene.tokens if token.hidden}
+    shown = [token for token in scene.tokens if not token.hidden and token.inside not in hidden]
+    others = [token for token in shown if token.side != "players"]
+    if scene.fog == "manual":
+        others = [token for token in others if scene.revealed.holds(scene.grid.centres(token.hexes)).any()]
+    elif scene.fog == "sight":
+        party = [figure(scene, token) for token in watchers(scene)]
+        others = list(compress(others, seen_by_any(scene.terrain, party, [figure(scene, each) for each in others])))
+    return frozenset(token.id for token in (*others, *(each for each in shown if each.side == "players")))
+
+
+def is_seen(scene: Scene, token: Token) -> bool:
+    return token.id in seen_ids(scene)
+
+
+def _met(scene: Scene) -> tuple[int, ...]:
+    seen = seen_ids(scene)
+    return tuple(dict.fromkeys((*scene.met, *(t.id for t in scene.tokens if t.id in seen and t.side != "players"))))
+
+
+def meeting(scene: Scene) -> Scene:
+    """Makes the letters of the figures now in sight permanent."""
+    met = _met(scene)
+    return scene if met == scene.met else replace(scene, met=met)
+
+
+@by_identity
+def cast_of(scene: Scene) -> dict[int, Known]:
+    """The figures in sight. Letters go by the order of meeting, since "Guard 3" would tell of a Guard 2."""
+    letter = {token_id: letters(n) for n, token_id in enumerate(_met(scene))}
+    aliases = Counter(token.alias for token in scene.tokens if token.id in letter)
+
+    def known(token: Token) -> Known:
+        if token.side == "players":
+            return Known(token.alias or token.name, "")
+        stem = token.alias or _SERIAL.sub("", token.name).strip()
+        one_of_several = aliases[token.alias] > 1 if token.alias else stem != token.name
+        return Known(f"{stem} {letter[token.id]}" if one_of_several else stem, letter[token.id])
+
+    return {token.id: known(token) for token in scene.tokens if is_seen(scene, token)}
+
+
+def for_players(text: Text, scene: Scene) -> Text | None:
+    """The sentence with unseen figures masked or left out of its lists, or None if it is about those alone."""
+    names = list(text.names())
+    cast = cast_of(scene) if names else {}
+    if names and not any(name.token in cast for name in names):
+        return None
+
+    def unseen(word: Param) -> bool:
+        named = [word] if isinstance(word, Name) else list(word.names()) if isinstance(word, Text) else []
+        return bool(named) and not any(name.token in cast for name in named)
+
+    def thinned(value: Param) -> Param:
+        return (tuple(w for w in value if not unseen(w)) or value[:1]) if isinstance(value, tuple) else value
+
+    def masked(name: Name) -> str | Text:
+        return cast[name.token].name if name.token in cast else t("audience.someone", "Someone")
+
+    return replace(text, params={key: thinned(value) for key, value in text.params.items()}).with_names(masked)
+
+
+def heading_for_players(text: Text, scene: Scene, attack: bool) -> Text | None:
+    """Of what an unseen figure does, the players learn only that it attacks a figure in sight."""
+    names = list(text.names())
+    if not names or names[0].token in seen_ids(scene):
+        return for_players(text, scene)
+    victims = tuple(dict.fromkeys(cast_of(scene)[name.token].name for name in names if name.token in seen_ids(scene)))
+    return t("audience.attacked", "Someone attacks {whom}.", whom=victims) if attack and victims else None
+
+
+def with_new_lines_missed(before: Encounter, after: Encounter) -> Encounter:
+    """Marks the lines that an action wrote while the players were not watching."""
+    cast = cast_of(before.scene) | cast_of(after.scene)
+
+    def missed(line: LogLine) -> LogLine:
+        named = dict.fromkeys(name.token for name in line.text.names() if name.token in cast)
+        return replace(line, missed=True, called=tuple(Name(each, cast[each].name) for each in named))
+
+    lines = after.log[len(before.log) :]
+    return replace(after, log=before.log + (missed(line) if line.public else line for line in lines))
+
+
+def without_players_log(encounter: Encounter) -> Encounter:
+    """Clears what the players read. The GM's log stays whole."""
+    log = encounter.log.mapped(lambda line: LogLine(line.text, line.weight, round=line.round) if line.public else line)
+    return replace(encounter, log=log)
+
+
+def shapes_for_players(shapes: Iterable[Shape], scene: Scene) -> tuple[Shape, ...]:
+    """Only public shapes that betray nobody unseen, and only on ground that the players know."""
+    return tuple(dict.fromkeys(each for shape in shapes if shape.public for each in _shown(shape, scene)))
+
+
+def _shown(shape: Shape, scene: Scene) -> Iterator[Shape]:
+    seen = seen_ids(scene)
+    if seen.issuperset(shape.betrays):
+        fog = fog_of(scene)
+        if part := _on_known_ground(shape, scene, fog) if fog else shape:
+            yield replace(part, betrays=(), label=shape.label and for_players(shape.label, scene))
+    elif isinstance(shape, Line) and shape.tracer:
+        for at in _landings(shape, scene):
+            yield from _shown(Marker(scene.grid.centre(at), "cross", tone="danger", public=True), scene)
+
+
+def _landings(tracer: Line, scene: Scene) -> list[Hex]:
+    """Only the middle of a figure, since the side that is struck would point to the shooter."""
+    end = scene.grid.hex_at(tracer.points[-1])
+    if len(tracer.betrays) == 1:
+        return [end]
+    victims = (scene.token(each) for each in seen_ids(scene).intersection(tracer.betrays[1:]))
+    return sorted(victim.hex for victim in victims if end in victim.hexes)
+
+
+def _on_known_ground(shape: Shape, scene: Scene, fog: Fog) -> Shape | None:
+    if isinstance(shape, Hexes):
+        known = fog.known.holds(scene.grid.centres(shape.hexes)).tolist()
+        hexes, strengths, notes = shape.hexes, shape.strengths, shape.notes
+        part = replace(
+            shape,
+            hexes=tuple(compress(hexes, known)),
+            strengths=tuple(compress(strengths, known)),
+            notes=tuple(compress(notes, known)),
+        )
+        return part if part.hexes else None
+    points = (shape.at,) if isinstance(shape, Marker) else shape.points
+    return shape if shape.betrays or fog.knows(points).any() else None

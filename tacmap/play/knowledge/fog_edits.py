@@ -1,0 +1,71 @@
+"""Fog by hand: patches of ground, and uncovering or covering them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from tacmap.geometry.hexes import Floats, Point
+from tacmap.geometry.mask import Mask
+from tacmap.geometry.raster import filled
+from tacmap.geometry.sight.polygon import visibility_polygon
+from tacmap.scene import Cover, Scene
+from tacmap.scene.disguise import by_identity
+from tacmap.schema import InputError, replace
+from tacmap.text import t
+
+MOST_PATCH_YD = 1000
+_ROOM_YD = 60
+_WALL_HEIGHT_YD = 2
+_CRACK_YD = 0.05
+
+
+def patch(outline: Sequence[Point] | Floats) -> Mask:
+    """The ground inside an outline, and the line itself. Raises InputError if it is too large."""
+    points = np.array(outline, dtype=float)
+    if np.ptp(points, axis=0).max() > MOST_PATCH_YD:
+        raise InputError(t("fog.too_large", "one patch of fog can be at most {most} yd across", most=MOST_PATCH_YD))
+    return filled(points).grown().mask()
+
+
+@by_identity
+def _walls(cover: tuple[Cover, ...]) -> tuple[Floats, shapely.STRtree]:
+    """What divides rooms, open doors and windows included, as segments and their index."""
+    walls = [each for each in cover if each.preset.solid and each.top >= _WALL_HEIGHT_YD and not each.destroyed]
+    chains = [each.points + each.polygon[:1] for each in walls if each.secret or not each.hidden]
+    segments = np.array([chain[n : n + 2] for chain in chains for n in range(len(chain) - 1)]).reshape(-1, 2, 2)
+    return segments, shapely.STRtree(np.asarray(shapely.linestrings(segments)))
+
+
+def dab(scene: Scene, at: Point, radius_yd: float) -> Mask:
+    """One touch of the brush, which stops at walls."""
+    segments, index = _walls(scene.cover)
+    near = index.query(shapely.Point(at), predicate="dwithin", distance=radius_yd)
+    return patch(visibility_polygon(segments[near], at, radius_yd))
+
+
+def room(scene: Scene, at: Point) -> Mask:
+    """All that the walls round a point enclose. Raises InputError if they leave a gap."""
+    _, index = _walls(scene.cover)
+    bounds = shapely.box(at[0] - _ROOM_YD, at[1] - _ROOM_YD, at[0] + _ROOM_YD, at[1] + _ROOM_YD)
+    walls = shapely.buffer(index.geometries[index.query(bounds)], _CRACK_YD, cap_style="square")
+    spaces = shapely.get_parts(bounds.difference(shapely.union_all(walls)))
+    space = min(spaces, key=shapely.Point(at).distance)
+    if space.intersects(bounds.exterior):
+        raise InputError(t("fog.no_room", "No walls close in this place. Use the brush or an outline."))
+    area = patch(shapely.get_coordinates(space.exterior.buffer(_CRACK_YD).exterior))
+    for inner in space.interiors:  # A room within the room keeps its secrets.
+        for core in shapely.get_parts(shapely.Polygon(inner).buffer(-0.35)):
+            area -= Mask() if core.is_empty else patch(shapely.get_coordinates(core.exterior))
+    return area
+
+
+def painted(scene: Scene, area: Mask, reveal: bool) -> Scene:
+    """With fog by sight it is the players' memory that changes. With fog off, painting turns on fog by hand."""
+    if scene.fog == "sight":
+        return replace(scene, explored=scene.explored | area if reveal else scene.explored - area)
+    return replace(scene, fog="manual", revealed=scene.revealed | area if reveal else scene.revealed - area)
+
+
+def covered_again(scene: Scene) -> Scene:
+    return replace(scene, explored=Mask(), left_open=()) if scene.fog == "sight" else replace(scene, revealed=Mask())

@@ -1,0 +1,103 @@
+"""The chance that one figure hits another, wherever on the map that other might be."""
+
+from collections import OrderedDict
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tacmap.geometry.area import Area
+from tacmap.geometry.body import Ranks
+from tacmap.geometry.hexes import Floats, Hex, Ints, facing_towards, neighbour
+from tacmap.geometry.sight.relief import floors_of
+from tacmap.geometry.sight.viewshed import viewshed
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.api.survey import Survey
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+
+Chances = NDArray[np.float32]
+_MOST_CACHED = 256
+_DRAFT_YD = 10
+_OUT_OF_REACH = -(10**6)
+
+
+class Threat(NamedTuple):
+    """A shooter, one of his weapons, and the figure to be shot at, whose own place does not matter."""
+
+    shooter: Token
+    weapon: int
+    target: Token
+
+
+_CACHE: OrderedDict[Hashable, tuple[Threat, Chances]] = OrderedDict()
+
+
+def _facing_him(threat: Threat, at: Hex) -> Token:
+    return replace(threat.target, hex=at, facing=facing_towards(at, threat.shooter.hex))
+
+
+def _drafted(scene: Scene, threat: Threat) -> Action:
+    system = system_of(scene)
+    gesture = Action(threat.shooter.id, "shoot", system.options_type(), threat.weapon, (threat.target.id,))
+    return system.draft(scene, replace(gesture, turn_to_face=True))
+
+
+def exact_chance(scene: Scene, threat: Threat, at: Hex) -> float:
+    """By the true line of fire, with other figures in the way, and with the options that a drag would choose."""
+    others = (each for each in scene.tokens if each.id not in (threat.shooter.id, threat.target.id))
+    scene = replace(scene, tokens=(threat.shooter, _facing_him(threat, at), *others))
+    return system_of(scene).survey(scene, _drafted(scene, threat)).exact()
+
+
+def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
+    """Kept until the shooter, the target, the terrain or the table's settings change."""
+    shooter = replace(threat.shooter, facing=0)
+    at = neighbour(shooter.hex, 0, _DRAFT_YD + shooter.radius + threat.target.radius)
+    threat = Threat(shooter, threat.weapon, _facing_him(threat, at))
+    key = (scene.terrain, area, scene.darkness, scene.switches, shooter.id, threat.target.id, threat.target.posture)
+    known = _CACHE.pop(key, None)
+    if known is None or known[0] != threat:
+        known = threat, _chances(replace(scene, tokens=(shooter, threat.target), effects=()), area, threat)
+    _CACHE[key] = known
+    if len(_CACHE) > _MOST_CACHED:
+        _CACHE.popitem(last=False)
+    return known[1]
+
+
+def _chances(scene: Scene, area: Area, threat: Threat) -> Chances:
+    shooter, _, target = threat
+    survey = system_of(scene).survey(scene, _drafted(replace(scene, cover=(), ground=Scene().ground), threat))
+    scale = system_of(scene).status(scene, target).scale
+    figure = survey.shooter._replace(bearing=0, stance=None)
+    seen, ranks, past_own_cover = viewshed(scene.terrain, area, figure, target.posture, scale)
+    ground_yd = (area.rings(shooter.hex)[seen] - shooter.radius - target.radius).clip(min=0)
+    rise_yd = floors_of(scene.terrain, area)[seen] - survey.shooter.floor
+    needs = _needs(survey, ground_yd, rise_yd) + past_own_cover * survey.rest_bonus()
+    chances = np.zeros(len(area), dtype=np.float32)
+    for from_above in (False, True):
+        if len(which := np.flatnonzero((rise_yd < 0) == from_above)):
+            chances[seen[which]] = _best_chances(survey, needs[which], ranks[which], from_above)
+    return chances
+
+
+def _needs(survey: Survey, ground_yd: Ints, rise_yd: Floats) -> Ints:
+    """At each hex. The rules are asked once for each distinct case."""
+    rises, rise_of = np.unique(rise_yd.round(1), return_inverse=True)
+    cases, case_of = np.unique(ground_yd * len(rises) + rise_of, return_inverse=True)
+    pairs = zip((cases // max(1, len(rises))).tolist(), rises[cases % max(1, len(rises))].tolist(), strict=True)
+    ranges, range_of = np.unique([survey.range_yd(*pair) for pair in pairs], return_inverse=True)
+    bands = [survey.band(each) for each in ranges.tolist()]
+    examples = dict(zip(bands, ranges.tolist(), strict=True))
+    needs = {band: _OUT_OF_REACH if band is None else survey.need(yards) for band, yards in examples.items()}
+    return np.array([needs[band] for band in bands], dtype=np.int64)[range_of][case_of]
+
+
+def _best_chances(survey: Survey, needs: Ints, ranks: Ranks, from_above: bool) -> Floats:
+    best = np.zeros(len(needs))
+    for modifier, share in survey.openings(ranks, from_above):
+        totals, total_of = np.unique(needs + modifier, return_inverse=True)
+        np.maximum(best, share * np.array([survey.chance(each) for each in totals.tolist()])[total_of], out=best)
+    return np.where(needs < _OUT_OF_REACH // 2, 0, best)

@@ -1,0 +1,107 @@
+"""Other ways to make the attack in hand, each with its exact odds."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tacmap.play.odds.maps import Work
+from tacmap.play.run import turns
+from tacmap.play.run.perform import perform, plan_of
+from tacmap.play.state.encounter import Encounter, Turn
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Odds, Plan
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.engine.resolution import Table, Unanswered
+from tacmap.scene import Scene
+from tacmap.schema import Control, replace, with_value
+from tacmap.text import Text, t
+
+_COUNTS = ("shots", "seconds")
+_MOST_COUNTS = 16
+_AIM_KEY = "A"
+
+
+class Option(NamedTuple):
+    label: Text
+    action: Action
+    """What to do now: the attack, or the aim that comes before it."""
+    odds: Odds
+
+
+def comparable(action: Action, plan: Plan) -> bool:
+    return plan.attack and len(action.targets) == 1 and plan.odds is not None and plan.odds.expected is not None
+
+
+def compare(scene: Scene, action: Action, plan: Plan) -> Work[list[Option]]:
+    """The attack as it stands comes first. Each of the rest differs from it in one thing."""
+    assert plan.odds
+    options, tried = [Option(t("compare.now", "As it stands"), action, plan.odds)], [action.options]
+    variants = list(_variants(plan, action))
+    for done, (label, choices) in enumerate(variants):
+        yield done / len(variants)
+        if choices not in tried:
+            tried.append(choices)
+            other = replace(action, options=choices)
+            if odds := _odds_if_allowed(plan_of(scene, other), plan):
+                options.append(Option(label, other, odds))
+                if label.id == options[-2].label.id == "compare.count" and _much_the_same(odds, options[-2].odds):
+                    options.pop()  # It only spends more ammunition.
+    return options + _after_aiming(scene, action, plan)
+
+
+def _much_the_same(one: Odds, other: Odds) -> bool:
+    return abs((one.expected or 0) - (other.expected or 0)) < 0.05 and abs((one.drop or 0) - (other.drop or 0)) < 0.005
+
+
+def ranked(options: list[Option], by_drop: bool = False) -> list[Option]:
+    def merit(option: Option) -> tuple[float, float]:
+        injury, drop = round(option.odds.expected or 0, 9), round(option.odds.drop or 0, 9)
+        return (drop, injury) if by_drop else (injury, drop)
+
+    return sorted(options, key=merit, reverse=True)
+
+
+def _odds_if_allowed(other: Plan, plan: Plan) -> Odds | None:
+    """A refusal that the attack in hand already has, such as an empty weapon, rules nothing out."""
+    allowed = all(refusal in plan.refusals for refusal in other.refusals)
+    return other.odds if allowed and other.odds and other.odds.expected is not None else None
+
+
+def _variants(plan: Plan, action: Action) -> Iterator[tuple[Text, object]]:
+    for place in plan.locations:
+        if place.options is not None and place.chance is not None and not place.chosen:
+            through = t("compare.through", "{location}, in cover", location=place.label)
+            yield through if place.exposure == "covered" else place.label, place.options
+    yield from ((way.label, way.options) for way in plan.alternatives if way.chance is not None and not way.chosen)
+    for control in plan.controls:
+        for label, value in _values(control, plan):
+            if value != control.value:
+                yield label, with_value(action.options, control.key, value)
+
+
+def _values(control: Control, plan: Plan) -> list[tuple[Text, object]]:
+    if control.key == "mode" and not plan.alternatives:
+        return [(choice.label, choice.value) for choice in control.choices]
+    if control.key not in _COUNTS or control.kind != "number":
+        return []
+    step = (control.high - control.low) // _MOST_COUNTS + 1
+    counts = sorted({*range(control.low, control.high, step), control.high})
+    return [(t("compare.count", "{what}: {n}", what=control.label, n=count), count) for count in counts]
+
+
+def _after_aiming(scene: Scene, action: Action, plan: Plan) -> list[Option]:
+    """The same attack a turn later, if nothing else has moved. An aim that hangs on a roll has no one set of odds."""
+    offers = system_of(scene).offers(scene, scene.token(action.actor))
+    if (offer := next((each for each in offers if each.key == _AIM_KEY), None)) is None:
+        return []
+    aim = replace(offer.action, weapon=action.weapon, targets=action.targets, hexes=(), turn_to_face=True)
+    turn = Turn(round=1, active=action.actor)
+    outcome = perform(Encounter(scene, turn), aim, {}, lambda _: None)
+    if outcome.question or outcome.refusal:
+        return []
+    table = Table(outcome.encounter.scene, {}, lambda _: None)
+    try:
+        turns.begin(table, turn, action.actor)
+    except Unanswered:
+        return []
+    odds = _odds_if_allowed(plan_of(table.scene, action), plan)
+    return [Option(t("compare.aim", "Aim one more turn"), aim, odds)] if odds else []

@@ -1,0 +1,1 @@
+"""Carries out actions and turns, for the window and for `tacmap run`."""

@@ -1,0 +1,227 @@
+"""An open encounter, as a model that needs no window: its history, and the action in hand."""
+
+from collections.abc import Callable
+from random import Random
+
+from tacmap.play.knowledge.audience import with_new_lines_missed
+from tacmap.play.knowledge.fog import exploring, same_map
+from tacmap.play.run.perform import (
+    Outcome,
+    by_the_program,
+    obstacle_to,
+    perform,
+    plan_of,
+    scene_to_act_in,
+    still_possible,
+)
+from tacmap.play.run.steps import typed_answer
+from tacmap.play.state.encounter import Encounter, LogLine, Pending
+from tacmap.play.state.history import History, Moment, Resolved
+from tacmap.play.state.limits import check_limits
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.protocol import Offer, RuleSystem
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.engine.dice import parse_dice
+from tacmap.rules.engine.resolution import Answer, Question
+from tacmap.scene import Scene
+from tacmap.schema import InputError, plain, replace
+from tacmap.text import Text, t
+
+Listener = Callable[[], None]
+
+
+class Session:
+    def __init__(self, encounter: Encounter, random: Random | None = None) -> None:
+        self.random = random or Random()
+        self.listeners: list[Listener] = []
+        self.explores = True
+        """Whether an edit that changes the players' view adds to the explored ground. Not so in Set-up."""
+        self.watched = True
+        """Whether the players see what happens as it happens. If not, the log lines of an action are marked missed."""
+        self.fixes_letters = True
+        """Whether an action makes the letters of figures in sight permanent. Unseen, a gap could open in them."""
+        self.open(encounter)
+
+    def open(self, encounter: Encounter) -> None:
+        """Starts a new history."""
+        self.history = History(Moment(t("history.opened", "Opened"), replace(encounter, pending=None)))
+        self._hold(encounter.pending)
+
+    @property
+    def encounter(self) -> Encounter:
+        """The state to save: it includes the action in hand."""
+        return replace(self.history.present.encounter, pending=self.pending)
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.present.encounter.scene
+
+    @property
+    def system(self) -> RuleSystem:
+        return system_of(self.scene)
+
+    @property
+    def action(self) -> Action | None:
+        return self.pending.action if self.pending else None
+
+    @property
+    def question(self) -> Question | None:
+        """What a typed total would answer."""
+        return self.progress.question if self.progress else None
+
+    @property
+    def under_way(self) -> bool:
+        """Whether dice have already been thrown for the action in hand."""
+        return bool(self.pending and self.pending.answers)
+
+    def scene_for(self, actor: int) -> Scene:
+        """The scene as it will be when this figure acts."""
+        return scene_to_act_in(self.history.present.encounter, actor)
+
+    def offers(self, actor: int) -> tuple[Offer, ...]:
+        scene = self.scene_for(actor)
+        return self.system.offers(scene, scene.token(actor))
+
+    def plan_of(self, action: Action) -> Plan:
+        return plan_of(self.scene_for(action.actor), action)
+
+    def _hold(self, pending: Pending | None) -> None:
+        self.pending = pending if pending and still_possible(self.scene, pending.action) else None
+        self.plan: Plan | None = None
+        self.progress: Outcome | None = None
+        if self.pending:
+            self.plan = self.plan_of(self.pending.action)
+            if not obstacle_to(self.plan, self.pending.action):
+                before = self.history.present.encounter
+                self.progress = perform(before, self.pending.action, self.pending.answers, lambda _: None)
+        for listener in self.listeners:
+            listener()
+
+    def commit(self, label: Text, state: Encounter | Scene, explores: bool = True) -> None:
+        """The one way that anything changes. An edit that changes nothing leaves no step to undo."""
+        present = self.history.present.encounter
+        encounter = replace(present, scene=state) if isinstance(state, Scene) else replace(state, pending=None)
+        if encounter != present:
+            if explores and self.explores and same_map(present.scene, encounter.scene):
+                encounter = replace(encounter, scene=exploring(present.scene, encounter.scene))
+            check_limits(present, encounter)
+            self.history.add(Moment(label, encounter))
+        self._hold(self.pending)
+
+    def undo(self) -> None:
+        """First takes back the action in hand, if there is one."""
+        self.go_to(self.history.index - (self.pending is None))
+
+    def redo(self) -> None:
+        self.go_to(self.history.index + 1)
+
+    def go_to(self, index: int) -> None:
+        self.history.go_to(index)
+        self._hold(None)
+
+    def declare(self, action: Action) -> None:
+        """Takes up an action. One that need not wait for Enter is carried out."""
+        self._hold(Pending(action))
+        if self.plan and self.progress and not self.plan.waits:
+            self._run({}, self._stops_at)
+
+    def amend(self, action: Action) -> None:
+        """Changes the action in hand. Dice already thrown stay."""
+        self._hold(Pending(action, self.pending.answers if self.pending else {}))
+
+    def cancel(self) -> None:
+        self._hold(None)
+
+    def roll(self, typed: str = "", everything: bool = False) -> None:
+        """Answers the next question, then rolls on to one that somebody must answer. Raises InputError."""
+        if self.progress is None:
+            return
+        first: dict[str, Answer] = {}
+        question = self.question
+        if question and question.choices and _is_total(typed):
+            first, question = self._defaults_up_to_a_roll()
+            typed = typed if question else ""
+        if question:
+            if not typed.strip() and _for_the_gm(question):
+                raise InputError(t("session.type_it", "Type a number: the program cannot roll this."))
+            first[question.key] = (
+                typed_answer(question, typed) if typed.strip() else by_the_program(question, self.random)
+            )
+        self._run(first, _for_the_gm if everything else self._stops_at)
+
+    def _defaults_up_to_a_roll(self) -> tuple[dict[str, Answer], Question | None]:
+        """A total typed at a choice is for the roll that the default leads to."""
+        assert self.pending
+        before, (action, answers) = self.history.present.encounter, (self.pending.action, self.pending.answers)
+        outcome = perform(before, action, answers, lambda question: question.default if question.choices else None)
+        return {question.key: answer for question, answer in outcome.table.asked}, outcome.question
+
+    def _stops_at(self, question: Question) -> bool:
+        return _for_the_gm(question) or question.side in self.scene.switches.own_dice
+
+    def _run(self, more: dict[str, Answer], stops_at: Callable[[Question], bool]) -> None:
+        assert self.pending and self.plan
+        before, action = self.history.present.encounter, self.pending.action
+        outcome = self._perform(before, action, {**self.pending.answers, **more}, stops_at)
+        if outcome.question or (outcome.refusal and not outcome.begun):
+            self._hold(Pending(action, {question.key: answer for question, answer in outcome.table.asked}))
+        else:
+            self._finish(self.plan.title, before, action, outcome)
+
+    def _perform(
+        self, before: Encounter, action: Action, answers: dict[str, Answer], stops_at: Callable[[Question], bool]
+    ) -> Outcome:
+        return perform(before, action, answers, lambda q: None if stops_at(q) else by_the_program(q, self.random))
+
+    def _finish(self, label: Text, before: Encounter, action: Action, outcome: Outcome) -> None:
+        """If what befell the actor as its turn began forbids the action, that stands and the action stays in hand."""
+        if forbidden := outcome.begun:
+            label, outcome = t("history.turn_begins", "Begin turn"), forbidden
+        check_limits(before, outcome.encounter)
+        table = outcome.table
+        resolved = Resolved(before, action, tuple(table.asked), tuple(table.shapes), table.summary, not self.watched)
+        self.history.add(Moment(label, self._as_witnessed(before, outcome.encounter), resolved))
+        self._hold(Pending(action) if forbidden else None)
+
+    def _as_witnessed(self, before: Encounter, after: Encounter) -> Encounter:
+        """Takes out of an action's outcome what the players could not have learnt from it."""
+        after = after if self.watched else with_new_lines_missed(before, after)
+        old, scene = before.scene, after.scene
+        if not self.explores:
+            scene = replace(scene, explored=old.explored, left_open=old.left_open)
+        if not self.fixes_letters and scene.met != old.met:
+            scene = replace(scene, met=old.met)
+        return replace(after, scene=scene)
+
+    def correct(self, key: str, typed: str = "") -> None:
+        """Retypes or rerolls one answer of the last action and keeps the others. Raises InputError."""
+        last = self.history.present.resolved
+        if last is None:
+            return
+        answers = {question.key: answer for question, answer in last.asked}
+        question = next(question for question, _ in last.asked if question.key == key)
+        answers[key] = typed_answer(question, typed) if typed.strip() else by_the_program(question, self.random)
+        outcome = self._perform(last.before, last.action, answers, self._stops_at)
+        label = t("history.corrected", "Correct: {roll}", roll=question.label)
+        if outcome.question:  # The change calls for a roll that a player must make, so the action is in hand again.
+            self.history.add(Moment(label, last.before))
+            self._hold(Pending(last.action, answers))
+        else:
+            self._finish(label, last.before, last.action, outcome)
+
+    def roll_dice(self, typed: str) -> None:
+        """Any dice, for the GM's log. Raises InputError."""
+        dice = parse_dice(typed)
+        text = t("session.rolled", "Rolled {dice}: {total}", dice=str(dice), total=dice.roll(self.random))
+        present = self.history.present.encounter
+        lines = [LogLine(text, "result", round=present.turn.round)]
+        self.commit(text, replace(present, log=present.log + lines))
+
+
+def _for_the_gm(question: Question) -> bool:
+    return question.dice is None and not question.choices
+
+
+def _is_total(typed: str) -> bool:
+    return plain(typed).lstrip("+-").isdecimal()

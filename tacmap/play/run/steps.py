@@ -1,0 +1,118 @@
+"""Plays the `steps` of a file."""
+
+from collections import Counter
+from random import Random
+from typing import Any, NamedTuple
+
+from tacmap.play.run.perform import Outcome, by_the_program, perform
+from tacmap.play.state.encounter import Encounter
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.engine.dice import BEARING, D100
+from tacmap.rules.engine.resolution import Answer, Question, Roll
+from tacmap.schema import InputError, fixed_word, plain, read, within
+from tacmap.text import Text, render, t
+
+
+class Step(NamedTuple):
+    action: Action
+    answers: dict[str, Any]
+    """By purpose: a list is used up in order, and a single value answers every time."""
+    same_turn: bool = False
+
+
+def typed_answer(question: Question, typed: object) -> Answer:
+    """Raises InputError unless the dice can show it, or it is one of the choices."""
+    if question.choices:
+        word = fixed_word(typed, [*(choice.value for choice in question.choices), *question.instead])
+        return word if question.fits(word) else question.instead[word]
+    total = read(typed, int)
+    if question.dice == D100 and plain(str(typed)) == "00":
+        return D100.most
+    if question.dice == BEARING and total == BEARING.sides:
+        return 0
+    if not question.fits(total):
+        raise InputError(_impossible(question, total))
+    return total
+
+
+def _impossible(question: Question, total: int) -> Text:
+    if (dice := question.dice) is None:
+        return t("answer.negative", "{total} is less than nothing", total=total)
+    return t(
+        "answer.impossible",
+        "{dice} cannot show {total}; it runs from {least} to {most}",
+        dice=str(dice),
+        total=total,
+        least=dice.least,
+        most=dice.most,
+    )
+
+
+def play_step(encounter: Encounter, step: Step, random: Random) -> Outcome:
+    used: Counter[str] = Counter()
+
+    def source(question: Question) -> Answer:
+        given = step.answers.get(question.purpose)
+        if isinstance(given, list):
+            used[question.purpose] += 1
+            given = given[used[question.purpose] - 1] if used[question.purpose] <= len(given) else None
+        if given is None:
+            return by_the_program(question, random)
+        with within("answers", question.purpose):
+            return typed_answer(question, given)
+
+    outcome = perform(encounter, step.action, {}, source, new_turn=not step.same_turn)
+    if outcome.refusal and outcome.bad_field:
+        raise InputError(outcome.refusal, outcome.bad_field)
+    return outcome
+
+
+def play_steps(encounter: Encounter, steps: tuple[Step, ...], random: Random) -> tuple[Encounter, list[Outcome]]:
+    outcomes = []
+    for number, step in enumerate(steps):
+        with within("steps", number):
+            outcomes.append(play_step(encounter, step, random))
+        encounter = outcomes[-1].encounter
+    return encounter, outcomes
+
+
+def result_json(encounter: Encounter, outcomes: list[Outcome]) -> dict[str, Any]:
+    report = system_of(encounter.scene).report
+    tokens = {
+        token.name: {
+            "hex": token.hex,
+            "facing": token.facing,
+            "posture": token.posture,
+            "conditions": token.conditions,
+            **report(token),
+        }
+        for token in encounter.scene.tokens
+    }
+    return {"steps": [_step_json(outcome) for outcome in outcomes], "tokens": tokens}
+
+
+def _step_json(outcome: Outcome) -> dict[str, Any]:
+    table = outcome.table
+    return {
+        "refused": outcome.refusal and render(outcome.refusal),
+        "rolls": [_roll_json(roll) for roll in table.rolls],
+        "hits": [hit._asdict() for hit in table.hits],
+        "exposure": table.exposure,
+        "landed": table.landed,
+        "scatter": table.scatter_yd,
+    }
+
+
+def _roll_json(roll: Roll) -> dict[str, Any]:
+    question = roll.question
+    return {
+        "for": question.purpose,
+        "by": roll.by,
+        "on": roll.on,
+        "dice": str(question.dice),
+        "need": question.need,
+        "total": roll.total,
+        "range": roll.range_yd,
+        "chance": None if roll.chance is None else round(roll.chance, 12),
+    }

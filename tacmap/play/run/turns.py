@@ -1,0 +1,89 @@
+"""Whose turn it is, and moving that on."""
+
+from random import Random
+
+from tacmap.play.state.encounter import Encounter, Turn
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.engine.resolution import Table
+from tacmap.scene import Scene, Token
+from tacmap.scene.edits import remove_tokens
+from tacmap.schema import replace
+from tacmap.text import t
+
+ROUND_HEADING = "turn.round"
+
+
+def turn_order(scene: Scene, turn: Turn) -> list[Token]:
+    """Full ties keep the order of placing. A newcomer joins the GM's own order before the first slower figure."""
+    initiative = system_of(scene).initiative
+    by_the_rules = sorted(scene.tokens, key=initiative, reverse=True)
+    if not turn.order:
+        return by_the_rules
+    unplaced = {token.id: token for token in by_the_rules}
+    order = [unplaced.pop(token_id) for token_id in turn.order if token_id in unplaced]
+    for token in unplaced.values():
+        order.insert(
+            next((n for n, each in enumerate(order) if initiative(each) < initiative(token)), len(order)), token
+        )
+    return order
+
+
+def rolled_off(scene: Scene, random: Random) -> tuple[int, ...]:
+    """The order by the rules, with full ties settled by chance."""
+    shuffled = random.sample(scene.tokens, len(scene.tokens))
+    return tuple(token.id for token in sorted(shuffled, key=system_of(scene).initiative, reverse=True))
+
+
+def next_turn(table: Table, turn: Turn) -> Turn:
+    """Ends the present turn and begins the next figure's, whether or not it can act."""
+    order = [token.id for token in turn_order(table.scene, turn)]
+    index = order.index(turn.active) + 1 if turn.active in order else 0
+    if index == len(order) or not turn.round:
+        return begin(table, turn, order[0], new_round=True)
+    return begin(table, turn, order[index])
+
+
+def begin(table: Table, turn: Turn, token_id: int, new_round: bool = False) -> Turn:
+    system = system_of(table.scene)
+    if turn.active is not None and table.scene.find(turn.active):
+        system.end_turn(table, turn.active)
+    if new_round or not turn.round:
+        turn = replace(turn, round=turn.round + 1)
+        table.tell(t("turn.round", "Round {round}", round=turn.round), "heading")
+    if (token := table.token(token_id)).firing:
+        table.put(replace(token, firing=False))
+    system.begin_turn(table, token_id)
+    return replace(turn, active=token_id)
+
+
+def end_turn(table: Table, turn: Turn) -> Turn:
+    """On to the next figure that can act. With no order, nobody is active until someone acts."""
+    system = system_of(table.scene)
+    if turn.free:
+        if turn.active is not None:
+            system.end_turn(table, turn.active)
+        return replace(turn, active=None)
+    for _ in table.scene.tokens:
+        turn = next_turn(table, turn)
+        if turn.active is not None and not system.status(table.scene, table.token(turn.active)).out:
+            break
+    return turn
+
+
+def on_to(table: Table, turn: Turn, actor: int) -> Turn:
+    """On to the actor's next turn, with everyone between doing nothing."""
+    turn = next_turn(table, turn)
+    while turn.active != actor:
+        turn = next_turn(table, turn)
+    return turn
+
+
+def without_tokens(encounter: Encounter, ids: set[int]) -> Encounter:
+    """If the active figure goes, the turn falls back to the one before it, so that End Turn skips nobody."""
+    turn = encounter.turn
+    if turn.active in ids:
+        order = [token.id for token in turn_order(encounter.scene, turn)]
+        earlier = [each for each in order[: order.index(turn.active)] if each not in ids]
+        turn = replace(turn, active=earlier[-1] if earlier else None)
+    turn = replace(turn, order=tuple(each for each in turn.order if each not in ids))
+    return replace(encounter, scene=remove_tokens(encounter.scene, ids), turn=turn)

@@ -1,0 +1,1 @@
+"""Edits that prepare a fight: placing figures, changing sheets and scaling the map."""

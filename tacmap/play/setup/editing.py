@@ -1,0 +1,89 @@
+"""Edits that need the rule system: sheets, weapons, new tokens and the choice of system."""
+
+from typing import Any
+
+from tacmap.geometry.hexes import Hex
+from tacmap.play.state.encounter import Encounter
+from tacmap.rules.api.registry import system_named
+from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.scene import Cover, Scene, Side, Token
+from tacmap.scene.edits import add_token, facing_the_enemy, free_hex
+from tacmap.schema import replace, with_value
+from tacmap.text.catalogue import shipped_name
+
+
+def sheet_in(token: Token, system: str) -> Any:
+    return token.sheets.get(system) or system_named(system).sheet_type()
+
+
+def weapons_in(token: Token, system: str) -> tuple[Any, ...]:
+    weapons: tuple[Any, ...] = sheet_in(token, system).weapons
+    return weapons
+
+
+def with_sheet_value(token: Token, system: str, key: str, value: object) -> Token:
+    """Raises InputError."""
+    return token.with_sheet(system, with_value(sheet_in(token, system), key, value))
+
+
+def with_weapon_value(token: Token, system: str, weapon: int, key: str, value: object) -> Token:
+    """Raises InputError."""
+    edited = with_value(weapons_in(token, system)[weapon], key, value)
+    return system_named(system).with_weapon_edited(token, weapon, {key: getattr(edited, key)})
+
+
+def with_weapon(token: Token, system: str, weapon: Any) -> Token:
+    """A second weapon of the same name is numbered, since steps and results go by name."""
+    weapons = weapons_in(token, system)
+    names = {each.name for each in weapons}
+    numbered = (weapon.name, *(f"{weapon.name} {n}" for n in range(2, len(names) + 3)))
+    weapon = replace(weapon, name=next(name for name in numbered if name not in names))
+    return with_sheet_value(token, system, "weapons", (*weapons, weapon))
+
+
+def without_weapon(scene: Scene, token: Token, weapon: int) -> Scene:
+    kept = tuple(each for n, each in enumerate(weapons_in(token, scene.system)) if n != weapon)
+    token = system_named(scene.system).after_removing(with_sheet_value(token, scene.system, "weapons", kept), weapon)
+    effects = (left for effect in scene.effects if (left := effect.without_weapon(token.id, weapon)))
+    return replace(scene.with_token(token), effects=tuple(effects))
+
+
+def new_token(name: str, side: Side, system: str) -> Token:
+    """An ordinary person with the system's first generic weapon, so that it can shoot at once."""
+    return with_weapon(Token(name, side=side), system, generic_weapons(system)[0])
+
+
+def placed(scene: Scene, token: Token, near: Hex) -> Scene:
+    """Adds the token on the nearest free hex, facing the nearest enemy."""
+    token = replace(token, hex=free_hex(scene, near), inside="", firing=False)
+    return add_token(scene, facing_the_enemy(scene, token))
+
+
+def with_system(encounter: Encounter, system: str) -> Encounter:
+    """Keeps the map, the tokens and every sheet. Lasting effects belong to the old rules, and end."""
+    scene = encounter.scene
+    if system == scene.system:
+        return encounter
+
+    def converted(cover: Cover) -> Cover:
+        kept = {**cover.other_protection, **({} if cover.protection is None else {scene.system: cover.protection})}
+        return replace(cover, protection=kept.pop(system, None), other_protection=kept)
+
+    armed = generic_weapons(system)[0]
+    tokens = tuple(each if system in each.sheets else with_weapon(each, system, armed) for each in scene.tokens)
+    changed = replace(scene, system=system, tokens=tokens, cover=tuple(map(converted, scene.cover)), effects=())
+    return replace(encounter, scene=changed, pending=None)
+
+
+def with_names_in(scene: Scene, language: str) -> Scene:
+    """A demo, with its figures, weapons and cover named in the GM's language."""
+
+    def named(record: Any) -> Any:
+        return replace(record, name=shipped_name(record.name, language)) if record.name else record
+
+    def token(each: Token) -> Token:
+        sheets = {system: replace(s, weapons=tuple(map(named, s.weapons))) for system, s in each.sheets.items()}
+        renamed: Token = replace(named(each), sheets=sheets, inside=each.inside and shipped_name(each.inside, language))
+        return renamed
+
+    return replace(scene, tokens=tuple(map(token, scene.tokens)), cover=tuple(map(named, scene.cover)))

@@ -1,0 +1,58 @@
+"""One undo history for everything. States share their unchanged parts, so no edit needs an inverse."""
+
+from typing import NamedTuple
+
+from tacmap.play.state.encounter import Encounter
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Sheet
+from tacmap.rules.api.shapes import Shape
+from tacmap.rules.engine.resolution import Answer, Question
+from tacmap.text import Text
+
+MOST_MOMENTS = 1000
+
+
+class Resolved(NamedTuple):
+    """How an action came out, kept so that one of its rolls can be corrected."""
+
+    before: Encounter
+    action: Action
+    asked: tuple[tuple[Question, Answer], ...]
+    shapes: tuple[Shape, ...]
+    summary: Sheet | None
+    missed: bool = False
+    """The players' window was not live."""
+
+
+class Moment(NamedTuple):
+    label: Text
+    encounter: Encounter
+    resolved: Resolved | None = None
+
+
+class History:
+    def __init__(self, first: Moment) -> None:
+        self.moments = [first]
+        self.index = 0
+        self._maps = [object()]
+
+    @property
+    def present(self) -> Moment:
+        return self.moments[self.index]
+
+    @property
+    def map_key(self) -> object:
+        """The same for all moments on one map, so that an undo or redo onto another map can be told."""
+        return self._maps[self.index]
+
+    def mark_new_map(self) -> None:
+        """Notes that the present moment replaced or rescaled the map."""
+        self._maps[self.index :] = [object()] * (len(self._maps) - self.index)
+
+    def add(self, moment: Moment) -> None:
+        self._maps = [*self._maps[: self.index + 1], self.map_key][-MOST_MOMENTS:]
+        self.moments = [*self.moments[: self.index + 1], moment][-MOST_MOMENTS:]
+        self.index = len(self.moments) - 1
+
+    def go_to(self, index: int) -> None:
+        self.index = max(0, min(len(self.moments) - 1, index))

@@ -1,0 +1,1 @@
+"""What the layers above know of a rule system: its protocol, and the values that pass through it."""

@@ -1,0 +1,103 @@
+"""The protocol that every rule system fulfils. Nothing above this layer knows which one it has."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Protocol
+
+from tacmap.geometry.hexes import Hex
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.shapes import Shape
+from tacmap.rules.api.status import Status
+from tacmap.rules.api.survey import Survey
+from tacmap.rules.engine.resolution import Table
+from tacmap.scene import Effect, Scene, Token
+from tacmap.schema import Record
+from tacmap.text import Text
+
+Pick = Literal["nothing", "figure", "hex", "hexes", "figure_or_hex"]
+
+
+class Offer(Record, frozen=True):
+    """A button for something that a figure can do now, other than the plain drag."""
+
+    action: Action
+    label: Text
+    picks: Pick = "nothing"
+    """What the GM points at next. It is filled into the action's `targets` or `hexes`."""
+    key: str = ""
+    """`A` for aiming, `R` for readying."""
+    folded: bool = False
+    """Kept in the "More" menu."""
+
+
+class RuleSystem(Protocol):
+    id: str
+    name: Text
+    sheet_type: type[Record]
+    """Every field has a default, and `weapons` is a tuple of `weapon_type`. Labelled fields make the sheet's form."""
+    weapon_type: type[Record]
+    options_type: type[Record]
+    """Every field has a default. A step's fields beyond the common ones are read into it."""
+    effect_types: tuple[type[Effect], ...]
+    actions: tuple[str, ...]
+    """The kinds that `plan` and `resolve` accept, among them `shoot`, `move`, `aim`, `ready` and `pass`."""
+    conditions: Mapping[str, Text]
+    """Those that the GM can set."""
+    optional_rules: Mapping[str, Text]
+    """Off unless named in `Switches.optional`."""
+    switches: tuple[str, ...]
+    """The fields of `Switches` that these rules heed."""
+    protection_label: Text
+    """What the system calls cover's protection."""
+
+    def status(self, scene: Scene, token: Token) -> Status: ...
+
+    def derived(self, token: Token) -> Mapping[str, float]:
+        """By sheet field: the figure that applies while the field is left empty."""
+
+    def report(self, token: Token) -> dict[str, Any]:
+        """The system's own fields of a token in the result of `tacmap run`: `ammo`, and its health."""
+
+    def initiative(self, token: Token) -> tuple[float, ...]:
+        """The highest goes first."""
+
+    def range_note(self, scene: Scene, token: Token | None, range_yd: int) -> Text | None:
+        """For the ruler: what this range does to a shot."""
+
+    def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
+        """Makes it the weapon that a plain drag uses."""
+
+    def after_removing(self, token: Token, weapon: int) -> Token:
+        """That weapon has left the sheet. Its aim ends, and what names a later weapon moves up with it."""
+
+    def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
+        """Sets fields of one weapon, and of any other that shares them."""
+
+    def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]: ...
+
+    def draft(self, scene: Scene, gesture: Action) -> Action:
+        """Turns a drag into the attack that the GM most likely means, with the best legal options chosen.
+
+        The gesture is a `shoot` with one target, several targets in the order swept, hexes, or a piece of cover.
+        It is called for every pointer move, and again when the GM changes the weapon or adds a target or a hex.
+        """
+
+    def plan(self, scene: Scene, action: Action) -> Plan:
+        """Never raises: whatever is missing or wrong in the action is a refusal."""
+
+    def resolve(self, table: Table, action: Action) -> None:
+        """Called only when the plan has no refusal, or none that is final and the GM insists."""
+
+    def begin_turn(self, table: Table, token_id: int) -> None:
+        """Also called for the fallen, whose fuses still burn."""
+
+    def end_turn(self, table: Table, token_id: int) -> None: ...
+
+    def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
+        """The hexes that it can still move to in this turn."""
+
+    def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
+        """Lasting things, and whatever helps with the selected figure."""
+
+    def survey(self, scene: Scene, action: Action) -> Survey:
+        """Takes a drafted shot apart for the fire and danger maps. The shooter must have the action's weapon."""

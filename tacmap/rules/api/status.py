@@ -1,0 +1,51 @@
+"""A figure's health, conditions and weapons, in the form that every system reports them."""
+
+from tacmap.rules.api.shapes import Tone
+from tacmap.schema import Record
+from tacmap.text import Text
+
+
+class Chip(Record, frozen=True):
+    """A weapon, as its chip beside the selected token shows it."""
+
+    name: str
+    state: Text | None = None
+    """Such as "28/30" or "jammed"."""
+    usable: bool = True
+
+
+class Badge(Record, frozen=True):
+    label: Text
+    """A word or two, such as "Stunned" or "Aim 2"."""
+    tone: Tone = "warning"
+    public: bool = False
+    """Anyone who sees the figure can tell."""
+
+
+class Track(Record, frozen=True):
+    """A row of boxes on the sheet, such as one wound level."""
+
+    label: Text
+    boxes: int
+    marked: int
+
+
+class Status(Record, frozen=True):
+    """A figure at a glance."""
+
+    health: float
+    """From 0, out of the fight, to 1."""
+    health_word: Text
+    """All that the players learn of a foe's health."""
+    health_figure: Text
+    """Such as "7/12 HP"."""
+    out: bool = False
+    """Its turns are skipped."""
+    scale: float = 1.0
+    """1 for a figure two yards tall."""
+    doing: Text | None = None
+    """Its manoeuvre, for the turn strip."""
+    badges: tuple[Badge, ...] = ()
+    weapons: tuple[Chip, ...] = ()
+    in_hand: int = 0
+    tracks: tuple[Track, ...] = ()

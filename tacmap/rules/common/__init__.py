@@ -1,0 +1,1 @@
+"""Rules and geometry that all three systems share."""

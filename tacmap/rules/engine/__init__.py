@@ -1,0 +1,1 @@
+"""What runs the rules of any system: dice, modifiers, and the questions that an action asks."""

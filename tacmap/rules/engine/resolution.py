@@ -1,0 +1,193 @@
+"""The table that a rule plays on: it answers the rule's questions and records what happens.
+
+A rule is a pure function of the scene and the answers. When an answer is missing the table raises `Unanswered`,
+and the rule is run again from the start once it is known.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from tacmap.geometry.body import Level
+from tacmap.geometry.hexes import Hex
+from tacmap.rules.api.plan import Sheet
+from tacmap.rules.api.shapes import Shape
+from tacmap.rules.engine.dice import Dice
+from tacmap.rules.engine.modifiers import Modifier, itemised
+from tacmap.scene import Effect, Scene, Side, Token
+from tacmap.schema import Choice, Record, replace
+from tacmap.text import Text, t
+
+Answer = int | str
+Weight = Literal["heading", "result", "detail"]
+
+
+class Question(Record, frozen=True):
+    """A roll if it has dice, a choice if it has choices, and otherwise a number that only the GM can give."""
+
+    key: str
+    """Purpose, figure and ordinal, so that changing one answer leaves the others in place."""
+    purpose: str
+    label: Text
+    side: Side | None
+    dice: Dice | None = None
+    need: int | None = None
+    choices: tuple[Choice, ...] = ()
+    default: Answer = 0
+    instead: dict[str, str] = {}
+    """Choices that the game knows but that are closed here, and what each then means."""
+
+    def fits(self, answer: Answer) -> bool:
+        if self.choices:
+            return any(answer == choice.value for choice in self.choices)
+        return isinstance(answer, int) and (self.dice.can_show(answer) if self.dice else 0 <= answer <= 10**9)
+
+
+class Roll(NamedTuple):
+    question: Question
+    total: int
+    by: str | None
+    on: str | None
+    range_yd: int | None
+    chance: float | None
+
+
+class Hit(NamedTuple):
+    on: str
+    location: str | None
+    injury: int
+
+
+class Said(NamedTuple):
+    text: Text
+    weight: Weight
+    public: Text | None
+    scene: Scene
+    """As it stood, which decides whom the players could see."""
+
+
+class Unanswered(Exception):
+    def __init__(self, question: Question) -> None:
+        super().__init__(question.key)
+        self.question = question
+
+
+class Refused(Exception):
+    """The action is forbidden, and changes nothing."""
+
+    def __init__(self, reason: Text, field: str = "") -> None:
+        super().__init__(reason.id)
+        self.reason, self.field = reason, field
+
+
+Source = Callable[[Question], Answer | None]
+
+
+class Table:
+    def __init__(self, scene: Scene, answers: Mapping[str, Answer], source: Source) -> None:
+        self.scene = scene
+        self.asked: list[tuple[Question, Answer]] = []
+        self.rolls: list[Roll] = []
+        self.hits: list[Hit] = []
+        self.lines: list[Said] = []
+        self.shapes: list[Shape] = []
+        self.summary: Sheet | None = None
+        """All victims in one table, for an attack with several."""
+        self.exposure: dict[str, Level] | None = None
+        self.landed: Hex | None = None
+        self.scatter_yd = 0
+        self._answers, self._source = answers, source
+        self._counts: Counter[str] = Counter()
+
+    def roll(
+        self,
+        purpose: str,
+        dice: Dice,
+        label: Text,
+        *,
+        by: Token | None,
+        on: Token | None = None,
+        need: int | None = None,
+        chance: float | None = None,
+        range_yd: int | None = None,
+    ) -> int:
+        """`by` throws the dice and `on` is the figure that the roll concerns. The rule logs what the total means."""
+        question = Question(self._key(purpose, on or by), purpose, label, by.side if by else None, dice, need)
+        total = int(self._answer(question))
+        self.rolls.append(Roll(question, total, by.name if by else None, on.name if on else None, range_yd, chance))
+        return total
+
+    def choose(
+        self,
+        purpose: str,
+        choices: Sequence[Choice],
+        label: Text,
+        *,
+        by: Token | None,
+        default: str,
+        instead: Mapping[str, str] | None = None,
+    ) -> str:
+        """Nothing is asked when there is only one choice."""
+        if len(choices) == 1:
+            return str(choices[0].value)
+        key, side = self._key(purpose, by), by.side if by else None
+        question = Question(
+            key, purpose, label, side, choices=tuple(choices), default=default, instead=dict(instead or {})
+        )
+        return str(self._answer(question))
+
+    def ask_number(self, purpose: str, label: Text, *, on: Token | None = None) -> int:
+        """A figure that the program cannot work out, such as damage that it cannot read. The window always stops."""
+        return int(self._answer(Question(self._key(purpose, on), purpose, label, None)))
+
+    def _key(self, purpose: str, figure: Token | None) -> str:
+        stem = f"{purpose}/{figure.id if figure else 0}"
+        self._counts[stem] += 1
+        return f"{stem}/{self._counts[stem]}"
+
+    def _answer(self, question: Question) -> Answer:
+        answer = self._answers.get(question.key)
+        if answer is None or not question.fits(answer):
+            answer = self._source(question)
+        if answer is None:
+            raise Unanswered(question)
+        self.asked.append((question, answer))
+        return answer
+
+    def say(self, text: Text, weight: Weight = "detail", public: Text | None = None) -> None:
+        """A line for the GM alone, and optionally what the players read in its place."""
+        self.lines.append(Said(text, weight, public, self.scene))
+
+    def tell(self, text: Text, weight: Weight = "result") -> None:
+        """A line for everyone, so it holds no skill, DR, margin, damage, HP or ammunition.
+
+        Name figures with `Token.ref`: the players' copy masks those that they cannot see.
+        """
+        self.say(text, weight, text)
+
+    def explain(self, modifiers: Sequence[Modifier], need: int) -> None:
+        self.say(t("table.sum", "{items} = {need}", items=itemised(modifiers), need=need))
+
+    def draw(self, *shapes: Shape) -> None:
+        """Shown on the map until the next action."""
+        self.shapes += shapes
+
+    def hit(self, victim: Token, location: str | None, injury: int) -> None:
+        """Records one projectile, blast or fragment. The rule applies the injury itself."""
+        self.hits.append(Hit(victim.name, location, injury))
+
+    def token(self, token_id: int) -> Token:
+        return self.scene.token(token_id)
+
+    def put(self, token: Token) -> Token:
+        self.scene = self.scene.with_token(token)
+        return token
+
+    def add_effect(self, effect: Effect) -> None:
+        self.scene = replace(self.scene, effects=(*self.scene.effects, effect))
+
+    def swap_effect(self, old: Effect, new: Effect | None) -> None:
+        """Replaces the first effect equal to `old`, or ends it."""
+        effects = self.scene.effects
+        index = effects.index(old)
+        self.scene = replace(self.scene, effects=(*effects[:index], *([new] if new else []), *effects[index + 1 :]))

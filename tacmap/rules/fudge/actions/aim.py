@@ -1,0 +1,40 @@
+"""Careful aim."""
+
+from tacmap.rules.api.action import Action
+from tacmap.rules.common.figures import facing_its_mark, range_between
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.fudge.combat.sight import sighting
+from tacmap.rules.fudge.model.effects import without_watch
+from tacmap.rules.fudge.model.sheet import Aim, changed, having, sheet_of
+from tacmap.rules.fudge.model.weapon import BANDS
+from tacmap.rules.fudge.ranged.modifiers import rounds_aimed
+from tacmap.scene import Token
+from tacmap.schema import replace
+from tacmap.text import Text, t
+
+
+def _with_this_round(actor: Token, slot: int, target: Token) -> int:
+    """A round counts once, however often the figure is told to aim in it."""
+    return max(1, rounds_aimed(actor, slot, target) + (not sheet_of(actor).round.aimed))
+
+
+def aim_so_far(actor: Token, slot: int, target: Token) -> Text:
+    band = sheet_of(actor).weapons[slot].band_at(range_between(actor, target)) or BANDS[-1]
+    return t(
+        "fudge.aim_so_far",
+        "Round {n} of aiming; {band} range needs {needed}",
+        n=_with_this_round(actor, slot, target),
+        band=band.label,
+        needed=band.aim_rounds,
+    )
+
+
+def aim(table: Table, action: Action) -> None:
+    actor, slot, target = facing_its_mark(table.scene, action), action.weapon or 0, table.token(action.targets[0])
+    heading = t("fudge.aims_at", "{who} aims at {whom}.", who=actor.ref, whom=target.ref)
+    table.say(heading, "heading", t("fudge.takes_aim", "{who} takes aim.", who=actor.ref))
+    table.say(aim_so_far(actor, slot, target))
+    held = Aim(target.id, slot, actor.hex, _with_this_round(actor, slot, target))
+    showing = actor.firing or sighting(table.scene, actor, target).view.past_own_cover
+    table.put(replace(having(changed(actor, aim=held, in_hand=slot), aimed=True, acted=True), firing=showing))
+    table.scene = without_watch(table.scene, actor)

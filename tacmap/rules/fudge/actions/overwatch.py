@@ -1,0 +1,66 @@
+"""Opportunity fire: covering an area, and interrupting an enemy who shows himself in it."""
+
+from collections.abc import Iterable, Iterator
+
+from tacmap.geometry.hexes import FARTHEST, Hex, disc
+from tacmap.rules.api.action import Action
+from tacmap.rules.common.figures import facing_its_mark
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.fudge.harm.formula import is_out
+from tacmap.rules.fudge.model.effects import Watch, without_watch
+from tacmap.rules.fudge.model.sheet import changed, having, sheet_of
+from tacmap.rules.fudge.ranged.resolve import attack
+from tacmap.rules.fudge.ranged.setup import Volley, fitted, volley_of
+from tacmap.scene import Scene, Token
+from tacmap.schema import Choice, replace
+from tacmap.text import Text, t
+
+_CHOICES = (Choice("fire", t("fudge.fire", "Fire")), Choice("hold", t("fudge.hold", "Hold fire")))
+
+
+def watch_from(action: Action) -> Watch:
+    hexes = dict.fromkeys(at for centre in action.hexes for at in disc(centre, action.options.radius))
+    on_the_map = tuple(at for at in hexes if max(map(abs, at)) <= FARTHEST)
+    return Watch(action.actor, on_the_map, action.weapon or 0, action.options)
+
+
+def cover_area(table: Table, action: Action) -> None:
+    actor = changed(facing_its_mark(table.scene, action), aim=None, in_hand=action.weapon or 0)
+    heading = t("fudge.covers", "{who} covers an area for opportunity fire.", who=actor.ref)
+    table.say(heading, "heading", t("fudge.watches", "{who} waits with a weapon ready.", who=actor.ref))
+    table.put(replace(having(actor, acted=True), firing=True))
+    table.scene = without_watch(table.scene, actor)
+    table.add_effect(watch_from(action))
+
+
+def threats(scene: Scene, figure: Token, hexes: Iterable[Hex]) -> list[Watch]:
+    """The enemy's watches that include any of the hexes."""
+    crossed = set(hexes)
+    return [
+        watch
+        for watch in scene.effects_of(Watch)
+        if scene.token(watch.owner).opposes(figure) and not crossed.isdisjoint(watch.hexes)
+    ]
+
+
+def warnings_of(scene: Scene, watches: list[Watch]) -> Iterator[Text]:
+    for watch in watches:
+        yield t("fudge.warn.watched", "{who} covers that ground, and may fire first.", who=scene.token(watch.owner).ref)
+
+
+def interrupt(table: Table, watch: Watch, figure_id: int) -> bool:
+    """Offers the watcher his shot. False if he has none, as when he cannot see the figure."""
+    watcher, figure = table.token(watch.owner), table.token(figure_id)
+    weapon = sheet_of(watcher).weapon(watch.weapon)
+    if weapon is None or is_out(figure):
+        return False
+    action = Action(watcher.id, "shoot", fitted(weapon, watch.options), watch.weapon, (figure.id,), turn_to_face=True)
+    volley = volley_of(table.scene, action)
+    if not isinstance(volley, Volley) or volley.refusals or any(m.key == "blind" for m in volley.shots[0].modifiers):
+        return False
+    label = t("fudge.choose.opportunity", "{who}: opportunity fire at {whom}", who=watcher.ref, whom=figure.ref)
+    if table.choose("opportunity", _CHOICES, label, by=watcher, default="fire") == "fire":
+        attack(table, action)
+    else:
+        table.say(t("fudge.holds", "{who} holds fire.", who=watcher.ref))
+    return True

@@ -1,0 +1,52 @@
+"""Drawing and reloading a weapon."""
+
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.fudge.combat import refusals
+from tacmap.rules.fudge.model.effects import without_watch
+from tacmap.rules.fudge.model.sheet import changed, having, sheet_of, with_weapon
+from tacmap.rules.fudge.model.weapon import Weapon
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.text import t
+
+
+def readied(weapon: Weapon) -> Weapon:
+    """After one round spent on what it needs next. The last round of a slow reload also refills it."""
+    if not weapon.ready:
+        return replace(weapon, ready=True)
+    if weapon.use.readies:
+        refills = weapon.use.readies == 1 and weapon.ammo == 0
+        use = replace(weapon.use, readies=weapon.use.readies - 1)
+        return replace(weapon, use=use, loaded=None if refills else weapon.loaded)
+    return weapon if weapon.shots and (weapon.ammo or 0) >= weapon.shots else replace(weapon, loaded=None)
+
+
+def _slot_to_ready(actor: Token, action: Action) -> int:
+    if action.weapon is not None:
+        return action.weapon
+    sheet = sheet_of(actor)
+    wanting = [slot for slot, weapon in enumerate(sheet.weapons) if readied(weapon) != weapon]
+    return wanting[0] if wanting and sheet.held not in wanting else sheet.held
+
+
+def plan_ready(scene: Scene, action: Action) -> Plan:
+    actor = scene.token(action.actor)
+    armed = sheet_of(actor).weapon(_slot_to_ready(actor, action))
+    stops = tuple(refusals.fallen(actor)) if armed else (refusals.unarmed(actor),)
+    title = t("fudge.title.ready", "{who} readies a weapon", who=actor.ref)
+    return Plan(title, stops, waits=bool(stops), warnings=refusals.busy(actor))
+
+
+def ready(table: Table, action: Action) -> None:
+    actor = table.token(action.actor)
+    slot = _slot_to_ready(actor, action)
+    weapon = readied(sheet_of(actor).weapons[slot])
+    table.tell(t("fudge.readies", "{who} readies a weapon.", who=actor.ref), "heading")
+    if stop := next(refusals.unready(weapon), None):
+        table.say(stop.reason)
+    else:
+        table.say(t("fudge.is_ready", "{weapon} is ready.", weapon=weapon.name))
+    table.put(having(changed(with_weapon(actor, slot, weapon), in_hand=slot, aim=None), acted=True))
+    table.scene = without_watch(table.scene, actor)

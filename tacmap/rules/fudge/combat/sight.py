@@ -1,0 +1,77 @@
+"""What the map says about one figure as another's target."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tacmap.geometry.body import Exposure, Figure, Level
+from tacmap.geometry.hexes import Hex
+from tacmap.geometry.sight.exposure import exposure
+from tacmap.rules.fudge.model.sheet import figure, sheet_of
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.text import Text, t
+
+PARTS: dict[str, Text] = {
+    "skull": t("fudge.part.skull", "Skull"),
+    "eye": t("fudge.part.eye", "Eyes"),
+    "face": t("fudge.part.face", "Face"),
+    "neck": t("fudge.part.neck", "Neck"),
+    "torso": t("fudge.location.torso", "Torso"),
+    "vitals": t("fudge.part.vitals", "Vitals"),
+    "groin": t("fudge.part.groin", "Groin"),
+    "right_arm": t("fudge.part.right_arm", "Right arm"),
+    "left_arm": t("fudge.part.left_arm", "Left arm"),
+    "right_hand": t("fudge.part.right_hand", "Right hand"),
+    "left_hand": t("fudge.part.left_hand", "Left hand"),
+    "right_leg": t("fudge.part.right_leg", "Right leg"),
+    "left_leg": t("fudge.part.left_leg", "Left leg"),
+    "right_foot": t("fudge.part.right_foot", "Right foot"),
+    "left_foot": t("fudge.part.left_foot", "Left foot"),
+}
+_ABOVE_THE_FEET = tuple(part for part in PARTS if not part.endswith("foot"))
+EARTH_FACTOR = 5
+"""Of a crest or a bank, which the geometry reports as impassable."""
+
+
+class Sighting(NamedTuple):
+    view: Exposure
+    levels: dict[str, Level]
+    """With the GM's overrides."""
+    factor: int
+    """What cover, or glass, adds to the target's defensive factor."""
+    smoke: bool
+
+    @property
+    def in_cover(self) -> bool:
+        return any(self.levels[part] != "exposed" for part in _ABOVE_THE_FEET)
+
+    @property
+    def concealed(self) -> bool:
+        return all(level == "covered" for level in self.levels.values())
+
+
+def sighting(scene: Scene, shooter: Token, target: Token, overrides: Mapping[str, Level] | None = None) -> Sighting:
+    view = exposure(scene.terrain, figure(scene, shooter), figure(scene, target))
+    levels = {part: (overrides or {}).get(part, view.parts[part].level) for part in PARTS}
+    shields = [view.parts[p].glass if levels[p] == "exposed" else view.parts[p].behind for p in _ABOVE_THE_FEET]
+    factor = max(EARTH_FACTOR if math.isinf(each) else int(each) for each in shields)
+    crossed = map(scene.find_cover, {each for part in view.parts.values() for each in part.obstacles})
+    return Sighting(view, levels, factor, any(cover and cover.material == "smoke" for cover in crossed))
+
+
+def fires_past_cover(scene: Scene, shooter: Token, at: Hex) -> bool:
+    """At a hex, as if someone stood there."""
+    space = Figure(scene.grid.centre(at), scene.ground.at(at))
+    return exposure(scene.terrain, figure(scene, shooter), space).past_own_cover
+
+
+def is_fleeting(scene: Scene, shooter: Token, target: Token, now: Sighting) -> bool:
+    """Whether in its present round the target has popped up, come into view, or run from one cover to another."""
+    sheet = sheet_of(target)
+    if sheet.round.popped_up:
+        return True
+    if sheet.round.start in (None, target.hex):
+        return False
+    before = sighting(scene, shooter, replace(target, hex=sheet.round.start))
+    return before.concealed or (sheet.running and before.in_cover and now.in_cover)

@@ -1,0 +1,70 @@
+"""A figure's health, conditions and weapons at a glance."""
+
+from collections.abc import Iterator
+
+from tacmap.rules.api.status import Badge, Chip, Status, Track
+from tacmap.rules.fudge.harm.formula import INCAPACITATED, LEVELS, boxes_of, marks_of, worst_wound
+from tacmap.rules.fudge.model.effects import watch_of
+from tacmap.rules.fudge.model.sheet import CONDITIONS, WOUNDS, sheet_of
+from tacmap.rules.fudge.model.weapon import Weapon
+from tacmap.scene import Scene, Token
+from tacmap.text import Text, t
+
+_HEALTH = (0.85, 0.6, 0.3, 0.0, 0.0, 0.0)
+"""By the worst wound."""
+_UNHURT = t("fudge.unhurt", "Unhurt")
+_PLAIN_TO_SEE = ("evading", "ducking", "riding")
+
+
+def status_of(scene: Scene, token: Token) -> Status:
+    sheet, worst = sheet_of(token), worst_wound(token)
+    rows = zip(WOUNDS.values(), boxes_of(scene, token), marks_of(token), strict=False)
+    doing = _doing(scene, token)
+    return Status(
+        health=1.0 if worst is None else _HEALTH[worst],
+        health_word=LEVELS[worst] if worst else _UNHURT,  # A scratch does not show.
+        health_figure=_UNHURT if worst is None else LEVELS[worst],
+        out=worst is not None and worst >= INCAPACITATED,
+        scale=sheet.height,
+        doing=doing,
+        badges=tuple(_badges(token, doing)),
+        weapons=tuple(map(_chip, sheet.weapons)),
+        in_hand=sheet.held,
+        tracks=tuple(Track(label, max(boxes, marks), marks) for label, boxes, marks in rows if boxes or marks),
+    )
+
+
+def _doing(scene: Scene, token: Token) -> Text | None:
+    sheet = sheet_of(token)
+    if sheet.aim and sheet.aim.at == token.hex:
+        return t("fudge.doing.aim", "Aim {n}", n=sheet.aim.rounds)
+    if watch_of(scene, token):
+        return t("fudge.doing.watch", "Covering")
+    if sheet.running:
+        return t("fudge.doing.run", "Running")
+    return CONDITIONS[sheet.round.declared] if sheet.round.declared and token.has(sheet.round.declared) else None
+
+
+def _badges(token: Token, doing: Text | None) -> Iterator[Badge]:
+    shown = [key for key in CONDITIONS if token.has(key) and key != "dead"]
+    if doing and all(doing != CONDITIONS[key] for key in shown):
+        yield Badge(doing, "info")
+    for key in shown:
+        yield Badge(CONDITIONS[key], "info" if key in _PLAIN_TO_SEE else "warning", public=key in _PLAIN_TO_SEE)
+    if climb := max((weapon.use.climb for weapon in sheet_of(token).weapons), default=0):
+        yield Badge(t("fudge.badge.recoil", "Recoil {n}", n=-climb))
+
+
+def _chip(weapon: Weapon) -> Chip:
+    state = None
+    if not weapon.ready:
+        state = t("fudge.chip.stowed", "not drawn")
+    elif weapon.use.readies:
+        state = t("fudge.chip.readies", "ready in {n}", n=weapon.use.readies)
+    elif weapon.ammo is not None:
+        state = t("fudge.chip.ammo", "{loaded}/{holds}", loaded=weapon.ammo, holds=weapon.shots or weapon.ammo)
+    return Chip(weapon.name, state, is_loaded(weapon) and weapon.firings_left > 0)
+
+
+def is_loaded(weapon: Weapon) -> bool:
+    return weapon.ready and not weapon.use.readies and weapon.ammo != 0

@@ -1,0 +1,1 @@
+"""What damage does to a figure or an object once it has arrived."""

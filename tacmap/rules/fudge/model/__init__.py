@@ -1,0 +1,1 @@
+"""What a save holds of this system: sheets, weapons, options and lasting effects."""

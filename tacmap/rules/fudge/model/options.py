@@ -1,0 +1,55 @@
+"""What the GM can set on an action, and the optional rules."""
+
+from typing import Annotated, Literal
+
+from tacmap.rules.fudge.model.sheet import WOUNDS
+from tacmap.rules.fudge.model.weapon import MOST_FIRINGS, Mode
+from tacmap.schema import Field, Record, replace
+from tacmap.text import Text, t
+
+Die = Literal["fudge", "closest"]
+DICE: dict[str, Text] = {
+    "fudge": t("fudge.die.fudge", "1dF"),
+    "closest": t("fudge.die.closest", "Closest die"),
+}
+OPTIONAL_RULES: dict[str, Text] = {
+    "closest_die": t("fudge.optional.closest_die", "Continuous fire rolls the closest die"),
+    "graze": t("fudge.optional.graze", "A narrow hit only grazes"),
+    "hit_locations": t("fudge.optional.hit_locations", "Each round rolls a hit location"),
+    "cinematic": t("fudge.optional.cinematic", "Cinematic wound track"),
+}
+WIDEST_WATCH_YD = 10
+MOST_DAMAGE = 999
+Firings = Annotated[int, Field(low=1, high=MOST_FIRINGS)]
+
+
+class Options(Record, frozen=True):
+    """The labelled fields are switches for what the map cannot show."""
+
+    shots: Firings = 1
+    """Single shots or bursts, at each target."""
+    seconds: Firings = 1
+    mode: Mode | None = None
+    die: Die | None = None
+    pop_up: Annotated[bool, Field(t("fudge.option.pop_up", "Pop-up attack"), folded=True)] = False
+    running: Annotated[bool, Field(t("fudge.option.running", "Running, diving or rolling"), folded=True)] = False
+    several: Annotated[bool, Field(t("fudge.option.several", "More targets this round"), folded=True)] = False
+    fleeting: Annotated[bool, Field(t("fudge.option.fleeting", "Target pops up or dashes"), folded=True)] = False
+    blind: Annotated[bool, Field(t("fudge.blind", "Blind shot"), folded=True)] = False
+    glare: Annotated[bool, Field(t("fudge.glare", "Glare, dust, fog or smoke"), folded=True)] = False
+    dark: Annotated[bool, Field(t("fudge.darkness", "Darkness"), folded=True)] = False
+    unsteady: Annotated[bool, Field(t("fudge.unsteady", "Unstable footing"), folded=True)] = False
+    off_hand: Annotated[bool, Field(t("fudge.off_hand", "Unfavoured hand"), folded=True)] = False
+    rest: Annotated[bool, Field(t("fudge.rest", "Bipod, mount or rest"), folded=True)] = False
+    aimed: Annotated[bool, Field(t("fudge.careful_aim", "Careful aim"), folded=True)] = False
+    radius: Annotated[int, Field(low=0, high=WIDEST_WATCH_YD)] = 1
+    """Of a watched area, round each of its hexes."""
+    damage: Annotated[int, Field(low=0, high=MOST_DAMAGE)] = 3
+    wound: Annotated[str | None, Field(words=WOUNDS)] = None
+    """The one to heal. None heals them all."""
+
+    def firings(self, mode: Mode) -> int:
+        return self.seconds if mode == "continuous" else self.shots
+
+    def firing(self, mode: Mode, firings: int) -> "Options":
+        return replace(self, mode=mode, **{"seconds" if mode == "continuous" else "shots": firings})

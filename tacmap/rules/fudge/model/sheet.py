@@ -1,0 +1,140 @@
+"""A Fudge character, and what it has done in its present round."""
+
+from typing import Annotated, Literal
+
+from tacmap.geometry.body import Figure
+from tacmap.rules.common.figures import figure_of
+from tacmap.rules.fudge.model.ladder import TRAITS, Trait, level_of, spell_traits
+from tacmap.rules.fudge.model.weapon import Count, Weapon
+from tacmap.scene import HexField, Scene, Token
+from tacmap.schema import Field, Record, read, replace
+from tacmap.text import Text, t
+
+WOUNDS: dict[str, Text] = {
+    "Scratch": t("fudge.wound.scratch", "Scratch"),
+    "Hurt": t("fudge.wound.hurt", "Hurt"),
+    "Very Hurt": t("fudge.wound.very_hurt", "Very Hurt"),
+    "Incapacitated": t("fudge.wound.incapacitated", "Incapacitated"),
+    "Near Death": t("fudge.wound.near_death", "Near Death"),
+}
+SIZES: dict[str, Text] = {
+    "by_scale": t("fudge.size.by_scale", "By Scale"),
+    "very_small": t("fudge.size.very_small", "Very small"),
+    "normal": t("fudge.size.normal", "Normal"),
+    "very_large": t("fudge.size.very_large", "Very large"),
+}
+PAIN: dict[str, Text] = {
+    "low": t("fudge.pain.low", "Low"),
+    "normal": t("fudge.pain.normal", "Normal"),
+    "high": t("fudge.pain.high", "High"),
+}
+CONDITIONS: dict[str, Text] = {
+    "evading": t("fudge.evading", "Evading"),
+    "ducking": t("fudge.ducking", "Ducking"),
+    "exhausted": t("fudge.exhausted", "Exhausted"),
+    "hungry": t("fudge.hungry", "Hungry or thirsty"),
+    "unsteady": t("fudge.unsteady", "Unstable footing"),
+    "riding": t("fudge.riding", "On a moving mount"),
+    "immobile": t("fudge.immobile", "Immobile"),
+    "dead": t("fudge.dead", "Dead"),
+}
+Size = Literal["by_scale", "very_small", "normal", "very_large"]
+Manoeuvre = Literal["evading", "ducking"]
+_Factor = Annotated[int, Field(low=-99, high=99)]
+
+
+class Aim(Record, frozen=True):
+    target: int
+    weapon: Count
+    at: HexField
+    """Where the shooter stands."""
+    rounds: Count = 1
+
+
+class Round(Record, frozen=True):
+    """From the start of a figure's turn to the start of its next."""
+
+    start: HexField | None = None
+    """Where it was before it moved."""
+    moved_yd: Count = 0
+    targets: tuple[int, ...] = ()
+    aimed: bool = False
+    acted: bool = False
+    popped_up: bool = False
+    declared: Manoeuvre | None = None
+    """A condition that ends with the round, unlike one that the GM has set."""
+
+
+def _factor(typed: str) -> None:
+    read(level_of(typed), _Factor)
+
+
+class Sheet(Record, frozen=True):
+    ddf: Annotated[str, Field(t("fudge.sheet.ddf", "Defensive factor"), check=_factor)] = "0"
+    strength: Annotated[Trait, Field(t("fudge.strength", "Strength"), words=TRAITS)] = "Fair"
+    dodge: Annotated[Trait, Field(t("fudge.dodge", "Dodge"), words=TRAITS)] = "Fair"
+    agility: Annotated[Trait, Field(t("fudge.sheet.agility", "Agility"), words=TRAITS)] = "Fair"
+    wounds: Annotated[
+        tuple[str, ...], Field(t("fudge.sheet.wounds", "Wounds"), longest=200, words=WOUNDS, show=", ".join)
+    ] = ()
+    parry: Annotated[Trait | None, Field(t("fudge.parry", "Parry"), words=TRAITS, folded=True)] = None
+    walk: Annotated[int, Field(t("fudge.sheet.walk", "Walk a round"), 0, 1000, folded=True, length=True)] = 5
+    run: Annotated[int, Field(t("fudge.sheet.run", "Run a round"), 0, 1000, folded=True, length=True)] = 15
+    scale: Annotated[int, Field(t("fudge.scale", "Scale"), -30, 30, folded=True)] = 0
+    size: Annotated[Size, Field(t("fudge.sheet.size", "Size"), words=SIZES, folded=True)] = "by_scale"
+    pain: Annotated[str, Field(t("fudge.sheet.pain", "Pain threshold"), words=PAIN, folded=True)] = "normal"
+    ambidextrous: Annotated[bool, Field(t("fudge.sheet.ambidextrous", "Ambidextrous"), folded=True)] = False
+    rider: Annotated[bool, Field(t("fudge.sheet.rider", "Trained to shoot mounted"), folded=True)] = False
+    supernormal: Annotated[bool, Field(t("fudge.sheet.supernormal", "Can dodge bullets"), folded=True)] = False
+    weapons: Annotated[tuple[Weapon, ...], Field(longest=200)] = ()
+    in_hand: Count = 0
+    aim: Aim | None = None
+    round: Round = Round()
+
+    def __post_init__(self) -> None:
+        spell_traits(self, "strength", "dodge", "agility", "parry")
+
+    @property
+    def held(self) -> int:
+        """The weapon in hand, which the GM may since have deleted."""
+        return self.in_hand if self.in_hand < len(self.weapons) else 0
+
+    @property
+    def running(self) -> bool:
+        return self.round.moved_yd > self.walk
+
+    @property
+    def height(self) -> float:
+        """1 for a human. Each step of Scale is half as much mass again."""
+        return float(1.5 ** (self.scale / 3))
+
+    def weapon(self, index: int) -> Weapon | None:
+        return self.weapons[index] if 0 <= index < len(self.weapons) else None
+
+
+_BLANK = Sheet()
+
+
+def sheet_of(token: Token) -> Sheet:
+    sheet: Sheet = token.sheets.get("fudge", _BLANK)
+    return sheet
+
+
+def changed(token: Token, **fields: object) -> Token:
+    return token.with_sheet("fudge", replace(sheet_of(token), **fields))
+
+
+def having(token: Token, **deeds: object) -> Token:
+    """With more of its round on record."""
+    return changed(token, round=replace(sheet_of(token).round, **deeds))
+
+
+def with_weapon(token: Token, index: int, weapon: Weapon) -> Token:
+    weapons = sheet_of(token).weapons
+    return changed(token, weapons=(*weapons[:index], weapon, *weapons[index + 1 :]))
+
+
+def figure(scene: Scene, token: Token) -> Figure:
+    sheet = sheet_of(token)
+    weapon = sheet.weapon(sheet.held)
+    return figure_of(scene, token, sheet.height, bool(weapon and weapon.two_handed))

@@ -1,0 +1,141 @@
+"""A Fudge weapon: its range bands, its rate of fire, and the state that firing leaves it in."""
+
+import re
+from functools import lru_cache
+from typing import Annotated, Literal, NamedTuple
+
+from tacmap.rules.fudge.model.ladder import TRAITS, Trait, rung, spell_traits
+from tacmap.schema import Field, InputError, Record, plain
+from tacmap.text import Text, t
+
+Mode = Literal["single", "burst", "continuous"]
+MODES: dict[str, Text] = {
+    "single": t("fudge.mode.single", "Single shots"),
+    "burst": t("fudge.mode.burst", "Bursts"),
+    "continuous": t("fudge.mode.continuous", "Continuous"),
+}
+BURST_ROUNDS = 3
+MOST_FIRINGS = 20
+SLOWEST_RATE = 100
+
+
+class Band(NamedTuple):
+    label: Text
+    difficulty: int
+    aim_rounds: int
+
+    @property
+    def reason(self) -> Text:
+        return t("fudge.range", "{band} range ({rung})", band=self.label, rung=rung(self.difficulty))
+
+
+BANDS = (
+    Band(t("fudge.band.close", "Close"), -2, 1),
+    Band(t("fudge.band.short", "Short"), -1, 1),
+    Band(t("fudge.band.medium", "Medium"), 0, 2),
+    Band(t("fudge.band.long", "Long"), 1, 3),
+    Band(t("fudge.band.extreme", "Extreme"), 2, 4),
+)
+
+
+class Rate(NamedTuple):
+    """So many firings in so many rounds. A firing is a shot, a burst or a second of continuous fire."""
+
+    firings: int
+    rounds: int
+
+
+@lru_cache(maxsize=128)
+def rate_of(typed: str) -> Rate:
+    """`3` or `1/6`. Raises InputError."""
+    if match := re.fullmatch(r"(\d{1,3})(?:\s*[/⁄]\s*(\d{1,3}))?\**", plain(typed)):
+        rate = Rate(int(match[1]), int(match[2] or 1))
+        if 1 <= rate.firings <= MOST_FIRINGS and 1 <= rate.rounds <= SLOWEST_RATE and 1 in rate:
+            return rate
+    raise InputError(
+        t(
+            "fudge.not_rate",
+            "“{typed}” is not a rate of fire from 1/{slowest} to {most}, such as 3 or 1/2",
+            typed=typed[:60],
+            slowest=SLOWEST_RATE,
+            most=MOST_FIRINGS,
+        )
+    )
+
+
+def _rising(bands: tuple[int, ...]) -> None:
+    if list(bands) != sorted(bands):
+        raise InputError(t("fudge.bands_fall", "each range band must reach at least as far as the one before"))
+
+
+Count = Annotated[int, Field(low=0)]
+
+
+class Use(Record, frozen=True):
+    """How a weapon has lately been fired."""
+
+    fired: Count = 0
+    """Firings in its owner's present round."""
+    fired_last_round: bool = False
+    climb: Count = 0
+    """The recoil penalty that continuous fire has reached."""
+    readies: Count = 0
+    """Rounds of reloading before a slow weapon fires again."""
+    mode: Mode | None = None
+    firings: Annotated[int, Field(low=1, high=MOST_FIRINGS)] = 1
+    """These two are what the next drag starts from."""
+
+
+class Weapon(Record, frozen=True):
+    name: Annotated[str, Field(t("fudge.weapon.name", "Name"), longest=200)] = "Weapon"
+    skill: Annotated[Trait, Field(t("fudge.weapon.skill", "Skill"), words=TRAITS)] = "Fair"
+    odf: Annotated[int, Field(t("fudge.weapon.odf", "Damage factor"), -99, 99)] = 3
+    bands: Annotated[
+        tuple[int, int, int, int, int],
+        Field(t("fudge.weapon.bands", "Range bands"), 0, 100_000, check=_rising, length=True),
+    ] = (3, 10, 25, 50, 100)
+    rof: Annotated[str, Field(t("fudge.weapon.rof", "Rate of fire"), check=rate_of)] = "1"
+    mode: Annotated[Mode, Field(t("fudge.weapon.mode", "Fires"), words=MODES)] = "single"
+    shots: Annotated[int | None, Field(t("fudge.weapon.shots", "Holds"), 1, 100_000)] = None
+    loaded: Annotated[int | None, Field(t("fudge.weapon.loaded", "Loaded"), 0, 100_000)] = None
+    recoil: Annotated[Trait | None, Field(t("fudge.weapon.recoil", "Recoil"), words=TRAITS)] = None
+    cyclic: Annotated[int, Field(t("fudge.weapon.cyclic", "Rounds a second"), 1, 200, folded=True)] = 10
+    selective: Annotated[bool, Field(t("fudge.weapon.selective", "Fire selector"), folded=True)] = False
+    thrown: Annotated[bool, Field(t("fudge.weapon.thrown", "Thrown"), folded=True)] = False
+    muscle: Annotated[bool, Field(t("fudge.weapon.muscle", "Adds Strength"), folded=True)] = False
+    two_handed: Annotated[bool, Field(t("fudge.weapon.two_handed", "Two-handed"), folded=True)] = False
+    off_hand: Annotated[bool, Field(t("fudge.off_hand", "Unfavoured hand"), folded=True)] = False
+    scope: Annotated[bool, Field(t("fudge.scope", "Scope"), folded=True)] = False
+    laser: Annotated[bool, Field(t("fudge.laser", "Laser sight"), folded=True)] = False
+    rest: Annotated[bool, Field(t("fudge.rest", "Bipod, mount or rest"), folded=True)] = False
+    ready: Annotated[bool, Field(t("fudge.weapon.ready", "Drawn"), folded=True)] = True
+    use: Use = Use()
+
+    def __post_init__(self) -> None:
+        spell_traits(self, "skill", "recoil")
+
+    @property
+    def rate(self) -> Rate:
+        return rate_of(self.rof)
+
+    @property
+    def firings_left(self) -> int:
+        return max(0, self.rate.firings - self.use.fired)
+
+    @property
+    def ammo(self) -> int | None:
+        """None if it does not count ammunition."""
+        return self.shots if self.loaded is None else self.loaded
+
+    @property
+    def modes(self) -> tuple[Mode, ...]:
+        if self.mode == "continuous":
+            return ("continuous", "burst", "single") if self.selective else ("continuous",)
+        return ("burst", "single") if self.mode == "burst" else ("single",)
+
+    def rounds_a_firing(self, mode: Mode) -> int:
+        return {"single": 1, "burst": BURST_ROUNDS, "continuous": self.cyclic}[mode]
+
+    def band_at(self, range_yd: int) -> Band | None:
+        """None beyond Extreme."""
+        return next((band for band, limit in zip(BANDS, self.bands, strict=True) if range_yd <= limit), None)

@@ -1,0 +1,75 @@
+"""Recoil, and how many rounds of a burst or a second of fire strike home."""
+
+from typing import NamedTuple
+
+from tacmap.rules.engine.dice import Dice
+from tacmap.rules.fudge.harm.formula import wound_penalty
+from tacmap.rules.fudge.model.ladder import level_of
+from tacmap.rules.fudge.model.options import Die
+from tacmap.rules.fudge.model.sheet import sheet_of
+from tacmap.rules.fudge.model.weapon import Mode, Weapon
+from tacmap.rules.fudge.rolls import ONE_DF, chance_of
+from tacmap.scene import Token
+
+_SIDES = (4, 6, 8, 10, 12, 20)
+
+
+class Spread(NamedTuple):
+    """The rounds that can hit one target in one firing."""
+
+    mode: Mode
+    most: int
+    die: Die = "fudge"
+
+    @property
+    def dice(self) -> Dice | None:
+        """None when there is nothing to roll for."""
+        if self.most == 1:
+            return None
+        if self.mode == "burst" or self.die == "fudge":
+            return ONE_DF
+        return Dice(1, min(_SIDES, key=lambda sides: abs(sides - self.most)))
+
+    def hits(self, total: int) -> int:
+        if self.mode == "burst":
+            return min(self.most, total + 2)
+        if self.die == "closest":
+            return min(self.most, total)
+        return (1, max(1, self.most // 2), self.most)[total + 1]
+
+    def outcomes(self) -> list[tuple[int, float]]:
+        return [(self.hits(total), chance) for total, chance in self.dice.outcomes()] if self.dice else [(1, 1.0)]
+
+
+class Recoil(NamedTuple):
+    """The penalty is carried from each firing to the next, as a number from 0 up."""
+
+    need: int | None = None
+    """The least 4dF total that passes the Strength roll. None for a weapon without recoil."""
+    continuous: bool = False
+    warm: bool = False
+    """The first firing already follows on from earlier fire."""
+    start: int = 0
+
+    def certain(self, firing: int, before: int) -> int | None:
+        """The penalty on a firing, or None if the Strength roll decides."""
+        if self.need is None:
+            return 0
+        if self.continuous and before:
+            return before + 1
+        return None if self.warm or (self.continuous and firing) else 0
+
+    def outcomes(self, firing: int, before: int) -> list[tuple[int, float]]:
+        penalty = self.certain(firing, before)
+        if penalty is not None or self.need is None:
+            return [(penalty or 0, 1.0)]
+        return [(0, chance_of(self.need)), (1, 1 - chance_of(self.need))]
+
+
+def recoil_of(actor: Token, weapon: Weapon, mode: Mode) -> Recoil:
+    if weapon.recoil is None:
+        return Recoil()
+    need = level_of(weapon.recoil) - level_of(sheet_of(actor).strength) - wound_penalty(actor)
+    if mode != "continuous":
+        return Recoil(need, warm=weapon.use.fired_last_round)
+    return Recoil(need, True, weapon.use.fired_last_round or weapon.use.fired > 0, weapon.use.climb)

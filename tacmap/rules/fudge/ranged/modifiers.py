@@ -1,0 +1,177 @@
+"""Difficulty adjustments and trait modifiers.
+
+Both are listed by what they do to the roll, so a difficulty of +1 is a line of -1. The least 4dF total that hits is
+then the sum with its sign turned round.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from tacmap.rules.api.action import Action
+from tacmap.rules.common.walking import rough
+from tacmap.rules.engine.modifiers import Modifier, total
+from tacmap.rules.fudge.combat.sight import Sighting, is_fleeting
+from tacmap.rules.fudge.harm.formula import HURT, LEVELS, VERY_HURT, worst_wound, wound_penalty
+from tacmap.rules.fudge.model.effects import watch_of
+from tacmap.rules.fudge.model.ladder import level_of, rung
+from tacmap.rules.fudge.model.options import Options
+from tacmap.rules.fudge.model.sheet import CONDITIONS, sheet_of
+from tacmap.rules.fudge.model.weapon import Band, Weapon
+from tacmap.scene import Scene, Token
+from tacmap.text import Text, t
+
+DIFFICULTY_KEYS = frozenset(("range", "size", "cover", "posture", "evading", "visibility"))
+DARK_FROM = 4
+PITCH_DARK = 10
+EXTREME_SCALE = 4
+
+_KNEELING = Modifier("posture", -1, t("fudge.target_kneeling", "Target kneeling or low"))
+_PRONE = Modifier("posture", -2, t("fudge.target_prone", "Target prone"))
+_POSTURES = {"crouching": _KNEELING, "kneeling": _KNEELING, "sitting": _KNEELING, "crawling": _PRONE, "prone": _PRONE}
+
+
+class Situation(NamedTuple):
+    """One shooter and one thing shot at."""
+
+    scene: Scene
+    action: Action
+    actor: Token
+    slot: int
+    weapon: Weapon
+    band: Band
+    target: Token | None
+    """None for a bare hex or a piece of cover."""
+    sight: Sighting | None
+    several: bool
+    """The round has more than one target."""
+
+    @property
+    def options(self) -> Options:
+        options: Options = self.action.options
+        return options
+
+
+def difficulty_of(modifiers: Iterable[Modifier]) -> int:
+    return -total(each for each in modifiers if each.key in DIFFICULTY_KEYS)
+
+
+def adjustments(now: Situation) -> Iterator[Modifier]:
+    """A line that the GM has switched off no longer stands in the way of those that it would exclude."""
+    skill, band = level_of(now.weapon.skill), now.band
+    unseen = _is_unseen(now)
+    blind = unseen and "blind" not in now.action.off
+    haste = None if blind else _haste(now)
+    yield Modifier("skill", skill, t("fudge.skill", "Skill ({rung})", rung=rung(skill)), base=True)
+    yield Modifier("range", -band.difficulty, band.reason)
+    if now.target and now.sight:
+        yield from _target_lines(now.target, now.sight)
+    if unseen:
+        yield Modifier("blind", -3, t("fudge.blind", "Blind shot"))
+    if haste:
+        yield Modifier("wild", -2, haste)
+    yield from _shooter_lines(now)
+    if not blind:
+        yield from _visibility(now)
+        yield from _aids(now)
+        if (not haste or "wild" in now.action.off) and _has_aimed(now):
+            yield Modifier("aim", 1, t("fudge.careful_aim", "Careful aim"))
+
+
+def _is_unseen(now: Situation) -> bool:
+    hidden = now.target is not None and now.target.hidden and now.target.side != now.actor.side
+    return now.options.blind or hidden or now.scene.darkness >= PITCH_DARK or bool(now.sight and now.sight.concealed)
+
+
+def size_of(token: Token) -> str:
+    sheet = sheet_of(token)
+    if sheet.size != "by_scale":
+        return sheet.size
+    if sheet.scale >= EXTREME_SCALE or token.radius:
+        return "very_large"
+    return "very_small" if sheet.scale <= -EXTREME_SCALE else "normal"
+
+
+def _target_lines(target: Token, sight: Sighting) -> Iterator[Modifier]:
+    if size_of(target) == "very_large":
+        yield Modifier("size", 1, t("fudge.very_large", "Very large target"))
+    elif size_of(target) == "very_small":
+        yield Modifier("size", -1, t("fudge.very_small", "Very small target"))
+    if sight.in_cover:
+        yield Modifier("cover", -1, t("fudge.in_cover", "Target in cover"))
+    if target.posture in _POSTURES:
+        yield _POSTURES[target.posture]
+    elif target.has("ducking"):
+        yield Modifier("posture", -1, t("fudge.target_ducking", "Target ducking"))
+    if target.has("evading"):
+        yield Modifier("evading", -1, t("fudge.target_evading", "Target evading"))
+
+
+def _visibility(now: Situation) -> Iterator[Modifier]:
+    if now.options.dark or now.scene.darkness >= DARK_FROM:
+        yield Modifier("visibility", -3, t("fudge.darkness", "Darkness"))
+    elif now.options.glare or (now.sight and now.sight.smoke):
+        yield Modifier("visibility", -2, t("fudge.glare", "Glare, dust, fog or smoke"))
+
+
+def _is_riding(scene: Scene, token: Token) -> bool:
+    mount = scene.named(token.inside)
+    return token.has("riding") or bool(mount and sheet_of(mount).round.moved_yd)
+
+
+def _haste(now: Situation) -> Text | None:
+    """Why the shot is wild. It is so only once, however many the reasons."""
+    actor, options, sheet = now.actor, now.options, sheet_of(now.actor)
+    if options.running or sheet.running or actor.has("evading"):
+        return t("fudge.wild.moving", "Wild shot: moving fast")
+    if options.pop_up or sheet.round.popped_up:
+        return t("fudge.wild.pop_up", "Wild shot: popping up")
+    if options.several or now.several:
+        return t("fudge.wild.several", "Wild shot: several targets")
+    if _is_riding(now.scene, actor) and not sheet.rider:
+        return t("fudge.wild.riding", "Wild shot: untrained rider")
+    watch = watch_of(now.scene, actor)
+    if not now.target or not now.sight or (watch and now.target.hex in watch.hexes):
+        return None
+    if options.fleeting or is_fleeting(now.scene, actor, now.target, now.sight):
+        return t("fudge.wild.fleeting", "Wild shot: fleeting target")
+    return None
+
+
+def _shooter_lines(now: Situation) -> Iterator[Modifier]:
+    actor, sheet = now.actor, sheet_of(now.actor)
+    if penalty := wound_penalty(actor):
+        yield Modifier("wound", penalty, LEVELS[HURT if worst_wound(actor) == HURT else VERY_HURT])
+    for condition in ("exhausted", "hungry"):
+        if actor.has(condition):
+            yield Modifier(condition, -1, CONDITIONS[condition])
+    if _is_riding(now.scene, actor):
+        unsteady = sheet.rider
+    else:
+        on_rubble = not actor.altitude and not actor.inside and rough(now.scene, actor.hex)
+        unsteady = now.options.unsteady or actor.has("unsteady") or on_rubble
+    if unsteady:
+        yield Modifier("footing", -1, CONDITIONS["unsteady"])
+    if (now.options.off_hand or now.weapon.off_hand) and not sheet.ambidextrous:
+        yield Modifier("off_hand", -2, t("fudge.off_hand", "Unfavoured hand"))
+
+
+def _aids(now: Situation) -> Iterator[Modifier]:
+    actor, options, weapon = now.actor, now.options, now.weapon
+    if weapon.scope:
+        yield Modifier("scope", 1, t("fudge.scope", "Scope"))
+    if weapon.laser:
+        yield Modifier("laser", 1, t("fudge.laser", "Laser sight"))
+    moving = options.running or sheet_of(actor).round.moved_yd or actor.has("evading")
+    if (weapon.rest or options.rest) and not moving:
+        yield Modifier("rest", 1, t("fudge.rest", "Bipod, mount or rest"))
+
+
+def rounds_aimed(actor: Token, slot: int, target: Token) -> int:
+    """With this weapon, at this figure, from this hex. The present round counts although it is not over."""
+    aim = sheet_of(actor).aim
+    return aim.rounds if aim and (aim.target, aim.weapon, aim.at) == (target.id, slot, actor.hex) else 0
+
+
+def _has_aimed(now: Situation) -> bool:
+    rounds = rounds_aimed(now.actor, now.slot, now.target) if now.target else 0
+    return now.options.aimed or rounds - sheet_of(now.actor).round.aimed >= now.band.aim_rounds

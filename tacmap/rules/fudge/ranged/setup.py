@@ -1,0 +1,210 @@
+"""An attack worked out as far as it can be without dice. The plan shows it and the resolver rolls it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tacmap.geometry.hexes import Hex, distance
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Refusal
+from tacmap.rules.common.cover import nearest_hex_of
+from tacmap.rules.common.figures import facing_its_mark
+from tacmap.rules.engine.modifiers import Modifier, as_the_gm_says
+from tacmap.rules.fudge.combat import refusals
+from tacmap.rules.fudge.combat.sight import Sighting, sighting
+from tacmap.rules.fudge.harm.formula import Blow, is_out, wound_penalty
+from tacmap.rules.fudge.model.ladder import level_of
+from tacmap.rules.fudge.model.options import Die, Options
+from tacmap.rules.fudge.model.sheet import sheet_of
+from tacmap.rules.fudge.model.weapon import BANDS, MODES, Band, Mode, Weapon
+from tacmap.rules.fudge.ranged.automatic_fire import Recoil, Spread, recoil_of
+from tacmap.rules.fudge.ranged.modifiers import Situation, adjustments
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.text import t
+
+CLOSE_TOGETHER_YD = 2
+_GROUND = 0
+"""No token has this id."""
+
+
+class Shot(NamedTuple):
+    """The attack on one target, which stays as it stood when the volley began."""
+
+    target: Token | None
+    at: Hex
+    range_yd: int
+    band: Band
+    sight: Sighting | None
+    modifiers: tuple[Modifier, ...]
+    blow: Blow
+    defences: dict[str, int]
+    """The level of each trait that may oppose the attack, best first."""
+
+    def lines(self, first: bool, recoil: int = 0) -> tuple[Modifier, ...]:
+        """Careful aim helps only the volley's first roll."""
+        kick = (Modifier("recoil", -recoil, t("fudge.weapon.recoil", "Recoil")),) if recoil else ()
+        return (*(each for each in self.modifiers if first or each.key != "aim"), *kick)
+
+
+class Firing(NamedTuple):
+    """A shot, a burst or a second of fire."""
+
+    shots: tuple[int, ...]
+    """Indexes into the volley's shots."""
+    rounds: int
+    spread: Spread
+
+
+class Volley(NamedTuple):
+    actor: Token
+    slot: int
+    """The weapon's place on the sheet."""
+    weapon: Weapon
+    mode: Mode
+    shots: tuple[Shot, ...]
+    firings: tuple[Firing, ...]
+    recoil: Recoil
+    refusals: tuple[Refusal, ...]
+
+
+def volley_of(scene: Scene, action: Action) -> Volley | Refusal:
+    """A bare refusal when there is nothing to work out."""
+    actor, index = facing_its_mark(scene, action), action.weapon or 0
+    if (weapon := sheet_of(actor).weapon(index)) is None:
+        return refusals.unarmed(actor)
+    marks = _marks(scene, action)
+    if not marks or actor.id in action.targets:
+        return refusals.no_target()
+    options: Options = action.options
+    mode = options.mode or weapon.mode
+    several = len(marks) > 1 or len(targets_after(actor, action)) > 1
+    shots = tuple(_shot(scene, action, actor, weapon, target, at, several) for target, at in marks)
+    firings = _firings(weapon, mode, options.firings(mode), len(shots), die_of(scene, options))
+    recoil = Recoil() if "recoil" in action.off else recoil_of(actor, weapon, mode)
+    volley = Volley(actor, index, weapon, mode, shots, firings, recoil, ())
+    return volley._replace(refusals=tuple(_refusals(volley)))
+
+
+def targets_after(actor: Token, action: Action) -> tuple[int, ...]:
+    """The round's targets. Hexes and cover count as one, whoever is in them, so the odds tell of no hidden figure."""
+    ground = (_GROUND,) if action.hexes or not action.targets else ()
+    return tuple(dict.fromkeys((*sheet_of(actor).round.targets, *action.targets, *ground)))
+
+
+def die_of(scene: Scene, options: Options) -> Die:
+    return options.die or ("closest" if "closest_die" in scene.switches.optional else "fudge")
+
+
+def fitted(weapon: Weapon, options: Options, targets: int = 1) -> Options:
+    """The options with no more firings than the round and the ammunition allow, and at least one."""
+    mode = options.mode if options.mode in weapon.modes else weapon.mode
+    most = weapon.firings_left
+    if weapon.ammo is not None:
+        most = min(most, -(-weapon.ammo // weapon.rounds_a_firing(mode)))
+    if mode != "continuous":
+        most //= max(1, targets)
+    return options.firing(mode, max(1, min(most, options.firings(mode))))
+
+
+def as_last_fired(weapon: Weapon, options: Options, targets: int = 1) -> Options:
+    mode = weapon.use.mode if weapon.use.mode in weapon.modes else weapon.mode
+    return fitted(weapon, options.firing(mode, weapon.use.firings), targets)
+
+
+def _marks(scene: Scene, action: Action) -> list[tuple[Token | None, Hex]]:
+    """Fire at a hex is fire at whoever is in it."""
+    marks: dict[int | Hex, tuple[Token | None, Hex]] = {}
+    for target in map(scene.token, action.targets):
+        marks[target.id] = (target, target.hex)
+    for at in action.hexes:
+        found = next((each for each in scene.tokens_at(at) if each.id != action.actor), None)
+        marks[found.id if found else at] = (found, found.hex if found else at)
+    if not marks and (cover := scene.find_cover(action.cover)):
+        return [(None, nearest_hex_of(scene, cover, scene.token(action.actor).hex))]
+    return list(marks.values())
+
+
+def _shot(
+    scene: Scene, action: Action, actor: Token, weapon: Weapon, target: Token | None, at: Hex, several: bool
+) -> Shot:
+    range_yd = action.range_yd
+    if range_yd is None:
+        range_yd = max(0, distance(actor.hex, at) - actor.radius - (target.radius if target else 0))
+    band, sight = weapon.band_at(range_yd) or BANDS[-1], None
+    if target:
+        shown = replace(target, firing=True) if action.options.fleeting else target
+        sight = sighting(scene, actor, shown, action.exposure)
+    now = Situation(scene, action, actor, action.weapon or 0, weapon, band, target, sight, several)
+    modifiers = as_the_gm_says(adjustments(now), action, actor)
+    return Shot(
+        target, at, range_yd, band, sight, modifiers, _blow(now), open_defences(weapon, target) if target else {}
+    )
+
+
+def _blow(now: Situation) -> Blow:
+    shooter, optional = sheet_of(now.actor), now.scene.switches.optional
+    odf = now.weapon.odf + (level_of(shooter.strength) + shooter.scale if now.weapon.muscle else 0)
+    ddf = level_of(sheet_of(now.target).ddf) + sheet_of(now.target).scale if now.target else 0
+    cover = now.sight.factor if now.sight and "cover" not in now.action.off else 0
+    return Blow(odf, ddf + cover, "graze" in optional, "hit_locations" in optional)
+
+
+def open_defences(weapon: Weapon, target: Token) -> dict[str, int]:
+    sheet = sheet_of(target)
+    if not (weapon.thrown or sheet.supernormal) or is_out(target):
+        return {}
+    traits = {"dodge": None if target.has("evading", "immobile") else sheet.dodge, "parry": sheet.parry}
+    levels = {key: level_of(trait) + wound_penalty(target) for key, trait in traits.items() if trait is not None}
+    return dict(sorted(levels.items(), key=lambda item: -item[1]))
+
+
+def _firings(weapon: Weapon, mode: Mode, count: int, targets: int, die: Die) -> tuple[Firing, ...]:
+    """A firing with no ammunition left for it is whole, for a GM who insists."""
+    each = range(targets)
+    groups = [tuple(each)] * count if mode == "continuous" else [(n,) for n in each for _ in range(count)]
+    full = weapon.rounds_a_firing(mode)
+    firings = []
+    for n, group in enumerate(groups):
+        left = full if weapon.ammo is None else weapon.ammo - n * full
+        rounds = left if 0 < left < full else full
+        firings.append(Firing(group, rounds, Spread(mode, max(1, rounds // len(group)), die)))
+    return tuple(firings)
+
+
+def _refusals(volley: Volley) -> Iterator[Refusal]:
+    weapon, name = volley.weapon, volley.weapon.name
+    yield from refusals.unable_to_fire(volley.actor, weapon)
+    if any(shot.range_yd > weapon.bands[-1] for shot in volley.shots):
+        yield refusals.too_far(weapon)
+    if volley.mode not in weapon.modes:
+        yield Refusal(
+            t("fudge.refuse.mode", "{weapon} has no such setting: {mode}.", weapon=name, mode=MODES[volley.mode])
+        )
+    if not weapon.firings_left:
+        yield Refusal(t("fudge.refuse.spent", "{weapon} has fired all it can this round. End the turn.", weapon=name))
+    elif len(volley.firings) > weapon.firings_left:
+        yield Refusal(
+            t(
+                "fudge.refuse.rate",
+                "{weapon} can fire {n} more {n:time|times} this round.",
+                weapon=name,
+                n=weapon.firings_left,
+            )
+        )
+    if weapon.ammo and weapon.ammo <= (len(volley.firings) - 1) * weapon.rounds_a_firing(volley.mode):
+        yield Refusal(
+            t("fudge.refuse.ammo", "{weapon} has only {n} {n:round|rounds} left.", weapon=name, n=weapon.ammo)
+        )
+    if volley.mode == "continuous" and len(volley.shots) > 1:
+        yield from _split_refusals(volley)
+
+
+def _split_refusals(volley: Volley) -> Iterator[Refusal]:
+    if any(firing.rounds < len(firing.shots) for firing in volley.firings):
+        yield Refusal(t("fudge.refuse.split", "A second of fire has fewer rounds than there are targets."))
+    for shot in volley.shots:
+        if all(distance(shot.at, other.at) > CLOSE_TOGETHER_YD for other in volley.shots if other is not shot):
+            yield Refusal(
+                t("fudge.refuse.apart", "Each target must be within {yards} yd of another.", yards=CLOSE_TOGETHER_YD)
+            )
+            return

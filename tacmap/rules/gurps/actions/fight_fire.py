@@ -1,0 +1,74 @@
+"""Putting out burning clothes, and the GM's starting and dousing fires."""
+
+from tacmap.geometry.hexes import distance
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan
+from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.gurps.area.fire_spread import fuel_at, light
+from tacmap.rules.gurps.area.flames import ALIGHT
+from tacmap.rules.gurps.combat.maneuvers import doing, simple_plan, take_maneuver
+from tacmap.rules.gurps.model.effects import Flames
+from tacmap.rules.gurps.model.sheet import state_of, with_state
+from tacmap.rules.gurps.rolls import dexterity, roll_against
+from tacmap.scene import Scene
+from tacmap.schema import replace
+from tacmap.text import t
+
+PUT_OUT = t("gurps.put_out", "Put out clothes")
+DOUSE = t("gurps.douse", "Douse flames")
+START_FIRE = t("gurps.start_fire", "Start a fire")
+_ROLLING_READIES = 3
+
+
+def plan_put_out(scene: Scene, action: Action) -> Plan:
+    token = scene.token(action.actor)
+    if not token.has(*ALIGHT):
+        raise Refused(t("gurps.not_alight", "{who}'s clothes are not alight.", who=token.ref))
+    return simple_plan(token, PUT_OUT)
+
+
+def put_out(table: Table, action: Action) -> None:
+    token = take_maneuver(table, action.actor, "ready", rooted=True)
+    table.tell(t("gurps.beats_flames", "{who} fights the flames.", who=token.ref), "heading")
+    if token.has("ablaze"):
+        rolled = (state_of(token).rolled + 1) % _ROLLING_READIES
+        token = table.put(with_state(replace(token, posture="prone"), rolled=rolled))
+        if rolled:
+            table.say(t("gurps.rolling", "Rolling on the ground: Ready {done} of 3.", done=rolled), "result")
+            return
+    if roll_against(table, "put_out", PUT_OUT, token, dexterity(token)).success:
+        table.put(token.without_conditions(*ALIGHT))
+        table.tell(t("gurps.fire_out", "The fire on {who} is out.", who=token.ref))
+    else:
+        table.tell(t("gurps.still_alight", "{who} is still alight.", who=token.ref))
+
+
+def _flames_at(scene: Scene, action: Action) -> list[Flames]:
+    found = [
+        each for each in scene.effects_of(Flames) if any(distance(each.at, at) < each.radius_yd for at in action.hexes)
+    ]
+    if not found:
+        raise Refused(t("gurps.no_flames", "Nothing is burning there."))
+    return found
+
+
+def plan_douse(scene: Scene, action: Action) -> Plan:
+    _flames_at(scene, action)
+    return Plan(doing(scene.token(action.actor), DOUSE), waits=False)
+
+
+def douse(table: Table, action: Action) -> None:
+    for flames in _flames_at(table.scene, action):
+        table.swap_effect(flames, None)
+    table.tell(t("gurps.doused", "The flames go out."), "heading")
+
+
+def plan_start_fire(scene: Scene, action: Action) -> Plan:
+    if not action.hexes:
+        raise Refused(t("gurps.no_hex", "Pick a hex."))
+    return Plan(START_FIRE, waits=False)
+
+
+def start_fire(table: Table, action: Action) -> None:
+    table.tell(t("gurps.fire_starts", "A fire starts."), "heading")
+    light(table, table.token(action.actor), action.hexes[0], fuel_at(table.scene, action.hexes[0]))

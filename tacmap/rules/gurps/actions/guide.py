@@ -1,0 +1,81 @@
+"""Steering a guided missile, or keeping a beam on its target."""
+
+import dataclasses
+
+from tacmap.rules.api.action import Action
+from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.gurps.actions.aim import designate
+from tacmap.rules.gurps.combat.maneuvers import take_maneuver
+from tacmap.rules.gurps.combat.sight import sees
+from tacmap.rules.gurps.combat.target import Mark, in_sight
+from tacmap.rules.gurps.model.effects import Missile
+from tacmap.rules.gurps.model.options import Options, options_of
+from tacmap.rules.gurps.ranged.resolve import attack_target
+from tacmap.rules.gurps.ranged.setup import attack_of
+from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.rules.gurps.special.missiles import (
+    figure_to_designate,
+    fly_on,
+    goal_of,
+    lose_missile,
+    missiles_of,
+    wielded_missile,
+    yards_this_turn,
+    yards_to_go,
+)
+from tacmap.scene import Scene
+from tacmap.schema import replace
+from tacmap.text import t
+
+GUIDE = t("gurps.guide", "Guide missile")
+
+
+def missile_to_steer(scene: Scene, action: Action) -> Missile:
+    if not (
+        missiles := missiles_of(scene, action.actor, "guided")
+        or missiles_of(scene, action.actor, "semi_active", "homing")
+    ):
+        raise Refused(t("gurps.no_missile", "{who} has no missile in flight.", who=scene.token(action.actor).ref))
+    return missiles[0]
+
+
+def arriving_shot(scene: Scene, action: Action, missile: Missile, goal: Mark) -> Shot | None:
+    if yards_to_go(scene, missile, goal) > yards_this_turn(missile):
+        return None
+    options = missile.options if options_of(action) == Options() else options_of(action)
+    action = replace(
+        action,
+        options=options,
+        targets=(goal.token.id,) if goal.token else (),
+        hexes=() if goal.token else (goal.at,),
+        range_yd=missile.range_yd if action.range_yd is None else action.range_yd,
+        off=(*action.off, *missile.off),
+        modifiers=action.modifiers or missile.modifiers,
+    )
+    return Shot(dataclasses.replace(attack_of(scene, action, wielded_missile(missile)), aim=missile.aim), goal)
+
+
+def goal_in_view(scene: Scene, action: Action, missile: Missile) -> Mark | None:
+    goal, firer = goal_of(scene, missile), scene.token(action.actor)
+    if goal is None or firer.has("blind"):
+        return None
+    return goal if (sees(scene, firer, goal.token) if goal.token else in_sight(scene, firer, goal)) else None
+
+
+def guide(table: Table, action: Action) -> None:
+    missile = missile_to_steer(table.scene, action)
+    goal, guidance = goal_in_view(table.scene, action, missile), missile.weapon.guidance
+    if goal and (target := figure_to_designate(missile.weapon, goal)):
+        designate(table, replace(action, targets=(target.id,)))
+    elif goal and guidance == "guided" and (shot := arriving_shot(table.scene, action, missile, goal)):
+        table.swap_effect(missile, None)
+        attack_target(table, shot)
+    else:
+        token = take_maneuver(table, action.actor, "concentrate")
+        watches = t("gurps.steers", "{who} watches the missile.", who=token.ref)
+        steers = t("gurps.guides", "{who} steers the missile.", who=token.ref)
+        table.tell(steers if guidance == "guided" else watches, "heading")
+        if guidance == "guided" and goal:
+            fly_on(table, missile, goal)
+        elif guidance == "guided":
+            lose_missile(table, missile, t("gurps.lost.sight", "the target is out of sight"))

@@ -1,0 +1,121 @@
+"""The `move` action: hex by hex, halting for whatever lies in wait."""
+
+from collections.abc import Iterator
+
+from tacmap.geometry.hexes import Hex, turns_between
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.shapes import Marker
+from tacmap.rules.common.walking import path_line, route
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.gurps.actions.overwatch import spring, watching
+from tacmap.rules.gurps.actions.suppress import rake, threatens
+from tacmap.rules.gurps.area.flames import in_flames, scorch
+from tacmap.rules.gurps.combat.maneuvers import doing, unable
+from tacmap.rules.gurps.combat.movement import Stride, allowance, held_back, strides, too_far
+from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim
+from tacmap.rules.gurps.model.effects import Zone
+from tacmap.rules.gurps.model.options import options_of
+from tacmap.rules.gurps.model.sheet import MOST_INJURY, sheet_of, with_state
+from tacmap.rules.gurps.model.state import MANEUVERS
+from tacmap.rules.gurps.special.tethers import strain, taut_at
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.text import Text, t
+
+
+def plan_move(scene: Scene, action: Action) -> Plan:
+    mover = scene.token(action.actor)
+    way, title = route(scene, mover, action.hexes), doing(mover, MANEUVERS["move"])
+    if not (path := strides(scene, mover, way)):
+        return Plan(title, (*way.refusals, *unable(mover)), waits=False)
+    refusals = (*held_back(scene, mover), *way.refusals, *too_far(mover, path), *_last_turn(mover, path, action))
+    left = allowance(mover)
+    caption = t("gurps.caption.move", "{cost} of {left} MP", cost=path[-1].spent, left=max(0, left.points))
+    if len(path) <= left.step_yd:
+        caption = t("gurps.caption.step", "Step")
+    hazards = list(_hazards(scene, mover, path))
+    line = path_line(scene, way.hexes, "danger" if refusals else "warning" if hazards else "safe")
+    marks = (Marker(scene.grid.centre(at), "warning", tone="danger") for at, _ in hazards)
+    warnings = tuple(warning for _, warning in hazards)
+    return Plan(title, refusals, waits=bool(hazards), caption=caption, warnings=warnings, shapes=(line, *marks))
+
+
+def _hazards(scene: Scene, mover: Token, path: tuple[Stride, ...]) -> Iterator[tuple[Hex, Text]]:
+    """Where the mover first meets each danger on its way."""
+    met: set[Text] = set()
+    for stride in path if scene.effects else ():
+        there = replace(mover, hex=stride.at)
+        gunners = [scene.token(zone.owner) for zone in scene.effects_of(Zone) if threatens(scene, zone, there)]
+        watchers = [scene.token(watch.owner) for watch in watching(scene, there)]
+        dangers = [t("gurps.warn.zone", "This enters {who}'s suppression fire.", who=each.ref) for each in gunners]
+        dangers += [
+            t("gurps.warn.watch", "This enters a hex that {who} is watching.", who=each.ref) for each in watchers
+        ]
+        dangers += [t("gurps.warn.flames", "This goes through flames.")] * in_flames(scene, mover, stride.at)
+        dangers += [t("gurps.warn.tether", "The rope runs out: a Contest of ST decides.")] * bool(
+            taut_at(scene, mover, stride.at)
+        )
+        yield from ((stride.at, each) for each in dict.fromkeys(dangers) if each not in met)
+        met.update(dangers)
+
+
+def _last_turn(mover: Token, path: tuple[Stride, ...], action: Action) -> tuple[Refusal, ...]:
+    facing, sheet = options_of(action).facing, sheet_of(mover)
+    unhurried = len(path) <= sheet.step_yd or 2 * (sheet.state.spent + path[-1].spent) <= sheet.move_now
+    if facing is None or unhurried or turns_between(facing, path[-1].facing) <= 1:
+        return ()
+    return (Refusal(t("gurps.last_turn", "After more than half its Move a figure can turn only one hex side.")),)
+
+
+def move(table: Table, action: Action) -> None:
+    mover = table.token(action.actor)
+    way = route(table.scene, mover, action.hexes)
+    path, paid = strides(table.scene, mover, way), 0.0
+    table.tell(t("gurps.moves", "{who} moves.", who=mover.ref), "heading")
+    if path:
+        cease_fire(table, mover.id)
+        table.say(
+            t(
+                "gurps.moved",
+                "{yards} yd for {cost} movement {cost:point|points}.",
+                yards=len(path),
+                cost=path[-1].spent,
+            )
+        )
+    scorched = False
+    for stride in path:
+        if not strain(table, mover.id, stride.at):
+            return
+        before = table.token(mover.id)
+        table.put(_stepped(before, stride, stride.spent - paid))
+        paid = stride.spent
+        if not scorched and (scorched := any(in_flames(table.scene, before, at) for at in (before.hex, stride.at))):
+            scorch(table, mover.id, -3)
+        rake(table, mover.id)
+        spring(table, mover.id)
+        if _halted(table.scene, before, table.token(mover.id), stride.at):
+            table.tell(t("gurps.halts", "{who} gets no farther.", who=mover.ref))
+            return
+    if (facing := options_of(action).facing) is not None:
+        table.put(replace(table.token(mover.id), facing=facing))
+
+
+def _halted(scene: Scene, before: Token, now: Token, at: Hex) -> bool:
+    newly_held = len(held_back(scene, now)) > len(held_back(scene, before))
+    return now.hex != at or now.posture != before.posture or newly_held
+
+
+def _stepped(mover: Token, stride: Stride, cost: float) -> Token:
+    sheet = sheet_of(mover)
+    state = sheet.state
+    if state.moved_yd >= sheet.step_yd:
+        mover = lose_aim(mover)
+    return with_state(
+        replace(mover, hex=stride.at, facing=stride.facing),
+        moved_yd=state.moved_yd + 1,
+        spent=min(MOST_INJURY, state.spent + cost),
+        began_at=state.began_at if state.moved_yd else mover.hex,
+        maneuver=state.maneuver if state.acted else "move",
+        aim=(aim := sheet_of(mover).state.aim) and replace(aim, braced=False),
+    )

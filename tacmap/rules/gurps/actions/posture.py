@@ -1,0 +1,38 @@
+"""The Change Posture manoeuvre."""
+
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.gurps.combat.maneuvers import simple_plan, take_maneuver
+from tacmap.rules.gurps.model.options import options_of
+from tacmap.rules.gurps.model.sheet import sheet_of, with_state
+from tacmap.scene import Scene
+from tacmap.scene.token import POSTURES
+from tacmap.schema import replace
+from tacmap.text import t
+
+_UPRIGHT = ("standing", "crouching")
+
+
+def plan_posture(scene: Scene, action: Action) -> Plan:
+    token, posture = scene.token(action.actor), options_of(action).posture
+    if posture is None:
+        raise Refused(t("gurps.no_posture", "Pick a posture."))
+    twice = Refusal(t("gurps.rise_twice", "From lying down, first kneel, sit or crawl."))
+    return simple_plan(token, POSTURES[posture], *[twice] * (token.posture == "prone" and posture in _UPRIGHT))
+
+
+def change_posture(table: Table, action: Action) -> None:
+    token = table.token(action.actor)
+    posture, sheet = options_of(action).posture or token.posture, sheet_of(token)
+    both = {token.posture, posture}
+    token = table.put(replace(token, posture=posture))
+    table.tell(
+        t("gurps.posture", "{who} changes posture: {posture}.", who=token.ref, posture=POSTURES[posture]), "heading"
+    )
+    if both <= {*_UPRIGHT}:
+        return
+    if both <= {*_UPRIGHT, "kneeling"} and not sheet.state.moved_yd:  # It takes the place of a step.
+        table.put(with_state(token, moved_yd=sheet.step_yd, spent=float(sheet.move_now), began_at=token.hex))
+    else:
+        take_maneuver(table, token.id, "posture", rooted=True)

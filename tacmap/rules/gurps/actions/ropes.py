@@ -1,0 +1,184 @@
+"""Pulling or releasing a rope, and struggling or cutting free of a net, bolas, lariat or harpoon."""
+
+import numpy as np
+
+from tacmap.geometry.hexes import distance
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.gurps.combat.maneuvers import doing, second_action, simple_plan, snares_on, take_maneuver, unable
+from tacmap.rules.gurps.harm.apply import roll_damage
+from tacmap.rules.gurps.harm.formula import Blow
+from tacmap.rules.gurps.model.body import free_hands
+from tacmap.rules.gurps.model.effects import Snare
+from tacmap.rules.gurps.model.notation.damage import parse_damage
+from tacmap.rules.gurps.model.options import options_of
+from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.rolls import ST, dexterity, quick_contest, roll_against, score
+from tacmap.rules.gurps.special.snares import cord_guard
+from tacmap.rules.gurps.special.tethers import (
+    CONTEST_OF_ST,
+    change_snare,
+    go_slack,
+    pulling_side,
+    ropes_of,
+    tear_out_harpoon,
+    wrest_rope,
+)
+from tacmap.scene import Scene, Token
+from tacmap.schema import Control, replace
+from tacmap.text import t
+
+ESCAPE = t("gurps.escape", "Struggle free")
+CUT = t("gurps.cut", "Cut free")
+PULL = t("gurps.pull", "Pull the rope")
+RELEASE = t("gurps.release", "Let go of the rope")
+_SUCCESSES = _FAILURES = 3
+
+
+def _wrench(table: Table, who: Token, harpoon: Snare) -> None:
+    check = roll_against(
+        table, "wrench", t("gurps.roll.wrench", "Freeing the harpoon"), who, score(sheet_of(who).st_now, ST)
+    )
+    if check.success:
+        tear_out_harpoon(table, harpoon)
+    elif check.fumble:
+        change_snare(table, harpoon, replace(harpoon, stuck=True))
+        table.tell(t("gurps.stuck_fast", "The harpoon is stuck for good."))
+    else:
+        table.tell(t("gurps.barb_holds", "The harpoon holds."))
+
+
+def _rope(scene: Scene, action: Action) -> Snare:
+    token = scene.token(action.actor)
+    if not (ropes := ropes_of(scene, token)):
+        raise Refused(t("gurps.no_rope", "{who} holds no rope.", who=token.ref))
+    return ropes[0]
+
+
+def _for_good(snare: Snare) -> tuple[Refusal, ...]:
+    return (Refusal(t("gurps.must_cut", "It will come free only by cutting.")),) * snare.stuck
+
+
+def plan_pull(scene: Scene, action: Action) -> Plan:
+    return simple_plan(scene.token(action.actor), PULL, *_for_good(_rope(scene, action)))
+
+
+def pull(table: Table, action: Action) -> None:
+    rope, holder = _rope(table.scene, action), take_maneuver(table, action.actor, "ready")
+    victim = table.token(rope.owner)
+    table.tell(t("gurps.pulls", "{who} hauls on the rope.", who=holder.ref), "heading")
+    if rope.what == "harpoon":
+        _wrench(table, holder, rope)
+        return
+    neck = (-5 * (rope.part == "neck"), t("gurps.place.neck", "Neck"))
+    won = quick_contest(
+        table, CONTEST_OF_ST, pulling_side(holder, rope), (victim, score(sheet_of(victim).st_now, ST, neck))
+    )
+    if won < 0:
+        wrest_rope(table, rope)
+        return
+    table.swap_effect(rope, replace(rope, kept=True))
+    if won:
+        table.put(victim.with_conditions("pinned", *["suffocating"] * (rope.part == "neck")))
+        table.tell(t("gurps.held_fast", "{who} is held fast.", who=victim.ref))
+    else:
+        table.tell(t("gurps.rope_tie", "Neither gives way, and the rope stays taut."))
+
+
+def plan_release(scene: Scene, action: Action) -> Plan:
+    _rope(scene, action)
+    return Plan(doing(scene.token(action.actor), RELEASE), waits=False)
+
+
+def release(table: Table, action: Action) -> None:
+    table.tell(t("gurps.lets_go", "{who} lets go of the rope.", who=table.token(action.actor).ref), "heading")
+    go_slack(table, _rope(table.scene, action))
+
+
+def _snare(scene: Scene, token: Token) -> Snare:
+    if not (snares := snares_on(scene, token)):
+        raise Refused(t("gurps.not_snared", "Nothing holds {who}.", who=token.ref))
+    return snares[0]
+
+
+def _hands(scene: Scene, token: Token) -> int:
+    tied = sum(each.what in ("bolas", "lariat") and each.part in ("arm", "hand") for each in snares_on(scene, token))
+    return free_hands(sheet_of(token)) - tied
+
+
+def plan_escape(scene: Scene, action: Action) -> Plan:
+    token = scene.token(action.actor)
+    snare = _snare(scene, token)
+    reasons = [t("gurps.no_free_hand", "{who} needs a free hand.", who=token.ref)] * (_hands(scene, token) < 1)
+    if snare.what == "lariat" and scene.find(snare.holder):
+        reasons.append(t("gurps.taut", "A taut lariat must be cut."))
+    return simple_plan(token, ESCAPE, *_for_good(snare), *map(Refusal, reasons))
+
+
+def escape(table: Table, action: Action) -> None:
+    token = take_maneuver(table, action.actor, "ready", rooted=True)
+    snare, traits = _snare(table.scene, token), sheet_of(token).traits
+    table.tell(t("gurps.struggles", "{who} struggles to get free.", who=token.ref), "heading")
+    if snare.what == "harpoon":
+        _wrench(table, token, snare)
+        return
+    beast, clumsy = -6 if "hooves" in traits else -3 * ("paws" in traits), t("gurps.mod.clumsy", "Lacks two hands")
+    lines = dexterity(token, (beast, clumsy))
+    if snare.what == "net":
+        net = (-1 if snare.small else -4, t("gurps.kind.net", "Net"))
+        lines = dexterity(token, net, (-2 * bool(beast or _hands(table.scene, token) < 2), clumsy))
+    if not roll_against(table, "escape", ESCAPE, token, lines).success:
+        stuck = snare.what == "net" and snare.failures + 1 >= _FAILURES
+        change_snare(table, snare, replace(snare, failures=snare.failures + 1, stuck=stuck))
+        if stuck:
+            table.tell(t("gurps.hopelessly", "{who} is so tangled that the net must be cut.", who=token.ref))
+        else:
+            table.tell(t("gurps.still_caught", "{who} is still entangled.", who=token.ref))
+    elif snare.successes + 1 < _SUCCESSES:
+        change_snare(table, snare, replace(snare, successes=snare.successes + 1, failures=0))
+        table.say(t("gurps.loosens", "That is {done} of the 3 successes needed.", done=snare.successes + 1), "result")
+    else:
+        change_snare(table, snare, None)
+        table.tell(t("gurps.is_free", "{who} is free.", who=token.ref))
+
+
+def _captive(scene: Scene, action: Action) -> Token:
+    return scene.token(action.targets[0] if action.targets else action.actor)
+
+
+def plan_cut(scene: Scene, action: Action) -> Plan:
+    token, captive = scene.token(action.actor), _captive(scene, action)
+    _snare(scene, captive)
+    far = Refusal(t("gurps.captive_far", "{whom} is out of reach.", whom=captive.ref))
+    refusals = (*unable(token), *[far] * (distance(token.hex, captive.hex) > 1 + token.radius + captive.radius))
+    control = Control("damage", t("gurps.damage", "Damage"), "text", options_of(action).damage)
+    note = t("gurps.note.cut", "The blade hits by itself. Rope has DR 1 and 2 HP; a net is diffuse.")
+    return Plan(doing(token, CUT), refusals, controls=(control,), warnings=second_action(token), notes=(note,))
+
+
+def cut(table: Table, action: Action) -> None:
+    token, captive = take_maneuver(table, action.actor, "attack"), _captive(table.scene, action)
+    snare, blow = (
+        _snare(table.scene, captive),
+        Blow(parse_damage(options_of(action).damage).settled(sheet_of(token).st_now)),
+    )
+    own = t("gurps.cuts_own", "{who} tries to cut free.", who=token.ref)
+    other = t("gurps.cuts_other", "{who} tries to cut {whom} free.", who=token.ref, whom=captive.ref)
+    table.tell(own if captive.id == token.id else other, "heading")
+    guard = cord_guard(snare.what, blow)
+    injury = int(guard.injury(np.array([roll_damage(table, blow, token, None, "rope_damage")]))[0])
+    table.say(
+        t(
+            "gurps.rope_damaged",
+            "The cords take {injury} damage: {hp} HP left.",
+            injury=injury,
+            hp=max(0, snare.hp - injury),
+        ),
+        "result",
+    )
+    if injury < snare.hp:
+        change_snare(table, snare, replace(snare, hp=snare.hp - injury))
+    else:
+        change_snare(table, snare, None)
+        table.tell(t("gurps.is_free", "{who} is free.", who=captive.ref))

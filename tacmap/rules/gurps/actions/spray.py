@@ -1,0 +1,130 @@
+"""Spraying fire across several targets."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from tacmap.geometry.hexes import distance
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Refusal
+from tacmap.rules.common.figures import range_between
+from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.gurps.combat.target import on_figure
+from tacmap.rules.gurps.ranged.projectiles import wrong_targets
+from tacmap.rules.gurps.ranged.resolve import fire, make_noise, past_cover, spend, take_up
+from tacmap.rules.gurps.ranged.setup import Attack, attack_of, attack_refusals, not_automatic
+from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.scene import Scene, Token
+from tacmap.text import t
+
+SPRAY = t("gurps.spray", "Spraying fire")
+ARC_DEGREES = 30
+_FAST_SHOTS = 16
+_TOUCH = 1e-6
+
+
+class Spray(NamedTuple):
+    attack: Attack
+    targets: list[Token]
+    """In firing order, as are `shots` and `angles`."""
+    shots: list[Shot]
+    wasted: list[int]
+    """Between each pair."""
+    angles: list[float]
+
+    @property
+    def rounds(self) -> int:
+        return sum(shot.shots for shot in self.shots) + sum(self.wasted)
+
+
+def angle_to(scene: Scene, shooter: Token, first: Token, other: Token) -> float:
+    """Degrees clockwise from the line to the first target."""
+    return (
+        scene.grid.bearing_to(shooter.hex, other.hex) - scene.grid.bearing_to(shooter.hex, first.hex) + 180
+    ) % 360 - 180
+
+
+def _wasted(targets: list[Token], aimed: int) -> list[int]:
+    return [max(0, range_between(a, b) - 1) * (2 if aimed > _FAST_SHOTS else 1) for a, b in pairwise(targets)]
+
+
+def shared_out(shots: int, parts: int) -> tuple[int, ...]:
+    return tuple(max(1, shots // parts + (n < shots % parts)) for n in range(parts))
+
+
+def even_split(targets: list[Token], most: int) -> tuple[int, ...]:
+    slow = min(_FAST_SHOTS, most - sum(_wasted(targets, 0)))
+    fast = most - sum(_wasted(targets, _FAST_SHOTS + 1))
+    return shared_out(fast if fast > _FAST_SHOTS else max(0, slow), len(targets))
+
+
+def spray_of(scene: Scene, action: Action) -> Spray:
+    attack, targets = attack_of(scene, action), [scene.token(each) for each in action.targets]
+    if len({*action.targets} - {action.actor}) < max(2, len(targets)):
+        raise Refused(t("gurps.spray_targets", "Spraying needs two or more different targets."))
+    counts = attack.options.counts_for(len(targets)) or even_split(targets, attack.arm.most_shots)
+    if attack.options.reverse:
+        targets, counts = targets[::-1], counts[::-1]
+    shots = [
+        Shot(attack, on_figure(scene, each), count, n)
+        for n, (each, count) in enumerate(zip(targets, counts, strict=True))
+    ]
+    angles = [angle_to(scene, attack.shooter, targets[0], each) for each in targets]
+    return Spray(attack, targets, shots, _wasted(targets, sum(counts)), angles)
+
+
+def spray_refusals(spray: Spray) -> Iterator[Refusal]:
+    yield from not_automatic(spray.attack.arm)
+    if (spread := max(spray.angles) - min(spray.angles)) > ARC_DEGREES + _TOUCH:
+        yield Refusal(
+            t("gurps.spray_wide", "The targets span {degrees}°; a spray covers at most 30°.", degrees=math.ceil(spread))
+        )
+    turns = [b - a for a, b in pairwise(spray.angles)]
+    if min(turns) < -_TOUCH and max(turns) > _TOUCH:
+        yield Refusal(t("gurps.spray_order", "Take the targets in order, from one side to the other."))
+    yield from attack_refusals(spray.attack, spray.rounds)
+    for shot in spray.shots:
+        for refusal in shot.refusals():
+            yield Refusal(t("gurps.about", "{whom}: {reason}", whom=shot.mark.name, reason=refusal.reason))
+
+
+def bystanders_between(spray: Spray, n: int) -> list[Token]:
+    """Those whom the shots wasted after target n could hit, nearest first."""
+    scene, shooter = spray.attack.scene, spray.attack.shooter
+    low, high = sorted(spray.angles[n : n + 2])
+    names = {name for each in (shooter, *spray.targets) for name in (each.name, each.inside)}
+    found = [
+        each
+        for each in scene.tokens
+        if each.name not in names
+        and not each.inside
+        and 0 < distance(shooter.hex, each.hex) <= spray.attack.arm.range.most
+        and low + _TOUCH < angle_to(scene, shooter, spray.targets[0], each) < high - _TOUCH
+    ]
+    return sorted(found, key=lambda each: distance(shooter.hex, each.hex)) if spray.wasted[n] else []
+
+
+def spray(table: Table, action: Action) -> None:
+    sweep = spray_of(table.scene, action)
+    shooter = sweep.attack.shooter
+    table.tell(t("gurps.sprays", "{who} sprays fire.", who=shooter.ref), "heading")
+    take_up(table, sweep.attack, any(map(past_cover, sweep.shots)))
+    for n, shot in enumerate(sweep.shots):
+        table.say(
+            t(
+                "gurps.spray_at",
+                "{shots} {shots:shot|shots} at {whom}, with Rcl {rcl}.",
+                shots=shot.shots,
+                whom=shot.mark.name,
+                rcl=shot.rcl,
+            ),
+            "result",
+        )
+        if fire(table, shot) is None:
+            break
+        if n < len(sweep.wasted) and (wasted := sweep.wasted[n]):
+            table.say(t("gurps.wastes", "Swinging to the next target wastes {shots} {shots:shot|shots}.", shots=wasted))
+            spend(table, sweep.attack, wasted)
+            wrong_targets(table, Shot(sweep.attack, shot.mark, wasted, n), bystanders_between(sweep, n), wasted)
+    make_noise(table, sweep.attack)

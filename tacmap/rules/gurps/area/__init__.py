@@ -1,0 +1,1 @@
+"""Attacks that fill an area: scatter, cones, blasts, grenades and fire."""

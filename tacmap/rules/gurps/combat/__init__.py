@@ -1,0 +1,1 @@
+"""What every kind of attack shares: targets, sight, defence, hit locations and movement."""

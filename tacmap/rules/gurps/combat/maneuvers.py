@@ -1,0 +1,98 @@
+"""What every manoeuvre has in common: who may act, and what acting uses up."""
+
+from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim, put_out_of_action
+from tacmap.rules.gurps.model.effects import NET_HP, Snare
+from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
+from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
+from tacmap.rules.gurps.rolls import HT, WILL, roll_against, score
+from tacmap.scene import Scene, Token
+from tacmap.text import Text, t
+
+
+def cannot(token: Token, why: Text) -> Refusal:
+    return Refusal(t("gurps.cannot", "{who} cannot do that now: {why}.", who=token.ref, why=why))
+
+
+def unable(token: Token, *conditions: str) -> tuple[Refusal, ...]:
+    """Why a figure can take no manoeuvre, or none that these further conditions rule out."""
+    state = state_of(token)
+    reasons = [CONDITIONS[each] for each in (*OUT, "stunned", *conditions) if token.has(each)]
+    reasons += [t("gurps.badge.off_balance", "Off balance")] * (state.off_balance and state.up)
+    reasons += [t("gurps.badge.dazed", "Dazed")] * state.dazed
+    return tuple(cannot(token, reason) for reason in reasons[:1])
+
+
+def snares_on(scene: Scene, token: Token) -> list[Snare]:
+    """Clearing the condition by hand frees a figure, and setting it by hand nets one."""
+    snares = [snare for snare in scene.effects_of(Snare) if snare.owner == token.id]
+    ropes = [snare for snare in snares if snare.what != "harpoon"] or [Snare(token.id, "net", hp=NET_HP)]
+    return ropes * token.has("entangled") + [s for s in snares if s.what == "harpoon" and token.has("harpooned")]
+
+
+def roped_by(scene: Scene, thrower: Token, slot: int | None) -> Token | None:
+    """Who is still caught in this lariat, taut or limp."""
+    ropes = (
+        each for each in scene.effects_of(Snare) if (each.what, each.thrower, each.slot) == ("lariat", thrower.id, slot)
+    )
+    return next((victim for each in ropes if (victim := scene.token(each.owner)).has("entangled")), None)
+
+
+def bound(scene: Scene, token: Token, *parts: str) -> tuple[Refusal, ...]:
+    """A refusal if a net holds the figure, or a rope holds one of these parts."""
+    held = any(s.what == "net" or (s.what != "harpoon" and s.part in parts) for s in snares_on(scene, token))
+    return (cannot(token, CONDITIONS["entangled"]),) * held
+
+
+def second_action(token: Token) -> tuple[Text, ...]:
+    state = state_of(token)
+    if not (state.acted and state.maneuver):
+        return ()
+    maneuver = MANEUVERS[state.maneuver]
+    return (
+        t("gurps.second_action", "{who} has already acted this turn ({maneuver}).", who=token.ref, maneuver=maneuver),
+    )
+
+
+def over_a_step(token: Token) -> tuple[Refusal, ...]:
+    sheet = sheet_of(token)
+    reason = t("gurps.over_a_step", "{who} has moved more than the step that this allows.", who=token.ref)
+    return (Refusal(reason),) * (sheet.state.moved_yd > sheet.step_yd)
+
+
+def doing(token: Token, what: Text) -> Text:
+    return t("gurps.title.doing", "{who}: {what}", who=token.ref, what=what)
+
+
+def simple_plan(token: Token, what: Text, *refusals: Refusal, notes: tuple[Text, ...] = ()) -> Plan:
+    """For a manoeuvre that allows a step and needs no choices."""
+    barred = (*unable(token), *refusals, *over_a_step(token))
+    return Plan(doing(token, what), barred, waits=False, warnings=second_action(token), notes=notes)
+
+
+def stays_conscious(table: Table, token_id: int) -> bool:
+    """The rolls that a figure at 0 HP or 0 FP makes once a turn, if it does anything."""
+    token = table.token(token_id)
+    sheet = sheet_of(token)
+    spent = sheet.fatigue and sheet.fatigue >= sheet.full_fp
+    if sheet.state.steeled or token.has(*OUT) or not (sheet.hp_left <= 0 or spent):
+        return True
+    token = table.put(with_state(token, steeled=sheet.state.up))
+    below = (-(-sheet.hp_left // sheet.full_hp), t("gurps.mod.below_zero", "Far below 0 HP"))
+    rolls = [score(sheet.ht, HT, below)] * (sheet.hp_left <= 0) + [score(sheet.willpower, WILL)] * bool(spent)
+    label = t("gurps.roll.consciousness", "Staying conscious")
+    if all(roll_against(table, "consciousness", label, token, lines).success for lines in rolls):
+        return True
+    put_out_of_action(table, token_id, "unconscious")
+    return False
+
+
+def take_maneuver(table: Table, token_id: int, maneuver: str, keeps_aim: bool = False, rooted: bool = False) -> Token:
+    """A figure that acts out of turn gets a fresh allowance, since no End Turn may ever come for it."""
+    cease_fire(table, token_id)
+    token = table.token(token_id)
+    token = token if keeps_aim else lose_aim(token)
+    if state_of(token).up:
+        return table.put(with_state(token, maneuver=maneuver, acted=True, rooted=rooted))
+    return table.put(with_state(token, maneuver=maneuver, moved_yd=0, spent=0.0, hurt=0, doubled=False))

@@ -1,0 +1,130 @@
+"""What a move costs in movement points, and how far a figure can still go."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+from tacmap.geometry.hexes import DIRECTIONS, Hex, turns_between
+from tacmap.geometry.paths import reachable
+from tacmap.rules.api.plan import Refusal
+from tacmap.rules.common.walking import Route, closed_hexes, rough
+from tacmap.rules.gurps.combat.maneuvers import bound, cannot, unable
+from tacmap.rules.gurps.model.body import useless
+from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.model.state import MANEUVERS
+from tacmap.scene import Scene, Token
+from tacmap.scene.token import POSTURES
+from tacmap.text import t
+
+_POSTURE_COST = {"crouching": 0.5, "kneeling": 2.0, "crawling": 2.0}
+_MOST_SHADED_POINTS = 20
+
+
+class Stride(NamedTuple):
+    at: Hex
+    facing: int
+    spent: float
+    """Movement points so far in this move."""
+
+
+class Allowance(NamedTuple):
+    points: float
+    """Left in this turn."""
+    step_yd: int
+    """The hexes that it can go whatever they cost."""
+
+
+class Footing:
+    """The price of entering hexes, for one mover."""
+
+    def __init__(self, scene: Scene, mover: Token) -> None:
+        self._scene, self._flying = scene, bool(mover.altitude) or mover.has("flying")
+        self._posture = (
+            float(sheet_of(mover).move_now) if mover.posture == "prone" else _POSTURE_COST.get(mover.posture, 0)
+        )
+        self._crowd = [at for each in scene.tokens if each.id != mover.id and not each.inside for at in each.hexes]
+        self._any_rough = any(cover.preset.rough for cover in scene.cover)
+        self._extra: dict[Hex, float] = {}
+
+    def ways(self, facing: int, direction: int, onto: Hex, climbs: bool) -> list[tuple[float, int]]:
+        """Turning until the hex is in front and facing it, or going sideways or backwards."""
+        if onto not in self._extra:
+            bad = self._any_rough and rough(self._scene, onto)
+            self._extra[onto] = self._posture + (0 if self._flying else self._crowd.count(onto) + bad)
+        extra, turns = self._extra[onto] + climbs, turns_between(facing, direction)
+        return [(max(1, turns) + extra, direction), *([(2 + extra, facing)] if turns > 1 else [])]
+
+
+def strides(scene: Scene, mover: Token, route: Route) -> tuple[Stride, ...]:
+    """The cheapest facings along a route. Between equals, the figure keeps its facing."""
+    footing = Footing(scene, mover)
+    best: dict[int, tuple[Stride, ...]] = {mover.facing: (Stride(mover.hex, mover.facing, 0),)}
+    for (start, end), climbs in zip(pairwise(route.hexes), route.climbs, strict=True):
+        direction, before, best = DIRECTIONS.index((end[0] - start[0], end[1] - start[1])), best, {}
+        for path in before.values():
+            for price, facing in footing.ways(path[-1].facing, direction, end, climbs):
+                if facing not in best or path[-1].spent + price < best[facing][-1].spent:
+                    best[facing] = (*path, Stride(end, facing, path[-1].spent + price))
+    return min(best.values(), key=lambda path: (path[-1].spent, path[-1].facing != mover.facing))[1:]
+
+
+def allowance(mover: Token) -> Allowance:
+    sheet = sheet_of(mover)
+    state, move = sheet.state, sheet.move_now
+    if (state.acted and state.rooted) or not move:
+        return Allowance(0, 0)
+    step_yd = max(0, sheet.step_yd - state.moved_yd)
+    if not state.acted or state.maneuver == "move_and_attack":
+        sprints = state.ran_yd >= move and not state.acted
+        return Allowance((max(move + 1, math.floor(1.2 * move)) if sprints else move) - state.spent, step_yd)
+    return Allowance(half_move_yd(mover) - state.spent if state.maneuver in ("determined", "defend") else 0, step_yd)
+
+
+def held_back(scene: Scene, mover: Token) -> tuple[Refusal, ...]:
+    """Why a figure cannot move at all."""
+    refusals = (*unable(mover, "immobile", "pinned"), *bound(scene, mover, "leg", "foot"))
+    lame = useless(sheet_of(mover), "leg", "foot")
+    if mover.posture == "sitting":
+        refusals += (cannot(mover, POSTURES["sitting"]),)
+    if lame and mover.posture in ("standing", "crouching") and not mover.has("flying"):
+        refusals += (Refusal(t("gurps.lame", "{who} cannot walk on a crippled leg.", who=mover.ref)),)
+    if mover.inside:
+        refusals += (Refusal(t("gurps.riding", "{who} is riding in {vehicle}.", who=mover.ref, vehicle=mover.inside)),)
+    return refusals
+
+
+def too_far(mover: Token, path: tuple[Stride, ...]) -> tuple[Refusal, ...]:
+    left, state = allowance(mover), sheet_of(mover).state
+    if len(path) <= left.step_yd or path[-1].spent <= left.points:
+        return ()
+    if state.acted and state.maneuver and left.points <= 0:
+        why = MANEUVERS[state.maneuver]
+        return (
+            Refusal(
+                t("gurps.no_move_left", "{maneuver} leaves {who} no such move this turn.", maneuver=why, who=mover.ref)
+            ),
+        )
+    reason = t(
+        "gurps.beyond_move",
+        "That costs {cost} movement {cost:point|points}, and {who} has {left}.",
+        cost=path[-1].spent,
+        who=mover.ref,
+        left=max(0, left.points),
+    )
+    return (Refusal(reason),)
+
+
+def reach(scene: Scene, mover: Token) -> tuple[Hex, ...]:
+    if held_back(scene, mover):
+        return ()
+    left, closed = allowance(mover), closed_hexes(scene, mover)
+    start = (scene.terrain, mover.hex, mover.facing)
+    run = reachable(*start, min(left.points, _MOST_SHADED_POINTS), Footing(scene, mover).ways, mover.altitude, closed)
+    step = reachable(
+        *start, min(left.step_yd, _MOST_SHADED_POINTS), lambda *_: [(1, mover.facing)], mover.altitude, closed
+    )
+    return tuple(at for at in run | step if at != mover.hex)
+
+
+def half_move_yd(token: Token) -> int:
+    return max(2, math.ceil(sheet_of(token).move_now / 2))

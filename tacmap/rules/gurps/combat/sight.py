@@ -1,0 +1,190 @@
+"""What an attacker can see of a target, location by location, and who else is on the line."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tacmap.geometry.body import Exposure, Figure, Level
+from tacmap.geometry.hexes import Hex, Spot, directions_to, distance, nearest_hex, turns_between
+from tacmap.geometry.sight.exposure import exposure, exposure_from
+from tacmap.rules.common.figures import figure_of
+from tacmap.rules.gurps.model.body import Place, armour, cover_dr, places_of, torso_of
+from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.model.wielded import in_hand
+from tacmap.scene import Scene, Token
+
+LYING = ("prone", "crawling")
+_LOW = ("kneeling", "sitting", *LYING)
+_LOWER_BODY = ("groin", "leg", "foot")
+_BULLET_HEIGHT_YD = 1.4
+_SLACK_YD = 0.5
+
+
+class Shelter(NamedTuple):
+    level: Level
+    behind: float | None = 0.0
+    """The cover DR of the hidden share. None when the GM says that there is cover and the map has none."""
+    glass: float = 0.0
+    by_posture: bool = False
+    """Only the figure's own body hides it."""
+
+
+class View(NamedTuple):
+    shelters: dict[str, Shelter]
+    """By location."""
+    seen: Exposure
+
+    def of(self, place: Place) -> Shelter:
+        return self.shelters.get(place.key) or self.shelters.get(place.like) or Shelter("exposed")
+
+    @property
+    def levels(self) -> dict[str, Level]:
+        return {key: shelter.level for key, shelter in self.shelters.items()}
+
+    @property
+    def concealed(self) -> bool:
+        return all(shelter.level == "covered" for shelter in self.shelters.values())
+
+    @property
+    def in_cover(self) -> bool:
+        return any(shelter.level != "exposed" and not shelter.by_posture for shelter in self.shelters.values())
+
+    @property
+    def buried(self) -> bool:
+        """Wholly behind ground."""
+        return self.concealed and all(shelter.behind == math.inf for shelter in self.shelters.values())
+
+
+class Bystander(NamedTuple):
+    token: Token
+    yards: int
+    sides: tuple[int, ...]
+    """Both, unless the line runs along the edge of its hex."""
+
+
+def figure(scene: Scene, token: Token) -> Figure:
+    arm = in_hand(token)
+    return figure_of(scene, token, sheet_of(token).scale, bool(arm and arm.two_handed))
+
+
+def turns_to(token: Token, at: Hex) -> int:
+    """How many hex sides a place is from straight ahead: up to 1 is the front, 2 a side and 3 the rear."""
+    return min(turns_between(side, token.facing) for side in directions_to(token.hex, at))
+
+
+def bystanders(scene: Scene, shooter: Token, at: Hex, floor: float, spared: Token | None = None) -> list[Bystander]:
+    """Everyone on the line through a hex and beyond it, nearest first."""
+    (q, r), steps = shooter.hex, distance(shooter.hex, at)
+    if not steps:
+        return []
+    dq, dr = (at[0] - q) / steps, (at[1] - r) / steps
+    own_floor = scene.floor(shooter)
+    names = {name for each in (shooter, spared) if each for name in (each.name, each.inside)}
+    found = []
+    for token in scene.tokens:
+        if abs((token.hex[0] - q) * dr - (token.hex[1] - r) * dq) > 2 * token.radius + 1.01:
+            continue
+        away = distance(shooter.hex, token.hex)
+        crossed = [
+            (yards, side)
+            for yards in range(max(1, away - token.radius), away + token.radius + 1)
+            for side in (1, -1)
+            if distance(nearest_hex(q + dq * yards + side * 1e-7, r + dr * yards + side * 2e-7), token.hex)
+            <= token.radius
+        ]
+        if not crossed or token.inside or token.name in names:
+            continue
+        height = own_floor + (floor - own_floor) * crossed[0][0] / steps + _BULLET_HEIGHT_YD - scene.floor(token)
+        if -_SLACK_YD <= height <= 2 * max(1, sheet_of(token).scale) + _SLACK_YD:
+            found.append(Bystander(token, crossed[0][0], tuple({side for _, side in crossed})))
+    return sorted(found, key=lambda each: each.yards)
+
+
+def in_the_way(line: list[Bystander], shooter: Token, at: Hex, target: Token | None) -> list[Token]:
+    """Those who make the shot harder. Along an edge it takes a figure on each side, and they count once."""
+    low = shooter.posture in _LOW or bool(target and target.posture in _LOW)
+    nearer_than = distance(shooter.hex, at) - (target.radius if target else 0)
+    between = [
+        each
+        for each in line
+        if each.yards < nearer_than
+        and (shooter.posture in LYING if each.token.posture in LYING else low or each.token.posture not in _LOW)
+    ]
+    on_the_left = {each.yards for each in between if each.sides == (-1,)}
+    return [
+        each.token for each in between if len(each.sides) == 2 or (each.sides == (1,) and each.yards in on_the_left)
+    ]
+
+
+def _sheltered(target: Token, seen: Exposure) -> dict[str, Shelter]:
+    parts = ((place.key, seen.parts[place.like]) for place in places_of(sheet_of(target)))
+    return {key: Shelter(part.level, part.behind, part.glass) for key, part in parts}
+
+
+def _screened(shelters: dict[str, Shelter], dr: float) -> dict[str, Shelter]:
+    return {
+        key: Shelter("covered", dr + ((each.behind or 0) if each.level == "covered" else each.glass))
+        for key, each in shelters.items()
+    }
+
+
+def _in_vehicle(scene: Scene, target: Token, shelters: dict[str, Shelter]) -> dict[str, Shelter]:
+    """The doors hide a rider up to the chest, and the windows have half their DR."""
+    if (vehicle := scene.named(target.inside) if target.inside else None) is None:
+        return shelters
+    dr = armour(sheet_of(vehicle), torso_of(sheet_of(vehicle)), "")
+    below, result = _screened(shelters, dr), {}
+    for place in places_of(sheet_of(target)):
+        own = shelters[place.key]
+        level: Level = "half" if place.kind in ("torso", "vitals") else own.level
+        hidden = place.kind in _LOWER_BODY or own.level == "covered"
+        result[place.key] = (
+            below[place.key] if hidden else Shelter(level, dr + (own.behind or 0), own.glass + (dr + 1) // 2)
+        )
+    return result
+
+
+def _lying_low(target: Token, shelters: dict[str, Shelter]) -> None:
+    hidden = _LOWER_BODY + (("neck", "face", "eye") if target.has("head_down") else ())
+    for place in places_of(sheet_of(target)):
+        own = shelters[place.key]
+        if place.kind in hidden and own.level != "covered":
+            shelters[place.key] = own._replace(level="covered", by_posture=True)
+        elif place.kind in ("torso", "vitals") and own.level == "exposed":
+            shelters[place.key] = own._replace(level="half", by_posture=True)
+
+
+def _blocks_the_line(shooter: Token, other: Token) -> bool:
+    larger_by = 4 if other.posture in LYING else 3 if other.posture in _LOW else 2
+    return sheet_of(other).sm - sheet_of(shooter).sm >= larger_by
+
+
+def view_of(scene: Scene, shooter: Token, target: Token, between: list[Token], overrides: Mapping[str, Level]) -> View:
+    seen = exposure(scene.terrain, figure(scene, shooter), figure(scene, target))
+    shelters = _sheltered(target, seen)
+    if target.inside != shooter.inside:
+        shelters = _in_vehicle(scene, target, shelters)
+    if walls := [cover_dr(sheet_of(each), "") for each in between if _blocks_the_line(shooter, each)]:
+        shelters = _screened(shelters, sum(walls))
+    far = distance(shooter.hex, target.hex) > 2 * sheet_of(shooter).scale
+    if target.posture in LYING and far and scene.floor(shooter) <= scene.floor(target):
+        _lying_low(target, shelters)
+    nearest_cover = max((each.behind or 0 for each in shelters.values()), default=0) or None
+    for key in overrides.keys() & shelters.keys():
+        own = shelters[key]
+        shelters[key] = Shelter(overrides[key], own.behind or nearest_cover, own.glass)
+    return View(shelters, seen)
+
+
+def view_from(scene: Scene, source: Spot, target: Token, screen_dr: float | None = None) -> View:
+    """From a blast or the apex of a cone, with anything else that screens the whole figure."""
+    seen = exposure_from(scene.terrain, source, figure(scene, target))
+    shelters = _sheltered(target, seen)
+    vehicle = scene.named(target.inside) if target.inside else None
+    if vehicle and scene.grid.hex_at(source[:2]) != target.hex:
+        shelters = _screened(shelters, armour(sheet_of(vehicle), torso_of(sheet_of(vehicle)), ""))
+    return View(shelters if screen_dr is None else _screened(shelters, screen_dr), seen)
+
+
+def sees(scene: Scene, viewer: Token, target: Token) -> bool:
+    return not viewer.has("blind") and exposure(scene.terrain, figure(scene, viewer), figure(scene, target)).seen

@@ -1,0 +1,171 @@
+"""What the attack panel shows of a shot."""
+
+import math
+from collections.abc import Iterator
+
+from tacmap.geometry.body import NEXT_TO_YD
+from tacmap.geometry.sight.exposure import side_view
+from tacmap.rules.api.plan import Alternative, Location, Odds, Plan
+from tacmap.rules.api.shapes import Line, Marker, Shape, Tone
+from tacmap.rules.engine.modifiers import total
+from tacmap.rules.gurps.combat.hit_location import Way
+from tacmap.rules.gurps.combat.maneuvers import second_action
+from tacmap.rules.gurps.combat.sight import figure
+from tacmap.rules.gurps.display.controls import controls_for
+from tacmap.rules.gurps.model.body import places_of
+from tacmap.rules.gurps.model.options import RANDOM
+from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.ranged.log import notes_on
+from tacmap.rules.gurps.ranged.odds import odds_of, reaching
+from tacmap.rules.gurps.ranged.placement import aimed, is_open, through_cover, what_shows
+from tacmap.rules.gurps.ranged.setup import attack_refusals
+from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.rules.gurps.rolls import LEAST_SKILL
+from tacmap.text import Text, percent, t
+
+_RANDOM = t("gurps.random_location", "Random")
+_MOST_TICK_YD = 200
+
+
+def title_of(shot: Shot) -> Text:
+    return t("gurps.title.attack", "{who} → {whom}", who=shot.shooter.ref, whom=shot.mark.name)
+
+
+def roll_under(need: int) -> Text:
+    return t("gurps.need", "Roll ≤ {need}", need=need)
+
+
+def shot_plan(shot: Shot) -> Plan:
+    """All that every attack on one target shows. Each kind of weapon adds its own."""
+    attack, odds = shot.attack, odds_of(shot, shot.way)
+    target, scene = shot.mark.token, attack.scene
+    profile = None
+    if target and shot.view:
+        profile = side_view(scene.terrain, shot.view.seen.source, figure(scene, shot.shooter), figure(scene, target))
+    return Plan(
+        title_of(shot),
+        (*attack_refusals(attack, shot.shots), *shot.refusals()),
+        attack=True,
+        caption=_caption(shot, odds),
+        range_yd=shot.range_yd,
+        modifiers=shot.lines,
+        need=roll_under(shot.need),
+        odds=odds,
+        controls=controls_for(shot),
+        locations=tuple(_locations(shot)),
+        alternatives=_alternatives(shot, odds),
+        profile=profile,
+        warnings=(*second_action(shot.shooter), *in_the_line(shot)),
+        notes=(*notes_on(shot), *_advice(shot)),
+        shapes=tuple(line_of_fire(shot)),
+    )
+
+
+def _caption(shot: Shot, odds: Odds) -> Text:
+    chance, view = percent(odds.hit), shot.view
+    if shot.range_yd > shot.arm.range.most:
+        return t("gurps.caption.far", "Out of range · {yards} yd", yards=shot.range_yd)
+    if shot.blind:
+        return t("gurps.caption.hidden", "Out of sight · {yards} yd", yards=shot.range_yd)
+    if not (view and view.in_cover):
+        return t("gurps.caption", "{chance} · {yards} yd", chance=chance, yards=shot.range_yd)
+    torso = view.shelters.get("torso")
+    if torso and torso.level == "covered":
+        cover = t("gurps.caption.torso", "torso covered")
+    elif torso and torso.level == "half" and not torso.by_posture:
+        cover = t("gurps.caption.half", "torso half covered")
+    elif all(view.levels.get(leg) == "covered" for leg in ("left_leg", "right_leg")):
+        cover = t("gurps.caption.legs", "legs covered")
+    else:
+        cover = t("gurps.caption.partly", "partly covered")
+    return t("gurps.caption.cover", "{chance} · {yards} yd · {cover}", chance=chance, yards=shot.range_yd, cover=cover)
+
+
+def _locations(shot: Shot) -> Iterator[Location]:
+    if not (shot.has_locations and shot.view and shot.mark.token):
+        return
+    drawn: set[str] = set()
+    for place in (*places_of(sheet_of(shot.mark.token)), *shot.carried):
+        level = shot.view.of(place).level
+        way = Way(place, level == "covered" or (shot.way.through and level == "half"))
+        need = total(shot.lines_for(way))
+        chance = shot.chance(need) if need >= LEAST_SKILL and shot.closed(way) is None else None
+        parts = () if place.carried or place.like in drawn else (place.like,)
+        drawn.add(place.like)
+        yield Location(place.key, place.label, parts, level, chance, aimed(shot.attack, way), place == shot.way.place)
+    way = Way(None, shot.blind)
+    chance = reaching(shot, way) if is_open(shot, way) else None
+    yield Location(RANDOM, _RANDOM, (), "exposed", chance, aimed(shot.attack, way), shot.way.place is None)
+
+
+def _alternatives(shot: Shot, own: Odds) -> tuple[Alternative, ...]:
+    if not (shot.has_locations and shot.view and shot.view.in_cover):
+        return ()
+    now = shot.way
+    ways = (
+        (t("gurps.way.shows", "What shows"), now if now.place and not now.through else what_shows(shot)),
+        (_RANDOM, Way(None)),
+        (t("gurps.way.through", "Through"), now if now.through else through_cover(shot)),
+    )
+    found = []
+    for label, way in ways:
+        if way is None or not is_open(shot, way):
+            found.append(Alternative(label, aimed(shot.attack, way or now), None, None, way == now))
+        else:
+            injury = (own if way == now else odds_of(shot, way)).expected
+            found.append(Alternative(label, aimed(shot.attack, way), reaching(shot, way), injury, way == now))
+    return tuple(found)
+
+
+def in_the_line(shot: Shot) -> Iterator[Text]:
+    switches = shot.attack.scene.switches
+    if shot.arm.scatters or not (switches.strays or switches.overpenetration):
+        return
+    behind = {each.token.id for each in shot.beyond}
+    for token, yards, _ in shot.line:
+        if not token.opposes(shot.shooter) and yards <= shot.arm.range.most:
+            if token.id in behind:
+                yield t("gurps.warn.behind", "{who} is behind the target.", who=token.ref)
+            else:
+                yield t("gurps.warn.between", "{who} is in the line of fire.", who=token.ref)
+
+
+def _advice(shot: Shot) -> Iterator[Text]:
+    if (
+        shot.view
+        and shot.view.in_cover
+        and not shot.view.concealed
+        and shot.mark.ground_yd(shot.shooter) <= 2 * NEXT_TO_YD
+    ):
+        yield t("gurps.note.melee", "Melee can reach across a low obstacle, but not what it covers.")
+    if (malf := shot.attack.malf) and malf <= min(shot.need, 16) and shot.arm.weapon.kind != "molotov":
+        yield t("gurps.note.malf", "A roll of {malf} or more is a malfunction.", malf=malf)
+    if shot.arm.asks_damage:
+        yield t("gurps.note.ask", "You will be asked for the damage.")
+
+
+def line_of_fire(shot: Shot) -> Iterator[Shape]:
+    grid, reach = shot.attack.scene.grid, shot.arm.range
+    (x0, y0), (x1, y1) = grid.centre(shot.shooter.hex), shot.mark.point
+    betrays = (shot.shooter.id, *([shot.mark.token.id] if shot.mark.token else []))
+    barred = shot.blind or shot.range_yd > reach.most
+    tone: Tone = "danger" if barred else "attack"
+    yield Line(((x0, y0), (x1, y1)), dashed=barred, arrow=True, tone=tone, public=True, betrays=betrays)
+    if not (ground_yd := shot.mark.ground_yd(shot.shooter)):
+        return
+
+    def along(yards: float) -> tuple[float, float]:
+        return x0 + (x1 - x0) * yards / ground_yd, y0 + (y1 - y0) * yards / ground_yd
+
+    lift = shot.range_yd - ground_yd
+    half = None if shot.arm.weapon.guidance else reach.half
+    for yards, label in ((half, t("gurps.tick.half", "1/2D")), (reach.most, t("gurps.tick.max", "Max"))):
+        if yards and math.isfinite(yards) and 0 < yards - lift <= min(1.5 * ground_yd + 2, ground_yd + _MOST_TICK_YD):
+            yield Marker(along(yards - lift), tone="info", label=label)
+    if shot.arm.scatters:
+        return
+    if shot.beyond:
+        yield Line(((x1, y1), along(shot.beyond[-1].yards)), dashed=True, tone="warning")
+    for token, yards, _ in shot.line:
+        if yards <= reach.most:
+            yield Marker(grid.centre(token.hex), "warning", tone="warning" if token.opposes(shot.shooter) else "danger")

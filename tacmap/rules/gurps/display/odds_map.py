@@ -1,0 +1,134 @@
+"""A GURPS attack at the easiest thing that shows, for the fire and danger maps."""
+
+import dataclasses
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from tacmap.geometry.body import LEVELS, PARTS, Ranks
+from tacmap.geometry.hexes import neighbour
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.survey import Opening
+from tacmap.rules.engine.modifiers import total
+from tacmap.rules.gurps.combat.hit_location import Way, cover_chance
+from tacmap.rules.gurps.combat.sight import Shelter, View, figure
+from tacmap.rules.gurps.combat.target import mark_of
+from tacmap.rules.gurps.model.body import places_of
+from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.model.wielded import GUNS
+from tacmap.rules.gurps.ranged.modifiers import laser_shows, place_lines, speed_of
+from tacmap.rules.gurps.ranged.odds import arrivals_of, reaching
+from tacmap.rules.gurps.ranged.placement import what_shows
+from tacmap.rules.gurps.ranged.setup import attack_of
+from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.rules.gurps.rolls import LEAST_SKILL
+from tacmap.rules.gurps.tables import effective_range, range_modifier
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+
+_ANYWHERE = Way(None)
+_TRIAL_YD = 10
+_CLOSED = -99
+_CLEAR_OF_COVER = np.array([1 - cover_chance(Shelter(level), _ANYWHERE) for level in LEVELS])
+
+
+def _shot(scene: Scene, action: Action) -> Shot:
+    attack = attack_of(scene, action)
+    return Shot(attack, mark_of(scene, action), sum(attack.options.counts) or 1)
+
+
+class _Unhindered(Shot):
+    """A shot with no line of fire to trace. It has every modifier but those for where on the target it goes."""
+
+    @cached_property
+    def view(self) -> None:
+        return None
+
+    @cached_property
+    def out_of_sight(self) -> bool:
+        return False
+
+    @cached_property
+    def between(self) -> list[Token]:
+        return []
+
+
+class ShotSurvey:
+    def __init__(self, scene: Scene, action: Action) -> None:
+        self._real = _shot(scene, action)
+        self._arm, self._action = self._real.arm, action
+        self._speed_yd = speed_of(self._real.attack, self._real.mark.token)
+        self.shooter = figure(scene, self._real.shooter)
+
+    @cached_property
+    def _ranges(self) -> tuple[Scene, Scene]:
+        """The two alone on open ground, face to face: level, and with the shooter higher."""
+        scene, shooter = self._real.attack.scene, replace(self._real.shooter, facing=0, altitude=0.0)
+        target = scene.token(self._action.targets[0])
+        target = replace(target, hex=neighbour(shooter.hex, 0, _TRIAL_YD + shooter.radius + target.radius), facing=3)
+        level = Scene(tokens=(shooter, target), darkness=scene.darkness, switches=scene.switches)
+        return level, level.with_token(replace(shooter, altitude=1.0))
+
+    def range_yd(self, ground_yd: int, rise_yd: float) -> int:
+        return effective_range(ground_yd, 0 if self._arm.weapon.kind == "beam" else rise_yd)
+
+    def band(self, range_yd: int) -> Hashable:
+        reach = self._arm.range
+        if not reach.least <= range_yd <= reach.most:
+            return None
+        bunched = 10 * range_yd < (reach.half or 0)
+        return range_modifier(range_yd + self._speed_yd), bunched, laser_shows(self._real.attack, range_yd)
+
+    def need(self, range_yd: int) -> int:
+        real = self._real
+        attack = dataclasses.replace(real.attack, action=replace(self._action, range_yd=range_yd))
+        return total(_Unhindered(attack, real.mark, real.shots).lines_for(_ANYWHERE))
+
+    def rest_bonus(self) -> int:
+        if not self._real.attack.aim or self._arm.weapon.kind not in (*GUNS, "crossbow"):
+            return 0
+        braced = replace(self._action, options=replace(self._action.options, braced=True))
+        return ShotSurvey(self._real.attack.scene, braced).need(_TRIAL_YD) - self.need(_TRIAL_YD)
+
+    def openings(self, ranks: Ranks, from_above: bool) -> list[Opening]:
+        """A random location, and the easiest that shows. Each location's part in them is read from one real shot."""
+        shot = _shot(self._ranges[from_above], self._action)
+        assert shot.mark.token and shot.view
+        anywhere = np.full(len(ranks), total(place_lines(shot.mark.token, shot.view, None, False, False)))
+        if not shot.has_locations:
+            return [Opening(anywhere, np.where(ranks.any(axis=1), 1.0, 0.0))]
+        share = np.zeros(len(ranks))
+        for chance, place, _ in arrivals_of(shot, _ANYWHERE, None):
+            share += (chance * _CLEAR_OF_COVER)[ranks[:, PARTS.index(place.like)]]
+        easiest = np.full(len(ranks), _CLOSED)
+        for part, modifiers in _aiming(shot):
+            np.maximum(easiest, np.array(modifiers)[ranks[:, PARTS.index(part)]], out=easiest)
+        return [Opening(anywhere, share), Opening(easiest, (easiest > _CLOSED).astype(np.float64))]
+
+    def chance(self, need: int) -> float:
+        return self._real.chance(need) if need >= LEAST_SKILL else 0
+
+    def exact(self) -> float:
+        shot = self._real
+        if self.band(shot.range_yd) is None:
+            return 0
+        return max((reaching(shot, way) for way in _ways(shot) if self.chance(total(shot.lines_for(way)))), default=0)
+
+
+def _aiming(shot: Shot) -> Iterator[tuple[str, tuple[int, int, int]]]:
+    """For each location, by level: the modifier for aiming there."""
+    target, whole = shot.mark.token, shot.view
+    assert target and whole
+    halves = View(dict.fromkeys(whole.shelters, Shelter("half")), whole.seen)
+    for place in places_of(sheet_of(target)):
+        if shot.closed(Way(place)) is None:
+            half, exposed = (total(place_lines(target, each, place, False, False)) for each in (halves, whole))
+            yield place.like, (_CLOSED, half, exposed)
+
+
+def _ways(shot: Shot) -> list[Way]:
+    if shot.blind:
+        return []
+    shows = what_shows(shot) if shot.has_locations else None
+    return [_ANYWHERE, shows] if shows else [_ANYWHERE]

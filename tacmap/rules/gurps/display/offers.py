@@ -1,0 +1,168 @@
+"""The buttons for a selected figure."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tacmap.geometry.hexes import distance
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.protocol import Offer
+from tacmap.rules.gurps.actions.fight_fire import DOUSE, PUT_OUT, START_FIRE
+from tacmap.rules.gurps.actions.gm import HARM, HEAL
+from tacmap.rules.gurps.actions.guide import GUIDE
+from tacmap.rules.gurps.actions.handle_grenade import PICK_UP, SMOTHER
+from tacmap.rules.gurps.actions.listen import LISTEN
+from tacmap.rules.gurps.actions.overwatch import WAIT
+from tacmap.rules.gurps.actions.ready import READY_SHIELD, job_for
+from tacmap.rules.gurps.actions.ropes import CUT, ESCAPE, PULL, RELEASE
+from tacmap.rules.gurps.actions.suppress import SUPPRESS
+from tacmap.rules.gurps.area.grenades import held_by, lying
+from tacmap.rules.gurps.combat.maneuvers import bound, roped_by, snares_on
+from tacmap.rules.gurps.model.effects import Flames, Missile
+from tacmap.rules.gurps.model.options import Options, Task
+from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.model.state import MANEUVERS, OUT
+from tacmap.rules.gurps.model.wielded import GUNS, Arm, arms_of, in_hand
+from tacmap.rules.gurps.ranged.setup import weapon_trouble
+from tacmap.rules.gurps.special.missiles import DESIGNATE
+from tacmap.rules.gurps.special.tethers import ropes_of
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.text import Text, t
+
+_MOST_UNFOLDED = 5
+_KNIFE = "sw-2 cut"
+_KNEEL_TO_IT = t("gurps.offer.kneel_to_it", "Kneel by the grenade")
+
+
+def _act(token: Token, kind: str, weapon: int | None = None, **options: Any) -> Action:
+    return Action(token.id, kind, Options(**options), weapon, turn_to_face=True)
+
+
+def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
+    found = (
+        [] if token.has(*OUT) else [*_urgent_offers(scene, token), *_weapon_offers(scene, token), *_own_offers(token)]
+    )
+    found += _map_offers(scene, token)
+    found += [
+        Offer(_act(token, "harm"), HARM, folded=True),
+        Offer(_act(token, "heal", amount=max(1, sheet_of(token).injury)), HEAL, folded=True),
+    ]
+    first = {offer.key: offer for offer in reversed(found)}  # A key goes to the most urgent offer that wants it.
+    found = [offer if first[offer.key] is offer else replace(offer, key="") for offer in found]
+    shown = [offer for offer in found if not offer.folded]
+    return (
+        *shown[:_MOST_UNFOLDED],
+        *(replace(offer, folded=True) for offer in found if offer not in shown[:_MOST_UNFOLDED]),
+    )
+
+
+def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
+    for missile in scene.effects_of(Missile):
+        if missile.owner == token.id and missile.weapon.guidance != "homing":
+            yield Offer(replace(_act(token, "guide"), options=missile.options), GUIDE, key="A")
+            break
+    if held_by(scene, token, None):
+        yield Offer(_act(token, "throw_back"), t("gurps.throw_back", "Throw it back"), "figure_or_hex")
+    if any(distance(each.at, token.hex) <= 1 + token.radius for each in lying(scene)):
+        upright = token.posture in ("standing", "crouching")
+        yield Offer(
+            _act(token, "posture", posture="kneeling") if upright else _act(token, "pick_up"),
+            _KNEEL_TO_IT if upright else PICK_UP,
+        )
+        yield Offer(_act(token, "smother"), SMOTHER, folded=True)
+    if sheet_of(token).state.shield_down:
+        yield Offer(_act(token, "ready_shield"), READY_SHIELD, key="R")
+    if token.has("burning", "ablaze"):
+        yield Offer(_act(token, "put_out"), PUT_OUT)
+    if snares := snares_on(scene, token):
+        if not (snares[0].stuck or (snares[0].what == "lariat" and scene.find(snares[0].holder))):
+            yield Offer(_act(token, "escape"), ESCAPE, key="R")
+        yield Offer(_act(token, "cut", damage=_KNIFE), CUT)
+    if ropes_of(scene, token):
+        yield Offer(_act(token, "pull"), PULL, key="R")
+        yield Offer(_act(token, "release"), RELEASE, folded=True)
+    if any(each.id != token.id and each.has("entangled", "harpooned") for each in scene.tokens):
+        yield Offer(
+            _act(token, "cut", damage=_KNIFE), t("gurps.offer.cut_other", "Cut someone free"), "figure", folded=True
+        )
+    if beam := sheet_of(token).state.designating:
+        if scene.find(beam.target):
+            yield Offer(
+                replace(_act(token, "designate"), targets=(beam.target,)),
+                t("gurps.offer.keep_beam", "Keep designating"),
+                key="A",
+            )
+    else:
+        yield Offer(_act(token, "designate"), DESIGNATE, "figure", folded=True)
+
+
+def _map_offers(scene: Scene, token: Token) -> Iterator[Offer]:
+    """The GM's own changes to lasting things."""
+    for n, grenade in enumerate(sorted(lying(scene), key=lambda each: distance(each.at, token.hex))):
+        label = t(
+            "gurps.offer.shift",
+            "Move {weapon} ({yards} yd away)",
+            weapon=grenade.weapon.name,
+            yards=distance(grenade.at, token.hex),
+        )
+        yield Offer(_act(token, "shift", grenade=n), label, "hex", folded=True)
+    yield Offer(_act(token, "start_fire"), START_FIRE, "hex", folded=True)
+    if any(scene.effects_of(Flames)):
+        yield Offer(_act(token, "douse"), DOUSE, "hex", folded=True)
+
+
+def _weapon_offers(scene: Scene, token: Token) -> Iterator[Offer]:
+    if (held := in_hand(token)) is None:
+        return
+    if weapon_trouble(held) is None and not bound(scene, token, "arm", "hand"):
+        yield from _aim_offers(scene, token, held)
+        if held.automatic:
+            yield Offer(_act(token, "suppress", held.index), SUPPRESS, "hexes")
+        yield Offer(_act(token, "wait", held.index, shots=held.weapon.burst), WAIT, "hexes", folded=True)
+    if held.weapon.kind in GUNS:
+        yield Offer(_act(token, "listen", held.index), LISTEN, folded=True)
+    for arm in (held, *(each for each in arms_of(token) if each.index != held.index)):
+        if roped_by(scene, token, arm.index) is None:
+            yield from _ready_offers(token, arm, arm.index == held.index)
+
+
+def _aim_offers(scene: Scene, token: Token, arm: Arm) -> Iterator[Offer]:
+    aim, action = sheet_of(token).state.aim, _act(token, "aim", arm.index)
+    label = t("gurps.roll.lock_on", "Lock-on") if arm.homes else MANEUVERS["aim"]
+    if aim and aim.weapon == arm.index and (aim.target is None or scene.find(aim.target)):
+        again = replace(action, hexes=(aim.at,)) if aim.target is None else replace(action, targets=(aim.target,))
+        yield Offer(again, t("gurps.offer.keep_aiming", "Keep aiming"), key="A")
+        yield Offer(action, label, "figure_or_hex", folded=True)
+    else:
+        yield Offer(action, label, "figure_or_hex", "A")
+
+
+def _ready_offers(token: Token, arm: Arm, held: bool) -> Iterator[Offer]:
+    def named(label: Text) -> Text:
+        return label if held else t("gurps.offer.named", "{weapon}: {job}", weapon=arm.weapon.name, job=label)
+
+    slow: Task | None = "repair" if arm.weapon.fault == "mechanical" and arm.weapon.diagnosed else None
+    if (job := job_for(token, arm, slow)) and arm.weapon.fault != "broken":
+        yield Offer(
+            _act(token, "ready", arm.index, task=slow), named(job.progress(arm)), key="R" * held, folded=not held
+        )
+    extras: tuple[Task, ...] = ("deploy", "light")
+    for task in extras:
+        if (job := job_for(token, arm, task)) and job.key == task:
+            yield Offer(
+                _act(token, "ready", arm.index, task=task), named(job.progress(arm)), folded=arm.weapon.job != task
+            )
+
+
+def _own_offers(token: Token) -> Iterator[Offer]:
+    changes = {
+        "standing": t("gurps.offer.stand", "Stand up"),
+        "kneeling": t("gurps.offer.kneel", "Kneel"),
+        "prone": t("gurps.offer.lie", "Lie down"),
+    }
+    rising = "kneeling" if token.posture == "prone" else None
+    for posture, label in changes.items():
+        if posture != token.posture and not (rising and posture == "standing"):
+            yield Offer(_act(token, "posture", posture=posture), label, folded=posture != rising)
+    yield Offer(_act(token, "defend"), MANEUVERS["defend"], folded=True)
+    yield Offer(_act(token, "pass"), MANEUVERS["nothing"], folded=True)

@@ -1,0 +1,142 @@
+"""Lasting things on the map."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from tacmap.geometry.hexes import Grid, Hex, disc, line, ring
+from tacmap.rules.api.shapes import Hexes, Line, Marker, Shape
+from tacmap.rules.engine.modifiers import total
+from tacmap.rules.gurps.actions.suppress import in_swath
+from tacmap.rules.gurps.area.grenades import footprint_of, lies_at
+from tacmap.rules.gurps.area.templates import template
+from tacmap.rules.gurps.combat.hearing import listeners
+from tacmap.rules.gurps.combat.maneuvers import snares_on
+from tacmap.rules.gurps.model.effects import Flames, Grenade, Missile, Watch, Zone
+from tacmap.rules.gurps.model.sheet import sheet_of, state_of
+from tacmap.rules.gurps.model.wielded import Arm, in_hand
+from tacmap.rules.gurps.rolls import chance_of
+from tacmap.rules.gurps.special.missiles import goal_of, yards_to_go
+from tacmap.scene import Effect, Scene, Token
+from tacmap.schema import replace
+from tacmap.text import Text, percent, t
+
+_MOST_SHADED_RINGS = 30
+_MOST_SHADED_YD = 500
+
+
+def overlays_of(scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
+    arm = in_hand(selected) if selected else None
+    return (
+        *(shape for effect in scene.effects for shape in _lasting(scene, effect)),
+        *_ropes(scene, selected),
+        *_aims(scene, selected),
+        *(earshot(scene, selected, arm) if selected and arm and arm.weapon.silencer else ()),
+    )
+
+
+def _seconds(seconds: int) -> Text:
+    return t("gurps.seconds", "{seconds} s", seconds=seconds)
+
+
+def _lasting(scene: Scene, effect: Effect) -> Iterator[Shape]:
+    centre = scene.grid.centre
+    if isinstance(effect, Zone):
+        yield from zone_shapes(scene.grid, effect)
+    elif isinstance(effect, Watch):
+        yield watched_shape(scene.token(effect.owner), effect.hexes)
+    elif isinstance(effect, Flames):
+        yield Hexes(tuple(disc(effect.at, min(effect.radius_yd - 1, _MOST_SHADED_RINGS))), tone="fire", public=True)
+        yield Marker(centre(effect.at), "flame", tone="fire", public=True)
+        yield Marker(centre(effect.at), "flame", tone="fire", label=_seconds(effect.seconds))
+    elif isinstance(effect, Grenade):
+        yield from _grenade(scene, effect)
+    elif isinstance(effect, Missile):
+        yield Marker(effect.at, "missile", tone="fire", public=True)
+        if goal := goal_of(scene, effect):
+            label = t("gurps.yards", "{yards} yd", yards=yards_to_go(scene, effect, goal))
+            yield Line((effect.at, goal.point), dashed=True, arrow=True, tone="fire", label=label)
+
+
+def _grenade(scene: Scene, grenade: Grenade) -> Iterator[Shape]:
+    """Players read the count only on their own side's grenades."""
+    at, own = scene.grid.centre(lies_at(scene, grenade)), scene.token(grenade.owner).side == "players"
+    holder = (grenade.holder,) if grenade.holder is not None and scene.find(grenade.holder) else ()
+    for shape in template(scene.terrain, footprint_of(scene, grenade)) if not holder else ():
+        if isinstance(shape, Hexes) and shape.tone != "shadow":
+            yield replace(shape, filled=False, dashed=True, strengths=(), notes=(), public=own)
+    if not own:
+        yield Marker(at, "fuse", tone="danger", public=True, betrays=holder)
+    yield Marker(at, "fuse", tone="danger", label=_seconds(grenade.seconds), public=own, betrays=holder)
+
+
+def _ropes(scene: Scene, selected: Token | None) -> Iterator[Shape]:
+    centre = scene.grid.centre
+    for victim in (each for each in scene.tokens if each.has("entangled", "harpooned")):
+        for snare in snares_on(scene, victim):
+            if (holder := scene.find(snare.holder)) is None:
+                continue
+            label = t("gurps.rope_label", "Rope, {yards} yd", yards=snare.length_yd)
+            yield Line(
+                (centre(holder.hex), centre(victim.hex)),
+                tone="warning",
+                label=label,
+                public=True,
+                betrays=(holder.id, victim.id),
+            )
+            if selected and selected.id == victim.id and snare.length_yd <= _MOST_SHADED_RINGS:
+                yield Hexes(tuple(disc(holder.hex, snare.length_yd)), filled=False, dashed=True, tone="warning")
+
+
+def _aims(scene: Scene, selected: Token | None) -> Iterator[Shape]:
+    """The selected figure's aim, and any aim at it."""
+    for token in scene.tokens if selected else ():
+        state = state_of(token)
+        target = scene.find(held.target) if (held := state.aim or state.designating) else None
+        at = target.hex if target else state.aim and state.aim.at
+        if at and selected and selected.id in (token.id, target and target.id):
+            label = t("gurps.badge.aim", "Aim {seconds}", seconds=state.aim.seconds) if state.aim else None
+            yield Line((scene.grid.centre(token.hex), scene.grid.centre(at)), dashed=True, tone="info", label=label)
+
+
+def earshot(scene: Scene, shooter: Token, arm: Arm) -> Iterator[Marker]:
+    for token, hearing, must_place in listeners(scene, shooter, arm):
+        hears, places = percent(chance_of(total(hearing)) if hearing else 1), percent(chance_of(sheet_of(token).iq))
+        label = t("gurps.hears", "Hears {chance}", chance=hears) if hearing else t("gurps.hears_surely", "Hears")
+        if must_place:
+            label = t("gurps.hears_places", "Hears {chance}, places it {places}", chance=hears, places=places)
+        yield Marker(
+            scene.grid.centre(token.hex), "ear", tone="info" if hearing or must_place else "warning", label=label
+        )
+
+
+@lru_cache(maxsize=64)
+def swath(grid: Grid, origin: Hex, centre: Hex) -> tuple[Hex, ...]:
+    """For drawing. Of a very long one, only the two ends."""
+    spine = line(origin, centre)
+    spine = spine if len(spine) <= _MOST_SHADED_YD else spine[: _MOST_SHADED_YD // 2] + spine[-_MOST_SHADED_YD // 2 :]
+    return tuple(
+        in_swath(grid, origin, centre, list(dict.fromkeys(at for each in spine for at in (each, *ring(each, 1)))))
+    )
+
+
+def zone_shapes(grid: Grid, zone: Zone) -> Iterator[Shape]:
+    yield Hexes(swath(grid, zone.origin, zone.centre), tone="warning", public=True, betrays=(zone.owner,))
+    yield Line(
+        (grid.centre(zone.origin), grid.centre(zone.centre)),
+        dashed=True,
+        tone="warning",
+        public=True,
+        betrays=(zone.owner,),
+    )
+    yield Hexes((zone.centre, *ring(zone.centre, 1)), tone="danger", public=True)
+    yield Marker(
+        grid.centre(zone.centre),
+        "cross",
+        tone="danger",
+        label=t("gurps.zone_label", "Suppressed: {left} left", left=zone.left),
+    )
+
+
+def watched_shape(owner: Token, hexes: tuple[Hex, ...]) -> Hexes:
+    label = t("gurps.watched_by", "Watched by {who}", who=owner.ref)
+    return Hexes(hexes, dashed=True, tone="info", label=label, public=owner.side == "players", betrays=(owner.id,))

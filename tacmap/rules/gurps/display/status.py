@@ -1,0 +1,113 @@
+"""A figure at a glance."""
+
+from collections.abc import Iterator
+
+from tacmap.rules.api.shapes import Tone
+from tacmap.rules.api.status import Badge, Chip, Status
+from tacmap.rules.gurps.model.body import places_of
+from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
+from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
+from tacmap.rules.gurps.model.weapon import FAULTS
+from tacmap.rules.gurps.model.wielded import Arm, arms_of, in_hand
+from tacmap.scene import Token
+from tacmap.text import Text, t, verbatim
+
+_PRIVATE = ("surprised", "dying", "dead", "unconscious", "unseen")
+_KNOWN: dict[int, tuple[Token, Status]] = {}
+
+
+def status_of(token: Token) -> Status:
+    """Kept until the token changes, since every frame asks about every figure."""
+    known = _KNOWN.get(token.id)
+    if known is None or known[0] is not token:
+        known = _KNOWN[token.id] = token, _status(token)
+    return known[1]
+
+
+def _status(token: Token) -> Status:
+    sheet, out, held = sheet_of(token), token.has(*OUT), in_hand(token)
+    return Status(
+        0 if out else min(1, max(0.02, sheet.hp_left / sheet.full_hp)),
+        _health_word(sheet, out),
+        t("gurps.health", "{left}/{hp} HP", left=sheet.hp_left, hp=sheet.full_hp),
+        out,
+        sheet.scale,
+        MANEUVERS[sheet.state.maneuver] if sheet.state.maneuver and not out else None,
+        tuple(_badges(token, sheet, out)),
+        tuple(map(_chip, arms_of(token))),
+        (held and held.index) or 0,
+    )
+
+
+def _health_word(sheet: Sheet, out: bool) -> Text:
+    if out:
+        return t("gurps.health.down", "Down")
+    if sheet.reeling:
+        return t("gurps.health.reeling", "Badly hurt")
+    return t("gurps.health.hurt", "Hurt") if sheet.injury else t("gurps.health.unhurt", "Unhurt")
+
+
+def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
+    state = sheet.state
+    for each in token.conditions:
+        tone: Tone = (
+            "fire"
+            if each in ("burning", "ablaze", "clinging")
+            else "danger"
+            if each in (*OUT, "stunned")
+            else "warning"
+        )
+        yield Badge(CONDITIONS.get(each) or verbatim(each), tone, each in CONDITIONS and each not in _PRIVATE)
+    if out:
+        return
+    if state.aim:
+        label = (
+            t("gurps.mod.locked", "Locked on")
+            if state.aim.locked
+            else t("gurps.badge.aim", "Aim {seconds}", seconds=state.aim.seconds)
+        )
+        yield Badge(label, "attack")
+    if shock := max(sheet.shock, sheet.coming_shock):
+        yield Badge(t("gurps.badge.shock", "Shock {shock}", shock=-shock))
+    flags = (
+        (state.designating, t("gurps.badge.designating", "Designating")),
+        (sheet.reeling, t("gurps.badge.reeling", "Reeling")),
+        (sheet.tired, t("gurps.badge.tired", "Exhausted")),
+        (state.off_balance, t("gurps.badge.off_balance", "Off balance")),
+        (state.shield_down, t("gurps.badge.shield_down", "Shield unready")),
+        (state.dazed, t("gurps.badge.dazed", "Dazed")),
+        (state.maneuver in ("determined", "suppress"), t("gurps.no_defence", "No defence")),
+    )
+    yield from (Badge(label) for raised, label in flags if raised)
+    for place in places_of(sheet) if state.crippled or state.numb else ():
+        if place.key in (*state.crippled, *state.numb):
+            yield Badge(t("gurps.badge.crippled", "{place} out", place=place.label), "danger", True)
+
+
+def _chip(arm: Arm) -> Chip:
+    weapon, rounds = arm.weapon, arm.rounds
+    if weapon.fault:
+        return Chip(weapon.name, FAULTS[weapon.fault], False)
+    if not weapon.ready and rounds and not arm.shots.magazine:
+        return Chip(weapon.name, t("gurps.chip.stowed", "×{rounds}, not ready", rounds=rounds), False)
+    if not weapon.ready and rounds != 0:
+        return Chip(weapon.name, t("gurps.chip.unready", "not ready"), False)
+    if weapon.armed is not None and weapon.kind in ("grenade", "molotov"):
+        return Chip(
+            weapon.name,
+            t("gurps.chip.armed", "armed") if weapon.armed else t("gurps.chip.safe", "not armed"),
+            weapon.armed,
+        )
+    if weapon.alight:
+        return Chip(weapon.name, t("gurps.chip.alight", "alight"), rounds != 0)
+    if rounds is None:
+        return Chip(weapon.name)
+    full = arm.shots.magazine
+    if full and rounds > full:
+        return Chip(weapon.name, t("gurps.chip.chambered", "{full}+{more}", full=full, more=rounds - full))
+    state = (
+        t("gurps.chip.rounds", "{rounds}/{full}", rounds=rounds, full=full)
+        if full
+        else t("gurps.chip.count", "×{rounds}", rounds=rounds)
+    )
+    return Chip(weapon.name, state, rounds > 0)

@@ -1,0 +1,74 @@
+"""What the panel and the map show of suppression fire."""
+
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan, Sheet
+from tacmap.rules.gurps.actions.suppress import (
+    SUPPRESS,
+    can_hit,
+    figures_in_zone,
+    suppressing_shot,
+    suppression_refusals,
+    zones_of,
+)
+from tacmap.rules.gurps.combat.maneuvers import doing, second_action
+from tacmap.rules.gurps.combat.target import on_hex
+from tacmap.rules.gurps.display.controls import SHOTS, defence_control, shooter_controls
+from tacmap.rules.gurps.display.overlays import zone_shapes
+from tacmap.rules.gurps.ranged.log import FIGURE
+from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.scene import Scene
+from tacmap.schema import Choice, Control
+from tacmap.text import percent, t, verbatim
+
+_HEADINGS = (FIGURE, t("gurps.column.zone", "Zone"), t("gurps.column.need", "Roll"), t("gurps.column.hit", "Hit"))
+
+
+def plan_suppress(scene: Scene, action: Action) -> Plan:
+    attack, zones = zones_of(scene, action)
+    shots = [
+        (n, suppressing_shot(attack, zone, each))
+        for n, zone in enumerate(zones, 1)
+        for each in figures_in_zone(scene, zone)
+    ]
+    rows = tuple(
+        tuple(map(verbatim, (shot.mark.name, n, shot.need, percent(shot.chance(shot.need) * can_hit(shot)))))
+        for n, shot in shots
+    )
+    friends = dict.fromkeys(
+        each.ref for _, shot in shots if (each := shot.mark.token) and not each.opposes(attack.shooter)
+    )
+    labels = tuple(Choice(n, t("gurps.zone_n", "Zone {n}", n=n)) for n in range(1, len(zones) + 1))
+    counts = Control(
+        "shots", SHOTS, "numbers", tuple(zone.shots for zone in zones), labels, 1, max(1, attack.arm.rof.most)
+    )
+    sample = Shot(attack, on_hex(scene, zones[0].centre), zones[0].shots)
+    return Plan(
+        doing(attack.shooter, SUPPRESS),
+        tuple(dict.fromkeys(suppression_refusals(attack, zones))),
+        attack=True,
+        caption=t(
+            "gurps.caption.suppress",
+            "Suppress · {shots} {shots:shot|shots} · {yards} yd",
+            shots=sum(counts.value),
+            yards=sample.range_yd,
+        ),
+        modifiers=sample.lines,
+        need=t("gurps.need.suppress", "Open fire; hits on ≤ {need}", need=sample.need),
+        controls=(
+            counts,
+            *shooter_controls(attack, maneuvers=False),
+            defence_control(attack, ("dodge", "dodge_and_drop"), folded=True),
+        ),
+        table=Sheet(_HEADINGS, rows) if rows else None,
+        warnings=(
+            *second_action(attack.shooter),
+            *(t("gurps.warn.between", "{who} is in the line of fire.", who=each) for each in friends),
+        ),
+        notes=(
+            t(
+                "gurps.note.suppress",
+                "Anyone who enters before the gunner's next turn is attacked. The gunner cannot defend.",
+            ),
+        ),
+        shapes=tuple(shape for zone in zones for shape in zone_shapes(scene.grid, zone)),
+    )

@@ -1,0 +1,141 @@
+"""From a damage roll to injury. The odds and the dice both come through here."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.geometry.hexes import Ints
+from tacmap.rules.gurps.model.body import EXTREMITIES, LIMBS, Place, armour, is_flexible
+from tacmap.rules.gurps.model.notation.damage import Damage
+from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet
+
+ENDLESS_DR = 10**15
+
+_F = Fraction
+_LIVING = {"pi-": _F(1, 2), "pi+": _F(3, 2), "pi++": _F(2), "imp": _F(2), "cut": _F(3, 2)}
+_MULTIPLIERS = {
+    "unliving": {**_LIVING, "pi-": _F(1, 5), "pi": _F(1, 3), "pi+": _F(1, 2), "pi++": _F(1), "imp": _F(1)},
+    "homogenous": {**_LIVING, "pi-": _F(1, 10), "pi": _F(1, 5), "pi+": _F(1, 3), "pi++": _F(1, 2), "imp": _F(1, 2)},
+}
+_BY_PLACE = {("face", "cor"): _F(3, 2), ("neck", "cr"): _F(3, 2), ("neck", "cor"): _F(3, 2), ("neck", "cut"): _F(2)}
+
+
+class Critical(NamedTuple):
+    """A row of a critical hit table."""
+
+    times: int = 1
+    maximum: bool = False
+    armour: str = "whole"
+    """`whole`, `half_down`, `half_up` or `none`."""
+    eye: bool = False
+    major: bool = False
+    shocks: bool = False
+    dazes: bool = False
+    disarms: bool = False
+    scars: bool = False
+
+
+ORDINARY = Critical()
+
+
+class Blow(NamedTuple):
+    """Damage on its way to a victim."""
+
+    damage: Damage
+    halved: bool = False
+    divided_by: int = 1
+    dr_times: int = 1
+    """For bunched pellets."""
+    tight_beam: bool = False
+    wide: bool = False
+    """It is an area, a cone or a blast."""
+    chinks: bool = False
+    critical: Critical = ORDINARY
+
+    def basic(self, totals: Ints) -> Ints:
+        dice, least = self.damage.dice, int(self.damage.type != "cr" and self.damage.dice is not None)
+        rolled = np.maximum(totals, least * (dice.multiplier if dice else 1))
+        if self.halved:
+            rolled = np.maximum(rolled // 2, least)
+        basic: Ints = rolled // self.divided_by * self.critical.times
+        return basic
+
+    def heat(self, basic: int) -> int:
+        """What counts towards setting things alight."""
+        return basic // (10 if self.tight_beam else 1) if self.damage.type == "burn" else int("inc" in self.damage.tags)
+
+    def against(self, dr: float) -> int:
+        """What is left of some DR after the armour divisor."""
+        return ENDLESS_DR if math.isinf(dr) else min(ENDLESS_DR, math.floor(dr / self.damage.divisor + 1e-9))
+
+    def against_cover(self, dr: float) -> int:
+        return self.against(dr * self.dr_times)
+
+
+class Guard(NamedTuple):
+    """All that stands between basic damage and injury."""
+
+    cover: int
+    dr: int
+    multiplier: Fraction
+    most: int = MOST_INJURY
+    blunt: int = 0
+    """The damage that makes one point of blunt trauma."""
+
+    def penetrating(self, basic: Ints) -> Ints:
+        through: Ints = np.maximum(0, basic - self.cover - self.dr)
+        return through
+
+    def injury(self, basic: Ints) -> Ints:
+        through = self.penetrating(basic)
+        bruise = np.maximum(0, basic - self.cover) // self.blunt if self.blunt else 0
+        wound = np.maximum(1, through * self.multiplier.numerator // self.multiplier.denominator)
+        injury: Ints = np.minimum(np.where(through > 0, wound, bruise), self.most)
+        return injury
+
+
+def wounded_as(sheet: Sheet, place: Place) -> str:
+    """The kind of location whose rules apply to this body."""
+    kind = place.kind
+    if sheet.body in ("homogenous", "diffuse"):
+        return kind if kind in (*LIMBS, *EXTREMITIES) and sheet.body == "homogenous" else "torso"
+    if "no_brain" in sheet.traits and kind in ("skull", "eye"):
+        return "face"
+    return "torso" if "no_vitals" in sheet.traits and kind in ("vitals", "groin") else kind
+
+
+def multiplier(body: str, kind: str, blow: Blow) -> Fraction:
+    damage = blow.damage
+    usual = _MULTIPLIERS.get(body, _LIVING).get(damage.type, _F(1))
+    if damage.type in ("tox", "fat"):
+        return usual
+    if kind in ("skull", "eye"):
+        return _F(4)
+    if kind == "vitals":
+        return _F(3) if damage.piercing or damage.type == "imp" else _F(2) if blow.tight_beam else usual
+    if kind in (*LIMBS, *EXTREMITIES) and damage.type in ("pi+", "pi++", "imp"):
+        return min(usual, _F(1))
+    return _BY_PLACE.get((kind, damage.type), usual)
+
+
+def crippling_injury(sheet: Sheet, kind: str) -> int | None:
+    share = 2 if kind in LIMBS else 3 if kind in EXTREMITIES else 10 if kind == "eye" else None
+    return share and sheet.full_hp // share + 1
+
+
+def guard_of(sheet: Sheet, place: Place, blow: Blow, cover: int = 0, dr: int | None = None) -> Guard:
+    """`cover` is after the divisor. `dr` replaces the location's own, as for large-area injury."""
+    damage, kind = blow.damage, wounded_as(sheet, place)
+    worn = (armour(sheet, place, damage.type) if dr is None else dr) * blow.dr_times
+    effective = blow.against(worn / (2 if blow.chinks else 1)) if worn else int(damage.divisor < 1)
+    effective = {"half_down": effective // 2, "half_up": (effective + 1) // 2, "none": 0}.get(
+        blow.critical.armour, effective
+    )
+    pointed = damage.piercing or damage.type == "imp"
+    most = (kind != "eye" and damage.type != "fat" and crippling_injury(sheet, kind)) or MOST_INJURY
+    if sheet.body == "diffuse" and not blow.wide:
+        most = 1 if pointed else 2
+    blunt = (5 if damage.type == "cr" else 10 * (pointed or damage.type == "cut")) * is_flexible(sheet, place)
+    return Guard(cover, effective, multiplier(sheet.body, kind, blow), 0 if "nw" in damage.tags else most, blunt)

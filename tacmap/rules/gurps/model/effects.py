@@ -1,0 +1,128 @@
+"""What lasts on the map between turns."""
+
+from typing import Annotated, ClassVar, Literal
+
+from tacmap.rules.common.slots import following, moved_up
+from tacmap.rules.gurps.model.notation.damage import parse_damage
+from tacmap.rules.gurps.model.options import Options
+from tacmap.rules.gurps.model.state import Aim, Count
+from tacmap.rules.gurps.model.weapon import Weapon
+from tacmap.scene import Effect, HexField, Pinned
+from tacmap.schema import Field, replace
+
+NET_HP, SMALL_NET_HP = 22, 14
+
+
+class Interrupt(Effect, frozen=True, kw_only=True):
+    """Fire that waits for a target, until its owner's next turn."""
+
+    weapon: Count = 0
+    options: Options = Options()
+    aim: Aim | None = None
+    off: tuple[str, ...] = ()
+    modifiers: tuple[Pinned, ...] = ()
+
+    def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
+        return following(replace(self, aim=following(self.aim, weapon)), weapon) if self.owner == token_id else self
+
+
+class Zone(Interrupt, frozen=True):
+    kind: ClassVar[str] = "suppression"
+    origin: HexField
+    centre: HexField
+    shots: Count
+    left: Count
+    attacked: tuple[int, ...] = ()
+
+
+class Watch(Interrupt, frozen=True):
+    kind: ClassVar[str] = "watch"
+    hexes: tuple[HexField, ...]
+
+
+class Grenade(Effect, frozen=True):
+    """Armed, in a hand or on the ground."""
+
+    kind: ClassVar[str] = "grenade"
+    outlives_owner: ClassVar[bool] = True
+    weapon: Weapon
+    seconds: Count
+    at: HexField
+    holder: int | None = None
+    slot: int | None = None
+    """Its place among the holder's weapons, unless it was picked up."""
+    smothered_by: int | None = None
+
+    def without_weapon(self, token_id: int, weapon: int) -> Effect:
+        return replace(self, slot=moved_up(self.slot, weapon)) if self.holder == token_id else self
+
+
+class Flames(Effect, frozen=True):
+    kind: ClassVar[str] = "flames"
+    outlives_owner: ClassVar[bool] = True
+    at: HexField
+    seconds: Count
+    radius_yd: Annotated[int, Field(low=1, high=10_000)] = 1
+    cover: int | None = None
+    """What feeds them."""
+
+
+class Clinging(Effect, frozen=True):
+    """Burning fuel or the like on its owner, who suffers it each second."""
+
+    kind: ClassVar[str] = "clinging"
+    damage: Annotated[str, Field(check=parse_damage)]
+    seconds: Count
+    on_shield: bool = False
+
+
+class Snare(Effect, frozen=True):
+    """A net, bolas, lariat or harpoon on its owner."""
+
+    kind: ClassVar[str] = "snare"
+    what: Literal["net", "bolas", "lariat", "harpoon"]
+    part: str = "torso"
+    """The kind of location that it holds."""
+    holder: int | None = None
+    """Who has the other end of the rope."""
+    length_yd: Count = 0
+    tether_st: int | None = None
+    small: bool = False
+    successes: Count = 0
+    failures: Count = 0
+    stuck: bool = False
+    hp: Count = 2
+    wound: Count = 0
+    """What a harpoon did on its way in."""
+    kept: bool = True
+    """A lariat's holder has worked it in this turn."""
+    thrower: int | None = None
+    slot: int | None = None
+    """Its place among the thrower's weapons."""
+
+    def without_weapon(self, token_id: int, weapon: int) -> Effect:
+        return replace(self, slot=moved_up(self.slot, weapon)) if self.thrower == token_id else self
+
+
+class Missile(Effect, frozen=True):
+    kind: ClassVar[str] = "missile"
+    outlives_owner: ClassVar[bool] = True
+    weapon: Weapon
+    target: int | None = None
+    at: tuple[float, float] = (0.0, 0.0)
+    options: Options = Options()
+    aim: Aim | None = None
+    off: tuple[str, ...] = ()
+    modifiers: tuple[Pinned, ...] = ()
+    flown_yd: Annotated[float, Field(low=0)] = 0.0
+    steered: bool = True
+    place: HexField | None = None
+    """Where it is going, if not to a figure."""
+    cover: int | None = None
+    range_yd: Count | None = None
+    """The GM's figure for the range at launch."""
+    extra_yd: int = 0
+    """How much farther it has to go than the map shows, for height or that figure."""
+
+
+EFFECT_TYPES: tuple[type[Effect], ...] = (Zone, Watch, Grenade, Flames, Clinging, Snare, Missile)

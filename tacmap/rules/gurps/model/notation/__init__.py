@@ -1,0 +1,1 @@
+"""Parsers and printers for statistics as the books write them."""

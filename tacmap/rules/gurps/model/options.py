@@ -1,0 +1,78 @@
+"""The choices that go with an action: a step's own fields, and the panel's controls."""
+
+from typing import Annotated, Literal
+
+from tacmap.geometry.body import Posture
+from tacmap.rules.api.action import Action
+from tacmap.rules.engine.resolution import Refused
+from tacmap.rules.gurps.model.notation.damage import parse_damage
+from tacmap.scene import HexField
+from tacmap.schema import Field, Record
+from tacmap.text import Text, t
+
+Defence = Literal["none", "dodge", "dodge_and_drop", "block", "parry"]
+Task = Literal["reload", "deploy", "light", "repair"]
+RANDOM = "random"
+NOBODY = "-"
+OPTIONAL_RULES: dict[str, Text] = {
+    "shield_damage": t("gurps.optional.shield_damage", "Shields take damage, and help against bullets"),
+    "blast_torso_dr": t("gurps.optional.blast_torso_dr", "Torso DR alone protects against blasts"),
+    "no_knockback": t("gurps.optional.no_knockback", "No knockback"),
+}
+
+
+class Options(Record, frozen=True):
+    shots: Annotated[int | tuple[int, ...] | None, Field(low=0, high=100_000, longest=200)] = None
+    """One number, or one for each target or zone."""
+    location: Annotated[str, Field(longest=200)] = "torso"
+    through_cover: bool = False
+    maneuver: Literal["attack", "determined", "move_and_attack", "pop_up"] | None = None
+    defense: Defence | None = None
+    """What defenders do unless they are asked."""
+    braced: bool = False
+    off_hand: bool = False
+    chinks: bool = False
+    laser: bool = True
+    close: bool | None = None
+    """The GM's word on whether pellets are still bunched."""
+    points: Annotated[int, Field(low=1, high=1000)] = 1
+    speed: Annotated[int | None, Field(low=0)] = None
+    """The target's, in yards a second."""
+    behind: Annotated[str, Field(longest=200)] = ""
+    """The name of whoever a shot that passes through is to hit, or `-` for nobody."""
+    reverse: bool = False
+    """A spray runs from its last target to its first."""
+    airburst: bool = False
+    lands: HexField | None = None
+    """The GM's landing point, in place of scatter."""
+    keep_hold: bool = False
+    """A small net is swung like a lariat."""
+    check_target: bool = False
+    facing: Annotated[int | None, Field(low=0, high=5)] = None
+    posture: Posture | None = None
+    task: Task | None = None
+    grenade: Annotated[int, Field(low=0)] = 0
+    """Which of the lying grenades, counted from 0 for the nearest."""
+    damage: Annotated[str, Field(check=parse_damage)] = "1d cr"
+    amount: Annotated[int, Field(low=0)] = 1
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return () if self.shots is None else (self.shots,) if isinstance(self.shots, int) else self.shots
+
+    def counts_for(self, parts: int) -> tuple[int, ...]:
+        """A number for each target or zone, or none if none was given. Raises Refused."""
+        counts = (self.shots,) * parts if isinstance(self.shots, int) else self.counts
+        if counts and (len(counts) != parts or min(counts) < 1):
+            raise Refused(
+                t("gurps.shots_each", "Give each of the {parts} targets or zones at least one shot.", parts=parts)
+            )
+        return counts
+
+
+_NO_OPTIONS = Options()
+
+
+def options_of(action: Action) -> Options:
+    options: Options = action.options or _NO_OPTIONS
+    return options

@@ -1,0 +1,205 @@
+"""A GURPS character sheet."""
+
+import math
+from typing import Annotated, Any, Literal
+
+from tacmap.rules.gurps.model.notation.dr import DR_KEYS, dr_entered, dr_shown
+from tacmap.rules.gurps.model.state import State
+from tacmap.rules.gurps.model.weapon import Sense, Weapon, rare
+from tacmap.scene import Token
+from tacmap.schema import Field, Record, fixed_word, replace, within
+from tacmap.text import t
+
+BodyKind = Literal["living", "unliving", "homogenous", "diffuse"]
+Trait = Literal[
+    "combat_reflexes", "high_pain_threshold", "low_pain_threshold", "peripheral_vision", "360_vision", "dark_vision",
+    "infravision", "no_brain", "no_vitals", "no_eyes", "no_neck", "no_head", "sealed", "ambidexterity", "gunslinger",
+    "fast_draw_ammo", "fast_draw_arrow", "doesnt_breathe", "female", "paws", "hooves", "ultravision", "vehicle",
+]  # fmt: skip
+MOST_INJURY = 10**9
+_OF_ALL_MODES = {"loaded", "quantity", "ready", "fault", "diagnosed", "job", "readies", "deployed"}
+
+_BODIES = {
+    "living": t("gurps.body.living", "Living"),
+    "unliving": t("gurps.body.unliving", "Unliving"),
+    "homogenous": t("gurps.body.homogenous", "Homogenous"),
+    "diffuse": t("gurps.body.diffuse", "Diffuse"),
+}
+
+
+class BodyPart(Record, frozen=True):
+    """One location of a body that is not humanoid."""
+
+    key: str
+    """Unique on the sheet, and the key of its DR."""
+    label: str
+    like: str = "torso"
+    """The humanoid location whose place and wounding it shares: `right_arm` for a wing."""
+    penalty: Annotated[int, Field(low=-99, high=99)] = 0
+    rolls: tuple[int, ...] = ()
+    """The 3d totals that hit it."""
+
+
+class Sheet(Record, frozen=True):
+    st: Annotated[int, Field(t("gurps.st", "ST"), 0, 100_000)] = 10
+    dx: Annotated[int, Field(t("gurps.dx", "DX"), 0, 1000)] = 10
+    iq: Annotated[int, Field(t("gurps.iq", "IQ"), 0, 1000)] = 10
+    ht: Annotated[int, Field(t("gurps.ht", "HT"), 0, 1000)] = 10
+    hp: Annotated[int | None, Field(t("gurps.hp", "HP"), 1, 1_000_000)] = None
+    """The maximum. This and the other derived figures follow from the attributes when left out."""
+    injury: Annotated[int, Field(t("gurps.injury", "HP lost"), 0, MOST_INJURY)] = 0
+    speed: Annotated[float | None, Field(t("gurps.speed", "Speed"), 0, 1000)] = None
+    move: Annotated[int | None, Field(t("gurps.move", "Move"), 0, 10_000)] = None
+    dodge: Annotated[int | None, Field(t("gurps.dodge", "Dodge"), 0, 1000)] = None
+    """With load and Combat Reflexes counted, but not wounds."""
+    sm: Annotated[int, Field(t("gurps.sm", "SM"), -20, 30)] = 0
+    dr: Annotated[int | dict[str, int], Field(t("gurps.dr", "DR"), 0, show=dr_shown, enter=dr_entered)] = 0
+    """All over, or by location. The skull's own 2 is added in play."""
+    dr_against: dict[str, dict[str, int]] = {}
+    """By damage type (`cr`, `burn`, and `pi` for all piercing) and location: what is added to `dr`."""
+    flexible: Annotated[tuple[str, ...], rare(t("gurps.flexible", "Flexible armour on"))] = ()
+    body: Annotated[BodyKind, rare(t("gurps.body", "Body"), words=_BODIES)] = "living"
+    locations: Annotated[tuple[BodyPart, ...], Field(longest=200)] = ()
+    """Empty for a humanoid."""
+    will: Annotated[int | None, rare(t("gurps.will", "Will"))] = None
+    per: Annotated[int | None, rare(t("gurps.per", "Per"))] = None
+    fp: Annotated[int | None, rare(t("gurps.fp", "FP"), high=100_000)] = None
+    fatigue: Annotated[int, rare(t("gurps.fatigue", "FP lost"), high=MOST_INJURY)] = 0
+    parry: Annotated[int | None, rare(t("gurps.parry", "Parry"))] = None
+    blade: Annotated[bool, rare(t("gurps.blade", "Parries with a blade"))] = False
+    block: Annotated[int | None, rare(t("gurps.block", "Block"))] = None
+    shield: Annotated[int, rare(t("gurps.shield", "Shield DB"), high=10)] = 0
+    shield_dr: Annotated[int | None, rare(t("gurps.shield_dr", "Shield DR"))] = None
+    shield_hp: Annotated[int | None, rare(t("gurps.shield_hp", "Shield HP"), 1, 1_000_000)] = None
+    shield_injury: Annotated[int, rare(t("gurps.shield_injury", "Shield HP lost"), high=MOST_INJURY)] = 0
+    night_vision: Annotated[int, rare(t("gurps.night_vision", "Night Vision"), high=9)] = 0
+    telescopic: Annotated[int, rare(t("gurps.telescopic", "Telescopic Vision"), high=99)] = 0
+    armoury: Annotated[int | None, rare(t("gurps.armoury", "Armoury"))] = None
+    forward_observer: Annotated[int | None, rare(t("gurps.forward_observer", "Forward Observer"))] = None
+    ecm: Annotated[int, rare(t("gurps.ecm", "ECM"), -99, 99)] = 0
+    """The penalty to guided and homing attacks on it, with or without its sign."""
+    jams: Annotated[tuple[Sense, ...], rare(t("gurps.ecm_jams", "ECM jams only"))] = ()
+    """The homing senses that its ECM works against. Empty for all."""
+    traits: Annotated[tuple[Trait, ...], rare(t("gurps.traits", "Traits"))] = ()
+    weapons: Annotated[tuple[Weapon, ...], Field(longest=500)] = ()
+    state: State = State()
+
+    def __post_init__(self) -> None:
+        if isinstance(self.dr, dict) and not self.locations:
+            with within("dr"):
+                for key in self.dr.keys() - DR_KEYS:
+                    fixed_word(key, DR_KEYS)
+
+    @property
+    def full_hp(self) -> int:
+        return self.hp or max(1, self.st)
+
+    @property
+    def hp_left(self) -> int:
+        return self.full_hp - self.injury
+
+    @property
+    def full_fp(self) -> int:
+        return self.ht if self.fp is None else self.fp
+
+    @property
+    def reeling(self) -> bool:
+        return 3 * self.hp_left < self.full_hp
+
+    @property
+    def tired(self) -> bool:
+        return 3 * (self.full_fp - self.fatigue) < self.full_fp
+
+    @property
+    def basic_speed(self) -> float:
+        return (self.dx + self.ht) / 4 if self.speed is None else self.speed
+
+    @property
+    def reflexes(self) -> int:
+        return int("combat_reflexes" in self.traits)
+
+    @property
+    def basic_dodge(self) -> int:
+        return math.floor(self.basic_speed) + 3 + self.reflexes if self.dodge is None else self.dodge
+
+    @property
+    def move_now(self) -> int:
+        return self.slowed(math.floor(self.basic_speed) if self.move is None else self.move)
+
+    @property
+    def step_yd(self) -> int:
+        return max(1, math.ceil(self.move_now / 10))
+
+    @property
+    def st_now(self) -> int:
+        return math.ceil(self.st / 2) if self.tired else self.st
+
+    @property
+    def willpower(self) -> int:
+        return self.iq if self.will is None else self.will
+
+    @property
+    def shield_figures(self) -> tuple[int, int]:
+        """DR and HP, by default those of a wooden shield of this DB."""
+        dr, hp = {1: (6, 30), 2: (7, 40)}.get(self.shield, (9, 60))
+        return dr if self.shield_dr is None else self.shield_dr, self.shield_hp or hp
+
+    @property
+    def shield_db(self) -> int:
+        return self.shield if self.shield_injury < self.shield_figures[1] and not self.state.shield_down else 0
+
+    @property
+    def coming_shock(self) -> int:
+        if "high_pain_threshold" in self.traits:
+            return 0
+        shock = min(8 if self.state.doubled else 4, self.state.hurt // max(1, self.full_hp // 10))
+        return min(8, 2 * shock) if "low_pain_threshold" in self.traits else shock
+
+    @property
+    def shock(self) -> int:
+        """A figure that acts out of turn feels now what it would have felt then."""
+        return self.state.shock if self.state.up else self.coming_shock
+
+    @property
+    def scale(self) -> float:
+        """1 for a figure two yards tall."""
+        tens, step = divmod(self.sm, 6)
+        return (1, 1.5, 2.5, 3.5, 5, 7.5)[step] * 10.0**tens
+
+    def slowed(self, score: int) -> int:
+        """Move or Dodge after wounds and fatigue."""
+        return math.ceil(score / (1 << (self.reeling + self.tired)))
+
+
+_BLANK = Sheet()
+
+
+def sheet_of(token: Token) -> Sheet:
+    sheet: Sheet = token.sheets.get("gurps") or _BLANK
+    return sheet
+
+
+def state_of(token: Token) -> State:
+    return sheet_of(token).state
+
+
+def with_fields(token: Token, **fields: Any) -> Token:
+    return token.with_sheet("gurps", replace(sheet_of(token), **fields))
+
+
+def with_state(token: Token, **fields: Any) -> Token:
+    state = replace(state_of(token), **fields)
+    return token if state == state_of(token) else with_fields(token, state=state)
+
+
+def with_weapon(token: Token, index: int | None, **fields: Any) -> Token:
+    """The weapon's other modes follow suit. One that is not on the sheet has nothing to change."""
+    weapons = sheet_of(token).weapons
+    if index is None or index >= len(weapons):
+        return token
+    item, shared = weapons[index].item, {key: fields[key] for key in fields.keys() & _OF_ALL_MODES}
+    changed = (
+        replace(each, **fields) if n == index else replace(each, **shared) if item and each.item == item else each
+        for n, each in enumerate(weapons)
+    )
+    return with_fields(token, weapons=tuple(changed))

@@ -1,0 +1,168 @@
+"""One ranged mode of a GURPS weapon. Its statistics stay as the books print them."""
+
+import re
+from typing import Annotated, Literal, get_args
+
+from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
+from tacmap.rules.gurps.model.notation.statistics import (
+    Shots,
+    parse_accuracy,
+    parse_bulk,
+    parse_range,
+    parse_rate_of_fire,
+    parse_recoil,
+    parse_shots,
+    parse_strength,
+)
+from tacmap.rules.gurps.model.state import CONDITIONS
+from tacmap.schema import Field, Record, plain, within
+from tacmap.text import Text, t
+
+Kind = Literal[
+    "firearm", "revolver", "beam", "bow", "crossbow", "thrown", "grenade", "molotov", "bolas", "net", "lariat",
+    "harpoon", "innate",
+]  # fmt: skip
+Quality = Literal["cheap", "good", "fine", "very_fine"]
+Guidance = Literal["guided", "homing", "semi_active"]
+Sense = Literal["vision", "infrared", "radar"]
+Laser = Literal["visible", "infrared", "ultraviolet"]
+Infliction = Literal["stunned", "unconscious", "blind", "immobile"]
+Fault = Literal["misfire", "stoppage", "mechanical", "broken"]
+
+_MODE = re.compile(r"(.*\S) ?\((?!\d+\)).+\)")
+
+KINDS: dict[str, Text] = {
+    "firearm": t("gurps.kind.firearm", "Firearm"),
+    "revolver": t("gurps.kind.revolver", "Revolver"),
+    "beam": t("gurps.kind.beam", "Beam"),
+    "bow": t("gurps.kind.bow", "Bow or sling"),
+    "crossbow": t("gurps.kind.crossbow", "Crossbow"),
+    "thrown": t("gurps.kind.thrown", "Thrown"),
+    "grenade": t("gurps.kind.grenade", "Grenade"),
+    "molotov": t("gurps.kind.molotov", "Molotov or oil flask"),
+    "bolas": t("gurps.kind.bolas", "Bolas"),
+    "net": t("gurps.kind.net", "Net"),
+    "lariat": t("gurps.kind.lariat", "Lariat"),
+    "harpoon": t("gurps.kind.harpoon", "Harpoon"),
+    "innate": t("gurps.kind.innate", "Innate or spell"),
+}
+FAULTS: dict[str, Text] = {
+    "misfire": t("gurps.fault.misfire", "Misfire"),
+    "stoppage": t("gurps.fault.stoppage", "Stoppage"),
+    "mechanical": t("gurps.fault.mechanical", "Mechanical problem"),
+    "broken": t("gurps.fault.broken", "Broken"),
+}
+_QUALITIES = {
+    "cheap": t("gurps.quality.cheap", "Cheap"),
+    "good": t("gurps.quality.good", "Good"),
+    "fine": t("gurps.quality.fine", "Fine"),
+    "very_fine": t("gurps.quality.very_fine", "Very fine"),
+}
+_GUIDANCES = {
+    "guided": t("gurps.guidance.guided", "Guided"),
+    "homing": t("gurps.guidance.homing", "Homing"),
+    "semi_active": t("gurps.guidance.semi_active", "Semi-active"),
+}
+_INFRARED = t("gurps.infrared", "Infrared")
+_SENSES = {"vision": t("gurps.vision", "Vision"), "infrared": _INFRARED, "radar": t("gurps.radar", "Radar")}
+_INFLICTIONS = {each: CONDITIONS[each] for each in get_args(Infliction)}
+_MOUNTS = {"bipod": t("gurps.bipod", "Bipod"), "tripod": t("gurps.tripod", "Tripod")}
+_LASERS = {
+    "visible": t("gurps.visible", "Visible"),
+    "infrared": _INFRARED,
+    "ultraviolet": t("gurps.ultraviolet", "Ultraviolet"),
+}
+
+
+def rare(label: Text, low: float = 0, high: float = 1000, words: dict[str, Text] | None = None) -> Field:
+    return Field(label, low, high, words=words, folded=True)
+
+
+class Weapon(Record, frozen=True):
+    name: Annotated[str, Field(t("weapon.name", "Name"), longest=300)] = "Weapon"
+    skill: Annotated[int, Field(t("weapon.skill", "Skill"), -99, 999)] = 10
+    damage: Annotated[str, Field(t("gurps.damage", "Damage"), longest=1000)] = ""
+    acc: Annotated[str, Field(t("gurps.acc", "Acc"), check=parse_accuracy)] = "0"
+    range: Annotated[str, Field(t("gurps.range", "Range"), check=parse_range)] = ""
+    rof: Annotated[str, Field(t("gurps.rof", "RoF"), check=parse_rate_of_fire)] = "1"
+    shots: Annotated[str, Field(t("gurps.shots", "Shots"), check=parse_shots)] = ""
+    st: Annotated[str, Field(t("gurps.st", "ST"), check=parse_strength)] = ""
+    bulk: Annotated[str, Field(t("gurps.bulk", "Bulk"), check=parse_bulk)] = ""
+    rcl: Annotated[str, Field(t("gurps.rcl", "Rcl"), check=parse_recoil)] = "1"
+    kind: Annotated[Kind, Field(t("gurps.kind", "Kind"), words=KINDS)] = "firearm"
+    loaded: Annotated[int | None, Field(t("gurps.loaded", "Loaded"), 0, 10_000_000)] = None
+    """Full when left out."""
+    ready: Annotated[bool, Field(t("gurps.ready", "Ready"))] = True
+    quantity: Annotated[int | None, rare(t("gurps.quantity", "Number carried"), high=1e9)] = None
+    """How many are carried, of a thrown weapon. They are not counted when it is left out."""
+    own_ammo: Annotated[bool, rare(t("gurps.own_ammo", "Shares no ammunition"))] = False
+    """It is a weapon of its own, though its name and Shots make it look like a mode of another."""
+    st_in_skill: Annotated[bool, rare(t("gurps.st_in_skill", "Skill includes ST penalty"))] = False
+    ask_damage: Annotated[bool, rare(t("gurps.ask_damage", "Ask for damage"))] = False
+    """The GM is asked for the damage after a hit, whatever its text says."""
+    linked: Annotated[str, Field(t("gurps.linked", "Linked damage"), check=parse_damage, folded=True)] = ""
+    """Further damage that comes with every hit."""
+    follow_up: Annotated[str, Field(t("gurps.follow_up", "Follow-up"), check=parse_damage, folded=True)] = ""
+    """Further damage, if the hit penetrates."""
+    tl: Annotated[int, rare(t("gurps.tl", "TL"), high=99)] = 8
+    quality: Annotated[Quality, rare(t("gurps.quality", "Quality"), words=_QUALITIES)] = "good"
+    malf: Annotated[int | None, rare(t("gurps.malf", "Malf."), 3, 99)] = None
+    breechloader: Annotated[bool, rare(t("gurps.breechloader", "Breechloader"))] = False
+    rated_st: Annotated[int | None, rare(t("gurps.rated_st", "Rated ST"), 1, 100_000)] = None
+    goats_foot: Annotated[bool, rare(t("gurps.goats_foot", "Goat's foot"))] = True
+    winch: Annotated[int | None, rare(t("gurps.winch", "Seconds to cock by winch"), 1)] = None
+    """A slow device, for a crossbow that is too strong to cock in any other way."""
+    area: Annotated[int | None, rare(t("gurps.area", "Area radius"), 1, 10_000)] = None
+    cone: Annotated[bool | float, rare(t("gurps.cone", "Cone (true or width)"), high=100_000)] = False
+    dissipates: Annotated[bool, rare(t("gurps.dissipates", "Dissipates"))] = False
+    resist: Annotated[int | None, rare(t("gurps.resist", "Resisted by HT at"), -99, 99)] = None
+    inflicts: Annotated[Infliction | None, rare(t("gurps.inflicts", "If not resisted"), words=_INFLICTIONS)] = None
+    """Left out, the victim is only marked as afflicted."""
+    fuse: Annotated[int | None, rare(t("gurps.fuse", "Fuse (s)"), high=100_000)] = None
+    indirect: Annotated[bool, rare(t("gurps.indirect", "Artillery or bomb"))] = False
+    """It can be lobbed or dropped on a place that the attacker cannot see."""
+    flaming: Annotated[bool, rare(t("gurps.flaming", "Flaming arrows"))] = False
+    guidance: Annotated[Guidance | None, rare(t("gurps.guidance", "Guidance"), words=_GUIDANCES)] = None
+    seeker: Annotated[Sense, rare(t("gurps.seeker", "Homing sense"), words=_SENSES)] = "infrared"
+    other_seekers: Annotated[tuple[Sense, ...], rare(t("gurps.other_seekers", "Further homing senses"))] = ()
+    mount: Annotated[Literal["bipod", "tripod"] | None, rare(t("gurps.mount", "Mount"), words=_MOUNTS)] = None
+    mount_readies: Annotated[int, rare(t("gurps.mount_readies", "Readies to mount"), 1)] = 3
+    deployed: Annotated[bool, rare(t("gurps.deployed", "Bipod open, or on mount"))] = True
+    scope: Annotated[int, rare(t("gurps.scope", "Scope"), high=99)] = 0
+    fixed_scope: Annotated[bool, rare(t("gurps.fixed_scope", "Fixed-power scope"))] = False
+    night_scope: Annotated[int, rare(t("gurps.night_scope", "Scope's Night Vision"), high=9)] = 0
+    laser: Annotated[Laser | None, rare(t("gurps.laser", "Laser sight"), words=_LASERS)] = None
+    laser_range: Annotated[int | None, rare(t("gurps.laser_range", "Laser range"), 1, 1e9)] = None
+    silencer: Annotated[int, rare(t("gurps.silencer", "Silencer"), -20, 20)] = 0
+    """The Hearing penalty, with or without its sign."""
+    loudness: Annotated[int, rare(t("gurps.loudness", "Loudness"), -4, 4)] = 0
+    small: Annotated[bool, rare(t("gurps.small", "Small (net, or up to 1 lb)"))] = False
+    tether_st: Annotated[int | None, rare(t("gurps.tether_st", "Rope held with ST"), 1, 100_000)] = None
+    """A trained horse or a ship's rail in place of the thrower."""
+    frayed: Annotated[int, rare(t("gurps.frayed", "Cord HP lost"))] = 0
+    """What blades have done to a net or a lariat."""
+    fault: Annotated[Fault | None, rare(t("gurps.fault", "Fault"), words=FAULTS)] = None
+    diagnosed: bool = False
+    job: str = ""
+    readies: Annotated[int, Field(low=0)] = 0
+    """Spent so far on the job, such as reloading."""
+    alight: Annotated[int, Field(low=0)] = 0
+    """The turns left in which a freshly lit arrow can be shot."""
+    burst: Annotated[int, Field(low=1)] = 1
+    """The shots last fired, which the next drag repeats."""
+    armed: bool | None = None
+    """A grenade's pin is out, or a bottle is lit. None: it counts as armed just in time for a throw."""
+
+    @property
+    def item(self) -> tuple[str, Shots] | None:
+        """The same for the modes of one weapon, such as `Shotgun (Shot)` and `Shotgun (Slug)`."""
+        shots, mode = parse_shots(self.shots), _MODE.fullmatch(plain(self.name))
+        return (mode[1], shots) if mode and (shots.magazine or shots.thrown) and not self.own_ammo else None
+
+    def __post_init__(self) -> None:
+        with within("damage"):
+            try:
+                parse_damage(self.damage)
+            except Unreadable:
+                if not self.ask_damage:
+                    raise

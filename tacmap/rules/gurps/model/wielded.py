@@ -1,0 +1,251 @@
+"""A weapon in a figure's hands, with its statistics read."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from tacmap.rules.engine.dice import Dice
+from tacmap.rules.engine.resolution import Refused
+from tacmap.rules.gurps.model.notation.damage import Damage, Unreadable, parse_damage
+from tacmap.rules.gurps.model.notation.statistics import (
+    Range,
+    RateOfFire,
+    Setting,
+    Shots,
+    Strength,
+    parse_accuracy,
+    parse_bulk,
+    parse_range,
+    parse_rate_of_fire,
+    parse_recoil,
+    parse_shots,
+    parse_strength,
+)
+from tacmap.rules.gurps.model.sheet import sheet_of, with_weapon
+from tacmap.rules.gurps.model.weapon import Weapon
+from tacmap.scene import Token
+from tacmap.text import t
+
+GUNS = ("firearm", "revolver", "beam")
+LOBBED = ("grenade", "molotov")
+SNARES = ("bolas", "net", "lariat")
+HURLED = ("thrown", "harpoon", *LOBBED, *SNARES)
+AUTOMATIC_ROF = 5
+BURNING_FUEL = Damage(Dice(3), "burn", 5)
+_ARROW_FLAME = Damage(Dice(0, adds=1), "burn")
+_LARIAT_YD = 10
+
+
+@dataclass(frozen=True)
+class Arm:
+    weapon: Weapon
+    index: int | None
+    """Its place on the sheet. None for a grenade picked up or a missile in flight."""
+    user_st: int
+    points: int = 1
+
+    @cached_property
+    def _listed(self) -> Damage:
+        try:
+            listed = parse_damage(self.weapon.damage)
+        except Unreadable:
+            return Damage()
+        return Damage(None, listed.type, listed.divisor) if self.weapon.ask_damage else listed
+
+    @cached_property
+    def damage(self) -> Damage:
+        damage = self._listed
+        if self.weapon.kind == "molotov":
+            return BURNING_FUEL._replace(dice=damage.dice or BURNING_FUEL.dice)
+        return self._settled(damage)
+
+    def _settled(self, damage: Damage) -> Damage:
+        return damage.settled(self.weapon.rated_st or self.user_st, self.points)
+
+    @cached_property
+    def linked(self) -> tuple[Damage, ...]:
+        extra = [self._settled(parse_damage(self.weapon.linked)), _ARROW_FLAME if self.flaming else None]
+        chain: list[Damage] = []
+        for damage in (self.damage.linked, *extra):
+            while damage and (damage.dice or damage.resist):
+                chain.append(damage)
+                damage = damage.linked
+        return tuple(chain)
+
+    @cached_property
+    def follow_up(self) -> Damage | None:
+        damage = self._settled(parse_damage(self.weapon.follow_up))
+        return damage if damage.dice or damage.resist else None
+
+    @property
+    def per_point(self) -> bool:
+        return bool(self._listed.points)
+
+    @property
+    def asks_damage(self) -> bool:
+        harmless = self.resist or self.damage.radius_yd or self.weapon.kind in SNARES
+        return self.damage.dice is None and not harmless
+
+    @property
+    def resist(self) -> tuple[str, int] | None:
+        return self.damage.resist if self.weapon.resist is None else ("ht", self.weapon.resist)
+
+    @cached_property
+    def range(self) -> Range:
+        listed = parse_range(self.weapon.range).for_st(self.weapon.rated_st or self.user_st)
+        return Range(None, _LARIAT_YD) if self.weapon.kind == "lariat" and math.isinf(listed.most) else listed
+
+    @property
+    def acc(self) -> int:
+        return parse_accuracy(self.weapon.acc).base
+
+    @property
+    def scope(self) -> int:
+        return max(self.weapon.scope, parse_accuracy(self.weapon.acc).scope)
+
+    @property
+    def rof(self) -> RateOfFire:
+        return parse_rate_of_fire(self.weapon.rof)
+
+    @property
+    def shots(self) -> Shots:
+        return parse_shots(self.weapon.shots)
+
+    @property
+    def strength(self) -> Strength:
+        return parse_strength(self.weapon.st)
+
+    @property
+    def bulk(self) -> int:
+        return parse_bulk(self.weapon.bulk).normal
+
+    @property
+    def jet(self) -> bool:
+        return self.rof.jet or parse_accuracy(self.weapon.acc).jet
+
+    @property
+    def flaming(self) -> bool:
+        return self.weapon.flaming or self.weapon.alight > 0
+
+    @property
+    def mount(self) -> str | None:
+        return self.weapon.mount or (
+            "tripod" if self.strength.has("M") else "bipod" if self.strength.has("B") else None
+        )
+
+    @property
+    def on_tripod(self) -> bool:
+        return self.mount == "tripod" and self.weapon.deployed
+
+    def on_bipod(self, user: Token) -> bool:
+        return self.mount == "bipod" and self.weapon.deployed and user.posture == "prone"
+
+    @property
+    def two_handed(self) -> bool:
+        long_gun = not self.weapon.st and self.bulk <= -4 and self.weapon.kind in GUNS
+        return self.strength.has("†‡") or long_gun or bool(self.mount) or self.weapon.kind in ("bow", "crossbow")
+
+    @property
+    def homes(self) -> bool:
+        return self.weapon.guidance in ("homing", "semi_active")
+
+    @cached_property
+    def blast(self) -> Damage | None:
+        """The part of its damage that explodes."""
+        parts = (self.damage, *self.linked, self.follow_up)
+        return next((part for part in parts if part and part.dice and (part.explosive or part.fragments)), None)
+
+    @property
+    def area_yd(self) -> int | None:
+        return self.weapon.area or self.damage.radius_yd or (1 if self.weapon.kind == "molotov" else None)
+
+    @property
+    def spreads(self) -> bool:
+        """It fills an area or a cone, and strikes no one location."""
+        return bool(self.weapon.cone or (self.area_yd and self.weapon.kind != "molotov"))
+
+    @property
+    def scatters(self) -> bool:
+        return bool(self.spreads or self.blast or self.weapon.kind in LOBBED)
+
+    @property
+    def tight_beam(self) -> bool:
+        return self.damage.type == "burn" and not (self.scatters or self.jet)
+
+    @property
+    def pierces(self) -> bool:
+        return self.damage.piercing or self.damage.type == "imp" or self.tight_beam
+
+    @property
+    def automatic(self) -> bool:
+        return self.rof.most >= AUTOMATIC_ROF
+
+    @property
+    def rounds(self) -> int | None:
+        """What is left, or None if it is not counted."""
+        if self.shots.magazine is None:
+            return self.weapon.quantity if self.shots.thrown or self.weapon.kind in HURLED else None
+        return self.shots.capacity if self.weapon.loaded is None else self.weapon.loaded
+
+    @property
+    def most_shots(self) -> int:
+        return self.rof.most if self.rounds is None else min(self.rof.most, self.rounds)
+
+    @property
+    def least_shots(self) -> int:
+        least = min(math.ceil(each.shots / 4) if each.full_auto_only else 1 for each in self.rof.settings)
+        return max(1, min(least, self.most_shots))
+
+    def setting(self, shots: int) -> Setting:
+        return next((each for each in self.rof.settings if shots <= each.shots), self.rof.settings[-1])
+
+    def rcl(self, shots: int) -> int:
+        setting, recoil = self.setting(shots), parse_recoil(self.weapon.rcl)
+        return 1 if setting.controlled else (setting.pellets == 1 and recoil.slug) or recoil.shot
+
+    @property
+    def malf(self) -> int | None:
+        weapon = self.weapon
+        if weapon.malf is not None or weapon.kind not in (*GUNS, *LOBBED):
+            return weapon.malf
+        if weapon.kind == "molotov":
+            return 12
+        quality = {"cheap": -1, "good": 0}.get(weapon.quality, int(weapon.kind in GUNS))
+        return {3: 12, 4: 14, 5: 16}.get(max(3, weapon.tl), 17) + quality
+
+
+armed_with = lru_cache(maxsize=2048)(Arm)
+
+
+def arms_of(token: Token) -> list[Arm]:
+    sheet = sheet_of(token)
+    return [armed_with(weapon, index, sheet.st) for index, weapon in enumerate(sheet.weapons)]
+
+
+def arm_of(token: Token, index: int | None, points: int = 1) -> Arm:
+    """The first weapon unless one is named. Raises Refused."""
+    sheet, index = sheet_of(token), index or 0
+    if not 0 <= index < len(sheet.weapons):
+        raise Refused(t("gurps.unarmed", "{who} has no such weapon.", who=token.ref))
+    return armed_with(sheet.weapons[index], index, sheet.st, points)
+
+
+def in_hand(token: Token) -> Arm | None:
+    sheet = sheet_of(token)
+    return arm_of(token, sheet.state.in_hand * (sheet.state.in_hand < len(sheet.weapons))) if sheet.weapons else None
+
+
+def carries_bottles(token: Token) -> list[Arm]:
+    return [arm for arm in arms_of(token) if arm.weapon.kind == "molotov" and arm.rounds != 0]
+
+
+def after_firing(token: Token, index: int, shots: int) -> Token:
+    """With the rounds gone, and the weapon as firing leaves it."""
+    arm = arm_of(token, index)
+    fields: dict[str, object] = {"alight": 0, "job": "", "readies": 0, "armed": None}
+    if arm.rounds is not None:
+        fields["quantity" if arm.shots.magazine is None else "loaded"] = max(0, arm.rounds - shots)
+    heavy = arm.strength.has("‡") and 2 * arm.user_st < 3 * arm.strength.least
+    if arm.shots.thrown or heavy or arm.weapon.kind == "lariat":
+        fields["ready"] = False
+    return with_weapon(token, index, **fields)

@@ -1,0 +1,171 @@
+"""The modifiers to an attack roll."""
+
+import math
+from collections.abc import Iterator
+
+from tacmap.rules.engine.modifiers import Modifier, total
+from tacmap.rules.gurps.combat.sight import LYING, View
+from tacmap.rules.gurps.model.body import Place, useless
+from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.model.state import MANEUVERS, Aim
+from tacmap.rules.gurps.model.wielded import GUNS
+from tacmap.rules.gurps.ranged.setup import Attack
+from tacmap.rules.gurps.rolls import SHOCK, flame_penalty
+from tacmap.rules.gurps.tables import range_modifier
+from tacmap.scene import Token
+from tacmap.scene.token import POSTURES
+from tacmap.text import Text, t
+
+HOMING_SKILL = 10
+BLIND = t("gurps.mod.blind", "Shooting blind")
+SIZE = t("gurps.mod.size", "Size")
+_IGNORED_SPEED_YD = 10
+_HALF = Modifier("half", -2, t("gurps.mod.half", "Half exposed"))
+_THROUGH = Modifier("through", -2, t("gurps.mod.through", "Through cover"))
+_CHINKS = t("gurps.mod.chinks", "Chink in armour")
+
+Lines = Iterator[Modifier]
+
+
+def shooter_lines(attack: Attack) -> Lines:
+    """His skill, and all that hampers him whatever the target."""
+    shooter, arm = attack.shooter, attack.arm
+    if arm.homes:
+        yield Modifier("skill", HOMING_SKILL, t("gurps.mod.missile_skill", "Missile's skill"), base=True)
+        return
+    sheet = sheet_of(shooter)
+    yield Modifier("skill", arm.weapon.skill, t("weapon.skill", "Skill"), base=True)
+    yield Modifier("shock", -(sheet.shock if attack.style == "aimed" else sheet.state.shock), SHOCK)
+    yield Modifier("fire", *flame_penalty(shooter))
+    yield _strength(attack)
+    wrong_hand = any(place.like.startswith("right") for place in useless(sheet, "arm", "hand"))
+    if (
+        attack.options.off_hand or (wrong_hand and arm.weapon.kind != "innate")
+    ) and "ambidexterity" not in sheet.traits:
+        yield Modifier("off_hand", -4, t("gurps.off_hand", "Off hand"))
+    if useless(sheet, "eye"):
+        yield Modifier("one_eye", -1 if attack.aim else -3, t("gurps.mod.one_eye", "One eye"))
+    values = {"determined": 1, "move_and_attack": min(-2, arm.bulk), "pop_up": -2}
+    if not (_gunslinger(attack) and attack.maneuver != "determined"):
+        yield Modifier("maneuver", values.get(attack.maneuver, 0), MANEUVERS[attack.maneuver])
+    yield Modifier("flaming", -2 * arm.flaming, t("gurps.mod.flaming", "Flaming arrow"))
+
+
+def _gunslinger(attack: Attack) -> bool:
+    return "gunslinger" in sheet_of(attack.shooter).traits and attack.arm.weapon.kind in GUNS
+
+
+def _strength(attack: Attack) -> Modifier:
+    arm, sheet = attack.arm, sheet_of(attack.shooter)
+    listed = arm.strength.least
+    needed = 0 if arm.on_tripod else math.ceil(listed * 2 / 3) if arm.on_bipod(attack.shooter) else listed
+    counted = min(0, sheet.st - listed) if arm.weapon.st_in_skill else 0
+    value = min(0, sheet.st_now - needed) - counted
+    reason = (
+        t("gurps.mod.too_weak", "Too weak (needs ST {st})", st=needed)
+        if value < 0
+        else t("gurps.mod.supported", "Supported")
+    )
+    return Modifier("strength", value, reason)
+
+
+def aim_lines(attack: Attack, aim: Aim | None, shots: int) -> Lines:
+    arm = attack.arm
+    if arm.homes:
+        yield Modifier("aim", arm.acc * bool(aim and aim.locked), t("gurps.mod.locked", "Locked on"))
+    elif aim:
+        yield Modifier(
+            "aim", arm.acc + min(aim.seconds - 1, 2), t("gurps.mod.aim", "Aim, {seconds} s", seconds=aim.seconds)
+        )
+        own = 0 if arm.weapon.fixed_scope and aim.seconds < arm.scope else arm.scope
+        scope = min(max(own, sheet_of(attack.shooter).telescopic), aim.seconds, arm.acc)
+        yield Modifier("scope", scope, t("gurps.scope", "Scope"))
+        braced = aim.braced or attack.options.braced or arm.on_bipod(attack.shooter)
+        yield Modifier("braced", int(braced), t("gurps.braced", "Braced"))
+    elif _gunslinger(attack) and attack.maneuver in ("attack", "determined"):
+        bonus = math.ceil(arm.acc / 2) if arm.two_handed or shots > 3 else arm.acc
+        yield Modifier("aim", bonus, t("gurps.mod.gunslinger", "Gunslinger"))
+
+
+def speed_of(attack: Attack, target: Token | None) -> int:
+    if attack.options.speed is not None and not attack.stray:
+        return attack.options.speed
+    mover = (attack.scene.named(target.inside) if target and target.inside else None) or target
+    state = sheet_of(mover).state if mover else None
+    yards = max(state.moved_yd, state.ran_yd) if state else 0
+    return yards if yards > _IGNORED_SPEED_YD else 0
+
+
+def range_line(attack: Attack, target: Token | None, range_yd: int) -> Modifier:
+    speed_yd = speed_of(attack, target)
+    if attack.arm.weapon.guidance or attack.arm.jet:
+        return Modifier("range", range_modifier(speed_yd), t("gurps.mod.speed", "Speed {speed}", speed=speed_yd))
+    if target and target.hex == attack.shooter.hex and not range_yd:
+        return Modifier("range", attack.arm.bulk, t("gurps.mod.close_combat", "Close combat (Bulk)"))
+    reason = t("gurps.mod.range", "Range {yards} yd", yards=range_yd)
+    if speed_yd:
+        reason = t("gurps.mod.range_speed", "Range {yards} yd, speed {speed}", yards=range_yd, speed=speed_yd)
+    return Modifier("range", range_modifier(range_yd + speed_yd), reason)
+
+
+def sense_lines(attack: Attack, target: Token | None, unseen: bool) -> tuple[Modifier, ...]:
+    """Visibility and ECM. A homing weapon goes by whichever of its senses suffers least."""
+    weapon = attack.arm.weapon
+    senses = (weapon.seeker, *weapon.other_seekers) if weapon.guidance == "homing" else (None,)
+    return max(((_sight(attack, target, unseen, each), _ecm(attack, target, each)) for each in senses), key=total)
+
+
+def _ecm(attack: Attack, target: Token | None, sense: str | None) -> Modifier:
+    sheet = sheet_of(target) if target and attack.arm.weapon.guidance else None
+    jammed = sheet and (not sheet.jams or sense in sheet.jams)
+    return Modifier("ecm", -abs(sheet.ecm) if sheet and jammed else 0, t("gurps.ecm", "ECM"))
+
+
+def _sight(attack: Attack, target: Token | None, unseen: bool, sense: str | None) -> Modifier:
+    """The worst of darkness, blindness and concealment."""
+    shooter, weapon, darkness = attack.shooter, attack.arm.weapon, attack.scene.darkness
+    sheet = sheet_of(shooter)
+    invisible = bool(target and target.has("unseen"))
+    if attack.arm.homes:
+        by_eye = sense == "vision"
+        darkness, invisible = darkness * by_eye, invisible and by_eye
+    elif {"dark_vision", "infravision"} & {*sheet.traits}:
+        darkness = 0
+    elif darkness < 10:
+        darkness -= min(darkness, max(sheet.night_vision, weapon.night_scope * bool(attack.aim)))
+    if attack.style == "suppression":
+        darkness = 0
+    elif unseen or darkness >= 10 or (shooter.has("blind") and not attack.arm.homes):
+        return Modifier("sight", -10, BLIND)
+    elif invisible and darkness < 6:
+        return Modifier("sight", -6, t("gurps.mod.unseen", "Unseen target"))
+    return Modifier("sight", -darkness, t("gurps.mod.darkness", "Darkness"))
+
+
+def laser_shows(attack: Attack, range_yd: int) -> bool:
+    weapon, reach = attack.arm.weapon, attack.arm.range
+    lit = bool(weapon.laser) and attack.options.laser and not attack.arm.homes and not attack.stray
+    return lit and range_yd <= (weapon.laser_range or reach.half or reach.most)
+
+
+def posture_line(target: Token) -> tuple[int, Text]:
+    reason = t("gurps.mod.posture", "Target: {posture}", posture=POSTURES[target.posture])
+    return -2 * (target.posture != "standing"), reason
+
+
+def place_lines(target: Token, view: View, place: Place | None, through: bool, chinks: bool) -> Lines:
+    """For aiming at one location, or at none."""
+    low = target.posture != "standing" and (place is None or place.kind in ("torso", "groin", "leg"))
+    if low:
+        yield Modifier("posture", *posture_line(target))
+    if place is not None and chinks:
+        yield Modifier("location", -8 if place.kind == "torso" else -10, _CHINKS)
+    elif place is not None:
+        yield Modifier("location", place.penalty, place.label)
+    shelter = view.of(place) if place else None
+    sheltered = view.in_cover if shelter is None else shelter.level != "exposed" and not shelter.by_posture
+    if through and sheltered:
+        if not view.concealed:
+            yield _THROUGH
+    elif shelter and shelter.level == "half" and not (low and target.posture in LYING):
+        yield _HALF

@@ -1,0 +1,109 @@
+"""Success rolls and Quick Contests."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tacmap.rules.engine.dice import THREE_D
+from tacmap.rules.engine.modifiers import Modifier, total
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.scene import Token
+from tacmap.text import Text, t
+
+ROLLS = THREE_D.outcomes()
+LEAST_SKILL = 3
+
+ST, DX, IQ, HT = t("gurps.st", "ST"), t("gurps.dx", "DX"), t("gurps.iq", "IQ"), t("gurps.ht", "HT")
+WILL = t("gurps.will", "Will")
+SHOCK = t("gurps.mod.shock", "Shock")
+
+
+class Check(NamedTuple):
+    total: int
+    need: int
+
+    @property
+    def success(self) -> bool:
+        return self.total <= 4 or self.total <= min(self.need, 16)
+
+    @property
+    def margin(self) -> int:
+        """Of success or of failure."""
+        return max(0, self.need - self.total if self.success else self.total - self.need)
+
+    @property
+    def critical(self) -> bool:
+        return self.total <= min(6, max(4, self.need - 10))
+
+    @property
+    def fumbled_shot(self) -> bool:
+        return self.total == 18 or (self.total == 17 and self.need <= 15)
+
+    @property
+    def fumble(self) -> bool:
+        return self.fumbled_shot or (not self.success and self.margin >= 10)
+
+    @property
+    def verdict(self) -> Text:
+        if self.critical:
+            return t("gurps.check.critical", "critical success")
+        if self.success:
+            return t("gurps.check.success", "success by {margin}", margin=self.margin)
+        return t("gurps.check.failure", "failure by {margin}", margin=self.margin)
+
+
+@lru_cache(maxsize=512)
+def chance_of(need: int, below: int = 19) -> float:
+    """Of succeeding with a total under `below`."""
+    return sum(chance for roll, chance in ROLLS if roll < below and Check(roll, need).success)
+
+
+def score(value: int, name: Text, *others: tuple[int, Text]) -> tuple[Modifier, ...]:
+    """A base figure and those of its modifiers that are not zero."""
+    lines = (Modifier(f"line.{n}", amount, reason) for n, (amount, reason) in enumerate(others) if amount)
+    return (Modifier("base", value, name, base=True), *lines)
+
+
+def flame_penalty(token: Token) -> tuple[int, Text]:
+    return -3 if token.has("ablaze") else -2 * token.has("burning"), t("gurps.mod.on_fire", "On fire")
+
+
+def dexterity(token: Token, *others: tuple[int, Text]) -> tuple[Modifier, ...]:
+    sheet = sheet_of(token)
+    return score(sheet.dx, DX, (-sheet.shock, SHOCK), flame_penalty(token), *others)
+
+
+def show_sum(table: Table, lines: Sequence[Modifier]) -> None:
+    """A bare skill needs no explaining."""
+    if any(line.value and not line.base for line in lines):
+        table.explain(lines, total(lines))
+
+
+def roll_against(table: Table, purpose: str, label: Text, who: Token, lines: Sequence[Modifier]) -> Check:
+    need = total(lines)
+    check = Check(table.roll(purpose, THREE_D, label, by=who, on=who, need=need, chance=chance_of(need)), need)
+    show_sum(table, lines)
+    report(table, label, who, check)
+    return check
+
+
+def report(table: Table, label: Text, who: Token, check: Check) -> None:
+    table.say(
+        t(
+            "gurps.check",
+            "{label}: {who} rolls {total} against {need}, {verdict}.",
+            label=label,
+            who=who.ref,
+            total=check.total,
+            need=check.need,
+            verdict=check.verdict,
+        )
+    )
+
+
+def quick_contest(table: Table, label: Text, *sides: tuple[Token, Sequence[Modifier]]) -> int:
+    """1 if the first side wins, -1 if the second does, and 0 for a tie."""
+    checks = [roll_against(table, "contest", label, who, lines) for who, lines in sides]
+    first, second = ((check.success, check.need - check.total) for check in checks)
+    return (first > second) - (first < second)

@@ -1,0 +1,1 @@
+"""One module for each action that a figure or the GM can take."""

@@ -1,0 +1,55 @@
+"""Turns a drag into the attack that the GM most likely means."""
+
+from tacmap.rules.api.action import Action
+from tacmap.rules.inquisitor.combat.sight import look
+from tacmap.rules.inquisitor.combat.target import bridges, members
+from tacmap.rules.inquisitor.model.injuries import row_of
+from tacmap.rules.inquisitor.model.options import options_of
+from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_index
+from tacmap.rules.inquisitor.model.weapon import Mode, Weapon
+from tacmap.rules.inquisitor.ranged.setup import aim_points
+from tacmap.scene import Scene
+from tacmap.schema import replace
+
+_MOST_BRIDGES = 6
+
+
+def _likely_mode(weapon: Weapon, named: int, at_the_ground: bool) -> Mode | None:
+    group = ("full", "flame") if named > 1 or (at_the_ground and not weapon.explodes) else ()
+    remembered = (weapon.last_mode,) if weapon.last_mode in ("single", "semi") else ()
+    order: tuple[Mode, ...] = (*group, *remembered, "single", "semi", "full", "flame")
+    return next((mode for mode in order if mode in weapon.modes), None)
+
+
+def draft(scene: Scene, gesture: Action) -> Action:
+    actor = scene.token(gesture.actor)
+    index, named = weapon_index(actor, gesture.weapon), aim_points(scene, actor, gesture)
+    if index is None or not named:
+        return gesture
+    sheet = sheet_of(actor)
+    weapon = sheet.weapons[index]
+    mode = _likely_mode(weapon, len(named), bool(gesture.hexes) and not gesture.targets)
+    view, grouped = look(scene, actor, named[0]), mode in ("full", "flame")
+    indirect = weapon.explodes and not view.seen and gesture.cover is None
+    options = replace(
+        options_of(gesture),
+        mode=mode,
+        shots=_likely_shots(weapon),
+        keep_shots=True,
+        indirect=indirect,
+        rested=view.past_own_cover and not (weapon.thrown or indirect or grouped),
+        off_hand=row_of(sheet, sheet.arm()).useless,
+        draw=weapon.needs_drawing,
+    )
+    action = replace(gesture, weapon=index, options=options)
+    if grouped and len(named) > 1:
+        spaces = bridges(members(scene, actor, gesture.targets, gesture.hexes), _MOST_BRIDGES)
+        return replace(action, kind="spray", hexes=(*gesture.hexes, *spaces))
+    return action
+
+
+def _likely_shots(weapon: Weapon) -> int | None:
+    """For semi-auto, whether or not that is the mode chosen, so that switching to it needs no second click."""
+    if (allowed := weapon.modes.get("semi")) is None:
+        return None
+    return max(allowed[0], min(weapon.last_shots or 2, allowed[-1], weapon.rounds or allowed[-1]))

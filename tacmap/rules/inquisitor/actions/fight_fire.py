@@ -1,0 +1,51 @@
+"""Beating out the flames on oneself or a neighbour."""
+
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Odds, Plan, Refusal
+from tacmap.rules.common.figures import range_between
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.inquisitor.combat.spending import hindrances, spent
+from tacmap.rules.inquisitor.harm.burning import BEATEN_OUT, put_out_fire
+from tacmap.rules.inquisitor.model.options import options_of
+from tacmap.rules.inquisitor.model.sheet import Fire, sheet_of
+from tacmap.rules.inquisitor.rolls import passes
+from tacmap.rules.inquisitor.tables import LOCATIONS
+from tacmap.scene import Scene, Token
+from tacmap.schema import Choice, Control
+from tacmap.text import t
+
+
+def _fire_fought(scene: Scene, action: Action) -> tuple[Token, Fire | None]:
+    victim = scene.token(action.targets[0] if action.targets else action.actor)
+    fires = sheet_of(victim).fires
+    return victim, next(
+        (fire for fire in fires if fire.location == options_of(action).location), next(iter(fires), None)
+    )
+
+
+def plan_extinguish(scene: Scene, action: Action) -> Plan:
+    actor, (victim, fire) = scene.token(action.actor), _fire_fought(scene, action)
+    title = t("inq.title.extinguish", "Beat out the fire on {whom}", whom=victim.ref)
+    if fire is None:
+        return Plan(title, (Refusal(t("inq.refuse.no_fire", "{whom} is not on fire.", whom=victim.ref), final=True),))
+    refusals = hindrances(actor, fights_fire=True)
+    if range_between(actor, victim) > 1:
+        refusals += (Refusal(t("inq.refuse.far_fire", "A helper must be within 1 yd.")),)
+    choices = tuple(Choice(each.location, LOCATIONS[each.location]) for each in sheet_of(victim).fires)
+    return Plan(
+        title,
+        refusals,
+        need=t("inq.need", "Roll ≤ {need}", need=BEATEN_OUT),
+        odds=Odds(BEATEN_OUT / 100, BEATEN_OUT / 100),
+        controls=(Control("location", t("inq.control.location", "Location"), "choice", fire.location, choices),),
+    )
+
+
+def extinguish(table: Table, action: Action) -> None:
+    actor = table.put(spent(table.token(action.actor)))
+    victim, fire = _fire_fought(table.scene, action)
+    table.tell(t("inq.beats", "{who} beats at the flames.", who=actor.ref), "heading")
+    if fire and passes(table, "extinguish", t("inq.roll.extinguish", "Beating out a fire"), actor, BEATEN_OUT):
+        put_out_fire(table, victim, fire)
+    else:
+        table.tell(t("inq.still_burns", "{whom} is still burning.", whom=victim.ref))

@@ -1,0 +1,140 @@
+"""Moving by pace, and the overwatch that interrupts it."""
+
+from collections.abc import Iterator
+
+from tacmap.geometry.hexes import Hex
+from tacmap.geometry.paths import reachable
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.shapes import Marker, Shape, Tone
+from tacmap.rules.common.walking import closed_hexes, path_line
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.inquisitor.combat.movement import Stride, allowance_yd, crawls_only, set_off, stepped, stride
+from tacmap.rules.inquisitor.combat.sight import in_arc
+from tacmap.rules.inquisitor.combat.spending import actions_left, hindrances, most_actions, overtime, spent
+from tacmap.rules.inquisitor.harm.apply import knock_down
+from tacmap.rules.inquisitor.model.effects import Watch, end_watch
+from tacmap.rules.inquisitor.model.injuries import helpless
+from tacmap.rules.inquisitor.model.options import options_of
+from tacmap.rules.inquisitor.model.sheet import edited, sheet_of, with_doings
+from tacmap.rules.inquisitor.ranged.malfunctions import goes_wrong
+from tacmap.rules.inquisitor.ranged.resolve import fire, snap_shot
+from tacmap.rules.inquisitor.tables import PACES
+from tacmap.scene import Scene, Token
+from tacmap.schema import Choice, Control
+from tacmap.text import Text, t
+
+
+def _watches_over(scene: Scene, mover: Token, at: Hex) -> list[Watch]:
+    return [w for w in scene.effects_of(Watch) if at in w.hexes and scene.token(w.owner).opposes(mover)]
+
+
+def dangers(scene: Scene, mover: Token, way: Stride) -> Iterator[tuple[Hex, Text]]:
+    """Where the move may be cut short, and why."""
+    entered = {watch.owner: at for at in way.path[:0:-1] for watch in _watches_over(scene, mover, at)}
+    for owner, at in entered.items():
+        yield at, t("inq.warn.watched", "The way enters an area that {who} is watching.", who=scene.token(owner).ref)
+    if way.risky and way.first_rough:
+        yield way.path[way.first_rough], t("inq.warn.sprint", "Sprinting over difficult ground is a risky action.")
+
+
+def way_shapes(scene: Scene, mover: Token, way: Stride) -> tuple[Shape, ...]:
+    markers = [Marker(scene.grid.centre(at), "warning", tone="warning") for at, _ in dangers(scene, mover, way)]
+    tone: Tone = "danger" if way.refusals else "warning" if markers or way.actions > 1 else "safe"
+    return (path_line(scene, way.path, tone), *markers) if len(way.path) > 1 else ()
+
+
+def plan_move(scene: Scene, action: Action) -> Plan:
+    mover = scene.token(action.actor)
+    way = stride(scene, mover, action.hexes, options_of(action).pace)
+    refusals, pace = way.refusals + hindrances(mover, way.actions), PACES[way.pace].label
+    if sheet_of(mover).doings.left is None and way.actions > most_actions(mover):
+        reason = t(
+            "inq.refuse.far", "That takes {actions} actions, and {who}'s Speed allows {most}.",
+            actions=way.actions, who=mover.ref, most=most_actions(mover),
+        )  # fmt: skip
+        refusals += (Refusal(reason),)
+    warnings = tuple(warning for _, warning in dangers(scene, mover, way))
+    choices = tuple(
+        Choice(name, t("inq.pace_yards", "{pace} ({yards} yd)", pace=each.label, yards=allowance_yd(mover, name)))
+        for name, each in PACES.items()
+    )
+    return Plan(
+        t("inq.title.move", "{who} moves", who=mover.ref),
+        refusals,
+        waits=bool(warnings) or way.actions > 1,
+        caption=t(
+            "inq.caption.move",
+            "{pace} · {yards} yd · {n} {n:action|actions}",
+            pace=pace,
+            yards=way.cost_yd,
+            n=way.actions,
+        ),
+        controls=(Control("pace", t("inq.control.pace", "Pace"), "choice", way.pace, choices),),
+        warnings=warnings + overtime(mover, way.actions),
+        shapes=way_shapes(scene, mover, way),
+    )
+
+
+def move(table: Table, action: Action) -> None:
+    mover = table.token(action.actor)
+    way = stride(table.scene, mover, action.hexes, options_of(action).pace)
+    walk(table, spent(mover, way.actions), way)
+
+
+def walk(table: Table, mover: Token, way: Stride) -> bool:
+    """Hex by hex. Returns whether it got there still able to act."""
+    mover = table.put(set_off(mover, way.pace))
+    end_watch(table, mover.id)
+    pace, yards = PACES[way.pace].label, len(way.path) - 1
+    table.say(
+        t("inq.moves_yards", "{who} moves {yards} yd: {pace}.", who=mover.ref, yards=yards, pace=pace),
+        "heading",
+        t("inq.moves", "{who} moves.", who=mover.ref),
+    )
+    for number, onto in enumerate(way.path[1:], 1):
+        before = table.put(stepped(table.token(mover.id), onto))
+        if way.risky and number == way.first_rough and goes_wrong(table, mover.id):
+            knock_down(table, mover.id)
+        for watch in _watches_over(table.scene, before, onto):
+            _interrupt(table, watch, mover.id)
+        if _stopped(before, after := table.token(mover.id)):
+            table.put(with_doings(edited(after, last_pace=None), just_moved=False))
+            table.tell(t("inq.halted", "{who} gets no farther.", who=mover.ref))
+            return False
+    return True
+
+
+def _stopped(before: Token, after: Token) -> bool:
+    def state(token: Token) -> tuple[object, ...]:
+        return token.hex, token.posture, helpless(token), token.has("pinned"), bool(sheet_of(token).fires)
+
+    return state(before) != state(after)
+
+
+def _interrupt(table: Table, watch: Watch, mover_id: int) -> None:
+    watcher, mover = table.token(watch.owner), table.token(mover_id)
+    in_view = in_arc(table.scene, watcher, mover.hex) and mover.hex in watch.hexes and not helpless(mover)
+    shot = snap_shot(table.scene, watcher, watch.weapon, mover) if in_view else None
+    if shot is None or watch not in table.scene.effects:
+        return
+    choices = (Choice("fire", t("inq.choice.fire", "Fire")), Choice("hold", t("inq.choice.hold", "Hold fire")))
+    label = t("inq.choose.overwatch", "{who} has a snap shot at {whom}", who=watcher.ref, whom=mover.ref)
+    if table.choose("overwatch", choices, label, by=watcher, default="fire") == "fire":
+        table.tell(t("inq.enters", "{whom} enters a watched area.", whom=mover.ref))
+        fire(table, shot)
+
+
+def reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
+    """In its next action, at its fastest pace."""
+    if hindrances(token) or token.has("immobile") or not actions_left(token):
+        return ()
+    most_yd, closed = allowance_yd(token, "crawl" if crawls_only(token) else "sprint"), closed_hexes(scene, token)
+    costs = reachable(scene.terrain, token.hex, 0, most_yd, _step, token.altitude, closed)
+    if not any(cover.preset.rough for cover in scene.cover):
+        return tuple(costs)
+    return tuple(at for at, cost in costs.items() if cost < most_yd or stride(scene, token, (at,), None).actions == 1)
+
+
+def _step(facing: int, direction: int, onto: Hex, climbs: bool) -> list[tuple[float, int]]:
+    return [(1 + climbs, facing)]

@@ -1,0 +1,66 @@
+"""Going on overwatch."""
+
+from itertools import combinations
+
+from tacmap.geometry.hexes import Hex, disc, distance
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.shapes import Hexes
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.inquisitor.actions.aim import unable_to_aim
+from tacmap.rules.inquisitor.combat.sight import look, turned_to
+from tacmap.rules.inquisitor.combat.spending import overtime, spent
+from tacmap.rules.inquisitor.harm.apply import distract
+from tacmap.rules.inquisitor.model.effects import Watch
+from tacmap.rules.inquisitor.model.sheet import edited, weapon_index
+from tacmap.rules.inquisitor.ranged.setup import unarmed
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.text import t
+
+WATCH_YD = 4
+
+
+def _area(action: Action) -> tuple[Hex, ...]:
+    """One hex stands for the widest area that can be watched round it."""
+    hexes = tuple(dict.fromkeys(action.hexes))
+    return tuple(disc(hexes[0], WATCH_YD // 2)) if len(hexes) == 1 else hexes
+
+
+def watch_shape(hexes: tuple[Hex, ...], watcher: Token) -> Hexes:
+    label = t("inq.shape.overwatch", "Overwatch: {who}", who=watcher.ref)
+    return Hexes(hexes, dashed=True, tone="warning", label=label)
+
+
+def plan_overwatch(scene: Scene, action: Action) -> Plan:
+    actor, hexes = scene.token(action.actor), _area(action)
+    title, index = t("inq.title.overwatch", "{who}: overwatch", who=actor.ref), weapon_index(actor, action.weapon)
+    if index is None:
+        return Plan(title, (unarmed(actor),))
+    if not hexes:
+        return Plan(title, (Refusal(t("inq.refuse.no_area", "Overwatch needs an area to watch."), final=True),))
+    refusals = unable_to_aim(actor, index)
+    if any(distance(a, b) > WATCH_YD for a, b in combinations(hexes, 2)):
+        refusals += (Refusal(t("inq.refuse.wide", "A watched area is at most {most} yd across.", most=WATCH_YD)),)
+    if not any(look(scene, actor, at).seen for at in hexes):
+        refusals += (Refusal(t("inq.refuse.unseen_area", "None of that area is in sight.")),)
+    return Plan(
+        title,
+        refusals,
+        caption=t("inq.caption.overwatch", "Overwatch · {yards} yd", yards=distance(actor.hex, hexes[0])),
+        warnings=overtime(actor),
+        notes=(t("inq.note.overwatch", "One snap shot at an enemy who enters, until this figure's next turn."),),
+        shapes=(watch_shape(hexes, actor),),
+    )
+
+
+def overwatch(table: Table, action: Action) -> None:
+    distract(table, action.actor)
+    actor, hexes = table.token(action.actor), _area(action)
+    middle = min(hexes, key=lambda at: sum(distance(at, other) for other in hexes))
+    index = weapon_index(actor, action.weapon) or 0
+    actor = turned_to(table.scene, edited(spent(actor), in_hand=index), middle, squarely=True)
+    table.put(replace(actor, firing=actor.firing or look(table.scene, actor, middle).past_own_cover))
+    table.add_effect(Watch(actor.id, hexes, index))
+    news = t("inq.watches", "{who} goes on overwatch.", who=actor.ref)
+    table.say(news, "heading", news if actor.side == "players" else None)

@@ -1,0 +1,1 @@
+"""Blasts, and where they scatter to."""

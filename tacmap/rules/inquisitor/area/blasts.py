@@ -1,0 +1,83 @@
+"""What a blast does to those around it."""
+
+from tacmap.geometry.hexes import Hex, disc, distance
+from tacmap.rules.api.shapes import Hexes
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.inquisitor.combat.hit_location import strike
+from tacmap.rules.inquisitor.combat.knockback import knock_back
+from tacmap.rules.inquisitor.combat.pinning import dive, pin
+from tacmap.rules.inquisitor.combat.sight import shelter_from_blast, yards_to
+from tacmap.rules.inquisitor.harm.formula import harm_of
+from tacmap.rules.inquisitor.model.injuries import lying
+from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.inquisitor.model.weapon import Weapon
+from tacmap.rules.inquisitor.tables import half_up
+from tacmap.scene import Scene, Token
+from tacmap.text import t
+
+
+def blast_hits(weapon: Weapon, yards: int, prone: bool = False) -> int:
+    hits = max(0, weapon.blast - yards) if yards <= weapon.area else 0
+    return half_up(hits, 2) if prone else hits
+
+
+def caught(scene: Scene, weapon: Weapon, centre: Hex) -> list[Token]:
+    """Nearest first."""
+    inside = [token for token in scene.tokens if yards_to(token, centre) <= weapon.area and not token.has("dead")]
+    return sorted(inside, key=lambda token: yards_to(token, centre))
+
+
+def template(weapon: Weapon, centre: Hex, burst: bool = False) -> Hexes:
+    hexes = tuple(disc(centre, int(weapon.area)))
+    hits = [blast_hits(weapon, distance(centre, at)) for at in hexes]
+    return Hexes(
+        hexes,
+        tuple(each / max(1, weapon.blast) for each in hits),
+        tuple(f"×{each}" for each in hits),
+        burst=burst,
+        tone="danger",
+        label=t("inq.shape.blast", "Blast"),
+        public=True,
+    )
+
+
+def explode(table: Table, shooter: Token, weapon: Weapon, centres: list[Hex]) -> set[int]:
+    """Returns who was caught. The blasts of one action go off together, so each figure is hit as it stood."""
+    scene = table.scene
+    pinned: dict[int, bool] = {}
+    for centre in centres:
+        pinned |= _burst(table, scene, shooter, weapon, centre)
+    for victim_id in filter(pinned.get, pinned):
+        dive(table, victim_id)
+    return set(pinned)
+
+
+def _burst(table: Table, scene: Scene, shooter: Token, weapon: Weapon, centre: Hex) -> dict[int, bool]:
+    """For each figure caught, whether it is pinned."""
+    harm, pinned = harm_of(weapon, sheet_of(shooter)), {}
+    table.draw(template(weapon, centre, burst=True))
+    table.tell(t("inq.explodes", "It explodes."))
+    for victim in caught(scene, weapon, centre):
+        yards = yards_to(victim, centre)
+        hits, shelter = blast_hits(weapon, yards, lying(victim)), shelter_from_blast(scene, centre, victim)
+        table.tell(t("inq.caught", "{who} is caught in the blast.", who=victim.ref))
+        table.say(
+            t(
+                "inq.blast_prone",
+                "Blast {blast} − {yards} yd, halved for lying prone: {hits} {hits:hit|hits}.",
+                blast=weapon.blast,
+                yards=yards,
+                hits=hits,
+            )
+            if lying(victim)
+            else t(
+                "inq.blast_hits",
+                "Blast {blast} − {yards} yd: {hits} {hits:hit|hits}.",
+                blast=weapon.blast,
+                yards=yards,
+                hits=hits,
+            )
+        )
+        pinned[victim.id] = pin(table, victim.id)
+        knock_back(table, victim.id, shelter, [strike(table, shooter, victim, harm, shelter) for _ in range(hits)])
+    return pinned

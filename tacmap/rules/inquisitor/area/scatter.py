@@ -1,0 +1,118 @@
+"""Where a blast or a thrown weapon comes down: by the dice, and as exact chances."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.geometry.hexes import Floats, Grid, Hex, Ints, distance, line, neighbour, ring
+from tacmap.rules.api.shapes import Line
+from tacmap.rules.engine.dice import BEARING, D6, Dice
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.inquisitor.rolls import highest_hit
+from tacmap.rules.inquisitor.tables import D10, half_up, tens_begun
+from tacmap.scene import Scene, Token
+from tacmap.text import t
+
+TWO_D10 = Dice(2, 10)
+
+
+class Drift(NamedTuple):
+    """How far something strays: the dice, plus `adds`, within 0 and `most_yd`."""
+
+    dice: Dice
+    adds: int = 0
+    most_yd: int | None = None
+
+    def yards(self, total: int) -> int:
+        yards = max(0, total + self.adds)
+        return yards if self.most_yd is None else min(yards, self.most_yd)
+
+
+def drift_after(roll: int, need: int, range_yd: int, indirect: bool) -> Drift | None:
+    """None if a blast lands on its mark."""
+    most_yd = half_up(range_yd, 4)
+    if roll > highest_hit(need):
+        return Drift(D10, tens_begun(max(1, roll - need)), most_yd)
+    return Drift(D10, -tens_begun(max(0, need - roll)), most_yd) if indirect else None
+
+
+def short_of(thrower: Token, at: Hex, most_yd: int) -> Hex:
+    """The point of a throw, brought back within range."""
+    return line(thrower.hex, at)[min(most_yd + thrower.radius, distance(thrower.hex, at))]
+
+
+@lru_cache(maxsize=256)
+def _offsets(grid: Grid, yards: int, by_sides: bool) -> Ints:
+    """For each face of the direction die: the hex at exactly that distance which is nearest the bearing."""
+    if by_sides:
+        return np.array([neighbour((0, 0), side, yards) for side in range(6)])
+    hexes = np.array(list(ring((0, 0), yards)))
+    x, y = grid.centres(hexes).T
+    apart = np.abs((np.arange(360)[:, None] - np.degrees(np.arctan2(x, -y)) + 180) % 360 - 180)
+    nearest: Ints = hexes[apart.round(6).argmin(axis=1)]
+    return nearest
+
+
+def _by_sides(scene: Scene) -> bool:
+    return "hex_scatter" in scene.switches.optional
+
+
+def land(table: Table, thrower: Token, aimed: Hex, drift: Drift | None, purpose: str = "scatter_distance") -> Hex:
+    yards = 0 if drift is None else _roll_distance(table, thrower, drift, purpose)
+    at = aimed
+    if yards:
+        by_sides = _by_sides(table.scene)
+        if by_sides:
+            face = table.roll("scatter_side", D6, t("inq.roll.scatter_side", "Scatter (hex side)"), by=thrower) - 1
+        else:
+            face = table.roll("scatter", BEARING, t("inq.roll.scatter", "Scatter (degrees from north)"), by=thrower)
+        q, r = _offsets(table.scene.grid, yards, by_sides)[face].tolist()
+        at, grid = (aimed[0] + q, aimed[1] + r), table.scene.grid
+        degrees = round(grid.bearing(face)) if by_sides else face
+        table.say(
+            t("inq.scatters", "It scatters {yards} yd on a bearing of {degrees}°.", yards=yards, degrees=degrees),
+            "result",
+        )
+        label = t("inq.yards", "{yards} yd", yards=yards)
+        table.draw(Line((grid.centre(aimed), grid.centre(at)), arrow=True, tone="warning", label=label, public=True))
+    table.landed, table.scatter_yd = at, yards
+    return at
+
+
+def _roll_distance(table: Table, thrower: Token, drift: Drift, purpose: str) -> int:
+    if drift.most_yd == 0:
+        return 0
+    roll = table.roll(purpose, drift.dice, t("inq.roll.scatter_distance", "Scatter distance"), by=thrower)
+    table.say(
+        t("inq.drift", "Scatter: {roll} on {dice}.", roll=roll, dice=str(drift.dice))
+        if drift.most_yd is None
+        else t(
+            "inq.drift_capped", "Scatter: {roll}, margin {adds:+}, at most {most} yd (a quarter of the range).",
+            roll=roll, adds=drift.adds, most=drift.most_yd,
+        )
+    )  # fmt: skip
+    return drift.yards(roll)
+
+
+def landing_chances(scene: Scene, drifts: tuple[Drift | None, ...]) -> tuple[Ints, Floats]:
+    """Offsets from the point aimed at and the chance of each, when all the drifts are equally likely."""
+    return _landing_chances(scene.grid, _by_sides(scene), drifts)
+
+
+@lru_cache(maxsize=128)
+def _landing_chances(grid: Grid, by_sides: bool, drifts: tuple[Drift | None, ...]) -> tuple[Ints, Floats]:
+    by_yards: defaultdict[int, float] = defaultdict(float)
+    for drift in set(drifts):
+        outcomes = [(drift.yards(total), p) for total, p in drift.dice.outcomes()] if drift else [(0, 1.0)]
+        for yards, chance in outcomes:
+            by_yards[yards] += chance * drifts.count(drift) / len(drifts)
+    rings = [(_ring_shares(grid, yards, by_sides), chance) for yards, chance in sorted(by_yards.items())]
+    return np.concatenate([hexes for (hexes, _), _ in rings]), np.concatenate([share * p for (_, share), p in rings])
+
+
+@lru_cache(maxsize=256)
+def _ring_shares(grid: Grid, yards: int, by_sides: bool) -> tuple[Ints, Floats]:
+    hexes, counts = np.unique(_offsets(grid, yards, by_sides), axis=0, return_counts=True)
+    return hexes, counts / counts.sum()

@@ -1,0 +1,93 @@
+"""How far a pace carries a figure along its way."""
+
+import math
+from typing import NamedTuple
+
+from tacmap.geometry.hexes import Hex, facing_towards
+from tacmap.rules.api.plan import Refusal
+from tacmap.rules.common.walking import rough, route
+from tacmap.rules.inquisitor.model.injuries import lasting, lying
+from tacmap.rules.inquisitor.model.sheet import edited, sheet_of, with_doings
+from tacmap.rules.inquisitor.tables import PACES, PaceName, half_up
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.text import t
+
+
+class Stride(NamedTuple):
+    path: tuple[Hex, ...]
+    """The start comes first."""
+    pace: PaceName
+    cost_yd: int
+    """A yard that climbs counts double."""
+    allowance_yd: int
+    """For one action."""
+    first_rough: int | None
+    """The index in the path at which difficult ground begins."""
+    refusals: tuple[Refusal, ...]
+
+    @property
+    def actions(self) -> int:
+        return max(1, math.ceil(self.cost_yd / self.allowance_yd))
+
+    @property
+    def risky(self) -> bool:
+        return self.pace == "sprint" and self.first_rough is not None
+
+
+def crawls_only(token: Token) -> bool:
+    return any(row.crawling for row in lasting(sheet_of(token)))
+
+
+def allowance_yd(token: Token, pace: str, difficult: bool = False) -> int:
+    yards = PACES[pace].yards - (difficult and pace != "crawl")
+    return half_up(yards, 2) if any(row.limping for row in lasting(sheet_of(token))) else yards
+
+
+def _usual_paces(token: Token) -> tuple[PaceName, ...]:
+    if crawls_only(token):
+        return ("crawl",)
+    return ("crawl", "walk", "run", "sprint") if lying(token) else ("walk", "run", "sprint")
+
+
+def stride(scene: Scene, mover: Token, hexes: tuple[Hex, ...], pace: PaceName | None) -> Stride:
+    """With no pace given, the slowest that gets there in the fewest actions."""
+    way = route(scene, mover, hexes)
+    refusals = way.refusals
+    if mover.has("immobile"):
+        refusals += (Refusal(t("inq.refuse.immobile", "{who} cannot move.", who=mover.ref)),)
+    if pace not in (None, "crawl") and crawls_only(mover):
+        refusals += (Refusal(t("inq.refuse.crawl_only", "{who} can only crawl.", who=mover.ref)),)
+    afoot = () if mover.altitude else way.hexes[1:]
+    first_rough = next((n for n, at in enumerate(afoot, 1) if rough(scene, at)), None)
+    cost_yd = len(way.climbs) + sum(way.climbs)
+    strides = (
+        Stride(way.hexes, each, cost_yd, allowance_yd(mover, each, first_rough is not None), first_rough, refusals)
+        for each in ((pace,) if pace else _usual_paces(mover))
+    )
+    return min(strides, key=lambda each: each.actions)
+
+
+def set_off(token: Token, pace: PaceName) -> Token:
+    """Changing posture is free with an action. Moving spoils an aim."""
+    if pace == "crawl":
+        posture = token.posture if lying(token) else "crawling"
+    else:
+        posture = "crouching" if token.posture == "crouching" and pace in ("sneak", "walk") else "standing"
+    token = replace(token, posture=posture, stance=None, firing=False)
+    return with_doings(edited(token, aim=None, last_pace=pace, last_yd=0), just_moved=True)
+
+
+def stepped(token: Token, onto: Hex) -> Token:
+    sheet = sheet_of(token)
+    steady = sheet.last_pace is not None and PACES[sheet.last_pace].steady
+    token = replace(token, hex=onto, facing=facing_towards(token.hex, onto, token.facing))
+    return with_doings(edited(token, last_yd=sheet.last_yd + 1), steady_yd=sheet.doings.steady_yd + steady)
+
+
+def arrived(token: Token, way: Stride) -> Token:
+    """As it will be if nothing stops it."""
+    token = set_off(token, way.pace)
+    for onto in way.path[1:]:
+        token = stepped(token, onto)
+    return token

@@ -1,0 +1,79 @@
+"""Nerve under fire, and the dive for cover."""
+
+import shapely
+
+from tacmap.geometry.body import NEXT_TO_YD
+from tacmap.geometry.hexes import Hex, distance, line
+from tacmap.geometry.paths import climb_yd
+from tacmap.rules.api.shapes import Line
+from tacmap.rules.engine.dice import D6
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.inquisitor.harm.apply import distract
+from tacmap.rules.inquisitor.model.injuries import fate, helpless
+from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.inquisitor.rolls import passes
+from tacmap.scene import Scene, Token
+from tacmap.scene.disguise import apparent_cover
+from tacmap.schema import replace
+from tacmap.text import t
+
+MISSED_BONUS = 20
+_LOWEST_COVER_YD = 0.3
+
+
+def nerve_needed(token: Token, missed: bool) -> int:
+    return sheet_of(token).nv + MISSED_BONUS * missed
+
+
+def loses_nerve(table: Table, token: Token, missed: bool) -> bool:
+    label = t("inq.roll.nerve_missed", "Nerve test (+20, missed)") if missed else t("inq.roll.nerve", "Nerve test")
+    return not helpless(token) and not passes(table, "nerve", label, token, nerve_needed(token, missed))
+
+
+def pin(table: Table, token_id: int) -> bool:
+    """The news and the dive wait until its wounds are known."""
+    token = table.token(token_id)
+    if helpless(token):
+        return False
+    table.put(token.with_conditions("pinned"))
+    distract(table, token_id)
+    return True
+
+
+def way_to_cover(scene: Scene, token: Token) -> list[Hex]:
+    """The hexes that a dive crosses, as far as one can go. None for a figure in cover, or with no cover to go to."""
+    here = shapely.Point(scene.grid.centre(token.hex))
+    known = apparent_cover(scene.cover)  # A dive towards hidden cover would point it out.
+    covers = [cover for cover in known if cover.standing and cover.top >= _LOWEST_COVER_YD and cover.base < 1]
+    shapes = [cover.shape for cover in covers if cover.preset.solid or cover.material != "smoke"]
+    if not shapes or token.inside or token.altitude or token.has("immobile"):
+        return []
+    nearest = min(shapes, key=here.distance)
+    x, y = shapely.shortest_line(nearest, here).coords[0]
+    goal, at = scene.grid.hex_at((x, y)), token.hex
+    way: list[Hex] = []
+    for onto in line(at, goal)[1 : min(D6.most, distance(at, goal)) + 1]:
+        arrived = nearest.distance(shapely.Point(scene.grid.centre(at))) <= NEXT_TO_YD
+        if arrived or climb_yd(scene.terrain, at, onto) > 0:
+            break
+        way.append(at := onto)
+    return way
+
+
+def dive(table: Table, token_id: int) -> None:
+    token = table.token(token_id)
+    if fate(token):
+        return
+    table.tell(t("inq.pinned", "{who} is pinned.", who=token.ref))
+    scene = table.scene
+    if way := [] if token.has("stunned") else way_to_cover(scene, token):
+        way = way[: table.roll("dive", D6, t("inq.roll.dive", "Yards dived"), by=token, on=token)]
+    while way and any(other.id != token_id for other in scene.tokens_at(way[-1])):
+        way.pop()
+    table.put(replace(token, hex=way[-1] if way else token.hex, posture="prone", stance=None, firing=False))
+    if way:
+        table.tell(t("inq.dives", "{who} dives {yards} yd towards cover.", who=token.ref, yards=len(way)))
+        points = (scene.grid.centre(token.hex), scene.grid.centre(way[-1]))
+        table.draw(Line(points, arrow=True, dashed=True, tone="warning", public=True, betrays=(token_id,)))
+    elif token.posture != "prone":
+        table.tell(t("inq.falls", "{who} falls prone.", who=token.ref))

@@ -1,0 +1,88 @@
+"""What a figure can see, and what cover adds to each location's armour."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tacmap.geometry.body import Exposure, Figure, Level
+from tacmap.geometry.hexes import Hex, distance, facing_towards
+from tacmap.geometry.sight.exposure import exposure, exposure_from
+from tacmap.rules.common.figures import figure_of
+from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.inquisitor.tables import LOCATIONS, kind_of
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+
+HALF_ARC_DEGREES = 45
+UNDRAWN_COVER = 8
+"""The armour of cover that the GM declares where the map has none: brick."""
+_BLAST_HEIGHT_YD = 0.3
+_LOWER_BODY = ("leg", "groin", "abdomen")
+
+
+class Shelter(NamedTuple):
+    """A figure as seen from one place."""
+
+    levels: dict[str, Level]
+    armour: dict[str, int | None]
+    """What cover adds at each location. None where the ground stops everything."""
+    origin: Hex
+
+
+def body_of(scene: Scene, token: Token) -> Figure:
+    sheet = sheet_of(token)
+    return figure_of(scene, token, sheet.size, sheet.held is not None and sheet.weapons[sheet.held].two_handed)
+
+
+def space_at(scene: Scene, at: Hex) -> Figure:
+    """An empty hex is in sight if someone standing there would be."""
+    return Figure(scene.grid.centre(at), scene.ground.at(at))
+
+
+def look(scene: Scene, viewer: Token, target: Token | Hex) -> Exposure:
+    body = body_of(scene, target) if isinstance(target, Token) else space_at(scene, target)
+    return exposure(scene.terrain, body_of(scene, viewer), body)
+
+
+def shelter_in(view: Exposure, origin: Hex, overrides: Mapping[str, Level]) -> Shelter:
+    levels = {key: overrides.get(key, overrides.get(kind_of(key), view.parts[key].level)) for key in LOCATIONS}
+    return Shelter(levels, {key: _cover_armour(view, key, level) for key, level in levels.items()}, origin)
+
+
+def _cover_armour(view: Exposure, location: str, level: Level) -> int | None:
+    """Half cover protects the lower body and not the upper, which gives the usual poses behind cover."""
+    part = view.parts[location]
+    if level == "exposed" or (level == "half" and kind_of(location) not in _LOWER_BODY):
+        return round(part.glass)
+    armour = part.behind
+    if part.level == "exposed" and not armour:
+        armour = max(each.behind for each in view.parts.values()) or UNDRAWN_COVER
+    return None if math.isinf(armour) else round(armour)
+
+
+def shelter_from_blast(scene: Scene, centre: Hex, victim: Token) -> Shelter:
+    floor = scene.floor(victim) if centre == victim.hex else scene.ground.at(centre)
+    source = (*scene.grid.centre(centre), floor + _BLAST_HEIGHT_YD)
+    return shelter_in(exposure_from(scene.terrain, source, body_of(scene, victim)), centre, {})
+
+
+def off_facing(scene: Scene, token: Token, at: Hex) -> float:
+    """Degrees to the figure's right, or if negative to its left."""
+    if at == token.hex:
+        return 0
+    return round((scene.grid.bearing_to(token.hex, at) - scene.grid.bearing(token.facing) + 180) % 360 - 180, 6)
+
+
+def in_arc(scene: Scene, token: Token, at: Hex) -> bool:
+    return abs(off_facing(scene, token, at)) <= HALF_ARC_DEGREES
+
+
+def turned_to(scene: Scene, token: Token, at: Hex, squarely: bool) -> Token:
+    """Turning is part of the action, so a figure always turns to what is outside its arc."""
+    if at == token.hex or (not squarely and in_arc(scene, token, at)):
+        return token
+    return replace(token, facing=facing_towards(token.hex, at, token.facing))
+
+
+def yards_to(token: Token, at: Hex) -> int:
+    return max(0, distance(token.hex, at) - token.radius)

@@ -1,0 +1,63 @@
+"""The actions that a figure has in a turn, what they cost, and what keeps it from acting."""
+
+from tacmap.rules.api.plan import Refusal
+from tacmap.rules.inquisitor.model.injuries import fate, speed
+from tacmap.rules.inquisitor.model.options import MOST_DECLARED
+from tacmap.rules.inquisitor.model.sheet import edited, sheet_of, with_doings
+from tacmap.scene import Token
+from tacmap.text import Text, t
+
+
+def most_actions(token: Token) -> int:
+    return min(speed(sheet_of(token)), MOST_DECLARED)
+
+
+def actions_left(token: Token) -> int:
+    """Until the dice are rolled, all that it could declare."""
+    doings = sheet_of(token).doings
+    return max(0, most_actions(token) - doings.taken) if doings.left is None else doings.left
+
+
+def incapable(token: Token) -> tuple[Refusal, ...]:
+    if fate(token):
+        return (Refusal(t("inq.refuse.out", "{who} is out of the fight.", who=token.ref)),)
+    if token.has("stunned"):
+        return (Refusal(t("inq.refuse.stunned", "{who} is stunned.", who=token.ref)),)
+    return ()
+
+
+def unpaid(token: Token, cost: int = 1) -> tuple[Refusal, ...]:
+    left = sheet_of(token).doings.left
+    if left is None or cost <= left:
+        return ()
+    reason = t(
+        "inq.refuse.actions", "That takes {cost} {cost:action|actions}; {who} has {left} left.",
+        cost=cost, who=token.ref, left=left,
+    )  # fmt: skip
+    return (Refusal(reason),)
+
+
+def hindrances(token: Token, cost: int = 1, fights_fire: bool = False) -> tuple[Refusal, ...]:
+    """Why it cannot take an ordinary action now."""
+    refusals = list(incapable(token))
+    if token.has("pinned"):
+        refusals.append(Refusal(t("inq.refuse.pinned", "{who} is pinned and must first recover.", who=token.ref)))
+    if sheet_of(token).fires and not fights_fire:
+        refusals.append(
+            Refusal(t("inq.refuse.burning", "{who} is burning and can only fight the fire.", who=token.ref))
+        )
+    return (*refusals, *unpaid(token, cost))
+
+
+def overtime(token: Token, cost: int = 1) -> tuple[Text, ...]:
+    """A warning, for a GM who rolls no action dice."""
+    if sheet_of(token).doings.left is not None or cost <= actions_left(token):
+        return ()
+    return (t("inq.warn.overtime", "This is more actions than {who}'s Speed allows in a turn.", who=token.ref),)
+
+
+def spent(token: Token, cost: int = 1) -> Token:
+    doings = sheet_of(token).doings
+    left = None if doings.left is None else max(0, doings.left - cost)
+    token = with_doings(token, taken=doings.taken + cost, left=left, just_moved=False, other_hand_due=False)
+    return edited(token, last_pace=None, last_yd=0) if cost else token

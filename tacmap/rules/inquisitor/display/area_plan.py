@@ -1,0 +1,174 @@
+"""Before a blast is fired: where it may land and whom it may catch."""
+
+from collections import defaultdict
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.geometry.hexes import Floats, Ints, disc
+from tacmap.rules.api.plan import Odds, Sheet
+from tacmap.rules.api.shapes import Hexes, Shape
+from tacmap.rules.inquisitor.area.blasts import blast_hits, template
+from tacmap.rules.inquisitor.area.scatter import TWO_D10, Drift, drift_after, landing_chances
+from tacmap.rules.inquisitor.combat.hit_location import limb_side
+from tacmap.rules.inquisitor.combat.sight import shelter_from_blast, yards_to
+from tacmap.rules.inquisitor.harm.formula import harm_of
+from tacmap.rules.inquisitor.model.injuries import lying
+from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.inquisitor.ranged.injury_odds import victim_of
+from tacmap.rules.inquisitor.ranged.odds import MOST_HITS_FOLLOWED, Way, location_weights, odds_over
+from tacmap.rules.inquisitor.ranged.resolve import aim_point
+from tacmap.rules.inquisitor.ranged.setup import Attack, Mark
+from tacmap.rules.inquisitor.tables import LOCATIONS
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.text import Text, percent, t, verbatim
+
+_MOST_ROWS = 12
+_MOST_TRACED = 130
+"""Hexes from which cover is traced: an area of 6 yd."""
+_LIKELY_ENOUGH_TO_WARN = 0.05
+
+
+class Landing(NamedTuple):
+    hexes: Ints
+    chances: Floats
+
+
+class Forecast(NamedTuple):
+    odds: Odds
+    table: Sheet | None
+    warnings: tuple[Text, ...]
+    shapes: tuple[Shape, ...]
+
+
+def landings(scene: Scene, attack: Attack) -> list[tuple[Landing, int]]:
+    """For each different shot, where it lands and how many such shots there are."""
+    return [
+        (_landing(scene, attack, mark, shot.need), mark.shots.count(shot))
+        for mark in attack.marks
+        for shot in dict.fromkeys(mark.shots)
+    ]
+
+
+def _landing(scene: Scene, attack: Attack, mark: Mark, need: int) -> Landing:
+    drifts = (
+        (Drift(TWO_D10),)
+        if attack.falls_short
+        else tuple(drift_after(roll, need, mark.range_yd, attack.options.indirect) for roll in range(1, 101))
+    )
+    offsets, chances = landing_chances(scene, drifts)
+    return Landing(offsets + aim_point(attack, mark), chances)
+
+
+def _yards(landing: Landing, token: Token) -> Ints:
+    q, r = (landing.hexes - token.hex).T
+    yards: Ints = (np.maximum(np.maximum(abs(q), abs(r)), abs(q + r)) - token.radius).clip(min=0)
+    return yards
+
+
+def chance_caught(shots: list[tuple[Landing, int]], token: Token, area_yd: float) -> float:
+    safe = 1.0
+    for landing, count in shots:
+        safe *= max(0.0, 1 - float(landing.chances[_yards(landing, token) <= area_yd].sum())) ** count
+    return 1 - safe
+
+
+def _in_the_open(scene: Scene, token: Token, area_yd: float) -> bool:
+    """Whether a hit does the same from wherever in the area it comes."""
+    reach = int(area_yd) + token.radius + 1
+    level = np.ptp(scene.ground.at_each(*np.array(list(disc(token.hex, reach))).T)) == 0
+    clear = not scene.terrain.near(scene.grid.centre(token.hex), reach)
+    return bool(level) and clear and "nearer_limb" not in scene.switches.optional
+
+
+def _ways(scene: Scene, attack: Attack, target: Token, landing: Landing) -> list[Way]:
+    """One for each shelter that the target has from the hexes where a shot may land, unless they are too many."""
+    weapon, yards = attack.weapon, _yards(landing, target)
+    by_yards = np.array([blast_hits(weapon, each, lying(target)) for each in range(int(weapon.area) + 2)])
+    hits, harm = by_yards[yards.clip(max=len(by_yards) - 1)], harm_of(weapon, sheet_of(attack.shooter))
+    harmful = np.flatnonzero(hits * landing.chances).tolist()
+    kinds: defaultdict[tuple[tuple[int | None, ...], str | None], list[int]] = defaultdict(list)
+    if not harmful or _in_the_open(scene, target, weapon.area):
+        kinds[(0,) * len(LOCATIONS), None] = harmful
+    elif len(harmful) <= _MOST_TRACED:
+        for n in harmful:
+            shelter = shelter_from_blast(scene, tuple(landing.hexes[n].tolist()), target)
+            kinds[tuple(shelter.armour.values()), limb_side(scene, target, shelter)].append(n)
+    ways: list[Way] = []
+    for (armour, side), places in kinds.items():
+        counts = np.bincount(hits[places], landing.chances[places], minlength=1).astype(float)
+        counts[0] = 0 if ways else landing.chances[hits == 0].sum()
+        victim = victim_of(target, harm, dict(zip(LOCATIONS, armour, strict=True)))
+        ways.append(Way(victim, location_weights(side), counts))
+    return ways
+
+
+def _salvo(shots: list[list[Way]]) -> list[Way]:
+    """Several shots are followed only if the shelter is the same from them all, so that their hits just add up."""
+    if len(shots) == 1:
+        return shots[0]
+    if not all(shots) or len({(way.victim, way.weights) for ways in shots for way in ways}) > 1:
+        return []
+    counts = reduce(np.convolve, (ways[0].counts for ways in shots))
+    return [shots[0][0]._replace(counts=counts)] if len(counts) <= MOST_HITS_FOLLOWED + 1 else []
+
+
+def _odds(scene: Scene, attack: Attack, shots: list[tuple[Landing, int]]) -> Odds:
+    mark, landing = attack.marks[0], shots[0][0]
+    if (target := mark.token) is None:
+        chance = float(landing.chances[(landing.hexes == mark.hex).all(axis=1)].sum())
+        return Odds(chance, chance, assumes=t("inq.odds.on_hex", "The chance to land on that very hex."))
+    chance = chance_caught(shots, target, attack.weapon.area)
+    ways = _salvo([ways for each, count in shots for ways in [_ways(scene, attack, target, each)] * count])
+    odds = odds_over(target, chance, ways) if ways else Odds(chance, chance)
+    return replace(odds, assumes=t("inq.odds.caught", "A hit means that the blast catches the target."))
+
+
+def _scatter_shape(landing: Landing) -> Hexes:
+    """The scale leaves out the point aimed at, which would otherwise make all the rest too faint to see."""
+    chances = landing.chances
+    strongest = chances[1:].max() if len(chances) > 1 else 1
+    return Hexes(
+        tuple(map(tuple, landing.hexes.tolist())),
+        tuple((chances / strongest).clip(max=1).tolist()),
+        tuple(percent(chance) if chance >= 0.01 else "" for chance in chances.tolist()),
+        bordered=False,
+        tone="warning",
+        label=t("inq.shape.scatter", "Scatter"),
+    )
+
+
+def forecast(scene: Scene, attack: Attack) -> Forecast:
+    shots, weapon, mark = landings(scene, attack), attack.weapon, attack.marks[0]
+    centre, first = aim_point(attack, mark), shots[0][0]
+    figures = [
+        attack.shooter if each.id == attack.shooter.id else each for each in scene.tokens if not each.has("dead")
+    ]
+    risks = [(token, chance) for token in figures if (chance := chance_caught(shots, token, weapon.area)) > 1e-12]
+    risks.sort(key=lambda risk: -risk[1])
+    rows = tuple(
+        (
+            verbatim(token.ref),
+            verbatim(percent(chance)),
+            verbatim(blast_hits(weapon, yards_to(token, centre), lying(token))),
+        )
+        for token, chance in risks[:_MOST_ROWS]
+    )
+    headings = (
+        t("inq.column.figure", "Figure"),
+        t("inq.column.caught", "Caught"),
+        t("inq.column.direct", "Hits if on target"),
+    )
+    warnings = tuple(
+        t("inq.warn.friend_caught", "{who} may be caught: {chance}.", who=token.ref, chance=percent(chance))
+        for token, chance in risks
+        if token.side == attack.shooter.side and chance >= _LIKELY_ENOUGH_TO_WARN and token != mark.token
+    )
+    return Forecast(
+        _odds(scene, attack, shots),
+        Sheet(headings, rows) if rows else None,
+        warnings,
+        (_scatter_shape(first), *(template(weapon, aim_point(attack, each)) for each in attack.marks if each.shots)),
+    )

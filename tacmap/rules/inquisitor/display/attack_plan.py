@@ -1,0 +1,257 @@
+"""All that the panel and the map show of an attack before it is rolled."""
+
+from collections.abc import Iterator
+
+from tacmap.geometry.hexes import disc
+from tacmap.geometry.sight.exposure import side_view
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Alternative, Location, Odds, Plan, Refusal, Sheet
+from tacmap.rules.api.shapes import Hexes, Line, Shape, Tone
+from tacmap.rules.inquisitor.actions.move import dangers, way_shapes
+from tacmap.rules.inquisitor.combat.hit_location import limb_side
+from tacmap.rules.inquisitor.combat.pinning import nerve_needed
+from tacmap.rules.inquisitor.combat.sight import body_of, space_at
+from tacmap.rules.inquisitor.combat.spending import overtime
+from tacmap.rules.inquisitor.display.area_plan import forecast
+from tacmap.rules.inquisitor.harm.objects import armour_of, breakable
+from tacmap.rules.inquisitor.model.injuries import helpless
+from tacmap.rules.inquisitor.model.options import ANYWHERE, PLACES
+from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.inquisitor.model.weapon import MODES
+from tacmap.rules.inquisitor.ranged.odds import hit_counts, shot_odds, weights_of
+from tacmap.rules.inquisitor.ranged.resolve import aim_point
+from tacmap.rules.inquisitor.ranged.setup import Attack, Mark, prepare, throw_range_yd
+from tacmap.rules.inquisitor.tables import LOCATIONS, flame_hits
+from tacmap.scene import Scene
+from tacmap.schema import Choice, Control, replace
+from tacmap.text import Text, percent, t, verbatim
+
+_WIDEST_RING_YD = 40
+_DIAGRAM = {
+    "head": ("head", "neck"),
+    "chest": ("chest",),
+    "abdomen": ("abdomen",),
+    "groin": ("groin",),
+    "right_arm": ("right_arm", "right_hand"),
+    "left_arm": ("left_arm", "left_hand"),
+    "right_leg": ("right_leg", "right_foot"),
+    "left_leg": ("left_leg", "left_foot"),
+}
+
+
+def plan_attack(scene: Scene, action: Action) -> Plan:
+    actor, attack = scene.token(action.actor), prepare(scene, action)
+    if isinstance(attack, Refusal):
+        return Plan(t("inq.title.shoot", "{who} shoots", who=actor.ref), (attack,), attack=True)
+    mark = next((each for each in attack.marks if each.token), attack.marks[0])
+    shot = attack.marks[0].shots[0]
+    target = body_of(scene, mark.token) if mark.token else space_at(scene, mark.hex)
+    plan = Plan(
+        _title(attack),
+        attack.refusals,
+        attack=True,
+        range_yd=mark.range_yd,
+        modifiers=shot.modifiers,
+        need=t("inq.need.none", "Out of range")
+        if attack.falls_short
+        else t("inq.need", "Roll ≤ {need}", need=shot.need),
+        controls=tuple(_controls(scene, attack)),
+        profile=side_view(scene.terrain, mark.view.source, body_of(scene, attack.shooter), target),
+        warnings=(*_warnings(scene, attack), *overtime(actor, attack.cost)),
+        notes=tuple(_notes(scene, attack, mark)),
+        shapes=tuple(_shapes(scene, attack)),
+    )
+    if attack.bursts:
+        odds, table, warnings, shapes = forecast(scene, attack)
+        plan = replace(plan, table=table, warnings=plan.warnings + warnings, shapes=shapes + plan.shapes)
+    else:
+        odds = shot_odds(scene, attack, mark)
+        plan = replace(
+            plan,
+            table=_group_table(scene, attack),
+            locations=_locations(scene, attack),
+            alternatives=_modes(scene, action, attack, odds),
+        )
+    return replace(plan, odds=odds, caption=_caption(attack, mark, odds.hit))
+
+
+def _compares_modes(attack: Attack) -> bool:
+    """Against a single figure, the weapon's modes stand side by side with their odds."""
+    one_figure = len(attack.marks) == 1 and attack.marks[0].token is not None
+    return one_figure and len(attack.weapon.modes) > 1 and not attack.bursts
+
+
+def _modes(scene: Scene, action: Action, attack: Attack, odds: Odds) -> tuple[Alternative, ...]:
+    if not _compares_modes(attack):
+        return ()
+    ways = []
+    for mode in attack.weapon.modes:
+        if mode == attack.mode:
+            ways.append(Alternative(MODES[mode], attack.options, odds.hit, odds.expected, chosen=True))
+            continue
+        options = replace(attack.options, mode=mode, keep_shots=True)
+        other = prepare(scene, replace(action, options=options))
+        if isinstance(other, Refusal) or not set(other.refusals) <= set(attack.refusals):
+            ways.append(Alternative(MODES[mode], options, None))
+        else:
+            figures = shot_odds(scene, other, other.marks[0], with_drop=False)
+            ways.append(Alternative(MODES[mode], options, figures.hit, figures.expected))
+    return tuple(ways)
+
+
+def _title(attack: Attack) -> Text:
+    who, figures = attack.shooter.ref, tuple(mark.token.ref for mark in attack.marks if mark.token)
+    if figures:
+        return t("inq.title.attack", "{who} → {whom}", who=who, whom=figures)
+    if attack.cover:
+        return t("inq.title.attack", "{who} → {whom}", who=who, whom=attack.cover.label)
+    return t("inq.title.attack_hex", "{who} → the ground", who=who)
+
+
+def _caption(attack: Attack, mark: Mark, chance: float) -> Text:
+    odds, yards = percent(chance), mark.range_yd
+    if attack.falls_short:
+        return t("inq.caption.short", "{yards} yd · falls short", yards=yards)
+    if attack.options.indirect:
+        return t("inq.caption.indirect", "{odds} · {yards} yd · indirect", odds=odds, yards=yards)
+    if not mark.view.seen and attack.refusals:
+        return t("inq.caption.unseen", "{yards} yd · out of sight", yards=yards)
+    if mark.token and not attack.bursts and any(armour != 0 for armour in mark.shelter.armour.values()):
+        return t("inq.caption.cover", "{odds} · {yards} yd · in cover", odds=odds, yards=yards)
+    return t("inq.caption.plain", "{odds} · {yards} yd", odds=odds, yards=yards)
+
+
+def _controls(scene: Scene, attack: Attack) -> Iterator[Control]:
+    weapon, options = attack.weapon, attack.options
+
+    def switch(key: str, label: Text, folded: bool = True) -> Control:
+        return Control(key, label, "switch", on := getattr(options, key), folded=folded and not on)
+
+    if list(weapon.modes) != [attack.mode]:
+        choices = tuple(Choice(mode, MODES[mode]) for mode in dict.fromkeys((*weapon.modes, attack.mode)))
+        yield Control(
+            "mode", t("inq.weapon.mode", "Mode"), "choice", attack.mode, choices, folded=_compares_modes(attack)
+        )
+    if len(allowed := weapon.modes.get(attack.mode, range(0))) > 1:
+        yield Control("shots", t("inq.weapon.shots", "Shots"), "number", attack.rounds, (), allowed[0], allowed[-1])
+    if options.combined or sheet_of(scene.token(attack.shooter.id)).doings.just_moved:
+        yield switch("combined", t("inq.control.combined", "Part of that move"), folded=False)
+    if attack.bursts or options.indirect:
+        yield switch("indirect", t("inq.control.indirect", "Indirect"), folded=False)
+    if weapon.needs_drawing:
+        yield switch("draw", t("inq.control.draw", "Draw or prime first"), folded=False)
+    yield switch("off_hand", t("inq.mod.off_hand", "Off hand"))
+    if attack.at_a_group:
+        return
+    yield switch("rested", t("inq.mod.rested", "Rested weapon"))
+    yield switch("two_weapons", t("inq.mod.two_weapons", "Two weapons"))
+    yield switch("one_handed", t("inq.control.one_handed", "One-handed"))
+    if not attack.bursts:
+        places, label = tuple(Choice(*place) for place in PLACES.items()), t("inq.control.placed", "Placed shot")
+        yield Control("location", label, "choice", options.location, places, folded=options.location == ANYWHERE)
+
+
+def _locations(scene: Scene, attack: Attack) -> tuple[Location, ...]:
+    """The chance is that of the first shot striking there. A click names where a placed shot should go."""
+    mark, wanted = attack.marks[0], attack.options.location
+    if mark.token is None or len(attack.marks) > 1:
+        return ()
+    shot = mark.shots[0]
+    weights = weights_of(shot, limb_side(scene, mark.token, mark.shelter), wanted)
+    return tuple(
+        Location(
+            key,
+            label,
+            _DIAGRAM[key],
+            mark.shelter.levels[key],
+            0 if attack.falls_short else shot.chance * weight,
+            None if attack.at_a_group else replace(attack.options, location=ANYWHERE if key == wanted else key),
+            key == wanted,
+        )
+        for (key, label), weight in zip(LOCATIONS.items(), weights, strict=True)
+    )
+
+
+def _group_table(scene: Scene, attack: Attack) -> Sheet | None:
+    if len(attack.marks) < 2:
+        return None
+    rows = []
+    for mark in attack.marks:
+        share = verbatim(_flame_dice(scene, mark) if attack.mode == "flame" else len(mark.shots))
+        if mark.token:
+            rows.append(
+                (
+                    verbatim(mark.token.ref),
+                    verbatim(mark.range_yd),
+                    share,
+                    verbatim(percent(1 - float(hit_counts(scene, attack, mark)[0]))),
+                )
+            )
+        else:
+            rows.append((t("inq.space", "Space"), verbatim(mark.range_yd), share, verbatim("–")))
+    each = t("inq.column.hits", "Hits") if attack.mode == "flame" else t("inq.weapon.shots", "Shots")
+    return Sheet(
+        (t("inq.column.target", "Target"), t("inq.column.yards", "Yd"), each, t("inq.column.hit", "Hit")), tuple(rows)
+    )
+
+
+def _flame_dice(scene: Scene, mark: Mark) -> str:
+    return str(flame_hits(mark.range_yd, "smooth_flame" in scene.switches.optional))
+
+
+def _warnings(scene: Scene, attack: Attack) -> Iterator[Text]:
+    shooter, weapon = attack.shooter, attack.weapon
+    if attack.way:
+        yield from (warning for _, warning in dangers(scene, shooter, attack.way))
+    if attack.falls_short:
+        yield t("inq.warn.short", "The throw carries only {yards} yd.", yards=throw_range_yd(sheet_of(shooter), weapon))
+    if weapon.risky and sheet_of(shooter).doings.mishap:
+        yield t("inq.warn.mishap", "This is a risky action, and the action dice say that it will go wrong.")
+    if attack.mode == "full" and attack.rounds < weapon.modes.get("full", (0,))[0]:
+        yield t("inq.warn.last_rounds", "Only {n} {n:shot is|shots are} left for the burst.", n=attack.rounds)
+    for mark in attack.marks if len(attack.marks) > 1 else ():
+        if mark.token and mark.token.side == shooter.side:
+            yield t("inq.warn.friend", "{who} is a friend, and is in the group.", who=mark.token.ref)
+
+
+def _notes(scene: Scene, attack: Attack, mark: Mark) -> Iterator[Text]:
+    shots = attack.marks[0].shots
+    if shots[0].need != shots[-1].need:
+        yield t("inq.note.later_shots", "The aim counts for the first shot. The rest need {need}.", need=shots[-1].need)
+    if attack.bursts:
+        yield t("inq.note.blast", "Everyone inside the area is pinned.")
+    elif mark.token:
+        if shots[0].placed_on and not attack.falls_short:
+            yield t("inq.note.placed", "A roll of {roll} or less is a placed shot.", roll=shots[0].placed_on)
+        if attack.at_a_group:
+            yield t("inq.note.group_nerve", "Everyone in the group tests Nerve, with no bonus for a miss.")
+        elif not helpless(mark.token):
+            hit, missed = nerve_needed(mark.token, False), nerve_needed(mark.token, True)
+            yield t(
+                "inq.note.nerve", "The target tests Nerve at {hit}%, or {missed}% if missed.", hit=hit, missed=missed
+            )
+        if most := max(armour or 0 for armour in mark.shelter.armour.values()):
+            yield t("inq.note.cover", "Cover adds up to {armour} armour where it hides the target.", armour=most)
+    if (cover := attack.cover) and breakable(cover):
+        left, armour = max(0, cover.full_hp - cover.injury), armour_of(cover)
+        yield t("inq.note.breakable", "It has armour {armour} and {left} HP left.", armour=armour, left=left)
+    if attack.weapon.risky and sheet_of(attack.shooter).doings.left is None:
+        yield t("inq.note.risky", "This is a risky action. It can go wrong only if the action dice are rolled.")
+    if scene.darkness:
+        yield t("inq.note.dark", "These rules have no modifier for darkness. Add one if it should count.")
+
+
+def _shapes(scene: Scene, attack: Attack) -> Iterator[Shape]:
+    centre, shooter = scene.grid.centre, attack.shooter
+    tone: Tone = "danger" if attack.refusals else "fire" if attack.mode == "flame" else "attack"
+    if attack.way:
+        yield from way_shapes(scene, shooter, attack.way)
+    for mark in attack.marks:
+        dashed = attack.options.indirect or not mark.view.seen
+        yield Line((centre(shooter.hex), centre(aim_point(attack, mark))), dashed=dashed, arrow=True, tone=tone)
+    if attack.at_a_group:
+        notes = (_flame_dice(scene, m) if attack.mode == "flame" else f"×{len(m.shots)}" for m in attack.marks)
+        yield Hexes(tuple(mark.hex for mark in attack.marks), notes=tuple(notes), tone=tone, label=MODES[attack.mode])
+    if attack.falls_short and (most_yd := throw_range_yd(sheet_of(shooter), attack.weapon)) <= _WIDEST_RING_YD:
+        label = t("inq.shape.throw", "Throw {yards} yd", yards=most_yd)
+        yield Hexes(tuple(disc(shooter.hex, most_yd)), filled=False, dashed=True, tone="info", label=label)

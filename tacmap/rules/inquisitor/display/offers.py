@@ -1,0 +1,70 @@
+"""The buttons for a selected figure."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.protocol import Offer
+from tacmap.rules.inquisitor.actions.pick_up import ARMS_LENGTH_YD, nearest_counter
+from tacmap.rules.inquisitor.actions.ready import next_chore
+from tacmap.rules.inquisitor.combat.movement import allowance_yd
+from tacmap.rules.inquisitor.combat.sight import yards_to
+from tacmap.rules.inquisitor.model.injuries import helpless
+from tacmap.rules.inquisitor.model.options import Options
+from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.inquisitor.tables import PACES
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+from tacmap.text import t
+
+_MOST_UNFOLDED = 5
+
+
+def _action(token: Token, kind: str, weapon: int | None = None, **options: Any) -> Action:
+    return Action(token.id, kind, Options(**options), weapon, turn_to_face=True)
+
+
+def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
+    listed = [
+        *(() if helpless(token) else _own_actions(scene, token)),
+        Offer(_action(token, "damage"), t("inq.offer.damage", "Damage…"), folded=True),
+        Offer(_action(token, "heal"), t("inq.offer.heal", "Heal…"), folded=True),
+    ]
+    shown = [offer for offer in listed if not offer.folded][:_MOST_UNFOLDED]
+    return tuple(offer if offer in shown else replace(offer, folded=True) for offer in listed)
+
+
+def _own_actions(scene: Scene, token: Token) -> Iterator[Offer]:
+    sheet = sheet_of(token)
+    if token.has("pinned"):
+        yield Offer(_action(token, "recover"), t("inq.offer.recover", "Recover"))
+    for other in scene.tokens:
+        if sheet_of(other).fires and yards_to(other, token.hex) <= ARMS_LENGTH_YD:
+            label = t("inq.title.extinguish", "Beat out the fire on {whom}", whom=other.ref)
+            yield Offer(replace(_action(token, "extinguish"), targets=(other.id,)), label)
+    if sheet.doings.left is None:
+        yield Offer(_action(token, "roll_actions"), t("inq.offer.roll_actions", "Action dice"))
+    if (counter := nearest_counter(scene, token)) and yards_to(token, counter.place(scene)) <= ARMS_LENGTH_YD:
+        yield Offer(_action(token, "pick_up"), t("inq.offer.pick_up", "Pick up {weapon}", weapon=counter.weapon.name))
+    yield from _with_weapons(token)
+    for name, pace in PACES.items():
+        label = t("inq.pace_yards", "{pace} ({yards} yd)", pace=pace.label, yards=allowance_yd(token, name))
+        yield Offer(_action(token, "move", pace=name), label, "hex", folded=True)
+    if sheet.injury_total or sheet.injuries:
+        yield Offer(_action(token, "treat"), t("inq.offer.treat", "Tend a wound"), folded=True)
+    yield Offer(_action(token, "pause"), t("inq.offer.pause", "Pause for breath"), folded=True)
+
+
+def _with_weapons(token: Token) -> Iterator[Offer]:
+    sheet = sheet_of(token)
+    if (held := sheet.held) is None:
+        return
+    yield Offer(_action(token, "aim", held), t("inq.offer.aim", "Aim"), "figure_or_hex", "A")
+    yield Offer(_action(token, "overwatch", held), t("inq.offer.overwatch", "Overwatch"), "hex")
+    for index, weapon in enumerate(sheet.weapons):
+        if chore := next_chore(weapon):
+            yield Offer(
+                _action(token, "ready", index), chore.label, key="R" if index == held else "", folded=index != held
+            )
+    if {"full", "flame"} & sheet.weapons[held].modes.keys():
+        yield Offer(_action(token, "spray", held), t("inq.offer.spray", "Spray a group"), "hexes", folded=True)

@@ -1,0 +1,71 @@
+"""A figure at a glance."""
+
+from collections.abc import Iterator
+
+from tacmap.rules.api.status import Badge, Chip, Status, Track
+from tacmap.rules.inquisitor.model.effects import Watch
+from tacmap.rules.inquisitor.model.injuries import CONDITIONS, fate, health_word, lasting, levels_of, row_of, speed
+from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
+from tacmap.rules.inquisitor.model.weapon import Weapon
+from tacmap.rules.inquisitor.tables import LOCATIONS, PACES
+from tacmap.scene import Scene, Token
+from tacmap.text import Text, t, verbatim
+
+
+def status_of(scene: Scene, token: Token) -> Status:
+    sheet, out = sheet_of(token), fate(token)
+    return Status(
+        0 if out else 1 - sheet.injury_total / (sheet.consciousness + 1),
+        health_word(token),
+        t("inq.health.figure", "Injury {total}/{limit}", total=sheet.injury_total, limit=sheet.consciousness),
+        out=out is not None,
+        scale=sheet.size,
+        doing=None if out else _doing(sheet),
+        badges=(Badge(CONDITIONS[out], "danger", public=True),) if out else tuple(_badges(scene, token)),
+        weapons=tuple(map(_chip, sheet.weapons)),
+        in_hand=sheet.held or 0,
+        tracks=tuple(_track(sheet, location) for location in LOCATIONS if sheet.injuries.get(location)),
+    )
+
+
+def _doing(sheet: Sheet) -> Text | None:
+    if (left := sheet.doings.left) is not None:
+        return t("inq.doing.left", "{left} {left:action|actions} left", left=left)
+    return PACES[sheet.last_pace].label if sheet.last_pace else None
+
+
+def _track(sheet: Sheet, location: str) -> Track:
+    label = t("inq.track", "{location}: {level}", location=LOCATIONS[location], level=row_of(sheet, location).label)
+    return Track(label, levels_of(location), min(sheet.injuries[location], levels_of(location)))
+
+
+def _badges(scene: Scene, token: Token) -> Iterator[Badge]:
+    sheet = sheet_of(token)
+    yield from (Badge(label, public=True) for condition, label in CONDITIONS.items() if token.has(condition))
+    if sheet.fires:
+        yield Badge(t("inq.badge.burning", "Burning"), "fire", public=True)
+    if any(row.bleeding for row in lasting(sheet)):
+        yield Badge(t("inq.badge.bleeding", "Bleeding"), "danger", public=True)
+    if speed(sheet) < sheet.full_speed:
+        yield Badge(t("inq.badge.speed", "Speed {speed}", speed=speed(sheet)))
+    if sheet.aim:
+        yield Badge(t("inq.badge.aim", "Aim {levels}", levels=sheet.aim.levels), "info")
+    if any(watch.owner == token.id for watch in scene.effects_of(Watch)):
+        yield Badge(t("inq.badge.overwatch", "Overwatch"), "info")
+    if sheet.doings.mishap:
+        yield Badge(t("inq.badge.mishap", "Mishap due"), "danger")
+
+
+def _chip(weapon: Weapon) -> Chip:
+    if weapon.destroyed:
+        return Chip(weapon.name, t("inq.chip.destroyed", "destroyed"), False)
+    if weapon.dropped:
+        return Chip(weapon.name, t("inq.chip.dropped", "dropped"), False)
+    if weapon.jammed:
+        return Chip(weapon.name, t("inq.chip.jammed", "jammed"), False)
+    if weapon.rounds is None:
+        return Chip(weapon.name)
+    counted = weapon.thrown or weapon.shots is None
+    return Chip(
+        weapon.name, verbatim(f"×{weapon.rounds}" if counted else f"{weapon.rounds}/{weapon.shots}"), weapon.rounds > 0
+    )

@@ -1,0 +1,30 @@
+"""The damage that a weapon's hits carry."""
+
+from typing import NamedTuple
+
+from tacmap.rules.engine.dice import Dice, parse_dice
+from tacmap.rules.inquisitor.model.sheet import Sheet
+from tacmap.rules.inquisitor.model.weapon import Weapon
+from tacmap.rules.inquisitor.tables import tens_over_fifty
+from tacmap.schema import replace
+
+
+class Harm(NamedTuple):
+    """What each hit of a weapon carries."""
+
+    dice: Dice
+    energy: str
+
+
+class Struck(NamedTuple):
+    location: str
+    damage: int
+    """Before armour. 0 if the ground or a force field took the hit."""
+    injury: int
+
+
+def harm_of(weapon: Weapon, wielder: Sheet) -> Harm:
+    dice = parse_dice(weapon.damage)
+    if weapon.type == "thrown" and not weapon.explodes:
+        dice = replace(dice, adds=dice.adds + tens_over_fifty(wielder.s))
+    return Harm(dice, weapon.energy)

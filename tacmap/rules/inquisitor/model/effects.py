@@ -1,0 +1,54 @@
+"""What stays on the map between turns: watched areas, and weapons on the ground."""
+
+from tacmap.geometry.hexes import Hex
+from tacmap.rules.common.slots import following
+from tacmap.rules.engine.resolution import Table
+from tacmap.rules.inquisitor.model.sheet import sheet_of, with_weapon
+from tacmap.rules.inquisitor.model.weapon import Weapon
+from tacmap.scene import Effect, Scene
+from tacmap.text import t
+
+
+class Watch(Effect, frozen=True):
+    hexes: tuple[Hex, ...]
+    weapon: int
+
+    kind = "overwatch"
+
+    def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
+        return following(self, weapon) if self.owner == token_id else self
+
+
+class Counter(Effect, frozen=True):
+    """A weapon that anyone can pick up."""
+
+    hex: Hex
+    weapon: Weapon
+    stuck_in: int | None = None
+    hot_turns: int = 0
+
+    kind = "weapon"
+    outlives_owner = True
+
+    def place(self, scene: Scene) -> Hex:
+        victim = scene.find(self.stuck_in)
+        return victim.hex if victim else self.hex
+
+
+def end_watch(table: Table, token_id: int) -> None:
+    for watch in table.scene.effects_of(Watch):
+        if watch.owner == token_id:
+            table.swap_effect(watch, None)
+
+
+def drop_weapon(table: Table, token_id: int, index: int, hot_turns: int = 0) -> None:
+    """It stays on the sheet, so that its place in the list is kept for when it is picked up."""
+    token = table.token(token_id)
+    weapon = sheet_of(token).weapons[index]
+    table.put(with_weapon(token, index, dropped=True))
+    table.add_effect(Counter(token_id, token.hex, weapon, hot_turns=hot_turns))
+    table.say(
+        t("inq.drops", "{who} drops the {weapon}.", who=token.ref, weapon=weapon.name),
+        "result",
+        t("inq.drops_a_weapon", "{who} drops a weapon.", who=token.ref),
+    )

@@ -1,0 +1,134 @@
+"""What each level of injury does to each location, and what that leaves a figure able to do."""
+
+from typing import Literal, NamedTuple
+
+from tacmap.rules.engine.dice import D6, Dice
+from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
+from tacmap.rules.inquisitor.tables import D3, kind_of
+from tacmap.scene import Token
+from tacmap.text import Text, t
+
+Danger = Literal["test", "certain"] | None
+
+
+class Row(NamedTuple):
+    label: Text
+    prone: bool = False
+    stun: bool = False
+    extra: Dice | None = None
+    """Added to the injury total."""
+    shock: Danger = None
+    drops: Danger = None
+    fatal: bool = False
+
+    slow: bool = False
+    """This and those below last while the location stays at this level."""
+    bleeding: bool = False
+    limping: bool = False
+    crawling: bool = False
+    weak: bool = False
+    useless: bool = False
+
+
+UNHURT = Row(t("inq.level.unhurt", "Unhurt"))
+_LIGHT = t("inq.level.light", "Light")
+_HEAVY = t("inq.level.heavy", "Heavy")
+_SERIOUS = t("inq.level.serious", "Serious")
+_ACUTE = t("inq.level.acute", "Acute")
+_CRIPPLED = t("inq.level.crippled", "Crippled")
+_TABLE: dict[str, tuple[Row, ...]] = {
+    "head": (
+        Row(_LIGHT, stun=True),
+        Row(_HEAVY, stun=True, extra=D6, slow=True),
+        Row(_ACUTE, shock="certain"),
+        Row(_CRIPPLED, fatal=True),
+    ),
+    "chest": (
+        Row(_LIGHT, prone=True),
+        Row(_HEAVY, prone=True, slow=True),
+        Row(_SERIOUS, prone=True, stun=True, extra=D3, slow=True),
+        Row(_ACUTE, prone=True, stun=True, extra=D3, slow=True, bleeding=True),
+        Row(_CRIPPLED, shock="certain"),
+    ),
+    "abdomen": (
+        Row(_LIGHT, extra=D3),
+        Row(_HEAVY, prone=True, extra=D3, slow=True),
+        Row(_SERIOUS, prone=True, extra=D3, slow=True, bleeding=True),
+        Row(_ACUTE, prone=True, stun=True, extra=D3, slow=True, bleeding=True),
+        Row(_CRIPPLED, prone=True, stun=True, extra=D3, slow=True, bleeding=True, crawling=True),
+    ),
+    "groin": (
+        Row(_LIGHT, prone=True),
+        Row(_HEAVY, prone=True, stun=True, slow=True),
+        Row(_ACUTE, prone=True, stun=True, extra=D3, slow=True, bleeding=True),
+        Row(_CRIPPLED, shock="certain"),
+    ),
+    "arm": (
+        Row(_LIGHT),
+        Row(_HEAVY, drops="test"),
+        Row(_SERIOUS, drops="test", extra=D3, weak=True),
+        Row(_ACUTE, drops="certain", useless=True, bleeding=True),
+        Row(_CRIPPLED, shock="test", useless=True, bleeding=True),
+    ),
+    "leg": (
+        Row(_LIGHT),
+        Row(_HEAVY, slow=True),
+        Row(_SERIOUS, prone=True, extra=D3, slow=True, limping=True),
+        Row(_ACUTE, slow=True, limping=True, crawling=True, bleeding=True),
+        Row(_CRIPPLED, shock="test", slow=True, limping=True, crawling=True, bleeding=True),
+    ),
+}
+OUT = ("dead", "unconscious", "out_of_action")
+CONDITIONS: dict[str, Text] = {
+    "pinned": t("inq.condition.pinned", "Pinned"),
+    "stunned": t("inq.condition.stunned", "Stunned"),
+    "immobile": t("inq.condition.immobile", "Immobile"),
+    "unconscious": t("inq.condition.unconscious", "Unconscious"),
+    "out_of_action": t("inq.condition.out_of_action", "Out of action"),
+    "dead": t("inq.condition.dead", "Dead"),
+}
+
+
+def levels_of(location: str) -> int:
+    return len(_TABLE[kind_of(location)])
+
+
+def row_at(location: str, level: int) -> Row:
+    return _TABLE[kind_of(location)][min(level, levels_of(location)) - 1] if level else UNHURT
+
+
+def row_of(sheet: Sheet, location: str) -> Row:
+    return row_at(location, sheet.injuries.get(location, 0))
+
+
+def lasting(sheet: Sheet) -> list[Row]:
+    return [row_at(location, level) for location, level in sheet.injuries.items()]
+
+
+def speed(sheet: Sheet) -> int:
+    return max(1, sheet.full_speed - sum(row.slow for row in lasting(sheet)))
+
+
+def fate(token: Token) -> str | None:
+    """Why it is out of the fight. The injury total counts by itself, since the GM can type over it."""
+    sheet = sheet_of(token)
+    by_total = {"dead": sheet.injury_total > sheet.t, "unconscious": sheet.injury_total > sheet.consciousness}
+    return next((condition for condition in OUT if token.has(condition) or by_total.get(condition)), None)
+
+
+def helpless(token: Token) -> bool:
+    return token.has("stunned") or fate(token) is not None
+
+
+def lying(token: Token) -> bool:
+    return token.posture in ("prone", "crawling")
+
+
+def health_word(token: Token) -> Text:
+    sheet = sheet_of(token)
+    if condition := fate(token):
+        return CONDITIONS[condition]
+    if sheet.injury_total * 2 > sheet.consciousness or any(level >= 3 for level in sheet.injuries.values()):
+        return t("inq.health.bad", "Badly hurt")
+    hurt = sheet.injury_total or any(sheet.injuries.values())
+    return t("inq.health.hurt", "Hurt") if hurt else t("inq.health.unhurt", "Unhurt")

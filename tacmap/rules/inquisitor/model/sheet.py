@@ -1,0 +1,190 @@
+"""A character's profile, wounds and doings."""
+
+import re
+from typing import Annotated, Any
+
+from tacmap import text
+from tacmap.rules.engine.dice import parse_dice
+from tacmap.rules.inquisitor.model.weapon import Weapon
+from tacmap.rules.inquisitor.tables import LOCATIONS, PaceName, half_up, kind_of
+from tacmap.scene import HexField, Token
+from tacmap.schema import Field, InputError, Record, plain, replace
+from tacmap.text import Text, t
+
+SYSTEM_ID = "inquisitor"
+MOST_INJURY = 1_000_000_000
+_MOST_FIELD_TOTALS = 100
+_ARMOURED: dict[str, Text] = {
+    **LOCATIONS,
+    **dict.fromkeys(("arm", "arms"), t("inq.location.arms", "Arms")),
+    **dict.fromkeys(("leg", "legs"), t("inq.location.legs", "Legs")),
+    "all": t("inq.location.all", "Everywhere else"),
+}
+
+
+def _show(value: int | dict[str, int]) -> str:
+    if isinstance(value, int):
+        return str(value)
+    return ", ".join(f"{key.replace('_', ' ')} {number}" for key, number in value.items())
+
+
+def _enter(typed: str) -> str | dict[str, str]:
+    """`3`, or `chest 6, legs 3`."""
+    line = plain(typed)
+    if line.isdigit():
+        return line
+    entries = [re.fullmatch(r"\s*([^\d:]*[^\d:\s])[\s:]*(\d+)\s*", entry) for entry in line.split(",") if entry.strip()]
+    if not all(entries):
+        raise InputError(t("inq.bad_locations", "“{typed}” is not a list such as chest 3, head 1", typed=typed[:60]))
+    return {entry[1]: entry[2] for entry in entries if entry}
+
+
+def _check_field(typed: str) -> None:
+    if len(parse_dice(typed).totals) > _MOST_FIELD_TOTALS:
+        raise InputError(t("inq.bad_field", "“{typed}” is too many dice for a force field", typed=typed[:60]))
+
+
+def _at(armour: int | dict[str, int], location: str) -> int:
+    if isinstance(armour, int):
+        return armour
+    keys = (location, kind_of(location), f"{kind_of(location)}s", "all")
+    return next((armour[key] for key in keys if key in armour), 0)
+
+
+class Doings(Record, frozen=True):
+    """What a figure has done in its present turn."""
+
+    taken: int = 0
+    left: int | None = None
+    """The actions that the dice have yet to pay for. None if they were not rolled."""
+    mishap: bool = False
+    """The next risky action goes wrong."""
+    steady_yd: int = 0
+    """Walked, sneaked or run."""
+    just_moved: bool = False
+    """A shot can still be made part of that move."""
+    other_hand_due: bool = False
+    """The first of two weapons has fired, and the second shares its action."""
+
+
+class Aim(Record, frozen=True):
+    weapon: int
+    hex: HexField
+    target: int | None = None
+    levels: int = 1
+
+
+class Fire(Record, frozen=True):
+    location: Annotated[str, Field(words=LOCATIONS)]
+    damage: Annotated[str, Field(check=parse_dice)]
+
+
+class Sheet(Record, frozen=True):
+    """Toughness is called `t`, which hides the message function of that name in here."""
+
+    bs: Annotated[int, Field(text.t("inq.sheet.bs", "Ballistic skill"), 0, 9999)] = 60
+    s: Annotated[int, Field(text.t("inq.sheet.s", "Strength"), 0, 9999)] = 50
+    t: Annotated[int, Field(text.t("inq.sheet.t", "Toughness"), 1, 9999)] = 50
+    i: Annotated[int, Field(text.t("inq.sheet.i", "Initiative"), 0, 999)] = 50
+    nv: Annotated[int, Field(text.t("inq.sheet.nv", "Nerve"), 0, 9999)] = 50
+    armour: Annotated[
+        int | dict[str, int],
+        Field(text.t("inq.sheet.armour", "Armour"), 0, 9999, words=_ARMOURED, show=_show, enter=_enter),
+    ] = 0
+    injury_total: Annotated[int, Field(text.t("inq.sheet.injury_total", "Injury total"), 0, MOST_INJURY)] = 0
+    injuries: Annotated[
+        dict[str, int],
+        Field(
+            text.t("inq.sheet.injuries", "Injury levels"), 0, 5, words=LOCATIONS, show=_show, enter=_enter, folded=True
+        ),
+    ] = {}
+    ws: Annotated[int, Field(text.t("inq.sheet.ws", "Weapon skill"), 0, 9999, folded=True)] = 50
+    wp: Annotated[int, Field(text.t("inq.sheet.wp", "Willpower"), 0, 9999, folded=True)] = 50
+    sg: Annotated[int, Field(text.t("inq.sheet.sg", "Sagacity"), 0, 9999, folded=True)] = 50
+    ld: Annotated[int, Field(text.t("inq.sheet.ld", "Leadership"), 0, 9999, folded=True)] = 50
+    size: Annotated[float, Field(text.t("inq.sheet.size", "Size (human is 1)"), 0.05, 50, folded=True)] = 1.0
+    left_handed: Annotated[bool, Field(text.t("inq.sheet.left_handed", "Left-handed"), folded=True)] = False
+    ablative: Annotated[
+        int | dict[str, int],
+        Field(
+            text.t("inq.sheet.ablative", "Ablative armour"), 0, 9999,
+            words=_ARMOURED, show=_show, enter=_enter, folded=True,
+        ),
+    ] = 0  # fmt: skip
+    force_field: Annotated[
+        str | None, Field(text.t("inq.sheet.field", "Force field"), check=_check_field, folded=True)
+    ] = None
+    heatproof: Annotated[bool, Field(text.t("inq.sheet.heatproof", "Heatproof armour"), folded=True)] = False
+    reflective: Annotated[bool, Field(text.t("inq.sheet.reflective", "Reflective armour"), folded=True)] = False
+    stun_turns: Annotated[int, Field(text.t("inq.sheet.stun_turns", "Turns of stun"), 0, 999, folded=True)] = 0
+    weapons: Annotated[tuple[Weapon, ...], Field(longest=10_000)] = ()
+    in_hand: Annotated[int, Field(low=0)] = 0
+    worst: dict[str, int] = {}
+    """The worst level that each location has reached, which limits its healing."""
+    fires: tuple[Fire, ...] = ()
+    aim: Aim | None = None
+    doings: Doings = Doings()
+    last_pace: PaceName | None = None
+    last_yd: int = 0
+    """The pace and length of its last action, if that was a move."""
+
+    @property
+    def full_speed(self) -> int:
+        return half_up(self.i, 20) + 1
+
+    @property
+    def base_injury(self) -> int:
+        return max(1, half_up(self.t, 10))
+
+    @property
+    def shock_value(self) -> int:
+        return max(1, half_up(self.t, 5))
+
+    @property
+    def consciousness(self) -> int:
+        return half_up(self.t, 2)
+
+    @property
+    def held(self) -> int | None:
+        """The index of the weapon in hand."""
+        return min(self.in_hand, len(self.weapons) - 1) if self.weapons else None
+
+    def armour_at(self, location: str) -> int:
+        return _at(self.armour, location)
+
+    def ablative_at(self, location: str) -> int:
+        return _at(self.ablative, location)
+
+    def resists(self, energy: str) -> bool:
+        """Whether its armour is worth a D6 more against this kind of damage."""
+        return self.reflective if energy == "laser" else self.heatproof and energy in ("plasma", "heat")
+
+    def arm(self, off_hand: bool = False) -> str:
+        return "left_arm" if self.left_handed != off_hand else "right_arm"
+
+
+_PLAIN = Sheet()
+
+
+def sheet_of(token: Token) -> Sheet:
+    sheet: Sheet = token.sheets.get(SYSTEM_ID) or _PLAIN
+    return sheet
+
+
+def edited(token: Token, **changes: Any) -> Token:
+    return token.with_sheet(SYSTEM_ID, replace(sheet_of(token), **changes))
+
+
+def with_doings(token: Token, **changes: Any) -> Token:
+    return edited(token, doings=replace(sheet_of(token).doings, **changes))
+
+
+def with_weapon(token: Token, index: int, **changes: Any) -> Token:
+    weapons = sheet_of(token).weapons
+    return edited(token, weapons=(*weapons[:index], replace(weapons[index], **changes), *weapons[index + 1 :]))
+
+
+def weapon_index(token: Token, wanted: int | None) -> int | None:
+    """The weapon named, or else the one in hand. None if there is no such weapon."""
+    sheet = sheet_of(token)
+    return sheet.held if wanted is None else wanted if 0 <= wanted < len(sheet.weapons) else None

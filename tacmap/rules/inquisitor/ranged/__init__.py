@@ -1,0 +1,1 @@
+"""Shots and throws, from their modifiers to their hits."""

@@ -1,0 +1,211 @@
+"""What a given number of hits does to one figure: the chance of each injury, and of staying in the fight."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from math import factorial
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.geometry.hexes import Floats
+from tacmap.rules.engine.dice import D6, Dice, parse_dice
+from tacmap.rules.inquisitor.harm.formula import Harm
+from tacmap.rules.inquisitor.model.injuries import levels_of, row_at
+from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
+from tacmap.rules.inquisitor.tables import kind_of
+from tacmap.scene import Token
+
+MOST_INJURY_SHOWN = 250
+"""The last entry of a distribution stands for this much or more."""
+Weights = tuple[float, ...]
+"""The chance of each location, in the order of `LOCATIONS`."""
+
+
+class Guard(NamedTuple):
+    """The damage of a hit, and all that it must get through at one location."""
+
+    dice: Dice
+    cover: int | None
+    field: Dice | None
+    ablative: int
+    armour: int
+    resists: bool
+
+    @property
+    def worn(self) -> "Guard":
+        return self._replace(ablative=0)
+
+
+class Spot(NamedTuple):
+    """One location of one victim."""
+
+    location: str
+    guard: Guard
+    level: int
+
+
+class Victim(NamedTuple):
+    """All that decides what a hit does, as a key for the caches."""
+
+    spots: tuple[Spot, ...]
+    toughness: int
+    room: int
+    """The injury that he can still take and stay conscious."""
+
+
+class Through(NamedTuple):
+    """What one hit does."""
+
+    injuries: Floats
+    """The chance of each."""
+    mean: float
+    stopped: float
+    """The chance that it never reaches the armour."""
+
+
+def victim_of(token: Token, harm: Harm, cover_armour: Mapping[str, int | None]) -> Victim:
+    sheet = sheet_of(token)
+    field = None if sheet.force_field is None else parse_dice(sheet.force_field)
+
+    def spot(key: str, cover: int | None) -> Spot:
+        armour = sheet.armour_at(key)
+        resists = bool(armour) and sheet.resists(harm.energy)
+        guard = Guard(harm.dice, cover, field, sheet.ablative_at(key), armour, resists)
+        return Spot(kind_of(key), guard, sheet.injuries.get(key, 0))
+
+    spots = tuple(spot(*each) for each in cover_armour.items())
+    return Victim(spots, sheet.t, sheet.consciousness - sheet.injury_total)
+
+
+def _less(amounts: Floats, chances: Floats, dice: Dice) -> tuple[Floats, Floats]:
+    return np.subtract.outer(amounts, np.maximum(dice.totals, 0)).ravel(), np.outer(chances, dice.chances).ravel()
+
+
+@lru_cache(maxsize=512)
+def _through(guard: Guard) -> Through:
+    if guard.cover is None:
+        return Through(np.ones(1), 0, 1)
+    amounts, chances = np.array(guard.dice.totals, dtype=float) - guard.cover, guard.dice.chances
+    if guard.field:
+        amounts, chances = _less(amounts, chances, guard.field)
+    stopped = float(chances[amounts <= 0].sum())
+    if guard.resists:
+        amounts, chances = _less(amounts, chances, D6)
+    amounts = (amounts - guard.ablative - guard.armour).clip(min=0)
+    injuries = np.bincount(amounts.clip(max=MOST_INJURY_SHOWN).astype(int), chances).astype(float)
+    return Through(injuries, float(amounts @ chances), stopped)
+
+
+def plus(a: Floats, b: Floats) -> Floats:
+    both, most = np.convolve(a, b), MOST_INJURY_SHOWN
+    return both if len(both) <= most + 1 else np.append(both[:most], both[most:].sum())
+
+
+def mixed(parts: list[tuple[float, Floats]]) -> Floats:
+    mix = np.zeros(max(len(part) for _, part in parts))
+    for weight, part in parts:
+        mix[: len(part)] += weight * part
+    return mix
+
+
+def _outcomes(guard: Guard, size: int) -> list[tuple[Guard, Floats]]:
+    """What may be left of the guard after a hit, each with the chances of the injuries below `size`."""
+    through, unhurt = _through(guard), np.eye(1, size)[0]
+    injuries = mixed([(1, through.injuries[:size]), (0, unhurt)])
+    if not guard.ablative:
+        return [(guard, injuries)]
+    return [(guard, through.stopped * unhurt), (guard.worn, (injuries - through.stopped * unhurt).clip(min=0))]
+
+
+def _followed(start: Spot, onward: Callable[[Spot], Mapping[Spot, Floats]], size: int, hits: int) -> Floats:
+    """Row k, column n: the chance that k hits to one location add up to n."""
+    moves: dict[Spot, Mapping[Spot, Floats]] = {}
+    states, rows = {start: np.eye(1, size)[0]}, np.zeros((hits + 1, size))
+    rows[0, 0] = 1
+    for row in rows[1:]:
+        following: defaultdict[Spot, Floats] = defaultdict(lambda: np.zeros(size))
+        for spot, totals in states.items():
+            if spot not in moves:
+                moves[spot] = onward(spot)
+            for after, step in moves[spot].items():
+                following[after] += np.convolve(totals, step)[:size]
+        states = {spot: totals for spot, totals in following.items() if totals.any()}
+        row += sum(states.values())
+    return rows
+
+
+@lru_cache(maxsize=128)
+def _taken_at(guard: Guard, hits: int) -> Floats:
+    def onward(spot: Spot) -> dict[Spot, Floats]:
+        return {spot._replace(guard=left): step for left, step in _outcomes(spot.guard, MOST_INJURY_SHOWN)}
+
+    return _followed(Spot("", guard, 0), onward, MOST_INJURY_SHOWN, hits)
+
+
+@lru_cache(maxsize=512)
+def _standing_at(start: Spot, toughness: int, room: int, hits: int) -> Floats:
+    """Only the ways in which he is still in the fight."""
+    sheet, top, size = Sheet(t=toughness), levels_of(start.location), room + 1
+    steady = min(toughness, 100) / 100
+
+    def onward(spot: Spot) -> dict[Spot, Floats]:
+        steps: defaultdict[Spot, Floats] = defaultdict(lambda: np.zeros(size))
+        for left, injuries in _outcomes(spot.guard, size):
+            steps[spot._replace(guard=left)][0] += injuries[0]
+            for injury in (np.flatnonzero(injuries[1:]) + 1).tolist():
+                row = row_at(spot.location, level := min(top, spot.level - (-injury // sheet.base_injury)))
+                if not row.fatal and row.shock != "certain":
+                    chance = injuries[injury] * steady ** (int(injury >= sheet.shock_value) + (row.shock == "test"))
+                    extra, step = row.extra or Dice(0), steps[Spot(spot.location, left, level)]
+                    step[injury + extra.least : injury + extra.most + 1] += chance / len(extra.totals)
+        return steps
+
+    return _followed(start, onward, size, hits)
+
+
+def _over_the_body(by_location: list[Floats], weights: Weights, hits: int, lead: int | None) -> Floats:
+    """Rows as for one location. Locations share only the total, so their exponential generating functions multiply."""
+    size, factorials = by_location[0].shape[1], np.array([float(factorial(k)) for k in range(hits + 1)])[:, None]
+    product = np.zeros((hits + 1, size))
+    product[0, 0] = 1
+    for n, (rows, weight) in enumerate(zip(by_location, weights, strict=True)):
+        terms = rows[n == lead :][: hits + 1] * weight ** np.arange(hits + 1)[:, None] / factorials
+        before, here = np.fft.rfft(product, 2 * size), np.fft.rfft(terms, 2 * size)
+        product = np.fft.irfft([(before[: k + 1] * here[k::-1]).sum(axis=0) for k in range(hits + 1)])[:, :size]
+    chances: Floats = (product * factorials).clip(min=0)
+    return chances
+
+
+@lru_cache(maxsize=256)
+def still_standing(victim: Victim, weights: Weights, hits: int, lead: int | None = None) -> Floats:
+    """For each number of hits up to `hits`. `lead` is the place in `LOCATIONS` of one more hit that comes first."""
+    rows = [_standing_at(spot, victim.toughness, victim.room, hits + (lead is not None)) for spot in victim.spots]
+    chances: Floats = _over_the_body(rows, weights, hits, lead).sum(axis=1)
+    return chances
+
+
+def injury_chances(victim: Victim, weights: Weights, counts: Floats, lead: int | None = None) -> Floats:
+    """`counts` is the chance of each number of hits, from none up."""
+    guards, hits = [spot.guard for spot in victim.spots], len(counts) - 1
+    if hits + (lead is not None) > 1 and any(guard.ablative for guard in guards):
+        chances = counts @ _over_the_body([_taken_at(guard, hits + 1) for guard in guards], weights, hits, lead)
+        chances = np.append(chances, counts.sum() - chances.sum())
+        return np.array(np.trim_zeros(np.where(chances < 1e-13, 0, chances), "b"))
+    once = mixed([(weight, _through(guard).injuries) for weight, guard in zip(weights, guards, strict=True)])
+    sums = [np.ones(1) if lead is None else _through(guards[lead]).injuries]
+    for _ in range(hits):
+        sums.append(plus(sums[-1], once))
+    return mixed(list(zip(counts.tolist(), sums, strict=True)))
+
+
+def mean_injury(victim: Victim, weights: Weights, counts: Floats, lead: int | None = None) -> float:
+    """Ablative armour saves its share once, unless no hit reaches it."""
+    mean, hits = 0.0, np.arange(len(counts))
+    for n, (spot, weight) in enumerate(zip(victim.spots, weights, strict=True)):
+        fresh, worn = _through(spot.guard), _through(spot.guard.worn)
+        mean += worn.mean * float(counts @ (weight * hits + (n == lead)))
+        if worn.mean > fresh.mean:
+            untouched = fresh.stopped ** (n == lead) * (1 - weight * (1 - fresh.stopped)) ** hits
+            mean -= (worn.mean - fresh.mean) / (1 - fresh.stopped) * float(counts @ (1 - untouched))
+    return mean

@@ -1,0 +1,101 @@
+"""Exact chances of hitting, of each amount of injury, and of putting the target out."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.geometry.hexes import Floats
+from tacmap.rules.api.plan import Odds
+from tacmap.rules.inquisitor.combat.hit_location import limb_side, location_for
+from tacmap.rules.inquisitor.harm.formula import harm_of
+from tacmap.rules.inquisitor.model.injuries import fate
+from tacmap.rules.inquisitor.model.options import ANYWHERE
+from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.inquisitor.ranged.injury_odds import (
+    MOST_INJURY_SHOWN,
+    Victim,
+    Weights,
+    injury_chances,
+    mean_injury,
+    mixed,
+    still_standing,
+    victim_of,
+)
+from tacmap.rules.inquisitor.ranged.setup import Attack, Mark, Shot
+from tacmap.rules.inquisitor.rolls import highest_hit
+from tacmap.rules.inquisitor.tables import LOCATIONS, flame_hits
+from tacmap.scene import Scene, Token
+from tacmap.text import t
+
+MOST_HITS_FOLLOWED = 100
+_NEGLIGIBLE = 1e-15
+
+
+class Way(NamedTuple):
+    """One of the ways that an attack can go."""
+
+    victim: Victim
+    weights: Weights
+    counts: Floats
+    """The chance that it goes this way with each number of hits, from none up."""
+    lead: int | None = None
+    """The place in `LOCATIONS` of one more hit, which comes first."""
+
+
+@lru_cache(maxsize=64)
+def location_weights(side: str | None, wanted: str = ANYWHERE) -> Weights:
+    counts = Counter(location_for(roll, side, wanted) for roll in range(1, 101))
+    return tuple(counts[key] / 100 for key in LOCATIONS)
+
+
+def weights_of(shot: Shot, side: str | None, wanted: str) -> Weights:
+    """Given that the shot hits."""
+    plain, placed = location_weights(side), location_weights(side, wanted)
+    share = shot.placed_on / highest_hit(shot.need)
+    return plain if plain == placed else tuple(a + (b - a) * share for a, b in zip(plain, placed, strict=True))
+
+
+def odds_over(token: Token, hit: float, ways: list[Way], with_drop: bool = True) -> Odds:
+    """The chance of a drop is most of the work, so it can be left out."""
+    ways = [
+        way._replace(counts=way.counts[: np.flatnonzero(way.counts > _NEGLIGIBLE).max(initial=0) + 1]) for way in ways
+    ]
+    drop = None
+    if with_drop and not fate(token) and 0 <= ways[0].victim.room < MOST_INJURY_SHOWN:
+        standing = (w.counts @ still_standing(w.victim, w.weights, len(w.counts) - 1, w.lead) for w in ways)
+        drop = min(max(round(1 - float(sum(standing)), 12), 0), 1)
+    injury = mixed([(1, injury_chances(*way)) for way in ways])
+    assumes = t("inq.odds.assumes", "Past armour and cover, before bleeding or fire.")
+    return Odds(hit, hit, tuple(injury.tolist()), sum(mean_injury(*way) for way in ways), drop, assumes)
+
+
+def _counts(shots: tuple[Shot, ...]) -> Floats:
+    counts = np.ones(1)
+    for shot in shots:
+        counts = np.convolve(counts, (1 - shot.chance, shot.chance))
+    return counts
+
+
+def hit_counts(scene: Scene, attack: Attack, mark: Mark) -> Floats:
+    counts = _counts(() if attack.falls_short else mark.shots)
+    if attack.mode == "flame" and len(counts) > 1:
+        dice = flame_hits(mark.range_yd, "smooth_flame" in scene.switches.optional)
+        counts = np.concatenate((counts[:1], np.zeros(dice.least - 1), counts[1] * dice.chances))
+    return counts
+
+
+def shot_odds(scene: Scene, attack: Attack, mark: Mark, with_drop: bool = True) -> Odds:
+    counts, token = hit_counts(scene, attack, mark), mark.token
+    hit = 1 - float(counts[0])
+    if token is None or len(counts) == 1:
+        return Odds(hit, hit)
+    victim = victim_of(token, harm_of(attack.weapon, sheet_of(attack.shooter)), mark.shelter.armour)
+    side, first = limb_side(scene, token, mark.shelter), mark.shots[0]
+    opening, later = (weights_of(shot, side, attack.options.location) for shot in (first, mark.shots[-1]))
+    if opening == later:
+        return odds_over(token, hit, [Way(victim, later, counts)], with_drop)
+    rest = _counts(mark.shots[1:])  # An aimed first shot is placed more often than these.
+    leads = [Way(victim, later, rest * first.chance * weight, n) for n, weight in enumerate(opening) if weight]
+    return odds_over(token, hit, [Way(victim, later, rest * (1 - first.chance)), *leads], with_drop)

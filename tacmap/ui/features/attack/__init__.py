@@ -1,0 +1,1 @@
+"""The panel for the action in hand."""

@@ -1,0 +1,209 @@
+"""The action in hand: whatever the rule system's plan holds."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from tacmap.geometry.body import Level
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Alternative, Location, Plan
+from tacmap.schema import Choice, replace, with_value
+from tacmap.schema.forms import typed_length
+from tacmap.text import percent, t, verbatim
+from tacmap.text.units import length_figure, length_unit
+from tacmap.ui.features.attack.body_diagram import LEVELS, BodyDiagram
+from tacmap.ui.features.attack.modifier_list import ModifierList, read_modifier
+from tacmap.ui.features.attack.roll_bar import RollBar
+from tacmap.ui.features.attack.side_view import SideView
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.tools.aiming import redraft
+from tacmap.ui.widgets.basic import (
+    MARGIN,
+    Elided,
+    Entry,
+    button,
+    column,
+    holding,
+    icon_button,
+    label,
+    literal,
+    row,
+    say,
+    scrolling,
+    tip,
+)
+from tacmap.ui.widgets.form import Combo, Form, TightForm
+from tacmap.ui.widgets.rich import sheet_html
+
+_NEXT_LEVEL: dict[Level, Level] = {"exposed": "half", "half": "covered", "covered": "exposed"}
+
+
+class AttackPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._alternatives: tuple[Alternative, ...] = ()
+        self.title, self.weapon = Elided("title"), Combo(tr("attack.weapon", "Weapon"))
+        self.weapon.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.range = Entry(tr("attack.range", "Effective range"))
+        self.range.setFixedWidth(48)
+        self.range.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.unit = label(role="dim")
+        self._range_box = holding(row(self.range, self.unit, gap=3))
+        self.form, self.body, self.modifiers = TightForm(), BodyDiagram(), ModifierList()
+        self.location = Combo(tr("attack.location", "Hit location"))
+        self.location.setFixedWidth(self.body.width())
+        self._body_box = holding(column(self.body, self.location, None, gap=3))
+        self.ways: list[QPushButton] = []
+        self._ways_row = row(gap=4)
+        self.side_view, self.notes, self.table = SideView(), label(role="small", wrap=True), label(wrap=True)
+        self.table.setTextFormat(Qt.TextFormat.RichText)
+        self.roll_bar = RollBar(workspace)
+        self.caption = label(role="strong", wrap=True)
+        self.count = Form(in_a_row=True)
+        arms = row(self.weapon, self.count)
+        arms.setStretch(0, 1)
+        middle = row(self._body_box, column(self.modifiers, None, self.side_view), gap=8)
+        middle.setStretch(1, 1)
+        self.page = column(self.caption, arms, self.form, self._ways_row, self.table, middle, self.notes, None)
+        self.page.setContentsMargins(MARGIN, 0, MARGIN, 6)
+        cancel = icon_button("close", tr("attack.cancel", "Cancel (Esc)"), workspace.session.cancel)
+        head = row(self.title, self._range_box, cancel)
+        head.setContentsMargins(MARGIN, 7, 6, 5)
+        self._scroll = scrolling(self.page)
+        self.setLayout(column(head, self._scroll, self.roll_bar, gap=0))
+        self._connect()
+
+    def _connect(self) -> None:
+        self.weapon.picked.connect(self._take_weapon)
+        self.range.entered.connect(self._set_range)
+        self.form.edited.connect(self._set_option)
+        self.count.edited.connect(self._set_option)
+        self.body.aimed.connect(self._aim_at)
+        self.location.picked.connect(self._aim_at)
+        self.body.overridden.connect(self._override)
+        self.modifiers.switched.connect(self._switch)
+        self.modifiers.added.connect(self._add_modifier)
+
+    def present(self, action: Action, plan: Plan, live: bool) -> None:
+        self.title.setText(words(plan.title))
+        self._range_box.setVisible(plan.range_yd is not None)
+        self.range.show_value(length_figure(plan.range_yd or 0))
+        self.unit.setText(tr("unit.yd", "yd") if length_unit() == "yd" else tr("unit.m", "m"))
+        self._present_weapons(action, plan)
+        count = [each for each in plan.controls if each.kind == "number" and not each.folded and plan.attack][:1]
+        self.count.present(count)
+        say(self.caption, "" if plan.attack else words(plan.caption))
+        self.form.present([each for each in plan.controls if each not in count])
+        self._present_locations(plan.locations)
+        self.modifiers.present(plan.modifiers)
+        self._present_ways(plan.alternatives)
+        self.side_view.present(plan.profile)
+        say(self.table, sheet_html(plan.table) if plan.table else "")
+        say(self.notes, "\n".join(map(words, (*plan.warnings[3:], *plan.notes))))
+        self.roll_bar.present(action, plan, live)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._scroll.verticalScrollBar().setValue(0)
+
+    def ask_for_the_amount(self) -> None:
+        """Typed damage, healing and the like open ready to be typed."""
+        plan = self._workspace.session.plan
+        if plan is None or plan.attack or plan.need:
+            return
+        if typed := [each for each in plan.controls if each.kind in ("text", "number") and not each.folded]:
+            self.form.type_in(typed[0].key)
+
+    def _present_weapons(self, action: Action, plan: Plan) -> None:
+        scene = self._workspace.scene
+        actor = scene.find(action.actor)
+        status = self._workspace.session.system.status(scene, actor) if actor and plan.attack else None
+        self.weapon.setVisible(bool(status and status.weapons))
+        if status:
+            labels = [
+                t("attack.weapon_state", "{name} · {state}", name=chip.name, state=chip.state)
+                if chip.state
+                else verbatim(chip.name)
+                for chip in status.weapons
+            ]
+            self.weapon.offer(
+                [Choice(*each) for each in enumerate(labels)],
+                status.in_hand if action.weapon is None else action.weapon,
+            )
+
+    def _present_locations(self, locations: tuple[Location, ...]) -> None:
+        self._body_box.setVisible(bool(locations))
+        self.body.present(locations)
+        aimable = [each for each in locations if each.options is not None]
+        self.location.setVisible(bool(aimable))
+        self.location.setPlaceholderText(tr("attack.any_location", "Aim at…"))
+
+        def named(each: Location) -> Choice:
+            if each.exposure == "exposed":
+                return Choice(each.key, each.label)
+            return Choice(
+                each.key,
+                t("attack.location_level", "{location} ({level})", location=each.label, level=LEVELS[each.exposure]),
+            )
+
+        self.location.offer(list(map(named, aimable)), next((each.key for each in aimable if each.chosen), None))
+
+    def _present_ways(self, alternatives: tuple[Alternative, ...]) -> None:
+        self._alternatives = alternatives
+        while len(self.ways) < len(alternatives):
+            way = button("", partial(self._choose_way, len(self.ways)), "way")
+            way.setCheckable(True)
+            way.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self.ways.append(way)
+            self._ways_row.addWidget(way, 1)
+        for number, way in enumerate(self.ways):
+            way.setVisible(number < len(alternatives))
+        for way, each in zip(self.ways, alternatives, strict=False):
+            figures = "–" if each.chance is None else percent(each.chance)
+            if each.chance is not None and each.injury is not None:
+                figures = tr("attack.way", "{chance} · {injury} inj.", chance=figures, injury=round(each.injury, 1))
+            way.setText(literal(f"{words(each.label)}\n{figures}"))
+            way.setChecked(each.chosen)
+            way.setEnabled(each.chance is not None)
+            tip(way, words(each.label))
+
+    def _amend(self, **changes: object) -> None:
+        if action := self._workspace.session.action:
+            self._workspace.session.amend(replace(action, **changes))
+
+    def _take_weapon(self, weapon: int) -> None:
+        redraft(self._workspace, weapon=weapon)
+
+    def _set_range(self, typed: str) -> None:
+        with self._workspace.reporting():
+            self._amend(range_yd=max(0, round(typed_length(typed))) if typed.strip() else None)
+
+    def _set_option(self, key: str, value: object) -> None:
+        if action := self._workspace.session.action:
+            with self._workspace.reporting():
+                self._amend(options=with_value(action.options, key, value))
+
+    def _choose_way(self, number: int) -> None:
+        self._amend(options=self._alternatives[number].options)
+
+    def _aim_at(self, key: str) -> None:
+        plan = self._workspace.session.plan
+        for location in plan.locations if plan else ():
+            if location.key == key and location.options is not None:
+                self._amend(options=location.options)
+
+    def _override(self, location: Location) -> None:
+        if action := self._workspace.session.action:
+            self._amend(exposure={**action.exposure, location.key: _NEXT_LEVEL[location.exposure]})
+
+    def _switch(self, key: str) -> None:
+        if action := self._workspace.session.action:
+            self._amend(off=tuple(sorted({*action.off} ^ {key})))
+
+    def _add_modifier(self, typed: str) -> None:
+        if action := self._workspace.session.action:
+            with self._workspace.reporting():
+                self._amend(modifiers=(*action.modifiers, read_modifier(typed)))

@@ -1,0 +1,166 @@
+"""The foot of the attack panel, which never scrolls away: the odds, any refusal, and the roll."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from tacmap.play.run.perform import obstacle_to
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Odds, Plan
+from tacmap.rules.engine.resolution import Question
+from tacmap.schema import replace
+from tacmap.text import percent
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.widgets.basic import (
+    ENTER_KEYS,
+    MARGIN,
+    Elided,
+    back_to_the_map,
+    button,
+    column,
+    holding,
+    label,
+    literal,
+    named,
+    row,
+    say,
+    tip,
+)
+from tacmap.ui.widgets.flow import Flow
+
+
+class DiceEntry(QLineEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape):
+            back_to_the_map(self)
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+
+class RollBar(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        named(self, "footer")
+        self._workspace = workspace
+        self._question: Question | None = None
+        self._untyped, self._typing_counts = "", False
+        self.figures = [label(role="figure") for _ in range(4)]
+        captions = (
+            tr("odds.hit", "to hit"),
+            tr("odds.landed", "past defence"),
+            tr("odds.injury", "mean injury"),
+            tr("odds.drop", "to drop"),
+        )
+        stacks = [
+            column(figure, label(caption, "small"), gap=0)
+            for figure, caption in zip(self.figures, captions, strict=True)
+        ]
+        self._stacks = [holding(stack) for stack in stacks]
+        self._odds = holding(row(*self._stacks))
+        self._assumes = Elided("small")
+        self.warning, self.refusal = label(role="warning", wrap=True), label(role="danger", wrap=True)
+        self.prompt = label(role="strong", wrap=True)
+        self.choices = Flow()
+        self.roll_button = button("", self.roll, "primary")
+        self.roll_button.setMinimumWidth(1)
+        self.dice = named(DiceEntry(), "dice")
+        self.dice.setAccessibleName(tr("roll.typed", "Total of the dice"))
+        self.dice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.dice.setFixedWidth(96)
+        self.dice.textChanged.connect(self._name_the_button)
+        buttons = row(self.roll_button, self.dice)
+        buttons.setStretch(0, 1)
+        layout = column(
+            self.warning, self.refusal, self._odds, self._assumes, self.prompt, self.choices, buttons, gap=4
+        )
+        layout.setContentsMargins(MARGIN, 6, MARGIN, 8)
+        self.setLayout(layout)
+
+    def present(self, action: Action, plan: Plan, live: bool) -> None:
+        """It is live once the drag is dropped."""
+        session = self._workspace.session
+        refusal, question = obstacle_to(plan, action), session.question if live else None
+        late = session.progress.refusal if live and session.progress else None
+        say(self.refusal, words(refusal.reason if refusal else late))
+        say(self.warning, "\n".join(f"⚠ {words(each)}" for each in plan.warnings[:3]))
+        self._present_odds(None if live and session.under_way else plan.odds)
+        self.roll_button.setEnabled(live and not late and not (refusal and refusal.final))
+        self._untyped, self._typing_counts = self._caption(plan, question, live, refusal is not None), not refusal
+        self._name_the_button()
+        self.dice.setVisible(bool(question) or (not live and bool(plan.need)))
+        self.dice.setPlaceholderText(str(question.dice) if question and question.dice else tr("roll.total", "Total"))
+        announced = question and (session.under_way or question.purpose != "attack" or not plan.need)
+        say(self.prompt, self._prompt(question) if question and announced else "")
+        if question != self._question:
+            self._question = question
+            self.dice.clear()
+            choices = question.choices if question else ()
+            self.choices.fill(button(words(each.label), partial(self.roll, each.value)) for each in choices)
+
+    def _name_the_button(self) -> None:
+        typed = self.dice.text().strip() if self._typing_counts else ""
+        self.roll_button.setText(
+            literal(tr("roll.use", "Use {total} (Enter)", total=typed[:12])) if typed else self._untyped
+        )
+
+    def _present_odds(self, odds: Odds | None) -> None:
+        self._odds.setVisible(odds is not None)
+        say(self._assumes, words(odds.assumes) if odds else "")
+        tip(self._assumes, self._assumes.text())
+        if odds:
+            texts = (
+                percent(odds.hit),
+                percent(odds.landed) if abs(odds.landed - odds.hit) > 1e-9 else "",
+                "" if odds.expected is None else f"{odds.expected:.1f}",
+                "" if odds.drop is None else percent(odds.drop),
+            )
+            for stack, figure, text in zip(self._stacks, self.figures, texts, strict=True):
+                figure.setText(text)
+                stack.setVisible(bool(text))
+
+    def _prompt(self, question: Question) -> str:
+        if question.need is None:
+            return words(question.label)
+        return tr("roll.needs", "{roll} (needs {need})", roll=question.label, need=question.need)
+
+    def _caption(self, plan: Plan, question: Question | None, live: bool, refused: bool) -> str:
+        if refused:
+            return tr("roll.anyway", "Do it anyway (Enter)")
+        if question and question.choices:
+            default = next(choice.label for choice in question.choices if choice.value == question.default)
+            return tr("roll.button", "{what} (Enter)", what=default)
+        if plan.need and not (live and self._workspace.session.under_way):
+            return tr("roll.button", "{what} (Enter)", what=plan.need)
+        return tr("roll.roll", "Roll (Enter)") if question and question.dice else tr("roll.go", "Go (Enter)")
+
+    def roll(self, typed: str | None = None, everything: bool = False) -> None:
+        session = self._workspace.session
+        if not session.action or not session.plan:
+            return
+        with self._workspace.reporting():
+            if refusal := obstacle_to(session.plan, session.action):
+                if not refusal.final:
+                    session.amend(replace(session.action, force=True))
+                if session.question or refusal.final:  # The GM sees the forced roll's odds before it is made.
+                    return
+            answer = self.dice.text() if typed is None else typed
+            self.dice.clear()
+            session.roll(answer, everything)
+
+    def takes(self, event: QKeyEvent) -> bool:
+        """Whether a key belongs in the dice field, wherever the focus is."""
+        question, text = self._workspace.session.question, event.text()
+        if not self._workspace.session.action or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            return False
+        signed = bool(question and (question.choices or (question.dice and question.dice.least < 0)))
+        return text.isdigit() or event.key() == Qt.Key.Key_Backspace or (signed and text in ("-", "+", "－", "＋"))
+
+    def type_in(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Backspace:
+            self.dice.backspace()
+        elif self._workspace.session.question:
+            self.dice.insert(event.text())

@@ -1,0 +1,232 @@
+"""Which file the open encounter belongs to, whether it has changed since, and its autosaved versions."""
+
+import os
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from uuid import uuid4
+
+from PySide6.QtCore import QObject, Signal
+
+from tacmap.assets import resource
+from tacmap.files.pictures.store import pictures_used
+from tacmap.files.store.autosaves import Snapshot, pieces_of
+from tacmap.files.store.saves import fingerprint, load, pictures_in
+from tacmap.files.store.settings import MOST_RECENT
+from tacmap.files.store.versions import Origin, Version, unsaved_work
+from tacmap.play.run.steps import play_steps
+from tacmap.play.setup.editing import with_names_in
+from tacmap.play.state.encounter import Encounter
+from tacmap.scene import Scene
+from tacmap.schema import InputError, replace, within
+from tacmap.text import Text, t, verbatim
+from tacmap.ui.features.documents.autosaver import Autosaver
+from tacmap.ui.features.documents.saver import Saver, Saving
+from tacmap.ui.shell.language import language
+from tacmap.ui.shell.workspace import Notice, Workspace
+
+SUFFIX = ".tacmap"
+
+
+def title_of(origin: Origin) -> Text:
+    if origin.name:
+        return verbatim(origin.name)
+    return t("file.demo", "Demo") if origin.is_demo else t("file.untitled", "Untitled")
+
+
+def when(version: Version) -> str:
+    return f"{version.when.astimezone():%Y-%m-%d %H:%M:%S}"
+
+
+class Document(QObject):
+    """Its methods raise InputError, and then leave the open encounter as it was."""
+
+    changed = Signal()
+    restore_wanted = Signal(Version)
+
+    def __init__(self, workspace: Workspace, autosaver: Autosaver | None = None) -> None:
+        super().__init__(workspace)
+        self._workspace, self.autosaver = workspace, autosaver
+        self.origin, self._sitting = Origin(), uuid4().hex[:12]
+        self._saved: Encounter | None = workspace.session.encounter
+        self._offered = self._saved
+        self.saver = Saver(workspace)
+        self.saver.saved.connect(self._adopt)
+        workspace.changed.connect(self._autosave)
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.origin.path) if self.origin.path else None
+
+    @property
+    def is_demo(self) -> bool:
+        return self.origin.is_demo
+
+    @property
+    def title(self) -> Text:
+        return title_of(self.origin)
+
+    @property
+    def modified(self) -> bool:
+        return self._workspace.session.encounter != self._saved
+
+    def _autosave(self, even_unchanged: bool = False) -> None:
+        """An empty map is never autosaved, so the newest version is always worth having."""
+        session = self._workspace.session
+        encounter = session.encounter
+        if self.autosaver and self._sitting and pieces_of(encounter.scene):
+            changed, self._offered = encounter != self._offered, encounter
+            if changed or even_unchanged:
+                step = session.history.present.label
+                if session.plan:
+                    step = t("autosave.in_hand", "In hand: {action}", action=session.plan.title)
+                self.autosaver.offer(Snapshot(self._sitting, encounter, self.origin, step, self.modified))
+
+    def secure(self) -> bool:
+        """Brings the autosave up to date, and says whether the encounter could now be closed with nothing lost."""
+        self.saver.finish()
+        self._autosave()
+        return bool(self.autosaver and self.autosaver.flush()) or not self.modified
+
+    def versions(self) -> list[Version]:
+        """Of every encounter, newest first."""
+        self.secure()
+        return list(self.autosaver.store.versions()) if self.autosaver else []
+
+    def _begin(self, encounter: Encounter, origin: Origin, unsaved: bool = False) -> None:
+        self.secure()
+        left = self.autosaver.latest if self.autosaver else None
+        left = left if left and left.sitting == self._sitting and left.about.unsaved else None
+        self.origin, self._sitting = origin, ""  # Nothing is autosaved while the two encounters change places.
+        try:
+            self._workspace.open(encounter)
+        finally:
+            self._sitting, self._offered = uuid4().hex[:12], self._workspace.session.encounter
+            self._saved = None if unsaved else self._offered
+        self.changed.emit()
+        if left:
+            text = t(
+                "autosave.left", "“{name}” is kept in File > Unsaved encounters.", name=title_of(left.about.origin)
+            )
+            self._offer(text, t("autosave.go_back", "Go back to it"), left)
+
+    def _offer(self, text: Text, button: Text, version: Version) -> None:
+        self._workspace.noticed.emit(Notice(text, buttons=((button, partial(self.restore_wanted.emit, version)),)))
+
+    def new(self) -> None:
+        scene = self._workspace.scene
+        self._begin(Encounter(Scene(scene.system, switches=scene.switches)), Origin())
+
+    def _read(self, path: Path) -> Encounter:
+        encounter, steps = load(path, self._workspace.pictures)
+        if self.autosaver:
+            self.autosaver.store.trust(encounter)
+        with within(file=str(path)):
+            return play_steps(encounter, steps, self._workspace.session.random)[0]
+
+    def open(self, path: Path) -> None:
+        """A typed encounter is never saved over: it opens as a new one."""
+        self.saver.finish()
+        origin = _origin_of(path) if path.suffix.lower() == SUFFIX else Origin(path.stem)
+        self._begin(self._read(path), origin)
+        self._remember(path)
+        for version in unsaved_work(self.versions()) if origin.path else ():
+            if replace(version.about.origin, restored="", lost_pictures=()) == origin:
+                text = t("autosave.newer", "This file has changes from {when} that were not saved.", when=when(version))
+                self._offer(text, t("autosave.take", "Bring them back"), version)
+                break
+        self._autosave(even_unchanged=True)
+
+    def open_demo(self, name: str, title: str = "") -> None:
+        demo = self._read(resource("demos", f"{name}.json"))
+        self._begin(replace(demo, scene=with_names_in(demo.scene, language())), Origin(title, is_demo=True))
+
+    def restore(self, version: Version) -> None:
+        self._take_up(version)
+        self._autosave(even_unchanged=True)
+
+    def _take_up(self, version: Version, remark: Notice | None = None) -> None:
+        """Opens a version and shows the remark, beneath a warning if a picture is lost."""
+        assert self.autosaver
+        origin, encounter = version.about.origin, self.autosaver.store.read(version, self._workspace.pictures)
+        lost = tuple(digest for digest in version.about.pictures if digest not in self._workspace.pictures)
+        origin = replace(origin, restored=version.file.name, lost_pictures=(*origin.lost_pictures, *lost))
+        self._begin(encounter, origin, version.about.unsaved or bool(lost) or _has_changed(origin))
+        if lost:
+            text = t(
+                "autosave.pictures_lost",
+                "This version opened without {count} {count:picture|pictures}: the autosaved copy is damaged or gone.",
+                count=len(lost),
+            )
+            remark = Notice(text, (remark.text, *remark.details) if remark else (), error=True)
+        if remark:
+            self._workspace.noticed.emit(remark)
+
+    def reopen_last(self) -> bool:
+        """Opens the encounter as it last stood, or as the newest version that is whole has it."""
+        faults: list[Text] = []
+        for file in self.autosaver.store.files() if self.autosaver else ():
+            try:
+                self._reopen(file, tuple(faults))
+                return True
+            except InputError as error:
+                faults.append(error.text)
+        for name in self._workspace.settings.recent[:1]:
+            with suppress(InputError):
+                self.open(Path(name))
+                return True
+        return False
+
+    def _reopen(self, file: Path, faults: tuple[Text, ...]) -> None:
+        assert self.autosaver
+        version = self.autosaver.store.version(file)
+        origin = version.about.origin
+        if not version.about.unsaved and _has_changed(origin):
+            with suppress(InputError):
+                return self.open(Path(origin.path))  # It was saved elsewhere since, and nothing here is newer.
+        remark = None
+        if faults:
+            text = t(
+                "autosave.fell_back", "The newest autosave is damaged. This is the one from {when}.", when=when(version)
+            )
+            remark = Notice(text, faults, error=True)
+        elif version.about.unsaved:
+            text = t("autosave.resumed", "This is the encounter as you left it, on {when}.", when=when(version))
+            remark = Notice(text)
+        return self._take_up(version, remark)
+
+    def doubt(self) -> Text | None:
+        """Why saving over the encounter's own file might lose something."""
+        if self.path is None or not self.path.exists():
+            return None
+        if _has_changed(self.origin):
+            return t("file.changed", "Not saved: {name} has changed on disk since it was opened.", name=self.path.name)
+        lost = set(self.origin.lost_pictures) - set(pictures_used(self._workspace.scene))
+        if lost and lost & set(pictures_in(self.path)):
+            return t(
+                "file.holds_pictures", "Not saved: {name} holds pictures that this version lost.", name=self.path.name
+            )
+        if not pieces_of(self._workspace.scene) and (self._saved is None or pieces_of(self._saved.scene)):
+            return t("file.emptied", "Not saved: the map is empty, and {name} is not.", name=self.path.name)
+        return None
+
+    def _adopt(self, saving: Saving) -> None:
+        """Whatever was done while it was being written still counts as unsaved."""
+        path, self._saved = saving.path, saving.encounter
+        written = Origin(path.stem, os.path.realpath(path), saving.fingerprint.result())
+        self.origin = replace(written, restored=self.origin.restored)
+        self._remember(path)
+        self._autosave(even_unchanged=True)
+        self.changed.emit()
+
+    def _remember(self, path: Path) -> None:
+        recent = dict.fromkeys((str(path.resolve()), *self._workspace.settings.recent))
+        self._workspace.configure(recent=tuple(recent)[:MOST_RECENT])
+
+
+def _origin_of(path: Path) -> Origin:
+    return Origin(path.stem, os.path.realpath(path), fingerprint(path))
+
+
+def _has_changed(origin: Origin) -> bool:
+    return bool(origin.path) and fingerprint(Path(origin.path)) != origin.fingerprint

@@ -1,0 +1,80 @@
+"""Writes a `.tacmap` file in a thread, so that play goes on while a large one is packed and tested."""
+
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Qt, QThread, Signal
+
+from tacmap.files.store.saves import fingerprint, save
+from tacmap.play.state.encounter import Encounter
+from tacmap.text import t
+from tacmap.ui.shell.workspace import Notice, Workspace
+
+_WRITER = ThreadPoolExecutor(1, "save")
+_AT_ONCE_SECONDS = 0.05
+
+
+class Saving(NamedTuple):
+    path: Path
+    encounter: Encounter
+    fingerprint: Future[str]
+
+
+class Saver(QObject):
+    """It writes one file at a time, and outlives the window."""
+
+    saved = Signal(Saving)
+    busy_changed = Signal()
+    _finished = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.saving: Saving | None = None
+        self._finished.connect(self._finish_if_done, Qt.ConnectionType.QueuedConnection)
+
+    def start(self, path: Path) -> bool:
+        """False if it has already failed. What takes no time is over at once, with no flash of a progress bar."""
+        self.finish()
+        encounter, pictures = self._workspace.session.encounter, dict(self._workspace.pictures)
+
+        def write() -> str:
+            save(path, encounter, pictures)
+            return fingerprint(path)
+
+        written = _WRITER.submit(write)
+        self.saving = Saving(path, encounter, written)
+        if wait([written], _AT_ONCE_SECONDS if QThread.currentThread().loopLevel() else None).done:
+            return self.finish()
+        written.add_done_callback(lambda _: self._wake())
+        self.busy_changed.emit()
+        return True
+
+    def _wake(self) -> None:
+        with suppress(RuntimeError):  # The program may have closed meanwhile.
+            self._finished.emit()
+
+    def _finish_if_done(self) -> None:
+        if self.saving and self.saving.fingerprint.done():
+            self._collect(self.saving)
+
+    def finish(self) -> bool:
+        """Waits for the save in hand, and any that follows on from it. False if the last one failed."""
+        sound = True
+        while self.saving:
+            sound = self._collect(self.saving)
+        return sound
+
+    def _collect(self, saving: Saving) -> bool:
+        self.saving = None
+        try:
+            with self._workspace.reporting():
+                saving.fingerprint.result()
+                self.saved.emit(saving)
+                self._workspace.noticed.emit(Notice(t("file.saved", "Saved {name}.", name=saving.path.name)))
+                return True
+            return False
+        finally:
+            self.busy_changed.emit()

@@ -1,0 +1,1 @@
+"""Undo, the clipboard, and the panels for cover and for the encounter."""

@@ -1,0 +1,44 @@
+"""Copies of tokens and cover on the clipboard."""
+
+import json
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from tacmap.files.format.decode import decode
+from tacmap.files.format.encode import encode
+from tacmap.files.io.reading import decode_json
+from tacmap.geometry.hexes import Hex
+from tacmap.play.setup.editing import placed
+from tacmap.play.state.encounter import Encounter
+from tacmap.scene import Scene
+from tacmap.scene.edits import add_cover, moved
+from tacmap.schema import replace
+from tacmap.text import t
+from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.tools.arranging import select_new
+
+COPIES = "application/x-tacmap"
+
+
+def copy_selection(workspace: Workspace) -> None:
+    tokens = tuple(replace(token, inside="") for token in workspace.tokens)
+    copied = Encounter(Scene(workspace.scene.system, cover=tuple(workspace.cover), tokens=tokens))
+    data = QMimeData()
+    data.setData(COPIES, json.dumps(encode(copied)).encode())
+    QGuiApplication.clipboard().setMimeData(data)
+
+
+def paste_copies(workspace: Workspace, data: QMimeData, at: Hex) -> None:
+    """Raises InputError."""
+    before = scene = workspace.scene
+    copied = decode(decode_json(bytes(data.data(COPIES).data())), Path(), workspace.pictures)[0].scene
+    anchors = [*(token.hex for token in copied.tokens), *(scene.grid.hex_at(c.points[0]) for c in copied.cover), at]
+    dq, dr = at[0] - anchors[0][0], at[1] - anchors[0][1]
+    for token in copied.tokens:
+        scene = placed(scene, replace(token, source=""), (token.hex[0] + dq, token.hex[1] + dr))
+    if copied.cover:
+        scene = add_cover(scene, [moved(each, scene.grid.centre((dq, dr))) for each in copied.cover])
+    workspace.session.commit(t("edit.paste", "Paste"), scene)
+    select_new(workspace, before)

@@ -1,0 +1,86 @@
+"""Undo, selection, and the map tools."""
+
+from tacmap.play.run.turns import without_tokens
+from tacmap.scene.edits import remove_cover
+from tacmap.schema import replace
+from tacmap.text import t
+from tacmap.ui.features.navigation import key_pointer as pointing
+from tacmap.ui.shell.commands import Command
+from tacmap.ui.shell.language import tr
+from tacmap.ui.shell.main_window import MainWindow
+from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.tools.cover import CoverTool
+from tacmap.ui.tools.ground import GroundTool
+from tacmap.ui.tools.ruler import RulerTool
+from tacmap.ui.tools.token import TokenTool
+from tacmap.ui.widgets.basic import icon_button
+
+
+def delete_selection(workspace: Workspace) -> None:
+    encounter = without_tokens(workspace.session.encounter, set(workspace.token_ids))
+    workspace.session.commit(
+        t("edit.delete", "Delete"), replace(encounter, scene=remove_cover(encounter.scene, workspace.cover_ids))
+    )
+
+
+def install(window: MainWindow) -> None:
+    workspace, session = window.workspace, window.workspace.session
+
+    def undo() -> None:
+        if not window.view.abort_drag():
+            session.undo()
+
+    window.commands.add(
+        [
+            Command(
+                "edit",
+                t("edit.undo", "Undo"),
+                undo,
+                ("Ctrl+Z",),
+                enabled=lambda: session.history.index or session.action,
+            ),
+            Command(
+                "edit",
+                t("edit.redo", "Redo"),
+                session.redo,
+                ("Ctrl+Shift+Z", "Ctrl+Y"),
+                enabled=lambda: session.history.present is not session.history.moments[-1],
+            ),
+        ]
+    )
+    window.commands.add(
+        [
+            Command(
+                "edit",
+                t("edit.delete", "Delete"),
+                lambda: delete_selection(workspace),
+                ("Del", "Backspace"),
+                enabled=lambda: workspace.token_ids or workspace.cover_ids,
+            ),
+            Command(
+                "edit",
+                t("edit.select_all", "Select all tokens"),
+                lambda: workspace.select(each.id for each in workspace.scene.tokens),
+                ("Ctrl+A",),
+            ),
+            Command("edit", t("edit.encounter", "Encounter settings"), workspace.select, ("Ctrl+,",)),
+        ]
+    )
+    window.add_tools(
+        window.select_tool, TokenTool(workspace), GroundTool(workspace), CoverTool(workspace), RulerTool(workspace)
+    )
+    window.commands.add(
+        [
+            Command(
+                "map",
+                t("map.no_picture", "Remove the picture"),
+                lambda: workspace.edit(
+                    t("map.no_picture", "Remove the picture"), lambda scene: replace(scene, picture=None)
+                ),
+                enabled=lambda: workspace.scene.picture,
+            ),
+        ]
+    )
+    window.view_rail.addWidget(icon_button("undo", tr("edit.undo", "Undo"), undo, 24))
+    window.view_rail.addWidget(icon_button("redo", tr("edit.redo", "Redo"), session.redo, 24))
+    pointing.install(window)

@@ -1,0 +1,1 @@
+"""The selected figures: their panel, their keys and their menu."""

@@ -1,0 +1,1 @@
+"""Maps, characters and weapons that are dropped, pasted or picked."""

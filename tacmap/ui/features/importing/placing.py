@@ -1,0 +1,261 @@
+"""Puts what has been read into the encounter or the library, and reports what came in."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+
+from tacmap.files.importers.arrivals import Arrival, arrive
+from tacmap.files.importers.imported import Imported
+from tacmap.files.importers.maps.uvtt import with_ceiling
+from tacmap.files.pictures.store import pictures_used
+from tacmap.files.store.library import Entry
+from tacmap.play.setup.deploying import facing_their_enemies
+from tacmap.play.setup.editing import with_system
+from tacmap.play.setup.scaling import Stretch, rescaled
+from tacmap.rules.api.registry import SYSTEMS
+from tacmap.scene import Picture, Scene, Side
+from tacmap.schema import replace
+from tacmap.text import Text, t
+from tacmap.ui.features.importing.elevation import use_as_elevation
+from tacmap.ui.features.importing.reading import Reading, Source
+from tacmap.ui.features.library.model import armed, given, shelf_of
+from tacmap.ui.shell.language import words
+from tacmap.ui.shell.main_window import MainWindow
+from tacmap.ui.shell.workspace import Notice
+from tacmap.ui.tools.scale import STEP, ScaleTool
+from tacmap.ui.widgets.length_card import IMPORT, Asked, LengthCard, Switch
+
+_SQUARE = Asked(
+    t("square.ask", "How big is one square?"),
+    ("5 ft", "1 yd", "1 m", "2 m", "10 ft"),
+    STEP,
+    lambda scene, old, new: rescaled(scene, Stretch(new / old, new / old)),
+    Switch(
+        t("square.outdoors", "Outdoor map: walls are 3 yd high"),
+        lambda scene: not any(cover.to_ceiling for cover in scene.cover),
+        lambda scene, outdoors: replace(scene, cover=with_ceiling(scene.cover, not outdoors)),
+    ),
+)
+_TO_SIDE: dict[Side, Text] = {
+    "players": t("import.to_players", "Make players"),
+    "foes": t("import.to_foes", "Make foes"),
+    "neutral": t("import.to_neutral", "Make neutral"),
+}
+_ON_SIDE: dict[Side, Callable[[tuple[str, ...]], Text]] = {
+    "players": lambda name: t("import.as_player", "{name} (players)", name=name),
+    "foes": lambda name: t("import.as_foe", "{name} (foes)", name=name),
+}
+_LONGEST_REMINDER = 10_000
+_MOST_GIVEN = 8
+"""More weapons than this are a list to choose from, and not one figure's arms."""
+Button = tuple[Text, Callable[[], object]]
+
+
+def _with_reminders(imported: Imported) -> Imported:
+    """The report is soon gone, so what must be applied by hand is kept in the figure's notes."""
+    notes = "\n".join(words(text) for text in imported.skipped if text.id.endswith("by_hand"))[:_LONGEST_REMINDER]
+    return replace(imported, tokens=tuple(replace(token, notes=notes) for token in imported.tokens))
+
+
+class Landing:
+    """One drop or paste. It is at most one step to undo."""
+
+    def __init__(self, window: MainWindow, card: LengthCard, reading: Reading) -> None:
+        self._window, self._workspace, self._card, self._reading = window, window.workspace, card, reading
+        self._session, self._imports = window.workspace.session, [*map(_with_reminders, reading.imports.result())]
+        self._sources = list(zip(reading.sources, self._imports, strict=True))
+        self._before = self._session.history.present
+        self._summary: list[Text] = []
+        self._buttons: list[Button] = []
+
+    def land(self, as_copies: bool = False, anew: bool = False) -> None:
+        """Raises InputError, and then the encounter is as it was."""
+        workspace, reading = self._workspace, self._reading
+        self._summary, self._buttons = [], []
+        has_map, scene, imports = any(each.is_map for each in self._imports), workspace.scene, self._imports
+        if has_map and self._on_the_demo():
+            anew, imports = True, [self._dropped_on_the_demo(), *imports]
+        arrival = arrive(
+            Scene(scene.system, switches=scene.switches) if anew else scene, imports, reading.at, as_copies
+        )
+        self._tell_of_maps()
+        self._tell_of_figures(arrival)
+        if has_map and scene.tokens and not anew:
+            self._buttons.append((t("import.anew", "Start a new encounter with it"), partial(self._again, anew=True)))
+        scene = self._with_weapons(arrival.scene)
+        workspace.pictures |= {
+            each: reading.pictures[each] for each in pictures_used(scene) if each in reading.pictures
+        }
+        if anew:
+            self._window.document.new()
+        if scene.picture and reading.levels:
+            workspace.images.adopt(scene.picture.hash, reading.levels)
+        self._before = self._session.history.present
+        self._session.commit(IMPORT, scene, explores=False)
+        if arrival.added or arrival.updated:
+            workspace.select(arrival.added[-1:] if self._opposed(arrival) else arrival.added or arrival.updated)
+        self._show_maps()
+        workspace.noticed.emit(
+            Notice(self._summary[0], (*self._summary[1:], *self._remarks()), False, (*self._buttons,))
+        )
+
+    def _on_the_demo(self) -> bool:
+        """Nothing has been done to the demo but to drop characters on it."""
+        history, document = self._session.history, self._window.document
+        untouched = document.is_demo and (history.index > 0 or not document.modified)
+        return untouched and all(m.label == IMPORT for m in history.moments[1 : history.index + 1])
+
+    def _dropped_on_the_demo(self) -> Imported:
+        dropped = self._workspace.scene.tokens[len(self._session.history.moments[0].encounter.scene.tokens) :]
+        again = {token.source for each in self._imports for token in each.tokens}
+        return Imported(tokens=tuple(token for token in dropped if token.source not in again))
+
+    def _take_back(self) -> None:
+        if self._session.history.present is not self._before:
+            self._session.go_to(self._session.history.index - 1)
+
+    def _tell_of_maps(self) -> None:
+        for source, each in self._sources:
+            if each.square_yd is not None:
+                doors = sum(cover.door for cover in each.cover)
+                text = t(
+                    "import.map",
+                    "Imported {name}: {walls} {walls:piece|pieces} of cover and {doors} {doors:door|doors}.",
+                    name=source.name,
+                    walls=len(each.cover) - doors,
+                    doors=doors,
+                )
+                self._summary.append(text)
+            elif picture := each.picture:
+                width, height = picture.pixels
+                text = t("import.picture", "Imported {name}, {w} × {h} pixels.", name=source.name, w=width, h=height)
+                self._summary.append(text)
+                self._buttons.append((t("import.set_scale", "Set the scale"), self._take_up_the_scale_tool))
+                if self._reading.levels[-1].allGray():
+                    use = partial(self._as_elevation, picture)
+                    self._buttons.append((t("import.as_elevation", "Use as elevation instead"), use))
+
+    def _show_maps(self) -> None:
+        if maps := [each for each in self._imports if each.is_map]:
+            self._card.dismiss()
+            self._workspace.reframed.emit()
+        for square_yd in filter(None, (each.square_yd for each in maps)):
+            self._card.ask(_SQUARE, square_yd)
+
+    def _take_up_the_scale_tool(self) -> None:
+        self._window.view.use(next(tool for tool in self._window.tool_buttons if isinstance(tool, ScaleTool)))
+
+    def _as_elevation(self, picture: Picture) -> None:
+        if len(self._imports) == 1:
+            self._take_back()
+        shown = self._workspace.scene.picture
+        picture = shown if shown and shown.hash == picture.hash else picture
+        use_as_elevation(self._workspace, self._card, self._reading.levels, picture)
+
+    @staticmethod
+    def _opposed(arrival: Arrival) -> bool:
+        return len({arrival.scene.token(each).side for each in arrival.added}) > 1
+
+    def _tell_of_figures(self, arrival: Arrival) -> None:
+        added, updated = ([*map(arrival.scene.token, ids)] for ids in (arrival.added, arrival.updated))
+        if added:
+            by_side = groupby(added, lambda token: token.side)
+            names = tuple(_ON_SIDE[side](tuple(token.name for token in tokens)) for side, tokens in by_side)
+            self._summary.append(t("import.added", "Added {names}.", names=names))
+            sides = [side for side in _TO_SIDE if any(token.side != side for token in added)]
+            self._buttons += [(_TO_SIDE[side], partial(self._take_sides, arrival.added, side)) for side in sides]
+            if len(added) == 2 and self._opposed(arrival):
+                swap = partial(self._take_sides, arrival.added, None)
+                self._buttons.append((t("import.swap", "Swap sides"), swap))
+        if updated:
+            kept = t(
+                "import.updated", "Updated {names}. Wounds and place are kept.", names=(*(e.name for e in updated),)
+            )
+            self._summary.append(kept)
+            self._buttons.append((t("import.as_copy", "Add as a copy instead"), partial(self._again, as_copies=True)))
+        for system in {each.system for each in self._imports if each.tokens} - {arrival.scene.system}:
+            text = t(
+                "import.other_rules",
+                "The file is for {theirs} and this encounter uses {ours}. Its sheet is kept for {theirs}; "
+                "under {ours} the figure has a separate sheet, which you can edit.",
+                theirs=SYSTEMS[system],
+                ours=SYSTEMS[arrival.scene.system],
+            )
+            self._summary.append(text)
+            self._offer_rules(system)
+
+    def _offer_rules(self, system: str) -> None:
+        label = t("import.switch", "Switch to {rules}", rules=SYSTEMS[system])
+        self._buttons.append(
+            (label, lambda: self._workspace.edit(label, lambda _: with_system(self._session.encounter, system)))
+        )
+
+    def _again(self, as_copies: bool = False, anew: bool = False) -> None:
+        self._take_back()
+        with self._workspace.reporting():
+            self.land(as_copies, anew)
+
+    def _take_sides(self, ids: tuple[int, ...], side: Side | None) -> None:
+        """None swaps them. It is part of the import, and undone with it."""
+        scene = self._workspace.scene
+        for token in map(scene.token, ids):
+            scene = scene.with_token(replace(token, side=side or ("foes" if token.side == "players" else "players")))
+        self._take_back()
+        self._session.commit(IMPORT, facing_their_enemies(scene, ids), explores=False)
+        self._workspace.select(ids)
+        self._show_maps()
+
+    def _with_weapons(self, scene: Scene) -> Scene:
+        """A few go to the token under the drop, or if pasted, to those selected. Others go to the library."""
+        for source, each in self._sources:
+            if each.is_map or each.tokens:
+                continue
+            under = scene.tokens_at(self._reading.at) if self._reading.at else []
+            takers = [*filter(scene.find, self._workspace.token_ids)] if source.pasted else [t.id for t in under[:1]]
+            entries = [Entry("weapon", each.system, w, "" if source.pasted else source.name) for w in each.weapons]
+            if not entries:
+                self._summary.append(t("import.no_weapons", "{name} holds no ranged weapons.", name=source.name))
+            elif takers and each.system == scene.system and len(entries) <= _MOST_GIVEN:
+                scene = armed(scene, takers, each.weapons)
+                self._summary.append(given(scene, takers, each.weapons))
+                keep = partial(shelf_of(self._workspace).keep, entries)
+                self._buttons.append((t("import.keep", "Save to the library too"), keep))
+            else:
+                self._shelve(entries, source, each.system)
+        return scene
+
+    def _shelve(self, entries: list[Entry], source: Source, system: str) -> None:
+        shelf, ours = shelf_of(self._workspace), self._workspace.scene.system
+        shelf.library.add(entries, {})
+        self._summary.append(
+            t(
+                "import.shelved",
+                "Added {n} {n:weapon|weapons} from {name} to your library.",
+                n=len(entries),
+                name=source.name,
+            )
+        )
+        self._summary += shelf.library.troubles
+        shelf.library.troubles = []
+        if system == ours:
+            shelf.wanted.emit()
+        else:
+            text = t(
+                "import.other_weapons",
+                "They are for {theirs}, so they are not listed while this encounter uses {ours}.",
+                theirs=SYSTEMS[system],
+                ours=SYSTEMS[ours],
+            )
+            self._summary.append(text)
+            self._offer_rules(system)
+
+    def _remarks(self) -> list[Text]:
+        remarks = []
+        for source, each in self._sources:
+            lines = [t("import.skipped", "Skipped: {what}", what=text) for text in each.skipped]
+            lines += [t("import.guessed", "Guessed: {what}", what=text) for text in each.guessed]
+            if len(self._sources) > 1:
+                name = each.tokens[0].name if each.tokens else source.name
+                lines = [t("import.remark", "{name} · {remark}", name=name, remark=line) for line in lines]
+            remarks += lines
+        return remarks

@@ -1,0 +1,101 @@
+"""Reads imports in a thread, one drop after another. It outlives the window, so a change of theme loses none."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import NamedTuple
+
+from PySide6.QtCore import QCoreApplication, QObject, QThread, Signal
+from PySide6.QtGui import QImage
+
+from tacmap.files.importers.imported import Imported
+from tacmap.files.pictures.store import Pictures
+from tacmap.geometry.hexes import Hex
+from tacmap.schema import InputError, replace, within
+from tacmap.text import t
+from tacmap.ui.map.decoding import Decoding
+
+_READER = ThreadPoolExecutor(1, "imports")
+_AT_ONCE_SECONDS = 0.08
+_AT_START_SECONDS = 1.5
+"""Before the event loop runs there is nothing to freeze, and a file named at start-up is there at first sight."""
+_DAMAGED = t("import.picture_damaged", "the picture is damaged")
+
+
+class Source(NamedTuple):
+    name: str
+    read: Callable[[Pictures], Imported]
+    pasted: bool = False
+
+
+class Reading:
+    """Nothing of it reaches the encounter until all of it has been read, and its picture has proved sound."""
+
+    def __init__(self, sources: Sequence[Source], at: Hex | None) -> None:
+        self.sources, self.at = sources, at
+        self.name = sources[0].name
+        self.pictures: Pictures = {}
+        self.decoding = Decoding()
+        self.levels: list[QImage] = []
+        self.imports: Future[list[Imported]] = _READER.submit(self._read)
+
+    def _read(self) -> list[Imported]:
+        imports = []
+        for source in self.sources:
+            self.name = source.name
+            imports.append(source.read(self.pictures))
+        shown = [n for n, each in enumerate(imports) if each.picture]
+        if len(shown) > 1 or sum(each.square_yd is not None for each in imports) > 1:
+            names = tuple(source.name for source, each in zip(self.sources, imports, strict=True) if each.is_map)
+            raise InputError(t("import.one_map", "An encounter has one map. Drop just one of: {names}.", names=names))
+        for n in shown:
+            self.name = self.sources[n].name
+            with within(file=self.name):
+                imports[n] = self._decoded(imports[n])
+        return imports
+
+    def _decoded(self, imported: Imported) -> Imported:
+        assert imported.picture
+        self.levels = self.decoding.run(self.pictures[imported.picture.hash])
+        if self.levels:
+            return imported
+        if not imported.cover:
+            raise InputError(_DAMAGED)
+        left_out = t("import.bad_picture", "The picture was left out: {why}.", why=_DAMAGED)
+        return replace(imported, picture=None, skipped=(*imported.skipped, left_out))
+
+
+class Readings(QObject):
+    began = Signal()
+    finished = Signal(Reading)
+    _done = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.waiting: deque[Reading] = deque()
+        self._done.connect(self._hand_over)
+        if app := QCoreApplication.instance():
+            app.aboutToQuit.connect(self.cancel)
+
+    def start(self, sources: Sequence[Source], at: Hex | None) -> None:
+        """What takes no time arrives at once, with no flash of a progress bar."""
+        reading = Reading(sources, at)
+        self.waiting.append(reading)
+        wait([reading.imports], _AT_ONCE_SECONDS if QThread.currentThread().loopLevel() else _AT_START_SECONDS)
+        reading.imports.add_done_callback(lambda _: self._wake())
+        if self.waiting:
+            self.began.emit()
+
+    def _wake(self) -> None:
+        with suppress(RuntimeError):  # The program may have closed meanwhile.
+            self._done.emit()
+
+    def _hand_over(self) -> None:
+        while self.waiting and self.waiting[0].imports.done():
+            self.finished.emit(self.waiting.popleft())
+
+    def cancel(self) -> None:
+        for reading in self.waiting:
+            reading.decoding.cancelled = True
+        self.waiting.clear()

@@ -1,0 +1,1 @@
+"""The GM's own figures, weapons and cover presets."""

@@ -1,0 +1,1 @@
+"""The camera, preferences, command search and the keyboard pointer."""

@@ -1,0 +1,128 @@
+"""The camera, the GM's preferences, and finding one's way round the program."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QKeySequence
+
+from tacmap import __version__
+from tacmap.text import LANGUAGES, Text, t, verbatim
+from tacmap.ui.features.figures.commands import offers_now
+from tacmap.ui.map.view import ZOOM_STEP
+from tacmap.ui.shell.commands import Command, MenuName
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.main_window import MainWindow
+from tacmap.ui.shell.workspace import Notice, Workspace
+from tacmap.ui.widgets.basic import icon_button
+from tacmap.ui.widgets.search import Found
+
+WELCOME = Notice(
+    t("welcome.title", "A plain shot is one drag and one key."),
+    (
+        t("welcome.shoot", "Drag a token onto another to shoot, then press Enter. Drag it to a hex to move."),
+        t("welcome.turn", "N ends the turn, Ctrl+Z takes anything back, and Ctrl+K finds every command."),
+        t("welcome.drop", "Drop a map or a character file on the window to start your own fight."),
+    ),
+)
+_PAN_PIXELS = 120
+_LEGIBLE_SCALE = 16
+_ROUND_THE_FIGURES_YD = 6
+_PANS = (
+    (t("pan.up", "Up"), "Ctrl+Up", QPointF(0, _PAN_PIXELS)),
+    (t("pan.down", "Down"), "Ctrl+Down", QPointF(0, -_PAN_PIXELS)),
+    (t("pan.left", "Left"), "Ctrl+Left", QPointF(_PAN_PIXELS, 0)),
+    (t("pan.right", "Right"), "Ctrl+Right", QPointF(-_PAN_PIXELS, 0)),
+)
+
+
+def setting(workspace: Workspace, menu: MenuName, title: Text, key: str, choices: dict[str, Text]) -> list[Command]:
+    """A submenu that picks one value of a preference."""
+
+    def command(value: str, label: Text) -> Command:
+        choose = partial(workspace.configure, **{key: value})
+        return Command(menu, label, choose, checked=lambda: getattr(workspace.settings, key) == value, submenu=title)
+
+    return [command(*each) for each in choices.items()]
+
+
+def _search(window: MainWindow) -> None:
+    window.commands.refresh()
+    found = [Found(words(offer.label), partial(window.take, offer)) for offer in offers_now(window.workspace)]
+    for command, action in window.commands.actions:
+        if action.isEnabled():
+            name = (
+                tr("search.in", "{group}: {name}", group=command.submenu, name=command.label)
+                if command.submenu
+                else words(command.label)
+            )
+            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            found.append(Found(f"{name}   ({keys})" if keys else name, action.trigger))
+    window.search.open(tr("search.commands", "Type to find a command"), found)
+
+
+def _about(workspace: Workspace) -> None:
+    details = (
+        t("about.licence", "Free software under the MIT licence, built with Qt."),
+        t(
+            "about.owners",
+            "An unofficial aid. GURPS belongs to Steve Jackson Games, Fudge to Grey Ghost Press and Inquisitor to "
+            "Games Workshop. You need their books to play.",
+        ),
+    )
+    workspace.noticed.emit(Notice(verbatim(f"TacMap {__version__}"), details))
+
+
+def install(window: MainWindow) -> None:
+    workspace, view = window.workspace, window.view
+
+    def pan(by: QPointF) -> None:
+        view.look(view.camera.panned(by))
+
+    def frame_figures() -> None:
+        xs, ys = zip(*(workspace.scene.grid.centre(token.hex) for token in workspace.scene.tokens), strict=True)
+        room = _ROUND_THE_FIGURES_YD
+        view.look(view.camera.framing((min(xs) - room, min(ys) - room, max(xs) + room, max(ys) + room)))
+
+    def frame_a_fight() -> None:
+        """One that is under way opens on its figures, if the whole map would make them specks."""
+        if workspace.session.encounter.turn.round and workspace.scene.tokens and view.camera.scale < _LEGIBLE_SCALE:
+            frame_figures()
+
+    view.framed_anew.connect(frame_a_fight)
+    figures = t("view.figures", "Zoom to the figures")
+    window.commands.add(
+        [
+            Command("view", t("view.zoom_in", "Zoom in"), lambda: view.zoom(ZOOM_STEP), ("+", "=")),
+            Command("view", t("view.zoom_out", "Zoom out"), lambda: view.zoom(1 / ZOOM_STEP), ("-",)),
+            Command("view", t("view.fit", "Show the whole map"), view.frame_all, ("0",)),
+            Command("view", figures, frame_figures, (".",), enabled=lambda: workspace.scene.tokens),
+            *(Command("view", name, partial(pan, by), (key,), submenu=t("view.pan", "Pan")) for name, key, by in _PANS),
+        ]
+    )
+    scrolling = {
+        "auto": t("scrolling.auto", "Trackpad pans, wheel zooms"),
+        "pans": t("scrolling.pans", "Always pans"),
+        "zooms": t("scrolling.zooms", "Always zooms"),
+    }
+    languages = {"system": t("language.system", "Same as the system"), **{k: verbatim(v) for k, v in LANGUAGES.items()}}
+    window.commands.add(
+        [
+            *setting(workspace, "view", t("view.scrolling", "Scrolling"), "scrolling", scrolling),
+            *setting(
+                workspace,
+                "view",
+                t("view.theme", "Theme"),
+                "theme",
+                {"dark": t("theme.dark", "Dark"), "light": t("theme.light", "Light")},
+            ),
+            *setting(workspace, "view", t("view.language", "Language"), "language", languages),
+        ]
+    )
+    window.commands.add(
+        [
+            Command("help", t("help.search", "Find a command…"), partial(_search, window), ("Ctrl+K",)),
+            Command("help", t("help.welcome", "First steps"), lambda: workspace.noticed.emit(WELCOME), ("F1",)),
+            Command("help", t("help.about", "About TacMap"), partial(_about, workspace)),
+        ]
+    )
+    window.view_rail.addWidget(icon_button("fit", tr("view.fit", "Show the whole map"), view.frame_all, 24))

@@ -1,0 +1,1 @@
+"""The fire map, the danger map and Compare options."""

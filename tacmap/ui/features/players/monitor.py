@@ -1,0 +1,144 @@
+"""What the GM sees of the players' window: its state, a live thumbnail, and its marks on the GM's own map."""
+
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from tacmap.geometry.coordinates import coordinate
+from tacmap.play.knowledge.audience import cast_of
+from tacmap.text import Text, t
+from tacmap.ui.features.players.marks import paint_ping
+from tacmap.ui.features.players.stage import Stage, State
+from tacmap.ui.features.players.veil import Veil
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import pen
+from tacmap.ui.map.labels import Labels, pill
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.main_window import MainWindow
+from tacmap.ui.shell.paint_guard import guarded
+from tacmap.ui.shell.theme import icon, theme
+from tacmap.ui.shell.workspace import Notice
+from tacmap.ui.tools.ruler import RulerTool
+from tacmap.ui.widgets.basic import button, label, tip
+
+_STATES: dict[State, tuple[Text, str, str]] = {
+    "closed": (t("players.closed", "Players: off"), "screen", "dim"),
+    "live": (t("players.live", "Players: live"), "screen", "safe"),
+    "frozen": (t("players.frozen", "Players: frozen"), "freeze", "info"),
+    "curtain": (t("players.curtained", "Players: curtain"), "curtain", "warning"),
+    "stalled": (t("players.stalled", "Players: stuck"), "warning", "danger"),
+}
+"""The words, icon and colour of each."""
+_STALLED = Notice(
+    t("players.stalled_notice", "The system has stopped drawing the players' window."),
+    (t("players.stalled_advice", "They may see an old picture. Restore the window, or leave a corner of it showing."),),
+    error=True,
+)
+_THUMBNAIL_WIDTH, _THUMBNAIL_HEIGHT = 176, 99
+_LETTERS_FROM_SCALE = 14
+
+
+class Thumbnail(QWidget):
+    """In a corner of the map. The pointer goes through it."""
+
+    def __init__(self, parent: QWidget, stage: Stage) -> None:
+        super().__init__(parent)
+        self._stage = stage
+        self._small = (0, QImage())
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName(tr("players.thumbnail", "Thumbnail of the players' view"))
+        self.setFixedSize(_THUMBNAIL_WIDTH, _THUMBNAIL_HEIGHT)
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._stage.window is None:
+            return
+        picture = self._stage.window.picture()
+        if picture.cacheKey() != self._small[0]:
+            size, smooth = self.size() * self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
+            self._small = picture.cacheKey(), picture.scaled(size, Qt.AspectRatioMode.KeepAspectRatio, smooth)
+        with QPainter(self) as painter:
+            box = QRectF(QPointF(), self._small[1].deviceIndependentSize())
+            box.moveCenter(QRectF(self.rect()).center())
+            painter.fillRect(self.rect(), theme().colour("shadow"))
+            painter.drawImage(box, self._small[1])
+            painter.setPen(pen(theme().colour(_STATES[self._stage.state][2]), 2))
+            painter.drawRect(QRectF(self.rect()).adjusted(1, 1, -1, -1))
+
+
+class Monitor(QObject):
+    def __init__(self, window: MainWindow, stage: Stage) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._stage = window, window.workspace, stage
+        self._veil = Veil(theme())
+        self._shown: tuple[object, ...] = ()
+        self.wants_thumbnail = True
+        self.thumbnail = Thumbnail(window.view, stage)
+        self.button = button("")
+        self.button.setMenu(window.commands.menus["players"])
+        tip(self.button, tr("players.button_tip", "The window to share with your players (Ctrl+P)"))
+        self.place = label(role="strong")
+        self.place.setAccessibleName(tr("players.coordinate", "Coordinate"))
+        window.top_bar.addWidget(self.button)
+        window.status_bar.addWidget(self.place)
+        window.view.under.append(self._paint_under)
+        window.view.over.append(self._paint_over)
+        stage.changed.connect(self._present)
+        window.view.pointed.connect(self._pointed)
+        window.view.camera_moved.connect(self.camera_moved)
+        self._workspace.previewed.connect(self._previewed)
+        self._present()
+
+    def toggle_thumbnail(self) -> None:
+        self.wants_thumbnail = not self.wants_thumbnail
+        self._present()
+
+    def _present(self) -> None:
+        state = self._stage.state
+        if (state, self._stage.pinged) != self._shown:
+            if state == "stalled" and state not in self._shown:
+                self._workspace.noticed.emit(_STALLED)
+            self._shown = (state, self._stage.pinged)
+            self.button.setText(words(_STATES[state][0]))
+            self.button.setIcon(icon(_STATES[state][1]))
+            self.button.setStyleSheet(f"color: {getattr(theme(), _STATES[state][2])}")
+            self._window.commands.refresh()
+            self._window.view.update()
+        self.thumbnail.setVisible(self.wants_thumbnail and state != "closed")
+        self.thumbnail.update()
+
+    def camera_moved(self) -> None:
+        view = self._window.view
+        self.thumbnail.move(view.width() - _THUMBNAIL_WIDTH - 6, view.height() - _THUMBNAIL_HEIGHT - 6)
+        self._stage.gm_looks_at(view.camera.box)
+
+    def _pointed(self) -> None:
+        pointer = self._window.view.pointer
+        self.place.setText(coordinate(self._workspace.scene.grid, pointer.hex) if pointer else "")
+
+    def _previewed(self) -> None:
+        tool = self._window.view.tool
+        self._stage.measure(tool.shared if isinstance(tool, RulerTool) else None)
+
+    def _paint_under(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
+        self._veil.paint(self._workspace.preview.scene or self._workspace.scene, painter, camera, labels)
+
+    def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
+        if self._stage.pinged:
+            paint_ping(painter, self._workspace.scene.grid, self._stage.pinged, camera, theme(), labels)
+        if self._stage.is_open and camera.scale >= _LETTERS_FROM_SCALE:
+            self._paint_letters(painter, camera)
+
+    def _paint_letters(self, painter: QPainter, camera: Camera) -> None:
+        """The letters that the players call the figures by."""
+        scene = self._workspace.preview.scene or self._workspace.scene
+        cast, ratio = cast_of(self._workspace.scene), painter.device().devicePixelRatioF()
+        for token in scene.tokens:
+            if (known := cast.get(token.id)) and known.letter and camera.shows(at := scene.grid.centre(token.hex)):
+                tag = pill(((known.letter, "text"),), False, 11, theme(), ratio)
+                away = (token.radius + 0.46) * camera.scale * 0.9
+                middle = QPointF(tag.width(), tag.height()) / ratio / 2
+                below = 270 < scene.grid.bearing(token.facing) % 360 < 360  # Clear of the point that shows facing.
+                corner = QPointF(-away, away if below else -away)
+                painter.drawImage((camera.to_screen(at) + corner - middle).toPoint(), tag)

@@ -1,0 +1,111 @@
+"""Draws the players' whole window into a picture. The window, its thumbnail, the clipboard and `render` all use it."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from tacmap.geometry.hexes import Hex, distance
+from tacmap.rules.api.shapes import Hexes, Line
+from tacmap.schema import replace
+from tacmap.text import render, t
+from tacmap.ui.features.players.fog_painter import FogPainter
+from tacmap.ui.features.players.marks import paint_hex_names, paint_margins, paint_ping
+from tacmap.ui.features.players.panels import SidePainter
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import saved, smooth_painter
+from tacmap.ui.map.images import Images
+from tacmap.ui.map.labels import Labels
+from tacmap.ui.map.map_painter import MapPainter
+from tacmap.ui.map.shading_painter import ShadingPainter, paint_legend
+from tacmap.ui.shell.theme import DARK, font, glyph
+from tacmap.views.frame import Box
+from tacmap.views.players import PlayerFrame, known_extent
+from tacmap.views.shading import Shading
+
+WIDTH, HEIGHT = 1280, 720
+"""The size that the layout is made for. Any other size scales it."""
+_SIDE, _LETTERS, _NUMBERS = 264, 22, 30
+
+
+class Showing(NamedTuple):
+    """All that the players' window is ever told."""
+
+    frame: PlayerFrame | None = None
+    """None is the curtain."""
+    language: str = "en"
+    box: Box | None = None
+    """What to look at. None takes in all that the players know."""
+    ping: Hex | None = None
+    ruler: tuple[Hex, Hex] | None = None
+    progress: float = 1.0
+    shading: Shading | None = None
+
+
+class Screen:
+    def __init__(self, images: Images) -> None:
+        self._map = MapPainter(images)
+        self._shading = ShadingPainter()
+        self._fog = FogPainter(DARK.colour("shadow"), remembered=0.55, unknown=1)
+
+    def picture(self, showing: Showing, width: int, height: int, ratio: float = 1.0) -> QImage:
+        image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        image.fill(DARK.colour("window"))
+        unit = min(width / WIDTH, height / HEIGHT)
+        with smooth_painter(image) as painter:
+            if showing.frame:
+                self._paint_map(painter, showing, showing.frame, width - round(_SIDE * unit), height, unit)
+            painter.scale(unit, unit)
+            whole = QRectF(0, 0, width / unit, height / unit)
+            if showing.frame:
+                side = whole.adjusted(whole.width() - _SIDE, 0, 0, 0)
+                SidePainter(painter, side, showing.language).paint(showing.frame)
+            else:
+                _paint_curtain(painter, whole, showing.language)
+        return image
+
+    def _paint_map(
+        self, painter: QPainter, showing: Showing, frame: PlayerFrame, width: int, height: int, unit: float
+    ) -> None:
+        left, top, grid = round(_NUMBERS * unit), round(_LETTERS * unit), frame.map.backdrop.grid
+        camera = Camera(width=width - left, height=height - top)
+        camera = camera.framing(showing.box, 0) if showing.box else camera.framing(known_extent(frame), 20 * unit)
+
+        def under(painter: QPainter, camera: Camera, labels: Labels) -> None:
+            if showing.shading:
+                self._shading.paint(painter, showing.shading, camera, DARK, labels, showing.language)
+            if not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
+                paint_hex_names(painter, grid, camera, DARK, round(11 * unit))
+            if frame.fog:
+                self._fog.paint(painter, frame.fog, camera)
+
+        def over(painter: QPainter, camera: Camera, labels: Labels) -> None:
+            if showing.ping:
+                paint_ping(painter, grid, showing.ping, camera, DARK, labels)
+
+        drawn = frame.map
+        if span := showing.ruler:
+            yards = t("ruler.yards", "{yards} yd", yards=distance(*span))
+            ruler = (Hexes(span, tone="safe"), Line(tuple(map(grid.centre, span)), tone="safe", label=yards))
+            drawn = replace(drawn, shapes=(*drawn.shapes, *ruler))
+        self._map.label_pixels = max(6, round(14 * unit))
+        with saved(painter):
+            painter.translate(left, top)
+            active = next((grid.hex_at(token.at) for token in drawn.tokens if token.active), None)
+            paint_margins(painter, grid, camera, DARK, max(4, round(13 * unit)), active)
+            painter.setClipRect(0, 0, camera.width, camera.height)
+            self._map.paint(
+                painter, drawn, camera, DARK, showing.language, under=[under], over=[over], progress=showing.progress
+            )
+            if showing.shading:
+                paint_legend(painter, showing.shading, unit, DARK, showing.language)
+
+
+def _paint_curtain(painter: QPainter, whole: QRectF, language: str) -> None:
+    middle = whole.center()
+    painter.drawImage(QRectF(middle.x() - 48, middle.y() - 96, 96, 96), glyph("curtain", DARK.accent, 288))
+    painter.setFont(font(28))
+    painter.setPen(DARK.colour("dim"))
+    words = render(t("players.curtain_up", "The GM is setting the scene."), language)
+    painter.drawText(whole.translated(0, 40), Qt.AlignmentFlag.AlignCenter, words)

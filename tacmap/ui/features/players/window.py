@@ -1,0 +1,88 @@
+"""The window that the GM shares. It has no menus, tooltips or dialogs, and takes neither keys nor clicks."""
+
+import logging
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from tacmap.ui.features.players.screen import HEIGHT, WIDTH, Screen, Showing
+from tacmap.ui.map.images import Images
+from tacmap.ui.shell.paint_guard import guarded
+
+TITLE = "TacMap: Players"
+"""Never translated or changed, since capture programs find a window by its title."""
+_PATIENCE_MS = 2000
+
+
+class PlayerWindow(QWidget):
+    changed = Signal()
+    """Its picture, or whether it is being painted."""
+    closed = Signal()
+
+    def __init__(self, images: Images) -> None:
+        super().__init__(None, Qt.WindowType.Window | Qt.WindowType.WindowDoesNotAcceptFocus)
+        self.showing = Showing()
+        self.stalled = False
+        """The system has stopped painting it, so a call shows an old picture."""
+        self._images, self._screen = images, Screen(images)
+        self._picture: QImage | None = None
+        self._watch = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._watch.timeout.connect(self._stall)
+        self.setWindowTitle(TITLE)
+        self.setAccessibleName(TITLE)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setMinimumSize(WIDTH // 4, HEIGHT // 4)
+        self.resize(WIDTH, HEIGHT)
+
+    def present(self, showing: Showing) -> None:
+        if showing != self.showing:
+            self.showing = showing
+            self.redraw()
+
+    def redraw(self) -> None:
+        self._picture = None
+        self.update()
+        if self.isVisible() and not self._watch.isActive():
+            self._watch.start()
+        self.changed.emit()
+
+    def picture(self) -> QImage:
+        if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatioF():
+            size = (self.width(), self.height(), self.devicePixelRatioF())
+            try:
+                self._picture = self._screen.picture(self.showing, *size)
+            except Exception:  # Half a picture might be the half without its fog.
+                logging.getLogger(__name__).exception("The players' picture could not be drawn")
+                self._screen, self.showing = Screen(self._images), Showing(language=self.showing.language)
+                self._picture = self._screen.picture(self.showing, *size)
+                QTimer.singleShot(0, self, self.changed.emit)
+        return self._picture
+
+    def _stall(self, stalled: bool = True) -> None:
+        self._watch.stop()
+        if stalled != self.stalled:
+            self.stalled = stalled
+            self.changed.emit()
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        picture = self.picture()
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, picture)
+        self._stall(False)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.redraw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.WindowStateChange and self.isMinimized():
+            self._stall()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._stall(False)
+        self.hide()
+        self.closed.emit()

@@ -1,0 +1,1 @@
+"""The turn order, Set-up mode and the log."""

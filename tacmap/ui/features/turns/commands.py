@@ -1,0 +1,168 @@
+"""The bar of turns, Set-up mode, and the record of the fight."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog
+
+from tacmap.files.export.markdown import log_markdown
+from tacmap.files.io.atomic import replacing
+from tacmap.play.run.perform import END_TURN
+from tacmap.play.run.turns import rolled_off, turn_order
+from tacmap.play.state.encounter import Turn
+from tacmap.rules.api.action import Action
+from tacmap.schema import replace
+from tacmap.text import t
+from tacmap.ui.features.turns.strip import TurnStrip, move_in_order
+from tacmap.ui.shell.commands import Command
+from tacmap.ui.shell.language import language, tr
+from tacmap.ui.shell.main_window import MainWindow
+from tacmap.ui.shell.workspace import Notice
+from tacmap.ui.widgets.basic import button, label, tip
+
+
+class TurnBar(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._workspace = window, window.workspace
+        self.round, self.strip = label(role="title"), TurnStrip(window.workspace)
+        self.end_button = button("", self.end_turn)
+        self.set_up_button = button(tr("turn.set_up", "Set-up"), self.toggle_set_up)
+        self.set_up_button.setCheckable(True)
+        tip(
+            self.set_up_button,
+            tr("turn.set_up_tip", "In Set-up a drag only places a token, and the players' view is frozen. (U)"),
+        )
+        for widget in (self.round, self.strip, self.end_button, self.set_up_button):
+            window.top_bar.addWidget(widget)
+        self.strip.picked.connect(self.pick)
+        self._workspace.changed.connect(self._present)
+        self._present()
+
+    def _present(self) -> None:
+        turn = self._workspace.session.encounter.turn
+        self.round.setText(
+            tr("turn.round", "Round {round}", round=turn.round) if turn.round else tr("turn.order", "Order")
+        )
+        self.end_button.setText(tr("turn.end_key", "End turn (N)") if turn.round else tr("turn.start_key", "Start (N)"))
+        self.end_button.setEnabled(self.may_end())
+        self.set_up_button.setChecked(self._workspace.setting_up)
+
+    def may_end(self) -> bool:
+        return bool(self._workspace.scene.tokens) and not self._workspace.session.under_way
+
+    def end_turn(self) -> None:
+        self._window.view.use(self._window.select_tool)
+        self._workspace.setting_up = False
+        self._workspace.session.declare(Action(0, END_TURN))
+
+    def toggle_set_up(self) -> None:
+        self._workspace.set_up(not self._workspace.setting_up)
+
+    def pick(self, token_id: int) -> None:
+        scene = self._workspace.scene
+        self._workspace.select([token_id])
+        self._window.view.bring_into_view(scene.grid.centre(scene.token(token_id).hex))
+
+    def _place_of_selected(self) -> tuple[list[int], int]:
+        encounter, token = self._workspace.session.encounter, self._workspace.token
+        order = [each.id for each in turn_order(encounter.scene, encounter.turn)]
+        return order, order.index(token.id) if token else -1
+
+    def pick_next(self, by: int) -> None:
+        order, place = self._place_of_selected()
+        if order:
+            self.pick(order[(place + by) % len(order)])
+
+    def shift(self, by: int) -> None:
+        order, place = self._place_of_selected()
+        move_in_order(self._workspace, order[place], place + by)
+
+    def restore_order(self) -> None:
+        encounter = self._workspace.session.encounter
+        restored = replace(encounter, turn=replace(encounter.turn, order=()))
+        self._workspace.session.commit(t("history.reorder", "Change the turn order"), restored)
+
+    def roll_off(self) -> None:
+        session = self._workspace.session
+        turn = replace(session.encounter.turn, order=rolled_off(session.scene, session.random))
+        session.commit(t("history.reorder", "Change the turn order"), replace(session.encounter, turn=turn))
+
+    def restart(self) -> None:
+        encounter = self._workspace.session.encounter
+        restarted = replace(encounter, turn=Turn(order=encounter.turn.order, free=encounter.turn.free))
+        self._workspace.session.commit(t("turn.restart", "Count rounds from the start"), restarted)
+
+
+def export_log(window: MainWindow) -> None:
+    title = tr("log.export", "Export the log as Markdown…")
+    start = window.document.path.with_suffix(".md") if window.document.path else Path.home() / "log.md"
+    name, _ = QFileDialog.getSaveFileName(window, title, str(start), "Markdown (*.md)")
+    if name:
+        with window.workspace.reporting():
+            with replacing(Path(name)) as stream:
+                stream.write(log_markdown(window.workspace.session.encounter.log, language()).encode())
+            window.workspace.noticed.emit(Notice(t("file.saved", "Saved {name}.", name=Path(name).name)))
+
+
+def install(window: MainWindow) -> None:
+    bar, workspace = TurnBar(window), window.workspace
+    window.commands.add(
+        [
+            Command("turn", t("turn.end", "End turn"), bar.end_turn, ("N",), enabled=bar.may_end),
+            Command(
+                "turn", t("turn.set_up", "Set-up"), bar.toggle_set_up, ("U",), checked=lambda: workspace.setting_up
+            ),
+        ]
+    )
+    window.commands.add(
+        [
+            Command("turn", t("turn.select_next", "Select the next figure"), lambda: bar.pick_next(1), ("]",)),
+            Command("turn", t("turn.select_previous", "Select the previous figure"), lambda: bar.pick_next(-1), ("[",)),
+            Command(
+                "turn",
+                t("turn.earlier", "Move earlier in the order"),
+                lambda: bar.shift(-1),
+                ("Ctrl+[",),
+                enabled=lambda: workspace.token,
+            ),
+            Command(
+                "turn",
+                t("turn.later", "Move later in the order"),
+                lambda: bar.shift(1),
+                ("Ctrl+]",),
+                enabled=lambda: workspace.token,
+            ),
+            Command(
+                "turn",
+                t("turn.by_the_rules", "Order by the rules"),
+                bar.restore_order,
+                enabled=lambda: workspace.session.encounter.turn.order,
+            ),
+            Command(
+                "turn",
+                t("turn.roll_off", "Roll off ties in the order"),
+                bar.roll_off,
+                enabled=lambda: not workspace.session.encounter.turn.round,
+            ),
+            Command(
+                "turn",
+                t("turn.restart", "Count rounds from the start"),
+                bar.restart,
+                enabled=lambda: workspace.session.encounter.turn.round,
+            ),
+        ]
+    )
+    record = window.side.record
+    window.commands.add(
+        [
+            Command("turn", t("record.roll_any", "Roll any dice"), record.dice.setFocus, ("Ctrl+R",)),
+            Command(
+                "turn",
+                t("rolls.correct", "Correct a roll of the last action"),
+                lambda: record.setCurrentWidget(record.rolls),
+            ),
+            Command("turn", t("record.history", "History"), lambda: record.setCurrentWidget(record.history)),
+            Command("file", t("log.export", "Export the log as Markdown…"), lambda: export_log(window)),
+        ]
+    )

@@ -1,0 +1,228 @@
+"""What has happened: the log, the rolls of the last action, and the history."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget, QTextBrowser, QWidget
+
+from tacmap.play.run.perform import END_TURN
+from tacmap.play.state.encounter import LogLine
+from tacmap.play.state.history import Moment
+from tacmap.rules.engine.resolution import Answer, Question
+from tacmap.text import t
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.theme import theme
+from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.widgets.basic import MARGIN, Entry, clear, column, icon_button, label, row, scrolling
+from tacmap.ui.widgets.form import Combo
+from tacmap.ui.widgets.rich import escaped, sheet_html
+
+_LINES_SHOWN = 160
+_LEAST_PIXELS = 110
+
+
+def _line_html(line: LogLine, faded: bool) -> str:
+    colours = theme()
+    style = {
+        "heading": f"margin-top:7px; font-weight:bold; color:{colours.dim if faded else colours.accent}",
+        "result": f"color:{colours.dim if faded else colours.text}",
+        "detail": f"font-size:11px; margin-left:8px; color:{colours.dim}",
+    }
+    return f'<div style="{style[line.weight]}">{escaped(line.text)}</div>'
+
+
+class LogView(QTextBrowser):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._shown: object = None
+        self._length = _LINES_SHOWN
+        self._result_block: int | None = None
+        self.setAccessibleName(tr("record.log", "Log"))
+        self.setPlaceholderText(tr("log.empty", "Every roll is explained here."))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setOpenLinks(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setDocumentMargin(8)
+        self.anchorClicked.connect(self._show_all)
+        self.verticalScrollBar().rangeChanged.connect(self._to_the_end)
+
+    def _to_the_end(self) -> None:
+        if self._length == _LINES_SHOWN:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def _show_all(self) -> None:
+        self._length += 5 * _LINES_SHOWN
+        self._write()
+
+    def present(self) -> None:
+        session = self._workspace.session
+        shown = (
+            id(session.encounter.log),
+            len(session.encounter.log),
+            session.pending.answers if session.pending else {},
+        )
+        if shown != self._shown:
+            self._shown, self._length = shown, _LINES_SHOWN
+            self._write()
+            self._to_the_end()
+
+    def _write(self) -> None:
+        session = self._workspace.session
+        log, resolved = session.encounter.log, session.history.present.resolved
+        so_far = (
+            [LogLine(s.text, s.weight) for s in session.progress.table.lines]
+            if session.progress and session.under_way
+            else []
+        )
+        fresh = len(log) if so_far else len(resolved.before.log) if resolved else 0
+        first = max(0, len(log) - self._length)
+        parts = [f'<a href="all" style="color:{theme().info}">{tr("log.earlier", "Show earlier lines")}</a>'] * bool(
+            first
+        )
+        self._result_block = len(parts) + max(0, fresh - first) if resolved and fresh < len(log) else None
+        parts += [_line_html(line, number < fresh) for number, line in enumerate([*log[first:], *so_far], first)]
+        if resolved and resolved.summary and not so_far:
+            parts.append(sheet_html(resolved.summary))
+        self.setHtml("".join(parts))
+
+    @property
+    def result_height(self) -> int:
+        """The pixels that the lines of the last action take."""
+        if self._result_block is None:
+            return 0
+        document = self.document()
+        heading = document.documentLayout().blockBoundingRect(document.findBlockByNumber(self._result_block))
+        return round(document.size().height() - heading.top() + document.documentMargin())
+
+
+class RollList(QWidget):
+    """Any answer of the last action can be retyped or rolled again."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._shown: object = ()
+        self._rows = column(gap=2)
+        self.setLayout(column(scrolling(column(self._rows, None, margin=MARGIN))))
+
+    def present(self) -> None:
+        resolved = self._workspace.session.history.present.resolved
+        if resolved is self._shown:
+            return
+        self._shown = resolved
+        clear(self._rows)
+        if not resolved or not resolved.asked:
+            self._rows.addWidget(
+                label(tr("rolls.empty", "The rolls of the last action can be corrected here."), "dim", wrap=True)
+            )
+        for question, answer in resolved.asked if resolved else ():
+            line = row(label(words(question.label), wrap=True), *self._editors(question, answer))
+            line.setStretch(0, 1)
+            self._rows.addLayout(line)
+
+    def _editors(self, question: Question, answer: Answer) -> list[QWidget]:
+        correct = partial(self._correct, question.key)
+        if question.choices:
+            combo = Combo(words(question.label))
+            combo.offer(question.choices, answer)
+            combo.picked.connect(correct)
+            return [combo]
+        entry = Entry(words(question.label))
+        entry.setFixedWidth(48)
+        entry.show_value(str(answer))
+        entry.entered.connect(correct)
+        again = (
+            [icon_button("dice", tr("rolls.again", "Roll again"), partial(correct, ""), 16)] if question.dice else []
+        )
+        return [label(str(question.dice or ""), "dim"), entry, *again]
+
+    def _correct(self, key: str, typed: str) -> None:
+        self._shown = ()
+        with self._workspace.reporting():
+            self._workspace.session.correct(key, typed)
+
+
+class HistoryList(QListWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._moments: list[Moment] = []
+        self.setAccessibleName(tr("record.history", "History"))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemClicked.connect(self._go_back)
+        self.itemActivated.connect(self._go_back)
+
+    def present(self) -> None:
+        history = self._workspace.session.history
+        if history.moments is not self._moments:
+            self._moments = history.moments
+            self.clear()
+            self.addItems([self._caption(moment) for moment in history.moments])
+        for number in range(self.count()):
+            self.item(number).setForeground(theme().colour("dim" if number > history.index else "text"))
+        self.setCurrentRow(history.index)
+
+    def _caption(self, moment: Moment) -> str:
+        turn, what = moment.encounter.turn, moment.label
+        if moment.resolved and moment.resolved.action.kind == END_TURN:
+            up = None if turn.active is None else moment.encounter.scene.find(turn.active)
+            what = t("history.turn_of", "{name}'s turn", name=up.name) if up else what
+        if not turn.round:
+            return words(what)
+        return tr("history.in_round", "Round {round} · {what}", round=turn.round, what=what)
+
+    def _go_back(self, item: QListWidgetItem) -> None:
+        self._workspace.session.go_to(self.row(item))
+
+
+class RecordTabs(QTabWidget):
+    """Only the tab in view is kept up to date."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.log, self.rolls, self.history = LogView(workspace), RollList(workspace), HistoryList(workspace)
+        self.addTab(self.log, tr("record.log", "Log"))
+        self.addTab(self.rolls, tr("record.rolls", "Last rolls"))
+        self.addTab(self.history, tr("record.history", "History"))
+        self.setDocumentMode(True)
+        self.tabBar().setDrawBase(False)
+        self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabBar().setAccessibleName(tr("record.name", "Log, rolls and history"))
+        self.dice = Entry(tr("record.roll_any", "Roll any dice"), tr("record.dice_example", "Roll: 2d+1"))
+        self.dice.setFixedWidth(92)
+        self.dice.entered.connect(self._roll)
+        self.setCornerWidget(self.dice)
+        self.setMinimumHeight(_LEAST_PIXELS)
+        self.currentChanged.connect(self.present)
+        self._moments, self._resolved = workspace.session.history.moments, workspace.session.history.present.resolved
+        workspace.changed.connect(self._changed)
+        self.present()
+
+    def _changed(self) -> None:
+        """Only the log says how a roll went, so a new action brings it forward. A corrected roll does not."""
+        history = self._workspace.session.history
+        fresh, self._moments = history.moments is not self._moments, history.moments
+        earlier, done = self._resolved, history.present.resolved
+        self._resolved = done
+        if fresh and done and done.asked and not (earlier and earlier.before is done.before):
+            self.setCurrentWidget(self.log)
+        self.present()
+
+    def present(self) -> None:
+        page = self.currentWidget()
+        if isinstance(page, LogView | RollList | HistoryList):
+            page.present()
+
+    def make_room(self, most_pixels: int) -> None:
+        """Grows, up to a limit, until the whole of the last result shows."""
+        wanted = self.log.result_height + self.tabBar().height() if most_pixels else 0
+        self.setMinimumHeight(max(_LEAST_PIXELS, min(wanted, most_pixels)))
+
+    def _roll(self, typed: str) -> None:
+        self.dice.show_value("")
+        self.setCurrentWidget(self.log)
+        with self._workspace.reporting():
+            self._workspace.session.roll_dice(typed)

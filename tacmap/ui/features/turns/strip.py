@@ -1,0 +1,168 @@
+"""The round, and the figures in their order. A click selects one, and a drag reorders."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from tacmap.play.run.turns import turn_order
+from tacmap.scene import Token
+from tacmap.schema import replace
+from tacmap.text import t
+from tacmap.ui.map.drawing import pen
+from tacmap.ui.map.token_painter import side_shape
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.paint_guard import guarded
+from tacmap.ui.shell.theme import font, theme
+from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.tools.tool import SLOP_PIXELS
+
+_HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 34, 4, 80, 132
+_COUNT_WIDTH = 38
+
+
+class _Card(NamedTuple):
+    token: Token
+    under: str
+    out: bool
+    left: float
+    width: float
+
+
+def move_in_order(workspace: Workspace, token_id: int, place: int) -> None:
+    encounter = workspace.session.encounter
+    order = [token.id for token in turn_order(encounter.scene, encounter.turn) if token.id != token_id]
+    order.insert(max(0, place), token_id)
+    turn = replace(encounter.turn, order=tuple(order))
+    workspace.session.commit(t("history.reorder", "Change the turn order"), replace(encounter, turn=turn))
+
+
+class TurnStrip(QWidget):
+    picked = Signal(int)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._cards: list[_Card] = []
+        self._scroll = 0.0
+        self._active: int | None = None
+        self._pressed: tuple[_Card, float] | None = None
+        self._dragged_to: float | None = None
+        self.setFixedHeight(_HEIGHT)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName(tr("strip.name", "Turn order"))
+        workspace.changed.connect(self._present)
+        self._present()
+
+    def _present(self) -> None:
+        encounter, system = self._workspace.session.encounter, self._workspace.session.system
+        metrics, small, left = QFontMetrics(font(11, bold=True)), QFontMetrics(font(10)), 0.0
+        self._cards = []
+        for token in turn_order(encounter.scene, encounter.turn):
+            status = system.status(encounter.scene, token)
+            under = words(status.health_word if status.out else status.doing or status.health_figure)
+            widest = max(metrics.horizontalAdvance(token.name), small.horizontalAdvance(under))
+            width = max(_LEAST_WIDTH, min(_MOST_WIDTH, widest + 32))
+            self._cards.append(_Card(token, under, status.out, left, width))
+            left += width + _GAP
+        if self._active != encounter.turn.active:
+            self._active = encounter.turn.active
+            self._scroll = next((c.left - self.width() / 4 for c in self._cards if c.token.id == self._active), 0)
+        self.setAccessibleDescription(", ".join(card.token.name for card in self._cards))
+        self._scroll_by(0)
+
+    def _scroll_by(self, pixels: float) -> None:
+        end = self._cards[-1].left + self._cards[-1].width if self._cards else 0
+        self._scroll = max(0, min(end - self.width(), self._scroll + pixels))
+        self.update()
+
+    def out_of_view(self) -> tuple[int, int]:
+        """How many cards are not whole at the left, and at the right."""
+        return (
+            sum(card.left < self._scroll - 1 for card in self._cards),
+            sum(card.left + card.width > self._scroll + self.width() + 1 for card in self._cards),
+        )
+
+    def centre_of(self, token_id: int) -> QPointF:
+        card = next(card for card in self._cards if card.token.id == token_id)
+        return QPointF(card.left + card.width / 2 - self._scroll, _HEIGHT / 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._active = None
+        self._present()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._scroll_by(-(event.angleDelta().x() or event.angleDelta().y()) / 2)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        before, after = self.out_of_view()
+        if before and event.position().x() < _COUNT_WIDTH:
+            self._scroll_by(-0.7 * self.width())
+        elif after and event.position().x() > self.width() - _COUNT_WIDTH:
+            self._scroll_by(0.7 * self.width())
+        else:
+            x = event.position().x() + self._scroll
+            self._pressed = next(((card, x) for card in self._cards if 0 <= x - card.left <= card.width), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x = event.position().x() + self._scroll
+        if self._pressed and abs(x - self._pressed[1]) > SLOP_PIXELS:
+            self._dragged_to = x
+            self._scroll_by(12 * ((event.position().x() > self.width()) - (event.position().x() < 0)))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, x, self._pressed, self._dragged_to = self._pressed, self._dragged_to, None, None
+        if pressed and self._workspace.scene.find(token_id := pressed[0].token.id):
+            if x is None:
+                self.picked.emit(token_id)
+            else:
+                move_in_order(
+                    self._workspace,
+                    token_id,
+                    sum(c.left + c.width / 2 < x for c in self._cards if c.token.id != token_id),
+                )
+        self.update()
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(-round(self._scroll), 0)
+            for card in self._cards:
+                if -card.width < card.left - self._scroll < self.width():
+                    self._paint_card(painter, card, card.left)
+            if self._pressed and self._dragged_to is not None:
+                self._paint_card(painter, self._pressed[0], self._dragged_to - self._pressed[0].width / 2)
+            painter.resetTransform()
+            before, after = self.out_of_view()
+            if before:
+                self._paint_count(painter, f"‹ {before}", 0)
+            if after:
+                self._paint_count(painter, f"{after} ›", self.width() - _COUNT_WIDTH)
+
+    def _paint_count(self, painter: QPainter, text: str, left: float) -> None:
+        box, colours = QRectF(left, 0, _COUNT_WIDTH, _HEIGHT), theme()
+        painter.setOpacity(1)
+        painter.fillRect(box, colours.colour("window"))
+        painter.setFont(font(12, bold=True))
+        painter.setPen(colours.colour("text"))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _paint_card(self, painter: QPainter, card: _Card, left: float) -> None:
+        token, colours = card.token, theme()
+        box, active = QRectF(left + 0.5, 0.5, card.width - 1, _HEIGHT - 1), token.id == self._active
+        edge = "accent" if active else "dim" if token.id in self._workspace.token_ids else "line"
+        painter.setOpacity(0.45 if card.out else 1)
+        painter.setPen(pen(colours.colour(edge), 1, dashed=token.hidden))
+        painter.setBrush(colours.colour("accent", 0.16) if active else colours.colour("panel"))
+        painter.drawRoundedRect(box, 6, 6)
+        painter.fillPath(side_shape(token.side, 5).translated(left + 12, _HEIGHT / 2), colours.colour(token.side))
+        for text, face, colour, top in (
+            (token.name, font(11, bold=active), "text", 2),
+            (card.under, font(10), "dim", 16),
+        ):
+            painter.setFont(face)
+            painter.setPen(colours.colour(colour))
+            shown = QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideRight, int(card.width) - 26)
+            painter.drawText(QRectF(left + 23, top, card.width - 24, 15), Qt.AlignmentFlag.AlignVCenter, shown)

@@ -1,1 +1,0 @@
-"""The parts of the GM's window round the map."""

@@ -1,0 +1,168 @@
+"""Starts the program, and builds the GM's window anew when its language, theme or unit changes."""
+
+import os
+import signal
+import sys
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from tacmap.assets import resource
+from tacmap.files.io.atomic import replacing
+from tacmap.files.io.reports import one_line
+from tacmap.files.store.autosaves import Autosaves
+from tacmap.files.store.settings import home, load_settings
+from tacmap.play.run.session import Session
+from tacmap.play.state.encounter import Encounter
+from tacmap.schema import InputError
+from tacmap.text import t
+from tacmap.ui.features.documents import commands as files
+from tacmap.ui.features.documents.autosaver import Autosaver
+from tacmap.ui.features.documents.document import Document
+from tacmap.ui.features.editing import commands as editing
+from tacmap.ui.features.figures import commands as figures
+from tacmap.ui.features.importing import commands as importing
+from tacmap.ui.features.library import commands as preparing
+from tacmap.ui.features.navigation import commands as viewing
+from tacmap.ui.features.odds import commands as odds
+from tacmap.ui.features.players import commands as players
+from tacmap.ui.features.turns import commands as turns
+from tacmap.ui.shell.commands import Command
+from tacmap.ui.shell.errors import Mishaps
+from tacmap.ui.shell.language import set_language, words
+from tacmap.ui.shell.layout import remember_layout, restore_layout
+from tacmap.ui.shell.main_window import MainWindow
+from tacmap.ui.shell.theme import apply_theme
+from tacmap.ui.shell.workspace import Notice, Workspace
+
+_FEATURES = (files, editing, importing, preparing, figures, turns, viewing, odds, players)
+FIRST_DEMO = "first-fight"
+
+
+def application() -> QApplication:
+    app = QApplication.instance()
+    return app if isinstance(app, QApplication) else QApplication(sys.argv[:1])
+
+
+def build_window(workspace: Workspace, document: Document) -> MainWindow:
+    set_language(workspace.settings.language)
+    apply_theme(application(), workspace.settings.theme)
+    window = MainWindow(workspace, document)
+    for feature in _FEATURES:
+        feature.install(window)
+    window.commands.add([Command("file", t("file.quit", "Quit"), window.close, ("Ctrl+Q",))])
+    return window
+
+
+class Program(QObject):
+    """What outlives the GM's window."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.autosaver = Autosaver(workspace, Autosaves(home() / "autosaves"))
+        self.document = Document(workspace, self.autosaver)
+        self.mishaps = Mishaps(workspace)
+        self._look = self._wanted_look()
+        self.window = self._build()
+        workspace.settings_changed.connect(self._restyle_soon)
+        self.mishaps.happened.connect(self._after_mishap)
+
+    def _build(self) -> MainWindow:
+        window = build_window(self.workspace, self.document)
+        window.may_close.append(partial(remember_layout, window))
+        return window
+
+    def show(self) -> None:
+        restore_layout(self.window)
+        self.window.show()
+
+    def _after_mishap(self) -> None:
+        self.document.secure()
+        self.window.view.abort_drag()
+
+    def _wanted_look(self) -> tuple[str, ...]:
+        settings = self.workspace.settings
+        return settings.language, settings.theme, settings.unit
+
+    def _restyle_soon(self) -> None:
+        look = self._wanted_look()
+        if look != self._look:
+            self._look = look
+            QTimer.singleShot(0, self, self._rebuild)  # The menu that asked for it is still on the stack.
+
+    def _rebuild(self) -> None:
+        old, self.window = self.window, self._build()
+        self.window.restoreGeometry(old.saveGeometry())
+        self.window.side.restoreState(old.side.saveState())
+        self.window.show()
+        self.window.view.look(
+            old.view.camera._replace(width=self.window.view.width(), height=self.window.view.height())
+        )
+        old.hide()
+        old.deleteLater()
+
+    def begin(self, file: Path | None, demo: bool) -> None:
+        """Opens the file, or else the last encounter, or else the demo. A notice says why a file would not open."""
+        if file:
+            self.workspace.noticed.connect(self._echo, Qt.ConnectionType.SingleShotConnection)
+            self.open_file(file)
+        elif demo or not self.document.reopen_last():
+            self._begin_demo()
+
+    def _echo(self, notice: Notice) -> None:
+        """Whoever typed the file's name may be looking at the terminal."""
+        if notice.error and sys.stderr:
+            print(f"tacmap: {one_line(words(notice.text))}", file=sys.stderr)
+
+    def _begin_demo(self) -> None:
+        self.document.open_demo(FIRST_DEMO)
+        self.workspace.noticed.emit(viewing.WELCOME)
+
+    def open_file(self, file: Path) -> None:
+        with self.workspace.reporting():
+            self.window.findChildren(importing.Importing)[0].bring_in([file], None)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return False
+        self.open_file(Path(event.file()))
+        return True
+
+
+def _has_screen() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
+def run_window(file: Path | None, demo: bool, language: str | None, screenshot: Path | None = None) -> int:
+    """With `screenshot`, it saves a picture of the window and quits."""
+    if not _has_screen():  # Qt would abort.
+        raise InputError(t("app.no_screen", "there is no screen for the window; run, render and import need none"))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits.
+    app = application()
+    app.setApplicationName("TacMap")
+    app.setDesktopFileName("tacmap")
+    app.setWindowIcon(QIcon(str(resource("icons", "tacmap.svg"))))
+    settings = load_settings(language=language) if language else load_settings()
+    program = Program(Workspace(Session(Encounter()), settings))
+    if sys.platform == "darwin":  # The Finder sends files as events, not as arguments.
+        app.installEventFilter(program)
+    app.aboutToQuit.connect(program.document.secure)
+    with program.mishaps.catching():
+        program.show()
+        program.mishaps.attempt(lambda: program.begin(file, demo))
+        if screenshot is None:
+            return app.exec()
+        app.processEvents()
+        _save_picture(program.window, screenshot)
+        return 1 if program.mishaps.reports else 0
+
+
+def _save_picture(window: MainWindow, path: Path) -> None:
+    buffer = QBuffer()
+    window.grab().save(buffer, "PNG")
+    with replacing(path) as stream:
+        stream.write(buffer.data().data())

@@ -1,0 +1,109 @@
+"""The cards that float over the map: the tool's options, and notices."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLayout, QWidget
+
+from tacmap.ui.map.view import MapView
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.workspace import Notice
+from tacmap.ui.widgets.basic import MARGIN, button, column, icon_button, label, named, row, say, scrolling, set_role
+from tacmap.ui.widgets.flow import Flow
+from tacmap.ui.widgets.form import Form
+
+_NOTICE_MS = 5000
+_NOTICE_WIDTH = 560
+_MOST_DETAILS_HEIGHT = 100
+
+
+class ToolOptions(QWidget):
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view)
+        named(self, "card")
+        self._view = view
+        self.form = Form(in_a_row=True)
+        self.form.edited.connect(self._set)
+        layout = row(self.form, margin=6)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+        self.move(MARGIN, MARGIN)
+        view.tool_changed.connect(self.present)
+        view.workspace.changed.connect(self.present)
+        self.present()
+
+    def present(self) -> None:
+        controls = self._view.tool.controls()
+        self.form.present(controls)
+        self.setVisible(bool(controls))
+
+    def _set(self, key: str, value: object) -> None:
+        with self._view.workspace.reporting():
+            self._view.tool.set_option(key, value)
+        self.present()
+
+
+class NoticeCard(QWidget):
+    """A plain remark fades by itself. An error, or anything with details or buttons, stays until the next step."""
+
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view)
+        named(self, "card")
+        self._view = view
+        self._moment: object = None
+        self.notice: Notice | None = None
+        self.text, self.details, self.buttons = label(wrap=True), label(role="dim", wrap=True), Flow()
+        self._scroll = scrolling(column(self.details, None))
+        self._timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._timer.timeout.connect(self.dismiss)
+        head = row(self.text, column(icon_button("close", tr("notice.close", "Dismiss"), self.dismiss), None))
+        head.setStretch(0, 1)
+        self.setLayout(column(head, self._scroll, self.buttons, margin=MARGIN))
+        self.hide()
+        view.workspace.noticed.connect(self.present)
+        view.workspace.changed.connect(self._outdated)
+        view.camera_moved.connect(self._place)
+
+    def present(self, notice: Notice) -> None:
+        self.notice, self._moment = notice, self._now()
+        set_role(self, "danger" if notice.error else "", "tone")
+        set_role(self.text, "danger" if notice.error else "strong")
+        self.text.setText(words(notice.text))
+        say(self.details, "\n".join(map(words, notice.details)))
+        self._scroll.setVisible(bool(notice.details))
+        self.buttons.fill(button(words(text), partial(self._press, run)) for text, run in notice.buttons)
+        self._timer.stop()
+        if not (notice.error or notice.details or notice.buttons or notice.stays):
+            self._timer.start()
+        self.show()
+        self.raise_()
+        self._place()
+
+    def _now(self) -> object:
+        session = self._view.workspace.session
+        return id(session.history.present), session.action
+
+    def _press(self, run: Callable[[], object]) -> None:
+        self.dismiss()
+        run()
+
+    def _outdated(self) -> None:
+        if self._now() != self._moment:
+            self.dismiss()
+
+    def dismiss(self) -> bool:
+        shown, self.notice = self.notice, None
+        self._timer.stop()
+        self.hide()
+        return shown is not None
+
+    def _place(self) -> None:
+        if self.notice and (layout := self.layout()):
+            width = min(_NOTICE_WIDTH, self._view.width() - 2 * MARGIN)
+            self._scroll.setFixedHeight(
+                max(0, min(_MOST_DETAILS_HEIGHT, self.details.heightForWidth(width - 3 * MARGIN)))
+            )
+            self.buttons.resize(width - 2 * MARGIN, self.buttons.height())
+            height = layout.totalHeightForWidth(width)
+            self.setGeometry((self._view.width() - width) // 2, self._view.height() - height - MARGIN, width, height)

@@ -1,0 +1,153 @@
+"""The GM's window: it lays out the parts and routes the keys. What it can do is added by `features`."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMainWindow, QToolButton
+
+from tacmap.rules.api.protocol import Offer
+from tacmap.ui.features.documents.document import Document
+from tacmap.ui.map.view import MapView
+from tacmap.ui.shell.commands import Command, Commands
+from tacmap.ui.shell.floating import NoticeCard, ToolOptions
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.side_panel import SidePanel
+from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.tools.select import SelectTool
+from tacmap.ui.tools.tool import Tool
+from tacmap.ui.widgets.basic import ENTER_KEYS, MARGIN, Elided, Entry, column, holding, icon_button, label, row
+from tacmap.ui.widgets.search import SearchCard
+
+_ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right)
+
+
+class MainWindow(QMainWindow):
+    open_wanted = Signal(Path)
+    """An encounter file has been dropped."""
+
+    def __init__(self, workspace: Workspace, document: Document) -> None:
+        super().__init__()
+        self.workspace, self.document = workspace, document
+        self.select_tool = SelectTool(workspace)
+        self.view = view = MapView(workspace, self.select_tool)
+        self.side = SidePanel(workspace, self.take)
+        self.tool_options, self.notices, self.search = (
+            ToolOptions(self.view),
+            NoticeCard(self.view),
+            SearchCard(self.view),
+        )
+        self.commands = Commands(self)
+        self.may_close: list[Callable[[], bool]] = []
+        self.tool_buttons: dict[Tool, QToolButton] = {}
+        self.top_bar, self.tool_rail, self.view_rail = row(), column(gap=4), column(gap=4)
+        self.top_bar.setContentsMargins(MARGIN, 2, MARGIN, 6)
+        self.hint, self.place = Elided("dim"), label(role="dim")
+        self.status_bar = row(self.hint, self.place, gap=12)
+        self.status_bar.setContentsMargins(MARGIN, 4, MARGIN, 4)
+        middle = row(
+            holding(column(self.tool_rail, None, self.view_rail, margin=5), "bar"), self.view, self.side, gap=0
+        )
+        middle.setStretch(1, 1)
+        layout = column(holding(self.top_bar, "bar"), middle, holding(self.status_bar, "bar"), gap=0)
+        layout.setStretch(1, 1)
+        central = holding(layout)
+        # Buttons take no focus, so a click on one would otherwise leave a typed value unentered.
+        central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        central.setFocusProxy(self.view)
+        self.setCentralWidget(central)
+        self.setFocusProxy(self.view)
+        self.resize(1366, 740)
+        for signal in (view.pointed, view.camera_moved, view.tool_changed, workspace.previewed, workspace.changed):
+            signal.connect(self._update_status)
+        workspace.changed.connect(self.commands.refresh)
+        self.view.tool_changed.connect(self._mark_tool)
+        self.view.setFocus()
+
+    def add_tools(self, *tools: Tool) -> None:
+        for tool in tools:
+            name = tr("tool.tip", "{tool} ({key})", tool=tool.name, key=tool.key)
+            self.tool_buttons[tool] = icon_button(tool.icon, name, partial(self.view.use, tool), 24)
+            self.tool_buttons[tool].setCheckable(True)
+            self.tool_rail.addWidget(self.tool_buttons[tool])
+        self.commands.add(Command("map", tool.name, partial(self._switch_to, tool), (tool.key,)) for tool in tools)
+        self._mark_tool()
+
+    def _switch_to(self, tool: Tool) -> None:
+        """A tool's key a second time puts it down."""
+        self.view.use(self.select_tool if tool is self.view.tool else tool)
+
+    def _mark_tool(self) -> None:
+        for tool, tool_button in self.tool_buttons.items():
+            tool_button.setChecked(tool is self.view.tool)
+        self._update_status()
+
+    def take(self, offer: Offer) -> None:
+        self.view.use(self.select_tool)
+        self.select_tool.take(offer)
+        self.side.attack.ask_for_the_amount()
+
+    def _update_status(self) -> None:
+        pointer = self.view.pointer_at(self.view.pointer.pixel) if self.view.pointer else None
+        self.hint.setText(words(self.view.tool.hint(pointer)))
+        height = (self.workspace.preview.scene or self.workspace.scene).ground.at(pointer.hex) if pointer else 0
+        self.place.setText(tr("status.height", "ground {height:+} yd", height=height) if height else "")
+
+    def finish_typing(self) -> None:
+        """A value still in a field counts as entered, before a save or a change of window."""
+        if isinstance(field := self.focusWidget(), Entry):
+            field.commit()
+
+    def cancel(self) -> None:
+        """Takes back the smallest thing in hand."""
+        view, workspace = self.view, self.workspace
+        if view.abort_drag() or view.tool.cancel():
+            view.use(view.tool)
+        elif workspace.session.action:
+            workspace.session.cancel()
+        elif view.tool is not self.select_tool:
+            view.use(self.select_tool)
+        elif not self.notices.dismiss():
+            workspace.select()
+
+    def confirm(self, everything: bool = False) -> None:
+        if not self.view.dragging and not self.view.tool.confirm():
+            self.side.attack.roll_bar.roll(everything=everything)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._no_shortcut(event):
+            event.accept()
+            return True
+        if event.type() == QEvent.Type.WindowBlocked:
+            self._word_file_dialogs()
+        return super().event(event)
+
+    def _word_file_dialogs(self) -> None:
+        """Qt's own translations lack these two labels."""
+        for dialog in self.findChildren(QFileDialog):
+            dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("file.look_in", "Look in:"))
+            dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("file.of_type", "Files of type:"))
+
+    def _no_shortcut(self, event: QKeyEvent) -> bool:
+        """Arrows step a figure only while the map has the keyboard; elsewhere they belong to the list or field."""
+        return self._for_the_dice(event) or (event.key() in _ARROWS and self.focusWidget() is not self.view)
+
+    def _for_the_dice(self, event: QKeyEvent) -> bool:
+        return not isinstance(QApplication.focusWidget(), QLineEdit) and self.side.attack.roll_bar.takes(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS:
+            if not event.isAutoRepeat():
+                self.confirm(everything=bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
+        elif event.key() == Qt.Key.Key_Escape:
+            self.cancel()
+        elif self._for_the_dice(event):
+            self.side.attack.roll_bar.type_in(event)
+        else:
+            super().keyPressEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
+        event.setAccepted(all(agrees() for agrees in self.may_close))

@@ -1,0 +1,77 @@
+"""The one side panel: the action in hand, or else the selection, above the record."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from tacmap.rules.api.protocol import Offer
+from tacmap.ui.features.attack.panel import AttackPanel
+from tacmap.ui.features.editing.cover_panel import CoverPanel
+from tacmap.ui.features.editing.encounter_panel import EncounterPanel
+from tacmap.ui.features.figures.panel import FigurePanel
+from tacmap.ui.features.turns.record import RecordTabs
+from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.widgets.basic import named
+
+WIDTH = 384
+_PAUSE_MS = 50
+
+
+class SidePanel(QSplitter):
+    def __init__(self, workspace: Workspace, take: Callable[[Offer], None]) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        named(self, "side")
+        self._workspace = workspace
+        self._shown: object = None
+        self.attack, self.figure = AttackPanel(workspace), FigurePanel(workspace, take)
+        self.cover, self.encounter = CoverPanel(workspace), EncounterPanel(workspace)
+        self.record = RecordTabs(workspace)
+        self.pages = QStackedWidget()
+        for page in (self.encounter, self.figure, self.cover, self.attack):
+            self.pages.addWidget(page)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._present)
+        self.addWidget(self.pages)
+        self.addWidget(self.record)
+        self.setChildrenCollapsible(False)
+        self.setHandleWidth(1)
+        self.setSizes([500, 170])
+        self.setFixedWidth(WIDTH)
+        workspace.changed.connect(self._changed)
+        workspace.previewed.connect(self._previewed)
+        self._present()
+
+    def _previewed(self) -> None:
+        """The map shows each new target's odds at once. An open panel catches up when the pointer pauses."""
+        if self._workspace.preview.action and self.pages.currentWidget() is self.attack:
+            self._pause.start()
+        else:
+            self._present()
+
+    def _changed(self) -> None:
+        self._shown = None
+        self._present()
+
+    def _present(self) -> None:
+        workspace = self._workspace
+        in_hand, live = workspace.in_hand, workspace.preview.action is None
+        if in_hand and not live and in_hand[0].kind == "move":
+            in_hand = None  # The map says all there is to say about a move, and the panel keeps still.
+        shown = (in_hand[0], live) if in_hand else ()
+        if shown == self._shown:
+            return
+        self._shown = shown
+        self.record.make_room(0 if in_hand else self.height() // 2)
+        if in_hand:
+            self.attack.present(*in_hand, live)
+            self.pages.setCurrentWidget(self.attack)
+        elif tokens := workspace.tokens:
+            self.figure.present(tokens)
+            self.pages.setCurrentWidget(self.figure)
+        elif cover := workspace.cover:
+            self.cover.present(cover)
+            self.pages.setCurrentWidget(self.cover)
+        else:
+            self.encounter.present()
+            self.pages.setCurrentWidget(self.encounter)

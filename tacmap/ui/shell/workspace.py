@@ -1,0 +1,183 @@
+"""What the GM's window is working on. Every panel and tool reads it, and hears from it when anything changes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from tacmap.files.pictures.store import Pictures
+from tacmap.files.store.settings import Settings, save_settings
+from tacmap.play.run.session import Session
+from tacmap.play.state.encounter import Encounter
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.shapes import Hexes, Shape
+from tacmap.scene import Cover, Scene, Token
+from tacmap.scene.edits import edit_token
+from tacmap.schema import InputError, replace
+from tacmap.text import Text
+from tacmap.ui.map.images import Images
+from tacmap.views.frame import Frame
+from tacmap.views.gm import gm_frame
+
+
+class Notice(NamedTuple):
+    """A message over the map. It blocks nothing."""
+
+    text: Text
+    details: tuple[Text, ...] = ()
+    error: bool = False
+    buttons: tuple[tuple[Text, Callable[[], object]], ...] = ()
+    stays: bool = False
+    """Until the next step, even if it is a plain remark."""
+
+
+class Preview(NamedTuple):
+    """What a drag would do if it were dropped now. Only the GM sees it."""
+
+    scene: Scene | None = None
+    action: Action | None = None
+    plan: Plan | None = None
+    shapes: tuple[Shape, ...] = ()
+    stays: bool = False
+    """It is left on the map when the drag ends, as the ruler is."""
+
+
+class Workspace(QObject):
+    changed = Signal()
+    """The encounter, the action in hand, the selection or the mode."""
+    previewed = Signal()
+    noticed = Signal(Notice)
+    settings_changed = Signal()
+    reframed = Signal()
+    """A new map or encounter has arrived, and cameras should take it all in."""
+
+    def __init__(self, session: Session, settings: Settings, pictures: Pictures | None = None) -> None:
+        super().__init__()
+        self.session, self.settings = session, settings
+        self.pictures: Pictures = {} if pictures is None else pictures
+        self.images = Images(self.pictures)
+        self.token_ids: tuple[int, ...] = ()
+        self.cover_ids: tuple[int, ...] = ()
+        self.setting_up = False
+        self.ground_shaded = False
+        """Its colour means something, so the reach of a move is outlined and not tinted."""
+        self.preview = Preview()
+        self._active = session.encounter.turn.active
+        session.listeners.append(self._refresh)
+
+    @property
+    def scene(self) -> Scene:
+        return self.session.scene
+
+    @property
+    def tokens(self) -> list[Token]:
+        """Those selected."""
+        return [self.scene.token(each) for each in self.token_ids]
+
+    @property
+    def token(self) -> Token | None:
+        """The selected token, if there is just one."""
+        return self.scene.find(self.token_ids[0]) if len(self.token_ids) == 1 else None
+
+    @property
+    def cover(self) -> list[Cover]:
+        return [each for each in self.scene.cover if each.id in self.cover_ids] if self.cover_ids else []
+
+    @property
+    def in_hand(self) -> tuple[Action, Plan] | None:
+        """The action under the pointer, or else the one that waits for Enter."""
+        if self.preview.action and self.preview.plan:
+            return self.preview.action, self.preview.plan
+        return (self.session.action, self.session.plan) if self.session.action and self.session.plan else None
+
+    @property
+    def frame(self) -> Frame:
+        preview, in_hand = self.preview, self.in_hand
+        base = (
+            gm_frame(preview.scene, self._active, self.token_ids, settled=self.scene)
+            if preview.scene
+            else self._committed_frame
+        )
+        shapes = in_hand[1].shapes if in_hand else () if preview.scene else self._idle_shapes
+        fresh = (shape for shape in shapes if shape not in base.shapes)
+        return replace(base, shapes=(*base.shapes, *fresh, *preview.shapes))
+
+    @cached_property
+    def _committed_frame(self) -> Frame:
+        return gm_frame(self.scene, self._active, self.token_ids)
+
+    @cached_property
+    def _idle_shapes(self) -> tuple[Shape, ...]:
+        """Where the figure whose turn it is can go, and what the last action did."""
+        resolved, token = self.session.history.present.resolved, self.token
+        shapes = resolved.shapes if resolved else ()
+        if token and token.id == self._active and not self.setting_up:
+            reach, shaded = self.session.system.reach(self.scene, token), self.ground_shaded
+            return (Hexes(reach, filled=not shaded, bordered=shaded, tone="safe"), *shapes)
+        return shapes
+
+    def shade_ground(self, on: bool) -> None:
+        self.ground_shaded = on
+        self.__dict__.pop("_idle_shapes", None)
+
+    def _refresh(self) -> None:
+        active = self.session.encounter.turn.active
+        if active != self._active and active is not None:
+            self.token_ids, self.cover_ids = (active,), ()
+        self._active = active
+        self.token_ids = tuple(each for each in self.token_ids if self.scene.find(each))
+        self.cover_ids = tuple(each.id for each in self.cover)
+        self.preview = Preview()
+        for cached in ("_committed_frame", "_idle_shapes"):
+            self.__dict__.pop(cached, None)
+        self.changed.emit()
+
+    def open(self, encounter: Encounter) -> None:
+        self.token_ids, self.cover_ids, self._active = (), (), None
+        self.session.open(encounter)
+        self.reframed.emit()
+
+    def select(self, tokens: Iterable[int] = (), cover: Iterable[int] = ()) -> None:
+        selection = tuple(dict.fromkeys(tokens)), tuple(dict.fromkeys(cover))
+        if selection != (self.token_ids, self.cover_ids):
+            self.token_ids, self.cover_ids = selection
+            self._refresh()
+
+    def set_up(self, on: bool) -> None:
+        self.setting_up = on
+        self.session.cancel()
+
+    def show(self, preview: Preview) -> None:
+        self.preview = preview
+        self.previewed.emit()
+
+    def configure(self, **changes: object) -> None:
+        self.settings = replace(self.settings, **changes)
+        save_settings(self.settings)
+        self.settings_changed.emit()
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Bad input becomes a notice, and the panels go back to what the encounter holds."""
+        try:
+            yield
+        except InputError as error:
+            self._refresh()
+            self.noticed.emit(Notice(error.text, error=True))
+
+    def edit(self, label: Text, change: Callable[[Scene], Scene | Encounter]) -> None:
+        with self.reporting():
+            self.session.commit(label, change(self.scene))
+
+    def edit_tokens(self, label: Text, change: Callable[[Token], Token]) -> None:
+        """Changes every selected token, as one step."""
+
+        def changed(scene: Scene) -> Scene:
+            for token_id in self.token_ids:
+                scene = edit_token(scene, change(scene.token(token_id)))
+            return scene
+
+        self.edit(label, changed)

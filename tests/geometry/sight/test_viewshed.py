@@ -1,0 +1,81 @@
+"""The fast sums over a whole area, against one exact line at a time."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from tacmap.geometry.area import Area, pixel_values
+from tacmap.geometry.body import LEVELS, PARTS, Figure
+from tacmap.geometry.hexes import Grid
+from tacmap.geometry.sight.exposure import exposure
+from tacmap.geometry.sight.viewshed import viewshed
+from tacmap.rules.common.figures import figure_of
+from tests.benchmarks.scenes import BIG, box_of, scene_of
+from tests.playing import encounter_of
+
+BOX = (-12, -12, 12, 12)
+TORSO = PARTS.index("torso")
+
+
+def torso_levels(scene, posture="standing", shooter_posture="standing"):
+    area = Area(scene.grid, BOX)
+    return levels_at(scene, area, Figure((0.0, 0.0), 0, shooter_posture), posture, range(0, len(area), 3))
+
+
+def levels_at(scene, area, shooter, posture, indexes):
+    """By hex: what the viewshed says of the torso, and what the exact line says."""
+    found, origin = viewshed(scene.terrain, area, shooter, posture), scene.grid.hex_at(shooter.at)
+    ranks = np.zeros(len(area), dtype=int)
+    ranks[found.seen] = found.ranks[:, TORSO]
+    for n in indexes:
+        at = (int(area.q[n]), int(area.r[n]))
+        target = Figure(scene.grid.centre(at), scene.ground.at(at), posture, scene.grid.bearing_to(at, origin))
+        yield LEVELS[ranks[n]], exposure(scene.terrain, shooter, target).parts["torso"].level
+
+
+def square(left, top, side):
+    return [[left, top], [left + side, top], [left + side, top + side], [left, top + side]]
+
+
+@pytest.mark.parametrize(
+    ("cover", "posture"),
+    [
+        ({"material": "wall", "line": [[3.1, -4], [3.1, 4]]}, "standing"),
+        ({"material": "sandbags", "line": [[5.6, -9], [5.6, 9]]}, "kneeling"),
+        ({"material": "window", "line": [[3.1, -14], [3.1, 14]]}, "prone"),
+        ({"material": "firing_slit", "line": [[3.1, -14], [3.1, 14]]}, "standing"),
+        ({"material": "woods", "polygon": square(-2.1, -13, 26)}, "standing"),
+        ({"material": "smoke", "polygon": square(3.1, -2, 4)}, "standing"),
+        ({"material": "wall", "line": [[0.5, -0.3], [0.5, 5]]}, "standing"),
+    ],
+    ids=["wall", "low wall", "window", "slit", "from inside woods", "smoke", "leaning round a corner"],
+)
+def test_each_kind_of_cover_hides_what_the_exact_line_says(cover, posture):
+    pairs = list(torso_levels(encounter_of(cover=[cover]).scene, posture))
+    assert {"covered", "exposed"} <= {exact for _, exact in pairs}
+    assert sum(fast == exact for fast, exact in pairs) >= 0.97 * len(pairs)
+
+
+def test_a_kneeling_shooter_raises_his_weapon_over_his_own_cover():
+    scene = encounter_of(cover=[{"material": "sandbags", "height": 1.15, "line": [[0.5, -9], [0.5, 9]]}]).scene
+    pairs = list(torso_levels(scene, shooter_posture="kneeling"))
+    assert sum(fast == exact == "exposed" for fast, exact in pairs) >= 0.9 * len(pairs)
+
+
+@pytest.mark.parametrize("pointy", [False, True])
+def test_on_the_big_scene_98_hexes_in_100_agree_with_the_exact_line(pointy):
+    scene, random, agree = scene_of(BIG, pointy=pointy), Random(1), []
+    area = Area(scene.grid, box_of(BIG))
+    for token in scene.tokens[:15]:
+        hexes, posture = random.sample(range(len(area)), 20), random.choice(("standing", "kneeling", "prone"))
+        agree += [fast == exact for fast, exact in levels_at(scene, area, figure_of(scene, token), posture, hexes)]
+    assert sum(agree) >= 0.98 * len(agree)
+
+
+@pytest.mark.parametrize("pointy", [False, True])
+def test_each_pixel_gets_the_hex_that_it_lies_in(pointy):
+    grid, random = Grid(pointy), Random(1)
+    xs, ys = (np.sort([random.uniform(-9, 9) for _ in range(count)]) for count in (150, 100))
+    q, r = grid.hexes_at(*np.meshgrid(xs, ys))
+    assert (pixel_values(grid, xs, ys, lambda q, r: q * 1000 + r) == q * 1000 + r).all()
