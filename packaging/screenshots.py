@@ -16,7 +16,7 @@ from tacmap.play.run.session import Session
 from tacmap.play.state.encounter import Encounter
 from tacmap.schema import replace
 from tacmap.text import verbatim
-from tacmap.ui.features.documents.document import Document
+from tacmap.ui.features.documents.document import OpenFile
 from tacmap.ui.features.players.window import PlayerWindow
 from tacmap.ui.shell.app import application, build_window
 from tacmap.ui.shell.main_window import MainWindow
@@ -30,7 +30,7 @@ _SETTLE_MS = 900
 def opened(demo: str, settings: Settings | None = None) -> MainWindow:
     """At the start of the first turn."""
     workspace = Workspace(Session(Encounter(), Random(5)), settings or Settings(language="en"))
-    window = build_window(workspace, Document(workspace))
+    window = build_window(workspace, OpenFile(workspace))
     window.resize(1366, 740)
     window.show()
     window.document.open_demo(demo)

@@ -138,7 +138,7 @@ def _run(options: argparse.Namespace) -> int:
 def _print_log(opened: Encounter, outcomes: list[Outcome], language: str) -> None:
     lines = list(opened.log)
     for outcome in outcomes:
-        lines += [LogLine(said.text, said.weight) for said in outcome.table.lines]
+        lines += [LogLine(said.text, said.weight) for said in outcome.resolution.lines]
         if outcome.refusal:
             lines.append(LogLine(t("cli.refused", "Refused: {reason}", reason=outcome.refusal), "heading"))
     for line in lines:
@@ -155,7 +155,7 @@ def _render(options: argparse.Namespace) -> int:
 
     pictures: Pictures = {}
     _, encounter, outcomes = _played(options.file, pictures, options.seed)
-    shapes = tuple(outcomes[-1].table.shapes) if outcomes else ()
+    shapes = tuple(outcomes[-1].resolution.shapes) if outcomes else ()
     render_to_file(encounter, shapes, pictures, options.out, options.size, options.player, options.lang)
     return 0
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.geometry.hexes import Floats, Ints, Point, Spot
+from tacmap.geometry.hexes import Floats, Ints, Point, Point3D
 from tacmap.geometry.terrain import Terrain
 
 Posture = Literal["standing", "crouching", "kneeling", "sitting", "crawling", "prone"]
@@ -55,15 +55,15 @@ _COLUMNS = {
     "right_foot": (7, 8),
 }
 Span = tuple[float, float]
-Level = Literal["exposed", "half", "covered"]
+ExposureLevel = Literal["exposed", "half", "covered"]
 Stance = Literal["hiding", "watching", "firing"]
 NEXT_TO_YD = 1.05
-LEVELS: tuple[Level, ...] = ("covered", "half", "exposed")
+EXPOSURE_LEVELS: tuple[ExposureLevel, ...] = ("covered", "half", "exposed")
 Ranks = NDArray[np.uint8]
 """A row for each figure and a column for each of `PARTS`: an index into `LEVELS`."""
 
 
-class Figure(NamedTuple):
+class Body(NamedTuple):
     at: Point
     floor: float
     """Ground plus altitude."""
@@ -79,17 +79,17 @@ class Figure(NamedTuple):
         return self.floor, self.floor + BUILDS[self.posture].skull[1] * self.scale
 
     @property
-    def muzzle(self) -> Spot:
+    def muzzle(self) -> Point3D:
         return *self.at, self.floor + BUILDS[self.posture].muzzle * self.scale
 
-    def placed(self, terrain: Terrain) -> "Figure":
+    def placed(self, terrain: Terrain) -> "Body":
         """The figure on its own side of any wall that runs through its hex's centre."""
         at = terrain.standing_place(self.at)
         return self if at == self.at else self._replace(at=at)
 
 
-class Part(NamedTuple):
-    level: Level
+class PartExposure(NamedTuple):
+    level: ExposureLevel
     behind: float
     """The protection that a shot meets on its way to the hidden share of the part. Infinite behind ground."""
     glass: float
@@ -99,8 +99,8 @@ class Part(NamedTuple):
 
 
 class Exposure(NamedTuple):
-    parts: dict[str, Part]
-    source: Spot
+    parts: dict[str, PartExposure]
+    source: Point3D
     seen: bool
     """Whether any point at all is in view."""
     past_own_cover: bool = False

@@ -20,7 +20,7 @@ CORNER_YD = 1 / math.sqrt(3)
 FARTHEST = 100_000
 """The greatest coordinate, in hexes or yards."""
 Flags = NDArray[np.bool_]
-Spot = tuple[float, float, float]
+Point3D = tuple[float, float, float]
 """x, y and height."""
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in yards."""

@@ -14,7 +14,7 @@ CELLS_A_YARD = 8
 CHUNK = 128
 """Cells along one side of a chunk."""
 CHUNK_BYTES = CHUNK * CHUNK // 8
-Place = tuple[int, int]
+ChunkIndex = tuple[int, int]
 """Column and row."""
 _SPAN = 1 << 20
 
@@ -22,18 +22,18 @@ _SPAN = 1 << 20
 class Mask:
     """Immutable. Each chunk is one integer of bits, which states in the undo history share."""
 
-    def __init__(self, chunks: Mapping[Place, int] | None = None) -> None:
+    def __init__(self, chunks: Mapping[ChunkIndex, int] | None = None) -> None:
         self.chunks = {place: bits for place, bits in (chunks or {}).items() if bits}
 
     @staticmethod
-    def of(cells: Flags, corner: Place) -> Mask:
+    def of(cells: Flags, corner: ChunkIndex) -> Mask:
         """From rows of cells, whose top left cell is at `corner`."""
         (column, left), (row, top) = divmod(corner[0], CHUNK), divmod(corner[1], CHUNK)
         padded = np.pad(cells, ((top, -(top + cells.shape[0]) % CHUNK), (left, -(left + cells.shape[1]) % CHUNK)))
         return Mask.of_packed(np.packbits(padded, axis=1), (column, row))
 
     @staticmethod
-    def of_packed(rows: NDArray[np.uint8], first: Place) -> Mask:
+    def of_packed(rows: NDArray[np.uint8], first: ChunkIndex) -> Mask:
         """From whole chunks, eight cells to a byte. `first` is the top left chunk."""
         words = np.ascontiguousarray(rows).view(np.uint64).reshape(len(rows) // CHUNK, CHUNK, -1, CHUNK // 64)
         chunks = np.ascontiguousarray(words.swapaxes(1, 2))
@@ -62,10 +62,10 @@ class Mask:
     def __hash__(self) -> int:
         return len(self.chunks)
 
-    def _bytes(self, place: Place) -> bytes:
+    def _bytes(self, place: ChunkIndex) -> bytes:
         return self.chunks[place].to_bytes(CHUNK_BYTES)
 
-    def _cells(self, place: Place) -> Flags:
+    def _cells(self, place: ChunkIndex) -> Flags:
         return _sampled(self.chunks[place], 1)
 
     def holds(self, points: Floats) -> Flags:
@@ -98,7 +98,7 @@ class Mask:
 class Window:
     """Every `stride`th cell of a block of chunks, both corners included. The stride is a power of two."""
 
-    def __init__(self, first: Place, last: Place, stride: int) -> None:
+    def __init__(self, first: ChunkIndex, last: ChunkIndex, stride: int) -> None:
         self._first, self._last, self._stride, self._side = first, last, stride, CHUNK // stride
         self._cells = np.zeros([(last[n] - first[n] + 1) * self._side for n in (1, 0)], dtype=bool)
         self._mask = Mask()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.geometry.hexes import Point, Spot
+from tacmap.geometry.hexes import Point, Point3D
 from tacmap.geometry.terrain import ENDLESS_YD, Terrain
 
 
@@ -24,7 +24,7 @@ class Profile(NamedTuple):
 
 
 def profile(
-    terrain: Terrain, source: Spot, end: Point, shooter: tuple[float, float], target: tuple[float, float]
+    terrain: Terrain, source: Point3D, end: Point, shooter: tuple[float, float], target: tuple[float, float]
 ) -> Profile:
     start = source[:2]
     length = math.dist(start, end)

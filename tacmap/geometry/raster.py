@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tacmap.geometry.hexes import Flags, Floats
-from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask, Place
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
 from tacmap.geometry.runs import spread
 
 _WORD = 64
@@ -20,7 +20,7 @@ class Raster(NamedTuple):
 
     words: NDArray[np.uint64]
     """By rows. A word's highest bit is its leftmost cell."""
-    corner: Place
+    corner: ChunkIndex
     """The top left cell."""
 
     @property

@@ -25,7 +25,7 @@ _SLIVER = 1e-6
 _LEVEL = np.array([(0.0, 1.0)]), np.zeros((1, 1))
 
 
-class Band(NamedTuple):
+class Layer(NamedTuple):
     """One layer of an obstacle, in yards above the ground under it. A window has three."""
 
     bottom: float
@@ -40,7 +40,7 @@ class Obstacle(NamedTuple):
     id: int
     points: tuple[Point, ...]
     closed: bool
-    bands: tuple[Band, ...]
+    bands: tuple[Layer, ...]
     climb_yd: float
     """The height that a walker must get over; 0 if he can walk through or under it."""
 
@@ -143,7 +143,7 @@ class Terrain:
         """Where each obstacle's bands begin and the last one's end, and a row for each field of a band."""
         rows = [number for each in self.obstacles for band in each.bands for number in band]
         firsts = np.cumsum([0, *(len(each.bands) for each in self.obstacles)])
-        return firsts, np.array(rows, dtype=float).reshape(-1, len(Band._fields)).T
+        return firsts, np.array(rows, dtype=float).reshape(-1, len(Layer._fields)).T
 
     @cached_property
     def _closed(self) -> NDArray[np.bool_]:

@@ -2,6 +2,6 @@
 
 from tacmap.scene.cover import Cover
 from tacmap.scene.scene import Effect, Picture, Scene, Switches
-from tacmap.scene.token import Coordinate, HexField, Pinned, Side, Token
+from tacmap.scene.token import Coordinate, GmModifier, HexField, Side, Token
 
-__all__ = ["Coordinate", "Cover", "Effect", "HexField", "Picture", "Pinned", "Scene", "Side", "Switches", "Token"]
+__all__ = ["Coordinate", "Cover", "Effect", "GmModifier", "HexField", "Picture", "Scene", "Side", "Switches", "Token"]

@@ -6,7 +6,7 @@ from typing import Annotated
 import shapely
 
 from tacmap.geometry.hexes import Point
-from tacmap.geometry.terrain import ENDLESS_YD, Band, Obstacle
+from tacmap.geometry.terrain import ENDLESS_YD, Layer, Obstacle
 from tacmap.scene.materials import LABELS, Material, materials
 from tacmap.scene.token import Coordinate
 from tacmap.schema import Field, InputError, Record, replace
@@ -15,14 +15,14 @@ from tacmap.text import Text, t, verbatim
 MOST_VERTICES = 10_000
 _HEADROOM_YD = 1.9
 _STOREY_YD = 3
-Outline = Annotated[tuple[Coordinate, ...], Field(longest=MOST_VERTICES)]
+Vertices = Annotated[tuple[Coordinate, ...], Field(longest=MOST_VERTICES)]
 
 
 class Cover(Record, frozen=True):
     id: Annotated[int, Field(low=0)] = 0
     name: Annotated[str, Field(t("cover.name", "Name"), longest=200)] = ""
-    polygon: Outline = ()
-    line: Outline = ()
+    polygon: Vertices = ()
+    line: Vertices = ()
     material: Annotated[str, Field(t("cover.material", "Material"), words=LABELS)] = "wall"
     height: Annotated[float | None, Field(t("cover.height", "Height"), 0, 1000, length=True)] = None
     protection: Annotated[float | None, Field(t("cover.protection", "Protection"), 0, 1e6)] = None
@@ -88,11 +88,11 @@ class Cover(Record, frozen=True):
         preset = self.preset
         solid = preset.solid or bool(self.protection)
         depth = math.inf if preset.transparent else preset.see_through.get(system, 0)
-        whole = Band(self.base, self.blocks_up_to, self.protection_in(system), depth, solid)
-        bands: tuple[Band, ...] = (whole,)
+        whole = Layer(self.base, self.blocks_up_to, self.protection_in(system), depth, solid)
+        bands: tuple[Layer, ...] = (whole,)
         if opening := self.opening or preset.opening:
             low, high = (min(max(height, self.base), self.top) for height in sorted(opening))
-            pane = Band(low, high, materials()["glass"].protection[system], math.inf, True)
+            pane = Layer(low, high, materials()["glass"].protection[system], math.inf, True)
             bands = (whole._replace(top=low), *([pane] if preset.glazed else []), whole._replace(bottom=high))
         climb = self.blocks_up_to if preset.solid and self.base < _HEADROOM_YD else 0
         return Obstacle(self.id, self.points, bool(self.polygon), tuple(b for b in bands if b.top > b.bottom), climb)

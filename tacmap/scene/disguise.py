@@ -64,5 +64,5 @@ def apparent_cover(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
     return tuple(_as_wall(each, walls, index) if each.secret and each.standing else each for each in shown)
 
 
-def apparent(scene: Scene) -> Scene:
+def apparent_scene(scene: Scene) -> Scene:
     return replace(scene, cover=apparent_cover(scene.cover))

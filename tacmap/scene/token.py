@@ -36,7 +36,7 @@ def _named(name: str) -> None:
         raise InputError(t("token.nameless", "a token needs a name"))
 
 
-class Pinned(Record, frozen=True):
+class GmModifier(Record, frozen=True):
     """A modifier that the GM adds to one attack, or pins to a token for all of its attacks."""
 
     value: Annotated[int, Field(low=-999, high=999)]
@@ -65,7 +65,7 @@ class Token(Record, frozen=True):
     minor: Annotated[bool, Field(t("token.minor", "Minor foe"), folded=True, privacy="private")] = False
     notes: Annotated[str, Field(t("token.notes", "Private notes"), folded=True, privacy="private")] = ""
     conditions: Annotated[tuple[str, ...], Field(longest=200, privacy="by_the_rules")] = ()
-    modifiers: Annotated[tuple[Pinned, ...], Field(longest=200, privacy="private")] = ()
+    modifiers: Annotated[tuple[GmModifier, ...], Field(longest=200, privacy="private")] = ()
     portrait: Annotated[str, Field(privacy="public_unless_aliased")] = ""
     """The hash of a picture."""
     source: Annotated[str, Field(privacy="private")] = ""

@@ -5,7 +5,7 @@ from tacmap.play.run.perform import plan_of, still_possible
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.shapes import Hexes, Line, Shape
 from tacmap.scene import Scene
-from tacmap.scene.disguise import apparent
+from tacmap.scene.disguise import apparent_scene
 from tacmap.schema import Record, replace
 from tacmap.text import Text, t
 
@@ -22,7 +22,7 @@ def _as_believed(scene: Scene) -> Scene:
     names = {token.name for token in scene.tokens if token.id in seen}
     tokens = (each if each.inside in names else replace(each, inside="") for each in scene.tokens if each.id in seen)
     effects = tuple(effect for effect in scene.effects if effect.owner in seen)
-    return replace(apparent(scene), tokens=tuple(tokens), effects=effects)
+    return replace(apparent_scene(scene), tokens=tuple(tokens), effects=effects)
 
 
 def declared(scene: Scene, action: Action) -> tuple[Declared | None, tuple[Shape, ...]]:

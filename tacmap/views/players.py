@@ -25,7 +25,7 @@ _LOG_LINES = 24
 _MOST_UNNOTICED = 20
 
 
-class Place(Record, frozen=True):
+class TurnEntry(Record, frozen=True):
     """A figure in the turn order."""
 
     name: str
@@ -37,7 +37,7 @@ class Place(Record, frozen=True):
     active: bool
 
 
-class Told(Record, frozen=True):
+class PublicLine(Record, frozen=True):
     text: Text
     weight: Weight
 
@@ -48,9 +48,9 @@ class PlayerFrame(Record, frozen=True):
     map: Frame
     fog: Fog | None
     round: int
-    order: tuple[Place, ...]
+    order: tuple[TurnEntry, ...]
     declared: Declared | None
-    log: tuple[Told, ...]
+    log: tuple[PublicLine, ...]
 
 
 def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool = False) -> PlayerFrame:
@@ -101,17 +101,17 @@ def last_shapes(history: History, live: bool = False) -> tuple[Shape, ...]:
     return ()
 
 
-def _told(lines: Iterable[LogLine]) -> Iterator[Told]:
+def _told(lines: Iterable[LogLine]) -> Iterator[PublicLine]:
     """The line that opens a round would come late after an unseen figure's turn, so it is left out."""
-    return (Told(line.public, line.weight) for line in lines if line.public and line.public.id != ROUND_HEADING)
+    return (PublicLine(line.public, line.weight) for line in lines if line.public and line.public.id != ROUND_HEADING)
 
 
-def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[Told]:
+def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[PublicLine]:
     """A copy tells of a missed action too, unless a figure in it has since gone from sight or changed its name."""
     cast = cast_of(encounter.scene)
     missed: list[LogLine] = []
 
-    def copied() -> Iterator[Told]:
+    def copied() -> Iterator[PublicLine]:
         called = (name for line in missed for name in line.called)
         if all(name.token in cast and cast[name.token].name == name.name for name in called):
             yield from _told(missed)
@@ -127,7 +127,7 @@ def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[Told]:
     yield from copied()
 
 
-def public_log(encounter: Encounter, live: bool = False) -> tuple[Told, ...]:
+def public_log(encounter: Encounter, live: bool = False) -> tuple[PublicLine, ...]:
     return tuple(_told_latest_first(encounter, live))[::-1]
 
 
@@ -148,7 +148,7 @@ def apparent_turn(encounter: Encounter) -> tuple[int, int | None]:
     return turn.round, None
 
 
-def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, Place]:
+def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, TurnEntry]:
     status, known, own = system_of(scene).status(scene, token), cast_of(scene)[token.id], token.side == "players"
     view = TokenView(
         at=scene.grid.centre(token.hex),
@@ -165,7 +165,9 @@ def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, Place]
         portrait="" if token.alias and not own else token.portrait,
     )
     health = status.health_figure if own else status.health_word
-    return view, Place(view.name, view.initials, view.side, health, coordinate(scene.grid, token.hex), view.out, active)
+    return view, TurnEntry(
+        view.name, view.initials, view.side, health, coordinate(scene.grid, token.hex), view.out, active
+    )
 
 
 @by_identity

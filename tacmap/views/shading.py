@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tacmap.geometry.area import Area
 from tacmap.geometry.hexes import Hex, Ints
-from tacmap.play.odds.maps import Kind, OddsMap
+from tacmap.play.odds.maps import MapKind, OddsMap
 from tacmap.rules.api.registry import system_of
 from tacmap.text import Text, t
 
@@ -17,7 +17,7 @@ STEPS_FROM = (0, 5, 15, 30, 50, 70, 90)
 
 @dataclass(frozen=True, eq=False)
 class Shading:
-    kind: Kind
+    kind: MapKind
     title: Text
     area: Area
     steps: NDArray[np.uint8]

@@ -12,7 +12,7 @@ from msgspec import structs
 from tacmap.files.format.decode import decode
 from tacmap.files.format.encode import encode
 from tacmap.geometry.body import PARTS
-from tacmap.play.run.perform import END_TURN, by_the_program, perform
+from tacmap.play.run.perform import END_TURN, automatic_answer, perform
 from tacmap.play.run.session import Session
 from tacmap.play.run.turns import without_tokens
 from tacmap.play.setup.editing import with_weapon_value, without_weapon
@@ -21,7 +21,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.rules.engine.modifiers import total
-from tacmap.scene import Cover, Pinned, Scene, Switches, Token
+from tacmap.scene import Cover, GmModifier, Scene, Switches, Token
 from tacmap.scene.edits import add_cover, add_token, remove_cover, remove_tokens
 from tacmap.scene.token import POSTURES, STANCES
 from tacmap.schema import InputError, Record, controls_of, read, replace, to_json, with_value
@@ -77,7 +77,7 @@ def first_attack(session, action=None, shown=None):
         return question.dice.most if question.dice else question.default
 
     outcome = perform(replace(session.encounter, pending=None), action or session.action, {}, source)
-    return next(roll for roll in outcome.table.rolls if roll.question.purpose == "attack")
+    return next(roll for roll in outcome.resolution.rolls if roll.question.purpose == "attack")
 
 
 def reopened(encounter):
@@ -112,7 +112,7 @@ def assert_sound(plan, action):
 
 def test_a_shooter_turns_to_the_nearest_part_of_a_long_wall(system):
     scene = replace(scene_of(system, malfunctions=False), cover=(Cover(1, line=((-1, 3), (90, 3))),))
-    outcome = perform(Encounter(scene), drag(system, scene, cover=1), {}, lambda q: by_the_program(q, Random(1)))
+    outcome = perform(Encounter(scene), drag(system, scene, cover=1), {}, lambda q: automatic_answer(q, Random(1)))
     assert outcome.encounter.scene.token(SHOOTER).facing == 3
 
 
@@ -206,14 +206,14 @@ def test_the_need_is_the_sum_of_the_listed_modifiers(system):
     """Or its opposite, where the dice must make up a shortfall."""
     session = aiming(system)
     for extra in (0, -2):
-        session.amend(replace(session.action, modifiers=(Pinned(extra),)))
+        session.amend(replace(session.action, modifiers=(GmModifier(extra),)))
         question = first_attack(session).question
         assert question.need == total(session.plan.modifiers) * (-1 if question.dice.lowest < 0 else 1)
 
 
 def test_switching_off_a_modifier_changes_the_odds(system):
     session = aiming(system)
-    session.amend(replace(session.action, modifiers=(Pinned(-2),)))
+    session.amend(replace(session.action, modifiers=(GmModifier(-2),)))
     before, action = session.plan, session.action
     for line in (line for line in before.modifiers if line.value and not line.base):
         session.amend(replace(action, off=(line.key,)))
@@ -233,7 +233,7 @@ def test_the_shown_chance_is_the_resolvers(system):
                 return question.dice.most
             return "none" if question.fits("none") else question.default
 
-        return any(hit.on == "Target" for hit in perform(start, session.action, {}, source).table.hits)
+        return any(hit.on == "Target" for hit in perform(start, session.action, {}, source).resolution.hits)
 
     counted = sum(chance for shown, chance in roll.question.dice.outcomes() if lands(shown))
     assert 0 < counted < 1

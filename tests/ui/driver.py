@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 
 from tacmap.files.store.settings import Settings
 from tacmap.play.run.session import Session
-from tacmap.ui.features.documents.document import Document
+from tacmap.ui.features.documents.document import OpenFile
 from tacmap.ui.shell.app import build_window
 from tacmap.ui.shell.language import words
 from tacmap.ui.shell.workspace import Workspace
@@ -32,7 +32,7 @@ class Gm:
         self.qtbot = qtbot
         self.workspace = Workspace(Session(encounter_of(**document), Random(1)), Settings(language=language))
         self.session = self.workspace.session
-        self.window = build_window(self.workspace, Document(self.workspace))
+        self.window = build_window(self.workspace, OpenFile(self.workspace))
         self.view, self.side = self.window.view, self.window.side
         self.attack = self.side.attack
         self.window.resize(1366, 740)

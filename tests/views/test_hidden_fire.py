@@ -23,7 +23,7 @@ def fought(system, *steps, hidden=True, at=(0, -8), weapon=None, seed=1):
     ]
     encounter, outcomes = played(seed, system=system, tokens=tokens, steps=[{"actor": "Sniper", **s} for s in steps])
     assert not any(outcome.refusal for outcome in outcomes)
-    return encounter, player_frame(encounter, outcomes[-1].table.shapes)
+    return encounter, player_frame(encounter, outcomes[-1].resolution.shapes)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

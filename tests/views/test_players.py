@@ -66,7 +66,7 @@ def after(system, action, at):
     steps = [{"actor": "Sniper", "action": action, "target": "Ash"}]
     encounter, [outcome] = played(system=system, tokens=[ASH, sniper], steps=steps)
     assert not outcome.refusal
-    return player_frame(encounter, outcome.table.shapes)
+    return player_frame(encounter, outcome.resolution.shapes)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

@@ -5,7 +5,7 @@ import pytest
 from tacmap.play.odds.maps import Query, finished, odds_map
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.registry import SYSTEMS
-from tacmap.scene import Pinned
+from tacmap.scene import GmModifier
 from tacmap.schema import replace
 from tacmap.views.players import player_frame
 from tacmap.views.public_odds import public_query
@@ -25,8 +25,8 @@ SECRET_COVER = [
 def fights(system):
     plain = armed(encounter_of(system=system, fog="sight", tokens=TOKENS, cover=[WALL]).scene)
     secret = armed(encounter_of(system=system, fog="sight", tokens=LURKERS + TOKENS, cover=[WALL, *SECRET_COVER]).scene)
-    secret = secret.with_token(replace(armed(secret, long_gun(system)).named("Boss"), modifiers=(Pinned(3),)))
-    return plain, secret.with_token(replace(secret.named("Scout"), modifiers=(Pinned(-2, "Cursed"),)))
+    secret = secret.with_token(replace(armed(secret, long_gun(system)).named("Boss"), modifiers=(GmModifier(3),)))
+    return plain, secret.with_token(replace(secret.named("Scout"), modifiers=(GmModifier(-2, "Cursed"),)))
 
 
 def drawn(query):

@@ -15,7 +15,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.api.shapes import Line, Marker
 from tacmap.rules.common.weapon_lists import generic_weapons
-from tacmap.scene import Cover, Pinned, Scene, Switches, Token
+from tacmap.scene import Cover, GmModifier, Scene, Switches, Token
 from tacmap.schema import read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
 from tacmap.views.players import last_shapes, player_frame
@@ -233,7 +233,7 @@ OTHER_VALUES = {
     "minor": True,
     "notes": "Will run",
     "conditions": ("bribed",),
-    "modifiers": (Pinned(2, "Blessed"),),
+    "modifiers": (GmModifier(2, "Blessed"),),
     "portrait": "f" * 64,
     "source": "traitor.gcs",
 }

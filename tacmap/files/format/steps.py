@@ -3,11 +3,11 @@
 from typing import Annotated, Any
 
 from tacmap.files.format.document import Json
-from tacmap.geometry.body import Level
+from tacmap.geometry.body import ExposureLevel
 from tacmap.play.run.steps import Step
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import system_of
-from tacmap.scene import HexField, Pinned, Scene, Token
+from tacmap.scene import GmModifier, HexField, Scene, Token
 from tacmap.schema import Field, InputError, Record, fixed_word, plain, read, unknown, within
 from tacmap.text import t
 
@@ -23,9 +23,9 @@ class _Common(Record, frozen=True):
     at: HexField | None = None
     to: HexField | None = None
     zones: Annotated[tuple[HexField, ...], Field(longest=200)] = ()
-    exposure: dict[str, Level] = {}
+    exposure: dict[str, ExposureLevel] = {}
     off: tuple[str, ...] = ()
-    modifiers: tuple[Pinned, ...] = ()
+    modifiers: tuple[GmModifier, ...] = ()
     range: Annotated[int | None, Field(low=0)] = None
     force: bool = False
     same_turn: bool = False

@@ -8,7 +8,7 @@ from tacmap.schema import Field, InputError, read
 T = TypeVar("T")
 _NUMBER: Any = Annotated[float, Field(low=-1e15, high=1e15)]
 """Wide enough for the hugely negative level that stands for "no skill"."""
-Place = tuple[str | int, ...]
+FieldPath = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Node:
     """A JSON object. Whatever is absent reads as empty; whatever has the wrong shape raises InputError."""
 
     fields: dict[str, Any]
-    place: Place = ()
+    place: FieldPath = ()
 
     def __contains__(self, key: str) -> bool:
         return self.fields.get(key) not in (None, "")
@@ -54,20 +54,20 @@ class Node:
         return [_nodes(each, (*place, n)) for n, each in enumerate(_list(self.fields.get(key) or [], place))]
 
 
-def _read(value: object, kind: type[T], place: Place) -> T:
+def _read(value: object, kind: type[T], place: FieldPath) -> T:
     try:
         return read(value, kind)
     except InputError as error:
         raise InputError(error.cause, *place, *error.path) from None
 
 
-def _node(value: object, place: Place) -> Node:
+def _node(value: object, place: FieldPath) -> Node:
     return Node(value if isinstance(value, dict) else _read(value, dict[str, Any], place), place)
 
 
-def _list(value: object, place: Place) -> tuple[Any, ...]:
+def _list(value: object, place: FieldPath) -> tuple[Any, ...]:
     return _read(value, tuple[Any, ...], place)
 
 
-def _nodes(value: object, place: Place) -> list[Node]:
+def _nodes(value: object, place: FieldPath) -> list[Node]:
     return [_node(each, (*place, n)) for n, each in enumerate(_list(value, place))]

@@ -21,7 +21,7 @@ from tacmap.schema import Field, InputError, Record, read, replace, to_json, wit
 from tacmap.text import Text, t
 
 VERSION = 1
-Kind = Literal["figure", "weapon", "cover"]
+EntryKind = Literal["figure", "weapon", "cover"]
 R = TypeVar("R", bound=Record)
 _WEAR = (
     "injury", "injury_total", "injuries", "worst", "wounds", "fatigue", "stun_turns", "fires", "last_pace", "last_yd",
@@ -31,7 +31,7 @@ _WEAR = (
 
 
 class Entry(NamedTuple):
-    kind: Kind
+    kind: EntryKind
     system: str
     item: Any
     origin: str = ""
@@ -44,7 +44,7 @@ class Entry(NamedTuple):
 
 
 class _Stored(Record, frozen=True):
-    kind: Kind
+    kind: EntryKind
     system: Annotated[str, Field(words=SYSTEMS)]
     item: Json
     origin: str = ""

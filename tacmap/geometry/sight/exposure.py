@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Exposure, Figure, Level, Part, samples
-from tacmap.geometry.hexes import Floats, Point, Spot
+from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Body, Exposure, ExposureLevel, PartExposure, samples
+from tacmap.geometry.hexes import Floats, Point, Point3D
 from tacmap.geometry.profile import Profile, profile
 from tacmap.geometry.sight.trace import Trace, pulled_back, trace, trace_one
 from tacmap.geometry.terrain import Obstacle, Terrain
@@ -16,15 +16,15 @@ from tacmap.geometry.terrain import Obstacle, Terrain
 LEAN_YD = 0.6
 _HIDING_HEIGHT_YD = 0.85
 _SLIT_YD = 0.4
-_RANK: dict[Level, int] = {"covered": 0, "half": 1, "exposed": 2}
-_WATCHING: dict[str, Level] = dict.fromkeys(("skull", "eye", "face", "neck", "head"), "exposed")
-_ONE_HAND: dict[str, Level] = {**_WATCHING, "right_arm": "exposed", "right_hand": "exposed"}
-_TWO_HANDS: dict[str, Level] = {**_ONE_HAND, "left_arm": "exposed", "left_hand": "exposed"}
-_SHOULDERS: dict[str, Level] = dict.fromkeys(("torso", "vitals", "chest"), "half")
+_RANK: dict[ExposureLevel, int] = {"covered": 0, "half": 1, "exposed": 2}
+_WATCHING: dict[str, ExposureLevel] = dict.fromkeys(("skull", "eye", "face", "neck", "head"), "exposed")
+_ONE_HAND: dict[str, ExposureLevel] = {**_WATCHING, "right_arm": "exposed", "right_hand": "exposed"}
+_TWO_HANDS: dict[str, ExposureLevel] = {**_ONE_HAND, "left_arm": "exposed", "left_hand": "exposed"}
+_SHOULDERS: dict[str, ExposureLevel] = dict.fromkeys(("torso", "vitals", "chest"), "half")
 
 
 @lru_cache(maxsize=512)
-def exposure(terrain: Terrain, shooter: Figure, target: Figure) -> Exposure:
+def exposure(terrain: Terrain, shooter: Body, target: Body) -> Exposure:
     """From the best place that the shooter can hold his weapon."""
     shooter, target = shooter.placed(terrain), target.placed(terrain)
     best = exposure_from(terrain, shooter.muzzle, target)
@@ -40,7 +40,7 @@ def exposure(terrain: Terrain, shooter: Figure, target: Figure) -> Exposure:
 
 
 @lru_cache(maxsize=512)
-def exposure_from(terrain: Terrain, source: Spot, target: Figure) -> Exposure:
+def exposure_from(terrain: Terrain, source: Point3D, target: Body) -> Exposure:
     """From a fixed point, such as a blast."""
     source, target = (*terrain.standing_place(source[:2]), source[2]), target.placed(terrain)
     result = _sampled(terrain, source, target)
@@ -56,7 +56,7 @@ def exposure_from(terrain: Terrain, source: Spot, target: Figure) -> Exposure:
     return _looking_out(terrain, result, target, beside)
 
 
-def side_view(terrain: Terrain, source: Spot, shooter: Figure, target: Figure) -> Profile:
+def side_view(terrain: Terrain, source: Point3D, shooter: Body, target: Body) -> Profile:
     return profile(terrain, source, target.at, shooter.span, target.span)
 
 
@@ -67,7 +67,7 @@ def _across(origin: Point, towards: Point) -> Floats:
     return np.array((-dy / length, dx / length) if length else (1.0, 0.0))
 
 
-def _sampled(terrain: Terrain, source: Spot, target: Figure, duck: float = 1.0) -> Exposure:
+def _sampled(terrain: Terrain, source: Point3D, target: Body, duck: float = 1.0) -> Exposure:
     right = _across(target.at, source[:2])
     bearing = math.radians(target.bearing)
     if right @ (math.cos(bearing), math.sin(bearing)) < -1e-9:  # Seen from behind.
@@ -84,7 +84,7 @@ def _sampled(terrain: Terrain, source: Spot, target: Figure, duck: float = 1.0) 
     return Exposure(dict(_parts(lines, slices)), source, not lines.hidden.all())
 
 
-def _parts(lines: Trace, slices: dict[str, slice]) -> Iterator[tuple[str, Part]]:
+def _parts(lines: Trace, slices: dict[str, slice]) -> Iterator[tuple[str, PartExposure]]:
     starts = [points.start for points in slices.values()]
     struck = {obstacle: np.logical_or.reduceat(each, starts).tolist() for obstacle, each in lines.struck.items()}
     hidden = np.add.reduceat(lines.hidden, starts, dtype=int).tolist()
@@ -96,7 +96,7 @@ def _parts(lines: Trace, slices: dict[str, slice]) -> Iterator[tuple[str, Part]]
         share = shown / (shown + hidden[n])
         yield (
             name,
-            Part(
+            PartExposure(
                 "exposed" if share >= 0.75 else "covered" if share <= 0.25 else "half",
                 protection[points.start + shown + hidden[n] // 2] if hidden[n] else 0.0,
                 protection[points.start + shown // 2] if shown else 0.0,
@@ -111,7 +111,7 @@ def _openings(obstacle: Obstacle) -> Iterator[tuple[float, float]]:
         yield lower.top, upper.bottom
 
 
-def vantages(terrain: Terrain, figure: Figure, towards: Point, beside: list[Obstacle]) -> list[Spot]:
+def vantages(terrain: Terrain, figure: Body, towards: Point, beside: list[Obstacle]) -> list[Point3D]:
     """Where else a figure can put its weapon: raised, at an opening, or leaning out to either side."""
     reach = BUILDS[figure.posture].reach * figure.scale
     heights = [reach, *((low + high) / 2 for o in beside for low, high in _openings(o) if low < reach)]
@@ -122,7 +122,7 @@ def vantages(terrain: Terrain, figure: Figure, towards: Point, beside: list[Obst
     ]
 
 
-def _looking_out(terrain: Terrain, result: Exposure, target: Figure, beside: list[Obstacle]) -> Exposure:
+def _looking_out(terrain: Terrain, result: Exposure, target: Body, beside: list[Obstacle]) -> Exposure:
     """A figure that watches or fires past its cover shows what it must, if it can see past at all."""
     risen = target._replace(posture="standing")
     peeks = (trace_one(terrain, result.source, spot) for spot in vantages(terrain, risen, result.source[:2], beside))

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point, Spot
+from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
 from tacmap.geometry.raster import Raster, filled
 from tacmap.geometry.runs import spread
-from tacmap.geometry.sight.polygon import RAY_ANGLES, RAYS, Fan, visibility_polygon
+from tacmap.geometry.sight.polygon import RAY_ANGLES, RAYS, SegmentFan, visibility_polygon
 from tacmap.geometry.terrain import Terrain
 
 SIGHT_YD = 120
@@ -80,7 +80,7 @@ def walls_among(cover: Screens) -> Flags:
 
 
 @lru_cache(maxsize=64)
-def field_of_view(terrain: Terrain, eye: Spot) -> Mask:
+def field_of_view(terrain: Terrain, eye: Point3D) -> Mask:
     """It reaches one cell into whatever bounds it, so that a wall in view is itself in view."""
     cover, eye = screens(terrain), (*terrain.standing_place(eye[:2]), eye[2])
     tall = walls_among(cover) & (cover.top >= eye[2]) & (cover.top >= cover.ground + _CHEST_YD)
@@ -93,7 +93,7 @@ def field_of_view(terrain: Terrain, eye: Spot) -> Mask:
     return cells.grown().mask()
 
 
-def _polar_view(terrain: Terrain, cover: Screens, eye: Spot, reach_yd: float) -> Flags:
+def _polar_view(terrain: Terrain, cover: Screens, eye: Point3D, reach_yd: float) -> Flags:
     """By step outwards and by ray."""
     steps = 2 * math.ceil(reach_yd / _STEP_YD / 2 + 1)
     radii = ((np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD).reshape(-1, 2, 1)
@@ -129,7 +129,7 @@ def _hexes_round(grid: Grid, offset: Point) -> Ints:
     return (q + _RINGS) * (2 * _RINGS + 1) + r + _RINGS
 
 
-def _ground_round(terrain: Terrain, eye: Spot, steps: int) -> Floats:
+def _ground_round(terrain: Terrain, eye: Point3D, steps: int) -> Floats:
     """One row serves two steps."""
     if not terrain.ground:
         return np.zeros((steps // 2, RAYS), dtype=np.float32)
@@ -143,9 +143,9 @@ def _ground_round(terrain: Terrain, eye: Spot, steps: int) -> Floats:
     return table.take(hexes[: steps // 2])  # type: ignore[return-value]
 
 
-def _stops(terrain: Terrain, cover: Screens, eye: Spot) -> tuple[Ints, Ints, Floats]:
+def _stops(terrain: Terrain, cover: Screens, eye: Point3D) -> tuple[Ints, Ints, Floats]:
     """Where each ray meets something that hides what is beyond. Smoke and foliage hide only past their depth."""
-    row, ray, distance = Fan(cover.segments - eye[:2]).crossings(RAY_ANGLES)
+    row, ray, distance = SegmentFan(cover.segments - eye[:2]).crossings(RAY_ANGLES)
     hard = (cover.solid & (cover.see_through_yd == 0))[row]
     keys, first, span = np.unique((cover.owner[row] * RAYS + ray)[~hard], return_index=True, return_inverse=True)
     enters, leaves, patch = np.full(len(keys), np.inf), np.zeros(len(keys)), row[~hard][first]
@@ -172,7 +172,7 @@ def _polar_table() -> Ints:
     return table
 
 
-def _on_the_map(polar: Flags, eye: Spot, cells: Raster) -> Flags:
+def _on_the_map(polar: Flags, eye: Point3D, cells: Raster) -> Flags:
     """For each of the raster's blocks."""
     left, top = (_TABLE_MIDDLE + round((cells.corner[n] + 1 - eye[n] * CELLS_A_YARD) / 2) for n in (0, 1))
     down, across = cells.blocks

@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Figure
+from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Body
 from tacmap.geometry.hexes import Flags, Floats
 from tacmap.geometry.sight.exposure import LEAN_YD, exposure
 from tacmap.geometry.sight.field import screens, walls_among
-from tacmap.geometry.sight.polygon import Fan
+from tacmap.geometry.sight.polygon import SegmentFan
 from tacmap.geometry.terrain import Terrain
 
 _CORRIDOR_YD = LEAN_YD + 0.05
@@ -21,7 +21,7 @@ _GROUND_SAMPLES = 96
 
 
 @lru_cache(maxsize=64)
-def _verdicts(terrain: Terrain, watcher: Figure) -> dict[Figure, bool | None]:
+def _verdicts(terrain: Terrain, watcher: Body) -> dict[Body, bool | None]:
     """Filled in by the caller, so that a move costs only the lines to and from the figure that moved.
 
     None is for a figure that is not plainly hidden, and whose exact lines have not been needed yet.
@@ -29,7 +29,7 @@ def _verdicts(terrain: Terrain, watcher: Figure) -> dict[Figure, bool | None]:
     return {}
 
 
-def seen_by_any(terrain: Terrain, watchers: Sequence[Figure], targets: Sequence[Figure]) -> list[bool]:
+def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body]) -> list[bool]:
     watchers, targets = ([each.placed(terrain) for each in figures] for figures in (watchers, targets))
     known = {watcher: _verdicts(terrain, watcher) for watcher in watchers}
     for verdicts in known.values():
@@ -41,7 +41,7 @@ def seen_by_any(terrain: Terrain, watchers: Sequence[Figure], targets: Sequence[
             blocked = (_walled_off(terrain, watcher, fresh) | _out_of_line(terrain, watcher, fresh)).tolist()
             verdicts.update({target: False if walled else None for target, walled in zip(fresh, blocked, strict=True)})
 
-    def seen(target: Figure) -> bool:
+    def seen(target: Body) -> bool:
         for watcher in sorted(known, key=lambda each: math.dist(each.at, target.at)):
             if known[watcher][target] is None:
                 known[watcher][target] = watcher.at == target.at or exposure(terrain, watcher, target).seen
@@ -52,14 +52,14 @@ def seen_by_any(terrain: Terrain, watchers: Sequence[Figure], targets: Sequence[
     return [target in sighted or seen(target) for target in targets]
 
 
-def _walled_off(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) -> Flags:
+def _walled_off(terrain: Terrain, watcher: Body, targets: Sequence[Body]) -> Flags:
     """Whether one wall, higher than both, closes the whole corridor to each target. It spares most exact lines."""
     cover = screens(terrain)
     cover = cover.only(walls_among(cover) & (cover.top >= watcher.floor + 2 * watcher.scale))
     segments, away = cover.segments - watcher.at, np.array([target.at for target in targets]) - watcher.at
     angles = np.arctan2(away[:, 1], away[:, 0])
     order = angles.argsort()
-    wall, ray, _ = Fan(segments).crossings(angles[order])
+    wall, ray, _ = SegmentFan(segments).crossings(angles[order])
     target = order[ray]
     scales, floors = np.array([(each.scale, each.floor) for each in targets])[target].T
     cos, sin, (x, y) = np.cos(angles[target]), np.sin(angles[target]), segments[wall].T
@@ -73,7 +73,7 @@ def _walled_off(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) ->
     return blocked
 
 
-def _out_of_line(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) -> Flags:
+def _out_of_line(terrain: Terrain, watcher: Body, targets: Sequence[Body]) -> Flags:
     """Whether cover or ground stops every line to the top of each target, even if the watcher leans out."""
     eye = watcher.floor + BUILDS[watcher.posture].reach * watcher.scale
     away = np.array([target.at for target in targets]) - watcher.at
@@ -85,7 +85,7 @@ def _out_of_line(terrain: Terrain, watcher: Figure, targets: Sequence[Figure]) -
     stopped = buried.flatten()
     angles, lengths = np.arctan2(ends[..., 1], ends[..., 0]).ravel(), np.hypot(ends[..., 0], ends[..., 1]).ravel()
     order, cover = angles.argsort(), screens(terrain)
-    row, ray, distance = Fan(cover.segments - watcher.at).crossings(angles[order])
+    row, ray, distance = SegmentFan(cover.segments - watcher.at).crossings(angles[order])
     line = order[ray]
     target = line // len(COLUMNS_YD)
     height = eye + (tops[target] - eye) * distance / lengths[line].clip(min=1e-9)

@@ -12,7 +12,7 @@ RAY_ANGLES: Floats = (np.arange(RAYS) + 0.5) * (math.tau / RAYS) - math.pi
 _NUDGE = 1e-6
 
 
-class Fan:
+class SegmentFan:
     """Segments as seen from the origin. Each spans the angles from `first` to `last`, which may pass pi."""
 
     def __init__(self, segments: Floats) -> None:
@@ -35,7 +35,7 @@ class Fan:
 
 def _not_plainly_hidden(segments: Floats, reach_yd: float) -> Floats:
     """A coarse depth buffer drops most walls, and never one that shows."""
-    fan, (x0, y0, x1, y1) = Fan(segments), segments.reshape(-1, 4).T
+    fan, (x0, y0, x1, y1) = SegmentFan(segments), segments.reshape(-1, 4).T
     farthest = np.sqrt(np.maximum(x0 * x0 + y0 * y0, x1 * x1 + y1 * y1))
     nearest = farthest - np.sqrt(fan.dx * fan.dx + fan.dy * fan.dy)
     first, last = (((angle + math.pi) * (RAYS / math.tau)).astype(np.int64) for angle in (fan.first, fan.last))
@@ -55,7 +55,7 @@ def visibility_polygon(segments: Floats, eye: Point, reach_yd: float) -> Floats:
 
     Rays pass either side of every wall's ends. An even fan of others rounds the rim, and finds where walls cross.
     """
-    fan = Fan(_not_plainly_hidden(segments - eye, reach_yd))
+    fan = SegmentFan(_not_plainly_hidden(segments - eye, reach_yd))
     ends = np.concatenate((fan.first, fan.last))
     angles = np.unique((np.concatenate((ends - _NUDGE, ends + _NUDGE, RAY_ANGLES)) + math.pi) % math.tau - math.pi)
     _, ray, distances = fan.crossings(angles)

@@ -11,7 +11,7 @@ from tacmap.geometry.area import Area
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import DIRECTIONS, Floats, Grid, Ints
 from tacmap.geometry.runs import spread
-from tacmap.geometry.terrain import Band, Obstacle, Terrain
+from tacmap.geometry.terrain import Layer, Obstacle, Terrain
 
 _PIECE_YD = 2.0
 _MOST_PIECES = 200
@@ -31,7 +31,7 @@ class Relief(NamedTuple):
     """Rows of bottom, top, murk a yard, and 1 if it is solid. An obstacle's start at its `first_band`."""
 
 
-def _is_wall(band: Band) -> bool:
+def _is_wall(band: Layer) -> bool:
     return band.solid and not band.see_through_yd and band.bottom <= 0
 
 

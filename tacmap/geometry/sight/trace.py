@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.geometry.hexes import Flags, Floats, Ints, Point, Spot
+from tacmap.geometry.hexes import Flags, Floats, Ints, Point, Point3D
 from tacmap.geometry.runs import spread
 from tacmap.geometry.terrain import Spans, Terrain
 
@@ -22,7 +22,12 @@ class Trace(NamedTuple):
 
 
 def trace(
-    terrain: Terrain, source: Spot, ends: Floats, columns: Ints, heights: Floats, ignore: frozenset[int] = frozenset()
+    terrain: Terrain,
+    source: Point3D,
+    ends: Floats,
+    columns: Ints,
+    heights: Floats,
+    ignore: frozenset[int] = frozenset(),
 ) -> Trace:
     """Lines to points that stand at `heights` above the places `ends[columns]`.
 
@@ -61,7 +66,7 @@ def _shadows(
     return line[kept], ids[kept], low[kept], high[kept], murk[kept], np.where(solid > 0, protection, 0.0)[kept]
 
 
-def trace_one(terrain: Terrain, source: Spot, end: Spot) -> Trace:
+def trace_one(terrain: Terrain, source: Point3D, end: Point3D) -> Trace:
     return trace(terrain, source, np.array([end[:2]]), np.zeros(1, dtype=np.int64), np.array([end[2]]))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tacmap.geometry.area import Area
-from tacmap.geometry.body import BUILDS, NEXT_TO_YD, PARTS, Figure, Posture, Ranks, samples
+from tacmap.geometry.body import BUILDS, NEXT_TO_YD, PARTS, Body, Posture, Ranks, samples
 from tacmap.geometry.hexes import Flags, Floats, Ints
 from tacmap.geometry.sight.exposure import LEAN_YD, vantages
 from tacmap.geometry.sight.fan import RAYS, Fan, distinct
@@ -36,7 +36,7 @@ class Viewshed(NamedTuple):
     """Both have an entry for each hex in `seen`."""
 
 
-class _Body(NamedTuple):
+class _Probes(NamedTuple):
     across_yd: Floats
     probes: Floats
     columns: Ints
@@ -51,14 +51,14 @@ class _Body(NamedTuple):
 
 
 @cache
-def _body(posture: Posture, scale: float) -> _Body:
+def _probes_for(posture: Posture, scale: float) -> _Probes:
     _, heights, parts = samples(posture)
     deciding = np.array([heights[parts[part]][list(_DECIDING_ROWS)] for part in PARTS])
     probes = np.unique(deciding)
     sides = (part.partition("_") for part in PARTS)
     columns = [(_LIMBS[limb][side == "left"],) * 2 if limb else (1, 2) for side, _, limb in sides]
     bits = (1 << probes.searchsorted(deciding)).sum(axis=1).astype(np.uint32)
-    return _Body(_COLUMNS_YD * scale, probes * scale, np.array(columns), bits)
+    return _Probes(_COLUMNS_YD * scale, probes * scale, np.array(columns), bits)
 
 
 class _Targets(NamedTuple):
@@ -72,9 +72,9 @@ class _Targets(NamedTuple):
 
 
 @lru_cache(maxsize=48)
-def viewshed(terrain: Terrain, area: Area, shooter: Figure, posture: Posture, scale: float = 1) -> Viewshed:
+def viewshed(terrain: Terrain, area: Area, shooter: Body, posture: Posture, scale: float = 1) -> Viewshed:
     """From the best place that the shooter can hold his weapon, as in `exposure`."""
-    body, shooter = _body(posture, scale), shooter.placed(terrain)
+    body, shooter = _probes_for(posture, scale), shooter.placed(terrain)
     targets = _Targets(area.x, area.y, area.rings(terrain.grid.hex_at(shooter.at)), floors_of(terrain, area))
     masks = _in_view(terrain, Fan(shooter.at), shooter.muzzle[2], targets, body)
     past = np.zeros(len(area), dtype=bool)
@@ -85,7 +85,7 @@ def viewshed(terrain: Terrain, area: Area, shooter: Figure, posture: Posture, sc
 
 
 def _look_past(
-    terrain: Terrain, shooter: Figure, beside: list[Obstacle], targets: _Targets, body: _Body, masks: Masks
+    terrain: Terrain, shooter: Body, beside: list[Obstacle], targets: _Targets, body: _Probes, masks: Masks
 ) -> Flags:
     """Returns the hexes behind cover next to the shooter. He raises the weapon or leans out if that shows more."""
     fan, muzzle, lean_yd = Fan(shooter.at), shooter.muzzle[2], LEAN_YD * shooter.scale
@@ -108,7 +108,7 @@ def _look_past(
     return past
 
 
-def _own_cover(terrain: Terrain, shooter: Figure, beside: list[Obstacle]) -> tuple[Floats, Flags]:
+def _own_cover(terrain: Terrain, shooter: Body, beside: list[Obstacle]) -> tuple[Floats, Flags]:
     """By ray: the slope to the top of the cover beside him, and whether it keeps him from leaning that way."""
     reach, fan = BUILDS[shooter.posture].reach * shooter.scale, Fan(shooter.at)
     *edges, tops, climbs = np.array(
@@ -126,7 +126,7 @@ def _own_cover(terrain: Terrain, shooter: Figure, beside: list[Obstacle]) -> tup
     return steepest, walled
 
 
-def _in_view(terrain: Terrain, fan: Fan, height: float, targets: _Targets, body: _Body) -> Masks:
+def _in_view(terrain: Terrain, fan: Fan, height: float, targets: _Targets, body: _Probes) -> Masks:
     """A row for each column of the body."""
     relief, rays, probes = relief_of(terrain), fan.nearest_rays(targets.x, targets.y, body.across_yd), body.probes
     rings_a_yard = fan.rings_a_yard(terrain.grid)

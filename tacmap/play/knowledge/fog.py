@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.geometry.body import BUILDS, Figure
-from tacmap.geometry.hexes import Flags, Point, Spot
+from tacmap.geometry.body import BUILDS, Body
+from tacmap.geometry.hexes import Flags, Point, Point3D
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.sight.field import field_of_view
 from tacmap.geometry.terrain import Terrain
@@ -16,7 +16,7 @@ from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Line, Shape
 from tacmap.rules.common.figures import figure_of
 from tacmap.scene import Scene, Token
-from tacmap.scene.disguise import apparent, by_identity
+from tacmap.scene.disguise import apparent_scene, by_identity
 from tacmap.schema import replace
 
 _MOST_GLANCES = 6
@@ -31,7 +31,7 @@ class Fog(NamedTuple):
         return self.known.holds(np.array(points))
 
 
-def figure(scene: Scene, token: Token) -> Figure:
+def figure(scene: Scene, token: Token) -> Body:
     return figure_of(scene, token, system_of(scene).status(scene, token).scale)
 
 
@@ -44,21 +44,21 @@ def watchers(scene: Scene) -> list[Token]:
     return [token for token in party if not system_of(scene).status(scene, token).out] or party
 
 
-def _eye(scene: Scene, token: Token) -> Spot:
+def _eye(scene: Scene, token: Token) -> Point3D:
     body = figure(scene, token)
     return *body.at, body.floor + BUILDS[body.posture].reach * body.scale
 
 
-def _eyes(scene: Scene) -> list[Spot]:
+def _eyes(scene: Scene) -> list[Point3D]:
     return [_eye(scene, token) for token in watchers(scene)]
 
 
-def _in_view(scene: Scene, eyes: Iterable[Spot]) -> Mask:
-    return _seen_from(apparent(scene).terrain, tuple(eyes))
+def _in_view(scene: Scene, eyes: Iterable[Point3D]) -> Mask:
+    return _seen_from(apparent_scene(scene).terrain, tuple(eyes))
 
 
 @lru_cache(maxsize=48)
-def _seen_from(terrain: Terrain, eyes: tuple[Spot, ...]) -> Mask:
+def _seen_from(terrain: Terrain, eyes: tuple[Point3D, ...]) -> Mask:
     """By halves, so that when one watcher moves, what the others see together is already known."""
     if len(eyes) < 2:
         return field_of_view(terrain, eyes[0]) if eyes else Mask()
@@ -105,7 +105,7 @@ def _swung(before: Scene, after: Scene) -> bool:
     return any(stood.get(cover.id, cover.standing) != cover.standing for cover in after.cover)
 
 
-def _glances(before: Scene, after: Scene, routes: Iterable[Shape]) -> list[Spot]:
+def _glances(before: Scene, after: Scene, routes: Iterable[Shape]) -> list[Point3D]:
     ways = [[after.grid.hex_at(point) for point in shape.points] for shape in routes if isinstance(shape, Line)]
     eyes = []
     for token in watchers(after):

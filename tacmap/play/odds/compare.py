@@ -10,7 +10,7 @@ from tacmap.play.state.encounter import Encounter, Turn
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Odds, Plan
 from tacmap.rules.api.registry import system_of
-from tacmap.rules.engine.resolution import Table, Unanswered
+from tacmap.rules.engine.resolution import Resolution, Unanswered
 from tacmap.scene import Scene
 from tacmap.schema import Control, replace, with_value
 from tacmap.text import Text, t
@@ -98,10 +98,10 @@ def _after_aiming(scene: Scene, action: Action, plan: Plan) -> list[Option]:
     outcome = perform(Encounter(scene, turn), aim, {}, lambda _: None)
     if outcome.question or outcome.refusal:
         return []
-    table = Table(outcome.encounter.scene, {}, lambda _: None)
+    resolution = Resolution(outcome.encounter.scene, {}, lambda _: None)
     try:
-        turns.begin(table, turn, action.actor)
+        turns.begin(resolution, turn, action.actor)
     except Unanswered:
         return []
-    odds = _odds_if_allowed(plan_of(table.scene, action), plan)
+    odds = _odds_if_allowed(plan_of(resolution.scene, action), plan)
     return [Option(t("compare.aim", "Aim one more turn"), aim, odds)] if odds else []

@@ -15,7 +15,7 @@ from tacmap.rules.api.registry import system_of
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 
-Kind = Literal["fire", "danger"]
+MapKind = Literal["fire", "danger"]
 T = TypeVar("T")
 Work = Generator[float, None, T]
 """A long sum. It yields the share that is done, and may be abandoned at any yield."""
@@ -26,7 +26,7 @@ _AS_GOOD = 0.005
 
 
 class Query(NamedTuple):
-    kind: Kind
+    kind: MapKind
     scene: Scene
     figure: Token
     """The shooter of a fire map, or the one in danger."""

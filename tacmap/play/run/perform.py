@@ -13,7 +13,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Line
-from tacmap.rules.engine.resolution import Answer, Question, Refused, Source, Table, Unanswered
+from tacmap.rules.engine.resolution import Answer, AnswerSource, Question, Refused, Resolution, Unanswered
 from tacmap.scene import Scene
 from tacmap.schema import replace
 from tacmap.text import Text, t
@@ -24,7 +24,7 @@ END_TURN = "end_turn"
 class Outcome(NamedTuple):
     encounter: Encounter
     """The one it started from, unless the action is finished."""
-    table: Table
+    resolution: Resolution
     question: Question | None = None
     refusal: Text | None = None
     bad_field: str = ""
@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
     """For a refused action that would have begun the actor's turn: that beginning alone."""
 
 
-def by_the_program(question: Question, random: Random) -> Answer:
+def automatic_answer(question: Question, random: Random) -> Answer:
     return question.dice.roll(random) if question.dice else question.default
 
 
@@ -61,60 +61,66 @@ def scene_to_act_in(encounter: Encounter, actor: int) -> Scene:
     """With no turn order, acting begins the actor's turn, so a plan must be made as if it had begun."""
     if not encounter.turn.free or encounter.turn.active == actor or not encounter.scene.find(actor):
         return encounter.scene
-    table = Table(encounter.scene, {}, lambda _: None)
+    resolution = Resolution(encounter.scene, {}, lambda _: None)
     with suppress(Unanswered):  # Whatever has happened by then is the best guess there is.
-        turns.begin(table, encounter.turn, actor)
-    return table.scene
+        turns.begin(resolution, encounter.turn, actor)
+    return resolution.scene
 
 
-def obstacle_to(plan: Plan, action: Action) -> Refusal | None:
+def blocking_refusal(plan: Plan, action: Action) -> Refusal | None:
     standing = [refusal for refusal in plan.refusals if refusal.final or not action.force]
     return max(standing, key=lambda refusal: refusal.final, default=None)
 
 
 def perform(
-    encounter: Encounter, action: Action, answers: Mapping[str, Answer], source: Source, new_turn: bool = False
+    encounter: Encounter, action: Action, answers: Mapping[str, Answer], source: AnswerSource, new_turn: bool = False
 ) -> Outcome:
     """With `new_turn`, the order first moves on to the actor."""
-    table = Table(meeting(encounter.scene), answers, source)
+    resolution = Resolution(meeting(encounter.scene), answers, source)
     try:
-        turn = _turn_for(table, encounter.turn, action, new_turn)
-        plan = plan_of(table.scene, action)
-        if refusal := obstacle_to(plan, action):
+        turn = _turn_for(resolution, encounter.turn, action, new_turn)
+        plan = plan_of(resolution.scene, action)
+        if refusal := blocking_refusal(plan, action):
             began = turn != encounter.turn and not new_turn
-            begun = _finished(encounter, table, turn, action, Plan(plan.title), new_turn) if began else None
-            return Outcome(encounter, Table(encounter.scene, {}, source), None, refusal.reason, refusal.field, begun)
-        turn = _act(table, turn, action, plan, new_turn)
+            begun = _finished(encounter, resolution, turn, action, Plan(plan.title), new_turn) if began else None
+            return Outcome(
+                encounter, Resolution(encounter.scene, {}, source), None, refusal.reason, refusal.field, begun
+            )
+        turn = _act(resolution, turn, action, plan, new_turn)
     except Unanswered as stop:
-        return Outcome(encounter, table, question=stop.question)
+        return Outcome(encounter, resolution, question=stop.question)
     except Refused as refused:
-        return Outcome(encounter, Table(encounter.scene, {}, source), refusal=refused.reason, bad_field=refused.field)
-    return _finished(encounter, table, turn, action, plan, new_turn)
+        return Outcome(
+            encounter, Resolution(encounter.scene, {}, source), refusal=refused.reason, bad_field=refused.field
+        )
+    return _finished(encounter, resolution, turn, action, plan, new_turn)
 
 
-def _finished(encounter: Encounter, table: Table, turn: Turn, action: Action, plan: Plan, new_turn: bool) -> Outcome:
-    scene = meeting(exploring(encounter.scene, table.scene, plan.shapes))
-    lines = logged(table, turn, plan.attack)
+def _finished(
+    encounter: Encounter, resolution: Resolution, turn: Turn, action: Action, plan: Plan, new_turn: bool
+) -> Outcome:
+    scene = meeting(exploring(encounter.scene, resolution.scene, plan.shapes))
+    lines = logged(resolution, turn, plan.attack)
     if not (plan.attack or action.kind == END_TURN or new_turn or encounter.turn.round):
         own = tuple(replace(line, round=0) for line in lines if line.text.id != turns.ROUND_HEADING)
         seen = action.actor in seen_ids(encounter.scene) | seen_ids(scene)
         if not seen and not any(line.public for line in own):  # "Round 1" would tell of the figure that crept up.
             turn, lines = encounter.turn, own
-    return Outcome(replace(encounter, scene=scene, turn=turn, log=encounter.log + lines, pending=None), table)
+    return Outcome(replace(encounter, scene=scene, turn=turn, log=encounter.log + lines, pending=None), resolution)
 
 
-def logged(table: Table, turn: Turn, attack: bool = False) -> tuple[LogLine, ...]:
+def logged(resolution: Resolution, turn: Turn, attack: bool = False) -> tuple[LogLine, ...]:
     """Under a heading that the players may not read, a line that names nobody needs something that they can see."""
     lines: list[LogLine] = []
     unheaded: int | None = None
-    in_the_open, just_before = True, table.lines[0].scene if table.lines else table.scene
-    fired = attack or any(isinstance(shape, Line) and shape.tracer for shape in table.shapes)
-    for said in table.lines:
+    in_the_open, just_before = True, resolution.lines[0].scene if resolution.lines else resolution.scene
+    fired = attack or any(isinstance(shape, Line) and shape.tracer for shape in resolution.shapes)
+    for said in resolution.lines:
         public = said.public
         if public and said.weight == "heading":
             public = heading_for_players(public, said.scene, fired)
             in_the_open = public is not None
-        elif public and (in_the_open or any(public.names()) or shapes_for_players(table.shapes, table.scene)):
+        elif public and (in_the_open or any(public.names()) or shapes_for_players(resolution.shapes, resolution.scene)):
             # A figure that dives or falls out of sight is seen to do so.
             public = for_players(public, said.scene) or for_players(public, just_before)
         else:
@@ -128,30 +134,30 @@ def logged(table: Table, turn: Turn, attack: bool = False) -> tuple[LogLine, ...
     return tuple(lines)
 
 
-def _turn_for(table: Table, turn: Turn, action: Action, new_turn: bool) -> Turn:
+def _turn_for(resolution: Resolution, turn: Turn, action: Action, new_turn: bool) -> Turn:
     if action.kind == END_TURN:
         return turn
     if turn.free and (new_turn or turn.active != action.actor):
-        return turns.begin(table, turn, action.actor)
+        return turns.begin(resolution, turn, action.actor)
     if new_turn:
-        return turns.on_to(table, turn, action.actor)
-    return turn if turn.round else turns.begin(table, turn, action.actor)  # Whoever acts first opens the fight.
+        return turns.on_to(resolution, turn, action.actor)
+    return turn if turn.round else turns.begin(resolution, turn, action.actor)  # Whoever acts first opens the fight.
 
 
-def _act(table: Table, turn: Turn, action: Action, plan: Plan, new_turn: bool) -> Turn:
+def _act(resolution: Resolution, turn: Turn, action: Action, plan: Plan, new_turn: bool) -> Turn:
     if action.kind == END_TURN:
-        return turns.end_turn(table, turn)
-    system_of(table.scene).resolve(table, action)
-    _log_overrides(table, plan, action)
-    if plan.attack and table.scene.switches.attack_ends_turn and turn.active == action.actor and not new_turn:
-        turn = turns.end_turn(table, turn)
+        return turns.end_turn(resolution, turn)
+    system_of(resolution.scene).resolve(resolution, action)
+    _log_overrides(resolution, plan, action)
+    if plan.attack and resolution.scene.switches.attack_ends_turn and turn.active == action.actor and not new_turn:
+        turn = turns.end_turn(resolution, turn)
     return turn
 
 
-def _log_overrides(table: Table, plan: Plan, action: Action) -> None:
+def _log_overrides(resolution: Resolution, plan: Plan, action: Action) -> None:
     for refusal in plan.refusals:
-        table.say(t("override.refusal", "The GM overrides: {reason}", reason=refusal.reason))
+        resolution.log_gm(t("override.refusal", "The GM overrides: {reason}", reason=refusal.reason))
     if action.range_yd is not None:
-        table.say(t("override.range", "The GM sets the range to {yards} yd.", yards=action.range_yd))
+        resolution.log_gm(t("override.range", "The GM sets the range to {yards} yd.", yards=action.range_yd))
     if changed := tuple(location.label for location in plan.locations if location.key in action.exposure):
-        table.say(t("override.cover", "The GM sets the cover of: {locations}.", locations=changed))
+        resolution.log_gm(t("override.cover", "The GM sets the cover of: {locations}.", locations=changed))

@@ -7,8 +7,8 @@ from tacmap.play.knowledge.audience import with_new_lines_missed
 from tacmap.play.knowledge.fog import exploring, same_map
 from tacmap.play.run.perform import (
     Outcome,
-    by_the_program,
-    obstacle_to,
+    automatic_answer,
+    blocking_refusal,
     perform,
     plan_of,
     scene_to_act_in,
@@ -92,7 +92,7 @@ class Session:
         self.progress: Outcome | None = None
         if self.pending:
             self.plan = self.plan_of(self.pending.action)
-            if not obstacle_to(self.plan, self.pending.action):
+            if not blocking_refusal(self.plan, self.pending.action):
                 before = self.history.present.encounter
                 self.progress = perform(before, self.pending.action, self.pending.answers, lambda _: None)
         for listener in self.listeners:
@@ -146,7 +146,7 @@ class Session:
             if not typed.strip() and _for_the_gm(question):
                 raise InputError(t("session.type_it", "Type a number: the program cannot roll this."))
             first[question.key] = (
-                typed_answer(question, typed) if typed.strip() else by_the_program(question, self.random)
+                typed_answer(question, typed) if typed.strip() else automatic_answer(question, self.random)
             )
         self._run(first, _for_the_gm if everything else self._stops_at)
 
@@ -155,7 +155,7 @@ class Session:
         assert self.pending
         before, (action, answers) = self.history.present.encounter, (self.pending.action, self.pending.answers)
         outcome = perform(before, action, answers, lambda question: question.default if question.choices else None)
-        return {question.key: answer for question, answer in outcome.table.asked}, outcome.question
+        return {question.key: answer for question, answer in outcome.resolution.asked}, outcome.question
 
     def _stops_at(self, question: Question) -> bool:
         return _for_the_gm(question) or question.side in self.scene.switches.own_dice
@@ -165,22 +165,24 @@ class Session:
         before, action = self.history.present.encounter, self.pending.action
         outcome = self._perform(before, action, {**self.pending.answers, **more}, stops_at)
         if outcome.question or (outcome.refusal and not outcome.begun):
-            self._hold(Pending(action, {question.key: answer for question, answer in outcome.table.asked}))
+            self._hold(Pending(action, {question.key: answer for question, answer in outcome.resolution.asked}))
         else:
             self._finish(self.plan.title, before, action, outcome)
 
     def _perform(
         self, before: Encounter, action: Action, answers: dict[str, Answer], stops_at: Callable[[Question], bool]
     ) -> Outcome:
-        return perform(before, action, answers, lambda q: None if stops_at(q) else by_the_program(q, self.random))
+        return perform(before, action, answers, lambda q: None if stops_at(q) else automatic_answer(q, self.random))
 
     def _finish(self, label: Text, before: Encounter, action: Action, outcome: Outcome) -> None:
         """If what befell the actor as its turn began forbids the action, that stands and the action stays in hand."""
         if forbidden := outcome.begun:
             label, outcome = t("history.turn_begins", "Begin turn"), forbidden
         check_limits(before, outcome.encounter)
-        table = outcome.table
-        resolved = Resolved(before, action, tuple(table.asked), tuple(table.shapes), table.summary, not self.watched)
+        resolution = outcome.resolution
+        resolved = Resolved(
+            before, action, tuple(resolution.asked), tuple(resolution.shapes), resolution.summary, not self.watched
+        )
         self.history.add(Moment(label, self._as_witnessed(before, outcome.encounter), resolved))
         self._hold(Pending(action) if forbidden else None)
 
@@ -201,7 +203,7 @@ class Session:
             return
         answers = {question.key: answer for question, answer in last.asked}
         question = next(question for question, _ in last.asked if question.key == key)
-        answers[key] = typed_answer(question, typed) if typed.strip() else by_the_program(question, self.random)
+        answers[key] = typed_answer(question, typed) if typed.strip() else automatic_answer(question, self.random)
         outcome = self._perform(last.before, last.action, answers, self._stops_at)
         label = t("history.corrected", "Correct: {roll}", roll=question.label)
         if outcome.question:  # The change calls for a roll that a player must make, so the action is in hand again.

@@ -4,7 +4,7 @@ from collections import Counter
 from random import Random
 from typing import Any, NamedTuple
 
-from tacmap.play.run.perform import Outcome, by_the_program, perform
+from tacmap.play.run.perform import Outcome, automatic_answer, perform
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import system_of
@@ -58,7 +58,7 @@ def play_step(encounter: Encounter, step: Step, random: Random) -> Outcome:
             used[question.purpose] += 1
             given = given[used[question.purpose] - 1] if used[question.purpose] <= len(given) else None
         if given is None:
-            return by_the_program(question, random)
+            return automatic_answer(question, random)
         with within("answers", question.purpose):
             return typed_answer(question, given)
 
@@ -93,14 +93,14 @@ def result_json(encounter: Encounter, outcomes: list[Outcome]) -> dict[str, Any]
 
 
 def _step_json(outcome: Outcome) -> dict[str, Any]:
-    table = outcome.table
+    resolution = outcome.resolution
     return {
         "refused": outcome.refusal and render(outcome.refusal),
-        "rolls": [_roll_json(roll) for roll in table.rolls],
-        "hits": [hit._asdict() for hit in table.hits],
-        "exposure": table.exposure,
-        "landed": table.landed,
-        "scatter": table.scatter_yd,
+        "rolls": [_roll_json(roll) for roll in resolution.rolls],
+        "hits": [hit._asdict() for hit in resolution.hits],
+        "exposure": resolution.exposure,
+        "landed": resolution.landed,
+        "scatter": resolution.scatter_yd,
     }
 
 

@@ -4,7 +4,7 @@ from random import Random
 
 from tacmap.play.state.encounter import Encounter, Turn
 from tacmap.rules.api.registry import system_of
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.scene import Scene, Token
 from tacmap.scene.edits import remove_tokens
 from tacmap.schema import replace
@@ -34,47 +34,47 @@ def rolled_off(scene: Scene, random: Random) -> tuple[int, ...]:
     return tuple(token.id for token in sorted(shuffled, key=system_of(scene).initiative, reverse=True))
 
 
-def next_turn(table: Table, turn: Turn) -> Turn:
+def next_turn(resolution: Resolution, turn: Turn) -> Turn:
     """Ends the present turn and begins the next figure's, whether or not it can act."""
-    order = [token.id for token in turn_order(table.scene, turn)]
+    order = [token.id for token in turn_order(resolution.scene, turn)]
     index = order.index(turn.active) + 1 if turn.active in order else 0
     if index == len(order) or not turn.round:
-        return begin(table, turn, order[0], new_round=True)
-    return begin(table, turn, order[index])
+        return begin(resolution, turn, order[0], new_round=True)
+    return begin(resolution, turn, order[index])
 
 
-def begin(table: Table, turn: Turn, token_id: int, new_round: bool = False) -> Turn:
-    system = system_of(table.scene)
-    if turn.active is not None and table.scene.find(turn.active):
-        system.end_turn(table, turn.active)
+def begin(resolution: Resolution, turn: Turn, token_id: int, new_round: bool = False) -> Turn:
+    system = system_of(resolution.scene)
+    if turn.active is not None and resolution.scene.find(turn.active):
+        system.end_turn(resolution, turn.active)
     if new_round or not turn.round:
         turn = replace(turn, round=turn.round + 1)
-        table.tell(t("turn.round", "Round {round}", round=turn.round), "heading")
-    if (token := table.token(token_id)).firing:
-        table.put(replace(token, firing=False))
-    system.begin_turn(table, token_id)
+        resolution.log_public(t("turn.round", "Round {round}", round=turn.round), "heading")
+    if (token := resolution.token(token_id)).firing:
+        resolution.put(replace(token, firing=False))
+    system.begin_turn(resolution, token_id)
     return replace(turn, active=token_id)
 
 
-def end_turn(table: Table, turn: Turn) -> Turn:
+def end_turn(resolution: Resolution, turn: Turn) -> Turn:
     """On to the next figure that can act. With no order, nobody is active until someone acts."""
-    system = system_of(table.scene)
+    system = system_of(resolution.scene)
     if turn.free:
         if turn.active is not None:
-            system.end_turn(table, turn.active)
+            system.end_turn(resolution, turn.active)
         return replace(turn, active=None)
-    for _ in table.scene.tokens:
-        turn = next_turn(table, turn)
-        if turn.active is not None and not system.status(table.scene, table.token(turn.active)).out:
+    for _ in resolution.scene.tokens:
+        turn = next_turn(resolution, turn)
+        if turn.active is not None and not system.status(resolution.scene, resolution.token(turn.active)).out:
             break
     return turn
 
 
-def on_to(table: Table, turn: Turn, actor: int) -> Turn:
+def on_to(resolution: Resolution, turn: Turn, actor: int) -> Turn:
     """On to the actor's next turn, with everyone between doing nothing."""
-    turn = next_turn(table, turn)
+    turn = next_turn(resolution, turn)
     while turn.active != actor:
-        turn = next_turn(table, turn)
+        turn = next_turn(resolution, turn)
     return turn
 
 

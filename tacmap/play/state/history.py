@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Sheet
+from tacmap.rules.api.plan import TextTable
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.engine.resolution import Answer, Question
 from tacmap.text import Text
@@ -19,7 +19,7 @@ class Resolved(NamedTuple):
     action: Action
     asked: tuple[tuple[Question, Answer], ...]
     shapes: tuple[Shape, ...]
-    summary: Sheet | None
+    summary: TextTable | None
     missed: bool = False
     """The players' window was not live."""
 

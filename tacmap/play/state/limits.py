@@ -21,7 +21,7 @@ FARTHEST_FOG_CHUNK = 20_000
 _GROUND_FULL = t("limit.ground", "an encounter holds at most {most} hexes of raised or sunken ground", most=MOST_GROUND)
 _LOG_FULL = t("limit.log", "an encounter's log holds at most {most} lines", most=MOST_LOG_LINES)
 _FOG_FULL = t("limit.fog", "the uncovered ground is more, or farther off, than an encounter can hold")
-Part = TypeVar("Part")
+Limited = TypeVar("Limited")
 
 
 def check_limits(before: Encounter, after: Encounter) -> None:
@@ -49,7 +49,7 @@ def check_limits(before: Encounter, after: Encounter) -> None:
             _read_back(record)
 
 
-def _changed(old: Iterable[Part], new: Iterable[Part]) -> Iterator[Part]:
+def _changed(old: Iterable[Limited], new: Iterable[Limited]) -> Iterator[Limited]:
     if new is not old:
         shared = set(map(id, old))
         yield from (part for part in new if id(part) not in shared)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tacmap.geometry.body import Level
-from tacmap.scene import HexField, Pinned
+from tacmap.geometry.body import ExposureLevel
+from tacmap.scene import GmModifier, HexField
 from tacmap.schema import Record
 
 
@@ -22,11 +22,11 @@ class Action(Record, frozen=True):
     cover: int | None = None
     """A piece of cover as the target."""
 
-    exposure: dict[str, Level] = {}
+    exposure: dict[str, ExposureLevel] = {}
     """The GM's overrides, by hit location."""
     off: tuple[str, ...] = ()
     """The keys of modifiers that the GM has switched off."""
-    modifiers: tuple[Pinned, ...] = ()
+    modifiers: tuple[GmModifier, ...] = ()
     range_yd: int | None = None
     """The GM's figure in place of the effective range."""
     force: bool = False

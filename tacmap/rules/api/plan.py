@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tacmap.geometry.body import Level
+from tacmap.geometry.body import ExposureLevel
 from tacmap.geometry.profile import Profile
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.engine.modifiers import Modifier
@@ -19,14 +19,14 @@ class Refusal(Record, frozen=True):
     """The option that makes no sense, such as an unknown location. In a file's step, that is bad input."""
 
 
-class Location(Record, frozen=True):
+class DiagramLocation(Record, frozen=True):
     """A hit location on the body diagram."""
 
     key: str
     label: Text
     parts: tuple[str, ...]
     """The parts of the diagram that it covers, from `geometry.body.PARTS`. With none, it is listed beside it."""
-    exposure: Level
+    exposure: ExposureLevel
     chance: float | None = None
     options: Any = None
     """The action's options that aim there. None if the system has no called shots."""
@@ -60,7 +60,7 @@ class Odds(Record, frozen=True):
     """The defence, and anything else that the figures take for granted."""
 
 
-class Sheet(Record, frozen=True):
+class TextTable(Record, frozen=True):
     """A small table, such as the victims of a blast or the targets of a spray."""
 
     headings: tuple[Text, ...]
@@ -85,10 +85,10 @@ class Plan(Record, frozen=True):
     odds: Odds | None = None
     controls: tuple[Control, ...] = ()
     """Each sets one field of the action's options."""
-    locations: tuple[Location, ...] = ()
+    locations: tuple[DiagramLocation, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
     profile: Profile | None = None
-    table: Sheet | None = None
+    table: TextTable | None = None
     warnings: tuple[Text, ...] = ()
     """Such as a friend in the line."""
     notes: tuple[Text, ...] = ()

@@ -9,7 +9,7 @@ from tacmap.rules.api.plan import Plan
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.scene import Effect, Scene, Token
 from tacmap.schema import Record
 from tacmap.text import Text
@@ -85,13 +85,13 @@ class RuleSystem(Protocol):
     def plan(self, scene: Scene, action: Action) -> Plan:
         """Never raises: whatever is missing or wrong in the action is a refusal."""
 
-    def resolve(self, table: Table, action: Action) -> None:
+    def resolve(self, resolution: Resolution, action: Action) -> None:
         """Called only when the plan has no refusal, or none that is final and the GM insists."""
 
-    def begin_turn(self, table: Table, token_id: int) -> None:
+    def begin_turn(self, resolution: Resolution, token_id: int) -> None:
         """Also called for the fallen, whose fuses still burn."""
 
-    def end_turn(self, table: Table, token_id: int) -> None: ...
+    def end_turn(self, resolution: Resolution, token_id: int) -> None: ...
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
         """The hexes that it can still move to in this turn."""

@@ -10,7 +10,7 @@ Tone = Literal["attack", "danger", "warning", "safe", "fire", "info", "shadow"]
 Icon = Literal["dot", "cross", "fuse", "flame", "missile", "weapon", "eye", "ear", "warning"]
 
 
-class Mark(Record, frozen=True, kw_only=True):
+class ShapeStyle(Record, frozen=True, kw_only=True):
     tone: Tone = "attack"
     label: Text | None = None
     """A few words, drawn on the map."""
@@ -20,7 +20,7 @@ class Mark(Record, frozen=True, kw_only=True):
     """Figures whose place it gives away. Players see it only if they see them all."""
 
 
-class Line(Mark, frozen=True):
+class Line(ShapeStyle, frozen=True):
     """The label goes at the middle."""
 
     points: tuple[Point, ...]
@@ -30,7 +30,7 @@ class Line(Mark, frozen=True):
     """Animated briefly when it is drawn as a result."""
 
 
-class Outline(Mark, frozen=True):
+class Outline(ShapeStyle, frozen=True):
     """A true shape, such as a cone or an arc. The label goes at the farthest point from the first."""
 
     points: tuple[Point, ...]
@@ -38,7 +38,7 @@ class Outline(Mark, frozen=True):
     filled: bool = False
 
 
-class Hexes(Mark, frozen=True):
+class Hexes(ShapeStyle, frozen=True):
     """Shaded hexes with a border along their outer edges."""
 
     hexes: tuple[Hex, ...]
@@ -53,7 +53,7 @@ class Hexes(Mark, frozen=True):
     """Flashes briefly when it is drawn as a result."""
 
 
-class Marker(Mark, frozen=True):
+class Marker(ShapeStyle, frozen=True):
     at: Point
     icon: Icon = "dot"
 

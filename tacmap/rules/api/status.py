@@ -5,7 +5,7 @@ from tacmap.schema import Record
 from tacmap.text import Text
 
 
-class Chip(Record, frozen=True):
+class WeaponChip(Record, frozen=True):
     """A weapon, as its chip beside the selected token shows it."""
 
     name: str
@@ -46,6 +46,6 @@ class Status(Record, frozen=True):
     doing: Text | None = None
     """Its manoeuvre, for the turn strip."""
     badges: tuple[Badge, ...] = ()
-    weapons: tuple[Chip, ...] = ()
+    weapons: tuple[WeaponChip, ...] = ()
     in_hand: int = 0
     tracks: tuple[Track, ...] = ()

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tacmap.geometry.body import LEVELS, PARTS, Exposure, Figure, Level, Part, Ranks
+from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Body, Exposure, ExposureLevel, PartExposure, Ranks
 from tacmap.geometry.hexes import Floats, Ints
 
 
@@ -25,7 +25,7 @@ class Survey(Protocol):
     """Made from a scene and a drafted shot at one figure."""
 
     @property
-    def shooter(self) -> Figure: ...
+    def shooter(self) -> Body: ...
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:
         """The effective range to a figure that stands so much higher."""
@@ -48,10 +48,12 @@ class Survey(Protocol):
         """For the target where it really is."""
 
 
-def all_over(level: Level) -> Exposure:
+def all_over(level: ExposureLevel) -> Exposure:
     """What the map would report of a figure whose every part is that far behind something solid."""
-    return Exposure(dict.fromkeys(PARTS, Part(level, float(level != "exposed"), 0.0, ())), (0.0, 0.0, 0.0), seen=True)
+    return Exposure(
+        dict.fromkeys(PARTS, PartExposure(level, float(level != "exposed"), 0.0, ())), (0.0, 0.0, 0.0), seen=True
+    )
 
 
 def ranks_of(view: Exposure) -> Ranks:
-    return np.array([[LEVELS.index(view.parts[part].level) for part in PARTS]], dtype=np.uint8)
+    return np.array([[EXPOSURE_LEVELS.index(view.parts[part].level) for part in PARTS]], dtype=np.uint8)

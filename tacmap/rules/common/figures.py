@@ -1,6 +1,6 @@
 """Tokens as geometry: the bridge that every system's attack crosses."""
 
-from tacmap.geometry.body import Figure
+from tacmap.geometry.body import Body
 from tacmap.geometry.hexes import distance, facing_towards
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.cover import nearest_hex_of
@@ -8,10 +8,10 @@ from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 
 
-def figure_of(scene: Scene, token: Token, scale: float = 1.0, two_handed: bool = False) -> Figure:
+def figure_of(scene: Scene, token: Token, scale: float = 1.0, two_handed: bool = False) -> Body:
     at, bearing = scene.grid.centre(token.hex), scene.grid.bearing(token.facing)
     stance = "firing" if token.firing else token.stance
-    return Figure(at, scene.floor(token), token.posture, bearing, scale, stance, two_handed)
+    return Body(at, scene.floor(token), token.posture, bearing, scale, stance, two_handed)
 
 
 def range_between(a: Token, b: Token) -> int:
@@ -19,7 +19,7 @@ def range_between(a: Token, b: Token) -> int:
     return max(0, distance(a.hex, b.hex) - a.radius - b.radius)
 
 
-def facing_its_mark(scene: Scene, action: Action) -> Token:
+def facing_its_target(scene: Scene, action: Action) -> Token:
     """The actor, turned to the middle of what it points at if the action lets it turn."""
     actor = scene.token(action.actor)
     marks = [scene.token(target).hex for target in action.targets] or list(action.hexes)

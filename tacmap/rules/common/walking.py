@@ -30,7 +30,7 @@ def closed_hexes(scene: Scene, mover: Token) -> frozenset[Hex]:
     )
 
 
-def rough(scene: Scene, at: Hex) -> bool:
+def is_rough_ground(scene: Scene, at: Hex) -> bool:
     """Whether the footing in a hex is bad."""
     centre = scene.grid.centre(at)
     covers = (scene.find_cover(obstacle.id) for obstacle in scene.terrain.near(centre, 0) if not obstacle.climb_yd)

@@ -22,7 +22,7 @@ def total(modifiers: Iterable[Modifier]) -> int:
     return sum(modifier.value for modifier in modifiers if modifier.on)
 
 
-def as_the_gm_says(modifiers: Iterable[Modifier], action: Action, actor: Token) -> tuple[Modifier, ...]:
+def with_gm_modifiers(modifiers: Iterable[Modifier], action: Action, actor: Token) -> tuple[Modifier, ...]:
     """Adds the lines pinned to the actor and typed for this attack, and switches off those that the GM has."""
     own = [
         Modifier(f"{kind}.{n}", each.value, verbatim(each.reason) if each.reason else t("modifier.gm", "GM's modifier"))

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from tacmap.geometry.body import Level
+from tacmap.geometry.body import ExposureLevel
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.api.plan import Sheet
+from tacmap.rules.api.plan import TextTable
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.modifiers import Modifier, itemised
@@ -58,7 +58,7 @@ class Hit(NamedTuple):
     injury: int
 
 
-class Said(NamedTuple):
+class WrittenLine(NamedTuple):
     text: Text
     weight: Weight
     public: Text | None
@@ -80,20 +80,20 @@ class Refused(Exception):
         self.reason, self.field = reason, field
 
 
-Source = Callable[[Question], Answer | None]
+AnswerSource = Callable[[Question], Answer | None]
 
 
-class Table:
-    def __init__(self, scene: Scene, answers: Mapping[str, Answer], source: Source) -> None:
+class Resolution:
+    def __init__(self, scene: Scene, answers: Mapping[str, Answer], source: AnswerSource) -> None:
         self.scene = scene
         self.asked: list[tuple[Question, Answer]] = []
         self.rolls: list[Roll] = []
         self.hits: list[Hit] = []
-        self.lines: list[Said] = []
+        self.lines: list[WrittenLine] = []
         self.shapes: list[Shape] = []
-        self.summary: Sheet | None = None
+        self.summary: TextTable | None = None
         """All victims in one table, for an attack with several."""
-        self.exposure: dict[str, Level] | None = None
+        self.exposure: dict[str, ExposureLevel] | None = None
         self.landed: Hex | None = None
         self.scatter_yd = 0
         self._answers, self._source = answers, source
@@ -154,19 +154,19 @@ class Table:
         self.asked.append((question, answer))
         return answer
 
-    def say(self, text: Text, weight: Weight = "detail", public: Text | None = None) -> None:
+    def log_gm(self, text: Text, weight: Weight = "detail", public: Text | None = None) -> None:
         """A line for the GM alone, and optionally what the players read in its place."""
-        self.lines.append(Said(text, weight, public, self.scene))
+        self.lines.append(WrittenLine(text, weight, public, self.scene))
 
-    def tell(self, text: Text, weight: Weight = "result") -> None:
+    def log_public(self, text: Text, weight: Weight = "result") -> None:
         """A line for everyone, so it holds no skill, DR, margin, damage, HP or ammunition.
 
         Name figures with `Token.ref`: the players' copy masks those that they cannot see.
         """
-        self.say(text, weight, text)
+        self.log_gm(text, weight, text)
 
     def explain(self, modifiers: Sequence[Modifier], need: int) -> None:
-        self.say(t("table.sum", "{items} = {need}", items=itemised(modifiers), need=need))
+        self.log_gm(t("table.sum", "{items} = {need}", items=itemised(modifiers), need=need))
 
     def draw(self, *shapes: Shape) -> None:
         """Shown on the map until the next action."""

@@ -11,7 +11,7 @@ from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.slots import held_after
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.actions.aim import aim
 from tacmap.rules.fudge.actions.defend import do_nothing, duck, evade, plan_duck, plan_evade, plan_pass
 from tacmap.rules.fudge.actions.gm import heal, plan_heal, plan_wound, wound
@@ -30,7 +30,7 @@ from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import Watch
 from tacmap.rules.fudge.model.ladder import level_of
 from tacmap.rules.fudge.model.options import OPTIONAL_RULES, Options
-from tacmap.rules.fudge.model.sheet import CONDITIONS, Sheet, changed, sheet_of, with_weapon
+from tacmap.rules.fudge.model.sheet import CONDITIONS, Sheet, sheet_of, with_fields, with_weapon
 from tacmap.rules.fudge.model.weapon import Weapon
 from tacmap.rules.fudge.ranged.setup import as_last_fired
 from tacmap.scene import Effect, Scene, Token
@@ -40,7 +40,7 @@ from tacmap.text import Text, t
 
 class _Rule(NamedTuple):
     plan: Callable[[Scene, Action], Plan]
-    resolve: Callable[[Table, Action], None]
+    resolve: Callable[[Resolution, Action], None]
 
 
 _RULES = {
@@ -98,10 +98,10 @@ class Fudge:
         return range_note(weapon, range_yd) if weapon else None
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
-        return changed(token, in_hand=weapon)
+        return with_fields(token, in_hand=weapon)
 
     def after_removing(self, token: Token, weapon: int) -> Token:
-        return changed(token, **held_after(sheet_of(token), weapon))
+        return with_fields(token, **held_after(sheet_of(token), weapon))
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
         return with_weapon(token, weapon, replace(sheet_of(token).weapons[weapon], **changes))
@@ -127,13 +127,13 @@ class Fudge:
             return Plan(self.name, (Refusal(reason, final=True),))
         return _RULES[action.kind].plan(scene, _with_options(action))
 
-    def resolve(self, table: Table, action: Action) -> None:
-        _RULES[action.kind].resolve(table, _with_options(action))
+    def resolve(self, resolution: Resolution, action: Action) -> None:
+        _RULES[action.kind].resolve(resolution, _with_options(action))
 
-    def begin_turn(self, table: Table, token_id: int) -> None:
-        begin_round(table, token_id)
+    def begin_turn(self, resolution: Resolution, token_id: int) -> None:
+        begin_round(resolution, token_id)
 
-    def end_turn(self, table: Table, token_id: int) -> None:
+    def end_turn(self, resolution: Resolution, token_id: int) -> None:
         """Nothing ends here: a figure's round lasts until its next turn begins."""
 
     def survey(self, scene: Scene, action: Action) -> Survey:

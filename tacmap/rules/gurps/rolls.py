@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tacmap.rules.engine.dice import THREE_D
 from tacmap.rules.engine.modifiers import Modifier, total
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.scene import Token
 from tacmap.text import Text, t
@@ -19,7 +19,7 @@ WILL = t("gurps.will", "Will")
 SHOCK = t("gurps.mod.shock", "Shock")
 
 
-class Check(NamedTuple):
+class SuccessRoll(NamedTuple):
     total: int
     need: int
 
@@ -56,10 +56,10 @@ class Check(NamedTuple):
 @lru_cache(maxsize=512)
 def chance_of(need: int, below: int = 19) -> float:
     """Of succeeding with a total under `below`."""
-    return sum(chance for roll, chance in ROLLS if roll < below and Check(roll, need).success)
+    return sum(chance for roll, chance in ROLLS if roll < below and SuccessRoll(roll, need).success)
 
 
-def score(value: int, name: Text, *others: tuple[int, Text]) -> tuple[Modifier, ...]:
+def itemised_score(value: int, name: Text, *others: tuple[int, Text]) -> tuple[Modifier, ...]:
     """A base figure and those of its modifiers that are not zero."""
     lines = (Modifier(f"line.{n}", amount, reason) for n, (amount, reason) in enumerate(others) if amount)
     return (Modifier("base", value, name, base=True), *lines)
@@ -71,25 +71,29 @@ def flame_penalty(token: Token) -> tuple[int, Text]:
 
 def dexterity(token: Token, *others: tuple[int, Text]) -> tuple[Modifier, ...]:
     sheet = sheet_of(token)
-    return score(sheet.dx, DX, (-sheet.shock, SHOCK), flame_penalty(token), *others)
+    return itemised_score(sheet.dx, DX, (-sheet.shock, SHOCK), flame_penalty(token), *others)
 
 
-def show_sum(table: Table, lines: Sequence[Modifier]) -> None:
+def show_sum(resolution: Resolution, lines: Sequence[Modifier]) -> None:
     """A bare skill needs no explaining."""
     if any(line.value and not line.base for line in lines):
-        table.explain(lines, total(lines))
+        resolution.explain(lines, total(lines))
 
 
-def roll_against(table: Table, purpose: str, label: Text, who: Token, lines: Sequence[Modifier]) -> Check:
+def roll_against(
+    resolution: Resolution, purpose: str, label: Text, who: Token, lines: Sequence[Modifier]
+) -> SuccessRoll:
     need = total(lines)
-    check = Check(table.roll(purpose, THREE_D, label, by=who, on=who, need=need, chance=chance_of(need)), need)
-    show_sum(table, lines)
-    report(table, label, who, check)
+    check = SuccessRoll(
+        resolution.roll(purpose, THREE_D, label, by=who, on=who, need=need, chance=chance_of(need)), need
+    )
+    show_sum(resolution, lines)
+    report(resolution, label, who, check)
     return check
 
 
-def report(table: Table, label: Text, who: Token, check: Check) -> None:
-    table.say(
+def report(resolution: Resolution, label: Text, who: Token, check: SuccessRoll) -> None:
+    resolution.log_gm(
         t(
             "gurps.check",
             "{label}: {who} rolls {total} against {need}, {verdict}.",
@@ -102,8 +106,8 @@ def report(table: Table, label: Text, who: Token, check: Check) -> None:
     )
 
 
-def quick_contest(table: Table, label: Text, *sides: tuple[Token, Sequence[Modifier]]) -> int:
+def quick_contest(resolution: Resolution, label: Text, *sides: tuple[Token, Sequence[Modifier]]) -> int:
     """1 if the first side wins, -1 if the second does, and 0 for a tie."""
-    checks = [roll_against(table, "contest", label, who, lines) for who, lines in sides]
+    checks = [roll_against(resolution, "contest", label, who, lines) for who, lines in sides]
     first, second = ((check.success, check.need - check.total) for check in checks)
     return (first > second) - (first < second)

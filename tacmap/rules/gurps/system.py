@@ -11,7 +11,7 @@ from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.slots import held_after
-from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.actions.aim import aim, designate, plan_designate
 from tacmap.rules.gurps.actions.defend import all_out_defense, do_nothing, plan_defend, plan_pass
 from tacmap.rules.gurps.actions.draft import draft
@@ -44,8 +44,8 @@ from tacmap.rules.gurps.model.options import OPTIONAL_RULES, Options
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.rules.gurps.model.wielded import arms_of, in_hand
-from tacmap.rules.gurps.ranged.log import sum_up
+from tacmap.rules.gurps.model.wielded import in_hand, wielded_weapons
+from tacmap.rules.gurps.ranged.log import log_summary
 from tacmap.rules.gurps.special.tethers import ropes_of
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
@@ -56,7 +56,7 @@ from tacmap.text import Text, t, verbatim
 class Handler(NamedTuple):
     plan: Callable[[Scene, Action], Plan]
     """Raises Refused for what cannot be done even if the GM insists."""
-    resolve: Callable[[Table, Action], None]
+    resolve: Callable[[Resolution, Action], None]
     strains: bool = True
     """A figure at 0 HP must stay conscious to do it."""
 
@@ -134,17 +134,17 @@ class Gurps:
         }
 
     def report(self, token: Token) -> dict[str, Any]:
-        ammo = {arm.weapon.name: arm.rounds for arm in arms_of(token) if arm.rounds is not None}
+        ammo = {wielded.weapon.name: wielded.rounds for wielded in wielded_weapons(token) if wielded.rounds is not None}
         return {"ammo": ammo, "hp": sheet_of(token).hp_left}
 
     def initiative(self, token: Token) -> tuple[float, ...]:
         return sheet_of(token).basic_speed, sheet_of(token).dx
 
     def range_note(self, scene: Scene, token: Token | None, range_yd: int) -> Text | None:
-        modifier, arm = range_modifier(range_yd), in_hand(token) if token else None
-        if arm and range_yd > arm.range.most:
+        modifier, wielded = range_modifier(range_yd), in_hand(token) if token else None
+        if wielded and range_yd > wielded.range.most:
             return t("gurps.ruler.max", "{modifier} · beyond Max", modifier=modifier)
-        if arm and arm.range.half and range_yd >= arm.range.half and not arm.weapon.guidance:
+        if wielded and wielded.range.half and range_yd >= wielded.range.half and not wielded.weapon.guidance:
             return t("gurps.ruler.half", "{modifier} · half damage", modifier=modifier)
         return t("gurps.ruler", "{modifier} to hit", modifier=modifier)
 
@@ -177,18 +177,18 @@ class Gurps:
                 verbatim(actor.ref) if actor else self.name, (Refusal(refused.reason, final=True, field=refused.field),)
             )
 
-    def resolve(self, table: Table, action: Action) -> None:
-        handler = _handler(table.scene, action)
-        if not handler.strains or stays_conscious(table, action.actor):
-            handler.resolve(table, action)
-        sum_up(table)
+    def resolve(self, resolution: Resolution, action: Action) -> None:
+        handler = _handler(resolution.scene, action)
+        if not handler.strains or stays_conscious(resolution, action.actor):
+            handler.resolve(resolution, action)
+        log_summary(resolution)
 
-    def begin_turn(self, table: Table, token_id: int) -> None:
-        begin_turn(table, token_id)
-        sum_up(table)
+    def begin_turn(self, resolution: Resolution, token_id: int) -> None:
+        begin_turn(resolution, token_id)
+        log_summary(resolution)
 
-    def end_turn(self, table: Table, token_id: int) -> None:
-        end_turn(table, token_id)
+    def end_turn(self, resolution: Resolution, token_id: int) -> None:
+        end_turn(resolution, token_id)
 
     def survey(self, scene: Scene, action: Action) -> Survey:
         return ShotSurvey(scene, action)

@@ -1,7 +1,7 @@
 """The two kinds of D100 roll: a test of a figure, and a flat chance."""
 
 from tacmap.rules.engine.dice import D100
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.scene import Token
 from tacmap.text import Text, t
 
@@ -14,12 +14,12 @@ def highest_hit(need: int) -> int:
     return min(max(need, ALWAYS_HITS), LAST_HIT)
 
 
-def _percentile(table: Table, purpose: str, label: Text, token: Token, need: int) -> int:
-    return table.roll(purpose, D100, label, by=token, on=token, need=need, chance=min(max(need, 0), 100) / 100)
+def _percentile(resolution: Resolution, purpose: str, label: Text, token: Token, need: int) -> int:
+    return resolution.roll(purpose, D100, label, by=token, on=token, need=need, chance=min(max(need, 0), 100) / 100)
 
 
-def _log(table: Table, label: Text, token: Token, roll: int, need: int, verdict: Text) -> None:
-    table.say(
+def _log(resolution: Resolution, label: Text, token: Token, roll: int, need: int, verdict: Text) -> None:
+    resolution.log_gm(
         t(
             "inq.test", "{who}, {test}: {roll} against {need}%, {verdict}.",
             who=token.ref, test=label, roll=roll, need=need, verdict=verdict,
@@ -27,16 +27,16 @@ def _log(table: Table, label: Text, token: Token, roll: int, need: int, verdict:
     )  # fmt: skip
 
 
-def passes(table: Table, purpose: str, label: Text, token: Token, need: int) -> bool:
+def passes(resolution: Resolution, purpose: str, label: Text, token: Token, need: int) -> bool:
     """A test of a figure. Only rolls to hit have automatic results."""
-    roll = _percentile(table, purpose, label, token, need)
-    _log(table, label, token, roll, need, t("inq.passed", "passed") if roll <= need else t("inq.failed", "failed"))
+    roll = _percentile(resolution, purpose, label, token, need)
+    _log(resolution, label, token, roll, need, t("inq.passed", "passed") if roll <= need else t("inq.failed", "failed"))
     return roll <= need
 
 
-def happens(table: Table, purpose: str, label: Text, token: Token, chance_percent: int) -> bool:
+def happens(resolution: Resolution, purpose: str, label: Text, token: Token, chance_percent: int) -> bool:
     """A flat chance, which nobody passes or fails."""
-    roll = _percentile(table, purpose, label, token, chance_percent)
+    roll = _percentile(resolution, purpose, label, token, chance_percent)
     verdict = t("inq.it_does", "yes") if roll <= chance_percent else t("inq.it_does_not", "no")
-    _log(table, label, token, roll, chance_percent, verdict)
+    _log(resolution, label, token, roll, chance_percent, verdict)
     return roll <= chance_percent

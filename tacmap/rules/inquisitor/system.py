@@ -11,7 +11,7 @@ from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.slots import held_after
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.action_dice import plan_roll, roll_actions
 from tacmap.rules.inquisitor.actions.aim import aim, plan_aim
 from tacmap.rules.inquisitor.actions.draft import draft
@@ -20,7 +20,7 @@ from tacmap.rules.inquisitor.actions.gm import damage, heal, plan_damage, plan_h
 from tacmap.rules.inquisitor.actions.move import move, plan_move, reach
 from tacmap.rules.inquisitor.actions.overwatch import overwatch, plan_overwatch
 from tacmap.rules.inquisitor.actions.pause import do_nothing, pause, plan_pass, plan_pause, plan_recover, recover
-from tacmap.rules.inquisitor.actions.pick_up import cool, pick_up, plan_pick_up
+from tacmap.rules.inquisitor.actions.pick_up import cool_dropped_weapons, pick_up, plan_pick_up
 from tacmap.rules.inquisitor.actions.ready import plan_ready, ready, recharge
 from tacmap.rules.inquisitor.actions.shoot import shoot
 from tacmap.rules.inquisitor.actions.treat import plan_treat, treat
@@ -30,10 +30,10 @@ from tacmap.rules.inquisitor.display.odds_map import ShotSurvey
 from tacmap.rules.inquisitor.display.offers import offers_for
 from tacmap.rules.inquisitor.display.overlays import overlays_of
 from tacmap.rules.inquisitor.display.status import status_of
-from tacmap.rules.inquisitor.model.effects import Counter, Watch, end_watch
-from tacmap.rules.inquisitor.model.injuries import CONDITIONS, fate
+from tacmap.rules.inquisitor.model.effects import DroppedWeapon, Watch, end_watch
+from tacmap.rules.inquisitor.model.injuries import CONDITIONS, out_of_action_condition
 from tacmap.rules.inquisitor.model.options import OPTIONAL_RULES, Options
-from tacmap.rules.inquisitor.model.sheet import SYSTEM_ID, Doings, Sheet, edited, sheet_of, with_weapon
+from tacmap.rules.inquisitor.model.sheet import SYSTEM_ID, Sheet, TurnRecord, sheet_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon, parse_range
 from tacmap.rules.inquisitor.ranged.setup import throw_range_yd
 from tacmap.rules.inquisitor.tables import flame_hits, range_modifier
@@ -41,7 +41,7 @@ from tacmap.scene import Effect, Scene, Token
 from tacmap.schema import Record
 from tacmap.text import Text, t
 
-_ACTIONS: dict[str, tuple[Callable[[Scene, Action], Plan], Callable[[Table, Action], None]]] = {
+_ACTIONS: dict[str, tuple[Callable[[Scene, Action], Plan], Callable[[Resolution, Action], None]]] = {
     "shoot": (plan_attack, shoot),
     "spray": (plan_attack, shoot),
     "aim": (plan_aim, aim),
@@ -66,7 +66,7 @@ class Inquisitor:
     sheet_type: type[Record] = Sheet
     weapon_type: type[Record] = Weapon
     options_type: type[Record] = Options
-    effect_types: tuple[type[Effect], ...] = (Watch, Counter)
+    effect_types: tuple[type[Effect], ...] = (Watch, DroppedWeapon)
     actions: tuple[str, ...] = tuple(_ACTIONS)
     conditions: Mapping[str, Text] = CONDITIONS
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES
@@ -103,10 +103,10 @@ class Inquisitor:
         return t("inq.ruler.flame", "Flame hits: {dice}", dice=str(dice)) if "flame" in weapon.modes else None
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
-        return edited(token, in_hand=weapon)
+        return with_fields(token, in_hand=weapon)
 
     def after_removing(self, token: Token, weapon: int) -> Token:
-        return edited(token, **held_after(sheet_of(token), weapon))
+        return with_fields(token, **held_after(sheet_of(token), weapon))
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
         return with_weapon(token, weapon, **changes)
@@ -120,29 +120,29 @@ class Inquisitor:
     def plan(self, scene: Scene, action: Action) -> Plan:
         return _ACTIONS[action.kind][0](scene, action)
 
-    def resolve(self, table: Table, action: Action) -> None:
-        _ACTIONS[action.kind][1](table, action)
+    def resolve(self, resolution: Resolution, action: Action) -> None:
+        _ACTIONS[action.kind][1](resolution, action)
 
-    def begin_turn(self, table: Table, token_id: int) -> None:
-        token = table.token(token_id)
+    def begin_turn(self, resolution: Resolution, token_id: int) -> None:
+        token = resolution.token(token_id)
         stun_turns = max(0, sheet_of(token).stun_turns - 1)
-        table.put(edited(token, doings=Doings(), stun_turns=stun_turns))
-        if token.has("stunned") and not fate(token):
-            table.tell(t("inq.loses_turn", "{who} is stunned and loses the turn.", who=token.ref))
-        end_watch(table, token_id)
-        recharge(table, token_id)
-        cool(table, token_id)
+        resolution.put(with_fields(token, doings=TurnRecord(), stun_turns=stun_turns))
+        if token.has("stunned") and not out_of_action_condition(token):
+            resolution.log_public(t("inq.loses_turn", "{who} is stunned and loses the turn.", who=token.ref))
+        end_watch(resolution, token_id)
+        recharge(resolution, token_id)
+        cool_dropped_weapons(resolution, token_id)
 
-    def end_turn(self, table: Table, token_id: int) -> None:
-        token = table.token(token_id)
+    def end_turn(self, resolution: Resolution, token_id: int) -> None:
+        token = resolution.token(token_id)
         sheet = sheet_of(token)
-        token = edited(token, doings=Doings(), last_pace=sheet.last_pace if sheet.doings.taken else None)
+        token = with_fields(token, doings=TurnRecord(), last_pace=sheet.last_pace if sheet.doings.taken else None)
         if token.has("stunned") and not sheet.stun_turns:
             token = token.without_conditions("stunned")
-            if not fate(token):
-                table.tell(t("inq.comes_round", "{who} is no longer stunned.", who=token.ref))
-        table.put(token)
-        wounds_at_turn_end(table, token_id)
+            if not out_of_action_condition(token):
+                resolution.log_public(t("inq.comes_round", "{who} is no longer stunned.", who=token.ref))
+        resolution.put(token)
+        wounds_at_turn_end(resolution, token_id)
 
     def survey(self, scene: Scene, action: Action) -> Survey:
         return ShotSurvey(scene, action)

@@ -17,7 +17,7 @@ from tacmap.ui.map.token_painter import Sprite, edge_arrow, paint_token, radius_
 from tacmap.ui.shell.theme import Theme
 from tacmap.views.frame import Backdrop, Frame, TokenView
 
-Layer = Callable[[QPainter, Camera, Labels], None]
+PaintLayer = Callable[[QPainter, Camera, Labels], None]
 """Something extra that a window draws, in screen pixels."""
 
 _NAMES_FROM_SCALE = 11
@@ -55,8 +55,8 @@ class MapPainter:
         theme: Theme,
         language: str,
         *,
-        under: Sequence[Layer] = (),
-        over: Sequence[Layer] = (),
+        under: Sequence[PaintLayer] = (),
+        over: Sequence[PaintLayer] = (),
         progress: float = 1.0,
         hurry: bool = False,
     ) -> bool:
@@ -99,7 +99,7 @@ class MapPainter:
         backdrop: Backdrop,
         camera: Camera,
         theme: Theme,
-        under: Sequence[Layer],
+        under: Sequence[PaintLayer],
         labels: Labels,
     ) -> None:
         self._tiles.paint(painter, backdrop, camera, theme)
@@ -108,7 +108,7 @@ class MapPainter:
             layer(painter, camera, labels)
 
     def _paint_stand_in(
-        self, painter: QPainter, backdrop: Backdrop, camera: Camera, theme: Theme, under: Sequence[Layer]
+        self, painter: QPainter, backdrop: Backdrop, camera: Camera, theme: Theme, under: Sequence[PaintLayer]
     ) -> None:
         old, ratio = self._sharp, painter.device().devicePixelRatioF()
         assert old

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.map_painter import Layer, MapPainter
+from tacmap.ui.map.map_painter import MapPainter, PaintLayer
 from tacmap.ui.shell.language import language, tr
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import theme
@@ -23,8 +23,8 @@ from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.tool import SLOP_PIXELS, Drag, Pointer, Tool
 from tacmap.views.frame import extent
 
-Button = Qt.MouseButton
-Modifier = Qt.KeyboardModifier
+MouseButton = Qt.MouseButton
+KeyModifier = Qt.KeyboardModifier
 ZOOM_STEP = 1.2
 _NOTCH = 120
 _ANIMATION_MS = 380
@@ -46,8 +46,8 @@ class MapView(QWidget):
         self.pointer: Pointer | None = None
         self.sharp = True
         """Whether every tile in view was drawn at the present scale."""
-        self.under: list[Layer] = []
-        self.over: list[Layer] = []
+        self.under: list[PaintLayer] = []
+        self.over: list[PaintLayer] = []
         self._painter = MapPainter(workspace.images)
         self._drag: Drag | None = None
         self._pan: tuple[QPointF, QPointF] | None = None
@@ -115,10 +115,11 @@ class MapView(QWidget):
     def zoom(self, factor: float) -> None:
         self.look(self.camera.zoomed(factor, self.pointer.pixel if self.pointer else QPointF(self.rect().center())))
 
-    def pointer_at(self, pixel: QPointF, keys: Modifier = Modifier.NoModifier, released: bool = False) -> Pointer:
+    def pointer_at(self, pixel: QPointF, keys: KeyModifier = KeyModifier.NoModifier, released: bool = False) -> Pointer:
         at = self.camera.to_map(pixel)
         shift, ctrl, alt = (
-            bool(keys & key) for key in (Modifier.ShiftModifier, Modifier.ControlModifier, Modifier.AltModifier)
+            bool(keys & key)
+            for key in (KeyModifier.ShiftModifier, KeyModifier.ControlModifier, KeyModifier.AltModifier)
         )
         return Pointer(pixel, at, self.workspace.scene.grid.hex_at(at), self.camera, shift, ctrl, alt, released)
 
@@ -144,11 +145,11 @@ class MapView(QWidget):
                 self.workspace.show(Preview())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Button.RightButton and self.abort_drag():
+        if event.button() == MouseButton.RightButton and self.abort_drag():
             return
-        if event.button() in (Button.RightButton, Button.MiddleButton) or self._space:
+        if event.button() in (MouseButton.RightButton, MouseButton.MiddleButton) or self._space:
             self._pan = (event.position(), event.position())
-        elif event.button() == Button.LeftButton:
+        elif event.button() == MouseButton.LeftButton:
             self.abort_drag()
             self.pointer = self.pointer_at(event.position(), event.modifiers())
             twice = event.type() == QEvent.Type.MouseButtonDblClick
@@ -174,9 +175,12 @@ class MapView(QWidget):
         if pan := self._pan:
             self._pan = None
             self.setCursor(self.tool.cursor)
-            if event.button() == Button.RightButton and (event.position() - pan[0]).manhattanLength() < SLOP_PIXELS:
+            if (
+                event.button() == MouseButton.RightButton
+                and (event.position() - pan[0]).manhattanLength() < SLOP_PIXELS
+            ):
                 self.menu_wanted.emit()
-        elif self._drag and event.button() == Button.LeftButton:
+        elif self._drag and event.button() == MouseButton.LeftButton:
             if self.rect().contains(event.position().toPoint()) or not self.workspace.preview.action:
                 self._send(self.pointer._replace(released=True))
             self.abort_drag()  # An attack dropped off the map is no attack.
@@ -193,12 +197,12 @@ class MapView(QWidget):
         trackpad = (
             event.device().type() == QInputDevice.DeviceType.TouchPad or event.phase() != Qt.ScrollPhase.NoScrollPhase
         )
-        if keys & Modifier.ShiftModifier:
+        if keys & KeyModifier.ShiftModifier:
             self._turning -= angle.y() or angle.x()
             if steps := int(self._turning / _NOTCH):
                 self._turning -= steps * _NOTCH
                 self.turn_wanted.emit(steps)
-        elif not keys & Modifier.ControlModifier and (
+        elif not keys & KeyModifier.ControlModifier and (
             setting == "pans" or (setting == "auto" and (trackpad or angle.x()))
         ):
             self.look(

@@ -21,7 +21,7 @@ from tacmap.schema import InputError
 from tacmap.text import t
 from tacmap.ui.features.documents import commands as files
 from tacmap.ui.features.documents.autosaver import Autosaver
-from tacmap.ui.features.documents.document import Document
+from tacmap.ui.features.documents.document import OpenFile
 from tacmap.ui.features.editing import commands as editing
 from tacmap.ui.features.figures import commands as figures
 from tacmap.ui.features.importing import commands as importing
@@ -31,7 +31,7 @@ from tacmap.ui.features.odds import commands as odds
 from tacmap.ui.features.players import commands as players
 from tacmap.ui.features.turns import commands as turns
 from tacmap.ui.shell.commands import Command
-from tacmap.ui.shell.errors import Mishaps
+from tacmap.ui.shell.errors import ErrorCatcher
 from tacmap.ui.shell.language import set_language, words
 from tacmap.ui.shell.layout import remember_layout, restore_layout
 from tacmap.ui.shell.main_window import MainWindow
@@ -47,7 +47,7 @@ def application() -> QApplication:
     return app if isinstance(app, QApplication) else QApplication(sys.argv[:1])
 
 
-def build_window(workspace: Workspace, document: Document) -> MainWindow:
+def build_window(workspace: Workspace, document: OpenFile) -> MainWindow:
     set_language(workspace.settings.language)
     apply_theme(application(), workspace.settings.theme)
     window = MainWindow(workspace, document)
@@ -64,8 +64,8 @@ class Program(QObject):
         super().__init__()
         self.workspace = workspace
         self.autosaver = Autosaver(workspace, Autosaves(home() / "autosaves"))
-        self.document = Document(workspace, self.autosaver)
-        self.mishaps = Mishaps(workspace)
+        self.document = OpenFile(workspace, self.autosaver)
+        self.mishaps = ErrorCatcher(workspace)
         self._look = self._wanted_look()
         self.window = self._build()
         workspace.settings_changed.connect(self._restyle_soon)

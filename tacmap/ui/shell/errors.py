@@ -20,7 +20,7 @@ from tacmap.ui.shell.workspace import Notice, Workspace
 _STEPS_REPORTED = 20
 
 
-class Mishaps(QObject):
+class ErrorCatcher(QObject):
     happened = Signal()
     _caught = Signal(object)
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMainWindow, QToolButton
 
 from tacmap.rules.api.protocol import Offer
-from tacmap.ui.features.documents.document import Document
+from tacmap.ui.features.documents.document import OpenFile
 from tacmap.ui.map.view import MapView
 from tacmap.ui.shell.commands import Command, Commands
 from tacmap.ui.shell.floating import NoticeCard, ToolOptions
@@ -18,7 +18,7 @@ from tacmap.ui.shell.side_panel import SidePanel
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.select import SelectTool
 from tacmap.ui.tools.tool import Tool
-from tacmap.ui.widgets.basic import ENTER_KEYS, MARGIN, Elided, Entry, column, holding, icon_button, label, row
+from tacmap.ui.widgets.basic import ENTER_KEYS, MARGIN, Elided, TextField, column, holding, icon_button, label, row
 from tacmap.ui.widgets.search import SearchCard
 
 _ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right)
@@ -28,7 +28,7 @@ class MainWindow(QMainWindow):
     open_wanted = Signal(Path)
     """An encounter file has been dropped."""
 
-    def __init__(self, workspace: Workspace, document: Document) -> None:
+    def __init__(self, workspace: Workspace, document: OpenFile) -> None:
         super().__init__()
         self.workspace, self.document = workspace, document
         self.select_tool = SelectTool(workspace)
@@ -97,7 +97,7 @@ class MainWindow(QMainWindow):
 
     def finish_typing(self) -> None:
         """A value still in a field counts as entered, before a save or a change of window."""
-        if isinstance(field := self.focusWidget(), Entry):
+        if isinstance(field := self.focusWidget(), TextField):
             field.commit()
 
     def cancel(self) -> None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from tacmap.play.run.perform import obstacle_to
+from tacmap.play.run.perform import blocking_refusal
 from tacmap.play.run.session import Session
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
@@ -250,7 +250,7 @@ class SelectTool(Tool):
         scene = self.workspace.scene
         marks = [*(scene.token(each).hex for each in action.targets), *action.hexes] or [scene.token(action.actor).hex]
         lines = [(words(plan.caption), "text")] if plan.caption else []
-        if (refusal := obstacle_to(plan, action)) and refusal.reason != plan.caption:
+        if (refusal := blocking_refusal(plan, action)) and refusal.reason != plan.caption:
             lines.append((words(refusal.reason), "danger"))
         if lines:  # On the far side of the mark, clear of the line of fire and of the cover in front.
             x, y = scene.grid.centre(marks[-1])

@@ -28,7 +28,7 @@ MARGIN = 10
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 Item = QWidget | QLayout | None
 """None is a stretch."""
-Box = TypeVar("Box", bound=QBoxLayout)
+AnyLayout = TypeVar("AnyLayout", bound=QBoxLayout)
 W = TypeVar("W", bound=QWidget)
 
 
@@ -130,7 +130,7 @@ def icon_button(
     return result
 
 
-class Entry(QLineEdit):
+class TextField(QLineEdit):
     """Reports a value when the GM has changed it and is done. Enter and Esc give the keyboard back to the map."""
 
     entered = Signal(str)
@@ -180,7 +180,7 @@ def back_to_the_map(widget: QWidget) -> None:
     widget.window().setFocus()
 
 
-def _filled(box: Box, items: tuple[Item, ...], gap: int, margin: int) -> Box:
+def _filled(box: AnyLayout, items: tuple[Item, ...], gap: int, margin: int) -> AnyLayout:
     box.setSpacing(gap)
     box.setContentsMargins(margin, margin, margin, margin)
     for item in items:

@@ -25,8 +25,8 @@ from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.widgets.basic import (
     GAP,
     Elided,
-    Entry,
     Fold,
+    TextField,
     back_to_the_map,
     clear,
     column,
@@ -38,7 +38,7 @@ from tacmap.ui.widgets.basic import (
     tip,
 )
 
-Report = Callable[[Any], object]
+OnEdit = Callable[[Any], object]
 Show = Callable[[Control], None]
 _WIDE_CHARACTERS = 14
 
@@ -101,10 +101,10 @@ def check_box(text: str) -> QCheckBox:
 
 
 class Stepper(QWidget):
-    def __init__(self, name: str, report: Report) -> None:
+    def __init__(self, name: str, report: OnEdit) -> None:
         super().__init__()
         self._value, self._bounds, self._report = 0, (0, 0), report
-        self._entry = Entry(name)
+        self._entry = TextField(name)
         self._entry.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._entry.setFixedWidth(42)
         self._entry.entered.connect(report)
@@ -121,11 +121,11 @@ class Stepper(QWidget):
         self._report(max(self._bounds[0], min(self._bounds[1], self._value + by)))
 
 
-def _numbers(control: Control, report: Report) -> tuple[QWidget, Show]:
+def _numbers(control: Control, report: OnEdit) -> tuple[QWidget, Show]:
     values: list[Any] = list(control.value)
     names = [words(choice.label) for choice in control.choices] or [str(n + 1) for n in range(len(values))]
 
-    def reporter(index: int) -> Report:
+    def reporter(index: int) -> OnEdit:
         return lambda value: report([*values[:index], value, *values[index + 1 :]])
 
     steppers = [Stepper(name, reporter(n)) for n, name in enumerate(names)]
@@ -141,7 +141,7 @@ def _numbers(control: Control, report: Report) -> tuple[QWidget, Show]:
     return holding(column(*map(row, captions, steppers), gap=2)), show
 
 
-def _editor(control: Control, report: Report) -> tuple[QWidget, Show]:
+def _editor(control: Control, report: OnEdit) -> tuple[QWidget, Show]:
     name = words(control.label)
     if control.kind == "switch":
         box = check_box(name)
@@ -157,7 +157,7 @@ def _editor(control: Control, report: Report) -> tuple[QWidget, Show]:
         return stepper, lambda c: stepper.show_value(c.value, c.low, c.high)
     if control.kind == "numbers":
         return _numbers(control, report)
-    entry = Entry(name)
+    entry = TextField(name)
     entry.entered.connect(report)
     return entry, lambda c: entry.show_value("" if c.value is None else str(c.value))
 

@@ -17,7 +17,7 @@ from tacmap.text import Text, t
 from tacmap.text.units import length_unit
 from tacmap.ui.map.view import MapView
 from tacmap.ui.shell.language import tr, words
-from tacmap.ui.widgets.basic import MARGIN, Entry, button, clear, column, icon_button, label, named, row, say
+from tacmap.ui.widgets.basic import MARGIN, TextField, button, clear, column, icon_button, label, named, row, say
 
 IMPORT = t("history.import", "Import")
 _UNDER_THE_OPTIONS = 54
@@ -52,7 +52,7 @@ class LengthCard(QWidget):
         self._buttons: dict[float, QPushButton] = {}
         self._answers: list[tuple[Moment, float]] = []
         self.prompt, self.size_note, self._usual = label(role="strong"), label(role="dim"), row(gap=4)
-        self.entry = Entry(tr("length.other", "Other length"), tr("length.other_short", "Other"))
+        self.entry = TextField(tr("length.other", "Other length"), tr("length.other_short", "Other"))
         self.entry.setFixedWidth(70)
         self.entry.entered.connect(self._typed)
         close = icon_button("close", tr("length.done", "That is right"), self.dismiss)

@@ -2,7 +2,7 @@
 
 import html
 
-from tacmap.rules.api.plan import Sheet
+from tacmap.rules.api.plan import TextTable
 from tacmap.text import Text
 from tacmap.ui.shell.language import words
 from tacmap.ui.shell.theme import theme
@@ -12,7 +12,7 @@ def escaped(text: Text) -> str:
     return html.escape(words(text))
 
 
-def sheet_html(sheet: Sheet) -> str:
+def sheet_html(sheet: TextTable) -> str:
     head = "".join(f'<td style="color:{theme().dim}">{escaped(each)}</td>' for each in sheet.headings)
     shades = (f' bgcolor="{theme().raised}"', "")
     rows = "".join(

@@ -3,14 +3,14 @@ import pytest
 from tacmap.files.importers.text.templates import read_template, template_line
 from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.common.weapon_lists import generic_weapons
-from tacmap.rules.gurps.model.body import armour, places_of
+from tacmap.rules.gurps.model.body import armour, locations_of
 from tacmap.scene import Token
 from tacmap.schema import InputError, replace
 from tests.files.importers.samples import gcs, gear, humanoid, imported, mode, place
 
 
 def worn(sheet):
-    return {each.key: armour(sheet, each, "pi") for each in places_of(sheet)}
+    return {each.key: armour(sheet, each, "pi") for each in locations_of(sheet)}
 
 
 def test_a_guard_in_one_line():

@@ -110,8 +110,8 @@ def test_a_lost_portrait_is_told_and_the_old_file_is_kept(tmp_path, portraits):
 
 _ADDER = """
 import sys
-from tacmap.files.library import Library, cover_entry
-from tacmap.files.settings import home, load_settings, save_settings
+from tacmap.files.store.library import Library, cover_entry
+from tacmap.files.store.settings import home, load_settings, save_settings
 from tacmap.scene import Cover
 from tacmap.schema import replace
 

@@ -4,7 +4,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tacmap.geometry.body import Figure
+from tacmap.geometry.body import Body
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid
 from tacmap.geometry.paths import find_path
@@ -13,8 +13,8 @@ from tacmap.geometry.sight.trace import trace_one
 from tacmap.scene import Cover, Scene
 from tacmap.scene.edits import add_cover
 
-SHOOTER = Figure((0, 0), 0)
-TARGET = Figure((0, -10), 0, bearing=180)
+SHOOTER = Body((0, 0), 0)
+TARGET = Body((0, -10), 0, bearing=180)
 
 
 def wall(y, left=-3, right=3, **fields):
@@ -89,7 +89,7 @@ def test_stances_show_what_they_must():
 
 def test_an_arm_does_not_poke_through_a_wall_that_cuts_the_hex():
     beside = Cover(line=((0.1, -20), (0.1, 5)))
-    assert set(levels(beside, shooter=Figure((1.7, 0), 0)).values()) == {"covered"}
+    assert set(levels(beside, shooter=Body((1.7, 0), 0)).values()) == {"covered"}
     assert set(levels(beside).values()) == {"exposed"}
 
 
@@ -97,7 +97,7 @@ def test_ground_hides_for_good_and_height_sees_past_cover():
     ridge = exposure(terrain(ground={(q, -5): 4 for q in (-1, 0, 1)}), SHOOTER, TARGET)
     assert ridge.concealed
     assert ridge.parts["torso"].behind == np.inf
-    assert levels(wall(-7, height=1), shooter=Figure((0, 0), 8), ground={(0, 0): 8})["left_leg"] == "exposed"
+    assert levels(wall(-7, height=1), shooter=Body((0, 0), 8), ground={(0, 0): 8})["left_leg"] == "exposed"
 
 
 def test_depth_of_terrain_adds_up():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tacmap.geometry.area import Area, pixel_values
-from tacmap.geometry.body import LEVELS, PARTS, Figure
+from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Body
 from tacmap.geometry.hexes import Grid
 from tacmap.geometry.sight.exposure import exposure
 from tacmap.geometry.sight.viewshed import viewshed
@@ -20,7 +20,7 @@ TORSO = PARTS.index("torso")
 
 def torso_levels(scene, posture="standing", shooter_posture="standing"):
     area = Area(scene.grid, BOX)
-    return levels_at(scene, area, Figure((0.0, 0.0), 0, shooter_posture), posture, range(0, len(area), 3))
+    return levels_at(scene, area, Body((0.0, 0.0), 0, shooter_posture), posture, range(0, len(area), 3))
 
 
 def levels_at(scene, area, shooter, posture, indexes):
@@ -30,8 +30,8 @@ def levels_at(scene, area, shooter, posture, indexes):
     ranks[found.seen] = found.ranks[:, TORSO]
     for n in indexes:
         at = (int(area.q[n]), int(area.r[n]))
-        target = Figure(scene.grid.centre(at), scene.ground.at(at), posture, scene.grid.bearing_to(at, origin))
-        yield LEVELS[ranks[n]], exposure(scene.terrain, shooter, target).parts["torso"].level
+        target = Body(scene.grid.centre(at), scene.ground.at(at), posture, scene.grid.bearing_to(at, origin))
+        yield EXPOSURE_LEVELS[ranks[n]], exposure(scene.terrain, shooter, target).parts["torso"].level
 
 
 def square(left, top, side):

@@ -4,7 +4,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tacmap.geometry.body import Figure
+from tacmap.geometry.body import Body
 from tacmap.geometry.coordinates import coordinate, hex_called
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid
@@ -84,9 +84,9 @@ def test_the_short_cut_never_overrules_the_exact_lines(seed):
         Cover(n, line=tuple(map(tuple, s)), material=materials[n % 4]) for n, s in enumerate(walls(seed, 70).tolist())
     )
     ridge = Heights({(q, 5): 3 for q in range(-8, 8)} if seed else {})
-    terrain, watcher = Scene(cover=tuple(cover), ground=ridge).terrain, Figure((0.0, 0.0), 0)
+    terrain, watcher = Scene(cover=tuple(cover), ground=ridge).terrain, Body((0.0, 0.0), 0)
     places = np.random.default_rng(seed).uniform(-14, 14, (60, 2)).tolist()
-    targets = [Figure(tuple(at), 0 if n % 5 else 6, stance="firing" if n % 3 else None) for n, at in enumerate(places)]
+    targets = [Body(tuple(at), 0 if n % 5 else 6, stance="firing" if n % 3 else None) for n, at in enumerate(places)]
     exact = [exposure(terrain, watcher, target).seen for target in targets]
     assert seen_by_any(terrain, [watcher], targets) == exact
     assert 0 < sum(exact) < len(exact)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tacmap.geometry.body import Figure
+from tacmap.geometry.body import Body
 from tacmap.geometry.hexes import Grid, disc
 from tacmap.geometry.paths import find_path
 from tacmap.geometry.sight.exposure import exposure, exposure_from, side_view
@@ -11,7 +11,7 @@ from tacmap.geometry.sight.field import field_of_view
 from tacmap.geometry.sight.figures import seen_by_any
 from tacmap.geometry.sight.trace import trace_one
 from tacmap.scene import Cover, Scene
-from tacmap.scene.disguise import apparent
+from tacmap.scene.disguise import apparent_scene
 from tacmap.schema import replace, to_json
 from tacmap.views.players import player_frame
 from tests.files.importers.samples import imported, points, vtt
@@ -35,9 +35,11 @@ def lit(terrain, figure, point):
 @pytest.mark.parametrize("secret", [False, True])
 def test_nobody_is_tall_enough_to_see_or_be_seen_over_imported_walls(scale, outside, secret):
     scene = room()
-    terrain = apparent(replace(scene, cover=tuple(replace(c, secret=secret and c.door) for c in scene.cover))).terrain
-    giant = Figure((4, 4), 0, scale=scale, stance="firing")
-    for other in (Figure(outside, 0), Figure(outside, 0, scale=scale), Figure(outside, 20)):
+    terrain = apparent_scene(
+        replace(scene, cover=tuple(replace(c, secret=secret and c.door) for c in scene.cover))
+    ).terrain
+    giant = Body((4, 4), 0, scale=scale, stance="firing")
+    for other in (Body(outside, 0), Body(outside, 0, scale=scale), Body(outside, 20)):
         for one, two in ((giant, other), (other, giant)):
             assert not exposure(terrain, one, two).seen
             assert seen_by_any(terrain, [one], [two]) == [False]
@@ -48,7 +50,7 @@ def test_an_imported_window_shows_only_what_is_behind_its_glass():
     terrain = room(closed=False).terrain
     hidden = [trace_one(terrain, (9, 4, height), (5, 4, height)).hidden[0] for height in (0.5, 1.5, 2.5, 4, 500)]
     assert hidden == [True, False, True, True, True]
-    assert not lit(terrain, Figure((9, 4), 0, scale=5), (4, 4))
+    assert not lit(terrain, Body((9, 4), 0, scale=5), (4, 4))
 
 
 @pytest.mark.parametrize(("change", "names"), [({}, 1), ({"to_ceiling": False}, 2), ({"height": 2.5}, 2)])
@@ -59,7 +61,7 @@ def test_the_players_see_an_ogre_only_over_walls_that_stop_short_of_the_ceiling(
 
 
 def test_the_side_view_cuts_off_a_wall_that_reaches_the_ceiling():
-    one, two = Figure((4, 4), 0), Figure((12, 4), 0)
+    one, two = Body((4, 4), 0), Body((12, 4), 0)
     assert [each[3] for each in side_view(room().terrain, one.muzzle, one, two).obstacles] == [3]
 
 
@@ -72,10 +74,10 @@ def test_a_figure_on_a_wall_has_one_side_for_sight_fog_fire_and_walking(grid, de
     centre, across = np.array(grid.centre(home)), along[::-1] * (-1, 1)
     ends = [tuple((centre + along * yards + across * off_yd).tolist()) for yards in np.linspace(-90, 90, pieces + 1)]
     terrain = Scene(grid=grid, cover=tuple(Cover(n + 1, line=(*ends[n : n + 2],)) for n in range(pieces))).terrain
-    figure, verdicts = Figure(grid.centre(home), 0), []
+    figure, verdicts = Body(grid.centre(home), 0), []
     for side in (-1, 1):
         at = grid.hex_at(tuple(centre + across * side * 4))
-        other = Figure(grid.centre(at), 0)
+        other = Body(grid.centre(at), 0)
         verdicts.append(
             {
                 exposure(terrain, figure, other).seen,
@@ -97,7 +99,7 @@ def test_a_figure_on_a_wall_has_one_side_for_sight_fog_fire_and_walking(grid, de
 def test_a_figure_on_the_face_of_a_block_stands_outside_it(side):
     terrain = Scene(cover=(Cover(1, polygon=((-3, 0), (3, 0), (3, 3 * side), (-3, 3 * side))),)).terrain
     assert len(find_path(terrain, (0, 0), (0, -3 * side))) == 4
-    assert exposure(terrain, Figure((0, 0), 0), Figure((0, -3 * side), 0)).seen
+    assert exposure(terrain, Body((0, 0), 0), Body((0, -3 * side), 0)).seen
 
 
 @pytest.mark.parametrize(("step", "refused"), [({"to": [0, 2]}, False), ({"to": [0, -2]}, True)])

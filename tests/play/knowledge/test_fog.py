@@ -11,7 +11,7 @@ from tacmap.play.run.perform import logged
 from tacmap.play.run.session import Session
 from tacmap.play.state.encounter import Turn
 from tacmap.rules.api.action import Action
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.schema import InputError, replace
 from tacmap.text import t
 from tests.playing import encounter_of, log_of, played
@@ -136,9 +136,9 @@ def test_letters_go_by_meeting_and_then_stay():
 
 def test_a_figure_is_seen_to_drop_out_of_sight_and_no_more():
     scene = scene_of({"line": [[-30, -8.4], [30, -8.4]], "material": "low_brick_wall"})
-    table, guard = Table(scene, {}, lambda _: None), scene.named("Guard")
-    table.tell(t("test.shot", "{who} is shot at.", who=guard.ref))
-    table.put(replace(guard, posture="prone"))
-    table.tell(t("test.falls", "{who} falls.", who=guard.ref))
-    table.tell(t("test.bleeds", "{who} bleeds.", who=guard.ref))
-    assert [line.public is not None for line in logged(table, Turn())] == [True, True, False]
+    resolution, guard = Resolution(scene, {}, lambda _: None), scene.named("Guard")
+    resolution.log_public(t("test.shot", "{who} is shot at.", who=guard.ref))
+    resolution.put(replace(guard, posture="prone"))
+    resolution.log_public(t("test.falls", "{who} falls.", who=guard.ref))
+    resolution.log_public(t("test.bleeds", "{who} bleeds.", who=guard.ref))
+    assert [line.public is not None for line in logged(resolution, Turn())] == [True, True, False]

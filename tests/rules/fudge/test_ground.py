@@ -19,7 +19,7 @@ def test_the_shooter_shows_himself_whether_or_not_someone_hides_in_the_hex():
         cover = [{"line": [[-3, -0.6], [3, -0.6]], "height": 1}]
         encounter, (outcome,) = played(system="fudge", tokens=[ASH, lurker(at)], steps=[AT_HEX], cover=cover)
         assert encounter.scene.named("Ash").firing
-        return player_frame(encounter, outcome.table.shapes)
+        return player_frame(encounter, outcome.resolution.shapes)
 
     assert seen([0, -6]) == seen([9, 9])
 

@@ -33,7 +33,7 @@ def test_fire_at_a_hex_does_not_show_who_hides_there():
     def seen(b):
         fire = step("shoot", at=[0, -20], answers={"attack": 4})
         encounter, (outcome,) = played(**document(fire, b=b))
-        return log_of(encounter, public=True), [shape for shape in outcome.table.shapes if 2 not in shape.betrays]
+        return log_of(encounter, public=True), [shape for shape in outcome.resolution.shapes if 2 not in shape.betrays]
 
     assert seen(target(20, hidden=True)) == seen(target(30, hidden=True))
 

@@ -70,12 +70,12 @@ def test_the_odds_are_those_of_the_resolver(options, targets, encounter):
     action = Action(1, "shoot", Options(**options), targets=targets)
     damage, hit, landed, drop = Counter(), 0, 0, 0
     for outcome, chance in every_outcome(start, action, {}):
-        hits = [each.injury for each in outcome.table.hits if each.on == "B"]
-        attacks = [roll for roll in outcome.table.rolls if (roll.question.purpose, roll.on) == ("attack", "B")]
+        hits = [each.injury for each in outcome.resolution.hits if each.on == "B"]
+        attacks = [roll for roll in outcome.resolution.rolls if (roll.question.purpose, roll.on) == ("attack", "B")]
         damage[min(40, sum(hits))] += chance
         hit += chance * any(roll.total >= roll.question.need for roll in attacks)
         landed += chance * bool(hits)
-        drop += chance * is_out(outcome.table.token(2))
+        drop += chance * is_out(outcome.resolution.token(2))
     odds = plan_of(start.scene, action).odds
     assert (odds.hit, odds.landed, odds.drop) == pytest.approx((hit, landed, drop))
     assert odds.injury == pytest.approx([damage[each] for each in range(max(damage) + 1)])

@@ -108,7 +108,7 @@ def test_the_chances_shown_before_a_throw_are_exact():
 def test_all_victims_come_in_one_table():
     tokens = [shooter(**BOMB), figure(at=(0, -21)), figure("C", (0, -23))]
     (outcome,) = played(tokens=tokens, steps=[shot({"damage": 27}, at=GROUND)])[1]
-    assert [[render(cell) for cell in row[:4]] for row in outcome.table.summary.rows] == [
+    assert [[render(cell) for cell in row[:4]] for row in outcome.resolution.summary.rows] == [
         ["B", "1", "9", "191"],
         ["C", "1", "3", "197"],
     ]

@@ -5,7 +5,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.shapes import Marker
 from tacmap.rules.gurps.actions.suppress import in_swath
 from tacmap.rules.gurps.display.overlays import swath
-from tacmap.rules.gurps.model.effects import Zone
+from tacmap.rules.gurps.model.effects import SuppressionZone
 from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.system import SYSTEM
 from tacmap.text import render
@@ -110,7 +110,7 @@ def test_an_automatic_weapon_dropped_on_the_ground_suppresses_and_the_zone_stays
     assert SYSTEM.draft(scene, Action(1, "shoot", Options(), hexes=((0, -10),))).kind == "suppress"
     scene = scene_after([shooter(rof="10")], SUPPRESS)
     labels = [render(each.label) for each in SYSTEM.overlays(scene, None) if isinstance(each, Marker)]
-    assert (labels, len(list(scene.effects_of(Zone)))) == (["Suppressed: 10 left"], 1)
+    assert (labels, len(list(scene.effects_of(SuppressionZone)))) == (["Suppressed: 10 left"], 1)
 
 
 @pytest.mark.parametrize(("body", "through"), [("living", 4), ("unliving", 10), ("homogenous", 13)])

@@ -21,7 +21,7 @@ KEYS = [place.key for place in HUMANOID]
 
 
 def outcome(tokens, *steps, **more):
-    return played(tokens=tokens, steps=steps, **more)[1][-1].table
+    return played(tokens=tokens, steps=steps, **more)[1][-1].resolution
 
 
 def test_dr_is_shown_by_its_exceptions():

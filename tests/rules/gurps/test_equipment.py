@@ -2,7 +2,7 @@ import pytest
 
 from tacmap.rules.gurps.model.effects import Grenade, Missile, Snare
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.rules.gurps.model.wielded import Arm
+from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.rules.gurps.system import SYSTEM
 from tacmap.text import render
 from tests.playing import encounter_of, injuries, needs, rolls
@@ -36,7 +36,7 @@ def test_malf_by_tl_and_quality():
         {"malf": 15},
         {"kind": "bow"},
     ]
-    assert [Arm(Weapon(**each), 0, 10).malf for each in weapons] == [12, 14, 16, 17, 18, 16, 15, None]
+    assert [Wielded(Weapon(**each), 0, 10).malf for each in weapons] == [12, 14, 16, 17, 18, 16, 15, None]
 
 
 def test_the_malfunction_table():

@@ -52,7 +52,7 @@ def every_outcome(encounter, action, answers, chance, found):
     }
     outcome = perform(encounter, action, answers, lambda question: fixed.get(question.purpose))
     if outcome.question is None:
-        found[sum(hit.injury for hit in outcome.table.hits)] += chance
+        found[sum(hit.injury for hit in outcome.resolution.hits)] += chance
         return found
     for total, share in outcome.question.dice.outcomes():
         every_outcome(encounter, action, {**answers, outcome.question.key: total}, chance * share, found)

@@ -7,7 +7,7 @@ import pytest
 
 from tacmap.files.format.decode import decode
 from tacmap.files.format.encode import encode
-from tacmap.play.run.perform import END_TURN, by_the_program, perform
+from tacmap.play.run.perform import END_TURN, automatic_answer, perform
 from tacmap.play.run.turns import without_tokens
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.weapon_lists import generic_weapons
@@ -114,7 +114,7 @@ def test_nothing_breaks_and_every_state_saves(seed):
         action = replace(an_action(scene, actor, random), force=random.random() < 0.5)
         action = fiddled(action, SYSTEM.plan(scene, action), random)
         for each in (action, *[Action(actor.id, END_TURN)] * (random.random() < 0.7)):
-            outcome = perform(encounter, each, {}, lambda question: by_the_program(question, random))
+            outcome = perform(encounter, each, {}, lambda question: automatic_answer(question, random))
             encounter, done = outcome.encounter, done + (each is action and outcome.refusal is None)
         SYSTEM.overlays(encounter.scene, encounter.scene.token(actor.id))
         if step % 8 == 0:

@@ -37,7 +37,7 @@ def test_fire_at_a_hex_does_not_show_who_hides_there():
         tokens = [ash(RIFLE), bo(at, token={"hidden": True})]
         fire = step(at=[0, -5], answers={"attack": 6}, **fields)
         encounter, (outcome,) = played(system="inquisitor", tokens=tokens, steps=[fire])
-        return log_of(encounter, public=True), [shape for shape in outcome.table.shapes if 2 not in shape.betrays]
+        return log_of(encounter, public=True), [shape for shape in outcome.resolution.shapes if 2 not in shape.betrays]
 
     assert seen((0, -5)) == seen((9, -9))
     assert seen((0, -5), mode="full") == seen((9, -9), mode="full")

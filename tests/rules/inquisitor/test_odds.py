@@ -6,8 +6,8 @@ import icepool
 import pytest
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.engine.resolution import Table, Unanswered
-from tacmap.rules.inquisitor.model.injuries import fate
+from tacmap.rules.engine.resolution import Resolution, Unanswered
+from tacmap.rules.inquisitor.model.injuries import out_of_action_condition
 from tacmap.rules.inquisitor.model.options import Options
 from tacmap.rules.inquisitor.system import SYSTEM
 from tests.rules.inquisitor.fights import FLAMER, GRENADE, LAUNCHER, RIFLE, ash, bo, plan, scene_of, wall
@@ -63,10 +63,10 @@ def endings(scene, action, **every):
     open_ends = [({}, 1)]
     while open_ends:
         answers, chance = open_ends.pop()
-        table = Table(scene, answers, lambda q: ways[0][0] if len(ways := branches(q, every)) == 1 else None)
+        resolution = Resolution(scene, answers, lambda q: ways[0][0] if len(ways := branches(q, every)) == 1 else None)
         try:
-            SYSTEM.resolve(table, action)
-            yield table, chance
+            SYSTEM.resolve(resolution, action)
+            yield resolution, chance
         except Unanswered as stop:
             open_ends += [({**answers, stop.question.key: n}, chance * p) for n, p in branches(stop.question, every)]
 
@@ -80,9 +80,9 @@ def test_the_chance_of_a_drop_over_two_shots():
 
 def assert_as_played(scene, action, **every):
     injuries, dropped = Counter(), 0
-    for table, chance in endings(scene, action, **{"location": LIMBS, **every}):
-        injuries[sum(hit.injury for hit in table.hits)] += chance
-        dropped += chance * bool(fate(table.token(2)))
+    for resolution, chance in endings(scene, action, **{"location": LIMBS, **every}):
+        injuries[sum(hit.injury for hit in resolution.hits)] += chance
+        dropped += chance * bool(out_of_action_condition(resolution.token(2)))
     odds = SYSTEM.plan(scene, action).odds
     assert odds.injury == pytest.approx([injuries[n] for n in range(len(odds.injury))], abs=1e-12)
     assert sum(odds.injury) == pytest.approx(1)
@@ -147,8 +147,8 @@ def test_the_scatter_preview_is_what_the_dice_do(weapon, indirect):
         (10, 0.1),
         (1, 0.09),
     ]
-    for table, chance in endings(scene, action, **every):
-        landed[table.landed] += chance
+    for resolution, chance in endings(scene, action, **every):
+        landed[resolution.landed] += chance
     shown = SYSTEM.plan(scene, action)
     scatter = shown.shapes[0]
     assert set(scatter.hexes) == set(landed)
@@ -161,6 +161,6 @@ def test_the_chance_of_being_caught_counts_every_bearing():
     scene = scene_of([ash({**LAUNCHER, "blast": 0, "area": 1}), bo((0, -8)), bo((3, -9), "Cy")])
     action = Action(1, "shoot", Options(), targets=(2,))
     every = {"scatter": [(n, 1 / 360) for n in range(360)], "scatter_distance": [(1, 1)]}
-    caught = sum(p for table, p in endings(scene, action, **every) if table.token(3).has("pinned"))
+    caught = sum(p for resolution, p in endings(scene, action, **every) if resolution.token(3).has("pinned"))
     rows = {row[0].params["value"].name: row[1].params["value"] for row in SYSTEM.plan(scene, action).table.rows}
     assert rows == {"Bo": "50%", "Cy": f"{caught:.0%}"}

@@ -9,12 +9,12 @@ import pytest
 from tacmap.assets import resource
 from tacmap.files.format.decode import decode
 from tacmap.files.format.encode import encode
-from tacmap.play.run.perform import END_TURN, by_the_program, obstacle_to, perform
+from tacmap.play.run.perform import END_TURN, automatic_answer, blocking_refusal, perform
 from tacmap.play.run.turns import without_tokens
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.rules.inquisitor.model.options import Options
-from tacmap.rules.inquisitor.model.sheet import Sheet, edited, sheet_of
+from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of, with_fields
 from tacmap.rules.inquisitor.system import SYSTEM
 from tacmap.scene import Switches, Token
 from tacmap.scene.edits import add_token
@@ -70,7 +70,7 @@ def meddled(encounter, random):
     encounter = without_tokens(encounter, {random.choice(encounter.scene.tokens).id})
     scene = encounter.scene
     scene = add_token(scene, Token("New", somewhere(scene, random), side=random.choice(("players", "foes"))))
-    token = edited(random.choice(scene.tokens), weapons=tuple(random.sample(LIBRARY, random.randint(0, 6))))
+    token = with_fields(random.choice(scene.tokens), weapons=tuple(random.sample(LIBRARY, random.randint(0, 6))))
     return replace(encounter, scene=scene.with_token(token))
 
 
@@ -78,7 +78,7 @@ def meddled(encounter, random):
 def test_random_play_never_fails_and_always_saves(seed):
     random, encounter = Random(seed), demo()
     tokens = tuple(
-        edited(token, weapons=tuple(random.sample(LIBRARY, len(LIBRARY)))) for token in encounter.scene.tokens
+        with_fields(token, weapons=tuple(random.sample(LIBRARY, len(LIBRARY)))) for token in encounter.scene.tokens
     )
     switches = Switches(optional=tuple(SYSTEM.optional_rules) if seed % 2 else ())
     encounter = replace(encounter, scene=replace(encounter.scene, tokens=tokens, switches=switches))
@@ -93,9 +93,9 @@ def test_random_play_never_fails_and_always_saves(seed):
             assert sum(not offer.folded for offer in SYSTEM.offers(scene, actor)) <= 5
             assert 0 <= SYSTEM.status(scene, actor).health <= 1
             SYSTEM.overlays(scene, actor)
-            if obstacle_to(plan, action):
+            if blocking_refusal(plan, action):
                 continue
-        outcome = perform(encounter, action, {}, lambda question: by_the_program(question, random))
+        outcome = perform(encounter, action, {}, lambda question: automatic_answer(question, random))
         encounter, done = outcome.encounter, done + (outcome.refusal is None)
         if number % 20 == 0:
             assert decode(json.loads(msgspec.json.encode(encode(encounter))), None, {})[0] == encounter

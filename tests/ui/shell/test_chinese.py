@@ -74,10 +74,13 @@ def test_the_system_language_is_followed(gm, monkeypatch, preferred, menu):
 
 def test_each_window_is_set_on_its_own(start, duel, qtbot):
     me = start(duel)
-    me.drag("Ash", "Guard")
-    me.key("Ctrl+Return", "Ctrl+P")
+    me.key("Ctrl+P")
     players = Stage.of(me.workspace).window
     qtbot.waitExposed(players)
+    me.window.activateWindow()
+    qtbot.waitUntil(me.window.isActiveWindow)
+    me.drag("Ash", "Guard")
+    me.key("Ctrl+Return")
 
     def choose(command, menu, language):
         me.window.activateWindow()

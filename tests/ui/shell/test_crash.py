@@ -13,8 +13,6 @@ from tacmap.text import t
 from tacmap.ui.map.map_painter import MapPainter
 from tacmap.ui.shell.commands import Command
 
-pytest_plugins = ["tests.ui.program"]
-
 
 def broken(*_arguments, **_options):
     raise ZeroDivisionError("a fault of ours")

@@ -29,8 +29,6 @@ from tests.ui.driver import ALT, CTRL, PLAIN, RIGHT, SHIFT
 from tests.ui.onlooker import Onlooker
 from tests.ui.sketches import drop, hall, written
 
-pytest_plugins = ["tests.ui.program"]
-
 ACTIONS = int(os.environ.get("TACMAP_RANDOM_ACTIONS", "700"))
 SEED = int(os.environ.get("TACMAP_RANDOM_SEED", "1"))
 EDIT = t("test.edit", "Edit")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tacmap.files.importers.gurps.character import Trait
+from tacmap.files.importers.gurps.character import ImportedTrait
 from tacmap.files.importers.remarks import Remarks
 from tacmap.rules.gurps.model.notation.statistics import parse_accuracy
 from tacmap.rules.gurps.model.weapon import Weapon
@@ -20,7 +20,7 @@ _USUAL_SILENCER = -4
 _SIGHTED = ("firearm", "revolver", "beam", "crossbow")
 
 
-def _fields(accessory: Trait) -> dict[str, Any]:
+def _fields(accessory: ImportedTrait) -> dict[str, Any]:
     name, words = accessory.name.lower(), f"{accessory.name}; {accessory.details}".lower()
     if re.search(_LASER, name):
         return {"laser": "infrared" if re.search(r"\bir\b|infra-?red", name) else "visible"}
@@ -39,13 +39,13 @@ def is_accessory(name: str) -> bool:
     return bool(re.search(f"{_LASER}|{_SCOPE}|{_SILENCER}", name.lower()))
 
 
-def built_in(notes: str) -> list[Trait]:
+def built_in(notes: str) -> list[ImportedTrait]:
     """What a weapon's own notes say that it has."""
     found = re.findall(rf"(?:integral|built-in|includes|with|has)(?: an?)? ((?:\w+ )?(?:{_LASER}))", notes.lower())
-    return [Trait(each) for each in found]
+    return [ImportedTrait(each) for each in found]
 
 
-def fitted(weapon: Weapon, accessories: Iterable[Trait]) -> Weapon:
+def fitted(weapon: Weapon, accessories: Iterable[ImportedTrait]) -> Weapon:
     """An Acc such as `5+2` already counts a scope."""
     for fields in map(_fields, accessories if weapon.kind in _SIGHTED else ()):
         if not ("scope" in fields and parse_accuracy(weapon.acc).scope):
@@ -53,7 +53,7 @@ def fitted(weapon: Weapon, accessories: Iterable[Trait]) -> Weapon:
     return weapon
 
 
-def with_loose(weapons: Sequence[Weapon], accessories: Iterable[Trait], remarks: Remarks) -> tuple[Weapon, ...]:
+def with_loose(weapons: Sequence[Weapon], accessories: Iterable[ImportedTrait], remarks: Remarks) -> tuple[Weapon, ...]:
     """Those that the file puts on no weapon go on the only gun, if there is just one."""
     guns = {weapon.name.partition(" (")[0] for weapon in weapons if weapon.kind in _SIGHTED}
     for accessory in accessories:
@@ -69,13 +69,13 @@ def with_loose(weapons: Sequence[Weapon], accessories: Iterable[Trait], remarks:
     return tuple(weapons)
 
 
-def senses_from(gear: Iterable[Trait], remarks: Remarks) -> list[Trait]:
-    senses: list[Trait] = []
+def senses_from(gear: Iterable[ImportedTrait], remarks: Remarks) -> list[ImportedTrait]:
+    senses: list[ImportedTrait] = []
     for item in (each for each in gear if not is_accessory(each.name)):
         opening = "" if re.search("goggles|visor", item.name.lower()) else r"\b(?:gives?|grants?|provides?)\b"
         given = re.search(rf"{opening}[^.;]*", item.details, re.IGNORECASE)
         if given and (found := tuple(re.findall(_SENSES, given[0], re.IGNORECASE))):
-            senses += map(Trait, found)
+            senses += map(ImportedTrait, found)
             remarks.guessed.append(
                 t("import.senses", "{name} is taken as in use, giving {senses}.", name=item.name, senses=found)
             )

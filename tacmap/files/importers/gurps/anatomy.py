@@ -27,7 +27,7 @@ _DAMAGE_TYPES = {
 
 
 @dataclass
-class Location:
+class ImportedLocation:
     id: str
     label: str
     penalty: int = 0
@@ -63,7 +63,7 @@ def rolls_in(text: str) -> tuple[int, ...]:
     return tuple(total for total in _TOTALS if ends and ends[0] <= total <= ends[-1])
 
 
-def anatomy_fields(locations: Sequence[Location], remarks: Remarks) -> dict[str, Any]:
+def anatomy_fields(locations: Sequence[ImportedLocation], remarks: Remarks) -> dict[str, Any]:
     counts = Counter(each.id for each in locations)
     humanoid = counts.keys() == set(HUMANOID) and all(n <= 1 + (part in _PAIRED) for part, n in counts.items())
     keyed = {place: each for each in locations for place in each.places} if humanoid else _keyed(locations)
@@ -91,11 +91,11 @@ def anatomy_fields(locations: Sequence[Location], remarks: Remarks) -> dict[str,
     }
 
 
-def _keyed(locations: Sequence[Location]) -> dict[str, Location]:
+def _keyed(locations: Sequence[ImportedLocation]) -> dict[str, ImportedLocation]:
     """A shot goes to `torso` unless it is aimed elsewhere, so the largest part of any body takes that key."""
     torsos = [each for each in locations if each.id == "torso"]
     main = torsos[0] if torsos else max(locations, key=lambda each: (each.penalty, len(each.rolls)))
-    keyed: dict[str, Location] = {}
+    keyed: dict[str, ImportedLocation] = {}
     for each in locations:
         stem = each.id if each.id in HUMANOID and each.id not in _PAIRED else re.sub(r"\W+", "_", each.label.lower())
         stem = stem.strip("_") or "part"
@@ -104,7 +104,7 @@ def _keyed(locations: Sequence[Location]) -> dict[str, Location]:
     return keyed
 
 
-def _parts(keyed: dict[str, Location]) -> list[dict[str, Any]]:
+def _parts(keyed: dict[str, ImportedLocation]) -> list[dict[str, Any]]:
     spare = [total for total in _TOTALS if not any(total in each.rolls for each in keyed.values())]
     return [
         {

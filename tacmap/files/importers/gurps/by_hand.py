@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from tacmap.files.importers.gurps.character import Trait
+from tacmap.files.importers.gurps.character import ImportedTrait
 from tacmap.files.importers.remarks import Remarks
 from tacmap.text import t
 
@@ -24,7 +24,7 @@ _POWER_SOURCES = r"gadget|power modifier|magical|mana sensitive|psionic|divine|c
 _LONGEST = 60
 
 
-def _named(trait: Trait) -> str:
+def _named(trait: ImportedTrait) -> str:
     details = trait.details.strip("; ")
     return f"{trait.name} ({details})" if 0 < len(details) <= _LONGEST else trait.name
 
@@ -35,7 +35,7 @@ def _tell(name: str, left: Iterable[str], remarks: Remarks) -> None:
         remarks.skipped += [text] * (text not in remarks.skipped)
 
 
-def tell_of_traits(traits: Iterable[Trait], remarks: Remarks) -> None:
+def tell_of_traits(traits: Iterable[ImportedTrait], remarks: Remarks) -> None:
     left = []
     for trait in traits:
         name = trait.name.lower()
@@ -48,7 +48,7 @@ def tell_of_traits(traits: Iterable[Trait], remarks: Remarks) -> None:
         remarks.skipped.append(t("import.traits_by_hand", "{what} must be applied by hand.", what=tuple(left)))
 
 
-def tell_of_modifiers(name: str, modifiers: Iterable[Trait], innate: bool, remarks: Remarks) -> None:
+def tell_of_modifiers(name: str, modifiers: Iterable[ImportedTrait], innate: bool, remarks: Remarks) -> None:
     """Those that the file has not itself worked into the attack."""
     if innate:
         left = [each for each in modifiers if not re.match(f"{_WORKED_IN}|{_POWER_SOURCES}", each.name.lower())]

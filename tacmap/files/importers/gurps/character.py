@@ -29,7 +29,7 @@ _TOLERANCES = ("no_brain", "no_vitals", "no_eyes", "no_neck", "no_head")
 _BODIES = {"diffuse": "diffuse", "homogenous": "homogene?ous", "unliving": "unliving"}
 
 
-class Trait(NamedTuple):
+class ImportedTrait(NamedTuple):
     name: str
     level: int = 0
     details: str = ""
@@ -56,13 +56,13 @@ def under_load(dodge: float, move: float, level: int) -> tuple[int, int]:
     return max(1, math.floor(dodge) - level), max(min(1, math.floor(move)), math.floor(move) * (5 - level) // 5)
 
 
-def _levels(traits: Iterable[Trait], opening: str) -> list[int]:
+def _levels(traits: Iterable[ImportedTrait], opening: str) -> list[int]:
     named = (trait for trait in traits if trait.name.lower().startswith(opening))
     return [trait.level or next(map(int, re.findall(r"\d", trait.name)), 1) for trait in named]
 
 
 def trait_fields(
-    traits: Sequence[Trait], skills: Iterable[Skill], gender: str = "", from_gear: Sequence[Trait] = ()
+    traits: Sequence[ImportedTrait], skills: Iterable[Skill], gender: str = "", from_gear: Sequence[ImportedTrait] = ()
 ) -> dict[str, Any]:
     """A character's own levels of a sense add up. Gear takes their place if it is better."""
     fields: dict[str, Any] = {}

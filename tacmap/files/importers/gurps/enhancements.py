@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tacmap.files.importers.gurps.character import Trait
-from tacmap.files.importers.gurps.modes import Mode
+from tacmap.files.importers.gurps.character import ImportedTrait
+from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.remarks import Remarks
 from tacmap.text import t
 
@@ -18,7 +18,7 @@ _TAGS = {"explosi": "ex", "incendiary": "inc", "double knockback": "dkb", "no kn
 _NEEDS_A_FIGURE = r"(in)?accurate|armou?r divisor|rapid fire|extra recoil|.*(increased|reduced).* range"
 
 
-def with_enhanced(mode: Mode, modifiers: Sequence[Trait], remarks: Remarks) -> list[Mode]:
+def with_enhanced(mode: ImportedMode, modifiers: Sequence[ImportedTrait], remarks: Remarks) -> list[ImportedMode]:
     """The file's own figures stay on offer, since its author may have meant them."""
     if mode.left_out:
         return [mode]
@@ -50,7 +50,7 @@ def with_enhanced(mode: Mode, modifiers: Sequence[Trait], remarks: Remarks) -> l
     return [enhanced, mode]
 
 
-def _figure(modifier: Trait) -> float:
+def _figure(modifier: ImportedTrait) -> float:
     """From `Rapid Fire 15`, a note such as `RoF 3`, or its level. Blanks such as `@4-7@` and costs are no figures."""
     for text in (modifier.name, modifier.details):
         text = re.sub(r"@[^@]*@|[+-]?\d+ ?%|\d+-\d+|1/2|\d+ ?(/|per )level", "", text.lower())
@@ -61,7 +61,7 @@ def _figure(modifier: Trait) -> float:
     return modifier.level if "accurate" in modifier.name.lower() else 0
 
 
-def _statistics(modifiers: Sequence[Trait]) -> dict[str, str]:
+def _statistics(modifiers: Sequence[ImportedTrait]) -> dict[str, str]:
     acc, half_yd, most_yd = float(_ACC), float(_HALF_YD), float(_MOST_YD)
     found = {}
     for name, figure in ((each.name.lower(), _figure(each)) for each in modifiers if _figure(each)):
@@ -78,7 +78,7 @@ def _statistics(modifiers: Sequence[Trait]) -> dict[str, str]:
     return found
 
 
-def _damage(text: str, modifiers: Sequence[Trait]) -> str:
+def _damage(text: str, modifiers: Sequence[ImportedTrait]) -> str:
     if not (dice := _DICE.match(text)):
         return text
     rest = text[dice.end() :]

@@ -10,11 +10,11 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from tacmap.files.importers.gurps.accessories import is_accessory, with_loose
-from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, Location, anatomy_fields, like, rolls_in
+from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, ImportedLocation, anatomy_fields, like, rolls_in
 from tacmap.files.importers.gurps.by_hand import tell_of_modifiers, tell_of_traits
 from tacmap.files.importers.gurps.character import (
+    ImportedTrait,
     Skill,
-    Trait,
     character,
     load_level,
     name_or_file,
@@ -22,7 +22,7 @@ from tacmap.files.importers.gurps.character import (
     trait_fields,
     under_load,
 )
-from tacmap.files.importers.gurps.modes import Mode
+from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.remarks import Remarks
@@ -78,7 +78,7 @@ def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
     worn = [each for each in root.iterfind("loadouts/loadout") if _text(each, "name") == _text(root, "currentloadout")]
     loadout = worn[0] if worn else Element("loadout")
     traits = [
-        Trait(_title(each), _whole(_text(each, "level")) or 0, "; ".join(map(_title, each.iter("modifier"))))
+        ImportedTrait(_title(each), _whole(_text(each, "level")) or 0, "; ".join(map(_title, each.iter("modifier"))))
         for group in _TRAIT_GROUPS
         for each in root.iterfind(f"traits/{group}/trait")
     ]
@@ -93,7 +93,9 @@ def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
     ]
     tell_of_traits(traits, remarks)
     gear = (each for each in root.iterfind("traits/equipment/trait") if not _ranged_modes(each))
-    loose = [Trait(_title(each), 0, _text(each, "ref/description")) for each in gear if is_accessory(_title(each))]
+    loose = [
+        ImportedTrait(_title(each), 0, _text(each, "ref/description")) for each in gear if is_accessory(_title(each))
+    ]
     fields = {
         **_figures(root, loadout, remarks),
         **anatomy_fields(_locations(root, loadout, remarks), remarks),
@@ -144,7 +146,7 @@ def _figures(root: Element, loadout: Element, remarks: Remarks) -> dict[str, Any
     return {**fields, "speed": speed, "move": move, "shield": shield}
 
 
-def _locations(root: Element, loadout: Element, remarks: Remarks) -> list[Location]:
+def _locations(root: Element, loadout: Element, remarks: Remarks) -> list[ImportedLocation]:
     body = loadout.findall("body/bodyitem") or root.findall("body/bodyitem")
     drs = {_text(each, "name").lower(): _text(each, "dr") for each in body}
     lines = loadout.findall("hitlocationtable/hitlocationline") or root.findall("hitlocationtable/hitlocationline")
@@ -154,14 +156,14 @@ def _locations(root: Element, loadout: Element, remarks: Remarks) -> list[Locati
     for label, penalty, roll in rows or [(part, "", "") for part in HUMANOID]:
         name = label.lower().rstrip("*†‡ ")
         part = re.sub(r"^(right|left) ", "", name)
-        location = Location(part, label, _whole(penalty) or 0, rolls_in(roll))
+        location = ImportedLocation(part, label, _whole(penalty) or 0, rolls_in(roll))
         alike = (dr for each, dr in drs.items() if like(each) == location.like)
         _dress(location, drs.get(name) or drs.get(f"{name}s") or next(alike, ""), ballistic, remarks)
         locations.append(location)
     return locations
 
 
-def _dress(location: Location, text: str, ballistic: bool, remarks: Remarks) -> None:
+def _dress(location: ImportedLocation, text: str, ballistic: bool, remarks: Remarks) -> None:
     """`2`, `1*` for flexible, `4/2` for split, `4+2` for layers."""
     layers = re.findall(r"(\d{1,6})(?:/(\d{1,6}))?", re.sub(r"\[.*?\]", "", text))
     if text and not layers:
@@ -203,10 +205,10 @@ def _damage(mode: Element, name: str, remarks: Remarks) -> str:
     return f"{dice.lstrip('~')}{divisor} {kind}{'/point' * dice.startswith('~')}".strip()
 
 
-def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> Mode:
+def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> ImportedMode:
     name, usage = _title(trait) or "?", _text(mode, "name")
     if not _worked_out(mode, "rangemax") and not _worked_out(mode, "rof"):
-        return Mode(name, usage, left_out=t("import.area_only", "it has an area but no range"))
+        return ImportedMode(name, usage, left_out=t("import.area_only", "it has an area but no range"))
     statistics = {ours: _worked_out(mode, theirs) for ours, theirs in _STATISTICS.items()}
     statistics["range"] = "/".join(filter(None, (_worked_out(mode, "rangehalfdam"), _worked_out(mode, "rangemax"))))
     if not (skill := _whole(_text(mode, "charskillscore")) or None):
@@ -217,12 +219,12 @@ def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> Mode:
     modifiers = [(_title(each), _whole(_text(each, "level")) or 0) for each in trait.iterfind("modifiers/modifier")]
     if group == "advantages":
         tell_of_modifiers(
-            name, (Trait(title.removeprefix("Damage Modifier: ")) for title, _ in modifiers), True, remarks
+            name, (ImportedTrait(title.removeprefix("Damage Modifier: ")) for title, _ in modifiers), True, remarks
         )
     if radius := _whole(_worked_out(mode, "radius")):
         modifiers.insert(0, (f"Area Effect {radius} yd", 0))
     malfunction = _worked_out(mode, "malf")
-    return Mode(
+    return ImportedMode(
         item=name,
         usage="" if usage == "Primary" else usage,
         damage=_damage(mode, name, remarks),
@@ -232,7 +234,7 @@ def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> Mode:
         skill_name=next(iter(skills), ""),
         notes="; ".join((f"Malf {malfunction}", _text(mode, "itemnotes"), _text(trait, "ref/description"))),
         modifiers=tuple(modifiers),
-        accessories=tuple(Trait(title) for title, _ in modifiers if is_accessory(title)),
+        accessories=tuple(ImportedTrait(title) for title, _ in modifiers if is_accessory(title)),
         innate=group in ("advantages", "spells", "perks"),
         tl=_text(trait, "ref/techlvl"),
         quantity=_whole(_text(trait, "count")),

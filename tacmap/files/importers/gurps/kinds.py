@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from tacmap.files.importers.gurps.modes import Mode
+from tacmap.files.importers.gurps.modes import ImportedMode
 
 USED_UP = ("thrown", "grenade", "molotov", "bolas", "net", "harpoon")
 
@@ -41,7 +41,7 @@ def _number(pattern: str, text: str) -> int | None:
     return int(match[1]) if (match := re.search(pattern, text)) else None
 
 
-def kind_of(mode: Mode) -> str:
+def kind_of(mode: ImportedMode) -> str:
     if mode.innate:
         return "innate"
     name, skill, shots = mode.name.lower(), mode.skill_name.lower(), mode.statistics.get("shots", "").lower()
@@ -59,7 +59,7 @@ def kind_of(mode: Mode) -> str:
     return "revolver" if kind == "firearm" and (re.search("revolver|左轮", name) or cylinder) else kind
 
 
-def special_fields(mode: Mode, kind: str) -> dict[str, Any]:
+def special_fields(mode: ImportedMode, kind: str) -> dict[str, Any]:
     words = "; ".join((mode.usage, mode.notes, *(name for name, _ in mode.modifiers))).lower()
     strength, skill = mode.statistics.get("st", "").upper(), mode.skill_name.lower()
     guidance = _guidance(f"{mode.item.lower()}; {words}", skill)
@@ -85,7 +85,7 @@ def special_fields(mode: Mode, kind: str) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value is not None and value is not False}
 
 
-def _quality(mode: Mode) -> str | None:
+def _quality(mode: ImportedMode) -> str | None:
     """A gun that is only finely decorated or accurate jams like any other."""
     for words in (mode.item.lower(), *(name.lower() for name, _ in mode.modifiers)):
         if re.search(r"\bcheap\b", words):
@@ -103,14 +103,14 @@ def _guidance(words: str, skill: str) -> str | None:
     return "guided" if re.search(r"\bguided\b", f"{words} {skill}") else None
 
 
-def _area_yd(mode: Mode) -> int | None:
+def _area_yd(mode: ImportedMode) -> int | None:
     for name, level in mode.modifiers:
         if "area effect" in name.lower():
             return _number(_SIZE, name.lower()) or 1 << min(max(level, 1), 12)
     return None if "cone" in mode.damage.lower() else _number(rf"\({_SIZE}", mode.damage.lower())
 
 
-def _cone(mode: Mode, words: str) -> bool | int:
+def _cone(mode: ImportedMode, words: str) -> bool | int:
     """True, or the greatest width in yards."""
     words = f"{words}; {mode.damage.lower()}"
     if not re.search(r"\bcone\b", words):

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from tacmap.files.importers.gurps.character import Trait
+from tacmap.files.importers.gurps.character import ImportedTrait
 from tacmap.text import Text
 
 STATISTICS = ("acc", "range", "rof", "shots", "st", "bulk", "rcl")
 
 
 @dataclass(frozen=True)
-class Mode:
+class ImportedMode:
     item: str
     usage: str = ""
     damage: str = ""
@@ -22,7 +22,7 @@ class Mode:
     notes: str = ""
     modifiers: tuple[tuple[str, int], ...] = ()
     """The name and level of each enhancement, limitation or grade of quality."""
-    accessories: tuple[Trait, ...] = ()
+    accessories: tuple[ImportedTrait, ...] = ()
     """The sights and silencer fitted to it."""
     innate: bool = False
     tl: str = ""

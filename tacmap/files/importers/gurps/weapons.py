@@ -9,7 +9,7 @@ from typing import Any
 from tacmap.files.importers.gurps.accessories import built_in, fitted
 from tacmap.files.importers.gurps.kinds import USED_UP, kind_of, special_fields
 from tacmap.files.importers.gurps.lenient import read_leniently
-from tacmap.files.importers.gurps.modes import Mode
+from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.remarks import Remarks
 from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
 from tacmap.rules.gurps.model.weapon import Weapon
@@ -22,7 +22,7 @@ _NO_DAMAGE_OF_THEIR_OWN = ("lariat", "net", "molotov")
 _USUAL_FUSE_S = 4
 
 
-def weapons_of(items: Iterable[Sequence[Mode]], remarks: Remarks, owned: bool = False) -> tuple[Weapon, ...]:
+def weapons_of(items: Iterable[Sequence[ImportedMode]], remarks: Remarks, owned: bool = False) -> tuple[Weapon, ...]:
     """Each item is the modes of one piece of gear, trait or spell.
 
     A character has `owned` them, and keeps even those that are no attack, last, so that each can be rolled alone.
@@ -48,11 +48,11 @@ def _free_name(weapon: Weapon, taken: dict[str, Weapon]) -> str:
     return next(name for n in count(2) if (name := f"{weapon.name} ({n})") not in taken)
 
 
-def _companion(mode: Mode) -> str | None:
+def _companion(mode: ImportedMode) -> str | None:
     return next((key for key, pattern in _COMPANIONS.items() if re.search(pattern, plain(mode.usage).lower())), None)
 
 
-def _item(modes: Sequence[Mode], remarks: Remarks, owned: bool) -> tuple[list[Weapon], list[Weapon]]:
+def _item(modes: Sequence[ImportedMode], remarks: Remarks, owned: bool) -> tuple[list[Weapon], list[Weapon]]:
     """Its attacks and its extras. A mode that is no attack joins the attack before it, or the first if it leads."""
     usable = []
     for mode in modes:
@@ -89,14 +89,14 @@ def _item(modes: Sequence[Mode], remarks: Remarks, owned: bool) -> tuple[list[We
     return list(weapons.values()), extras
 
 
-def _alone(mode: Mode, carrier: Weapon | None, remarks: Remarks) -> Weapon:
+def _alone(mode: ImportedMode, carrier: Weapon | None, remarks: Remarks) -> Weapon:
     """It has no range of its own, and uses up nothing."""
     if carrier and plain(mode.statistics.get("range", "")) in ("", "-"):
         mode = dataclasses.replace(mode, statistics=mode.statistics | {"range": carrier.range})
     return _weapon(dataclasses.replace(mode, innate=True), remarks)
 
 
-def _joined(weapon: Weapon, mode: Mode) -> Weapon | None:
+def _joined(weapon: Weapon, mode: ImportedMode) -> Weapon | None:
     key = _companion(mode)
     if key not in ("linked", "follow_up") or getattr(weapon, key) or not mode.damage.strip():
         return None
@@ -106,7 +106,7 @@ def _joined(weapon: Weapon, mode: Mode) -> Weapon | None:
         return None
 
 
-def _weapon(mode: Mode, remarks: Remarks) -> Weapon:
+def _weapon(mode: ImportedMode, remarks: Remarks) -> Weapon:
     kind = kind_of(mode)
     fields = {key: text for key, text in mode.statistics.items() if text}
     usual_range = _USUAL_RANGES.get(kind, "100")
@@ -130,7 +130,7 @@ def _weapon(mode: Mode, remarks: Remarks) -> Weapon:
     return fitted(weapon, (*built_in(mode.notes), *mode.accessories))
 
 
-def _damage(mode: Mode, kind: str, remarks: Remarks) -> dict[str, Any]:
+def _damage(mode: ImportedMode, kind: str, remarks: Remarks) -> dict[str, Any]:
     text = mode.damage[:1000]
     if mode.resist is not None and plain(text).lower() in ("", "-", "aff", "affliction", "special", "spec."):
         return {"damage": text, "ask_damage": True, "resist": mode.resist}

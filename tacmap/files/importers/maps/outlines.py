@@ -10,22 +10,22 @@ from shapely.geometry.base import BaseGeometry
 from tacmap.geometry.hexes import Point
 from tacmap.scene.cover import MOST_VERTICES
 
-Line = tuple[Point, ...]
+Polyline = tuple[Point, ...]
 _RIM = 0.05
 """A wall drawn along the very edge of the picture is still on it."""
 _UNSEEN = 0.01
 _WALL_TO_DOOR = 0.12
 
 
-def _distinct(points: Sequence[Point]) -> Line:
+def _distinct(points: Sequence[Point]) -> Polyline:
     return tuple(point for point, _ in groupby((round(x, 5), round(y, 5)) for x, y in points))
 
 
-def _points(line: BaseGeometry) -> Line:
+def _points(line: BaseGeometry) -> Polyline:
     return _distinct(shapely.get_coordinates(line.simplify(_UNSEEN)).tolist())
 
 
-def clipped_line(points: Line, size: Point) -> list[Line]:
+def clipped_line(points: Polyline, size: Point) -> list[Polyline]:
     if len(set(points)) < 2:
         return []
     inside = shapely.clip_by_rect(shapely.LineString(points), -_RIM, -_RIM, size[0] + _RIM, size[1] + _RIM)
@@ -33,19 +33,19 @@ def clipped_line(points: Line, size: Point) -> list[Line]:
     return [line[n : n + MOST_VERTICES] for line in lines for n in range(0, len(line) - 1, MOST_VERTICES - 1)]
 
 
-def enclosed(points: Line) -> BaseGeometry:
+def enclosed(points: Polyline) -> BaseGeometry:
     """What a loop surrounds, even if it crosses itself. Empty for an open line."""
     if len(set(points)) < 3 or len(points) > MOST_VERTICES or math.dist(points[0], points[-1]) > _UNSEEN:
         return shapely.Polygon()
     return shapely.make_valid(shapely.Polygon(points), method="structure", keep_collapsed=False)
 
 
-def clipped_area(area: BaseGeometry, size: Point) -> list[Line]:
+def clipped_area(area: BaseGeometry, size: Point) -> list[Polyline]:
     inside = shapely.get_parts(area.intersection(shapely.box(0, 0, *size)))
     return [_points(part.exterior)[:-1] for part in inside if part.area > _UNSEEN**2]
 
 
-def opened_at(walls: Sequence[Line], portals: Sequence[Line]) -> list[Line]:
+def opened_at(walls: Sequence[Polyline], portals: Sequence[Polyline]) -> list[Polyline]:
     """Some exporters run a wall straight across a door, which could then never be opened."""
     if not walls or not portals:
         return list(walls)
@@ -59,7 +59,7 @@ def opened_at(walls: Sequence[Line], portals: Sequence[Line]) -> list[Line]:
     return result
 
 
-def _without(wall: Line, start: Point, end: Point) -> list[Line]:
+def _without(wall: Polyline, start: Point, end: Point) -> list[Polyline]:
     """Each cut end is joined to its doorpost, so that no sight line slips between them."""
     pieces: list[list[Point]] = [[wall[0]]]
     for a, b in pairwise(wall):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tacmap.files.importers.imported import Imported
-from tacmap.files.importers.maps.outlines import Line, clipped_area, clipped_line, enclosed, opened_at
+from tacmap.files.importers.maps.outlines import Polyline, clipped_area, clipped_line, enclosed, opened_at
 from tacmap.files.importers.node import Node
 from tacmap.files.importers.remarks import Remarks
 from tacmap.files.io.reading import read_beside
@@ -30,13 +30,13 @@ class _Frame:
     size: Point
     square_yd: float
 
-    def line(self, points: list[Node]) -> Line:
+    def line(self, points: list[Node]) -> Polyline:
         return tuple((round(x - self.origin[0], 5), round(y - self.origin[1], 5)) for x, y in map(_point, points))
 
-    def in_yards(self, line: Line) -> Line:
+    def in_yards(self, line: Polyline) -> Polyline:
         return tuple((round(x * self.square_yd, 4), round(y * self.square_yd, 4)) for x, y in line)
 
-    def walls(self, lines: list[Line], material: str) -> list[Cover]:
+    def walls(self, lines: list[Polyline], material: str) -> list[Cover]:
         parts = [self.in_yards(part) for line in lines for part in clipped_line(line, self.size)]
         return [Cover(line=part, material=material) for part in parts if len(set(part)) > 1]
 
@@ -110,9 +110,9 @@ def with_ceiling(cover: Iterable[Cover], indoors: bool) -> tuple[Cover, ...]:
     return tuple(each if each.material == "crate" else replace(each, to_ceiling=indoors) for each in cover)
 
 
-def _portals(root: Node, frame: _Frame) -> tuple[list[Line], list[Line]]:
-    doors: list[Line] = []
-    windows: list[Line] = []
+def _portals(root: Node, frame: _Frame) -> tuple[list[Polyline], list[Polyline]]:
+    doors: list[Polyline] = []
+    windows: list[Polyline] = []
     for portal in root.children("portals"):
         if len(ends := frame.line(portal.children("bounds"))) < 2:
             raise InputError(t("import.portal", "a door or window needs two end points"), *portal.place, "bounds")
@@ -120,7 +120,7 @@ def _portals(root: Node, frame: _Frame) -> tuple[list[Line], list[Line]]:
     return doors, windows
 
 
-def _object(outline: Line, frame: _Frame) -> list[Cover]:
+def _object(outline: Polyline, frame: _Frame) -> list[Cover]:
     area = enclosed(outline)
     if 0.001 < area.area <= _LARGEST_OBJECT_SQUARES:
         loops = [Cover(polygon=frame.in_yards(loop), material="crate") for loop in clipped_area(area, frame.size)]

@@ -2,7 +2,7 @@
 
 import re
 
-from tacmap.files.importers.gurps.modes import STATISTICS, Mode
+from tacmap.files.importers.gurps.modes import STATISTICS, ImportedMode
 from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.remarks import Remarks
@@ -22,7 +22,7 @@ _MOST_CHARACTERS = 5_000_000
 def read_weapons(text: str) -> Imported:
     """Raises InputError if there is none."""
     remarks = Remarks()
-    items: list[list[Mode]] = []
+    items: list[list[ImportedMode]] = []
     lines = lines_of(text) if len(text) <= _MOST_CHARACTERS else []
     for heading in dict.fromkeys(heading for line in lines for heading in line.unused):
         remarks.skipped.append(t("import.column", "The column “{name}” was not used.", name=heading[:60]))
@@ -56,7 +56,7 @@ def _tidied(key: str, cell: str) -> str:
     return re.sub(r"(?<=\d),(?=\d{1,2}(?!\d))", ".", cell) if key in ("range", "damage") else cell
 
 
-def _mode(cells: Cells, remarks: Remarks) -> Mode:
+def _mode(cells: Cells, remarks: Remarks) -> ImportedMode:
     name, skill = " ".join(cells.get("name", "Weapon").split()), cells.get("skill", "")
     level = re.search(r"(?<![\d.])\d{1,3}$", skill)
     statistics = {key: cells[key] for key in STATISTICS if key in cells}
@@ -70,7 +70,7 @@ def _mode(cells: Cells, remarks: Remarks) -> Mode:
     damage, kind = cells.get("damage", ""), cells.get("type", "")
     is_damage_type = re.match(r"(pi|imp|cut|cr|burn|cor|tox|fat)\b", kind.lower()) is not None
     notes = [f"{key} {cells[key]}" for key in ("malf", "fuse") if key in cells]
-    return Mode(
+    return ImportedMode(
         item=name,
         usage=cells.get("usage", ""),
         damage=f"{damage} {kind}" if is_damage_type else damage,

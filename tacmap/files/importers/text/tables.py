@@ -28,7 +28,7 @@ _MARKUP = re.compile(r"\x1b\[[\d;]*m|\*\*|__|`|\[/?(?:[biu]|code|quote)\]|</?(?:
 _BOOK_ORDER = ("acc", "range", "weight", "rof", "shots", "st", "bulk", "rcl")
 
 
-class Line(NamedTuple):
+class TableRow(NamedTuple):
     text: str
     cells: Cells | None
     """None if it cannot be read as a weapon."""
@@ -36,7 +36,7 @@ class Line(NamedTuple):
     """The headings of its cells that mean nothing here."""
 
 
-def lines_of(text: str) -> list[Line]:
+def lines_of(text: str) -> list[TableRow]:
     """Blank lines and headings are dropped."""
     text = re.sub(r"\r\n?", "\n", text.replace("\0", "").lstrip("\ufeff"))
     text = _MARKUP.sub("", text).replace("&nbsp;", " ")
@@ -50,7 +50,7 @@ def lines_of(text: str) -> list[Line]:
             lines[-1] += f", {line}"  # One statistic to a line, under the weapon's name.
         elif not _header(line.split()) and re.search(r"\w", line):
             lines.append(line)
-    return [Line(line, _labelled(line) or _separated(line) or _spaced(line)) for line in lines]
+    return [TableRow(line, _labelled(line) or _separated(line) or _spaced(line)) for line in lines]
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:
@@ -79,7 +79,7 @@ def _header(row: Sequence[str]) -> list[str | None] | None:
     return columns
 
 
-def _under_headers(rows: list[list[str]]) -> Iterator[Line]:
+def _under_headers(rows: list[list[str]]) -> Iterator[TableRow]:
     columns: list[str | None] = []
     unused: tuple[str, ...] = ()
     for row in (row for row in rows if any(re.search(r"\w", cell) for cell in row)):
@@ -89,7 +89,7 @@ def _under_headers(rows: list[list[str]]) -> Iterator[Line]:
             cells = {key: cell for key, cell in reversed(list(zip(columns, row, strict=False))) if key and cell}
             # More cells than headings means a comma inside one, which has shifted the rest.
             fits = not any(row[len(columns) :]) and any(key in cells for key in ("damage", "range"))
-            yield Line(", ".join(filter(None, row)), cells if fits else None, unused)
+            yield TableRow(", ".join(filter(None, row)), cells if fits else None, unused)
 
 
 def _named(words: str) -> Cells:

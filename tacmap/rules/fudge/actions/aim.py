@@ -1,11 +1,11 @@
 """Careful aim."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.common.figures import facing_its_mark, range_between
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.common.figures import facing_its_target, range_between
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.combat.sight import sighting
 from tacmap.rules.fudge.model.effects import without_watch
-from tacmap.rules.fudge.model.sheet import Aim, changed, having, sheet_of
+from tacmap.rules.fudge.model.sheet import Aim, sheet_of, with_fields, with_round
 from tacmap.rules.fudge.model.weapon import BANDS
 from tacmap.rules.fudge.ranged.modifiers import rounds_aimed
 from tacmap.scene import Token
@@ -29,12 +29,18 @@ def aim_so_far(actor: Token, slot: int, target: Token) -> Text:
     )
 
 
-def aim(table: Table, action: Action) -> None:
-    actor, slot, target = facing_its_mark(table.scene, action), action.weapon or 0, table.token(action.targets[0])
+def aim(resolution: Resolution, action: Action) -> None:
+    actor, slot, target = (
+        facing_its_target(resolution.scene, action),
+        action.weapon or 0,
+        resolution.token(action.targets[0]),
+    )
     heading = t("fudge.aims_at", "{who} aims at {whom}.", who=actor.ref, whom=target.ref)
-    table.say(heading, "heading", t("fudge.takes_aim", "{who} takes aim.", who=actor.ref))
-    table.say(aim_so_far(actor, slot, target))
+    resolution.log_gm(heading, "heading", t("fudge.takes_aim", "{who} takes aim.", who=actor.ref))
+    resolution.log_gm(aim_so_far(actor, slot, target))
     held = Aim(target.id, slot, actor.hex, _with_this_round(actor, slot, target))
-    showing = actor.firing or sighting(table.scene, actor, target).view.past_own_cover
-    table.put(replace(having(changed(actor, aim=held, in_hand=slot), aimed=True, acted=True), firing=showing))
-    table.scene = without_watch(table.scene, actor)
+    showing = actor.firing or sighting(resolution.scene, actor, target).view.past_own_cover
+    resolution.put(
+        replace(with_round(with_fields(actor, aim=held, in_hand=slot), aimed=True, acted=True), firing=showing)
+    )
+    resolution.scene = without_watch(resolution.scene, actor)

@@ -2,11 +2,11 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.fudge.harm.apply import fall_if_out, inflict, plain_to_see
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.fudge.harm.apply import fall_if_out, inflict, visible_wound
 from tacmap.rules.fudge.harm.formula import LEVELS, box_for, free_boxes, worst_wound
 from tacmap.rules.fudge.model.options import MOST_DAMAGE
-from tacmap.rules.fudge.model.sheet import WOUNDS, changed, sheet_of
+from tacmap.rules.fudge.model.sheet import WOUNDS, sheet_of, with_fields
 from tacmap.scene import Scene
 from tacmap.schema import Choice, Control
 from tacmap.text import t
@@ -30,13 +30,13 @@ def plan_wound(scene: Scene, action: Action) -> Plan:
     )
 
 
-def wound(table: Table, action: Action) -> None:
-    victim = table.token(action.actor)
-    table.say(t("fudge.gm_wounds", "The GM deals damage to {who}.", who=victim.ref), "heading")
-    inflict(table, victim.id, action.options.damage)
-    if state := plain_to_see(victim, table.token(victim.id)):
-        table.tell(t("fudge.now", "{who} is now {state}.", who=victim.ref, state=state))
-    fall_if_out(table, victim)
+def wound(resolution: Resolution, action: Action) -> None:
+    victim = resolution.token(action.actor)
+    resolution.log_gm(t("fudge.gm_wounds", "The GM deals damage to {who}.", who=victim.ref), "heading")
+    inflict(resolution, victim.id, action.options.damage)
+    if state := visible_wound(victim, resolution.token(victim.id)):
+        resolution.log_public(t("fudge.now", "{who} is now {state}.", who=victim.ref, state=state))
+    fall_if_out(resolution, victim)
 
 
 def plan_heal(scene: Scene, action: Action) -> Plan:
@@ -52,14 +52,14 @@ def plan_heal(scene: Scene, action: Action) -> Plan:
     )
 
 
-def heal(table: Table, action: Action) -> None:
-    patient, chosen = table.token(action.actor), action.options.wound
-    table.say(t("fudge.gm_heals", "The GM heals {who}.", who=patient.ref), "heading")
+def heal(resolution: Resolution, action: Action) -> None:
+    patient, chosen = resolution.token(action.actor), action.options.wound
+    resolution.log_gm(t("fudge.gm_heals", "The GM heals {who}.", who=patient.ref), "heading")
     if chosen is None:
-        table.put(changed(patient.without_conditions("dead"), wounds=()))
-        table.say(t("fudge.healed_all", "Every wound is rubbed out."))
+        resolution.put(with_fields(patient.without_conditions("dead"), wounds=()))
+        resolution.log_gm(t("fudge.healed_all", "Every wound is rubbed out."))
         return
     wounds = list(sheet_of(patient).wounds)
     wounds.remove(chosen)
-    table.put(changed(patient, wounds=tuple(wounds)))
-    table.say(t("fudge.healed", "One box is rubbed out: {wound}.", wound=WOUNDS[chosen]))
+    resolution.put(with_fields(patient, wounds=tuple(wounds)))
+    resolution.log_gm(t("fudge.healed", "One box is rubbed out: {wound}.", wound=WOUNDS[chosen]))

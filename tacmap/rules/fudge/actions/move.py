@@ -8,13 +8,13 @@ from tacmap.geometry.paths import reachable
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.walking import closed_hexes, route
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.actions.overwatch import interrupt, threats
 from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.combat.sight import sighting
 from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import without_watch
-from tacmap.rules.fudge.model.sheet import changed, having, sheet_of
+from tacmap.rules.fudge.model.sheet import sheet_of, with_fields, with_round
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
@@ -39,30 +39,30 @@ def _reach(terrain: Terrain, start: Hex, yards: int, altitude: float, closed: fr
     return tuple(at for at in costs if at != start)
 
 
-def move(table: Table, action: Action) -> None:
-    mover = table.token(action.actor)
-    way, spent, was_out = route(table.scene, mover, action.hexes), sheet_of(mover).round, is_out(mover)
-    table.tell(t("fudge.moves", "{who} moves.", who=mover.ref), "heading")
+def move(resolution: Resolution, action: Action) -> None:
+    mover = resolution.token(action.actor)
+    way, spent, was_out = route(resolution.scene, mover, action.hexes), sheet_of(mover).round, is_out(mover)
+    resolution.log_public(t("fudge.moves", "{who} moves.", who=mover.ref), "heading")
     if not way.climbs:
         return
-    table.scene = without_watch(table.scene, mover)
-    mover = having(changed(mover, aim=None), start=spent.start or mover.hex)
-    table.put(replace(mover, firing=False, inside=""))
-    watches, moved_yd = threats(table.scene, mover, way.hexes[1:]), spent.moved_yd
+    resolution.scene = without_watch(resolution.scene, mover)
+    mover = with_round(with_fields(mover, aim=None), start=spent.start or mover.hex)
+    resolution.put(replace(mover, firing=False, inside=""))
+    watches, moved_yd = threats(resolution.scene, mover, way.hexes[1:]), spent.moved_yd
     for (before, at), climbs in zip(pairwise(way.hexes), way.climbs, strict=True):
         moved_yd += 1 + climbs
-        mover = having(table.token(mover.id), moved_yd=moved_yd)
-        table.put(replace(mover, hex=at, facing=facing_towards(before, at)))
-        watches = [watch for watch in watches if not (at in watch.hexes and interrupt(table, watch, mover.id))]
-        if is_out(table.token(mover.id)) and not was_out:
+        mover = with_round(resolution.token(mover.id), moved_yd=moved_yd)
+        resolution.put(replace(mover, hex=at, facing=facing_towards(before, at)))
+        watches = [watch for watch in watches if not (at in watch.hexes and interrupt(resolution, watch, mover.id))]
+        if is_out(resolution.token(mover.id)) and not was_out:
             break
-    table.say(t("fudge.moved", "{yards} yd moved this round.", yards=moved_yd))
-    _shake_off_aim(table, table.token(mover.id))
+    resolution.log_gm(t("fudge.moved", "{yards} yd moved this round.", yards=moved_yd))
+    _shake_off_aim(resolution, resolution.token(mover.id))
 
 
-def _shake_off_aim(table: Table, mover: Token) -> None:
-    for token in table.scene.tokens:
+def _shake_off_aim(resolution: Resolution, mover: Token) -> None:
+    for token in resolution.scene.tokens:
         aim = sheet_of(token).aim
-        if aim and aim.target == mover.id and sighting(table.scene, token, mover).concealed:
-            table.put(changed(token, aim=None))
-            table.say(t("fudge.aim_lost", "{who} loses sight of the target, and the aim.", who=token.ref))
+        if aim and aim.target == mover.id and sighting(resolution.scene, token, mover).concealed:
+            resolution.put(with_fields(token, aim=None))
+            resolution.log_gm(t("fudge.aim_lost", "{who} loses sight of the target, and the aim.", who=token.ref))

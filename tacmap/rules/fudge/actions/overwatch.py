@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from tacmap.geometry.hexes import FARTHEST, Hex, disc
 from tacmap.rules.api.action import Action
-from tacmap.rules.common.figures import facing_its_mark
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.common.figures import facing_its_target
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import Watch, without_watch
-from tacmap.rules.fudge.model.sheet import changed, having, sheet_of
+from tacmap.rules.fudge.model.sheet import sheet_of, with_fields, with_round
 from tacmap.rules.fudge.ranged.resolve import attack
 from tacmap.rules.fudge.ranged.setup import Volley, fitted, volley_of
 from tacmap.scene import Scene, Token
@@ -24,13 +24,13 @@ def watch_from(action: Action) -> Watch:
     return Watch(action.actor, on_the_map, action.weapon or 0, action.options)
 
 
-def cover_area(table: Table, action: Action) -> None:
-    actor = changed(facing_its_mark(table.scene, action), aim=None, in_hand=action.weapon or 0)
+def cover_area(resolution: Resolution, action: Action) -> None:
+    actor = with_fields(facing_its_target(resolution.scene, action), aim=None, in_hand=action.weapon or 0)
     heading = t("fudge.covers", "{who} covers an area for opportunity fire.", who=actor.ref)
-    table.say(heading, "heading", t("fudge.watches", "{who} waits with a weapon ready.", who=actor.ref))
-    table.put(replace(having(actor, acted=True), firing=True))
-    table.scene = without_watch(table.scene, actor)
-    table.add_effect(watch_from(action))
+    resolution.log_gm(heading, "heading", t("fudge.watches", "{who} waits with a weapon ready.", who=actor.ref))
+    resolution.put(replace(with_round(actor, acted=True), firing=True))
+    resolution.scene = without_watch(resolution.scene, actor)
+    resolution.add_effect(watch_from(action))
 
 
 def threats(scene: Scene, figure: Token, hexes: Iterable[Hex]) -> list[Watch]:
@@ -48,19 +48,19 @@ def warnings_of(scene: Scene, watches: list[Watch]) -> Iterator[Text]:
         yield t("fudge.warn.watched", "{who} covers that ground, and may fire first.", who=scene.token(watch.owner).ref)
 
 
-def interrupt(table: Table, watch: Watch, figure_id: int) -> bool:
+def interrupt(resolution: Resolution, watch: Watch, figure_id: int) -> bool:
     """Offers the watcher his shot. False if he has none, as when he cannot see the figure."""
-    watcher, figure = table.token(watch.owner), table.token(figure_id)
+    watcher, figure = resolution.token(watch.owner), resolution.token(figure_id)
     weapon = sheet_of(watcher).weapon(watch.weapon)
     if weapon is None or is_out(figure):
         return False
     action = Action(watcher.id, "shoot", fitted(weapon, watch.options), watch.weapon, (figure.id,), turn_to_face=True)
-    volley = volley_of(table.scene, action)
+    volley = volley_of(resolution.scene, action)
     if not isinstance(volley, Volley) or volley.refusals or any(m.key == "blind" for m in volley.shots[0].modifiers):
         return False
     label = t("fudge.choose.opportunity", "{who}: opportunity fire at {whom}", who=watcher.ref, whom=figure.ref)
-    if table.choose("opportunity", _CHOICES, label, by=watcher, default="fire") == "fire":
-        attack(table, action)
+    if resolution.choose("opportunity", _CHOICES, label, by=watcher, default="fire") == "fire":
+        attack(resolution, action)
     else:
-        table.say(t("fudge.holds", "{who} holds fire.", who=watcher.ref))
+        resolution.log_gm(t("fudge.holds", "{who} holds fire.", who=watcher.ref))
     return True

@@ -2,10 +2,10 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.model.effects import without_watch
-from tacmap.rules.fudge.model.sheet import changed, having, sheet_of, with_weapon
+from tacmap.rules.fudge.model.sheet import sheet_of, with_fields, with_round, with_weapon
 from tacmap.rules.fudge.model.weapon import Weapon
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -39,14 +39,14 @@ def plan_ready(scene: Scene, action: Action) -> Plan:
     return Plan(title, stops, waits=bool(stops), warnings=refusals.busy(actor))
 
 
-def ready(table: Table, action: Action) -> None:
-    actor = table.token(action.actor)
+def ready(resolution: Resolution, action: Action) -> None:
+    actor = resolution.token(action.actor)
     slot = _slot_to_ready(actor, action)
     weapon = readied(sheet_of(actor).weapons[slot])
-    table.tell(t("fudge.readies", "{who} readies a weapon.", who=actor.ref), "heading")
+    resolution.log_public(t("fudge.readies", "{who} readies a weapon.", who=actor.ref), "heading")
     if stop := next(refusals.unready(weapon), None):
-        table.say(stop.reason)
+        resolution.log_gm(stop.reason)
     else:
-        table.say(t("fudge.is_ready", "{weapon} is ready.", weapon=weapon.name))
-    table.put(having(changed(with_weapon(actor, slot, weapon), in_hand=slot, aim=None), acted=True))
-    table.scene = without_watch(table.scene, actor)
+        resolution.log_gm(t("fudge.is_ready", "{weapon} is ready.", weapon=weapon.name))
+    resolution.put(with_round(with_fields(with_weapon(actor, slot, weapon), in_hand=slot, aim=None), acted=True))
+    resolution.scene = without_watch(resolution.scene, actor)

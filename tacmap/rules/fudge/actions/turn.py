@@ -1,22 +1,22 @@
 """What falls due as a figure's round begins."""
 
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.model.effects import without_watch
 from tacmap.rules.fudge.model.sheet import Round, sheet_of
 from tacmap.rules.fudge.model.weapon import Weapon
 from tacmap.schema import replace
 
 
-def begin_round(table: Table, token_id: int) -> None:
+def begin_round(resolution: Resolution, token_id: int) -> None:
     """An aim lasts only through a round spent aiming, and a round without fire ends the recoil."""
-    token = table.token(token_id)
+    token = resolution.token(token_id)
     sheet = sheet_of(token)
     rested = replace(
         sheet, weapons=tuple(map(_cooled, sheet.weapons)), aim=sheet.aim if sheet.round.aimed else None, round=Round()
     )
     if rested != sheet:
-        table.put(token.with_sheet("fudge", rested).without_conditions(sheet.round.declared or ""))
-    table.scene = without_watch(table.scene, token)
+        resolution.put(token.with_sheet("fudge", rested).without_conditions(sheet.round.declared or ""))
+    resolution.scene = without_watch(resolution.scene, token)
 
 
 def _cooled(weapon: Weapon) -> Weapon:

@@ -1,8 +1,8 @@
 """Dodging and parrying."""
 
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.model.ladder import rung
-from tacmap.rules.fudge.model.sheet import changed
+from tacmap.rules.fudge.model.sheet import with_fields
 from tacmap.rules.fudge.ranged.setup import Shot
 from tacmap.rules.fudge.rolls import FOUR_DF, chance_of
 from tacmap.scene import Token
@@ -16,12 +16,12 @@ _DEFENCES = {
 }
 
 
-def declare_defence(table: Table, shot: Shot) -> str:
+def declare_defence(resolution: Resolution, shot: Shot) -> str:
     """It is declared before the attack is rolled, since a poor defence makes a hit worse."""
     if shot.target is None:
         return "none"
     ways = [*shot.defences, "none"]
-    defence = table.choose(
+    defence = resolution.choose(
         "defense",
         [Choice(way, _DEFENCES[way]) for way in ways],
         t("fudge.choose.defence", "{who}: defence", who=shot.target.ref),
@@ -30,17 +30,17 @@ def declare_defence(table: Table, shot: Shot) -> str:
         instead={way: "none" for way in _DEFENCES if way not in ways},
     )
     if defence != "none":
-        table.put(changed(table.token(shot.target.id), aim=None))
+        resolution.put(with_fields(resolution.token(shot.target.id), aim=None))
     elif shot.defences:
-        table.say(t("fudge.undefended", "{who} does not defend.", who=shot.target.ref))
+        resolution.log_gm(t("fudge.undefended", "{who} does not defend.", who=shot.target.ref))
     return defence
 
 
-def roll_defence(table: Table, target: Token, defence: str, level: int, attack_result: int) -> int:
+def roll_defence(resolution: Resolution, target: Token, defence: str, level: int, attack_result: int) -> int:
     need, way = attack_result - level, _DEFENCES[defence]
     label = t("fudge.roll.defence", "{who}: {defence}", who=target.ref, defence=way)
-    roll = table.roll("dodge", FOUR_DF, label, by=target, on=target, need=need, chance=chance_of(need))
-    table.say(
+    roll = resolution.roll("dodge", FOUR_DF, label, by=target, on=target, need=need, chance=chance_of(need))
+    resolution.log_gm(
         t(
             "fudge.defends",
             "{defence}: {trait} rolls {roll:+}, which is {result}.",

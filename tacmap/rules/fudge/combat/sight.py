@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tacmap.geometry.body import Exposure, Figure, Level
+from tacmap.geometry.body import Body, Exposure, ExposureLevel
 from tacmap.geometry.hexes import Hex
 from tacmap.geometry.sight.exposure import exposure
 from tacmap.rules.fudge.model.sheet import figure, sheet_of
@@ -36,7 +36,7 @@ EARTH_FACTOR = 5
 
 class Sighting(NamedTuple):
     view: Exposure
-    levels: dict[str, Level]
+    levels: dict[str, ExposureLevel]
     """With the GM's overrides."""
     factor: int
     """What cover, or glass, adds to the target's defensive factor."""
@@ -51,7 +51,9 @@ class Sighting(NamedTuple):
         return all(level == "covered" for level in self.levels.values())
 
 
-def sighting(scene: Scene, shooter: Token, target: Token, overrides: Mapping[str, Level] | None = None) -> Sighting:
+def sighting(
+    scene: Scene, shooter: Token, target: Token, overrides: Mapping[str, ExposureLevel] | None = None
+) -> Sighting:
     view = exposure(scene.terrain, figure(scene, shooter), figure(scene, target))
     levels = {part: (overrides or {}).get(part, view.parts[part].level) for part in PARTS}
     shields = [view.parts[p].glass if levels[p] == "exposed" else view.parts[p].behind for p in _ABOVE_THE_FEET]
@@ -62,7 +64,7 @@ def sighting(scene: Scene, shooter: Token, target: Token, overrides: Mapping[str
 
 def fires_past_cover(scene: Scene, shooter: Token, at: Hex) -> bool:
     """At a hex, as if someone stood there."""
-    space = Figure(scene.grid.centre(at), scene.ground.at(at))
+    space = Body(scene.grid.centre(at), scene.ground.at(at))
     return exposure(scene.terrain, figure(scene, shooter), space).past_own_cover
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tacmap.geometry.hexes import line
 from tacmap.geometry.sight.exposure import side_view
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Location, Odds, Plan, Refusal, Sheet
+from tacmap.rules.api.plan import DiagramLocation, Odds, Plan, Refusal, TextTable
 from tacmap.rules.api.shapes import Line
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.fudge.combat import refusals
@@ -18,7 +18,7 @@ from tacmap.rules.fudge.model.sheet import figure, sheet_of
 from tacmap.rules.fudge.model.weapon import MODES, Weapon
 from tacmap.rules.fudge.ranged.log import name_of
 from tacmap.rules.fudge.ranged.modifiers import difficulty_of, rounds_aimed
-from tacmap.rules.fudge.ranged.odds import Chances, chances_of
+from tacmap.rules.fudge.ranged.odds import VolleyChances, chances_of
 from tacmap.rules.fudge.ranged.setup import Volley, die_of, volley_of
 from tacmap.rules.fudge.rolls import chance_of
 from tacmap.scene import Scene
@@ -68,7 +68,9 @@ def plan_attack(scene: Scene, action: Action) -> Plan:
     figures = figure(scene, volley.actor), figure(scene, first.target)
     return replace(
         plan,
-        locations=tuple(Location(part, PARTS[part], (part,), level) for part, level in first.sight.levels.items()),
+        locations=tuple(
+            DiagramLocation(part, PARTS[part], (part,), level) for part, level in first.sight.levels.items()
+        ),
         profile=side_view(scene.terrain, first.sight.view.source, *figures),
     )
 
@@ -101,7 +103,7 @@ def _rolls_recoil(volley: Volley) -> bool:
     return volley.recoil.certain(len(volley.firings) - 1, volley.recoil.start) is None
 
 
-def _odds(volley: Volley, chances: Chances) -> Odds:
+def _odds(volley: Volley, chances: VolleyChances) -> Odds:
     shot = volley.shots[0]
     if shot.target is None:
         return Odds(chances.hit, chances.landed)
@@ -113,7 +115,7 @@ def _odds(volley: Volley, chances: Chances) -> Odds:
     return Odds(chances.hit, chances.landed, chances.damage, chances.expected, chances.drop, assumes)
 
 
-def _targets(volley: Volley, chances: list[Chances]) -> Sheet:
+def _targets(volley: Volley, chances: list[VolleyChances]) -> TextTable:
     headings = (
         t("fudge.column.target", "Target"),
         t("fudge.column.difficulty", "Difficulty"),
@@ -129,10 +131,10 @@ def _targets(volley: Volley, chances: list[Chances]) -> Sheet:
         )
         for shot, each in zip(volley.shots, chances, strict=True)
     )
-    return Sheet(headings, rows)
+    return TextTable(headings, rows)
 
 
-def _lines(scene: Scene, volley: Volley, chances: list[Chances]) -> Iterator[Line]:
+def _lines(scene: Scene, volley: Volley, chances: list[VolleyChances]) -> Iterator[Line]:
     for number, (shot, each) in enumerate(zip(volley.shots, chances, strict=True), 1):
         label = t("fudge.line", "{n}: {chance}", n=number, chance=percent(each.landed)) if len(chances) > 1 else None
         points = (scene.grid.centre(volley.actor.hex), scene.grid.centre(shot.at))
@@ -151,7 +153,7 @@ def _warnings(scene: Scene, volley: Volley) -> Iterator[Text]:
             yield t("fudge.warn.friend", "{who} is in the line of fire.", who=token.ref)
 
 
-def _notes(volley: Volley, chances: Chances) -> Iterator[Text]:
+def _notes(volley: Volley, chances: VolleyChances) -> Iterator[Text]:
     shot, spread = volley.shots[0], volley.firings[0].spread
     if shot.target is None:
         yield t("fudge.note.nobody", "There is no figure there to wound.")

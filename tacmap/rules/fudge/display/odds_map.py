@@ -4,10 +4,10 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from tacmap.geometry.body import LEVELS, PARTS, Level, Ranks
+from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, ExposureLevel, Ranks
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.survey import Opening, all_over
-from tacmap.rules.engine.modifiers import as_the_gm_says, total
+from tacmap.rules.engine.modifiers import total, with_gm_modifiers
 from tacmap.rules.fudge.combat.sight import PARTS as LOCATIONS
 from tacmap.rules.fudge.combat.sight import Sighting
 from tacmap.rules.fudge.model.sheet import figure, sheet_of
@@ -18,8 +18,8 @@ from tacmap.rules.fudge.rolls import chance_of
 from tacmap.scene import Scene
 
 
-def _sighting(level: Level, *parts: str) -> Sighting:
-    levels: dict[str, Level] = {part: level if part in parts else "exposed" for part in LOCATIONS}
+def _sighting(level: ExposureLevel, *parts: str) -> Sighting:
+    levels: dict[str, ExposureLevel] = {part: level if part in parts else "exposed" for part in LOCATIONS}
     return Sighting(all_over(level), levels, 0, smoke=False)
 
 
@@ -46,13 +46,13 @@ class ShotSurvey:
         band = self._weapon.band_at(range_yd) or BANDS[-1]
         several = bool({*sheet_of(self._actor).round.targets} - {target.id})
         now = Situation(scene, action, self._actor, self._slot, self._weapon, band, target, sight, several)
-        return total(as_the_gm_says(adjustments(now), action, self._actor))
+        return total(with_gm_modifiers(adjustments(now), action, self._actor))
 
     def rest_bonus(self) -> int:
         return 0
 
     def openings(self, ranks: Ranks, from_above: bool) -> list[Opening]:
-        in_cover = (ranks.T[_COUNT_AS_COVER] != LEVELS.index("exposed")).any(axis=0)
+        in_cover = (ranks.T[_COUNT_AS_COVER] != EXPOSURE_LEVELS.index("exposed")).any(axis=0)
         return [
             Opening(
                 in_cover * (self.need(0, _IN_COVER) - self.need(0)), np.where(ranks.T[_COLUMNS].any(axis=0), 1.0, 0.0)

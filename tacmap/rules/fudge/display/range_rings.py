@@ -3,7 +3,7 @@
 from tacmap.geometry.hexes import DIRECTIONS
 from tacmap.rules.api.shapes import Outline, Tone
 from tacmap.rules.fudge.model.ladder import rung
-from tacmap.rules.fudge.model.weapon import BANDS, Band, Weapon
+from tacmap.rules.fudge.model.weapon import BANDS, RangeBand, Weapon
 from tacmap.scene import Scene, Token
 from tacmap.text import Text, t
 
@@ -11,7 +11,7 @@ _FROM_THE_SOUTH = (*DIRECTIONS[3:], *DIRECTIONS[:3])
 """An outline's label goes opposite its first point."""
 
 
-def rings(scene: Scene, token: Token, weapon: Weapon, chosen: Band | None = None) -> tuple[Outline, ...]:
+def rings(scene: Scene, token: Token, weapon: Weapon, chosen: RangeBand | None = None) -> tuple[Outline, ...]:
     """Range is a count of hexes, so each ring is a hexagon that runs between the last hex in and the first out."""
     x, y = scene.grid.centre(token.hex)
     corners = [scene.grid.centre(direction) for direction in _FROM_THE_SOUTH]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tacmap.rules.api.status import Badge, Chip, Status, Track
+from tacmap.rules.api.status import Badge, Status, Track, WeaponChip
 from tacmap.rules.fudge.harm.formula import INCAPACITATED, LEVELS, boxes_of, marks_of, worst_wound
 from tacmap.rules.fudge.model.effects import watch_of
 from tacmap.rules.fudge.model.sheet import CONDITIONS, WOUNDS, sheet_of
@@ -55,7 +55,7 @@ def _badges(token: Token, doing: Text | None) -> Iterator[Badge]:
         yield Badge(t("fudge.badge.recoil", "Recoil {n}", n=-climb))
 
 
-def _chip(weapon: Weapon) -> Chip:
+def _chip(weapon: Weapon) -> WeaponChip:
     state = None
     if not weapon.ready:
         state = t("fudge.chip.stowed", "not drawn")
@@ -63,7 +63,7 @@ def _chip(weapon: Weapon) -> Chip:
         state = t("fudge.chip.readies", "ready in {n}", n=weapon.use.readies)
     elif weapon.ammo is not None:
         state = t("fudge.chip.ammo", "{loaded}/{holds}", loaded=weapon.ammo, holds=weapon.shots or weapon.ammo)
-    return Chip(weapon.name, state, is_loaded(weapon) and weapon.firings_left > 0)
+    return WeaponChip(weapon.name, state, is_loaded(weapon) and weapon.firings_left > 0)
 
 
 def is_loaded(weapon: Weapon) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from tacmap.geometry.body import Figure
+from tacmap.geometry.body import Body
 from tacmap.rules.common.figures import figure_of
 from tacmap.rules.fudge.model.ladder import TRAITS, Trait, level_of, spell_traits
 from tacmap.rules.fudge.model.weapon import Count, Weapon
@@ -120,21 +120,21 @@ def sheet_of(token: Token) -> Sheet:
     return sheet
 
 
-def changed(token: Token, **fields: object) -> Token:
+def with_fields(token: Token, **fields: object) -> Token:
     return token.with_sheet("fudge", replace(sheet_of(token), **fields))
 
 
-def having(token: Token, **deeds: object) -> Token:
+def with_round(token: Token, **deeds: object) -> Token:
     """With more of its round on record."""
-    return changed(token, round=replace(sheet_of(token).round, **deeds))
+    return with_fields(token, round=replace(sheet_of(token).round, **deeds))
 
 
 def with_weapon(token: Token, index: int, weapon: Weapon) -> Token:
     weapons = sheet_of(token).weapons
-    return changed(token, weapons=(*weapons[:index], weapon, *weapons[index + 1 :]))
+    return with_fields(token, weapons=(*weapons[:index], weapon, *weapons[index + 1 :]))
 
 
-def figure(scene: Scene, token: Token) -> Figure:
+def figure(scene: Scene, token: Token) -> Body:
     sheet = sheet_of(token)
     weapon = sheet.weapon(sheet.held)
     return figure_of(scene, token, sheet.height, bool(weapon and weapon.two_handed))

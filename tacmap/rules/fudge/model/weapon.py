@@ -19,7 +19,7 @@ MOST_FIRINGS = 20
 SLOWEST_RATE = 100
 
 
-class Band(NamedTuple):
+class RangeBand(NamedTuple):
     label: Text
     difficulty: int
     aim_rounds: int
@@ -30,11 +30,11 @@ class Band(NamedTuple):
 
 
 BANDS = (
-    Band(t("fudge.band.close", "Close"), -2, 1),
-    Band(t("fudge.band.short", "Short"), -1, 1),
-    Band(t("fudge.band.medium", "Medium"), 0, 2),
-    Band(t("fudge.band.long", "Long"), 1, 3),
-    Band(t("fudge.band.extreme", "Extreme"), 2, 4),
+    RangeBand(t("fudge.band.close", "Close"), -2, 1),
+    RangeBand(t("fudge.band.short", "Short"), -1, 1),
+    RangeBand(t("fudge.band.medium", "Medium"), 0, 2),
+    RangeBand(t("fudge.band.long", "Long"), 1, 3),
+    RangeBand(t("fudge.band.extreme", "Extreme"), 2, 4),
 )
 
 
@@ -136,6 +136,6 @@ class Weapon(Record, frozen=True):
     def rounds_a_firing(self, mode: Mode) -> int:
         return {"single": 1, "burst": BURST_ROUNDS, "continuous": self.cyclic}[mode]
 
-    def band_at(self, range_yd: int) -> Band | None:
+    def band_at(self, range_yd: int) -> RangeBand | None:
         """None beyond Extreme."""
         return next((band for band, limit in zip(BANDS, self.bands, strict=True) if range_yd <= limit), None)

@@ -14,7 +14,7 @@ from tacmap.scene import Token
 _SIDES = (4, 6, 8, 10, 12, 20)
 
 
-class Spread(NamedTuple):
+class RoundsOnTarget(NamedTuple):
     """The rounds that can hit one target in one firing."""
 
     mode: Mode

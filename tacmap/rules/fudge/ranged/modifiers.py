@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.common.walking import rough
+from tacmap.rules.common.walking import is_rough_ground
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.fudge.combat.sight import Sighting, is_fleeting
 from tacmap.rules.fudge.harm.formula import HURT, LEVELS, VERY_HURT, worst_wound, wound_penalty
@@ -16,7 +16,7 @@ from tacmap.rules.fudge.model.effects import watch_of
 from tacmap.rules.fudge.model.ladder import level_of, rung
 from tacmap.rules.fudge.model.options import Options
 from tacmap.rules.fudge.model.sheet import CONDITIONS, sheet_of
-from tacmap.rules.fudge.model.weapon import Band, Weapon
+from tacmap.rules.fudge.model.weapon import RangeBand, Weapon
 from tacmap.scene import Scene, Token
 from tacmap.text import Text, t
 
@@ -38,7 +38,7 @@ class Situation(NamedTuple):
     actor: Token
     slot: int
     weapon: Weapon
-    band: Band
+    band: RangeBand
     target: Token | None
     """None for a bare hex or a piece of cover."""
     sight: Sighting | None
@@ -147,7 +147,7 @@ def _shooter_lines(now: Situation) -> Iterator[Modifier]:
     if _is_riding(now.scene, actor):
         unsteady = sheet.rider
     else:
-        on_rubble = not actor.altitude and not actor.inside and rough(now.scene, actor.hex)
+        on_rubble = not actor.altitude and not actor.inside and is_rough_ground(now.scene, actor.hex)
         unsteady = now.options.unsteady or actor.has("unsteady") or on_rubble
     if unsteady:
         yield Modifier("footing", -1, CONDITIONS["unsteady"])

@@ -9,7 +9,7 @@ import numpy as np
 from tacmap.geometry.hexes import Floats
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.fudge.harm.formula import INCAPACITATED, LEVELS, Blow, Boxes, box_for, free_boxes
-from tacmap.rules.fudge.ranged.automatic_fire import Recoil, Spread
+from tacmap.rules.fudge.ranged.automatic_fire import Recoil, RoundsOnTarget
 from tacmap.rules.fudge.ranged.modifiers import difficulty_of
 from tacmap.rules.fudge.ranged.setup import Volley
 from tacmap.rules.fudge.rolls import FOUR_DF, chance_of, relative_degree
@@ -20,7 +20,7 @@ MOST_DAMAGE_SHOWN = 40
 Damages = tuple[tuple[int, float], ...]
 
 
-class Chances(NamedTuple):
+class VolleyChances(NamedTuple):
     hit: float
     """That some roll meets the difficulty."""
     landed: float
@@ -40,7 +40,7 @@ class _Attack(NamedTuple):
 
     need: int
     difficulty: int
-    spread: Spread
+    spread: RoundsOnTarget
 
 
 class _Strike(NamedTuple):
@@ -52,7 +52,7 @@ class _Strike(NamedTuple):
     """Of each round."""
 
 
-def chances_of(scene: Scene, volley: Volley, number: int) -> Chances:
+def chances_of(scene: Scene, volley: Volley, number: int) -> VolleyChances:
     """The target is taken to use its best defence against every roll."""
     shot = volley.shots[number]
     attacks: list[_Attack | None] = []
@@ -85,7 +85,7 @@ class _Branch:
 @lru_cache(maxsize=256)
 def _chances(
     attacks: tuple[_Attack | None, ...], recoil: Recoil, defence: int | None, blow: Blow, free: Boxes
-) -> Chances:
+) -> VolleyChances:
     start = _Branch()
     start.weight = start.no_hit = start.none_landed = start.damage[0] = start.tracks[free] = 1.0
     branches, expected = {recoil.start: start}, 0.0
@@ -101,7 +101,7 @@ def _chances(
     return _summed(list(branches.values()), expected, free)
 
 
-def _summed(branches: list[_Branch], expected: float, free: Boxes) -> Chances:
+def _summed(branches: list[_Branch], expected: float, free: Boxes) -> VolleyChances:
     worst = [0.0] * len(LEVELS)
     for branch in branches:
         for after, weight in branch.tracks.items():
@@ -110,7 +110,7 @@ def _summed(branches: list[_Branch], expected: float, free: Boxes) -> Chances:
     damage = np.trim_zeros(np.sum([branch.damage for branch in branches], axis=0), "b")
     hit = max(0.0, 1 - sum(branch.no_hit for branch in branches))
     landed = max(0.0, 1 - sum(branch.none_landed for branch in branches))
-    return Chances(hit, min(hit, landed), tuple(damage.tolist()), expected, tuple(worst))
+    return VolleyChances(hit, min(hit, landed), tuple(damage.tolist()), expected, tuple(worst))
 
 
 @lru_cache(maxsize=256)

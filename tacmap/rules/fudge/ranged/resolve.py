@@ -5,14 +5,14 @@ from collections import Counter
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.engine.modifiers import Modifier, itemised, total
-from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.fudge.combat.defence import declare_defence, roll_defence
 from tacmap.rules.fudge.combat.hit_location import roll_location
 from tacmap.rules.fudge.combat.sight import fires_past_cover
 from tacmap.rules.fudge.harm.apply import inflict
 from tacmap.rules.fudge.model.ladder import rung
-from tacmap.rules.fudge.model.sheet import changed, having, with_weapon
-from tacmap.rules.fudge.ranged.automatic_fire import Spread
+from tacmap.rules.fudge.model.sheet import with_fields, with_round, with_weapon
+from tacmap.rules.fudge.ranged.automatic_fire import RoundsOnTarget
 from tacmap.rules.fudge.ranged.log import name_of, show_outcome
 from tacmap.rules.fudge.ranged.modifiers import difficulty_of
 from tacmap.rules.fudge.ranged.setup import Shot, Volley, targets_after, volley_of
@@ -22,54 +22,54 @@ from tacmap.schema import replace
 from tacmap.text import t
 
 
-def attack(table: Table, action: Action) -> None:
-    volley = volley_of(table.scene, action)
+def attack(resolution: Resolution, action: Action) -> None:
+    volley = volley_of(resolution.scene, action)
     if isinstance(volley, Refusal):
         raise Refused(volley.reason)
-    _announce(table, action, volley)
-    table.put(volley.actor)
+    _announce(resolution, action, volley)
+    resolution.put(volley.actor)
     penalty, explained = volley.recoil.start, None
     struck: Counter[int] = Counter()
     avoided: set[int] = set()
     for n, firing in enumerate(volley.firings):
-        penalty = _recoil(table, volley, n, penalty)
+        penalty = _recoil(resolution, volley, n, penalty)
         for number in firing.shots:
             shot = volley.shots[number]
             lines = shot.lines(not n and not number, penalty)
-            defence = declare_defence(table, shot)
+            defence = declare_defence(resolution, shot)
             if explained != (number, lines):
                 explained = (number, lines)
-                _explain(table, shot, lines)
-            on_target, degree = _roll_to_hit(table, volley.actor, shot, lines, defence)
+                _explain(resolution, shot, lines)
+            on_target, degree = _roll_to_hit(resolution, volley.actor, shot, lines, defence)
             if degree is not None:
-                struck[number] += _strike(table, volley.actor, shot, degree, firing.spread)
+                struck[number] += _strike(resolution, volley.actor, shot, degree, firing.spread)
             elif on_target:
                 avoided.add(number)
-    _spend(table, action, volley, penalty)
-    show_outcome(table, action, volley, struck, avoided)
+    _spend(resolution, action, volley, penalty)
+    show_outcome(resolution, action, volley, struck, avoided)
 
 
-def _announce(table: Table, action: Action, volley: Volley) -> None:
+def _announce(resolution: Resolution, action: Action, volley: Volley) -> None:
     """Whether anybody is in a hex that is fired at is the GM's secret."""
     who, whom = volley.actor.ref, tuple(map(name_of, volley.shots))
-    if named := tuple(table.token(each).ref for each in dict.fromkeys(action.targets)):
+    if named := tuple(resolution.token(each).ref for each in dict.fromkeys(action.targets)):
         public = t("fudge.attacks", "{who} attacks {whom}.", who=who, whom=named)
     else:
         public = t("fudge.opens_fire", "{who} opens fire.", who=who)
     heading = t("fudge.attacks_with", "{who} attacks {whom} ({weapon}).", who=who, whom=whom, weapon=volley.weapon.name)
-    table.say(heading, "heading", public)
+    resolution.log_gm(heading, "heading", public)
     if len(volley.shots) == 1 and (sight := volley.shots[0].sight):
-        table.exposure = sight.levels
+        resolution.exposure = sight.levels
 
 
-def _recoil(table: Table, volley: Volley, firing: int, before: int) -> int:
+def _recoil(resolution: Resolution, volley: Volley, firing: int, before: int) -> int:
     penalty, need, actor = volley.recoil.certain(firing, before), volley.recoil.need, volley.actor
     if penalty is not None or need is None:
         return penalty or 0
     label = t("fudge.roll.recoil", "{who}: Strength against Recoil", who=actor.ref)
-    roll = table.roll("recoil", FOUR_DF, label, by=actor, on=actor, need=need, chance=chance_of(need))
+    roll = resolution.roll("recoil", FOUR_DF, label, by=actor, on=actor, need=need, chance=chance_of(need))
     if roll >= need:
-        table.say(
+        resolution.log_gm(
             t(
                 "fudge.recoil_held",
                 "Strength rolls {roll:+}, needing {need:+}: the recoil is held.",
@@ -78,7 +78,7 @@ def _recoil(table: Table, volley: Volley, firing: int, before: int) -> int:
             )
         )
     else:
-        table.say(
+        resolution.log_gm(
             t(
                 "fudge.recoil_failed",
                 "Strength rolls {roll:+}, needing {need:+}: the weapon kicks.",
@@ -89,8 +89,8 @@ def _recoil(table: Table, volley: Volley, firing: int, before: int) -> int:
     return int(roll < need)
 
 
-def _explain(table: Table, shot: Shot, lines: tuple[Modifier, ...]) -> None:
-    table.say(
+def _explain(resolution: Resolution, shot: Shot, lines: tuple[Modifier, ...]) -> None:
+    resolution.log_gm(
         t(
             "fudge.sum",
             "{whom}, {yards} yd ({band}). {items}: needs {need:+}.",
@@ -104,16 +104,16 @@ def _explain(table: Table, shot: Shot, lines: tuple[Modifier, ...]) -> None:
 
 
 def _roll_to_hit(
-    table: Table, actor: Token, shot: Shot, lines: tuple[Modifier, ...], defence: str
+    resolution: Resolution, actor: Token, shot: Shot, lines: tuple[Modifier, ...], defence: str
 ) -> tuple[bool, int | None]:
     """Whether the roll met the difficulty, and the relative degree if it also beat any defence."""
     need, difficulty = -total(lines), difficulty_of(lines)
     trait = difficulty - need
     label = t("fudge.roll.attack", "{who}: attack on {whom}", who=actor.ref, whom=name_of(shot))
-    roll = table.roll(
+    roll = resolution.roll(
         "attack", FOUR_DF, label, by=actor, on=shot.target, need=need, chance=chance_of(need), range_yd=shot.range_yd
     )
-    table.say(
+    resolution.log_gm(
         t(
             "fudge.rolls",
             "{trait} rolls {roll:+}: {result} against {difficulty}, {verdict}.",
@@ -126,19 +126,19 @@ def _roll_to_hit(
     )
     opposed = None
     if roll >= need and shot.target and defence != "none":
-        opposed = roll_defence(table, shot.target, defence, shot.defences[defence], trait + roll)
+        opposed = roll_defence(resolution, shot.target, defence, shot.defences[defence], trait + roll)
     return roll >= need, relative_degree(roll, need, trait, opposed)
 
 
-def _strike(table: Table, actor: Token, shot: Shot, degree: int, spread: Spread) -> int:
+def _strike(resolution: Resolution, actor: Token, shot: Shot, degree: int, spread: RoundsOnTarget) -> int:
     """Returns the rounds that hit."""
     blow, target, rounds = shot.blow, shot.target, 1
     if target is None:
         return rounds
     if spread.dice:
-        roll = table.roll("rounds", spread.dice, t("fudge.control.die", "Rounds that hit"), by=actor, on=target)
+        roll = resolution.roll("rounds", spread.dice, t("fudge.control.die", "Rounds that hit"), by=actor, on=target)
         rounds = spread.hits(roll)
-        table.say(
+        resolution.log_gm(
             t(
                 "fudge.rounds_hit",
                 "{dice} shows {roll}: {n} of {most} rounds hit.",
@@ -148,7 +148,7 @@ def _strike(table: Table, actor: Token, shot: Shot, degree: int, spread: Spread)
                 most=spread.most,
             )
         )
-    table.say(
+    resolution.log_gm(
         t(
             "fudge.damage_sum",
             "Degree {degree:+}, weapon {odf:+}, armour and cover {ddf:+}.",
@@ -158,18 +158,18 @@ def _strike(table: Table, actor: Token, shot: Shot, degree: int, spread: Spread)
         )
     )
     if blow.grazes(degree):
-        table.say(t("fudge.graze", "So narrow a hit is only a graze."))
+        resolution.log_gm(t("fudge.graze", "So narrow a hit is only a graze."))
     if blow.locations:
         for _ in range(rounds):
-            location = roll_location(table, actor, target)
-            inflict(table, target.id, blow.damage(degree, location), location)
+            location = roll_location(resolution, actor, target)
+            inflict(resolution, target.id, blow.damage(degree, location), location)
     else:
-        inflict(table, target.id, blow.damage(degree), rounds=rounds)
+        inflict(resolution, target.id, blow.damage(degree), rounds=rounds)
     return rounds
 
 
-def _spend(table: Table, action: Action, volley: Volley, penalty: int) -> None:
-    actor, weapon = table.token(volley.actor.id), volley.weapon
+def _spend(resolution: Resolution, action: Action, volley: Volley, penalty: int) -> None:
+    actor, weapon = resolution.token(volley.actor.id), volley.weapon
     use = replace(
         weapon.use,
         fired=weapon.use.fired + len(volley.firings),
@@ -180,14 +180,14 @@ def _spend(table: Table, action: Action, volley: Volley, penalty: int) -> None:
     )
     loaded = None if weapon.ammo is None else max(0, weapon.ammo - sum(each.rounds for each in volley.firings))
     if loaded is not None:
-        table.say(t("fudge.left", "{weapon} has {n} {n:round|rounds} left.", weapon=weapon.name, n=loaded))
+        resolution.log_gm(t("fudge.left", "{weapon} has {n} {n:round|rounds} left.", weapon=weapon.name, n=loaded))
     fired = replace(weapon, use=use, loaded=loaded, ready=True)
-    actor = changed(with_weapon(actor, volley.slot, fired), in_hand=volley.slot, aim=None)
-    showing = actor.firing or any(_past_own_cover(table, action, actor, shot) for shot in volley.shots)
-    table.put(replace(having(actor, acted=True, targets=targets_after(actor, action)), firing=showing))
+    actor = with_fields(with_weapon(actor, volley.slot, fired), in_hand=volley.slot, aim=None)
+    showing = actor.firing or any(_past_own_cover(resolution, action, actor, shot) for shot in volley.shots)
+    resolution.put(replace(with_round(actor, acted=True, targets=targets_after(actor, action)), firing=showing))
 
 
-def _past_own_cover(table: Table, action: Action, actor: Token, shot: Shot) -> bool:
+def _past_own_cover(resolution: Resolution, action: Action, actor: Token, shot: Shot) -> bool:
     if shot.target and shot.sight and shot.target.id in action.targets:
         return shot.sight.view.past_own_cover
-    return fires_past_cover(table.scene, actor, shot.at)
+    return fires_past_cover(resolution.scene, actor, shot.at)

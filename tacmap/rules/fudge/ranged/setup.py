@@ -7,16 +7,16 @@ from tacmap.geometry.hexes import Hex, distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.cover import nearest_hex_of
-from tacmap.rules.common.figures import facing_its_mark
-from tacmap.rules.engine.modifiers import Modifier, as_the_gm_says
+from tacmap.rules.common.figures import facing_its_target
+from tacmap.rules.engine.modifiers import Modifier, with_gm_modifiers
 from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.combat.sight import Sighting, sighting
 from tacmap.rules.fudge.harm.formula import Blow, is_out, wound_penalty
 from tacmap.rules.fudge.model.ladder import level_of
 from tacmap.rules.fudge.model.options import Die, Options
 from tacmap.rules.fudge.model.sheet import sheet_of
-from tacmap.rules.fudge.model.weapon import BANDS, MODES, Band, Mode, Weapon
-from tacmap.rules.fudge.ranged.automatic_fire import Recoil, Spread, recoil_of
+from tacmap.rules.fudge.model.weapon import BANDS, MODES, Mode, RangeBand, Weapon
+from tacmap.rules.fudge.ranged.automatic_fire import Recoil, RoundsOnTarget, recoil_of
 from tacmap.rules.fudge.ranged.modifiers import Situation, adjustments
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -33,7 +33,7 @@ class Shot(NamedTuple):
     target: Token | None
     at: Hex
     range_yd: int
-    band: Band
+    band: RangeBand
     sight: Sighting | None
     modifiers: tuple[Modifier, ...]
     blow: Blow
@@ -52,7 +52,7 @@ class Firing(NamedTuple):
     shots: tuple[int, ...]
     """Indexes into the volley's shots."""
     rounds: int
-    spread: Spread
+    spread: RoundsOnTarget
 
 
 class Volley(NamedTuple):
@@ -69,7 +69,7 @@ class Volley(NamedTuple):
 
 def volley_of(scene: Scene, action: Action) -> Volley | Refusal:
     """A bare refusal when there is nothing to work out."""
-    actor, index = facing_its_mark(scene, action), action.weapon or 0
+    actor, index = facing_its_target(scene, action), action.weapon or 0
     if (weapon := sheet_of(actor).weapon(index)) is None:
         return refusals.unarmed(actor)
     marks = _marks(scene, action)
@@ -135,7 +135,7 @@ def _shot(
         shown = replace(target, firing=True) if action.options.fleeting else target
         sight = sighting(scene, actor, shown, action.exposure)
     now = Situation(scene, action, actor, action.weapon or 0, weapon, band, target, sight, several)
-    modifiers = as_the_gm_says(adjustments(now), action, actor)
+    modifiers = with_gm_modifiers(adjustments(now), action, actor)
     return Shot(
         target, at, range_yd, band, sight, modifiers, _blow(now), open_defences(weapon, target) if target else {}
     )
@@ -167,7 +167,7 @@ def _firings(weapon: Weapon, mode: Mode, count: int, targets: int, die: Die) -> 
     for n, group in enumerate(groups):
         left = full if weapon.ammo is None else weapon.ammo - n * full
         rounds = left if 0 < left < full else full
-        firings.append(Firing(group, rounds, Spread(mode, max(1, rounds // len(group)), die)))
+        firings.append(Firing(group, rounds, RoundsOnTarget(mode, max(1, rounds // len(group)), die)))
     return tuple(firings)
 
 

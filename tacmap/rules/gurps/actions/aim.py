@@ -2,18 +2,18 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal
-from tacmap.rules.common.figures import facing_its_mark
-from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.common.figures import facing_its_target
+from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.combat.maneuvers import simple_plan, take_maneuver
 from tacmap.rules.gurps.combat.sight import sees
-from tacmap.rules.gurps.combat.target import mark_of
+from tacmap.rules.gurps.combat.target import target_of
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import Aim, Designation
-from tacmap.rules.gurps.model.wielded import Arm
+from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.rules.gurps.ranged.resolve import past_cover
 from tacmap.rules.gurps.ranged.setup import attack_of
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.rules.gurps.rolls import SHOCK, roll_against, score
+from tacmap.rules.gurps.rolls import SHOCK, itemised_score, roll_against
 from tacmap.rules.gurps.special.missiles import DESIGNATE, hold_beam
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -22,7 +22,7 @@ from tacmap.text import Name, Text, t
 
 def aimed_shot(scene: Scene, action: Action) -> Shot:
     options = action.options and replace(action.options, maneuver="attack")
-    return Shot(attack_of(scene, replace(action, options=options)), mark_of(scene, action))
+    return Shot(attack_of(scene, replace(action, options=options)), target_of(scene, action))
 
 
 def cannot_see(who: Token, whom: Name | Text) -> Refusal:
@@ -31,35 +31,41 @@ def cannot_see(who: Token, whom: Name | Text) -> Refusal:
 
 def only_designates(shot: Shot) -> bool:
     """The launcher is empty, and its missile needs the beam kept on the target."""
-    return shot.arm.weapon.guidance == "semi_active" and shot.arm.rounds == 0 and shot.mark.token is not None
+    return shot.wielded.weapon.guidance == "semi_active" and shot.wielded.rounds == 0 and shot.target.token is not None
 
 
-def aim(table: Table, action: Action) -> None:
-    shot = aimed_shot(table.scene, action)
+def aim(resolution: Resolution, action: Action) -> None:
+    shot = aimed_shot(resolution.scene, action)
     if only_designates(shot):
-        designate(table, action)
+        designate(resolution, action)
         return
-    shooter, arm, mark, before = shot.shooter, shot.arm, shot.mark, shot.aim
-    table.tell(t("gurps.aims", "{who} aims at {whom}.", who=shooter.ref, whom=mark.public_name), "heading")
+    shooter, wielded, target, before = shot.shooter, shot.wielded, shot.target, shot.aim
+    resolution.log_public(t("gurps.aims", "{who} aims at {whom}.", who=shooter.ref, whom=target.public_name), "heading")
     still = not state_of(shooter).moved_yd
-    braced = shot.attack.options.braced or (still and (arm.strength.has("R") or bool(before and before.braced)))
+    braced = shot.attack.options.braced or (still and (wielded.strength.has("R") or bool(before and before.braced)))
     locked = bool(before and before.locked)
-    if arm.homes and not locked:
-        lines = score(arm.weapon.skill, t("weapon.skill", "Skill"), (-sheet_of(shooter).shock, SHOCK))
-        locked = roll_against(table, "lock_on", t("gurps.roll.lock_on", "Lock-on"), shooter, lines).success
-    if arm.weapon.guidance == "semi_active" and mark.token and sheet_of(shooter).forward_observer is None:
-        shooter = with_state(shooter, designating=Designation(mark.token.id, locked))  # One roll stands for both.
-    target, cover = mark.token.id if mark.token else None, mark.cover.id if mark.cover else None
-    held = Aim(arm.index, mark.at, target, cover, before.seconds + 1 if before else 1, braced, locked)
+    if wielded.homes and not locked:
+        lines = itemised_score(wielded.weapon.skill, t("weapon.skill", "Skill"), (-sheet_of(shooter).shock, SHOCK))
+        locked = roll_against(resolution, "lock_on", t("gurps.roll.lock_on", "Lock-on"), shooter, lines).success
+    if wielded.weapon.guidance == "semi_active" and target.token and sheet_of(shooter).forward_observer is None:
+        shooter = with_state(shooter, designating=Designation(target.token.id, locked))  # One roll stands for both.
+    victim, cover = target.token.id if target.token else None, target.cover.id if target.cover else None
+    held = Aim(wielded.index, target.at, victim, cover, before.seconds + 1 if before else 1, braced, locked)
     shooter = replace(shooter, firing=shooter.firing or past_cover(shot))
-    table.put(with_state(shooter, aim=held, in_hand=arm.index or 0))
-    take_maneuver(table, shooter.id, "aim", keeps_aim=True, rooted=arm.two_handed and (braced or arm.on_bipod(shooter)))
-    table.say(_outcome(arm, held), "result")
+    resolution.put(with_state(shooter, aim=held, in_hand=wielded.index or 0))
+    take_maneuver(
+        resolution,
+        shooter.id,
+        "aim",
+        keeps_aim=True,
+        rooted=wielded.two_handed and (braced or wielded.on_bipod(shooter)),
+    )
+    resolution.log_gm(_outcome(wielded, held), "result")
 
 
-def _outcome(arm: Arm, held: Aim) -> Text:
-    name = arm.weapon.name
-    if not arm.homes:
+def _outcome(wielded: Wielded, held: Aim) -> Text:
+    name = wielded.weapon.name
+    if not wielded.homes:
         return t("gurps.aimed_for", "{weapon}: {seconds} s of Aim.", weapon=name, seconds=held.seconds)
     if held.locked:
         return t("gurps.locks_on", "{weapon} is locked on.", weapon=name)
@@ -67,19 +73,19 @@ def _outcome(arm: Arm, held: Aim) -> Text:
 
 
 def _designated(scene: Scene, action: Action) -> Token:
-    if (target := mark_of(scene, action).token) is None:
+    if (target := target_of(scene, action).token) is None:
         raise Refused(t("gurps.no_figure", "Pick a figure."))
     return target
 
 
 def plan_designate(scene: Scene, action: Action) -> Plan:
-    actor, target = facing_its_mark(scene, action), _designated(scene, action)
+    actor, target = facing_its_target(scene, action), _designated(scene, action)
     return simple_plan(actor, DESIGNATE, *[cannot_see(actor, target.ref)] * (not sees(scene, actor, target)))
 
 
-def designate(table: Table, action: Action) -> None:
-    actor, target = table.put(facing_its_mark(table.scene, action)), _designated(table.scene, action)
-    table.say(t("gurps.designates", "{who} holds a beam on {whom}.", who=actor.ref, whom=target.ref), "heading")
-    hold_beam(table, actor.id, target)
-    table.put(with_state(table.token(actor.id), aim=None))
-    take_maneuver(table, actor.id, "aim", keeps_aim=True)
+def designate(resolution: Resolution, action: Action) -> None:
+    actor, target = resolution.put(facing_its_target(resolution.scene, action)), _designated(resolution.scene, action)
+    resolution.log_gm(t("gurps.designates", "{who} holds a beam on {whom}.", who=actor.ref, whom=target.ref), "heading")
+    hold_beam(resolution, actor.id, target)
+    resolution.put(with_state(resolution.token(actor.id), aim=None))
+    take_maneuver(resolution, actor.id, "aim", keeps_aim=True)

@@ -3,10 +3,10 @@
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
-from tacmap.rules.engine.resolution import Refused, Table
-from tacmap.rules.gurps.area.fire_spread import fuel_at, light
+from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.gurps.area.fire_spread import fuel_at, start_flames
 from tacmap.rules.gurps.area.flames import ALIGHT
-from tacmap.rules.gurps.combat.maneuvers import doing, simple_plan, take_maneuver
+from tacmap.rules.gurps.combat.maneuvers import action_title, simple_plan, take_maneuver
 from tacmap.rules.gurps.model.effects import Flames
 from tacmap.rules.gurps.model.sheet import state_of, with_state
 from tacmap.rules.gurps.rolls import dexterity, roll_against
@@ -27,20 +27,20 @@ def plan_put_out(scene: Scene, action: Action) -> Plan:
     return simple_plan(token, PUT_OUT)
 
 
-def put_out(table: Table, action: Action) -> None:
-    token = take_maneuver(table, action.actor, "ready", rooted=True)
-    table.tell(t("gurps.beats_flames", "{who} fights the flames.", who=token.ref), "heading")
+def put_out(resolution: Resolution, action: Action) -> None:
+    token = take_maneuver(resolution, action.actor, "ready", rooted=True)
+    resolution.log_public(t("gurps.beats_flames", "{who} fights the flames.", who=token.ref), "heading")
     if token.has("ablaze"):
         rolled = (state_of(token).rolled + 1) % _ROLLING_READIES
-        token = table.put(with_state(replace(token, posture="prone"), rolled=rolled))
+        token = resolution.put(with_state(replace(token, posture="prone"), rolled=rolled))
         if rolled:
-            table.say(t("gurps.rolling", "Rolling on the ground: Ready {done} of 3.", done=rolled), "result")
+            resolution.log_gm(t("gurps.rolling", "Rolling on the ground: Ready {done} of 3.", done=rolled), "result")
             return
-    if roll_against(table, "put_out", PUT_OUT, token, dexterity(token)).success:
-        table.put(token.without_conditions(*ALIGHT))
-        table.tell(t("gurps.fire_out", "The fire on {who} is out.", who=token.ref))
+    if roll_against(resolution, "put_out", PUT_OUT, token, dexterity(token)).success:
+        resolution.put(token.without_conditions(*ALIGHT))
+        resolution.log_public(t("gurps.fire_out", "The fire on {who} is out.", who=token.ref))
     else:
-        table.tell(t("gurps.still_alight", "{who} is still alight.", who=token.ref))
+        resolution.log_public(t("gurps.still_alight", "{who} is still alight.", who=token.ref))
 
 
 def _flames_at(scene: Scene, action: Action) -> list[Flames]:
@@ -54,13 +54,13 @@ def _flames_at(scene: Scene, action: Action) -> list[Flames]:
 
 def plan_douse(scene: Scene, action: Action) -> Plan:
     _flames_at(scene, action)
-    return Plan(doing(scene.token(action.actor), DOUSE), waits=False)
+    return Plan(action_title(scene.token(action.actor), DOUSE), waits=False)
 
 
-def douse(table: Table, action: Action) -> None:
-    for flames in _flames_at(table.scene, action):
-        table.swap_effect(flames, None)
-    table.tell(t("gurps.doused", "The flames go out."), "heading")
+def douse(resolution: Resolution, action: Action) -> None:
+    for flames in _flames_at(resolution.scene, action):
+        resolution.swap_effect(flames, None)
+    resolution.log_public(t("gurps.doused", "The flames go out."), "heading")
 
 
 def plan_start_fire(scene: Scene, action: Action) -> Plan:
@@ -69,6 +69,8 @@ def plan_start_fire(scene: Scene, action: Action) -> Plan:
     return Plan(START_FIRE, waits=False)
 
 
-def start_fire(table: Table, action: Action) -> None:
-    table.tell(t("gurps.fire_starts", "A fire starts."), "heading")
-    light(table, table.token(action.actor), action.hexes[0], fuel_at(table.scene, action.hexes[0]))
+def start_fire(resolution: Resolution, action: Action) -> None:
+    resolution.log_public(t("gurps.fire_starts", "A fire starts."), "heading")
+    start_flames(
+        resolution, resolution.token(action.actor), action.hexes[0], fuel_at(resolution.scene, action.hexes[0])
+    )

@@ -3,11 +3,11 @@
 import dataclasses
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.actions.aim import designate
 from tacmap.rules.gurps.combat.maneuvers import take_maneuver
 from tacmap.rules.gurps.combat.sight import sees
-from tacmap.rules.gurps.combat.target import Mark, in_sight
+from tacmap.rules.gurps.combat.target import Target, in_sight
 from tacmap.rules.gurps.model.effects import Missile
 from tacmap.rules.gurps.model.options import Options, options_of
 from tacmap.rules.gurps.ranged.resolve import attack_target
@@ -39,7 +39,7 @@ def missile_to_steer(scene: Scene, action: Action) -> Missile:
     return missiles[0]
 
 
-def arriving_shot(scene: Scene, action: Action, missile: Missile, goal: Mark) -> Shot | None:
+def arriving_shot(scene: Scene, action: Action, missile: Missile, goal: Target) -> Shot | None:
     if yards_to_go(scene, missile, goal) > yards_this_turn(missile):
         return None
     options = missile.options if options_of(action) == Options() else options_of(action)
@@ -55,27 +55,27 @@ def arriving_shot(scene: Scene, action: Action, missile: Missile, goal: Mark) ->
     return Shot(dataclasses.replace(attack_of(scene, action, wielded_missile(missile)), aim=missile.aim), goal)
 
 
-def goal_in_view(scene: Scene, action: Action, missile: Missile) -> Mark | None:
+def goal_in_view(scene: Scene, action: Action, missile: Missile) -> Target | None:
     goal, firer = goal_of(scene, missile), scene.token(action.actor)
     if goal is None or firer.has("blind"):
         return None
     return goal if (sees(scene, firer, goal.token) if goal.token else in_sight(scene, firer, goal)) else None
 
 
-def guide(table: Table, action: Action) -> None:
-    missile = missile_to_steer(table.scene, action)
-    goal, guidance = goal_in_view(table.scene, action, missile), missile.weapon.guidance
+def guide(resolution: Resolution, action: Action) -> None:
+    missile = missile_to_steer(resolution.scene, action)
+    goal, guidance = goal_in_view(resolution.scene, action, missile), missile.weapon.guidance
     if goal and (target := figure_to_designate(missile.weapon, goal)):
-        designate(table, replace(action, targets=(target.id,)))
-    elif goal and guidance == "guided" and (shot := arriving_shot(table.scene, action, missile, goal)):
-        table.swap_effect(missile, None)
-        attack_target(table, shot)
+        designate(resolution, replace(action, targets=(target.id,)))
+    elif goal and guidance == "guided" and (shot := arriving_shot(resolution.scene, action, missile, goal)):
+        resolution.swap_effect(missile, None)
+        attack_target(resolution, shot)
     else:
-        token = take_maneuver(table, action.actor, "concentrate")
+        token = take_maneuver(resolution, action.actor, "concentrate")
         watches = t("gurps.steers", "{who} watches the missile.", who=token.ref)
         steers = t("gurps.guides", "{who} steers the missile.", who=token.ref)
-        table.tell(steers if guidance == "guided" else watches, "heading")
+        resolution.log_public(steers if guidance == "guided" else watches, "heading")
         if guidance == "guided" and goal:
-            fly_on(table, missile, goal)
+            fly_on(resolution, missile, goal)
         elif guidance == "guided":
-            lose_missile(table, missile, t("gurps.lost.sight", "the target is out of sight"))
+            lose_missile(resolution, missile, t("gurps.lost.sight", "the target is out of sight"))

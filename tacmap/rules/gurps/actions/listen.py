@@ -1,16 +1,16 @@
 """The `listen` action, in which the GM asks who would hear a shot."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.combat.hearing import roll_hearing
-from tacmap.rules.gurps.combat.maneuvers import doing
-from tacmap.rules.gurps.model.wielded import arm_of
+from tacmap.rules.gurps.combat.maneuvers import action_title
+from tacmap.rules.gurps.model.wielded import wielded_weapon
 from tacmap.text import t
 
 LISTEN = t("gurps.listen", "Who hears a shot")
 
 
-def listen(table: Table, action: Action) -> None:
-    shooter = table.token(action.actor)
-    table.say(doing(shooter, LISTEN), "heading")
-    roll_hearing(table, shooter, arm_of(shooter, action.weapon))
+def listen(resolution: Resolution, action: Action) -> None:
+    shooter = resolution.token(action.actor)
+    resolution.log_gm(action_title(shooter, LISTEN), "heading")
+    roll_hearing(resolution, shooter, wielded_weapon(shooter, action.weapon))

@@ -7,18 +7,18 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal
 from tacmap.rules.api.shapes import Marker
 from tacmap.rules.common.walking import path_line, route
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.gurps.actions.overwatch import spring, watching
-from tacmap.rules.gurps.actions.suppress import rake, threatens
-from tacmap.rules.gurps.area.flames import in_flames, scorch
-from tacmap.rules.gurps.combat.maneuvers import doing, unable
-from tacmap.rules.gurps.combat.movement import Stride, allowance, held_back, strides, too_far
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.actions.overwatch import trigger_overwatch, watching
+from tacmap.rules.gurps.actions.suppress import apply_suppression, threatens
+from tacmap.rules.gurps.area.flames import apply_fire_damage, in_flames
+from tacmap.rules.gurps.combat.maneuvers import action_title, incapacity_refusals
+from tacmap.rules.gurps.combat.movement import PathStep, allowance, distance_refusals, immobility_refusals, path_steps
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim
-from tacmap.rules.gurps.model.effects import Zone
+from tacmap.rules.gurps.model.effects import SuppressionZone
 from tacmap.rules.gurps.model.options import options_of
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, sheet_of, with_state
 from tacmap.rules.gurps.model.state import MANEUVERS
-from tacmap.rules.gurps.special.tethers import strain, taut_at
+from tacmap.rules.gurps.special.tethers import strain_against_tethers, taut_at
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
@@ -26,10 +26,15 @@ from tacmap.text import Text, t
 
 def plan_move(scene: Scene, action: Action) -> Plan:
     mover = scene.token(action.actor)
-    way, title = route(scene, mover, action.hexes), doing(mover, MANEUVERS["move"])
-    if not (path := strides(scene, mover, way)):
-        return Plan(title, (*way.refusals, *unable(mover)), waits=False)
-    refusals = (*held_back(scene, mover), *way.refusals, *too_far(mover, path), *_last_turn(mover, path, action))
+    way, title = route(scene, mover, action.hexes), action_title(mover, MANEUVERS["move"])
+    if not (path := path_steps(scene, mover, way)):
+        return Plan(title, (*way.refusals, *incapacity_refusals(mover)), waits=False)
+    refusals = (
+        *immobility_refusals(scene, mover),
+        *way.refusals,
+        *distance_refusals(mover, path),
+        *_last_turn(mover, path, action),
+    )
     left = allowance(mover)
     caption = t("gurps.caption.move", "{cost} of {left} MP", cost=path[-1].spent, left=max(0, left.points))
     if len(path) <= left.step_yd:
@@ -41,12 +46,14 @@ def plan_move(scene: Scene, action: Action) -> Plan:
     return Plan(title, refusals, waits=bool(hazards), caption=caption, warnings=warnings, shapes=(line, *marks))
 
 
-def _hazards(scene: Scene, mover: Token, path: tuple[Stride, ...]) -> Iterator[tuple[Hex, Text]]:
+def _hazards(scene: Scene, mover: Token, path: tuple[PathStep, ...]) -> Iterator[tuple[Hex, Text]]:
     """Where the mover first meets each danger on its way."""
     met: set[Text] = set()
     for stride in path if scene.effects else ():
         there = replace(mover, hex=stride.at)
-        gunners = [scene.token(zone.owner) for zone in scene.effects_of(Zone) if threatens(scene, zone, there)]
+        gunners = [
+            scene.token(zone.owner) for zone in scene.effects_of(SuppressionZone) if threatens(scene, zone, there)
+        ]
         watchers = [scene.token(watch.owner) for watch in watching(scene, there)]
         dangers = [t("gurps.warn.zone", "This enters {who}'s suppression fire.", who=each.ref) for each in gunners]
         dangers += [
@@ -60,7 +67,7 @@ def _hazards(scene: Scene, mover: Token, path: tuple[Stride, ...]) -> Iterator[t
         met.update(dangers)
 
 
-def _last_turn(mover: Token, path: tuple[Stride, ...], action: Action) -> tuple[Refusal, ...]:
+def _last_turn(mover: Token, path: tuple[PathStep, ...], action: Action) -> tuple[Refusal, ...]:
     facing, sheet = options_of(action).facing, sheet_of(mover)
     unhurried = len(path) <= sheet.step_yd or 2 * (sheet.state.spent + path[-1].spent) <= sheet.move_now
     if facing is None or unhurried or turns_between(facing, path[-1].facing) <= 1:
@@ -68,14 +75,14 @@ def _last_turn(mover: Token, path: tuple[Stride, ...], action: Action) -> tuple[
     return (Refusal(t("gurps.last_turn", "After more than half its Move a figure can turn only one hex side.")),)
 
 
-def move(table: Table, action: Action) -> None:
-    mover = table.token(action.actor)
-    way = route(table.scene, mover, action.hexes)
-    path, paid = strides(table.scene, mover, way), 0.0
-    table.tell(t("gurps.moves", "{who} moves.", who=mover.ref), "heading")
+def move(resolution: Resolution, action: Action) -> None:
+    mover = resolution.token(action.actor)
+    way = route(resolution.scene, mover, action.hexes)
+    path, paid = path_steps(resolution.scene, mover, way), 0.0
+    resolution.log_public(t("gurps.moves", "{who} moves.", who=mover.ref), "heading")
     if path:
-        cease_fire(table, mover.id)
-        table.say(
+        cease_fire(resolution, mover.id)
+        resolution.log_gm(
             t(
                 "gurps.moved",
                 "{yards} yd for {cost} movement {cost:point|points}.",
@@ -85,28 +92,30 @@ def move(table: Table, action: Action) -> None:
         )
     scorched = False
     for stride in path:
-        if not strain(table, mover.id, stride.at):
+        if not strain_against_tethers(resolution, mover.id, stride.at):
             return
-        before = table.token(mover.id)
-        table.put(_stepped(before, stride, stride.spent - paid))
+        before = resolution.token(mover.id)
+        resolution.put(_stepped(before, stride, stride.spent - paid))
         paid = stride.spent
-        if not scorched and (scorched := any(in_flames(table.scene, before, at) for at in (before.hex, stride.at))):
-            scorch(table, mover.id, -3)
-        rake(table, mover.id)
-        spring(table, mover.id)
-        if _halted(table.scene, before, table.token(mover.id), stride.at):
-            table.tell(t("gurps.halts", "{who} gets no farther.", who=mover.ref))
+        if not scorched and (
+            scorched := any(in_flames(resolution.scene, before, at) for at in (before.hex, stride.at))
+        ):
+            apply_fire_damage(resolution, mover.id, -3)
+        apply_suppression(resolution, mover.id)
+        trigger_overwatch(resolution, mover.id)
+        if _halted(resolution.scene, before, resolution.token(mover.id), stride.at):
+            resolution.log_public(t("gurps.halts", "{who} gets no farther.", who=mover.ref))
             return
     if (facing := options_of(action).facing) is not None:
-        table.put(replace(table.token(mover.id), facing=facing))
+        resolution.put(replace(resolution.token(mover.id), facing=facing))
 
 
 def _halted(scene: Scene, before: Token, now: Token, at: Hex) -> bool:
-    newly_held = len(held_back(scene, now)) > len(held_back(scene, before))
+    newly_held = len(immobility_refusals(scene, now)) > len(immobility_refusals(scene, before))
     return now.hex != at or now.posture != before.posture or newly_held
 
 
-def _stepped(mover: Token, stride: Stride, cost: float) -> Token:
+def _stepped(mover: Token, stride: PathStep, cost: float) -> Token:
     sheet = sheet_of(mover)
     state = sheet.state
     if state.moved_yd >= sheet.step_yd:

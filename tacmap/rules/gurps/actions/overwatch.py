@@ -5,9 +5,9 @@ import dataclasses
 from tacmap.geometry.hexes import distance, line
 from tacmap.rules.api.action import Action
 from tacmap.rules.engine.modifiers import Modifier
-from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.combat.maneuvers import take_maneuver
-from tacmap.rules.gurps.combat.target import on_figure
+from tacmap.rules.gurps.combat.target import figure_target
 from tacmap.rules.gurps.model.effects import Watch
 from tacmap.rules.gurps.model.sheet import with_state
 from tacmap.rules.gurps.ranged.resolve import announce, fire, make_noise
@@ -37,7 +37,7 @@ def _lines(watch: Watch) -> tuple[Modifier, ...]:
 
 
 def shots_to_fire(attack: Attack) -> int:
-    return max(attack.arm.least_shots, min(sum(attack.options.counts) or 1, attack.arm.most_shots))
+    return max(attack.wielded.least_shots, min(sum(attack.options.counts) or 1, attack.wielded.most_shots))
 
 
 def watch_of(scene: Scene, action: Action) -> tuple[Attack, Watch]:
@@ -48,7 +48,7 @@ def watch_of(scene: Scene, action: Action) -> tuple[Attack, Watch]:
     watch = Watch(
         action.actor,
         hexes,
-        weapon=attack.arm.index or 0,
+        weapon=attack.wielded.index or 0,
         options=attack.options,
         aim=aim,
         off=action.off,
@@ -57,14 +57,14 @@ def watch_of(scene: Scene, action: Action) -> tuple[Attack, Watch]:
     return dataclasses.replace(attack, aim=aim, maneuver="attack", style="opportunity", extra=_lines(watch)), watch
 
 
-def wait(table: Table, action: Action) -> None:
-    attack, watch = watch_of(table.scene, action)
-    table.put(with_state(replace(attack.shooter, firing=attack.shooter.stance is not None), in_hand=watch.weapon))
-    token = take_maneuver(table, action.actor, "wait", rooted=True)
-    table.add_effect(watch)
-    table.tell(t("gurps.waits", "{who} waits.", who=token.ref), "heading")
+def wait(resolution: Resolution, action: Action) -> None:
+    attack, watch = watch_of(resolution.scene, action)
+    resolution.put(with_state(replace(attack.shooter, firing=attack.shooter.stance is not None), in_hand=watch.weapon))
+    token = take_maneuver(resolution, action.actor, "wait", rooted=True)
+    resolution.add_effect(watch)
+    resolution.log_public(t("gurps.waits", "{who} waits.", who=token.ref), "heading")
     text = t("gurps.will_fire", "{who} will fire at a figure that enters the watched hexes.", who=token.ref)
-    table.say(text, "result")
+    resolution.log_gm(text, "result")
 
 
 def watching(scene: Scene, mover: Token) -> list[Watch]:
@@ -73,24 +73,26 @@ def watching(scene: Scene, mover: Token) -> list[Watch]:
     ]
 
 
-def spring(table: Table, mover_id: int) -> None:
+def trigger_overwatch(resolution: Resolution, mover_id: int) -> None:
     """Every watcher who can, fires at a figure that has just appeared."""
-    for watch in watching(table.scene, table.token(mover_id)):
-        mover, attack = table.token(mover_id), waiting_attack(table.scene, watch, "opportunity")
-        if watch not in table.scene.effects or attack is None or weapon_trouble(attack.arm):
+    for watch in watching(resolution.scene, resolution.token(mover_id)):
+        mover, attack = resolution.token(mover_id), waiting_attack(resolution.scene, watch, "opportunity")
+        if watch not in resolution.scene.effects or attack is None or weapon_trouble(attack.wielded):
             continue
         shot = Shot(
-            dataclasses.replace(attack, extra=_lines(watch)), on_figure(table.scene, mover), shots_to_fire(attack)
+            dataclasses.replace(attack, extra=_lines(watch)),
+            figure_target(resolution.scene, mover),
+            shots_to_fire(attack),
         ).at_the_torso()
         if shot.refusals():
             continue
         if watch.options.check_target:
             label = t("gurps.ask.fire", "Does {who} fire at {whom}?", who=attack.shooter.ref, whom=mover.ref)
             default = "hold" if mover.side in (attack.shooter.side, "neutral") else "fire"
-            if table.choose("opportunity", _CHOICES, label, by=attack.shooter, default=default) == "hold":
+            if resolution.choose("opportunity", _CHOICES, label, by=attack.shooter, default=default) == "hold":
                 continue
-        table.swap_effect(watch, None)
-        announce(table, shot)
-        table.say(t("gurps.sprung", "Opportunity fire: {whom} has entered a watched hex.", whom=mover.ref))
-        fire(table, shot)
-        make_noise(table, attack)
+        resolution.swap_effect(watch, None)
+        announce(resolution, shot)
+        resolution.log_gm(t("gurps.sprung", "Opportunity fire: {whom} has entered a watched hex.", whom=mover.ref))
+        fire(resolution, shot)
+        make_noise(resolution, attack)

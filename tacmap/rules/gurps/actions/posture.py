@@ -2,7 +2,7 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal
-from tacmap.rules.engine.resolution import Refused, Table
+from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.combat.maneuvers import simple_plan, take_maneuver
 from tacmap.rules.gurps.model.options import options_of
 from tacmap.rules.gurps.model.sheet import sheet_of, with_state
@@ -22,17 +22,17 @@ def plan_posture(scene: Scene, action: Action) -> Plan:
     return simple_plan(token, POSTURES[posture], *[twice] * (token.posture == "prone" and posture in _UPRIGHT))
 
 
-def change_posture(table: Table, action: Action) -> None:
-    token = table.token(action.actor)
+def change_posture(resolution: Resolution, action: Action) -> None:
+    token = resolution.token(action.actor)
     posture, sheet = options_of(action).posture or token.posture, sheet_of(token)
     both = {token.posture, posture}
-    token = table.put(replace(token, posture=posture))
-    table.tell(
+    token = resolution.put(replace(token, posture=posture))
+    resolution.log_public(
         t("gurps.posture", "{who} changes posture: {posture}.", who=token.ref, posture=POSTURES[posture]), "heading"
     )
     if both <= {*_UPRIGHT}:
         return
     if both <= {*_UPRIGHT, "kneeling"} and not sheet.state.moved_yd:  # It takes the place of a step.
-        table.put(with_state(token, moved_yd=sheet.step_yd, spent=float(sheet.move_now), began_at=token.hex))
+        resolution.put(with_state(token, moved_yd=sheet.step_yd, spent=float(sheet.move_now), began_at=token.hex))
     else:
-        take_maneuver(table, token.id, "posture", rooted=True)
+        take_maneuver(resolution, token.id, "posture", rooted=True)

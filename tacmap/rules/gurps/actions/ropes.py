@@ -5,8 +5,15 @@ import numpy as np
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal
-from tacmap.rules.engine.resolution import Refused, Table
-from tacmap.rules.gurps.combat.maneuvers import doing, second_action, simple_plan, snares_on, take_maneuver, unable
+from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.gurps.combat.maneuvers import (
+    action_title,
+    incapacity_refusals,
+    second_action_warnings,
+    simple_plan,
+    snares_on,
+    take_maneuver,
+)
 from tacmap.rules.gurps.harm.apply import roll_damage
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.body import free_hands
@@ -14,8 +21,8 @@ from tacmap.rules.gurps.model.effects import Snare
 from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.options import options_of
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.rolls import ST, dexterity, quick_contest, roll_against, score
-from tacmap.rules.gurps.special.snares import cord_guard
+from tacmap.rules.gurps.rolls import ST, dexterity, itemised_score, quick_contest, roll_against
+from tacmap.rules.gurps.special.snares import cord_protection
 from tacmap.rules.gurps.special.tethers import (
     CONTEST_OF_ST,
     change_snare,
@@ -36,17 +43,21 @@ RELEASE = t("gurps.release", "Let go of the rope")
 _SUCCESSES = _FAILURES = 3
 
 
-def _wrench(table: Table, who: Token, harpoon: Snare) -> None:
+def _wrench(resolution: Resolution, who: Token, harpoon: Snare) -> None:
     check = roll_against(
-        table, "wrench", t("gurps.roll.wrench", "Freeing the harpoon"), who, score(sheet_of(who).st_now, ST)
+        resolution,
+        "wrench",
+        t("gurps.roll.wrench", "Freeing the harpoon"),
+        who,
+        itemised_score(sheet_of(who).st_now, ST),
     )
     if check.success:
-        tear_out_harpoon(table, harpoon)
+        tear_out_harpoon(resolution, harpoon)
     elif check.fumble:
-        change_snare(table, harpoon, replace(harpoon, stuck=True))
-        table.tell(t("gurps.stuck_fast", "The harpoon is stuck for good."))
+        change_snare(resolution, harpoon, replace(harpoon, stuck=True))
+        resolution.log_public(t("gurps.stuck_fast", "The harpoon is stuck for good."))
     else:
-        table.tell(t("gurps.barb_holds", "The harpoon holds."))
+        resolution.log_public(t("gurps.barb_holds", "The harpoon holds."))
 
 
 def _rope(scene: Scene, action: Action) -> Snare:
@@ -64,36 +75,41 @@ def plan_pull(scene: Scene, action: Action) -> Plan:
     return simple_plan(scene.token(action.actor), PULL, *_for_good(_rope(scene, action)))
 
 
-def pull(table: Table, action: Action) -> None:
-    rope, holder = _rope(table.scene, action), take_maneuver(table, action.actor, "ready")
-    victim = table.token(rope.owner)
-    table.tell(t("gurps.pulls", "{who} hauls on the rope.", who=holder.ref), "heading")
+def pull(resolution: Resolution, action: Action) -> None:
+    rope, holder = _rope(resolution.scene, action), take_maneuver(resolution, action.actor, "ready")
+    victim = resolution.token(rope.owner)
+    resolution.log_public(t("gurps.pulls", "{who} hauls on the rope.", who=holder.ref), "heading")
     if rope.what == "harpoon":
-        _wrench(table, holder, rope)
+        _wrench(resolution, holder, rope)
         return
     neck = (-5 * (rope.part == "neck"), t("gurps.place.neck", "Neck"))
     won = quick_contest(
-        table, CONTEST_OF_ST, pulling_side(holder, rope), (victim, score(sheet_of(victim).st_now, ST, neck))
+        resolution,
+        CONTEST_OF_ST,
+        pulling_side(holder, rope),
+        (victim, itemised_score(sheet_of(victim).st_now, ST, neck)),
     )
     if won < 0:
-        wrest_rope(table, rope)
+        wrest_rope(resolution, rope)
         return
-    table.swap_effect(rope, replace(rope, kept=True))
+    resolution.swap_effect(rope, replace(rope, kept=True))
     if won:
-        table.put(victim.with_conditions("pinned", *["suffocating"] * (rope.part == "neck")))
-        table.tell(t("gurps.held_fast", "{who} is held fast.", who=victim.ref))
+        resolution.put(victim.with_conditions("pinned", *["suffocating"] * (rope.part == "neck")))
+        resolution.log_public(t("gurps.held_fast", "{who} is held fast.", who=victim.ref))
     else:
-        table.tell(t("gurps.rope_tie", "Neither gives way, and the rope stays taut."))
+        resolution.log_public(t("gurps.rope_tie", "Neither gives way, and the rope stays taut."))
 
 
 def plan_release(scene: Scene, action: Action) -> Plan:
     _rope(scene, action)
-    return Plan(doing(scene.token(action.actor), RELEASE), waits=False)
+    return Plan(action_title(scene.token(action.actor), RELEASE), waits=False)
 
 
-def release(table: Table, action: Action) -> None:
-    table.tell(t("gurps.lets_go", "{who} lets go of the rope.", who=table.token(action.actor).ref), "heading")
-    go_slack(table, _rope(table.scene, action))
+def release(resolution: Resolution, action: Action) -> None:
+    resolution.log_public(
+        t("gurps.lets_go", "{who} lets go of the rope.", who=resolution.token(action.actor).ref), "heading"
+    )
+    go_slack(resolution, _rope(resolution.scene, action))
 
 
 def _snare(scene: Scene, token: Token) -> Snare:
@@ -116,31 +132,33 @@ def plan_escape(scene: Scene, action: Action) -> Plan:
     return simple_plan(token, ESCAPE, *_for_good(snare), *map(Refusal, reasons))
 
 
-def escape(table: Table, action: Action) -> None:
-    token = take_maneuver(table, action.actor, "ready", rooted=True)
-    snare, traits = _snare(table.scene, token), sheet_of(token).traits
-    table.tell(t("gurps.struggles", "{who} struggles to get free.", who=token.ref), "heading")
+def escape(resolution: Resolution, action: Action) -> None:
+    token = take_maneuver(resolution, action.actor, "ready", rooted=True)
+    snare, traits = _snare(resolution.scene, token), sheet_of(token).traits
+    resolution.log_public(t("gurps.struggles", "{who} struggles to get free.", who=token.ref), "heading")
     if snare.what == "harpoon":
-        _wrench(table, token, snare)
+        _wrench(resolution, token, snare)
         return
     beast, clumsy = -6 if "hooves" in traits else -3 * ("paws" in traits), t("gurps.mod.clumsy", "Lacks two hands")
     lines = dexterity(token, (beast, clumsy))
     if snare.what == "net":
         net = (-1 if snare.small else -4, t("gurps.kind.net", "Net"))
-        lines = dexterity(token, net, (-2 * bool(beast or _hands(table.scene, token) < 2), clumsy))
-    if not roll_against(table, "escape", ESCAPE, token, lines).success:
+        lines = dexterity(token, net, (-2 * bool(beast or _hands(resolution.scene, token) < 2), clumsy))
+    if not roll_against(resolution, "escape", ESCAPE, token, lines).success:
         stuck = snare.what == "net" and snare.failures + 1 >= _FAILURES
-        change_snare(table, snare, replace(snare, failures=snare.failures + 1, stuck=stuck))
+        change_snare(resolution, snare, replace(snare, failures=snare.failures + 1, stuck=stuck))
         if stuck:
-            table.tell(t("gurps.hopelessly", "{who} is so tangled that the net must be cut.", who=token.ref))
+            resolution.log_public(t("gurps.hopelessly", "{who} is so tangled that the net must be cut.", who=token.ref))
         else:
-            table.tell(t("gurps.still_caught", "{who} is still entangled.", who=token.ref))
+            resolution.log_public(t("gurps.still_caught", "{who} is still entangled.", who=token.ref))
     elif snare.successes + 1 < _SUCCESSES:
-        change_snare(table, snare, replace(snare, successes=snare.successes + 1, failures=0))
-        table.say(t("gurps.loosens", "That is {done} of the 3 successes needed.", done=snare.successes + 1), "result")
+        change_snare(resolution, snare, replace(snare, successes=snare.successes + 1, failures=0))
+        resolution.log_gm(
+            t("gurps.loosens", "That is {done} of the 3 successes needed.", done=snare.successes + 1), "result"
+        )
     else:
-        change_snare(table, snare, None)
-        table.tell(t("gurps.is_free", "{who} is free.", who=token.ref))
+        change_snare(resolution, snare, None)
+        resolution.log_public(t("gurps.is_free", "{who} is free.", who=token.ref))
 
 
 def _captive(scene: Scene, action: Action) -> Token:
@@ -151,24 +169,29 @@ def plan_cut(scene: Scene, action: Action) -> Plan:
     token, captive = scene.token(action.actor), _captive(scene, action)
     _snare(scene, captive)
     far = Refusal(t("gurps.captive_far", "{whom} is out of reach.", whom=captive.ref))
-    refusals = (*unable(token), *[far] * (distance(token.hex, captive.hex) > 1 + token.radius + captive.radius))
+    refusals = (
+        *incapacity_refusals(token),
+        *[far] * (distance(token.hex, captive.hex) > 1 + token.radius + captive.radius),
+    )
     control = Control("damage", t("gurps.damage", "Damage"), "text", options_of(action).damage)
     note = t("gurps.note.cut", "The blade hits by itself. Rope has DR 1 and 2 HP; a net is diffuse.")
-    return Plan(doing(token, CUT), refusals, controls=(control,), warnings=second_action(token), notes=(note,))
+    return Plan(
+        action_title(token, CUT), refusals, controls=(control,), warnings=second_action_warnings(token), notes=(note,)
+    )
 
 
-def cut(table: Table, action: Action) -> None:
-    token, captive = take_maneuver(table, action.actor, "attack"), _captive(table.scene, action)
+def cut(resolution: Resolution, action: Action) -> None:
+    token, captive = take_maneuver(resolution, action.actor, "attack"), _captive(resolution.scene, action)
     snare, blow = (
-        _snare(table.scene, captive),
+        _snare(resolution.scene, captive),
         Blow(parse_damage(options_of(action).damage).settled(sheet_of(token).st_now)),
     )
     own = t("gurps.cuts_own", "{who} tries to cut free.", who=token.ref)
     other = t("gurps.cuts_other", "{who} tries to cut {whom} free.", who=token.ref, whom=captive.ref)
-    table.tell(own if captive.id == token.id else other, "heading")
-    guard = cord_guard(snare.what, blow)
-    injury = int(guard.injury(np.array([roll_damage(table, blow, token, None, "rope_damage")]))[0])
-    table.say(
+    resolution.log_public(own if captive.id == token.id else other, "heading")
+    protection = cord_protection(snare.what, blow)
+    injury = int(protection.injury(np.array([roll_damage(resolution, blow, token, None, "rope_damage")]))[0])
+    resolution.log_gm(
         t(
             "gurps.rope_damaged",
             "The cords take {injury} damage: {hp} HP left.",
@@ -178,7 +201,7 @@ def cut(table: Table, action: Action) -> None:
         "result",
     )
     if injury < snare.hp:
-        change_snare(table, snare, replace(snare, hp=snare.hp - injury))
+        change_snare(resolution, snare, replace(snare, hp=snare.hp - injury))
     else:
-        change_snare(table, snare, None)
-        table.tell(t("gurps.is_free", "{who} is free.", who=captive.ref))
+        change_snare(resolution, snare, None)
+        resolution.log_public(t("gurps.is_free", "{who} is free.", who=captive.ref))

@@ -1,11 +1,11 @@
 """The `shoot` action, for every kind of weapon, and throwing a grenade back."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.engine.resolution import Refused, Table
-from tacmap.rules.gurps.actions.overwatch import spring, watching
+from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.gurps.actions.overwatch import trigger_overwatch, watching
 from tacmap.rules.gurps.area.grenades import picked_up
-from tacmap.rules.gurps.combat.maneuvers import unable
-from tacmap.rules.gurps.combat.target import mark_of
+from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals
+from tacmap.rules.gurps.combat.target import target_of
 from tacmap.rules.gurps.ranged.resolve import attack_target
 from tacmap.rules.gurps.ranged.setup import attack_of
 from tacmap.rules.gurps.ranged.shot import Shot
@@ -22,27 +22,27 @@ def shot_of(scene: Scene, action: Action) -> Shot:
     counts = attack.options.counts
     if counts and not sum(counts):
         raise Refused(t("gurps.no_shots", "Fire at least one shot."))
-    return as_launched(Shot(attack, mark_of(scene, action), sum(counts) if counts else 1))
+    return as_launched(Shot(attack, target_of(scene, action), sum(counts) if counts else 1))
 
 
-def shoot(table: Table, action: Action) -> None:
-    shot = shot_of(table.scene, action)
-    if shot.attack.maneuver == "pop_up" and not _survives_popping_up(table, action.actor):
+def shoot(resolution: Resolution, action: Action) -> None:
+    shot = shot_of(resolution.scene, action)
+    if shot.attack.maneuver == "pop_up" and not _survives_popping_up(resolution, action.actor):
         return
-    if shot.arm.weapon.guidance:
-        launch(table, shot)
+    if shot.wielded.weapon.guidance:
+        launch(resolution, shot)
     else:
-        attack_target(table, shot)
+        attack_target(resolution, shot)
 
 
-def _survives_popping_up(table: Table, token_id: int) -> bool:
-    hidden = table.token(token_id)
-    if not watching(table.scene, hidden):
+def _survives_popping_up(resolution: Resolution, token_id: int) -> bool:
+    hidden = resolution.token(token_id)
+    if not watching(resolution.scene, hidden):
         return True
-    table.put(replace(hidden, posture="standing", firing=True))
-    spring(table, token_id)
-    token = table.token(token_id)
-    table.put(
+    resolution.put(replace(hidden, posture="standing", firing=True))
+    trigger_overwatch(resolution, token_id)
+    token = resolution.token(token_id)
+    resolution.put(
         replace(token, posture=hidden.posture if token.posture == "standing" else token.posture, firing=hidden.firing)
     )
-    return token.posture == "standing" and not unable(token)
+    return token.posture == "standing" and not incapacity_refusals(token)

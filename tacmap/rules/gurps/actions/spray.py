@@ -9,10 +9,10 @@ from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.figures import range_between
-from tacmap.rules.engine.resolution import Refused, Table
-from tacmap.rules.gurps.combat.target import on_figure
+from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.gurps.combat.target import figure_target
 from tacmap.rules.gurps.ranged.projectiles import wrong_targets
-from tacmap.rules.gurps.ranged.resolve import fire, make_noise, past_cover, spend, take_up
+from tacmap.rules.gurps.ranged.resolve import begin_attack, fire, make_noise, past_cover, spend_ammunition
 from tacmap.rules.gurps.ranged.setup import Attack, attack_of, attack_refusals, not_automatic
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Scene, Token
@@ -63,11 +63,11 @@ def spray_of(scene: Scene, action: Action) -> Spray:
     attack, targets = attack_of(scene, action), [scene.token(each) for each in action.targets]
     if len({*action.targets} - {action.actor}) < max(2, len(targets)):
         raise Refused(t("gurps.spray_targets", "Spraying needs two or more different targets."))
-    counts = attack.options.counts_for(len(targets)) or even_split(targets, attack.arm.most_shots)
+    counts = attack.options.counts_for(len(targets)) or even_split(targets, attack.wielded.most_shots)
     if attack.options.reverse:
         targets, counts = targets[::-1], counts[::-1]
     shots = [
-        Shot(attack, on_figure(scene, each), count, n)
+        Shot(attack, figure_target(scene, each), count, n)
         for n, (each, count) in enumerate(zip(targets, counts, strict=True))
     ]
     angles = [angle_to(scene, attack.shooter, targets[0], each) for each in targets]
@@ -75,7 +75,7 @@ def spray_of(scene: Scene, action: Action) -> Spray:
 
 
 def spray_refusals(spray: Spray) -> Iterator[Refusal]:
-    yield from not_automatic(spray.attack.arm)
+    yield from not_automatic(spray.attack.wielded)
     if (spread := max(spray.angles) - min(spray.angles)) > ARC_DEGREES + _TOUCH:
         yield Refusal(
             t("gurps.spray_wide", "The targets span {degrees}°; a spray covers at most 30°.", degrees=math.ceil(spread))
@@ -86,7 +86,7 @@ def spray_refusals(spray: Spray) -> Iterator[Refusal]:
     yield from attack_refusals(spray.attack, spray.rounds)
     for shot in spray.shots:
         for refusal in shot.refusals():
-            yield Refusal(t("gurps.about", "{whom}: {reason}", whom=shot.mark.name, reason=refusal.reason))
+            yield Refusal(t("gurps.about", "{whom}: {reason}", whom=shot.target.name, reason=refusal.reason))
 
 
 def bystanders_between(spray: Spray, n: int) -> list[Token]:
@@ -99,32 +99,34 @@ def bystanders_between(spray: Spray, n: int) -> list[Token]:
         for each in scene.tokens
         if each.name not in names
         and not each.inside
-        and 0 < distance(shooter.hex, each.hex) <= spray.attack.arm.range.most
+        and 0 < distance(shooter.hex, each.hex) <= spray.attack.wielded.range.most
         and low + _TOUCH < angle_to(scene, shooter, spray.targets[0], each) < high - _TOUCH
     ]
     return sorted(found, key=lambda each: distance(shooter.hex, each.hex)) if spray.wasted[n] else []
 
 
-def spray(table: Table, action: Action) -> None:
-    sweep = spray_of(table.scene, action)
+def spray(resolution: Resolution, action: Action) -> None:
+    sweep = spray_of(resolution.scene, action)
     shooter = sweep.attack.shooter
-    table.tell(t("gurps.sprays", "{who} sprays fire.", who=shooter.ref), "heading")
-    take_up(table, sweep.attack, any(map(past_cover, sweep.shots)))
+    resolution.log_public(t("gurps.sprays", "{who} sprays fire.", who=shooter.ref), "heading")
+    begin_attack(resolution, sweep.attack, any(map(past_cover, sweep.shots)))
     for n, shot in enumerate(sweep.shots):
-        table.say(
+        resolution.log_gm(
             t(
                 "gurps.spray_at",
                 "{shots} {shots:shot|shots} at {whom}, with Rcl {rcl}.",
                 shots=shot.shots,
-                whom=shot.mark.name,
+                whom=shot.target.name,
                 rcl=shot.rcl,
             ),
             "result",
         )
-        if fire(table, shot) is None:
+        if fire(resolution, shot) is None:
             break
         if n < len(sweep.wasted) and (wasted := sweep.wasted[n]):
-            table.say(t("gurps.wastes", "Swinging to the next target wastes {shots} {shots:shot|shots}.", shots=wasted))
-            spend(table, sweep.attack, wasted)
-            wrong_targets(table, Shot(sweep.attack, shot.mark, wasted, n), bystanders_between(sweep, n), wasted)
-    make_noise(table, sweep.attack)
+            resolution.log_gm(
+                t("gurps.wastes", "Swinging to the next target wastes {shots} {shots:shot|shots}.", shots=wasted)
+            )
+            spend_ammunition(resolution, sweep.attack, wasted)
+            wrong_targets(resolution, Shot(sweep.attack, shot.target, wasted, n), bystanders_between(sweep, n), wasted)
+    make_noise(resolution, sweep.attack)

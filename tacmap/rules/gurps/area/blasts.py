@@ -6,30 +6,38 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from tacmap.geometry.hexes import FARTHEST, Hex, Spot, distance, ring
+from tacmap.geometry.hexes import FARTHEST, Hex, Point3D, distance, ring
 from tacmap.geometry.paths import CLIMBABLE_YD, climb_yd
 from tacmap.rules.common.cover import nearest_point
 from tacmap.rules.engine.dice import THREE_D
 from tacmap.rules.engine.modifiers import Modifier, total
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.fire_spread import sweep_with_fire
 from tacmap.rules.gurps.area.footprints import Footprint
 from tacmap.rules.gurps.area.templates import burst_point, template
 from tacmap.rules.gurps.combat.defence import DROP, arc_penalty, choose_and_roll, defenceless, dodge_score
-from tacmap.rules.gurps.combat.hit_location import Way, cover_met, random_place, stopped_by_cover
-from tacmap.rules.gurps.combat.sight import View, bystanders, figure, in_the_way, view_from
+from tacmap.rules.gurps.combat.hit_location import Placement, cover_met, roll_location, stopped_by_cover
+from tacmap.rules.gurps.combat.sight import TargetView, bystanders, figure, in_the_way, view_from
 from tacmap.rules.gurps.combat.vehicles import spall
 from tacmap.rules.gurps.harm.afflictions import resist
 from tacmap.rules.gurps.harm.apply import roll_damage, wound
 from tacmap.rules.gurps.harm.falling import is_vehicle
 from tacmap.rules.gurps.harm.formula import Blow
-from tacmap.rules.gurps.harm.objects import damage_cover, object_guard
-from tacmap.rules.gurps.model.body import WHOLE_BODY, Place, armour, cover_dr, large_area_armour, places_of, torso_of
+from tacmap.rules.gurps.harm.objects import damage_cover, object_protection
+from tacmap.rules.gurps.model.body import (
+    WHOLE_BODY,
+    HitLocation,
+    armour,
+    cover_dr,
+    large_area_armour,
+    locations_of,
+    torso_of,
+)
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.ranged.modifiers import SIZE, posture_line
-from tacmap.rules.gurps.ranged.projectiles import cling
-from tacmap.rules.gurps.rolls import LEAST_SKILL, Check, score, show_sum
+from tacmap.rules.gurps.ranged.projectiles import add_cyclic_damage
+from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, itemised_score, show_sum
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Cover, Scene, Token
 from tacmap.scene.edits import MOST_COVER, add_cover
@@ -54,10 +62,10 @@ class Burst(NamedTuple):
 
     @property
     def damage(self) -> Damage:
-        arm = self.footprint.arm
-        return (arm.blast or arm.damage)._replace(divisor=1) if self.footprint.is_blast else arm.damage
+        wielded = self.footprint.wielded
+        return (wielded.blast or wielded.damage)._replace(divisor=1) if self.footprint.is_blast else wielded.damage
 
-    def source(self, scene: Scene) -> Spot:
+    def source(self, scene: Scene) -> Point3D:
         footprint = self.footprint
         if footprint.apex is not None and self.by:
             return figure(scene, self.by).muzzle
@@ -69,7 +77,7 @@ class Victim(NamedTuple):
     """As it stood when the burst went off."""
     divisor: int
     yards: int
-    view: View
+    view: TargetView
 
     @property
     def screen_dr(self) -> float:
@@ -109,37 +117,39 @@ def _hides(scene: Scene, screen: Token, token: Token) -> bool:
     return high - low >= head - feet
 
 
-def go_off(table: Table, burst: Burst) -> None:
-    footprint, scene = burst.footprint, table.scene
+def resolve_burst(resolution: Resolution, burst: Burst) -> None:
+    footprint, scene = burst.footprint, resolution.scene
     betrays = (burst.by.id,) if burst.by and footprint.apex is not None else ()
-    table.draw(*template(scene.terrain, footprint, betrays, burst=True))
+    resolution.draw(*template(scene.terrain, footprint, betrays, burst=True))
     caught = caught_by(scene, burst)
-    stumbled = [token.id for token in caught if token.id != burst.struck and _dive_fails(table, burst, token.id)]
-    victims = [victim_of(table.scene, burst, table.token(token.id)) for token in caught]
+    stumbled = [token.id for token in caught if token.id != burst.struck and _dive_fails(resolution, burst, token.id)]
+    victims = [victim_of(resolution.scene, burst, resolution.token(token.id)) for token in caught]
     for token_id in stumbled:
-        table.put(replace(table.token(token_id), posture="prone"))
+        resolution.put(replace(resolution.token(token_id), posture="prone"))
     for victim in victims:
         if victim.divisor and victim.token.id != burst.struck:
-            _engulf(table, burst, victim)
+            _engulf(resolution, burst, victim)
         if victim.yards <= footprint.fragment_yd or (victim.token.id == burst.struck and footprint.fragment_yd >= 0):
-            _fragments(table, burst, victim)
+            _fragments(resolution, burst, victim)
     if footprint.is_blast and footprint.reach_yd >= 0 and burst.muffled_dr is None:
-        _wreck_cover(table, burst)
-    elif footprint.apex is None and burst.damage.radius_yd and not (burst.damage.dice or footprint.arm.resist):
-        _smoke(table, footprint)
+        _wreck_cover(resolution, burst)
+    elif footprint.apex is None and burst.damage.radius_yd and not (burst.damage.dice or footprint.wielded.resist):
+        _smoke(resolution, footprint)
     if burst.by and burst.muffled_dr is None:
-        sweep_with_fire(table, burst.by, footprint, Blow(burst.damage, burst.halved, wide=True), burst.struck_cover)
+        sweep_with_fire(
+            resolution, burst.by, footprint, Blow(burst.damage, burst.halved, wide=True), burst.struck_cover
+        )
 
 
-def _harm_at(table: Table, burst: Burst, token: Token, at: Hex) -> tuple[float, int]:
+def _harm_at(resolution: Resolution, burst: Burst, token: Token, at: Hex) -> tuple[float, int]:
     """For choosing where to dive: less is better."""
-    victim = victim_of(table.scene, burst, replace(token, hex=at, posture="prone"))
+    victim = victim_of(resolution.scene, burst, replace(token, hex=at, posture="prone"))
     shown = sum(level != "covered" for level in victim.view.levels.values()) + 0.01 * (not victim.screen_dr)
     return (shown / victim.divisor if victim.divisor else 0), -victim.yards
 
 
-def _refuge(table: Table, burst: Burst, token: Token) -> Hex:
-    scene = table.scene
+def _refuge(resolution: Resolution, burst: Burst, token: Token) -> Hex:
+    scene = resolution.scene
     steps = [
         at
         for at in ring(token.hex, 1)
@@ -147,102 +157,114 @@ def _refuge(table: Table, burst: Burst, token: Token) -> Hex:
         and climb_yd(scene.terrain, token.hex, at, token.altitude) <= CLIMBABLE_YD
         and all(each.id == token.id for each in scene.tokens_at(at))
     ]
-    return min((token.hex, *steps * (not token.has("entangled"))), key=lambda at: _harm_at(table, burst, token, at))
+    return min(
+        (token.hex, *steps * (not token.has("entangled"))), key=lambda at: _harm_at(resolution, burst, token, at)
+    )
 
 
-def _in_danger(table: Table, burst: Burst, token: Token) -> bool:
+def _in_danger(resolution: Resolution, burst: Burst, token: Token) -> bool:
     """Whether a figure that is not asked would think it worth diving."""
-    victim, dice = victim_of(table.scene, burst, token), burst.damage.dice
+    victim, dice = victim_of(resolution.scene, burst, token), burst.damage.dice
     if victim.view.concealed and victim.screen_dr:
         return False
-    if victim.yards <= burst.footprint.fragment_yd or (victim.divisor and burst.footprint.arm.resist):
+    if victim.yards <= burst.footprint.fragment_yd or (victim.divisor and burst.footprint.wielded.resist):
         return True
     worn = armour(sheet_of(token), torso_of(sheet_of(token)), burst.damage.type)
     return bool(dice and victim.divisor and (dice.least + dice.most) // (2 * victim.divisor) > worn)
 
 
-def _dive_fails(table: Table, burst: Burst, token_id: int) -> bool:
+def _dive_fails(resolution: Resolution, burst: Burst, token_id: int) -> bool:
     """Offers the dive, and moves a figure that makes it."""
-    token = table.token(token_id)
+    token = resolution.token(token_id)
     arc = arc_penalty(token, burst.by) if burst.by and burst.footprint.apex is not None else 0
-    if arc is None or defenceless(token) or token.posture == "prone" or token.inside or is_vehicle(table.scene, token):
+    if (
+        arc is None
+        or defenceless(token)
+        or token.posture == "prone"
+        or token.inside
+        or is_vehicle(resolution.scene, token)
+    ):
         return False
     dive = {"dodge_and_drop": dodge_score(token, DROP, (arc, t("gurps.mod.flank", "Attacked from the side")))}
-    wanted = burst.defence or ("dodge_and_drop" if _in_danger(table, burst, token) else "none")
-    _, check = choose_and_roll(table, token, dive, wanted)
+    wanted = burst.defence or ("dodge_and_drop" if _in_danger(resolution, burst, token) else "none")
+    _, check = choose_and_roll(resolution, token, dive, wanted)
     if check is None:
         return False
     if check.success:
-        table.put(replace(table.token(token_id), hex=_refuge(table, burst, token), posture="prone"))
-        table.tell(t("gurps.dives", "{who} dives for cover.", who=token.ref))
+        resolution.put(replace(resolution.token(token_id), hex=_refuge(resolution, burst, token), posture="prone"))
+        resolution.log_public(t("gurps.dives", "{who} dives for cover.", who=token.ref))
     else:
-        table.tell(t("gurps.dives_late", "{who} dives too late.", who=token.ref))
+        resolution.log_public(t("gurps.dives_late", "{who} dives too late.", who=token.ref))
     return not check.success
 
 
-def _engulf(table: Table, burst: Burst, victim: Victim) -> None:
-    arm, token, screen = burst.footprint.arm, victim.token, victim.screen_dr
-    if arm.resist and victim.view.concealed and screen:
-        stopped_by_cover(table, token, screen)
-    elif arm.resist:
-        weakened = (victim.divisor * arm.weapon.dissipates, t("gurps.mod.dissipation", "Dissipation"))
+def _engulf(resolution: Resolution, burst: Burst, victim: Victim) -> None:
+    wielded, token, screen = burst.footprint.wielded, victim.token, victim.screen_dr
+    if wielded.resist and victim.view.concealed and screen:
+        stopped_by_cover(resolution, token, screen)
+    elif wielded.resist:
+        weakened = (victim.divisor * wielded.weapon.dissipates, t("gurps.mod.dissipation", "Dissipation"))
         far = (3 * burst.halved, t("gurps.mod.past_half", "Beyond 1/2D"))
-        resist(table, token.id, arm.resist, weakened, far, inflicts=arm.weapon.inflicts)
-    if not (burst.damage.dice or arm.asks_damage):
+        resist(resolution, token.id, wielded.resist, weakened, far, inflicts=wielded.weapon.inflicts)
+    if not (burst.damage.dice or wielded.asks_damage):
         return
-    blow = Blow(burst.damage, burst.halved, 1 if arm.resist else victim.divisor, wide=True)
+    blow = Blow(burst.damage, burst.halved, 1 if wielded.resist else victim.divisor, wide=True)
     cover = blow.against(screen)
     if cover and blow.damage.dice and blow.basic(np.array([blow.damage.dice.most]))[0] <= cover:
-        stopped_by_cover(table, token, screen)
+        stopped_by_cover(resolution, token, screen)
         return
-    table.say(t("gurps.caught", "{who} is caught {yards} yd from the source.", who=token.ref, yards=victim.yards))
-    place, dr = _exposed(table, burst, victim)
-    basic = roll_damage(table, blow, burst.by, token)
-    hurt = wound(table, token.id, place, blow, basic, cover=cover, dr=dr, source=burst.footprint.origin)
+    resolution.log_gm(
+        t("gurps.caught", "{who} is caught {yards} yd from the source.", who=token.ref, yards=victim.yards)
+    )
+    location, dr = _exposed(resolution, burst, victim)
+    basic = roll_damage(resolution, blow, burst.by, token)
+    hurt = wound(resolution, token.id, location, blow, basic, cover=cover, dr=dr, source=burst.footprint.origin)
     if basic > cover:
-        cling(table, token, burst.damage)
-    for linked in arm.linked if not burst.footprint.is_blast else ():
+        add_cyclic_damage(resolution, token, burst.damage)
+    for linked in wielded.linked if not burst.footprint.is_blast else ():
         if linked.dice:
             extra = blow._replace(damage=linked)
-            rolled = roll_damage(table, extra, burst.by, token, "linked_damage")
-            wound(table, token.id, place, extra, rolled, cover=extra.against(screen), dr=dr)
-    spall(table, burst.by, token, hurt.penetrating)
+            rolled = roll_damage(resolution, extra, burst.by, token, "linked_damage")
+            wound(resolution, token.id, location, extra, rolled, cover=extra.against(screen), dr=dr)
+    spall(resolution, burst.by, token, hurt.penetrating)
 
 
-def _exposed(table: Table, burst: Burst, victim: Victim) -> tuple[Place, int | None]:
+def _exposed(resolution: Resolution, burst: Burst, victim: Victim) -> tuple[HitLocation, int | None]:
     """The location that is hurt, and the DR of a large-area injury."""
     token, footprint = victim.token, burst.footprint
     sheet = sheet_of(token)
-    showing = [place for place in places_of(sheet) if place.rolls and victim.view.of(place).level != "covered"]
+    showing = [
+        location for location in locations_of(sheet) if location.rolls and victim.view.of(location).level != "covered"
+    ]
     inside = np.count_nonzero(footprint.divisors(np.array(token.hexes), token.altitude))
     if not footprint.is_blast and inside * _HEXES_TO_A_PART <= len(token.hexes):
-        return random_place(table, burst.by, token), None
+        return roll_location(resolution, burst.by, token), None
     if len(showing) == 1:
         return showing[0], None
-    if footprint.is_blast and "blast_torso_dr" in table.scene.switches.optional:
+    if footprint.is_blast and "blast_torso_dr" in resolution.scene.switches.optional:
         return WHOLE_BODY, armour(sheet, torso_of(sheet), burst.damage.type)
-    return WHOLE_BODY, large_area_armour(sheet, burst.damage.type, showing or places_of(sheet))
+    return WHOLE_BODY, large_area_armour(sheet, burst.damage.type, showing or locations_of(sheet))
 
 
 def fragment_lines(burst: Burst, token: Token, yards: int) -> tuple[Modifier, ...]:
     far = (range_modifier(yards), t("gurps.mod.range", "Range {yards} yd", yards=yards))
     low = () if burst.airburst else (posture_line(token),)
-    return score(_FRAGMENT_SKILL, t("gurps.fragments", "Fragments"), far, *low, (sheet_of(token).sm, SIZE))
+    return itemised_score(_FRAGMENT_SKILL, t("gurps.fragments", "Fragments"), far, *low, (sheet_of(token).sm, SIZE))
 
 
-def _fragments(table: Table, burst: Burst, victim: Victim) -> None:
-    blast, token = burst.footprint.arm.blast, victim.token
+def _fragments(resolution: Resolution, burst: Burst, victim: Victim) -> None:
+    blast, token = burst.footprint.wielded.blast, victim.token
     assert blast and blast.fragments and blast.fragments.dice
     blow, hits = Blow(blast.fragments), 1
     if token.id != burst.struck:
         lines, label = fragment_lines(burst, token, victim.yards), t("gurps.fragments", "Fragments")
         if blow.against(victim.screen_dr) >= max(1, blast.fragments.dice.most) or total(lines) < LEAST_SKILL:
-            table.say(t("gurps.no_fragments", "No fragment can reach {whom}.", whom=token.ref))
+            resolution.log_gm(t("gurps.no_fragments", "No fragment can reach {whom}.", whom=token.ref))
             return
         need = total(lines)
-        show_sum(table, lines)
-        check = Check(
-            table.roll("fragment", THREE_D, label, by=burst.by, on=token, need=need, range_yd=victim.yards), need
+        show_sum(resolution, lines)
+        check = SuccessRoll(
+            resolution.roll("fragment", THREE_D, label, by=burst.by, on=token, need=need, range_yd=victim.yards), need
         )
         hits = (1 + check.margin // 3) * check.success
         text = t(
@@ -253,19 +275,23 @@ def _fragments(table: Table, burst: Burst, victim: Victim) -> None:
             whom=token.ref,
             hits=hits,
         )
-        table.say(text)
+        resolution.log_gm(text)
     for _ in range(hits):
-        place = random_place(table, burst.by, token)
-        cover = 0 if token.id == burst.struck else cover_met(table, burst.by, token, victim.view.of(place), Way(None))
-        basic = 0 if math.isinf(cover) else roll_damage(table, blow, burst.by, token, "fragment_damage")
+        location = roll_location(resolution, burst.by, token)
+        cover = (
+            0
+            if token.id == burst.struck
+            else cover_met(resolution, burst.by, token, victim.view.of(location), Placement(None))
+        )
+        basic = 0 if math.isinf(cover) else roll_damage(resolution, blow, burst.by, token, "fragment_damage")
         if cover and basic <= blow.against(cover):
-            stopped_by_cover(table, token, cover)
+            stopped_by_cover(resolution, token, cover)
         else:
-            wound(table, token.id, place, blow, basic, cover=blow.against(cover))
+            wound(resolution, token.id, location, blow, basic, cover=blow.against(cover))
 
 
-def _wreck_cover(table: Table, burst: Burst) -> None:
-    scene, dice = table.scene, burst.damage.dice
+def _wreck_cover(resolution: Resolution, burst: Burst) -> None:
+    scene, dice = resolution.scene, burst.damage.dice
     centre = scene.grid.centre(burst.footprint.centre)
     for obstacle in scene.terrain.near(centre, min(burst.footprint.reach_yd, dice.most / 3)) if dice else ():
         cover = scene.find_cover(obstacle.id)
@@ -274,14 +300,14 @@ def _wreck_cover(table: Table, burst: Burst) -> None:
         nearest = nearest_point(cover, centre)
         yards = distance(burst.footprint.centre, scene.grid.hex_at((nearest[0], nearest[1])))
         blow = Blow(burst.damage, divided_by=max(1, 3 * yards), wide=True)
-        if object_guard(cover.protection_in("gurps"), blow).injury(blow.basic(np.array([dice.most])))[0]:
-            damage_cover(table, cover.id, blow, roll_damage(table, blow, None, None, "cover_damage"))
+        if object_protection(cover.protection_in("gurps"), blow).injury(blow.basic(np.array([dice.most])))[0]:
+            damage_cover(resolution, cover.id, blow, roll_damage(resolution, blow, None, None, "cover_damage"))
 
 
-def _smoke(table: Table, footprint: Footprint) -> None:
-    scene = table.scene
+def _smoke(resolution: Resolution, footprint: Footprint) -> None:
+    scene = resolution.scene
     cloud = shapely.Point(scene.grid.centre(footprint.centre)).buffer(footprint.reach_yd + 0.5, quad_segs=3)
     if len(scene.cover) < MOST_COVER and max(map(abs, cloud.bounds)) <= FARTHEST:
         outline = tuple((round(x, 2), round(y, 2)) for x, y in cloud.exterior.coords[:-1])
-        table.scene = add_cover(scene, [Cover(polygon=outline, material="smoke")])
-        table.tell(t("gurps.smoke", "Smoke fills the area."))
+        resolution.scene = add_cover(scene, [Cover(polygon=outline, material="smoke")])
+        resolution.log_public(t("gurps.smoke", "Smoke fills the area."))

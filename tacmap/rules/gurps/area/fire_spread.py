@@ -5,7 +5,7 @@ import shapely
 
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.engine.dice import Dice
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.footprints import Footprint
 from tacmap.rules.gurps.combat.target import over_high_wall
 from tacmap.rules.gurps.harm.apply import burning_time, roll_damage
@@ -34,17 +34,17 @@ def fuel_at(scene: Scene, at: Hex) -> Cover | None:
     return min(near, key=lambda each: _IGNITES_AT[each.material], default=None)
 
 
-def light(table: Table, by: Token, at: Hex, fuel: Cover | None) -> None:
+def start_flames(resolution: Resolution, by: Token, at: Hex, fuel: Cover | None) -> None:
     """Flames that are already there take to the fuel."""
     cover = fuel.id if fuel else None
-    if burning := next((each for each in table.scene.effects_of(Flames) if each.at == at), None):
-        table.swap_effect(burning, replace(burning, cover=cover))
+    if burning := next((each for each in resolution.scene.effects_of(Flames) if each.at == at), None):
+        resolution.swap_effect(burning, replace(burning, cover=cover))
     else:
-        table.add_effect(Flames(by.id, at, burning_time(table, by), cover=cover))
+        resolution.add_effect(Flames(by.id, at, burning_time(resolution, by), cover=cover))
 
 
-def kindle(table: Table, by: Token, cover_id: int, at: Hex, blow: Blow, basic: int) -> None:
-    cover, heat = table.scene.find_cover(cover_id), blow.heat(basic)
+def ignite_cover(resolution: Resolution, by: Token, cover_id: int, at: Hex, blow: Blow, basic: int) -> None:
+    cover, heat = resolution.scene.find_cover(cover_id), blow.heat(basic)
     if not heat or cover is None or not cover.standing or cover.material not in _IGNITES_AT:
         return
     if heat < (need := _IGNITES_AT[cover.material]):
@@ -55,23 +55,23 @@ def kindle(table: Table, by: Token, cover_id: int, at: Hex, blow: Blow, basic: i
             need=need,
             heat=heat,
         )
-        table.say(text, "result")
+        resolution.log_gm(text, "result")
         return
     text = t("gurps.kindled", "{cover} catches fire.", cover=cover.label)
-    table.say(text, "result", t("gurps.fire_starts", "A fire starts."))
-    light(table, by, at, cover)
+    resolution.log_gm(text, "result", t("gurps.fire_starts", "A fire starts."))
+    start_flames(resolution, by, at, cover)
 
 
-def touch_off(table: Table, by: Token, at: Hex, blow: Blow, fuel: Cover | None = None) -> None:
+def ignite_hex(resolution: Resolution, by: Token, at: Hex, blow: Blow, fuel: Cover | None = None) -> None:
     """Rolls a blow against whatever could burn in a hex."""
-    dice, fuel = blow.damage.dice, fuel or fuel_at(table.scene, at)
+    dice, fuel = blow.damage.dice, fuel or fuel_at(resolution.scene, at)
     if fuel and fuel.material in _IGNITES_AT and dice and blow.heat(int(blow.basic(np.array([dice.most]))[0])):
-        kindle(table, by, fuel.id, at, blow, roll_damage(table, blow, None, None, "cover_damage"))
+        ignite_cover(resolution, by, fuel.id, at, blow, roll_damage(resolution, blow, None, None, "cover_damage"))
 
 
-def sweep_with_fire(table: Table, by: Token, footprint: Footprint, blow: Blow, struck: int | None) -> None:
+def sweep_with_fire(resolution: Resolution, by: Token, footprint: Footprint, blow: Blow, struck: int | None) -> None:
     """An area, a cone or a blast lights each piece of fuel where it first meets it."""
-    scene, origin = table.scene, footprint.origin
+    scene, origin = resolution.scene, footprint.origin
     if not blow.heat(1) or not (fuels := _fuels(scene)) or (shaded := footprint.shaded()) is None:
         return
     hexes, divisors = shaded
@@ -83,14 +83,14 @@ def sweep_with_fire(table: Table, by: Token, footprint: Footprint, blow: Blow, s
             n = min(touching, key=lambda each: (gaps[each] > 0, away[each]))
             at = int(hexes[n, 0]), int(hexes[n, 1])
             if at == origin or not over_high_wall(scene, source, scene.grid.centre(at)):
-                touch_off(table, by, at, blow._replace(divided_by=int(divisors[n])), fuel)
+                ignite_hex(resolution, by, at, blow._replace(divided_by=int(divisors[n])), fuel)
 
 
-def consume(table: Table, flames: Flames) -> None:
+def burn_one_second(resolution: Resolution, flames: Flames) -> None:
     """A second of burning. The flames go out with the cover that feeds them."""
-    cover, burns_on = table.scene.find_cover(flames.cover), flames.seconds > 1
+    cover, burns_on = resolution.scene.find_cover(flames.cover), flames.seconds > 1
     if cover and cover.standing and cover.full_hp:
-        table.say(t("gurps.cover_burns", "{cover} burns.", cover=cover.label), "result")
-        damage_cover(table, cover.id, _FIRE, roll_damage(table, _FIRE, None, None, "cover_damage"))
-        burns_on = burns_on and any(each.id == cover.id and each.standing for each in table.scene.cover)
-    table.swap_effect(flames, replace(flames, seconds=flames.seconds - 1) if burns_on else None)
+        resolution.log_gm(t("gurps.cover_burns", "{cover} burns.", cover=cover.label), "result")
+        damage_cover(resolution, cover.id, _FIRE, roll_damage(resolution, _FIRE, None, None, "cover_damage"))
+        burns_on = burns_on and any(each.id == cover.id and each.standing for each in resolution.scene.cover)
+    resolution.swap_effect(flames, replace(flames, seconds=flames.seconds - 1) if burns_on else None)

@@ -2,12 +2,12 @@
 
 from tacmap.geometry.hexes import Hex, distance
 from tacmap.rules.engine.dice import Dice
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.gurps.area.fire_spread import consume
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.area.fire_spread import burn_one_second
 from tacmap.rules.gurps.harm.apply import burning_time, roll_damage, set_alight, wound
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.harm.objects import damage_shield
-from tacmap.rules.gurps.model.body import WHOLE_BODY, armour, large_area_armour, places_of, torso_of
+from tacmap.rules.gurps.model.body import WHOLE_BODY, armour, large_area_armour, locations_of, torso_of
 from tacmap.rules.gurps.model.effects import Clinging, Flames
 from tacmap.rules.gurps.model.notation.damage import Damage, parse_damage
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of
@@ -20,34 +20,38 @@ _HARD_DR = 3
 ALIGHT = ("burning", "ablaze")
 
 
-def burst_on_figure(table: Table, shot: Shot, victim: Token, on_shield: bool) -> bool:
+def burst_on_figure(resolution: Resolution, shot: Shot, victim: Token, on_shield: bool) -> bool:
     """Whether the bottle breaks on the figure, and not on the ground at its feet."""
     sheet = sheet_of(victim)
-    place = shot.way.place or torso_of(sheet)
-    if not on_shield and armour(sheet, place, "") < _HARD_DR:
-        table.say(t("gurps.bounces", "The bottle needs DR 3 to break on, and bounces off {whom}.", whom=victim.ref))
+    location = shot.placement.location or torso_of(sheet)
+    if not on_shield and armour(sheet, location, "") < _HARD_DR:
+        resolution.log_gm(
+            t("gurps.bounces", "The bottle needs DR 3 to break on, and bounces off {whom}.", whom=victim.ref)
+        )
         return False
-    table.tell(t("gurps.bursts_on", "The bottle bursts on {whom}.", whom=victim.ref))
-    _sear(table, victim, shot.arm.damage, on_shield, shot.shooter)
-    set_alight(table, victim.id, shot.shooter, on_shield)
+    resolution.log_public(t("gurps.bursts_on", "The bottle bursts on {whom}.", whom=victim.ref))
+    _sear(resolution, victim, shot.wielded.damage, on_shield, shot.shooter)
+    set_alight(resolution, victim.id, shot.shooter, on_shield)
     return True
 
 
-def _sear(table: Table, victim: Token, damage: Damage, on_shield: bool, by: Token | None) -> None:
+def _sear(resolution: Resolution, victim: Token, damage: Damage, on_shield: bool, by: Token | None) -> None:
     blow, sheet = Blow(damage, wide=True), sheet_of(victim)
-    if on_shield and "shield_damage" in table.scene.switches.optional:
-        damage_shield(table, victim.id, blow, roll_damage(table, blow, by, victim))
+    if on_shield and "shield_damage" in resolution.scene.switches.optional:
+        damage_shield(resolution, victim.id, blow, roll_damage(resolution, blow, by, victim))
     elif on_shield:
-        table.say(t("gurps.shield_burns", "{who}'s shield burns, and will last until the fight ends.", who=victim.ref))
+        resolution.log_gm(
+            t("gurps.shield_burns", "{who}'s shield burns, and will last until the fight ends.", who=victim.ref)
+        )
     elif "sealed" in sheet.traits and damage.type == "burn":
-        table.say(t("gurps.sealed", "Sealed armour keeps the fire from {who}.", who=victim.ref))
+        resolution.log_gm(t("gurps.sealed", "Sealed armour keeps the fire from {who}.", who=victim.ref))
     else:
-        wound(table, victim.id, torso_of(sheet), blow, roll_damage(table, blow, by, victim), ignites=False)
+        wound(resolution, victim.id, torso_of(sheet), blow, roll_damage(resolution, blow, by, victim), ignites=False)
 
 
-def set_ground_alight(table: Table, by: Token, at: Hex, radius_yd: int) -> None:
-    table.tell(t("gurps.ground_burns", "The ground bursts into flame."))
-    table.add_effect(Flames(by.id, at, burning_time(table, by), radius_yd))
+def set_ground_alight(resolution: Resolution, by: Token, at: Hex, radius_yd: int) -> None:
+    resolution.log_public(t("gurps.ground_burns", "The ground bursts into flame."))
+    resolution.add_effect(Flames(by.id, at, burning_time(resolution, by), radius_yd))
 
 
 def in_flames(scene: Scene, token: Token, at: Hex) -> bool:
@@ -56,40 +60,50 @@ def in_flames(scene: Scene, token: Token, at: Hex) -> bool:
     return any(distance(each.at, at) < each.radius_yd + token.radius for each in scene.effects_of(Flames))
 
 
-def scorch(table: Table, token_id: int, adds: int, purpose: str = "fire_damage", ignites: bool = True) -> None:
+def apply_fire_damage(
+    resolution: Resolution, token_id: int, adds: int, purpose: str = "fire_damage", ignites: bool = True
+) -> None:
     """A second of fire, as a large-area injury."""
-    token = table.token(token_id)
+    token = resolution.token(token_id)
     sheet, blow = sheet_of(token), Blow(Damage(Dice(1, adds=adds), "burn"), wide=True)
     if token.has("dead") or "sealed" in sheet.traits:
         return
-    table.tell(t("gurps.burns", "Fire burns {who}.", who=token.ref))
-    dr = large_area_armour(sheet, "burn", places_of(sheet))
-    wound(table, token_id, WHOLE_BODY, blow, roll_damage(table, blow, None, token, purpose), dr=dr, ignites=ignites)
+    resolution.log_public(t("gurps.burns", "Fire burns {who}.", who=token.ref))
+    dr = large_area_armour(sheet, "burn", locations_of(sheet))
+    wound(
+        resolution,
+        token_id,
+        WHOLE_BODY,
+        blow,
+        roll_damage(resolution, blow, None, token, purpose),
+        dr=dr,
+        ignites=ignites,
+    )
 
 
-def burn_on(table: Table, token_id: int) -> None:
+def keep_burning(resolution: Resolution, token_id: int) -> None:
     """As a figure's turn begins: what clings to it, its clothes, and the ground that it set alight."""
-    token = table.token(token_id)
+    token = resolution.token(token_id)
     if token.has("underwater"):
-        token = table.put(token.without_conditions(*ALIGHT, "clinging"))
-    for fuel in [each for each in table.scene.effects_of(Clinging) if each.owner == token_id]:
+        token = resolution.put(token.without_conditions(*ALIGHT, "clinging"))
+    for fuel in [each for each in resolution.scene.effects_of(Clinging) if each.owner == token_id]:
         burns = token.has("clinging") and not token.has("dead")
-        table.swap_effect(fuel, replace(fuel, seconds=fuel.seconds - 1) if burns and fuel.seconds > 1 else None)
+        resolution.swap_effect(fuel, replace(fuel, seconds=fuel.seconds - 1) if burns and fuel.seconds > 1 else None)
         if burns:
-            bearer = table.token(token_id)
+            bearer = resolution.token(token_id)
             shielded = fuel.on_shield and bool(sheet_of(bearer).shield_db or not sheet_of(bearer).shield)
             if shielded or not fuel.on_shield:
-                _sear(table, bearer, parse_damage(fuel.damage), shielded, None)
-    if token.has("clinging") and all(each.owner != token_id for each in table.scene.effects_of(Clinging)):
-        table.put(table.token(token_id).without_conditions("clinging"))
+                _sear(resolution, bearer, parse_damage(fuel.damage), shielded, None)
+    if token.has("clinging") and all(each.owner != token_id for each in resolution.scene.effects_of(Clinging)):
+        resolution.put(resolution.token(token_id).without_conditions("clinging"))
     if token.has(*ALIGHT):
-        scorch(table, token_id, -1 if token.has("ablaze") else -4, ignites=False)
-    for flames in [each for each in table.scene.effects_of(Flames) if each.owner == token_id]:
-        consume(table, flames)
+        apply_fire_damage(resolution, token_id, -1 if token.has("ablaze") else -4, ignites=False)
+    for flames in [each for each in resolution.scene.effects_of(Flames) if each.owner == token_id]:
+        burn_one_second(resolution, flames)
 
 
-def stand_in_flames(table: Table, token_id: int) -> None:
+def stand_in_flames(resolution: Resolution, token_id: int) -> None:
     """As a turn ends. One who moved has already paid for part of a turn."""
-    token = table.token(token_id)
-    if in_flames(table.scene, token, token.hex) and not state_of(token).moved_yd:
-        scorch(table, token_id, -1, "damage")
+    token = resolution.token(token_id)
+    if in_flames(resolution.scene, token, token.hex) and not state_of(token).moved_yd:
+        apply_fire_damage(resolution, token_id, -1, "damage")

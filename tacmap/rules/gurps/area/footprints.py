@@ -8,7 +8,7 @@ import numpy as np
 
 from tacmap.geometry.hexes import Flags, Floats, Grid, Hex, Ints, Point, disc, neighbour
 from tacmap.rules.engine.dice import Dice
-from tacmap.rules.gurps.model.wielded import Arm
+from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.scene import Token
 
 MOST_SHADED = 3000
@@ -29,7 +29,7 @@ def _dice_in(dice: Dice | None) -> int:
 @dataclass(frozen=True)
 class Footprint:
     grid: Grid
-    arm: Arm
+    wielded: Wielded
     centre: Hex
     """For a cone, the point that its centre line passes through."""
     apex: Hex | None = None
@@ -42,18 +42,18 @@ class Footprint:
 
     @property
     def is_blast(self) -> bool:
-        return self.apex is None and not self.arm.area_yd
+        return self.apex is None and not self.wielded.area_yd
 
     @cached_property
     def reach_yd(self) -> int:
         """Of a round footprint, in hexes. -1 if it takes in nothing."""
-        if self.arm.area_yd:
-            return self.arm.area_yd - 1
-        return 2 * _dice_in(self.arm.blast.dice) if self.arm.blast and self.arm.blast.explosive else -1
+        if self.wielded.area_yd:
+            return self.wielded.area_yd - 1
+        return 2 * _dice_in(self.wielded.blast.dice) if self.wielded.blast and self.wielded.blast.explosive else -1
 
     @cached_property
     def fragment_yd(self) -> int:
-        fragments = self.arm.blast.fragments if self.arm.blast and self.apex is None else None
+        fragments = self.wielded.blast.fragments if self.wielded.blast and self.apex is None else None
         return 5 * _dice_in(fragments.dice) if fragments else -1
 
     @cached_property
@@ -61,7 +61,7 @@ class Footprint:
         """A cone's unit vectors along and across, its length, and its spread."""
         offset = np.subtract(self.grid.centre(self.centre), self.grid.centre(self.origin))
         along = offset / np.hypot(*offset) if offset.any() else np.array((0.0, -1.0))
-        most, widest = self.arm.range.most, self.arm.weapon.cone
+        most, widest = self.wielded.range.most, self.wielded.weapon.cone
         length = max(1.0, float(np.hypot(*offset)) if math.isinf(most) else most)
         return along, np.array((-along[1], along[0])), length, 1.0 if widest is True else widest / length
 
@@ -79,7 +79,7 @@ class Footprint:
         else:
             yards = self.yards(hexes, self.altitude if altitude is None else altitude)
             inside, falloff = yards <= self.reach_yd, yards * (3.0 if self.is_blast else 1.0)
-        fades = self.is_blast or self.arm.weapon.dissipates
+        fades = self.is_blast or self.wielded.weapon.dissipates
         divisors: Ints = inside * (np.maximum(1, falloff).astype(np.int64) if fades else 1)
         return divisors
 

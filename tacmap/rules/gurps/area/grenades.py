@@ -1,8 +1,8 @@
 """Live grenades: where they lie, their fuses and their explosions."""
 
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.engine.resolution import Refused, Table
-from tacmap.rules.gurps.area.blasts import Burst, go_off
+from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.gurps.area.blasts import Burst, resolve_burst
 from tacmap.rules.gurps.area.footprints import Footprint
 from tacmap.rules.gurps.harm.apply import roll_damage, wound
 from tacmap.rules.gurps.harm.falling import without_grenade
@@ -10,7 +10,7 @@ from tacmap.rules.gurps.harm.formula import Blow, Critical
 from tacmap.rules.gurps.model.body import armour, torso_of
 from tacmap.rules.gurps.model.effects import Grenade
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.wielded import Arm, armed_with
+from tacmap.rules.gurps.model.wielded import Wielded, wield
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -30,71 +30,73 @@ def footprint_of(scene: Scene, grenade: Grenade) -> Footprint:
     holder = scene.find(grenade.holder)
     return Footprint(
         scene.grid,
-        armed_with(grenade.weapon, None, 10),
+        wield(grenade.weapon, None, 10),
         lies_at(scene, grenade),
         None,
         holder.altitude if holder else 0,
     )
 
 
-def let_go(table: Table, shot: Shot) -> Grenade | None:
+def release_grenade(resolution: Resolution, shot: Shot) -> Grenade | None:
     """The fuse of what is being thrown. One that was not armed in play was armed on the thrower's last turn."""
-    if grenade := held_by(table.scene, shot.shooter, shot.arm.index):
-        table.swap_effect(grenade, None)
+    if grenade := held_by(resolution.scene, shot.shooter, shot.wielded.index):
+        resolution.swap_effect(grenade, None)
         return replace(grenade, holder=None, slot=None)
-    fuse = shot.arm.weapon.fuse
-    return None if fuse is None else Grenade(shot.shooter.id, shot.arm.weapon, max(0, fuse - 1), shot.mark.at)
+    fuse = shot.wielded.weapon.fuse
+    return None if fuse is None else Grenade(shot.shooter.id, shot.wielded.weapon, max(0, fuse - 1), shot.target.at)
 
 
-def come_to_rest(table: Table, grenade: Grenade) -> None:
-    table.add_effect(grenade)
+def come_to_rest(resolution: Resolution, grenade: Grenade) -> None:
+    resolution.add_effect(grenade)
     text = t(
         "gurps.fuse_left",
         "{weapon} lands, and goes off in {seconds} s.",
         weapon=grenade.weapon.name,
         seconds=grenade.seconds,
     )
-    table.say(text, "result", t("gurps.lands", "Something lands, and does not go off yet."))
+    resolution.log_gm(text, "result", t("gurps.lands", "Something lands, and does not go off yet."))
 
 
-def burn_fuses(table: Table, owner: int) -> None:
+def burn_fuses(resolution: Resolution, owner: int) -> None:
     due = []
-    for grenade in [each for each in table.scene.effects_of(Grenade) if each.owner == owner]:
-        table.swap_effect(grenade, replace(grenade, seconds=grenade.seconds - 1) if grenade.seconds > 1 else None)
+    for grenade in [each for each in resolution.scene.effects_of(Grenade) if each.owner == owner]:
+        resolution.swap_effect(grenade, replace(grenade, seconds=grenade.seconds - 1) if grenade.seconds > 1 else None)
         due += [grenade] * (grenade.seconds <= 1)
     for grenade in due:
-        _explode(table, grenade)
+        _explode(resolution, grenade)
 
 
-def _explode(table: Table, grenade: Grenade) -> None:
-    scene, footprint = table.scene, footprint_of(table.scene, grenade)
-    table.say(
+def _explode(resolution: Resolution, grenade: Grenade) -> None:
+    scene, footprint = resolution.scene, footprint_of(resolution.scene, grenade)
+    resolution.log_gm(
         t("gurps.goes_off", "{weapon} goes off.", weapon=grenade.weapon.name),
         "heading",
         t("gurps.explosion", "An explosion!"),
     )
-    table.landed = footprint.centre
+    resolution.landed = footprint.centre
     by, holder, hero = scene.find(grenade.owner), scene.find(grenade.holder), scene.find(grenade.smothered_by)
     if holder:
-        table.put(without_grenade(holder, grenade))
+        resolution.put(without_grenade(holder, grenade))
     hero = hero if hero and hero.hex == footprint.centre and hero.posture == "prone" else None
     if (nearest := hero or holder) and footprint.is_blast:
-        blow_up_on(table, footprint, by, nearest, contact=hero is not None)
+        blow_up_on(resolution, footprint, by, nearest, contact=hero is not None)
     else:
-        go_off(table, Burst(footprint, by))
+        resolve_burst(resolution, Burst(footprint, by))
 
 
-def blow_up_on(table: Table, footprint: Footprint, by: Token | None, victim: Token, contact: bool = False) -> None:
+def blow_up_on(
+    resolution: Resolution, footprint: Footprint, by: Token | None, victim: Token, contact: bool = False
+) -> None:
     """A direct hit. Lying on it, the victim takes the most that it can do, and is cover for the rest."""
     sheet, muffled = sheet_of(victim), None
-    if damage := footprint.arm.blast:
+    if damage := footprint.wielded.blast:
         blow = Blow(damage, wide=True, critical=Critical(maximum=contact))
-        wound(table, victim.id, torso_of(sheet), blow, roll_damage(table, blow, by, victim))
+        wound(resolution, victim.id, torso_of(sheet), blow, roll_damage(resolution, blow, by, victim))
         muffled = armour(sheet, torso_of(sheet), damage.type) + sheet.full_hp if contact else None
-    go_off(table, Burst(footprint, by, struck=victim.id, muffled_dr=muffled))
+    resolve_burst(resolution, Burst(footprint, by, struck=victim.id, muffled_dr=muffled))
 
 
-def picked_up(scene: Scene, token: Token) -> Arm:
+def picked_up(scene: Scene, token: Token) -> Wielded:
     """What the figure would throw back. Raises Refused."""
     if (grenade := held_by(scene, token, None)) is None:
         raise Refused(t("gurps.holds_none", "{who} has picked up no grenade.", who=token.ref))
@@ -103,8 +105,8 @@ def picked_up(scene: Scene, token: Token) -> Arm:
     weapon = replace(
         grenade.weapon, skill=skill, ready=True, armed=True, quantity=None, loaded=None, fault=None, malf=99
     )
-    return armed_with(weapon, None, sheet.st)
+    return wield(weapon, None, sheet.st)
 
 
-def lying(scene: Scene) -> list[Grenade]:
+def grenades_on_the_ground(scene: Scene) -> list[Grenade]:
     return [each for each in scene.effects_of(Grenade) if scene.find(each.holder) is None]

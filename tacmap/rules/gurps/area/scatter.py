@@ -11,20 +11,20 @@ from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.shapes import Line
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.modifiers import total
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.gurps.combat.defence import in_place_of, open_defences
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.defence import defence_used, open_defences
 from tacmap.rules.gurps.combat.target import HIGH_WALL_YD
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.rules.gurps.rolls import ROLLS, Check
+from tacmap.rules.gurps.rolls import ROLLS, SuccessRoll
 from tacmap.text import t
 
 
 def scatter_yd(shot: Shot, margin: int, dodged: bool = False) -> int:
-    target = shot.mark.token
-    squared = (target and target.has("flying", "underwater")) or (shot.arm.weapon.indirect and shot.out_of_sight)
+    target = shot.target.token
+    squared = (target and target.has("flying", "underwater")) or (shot.wielded.weapon.indirect and shot.out_of_sight)
     if squared and not dodged:
         return max(1, margin) ** 2
-    distance_yd = shot.attack.action.range_yd or shot.mark.ground_yd(shot.shooter)
+    distance_yd = shot.attack.action.range_yd or shot.target.ground_yd(shot.shooter)
     return max(1, min(margin, math.ceil(distance_yd / 2)))
 
 
@@ -41,19 +41,19 @@ def _free_run_yd(terrain: Terrain, start: Hex, direction: int, yards: int) -> in
 
 
 def _landing(shot: Shot, die: int, yards: int, farthest_yd: int) -> Hex:
-    direction, at = (shot.shooter.facing + die - 1) % 6, shot.mark.at
-    free_yd = yards if shot.arm.weapon.cone else _free_run_yd(shot.attack.scene.terrain, at, direction, farthest_yd)
+    direction, at = (shot.shooter.facing + die - 1) % 6, shot.target.at
+    free_yd = yards if shot.wielded.weapon.cone else _free_run_yd(shot.attack.scene.terrain, at, direction, farthest_yd)
     q, r = neighbour(at, direction, min(yards, free_yd))
     return max(-FARTHEST, min(q, FARTHEST)), max(-FARTHEST, min(r, FARTHEST))
 
 
-def scatter(table: Table, shot: Shot, yards: int) -> Hex:
+def scatter(resolution: Resolution, shot: Shot, yards: int) -> Hex:
     if (at := shot.attack.options.lands) is not None:
-        table.say(t("gurps.gm_lands", "The GM picks where it lands."))
+        resolution.log_gm(t("gurps.gm_lands", "The GM picks where it lands."))
     else:
-        die = table.roll("scatter", D6, t("gurps.roll.scatter", "Scatter direction"), by=shot.shooter)
+        die = resolution.roll("scatter", D6, t("gurps.roll.scatter", "Scatter direction"), by=shot.shooter)
         at = _landing(shot, die, yards, yards)
-        table.say(
+        resolution.log_gm(
             t(
                 "gurps.scatter",
                 "Scatter: {yards} yd in direction {die}, where 1 is the attacker's facing.",
@@ -61,31 +61,33 @@ def scatter(table: Table, shot: Shot, yards: int) -> Hex:
                 die=die,
             )
         )
-        if distance(at, shot.mark.at) < yards:
-            table.say(t("gurps.scatter_stopped", "A wall stops it short."))
-    table.tell(t("gurps.goes_wide", "{who}'s attack goes wide.", who=shot.shooter.ref))
-    if at != shot.mark.at:
-        seen = (shot.mark.token.id,) if shot.mark.token else ()
-        label = t("gurps.yards", "{yards} yd", yards=distance(at, shot.mark.at))
-        ends = (shot.mark.point, table.scene.grid.centre(at))
-        table.draw(Line(ends, arrow=True, dashed=True, tone="warning", label=label, public=True, betrays=seen))
+        if distance(at, shot.target.at) < yards:
+            resolution.log_gm(t("gurps.scatter_stopped", "A wall stops it short."))
+    resolution.log_public(t("gurps.goes_wide", "{who}'s attack goes wide.", who=shot.shooter.ref))
+    if at != shot.target.at:
+        seen = (shot.target.token.id,) if shot.target.token else ()
+        label = t("gurps.yards", "{yards} yd", yards=distance(at, shot.target.at))
+        ends = (shot.target.point, resolution.scene.grid.centre(at))
+        resolution.draw(Line(ends, arrow=True, dashed=True, tone="warning", label=label, public=True, betrays=seen))
     return at
 
 
 def dodge_scatters(shot: Shot) -> bool:
-    return not shot.arm.spreads and shot.arm.weapon.kind != "molotov"
+    return not shot.wielded.spreads and shot.wielded.weapon.kind != "molotov"
 
 
 def scatter_chances(shot: Shot) -> dict[int, float]:
     """By yards, for the first shot: 0 is a hit that is not dodged. What is missing from 1 is a malfunction."""
-    defences = open_defences(shot, shot.mark.token) if shot.mark.token and dodge_scatters(shot) else {}
-    choice = in_place_of(shot.attack.options.defense, defences)
-    dodges = [(Check(roll, total(defences[choice])), share) for roll, share in ROLLS if choice.startswith("dodge")]
+    defences = open_defences(shot, shot.target.token) if shot.target.token and dodge_scatters(shot) else {}
+    choice = defence_used(shot.attack.options.defense, defences)
+    dodges = [
+        (SuccessRoll(roll, total(defences[choice])), share) for roll, share in ROLLS if choice.startswith("dodge")
+    ]
     by_yards: defaultdict[int, float] = defaultdict(float)
     for roll, chance in ROLLS:
         if roll >= (shot.attack.malf or 19):
             continue
-        result = shot.result(check := Check(roll, shot.need), shot.way)
+        result = shot.result(check := SuccessRoll(roll, shot.need), shot.placement)
         if not result.hits:
             by_yards[scatter_yd(shot, check.margin)] += chance
         elif result.critical or not dodges:
@@ -99,6 +101,6 @@ def landing_chances(shot: Shot, by_yards: dict[int, float]) -> dict[Hex, float]:
     chances: defaultdict[Hex, float] = defaultdict(float)
     for yards, chance in by_yards.items():
         for die in range(1, 7):
-            at = (shot.attack.options.lands or _landing(shot, die, yards, max(by_yards))) if yards else shot.mark.at
+            at = (shot.attack.options.lands or _landing(shot, die, yards, max(by_yards))) if yards else shot.target.at
             chances[at] += chance / 6
     return chances

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from tacmap.geometry.body import BUILDS
-from tacmap.geometry.hexes import Flags, Floats, Hex, Ints, Spot, disc, neighbour
+from tacmap.geometry.hexes import Flags, Floats, Hex, Ints, Point3D, disc, neighbour
 from tacmap.geometry.terrain import Crossing, Terrain
 from tacmap.rules.api.shapes import Hexes, Outline, Shape, Tone
 from tacmap.rules.gurps.area.footprints import MOST_SHADED, Footprint
@@ -19,7 +19,7 @@ _MOST_SAMPLES = 60
 _HEAD_YD = BUILDS["standing"].skull[0]
 
 
-def burst_point(terrain: Terrain, centre: Hex, altitude: float) -> Spot:
+def burst_point(terrain: Terrain, centre: Hex, altitude: float) -> Point3D:
     """Just above the ground, or on top of a crate or the like that fills the hex."""
     point = terrain.grid.centre(centre)
     perches = [each.climb_yd for each in terrain.near(point, 0) if each.climb_yd <= _TALLEST_PERCH_YD]
@@ -42,7 +42,7 @@ def template(
 
 
 def _template(terrain: Terrain, footprint: Footprint, betrays: tuple[int, ...], burst: bool) -> Iterator[Shape]:
-    tone: Tone = "fire" if footprint.arm.damage.type == "burn" else "danger"
+    tone: Tone = "fire" if footprint.wielded.damage.type == "burn" else "danger"
     shaded, label = footprint.shaded(), _label(footprint)
     if shaded is None or footprint.apex is not None:
         yield Outline(
@@ -56,7 +56,7 @@ def _template(terrain: Terrain, footprint: Footprint, betrays: tuple[int, ...], 
     if shaded and len(shaded[0]):
         hexes, divisors = tuple((q, r) for q, r in shaded[0].tolist()), shaded[1]
         graded = bool(divisors.max() > 1)
-        sign = "+" if footprint.arm.resist else "÷"
+        sign = "+" if footprint.wielded.resist else "÷"
         noted = _noted(footprint, *shaded)
         notes = tuple(f"{sign}{each}" if n in noted else "" for n, each in enumerate(divisors.tolist())) * graded
         strengths = tuple((divisors**-0.5).tolist()) * graded
@@ -102,7 +102,7 @@ def _shadow(terrain: Terrain, footprint: Footprint, hexes: tuple[Hex, ...]) -> t
     )
 
 
-def _behind_ground(terrain: Terrain, source: Spot, ends: Floats, heads: Floats) -> Flags:
+def _behind_ground(terrain: Terrain, source: Point3D, ends: Floats, heads: Floats) -> Flags:
     """Samples all the lines at once, since a template follows the pointer."""
     runs = ends - source[:2]
     shares = np.linspace(0, 1, 2 + min(_MOST_SAMPLES, int(3 * np.hypot(*runs.T).max())))[1:-1, None]

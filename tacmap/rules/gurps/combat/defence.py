@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from tacmap.geometry.hexes import directions_to
 from tacmap.rules.engine.modifiers import Modifier
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.gurps.combat.sight import turns_to
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.sight import sides_from_facing
 from tacmap.rules.gurps.harm.falling import fall, lose_aim
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, HELPLESS, MANEUVERS
 from tacmap.rules.gurps.model.wielded import HURLED
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.rules.gurps.rolls import Check, roll_against, score
+from tacmap.rules.gurps.rolls import SuccessRoll, itemised_score, roll_against
 from tacmap.scene import Token
 from tacmap.scene.token import POSTURES
 from tacmap.schema import Choice, replace
@@ -25,11 +25,11 @@ DEFENCES: dict[str, Text] = {
     "parry": t("gurps.parry", "Parry"),
     "none": t("gurps.no_defence", "No defence"),
 }
-Open = dict[str, tuple[Modifier, ...]]
+OpenDefences = dict[str, tuple[Modifier, ...]]
 """The defences that a figure can try, each with its target number."""
-Line = tuple[int, Text]
+Adjustment = tuple[int, Text]
 
-DROP: Line = (3, DEFENCES["dodge_and_drop"])
+DROP: Adjustment = (3, DEFENCES["dodge_and_drop"])
 _POSTURE = {"kneeling": -2, "sitting": -2, "crawling": -3, "prone": -3}
 _SEES_DOT: dict[str | None, str] = {"infrared": "infravision", "ultraviolet": "ultravision"}
 _BLOCKABLE = ("bow", "crossbow", "thrown", "harpoon", "bolas", "grenade", "molotov")
@@ -38,7 +38,7 @@ _PARRIABLE = ("thrown", "harpoon", "bolas", "net", "lariat")
 
 class Defended(NamedTuple):
     choice: str = "none"
-    check: Check | None = None
+    check: SuccessRoll | None = None
     avoided: int = 0
     on_shield: bool = False
     """It was only the shield that made the difference."""
@@ -51,7 +51,7 @@ def defenceless(token: Token) -> Text | None:
     return next((CONDITIONS[each] for each in (*HELPLESS, "surprised", "pinned") if token.has(each)), None)
 
 
-def _own_lines(token: Token) -> list[Line]:
+def _own_lines(token: Token) -> list[Adjustment]:
     state = state_of(token)
     return [
         (_POSTURE.get(token.posture, 0), POSTURES[token.posture]),
@@ -61,24 +61,29 @@ def _own_lines(token: Token) -> list[Line]:
     ]
 
 
-def dodge_score(token: Token, *lines: Line) -> tuple[Modifier, ...]:
+def dodge_score(token: Token, *lines: Adjustment) -> tuple[Modifier, ...]:
     sheet = sheet_of(token)
     slowed = (sheet.slowed(sheet.basic_dodge) - sheet.basic_dodge, t("gurps.mod.slowed", "Reeling or exhausted"))
-    return score(sheet.basic_dodge, DEFENCES["dodge"], slowed, *_own_lines(token), *lines)
+    return itemised_score(sheet.basic_dodge, DEFENCES["dodge"], slowed, *_own_lines(token), *lines)
 
 
 def arc_penalty(defender: Token, shooter: Token) -> int | None:
     """None from behind. One who ran round from the front in this turn counts as at the side."""
     traits, began_at = sheet_of(defender).traits, state_of(shooter).began_at
-    turns = turns_to(defender, shooter.hex)
-    if turns == 3 and began_at is not None and state_of(shooter).moved_yd and turns_to(defender, began_at) <= 1:
+    turns = sides_from_facing(defender, shooter.hex)
+    if (
+        turns == 3
+        and began_at is not None
+        and state_of(shooter).moved_yd
+        and sides_from_facing(defender, began_at) <= 1
+    ):
         turns = 2
     turns -= 3 if "360_vision" in traits else "peripheral_vision" in traits
     return None if turns == 3 else -2 * (turns == 2)
 
 
 def _shield_bonus(shot: Shot, defender: Token) -> int:
-    slow = shot.arm.weapon.kind in (*HURLED, "bow", "crossbow")
+    slow = shot.wielded.weapon.kind in (*HURLED, "bow", "crossbow")
     counts = slow or "shield_damage" in shot.attack.scene.switches.optional
     return sheet_of(defender).shield_db * (counts and _covers(defender, shot.shooter, 4))
 
@@ -88,11 +93,11 @@ def _covers(defender: Token, shooter: Token, side: int) -> bool:
     return any((each - defender.facing) % 6 in (5, 0, 1, side) for each in directions_to(defender.hex, shooter.hex))
 
 
-def open_defences(shot: Shot, defender: Token) -> Open:
+def open_defences(shot: Shot, defender: Token) -> OpenDefences:
     arc = arc_penalty(defender, shot.shooter)
     if arc is None or defenceless(defender):
         return {}
-    sheet, weapon = sheet_of(defender), shot.arm.weapon
+    sheet, weapon = sheet_of(defender), shot.wielded.weapon
     in_the_dark = shot.attack.scene.darkness >= 10 and not {"dark_vision", "infravision"} & {*sheet.traits}
     unseen = shot.shooter.has("unseen") or defender.has("blind") or in_the_dark or shot.out_of_sight
     shared = [
@@ -108,62 +113,64 @@ def open_defences(shot: Shot, defender: Token) -> Open:
     has_shield = sheet.shield_db if sheet.shield else sheet.block is not None and not sheet.state.shield_down
     if weapon.kind in _BLOCKABLE and has_shield and not sheet.state.blocked and _covers(defender, shot.shooter, 4):
         block = (sheet.dx - 4) // 2 + 3 + sheet.reflexes if sheet.block is None else sheet.block
-        found["block"] = score(block, DEFENCES["block"], *_own_lines(defender), *shared)
+        found["block"] = itemised_score(block, DEFENCES["block"], *_own_lines(defender), *shared)
     if weapon.kind in _PARRIABLE and sheet.state.maneuver != "move_and_attack" and _covers(defender, shot.shooter, 2):
         parry = sheet.dx // 2 + 3 + sheet.reflexes if sheet.parry is None else sheet.parry
         thrown = (-2 if weapon.small and weapon.kind == "thrown" else -1, t("gurps.mod.thrown", "Thrown weapon"))
-        found["parry"] = score(parry, DEFENCES["parry"], *_own_lines(defender), *shared, thrown)
+        found["parry"] = itemised_score(parry, DEFENCES["parry"], *_own_lines(defender), *shared, thrown)
     return found
 
 
-def in_place_of(wanted: str | None, defences: Mapping[str, object]) -> str:
+def defence_used(wanted: str | None, defences: Mapping[str, object]) -> str:
     """The defence that a wish comes to: itself if it is open, and otherwise a dodge."""
     if wanted == "none" or wanted in defences:
         return str(wanted)
     return next((each for each in ("dodge", "dodge_and_drop") if each in defences), "none")
 
 
-def avoided_by(choice: str, check: Check, hits: int) -> int:
+def avoided_by(choice: str, check: SuccessRoll, hits: int) -> int:
     if not check.success:
         return 0
     return hits if check.critical else min(hits, 1 + check.margin * choice.startswith("dodge"))
 
 
-def choose_and_roll(table: Table, defender: Token, defences: Open, wanted: str | None) -> tuple[str, Check | None]:
-    choice = table.choose(
+def choose_and_roll(
+    resolution: Resolution, defender: Token, defences: OpenDefences, wanted: str | None
+) -> tuple[str, SuccessRoll | None]:
+    choice = resolution.choose(
         "defense",
         [Choice(key, label) for key, label in DEFENCES.items() if key in defences or key == "none"],
         t("gurps.ask.defence", "Defence of {who}", who=defender.ref),
         by=defender,
-        default=in_place_of(wanted, defences),
-        instead={key: in_place_of(key, defences) for key in DEFENCES if key not in (*defences, "none")},
+        default=defence_used(wanted, defences),
+        instead={key: defence_used(key, defences) for key in DEFENCES if key not in (*defences, "none")},
     )
     if choice == "none":
         return choice, None
-    table.put(lose_aim(defender))
-    return choice, roll_against(table, choice.partition("_")[0], DEFENCES[choice], defender, defences[choice])
+    resolution.put(lose_aim(defender))
+    return choice, roll_against(resolution, choice.partition("_")[0], DEFENCES[choice], defender, defences[choice])
 
 
-def defend(table: Table, shot: Shot, defender_id: int, hits: int) -> Defended:
-    defender = table.token(defender_id)
+def defend(resolution: Resolution, shot: Shot, defender_id: int, hits: int) -> Defended:
+    defender = resolution.token(defender_id)
     defences = open_defences(shot, defender)
     if not defences:
         why = defenceless(defender) or t("gurps.from_behind", "Attacked from behind")
-        table.say(t("gurps.defenceless", "{who} gets no defence: {why}.", who=defender.ref, why=why))
-    choice, check = choose_and_roll(table, defender, defences, shot.attack.options.defense)
+        resolution.log_gm(t("gurps.defenceless", "{who} gets no defence: {why}.", who=defender.ref, why=why))
+    choice, check = choose_and_roll(resolution, defender, defences, shot.attack.options.defense)
     if check is None:
         return Defended()
     avoided = avoided_by(choice, check, hits)
     if avoided == hits:
-        table.tell(_escapes(defender, choice))
+        resolution.log_public(_escapes(defender, choice))
     elif avoided:
         text = t(
             "gurps.avoids_some", "{who} avoids {count} of the {hits} hits.", who=defender.ref, count=avoided, hits=hits
         )
-        table.say(text, "result")
-    _after(table, table.token(defender_id), shot.shooter, choice, check)
+        resolution.log_gm(text, "result")
+    _after(resolution, resolution.token(defender_id), shot.shooter, choice, check)
     glancing = bool(avoided) and not check.critical and check.margin < _shield_bonus(shot, defender)
-    return Defended(choice, check, avoided, glancing and "shield_damage" in table.scene.switches.optional)
+    return Defended(choice, check, avoided, glancing and "shield_damage" in resolution.scene.switches.optional)
 
 
 def _escapes(defender: Token, choice: str) -> Text:
@@ -174,14 +181,14 @@ def _escapes(defender: Token, choice: str) -> Text:
     return t("gurps.dodges", "{who} dodges.", who=defender.ref)
 
 
-def _after(table: Table, defender: Token, shooter: Token, choice: str, check: Check) -> None:
+def _after(resolution: Resolution, defender: Token, shooter: Token, choice: str, check: SuccessRoll) -> None:
     if choice == "block":
-        table.put(with_state(defender, blocked=True, shield_down=check.fumble))
+        resolution.put(with_state(defender, blocked=True, shield_down=check.fumble))
         if check.fumble:
-            table.tell(t("gurps.shield_down", "{who}'s shield is knocked aside.", who=defender.ref))
+            resolution.log_public(t("gurps.shield_down", "{who}'s shield is knocked aside.", who=defender.ref))
     elif choice == "dodge_and_drop":
         foes = (*state_of(defender).dropped_from, shooter.id)
-        table.put(with_state(replace(defender, posture="prone"), dropped_from=foes))
-        table.tell(t("gurps.drops_prone", "{who} drops prone.", who=defender.ref))
+        resolution.put(with_state(replace(defender, posture="prone"), dropped_from=foes))
+        resolution.log_public(t("gurps.drops_prone", "{who} drops prone.", who=defender.ref))
     elif choice == "dodge" and check.fumble:
-        fall(table, defender.id)
+        fall(resolution, defender.id)

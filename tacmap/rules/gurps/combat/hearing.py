@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.engine.modifiers import Modifier
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.gurps.combat.sight import sees, turns_to
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.sight import sees, sides_from_facing
 from tacmap.rules.gurps.harm.falling import is_vehicle
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import OUT
-from tacmap.rules.gurps.model.wielded import Arm
-from tacmap.rules.gurps.rolls import IQ, roll_against, score
+from tacmap.rules.gurps.model.wielded import Wielded
+from tacmap.rules.gurps.rolls import IQ, itemised_score, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.text import Name, t
 
@@ -20,7 +20,7 @@ _HEARING = t("gurps.hearing", "Hearing")
 _MOST_LISTENERS = 30
 
 
-class Listener(NamedTuple):
+class Hearer(NamedTuple):
     token: Token
     hearing: tuple[Modifier, ...]
     """Empty if it is sure to hear."""
@@ -28,35 +28,44 @@ class Listener(NamedTuple):
     """It needs an IQ roll to tell where the shooter is."""
 
 
-def listeners(scene: Scene, shooter: Token, arm: Arm) -> Iterator[Listener]:
+def listeners(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Hearer]:
     """The nearest figures that are not on the shooter's side."""
     others = [
         each
         for each in scene.tokens
         if each.side != shooter.side and not each.has(*OUT) and not is_vehicle(scene, each)
     ]
-    muffled = (-abs(arm.weapon.silencer), t("gurps.silencer", "Silencer"))
+    muffled = (-abs(wielded.weapon.silencer), t("gurps.silencer", "Silencer"))
     for token in sorted(others, key=lambda each: distance(each.hex, shooter.hex))[:_MOST_LISTENERS]:
         sheet, in_view = sheet_of(token), sees(scene, shooter, token)
-        ahead = in_view and turns_to(shooter, token.hex) <= 1 and distance(shooter.hex, token.hex) <= arm.range.most
+        ahead = (
+            in_view
+            and sides_from_facing(shooter, token.hex) <= 1
+            and distance(shooter.hex, token.hex) <= wielded.range.most
+        )
         report = (
             (5, t("gurps.mod.gunshot", "Gunshot")),
-            (arm.weapon.loudness, t("gurps.loudness", "Loudness")),
+            (wielded.weapon.loudness, t("gurps.loudness", "Loudness")),
             muffled,
         )
-        hearing = () if ahead or (in_view and not muffled[0]) else score(sheet.per or sheet.iq, _HEARING, *report)
+        hearing = (
+            () if ahead or (in_view and not muffled[0]) else itemised_score(sheet.per or sheet.iq, _HEARING, *report)
+        )
         veiled = shooter.hidden or shooter.has("unseen") or scene.darkness >= 10 or token.has("blind")
-        plain_sight = in_view and not veiled and turns_to(token, shooter.hex) <= 1
-        yield Listener(token, hearing, bool(muffled[0]) and not plain_sight)
+        plain_sight = in_view and not veiled and sides_from_facing(token, shooter.hex) <= 1
+        yield Hearer(token, hearing, bool(muffled[0]) and not plain_sight)
 
 
-def roll_hearing(table: Table, shooter: Token, arm: Arm) -> None:
+def roll_hearing(resolution: Resolution, shooter: Token, wielded: Wielded) -> None:
     deaf, puzzled, alert = groups = [list[Name]() for _ in range(3)]
     label = t("gurps.roll.locate", "Placing the shot")
-    for token, hearing, must_place in listeners(table.scene, shooter, arm):
-        if hearing and not roll_against(table, "hearing", _HEARING, token, hearing).success:
+    for token, hearing, must_place in listeners(resolution.scene, shooter, wielded):
+        if hearing and not roll_against(resolution, "hearing", _HEARING, token, hearing).success:
             deaf.append(token.ref)
-        elif must_place and not roll_against(table, "locate", label, token, score(sheet_of(token).iq, IQ)).success:
+        elif (
+            must_place
+            and not roll_against(resolution, "locate", label, token, itemised_score(sheet_of(token).iq, IQ)).success
+        ):
             puzzled.append(token.ref)
         else:
             alert.append(token.ref)
@@ -66,4 +75,4 @@ def roll_hearing(table: Table, shooter: Token, arm: Arm) -> None:
         t("gurps.heard_by", "Heard by: {who}.", who=tuple(alert)),
     )
     for text in compress(texts, groups):
-        table.say(text, "result")
+        resolution.log_gm(text, "result")

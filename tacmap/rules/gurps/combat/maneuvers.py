@@ -1,12 +1,12 @@
 """What every manoeuvre has in common: who may act, and what acting uses up."""
 
 from tacmap.rules.api.plan import Plan, Refusal
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim, put_out_of_action
 from tacmap.rules.gurps.model.effects import NET_HP, Snare
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
-from tacmap.rules.gurps.rolls import HT, WILL, roll_against, score
+from tacmap.rules.gurps.rolls import HT, WILL, itemised_score, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.text import Text, t
 
@@ -15,7 +15,7 @@ def cannot(token: Token, why: Text) -> Refusal:
     return Refusal(t("gurps.cannot", "{who} cannot do that now: {why}.", who=token.ref, why=why))
 
 
-def unable(token: Token, *conditions: str) -> tuple[Refusal, ...]:
+def incapacity_refusals(token: Token, *conditions: str) -> tuple[Refusal, ...]:
     """Why a figure can take no manoeuvre, or none that these further conditions rule out."""
     state = state_of(token)
     reasons = [CONDITIONS[each] for each in (*OUT, "stunned", *conditions) if token.has(each)]
@@ -39,13 +39,13 @@ def roped_by(scene: Scene, thrower: Token, slot: int | None) -> Token | None:
     return next((victim for each in ropes if (victim := scene.token(each.owner)).has("entangled")), None)
 
 
-def bound(scene: Scene, token: Token, *parts: str) -> tuple[Refusal, ...]:
+def snare_refusals(scene: Scene, token: Token, *parts: str) -> tuple[Refusal, ...]:
     """A refusal if a net holds the figure, or a rope holds one of these parts."""
     held = any(s.what == "net" or (s.what != "harpoon" and s.part in parts) for s in snares_on(scene, token))
     return (cannot(token, CONDITIONS["entangled"]),) * held
 
 
-def second_action(token: Token) -> tuple[Text, ...]:
+def second_action_warnings(token: Token) -> tuple[Text, ...]:
     state = state_of(token)
     if not (state.acted and state.maneuver):
         return ()
@@ -55,44 +55,48 @@ def second_action(token: Token) -> tuple[Text, ...]:
     )
 
 
-def over_a_step(token: Token) -> tuple[Refusal, ...]:
+def step_refusals(token: Token) -> tuple[Refusal, ...]:
     sheet = sheet_of(token)
     reason = t("gurps.over_a_step", "{who} has moved more than the step that this allows.", who=token.ref)
     return (Refusal(reason),) * (sheet.state.moved_yd > sheet.step_yd)
 
 
-def doing(token: Token, what: Text) -> Text:
+def action_title(token: Token, what: Text) -> Text:
     return t("gurps.title.doing", "{who}: {what}", who=token.ref, what=what)
 
 
 def simple_plan(token: Token, what: Text, *refusals: Refusal, notes: tuple[Text, ...] = ()) -> Plan:
     """For a manoeuvre that allows a step and needs no choices."""
-    barred = (*unable(token), *refusals, *over_a_step(token))
-    return Plan(doing(token, what), barred, waits=False, warnings=second_action(token), notes=notes)
+    barred = (*incapacity_refusals(token), *refusals, *step_refusals(token))
+    return Plan(action_title(token, what), barred, waits=False, warnings=second_action_warnings(token), notes=notes)
 
 
-def stays_conscious(table: Table, token_id: int) -> bool:
+def stays_conscious(resolution: Resolution, token_id: int) -> bool:
     """The rolls that a figure at 0 HP or 0 FP makes once a turn, if it does anything."""
-    token = table.token(token_id)
+    token = resolution.token(token_id)
     sheet = sheet_of(token)
     spent = sheet.fatigue and sheet.fatigue >= sheet.full_fp
     if sheet.state.steeled or token.has(*OUT) or not (sheet.hp_left <= 0 or spent):
         return True
-    token = table.put(with_state(token, steeled=sheet.state.up))
+    token = resolution.put(with_state(token, steeled=sheet.state.up))
     below = (-(-sheet.hp_left // sheet.full_hp), t("gurps.mod.below_zero", "Far below 0 HP"))
-    rolls = [score(sheet.ht, HT, below)] * (sheet.hp_left <= 0) + [score(sheet.willpower, WILL)] * bool(spent)
+    rolls = [itemised_score(sheet.ht, HT, below)] * (sheet.hp_left <= 0) + [
+        itemised_score(sheet.willpower, WILL)
+    ] * bool(spent)
     label = t("gurps.roll.consciousness", "Staying conscious")
-    if all(roll_against(table, "consciousness", label, token, lines).success for lines in rolls):
+    if all(roll_against(resolution, "consciousness", label, token, lines).success for lines in rolls):
         return True
-    put_out_of_action(table, token_id, "unconscious")
+    put_out_of_action(resolution, token_id, "unconscious")
     return False
 
 
-def take_maneuver(table: Table, token_id: int, maneuver: str, keeps_aim: bool = False, rooted: bool = False) -> Token:
+def take_maneuver(
+    resolution: Resolution, token_id: int, maneuver: str, keeps_aim: bool = False, rooted: bool = False
+) -> Token:
     """A figure that acts out of turn gets a fresh allowance, since no End Turn may ever come for it."""
-    cease_fire(table, token_id)
-    token = table.token(token_id)
+    cease_fire(resolution, token_id)
+    token = resolution.token(token_id)
     token = token if keeps_aim else lose_aim(token)
     if state_of(token).up:
-        return table.put(with_state(token, maneuver=maneuver, acted=True, rooted=rooted))
-    return table.put(with_state(token, maneuver=maneuver, moved_yd=0, spent=0.0, hurt=0, doubled=False))
+        return resolution.put(with_state(token, maneuver=maneuver, acted=True, rooted=rooted))
+    return resolution.put(with_state(token, maneuver=maneuver, moved_yd=0, spent=0.0, hurt=0, doubled=False))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from tacmap.geometry.hexes import DIRECTIONS, Hex, turns_between
 from tacmap.geometry.paths import reachable
 from tacmap.rules.api.plan import Refusal
-from tacmap.rules.common.walking import Route, closed_hexes, rough
-from tacmap.rules.gurps.combat.maneuvers import bound, cannot, unable
-from tacmap.rules.gurps.model.body import useless
+from tacmap.rules.common.walking import Route, closed_hexes, is_rough_ground
+from tacmap.rules.gurps.combat.maneuvers import cannot, incapacity_refusals, snare_refusals
+from tacmap.rules.gurps.model.body import disabled_locations
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.scene import Scene, Token
@@ -20,7 +20,7 @@ _POSTURE_COST = {"crouching": 0.5, "kneeling": 2.0, "crawling": 2.0}
 _MOST_SHADED_POINTS = 20
 
 
-class Stride(NamedTuple):
+class PathStep(NamedTuple):
     at: Hex
     facing: int
     spent: float
@@ -49,22 +49,22 @@ class Footing:
     def ways(self, facing: int, direction: int, onto: Hex, climbs: bool) -> list[tuple[float, int]]:
         """Turning until the hex is in front and facing it, or going sideways or backwards."""
         if onto not in self._extra:
-            bad = self._any_rough and rough(self._scene, onto)
+            bad = self._any_rough and is_rough_ground(self._scene, onto)
             self._extra[onto] = self._posture + (0 if self._flying else self._crowd.count(onto) + bad)
         extra, turns = self._extra[onto] + climbs, turns_between(facing, direction)
         return [(max(1, turns) + extra, direction), *([(2 + extra, facing)] if turns > 1 else [])]
 
 
-def strides(scene: Scene, mover: Token, route: Route) -> tuple[Stride, ...]:
+def path_steps(scene: Scene, mover: Token, route: Route) -> tuple[PathStep, ...]:
     """The cheapest facings along a route. Between equals, the figure keeps its facing."""
     footing = Footing(scene, mover)
-    best: dict[int, tuple[Stride, ...]] = {mover.facing: (Stride(mover.hex, mover.facing, 0),)}
+    best: dict[int, tuple[PathStep, ...]] = {mover.facing: (PathStep(mover.hex, mover.facing, 0),)}
     for (start, end), climbs in zip(pairwise(route.hexes), route.climbs, strict=True):
         direction, before, best = DIRECTIONS.index((end[0] - start[0], end[1] - start[1])), best, {}
         for path in before.values():
             for price, facing in footing.ways(path[-1].facing, direction, end, climbs):
                 if facing not in best or path[-1].spent + price < best[facing][-1].spent:
-                    best[facing] = (*path, Stride(end, facing, path[-1].spent + price))
+                    best[facing] = (*path, PathStep(end, facing, path[-1].spent + price))
     return min(best.values(), key=lambda path: (path[-1].spent, path[-1].facing != mover.facing))[1:]
 
 
@@ -80,10 +80,10 @@ def allowance(mover: Token) -> Allowance:
     return Allowance(half_move_yd(mover) - state.spent if state.maneuver in ("determined", "defend") else 0, step_yd)
 
 
-def held_back(scene: Scene, mover: Token) -> tuple[Refusal, ...]:
+def immobility_refusals(scene: Scene, mover: Token) -> tuple[Refusal, ...]:
     """Why a figure cannot move at all."""
-    refusals = (*unable(mover, "immobile", "pinned"), *bound(scene, mover, "leg", "foot"))
-    lame = useless(sheet_of(mover), "leg", "foot")
+    refusals = (*incapacity_refusals(mover, "immobile", "pinned"), *snare_refusals(scene, mover, "leg", "foot"))
+    lame = disabled_locations(sheet_of(mover), "leg", "foot")
     if mover.posture == "sitting":
         refusals += (cannot(mover, POSTURES["sitting"]),)
     if lame and mover.posture in ("standing", "crouching") and not mover.has("flying"):
@@ -93,7 +93,7 @@ def held_back(scene: Scene, mover: Token) -> tuple[Refusal, ...]:
     return refusals
 
 
-def too_far(mover: Token, path: tuple[Stride, ...]) -> tuple[Refusal, ...]:
+def distance_refusals(mover: Token, path: tuple[PathStep, ...]) -> tuple[Refusal, ...]:
     left, state = allowance(mover), sheet_of(mover).state
     if len(path) <= left.step_yd or path[-1].spent <= left.points:
         return ()
@@ -115,7 +115,7 @@ def too_far(mover: Token, path: tuple[Stride, ...]) -> tuple[Refusal, ...]:
 
 
 def reach(scene: Scene, mover: Token) -> tuple[Hex, ...]:
-    if held_back(scene, mover):
+    if immobility_refusals(scene, mover):
         return ()
     left, closed = allowance(mover), closed_hexes(scene, mover)
     start = (scene.terrain, mover.hex, mover.facing)

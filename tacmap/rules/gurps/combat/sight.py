@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tacmap.geometry.body import Exposure, Figure, Level
-from tacmap.geometry.hexes import Hex, Spot, directions_to, distance, nearest_hex, turns_between
+from tacmap.geometry.body import Body, Exposure, ExposureLevel
+from tacmap.geometry.hexes import Hex, Point3D, directions_to, distance, nearest_hex, turns_between
 from tacmap.geometry.sight.exposure import exposure, exposure_from
 from tacmap.rules.common.figures import figure_of
-from tacmap.rules.gurps.model.body import Place, armour, cover_dr, places_of, torso_of
+from tacmap.rules.gurps.model.body import HitLocation, armour, cover_dr, locations_of, torso_of
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.wielded import in_hand
 from tacmap.scene import Scene, Token
@@ -20,8 +20,8 @@ _BULLET_HEIGHT_YD = 1.4
 _SLACK_YD = 0.5
 
 
-class Shelter(NamedTuple):
-    level: Level
+class LocationCover(NamedTuple):
+    level: ExposureLevel
     behind: float | None = 0.0
     """The cover DR of the hidden share. None when the GM says that there is cover and the map has none."""
     glass: float = 0.0
@@ -29,16 +29,16 @@ class Shelter(NamedTuple):
     """Only the figure's own body hides it."""
 
 
-class View(NamedTuple):
-    shelters: dict[str, Shelter]
+class TargetView(NamedTuple):
+    shelters: dict[str, LocationCover]
     """By location."""
     seen: Exposure
 
-    def of(self, place: Place) -> Shelter:
-        return self.shelters.get(place.key) or self.shelters.get(place.like) or Shelter("exposed")
+    def of(self, location: HitLocation) -> LocationCover:
+        return self.shelters.get(location.key) or self.shelters.get(location.like) or LocationCover("exposed")
 
     @property
-    def levels(self) -> dict[str, Level]:
+    def levels(self) -> dict[str, ExposureLevel]:
         return {key: shelter.level for key, shelter in self.shelters.items()}
 
     @property
@@ -62,12 +62,12 @@ class Bystander(NamedTuple):
     """Both, unless the line runs along the edge of its hex."""
 
 
-def figure(scene: Scene, token: Token) -> Figure:
-    arm = in_hand(token)
-    return figure_of(scene, token, sheet_of(token).scale, bool(arm and arm.two_handed))
+def figure(scene: Scene, token: Token) -> Body:
+    wielded = in_hand(token)
+    return figure_of(scene, token, sheet_of(token).scale, bool(wielded and wielded.two_handed))
 
 
-def turns_to(token: Token, at: Hex) -> int:
+def sides_from_facing(token: Token, at: Hex) -> int:
     """How many hex sides a place is from straight ahead: up to 1 is the front, 2 a side and 3 the rear."""
     return min(turns_between(side, token.facing) for side in directions_to(token.hex, at))
 
@@ -116,42 +116,42 @@ def in_the_way(line: list[Bystander], shooter: Token, at: Hex, target: Token | N
     ]
 
 
-def _sheltered(target: Token, seen: Exposure) -> dict[str, Shelter]:
-    parts = ((place.key, seen.parts[place.like]) for place in places_of(sheet_of(target)))
-    return {key: Shelter(part.level, part.behind, part.glass) for key, part in parts}
+def _sheltered(target: Token, seen: Exposure) -> dict[str, LocationCover]:
+    parts = ((location.key, seen.parts[location.like]) for location in locations_of(sheet_of(target)))
+    return {key: LocationCover(part.level, part.behind, part.glass) for key, part in parts}
 
 
-def _screened(shelters: dict[str, Shelter], dr: float) -> dict[str, Shelter]:
+def _screened(shelters: dict[str, LocationCover], dr: float) -> dict[str, LocationCover]:
     return {
-        key: Shelter("covered", dr + ((each.behind or 0) if each.level == "covered" else each.glass))
+        key: LocationCover("covered", dr + ((each.behind or 0) if each.level == "covered" else each.glass))
         for key, each in shelters.items()
     }
 
 
-def _in_vehicle(scene: Scene, target: Token, shelters: dict[str, Shelter]) -> dict[str, Shelter]:
+def _in_vehicle(scene: Scene, target: Token, shelters: dict[str, LocationCover]) -> dict[str, LocationCover]:
     """The doors hide a rider up to the chest, and the windows have half their DR."""
     if (vehicle := scene.named(target.inside) if target.inside else None) is None:
         return shelters
     dr = armour(sheet_of(vehicle), torso_of(sheet_of(vehicle)), "")
     below, result = _screened(shelters, dr), {}
-    for place in places_of(sheet_of(target)):
-        own = shelters[place.key]
-        level: Level = "half" if place.kind in ("torso", "vitals") else own.level
-        hidden = place.kind in _LOWER_BODY or own.level == "covered"
-        result[place.key] = (
-            below[place.key] if hidden else Shelter(level, dr + (own.behind or 0), own.glass + (dr + 1) // 2)
+    for location in locations_of(sheet_of(target)):
+        own = shelters[location.key]
+        level: ExposureLevel = "half" if location.kind in ("torso", "vitals") else own.level
+        hidden = location.kind in _LOWER_BODY or own.level == "covered"
+        result[location.key] = (
+            below[location.key] if hidden else LocationCover(level, dr + (own.behind or 0), own.glass + (dr + 1) // 2)
         )
     return result
 
 
-def _lying_low(target: Token, shelters: dict[str, Shelter]) -> None:
+def _lying_low(target: Token, shelters: dict[str, LocationCover]) -> None:
     hidden = _LOWER_BODY + (("neck", "face", "eye") if target.has("head_down") else ())
-    for place in places_of(sheet_of(target)):
-        own = shelters[place.key]
-        if place.kind in hidden and own.level != "covered":
-            shelters[place.key] = own._replace(level="covered", by_posture=True)
-        elif place.kind in ("torso", "vitals") and own.level == "exposed":
-            shelters[place.key] = own._replace(level="half", by_posture=True)
+    for location in locations_of(sheet_of(target)):
+        own = shelters[location.key]
+        if location.kind in hidden and own.level != "covered":
+            shelters[location.key] = own._replace(level="covered", by_posture=True)
+        elif location.kind in ("torso", "vitals") and own.level == "exposed":
+            shelters[location.key] = own._replace(level="half", by_posture=True)
 
 
 def _blocks_the_line(shooter: Token, other: Token) -> bool:
@@ -159,7 +159,9 @@ def _blocks_the_line(shooter: Token, other: Token) -> bool:
     return sheet_of(other).sm - sheet_of(shooter).sm >= larger_by
 
 
-def view_of(scene: Scene, shooter: Token, target: Token, between: list[Token], overrides: Mapping[str, Level]) -> View:
+def view_of(
+    scene: Scene, shooter: Token, target: Token, between: list[Token], overrides: Mapping[str, ExposureLevel]
+) -> TargetView:
     seen = exposure(scene.terrain, figure(scene, shooter), figure(scene, target))
     shelters = _sheltered(target, seen)
     if target.inside != shooter.inside:
@@ -172,18 +174,18 @@ def view_of(scene: Scene, shooter: Token, target: Token, between: list[Token], o
     nearest_cover = max((each.behind or 0 for each in shelters.values()), default=0) or None
     for key in overrides.keys() & shelters.keys():
         own = shelters[key]
-        shelters[key] = Shelter(overrides[key], own.behind or nearest_cover, own.glass)
-    return View(shelters, seen)
+        shelters[key] = LocationCover(overrides[key], own.behind or nearest_cover, own.glass)
+    return TargetView(shelters, seen)
 
 
-def view_from(scene: Scene, source: Spot, target: Token, screen_dr: float | None = None) -> View:
+def view_from(scene: Scene, source: Point3D, target: Token, screen_dr: float | None = None) -> TargetView:
     """From a blast or the apex of a cone, with anything else that screens the whole figure."""
     seen = exposure_from(scene.terrain, source, figure(scene, target))
     shelters = _sheltered(target, seen)
     vehicle = scene.named(target.inside) if target.inside else None
     if vehicle and scene.grid.hex_at(source[:2]) != target.hex:
         shelters = _screened(shelters, armour(sheet_of(vehicle), torso_of(sheet_of(vehicle)), ""))
-    return View(shelters if screen_dr is None else _screened(shelters, screen_dr), seen)
+    return TargetView(shelters if screen_dr is None else _screened(shelters, screen_dr), seen)
 
 
 def sees(scene: Scene, viewer: Token, target: Token) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.geometry.hexes import Hex, Point, Spot, distance
+from tacmap.geometry.hexes import Hex, Point, Point3D, distance
 from tacmap.geometry.sight.trace import trace
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.cover import nearest_point
@@ -22,7 +22,7 @@ _DOOR_SM = 2
 _LARGEST_COVER_YD = 7
 
 
-class Mark(NamedTuple):
+class Target(NamedTuple):
     at: Hex
     point: Point
     floor: float
@@ -54,43 +54,43 @@ class Mark(NamedTuple):
         )
 
 
-def on_figure(scene: Scene, token: Token) -> Mark:
-    return Mark(token.hex, scene.grid.centre(token.hex), scene.floor(token), token)
+def figure_target(scene: Scene, token: Token) -> Target:
+    return Target(token.hex, scene.grid.centre(token.hex), scene.floor(token), token)
 
 
-def on_hex(scene: Scene, at: Hex) -> Mark:
-    return Mark(at, scene.grid.centre(at), scene.ground.at(at))
+def hex_target(scene: Scene, at: Hex) -> Target:
+    return Target(at, scene.grid.centre(at), scene.ground.at(at))
 
 
-def on_cover(scene: Scene, shooter: Token, cover: Cover) -> Mark:
+def cover_target(scene: Scene, shooter: Token, cover: Cover) -> Target:
     """The middle of a door, or the nearest face of anything else."""
     origin = scene.grid.centre(shooter.hex)
     x, y = cover.shape.centroid.coords[0] if cover.door else nearest_point(cover, origin)
     back = min(1, 0.05 / max(math.dist(origin, (x, y)), 1e-9))
     at = scene.grid.hex_at((x + (origin[0] - x) * back, y + (origin[1] - y) * back))
-    return Mark(at, (x, y), scene.ground.at(at), cover=cover)
+    return Target(at, (x, y), scene.ground.at(at), cover=cover)
 
 
-def mark_of(scene: Scene, action: Action) -> Mark:
+def target_of(scene: Scene, action: Action) -> Target:
     """Raises Refused if the action points at nothing."""
     target = scene.find(action.targets[0]) if action.targets else None
     if target and target.id == action.actor:
         raise Refused(t("gurps.self_target", "A figure cannot be its own target."))
     if target:
-        return on_figure(scene, target)
+        return figure_target(scene, target)
     if cover := scene.find_cover(action.cover):
-        return on_cover(scene, scene.token(action.actor), cover)
+        return cover_target(scene, scene.token(action.actor), cover)
     if action.hexes:
-        return on_hex(scene, action.hexes[0])
+        return hex_target(scene, action.hexes[0])
     raise Refused(t("gurps.no_target", "Pick a target."))
 
 
-def in_sight(scene: Scene, viewer: Token, mark: Mark) -> bool:
+def in_sight(scene: Scene, viewer: Token, target: Target) -> bool:
     """Whether any of a place shows, from the ground up to a man's height. The viewer may raise his head to look."""
-    eye: Spot = figure(scene, viewer).muzzle
-    heights = mark.floor + np.array((0.2, 1.0, 1.6, 1.9))
-    ignored = frozenset((mark.cover.id,) if mark.cover else ())
-    columns, ends = np.zeros(len(heights), dtype=np.int64), np.array([mark.point])
+    eye: Point3D = figure(scene, viewer).muzzle
+    heights = target.floor + np.array((0.2, 1.0, 1.6, 1.9))
+    ignored = frozenset((target.cover.id,) if target.cover else ())
+    columns, ends = np.zeros(len(heights), dtype=np.int64), np.array([target.point])
     return any(
         not trace(scene.terrain, (*eye[:2], eye[2] + lift), ends, columns, heights, ignored).hidden.all()
         for lift in (0, 0.25)

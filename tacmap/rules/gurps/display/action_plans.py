@@ -5,13 +5,13 @@ from tacmap.rules.api.plan import Plan
 from tacmap.rules.gurps.actions.aim import aimed_shot, cannot_see, only_designates, plan_designate
 from tacmap.rules.gurps.actions.listen import LISTEN
 from tacmap.rules.gurps.actions.overwatch import CHECK_TARGET, WAIT, shots_to_fire, watch_of
-from tacmap.rules.gurps.combat.maneuvers import doing, over_a_step, second_action, simple_plan
-from tacmap.rules.gurps.combat.target import on_hex
+from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings, simple_plan, step_refusals
+from tacmap.rules.gurps.combat.target import hex_target
 from tacmap.rules.gurps.display.attack_plan import line_of_fire
 from tacmap.rules.gurps.display.controls import shots_control, switch
 from tacmap.rules.gurps.display.overlays import earshot, watched_shape
 from tacmap.rules.gurps.model.state import MANEUVERS
-from tacmap.rules.gurps.model.wielded import arm_of
+from tacmap.rules.gurps.model.wielded import wielded_weapon
 from tacmap.rules.gurps.ranged.setup import readiness
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Scene
@@ -25,7 +25,7 @@ def plan_aim(scene: Scene, action: Action) -> Plan:
         return plan_designate(scene, action)
     refusals = (
         *readiness(shot.attack),
-        *[cannot_see(shot.shooter, shot.mark.name)] * shot.blind,
+        *[cannot_see(shot.shooter, shot.target.name)] * shot.blind,
         *shot.facing_refusals(),
     )
     plan = simple_plan(shot.shooter, MANEUVERS["aim"], *refusals)
@@ -34,23 +34,25 @@ def plan_aim(scene: Scene, action: Action) -> Plan:
 
 def plan_listen(scene: Scene, action: Action) -> Plan:
     shooter = scene.token(action.actor)
-    return Plan(doing(shooter, LISTEN), shapes=tuple(earshot(scene, shooter, arm_of(shooter, action.weapon))))
+    return Plan(
+        action_title(shooter, LISTEN), shapes=tuple(earshot(scene, shooter, wielded_weapon(shooter, action.weapon)))
+    )
 
 
 def plan_wait(scene: Scene, action: Action) -> Plan:
     attack, watch = watch_of(scene, action)
-    sample = Shot(attack, on_hex(scene, watch.hexes[0]), shots_to_fire(attack))
-    unreached = (each for at in watch.hexes for each in Shot(attack, on_hex(scene, at)).reach_refusals())
+    sample = Shot(attack, hex_target(scene, watch.hexes[0]), shots_to_fire(attack))
+    unreached = (each for at in watch.hexes for each in Shot(attack, hex_target(scene, at)).reach_refusals())
     return Plan(
-        doing(attack.shooter, WAIT),
-        (*readiness(attack), *over_a_step(attack.shooter), *dict.fromkeys(unreached)),
+        action_title(attack.shooter, WAIT),
+        (*readiness(attack), *step_refusals(attack.shooter), *dict.fromkeys(unreached)),
         modifiers=sample.lines,
         need=t("gurps.need.wait", "Wait; roll ≤ {need} later", need=sample.need),
         controls=(
             *shots_control(attack, sample.shots),
             switch("check_target", CHECK_TARGET, attack.options.check_target, folded=False),
         ),
-        warnings=second_action(attack.shooter),
+        warnings=second_action_warnings(attack.shooter),
         notes=(
             t(
                 "gurps.note.wait",

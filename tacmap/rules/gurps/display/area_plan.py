@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tacmap.geometry.hexes import Hex, distance
-from tacmap.rules.api.plan import Odds, Plan, Sheet
+from tacmap.rules.api.plan import Odds, Plan, TextTable
 from tacmap.rules.api.shapes import Hexes
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.area.blasts import Burst, fragment_lines
@@ -29,30 +29,32 @@ _GREEK_FIRE_TL = 3
 
 
 def with_area(plan: Plan, shot: Shot) -> Plan:
-    scene, burst = shot.attack.scene, burst_of(shot, shot.mark.at, on_target=True)
+    scene, burst = shot.attack.scene, burst_of(shot, shot.target.at, on_target=True)
     by_yards = scatter_chances(shot)
     landings = landing_chances(shot, by_yards)
     caught = chances_to_be_caught(shot, landings)
-    target = (shot.mark.token.id,) if shot.mark.token else ()
-    betrays = (*target, *[shot.shooter.id] * bool(shot.arm.weapon.cone))
+    target = (shot.target.token.id,) if shot.target.token else ()
+    betrays = (*target, *[shot.shooter.id] * bool(shot.wielded.weapon.cone))
     friends = tuple(token.ref for token, _ in caught if not token.opposes(shot.shooter) and token.id not in target)
-    direct = burst.footprint.is_blast and shot.arm.weapon.fuse is None and (shot.mark.token or shot.mark.cover)
+    direct = burst.footprint.is_blast and shot.wielded.weapon.fuse is None and (shot.target.token or shot.target.cover)
     shapes = template(scene.terrain, burst.footprint, betrays)
     screened = {at for each in shapes if isinstance(each, Hexes) and each.tone == "shadow" for at in each.hexes}
     return replace(
         plan,
         odds=plan.odds if direct or plan.odds is None else Odds(plan.odds.hit, by_yards.get(0, 0)),
         controls=(*plan.controls, *_controls(shot, burst, any(each.key == "defense" for each in plan.controls))),
-        table=Sheet(_HEADINGS, tuple(_row(burst, screened, *each) for each in caught[:_MOST_ROWS])) if caught else None,
+        table=TextTable(_HEADINGS, tuple(_row(burst, screened, *each) for each in caught[:_MOST_ROWS]))
+        if caught
+        else None,
         warnings=(*plan.warnings, *[t("gurps.warn.caught", "Could also catch: {who}.", who=friends)] * bool(friends)),
         notes=(*plan.notes, *_notes(shot, bool(direct))),
-        shapes=(*shapes, *_landing_shape(landings, bool(shot.arm.weapon.cone)), *plan.shapes),
+        shapes=(*shapes, *_landing_shape(landings, bool(shot.wielded.weapon.cone)), *plan.shapes),
     )
 
 
 def chances_to_be_caught(shot: Shot, landings: dict[Hex, float]) -> list[tuple[Token, float]]:
     """Before any dive, and whatever cover there is. The likeliest come first."""
-    own = (shot.shooter.name, shot.shooter.inside) if shot.arm.weapon.cone else ()
+    own = (shot.shooter.name, shot.shooter.inside) if shot.wielded.weapon.cone else ()
     tokens = [each for each in shot.attack.scene.tokens if not each.has("dead") and each.name not in own]
     spots = [(*at, n) for n, token in enumerate(tokens) for at in token.hexes]
     if not spots:
@@ -60,18 +62,20 @@ def chances_to_be_caught(shot: Shot, landings: dict[Hex, float]) -> list[tuple[T
     rows = np.array(spots)
     altitudes, chances = np.array([tokens[n].altitude for *_, n in spots]), np.zeros(len(tokens))
     for at, chance in landings.items():
-        inside = burst_of(shot, at, at == shot.mark.at).footprint.catches(rows[:, :2], altitudes)
+        inside = burst_of(shot, at, at == shot.target.at).footprint.catches(rows[:, :2], altitudes)
         chances[rows[inside, 2]] += chance  # A big figure's hexes repeat its index, which adds once.
     pairs = [(token, chance) for token, chance in zip(tokens, chances.tolist(), strict=True) if chance]
-    return sorted(pairs, key=lambda pair: (-round(pair[1], 6), distance(pair[0].hex, shot.mark.at)))
+    return sorted(pairs, key=lambda pair: (-round(pair[1], 6), distance(pair[0].hex, shot.target.at)))
 
 
 def _row(burst: Burst, screened: set[Hex], token: Token, chance: float) -> tuple[Text, ...]:
-    footprint, arm = burst.footprint, burst.footprint.arm
+    footprint, wielded = burst.footprint, burst.footprint.wielded
     yards, divisor = footprint.yards_to(token), footprint.divisor_of(token)
     fate: list[Text] = []
-    if divisor and arm.resist:
-        fate.append(t("gurps.fate.resist", "resist {bonus:+}", bonus=arm.resist[1] + divisor * arm.weapon.dissipates))
+    if divisor and wielded.resist:
+        fate.append(
+            t("gurps.fate.resist", "resist {bonus:+}", bonus=wielded.resist[1] + divisor * wielded.weapon.dissipates)
+        )
     elif divisor and burst.damage.dice:
         fate.append(verbatim(f"{burst.damage.dice}" + f" ÷{divisor}" * (divisor > 1)))
     if yards <= footprint.fragment_yd:
@@ -93,20 +97,20 @@ def _landing_shape(landings: dict[Hex, float], cone: bool) -> Iterator[Hexes]:
 
 def _controls(shot: Shot, burst: Burst, has_defence: bool) -> Iterator[Control]:
     options = shot.attack.options
-    if not has_defence and shot.arm.weapon.fuse is None and shot.arm.weapon.kind != "molotov":
+    if not has_defence and shot.wielded.weapon.fuse is None and shot.wielded.weapon.kind != "molotov":
         dive = defence_control(shot.attack, ("dodge_and_drop",))
         choices = (Choice(None, t("gurps.dive_if_needed", "Dive if in danger")), *dive.choices)
         yield replace(dive, choices=choices, value=options.defense and dive.value)
-    if burst.footprint.fragment_yd >= 0 and shot.arm.weapon.fuse is None:
+    if burst.footprint.fragment_yd >= 0 and shot.wielded.weapon.fuse is None:
         yield switch("airburst", t("gurps.control.airburst", "Airburst"), options.airburst)
     lands = "" if options.lands is None else f"{options.lands[0]}, {options.lands[1]}"
     yield Control("lands", t("gurps.control.lands", "A miss lands at (q, r)"), "text", lands, folded=True)
 
 
 def _notes(shot: Shot, direct: bool) -> Iterator[Text]:
-    weapon = shot.arm.weapon
+    weapon = shot.wielded.weapon
     if weapon.fuse is not None and weapon.kind != "molotov":
-        live = held_by(shot.attack.scene, shot.shooter, shot.arm.index)
+        live = held_by(shot.attack.scene, shot.shooter, shot.wielded.index)
         yield t(
             "gurps.note.fuse",
             "It goes off {seconds} s after the throw.",

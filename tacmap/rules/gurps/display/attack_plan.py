@@ -5,19 +5,19 @@ from collections.abc import Iterator
 
 from tacmap.geometry.body import NEXT_TO_YD
 from tacmap.geometry.sight.exposure import side_view
-from tacmap.rules.api.plan import Alternative, Location, Odds, Plan
+from tacmap.rules.api.plan import Alternative, DiagramLocation, Odds, Plan
 from tacmap.rules.api.shapes import Line, Marker, Shape, Tone
 from tacmap.rules.engine.modifiers import total
-from tacmap.rules.gurps.combat.hit_location import Way
-from tacmap.rules.gurps.combat.maneuvers import second_action
+from tacmap.rules.gurps.combat.hit_location import Placement
+from tacmap.rules.gurps.combat.maneuvers import second_action_warnings
 from tacmap.rules.gurps.combat.sight import figure
 from tacmap.rules.gurps.display.controls import controls_for
-from tacmap.rules.gurps.model.body import places_of
+from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.ranged.log import notes_on
-from tacmap.rules.gurps.ranged.odds import odds_of, reaching
-from tacmap.rules.gurps.ranged.placement import aimed, is_open, through_cover, what_shows
+from tacmap.rules.gurps.ranged.odds import chance_past_cover, odds_of
+from tacmap.rules.gurps.ranged.placement import easiest_exposed, is_open, options_for, through_cover
 from tacmap.rules.gurps.ranged.setup import attack_refusals
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL
@@ -28,7 +28,7 @@ _MOST_TICK_YD = 200
 
 
 def title_of(shot: Shot) -> Text:
-    return t("gurps.title.attack", "{who} → {whom}", who=shot.shooter.ref, whom=shot.mark.name)
+    return t("gurps.title.attack", "{who} → {whom}", who=shot.shooter.ref, whom=shot.target.name)
 
 
 def roll_under(need: int) -> Text:
@@ -37,8 +37,8 @@ def roll_under(need: int) -> Text:
 
 def shot_plan(shot: Shot) -> Plan:
     """All that every attack on one target shows. Each kind of weapon adds its own."""
-    attack, odds = shot.attack, odds_of(shot, shot.way)
-    target, scene = shot.mark.token, attack.scene
+    attack, odds = shot.attack, odds_of(shot, shot.placement)
+    target, scene = shot.target.token, attack.scene
     profile = None
     if target and shot.view:
         profile = side_view(scene.terrain, shot.view.seen.source, figure(scene, shot.shooter), figure(scene, target))
@@ -55,7 +55,7 @@ def shot_plan(shot: Shot) -> Plan:
         locations=tuple(_locations(shot)),
         alternatives=_alternatives(shot, odds),
         profile=profile,
-        warnings=(*second_action(shot.shooter), *in_the_line(shot)),
+        warnings=(*second_action_warnings(shot.shooter), *in_the_line(shot)),
         notes=(*notes_on(shot), *_advice(shot)),
         shapes=tuple(line_of_fire(shot)),
     )
@@ -63,7 +63,7 @@ def shot_plan(shot: Shot) -> Plan:
 
 def _caption(shot: Shot, odds: Odds) -> Text:
     chance, view = percent(odds.hit), shot.view
-    if shot.range_yd > shot.arm.range.most:
+    if shot.range_yd > shot.wielded.range.most:
         return t("gurps.caption.far", "Out of range · {yards} yd", yards=shot.range_yd)
     if shot.blind:
         return t("gurps.caption.hidden", "Out of sight · {yards} yd", yards=shot.range_yd)
@@ -81,49 +81,67 @@ def _caption(shot: Shot, odds: Odds) -> Text:
     return t("gurps.caption.cover", "{chance} · {yards} yd · {cover}", chance=chance, yards=shot.range_yd, cover=cover)
 
 
-def _locations(shot: Shot) -> Iterator[Location]:
-    if not (shot.has_locations and shot.view and shot.mark.token):
+def _locations(shot: Shot) -> Iterator[DiagramLocation]:
+    if not (shot.has_locations and shot.view and shot.target.token):
         return
     drawn: set[str] = set()
-    for place in (*places_of(sheet_of(shot.mark.token)), *shot.carried):
-        level = shot.view.of(place).level
-        way = Way(place, level == "covered" or (shot.way.through and level == "half"))
-        need = total(shot.lines_for(way))
-        chance = shot.chance(need) if need >= LEAST_SKILL and shot.closed(way) is None else None
-        parts = () if place.carried or place.like in drawn else (place.like,)
-        drawn.add(place.like)
-        yield Location(place.key, place.label, parts, level, chance, aimed(shot.attack, way), place == shot.way.place)
-    way = Way(None, shot.blind)
-    chance = reaching(shot, way) if is_open(shot, way) else None
-    yield Location(RANDOM, _RANDOM, (), "exposed", chance, aimed(shot.attack, way), shot.way.place is None)
+    for location in (*locations_of(sheet_of(shot.target.token)), *shot.carried):
+        level = shot.view.of(location).level
+        placement = Placement(location, level == "covered" or (shot.placement.through and level == "half"))
+        need = total(shot.lines_for(placement))
+        chance = shot.chance(need) if need >= LEAST_SKILL and shot.closed(placement) is None else None
+        parts = () if location.carried or location.like in drawn else (location.like,)
+        drawn.add(location.like)
+        yield DiagramLocation(
+            location.key,
+            location.label,
+            parts,
+            level,
+            chance,
+            options_for(shot.attack, placement),
+            location == shot.placement.location,
+        )
+    placement = Placement(None, shot.blind)
+    chance = chance_past_cover(shot, placement) if is_open(shot, placement) else None
+    yield DiagramLocation(
+        RANDOM, _RANDOM, (), "exposed", chance, options_for(shot.attack, placement), shot.placement.location is None
+    )
 
 
 def _alternatives(shot: Shot, own: Odds) -> tuple[Alternative, ...]:
     if not (shot.has_locations and shot.view and shot.view.in_cover):
         return ()
-    now = shot.way
-    ways = (
-        (t("gurps.way.shows", "What shows"), now if now.place and not now.through else what_shows(shot)),
-        (_RANDOM, Way(None)),
+    now = shot.placement
+    placements = (
+        (t("gurps.way.shows", "What shows"), now if now.location and not now.through else easiest_exposed(shot)),
+        (_RANDOM, Placement(None)),
         (t("gurps.way.through", "Through"), now if now.through else through_cover(shot)),
     )
     found = []
-    for label, way in ways:
-        if way is None or not is_open(shot, way):
-            found.append(Alternative(label, aimed(shot.attack, way or now), None, None, way == now))
+    for label, placement in placements:
+        if placement is None or not is_open(shot, placement):
+            found.append(Alternative(label, options_for(shot.attack, placement or now), None, None, placement == now))
         else:
-            injury = (own if way == now else odds_of(shot, way)).expected
-            found.append(Alternative(label, aimed(shot.attack, way), reaching(shot, way), injury, way == now))
+            injury = (own if placement == now else odds_of(shot, placement)).expected
+            found.append(
+                Alternative(
+                    label,
+                    options_for(shot.attack, placement),
+                    chance_past_cover(shot, placement),
+                    injury,
+                    placement == now,
+                )
+            )
     return tuple(found)
 
 
 def in_the_line(shot: Shot) -> Iterator[Text]:
     switches = shot.attack.scene.switches
-    if shot.arm.scatters or not (switches.strays or switches.overpenetration):
+    if shot.wielded.scatters or not (switches.strays or switches.overpenetration):
         return
     behind = {each.token.id for each in shot.beyond}
     for token, yards, _ in shot.line:
-        if not token.opposes(shot.shooter) and yards <= shot.arm.range.most:
+        if not token.opposes(shot.shooter) and yards <= shot.wielded.range.most:
             if token.id in behind:
                 yield t("gurps.warn.behind", "{who} is behind the target.", who=token.ref)
             else:
@@ -135,34 +153,34 @@ def _advice(shot: Shot) -> Iterator[Text]:
         shot.view
         and shot.view.in_cover
         and not shot.view.concealed
-        and shot.mark.ground_yd(shot.shooter) <= 2 * NEXT_TO_YD
+        and shot.target.ground_yd(shot.shooter) <= 2 * NEXT_TO_YD
     ):
         yield t("gurps.note.melee", "Melee can reach across a low obstacle, but not what it covers.")
-    if (malf := shot.attack.malf) and malf <= min(shot.need, 16) and shot.arm.weapon.kind != "molotov":
+    if (malf := shot.attack.malf) and malf <= min(shot.need, 16) and shot.wielded.weapon.kind != "molotov":
         yield t("gurps.note.malf", "A roll of {malf} or more is a malfunction.", malf=malf)
-    if shot.arm.asks_damage:
+    if shot.wielded.asks_damage:
         yield t("gurps.note.ask", "You will be asked for the damage.")
 
 
 def line_of_fire(shot: Shot) -> Iterator[Shape]:
-    grid, reach = shot.attack.scene.grid, shot.arm.range
-    (x0, y0), (x1, y1) = grid.centre(shot.shooter.hex), shot.mark.point
-    betrays = (shot.shooter.id, *([shot.mark.token.id] if shot.mark.token else []))
+    grid, reach = shot.attack.scene.grid, shot.wielded.range
+    (x0, y0), (x1, y1) = grid.centre(shot.shooter.hex), shot.target.point
+    betrays = (shot.shooter.id, *([shot.target.token.id] if shot.target.token else []))
     barred = shot.blind or shot.range_yd > reach.most
     tone: Tone = "danger" if barred else "attack"
     yield Line(((x0, y0), (x1, y1)), dashed=barred, arrow=True, tone=tone, public=True, betrays=betrays)
-    if not (ground_yd := shot.mark.ground_yd(shot.shooter)):
+    if not (ground_yd := shot.target.ground_yd(shot.shooter)):
         return
 
     def along(yards: float) -> tuple[float, float]:
         return x0 + (x1 - x0) * yards / ground_yd, y0 + (y1 - y0) * yards / ground_yd
 
     lift = shot.range_yd - ground_yd
-    half = None if shot.arm.weapon.guidance else reach.half
+    half = None if shot.wielded.weapon.guidance else reach.half
     for yards, label in ((half, t("gurps.tick.half", "1/2D")), (reach.most, t("gurps.tick.max", "Max"))):
         if yards and math.isfinite(yards) and 0 < yards - lift <= min(1.5 * ground_yd + 2, ground_yd + _MOST_TICK_YD):
             yield Marker(along(yards - lift), tone="info", label=label)
-    if shot.arm.scatters:
+    if shot.wielded.scatters:
         return
     if shot.beyond:
         yield Line(((x1, y1), along(shot.beyond[-1].yards)), dashed=True, tone="warning")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tacmap.rules.gurps.combat.defence import DEFENCES, in_place_of, open_defences
+from tacmap.rules.gurps.combat.defence import DEFENCES, defence_used, open_defences
 from tacmap.rules.gurps.model.options import NOBODY
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.rules.gurps.ranged.modifiers import speed_of
@@ -20,31 +20,31 @@ def switch(key: str, label: Text, value: bool, folded: bool = True) -> Control:
 
 
 def shots_control(attack: Attack, shots: int) -> tuple[Control, ...]:
-    arm = attack.arm
-    return (Control("shots", SHOTS, "number", shots, low=arm.least_shots, high=max(1, arm.most_shots)),) * (
-        arm.rof.most > 1
+    wielded = attack.wielded
+    return (Control("shots", SHOTS, "number", shots, low=wielded.least_shots, high=max(1, wielded.most_shots)),) * (
+        wielded.rof.most > 1
     )
 
 
 def shooter_controls(attack: Attack, maneuvers: bool = True) -> Iterator[Control]:
-    arm, options = attack.arm, attack.options
-    if arm.per_point:
+    wielded, options = attack.wielded, attack.options
+    if wielded.per_point:
         yield Control("points", t("gurps.control.points", "Energy"), "number", options.points, low=1, high=1000)
-    if arm.homes:
+    if wielded.homes:
         return
     if maneuvers:
         choices = tuple(Choice(key, MANEUVERS[key]) for key in ("attack", "determined", "move_and_attack", "pop_up"))
         yield Control("maneuver", t("gurps.control.maneuver", "Manoeuvre"), "choice", attack.maneuver, choices)
-    if attack.aim and not attack.aim.braced and not arm.on_bipod(attack.shooter):
+    if attack.aim and not attack.aim.braced and not wielded.on_bipod(attack.shooter):
         yield switch("braced", t("gurps.braced", "Braced"), options.braced, folded=False)
-    if arm.weapon.laser:
+    if wielded.weapon.laser:
         yield switch("laser", t("gurps.laser", "Laser sight"), options.laser)
     yield switch("off_hand", t("gurps.off_hand", "Off hand"), options.off_hand)
 
 
 def defence_control(attack: Attack, allowed: tuple[str, ...], folded: bool = False) -> Control:
     choices = tuple(Choice(key, label) for key, label in DEFENCES.items() if key in (*allowed, "none"))
-    value = in_place_of(attack.options.defense, dict.fromkeys(allowed))
+    value = defence_used(attack.options.defense, dict.fromkeys(allowed))
     return Control("defense", DEFENCE, "choice", value, choices, folded=folded)
 
 
@@ -53,30 +53,35 @@ def controls_for(shot: Shot) -> tuple[Control, ...]:
 
 
 def _target_controls(shot: Shot) -> Iterator[Control]:
-    attack, arm, target, options = shot.attack, shot.arm, shot.mark.token, shot.attack.options
-    if target and not arm.spreads and (defences := open_defences(shot, target)):
+    attack, wielded, target, options = shot.attack, shot.wielded, shot.target.token, shot.attack.options
+    if target and not wielded.spreads and (defences := open_defences(shot, target)):
         yield defence_control(attack, tuple(defences))
     if shot.blind and not shot.has_locations:
         yield switch("through_cover", t("gurps.control.blind", "Attack blind"), options.through_cover, folded=False)
-    if arm.setting(shot.shots).pellets > 1:
-        borderline = 10 * shot.range_yd == arm.range.half
+    if wielded.setting(shot.shots).pellets > 1:
+        borderline = 10 * shot.range_yd == wielded.range.half
         yield switch("close", t("gurps.control.close", "Pellets bunched"), shot.bunched, folded=not borderline)
-    if shot.has_locations and arm.pierces:
+    if shot.has_locations and wielded.pierces:
         yield switch("chinks", t("gurps.mod.chinks", "Chink in armour"), options.chinks)
     if target:
         speed = speed_of(attack, target)
         yield Control(
             "speed", t("gurps.control.speed", "Target's speed"), "number", speed, low=0, high=99_999, folded=True
         )
-    if arm.pierces and not arm.scatters and attack.scene.switches.overpenetration and (target or shot.mark.cover):
+    if (
+        wielded.pierces
+        and not wielded.scatters
+        and attack.scene.switches.overpenetration
+        and (target or shot.target.cover)
+    ):
         yield _behind_control(shot)
 
 
 def _behind_control(shot: Shot) -> Control:
-    scene, at = shot.attack.scene, shot.mark.at
+    scene, at = shot.attack.scene, shot.target.at
     near = [each for each in scene.tokens if abs(each.hex[0] - at[0]) <= 3 and abs(each.hex[1] - at[1]) <= 3]
     others = {each.id: each for each in (*(b.token for b in shot.beyond), *near)}
-    ruled_out = (shot.shooter.id, shot.mark.token and shot.mark.token.id)
+    ruled_out = (shot.shooter.id, shot.target.token and shot.target.token.id)
     choices = (
         Choice("", t("gurps.behind.rules", "By the line")),
         Choice(NOBODY, t("gurps.behind.nobody", "Nobody")),

@@ -6,20 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from tacmap.geometry.body import LEVELS, PARTS, Ranks
+from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Ranks
 from tacmap.geometry.hexes import neighbour
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.survey import Opening
 from tacmap.rules.engine.modifiers import total
-from tacmap.rules.gurps.combat.hit_location import Way, cover_chance
-from tacmap.rules.gurps.combat.sight import Shelter, View, figure
-from tacmap.rules.gurps.combat.target import mark_of
-from tacmap.rules.gurps.model.body import places_of
+from tacmap.rules.gurps.combat.hit_location import Placement, cover_chance
+from tacmap.rules.gurps.combat.sight import LocationCover, TargetView, figure
+from tacmap.rules.gurps.combat.target import target_of
+from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.wielded import GUNS
-from tacmap.rules.gurps.ranged.modifiers import laser_shows, place_lines, speed_of
-from tacmap.rules.gurps.ranged.odds import arrivals_of, reaching
-from tacmap.rules.gurps.ranged.placement import what_shows
+from tacmap.rules.gurps.ranged.modifiers import laser_shows, location_lines, speed_of
+from tacmap.rules.gurps.ranged.odds import chance_past_cover, location_chances
+from tacmap.rules.gurps.ranged.placement import easiest_exposed
 from tacmap.rules.gurps.ranged.setup import attack_of
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL
@@ -27,15 +27,15 @@ from tacmap.rules.gurps.tables import effective_range, range_modifier
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 
-_ANYWHERE = Way(None)
+_ANYWHERE = Placement(None)
 _TRIAL_YD = 10
 _CLOSED = -99
-_CLEAR_OF_COVER = np.array([1 - cover_chance(Shelter(level), _ANYWHERE) for level in LEVELS])
+_CLEAR_OF_COVER = np.array([1 - cover_chance(LocationCover(level), _ANYWHERE) for level in EXPOSURE_LEVELS])
 
 
 def _shot(scene: Scene, action: Action) -> Shot:
     attack = attack_of(scene, action)
-    return Shot(attack, mark_of(scene, action), sum(attack.options.counts) or 1)
+    return Shot(attack, target_of(scene, action), sum(attack.options.counts) or 1)
 
 
 class _Unhindered(Shot):
@@ -57,8 +57,8 @@ class _Unhindered(Shot):
 class ShotSurvey:
     def __init__(self, scene: Scene, action: Action) -> None:
         self._real = _shot(scene, action)
-        self._arm, self._action = self._real.arm, action
-        self._speed_yd = speed_of(self._real.attack, self._real.mark.token)
+        self._arm, self._action = self._real.wielded, action
+        self._speed_yd = speed_of(self._real.attack, self._real.target.token)
         self.shooter = figure(scene, self._real.shooter)
 
     @cached_property
@@ -83,7 +83,7 @@ class ShotSurvey:
     def need(self, range_yd: int) -> int:
         real = self._real
         attack = dataclasses.replace(real.attack, action=replace(self._action, range_yd=range_yd))
-        return total(_Unhindered(attack, real.mark, real.shots).lines_for(_ANYWHERE))
+        return total(_Unhindered(attack, real.target, real.shots).lines_for(_ANYWHERE))
 
     def rest_bonus(self) -> int:
         if not self._real.attack.aim or self._arm.weapon.kind not in (*GUNS, "crossbow"):
@@ -94,13 +94,13 @@ class ShotSurvey:
     def openings(self, ranks: Ranks, from_above: bool) -> list[Opening]:
         """A random location, and the easiest that shows. Each location's part in them is read from one real shot."""
         shot = _shot(self._ranges[from_above], self._action)
-        assert shot.mark.token and shot.view
-        anywhere = np.full(len(ranks), total(place_lines(shot.mark.token, shot.view, None, False, False)))
+        assert shot.target.token and shot.view
+        anywhere = np.full(len(ranks), total(location_lines(shot.target.token, shot.view, None, False, False)))
         if not shot.has_locations:
             return [Opening(anywhere, np.where(ranks.any(axis=1), 1.0, 0.0))]
         share = np.zeros(len(ranks))
-        for chance, place, _ in arrivals_of(shot, _ANYWHERE, None):
-            share += (chance * _CLEAR_OF_COVER)[ranks[:, PARTS.index(place.like)]]
+        for chance, location, _ in location_chances(shot, _ANYWHERE, None):
+            share += (chance * _CLEAR_OF_COVER)[ranks[:, PARTS.index(location.like)]]
         easiest = np.full(len(ranks), _CLOSED)
         for part, modifiers in _aiming(shot):
             np.maximum(easiest, np.array(modifiers)[ranks[:, PARTS.index(part)]], out=easiest)
@@ -113,22 +113,29 @@ class ShotSurvey:
         shot = self._real
         if self.band(shot.range_yd) is None:
             return 0
-        return max((reaching(shot, way) for way in _ways(shot) if self.chance(total(shot.lines_for(way)))), default=0)
+        return max(
+            (
+                chance_past_cover(shot, placement)
+                for placement in _ways(shot)
+                if self.chance(total(shot.lines_for(placement)))
+            ),
+            default=0,
+        )
 
 
 def _aiming(shot: Shot) -> Iterator[tuple[str, tuple[int, int, int]]]:
     """For each location, by level: the modifier for aiming there."""
-    target, whole = shot.mark.token, shot.view
+    target, whole = shot.target.token, shot.view
     assert target and whole
-    halves = View(dict.fromkeys(whole.shelters, Shelter("half")), whole.seen)
-    for place in places_of(sheet_of(target)):
-        if shot.closed(Way(place)) is None:
-            half, exposed = (total(place_lines(target, each, place, False, False)) for each in (halves, whole))
-            yield place.like, (_CLOSED, half, exposed)
+    halves = TargetView(dict.fromkeys(whole.shelters, LocationCover("half")), whole.seen)
+    for location in locations_of(sheet_of(target)):
+        if shot.closed(Placement(location)) is None:
+            half, exposed = (total(location_lines(target, each, location, False, False)) for each in (halves, whole))
+            yield location.like, (_CLOSED, half, exposed)
 
 
-def _ways(shot: Shot) -> list[Way]:
+def _ways(shot: Shot) -> list[Placement]:
     if shot.blind:
         return []
-    shows = what_shows(shot) if shot.has_locations else None
+    shows = easiest_exposed(shot) if shot.has_locations else None
     return [_ANYWHERE, shows] if shows else [_ANYWHERE]

@@ -15,13 +15,13 @@ from tacmap.rules.gurps.actions.overwatch import WAIT
 from tacmap.rules.gurps.actions.ready import READY_SHIELD, job_for
 from tacmap.rules.gurps.actions.ropes import CUT, ESCAPE, PULL, RELEASE
 from tacmap.rules.gurps.actions.suppress import SUPPRESS
-from tacmap.rules.gurps.area.grenades import held_by, lying
-from tacmap.rules.gurps.combat.maneuvers import bound, roped_by, snares_on
+from tacmap.rules.gurps.area.grenades import grenades_on_the_ground, held_by
+from tacmap.rules.gurps.combat.maneuvers import roped_by, snare_refusals, snares_on
 from tacmap.rules.gurps.model.effects import Flames, Missile
 from tacmap.rules.gurps.model.options import Options, Task
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import MANEUVERS, OUT
-from tacmap.rules.gurps.model.wielded import GUNS, Arm, arms_of, in_hand
+from tacmap.rules.gurps.model.wielded import GUNS, Wielded, in_hand, wielded_weapons
 from tacmap.rules.gurps.ranged.setup import weapon_trouble
 from tacmap.rules.gurps.special.missiles import DESIGNATE
 from tacmap.rules.gurps.special.tethers import ropes_of
@@ -63,7 +63,7 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
             break
     if held_by(scene, token, None):
         yield Offer(_act(token, "throw_back"), t("gurps.throw_back", "Throw it back"), "figure_or_hex")
-    if any(distance(each.at, token.hex) <= 1 + token.radius for each in lying(scene)):
+    if any(distance(each.at, token.hex) <= 1 + token.radius for each in grenades_on_the_ground(scene)):
         upright = token.posture in ("standing", "crouching")
         yield Offer(
             _act(token, "posture", posture="kneeling") if upright else _act(token, "pick_up"),
@@ -98,7 +98,7 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
 
 def _map_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     """The GM's own changes to lasting things."""
-    for n, grenade in enumerate(sorted(lying(scene), key=lambda each: distance(each.at, token.hex))):
+    for n, grenade in enumerate(sorted(grenades_on_the_ground(scene), key=lambda each: distance(each.at, token.hex))):
         label = t(
             "gurps.offer.shift",
             "Move {weapon} ({yards} yd away)",
@@ -114,22 +114,22 @@ def _map_offers(scene: Scene, token: Token) -> Iterator[Offer]:
 def _weapon_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     if (held := in_hand(token)) is None:
         return
-    if weapon_trouble(held) is None and not bound(scene, token, "arm", "hand"):
+    if weapon_trouble(held) is None and not snare_refusals(scene, token, "arm", "hand"):
         yield from _aim_offers(scene, token, held)
         if held.automatic:
             yield Offer(_act(token, "suppress", held.index), SUPPRESS, "hexes")
         yield Offer(_act(token, "wait", held.index, shots=held.weapon.burst), WAIT, "hexes", folded=True)
     if held.weapon.kind in GUNS:
         yield Offer(_act(token, "listen", held.index), LISTEN, folded=True)
-    for arm in (held, *(each for each in arms_of(token) if each.index != held.index)):
-        if roped_by(scene, token, arm.index) is None:
-            yield from _ready_offers(token, arm, arm.index == held.index)
+    for wielded in (held, *(each for each in wielded_weapons(token) if each.index != held.index)):
+        if roped_by(scene, token, wielded.index) is None:
+            yield from _ready_offers(token, wielded, wielded.index == held.index)
 
 
-def _aim_offers(scene: Scene, token: Token, arm: Arm) -> Iterator[Offer]:
-    aim, action = sheet_of(token).state.aim, _act(token, "aim", arm.index)
-    label = t("gurps.roll.lock_on", "Lock-on") if arm.homes else MANEUVERS["aim"]
-    if aim and aim.weapon == arm.index and (aim.target is None or scene.find(aim.target)):
+def _aim_offers(scene: Scene, token: Token, wielded: Wielded) -> Iterator[Offer]:
+    aim, action = sheet_of(token).state.aim, _act(token, "aim", wielded.index)
+    label = t("gurps.roll.lock_on", "Lock-on") if wielded.homes else MANEUVERS["aim"]
+    if aim and aim.weapon == wielded.index and (aim.target is None or scene.find(aim.target)):
         again = replace(action, hexes=(aim.at,)) if aim.target is None else replace(action, targets=(aim.target,))
         yield Offer(again, t("gurps.offer.keep_aiming", "Keep aiming"), key="A")
         yield Offer(action, label, "figure_or_hex", folded=True)
@@ -137,20 +137,25 @@ def _aim_offers(scene: Scene, token: Token, arm: Arm) -> Iterator[Offer]:
         yield Offer(action, label, "figure_or_hex", "A")
 
 
-def _ready_offers(token: Token, arm: Arm, held: bool) -> Iterator[Offer]:
+def _ready_offers(token: Token, wielded: Wielded, held: bool) -> Iterator[Offer]:
     def named(label: Text) -> Text:
-        return label if held else t("gurps.offer.named", "{weapon}: {job}", weapon=arm.weapon.name, job=label)
+        return label if held else t("gurps.offer.named", "{weapon}: {job}", weapon=wielded.weapon.name, job=label)
 
-    slow: Task | None = "repair" if arm.weapon.fault == "mechanical" and arm.weapon.diagnosed else None
-    if (job := job_for(token, arm, slow)) and arm.weapon.fault != "broken":
+    slow: Task | None = "repair" if wielded.weapon.fault == "mechanical" and wielded.weapon.diagnosed else None
+    if (job := job_for(token, wielded, slow)) and wielded.weapon.fault != "broken":
         yield Offer(
-            _act(token, "ready", arm.index, task=slow), named(job.progress(arm)), key="R" * held, folded=not held
+            _act(token, "ready", wielded.index, task=slow),
+            named(job.progress(wielded)),
+            key="R" * held,
+            folded=not held,
         )
     extras: tuple[Task, ...] = ("deploy", "light")
     for task in extras:
-        if (job := job_for(token, arm, task)) and job.key == task:
+        if (job := job_for(token, wielded, task)) and job.key == task:
             yield Offer(
-                _act(token, "ready", arm.index, task=task), named(job.progress(arm)), folded=arm.weapon.job != task
+                _act(token, "ready", wielded.index, task=task),
+                named(job.progress(wielded)),
+                folded=wielded.weapon.job != task,
             )
 
 

@@ -11,9 +11,9 @@ from tacmap.rules.gurps.area.grenades import footprint_of, lies_at
 from tacmap.rules.gurps.area.templates import template
 from tacmap.rules.gurps.combat.hearing import listeners
 from tacmap.rules.gurps.combat.maneuvers import snares_on
-from tacmap.rules.gurps.model.effects import Flames, Grenade, Missile, Watch, Zone
+from tacmap.rules.gurps.model.effects import Flames, Grenade, Missile, SuppressionZone, Watch
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of
-from tacmap.rules.gurps.model.wielded import Arm, in_hand
+from tacmap.rules.gurps.model.wielded import Wielded, in_hand
 from tacmap.rules.gurps.rolls import chance_of
 from tacmap.rules.gurps.special.missiles import goal_of, yards_to_go
 from tacmap.scene import Effect, Scene, Token
@@ -25,12 +25,12 @@ _MOST_SHADED_YD = 500
 
 
 def overlays_of(scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
-    arm = in_hand(selected) if selected else None
+    wielded = in_hand(selected) if selected else None
     return (
         *(shape for effect in scene.effects for shape in _lasting(scene, effect)),
         *_ropes(scene, selected),
         *_aims(scene, selected),
-        *(earshot(scene, selected, arm) if selected and arm and arm.weapon.silencer else ()),
+        *(earshot(scene, selected, wielded) if selected and wielded and wielded.weapon.silencer else ()),
     )
 
 
@@ -40,7 +40,7 @@ def _seconds(seconds: int) -> Text:
 
 def _lasting(scene: Scene, effect: Effect) -> Iterator[Shape]:
     centre = scene.grid.centre
-    if isinstance(effect, Zone):
+    if isinstance(effect, SuppressionZone):
         yield from zone_shapes(scene.grid, effect)
     elif isinstance(effect, Watch):
         yield watched_shape(scene.token(effect.owner), effect.hexes)
@@ -98,12 +98,12 @@ def _aims(scene: Scene, selected: Token | None) -> Iterator[Shape]:
             yield Line((scene.grid.centre(token.hex), scene.grid.centre(at)), dashed=True, tone="info", label=label)
 
 
-def earshot(scene: Scene, shooter: Token, arm: Arm) -> Iterator[Marker]:
-    for token, hearing, must_place in listeners(scene, shooter, arm):
-        hears, places = percent(chance_of(total(hearing)) if hearing else 1), percent(chance_of(sheet_of(token).iq))
+def earshot(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Marker]:
+    for token, hearing, must_place in listeners(scene, shooter, wielded):
+        hears, locations = percent(chance_of(total(hearing)) if hearing else 1), percent(chance_of(sheet_of(token).iq))
         label = t("gurps.hears", "Hears {chance}", chance=hears) if hearing else t("gurps.hears_surely", "Hears")
         if must_place:
-            label = t("gurps.hears_places", "Hears {chance}, places it {places}", chance=hears, places=places)
+            label = t("gurps.hears_places", "Hears {chance}, places it {places}", chance=hears, places=locations)
         yield Marker(
             scene.grid.centre(token.hex), "ear", tone="info" if hearing or must_place else "warning", label=label
         )
@@ -119,7 +119,7 @@ def swath(grid: Grid, origin: Hex, centre: Hex) -> tuple[Hex, ...]:
     )
 
 
-def zone_shapes(grid: Grid, zone: Zone) -> Iterator[Shape]:
+def zone_shapes(grid: Grid, zone: SuppressionZone) -> Iterator[Shape]:
     yield Hexes(swath(grid, zone.origin, zone.centre), tone="warning", public=True, betrays=(zone.owner,))
     yield Line(
         (grid.centre(zone.origin), grid.centre(zone.centre)),

@@ -19,7 +19,9 @@ from tacmap.text import t
 
 def with_flight(plan: Plan, shot: Shot) -> Plan:
     refusals = [
-        Refusal(t("gurps.lock_first", "{weapon} must lock on first: Aim at the target.", weapon=shot.arm.weapon.name))
+        Refusal(
+            t("gurps.lock_first", "{weapon} must lock on first: Aim at the target.", weapon=shot.wielded.weapon.name)
+        )
     ]
     notes = [
         t(
@@ -29,12 +31,12 @@ def with_flight(plan: Plan, shot: Shot) -> Plan:
         )
     ]
     notes *= turns_to_target(shot) > 1
-    if figure_to_designate(shot.arm.weapon, shot.mark):
+    if figure_to_designate(shot.wielded.weapon, shot.target):
         notes.append(t("gurps.note.beam", "Someone must designate the target until it hits."))
     if turns_to_target(shot) > 1:
         plan = replace(plan, need=t("gurps.need.launch", "Launch; roll ≤ {need} later", need=shot.need))
     return replace(
-        plan, refusals=(*plan.refusals, *refusals * (shot.arm.homes and not shot.aim)), notes=(*plan.notes, *notes)
+        plan, refusals=(*plan.refusals, *refusals * (shot.wielded.homes and not shot.aim)), notes=(*plan.notes, *notes)
     )
 
 
@@ -44,13 +46,13 @@ def plan_guide(scene: Scene, action: Action) -> Plan:
     if goal and (target := figure_to_designate(missile.weapon, goal)):
         return plan_designate(scene, replace(action, targets=(target.id,)))
     if goal and missile.weapon.guidance == "guided" and (shot := arriving_shot(scene, action, missile, goal)):
-        return with_area(shot_plan(shot), shot) if shot.arm.scatters else shot_plan(shot)
+        return with_area(shot_plan(shot), shot) if shot.wielded.scatters else shot_plan(shot)
     return simple_plan(scene.token(action.actor), GUIDE)
 
 
 def plan_shoot(scene: Scene, action: Action) -> Plan:
     shot = shot_of(scene, action)
-    plan = with_area(shot_plan(shot), shot) if shot.arm.scatters else shot_plan(shot)
+    plan = with_area(shot_plan(shot), shot) if shot.wielded.scatters else shot_plan(shot)
     if can_keep_hold(shot):
         hold = switch(
             "keep_hold",
@@ -59,4 +61,4 @@ def plan_shoot(scene: Scene, action: Action) -> Plan:
             folded=False,
         )
         plan = replace(plan, controls=(*plan.controls, hold))
-    return with_flight(plan, shot) if shot.arm.weapon.guidance else plan
+    return with_flight(plan, shot) if shot.wielded.weapon.guidance else plan

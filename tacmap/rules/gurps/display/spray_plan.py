@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Sheet
+from tacmap.rules.api.plan import Plan, TextTable
 from tacmap.rules.api.shapes import Line, Marker, Outline, Shape
 from tacmap.rules.gurps.actions.spray import ARC_DEGREES, SPRAY, Spray, bystanders_between, spray_of, spray_refusals
-from tacmap.rules.gurps.combat.maneuvers import doing, second_action
+from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings
 from tacmap.rules.gurps.display.attack_plan import in_the_line, roll_under
 from tacmap.rules.gurps.display.controls import SHOTS, defence_control, shooter_controls, switch
 from tacmap.rules.gurps.model.options import RANDOM
@@ -30,21 +30,21 @@ _HEADINGS = (
 
 
 def _row(shot: Shot) -> tuple[Text, ...]:
-    odds = odds_of(shot, shot.way)
+    odds = odds_of(shot, shot.placement)
     injury = "?" if odds.expected is None else round(odds.expected, 1)
-    return tuple(map(verbatim, (shot.mark.name, shot.shots, shot.rcl, shot.need, percent(odds.hit), injury)))
+    return tuple(map(verbatim, (shot.target.name, shot.shots, shot.rcl, shot.need, percent(odds.hit), injury)))
 
 
 def _controls(spray: Spray) -> Iterator[Control]:
     attack, options = spray.attack, spray.attack.options
     swept = spray.shots[::-1] if options.reverse else spray.shots
-    labels = tuple(Choice(n, verbatim(shot.mark.name)) for n, shot in enumerate(swept))
+    labels = tuple(Choice(n, verbatim(shot.target.name)) for n, shot in enumerate(swept))
     yield Control(
-        "shots", SHOTS, "numbers", tuple(shot.shots for shot in swept), labels, 1, max(1, attack.arm.rof.most)
+        "shots", SHOTS, "numbers", tuple(shot.shots for shot in swept), labels, 1, max(1, attack.wielded.rof.most)
     )
     yield switch("reverse", t("gurps.control.reverse", "Other way round"), options.reverse, folded=False)
-    places = (Choice("torso", t("gurps.place.torso", "Torso")), Choice(RANDOM, t("gurps.random_location", "Random")))
-    yield Control("location", t("gurps.roll.location", "Hit location"), "choice", options.location, places)
+    locations = (Choice("torso", t("gurps.place.torso", "Torso")), Choice(RANDOM, t("gurps.random_location", "Random")))
+    yield Control("location", t("gurps.roll.location", "Hit location"), "choice", options.location, locations)
     yield switch("through_cover", t("gurps.mod.through", "Through cover"), options.through_cover)
     yield from shooter_controls(attack)
     yield defence_control(attack, ("dodge", "dodge_and_drop"), folded=True)
@@ -54,21 +54,21 @@ def _shapes(spray: Spray, at_risk: list[Token]) -> Iterator[Shape]:
     grid, shooter = spray.attack.scene.grid, spray.attack.shooter
     x, y = origin = grid.centre(shooter.hex)
     middle = grid.bearing_to(shooter.hex, spray.targets[0].hex) + (min(spray.angles) + max(spray.angles)) / 2
-    reach = max(math.dist(origin, shot.mark.point) for shot in spray.shots) + 1.5
+    reach = max(math.dist(origin, shot.target.point) for shot in spray.shots) + 1.5
     bearings = (math.radians(middle + ARC_DEGREES * (step / 10 - 0.5)) for step in range(11))
     arc = (origin, *((x + reach * math.sin(each), y - reach * math.cos(each)) for each in bearings))
     everyone = (shooter.id, *(each.id for each in spray.targets))
     yield Outline(arc, dashed=True, filled=True, label=t("gurps.template.arc", "30°"), public=True, betrays=everyone)
     for n, (shot, target) in enumerate(zip(spray.shots, spray.targets, strict=True), 1):
-        yield Line((origin, shot.mark.point), arrow=True, public=True, betrays=(shooter.id, target.id))
+        yield Line((origin, shot.target.point), arrow=True, public=True, betrays=(shooter.id, target.id))
         label = t(
             "gurps.spray_label", "{n}: {shots} {shots:shot|shots}, Rcl {rcl}", n=n, shots=shot.shots, rcl=shot.rcl
         )
-        yield Marker(shot.mark.point, label=label)
+        yield Marker(shot.target.point, label=label)
     for (a, b), wasted in zip(pairwise(spray.shots), spray.wasted, strict=True):
         label = t("gurps.wasted_label", "{shots} wasted", shots=wasted)
         yield Line(
-            (a.mark.point, b.mark.point), dashed=True, arrow=True, tone="warning", label=label if wasted else None
+            (a.target.point, b.target.point), dashed=True, arrow=True, tone="warning", label=label if wasted else None
         )
     yield from (Marker(grid.centre(each.hex), "warning", tone="warning") for each in at_risk)
 
@@ -84,22 +84,22 @@ def plan_spray(scene: Scene, action: Action) -> Plan:
     ]
     count = t("gurps.spray_count", "{rounds} shots, {wasted} wasted", rounds=spray.rounds, wasted=sum(spray.wasted))
     return Plan(
-        doing(shooter, SPRAY),
+        action_title(shooter, SPRAY),
         tuple(spray_refusals(spray)),
         attack=True,
         caption=count,
         modifiers=first.lines,
         need=roll_under(first.need),
         controls=tuple(_controls(spray)),
-        table=Sheet(_HEADINGS, tuple(map(_row, spray.shots))),
+        table=TextTable(_HEADINGS, tuple(map(_row, spray.shots))),
         warnings=(
-            *second_action(shooter),
+            *second_action_warnings(shooter),
             *warnings,
             *dict.fromkeys(w for shot in spray.shots for w in in_the_line(shot)),
         ),
         notes=(
             count,
-            t("gurps.note.first_target", "The modifiers shown are those against {whom}.", whom=first.mark.name),
+            t("gurps.note.first_target", "The modifiers shown are those against {whom}.", whom=first.target.name),
         ),
         shapes=tuple(_shapes(spray, at_risk)),
     )

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from tacmap.rules.api.shapes import Tone
-from tacmap.rules.api.status import Badge, Chip, Status
-from tacmap.rules.gurps.model.body import places_of
+from tacmap.rules.api.status import Badge, Status, WeaponChip
+from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
 from tacmap.rules.gurps.model.weapon import FAULTS
-from tacmap.rules.gurps.model.wielded import Arm, arms_of, in_hand
+from tacmap.rules.gurps.model.wielded import Wielded, in_hand, wielded_weapons
 from tacmap.scene import Token
 from tacmap.text import Text, t, verbatim
 
@@ -34,7 +34,7 @@ def _status(token: Token) -> Status:
         sheet.scale,
         MANEUVERS[sheet.state.maneuver] if sheet.state.maneuver and not out else None,
         tuple(_badges(token, sheet, out)),
-        tuple(map(_chip, arms_of(token))),
+        tuple(map(_chip, wielded_weapons(token))),
         (held and held.index) or 0,
     )
 
@@ -79,35 +79,35 @@ def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
         (state.maneuver in ("determined", "suppress"), t("gurps.no_defence", "No defence")),
     )
     yield from (Badge(label) for raised, label in flags if raised)
-    for place in places_of(sheet) if state.crippled or state.numb else ():
-        if place.key in (*state.crippled, *state.numb):
-            yield Badge(t("gurps.badge.crippled", "{place} out", place=place.label), "danger", True)
+    for location in locations_of(sheet) if state.crippled or state.numb else ():
+        if location.key in (*state.crippled, *state.numb):
+            yield Badge(t("gurps.badge.crippled", "{place} out", place=location.label), "danger", True)
 
 
-def _chip(arm: Arm) -> Chip:
-    weapon, rounds = arm.weapon, arm.rounds
+def _chip(wielded: Wielded) -> WeaponChip:
+    weapon, rounds = wielded.weapon, wielded.rounds
     if weapon.fault:
-        return Chip(weapon.name, FAULTS[weapon.fault], False)
-    if not weapon.ready and rounds and not arm.shots.magazine:
-        return Chip(weapon.name, t("gurps.chip.stowed", "×{rounds}, not ready", rounds=rounds), False)
+        return WeaponChip(weapon.name, FAULTS[weapon.fault], False)
+    if not weapon.ready and rounds and not wielded.shots.magazine:
+        return WeaponChip(weapon.name, t("gurps.chip.stowed", "×{rounds}, not ready", rounds=rounds), False)
     if not weapon.ready and rounds != 0:
-        return Chip(weapon.name, t("gurps.chip.unready", "not ready"), False)
+        return WeaponChip(weapon.name, t("gurps.chip.unready", "not ready"), False)
     if weapon.armed is not None and weapon.kind in ("grenade", "molotov"):
-        return Chip(
+        return WeaponChip(
             weapon.name,
             t("gurps.chip.armed", "armed") if weapon.armed else t("gurps.chip.safe", "not armed"),
             weapon.armed,
         )
     if weapon.alight:
-        return Chip(weapon.name, t("gurps.chip.alight", "alight"), rounds != 0)
+        return WeaponChip(weapon.name, t("gurps.chip.alight", "alight"), rounds != 0)
     if rounds is None:
-        return Chip(weapon.name)
-    full = arm.shots.magazine
+        return WeaponChip(weapon.name)
+    full = wielded.shots.magazine
     if full and rounds > full:
-        return Chip(weapon.name, t("gurps.chip.chambered", "{full}+{more}", full=full, more=rounds - full))
+        return WeaponChip(weapon.name, t("gurps.chip.chambered", "{full}+{more}", full=full, more=rounds - full))
     state = (
         t("gurps.chip.rounds", "{rounds}/{full}", rounds=rounds, full=full)
         if full
         else t("gurps.chip.count", "×{rounds}", rounds=rounds)
     )
-    return Chip(weapon.name, state, rounds > 0)
+    return WeaponChip(weapon.name, state, rounds > 0)

@@ -1,7 +1,7 @@
 """What the panel and the map show of suppression fire."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Sheet
+from tacmap.rules.api.plan import Plan, TextTable
 from tacmap.rules.gurps.actions.suppress import (
     SUPPRESS,
     can_hit,
@@ -10,8 +10,8 @@ from tacmap.rules.gurps.actions.suppress import (
     suppression_refusals,
     zones_of,
 )
-from tacmap.rules.gurps.combat.maneuvers import doing, second_action
-from tacmap.rules.gurps.combat.target import on_hex
+from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings
+from tacmap.rules.gurps.combat.target import hex_target
 from tacmap.rules.gurps.display.controls import SHOTS, defence_control, shooter_controls
 from tacmap.rules.gurps.display.overlays import zone_shapes
 from tacmap.rules.gurps.ranged.log import FIGURE
@@ -31,19 +31,19 @@ def plan_suppress(scene: Scene, action: Action) -> Plan:
         for each in figures_in_zone(scene, zone)
     ]
     rows = tuple(
-        tuple(map(verbatim, (shot.mark.name, n, shot.need, percent(shot.chance(shot.need) * can_hit(shot)))))
+        tuple(map(verbatim, (shot.target.name, n, shot.need, percent(shot.chance(shot.need) * can_hit(shot)))))
         for n, shot in shots
     )
     friends = dict.fromkeys(
-        each.ref for _, shot in shots if (each := shot.mark.token) and not each.opposes(attack.shooter)
+        each.ref for _, shot in shots if (each := shot.target.token) and not each.opposes(attack.shooter)
     )
     labels = tuple(Choice(n, t("gurps.zone_n", "Zone {n}", n=n)) for n in range(1, len(zones) + 1))
     counts = Control(
-        "shots", SHOTS, "numbers", tuple(zone.shots for zone in zones), labels, 1, max(1, attack.arm.rof.most)
+        "shots", SHOTS, "numbers", tuple(zone.shots for zone in zones), labels, 1, max(1, attack.wielded.rof.most)
     )
-    sample = Shot(attack, on_hex(scene, zones[0].centre), zones[0].shots)
+    sample = Shot(attack, hex_target(scene, zones[0].centre), zones[0].shots)
     return Plan(
-        doing(attack.shooter, SUPPRESS),
+        action_title(attack.shooter, SUPPRESS),
         tuple(dict.fromkeys(suppression_refusals(attack, zones))),
         attack=True,
         caption=t(
@@ -59,9 +59,9 @@ def plan_suppress(scene: Scene, action: Action) -> Plan:
             *shooter_controls(attack, maneuvers=False),
             defence_control(attack, ("dodge", "dodge_and_drop"), folded=True),
         ),
-        table=Sheet(_HEADINGS, rows) if rows else None,
+        table=TextTable(_HEADINGS, rows) if rows else None,
         warnings=(
-            *second_action(attack.shooter),
+            *second_action_warnings(attack.shooter),
             *(t("gurps.warn.between", "{who} is in the line of fire.", who=each) for each in friends),
         ),
         notes=(

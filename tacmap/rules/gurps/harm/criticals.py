@@ -1,13 +1,13 @@
 """The critical hit and critical miss tables."""
 
 from tacmap.rules.engine.dice import D6, THREE_D
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.harm.apply import disable, roll_damage, wound
 from tacmap.rules.gurps.harm.falling import drop_weapon
 from tacmap.rules.gurps.harm.formula import ORDINARY, Blow, Critical
-from tacmap.rules.gurps.model.body import HEAD, Place, of_kind, torso_of
+from tacmap.rules.gurps.model.body import HEAD, HitLocation, location_of_kind, torso_of
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_state, with_weapon
-from tacmap.rules.gurps.model.wielded import Arm
+from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.scene import Token
 from tacmap.text import Text, t
 
@@ -26,12 +26,12 @@ _BREAKS = (3, 4, 17, 18)
 _SPRAIN_SECONDS = 1800
 
 
-def critical_row(sheet: Sheet, place: Place, roll: int, from_behind: bool) -> tuple[Place, Critical]:
-    row = (_HEAD if place.kind in HEAD else _BODY).get(roll, ORDINARY)
+def critical_row(sheet: Sheet, location: HitLocation, roll: int, from_behind: bool) -> tuple[HitLocation, Critical]:
+    row = (_HEAD if location.kind in HEAD else _BODY).get(roll, ORDINARY)
     if not row.eye:
-        return place, row
-    eye = None if from_behind or place.kind == "eye" else of_kind(sheet, "eye")
-    return (eye, row) if eye else (place, _THIN_MAJOR)
+        return location, row
+    eye = None if from_behind or location.kind == "eye" else location_of_kind(sheet, "eye")
+    return (eye, row) if eye else (location, _THIN_MAJOR)
 
 
 def _described(row: Critical) -> tuple[Text, ...]:
@@ -51,19 +51,23 @@ def _described(row: Critical) -> tuple[Text, ...]:
     return tuple(text for applies, text in effects if applies)
 
 
-def roll_critical(table: Table, by: Token, victim: Token, place: Place, from_behind: bool) -> tuple[Place, Critical]:
-    roll = table.roll("critical", THREE_D, t("gurps.roll.critical", "Critical hit table"), by=by, on=victim)
-    place, row = critical_row(sheet_of(victim), place, roll, from_behind)
-    table.say(t("gurps.critical", "Critical hit table {roll}: {effects}.", roll=roll, effects=_described(row)))
-    return place, row
+def roll_critical(
+    resolution: Resolution, by: Token, victim: Token, location: HitLocation, from_behind: bool
+) -> tuple[HitLocation, Critical]:
+    roll = resolution.roll("critical", THREE_D, t("gurps.roll.critical", "Critical hit table"), by=by, on=victim)
+    location, row = critical_row(sheet_of(victim), location, roll, from_behind)
+    resolution.log_gm(t("gurps.critical", "Critical hit table {roll}: {effects}.", roll=roll, effects=_described(row)))
+    return location, row
 
 
-def critical_miss(table: Table, shooter_id: int, arm: Arm) -> None:
-    shooter, weapon = table.token(shooter_id), arm.weapon
+def critical_miss(resolution: Resolution, shooter_id: int, wielded: Wielded) -> None:
+    shooter, weapon = resolution.token(shooter_id), wielded.weapon
 
     def roll() -> int:
-        row = table.roll("critical_miss", THREE_D, t("gurps.roll.critical_miss", "Critical miss table"), by=shooter)
-        table.say(t("gurps.critical_miss", "Critical miss table: {roll}.", roll=row))
+        row = resolution.roll(
+            "critical_miss", THREE_D, t("gurps.roll.critical_miss", "Critical miss table"), by=shooter
+        )
+        resolution.log_gm(t("gurps.critical_miss", "Critical miss table: {roll}.", roll=row))
         return row
 
     row = roll()
@@ -74,26 +78,26 @@ def critical_miss(table: Table, shooter_id: int, arm: Arm) -> None:
         row = 14
     held = weapon.kind != "innate"
     if row in (5, 6):
-        _hit_self(table, shooter, arm, halved=row == 6)
-    elif row == 15 and (limb := of_kind(sheet_of(shooter), "arm")):
-        disable(table, shooter_id, limb, _SPRAIN_SECONDS)
+        _hit_self(resolution, shooter, wielded, halved=row == 6)
+    elif row == 15 and (limb := location_of_kind(sheet_of(shooter), "arm")):
+        disable(resolution, shooter_id, limb, _SPRAIN_SECONDS)
     elif row in (7, 13, 15, 16) or not held:
-        table.put(with_state(shooter, off_balance=True))
-        table.tell(t("gurps.off_balance", "{who} is off balance.", who=shooter.ref))
+        resolution.put(with_state(shooter, off_balance=True))
+        resolution.log_public(t("gurps.off_balance", "{who} is off balance.", who=shooter.ref))
     elif row in _BREAKS or (row in (9, 10, 11) and weapon.quality == "cheap"):
-        table.put(with_weapon(shooter, arm.index, fault="broken"))
-        table.tell(t("gurps.breaks", "{who}'s weapon breaks.", who=shooter.ref))
+        resolution.put(with_weapon(shooter, wielded.index, fault="broken"))
+        resolution.log_public(t("gurps.breaks", "{who}'s weapon breaks.", who=shooter.ref))
     elif row in (8, 12):
-        table.put(with_weapon(shooter, arm.index, ready=False))
-        table.tell(t("gurps.slips", "{who} must ready the weapon again.", who=shooter.ref))
+        resolution.put(with_weapon(shooter, wielded.index, ready=False))
+        resolution.log_public(t("gurps.slips", "{who} must ready the weapon again.", who=shooter.ref))
     else:
-        drop_weapon(table, shooter_id)
+        drop_weapon(resolution, shooter_id)
 
 
-def _hit_self(table: Table, shooter: Token, arm: Arm, halved: bool) -> None:
-    table.tell(t("gurps.own_goal", "The attack strikes {who} instead.", who=shooter.ref))
-    if arm.damage.dice:
-        limb = table.roll("side", D6, t("gurps.roll.limb", "Arm (1-3) or leg"), by=shooter, on=shooter)
-        place = of_kind(sheet_of(shooter), "arm" if limb <= 3 else "leg") or torso_of(sheet_of(shooter))
-        blow = Blow(arm.damage, halved, tight_beam=arm.tight_beam)
-        wound(table, shooter.id, place, blow, roll_damage(table, blow, shooter, shooter, "own_damage"))
+def _hit_self(resolution: Resolution, shooter: Token, wielded: Wielded, halved: bool) -> None:
+    resolution.log_public(t("gurps.own_goal", "The attack strikes {who} instead.", who=shooter.ref))
+    if wielded.damage.dice:
+        limb = resolution.roll("side", D6, t("gurps.roll.limb", "Arm (1-3) or leg"), by=shooter, on=shooter)
+        location = location_of_kind(sheet_of(shooter), "arm" if limb <= 3 else "leg") or torso_of(sheet_of(shooter))
+        blow = Blow(wielded.damage, halved, tight_beam=wielded.tight_beam)
+        wound(resolution, shooter.id, location, blow, roll_damage(resolution, blow, shooter, shooter, "own_damage"))

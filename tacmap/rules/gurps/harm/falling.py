@@ -1,10 +1,10 @@
 """Falling down, dropping things and passing out."""
 
 from tacmap.rules.engine.dice import D6
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.gurps.model.effects import Grenade, Interrupt
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.model.effects import Grenade, WaitingFire
 from tacmap.rules.gurps.model.sheet import sheet_of, with_state, with_weapon
-from tacmap.rules.gurps.model.wielded import Arm, after_firing, carries_bottles, in_hand
+from tacmap.rules.gurps.model.wielded import Wielded, after_firing, carries_bottles, in_hand
 from tacmap.rules.gurps.rolls import dexterity, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -21,46 +21,48 @@ def is_vehicle(scene: Scene, token: Token) -> bool:
     return "vehicle" in sheet_of(token).traits or bool(scene.occupants(token))
 
 
-def fall(table: Table, token_id: int) -> None:
-    token = table.token(token_id)
-    if token.posture == "prone" or token.inside or token.has("immobile") or is_vehicle(table.scene, token):
+def fall(resolution: Resolution, token_id: int) -> None:
+    token = resolution.token(token_id)
+    if token.posture == "prone" or token.inside or token.has("immobile") or is_vehicle(resolution.scene, token):
         return
-    table.put(replace(token, posture="prone"))
-    table.tell(t("gurps.falls", "{who} falls.", who=token.ref))
-    for arm in carries_bottles(token):
-        label, bottles = t("gurps.roll.bottle", "Bottle (breaks on 1-4)"), min(arm.rounds or 1, _MOST_BOTTLES)
-        rolls = tuple(table.roll("bottle", D6, label, by=token, on=token) for _ in range(bottles))
-        table.say(t("gurps.bottle_rolls", "Each bottle breaks on 1-4: {rolls}.", rolls=rolls))
-        break_bottles(table, token_id, arm, sum(roll <= 4 for roll in rolls))
+    resolution.put(replace(token, posture="prone"))
+    resolution.log_public(t("gurps.falls", "{who} falls.", who=token.ref))
+    for wielded in carries_bottles(token):
+        label, bottles = t("gurps.roll.bottle", "Bottle (breaks on 1-4)"), min(wielded.rounds or 1, _MOST_BOTTLES)
+        rolls = tuple(resolution.roll("bottle", D6, label, by=token, on=token) for _ in range(bottles))
+        resolution.log_gm(t("gurps.bottle_rolls", "Each bottle breaks on 1-4: {rolls}.", rolls=rolls))
+        break_bottles(resolution, token_id, wielded, sum(roll <= 4 for roll in rolls))
 
 
-def break_bottles(table: Table, token_id: int, arm: Arm, broken: int) -> None:
+def break_bottles(resolution: Resolution, token_id: int, wielded: Wielded, broken: int) -> None:
     if not broken:
         return
-    token = table.token(token_id).with_conditions("soaked")
-    if arm.rounds is not None:
-        token = with_weapon(token, arm.index, **{"loaded" if arm.shots.magazine else "quantity": arm.rounds - broken})
-    table.put(token)
-    table.tell(t("gurps.soaked", "Glass breaks, and {who} is soaked in fuel.", who=token.ref))
+    token = resolution.token(token_id).with_conditions("soaked")
+    if wielded.rounds is not None:
+        token = with_weapon(
+            token, wielded.index, **{"loaded" if wielded.shots.magazine else "quantity": wielded.rounds - broken}
+        )
+    resolution.put(token)
+    resolution.log_public(t("gurps.soaked", "Glass breaks, and {who} is soaked in fuel.", who=token.ref))
 
 
-def drop_weapon(table: Table, token_id: int, hand: str = "") -> None:
+def drop_weapon(resolution: Resolution, token_id: int, hand: str = "") -> None:
     """Lets go with one hand, or with both."""
-    token = table.token(token_id)
-    arm = in_hand(token)
-    if hand and arm and arm.two_handed and arm.weapon.ready:
-        if roll_against(table, "grip", t("gurps.roll.grip", "Keeping hold"), token, dexterity(token)).success:
+    token = resolution.token(token_id)
+    wielded = in_hand(token)
+    if hand and wielded and wielded.two_handed and wielded.weapon.ready:
+        if roll_against(resolution, "grip", t("gurps.roll.grip", "Keeping hold"), token, dexterity(token)).success:
             return
     elif hand == "left":
         return
-    cease_fire(table, token_id)
-    for grenade in list(table.scene.effects_of(Grenade)):
+    cease_fire(resolution, token_id)
+    for grenade in list(resolution.scene.effects_of(Grenade)):
         if grenade.holder == token_id:
-            table.swap_effect(grenade, replace(grenade, holder=None, slot=None, at=token.hex))
-            token = table.put(without_grenade(token, grenade))
-    if arm and arm.weapon.ready and arm.weapon.kind != "innate" and not arm.on_tripod:
-        table.put(with_weapon(lose_aim(token), arm.index, ready=False))
-        table.tell(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
+            resolution.swap_effect(grenade, replace(grenade, holder=None, slot=None, at=token.hex))
+            token = resolution.put(without_grenade(token, grenade))
+    if wielded and wielded.weapon.ready and wielded.weapon.kind != "innate" and not wielded.on_tripod:
+        resolution.put(with_weapon(lose_aim(token), wielded.index, ready=False))
+        resolution.log_public(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
 
 
 def without_grenade(token: Token, grenade: Grenade) -> Token:
@@ -69,24 +71,24 @@ def without_grenade(token: Token, grenade: Grenade) -> Token:
     return after_firing(token, grenade.slot, 1)
 
 
-def cease_fire(table: Table, token_id: int) -> None:
+def cease_fire(resolution: Resolution, token_id: int) -> None:
     """Ends a figure's suppression and its watch."""
-    for effect in list(table.scene.effects_of(Interrupt)):
+    for effect in list(resolution.scene.effects_of(WaitingFire)):
         if effect.owner == token_id:
-            table.swap_effect(effect, None)
+            resolution.swap_effect(effect, None)
 
 
-def put_out_of_action(table: Table, token_id: int, condition: str) -> None:
-    token = table.token(token_id)
+def put_out_of_action(resolution: Resolution, token_id: int, condition: str) -> None:
+    token = resolution.token(token_id)
     if token.has("dead", condition) or (condition == "unconscious" and token.has("dying")):
         return
-    table.put(lose_aim(token).without_conditions("stunned", "unconscious", "dying").with_conditions(condition))
+    resolution.put(lose_aim(token).without_conditions("stunned", "unconscious", "dying").with_conditions(condition))
     told = {
         "dead": t("gurps.dies", "{who} is dead.", who=token.ref),
         "dying": t("gurps.dying", "{who} is mortally wounded.", who=token.ref),
         "unconscious": t("gurps.passes_out", "{who} passes out.", who=token.ref),
     }
     down = t("gurps.goes_down", "{who} is out of the fight.", who=token.ref)
-    table.say(told[condition], "result", None if token.has("unconscious", "dying") else down)
-    fall(table, token_id)
-    drop_weapon(table, token_id)
+    resolution.log_gm(told[condition], "result", None if token.has("unconscious", "dying") else down)
+    fall(resolution, token_id)
+    drop_weapon(resolution, token_id)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tacmap.geometry.hexes import Ints
-from tacmap.rules.gurps.model.body import EXTREMITIES, LIMBS, Place, armour, is_flexible
+from tacmap.rules.gurps.model.body import EXTREMITIES, LIMBS, HitLocation, armour, is_flexible
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet
 
@@ -74,7 +74,7 @@ class Blow(NamedTuple):
         return self.against(dr * self.dr_times)
 
 
-class Guard(NamedTuple):
+class Protection(NamedTuple):
     """All that stands between basic damage and injury."""
 
     cover: int
@@ -96,9 +96,9 @@ class Guard(NamedTuple):
         return injury
 
 
-def wounded_as(sheet: Sheet, place: Place) -> str:
+def wounded_as(sheet: Sheet, location: HitLocation) -> str:
     """The kind of location whose rules apply to this body."""
-    kind = place.kind
+    kind = location.kind
     if sheet.body in ("homogenous", "diffuse"):
         return kind if kind in (*LIMBS, *EXTREMITIES) and sheet.body == "homogenous" else "torso"
     if "no_brain" in sheet.traits and kind in ("skull", "eye"):
@@ -125,10 +125,10 @@ def crippling_injury(sheet: Sheet, kind: str) -> int | None:
     return share and sheet.full_hp // share + 1
 
 
-def guard_of(sheet: Sheet, place: Place, blow: Blow, cover: int = 0, dr: int | None = None) -> Guard:
+def protection_of(sheet: Sheet, location: HitLocation, blow: Blow, cover: int = 0, dr: int | None = None) -> Protection:
     """`cover` is after the divisor. `dr` replaces the location's own, as for large-area injury."""
-    damage, kind = blow.damage, wounded_as(sheet, place)
-    worn = (armour(sheet, place, damage.type) if dr is None else dr) * blow.dr_times
+    damage, kind = blow.damage, wounded_as(sheet, location)
+    worn = (armour(sheet, location, damage.type) if dr is None else dr) * blow.dr_times
     effective = blow.against(worn / (2 if blow.chinks else 1)) if worn else int(damage.divisor < 1)
     effective = {"half_down": effective // 2, "half_up": (effective + 1) // 2, "none": 0}.get(
         blow.critical.armour, effective
@@ -137,5 +137,5 @@ def guard_of(sheet: Sheet, place: Place, blow: Blow, cover: int = 0, dr: int | N
     most = (kind != "eye" and damage.type != "fat" and crippling_injury(sheet, kind)) or MOST_INJURY
     if sheet.body == "diffuse" and not blow.wide:
         most = 1 if pointed else 2
-    blunt = (5 if damage.type == "cr" else 10 * (pointed or damage.type == "cut")) * is_flexible(sheet, place)
-    return Guard(cover, effective, multiplier(sheet.body, kind, blow), 0 if "nw" in damage.tags else most, blunt)
+    blunt = (5 if damage.type == "cr" else 10 * (pointed or damage.type == "cut")) * is_flexible(sheet, location)
+    return Protection(cover, effective, multiplier(sheet.body, kind, blow), 0 if "nw" in damage.tags else most, blunt)

@@ -7,26 +7,26 @@ from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.model.state import Aim, Count
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.scene import Effect, HexField, Pinned
+from tacmap.scene import Effect, GmModifier, HexField
 from tacmap.schema import Field, replace
 
 NET_HP, SMALL_NET_HP = 22, 14
 
 
-class Interrupt(Effect, frozen=True, kw_only=True):
+class WaitingFire(Effect, frozen=True, kw_only=True):
     """Fire that waits for a target, until its owner's next turn."""
 
     weapon: Count = 0
     options: Options = Options()
     aim: Aim | None = None
     off: tuple[str, ...] = ()
-    modifiers: tuple[Pinned, ...] = ()
+    modifiers: tuple[GmModifier, ...] = ()
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
         return following(replace(self, aim=following(self.aim, weapon)), weapon) if self.owner == token_id else self
 
 
-class Zone(Interrupt, frozen=True):
+class SuppressionZone(WaitingFire, frozen=True):
     kind: ClassVar[str] = "suppression"
     origin: HexField
     centre: HexField
@@ -35,7 +35,7 @@ class Zone(Interrupt, frozen=True):
     attacked: tuple[int, ...] = ()
 
 
-class Watch(Interrupt, frozen=True):
+class Watch(WaitingFire, frozen=True):
     kind: ClassVar[str] = "watch"
     hexes: tuple[HexField, ...]
 
@@ -113,7 +113,7 @@ class Missile(Effect, frozen=True):
     options: Options = Options()
     aim: Aim | None = None
     off: tuple[str, ...] = ()
-    modifiers: tuple[Pinned, ...] = ()
+    modifiers: tuple[GmModifier, ...] = ()
     flown_yd: Annotated[float, Field(low=0)] = 0.0
     steered: bool = True
     place: HexField | None = None
@@ -125,4 +125,4 @@ class Missile(Effect, frozen=True):
     """How much farther it has to go than the map shows, for height or that figure."""
 
 
-EFFECT_TYPES: tuple[type[Effect], ...] = (Zone, Watch, Grenade, Flames, Clinging, Snare, Missile)
+EFFECT_TYPES: tuple[type[Effect], ...] = (SuppressionZone, Watch, Grenade, Flames, Clinging, Snare, Missile)

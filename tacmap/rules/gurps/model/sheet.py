@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from tacmap.rules.gurps.model.notation.dr import DR_KEYS, dr_entered, dr_shown
 from tacmap.rules.gurps.model.state import State
-from tacmap.rules.gurps.model.weapon import Sense, Weapon, rare
+from tacmap.rules.gurps.model.weapon import Sense, Weapon, folded_field
 from tacmap.scene import Token
 from tacmap.schema import Field, Record, fixed_word, replace, within
 from tacmap.text import t
@@ -57,30 +57,30 @@ class Sheet(Record, frozen=True):
     """All over, or by location. The skull's own 2 is added in play."""
     dr_against: dict[str, dict[str, int]] = {}
     """By damage type (`cr`, `burn`, and `pi` for all piercing) and location: what is added to `dr`."""
-    flexible: Annotated[tuple[str, ...], rare(t("gurps.flexible", "Flexible armour on"))] = ()
-    body: Annotated[BodyKind, rare(t("gurps.body", "Body"), words=_BODIES)] = "living"
+    flexible: Annotated[tuple[str, ...], folded_field(t("gurps.flexible", "Flexible armour on"))] = ()
+    body: Annotated[BodyKind, folded_field(t("gurps.body", "Body"), words=_BODIES)] = "living"
     locations: Annotated[tuple[BodyPart, ...], Field(longest=200)] = ()
     """Empty for a humanoid."""
-    will: Annotated[int | None, rare(t("gurps.will", "Will"))] = None
-    per: Annotated[int | None, rare(t("gurps.per", "Per"))] = None
-    fp: Annotated[int | None, rare(t("gurps.fp", "FP"), high=100_000)] = None
-    fatigue: Annotated[int, rare(t("gurps.fatigue", "FP lost"), high=MOST_INJURY)] = 0
-    parry: Annotated[int | None, rare(t("gurps.parry", "Parry"))] = None
-    blade: Annotated[bool, rare(t("gurps.blade", "Parries with a blade"))] = False
-    block: Annotated[int | None, rare(t("gurps.block", "Block"))] = None
-    shield: Annotated[int, rare(t("gurps.shield", "Shield DB"), high=10)] = 0
-    shield_dr: Annotated[int | None, rare(t("gurps.shield_dr", "Shield DR"))] = None
-    shield_hp: Annotated[int | None, rare(t("gurps.shield_hp", "Shield HP"), 1, 1_000_000)] = None
-    shield_injury: Annotated[int, rare(t("gurps.shield_injury", "Shield HP lost"), high=MOST_INJURY)] = 0
-    night_vision: Annotated[int, rare(t("gurps.night_vision", "Night Vision"), high=9)] = 0
-    telescopic: Annotated[int, rare(t("gurps.telescopic", "Telescopic Vision"), high=99)] = 0
-    armoury: Annotated[int | None, rare(t("gurps.armoury", "Armoury"))] = None
-    forward_observer: Annotated[int | None, rare(t("gurps.forward_observer", "Forward Observer"))] = None
-    ecm: Annotated[int, rare(t("gurps.ecm", "ECM"), -99, 99)] = 0
+    will: Annotated[int | None, folded_field(t("gurps.will", "Will"))] = None
+    per: Annotated[int | None, folded_field(t("gurps.per", "Per"))] = None
+    fp: Annotated[int | None, folded_field(t("gurps.fp", "FP"), high=100_000)] = None
+    fatigue: Annotated[int, folded_field(t("gurps.fatigue", "FP lost"), high=MOST_INJURY)] = 0
+    parry: Annotated[int | None, folded_field(t("gurps.parry", "Parry"))] = None
+    blade: Annotated[bool, folded_field(t("gurps.blade", "Parries with a blade"))] = False
+    block: Annotated[int | None, folded_field(t("gurps.block", "Block"))] = None
+    shield: Annotated[int, folded_field(t("gurps.shield", "Shield DB"), high=10)] = 0
+    shield_dr: Annotated[int | None, folded_field(t("gurps.shield_dr", "Shield DR"))] = None
+    shield_hp: Annotated[int | None, folded_field(t("gurps.shield_hp", "Shield HP"), 1, 1_000_000)] = None
+    shield_injury: Annotated[int, folded_field(t("gurps.shield_injury", "Shield HP lost"), high=MOST_INJURY)] = 0
+    night_vision: Annotated[int, folded_field(t("gurps.night_vision", "Night Vision"), high=9)] = 0
+    telescopic: Annotated[int, folded_field(t("gurps.telescopic", "Telescopic Vision"), high=99)] = 0
+    armoury: Annotated[int | None, folded_field(t("gurps.armoury", "Armoury"))] = None
+    forward_observer: Annotated[int | None, folded_field(t("gurps.forward_observer", "Forward Observer"))] = None
+    ecm: Annotated[int, folded_field(t("gurps.ecm", "ECM"), -99, 99)] = 0
     """The penalty to guided and homing attacks on it, with or without its sign."""
-    jams: Annotated[tuple[Sense, ...], rare(t("gurps.ecm_jams", "ECM jams only"))] = ()
+    jams: Annotated[tuple[Sense, ...], folded_field(t("gurps.ecm_jams", "ECM jams only"))] = ()
     """The homing senses that its ECM works against. Empty for all."""
-    traits: Annotated[tuple[Trait, ...], rare(t("gurps.traits", "Traits"))] = ()
+    traits: Annotated[tuple[Trait, ...], folded_field(t("gurps.traits", "Traits"))] = ()
     weapons: Annotated[tuple[Weapon, ...], Field(longest=500)] = ()
     state: State = State()
 

@@ -74,7 +74,7 @@ _LASERS = {
 }
 
 
-def rare(label: Text, low: float = 0, high: float = 1000, words: dict[str, Text] | None = None) -> Field:
+def folded_field(label: Text, low: float = 0, high: float = 1000, words: dict[str, Text] | None = None) -> Field:
     return Field(label, low, high, words=words, folded=True)
 
 
@@ -93,55 +93,57 @@ class Weapon(Record, frozen=True):
     loaded: Annotated[int | None, Field(t("gurps.loaded", "Loaded"), 0, 10_000_000)] = None
     """Full when left out."""
     ready: Annotated[bool, Field(t("gurps.ready", "Ready"))] = True
-    quantity: Annotated[int | None, rare(t("gurps.quantity", "Number carried"), high=1e9)] = None
+    quantity: Annotated[int | None, folded_field(t("gurps.quantity", "Number carried"), high=1e9)] = None
     """How many are carried, of a thrown weapon. They are not counted when it is left out."""
-    own_ammo: Annotated[bool, rare(t("gurps.own_ammo", "Shares no ammunition"))] = False
+    own_ammo: Annotated[bool, folded_field(t("gurps.own_ammo", "Shares no ammunition"))] = False
     """It is a weapon of its own, though its name and Shots make it look like a mode of another."""
-    st_in_skill: Annotated[bool, rare(t("gurps.st_in_skill", "Skill includes ST penalty"))] = False
-    ask_damage: Annotated[bool, rare(t("gurps.ask_damage", "Ask for damage"))] = False
+    st_in_skill: Annotated[bool, folded_field(t("gurps.st_in_skill", "Skill includes ST penalty"))] = False
+    ask_damage: Annotated[bool, folded_field(t("gurps.ask_damage", "Ask for damage"))] = False
     """The GM is asked for the damage after a hit, whatever its text says."""
     linked: Annotated[str, Field(t("gurps.linked", "Linked damage"), check=parse_damage, folded=True)] = ""
     """Further damage that comes with every hit."""
     follow_up: Annotated[str, Field(t("gurps.follow_up", "Follow-up"), check=parse_damage, folded=True)] = ""
     """Further damage, if the hit penetrates."""
-    tl: Annotated[int, rare(t("gurps.tl", "TL"), high=99)] = 8
-    quality: Annotated[Quality, rare(t("gurps.quality", "Quality"), words=_QUALITIES)] = "good"
-    malf: Annotated[int | None, rare(t("gurps.malf", "Malf."), 3, 99)] = None
-    breechloader: Annotated[bool, rare(t("gurps.breechloader", "Breechloader"))] = False
-    rated_st: Annotated[int | None, rare(t("gurps.rated_st", "Rated ST"), 1, 100_000)] = None
-    goats_foot: Annotated[bool, rare(t("gurps.goats_foot", "Goat's foot"))] = True
-    winch: Annotated[int | None, rare(t("gurps.winch", "Seconds to cock by winch"), 1)] = None
+    tl: Annotated[int, folded_field(t("gurps.tl", "TL"), high=99)] = 8
+    quality: Annotated[Quality, folded_field(t("gurps.quality", "Quality"), words=_QUALITIES)] = "good"
+    malf: Annotated[int | None, folded_field(t("gurps.malf", "Malf."), 3, 99)] = None
+    breechloader: Annotated[bool, folded_field(t("gurps.breechloader", "Breechloader"))] = False
+    rated_st: Annotated[int | None, folded_field(t("gurps.rated_st", "Rated ST"), 1, 100_000)] = None
+    goats_foot: Annotated[bool, folded_field(t("gurps.goats_foot", "Goat's foot"))] = True
+    winch: Annotated[int | None, folded_field(t("gurps.winch", "Seconds to cock by winch"), 1)] = None
     """A slow device, for a crossbow that is too strong to cock in any other way."""
-    area: Annotated[int | None, rare(t("gurps.area", "Area radius"), 1, 10_000)] = None
-    cone: Annotated[bool | float, rare(t("gurps.cone", "Cone (true or width)"), high=100_000)] = False
-    dissipates: Annotated[bool, rare(t("gurps.dissipates", "Dissipates"))] = False
-    resist: Annotated[int | None, rare(t("gurps.resist", "Resisted by HT at"), -99, 99)] = None
-    inflicts: Annotated[Infliction | None, rare(t("gurps.inflicts", "If not resisted"), words=_INFLICTIONS)] = None
+    area: Annotated[int | None, folded_field(t("gurps.area", "Area radius"), 1, 10_000)] = None
+    cone: Annotated[bool | float, folded_field(t("gurps.cone", "Cone (true or width)"), high=100_000)] = False
+    dissipates: Annotated[bool, folded_field(t("gurps.dissipates", "Dissipates"))] = False
+    resist: Annotated[int | None, folded_field(t("gurps.resist", "Resisted by HT at"), -99, 99)] = None
+    inflicts: Annotated[Infliction | None, folded_field(t("gurps.inflicts", "If not resisted"), words=_INFLICTIONS)] = (
+        None
+    )
     """Left out, the victim is only marked as afflicted."""
-    fuse: Annotated[int | None, rare(t("gurps.fuse", "Fuse (s)"), high=100_000)] = None
-    indirect: Annotated[bool, rare(t("gurps.indirect", "Artillery or bomb"))] = False
+    fuse: Annotated[int | None, folded_field(t("gurps.fuse", "Fuse (s)"), high=100_000)] = None
+    indirect: Annotated[bool, folded_field(t("gurps.indirect", "Artillery or bomb"))] = False
     """It can be lobbed or dropped on a place that the attacker cannot see."""
-    flaming: Annotated[bool, rare(t("gurps.flaming", "Flaming arrows"))] = False
-    guidance: Annotated[Guidance | None, rare(t("gurps.guidance", "Guidance"), words=_GUIDANCES)] = None
-    seeker: Annotated[Sense, rare(t("gurps.seeker", "Homing sense"), words=_SENSES)] = "infrared"
-    other_seekers: Annotated[tuple[Sense, ...], rare(t("gurps.other_seekers", "Further homing senses"))] = ()
-    mount: Annotated[Literal["bipod", "tripod"] | None, rare(t("gurps.mount", "Mount"), words=_MOUNTS)] = None
-    mount_readies: Annotated[int, rare(t("gurps.mount_readies", "Readies to mount"), 1)] = 3
-    deployed: Annotated[bool, rare(t("gurps.deployed", "Bipod open, or on mount"))] = True
-    scope: Annotated[int, rare(t("gurps.scope", "Scope"), high=99)] = 0
-    fixed_scope: Annotated[bool, rare(t("gurps.fixed_scope", "Fixed-power scope"))] = False
-    night_scope: Annotated[int, rare(t("gurps.night_scope", "Scope's Night Vision"), high=9)] = 0
-    laser: Annotated[Laser | None, rare(t("gurps.laser", "Laser sight"), words=_LASERS)] = None
-    laser_range: Annotated[int | None, rare(t("gurps.laser_range", "Laser range"), 1, 1e9)] = None
-    silencer: Annotated[int, rare(t("gurps.silencer", "Silencer"), -20, 20)] = 0
+    flaming: Annotated[bool, folded_field(t("gurps.flaming", "Flaming arrows"))] = False
+    guidance: Annotated[Guidance | None, folded_field(t("gurps.guidance", "Guidance"), words=_GUIDANCES)] = None
+    seeker: Annotated[Sense, folded_field(t("gurps.seeker", "Homing sense"), words=_SENSES)] = "infrared"
+    other_seekers: Annotated[tuple[Sense, ...], folded_field(t("gurps.other_seekers", "Further homing senses"))] = ()
+    mount: Annotated[Literal["bipod", "tripod"] | None, folded_field(t("gurps.mount", "Mount"), words=_MOUNTS)] = None
+    mount_readies: Annotated[int, folded_field(t("gurps.mount_readies", "Readies to mount"), 1)] = 3
+    deployed: Annotated[bool, folded_field(t("gurps.deployed", "Bipod open, or on mount"))] = True
+    scope: Annotated[int, folded_field(t("gurps.scope", "Scope"), high=99)] = 0
+    fixed_scope: Annotated[bool, folded_field(t("gurps.fixed_scope", "Fixed-power scope"))] = False
+    night_scope: Annotated[int, folded_field(t("gurps.night_scope", "Scope's Night Vision"), high=9)] = 0
+    laser: Annotated[Laser | None, folded_field(t("gurps.laser", "Laser sight"), words=_LASERS)] = None
+    laser_range: Annotated[int | None, folded_field(t("gurps.laser_range", "Laser range"), 1, 1e9)] = None
+    silencer: Annotated[int, folded_field(t("gurps.silencer", "Silencer"), -20, 20)] = 0
     """The Hearing penalty, with or without its sign."""
-    loudness: Annotated[int, rare(t("gurps.loudness", "Loudness"), -4, 4)] = 0
-    small: Annotated[bool, rare(t("gurps.small", "Small (net, or up to 1 lb)"))] = False
-    tether_st: Annotated[int | None, rare(t("gurps.tether_st", "Rope held with ST"), 1, 100_000)] = None
+    loudness: Annotated[int, folded_field(t("gurps.loudness", "Loudness"), -4, 4)] = 0
+    small: Annotated[bool, folded_field(t("gurps.small", "Small (net, or up to 1 lb)"))] = False
+    tether_st: Annotated[int | None, folded_field(t("gurps.tether_st", "Rope held with ST"), 1, 100_000)] = None
     """A trained horse or a ship's rail in place of the thrower."""
-    frayed: Annotated[int, rare(t("gurps.frayed", "Cord HP lost"))] = 0
+    frayed: Annotated[int, folded_field(t("gurps.frayed", "Cord HP lost"))] = 0
     """What blades have done to a net or a lariat."""
-    fault: Annotated[Fault | None, rare(t("gurps.fault", "Fault"), words=FAULTS)] = None
+    fault: Annotated[Fault | None, folded_field(t("gurps.fault", "Fault"), words=FAULTS)] = None
     diagnosed: bool = False
     job: str = ""
     readies: Annotated[int, Field(low=0)] = 0

@@ -37,7 +37,7 @@ _LARIAT_YD = 10
 
 
 @dataclass(frozen=True)
-class Arm:
+class Wielded:
     weapon: Weapon
     index: int | None
     """Its place on the sheet. None for a grenade picked up or a missile in flight."""
@@ -214,38 +214,42 @@ class Arm:
         return {3: 12, 4: 14, 5: 16}.get(max(3, weapon.tl), 17) + quality
 
 
-armed_with = lru_cache(maxsize=2048)(Arm)
+wield = lru_cache(maxsize=2048)(Wielded)
 
 
-def arms_of(token: Token) -> list[Arm]:
+def wielded_weapons(token: Token) -> list[Wielded]:
     sheet = sheet_of(token)
-    return [armed_with(weapon, index, sheet.st) for index, weapon in enumerate(sheet.weapons)]
+    return [wield(weapon, index, sheet.st) for index, weapon in enumerate(sheet.weapons)]
 
 
-def arm_of(token: Token, index: int | None, points: int = 1) -> Arm:
+def wielded_weapon(token: Token, index: int | None, points: int = 1) -> Wielded:
     """The first weapon unless one is named. Raises Refused."""
     sheet, index = sheet_of(token), index or 0
     if not 0 <= index < len(sheet.weapons):
         raise Refused(t("gurps.unarmed", "{who} has no such weapon.", who=token.ref))
-    return armed_with(sheet.weapons[index], index, sheet.st, points)
+    return wield(sheet.weapons[index], index, sheet.st, points)
 
 
-def in_hand(token: Token) -> Arm | None:
+def in_hand(token: Token) -> Wielded | None:
     sheet = sheet_of(token)
-    return arm_of(token, sheet.state.in_hand * (sheet.state.in_hand < len(sheet.weapons))) if sheet.weapons else None
+    return (
+        wielded_weapon(token, sheet.state.in_hand * (sheet.state.in_hand < len(sheet.weapons)))
+        if sheet.weapons
+        else None
+    )
 
 
-def carries_bottles(token: Token) -> list[Arm]:
-    return [arm for arm in arms_of(token) if arm.weapon.kind == "molotov" and arm.rounds != 0]
+def carries_bottles(token: Token) -> list[Wielded]:
+    return [wielded for wielded in wielded_weapons(token) if wielded.weapon.kind == "molotov" and wielded.rounds != 0]
 
 
 def after_firing(token: Token, index: int, shots: int) -> Token:
     """With the rounds gone, and the weapon as firing leaves it."""
-    arm = arm_of(token, index)
+    wielded = wielded_weapon(token, index)
     fields: dict[str, object] = {"alight": 0, "job": "", "readies": 0, "armed": None}
-    if arm.rounds is not None:
-        fields["quantity" if arm.shots.magazine is None else "loaded"] = max(0, arm.rounds - shots)
-    heavy = arm.strength.has("‡") and 2 * arm.user_st < 3 * arm.strength.least
-    if arm.shots.thrown or heavy or arm.weapon.kind == "lariat":
+    if wielded.rounds is not None:
+        fields["quantity" if wielded.shots.magazine is None else "loaded"] = max(0, wielded.rounds - shots)
+    heavy = wielded.strength.has("‡") and 2 * wielded.user_st < 3 * wielded.strength.least
+    if wielded.shots.thrown or heavy or wielded.weapon.kind == "lariat":
         fields["ready"] = False
     return with_weapon(token, index, **fields)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from tacmap.rules.api.plan import Sheet
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.api.plan import TextTable
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.ranged.shot import Shot
@@ -20,23 +20,23 @@ _HEADINGS = (
 )
 
 
-def _just_said(table: Table) -> bool:
-    return len(table.hits) == 1 and bool(table.lines) and table.lines[-1].text.id == "gurps.injured"
+def _just_said(resolution: Resolution) -> bool:
+    return len(resolution.hits) == 1 and bool(resolution.lines) and resolution.lines[-1].text.id == "gurps.injured"
 
 
-def sum_up(table: Table) -> None:
-    names = [hit.on for hit in table.hits] + [
-        roll.on for roll in table.rolls if roll.question.purpose in ("resist", "fragment", "attack")
+def log_summary(resolution: Resolution) -> None:
+    names = [hit.on for hit in resolution.hits] + [
+        roll.on for roll in resolution.rolls if roll.question.purpose in ("resist", "fragment", "attack")
     ]
     rows: list[tuple[Text, ...]] = []
-    for token in filter(None, (table.scene.named(name) for name in dict.fromkeys(names) if name)):
-        injuries = [hit.injury for hit in table.hits if hit.on == token.name]
+    for token in filter(None, (resolution.scene.named(name) for name in dict.fromkeys(names) if name)):
+        injuries = [hit.injury for hit in resolution.hits if hit.on == token.name]
         state = tuple(CONDITIONS[each] for each in token.conditions if each in CONDITIONS) or (POSTURES[token.posture],)
         figures = (len(injuries), sum(injuries), sheet_of(token).hp_left)
         rows.append((verbatim(token.ref), *map(verbatim, figures), t("gurps.list", "{items}", items=state)))
     if len(rows) > 1:
-        table.summary = Sheet(_HEADINGS, tuple(rows))
-    elif rows and any(hit.injury for hit in table.hits) and not _just_said(table):
+        resolution.summary = TextTable(_HEADINGS, tuple(rows))
+    elif rows and any(hit.injury for hit in resolution.hits) and not _just_said(resolution):
         who, _, injury, left, now = rows[0]
         text = t(
             "gurps.in_all",
@@ -47,12 +47,12 @@ def sum_up(table: Table) -> None:
             now=now,
         )
         once = t("gurps.is_left", "{who} is left at {left} HP. {now}.", who=who, left=left, now=now)
-        table.say(once if len(table.hits) == 1 else text, "result")
+        resolution.log_gm(once if len(resolution.hits) == 1 else text, "result")
 
 
 def notes_on(shot: Shot) -> Iterator[Text]:
     """The rules that apply by themselves."""
-    ground_yd, pellets = shot.mark.ground_yd(shot.shooter), shot.arm.setting(shot.shots).pellets
+    ground_yd, pellets = shot.target.ground_yd(shot.shooter), shot.wielded.setting(shot.shots).pellets
     if shot.range_yd != ground_yd and shot.attack.action.range_yd is None:
         yield t(
             "gurps.note.height", "Height makes {ground} yd count as {yards}.", ground=ground_yd, yards=shot.range_yd
@@ -69,9 +69,14 @@ def notes_on(shot: Shot) -> Iterator[Text]:
             pellets=pellets,
             count=shot.projectiles,
         )
-    if shot.arm.least_shots > 1 and shot.attack.style != "suppression":
-        yield t("gurps.note.full_auto", "Full auto only: at least {least} shots.", least=shot.arm.least_shots)
+    if shot.wielded.least_shots > 1 and shot.attack.style != "suppression":
+        yield t("gurps.note.full_auto", "Full auto only: at least {least} shots.", least=shot.wielded.least_shots)
     if shot.sitting_duck:
         yield t("gurps.note.still", "Close and still: half the shots hit, or all on a success by {rcl}.", rcl=shot.rcl)
-    if shot.way.through and shot.view and shot.way.place and (dr := shot.view.of(shot.way.place).behind):
+    if (
+        shot.placement.through
+        and shot.view
+        and shot.placement.location
+        and (dr := shot.view.of(shot.placement.location).behind)
+    ):
         yield t("gurps.note.cover_dr", "The cover adds DR {dr}.", dr=dr)

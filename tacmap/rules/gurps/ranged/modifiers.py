@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 
 from tacmap.rules.engine.modifiers import Modifier, total
-from tacmap.rules.gurps.combat.sight import LYING, View
-from tacmap.rules.gurps.model.body import Place, useless
+from tacmap.rules.gurps.combat.sight import LYING, TargetView
+from tacmap.rules.gurps.model.body import HitLocation, disabled_locations
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import MANEUVERS, Aim
 from tacmap.rules.gurps.model.wielded import GUNS
@@ -29,37 +29,37 @@ Lines = Iterator[Modifier]
 
 def shooter_lines(attack: Attack) -> Lines:
     """His skill, and all that hampers him whatever the target."""
-    shooter, arm = attack.shooter, attack.arm
-    if arm.homes:
+    shooter, wielded = attack.shooter, attack.wielded
+    if wielded.homes:
         yield Modifier("skill", HOMING_SKILL, t("gurps.mod.missile_skill", "Missile's skill"), base=True)
         return
     sheet = sheet_of(shooter)
-    yield Modifier("skill", arm.weapon.skill, t("weapon.skill", "Skill"), base=True)
+    yield Modifier("skill", wielded.weapon.skill, t("weapon.skill", "Skill"), base=True)
     yield Modifier("shock", -(sheet.shock if attack.style == "aimed" else sheet.state.shock), SHOCK)
     yield Modifier("fire", *flame_penalty(shooter))
     yield _strength(attack)
-    wrong_hand = any(place.like.startswith("right") for place in useless(sheet, "arm", "hand"))
+    wrong_hand = any(location.like.startswith("right") for location in disabled_locations(sheet, "arm", "hand"))
     if (
-        attack.options.off_hand or (wrong_hand and arm.weapon.kind != "innate")
+        attack.options.off_hand or (wrong_hand and wielded.weapon.kind != "innate")
     ) and "ambidexterity" not in sheet.traits:
         yield Modifier("off_hand", -4, t("gurps.off_hand", "Off hand"))
-    if useless(sheet, "eye"):
+    if disabled_locations(sheet, "eye"):
         yield Modifier("one_eye", -1 if attack.aim else -3, t("gurps.mod.one_eye", "One eye"))
-    values = {"determined": 1, "move_and_attack": min(-2, arm.bulk), "pop_up": -2}
+    values = {"determined": 1, "move_and_attack": min(-2, wielded.bulk), "pop_up": -2}
     if not (_gunslinger(attack) and attack.maneuver != "determined"):
         yield Modifier("maneuver", values.get(attack.maneuver, 0), MANEUVERS[attack.maneuver])
-    yield Modifier("flaming", -2 * arm.flaming, t("gurps.mod.flaming", "Flaming arrow"))
+    yield Modifier("flaming", -2 * wielded.flaming, t("gurps.mod.flaming", "Flaming arrow"))
 
 
 def _gunslinger(attack: Attack) -> bool:
-    return "gunslinger" in sheet_of(attack.shooter).traits and attack.arm.weapon.kind in GUNS
+    return "gunslinger" in sheet_of(attack.shooter).traits and attack.wielded.weapon.kind in GUNS
 
 
 def _strength(attack: Attack) -> Modifier:
-    arm, sheet = attack.arm, sheet_of(attack.shooter)
-    listed = arm.strength.least
-    needed = 0 if arm.on_tripod else math.ceil(listed * 2 / 3) if arm.on_bipod(attack.shooter) else listed
-    counted = min(0, sheet.st - listed) if arm.weapon.st_in_skill else 0
+    wielded, sheet = attack.wielded, sheet_of(attack.shooter)
+    listed = wielded.strength.least
+    needed = 0 if wielded.on_tripod else math.ceil(listed * 2 / 3) if wielded.on_bipod(attack.shooter) else listed
+    counted = min(0, sheet.st - listed) if wielded.weapon.st_in_skill else 0
     value = min(0, sheet.st_now - needed) - counted
     reason = (
         t("gurps.mod.too_weak", "Too weak (needs ST {st})", st=needed)
@@ -70,20 +70,20 @@ def _strength(attack: Attack) -> Modifier:
 
 
 def aim_lines(attack: Attack, aim: Aim | None, shots: int) -> Lines:
-    arm = attack.arm
-    if arm.homes:
-        yield Modifier("aim", arm.acc * bool(aim and aim.locked), t("gurps.mod.locked", "Locked on"))
+    wielded = attack.wielded
+    if wielded.homes:
+        yield Modifier("aim", wielded.acc * bool(aim and aim.locked), t("gurps.mod.locked", "Locked on"))
     elif aim:
         yield Modifier(
-            "aim", arm.acc + min(aim.seconds - 1, 2), t("gurps.mod.aim", "Aim, {seconds} s", seconds=aim.seconds)
+            "aim", wielded.acc + min(aim.seconds - 1, 2), t("gurps.mod.aim", "Aim, {seconds} s", seconds=aim.seconds)
         )
-        own = 0 if arm.weapon.fixed_scope and aim.seconds < arm.scope else arm.scope
-        scope = min(max(own, sheet_of(attack.shooter).telescopic), aim.seconds, arm.acc)
+        own = 0 if wielded.weapon.fixed_scope and aim.seconds < wielded.scope else wielded.scope
+        scope = min(max(own, sheet_of(attack.shooter).telescopic), aim.seconds, wielded.acc)
         yield Modifier("scope", scope, t("gurps.scope", "Scope"))
-        braced = aim.braced or attack.options.braced or arm.on_bipod(attack.shooter)
+        braced = aim.braced or attack.options.braced or wielded.on_bipod(attack.shooter)
         yield Modifier("braced", int(braced), t("gurps.braced", "Braced"))
     elif _gunslinger(attack) and attack.maneuver in ("attack", "determined"):
-        bonus = math.ceil(arm.acc / 2) if arm.two_handed or shots > 3 else arm.acc
+        bonus = math.ceil(wielded.acc / 2) if wielded.two_handed or shots > 3 else wielded.acc
         yield Modifier("aim", bonus, t("gurps.mod.gunslinger", "Gunslinger"))
 
 
@@ -98,10 +98,10 @@ def speed_of(attack: Attack, target: Token | None) -> int:
 
 def range_line(attack: Attack, target: Token | None, range_yd: int) -> Modifier:
     speed_yd = speed_of(attack, target)
-    if attack.arm.weapon.guidance or attack.arm.jet:
+    if attack.wielded.weapon.guidance or attack.wielded.jet:
         return Modifier("range", range_modifier(speed_yd), t("gurps.mod.speed", "Speed {speed}", speed=speed_yd))
     if target and target.hex == attack.shooter.hex and not range_yd:
-        return Modifier("range", attack.arm.bulk, t("gurps.mod.close_combat", "Close combat (Bulk)"))
+        return Modifier("range", attack.wielded.bulk, t("gurps.mod.close_combat", "Close combat (Bulk)"))
     reason = t("gurps.mod.range", "Range {yards} yd", yards=range_yd)
     if speed_yd:
         reason = t("gurps.mod.range_speed", "Range {yards} yd, speed {speed}", yards=range_yd, speed=speed_yd)
@@ -110,23 +110,23 @@ def range_line(attack: Attack, target: Token | None, range_yd: int) -> Modifier:
 
 def sense_lines(attack: Attack, target: Token | None, unseen: bool) -> tuple[Modifier, ...]:
     """Visibility and ECM. A homing weapon goes by whichever of its senses suffers least."""
-    weapon = attack.arm.weapon
+    weapon = attack.wielded.weapon
     senses = (weapon.seeker, *weapon.other_seekers) if weapon.guidance == "homing" else (None,)
     return max(((_sight(attack, target, unseen, each), _ecm(attack, target, each)) for each in senses), key=total)
 
 
 def _ecm(attack: Attack, target: Token | None, sense: str | None) -> Modifier:
-    sheet = sheet_of(target) if target and attack.arm.weapon.guidance else None
+    sheet = sheet_of(target) if target and attack.wielded.weapon.guidance else None
     jammed = sheet and (not sheet.jams or sense in sheet.jams)
     return Modifier("ecm", -abs(sheet.ecm) if sheet and jammed else 0, t("gurps.ecm", "ECM"))
 
 
 def _sight(attack: Attack, target: Token | None, unseen: bool, sense: str | None) -> Modifier:
     """The worst of darkness, blindness and concealment."""
-    shooter, weapon, darkness = attack.shooter, attack.arm.weapon, attack.scene.darkness
+    shooter, weapon, darkness = attack.shooter, attack.wielded.weapon, attack.scene.darkness
     sheet = sheet_of(shooter)
     invisible = bool(target and target.has("unseen"))
-    if attack.arm.homes:
+    if attack.wielded.homes:
         by_eye = sense == "vision"
         darkness, invisible = darkness * by_eye, invisible and by_eye
     elif {"dark_vision", "infravision"} & {*sheet.traits}:
@@ -135,7 +135,7 @@ def _sight(attack: Attack, target: Token | None, unseen: bool, sense: str | None
         darkness -= min(darkness, max(sheet.night_vision, weapon.night_scope * bool(attack.aim)))
     if attack.style == "suppression":
         darkness = 0
-    elif unseen or darkness >= 10 or (shooter.has("blind") and not attack.arm.homes):
+    elif unseen or darkness >= 10 or (shooter.has("blind") and not attack.wielded.homes):
         return Modifier("sight", -10, BLIND)
     elif invisible and darkness < 6:
         return Modifier("sight", -6, t("gurps.mod.unseen", "Unseen target"))
@@ -143,8 +143,8 @@ def _sight(attack: Attack, target: Token | None, unseen: bool, sense: str | None
 
 
 def laser_shows(attack: Attack, range_yd: int) -> bool:
-    weapon, reach = attack.arm.weapon, attack.arm.range
-    lit = bool(weapon.laser) and attack.options.laser and not attack.arm.homes and not attack.stray
+    weapon, reach = attack.wielded.weapon, attack.wielded.range
+    lit = bool(weapon.laser) and attack.options.laser and not attack.wielded.homes and not attack.stray
     return lit and range_yd <= (weapon.laser_range or reach.half or reach.most)
 
 
@@ -153,16 +153,16 @@ def posture_line(target: Token) -> tuple[int, Text]:
     return -2 * (target.posture != "standing"), reason
 
 
-def place_lines(target: Token, view: View, place: Place | None, through: bool, chinks: bool) -> Lines:
+def location_lines(target: Token, view: TargetView, location: HitLocation | None, through: bool, chinks: bool) -> Lines:
     """For aiming at one location, or at none."""
-    low = target.posture != "standing" and (place is None or place.kind in ("torso", "groin", "leg"))
+    low = target.posture != "standing" and (location is None or location.kind in ("torso", "groin", "leg"))
     if low:
         yield Modifier("posture", *posture_line(target))
-    if place is not None and chinks:
-        yield Modifier("location", -8 if place.kind == "torso" else -10, _CHINKS)
-    elif place is not None:
-        yield Modifier("location", place.penalty, place.label)
-    shelter = view.of(place) if place else None
+    if location is not None and chinks:
+        yield Modifier("location", -8 if location.kind == "torso" else -10, _CHINKS)
+    elif location is not None:
+        yield Modifier("location", location.penalty, location.label)
+    shelter = view.of(location) if location else None
     sheltered = view.in_cover if shelter is None else shelter.level != "exposed" and not shelter.by_posture
     if through and sheltered:
         if not view.concealed:

@@ -7,8 +7,8 @@ import numpy as np
 from tacmap.geometry.body import NEXT_TO_YD
 from tacmap.rules.api.shapes import Line, Marker
 from tacmap.rules.engine.dice import D6, THREE_D
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.gurps.area.impact import bring_down
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.area.impact import resolve_area_attack
 from tacmap.rules.gurps.combat.defence import Defended, defend
 from tacmap.rules.gurps.combat.hearing import roll_hearing
 from tacmap.rules.gurps.combat.maneuvers import take_maneuver
@@ -20,7 +20,7 @@ from tacmap.rules.gurps.ranged.malfunctions import malfunction
 from tacmap.rules.gurps.ranged.projectiles import land_hit, strays, strike_shield
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.ranged.shot import Result, Shot
-from tacmap.rules.gurps.rolls import Check, report, show_sum
+from tacmap.rules.gurps.rolls import SuccessRoll, report, show_sum
 from tacmap.rules.gurps.special.snares import ensnare, takes_hold
 from tacmap.schema import replace
 from tacmap.text import t
@@ -28,14 +28,14 @@ from tacmap.text import t
 ATTACK = t("gurps.maneuver.attack", "Attack")
 
 
-def take_up(table: Table, attack: Attack, past_cover: bool, maneuver: str | None = None) -> None:
+def begin_attack(resolution: Resolution, attack: Attack, past_cover: bool, maneuver: str | None = None) -> None:
     """The shooter turns, shows himself and uses up his turn."""
-    shooter, arm = table.token(attack.shooter.id), attack.arm
+    shooter, wielded = resolution.token(attack.shooter.id), attack.wielded
     shown = shooter.firing or (past_cover and attack.maneuver != "pop_up")
     shooter = replace(shooter, facing=attack.shooter.facing, firing=shown)
-    table.put(shooter if arm.index is None else with_state(shooter, in_hand=arm.index))
-    rooted = maneuver == "suppress" or attack.maneuver == "pop_up" or (arm.on_tripod and not shooter.inside)
-    take_maneuver(table, shooter.id, maneuver or attack.maneuver, rooted=rooted)
+    resolution.put(shooter if wielded.index is None else with_state(shooter, in_hand=wielded.index))
+    rooted = maneuver == "suppress" or attack.maneuver == "pop_up" or (wielded.on_tripod and not shooter.inside)
+    take_maneuver(resolution, shooter.id, maneuver or attack.maneuver, rooted=rooted)
 
 
 def past_cover(shot: Shot) -> bool:
@@ -43,90 +43,92 @@ def past_cover(shot: Shot) -> bool:
     if shot.view:
         return shot.view.seen.past_own_cover
     terrain, at = shot.attack.scene.terrain, shot.attack.scene.grid.centre(shot.shooter.hex)
-    crossed = {each.obstacle.id for each in terrain.crossings(at, np.array([shot.mark.point]))[0]}
+    crossed = {each.obstacle.id for each in terrain.crossings(at, np.array([shot.target.point]))[0]}
     return any(each.id in crossed for each in terrain.near(at, NEXT_TO_YD))
 
 
-def announce(table: Table, shot: Shot) -> None:
-    who, whom = shot.shooter.ref, shot.mark.name
+def announce(resolution: Resolution, shot: Shot) -> None:
+    who, whom = shot.shooter.ref, shot.target.name
     text = t(
-        "gurps.attacks_with", "{who} attacks {whom} with {weapon}.", who=who, whom=whom, weapon=shot.arm.weapon.name
+        "gurps.attacks_with", "{who} attacks {whom} with {weapon}.", who=who, whom=whom, weapon=shot.wielded.weapon.name
     )
-    table.say(text, "heading", t("gurps.attacks", "{who} attacks {whom}.", who=who, whom=shot.mark.public_name))
-    table.exposure = shot.view.levels if shot.view else None
+    resolution.log_gm(
+        text, "heading", t("gurps.attacks", "{who} attacks {whom}.", who=who, whom=shot.target.public_name)
+    )
+    resolution.exposure = shot.view.levels if shot.view else None
 
 
-def make_noise(table: Table, attack: Attack) -> None:
-    if attack.arm.weapon.silencer:
-        roll_hearing(table, attack.shooter, attack.arm)
+def make_noise(resolution: Resolution, attack: Attack) -> None:
+    if attack.wielded.weapon.silencer:
+        roll_hearing(resolution, attack.shooter, attack.wielded)
 
 
-def attack_target(table: Table, shot: Shot) -> None:
+def attack_target(resolution: Resolution, shot: Shot) -> None:
     """A whole turn's attack on one target."""
-    announce(table, shot)
-    take_up(table, shot.attack, past_cover(shot))
-    table.put(with_weapon(table.token(shot.shooter.id), shot.arm.index, burst=shot.shots))
-    if fire(table, shot) is not None:
-        make_noise(table, shot.attack)
+    announce(resolution, shot)
+    begin_attack(resolution, shot.attack, past_cover(shot))
+    resolution.put(with_weapon(resolution.token(shot.shooter.id), shot.wielded.index, burst=shot.shots))
+    if fire(resolution, shot) is not None:
+        make_noise(resolution, shot.attack)
 
 
-def _roll(table: Table, shot: Shot) -> Check:
+def _roll(resolution: Resolution, shot: Shot) -> SuccessRoll:
     need = shot.need
     for note in notes_on(shot):
-        table.say(note)
-    show_sum(table, shot.lines)
-    by, on = shot.shooter, shot.mark.token
-    return Check(
-        table.roll(
+        resolution.log_gm(note)
+    show_sum(resolution, shot.lines)
+    by, on = shot.shooter, shot.target.token
+    return SuccessRoll(
+        resolution.roll(
             "attack", THREE_D, ATTACK, by=by, on=on, need=need, chance=shot.chance(need), range_yd=shot.range_yd
         ),
         need,
     )
 
 
-def spend(table: Table, attack: Attack, shots: int) -> None:
-    shooter = table.token(attack.shooter.id)
-    if attack.arm.index is not None and attack.style != "suppression":
-        table.put(after_firing(shooter, attack.arm.index, shots))
+def spend_ammunition(resolution: Resolution, attack: Attack, shots: int) -> None:
+    shooter = resolution.token(attack.shooter.id)
+    if attack.wielded.index is not None and attack.style != "suppression":
+        resolution.put(after_firing(shooter, attack.wielded.index, shots))
 
 
-def fire(table: Table, shot: Shot) -> int | None:
+def fire(resolution: Resolution, shot: Shot) -> int | None:
     """Returns how many projectiles struck, or None if the weapon can fire no more."""
-    check = _roll(table, shot)
+    check = _roll(resolution, shot)
     if check.total >= (shot.attack.malf or 19):
-        _falter(table, shot, check)
+        _resolve_malfunction(resolution, shot, check)
         return None
-    report(table, ATTACK, shot.shooter, check)
-    spend(table, shot.attack, shot.shots)
-    struck = deliver(table, shot, check)
-    if check.fumbled_shot and shot.arm.index is not None and not shot.arm.homes:
-        critical_miss(table, shot.shooter.id, shot.arm)
+    report(resolution, ATTACK, shot.shooter, check)
+    spend_ammunition(resolution, shot.attack, shot.shots)
+    struck = resolve_hits(resolution, shot, check)
+    if check.fumbled_shot and shot.wielded.index is not None and not shot.wielded.homes:
+        critical_miss(resolution, shot.shooter.id, shot.wielded)
         return None
     return struck
 
 
-def _falter(table: Table, shot: Shot, check: Check) -> None:
-    sequel = malfunction(table, shot, check.total)
+def _resolve_malfunction(resolution: Resolution, shot: Shot, check: SuccessRoll) -> None:
+    sequel = malfunction(resolution, shot, check.total)
     if sequel != "nothing":
-        spend(table, shot.attack, 1)
+        spend_ammunition(resolution, shot.attack, 1)
     if sequel == "late":
-        seconds = table.roll("delay", D6, t("gurps.roll.delay", "Seconds late"), by=None)
-        table.say(t("gurps.late", "The fuse is faulty: it goes off {seconds} s late.", seconds=seconds))
-        bring_down(table, shot, check, seconds)
+        seconds = resolution.roll("delay", D6, t("gurps.roll.delay", "Seconds late"), by=None)
+        resolution.log_gm(t("gurps.late", "The fuse is faulty: it goes off {seconds} s late.", seconds=seconds))
+        resolve_area_attack(resolution, shot, check, seconds)
     elif sequel == "one_shot":
         single = dataclasses.replace(shot, shots=1, jammed=True)
-        report(table, ATTACK, shot.shooter, check := Check(check.total, single.need))
-        deliver(table, single, check)
+        report(resolution, ATTACK, shot.shooter, check := SuccessRoll(check.total, single.need))
+        resolve_hits(resolution, single, check)
 
 
-def deliver(table: Table, shot: Shot, check: Check) -> int:
-    result, mark = shot.result(check, shot.way), shot.mark
-    if shot.arm.scatters:
-        on_target = bring_down(table, shot, check)
-        _tracer(table, shot, on_target > 0)
+def resolve_hits(resolution: Resolution, shot: Shot, check: SuccessRoll) -> int:
+    result, target = shot.result(check, shot.placement), shot.target
+    if shot.wielded.scatters:
+        on_target = resolve_area_attack(resolution, shot, check)
+        _tracer(resolution, shot, on_target > 0)
         return on_target
     if result.hits and shot.projectiles > 1:
-        table.say(
+        resolution.log_gm(
             t(
                 "gurps.hit_count",
                 "At Rcl {rcl}, {hits} of {count} hit.",
@@ -136,41 +138,41 @@ def deliver(table: Table, shot: Shot, check: Check) -> int:
             )
         )
     defended = Defended()
-    if mark.token and result.critical:
-        table.say(t("gurps.critical_hit", "A critical hit allows no defence."))
-    elif mark.token and result.hits:
-        defended = defend(table, shot, mark.token.id, result.hits)
+    if target.token and result.critical:
+        resolution.log_gm(t("gurps.critical_hit", "A critical hit allows no defence."))
+    elif target.token and result.hits:
+        defended = defend(resolution, shot, target.token.id, result.hits)
     if not result.hits:
-        table.tell(
-            t("gurps.missed", "{whom} is not hit.", whom=mark.name)
-            if mark.token
+        resolution.log_public(
+            t("gurps.missed", "{whom} is not hit.", whom=target.name)
+            if target.token
             else t("gurps.miss", "{who} misses.", who=shot.shooter.ref)
         )
-    earlier = len(table.hits)
-    _land(table, shot, result, defended)
-    struck = result.hits > defended.avoided and (mark.token is None or takes_hold(shot))
-    _tracer(table, shot, struck or len(table.hits) > earlier)
+    earlier = len(resolution.hits)
+    _land(resolution, shot, result, defended)
+    struck = result.hits > defended.avoided and (target.token is None or takes_hold(shot))
+    _tracer(resolution, shot, struck or len(resolution.hits) > earlier)
     land = ensnare if takes_hold(shot) else None
     if not result.hits:
-        strays(table, shot, shot.line, shot.projectiles, land)
+        strays(resolution, shot, shot.line, shot.projectiles, land)
     elif defended.avoided and defended.choice.startswith("dodge") and not defended.on_shield:
-        strays(table, shot, shot.beyond, defended.avoided, land)
+        strays(resolution, shot, shot.beyond, defended.avoided, land)
     return result.hits - defended.avoided
 
 
-def _land(table: Table, shot: Shot, result: Result, defended: Defended) -> None:
+def _land(resolution: Resolution, shot: Shot, result: Result, defended: Defended) -> None:
     if result.hits and takes_hold(shot):
-        ensnare(table, shot, result, defended)
+        ensnare(resolution, shot, result, defended)
         return
     for n in range(result.hits - defended.avoided):
-        land_hit(table, shot, result, n)
-    if shot.mark.token:
-        strike_shield(table, shot, defended)
+        land_hit(resolution, shot, result, n)
+    if shot.target.token:
+        strike_shield(resolution, shot, defended)
 
 
-def _tracer(table: Table, shot: Shot, hit: bool) -> None:
-    target = (shot.mark.token.id,) if shot.mark.token else ()
-    ends = (table.scene.grid.centre(shot.shooter.hex), shot.mark.point)
-    table.draw(Line(ends, tracer=True, dashed=not hit, public=True, betrays=(shot.shooter.id, *target)))
+def _tracer(resolution: Resolution, shot: Shot, hit: bool) -> None:
+    target = (shot.target.token.id,) if shot.target.token else ()
+    ends = (resolution.scene.grid.centre(shot.shooter.hex), shot.target.point)
+    resolution.draw(Line(ends, tracer=True, dashed=not hit, public=True, betrays=(shot.shooter.id, *target)))
     if hit:
-        table.draw(Marker(ends[1], "cross", tone="danger", public=True, betrays=target))
+        resolution.draw(Marker(ends[1], "cross", tone="danger", public=True, betrays=target))

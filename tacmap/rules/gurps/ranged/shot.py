@@ -9,30 +9,30 @@ from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.plan import Refusal
-from tacmap.rules.engine.modifiers import Modifier, as_the_gm_says, total
+from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.engine.resolution import Refused
-from tacmap.rules.gurps.combat.hit_location import Way, no_such_location
-from tacmap.rules.gurps.combat.sight import Bystander, View, bystanders, in_the_way, turns_to, view_of
-from tacmap.rules.gurps.combat.target import Mark, in_sight, over_high_wall
+from tacmap.rules.gurps.combat.hit_location import Placement, no_such_location
+from tacmap.rules.gurps.combat.sight import Bystander, TargetView, bystanders, in_the_way, sides_from_facing, view_of
+from tacmap.rules.gurps.combat.target import Target, in_sight, over_high_wall
 from tacmap.rules.gurps.harm.formula import Blow
-from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, Place, place_named, places_of, torso_of
-from tacmap.rules.gurps.model.notation.dr import word
+from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, HitLocation, location_named, locations_of, torso_of
+from tacmap.rules.gurps.model.notation.dr import location_key
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import HELPLESS, Aim
-from tacmap.rules.gurps.model.wielded import LOBBED, Arm, carries_bottles
+from tacmap.rules.gurps.model.wielded import LOBBED, Wielded, carries_bottles
 from tacmap.rules.gurps.ranged.modifiers import (
     BLIND,
     SIZE,
     aim_lines,
     laser_shows,
-    place_lines,
+    location_lines,
     range_line,
     sense_lines,
     shooter_lines,
 )
 from tacmap.rules.gurps.ranged.setup import Attack
-from tacmap.rules.gurps.rolls import LEAST_SKILL, Check, chance_of
+from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, chance_of
 from tacmap.rules.gurps.tables import effective_range, range_modifier, rapid_fire_bonus
 from tacmap.scene import Token
 from tacmap.schema import replace
@@ -52,7 +52,7 @@ class Result(NamedTuple):
 @dataclass(frozen=True)
 class Shot:
     attack: Attack
-    mark: Mark
+    target: Target
     shots: int = 1
     extra_rcl: int = 0
     jammed: bool = False
@@ -68,11 +68,11 @@ class Shot:
     def at_the_torso(self) -> "Shot":
         """Or at a random location if the torso is covered: for attacks made with nobody to ask."""
         shot = self.aimed_at("torso")
-        return shot if shot.closed(shot.way) is None else self.aimed_at(RANDOM)
+        return shot if shot.closed(shot.placement) is None else self.aimed_at(RANDOM)
 
     @property
-    def arm(self) -> Arm:
-        return self.attack.arm
+    def wielded(self) -> Wielded:
+        return self.attack.wielded
 
     @property
     def shooter(self) -> Token:
@@ -83,131 +83,139 @@ class Shot:
         attack = self.attack
         if attack.action.range_yd is not None:
             return attack.action.range_yd
-        rise_yd = 0 if self.arm.weapon.kind == "beam" else self.mark.floor - attack.scene.floor(self.shooter)
-        return effective_range(self.mark.ground_yd(self.shooter), rise_yd)
+        rise_yd = 0 if self.wielded.weapon.kind == "beam" else self.target.floor - attack.scene.floor(self.shooter)
+        return effective_range(self.target.ground_yd(self.shooter), rise_yd)
 
     @cached_property
     def line(self) -> list[Bystander]:
-        return bystanders(self.attack.scene, self.shooter, self.mark.at, self.mark.floor, self.mark.token)
+        return bystanders(self.attack.scene, self.shooter, self.target.at, self.target.floor, self.target.token)
 
     @property
     def lobbed(self) -> bool:
-        return self.arm.weapon.indirect or (self.arm.weapon.kind in LOBBED and self.mark.token is None)
+        return self.wielded.weapon.indirect or (self.wielded.weapon.kind in LOBBED and self.target.token is None)
 
     @cached_property
     def between(self) -> list[Token]:
         return (
-            [] if self.lobbed or self.arm.homes else in_the_way(self.line, self.shooter, self.mark.at, self.mark.token)
+            []
+            if self.lobbed or self.wielded.homes
+            else in_the_way(self.line, self.shooter, self.target.at, self.target.token)
         )
 
     @cached_property
     def beyond(self) -> list[Bystander]:
-        yards = distance(self.shooter.hex, self.mark.at)
-        return [each for each in self.line if yards <= each.yards <= self.arm.range.most]
+        yards = distance(self.shooter.hex, self.target.at)
+        return [each for each in self.line if yards <= each.yards <= self.wielded.range.most]
 
     @cached_property
-    def view(self) -> View | None:
-        if (target := self.mark.token) is None:
+    def view(self) -> TargetView | None:
+        if (target := self.target.token) is None:
             return None
         shooter = replace(self.shooter, posture="standing") if self.attack.maneuver == "pop_up" else self.shooter
         return view_of(self.attack.scene, shooter, target, self.between, self.attack.action.exposure)
 
     @cached_property
     def out_of_sight(self) -> bool:
-        return self.view.concealed if self.view else not in_sight(self.attack.scene, self.shooter, self.mark)
+        return self.view.concealed if self.view else not in_sight(self.attack.scene, self.shooter, self.target)
 
     @cached_property
     def blind(self) -> bool:
         """Out of sight, and not a place that the weapon is made to reach unseen."""
-        if not self.out_of_sight or self.arm.weapon.indirect:
+        if not self.out_of_sight or self.wielded.weapon.indirect:
             return False
         scene = self.attack.scene
-        return not self.lobbed or over_high_wall(scene, scene.grid.centre(self.shooter.hex), self.mark.point)
+        return not self.lobbed or over_high_wall(scene, scene.grid.centre(self.shooter.hex), self.target.point)
 
     @cached_property
     def from_behind(self) -> bool:
-        return self.mark.token is not None and turns_to(self.mark.token, self.shooter.hex) == 3
+        return self.target.token is not None and sides_from_facing(self.target.token, self.shooter.hex) == 3
 
     @cached_property
     def bunched(self) -> bool:
         """Whether pellets have had no room to spread."""
-        if self.arm.setting(self.shots).pellets == 1:
+        if self.wielded.setting(self.shots).pellets == 1:
             return False
         told = None if self.attack.stray else self.attack.options.close
-        return 10 * self.range_yd < (self.arm.range.half or 0) if told is None else told
+        return 10 * self.range_yd < (self.wielded.range.half or 0) if told is None else told
 
     @cached_property
     def projectiles(self) -> int:
-        return self.shots * (1 if self.bunched else self.arm.setting(self.shots).pellets)
+        return self.shots * (1 if self.bunched else self.wielded.setting(self.shots).pellets)
 
     @cached_property
     def rcl(self) -> int:
-        return self.arm.rcl(self.shots) + self.extra_rcl
+        return self.wielded.rcl(self.shots) + self.extra_rcl
 
     @cached_property
     def sitting_duck(self) -> bool:
         """Whether the target is still enough and near enough for a whole burst to hit."""
-        still = self.mark.token.has(*HELPLESS) if self.mark.token else self.mark.cover is not None
+        still = self.target.token.has(*HELPLESS) if self.target.token else self.target.cover is not None
         meant = not self.attack.stray and self.attack.style != "suppression"
-        return still and meant and self.projectiles > 1 and self.mark.sm + range_modifier(self.range_yd) >= 0
+        return still and meant and self.projectiles > 1 and self.target.sm + range_modifier(self.range_yd) >= 0
 
     @property
     def past_half(self) -> bool:
-        half = self.arm.range.half
-        return half is not None and self.range_yd >= half and not self.arm.weapon.guidance
+        half = self.wielded.range.half
+        return half is not None and self.range_yd >= half and not self.wielded.weapon.guidance
 
     @cached_property
     def blow(self) -> Blow:
-        damage = self.arm.damage
-        times = max(1, self.arm.setting(self.shots).pellets // 2) if self.bunched else 1
+        damage = self.wielded.damage
+        times = max(1, self.wielded.setting(self.shots).pellets // 2) if self.bunched else 1
         if damage.dice and times > 1:
             dice = replace(damage.dice, count=min(1000, damage.dice.count * times), adds=damage.dice.adds * times)
             damage = damage._replace(dice=dice)
-        halved = self.past_half and self.arm.weapon.kind != "molotov"
-        return Blow(damage, halved, 1, times, self.arm.tight_beam, damage.explosive, self.chinks)
+        halved = self.past_half and self.wielded.weapon.kind != "molotov"
+        return Blow(damage, halved, 1, times, self.wielded.tight_beam, damage.explosive, self.chinks)
 
     @property
     def chinks(self) -> bool:
-        return self.attack.options.chinks and self.arm.pierces and self.way.place is not None
+        return self.attack.options.chinks and self.wielded.pierces and self.placement.location is not None
 
     @cached_property
-    def carried(self) -> tuple[Place, ...]:
+    def carried(self) -> tuple[HitLocation, ...]:
         """What the target holds that can be aimed at."""
-        target = self.mark.token
-        snared = target and self.arm.weapon.kind == "bolas" and sheet_of(target).weapons
-        return (WEAPON,) * bool(snared) + (BOTTLE,) * bool(target and not self.arm.scatters and carries_bottles(target))
+        target = self.target.token
+        snared = target and self.wielded.weapon.kind == "bolas" and sheet_of(target).weapons
+        return (WEAPON,) * bool(snared) + (BOTTLE,) * bool(
+            target and not self.wielded.scatters and carries_bottles(target)
+        )
 
     @property
     def has_locations(self) -> bool:
-        return self.mark.token is not None and not self.arm.spreads and self.arm.weapon.kind not in ("net", *LOBBED)
+        return (
+            self.target.token is not None
+            and not self.wielded.spreads
+            and self.wielded.weapon.kind not in ("net", *LOBBED)
+        )
 
     @cached_property
-    def way(self) -> Way:
+    def placement(self) -> Placement:
         """Raises Refused for a location that the target does not have."""
-        attack, target = self.attack, self.mark.token
-        location, through = attack.options.location, attack.options.through_cover
+        attack, target = self.attack, self.target.token
+        typed, through = attack.options.location, attack.options.through_cover
         if target is None or attack.stray or attack.style == "suppression":
-            return Way(None)
+            return Placement(None)
         sheet = sheet_of(target)
-        for key in attack.action.exposure.keys() - {place.key for place in (*places_of(sheet), *self.carried)}:
+        for key in attack.action.exposure.keys() - {location.key for location in (*locations_of(sheet), *self.carried)}:
             raise Refused(no_such_location(target, key), "exposure")
-        if self.arm.weapon.kind in LOBBED and not self.arm.spreads and self.view:
+        if self.wielded.weapon.kind in LOBBED and not self.wielded.spreads and self.view:
             torso = torso_of(sheet)
-            return Way(None if self.view.of(torso).level == "covered" else torso, through)
-        if word(location) == RANDOM or not self.has_locations:
-            return Way(None, through)
-        if place := place_named(sheet, location, self.carried):
-            return Way(place, through)
-        raise Refused(no_such_location(target, location), "location")
+            return Placement(None if self.view.of(torso).level == "covered" else torso, through)
+        if location_key(typed) == RANDOM or not self.has_locations:
+            return Placement(None, through)
+        if location := location_named(sheet, typed, self.carried):
+            return Placement(location, through)
+        raise Refused(no_such_location(target, typed), "location")
 
     @cached_property
     def aim(self) -> Aim | None:
-        aim, mark = self.attack.aim, self.mark
+        aim, target = self.attack.aim, self.target
         if aim is None or self.attack.stray or self.attack.style != "aimed":
             return None if self.attack.stray else aim
         aimed_at = self.attack.scene.find(aim.target)
-        same_place = (aimed_at.hex if aimed_at else aim.at) == mark.at
-        same = aim.target == mark.token.id if mark.token and aimed_at else same_place
+        same_place = (aimed_at.hex if aimed_at else aim.at) == target.at
+        same = aim.target == target.token.id if target.token and aimed_at else same_place
         return aim if same and not self.blind else None
 
     @property
@@ -221,31 +229,33 @@ class Shot:
         )
 
     def _common_lines(self) -> Iterator[Modifier]:
-        attack, mark, arm = self.attack, self.mark, self.arm
+        attack, target, wielded = self.attack, self.target, self.wielded
         yield from shooter_lines(attack)
-        yield range_line(attack, mark.token, self.range_yd)
-        yield Modifier("size", mark.sm, SIZE)
-        if mark.token is None and mark.cover is None and arm.scatters and not arm.weapon.cone:
+        yield range_line(attack, target.token, self.range_yd)
+        yield Modifier("size", target.sm, SIZE)
+        if target.token is None and target.cover is None and wielded.scatters and not wielded.weapon.cone:
             yield Modifier("area", 4, t("gurps.mod.area", "Attacking an area"))
         yield from aim_lines(attack, self.aim, self.shots)
         if not self.jammed:
             reason = t("gurps.mod.rapid_fire", "Rapid fire ({count})", count=self.projectiles)
             yield Modifier("rapid_fire", rapid_fire_bonus(self.projectiles), reason)
         yield Modifier("laser", int(self.laser), t("gurps.laser", "Laser sight"))
-        yield from sense_lines(attack, mark.token, self.blind)
+        yield from sense_lines(attack, target.token, self.blind)
         for each in self.between if not self.out_of_sight else ():
             yield Modifier(f"between.{each.id}", -4, t("gurps.mod.between", "{who} in the way", who=each.ref))
         yield from attack.extra
 
-    def lines_for(self, way: Way) -> tuple[Modifier, ...]:
-        attack, target, lines = self.attack, self.mark.token, self._common
+    def lines_for(self, placement: Placement) -> tuple[Modifier, ...]:
+        attack, target, lines = self.attack, self.target.token, self._common
         if target and self.view:
-            chinks = attack.options.chinks and self.arm.pierces
+            chinks = attack.options.chinks and self.wielded.pierces
             lines += tuple(
-                each for each in place_lines(target, self.view, way.place, way.through, chinks) if each.value
+                each
+                for each in location_lines(target, self.view, placement.location, placement.through, chinks)
+                if each.value
             )
-        pinned_to = replace(self.shooter, modifiers=()) if self.arm.homes else self.shooter
-        lines = as_the_gm_says(lines, attack.action, pinned_to)
+        pinned_to = replace(self.shooter, modifiers=()) if self.wielded.homes else self.shooter
+        lines = with_gm_modifiers(lines, attack.action, pinned_to)
         if self.cap is not None and (over := total(lines) - self.cap) > 0:
             reason = (
                 t("gurps.mod.stray_cap", "Limit for a stray ({most})", most=self.cap)
@@ -261,12 +271,12 @@ class Shot:
             return 9
         if self.attack.style != "suppression":
             return None
-        mounted = self.arm.on_tripod or bool(self.shooter.inside and self.arm.mount)
+        mounted = self.wielded.on_tripod or bool(self.shooter.inside and self.wielded.mount)
         return (8 if mounted else 6) + (0 if self.jammed else rapid_fire_bonus(self.projectiles))
 
     @cached_property
     def lines(self) -> tuple[Modifier, ...]:
-        return self.lines_for(self.way)
+        return self.lines_for(self.placement)
 
     @cached_property
     def need(self) -> int:
@@ -275,10 +285,14 @@ class Shot:
     def chance(self, need: int) -> float:
         return chance_of(need, self.attack.malf or 19)
 
-    def result(self, check: Check, way: Way) -> Result:
+    def result(self, check: SuccessRoll, placement: Placement) -> Result:
         """Of a roll on which the weapon works."""
         if not check.success:
-            small = way.place is not None and way.place.kind in _NEAR_TORSO and not way.place.carried
+            small = (
+                placement.location is not None
+                and placement.location.kind in _NEAR_TORSO
+                and not placement.location.carried
+            )
             near = small and check.total == check.need + 1 and check.total < 17
             return Result(int(near), near_miss=near)
         count = min(self.projectiles, 1 + check.margin // self.rcl)
@@ -286,38 +300,38 @@ class Shot:
             count = self.projectiles if check.margin >= self.rcl else math.ceil(self.projectiles / 2)
         return Result(min(count, self.most_hits, MOST_HITS), check.critical and not self.attack.stray)
 
-    def closed(self, way: Way) -> Text | None:
+    def closed(self, placement: Placement) -> Text | None:
         """Why the attack cannot be aimed this way."""
-        place, view = way.place, self.view
+        location, view = placement.location, self.view
         if view and view.buried and self.blind:
-            return t("gurps.buried", "The ground hides {whom}.", whom=self.mark.name)
-        if self.blind and not way.through and not self.attack.options.through_cover * (view is None):
+            return t("gurps.buried", "The ground hides {whom}.", whom=self.target.name)
+        if self.blind and not placement.through and not self.attack.options.through_cover * (view is None):
             return t(
                 "gurps.concealed",
                 "Nothing of {whom} can be seen. Shoot through the cover, or move.",
-                whom=self.mark.name,
+                whom=self.target.name,
             )
-        if view is None or place is None:
+        if view is None or location is None:
             return None
-        shelter = view.of(place)
-        if place.kind != "torso" and any(line.reason is BLIND for line in self._common):
+        shelter = view.of(location)
+        if location.kind != "torso" and any(line.reason is BLIND for line in self._common):
             return t("gurps.blind_location", "No location can be picked on a target that cannot be seen.")
         solid = shelter.by_posture or shelter.behind == math.inf
-        if shelter.level == "covered" and (solid or not way.through) and not self.arm.weapon.indirect:
-            return t("gurps.covered", "{place} is behind cover.", place=place.label)
-        if place.kind in ("eye", "face") and self.from_behind:
-            return t("gurps.faces_away", "{place} cannot be hit from behind.", place=place.label)
-        if place.kind in ("eye", "vitals") and not self.arm.pierces:
+        if shelter.level == "covered" and (solid or not placement.through) and not self.wielded.weapon.indirect:
+            return t("gurps.covered", "{place} is behind cover.", place=location.label)
+        if location.kind in ("eye", "face") and self.from_behind:
+            return t("gurps.faces_away", "{place} cannot be hit from behind.", place=location.label)
+        if location.kind in ("eye", "vitals") and not self.wielded.pierces:
             return t(
                 "gurps.needs_point",
                 "Only impaling, piercing and tight-beam attacks can pick: {place}.",
-                place=place.label,
+                place=location.label,
             )
         return None
 
     def reach_refusals(self) -> tuple[Refusal, ...]:
         """Whether the place is in range and in front."""
-        reach, reasons = self.arm.range, []
+        reach, reasons = self.wielded.range, []
         if self.range_yd > reach.most:
             reasons.append(
                 t(
@@ -332,14 +346,16 @@ class Shot:
         return (*map(Refusal, reasons), *self.facing_refusals())
 
     def facing_refusals(self) -> tuple[Refusal, ...]:
-        if turns_to(self.shooter, self.mark.at) <= 1 or "360_vision" in sheet_of(self.shooter).traits:
+        if sides_from_facing(self.shooter, self.target.at) <= 1 or "360_vision" in sheet_of(self.shooter).traits:
             return ()
         return (
-            Refusal(t("gurps.not_in_front", "{who} does not face {whom}.", who=self.shooter.ref, whom=self.mark.name)),
+            Refusal(
+                t("gurps.not_in_front", "{who} does not face {whom}.", who=self.shooter.ref, whom=self.target.name)
+            ),
         )
 
     def refusals(self) -> tuple[Refusal, ...]:
-        reasons = [self.closed(self.way)]
+        reasons = [self.closed(self.placement)]
         if self.need < LEAST_SKILL:
             reasons.append(t("gurps.hopeless", "Effective skill is {need}; a roll needs at least 3.", need=self.need))
         return (*self.reach_refusals(), *(Refusal(reason) for reason in reasons if reason))

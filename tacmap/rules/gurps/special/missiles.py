@@ -6,19 +6,19 @@ import math
 from tacmap.geometry.hexes import FARTHEST, Point, distance, facing_towards
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.shapes import Line
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.impact import MOST_BURSTS
 from tacmap.rules.gurps.combat.sight import sees
-from tacmap.rules.gurps.combat.target import Mark, on_cover, on_figure, on_hex
+from tacmap.rules.gurps.combat.target import Target, cover_target, figure_target, hex_target
 from tacmap.rules.gurps.model.effects import Missile
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import Aim, Designation
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.rules.gurps.model.wielded import Arm, armed_with
-from tacmap.rules.gurps.ranged.resolve import announce, fire, past_cover, spend, take_up
+from tacmap.rules.gurps.model.wielded import Wielded, wield
+from tacmap.rules.gurps.ranged.resolve import announce, begin_attack, fire, past_cover, spend_ammunition
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.rules.gurps.rolls import LEAST_SKILL, SHOCK, roll_against, score
+from tacmap.rules.gurps.rolls import LEAST_SKILL, SHOCK, itemised_score, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
@@ -27,26 +27,26 @@ _LOST_BEAM = t("gurps.lost.beam", "no steady beam marks the target")
 DESIGNATE = t("gurps.designate", "Designate")
 
 
-def speed_yd(arm: Arm) -> float:
-    return arm.range.half or arm.range.most
+def speed_yd(wielded: Wielded) -> float:
+    return wielded.range.half or wielded.range.most
 
 
 def turns_to_target(shot: Shot) -> int:
     """Counting the turn of firing."""
-    return max(1, math.ceil(shot.range_yd / max(1, speed_yd(shot.arm))))
+    return max(1, math.ceil(shot.range_yd / max(1, speed_yd(shot.wielded))))
 
 
 def as_launched(shot: Shot) -> Shot:
     """A guided weapon that flies for more than a second is aimed as it goes."""
-    if shot.arm.weapon.guidance != "guided" or shot.aim or turns_to_target(shot) == 1:
+    if shot.wielded.weapon.guidance != "guided" or shot.aim or turns_to_target(shot) == 1:
         return shot
-    aim = Aim(shot.arm.index, shot.mark.at, shot.mark.token.id if shot.mark.token else None)
+    aim = Aim(shot.wielded.index, shot.target.at, shot.target.token.id if shot.target.token else None)
     return dataclasses.replace(shot, attack=dataclasses.replace(shot.attack, aim=aim))
 
 
-def figure_to_designate(weapon: Weapon, mark: Mark) -> Token | None:
+def figure_to_designate(weapon: Weapon, target: Target) -> Token | None:
     """The figure that must be designated. A place stays marked by the lock-on."""
-    return mark.token if weapon.guidance == "semi_active" else None
+    return target.token if weapon.guidance == "semi_active" else None
 
 
 def _designators(scene: Scene, owner: Token, target: Token) -> list[Token]:
@@ -58,62 +58,64 @@ def _marked(scene: Scene, owner: Token, target: Token) -> bool:
     return any((beam := state_of(each).designating) and beam.steady for each in _designators(scene, owner, target))
 
 
-def launch(table: Table, shot: Shot) -> None:
-    shooter, arm, mark, action = shot.shooter, shot.arm, shot.mark, shot.attack.action
+def launch(resolution: Resolution, shot: Shot) -> None:
+    shooter, wielded, target, action = shot.shooter, shot.wielded, shot.target, shot.attack.action
     arrives, beam = turns_to_target(shot) == 1, state_of(shooter).designating
-    announce(table, shot)
-    take_up(table, shot.attack, past_cover(shot), "ready" if arm.homes else None if arrives else "concentrate")
-    if target := figure_to_designate(arm.weapon, mark):
-        table.put(with_state(table.token(shooter.id), designating=beam))
-        if not _designators(table.scene, shooter, target):
-            hold_beam(table, shooter.id, target)
-    if arrives and (target is None or _marked(table.scene, shooter, target)):
-        fire(table, shot)
+    announce(resolution, shot)
+    begin_attack(
+        resolution, shot.attack, past_cover(shot), "ready" if wielded.homes else None if arrives else "concentrate"
+    )
+    if victim := figure_to_designate(wielded.weapon, target):
+        resolution.put(with_state(resolution.token(shooter.id), designating=beam))
+        if not _designators(resolution.scene, shooter, victim):
+            hold_beam(resolution, shooter.id, victim)
+    if arrives and (victim is None or _marked(resolution.scene, shooter, victim)):
+        fire(resolution, shot)
         return
-    spend(table, shot.attack, shot.shots)
-    start = table.scene.grid.centre(shooter.hex)
+    spend_ammunition(resolution, shot.attack, shot.shots)
+    start = resolution.scene.grid.centre(shooter.hex)
     missile = Missile(
         shooter.id,
-        arm.weapon,
-        mark.token.id if mark.token else None,
+        wielded.weapon,
+        target.token.id if target.token else None,
         start,
         shot.attack.options,
         shot.aim,
         action.off,
         action.modifiers,
-        place=None if mark.token else mark.at,
-        cover=mark.cover.id if mark.cover else None,
+        place=None if target.token else target.at,
+        cover=target.cover.id if target.cover else None,
         range_yd=action.range_yd if action.range_yd is None else max(0, action.range_yd),
-        extra_yd=shot.range_yd - _map_yd(table.scene, start, mark),
+        extra_yd=shot.range_yd - _map_yd(resolution.scene, start, target),
     )
     for _ in range(min(shot.shots, MOST_BURSTS)):
-        table.add_effect(missile)
+        resolution.add_effect(missile)
         if arrives:
-            lose_missile(table, missile, _LOST_BEAM)
+            lose_missile(resolution, missile, _LOST_BEAM)
         else:
-            fly_on(table, missile, mark)
+            fly_on(resolution, missile, target)
 
 
-def wielded_missile(missile: Missile) -> Arm:
-    return armed_with(
+def wielded_missile(missile: Missile) -> Wielded:
+    return wield(
         replace(missile.weapon, fault=None, ready=True, loaded=None, quantity=None), None, 10, missile.options.points
     )
 
 
-def goal_of(scene: Scene, missile: Missile) -> Mark | None:
+def goal_of(scene: Scene, missile: Missile) -> Target | None:
     """None if the figure that it was after has gone."""
     if missile.place is None:
         target = scene.find(missile.target)
-        return on_figure(scene, target) if target and target.id != missile.owner else None
+        return figure_target(scene, target) if target and target.id != missile.owner else None
     cover = scene.find_cover(missile.cover)
-    return on_cover(scene, scene.token(missile.owner), cover) if cover else on_hex(scene, missile.place)
+    return cover_target(scene, scene.token(missile.owner), cover) if cover else hex_target(scene, missile.place)
 
 
-def _map_yd(scene: Scene, at: Point, goal: Mark) -> int:
+def _map_yd(scene: Scene, at: Point, goal: Target) -> int:
     return max(0, distance(scene.grid.hex_at(at), goal.at) - (goal.token.radius if goal.token else 0))
 
 
-def yards_to_go(scene: Scene, missile: Missile, goal: Mark) -> int:
+def yards_to_go(scene: Scene, missile: Missile, goal: Target) -> int:
     return max(0, _map_yd(scene, missile.at, goal) + missile.extra_yd)
 
 
@@ -121,26 +123,26 @@ def yards_this_turn(missile: Missile) -> float:
     return min(speed_yd(wielded_missile(missile)), wielded_missile(missile).range.most - missile.flown_yd)
 
 
-def lose_missile(table: Table, missile: Missile, why: Text) -> None:
-    table.swap_effect(missile, None)
+def lose_missile(resolution: Resolution, missile: Missile, why: Text) -> None:
+    resolution.swap_effect(missile, None)
     text = t("gurps.missile_lost", "{weapon} is lost: {why}.", weapon=missile.weapon.name, why=why)
-    table.say(text, "result", t("gurps.missile_crashes", "A missile goes astray."))
+    resolution.log_gm(text, "result", t("gurps.missile_crashes", "A missile goes astray."))
 
 
-def fly_on(table: Table, missile: Missile, goal: Mark) -> None:
+def fly_on(resolution: Resolution, missile: Missile, goal: Target) -> None:
     """One second nearer, without arriving."""
-    leg_yd, left_yd = yards_this_turn(missile), yards_to_go(table.scene, missile, goal)
+    leg_yd, left_yd = yards_this_turn(missile), yards_to_go(resolution.scene, missile, goal)
     if missile.flown_yd + leg_yd >= wielded_missile(missile).range.most:
-        lose_missile(table, missile, t("gurps.lost.range", "it has flown its whole range"))
+        lose_missile(resolution, missile, t("gurps.lost.range", "it has flown its whole range"))
         return
     (x0, y0), (x1, y1) = missile.at, goal.point
     share = min(1, leg_yd / max(1, left_yd + (goal.token.radius if goal.token else 0)))
     at = (x0 + (x1 - x0) * share, y0 + (y1 - y0) * share)
     left_yd, flown_yd = max(0, round(left_yd - leg_yd)), min(1e9, missile.flown_yd + leg_yd)
-    extra_yd = left_yd - _map_yd(table.scene, at, goal)
-    table.swap_effect(missile, replace(missile, at=at, flown_yd=flown_yd, extra_yd=extra_yd, steered=True))
+    extra_yd = left_yd - _map_yd(resolution.scene, at, goal)
+    resolution.swap_effect(missile, replace(missile, at=at, flown_yd=flown_yd, extra_yd=extra_yd, steered=True))
     betrays = (missile.owner, *([goal.token.id] if goal.token else []))
-    table.draw(Line((missile.at, at), tracer=True, tone="fire", public=True, betrays=betrays))
+    resolution.draw(Line((missile.at, at), tracer=True, tone="fire", public=True, betrays=betrays))
     text = t(
         "gurps.missile_flies",
         "{weapon} flies on, {yards} yd from {whom}.",
@@ -148,31 +150,31 @@ def fly_on(table: Table, missile: Missile, goal: Mark) -> None:
         yards=left_yd,
         whom=goal.name,
     )
-    table.say(text, "result", t("gurps.missile_in_flight", "A missile is in flight."))
+    resolution.log_gm(text, "result", t("gurps.missile_in_flight", "A missile is in flight."))
 
 
 def missiles_of(scene: Scene, owner: int, *guidances: str) -> list[Missile]:
     return [each for each in scene.effects_of(Missile) if each.owner == owner and each.weapon.guidance in guidances]
 
 
-def home(table: Table, owner_id: int) -> None:
+def fly_homing_missiles(resolution: Resolution, owner_id: int) -> None:
     """As its launcher's turn begins, a homing missile acts by itself, and a guided one waits to be steered."""
-    for missile in missiles_of(table.scene, owner_id, "guided"):
-        table.swap_effect(missile, replace(missile, steered=False))
-    for missile in missiles_of(table.scene, owner_id, "homing", "semi_active"):
-        owner, goal = table.token(owner_id), goal_of(table.scene, missile)
+    for missile in missiles_of(resolution.scene, owner_id, "guided"):
+        resolution.swap_effect(missile, replace(missile, steered=False))
+    for missile in missiles_of(resolution.scene, owner_id, "homing", "semi_active"):
+        owner, goal = resolution.token(owner_id), goal_of(resolution.scene, missile)
         if goal is None:
-            lose_missile(table, missile, t("gurps.lost.target", "its target is gone"))
-        elif (target := figure_to_designate(missile.weapon, goal)) and not _marked(table.scene, owner, target):
-            lose_missile(table, missile, _LOST_BEAM)
-        elif yards_to_go(table.scene, missile, goal) > yards_this_turn(missile):
-            fly_on(table, missile, goal)
+            lose_missile(resolution, missile, t("gurps.lost.target", "its target is gone"))
+        elif (target := figure_to_designate(missile.weapon, goal)) and not _marked(resolution.scene, owner, target):
+            lose_missile(resolution, missile, _LOST_BEAM)
+        elif yards_to_go(resolution.scene, missile, goal) > yards_this_turn(missile):
+            fly_on(resolution, missile, goal)
         else:
-            _strike_home(table, missile, owner, goal)
+            _strike_home(resolution, missile, owner, goal)
 
 
-def _strike_home(table: Table, missile: Missile, owner: Token, goal: Mark) -> None:
-    q, r = table.scene.grid.hex_at(missile.at)
+def _strike_home(resolution: Resolution, missile: Missile, owner: Token, goal: Target) -> None:
+    q, r = resolution.scene.grid.hex_at(missile.at)
     at = (max(-FARTHEST, min(q, FARTHEST)), max(-FARTHEST, min(r, FARTHEST)))
     seeker = replace(
         owner,
@@ -184,30 +186,32 @@ def _strike_home(table: Table, missile: Missile, owner: Token, goal: Mark) -> No
         inside="",
     )
     action = Action(owner.id, "shoot", missile.options, off=missile.off, modifiers=missile.modifiers)
-    shot = Shot(Attack(table.scene, action, seeker, wielded_missile(missile), aim=missile.aim), goal).at_the_torso()
+    shot = Shot(
+        Attack(resolution.scene, action, seeker, wielded_missile(missile), aim=missile.aim), goal
+    ).at_the_torso()
     if shot.out_of_sight or shot.need < LEAST_SKILL:
-        lose_missile(table, missile, t("gurps.lost.sight", "the target is out of sight"))
+        lose_missile(resolution, missile, t("gurps.lost.sight", "the target is out of sight"))
         return
-    table.swap_effect(missile, None)
-    table.tell(t("gurps.missile_arrives", "A missile closes on {whom}.", whom=goal.public_name), "heading")
-    fire(table, shot)
+    resolution.swap_effect(missile, None)
+    resolution.log_public(t("gurps.missile_arrives", "A missile closes on {whom}.", whom=goal.public_name), "heading")
+    fire(resolution, shot)
 
 
-def abandon(table: Table, owner_id: int) -> None:
+def lose_unsteered_missiles(resolution: Resolution, owner_id: int) -> None:
     """As a turn ends."""
-    for missile in missiles_of(table.scene, owner_id, "guided"):
+    for missile in missiles_of(resolution.scene, owner_id, "guided"):
         if not missile.steered:
-            lose_missile(table, missile, t("gurps.lost.unsteered", "nobody steered it"))
+            lose_missile(resolution, missile, t("gurps.lost.unsteered", "nobody steered it"))
 
 
-def hold_beam(table: Table, actor_id: int, target: Token) -> None:
+def hold_beam(resolution: Resolution, actor_id: int, target: Token) -> None:
     """One roll lasts for as long as the beam stays on the same target."""
-    actor = table.token(actor_id)
+    actor = resolution.token(actor_id)
     sheet = sheet_of(actor)
     if sheet.state.designating and sheet.state.designating.target == target.id:
         return
     launchers = [weapon.skill for weapon in sheet.weapons if weapon.guidance == "semi_active"]
     skill = max(launchers, default=sheet.dx - 5) if sheet.forward_observer is None else sheet.forward_observer
-    lines = score(skill, t("gurps.forward_observer", "Forward Observer"), (-sheet.shock, SHOCK))
-    steady = roll_against(table, "designate", DESIGNATE, actor, lines).success
-    table.put(with_state(actor, designating=Designation(target.id, steady)))
+    lines = itemised_score(skill, t("gurps.forward_observer", "Forward Observer"), (-sheet.shock, SHOCK))
+    steady = roll_against(resolution, "designate", DESIGNATE, actor, lines).success
+    resolution.put(with_state(actor, designating=Designation(target.id, steady)))

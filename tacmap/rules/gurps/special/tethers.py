@@ -2,13 +2,13 @@
 
 from tacmap.geometry.hexes import Hex, distance
 from tacmap.rules.engine.modifiers import Modifier
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.gurps.combat.maneuvers import snares_on, unable
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals, snares_on
 from tacmap.rules.gurps.harm.apply import injure
-from tacmap.rules.gurps.model.body import of_kind, torso_of
+from tacmap.rules.gurps.model.body import location_of_kind, torso_of
 from tacmap.rules.gurps.model.effects import Snare
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.rolls import ST, quick_contest, score
+from tacmap.rules.gurps.rolls import ST, itemised_score, quick_contest
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
@@ -22,13 +22,13 @@ def ropes_of(scene: Scene, holder: Token) -> list[Snare]:
     return [each for each in held if each in snares_on(scene, scene.token(each.owner))]
 
 
-def change_snare(table: Table, old: Snare, new: Snare | None) -> None:
+def change_snare(resolution: Resolution, old: Snare, new: Snare | None) -> None:
     """Also lifts the conditions that no snare accounts for any more."""
-    if old in table.scene.effects:
-        table.swap_effect(old, new)
+    if old in resolution.scene.effects:
+        resolution.swap_effect(old, new)
     elif new:  # The GM set the condition by hand.
-        table.add_effect(new)
-    left = [each for each in table.scene.effects_of(Snare) if each.owner == old.owner]
+        resolution.add_effect(new)
+    left = [each for each in resolution.scene.effects_of(Snare) if each.owner == old.owner]
     taut = [each for each in left if each.what == "lariat" and each.holder is not None]
     chokers = [each for each in left if each.part == "neck" and (each.what == "bolas" or each in taut)]
     lifted = {
@@ -37,44 +37,51 @@ def change_snare(table: Table, old: Snare, new: Snare | None) -> None:
         "pinned": old.what == "lariat" and not taut,
         "suffocating": old.part == "neck" and old.what != "harpoon" and not chokers,
     }
-    table.put(table.token(old.owner).without_conditions(*(each for each, gone in lifted.items() if gone)))
+    resolution.put(resolution.token(old.owner).without_conditions(*(each for each, gone in lifted.items() if gone)))
 
 
-def go_slack(table: Table, rope: Snare) -> None:
-    change_snare(table, rope, replace(rope, holder=None))
-    table.tell(t("gurps.slack", "The rope on {whom} goes slack.", whom=table.token(rope.owner).ref))
+def go_slack(resolution: Resolution, rope: Snare) -> None:
+    change_snare(resolution, rope, replace(rope, holder=None))
+    resolution.log_public(t("gurps.slack", "The rope on {whom} goes slack.", whom=resolution.token(rope.owner).ref))
 
 
-def wrest_rope(table: Table, rope: Snare) -> None:
-    change_snare(table, rope, replace(rope, holder=None))
-    table.tell(t("gurps.wrests", "{who} pulls the rope out of its holder's grasp.", who=table.token(rope.owner).ref))
+def wrest_rope(resolution: Resolution, rope: Snare) -> None:
+    change_snare(resolution, rope, replace(rope, holder=None))
+    resolution.log_public(
+        t("gurps.wrests", "{who} pulls the rope out of its holder's grasp.", who=resolution.token(rope.owner).ref)
+    )
 
 
-def tidy(table: Table, token_id: int, turn_ends: bool) -> None:
+def update_snares(resolution: Resolution, token_id: int, turn_ends: bool) -> None:
     """A lariat stays taut only while it is worked every turn. Snares that the GM has cleared are forgotten."""
-    scene = table.scene
+    scene = resolution.scene
     for snare in list(scene.effects_of(Snare)):
         holder = scene.find(snare.holder)
         if snare not in snares_on(scene, scene.token(snare.owner)):
-            change_snare(table, snare, None)
-        elif snare.holder is not None and (holder is None or (unable(holder) and snare.tether_st is None)):
-            go_slack(table, snare)
+            change_snare(resolution, snare, None)
+        elif snare.holder is not None and (holder is None or (incapacity_refusals(holder) and snare.tether_st is None)):
+            go_slack(resolution, snare)
         elif snare.holder == token_id and snare.what == "lariat":
             if not turn_ends:
-                table.swap_effect(snare, replace(snare, kept=False))
+                resolution.swap_effect(snare, replace(snare, kept=False))
             elif not snare.kept:
-                go_slack(table, snare)
+                go_slack(resolution, snare)
 
 
 def pulling_side(holder: Token, rope: Snare) -> tuple[Token, tuple[Modifier, ...]]:
-    return holder, score(rope.tether_st or sheet_of(holder).st_now, ST)
+    return holder, itemised_score(rope.tether_st or sheet_of(holder).st_now, ST)
 
 
-def tear_out_harpoon(table: Table, harpoon: Snare) -> None:
-    victim = table.token(harpoon.owner)
-    change_snare(table, harpoon, None)
-    table.tell(t("gurps.tears_out", "The harpoon tears out of {whom}.", whom=victim.ref))
-    injure(table, victim.id, of_kind(sheet_of(victim), harpoon.part) or torso_of(sheet_of(victim)), harpoon.wound // 2)
+def tear_out_harpoon(resolution: Resolution, harpoon: Snare) -> None:
+    victim = resolution.token(harpoon.owner)
+    change_snare(resolution, harpoon, None)
+    resolution.log_public(t("gurps.tears_out", "The harpoon tears out of {whom}.", whom=victim.ref))
+    injure(
+        resolution,
+        victim.id,
+        location_of_kind(sheet_of(victim), harpoon.part) or torso_of(sheet_of(victim)),
+        harpoon.wound // 2,
+    )
 
 
 def taut_at(scene: Scene, mover: Token, at: Hex) -> list[Snare]:
@@ -87,20 +94,20 @@ def taut_at(scene: Scene, mover: Token, at: Hex) -> list[Snare]:
     ]
 
 
-def strain(table: Table, mover_id: int, onto: Hex) -> bool:
+def strain_against_tethers(resolution: Resolution, mover_id: int, onto: Hex) -> bool:
     """Whether the mover gets past the end of its tethers. A holder who walks too far lets go."""
-    mover = table.token(mover_id)
-    for rope in ropes_of(table.scene, mover):
-        if distance(table.token(rope.owner).hex, onto) > rope.length_yd:
-            go_slack(table, rope)
-    for rope in taut_at(table.scene, mover, onto):
-        holding = pulling_side(table.token(rope.holder or 0), rope)
-        won = quick_contest(table, CONTEST_OF_ST, (mover, score(sheet_of(mover).st_now, ST)), holding)
+    mover = resolution.token(mover_id)
+    for rope in ropes_of(resolution.scene, mover):
+        if distance(resolution.token(rope.owner).hex, onto) > rope.length_yd:
+            go_slack(resolution, rope)
+    for rope in taut_at(resolution.scene, mover, onto):
+        holding = pulling_side(resolution.token(rope.holder or 0), rope)
+        won = quick_contest(resolution, CONTEST_OF_ST, (mover, itemised_score(sheet_of(mover).st_now, ST)), holding)
         if won > 0:
-            wrest_rope(table, rope)
+            wrest_rope(resolution, rope)
         elif won == 0 and rope.what == "harpoon":
-            tear_out_harpoon(table, rope)
+            tear_out_harpoon(resolution, rope)
         else:
-            table.tell(t("gurps.tether_holds", "The rope holds {whom} back.", whom=mover.ref))
+            resolution.log_public(t("gurps.tether_holds", "The rope holds {whom} back.", whom=mover.ref))
             return False
     return True

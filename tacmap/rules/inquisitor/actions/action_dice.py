@@ -3,14 +3,14 @@
 from math import comb
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal, Sheet
+from tacmap.rules.api.plan import Plan, Refusal, TextTable
 from tacmap.rules.engine.dice import D6
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.pause import recover_from_pinning
-from tacmap.rules.inquisitor.combat.spending import incapable, most_actions
+from tacmap.rules.inquisitor.combat.spending import incapacity_refusals, most_actions
 from tacmap.rules.inquisitor.model.injuries import speed
 from tacmap.rules.inquisitor.model.options import MOST_DECLARED, options_of
-from tacmap.rules.inquisitor.model.sheet import sheet_of, with_doings
+from tacmap.rules.inquisitor.model.sheet import sheet_of, with_turn_record
 from tacmap.scene import Scene, Token
 from tacmap.schema import Control
 from tacmap.text import percent, t, verbatim
@@ -31,7 +31,7 @@ def _declared(token: Token, action: Action) -> int:
 def plan_roll(scene: Scene, action: Action) -> Plan:
     actor = scene.token(action.actor)
     sheet, declared = sheet_of(actor), _declared(actor, action)
-    dice, refusals = speed(sheet), incapable(actor)
+    dice, refusals = speed(sheet), incapacity_refusals(actor)
     if sheet.doings.left is not None:
         refusals += (Refusal(t("inq.refuse.rolled", "{who} has already rolled for this turn.", who=actor.ref)),)
     chances = [1.0, *(sum(comb(dice, k) for k in range(n, dice + 1)) / 2**dice for n in range(2, declared + 1))]
@@ -41,7 +41,7 @@ def plan_roll(scene: Scene, action: Action) -> Plan:
         refusals,
         need=t("inq.need.actions", "{dice}D6, each 4 or more", dice=dice),
         controls=(Control("declared", t("inq.declared", "Declared"), "number", declared, (), 1, most_actions(actor)),),
-        table=Sheet(
+        table=TextTable(
             (t("inq.column.actions", "Actions"), t("inq.column.at_least", "At least this many")),
             tuple((verbatim(n), verbatim(percent(chance))) for n, chance in enumerate(chances, 1)),
         ),
@@ -49,18 +49,20 @@ def plan_roll(scene: Scene, action: Action) -> Plan:
     )
 
 
-def roll_actions(table: Table, action: Action) -> None:
-    actor = table.token(action.actor)
-    table.tell(t("inq.rolls_actions", "{who} rolls for actions.", who=actor.ref), "heading")
+def roll_actions(resolution: Resolution, action: Action) -> None:
+    actor = resolution.token(action.actor)
+    resolution.log_public(t("inq.rolls_actions", "{who} rolls for actions.", who=actor.ref), "heading")
     faces = tuple(
-        table.roll("actions", D6, t("inq.roll.action", "Action die {n}", n=n + 1), by=actor, need=SUCCESS)
+        resolution.roll("actions", D6, t("inq.roll.action", "Action die {n}", n=n + 1), by=actor, need=SUCCESS)
         for n in range(speed(sheet_of(actor)))
     )
     won = max(1, min(_declared(actor, action), sum(face >= SUCCESS for face in faces)))
     mishap = faces.count(1) > faces.count(6)
-    table.say(t("inq.actions_won", "Rolled {faces}: {won} {won:action|actions}.", faces=faces, won=won), "result")
+    resolution.log_gm(
+        t("inq.actions_won", "Rolled {faces}: {won} {won:action|actions}.", faces=faces, won=won), "result"
+    )
     if mishap:
-        table.say(t("inq.mishap_due", "More ones than sixes: the first risky action will go wrong."), "result")
-    actor = table.put(with_doings(actor, left=won, mishap=mishap))
+        resolution.log_gm(t("inq.mishap_due", "More ones than sixes: the first risky action will go wrong."), "result")
+    actor = resolution.put(with_turn_record(actor, left=won, mishap=mishap))
     if actor.has("pinned"):
-        recover_from_pinning(table, actor)
+        recover_from_pinning(resolution, actor)

@@ -4,15 +4,15 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Odds, Plan, Refusal
 from tacmap.rules.api.shapes import Line
 from tacmap.rules.engine.modifiers import Modifier, total
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.sight import look, turned_to
-from tacmap.rules.inquisitor.combat.spending import hindrances, overtime, spent
+from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
 from tacmap.rules.inquisitor.combat.target import Member, gap_yd, hex_of
-from tacmap.rules.inquisitor.harm.apply import distract
+from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
 from tacmap.rules.inquisitor.model.effects import end_watch
-from tacmap.rules.inquisitor.model.injuries import fate, row_of
+from tacmap.rules.inquisitor.model.injuries import out_of_action_condition, row_of
 from tacmap.rules.inquisitor.model.options import Options
-from tacmap.rules.inquisitor.model.sheet import Aim, edited, sheet_of, weapon_index
+from tacmap.rules.inquisitor.model.sheet import Aim, sheet_of, weapon_index, with_fields
 from tacmap.rules.inquisitor.ranged.modifiers import AIM_BONUS, aim_levels
 from tacmap.rules.inquisitor.ranged.resolve import fire, snap_shot
 from tacmap.rules.inquisitor.ranged.setup import aim_points, unarmed, weapon_faults
@@ -27,15 +27,17 @@ THREAT_YD = 5
 def unable_to_aim(actor: Token, index: int) -> tuple[Refusal, ...]:
     sheet = sheet_of(actor)
     options = Options(off_hand=row_of(sheet, sheet.arm()).useless)
-    return (*hindrances(actor), *weapon_faults(actor, sheet.weapons[index], options))
+    return (*action_refusals(actor), *weapon_faults(actor, sheet.weapons[index], options))
 
 
-def _threat(scene: Scene, actor: Token, mark: Member) -> tuple[Token | None, tuple[Modifier, ...]]:
+def _threat(scene: Scene, actor: Token, target: Member) -> tuple[Token | None, tuple[Modifier, ...]]:
     """The closest enemy, if he is near enough to put the aimer off, and the Nerve test that follows."""
-    enemies = (each for each in scene.tokens if each.opposes(actor) and not each.hidden and not fate(each))
+    enemies = (
+        each for each in scene.tokens if each.opposes(actor) and not each.hidden and not out_of_action_condition(each)
+    )
     near = [each for each in enemies if gap_yd(actor, each) <= THREAT_YD and look(scene, actor, each).seen]
     closest = min(near, key=lambda each: gap_yd(actor, each), default=None)
-    if closest is None or gap_yd(actor, closest) >= gap_yd(actor, mark):
+    if closest is None or gap_yd(actor, closest) >= gap_yd(actor, target):
         return None, ()
     more = len(near) - 1
     lines = (
@@ -54,16 +56,16 @@ def plan_aim(scene: Scene, action: Action) -> Plan:
     title, index = t("inq.title.aim", "{who} aims", who=actor.ref), weapon_index(actor, action.weapon)
     if index is None:
         return Plan(title, (unarmed(actor),))
-    if not (marks := aim_points(scene, actor, action)):
+    if not (targets := aim_points(scene, actor, action)):
         return Plan(title, (Refusal(t("inq.refuse.no_aim", "Aiming needs a figure or a hex."), final=True),))
-    refusals, mark = unable_to_aim(actor, index), marks[0]
-    if not look(scene, actor, mark).seen:
+    refusals, target = unable_to_aim(actor, index), targets[0]
+    if not look(scene, actor, target).seen:
         refusals += (Refusal(t("inq.refuse.unseen_hex", "There is no line of sight to that hex.")),)
-    bonus = AIM_BONUS * (_levels(actor, index, mark) + 1)
-    line = Line((scene.grid.centre(actor.hex), scene.grid.centre(hex_of(mark))), dashed=True, tone="info")
+    bonus = AIM_BONUS * (_levels(actor, index, target) + 1)
+    line = Line((scene.grid.centre(actor.hex), scene.grid.centre(hex_of(target))), dashed=True, tone="info")
     caption = t("inq.caption.aim", "Aim {bonus:+}%", bonus=bonus)
-    plan = Plan(title, refusals, waits=False, caption=caption, warnings=overtime(actor), shapes=(line,))
-    closest, lines = _threat(scene, actor, mark)
+    plan = Plan(title, refusals, waits=False, caption=caption, warnings=overtime_warnings(actor), shapes=(line,))
+    closest, lines = _threat(scene, actor, target)
     if closest is None:
         return plan
     need = total(lines := _nerve(lines, action))
@@ -81,34 +83,34 @@ def plan_aim(scene: Scene, action: Action) -> Plan:
     )
 
 
-def _levels(actor: Token, index: int, mark: Member) -> int:
-    return aim_levels(sheet_of(actor), index, mark if isinstance(mark, Token) else None, hex_of(mark))
+def _levels(actor: Token, index: int, target: Member) -> int:
+    return aim_levels(sheet_of(actor), index, target if isinstance(target, Token) else None, hex_of(target))
 
 
-def aim(table: Table, action: Action) -> None:
-    scene, before = table.scene, table.token(action.actor)
-    index, mark = weapon_index(before, action.weapon) or 0, aim_points(scene, before, action)[0]
-    actor, target = table.put(spent(before)), mark if isinstance(mark, Token) else None
-    table.tell(
-        t("inq.aims_at", "{who} aims at {whom}.", who=actor.ref, whom=target.ref)
-        if target
+def aim(resolution: Resolution, action: Action) -> None:
+    scene, before = resolution.scene, resolution.token(action.actor)
+    index, target = weapon_index(before, action.weapon) or 0, aim_points(scene, before, action)[0]
+    actor, figure = resolution.put(spend_actions(before)), target if isinstance(target, Token) else None
+    resolution.log_public(
+        t("inq.aims_at", "{who} aims at {whom}.", who=actor.ref, whom=figure.ref)
+        if figure
         else t("inq.aims", "{who} takes aim.", who=actor.ref),
         "heading",
     )
-    closest, lines = _threat(scene, actor, mark)
-    if closest and not _holds_aim(table, actor, _nerve(lines, action)):
-        table.tell(t("inq.flinches", "{who} cannot hold the aim.", who=actor.ref))
-        distract(table, actor.id)
-        if shot := snap_shot(table.scene, table.token(actor.id), index, closest):
-            fire(table, shot)
+    closest, lines = _threat(scene, actor, target)
+    if closest and not _holds_aim(resolution, actor, _nerve(lines, action)):
+        resolution.log_public(t("inq.flinches", "{who} cannot hold the aim.", who=actor.ref))
+        lose_aim_and_watch(resolution, actor.id)
+        if shot := snap_shot(resolution.scene, resolution.token(actor.id), index, closest):
+            fire(resolution, shot)
         return
-    held = Aim(index, hex_of(mark), target.id if target else None, _levels(actor, index, mark) + 1)
-    actor = turned_to(scene, edited(actor, aim=held, in_hand=index), held.hex, action.turn_to_face)
-    table.put(replace(actor, firing=actor.firing or look(scene, actor, mark).past_own_cover))
-    end_watch(table, actor.id)
-    table.say(t("inq.aim_bonus", "The aim is worth {bonus:+}%.", bonus=AIM_BONUS * held.levels))
+    held = Aim(index, hex_of(target), figure.id if figure else None, _levels(actor, index, target) + 1)
+    actor = turned_to(scene, with_fields(actor, aim=held, in_hand=index), held.hex, action.turn_to_face)
+    resolution.put(replace(actor, firing=actor.firing or look(scene, actor, target).past_own_cover))
+    end_watch(resolution, actor.id)
+    resolution.log_gm(t("inq.aim_bonus", "The aim is worth {bonus:+}%.", bonus=AIM_BONUS * held.levels))
 
 
-def _holds_aim(table: Table, actor: Token, lines: tuple[Modifier, ...]) -> bool:
-    table.explain(lines, total(lines))
-    return passes(table, "nerve", t("inq.roll.nerve_aim", "Nerve test to aim"), actor, total(lines))
+def _holds_aim(resolution: Resolution, actor: Token, lines: tuple[Modifier, ...]) -> bool:
+    resolution.explain(lines, total(lines))
+    return passes(resolution, "nerve", t("inq.roll.nerve_aim", "Nerve test to aim"), actor, total(lines))

@@ -3,8 +3,8 @@
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Odds, Plan, Refusal
 from tacmap.rules.common.figures import range_between
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.inquisitor.combat.spending import hindrances, spent
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.combat.spending import action_refusals, spend_actions
 from tacmap.rules.inquisitor.harm.burning import BEATEN_OUT, put_out_fire
 from tacmap.rules.inquisitor.model.options import options_of
 from tacmap.rules.inquisitor.model.sheet import Fire, sheet_of
@@ -28,7 +28,7 @@ def plan_extinguish(scene: Scene, action: Action) -> Plan:
     title = t("inq.title.extinguish", "Beat out the fire on {whom}", whom=victim.ref)
     if fire is None:
         return Plan(title, (Refusal(t("inq.refuse.no_fire", "{whom} is not on fire.", whom=victim.ref), final=True),))
-    refusals = hindrances(actor, fights_fire=True)
+    refusals = action_refusals(actor, fights_fire=True)
     if range_between(actor, victim) > 1:
         refusals += (Refusal(t("inq.refuse.far_fire", "A helper must be within 1 yd.")),)
     choices = tuple(Choice(each.location, LOCATIONS[each.location]) for each in sheet_of(victim).fires)
@@ -41,11 +41,11 @@ def plan_extinguish(scene: Scene, action: Action) -> Plan:
     )
 
 
-def extinguish(table: Table, action: Action) -> None:
-    actor = table.put(spent(table.token(action.actor)))
-    victim, fire = _fire_fought(table.scene, action)
-    table.tell(t("inq.beats", "{who} beats at the flames.", who=actor.ref), "heading")
-    if fire and passes(table, "extinguish", t("inq.roll.extinguish", "Beating out a fire"), actor, BEATEN_OUT):
-        put_out_fire(table, victim, fire)
+def extinguish(resolution: Resolution, action: Action) -> None:
+    actor = resolution.put(spend_actions(resolution.token(action.actor)))
+    victim, fire = _fire_fought(resolution.scene, action)
+    resolution.log_public(t("inq.beats", "{who} beats at the flames.", who=actor.ref), "heading")
+    if fire and passes(resolution, "extinguish", t("inq.roll.extinguish", "Beating out a fire"), actor, BEATEN_OUT):
+        put_out_fire(resolution, victim, fire)
     else:
-        table.tell(t("inq.still_burns", "{whom} is still burning.", whom=victim.ref))
+        resolution.log_public(t("inq.still_burns", "{whom} is still burning.", whom=victim.ref))

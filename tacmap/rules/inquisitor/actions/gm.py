@@ -2,11 +2,11 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.treat import location_control, location_to_heal, with_injury_level
 from tacmap.rules.inquisitor.harm.apply import take_hit, wound
 from tacmap.rules.inquisitor.model.options import ANYWHERE, options_of
-from tacmap.rules.inquisitor.model.sheet import edited, sheet_of
+from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields
 from tacmap.rules.inquisitor.tables import LOCATIONS
 from tacmap.scene import Scene
 from tacmap.schema import Control
@@ -29,14 +29,16 @@ def plan_damage(scene: Scene, action: Action) -> Plan:
     )
 
 
-def damage(table: Table, action: Action) -> None:
-    victim, options, location = table.token(action.actor), options_of(action), _struck_location(action)
-    table.tell(t("inq.is_hit", "{whom} is hit: {location}.", whom=victim.ref, location=LOCATIONS[location]), "heading")
+def damage(resolution: Resolution, action: Action) -> None:
+    victim, options, location = resolution.token(action.actor), options_of(action), _struck_location(action)
+    resolution.log_public(
+        t("inq.is_hit", "{whom} is hit: {location}.", whom=victim.ref, location=LOCATIONS[location]), "heading"
+    )
     if options.ignore_armour:
-        table.hit(victim, location, options.amount)
-        wound(table, victim.id, location, options.amount)
+        resolution.hit(victim, location, options.amount)
+        wound(resolution, victim.id, location, options.amount)
     else:
-        take_hit(table, victim, location, options.amount, "solid")
+        take_hit(resolution, victim, location, options.amount, "solid")
 
 
 def plan_heal(scene: Scene, action: Action) -> Plan:
@@ -51,13 +53,15 @@ def plan_heal(scene: Scene, action: Action) -> Plan:
     )
 
 
-def heal(table: Table, action: Action) -> None:
-    patient, options = table.token(action.actor), options_of(action)
+def heal(resolution: Resolution, action: Action) -> None:
+    patient, options = resolution.token(action.actor), options_of(action)
     sheet = sheet_of(patient)
     location, total = location_to_heal(sheet, action), max(0, sheet.injury_total - options.amount)
     level = max(0, sheet.injuries.get(location, 0) - options.levels)
     worst = {**sheet.worst, location: level} if options.levels else sheet.worst
-    patient = edited(with_injury_level(patient, location, level), injury_total=total, worst=worst)
-    table.put(patient.without_conditions("unconscious") if total <= sheet.consciousness else patient)
-    table.tell(t("inq.healed", "{who} is healed.", who=patient.ref), "heading")
-    table.say(t("inq.rallies", "{who}'s injury total falls to {total}.", who=patient.ref, total=total), "result")
+    patient = with_fields(with_injury_level(patient, location, level), injury_total=total, worst=worst)
+    resolution.put(patient.without_conditions("unconscious") if total <= sheet.consciousness else patient)
+    resolution.log_public(t("inq.healed", "{who} is healed.", who=patient.ref), "heading")
+    resolution.log_gm(
+        t("inq.rallies", "{who}'s injury total falls to {total}.", who=patient.ref, total=total), "result"
+    )

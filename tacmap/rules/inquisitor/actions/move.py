@@ -8,15 +8,21 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal
 from tacmap.rules.api.shapes import Marker, Shape, Tone
 from tacmap.rules.common.walking import closed_hexes, path_line
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.movement import Stride, allowance_yd, crawls_only, set_off, stepped, stride
 from tacmap.rules.inquisitor.combat.sight import in_arc
-from tacmap.rules.inquisitor.combat.spending import actions_left, hindrances, most_actions, overtime, spent
+from tacmap.rules.inquisitor.combat.spending import (
+    action_refusals,
+    actions_left,
+    most_actions,
+    overtime_warnings,
+    spend_actions,
+)
 from tacmap.rules.inquisitor.harm.apply import knock_down
 from tacmap.rules.inquisitor.model.effects import Watch, end_watch
 from tacmap.rules.inquisitor.model.injuries import helpless
 from tacmap.rules.inquisitor.model.options import options_of
-from tacmap.rules.inquisitor.model.sheet import edited, sheet_of, with_doings
+from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields, with_turn_record
 from tacmap.rules.inquisitor.ranged.malfunctions import goes_wrong
 from tacmap.rules.inquisitor.ranged.resolve import fire, snap_shot
 from tacmap.rules.inquisitor.tables import PACES
@@ -47,7 +53,7 @@ def way_shapes(scene: Scene, mover: Token, way: Stride) -> tuple[Shape, ...]:
 def plan_move(scene: Scene, action: Action) -> Plan:
     mover = scene.token(action.actor)
     way = stride(scene, mover, action.hexes, options_of(action).pace)
-    refusals, pace = way.refusals + hindrances(mover, way.actions), PACES[way.pace].label
+    refusals, pace = way.refusals + action_refusals(mover, way.actions), PACES[way.pace].label
     if sheet_of(mover).doings.left is None and way.actions > most_actions(mover):
         reason = t(
             "inq.refuse.far", "That takes {actions} actions, and {who}'s Speed allows {most}.",
@@ -71,36 +77,36 @@ def plan_move(scene: Scene, action: Action) -> Plan:
             n=way.actions,
         ),
         controls=(Control("pace", t("inq.control.pace", "Pace"), "choice", way.pace, choices),),
-        warnings=warnings + overtime(mover, way.actions),
+        warnings=warnings + overtime_warnings(mover, way.actions),
         shapes=way_shapes(scene, mover, way),
     )
 
 
-def move(table: Table, action: Action) -> None:
-    mover = table.token(action.actor)
-    way = stride(table.scene, mover, action.hexes, options_of(action).pace)
-    walk(table, spent(mover, way.actions), way)
+def move(resolution: Resolution, action: Action) -> None:
+    mover = resolution.token(action.actor)
+    way = stride(resolution.scene, mover, action.hexes, options_of(action).pace)
+    walk(resolution, spend_actions(mover, way.actions), way)
 
 
-def walk(table: Table, mover: Token, way: Stride) -> bool:
+def walk(resolution: Resolution, mover: Token, way: Stride) -> bool:
     """Hex by hex. Returns whether it got there still able to act."""
-    mover = table.put(set_off(mover, way.pace))
-    end_watch(table, mover.id)
+    mover = resolution.put(set_off(mover, way.pace))
+    end_watch(resolution, mover.id)
     pace, yards = PACES[way.pace].label, len(way.path) - 1
-    table.say(
+    resolution.log_gm(
         t("inq.moves_yards", "{who} moves {yards} yd: {pace}.", who=mover.ref, yards=yards, pace=pace),
         "heading",
         t("inq.moves", "{who} moves.", who=mover.ref),
     )
     for number, onto in enumerate(way.path[1:], 1):
-        before = table.put(stepped(table.token(mover.id), onto))
-        if way.risky and number == way.first_rough and goes_wrong(table, mover.id):
-            knock_down(table, mover.id)
-        for watch in _watches_over(table.scene, before, onto):
-            _interrupt(table, watch, mover.id)
-        if _stopped(before, after := table.token(mover.id)):
-            table.put(with_doings(edited(after, last_pace=None), just_moved=False))
-            table.tell(t("inq.halted", "{who} gets no farther.", who=mover.ref))
+        before = resolution.put(stepped(resolution.token(mover.id), onto))
+        if way.risky and number == way.first_rough and goes_wrong(resolution, mover.id):
+            knock_down(resolution, mover.id)
+        for watch in _watches_over(resolution.scene, before, onto):
+            _interrupt(resolution, watch, mover.id)
+        if _stopped(before, after := resolution.token(mover.id)):
+            resolution.put(with_turn_record(with_fields(after, last_pace=None), just_moved=False))
+            resolution.log_public(t("inq.halted", "{who} gets no farther.", who=mover.ref))
             return False
     return True
 
@@ -112,22 +118,22 @@ def _stopped(before: Token, after: Token) -> bool:
     return state(before) != state(after)
 
 
-def _interrupt(table: Table, watch: Watch, mover_id: int) -> None:
-    watcher, mover = table.token(watch.owner), table.token(mover_id)
-    in_view = in_arc(table.scene, watcher, mover.hex) and mover.hex in watch.hexes and not helpless(mover)
-    shot = snap_shot(table.scene, watcher, watch.weapon, mover) if in_view else None
-    if shot is None or watch not in table.scene.effects:
+def _interrupt(resolution: Resolution, watch: Watch, mover_id: int) -> None:
+    watcher, mover = resolution.token(watch.owner), resolution.token(mover_id)
+    in_view = in_arc(resolution.scene, watcher, mover.hex) and mover.hex in watch.hexes and not helpless(mover)
+    shot = snap_shot(resolution.scene, watcher, watch.weapon, mover) if in_view else None
+    if shot is None or watch not in resolution.scene.effects:
         return
     choices = (Choice("fire", t("inq.choice.fire", "Fire")), Choice("hold", t("inq.choice.hold", "Hold fire")))
     label = t("inq.choose.overwatch", "{who} has a snap shot at {whom}", who=watcher.ref, whom=mover.ref)
-    if table.choose("overwatch", choices, label, by=watcher, default="fire") == "fire":
-        table.tell(t("inq.enters", "{whom} enters a watched area.", whom=mover.ref))
-        fire(table, shot)
+    if resolution.choose("overwatch", choices, label, by=watcher, default="fire") == "fire":
+        resolution.log_public(t("inq.enters", "{whom} enters a watched area.", whom=mover.ref))
+        fire(resolution, shot)
 
 
 def reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
     """In its next action, at its fastest pace."""
-    if hindrances(token) or token.has("immobile") or not actions_left(token):
+    if action_refusals(token) or token.has("immobile") or not actions_left(token):
         return ()
     most_yd, closed = allowance_yd(token, "crawl" if crawls_only(token) else "sprint"), closed_hexes(scene, token)
     costs = reachable(scene.terrain, token.hex, 0, most_yd, _step, token.altitude, closed)

@@ -6,13 +6,13 @@ from tacmap.geometry.hexes import Hex, disc, distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal
 from tacmap.rules.api.shapes import Hexes
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.aim import unable_to_aim
 from tacmap.rules.inquisitor.combat.sight import look, turned_to
-from tacmap.rules.inquisitor.combat.spending import overtime, spent
-from tacmap.rules.inquisitor.harm.apply import distract
+from tacmap.rules.inquisitor.combat.spending import overtime_warnings, spend_actions
+from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
 from tacmap.rules.inquisitor.model.effects import Watch
-from tacmap.rules.inquisitor.model.sheet import edited, weapon_index
+from tacmap.rules.inquisitor.model.sheet import weapon_index, with_fields
 from tacmap.rules.inquisitor.ranged.setup import unarmed
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -48,19 +48,19 @@ def plan_overwatch(scene: Scene, action: Action) -> Plan:
         title,
         refusals,
         caption=t("inq.caption.overwatch", "Overwatch · {yards} yd", yards=distance(actor.hex, hexes[0])),
-        warnings=overtime(actor),
+        warnings=overtime_warnings(actor),
         notes=(t("inq.note.overwatch", "One snap shot at an enemy who enters, until this figure's next turn."),),
         shapes=(watch_shape(hexes, actor),),
     )
 
 
-def overwatch(table: Table, action: Action) -> None:
-    distract(table, action.actor)
-    actor, hexes = table.token(action.actor), _area(action)
+def overwatch(resolution: Resolution, action: Action) -> None:
+    lose_aim_and_watch(resolution, action.actor)
+    actor, hexes = resolution.token(action.actor), _area(action)
     middle = min(hexes, key=lambda at: sum(distance(at, other) for other in hexes))
     index = weapon_index(actor, action.weapon) or 0
-    actor = turned_to(table.scene, edited(spent(actor), in_hand=index), middle, squarely=True)
-    table.put(replace(actor, firing=actor.firing or look(table.scene, actor, middle).past_own_cover))
-    table.add_effect(Watch(actor.id, hexes, index))
+    actor = turned_to(resolution.scene, with_fields(spend_actions(actor), in_hand=index), middle, squarely=True)
+    resolution.put(replace(actor, firing=actor.firing or look(resolution.scene, actor, middle).past_own_cover))
+    resolution.add_effect(Watch(actor.id, hexes, index))
     news = t("inq.watches", "{who} goes on overwatch.", who=actor.ref)
-    table.say(news, "heading", news if actor.side == "players" else None)
+    resolution.log_gm(news, "heading", news if actor.side == "players" else None)

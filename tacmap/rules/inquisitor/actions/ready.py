@@ -4,17 +4,17 @@ from typing import Any, NamedTuple
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.inquisitor.combat.spending import hindrances, overtime, spent
-from tacmap.rules.inquisitor.harm.apply import distract
-from tacmap.rules.inquisitor.model.sheet import edited, sheet_of, weapon_index, with_weapon
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
+from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
+from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_index, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon, parse_reload
 from tacmap.rules.inquisitor.ranged.setup import unarmed
 from tacmap.scene import Scene
 from tacmap.text import Text, t
 
 
-class Chore(NamedTuple):
+class ReadyJob(NamedTuple):
     """What one action does for a weapon."""
 
     label: Text
@@ -30,23 +30,23 @@ def _towards_full(weapon: Weapon, needed: int) -> dict[str, Any]:
     return {"loaded": weapon.shots, "reloading": 0} if done >= needed else {"reloading": done}
 
 
-def next_chore(weapon: Weapon) -> Chore | None:
+def next_job(weapon: Weapon) -> ReadyJob | None:
     name, reload = weapon.name, parse_reload(weapon.reload)
     if weapon.destroyed or weapon.dropped:
         return None
     if weapon.jammed:
-        return Chore(t("inq.chore.unjam", "Unjam {weapon}", weapon=name), {"jammed": weapon.jammed - 1})
+        return ReadyJob(t("inq.chore.unjam", "Unjam {weapon}", weapon=name), {"jammed": weapon.jammed - 1})
     if weapon.needs_drawing and weapon.type != "grenade":
-        return Chore(t("inq.chore.draw", "Draw {weapon}", weapon=name), {"ready": True})
+        return ReadyJob(t("inq.chore.draw", "Draw {weapon}", weapon=name), {"ready": True})
     if weapon.needs_drawing and weapon.rounds != 0:
-        return Chore(t("inq.chore.prime", "Prime {weapon}", weapon=name), {"ready": True})
+        return ReadyJob(t("inq.chore.prime", "Prime {weapon}", weapon=name), {"ready": True})
     if not _wants_loading(weapon) or reload.way in ("never", "turns"):
         return None
     if reload.way == "rounds":
         loaded = min((weapon.rounds or 0) + reload.number, weapon.shots or 0)
-        return Chore(t("inq.chore.load", "Load {weapon}", weapon=name), {"loaded": loaded})
+        return ReadyJob(t("inq.chore.load", "Load {weapon}", weapon=name), {"loaded": loaded})
     label = t("inq.chore.reload", "Reload {weapon} ({n}/{of})", weapon=name, n=weapon.reloading + 1, of=reload.number)
-    return Chore(label, _towards_full(weapon, reload.number))
+    return ReadyJob(label, _towards_full(weapon, reload.number))
 
 
 def plan_ready(scene: Scene, action: Action) -> Plan:
@@ -55,33 +55,35 @@ def plan_ready(scene: Scene, action: Action) -> Plan:
     if index is None:
         return Plan(title, (unarmed(actor),))
     weapon = sheet_of(actor).weapons[index]
-    if (chore := next_chore(weapon)) is None:
+    if (job := next_job(weapon)) is None:
         warning = t("inq.warn.no_chore", "An action can do nothing for the {weapon}.", weapon=weapon.name)
-        return Plan(title, hindrances(actor), warnings=(warning,))
-    return Plan(chore.label, hindrances(actor), waits=False, warnings=overtime(actor))
+        return Plan(title, action_refusals(actor), warnings=(warning,))
+    return Plan(job.label, action_refusals(actor), waits=False, warnings=overtime_warnings(actor))
 
 
-def ready(table: Table, action: Action) -> None:
-    distract(table, action.actor)
-    actor = table.put(spent(table.token(action.actor)))
+def ready(resolution: Resolution, action: Action) -> None:
+    lose_aim_and_watch(resolution, action.actor)
+    actor = resolution.put(spend_actions(resolution.token(action.actor)))
     index = weapon_index(actor, action.weapon) or 0
     weapon = sheet_of(actor).weapons[index]
-    table.say(
+    resolution.log_gm(
         t("inq.readies", "{who} readies the {weapon}.", who=actor.ref, weapon=weapon.name),
         "heading",
         t("inq.readies_a_weapon", "{who} readies a weapon.", who=actor.ref),
     )
-    if chore := next_chore(weapon):
-        table.put(edited(with_weapon(actor, index, **chore.changes), in_hand=index))
-        table.say(chore.label)
+    if job := next_job(weapon):
+        resolution.put(with_fields(with_weapon(actor, index, **job.changes), in_hand=index))
+        resolution.log_gm(job.label)
 
 
-def recharge(table: Table, token_id: int) -> None:
+def recharge(resolution: Resolution, token_id: int) -> None:
     """As its turn begins."""
-    for index, weapon in enumerate(sheet_of(table.token(token_id)).weapons):
+    for index, weapon in enumerate(sheet_of(resolution.token(token_id)).weapons):
         reload = parse_reload(weapon.reload)
         if reload.way == "turns" and _wants_loading(weapon) and not (weapon.destroyed or weapon.dropped):
             changes = _towards_full(weapon, reload.number)
-            token = table.put(with_weapon(table.token(token_id), index, **changes))
+            token = resolution.put(with_weapon(resolution.token(token_id), index, **changes))
             if "loaded" in changes:
-                table.say(t("inq.recharged", "{who}'s {weapon} has recharged.", who=token.ref, weapon=weapon.name))
+                resolution.log_gm(
+                    t("inq.recharged", "{who}'s {weapon} has recharged.", who=token.ref, weapon=weapon.name)
+                )

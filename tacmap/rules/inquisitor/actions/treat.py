@@ -2,10 +2,10 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Odds, Plan, Refusal
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.inquisitor.combat.spending import hindrances, overtime, spent
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
 from tacmap.rules.inquisitor.model.options import ANYWHERE, options_of
-from tacmap.rules.inquisitor.model.sheet import Sheet, edited, sheet_of
+from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of, with_fields
 from tacmap.rules.inquisitor.rolls import passes
 from tacmap.rules.inquisitor.tables import D3, LOCATIONS, tens_over_fifty
 from tacmap.scene import Scene, Token
@@ -15,14 +15,14 @@ from tacmap.text import t
 MOST_LEVELS_HEALED = 2
 
 
-def roll_recovery(table: Table, token: Token) -> bool:
+def roll_recovery(resolution: Resolution, token: Token) -> bool:
     sheet = sheet_of(token)
-    if not passes(table, "recovery", t("inq.roll.recovery", "Toughness test to recover"), token, sheet.t):
+    if not passes(resolution, "recovery", t("inq.roll.recovery", "Toughness test to recover"), token, sheet.t):
         return False
-    roll = table.roll("recovered", D3, t("inq.roll.recovered", "Injury recovered"), by=token, on=token)
+    roll = resolution.roll("recovered", D3, t("inq.roll.recovered", "Injury recovered"), by=token, on=token)
     total = max(0, sheet.injury_total - roll - tens_over_fifty(sheet.t))
-    table.put(edited(token, injury_total=total))
-    table.say(t("inq.rallies", "{who}'s injury total falls to {total}.", who=token.ref, total=total), "result")
+    resolution.put(with_fields(token, injury_total=total))
+    resolution.log_gm(t("inq.rallies", "{who}'s injury total falls to {total}.", who=token.ref, total=total), "result")
     return True
 
 
@@ -39,12 +39,12 @@ def location_control(location: str) -> Control:
 
 def with_injury_level(token: Token, location: str, level: int) -> Token:
     levels = {**sheet_of(token).injuries, location: level}
-    return edited(token, injuries={key: each for key, each in levels.items() if each > 0})
+    return with_fields(token, injuries={key: each for key, each in levels.items() if each > 0})
 
 
 def plan_treat(scene: Scene, action: Action) -> Plan:
     actor = scene.token(action.actor)
-    sheet, refusals = sheet_of(actor), hindrances(actor)
+    sheet, refusals = sheet_of(actor), action_refusals(actor)
     if not sheet.injury_total and not sheet.injuries:
         refusals += (Refusal(t("inq.refuse.unhurt", "{who} is not hurt.", who=actor.ref), final=True),)
     chance = min(sheet.t, 100) / 100
@@ -54,19 +54,19 @@ def plan_treat(scene: Scene, action: Action) -> Plan:
         need=t("inq.need", "Roll ≤ {need}", need=sheet.t),
         odds=Odds(chance, chance),
         controls=(location_control(location_to_heal(sheet, action)),),
-        warnings=overtime(actor),
+        warnings=overtime_warnings(actor),
         notes=(t("inq.note.treat", "A location heals one level, to at most two below its worst."),),
     )
 
 
-def treat(table: Table, action: Action) -> None:
-    actor = table.put(spent(table.token(action.actor)))
+def treat(resolution: Resolution, action: Action) -> None:
+    actor = resolution.put(spend_actions(resolution.token(action.actor)))
     sheet = sheet_of(actor)
-    table.tell(t("inq.treats", "{who} tends a wound.", who=actor.ref), "heading")
+    resolution.log_public(t("inq.treats", "{who} tends a wound.", who=actor.ref), "heading")
     location = location_to_heal(sheet, action)
     level = sheet.injuries.get(location, 0)
     worst = max(level, sheet.worst.get(location, 0))
-    if roll_recovery(table, actor) and level > max(0, worst - MOST_LEVELS_HEALED):
-        healed = with_injury_level(table.token(actor.id), location, level - 1)
-        table.put(edited(healed, worst={**sheet.worst, location: worst}))
-        table.say(t("inq.level_healed", "{location} heals one level.", location=LOCATIONS[location]), "result")
+    if roll_recovery(resolution, actor) and level > max(0, worst - MOST_LEVELS_HEALED):
+        healed = with_injury_level(resolution.token(actor.id), location, level - 1)
+        resolution.put(with_fields(healed, worst={**sheet.worst, location: worst}))
+        resolution.log_gm(t("inq.level_healed", "{location} heals one level.", location=LOCATIONS[location]), "result")

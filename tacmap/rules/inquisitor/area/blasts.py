@@ -2,12 +2,12 @@
 
 from tacmap.geometry.hexes import Hex, disc, distance
 from tacmap.rules.api.shapes import Hexes
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.hit_location import strike
 from tacmap.rules.inquisitor.combat.knockback import knock_back
 from tacmap.rules.inquisitor.combat.pinning import dive, pin
-from tacmap.rules.inquisitor.combat.sight import shelter_from_blast, yards_to
-from tacmap.rules.inquisitor.harm.formula import harm_of
+from tacmap.rules.inquisitor.combat.sight import cover_from_blast, yards_to
+from tacmap.rules.inquisitor.harm.formula import blow_of
 from tacmap.rules.inquisitor.model.injuries import lying
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.model.weapon import Weapon
@@ -41,27 +41,27 @@ def template(weapon: Weapon, centre: Hex, burst: bool = False) -> Hexes:
     )
 
 
-def explode(table: Table, shooter: Token, weapon: Weapon, centres: list[Hex]) -> set[int]:
+def explode(resolution: Resolution, shooter: Token, weapon: Weapon, centres: list[Hex]) -> set[int]:
     """Returns who was caught. The blasts of one action go off together, so each figure is hit as it stood."""
-    scene = table.scene
+    scene = resolution.scene
     pinned: dict[int, bool] = {}
     for centre in centres:
-        pinned |= _burst(table, scene, shooter, weapon, centre)
+        pinned |= _burst(resolution, scene, shooter, weapon, centre)
     for victim_id in filter(pinned.get, pinned):
-        dive(table, victim_id)
+        dive(resolution, victim_id)
     return set(pinned)
 
 
-def _burst(table: Table, scene: Scene, shooter: Token, weapon: Weapon, centre: Hex) -> dict[int, bool]:
+def _burst(resolution: Resolution, scene: Scene, shooter: Token, weapon: Weapon, centre: Hex) -> dict[int, bool]:
     """For each figure caught, whether it is pinned."""
-    harm, pinned = harm_of(weapon, sheet_of(shooter)), {}
-    table.draw(template(weapon, centre, burst=True))
-    table.tell(t("inq.explodes", "It explodes."))
+    blow, pinned = blow_of(weapon, sheet_of(shooter)), {}
+    resolution.draw(template(weapon, centre, burst=True))
+    resolution.log_public(t("inq.explodes", "It explodes."))
     for victim in caught(scene, weapon, centre):
         yards = yards_to(victim, centre)
-        hits, shelter = blast_hits(weapon, yards, lying(victim)), shelter_from_blast(scene, centre, victim)
-        table.tell(t("inq.caught", "{who} is caught in the blast.", who=victim.ref))
-        table.say(
+        hits, shelter = blast_hits(weapon, yards, lying(victim)), cover_from_blast(scene, centre, victim)
+        resolution.log_public(t("inq.caught", "{who} is caught in the blast.", who=victim.ref))
+        resolution.log_gm(
             t(
                 "inq.blast_prone",
                 "Blast {blast} − {yards} yd, halved for lying prone: {hits} {hits:hit|hits}.",
@@ -78,6 +78,8 @@ def _burst(table: Table, scene: Scene, shooter: Token, weapon: Weapon, centre: H
                 hits=hits,
             )
         )
-        pinned[victim.id] = pin(table, victim.id)
-        knock_back(table, victim.id, shelter, [strike(table, shooter, victim, harm, shelter) for _ in range(hits)])
+        pinned[victim.id] = pin(resolution, victim.id)
+        knock_back(
+            resolution, victim.id, shelter, [strike(resolution, shooter, victim, blow, shelter) for _ in range(hits)]
+        )
     return pinned

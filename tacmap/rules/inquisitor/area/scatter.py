@@ -9,7 +9,7 @@ import numpy as np
 from tacmap.geometry.hexes import Floats, Grid, Hex, Ints, distance, line, neighbour, ring
 from tacmap.rules.api.shapes import Line
 from tacmap.rules.engine.dice import BEARING, D6, Dice
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.rolls import highest_hit
 from tacmap.rules.inquisitor.tables import D10, half_up, tens_begun
 from tacmap.scene import Scene, Token
@@ -59,33 +59,39 @@ def _by_sides(scene: Scene) -> bool:
     return "hex_scatter" in scene.switches.optional
 
 
-def land(table: Table, thrower: Token, aimed: Hex, drift: Drift | None, purpose: str = "scatter_distance") -> Hex:
-    yards = 0 if drift is None else _roll_distance(table, thrower, drift, purpose)
+def land(
+    resolution: Resolution, thrower: Token, aimed: Hex, drift: Drift | None, purpose: str = "scatter_distance"
+) -> Hex:
+    yards = 0 if drift is None else _roll_distance(resolution, thrower, drift, purpose)
     at = aimed
     if yards:
-        by_sides = _by_sides(table.scene)
+        by_sides = _by_sides(resolution.scene)
         if by_sides:
-            face = table.roll("scatter_side", D6, t("inq.roll.scatter_side", "Scatter (hex side)"), by=thrower) - 1
+            face = resolution.roll("scatter_side", D6, t("inq.roll.scatter_side", "Scatter (hex side)"), by=thrower) - 1
         else:
-            face = table.roll("scatter", BEARING, t("inq.roll.scatter", "Scatter (degrees from north)"), by=thrower)
-        q, r = _offsets(table.scene.grid, yards, by_sides)[face].tolist()
-        at, grid = (aimed[0] + q, aimed[1] + r), table.scene.grid
+            face = resolution.roll(
+                "scatter", BEARING, t("inq.roll.scatter", "Scatter (degrees from north)"), by=thrower
+            )
+        q, r = _offsets(resolution.scene.grid, yards, by_sides)[face].tolist()
+        at, grid = (aimed[0] + q, aimed[1] + r), resolution.scene.grid
         degrees = round(grid.bearing(face)) if by_sides else face
-        table.say(
+        resolution.log_gm(
             t("inq.scatters", "It scatters {yards} yd on a bearing of {degrees}°.", yards=yards, degrees=degrees),
             "result",
         )
         label = t("inq.yards", "{yards} yd", yards=yards)
-        table.draw(Line((grid.centre(aimed), grid.centre(at)), arrow=True, tone="warning", label=label, public=True))
-    table.landed, table.scatter_yd = at, yards
+        resolution.draw(
+            Line((grid.centre(aimed), grid.centre(at)), arrow=True, tone="warning", label=label, public=True)
+        )
+    resolution.landed, resolution.scatter_yd = at, yards
     return at
 
 
-def _roll_distance(table: Table, thrower: Token, drift: Drift, purpose: str) -> int:
+def _roll_distance(resolution: Resolution, thrower: Token, drift: Drift, purpose: str) -> int:
     if drift.most_yd == 0:
         return 0
-    roll = table.roll(purpose, drift.dice, t("inq.roll.scatter_distance", "Scatter distance"), by=thrower)
-    table.say(
+    roll = resolution.roll(purpose, drift.dice, t("inq.roll.scatter_distance", "Scatter distance"), by=thrower)
+    resolution.log_gm(
         t("inq.drift", "Scatter: {roll} on {dice}.", roll=roll, dice=str(drift.dice))
         if drift.most_yd is None
         else t(

@@ -1,10 +1,10 @@
 """Where a hit lands, with placed shots and the cover at that location."""
 
 from tacmap.rules.engine.dice import D100
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.inquisitor.combat.sight import Shelter, off_facing
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.combat.sight import CoverArmour, off_facing
 from tacmap.rules.inquisitor.harm.apply import take_hit
-from tacmap.rules.inquisitor.harm.formula import Harm, Struck
+from tacmap.rules.inquisitor.harm.formula import Blow, Struck
 from tacmap.rules.inquisitor.model.options import ANYWHERE
 from tacmap.rules.inquisitor.tables import LOCATION_BY_ROLL, LOCATIONS, kind_of, within_shift
 from tacmap.scene import Scene, Token
@@ -12,7 +12,7 @@ from tacmap.schema import Choice
 from tacmap.text import t
 
 
-def limb_side(scene: Scene, victim: Token, shelter: Shelter) -> str | None:
+def limb_side(scene: Scene, victim: Token, shelter: CoverArmour) -> str | None:
     """The side whose limbs take every limb hit, if the table plays it so and the shot comes from one side."""
     angle = off_facing(scene, victim, shelter.origin)
     if "nearer_limb" not in scene.switches.optional or abs(angle) in (0, 180):
@@ -30,19 +30,21 @@ def _on_side(location: str, side: str | None) -> str:
     return f"{side}_{kind_of(location)}" if side and kind_of(location) != location else location
 
 
-def _locate(table: Table, shooter: Token, victim: Token, roll: int, side: str | None, placed: str | None) -> str:
+def _locate(
+    resolution: Resolution, shooter: Token, victim: Token, roll: int, side: str | None, placed: str | None
+) -> str:
     location = location_for(roll, side)
     if placed is None:
         return location
     reachable = dict.fromkeys(_on_side(each, side) for each in within_shift(roll))
-    table.say(
+    resolution.log_gm(
         t(
             "inq.placed",
             "A placed shot, which can go to: {places}.",
             places=tuple(map(LOCATIONS.__getitem__, reachable)),
         )
     )
-    return table.choose(
+    return resolution.choose(
         "placed",
         [Choice(each, LOCATIONS[each]) for each in reachable],
         t("inq.choose.placed", "Place the shot"),
@@ -53,21 +55,21 @@ def _locate(table: Table, shooter: Token, victim: Token, roll: int, side: str | 
 
 
 def strike(
-    table: Table, shooter: Token, victim: Token, harm: Harm, shelter: Shelter, placed: str | None = None
+    resolution: Resolution, shooter: Token, victim: Token, blow: Blow, shelter: CoverArmour, placed: str | None = None
 ) -> Struck:
     """One hit. `placed` is None unless it is a placed shot, and then where the shooter would like it."""
-    roll = table.roll("location", D100, t("inq.roll.location", "Hit location"), by=shooter, on=victim)
-    location = _locate(table, shooter, victim, roll, limb_side(table.scene, victim, shelter), placed)
+    roll = resolution.roll("location", D100, t("inq.roll.location", "Hit location"), by=shooter, on=victim)
+    location = _locate(resolution, shooter, victim, roll, limb_side(resolution.scene, victim, shelter), placed)
     cover, whom, where = shelter.armour[location], victim.ref, LOCATIONS[location]
-    table.say(
+    resolution.log_gm(
         t("inq.is_hit_on", "{whom} is hit: {location} (rolled {roll}).", whom=whom, location=where, roll=roll),
         "result",
         t("inq.is_hit", "{whom} is hit: {location}.", whom=whom, location=where) if cover is not None else None,
     )
     if cover is None:
-        table.hit(victim, location, 0)
-        table.tell(t("inq.ground_stops", "The ground shields {whom} from a hit.", whom=whom))
+        resolution.hit(victim, location, 0)
+        resolution.log_public(t("inq.ground_stops", "The ground shields {whom} from a hit.", whom=whom))
         return Struck(location, 0, 0)
     label = t("inq.roll.damage", "Damage ({location})", location=where)
-    damage = table.roll("damage", harm.dice, label, by=shooter, on=victim)
-    return take_hit(table, victim, location, damage, harm.energy, cover)
+    damage = resolution.roll("damage", blow.dice, label, by=shooter, on=victim)
+    return take_hit(resolution, victim, location, damage, blow.energy, cover)

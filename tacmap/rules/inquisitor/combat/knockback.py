@@ -2,9 +2,9 @@
 
 from tacmap.geometry.hexes import facing_towards, neighbour
 from tacmap.geometry.paths import climb_yd
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.inquisitor.combat.sight import Shelter
-from tacmap.rules.inquisitor.harm.apply import distract, knock_down
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.combat.sight import CoverArmour
+from tacmap.rules.inquisitor.harm.apply import knock_down, lose_aim_and_watch
 from tacmap.rules.inquisitor.harm.formula import Struck
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.tables import half_up
@@ -14,22 +14,22 @@ from tacmap.text import t
 KNOCKBACK_YD = 2
 
 
-def knock_back(table: Table, victim_id: int, shelter: Shelter, hits: list[Struck]) -> None:
+def knock_back(resolution: Resolution, victim_id: int, shelter: CoverArmour, hits: list[Struck]) -> None:
     """Once an attack, by its hardest hit."""
-    victim = table.token(victim_id)
+    victim = resolution.token(victim_id)
     damage, value = max((hit.damage for hit in hits), default=0), half_up(sheet_of(victim).s, 10)
-    if "knockback" not in table.scene.switches.optional or damage <= value or victim.inside:
+    if "knockback" not in resolution.scene.switches.optional or damage <= value or victim.inside:
         return
     at, away = victim.hex, facing_towards(shelter.origin, victim.hex, victim.facing + 3)
     for _ in range(KNOCKBACK_YD):
         onto = neighbour(at, away)
-        blocked = climb_yd(table.scene.terrain, at, onto, victim.altitude) > 0
-        if blocked or any(other.id != victim_id for other in table.scene.tokens_at(onto)):
+        blocked = climb_yd(resolution.scene.terrain, at, onto, victim.altitude) > 0
+        if blocked or any(other.id != victim_id for other in resolution.scene.tokens_at(onto)):
             break
         at = onto
     if at != victim.hex:
-        table.put(replace(victim, hex=at))
-        distract(table, victim_id)
-        table.tell(t("inq.knocked_back", "{who} is knocked back.", who=victim.ref))
+        resolution.put(replace(victim, hex=at))
+        lose_aim_and_watch(resolution, victim_id)
+        resolution.log_public(t("inq.knocked_back", "{who} is knocked back.", who=victim.ref))
     if damage > 2 * value:
-        knock_down(table, victim_id)
+        knock_down(resolution, victim_id)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tacmap.geometry.hexes import Hex, facing_towards
 from tacmap.rules.api.plan import Refusal
-from tacmap.rules.common.walking import rough, route
-from tacmap.rules.inquisitor.model.injuries import lasting, lying
-from tacmap.rules.inquisitor.model.sheet import edited, sheet_of, with_doings
+from tacmap.rules.common.walking import is_rough_ground, route
+from tacmap.rules.inquisitor.model.injuries import current_injuries, lying
+from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields, with_turn_record
 from tacmap.rules.inquisitor.tables import PACES, PaceName, half_up
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -36,12 +36,12 @@ class Stride(NamedTuple):
 
 
 def crawls_only(token: Token) -> bool:
-    return any(row.crawling for row in lasting(sheet_of(token)))
+    return any(row.crawling for row in current_injuries(sheet_of(token)))
 
 
 def allowance_yd(token: Token, pace: str, difficult: bool = False) -> int:
     yards = PACES[pace].yards - (difficult and pace != "crawl")
-    return half_up(yards, 2) if any(row.limping for row in lasting(sheet_of(token))) else yards
+    return half_up(yards, 2) if any(row.limping for row in current_injuries(sheet_of(token))) else yards
 
 
 def _usual_paces(token: Token) -> tuple[PaceName, ...]:
@@ -59,7 +59,7 @@ def stride(scene: Scene, mover: Token, hexes: tuple[Hex, ...], pace: PaceName | 
     if pace not in (None, "crawl") and crawls_only(mover):
         refusals += (Refusal(t("inq.refuse.crawl_only", "{who} can only crawl.", who=mover.ref)),)
     afoot = () if mover.altitude else way.hexes[1:]
-    first_rough = next((n for n, at in enumerate(afoot, 1) if rough(scene, at)), None)
+    first_rough = next((n for n, at in enumerate(afoot, 1) if is_rough_ground(scene, at)), None)
     cost_yd = len(way.climbs) + sum(way.climbs)
     strides = (
         Stride(way.hexes, each, cost_yd, allowance_yd(mover, each, first_rough is not None), first_rough, refusals)
@@ -75,14 +75,14 @@ def set_off(token: Token, pace: PaceName) -> Token:
     else:
         posture = "crouching" if token.posture == "crouching" and pace in ("sneak", "walk") else "standing"
     token = replace(token, posture=posture, stance=None, firing=False)
-    return with_doings(edited(token, aim=None, last_pace=pace, last_yd=0), just_moved=True)
+    return with_turn_record(with_fields(token, aim=None, last_pace=pace, last_yd=0), just_moved=True)
 
 
 def stepped(token: Token, onto: Hex) -> Token:
     sheet = sheet_of(token)
     steady = sheet.last_pace is not None and PACES[sheet.last_pace].steady
     token = replace(token, hex=onto, facing=facing_towards(token.hex, onto, token.facing))
-    return with_doings(edited(token, last_yd=sheet.last_yd + 1), steady_yd=sheet.doings.steady_yd + steady)
+    return with_turn_record(with_fields(token, last_yd=sheet.last_yd + 1), steady_yd=sheet.doings.steady_yd + steady)
 
 
 def arrived(token: Token, way: Stride) -> Token:

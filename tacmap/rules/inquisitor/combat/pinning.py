@@ -7,9 +7,9 @@ from tacmap.geometry.hexes import Hex, distance, line
 from tacmap.geometry.paths import climb_yd
 from tacmap.rules.api.shapes import Line
 from tacmap.rules.engine.dice import D6
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.inquisitor.harm.apply import distract
-from tacmap.rules.inquisitor.model.injuries import fate, helpless
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
+from tacmap.rules.inquisitor.model.injuries import helpless, out_of_action_condition
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.rolls import passes
 from tacmap.scene import Scene, Token
@@ -25,18 +25,18 @@ def nerve_needed(token: Token, missed: bool) -> int:
     return sheet_of(token).nv + MISSED_BONUS * missed
 
 
-def loses_nerve(table: Table, token: Token, missed: bool) -> bool:
+def loses_nerve(resolution: Resolution, token: Token, missed: bool) -> bool:
     label = t("inq.roll.nerve_missed", "Nerve test (+20, missed)") if missed else t("inq.roll.nerve", "Nerve test")
-    return not helpless(token) and not passes(table, "nerve", label, token, nerve_needed(token, missed))
+    return not helpless(token) and not passes(resolution, "nerve", label, token, nerve_needed(token, missed))
 
 
-def pin(table: Table, token_id: int) -> bool:
+def pin(resolution: Resolution, token_id: int) -> bool:
     """The news and the dive wait until its wounds are known."""
-    token = table.token(token_id)
+    token = resolution.token(token_id)
     if helpless(token):
         return False
-    table.put(token.with_conditions("pinned"))
-    distract(table, token_id)
+    resolution.put(token.with_conditions("pinned"))
+    lose_aim_and_watch(resolution, token_id)
     return True
 
 
@@ -60,20 +60,20 @@ def way_to_cover(scene: Scene, token: Token) -> list[Hex]:
     return way
 
 
-def dive(table: Table, token_id: int) -> None:
-    token = table.token(token_id)
-    if fate(token):
+def dive(resolution: Resolution, token_id: int) -> None:
+    token = resolution.token(token_id)
+    if out_of_action_condition(token):
         return
-    table.tell(t("inq.pinned", "{who} is pinned.", who=token.ref))
-    scene = table.scene
+    resolution.log_public(t("inq.pinned", "{who} is pinned.", who=token.ref))
+    scene = resolution.scene
     if way := [] if token.has("stunned") else way_to_cover(scene, token):
-        way = way[: table.roll("dive", D6, t("inq.roll.dive", "Yards dived"), by=token, on=token)]
+        way = way[: resolution.roll("dive", D6, t("inq.roll.dive", "Yards dived"), by=token, on=token)]
     while way and any(other.id != token_id for other in scene.tokens_at(way[-1])):
         way.pop()
-    table.put(replace(token, hex=way[-1] if way else token.hex, posture="prone", stance=None, firing=False))
+    resolution.put(replace(token, hex=way[-1] if way else token.hex, posture="prone", stance=None, firing=False))
     if way:
-        table.tell(t("inq.dives", "{who} dives {yards} yd towards cover.", who=token.ref, yards=len(way)))
+        resolution.log_public(t("inq.dives", "{who} dives {yards} yd towards cover.", who=token.ref, yards=len(way)))
         points = (scene.grid.centre(token.hex), scene.grid.centre(way[-1]))
-        table.draw(Line(points, arrow=True, dashed=True, tone="warning", public=True, betrays=(token_id,)))
+        resolution.draw(Line(points, arrow=True, dashed=True, tone="warning", public=True, betrays=(token_id,)))
     elif token.posture != "prone":
-        table.tell(t("inq.falls", "{who} falls prone.", who=token.ref))
+        resolution.log_public(t("inq.falls", "{who} falls prone.", who=token.ref))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tacmap.geometry.body import Exposure, Figure, Level
+from tacmap.geometry.body import Body, Exposure, ExposureLevel
 from tacmap.geometry.hexes import Hex, distance, facing_towards
 from tacmap.geometry.sight.exposure import exposure, exposure_from
 from tacmap.rules.common.figures import figure_of
@@ -20,23 +20,23 @@ _BLAST_HEIGHT_YD = 0.3
 _LOWER_BODY = ("leg", "groin", "abdomen")
 
 
-class Shelter(NamedTuple):
+class CoverArmour(NamedTuple):
     """A figure as seen from one place."""
 
-    levels: dict[str, Level]
+    levels: dict[str, ExposureLevel]
     armour: dict[str, int | None]
     """What cover adds at each location. None where the ground stops everything."""
     origin: Hex
 
 
-def body_of(scene: Scene, token: Token) -> Figure:
+def body_of(scene: Scene, token: Token) -> Body:
     sheet = sheet_of(token)
     return figure_of(scene, token, sheet.size, sheet.held is not None and sheet.weapons[sheet.held].two_handed)
 
 
-def space_at(scene: Scene, at: Hex) -> Figure:
+def space_at(scene: Scene, at: Hex) -> Body:
     """An empty hex is in sight if someone standing there would be."""
-    return Figure(scene.grid.centre(at), scene.ground.at(at))
+    return Body(scene.grid.centre(at), scene.ground.at(at))
 
 
 def look(scene: Scene, viewer: Token, target: Token | Hex) -> Exposure:
@@ -44,12 +44,12 @@ def look(scene: Scene, viewer: Token, target: Token | Hex) -> Exposure:
     return exposure(scene.terrain, body_of(scene, viewer), body)
 
 
-def shelter_in(view: Exposure, origin: Hex, overrides: Mapping[str, Level]) -> Shelter:
+def cover_armour_in(view: Exposure, origin: Hex, overrides: Mapping[str, ExposureLevel]) -> CoverArmour:
     levels = {key: overrides.get(key, overrides.get(kind_of(key), view.parts[key].level)) for key in LOCATIONS}
-    return Shelter(levels, {key: _cover_armour(view, key, level) for key, level in levels.items()}, origin)
+    return CoverArmour(levels, {key: _cover_armour(view, key, level) for key, level in levels.items()}, origin)
 
 
-def _cover_armour(view: Exposure, location: str, level: Level) -> int | None:
+def _cover_armour(view: Exposure, location: str, level: ExposureLevel) -> int | None:
     """Half cover protects the lower body and not the upper, which gives the usual poses behind cover."""
     part = view.parts[location]
     if level == "exposed" or (level == "half" and kind_of(location) not in _LOWER_BODY):
@@ -60,10 +60,10 @@ def _cover_armour(view: Exposure, location: str, level: Level) -> int | None:
     return None if math.isinf(armour) else round(armour)
 
 
-def shelter_from_blast(scene: Scene, centre: Hex, victim: Token) -> Shelter:
+def cover_from_blast(scene: Scene, centre: Hex, victim: Token) -> CoverArmour:
     floor = scene.floor(victim) if centre == victim.hex else scene.ground.at(centre)
     source = (*scene.grid.centre(centre), floor + _BLAST_HEIGHT_YD)
-    return shelter_in(exposure_from(scene.terrain, source, body_of(scene, victim)), centre, {})
+    return cover_armour_in(exposure_from(scene.terrain, source, body_of(scene, victim)), centre, {})
 
 
 def off_facing(scene: Scene, token: Token, at: Hex) -> float:

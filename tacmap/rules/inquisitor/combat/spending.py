@@ -1,9 +1,9 @@
 """The actions that a figure has in a turn, what they cost, and what keeps it from acting."""
 
 from tacmap.rules.api.plan import Refusal
-from tacmap.rules.inquisitor.model.injuries import fate, speed
+from tacmap.rules.inquisitor.model.injuries import out_of_action_condition, speed
 from tacmap.rules.inquisitor.model.options import MOST_DECLARED
-from tacmap.rules.inquisitor.model.sheet import edited, sheet_of, with_doings
+from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields, with_turn_record
 from tacmap.scene import Token
 from tacmap.text import Text, t
 
@@ -18,15 +18,15 @@ def actions_left(token: Token) -> int:
     return max(0, most_actions(token) - doings.taken) if doings.left is None else doings.left
 
 
-def incapable(token: Token) -> tuple[Refusal, ...]:
-    if fate(token):
+def incapacity_refusals(token: Token) -> tuple[Refusal, ...]:
+    if out_of_action_condition(token):
         return (Refusal(t("inq.refuse.out", "{who} is out of the fight.", who=token.ref)),)
     if token.has("stunned"):
         return (Refusal(t("inq.refuse.stunned", "{who} is stunned.", who=token.ref)),)
     return ()
 
 
-def unpaid(token: Token, cost: int = 1) -> tuple[Refusal, ...]:
+def cost_refusals(token: Token, cost: int = 1) -> tuple[Refusal, ...]:
     left = sheet_of(token).doings.left
     if left is None or cost <= left:
         return ()
@@ -37,27 +37,27 @@ def unpaid(token: Token, cost: int = 1) -> tuple[Refusal, ...]:
     return (Refusal(reason),)
 
 
-def hindrances(token: Token, cost: int = 1, fights_fire: bool = False) -> tuple[Refusal, ...]:
+def action_refusals(token: Token, cost: int = 1, fights_fire: bool = False) -> tuple[Refusal, ...]:
     """Why it cannot take an ordinary action now."""
-    refusals = list(incapable(token))
+    refusals = list(incapacity_refusals(token))
     if token.has("pinned"):
         refusals.append(Refusal(t("inq.refuse.pinned", "{who} is pinned and must first recover.", who=token.ref)))
     if sheet_of(token).fires and not fights_fire:
         refusals.append(
             Refusal(t("inq.refuse.burning", "{who} is burning and can only fight the fire.", who=token.ref))
         )
-    return (*refusals, *unpaid(token, cost))
+    return (*refusals, *cost_refusals(token, cost))
 
 
-def overtime(token: Token, cost: int = 1) -> tuple[Text, ...]:
+def overtime_warnings(token: Token, cost: int = 1) -> tuple[Text, ...]:
     """A warning, for a GM who rolls no action dice."""
     if sheet_of(token).doings.left is not None or cost <= actions_left(token):
         return ()
     return (t("inq.warn.overtime", "This is more actions than {who}'s Speed allows in a turn.", who=token.ref),)
 
 
-def spent(token: Token, cost: int = 1) -> Token:
+def spend_actions(token: Token, cost: int = 1) -> Token:
     doings = sheet_of(token).doings
     left = None if doings.left is None else max(0, doings.left - cost)
-    token = with_doings(token, taken=doings.taken + cost, left=left, just_moved=False, other_hand_due=False)
-    return edited(token, last_pace=None, last_yd=0) if cost else token
+    token = with_turn_record(token, taken=doings.taken + cost, left=left, just_moved=False, other_hand_due=False)
+    return with_fields(token, last_pace=None, last_yd=0) if cost else token

@@ -7,19 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from tacmap.geometry.hexes import Floats, Ints, disc
-from tacmap.rules.api.plan import Odds, Sheet
+from tacmap.rules.api.plan import Odds, TextTable
 from tacmap.rules.api.shapes import Hexes, Shape
 from tacmap.rules.inquisitor.area.blasts import blast_hits, template
 from tacmap.rules.inquisitor.area.scatter import TWO_D10, Drift, drift_after, landing_chances
 from tacmap.rules.inquisitor.combat.hit_location import limb_side
-from tacmap.rules.inquisitor.combat.sight import shelter_from_blast, yards_to
-from tacmap.rules.inquisitor.harm.formula import harm_of
+from tacmap.rules.inquisitor.combat.sight import cover_from_blast, yards_to
+from tacmap.rules.inquisitor.harm.formula import blow_of
 from tacmap.rules.inquisitor.model.injuries import lying
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.ranged.injury_odds import victim_of
-from tacmap.rules.inquisitor.ranged.odds import MOST_HITS_FOLLOWED, Way, location_weights, odds_over
+from tacmap.rules.inquisitor.ranged.odds import MOST_HITS_FOLLOWED, HitCounts, location_weights, odds_over
 from tacmap.rules.inquisitor.ranged.resolve import aim_point
-from tacmap.rules.inquisitor.ranged.setup import Attack, Mark
+from tacmap.rules.inquisitor.ranged.setup import Attack, Target
 from tacmap.rules.inquisitor.tables import LOCATIONS
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -31,44 +31,44 @@ _MOST_TRACED = 130
 _LIKELY_ENOUGH_TO_WARN = 0.05
 
 
-class Landing(NamedTuple):
+class LandingChances(NamedTuple):
     hexes: Ints
     chances: Floats
 
 
 class Forecast(NamedTuple):
     odds: Odds
-    table: Sheet | None
+    table: TextTable | None
     warnings: tuple[Text, ...]
     shapes: tuple[Shape, ...]
 
 
-def landings(scene: Scene, attack: Attack) -> list[tuple[Landing, int]]:
+def landings(scene: Scene, attack: Attack) -> list[tuple[LandingChances, int]]:
     """For each different shot, where it lands and how many such shots there are."""
     return [
-        (_landing(scene, attack, mark, shot.need), mark.shots.count(shot))
-        for mark in attack.marks
-        for shot in dict.fromkeys(mark.shots)
+        (_landing(scene, attack, target, shot.need), target.shots.count(shot))
+        for target in attack.targets
+        for shot in dict.fromkeys(target.shots)
     ]
 
 
-def _landing(scene: Scene, attack: Attack, mark: Mark, need: int) -> Landing:
+def _landing(scene: Scene, attack: Attack, target: Target, need: int) -> LandingChances:
     drifts = (
         (Drift(TWO_D10),)
         if attack.falls_short
-        else tuple(drift_after(roll, need, mark.range_yd, attack.options.indirect) for roll in range(1, 101))
+        else tuple(drift_after(roll, need, target.range_yd, attack.options.indirect) for roll in range(1, 101))
     )
     offsets, chances = landing_chances(scene, drifts)
-    return Landing(offsets + aim_point(attack, mark), chances)
+    return LandingChances(offsets + aim_point(attack, target), chances)
 
 
-def _yards(landing: Landing, token: Token) -> Ints:
+def _yards(landing: LandingChances, token: Token) -> Ints:
     q, r = (landing.hexes - token.hex).T
     yards: Ints = (np.maximum(np.maximum(abs(q), abs(r)), abs(q + r)) - token.radius).clip(min=0)
     return yards
 
 
-def chance_caught(shots: list[tuple[Landing, int]], token: Token, area_yd: float) -> float:
+def chance_caught(shots: list[tuple[LandingChances, int]], token: Token, area_yd: float) -> float:
     safe = 1.0
     for landing, count in shots:
         safe *= max(0.0, 1 - float(landing.chances[_yards(landing, token) <= area_yd].sum())) ** count
@@ -83,29 +83,29 @@ def _in_the_open(scene: Scene, token: Token, area_yd: float) -> bool:
     return bool(level) and clear and "nearer_limb" not in scene.switches.optional
 
 
-def _ways(scene: Scene, attack: Attack, target: Token, landing: Landing) -> list[Way]:
+def _ways(scene: Scene, attack: Attack, target: Token, landing: LandingChances) -> list[HitCounts]:
     """One for each shelter that the target has from the hexes where a shot may land, unless they are too many."""
     weapon, yards = attack.weapon, _yards(landing, target)
     by_yards = np.array([blast_hits(weapon, each, lying(target)) for each in range(int(weapon.area) + 2)])
-    hits, harm = by_yards[yards.clip(max=len(by_yards) - 1)], harm_of(weapon, sheet_of(attack.shooter))
+    hits, blow = by_yards[yards.clip(max=len(by_yards) - 1)], blow_of(weapon, sheet_of(attack.shooter))
     harmful = np.flatnonzero(hits * landing.chances).tolist()
     kinds: defaultdict[tuple[tuple[int | None, ...], str | None], list[int]] = defaultdict(list)
     if not harmful or _in_the_open(scene, target, weapon.area):
         kinds[(0,) * len(LOCATIONS), None] = harmful
     elif len(harmful) <= _MOST_TRACED:
         for n in harmful:
-            shelter = shelter_from_blast(scene, tuple(landing.hexes[n].tolist()), target)
+            shelter = cover_from_blast(scene, tuple(landing.hexes[n].tolist()), target)
             kinds[tuple(shelter.armour.values()), limb_side(scene, target, shelter)].append(n)
-    ways: list[Way] = []
+    ways: list[HitCounts] = []
     for (armour, side), places in kinds.items():
         counts = np.bincount(hits[places], landing.chances[places], minlength=1).astype(float)
         counts[0] = 0 if ways else landing.chances[hits == 0].sum()
-        victim = victim_of(target, harm, dict(zip(LOCATIONS, armour, strict=True)))
-        ways.append(Way(victim, location_weights(side), counts))
+        victim = victim_of(target, blow, dict(zip(LOCATIONS, armour, strict=True)))
+        ways.append(HitCounts(victim, location_weights(side), counts))
     return ways
 
 
-def _salvo(shots: list[list[Way]]) -> list[Way]:
+def _salvo(shots: list[list[HitCounts]]) -> list[HitCounts]:
     """Several shots are followed only if the shelter is the same from them all, so that their hits just add up."""
     if len(shots) == 1:
         return shots[0]
@@ -115,18 +115,18 @@ def _salvo(shots: list[list[Way]]) -> list[Way]:
     return [shots[0][0]._replace(counts=counts)] if len(counts) <= MOST_HITS_FOLLOWED + 1 else []
 
 
-def _odds(scene: Scene, attack: Attack, shots: list[tuple[Landing, int]]) -> Odds:
-    mark, landing = attack.marks[0], shots[0][0]
-    if (target := mark.token) is None:
-        chance = float(landing.chances[(landing.hexes == mark.hex).all(axis=1)].sum())
+def _odds(scene: Scene, attack: Attack, shots: list[tuple[LandingChances, int]]) -> Odds:
+    target, landing = attack.targets[0], shots[0][0]
+    if (figure := target.token) is None:
+        chance = float(landing.chances[(landing.hexes == target.hex).all(axis=1)].sum())
         return Odds(chance, chance, assumes=t("inq.odds.on_hex", "The chance to land on that very hex."))
-    chance = chance_caught(shots, target, attack.weapon.area)
-    ways = _salvo([ways for each, count in shots for ways in [_ways(scene, attack, target, each)] * count])
-    odds = odds_over(target, chance, ways) if ways else Odds(chance, chance)
+    chance = chance_caught(shots, figure, attack.weapon.area)
+    ways = _salvo([ways for each, count in shots for ways in [_ways(scene, attack, figure, each)] * count])
+    odds = odds_over(figure, chance, ways) if ways else Odds(chance, chance)
     return replace(odds, assumes=t("inq.odds.caught", "A hit means that the blast catches the target."))
 
 
-def _scatter_shape(landing: Landing) -> Hexes:
+def _scatter_shape(landing: LandingChances) -> Hexes:
     """The scale leaves out the point aimed at, which would otherwise make all the rest too faint to see."""
     chances = landing.chances
     strongest = chances[1:].max() if len(chances) > 1 else 1
@@ -141,8 +141,8 @@ def _scatter_shape(landing: Landing) -> Hexes:
 
 
 def forecast(scene: Scene, attack: Attack) -> Forecast:
-    shots, weapon, mark = landings(scene, attack), attack.weapon, attack.marks[0]
-    centre, first = aim_point(attack, mark), shots[0][0]
+    shots, weapon, target = landings(scene, attack), attack.weapon, attack.targets[0]
+    centre, first = aim_point(attack, target), shots[0][0]
     figures = [
         attack.shooter if each.id == attack.shooter.id else each for each in scene.tokens if not each.has("dead")
     ]
@@ -164,11 +164,11 @@ def forecast(scene: Scene, attack: Attack) -> Forecast:
     warnings = tuple(
         t("inq.warn.friend_caught", "{who} may be caught: {chance}.", who=token.ref, chance=percent(chance))
         for token, chance in risks
-        if token.side == attack.shooter.side and chance >= _LIKELY_ENOUGH_TO_WARN and token != mark.token
+        if token.side == attack.shooter.side and chance >= _LIKELY_ENOUGH_TO_WARN and token != target.token
     )
     return Forecast(
         _odds(scene, attack, shots),
-        Sheet(headings, rows) if rows else None,
+        TextTable(headings, rows) if rows else None,
         warnings,
-        (_scatter_shape(first), *(template(weapon, aim_point(attack, each)) for each in attack.marks if each.shots)),
+        (_scatter_shape(first), *(template(weapon, aim_point(attack, each)) for each in attack.targets if each.shots)),
     )

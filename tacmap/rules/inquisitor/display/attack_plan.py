@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from tacmap.geometry.hexes import disc
 from tacmap.geometry.sight.exposure import side_view
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Alternative, Location, Odds, Plan, Refusal, Sheet
+from tacmap.rules.api.plan import Alternative, DiagramLocation, Odds, Plan, Refusal, TextTable
 from tacmap.rules.api.shapes import Hexes, Line, Shape, Tone
 from tacmap.rules.inquisitor.actions.move import dangers, way_shapes
 from tacmap.rules.inquisitor.combat.hit_location import limb_side
 from tacmap.rules.inquisitor.combat.pinning import nerve_needed
 from tacmap.rules.inquisitor.combat.sight import body_of, space_at
-from tacmap.rules.inquisitor.combat.spending import overtime
+from tacmap.rules.inquisitor.combat.spending import overtime_warnings
 from tacmap.rules.inquisitor.display.area_plan import forecast
 from tacmap.rules.inquisitor.harm.objects import armour_of, breakable
 from tacmap.rules.inquisitor.model.injuries import helpless
@@ -20,7 +20,7 @@ from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.model.weapon import MODES
 from tacmap.rules.inquisitor.ranged.odds import hit_counts, shot_odds, weights_of
 from tacmap.rules.inquisitor.ranged.resolve import aim_point
-from tacmap.rules.inquisitor.ranged.setup import Attack, Mark, prepare, throw_range_yd
+from tacmap.rules.inquisitor.ranged.setup import Attack, Target, attack_of, throw_range_yd
 from tacmap.rules.inquisitor.tables import LOCATIONS, flame_hits
 from tacmap.scene import Scene
 from tacmap.schema import Choice, Control, replace
@@ -40,44 +40,44 @@ _DIAGRAM = {
 
 
 def plan_attack(scene: Scene, action: Action) -> Plan:
-    actor, attack = scene.token(action.actor), prepare(scene, action)
+    actor, attack = scene.token(action.actor), attack_of(scene, action)
     if isinstance(attack, Refusal):
         return Plan(t("inq.title.shoot", "{who} shoots", who=actor.ref), (attack,), attack=True)
-    mark = next((each for each in attack.marks if each.token), attack.marks[0])
-    shot = attack.marks[0].shots[0]
-    target = body_of(scene, mark.token) if mark.token else space_at(scene, mark.hex)
+    target = next((each for each in attack.targets if each.token), attack.targets[0])
+    shot = attack.targets[0].shots[0]
+    figure = body_of(scene, target.token) if target.token else space_at(scene, target.hex)
     plan = Plan(
         _title(attack),
         attack.refusals,
         attack=True,
-        range_yd=mark.range_yd,
+        range_yd=target.range_yd,
         modifiers=shot.modifiers,
         need=t("inq.need.none", "Out of range")
         if attack.falls_short
         else t("inq.need", "Roll ≤ {need}", need=shot.need),
         controls=tuple(_controls(scene, attack)),
-        profile=side_view(scene.terrain, mark.view.source, body_of(scene, attack.shooter), target),
-        warnings=(*_warnings(scene, attack), *overtime(actor, attack.cost)),
-        notes=tuple(_notes(scene, attack, mark)),
+        profile=side_view(scene.terrain, target.view.source, body_of(scene, attack.shooter), figure),
+        warnings=(*_warnings(scene, attack), *overtime_warnings(actor, attack.cost)),
+        notes=tuple(_notes(scene, attack, target)),
         shapes=tuple(_shapes(scene, attack)),
     )
     if attack.bursts:
         odds, table, warnings, shapes = forecast(scene, attack)
         plan = replace(plan, table=table, warnings=plan.warnings + warnings, shapes=shapes + plan.shapes)
     else:
-        odds = shot_odds(scene, attack, mark)
+        odds = shot_odds(scene, attack, target)
         plan = replace(
             plan,
             table=_group_table(scene, attack),
             locations=_locations(scene, attack),
             alternatives=_modes(scene, action, attack, odds),
         )
-    return replace(plan, odds=odds, caption=_caption(attack, mark, odds.hit))
+    return replace(plan, odds=odds, caption=_caption(attack, target, odds.hit))
 
 
 def _compares_modes(attack: Attack) -> bool:
     """Against a single figure, the weapon's modes stand side by side with their odds."""
-    one_figure = len(attack.marks) == 1 and attack.marks[0].token is not None
+    one_figure = len(attack.targets) == 1 and attack.targets[0].token is not None
     return one_figure and len(attack.weapon.modes) > 1 and not attack.bursts
 
 
@@ -90,17 +90,17 @@ def _modes(scene: Scene, action: Action, attack: Attack, odds: Odds) -> tuple[Al
             ways.append(Alternative(MODES[mode], attack.options, odds.hit, odds.expected, chosen=True))
             continue
         options = replace(attack.options, mode=mode, keep_shots=True)
-        other = prepare(scene, replace(action, options=options))
+        other = attack_of(scene, replace(action, options=options))
         if isinstance(other, Refusal) or not set(other.refusals) <= set(attack.refusals):
             ways.append(Alternative(MODES[mode], options, None))
         else:
-            figures = shot_odds(scene, other, other.marks[0], with_drop=False)
+            figures = shot_odds(scene, other, other.targets[0], with_drop=False)
             ways.append(Alternative(MODES[mode], options, figures.hit, figures.expected))
     return tuple(ways)
 
 
 def _title(attack: Attack) -> Text:
-    who, figures = attack.shooter.ref, tuple(mark.token.ref for mark in attack.marks if mark.token)
+    who, figures = attack.shooter.ref, tuple(target.token.ref for target in attack.targets if target.token)
     if figures:
         return t("inq.title.attack", "{who} → {whom}", who=who, whom=figures)
     if attack.cover:
@@ -108,15 +108,15 @@ def _title(attack: Attack) -> Text:
     return t("inq.title.attack_hex", "{who} → the ground", who=who)
 
 
-def _caption(attack: Attack, mark: Mark, chance: float) -> Text:
-    odds, yards = percent(chance), mark.range_yd
+def _caption(attack: Attack, target: Target, chance: float) -> Text:
+    odds, yards = percent(chance), target.range_yd
     if attack.falls_short:
         return t("inq.caption.short", "{yards} yd · falls short", yards=yards)
     if attack.options.indirect:
         return t("inq.caption.indirect", "{odds} · {yards} yd · indirect", odds=odds, yards=yards)
-    if not mark.view.seen and attack.refusals:
+    if not target.view.seen and attack.refusals:
         return t("inq.caption.unseen", "{yards} yd · out of sight", yards=yards)
-    if mark.token and not attack.bursts and any(armour != 0 for armour in mark.shelter.armour.values()):
+    if target.token and not attack.bursts and any(armour != 0 for armour in target.shelter.armour.values()):
         return t("inq.caption.cover", "{odds} · {yards} yd · in cover", odds=odds, yards=yards)
     return t("inq.caption.plain", "{odds} · {yards} yd", odds=odds, yards=yards)
 
@@ -151,19 +151,19 @@ def _controls(scene: Scene, attack: Attack) -> Iterator[Control]:
         yield Control("location", label, "choice", options.location, places, folded=options.location == ANYWHERE)
 
 
-def _locations(scene: Scene, attack: Attack) -> tuple[Location, ...]:
+def _locations(scene: Scene, attack: Attack) -> tuple[DiagramLocation, ...]:
     """The chance is that of the first shot striking there. A click names where a placed shot should go."""
-    mark, wanted = attack.marks[0], attack.options.location
-    if mark.token is None or len(attack.marks) > 1:
+    target, wanted = attack.targets[0], attack.options.location
+    if target.token is None or len(attack.targets) > 1:
         return ()
-    shot = mark.shots[0]
-    weights = weights_of(shot, limb_side(scene, mark.token, mark.shelter), wanted)
+    shot = target.shots[0]
+    weights = weights_of(shot, limb_side(scene, target.token, target.shelter), wanted)
     return tuple(
-        Location(
+        DiagramLocation(
             key,
             label,
             _DIAGRAM[key],
-            mark.shelter.levels[key],
+            target.shelter.levels[key],
             0 if attack.falls_short else shot.chance * weight,
             None if attack.at_a_group else replace(attack.options, location=ANYWHERE if key == wanted else key),
             key == wanted,
@@ -172,31 +172,31 @@ def _locations(scene: Scene, attack: Attack) -> tuple[Location, ...]:
     )
 
 
-def _group_table(scene: Scene, attack: Attack) -> Sheet | None:
-    if len(attack.marks) < 2:
+def _group_table(scene: Scene, attack: Attack) -> TextTable | None:
+    if len(attack.targets) < 2:
         return None
     rows = []
-    for mark in attack.marks:
-        share = verbatim(_flame_dice(scene, mark) if attack.mode == "flame" else len(mark.shots))
-        if mark.token:
+    for target in attack.targets:
+        share = verbatim(_flame_dice(scene, target) if attack.mode == "flame" else len(target.shots))
+        if target.token:
             rows.append(
                 (
-                    verbatim(mark.token.ref),
-                    verbatim(mark.range_yd),
+                    verbatim(target.token.ref),
+                    verbatim(target.range_yd),
                     share,
-                    verbatim(percent(1 - float(hit_counts(scene, attack, mark)[0]))),
+                    verbatim(percent(1 - float(hit_counts(scene, attack, target)[0]))),
                 )
             )
         else:
-            rows.append((t("inq.space", "Space"), verbatim(mark.range_yd), share, verbatim("–")))
+            rows.append((t("inq.space", "Space"), verbatim(target.range_yd), share, verbatim("–")))
     each = t("inq.column.hits", "Hits") if attack.mode == "flame" else t("inq.weapon.shots", "Shots")
-    return Sheet(
+    return TextTable(
         (t("inq.column.target", "Target"), t("inq.column.yards", "Yd"), each, t("inq.column.hit", "Hit")), tuple(rows)
     )
 
 
-def _flame_dice(scene: Scene, mark: Mark) -> str:
-    return str(flame_hits(mark.range_yd, "smooth_flame" in scene.switches.optional))
+def _flame_dice(scene: Scene, target: Target) -> str:
+    return str(flame_hits(target.range_yd, "smooth_flame" in scene.switches.optional))
 
 
 def _warnings(scene: Scene, attack: Attack) -> Iterator[Text]:
@@ -209,28 +209,28 @@ def _warnings(scene: Scene, attack: Attack) -> Iterator[Text]:
         yield t("inq.warn.mishap", "This is a risky action, and the action dice say that it will go wrong.")
     if attack.mode == "full" and attack.rounds < weapon.modes.get("full", (0,))[0]:
         yield t("inq.warn.last_rounds", "Only {n} {n:shot is|shots are} left for the burst.", n=attack.rounds)
-    for mark in attack.marks if len(attack.marks) > 1 else ():
-        if mark.token and mark.token.side == shooter.side:
-            yield t("inq.warn.friend", "{who} is a friend, and is in the group.", who=mark.token.ref)
+    for target in attack.targets if len(attack.targets) > 1 else ():
+        if target.token and target.token.side == shooter.side:
+            yield t("inq.warn.friend", "{who} is a friend, and is in the group.", who=target.token.ref)
 
 
-def _notes(scene: Scene, attack: Attack, mark: Mark) -> Iterator[Text]:
-    shots = attack.marks[0].shots
+def _notes(scene: Scene, attack: Attack, target: Target) -> Iterator[Text]:
+    shots = attack.targets[0].shots
     if shots[0].need != shots[-1].need:
         yield t("inq.note.later_shots", "The aim counts for the first shot. The rest need {need}.", need=shots[-1].need)
     if attack.bursts:
         yield t("inq.note.blast", "Everyone inside the area is pinned.")
-    elif mark.token:
+    elif target.token:
         if shots[0].placed_on and not attack.falls_short:
             yield t("inq.note.placed", "A roll of {roll} or less is a placed shot.", roll=shots[0].placed_on)
         if attack.at_a_group:
             yield t("inq.note.group_nerve", "Everyone in the group tests Nerve, with no bonus for a miss.")
-        elif not helpless(mark.token):
-            hit, missed = nerve_needed(mark.token, False), nerve_needed(mark.token, True)
+        elif not helpless(target.token):
+            hit, missed = nerve_needed(target.token, False), nerve_needed(target.token, True)
             yield t(
                 "inq.note.nerve", "The target tests Nerve at {hit}%, or {missed}% if missed.", hit=hit, missed=missed
             )
-        if most := max(armour or 0 for armour in mark.shelter.armour.values()):
+        if most := max(armour or 0 for armour in target.shelter.armour.values()):
             yield t("inq.note.cover", "Cover adds up to {armour} armour where it hides the target.", armour=most)
     if (cover := attack.cover) and breakable(cover):
         left, armour = max(0, cover.full_hp - cover.injury), armour_of(cover)
@@ -246,12 +246,14 @@ def _shapes(scene: Scene, attack: Attack) -> Iterator[Shape]:
     tone: Tone = "danger" if attack.refusals else "fire" if attack.mode == "flame" else "attack"
     if attack.way:
         yield from way_shapes(scene, shooter, attack.way)
-    for mark in attack.marks:
-        dashed = attack.options.indirect or not mark.view.seen
-        yield Line((centre(shooter.hex), centre(aim_point(attack, mark))), dashed=dashed, arrow=True, tone=tone)
+    for target in attack.targets:
+        dashed = attack.options.indirect or not target.view.seen
+        yield Line((centre(shooter.hex), centre(aim_point(attack, target))), dashed=dashed, arrow=True, tone=tone)
     if attack.at_a_group:
-        notes = (_flame_dice(scene, m) if attack.mode == "flame" else f"×{len(m.shots)}" for m in attack.marks)
-        yield Hexes(tuple(mark.hex for mark in attack.marks), notes=tuple(notes), tone=tone, label=MODES[attack.mode])
+        notes = (_flame_dice(scene, m) if attack.mode == "flame" else f"×{len(m.shots)}" for m in attack.targets)
+        yield Hexes(
+            tuple(target.hex for target in attack.targets), notes=tuple(notes), tone=tone, label=MODES[attack.mode]
+        )
     if attack.falls_short and (most_yd := throw_range_yd(sheet_of(shooter), attack.weapon)) <= _WIDEST_RING_YD:
         label = t("inq.shape.throw", "Throw {yards} yd", yards=most_yd)
         yield Hexes(tuple(disc(shooter.hex, most_yd)), filled=False, dashed=True, tone="info", label=label)

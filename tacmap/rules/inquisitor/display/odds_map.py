@@ -7,22 +7,22 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from tacmap.geometry.body import LEVELS, PARTS, Ranks
+from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Ranks
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.survey import Opening, all_over, ranks_of
-from tacmap.rules.inquisitor.combat.sight import body_of, shelter_in
+from tacmap.rules.inquisitor.combat.sight import body_of, cover_armour_in
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.model.weapon import parse_range
 from tacmap.rules.inquisitor.ranged.modifiers import GROUP_DIVISORS, aim_levels, group_modifiers, shot_modifiers
 from tacmap.rules.inquisitor.ranged.odds import location_weights
-from tacmap.rules.inquisitor.ranged.setup import Attack, Shot, mode_for, prepare, throw_range_yd
+from tacmap.rules.inquisitor.ranged.setup import Attack, Shot, attack_of, mode_for, throw_range_yd
 from tacmap.rules.inquisitor.rolls import highest_hit
 from tacmap.rules.inquisitor.tables import LOCATIONS, range_modifier
 from tacmap.scene import Scene
 from tacmap.schema import replace
 
 _IN_VIEW = np.array(
-    [[not each for each in shelter_in(all_over(level), (0, 0), {}).armour.values()] for level in LEVELS]
+    [[not each for each in cover_armour_in(all_over(level), (0, 0), {}).armour.values()] for level in EXPOSURE_LEVELS]
 ).T
 """By location and level."""
 
@@ -67,9 +67,9 @@ class ShotSurvey:
         return highest_hit(need) / 100
 
     def exact(self) -> float:
-        attack = prepare(self._scene, self._action)
+        attack = attack_of(self._scene, self._action)
         assert isinstance(attack, Attack)
-        mark = attack.marks[0]
-        if self.band(mark.range_yd) is None or not mark.view.seen:
+        target = attack.targets[0]
+        if self.band(target.range_yd) is None or not target.view.seen:
             return 0
-        return mark.shots[0].chance * float(self.openings(ranks_of(mark.view), from_above=False)[0].share[0])
+        return target.shots[0].chance * float(self.openings(ranks_of(target.view), from_above=False)[0].share[0])

@@ -5,8 +5,8 @@ from typing import Any
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.protocol import Offer
-from tacmap.rules.inquisitor.actions.pick_up import ARMS_LENGTH_YD, nearest_counter
-from tacmap.rules.inquisitor.actions.ready import next_chore
+from tacmap.rules.inquisitor.actions.pick_up import ARMS_LENGTH_YD, nearest_dropped_weapon
+from tacmap.rules.inquisitor.actions.ready import next_job
 from tacmap.rules.inquisitor.combat.movement import allowance_yd
 from tacmap.rules.inquisitor.combat.sight import yards_to
 from tacmap.rules.inquisitor.model.injuries import helpless
@@ -44,8 +44,8 @@ def _own_actions(scene: Scene, token: Token) -> Iterator[Offer]:
             yield Offer(replace(_action(token, "extinguish"), targets=(other.id,)), label)
     if sheet.doings.left is None:
         yield Offer(_action(token, "roll_actions"), t("inq.offer.roll_actions", "Action dice"))
-    if (counter := nearest_counter(scene, token)) and yards_to(token, counter.place(scene)) <= ARMS_LENGTH_YD:
-        yield Offer(_action(token, "pick_up"), t("inq.offer.pick_up", "Pick up {weapon}", weapon=counter.weapon.name))
+    if (dropped := nearest_dropped_weapon(scene, token)) and yards_to(token, dropped.place(scene)) <= ARMS_LENGTH_YD:
+        yield Offer(_action(token, "pick_up"), t("inq.offer.pick_up", "Pick up {weapon}", weapon=dropped.weapon.name))
     yield from _with_weapons(token)
     for name, pace in PACES.items():
         label = t("inq.pace_yards", "{pace} ({yards} yd)", pace=pace.label, yards=allowance_yd(token, name))
@@ -62,9 +62,9 @@ def _with_weapons(token: Token) -> Iterator[Offer]:
     yield Offer(_action(token, "aim", held), t("inq.offer.aim", "Aim"), "figure_or_hex", "A")
     yield Offer(_action(token, "overwatch", held), t("inq.offer.overwatch", "Overwatch"), "hex")
     for index, weapon in enumerate(sheet.weapons):
-        if chore := next_chore(weapon):
+        if job := next_job(weapon):
             yield Offer(
-                _action(token, "ready", index), chore.label, key="R" if index == held else "", folded=index != held
+                _action(token, "ready", index), job.label, key="R" if index == held else "", folded=index != held
             )
     if {"full", "flame"} & sheet.weapons[held].modes.keys():
         yield Offer(_action(token, "spray", held), t("inq.offer.spray", "Spray a group"), "hexes", folded=True)

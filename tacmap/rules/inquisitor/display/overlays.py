@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tacmap.rules.api.shapes import Line, Marker, Outline, Shape
 from tacmap.rules.inquisitor.actions.overwatch import watch_shape
 from tacmap.rules.inquisitor.combat.sight import HALF_ARC_DEGREES
-from tacmap.rules.inquisitor.model.effects import Counter, Watch
-from tacmap.rules.inquisitor.model.injuries import fate
+from tacmap.rules.inquisitor.model.effects import DroppedWeapon, Watch
+from tacmap.rules.inquisitor.model.injuries import out_of_action_condition
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -24,20 +24,20 @@ def overlays_of(scene: Scene, selected: Token | None) -> Iterator[Shape]:
         public = replace(shape, label=t("inq.offer.overwatch", "Overwatch"), public=True, betrays=(watcher.id,))
         yield public if watcher.side == "players" else shape
     familiar = {weapon.name for each in scene.tokens if each.side == "players" for weapon in sheet_of(each).weapons}
-    for counter in scene.effects_of(Counter):
-        name, holder = counter.weapon.name, scene.find(counter.stuck_in) or scene.token(counter.owner)
-        label = t("inq.shape.hot", "{weapon} (hot)", weapon=name) if counter.hot_turns else verbatim(name)
-        at = counter.place(scene)
+    for dropped in scene.effects_of(DroppedWeapon):
+        name, holder = dropped.weapon.name, scene.find(dropped.stuck_in) or scene.token(dropped.owner)
+        label = t("inq.shape.hot", "{weapon} (hot)", weapon=name) if dropped.hot_turns else verbatim(name)
+        at = dropped.place(scene)
         betrays = (holder.id,) if holder.hex == at else ()
         # A deleted foe's counter may pass to a player, so the owner's side alone does not make the name theirs.
-        own = scene.token(counter.owner).side == "players" and name in familiar
+        own = scene.token(dropped.owner).side == "players" and name in familiar
         if not own:
             yield Marker(centre(at), "weapon", tone="info", public=True, betrays=betrays)
         yield Marker(centre(at), "weapon", tone="info", label=label, public=own, betrays=betrays)
     for token in scene.tokens:
         if sheet_of(token).fires:
             yield Marker(centre(token.hex), "flame", tone="fire", public=True, betrays=(token.id,))
-    if selected and not fate(selected):
+    if selected and not out_of_action_condition(selected):
         yield _arc_of_vision(scene, selected)
         if aim := sheet_of(selected).aim:
             target = scene.find(aim.target)

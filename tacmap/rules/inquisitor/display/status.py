@@ -2,9 +2,17 @@
 
 from collections.abc import Iterator
 
-from tacmap.rules.api.status import Badge, Chip, Status, Track
+from tacmap.rules.api.status import Badge, Status, Track, WeaponChip
 from tacmap.rules.inquisitor.model.effects import Watch
-from tacmap.rules.inquisitor.model.injuries import CONDITIONS, fate, health_word, lasting, levels_of, row_of, speed
+from tacmap.rules.inquisitor.model.injuries import (
+    CONDITIONS,
+    current_injuries,
+    health_word,
+    levels_of,
+    out_of_action_condition,
+    row_of,
+    speed,
+)
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
 from tacmap.rules.inquisitor.model.weapon import Weapon
 from tacmap.rules.inquisitor.tables import LOCATIONS, PACES
@@ -13,7 +21,7 @@ from tacmap.text import Text, t, verbatim
 
 
 def status_of(scene: Scene, token: Token) -> Status:
-    sheet, out = sheet_of(token), fate(token)
+    sheet, out = sheet_of(token), out_of_action_condition(token)
     return Status(
         0 if out else 1 - sheet.injury_total / (sheet.consciousness + 1),
         health_word(token),
@@ -44,7 +52,7 @@ def _badges(scene: Scene, token: Token) -> Iterator[Badge]:
     yield from (Badge(label, public=True) for condition, label in CONDITIONS.items() if token.has(condition))
     if sheet.fires:
         yield Badge(t("inq.badge.burning", "Burning"), "fire", public=True)
-    if any(row.bleeding for row in lasting(sheet)):
+    if any(row.bleeding for row in current_injuries(sheet)):
         yield Badge(t("inq.badge.bleeding", "Bleeding"), "danger", public=True)
     if speed(sheet) < sheet.full_speed:
         yield Badge(t("inq.badge.speed", "Speed {speed}", speed=speed(sheet)))
@@ -56,16 +64,16 @@ def _badges(scene: Scene, token: Token) -> Iterator[Badge]:
         yield Badge(t("inq.badge.mishap", "Mishap due"), "danger")
 
 
-def _chip(weapon: Weapon) -> Chip:
+def _chip(weapon: Weapon) -> WeaponChip:
     if weapon.destroyed:
-        return Chip(weapon.name, t("inq.chip.destroyed", "destroyed"), False)
+        return WeaponChip(weapon.name, t("inq.chip.destroyed", "destroyed"), False)
     if weapon.dropped:
-        return Chip(weapon.name, t("inq.chip.dropped", "dropped"), False)
+        return WeaponChip(weapon.name, t("inq.chip.dropped", "dropped"), False)
     if weapon.jammed:
-        return Chip(weapon.name, t("inq.chip.jammed", "jammed"), False)
+        return WeaponChip(weapon.name, t("inq.chip.jammed", "jammed"), False)
     if weapon.rounds is None:
-        return Chip(weapon.name)
+        return WeaponChip(weapon.name)
     counted = weapon.thrown or weapon.shots is None
-    return Chip(
+    return WeaponChip(
         weapon.name, verbatim(f"×{weapon.rounds}" if counted else f"{weapon.rounds}/{weapon.shots}"), weapon.rounds > 0
     )

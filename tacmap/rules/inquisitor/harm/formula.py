@@ -9,7 +9,7 @@ from tacmap.rules.inquisitor.tables import tens_over_fifty
 from tacmap.schema import replace
 
 
-class Harm(NamedTuple):
+class Blow(NamedTuple):
     """What each hit of a weapon carries."""
 
     dice: Dice
@@ -23,8 +23,8 @@ class Struck(NamedTuple):
     injury: int
 
 
-def harm_of(weapon: Weapon, wielder: Sheet) -> Harm:
+def blow_of(weapon: Weapon, wielder: Sheet) -> Blow:
     dice = parse_dice(weapon.damage)
     if weapon.type == "thrown" and not weapon.explodes:
         dice = replace(dice, adds=dice.adds + tens_over_fifty(wielder.s))
-    return Harm(dice, weapon.energy)
+    return Blow(dice, weapon.energy)

@@ -2,8 +2,8 @@
 
 from tacmap.geometry.hexes import Hex, distance
 from tacmap.rules.common.cover import nearest_hex_of, public_label
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.inquisitor.harm.formula import Harm
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.harm.formula import Blow
 from tacmap.rules.inquisitor.model.sheet import MOST_INJURY, SYSTEM_ID
 from tacmap.scene import Cover, Scene, Token
 from tacmap.schema import replace
@@ -22,23 +22,23 @@ def armour_of(cover: Cover) -> int:
     return round(cover.protection_in(SYSTEM_ID))
 
 
-def batter(table: Table, shooter: Token, cover_id: int, harm: Harm, hits: int) -> None:
+def damage_cover(resolution: Resolution, shooter: Token, cover_id: int, blow: Blow, hits: int) -> None:
     for _ in range(hits):
-        if (cover := table.scene.find_cover(cover_id)) is None or not breakable(cover):
+        if (cover := resolution.scene.find_cover(cover_id)) is None or not breakable(cover):
             return
         label = t("inq.roll.damage", "Damage ({location})", location=cover.label)
-        damage, armour = table.roll("damage", harm.dice, label, by=shooter), armour_of(cover)
+        damage, armour = resolution.roll("damage", blow.dice, label, by=shooter), armour_of(cover)
         taken = min(cover.injury + max(0, damage - armour), MOST_INJURY)
         left = max(0, cover.full_hp - taken)
-        table.scene = table.scene.with_cover(replace(cover, injury=taken, destroyed=not left))
+        resolution.scene = resolution.scene.with_cover(replace(cover, injury=taken, destroyed=not left))
         news = t(
             "inq.cover_damaged", "{cover}: damage {damage} − armour {armour}; {left}/{hp} HP.",
             cover=cover.label, damage=damage, armour=armour, left=left, hp=cover.full_hp,
         )  # fmt: skip
-        table.say(news, "result")
+        resolution.log_gm(news, "result")
         if not left:
             known = public_label(cover)
-            table.say(_destroys(shooter, cover.label), "result", known and _destroys(shooter, known))
+            resolution.log_gm(_destroys(shooter, cover.label), "result", known and _destroys(shooter, known))
 
 
 def _destroys(shooter: Token, cover: Text) -> Text:

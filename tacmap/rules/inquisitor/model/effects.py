@@ -2,7 +2,7 @@
 
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.common.slots import following
-from tacmap.rules.engine.resolution import Table
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon
 from tacmap.scene import Effect, Scene
@@ -19,7 +19,7 @@ class Watch(Effect, frozen=True):
         return following(self, weapon) if self.owner == token_id else self
 
 
-class Counter(Effect, frozen=True):
+class DroppedWeapon(Effect, frozen=True):
     """A weapon that anyone can pick up."""
 
     hex: Hex
@@ -35,19 +35,19 @@ class Counter(Effect, frozen=True):
         return victim.hex if victim else self.hex
 
 
-def end_watch(table: Table, token_id: int) -> None:
-    for watch in table.scene.effects_of(Watch):
+def end_watch(resolution: Resolution, token_id: int) -> None:
+    for watch in resolution.scene.effects_of(Watch):
         if watch.owner == token_id:
-            table.swap_effect(watch, None)
+            resolution.swap_effect(watch, None)
 
 
-def drop_weapon(table: Table, token_id: int, index: int, hot_turns: int = 0) -> None:
+def drop_weapon(resolution: Resolution, token_id: int, index: int, hot_turns: int = 0) -> None:
     """It stays on the sheet, so that its place in the list is kept for when it is picked up."""
-    token = table.token(token_id)
+    token = resolution.token(token_id)
     weapon = sheet_of(token).weapons[index]
-    table.put(with_weapon(token, index, dropped=True))
-    table.add_effect(Counter(token_id, token.hex, weapon, hot_turns=hot_turns))
-    table.say(
+    resolution.put(with_weapon(token, index, dropped=True))
+    resolution.add_effect(DroppedWeapon(token_id, token.hex, weapon, hot_turns=hot_turns))
+    resolution.log_gm(
         t("inq.drops", "{who} drops the {weapon}.", who=token.ref, weapon=weapon.name),
         "result",
         t("inq.drops_a_weapon", "{who} drops a weapon.", who=token.ref),

@@ -11,7 +11,7 @@ from tacmap.text import Text, t
 Danger = Literal["test", "certain"] | None
 
 
-class Row(NamedTuple):
+class InjuryRow(NamedTuple):
     label: Text
     prone: bool = False
     stun: bool = False
@@ -30,52 +30,52 @@ class Row(NamedTuple):
     useless: bool = False
 
 
-UNHURT = Row(t("inq.level.unhurt", "Unhurt"))
+UNHURT = InjuryRow(t("inq.level.unhurt", "Unhurt"))
 _LIGHT = t("inq.level.light", "Light")
 _HEAVY = t("inq.level.heavy", "Heavy")
 _SERIOUS = t("inq.level.serious", "Serious")
 _ACUTE = t("inq.level.acute", "Acute")
 _CRIPPLED = t("inq.level.crippled", "Crippled")
-_TABLE: dict[str, tuple[Row, ...]] = {
+_TABLE: dict[str, tuple[InjuryRow, ...]] = {
     "head": (
-        Row(_LIGHT, stun=True),
-        Row(_HEAVY, stun=True, extra=D6, slow=True),
-        Row(_ACUTE, shock="certain"),
-        Row(_CRIPPLED, fatal=True),
+        InjuryRow(_LIGHT, stun=True),
+        InjuryRow(_HEAVY, stun=True, extra=D6, slow=True),
+        InjuryRow(_ACUTE, shock="certain"),
+        InjuryRow(_CRIPPLED, fatal=True),
     ),
     "chest": (
-        Row(_LIGHT, prone=True),
-        Row(_HEAVY, prone=True, slow=True),
-        Row(_SERIOUS, prone=True, stun=True, extra=D3, slow=True),
-        Row(_ACUTE, prone=True, stun=True, extra=D3, slow=True, bleeding=True),
-        Row(_CRIPPLED, shock="certain"),
+        InjuryRow(_LIGHT, prone=True),
+        InjuryRow(_HEAVY, prone=True, slow=True),
+        InjuryRow(_SERIOUS, prone=True, stun=True, extra=D3, slow=True),
+        InjuryRow(_ACUTE, prone=True, stun=True, extra=D3, slow=True, bleeding=True),
+        InjuryRow(_CRIPPLED, shock="certain"),
     ),
     "abdomen": (
-        Row(_LIGHT, extra=D3),
-        Row(_HEAVY, prone=True, extra=D3, slow=True),
-        Row(_SERIOUS, prone=True, extra=D3, slow=True, bleeding=True),
-        Row(_ACUTE, prone=True, stun=True, extra=D3, slow=True, bleeding=True),
-        Row(_CRIPPLED, prone=True, stun=True, extra=D3, slow=True, bleeding=True, crawling=True),
+        InjuryRow(_LIGHT, extra=D3),
+        InjuryRow(_HEAVY, prone=True, extra=D3, slow=True),
+        InjuryRow(_SERIOUS, prone=True, extra=D3, slow=True, bleeding=True),
+        InjuryRow(_ACUTE, prone=True, stun=True, extra=D3, slow=True, bleeding=True),
+        InjuryRow(_CRIPPLED, prone=True, stun=True, extra=D3, slow=True, bleeding=True, crawling=True),
     ),
     "groin": (
-        Row(_LIGHT, prone=True),
-        Row(_HEAVY, prone=True, stun=True, slow=True),
-        Row(_ACUTE, prone=True, stun=True, extra=D3, slow=True, bleeding=True),
-        Row(_CRIPPLED, shock="certain"),
+        InjuryRow(_LIGHT, prone=True),
+        InjuryRow(_HEAVY, prone=True, stun=True, slow=True),
+        InjuryRow(_ACUTE, prone=True, stun=True, extra=D3, slow=True, bleeding=True),
+        InjuryRow(_CRIPPLED, shock="certain"),
     ),
     "arm": (
-        Row(_LIGHT),
-        Row(_HEAVY, drops="test"),
-        Row(_SERIOUS, drops="test", extra=D3, weak=True),
-        Row(_ACUTE, drops="certain", useless=True, bleeding=True),
-        Row(_CRIPPLED, shock="test", useless=True, bleeding=True),
+        InjuryRow(_LIGHT),
+        InjuryRow(_HEAVY, drops="test"),
+        InjuryRow(_SERIOUS, drops="test", extra=D3, weak=True),
+        InjuryRow(_ACUTE, drops="certain", useless=True, bleeding=True),
+        InjuryRow(_CRIPPLED, shock="test", useless=True, bleeding=True),
     ),
     "leg": (
-        Row(_LIGHT),
-        Row(_HEAVY, slow=True),
-        Row(_SERIOUS, prone=True, extra=D3, slow=True, limping=True),
-        Row(_ACUTE, slow=True, limping=True, crawling=True, bleeding=True),
-        Row(_CRIPPLED, shock="test", slow=True, limping=True, crawling=True, bleeding=True),
+        InjuryRow(_LIGHT),
+        InjuryRow(_HEAVY, slow=True),
+        InjuryRow(_SERIOUS, prone=True, extra=D3, slow=True, limping=True),
+        InjuryRow(_ACUTE, slow=True, limping=True, crawling=True, bleeding=True),
+        InjuryRow(_CRIPPLED, shock="test", slow=True, limping=True, crawling=True, bleeding=True),
     ),
 }
 OUT = ("dead", "unconscious", "out_of_action")
@@ -93,23 +93,23 @@ def levels_of(location: str) -> int:
     return len(_TABLE[kind_of(location)])
 
 
-def row_at(location: str, level: int) -> Row:
+def row_at(location: str, level: int) -> InjuryRow:
     return _TABLE[kind_of(location)][min(level, levels_of(location)) - 1] if level else UNHURT
 
 
-def row_of(sheet: Sheet, location: str) -> Row:
+def row_of(sheet: Sheet, location: str) -> InjuryRow:
     return row_at(location, sheet.injuries.get(location, 0))
 
 
-def lasting(sheet: Sheet) -> list[Row]:
+def current_injuries(sheet: Sheet) -> list[InjuryRow]:
     return [row_at(location, level) for location, level in sheet.injuries.items()]
 
 
 def speed(sheet: Sheet) -> int:
-    return max(1, sheet.full_speed - sum(row.slow for row in lasting(sheet)))
+    return max(1, sheet.full_speed - sum(row.slow for row in current_injuries(sheet)))
 
 
-def fate(token: Token) -> str | None:
+def out_of_action_condition(token: Token) -> str | None:
     """Why it is out of the fight. The injury total counts by itself, since the GM can type over it."""
     sheet = sheet_of(token)
     by_total = {"dead": sheet.injury_total > sheet.t, "unconscious": sheet.injury_total > sheet.consciousness}
@@ -117,7 +117,7 @@ def fate(token: Token) -> str | None:
 
 
 def helpless(token: Token) -> bool:
-    return token.has("stunned") or fate(token) is not None
+    return token.has("stunned") or out_of_action_condition(token) is not None
 
 
 def lying(token: Token) -> bool:
@@ -126,7 +126,7 @@ def lying(token: Token) -> bool:
 
 def health_word(token: Token) -> Text:
     sheet = sheet_of(token)
-    if condition := fate(token):
+    if condition := out_of_action_condition(token):
         return CONDITIONS[condition]
     if sheet.injury_total * 2 > sheet.consciousness or any(level >= 3 for level in sheet.injuries.values()):
         return t("inq.health.bad", "Badly hurt")

@@ -51,7 +51,7 @@ def _at(armour: int | dict[str, int], location: str) -> int:
     return next((armour[key] for key in keys if key in armour), 0)
 
 
-class Doings(Record, frozen=True):
+class TurnRecord(Record, frozen=True):
     """What a figure has done in its present turn."""
 
     taken: int = 0
@@ -123,7 +123,7 @@ class Sheet(Record, frozen=True):
     """The worst level that each location has reached, which limits its healing."""
     fires: tuple[Fire, ...] = ()
     aim: Aim | None = None
-    doings: Doings = Doings()
+    doings: TurnRecord = TurnRecord()
     last_pace: PaceName | None = None
     last_yd: int = 0
     """The pace and length of its last action, if that was a move."""
@@ -171,17 +171,17 @@ def sheet_of(token: Token) -> Sheet:
     return sheet
 
 
-def edited(token: Token, **changes: Any) -> Token:
+def with_fields(token: Token, **changes: Any) -> Token:
     return token.with_sheet(SYSTEM_ID, replace(sheet_of(token), **changes))
 
 
-def with_doings(token: Token, **changes: Any) -> Token:
-    return edited(token, doings=replace(sheet_of(token).doings, **changes))
+def with_turn_record(token: Token, **changes: Any) -> Token:
+    return with_fields(token, doings=replace(sheet_of(token).doings, **changes))
 
 
 def with_weapon(token: Token, index: int, **changes: Any) -> Token:
     weapons = sheet_of(token).weapons
-    return edited(token, weapons=(*weapons[:index], replace(weapons[index], **changes), *weapons[index + 1 :]))
+    return with_fields(token, weapons=(*weapons[:index], replace(weapons[index], **changes), *weapons[index + 1 :]))
 
 
 def weapon_index(token: Token, wanted: int | None) -> int | None:

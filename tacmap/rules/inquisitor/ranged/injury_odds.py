@@ -10,7 +10,7 @@ import numpy as np
 
 from tacmap.geometry.hexes import Floats
 from tacmap.rules.engine.dice import D6, Dice, parse_dice
-from tacmap.rules.inquisitor.harm.formula import Harm
+from tacmap.rules.inquisitor.harm.formula import Blow
 from tacmap.rules.inquisitor.model.injuries import levels_of, row_at
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
 from tacmap.rules.inquisitor.tables import kind_of
@@ -22,7 +22,7 @@ Weights = tuple[float, ...]
 """The chance of each location, in the order of `LOCATIONS`."""
 
 
-class Guard(NamedTuple):
+class Protection(NamedTuple):
     """The damage of a hit, and all that it must get through at one location."""
 
     dice: Dice
@@ -33,22 +33,22 @@ class Guard(NamedTuple):
     resists: bool
 
     @property
-    def worn(self) -> "Guard":
+    def worn(self) -> "Protection":
         return self._replace(ablative=0)
 
 
-class Spot(NamedTuple):
+class ArmouredLocation(NamedTuple):
     """One location of one victim."""
 
     location: str
-    guard: Guard
+    protection: Protection
     level: int
 
 
-class Victim(NamedTuple):
+class VictimProfile(NamedTuple):
     """All that decides what a hit does, as a key for the caches."""
 
-    spots: tuple[Spot, ...]
+    spots: tuple[ArmouredLocation, ...]
     toughness: int
     room: int
     """The injury that he can still take and stay conscious."""
@@ -64,18 +64,18 @@ class Through(NamedTuple):
     """The chance that it never reaches the armour."""
 
 
-def victim_of(token: Token, harm: Harm, cover_armour: Mapping[str, int | None]) -> Victim:
+def victim_of(token: Token, blow: Blow, cover_armour: Mapping[str, int | None]) -> VictimProfile:
     sheet = sheet_of(token)
     field = None if sheet.force_field is None else parse_dice(sheet.force_field)
 
-    def spot(key: str, cover: int | None) -> Spot:
+    def spot(key: str, cover: int | None) -> ArmouredLocation:
         armour = sheet.armour_at(key)
-        resists = bool(armour) and sheet.resists(harm.energy)
-        guard = Guard(harm.dice, cover, field, sheet.ablative_at(key), armour, resists)
-        return Spot(kind_of(key), guard, sheet.injuries.get(key, 0))
+        resists = bool(armour) and sheet.resists(blow.energy)
+        protection = Protection(blow.dice, cover, field, sheet.ablative_at(key), armour, resists)
+        return ArmouredLocation(kind_of(key), protection, sheet.injuries.get(key, 0))
 
     spots = tuple(spot(*each) for each in cover_armour.items())
-    return Victim(spots, sheet.t, sheet.consciousness - sheet.injury_total)
+    return VictimProfile(spots, sheet.t, sheet.consciousness - sheet.injury_total)
 
 
 def _less(amounts: Floats, chances: Floats, dice: Dice) -> tuple[Floats, Floats]:
@@ -83,16 +83,16 @@ def _less(amounts: Floats, chances: Floats, dice: Dice) -> tuple[Floats, Floats]
 
 
 @lru_cache(maxsize=512)
-def _through(guard: Guard) -> Through:
-    if guard.cover is None:
+def _through(protection: Protection) -> Through:
+    if protection.cover is None:
         return Through(np.ones(1), 0, 1)
-    amounts, chances = np.array(guard.dice.totals, dtype=float) - guard.cover, guard.dice.chances
-    if guard.field:
-        amounts, chances = _less(amounts, chances, guard.field)
+    amounts, chances = np.array(protection.dice.totals, dtype=float) - protection.cover, protection.dice.chances
+    if protection.field:
+        amounts, chances = _less(amounts, chances, protection.field)
     stopped = float(chances[amounts <= 0].sum())
-    if guard.resists:
+    if protection.resists:
         amounts, chances = _less(amounts, chances, D6)
-    amounts = (amounts - guard.ablative - guard.armour).clip(min=0)
+    amounts = (amounts - protection.ablative - protection.armour).clip(min=0)
     injuries = np.bincount(amounts.clip(max=MOST_INJURY_SHOWN).astype(int), chances).astype(float)
     return Through(injuries, float(amounts @ chances), stopped)
 
@@ -109,22 +109,30 @@ def mixed(parts: list[tuple[float, Floats]]) -> Floats:
     return mix
 
 
-def _outcomes(guard: Guard, size: int) -> list[tuple[Guard, Floats]]:
+def _outcomes(protection: Protection, size: int) -> list[tuple[Protection, Floats]]:
     """What may be left of the guard after a hit, each with the chances of the injuries below `size`."""
-    through, unhurt = _through(guard), np.eye(1, size)[0]
+    through, unhurt = _through(protection), np.eye(1, size)[0]
     injuries = mixed([(1, through.injuries[:size]), (0, unhurt)])
-    if not guard.ablative:
-        return [(guard, injuries)]
-    return [(guard, through.stopped * unhurt), (guard.worn, (injuries - through.stopped * unhurt).clip(min=0))]
+    if not protection.ablative:
+        return [(protection, injuries)]
+    return [
+        (protection, through.stopped * unhurt),
+        (protection.worn, (injuries - through.stopped * unhurt).clip(min=0)),
+    ]
 
 
-def _followed(start: Spot, onward: Callable[[Spot], Mapping[Spot, Floats]], size: int, hits: int) -> Floats:
+def _followed(
+    start: ArmouredLocation,
+    onward: Callable[[ArmouredLocation], Mapping[ArmouredLocation, Floats]],
+    size: int,
+    hits: int,
+) -> Floats:
     """Row k, column n: the chance that k hits to one location add up to n."""
-    moves: dict[Spot, Mapping[Spot, Floats]] = {}
+    moves: dict[ArmouredLocation, Mapping[ArmouredLocation, Floats]] = {}
     states, rows = {start: np.eye(1, size)[0]}, np.zeros((hits + 1, size))
     rows[0, 0] = 1
     for row in rows[1:]:
-        following: defaultdict[Spot, Floats] = defaultdict(lambda: np.zeros(size))
+        following: defaultdict[ArmouredLocation, Floats] = defaultdict(lambda: np.zeros(size))
         for spot, totals in states.items():
             if spot not in moves:
                 moves[spot] = onward(spot)
@@ -136,28 +144,28 @@ def _followed(start: Spot, onward: Callable[[Spot], Mapping[Spot, Floats]], size
 
 
 @lru_cache(maxsize=128)
-def _taken_at(guard: Guard, hits: int) -> Floats:
-    def onward(spot: Spot) -> dict[Spot, Floats]:
-        return {spot._replace(guard=left): step for left, step in _outcomes(spot.guard, MOST_INJURY_SHOWN)}
+def _taken_at(protection: Protection, hits: int) -> Floats:
+    def onward(spot: ArmouredLocation) -> dict[ArmouredLocation, Floats]:
+        return {spot._replace(protection=left): step for left, step in _outcomes(spot.protection, MOST_INJURY_SHOWN)}
 
-    return _followed(Spot("", guard, 0), onward, MOST_INJURY_SHOWN, hits)
+    return _followed(ArmouredLocation("", protection, 0), onward, MOST_INJURY_SHOWN, hits)
 
 
 @lru_cache(maxsize=512)
-def _standing_at(start: Spot, toughness: int, room: int, hits: int) -> Floats:
+def _standing_at(start: ArmouredLocation, toughness: int, room: int, hits: int) -> Floats:
     """Only the ways in which he is still in the fight."""
     sheet, top, size = Sheet(t=toughness), levels_of(start.location), room + 1
     steady = min(toughness, 100) / 100
 
-    def onward(spot: Spot) -> dict[Spot, Floats]:
-        steps: defaultdict[Spot, Floats] = defaultdict(lambda: np.zeros(size))
-        for left, injuries in _outcomes(spot.guard, size):
-            steps[spot._replace(guard=left)][0] += injuries[0]
+    def onward(spot: ArmouredLocation) -> dict[ArmouredLocation, Floats]:
+        steps: defaultdict[ArmouredLocation, Floats] = defaultdict(lambda: np.zeros(size))
+        for left, injuries in _outcomes(spot.protection, size):
+            steps[spot._replace(protection=left)][0] += injuries[0]
             for injury in (np.flatnonzero(injuries[1:]) + 1).tolist():
                 row = row_at(spot.location, level := min(top, spot.level - (-injury // sheet.base_injury)))
                 if not row.fatal and row.shock != "certain":
                     chance = injuries[injury] * steady ** (int(injury >= sheet.shock_value) + (row.shock == "test"))
-                    extra, step = row.extra or Dice(0), steps[Spot(spot.location, left, level)]
+                    extra, step = row.extra or Dice(0), steps[ArmouredLocation(spot.location, left, level)]
                     step[injury + extra.least : injury + extra.most + 1] += chance / len(extra.totals)
         return steps
 
@@ -178,32 +186,36 @@ def _over_the_body(by_location: list[Floats], weights: Weights, hits: int, lead:
 
 
 @lru_cache(maxsize=256)
-def still_standing(victim: Victim, weights: Weights, hits: int, lead: int | None = None) -> Floats:
+def still_standing(victim: VictimProfile, weights: Weights, hits: int, lead: int | None = None) -> Floats:
     """For each number of hits up to `hits`. `lead` is the place in `LOCATIONS` of one more hit that comes first."""
     rows = [_standing_at(spot, victim.toughness, victim.room, hits + (lead is not None)) for spot in victim.spots]
     chances: Floats = _over_the_body(rows, weights, hits, lead).sum(axis=1)
     return chances
 
 
-def injury_chances(victim: Victim, weights: Weights, counts: Floats, lead: int | None = None) -> Floats:
+def injury_chances(victim: VictimProfile, weights: Weights, counts: Floats, lead: int | None = None) -> Floats:
     """`counts` is the chance of each number of hits, from none up."""
-    guards, hits = [spot.guard for spot in victim.spots], len(counts) - 1
-    if hits + (lead is not None) > 1 and any(guard.ablative for guard in guards):
-        chances = counts @ _over_the_body([_taken_at(guard, hits + 1) for guard in guards], weights, hits, lead)
+    protections, hits = [spot.protection for spot in victim.spots], len(counts) - 1
+    if hits + (lead is not None) > 1 and any(protection.ablative for protection in protections):
+        chances = counts @ _over_the_body(
+            [_taken_at(protection, hits + 1) for protection in protections], weights, hits, lead
+        )
         chances = np.append(chances, counts.sum() - chances.sum())
         return np.array(np.trim_zeros(np.where(chances < 1e-13, 0, chances), "b"))
-    once = mixed([(weight, _through(guard).injuries) for weight, guard in zip(weights, guards, strict=True)])
-    sums = [np.ones(1) if lead is None else _through(guards[lead]).injuries]
+    once = mixed(
+        [(weight, _through(protection).injuries) for weight, protection in zip(weights, protections, strict=True)]
+    )
+    sums = [np.ones(1) if lead is None else _through(protections[lead]).injuries]
     for _ in range(hits):
         sums.append(plus(sums[-1], once))
     return mixed(list(zip(counts.tolist(), sums, strict=True)))
 
 
-def mean_injury(victim: Victim, weights: Weights, counts: Floats, lead: int | None = None) -> float:
+def mean_injury(victim: VictimProfile, weights: Weights, counts: Floats, lead: int | None = None) -> float:
     """Ablative armour saves its share once, unless no hit reaches it."""
     mean, hits = 0.0, np.arange(len(counts))
     for n, (spot, weight) in enumerate(zip(victim.spots, weights, strict=True)):
-        fresh, worn = _through(spot.guard), _through(spot.guard.worn)
+        fresh, worn = _through(spot.protection), _through(spot.protection.worn)
         mean += worn.mean * float(counts @ (weight * hits + (n == lead)))
         if worn.mean > fresh.mean:
             untouched = fresh.stopped ** (n == lead) * (1 - weight * (1 - fresh.stopped)) ** hits

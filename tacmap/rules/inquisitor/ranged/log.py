@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from tacmap.rules.api.plan import Sheet
-from tacmap.rules.engine.resolution import Table
-from tacmap.rules.inquisitor.model.injuries import CONDITIONS, fate, health_word
+from tacmap.rules.api.plan import TextTable
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.model.injuries import CONDITIONS, health_word, out_of_action_condition
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.ranged.setup import Attack
 from tacmap.rules.inquisitor.rolls import highest_hit
@@ -12,13 +12,13 @@ from tacmap.scene import Token
 from tacmap.text import Text, t, verbatim
 
 
-def announce(table: Table, attack: Attack) -> None:
-    table.say(_heading(attack), "heading", _public_heading(attack))
+def announce(resolution: Resolution, attack: Attack) -> None:
+    resolution.log_gm(_heading(attack), "heading", _public_heading(attack))
 
 
 def _heading(attack: Attack) -> Text:
-    who, weapon, target = attack.shooter.ref, attack.weapon.name, attack.marks[0].token
-    if len(attack.marks) > 1:
+    who, weapon, target = attack.shooter.ref, attack.weapon.name, attack.targets[0].token
+    if len(attack.targets) > 1:
         return t("inq.sprays", "{who} sweeps a group with the {weapon}.", who=who, weapon=weapon)
     if attack.weapon.thrown:
         if target:
@@ -32,7 +32,7 @@ def _heading(attack: Attack) -> Text:
 def _public_heading(attack: Attack) -> Text:
     """It names no weapon, since the attacker may be out of sight."""
     who = attack.shooter.ref
-    if named := tuple(mark.named.ref for mark in attack.marks if mark.named):
+    if named := tuple(target.named.ref for target in attack.targets if target.named):
         return t("inq.attacks", "{who} attacks {whom}.", who=who, whom=named)
     if attack.weapon.thrown:
         return t("inq.throws_something", "{who} throws something.", who=who)
@@ -55,31 +55,33 @@ def verdict(rolls: list[int], need: int) -> Iterator[Text]:
 
 def _state(token: Token) -> Text:
     states = [health_word(token)]
-    if not fate(token):
+    if not out_of_action_condition(token):
         states += [label for condition, label in CONDITIONS.items() if token.has(condition)]
     if sheet_of(token).fires:
         states.append(t("inq.badge.burning", "Burning"))
     return t("inq.states", "{states}", states=tuple(states))
 
 
-def summarise(table: Table, attack: Attack, first_hit: int) -> None:
+def summarise(resolution: Resolution, attack: Attack, first_hit: int) -> None:
     """A last line for one victim, and a table for several."""
-    hits = table.hits[first_hit:]
-    names = dict.fromkeys([*(mark.token.name for mark in attack.marks if mark.token), *(hit.on for hit in hits)])
+    hits = resolution.hits[first_hit:]
+    names = dict.fromkeys(
+        [*(target.token.name for target in attack.targets if target.token), *(hit.on for hit in hits)]
+    )
     victims = [
         (victim, [hit.injury for hit in hits if hit.on == victim.name])
-        for victim in filter(None, map(table.scene.named, names))
+        for victim in filter(None, map(resolution.scene.named, names))
     ]
     if len(victims) > 1:
         headings = t("inq.column.figure", "Figure"), t("inq.column.hits", "Hits"), t("inq.column.injury", "Injury")
         rows = tuple(
             (verbatim(who.ref), verbatim(len(each)), verbatim(sum(each)), _state(who)) for who, each in victims
         )
-        table.summary = Sheet((*headings, t("inq.column.state", "State")), rows)
+        resolution.summary = TextTable((*headings, t("inq.column.state", "State")), rows)
     elif hits:
         victim, injuries = victims[0]
         news = t(
             "inq.outcome", "{whom} takes {n} {n:hit|hits} for {injury} injury: {state}.",
             whom=victim.ref, n=len(injuries), injury=sum(injuries), state=_state(victim),
         )  # fmt: skip
-        table.say(news, "result")
+        resolution.log_gm(news, "result")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action
-from tacmap.rules.engine.modifiers import Modifier, as_the_gm_says, total
+from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.inquisitor.model.injuries import row_of
 from tacmap.rules.inquisitor.model.options import Options, options_of
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
@@ -50,7 +50,7 @@ def group_modifiers(shooter: Token, action: Action, mode: str) -> tuple[Modifier
         Modifier("bs", skill, t("inq.mod.bs", "BS"), base=True),
         Modifier("mode", half_up(skill, divisor) - skill, reason),
     )
-    return as_the_gm_says(lines, action, shooter)
+    return with_gm_modifiers(lines, action, shooter)
 
 
 def shot_modifiers(
@@ -68,7 +68,7 @@ def shot_modifiers(
         *_handling(sheet, weapon, options),
         *(_target(scene, sheet_of(target)) if target else ()),
     ]
-    modifiers = as_the_gm_says((m for m in lines if m.value or m.key in ("bs", "range")), action, shooter)
+    modifiers = with_gm_modifiers((m for m in lines if m.value or m.key in ("bs", "range")), action, shooter)
     return modifiers + tuple(_unsteady(sheet, weapon, action, total(modifiers)))
 
 

@@ -9,13 +9,13 @@ import numpy as np
 from tacmap.geometry.hexes import Floats
 from tacmap.rules.api.plan import Odds
 from tacmap.rules.inquisitor.combat.hit_location import limb_side, location_for
-from tacmap.rules.inquisitor.harm.formula import harm_of
-from tacmap.rules.inquisitor.model.injuries import fate
+from tacmap.rules.inquisitor.harm.formula import blow_of
+from tacmap.rules.inquisitor.model.injuries import out_of_action_condition
 from tacmap.rules.inquisitor.model.options import ANYWHERE
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.ranged.injury_odds import (
     MOST_INJURY_SHOWN,
-    Victim,
+    VictimProfile,
     Weights,
     injury_chances,
     mean_injury,
@@ -23,7 +23,7 @@ from tacmap.rules.inquisitor.ranged.injury_odds import (
     still_standing,
     victim_of,
 )
-from tacmap.rules.inquisitor.ranged.setup import Attack, Mark, Shot
+from tacmap.rules.inquisitor.ranged.setup import Attack, Shot, Target
 from tacmap.rules.inquisitor.rolls import highest_hit
 from tacmap.rules.inquisitor.tables import LOCATIONS, flame_hits
 from tacmap.scene import Scene, Token
@@ -33,10 +33,10 @@ MOST_HITS_FOLLOWED = 100
 _NEGLIGIBLE = 1e-15
 
 
-class Way(NamedTuple):
+class HitCounts(NamedTuple):
     """One of the ways that an attack can go."""
 
-    victim: Victim
+    victim: VictimProfile
     weights: Weights
     counts: Floats
     """The chance that it goes this way with each number of hits, from none up."""
@@ -57,13 +57,13 @@ def weights_of(shot: Shot, side: str | None, wanted: str) -> Weights:
     return plain if plain == placed else tuple(a + (b - a) * share for a, b in zip(plain, placed, strict=True))
 
 
-def odds_over(token: Token, hit: float, ways: list[Way], with_drop: bool = True) -> Odds:
+def odds_over(token: Token, hit: float, ways: list[HitCounts], with_drop: bool = True) -> Odds:
     """The chance of a drop is most of the work, so it can be left out."""
     ways = [
         way._replace(counts=way.counts[: np.flatnonzero(way.counts > _NEGLIGIBLE).max(initial=0) + 1]) for way in ways
     ]
     drop = None
-    if with_drop and not fate(token) and 0 <= ways[0].victim.room < MOST_INJURY_SHOWN:
+    if with_drop and not out_of_action_condition(token) and 0 <= ways[0].victim.room < MOST_INJURY_SHOWN:
         standing = (w.counts @ still_standing(w.victim, w.weights, len(w.counts) - 1, w.lead) for w in ways)
         drop = min(max(round(1 - float(sum(standing)), 12), 0), 1)
     injury = mixed([(1, injury_chances(*way)) for way in ways])
@@ -78,24 +78,24 @@ def _counts(shots: tuple[Shot, ...]) -> Floats:
     return counts
 
 
-def hit_counts(scene: Scene, attack: Attack, mark: Mark) -> Floats:
-    counts = _counts(() if attack.falls_short else mark.shots)
+def hit_counts(scene: Scene, attack: Attack, target: Target) -> Floats:
+    counts = _counts(() if attack.falls_short else target.shots)
     if attack.mode == "flame" and len(counts) > 1:
-        dice = flame_hits(mark.range_yd, "smooth_flame" in scene.switches.optional)
+        dice = flame_hits(target.range_yd, "smooth_flame" in scene.switches.optional)
         counts = np.concatenate((counts[:1], np.zeros(dice.least - 1), counts[1] * dice.chances))
     return counts
 
 
-def shot_odds(scene: Scene, attack: Attack, mark: Mark, with_drop: bool = True) -> Odds:
-    counts, token = hit_counts(scene, attack, mark), mark.token
+def shot_odds(scene: Scene, attack: Attack, target: Target, with_drop: bool = True) -> Odds:
+    counts, token = hit_counts(scene, attack, target), target.token
     hit = 1 - float(counts[0])
     if token is None or len(counts) == 1:
         return Odds(hit, hit)
-    victim = victim_of(token, harm_of(attack.weapon, sheet_of(attack.shooter)), mark.shelter.armour)
-    side, first = limb_side(scene, token, mark.shelter), mark.shots[0]
-    opening, later = (weights_of(shot, side, attack.options.location) for shot in (first, mark.shots[-1]))
+    victim = victim_of(token, blow_of(attack.weapon, sheet_of(attack.shooter)), target.shelter.armour)
+    side, first = limb_side(scene, token, target.shelter), target.shots[0]
+    opening, later = (weights_of(shot, side, attack.options.location) for shot in (first, target.shots[-1]))
     if opening == later:
-        return odds_over(token, hit, [Way(victim, later, counts)], with_drop)
-    rest = _counts(mark.shots[1:])  # An aimed first shot is placed more often than these.
-    leads = [Way(victim, later, rest * first.chance * weight, n) for n, weight in enumerate(opening) if weight]
-    return odds_over(token, hit, [Way(victim, later, rest * (1 - first.chance)), *leads], with_drop)
+        return odds_over(token, hit, [HitCounts(victim, later, counts)], with_drop)
+    rest = _counts(target.shots[1:])  # An aimed first shot is placed more often than these.
+    leads = [HitCounts(victim, later, rest * first.chance * weight, n) for n, weight in enumerate(opening) if weight]
+    return odds_over(token, hit, [HitCounts(victim, later, rest * (1 - first.chance)), *leads], with_drop)

@@ -10,8 +10,8 @@ from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.cover import nearest_hex_of
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.inquisitor.combat.movement import Stride, arrived, stride
-from tacmap.rules.inquisitor.combat.sight import Shelter, look, shelter_in, turned_to
-from tacmap.rules.inquisitor.combat.spending import hindrances
+from tacmap.rules.inquisitor.combat.sight import CoverArmour, cover_armour_in, look, turned_to
+from tacmap.rules.inquisitor.combat.spending import action_refusals
 from tacmap.rules.inquisitor.combat.target import Member, gap_yd, hex_of, linked, members, shares
 from tacmap.rules.inquisitor.model.injuries import row_of
 from tacmap.rules.inquisitor.model.options import Options, options_of
@@ -44,14 +44,14 @@ class Shot(NamedTuple):
         return highest_hit(self.need) / 100
 
 
-class Mark(NamedTuple):
+class Target(NamedTuple):
     """A figure or a space that is shot at."""
 
     token: Token | None
     hex: Hex
     range_yd: int
     view: Exposure
-    shelter: Shelter
+    shelter: CoverArmour
     shots: tuple[Shot, ...]
     named: Token | None
     """The figure, unless it only happens to be in a hex that is shot at, which the players may not know."""
@@ -66,7 +66,7 @@ class Attack(NamedTuple):
     options: Options
     mode: str
     rounds: int
-    marks: tuple[Mark, ...]
+    targets: tuple[Target, ...]
     """Nearest first."""
     cost: int
     """In actions."""
@@ -85,7 +85,7 @@ class Attack(NamedTuple):
 
     @property
     def falls_short(self) -> bool:
-        return self.weapon.thrown and self.marks[0].range_yd > throw_range_yd(sheet_of(self.shooter), self.weapon)
+        return self.weapon.thrown and self.targets[0].range_yd > throw_range_yd(sheet_of(self.shooter), self.weapon)
 
 
 def throw_range_yd(sheet: Sheet, weapon: Weapon) -> int:
@@ -134,7 +134,7 @@ def _aimed_at(scene: Scene, shooter: Token, action: Action, weapon: Weapon, grou
     return named if group else named[:1]
 
 
-def prepare(scene: Scene, action: Action) -> Attack | Refusal:
+def attack_of(scene: Scene, action: Action) -> Attack | Refusal:
     """A refusal if there is nothing to work out."""
     actor, options = scene.token(action.actor), options_of(action)
     if (index := weapon_index(actor, action.weapon)) is None:
@@ -149,10 +149,10 @@ def prepare(scene: Scene, action: Action) -> Attack | Refusal:
     rounds = 1 if mode in ("single", "flame") else min(_rounds_wanted(weapon, mode, options), MOST_SHOTS)
     attack = Attack(shooter, index, weapon, options, mode, rounds, (), _cost(sheet_of(actor), weapon, options), way)
     counts = [1] * len(aimed_at) if mode == "flame" else shares(rounds, len(aimed_at))
-    marks = tuple(_mark(scene, action, attack, *each) for each in zip(aimed_at, counts, strict=True))
-    attack = attack._replace(marks=marks, cover=_cover_aimed_at(scene, action))
+    targets = tuple(_mark(scene, action, attack, *each) for each in zip(aimed_at, counts, strict=True))
+    attack = attack._replace(targets=targets, cover=_cover_aimed_at(scene, action))
     refusals = (
-        *hindrances(actor, attack.cost),
+        *action_refusals(actor, attack.cost),
         *weapon_faults(actor, weapon, options),
         *_mode_faults(attack, len(aim_points(scene, shooter, action))),
         *_moving_faults(attack),
@@ -167,7 +167,7 @@ def _cost(sheet: Sheet, weapon: Weapon, options: Options) -> int:
     return (options.moving is not None or not shared) + (options.draw and weapon.needs_drawing)
 
 
-def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: int) -> Mark:
+def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: int) -> Target:
     shooter, token, at = attack.shooter, member if isinstance(member, Token) else None, hex_of(member)
     range_yd = gap_yd(shooter, member) if action.range_yd is None else action.range_yd
     view = look(scene, shooter, member)
@@ -184,7 +184,7 @@ def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: i
         first = shot(aim_levels(sheet_of(shooter), attack.slot, token, at))
         shots = (first, *[shot(0)] * (count - 1)) if count > 1 else (first,)
     named = token if token and token.id in action.targets else None
-    return Mark(token, at, range_yd, view, shelter_in(view, shooter.hex, action.exposure), shots, named)
+    return Target(token, at, range_yd, view, cover_armour_in(view, shooter.hex, action.exposure), shots, named)
 
 
 def weapon_faults(holder: Token, weapon: Weapon, options: Options) -> Iterator[Refusal]:
@@ -241,7 +241,7 @@ def _moving_faults(attack: Attack) -> Iterator[Refusal]:
 def _cover_faults(scene: Scene, attack: Attack) -> Iterator[Refusal]:
     """The cover may hide its own hex, so the one before it will do."""
     if attack.cover and not attack.options.indirect:
-        near_side = line(attack.marks[0].hex, attack.shooter.hex)[:2]
+        near_side = line(attack.targets[0].hex, attack.shooter.hex)[:2]
         if not any(look(scene, attack.shooter, at).seen for at in near_side):
             yield Refusal(t("inq.refuse.unseen", "There is no line of sight to {whom}.", whom=attack.cover.label))
 
@@ -250,14 +250,14 @@ def _target_faults(attack: Attack, action: Action, aimed_at: list[Member]) -> It
     if not linked(aimed_at):
         yield Refusal(t("inq.refuse.group", "Each of a group must be within 2 yd of another. Add spaces to link them."))
     most_yd = parse_range(attack.weapon.range)
-    if isinstance(most_yd, int) and any(mark.range_yd > most_yd for mark in attack.marks):
+    if isinstance(most_yd, int) and any(target.range_yd > most_yd for target in attack.targets):
         reason = t("inq.refuse.reach", "The {weapon} reaches {yards} yd.", weapon=attack.weapon.name, yards=most_yd)
         yield Refusal(reason)
     declared_in_view = any(level != "covered" for level in action.exposure.values())
     if attack.options.indirect or declared_in_view or action.cover is not None:
         return
-    for mark in attack.marks:
-        if mark.token and not mark.view.seen:
-            yield Refusal(t("inq.refuse.unseen", "There is no line of sight to {whom}.", whom=mark.token.ref))
-    if not any(mark.token or mark.view.seen for mark in attack.marks):
+    for target in attack.targets:
+        if target.token and not target.view.seen:
+            yield Refusal(t("inq.refuse.unseen", "There is no line of sight to {whom}.", whom=target.token.ref))
+    if not any(target.token or target.view.seen for target in attack.targets):
         yield Refusal(t("inq.refuse.unseen_hex", "There is no line of sight to that hex."))

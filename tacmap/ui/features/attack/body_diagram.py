@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tacmap.rules.api.plan import Location
+from tacmap.rules.api.plan import DiagramLocation
 from tacmap.text import Text, percent, t
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.shell.language import tr
@@ -54,25 +54,25 @@ class BodyDiagram(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._locations: tuple[Location, ...] = ()
-        self._hovered: Location | None = None
+        self._locations: tuple[DiagramLocation, ...] = ()
+        self._hovered: DiagramLocation | None = None
         self.setFixedSize(_WIDTH, _HEIGHT)
         self.setMouseTracking(True)
         self.setAccessibleName(tr("body.name", "Body diagram"))
 
-    def present(self, locations: tuple[Location, ...]) -> None:
+    def present(self, locations: tuple[DiagramLocation, ...]) -> None:
         if locations != self._locations:
             self._locations = locations
             self.update()
 
-    def _drawn(self) -> list[tuple[str, Location]]:
+    def _drawn(self) -> list[tuple[str, DiagramLocation]]:
         owners = {part: location for location in reversed(self._locations) for part in location.parts}
         return [(part, owners[part]) for part in _PARTS if part in owners]
 
     def centre_of(self, part: str) -> QPointF:
         return QPointF(_path(part).boundingRect().center().x(), _FIGURES[part][1])
 
-    def _under(self, at: QPointF) -> Location | None:
+    def _under(self, at: QPointF) -> DiagramLocation | None:
         return next((location for part, location in reversed(self._drawn()) if _path(part).contains(at)), None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -107,7 +107,7 @@ class BodyDiagram(QWidget):
                 if location.chance is not None and part == location.parts[0]:
                     self._paint_chance(painter, part, location, location.chance)
 
-    def _paint_part(self, painter: QPainter, path: QPainterPath, location: Location) -> None:
+    def _paint_part(self, painter: QPainter, path: QPainterPath, location: DiagramLocation) -> None:
         """Full, half full, or hatched."""
         colours = theme()
         fill = colours.colour("accent") if location.chosen else colours.colour("info", 0.62)
@@ -123,7 +123,7 @@ class BodyDiagram(QWidget):
         edge = "text" if location == self._hovered else "accent" if location.chosen else "line"
         painter.strokePath(path, pen(colours.colour(edge), 1 if edge == "line" else 1.5))
 
-    def _paint_chance(self, painter: QPainter, part: str, location: Location, chance: float) -> None:
+    def _paint_chance(self, painter: QPainter, part: str, location: DiagramLocation, chance: float) -> None:
         side, y = _FIGURES[part]
         text, box = percent(chance), _path(part).boundingRect()
         colour = "accent" if location.chosen else "dim" if location.exposure == "covered" else "text"

@@ -6,20 +6,20 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from tacmap.rules.engine.modifiers import Modifier
-from tacmap.scene import Pinned
+from tacmap.scene import GmModifier
 from tacmap.schema import InputError, plain, read
 from tacmap.text import t
 from tacmap.ui.shell.language import tr, words
-from tacmap.ui.widgets.basic import Entry, column, label, row, set_role
+from tacmap.ui.widgets.basic import TextField, column, label, row, set_role
 from tacmap.ui.widgets.form import check_box
 
 
-def read_modifier(typed: str) -> Pinned:
+def read_modifier(typed: str) -> GmModifier:
     """ "-2 smoke" or "smoke -2". Raises InputError."""
     first = re.fullmatch(r"(?P<value>[+-]? ?\d{1,9})%?\s*(?P<reason>.*)", plain(typed))
     if not (match := first or re.fullmatch(r"(?P<reason>.*?)\s*(?P<value>[+-]? ?\d{1,9})%?", plain(typed))):
         raise InputError(t("modifier.unreadable", "Type a number and a reason, such as “-2 smoke”."))
-    return read({"value": match["value"].replace(" ", ""), "reason": match["reason"]}, Pinned)
+    return read({"value": match["value"].replace(" ", ""), "reason": match["reason"]}, GmModifier)
 
 
 class _Line(QWidget):
@@ -53,7 +53,7 @@ class ModifierList(QWidget):
         super().__init__()
         self.lines: list[_Line] = []
         self._box = column(gap=3)
-        self.entry = Entry(tr("modifier.add", "Add a modifier"), tr("modifier.example", "Add: -2 smoke"))
+        self.entry = TextField(tr("modifier.add", "Add a modifier"), tr("modifier.example", "Add: -2 smoke"))
         self.entry.entered.connect(self._add)
         self.setLayout(column(self._box, self.entry))
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from tacmap.geometry.body import Level
+from tacmap.geometry.body import ExposureLevel
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Alternative, Location, Plan
+from tacmap.rules.api.plan import Alternative, DiagramLocation, Plan
 from tacmap.schema import Choice, replace, with_value
 from tacmap.schema.forms import typed_length
 from tacmap.text import percent, t, verbatim
@@ -23,7 +23,7 @@ from tacmap.ui.tools.aiming import redraft
 from tacmap.ui.widgets.basic import (
     MARGIN,
     Elided,
-    Entry,
+    TextField,
     button,
     column,
     holding,
@@ -38,7 +38,7 @@ from tacmap.ui.widgets.basic import (
 from tacmap.ui.widgets.form import Combo, Form, TightForm
 from tacmap.ui.widgets.rich import sheet_html
 
-_NEXT_LEVEL: dict[Level, Level] = {"exposed": "half", "half": "covered", "covered": "exposed"}
+_NEXT_LEVEL: dict[ExposureLevel, ExposureLevel] = {"exposed": "half", "half": "covered", "covered": "exposed"}
 
 
 class AttackPanel(QWidget):
@@ -48,7 +48,7 @@ class AttackPanel(QWidget):
         self._alternatives: tuple[Alternative, ...] = ()
         self.title, self.weapon = Elided("title"), Combo(tr("attack.weapon", "Weapon"))
         self.weapon.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.range = Entry(tr("attack.range", "Effective range"))
+        self.range = TextField(tr("attack.range", "Effective range"))
         self.range.setFixedWidth(48)
         self.range.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.unit = label(role="dim")
@@ -134,14 +134,14 @@ class AttackPanel(QWidget):
                 status.in_hand if action.weapon is None else action.weapon,
             )
 
-    def _present_locations(self, locations: tuple[Location, ...]) -> None:
+    def _present_locations(self, locations: tuple[DiagramLocation, ...]) -> None:
         self._body_box.setVisible(bool(locations))
         self.body.present(locations)
         aimable = [each for each in locations if each.options is not None]
         self.location.setVisible(bool(aimable))
         self.location.setPlaceholderText(tr("attack.any_location", "Aim at…"))
 
-        def named(each: Location) -> Choice:
+        def named(each: DiagramLocation) -> Choice:
             if each.exposure == "exposed":
                 return Choice(each.key, each.label)
             return Choice(
@@ -195,7 +195,7 @@ class AttackPanel(QWidget):
             if location.key == key and location.options is not None:
                 self._amend(options=location.options)
 
-    def _override(self, location: Location) -> None:
+    def _override(self, location: DiagramLocation) -> None:
         if action := self._workspace.session.action:
             self._amend(exposure={**action.exposure, location.key: _NEXT_LEVEL[location.exposure]})
 

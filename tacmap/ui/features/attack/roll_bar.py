@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from tacmap.play.run.perform import obstacle_to
+from tacmap.play.run.perform import blocking_refusal
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Odds, Plan
 from tacmap.rules.engine.resolution import Question
@@ -83,7 +83,7 @@ class RollBar(QWidget):
     def present(self, action: Action, plan: Plan, live: bool) -> None:
         """It is live once the drag is dropped."""
         session = self._workspace.session
-        refusal, question = obstacle_to(plan, action), session.question if live else None
+        refusal, question = blocking_refusal(plan, action), session.question if live else None
         late = session.progress.refusal if live and session.progress else None
         say(self.refusal, words(refusal.reason if refusal else late))
         say(self.warning, "\n".join(f"⚠ {words(each)}" for each in plan.warnings[:3]))
@@ -142,7 +142,7 @@ class RollBar(QWidget):
         if not session.action or not session.plan:
             return
         with self._workspace.reporting():
-            if refusal := obstacle_to(session.plan, session.action):
+            if refusal := blocking_refusal(session.plan, session.action):
                 if not refusal.final:
                     session.amend(replace(session.action, force=True))
                 if session.question or refusal.final:  # The GM sees the forced roll's odds before it is made.

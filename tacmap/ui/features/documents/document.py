@@ -38,7 +38,7 @@ def when(version: Version) -> str:
     return f"{version.when.astimezone():%Y-%m-%d %H:%M:%S}"
 
 
-class Document(QObject):
+class OpenFile(QObject):
     """Its methods raise InputError, and then leave the open encounter as it was."""
 
     changed = Signal()

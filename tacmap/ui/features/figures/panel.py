@@ -19,8 +19,8 @@ from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.widgets.basic import (
     MARGIN,
     Elided,
-    Entry,
     Fold,
+    TextField,
     button,
     column,
     label,
@@ -51,7 +51,7 @@ class FigurePanel(QWidget):
         self.conditions.aboutToShow.connect(self._list_conditions)
         add_condition = button(tr("figure.condition", "Condition…"))
         add_condition.setMenu(self.conditions)
-        self.pin = Entry(tr("figure.pin", "Pin a modifier"), tr("figure.pin_example", "Pin a modifier: -1 tired"))
+        self.pin = TextField(tr("figure.pin", "Pin a modifier"), tr("figure.pin_example", "Pin a modifier: -1 tired"))
         self.pin.entered.connect(self._pin)
         self.page = column(
             self._state,

@@ -16,8 +16,8 @@ from tacmap.text import t
 from tacmap.ui.features.documents.document import SUFFIX
 from tacmap.ui.features.editing.clipboard import COPIES, copy_selection, paste_copies
 from tacmap.ui.features.importing.loading_card import LoadingCard
-from tacmap.ui.features.importing.placing import Landing
-from tacmap.ui.features.importing.reading import Reading, Readings, Source
+from tacmap.ui.features.importing.placing import ImportPlacer
+from tacmap.ui.features.importing.reading import ImportSource, Reading, Readings
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.main_window import MainWindow
@@ -85,11 +85,11 @@ class Importing(QObject):
                 self.bring_in(paths, at)
             elif (data.hasImage() or data.hasFormat(_PNG)) and "\t" not in data.text():
                 image = bytes(data.data(_PNG).data()) or QImage(data.imageData())
-                self.readings.start([Source(name, partial(_read_image, image, name), pasted=True)], at)
+                self.readings.start([ImportSource(name, partial(_read_image, image, name), pasted=True)], at)
             elif data.hasUrls():
                 raise InputError(t("import.link", "That is a link. Save the file first, or copy the picture itself."))
             elif data.text().strip():
-                self.readings.start([Source(name, partial(_read_text, data.text(), name), pasted=True)], at)
+                self.readings.start([ImportSource(name, partial(_read_text, data.text(), name), pasted=True)], at)
             else:
                 raise InputError(
                     t("import.nothing", "There is nothing to paste. Copy a file, a picture or a stat line.")
@@ -101,7 +101,7 @@ class Importing(QObject):
             self._window.open_wanted.emit(paths[0])
         else:
             self._workspace.configure(import_folder=str(paths[0].absolute().parent))
-            self.readings.start([Source(path.name, partial(import_file, path)) for path in paths], at)
+            self.readings.start([ImportSource(path.name, partial(import_file, path)) for path in paths], at)
 
     def _land(self, reading: Reading) -> None:
         error = reading.imports.exception()
@@ -109,7 +109,7 @@ class Importing(QObject):
             self._window.open_wanted.emit(Path(error.file))
             return
         with self._workspace.reporting():
-            Landing(self._window, self.length_card, reading).land()
+            ImportPlacer(self._window, self.length_card, reading).land()
 
     def ask(self) -> None:
         title = tr("import.ask", "Import a map, characters or weapons…")

@@ -17,7 +17,7 @@ from tacmap.scene import Picture, Scene, Side
 from tacmap.schema import replace
 from tacmap.text import Text, t
 from tacmap.ui.features.importing.elevation import use_as_elevation
-from tacmap.ui.features.importing.reading import Reading, Source
+from tacmap.ui.features.importing.reading import ImportSource, Reading
 from tacmap.ui.features.library.model import armed, given, shelf_of
 from tacmap.ui.shell.language import words
 from tacmap.ui.shell.main_window import MainWindow
@@ -48,7 +48,7 @@ _ON_SIDE: dict[Side, Callable[[tuple[str, ...]], Text]] = {
 _LONGEST_REMINDER = 10_000
 _MOST_GIVEN = 8
 """More weapons than this are a list to choose from, and not one figure's arms."""
-Button = tuple[Text, Callable[[], object]]
+NoticeButton = tuple[Text, Callable[[], object]]
 
 
 def _with_reminders(imported: Imported) -> Imported:
@@ -57,7 +57,7 @@ def _with_reminders(imported: Imported) -> Imported:
     return replace(imported, tokens=tuple(replace(token, notes=notes) for token in imported.tokens))
 
 
-class Landing:
+class ImportPlacer:
     """One drop or paste. It is at most one step to undo."""
 
     def __init__(self, window: MainWindow, card: LengthCard, reading: Reading) -> None:
@@ -66,7 +66,7 @@ class Landing:
         self._sources = list(zip(reading.sources, self._imports, strict=True))
         self._before = self._session.history.present
         self._summary: list[Text] = []
-        self._buttons: list[Button] = []
+        self._buttons: list[NoticeButton] = []
 
     def land(self, as_copies: bool = False, anew: bool = False) -> None:
         """Raises InputError, and then the encounter is as it was."""
@@ -224,7 +224,7 @@ class Landing:
                 self._shelve(entries, source, each.system)
         return scene
 
-    def _shelve(self, entries: list[Entry], source: Source, system: str) -> None:
+    def _shelve(self, entries: list[Entry], source: ImportSource, system: str) -> None:
         shelf, ours = shelf_of(self._workspace), self._workspace.scene.system
         shelf.library.add(entries, {})
         self._summary.append(

@@ -23,7 +23,7 @@ _AT_START_SECONDS = 1.5
 _DAMAGED = t("import.picture_damaged", "the picture is damaged")
 
 
-class Source(NamedTuple):
+class ImportSource(NamedTuple):
     name: str
     read: Callable[[Pictures], Imported]
     pasted: bool = False
@@ -32,7 +32,7 @@ class Source(NamedTuple):
 class Reading:
     """Nothing of it reaches the encounter until all of it has been read, and its picture has proved sound."""
 
-    def __init__(self, sources: Sequence[Source], at: Hex | None) -> None:
+    def __init__(self, sources: Sequence[ImportSource], at: Hex | None) -> None:
         self.sources, self.at = sources, at
         self.name = sources[0].name
         self.pictures: Pictures = {}
@@ -78,7 +78,7 @@ class Readings(QObject):
         if app := QCoreApplication.instance():
             app.aboutToQuit.connect(self.cancel)
 
-    def start(self, sources: Sequence[Source], at: Hex | None) -> None:
+    def start(self, sources: Sequence[ImportSource], at: Hex | None) -> None:
         """What takes no time arrives at once, with no flash of a progress bar."""
         reading = Reading(sources, at)
         self.waiting.append(reading)

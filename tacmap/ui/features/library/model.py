@@ -18,7 +18,7 @@ from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.workspace import Notice, Workspace
 
 
-class Shelf(QObject):
+class LibraryModel(QObject):
     changed = Signal()
     wanted = Signal()
     """The GM should be shown the library."""
@@ -70,8 +70,8 @@ class Shelf(QObject):
         self._reporting(partial(self.library.remove, entries), done)
 
 
-def shelf_of(workspace: Workspace) -> Shelf:
-    return workspace.findChild(Shelf) or Shelf(workspace)
+def shelf_of(workspace: Workspace) -> LibraryModel:
+    return workspace.findChild(LibraryModel) or LibraryModel(workspace)
 
 
 def armed(scene: Scene, token_ids: Iterable[int], weapons: Sequence[Any]) -> Scene:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
 
 from tacmap.geometry.hexes import Hex
-from tacmap.play.odds.maps import Kind, OddsMap
+from tacmap.play.odds.maps import MapKind, OddsMap
 from tacmap.rules.api.shapes import Line
 from tacmap.scene.token import POSTURES
 from tacmap.text import Text, percent, t
@@ -24,7 +24,7 @@ from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.widgets.basic import icon_button
 
-_MAPS: dict[Kind, tuple[Text, str]] = {
+_MAPS: dict[MapKind, tuple[Text, str]] = {
     "fire": (t("odds.fire_map", "Fire map"), "W"),
     "danger": (t("odds.danger_map", "Danger map"), "D"),
 }

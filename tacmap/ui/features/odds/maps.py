@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tacmap.geometry.body import Posture
 from tacmap.geometry.hexes import Hex
-from tacmap.play.odds.maps import Kind, OddsMap, Query, Work, exact_at, odds_map
+from tacmap.play.odds.maps import MapKind, OddsMap, Query, Work, exact_at, odds_map
 from tacmap.schema import replace
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tasks import Background
@@ -22,7 +22,7 @@ class OddsMaps(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
-        self.kind: Kind | None = None
+        self.kind: MapKind | None = None
         self.posture: Posture = "standing"
         self.query: Query | None = None
         self.found: OddsMap | None = None
@@ -36,7 +36,7 @@ class OddsMaps(QObject):
         workspace.changed.connect(self._follow)
         workspace.previewed.connect(self._follow)
 
-    def toggle(self, kind: Kind) -> None:
+    def toggle(self, kind: MapKind) -> None:
         self.kind = None if kind == self.kind else kind
         self._workspace.shade_ground(self.kind is not None)
         self._clear()

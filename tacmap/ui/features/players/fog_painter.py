@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Place, Window
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Window
 from tacmap.play.knowledge.fog import Fog
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import blank, smooth_painter
@@ -16,7 +16,7 @@ _CHUNK_YD = CHUNK / CELLS_A_YARD
 _LEAST_CELL_PIXELS = 1.5
 
 
-def _windows(first: Place, last: Place, stride: int) -> tuple[Window, Window]:
+def _windows(first: ChunkIndex, last: ChunkIndex, stride: int) -> tuple[Window, Window]:
     return Window(first, last, stride), Window(first, last, stride)
 
 

@@ -8,7 +8,7 @@ from tacmap.geometry.coordinates import coordinate
 from tacmap.play.knowledge.audience import cast_of
 from tacmap.text import Text, t
 from tacmap.ui.features.players.marks import paint_ping
-from tacmap.ui.features.players.stage import Stage, State
+from tacmap.ui.features.players.stage import Stage, WindowState
 from tacmap.ui.features.players.veil import Veil
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
@@ -21,7 +21,7 @@ from tacmap.ui.shell.workspace import Notice
 from tacmap.ui.tools.ruler import RulerTool
 from tacmap.ui.widgets.basic import button, label, tip
 
-_STATES: dict[State, tuple[Text, str, str]] = {
+_STATES: dict[WindowState, tuple[Text, str, str]] = {
     "closed": (t("players.closed", "Players: off"), "screen", "dim"),
     "live": (t("players.live", "Players: live"), "screen", "safe"),
     "frozen": (t("players.frozen", "Players: frozen"), "freeze", "info"),

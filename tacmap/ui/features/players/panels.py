@@ -10,7 +10,7 @@ from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.token_painter import side_shape
 from tacmap.ui.shell.theme import DARK, font
 from tacmap.views.declared import Declared
-from tacmap.views.players import Place, PlayerFrame, Told
+from tacmap.views.players import PlayerFrame, PublicLine, TurnEntry
 
 _BEFORE_A_LETTER = re.compile(r"(?<=\w) (?=[A-Z]{1,2}\b)")
 """“Guard B” stays on one line."""
@@ -57,7 +57,7 @@ class SidePainter:
         shown = self._painter.fontMetrics().elidedText(self._words(text), Qt.TextElideMode.ElideRight, int(box.width()))
         self._painter.drawText(box, align, shown)
 
-    def _order(self, order: tuple[Place, ...], top: float) -> float:
+    def _order(self, order: tuple[TurnEntry, ...], top: float) -> float:
         """A long order starts from the active figure."""
         room = max(1, int((self._box.height() - top - _LEAST_LOG - 100) // _ROW))
         if len(order) > room:
@@ -72,7 +72,7 @@ class SidePainter:
             self._place(place, QRectF(self._left - 4, top + n * _ROW, self._width + 8, _ROW - 1))
         return end
 
-    def _place(self, place: Place, box: QRectF) -> None:
+    def _place(self, place: TurnEntry, box: QRectF) -> None:
         painter = self._painter
         if place.active:
             painter.setPen(pen(DARK.colour("accent"), 2))
@@ -102,10 +102,10 @@ class SidePainter:
             self._write(QRectF(self._left + 6, top + 30, self._width - 12, 32), chance, 24, "attack", bold=True)
         return box.bottom()
 
-    def _log(self, log: tuple[Told, ...], top: float) -> None:
+    def _log(self, log: tuple[PublicLine, ...], top: float) -> None:
         """As many of the last lines as fit. The latest action is bright."""
         painter, room = self._painter, self._box.bottom() - _PAD - top
-        rows: list[tuple[Told, float, bool]] = []
+        rows: list[tuple[PublicLine, float, bool]] = []
         latest = True
         for told in reversed(log):
             heading = told.weight == "heading"

@@ -20,7 +20,7 @@ from tacmap.views.players import PlayerFrame, known_extent, last_shapes, player_
 from tacmap.views.shading import Shading
 
 Follow = Literal["figures", "all", "gm", "active", "stay"]
-State = Literal["closed", "live", "frozen", "curtain", "stalled"]
+WindowState = Literal["closed", "live", "frozen", "curtain", "stalled"]
 _PING_MS = 4000
 _ANIMATION_MS = 600
 _ROUND_ACTIVE_YD = (14, 10)
@@ -76,7 +76,7 @@ class Stage(QObject):
         return self.is_open and self.follows_play and self._showing.frame is not None
 
     @property
-    def state(self) -> State:
+    def state(self) -> WindowState:
         if self.window is None or not self.is_open:
             return "closed"
         if self.window.stalled:

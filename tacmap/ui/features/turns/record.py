@@ -13,7 +13,7 @@ from tacmap.text import t
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.widgets.basic import MARGIN, Entry, clear, column, icon_button, label, row, scrolling
+from tacmap.ui.widgets.basic import MARGIN, TextField, clear, column, icon_button, label, row, scrolling
 from tacmap.ui.widgets.form import Combo
 from tacmap.ui.widgets.rich import escaped, sheet_html
 
@@ -71,7 +71,7 @@ class LogView(QTextBrowser):
         session = self._workspace.session
         log, resolved = session.encounter.log, session.history.present.resolved
         so_far = (
-            [LogLine(s.text, s.weight) for s in session.progress.table.lines]
+            [LogLine(s.text, s.weight) for s in session.progress.resolution.lines]
             if session.progress and session.under_way
             else []
         )
@@ -128,7 +128,7 @@ class RollList(QWidget):
             combo.offer(question.choices, answer)
             combo.picked.connect(correct)
             return [combo]
-        entry = Entry(words(question.label))
+        entry = TextField(words(question.label))
         entry.setFixedWidth(48)
         entry.show_value(str(answer))
         entry.entered.connect(correct)
@@ -191,7 +191,7 @@ class RecordTabs(QTabWidget):
         self.tabBar().setDrawBase(False)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabBar().setAccessibleName(tr("record.name", "Log, rolls and history"))
-        self.dice = Entry(tr("record.roll_any", "Roll any dice"), tr("record.dice_example", "Roll: 2d+1"))
+        self.dice = TextField(tr("record.roll_any", "Roll any dice"), tr("record.dice_example", "Roll: 2d+1"))
         self.dice.setFixedWidth(92)
         self.dice.entered.connect(self._roll)
         self.setCornerWidget(self.dice)

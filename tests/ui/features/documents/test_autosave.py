@@ -11,8 +11,6 @@ from tacmap.files.store.saves import load, save
 from tacmap.ui.features.documents.commands import Files
 from tests.files.fights import squad, with_pictures
 
-pytest_plugins = ["tests.ui.program"]
-
 
 @pytest.fixture(autouse=True)
 def asked(monkeypatch):

@@ -6,8 +6,6 @@ from PySide6.QtWidgets import QFileDialog
 from tacmap.cli import main
 from tacmap.files.store.saves import load
 
-pytest_plugins = ["tests.ui.program"]
-
 
 def facing_in(path):
     return load(path, {})[0].scene.named("Guard").facing

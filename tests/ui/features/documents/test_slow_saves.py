@@ -8,8 +8,6 @@ from tacmap.schema import InputError
 from tacmap.text import verbatim
 from tacmap.ui.features.documents.saving_bar import SavingBar
 
-pytest_plugins = ["tests.ui.program"]
-
 
 def facing_in(path):
     return load(path, {})[0].scene.named("Guard").facing

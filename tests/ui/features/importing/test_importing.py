@@ -188,7 +188,9 @@ def test_the_window_lives_while_a_slow_file_is_read(gm, qtbot, monkeypatch, canc
     monkeypatch.setattr(reading, "_AT_START_SECONDS", 0)
     me, go_on = gm(), Event()
     importing = me.window.findChild(Importing)
-    importing.readings.start([reading.Source("slow", lambda _: go_on.wait(20) and Imported((Token("Late"),)))], None)
+    importing.readings.start(
+        [reading.ImportSource("slow", lambda _: go_on.wait(20) and Imported((Token("Late"),)))], None
+    )
     future = importing.readings.waiting[0].imports
     qtbot.waitUntil(importing.loading.isVisible)
     if cancelled:

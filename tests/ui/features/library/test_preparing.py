@@ -12,7 +12,7 @@ from tacmap.geometry.mask import Mask
 from tacmap.play.setup.editing import sheet_in, weapons_in
 from tacmap.play.setup.printed_grid import printed_grid
 from tacmap.play.setup.scaling import Stretch, rescaled
-from tacmap.rules.gurps.model.effects import Grenade, Missile, Watch, Zone
+from tacmap.rules.gurps.model.effects import Grenade, Missile, SuppressionZone, Watch
 from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.model.sheet import state_of, with_state
 from tacmap.rules.gurps.model.state import Aim
@@ -190,7 +190,7 @@ def test_fuses_zones_and_aims_follow_the_scale():
     aiming = with_state(scene.tokens[0], aim=Aim(0, (0, -4)), began_at=(1, 0))
     effects = (
         Grenade(aiming.id, Weapon(), 2, (0, 5)),
-        Zone(owner=aiming.id, origin=(2, 0), centre=(2, -6), shots=9, left=9),
+        SuppressionZone(owner=aiming.id, origin=(2, 0), centre=(2, -6), shots=9, left=9),
         Watch(owner=aiming.id, hexes=((0, 1), (0, 2))),
         Missile(aiming.id, Weapon(), 7, (1.5, 2.0), Options()),
     )

@@ -9,7 +9,7 @@ from tacmap.files.store.saves import load, save
 from tacmap.play.knowledge.fog import fog_of
 from tacmap.rules.api.shapes import Marker
 from tacmap.rules.common.weapon_lists import generic_weapons
-from tacmap.rules.inquisitor.model.effects import Counter
+from tacmap.rules.inquisitor.model.effects import DroppedWeapon
 from tacmap.scene.edits import remove_tokens
 from tacmap.schema import replace, to_json
 from tacmap.text import render, t
@@ -225,7 +225,7 @@ def test_only_their_own_weapon_on_the_ground_is_named(owner, deleted, named):
     weapons = generic_weapons("inquisitor")[:2]
     tokens = [{**each, "sheet": {"weapons": [to_json(held)]}} for each, held in zip((ASH, DUKE), weapons, strict=True)]
     encounter, weapon = encounter_of(system="inquisitor", tokens=tokens), weapons[owner - 1]
-    scene = replace(encounter.scene, effects=(Counter(owner, (2, -2), weapon),))
+    scene = replace(encounter.scene, effects=(DroppedWeapon(owner, (2, -2), weapon),))
     scene = remove_tokens(scene, [owner]) if deleted else scene
     assert labels(player_frame(replace(encounter, scene=scene)).map) == [weapon.name if named else None]
     assert weapon.name in labels(gm_frame(scene, None))

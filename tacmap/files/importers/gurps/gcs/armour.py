@@ -2,7 +2,7 @@
 
 import re
 
-from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, Location, rolls_in
+from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, ImportedLocation, rolls_in
 from tacmap.files.importers.gurps.gcs.rows import Row
 from tacmap.files.importers.node import Node
 from tacmap.files.importers.remarks import Remarks
@@ -21,7 +21,7 @@ _OLD_IDS = {
 _NOTED_DR = re.compile(r"\bDR\s*([+-]\d{1,3}) (?:vs\.?|against) ([a-z ,/&]+)", re.IGNORECASE)
 
 
-def locations_of(root: Node, active: list[Row], remarks: Remarks) -> list[Location]:
+def locations_of(root: Node, active: list[Row], remarks: Remarks) -> list[ImportedLocation]:
     settings = root.child("settings")
     body = settings.child(settings.first_of("body_type", "hit_locations"))
     entries = body.children("locations")
@@ -42,7 +42,7 @@ def locations_of(root: Node, active: list[Row], remarks: Remarks) -> list[Locati
         first_roll += slots
         part = plain(entry.text("id")).lower().strip(".")
         label = entry.text(entry.first_of("table_name", "choice_name", "id"))
-        location = Location(part, label, round(entry.number("hit_penalty")), rolls_in(rolls) if on_3d else ())
+        location = ImportedLocation(part, label, round(entry.number("hit_penalty")), rolls_in(rolls) if on_3d else ())
         _dress(location, entry, armour, remarks)
         if "sub_table" in entry:
             remarks.skipped.append(t("import.sub_table", "The finer locations of {name} were left out.", name=label))
@@ -52,7 +52,7 @@ def locations_of(root: Node, active: list[Row], remarks: Remarks) -> list[Locati
     return locations
 
 
-def _dress_a_blob(locations: list[Location], armour: list[Row], remarks: Remarks) -> None:
+def _dress_a_blob(locations: list[ImportedLocation], armour: list[Row], remarks: Remarks) -> None:
     """GCS gives DR to named locations only, so an ooze's one `body` gets none from its traits."""
     if (dr := sum(_layer(row, "torso").get("all", 0) for row in armour)) > 0:
         for location in (each for each in locations if each.like == "torso"):
@@ -77,7 +77,7 @@ def _layer(row: Row, part: str) -> dict[str, int]:
     return _layer(row, "torso") if part == "vitals" and not layer else layer
 
 
-def _dress(location: Location, entry: Node, armour: list[Row], remarks: Remarks) -> None:
+def _dress(location: ImportedLocation, entry: Node, armour: list[Row], remarks: Remarks) -> None:
     calc, own = entry.child("calc"), round(entry.number("dr_bonus"))
     worn = [(row, layer) for row in armour if (layer := _layer(row, location.id))]
     added = {"all": own}

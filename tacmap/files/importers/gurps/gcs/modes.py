@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from tacmap.files.importers.gurps.accessories import is_accessory
 from tacmap.files.importers.gurps.by_hand import tell_of_modifiers
-from tacmap.files.importers.gurps.character import Trait
+from tacmap.files.importers.gurps.character import ImportedTrait
 from tacmap.files.importers.gurps.enhancements import with_enhanced
-from tacmap.files.importers.gurps.gcs.numbers import Figures, criterion
+from tacmap.files.importers.gurps.gcs.numbers import CharacterNumbers, criterion
 from tacmap.files.importers.gurps.gcs.rows import Row, quantity_of
-from tacmap.files.importers.gurps.modes import STATISTICS, Mode
+from tacmap.files.importers.gurps.modes import STATISTICS, ImportedMode
 from tacmap.files.importers.node import Node
 from tacmap.text import t
 
@@ -22,7 +22,7 @@ _UNTRAINED = -4
 _LOWEST_SKILL = -99
 
 
-def modes_of(row: Row, owner: Figures | None = None) -> list[Mode]:
+def modes_of(row: Row, owner: CharacterNumbers | None = None) -> list[ImportedMode]:
     """In a library there is no owner, and modes that a sheet would hide are on offer too."""
     ranged = [node for node in row.node.children("weapons") if _is_ranged(node)]
     if owner is None:
@@ -31,21 +31,23 @@ def modes_of(row: Row, owner: Figures | None = None) -> list[Mode]:
     if all(mode.left_out for mode in modes):
         return modes
     # GCS has itself applied the modifiers that carry features.
-    inert = [Trait(row.filled(m.name), round(m.level), row.filled(m.notes)) for m in row.modifiers if not m.bonuses]
+    inert = [
+        ImportedTrait(row.filled(m.name), round(m.level), row.filled(m.notes)) for m in row.modifiers if not m.bonuses
+    ]
     tell_of_modifiers(row.name, inert, row.section == "traits", owner.remarks)
     if row.section != "traits":
         return modes
     return [each for mode in modes for each in with_enhanced(mode, inert, owner.remarks)]
 
 
-def loose_accessories(active: list[Row]) -> list[Trait]:
+def loose_accessories(active: list[Row]) -> list[ImportedTrait]:
     gear = [row for row in active if row.section == "equipment"]
     armed = [row for row in gear if any(map(_is_ranged, row.node.children("weapons")))]
     mounted = {each.node.place for row in armed for each in (row, *row.contents)}
     return _accessories(row for row in gear if row.node.place not in mounted)
 
 
-def _accessories(rows: Iterable[Row]) -> list[Trait]:
+def _accessories(rows: Iterable[Row]) -> list[ImportedTrait]:
     """One that carries a bonus to skill or Acc is already in the file's figures."""
     return [
         row.as_trait
@@ -58,9 +60,9 @@ def _is_ranged(node: Node) -> bool:
     return node.text("type").lower() == "ranged_weapon" if "type" in node else node.text("id").startswith("W")
 
 
-def _mode(row: Row, node: Node) -> Mode:
+def _mode(row: Row, node: Node) -> ImportedMode:
     calc = node.child("calc")
-    return Mode(
+    return ImportedMode(
         item=row.name or "?",
         usage=row.filled(node.text("usage")),
         damage=calc.get("damage", str, "") or _damage(node, row.level),
@@ -87,7 +89,7 @@ def _modifier_name(row: Row, modifier: Row) -> str:
     return row.filled(modifier.name) + (f" {size[0]}" if size else "")
 
 
-def _owned(mode: Mode, row: Row, node: Node, owner: Figures) -> Mode:
+def _owned(mode: ImportedMode, row: Row, node: Node, owner: CharacterNumbers) -> ImportedMode:
     hidden = t("import.hidden_mode", "the sheet hides it") if node.flag("hide") else None
     if row.off or hidden:
         return replace(mode, left_out=row.off or hidden)

@@ -31,7 +31,7 @@ def _meets(node: Node, key: str, value: str) -> bool:
     return not wanted or tests.get(how, False)
 
 
-class Figures:
+class CharacterNumbers:
     def __init__(self, root: Node, remarks: Remarks) -> None:
         self.root, self.remarks = root, remarks
         self.rows = rows_of(root, "traits", "skills", "spells", "equipment", "other_equipment")

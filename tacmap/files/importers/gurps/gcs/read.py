@@ -6,7 +6,7 @@ from tacmap.files.importers.gurps.by_hand import tell_of_traits
 from tacmap.files.importers.gurps.character import character, name_or_file, portrait_of, trait_fields
 from tacmap.files.importers.gurps.gcs.armour import locations_of
 from tacmap.files.importers.gurps.gcs.modes import loose_accessories, modes_of
-from tacmap.files.importers.gurps.gcs.numbers import Figures
+from tacmap.files.importers.gurps.gcs.numbers import CharacterNumbers
 from tacmap.files.importers.gurps.gcs.rows import rows_of
 from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
@@ -19,7 +19,7 @@ from tacmap.text import t
 
 def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
     remarks = Remarks()
-    figures, profile = Figures(root, remarks), root.child("profile")
+    figures, profile = CharacterNumbers(root, remarks), root.child("profile")
     traits, gear = ([row.as_trait for row in figures.active if row.section == key] for key in ("traits", "equipment"))
     tell_of_traits(traits, remarks)
     weapons = weapons_of((modes_of(row, figures) for row in figures.rows), remarks, owned=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from tacmap.files.importers.gurps.character import Trait
+from tacmap.files.importers.gurps.character import ImportedTrait
 from tacmap.files.importers.node import Node
 from tacmap.schema import InputError
 from tacmap.text import Text, t
@@ -46,8 +46,8 @@ class Row:
         return [each for each in listed if not each.node.flag("disabled") and not _is_group(each.node)]
 
     @property
-    def as_trait(self) -> Trait:
-        return Trait(self.name, round(self.level), self.details)
+    def as_trait(self) -> ImportedTrait:
+        return ImportedTrait(self.name, round(self.level), self.details)
 
     @property
     def contents(self) -> list["Row"]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tacmap.rules.engine.dice import Dice, checked
-from tacmap.rules.gurps.model.notation.statistics import figure
+from tacmap.rules.gurps.model.notation.statistics import format_number
 from tacmap.schema import InputError, plain
 from tacmap.text import t
 
@@ -97,7 +97,7 @@ class Damage(NamedTuple):
         return self._replace(dice=dice, muscle="", points=0, per_die=0, linked=linked)
 
     def __str__(self) -> str:
-        words = [self._amount() + ("" if self.divisor == 1 else f"({figure(self.divisor).replace('inf', '∞')})")]
+        words = [self._amount() + ("" if self.divisor == 1 else f"({format_number(self.divisor).replace('inf', '∞')})")]
         words += [f"({self.per_die:+} per die)"] * bool(self.per_die)
         words += ["aff" if self.resist else self.type] * bool(self.dice or self.resist) + list(self.tags)
         words[-1] += "/point" if self.points == 1 else f"/{self.points} points" if self.points else ""

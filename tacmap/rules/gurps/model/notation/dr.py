@@ -16,7 +16,7 @@ _PAIRS = {
 }
 
 
-def word(typed: str) -> str:
+def location_key(typed: str) -> str:
     """A location's key, however it was capitalised or spaced."""
     return re.sub(r"[\s_-]+", "_", plain(typed).casefold())
 
@@ -43,7 +43,7 @@ def dr_entered(typed: str) -> str | dict[str, str]:
     """`4`, or `torso 8, skull 4`. A bare number among locations is for all the others."""
     items = [item.strip() for item in plain(typed).split(",") if item.strip()]
     pairs = [re.fullmatch(r"(.*?)[\s:=]*(-?\d+)", item) for item in items]
-    found = {word(pair[1]) or "all": pair[2] for pair in pairs if pair}
+    found = {location_key(pair[1]) or "all": pair[2] for pair in pairs if pair}
     if not all(pairs):
         raise InputError(t("gurps.dr_unreadable", "type a number, or locations such as “torso 8, skull 4”"))
     return found["all"] if list(found) == ["all"] else found

@@ -23,7 +23,7 @@ def _match(pattern: str, typed: str, example: str) -> re.Match[str]:
     )
 
 
-def figure(number: float) -> str:
+def format_number(number: float) -> str:
     return f"{number:f}".rstrip("0").rstrip(".")
 
 
@@ -59,9 +59,9 @@ class Range(NamedTuple):
         if math.isinf(self.most):
             return ""
         times = "x" * self.times_st
-        half = "" if self.half is None else f"{times}{figure(self.half)}/"
-        least = f"{times}{figure(self.least)}-" if self.least else ""
-        return f"{half}{least}{times}{figure(self.most)}"
+        half = "" if self.half is None else f"{times}{format_number(self.half)}/"
+        least = f"{times}{format_number(self.least)}-" if self.least else ""
+        return f"{half}{least}{times}{format_number(self.most)}"
 
 
 @lru_cache(maxsize=1024)
@@ -161,7 +161,7 @@ class Strength(NamedTuple):
     """B bipod, M mount, R rest, † two hands, ‡ two hands and unready after use."""
 
     def has(self, marks: str) -> bool:
-        return any(mark in self.marks for mark in marks)
+        return any(target in self.marks for target in marks)
 
     def __str__(self) -> str:
         return f"{self.least or ''}{self.marks}"
@@ -170,7 +170,7 @@ class Strength(NamedTuple):
 @lru_cache(maxsize=1024)
 def parse_strength(typed: str) -> Strength:
     least, marks = _match(rf"({_WHOLE})?([bmr†‡*]*)(?:\[\d+\])?", typed, "9, 11†, 13B†").groups()
-    return Strength(int(least or 0), "".join(mark for mark in "BMR†‡" if mark in marks.upper().replace("*", "†")))
+    return Strength(int(least or 0), "".join(target for target in "BMR†‡" if target in marks.upper().replace("*", "†")))
 
 
 class Bulk(NamedTuple):
@@ -188,7 +188,7 @@ def parse_bulk(typed: str) -> Bulk:
     return Bulk(-int(normal or 0), None if giant is None else -int(giant), bool(star))
 
 
-class Recoil(NamedTuple):
+class RecoilStatistic(NamedTuple):
     shot: int = 1
     slug: int | None = None
 
@@ -197,6 +197,6 @@ class Recoil(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def parse_recoil(typed: str) -> Recoil:
+def parse_recoil(typed: str) -> RecoilStatistic:
     shot, slug = _match(r"(?:(\d{1,3})(?:/(\d{1,3}))?)?", typed, "2, 1/5").groups()
-    return Recoil(max(1, int(shot or 1)), None if slug is None else max(1, int(slug)))
+    return RecoilStatistic(max(1, int(shot or 1)), None if slug is None else max(1, int(slug)))
