@@ -90,7 +90,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _complain(error: Exception, language: str, file: str = "") -> tuple[int, str]:
-    """Returns the exit status, and the message in English."""
+    """Prints an error to stderr, and returns the exit status and the message in English.
+
+    An unexpected error also gets a report file.
+    """
     status = BAD_INPUT
     if isinstance(error, MemoryError):
         error = InputError(t("cli.memory", "it needs more memory than there is"), file=file)

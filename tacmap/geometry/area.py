@@ -12,7 +12,7 @@ from tacmap.geometry.hexes import ROW_YD, Box, Floats, Grid, Hex, Ints
 
 
 class Area:
-    """Every array that belongs to an area has one entry for each of its hexes, in this order."""
+    """The hexes in a box, as arrays. Every array that belongs to an area has one entry for each hex, in this order."""
 
     def __init__(self, grid: Grid, box: Box) -> None:
         self.grid, self.box = grid, box
@@ -31,7 +31,7 @@ class Area:
         return first_q, first_r, slots
 
     def indexes(self, q: Ints, r: Ints) -> Ints:
-        """-1 for a hex outside."""
+        """Returns each hex's index in the area's arrays, or -1 for a hex outside."""
         first_q, first_r, slots = self._slots
         found: Ints = slots[(q - first_q).clip(0, slots.shape[0] - 1), (r - first_r).clip(0, slots.shape[1] - 1)]
         return found
@@ -49,7 +49,7 @@ class Area:
 
 @lru_cache(maxsize=4)
 def area_of(grid: Grid, box: Box) -> Area:
-    """The same object for the same box, so that other caches can go by identity."""
+    """Returns a box's area: the same object for the same box, so that other caches can go by identity."""
     return Area(grid, box)
 
 
@@ -94,6 +94,6 @@ def _nearest(places: Floats, step: float, first: float) -> tuple[Ints, NDArray[n
 
 
 def snapped(box: Box, step: float) -> Box:
-    """Grown to whole steps, so that a small change in what it holds leaves it the same."""
+    """Grows a box to whole steps, so that a small change in what it holds leaves it the same."""
     left, top, right, bottom = (edge / step for edge in box)
     return math.floor(left) * step, math.floor(top) * step, math.ceil(right) * step, math.ceil(bottom) * step

@@ -60,10 +60,12 @@ Stance = Literal["hiding", "watching", "firing"]
 NEXT_TO_YD = 1.05
 EXPOSURE_LEVELS: tuple[ExposureLevel, ...] = ("covered", "half", "exposed")
 Ranks = NDArray[np.uint8]
-"""A row for each figure and a column for each of `PARTS`: an index into `LEVELS`."""
+"""Exposure levels, as indexes into `EXPOSURE_LEVELS`: a row for each figure, a column for each of `PARTS`."""
 
 
 class Body(NamedTuple):
+    """A figure's position, posture and size, which is all that sight lines need of it."""
+
     at: Point
     floor: float
     """Ground plus altitude."""
@@ -99,6 +101,8 @@ class PartExposure(NamedTuple):
 
 
 class Exposure(NamedTuple):
+    """How much of each part of a target can be seen from one point."""
+
     parts: dict[str, PartExposure]
     source: Point3D
     seen: bool
@@ -112,7 +116,7 @@ class Exposure(NamedTuple):
 
 
 class Build(NamedTuple):
-    """Heights in yards for a figure two yards tall."""
+    """The heights of the body's parts in one posture, in yards, for a figure two yards tall."""
 
     foot: Span
     leg: Span

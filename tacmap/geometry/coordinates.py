@@ -35,7 +35,7 @@ def coordinate(grid: Grid, at: Hex) -> str:
 
 
 def hex_called(grid: Grid, typed: str, near: Hex) -> Hex | None:
-    """Of the columns with those letters, the nearest. None if it is no coordinate."""
+    """Parses a coordinate such as F12, or returns None. Letters repeat, so it takes the column nearest `near`."""
     if not (match := _TYPED.fullmatch(plain(typed).upper())):
         return None
     middle = column_and_row(grid, near)[0]

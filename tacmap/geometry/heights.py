@@ -19,7 +19,10 @@ def _keys(q: Ints, r: Ints) -> Ints:
 
 
 class Heights:
-    """Immutable. Sorted keys keep far-apart hexes cheap; compact ground also gets a table for fast look-ups."""
+    """An immutable map from hex to ground height.
+
+    Sorted keys keep far-apart hexes cheap; compact ground also gets a table for fast look-ups.
+    """
 
     def __init__(self, heights: Mapping[Hex, float] | None = None) -> None:
         hexes = np.array(list(heights or ()), dtype=np.int64).reshape(-1, 2)
@@ -40,7 +43,7 @@ class Heights:
         return result
 
     def only(self, kept: NDArray[np.bool_]) -> Heights:
-        """`kept` has a flag for each of `hexes`."""
+        """Returns the heights of just the flagged hexes. `kept` has a flag for each of `hexes`."""
         result = Heights()
         result._keys, result.values = self._keys[kept], self.values[kept]
         return result

@@ -46,7 +46,7 @@ def ring(centre: Hex, radius: int) -> Iterator[Hex]:
 
 
 def disc(centre: Hex, radius: int) -> Iterator[Hex]:
-    """Nearest first."""
+    """Yields every hex within the radius, nearest first."""
     for each in range(radius + 1):
         yield from ring(centre, each)
 
@@ -88,7 +88,7 @@ def directions_to(a: Hex, b: Hex) -> tuple[int, ...]:
 
 
 def facing_towards(a: Hex, b: Hex, present: int = 0) -> int:
-    """Of two equally good facings, the one nearer the present."""
+    """Returns the facing from a towards b. Of two equally good, it takes the one nearer the present."""
     return min(directions_to(a, b), key=lambda side: turns_between(side, present))
 
 
@@ -129,7 +129,7 @@ class Grid(Record, frozen=True):
         return math.degrees(math.atan2(x, -y)) % 360
 
     def corners(self, at: Hex = (0, 0)) -> Floats:
-        """Clockwise; the side towards direction n runs from corner n to corner n + 1."""
+        """Returns a hex's six corners, clockwise. The side towards direction n runs from corner n to corner n + 1."""
         angles = np.radians(self.bearing(0) - 30 + 60 * np.arange(6))
         corners: Floats = self.centre(at) + CORNER_YD * np.stack((np.sin(angles), -np.cos(angles)), axis=1)
         return corners

@@ -20,28 +20,28 @@ _SPAN = 1 << 20
 
 
 class Mask:
-    """Immutable. Each chunk is one integer of bits, which states in the undo history share."""
+    """An immutable set of fog cells. Each chunk is one integer of bits, which states in the undo history share."""
 
     def __init__(self, chunks: Mapping[ChunkIndex, int] | None = None) -> None:
         self.chunks = {place: bits for place, bits in (chunks or {}).items() if bits}
 
     @staticmethod
     def of(cells: Flags, corner: ChunkIndex) -> Mask:
-        """From rows of cells, whose top left cell is at `corner`."""
+        """Builds a mask from rows of cells, whose top left cell is at `corner`."""
         (column, left), (row, top) = divmod(corner[0], CHUNK), divmod(corner[1], CHUNK)
         padded = np.pad(cells, ((top, -(top + cells.shape[0]) % CHUNK), (left, -(left + cells.shape[1]) % CHUNK)))
         return Mask.of_packed(np.packbits(padded, axis=1), (column, row))
 
     @staticmethod
     def of_packed(rows: NDArray[np.uint8], first: ChunkIndex) -> Mask:
-        """From whole chunks, eight cells to a byte. `first` is the top left chunk."""
+        """Builds a mask from whole chunks, eight cells to a byte. `first` is the top left chunk."""
         words = np.ascontiguousarray(rows).view(np.uint64).reshape(len(rows) // CHUNK, CHUNK, -1, CHUNK // 64)
         chunks = np.ascontiguousarray(words.swapaxes(1, 2))
         used = np.argwhere(chunks.any(axis=(2, 3))).tolist()
         return Mask({(first[0] + x, first[1] + y): int.from_bytes(chunks[y, x].tobytes()) for y, x in used})
 
     def __or__(self, other: Mask) -> Mask:
-        """The same mask if nothing is added, so that caches compare by identity."""
+        """Returns the union: this same mask if nothing is added, so that caches compare by identity."""
         more = {
             place: both
             for place, bits in other.chunks.items()
@@ -69,7 +69,7 @@ class Mask:
         return _sampled(self.chunks[place], 1)
 
     def holds(self, points: Floats) -> Flags:
-        """For each row of x and y, in yards."""
+        """Returns whether each point, a row of x and y in yards, is in the mask."""
         cells: Ints = np.floor(np.asarray(points, dtype=float).reshape(-1, 2) * CELLS_A_YARD).astype(np.int64)
         if not self or not len(cells):
             return np.zeros(len(cells), dtype=bool)
@@ -104,7 +104,10 @@ class Window:
         self._mask = Mask()
 
     def onto(self, mask: Mask) -> Flags:
-        """Good until the next call, which redraws only the chunks that differ."""
+        """Returns the mask's cells in this window.
+
+        The array is good until the next call, which redraws only the chunks that differ.
+        """
         (left, top), (right, bottom), side = self._first, self._last, self._side
         old, self._mask = self._mask.chunks, mask
         for column, row in old.keys() | mask.chunks.keys():
@@ -117,6 +120,6 @@ class Window:
 
 @lru_cache(maxsize=512)
 def _sampled(bits: int, stride: int) -> Flags:
-    """Kept, since a pan brings few new chunks into view."""
+    """Unpacks every `stride`th cell of a chunk. Cached, since a pan brings few new chunks into view."""
     rows = np.frombuffer(bits.to_bytes(CHUNK_BYTES), np.uint8).reshape(CHUNK, -1)[::stride]
     return np.ascontiguousarray(np.unpackbits(rows, axis=1)[:, ::stride]).view(bool)

@@ -39,7 +39,7 @@ def _block(terrain: Terrain, block_q: int, block_r: int) -> list[list[list[float
 
 
 def climb_yd(terrain: Terrain, start: Hex, end: Hex, altitude: float = 0) -> float:
-    """What must be got over between neighbouring hexes: a rise, or cover."""
+    """Returns the height to get over between neighbouring hexes: a rise, or cover."""
     (block_q, q), (block_r, r) = divmod(start[0], _BLOCK), divmod(start[1], _BLOCK)
     rise, cover = _block(terrain, block_q, block_r)[q * _BLOCK + r][
         DIRECTIONS.index((end[0] - start[0], end[1] - start[1]))
@@ -57,7 +57,10 @@ def _steps(terrain: Terrain, at: Hex, altitude: float, closed: Container[Hex]) -
 def find_path(
     terrain: Terrain, start: Hex, goal: Hex, altitude: float = 0, closed: Container[Hex] = ()
 ) -> list[Hex] | None:
-    """The cheapest way, both ends included, and the straightest of those. A climb counts as one more hex."""
+    """Returns the cheapest path, both ends included, or None if none is found.
+
+    Of equal paths it takes the straightest. A climb counts as one more hex.
+    """
     straight = line(start, goal)
     if all(b not in closed and not climb_yd(terrain, a, b, altitude) for a, b in pairwise(straight)):
         return straight

@@ -16,7 +16,7 @@ _DOUBLED = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)).repeat(2)).
 
 
 class Raster(NamedTuple):
-    """A block of whole chunks."""
+    """A rectangle of fog cells, made of whole chunks and packed 64 to a word."""
 
     words: NDArray[np.uint64]
     """By rows. A word's highest bit is its leftmost cell."""
@@ -29,11 +29,12 @@ class Raster(NamedTuple):
         return self.words.shape[0] // 2, self.words.shape[1] * _WORD // 2
 
     def within(self, blocks: Flags) -> "Raster":
+        """Keeps only the cells in the flagged blocks of two by two."""
         doubled = _DOUBLED.take(np.packbits(blocks, axis=1)).view(">u8").astype(np.uint64)
         return self._replace(words=self.words & doubled.repeat(2, axis=0))
 
     def grown(self) -> "Raster":
-        """By one cell all round."""
+        """Returns the raster with its filled cells grown by one all round."""
         words = self.words.ravel()  # The clear rim keeps one row from running into the next.
         wide: NDArray[np.uint64] = words | words << np.uint64(1) | words >> np.uint64(1)
         wide[1:] |= words[:-1] << (_WORD - 1)

@@ -68,7 +68,10 @@ _NO_SPANS = Spans(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0), np.
 
 
 class Terrain:
-    """Immutable, and shared for as long as the ground and cover stay the same."""
+    """The ground and obstacles, with their spatial indexes.
+
+    Immutable, and shared for as long as the ground and cover stay the same.
+    """
 
     def __init__(self, grid: Grid, ground: Heights, obstacles: Sequence[Obstacle]) -> None:
         self.grid, self.ground, self.obstacles = grid, ground, tuple(obstacles)
@@ -157,7 +160,7 @@ class Terrain:
         return found
 
     def spans(self, start: Point, ends: Floats) -> Spans:
-        """The same crossings as arrays, line by line."""
+        """Returns what `crossings` does, as arrays sorted by line."""
         if not self.obstacles or not len(ends):
             return _NO_SPANS
         start, ends = self.standing_place(start), self.standing_places(ends)

@@ -26,7 +26,7 @@ class Cover(Record, frozen=True):
     material: Annotated[str, Field(t("cover.material", "Material"), words=LABELS)] = "wall"
     height: Annotated[float | None, Field(t("cover.height", "Height"), 0, 1000, length=True)] = None
     protection: Annotated[float | None, Field(t("cover.protection", "Protection"), 0, 1e6)] = None
-    """In the terms of the scene's rule system."""
+    """Its own protection under the scene's rule system. None takes the material's."""
     other_protection: dict[str, float] = {}
     hp: Annotated[int | None, Field(t("cover.hp", "Hit points"), 0, 1e6)] = None
     injury: Annotated[int, Field(t("cover.injury", "Damage taken"), 0)] = 0
@@ -72,6 +72,7 @@ class Cover(Record, frozen=True):
 
     @property
     def standing(self) -> bool:
+        """Whether it is in the way: neither open nor destroyed."""
         return not (self.open or self.destroyed)
 
     @property
@@ -85,6 +86,7 @@ class Cover(Record, frozen=True):
         return replace(self, polygon=points) if self.polygon else replace(self, line=points)
 
     def obstacle(self, system: str) -> Obstacle:
+        """Converts it to the geometry's `Obstacle`, split into layers round any opening."""
         preset = self.preset
         solid = preset.solid or bool(self.protection)
         depth = math.inf if preset.transparent else preset.see_through.get(system, 0)

@@ -55,7 +55,10 @@ def _snapped(point: Point, corners: Sequence[Point]) -> Point:
 
 @by_identity
 def apparent_cover(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
-    """A shut secret door has the make of the wall beside it, and stays marked so that the two can be joined."""
+    """Returns the cover without hidden pieces, and with shut secret doors disguised as wall.
+
+    Such a door has the make of the wall beside it, and stays marked so that the two can be joined.
+    """
     if not any(each.hidden or each.secret for each in cover):
         return cover
     shown = [each for each in cover if not each.hidden or (each.secret and each.standing)]

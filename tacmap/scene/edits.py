@@ -41,7 +41,7 @@ def facing_the_enemy(scene: Scene, token: Token) -> Token:
 
 
 def add_token(scene: Scene, token: Token) -> Scene:
-    """The new token comes last, with an id and a name of its own."""
+    """Appends a token, giving it a new id and a unique name. Raises InputError."""
     if len(scene.tokens) >= MOST_TOKENS:
         raise InputError(TOKENS_FULL)
     check_on_map([token.hex])
@@ -56,6 +56,7 @@ def edit_token(scene: Scene, token: Token) -> Scene:
 
 
 def check_token(scene: Scene, token: Token) -> None:
+    """Raises InputError if the token is off the map, repeats a name or rides in no valid vehicle."""
     check_on_map([token.hex])
     if any(other.name == token.name and other.id != token.id for other in scene.tokens):
         raise InputError(t("token.same_name", "another token is already called “{name}”", name=token.name), "name")
@@ -64,6 +65,10 @@ def check_token(scene: Scene, token: Token) -> None:
 
 
 def remove_tokens(scene: Scene, ids: Collection[int]) -> Scene:
+    """Removes tokens and their effects, and lets their riders out.
+
+    An effect that outlives its owner passes to another token.
+    """
     gone = {token.name for token in scene.tokens if token.id in ids}
     tokens = tuple(
         replace(each, inside="") if each.inside in gone else each for each in scene.tokens if each.id not in ids
@@ -90,7 +95,7 @@ def shift_tokens(scene: Scene, ids: Collection[int], by: Hex) -> Scene:
 
 
 def add_cover(scene: Scene, covers: Iterable[Cover]) -> Scene:
-    """The new pieces come last. Raises InputError for an outline beyond repair."""
+    """Appends pieces of cover with new ids. Raises InputError for an outline beyond repair, or past a limit."""
     pieces = [piece for cover in covers for piece in repaired(cover)]
     if len(scene.cover) + len(pieces) > MOST_COVER:
         raise InputError(COVER_FULL)
@@ -100,6 +105,7 @@ def add_cover(scene: Scene, covers: Iterable[Cover]) -> Scene:
 
 
 def edit_cover(scene: Scene, cover: Cover) -> Scene:
+    """Replaces the cover of the same id, splitting an outline that crosses itself. Raises InputError."""
     first, *others = repaired(cover)
     check_on_map(cover.points)
     return add_cover(scene.with_cover(first), others) if others else scene.with_cover(first)
@@ -111,7 +117,7 @@ def remove_cover(scene: Scene, ids: Collection[int]) -> Scene:
 
 
 def moved(cover: Cover, by: Point = (0, 0), degrees: float = 0, about: Point = (0, 0)) -> Cover:
-    """Turned clockwise about a point, then shifted."""
+    """Returns the cover turned clockwise about a point, then shifted."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     offsets = [(x - about[0], y - about[1]) for x, y in cover.points]
     x0, y0 = about[0] + by[0], about[1] + by[1]

@@ -1,4 +1,4 @@
-"""Cover presets. Their figures are in resources/materials.json."""
+"""Cover presets. Their numbers are in resources/materials.json."""
 
 from functools import cache
 

@@ -45,6 +45,8 @@ E = TypeVar("E", bound=Effect)
 
 
 class Switches(Record, frozen=True):
+    """The encounter's rule options and table settings."""
+
     strays: Annotated[bool, Field(t("switch.strays", "Misses can hit bystanders"))] = True
     overpenetration: Annotated[bool, Field(t("switch.overpenetration", "Shots can pass through figures"))] = True
     malfunctions: Annotated[bool, Field(t("switch.malfunctions", "Weapons can malfunction"))] = True
@@ -103,6 +105,7 @@ class Scene(Record, frozen=True):
         return None if cover_id is None else next((cover for cover in self.cover if cover.id == cover_id), None)
 
     def floor(self, token: Token) -> float:
+        """Returns the height of the token's feet: ground plus altitude."""
         return self.ground.at(token.hex) + token.altitude
 
     def effects_of(self, kind: type[E]) -> Iterator[E]:
@@ -127,7 +130,10 @@ class Scene(Record, frozen=True):
 
     @property
     def terrain(self) -> Terrain:
-        """Cached by the identity of the ground and cover, which edits to anything else share."""
+        """The ground and standing cover, indexed for sight and movement.
+
+        Cached by the identity of the ground and cover, which edits to anything else share.
+        """
         key = (id(self.cover), id(self.ground), self.grid, self.system)
         entry = _TERRAINS.pop(key, None)
         if entry is None:

@@ -14,8 +14,9 @@ from tacmap.text import t
 Stroke = Literal["raise", "lower", "set", "smooth"]
 HIGHEST_YD = 10_000
 MOST_GROUND = 1_000_000
+"""The most hexes of raised or sunken ground in an encounter."""
 MOST_STROKE = 100_000
-"""Hexes, both."""
+"""The most hexes that one stroke of the brush may cover."""
 
 
 def swept(start: Hex, end: Hex, radius: int, touched: Set[Hex]) -> set[Hex]:
@@ -54,7 +55,10 @@ def sculpted(ground: Heights, hexes: Iterable[Hex], stroke: Stroke, amount_yd: f
 
 
 def regridded(scene: Scene, grid: Grid) -> Scene:
-    """Tokens and ground keep their places on the picture, as nearly as the new hexes allow."""
+    """Returns the scene on another grid.
+
+    Tokens and ground keep their places on the picture, as nearly as the new hexes allow.
+    """
     old = scene.grid
     tokens = tuple(replace(token, hex=grid.hex_at(old.centre(token.hex))) for token in scene.tokens)
     near = {at for was, _ in scene.ground.items() for at in disc(grid.hex_at(old.centre(was)), 1)}

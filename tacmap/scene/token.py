@@ -71,7 +71,7 @@ class Token(Record, frozen=True):
     source: Annotated[str, Field(privacy="private")] = ""
     """What identifies the character file that it came from, so that importing it again updates this token."""
     sheets: Annotated[dict[str, Any], Field(privacy="by_the_rules")] = {}
-    """By rule system."""
+    """Its character sheets, by rule system."""
 
     @property
     def ref(self) -> Name:
@@ -83,6 +83,7 @@ class Token(Record, frozen=True):
         return tuple(disc(self.hex, self.radius))
 
     def has(self, *conditions: str) -> bool:
+        """Whether it has any of these conditions."""
         return any(condition in self.conditions for condition in conditions)
 
     def with_conditions(self, *conditions: str) -> "Token":

@@ -7,7 +7,7 @@ from tacmap.text import Text, render, t
 
 
 class InputError(Exception):
-    """A cause, which gathers its field and file on the way up."""
+    """An error in what the user gave. It gathers its field path and file name on the way up."""
 
     def __init__(self, cause: Text, *path: str | int, file: str = "") -> None:
         super().__init__()
@@ -29,7 +29,7 @@ class InputError(Exception):
 
 @contextmanager
 def within(*path: str | int, file: str = "") -> Iterator[None]:
-    """Names the field or the file that the enclosed code reads."""
+    """Adds a field path or file name to any InputError that the enclosed code raises."""
     try:
         yield
     except InputError as error:

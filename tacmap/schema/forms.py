@@ -75,19 +75,25 @@ def _is_length(key: str, field: Field) -> bool:
 
 
 def shown_length(yards: float | tuple[float, ...]) -> str:
-    """For a field. Metres say so, since a bare number is yards everywhere in the rules."""
+    """Formats yards for a form field, in the GM's unit.
+
+    Metres say so, since a bare number is yards everywhere in the rules.
+    """
     if isinstance(yards, tuple):
         return ", ".join(map(shown_length, yards))
     return _typed(yards) if length_unit() == "yd" else show_length(yards, length_unit())
 
 
 def typed_length(typed: str) -> float:
-    """In yards. A bare number is in the unit on show. Raises InputError."""
+    """Parses a typed length into yards. A bare number is in the unit on show. Raises InputError."""
     return round(parse_length(typed, length_unit()), 6)
 
 
 def _in_yards(value: Any, members: tuple[Any, ...]) -> Any:
-    """A field of whole yards takes the nearest, unless a fraction of a yard is just what was typed."""
+    """Converts typed lengths to yards.
+
+    A field of whole yards takes the nearest, unless a fraction of a yard is just what was typed.
+    """
     if isinstance(value, list):
         return [_in_yards(item, get_args(members[0])) for item in value]
     if not isinstance(value, str):

@@ -32,6 +32,7 @@ def read(value: object, kind: type[T]) -> T: ...
 @overload
 def read(value: object, kind: Any) -> Any: ...
 def read(value: object, kind: Any) -> Any:
+    """Converts decoded JSON or typed text to the given type, checking its limits. Raises InputError."""
     try:
         return _reader(kind, _NO_FIELD)(value)
     except RecursionError:
@@ -48,7 +49,7 @@ def _folded(word: str) -> str:
 
 
 def fixed_word(value: object, known: Iterable[str]) -> str:
-    """The known word that was meant, whatever its letter case and spacing."""
+    """Returns the known word that was meant, whatever its letter case and spacing. Raises InputError."""
     words = list(known)
     for word in words:
         if value == word:
@@ -60,6 +61,7 @@ def fixed_word(value: object, known: Iterable[str]) -> str:
 
 
 def unknown(value: object, known: Iterable[str]) -> InputError:
+    """Builds the error for an unknown word, suggesting the nearest known one or listing them."""
     words, shown = {word.casefold(): word for word in known}, _shown(value)
     for nearest in difflib.get_close_matches(str(value)[:80].casefold(), words, n=1):
         return InputError(t("input.near", "{word} is unknown; did you mean “{near}”?", word=shown, near=words[nearest]))

@@ -18,12 +18,18 @@ Privacy = Literal["public", "private", "public_unless_aliased", "by_the_rules"]
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Defaults are left out of saved files, so changing a released default needs a migration."""
+    """The immutable base of every saved value.
+
+    Defaults are left out of saved files, so changing a released default needs a migration.
+    """
 
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """Goes in `Annotated`. A field with a label appears in the side panel; one without is only saved."""
+    """A record field's label, limits and editing hints, given in `Annotated`.
+
+    A field with a label appears in the side panel; one without is only saved.
+    """
 
     label: Text | None = None
     low: float = -1e9
@@ -43,7 +49,10 @@ class Field:
     length: bool = False
     """It holds yards, is typed in any unit and is shown in the GM's. A field whose name ends in `_yd` is one too."""
     privacy: Privacy | None = None
-    """Every field of a token declares it, and the secrecy tests hold the players' frame to it."""
+    """What the players may learn of the field.
+
+    Every field of a token declares it, and the secrecy tests hold the players' frame to it.
+    """
 
 
 @cache

@@ -22,11 +22,15 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 
 def shipped_name(english: str, language: str) -> str:
-    """The name of a generic weapon or a demo's figure. Once on the map it is the GM's own text, and stays as it is."""
+    """Translates the name of a generic weapon or a demo's figure.
+
+    Once on the map it is the GM's own text, and stays as it is.
+    """
     return _catalogue(language).pgettext(f"name.{english}", english)
 
 
 def render(text: Text, language: str = "en") -> str:
+    """Returns a message as a string in this language, with lengths in the unit on show."""
     template, params = _catalogue(language).pgettext(text.id, text.english), text.params
     if length_unit() == "m" and (lengths := lengths_in(text.english)):
         metres = {name: in_metres(value) for name in lengths if isinstance(value := params.get(name), int | float)}

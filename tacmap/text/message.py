@@ -17,7 +17,10 @@ class Name(Struct, frozen=True):
 
 
 class Text(Struct, frozen=True, omit_defaults=True):
-    """Saved logs keep the English beside the id, so they read whole even after a message is reworded."""
+    """A translatable message: its id, English sentence and parameters.
+
+    Saved logs keep the English beside the id, so they read whole even after a message is reworded.
+    """
 
     id: str
     english: str
@@ -27,6 +30,7 @@ class Text(Struct, frozen=True, omit_defaults=True):
         return hash(self.id)
 
     def names(self) -> Iterator[Name]:
+        """Yields every figure that the message names, nested messages included."""
         for value in self.params.values():
             for item in value if isinstance(value, tuple) else (value,):
                 if isinstance(item, Name):
@@ -57,7 +61,10 @@ def t(message_id: str, english: str, /, **params: Param) -> Text:
 
 
 def _savable(value: Param) -> Param:
-    """JSON has no infinity and no numpy scalars, and a log that cannot be saved would lose the fight."""
+    """Converts a parameter to what JSON can hold, which excludes infinity and numpy scalars.
+
+    A log that cannot be saved would lose the fight.
+    """
     if isinstance(value, str | Name | Text):
         return value
     if isinstance(value, tuple):
@@ -73,7 +80,7 @@ def verbatim(value: Word) -> Text:
 
 
 def percent(chance: float) -> str:
-    """Only a certainty reads 100%, and only an impossibility 0%."""
+    """Formats a chance as a percentage. Only a certainty reads 100%, and only an impossibility 0%."""
     if 1e-9 < chance < 0.01:
         return "<1%"
     if 0.99 < chance < 1 - 1e-9:

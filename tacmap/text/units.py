@@ -14,7 +14,7 @@ _unit: Unit = "yd"
 
 
 def show_lengths_in(unit: Unit) -> None:
-    """For both windows. The command line never calls this, so its output stays in yards."""
+    """Sets the unit of length for both windows. The command line never calls this, so its output stays in yards."""
     global _unit
     _unit = unit
 
@@ -44,4 +44,5 @@ def lengths_in(english: str) -> frozenset[str]:
 
 
 def with_metres(template: str, lengths: frozenset[str]) -> str:
+    """Replaces the unit after each of these placeholders with metres."""
     return _UNIT_AFTER.sub(lambda match: match[1] + _METRE[match[3]] if match[2] in lengths else match[0], template)

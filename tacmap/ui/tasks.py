@@ -1,4 +1,4 @@
-"""Runs long sums off the window's thread."""
+"""Runs long calculations, such as odds maps, in a worker thread."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -34,10 +34,10 @@ _relay = cache(_Relay)
 
 
 class Background(QObject):
-    """One piece of work at a time: starting another abandons the last at its next yield."""
+    """Runs one generator at a time in the worker thread. Starting another abandons the last at its next yield."""
 
     progressed = Signal(float)
-    """Only for work that is taking long enough to notice."""
+    """Emits the share done, only for work that is taking long enough to notice."""
     done = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -72,7 +72,10 @@ class Background(QObject):
             self.progressed.emit(share)
 
     def _deliver(self, number: int, result: object) -> None:
-        """Work that was finished but overtaken still counts, or nothing would show during a fast drag."""
+        """Emits the result, or raises the work's error, unless it was cancelled.
+
+        Work that was finished but overtaken still counts, or nothing would show during a fast drag.
+        """
         if isValid(self) and number > self._cancelled:
             self.busy = number != self._latest
             if isinstance(result, Exception):

@@ -13,11 +13,11 @@ from tacmap.text import Text, t
 class Declared(Record, frozen=True):
     title: Text
     chance: float | None
-    """To hit, before any defence. Only for the players' own figures."""
+    """The chance to hit, before any defence. Only for the players' own figures."""
 
 
 def _as_believed(scene: Scene) -> Scene:
-    """Without the unseen figures, their effects and the hidden cover, so that none of them can change the odds."""
+    """Returns the scene without unseen figures, their effects and hidden cover, so none can change the odds."""
     seen = seen_ids(scene)
     names = {token.name for token in scene.tokens if token.id in seen}
     tokens = (each if each.inside in names else replace(each, inside="") for each in scene.tokens if each.id in seen)
@@ -26,6 +26,7 @@ def _as_believed(scene: Scene) -> Scene:
 
 
 def declared(scene: Scene, action: Action) -> tuple[Declared | None, tuple[Shape, ...]]:
+    """Returns the title, chance and shapes that the players see of a pending attack, or (None, ())."""
     cast = cast_of(scene)
     targets = tuple(each for each in action.targets if each in cast)
     if action.actor not in cast or (action.targets and not targets):
@@ -49,7 +50,7 @@ def declared(scene: Scene, action: Action) -> tuple[Declared | None, tuple[Shape
 
 
 def _bare(shape: Shape) -> Shape:
-    """A foe's template shows where, and no figures."""
+    """Strips the label and numbers from a foe's template, so that it shows only where it lies."""
     return (
         replace(shape, label=None, notes=(), strengths=()) if isinstance(shape, Hexes) else replace(shape, label=None)
     )

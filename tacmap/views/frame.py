@@ -43,7 +43,7 @@ class CoverView(Record, frozen=True):
 
 
 class Backdrop(Record, frozen=True):
-    """What changes seldom, and is cached in tiles."""
+    """The grid, ground, picture and cover: the parts of a frame that seldom change, and are cached in tiles."""
 
     grid: Grid = Grid()
     ground: Heights = Heights()
@@ -58,7 +58,7 @@ class Frame(Record, frozen=True):
 
 
 def extent(frame: Frame) -> Box:
-    """Round everything in the frame, and never very small."""
+    """Returns the bounding box of the frame's backdrop and tokens, at least 16 by 12 yards."""
     backdrop = frame.backdrop
     points = [p for cover in backdrop.cover for p in cover.points]
     points += [(t.at[0] + side, t.at[1] + side) for t in frame.tokens for side in (-t.radius_yd - 1, t.radius_yd + 1)]
@@ -74,7 +74,7 @@ def extent(frame: Frame) -> Box:
 
 
 def initials(name: str) -> str:
-    """ "Guard 12" is G12, "Test Pilot" is TP, and a Chinese name is its first character."""
+    """Abbreviates a name: "Guard 12" is G12, "Test Pilot" is TP, and a Chinese name is its first character."""
     words = name.split() or ["?"]
     if len(words) > 1 and words[-1].isdigit():
         return words[0][0].upper() + words[-1][-2:]

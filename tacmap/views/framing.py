@@ -13,7 +13,10 @@ _MOST_SLACK = 1.8
 
 
 def round_the_figures(frame: PlayerFrame, old: Box | None, pointed: Iterable[Point] = ()) -> Box:
-    """The old box is kept while it serves, since a picture that shifts at each step smears in a video call."""
+    """Returns the box that the players' camera shows, round the figures and any points marked.
+
+    The old box is kept while it serves, since a picture that shifts at each step smears in a video call.
+    """
     known, points = known_extent(frame), list(pointed)
     if not frame.map.tokens:
         return _joined(known, points)

@@ -16,7 +16,7 @@ _last_cover: tuple[tuple[Cover, ...], tuple[CoverView, ...]] = ((), ())
 
 
 def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
-    """The same tuple for the same cover, so that the tile cache compares by identity."""
+    """Returns the cover's views: the same tuple for the same cover, since the tile cache goes by identity."""
     global _last_cover
     if _last_cover[0] is not cover:
         views = (
@@ -28,7 +28,7 @@ def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
 
 
 def place_badges(token: Token, out: bool) -> tuple[Badge, ...]:
-    """What anyone can tell from where a figure is."""
+    """Returns the public badges for a figure's altitude and its stance at cover."""
     badges = []
     if token.altitude:
         badges.append(Badge(t("badge.altitude", "↑{yards} yd", yards=token.altitude), "info", public=True))
@@ -58,7 +58,10 @@ def token_view(scene: Scene, token: Token, active: bool, selected: bool, seen: b
 
 
 def _seen_in_draft(draft: Scene, settled: Scene) -> frozenset[int]:
-    """Only dragged figures are judged anew. Judging all from a dragged watcher would stall a large fight."""
+    """Returns the ids that the players would see during a drag.
+
+    Only dragged figures are judged anew, since judging all from a dragged watcher would stall a large fight.
+    """
     stayed = {id(token) for token in settled.tokens}
     dragged = [token for token in draft.tokens if id(token) not in stayed]
     party = (token for token in settled.tokens if token.side == "players")
@@ -75,7 +78,7 @@ def gm_frame(
     shapes: tuple[Shape, ...] = (),
     settled: Scene | None = None,
 ) -> Frame:
-    """With `settled`, the scene is a drag's draft of that one."""
+    """Builds the frame for the GM's map. During a drag, `scene` is the draft and `settled` the scene before."""
     only = scene.find(next(iter(selected))) if len(selected) == 1 else None
     seen = _seen_in_draft(scene, settled) if settled else seen_ids(scene)
     tokens = (token_view(scene, each, each.id == active, each.id in selected, each.id in seen) for each in scene.tokens)

@@ -29,6 +29,7 @@ _BLEED_YD = 0.3
 
 
 def known_backdrop(scene: Scene, known: Mask | None) -> Backdrop:
+    """Returns the backdrop as the players believe it, cut to the known ground. `known` is None with fog off."""
     cover = _cover_views(apparent_cover(_as_believed(scene)))
     if known is None:
         return Backdrop(scene.grid, scene.ground, scene.picture, cover)
@@ -77,7 +78,7 @@ def _points(shape: BaseGeometry) -> tuple[Point, ...]:
 
 @by_identity
 def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
-    """A shut secret door becomes one piece with its wall, or the seams would show."""
+    """Returns the cover's views, with each shut secret door merged into its wall so that no seam shows."""
     views = {n: _view(each) for n, each in enumerate(cover)}
     doors = [n for n, each in enumerate(cover) if each.secret and each.standing]
     index = shapely.STRtree([each.shape for each in cover] if doors else [])
@@ -218,7 +219,7 @@ def _known_stretches(view: CoverView, points: Floats, vertex: Flags, held: Flags
 
 
 def _known_parts(view: CoverView, known: Mask) -> Iterator[CoverView]:
-    """Cut along coarse blocks, whose ragged edge lies under the fog."""
+    """Yields the known parts of a large piece, cut along coarse blocks whose ragged edge lies under the fog."""
     shape = _shape(view)
     (left, top), (right, bottom) = np.maximum(shape.bounds[:2], known.bounds[:2]), shape.bounds[2:]
     right, bottom = min(right, known.bounds[2]), min(bottom, known.bounds[3])

@@ -43,7 +43,7 @@ class PublicLine(Record, frozen=True):
 
 
 class PlayerFrame(Record, frozen=True):
-    """It holds no ids, since a gap in them would tell of a figure."""
+    """Everything that the players' window may draw. It holds no ids, since a gap would reveal a hidden figure."""
 
     map: Frame
     fog: Fog | None
@@ -54,7 +54,10 @@ class PlayerFrame(Record, frozen=True):
 
 
 def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool = False) -> PlayerFrame:
-    """`result` is what the last action drew. A frame for the `live` window has no line that the players missed."""
+    """Builds the players' frame.
+
+    `result` is what the last action drew. A frame for the `live` window has no line that the players missed.
+    """
     scene, turn = encounter.scene, encounter.turn
     fog, (round_number, active) = fog_of(scene), apparent_turn(encounter)
     figures = [_figure(scene, each, each.id == active) for each in turn_order(scene, turn) if is_seen(scene, each)]
@@ -82,14 +85,17 @@ def _without_figures(shape: Shape) -> Shape:
 
 
 def _lasting(scene: Scene) -> Iterator[Shape]:
-    """A label on what a foe keeps up, such as the shots left in a zone, is for the GM."""
+    """Yields the overlays of lasting effects. A label on a foe's, such as the shots left in a zone, is removed."""
     own = {token.id for token in scene.tokens if token.side == "players"}
     for shape in system_of(scene).overlays(scene, None):
         yield shape if own.issuperset(shape.betrays) else replace(shape, label=None)
 
 
 def last_shapes(history: History, live: bool = False) -> tuple[Shape, ...]:
-    """What the last action that the players noticed drew. Were an unseen move to clear it, that would be a tell."""
+    """Returns the shapes of the last action that the players noticed.
+
+    Clearing them on an unseen move would reveal it.
+    """
     moments = history.moments[: history.index + 1][-_MOST_UNNOTICED:]
     for earlier, moment in reversed(list(pairwise(moments))):
         resolved, encounter = moment.resolved, moment.encounter
@@ -102,12 +108,19 @@ def last_shapes(history: History, live: bool = False) -> tuple[Shape, ...]:
 
 
 def _told(lines: Iterable[LogLine]) -> Iterator[PublicLine]:
-    """The line that opens a round would come late after an unseen figure's turn, so it is left out."""
+    """Yields the public log lines.
+
+    The line that opens a round is left out, since it would come late after an unseen figure's turn.
+    """
     return (PublicLine(line.public, line.weight) for line in lines if line.public and line.public.id != ROUND_HEADING)
 
 
 def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[PublicLine]:
-    """A copy tells of a missed action too, unless a figure in it has since gone from sight or changed its name."""
+    """Yields the players' log, newest first.
+
+    Unless `live`, it includes missed actions, except where a figure in one has since gone from sight or changed its
+    name.
+    """
     cast = cast_of(encounter.scene)
     missed: list[LogLine] = []
 
@@ -132,7 +145,10 @@ def public_log(encounter: Encounter, live: bool = False) -> tuple[PublicLine, ..
 
 
 def apparent_turn(encounter: Encounter) -> tuple[int, int | None]:
-    """The round and the active figure. An unseen figure's turn passes for that of the next one in sight."""
+    """Returns the round and the active figure's id as the players are shown them.
+
+    An unseen figure's turn passes for that of the next one in sight.
+    """
     scene, turn = encounter.scene, encounter.turn
     active = scene.find(turn.active)
     if turn.free:  # With no order, losing the highlight would tell that someone unseen had acted.
@@ -172,7 +188,7 @@ def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, TurnEn
 
 @by_identity
 def known_extent(frame: PlayerFrame) -> Box:
-    """Round all that the players know. Of a picture, that is only the part out of the fog."""
+    """Returns the bounding box of all that the players know. Of a picture, only the part out of the fog counts."""
     backdrop, fog = frame.map.backdrop, frame.fog
     if fog is None or not fog.known:
         return extent(frame.map)

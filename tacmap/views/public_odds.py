@@ -14,9 +14,10 @@ from tacmap.views.players import PlayerFrame
 
 
 def public_query(query: Query, frame: PlayerFrame) -> Query | None:
-    """The players' figures are themselves, and everyone else in sight is an average figure with a pistol.
+    """Rebuilds an odds query from only what the players know.
 
-    None if the players cannot see the figure that the map is about.
+    Their figures are themselves, and everyone else in sight is an average figure with a pistol. None if they cannot see
+    the figure that the map is about.
     """
     scene, backdrop, cast = query.scene, frame.map.backdrop, cast_of(query.scene)
     if query.figure.id not in cast:

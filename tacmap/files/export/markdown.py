@@ -10,7 +10,7 @@ _ROUND = "turn.round"
 
 
 def _as_text(words: str) -> str:
-    """So that a name such as `*Ash*` or `<b>` reads as typed."""
+    """Escapes Markdown, so that a name such as `*Ash*` or `<b>` reads as typed."""
     escaped = re.sub(r"[\\`*_\[\]<>#|~&!$]", r"\\\g<0>", " ".join(words.split()))
     return re.sub(r"^(\d*)([-+.)=])", r"\1\\\2", escaped)
 

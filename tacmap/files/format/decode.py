@@ -32,7 +32,10 @@ TOKEN_KEYS = (*(key for key in Token.__struct_fields__ if key != "sheets"), "she
 
 
 def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
-    """Paths are read relative to the folder. With none, as in a save, the document may name no other file."""
+    """Reads encounter JSON into an encounter and its steps.
+
+    Paths are relative to the folder. With none, as in a save, the document may name no other file.
+    """
     document = read(up_to_date(source), Document)
     cover = [piece for n, each in enumerate(document.cover) for piece in _cover(n, each)]
     picture = document.picture
@@ -74,7 +77,7 @@ def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encou
 
 
 def _without_absent_pictures(scene: Scene, pictures: Pictures) -> Scene:
-    """Bare JSON has no way to carry pictures."""
+    """Drops references to pictures that are not in the store, since bare JSON cannot carry them."""
     tokens = tuple(each if each.portrait in pictures else replace(each, portrait="") for each in scene.tokens)
     return replace(
         scene, tokens=tokens, picture=scene.picture if scene.picture and scene.picture.hash in pictures else None
@@ -125,7 +128,10 @@ def read_token(source: Json, system: str, folder: Path | None = None, pictures: 
 
 
 def _condition(word: str, system: str, typed: bool) -> str:
-    """The GM may make up conditions, but a typed one that all but spells a rule's is a slip."""
+    """Returns the rules' spelling of a condition, or a made-up one as it is.
+
+    A typed one that all but spells a rule's is a slip, and raises InputError.
+    """
     known, folded = list(system_named(system).conditions), word.strip().casefold().replace(" ", "_")
     if folded in known:
         return folded
@@ -151,7 +157,7 @@ def _effect(number: int, source: Json, scene: Scene) -> Effect:
 
 
 def _pending(source: Json | None, scene: Scene) -> Pending | None:
-    """An action in hand that no longer reads is dropped: nothing of it has been spent."""
+    """Reads the saved action in hand. One that no longer reads is dropped: nothing of it has been spent."""
     try:
         pending = read(source, Pending)
         if pending.action.kind == END_TURN:

@@ -22,7 +22,7 @@ class GroundHex(Record, frozen=True):
 
 
 class Document(Record, frozen=True):
-    """What depends on the rule system stays plain JSON here."""
+    """The top-level fields of encounter JSON. What depends on the rule system stays plain JSON here."""
 
     version: Annotated[int, Field(low=1)] = VERSION
     system: Annotated[str, Field(words=SYSTEMS)] = "gurps"

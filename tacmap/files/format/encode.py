@@ -45,7 +45,10 @@ def token_json(token: Token, system: str) -> Json:
 
 
 def _in_full(record: Record) -> Json:
-    """Defaults are spelt out for a program that reads an import; state that play has yet to change is not."""
+    """Returns a record as JSON with its defaults spelt out, for a program that reads an import.
+
+    State that play has yet to change is left out.
+    """
     fields = {key: to_json(value) for key, value in msgspec.structs.asdict(record).items()}
     if weapons := getattr(record, "weapons", ()):
         fields["weapons"] = [_in_full(weapon) for weapon in weapons]

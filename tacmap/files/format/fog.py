@@ -26,7 +26,7 @@ def chunks_of(mask: Mask) -> tuple[Chunk, ...]:
 
 
 def mask_of(chunks: tuple[Chunk, ...], field: str) -> Mask:
-    """Raises InputError."""
+    """Decodes saved chunks into a fog mask. Raises InputError."""
     with within(field):
         return Mask({chunk.at: _bits(chunk) for chunk in chunks})
 

@@ -7,7 +7,7 @@ from tacmap.schema import InputError, read, within
 from tacmap.text import t
 
 MIGRATIONS: dict[int, Callable[[Json], Json]] = {}
-"""By the version that each one reads. Each returns the next version."""
+"""The functions that upgrade a document by one version, by the version that each reads."""
 
 
 def up_to_date(document: Json) -> Json:

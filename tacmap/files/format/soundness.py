@@ -10,7 +10,10 @@ MOST_NESTED = 30
 
 
 def playable(encounter: Encounter, steps: tuple[Step, ...]) -> tuple[Encounter, tuple[Step, ...]]:
-    """Raises InputError. An action in hand that the rules cannot take up is dropped: nothing of it has been spent."""
+    """Checks a decoded encounter and returns it with its steps.
+
+    Raises InputError. An action in hand that the rules cannot take up is dropped: nothing of it has been spent.
+    """
     for number, line in enumerate(encounter.log):
         if _depth(line.text) > MOST_NESTED or (line.public and _depth(line.public) > MOST_NESTED):
             raise InputError(t("file.log_deep", "it is nested more than {most} deep", most=MOST_NESTED), "log", number)
@@ -22,7 +25,7 @@ def playable(encounter: Encounter, steps: tuple[Step, ...]) -> tuple[Encounter, 
 
 
 def _depth(text: Text) -> int:
-    """Level by level, since the text may be too deep to recurse into."""
+    """Returns how deeply messages nest in a text. It goes level by level, since that may be too deep to recurse."""
     depth, level = 0, [text]
     while level:
         values = (value for each in level for value in each.params.values())

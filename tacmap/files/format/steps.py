@@ -78,7 +78,7 @@ def _by_name(name: str, known: dict[str, int]) -> int:
 
 
 def _weapon(scene: Scene, actor: Token, name: str) -> int:
-    """By its whole name, or else by the item's name without the usage."""
+    """Finds the index of the actor's weapon by its whole name, or else by the item's name without the usage."""
     names = [chip.name for chip in system_of(scene).status(scene, actor).weapons]
     if not names:
         raise InputError(t("step.unarmed", "{name} has no weapons", name=actor.name))

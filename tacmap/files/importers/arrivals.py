@@ -22,13 +22,18 @@ _LIKE_THE_WALLS = 0.25
 
 
 class Arrival(NamedTuple):
+    """The scene after an import, with the ids of the tokens added and updated."""
+
     scene: Scene
     added: tuple[int, ...]
     updated: tuple[int, ...]
 
 
 def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies: bool = False) -> Arrival:
-    """Raises InputError. Maps with walls come first, so that a picture dropped with them is fitted to them."""
+    """Adds imported maps and figures to the scene, updating figures that came from the same file.
+
+    Maps with walls come first, so that a picture dropped with them is fitted to them. Raises InputError.
+    """
     for each in sorted((each for each in imports if each.is_map), key=lambda each: each.square_yd is None):
         scene, at = _with_map(scene, each), None
     newcomers, refreshed = [], []
@@ -52,7 +57,10 @@ def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies:
 
 
 def _sides(scene: Scene, count: int) -> list[Side]:
-    """The first to come are the players. Just two are taken for a duel, and more for a party."""
+    """Chooses a side for each new figure.
+
+    The first to come are the players. Just two are taken for a duel, and more for a party.
+    """
     if any(token.side == "players" for token in scene.tokens):
         return ["foes"] * count
     return ["players", "foes"] if count == 2 and not scene.tokens else ["players"] * count
@@ -69,7 +77,10 @@ def _with_map(scene: Scene, imported: Imported) -> Scene:
 
 
 def _fitted(picture: Picture, scene: Scene) -> Picture:
-    """Another version of the map keeps its scale, and walls that came with no picture are covered by it."""
+    """Scales a new picture to the scene.
+
+    Another version of the map keeps its scale, and walls that came with no picture are covered by it.
+    """
     shape = picture.pixels[0] / picture.pixels[1]
     if old := scene.picture:
         same = abs(old.pixels[0] / old.pixels[1] / shape - 1) < _SAME_SHAPE
@@ -82,7 +93,10 @@ def _fitted(picture: Picture, scene: Scene) -> Picture:
 
 
 def armed_with(token: Token, system: str, weapon: Any) -> Token:
-    """It takes the weapon in hand. A weapon with no skill of its own is rated for it, as is any for a character."""
+    """Gives the token a weapon and puts it in hand.
+
+    A weapon with no skill of its own is rated for the token, as is a generic one for an imported character.
+    """
     if "skill" not in to_json(weapon) or (token.source and weapon in generic_weapons(system)):
         weapon = rated_for(weapon, token)
     token = with_weapon(token, system, weapon)

@@ -26,7 +26,7 @@ _UNKNOWN = t(
 
 
 def import_file(path: Path, pictures: Pictures, square_yd: float = SQUARE_YD) -> Imported:
-    """Adds the file's pictures to the store. Raises InputError."""
+    """Imports a file of any supported kind, and adds its pictures to the store. Raises InputError."""
     with within(file=str(path)):
         data = read_bytes(path)
         if picture_format(data):

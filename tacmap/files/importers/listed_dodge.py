@@ -7,10 +7,12 @@ _EXTRA = "dodge_extra"
 
 
 def as_listed(sheet: Json, extra: int) -> Json:
+    """Returns sheet JSON with the character file's own Dodge, noting the difference as `dodge_extra`."""
     return {**sheet, "dodge": sheet["dodge"] + extra, _EXTRA: extra} if extra else sheet
 
 
 def as_played(sheet: object) -> object:
+    """Undoes `as_listed`: takes `dodge_extra` back out of the Dodge."""
     if not isinstance(sheet, dict) or _EXTRA not in sheet:
         return sheet
     figures = []

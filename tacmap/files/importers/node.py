@@ -41,6 +41,7 @@ class Node:
         return self.get(key, _NUMBER, default)
 
     def maybe(self, key: str) -> float | None:
+        """Returns the number under this key, or None if it is absent."""
         return self.number(key) if key in self else None
 
     def child(self, key: str) -> "Node":

@@ -9,7 +9,10 @@ W = TypeVar("W", bound=Record)
 
 
 def rated_for(weapon: W, token: Token) -> W:
-    """Only GURPS skills follow from a sheet; other systems' weapons stay as they are."""
+    """Returns the weapon with this figure's skill.
+
+    Only GURPS skills follow from a sheet; other systems' weapons stay as they are.
+    """
     from tacmap.files.importers.gurps.skills import skill_with
     from tacmap.rules.gurps.model.sheet import sheet_of
     from tacmap.rules.gurps.model.weapon import Weapon

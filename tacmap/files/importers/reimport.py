@@ -5,7 +5,10 @@ from tacmap.schema import replace
 
 
 def updated(old: Token, new: Token) -> Token:
-    """The file's numbers and portrait, with the token's own place, name, wounds, ammunition and play state."""
+    """Returns the old token with the file's numbers and portrait.
+
+    It keeps its own place, name, wounds, ammunition and play state.
+    """
     sheets = {**old.sheets, **new.sheets}
     if "gurps" in old.sheets and "gurps" in new.sheets:
         from tacmap.files.importers.gurps.refresh import refreshed

@@ -68,7 +68,7 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def make_folder(folder: Path) -> None:
-    """Raises InputError."""
+    """Creates a folder and its parents if they are missing. Raises InputError."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -76,7 +76,7 @@ def make_folder(folder: Path) -> None:
 
 
 def remove_stale(paths: Iterable[Path]) -> None:
-    """Spares anything written in the last day, which another running copy may still need."""
+    """Deletes those of the files that are over a day old. Another running copy may still need newer ones."""
     for path in paths:
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > _DAY_S:
@@ -84,7 +84,7 @@ def remove_stale(paths: Iterable[Path]) -> None:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Those that a killed process left behind."""
+    """Deletes the old temporary files that a killed process left behind."""
     with suppress(OSError):
         remove_stale(folder.glob(f".tacmap-{'[0-9a-f]' * 32}.part"))
 

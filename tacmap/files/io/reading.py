@@ -13,7 +13,10 @@ MOST_BYTES = 512 * 2**20
 # The detector settles on sound UTF-8 only if it has been allowed to try ASCII as well.
 _LEGACY_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
 _ANY_DISORDER = float("inf")
-"""A table of statistics is mostly digits and signs, which the detector would reject as not being prose."""
+"""The threshold that turns off the encoding detector's test for prose.
+
+A table of statistics is mostly digits and signs, which it would reject.
+"""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -31,7 +34,10 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_beside(folder: Path, named: str) -> bytes:
-    """A file that an import refers to. Only its own folder is tried: a stranger's file must reach no other."""
+    """Reads a file that an import refers to.
+
+    Only the import's own folder is tried: a stranger's file must reach no other.
+    """
     name = PureWindowsPath(named).name
     with within(name):
         return read_bytes(folder / name)
@@ -84,7 +90,11 @@ def _json_fault(error: json.JSONDecodeError) -> Text | str:
 
 
 def decode_json(data: bytes, repeats: bool = False) -> dict[str, Any]:
-    """With `repeats`, the last of a repeated key counts, as it does for the programs whose files are imported."""
+    """Parses one JSON object.
+
+    Raises InputError. With `repeats`, the last of a repeated key counts, as it does for the programs whose files are
+    imported.
+    """
     text = decode_text(data)
     if not text.strip():
         raise InputError(t("file.empty", "the file is empty"))

@@ -24,7 +24,7 @@ class Report(NamedTuple):
 
 
 def one_line(text: str) -> str:
-    """Names from a file cannot steer the terminal or forge a line."""
+    """Replaces control characters with spaces, so that a name cannot steer the terminal or forge a line."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
@@ -33,7 +33,10 @@ def report_folder() -> Path:
 
 
 def write_report(error: BaseException, facts: Sequence[str] = ()) -> Report:
-    """It leaves out the encounter and the user's home folder, since it may be posted where players read it."""
+    """Writes an error log for a bug report.
+
+    It leaves out the encounter and the user's home folder, since it may be posted where players read it.
+    """
     now = datetime.now(UTC)
     lines = (
         f"TacMap {__version__}, {now:%Y-%m-%d %H:%M:%S} UTC",

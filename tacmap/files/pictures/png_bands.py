@@ -6,7 +6,10 @@ from collections.abc import Iterator
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _CHANNELS = {2: 3, 6: 4}
-"""By colour type. Grey and palette pictures take a quarter of the memory, and are read whole."""
+"""The number of channels, by colour type.
+
+Grey and palette pictures take a quarter of the memory, and are read whole.
+"""
 _FEED_BYTES = 2**18
 
 
@@ -23,7 +26,7 @@ def _chunk(kind: bytes, body: bytes) -> bytes:
 
 
 def can_be_cut(data: bytes) -> bool:
-    """Eight bits a channel, in colour, not interlaced, and with no colour that stands for clear."""
+    """Whether `PngBands` can read it: a colour PNG, 8 bits a channel, not interlaced, with no clear colour."""
     plain = data.startswith(_SIGNATURE) and len(data) > 28 and data[24] == 8 and data[25] in _CHANNELS and not data[28]
     return plain and all(kind != b"tRNS" for kind, _ in _chunks(data))
 
@@ -41,7 +44,10 @@ class PngBands:
         )
 
     def next_band(self, rows: int, row_above: bytes) -> bytes:
-        """Empty if the file is damaged. A row is stored as its difference from the last, which so comes first."""
+        """Returns the next rows as a PNG, or nothing if the file is damaged.
+
+        It starts with `row_above`, since a row is stored as its difference from the last.
+        """
         stride = self.width * self.channels
         lines = bytearray(b"\0" + row_above[:stride].ljust(stride, b"\0"))
         while missing := (rows + 1) * (stride + 1) - len(lines):

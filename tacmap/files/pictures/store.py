@@ -24,7 +24,7 @@ def picture_format(data: bytes) -> str | None:
 
 
 def pixel_size(data: bytes) -> tuple[int, int]:
-    """From the header alone, as it is shown: after any turn that a camera noted in it. Raises InputError."""
+    """Reads a picture's width and height from its header, after any turn that a camera noted. Raises InputError."""
     import imagesize  # It brings in urllib, which a start with no picture need not wait for.
 
     try:
@@ -47,7 +47,7 @@ def pixel_size(data: bytes) -> tuple[int, int]:
 
 
 def from_base64(text: str) -> bytes:
-    """Also takes a `data:` address. Empty if the text is not base64."""
+    """Decodes base64 text or a `data:` address. Empty if the text is not base64."""
     try:
         return base64.b64decode(text.rpartition(",")[2] + "==")
     except ValueError:
@@ -59,6 +59,7 @@ def digest_of(data: bytes) -> str:
 
 
 def keep(pictures: Pictures, data: bytes) -> str:
+    """Adds a picture to the store and returns its hash."""
     digest = digest_of(data)
     pictures[digest] = data
     return digest

@@ -53,13 +53,13 @@ class Autosaves:
         self._ground = Heights(), msgspec.Raw(b"[]")
 
     def files(self) -> list[Path]:
-        """Newest first."""
+        """Returns the autosave files, newest first."""
         with suppress(OSError):
             return sorted(self.folder.glob(_NAMES), key=lambda file: file.name, reverse=True)
         return []
 
     def version(self, file: Path) -> Version:
-        """Raises InputError."""
+        """Reads an autosave file's time and summary, once. Raises InputError."""
         if (version := self._known.get(file)) is None:
             with within(file=str(file)), unzipped(file) as archive:
                 stamp, _, sitting = file.stem.partition("_")
@@ -68,7 +68,7 @@ class Autosaves:
         return version
 
     def versions(self) -> Iterator[Version]:
-        """Newest first, without any that are damaged."""
+        """Yields the versions, newest first, skipping any that are damaged."""
         for file in self.files():
             with suppress(InputError):
                 yield self.version(file)
@@ -100,7 +100,7 @@ class Autosaves:
                     self._store(digest, saved[digest])
 
     def write(self, snapshot: Snapshot, pictures: Pictures) -> Version:
-        """Raises InputError, and then every earlier version is as it was."""
+        """Writes and verifies a new version. Raises InputError, and then every earlier version is as it was."""
         encounter, scene = snapshot.encounter, snapshot.encounter.scene
         used = tuple(pictures_used(scene))
         counts = encounter.turn.round, len(scene.tokens), pieces_of(scene)
@@ -125,11 +125,14 @@ class Autosaves:
         return self.version(file)
 
     def trust(self, encounter: Encounter) -> None:
-        """It has just been read from a file, so its parts need no reading back."""
+        """Marks an encounter just read from a file as valid, so that its parts need no reading back."""
         self._sound = encounter
 
     def _packed(self, encounter: Encounter) -> bytes:
-        """The window waits while Python encodes, so the bulk is encoded again only when it changes."""
+        """Encodes an encounter as JSON.
+
+        The window waits while Python encodes, so the ground is encoded again only when it changes.
+        """
         scene = encounter.scene
         if scene.ground is not self._ground[0]:
             ground = encode(Encounter(Scene(ground=scene.ground)))["ground"]
@@ -139,7 +142,7 @@ class Autosaves:
         return msgspec.json.encode(rest | bulk, enc_hook=to_json)
 
     def _next_moment(self) -> datetime:
-        """Later than every version, even if the clock has been put back."""
+        """Returns a time for a new version, later than every other even if the clock has been put back."""
         now, newest = datetime.now(UTC), next(self.versions(), None)
         return max(now, newest.when + timedelta(microseconds=1)) if newest else now
 
@@ -155,6 +158,7 @@ class Autosaves:
             stream.write(picture)
 
     def thin(self, now: datetime) -> None:
+        """Deletes the versions not worth keeping, and old pictures and drafts that nothing uses."""
         for version in surplus(list(self.versions()), now):
             self._known.pop(version.file, None)
             with suppress(OSError):
@@ -173,7 +177,7 @@ def _about(archive: zipfile.ZipFile) -> About:
 
 
 def _novel(encounter: Encounter, sound: Encounter) -> Encounter:
-    """Without the bulk that it shares with a state already read back, so that checking an action is cheap."""
+    """Strips an encounter of the bulk that it shares with one already verified, so that checking is cheap."""
     scene, earlier = encounter.scene, sound.scene
     shared = {id(part) for part in (*earlier.cover, *earlier.tokens, *sound.log)}
     novel = replace(

@@ -31,6 +31,8 @@ _WEAR = (
 
 
 class Entry(NamedTuple):
+    """One figure, weapon or cover preset in the library."""
+
     kind: EntryKind
     system: str
     item: Any
@@ -39,7 +41,7 @@ class Entry(NamedTuple):
 
     @property
     def key(self) -> tuple[str, ...]:
-        """Saving again under the same key replaces it."""
+        """What identifies the entry. Saving again under the same key replaces it."""
         return self.kind, self.system, self.origin, self.item.name
 
 
@@ -65,7 +67,7 @@ def _unworn(record: R) -> R:
 
 
 def figure_entry(token: Token, system: str) -> Entry:
-    """Without its number, its place and what the fight has done to it."""
+    """Makes a library entry of a token, without its number, its place and what the fight has done to it."""
     kept = ("side", "alias", "altitude", "radius", "minor", "notes", "portrait")
     fresh = Token(re.sub(r"(?<=\S) \d+$", "", token.name), sheets={k: _unworn(v) for k, v in token.sheets.items()})
     return Entry("figure", system, replace(fresh, **{key: getattr(token, key) for key in kept}))
@@ -80,7 +82,10 @@ def cover_entry(cover: Cover, system: str, name: str) -> Entry:
 
 
 def cover_for(entry: Entry, system: str) -> Cover:
-    """A preset's own protection holds only under the rules that it was saved with."""
+    """Returns a preset's cover for a rule system.
+
+    Its own protection holds only under the rules that it was saved with.
+    """
     cover: Cover = entry.item
     return cover if entry.system == system else replace(cover, protection=cover.other_protection.get(system))
 
@@ -108,14 +113,17 @@ class Library:
             return self._take(read_bytes(self.path)) if self.path.exists() else None
 
     def _read_and_mend(self) -> None:
-        """The caller holds the lock."""
+        """Reads the file, and if it is damaged sets it aside and rewrites it. The caller holds the lock."""
         if fault := self._read():
             with within(file=str(self.path)):
                 self._set_aside(fault)
             self._write(self.entries)
 
     def _take(self, data: bytes) -> Text | None:
-        """The first fault, if there is one. A newer program's file is not damaged, and is left alone."""
+        """Loads entries from the file's bytes, and returns the first fault, if any.
+
+        A newer program's file is not damaged: it raises InputError and is left alone.
+        """
         try:
             source = decode_json(data)
             newer = read(source.get("version"), int) > VERSION

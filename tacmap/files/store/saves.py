@@ -28,7 +28,7 @@ _DIRECTORY_BYTES = 2**20
 
 
 def load(path: Path, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
-    """Adds the file's pictures to the store. Raises InputError."""
+    """Opens a `.tacmap` or encounter JSON file, and adds its pictures to the store. Raises InputError."""
     with within(file=str(path)):
         data = read_bytes(path)
         if data.startswith(b"PK"):
@@ -48,7 +48,10 @@ def _check_json_size(size: int) -> None:
 
 @contextmanager
 def unzipped(data: bytes | Path) -> Iterator[zipfile.ZipFile]:
-    """Members are only ever read into memory, so their names reach nothing on disk. Raises InputError."""
+    """Opens a save's zip and checks its limits.
+
+    Members are only ever read into memory, so their names reach nothing on disk. Raises InputError.
+    """
     try:
         with zipfile.ZipFile(io.BytesIO(data) if isinstance(data, bytes) else data) as archive:
             members = archive.infolist()
@@ -110,7 +113,10 @@ def packed(encounter: Encounter) -> bytes:
 
 
 def save(path: Path, encounter: Encounter, pictures: Pictures) -> None:
-    """The new file must open before it replaces the old. Raises InputError, and then leaves any earlier file whole."""
+    """Writes a `.tacmap`, which must open before it replaces the old file.
+
+    Raises InputError, and then leaves any earlier file whole.
+    """
 
     def check(draft: Path) -> None:
         with reading_back(path):
@@ -126,7 +132,10 @@ def save(path: Path, encounter: Encounter, pictures: Pictures) -> None:
 
 
 def fingerprint(path: Path) -> str:
-    """Changes with a save's content, since a zip ends with its members' checksums. Empty if there is no file."""
+    """Returns a hash of a save's tail, or an empty string if there is no file.
+
+    It changes with the content, since a zip ends with its members' checksums.
+    """
     try:
         if not path.is_file():
             return ""

@@ -42,7 +42,7 @@ _IN_USE: dict[Path, Settings] = {}
 
 
 def _stored(path: Path) -> Settings:
-    """A setting that cannot be read takes its default, and the others are kept."""
+    """Reads the settings file. A setting that cannot be read takes its default, and the others are kept."""
     settings = Settings()
     with suppress(InputError):
         for key, value in decode_json(read_bytes(path)).items():

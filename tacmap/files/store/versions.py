@@ -23,16 +23,16 @@ class Origin(Record, frozen=True):
     path: str = ""
     """The `.tacmap` that Save writes to, if there is one."""
     fingerprint: str = ""
-    """That file's, when it was opened or last saved."""
+    """That file's fingerprint when it was opened or last saved."""
     is_demo: bool = False
     restored: str = ""
     """The file name of the version that it carries on from."""
     lost_pictures: tuple[str, ...] = ()
-    """The hashes of those that it was restored without. Save asks before it replaces a file that holds one."""
+    """The hashes of the pictures that it was restored without. Save asks before it replaces a file that holds one."""
 
 
 class About(Record, frozen=True):
-    """Enough to list a version without opening its encounter."""
+    """A summary of an autosaved version, enough to list it without opening its encounter."""
 
     origin: Origin
     step: Text
@@ -53,7 +53,7 @@ class Version(NamedTuple):
 
 
 def _by_sitting(versions: Sequence[Version]) -> list[list[Version]]:
-    """Each newest first."""
+    """Groups versions by sitting, each group newest first."""
     sittings = defaultdict(list)
     for version in sorted(versions, key=lambda version: version.when, reverse=True):
         sittings[version.sitting].append(version)
@@ -67,7 +67,7 @@ def unsaved_work(versions: Sequence[Version]) -> list[Version]:
 
 
 def surplus(versions: Sequence[Version], now: datetime) -> list[Version]:
-    """Those that can go. Unsaved work and the newest version stay for ever."""
+    """Returns the versions that can be deleted. Unsaved work and the newest version stay for ever."""
     sittings = _by_sitting(versions)
     kept = {version.file for version in unsaved_work(versions)} | {sitting[0].file for sitting in sittings[:1]}
     for sitting in sittings:

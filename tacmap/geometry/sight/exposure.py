@@ -25,7 +25,7 @@ _SHOULDERS: dict[str, ExposureLevel] = dict.fromkeys(("torso", "vitals", "chest"
 
 @lru_cache(maxsize=512)
 def exposure(terrain: Terrain, shooter: Body, target: Body) -> Exposure:
-    """From the best place that the shooter can hold his weapon."""
+    """Returns how exposed each part of the target is, from the best place the shooter can hold his weapon."""
     shooter, target = shooter.placed(terrain), target.placed(terrain)
     best = exposure_from(terrain, shooter.muzzle, target)
     beside = terrain.near(shooter.at, NEXT_TO_YD * max(1, shooter.scale))
@@ -41,7 +41,7 @@ def exposure(terrain: Terrain, shooter: Body, target: Body) -> Exposure:
 
 @lru_cache(maxsize=512)
 def exposure_from(terrain: Terrain, source: Point3D, target: Body) -> Exposure:
-    """From a fixed point, such as a blast."""
+    """Returns how exposed each part of the target is from a fixed point, such as a blast."""
     source, target = (*terrain.standing_place(source[:2]), source[2]), target.placed(terrain)
     result = _sampled(terrain, source, target)
     if target.stance is None:
@@ -123,7 +123,7 @@ def vantages(terrain: Terrain, figure: Body, towards: Point, beside: list[Obstac
 
 
 def _looking_out(terrain: Terrain, result: Exposure, target: Body, beside: list[Obstacle]) -> Exposure:
-    """A figure that watches or fires past its cover shows what it must, if it can see past at all."""
+    """Exposes the parts that a figure must show to watch or fire past its cover, if it can see past at all."""
     risen = target._replace(posture="standing")
     peeks = (trace_one(terrain, result.source, spot) for spot in vantages(terrain, risen, result.source[:2], beside))
     peek = next((each for each in peeks if not each.hidden[0]), None)

@@ -31,7 +31,10 @@ class Fan(NamedTuple):
     """Every ray starts this far to the right of the centre, as when a shooter leans out."""
 
     def _turn(self, x: Floats, y: Floats) -> Floats:
-        """In rays. Single precision is several times faster, and a ray is far wider than its error."""
+        """Returns the angle to each offset, counted in rays.
+
+        Single precision is several times faster, and a ray is far wider than its error.
+        """
         x32, y32 = x.astype(np.float32), y.astype(np.float32)
         angles = np.arctan2(y32, x32)
         if self.lean_yd:
@@ -48,12 +51,16 @@ class Fan(NamedTuple):
         return rays
 
     def rings_a_yard(self, grid: Grid) -> Floats:
+        """Returns, for each ray, the hexes of distance gained in one yard along it."""
         q, r = grid.axial(_COS, _SIN)
         rings: Floats = (np.abs(q) + np.abs(r) + np.abs(q + r)) / 2
         return rings
 
     def crossings(self, edges: Floats, wanted: Ints) -> Crossings:
-        """`edges` holds the rows x0, y0, x1 and y1. `wanted` lists the rays to follow, in order."""
+        """Returns where rays cross edges.
+
+        `edges` holds the rows x0, y0, x1 and y1. `wanted` lists the rays to follow, in order.
+        """
         x0, y0, x1, y1 = edges - np.array(self.centre * 2)[:, None]
         one, other = (np.ceil(self._turn(*end)).astype(np.int64) for end in ((x0, y0), (x1, y1)))
         area = x0 * y1 - y0 * x1

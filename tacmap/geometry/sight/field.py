@@ -19,7 +19,7 @@ from tacmap.geometry.sight.polygon import RAY_ANGLES, RAYS, SegmentFan, visibili
 from tacmap.geometry.terrain import Terrain
 
 SIGHT_YD = 120
-"""Fixed, since a reach that followed the size of the map would give that size away."""
+"""How far the fog is cleared by sight. Fixed, since a reach that followed the map's size would give it away."""
 _CHEST_YD = 1.5
 """A place is in view if someone standing there would show at this height."""
 _STEP_YD = 0.25
@@ -47,6 +47,7 @@ class Screens(NamedTuple):
 
 @lru_cache(maxsize=4)
 def screens(terrain: Terrain) -> Screens:
+    """Returns the edges of all cover that hides anything, with their heights."""
     segments, owners = terrain.edges
     starts = owners.searchsorted(np.arange(len(terrain.obstacles) + 1)).tolist()
     rows = [
@@ -65,7 +66,7 @@ def screens(terrain: Terrain) -> Screens:
 
 
 def _in_pieces(segments: Floats) -> tuple[Ints, Floats]:
-    """A long wall rises and falls with the ground."""
+    """Cuts long segments into short ones, so that a wall rises and falls with the ground."""
     steps = segments[:, 1] - segments[:, 0]
     counts = np.ceil(np.hypot(*steps.T) / _PIECE_YD).clip(1, _MOST_PIECES).astype(np.int64)
     row, nth = spread(np.zeros_like(counts), counts)
@@ -74,14 +75,17 @@ def _in_pieces(segments: Floats) -> tuple[Ints, Floats]:
 
 
 def walls_among(cover: Screens) -> Flags:
-    """Solid, opaque and standing on the ground."""
+    """Flags the rows that are walls: solid, opaque and standing on the ground."""
     walls: Flags = cover.solid & (cover.see_through_yd == 0) & np.isinf(cover.bottom)
     return walls
 
 
 @lru_cache(maxsize=64)
 def field_of_view(terrain: Terrain, eye: Point3D) -> Mask:
-    """It reaches one cell into whatever bounds it, so that a wall in view is itself in view."""
+    """Returns the fog cells in view from an eye.
+
+    It reaches one cell into whatever bounds it, so that a wall in view is itself in view.
+    """
     cover, eye = screens(terrain), (*terrain.standing_place(eye[:2]), eye[2])
     tall = walls_among(cover) & (cover.top >= eye[2]) & (cover.top >= cover.ground + _CHEST_YD)
     outline = visibility_polygon(cover.segments[tall], eye[:2], SIGHT_YD)
@@ -94,7 +98,7 @@ def field_of_view(terrain: Terrain, eye: Point3D) -> Mask:
 
 
 def _polar_view(terrain: Terrain, cover: Screens, eye: Point3D, reach_yd: float) -> Flags:
-    """By step outwards and by ray."""
+    """Flags the places in view, by step outwards and by ray."""
     steps = 2 * math.ceil(reach_yd / _STEP_YD / 2 + 1)
     radii = ((np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD).reshape(-1, 2, 1)
     rise = (_ground_round(terrain, eye, steps) - np.float32(eye[2]))[:, None]
@@ -115,7 +119,10 @@ def _polar_view(terrain: Terrain, cover: Screens, eye: Point3D, reach_yd: float)
 
 
 def _outwards(keep: np.ufunc, slopes: Floats) -> Floats:
-    """In place, and several times faster than `accumulate` down the first axis."""
+    """Takes a running maximum or minimum along each ray, in place.
+
+    Several times faster than `accumulate` down the first axis.
+    """
     for nearer, farther in pairwise(slopes):
         keep(nearer, farther, out=farther)
     return slopes
@@ -130,7 +137,7 @@ def _hexes_round(grid: Grid, offset: Point) -> Ints:
 
 
 def _ground_round(terrain: Terrain, eye: Point3D, steps: int) -> Floats:
-    """One row serves two steps."""
+    """Returns the ground's height along each ray from the eye. One row serves two steps."""
     if not terrain.ground:
         return np.zeros((steps // 2, RAYS), dtype=np.float32)
     own = terrain.grid.hex_at(eye[:2])
@@ -173,7 +180,7 @@ def _polar_table() -> Ints:
 
 
 def _on_the_map(polar: Flags, eye: Point3D, cells: Raster) -> Flags:
-    """For each of the raster's blocks."""
+    """Converts a polar view into a flag for each of the raster's blocks."""
     left, top = (_TABLE_MIDDLE + round((cells.corner[n] + 1 - eye[n] * CELLS_A_YARD) / 2) for n in (0, 1))
     down, across = cells.blocks
     rows = polar.take(_polar_table()[top : top + down], mode="clip")  # Whole rows need no copy.

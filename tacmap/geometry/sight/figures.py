@@ -22,9 +22,10 @@ _GROUND_SAMPLES = 96
 
 @lru_cache(maxsize=64)
 def _verdicts(terrain: Terrain, watcher: Body) -> dict[Body, bool | None]:
-    """Filled in by the caller, so that a move costs only the lines to and from the figure that moved.
+    """Returns the cache of which figures this watcher sees.
 
-    None is for a figure that is not plainly hidden, and whose exact lines have not been needed yet.
+    The caller fills it, so that a move costs only the lines to and from the figure that moved. None is for a figure
+    that is not plainly hidden, and whose exact lines have not been needed yet.
     """
     return {}
 
@@ -102,7 +103,10 @@ def _out_of_line(terrain: Terrain, watcher: Body, targets: Sequence[Body]) -> Fl
 
 
 def _under_ground(terrain: Terrain, starts: Floats, eye: float, ends: Floats, tops: Floats) -> Flags:
-    """By target and line. Each line is tried only where the middle one runs deepest."""
+    """Flags the lines that the ground blocks, by target and line.
+
+    Each is tried only where the middle one runs deepest.
+    """
 
     def depth(shares: Floats, towards: Floats) -> Floats:
         x, y = (starts[:, n, None] + shares * towards[..., n] for n in (0, 1))

@@ -53,7 +53,10 @@ def _terraces(grid: Grid, ground: Heights) -> tuple[Floats, Floats]:
 
 
 def _walls(terrain: Terrain) -> tuple[Floats, Floats]:
-    """Long edges are cut up, since cover rises and falls with the ground."""
+    """Returns the edges of wall-like cover and their tops.
+
+    Long edges are cut up, since cover rises and falls with the ground.
+    """
     segments, owners = terrain.edges
     heights = np.array([max((b.top for b in each.bands if _is_wall(b)), default=0.0) for each in terrain.obstacles])
     segments, owners = segments[heights[owners] > 0], owners[heights[owners] > 0]
@@ -69,7 +72,10 @@ def _walls(terrain: Terrain) -> tuple[Floats, Floats]:
 
 
 def _footings(terrain: Terrain, places: Floats, owners: Ints) -> Floats:
-    """A block stands on the ground under its middle, which for a large one means a little way in."""
+    """Returns where to read the ground under each edge.
+
+    A block stands on the ground under its middle, which for a large one means a little way in.
+    """
     if not len(owners):
         return places
     closed = np.array([each.closed for each in terrain.obstacles])

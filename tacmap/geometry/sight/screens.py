@@ -1,4 +1,4 @@
-"""What lintels, roofs, smoke and foliage hide along a fan of rays. This is `sight._shadows` for many lines at once."""
+"""What lintels, roofs, smoke and foliage hide along a fan of rays: `trace._shadows` for many lines at once."""
 
 from typing import NamedTuple
 
@@ -71,7 +71,10 @@ def screened(
 
 
 def _hidden(targets: int, probes: int, target: Ints, low: Ints, high: Ints, murk: Floats) -> Masks:
-    """Murk adds up over all that a line passes through, and hides once it is over 1."""
+    """Returns the heights hidden at each target, as bit masks.
+
+    Murk adds up over all that a line passes through, and hides once it is over 1.
+    """
     hidden, opaque = np.zeros(targets, dtype=np.uint32), murk > 1
     np.bitwise_or.at(hidden, target[opaque], below(high[opaque]) ^ below(low[opaque]))
     faint = ~opaque & (high > low)

@@ -12,7 +12,7 @@ PEER_OUT_YD = 1.0
 
 
 class Trace(NamedTuple):
-    """One entry for each point traced to."""
+    """What hides or protects the end of each traced line, with one entry for each."""
 
     hidden: Flags
     protection: Floats

@@ -73,7 +73,10 @@ class _Targets(NamedTuple):
 
 @lru_cache(maxsize=48)
 def viewshed(terrain: Terrain, area: Area, shooter: Body, posture: Posture, scale: float = 1) -> Viewshed:
-    """From the best place that the shooter can hold his weapon, as in `exposure`."""
+    """Estimates the exposure of a figure in each hex of the area.
+
+    It looks from the best place that the shooter can hold his weapon, as `exposure` does.
+    """
     body, shooter = _probes_for(posture, scale), shooter.placed(terrain)
     targets = _Targets(area.x, area.y, area.rings(terrain.grid.hex_at(shooter.at)), floors_of(terrain, area))
     masks = _in_view(terrain, Fan(shooter.at), shooter.muzzle[2], targets, body)
@@ -127,7 +130,7 @@ def _own_cover(terrain: Terrain, shooter: Body, beside: list[Obstacle]) -> tuple
 
 
 def _in_view(terrain: Terrain, fan: Fan, height: float, targets: _Targets, body: _Probes) -> Masks:
-    """A row for each column of the body."""
+    """Returns which probe heights show at each target, as bit masks, with a row for each column of the body."""
     relief, rays, probes = relief_of(terrain), fan.nearest_rays(targets.x, targets.y, body.across_yd), body.probes
     rings_a_yard = fan.rings_a_yard(terrain.grid)
     slopes = _steepest(relief, fan, height, distinct(rays), rings_a_yard, int(targets.ring.max()))

@@ -30,6 +30,7 @@ class Known(NamedTuple):
 
 @by_identity
 def seen_ids(scene: Scene) -> frozenset[int]:
+    """Returns the ids of the figures that the players can see, their own included."""
     hidden = {token.name for token in scene.tokens if token.hidden}
     shown = [token for token in scene.tokens if not token.hidden and token.inside not in hidden]
     others = [token for token in shown if token.side != "players"]
@@ -58,7 +59,10 @@ def meeting(scene: Scene) -> Scene:
 
 @by_identity
 def cast_of(scene: Scene) -> dict[int, Known]:
-    """The figures in sight. Letters go by the order of meeting, since "Guard 3" would tell of a Guard 2."""
+    """Returns the players' name and letter for each figure in sight, by id.
+
+    Letters go by the order of meeting, since "Guard 3" would reveal a Guard 2.
+    """
     letter = {token_id: letters(n) for n, token_id in enumerate(_met(scene))}
     aliases = Counter(token.alias for token in scene.tokens if token.id in letter)
 
@@ -93,7 +97,10 @@ def for_players(text: Text, scene: Scene) -> Text | None:
 
 
 def heading_for_players(text: Text, scene: Scene, attack: bool) -> Text | None:
-    """Of what an unseen figure does, the players learn only that it attacks a figure in sight."""
+    """Returns a log heading as the players may read it, or None.
+
+    Of what an unseen figure does, they learn only that it attacks a figure in sight.
+    """
     names = list(text.names())
     if not names or names[0].token in seen_ids(scene):
         return for_players(text, scene)
@@ -120,7 +127,7 @@ def without_players_log(encounter: Encounter) -> Encounter:
 
 
 def shapes_for_players(shapes: Iterable[Shape], scene: Scene) -> tuple[Shape, ...]:
-    """Only public shapes that betray nobody unseen, and only on ground that the players know."""
+    """Filters shapes to the public ones that reveal nobody unseen, on ground that the players know."""
     return tuple(dict.fromkeys(each for shape in shapes if shape.public for each in _shown(shape, scene)))
 
 
@@ -136,7 +143,10 @@ def _shown(shape: Shape, scene: Scene) -> Iterator[Shape]:
 
 
 def _landings(tracer: Line, scene: Scene) -> list[Hex]:
-    """Only the middle of a figure, since the side that is struck would point to the shooter."""
+    """Returns the hexes at which to mark a shot whose line the players may not see.
+
+    Only the middle of a figure is marked, since the side that is struck would point to the shooter.
+    """
     end = scene.grid.hex_at(tracer.points[-1])
     if len(tracer.betrays) == 1:
         return [end]

@@ -9,7 +9,10 @@ from tacmap.scene import Cover, Scene
 from tacmap.scene.disguise import by_identity
 
 _ALONG_A_DOOR = np.linspace(0.2, 0.8, 13)
-"""Clear of its ends, where light may come from another room."""
+"""Where a door is tested for being in view, as fractions of its length.
+
+They keep clear of its ends, where light may come from another room.
+"""
 
 
 @by_identity
@@ -21,6 +24,7 @@ def _doorways(cover: tuple[Cover, ...]) -> tuple[list[Cover], Floats]:
 
 
 def believed_open(scene: Scene, lit: Mask) -> tuple[int, ...]:
+    """Returns the ids of the doors that the players think are open, given the ground now in view."""
     doors, points = _doorways(scene.cover)
     in_view = map(any, lit.holds(points).reshape(-1, len(_ALONG_A_DOOR)).tolist())
     return tuple(
@@ -31,5 +35,5 @@ def believed_open(scene: Scene, lit: Mask) -> tuple[int, ...]:
 
 
 def misjudged(scene: Scene, lit: Mask) -> frozenset[int]:
-    """The doors that have been opened or shut behind their backs."""
+    """Returns the ids of the doors that were opened or shut since the players last saw them."""
     return frozenset(believed_open(scene, lit)) ^ {door.id for door in _doorways(scene.cover)[0] if door.open}

@@ -23,6 +23,8 @@ _MOST_GLANCES = 6
 
 
 class Fog(NamedTuple):
+    """The ground that the players see now (`lit`), and all that they know (`known`)."""
+
     lit: Mask
     known: Mask
     """What is lit, and what is remembered."""
@@ -32,11 +34,15 @@ class Fog(NamedTuple):
 
 
 def figure(scene: Scene, token: Token) -> Body:
+    """Returns the token's `Body` for sight lines, at the size that the rules give it."""
     return figure_of(scene, token, system_of(scene).status(scene, token).scale)
 
 
 def watchers(scene: Scene) -> list[Token]:
-    """The fallen see nothing, unless nobody else is left to. Nor does anyone hidden, or in a hidden vehicle."""
+    """Returns the players' figures whose sight counts.
+
+    The fallen see nothing, unless nobody else is left to. Nor does anyone hidden, or in a hidden vehicle.
+    """
     hidden = {token.name for token in scene.tokens if token.hidden}
     party = [
         token for token in scene.tokens if token.side == "players" and hidden.isdisjoint((token.name, token.inside))
@@ -59,7 +65,10 @@ def _in_view(scene: Scene, eyes: Iterable[Point3D]) -> Mask:
 
 @lru_cache(maxsize=48)
 def _seen_from(terrain: Terrain, eyes: tuple[Point3D, ...]) -> Mask:
-    """By halves, so that when one watcher moves, what the others see together is already known."""
+    """Returns the union of the eyes' fields of view.
+
+    It is cached by halves, so that when one watcher moves, what the others see together is already known.
+    """
     if len(eyes) < 2:
         return field_of_view(terrain, eyes[0]) if eyes else Mask()
     return _seen_from(terrain, eyes[: len(eyes) // 2]) | _seen_from(terrain, eyes[len(eyes) // 2 :])
@@ -67,7 +76,7 @@ def _seen_from(terrain: Terrain, eyes: tuple[Point3D, ...]) -> Mask:
 
 @by_identity
 def fog_of(scene: Scene) -> Fog | None:
-    """None with fog off."""
+    """Returns the ground that the players see and know, or None with fog off."""
     if scene.fog == "off":
         return None
     if scene.fog == "manual":
@@ -99,6 +108,7 @@ def same_map(before: Scene, after: Scene) -> bool:
 
 
 def _swung(before: Scene, after: Scene) -> bool:
+    """Whether any cover was opened, shut, destroyed or restored between the scenes."""
     if before.cover is after.cover:
         return False
     stood = {cover.id: cover.standing for cover in before.cover}
@@ -106,6 +116,7 @@ def _swung(before: Scene, after: Scene) -> bool:
 
 
 def _glances(before: Scene, after: Scene, routes: Iterable[Shape]) -> list[Point3D]:
+    """Returns a few eye positions along the route of each watcher that moved."""
     ways = [[after.grid.hex_at(point) for point in shape.points] for shape in routes if isinstance(shape, Line)]
     eyes = []
     for token in watchers(after):

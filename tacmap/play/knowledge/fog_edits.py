@@ -38,7 +38,7 @@ def _walls(cover: tuple[Cover, ...]) -> tuple[Floats, shapely.STRtree]:
 
 
 def dab(scene: Scene, at: Point, radius_yd: float) -> Mask:
-    """One touch of the brush, which stops at walls."""
+    """Returns the ground under one touch of the fog brush, which stops at walls."""
     segments, index = _walls(scene.cover)
     near = index.query(shapely.Point(at), predicate="dwithin", distance=radius_yd)
     return patch(visibility_polygon(segments[near], at, radius_yd))
@@ -61,11 +61,15 @@ def room(scene: Scene, at: Point) -> Mask:
 
 
 def painted(scene: Scene, area: Mask, reveal: bool) -> Scene:
-    """With fog by sight it is the players' memory that changes. With fog off, painting turns on fog by hand."""
+    """Returns the scene with an area revealed or covered.
+
+    With fog by sight it is the players' memory that changes. With fog off, painting turns on fog by hand.
+    """
     if scene.fog == "sight":
         return replace(scene, explored=scene.explored | area if reveal else scene.explored - area)
     return replace(scene, fog="manual", revealed=scene.revealed | area if reveal else scene.revealed - area)
 
 
 def covered_again(scene: Scene) -> Scene:
+    """Returns the scene with its fog reset: nothing explored, or for fog by hand nothing revealed."""
     return replace(scene, explored=Mask(), left_open=()) if scene.fog == "sight" else replace(scene, revealed=Mask())

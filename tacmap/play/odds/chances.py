@@ -46,14 +46,20 @@ def _drafted(scene: Scene, threat: Threat) -> Action:
 
 
 def exact_chance(scene: Scene, threat: Threat, at: Hex) -> float:
-    """By the true line of fire, with other figures in the way, and with the options that a drag would choose."""
+    """Returns the chance to hit the target if it stood at this hex.
+
+    It uses the true line of fire, with other figures in the way, and the options that a drag would choose.
+    """
     others = (each for each in scene.tokens if each.id not in (threat.shooter.id, threat.target.id))
     scene = replace(scene, tokens=(threat.shooter, _facing_him(threat, at), *others))
     return system_of(scene).survey(scene, _drafted(scene, threat)).exact()
 
 
 def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
-    """Kept until the shooter, the target, the terrain or the table's settings change."""
+    """Returns the estimated chance to hit the target in each hex of the area.
+
+    Cached until the shooter, the target, the terrain or the table's settings change.
+    """
     shooter = replace(threat.shooter, facing=0)
     at = neighbour(shooter.hex, 0, _DRAFT_YD + shooter.radius + threat.target.radius)
     threat = Threat(shooter, threat.weapon, _facing_him(threat, at))
@@ -84,7 +90,7 @@ def _chances(scene: Scene, area: Area, threat: Threat) -> Chances:
 
 
 def _needs(survey: Survey, ground_yd: Ints, rise_yd: Floats) -> Ints:
-    """At each hex. The rules are asked once for each distinct case."""
+    """Returns the roll needed to hit at each hex. The rules are asked once for each distinct case."""
     rises, rise_of = np.unique(rise_yd.round(1), return_inverse=True)
     cases, case_of = np.unique(ground_yd * len(rises) + rise_of, return_inverse=True)
     pairs = zip((cases // max(1, len(rises))).tolist(), rises[cases % max(1, len(rises))].tolist(), strict=True)

@@ -28,11 +28,15 @@ class Option(NamedTuple):
 
 
 def comparable(action: Action, plan: Plan) -> bool:
+    """Whether Compare applies: the action is an attack on one target, with an expected injury."""
     return plan.attack and len(action.targets) == 1 and plan.odds is not None and plan.odds.expected is not None
 
 
 def compare(scene: Scene, action: Action, plan: Plan) -> Work[list[Option]]:
-    """The attack as it stands comes first. Each of the rest differs from it in one thing."""
+    """Lists variants of the attack with their odds.
+
+    The attack as it stands comes first, and each of the rest differs from it in one thing.
+    """
     assert plan.odds
     options, tried = [Option(t("compare.now", "As it stands"), action, plan.odds)], [action.options]
     variants = list(_variants(plan, action))
@@ -53,6 +57,8 @@ def _much_the_same(one: Odds, other: Odds) -> bool:
 
 
 def ranked(options: list[Option], by_drop: bool = False) -> list[Option]:
+    """Sorts options best first, by expected injury or by the chance to drop the target."""
+
     def merit(option: Option) -> tuple[float, float]:
         injury, drop = round(option.odds.expected or 0, 9), round(option.odds.drop or 0, 9)
         return (drop, injury) if by_drop else (injury, drop)
@@ -61,7 +67,10 @@ def ranked(options: list[Option], by_drop: bool = False) -> list[Option]:
 
 
 def _odds_if_allowed(other: Plan, plan: Plan) -> Odds | None:
-    """A refusal that the attack in hand already has, such as an empty weapon, rules nothing out."""
+    """Returns a variant's odds, or None if it has none or is refused.
+
+    A refusal that the attack in hand already has, such as an empty weapon, rules nothing out.
+    """
     allowed = all(refusal in plan.refusals for refusal in other.refusals)
     return other.odds if allowed and other.odds and other.odds.expected is not None else None
 

@@ -18,7 +18,7 @@ from tacmap.schema import replace
 MapKind = Literal["fire", "danger"]
 T = TypeVar("T")
 Work = Generator[float, None, T]
-"""A long sum. It yields the share that is done, and may be abandoned at any yield."""
+"""A long calculation as a generator. It yields the share that is done, and may be abandoned at any yield."""
 
 _STEP_YD = 8
 _LEAST_YD, _MOST_YD = 96, 256
@@ -26,14 +26,16 @@ _AS_GOOD = 0.005
 
 
 class Query(NamedTuple):
+    """A request for a fire map or a danger map."""
+
     kind: MapKind
     scene: Scene
     figure: Token
     """The shooter of a fire map, or the one in danger."""
     posture: Posture = "standing"
-    """Of whoever is shot at."""
+    """The posture of whoever is shot at."""
     weapon: int | None = None
-    """For a fire map. None is the one in hand."""
+    """The index of a fire map's weapon. None is the one in hand."""
 
 
 class OddsMap(NamedTuple):
@@ -41,7 +43,7 @@ class OddsMap(NamedTuple):
     threats: tuple[Threat, ...]
     area: Area
     chances: Chances
-    """Of at least one hit, if every threat attacks once."""
+    """For each hex, the chance of at least one hit if every threat attacks once."""
     best_cover: Hex | None = None
 
     def estimate(self, at: Hex) -> float | None:
@@ -50,7 +52,7 @@ class OddsMap(NamedTuple):
 
 
 def finished(work: Work[T]) -> T:
-    """Does all of it at once."""
+    """Runs a `Work` generator to its end and returns its result."""
     while True:
         try:
             next(work)
@@ -60,6 +62,7 @@ def finished(work: Work[T]) -> T:
 
 
 def threats_in(query: Query) -> tuple[Threat, ...]:
+    """Returns a threat for each armed, able shooter: the figure itself, or for a danger map its enemies."""
     scene, figure = query.scene, query.figure
     if query.kind == "fire":
         shooters, weapon = [figure], query.weapon
@@ -81,7 +84,7 @@ def _corners(terrain: Terrain) -> Floats:
 
 
 def area_for(scene: Scene, figure: Token) -> Area:
-    """All that is on the map, or on a huge one the part round the figure."""
+    """Returns the area that an odds map covers: the whole map, or on a huge one the part round the figure."""
     places = [scene.grid.centres(each.hex for each in scene.tokens), _corners(scene.terrain)]
     if picture := scene.picture:
         places.append(np.cumsum((picture.origin, picture.yards), axis=0))
@@ -95,6 +98,7 @@ def area_for(scene: Scene, figure: Token) -> Area:
 
 
 def odds_map(query: Query) -> Work[OddsMap]:
+    """Computes a fire or danger map, yielding progress before each shooter."""
     threats, area = threats_in(query), area_for(query.scene, query.figure)
     unhit = np.ones(len(area), dtype=np.float32)
     for done, threat in enumerate(threats):
@@ -116,7 +120,10 @@ def _best_cover(found: OddsMap) -> Hex | None:
 
 
 def exact_at(found: OddsMap, at: Hex) -> Work[float]:
-    """On a fire map, whoever stands in the hex gives way to the figure of the chosen posture."""
+    """Computes the exact chance of at least one hit at a hex.
+
+    Whoever stands there gives way to the map's target, in the chosen posture.
+    """
     query, unhit = found.query, 1.0
     others = tuple(each for each in query.scene.tokens if each.hex != at)
     for done, threat in enumerate(found.threats):

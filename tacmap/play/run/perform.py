@@ -22,8 +22,10 @@ END_TURN = "end_turn"
 
 
 class Outcome(NamedTuple):
+    """The result of `perform`: a finished action, an unanswered question or a refusal."""
+
     encounter: Encounter
-    """The one it started from, unless the action is finished."""
+    """The encounter after the action if it finished, and otherwise the one that it started from."""
     resolution: Resolution
     question: Question | None = None
     refusal: Text | None = None
@@ -58,7 +60,10 @@ def plan_of(scene: Scene, action: Action) -> Plan:
 
 
 def scene_to_act_in(encounter: Encounter, actor: int) -> Scene:
-    """With no turn order, acting begins the actor's turn, so a plan must be made as if it had begun."""
+    """Returns the scene in which to plan this figure's action.
+
+    With no turn order, acting begins the actor's turn, so a plan must be made as if it had begun.
+    """
     if not encounter.turn.free or encounter.turn.active == actor or not encounter.scene.find(actor):
         return encounter.scene
     resolution = Resolution(encounter.scene, {}, lambda _: None)
@@ -68,6 +73,7 @@ def scene_to_act_in(encounter: Encounter, actor: int) -> Scene:
 
 
 def blocking_refusal(plan: Plan, action: Action) -> Refusal | None:
+    """Returns the refusal that stops the action, or None. Forcing overrides all but final ones."""
     standing = [refusal for refusal in plan.refusals if refusal.final or not action.force]
     return max(standing, key=lambda refusal: refusal.final, default=None)
 
@@ -75,7 +81,10 @@ def blocking_refusal(plan: Plan, action: Action) -> Refusal | None:
 def perform(
     encounter: Encounter, action: Action, answers: Mapping[str, Answer], source: AnswerSource, new_turn: bool = False
 ) -> Outcome:
-    """With `new_turn`, the order first moves on to the actor."""
+    """Runs an action until it finishes, is refused or reaches a question that has no answer.
+
+    With `new_turn`, the order first moves on to the actor.
+    """
     resolution = Resolution(meeting(encounter.scene), answers, source)
     try:
         turn = _turn_for(resolution, encounter.turn, action, new_turn)
@@ -110,7 +119,11 @@ def _finished(
 
 
 def logged(resolution: Resolution, turn: Turn, attack: bool = False) -> tuple[LogLine, ...]:
-    """Under a heading that the players may not read, a line that names nobody needs something that they can see."""
+    """Turns a resolution's lines into log lines, each with what the players may read of it.
+
+    Under a heading that they may not read, a line that names nobody is public only if the action drew something that
+    they can see.
+    """
     lines: list[LogLine] = []
     unheaded: int | None = None
     in_the_open, just_before = True, resolution.lines[0].scene if resolution.lines else resolution.scene

@@ -50,7 +50,7 @@ class Session:
 
     @property
     def encounter(self) -> Encounter:
-        """The state to save: it includes the action in hand."""
+        """The present encounter with the action in hand, which is the state to save."""
         return replace(self.history.present.encounter, pending=self.pending)
 
     @property
@@ -67,7 +67,7 @@ class Session:
 
     @property
     def question(self) -> Question | None:
-        """What a typed total would answer."""
+        """The roll or choice that the action in hand is waiting for, if any."""
         return self.progress.question if self.progress else None
 
     @property
@@ -80,6 +80,7 @@ class Session:
         return scene_to_act_in(self.history.present.encounter, actor)
 
     def offers(self, actor: int) -> tuple[Offer, ...]:
+        """Returns the actions that the rules offer this figure."""
         scene = self.scene_for(actor)
         return self.system.offers(scene, scene.token(actor))
 
@@ -87,6 +88,7 @@ class Session:
         return plan_of(self.scene_for(action.actor), action)
 
     def _hold(self, pending: Pending | None) -> None:
+        """Sets the action in hand, works out its plan and progress, and notifies the listeners."""
         self.pending = pending if pending and still_possible(self.scene, pending.action) else None
         self.plan: Plan | None = None
         self.progress: Outcome | None = None
@@ -99,7 +101,10 @@ class Session:
             listener()
 
     def commit(self, label: Text, state: Encounter | Scene, explores: bool = True) -> None:
-        """The one way that anything changes. An edit that changes nothing leaves no step to undo."""
+        """Records an edit as one undo step, unless it changes nothing.
+
+        Every edit comes through here. Raises InputError if it passes a limit.
+        """
         present = self.history.present.encounter
         encounter = replace(present, scene=state) if isinstance(state, Scene) else replace(state, pending=None)
         if encounter != present:
@@ -110,7 +115,7 @@ class Session:
         self._hold(self.pending)
 
     def undo(self) -> None:
-        """First takes back the action in hand, if there is one."""
+        """Cancels the action in hand if there is one, and otherwise goes back one step."""
         self.go_to(self.history.index - (self.pending is None))
 
     def redo(self) -> None:
@@ -151,7 +156,10 @@ class Session:
         self._run(first, _for_the_gm if everything else self._stops_at)
 
     def _defaults_up_to_a_roll(self) -> tuple[dict[str, Answer], Question | None]:
-        """A total typed at a choice is for the roll that the default leads to."""
+        """Takes each choice's default until a roll is due, and returns the answers and that roll.
+
+        A total typed at a choice is meant for the roll that the default leads to.
+        """
         assert self.pending
         before, (action, answers) = self.history.present.encounter, (self.pending.action, self.pending.answers)
         outcome = perform(before, action, answers, lambda question: question.default if question.choices else None)
@@ -175,7 +183,11 @@ class Session:
         return perform(before, action, answers, lambda q: None if stops_at(q) else automatic_answer(q, self.random))
 
     def _finish(self, label: Text, before: Encounter, action: Action, outcome: Outcome) -> None:
-        """If what befell the actor as its turn began forbids the action, that stands and the action stays in hand."""
+        """Records a completed action in the history.
+
+        If what befell the actor as its turn began forbids the action, only that is recorded and the action stays in
+        hand.
+        """
         if forbidden := outcome.begun:
             label, outcome = t("history.turn_begins", "Begin turn"), forbidden
         check_limits(before, outcome.encounter)
@@ -213,7 +225,7 @@ class Session:
             self._finish(label, last.before, last.action, outcome)
 
     def roll_dice(self, typed: str) -> None:
-        """Any dice, for the GM's log. Raises InputError."""
+        """Rolls any typed dice and writes the total to the GM's log. Raises InputError."""
         dice = parse_dice(typed)
         text = t("session.rolled", "Rolled {dice}: {total}", dice=str(dice), total=dice.roll(self.random))
         present = self.history.present.encounter
@@ -222,6 +234,7 @@ class Session:
 
 
 def _for_the_gm(question: Question) -> bool:
+    """Whether the answer must be typed, since the question has neither dice nor choices."""
     return question.dice is None and not question.choices
 
 

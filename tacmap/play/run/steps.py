@@ -15,6 +15,8 @@ from tacmap.text import Text, render, t
 
 
 class Step(NamedTuple):
+    """One scripted action from an encounter file, with the answers to its rolls."""
+
     action: Action
     answers: dict[str, Any]
     """By purpose: a list is used up in order, and a single value answers every time."""
@@ -22,7 +24,7 @@ class Step(NamedTuple):
 
 
 def typed_answer(question: Question, typed: object) -> Answer:
-    """Raises InputError unless the dice can show it, or it is one of the choices."""
+    """Parses a typed answer. Raises InputError unless the dice can show it, or it is one of the choices."""
     if question.choices:
         word = fixed_word(typed, [*(choice.value for choice in question.choices), *question.instead])
         return word if question.fits(word) else question.instead[word]
@@ -50,6 +52,7 @@ def _impossible(question: Question, total: int) -> Text:
 
 
 def play_step(encounter: Encounter, step: Step, random: Random) -> Outcome:
+    """Performs one step, answering automatically whatever it leaves open. Raises InputError."""
     used: Counter[str] = Counter()
 
     def source(question: Question) -> Answer:
@@ -78,6 +81,7 @@ def play_steps(encounter: Encounter, steps: tuple[Step, ...], random: Random) ->
 
 
 def result_json(encounter: Encounter, outcomes: list[Outcome]) -> dict[str, Any]:
+    """Returns what `tacmap run --json` prints: each step's outcome and each token's final state."""
     report = system_of(encounter.scene).report
     tokens = {
         token.name: {

@@ -14,7 +14,10 @@ ROUND_HEADING = "turn.round"
 
 
 def turn_order(scene: Scene, turn: Turn) -> list[Token]:
-    """Full ties keep the order of placing. A newcomer joins the GM's own order before the first slower figure."""
+    """Returns the figures in the order in which they act.
+
+    Full ties keep the order of placing. A newcomer joins the GM's own order before the first slower figure.
+    """
     initiative = system_of(scene).initiative
     by_the_rules = sorted(scene.tokens, key=initiative, reverse=True)
     if not turn.order:
@@ -44,6 +47,7 @@ def next_turn(resolution: Resolution, turn: Turn) -> Turn:
 
 
 def begin(resolution: Resolution, turn: Turn, token_id: int, new_round: bool = False) -> Turn:
+    """Ends the active figure's turn and begins this one's, opening a round if asked or if none has begun."""
     system = system_of(resolution.scene)
     if turn.active is not None and resolution.scene.find(turn.active):
         system.end_turn(resolution, turn.active)
@@ -57,7 +61,7 @@ def begin(resolution: Resolution, turn: Turn, token_id: int, new_round: bool = F
 
 
 def end_turn(resolution: Resolution, turn: Turn) -> Turn:
-    """On to the next figure that can act. With no order, nobody is active until someone acts."""
+    """Passes the turn to the next figure that can act. With no order, nobody is active until someone acts."""
     system = system_of(resolution.scene)
     if turn.free:
         if turn.active is not None:
@@ -71,7 +75,7 @@ def end_turn(resolution: Resolution, turn: Turn) -> Turn:
 
 
 def on_to(resolution: Resolution, turn: Turn, actor: int) -> Turn:
-    """On to the actor's next turn, with everyone between doing nothing."""
+    """Advances to the actor's next turn, with everyone between doing nothing."""
     turn = next_turn(resolution, turn)
     while turn.active != actor:
         turn = next_turn(resolution, turn)
@@ -79,7 +83,10 @@ def on_to(resolution: Resolution, turn: Turn, actor: int) -> Turn:
 
 
 def without_tokens(encounter: Encounter, ids: set[int]) -> Encounter:
-    """If the active figure goes, the turn falls back to the one before it, so that End Turn skips nobody."""
+    """Removes tokens from the scene and the turn order.
+
+    If the active figure goes, the turn falls back to the one before it, so that End Turn skips nobody.
+    """
     turn = encounter.turn
     if turn.active in ids:
         order = [token.id for token in turn_order(encounter.scene, turn)]

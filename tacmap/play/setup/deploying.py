@@ -21,7 +21,7 @@ _NEAR = np.array(list(disc((0, 0), _SEARCH_YD)))
 
 
 def map_box(scene: Scene) -> Box | None:
-    """Round the picture, or else the cover."""
+    """Returns the bounding box of the picture, or else of the cover, or None if there is neither."""
     if picture := scene.picture:
         (left, top), (width, height) = picture.origin, picture.yards
         return left, top, left + width, top + height
@@ -32,13 +32,13 @@ def map_box(scene: Scene) -> Box | None:
 
 
 def on_the_picture(scene: Scene, at: Hex) -> bool:
-    """Anywhere will do if there is none."""
+    """Whether the hex's centre is on the map's picture. Always true if there is no picture."""
     box, (x, y) = scene.picture and map_box(scene), scene.grid.centre(at)
     return not box or (box[0] <= x <= box[2] and box[1] <= y <= box[3])
 
 
 def _open_hexes(scene: Scene, near: Hex) -> Ints:
-    """Nearest first: those that are free, on the picture and clear of cover."""
+    """Returns the nearby hexes that are free, on the picture and clear of cover, nearest first."""
     taken = {at for token in scene.tokens for at in token.hexes}
     hexes = (_NEAR + near)[[(q, r) not in taken for q, r in (_NEAR + near).tolist()]]
     centres = scene.grid.centres(hexes)
@@ -63,7 +63,7 @@ def _in_sight(scene: Scene, of: Hex) -> list[Hex]:
 
 
 def _beside(scene: Scene, at: Hex) -> Hex:
-    """With room round it for its name, as far as the walls allow."""
+    """Returns a free hex near this one, with room round it for a name as far as the walls allow."""
 
     def crowding(spot: Hex) -> int:
         return max(0, _SPACING_YD - min((distance(spot, token.hex) for token in scene.tokens), default=_SPACING_YD))
@@ -81,7 +81,7 @@ def _opposite(scene: Scene, enemy: Hex, towards: Hex, others: Collection[Hex] = 
 
 
 def _first_spot(scene: Scene, middle: Hex) -> Hex:
-    """Left of the middle, unless that is a closet and there is a room nearby."""
+    """Returns the first figure's hex: left of the middle, unless that is a closet with a room nearby."""
     x, y = scene.grid.centre(middle)
     start = scene.grid.hex_at((x - _APART_YD / 2, y))
     spots = [(q, r) for q, r in _open_hexes(scene, start).tolist()]
@@ -90,7 +90,10 @@ def _first_spot(scene: Scene, middle: Hex) -> Hex:
 
 
 def spot_for(scene: Scene, token: Token, wanted: Hex | None) -> Hex:
-    """Where the GM dropped it, if that is on the map and not on top of an enemy."""
+    """Chooses a new figure's hex: where the GM dropped it, if that is on the map and not close to an enemy.
+
+    Otherwise it goes beside its friends or opposite its enemies.
+    """
     enemies = [each.hex for each in scene.tokens if each.opposes(token)]
     if wanted and on_the_picture(scene, wanted) and all(distance(wanted, at) >= _TOO_CLOSE_YD for at in enemies):
         return _beside(scene, wanted) if scene.tokens_at(wanted) else wanted
@@ -104,7 +107,7 @@ def spot_for(scene: Scene, token: Token, wanted: Hex | None) -> Hex:
 
 
 def redeployed(scene: Scene, ids: Collection[int]) -> Scene:
-    """Riders stay in their vehicles."""
+    """Places these figures afresh, facing their enemies. Riders stay in their vehicles."""
     moving = [token for token in scene.tokens if token.id in ids and not token.inside]
     waiting = {token.id for token in moving}
     for token in moving:
@@ -119,6 +122,6 @@ def facing_their_enemies(scene: Scene, ids: Collection[int]) -> Scene:
 
 
 def unopposed(scene: Scene) -> set[int]:
-    """The figures that have had nobody to face so far."""
+    """Returns every figure's id while the scene lacks players or foes, and none once it has both."""
     sides = {token.side for token in scene.tokens}
     return set() if {"players", "foes"} <= sides else {token.id for token in scene.tokens}

@@ -13,6 +13,7 @@ from tacmap.text.catalogue import shipped_name
 
 
 def sheet_in(token: Token, system: str) -> Any:
+    """Returns the token's sheet for a rule system, or a default sheet."""
     return token.sheets.get(system) or system_named(system).sheet_type()
 
 
@@ -22,18 +23,21 @@ def weapons_in(token: Token, system: str) -> tuple[Any, ...]:
 
 
 def with_sheet_value(token: Token, system: str, key: str, value: object) -> Token:
-    """Raises InputError."""
+    """Returns the token with one field of its sheet set. Raises InputError."""
     return token.with_sheet(system, with_value(sheet_in(token, system), key, value))
 
 
 def with_weapon_value(token: Token, system: str, weapon: int, key: str, value: object) -> Token:
-    """Raises InputError."""
+    """Returns the token with one field of one weapon set. Raises InputError."""
     edited = with_value(weapons_in(token, system)[weapon], key, value)
     return system_named(system).with_weapon_edited(token, weapon, {key: getattr(edited, key)})
 
 
 def with_weapon(token: Token, system: str, weapon: Any) -> Token:
-    """A second weapon of the same name is numbered, since steps and results go by name."""
+    """Returns the token with a weapon added.
+
+    A second of the same name is numbered, since steps and results go by name.
+    """
     weapons = weapons_in(token, system)
     names = {each.name for each in weapons}
     numbered = (weapon.name, *(f"{weapon.name} {n}" for n in range(2, len(names) + 3)))
@@ -60,7 +64,10 @@ def placed(scene: Scene, token: Token, near: Hex) -> Scene:
 
 
 def with_system(encounter: Encounter, system: str) -> Encounter:
-    """Keeps the map, the tokens and every sheet. Lasting effects belong to the old rules, and end."""
+    """Switches the rule system, keeping the map, the tokens and every sheet.
+
+    Lasting effects belong to the old rules, and end.
+    """
     scene = encounter.scene
     if system == scene.system:
         return encounter
@@ -76,7 +83,7 @@ def with_system(encounter: Encounter, system: str) -> Encounter:
 
 
 def with_names_in(scene: Scene, language: str) -> Scene:
-    """A demo, with its figures, weapons and cover named in the GM's language."""
+    """Translates the names of a demo's figures, weapons and cover into the GM's language."""
 
     def named(record: Any) -> Any:
         return replace(record, name=shipped_name(record.name, language)) if record.name else record

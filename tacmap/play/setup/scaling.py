@@ -21,7 +21,10 @@ _MOST_GROWTH = 8
 _MOST_GROUND_HEXES = 1_000_000
 _MOST_FOG_CHUNKS = 1000
 _MOST_SQUASH = 0.04
-"""Printed grids are often a little wider or taller than true hexes. Beyond this it is a slip or a miscount."""
+"""The greatest difference allowed between the scales across and down.
+
+Printed grids are often a little wider or taller than true hexes, but beyond this it is a slip or a miscount.
+"""
 _LONG_ENOUGH_YD = 4
 _TERRACES = 20
 
@@ -39,6 +42,7 @@ class Stretch(NamedTuple):
         return round(self.to[0] + x * self.across, 6), round(self.to[1] + y * self.down, 6)
 
     def undone(self, points: Floats) -> Floats:
+        """Maps stretched points back to where they were."""
         before: Floats = (points - self.to) / (self.across, self.down) + self.anchor
         return before
 
@@ -53,7 +57,10 @@ def stretched_picture(picture: Picture, stretch: Stretch) -> Picture:
 
 
 def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
-    """Cover, ground, fog, tokens and effects keep their places on the picture. Heights stay. Raises InputError."""
+    """Returns the scene with its map stretched, optionally onto a new grid.
+
+    Cover, ground, fog, tokens and effects keep their places on the picture. Heights stay. Raises InputError.
+    """
     grid, picture = grid or scene.grid, scene.picture and stretched_picture(scene.picture, stretch)
     cover = [each.with_points(tuple(map(stretch.of, each.points))) for each in scene.cover]
     add_cover(Scene(), cover)  # Refuses what has shrunk to nothing or left the map.
@@ -83,7 +90,7 @@ class _Carrier(NamedTuple):
     old: Grid
     new: Grid
     figures: dict[Hex, Hex]
-    """What lay at a figure's feet stays there."""
+    """Each figure's new hex by its old one, so that what lay at its feet stays there."""
 
     def record(self, record: R) -> R:
         hints = hints_of(type(record))
@@ -105,7 +112,7 @@ class _Carrier(NamedTuple):
         return max(-FARTHEST, min(q, FARTHEST)), max(-FARTHEST, min(r, FARTHEST))
 
     def _area(self, hexes: tuple[Hex, ...]) -> tuple[Hex, ...]:
-        """An area that grows is filled in."""
+        """Moves a set of hexes, filling in the gaps if it grows."""
         moved, held = [*map(self._hex, hexes)], set(hexes)
         reach = min(_MOST_GROWTH, math.ceil(max(self.stretch.across, self.stretch.down)))
         near = [*dict.fromkeys(each for at in moved for each in disc(at, reach))]
@@ -135,7 +142,7 @@ def _ground(scene: Scene, stretch: Stretch, grid: Grid) -> Heights:
 
 
 def _mask(mask: Mask, stretch: Stretch) -> Mask:
-    """Fog that is too wide to carry over closes again, which gives nothing away."""
+    """Returns the fog mask stretched. One too wide to carry over comes back empty, which reveals nothing."""
     if not mask:
         return mask
     corners = np.array([stretch.of(mask.bounds[:2]), stretch.of(mask.bounds[2:])])
@@ -151,6 +158,7 @@ def _mask(mask: Mask, stretch: Stretch) -> Mask:
 
 
 def to_length(a: Point, b: Point, length_yd: float) -> Stretch:
+    """Returns the stretch about `a` that puts `b` this many yards from it."""
     factor = length_yd / math.dist(a, b)
     return Stretch(factor, factor, a, a)
 
@@ -166,7 +174,10 @@ def onto_hexes(a: Point, b: Point, count: int, grid: Grid) -> Stretch:
 
 
 def ground_from(greys: NDArray[np.uint8], over: Picture, grid: Grid, white_yd: float) -> Heights:
-    """Black is level ground. Heights come in round steps, so that they read as terraces. Raises InputError."""
+    """Makes ground heights from a greyscale height map, in which black is level ground.
+
+    Heights come in round steps, so that they read as terraces. Raises InputError.
+    """
     hexes = _hexes_in(grid, over.origin, (over.origin[0] + over.yards[0], over.origin[1] + over.yards[1]))
     size = np.array(greys.shape[::-1])
     columns, rows = ((grid.centres(hexes) - over.origin) / over.yards * size).astype(int).clip(0, size - 1).T

@@ -11,6 +11,8 @@ from tacmap.text import Name, Text
 
 
 class Turn(Record, frozen=True):
+    """The round, the active figure and the turn order."""
+
     round: Annotated[int, Field(low=0)] = 0
     """0 until the first turn begins."""
     active: int | None = None

@@ -21,10 +21,12 @@ class Resolved(NamedTuple):
     shapes: tuple[Shape, ...]
     summary: TextTable | None
     missed: bool = False
-    """The players' window was not live."""
+    """Whether it happened while the players' window was not live."""
 
 
 class Moment(NamedTuple):
+    """One step of the undo history: its label, the state after it, and any action that led there."""
+
     label: Text
     encounter: Encounter
     resolved: Resolved | None = None
@@ -42,7 +44,7 @@ class History:
 
     @property
     def map_key(self) -> object:
-        """The same for all moments on one map, so that an undo or redo onto another map can be told."""
+        """An object that identifies the present map, so that an undo or redo onto another can be detected."""
         return self._maps[self.index]
 
     def mark_new_map(self) -> None:
@@ -50,6 +52,7 @@ class History:
         self._maps[self.index :] = [object()] * (len(self._maps) - self.index)
 
     def add(self, moment: Moment) -> None:
+        """Appends a step and makes it the present, discarding whatever could have been redone."""
         self._maps = [*self._maps[: self.index + 1], self.map_key][-MOST_MOMENTS:]
         self.moments = [*self.moments[: self.index + 1], moment][-MOST_MOMENTS:]
         self.index = len(self.moments) - 1

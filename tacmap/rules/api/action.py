@@ -8,7 +8,10 @@ from tacmap.schema import Record
 
 
 class Action(Record, frozen=True):
-    """Made by a gesture, a button or a step of a file."""
+    """One thing that a figure sets out to do, such as a shot or a move.
+
+    Made by a gesture, a button or a step of a file.
+    """
 
     actor: int
     kind: str
@@ -18,18 +21,18 @@ class Action(Record, frozen=True):
     """An index into the sheet's weapons. None lets the rules pick."""
     targets: tuple[int, ...] = ()
     hexes: tuple[HexField, ...] = ()
-    """A step's `at`, `to` or `zones`."""
+    """The hexes aimed at or moved to: a step's `at`, `to` or `zones`."""
     cover: int | None = None
-    """A piece of cover as the target."""
+    """The id of a piece of cover that is itself the target."""
 
     exposure: dict[str, ExposureLevel] = {}
-    """The GM's overrides, by hit location."""
+    """The GM's overrides of how exposed the target is, by hit location."""
     off: tuple[str, ...] = ()
     """The keys of modifiers that the GM has switched off."""
     modifiers: tuple[GmModifier, ...] = ()
     range_yd: int | None = None
-    """The GM's figure in place of the effective range."""
+    """A range typed by the GM, used in place of the effective range."""
     force: bool = False
-    """Do it anyway."""
+    """Whether the GM overrides the refusals that are not final."""
     turn_to_face: bool = False
-    """In the window a shooter turns to his target. In a file's steps nobody does."""
+    """Whether the actor turns to face the target. Actions from the window do; a file's steps do not."""

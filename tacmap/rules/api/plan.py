@@ -11,10 +11,12 @@ from tacmap.text import Text
 
 
 class Refusal(Record, frozen=True):
+    """A reason why the rules forbid an action."""
+
     reason: Text
-    """A whole sentence."""
+    """The explanation for the GM, as a whole sentence."""
     final: bool = False
-    """It cannot be done even if the GM insists, as when there is no weapon."""
+    """Whether the GM cannot override it, as when there is no weapon."""
     field: str = ""
     """The option that makes no sense, such as an unknown location. In a file's step, that is bad input."""
 
@@ -39,25 +41,25 @@ class Alternative(Record, frozen=True):
     label: Text
     options: Any
     chance: float | None
-    """Of hitting the figure. None if the way is closed."""
+    """The chance of hitting the figure. None if this way of attacking is not allowed."""
     injury: float | None = None
-    """Expected."""
+    """The expected injury."""
     chosen: bool = False
 
 
 class Odds(Record, frozen=True):
-    """Exact figures for one target."""
+    """The exact chances of an attack against one target."""
 
     hit: float
     landed: float
-    """To hit after the defence."""
+    """The chance to hit and also get past the defence."""
     injury: tuple[float, ...] = ()
-    """The chance of each total, from 0 up. The last entry may stand for that much or more."""
+    """The chance of each injury total, from 0 up. The last entry may stand for that much or more."""
     expected: float | None = None
     drop: float | None = None
     """The chance to put the target out: 0 HP, Incapacitated, unconscious."""
     assumes: Text | None = None
-    """The defence, and anything else that the figures take for granted."""
+    """A note of what these odds take for granted, such as the target's defence."""
 
 
 class TextTable(Record, frozen=True):
@@ -68,29 +70,31 @@ class TextTable(Record, frozen=True):
 
 
 class Plan(Record, frozen=True):
+    """The preview of an action before any die is rolled: refusals, odds, controls and map shapes."""
+
     title: Text
-    """Such as "Ash → Guard"."""
+    """The panel's heading, such as "Ash → Guard"."""
     refusals: tuple[Refusal, ...] = ()
     attack: bool = False
-    """It is an attack, for the switch that ends the turn."""
+    """Whether the action counts as an attack for the `attack_ends_turn` switch."""
     waits: bool = True
-    """It waits for Enter. A plain move or a Ready does not."""
+    """Whether the action waits for the GM to press Enter. A plain move or a Ready does not."""
     caption: Text | None = None
     """One short line beside the pointer, such as "38% · 11 yd · legs covered"."""
     range_yd: int | None = None
     """The effective range, which the GM may type over."""
     modifiers: tuple[Modifier, ...] = ()
     need: Text | None = None
-    """Such as "Roll ≤ 9"."""
+    """The roll needed, in words, such as "Roll ≤ 9"."""
     odds: Odds | None = None
     controls: tuple[Control, ...] = ()
-    """Each sets one field of the action's options."""
+    """The panel's inputs. Each sets one field of the action's options."""
     locations: tuple[DiagramLocation, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
     profile: Profile | None = None
     table: TextTable | None = None
     warnings: tuple[Text, ...] = ()
-    """Such as a friend in the line."""
+    """Cautions that do not forbid the action, such as a friend in the line of fire."""
     notes: tuple[Text, ...] = ()
     """Rules that apply by themselves, and advice."""
     shapes: tuple[Shape, ...] = ()

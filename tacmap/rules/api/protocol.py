@@ -25,26 +25,34 @@ class Offer(Record, frozen=True):
     picks: Pick = "nothing"
     """What the GM points at next. It is filled into the action's `targets` or `hexes`."""
     key: str = ""
-    """`A` for aiming, `R` for readying."""
+    """The keyboard shortcut, if any: `A` for aiming, `R` for readying."""
     folded: bool = False
-    """Kept in the "More" menu."""
+    """Whether the button is kept in the "More" menu."""
 
 
 class RuleSystem(Protocol):
+    """The interface through which the rest of the program uses GURPS, Fudge or Inquisitor."""
+
     id: str
     name: Text
     sheet_type: type[Record]
-    """Every field has a default, and `weapons` is a tuple of `weapon_type`. Labelled fields make the sheet's form."""
+    """The record type of a character sheet.
+
+    Every field has a default, and `weapons` is a tuple of `weapon_type`. Labelled fields make the sheet's form.
+    """
     weapon_type: type[Record]
     options_type: type[Record]
-    """Every field has a default. A step's fields beyond the common ones are read into it."""
+    """The record type of `Action.options`.
+
+    Every field has a default. A step's fields beyond the common ones are read into it.
+    """
     effect_types: tuple[type[Effect], ...]
     actions: tuple[str, ...]
     """The kinds that `plan` and `resolve` accept, among them `shoot`, `move`, `aim`, `ready` and `pass`."""
     conditions: Mapping[str, Text]
-    """Those that the GM can set."""
+    """The conditions that the GM can set on a figure, with their labels."""
     optional_rules: Mapping[str, Text]
-    """Off unless named in `Switches.optional`."""
+    """The optional rules, with their labels. Each is off unless named in `Switches.optional`."""
     switches: tuple[str, ...]
     """The fields of `Switches` that these rules heed."""
     protection_label: Text
@@ -53,22 +61,25 @@ class RuleSystem(Protocol):
     def status(self, scene: Scene, token: Token) -> Status: ...
 
     def derived(self, token: Token) -> Mapping[str, float]:
-        """By sheet field: the figure that applies while the field is left empty."""
+        """Returns, by sheet field, the computed value that applies while the field is left empty."""
 
     def report(self, token: Token) -> dict[str, Any]:
         """The system's own fields of a token in the result of `tacmap run`: `ammo`, and its health."""
 
     def initiative(self, token: Token) -> tuple[float, ...]:
-        """The highest goes first."""
+        """Returns the figure's sort key for the turn order. The highest goes first."""
 
     def range_note(self, scene: Scene, token: Token | None, range_yd: int) -> Text | None:
-        """For the ruler: what this range does to a shot."""
+        """Returns the ruler's note of what this range does to a shot, if there is one."""
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
-        """Makes it the weapon that a plain drag uses."""
+        """Returns the token holding that weapon, which a plain drag then uses."""
 
     def after_removing(self, token: Token, weapon: int) -> Token:
-        """That weapon has left the sheet. Its aim ends, and what names a later weapon moves up with it."""
+        """Returns the token with its weapon indexes corrected after that weapon has left the sheet.
+
+        An aim with that weapon ends, and indexes of later weapons go down by one.
+        """
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
         """Sets fields of one weapon, and of any other that shares them."""
@@ -83,13 +94,16 @@ class RuleSystem(Protocol):
         """
 
     def plan(self, scene: Scene, action: Action) -> Plan:
-        """Never raises: whatever is missing or wrong in the action is a refusal."""
+        """Returns the preview of an action. Never raises: whatever is missing or wrong in the action is a refusal."""
 
     def resolve(self, resolution: Resolution, action: Action) -> None:
-        """Called only when the plan has no refusal, or none that is final and the GM insists."""
+        """Carries out an action, recording its rolls and results in `resolution`.
+
+        Called only when the plan has no refusal, or none that is final and the GM insists.
+        """
 
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
-        """Also called for the fallen, whose fuses still burn."""
+        """Applies what falls due as a figure's turn begins. Also called for fallen figures, whose fuses still burn."""
 
     def end_turn(self, resolution: Resolution, token_id: int) -> None: ...
 
@@ -97,7 +111,7 @@ class RuleSystem(Protocol):
         """The hexes that it can still move to in this turn."""
 
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
-        """Lasting things, and whatever helps with the selected figure."""
+        """Returns the shapes drawn between actions: lasting effects, and aids for the selected figure."""
 
     def survey(self, scene: Scene, action: Action) -> Survey:
         """Takes a drafted shot apart for the fire and danger maps. The shooter must have the action's weapon."""

@@ -11,17 +11,22 @@ Icon = Literal["dot", "cross", "fuse", "flame", "missile", "weapon", "eye", "ear
 
 
 class ShapeStyle(Record, frozen=True, kw_only=True):
+    """The fields that every overlay shape has: its colour, its label and who may see it."""
+
     tone: Tone = "attack"
     label: Text | None = None
     """A few words, drawn on the map."""
     public: bool = False
-    """Players may see it: its place and its label hold no secret but those of the figures in `betrays`."""
+    """Whether players may see the shape.
+
+    Its place and label must hold no secret but those of the figures in `betrays`.
+    """
     betrays: tuple[int, ...] = ()
-    """Figures whose place it gives away. Players see it only if they see them all."""
+    """The ids of the figures whose position the shape gives away. Players see it only if they see them all."""
 
 
 class Line(ShapeStyle, frozen=True):
-    """The label goes at the middle."""
+    """A line through points on the map, with its label at the middle."""
 
     points: tuple[Point, ...]
     dashed: bool = False
@@ -31,7 +36,10 @@ class Line(ShapeStyle, frozen=True):
 
 
 class Outline(ShapeStyle, frozen=True):
-    """A true shape, such as a cone or an arc. The label goes at the farthest point from the first."""
+    """A polygon that ignores the hex grid, such as a cone or an arc.
+
+    The label goes at the farthest point from the first.
+    """
 
     points: tuple[Point, ...]
     dashed: bool = False
@@ -43,9 +51,9 @@ class Hexes(ShapeStyle, frozen=True):
 
     hexes: tuple[Hex, ...]
     strengths: tuple[float, ...] = ()
-    """From 0 to 1 for each hex, for a graded fill."""
+    """The strength of the fill in each hex, from 0 to 1, for graded shading."""
     notes: tuple[str, ...] = ()
-    """A very short figure for each hex, such as `÷3` or `12%`, shown when the zoom allows."""
+    """A very short text for each hex, such as `÷3` or `12%`, shown when the zoom allows."""
     filled: bool = True
     bordered: bool = True
     dashed: bool = False
@@ -54,6 +62,8 @@ class Hexes(ShapeStyle, frozen=True):
 
 
 class Marker(ShapeStyle, frozen=True):
+    """An icon at one point on the map."""
+
     at: Point
     icon: Icon = "dot"
 

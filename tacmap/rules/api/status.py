@@ -15,11 +15,13 @@ class WeaponChip(Record, frozen=True):
 
 
 class Badge(Record, frozen=True):
+    """A small label for a figure's condition or activity."""
+
     label: Text
     """A word or two, such as "Stunned" or "Aim 2"."""
     tone: Tone = "warning"
     public: bool = False
-    """Anyone who sees the figure can tell."""
+    """Whether players who see the figure also see the badge."""
 
 
 class Track(Record, frozen=True):
@@ -31,18 +33,18 @@ class Track(Record, frozen=True):
 
 
 class Status(Record, frozen=True):
-    """A figure at a glance."""
+    """A summary of a figure's health, conditions and weapons, for display."""
 
     health: float
-    """From 0, out of the fight, to 1."""
+    """The share of health left, from 0 (out of the fight) to 1."""
     health_word: Text
-    """All that the players learn of a foe's health."""
+    """The figure's health in a word or two, which is all that the players learn of a foe's."""
     health_figure: Text
-    """Such as "7/12 HP"."""
+    """The exact health as text, such as "7/12 HP"."""
     out: bool = False
-    """Its turns are skipped."""
+    """Whether the figure is out of the fight, so that its turns are skipped."""
     scale: float = 1.0
-    """1 for a figure two yards tall."""
+    """The figure's relative size: 1 for a figure two yards tall."""
     doing: Text | None = None
     """Its manoeuvre, for the turn strip."""
     badges: tuple[Badge, ...] = ()

@@ -14,46 +14,50 @@ from tacmap.geometry.hexes import Floats, Ints
 
 
 class Opening(NamedTuple):
-    """One way to shoot, with an entry for each figure that it might be tried on."""
+    """One way to shoot, as arrays with an entry for each target that it might be tried on."""
 
     modifier: Ints
     share: Floats
-    """Of its hits, those that cover does not take. 0 where the way is closed."""
+    """The share of hits that strike the target and not its cover. 0 where this way is not possible."""
 
 
 class Survey(Protocol):
-    """Made from a scene and a drafted shot at one figure."""
+    """One shooter's chance to hit, split into range and cover for the fire and danger maps.
+
+    Made from a scene and a drafted shot at one figure.
+    """
 
     @property
     def shooter(self) -> Body: ...
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:
-        """The effective range to a figure that stands so much higher."""
+        """Returns the effective range to a figure `ground_yd` away that stands `rise_yd` higher."""
 
     def band(self, range_yd: int) -> Hashable:
-        """Ranges in one band have the same `need`. None is out of reach."""
+        """Returns a key shared by ranges that have the same `need`, or None if out of range."""
 
     def need(self, range_yd: int) -> int:
-        """Wherever the target is, and before its cover."""
+        """Returns the sum of skill and modifiers at this range, leaving out the target's position and cover."""
 
     def rest_bonus(self) -> int:
-        """What a drag would add to the need for firing past cover that the shooter is next to."""
+        """Returns what a drag would add to `need` for resting the weapon on cover next to the shooter."""
 
     def openings(self, ranks: Ranks, from_above: bool) -> list[Opening]:
-        """For targets that show so much of themselves."""
+        """Returns the ways to shoot at targets whose body parts are exposed as in `ranks`, a row for each."""
 
     def chance(self, need: int) -> float: ...
 
     def exact(self) -> float:
-        """For the target where it really is."""
+        """Returns the chance to hit the drafted shot's target where it really stands."""
 
 
 def all_over(level: ExposureLevel) -> Exposure:
-    """What the map would report of a figure whose every part is that far behind something solid."""
+    """Returns an `Exposure` with every body part at the given level, as if behind something solid."""
     return Exposure(
         dict.fromkeys(PARTS, PartExposure(level, float(level != "exposed"), 0.0, ())), (0.0, 0.0, 0.0), seen=True
     )
 
 
 def ranks_of(view: Exposure) -> Ranks:
+    """Returns a one-row array of each body part's exposure, as an index into `EXPOSURE_LEVELS`."""
     return np.array([[EXPOSURE_LEVELS.index(view.parts[part].level) for part in PARTS]], dtype=np.uint8)

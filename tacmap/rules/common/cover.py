@@ -18,5 +18,8 @@ def nearest_hex_of(scene: Scene, cover: Cover, origin: Hex) -> Hex:
 
 
 def public_label(cover: Cover) -> Text | None:
-    """Its material, since its name is the GM's. None if the players do not know that it is there."""
+    """Returns what the players' log calls a piece of cover, or None if it is hidden or secret.
+
+    That is its material, since its name is for the GM alone.
+    """
     return None if cover.hidden or cover.secret else LABELS[cover.material]

@@ -1,4 +1,4 @@
-"""Tokens as geometry: the bridge that every system's attack crosses."""
+"""Geometry of tokens for every system's attacks: a token's body, the range between two, and facing."""
 
 from tacmap.geometry.body import Body
 from tacmap.geometry.hexes import distance, facing_towards
@@ -9,13 +9,14 @@ from tacmap.schema import replace
 
 
 def figure_of(scene: Scene, token: Token, scale: float = 1.0, two_handed: bool = False) -> Body:
+    """Returns the token's `Body`, which the line-of-sight and cover geometry works with."""
     at, bearing = scene.grid.centre(token.hex), scene.grid.bearing(token.facing)
     stance = "firing" if token.firing else token.stance
     return Body(at, scene.floor(token), token.posture, bearing, scale, stance, two_handed)
 
 
 def range_between(a: Token, b: Token) -> int:
-    """In hexes, between the nearest hexes of each."""
+    """Returns the distance in hexes between the nearest hexes of two tokens."""
     return max(0, distance(a.hex, b.hex) - a.radius - b.radius)
 
 

@@ -1,4 +1,4 @@
-"""What moving has in common in all systems: the way round walls, and its picture."""
+"""Movement that all systems share: finding a route round walls, and drawing it."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,15 +16,17 @@ LONGEST_MOVE_YD = 2000
 
 
 class Route(NamedTuple):
+    """The hexes of a move, the steps that climb, and any reasons to refuse it."""
+
     hexes: tuple[Hex, ...]
-    """The start comes first."""
+    """The hexes along the route, beginning with the start."""
     climbs: tuple[bool, ...]
     """For each step: it crosses low cover or a rise, which costs one more movement point."""
     refusals: tuple[Refusal, ...]
 
 
 def closed_hexes(scene: Scene, mover: Token) -> frozenset[Hex]:
-    """Where enemies stand."""
+    """Returns the hexes that the mover cannot pass through: those of enemies who are not prone."""
     return frozenset(
         at for token in scene.tokens if token.opposes(mover) and token.posture != "prone" for at in token.hexes
     )
@@ -38,7 +40,10 @@ def is_rough_ground(scene: Scene, at: Hex) -> bool:
 
 
 def route(scene: Scene, mover: Token, hexes: tuple[Hex, ...]) -> Route:
-    """To the last of the hexes. With no way round, the straight line and a refusal that the GM may override."""
+    """Finds the mover's route to the last of the hexes.
+
+    If there is no way round, returns the straight line with a refusal that the GM may override.
+    """
     if not hexes:
         return Route((mover.hex,), (), (Refusal(t("move.nowhere", "A move needs a hex to go to."), final=True),))
     if distance(mover.hex, hexes[-1]) > LONGEST_MOVE_YD:

@@ -12,13 +12,13 @@ _language = "en"
 
 
 def name_weapons_in(language: str) -> None:
-    """The command line never calls this, so its names stay English."""
+    """Sets the language of the generic weapons' names. The command line never calls this, so its names stay English."""
     global _language
     _language = language
 
 
 def generic_weapons(system_id: str, language: str | None = None) -> tuple[Record, ...]:
-    """The first is what a new token carries."""
+    """Returns the weapons that ship with a system. The first is what a new token carries."""
     return _listed(system_id, language or _language)
 
 

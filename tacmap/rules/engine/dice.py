@@ -17,7 +17,7 @@ _DICE = re.compile(r"(\d{0,12})d(\d{1,12}|f|%)?([+-]\d{1,12})?(?:[x*×](\d{1,12}
 
 
 class Dice(Record, frozen=True):
-    """(count dice + adds) x multiplier. The faces run from `lowest` up."""
+    """A dice expression: (count dice + adds) x multiplier. The faces run from `lowest` up."""
 
     count: int
     sides: int = 6
@@ -49,6 +49,7 @@ class Dice(Record, frozen=True):
         return _chances(self.count, self.sides)
 
     def outcomes(self) -> list[tuple[int, float]]:
+        """Returns each possible total with its chance."""
         return list(zip(self.totals, self.chances.tolist(), strict=True))
 
     def __str__(self) -> str:
@@ -77,7 +78,7 @@ def fudge_dice(count: int) -> Dice:
 
 
 def checked(dice: Dice) -> Dice:
-    """Raises InputError for dice beyond the limits."""
+    """Returns the dice unchanged, or raises InputError if they are beyond the limits."""
     fits = dice.count <= MOST_DICE and 1 <= dice.sides <= MOST_SIDES and dice.count * dice.sides <= 20 * MOST_DICE
     if not (fits and abs(dice.adds) <= MOST_ADDS and 1 <= dice.multiplier <= MOST_ADDS):
         raise InputError(
@@ -88,7 +89,7 @@ def checked(dice: Dice) -> Dice:
 
 @lru_cache(maxsize=1024)
 def parse_dice(typed: str) -> Dice:
-    """`3d`, `2D6 + 2`, `D10`, `d%`, `6dx2`, `4dF`, or a flat number."""
+    """Parses `3d`, `2D6 + 2`, `D10`, `d%`, `6dx2`, `4dF` or a flat number. Raises InputError for anything else."""
     text = re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", plain(typed).lower())
     if re.fullmatch(r"[+-]?\d{1,12}", text):
         return checked(Dice(0, adds=int(text)))

@@ -1,4 +1,7 @@
-"""A target number is the sum of its listed modifiers, so the explanation cannot drift from the arithmetic."""
+"""Modifiers to a roll: summing them, adding the GM's own, and listing them in the log.
+
+A target number is the sum of its listed modifiers, so the explanation cannot drift from the arithmetic.
+"""
 
 from collections.abc import Iterable
 
@@ -9,21 +12,24 @@ from tacmap.text import Text, t, verbatim
 
 
 class Modifier(Record, frozen=True):
+    """One term of a roll's target number, with the reason shown for it."""
+
     key: str
-    """Unique within one roll; `Action.off` names it."""
+    """An identifier, unique within one roll, by which `Action.off` switches the modifier off."""
     value: int
     reason: Text
     on: bool = True
     base: bool = False
-    """The skill itself: shown without a sign, and never switched off."""
+    """Whether this is the skill itself, which is shown without a sign and never switched off."""
 
 
 def total(modifiers: Iterable[Modifier]) -> int:
+    """Returns the sum of the modifiers that are switched on."""
     return sum(modifier.value for modifier in modifiers if modifier.on)
 
 
 def with_gm_modifiers(modifiers: Iterable[Modifier], action: Action, actor: Token) -> tuple[Modifier, ...]:
-    """Adds the lines pinned to the actor and typed for this attack, and switches off those that the GM has."""
+    """Adds the GM's modifiers, pinned to the actor or typed for this attack, and applies `Action.off`."""
     own = [
         Modifier(f"{kind}.{n}", each.value, verbatim(each.reason) if each.reason else t("modifier.gm", "GM's modifier"))
         for kind, added in (("pinned", actor.modifiers), ("gm", action.modifiers))
@@ -33,7 +39,7 @@ def with_gm_modifiers(modifiers: Iterable[Modifier], action: Action, actor: Toke
 
 
 def itemised(modifiers: Iterable[Modifier]) -> tuple[Text, ...]:
-    """For the log."""
+    """Returns a log phrase for each modifier, leaving out those of 0 other than the base skill."""
     return tuple(_item(modifier) for modifier in modifiers if modifier.value or modifier.base)
 
 

@@ -1,7 +1,7 @@
-"""The table that a rule plays on: it answers the rule's questions and records what happens.
+"""`Resolution`, which supplies a rule's rolls and choices and records what happens.
 
-A rule is a pure function of the scene and the answers. When an answer is missing the table raises `Unanswered`,
-and the rule is run again from the start once it is known.
+A rule is a pure function of the scene and the answers. When an answer is missing `Resolution` raises `Unanswered`, and
+the rule is run again from the start once it is known.
 """
 
 from collections import Counter
@@ -23,10 +23,13 @@ Weight = Literal["heading", "result", "detail"]
 
 
 class Question(Record, frozen=True):
-    """A roll if it has dice, a choice if it has choices, and otherwise a number that only the GM can give."""
+    """Something that a rule needs answered.
+
+    It is a roll if it has dice, a choice if it has choices, and otherwise a number that only the GM can give.
+    """
 
     key: str
-    """Purpose, figure and ordinal, so that changing one answer leaves the others in place."""
+    """An identifier made of purpose, token id and ordinal. Changing one answer thus leaves the others in place."""
     purpose: str
     label: Text
     side: Side | None
@@ -35,15 +38,18 @@ class Question(Record, frozen=True):
     choices: tuple[Choice, ...] = ()
     default: Answer = 0
     instead: dict[str, str] = {}
-    """Choices that the game knows but that are closed here, and what each then means."""
+    """Maps each choice that the game knows but that is not available here to the one used instead."""
 
     def fits(self, answer: Answer) -> bool:
+        """Whether the answer is valid for this question."""
         if self.choices:
             return any(answer == choice.value for choice in self.choices)
         return isinstance(answer, int) and (self.dice.can_show(answer) if self.dice else 0 <= answer <= 10**9)
 
 
 class Roll(NamedTuple):
+    """The record of one dice roll. `by` and `on` are the names of figures."""
+
     question: Question
     total: int
     by: str | None
@@ -53,27 +59,33 @@ class Roll(NamedTuple):
 
 
 class Hit(NamedTuple):
+    """The record of one hit on the figure named `on`."""
+
     on: str
     location: str | None
     injury: int
 
 
 class WrittenLine(NamedTuple):
+    """A log line written by a rule: the GM's text and, if there is one, the players' version."""
+
     text: Text
     weight: Weight
     public: Text | None
     scene: Scene
-    """As it stood, which decides whom the players could see."""
+    """The scene when the line was written, which decides whom the players could see."""
 
 
 class Unanswered(Exception):
+    """Raised to stop a rule when one of its questions has no answer yet."""
+
     def __init__(self, question: Question) -> None:
         super().__init__(question.key)
         self.question = question
 
 
 class Refused(Exception):
-    """The action is forbidden, and changes nothing."""
+    """Raised when the rules forbid an action, which then changes nothing."""
 
     def __init__(self, reason: Text, field: str = "") -> None:
         super().__init__(reason.id)
@@ -84,6 +96,8 @@ AnswerSource = Callable[[Question], Answer | None]
 
 
 class Resolution:
+    """One run of a rule: supplies its rolls and choices, and holds the changed scene, log and shapes."""
+
     def __init__(self, scene: Scene, answers: Mapping[str, Answer], source: AnswerSource) -> None:
         self.scene = scene
         self.asked: list[tuple[Question, Answer]] = []
@@ -111,7 +125,10 @@ class Resolution:
         chance: float | None = None,
         range_yd: int | None = None,
     ) -> int:
-        """`by` throws the dice and `on` is the figure that the roll concerns. The rule logs what the total means."""
+        """Asks for a dice roll, records it and returns the total.
+
+        `by` throws the dice and `on` is the figure that the roll concerns. The caller logs what the total means.
+        """
         question = Question(self._key(purpose, on or by), purpose, label, by.side if by else None, dice, need)
         total = int(self._answer(question))
         self.rolls.append(Roll(question, total, by.name if by else None, on.name if on else None, range_yd, chance))
@@ -127,7 +144,7 @@ class Resolution:
         default: str,
         instead: Mapping[str, str] | None = None,
     ) -> str:
-        """Nothing is asked when there is only one choice."""
+        """Asks for one of the choices and returns its value. Nothing is asked when there is only one."""
         if len(choices) == 1:
             return str(choices[0].value)
         key, side = self._key(purpose, by), by.side if by else None
@@ -137,7 +154,10 @@ class Resolution:
         return str(self._answer(question))
 
     def ask_number(self, purpose: str, label: Text, *, on: Token | None = None) -> int:
-        """A figure that the program cannot work out, such as damage that it cannot read. The window always stops."""
+        """Asks the GM for a number that the program cannot work out, such as damage that it cannot parse.
+
+        The window always stops to ask.
+        """
         return int(self._answer(Question(self._key(purpose, on), purpose, label, None)))
 
     def _key(self, purpose: str, figure: Token | None) -> str:
@@ -155,21 +175,22 @@ class Resolution:
         return answer
 
     def log_gm(self, text: Text, weight: Weight = "detail", public: Text | None = None) -> None:
-        """A line for the GM alone, and optionally what the players read in its place."""
+        """Logs a line for the GM alone, and optionally what the players read in its place."""
         self.lines.append(WrittenLine(text, weight, public, self.scene))
 
     def log_public(self, text: Text, weight: Weight = "result") -> None:
-        """A line for everyone, so it holds no skill, DR, margin, damage, HP or ammunition.
+        """Logs a line for everyone, so it must hold no skill, DR, margin, damage, HP or ammunition.
 
         Name figures with `Token.ref`: the players' copy masks those that they cannot see.
         """
         self.log_gm(text, weight, text)
 
     def explain(self, modifiers: Sequence[Modifier], need: int) -> None:
+        """Logs for the GM how the modifiers add up to the target number."""
         self.log_gm(t("table.sum", "{items} = {need}", items=itemised(modifiers), need=need))
 
     def draw(self, *shapes: Shape) -> None:
-        """Shown on the map until the next action."""
+        """Adds shapes that are shown on the map until the next action."""
         self.shapes += shapes
 
     def hit(self, victim: Token, location: str | None, injury: int) -> None:
@@ -180,6 +201,7 @@ class Resolution:
         return self.scene.token(token_id)
 
     def put(self, token: Token) -> Token:
+        """Stores a changed token in the scene, and returns it."""
         self.scene = self.scene.with_token(token)
         return token
 
@@ -187,7 +209,7 @@ class Resolution:
         self.scene = replace(self.scene, effects=(*self.scene.effects, effect))
 
     def swap_effect(self, old: Effect, new: Effect | None) -> None:
-        """Replaces the first effect equal to `old`, or ends it."""
+        """Replaces the first effect equal to `old` with `new`, or removes it if `new` is None."""
         effects = self.scene.effects
         index = effects.index(old)
         self.scene = replace(self.scene, effects=(*effects[:index], *([new] if new else []), *effects[index + 1 :]))

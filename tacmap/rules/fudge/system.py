@@ -1,4 +1,4 @@
-"""Fudge behind the rule system protocol."""
+"""Fudge's implementation of the `RuleSystem` protocol."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -110,7 +110,7 @@ class Fudge:
         return tuple(offers_for(token))
 
     def draft(self, scene: Scene, gesture: Action) -> Action:
-        """A weapon dropped on the ground covers it for opportunity fire."""
+        """Turns a drag into a shot, a spray at several figures, or, on the ground, opportunity fire."""
         action, sheet = _with_options(gesture), sheet_of(scene.token(gesture.actor))
         slot = sheet.held if action.weapon is None else action.weapon
         if (weapon := sheet.weapon(slot)) is None:
@@ -134,7 +134,7 @@ class Fudge:
         begin_round(resolution, token_id)
 
     def end_turn(self, resolution: Resolution, token_id: int) -> None:
-        """Nothing ends here: a figure's round lasts until its next turn begins."""
+        """Does nothing, since a figure's round lasts until its next turn begins."""
 
     def survey(self, scene: Scene, action: Action) -> Survey:
         return ShotSurvey(scene, action)

@@ -20,6 +20,8 @@ SHOCK = t("gurps.mod.shock", "Shock")
 
 
 class SuccessRoll(NamedTuple):
+    """A 3d total and the target number that it was rolled against."""
+
     total: int
     need: int
 
@@ -29,19 +31,22 @@ class SuccessRoll(NamedTuple):
 
     @property
     def margin(self) -> int:
-        """Of success or of failure."""
+        """The margin of success or of failure, never negative."""
         return max(0, self.need - self.total if self.success else self.total - self.need)
 
     @property
     def critical(self) -> bool:
+        """Whether it is a critical success."""
         return self.total <= min(6, max(4, self.need - 10))
 
     @property
     def fumbled_shot(self) -> bool:
+        """Whether it is a critical miss with a ranged attack, where failing by 10 does not count."""
         return self.total == 18 or (self.total == 17 and self.need <= 15)
 
     @property
     def fumble(self) -> bool:
+        """Whether it is a critical failure."""
         return self.fumbled_shot or (not self.success and self.margin >= 10)
 
     @property
@@ -55,12 +60,12 @@ class SuccessRoll(NamedTuple):
 
 @lru_cache(maxsize=512)
 def chance_of(need: int, below: int = 19) -> float:
-    """Of succeeding with a total under `below`."""
+    """The chance that 3d succeeds against `need` with a total under `below`."""
     return sum(chance for roll, chance in ROLLS if roll < below and SuccessRoll(roll, need).success)
 
 
 def itemised_score(value: int, name: Text, *others: tuple[int, Text]) -> tuple[Modifier, ...]:
-    """A base figure and those of its modifiers that are not zero."""
+    """A target number as Modifier lines: the base score, and those of its modifiers that are not zero."""
     lines = (Modifier(f"line.{n}", amount, reason) for n, (amount, reason) in enumerate(others) if amount)
     return (Modifier("base", value, name, base=True), *lines)
 
@@ -70,12 +75,13 @@ def flame_penalty(token: Token) -> tuple[int, Text]:
 
 
 def dexterity(token: Token, *others: tuple[int, Text]) -> tuple[Modifier, ...]:
+    """A figure's itemised DX, with shock, the penalty for being on fire and any other modifiers."""
     sheet = sheet_of(token)
     return itemised_score(sheet.dx, DX, (-sheet.shock, SHOCK), flame_penalty(token), *others)
 
 
 def show_sum(resolution: Resolution, lines: Sequence[Modifier]) -> None:
-    """A bare skill needs no explaining."""
+    """Logs how a target number adds up, unless it is a bare skill."""
     if any(line.value and not line.base for line in lines):
         resolution.explain(lines, total(lines))
 
@@ -83,6 +89,7 @@ def show_sum(resolution: Resolution, lines: Sequence[Modifier]) -> None:
 def roll_against(
     resolution: Resolution, purpose: str, label: Text, who: Token, lines: Sequence[Modifier]
 ) -> SuccessRoll:
+    """Makes and logs a figure's success roll against the total of `lines`."""
     need = total(lines)
     check = SuccessRoll(
         resolution.roll(purpose, THREE_D, label, by=who, on=who, need=need, chance=chance_of(need)), need
@@ -93,6 +100,7 @@ def roll_against(
 
 
 def report(resolution: Resolution, label: Text, who: Token, check: SuccessRoll) -> None:
+    """Logs the outcome of a success roll for the GM."""
     resolution.log_gm(
         t(
             "gurps.check",
@@ -107,7 +115,7 @@ def report(resolution: Resolution, label: Text, who: Token, check: SuccessRoll) 
 
 
 def quick_contest(resolution: Resolution, label: Text, *sides: tuple[Token, Sequence[Modifier]]) -> int:
-    """1 if the first side wins, -1 if the second does, and 0 for a tie."""
+    """Rolls a Quick Contest. Returns 1 if the first side wins, -1 if the second does, and 0 for a tie."""
     checks = [roll_against(resolution, "contest", label, who, lines) for who, lines in sides]
     first, second = ((check.success, check.need - check.total) for check in checks)
     return (first > second) - (first < second)

@@ -54,11 +54,13 @@ from tacmap.text import Text, t, verbatim
 
 
 class Handler(NamedTuple):
+    """The functions that preview and resolve one kind of action."""
+
     plan: Callable[[Scene, Action], Plan]
-    """Raises Refused for what cannot be done even if the GM insists."""
+    """Previews the action. Raises Refused for what cannot be done even if the GM insists."""
     resolve: Callable[[Resolution, Action], None]
     strains: bool = True
-    """A figure at 0 HP must stay conscious to do it."""
+    """Whether a figure at 0 HP or 0 FP must roll to stay conscious to do it."""
 
 
 HANDLERS = {
@@ -93,7 +95,7 @@ HANDLERS = {
 
 
 def _handler(scene: Scene, action: Action) -> Handler:
-    """A Ready with no weapon named goes to a net, a rope or an unready shield first."""
+    """The Handler for an action. A Ready with no weapon named goes to a net, a rope or an unready shield first."""
     actor = scene.token(action.actor)
     if action.kind == "ready" and action.weapon is None:
         if actor.has("entangled"):
@@ -106,6 +108,8 @@ def _handler(scene: Scene, action: Action) -> Handler:
 
 
 class Gurps:
+    """The RuleSystem for GURPS 4e."""
+
     id = "gurps"
     name = t("system.gurps", "GURPS 4e")
     sheet_type: type[Record] = Sheet

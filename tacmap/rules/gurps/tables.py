@@ -24,16 +24,18 @@ def rapid_fire_bonus(projectiles: int) -> int:
 
 
 def effective_range(ground_yd: int, rise_yd: float) -> int:
-    """`rise_yd` is how far the target is above the attacker."""
+    """The range in yards after allowing for height. `rise_yd` is how far the target is above the attacker."""
     if rise_yd >= 0:
         return ground_yd + int(rise_yd + 1e-9)
     return max(ground_yd - int(-rise_yd / 2 + 1e-9), (ground_yd + 1) // 2)
 
 
 def occupant_hit_number(occupants: int, sm: int) -> int:
+    """The 3d target number for damage that penetrates a vehicle to hit an occupant."""
     index = 4 - min(bisect_left(_OCCUPANTS, occupants), 8) + max(1, min(sm, 11)) - 1
     return _OCCUPANT_HIT[max(0, min(index, len(_OCCUPANT_HIT) - 1))]
 
 
 def watch_modifier(hexes: int, one_line: bool) -> int:
+    """The opportunity fire penalty for watching so many hexes. It is at worst -2 if they form one line."""
     return max(-bisect_left((1, 2, 4, 6, 10), hexes), -2 if one_line else -5)

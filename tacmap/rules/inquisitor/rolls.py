@@ -28,14 +28,17 @@ def _log(resolution: Resolution, label: Text, token: Token, roll: int, need: int
 
 
 def passes(resolution: Resolution, purpose: str, label: Text, token: Token, need: int) -> bool:
-    """A test of a figure. Only rolls to hit have automatic results."""
+    """Rolls and logs a D100 test for a figure, and returns whether it passes.
+
+    Only rolls to hit have automatic results.
+    """
     roll = _percentile(resolution, purpose, label, token, need)
     _log(resolution, label, token, roll, need, t("inq.passed", "passed") if roll <= need else t("inq.failed", "failed"))
     return roll <= need
 
 
 def happens(resolution: Resolution, purpose: str, label: Text, token: Token, chance_percent: int) -> bool:
-    """A flat chance, which nobody passes or fails."""
+    """Rolls and logs a flat percentage chance, and returns whether it comes up. Nobody passes or fails it."""
     roll = _percentile(resolution, purpose, label, token, chance_percent)
     verdict = t("inq.it_does", "yes") if roll <= chance_percent else t("inq.it_does_not", "no")
     _log(resolution, label, token, roll, chance_percent, verdict)

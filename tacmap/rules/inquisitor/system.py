@@ -1,4 +1,4 @@
-"""Inquisitor, as the window and the runner see it."""
+"""Inquisitor's implementation of the `RuleSystem` protocol."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -85,7 +85,10 @@ class Inquisitor:
         return {"ammo": ammo, "injury_total": sheet.injury_total, "injuries": sheet.injuries}
 
     def initiative(self, token: Token) -> tuple[float, ...]:
-        """Wounds do not count: a figure that slipped down the order in mid-round would act twice."""
+        """Orders figures by full Speed, then Initiative.
+
+        Wounds do not count: a figure that slipped down the order in mid-round would act twice.
+        """
         sheet = sheet_of(token)
         return sheet.full_speed, sheet.i
 

@@ -31,7 +31,10 @@ def range_modifier(code: str, range_yd: int) -> int:
 
 
 def flame_hits(range_yd: int, smooth: bool = False) -> Dice:
-    """As printed, 11-15 yd averages more hits than 6-10 yd. `smooth` takes one off that row."""
+    """Returns the dice for the number of flame hits at a range.
+
+    As printed, 11-15 yd averages more hits than 6-10 yd. `smooth` takes one off that row.
+    """
     chart = (Dice(1, 6, 2), Dice(1, 6), Dice(1, 3, 1 if smooth else 2), Dice(1, 3), Dice(0, adds=1))
     return chart[_band(range_yd, len(chart))]
 
@@ -60,7 +63,7 @@ def kind_of(location: str) -> str:
 
 
 def within_shift(roll: int) -> tuple[str, ...]:
-    """Where a placed shot can go from this location roll."""
+    """Returns the locations that a placed shot can be moved to from this location roll."""
     rolls = range(max(1, roll - PLACED_SHIFT), min(100, roll + PLACED_SHIFT) + 1)
     return tuple(dict.fromkeys(LOCATION_BY_ROLL[each] for each in rolls))
 
@@ -71,9 +74,9 @@ PaceName = Literal["sneak", "crawl", "walk", "evade", "run", "sprint"]
 class Pace(NamedTuple):
     label: Text
     yards: int
-    """In one action."""
+    """The yards covered in one action."""
     steady: bool
-    """Firing at this pace costs so much a yard. At any other it divides the chance."""
+    """Whether firing at this pace costs a penalty for each yard. At any other pace the chance is divided."""
 
 
 PACES: dict[str, Pace] = {
@@ -87,14 +90,15 @@ PACES: dict[str, Pace] = {
 
 
 def half_up(value: int, divisor: int) -> int:
-    """To the nearest whole number, halves up."""
+    """Divides and rounds to the nearest whole number, halves up."""
     return (2 * value + divisor) // (2 * divisor)
 
 
 def tens_begun(value: int) -> int:
-    """One for every ten or part of ten."""
+    """Returns the value divided by ten, rounded up."""
     return -(-value // 10)
 
 
 def tens_over_fifty(value: int) -> int:
+    """Returns the bonus for a characteristic: 1 for each full ten above 50."""
     return max(0, value - 50) // 10

@@ -12,9 +12,11 @@ LEAST_SCALE, MOST_SCALE = 0.2, 200.0
 
 
 class Camera(NamedTuple):
+    """An immutable view of the map, which converts between yards and screen pixels."""
+
     centre: Point = (0.0, 0.0)
     scale: float = 32.0
-    """Pixels a yard."""
+    """The zoom, in pixels per yard."""
     width: int = 800
     height: int = 600
 
@@ -29,6 +31,7 @@ class Camera(NamedTuple):
 
     @property
     def box(self) -> Box:
+        """The part of the map in view: left, top, right and bottom, in yards."""
         (x, y), scale = self.offset, self.scale
         return -x / scale, -y / scale, (self.width - x) / scale, (self.height - y) / scale
 
@@ -41,6 +44,7 @@ class Camera(NamedTuple):
         return (pixel.x() - x) / self.scale, (pixel.y() - y) / self.scale
 
     def at(self, centre: Point) -> "Camera":
+        """Returns this camera centred on a point, kept within the map's limits."""
         x, y = (max(-FARTHEST / 2, min(FARTHEST / 2, each)) for each in centre)
         return self._replace(centre=(x, y))
 
@@ -48,7 +52,7 @@ class Camera(NamedTuple):
         return self.at((self.centre[0] - by.x() / self.scale, self.centre[1] - by.y() / self.scale))
 
     def zoomed(self, factor: float, about: QPointF) -> "Camera":
-        """The point under `about` stays there."""
+        """Returns this camera zoomed so that the point under the pixel `about` stays there."""
         scale = max(LEAST_SCALE, min(MOST_SCALE, self.scale * factor))
         shift = 1 / self.scale - 1 / scale
         x, y = (
@@ -58,6 +62,7 @@ class Camera(NamedTuple):
         return self._replace(scale=scale).at((x, y))
 
     def framing(self, box: Box, margin: float = 16) -> "Camera":
+        """Returns this camera fitted to a box of the map, with a margin in pixels."""
         left, top, right, bottom = box
         scale = min((self.width - 2 * margin) / (right - left), (self.height - 2 * margin) / (bottom - top))
         return self._replace(
@@ -65,6 +70,7 @@ class Camera(NamedTuple):
         )
 
     def shows(self, point: Point, margin: float = 0) -> bool:
+        """Whether a map point is in view, at least `margin` pixels from the edge."""
         left, top = self.offset
         x, y = point[0] * self.scale + left, point[1] * self.scale + top
         return margin <= x <= self.width - margin and margin <= y <= self.height - margin

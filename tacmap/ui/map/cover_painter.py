@@ -40,7 +40,7 @@ _path = lru_cache(maxsize=8192)(path_through)
 
 @cache
 def _block_style(name: str, sheer: bool) -> tuple[QBrush, QPen]:
-    """Qt strokes a line of one pixel several times faster than any wider."""
+    """Returns a block's fill and one-pixel edge. Qt strokes a line of one pixel several times faster than any wider."""
     colour, clear = QColor(materials()[name].colour), sheer or materials()[name].transparent
     return QBrush(_faded(colour, 0.4 if clear else 1)), pen(colour if sheer else colour.darker(200), 1)
 
@@ -72,7 +72,7 @@ def paint_cover(painter: QPainter, cover: CoverView, scale: float, over_picture:
 
 
 def _with_shadow(painter: QPainter, cover: CoverView, scale: float, paint: Callable[[QColor], None]) -> None:
-    """The higher the cover, the longer its shadow."""
+    """Paints cover's drop shadow when zoomed in. The higher the cover, the longer its shadow."""
     if scale >= _DETAIL_FROM_SCALE:
         length = 0.04 + 0.045 * min(cover.height, 4)
         with saved(painter):
@@ -147,7 +147,7 @@ def _paint_block(
 
 
 def _paint_patch(painter: QPainter, cover: CoverView, path: QPainterPath, colour: QColor, scale: float) -> None:
-    """Smoke, brush and rubble: a soft fill with puffs, tufts or stones."""
+    """Paints smoke, brush or rubble: a soft fill with puffs, tufts or stones."""
     if not cover.closed:
         painter.strokePath(path, _stroke(_faded(colour, 0.55), 0.5))
         return
@@ -168,7 +168,7 @@ def _paint_patch(painter: QPainter, cover: CoverView, path: QPainterPath, colour
 
 
 def paint_height(painter: QPainter, cover: CoverView, scale: float) -> None:
-    """Full-height walls are the rule, so only other heights are written."""
+    """Writes the cover's height on it, unless it is the usual 3 yd, very low, open or destroyed."""
     if cover.height == 3 or cover.height < 0.3 or cover.open or cover.destroyed:
         return
     if cover.closed:

@@ -12,7 +12,10 @@ from tacmap.files.pictures.png_bands import PngBands, can_be_cut
 from tacmap.files.pictures.store import MOST_PIXELS, picture_format
 
 MOST_KEPT_PIXELS = 8192**2
-"""A larger picture is shown at half its size, which holds all its levels to 360 MB."""
+"""The most pixels kept at full size.
+
+A larger picture is shown at half its size, which holds all its levels to 360 MB.
+"""
 _SMALLEST_LEVEL = 512
 _BAND_ROWS = 64
 _PREVIEW = QSize(400, 300)
@@ -21,7 +24,7 @@ _SMOOTH, _STRETCH = Qt.TransformationMode.SmoothTransformation, Qt.AspectRatioMo
 
 
 def decode(data: bytes, most_pixels: int = MOST_PIXELS**2) -> QImage:
-    """Halved until it has no more than so many pixels. A null image if the bytes are damaged."""
+    """Decodes an image, halved until it has at most `most_pixels`. Returns a null image if the bytes are damaged."""
     QImageReader.setAllocationLimit(MOST_PIXELS**2 * 8 // 2**20)  # Qt's own limit stops at 8300 pixels a side.
     buffer = QBuffer()
     buffer.setData(QByteArray(data))
@@ -44,7 +47,7 @@ def _bands(image: QImage) -> Iterator[QImage]:
 
 
 def _png_bands(png: PngBands) -> Iterator[QImage]:
-    """It stops short where the file is damaged."""
+    """Decodes a PNG a band of rows at a time, stopping short where the file is damaged."""
     as_stored = QImage.Format.Format_RGBA8888 if png.channels == 4 else QImage.Format.Format_RGB888
     above = b""
     for top in range(0, png.height, _BAND_ROWS):
@@ -61,7 +64,10 @@ def _paintable(alpha: bool) -> QImage.Format:
 
 
 class Decoding:
-    """One thread calls `run`. Any other may read `share` and `preview`, and set `cancelled`."""
+    """One picture's decoding, with its progress.
+
+    One thread calls `run`. Any other may read `share` and `preview`, and set `cancelled`.
+    """
 
     def __init__(self) -> None:
         self.share: float | None = None
@@ -70,7 +76,10 @@ class Decoding:
         self.cancelled = False
 
     def run(self, data: bytes) -> list[QImage]:
-        """Largest first, each half the size of the last. Empty if the picture is damaged."""
+        """Returns the picture at several sizes, largest first, each half the last.
+
+        The list is empty if the picture is damaged or the decoding is cut short by cancelling.
+        """
         levels = [self._largest(data)]
         while (last := levels[-1]) and max(last.width(), last.height()) > _SMALLEST_LEVEL:
             levels.append(self._joined(_bands(last), last.size(), last.hasAlphaChannel(), halve=True))

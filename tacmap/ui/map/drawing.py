@@ -16,7 +16,7 @@ _CORNERS_IN_THIRDS = np.array(DIRECTIONS) + np.roll(DIRECTIONS, 1, axis=0)
 
 
 def pen(colour: QColor, width: float, dashed: bool = False) -> QPen:
-    """Its width is in pixels, whatever the zoom."""
+    """Returns a round pen whose width is in pixels, whatever the zoom."""
     result = QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
     result.setCosmetic(True)
     if dashed:
@@ -65,6 +65,7 @@ def smooth_painter(image: QImage) -> Iterator[QPainter]:
 
 @contextmanager
 def saved(painter: QPainter) -> Iterator[None]:
+    """Saves the painter's state, and restores it when the block ends."""
     painter.save()
     try:
         yield

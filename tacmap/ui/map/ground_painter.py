@@ -22,11 +22,13 @@ _NUMBERS_FROM_SCALE = 20
 
 
 def paint_picture(painter: QPainter, picture: Picture, levels: list[QImage], pixels_a_yard: float) -> None:
+    """Draws the map's picture, from the smallest level that is sharp enough."""
     level = next((each for each in reversed(levels) if each.width() >= picture.yards[0] * pixels_a_yard), levels[0])
     painter.drawImage(QRectF(*picture.origin, *picture.yards), level)
 
 
 def paint_terraces(painter: QPainter, backdrop: Backdrop, box: Box, scale: float, pixels: int, theme: Theme) -> None:
+    """Tints one tile by ground height, with contours and heights when zoomed in."""
     left, top, right, bottom = box
     hexes = None
     if scale >= _CONTOURS_FROM_SCALE:

@@ -16,13 +16,13 @@ _PORTRAIT_PIXELS = 192
 
 
 def greys(image: QImage, part: QRect | None = None) -> NDArray[np.uint8]:
-    """Rows of brightness, from 0 to 255."""
+    """Returns an image, or part of it, as rows of brightness from 0 to 255."""
     grey = image.copy(part or image.rect()).convertToFormat(QImage.Format.Format_Grayscale8)
     return np.frombuffer(grey.constBits(), np.uint8).reshape(grey.height(), -1)[:, : grey.width()].copy()
 
 
 class Images(QObject):
-    """Shared by both windows."""
+    """The cache of the decoded map and portraits, shared by both windows."""
 
     began = Signal()
     decoded = Signal(bool)
@@ -40,7 +40,10 @@ class Images(QObject):
         return self._map is not None and not self._map[1].done()
 
     def levels(self, digest: str) -> list[QImage]:
-        """Empty until the picture is ready. Only the latest map is kept."""
+        """Returns a map's picture at several sizes, largest first, and starts decoding it if need be.
+
+        The list is empty until the picture is ready, unless `wait` was set. Only the latest map is kept.
+        """
         if self._map is None or self._map[0] != digest:
             self.decoding.cancelled = True
             decoding = self.decoding = Decoding()
@@ -55,12 +58,13 @@ class Images(QObject):
                 self.decoded.emit(sound)
 
     def adopt(self, digest: str, levels: list[QImage]) -> None:
-        """A map that an import has already decoded."""
+        """Caches a map that an import has already decoded."""
         self.decoding.cancelled = True
         self._map = digest, Future()
         self._map[1].set_result(levels)
 
     def portrait(self, digest: str) -> QImage | None:
+        """Returns a portrait scaled for a token, or None if it is missing or damaged."""
         if digest and digest not in self._portraits:
             image = decode(self._pictures.get(digest, b""), (4 * _PORTRAIT_PIXELS) ** 2)
             fill, smooth = Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation

@@ -17,18 +17,18 @@ Rect = tuple[float, float, float, float]
 
 class Label(NamedTuple):
     lines: tuple[tuple[str, str], ...]
-    """Each a text and the name of its colour."""
+    """The lines, each a text and the name of its colour."""
     at: QPointF
     clearance: float = 0
-    """It goes this far from its point, or on it if 0."""
+    """How many pixels from its point it goes. 0 puts it on the point."""
     strong: bool = False
     """Outlined, and shown even if it must overlap."""
     above: bool = False
-    """It tries above its point before below."""
+    """Whether to try above its point before below."""
 
 
 def _wrapped(text: str, metrics: QFontMetrics, most: int) -> list[str]:
-    """A list that is too long for one line takes two."""
+    """Splits a list joined by " · " into two lines if it is too long for one."""
     parts = text.split(" · ")
     fit = max(1, sum(metrics.horizontalAdvance(" · ".join(parts[: n + 1])) <= most for n in range(len(parts))))
     return [" · ".join(each) for each in (parts[:fit], parts[fit:]) if each]
@@ -36,6 +36,7 @@ def _wrapped(text: str, metrics: QFontMetrics, most: int) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def pill(lines: tuple[tuple[str, str], ...], strong: bool, pixels: int, theme: Theme, ratio: float) -> QImage:
+    """Renders a label's lines on a rounded background."""
     most, small = pixels * (44 if strong else 15), QFontMetrics(font(pixels - 1))
     lines = (lines[0], *((part, colour) for text, colour in lines[1:] for part in _wrapped(text, small, most)))
     fonts = [font(pixels + strong, bold=strong)] + [font(pixels - 1)] * (len(lines) - 1)
@@ -72,6 +73,7 @@ class Labels:
         self._labels.append(label)
 
     def keep_clear(self, rect: Rect) -> None:
+        """Reserves a screen rectangle that labels should not cover."""
         for cell in self._cells(rect):
             self._taken[cell].append(rect)
 

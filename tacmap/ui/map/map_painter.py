@@ -60,9 +60,10 @@ class MapPainter:
         progress: float = 1.0,
         hurry: bool = False,
     ) -> bool:
-        """`under` goes on the ground and `over` on the tokens. Returns whether the view is sharp.
+        """Draws a frame, and returns whether the view is sharp.
 
-        In a hurry, a zoom stretches the last sharp ground until `refill` has drawn the new tiles.
+        `under` goes on the ground and `over` on the tokens. With `hurry`, a zoom stretches the last sharp ground until
+        `refill` has drawn the new tiles.
         """
         labels, ratio = Labels(camera.width, camera.height), painter.device().devicePixelRatioF()
         sharp = not (hurry and self._can_stand_in(frame.backdrop, camera, theme, ratio))
@@ -133,7 +134,10 @@ class MapPainter:
         labels: Labels,
         language: str,
     ) -> None:
-        """Their places are kept, since most frames differ from the last only in their overlays."""
+        """Draws the tokens and queues their labels.
+
+        Their places are cached, since most frames differ from the last only in their overlays.
+        """
         ratio = painter.device().devicePixelRatioF()
         # Pictures at every size that a zoom passes through would cost more than the rest.
         sized = self._sharp or camera

@@ -31,7 +31,7 @@ def _by_grade(hexes: tuple[Hex, ...], strengths: tuple[float, ...]) -> dict[int,
 
 
 class OverlayPainter:
-    """For one frame. `progress` runs from 0 to 1 while a result animates."""
+    """Draws one frame's hex areas, outlines, lines and markers. `progress` runs from 0 to 1 while a result animates."""
 
     def __init__(
         self,
@@ -77,7 +77,7 @@ class OverlayPainter:
             )
 
     def _stroke(self, path: QPainterPath, shape: Line | Outline | Hexes, width: float) -> None:
-        """A dark edge keeps a line readable on any picture."""
+        """Strokes a path in the shape's tone. A solid line gets a contrasting edge, to be readable on any picture."""
         if not shape.dashed:
             self.painter.strokePath(path, pen(self.theme.colour("window", 0.45), width + 2))
         self.painter.strokePath(path, pen(self.theme.colour(shape.tone, 0.92), width, shape.dashed))
@@ -145,7 +145,10 @@ class OverlayPainter:
             self._label(shape, self.camera.to_map(path.pointAtPercent(0.5)) if path.length() else shape.points[0])
 
     def _marker(self, shape: Marker, token_radius: float) -> None:
-        """On a token it keeps off the face: a cross becomes four ticks, and an icon goes to a corner."""
+        """Draws a marker.
+
+        On a token it keeps off the face: a cross becomes four ticks, and an icon goes to a corner.
+        """
         at = self.camera.to_screen(shape.at)
         self._label(shape, shape.at, max(15, token_radius + 5))
         if token_radius and shape.icon == "cross":

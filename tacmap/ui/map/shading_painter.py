@@ -21,7 +21,7 @@ _OPACITIES = (0.4, 0.4, 0.41, 0.43, 0.46, 0.5, 0.55)
 
 
 def _colours(kind: str, theme: Theme) -> list[QColor]:
-    """The higher the chance, the further from the ground's own lightness."""
+    """Returns the colour ramp of an odds map. The higher the chance, the further from the ground's own lightness."""
     colours = [QColor(each) for each in _RAMPS[kind][:: 1 if theme.name == "dark" else -1]]
     for colour, opacity in zip(colours, _OPACITIES, strict=True):
         colour.setAlphaF(opacity)
@@ -64,7 +64,7 @@ def _picture(shading: Shading, camera: Camera, theme: Theme, ratio: float) -> QI
 
 
 def paint_legend(painter: QPainter, shading: Shading, unit: float, theme: Theme, language: str) -> None:
-    """A card in the top left corner, for a window that has no widgets. `unit` scales it."""
+    """Draws the legend as a card at the top left, for a window that has no widgets. `unit` scales it."""
     with saved(painter):
         painter.scale(unit, unit)
         painter.setPen(pen(theme.colour("line"), 1))
@@ -80,7 +80,7 @@ def paint_legend(painter: QPainter, shading: Shading, unit: float, theme: Theme,
 
 
 def paint_ramp(painter: QPainter, box: QRectF, kind: str, theme: Theme) -> None:
-    """The colours as they look on bare ground, each over the percentage at which it begins."""
+    """Draws the legend's colours as they look on bare ground, each over the percentage at which it begins."""
     colours = _colours(kind, theme)
     width, height = box.width() / (len(colours) + 1), box.height() * 0.45
     painter.fillRect(QRectF(box.left(), box.top(), box.width(), height), theme.colour("ground"))

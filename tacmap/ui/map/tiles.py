@@ -22,7 +22,7 @@ TILE = 256
 _MOST_TILES = 240
 _LABEL_PIXELS, _STROKE_PIXELS = 24, 6
 Key = tuple[float, int, int]
-"""Device pixels a yard, column and row."""
+"""Identifies a tile: device pixels per yard, column and row."""
 
 
 def _bounds(cover: CoverView) -> Box:
@@ -58,7 +58,7 @@ class Tiles:
         self._style: object = None
 
     def fill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float, seconds: float = math.inf) -> bool:
-        """Draws missing tiles for about so long, the middle ones first. Returns whether all in view are there."""
+        """Draws missing tiles for about `seconds`, the middle ones first. Returns whether all in view are there."""
         levels = self._images.levels(backdrop.picture.hash) if backdrop.picture else []
         self._invalidate(backdrop, (backdrop.grid, backdrop.picture, bool(levels), theme, ratio, length_unit()), ratio)
         missing = [key for key in self._keys(camera, camera.scale * ratio) if key not in self._tiles]
@@ -81,7 +81,7 @@ class Tiles:
 
     @staticmethod
     def _keys(camera: Camera, scale: float) -> list[Key]:
-        """Those nearest the middle come last."""
+        """Returns the keys of the tiles in view, those nearest the middle last."""
         left, top, right, bottom = (math.floor(edge * scale / TILE) for edge in camera.box)
         keys = [(scale, column, row) for row in range(top, bottom + 1) for column in range(left, right + 1)]
         return sorted(keys, key=lambda key: -abs(2 * key[1] - left - right) - abs(2 * key[2] - top - bottom))

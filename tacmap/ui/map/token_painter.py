@@ -22,11 +22,12 @@ _ARROW = 9
 
 
 def radius_of(token: TokenView, camera: Camera) -> float:
+    """Returns a token's radius on screen, in pixels."""
     return max(_LEAST_RADIUS, token.radius_yd * camera.scale)
 
 
 def side_shape(side: Side, radius: float) -> QPainterPath:
-    """Players are round, foes are diamonds, and neutrals are square."""
+    """Returns a token's outline: round for players, a diamond for foes, and square for neutrals."""
     path = QPainterPath()
     if side == "players":
         path.addEllipse(QPointF(), radius, radius)
@@ -51,7 +52,7 @@ def paint_token(painter: QPainter, token: TokenView, at: QPointF, radius: float,
 def token_sprite(
     token: TokenView, at: QPointF, radius: float, images: Images, theme: Theme, ratio: float
 ) -> Sprite | None:
-    """None for a token too large to be worth keeping as a picture."""
+    """Returns a token's cached image and its place on screen, or None if it is too large to be worth caching."""
     if radius > _MOST_SPRITE_RADIUS:
         return None
     size = round(radius)
@@ -146,7 +147,7 @@ def _paint_corner(painter: QPainter, name: str, radius: float, side: int, theme:
 
 
 def edge_arrow(token: TokenView, at: QPointF, camera: Camera, theme: Theme, ratio: float) -> Sprite:
-    """Points at a figure that is off the view."""
+    """Returns an arrow at the edge of the view that points at a figure outside it."""
     middle_x, middle_y = camera.width / 2, camera.height / 2
     x, y = at.x() - middle_x, at.y() - middle_y
     share = min((middle_x - _ARROW) / max(abs(x), 1e-9), (middle_y - _ARROW) / max(abs(y), 1e-9))

@@ -91,6 +91,7 @@ class MapView(QWidget):
         self.update()
 
     def use(self, tool: Tool) -> None:
+        """Switches to a tool, cancelling any drag and the last tool's unfinished work."""
         self.abort_drag()
         self.tool.cancel()
         self.tool = tool
@@ -99,12 +100,13 @@ class MapView(QWidget):
         self.tool_changed.emit()
 
     def look(self, camera: Camera) -> None:
+        """Sets the camera, and stops fitting the map to the window."""
         self.camera, self._framed = camera, False
         self.camera_moved.emit()
         self.update()
 
     def frame_all(self) -> None:
-        """It goes on fitting as the window is resized, until the GM pans or zooms."""
+        """Fits the whole map in view, and goes on fitting as the window is resized until the GM pans or zooms."""
         self.look(self.camera.framing(extent(self.workspace.frame)))
         self._framed = True
 
@@ -128,6 +130,7 @@ class MapView(QWidget):
         return self._drag is not None
 
     def abort_drag(self) -> bool:
+        """Cancels the drag under way, and returns whether there was one."""
         drag, self._drag = self._drag, None
         if drag:
             drag.close()
@@ -135,7 +138,7 @@ class MapView(QWidget):
         return drag is not None
 
     def _send(self, pointer: Pointer | None) -> None:
-        """None starts the drag."""
+        """Sends the pointer to the drag's generator. None starts the drag."""
         assert self._drag
         try:
             self._drag.send(pointer)  # type: ignore[arg-type]

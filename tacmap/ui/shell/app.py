@@ -43,11 +43,13 @@ FIRST_DEMO = "first-fight"
 
 
 def application() -> QApplication:
+    """Returns the QApplication, creating it if need be."""
     app = QApplication.instance()
     return app if isinstance(app, QApplication) else QApplication(sys.argv[:1])
 
 
 def build_window(workspace: Workspace, document: OpenFile) -> MainWindow:
+    """Applies the language and theme, and builds the GM's window with every feature installed."""
     set_language(workspace.settings.language)
     apply_theme(application(), workspace.settings.theme)
     window = MainWindow(workspace, document)
@@ -58,7 +60,7 @@ def build_window(workspace: Workspace, document: OpenFile) -> MainWindow:
 
 
 class Program(QObject):
-    """What outlives the GM's window."""
+    """Owns the GM's window and what outlives it: the workspace, open file, autosaver and error catcher."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -114,7 +116,7 @@ class Program(QObject):
             self._begin_demo()
 
     def _echo(self, notice: Notice) -> None:
-        """Whoever typed the file's name may be looking at the terminal."""
+        """Prints an error notice to stderr, since whoever typed the file's name may be watching the terminal."""
         if notice.error and sys.stderr:
             print(f"tacmap: {one_line(words(notice.text))}", file=sys.stderr)
 
@@ -123,6 +125,7 @@ class Program(QObject):
         self.workspace.noticed.emit(viewing.WELCOME)
 
     def open_file(self, file: Path) -> None:
+        """Opens an encounter or imports any other file, as if it had been dropped on the window."""
         with self.workspace.reporting():
             self.window.findChildren(importing.Importing)[0].bring_in([file], None)
 
@@ -138,7 +141,7 @@ def _has_screen() -> bool:
 
 
 def run_window(file: Path | None, demo: bool, language: str | None, screenshot: Path | None = None) -> int:
-    """With `screenshot`, it saves a picture of the window and quits."""
+    """Runs the GM's window and returns the exit code. With `screenshot`, it saves a picture of the window and quits."""
     if not _has_screen():  # Qt would abort.
         raise InputError(t("app.no_screen", "there is no screen for the window; run, render and import need none"))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits.

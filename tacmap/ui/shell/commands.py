@@ -26,6 +26,8 @@ _MENUS: dict[MenuName, Text] = {
 
 
 class Command(NamedTuple):
+    """One menu entry: its label, what it runs, its shortcuts, and when it is checked or enabled."""
+
     menu: MenuName
     label: Text
     run: Callable[[], object]
@@ -36,6 +38,8 @@ class Command(NamedTuple):
 
 
 class Commands(QObject):
+    """The window's menu bar and shortcuts, built from `Command` records."""
+
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self._window = window
@@ -47,7 +51,7 @@ class Commands(QObject):
             menu.aboutToShow.connect(self.refresh)
 
     def add(self, commands: Iterable[Command]) -> None:
-        """One group, set off by a line in each menu that it adds to."""
+        """Adds commands as one group, set off by a separator in each menu that it adds to."""
         begun: set[str] = set()
         for command in commands:
             menu = self.menus[command.menu]
@@ -77,6 +81,7 @@ class Commands(QObject):
         self.refresh()
 
     def refresh(self) -> None:
+        """Updates which menu entries are checked and enabled."""
         for command, action in self.actions:
             if command.checked:
                 action.setChecked(command.checked())
@@ -84,7 +89,7 @@ class Commands(QObject):
                 action.setEnabled(bool(command.enabled()))
 
     def entry(self, label_id: str) -> QAction:
-        """A command or a submenu, by the id of its label."""
+        """Returns the QAction of a command or a submenu, by the message id of its label."""
         submenus = (menu.menuAction() for (_, title), menu in self._submenus.items() if title.id == label_id)
         return next(chain((action for command, action in self.actions if command.label.id == label_id), submenus))
 

@@ -21,6 +21,8 @@ _STEPS_REPORTED = 20
 
 
 class ErrorCatcher(QObject):
+    """Turns uncaught exceptions into bug reports and notices."""
+
     happened = Signal()
     _caught = Signal(object)
 
@@ -35,6 +37,7 @@ class ErrorCatcher(QObject):
 
     @contextmanager
     def catching(self) -> Iterator[None]:
+        """Routes uncaught exceptions from every thread here, and logs hard crashes, while the block runs."""
         hooks = sys.excepthook, threading.excepthook
         sys.excepthook = lambda _kind, error, _trace: self._caught.emit(error)
         threading.excepthook = lambda failure: self._caught.emit(failure.exc_value)
@@ -45,7 +48,10 @@ class ErrorCatcher(QObject):
             sys.excepthook, threading.excepthook = hooks
 
     def attempt(self, work: Callable[[], object]) -> None:
-        """For work done before the event loop runs, where an error would end the program."""
+        """Runs `work` and reports any exception.
+
+        It is for work done before the event loop runs, where an error would end the program.
+        """
         try:
             work()
         except Exception as error:
@@ -77,7 +83,7 @@ class ErrorCatcher(QObject):
             session.cancel()
 
     def _facts(self) -> list[str]:
-        """Kinds of step and counts, with no names or figures."""
+        """Returns lines for a bug report: versions, kinds of step and counts, with no names or statistics."""
         session = self._workspace.session
         scene, history = session.scene, session.history
         steps = [moment.label.id for moment in history.moments[: history.index + 1][-_STEPS_REPORTED:]]
@@ -103,7 +109,10 @@ def _notice(report: Report) -> Notice:
 
 @contextmanager
 def _logging_hard_crashes() -> Iterator[None]:
-    """A crash inside Qt ends Python at once, and only a file that is already open can record it."""
+    """Sends faulthandler's output to crashes.log.
+
+    A crash inside Qt ends Python at once, and only a file that is already open can record it.
+    """
     with ExitStack() as stack:
         if not faulthandler.is_enabled():
             with suppress(OSError):

@@ -19,6 +19,8 @@ _MOST_DETAILS_HEIGHT = 100
 
 
 class ToolOptions(QWidget):
+    """The card over the map that shows the current tool's options."""
+
     def __init__(self, view: MapView) -> None:
         super().__init__(view)
         named(self, "card")
@@ -45,7 +47,10 @@ class ToolOptions(QWidget):
 
 
 class NoticeCard(QWidget):
-    """A plain remark fades by itself. An error, or anything with details or buttons, stays until the next step."""
+    """The card that shows the latest notice over the map.
+
+    A plain remark fades by itself. An error, or anything with details or buttons, stays until the next step.
+    """
 
     def __init__(self, view: MapView) -> None:
         super().__init__(view)
@@ -93,6 +98,7 @@ class NoticeCard(QWidget):
             self.dismiss()
 
     def dismiss(self) -> bool:
+        """Hides the notice, and returns whether one was showing."""
         shown, self.notice = self.notice, None
         self._timer.stop()
         self.hide()

@@ -11,6 +11,7 @@ _language = "en"
 
 
 def set_language(setting: str) -> None:
+    """Sets the language of the GM's window, Qt's dialogs and weapon names. "system" follows the locale."""
     global _language
     if setting == "system":
         setting = "zh_CN" if any(name.startswith("zh") for name in QLocale.system().uiLanguages()[:1]) else "en"
@@ -23,7 +24,7 @@ def set_language(setting: str) -> None:
 
 @cache
 def _qt_words(language: str) -> QTranslator:
-    """For Qt's own dialogs and menus."""
+    """Returns the translator for Qt's own dialogs and menus."""
     translator = QTranslator()
     translator.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
     return translator
@@ -34,9 +35,10 @@ def language() -> str:
 
 
 def words(text: Text | None) -> str:
+    """Renders a `Text` in the window's language. None gives an empty string."""
     return render(text, _language) if text else ""
 
 
 def tr(message_id: str, english: str, /, **params: Param) -> str:
-    """A message of the window's own, already in words. Both strings must be literals."""
+    """Translates a message straight to a string in the window's language. Both strings must be literals."""
     return words(t(message_id, english, **params))

@@ -9,7 +9,10 @@ _FRAME_PIXELS = 40
 
 
 def remember_layout(window: MainWindow) -> bool:
-    """Always lets the window close."""
+    """Saves the window's geometry and splitter in the settings.
+
+    Returns True, so that as a `may_close` check it always lets the window close.
+    """
     states = {_WINDOW: window.saveGeometry(), _SIDE: window.side.saveState()}
     layout = {name: bytes(state.toBase64().data()).decode() for name, state in states.items()}
     window.workspace.configure(layout={**window.workspace.settings.layout, **layout})
@@ -17,7 +20,10 @@ def remember_layout(window: MainWindow) -> bool:
 
 
 def restore_layout(window: MainWindow) -> None:
-    """Qt brings back a window whose screen has gone. A first window fits the screen, and fills a small one."""
+    """Restores the window's saved geometry and splitter.
+
+    Qt brings back a window whose screen has gone. A first window fits the screen, and fills a small one.
+    """
 
     def state(name: str) -> QByteArray:
         return QByteArray.fromBase64(window.workspace.settings.layout.get(name, "").encode())

@@ -67,6 +67,7 @@ class MainWindow(QMainWindow):
         self.view.setFocus()
 
     def add_tools(self, *tools: Tool) -> None:
+        """Gives each tool a button on the tool rail, a menu entry and its key."""
         for tool in tools:
             name = tr("tool.tip", "{tool} ({key})", tool=tool.name, key=tool.key)
             self.tool_buttons[tool] = icon_button(tool.icon, name, partial(self.view.use, tool), 24)
@@ -76,7 +77,7 @@ class MainWindow(QMainWindow):
         self._mark_tool()
 
     def _switch_to(self, tool: Tool) -> None:
-        """A tool's key a second time puts it down."""
+        """Switches to a tool, or back to the select tool if it is already in use."""
         self.view.use(self.select_tool if tool is self.view.tool else tool)
 
     def _mark_tool(self) -> None:
@@ -85,6 +86,7 @@ class MainWindow(QMainWindow):
         self._update_status()
 
     def take(self, offer: Offer) -> None:
+        """Starts an action that the rules offer, using the select tool to pick any target."""
         self.view.use(self.select_tool)
         self.select_tool.take(offer)
         self.side.attack.ask_for_the_amount()
@@ -96,12 +98,16 @@ class MainWindow(QMainWindow):
         self.place.setText(tr("status.height", "ground {height:+} yd", height=height) if height else "")
 
     def finish_typing(self) -> None:
-        """A value still in a field counts as entered, before a save or a change of window."""
+        """Commits the value in the focused text field, before a save or a change of window."""
         if isinstance(field := self.focusWidget(), TextField):
             field.commit()
 
     def cancel(self) -> None:
-        """Takes back the smallest thing in hand."""
+        """Handles Esc by cancelling one thing.
+
+        That is the first of: a drag or the tool's unfinished work, the action in hand, the tool, the notice, the
+        selection.
+        """
         view, workspace = self.view, self.workspace
         if view.abort_drag() or view.tool.cancel():
             view.use(view.tool)
@@ -113,6 +119,7 @@ class MainWindow(QMainWindow):
             workspace.select()
 
     def confirm(self, everything: bool = False) -> None:
+        """Handles Enter: finishes the tool's work, or else rolls. `everything` makes all the remaining rolls."""
         if not self.view.dragging and not self.view.tool.confirm():
             self.side.attack.roll_bar.roll(everything=everything)
 
@@ -125,13 +132,16 @@ class MainWindow(QMainWindow):
         return super().event(event)
 
     def _word_file_dialogs(self) -> None:
-        """Qt's own translations lack these two labels."""
+        """Translates the two file dialog labels that Qt's own translations lack."""
         for dialog in self.findChildren(QFileDialog):
             dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("file.look_in", "Look in:"))
             dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("file.of_type", "Files of type:"))
 
     def _no_shortcut(self, event: QKeyEvent) -> bool:
-        """Arrows step a figure only while the map has the keyboard; elsewhere they belong to the list or field."""
+        """Whether a key must bypass the menu shortcuts: a typed dice total, or an arrow off the map.
+
+        Arrows step a figure only while the map has the keyboard; elsewhere they belong to the list or field.
+        """
         return self._for_the_dice(event) or (event.key() in _ARROWS and self.focusWidget() is not self.view)
 
     def _for_the_dice(self, event: QKeyEvent) -> bool:

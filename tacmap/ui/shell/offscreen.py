@@ -31,6 +31,7 @@ def render_to_file(
     for_players: bool,
     language: str,
 ) -> None:
+    """Writes a PNG of the encounter, as the GM or the players see it."""
     if QGuiApplication.instance() is None:
         QGuiApplication(
             ["tacmap", "-platform", "windows" if os.name == "nt" else "offscreen"]

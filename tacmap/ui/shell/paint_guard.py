@@ -9,7 +9,10 @@ P = ParamSpec("P")
 
 
 def guarded(paint: Callable[P, None]) -> Callable[P, None]:
-    """Reports an error at once. PySide would hold it while Qt paints the other widgets, and that crashes Python."""
+    """Decorates a paint method so that an exception goes to `sys.excepthook` at once.
+
+    PySide would hold it while Qt paints the other widgets, and that crashes Python.
+    """
 
     @wraps(paint)
     def safely(*arguments: P.args, **keywords: P.kwargs) -> None:

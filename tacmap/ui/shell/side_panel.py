@@ -43,7 +43,10 @@ class SidePanel(QSplitter):
         self._present()
 
     def _previewed(self) -> None:
-        """The map shows each new target's odds at once. An open panel catches up when the pointer pauses."""
+        """Updates the panel for a drag, waiting for the pointer to pause if the attack panel is open.
+
+        The map shows each new target's odds at once.
+        """
         if self._workspace.preview.action and self.pages.currentWidget() is self.attack:
             self._pause.start()
         else:

@@ -40,10 +40,10 @@ class Theme:
     info: str
     shadow: str
     face_darkness: int
-    """A token's face against its edge, in percent."""
+    """How much darker a token's face is than its edge, as a percentage for `QColor.darker`."""
 
     def colour(self, name: str, alpha: float = 1.0) -> QColor:
-        """By the name of a field, a side or a tone."""
+        """Returns a colour by the name of a field, a side or a tone."""
         colour = QColor(getattr(self, name))
         colour.setAlphaF(alpha)
         return colour
@@ -110,6 +110,7 @@ _present = DARK
 
 
 def theme() -> Theme:
+    """Returns the theme in use."""
     return _present
 
 
@@ -134,7 +135,10 @@ def apply_theme(app: QApplication, name: str) -> None:
 
 @cache
 def _system_family() -> str:
-    """The real family: an alias such as "Sans Serif" would lose to the first Chinese family in the list."""
+    """Returns the system font's real family name.
+
+    An alias such as "Sans Serif" would lose to the first Chinese family in the list.
+    """
     return QFontInfo(QGuiApplication.font()).family()
 
 
@@ -148,6 +152,7 @@ def font(pixels: int, bold: bool = False) -> QFont:
 
 @cache
 def glyph(name: str, colour: str, pixels: int) -> QImage:
+    """Renders a bundled SVG icon as a square image in one colour."""
     svg = resource("icons", f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
     image = QImage(pixels, pixels, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
@@ -157,7 +162,7 @@ def glyph(name: str, colour: str, pixels: int) -> QImage:
 
 
 def icon(name: str) -> QIcon:
-    """In the text colour, and in the accent when its button is checked."""
+    """Returns a bundled icon in the text colour, or in the accent colour when its button is checked."""
     result = QIcon()
     for state, colour in ((QIcon.State.Off, theme().text), (QIcon.State.On, theme().accent)):
         result.addPixmap(QPixmap.fromImage(glyph(name, colour, 80)), QIcon.Mode.Normal, state)

@@ -31,7 +31,7 @@ class Notice(NamedTuple):
     error: bool = False
     buttons: tuple[tuple[Text, Callable[[], object]], ...] = ()
     stays: bool = False
-    """Until the next step, even if it is a plain remark."""
+    """Whether it stays until the next step, even if it is a plain remark."""
 
 
 class Preview(NamedTuple):
@@ -46,8 +46,10 @@ class Preview(NamedTuple):
 
 
 class Workspace(QObject):
+    """The state that the GM's window shares: session, selection, drag preview, settings and pictures."""
+
     changed = Signal()
-    """The encounter, the action in hand, the selection or the mode."""
+    """Emitted when the encounter, the action in hand, the selection or the mode changes."""
     previewed = Signal()
     noticed = Signal(Notice)
     settings_changed = Signal()
@@ -74,7 +76,7 @@ class Workspace(QObject):
 
     @property
     def tokens(self) -> list[Token]:
-        """Those selected."""
+        """The selected tokens."""
         return [self.scene.token(each) for each in self.token_ids]
 
     @property
@@ -84,17 +86,19 @@ class Workspace(QObject):
 
     @property
     def cover(self) -> list[Cover]:
+        """The selected pieces of cover."""
         return [each for each in self.scene.cover if each.id in self.cover_ids] if self.cover_ids else []
 
     @property
     def in_hand(self) -> tuple[Action, Plan] | None:
-        """The action under the pointer, or else the one that waits for Enter."""
+        """The action being dragged, or else the one that waits for Enter, with its plan."""
         if self.preview.action and self.preview.plan:
             return self.preview.action, self.preview.plan
         return (self.session.action, self.session.plan) if self.session.action and self.session.plan else None
 
     @property
     def frame(self) -> Frame:
+        """What the GM's map should draw now, including any drag preview."""
         preview, in_hand = self.preview, self.in_hand
         base = (
             gm_frame(preview.scene, self._active, self.token_ids, settled=self.scene)
@@ -120,6 +124,7 @@ class Workspace(QObject):
         return shapes
 
     def shade_ground(self, on: bool) -> None:
+        """Notes whether an odds map colours the ground, so that a move's reach is outlined and not tinted."""
         self.ground_shaded = on
         self.__dict__.pop("_idle_shapes", None)
 
@@ -141,27 +146,31 @@ class Workspace(QObject):
         self.reframed.emit()
 
     def select(self, tokens: Iterable[int] = (), cover: Iterable[int] = ()) -> None:
+        """Replaces the selection with these ids. With no arguments, clears it."""
         selection = tuple(dict.fromkeys(tokens)), tuple(dict.fromkeys(cover))
         if selection != (self.token_ids, self.cover_ids):
             self.token_ids, self.cover_ids = selection
             self._refresh()
 
     def set_up(self, on: bool) -> None:
+        """Turns Set-up mode on or off, and cancels the action in hand."""
         self.setting_up = on
         self.session.cancel()
 
     def show(self, preview: Preview) -> None:
+        """Replaces the preview on the GM's map. An empty `Preview` clears it."""
         self.preview = preview
         self.previewed.emit()
 
     def configure(self, **changes: object) -> None:
+        """Changes settings and saves them to disk."""
         self.settings = replace(self.settings, **changes)
         save_settings(self.settings)
         self.settings_changed.emit()
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """Bad input becomes a notice, and the panels go back to what the encounter holds."""
+        """Catches InputError, shows it as a notice, and resets the panels to what the encounter holds."""
         try:
             yield
         except InputError as error:
@@ -169,6 +178,7 @@ class Workspace(QObject):
             self.noticed.emit(Notice(error.text, error=True))
 
     def edit(self, label: Text, change: Callable[[Scene], Scene | Encounter]) -> None:
+        """Commits a change to the scene as one undo step. Bad input becomes a notice."""
         with self.reporting():
             self.session.commit(label, change(self.scene))
 

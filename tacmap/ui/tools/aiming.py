@@ -11,10 +11,12 @@ from tacmap.ui.tools.tool import Drag, Pointer
 
 
 def gesture(workspace: Workspace, actor: int, kind: str = "shoot", /, **fields: object) -> Action:
+    """Builds an action with the rule system's default options, in which the actor turns to face."""
     return replace(Action(actor, kind, workspace.session.system.options_type(), turn_to_face=True), **fields)
 
 
 def drafted(workspace: Workspace, action: Action) -> Action:
+    """Returns a shot with its options chosen by the rules. Any other action is returned unchanged."""
     session = workspace.session
     return session.system.draft(session.scene_for(action.actor), action) if action.kind == "shoot" else action
 
@@ -27,6 +29,7 @@ def redraft(workspace: Workspace, **fields: object) -> None:
 
 
 def take_weapon(workspace: Workspace, weapon: int) -> None:
+    """Puts the weapon with this index in the hand of every selected figure that has one."""
     system = workspace.session.system
     workspace.edit_tokens(
         t("history.weapon", "Change weapon"),
@@ -46,6 +49,7 @@ class Aiming:
         self._gesture: Action | None = None
 
     def point(self, wanted: Action | None, draft: bool = True) -> None:
+        """Previews an action, or clears the preview for None. With `draft`, the rules choose its options."""
         if wanted != self._gesture or (wanted and not self._workspace.preview.action):
             self._gesture = wanted
             action = drafted(self._workspace, wanted) if wanted and draft else wanted
@@ -54,12 +58,16 @@ class Aiming:
             )
 
     def declare(self) -> None:
+        """Declares the action being previewed, if any."""
         if action := self._workspace.preview.action:
             self._workspace.session.declare(action)
 
 
 def drag_token(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
-    """Onto a figure it shoots, and onto a hex it moves. With Shift it enters one figure's hex, or sweeps several."""
+    """Drags a token onto a figure to shoot it, or onto a hex to move.
+
+    With Shift it enters one figure's hex, or sweeps several.
+    """
     aiming = Aiming(workspace)
     swept: dict[int, None] = {}
     while True:
@@ -77,7 +85,10 @@ def drag_token(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
 
 
 def drag_chip(workspace: Workspace, token: Token, weapon: int, pointer: Pointer) -> Drag:
-    """At a figure or the ground, or with Ctrl at cover. With Shift, every figure passed joins the sweep."""
+    """Drags a weapon chip to attack a figure or the ground, or with Ctrl cover.
+
+    With Shift, every figure passed joins the sweep.
+    """
     aiming, scene = Aiming(workspace), workspace.scene
     swept: dict[int, None] = {}
     while True:
@@ -104,7 +115,7 @@ def toggled(items: tuple[object, ...], item: object) -> tuple[object, ...]:
 
 
 def toggle_mark(workspace: Workspace, action: Action, pointer: Pointer) -> None:
-    """Shift-click adds a figure or a hex to the action in hand, or takes it out."""
+    """Adds the figure or hex under a Shift-click to the action in hand, or takes it out."""
     if target := target_under(workspace.scene, pointer, action.actor):
         change = {"targets": toggled(action.targets, target.id)}
     else:
@@ -116,7 +127,7 @@ def toggle_mark(workspace: Workspace, action: Action, pointer: Pointer) -> None:
 
 
 def filled(workspace: Workspace, offer: Offer, pointer: Pointer) -> Action | None:
-    """The offer's action, pointed at what is under the pointer."""
+    """Returns the offer's action aimed at what is under the pointer, or None if it lacks a needed figure."""
     action = replace(offer.action, turn_to_face=True)
     if "figure" in offer.picks and (target := target_under(workspace.scene, pointer, action.actor)):
         return replace(action, targets=(target.id,))
@@ -124,7 +135,7 @@ def filled(workspace: Workspace, offer: Offer, pointer: Pointer) -> Action | Non
 
 
 def drag_offer(workspace: Workspace, offer: Offer, pointer: Pointer) -> Drag:
-    """A click picks; for an area, a drag paints its hexes."""
+    """Picks the target of an offered action with a click, or paints an area's hexes with a drag."""
     aiming, painted = Aiming(workspace), {pointer.hex: None}
     while True:
         action = filled(workspace, offer, pointer)

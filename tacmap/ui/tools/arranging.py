@@ -29,7 +29,10 @@ def drag_edit(workspace: Workspace, label: Text, pointer: Pointer, edit: Callabl
 
 
 def drag_selection(workspace: Workspace, start: Pointer, pointer: Pointer) -> Drag:
-    """Tokens go by whole hexes, and cover with them. Cover alone goes freely. Alt leaves the originals."""
+    """Moves the selection, or with Alt copies it.
+
+    Tokens go by whole hexes, and cover with them. Cover alone goes freely.
+    """
     before, tokens, cover = workspace.scene, workspace.tokens, workspace.cover
     copying = start.alt or pointer.alt
 
@@ -55,7 +58,7 @@ def drag_selection(workspace: Workspace, start: Pointer, pointer: Pointer) -> Dr
 
 
 def select_new(workspace: Workspace, before: Scene) -> None:
-    """Selects what has been added since."""
+    """Selects the tokens and cover that have been added since `before`."""
     scene = workspace.scene
     tokens, cover = scene.tokens[len(before.tokens) :], scene.cover[len(before.cover) :]
     if tokens or cover:
@@ -87,7 +90,7 @@ def pivot_of(cover: Cover) -> Point:
 
 
 def drag_rotation(workspace: Workspace, cover: Cover, start: Pointer) -> Drag:
-    """Shift turns in steps."""
+    """Rotates cover about its centre. Shift turns it in steps of 15 degrees."""
     x, y = pivot = pivot_of(cover)
 
     def edit(now: Pointer) -> Scene:

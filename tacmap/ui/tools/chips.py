@@ -21,6 +21,8 @@ _HIDES_A_FIGURE = 2
 
 
 class ChipBox(NamedTuple):
+    """One weapon's chip beside a token, laid out in screen pixels."""
+
     weapon: int
     text: str
     rect: QRectF
@@ -33,12 +35,16 @@ def _radius(token: Token, camera: Camera) -> float:
 
 
 def facing_handle(scene: Scene, token: Token, camera: Camera) -> QPointF:
+    """Returns the screen position of the handle that turns a token."""
     angle, reach = math.radians(scene.grid.bearing(token.facing)), _radius(token, camera) + 15
     return camera.to_screen(scene.grid.centre(token.hex)) + QPointF(math.sin(angle), -math.cos(angle)) * reach
 
 
 def chips_of(scene: Scene, token: Token, camera: Camera) -> list[ChipBox]:
-    """A column beside the token, where it hides no figure. In a crowd the names shrink until it fits."""
+    """Lays out a token's weapon chips in a column beside it, where they hide no figure.
+
+    In a crowd the names shrink until it fits.
+    """
     status, metrics = system_of(scene).status(scene, token), QFontMetrics(font(11))
     weapons = status.weapons[:_MOST_CHIPS]
     if not weapons or not camera.shows(scene.grid.centre(token.hex)):

@@ -25,6 +25,8 @@ _BULKY = ("crate", "car")
 
 
 class Pencil(Record, frozen=True):
+    """The cover tool's options."""
+
     material: Annotated[str, Field(t("cover.material", "Material"), words=LABELS)] = "low_brick_wall"
     shape: Annotated[Literal["wall", "rectangle", "polygon"], Field(t("cover.shape", "Shape"), words=_SHAPES)] = "wall"
     height: Annotated[float | None, Field(t("cover.height", "Height"), 0, 1000, length=True)] = None
@@ -32,7 +34,10 @@ class Pencil(Record, frozen=True):
 
 
 def with_effective_figures(controls: tuple[Control, ...], cover: Cover, workspace: Workspace) -> tuple[Control, ...]:
-    """Shows the preset's figures where the cover has none of its own, in the rule system's terms."""
+    """Returns the controls with the cover's effective height, protection and HP filled in.
+
+    They are the preset's where the cover has none of its own, in the rule system's terms.
+    """
     protection = cover.protection_in(workspace.scene.system)
     figures = {"height": shown_length(cover.top), "protection": f"{protection:g}", "hp": str(cover.full_hp)}
     labels = {"protection": workspace.session.system.protection_label}
@@ -54,7 +59,7 @@ class CoverTool(Tool):
         self._preset = Cover()
 
     def draw_like(self, preset: Cover) -> None:
-        """Everything but its outline goes to what is drawn next."""
+        """Makes the cover drawn next a copy of `preset` in everything but its outline."""
         self._preset = replace(preset, polygon=(), line=())
         shape: Literal["wall", "rectangle"] = "rectangle" if preset.polygon else "wall"
         self.options = Pencil(preset.material, shape, preset.height, preset.protection)
@@ -84,7 +89,10 @@ class CoverTool(Tool):
         return t("hint.wall", "Drag to draw a wall, or click each corner. Shift keeps it straight.")
 
     def _point(self, pointer: Pointer, last: Point | None) -> Point:
-        """Snaps to a nearby corner, so that walls meet without a gap; with Shift, to a multiple of 15 degrees."""
+        """Returns the pointer's position snapped to a nearby corner, so that walls meet without a gap.
+
+        Otherwise Shift snaps its direction to a multiple of 15 degrees.
+        """
         near = self.workspace.scene.terrain.near(pointer.at, _SNAP_PIXELS / pointer.camera.scale)
         corners = [*self._corners[:1], *(point for obstacle in near for point in obstacle.points)]
         if corners and pointer.pixels_from(corner := min(corners, key=pointer.pixels_from)) <= _SNAP_PIXELS:

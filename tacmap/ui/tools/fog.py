@@ -37,7 +37,7 @@ class FogOptions(Record, frozen=True):
     stroke: Annotated[Literal["reveal", "hide"], Field(t("fog.stroke", "Does"), words=_STROKES)] = "reveal"
     shape: Annotated[Literal["brush", "outline", "room"], Field(t("fog.shape", "With"), words=_SHAPES)] = "brush"
     size: Annotated[float, Field(t("ground.size", "Size"), 0.5, 60)] = 4.0
-    """Yards across."""
+    """The brush's diameter in yards."""
 
 
 def set_fog(workspace: Workspace, mode: FogMode) -> None:

@@ -19,6 +19,8 @@ _STROKES = {
 
 
 class Brush(Record, frozen=True):
+    """The elevation tool's options."""
+
     stroke: Annotated[Stroke, Field(t("ground.stroke", "Brush"), words=_STROKES)] = "raise"
     amount: Annotated[float, Field(t("ground.amount", "Height"), -HIGHEST_YD, HIGHEST_YD, length=True)] = 1.0
     size: Annotated[int, Field(t("ground.size", "Size"), 1, 30)] = 2

@@ -13,7 +13,10 @@ _COVER_PIXELS = 6
 
 
 def token_under(scene: Scene, pointer: Pointer, snap: float = _GRAB_PIXELS, besides: int | None = None) -> Token | None:
-    """The nearest within reach. A rider comes before its vehicle, and of two in one hex the later."""
+    """Returns the nearest token within `snap` pixels or under the pointer, other than `besides`.
+
+    A rider comes before its vehicle, and of two in one hex the later.
+    """
     reach_yd = snap / pointer.camera.scale
     found = [
         (token.radius, away, -number, token)
@@ -25,7 +28,10 @@ def token_under(scene: Scene, pointer: Pointer, snap: float = _GRAB_PIXELS, besi
 
 
 def target_under(scene: Scene, pointer: Pointer, actor: int) -> Token | None:
-    """A target snaps, so that a slip is not a move. The actor's own vehicle is not one."""
+    """Returns the token that the actor would target here.
+
+    It snaps from further off, so that a slip is not a move. The actor's own vehicle and riders are not targets.
+    """
     target = token_under(scene, pointer, SNAP_PIXELS, actor)
     if target is None or target.name == scene.token(actor).inside or target.inside == scene.token(actor).name:
         return None
@@ -34,7 +40,7 @@ def target_under(scene: Scene, pointer: Pointer, actor: int) -> Token | None:
 
 
 def cover_under(scene: Scene, pointer: Pointer) -> Cover | None:
-    """The smallest within reach, so that a crate can be picked out of the smoke round it."""
+    """Returns the smallest cover near the pointer, so that a crate can be picked out of the smoke round it."""
     reach_yd = max(0.15, _COVER_PIXELS / pointer.camera.scale)
     point = shapely.Point(pointer.at)
     near = {obstacle.id for obstacle in scene.terrain.near(pointer.at, reach_yd)}

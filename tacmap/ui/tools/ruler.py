@@ -13,9 +13,9 @@ class RulerTool(Tool):
     icon = "ruler"
     key = "M"
     span: tuple[Hex, Hex] | None = None
-    """From and to, while it is on the map."""
+    """The hexes at the ruler's two ends, while it is on the map."""
     shared: tuple[Hex, Hex] | None = None
-    """The same once it is dropped, for the players to see."""
+    """The span for the players to see, once it is dropped without Alt."""
 
     def hint(self, pointer: Pointer | None) -> Text:
         return t("hint.ruler", "Drag to measure. Start on a figure for its weapon's ranges. Alt hides it from players.")

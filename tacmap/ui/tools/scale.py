@@ -34,6 +34,8 @@ _CROSS_PIXELS = 9
 
 
 class Scaling(Record, frozen=True):
+    """The scale tool's options."""
+
     mode: Annotated[Literal["measure", "move"], Field(t("scale.mode", "Map"), words=_MODES)] = "measure"
     length: Annotated[float | None, Field(t("scale.length", "That line is"), 0.01, 100_000, length=True)] = None
     count: Annotated[int | None, Field(t("scale.count", "Hexes apart"), 1, 5000)] = None
@@ -132,7 +134,10 @@ class ScaleTool(Tool):
         self._ask(None if found else "count")
 
     def _printed_hexes(self) -> tuple[Grid, int] | None:
-        """Believed only if both marks are centres of the hexes that were found."""
+        """Detects a hex grid in the picture, and returns it with the steps between the two marks.
+
+        Returns None unless the marks are a whole number of those hexes apart.
+        """
         picture, (a, b) = self.workspace.scene.picture, self._marks
         levels = self.workspace.images.levels(picture.hash) if picture else []
         for level in [each for each in levels if max(each.width(), each.height()) <= _FINEST_PIXELS][:3]:
@@ -164,7 +169,10 @@ class ScaleTool(Tool):
         return replace(regridded, picture=stretched_picture(scene.picture, stretch))
 
     def _answer(self) -> None:
-        """A corrected answer takes the place of the last, so that the scale is one step to undo."""
+        """Rescales the map by the length or hex count given.
+
+        A corrected answer takes the place of the last, so that the scale is one step to undo.
+        """
         assert self._before
         (a, b), options, session = self._marks, self.options, self.workspace.session
         grid = Grid(options.top == "pointy")

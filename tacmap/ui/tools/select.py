@@ -53,6 +53,7 @@ class SelectTool(Tool):
         self._dragging = False
 
     def take(self, offer: Offer) -> None:
+        """Declares an offered action, or waits for the GM to point at its target."""
         self.workspace.session.cancel()
         if offer.picks == "nothing":
             self.workspace.session.declare(replace(offer.action, turn_to_face=True))
@@ -155,7 +156,10 @@ class SelectTool(Tool):
             yield from self._tracked(aiming.drag_token(workspace, token, pointer))
 
     def _press_ground(self, start: Pointer) -> Drag:
-        """Cover moves only once it is selected, so that a stray drag in play does not shift a wall."""
+        """Handles a press on no token: moves or selects cover, works a door, or drags a selection box.
+
+        In play, cover moves only once it is selected, so that a stray drag does not shift a wall.
+        """
         workspace, cover = self.workspace, cover_under(self.workspace.scene, start)
         pointer = yield from until_moved(start)
         if workspace.session.action:

@@ -20,6 +20,8 @@ _FLYING = "flying"
 
 
 class Stamp(Record, frozen=True):
+    """The token tool's options."""
+
     line: Annotated[str, Field(t("stamp.line", "Template"), longest=20_000)] = ""
     side: Annotated[Side, Field(t("token.side", "Side"), words=SIDES)] = "foes"
     altitude: Annotated[float, Field(t("token.altitude", "Altitude"), 0, 10_000, length=True)] = 0.0
@@ -43,16 +45,20 @@ class TokenTool(Tool):
         return self._lines.get(self.workspace.scene.system, "")
 
     def stamp_like(self, figure: Token) -> None:
+        """Makes the tool place copies of a figure from the library."""
         self._figure, self.options = figure, Stamp("", figure.side, figure.altitude)
         self._lines.pop(self.workspace.scene.system, None)
 
     def controls(self) -> tuple[Control, ...]:
-        """Until the GM types a line, the one that will be used shows how it is written."""
+        """Returns the options, showing the default figure's template as an example until the GM types one."""
         line = self._line or template_line(replace(self._usual(), altitude=0.0), self.workspace.scene.system)
         return controls_of(replace(self.options, line=line))
 
     def set_option(self, key: str, value: object) -> None:
-        """A line that cannot be read stays in the field, to be put right. One that can is kept for the next run."""
+        """Sets an option, and saves a readable template line for the next run.
+
+        A line that cannot be read stays in the field, to be put right.
+        """
         super().set_option(key, value)
         if key != "line":
             return
@@ -73,7 +79,7 @@ class TokenTool(Tool):
         return self._figure or new_token(names[self.options.side], self.options.side, self.workspace.scene.system)
 
     def _template(self) -> Token:
-        """Raises InputError."""
+        """Returns the figure that the typed line describes, or else the default one. Raises InputError."""
         system, figure = self.workspace.scene.system, self._usual()
         if not self._line:
             return figure
@@ -100,7 +106,7 @@ class TokenTool(Tool):
             self.workspace.show(Preview(shapes=shapes))
 
     def press(self, pointer: Pointer) -> None:
-        """A run of like figures stays selected, so that one edit or one weapon goes to them all."""
+        """Places a figure. A run of like figures stays selected, so that one edit or one weapon goes to them all."""
         workspace = self.workspace
         with workspace.reporting():
             token = self._next()

@@ -17,6 +17,8 @@ SLOP_PIXELS = 5
 
 
 class Pointer(NamedTuple):
+    """The mouse at one moment: its screen pixel, map point and hex, and the modifier keys held."""
+
     pixel: QPointF
     at: Point
     hex: Hex
@@ -27,16 +29,20 @@ class Pointer(NamedTuple):
     released: bool = False
 
     def pixels_from(self, point: Point) -> float:
+        """Returns the distance on screen to a map point."""
         away = self.pixel - self.camera.to_screen(point)
         return float((away.x() ** 2 + away.y() ** 2) ** 0.5)
 
 
 Drag = Generator[None, Pointer, None]
-"""It is sent each move and then the release. Esc closes it, and any preview is cleared when it ends."""
+"""A generator that carries out a drag.
+
+It is sent each move and then the release. Esc closes it, and any preview not marked `stays` is cleared when it ends.
+"""
 
 
 def until_moved(start: Pointer) -> Generator[None, Pointer, Pointer | None]:
-    """The first pointer that makes this a drag, or None if it was a click."""
+    """Waits for the pointer to move enough to be a drag and returns it, or returns None for a click."""
     while (pointer := (yield)).pixels_from(start.at) < SLOP_PIXELS:
         if pointer.released:
             return None
@@ -44,6 +50,8 @@ def until_moved(start: Pointer) -> Generator[None, Pointer, Pointer | None]:
 
 
 class Tool:
+    """Base class of the map tools, which decide what the pointer does."""
+
     name: Text
     icon: str
     key: str
@@ -65,24 +73,25 @@ class Tool:
         raise NotImplementedError
 
     def press(self, pointer: Pointer) -> Drag | None:
+        """Handles a left press. Returns the drag that it starts, if any."""
         raise NotImplementedError
 
     def hover(self, pointer: Pointer | None) -> None:
-        """None when the pointer leaves the map."""
+        """Handles a move with no button held. `pointer` is None when it leaves the map."""
 
     def double_click(self, pointer: Pointer) -> Drag | None:
         return self.press(pointer)
 
     def confirm(self) -> bool:
-        """Enter. Returns whether the tool had a use for it."""
+        """Handles Enter. Returns whether the tool had a use for it."""
         return False
 
     def cancel(self) -> bool:
-        """Esc, a right click, or a change of tool. Returns whether there was anything to cancel."""
+        """Drops unfinished work on Esc, a right click or a change of tool. Returns whether there was any."""
         return False
 
     def encounter_changed(self) -> None:
-        """Whatever the tool was waiting to do may no longer make sense."""
+        """Called when the workspace changes, so that the tool can drop work that no longer makes sense."""
 
     def paint(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
-        """Handles and other furniture, in screen pixels."""
+        """Draws the tool's handles and marks over the map, in screen pixels."""

@@ -27,18 +27,18 @@ GAP = 6
 MARGIN = 10
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 Item = QWidget | QLayout | None
-"""None is a stretch."""
+"""Something to put in a row or column. None is a stretch."""
 AnyLayout = TypeVar("AnyLayout", bound=QBoxLayout)
 W = TypeVar("W", bound=QWidget)
 
 
 def literal(text: str) -> str:
-    """For a button or menu, where & would mark a shortcut."""
+    """Escapes & in the text of a button or menu, where it would mark a shortcut."""
     return text.replace("&", "&&")
 
 
 def shortened(names: Sequence[str], metrics: QFontMetrics, pixels: int) -> list[str]:
-    """Names lose their ends, or their middles if only the ends tell them apart."""
+    """Elides names to a width: at the end, or in the middle if only the ends tell them apart."""
     cut = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, pixels) for name in names]
     return [
         metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, pixels) if cut.count(short) > 1 else short
@@ -47,10 +47,12 @@ def shortened(names: Sequence[str], metrics: QFontMetrics, pixels: int) -> list[
 
 
 def tip(widget: QWidget, text: str) -> None:
+    """Sets a tooltip, escaped so that it is never read as HTML."""
     widget.setToolTip(f"<qt>{html.escape(text)}</qt>" if text else "")
 
 
 def set_role(widget: QWidget, role: str, name: str = "role") -> None:
+    """Sets a property that the style sheet selects on, and restyles the widget."""
     if widget.property(name) != role:
         widget.setProperty(name, role)
         widget.style().unpolish(widget)
@@ -58,7 +60,7 @@ def set_role(widget: QWidget, role: str, name: str = "role") -> None:
 
 
 def named(widget: W, name: str) -> W:
-    """The name picks its look in the style sheet."""
+    """Sets a widget's object name, which picks its look in the style sheet, and returns the widget."""
     widget.setObjectName(name)
     widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
     widget.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation, name == "card")  # A card lies over the map.
@@ -77,13 +79,13 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def say(widget: QLabel, text: str) -> None:
-    """A label with nothing to say takes no room."""
+    """Sets a label's text, and hides the label if the text is empty."""
     widget.setText(text)
     widget.setVisible(bool(text))
 
 
 class Elided(QLabel):
-    """One line that takes whatever width it is given."""
+    """A one-line label that elides its text to whatever width it is given."""
 
     def __init__(self, role: str = "") -> None:
         super().__init__()
@@ -95,6 +97,7 @@ class Elided(QLabel):
 
     @property
     def fitted(self) -> str:
+        """The text as drawn at the present width."""
         metrics = self.fontMetrics()
         text = self.brief if self.brief and metrics.horizontalAdvance(self.text()) >= self.width() else self.text()
         return metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
@@ -106,7 +109,7 @@ class Elided(QLabel):
 
 
 def button(text: str, clicked: Callable[[], object] | None = None, role: str = "") -> QPushButton:
-    """A click leaves the keyboard with the map, so that Enter still rolls."""
+    """Makes a push button. A click leaves the keyboard with the map, so that Enter still rolls."""
     result = QPushButton(literal(text))
     result.setProperty("role", role)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -144,12 +147,14 @@ class TextField(QLineEdit):
         self.editingFinished.connect(self.commit)
 
     def show_value(self, text: str) -> None:
+        """Sets the text without emitting `entered`."""
         self._shown = text
         if text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
 
     def commit(self) -> None:
+        """Emits `entered` if the GM has changed the text."""
         if self.text() != self._shown:
             self._shown = self.text()
             self.entered.emit(self.text())
@@ -159,7 +164,7 @@ class TextField(QLineEdit):
         self._clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """A number is clicked to be replaced: 4 typed over 1 must not make 14."""
+        """Selects all of a number on the first click, so that 4 typed over 1 does not make 14."""
         super().mouseReleaseEvent(event)
         if self._clicked_into and self.text().lstrip("+-").replace(".", "").isdecimal():
             self.selectAll()
@@ -176,7 +181,7 @@ class TextField(QLineEdit):
 
 
 def back_to_the_map(widget: QWidget) -> None:
-    """The window passes its focus on to the map."""
+    """Gives the keyboard focus to the map, by way of the window's focus proxy."""
     widget.window().setFocus()
 
 
@@ -202,12 +207,14 @@ def column(*items: Item, gap: int = GAP, margin: int = 0) -> QVBoxLayout:
 
 
 def holding(layout: QLayout, name: str = "") -> QWidget:
+    """Wraps a layout in a widget. `name` picks its look in the style sheet."""
     widget = named(QWidget(), name) if name else QWidget()
     widget.setLayout(layout)
     return widget
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
+    """Wraps a layout in an area that scrolls vertically."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -219,6 +226,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 def clear(layout: QLayout) -> None:
+    """Empties a layout and deletes its widgets."""
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()

@@ -10,12 +10,15 @@ _GAP = 4
 
 
 class Flow(QWidget):
+    """A row of widgets that wraps onto further lines."""
+
     def __init__(self) -> None:
         super().__init__()
         self.items: list[QWidget] = []
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def fill(self, items: Iterable[QWidget]) -> None:
+        """Replaces the widgets, deleting the old ones. It hides itself when empty."""
         for item in self.items:
             item.hide()
             item.deleteLater()

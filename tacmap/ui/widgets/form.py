@@ -44,6 +44,8 @@ _WIDE_CHARACTERS = 14
 
 
 class Combo(QComboBox):
+    """A drop-down list of `Choice`s that emits the value picked."""
+
     picked = Signal(object)
 
     def __init__(self, name: str) -> None:
@@ -58,6 +60,7 @@ class Combo(QComboBox):
         self.activated.connect(self._activated)
 
     def offer(self, choices: Sequence[Choice], value: object) -> None:
+        """Sets the choices and selects `value`, without emitting `picked`."""
         if choices != self._choices:
             self._choices = choices
             self.clear()
@@ -101,6 +104,8 @@ def check_box(text: str) -> QCheckBox:
 
 
 class Stepper(QWidget):
+    """A whole-number field between minus and plus buttons."""
+
     def __init__(self, name: str, report: OnEdit) -> None:
         super().__init__()
         self._value, self._bounds, self._report = 0, (0, 0), report
@@ -175,7 +180,10 @@ def _wide(control: Control) -> bool:
 
 
 class Form(QWidget):
-    """Two controls to a row, or all in one row. Widgets are rebuilt only when the set of controls changes."""
+    """A form with an editor for each `Control`, two to a row or all in one row.
+
+    Widgets are rebuilt only when the set of controls changes or a value outgrows its cell.
+    """
 
     edited = Signal(str, object)
 
@@ -204,13 +212,16 @@ class Form(QWidget):
         self.setVisible(bool(controls))
 
     def _outgrown(self) -> bool:
-        """Another figure's value may need the whole row. Nothing moves while the GM is typing here."""
+        """Whether a half-width control now needs the whole row, as another figure's value may.
+
+        False while the focus is in the form, so that nothing moves as the GM types.
+        """
         focus = QApplication.focusWidget()
         cramped = any(c.key in self._narrow and _wide(c) for c in self._controls)
         return cramped and not (focus and self.isAncestorOf(focus))
 
     def type_in(self, key: str) -> None:
-        """The next keys replace this value."""
+        """Focuses a control's editor, so that the next keys replace its value."""
         self.editors[key].setFocus(Qt.FocusReason.TabFocusReason)
 
     def _build(self) -> None:
@@ -280,7 +291,7 @@ class Form(QWidget):
 
 
 class TightForm(Form):
-    """For the attack panel, where height is short: choices carry their own names, and "More" shares a row."""
+    """A compact form for the attack panel: choices carry their own names, and "More" shares a row."""
 
     def _lay_out(self) -> None:
         shown = [control for control in self._controls if not control.folded]

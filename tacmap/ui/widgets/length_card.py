@@ -32,12 +32,15 @@ class Switch(NamedTuple):
 
 
 class Asked(NamedTuple):
+    """A question for the length card, and how its answer changes the scene."""
+
     prompt: Text
     usual: Sequence[str]
     """Lengths with their units, each a button."""
     step: Text
+    """The label of the undo step that an answer makes."""
     change: Callable[[Scene, float, float], Scene]
-    """Takes the old length and the new, in yards."""
+    """Returns the changed scene, given the scene, the old length and the new, in yards."""
     switch: Switch | None = None
 
 
@@ -68,6 +71,7 @@ class LengthCard(QWidget):
         view.tool_changed.connect(self._present)
 
     def ask(self, asked: Asked, guess_yd: float) -> None:
+        """Shows a question, whose guessed answer has already been applied to the scene."""
         self._asked, self._answers = asked, [(self._workspace.session.history.present, guess_yd)]
         self.prompt.setText(words(asked.prompt))
         clear(self._usual)
@@ -82,7 +86,7 @@ class LengthCard(QWidget):
         self.hide()
 
     def _in_force(self) -> float | None:
-        """Undo takes an answer back, or the question itself."""
+        """Returns the latest answer not undone, in yards, or None if the question itself was undone."""
         history = self._workspace.session.history
         past = {id(moment) for moment in history.moments[: history.index + 1]}
         return next((yards for moment, yards in reversed(self._answers) if id(moment) in past), None)
@@ -129,6 +133,7 @@ class LengthCard(QWidget):
 
 
 def positive_length(typed: str) -> float:
+    """Parses a typed length into yards. Raises InputError unless it is more than 0."""
     if (yards := typed_length(typed)) <= 0:
         raise InputError(t("length.not_positive", "the length must be more than 0"))
     return yards

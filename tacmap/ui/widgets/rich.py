@@ -13,6 +13,7 @@ def escaped(text: Text) -> str:
 
 
 def sheet_html(sheet: TextTable) -> str:
+    """Returns a table as HTML with striped rows."""
     head = "".join(f'<td style="color:{theme().dim}">{escaped(each)}</td>' for each in sheet.headings)
     shades = (f' bgcolor="{theme().raised}"', "")
     rows = "".join(

@@ -12,6 +12,8 @@ from tacmap.ui.widgets.basic import ENTER_KEYS, back_to_the_map, column, named
 
 
 class Found(NamedTuple):
+    """One search result: its text, and what choosing it runs."""
+
     text: str
     run: Callable[[], object]
 
@@ -35,7 +37,7 @@ class SearchCard(QWidget):
         self.hide()
 
     def open(self, prompt: str, items: Sequence[Found], read: Callable[[str], Sequence[Found]] | None = None) -> None:
-        """`read` makes further items out of what is typed, such as a coordinate."""
+        """Shows the card with these items. `read` makes further items out of what is typed, such as a coordinate."""
         self._all, self._read = items, read
         self.entry.setPlaceholderText(prompt)
         self.entry.clear()

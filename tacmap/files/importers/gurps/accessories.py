@@ -46,7 +46,7 @@ def built_in(notes: str) -> list[ImportedTrait]:
 
 
 def fitted(weapon: Weapon, accessories: Iterable[ImportedTrait]) -> Weapon:
-    """An Acc such as `5+2` already counts a scope."""
+    """Returns the weapon with these accessories on it. An Acc such as `5+2` already counts a scope."""
     for fields in map(_fields, accessories if weapon.kind in _SIGHTED else ()):
         if not ("scope" in fields and parse_accuracy(weapon.acc).scope):
             weapon = replace(weapon, **fields)
@@ -54,7 +54,7 @@ def fitted(weapon: Weapon, accessories: Iterable[ImportedTrait]) -> Weapon:
 
 
 def with_loose(weapons: Sequence[Weapon], accessories: Iterable[ImportedTrait], remarks: Remarks) -> tuple[Weapon, ...]:
-    """Those that the file puts on no weapon go on the only gun, if there is just one."""
+    """Fits accessories that the file puts on no weapon to the only gun, if there is just one."""
     guns = {weapon.name.partition(" (")[0] for weapon in weapons if weapon.kind in _SIGHTED}
     for accessory in accessories:
         if len(guns) == 1 and any(_fields(accessory).values()):
@@ -70,6 +70,7 @@ def with_loose(weapons: Sequence[Weapon], accessories: Iterable[ImportedTrait], 
 
 
 def senses_from(gear: Iterable[ImportedTrait], remarks: Remarks) -> list[ImportedTrait]:
+    """Returns the senses that gear such as goggles grants, as traits."""
     senses: list[ImportedTrait] = []
     for item in (each for each in gear if not is_accessory(each.name)):
         opening = "" if re.search("goggles|visor", item.name.lower()) else r"\b(?:gives?|grants?|provides?)\b"

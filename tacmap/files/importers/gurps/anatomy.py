@@ -33,7 +33,7 @@ class ImportedLocation:
     penalty: int = 0
     rolls: tuple[int, ...] = ()
     dr: int = 0
-    """With the skull's own."""
+    """Its DR, including the skull's own."""
     dr_against: dict[str, int] = field(default_factory=dict)
     """What is added, by the file's own words for the damage."""
     flexible: bool = False
@@ -58,7 +58,7 @@ def like(words: str) -> str:
 
 
 def rolls_in(text: str) -> tuple[int, ...]:
-    """`6-7` or `8`."""
+    """Returns the 3d totals in a range such as `6-7` or `8`."""
     ends = [int(number) for number in re.findall(r"\d{1,3}", text)]
     return tuple(total for total in _TOTALS if ends and ends[0] <= total <= ends[-1])
 
@@ -92,7 +92,10 @@ def anatomy_fields(locations: Sequence[ImportedLocation], remarks: Remarks) -> d
 
 
 def _keyed(locations: Sequence[ImportedLocation]) -> dict[str, ImportedLocation]:
-    """A shot goes to `torso` unless it is aimed elsewhere, so the largest part of any body takes that key."""
+    """Gives each location a unique key.
+
+    A shot goes to `torso` unless it is aimed elsewhere, so the largest part of any body takes that key.
+    """
     torsos = [each for each in locations if each.id == "torso"]
     main = torsos[0] if torsos else max(locations, key=lambda each: (each.penalty, len(each.rolls)))
     keyed: dict[str, ImportedLocation] = {}

@@ -36,6 +36,7 @@ def _tell(name: str, left: Iterable[str], remarks: Remarks) -> None:
 
 
 def tell_of_traits(traits: Iterable[ImportedTrait], remarks: Remarks) -> None:
+    """Adds remarks naming the traits that the GM must apply by hand."""
     left = []
     for trait in traits:
         name = trait.name.lower()
@@ -49,7 +50,7 @@ def tell_of_traits(traits: Iterable[ImportedTrait], remarks: Remarks) -> None:
 
 
 def tell_of_modifiers(name: str, modifiers: Iterable[ImportedTrait], innate: bool, remarks: Remarks) -> None:
-    """Those that the file has not itself worked into the attack."""
+    """Adds a remark naming the modifiers that are not worked into the attack, to be applied by hand."""
     if innate:
         left = [each for each in modifiers if not re.match(f"{_WORKED_IN}|{_POWER_SOURCES}", each.name.lower())]
     else:

@@ -43,7 +43,7 @@ class Skill(NamedTuple):
 
 
 def load_level(carried_lb: float, basic_lift_lb: float, remarks: Remarks) -> int:
-    """From 0, no load, to 4."""
+    """Returns the encumbrance level, from 0 (no load) to 4."""
     level = sum(carried_lb > limit * basic_lift_lb + 1e-6 for limit in _LOAD_LIMITS)
     if level == len(_LOAD_LIMITS):
         remarks.guessed.append(
@@ -53,6 +53,7 @@ def load_level(carried_lb: float, basic_lift_lb: float, remarks: Remarks) -> int
 
 
 def under_load(dodge: float, move: float, level: int) -> tuple[int, int]:
+    """Returns Dodge and Move at this encumbrance level."""
     return max(1, math.floor(dodge) - level), max(min(1, math.floor(move)), math.floor(move) * (5 - level) // 5)
 
 
@@ -64,7 +65,10 @@ def _levels(traits: Iterable[ImportedTrait], opening: str) -> list[int]:
 def trait_fields(
     traits: Sequence[ImportedTrait], skills: Iterable[Skill], gender: str = "", from_gear: Sequence[ImportedTrait] = ()
 ) -> dict[str, Any]:
-    """A character's own levels of a sense add up. Gear takes their place if it is better."""
+    """Returns the sheet fields that traits and skills set.
+
+    A character's own levels of a sense add up. Gear takes their place if it is better.
+    """
     fields: dict[str, Any] = {}
     for key, opening in _LEVELLED.items():
         if level := max([sum(_levels(traits, opening)), *_levels(from_gear, opening)]):
@@ -109,6 +113,7 @@ def name_or_file(name: str, file_name: str, remarks: Remarks) -> str:
 def character(
     name: str, source: str, portrait: str, fields: Mapping[str, Any], remarks: Remarks, listed_dodge: int | None = None
 ) -> Imported:
+    """Builds the import's result, one token, from a character's sheet fields."""
     sheet = read_leniently(fields, Sheet, name, remarks)
     token = read({"name": name, "source": source or name, "portrait": portrait, "sheets": {"gurps": sheet}}, Token)
     extra = 0 if listed_dodge is None else listed_dodge - sheet.basic_dodge

@@ -11,7 +11,7 @@ from tacmap.text import t
 
 _ACC, _HALF_YD, _MOST_YD = 3, 10, 100
 _STOCK = {"acc": (f"{_ACC}",), "range": (f"{_HALF_YD}/{_MOST_YD}",), "rof": ("", "1"), "rcl": ("", "1")}
-"""What an attack has before any modifier. Any other figure is one that the author has already worked out."""
+"""An attack's statistics before any modifier. Any other value is one that the author has already worked out."""
 _RANGE_STEPS = (2, 5, 10, 20, 50, 100)
 _DICE = re.compile(r"\d+d(?:[+-]\d+)?(?:[x×]\d+)?")
 _TAGS = {"explosi": "ex", "incendiary": "inc", "double knockback": "dkb", "no knockback": "nkb", "no wounding": "nw"}
@@ -19,7 +19,10 @@ _NEEDS_A_FIGURE = r"(in)?accurate|armou?r divisor|rapid fire|extra recoil|.*(inc
 
 
 def with_enhanced(mode: ImportedMode, modifiers: Sequence[ImportedTrait], remarks: Remarks) -> list[ImportedMode]:
-    """The file's own figures stay on offer, since its author may have meant them."""
+    """Returns the mode, preceded by a copy with its modifiers worked in if they change it.
+
+    The file's own numbers stay on offer, since its author may have meant them.
+    """
     if mode.left_out:
         return [mode]
     unread = tuple(
@@ -51,7 +54,10 @@ def with_enhanced(mode: ImportedMode, modifiers: Sequence[ImportedTrait], remark
 
 
 def _figure(modifier: ImportedTrait) -> float:
-    """From `Rapid Fire 15`, a note such as `RoF 3`, or its level. Blanks such as `@4-7@` and costs are no figures."""
+    """Returns a modifier's number, from `Rapid Fire 15`, a note such as `RoF 3`, or its level.
+
+    Blanks such as `@4-7@` and costs do not count. 0 if it has none.
+    """
     for text in (modifier.name, modifier.details):
         text = re.sub(r"@[^@]*@|[+-]?\d+ ?%|\d+-\d+|1/2|\d+ ?(/|per )level", "", text.lower())
         if match := re.search(r"\d{1,4}(\.\d+)?", text):

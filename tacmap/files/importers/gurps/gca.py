@@ -44,7 +44,7 @@ def _text(element: Element, path: str) -> str:
 
 
 def _number(element: Element, path: str) -> float | None:
-    """GCA writes decimals as the computer's language does."""
+    """Reads a number, or None. It takes a decimal comma, since GCA writes as the computer's language does."""
     text = re.sub(r",(?=\d{1,2}$)", ".", _text(element, path))
     with within(*filter(None, (_text(element, "name"), path))):
         return read(text, float) if text else None
@@ -164,7 +164,7 @@ def _locations(root: Element, loadout: Element, remarks: Remarks) -> list[Import
 
 
 def _dress(location: ImportedLocation, text: str, ballistic: bool, remarks: Remarks) -> None:
-    """`2`, `1*` for flexible, `4/2` for split, `4+2` for layers."""
+    """Sets a location's DR from GCA's text: `2`, `1*` for flexible, `4/2` for split, `4+2` for layers."""
     layers = re.findall(r"(\d{1,6})(?:/(\d{1,6}))?", re.sub(r"\[.*?\]", "", text))
     if text and not layers:
         remarks.guessed.append(

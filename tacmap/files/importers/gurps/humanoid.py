@@ -6,7 +6,10 @@ from tacmap.schema import replace
 
 
 def as_humanoid(sheet: Sheet) -> Sheet:
-    """Each humanoid location takes the armour of the part most like it, or else the torso's."""
+    """Converts a sheet to a humanoid body.
+
+    Each location takes the armour of the part most like it, or else the torso's.
+    """
     if not sheet.locations or not isinstance(sheet.dr, dict):
         return sheet
     alike = {place.kind: place.key for place in reversed(locations_of(sheet))} | {"torso": "torso"}

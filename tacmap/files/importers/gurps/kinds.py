@@ -86,7 +86,7 @@ def special_fields(mode: ImportedMode, kind: str) -> dict[str, Any]:
 
 
 def _quality(mode: ImportedMode) -> str | None:
-    """A gun that is only finely decorated or accurate jams like any other."""
+    """Returns `cheap`, `fine` or None. A gun that is only finely decorated or accurate jams like any other."""
     for words in (mode.item.lower(), *(name.lower() for name, _ in mode.modifiers)):
         if re.search(r"\bcheap\b", words):
             return "cheap"
@@ -111,7 +111,7 @@ def _area_yd(mode: ImportedMode) -> int | None:
 
 
 def _cone(mode: ImportedMode, words: str) -> bool | int:
-    """True, or the greatest width in yards."""
+    """Returns a cone's greatest width in yards, True if none is given, or False if it is no cone."""
     words = f"{words}; {mode.damage.lower()}"
     if not re.search(r"\bcone\b", words):
         return False

@@ -16,7 +16,10 @@ R = TypeVar("R", bound=Record)
 def read_leniently(
     fields: Mapping[str, Any], kind: type[R], owner: str, remarks: Remarks, instead: Mapping[str, str] | None = None
 ) -> R:
-    """A number out of bounds becomes the nearest bound. Another bad field takes `instead`, or else its default."""
+    """Reads a record, mending bad fields and adding a remark for each.
+
+    A number out of bounds becomes the nearest bound. Another bad field takes `instead`, or else its default.
+    """
     kept = dict(fields)
     while True:
         try:

@@ -18,7 +18,10 @@ _WEAPON = ("skill", "st_in_skill", "damage", "ask_damage", "linked", "follow_up"
 
 
 def refreshed(old: Sheet, new: Sheet) -> Sheet:
-    """Weapons keep their order. One that the GM handed over stays; one that has left the file goes."""
+    """Returns the sheet in play with the file's new numbers.
+
+    Weapons keep their order. One that the GM handed over stays; one that has left the file goes.
+    """
     fresh = {weapon.name: weapon for weapon in new.weapons}
     weapons = [
         _refreshed(weapon, fresh.pop(weapon.name)) if weapon.name in fresh else weapon
@@ -29,7 +32,7 @@ def refreshed(old: Sheet, new: Sheet) -> Sheet:
 
 
 def _refreshed(old: Weapon, new: Weapon) -> Weapon:
-    """A scope or a silencer that the GM fitted stays, since the file says nothing of it."""
+    """Updates a weapon from the file. A scope or silencer that the GM fitted stays, since the file omits it."""
     given = {key: value for key, value in msgspec.structs.asdict(new).items() if key in (*_WEAPON, *to_json(new))}
     capacity = parse_shots(new.shots).capacity
     loaded = None if old.loaded is None or capacity is None else min(old.loaded, capacity)

@@ -23,7 +23,7 @@ _USUAL_FUSE_S = 4
 
 
 def weapons_of(items: Iterable[Sequence[ImportedMode]], remarks: Remarks, owned: bool = False) -> tuple[Weapon, ...]:
-    """Each item is the modes of one piece of gear, trait or spell.
+    """Converts imported modes to weapons. Each item is the modes of one piece of gear, trait or spell.
 
     A character has `owned` them, and keeps even those that are no attack, last, so that each can be rolled alone.
     """
@@ -90,7 +90,7 @@ def _item(modes: Sequence[ImportedMode], remarks: Remarks, owned: bool) -> tuple
 
 
 def _alone(mode: ImportedMode, carrier: Weapon | None, remarks: Remarks) -> Weapon:
-    """It has no range of its own, and uses up nothing."""
+    """Makes a weapon of a mode that is no attack. Lacking a range it takes its carrier's, and it uses up nothing."""
     if carrier and plain(mode.statistics.get("range", "")) in ("", "-"):
         mode = dataclasses.replace(mode, statistics=mode.statistics | {"range": carrier.range})
     return _weapon(dataclasses.replace(mode, innate=True), remarks)

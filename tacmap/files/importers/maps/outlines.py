@@ -46,7 +46,10 @@ def clipped_area(area: BaseGeometry, size: Point) -> list[Polyline]:
 
 
 def opened_at(walls: Sequence[Polyline], portals: Sequence[Polyline]) -> list[Polyline]:
-    """Some exporters run a wall straight across a door, which could then never be opened."""
+    """Cuts gaps in walls at doors and windows.
+
+    Some exporters run a wall straight across a door, which could then never be opened.
+    """
     if not walls or not portals:
         return list(walls)
     tree = shapely.STRtree([shapely.LineString(portal) for portal in portals])
@@ -60,7 +63,10 @@ def opened_at(walls: Sequence[Polyline], portals: Sequence[Polyline]) -> list[Po
 
 
 def _without(wall: Polyline, start: Point, end: Point) -> list[Polyline]:
-    """Each cut end is joined to its doorpost, so that no sight line slips between them."""
+    """Cuts one doorway out of a wall.
+
+    Each cut end is joined to its doorpost, so that no sight line slips between them.
+    """
     pieces: list[list[Point]] = [[wall[0]]]
     for a, b in pairwise(wall):
         if (shared := _shared(a, b, start, end)) is None:

@@ -129,7 +129,7 @@ def _object(outline: Polyline, frame: _Frame) -> list[Cover]:
 
 
 def _picture(root: Node, folder: Path, frame: _Frame, pictures: Pictures, remarks: Remarks) -> Picture | None:
-    """The walls are worth having even when the picture is not."""
+    """Reads the map's picture, or adds a remark and returns None, since the walls are still worth having."""
     image = root.fields.get("image")
     if not isinstance(image, str) or not image:
         remarks.skipped.append(t("import.no_picture", "The file holds no picture. Drop one on the map."))

@@ -30,6 +30,9 @@ HEADINGS = {
 
 
 def column_named(heading: str) -> str | None:
-    """A unit in brackets, a full stop and letter case make no difference."""
+    """Returns the key in `HEADINGS` that a heading means, or None.
+
+    A unit in brackets, a full stop and letter case make no difference.
+    """
     squeezed = re.sub(r"\(.*\)|\[.*\]|[\s_.:*#-]", "", plain(heading[:80]).lower()).replace("⁄", "/")
     return next((key for key, names in HEADINGS.items() if squeezed in names.replace(" ", "").split("|")), None)

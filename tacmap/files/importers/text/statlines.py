@@ -20,7 +20,7 @@ _MOST_CHARACTERS = 5_000_000
 
 
 def read_weapons(text: str) -> Imported:
-    """Raises InputError if there is none."""
+    """Reads weapons from stat lines or a table. Raises InputError if there is none."""
     remarks = Remarks()
     items: list[list[ImportedMode]] = []
     lines = lines_of(text) if len(text) <= _MOST_CHARACTERS else []

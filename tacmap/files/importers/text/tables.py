@@ -37,7 +37,7 @@ class TableRow(NamedTuple):
 
 
 def lines_of(text: str) -> list[TableRow]:
-    """Blank lines and headings are dropped."""
+    """Splits text into rows of named cells, dropping blank lines and headings."""
     text = re.sub(r"\r\n?", "\n", text.replace("\0", "").lstrip("\ufeff"))
     text = _MARKUP.sub("", text).replace("&nbsp;", " ")
     for separator in _SEPARATORS:
@@ -62,7 +62,7 @@ def _rows(text: str, separator: str) -> list[list[str]]:
 
 
 def _cell(text: str) -> str:
-    """Without the marks that stop a spreadsheet from taking it for a date or a formula."""
+    """Cleans a cell of the marks that stop a spreadsheet from taking it for a date or a formula."""
     text = " ".join(re.sub("[\u200b\u200e\u200f\ufeff]", "", text).split())[:_LONGEST_LINE]
     return re.sub(r'^="(.*)"$', r"\1", text).removeprefix("'")
 
@@ -99,7 +99,7 @@ def _named(words: str) -> Cells:
 
 
 def _labelled(line: str) -> Cells | None:
-    """`Pistol (14): 2d+2 pi, Acc 2, Range 150/1,850`."""
+    """Parses a line with labels, such as `Pistol (14): 2d+2 pi, Acc 2, Range 150/1,850`."""
     head, *parts = _LABEL.split(line)
     cells = {
         column_named(label) or "": value.strip(" ,;") for label, value in zip(parts[::2], parts[1::2], strict=True)
@@ -120,7 +120,7 @@ def _separated(line: str) -> Cells | None:
 
 
 def _spaced(line: str) -> Cells | None:
-    """`7 Pistol 2d+2 pi 2 150/1,850 2.6/0.6 3 15+1(3) 9 -2 2 $600`."""
+    """Parses a line split by spaces, such as `7 Pistol 2d+2 pi 2 150/1,850 2.6/0.6 3 15+1(3) 9 -2 2 $600`."""
     if not (damage := re.search(rf"(?<=[\s:])(?!d(?!6)){_DAMAGE}(?=[\s,;]|$)", line, re.IGNORECASE)):
         return None
     rest = re.sub(r"\s+(?=\(\d+i?\)|[†‡])", "", line[damage.end() :])
@@ -131,7 +131,10 @@ def _spaced(line: str) -> Cells | None:
 
 
 def _in_book_order(damage: str, cells: Sequence[str]) -> Cells:
-    """The weight may be absent, and the books put the cost in different places."""
+    """Names unlabelled cells by the books' column order.
+
+    The weight may be absent, and the books put the cost in different places.
+    """
     if len(cells) > 2 and cells[2].startswith("$"):
         return {"damage": damage, "fuse": cells[1]}  # A table of grenades: weight, fuse, cost.
     cells = [cell for cell in cells if not re.match(r"[$€£¥]|\[\d", cell)]

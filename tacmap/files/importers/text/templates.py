@@ -18,12 +18,12 @@ R = TypeVar("R", bound=Record)
 _UNARMED = t("template.unarmed", "Unarmed")
 _OF_THE_TOKEN = ("altitude", "radius", "minor")
 _WEAR = ("injury", "injury_total", "fatigue", "shield_injury", "wounds", "loaded", "ready", "fault")
-"""A template makes fresh figures, whatever has happened to the one that it was taken from."""
+"""The fields that a fight changes. A template leaves them out, so that it makes fresh figures."""
 _LONGEST_LINE = 20_000
 
 
 def read_template(line: str, system_id: str) -> Token:
-    """A line that names no weapon gets the system's first. Raises InputError."""
+    """Parses a template line into a token. A line that names no weapon gets the system's first. Raises InputError."""
     name, _, rest = re.sub("[“”]", '"', plain(line[:_LONGEST_LINE])).partition(":")
     if quoted := re.match(r'\s*"([^"]+)"\s*:?(.*)', plain(line), re.DOTALL):
         name, rest = quoted.groups()
@@ -52,6 +52,7 @@ def read_template(line: str, system_id: str) -> Token:
 
 
 def template_line(token: Token, system_id: str) -> str:
+    """Writes a token as a line that `read_template` reads."""
     system = system_named(system_id)
     sheet: Any = token.sheets.get(system_id) or system.sheet_type()
     if system_id == "gurps":
@@ -86,7 +87,7 @@ def _wordings(text: Text) -> list[str]:
 
 
 def _with_item(record: R, item: str) -> R | None:
-    """None unless the item starts with the name of one of the record's fields."""
+    """Sets the field whose name starts the item, as in `ST 11`. None if the record has no such field."""
     names = {word: c for c in controls_of(record) for word in (c.key, c.key.replace("_", " "), *_wordings(c.label))}
     for word in sorted(names, key=len, reverse=True):
         if match := re.match(rf"{re.escape(word)}(?![a-z_])(?!-[a-z])\s*[:=]?\s*", item, re.IGNORECASE):
@@ -95,7 +96,7 @@ def _with_item(record: R, item: str) -> R | None:
 
 
 def _with_choice(record: R, item: str) -> R | None:
-    """A bare word such as `Prone`, which only one field offers."""
+    """Sets a field from a bare word such as `Prone`. None unless exactly one field offers it."""
     offering = [
         (control.key, choice.value)
         for control in controls_of(record)
@@ -106,7 +107,7 @@ def _with_choice(record: R, item: str) -> R | None:
 
 
 def _with_trait(sheet: R, item: str) -> R | None:
-    """A bare `Combat Reflexes`, for a sheet that lists traits."""
+    """Adds a trait named alone, such as `Combat Reflexes`. None if the sheet cannot take it."""
     if isinstance(traits := getattr(sheet, "traits", None), tuple):
         with suppress(InputError):
             return with_value(sheet, "traits", (*traits, item))
@@ -124,7 +125,7 @@ def _with_typed(record: R, control: Control, typed: str) -> R:
 
 
 def _generic(name: str, library: Sequence[Any]) -> Any:
-    """By its whole name, or else the first that has all of these words in its name."""
+    """Finds a weapon by its whole name, or else the first that has all of these words in its name."""
     words = set(re.findall(r"\w+", name.casefold()))
     exact = [each for each in library if each.name.casefold() == name.casefold()]
     near = [each for each in library if words and words <= set(re.findall(r"\w+", each.name.casefold()))]
@@ -134,7 +135,7 @@ def _generic(name: str, library: Sequence[Any]) -> Any:
 
 
 def _generic_in_any_language(name: str, system_id: str) -> Any:
-    """Whichever language it was typed in, it comes named in the GM's."""
+    """Finds a generic weapon by its name in any language, and returns it named in the GM's."""
     for listed in (generic_weapons(system_id, language) for language in LANGUAGES):
         if found := _generic(name, listed):
             return generic_weapons(system_id)[listed.index(found)]

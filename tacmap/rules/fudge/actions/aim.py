@@ -14,11 +14,15 @@ from tacmap.text import Text, t
 
 
 def _with_this_round(actor: Token, slot: int, target: Token) -> int:
-    """A round counts once, however often the figure is told to aim in it."""
+    """Returns the rounds aimed, including this one.
+
+    A round counts once, however often the figure is told to aim in it.
+    """
     return max(1, rounds_aimed(actor, slot, target) + (not sheet_of(actor).round.aimed))
 
 
 def aim_so_far(actor: Token, slot: int, target: Token) -> Text:
+    """Returns a line that says which round of aiming this is, and how many the range needs."""
     band = sheet_of(actor).weapons[slot].band_at(range_between(actor, target)) or BANDS[-1]
     return t(
         "fudge.aim_so_far",

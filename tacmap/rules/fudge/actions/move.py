@@ -21,13 +21,17 @@ from tacmap.text import t
 
 
 def yards_left(token: Token) -> int:
-    """A figure on the ground crawls at half its walk, rounded up."""
+    """Returns the yards that the figure can still move this round.
+
+    On the ground it crawls at half its walk, rounded up.
+    """
     sheet = sheet_of(token)
     most = -(-sheet.walk // 2) if token.posture in ("prone", "crawling") else max(sheet.walk, sheet.run)
     return max(0, most - sheet.round.moved_yd)
 
 
 def reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
+    """Returns the hexes that the figure can still move to this round."""
     if any(refusals.rooted(token)):
         return ()
     return _reach(scene.terrain, token.hex, yards_left(token), token.altitude, closed_hexes(scene, token))
@@ -40,6 +44,7 @@ def _reach(terrain: Terrain, start: Hex, yards: int, altitude: float, closed: fr
 
 
 def move(resolution: Resolution, action: Action) -> None:
+    """Moves the figure hex by hex, offering opportunity fire to enemies who cover its route."""
     mover = resolution.token(action.actor)
     way, spent, was_out = route(resolution.scene, mover, action.hexes), sheet_of(mover).round, is_out(mover)
     resolution.log_public(t("fudge.moves", "{who} moves.", who=mover.ref), "heading")

@@ -19,12 +19,14 @@ _CHOICES = (Choice("fire", t("fudge.fire", "Fire")), Choice("hold", t("fudge.hol
 
 
 def watch_from(action: Action) -> Watch:
+    """Builds the `Watch` for an action: every hex within the chosen radius of its hexes."""
     hexes = dict.fromkeys(at for centre in action.hexes for at in disc(centre, action.options.radius))
     on_the_map = tuple(at for at in hexes if max(map(abs, at)) <= FARTHEST)
     return Watch(action.actor, on_the_map, action.weapon or 0, action.options)
 
 
 def cover_area(resolution: Resolution, action: Action) -> None:
+    """Resolves the `watch` action: the figure covers an area for opportunity fire."""
     actor = with_fields(facing_its_target(resolution.scene, action), aim=None, in_hand=action.weapon or 0)
     heading = t("fudge.covers", "{who} covers an area for opportunity fire.", who=actor.ref)
     resolution.log_gm(heading, "heading", t("fudge.watches", "{who} waits with a weapon ready.", who=actor.ref))
@@ -34,7 +36,7 @@ def cover_area(resolution: Resolution, action: Action) -> None:
 
 
 def threats(scene: Scene, figure: Token, hexes: Iterable[Hex]) -> list[Watch]:
-    """The enemy's watches that include any of the hexes."""
+    """Returns the enemy watches that cover any of the hexes."""
     crossed = set(hexes)
     return [
         watch
@@ -49,7 +51,10 @@ def warnings_of(scene: Scene, watches: list[Watch]) -> Iterator[Text]:
 
 
 def interrupt(resolution: Resolution, watch: Watch, figure_id: int) -> bool:
-    """Offers the watcher his shot. False if he has none, as when he cannot see the figure."""
+    """Offers the watcher opportunity fire at the figure, and resolves it if taken.
+
+    Returns False if there is no shot to offer, as when the figure cannot be seen.
+    """
     watcher, figure = resolution.token(watch.owner), resolution.token(figure_id)
     weapon = sheet_of(watcher).weapon(watch.weapon)
     if weapon is None or is_out(figure):

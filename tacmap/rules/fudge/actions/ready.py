@@ -13,7 +13,10 @@ from tacmap.text import t
 
 
 def readied(weapon: Weapon) -> Weapon:
-    """After one round spent on what it needs next. The last round of a slow reload also refills it."""
+    """Returns the weapon after one round of drawing or reloading, whichever it needs next.
+
+    The last round of a slow reload also refills it.
+    """
     if not weapon.ready:
         return replace(weapon, ready=True)
     if weapon.use.readies:

@@ -11,7 +11,7 @@ from tacmap.text import t
 
 
 def shoot(resolution: Resolution, action: Action) -> None:
-    """A figure that pops up in a covered area is shot at before it can fire."""
+    """Resolves a `shoot` or `spray` action. A figure that pops up in a watched area is shot at before it can fire."""
     actor = resolution.token(action.actor)
     if action.options.pop_up and not sheet_of(actor).round.popped_up:
         resolution.log_public(t("fudge.pops_up", "{who} pops up from cover.", who=actor.ref), "heading")

@@ -8,7 +8,10 @@ from tacmap.schema import replace
 
 
 def begin_round(resolution: Resolution, token_id: int) -> None:
-    """An aim lasts only through a round spent aiming, and a round without fire ends the recoil."""
+    """Resets a figure's round record, and ends its watch and any declared evading or ducking.
+
+    An aim lasts only through a round spent aiming, and a round without fire ends the recoil.
+    """
     token = resolution.token(token_id)
     sheet = sheet_of(token)
     rested = replace(

@@ -17,7 +17,10 @@ _DEFENCES = {
 
 
 def declare_defence(resolution: Resolution, shot: Shot) -> str:
-    """It is declared before the attack is rolled, since a poor defence makes a hit worse."""
+    """Asks for the target's defence, and returns "dodge", "parry" or "none".
+
+    It is declared before the attack is rolled, since a poor defence makes a hit worse.
+    """
     if shot.target is None:
         return "none"
     ways = [*shot.defences, "none"]
@@ -37,6 +40,7 @@ def declare_defence(resolution: Resolution, shot: Shot) -> str:
 
 
 def roll_defence(resolution: Resolution, target: Token, defence: str, level: int, attack_result: int) -> int:
+    """Rolls and logs a dodge or parry, and returns its result on the trait ladder."""
     need, way = attack_result - level, _DEFENCES[defence]
     label = t("fudge.roll.defence", "{who}: {defence}", who=target.ref, defence=way)
     roll = resolution.roll("dodge", FOUR_DF, label, by=target, on=target, need=need, chance=chance_of(need))

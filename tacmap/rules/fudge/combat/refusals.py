@@ -23,11 +23,13 @@ def too_far(weapon: Weapon) -> Refusal:
 
 
 def fallen(actor: Token) -> Iterator[Refusal]:
+    """Yields a refusal if the figure is out of the fight."""
     if is_out(actor):
         yield Refusal(t("fudge.refuse.out", "{who} is out of the fight.", who=actor.ref))
 
 
 def rooted(actor: Token) -> Iterator[Refusal]:
+    """Yields the reasons why the figure cannot move: out of the fight, immobile, kneeling or sitting."""
     yield from fallen(actor)
     if actor.has("immobile"):
         yield Refusal(t("fudge.refuse.immobile", "{who} cannot move.", who=actor.ref))
@@ -43,6 +45,7 @@ def unable_to_fire(actor: Token, weapon: Weapon) -> Iterator[Refusal]:
 
 
 def unready(weapon: Weapon) -> Iterator[Refusal]:
+    """Yields a refusal if the weapon is not drawn, is being reloaded or is empty."""
     if not weapon.ready:
         yield Refusal(t("fudge.refuse.not_drawn", "{weapon} is not drawn. Ready it first.", weapon=weapon.name))
     elif weapon.use.readies:
@@ -59,7 +62,10 @@ def unready(weapon: Weapon) -> Iterator[Refusal]:
 
 
 def busy(actor: Token, moving_counts: bool = True) -> tuple[Text, ...]:
-    """The warning for an action that takes a whole round, some of which is spent."""
+    """Returns a warning if the figure has already spent part of its round.
+
+    It is for actions that take a whole round.
+    """
     spent = sheet_of(actor).round
     if spent.acted or (moving_counts and spent.moved_yd):
         return (t("fudge.warn.acted", "{who} has already acted this round.", who=actor.ref),)

@@ -1,4 +1,4 @@
-"""What the map says about one figure as another's target."""
+"""Line of sight and cover between a shooter and a target."""
 
 import math
 from collections.abc import Mapping
@@ -31,29 +31,34 @@ PARTS: dict[str, Text] = {
 }
 _ABOVE_THE_FEET = tuple(part for part in PARTS if not part.endswith("foot"))
 EARTH_FACTOR = 5
-"""Of a crest or a bank, which the geometry reports as impassable."""
+"""The defensive factor of a crest or a bank, which the geometry reports as impenetrable."""
 
 
 class Sighting(NamedTuple):
+    """What a shooter sees of a target, and how much its cover protects it."""
+
     view: Exposure
     levels: dict[str, ExposureLevel]
-    """With the GM's overrides."""
+    """The exposure of each body part, with the GM's overrides."""
     factor: int
     """What cover, or glass, adds to the target's defensive factor."""
     smoke: bool
 
     @property
     def in_cover(self) -> bool:
+        """Whether cover hides any of the target above its feet."""
         return any(self.levels[part] != "exposed" for part in _ABOVE_THE_FEET)
 
     @property
     def concealed(self) -> bool:
+        """Whether every part of the target is covered."""
         return all(level == "covered" for level in self.levels.values())
 
 
 def sighting(
     scene: Scene, shooter: Token, target: Token, overrides: Mapping[str, ExposureLevel] | None = None
 ) -> Sighting:
+    """Works out what the shooter sees of the target, applying the GM's exposure overrides."""
     view = exposure(scene.terrain, figure(scene, shooter), figure(scene, target))
     levels = {part: (overrides or {}).get(part, view.parts[part].level) for part in PARTS}
     shields = [view.parts[p].glass if levels[p] == "exposed" else view.parts[p].behind for p in _ABOVE_THE_FEET]
@@ -63,7 +68,7 @@ def sighting(
 
 
 def fires_past_cover(scene: Scene, shooter: Token, at: Hex) -> bool:
-    """At a hex, as if someone stood there."""
+    """Whether a shot at the hex, as if someone stood there, goes past the shooter's own cover."""
     space = Body(scene.grid.centre(at), scene.ground.at(at))
     return exposure(scene.terrain, figure(scene, shooter), space).past_own_cover
 

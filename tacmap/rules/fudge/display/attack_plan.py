@@ -76,6 +76,7 @@ def plan_attack(scene: Scene, action: Action) -> Plan:
 
 
 def firing_controls(scene: Scene, weapon: Weapon, options: Options) -> Iterator[Control]:
+    """Yields the panel's controls for the fire mode, the number of firings and the continuous-fire die."""
     mode = options.mode or weapon.mode
     modes = tuple(Choice(each, MODES[each]) for each in dict.fromkeys((*weapon.modes, mode)))
     if len(modes) > 1:
@@ -90,7 +91,10 @@ def firing_controls(scene: Scene, weapon: Weapon, options: Options) -> Iterator[
 
 
 def _modifiers(volley: Volley, action: Action) -> tuple[Modifier, ...]:
-    """Recoil that is still to be rolled is listed at 0, so that the GM can waive it."""
+    """Returns the modifiers listed for the first roll.
+
+    Recoil that is still to be rolled is listed at 0, so that the GM can waive it.
+    """
     penalty = volley.recoil.certain(0, volley.recoil.start)
     lines = volley.shots[0].lines(True, penalty or 0)
     waived = "recoil" in action.off and volley.weapon.recoil is not None

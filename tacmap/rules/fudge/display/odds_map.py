@@ -29,6 +29,8 @@ _COUNT_AS_COVER = [PARTS.index(part) for part in LOCATIONS if _sighting("half", 
 
 
 class ShotSurvey:
+    """Fudge's implementation of `Survey`."""
+
     def __init__(self, scene: Scene, action: Action) -> None:
         self._scene, self._action = scene, action
         self._actor, self._slot = scene.token(action.actor), action.weapon or 0

@@ -10,7 +10,10 @@ from tacmap.text import t
 
 
 def watched_shape(scene: Scene, watch: Watch) -> Hexes:
-    """An ambush by the GM's figures stays a secret."""
+    """Returns the shading of a watched area.
+
+    It is public only for the players' side, so the GM's ambush stays a secret.
+    """
     owner = scene.token(watch.owner)
     label = t("fudge.zone", "Covered for opportunity fire")
     return Hexes(

@@ -8,11 +8,14 @@ from tacmap.scene import Scene, Token
 from tacmap.text import Text, t
 
 _FROM_THE_SOUTH = (*DIRECTIONS[3:], *DIRECTIONS[:3])
-"""An outline's label goes opposite its first point."""
+"""The hex directions, starting at the south, since an outline's label goes opposite its first point."""
 
 
 def rings(scene: Scene, token: Token, weapon: Weapon, chosen: RangeBand | None = None) -> tuple[Outline, ...]:
-    """Range is a count of hexes, so each ring is a hexagon that runs between the last hex in and the first out."""
+    """Returns an outline round the token for each of the weapon's range bands, highlighting `chosen`.
+
+    Range is a count of hexes, so each ring is a hexagon that runs between the last hex in and the first out.
+    """
     x, y = scene.grid.centre(token.hex)
     corners = [scene.grid.centre(direction) for direction in _FROM_THE_SOUTH]
     outlines: dict[int, Outline] = {}

@@ -11,7 +11,7 @@ from tacmap.scene import Scene, Token
 from tacmap.text import Text, t
 
 _HEALTH = (0.85, 0.6, 0.3, 0.0, 0.0, 0.0)
-"""By the worst wound."""
+"""The value of `Status.health` for each level of worst wound."""
 _UNHURT = t("fudge.unhurt", "Unhurt")
 _PLAIN_TO_SEE = ("evading", "ducking", "riding")
 
@@ -67,4 +67,5 @@ def _chip(weapon: Weapon) -> WeaponChip:
 
 
 def is_loaded(weapon: Weapon) -> bool:
+    """Whether the weapon is drawn, not being reloaded and not empty."""
     return weapon.ready and not weapon.use.readies and weapon.ammo != 0

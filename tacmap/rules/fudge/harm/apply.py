@@ -20,7 +20,7 @@ from tacmap.text import Text, t
 
 
 def inflict(resolution: Resolution, victim_id: int, damage: int, location: str | None = None, rounds: int = 1) -> None:
-    """Marks a wound for each of so many like rounds, and logs them for the GM in one line."""
+    """Marks a wound for each of `rounds` hits of the same damage, and logs them for the GM together."""
     marked = [_mark_box(resolution, victim_id, damage, location) for _ in range(rounds)]
     level, boxes = level_for(damage), [box for box in marked if box is not None]
     if level is None:
@@ -50,12 +50,13 @@ def _mark_box(resolution: Resolution, victim_id: int, damage: int, location: str
 
 
 def visible_wound(before: Token, after: Token) -> Text | None:
-    """The state that new wounds have visibly brought a figure to. A scratch does not show."""
+    """Returns the label of the figure's worst wound if that has changed, or else None. A scratch does not show."""
     worst = worst_wound(after)
     return None if worst is None or worst in (SCRATCH, worst_wound(before)) else LEVELS[worst]
 
 
 def fall_if_out(resolution: Resolution, before: Token) -> None:
+    """Drops the figure prone and ends its watch, if new wounds leave it out of the fight."""
     victim = resolution.token(before.id)
     if is_out(victim) and visible_wound(before, victim):
         resolution.put(

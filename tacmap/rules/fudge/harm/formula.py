@@ -17,11 +17,11 @@ _PAIN = {"low": -1, "normal": 0, "high": 1}
 
 
 class Blow(NamedTuple):
-    """All that decides the damage of a round, but for the dice."""
+    """Everything but the dice that decides the damage of one hit."""
 
     odf: int
     ddf: int
-    """Cover included."""
+    """The target's defensive damage factor, cover included."""
     graze: bool = False
     locations: bool = False
 
@@ -29,6 +29,7 @@ class Blow(NamedTuple):
         return self.graze and degree <= 1
 
     def damage(self, degree: int, location: str | None = None) -> int:
+        """Returns the damage number for a relative degree, allowing for grazes and the hit location."""
         factor = self.odf - self.ddf
         damage = degree + factor + (location == "head")
         if self.grazes(degree):
@@ -39,16 +40,19 @@ class Blow(NamedTuple):
 
 
 def level_for(damage: int) -> int | None:
+    """Returns the wound level for a damage number, or None for no damage."""
     return min(NEAR_DEATH, (damage - 1) // 2) if damage > 0 else None
 
 
 def boxes_of(scene: Scene, token: Token) -> Boxes:
+    """Returns how many boxes the figure's wound track has at each level."""
     if token.minor and scene.switches.minor_foes_drop:
         return (3, 1, 0, 1, 1, 1)
     return (4, 2, 1, 1, 1, 1) if "cinematic" in scene.switches.optional else (3, 1, 1, 1, 1, 1)
 
 
 def marks_of(token: Token) -> Boxes:
+    """Returns how many boxes are marked at each wound level."""
     return (*map(sheet_of(token).wounds.count, WOUND_NAMES), int(token.has("dead")))
 
 
@@ -57,7 +61,10 @@ def free_boxes(scene: Scene, token: Token) -> Boxes:
 
 
 def box_for(free: Boxes, damage: int) -> int | None:
-    """A wound whose boxes are full moves up to the next free one. The dead take no more."""
+    """Returns the wound level whose box this damage marks, or None if it marks none.
+
+    A wound whose boxes are full moves up to the next free one. The dead take no more.
+    """
     level = level_for(damage)
     if level is None or not free[DEAD]:
         return None
@@ -69,10 +76,11 @@ def worst_wound(token: Token) -> int | None:
 
 
 def is_out(token: Token) -> bool:
+    """Whether the figure is out of the fight: Incapacitated or worse."""
     return any(marks_of(token)[INCAPACITATED:])
 
 
 def wound_penalty(token: Token) -> int:
-    """Hurt and Very Hurt do not add."""
+    """Returns the modifier for the worst wound, adjusted for pain threshold. Hurt and Very Hurt do not add."""
     level = min(worst_wound(token) or SCRATCH, VERY_HURT)
     return -level + _PAIN[sheet_of(token).pain] if level else 0

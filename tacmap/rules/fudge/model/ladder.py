@@ -24,7 +24,7 @@ _RUNGS = (
 
 
 def rung(level: int) -> Text:
-    """Past either end of the ladder, such as "Superb +2"."""
+    """Returns the name of a trait level, such as "Good", or "Superb +2" past the end of the ladder."""
     nearest = max(TERRIBLE, min(SUPERB, level))
     word = _RUNGS[nearest - TERRIBLE]
     return word if level == nearest else t("fudge.beyond", "{rung} {more:+}", rung=word, more=level - nearest)
@@ -36,7 +36,7 @@ _TYPED = re.compile(r"([^\W\d]*)\s*([+-]?)\s*(\d{0,9})")
 
 @lru_cache(maxsize=256)
 def level_of(trait: str | int) -> int:
-    """`Good`, `superb +2` or a number. Raises InputError."""
+    """Parses a trait such as `Good`, `superb +2` or a number into its level. Raises InputError."""
     match = _TYPED.fullmatch(plain(str(trait)))
     if not match or not (match[1] or match[3]) or (match[2] and not match[3]):
         raise InputError(
@@ -52,7 +52,7 @@ def _on_the_ladder(trait: str) -> None:
 
 _Level = Annotated[int, Field(low=LOWEST, high=HIGHEST)]
 Trait = Annotated[str, Field(check=_on_the_ladder)] | _Level
-"""Read in any spelling, whatever `words` the field offers in its form."""
+"""The type of a trait field. It accepts any spelling, whatever `words` the field offers in its form."""
 TRAITS = {render(rung(level)): rung(level) for level in range(LOWEST, HIGHEST + 1)}
 
 

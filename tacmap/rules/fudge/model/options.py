@@ -24,10 +24,10 @@ Firings = Annotated[int, Field(low=1, high=MOST_FIRINGS)]
 
 
 class Options(Record, frozen=True):
-    """The labelled fields are switches for what the map cannot show."""
+    """The choices that go with a Fudge action. The labelled fields are switches for what the map cannot show."""
 
     shots: Firings = 1
-    """Single shots or bursts, at each target."""
+    """The number of single shots or bursts at each target."""
     seconds: Firings = 1
     mode: Mode | None = None
     die: Die | None = None
@@ -43,13 +43,15 @@ class Options(Record, frozen=True):
     rest: Annotated[bool, Field(t("fudge.rest", "Bipod, mount or rest"), folded=True)] = False
     aimed: Annotated[bool, Field(t("fudge.careful_aim", "Careful aim"), folded=True)] = False
     radius: Annotated[int, Field(low=0, high=WIDEST_WATCH_YD)] = 1
-    """Of a watched area, round each of its hexes."""
+    """The radius in yards that is watched round each of the action's hexes."""
     damage: Annotated[int, Field(low=0, high=MOST_DAMAGE)] = 3
     wound: Annotated[str | None, Field(words=WOUNDS)] = None
-    """The one to heal. None heals them all."""
+    """The wound to heal. None heals them all."""
 
     def firings(self, mode: Mode) -> int:
+        """Returns the count that applies in this mode: `seconds` for continuous fire, otherwise `shots`."""
         return self.seconds if mode == "continuous" else self.shots
 
     def firing(self, mode: Mode, firings: int) -> "Options":
+        """Returns the options with this mode and this number of firings."""
         return replace(self, mode=mode, **{"seconds" if mode == "continuous" else "shots": firings})

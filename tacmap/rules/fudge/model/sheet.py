@@ -44,6 +44,8 @@ _Factor = Annotated[int, Field(low=-99, high=99)]
 
 
 class Aim(Record, frozen=True):
+    """A careful aim in progress, at one figure with one weapon."""
+
     target: int
     weapon: Count
     at: HexField
@@ -52,7 +54,7 @@ class Aim(Record, frozen=True):
 
 
 class Round(Record, frozen=True):
-    """From the start of a figure's turn to the start of its next."""
+    """What a figure has done since its latest turn began. It lasts until the start of its next."""
 
     start: HexField | None = None
     """Where it was before it moved."""
@@ -62,7 +64,7 @@ class Round(Record, frozen=True):
     acted: bool = False
     popped_up: bool = False
     declared: Manoeuvre | None = None
-    """A condition that ends with the round, unlike one that the GM has set."""
+    """The manoeuvre declared this round. Its condition ends with the round, unlike one that the GM has set."""
 
 
 def _factor(typed: str) -> None:
@@ -96,7 +98,7 @@ class Sheet(Record, frozen=True):
 
     @property
     def held(self) -> int:
-        """The weapon in hand, which the GM may since have deleted."""
+        """The index of the weapon in hand, or 0 if the GM has since deleted it."""
         return self.in_hand if self.in_hand < len(self.weapons) else 0
 
     @property
@@ -105,7 +107,7 @@ class Sheet(Record, frozen=True):
 
     @property
     def height(self) -> float:
-        """1 for a human. Each step of Scale is half as much mass again."""
+        """The height relative to a human's. Each step of Scale is half as much mass again."""
         return float(1.5 ** (self.scale / 3))
 
     def weapon(self, index: int) -> Weapon | None:
@@ -121,11 +123,12 @@ def sheet_of(token: Token) -> Sheet:
 
 
 def with_fields(token: Token, **fields: object) -> Token:
+    """Returns the token with these fields of its Fudge sheet changed."""
     return token.with_sheet("fudge", replace(sheet_of(token), **fields))
 
 
 def with_round(token: Token, **deeds: object) -> Token:
-    """With more of its round on record."""
+    """Returns the token with these fields of its `Round` changed."""
     return with_fields(token, round=replace(sheet_of(token).round, **deeds))
 
 
@@ -135,6 +138,7 @@ def with_weapon(token: Token, index: int, weapon: Weapon) -> Token:
 
 
 def figure(scene: Scene, token: Token) -> Body:
+    """Returns the token's `Body` for line of sight, allowing for its Scale and the weapon in hand."""
     sheet = sheet_of(token)
     weapon = sheet.weapon(sheet.held)
     return figure_of(scene, token, sheet.height, bool(weapon and weapon.two_handed))

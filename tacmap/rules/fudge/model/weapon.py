@@ -39,7 +39,10 @@ BANDS = (
 
 
 class Rate(NamedTuple):
-    """So many firings in so many rounds. A firing is a shot, a burst or a second of continuous fire."""
+    """A rate of fire: `firings` in `rounds` combat rounds.
+
+    A firing is a shot, a burst or a second of continuous fire.
+    """
 
     firings: int
     rounds: int
@@ -47,7 +50,7 @@ class Rate(NamedTuple):
 
 @lru_cache(maxsize=128)
 def rate_of(typed: str) -> Rate:
-    """`3` or `1/6`. Raises InputError."""
+    """Parses a rate of fire such as `3` or `1/6`. Raises InputError."""
     if match := re.fullmatch(r"(\d{1,3})(?:\s*[/⁄]\s*(\d{1,3}))?\**", plain(typed)):
         rate = Rate(int(match[1]), int(match[2] or 1))
         if 1 <= rate.firings <= MOST_FIRINGS and 1 <= rate.rounds <= SLOWEST_RATE and 1 in rate:
@@ -83,7 +86,7 @@ class Use(Record, frozen=True):
     """Rounds of reloading before a slow weapon fires again."""
     mode: Mode | None = None
     firings: Annotated[int, Field(low=1, high=MOST_FIRINGS)] = 1
-    """These two are what the next drag starts from."""
+    """The number of firings last chosen. The next drag starts from this and `mode`."""
 
 
 class Weapon(Record, frozen=True):
@@ -124,7 +127,7 @@ class Weapon(Record, frozen=True):
 
     @property
     def ammo(self) -> int | None:
-        """None if it does not count ammunition."""
+        """The rounds left in the weapon, or None if it does not count ammunition."""
         return self.shots if self.loaded is None else self.loaded
 
     @property
@@ -134,8 +137,9 @@ class Weapon(Record, frozen=True):
         return ("burst", "single") if self.mode == "burst" else ("single",)
 
     def rounds_a_firing(self, mode: Mode) -> int:
+        """Returns the ammunition that one shot, burst or second of fire uses."""
         return {"single": 1, "burst": BURST_ROUNDS, "continuous": self.cyclic}[mode]
 
     def band_at(self, range_yd: int) -> RangeBand | None:
-        """None beyond Extreme."""
+        """Returns the range band for a distance, or None beyond Extreme."""
         return next((band for band, limit in zip(BANDS, self.bands, strict=True) if range_yd <= limit), None)

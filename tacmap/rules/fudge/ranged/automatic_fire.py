@@ -23,7 +23,7 @@ class RoundsOnTarget(NamedTuple):
 
     @property
     def dice(self) -> Dice | None:
-        """None when there is nothing to roll for."""
+        """The die rolled for how many rounds hit, or None if only one can."""
         if self.most == 1:
             return None
         if self.mode == "burst" or self.die == "fudge":
@@ -31,6 +31,7 @@ class RoundsOnTarget(NamedTuple):
         return Dice(1, min(_SIDES, key=lambda sides: abs(sides - self.most)))
 
     def hits(self, total: int) -> int:
+        """Returns how many rounds hit when the die shows `total`."""
         if self.mode == "burst":
             return min(self.most, total + 2)
         if self.die == "closest":
@@ -38,17 +39,18 @@ class RoundsOnTarget(NamedTuple):
         return (1, max(1, self.most // 2), self.most)[total + 1]
 
     def outcomes(self) -> list[tuple[int, float]]:
+        """Returns the rounds that hit and the chance, for each face of the die."""
         return [(self.hits(total), chance) for total, chance in self.dice.outcomes()] if self.dice else [(1, 1.0)]
 
 
 class Recoil(NamedTuple):
-    """The penalty is carried from each firing to the next, as a number from 0 up."""
+    """How recoil affects a volley. The penalty is carried from each firing to the next, as a number from 0 up."""
 
     need: int | None = None
     """The least 4dF total that passes the Strength roll. None for a weapon without recoil."""
     continuous: bool = False
     warm: bool = False
-    """The first firing already follows on from earlier fire."""
+    """Whether the first firing follows on from earlier fire."""
     start: int = 0
 
     def certain(self, firing: int, before: int) -> int | None:
@@ -60,6 +62,7 @@ class Recoil(NamedTuple):
         return None if self.warm or (self.continuous and firing) else 0
 
     def outcomes(self, firing: int, before: int) -> list[tuple[int, float]]:
+        """Returns each possible penalty on a firing with its chance, given the penalty before it."""
         penalty = self.certain(firing, before)
         if penalty is not None or self.need is None:
             return [(penalty or 0, 1.0)]

@@ -16,7 +16,10 @@ from tacmap.text import Text, t, verbatim
 def show_outcome(
     resolution: Resolution, action: Action, volley: Volley, struck: Counter[int], avoided: set[int]
 ) -> None:
-    """`struck` and `avoided` go by a shot's place in the volley."""
+    """Logs and draws the result for each target of a volley, and drops those put out of the fight.
+
+    `struck` (rounds that hit) and `avoided` (dodged or parried) go by a shot's index in the volley.
+    """
     centre, rows = resolution.scene.grid.centre, []
     for number, shot in enumerate(volley.shots):
         rounds, target = struck[number], shot.target
@@ -61,4 +64,5 @@ def _tell_hits(resolution: Resolution, before: Token, rounds: int) -> None:
 
 
 def name_of(shot: Shot) -> Text:
+    """Returns what the log calls a shot's target: the figure, or "the spot"."""
     return verbatim(shot.target.ref) if shot.target else t("fudge.spot", "the spot")

@@ -31,7 +31,7 @@ _POSTURES = {"crouching": _KNEELING, "kneeling": _KNEELING, "sitting": _KNEELING
 
 
 class Situation(NamedTuple):
-    """One shooter and one thing shot at."""
+    """Everything that decides the modifiers of one shooter's attack on one target."""
 
     scene: Scene
     action: Action
@@ -40,10 +40,10 @@ class Situation(NamedTuple):
     weapon: Weapon
     band: RangeBand
     target: Token | None
-    """None for a bare hex or a piece of cover."""
+    """The figure shot at, or None for a bare hex or a piece of cover."""
     sight: Sighting | None
     several: bool
-    """The round has more than one target."""
+    """Whether the shooter has more than one target this round."""
 
     @property
     def options(self) -> Options:
@@ -52,11 +52,15 @@ class Situation(NamedTuple):
 
 
 def difficulty_of(modifiers: Iterable[Modifier]) -> int:
+    """Returns the difficulty on the trait ladder, from those modifiers that adjust it."""
     return -total(each for each in modifiers if each.key in DIFFICULTY_KEYS)
 
 
 def adjustments(now: Situation) -> Iterator[Modifier]:
-    """A line that the GM has switched off no longer stands in the way of those that it would exclude."""
+    """Yields the skill and every modifier of a shot, other than recoil and the GM's own.
+
+    One that the GM has switched off no longer excludes others, as a blind shot excludes aim.
+    """
     skill, band = level_of(now.weapon.skill), now.band
     unseen = _is_unseen(now)
     blind = unseen and "blind" not in now.action.off
@@ -119,7 +123,7 @@ def _is_riding(scene: Scene, token: Token) -> bool:
 
 
 def _haste(now: Situation) -> Text | None:
-    """Why the shot is wild. It is so only once, however many the reasons."""
+    """Returns the reason why the shot is wild, or None. The penalty applies once, however many the reasons."""
     actor, options, sheet = now.actor, now.options, sheet_of(now.actor)
     if options.running or sheet.running or actor.has("evading"):
         return t("fudge.wild.moving", "Wild shot: moving fast")
@@ -167,7 +171,10 @@ def _aids(now: Situation) -> Iterator[Modifier]:
 
 
 def rounds_aimed(actor: Token, slot: int, target: Token) -> int:
-    """With this weapon, at this figure, from this hex. The present round counts although it is not over."""
+    """Returns the rounds spent aiming this weapon at this figure from this hex.
+
+    The present round counts although it is not over.
+    """
     aim = sheet_of(actor).aim
     return aim.rounds if aim and (aim.target, aim.weapon, aim.at) == (target.id, slot, actor.hex) else 0
 

@@ -21,17 +21,20 @@ Damages = tuple[tuple[int, float], ...]
 
 
 class VolleyChances(NamedTuple):
+    """The exact odds of a volley against one of its targets."""
+
     hit: float
-    """That some roll meets the difficulty."""
+    """The chance that at least one roll meets the difficulty."""
     landed: float
     damage: tuple[float, ...]
-    """Of each sum of damage numbers. The last stands for that much or more."""
+    """The chance of each sum of damage numbers. The last entry stands for that much or more."""
     expected: float
     worst: tuple[float, ...]
-    """That each level is the worst box newly marked."""
+    """For each wound level, the chance that it is the worst box newly marked."""
 
     @property
     def drop(self) -> float:
+        """The chance of a new wound that is Incapacitated or worse."""
         return min(1.0, sum(self.worst[INCAPACITATED:]))
 
 
@@ -49,11 +52,14 @@ class _Strike(NamedTuple):
     chance: float
     rounds: int
     damages: Damages
-    """Of each round."""
+    """Each damage number that one round may do, with its chance."""
 
 
 def chances_of(scene: Scene, volley: Volley, number: int) -> VolleyChances:
-    """The target is taken to use its best defence against every roll."""
+    """Returns the odds against the volley's target at index `number`.
+
+    The target is taken to use its best defence against every roll.
+    """
     shot = volley.shots[number]
     attacks: list[_Attack | None] = []
     for n, firing in enumerate(volley.firings):
@@ -64,7 +70,7 @@ def chances_of(scene: Scene, volley: Volley, number: int) -> VolleyChances:
 
 
 class _Branch:
-    """What may have happened so far, each figure already weighted by the chance of this recoil penalty."""
+    """The chances of the outcomes so far, for one recoil penalty. Each is already weighted by that penalty's chance."""
 
     def __init__(self) -> None:
         self.weight = self.no_hit = self.none_landed = 0.0
@@ -163,7 +169,7 @@ def _tracks_after(free: Boxes, strikes: tuple[_Strike, ...]) -> tuple[tuple[Boxe
 
 @lru_cache(maxsize=16384)
 def _marked(free: Boxes, damages: Damages, rounds: int) -> tuple[tuple[Boxes, float], ...]:
-    """The track after so many rounds."""
+    """Returns each state that the free wound boxes may be in after `rounds` hits, with its chance."""
     tracks: defaultdict[Boxes, float] = defaultdict(float)
     if rounds == 1:
         for damage, share in damages:

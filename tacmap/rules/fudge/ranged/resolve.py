@@ -23,6 +23,7 @@ from tacmap.text import t
 
 
 def attack(resolution: Resolution, action: Action) -> None:
+    """Rolls a whole volley: recoil, defence, hits and wounds. Then spends the ammunition and logs the outcome."""
     volley = volley_of(resolution.scene, action)
     if isinstance(volley, Refusal):
         raise Refused(volley.reason)
@@ -50,7 +51,7 @@ def attack(resolution: Resolution, action: Action) -> None:
 
 
 def _announce(resolution: Resolution, action: Action, volley: Volley) -> None:
-    """Whether anybody is in a hex that is fired at is the GM's secret."""
+    """Logs the attack's heading. The players' version does not say whether anybody is in a hex that is fired at."""
     who, whom = volley.actor.ref, tuple(map(name_of, volley.shots))
     if named := tuple(resolution.token(each).ref for each in dict.fromkeys(action.targets)):
         public = t("fudge.attacks", "{who} attacks {whom}.", who=who, whom=named)
@@ -131,7 +132,7 @@ def _roll_to_hit(
 
 
 def _strike(resolution: Resolution, actor: Token, shot: Shot, degree: int, spread: RoundsOnTarget) -> int:
-    """Returns the rounds that hit."""
+    """Rolls how many rounds hit, inflicts their wounds, and returns that number."""
     blow, target, rounds = shot.blow, shot.target, 1
     if target is None:
         return rounds

@@ -24,7 +24,7 @@ from tacmap.text import t
 
 CLOSE_TOGETHER_YD = 2
 _GROUND = 0
-"""No token has this id."""
+"""The id that stands for hexes and cover among a round's targets. No token has it."""
 
 
 class Shot(NamedTuple):
@@ -41,7 +41,10 @@ class Shot(NamedTuple):
     """The level of each trait that may oppose the attack, best first."""
 
     def lines(self, first: bool, recoil: int = 0) -> tuple[Modifier, ...]:
-        """Careful aim helps only the volley's first roll."""
+        """Returns the modifiers of one roll, with the recoil penalty.
+
+        Careful aim helps only the volley's first roll.
+        """
         kick = (Modifier("recoil", -recoil, t("fudge.weapon.recoil", "Recoil")),) if recoil else ()
         return (*(each for each in self.modifiers if first or each.key != "aim"), *kick)
 
@@ -56,6 +59,8 @@ class Firing(NamedTuple):
 
 
 class Volley(NamedTuple):
+    """A whole attack before the dice: a `Shot` for each target, and the firings made at them."""
+
     actor: Token
     slot: int
     """The weapon's place on the sheet."""
@@ -68,7 +73,7 @@ class Volley(NamedTuple):
 
 
 def volley_of(scene: Scene, action: Action) -> Volley | Refusal:
-    """A bare refusal when there is nothing to work out."""
+    """Works out an attack up to the dice. Returns a bare `Refusal` if there is no weapon or no target."""
     actor, index = facing_its_target(scene, action), action.weapon or 0
     if (weapon := sheet_of(actor).weapon(index)) is None:
         return refusals.unarmed(actor)
@@ -86,12 +91,16 @@ def volley_of(scene: Scene, action: Action) -> Volley | Refusal:
 
 
 def targets_after(actor: Token, action: Action) -> tuple[int, ...]:
-    """The round's targets. Hexes and cover count as one, whoever is in them, so the odds tell of no hidden figure."""
+    """Returns the ids of the round's targets, this action's included.
+
+    Hexes and cover count as one, whoever is in them, so the odds reveal no hidden figure.
+    """
     ground = (_GROUND,) if action.hexes or not action.targets else ()
     return tuple(dict.fromkeys((*sheet_of(actor).round.targets, *action.targets, *ground)))
 
 
 def die_of(scene: Scene, options: Options) -> Die:
+    """Returns the kind of die that decides how many rounds of continuous fire hit."""
     return options.die or ("closest" if "closest_die" in scene.switches.optional else "fudge")
 
 
@@ -107,12 +116,13 @@ def fitted(weapon: Weapon, options: Options, targets: int = 1) -> Options:
 
 
 def as_last_fired(weapon: Weapon, options: Options, targets: int = 1) -> Options:
+    """Returns the options with the weapon's last mode and number of firings, cut to what it can fire now."""
     mode = weapon.use.mode if weapon.use.mode in weapon.modes else weapon.mode
     return fitted(weapon, options.firing(mode, weapon.use.firings), targets)
 
 
 def _marks(scene: Scene, action: Action) -> list[tuple[Token | None, Hex]]:
-    """Fire at a hex is fire at whoever is in it."""
+    """Returns each target as a figure (or None) and a hex. Fire at a hex is fire at whoever is in it."""
     marks: dict[int | Hex, tuple[Token | None, Hex]] = {}
     for target in map(scene.token, action.targets):
         marks[target.id] = (target, target.hex)
@@ -150,6 +160,7 @@ def _blow(now: Situation) -> Blow:
 
 
 def open_defences(weapon: Weapon, target: Token) -> dict[str, int]:
+    """Returns the level of each defence that the target may use against this weapon, best first."""
     sheet = sheet_of(target)
     if not (weapon.thrown or sheet.supernormal) or is_out(target):
         return {}
@@ -159,7 +170,10 @@ def open_defences(weapon: Weapon, target: Token) -> dict[str, int]:
 
 
 def _firings(weapon: Weapon, mode: Mode, count: int, targets: int, die: Die) -> tuple[Firing, ...]:
-    """A firing with no ammunition left for it is whole, for a GM who insists."""
+    """Splits an attack into its firings.
+
+    One with no ammunition left still gets its full rounds, for a GM who insists.
+    """
     each = range(targets)
     groups = [tuple(each)] * count if mode == "continuous" else [(n,) for n in each for _ in range(count)]
     full = weapon.rounds_a_firing(mode)

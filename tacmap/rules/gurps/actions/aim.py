@@ -21,6 +21,7 @@ from tacmap.text import Name, Text, t
 
 
 def aimed_shot(scene: Scene, action: Action) -> Shot:
+    """The shot that an Aim action prepares, worked out as a plain Attack."""
     options = action.options and replace(action.options, maneuver="attack")
     return Shot(attack_of(scene, replace(action, options=options)), target_of(scene, action))
 
@@ -30,11 +31,12 @@ def cannot_see(who: Token, whom: Name | Text) -> Refusal:
 
 
 def only_designates(shot: Shot) -> bool:
-    """The launcher is empty, and its missile needs the beam kept on the target."""
+    """Whether Aim only keeps the laser on a figure, because the semi-active launcher is empty."""
     return shot.wielded.weapon.guidance == "semi_active" and shot.wielded.rounds == 0 and shot.target.token is not None
 
 
 def aim(resolution: Resolution, action: Action) -> None:
+    """Takes the Aim manoeuvre: adds a second of aim, and rolls lock-on for a homing weapon."""
     shot = aimed_shot(resolution.scene, action)
     if only_designates(shot):
         designate(resolution, action)
@@ -84,6 +86,7 @@ def plan_designate(scene: Scene, action: Action) -> Plan:
 
 
 def designate(resolution: Resolution, action: Action) -> None:
+    """Spends the turn holding a laser designator on a figure, for a semi-active missile."""
     actor, target = resolution.put(facing_its_target(resolution.scene, action)), _designated(resolution.scene, action)
     resolution.log_gm(t("gurps.designates", "{who} holds a beam on {whom}.", who=actor.ref, whom=target.ref), "heading")
     hold_beam(resolution, actor.id, target)

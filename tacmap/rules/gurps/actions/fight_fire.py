@@ -28,6 +28,7 @@ def plan_put_out(scene: Scene, action: Action) -> Plan:
 
 
 def put_out(resolution: Resolution, action: Action) -> None:
+    """Spends a Ready on a DX roll to put out burning clothes. A figure ablaze must roll on the ground for three."""
     token = take_maneuver(resolution, action.actor, "ready", rooted=True)
     resolution.log_public(t("gurps.beats_flames", "{who} fights the flames.", who=token.ref), "heading")
     if token.has("ablaze"):
@@ -58,6 +59,7 @@ def plan_douse(scene: Scene, action: Action) -> Plan:
 
 
 def douse(resolution: Resolution, action: Action) -> None:
+    """Removes the flames that cover the chosen hexes. A GM's action."""
     for flames in _flames_at(resolution.scene, action):
         resolution.swap_effect(flames, None)
     resolution.log_public(t("gurps.doused", "The flames go out."), "heading")

@@ -47,6 +47,7 @@ def plan_harm(scene: Scene, action: Action) -> Plan:
 
 
 def harm(resolution: Resolution, action: Action) -> None:
+    """Applies damage or an affliction that the GM has typed to the acting figure. DR applies."""
     token = resolution.token(action.actor)
     damage, location = _harm(token, action)
     resolution.log_gm(action_title(token, HARM), "heading")
@@ -64,6 +65,7 @@ def plan_heal(scene: Scene, action: Action) -> Plan:
 
 
 def heal(resolution: Resolution, action: Action) -> None:
+    """Restores HP. At full HP it also clears crippling, numbness and shock."""
     token = resolution.token(action.actor)
     sheet = sheet_of(token)
     healed = min(sheet.injury, options_of(action).amount)

@@ -31,6 +31,7 @@ GUIDE = t("gurps.guide", "Guide missile")
 
 
 def missile_to_steer(scene: Scene, action: Action) -> Missile:
+    """The actor's first missile in flight, preferring a guided one. Raises Refused if there is none."""
     if not (
         missiles := missiles_of(scene, action.actor, "guided")
         or missiles_of(scene, action.actor, "semi_active", "homing")
@@ -40,6 +41,7 @@ def missile_to_steer(scene: Scene, action: Action) -> Missile:
 
 
 def arriving_shot(scene: Scene, action: Action, missile: Missile, goal: Target) -> Shot | None:
+    """The missile's attack if it reaches its target this turn, or else None."""
     if yards_to_go(scene, missile, goal) > yards_this_turn(missile):
         return None
     options = missile.options if options_of(action) == Options() else options_of(action)
@@ -56,6 +58,7 @@ def arriving_shot(scene: Scene, action: Action, missile: Missile, goal: Target) 
 
 
 def goal_in_view(scene: Scene, action: Action, missile: Missile) -> Target | None:
+    """The missile's target, or None if it is gone or the firer cannot see it."""
     goal, firer = goal_of(scene, missile), scene.token(action.actor)
     if goal is None or firer.has("blind"):
         return None
@@ -63,6 +66,7 @@ def goal_in_view(scene: Scene, action: Action, missile: Missile) -> Target | Non
 
 
 def guide(resolution: Resolution, action: Action) -> None:
+    """Spends the turn on a missile in flight: designates its target, steers it or rolls its attack."""
     missile = missile_to_steer(resolution.scene, action)
     goal, guidance = goal_in_view(resolution.scene, action, missile), missile.weapon.guidance
     if goal and (target := figure_to_designate(missile.weapon, goal)):

@@ -26,7 +26,7 @@ SHIFT = t("gurps.shift", "Move grenade")
 
 
 def _chosen(scene: Scene, action: Action) -> Grenade:
-    """The one that the options number, counting from the nearest."""
+    """The grenade on the ground that `Options.grenade` picks, counting from the nearest."""
     at = scene.token(action.actor).hex
     nearest_first = sorted(grenades_on_the_ground(scene), key=lambda each: distance(each.at, at))
     if options_of(action).grenade >= len(nearest_first):
@@ -60,6 +60,7 @@ def plan_smother(scene: Scene, action: Action) -> Plan:
 
 
 def smother(resolution: Resolution, action: Action) -> None:
+    """Drops the actor prone on a live grenade, to shield others from the blast."""
     grenade, token = _chosen(resolution.scene, action), take_maneuver(resolution, action.actor, "posture", rooted=True)
     resolution.put(replace(token, hex=grenade.at, posture="prone"))
     resolution.swap_effect(grenade, replace(grenade, smothered_by=token.id))
@@ -74,6 +75,7 @@ def plan_shift(scene: Scene, action: Action) -> Plan:
 
 
 def shift(resolution: Resolution, action: Action) -> None:
+    """Moves a grenade on the ground to another hex. A GM's action."""
     grenade = _chosen(resolution.scene, action)
     resolution.swap_effect(grenade, replace(grenade, at=action.hexes[0], smothered_by=None))
     resolution.log_gm(t("gurps.shifted", "The GM moves {weapon}.", weapon=grenade.weapon.name), "heading")

@@ -47,7 +47,7 @@ def plan_move(scene: Scene, action: Action) -> Plan:
 
 
 def _hazards(scene: Scene, mover: Token, path: tuple[PathStep, ...]) -> Iterator[tuple[Hex, Text]]:
-    """Where the mover first meets each danger on its way."""
+    """Yields a hex and a warning for each danger on the path, where the mover first meets it."""
     met: set[Text] = set()
     for stride in path if scene.effects else ():
         there = replace(mover, hex=stride.at)
@@ -76,6 +76,7 @@ def _last_turn(mover: Token, path: tuple[PathStep, ...], action: Action) -> tupl
 
 
 def move(resolution: Resolution, action: Action) -> None:
+    """Moves a figure hex by hex, applying ropes, flames, suppression and opportunity fire, which may halt it."""
     mover = resolution.token(action.actor)
     way = route(resolution.scene, mover, action.hexes)
     path, paid = path_steps(resolution.scene, mover, way), 0.0

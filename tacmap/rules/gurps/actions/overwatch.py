@@ -41,6 +41,7 @@ def shots_to_fire(attack: Attack) -> int:
 
 
 def watch_of(scene: Scene, action: Action) -> tuple[Attack, Watch]:
+    """The attack and the Watch effect that a `wait` action would set up. Raises Refused with no hexes."""
     attack, hexes = attack_of(scene, action), tuple(dict.fromkeys(action.hexes))
     if not hexes:
         raise Refused(t("gurps.no_hex", "Pick a hex."))
@@ -58,6 +59,7 @@ def watch_of(scene: Scene, action: Action) -> tuple[Attack, Watch]:
 
 
 def wait(resolution: Resolution, action: Action) -> None:
+    """Takes the Wait manoeuvre, watching the chosen hexes for opportunity fire."""
     attack, watch = watch_of(resolution.scene, action)
     resolution.put(with_state(replace(attack.shooter, firing=attack.shooter.stance is not None), in_hand=watch.weapon))
     token = take_maneuver(resolution, action.actor, "wait", rooted=True)
@@ -68,13 +70,14 @@ def wait(resolution: Resolution, action: Action) -> None:
 
 
 def watching(scene: Scene, mover: Token) -> list[Watch]:
+    """Other figures' watches that cover a hex that the mover is in."""
     return [
         each for each in scene.effects_of(Watch) if each.owner != mover.id and not {*each.hexes}.isdisjoint(mover.hexes)
     ]
 
 
 def trigger_overwatch(resolution: Resolution, mover_id: int) -> None:
-    """Every watcher who can, fires at a figure that has just appeared."""
+    """Resolves the opportunity fire of every able watcher at a figure that has just appeared."""
     for watch in watching(resolution.scene, resolution.token(mover_id)):
         mover, attack = resolution.token(mover_id), waiting_attack(resolution.scene, watch, "opportunity")
         if watch not in resolution.scene.effects or attack is None or weapon_trouble(attack.wielded):

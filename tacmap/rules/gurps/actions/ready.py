@@ -32,16 +32,21 @@ _ARMOURY = t("gurps.armoury", "Armoury")
 
 
 class Job(NamedTuple):
+    """A piece of work on a weapon, such as reloading, that takes one or more Ready manoeuvres."""
+
     key: str
     label: Text
     readies: int
     finish: Callable[[Resolution, Token, Wielded], None]
     barred: Text | None = None
+    """Why the job cannot be done, if it cannot."""
 
     def spent(self, wielded: Wielded) -> int:
+        """The Readies already spent on this job."""
         return wielded.weapon.readies if wielded.weapon.job == self.key else 0
 
     def progress(self, wielded: Wielded) -> Text:
+        """The job's label, with the seconds left if it takes more than one."""
         if self.readies == 1:
             return self.label
         return t("gurps.job.left", "{job}, {seconds} s", job=self.label, seconds=self.readies - self.spent(wielded))
@@ -55,7 +60,7 @@ def _setting(**fields: object) -> Callable[[Resolution, Token, Wielded], None]:
 
 
 def job_for(token: Token, wielded: Wielded, task: Task | None = None) -> Job | None:
-    """What the weapon needs next, or the task that the GM has picked."""
+    """The job that the weapon needs next, or the task that the GM has picked. None if it needs nothing."""
     weapon = wielded.weapon
     if task == "deploy" and wielded.mount:
         labels = _MOUNT_JOBS[wielded.mount]
@@ -138,7 +143,7 @@ def _fault_job(token: Token, wielded: Wielded, task: Task | None) -> Job:
 
 
 def _gunsmithing(token: Token, wielded: Wielded, armoury_bonus: int, skill_bonus: int | None) -> tuple[Modifier, ...]:
-    """The better of Armoury and, where it will do, the weapon skill based on IQ."""
+    """The score for fixing a fault: the better of Armoury and, where allowed, IQ-based weapon skill."""
     sheet, fault = sheet_of(token), FAULTS[wielded.weapon.fault or "misfire"]
     armoury = sheet.iq - 5 if sheet.armoury is None else sheet.armoury
     ways = [itemised_score(armoury, _ARMOURY, (armoury_bonus, fault), (-sheet.shock, SHOCK))]
@@ -184,7 +189,11 @@ def _mend(resolution: Resolution, token: Token, wielded: Wielded) -> None:
 
 
 def _chosen(token: Token, action: Action) -> tuple[Wielded, Job | None]:
-    """With no weapon named: the one in hand if it needs anything, or else the first that does, short of arming it."""
+    """The weapon that a Ready works on, and its job.
+
+    With no weapon named, it is the one in hand if that needs anything, or else the first that needs something other
+    than arming.
+    """
     task, held = options_of(action).task, in_hand(token)
     wielded_list = (
         [held, *wielded_weapons(token)] if action.weapon is None and held else [wielded_weapon(token, action.weapon)]
@@ -217,6 +226,7 @@ def plan_ready(scene: Scene, action: Action) -> Plan:
 
 
 def ready(resolution: Resolution, action: Action) -> None:
+    """Spends one Ready on a weapon's next job, and finishes the job if that was the last."""
     wielded, job = _chosen(resolution.token(action.actor), action)
     token = with_state(take_maneuver(resolution, action.actor, "ready"), in_hand=wielded.index or 0)
     resolution.log_public(t("gurps.readies", "{who} works on a weapon.", who=token.ref), "heading")

@@ -76,6 +76,7 @@ def plan_pull(scene: Scene, action: Action) -> Plan:
 
 
 def pull(resolution: Resolution, action: Action) -> None:
+    """Hauls on a held rope: a ST roll to free a harpoon, or a Contest of ST to pin a lariat's victim."""
     rope, holder = _rope(resolution.scene, action), take_maneuver(resolution, action.actor, "ready")
     victim = resolution.token(rope.owner)
     resolution.log_public(t("gurps.pulls", "{who} hauls on the rope.", who=holder.ref), "heading")
@@ -133,6 +134,7 @@ def plan_escape(scene: Scene, action: Action) -> Plan:
 
 
 def escape(resolution: Resolution, action: Action) -> None:
+    """Makes one attempt to get free: ST against a harpoon, or else DX, which must succeed three times."""
     token = take_maneuver(resolution, action.actor, "ready", rooted=True)
     snare, traits = _snare(resolution.scene, token), sheet_of(token).traits
     resolution.log_public(t("gurps.struggles", "{who} struggles to get free.", who=token.ref), "heading")
@@ -181,6 +183,7 @@ def plan_cut(scene: Scene, action: Action) -> Plan:
 
 
 def cut(resolution: Resolution, action: Action) -> None:
+    """Rolls damage against the snare on the actor or the target, and removes it at 0 HP."""
     token, captive = take_maneuver(resolution, action.actor, "attack"), _captive(resolution.scene, action)
     snare, blow = (
         _snare(resolution.scene, captive),

@@ -16,6 +16,7 @@ from tacmap.text import t
 
 
 def shot_of(scene: Scene, action: Action) -> Shot:
+    """The Shot that a `shoot` or `throw_back` action describes. Raises Refused."""
     attack = attack_of(
         scene, action, picked_up(scene, scene.token(action.actor)) if action.kind == "throw_back" else None
     )

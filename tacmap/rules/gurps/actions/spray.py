@@ -25,21 +25,24 @@ _TOUCH = 1e-6
 
 
 class Spray(NamedTuple):
+    """One burst of spraying fire, shared among several targets."""
+
     attack: Attack
     targets: list[Token]
-    """In firing order, as are `shots` and `angles`."""
+    """The targets in firing order, which `shots` and `angles` also follow."""
     shots: list[Shot]
     wasted: list[int]
-    """Between each pair."""
+    """The shots lost in swinging between each pair of targets."""
     angles: list[float]
 
     @property
     def rounds(self) -> int:
+        """All the rounds fired, including wasted ones."""
         return sum(shot.shots for shot in self.shots) + sum(self.wasted)
 
 
 def angle_to(scene: Scene, shooter: Token, first: Token, other: Token) -> float:
-    """Degrees clockwise from the line to the first target."""
+    """The angle to `other`, in degrees clockwise from the shooter's line to the first target."""
     return (
         scene.grid.bearing_to(shooter.hex, other.hex) - scene.grid.bearing_to(shooter.hex, first.hex) + 180
     ) % 360 - 180
@@ -50,10 +53,12 @@ def _wasted(targets: list[Token], aimed: int) -> list[int]:
 
 
 def shared_out(shots: int, parts: int) -> tuple[int, ...]:
+    """Splits shots as evenly as possible into `parts` counts, each at least 1."""
     return tuple(max(1, shots // parts + (n < shots % parts)) for n in range(parts))
 
 
 def even_split(targets: list[Token], most: int) -> tuple[int, ...]:
+    """Shots for each target, shared evenly out of `most` after allowing for wasted ones."""
     slow = min(_FAST_SHOTS, most - sum(_wasted(targets, 0)))
     fast = most - sum(_wasted(targets, _FAST_SHOTS + 1))
     return shared_out(fast if fast > _FAST_SHOTS else max(0, slow), len(targets))
@@ -90,7 +95,7 @@ def spray_refusals(spray: Spray) -> Iterator[Refusal]:
 
 
 def bystanders_between(spray: Spray, n: int) -> list[Token]:
-    """Those whom the shots wasted after target n could hit, nearest first."""
+    """The figures that the shots wasted after target `n` could hit, nearest first."""
     scene, shooter = spray.attack.scene, spray.attack.shooter
     low, high = sorted(spray.angles[n : n + 2])
     names = {name for each in (shooter, *spray.targets) for name in (each.name, each.inside)}

@@ -30,7 +30,7 @@ _LEAST_IN_EACH = 5
 
 
 def in_swath(grid: Grid, origin: Hex, centre: Hex, hexes: list[Hex] | tuple[Hex, ...]) -> list[Hex]:
-    """Those within a yard of the line to the zone's centre, and ahead of the gunner."""
+    """Those of `hexes` that are ahead of the gunner and within a yard of the line to the zone's centre."""
     start, end, points = grid.centre(origin), grid.centre(centre), grid.centres(hexes)
     near = shapely.dwithin(shapely.LineString((start, end)), shapely.points(points), 1 + 1e-6)
     ahead = (points - start) @ np.subtract(end, start) > 1e-6
@@ -38,6 +38,7 @@ def in_swath(grid: Grid, origin: Hex, centre: Hex, hexes: list[Hex] | tuple[Hex,
 
 
 def threatens(scene: Scene, zone: SuppressionZone, token: Token) -> bool:
+    """Whether a zone with hits left would attack this figure now. It attacks each figure only once."""
     gunner = scene.find(zone.owner)
     if (
         gunner is None
@@ -51,6 +52,7 @@ def threatens(scene: Scene, zone: SuppressionZone, token: Token) -> bool:
 
 
 def zones_of(scene: Scene, action: Action) -> tuple[Attack, list[SuppressionZone]]:
+    """The attack and the zones that a `suppress` action would set up. Raises Refused."""
     attack = attack_of(scene, replace(action, options=action.options and replace(action.options, maneuver="attack")))
     centres = action.hexes or tuple(scene.token(each).hex for each in action.targets)
     if not centres or attack.shooter.hex in centres:
@@ -110,6 +112,7 @@ def figures_in_zone(scene: Scene, zone: SuppressionZone) -> list[Token]:
 
 
 def can_hit(shot: Shot) -> bool:
+    """Whether a shot may be rolled: effective skill is at least 3, and the ground does not hide the target."""
     return shot.need >= LEAST_SKILL and not (shot.view and shot.view.buried)
 
 

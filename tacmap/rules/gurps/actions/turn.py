@@ -11,6 +11,7 @@ from tacmap.rules.gurps.special.tethers import update_snares
 
 
 def begin_turn(resolution: Resolution, token_id: int) -> None:
+    """Resets a figure's turn state, then runs its afflictions, ropes, fuses, missiles, fire and shock."""
     cease_fire(resolution, token_id)
     token = resolution.token(token_id)
     sheet = sheet_of(token)
@@ -50,6 +51,7 @@ def _feel_shock(resolution: Resolution, token_id: int) -> None:
 
 
 def end_turn(resolution: Resolution, token_id: int) -> None:
+    """Ends a figure's turn: settles missiles, ropes, flames and aim, then rolls to recover from stun."""
     lose_unsteered_missiles(resolution, token_id)
     update_snares(resolution, token_id, turn_ends=True)
     stand_in_flames(resolution, token_id)

@@ -49,23 +49,27 @@ _HEXES_TO_A_PART = 7
 
 
 class Burst(NamedTuple):
+    """One explosion, area or cone attack as it goes off."""
+
     footprint: Footprint
     by: Token | None
     struck: int | None = None
-    """Who has already taken the direct hit."""
+    """The id of the figure that has already taken the direct hit."""
     struck_cover: int | None = None
     defence: str | None = None
     airburst: bool = False
     halved: bool = False
     muffled_dr: float | None = None
-    """The cover that a body on top of it gives to everyone else."""
+    """The cover DR that a body lying on the explosive gives to everyone else."""
 
     @property
     def damage(self) -> Damage:
+        """The damage dealt across the footprint. An explosion loses its armour divisor."""
         wielded = self.footprint.wielded
         return (wielded.blast or wielded.damage)._replace(divisor=1) if self.footprint.is_blast else wielded.damage
 
     def source(self, scene: Scene) -> Point3D:
+        """The point from which cover is traced: the muzzle for a cone, or else the burst's centre."""
         footprint = self.footprint
         if footprint.apex is not None and self.by:
             return figure(scene, self.by).muzzle
@@ -73,21 +77,23 @@ class Burst(NamedTuple):
 
 
 class Victim(NamedTuple):
+    """A figure caught by a burst, with its damage divisor, distance and cover."""
+
     token: Token
-    """As it stood when the burst went off."""
+    """The figure as it stood when the burst went off."""
     divisor: int
     yards: int
     view: TargetView
 
     @property
     def screen_dr(self) -> float:
-        """What protects the whole figure."""
+        """The cover DR that protects the whole figure: that of its least protected location."""
         shelters = self.view.shelters.values()
         return min((each.behind or 0) if each.level == "covered" else each.glass for each in shelters)
 
 
 def caught_by(scene: Scene, burst: Burst) -> list[Token]:
-    """Nearest first."""
+    """The figures, other than the dead, that a burst or its fragments reach, nearest first."""
     footprint = burst.footprint
     own = (burst.by.name, burst.by.inside) if burst.by and footprint.apex is not None else ()
     caught = [
@@ -101,6 +107,7 @@ def caught_by(scene: Scene, burst: Burst) -> list[Token]:
 
 
 def victim_of(scene: Scene, burst: Burst, token: Token) -> Victim:
+    """Works out a figure's damage divisor, distance and cover against a burst."""
     footprint, screen = burst.footprint, burst.muffled_dr
     if footprint.apex is not None and burst.by:
         line = bystanders(scene, burst.by, token.hex, scene.floor(token), token)
@@ -118,6 +125,7 @@ def _hides(scene: Scene, screen: Token, token: Token) -> bool:
 
 
 def resolve_burst(resolution: Resolution, burst: Burst) -> None:
+    """Sets off a burst: dives for cover, damage, fragments, damage to cover, smoke and fire."""
     footprint, scene = burst.footprint, resolution.scene
     betrays = (burst.by.id,) if burst.by and footprint.apex is not None else ()
     resolution.draw(*template(scene.terrain, footprint, betrays, burst=True))
@@ -142,7 +150,7 @@ def resolve_burst(resolution: Resolution, burst: Burst) -> None:
 
 
 def _harm_at(resolution: Resolution, burst: Burst, token: Token, at: Hex) -> tuple[float, int]:
-    """For choosing where to dive: less is better."""
+    """A sort key for how exposed a figure would be after diving to a hex. Less is better."""
     victim = victim_of(resolution.scene, burst, replace(token, hex=at, posture="prone"))
     shown = sum(level != "covered" for level in victim.view.levels.values()) + 0.01 * (not victim.screen_dr)
     return (shown / victim.divisor if victim.divisor else 0), -victim.yards
@@ -174,7 +182,7 @@ def _in_danger(resolution: Resolution, burst: Burst, token: Token) -> bool:
 
 
 def _dive_fails(resolution: Resolution, burst: Burst, token_id: int) -> bool:
-    """Offers the dive, and moves a figure that makes it."""
+    """Offers a dive for cover, and moves a figure that makes it. Returns True if it tried and failed."""
     token = resolution.token(token_id)
     arc = arc_penalty(token, burst.by) if burst.by and burst.footprint.apex is not None else 0
     if (
@@ -247,6 +255,7 @@ def _exposed(resolution: Resolution, burst: Burst, victim: Victim) -> tuple[HitL
 
 
 def fragment_lines(burst: Burst, token: Token, yards: int) -> tuple[Modifier, ...]:
+    """The skill and modifiers of the fragments' roll to hit a figure."""
     far = (range_modifier(yards), t("gurps.mod.range", "Range {yards} yd", yards=yards))
     low = () if burst.airburst else (posture_line(token),)
     return itemised_score(_FRAGMENT_SKILL, t("gurps.fragments", "Fragments"), far, *low, (sheet_of(token).sm, SIZE))

@@ -28,14 +28,14 @@ def _fuels(scene: Scene) -> list[Cover]:
 
 
 def fuel_at(scene: Scene, at: Hex) -> Cover | None:
-    """What would catch first in a hex."""
+    """The most flammable cover in or touching a hex, if any."""
     centre = shapely.Point(scene.grid.centre(at))
     near = (each for each in _fuels(scene) if shapely.dwithin(each.shape, centre, _TOUCHING_YD))
     return min(near, key=lambda each: _IGNITES_AT[each.material], default=None)
 
 
 def start_flames(resolution: Resolution, by: Token, at: Hex, fuel: Cover | None) -> None:
-    """Flames that are already there take to the fuel."""
+    """Starts flames in a hex, feeding on `fuel`. Flames that are already there switch to that fuel."""
     cover = fuel.id if fuel else None
     if burning := next((each for each in resolution.scene.effects_of(Flames) if each.at == at), None):
         resolution.swap_effect(burning, replace(burning, cover=cover))
@@ -44,6 +44,7 @@ def start_flames(resolution: Resolution, by: Token, at: Hex, fuel: Cover | None)
 
 
 def ignite_cover(resolution: Resolution, by: Token, cover_id: int, at: Hex, blow: Blow, basic: int) -> None:
+    """Sets a piece of cover alight if the rolled damage is hot enough for its material."""
     cover, heat = resolution.scene.find_cover(cover_id), blow.heat(basic)
     if not heat or cover is None or not cover.standing or cover.material not in _IGNITES_AT:
         return
@@ -70,7 +71,10 @@ def ignite_hex(resolution: Resolution, by: Token, at: Hex, blow: Blow, fuel: Cov
 
 
 def sweep_with_fire(resolution: Resolution, by: Token, footprint: Footprint, blow: Blow, struck: int | None) -> None:
-    """An area, a cone or a blast lights each piece of fuel where it first meets it."""
+    """Rolls to ignite each piece of flammable cover where an area, cone or blast first meets it.
+
+    `struck` is the id of cover that took the direct hit, which is skipped.
+    """
     scene, origin = resolution.scene, footprint.origin
     if not blow.heat(1) or not (fuels := _fuels(scene)) or (shaded := footprint.shaded()) is None:
         return
@@ -87,7 +91,7 @@ def sweep_with_fire(resolution: Resolution, by: Token, footprint: Footprint, blo
 
 
 def burn_one_second(resolution: Resolution, flames: Flames) -> None:
-    """A second of burning. The flames go out with the cover that feeds them."""
+    """Counts flames down by a second and damages the cover that feeds them. They go out if it is destroyed."""
     cover, burns_on = resolution.scene.find_cover(flames.cover), flames.seconds > 1
     if cover and cover.standing and cover.full_hp:
         resolution.log_gm(t("gurps.cover_burns", "{cover} burns.", cover=cover.label), "result")

@@ -21,7 +21,7 @@ ALIGHT = ("burning", "ablaze")
 
 
 def burst_on_figure(resolution: Resolution, shot: Shot, victim: Token, on_shield: bool) -> bool:
-    """Whether the bottle breaks on the figure, and not on the ground at its feet."""
+    """Resolves a Molotov's hit on a figure. Returns False if it bounces off, to break on the ground."""
     sheet = sheet_of(victim)
     location = shot.placement.location or torso_of(sheet)
     if not on_shield and armour(sheet, location, "") < _HARD_DR:
@@ -63,7 +63,7 @@ def in_flames(scene: Scene, token: Token, at: Hex) -> bool:
 def apply_fire_damage(
     resolution: Resolution, token_id: int, adds: int, purpose: str = "fire_damage", ignites: bool = True
 ) -> None:
-    """A second of fire, as a large-area injury."""
+    """Deals a second of fire, 1d+`adds` burning, to a figure as a large-area injury."""
     token = resolution.token(token_id)
     sheet, blow = sheet_of(token), Blow(Damage(Dice(1, adds=adds), "burn"), wide=True)
     if token.has("dead") or "sealed" in sheet.traits:
@@ -82,7 +82,7 @@ def apply_fire_damage(
 
 
 def keep_burning(resolution: Resolution, token_id: int) -> None:
-    """As a figure's turn begins: what clings to it, its clothes, and the ground that it set alight."""
+    """Burns a figure's clinging fuel, its clothes and the ground that it set alight, as its turn begins."""
     token = resolution.token(token_id)
     if token.has("underwater"):
         token = resolution.put(token.without_conditions(*ALIGHT, "clinging"))
@@ -103,7 +103,10 @@ def keep_burning(resolution: Resolution, token_id: int) -> None:
 
 
 def stand_in_flames(resolution: Resolution, token_id: int) -> None:
-    """As a turn ends. One who moved has already paid for part of a turn."""
+    """Burns a figure that ends its turn in flames without moving.
+
+    One that moved has already taken damage for part of a turn.
+    """
     token = resolution.token(token_id)
     if in_flames(resolution.scene, token, token.hex) and not state_of(token).moved_yd:
         apply_fire_damage(resolution, token_id, -1, "damage")

@@ -17,6 +17,7 @@ _HALF_A_FIGURE_YD = 1
 
 
 def hex_counts(hexes: Ints, origin: Hex) -> Ints:
+    """The distance in hexes from `origin` to each of `hexes`."""
     q, r = (hexes - origin).T
     counts: Ints = np.maximum(np.maximum(np.abs(q), np.abs(r)), np.abs(q + r))
     return counts
@@ -28,10 +29,12 @@ def _dice_in(dice: Dice | None) -> int:
 
 @dataclass(frozen=True)
 class Footprint:
+    """The hexes that an area, cone or explosion covers, and how its damage falls off. Only a cone has an `apex`."""
+
     grid: Grid
     wielded: Wielded
     centre: Hex
-    """For a cone, the point that its centre line passes through."""
+    """The centre hex. For a cone, a hex that its centre line passes through."""
     apex: Hex | None = None
     altitude: float = 0
     apex_altitude: float = 0
@@ -42,17 +45,19 @@ class Footprint:
 
     @property
     def is_blast(self) -> bool:
+        """Whether it is an explosion, as opposed to a cone or a fixed-radius area."""
         return self.apex is None and not self.wielded.area_yd
 
     @cached_property
     def reach_yd(self) -> int:
-        """Of a round footprint, in hexes. -1 if it takes in nothing."""
+        """How many hexes a round footprint extends from its centre. -1 if it covers nothing."""
         if self.wielded.area_yd:
             return self.wielded.area_yd - 1
         return 2 * _dice_in(self.wielded.blast.dice) if self.wielded.blast and self.wielded.blast.explosive else -1
 
     @cached_property
     def fragment_yd(self) -> int:
+        """How far fragments fly, or -1 if there are none."""
         fragments = self.wielded.blast.fragments if self.wielded.blast and self.apex is None else None
         return 5 * _dice_in(fragments.dice) if fragments else -1
 
@@ -66,6 +71,7 @@ class Footprint:
         return along, np.array((-along[1], along[0])), length, 1.0 if widest is True else widest / length
 
     def yards(self, hexes: Ints, altitude: Floats | float = 0) -> Ints:
+        """Each hex's distance from the origin: the greater of the horizontal and the vertical."""
         yards: Ints = np.maximum(
             hex_counts(hexes, self.origin), np.abs(np.rint(altitude - self.altitude)).astype(np.int64)
         )
@@ -97,7 +103,7 @@ class Footprint:
         return inside
 
     def divisor_of(self, token: Token) -> int:
-        """A big figure suffers as its worst placed hex does."""
+        """What damage to a figure is divided by, or 0 if it is outside. A big figure uses its worst placed hex."""
         divisors = self.divisors(np.array(token.hexes), token.altitude)
         return int(divisors[divisors > 0].min()) if divisors.any() else 0
 
@@ -105,7 +111,7 @@ class Footprint:
         return int(self.yards(np.array(token.hexes), token.altitude).min())
 
     def catches(self, hexes: Ints, altitude: Floats | float = 0) -> Flags:
-        """By damage or by fragments."""
+        """For each hex, whether the damage or the fragments reach it."""
         caught: Flags = (self.divisors(hexes, altitude) > 0) | (self.yards(hexes, altitude) <= self.fragment_yd)
         return caught
 

@@ -23,6 +23,7 @@ def lies_at(scene: Scene, grenade: Grenade) -> Hex:
 
 
 def held_by(scene: Scene, token: Token, slot: int | None) -> Grenade | None:
+    """The live grenade that a figure holds in a weapon slot. Slot None means one that it picked up."""
     return next((each for each in scene.effects_of(Grenade) if each.holder == token.id and each.slot == slot), None)
 
 
@@ -38,7 +39,10 @@ def footprint_of(scene: Scene, grenade: Grenade) -> Footprint:
 
 
 def release_grenade(resolution: Resolution, shot: Shot) -> Grenade | None:
-    """The fuse of what is being thrown. One that was not armed in play was armed on the thrower's last turn."""
+    """Takes the thrown grenade out of the thrower's hand and returns it, or None if it has no fuse.
+
+    One that was not armed in play counts as armed on the thrower's last turn.
+    """
     if grenade := held_by(resolution.scene, shot.shooter, shot.wielded.index):
         resolution.swap_effect(grenade, None)
         return replace(grenade, holder=None, slot=None)
@@ -47,6 +51,7 @@ def release_grenade(resolution: Resolution, shot: Shot) -> Grenade | None:
 
 
 def come_to_rest(resolution: Resolution, grenade: Grenade) -> None:
+    """Leaves a thrown grenade on the map with its fuse burning."""
     resolution.add_effect(grenade)
     text = t(
         "gurps.fuse_left",
@@ -58,6 +63,7 @@ def come_to_rest(resolution: Resolution, grenade: Grenade) -> None:
 
 
 def burn_fuses(resolution: Resolution, owner: int) -> None:
+    """Takes a second off the fuses of a figure's grenades, and explodes those that run out."""
     due = []
     for grenade in [each for each in resolution.scene.effects_of(Grenade) if each.owner == owner]:
         resolution.swap_effect(grenade, replace(grenade, seconds=grenade.seconds - 1) if grenade.seconds > 1 else None)
@@ -87,7 +93,10 @@ def _explode(resolution: Resolution, grenade: Grenade) -> None:
 def blow_up_on(
     resolution: Resolution, footprint: Footprint, by: Token | None, victim: Token, contact: bool = False
 ) -> None:
-    """A direct hit. Lying on it, the victim takes the most that it can do, and is cover for the rest."""
+    """Resolves an explosion as a direct hit on `victim`, and then on everyone around.
+
+    With `contact` the victim is lying on it, takes maximum damage and is cover for the rest.
+    """
     sheet, muffled = sheet_of(victim), None
     if damage := footprint.wielded.blast:
         blow = Blow(damage, wide=True, critical=Critical(maximum=contact))
@@ -97,7 +106,7 @@ def blow_up_on(
 
 
 def picked_up(scene: Scene, token: Token) -> Wielded:
-    """What the figure would throw back. Raises Refused."""
+    """The grenade that a figure has picked up, as a weapon to throw back. Raises Refused if there is none."""
     if (grenade := held_by(scene, token, None)) is None:
         raise Refused(t("gurps.holds_none", "{who} has picked up no grenade.", who=token.ref))
     sheet = sheet_of(token)

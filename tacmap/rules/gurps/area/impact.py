@@ -1,4 +1,4 @@
-"""Brings down an attack that scatters, and sets it off."""
+"""Resolves an attack that can scatter: where each shot lands, and its burst there."""
 
 from tacmap.geometry.hexes import Hex, distance, facing_towards, neighbour
 from tacmap.rules.engine.resolution import Resolution
@@ -20,6 +20,7 @@ MOST_BURSTS = 30
 
 
 def burst_of(shot: Shot, at: Hex, on_target: bool = False) -> Burst:
+    """The Burst that a shot makes if it lands in a given hex."""
     wielded, options, target = shot.wielded, shot.attack.options, shot.target.token
     altitude = target.altitude if target and (on_target or wielded.weapon.cone) else 0
     apex = shot.shooter.hex if wielded.weapon.cone else None
@@ -30,7 +31,10 @@ def burst_of(shot: Shot, at: Hex, on_target: bool = False) -> Burst:
 
 
 def resolve_area_attack(resolution: Resolution, shot: Shot, check: SuccessRoll, late_s: int = 0) -> int:
-    """Returns how many shots were on target. `late_s` is the delay of a faulty fuse."""
+    """Lands each shot of an attack that can scatter, and sets it off or leaves its fuse burning.
+
+    Returns how many shots were on target. `late_s` is the delay of a faulty fuse.
+    """
     result, target, defended = shot.result(check, shot.placement), shot.target.token, Defended()
     if target and result.hits and not result.critical and not shot.wielded.spreads:
         defended = defend(resolution, shot, target.id, result.hits)

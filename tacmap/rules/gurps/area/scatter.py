@@ -20,6 +20,7 @@ from tacmap.text import t
 
 
 def scatter_yd(shot: Shot, margin: int, dodged: bool = False) -> int:
+    """How many yards a shot scatters, given the margin of the miss or of the dodge."""
     target = shot.target.token
     squared = (target and target.has("flying", "underwater")) or (shot.wielded.weapon.indirect and shot.out_of_sight)
     if squared and not dodged:
@@ -48,6 +49,7 @@ def _landing(shot: Shot, die: int, yards: int, farthest_yd: int) -> Hex:
 
 
 def scatter(resolution: Resolution, shot: Shot, yards: int) -> Hex:
+    """Rolls a miss's direction, unless the GM has picked a hex, and returns where it lands. Logs and draws it."""
     if (at := shot.attack.options.lands) is not None:
         resolution.log_gm(t("gurps.gm_lands", "The GM picks where it lands."))
     else:
@@ -73,11 +75,15 @@ def scatter(resolution: Resolution, shot: Shot, yards: int) -> Hex:
 
 
 def dodge_scatters(shot: Shot) -> bool:
+    """Whether a dodge makes this shot scatter."""
     return not shot.wielded.spreads and shot.wielded.weapon.kind != "molotov"
 
 
 def scatter_chances(shot: Shot) -> dict[int, float]:
-    """By yards, for the first shot: 0 is a hit that is not dodged. What is missing from 1 is a malfunction."""
+    """The chance of each scatter distance in yards, for the first shot.
+
+    0 is a hit that is not dodged. What is missing from a total of 1 is the chance of a malfunction.
+    """
     defences = open_defences(shot, shot.target.token) if shot.target.token and dodge_scatters(shot) else {}
     choice = defence_used(shot.attack.options.defense, defences)
     dodges = [
@@ -98,6 +104,7 @@ def scatter_chances(shot: Shot) -> dict[int, float]:
 
 
 def landing_chances(shot: Shot, by_yards: dict[int, float]) -> dict[Hex, float]:
+    """The chance of landing in each hex, given the result of `scatter_chances`."""
     chances: defaultdict[Hex, float] = defaultdict(float)
     for yards, chance in by_yards.items():
         for die in range(1, 7):

@@ -20,7 +20,7 @@ _HEAD_YD = BUILDS["standing"].skull[0]
 
 
 def burst_point(terrain: Terrain, centre: Hex, altitude: float) -> Point3D:
-    """Just above the ground, or on top of a crate or the like that fills the hex."""
+    """The 3D point of a burst: just above the ground, or on top of a crate or the like that fills the hex."""
     point = terrain.grid.centre(centre)
     perches = [each.climb_yd for each in terrain.near(point, 0) if each.climb_yd <= _TALLEST_PERCH_YD]
     return *point, terrain.ground.at(centre) + max((altitude, *perches)) + _ABOVE_GROUND_YD
@@ -38,6 +38,7 @@ def _label(footprint: Footprint) -> Text:
 def template(
     terrain: Terrain, footprint: Footprint, betrays: tuple[int, ...] = (), burst: bool = False
 ) -> tuple[Shape, ...]:
+    """The overlay shapes for a footprint: shaded hexes, screened hexes and the reach of fragments."""
     return tuple(_template(terrain, footprint, betrays, burst))
 
 
@@ -75,7 +76,10 @@ def _template(terrain: Terrain, footprint: Footprint, betrays: tuple[int, ...], 
 
 
 def _noted(footprint: Footprint, hexes: Ints, divisors: Ints) -> set[int]:
-    """One hex on each side for each divisor, off the six lines on which the chances of scatter are written."""
+    """The indices of the hexes to label with their divisor, one on each side for each divisor.
+
+    They lie off the six lines on which the chances of scatter are written.
+    """
     grid, origin = footprint.grid, footprint.origin
     ahead = neighbour(origin, 0) if footprint.centre == origin else footprint.centre
     x, y = np.subtract(grid.centre(ahead), grid.centre(origin))
@@ -86,7 +90,10 @@ def _noted(footprint: Footprint, hexes: Ints, divisors: Ints) -> set[int]:
 
 
 def _shadow(terrain: Terrain, footprint: Footprint, hexes: tuple[Hex, ...]) -> tuple[Hex, ...]:
-    """Where cover or the ground would hide a standing figure whole. A ruling traces each figure exactly."""
+    """The hexes where cover or the ground would wholly hide a standing figure.
+
+    This is only for display: resolving the attack traces each figure exactly.
+    """
     x, y, height = burst_point(terrain, footprint.origin, footprint.altitude)
     if footprint.apex is not None:
         height += BUILDS["standing"].muzzle - _ABOVE_GROUND_YD
@@ -103,7 +110,10 @@ def _shadow(terrain: Terrain, footprint: Footprint, hexes: tuple[Hex, ...]) -> t
 
 
 def _behind_ground(terrain: Terrain, source: Point3D, ends: Floats, heads: Floats) -> Flags:
-    """Samples all the lines at once, since a template follows the pointer."""
+    """For each end point, whether the ground hides a head there from the source.
+
+    It samples all the lines at once, since a template follows the pointer.
+    """
     runs = ends - source[:2]
     shares = np.linspace(0, 1, 2 + min(_MOST_SAMPLES, int(3 * np.hypot(*runs.T).max())))[1:-1, None]
     points = source[:2] + shares[..., None] * runs

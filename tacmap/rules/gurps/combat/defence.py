@@ -37,14 +37,17 @@ _PARRIABLE = ("thrown", "harpoon", "bolas", "net", "lariat")
 
 
 class Defended(NamedTuple):
+    """The outcome of an active defence: which was used, its roll and how many hits it avoided."""
+
     choice: str = "none"
     check: SuccessRoll | None = None
     avoided: int = 0
     on_shield: bool = False
-    """It was only the shield that made the difference."""
+    """Whether the defence succeeded only by the shield's DB, so that the shield takes the hit."""
 
 
 def defenceless(token: Token) -> Text | None:
+    """The manoeuvre or condition that denies a figure any active defence, or None."""
     maneuver = state_of(token).maneuver
     if maneuver in ("determined", "suppress"):
         return MANEUVERS[maneuver]
@@ -68,7 +71,10 @@ def dodge_score(token: Token, *lines: Adjustment) -> tuple[Modifier, ...]:
 
 
 def arc_penalty(defender: Token, shooter: Token) -> int | None:
-    """None from behind. One who ran round from the front in this turn counts as at the side."""
+    """The defence penalty for the attack's direction, or None from behind, where there is no defence.
+
+    An attacker who ran round from the front in this turn counts as at the side.
+    """
     traits, began_at = sheet_of(defender).traits, state_of(shooter).began_at
     turns = sides_from_facing(defender, shooter.hex)
     if (
@@ -94,6 +100,7 @@ def _covers(defender: Token, shooter: Token, side: int) -> bool:
 
 
 def open_defences(shot: Shot, defender: Token) -> OpenDefences:
+    """The defences that a figure can try against a shot, each with its itemised score."""
     arc = arc_penalty(defender, shot.shooter)
     if arc is None or defenceless(defender):
         return {}
@@ -122,13 +129,14 @@ def open_defences(shot: Shot, defender: Token) -> OpenDefences:
 
 
 def defence_used(wanted: str | None, defences: Mapping[str, object]) -> str:
-    """The defence that a wish comes to: itself if it is open, and otherwise a dodge."""
+    """The key of the defence to use: `wanted` if it is available, or else a dodge, or else `none`."""
     if wanted == "none" or wanted in defences:
         return str(wanted)
     return next((each for each in ("dodge", "dodge_and_drop") if each in defences), "none")
 
 
 def avoided_by(choice: str, check: SuccessRoll, hits: int) -> int:
+    """How many of the hits a defence roll avoids."""
     if not check.success:
         return 0
     return hits if check.critical else min(hits, 1 + check.margin * choice.startswith("dodge"))
@@ -137,6 +145,7 @@ def avoided_by(choice: str, check: SuccessRoll, hits: int) -> int:
 def choose_and_roll(
     resolution: Resolution, defender: Token, defences: OpenDefences, wanted: str | None
 ) -> tuple[str, SuccessRoll | None]:
+    """Asks which defence a figure uses and rolls it. Returns its key and the roll, which is None for no defence."""
     choice = resolution.choose(
         "defense",
         [Choice(key, label) for key, label in DEFENCES.items() if key in defences or key == "none"],
@@ -152,6 +161,7 @@ def choose_and_roll(
 
 
 def defend(resolution: Resolution, shot: Shot, defender_id: int, hits: int) -> Defended:
+    """Resolves a figure's active defence against a shot's hits, with side effects such as dropping prone."""
     defender = resolution.token(defender_id)
     defences = open_defences(shot, defender)
     if not defences:

@@ -21,15 +21,17 @@ _MOST_LISTENERS = 30
 
 
 class Hearer(NamedTuple):
+    """A figure that may hear a shot, and the rolls that it needs."""
+
     token: Token
     hearing: tuple[Modifier, ...]
-    """Empty if it is sure to hear."""
+    """Its itemised Hearing score. Empty if it is sure to hear."""
     must_place: bool
-    """It needs an IQ roll to tell where the shooter is."""
+    """Whether it needs an IQ roll to tell where the shooter is."""
 
 
 def listeners(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Hearer]:
-    """The nearest figures that are not on the shooter's side."""
+    """Yields a Hearer for each of the nearest conscious figures that are not on the shooter's side."""
     others = [
         each
         for each in scene.tokens

@@ -16,12 +16,13 @@ class Placement(NamedTuple):
     """Where on a figure an attack is aimed."""
 
     location: HitLocation | None
-    """None for a random location."""
+    """The location aimed at, or None for a random one."""
     through: bool = False
+    """Whether the attack is meant to go through cover."""
 
 
 def locations_for_roll(sheet: Sheet, roll: int, from_behind: bool) -> list[HitLocation]:
-    """What a location roll can mean: both hands, for one."""
+    """The locations that a 3d hit location roll can mean. There may be several, such as both hands."""
     found = [location for location in locations_of(sheet) if roll in location.rolls] or [torso_of(sheet)]
     return [
         (from_behind and location.kind == "face" and location_of_kind(sheet, "skull")) or location for location in found
@@ -43,7 +44,7 @@ def roll_location(resolution: Resolution, by: Token | None, victim: Token, from_
 
 
 def cover_chance(shelter: LocationCover, placement: Placement) -> float:
-    """That a hit on a location strikes its cover first."""
+    """The chance that a hit on a location strikes its cover first."""
     if shelter.level == "exposed" or shelter.by_posture:
         return 0
     if shelter.level == "covered" or placement.through:
@@ -52,13 +53,17 @@ def cover_chance(shelter: LocationCover, placement: Placement) -> float:
 
 
 def cover_behind(shelter: LocationCover, placement: Placement) -> float:
-    """Cover that only the GM's word put there stops a shot, unless the shot is meant to go through it."""
+    """The DR that a hit meets if it strikes a location's cover.
+
+    Cover that the GM declared, and the map lacks, stops a shot outright unless the shot is meant to go through it.
+    """
     return (0 if placement.through else math.inf) if shelter.behind is None else shelter.behind
 
 
 def cover_met(
     resolution: Resolution, by: Token | None, victim: Token, shelter: LocationCover, placement: Placement
 ) -> float:
+    """The cover DR that a hit meets, rolling 1d if half cover leaves it to chance."""
     chance = cover_chance(shelter, placement)
     if 0 < chance < 1:
         roll = resolution.roll(
@@ -70,6 +75,7 @@ def cover_met(
 
 
 def stopped_by_cover(resolution: Resolution, victim: Token, dr: float) -> None:
+    """Logs that cover stopped a hit."""
     text = t("gurps.cover_stops", "Cover (DR {dr}) stops what would have hit {whom}.", dr=dr, whom=victim.ref)
     resolution.log_gm(text, "result", t("gurps.missed", "{whom} is not hit.", whom=victim.ref))
 

@@ -25,14 +25,17 @@ def incapacity_refusals(token: Token, *conditions: str) -> tuple[Refusal, ...]:
 
 
 def snares_on(scene: Scene, token: Token) -> list[Snare]:
-    """Clearing the condition by hand frees a figure, and setting it by hand nets one."""
+    """The nets, ropes and harpoons that hold a figure.
+
+    Its conditions decide: clearing one by hand frees the figure, and setting Entangled by hand nets it.
+    """
     snares = [snare for snare in scene.effects_of(Snare) if snare.owner == token.id]
     ropes = [snare for snare in snares if snare.what != "harpoon"] or [Snare(token.id, "net", hp=NET_HP)]
     return ropes * token.has("entangled") + [s for s in snares if s.what == "harpoon" and token.has("harpooned")]
 
 
 def roped_by(scene: Scene, thrower: Token, slot: int | None) -> Token | None:
-    """Who is still caught in this lariat, taut or limp."""
+    """The figure still caught in the thrower's lariat in this weapon slot, taut or limp."""
     ropes = (
         each for each in scene.effects_of(Snare) if (each.what, each.thrower, each.slot) == ("lariat", thrower.id, slot)
     )
@@ -56,6 +59,7 @@ def second_action_warnings(token: Token) -> tuple[Text, ...]:
 
 
 def step_refusals(token: Token) -> tuple[Refusal, ...]:
+    """A refusal if the figure has already moved more than a step this turn."""
     sheet = sheet_of(token)
     reason = t("gurps.over_a_step", "{who} has moved more than the step that this allows.", who=token.ref)
     return (Refusal(reason),) * (sheet.state.moved_yd > sheet.step_yd)
@@ -66,13 +70,16 @@ def action_title(token: Token, what: Text) -> Text:
 
 
 def simple_plan(token: Token, what: Text, *refusals: Refusal, notes: tuple[Text, ...] = ()) -> Plan:
-    """For a manoeuvre that allows a step and needs no choices."""
+    """The Plan for a manoeuvre that allows a step and needs no choices."""
     barred = (*incapacity_refusals(token), *refusals, *step_refusals(token))
     return Plan(action_title(token, what), barred, waits=False, warnings=second_action_warnings(token), notes=notes)
 
 
 def stays_conscious(resolution: Resolution, token_id: int) -> bool:
-    """The rolls that a figure at 0 HP or 0 FP makes once a turn, if it does anything."""
+    """Rolls for a figure at 0 HP or 0 FP to stay conscious as it acts, once a turn.
+
+    Returns False if it passes out.
+    """
     token = resolution.token(token_id)
     sheet = sheet_of(token)
     spent = sheet.fatigue and sheet.fatigue >= sheet.full_fp
@@ -93,7 +100,11 @@ def stays_conscious(resolution: Resolution, token_id: int) -> bool:
 def take_maneuver(
     resolution: Resolution, token_id: int, maneuver: str, keeps_aim: bool = False, rooted: bool = False
 ) -> Token:
-    """A figure that acts out of turn gets a fresh allowance, since no End Turn may ever come for it."""
+    """Records a figure's manoeuvre, ends its waiting fire and usually its aim, and returns the token.
+
+    `rooted` forbids even a step. A figure that acts out of turn gets a fresh movement allowance, since no End Turn may
+    ever come for it.
+    """
     cease_fire(resolution, token_id)
     token = resolution.token(token_id)
     token = token if keeps_aim else lose_aim(token)

@@ -28,8 +28,10 @@ class PathStep(NamedTuple):
 
 
 class Allowance(NamedTuple):
+    """How much farther a figure may move in this turn."""
+
     points: float
-    """Left in this turn."""
+    """The movement points left in this turn."""
     step_yd: int
     """The hexes that it can go whatever they cost."""
 
@@ -47,7 +49,7 @@ class Footing:
         self._extra: dict[Hex, float] = {}
 
     def ways(self, facing: int, direction: int, onto: Hex, climbs: bool) -> list[tuple[float, int]]:
-        """Turning until the hex is in front and facing it, or going sideways or backwards."""
+        """The (cost, new facing) of each way to enter a hex: turning to face it, or going sideways or backwards."""
         if onto not in self._extra:
             bad = self._any_rough and is_rough_ground(self._scene, onto)
             self._extra[onto] = self._posture + (0 if self._flying else self._crowd.count(onto) + bad)
@@ -56,7 +58,7 @@ class Footing:
 
 
 def path_steps(scene: Scene, mover: Token, route: Route) -> tuple[PathStep, ...]:
-    """The cheapest facings along a route. Between equals, the figure keeps its facing."""
+    """The steps along a route, with the facings that cost least. On a tie the figure keeps its facing."""
     footing = Footing(scene, mover)
     best: dict[int, tuple[PathStep, ...]] = {mover.facing: (PathStep(mover.hex, mover.facing, 0),)}
     for (start, end), climbs in zip(pairwise(route.hexes), route.climbs, strict=True):
@@ -115,6 +117,7 @@ def distance_refusals(mover: Token, path: tuple[PathStep, ...]) -> tuple[Refusal
 
 
 def reach(scene: Scene, mover: Token) -> tuple[Hex, ...]:
+    """The hexes that a figure can still move to in this turn, for shading on the map."""
     if immobility_refusals(scene, mover):
         return ()
     left, closed = allowance(mover), closed_hexes(scene, mover)

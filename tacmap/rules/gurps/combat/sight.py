@@ -21,17 +21,22 @@ _SLACK_YD = 0.5
 
 
 class LocationCover(NamedTuple):
+    """How far one hit location is hidden from an attacker, and by what DR."""
+
     level: ExposureLevel
     behind: float | None = 0.0
     """The cover DR of the hidden share. None when the GM says that there is cover and the map has none."""
     glass: float = 0.0
+    """The DR of see-through cover in front of the visible share."""
     by_posture: bool = False
-    """Only the figure's own body hides it."""
+    """Whether only the figure's own body hides the location."""
 
 
 class TargetView(NamedTuple):
+    """The cover on each of a target's hit locations, as seen from one point."""
+
     shelters: dict[str, LocationCover]
-    """By location."""
+    """The cover on each hit location, by its key."""
     seen: Exposure
 
     def of(self, location: HitLocation) -> LocationCover:
@@ -43,26 +48,31 @@ class TargetView(NamedTuple):
 
     @property
     def concealed(self) -> bool:
+        """Whether every location is fully covered."""
         return all(shelter.level == "covered" for shelter in self.shelters.values())
 
     @property
     def in_cover(self) -> bool:
+        """Whether anything but the figure's own posture hides any part of it."""
         return any(shelter.level != "exposed" and not shelter.by_posture for shelter in self.shelters.values())
 
     @property
     def buried(self) -> bool:
-        """Wholly behind ground."""
+        """Whether the target is wholly behind ground, which no shot can pierce."""
         return self.concealed and all(shelter.behind == math.inf for shelter in self.shelters.values())
 
 
 class Bystander(NamedTuple):
+    """A figure on the line of fire, and its distance from the shooter."""
+
     token: Token
     yards: int
     sides: tuple[int, ...]
-    """Both, unless the line runs along the edge of its hex."""
+    """The sides of the line (1, -1) that it is on: both, unless the line runs along the edge of its hex."""
 
 
 def figure(scene: Scene, token: Token) -> Body:
+    """A token's 3D body, for tracing sight and cover."""
     wielded = in_hand(token)
     return figure_of(scene, token, sheet_of(token).scale, bool(wielded and wielded.two_handed))
 
@@ -101,7 +111,10 @@ def bystanders(scene: Scene, shooter: Token, at: Hex, floor: float, spared: Toke
 
 
 def in_the_way(line: list[Bystander], shooter: Token, at: Hex, target: Token | None) -> list[Token]:
-    """Those who make the shot harder. Along an edge it takes a figure on each side, and they count once."""
+    """The figures between shooter and target that give a penalty to hit.
+
+    Along a hex edge it takes a figure on each side, and the two count once.
+    """
     low = shooter.posture in _LOW or bool(target and target.posture in _LOW)
     nearer_than = distance(shooter.hex, at) - (target.radius if target else 0)
     between = [
@@ -129,7 +142,7 @@ def _screened(shelters: dict[str, LocationCover], dr: float) -> dict[str, Locati
 
 
 def _in_vehicle(scene: Scene, target: Token, shelters: dict[str, LocationCover]) -> dict[str, LocationCover]:
-    """The doors hide a rider up to the chest, and the windows have half their DR."""
+    """Adds a vehicle's cover to its rider's. The doors hide up to the chest, and the windows have half their DR."""
     if (vehicle := scene.named(target.inside) if target.inside else None) is None:
         return shelters
     dr = armour(sheet_of(vehicle), torso_of(sheet_of(vehicle)), "")
@@ -162,6 +175,7 @@ def _blocks_the_line(shooter: Token, other: Token) -> bool:
 def view_of(
     scene: Scene, shooter: Token, target: Token, between: list[Token], overrides: Mapping[str, ExposureLevel]
 ) -> TargetView:
+    """A target's cover from a shooter: terrain, vehicle, large figures between, posture and the GM's overrides."""
     seen = exposure(scene.terrain, figure(scene, shooter), figure(scene, target))
     shelters = _sheltered(target, seen)
     if target.inside != shooter.inside:
@@ -179,7 +193,7 @@ def view_of(
 
 
 def view_from(scene: Scene, source: Point3D, target: Token, screen_dr: float | None = None) -> TargetView:
-    """From a blast or the apex of a cone, with anything else that screens the whole figure."""
+    """A target's cover from a blast or the apex of a cone. `screen_dr` is extra cover for the whole figure."""
     seen = exposure_from(scene.terrain, source, figure(scene, target))
     shelters = _sheltered(target, seen)
     vehicle = scene.named(target.inside) if target.inside else None

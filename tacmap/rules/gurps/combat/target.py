@@ -35,11 +35,12 @@ class Target(NamedTuple):
 
     @property
     def public_name(self) -> Name | Text:
-        """The cover may be hidden from the players."""
+        """The name that players may see. It never names cover, which may be hidden from them."""
         return self.token.ref if self.token else t("gurps.a_place", "a spot on the map")
 
     @property
     def sm(self) -> int:
+        """The target's Size Modifier."""
         if self.cover is None:
             return sheet_of(self.token).sm if self.token else 0
         left, top, right, bottom = self.cover.shape.bounds
@@ -47,6 +48,7 @@ class Target(NamedTuple):
         return _DOOR_SM if self.cover.door else size_modifier(min(longest, _LARGEST_COVER_YD))
 
     def ground_yd(self, shooter: Token) -> int:
+        """The distance from the shooter in yards, ignoring height."""
         return (
             range_between(shooter, self.token)
             if self.token
@@ -63,7 +65,7 @@ def hex_target(scene: Scene, at: Hex) -> Target:
 
 
 def cover_target(scene: Scene, shooter: Token, cover: Cover) -> Target:
-    """The middle of a door, or the nearest face of anything else."""
+    """A Target on a piece of cover: the middle of a door, or the nearest face of anything else."""
     origin = scene.grid.centre(shooter.hex)
     x, y = cover.shape.centroid.coords[0] if cover.door else nearest_point(cover, origin)
     back = min(1, 0.05 / max(math.dist(origin, (x, y)), 1e-9))
@@ -72,7 +74,7 @@ def cover_target(scene: Scene, shooter: Token, cover: Cover) -> Target:
 
 
 def target_of(scene: Scene, action: Action) -> Target:
-    """Raises Refused if the action points at nothing."""
+    """The figure, cover or hex that an action points at. Raises Refused if there is none."""
     target = scene.find(action.targets[0]) if action.targets else None
     if target and target.id == action.actor:
         raise Refused(t("gurps.self_target", "A figure cannot be its own target."))

@@ -17,7 +17,7 @@ _MOST_SPALL_DICE = 200
 
 
 def spall(resolution: Resolution, shooter: Token | None, vehicle: Token, penetrating: int) -> None:
-    """What gets into a vehicle may hit those inside."""
+    """Rolls whether damage that penetrates a vehicle hits its occupants, and wounds them."""
     if penetrating < 5 or not (riders := resolution.scene.occupants(vehicle)):
         return
     need, label = occupant_hit_number(len(riders), sheet_of(vehicle).sm), t("gurps.roll.occupant", "Occupant hit")

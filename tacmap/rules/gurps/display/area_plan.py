@@ -29,6 +29,7 @@ _GREEK_FIRE_TL = 3
 
 
 def with_area(plan: Plan, shot: Shot) -> Plan:
+    """Adds to a plan the template, landing chances, controls and table of figures that could be caught."""
     scene, burst = shot.attack.scene, burst_of(shot, shot.target.at, on_target=True)
     by_yards = scatter_chances(shot)
     landings = landing_chances(shot, by_yards)
@@ -53,7 +54,7 @@ def with_area(plan: Plan, shot: Shot) -> Plan:
 
 
 def chances_to_be_caught(shot: Shot, landings: dict[Hex, float]) -> list[tuple[Token, float]]:
-    """Before any dive, and whatever cover there is. The likeliest come first."""
+    """Each figure's chance of being inside the burst, likeliest first. Dives and cover are ignored."""
     own = (shot.shooter.name, shot.shooter.inside) if shot.wielded.weapon.cone else ()
     tokens = [each for each in shot.attack.scene.tokens if not each.has("dead") and each.name not in own]
     spots = [(*at, n) for n, token in enumerate(tokens) for at in token.hexes]
@@ -86,7 +87,10 @@ def _row(burst: Burst, screened: set[Hex], token: Token, chance: float) -> tuple
 
 
 def _landing_shape(landings: dict[Hex, float], cone: bool) -> Iterator[Hexes]:
-    """A cone's table of chances says more than its unlikely aiming points would."""
+    """Yields the overlay of landing chances.
+
+    A cone's unlikely aiming points are left out, since its table of chances says more.
+    """
     landings = {at: chance for at, chance in landings.items() if not cone or chance >= _LEAST_CONE_CHANCE}
     if landings:
         most, label = max(landings.values()), None if cone else t("gurps.template.landing", "Chance to land")

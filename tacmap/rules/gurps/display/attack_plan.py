@@ -36,7 +36,7 @@ def roll_under(need: int) -> Text:
 
 
 def shot_plan(shot: Shot) -> Plan:
-    """All that every attack on one target shows. Each kind of weapon adds its own."""
+    """The Plan that every attack on one target shares. Each kind of weapon adds its own parts."""
     attack, odds = shot.attack, odds_of(shot, shot.placement)
     target, scene = shot.target.token, attack.scene
     profile = None
@@ -136,6 +136,7 @@ def _alternatives(shot: Shot, own: Odds) -> tuple[Alternative, ...]:
 
 
 def in_the_line(shot: Shot) -> Iterator[Text]:
+    """Yields a warning for each figure, other than a foe, that a stray or overpenetrating shot could hit."""
     switches = shot.attack.scene.switches
     if shot.wielded.scatters or not (switches.strays or switches.overpenetration):
         return
@@ -163,6 +164,7 @@ def _advice(shot: Shot) -> Iterator[Text]:
 
 
 def line_of_fire(shot: Shot) -> Iterator[Shape]:
+    """Yields a shot's overlay: the arrow first, then 1/2D and Max ticks and marks on bystanders."""
     grid, reach = shot.attack.scene.grid, shot.wielded.range
     (x0, y0), (x1, y1) = grid.centre(shot.shooter.hex), shot.target.point
     betrays = (shot.shooter.id, *([shot.target.token.id] if shot.target.token else []))

@@ -16,6 +16,7 @@ DEFENCE = t("gurps.control.defence", "Defence")
 
 
 def switch(key: str, label: Text, value: bool, folded: bool = True) -> Control:
+    """An on/off control for the option named `key`."""
     return Control(key, label, "switch", value, folded=folded)
 
 

@@ -1,4 +1,4 @@
-"""A GURPS attack at the easiest thing that shows, for the fire and danger maps."""
+"""GURPS hit chances for the fire and danger maps, aiming at the easiest thing that shows."""
 
 import dataclasses
 from collections.abc import Hashable, Iterator
@@ -55,6 +55,8 @@ class _Unhindered(Shot):
 
 
 class ShotSurvey:
+    """Estimates one attack's chance to hit at many ranges and exposures, for the fire and danger maps."""
+
     def __init__(self, scene: Scene, action: Action) -> None:
         self._real = _shot(scene, action)
         self._arm, self._action = self._real.wielded, action
@@ -63,7 +65,7 @@ class ShotSurvey:
 
     @cached_property
     def _ranges(self) -> tuple[Scene, Scene]:
-        """The two alone on open ground, face to face: level, and with the shooter higher."""
+        """Two test scenes with shooter and target face to face on open ground: level, and with the shooter higher."""
         scene, shooter = self._real.attack.scene, replace(self._real.shooter, facing=0, altitude=0.0)
         target = scene.token(self._action.targets[0])
         target = replace(target, hex=neighbour(shooter.hex, 0, _TRIAL_YD + shooter.radius + target.radius), facing=3)
@@ -74,6 +76,7 @@ class ShotSurvey:
         return effective_range(ground_yd, 0 if self._arm.weapon.kind == "beam" else rise_yd)
 
     def band(self, range_yd: int) -> Hashable:
+        """A key shared by the ranges that give the same modifiers, or None if out of range."""
         reach = self._arm.range
         if not reach.least <= range_yd <= reach.most:
             return None
@@ -81,18 +84,23 @@ class ShotSurvey:
         return range_modifier(range_yd + self._speed_yd), bunched, laser_shows(self._real.attack, range_yd)
 
     def need(self, range_yd: int) -> int:
+        """Effective skill at a range, before modifiers for location, posture and cover."""
         real = self._real
         attack = dataclasses.replace(real.attack, action=replace(self._action, range_yd=range_yd))
         return total(_Unhindered(attack, real.target, real.shots).lines_for(_ANYWHERE))
 
     def rest_bonus(self) -> int:
+        """The bonus that bracing would add to an aimed gun or crossbow."""
         if not self._real.attack.aim or self._arm.weapon.kind not in (*GUNS, "crossbow"):
             return 0
         braced = replace(self._action, options=replace(self._action.options, braced=True))
         return ShotSurvey(self._real.attack.scene, braced).need(_TRIAL_YD) - self.need(_TRIAL_YD)
 
     def openings(self, ranks: Ranks, from_above: bool) -> list[Opening]:
-        """A random location, and the easiest that shows. Each location's part in them is read from one real shot."""
+        """The modifiers and clear shares for two ways to aim: at random, and at the easiest location that shows.
+
+        Each location's part in them is read from one real shot.
+        """
         shot = _shot(self._ranges[from_above], self._action)
         assert shot.target.token and shot.view
         anywhere = np.full(len(ranks), total(location_lines(shot.target.token, shot.view, None, False, False)))
@@ -110,6 +118,7 @@ class ShotSurvey:
         return self._real.chance(need) if need >= LEAST_SKILL else 0
 
     def exact(self) -> float:
+        """The real shot's best chance to hit clear of cover, with its line of fire traced in full."""
         shot = self._real
         if self.band(shot.range_yd) is None:
             return 0
@@ -124,7 +133,7 @@ class ShotSurvey:
 
 
 def _aiming(shot: Shot) -> Iterator[tuple[str, tuple[int, int, int]]]:
-    """For each location, by level: the modifier for aiming there."""
+    """Yields each location that can be aimed at, with its modifiers when covered, half exposed and exposed."""
     target, whole = shot.target.token, shot.view
     assert target and whole
     halves = TargetView(dict.fromkeys(whole.shelters, LocationCover("half")), whole.seen)

@@ -39,6 +39,7 @@ def _act(token: Token, kind: str, weapon: int | None = None, **options: Any) -> 
 
 
 def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
+    """A figure's action buttons, most urgent first, with all but the first few folded away."""
     found = (
         [] if token.has(*OUT) else [*_urgent_offers(scene, token), *_weapon_offers(scene, token), *_own_offers(token)]
     )
@@ -97,7 +98,7 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
 
 
 def _map_offers(scene: Scene, token: Token) -> Iterator[Offer]:
-    """The GM's own changes to lasting things."""
+    """Yields the GM's buttons for moving grenades and for starting or dousing fires."""
     for n, grenade in enumerate(sorted(grenades_on_the_ground(scene), key=lambda each: distance(each.at, token.hex))):
         label = t(
             "gurps.offer.shift",

@@ -1,4 +1,4 @@
-"""Lasting things on the map."""
+"""Map overlays for lasting effects, ropes, aim lines and who would hear a shot."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -58,7 +58,7 @@ def _lasting(scene: Scene, effect: Effect) -> Iterator[Shape]:
 
 
 def _grenade(scene: Scene, grenade: Grenade) -> Iterator[Shape]:
-    """Players read the count only on their own side's grenades."""
+    """Yields a live grenade's marker and outline. Players see the countdown only on their own side's grenades."""
     at, own = scene.grid.centre(lies_at(scene, grenade)), scene.token(grenade.owner).side == "players"
     holder = (grenade.holder,) if grenade.holder is not None and scene.find(grenade.holder) else ()
     for shape in template(scene.terrain, footprint_of(scene, grenade)) if not holder else ():
@@ -99,6 +99,7 @@ def _aims(scene: Scene, selected: Token | None) -> Iterator[Shape]:
 
 
 def earshot(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Marker]:
+    """Yields a marker on each listener, with its chance to hear and locate the shot."""
     for token, hearing, must_place in listeners(scene, shooter, wielded):
         hears, locations = percent(chance_of(total(hearing)) if hearing else 1), percent(chance_of(sheet_of(token).iq))
         label = t("gurps.hears", "Hears {chance}", chance=hears) if hearing else t("gurps.hears_surely", "Hears")
@@ -111,7 +112,7 @@ def earshot(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Marker]:
 
 @lru_cache(maxsize=64)
 def swath(grid: Grid, origin: Hex, centre: Hex) -> tuple[Hex, ...]:
-    """For drawing. Of a very long one, only the two ends."""
+    """The hexes to draw for a suppression zone's swath. Of a very long one, only the two ends."""
     spine = line(origin, centre)
     spine = spine if len(spine) <= _MOST_SHADED_YD else spine[: _MOST_SHADED_YD // 2] + spine[-_MOST_SHADED_YD // 2 :]
     return tuple(

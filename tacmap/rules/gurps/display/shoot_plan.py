@@ -18,6 +18,7 @@ from tacmap.text import t
 
 
 def with_flight(plan: Plan, shot: Shot) -> Plan:
+    """Adds a missile's flight time and its need for lock-on or designation to a plan."""
     refusals = [
         Refusal(
             t("gurps.lock_first", "{weapon} must lock on first: Aim at the target.", weapon=shot.wielded.weapon.name)

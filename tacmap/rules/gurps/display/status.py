@@ -1,4 +1,4 @@
-"""A figure at a glance."""
+"""A figure's status display: health, badges and weapon chips."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,10 @@ _KNOWN: dict[int, tuple[Token, Status]] = {}
 
 
 def status_of(token: Token) -> Status:
-    """Kept until the token changes, since every frame asks about every figure."""
+    """A figure's health, badges and weapon chips.
+
+    It is cached until the token changes, since every frame asks about every figure.
+    """
     known = _KNOWN.get(token.id)
     if known is None or known[0] is not token:
         known = _KNOWN[token.id] = token, _status(token)

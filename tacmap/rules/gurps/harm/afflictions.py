@@ -19,7 +19,7 @@ def resist(
     *bonuses: tuple[int, Text],
     inflicts: str | None = None,
 ) -> None:
-    """The roll against an affliction."""
+    """Rolls to resist an affliction, and applies it on a failure. `roll` is the attribute and its modifier."""
     victim = resolution.token(victim_id)
     sheet, (attribute, modifier) = sheet_of(victim), roll
     scores = {"will": sheet.willpower, "per": sheet.per or sheet.iq, "st": sheet.st, "dx": sheet.dx, "iq": sheet.iq}
@@ -40,7 +40,10 @@ def resist(
 
 
 def _disable(resolution: Resolution, victim_id: int, condition: str, minutes: int) -> None:
-    """A condition that the victim already has for good does not wear off with the affliction."""
+    """Gives the victim a condition for some minutes.
+
+    One that the victim already has for good does not wear off with the affliction.
+    """
     victim = resolution.token(victim_id)
     lasting = state_of(victim).lasting
     if condition in lasting or not victim.has(condition):
@@ -63,7 +66,10 @@ def _disable(resolution: Resolution, victim_id: int, condition: str, minutes: in
 
 
 def wear_off(resolution: Resolution, token_id: int) -> None:
-    """As a figure's turn begins. What the GM has cleared by hand is forgotten."""
+    """Counts down a figure's afflictions as its turn begins, and lifts those that run out.
+
+    What the GM has cleared by hand is forgotten.
+    """
     token = resolution.token(token_id)
     state = state_of(token)
     left = {each: seconds - 1 for each, seconds in state.lasting.items() if token.has(each) and seconds}
@@ -86,6 +92,7 @@ def recover_from_stun(resolution: Resolution, token_id: int) -> None:
 
 
 def suffocate(resolution: Resolution, token_id: int) -> None:
+    """Applies a second without air, or rolls for brain damage if a long spell without it has just ended."""
     token = resolution.token(token_id)
     sheet = sheet_of(token)
     choking = token.has("suffocating") and not token.has("dead") and "doesnt_breathe" not in sheet.traits

@@ -33,13 +33,15 @@ _FARTHEST_KNOCKBACK_YD = 100
 
 
 class Wound(NamedTuple):
+    """What one hit did: its basic damage, the part that penetrated DR, and the HP lost."""
+
     basic: int
     penetrating: int = 0
     injury: int = 0
 
 
 def roll_damage(resolution: Resolution, blow: Blow, by: Token | None, on: Token | None, purpose: str = "damage") -> int:
-    """Basic damage."""
+    """Rolls and logs a blow's basic damage, and returns it. Asks the GM if the blow has no dice."""
     dice, label = blow.damage.dice, t("gurps.damage", "Damage")
     if dice is None:
         rolled = resolution.ask_number(purpose, label, on=on)
@@ -74,7 +76,10 @@ def wound(
     source: Hex | None = None,
     ignites: bool = True,
 ) -> Wound:
-    """`cover` is what has already been stopped, and `source` is what knockback goes away from."""
+    """Applies one hit to a location, through cover and DR, with all that follows.
+
+    `cover` is the damage already stopped, `dr` replaces the location's own, and `source` is where knockback comes from.
+    """
     victim = resolution.token(victim_id)
     protection = protection_of(sheet_of(victim), location, blow, cover, dr)
     through, injury = (int(each(np.array([basic]))[0]) for each in (protection.penetrating, protection.injury))
@@ -127,7 +132,7 @@ def _announce(resolution: Resolution, victim: Token, location: HitLocation, inju
 
 
 def injure(resolution: Resolution, victim_id: int, location: HitLocation, injury: int) -> None:
-    """Injury that no armour stops."""
+    """Applies injury directly to a location, ignoring armour, with shock, crippling and knockdown."""
     victim = resolution.token(victim_id)
     resolution.hit(victim, location.key, injury)
     if injury:
@@ -157,7 +162,7 @@ def _suffer(
 
 
 def lose_hp(resolution: Resolution, victim_id: int, injury: int) -> None:
-    """With the rolls to stay alive that it calls for."""
+    """Takes HP from a figure, and makes the death checks that this calls for."""
     before = sheet_of(resolution.token(victim_id))
     victim = resolution.put(with_fields(resolution.token(victim_id), injury=min(MOST_INJURY, before.injury + injury)))
     hp, left = before.full_hp, sheet_of(victim).hp_left
@@ -176,7 +181,7 @@ def lose_hp(resolution: Resolution, victim_id: int, injury: int) -> None:
 
 
 def lose_fp(resolution: Resolution, victim_id: int, fp: int) -> int:
-    """Returns the HP that it costs, since fatigue below 0 FP injures."""
+    """Takes FP from a figure. Returns the HP that it also loses, since fatigue below 0 FP injures."""
     sheet = sheet_of(resolution.token(victim_id))
     left = sheet.full_fp - sheet.fatigue
     resolution.put(with_fields(resolution.token(victim_id), fatigue=min(sheet.fatigue + fp, 2 * sheet.full_fp)))
@@ -239,12 +244,14 @@ def _critical_extras(resolution: Resolution, victim_id: int, critical: Critical)
 
 
 def burning_time(resolution: Resolution, by: Token | None) -> int:
+    """Rolls and logs how many seconds fuel burns."""
     seconds = resolution.roll("duration", FUEL_DICE, t("gurps.roll.duration", "Seconds of burning"), by=by)
     resolution.log_gm(t("gurps.burns_for", "The fuel burns for {seconds} s.", seconds=seconds), "result")
     return seconds
 
 
 def set_alight(resolution: Resolution, victim_id: int, by: Token | None, on_shield: bool = False) -> None:
+    """Covers a figure or its shield in burning fuel, which does damage each second."""
     resolution.put(resolution.token(victim_id).with_conditions("clinging"))
     resolution.add_effect(Clinging(victim_id, BURNING_FUEL_EACH_SECOND, burning_time(resolution, by), on_shield))
 

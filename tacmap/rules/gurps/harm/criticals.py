@@ -27,6 +27,7 @@ _SPRAIN_SECONDS = 1800
 
 
 def critical_row(sheet: Sheet, location: HitLocation, roll: int, from_behind: bool) -> tuple[HitLocation, Critical]:
+    """Looks up a roll on the critical hit or head blow table. Returns the location, which may change, and the row."""
     row = (_HEAD if location.kind in HEAD else _BODY).get(roll, ORDINARY)
     if not row.eye:
         return location, row
@@ -61,6 +62,7 @@ def roll_critical(
 
 
 def critical_miss(resolution: Resolution, shooter_id: int, wielded: Wielded) -> None:
+    """Rolls on the critical miss table and applies the result to the shooter."""
     shooter, weapon = resolution.token(shooter_id), wielded.weapon
 
     def roll() -> int:

@@ -22,6 +22,7 @@ def is_vehicle(scene: Scene, token: Token) -> bool:
 
 
 def fall(resolution: Resolution, token_id: int) -> None:
+    """Knocks a figure prone if it can fall, and rolls for any Molotovs that it carries to break."""
     token = resolution.token(token_id)
     if token.posture == "prone" or token.inside or token.has("immobile") or is_vehicle(resolution.scene, token):
         return
@@ -47,7 +48,11 @@ def break_bottles(resolution: Resolution, token_id: int, wielded: Wielded, broke
 
 
 def drop_weapon(resolution: Resolution, token_id: int, hand: str = "") -> None:
-    """Lets go with one hand, or with both."""
+    """Makes a figure drop its weapon and any live grenade.
+
+    `hand` is `left` or `right` if only one lets go: a two-handed weapon is then kept on a DX roll, and a one-handed one
+    is taken to be in the right.
+    """
     token = resolution.token(token_id)
     wielded = in_hand(token)
     if hand and wielded and wielded.two_handed and wielded.weapon.ready:
@@ -66,6 +71,7 @@ def drop_weapon(resolution: Resolution, token_id: int, hand: str = "") -> None:
 
 
 def without_grenade(token: Token, grenade: Grenade) -> Token:
+    """The token with this grenade deducted from its weapons."""
     if grenade.slot is None or grenade.slot >= len(sheet_of(token).weapons):
         return token
     return after_firing(token, grenade.slot, 1)
@@ -79,6 +85,7 @@ def cease_fire(resolution: Resolution, token_id: int) -> None:
 
 
 def put_out_of_action(resolution: Resolution, token_id: int, condition: str) -> None:
+    """Makes a figure `unconscious`, `dying` or `dead`. It falls and drops its weapon."""
     token = resolution.token(token_id)
     if token.has("dead", condition) or (condition == "unconscious" and token.has("dying")):
         return

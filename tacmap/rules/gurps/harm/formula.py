@@ -1,4 +1,4 @@
-"""From a damage roll to injury. The odds and the dice both come through here."""
+"""The arithmetic from a damage roll to injury, shared by the odds and by real rolls."""
 
 import math
 from fractions import Fraction
@@ -47,14 +47,15 @@ class Blow(NamedTuple):
     halved: bool = False
     divided_by: int = 1
     dr_times: int = 1
-    """For bunched pellets."""
+    """What DR is multiplied by, for bunched pellets."""
     tight_beam: bool = False
     wide: bool = False
-    """It is an area, a cone or a blast."""
+    """Whether it is an area, a cone or a blast."""
     chinks: bool = False
     critical: Critical = ORDINARY
 
     def basic(self, totals: Ints) -> Ints:
+        """Basic damage for each dice total, after the minimum, 1/2D, distance and any critical multiplier."""
         dice, least = self.damage.dice, int(self.damage.type != "cr" and self.damage.dice is not None)
         rolled = np.maximum(totals, least * (dice.multiplier if dice else 1))
         if self.halved:
@@ -63,7 +64,7 @@ class Blow(NamedTuple):
         return basic
 
     def heat(self, basic: int) -> int:
-        """What counts towards setting things alight."""
+        """The part of this basic damage that counts towards setting things alight."""
         return basic // (10 if self.tight_beam else 1) if self.damage.type == "burn" else int("inc" in self.damage.tags)
 
     def against(self, dr: float) -> int:
@@ -71,11 +72,12 @@ class Blow(NamedTuple):
         return ENDLESS_DR if math.isinf(dr) else min(ENDLESS_DR, math.floor(dr / self.damage.divisor + 1e-9))
 
     def against_cover(self, dr: float) -> int:
+        """What is left of cover DR after the multiplier for bunched pellets and the armour divisor."""
         return self.against(dr * self.dr_times)
 
 
 class Protection(NamedTuple):
-    """All that stands between basic damage and injury."""
+    """The cover, DR, wounding multiplier and cap (`most`) that turn basic damage into injury."""
 
     cover: int
     dr: int
@@ -107,6 +109,7 @@ def wounded_as(sheet: Sheet, location: HitLocation) -> str:
 
 
 def multiplier(body: str, kind: str, blow: Blow) -> Fraction:
+    """The wounding multiplier of a blow, for a kind of body and a kind of location."""
     damage = blow.damage
     usual = _MULTIPLIERS.get(body, _LIVING).get(damage.type, _F(1))
     if damage.type in ("tox", "fat"):
@@ -121,12 +124,16 @@ def multiplier(body: str, kind: str, blow: Blow) -> Fraction:
 
 
 def crippling_injury(sheet: Sheet, kind: str) -> int | None:
+    """The least injury that cripples this kind of location, or None if it cannot be crippled."""
     share = 2 if kind in LIMBS else 3 if kind in EXTREMITIES else 10 if kind == "eye" else None
     return share and sheet.full_hp // share + 1
 
 
 def protection_of(sheet: Sheet, location: HitLocation, blow: Blow, cover: int = 0, dr: int | None = None) -> Protection:
-    """`cover` is after the divisor. `dr` replaces the location's own, as for large-area injury."""
+    """The Protection that a figure has against a blow at one location.
+
+    `cover` is after the armour divisor. `dr` replaces the location's own, as for large-area injury.
+    """
     damage, kind = blow.damage, wounded_as(sheet, location)
     worn = (armour(sheet, location, damage.type) if dr is None else dr) * blow.dr_times
     effective = blow.against(worn / (2 if blow.chinks else 1)) if worn else int(damage.divisor < 1)

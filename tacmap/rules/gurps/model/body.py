@@ -23,10 +23,11 @@ class HitLocation(NamedTuple):
     penalty: int
     rolls: tuple[int, ...] = ()
     carried: bool = False
-    """A thing that the figure holds there."""
+    """Whether it is an object that the figure carries there, and not a body part."""
 
     @property
     def kind(self) -> str:
+        """The humanoid part without its side: `arm` for `left_arm`."""
         return self.like.rpartition("_")[2]
 
 
@@ -114,6 +115,7 @@ def _looked_up(values: Mapping[str, int], location: HitLocation) -> int:
 
 
 def armour(sheet: Sheet, location: HitLocation, damage_type: str) -> int:
+    """A location's DR against a damage type, including the skull's own 2."""
     worn = _looked_up(sheet.dr, location) if isinstance(sheet.dr, dict) else sheet.dr * (location.kind != "eye")
     against = sheet.dr_against.get(damage_type) or sheet.dr_against.get(damage_type.rstrip("+-"))
     bone = 2 if location.kind == "skull" and damage_type != "tox" else 0
@@ -125,6 +127,7 @@ def is_flexible(sheet: Sheet, location: HitLocation) -> bool:
 
 
 def large_area_armour(sheet: Sheet, damage_type: str, exposed: Iterable[HitLocation]) -> int:
+    """DR against large-area injury: the mean of the torso's and the weakest exposed location's, rounded up."""
     torso = armour(sheet, torso_of(sheet), damage_type)
     weakest = min((armour(sheet, location, damage_type) for location in exposed if location.rolls), default=torso)
     return math.ceil((torso + weakest) / 2)
@@ -138,7 +141,7 @@ def bulk_dr(sheet: Sheet) -> int:
 
 
 def cover_dr(sheet: Sheet, damage_type: str) -> int:
-    """Of a figure that is in the way."""
+    """The cover DR that a figure gives to whatever is behind it."""
     return 2 * armour(sheet, torso_of(sheet), damage_type) + bulk_dr(sheet)
 
 

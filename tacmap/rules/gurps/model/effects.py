@@ -14,7 +14,7 @@ NET_HP, SMALL_NET_HP = 22, 14
 
 
 class WaitingFire(Effect, frozen=True, kw_only=True):
-    """Fire that waits for a target, until its owner's next turn."""
+    """Suppression or opportunity fire, which waits for a target until its owner's next turn."""
 
     weapon: Count = 0
     options: Options = Options()
@@ -27,6 +27,8 @@ class WaitingFire(Effect, frozen=True, kw_only=True):
 
 
 class SuppressionZone(WaitingFire, frozen=True):
+    """One zone of suppression fire. `left` is the hits that it can still score, and `attacked` whom it has attacked."""
+
     kind: ClassVar[str] = "suppression"
     origin: HexField
     centre: HexField
@@ -36,12 +38,14 @@ class SuppressionZone(WaitingFire, frozen=True):
 
 
 class Watch(WaitingFire, frozen=True):
+    """The hexes that a figure is watching for opportunity fire."""
+
     kind: ClassVar[str] = "watch"
     hexes: tuple[HexField, ...]
 
 
 class Grenade(Effect, frozen=True):
-    """Armed, in a hand or on the ground."""
+    """A live grenade, in a hand or on the ground, with `seconds` left on its fuse."""
 
     kind: ClassVar[str] = "grenade"
     outlives_owner: ClassVar[bool] = True
@@ -58,13 +62,15 @@ class Grenade(Effect, frozen=True):
 
 
 class Flames(Effect, frozen=True):
+    """A patch of burning ground."""
+
     kind: ClassVar[str] = "flames"
     outlives_owner: ClassVar[bool] = True
     at: HexField
     seconds: Count
     radius_yd: Annotated[int, Field(low=1, high=10_000)] = 1
     cover: int | None = None
-    """What feeds them."""
+    """The id of the cover that feeds the flames."""
 
 
 class Clinging(Effect, frozen=True):
@@ -93,9 +99,9 @@ class Snare(Effect, frozen=True):
     stuck: bool = False
     hp: Count = 2
     wound: Count = 0
-    """What a harpoon did on its way in."""
+    """The injury that a harpoon did on its way in."""
     kept: bool = True
-    """A lariat's holder has worked it in this turn."""
+    """Whether a lariat's holder has kept it taut in this turn."""
     thrower: int | None = None
     slot: int | None = None
     """Its place among the thrower's weapons."""
@@ -105,6 +111,8 @@ class Snare(Effect, frozen=True):
 
 
 class Missile(Effect, frozen=True):
+    """A guided, homing or semi-active missile in flight."""
+
     kind: ClassVar[str] = "missile"
     outlives_owner: ClassVar[bool] = True
     weapon: Weapon
@@ -120,9 +128,9 @@ class Missile(Effect, frozen=True):
     """Where it is going, if not to a figure."""
     cover: int | None = None
     range_yd: Count | None = None
-    """The GM's figure for the range at launch."""
+    """The range at launch, if the GM entered one."""
     extra_yd: int = 0
-    """How much farther it has to go than the map shows, for height or that figure."""
+    """How much farther it has to go than the map shows, because of height or the GM's range."""
 
 
 EFFECT_TYPES: tuple[type[Effect], ...] = (SuppressionZone, Watch, Grenade, Flames, Clinging, Snare, Missile)

@@ -23,7 +23,7 @@ OPTIONAL_RULES: dict[str, Text] = {
 
 class Options(Record, frozen=True):
     shots: Annotated[int | tuple[int, ...] | None, Field(low=0, high=100_000, longest=200)] = None
-    """One number, or one for each target or zone."""
+    """The shots to fire: one number, or one for each target or zone."""
     location: Annotated[str, Field(longest=200)] = "torso"
     through_cover: bool = False
     maneuver: Literal["attack", "determined", "move_and_attack", "pop_up"] | None = None
@@ -37,7 +37,7 @@ class Options(Record, frozen=True):
     """The GM's word on whether pellets are still bunched."""
     points: Annotated[int, Field(low=1, high=1000)] = 1
     speed: Annotated[int | None, Field(low=0)] = None
-    """The target's, in yards a second."""
+    """The target's speed in yards a second, if the GM sets it."""
     behind: Annotated[str, Field(longest=200)] = ""
     """The name of whoever a shot that passes through is to hit, or `-` for nobody."""
     reverse: bool = False
@@ -58,10 +58,11 @@ class Options(Record, frozen=True):
 
     @property
     def counts(self) -> tuple[int, ...]:
+        """`shots` as a tuple, empty if it is not set."""
         return () if self.shots is None else (self.shots,) if isinstance(self.shots, int) else self.shots
 
     def counts_for(self, parts: int) -> tuple[int, ...]:
-        """A number for each target or zone, or none if none was given. Raises Refused."""
+        """The shots for each of `parts` targets or zones, or empty if not set. Raises Refused if they do not fit."""
         counts = (self.shots,) * parts if isinstance(self.shots, int) else self.counts
         if counts and (len(counts) != parts or min(counts) < 1):
             raise Refused(

@@ -46,21 +46,21 @@ class Sheet(Record, frozen=True):
     iq: Annotated[int, Field(t("gurps.iq", "IQ"), 0, 1000)] = 10
     ht: Annotated[int, Field(t("gurps.ht", "HT"), 0, 1000)] = 10
     hp: Annotated[int | None, Field(t("gurps.hp", "HP"), 1, 1_000_000)] = None
-    """The maximum. This and the other derived figures follow from the attributes when left out."""
+    """Maximum HP. This and the other derived scores follow from the attributes when left out."""
     injury: Annotated[int, Field(t("gurps.injury", "HP lost"), 0, MOST_INJURY)] = 0
     speed: Annotated[float | None, Field(t("gurps.speed", "Speed"), 0, 1000)] = None
     move: Annotated[int | None, Field(t("gurps.move", "Move"), 0, 10_000)] = None
     dodge: Annotated[int | None, Field(t("gurps.dodge", "Dodge"), 0, 1000)] = None
-    """With load and Combat Reflexes counted, but not wounds."""
+    """Dodge with encumbrance and Combat Reflexes counted, but not wounds."""
     sm: Annotated[int, Field(t("gurps.sm", "SM"), -20, 30)] = 0
     dr: Annotated[int | dict[str, int], Field(t("gurps.dr", "DR"), 0, show=dr_shown, enter=dr_entered)] = 0
-    """All over, or by location. The skull's own 2 is added in play."""
+    """DR, all over or by location. The skull's own 2 is added in play."""
     dr_against: dict[str, dict[str, int]] = {}
     """By damage type (`cr`, `burn`, and `pi` for all piercing) and location: what is added to `dr`."""
     flexible: Annotated[tuple[str, ...], folded_field(t("gurps.flexible", "Flexible armour on"))] = ()
     body: Annotated[BodyKind, folded_field(t("gurps.body", "Body"), words=_BODIES)] = "living"
     locations: Annotated[tuple[BodyPart, ...], Field(longest=200)] = ()
-    """Empty for a humanoid."""
+    """The hit locations of a body that is not humanoid. Empty for a humanoid."""
     will: Annotated[int | None, folded_field(t("gurps.will", "Will"))] = None
     per: Annotated[int | None, folded_field(t("gurps.per", "Per"))] = None
     fp: Annotated[int | None, folded_field(t("gurps.fp", "FP"), high=100_000)] = None
@@ -104,10 +104,12 @@ class Sheet(Record, frozen=True):
 
     @property
     def reeling(self) -> bool:
+        """Whether less than a third of its HP is left."""
         return 3 * self.hp_left < self.full_hp
 
     @property
     def tired(self) -> bool:
+        """Whether less than a third of its FP is left."""
         return 3 * (self.full_fp - self.fatigue) < self.full_fp
 
     @property
@@ -116,6 +118,7 @@ class Sheet(Record, frozen=True):
 
     @property
     def reflexes(self) -> int:
+        """The defence bonus for Combat Reflexes: 1 or 0."""
         return int("combat_reflexes" in self.traits)
 
     @property
@@ -140,16 +143,18 @@ class Sheet(Record, frozen=True):
 
     @property
     def shield_figures(self) -> tuple[int, int]:
-        """DR and HP, by default those of a wooden shield of this DB."""
+        """The shield's DR and HP, by default those of a wooden shield of this DB."""
         dr, hp = {1: (6, 30), 2: (7, 40)}.get(self.shield, (9, 60))
         return dr if self.shield_dr is None else self.shield_dr, self.shield_hp or hp
 
     @property
     def shield_db(self) -> int:
+        """The shield's Defense Bonus, or 0 if it is destroyed or unready."""
         return self.shield if self.shield_injury < self.shield_figures[1] and not self.state.shield_down else 0
 
     @property
     def coming_shock(self) -> int:
+        """The shock penalty, as a positive number, that recent injury will cause on the next turn."""
         if "high_pain_threshold" in self.traits:
             return 0
         shock = min(8 if self.state.doubled else 4, self.state.hurt // max(1, self.full_hp // 10))
@@ -157,12 +162,12 @@ class Sheet(Record, frozen=True):
 
     @property
     def shock(self) -> int:
-        """A figure that acts out of turn feels now what it would have felt then."""
+        """The shock penalty now, as a positive number. Out of turn, it is what the next turn's would be."""
         return self.state.shock if self.state.up else self.coming_shock
 
     @property
     def scale(self) -> float:
-        """1 for a figure two yards tall."""
+        """Size relative to a figure two yards tall, from SM."""
         tens, step = divmod(self.sm, 6)
         return (1, 1.5, 2.5, 3.5, 5, 7.5)[step] * 10.0**tens
 
@@ -184,6 +189,7 @@ def state_of(token: Token) -> State:
 
 
 def with_fields(token: Token, **fields: Any) -> Token:
+    """A copy of the token with these fields of its GURPS sheet changed."""
     return token.with_sheet("gurps", replace(sheet_of(token), **fields))
 
 
@@ -193,7 +199,10 @@ def with_state(token: Token, **fields: Any) -> Token:
 
 
 def with_weapon(token: Token, index: int | None, **fields: Any) -> Token:
-    """The weapon's other modes follow suit. One that is not on the sheet has nothing to change."""
+    """A copy of the token with fields of one weapon changed.
+
+    Shared fields, such as ammunition, change on its other modes too. A weapon that is not on the sheet changes nothing.
+    """
     weapons = sheet_of(token).weapons
     if index is None or index >= len(weapons):
         return token

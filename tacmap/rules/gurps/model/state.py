@@ -31,6 +31,7 @@ CONDITIONS: dict[str, Text] = {
     "underwater": t("gurps.condition.underwater", "Underwater"),
 }
 OUT = ("unconscious", "dying", "dead")
+"""The conditions that take a figure out of the fight."""
 HELPLESS = (*OUT, "immobile")
 
 MANEUVERS: dict[str, Text] = {
@@ -51,6 +52,8 @@ MANEUVERS: dict[str, Text] = {
 
 
 class Aim(Record, frozen=True):
+    """An Aim in progress: with which weapon, at what and for how long."""
+
     weapon: int | None = None
     at: HexField = (0, 0)
     target: int | None = None
@@ -58,27 +61,29 @@ class Aim(Record, frozen=True):
     seconds: Count = 1
     braced: bool = False
     locked: bool = False
-    """A homing weapon's lock-on roll was made."""
+    """Whether a homing weapon's lock-on roll succeeded."""
 
 
 class Designation(Record, frozen=True):
+    """A laser designator held on a figure."""
+
     target: int
     steady: bool
-    """The Forward Observer roll was made."""
+    """Whether the Forward Observer roll succeeded."""
 
 
 class State(Record, frozen=True):
     in_hand: Count = 0
     up: bool = False
-    """It is this figure's turn."""
+    """Whether it is this figure's turn."""
     maneuver: Annotated[str | None, Field(words=MANEUVERS)] = None
-    """It lasts until the figure's next turn."""
+    """The manoeuvre last taken, which lasts until the figure's next turn."""
     acted: bool = False
     rooted: bool = False
-    """What it has done this turn allows not even a step."""
+    """Whether what it has done this turn forbids even a step."""
     moved_yd: Count = 0
     spent: Annotated[float, Field(low=0)] = 0.0
-    """Movement points."""
+    """The movement points spent in this turn."""
     ran_yd: Count = 0
     """How far it moved in its last turn."""
     began_at: HexField | None = None
@@ -87,10 +92,10 @@ class State(Record, frozen=True):
     hurt: Count = 0
     """Injury that will be shock on its next turn."""
     doubled: bool = False
-    """That shock may reach -8."""
+    """Whether the coming shock is doubled, and so may reach -8."""
     shock: Count = 0
     steeled: bool = False
-    """It has made this turn's roll to stay conscious."""
+    """Whether it has made this turn's roll to stay conscious."""
     dazed: bool = False
     """It must Do Nothing on its next turn."""
     off_balance: bool = False
@@ -107,7 +112,8 @@ class State(Record, frozen=True):
     lasting: dict[str, Count] = {}
     """The conditions that an affliction has caused, and the seconds until each wears off."""
     stun_modifier: int = 0
-    """An affliction's, which also applies to recovering from it."""
+    """The resistance modifier of the affliction that stunned it, which also applies to recovery."""
     airless: Count = 0
+    """Seconds spent suffocating."""
     rolled: Count = 0
     """Readies spent rolling out flames."""

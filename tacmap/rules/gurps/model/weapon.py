@@ -75,6 +75,7 @@ _LASERS = {
 
 
 def folded_field(label: Text, low: float = 0, high: float = 1000, words: dict[str, Text] | None = None) -> Field:
+    """A Field that the editor keeps folded away at first."""
     return Field(label, low, high, words=words, folded=True)
 
 
@@ -91,7 +92,7 @@ class Weapon(Record, frozen=True):
     rcl: Annotated[str, Field(t("gurps.rcl", "Rcl"), check=parse_recoil)] = "1"
     kind: Annotated[Kind, Field(t("gurps.kind", "Kind"), words=KINDS)] = "firearm"
     loaded: Annotated[int | None, Field(t("gurps.loaded", "Loaded"), 0, 10_000_000)] = None
-    """Full when left out."""
+    """The rounds in the weapon. None means full."""
     ready: Annotated[bool, Field(t("gurps.ready", "Ready"))] = True
     quantity: Annotated[int | None, folded_field(t("gurps.quantity", "Number carried"), high=1e9)] = None
     """How many are carried, of a thrown weapon. They are not counted when it is left out."""
@@ -119,7 +120,7 @@ class Weapon(Record, frozen=True):
     inflicts: Annotated[Infliction | None, folded_field(t("gurps.inflicts", "If not resisted"), words=_INFLICTIONS)] = (
         None
     )
-    """Left out, the victim is only marked as afflicted."""
+    """The condition caused by a failed resistance roll. If None, the victim is only marked as afflicted."""
     fuse: Annotated[int | None, folded_field(t("gurps.fuse", "Fuse (s)"), high=100_000)] = None
     indirect: Annotated[bool, folded_field(t("gurps.indirect", "Artillery or bomb"))] = False
     """It can be lobbed or dropped on a place that the attacker cannot see."""
@@ -140,14 +141,14 @@ class Weapon(Record, frozen=True):
     loudness: Annotated[int, folded_field(t("gurps.loudness", "Loudness"), -4, 4)] = 0
     small: Annotated[bool, folded_field(t("gurps.small", "Small (net, or up to 1 lb)"))] = False
     tether_st: Annotated[int | None, folded_field(t("gurps.tether_st", "Rope held with ST"), 1, 100_000)] = None
-    """A trained horse or a ship's rail in place of the thrower."""
+    """The ST that holds the rope in place of the thrower's, such as a trained horse's or a ship's rail's."""
     frayed: Annotated[int, folded_field(t("gurps.frayed", "Cord HP lost"))] = 0
-    """What blades have done to a net or a lariat."""
+    """The HP that a net or a lariat has lost to blades."""
     fault: Annotated[Fault | None, folded_field(t("gurps.fault", "Fault"), words=FAULTS)] = None
     diagnosed: bool = False
     job: str = ""
     readies: Annotated[int, Field(low=0)] = 0
-    """Spent so far on the job, such as reloading."""
+    """The Readies spent so far on `job`, such as reloading."""
     alight: Annotated[int, Field(low=0)] = 0
     """The turns left in which a freshly lit arrow can be shot."""
     burst: Annotated[int, Field(low=1)] = 1
@@ -157,7 +158,7 @@ class Weapon(Record, frozen=True):
 
     @property
     def item(self) -> tuple[str, Shots] | None:
-        """The same for the modes of one weapon, such as `Shotgun (Shot)` and `Shotgun (Slug)`."""
+        """A key shared by the modes of one weapon, such as `Shotgun (Shot)` and `Shotgun (Slug)`, or else None."""
         shots, mode = parse_shots(self.shots), _MODE.fullmatch(plain(self.name))
         return (mode[1], shots) if mode and (shots.magazine or shots.thrown) and not self.own_ammo else None
 

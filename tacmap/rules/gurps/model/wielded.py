@@ -38,6 +38,8 @@ _LARIAT_YD = 10
 
 @dataclass(frozen=True)
 class Wielded:
+    """A weapon with its statistics parsed and worked out for its user's ST."""
+
     weapon: Weapon
     index: int | None
     """Its place on the sheet. None for a grenade picked up or a missile in flight."""
@@ -64,6 +66,7 @@ class Wielded:
 
     @cached_property
     def linked(self) -> tuple[Damage, ...]:
+        """All the further damage and afflictions that come with every hit."""
         extra = [self._settled(parse_damage(self.weapon.linked)), _ARROW_FLAME if self.flaming else None]
         chain: list[Damage] = []
         for damage in (self.damage.linked, *extra):
@@ -79,10 +82,12 @@ class Wielded:
 
     @property
     def per_point(self) -> bool:
+        """Whether damage scales with the energy spent."""
         return bool(self._listed.points)
 
     @property
     def asks_damage(self) -> bool:
+        """Whether the GM must be asked for the damage, since there are no dice to roll."""
         harmless = self.resist or self.damage.radius_yd or self.weapon.kind in SNARES
         return self.damage.dice is None and not harmless
 
@@ -147,6 +152,7 @@ class Wielded:
 
     @property
     def homes(self) -> bool:
+        """Whether it is a homing or semi-active missile."""
         return self.weapon.guidance in ("homing", "semi_active")
 
     @cached_property
@@ -161,11 +167,12 @@ class Wielded:
 
     @property
     def spreads(self) -> bool:
-        """It fills an area or a cone, and strikes no one location."""
+        """Whether it fills an area or a cone, and so strikes no one location."""
         return bool(self.weapon.cone or (self.area_yd and self.weapon.kind != "molotov"))
 
     @property
     def scatters(self) -> bool:
+        """Whether a miss scatters, as with areas, cones, explosives, grenades and Molotovs."""
         return bool(self.spreads or self.blast or self.weapon.kind in LOBBED)
 
     @property
@@ -174,6 +181,10 @@ class Wielded:
 
     @property
     def pierces(self) -> bool:
+        """Whether it is piercing, impaling or a tight beam.
+
+        Only these can pick vitals, eyes or chinks, or overpenetrate.
+        """
         return self.damage.piercing or self.damage.type == "imp" or self.tight_beam
 
     @property
@@ -182,7 +193,7 @@ class Wielded:
 
     @property
     def rounds(self) -> int | None:
-        """What is left, or None if it is not counted."""
+        """The ammunition left, or None if it is not counted."""
         if self.shots.magazine is None:
             return self.weapon.quantity if self.shots.thrown or self.weapon.kind in HURLED else None
         return self.shots.capacity if self.weapon.loaded is None else self.weapon.loaded
@@ -197,6 +208,7 @@ class Wielded:
         return max(1, min(least, self.most_shots))
 
     def setting(self, shots: int) -> Setting:
+        """The first fire mode that allows this many shots, or else the last."""
         return next((each for each in self.rof.settings if shots <= each.shots), self.rof.settings[-1])
 
     def rcl(self, shots: int) -> int:
@@ -205,6 +217,7 @@ class Wielded:
 
     @property
     def malf(self) -> int | None:
+        """The lowest attack roll that is a malfunction, or None if it cannot malfunction."""
         weapon = self.weapon
         if weapon.malf is not None or weapon.kind not in (*GUNS, *LOBBED):
             return weapon.malf
@@ -223,7 +236,7 @@ def wielded_weapons(token: Token) -> list[Wielded]:
 
 
 def wielded_weapon(token: Token, index: int | None, points: int = 1) -> Wielded:
-    """The first weapon unless one is named. Raises Refused."""
+    """A figure's weapon by index, or its first for None. Raises Refused if there is no such weapon."""
     sheet, index = sheet_of(token), index or 0
     if not 0 <= index < len(sheet.weapons):
         raise Refused(t("gurps.unarmed", "{who} has no such weapon.", who=token.ref))
@@ -240,11 +253,12 @@ def in_hand(token: Token) -> Wielded | None:
 
 
 def carries_bottles(token: Token) -> list[Wielded]:
+    """A figure's Molotov weapons that are not used up."""
     return [wielded for wielded in wielded_weapons(token) if wielded.weapon.kind == "molotov" and wielded.rounds != 0]
 
 
 def after_firing(token: Token, index: int, shots: int) -> Token:
-    """With the rounds gone, and the weapon as firing leaves it."""
+    """A copy of the token with the rounds spent, and the weapon unready if firing leaves it so."""
     wielded = wielded_weapon(token, index)
     fields: dict[str, object] = {"alight": 0, "job": "", "readies": 0, "armed": None}
     if wielded.rounds is not None:

@@ -25,6 +25,7 @@ def _just_said(resolution: Resolution) -> bool:
 
 
 def log_summary(resolution: Resolution) -> None:
+    """Sums up a resolution's victims: a table for several, or a log line for one."""
     names = [hit.on for hit in resolution.hits] + [
         roll.on for roll in resolution.rolls if roll.question.purpose in ("resist", "fragment", "attack")
     ]
@@ -51,7 +52,7 @@ def log_summary(resolution: Resolution) -> None:
 
 
 def notes_on(shot: Shot) -> Iterator[Text]:
-    """The rules that apply by themselves."""
+    """Yields notes on the rules that apply to a shot automatically, such as half damage at 1/2D."""
     ground_yd, pellets = shot.target.ground_yd(shot.shooter), shot.wielded.setting(shot.shots).pellets
     if shot.range_yd != ground_yd and shot.attack.action.range_yd is None:
         yield t(

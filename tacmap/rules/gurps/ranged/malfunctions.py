@@ -13,7 +13,11 @@ from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.text import t
 
 MalfunctionResult = Literal["nothing", "spent", "one_shot", "late"]
-"""Nothing leaves the weapon; the round is gone to no effect; one shot is fired; the grenade flies but is late."""
+"""What a malfunction does to the shot.
+
+`nothing`: nothing leaves the weapon. `spent`: the round is gone to no effect. `one_shot`: one shot is fired. `late`:
+the grenade flies but goes off late.
+"""
 
 _BURST_BARREL = Weapon(damage="1d+2 cr ex [2d]")
 
@@ -26,6 +30,7 @@ def can_explode(wielded: Wielded) -> bool:
 
 
 def malfunction(resolution: Resolution, shot: Shot, total: int) -> MalfunctionResult:
+    """Rolls on the malfunction table, applies the fault and returns what becomes of the shot."""
     wielded, shooter = shot.wielded, shot.shooter
     kind = wielded.weapon.kind
     resolution.log_gm(
@@ -54,7 +59,7 @@ def malfunction(resolution: Resolution, shot: Shot, total: int) -> MalfunctionRe
 
 
 def _dud(resolution: Resolution, shot: Shot) -> MalfunctionResult:
-    """The players cannot tell a dud grenade from one whose fuse is still burning."""
+    """Uses up the shot as a dud. The players cannot tell a dud grenade from one whose fuse is still burning."""
     public = (
         t("gurps.lands", "Something lands, and does not go off yet.") if release_grenade(resolution, shot) else None
     )

@@ -28,7 +28,7 @@ Lines = Iterator[Modifier]
 
 
 def shooter_lines(attack: Attack) -> Lines:
-    """His skill, and all that hampers him whatever the target."""
+    """Yields the shooter's skill and the modifiers that apply whatever the target."""
     shooter, wielded = attack.shooter, attack.wielded
     if wielded.homes:
         yield Modifier("skill", HOMING_SKILL, t("gurps.mod.missile_skill", "Missile's skill"), base=True)
@@ -70,6 +70,7 @@ def _strength(attack: Attack) -> Modifier:
 
 
 def aim_lines(attack: Attack, aim: Aim | None, shots: int) -> Lines:
+    """Yields the bonuses for Aim, scope, bracing, lock-on or Gunslinger."""
     wielded = attack.wielded
     if wielded.homes:
         yield Modifier("aim", wielded.acc * bool(aim and aim.locked), t("gurps.mod.locked", "Locked on"))
@@ -88,6 +89,7 @@ def aim_lines(attack: Attack, aim: Aim | None, shots: int) -> Lines:
 
 
 def speed_of(attack: Attack, target: Token | None) -> int:
+    """The target's speed for the speed/range modifier. Up to 10 yards a second counts as 0, unless the GM set it."""
     if attack.options.speed is not None and not attack.stray:
         return attack.options.speed
     mover = (attack.scene.named(target.inside) if target and target.inside else None) or target
@@ -109,7 +111,7 @@ def range_line(attack: Attack, target: Token | None, range_yd: int) -> Modifier:
 
 
 def sense_lines(attack: Attack, target: Token | None, unseen: bool) -> tuple[Modifier, ...]:
-    """Visibility and ECM. A homing weapon goes by whichever of its senses suffers least."""
+    """The modifiers for visibility and ECM. A homing weapon goes by whichever of its senses suffers least."""
     weapon = attack.wielded.weapon
     senses = (weapon.seeker, *weapon.other_seekers) if weapon.guidance == "homing" else (None,)
     return max(((_sight(attack, target, unseen, each), _ecm(attack, target, each)) for each in senses), key=total)
@@ -143,6 +145,7 @@ def _sight(attack: Attack, target: Token | None, unseen: bool, sense: str | None
 
 
 def laser_shows(attack: Attack, range_yd: int) -> bool:
+    """Whether the laser sight is on and reaches this far."""
     weapon, reach = attack.wielded.weapon, attack.wielded.range
     lit = bool(weapon.laser) and attack.options.laser and not attack.wielded.homes and not attack.stray
     return lit and range_yd <= (weapon.laser_range or reach.half or reach.most)
@@ -154,7 +157,7 @@ def posture_line(target: Token) -> tuple[int, Text]:
 
 
 def location_lines(target: Token, view: TargetView, location: HitLocation | None, through: bool, chinks: bool) -> Lines:
-    """For aiming at one location, or at none."""
+    """Yields the modifiers for posture, hit location and cover. `location` is None for a random one."""
     low = target.posture != "standing" and (location is None or location.kind in ("torso", "groin", "leg"))
     if low:
         yield Modifier("posture", *posture_line(target))

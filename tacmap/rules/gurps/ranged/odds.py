@@ -36,6 +36,7 @@ class InjuryDistribution(NamedTuple):
     mean: float
 
     def plus(self, other: "InjuryDistribution") -> "InjuryDistribution":
+        """The distribution of the sum of two independent injuries."""
         size, both = len(self.chances), np.convolve(self.chances, np.trim_zeros(other.chances, "b"))
         both[size - 1] += both[size:].sum()
         return InjuryDistribution(both[:size], self.mean + other.mean)
@@ -53,13 +54,18 @@ def _mixed(parts: list[tuple[float, InjuryDistribution]]) -> InjuryDistribution:
 
 
 class Impact(NamedTuple):
+    """A blow and the protection that it meets."""
+
     blow: Blow
     protection: Protection
 
 
 @lru_cache(maxsize=4096)
 def _one_hit(main: Impact, linked: tuple[Impact, ...], follow_up: Impact | None, size: int) -> InjuryDistribution:
-    """Linked damage comes with whatever gets past cover, and follow-up damage with whatever penetrates."""
+    """The injury distribution of one hit.
+
+    Linked damage comes with whatever gets past cover, and follow-up damage with whatever penetrates.
+    """
     dice = main.blow.damage.dice
     if dice is None or main.blow.damage.type == "fat":
         return _nothing(size)
@@ -83,7 +89,7 @@ def _one_hit(main: Impact, linked: tuple[Impact, ...], follow_up: Impact | None,
 
 
 class _Body:
-    """A sheet as a cache key. Edits to anything else share it, so its identity is enough."""
+    """Wraps a sheet as a cache key, by identity. That is enough, since edits to anything else keep the same sheet."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
@@ -110,6 +116,7 @@ def _random_places(body: _Body, from_behind: bool) -> list[tuple[HitLocation, fl
 
 
 def location_chances(shot: Shot, placement: Placement, at: HitLocation | None) -> Iterator[LocationChance]:
+    """Yields (chance, location, cover DR) for each way that a hit can land. `at` forces the location."""
     assert shot.target.token and shot.view
     target, aimed = shot.target.token, at or placement.location
     for rolled, chance in [(aimed, 1.0)] if aimed else _random_places(_Body(sheet_of(target)), shot.from_behind):
@@ -174,7 +181,7 @@ def _on_body(
 def _critical_rows(
     sheet: Sheet, location: HitLocation, from_behind: bool
 ) -> list[tuple[tuple[HitLocation, Critical], float]]:
-    """Rows that differ only in what they do besides injury are merged."""
+    """The chance of each critical hit result. Rows that differ only in effects other than injury are merged."""
     rows: defaultdict[tuple[HitLocation, Critical], float] = defaultdict(float)
     for roll, chance in ROLLS:
         struck, row = critical_row(sheet, location, roll, from_behind)
@@ -210,6 +217,7 @@ def _powers(one: InjuryDistribution, count: int, known: dict[int, InjuryDistribu
 
 
 def odds_of(shot: Shot, placement: Placement) -> Odds:
+    """A shot's exact chances to hit and to get past the defence, and its distribution of injury."""
     target, cover, need = shot.target.token, shot.target.cover, total(shot.lines_for(placement))
     defences = open_defences(shot, target) if target else {}
     choice = defence_used(shot.attack.options.defense, defences)

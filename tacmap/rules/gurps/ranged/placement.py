@@ -12,6 +12,7 @@ from tacmap.schema import replace
 
 
 def options_for(attack: Attack, placement: Placement) -> Options:
+    """The attack's options, changed to aim at this placement."""
     return replace(
         attack.options,
         location=placement.location.key if placement.location else RANDOM,
@@ -20,6 +21,7 @@ def options_for(attack: Attack, placement: Placement) -> Options:
 
 
 def is_open(shot: Shot, placement: Placement) -> bool:
+    """Whether the shot can be aimed this way, with an effective skill of at least 3."""
     return shot.closed(placement) is None and total(shot.lines_for(placement)) >= LEAST_SKILL
 
 
@@ -42,6 +44,7 @@ def easiest_exposed(shot: Shot) -> Placement | None:
 
 
 def through_cover(shot: Shot) -> Placement:
+    """The placement for shooting through cover: the easiest hidden location, or a random one if blind."""
     assert shot.target.token and shot.view
     locations = locations_of(sheet_of(shot.target.token))
     sheltered = [location for location in locations if shot.view.of(location).level != "exposed"]

@@ -46,7 +46,7 @@ class Overpenetration(NamedTuple):
 
 
 def location_struck(shot: Shot, victim: Token, location: HitLocation) -> HitLocation:
-    """A lying figure's own body takes what would have hit its legs."""
+    """Where a rolled hit really lands: the torso, if a lying figure's own body hides the one rolled."""
     shelter = shot.view.of(location) if shot.view else None
     return torso_of(sheet_of(victim)) if shelter and shelter.by_posture and shelter.level == "covered" else location
 
@@ -60,7 +60,11 @@ def strike(
     critical: bool = False,
     flight: Overpenetration | None = None,
 ) -> tuple[HitLocation, Wound] | None:
-    """One hit on the shot's target. Returns what it did, if it got that far."""
+    """Resolves one hit on the target figure: location, cover, damage and overpenetration.
+
+    Returns the location and the wound, or None if cover stopped it. `at` forces the location, and `flight` is a
+    projectile that has already gone through something.
+    """
     assert shot.target.token and shot.view
     shooter, victim = shot.shooter, resolution.token(shot.target.token.id)
     location = (
@@ -103,7 +107,10 @@ def strike(
 
 
 def land_hit(resolution: Resolution, shot: Shot, result: Result, n: int) -> tuple[HitLocation, Wound] | None:
-    """One of an attack roll's hits, counted from 0."""
+    """Resolves hit `n` of an attack roll, counted from 0, on a figure, cover or hex.
+
+    Returns the location and the wound if it reached a figure.
+    """
     target = shot.target.token
     if target and result.near_miss:
         resolution.log_gm(t("gurps.near_miss", "A miss by 1 on that location hits the torso."))
@@ -128,7 +135,7 @@ def _harmless(resolution: Resolution, shot: Shot, victim: Token, location: HitLo
 
 
 def _secondary_effects(resolution: Resolution, shot: Shot, victim: Token, location: HitLocation, hurt: Wound) -> None:
-    """Afflictions, linked and follow-up damage, and damage that goes on."""
+    """Applies a hit's afflictions and its linked, follow-up and cyclic damage."""
     wielded = shot.wielded
     if wielded.resist:
         dr = Blow(wielded.damage).against(armour(sheet_of(victim), location, "")) * bool(wielded.damage.resist)
@@ -152,6 +159,7 @@ def _secondary_effects(resolution: Resolution, shot: Shot, victim: Token, locati
 
 
 def add_cyclic_damage(resolution: Resolution, victim: Token, damage: Damage) -> None:
+    """Makes damage that has a duration repeat on the victim each second."""
     if damage.seconds and damage.dice and damage.dice.adds < 10**6:
         resolution.put(resolution.token(victim.id).with_conditions("clinging"))
         resolution.add_effect(
@@ -160,7 +168,7 @@ def add_cyclic_damage(resolution: Resolution, victim: Token, damage: Damage) -> 
 
 
 def stray_shot(resolution: Resolution, shot: Shot, token: Token, rounds: int = 1) -> Shot:
-    """The same fire, as it bears on someone that it was not meant for."""
+    """The same attack as a Shot at a figure that it was not meant for."""
     action = replace(shot.attack.action, exposure={}, range_yd=None)
     attack = dataclasses.replace(shot.attack, scene=resolution.scene, action=action, stray=True)
     return Shot(attack, figure_target(resolution.scene, resolution.token(token.id)), rounds, shot.extra_rcl)
@@ -206,7 +214,7 @@ def _pass_through(resolution: Resolution, shot: Shot, flight: Overpenetration, c
 
 
 def _one_side(resolution: Resolution, shot: Shot, line: list[Bystander]) -> list[Bystander]:
-    """A line along hex edges goes to one side of them or the other."""
+    """The bystanders on one side of a line that runs along hex edges, picked by 1d."""
     if all(len(each.sides) == 2 for each in line):
         return line
     roll = resolution.roll("edge", D6, t("gurps.roll.edge", "Which side of the hex edge"), by=shot.shooter)
@@ -225,7 +233,7 @@ def _trail(resolution: Resolution, shot: Shot, to: Token, hit: bool = True) -> N
 def strays(
     resolution: Resolution, shot: Shot, line: list[Bystander], rounds: int, land: HitHandler | None = None
 ) -> None:
-    """Projectiles that missed or were dodged."""
+    """Rolls for projectiles that missed or were dodged to hit the bystanders in range."""
     line = [each for each in line if each.yards <= shot.wielded.range.most]
     if line and resolution.scene.switches.strays and shot.attack.style != "suppression":
         wrong_targets(resolution, shot, [each.token for each in _one_side(resolution, shot, line)], rounds, land=land)
@@ -239,6 +247,7 @@ def wrong_targets(
     flight: Overpenetration | None = None,
     land: HitHandler | None = None,
 ) -> None:
+    """Rolls to hit each of these figures by accident, in order, until one is hit, blocks or parries."""
     label = t("gurps.roll.stray", "Hitting the wrong target")
     for token in figures if resolution.scene.switches.strays and not shot.wielded.scatters else ():
         stray = stray_shot(resolution, shot, token, 1 if flight else shot.shots)
@@ -265,7 +274,7 @@ def wrong_targets(
 
 
 def strike_shield(resolution: Resolution, shot: Shot, defended: Defended) -> None:
-    """What a shield cannot stop goes on into its bearer."""
+    """Damages a shield that took a hit, and passes what it cannot stop on to its bearer."""
     assert shot.target.token
     bearer = resolution.token(shot.target.token.id)
     if not (defended.on_shield and shot.wielded.damage.dice):
@@ -282,7 +291,7 @@ def strike_shield(resolution: Resolution, shot: Shot, defended: Defended) -> Non
 
 
 def strike_cover(resolution: Resolution, shot: Shot) -> None:
-    """One hit on a door or the like, and on whoever is behind it."""
+    """Resolves one hit on a door or other cover, and on whoever is behind it."""
     assert shot.target.cover
     if not (shot.wielded.damage.dice or shot.wielded.asks_damage):
         return

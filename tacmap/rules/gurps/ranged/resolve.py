@@ -29,7 +29,7 @@ ATTACK = t("gurps.maneuver.attack", "Attack")
 
 
 def begin_attack(resolution: Resolution, attack: Attack, past_cover: bool, maneuver: str | None = None) -> None:
-    """The shooter turns, shows himself and uses up his turn."""
+    """Turns the shooter to face the target, exposes him if he fires past cover, and takes his manoeuvre."""
     shooter, wielded = resolution.token(attack.shooter.id), attack.wielded
     shown = shooter.firing or (past_cover and attack.maneuver != "pop_up")
     shooter = replace(shooter, facing=attack.shooter.facing, firing=shown)
@@ -48,6 +48,7 @@ def past_cover(shot: Shot) -> bool:
 
 
 def announce(resolution: Resolution, shot: Shot) -> None:
+    """Logs an attack's heading, and records the target's exposure."""
     who, whom = shot.shooter.ref, shot.target.name
     text = t(
         "gurps.attacks_with", "{who} attacks {whom} with {weapon}.", who=who, whom=whom, weapon=shot.wielded.weapon.name
@@ -59,12 +60,13 @@ def announce(resolution: Resolution, shot: Shot) -> None:
 
 
 def make_noise(resolution: Resolution, attack: Attack) -> None:
+    """Rolls for who hears the shot, if the weapon has a silencer."""
     if attack.wielded.weapon.silencer:
         roll_hearing(resolution, attack.shooter, attack.wielded)
 
 
 def attack_target(resolution: Resolution, shot: Shot) -> None:
-    """A whole turn's attack on one target."""
+    """Resolves a whole turn's attack on one target."""
     announce(resolution, shot)
     begin_attack(resolution, shot.attack, past_cover(shot))
     resolution.put(with_weapon(resolution.token(shot.shooter.id), shot.wielded.index, burst=shot.shots))
@@ -93,7 +95,10 @@ def spend_ammunition(resolution: Resolution, attack: Attack, shots: int) -> None
 
 
 def fire(resolution: Resolution, shot: Shot) -> int | None:
-    """Returns how many projectiles struck, or None if the weapon can fire no more."""
+    """Makes one attack roll and resolves it, with ammunition, malfunctions and critical misses.
+
+    Returns how many projectiles struck, or None if the weapon can fire no more.
+    """
     check = _roll(resolution, shot)
     if check.total >= (shot.attack.malf or 19):
         _resolve_malfunction(resolution, shot, check)
@@ -122,6 +127,7 @@ def _resolve_malfunction(resolution: Resolution, shot: Shot, check: SuccessRoll)
 
 
 def resolve_hits(resolution: Resolution, shot: Shot, check: SuccessRoll) -> int:
+    """Resolves the defence, hits and strays of an attack roll. Returns how many projectiles struck."""
     result, target = shot.result(check, shot.placement), shot.target
     if shot.wielded.scatters:
         on_target = resolve_area_attack(resolution, shot, check)

@@ -34,7 +34,7 @@ class Attack:
     style: Style = "aimed"
     extra: tuple[Modifier, ...] = ()
     stray: bool = False
-    """The shot was meant for someone else."""
+    """Whether the shot was meant for someone else."""
 
     @property
     def options(self) -> Options:
@@ -46,7 +46,7 @@ class Attack:
 
 
 def attack_of(scene: Scene, action: Action, wielded: Wielded | None = None) -> Attack:
-    """Raises Refused if there is no weapon."""
+    """The Attack that an action describes, with its manoeuvre and any aim. Raises Refused if there is no weapon."""
     shooter, options = facing_its_target(scene, action), options_of(action)
     sheet, wielded = sheet_of(shooter), wielded or wielded_weapon(shooter, action.weapon, options.points)
     maneuver = options.maneuver or ("move_and_attack" if sheet.state.moved_yd > sheet.step_yd else "attack")
@@ -72,7 +72,7 @@ def weapon_trouble(wielded: Wielded) -> Text | None:
 
 
 def readiness(attack: Attack) -> tuple[Refusal, ...]:
-    """What keeps the figure from using this weapon at all."""
+    """The refusals that keep the figure from using this weapon at all."""
     shooter, wielded = attack.shooter, attack.wielded
     hands, least_st = free_hands(sheet_of(shooter)), wielded.strength.least
     strong = least_st and wielded.user_st >= least_st * (3 if wielded.strength.has("‡") else 1.5)
@@ -88,7 +88,7 @@ def readiness(attack: Attack) -> tuple[Refusal, ...]:
 
 
 def attack_refusals(attack: Attack, shots: int) -> tuple[Refusal, ...]:
-    """`shots` is all that leaves the weapon."""
+    """Why the attack cannot be made, whatever its target. `shots` is all that leaves the weapon."""
     shooter, wielded, maneuver = attack.shooter, attack.wielded, attack.maneuver
     if shots < 1:
         raise Refused(t("gurps.no_shots", "Fire at least one shot."))
@@ -126,11 +126,15 @@ def attack_refusals(attack: Attack, shots: int) -> tuple[Refusal, ...]:
 
 
 def not_automatic(wielded: Wielded) -> tuple[Refusal, ...]:
+    """A refusal if the weapon's RoF is below 5."""
     return (Refusal(t("gurps.not_automatic", "That needs a weapon of RoF 5 or more.")),) * (not wielded.automatic)
 
 
 def waiting_attack(scene: Scene, waiting: WaitingFire, style: Style) -> Attack | None:
-    """None if the gunner or his weapon has dropped out since."""
+    """The Attack for suppression or opportunity fire set up earlier.
+
+    None if the gunner or his weapon has dropped out since.
+    """
     gunner = scene.find(waiting.owner)
     if gunner is None or incapacity_refusals(gunner, "pinned") or waiting.weapon >= len(sheet_of(gunner).weapons):
         return None

@@ -43,20 +43,24 @@ _NEAR_TORSO = ("eye", "skull", "face", "groin", "neck", "vitals")
 
 
 class Result(NamedTuple):
+    """What an attack roll scores, before any defence."""
+
     hits: int
     critical: bool = False
     near_miss: bool = False
-    """It missed a small location by 1, and hits the torso."""
+    """Whether it missed a small location by 1, and so hits the torso."""
 
 
 @dataclass(frozen=True)
 class Shot:
+    """One attack roll at one target, with its range, cover and modifiers worked out on demand."""
+
     attack: Attack
     target: Target
     shots: int = 1
     extra_rcl: int = 0
     jammed: bool = False
-    """The one shot of a stoppage."""
+    """Whether this is the single shot fired before a stoppage."""
     most_hits: int = MOST_HITS
 
     def aimed_at(self, location: str) -> "Shot":
@@ -66,7 +70,7 @@ class Shot:
         return dataclasses.replace(self, attack=dataclasses.replace(self.attack, action=action))
 
     def at_the_torso(self) -> "Shot":
-        """Or at a random location if the torso is covered: for attacks made with nobody to ask."""
+        """A copy aimed at the torso, or at random if that is covered, for attacks made with nobody to ask."""
         shot = self.aimed_at("torso")
         return shot if shot.closed(shot.placement) is None else self.aimed_at(RANDOM)
 
@@ -88,14 +92,17 @@ class Shot:
 
     @cached_property
     def line(self) -> list[Bystander]:
+        """Every other figure on the line of fire, before or beyond the target, nearest first."""
         return bystanders(self.attack.scene, self.shooter, self.target.at, self.target.floor, self.target.token)
 
     @property
     def lobbed(self) -> bool:
+        """Whether it arcs over figures in the way: indirect fire, or a grenade or Molotov thrown at a place."""
         return self.wielded.weapon.indirect or (self.wielded.weapon.kind in LOBBED and self.target.token is None)
 
     @cached_property
     def between(self) -> list[Token]:
+        """The figures in the way, each of which gives -4 to hit."""
         return (
             []
             if self.lobbed or self.wielded.homes
@@ -104,11 +111,13 @@ class Shot:
 
     @cached_property
     def beyond(self) -> list[Bystander]:
+        """The bystanders at or past the target's distance, up to Max range."""
         yards = distance(self.shooter.hex, self.target.at)
         return [each for each in self.line if yards <= each.yards <= self.wielded.range.most]
 
     @cached_property
     def view(self) -> TargetView | None:
+        """The target figure's cover by location, or None if the target is not a figure."""
         if (target := self.target.token) is None:
             return None
         shooter = replace(self.shooter, posture="standing") if self.attack.maneuver == "pop_up" else self.shooter
@@ -120,7 +129,7 @@ class Shot:
 
     @cached_property
     def blind(self) -> bool:
-        """Out of sight, and not a place that the weapon is made to reach unseen."""
+        """Whether this is blind fire: the target is out of sight, and the weapon is not made to reach it unseen."""
         if not self.out_of_sight or self.wielded.weapon.indirect:
             return False
         scene = self.attack.scene
@@ -155,6 +164,7 @@ class Shot:
 
     @property
     def past_half(self) -> bool:
+        """Whether the target is at 1/2D range or beyond. Never for a guided or homing weapon."""
         half = self.wielded.range.half
         return half is not None and self.range_yd >= half and not self.wielded.weapon.guidance
 
@@ -191,7 +201,7 @@ class Shot:
 
     @cached_property
     def placement(self) -> Placement:
-        """Raises Refused for a location that the target does not have."""
+        """Where on the target the shot is aimed. Raises Refused for a location that the target does not have."""
         attack, target = self.attack, self.target.token
         typed, through = attack.options.location, attack.options.through_cover
         if target is None or attack.stray or attack.style == "suppression":
@@ -210,6 +220,7 @@ class Shot:
 
     @cached_property
     def aim(self) -> Aim | None:
+        """The shooter's Aim, if it applies to this target."""
         aim, target = self.attack.aim, self.target
         if aim is None or self.attack.stray or self.attack.style != "aimed":
             return None if self.attack.stray else aim
@@ -246,6 +257,7 @@ class Shot:
         yield from attack.extra
 
     def lines_for(self, placement: Placement) -> tuple[Modifier, ...]:
+        """The skill and all the modifiers for aiming at this placement."""
         attack, target, lines = self.attack, self.target.token, self._common
         if target and self.view:
             chinks = attack.options.chinks and self.wielded.pierces
@@ -267,6 +279,7 @@ class Shot:
 
     @property
     def cap(self) -> int | None:
+        """The limit on effective skill for a stray or for suppression fire, or else None."""
         if self.attack.stray:
             return 9
         if self.attack.style != "suppression":
@@ -280,13 +293,15 @@ class Shot:
 
     @cached_property
     def need(self) -> int:
+        """Effective skill: the number to roll at or under."""
         return total(self.lines)
 
     def chance(self, need: int) -> float:
+        """The chance to succeed against `need` without a malfunction."""
         return chance_of(need, self.attack.malf or 19)
 
     def result(self, check: SuccessRoll, placement: Placement) -> Result:
-        """Of a roll on which the weapon works."""
+        """The hits that an attack roll scores, given that the weapon did not malfunction."""
         if not check.success:
             small = (
                 placement.location is not None
@@ -330,7 +345,7 @@ class Shot:
         return None
 
     def reach_refusals(self) -> tuple[Refusal, ...]:
-        """Whether the place is in range and in front."""
+        """Refusals if the target is out of range or not in front of the shooter."""
         reach, reasons = self.wielded.range, []
         if self.range_yd > reach.most:
             reasons.append(

@@ -28,16 +28,17 @@ DESIGNATE = t("gurps.designate", "Designate")
 
 
 def speed_yd(wielded: Wielded) -> float:
+    """A missile's speed in yards a second: its 1/2D, or else its Max."""
     return wielded.range.half or wielded.range.most
 
 
 def turns_to_target(shot: Shot) -> int:
-    """Counting the turn of firing."""
+    """The turns that a missile takes to arrive, counting the turn of firing."""
     return max(1, math.ceil(shot.range_yd / max(1, speed_yd(shot.wielded))))
 
 
 def as_launched(shot: Shot) -> Shot:
-    """A guided weapon that flies for more than a second is aimed as it goes."""
+    """The shot with a free Aim if it is a guided weapon that flies for over a second, being aimed as it goes."""
     if shot.wielded.weapon.guidance != "guided" or shot.aim or turns_to_target(shot) == 1:
         return shot
     aim = Aim(shot.wielded.index, shot.target.at, shot.target.token.id if shot.target.token else None)
@@ -59,6 +60,7 @@ def _marked(scene: Scene, owner: Token, target: Token) -> bool:
 
 
 def launch(resolution: Resolution, shot: Shot) -> None:
+    """Fires a guided or homing weapon: attacks now if it arrives this turn, or else puts missiles in flight."""
     shooter, wielded, target, action = shot.shooter, shot.wielded, shot.target, shot.attack.action
     arrives, beam = turns_to_target(shot) == 1, state_of(shooter).designating
     announce(resolution, shot)
@@ -103,7 +105,7 @@ def wielded_missile(missile: Missile) -> Wielded:
 
 
 def goal_of(scene: Scene, missile: Missile) -> Target | None:
-    """None if the figure that it was after has gone."""
+    """A missile's target, or None if the figure that it was after has gone."""
     if missile.place is None:
         target = scene.find(missile.target)
         return figure_target(scene, target) if target and target.id != missile.owner else None
@@ -130,7 +132,7 @@ def lose_missile(resolution: Resolution, missile: Missile, why: Text) -> None:
 
 
 def fly_on(resolution: Resolution, missile: Missile, goal: Target) -> None:
-    """One second nearer, without arriving."""
+    """Moves a missile one second nearer without arriving, or loses it if its range runs out."""
     leg_yd, left_yd = yards_this_turn(missile), yards_to_go(resolution.scene, missile, goal)
     if missile.flown_yd + leg_yd >= wielded_missile(missile).range.most:
         lose_missile(resolution, missile, t("gurps.lost.range", "it has flown its whole range"))
@@ -158,7 +160,7 @@ def missiles_of(scene: Scene, owner: int, *guidances: str) -> list[Missile]:
 
 
 def fly_homing_missiles(resolution: Resolution, owner_id: int) -> None:
-    """As its launcher's turn begins, a homing missile acts by itself, and a guided one waits to be steered."""
+    """Moves or resolves a figure's homing missiles as its turn begins, and marks its guided ones as unsteered."""
     for missile in missiles_of(resolution.scene, owner_id, "guided"):
         resolution.swap_effect(missile, replace(missile, steered=False))
     for missile in missiles_of(resolution.scene, owner_id, "homing", "semi_active"):
@@ -198,14 +200,14 @@ def _strike_home(resolution: Resolution, missile: Missile, owner: Token, goal: T
 
 
 def lose_unsteered_missiles(resolution: Resolution, owner_id: int) -> None:
-    """As a turn ends."""
+    """Removes the guided missiles that a figure did not steer, as its turn ends."""
     for missile in missiles_of(resolution.scene, owner_id, "guided"):
         if not missile.steered:
             lose_missile(resolution, missile, t("gurps.lost.unsteered", "nobody steered it"))
 
 
 def hold_beam(resolution: Resolution, actor_id: int, target: Token) -> None:
-    """One roll lasts for as long as the beam stays on the same target."""
+    """Rolls Forward Observer to designate a figure. One roll lasts while the beam stays on the same target."""
     actor = resolution.token(actor_id)
     sheet = sheet_of(actor)
     if sheet.state.designating and sheet.state.designating.target == target.id:

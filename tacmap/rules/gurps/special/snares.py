@@ -28,15 +28,17 @@ _LONGEST_ROPE_YD = 1000
 
 
 def takes_hold(shot: Shot) -> bool:
+    """Whether the shot is a bolas, net, lariat or harpoon aimed at a figure."""
     return shot.wielded.weapon.kind in (*SNARES, "harpoon") and shot.target.token is not None
 
 
 def can_keep_hold(shot: Shot) -> bool:
-    """A small net can be swung like a lariat at arm's length."""
+    """Whether the weapon is a small net at close enough range to be swung like a lariat."""
     return shot.wielded.weapon.kind == "net" and shot.wielded.weapon.small and shot.range_yd <= _MELEE_NET_YD
 
 
 def ensnare(resolution: Resolution, shot: Shot, result: Result, defended: Defended) -> None:
+    """Resolves a hit by a bolas, net, lariat or harpoon, including what a parry does to it."""
     assert shot.target.token
     victim, kind = resolution.token(shot.target.token.id), shot.wielded.weapon.kind
     kind = "lariat" if can_keep_hold(shot) and shot.attack.options.keep_hold else kind
@@ -65,7 +67,7 @@ def _cord_hp(weapon: Weapon) -> int:
 
 
 def cord_protection(kind: str, blow: Blow) -> Protection:
-    """A rope is Homogenous, and a net Diffuse."""
+    """A snare's Protection against a blow. A rope is Homogenous, and a net Diffuse."""
     if kind != "net":
         return Protection(0, blow.against(ROPE_DR), multiplier("homogenous", "torso", blow))
     pointed = blow.damage.piercing or blow.damage.type == "imp"
@@ -73,7 +75,10 @@ def cord_protection(kind: str, blow: Blow) -> Protection:
 
 
 def _cut_in_flight(resolution: Resolution, shot: Shot, victim: Token) -> None:
-    """The damage stays with the weapon, unless the thrower has another to take its place."""
+    """Damages a bolas, net or lariat that was parried with a blade.
+
+    The damage stays with the weapon, unless the thrower has another to take its place.
+    """
     weapon, blow = shot.wielded.weapon, Blow(parse_damage("sw cut").settled(sheet_of(victim).st_now))
     injury = left = _cord_hp(weapon)
     if weapon.kind != "bolas":

@@ -17,13 +17,13 @@ CONTEST_OF_ST = t("gurps.roll.tug", "Contest of ST")
 
 
 def ropes_of(scene: Scene, holder: Token) -> list[Snare]:
-    """Those whose other end the figure holds."""
+    """The snares whose rope this figure holds."""
     held = (each for each in scene.effects_of(Snare) if each.holder == holder.id)
     return [each for each in held if each in snares_on(scene, scene.token(each.owner))]
 
 
 def change_snare(resolution: Resolution, old: Snare, new: Snare | None) -> None:
-    """Also lifts the conditions that no snare accounts for any more."""
+    """Replaces or removes a snare, and lifts the conditions that no snare accounts for any more."""
     if old in resolution.scene.effects:
         resolution.swap_effect(old, new)
     elif new:  # The GM set the condition by hand.
@@ -46,6 +46,7 @@ def go_slack(resolution: Resolution, rope: Snare) -> None:
 
 
 def wrest_rope(resolution: Resolution, rope: Snare) -> None:
+    """Has the snared figure pull the rope out of its holder's grasp."""
     change_snare(resolution, rope, replace(rope, holder=None))
     resolution.log_public(
         t("gurps.wrests", "{who} pulls the rope out of its holder's grasp.", who=resolution.token(rope.owner).ref)
@@ -53,7 +54,10 @@ def wrest_rope(resolution: Resolution, rope: Snare) -> None:
 
 
 def update_snares(resolution: Resolution, token_id: int, turn_ends: bool) -> None:
-    """A lariat stays taut only while it is worked every turn. Snares that the GM has cleared are forgotten."""
+    """Slackens neglected ropes as a turn begins or ends, and forgets snares that the GM has cleared.
+
+    A lariat stays taut only while it is worked every turn.
+    """
     scene = resolution.scene
     for snare in list(scene.effects_of(Snare)):
         holder = scene.find(snare.holder)
@@ -69,6 +73,7 @@ def update_snares(resolution: Resolution, token_id: int, turn_ends: bool) -> Non
 
 
 def pulling_side(holder: Token, rope: Snare) -> tuple[Token, tuple[Modifier, ...]]:
+    """The rope holder's side of a Contest of ST, for `quick_contest`."""
     return holder, itemised_score(rope.tether_st or sheet_of(holder).st_now, ST)
 
 
@@ -95,7 +100,10 @@ def taut_at(scene: Scene, mover: Token, at: Hex) -> list[Snare]:
 
 
 def strain_against_tethers(resolution: Resolution, mover_id: int, onto: Hex) -> bool:
-    """Whether the mover gets past the end of its tethers. A holder who walks too far lets go."""
+    """Rolls a Contest of ST for each rope that a step would overstretch. Returns whether the mover gets past.
+
+    A holder who walks too far lets go.
+    """
     mover = resolution.token(mover_id)
     for rope in ropes_of(resolution.scene, mover):
         if distance(resolution.token(rope.owner).hex, onto) > rope.length_yd:

@@ -19,7 +19,10 @@ SUCCESS = 4
 
 
 def mishap_chance(dice: int) -> float:
-    """Of more ones than sixes, which is half the chance that they differ in number."""
+    """Returns the chance that the action dice show more ones than sixes.
+
+    That is half the chance that the two counts differ.
+    """
     ties = sum(comb(dice, n) * comb(dice - n, n) * 4 ** (dice - 2 * n) for n in range(dice // 2 + 1))
     return float(1 - ties / 6**dice) / 2
 

@@ -88,6 +88,7 @@ def _levels(actor: Token, index: int, target: Member) -> int:
 
 
 def aim(resolution: Resolution, action: Action) -> None:
+    """Adds a level of aim. With a closer enemy near by, a failed Nerve test makes it a snap shot at that enemy."""
     scene, before = resolution.scene, resolution.token(action.actor)
     index, target = weapon_index(before, action.weapon) or 0, aim_points(scene, before, action)[0]
     actor, figure = resolution.put(spend_actions(before)), target if isinstance(target, Token) else None

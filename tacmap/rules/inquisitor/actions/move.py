@@ -36,7 +36,7 @@ def _watches_over(scene: Scene, mover: Token, at: Hex) -> list[Watch]:
 
 
 def dangers(scene: Scene, mover: Token, way: Stride) -> Iterator[tuple[Hex, Text]]:
-    """Where the move may be cut short, and why."""
+    """Yields each hex where the move may be cut short, with a warning that says why."""
     entered = {watch.owner: at for at in way.path[:0:-1] for watch in _watches_over(scene, mover, at)}
     for owner, at in entered.items():
         yield at, t("inq.warn.watched", "The way enters an area that {who} is watching.", who=scene.token(owner).ref)
@@ -45,6 +45,7 @@ def dangers(scene: Scene, mover: Token, way: Stride) -> Iterator[tuple[Hex, Text
 
 
 def way_shapes(scene: Scene, mover: Token, way: Stride) -> tuple[Shape, ...]:
+    """Returns the arrow along a planned move, and a marker at each danger."""
     markers = [Marker(scene.grid.centre(at), "warning", tone="warning") for at, _ in dangers(scene, mover, way)]
     tone: Tone = "danger" if way.refusals else "warning" if markers or way.actions > 1 else "safe"
     return (path_line(scene, way.path, tone), *markers) if len(way.path) > 1 else ()
@@ -89,7 +90,7 @@ def move(resolution: Resolution, action: Action) -> None:
 
 
 def walk(resolution: Resolution, mover: Token, way: Stride) -> bool:
-    """Hex by hex. Returns whether it got there still able to act."""
+    """Moves the figure hex by hex, resolving falls and overwatch. Returns whether it arrived still able to act."""
     mover = resolution.put(set_off(mover, way.pace))
     end_watch(resolution, mover.id)
     pace, yards = PACES[way.pace].label, len(way.path) - 1
@@ -132,7 +133,7 @@ def _interrupt(resolution: Resolution, watch: Watch, mover_id: int) -> None:
 
 
 def reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
-    """In its next action, at its fastest pace."""
+    """Returns the hexes that the figure can reach in its next action, at its fastest pace."""
     if action_refusals(token) or token.has("immobile") or not actions_left(token):
         return ()
     most_yd, closed = allowance_yd(token, "crawl" if crawls_only(token) else "sprint"), closed_hexes(scene, token)

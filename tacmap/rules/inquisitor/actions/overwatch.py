@@ -22,7 +22,7 @@ WATCH_YD = 4
 
 
 def _area(action: Action) -> tuple[Hex, ...]:
-    """One hex stands for the widest area that can be watched round it."""
+    """Returns the hexes to watch. A single hex stands for the widest area that can be watched round it."""
     hexes = tuple(dict.fromkeys(action.hexes))
     return tuple(disc(hexes[0], WATCH_YD // 2)) if len(hexes) == 1 else hexes
 

@@ -43,7 +43,7 @@ def plan_pass(scene: Scene, action: Action) -> Plan:
 
 
 def do_nothing(resolution: Resolution, action: Action) -> None:
-    """A pinned figure has no say in how its next action is spent."""
+    """Resolves the `pass` action. A pinned figure that can act must spend the action on recovering."""
     actor = resolution.token(action.actor)
     if actor.has("pinned") and not helpless(actor) and not cost_refusals(actor):
         recover_from_pinning(resolution, actor)

@@ -23,7 +23,7 @@ def cool_dropped_weapons(resolution: Resolution, token_id: int) -> None:
 
 
 def nearest_dropped_weapon(scene: Scene, token: Token, action: Action | None = None) -> DroppedWeapon | None:
-    """Of those on the action's hex, if it names one."""
+    """Returns the dropped weapon nearest the token, or None. If the action names hexes, only weapons on them count."""
     on_the_ground = [
         c for c in scene.effects_of(DroppedWeapon) if not (action and action.hexes) or c.place(scene) in action.hexes
     ]

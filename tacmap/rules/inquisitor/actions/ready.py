@@ -31,6 +31,7 @@ def _towards_full(weapon: Weapon, needed: int) -> dict[str, Any]:
 
 
 def next_job(weapon: Weapon) -> ReadyJob | None:
+    """Returns what a Ready action would do next (unjam, draw, prime or load), or None if nothing."""
     name, reload = weapon.name, parse_reload(weapon.reload)
     if weapon.destroyed or weapon.dropped:
         return None
@@ -77,7 +78,7 @@ def ready(resolution: Resolution, action: Action) -> None:
 
 
 def recharge(resolution: Resolution, token_id: int) -> None:
-    """As its turn begins."""
+    """Advances the reload of each weapon that recharges over turns. Called as the figure's turn begins."""
     for index, weapon in enumerate(sheet_of(resolution.token(token_id)).weapons):
         reload = parse_reload(weapon.reload)
         if reload.way == "turns" and _wants_loading(weapon) and not (weapon.destroyed or weapon.dropped):

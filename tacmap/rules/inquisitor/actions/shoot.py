@@ -12,6 +12,7 @@ from tacmap.schema import replace
 
 
 def shoot(resolution: Resolution, action: Action) -> None:
+    """Resolves a `shoot` or `spray` action: spends the actions, makes any move that is part of it, and fires."""
     attack, actor = attack_of(resolution.scene, action), resolution.token(action.actor)
     if isinstance(attack, Refusal):
         return

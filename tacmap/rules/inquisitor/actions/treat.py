@@ -16,6 +16,7 @@ MOST_LEVELS_HEALED = 2
 
 
 def roll_recovery(resolution: Resolution, token: Token) -> bool:
+    """Rolls a Toughness test that lowers the injury total if passed. Returns whether it was passed."""
     sheet = sheet_of(token)
     if not passes(resolution, "recovery", t("inq.roll.recovery", "Toughness test to recover"), token, sheet.t):
         return False
@@ -27,7 +28,7 @@ def roll_recovery(resolution: Resolution, token: Token) -> bool:
 
 
 def location_to_heal(sheet: Sheet, action: Action) -> str:
-    """The one named, or else the worst hurt, or else the chest."""
+    """Returns the location that the action names, or else the worst hurt, or else the chest."""
     named = options_of(action).location
     return named if named != ANYWHERE else max(sheet.injuries, key=sheet.injuries.__getitem__, default="chest")
 

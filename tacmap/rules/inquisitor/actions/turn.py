@@ -1,4 +1,4 @@
-"""What falls due as a figure's turn begins and ends."""
+"""Burning, bleeding and recovery at the end of a figure's turn."""
 
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.treat import roll_recovery

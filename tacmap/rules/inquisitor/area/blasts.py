@@ -17,17 +17,19 @@ from tacmap.text import t
 
 
 def blast_hits(weapon: Weapon, yards: int, prone: bool = False) -> int:
+    """Returns how many hits a figure takes at this distance from a blast. Lying prone halves them."""
     hits = max(0, weapon.blast - yards) if yards <= weapon.area else 0
     return half_up(hits, 2) if prone else hits
 
 
 def caught(scene: Scene, weapon: Weapon, centre: Hex) -> list[Token]:
-    """Nearest first."""
+    """Returns the living figures inside a blast's area, nearest first."""
     inside = [token for token in scene.tokens if yards_to(token, centre) <= weapon.area and not token.has("dead")]
     return sorted(inside, key=lambda token: yards_to(token, centre))
 
 
 def template(weapon: Weapon, centre: Hex, burst: bool = False) -> Hexes:
+    """Returns the shading of a blast's area, with the number of hits in each hex."""
     hexes = tuple(disc(centre, int(weapon.area)))
     hits = [blast_hits(weapon, distance(centre, at)) for at in hexes]
     return Hexes(
@@ -42,7 +44,10 @@ def template(weapon: Weapon, centre: Hex, burst: bool = False) -> Hexes:
 
 
 def explode(resolution: Resolution, shooter: Token, weapon: Weapon, centres: list[Hex]) -> set[int]:
-    """Returns who was caught. The blasts of one action go off together, so each figure is hit as it stood."""
+    """Resolves a blast at each centre, and returns the ids of the figures caught.
+
+    The blasts of one action go off together, so each figure is hit as it stood.
+    """
     scene = resolution.scene
     pinned: dict[int, bool] = {}
     for centre in centres:
@@ -53,7 +58,7 @@ def explode(resolution: Resolution, shooter: Token, weapon: Weapon, centres: lis
 
 
 def _burst(resolution: Resolution, scene: Scene, shooter: Token, weapon: Weapon, centre: Hex) -> dict[int, bool]:
-    """For each figure caught, whether it is pinned."""
+    """Resolves one blast. Returns, by the id of each figure caught, whether it is pinned."""
     blow, pinned = blow_of(weapon, sheet_of(shooter)), {}
     resolution.draw(template(weapon, centre, burst=True))
     resolution.log_public(t("inq.explodes", "It explodes."))

@@ -31,7 +31,7 @@ class Drift(NamedTuple):
 
 
 def drift_after(roll: int, need: int, range_yd: int, indirect: bool) -> Drift | None:
-    """None if a blast lands on its mark."""
+    """Returns how far a blast scatters after this roll to hit, or None if it lands on its mark."""
     most_yd = half_up(range_yd, 4)
     if roll > highest_hit(need):
         return Drift(D10, tens_begun(max(1, roll - need)), most_yd)
@@ -39,7 +39,7 @@ def drift_after(roll: int, need: int, range_yd: int, indirect: bool) -> Drift | 
 
 
 def short_of(thrower: Token, at: Hex, most_yd: int) -> Hex:
-    """The point of a throw, brought back within range."""
+    """Returns the hex that a throw at `at` reaches when it carries at most `most_yd`."""
     return line(thrower.hex, at)[min(most_yd + thrower.radius, distance(thrower.hex, at))]
 
 
@@ -62,6 +62,7 @@ def _by_sides(scene: Scene) -> bool:
 def land(
     resolution: Resolution, thrower: Token, aimed: Hex, drift: Drift | None, purpose: str = "scatter_distance"
 ) -> Hex:
+    """Rolls, logs and draws the scatter, and returns the hex where the shot or throw lands."""
     yards = 0 if drift is None else _roll_distance(resolution, thrower, drift, purpose)
     at = aimed
     if yards:

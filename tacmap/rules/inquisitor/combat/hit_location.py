@@ -13,7 +13,10 @@ from tacmap.text import t
 
 
 def limb_side(scene: Scene, victim: Token, shelter: CoverArmour) -> str | None:
-    """The side whose limbs take every limb hit, if the table plays it so and the shot comes from one side."""
+    """Returns the side, "left" or "right", whose limbs take every limb hit.
+
+    None if the `nearer_limb` rule is off, or the shot comes from straight ahead or behind.
+    """
     angle = off_facing(scene, victim, shelter.origin)
     if "nearer_limb" not in scene.switches.optional or abs(angle) in (0, 180):
         return None
@@ -21,7 +24,7 @@ def limb_side(scene: Scene, victim: Token, shelter: CoverArmour) -> str | None:
 
 
 def location_for(roll: int, side: str | None, wanted: str = ANYWHERE) -> str:
-    """`wanted` is where a placed shot goes if the roll is near enough."""
+    """Returns the hit location for a D100 roll. A placed shot goes to `wanted` if the roll is near enough."""
     reachable = [_on_side(each, side) for each in within_shift(roll)] if wanted != ANYWHERE else []
     return wanted if wanted in reachable else _on_side(LOCATION_BY_ROLL[roll], side)
 
@@ -57,7 +60,10 @@ def _locate(
 def strike(
     resolution: Resolution, shooter: Token, victim: Token, blow: Blow, shelter: CoverArmour, placed: str | None = None
 ) -> Struck:
-    """One hit. `placed` is None unless it is a placed shot, and then where the shooter would like it."""
+    """Resolves one hit: rolls its location and damage, and applies them.
+
+    `placed` is where the shooter wants a placed shot, or None for an ordinary one.
+    """
     roll = resolution.roll("location", D100, t("inq.roll.location", "Hit location"), by=shooter, on=victim)
     location = _locate(resolution, shooter, victim, roll, limb_side(resolution.scene, victim, shelter), placed)
     cover, whom, where = shelter.armour[location], victim.ref, LOCATIONS[location]

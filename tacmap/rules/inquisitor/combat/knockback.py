@@ -15,7 +15,10 @@ KNOCKBACK_YD = 2
 
 
 def knock_back(resolution: Resolution, victim_id: int, shelter: CoverArmour, hits: list[Struck]) -> None:
-    """Once an attack, by its hardest hit."""
+    """Pushes the victim back, and may knock it down, if the optional rule is on.
+
+    It applies once for an attack, by the hardest hit.
+    """
     victim = resolution.token(victim_id)
     damage, value = max((hit.damage for hit in hits), default=0), half_up(sheet_of(victim).s, 10)
     if "knockback" not in resolution.scene.switches.optional or damage <= value or victim.inside:

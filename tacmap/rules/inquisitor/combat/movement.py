@@ -15,13 +15,15 @@ from tacmap.text import t
 
 
 class Stride(NamedTuple):
+    """A planned move: its path, pace and cost, and any reasons to refuse it."""
+
     path: tuple[Hex, ...]
-    """The start comes first."""
+    """The hexes along the move, beginning with the start."""
     pace: PaceName
     cost_yd: int
-    """A yard that climbs counts double."""
+    """The yards of movement used. A yard that climbs counts double."""
     allowance_yd: int
-    """For one action."""
+    """The yards that one action covers at this pace."""
     first_rough: int | None
     """The index in the path at which difficult ground begins."""
     refusals: tuple[Refusal, ...]
@@ -32,6 +34,7 @@ class Stride(NamedTuple):
 
     @property
     def risky(self) -> bool:
+        """Whether the move is a risky action: a sprint over difficult ground."""
         return self.pace == "sprint" and self.first_rough is not None
 
 
@@ -40,6 +43,7 @@ def crawls_only(token: Token) -> bool:
 
 
 def allowance_yd(token: Token, pace: str, difficult: bool = False) -> int:
+    """Returns the yards that one action covers at a pace, allowing for difficult ground and a limp."""
     yards = PACES[pace].yards - (difficult and pace != "crawl")
     return half_up(yards, 2) if any(row.limping for row in current_injuries(sheet_of(token))) else yards
 
@@ -51,7 +55,10 @@ def _usual_paces(token: Token) -> tuple[PaceName, ...]:
 
 
 def stride(scene: Scene, mover: Token, hexes: tuple[Hex, ...], pace: PaceName | None) -> Stride:
-    """With no pace given, the slowest that gets there in the fewest actions."""
+    """Plans a move to the last of the hexes.
+
+    With no pace given, uses the slowest that gets there in the fewest actions.
+    """
     way = route(scene, mover, hexes)
     refusals = way.refusals
     if mover.has("immobile"):
@@ -69,7 +76,10 @@ def stride(scene: Scene, mover: Token, hexes: tuple[Hex, ...], pace: PaceName | 
 
 
 def set_off(token: Token, pace: PaceName) -> Token:
-    """Changing posture is free with an action. Moving spoils an aim."""
+    """Returns the token as it starts to move: in the posture for its pace, and with its aim lost.
+
+    Changing posture is free with an action.
+    """
     if pace == "crawl":
         posture = token.posture if lying(token) else "crawling"
     else:
@@ -79,6 +89,7 @@ def set_off(token: Token, pace: PaceName) -> Token:
 
 
 def stepped(token: Token, onto: Hex) -> Token:
+    """Returns the token moved one hex and facing that way, with the yard recorded on its sheet."""
     sheet = sheet_of(token)
     steady = sheet.last_pace is not None and PACES[sheet.last_pace].steady
     token = replace(token, hex=onto, facing=facing_towards(token.hex, onto, token.facing))
@@ -86,7 +97,7 @@ def stepped(token: Token, onto: Hex) -> Token:
 
 
 def arrived(token: Token, way: Stride) -> Token:
-    """As it will be if nothing stops it."""
+    """Returns the token as it will be at the end of the move, if nothing stops it."""
     token = set_off(token, way.pace)
     for onto in way.path[1:]:
         token = stepped(token, onto)

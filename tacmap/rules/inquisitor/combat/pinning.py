@@ -26,12 +26,16 @@ def nerve_needed(token: Token, missed: bool) -> int:
 
 
 def loses_nerve(resolution: Resolution, token: Token, missed: bool) -> bool:
+    """Rolls a Nerve test for being shot at, and returns whether it fails. A helpless figure does not test."""
     label = t("inq.roll.nerve_missed", "Nerve test (+20, missed)") if missed else t("inq.roll.nerve", "Nerve test")
     return not helpless(token) and not passes(resolution, "nerve", label, token, nerve_needed(token, missed))
 
 
 def pin(resolution: Resolution, token_id: int) -> bool:
-    """The news and the dive wait until its wounds are known."""
+    """Pins the figure unless it is helpless, and returns whether it did.
+
+    The log line and the dive are left to `dive`, once its wounds are known.
+    """
     token = resolution.token(token_id)
     if helpless(token):
         return False
@@ -41,7 +45,10 @@ def pin(resolution: Resolution, token_id: int) -> bool:
 
 
 def way_to_cover(scene: Scene, token: Token) -> list[Hex]:
-    """The hexes that a dive crosses, as far as one can go. None for a figure in cover, or with no cover to go to."""
+    """Returns the hexes that the longest dive towards the nearest cover would cross.
+
+    Empty for a figure that is in cover, cannot move or has no cover to go to.
+    """
     here = shapely.Point(scene.grid.centre(token.hex))
     known = apparent_cover(scene.cover)  # A dive towards hidden cover would point it out.
     covers = [cover for cover in known if cover.standing and cover.top >= _LOWEST_COVER_YD and cover.base < 1]
@@ -61,6 +68,7 @@ def way_to_cover(scene: Scene, token: Token) -> list[Hex]:
 
 
 def dive(resolution: Resolution, token_id: int) -> None:
+    """Logs that the figure is pinned, rolls its dive towards cover, and leaves it prone."""
     token = resolution.token(token_id)
     if out_of_action_condition(token):
         return

@@ -21,7 +21,7 @@ _LOWER_BODY = ("leg", "groin", "abdomen")
 
 
 class CoverArmour(NamedTuple):
-    """A figure as seen from one place."""
+    """A figure's exposure and the armour that cover gives it, by location, against fire from `origin`."""
 
     levels: dict[str, ExposureLevel]
     armour: dict[str, int | None]
@@ -35,22 +35,27 @@ def body_of(scene: Scene, token: Token) -> Body:
 
 
 def space_at(scene: Scene, at: Hex) -> Body:
-    """An empty hex is in sight if someone standing there would be."""
+    """Returns a stand-in `Body` for an empty hex, which is in sight if someone standing there would be."""
     return Body(scene.grid.centre(at), scene.ground.at(at))
 
 
 def look(scene: Scene, viewer: Token, target: Token | Hex) -> Exposure:
+    """Returns how exposed a figure or a hex is to the viewer."""
     body = body_of(scene, target) if isinstance(target, Token) else space_at(scene, target)
     return exposure(scene.terrain, body_of(scene, viewer), body)
 
 
 def cover_armour_in(view: Exposure, origin: Hex, overrides: Mapping[str, ExposureLevel]) -> CoverArmour:
+    """Works out the cover's armour at each location from a view, with the GM's exposure overrides."""
     levels = {key: overrides.get(key, overrides.get(kind_of(key), view.parts[key].level)) for key in LOCATIONS}
     return CoverArmour(levels, {key: _cover_armour(view, key, level) for key, level in levels.items()}, origin)
 
 
 def _cover_armour(view: Exposure, location: str, level: ExposureLevel) -> int | None:
-    """Half cover protects the lower body and not the upper, which gives the usual poses behind cover."""
+    """Returns the armour that cover adds at a location, or None if the ground stops everything.
+
+    Half cover protects the lower body and not the upper, which gives the usual poses behind cover.
+    """
     part = view.parts[location]
     if level == "exposed" or (level == "half" and kind_of(location) not in _LOWER_BODY):
         return round(part.glass)
@@ -67,18 +72,22 @@ def cover_from_blast(scene: Scene, centre: Hex, victim: Token) -> CoverArmour:
 
 
 def off_facing(scene: Scene, token: Token, at: Hex) -> float:
-    """Degrees to the figure's right, or if negative to its left."""
+    """Returns the angle from the figure's facing to a hex: degrees to its right, negative to its left."""
     if at == token.hex:
         return 0
     return round((scene.grid.bearing_to(token.hex, at) - scene.grid.bearing(token.facing) + 180) % 360 - 180, 6)
 
 
 def in_arc(scene: Scene, token: Token, at: Hex) -> bool:
+    """Whether the hex is within the figure's arc of vision."""
     return abs(off_facing(scene, token, at)) <= HALF_ARC_DEGREES
 
 
 def turned_to(scene: Scene, token: Token, at: Hex, squarely: bool) -> Token:
-    """Turning is part of the action, so a figure always turns to what is outside its arc."""
+    """Returns the token turned to face a hex.
+
+    Unless `squarely`, it turns only if the hex is outside its arc of vision. Turning is part of the action.
+    """
     if at == token.hex or (not squarely and in_arc(scene, token, at)):
         return token
     return replace(token, facing=facing_towards(token.hex, at, token.facing))

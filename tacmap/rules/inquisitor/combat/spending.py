@@ -13,7 +13,7 @@ def most_actions(token: Token) -> int:
 
 
 def actions_left(token: Token) -> int:
-    """Until the dice are rolled, all that it could declare."""
+    """Returns the actions left this turn. Until the dice are rolled, that is all that it could still declare."""
     doings = sheet_of(token).doings
     return max(0, most_actions(token) - doings.taken) if doings.left is None else doings.left
 
@@ -27,6 +27,7 @@ def incapacity_refusals(token: Token) -> tuple[Refusal, ...]:
 
 
 def cost_refusals(token: Token, cost: int = 1) -> tuple[Refusal, ...]:
+    """Returns a refusal if the action dice have left the figure fewer actions than `cost`."""
     left = sheet_of(token).doings.left
     if left is None or cost <= left:
         return ()
@@ -38,7 +39,7 @@ def cost_refusals(token: Token, cost: int = 1) -> tuple[Refusal, ...]:
 
 
 def action_refusals(token: Token, cost: int = 1, fights_fire: bool = False) -> tuple[Refusal, ...]:
-    """Why it cannot take an ordinary action now."""
+    """Returns the reasons why the figure cannot take an ordinary action now."""
     refusals = list(incapacity_refusals(token))
     if token.has("pinned"):
         refusals.append(Refusal(t("inq.refuse.pinned", "{who} is pinned and must first recover.", who=token.ref)))
@@ -50,7 +51,7 @@ def action_refusals(token: Token, cost: int = 1, fights_fire: bool = False) -> t
 
 
 def overtime_warnings(token: Token, cost: int = 1) -> tuple[Text, ...]:
-    """A warning, for a GM who rolls no action dice."""
+    """Returns a warning if this takes more actions than Speed allows, for a GM who rolls no action dice."""
     if sheet_of(token).doings.left is not None or cost <= actions_left(token):
         return ()
     return (t("inq.warn.overtime", "This is more actions than {who}'s Speed allows in a turn.", who=token.ref),)

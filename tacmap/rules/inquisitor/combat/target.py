@@ -7,6 +7,7 @@ from tacmap.scene import Scene, Token
 
 LINK_YD = 2
 Member = Token | Hex
+"""One member of a target group: a figure or an empty hex."""
 
 
 def hex_of(member: Member) -> Hex:
@@ -19,7 +20,7 @@ def gap_yd(a: Member, b: Member) -> int:
 
 
 def members(scene: Scene, shooter: Token, targets: Sequence[int], hexes: Sequence[Hex]) -> list[Member]:
-    """Nearest first. A space that somebody stands in nominates him."""
+    """Returns the figures and empty hexes of a target group, nearest first. An occupied hex stands for its figure."""
     ids = dict.fromkeys([*targets, *(token.id for at in hexes for token in scene.tokens_at(at))])
     figures = [token for each in ids if each != shooter.id and (token := scene.find(each))]
     spaces = [at for at in dict.fromkeys(hexes) if all(gap_yd(at, figure) for figure in figures)]
@@ -37,6 +38,7 @@ def _split(group: Sequence[Member]) -> tuple[list[Member], list[Member]]:
 
 
 def linked(group: Sequence[Member]) -> bool:
+    """Whether the group forms one chain, with no link longer than `LINK_YD`."""
     return not _split(group)[1]
 
 
@@ -55,5 +57,5 @@ def bridges(group: Sequence[Member], most: int) -> list[Hex]:
 
 
 def shares(shots: int, among: int) -> list[int]:
-    """As evenly as they go, with the spare shots for the nearest."""
+    """Divides shots among targets as evenly as they go, with the spare shots for the nearest."""
     return [shots // among + (n < shots % among) for n in range(among)]

@@ -27,7 +27,7 @@ from tacmap.text import Text, percent, t, verbatim
 
 _MOST_ROWS = 12
 _MOST_TRACED = 130
-"""Hexes from which cover is traced: an area of 6 yd."""
+"""The most landing hexes from which cover is traced: an area of 6 yd."""
 _LIKELY_ENOUGH_TO_WARN = 0.05
 
 
@@ -37,6 +37,8 @@ class LandingChances(NamedTuple):
 
 
 class Forecast(NamedTuple):
+    """The parts of a blast's plan: its odds, who may be caught, warnings and map shapes."""
+
     odds: Odds
     table: TextTable | None
     warnings: tuple[Text, ...]
@@ -69,6 +71,7 @@ def _yards(landing: LandingChances, token: Token) -> Ints:
 
 
 def chance_caught(shots: list[tuple[LandingChances, int]], token: Token, area_yd: float) -> float:
+    """Returns the chance that at least one of the shots lands within `area_yd` of the figure."""
     safe = 1.0
     for landing, count in shots:
         safe *= max(0.0, 1 - float(landing.chances[_yards(landing, token) <= area_yd].sum())) ** count
@@ -84,7 +87,10 @@ def _in_the_open(scene: Scene, token: Token, area_yd: float) -> bool:
 
 
 def _ways(scene: Scene, attack: Attack, target: Token, landing: LandingChances) -> list[HitCounts]:
-    """One for each shelter that the target has from the hexes where a shot may land, unless they are too many."""
+    """Returns the target's `HitCounts` for each different cover that it has from the landing hexes.
+
+    Empty if there are too many hexes to trace.
+    """
     weapon, yards = attack.weapon, _yards(landing, target)
     by_yards = np.array([blast_hits(weapon, each, lying(target)) for each in range(int(weapon.area) + 2)])
     hits, blow = by_yards[yards.clip(max=len(by_yards) - 1)], blow_of(weapon, sheet_of(attack.shooter))
@@ -106,7 +112,10 @@ def _ways(scene: Scene, attack: Attack, target: Token, landing: LandingChances) 
 
 
 def _salvo(shots: list[list[HitCounts]]) -> list[HitCounts]:
-    """Several shots are followed only if the shelter is the same from them all, so that their hits just add up."""
+    """Combines the `HitCounts` of several shots.
+
+    Empty if the hits are too many, or if the cover differs between shots, since their hits then do not simply add up.
+    """
     if len(shots) == 1:
         return shots[0]
     if not all(shots) or len({(way.victim, way.weights) for ways in shots for way in ways}) > 1:
@@ -127,7 +136,10 @@ def _odds(scene: Scene, attack: Attack, shots: list[tuple[LandingChances, int]])
 
 
 def _scatter_shape(landing: LandingChances) -> Hexes:
-    """The scale leaves out the point aimed at, which would otherwise make all the rest too faint to see."""
+    """Shades each hex by the chance of landing there.
+
+    The scale leaves out the point aimed at, which would otherwise make all the rest too faint to see.
+    """
     chances = landing.chances
     strongest = chances[1:].max() if len(chances) > 1 else 1
     return Hexes(
@@ -141,6 +153,7 @@ def _scatter_shape(landing: LandingChances) -> Hexes:
 
 
 def forecast(scene: Scene, attack: Attack) -> Forecast:
+    """Works out where a blast may land and whom it may catch, for the panel and the map."""
     shots, weapon, target = landings(scene, attack), attack.weapon, attack.targets[0]
     centre, first = aim_point(attack, target), shots[0][0]
     figures = [

@@ -76,7 +76,7 @@ def plan_attack(scene: Scene, action: Action) -> Plan:
 
 
 def _compares_modes(attack: Attack) -> bool:
-    """Against a single figure, the weapon's modes stand side by side with their odds."""
+    """Whether the panel lists the weapon's modes side by side with their odds, as against a single figure."""
     one_figure = len(attack.targets) == 1 and attack.targets[0].token is not None
     return one_figure and len(attack.weapon.modes) > 1 and not attack.bursts
 
@@ -152,7 +152,10 @@ def _controls(scene: Scene, attack: Attack) -> Iterator[Control]:
 
 
 def _locations(scene: Scene, attack: Attack) -> tuple[DiagramLocation, ...]:
-    """The chance is that of the first shot striking there. A click names where a placed shot should go."""
+    """Returns the body diagram's locations, each with the chance that the first shot strikes there.
+
+    A click names where a placed shot should go.
+    """
     target, wanted = attack.targets[0], attack.options.location
     if target.token is None or len(attack.targets) > 1:
         return ()

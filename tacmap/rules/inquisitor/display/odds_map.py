@@ -24,10 +24,12 @@ from tacmap.schema import replace
 _IN_VIEW = np.array(
     [[not each for each in cover_armour_in(all_over(level), (0, 0), {}).armour.values()] for level in EXPOSURE_LEVELS]
 ).T
-"""By location and level."""
+"""Whether a hit meets no cover, by location and exposure level."""
 
 
 class ShotSurvey:
+    """Inquisitor's implementation of `Survey`."""
+
     def __init__(self, scene: Scene, action: Action) -> None:
         self._scene, self._action = scene, action
         self._actor, self._slot = scene.token(action.actor), action.weapon or 0

@@ -1,4 +1,4 @@
-"""A figure at a glance."""
+"""Builds the `Status` that shows a figure's health, conditions and weapons."""
 
 from collections.abc import Iterator
 

@@ -14,6 +14,7 @@ from tacmap.text import Text, t
 
 
 def take_hit(resolution: Resolution, victim: Token, location: str, damage: int, energy: str, cover: int = 0) -> Struck:
+    """Takes a hit's damage through cover, force field and armour, and wounds the victim with the rest."""
     left = past_field(resolution, victim, damage, cover)
     if damage and not left:
         resolution.hit(victim, location, 0)
@@ -26,7 +27,10 @@ def take_hit(resolution: Resolution, victim: Token, location: str, damage: int, 
 
 
 def wound(resolution: Resolution, victim_id: int, location: str, injury: int) -> None:
-    """Damage that has got past armour. Of several levels crossed at once, only the last has its effect."""
+    """Applies injury that has got past armour, and tests for stun after a head hit.
+
+    Of several injury levels crossed at once, only the last has its effect.
+    """
     victim = resolution.token(victim_id)
     sheet = sheet_of(victim)
     if injury:
@@ -69,6 +73,7 @@ def _suffer(resolution: Resolution, victim: Token, location: str, injury: int, r
 
 
 def add_to_total(resolution: Resolution, token_id: int, injury: int, cause: Text) -> None:
+    """Adds to the figure's injury total and logs it. Past its limits the figure falls unconscious or dies."""
     token = resolution.token(token_id)
     sheet = sheet_of(token)
     total = min(sheet.injury_total + injury, MOST_INJURY)
@@ -93,7 +98,7 @@ def _fall(resolution: Resolution, token_id: int, condition: str, news: Text) -> 
 
 
 def lose_aim_and_watch(resolution: Resolution, token_id: int) -> None:
-    """It loses its aim and its watch."""
+    """Ends the figure's aim and its overwatch."""
     resolution.put(with_fields(resolution.token(token_id), aim=None))
     end_watch(resolution, token_id)
 

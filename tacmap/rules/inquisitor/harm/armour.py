@@ -9,7 +9,10 @@ from tacmap.text import t
 
 
 def past_field(resolution: Resolution, victim: Token, damage: int, cover: int = 0) -> int:
-    """The damage that the field leaves, with the cover still to come off. 0 if nothing reaches the figure."""
+    """Rolls any force field and returns the damage left, with the cover still to come off.
+
+    0 if the field stops the hit.
+    """
     dice = sheet_of(victim).force_field
     if dice is None or damage <= cover:
         return damage
@@ -41,6 +44,7 @@ def burn_off(resolution: Resolution, victim_id: int, location: str) -> int:
 def past_armour(
     resolution: Resolution, victim: Token, location: str, damage: int, energy: str, cover: int = 0, ablative: int = 0
 ) -> int:
+    """Returns and logs the injury left after armour, ablative armour and cover."""
     sheet = sheet_of(victim)
     armour = sheet.armour_at(location)
     if armour and sheet.resists(energy):

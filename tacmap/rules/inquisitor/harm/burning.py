@@ -16,6 +16,7 @@ GOES_OUT = SPREADS = BEATEN_OUT = 25
 
 
 def ignite(resolution: Resolution, victim_id: int, hits: list[Struck], damage: str) -> None:
+    """Rolls for each location that a flame has damaged to catch fire."""
     for location in dict.fromkeys(hit.location for hit in hits if hit.damage):
         victim = resolution.token(victim_id)
         label = t("inq.roll.ignite", "Catching fire ({location})", location=LOCATIONS[location])
@@ -47,7 +48,10 @@ def put_out_fire(resolution: Resolution, token: Token, fire: Fire) -> None:
 
 
 def burn(resolution: Resolution, token_id: int) -> None:
-    """At the end of its turn."""
+    """Rolls for each fire on the figure to go out, or else do damage and perhaps spread.
+
+    Called at the end of its turn.
+    """
     if fires := sheet_of(token := resolution.token(token_id)).fires:
         resolution.log_public(t("inq.on_fire", "{who} is on fire.", who=token.ref), "heading")
     for fire in fires:

@@ -10,20 +10,23 @@ from tacmap.schema import replace
 
 
 class Blow(NamedTuple):
-    """What each hit of a weapon carries."""
+    """The damage dice and the kind of damage of each of a weapon's hits."""
 
     dice: Dice
     energy: str
 
 
 class Struck(NamedTuple):
+    """The result of one hit: its location, damage and injury."""
+
     location: str
     damage: int
-    """Before armour. 0 if the ground or a force field took the hit."""
+    """The damage before armour. 0 if the ground or a force field took the hit."""
     injury: int
 
 
 def blow_of(weapon: Weapon, wielder: Sheet) -> Blow:
+    """Returns a weapon's `Blow`, with the Strength bonus for a thrown weapon that does not explode."""
     dice = parse_dice(weapon.damage)
     if weapon.type == "thrown" and not weapon.explodes:
         dice = replace(dice, adds=dice.adds + tens_over_fifty(wielder.s))

@@ -10,6 +10,8 @@ from tacmap.text import t
 
 
 class Watch(Effect, frozen=True):
+    """An area that a figure on overwatch covers, until its next turn."""
+
     hexes: tuple[Hex, ...]
     weapon: int
 
@@ -31,6 +33,7 @@ class DroppedWeapon(Effect, frozen=True):
     outlives_owner = True
 
     def place(self, scene: Scene) -> Hex:
+        """Returns the weapon's hex: that of the figure it is stuck in, or else where it fell."""
         victim = scene.find(self.stuck_in)
         return victim.hex if victim else self.hex
 
@@ -42,7 +45,10 @@ def end_watch(resolution: Resolution, token_id: int) -> None:
 
 
 def drop_weapon(resolution: Resolution, token_id: int, index: int, hot_turns: int = 0) -> None:
-    """It stays on the sheet, so that its place in the list is kept for when it is picked up."""
+    """Puts a figure's weapon on the ground.
+
+    It stays on the sheet, marked as dropped, to keep its place in the list for when it is picked up.
+    """
     token = resolution.token(token_id)
     weapon = sheet_of(token).weapons[index]
     resolution.put(with_weapon(token, index, dropped=True))

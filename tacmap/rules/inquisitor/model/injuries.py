@@ -12,17 +12,19 @@ Danger = Literal["test", "certain"] | None
 
 
 class InjuryRow(NamedTuple):
+    """The effects of one level of injury at one location."""
+
     label: Text
     prone: bool = False
     stun: bool = False
     extra: Dice | None = None
-    """Added to the injury total."""
+    """The dice of further injury that are added to the injury total."""
     shock: Danger = None
     drops: Danger = None
     fatal: bool = False
 
     slow: bool = False
-    """This and those below last while the location stays at this level."""
+    """Whether Speed is 1 lower. This and the fields below last while the location stays at this level."""
     bleeding: bool = False
     limping: bool = False
     crawling: bool = False
@@ -90,14 +92,17 @@ CONDITIONS: dict[str, Text] = {
 
 
 def levels_of(location: str) -> int:
+    """Returns how many injury levels a location has."""
     return len(_TABLE[kind_of(location)])
 
 
 def row_at(location: str, level: int) -> InjuryRow:
+    """Returns the effects of an injury level at a location."""
     return _TABLE[kind_of(location)][min(level, levels_of(location)) - 1] if level else UNHURT
 
 
 def row_of(sheet: Sheet, location: str) -> InjuryRow:
+    """Returns the effects of the sheet's present injury at a location."""
     return row_at(location, sheet.injuries.get(location, 0))
 
 
@@ -106,17 +111,22 @@ def current_injuries(sheet: Sheet) -> list[InjuryRow]:
 
 
 def speed(sheet: Sheet) -> int:
+    """Returns Speed less 1 for each injury that slows the figure, and at least 1."""
     return max(1, sheet.full_speed - sum(row.slow for row in current_injuries(sheet)))
 
 
 def out_of_action_condition(token: Token) -> str | None:
-    """Why it is out of the fight. The injury total counts by itself, since the GM can type over it."""
+    """Returns the condition that puts the figure out of the fight, or None.
+
+    The injury total counts even without the condition, since the GM can type over it.
+    """
     sheet = sheet_of(token)
     by_total = {"dead": sheet.injury_total > sheet.t, "unconscious": sheet.injury_total > sheet.consciousness}
     return next((condition for condition in OUT if token.has(condition) or by_total.get(condition)), None)
 
 
 def helpless(token: Token) -> bool:
+    """Whether the figure is stunned or out of the fight."""
     return token.has("stunned") or out_of_action_condition(token) is not None
 
 

@@ -24,6 +24,8 @@ OPTIONAL_RULES: dict[str, Text] = {
 
 
 class Moving(Record, frozen=True):
+    """The destination and pace of a move made in the same action as a shot."""
+
     to: HexField
     pace: PaceName = "walk"
 
@@ -32,7 +34,7 @@ class Options(Record, frozen=True):
     mode: Mode | None = None
     shots: Annotated[int | None, Field(low=1, high=9999)] = None
     keep_shots: bool = False
-    """`shots` is the panel's count for semi-auto, which stays while another mode is chosen."""
+    """Whether `shots` is the panel's count for semi-auto, which is kept while another mode is chosen."""
     moving: Moving | None = None
     """A move that is made in the same action as the shot."""
     combined: bool = False

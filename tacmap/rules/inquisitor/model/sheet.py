@@ -1,4 +1,4 @@
-"""A character's profile, wounds and doings."""
+"""An Inquisitor character's profile and wounds, and what it has done this turn."""
 
 import re
 from typing import Annotated, Any
@@ -29,7 +29,7 @@ def _show(value: int | dict[str, int]) -> str:
 
 
 def _enter(typed: str) -> str | dict[str, str]:
-    """`3`, or `chest 6, legs 3`."""
+    """Parses a typed number such as `3`, or a list by location such as `chest 6, legs 3`."""
     line = plain(typed)
     if line.isdigit():
         return line
@@ -56,13 +56,13 @@ class TurnRecord(Record, frozen=True):
 
     taken: int = 0
     left: int | None = None
-    """The actions that the dice have yet to pay for. None if they were not rolled."""
+    """The actions left of those won on the action dice. None if the dice were not rolled."""
     mishap: bool = False
     """The next risky action goes wrong."""
     steady_yd: int = 0
-    """Walked, sneaked or run."""
+    """The yards moved this turn at a steady pace: walking, sneaking or running."""
     just_moved: bool = False
-    """A shot can still be made part of that move."""
+    """Whether the last action was a move that a shot can still be made part of."""
     other_hand_due: bool = False
     """The first of two weapons has fired, and the second shares its action."""
 
@@ -75,12 +75,17 @@ class Aim(Record, frozen=True):
 
 
 class Fire(Record, frozen=True):
+    """A fire on one location of a figure, with its damage dice."""
+
     location: Annotated[str, Field(words=LOCATIONS)]
     damage: Annotated[str, Field(check=parse_dice)]
 
 
 class Sheet(Record, frozen=True):
-    """Toughness is called `t`, which hides the message function of that name in here."""
+    """An Inquisitor character sheet.
+
+    Toughness is called `t`, which hides the message function of that name in this class.
+    """
 
     bs: Annotated[int, Field(text.t("inq.sheet.bs", "Ballistic skill"), 0, 9999)] = 60
     s: Annotated[int, Field(text.t("inq.sheet.s", "Strength"), 0, 9999)] = 50
@@ -126,22 +131,26 @@ class Sheet(Record, frozen=True):
     doings: TurnRecord = TurnRecord()
     last_pace: PaceName | None = None
     last_yd: int = 0
-    """The pace and length of its last action, if that was a move."""
+    """The yards covered in the last action, if that was a move. `last_pace` is its pace."""
 
     @property
     def full_speed(self) -> int:
+        """Speed before injuries, worked out from Initiative."""
         return half_up(self.i, 20) + 1
 
     @property
     def base_injury(self) -> int:
+        """The injury that makes one level at a location."""
         return max(1, half_up(self.t, 10))
 
     @property
     def shock_value(self) -> int:
+        """The injury from one hit that calls for a system shock test."""
         return max(1, half_up(self.t, 5))
 
     @property
     def consciousness(self) -> int:
+        """The highest injury total at which the figure stays conscious."""
         return half_up(self.t, 2)
 
     @property
@@ -160,6 +169,7 @@ class Sheet(Record, frozen=True):
         return self.reflective if energy == "laser" else self.heatproof and energy in ("plasma", "heat")
 
     def arm(self, off_hand: bool = False) -> str:
+        """Returns the location of the weapon arm, or of the other arm if `off_hand`."""
         return "left_arm" if self.left_handed != off_hand else "right_arm"
 
 
@@ -172,6 +182,7 @@ def sheet_of(token: Token) -> Sheet:
 
 
 def with_fields(token: Token, **changes: Any) -> Token:
+    """Returns the token with these fields of its Inquisitor sheet changed."""
     return token.with_sheet(SYSTEM_ID, replace(sheet_of(token), **changes))
 
 
@@ -185,6 +196,6 @@ def with_weapon(token: Token, index: int, **changes: Any) -> Token:
 
 
 def weapon_index(token: Token, wanted: int | None) -> int | None:
-    """The weapon named, or else the one in hand. None if there is no such weapon."""
+    """Returns the index of the weapon wanted, or by default the one in hand. None if there is no such weapon."""
     sheet = sheet_of(token)
     return sheet.held if wanted is None else wanted if 0 <= wanted < len(sheet.weapons) else None

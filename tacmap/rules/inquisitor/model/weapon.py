@@ -40,7 +40,7 @@ _MODE = re.compile(
 
 @lru_cache(maxsize=256)
 def parse_modes(typed: str) -> dict[str, range]:
-    """`single, semi(2/4), full(10)` as the shots that one action may fire in each mode."""
+    """Parses `single, semi(2/4), full(10)` into the shots that one action may fire in each mode."""
     text = plain(typed).lower()
     modes = {name: _shots(name, first, last) for name, first, last in _MODE.findall(text)}
     if not modes or not all(modes.values()) or _MODE.sub("", text).strip(" ,;/"):
@@ -64,7 +64,7 @@ def _shots(mode: str, first: str, last: str) -> range:
 
 @lru_cache(maxsize=256)
 def parse_range(typed: str) -> str | int:
-    """A row of the range chart, or a greatest range in yards."""
+    """Parses a range into a letter of the range chart, or a greatest range in yards."""
     text = plain(typed).upper()
     if text in RANGE_CHART:
         return text
@@ -75,11 +75,13 @@ def parse_range(typed: str) -> str | int:
 
 @lru_cache(maxsize=256)
 def parse_accuracy(typed: str) -> int:
-    """Weapon tables print a dash for no modifier."""
+    """Parses an accuracy modifier. A dash is 0, as weapon tables print it."""
     return 0 if plain(typed) == "-" else int(read(typed, _Accuracy))
 
 
 class Reload(NamedTuple):
+    """How a weapon reloads: in `number` actions, `number` rounds an action, in `number` turns, or never."""
+
     way: Literal["actions", "rounds", "turns", "never"]
     number: int = 0
 
@@ -104,7 +106,7 @@ class Weapon(Record, frozen=True):
     acc: Annotated[str, Field(t("inq.weapon.acc", "Accuracy"), check=parse_accuracy)] = "0"
     damage: Annotated[str, Field(t("inq.weapon.damage", "Damage"), check=parse_dice)] = "2D6"
     shots: Annotated[int | None, Field(t("inq.weapon.shots", "Shots"), 0, MOST_CARRIED)] = None
-    """For a thrown weapon, how many are carried."""
+    """How many shots it holds or, for a thrown weapon, how many are carried."""
     loaded: Annotated[int | None, Field(t("inq.weapon.loaded", "Loaded"), 0, MOST_CARRIED)] = None
     weight: Annotated[int, Field(t("inq.weapon.weight", "Weight"), 0, 9999)] = 0
     reload: Annotated[str, Field(t("inq.weapon.reload", "Reload"), check=parse_reload, folded=True)] = "2"
@@ -144,7 +146,7 @@ class Weapon(Record, frozen=True):
 
     @property
     def needs_drawing(self) -> bool:
-        """A knife is drawn in the action that throws it."""
+        """Whether it takes an action to draw or prime first. A knife is drawn in the action that throws it."""
         return not self.ready and self.type != "thrown"
 
     @property
@@ -156,4 +158,5 @@ class Weapon(Record, frozen=True):
 
     @property
     def risky(self) -> bool:
+        """Whether using it is a risky action: it is a grenade, a plasma weapon or one that can jam."""
         return self.type == "grenade" or self.energy == "plasma" or self.jams

@@ -17,7 +17,7 @@ from tacmap.rules.inquisitor.tables import kind_of
 from tacmap.scene import Token
 
 MOST_INJURY_SHOWN = 250
-"""The last entry of a distribution stands for this much or more."""
+"""The highest injury in a distribution, whose last entry stands for this much or more."""
 Weights = tuple[float, ...]
 """The chance of each location, in the order of `LOCATIONS`."""
 
@@ -34,11 +34,12 @@ class Protection(NamedTuple):
 
     @property
     def worn(self) -> "Protection":
+        """The same protection with its ablative armour used up."""
         return self._replace(ablative=0)
 
 
 class ArmouredLocation(NamedTuple):
-    """One location of one victim."""
+    """One location of one victim, with its protection and injury level."""
 
     location: str
     protection: Protection
@@ -55,16 +56,17 @@ class VictimProfile(NamedTuple):
 
 
 class Through(NamedTuple):
-    """What one hit does."""
+    """The distribution of the injury from one hit at one location."""
 
     injuries: Floats
-    """The chance of each."""
+    """The chance of each amount of injury, from 0 up."""
     mean: float
     stopped: float
     """The chance that it never reaches the armour."""
 
 
 def victim_of(token: Token, blow: Blow, cover_armour: Mapping[str, int | None]) -> VictimProfile:
+    """Builds the `VictimProfile` of a figure against this blow, behind this cover."""
     sheet = sheet_of(token)
     field = None if sheet.force_field is None else parse_dice(sheet.force_field)
 
@@ -98,11 +100,13 @@ def _through(protection: Protection) -> Through:
 
 
 def plus(a: Floats, b: Floats) -> Floats:
+    """Returns the distribution of the sum of two injuries, capped at `MOST_INJURY_SHOWN`."""
     both, most = np.convolve(a, b), MOST_INJURY_SHOWN
     return both if len(both) <= most + 1 else np.append(both[:most], both[most:].sum())
 
 
 def mixed(parts: list[tuple[float, Floats]]) -> Floats:
+    """Returns the weighted sum of distributions, which may differ in length."""
     mix = np.zeros(max(len(part) for _, part in parts))
     for weight, part in parts:
         mix[: len(part)] += weight * part
@@ -110,7 +114,7 @@ def mixed(parts: list[tuple[float, Floats]]) -> Floats:
 
 
 def _outcomes(protection: Protection, size: int) -> list[tuple[Protection, Floats]]:
-    """What may be left of the guard after a hit, each with the chances of the injuries below `size`."""
+    """Returns each state of the protection after a hit, with the chances of the injuries below `size`."""
     through, unhurt = _through(protection), np.eye(1, size)[0]
     injuries = mixed([(1, through.injuries[:size]), (0, unhurt)])
     if not protection.ablative:
@@ -153,7 +157,7 @@ def _taken_at(protection: Protection, hits: int) -> Floats:
 
 @lru_cache(maxsize=512)
 def _standing_at(start: ArmouredLocation, toughness: int, room: int, hits: int) -> Floats:
-    """Only the ways in which he is still in the fight."""
+    """Returns `_followed`'s table for one location, counting only outcomes that leave the victim in the fight."""
     sheet, top, size = Sheet(t=toughness), levels_of(start.location), room + 1
     steady = min(toughness, 100) / 100
 
@@ -173,7 +177,10 @@ def _standing_at(start: ArmouredLocation, toughness: int, room: int, hits: int) 
 
 
 def _over_the_body(by_location: list[Floats], weights: Weights, hits: int, lead: int | None) -> Floats:
-    """Rows as for one location. Locations share only the total, so their exponential generating functions multiply."""
+    """Combines the locations' tables of injury by number of hits into one for the whole body.
+
+    Locations share only the total, so their exponential generating functions multiply.
+    """
     size, factorials = by_location[0].shape[1], np.array([float(factorial(k)) for k in range(hits + 1)])[:, None]
     product = np.zeros((hits + 1, size))
     product[0, 0] = 1
@@ -187,14 +194,17 @@ def _over_the_body(by_location: list[Floats], weights: Weights, hits: int, lead:
 
 @lru_cache(maxsize=256)
 def still_standing(victim: VictimProfile, weights: Weights, hits: int, lead: int | None = None) -> Floats:
-    """For each number of hits up to `hits`. `lead` is the place in `LOCATIONS` of one more hit that comes first."""
+    """Returns the chance of staying in the fight after each number of hits up to `hits`.
+
+    `lead` is the index in `LOCATIONS` of one more hit that comes first.
+    """
     rows = [_standing_at(spot, victim.toughness, victim.room, hits + (lead is not None)) for spot in victim.spots]
     chances: Floats = _over_the_body(rows, weights, hits, lead).sum(axis=1)
     return chances
 
 
 def injury_chances(victim: VictimProfile, weights: Weights, counts: Floats, lead: int | None = None) -> Floats:
-    """`counts` is the chance of each number of hits, from none up."""
+    """Returns the chance of each total injury. `counts` is the chance of each number of hits, from none up."""
     protections, hits = [spot.protection for spot in victim.spots], len(counts) - 1
     if hits + (lead is not None) > 1 and any(protection.ablative for protection in protections):
         chances = counts @ _over_the_body(
@@ -212,7 +222,7 @@ def injury_chances(victim: VictimProfile, weights: Weights, counts: Floats, lead
 
 
 def mean_injury(victim: VictimProfile, weights: Weights, counts: Floats, lead: int | None = None) -> float:
-    """Ablative armour saves its share once, unless no hit reaches it."""
+    """Returns the expected total injury. Ablative armour saves its share once, unless no hit reaches it."""
     mean, hits = 0.0, np.arange(len(counts))
     for n, (spot, weight) in enumerate(zip(victim.spots, weights, strict=True)):
         fresh, worn = _through(spot.protection), _through(spot.protection.worn)

@@ -30,7 +30,7 @@ def _heading(attack: Attack) -> Text:
 
 
 def _public_heading(attack: Attack) -> Text:
-    """It names no weapon, since the attacker may be out of sight."""
+    """Returns the attack's heading for the players. It names no weapon, since the attacker may be out of sight."""
     who = attack.shooter.ref
     if named := tuple(target.named.ref for target in attack.targets if target.named):
         return t("inq.attacks", "{who} attacks {whom}.", who=who, whom=named)
@@ -40,6 +40,7 @@ def _public_heading(attack: Attack) -> Text:
 
 
 def verdict(rolls: list[int], need: int) -> Iterator[Text]:
+    """Yields the log lines for some rolls to hit, noting any automatic hit or miss."""
     hits = [roll for roll in rolls if roll <= highest_hit(need)]
     if hits:
         yield t(
@@ -63,7 +64,10 @@ def _state(token: Token) -> Text:
 
 
 def summarise(resolution: Resolution, attack: Attack, first_hit: int) -> None:
-    """A last line for one victim, and a table for several."""
+    """Ends an attack's log with a line for one victim, or a table for several.
+
+    `first_hit` is the index of its first entry in `resolution.hits`.
+    """
     hits = resolution.hits[first_hit:]
     names = dict.fromkeys(
         [*(target.token.name for target in attack.targets if target.token), *(hit.on for hit in hits)]

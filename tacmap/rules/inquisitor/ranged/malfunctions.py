@@ -18,7 +18,10 @@ OVERHEAT = Dice(2)
 
 
 def goes_wrong(resolution: Resolution, token_id: int) -> bool:
-    """Only the first risky action of a turn can."""
+    """Returns whether a risky action goes wrong, and uses up the mishap if so.
+
+    Only the first risky action of a turn can.
+    """
     token = resolution.token(token_id)
     if due := sheet_of(token).doings.mishap:
         resolution.put(with_turn_record(token, mishap=False))
@@ -27,7 +30,7 @@ def goes_wrong(resolution: Resolution, token_id: int) -> bool:
 
 
 def weapon_mishap(resolution: Resolution, attack: Attack) -> None:
-    """The shot is lost."""
+    """Resolves a jam, a grenade mishap or a plasma mishap in place of the shot, which is lost."""
     shooter, weapon = resolution.token(attack.shooter.id), attack.weapon
     if weapon.type != "grenade" and weapon.energy != "plasma":
         resolution.put(with_weapon(shooter, attack.slot, jammed=ACTIONS_TO_UNJAM))

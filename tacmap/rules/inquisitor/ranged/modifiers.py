@@ -1,4 +1,4 @@
-"""The hit number, line by line."""
+"""The modifiers that add up to an attack's number to hit."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,10 @@ _TARGET_PACES = {"walk": -8, "run": -12, "sprint": -12, "evade": -20, "crawl": 0
 
 
 def aim_levels(sheet: Sheet, index: int, target: Token | None, at: Hex) -> int:
-    """An aim at a figure follows it. An aim at a hex serves for whoever stands there."""
+    """Returns the levels of aim that count for this weapon and target.
+
+    An aim at a figure follows it. An aim at a hex serves for whoever stands there.
+    """
     aim = sheet.aim
     if aim is None or aim.weapon != index:
         return 0
@@ -28,6 +31,7 @@ def aim_levels(sheet: Sheet, index: int, target: Token | None, at: Hex) -> int:
 
 
 def on_the_move(sheet: Sheet, options: Options) -> bool:
+    """Whether the shot is fired as part of a move."""
     return (options.combined or options.moving is not None) and sheet.doings.just_moved and bool(sheet.last_pace)
 
 
@@ -36,7 +40,10 @@ def _ballistic_skill(sheet: Sheet, options: Options) -> int:
 
 
 def _strength(sheet: Sheet, weapon: Weapon, options: Options) -> int:
-    """Each arm that holds the weapon brings half of it, or a quarter if it is seriously hurt."""
+    """Returns the Strength that bears the weapon's weight.
+
+    Each arm that holds it brings half, or a quarter if it is seriously hurt.
+    """
     arms = [row_of(sheet, sheet.arm(options.off_hand)), row_of(sheet, sheet.arm(not options.off_hand))]
     if options.one_handed or options.two_weapons or arms[1].useless:
         arms.pop()
@@ -44,6 +51,7 @@ def _strength(sheet: Sheet, weapon: Weapon, options: Options) -> int:
 
 
 def group_modifiers(shooter: Token, action: Action, mode: str) -> tuple[Modifier, ...]:
+    """Returns the modifiers of full auto or flame: a fraction of Ballistic skill, and the GM's own."""
     skill, divisor = _ballistic_skill(sheet_of(shooter), options_of(action)), GROUP_DIVISORS[mode]
     reason = t("inq.mod.fifth", "Full auto: a fifth") if mode == "full" else t("inq.mod.quarter", "Flame: a quarter")
     lines = (
@@ -57,6 +65,7 @@ def shot_modifiers(
     scene: Scene, shooter: Token, action: Action, weapon: Weapon, target: Token | None, range_yd: int,
     *, semi_shots: int, aims: int,
 ) -> tuple[Modifier, ...]:  # fmt: skip
+    """Returns the modifiers of a single or semi-auto shot, the GM's included."""
     sheet, options = sheet_of(shooter), options_of(action)
     lines = [
         Modifier("bs", sheet.bs, t("inq.mod.bs", "BS"), base=True),
@@ -102,7 +111,10 @@ def _target(scene: Scene, target: Sheet) -> Iterator[Modifier]:
 
 
 def _unsteady(sheet: Sheet, weapon: Weapon, action: Action, so_far: int) -> Iterator[Modifier]:
-    """Comes last. Dividing a number below zero would help the shooter, so that is left as it is."""
+    """Yields the modifier that halves or quarters the total for firing at an unsteady pace.
+
+    It comes last. A total below zero is left as it is, since dividing it would help the shooter.
+    """
     if on_the_move(sheet, options_of(action)) and sheet.last_pace and not (pace := PACES[sheet.last_pace]).steady:
         divisor = 4 if weapon.type == "heavy" else 2
         reason = (

@@ -34,7 +34,7 @@ _NEGLIGIBLE = 1e-15
 
 
 class HitCounts(NamedTuple):
-    """One of the ways that an attack can go."""
+    """The chance of each number of hits on a victim, for one of the ways that an attack can go."""
 
     victim: VictimProfile
     weights: Weights
@@ -46,19 +46,23 @@ class HitCounts(NamedTuple):
 
 @lru_cache(maxsize=64)
 def location_weights(side: str | None, wanted: str = ANYWHERE) -> Weights:
+    """Returns the chance of each hit location, for a shot placed at `wanted` or else an ordinary one."""
     counts = Counter(location_for(roll, side, wanted) for roll in range(1, 101))
     return tuple(counts[key] / 100 for key in LOCATIONS)
 
 
 def weights_of(shot: Shot, side: str | None, wanted: str) -> Weights:
-    """Given that the shot hits."""
+    """Returns the chance of each location given that the shot hits, allowing for a placed shot."""
     plain, placed = location_weights(side), location_weights(side, wanted)
     share = shot.placed_on / highest_hit(shot.need)
     return plain if plain == placed else tuple(a + (b - a) * share for a, b in zip(plain, placed, strict=True))
 
 
 def odds_over(token: Token, hit: float, ways: list[HitCounts], with_drop: bool = True) -> Odds:
-    """The chance of a drop is most of the work, so it can be left out."""
+    """Returns the `Odds` summed over the ways that an attack can go.
+
+    The chance of putting the target out is most of the work, so `with_drop` can leave it out.
+    """
     ways = [
         way._replace(counts=way.counts[: np.flatnonzero(way.counts > _NEGLIGIBLE).max(initial=0) + 1]) for way in ways
     ]
@@ -79,6 +83,7 @@ def _counts(shots: tuple[Shot, ...]) -> Floats:
 
 
 def hit_counts(scene: Scene, attack: Attack, target: Target) -> Floats:
+    """Returns the chance of each number of hits on the target, from none up."""
     counts = _counts(() if attack.falls_short else target.shots)
     if attack.mode == "flame" and len(counts) > 1:
         dice = flame_hits(target.range_yd, "smooth_flame" in scene.switches.optional)

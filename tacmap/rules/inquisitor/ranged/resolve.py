@@ -1,4 +1,4 @@
-"""An attack, from the first die to the last dive."""
+"""Rolls an attack: hits, blasts, damage, pinning and dives for cover."""
 
 from itertools import groupby
 
@@ -44,7 +44,7 @@ def snap_shot(scene: Scene, shooter: Token, index: int | None, target: Token) ->
 
 
 def fire(resolution: Resolution, attack: Attack) -> None:
-    """The action has been paid for."""
+    """Rolls an attack and applies its results. The caller has already spent the actions for it."""
     first_hit = len(resolution.hits)
     announce(resolution, attack)
     _expend(resolution, attack)
@@ -87,7 +87,7 @@ def _expend(resolution: Resolution, attack: Attack) -> None:
 
 
 def aim_point(attack: Attack, target: Target) -> Hex:
-    """Where it will come down if it does not scatter."""
+    """Returns the hex where a shot or throw comes down if it does not scatter."""
     if attack.falls_short:
         return short_of(attack.shooter, target.hex, throw_range_yd(sheet_of(attack.shooter), attack.weapon))
     return target.hex
@@ -111,7 +111,10 @@ def _draw_tracers(resolution: Resolution, attack: Attack) -> None:
 
 
 def _roll_to_hit(resolution: Resolution, attack: Attack, target: Target, shot: Shot, count: int = 1) -> list[int]:
-    """So many like shots, logged in one line. Those at a group were explained once for all."""
+    """Rolls `count` identical shots, logs them in one line and returns the rolls.
+
+    The modifiers of an attack on a group have already been logged.
+    """
     if not attack.at_a_group:
         resolution.explain(shot.modifiers, shot.need)
     label, by = t("inq.roll.attack", "To hit"), attack.shooter
@@ -136,7 +139,7 @@ def _falls_short(resolution: Resolution, attack: Attack) -> None:
 
 
 def _hits(resolution: Resolution, attack: Attack, target: Target) -> list[bool]:
-    """For each hit, whether it is placed."""
+    """Rolls the shots at one target. Returns, for each hit, whether it is a placed shot."""
     if attack.falls_short:
         _falls_short(resolution, attack)
         return []
@@ -206,7 +209,10 @@ def _under_fire(resolution: Resolution, attack: Attack, target: Target, victim: 
 
 
 def _leave_thrown_weapon(resolution: Resolution, attack: Attack, target: Target, hit: bool) -> None:
-    """Thrown at a hex, it stays in the hex: were it to go with a figure hiding there, the players would know."""
+    """Leaves a thrown weapon on the map, or stuck in the figure that it hit.
+
+    Thrown at a hex, it stays in the hex: were it to go with a figure hiding there, the players would know.
+    """
     at = land(resolution, attack.shooter, aim_point(attack, target), None if hit else Drift(D6))
     one = replace(attack.weapon, shots=1, loaded=None, dropped=False)
     resolution.add_effect(DroppedWeapon(attack.shooter.id, at, one, target.named.id if hit and target.named else None))

@@ -31,6 +31,8 @@ from tacmap.text import t
 
 
 class Shot(NamedTuple):
+    """One roll to hit: its modifiers, and the rolls that make it a placed shot."""
+
     modifiers: tuple[Modifier, ...]
     placed_on: int = 0
     """A hit with this roll or less is a placed shot."""
@@ -58,8 +60,10 @@ class Target(NamedTuple):
 
 
 class Attack(NamedTuple):
+    """A whole attack before the dice: shooter, weapon, targets, cost and any reasons to refuse it."""
+
     shooter: Token
-    """Turned, and at the end of any move that is part of the action."""
+    """The shooter, turned to the target and at the end of any move that is part of the action."""
     slot: int
     """The weapon's index on the sheet."""
     weapon: Weapon
@@ -67,24 +71,27 @@ class Attack(NamedTuple):
     mode: str
     rounds: int
     targets: tuple[Target, ...]
-    """Nearest first."""
+    """The figures and hexes shot at, nearest first."""
     cost: int
-    """In actions."""
+    """The number of actions that the attack takes."""
     way: Stride | None
     refusals: tuple[Refusal, ...] = ()
     cover: Cover | None = None
-    """If that is the target."""
+    """The piece of cover that is itself the target, if any."""
 
     @property
     def at_a_group(self) -> bool:
+        """Whether the mode is full auto or flame, which attack a target group."""
         return self.mode in GROUP_DIVISORS
 
     @property
     def bursts(self) -> bool:
+        """Whether the attack makes a blast."""
         return self.weapon.explodes and self.mode != "flame"
 
     @property
     def falls_short(self) -> bool:
+        """Whether it is a throw at a target beyond the thrower's range."""
         return self.weapon.thrown and self.targets[0].range_yd > throw_range_yd(sheet_of(self.shooter), self.weapon)
 
 
@@ -97,6 +104,7 @@ def unarmed(token: Token) -> Refusal:
 
 
 def mode_for(weapon: Weapon, action: Action) -> str:
+    """Returns the fire mode that the action names, or else the one that best suits it."""
     options = options_of(action)
     if options.mode:
         return options.mode
@@ -119,7 +127,7 @@ def _cover_aimed_at(scene: Scene, action: Action) -> Cover | None:
 
 
 def aim_points(scene: Scene, shooter: Token, action: Action) -> list[Member]:
-    """What the action names, each figure and space as it is given."""
+    """Returns the figures and hexes that the action names, or the nearest hex of the cover that it targets."""
     figures = [token for each in dict.fromkeys(action.targets) if each != shooter.id and (token := scene.find(each))]
     named: list[Member] = [*figures, *dict.fromkeys(action.hexes)]
     if cover := _cover_aimed_at(scene, action):
@@ -135,7 +143,7 @@ def _aimed_at(scene: Scene, shooter: Token, action: Action, weapon: Weapon, grou
 
 
 def attack_of(scene: Scene, action: Action) -> Attack | Refusal:
-    """A refusal if there is nothing to work out."""
+    """Works out an attack up to the dice. Returns a bare `Refusal` if there is no weapon or no target."""
     actor, options = scene.token(action.actor), options_of(action)
     if (index := weapon_index(actor, action.weapon)) is None:
         return unarmed(actor)
@@ -188,6 +196,7 @@ def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: i
 
 
 def weapon_faults(holder: Token, weapon: Weapon, options: Options) -> Iterator[Refusal]:
+    """Yields the reasons why the weapon cannot be fired: its state, or a useless arm."""
     name, sheet = weapon.name, sheet_of(holder)
     if weapon.destroyed:
         yield Refusal(t("inq.refuse.destroyed", "The {weapon} is destroyed.", weapon=name))
@@ -239,7 +248,7 @@ def _moving_faults(attack: Attack) -> Iterator[Refusal]:
 
 
 def _cover_faults(scene: Scene, attack: Attack) -> Iterator[Refusal]:
-    """The cover may hide its own hex, so the one before it will do."""
+    """Yields a refusal if the targeted cover is out of sight. It may hide its own hex, so the one before it will do."""
     if attack.cover and not attack.options.indirect:
         near_side = line(attack.targets[0].hex, attack.shooter.hex)[:2]
         if not any(look(scene, attack.shooter, at).seen for at in near_side):

@@ -50,7 +50,9 @@ def _path(part: str) -> QPainterPath:
 
 class BodyDiagram(QWidget):
     aimed = Signal(object)
+    """Emits the key of a location that is clicked."""
     overridden = Signal(object)
+    """Emits a location that is right-clicked, to change its exposure."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -108,7 +110,7 @@ class BodyDiagram(QWidget):
                     self._paint_chance(painter, part, location, location.chance)
 
     def _paint_part(self, painter: QPainter, path: QPainterPath, location: DiagramLocation) -> None:
-        """Full, half full, or hatched."""
+        """Paints a body part by its exposure: filled, half filled, or hatched when covered."""
         colours = theme()
         fill = colours.colour("accent") if location.chosen else colours.colour("info", 0.62)
         painter.fillPath(path, colours.colour("window"))

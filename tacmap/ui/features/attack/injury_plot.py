@@ -27,7 +27,10 @@ def bars_of(injury: tuple[float, ...]) -> tuple[Floats, int]:
 
 
 class InjuryPlot(QWidget):
-    """No injury is usually the likeliest result and would dwarf the rest, so it is written and not drawn."""
+    """A bar chart of the chance of each amount of injury.
+
+    No injury is usually the likeliest result and would dwarf the rest, so it is written and not drawn.
+    """
 
     def __init__(self) -> None:
         super().__init__()

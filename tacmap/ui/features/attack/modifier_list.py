@@ -15,7 +15,7 @@ from tacmap.ui.widgets.form import check_box
 
 
 def read_modifier(typed: str) -> GmModifier:
-    """ "-2 smoke" or "smoke -2". Raises InputError."""
+    """Parses a typed modifier, such as "-2 smoke" or "smoke -2". Raises InputError."""
     first = re.fullmatch(r"(?P<value>[+-]? ?\d{1,9})%?\s*(?P<reason>.*)", plain(typed))
     if not (match := first or re.fullmatch(r"(?P<reason>.*?)\s*(?P<value>[+-]? ?\d{1,9})%?", plain(typed))):
         raise InputError(t("modifier.unreadable", "Type a number and a reason, such as “-2 smoke”."))

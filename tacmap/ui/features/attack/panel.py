@@ -1,4 +1,4 @@
-"""The action in hand: whatever the rule system's plan holds."""
+"""The side panel for the action in hand, which shows whatever the rule system's plan holds."""
 
 from functools import partial
 
@@ -89,6 +89,7 @@ class AttackPanel(QWidget):
         self.modifiers.added.connect(self._add_modifier)
 
     def present(self, action: Action, plan: Plan, live: bool) -> None:
+        """Shows an action and its plan. `live` is False while it is only a drag's preview."""
         self.title.setText(words(plan.title))
         self._range_box.setVisible(plan.range_yd is not None)
         self.range.show_value(length_figure(plan.range_yd or 0))
@@ -110,7 +111,7 @@ class AttackPanel(QWidget):
         self._scroll.verticalScrollBar().setValue(0)
 
     def ask_for_the_amount(self) -> None:
-        """Typed damage, healing and the like open ready to be typed."""
+        """Focuses the first text or number field of an action such as typed damage or healing."""
         plan = self._workspace.session.plan
         if plan is None or plan.attack or plan.need:
             return

@@ -33,6 +33,8 @@ from tacmap.ui.widgets.flow import Flow
 
 
 class DiceEntry(QLineEdit):
+    """The field for a typed dice total. It passes Enter and Esc on to the window."""
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape):
             back_to_the_map(self)
@@ -81,7 +83,7 @@ class RollBar(QWidget):
         self.setLayout(layout)
 
     def present(self, action: Action, plan: Plan, live: bool) -> None:
-        """It is live once the drag is dropped."""
+        """Shows the odds, warnings and next roll. `live` is True once the drag is dropped, and enables rolling."""
         session = self._workspace.session
         refusal, question = blocking_refusal(plan, action), session.question if live else None
         late = session.progress.refusal if live and session.progress else None
@@ -138,6 +140,10 @@ class RollBar(QWidget):
         return tr("roll.roll", "Roll (Enter)") if question and question.dice else tr("roll.go", "Go (Enter)")
 
     def roll(self, typed: str | None = None, everything: bool = False) -> None:
+        """Answers the pending question with `typed` or the dice field, rolling if that is empty.
+
+        A refusal that is not final is overridden first. `everything` makes all the remaining rolls.
+        """
         session = self._workspace.session
         if not session.action or not session.plan:
             return
@@ -160,6 +166,7 @@ class RollBar(QWidget):
         return text.isdigit() or event.key() == Qt.Key.Key_Backspace or (signed and text in ("-", "+", "－", "＋"))
 
     def type_in(self, event: QKeyEvent) -> None:
+        """Applies a key pressed elsewhere in the window to the dice field."""
         if event.key() == Qt.Key.Key_Backspace:
             self.dice.backspace()
         elif self._workspace.session.question:

@@ -13,7 +13,7 @@ from tacmap.text import Text, t, verbatim
 from tacmap.ui.shell.workspace import Workspace
 
 _DELAY_MS = 250
-"""Lets the action be painted first, and gathers a run of key presses into one version."""
+"""The wait before writing. It lets the action be painted first, and gathers a run of key presses into one version."""
 _FIRST_RETRY_MS, _SLOWEST_RETRY_MS = 1_000, 30_000
 """The wait doubles after each failure, since a large encounter takes a while to pack."""
 
@@ -41,10 +41,11 @@ class Autosaver(QObject):
 
     @property
     def idle(self) -> bool:
+        """Whether no snapshot is queued or being written."""
         return self._waiting is None and self._writing is None
 
     def offer(self, snapshot: Snapshot) -> None:
-        """It replaces any that is still waiting."""
+        """Queues a snapshot to be written soon, replacing any that is still waiting."""
         self._waiting, self._failed = snapshot, None
         self._retry_timer.stop()
         if not self._timer.isActive():

@@ -38,6 +38,8 @@ _TO_TRY: dict[str, Text] = {
 
 
 class Files(QObject):
+    """The File menu's actions, the window's title, and the save and autosave indicators."""
+
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._workspace, self._document = window, window.workspace, window.document
@@ -62,7 +64,10 @@ class Files(QObject):
         return self._document.autosaver.fault if self._document.autosaver else None
 
     def _tell_autosave_fault(self) -> None:
-        """The alarm stays in the status line, since a notice goes at the next step."""
+        """Shows a notice that autosave is failing or works again.
+
+        An alarm also stays in the status line while it fails, since a notice goes at the next step.
+        """
         fault = self._autosave_fault
         self.alarm.setVisible(bool(fault))
         if fault:
@@ -77,7 +82,10 @@ class Files(QObject):
         self._window.setWindowTitle(f"{name}{' •' * self._document.modified} – TacMap")
 
     def may_leave(self) -> bool:
-        """Before the open encounter is replaced or closed. It asks only if autosave could not keep the changes."""
+        """Returns whether the open encounter may be replaced or closed.
+
+        It asks the GM only if autosave could not keep the changes.
+        """
         self._window.finish_typing()
         if not self._saver.finish():
             return False
@@ -100,7 +108,7 @@ class Files(QObject):
         self._switch(partial(self._begin_demo, name))
 
     def _begin_demo(self, name: str) -> None:
-        """What to try goes above the way back to the encounter that was left."""
+        """Opens a demo and shows what to try, above any offer to go back to the encounter that was left."""
         self._document.open_demo(name, words(DEMOS[name]))
         if name in _TO_TRY:
             left = self._window.notices.notice
@@ -115,6 +123,7 @@ class Files(QObject):
         self._switch(partial(self._document.restore, version))
 
     def browse(self, only_unsaved: bool) -> None:
+        """Opens a searchable list of autosaved versions to restore."""
         versions = self._document.versions()
         found = [
             Found(_described(version), partial(self.restore, version))
@@ -138,6 +147,10 @@ class Files(QObject):
             self.open(Path(name))
 
     def save(self) -> bool:
+        """Starts or queues a save to the encounter's file.
+
+        Returns False if it was refused, cancelled or has already failed.
+        """
         self._window.finish_typing()
         if self._saver.saving:
             self._save_again = True
@@ -155,7 +168,7 @@ class Files(QObject):
         return self._save_to(path)
 
     def _save_what_followed(self) -> None:
-        """Save was chosen while an earlier one was still being written."""
+        """Saves again if Save was chosen while an earlier one was still being written."""
         if self._save_again and not self._saver.saving:
             self._save_again = False
             if self._document.path and self._document.modified:

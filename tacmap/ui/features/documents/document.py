@@ -35,11 +35,15 @@ def title_of(origin: Origin) -> Text:
 
 
 def when(version: Version) -> str:
+    """Returns a version's local date and time as text."""
     return f"{version.when.astimezone():%Y-%m-%d %H:%M:%S}"
 
 
 class OpenFile(QObject):
-    """Its methods raise InputError, and then leave the open encounter as it was."""
+    """Opens and restores encounters, and tracks the open one's file and unsaved changes.
+
+    Its methods raise InputError, and then leave the open encounter as it was.
+    """
 
     changed = Signal()
     restore_wanted = Signal(Version)
@@ -71,7 +75,10 @@ class OpenFile(QObject):
         return self._workspace.session.encounter != self._saved
 
     def _autosave(self, even_unchanged: bool = False) -> None:
-        """An empty map is never autosaved, so the newest version is always worth having."""
+        """Queues an autosave if the encounter has changed.
+
+        An empty map is never autosaved, so the newest version is always worth having.
+        """
         session = self._workspace.session
         encounter = session.encounter
         if self.autosaver and self._sitting and pieces_of(encounter.scene):
@@ -89,7 +96,7 @@ class OpenFile(QObject):
         return bool(self.autosaver and self.autosaver.flush()) or not self.modified
 
     def versions(self) -> list[Version]:
-        """Of every encounter, newest first."""
+        """Returns the autosaved versions of every encounter, newest first."""
         self.secure()
         return list(self.autosaver.store.versions()) if self.autosaver else []
 
@@ -125,7 +132,10 @@ class OpenFile(QObject):
             return play_steps(encounter, steps, self._workspace.session.random)[0]
 
     def open(self, path: Path) -> None:
-        """A typed encounter is never saved over: it opens as a new one."""
+        """Opens an encounter file, and offers any autosaved changes that it lacks.
+
+        A hand-written encounter (not `.tacmap`) is never saved over: it opens as a new one.
+        """
         self.saver.finish()
         origin = _origin_of(path) if path.suffix.lower() == SUFFIX else Origin(path.stem)
         self._begin(self._read(path), origin)
@@ -163,7 +173,7 @@ class OpenFile(QObject):
             self._workspace.noticed.emit(remark)
 
     def reopen_last(self) -> bool:
-        """Opens the encounter as it last stood, or as the newest version that is whole has it."""
+        """Opens the newest undamaged autosave, or else the most recent file. Returns whether anything opened."""
         faults: list[Text] = []
         for file in self.autosaver.store.files() if self.autosaver else ():
             try:
@@ -196,7 +206,7 @@ class OpenFile(QObject):
         return self._take_up(version, remark)
 
     def doubt(self) -> Text | None:
-        """Why saving over the encounter's own file might lose something."""
+        """Returns why saving over the encounter's own file might lose something, or None if it is safe."""
         if self.path is None or not self.path.exists():
             return None
         if _has_changed(self.origin):
@@ -211,7 +221,10 @@ class OpenFile(QObject):
         return None
 
     def _adopt(self, saving: Saving) -> None:
-        """Whatever was done while it was being written still counts as unsaved."""
+        """Makes a newly saved file the encounter's own.
+
+        Whatever was done while it was being written still counts as unsaved.
+        """
         path, self._saved = saving.path, saving.encounter
         written = Origin(path.stem, os.path.realpath(path), saving.fingerprint.result())
         self.origin = replace(written, restored=self.origin.restored)

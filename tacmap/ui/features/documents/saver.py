@@ -17,13 +17,15 @@ _AT_ONCE_SECONDS = 0.05
 
 
 class Saving(NamedTuple):
+    """A save in progress. `fingerprint` resolves when the file has been written."""
+
     path: Path
     encounter: Encounter
     fingerprint: Future[str]
 
 
 class Saver(QObject):
-    """It writes one file at a time, and outlives the window."""
+    """Saves the encounter in a thread, one file at a time. It outlives the window."""
 
     saved = Signal(Saving)
     busy_changed = Signal()
@@ -36,7 +38,10 @@ class Saver(QObject):
         self._finished.connect(self._finish_if_done, Qt.ConnectionType.QueuedConnection)
 
     def start(self, path: Path) -> bool:
-        """False if it has already failed. What takes no time is over at once, with no flash of a progress bar."""
+        """Starts a save, and returns False if it has already failed.
+
+        A quick one is over at once, with no flash of a progress bar.
+        """
         self.finish()
         encounter, pictures = self._workspace.session.encounter, dict(self._workspace.pictures)
 

@@ -31,7 +31,7 @@ def copy_selection(workspace: Workspace) -> None:
 
 
 def paste_copies(workspace: Workspace, data: QMimeData, at: Hex) -> None:
-    """Raises InputError."""
+    """Pastes copied tokens and cover at a hex, and selects them. Raises InputError."""
     before = scene = workspace.scene
     copied = decode(decode_json(bytes(data.data(COPIES).data())), Path(), workspace.pictures)[0].scene
     anchors = [*(token.hex for token in copied.tokens), *(scene.grid.hex_at(c.points[0]) for c in copied.cover), at]

@@ -1,4 +1,4 @@
-"""The selected cover. An edit goes to all of it."""
+"""The side panel for the selected cover. An edit goes to all of it."""
 
 from PySide6.QtWidgets import QWidget
 

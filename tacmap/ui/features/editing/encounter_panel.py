@@ -1,4 +1,4 @@
-"""With nothing selected: the rule system, the light and the table's switches."""
+"""The side panel shown with nothing selected: the rule system, the light and the table's switches."""
 
 from PySide6.QtWidgets import QWidget
 

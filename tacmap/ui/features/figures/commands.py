@@ -53,7 +53,7 @@ def _after(present: T, cycle: Sequence[T]) -> T:
 
 
 def turn(workspace: Workspace, sides: int) -> None:
-    """Tokens turn by hex sides, and cover by smaller steps."""
+    """Turns the selection: tokens by hex sides, and cover by 15 degrees for each side."""
 
     def turned(scene: Scene) -> Scene:
         for token in workspace.tokens:
@@ -76,11 +76,12 @@ def _cycle(workspace: Workspace, label: Text, key: str, cycle: Sequence[object])
 
 
 def offers_now(workspace: Workspace) -> tuple[Offer, ...]:
+    """Returns the actions that the rules offer the one selected figure."""
     return workspace.session.offers(workspace.token.id) if workspace.token else ()
 
 
 def _take_offer(window: MainWindow, key: str) -> None:
-    """With an attack in hand, its target is the one aimed at."""
+    """Starts the offered action that has this shortcut key. With an attack in hand, its target is the one aimed at."""
     session = window.workspace.session
     if offer := next((each for each in offers_now(window.workspace) if each.key == key), None):
         action = session.action
@@ -91,7 +92,7 @@ def _take_offer(window: MainWindow, key: str) -> None:
 
 
 def _next_target(workspace: Workspace) -> None:
-    """The keyboard's way to shoot: the nearest enemy first."""
+    """Declares a shot at the next target, cycling from the nearest enemy. It is the keyboard's way to shoot."""
     actor, session = workspace.token, workspace.session
     if actor is None or session.under_way:
         return

@@ -1,4 +1,4 @@
-"""The selected figures: what one can do now, and the sheet. An edit goes to all of them."""
+"""The side panel for the selected figures: their actions and sheet. An edit goes to all of them."""
 
 from collections.abc import Callable
 from functools import partial

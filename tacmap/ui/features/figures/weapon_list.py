@@ -98,7 +98,7 @@ class WeaponList(QWidget):
         shelf_of(self._workspace).keep([weapon_entry(self._weapons[number], self._workspace.scene.system)])
 
     def _holders(self, number: int, token: Token) -> int | None:
-        """Where a selected token has the weapon that the form shows."""
+        """Returns the index at which a token has the weapon that form `number` shows, or None."""
         names = [weapon.name for weapon in weapons_in(token, self._workspace.scene.system)]
         wanted = self._weapons[number].name
         return number if names[number : number + 1] == [wanted] else names.index(wanted) if wanted in names else None

@@ -45,6 +45,8 @@ def _read_text(text: str, name: str, _: Pictures) -> Imported:
 
 
 class Importing(QObject):
+    """Handles drops, pastes and the Import dialog."""
+
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
@@ -76,7 +78,10 @@ class Importing(QObject):
             )
 
     def receive(self, data: QMimeData, at: Hex | None) -> None:
-        """A spreadsheet offers its rows as a picture too, so text in columns comes before a picture."""
+        """Imports dropped or pasted data: copied tokens, files, a picture or stat lines.
+
+        A spreadsheet offers its rows as a picture too, so text in columns comes before a picture.
+        """
         view, name = self._window.view, tr("import.clipboard", "the clipboard")
         with self._workspace.reporting():
             if data.hasFormat(COPIES):
@@ -96,7 +101,10 @@ class Importing(QObject):
                 )
 
     def bring_in(self, paths: list[Path], at: Hex | None) -> None:
-        """It returns before slow files have been read. A fault in any of them becomes a notice, and none comes in."""
+        """Opens a lone `.tacmap` file, or starts importing the files.
+
+        It returns before slow files have been read. A fault in any of them becomes a notice, and none comes in.
+        """
         if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
             self._window.open_wanted.emit(paths[0])
         else:
@@ -124,7 +132,10 @@ class Importing(QObject):
 
 
 def _may_be_an_encounter(error: InputError) -> bool:
-    """JSON of no known kind is opened too, since that names the key that is wrong."""
+    """Whether a file that failed to import should be opened as an encounter.
+
+    JSON of no known kind is opened too, since that names the key that is wrong.
+    """
     kinds = ("import.encounter", "import.unknown") if error.file.lower().endswith(".json") else ("import.encounter",)
     return error.cause.id in kinds
 

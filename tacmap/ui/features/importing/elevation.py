@@ -20,7 +20,10 @@ _MOST_PIXELS = 2048
 
 
 def use_as_elevation(workspace: Workspace, card: LengthCard, levels: list[QImage], picture: Picture) -> None:
-    """It is stretched over the map if there is one. If it is the map itself, the terraces take its place."""
+    """Sets the ground's heights from a grey-scale picture, and asks how high white is.
+
+    It is stretched over the map if there is one. If it is the map itself, the terraces take its place.
+    """
     shades = greys(next(each for each in levels if max(each.width(), each.height()) <= _MOST_PIXELS))
 
     def shaped(scene: Scene, _: float, white_yd: float) -> Scene:

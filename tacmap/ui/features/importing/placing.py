@@ -47,18 +47,18 @@ _ON_SIDE: dict[Side, Callable[[tuple[str, ...]], Text]] = {
 }
 _LONGEST_REMINDER = 10_000
 _MOST_GIVEN = 8
-"""More weapons than this are a list to choose from, and not one figure's arms."""
+"""The most imported weapons to give to a figure. More are a list to choose from, and go to the library."""
 NoticeButton = tuple[Text, Callable[[], object]]
 
 
 def _with_reminders(imported: Imported) -> Imported:
-    """The report is soon gone, so what must be applied by hand is kept in the figure's notes."""
+    """Copies what must be applied by hand into the figures' notes, since the import report is soon gone."""
     notes = "\n".join(words(text) for text in imported.skipped if text.id.endswith("by_hand"))[:_LONGEST_REMINDER]
     return replace(imported, tokens=tuple(replace(token, notes=notes) for token in imported.tokens))
 
 
 class ImportPlacer:
-    """One drop or paste. It is at most one step to undo."""
+    """Applies one drop or paste to the encounter or the library, as at most one undo step."""
 
     def __init__(self, window: MainWindow, card: LengthCard, reading: Reading) -> None:
         self._window, self._workspace, self._card, self._reading = window, window.workspace, card, reading
@@ -69,7 +69,11 @@ class ImportPlacer:
         self._buttons: list[NoticeButton] = []
 
     def land(self, as_copies: bool = False, anew: bool = False) -> None:
-        """Raises InputError, and then the encounter is as it was."""
+        """Commits the import and shows a report.
+
+        `as_copies` adds figures that would otherwise be updated, and `anew` starts a new encounter. Raises InputError,
+        and then the encounter is as it was.
+        """
         workspace, reading = self._workspace, self._reading
         self._summary, self._buttons = [], []
         has_map, scene, imports = any(each.is_map for each in self._imports), workspace.scene, self._imports
@@ -100,7 +104,7 @@ class ImportPlacer:
         )
 
     def _on_the_demo(self) -> bool:
-        """Nothing has been done to the demo but to drop characters on it."""
+        """Whether the open encounter is a demo, unchanged except by imports such as dropped characters."""
         history, document = self._session.history, self._window.document
         untouched = document.is_demo and (history.index > 0 or not document.modified)
         return untouched and all(m.label == IMPORT for m in history.moments[1 : history.index + 1])
@@ -196,7 +200,10 @@ class ImportPlacer:
             self.land(as_copies, anew)
 
     def _take_sides(self, ids: tuple[int, ...], side: Side | None) -> None:
-        """None swaps them. It is part of the import, and undone with it."""
+        """Puts the imported figures on a side, or with None swaps their sides.
+
+        It is part of the import, and undone with it.
+        """
         scene = self._workspace.scene
         for token in map(scene.token, ids):
             scene = scene.with_token(replace(token, side=side or ("foes" if token.side == "players" else "players")))
@@ -206,7 +213,10 @@ class ImportPlacer:
         self._show_maps()
 
     def _with_weapons(self, scene: Scene) -> Scene:
-        """A few go to the token under the drop, or if pasted, to those selected. Others go to the library."""
+        """Hands out imported weapons and returns the scene.
+
+        A few go to the token under the drop, or if pasted, to those selected. Others go to the library.
+        """
         for source, each in self._sources:
             if each.is_map or each.tokens:
                 continue

@@ -19,18 +19,26 @@ from tacmap.ui.map.decoding import Decoding
 _READER = ThreadPoolExecutor(1, "imports")
 _AT_ONCE_SECONDS = 0.08
 _AT_START_SECONDS = 1.5
-"""Before the event loop runs there is nothing to freeze, and a file named at start-up is there at first sight."""
+"""How long to wait for an import at start-up.
+
+Before the event loop runs there is nothing to freeze, and a file named at start-up is there at first sight.
+"""
 _DAMAGED = t("import.picture_damaged", "the picture is damaged")
 
 
 class ImportSource(NamedTuple):
+    """One file or piece of clipboard data, and the function that reads it."""
+
     name: str
     read: Callable[[Pictures], Imported]
     pasted: bool = False
 
 
 class Reading:
-    """Nothing of it reaches the encounter until all of it has been read, and its picture has proved sound."""
+    """One drop or paste being read in the import thread.
+
+    Nothing of it reaches the encounter until all of it has been read, and its picture has proved sound.
+    """
 
     def __init__(self, sources: Sequence[ImportSource], at: Hex | None) -> None:
         self.sources, self.at = sources, at
@@ -67,6 +75,8 @@ class Reading:
 
 
 class Readings(QObject):
+    """The queue of imports being read. It emits `finished` for each, in order."""
+
     began = Signal()
     finished = Signal(Reading)
     _done = Signal()
@@ -79,7 +89,7 @@ class Readings(QObject):
             app.aboutToQuit.connect(self.cancel)
 
     def start(self, sources: Sequence[ImportSource], at: Hex | None) -> None:
-        """What takes no time arrives at once, with no flash of a progress bar."""
+        """Starts reading an import. A quick one arrives at once, with no flash of a progress bar."""
         reading = Reading(sources, at)
         self.waiting.append(reading)
         wait([reading.imports], _AT_ONCE_SECONDS if QThread.currentThread().loopLevel() else _AT_START_SECONDS)

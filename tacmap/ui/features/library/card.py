@@ -37,7 +37,7 @@ _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Page
 
 class LibraryCard(QWidget):
     def __init__(self, view: MapView, place: Callable[[Entry], None]) -> None:
-        """`place` takes up a figure or a cover preset."""
+        """Builds the card, hidden. `place` is called with a figure or cover preset that the GM picks to place."""
         super().__init__(view)
         named(self, "card")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -209,7 +209,7 @@ class LibraryCard(QWidget):
 
 
 def _for_the_window(event: QKeyEvent) -> bool:
-    """Undo, and pasting a file or a stat line, work as they do on the map although the search has the keyboard."""
+    """Whether a key in the search field should work as on the map: undo, or pasting a file or stat line."""
     if event.matches(QKeySequence.StandardKey.Paste):
         return bool(re.search(r"^$|^file:|\n|\dd.* .* ", QApplication.clipboard().text().strip()))
     return event.matches(QKeySequence.StandardKey.Undo)

@@ -29,6 +29,8 @@ _LENGTH_PIXELS = 64
 
 
 class Preparing(QObject):
+    """Connects the library card, the token and scale tools, and the length unit to the window."""
+
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
@@ -47,7 +49,10 @@ class Preparing(QObject):
         return next(tool for tool in self._window.tool_buttons if isinstance(tool, kind))
 
     def _tool_changed(self) -> None:
-        """The options' row is made for short values, and a template is a sentence."""
+        """Sizes the tool's option fields, and dismisses the length card for the scale tool.
+
+        The options' row is made for short values, and a template is a sentence.
+        """
         view, editors = self._window.view, self._window.tool_options.form.editors
         for key in editors.keys() & {"altitude", "height", "amount", "length"}:
             editors[key].setFixedWidth(_LENGTH_PIXELS)
@@ -57,6 +62,7 @@ class Preparing(QObject):
             self._length_card.dismiss()  # Its answers would no longer be true.
 
     def ask_for(self, key: str | None) -> None:
+        """Refreshes the tool's options, and focuses the text field with this key."""
         self._window.view.tool_changed.emit()
         if isinstance(editor := self._window.tool_options.form.editors.get(key or ""), QLineEdit):
             editor.setFocus()

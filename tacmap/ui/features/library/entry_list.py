@@ -1,4 +1,4 @@
-"""The library's entries, each as a name over a line of its figures."""
+"""The list of library entries, each as a name over a line of its statistics."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -22,7 +22,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 def stats_of(weapon: Any) -> list[Control]:
-    """The main figures that it has, typed or chosen, in the order of its form."""
+    """Returns a weapon's main statistics that have values, typed or chosen, in the order of its form."""
     return [c for c in controls_of(weapon) if c.kind != "switch" and c.value and not c.folded and c.key != "name"]
 
 
@@ -98,7 +98,10 @@ class EntryList(QListWidget):
         self.narrow(typed)
 
     def narrow(self, typed: str) -> None:
-        """A match in the name comes before one in the figures or the file's name."""
+        """Filters the list by the words typed.
+
+        A match in the name comes before one in the statistics or the file's name.
+        """
         wanted = plain(typed).casefold().split()
 
         def matches(*texts: str) -> bool:

@@ -29,7 +29,7 @@ class LibraryModel(QObject):
         self.library = Library(home())
 
     def listed(self) -> list[Entry]:
-        """For the encounter's rules: the GM's own first, then the generic weapons, then those from files."""
+        """Returns the entries for the encounter's rules: the GM's own, generic weapons, then those from files."""
         system = self._workspace.scene.system
         kept = [each for each in self.library.entries if each.system == system or each.kind == "cover"]
         generic = [Entry("weapon", system, weapon) for weapon in generic_weapons(system)]
@@ -50,6 +50,7 @@ class LibraryModel(QObject):
         self._reporting(self.library.load, None)
 
     def keep(self, entries: Sequence[Entry]) -> None:
+        """Saves entries to the library, and shows a notice."""
         unique = list({entry.key: entry for entry in reversed(entries)}.values())
         names = tuple(entry.item.name for entry in unique)
         done = Notice(t("library.saved", "Saved to your library: {names}.", names=names))
@@ -64,6 +65,7 @@ class LibraryModel(QObject):
         self.keep(entries)
 
     def remove(self, entries: Sequence[Entry], name: str) -> None:
+        """Removes entries, and shows a notice with a button to put them back."""
         put_back = partial(self.library.add, entries, dict(self.library.portraits))
         undo = (t("library.put_back", "Put back"), partial(self._reporting, put_back, None))
         done = Notice(t("library.removed", "Removed from your library: {name}.", name=name), buttons=(undo,))
@@ -71,11 +73,12 @@ class LibraryModel(QObject):
 
 
 def shelf_of(workspace: Workspace) -> LibraryModel:
+    """Returns the workspace's library model, creating it on first use."""
     return workspace.findChild(LibraryModel) or LibraryModel(workspace)
 
 
 def armed(scene: Scene, token_ids: Iterable[int], weapons: Sequence[Any]) -> Scene:
-    """Raises InputError."""
+    """Returns the scene with the weapons added to each of these tokens. Raises InputError."""
     for token in map(scene.token, token_ids):
         for weapon in weapons:
             token = armed_with(token, scene.system, weapon)
@@ -84,6 +87,7 @@ def armed(scene: Scene, token_ids: Iterable[int], weapons: Sequence[Any]) -> Sce
 
 
 def give(workspace: Workspace, token_ids: Sequence[int], weapon: Any) -> None:
+    """Gives a weapon to tokens as one undo step, selects them and shows a notice."""
     with workspace.reporting():
         scene = armed(workspace.scene, token_ids, [weapon])
         workspace.session.commit(t("history.add", "Add {name}", name=weapon.name), scene)
@@ -92,6 +96,7 @@ def give(workspace: Workspace, token_ids: Sequence[int], weapon: Any) -> None:
 
 
 def given(scene: Scene, token_ids: Sequence[int], weapons: Sequence[Any]) -> Text:
+    """Returns the message that says who was given which weapons."""
     names = tuple(weapon.name for weapon in weapons)
     if len(token_ids) == 1:
         return t("library.given", "Gave {weapons} to {who}.", weapons=names, who=scene.token(token_ids[0]).name)

@@ -36,7 +36,7 @@ _PANS = (
 
 
 def setting(workspace: Workspace, menu: MenuName, title: Text, key: str, choices: dict[str, Text]) -> list[Command]:
-    """A submenu that picks one value of a preference."""
+    """Returns the commands of a submenu that picks one value of a preference."""
 
     def command(value: str, label: Text) -> Command:
         choose = partial(workspace.configure, **{key: value})

@@ -34,14 +34,17 @@ class KeyPointer(QObject):
 
     @property
     def at(self) -> Hex:
-        """Where the mouse is, or else at the selected figure, or else in the middle."""
+        """The hex under the pointer, or else the selected figure's, or else the one in the middle of the view."""
         if pointer := self._view.pointer:
             return pointer.hex
         token = self._workspace.token
         return token.hex if token else self._workspace.scene.grid.hex_at(self._view.camera.centre)
 
     def step(self, way: Hex) -> None:
-        """Across the grain of the hexes it zigzags, so as to keep its line."""
+        """Moves the pointer one hex up, down, left or right.
+
+        Across the grain of the hexes it zigzags, so as to keep its line.
+        """
         (q, r), (dx, dy) = self.at, way
         if self._workspace.scene.grid.pointy:
             self._at = (q + dx + r // 2 - (r + dy) // 2, r + dy)
@@ -62,6 +65,7 @@ class KeyPointer(QObject):
             self.hold(keys)
 
     def attack(self) -> None:
+        """Declares a shot by the selected figure at the figure or hex under the pointer."""
         workspace = self._workspace
         if (actor := workspace.token) and not workspace.session.under_way:
             there = [each.id for each in workspace.scene.tokens_at(self.at) if each.id != actor.id][:1]

@@ -31,7 +31,7 @@ _MAPS: dict[MapKind, tuple[Text, str]] = {
 
 
 class OddsLayer(QObject):
-    """The shading on the GM's map, the figure under the pointer, and the danger along a dragged path."""
+    """Draws odds on the GM's map: the shading, the chance under the pointer, and the danger along a path."""
 
     def __init__(self, window: MainWindow, maps: OddsMaps) -> None:
         super().__init__(window)
@@ -55,7 +55,11 @@ class OddsLayer(QObject):
         self._view.update()
 
     def _pointed(self) -> None:
-        """While the shooter is being dragged the pointer is on him, and an attack has a caption of its own."""
+        """Tells the odds maps which hex is pointed at.
+
+        It passes None while the shooter is being dragged, since the pointer is on him, or during an attack, which has a
+        caption of its own.
+        """
         pointer, action = self._view.pointer, self._workspace.preview.action
         busy = action is not None and (action.kind != "move" or self._maps.kind == "fire")
         self._maps.point_at(pointer.hex if pointer and not busy else None)
@@ -79,7 +83,10 @@ class OddsLayer(QObject):
             )
 
     def reading(self, found: OddsMap, at: Hex) -> list[Text]:
-        """The shading's own figure stands in, marked as rough, until the exact one arrives."""
+        """Returns the lines of the odds label for a hex.
+
+        The shading's own estimate stands in, marked as rough, until the exact chance arrives.
+        """
         exact, estimate, lines = self._maps.exact, found.estimate(at), []
         if found.query.kind == "fire" and at == found.query.figure.hex:
             return []
@@ -96,7 +103,7 @@ class OddsLayer(QObject):
         return lines
 
     def path_danger(self, found: OddsMap) -> list[tuple[Hex, float]]:
-        """Along the way that the rules have drawn for the move in hand."""
+        """Returns each hex and its danger along the path that the rules have drawn for the move in hand."""
         in_hand, path = self._workspace.in_hand, [found.query.figure.hex]
         if found.query.kind != "danger" or not in_hand or in_hand[0].kind != "move":
             return []

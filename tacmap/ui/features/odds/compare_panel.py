@@ -52,7 +52,7 @@ class _Table(QTreeWidget):
             super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        """The arrows would otherwise move the selected token."""
+        """Claims the arrow keys, which would otherwise move the selected token."""
         arrows = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() in arrows:
             event.accept()
@@ -85,10 +85,14 @@ class ComparePanel(Fold):
             signal.connect(self.follow)
 
     def _note_opening(self, opened: bool) -> None:
-        """Only then does the panel scroll here. A later attack starts at its weapon, as any does."""
+        """Notes that the fold was just opened, since only then does the panel scroll here.
+
+        A later attack starts at its weapon, as any does.
+        """
         self._just_opened = opened
 
     def follow(self) -> None:
+        """Shows the fold if the attack in hand can be compared, and while it is open recomputes on a change."""
         workspace, in_hand = self._workspace, self._workspace.in_hand
         usable = in_hand is not None and comparable(*in_hand) and not workspace.session.under_way
         self.setVisible(usable)

@@ -12,6 +12,7 @@ from tacmap.views.shading import Shading, shading_of
 
 
 def shaded(query: Query) -> Work[tuple[OddsMap, Shading]]:
+    """Computes an odds map and its shading, as background work."""
     found = yield from odds_map(query)
     return found, shading_of(found)
 
@@ -37,23 +38,29 @@ class OddsMaps(QObject):
         workspace.previewed.connect(self._follow)
 
     def toggle(self, kind: MapKind) -> None:
+        """Shows this kind of odds map, or hides it if it is showing."""
         self.kind = None if kind == self.kind else kind
         self._workspace.shade_ground(self.kind is not None)
         self._clear()
         self._follow()
 
     def assume(self, posture: Posture) -> None:
+        """Sets the posture assumed for whoever is shot at."""
         self.posture = posture
         self._follow()
         self.changed.emit()
 
     def point_at(self, at: Hex | None) -> None:
+        """Sets the hex under the pointer, and starts computing its exact chance."""
         before, self.pointed = self.pointed, at
         if self.kind and at != before:
             self._rule()
 
     def _wanted(self) -> Query | None:
-        """A dragged shooter fires from where he would end up, and a dragged weapon is the one that he uses."""
+        """Returns the query for the map that should show now, if any.
+
+        A dragged shooter fires from where he would end up, and a dragged weapon is the one that he uses.
+        """
         workspace, action = self._workspace, self._workspace.preview.action or self._workspace.session.action
         scene = workspace.preview.scene or workspace.scene
         chosen = (action.actor if action else None, *workspace.token_ids[:1], workspace.session.encounter.turn.active)

@@ -14,7 +14,10 @@ from tacmap.views.shading import Shading
 
 
 class PublicOdds(QObject):
-    """It stays with one figure, since following the GM's selection would tell when that is someone unseen."""
+    """Keeps the players' copy of an odds map up to date.
+
+    It stays with one figure, since following the GM's selection would tell when that is someone unseen.
+    """
 
     def __init__(self, workspace: Workspace, maps: OddsMaps) -> None:
         super().__init__(workspace)
@@ -27,6 +30,7 @@ class PublicOdds(QObject):
         workspace.reframed.connect(self._withdraw)
 
     def toggle(self) -> None:
+        """Shows the GM's odds map to the players if they can see its figure, or withdraws it."""
         query, scene = self._maps.query, self._workspace.scene
         figure = scene.find(query.figure.id) if query else None
         if self.shown:
@@ -47,7 +51,7 @@ class PublicOdds(QObject):
         self._follow()
 
     def _follow(self) -> None:
-        """A frozen window keeps the map that it has."""
+        """Recomputes the players' odds map when their frame changes. A frozen window keeps the map that it has."""
         shown, frame, scene = self.shown, self._stage.frame, self._workspace.scene
         if (state := (shown, shown and frame, self._stage.follows_play)) == self._made_from:
             return

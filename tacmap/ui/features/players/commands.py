@@ -48,7 +48,10 @@ def _resize(window: MainWindow, stage: Stage, size: QSize) -> None:
 
 
 def _full_screen(window: MainWindow, stage: Stage) -> None:
-    """Displays come and go, so they are listed only when asked for."""
+    """Asks which display the players' window should fill.
+
+    Displays come and go, so they are listed only when asked for.
+    """
     displays = sorted(QGuiApplication.screens(), key=lambda each: each is window.screen())
 
     def fill(name: str) -> None:

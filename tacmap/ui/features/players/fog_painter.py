@@ -22,7 +22,7 @@ def _windows(first: ChunkIndex, last: ChunkIndex, stride: int) -> tuple[Window, 
 
 class FogPainter:
     def __init__(self, colour: QColor, remembered: float, unknown: float) -> None:
-        """The two strengths are opacities, from 0 to 1."""
+        """Sets the fog's colour, and its opacity from 0 to 1 over remembered and unknown ground."""
         self._levels = np.array([round(255 * each) for each in (unknown, remembered, 0)], dtype=np.uint16)
         self._colours = [QColor(colour.red(), colour.green(), colour.blue(), alpha).rgba() for alpha in range(256)]
         self._key: object = None

@@ -28,7 +28,7 @@ def _ticks(grid: Grid, camera: Camera, gap_pixels: float, even: bool = False) ->
 
 
 def paint_hex_names(painter: QPainter, grid: Grid, camera: Camera, theme: Theme, pixels: int) -> None:
-    """A sparse lattice of them, to count from."""
+    """Writes the coordinates of a sparse lattice of hexes, to count from."""
     if camera.scale < 1.5 * pixels:
         return
     painter.setFont(font(pixels))
@@ -44,7 +44,7 @@ def paint_hex_names(painter: QPainter, grid: Grid, camera: Camera, theme: Theme,
 
 
 def paint_margins(painter: QPainter, grid: Grid, camera: Camera, theme: Theme, pixels: int, active: Hex | None) -> None:
-    """Letters along the top and numbers down the left, outside the map. Those of the active figure stand out."""
+    """Writes column letters above the map and row numbers to its left, highlighting the active figure's."""
     columns, rows = _ticks(grid, camera, 1.55 * pixels)
     marked = column_and_row(grid, active) if active else (None, None)
     for axis, ticks in enumerate((columns, rows)):

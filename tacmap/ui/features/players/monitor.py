@@ -28,7 +28,7 @@ _STATES: dict[WindowState, tuple[Text, str, str]] = {
     "curtain": (t("players.curtained", "Players: curtain"), "curtain", "warning"),
     "stalled": (t("players.stalled", "Players: stuck"), "warning", "danger"),
 }
-"""The words, icon and colour of each."""
+"""The label, icon and colour for each state of the players' window."""
 _STALLED = Notice(
     t("players.stalled_notice", "The system has stopped drawing the players' window."),
     (t("players.stalled_advice", "They may see an old picture. Restore the window, or leave a corner of it showing."),),
@@ -39,7 +39,7 @@ _LETTERS_FROM_SCALE = 14
 
 
 class Thumbnail(QWidget):
-    """In a corner of the map. The pointer goes through it."""
+    """A small live copy of the players' window in a corner of the GM's map. The pointer goes through it."""
 
     def __init__(self, parent: QWidget, stage: Stage) -> None:
         super().__init__(parent)
@@ -109,6 +109,7 @@ class Monitor(QObject):
         self.thumbnail.update()
 
     def camera_moved(self) -> None:
+        """Keeps the thumbnail in its corner, and tells the stage what the GM is looking at."""
         view = self._window.view
         self.thumbnail.move(view.width() - _THUMBNAIL_WIDTH - 6, view.height() - _THUMBNAIL_HEIGHT - 6)
         self._stage.gm_looks_at(view.camera.box)
@@ -131,7 +132,7 @@ class Monitor(QObject):
             self._paint_letters(painter, camera)
 
     def _paint_letters(self, painter: QPainter, camera: Camera) -> None:
-        """The letters that the players call the figures by."""
+        """Tags the figures on the GM's map with the letters that the players call them by."""
         scene = self._workspace.preview.scene or self._workspace.scene
         cast, ratio = cast_of(self._workspace.scene), painter.device().devicePixelRatioF()
         for token in scene.tokens:

@@ -13,7 +13,7 @@ from tacmap.views.declared import Declared
 from tacmap.views.players import PlayerFrame, PublicLine, TurnEntry
 
 _BEFORE_A_LETTER = re.compile(r"(?<=\w) (?=[A-Z]{1,2}\b)")
-"""“Guard B” stays on one line."""
+"""Matches the space before a figure's letter, so that “Guard B” can be kept on one line."""
 _PAD = 12
 _ROW = 36
 _LEAST_LOG = 170
@@ -23,7 +23,10 @@ _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
 
 
 class SidePainter:
-    """For one frame. The painter is scaled so that sizes are those of a window 720 pixels high."""
+    """Draws the side panel of the players' window for one frame.
+
+    The painter is scaled so that sizes are those of a window 720 pixels high.
+    """
 
     def __init__(self, painter: QPainter, box: QRectF, language: str) -> None:
         self._painter, self._box, self._language = painter, box, language
@@ -58,7 +61,7 @@ class SidePainter:
         self._painter.drawText(box, align, shown)
 
     def _order(self, order: tuple[TurnEntry, ...], top: float) -> float:
-        """A long order starts from the active figure."""
+        """Draws the turn order and returns its bottom edge. An order too long to fit starts from the active figure."""
         room = max(1, int((self._box.height() - top - _LEAST_LOG - 100) // _ROW))
         if len(order) > room:
             first = next((n for n, place in enumerate(order) if place.active), 0)
@@ -103,7 +106,7 @@ class SidePainter:
         return box.bottom()
 
     def _log(self, log: tuple[PublicLine, ...], top: float) -> None:
-        """As many of the last lines as fit. The latest action is bright."""
+        """Draws as many of the log's last lines as fit. The latest action is bright."""
         painter, room = self._painter, self._box.bottom() - _PAD - top
         rows: list[tuple[PublicLine, float, bool]] = []
         latest = True

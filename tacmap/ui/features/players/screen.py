@@ -32,10 +32,10 @@ class Showing(NamedTuple):
     """All that the players' window is ever told."""
 
     frame: PlayerFrame | None = None
-    """None is the curtain."""
+    """What the players may see, or None for the curtain."""
     language: str = "en"
     box: Box | None = None
-    """What to look at. None takes in all that the players know."""
+    """The part of the map to show. None takes in all that the players know."""
     ping: Hex | None = None
     ruler: tuple[Hex, Hex] | None = None
     progress: float = 1.0
@@ -43,6 +43,8 @@ class Showing(NamedTuple):
 
 
 class Screen:
+    """Renders a `Showing` as an image of the players' whole window."""
+
     def __init__(self, images: Images) -> None:
         self._map = MapPainter(images)
         self._shading = ShadingPainter()

@@ -27,7 +27,10 @@ _ROUND_ACTIVE_YD = (14, 10)
 
 
 class Stage(QObject):
-    """It belongs to the workspace, so the shared window stays open while the GM's is rebuilt."""
+    """Controls the players' window: its frame, camera, freeze, curtain and pings.
+
+    It belongs to the workspace, so the shared window stays open while the GM's is rebuilt.
+    """
 
     changed = Signal()
 
@@ -56,6 +59,7 @@ class Stage(QObject):
 
     @staticmethod
     def of(workspace: Workspace) -> "Stage":
+        """Returns the workspace's stage, creating it on first use."""
         return workspace.findChild(Stage) or Stage(workspace)
 
     @property
@@ -64,15 +68,20 @@ class Stage(QObject):
 
     @property
     def held(self) -> bool:
+        """Whether the picture is frozen, by the GM or by Set-up mode."""
         return self.frozen or self._workspace.setting_up
 
     @property
     def follows_play(self) -> bool:
-        """Behind the curtain the last picture is kept, since lifting it while frozen must show nothing new."""
+        """Whether the picture keeps up with play, being neither frozen nor curtained.
+
+        Behind the curtain the last picture is kept, since lifting it while frozen must show nothing new.
+        """
         return not (self.held or self.curtain)
 
     @property
     def is_live(self) -> bool:
+        """Whether the window is open and showing play as it happens."""
         return self.is_open and self.follows_play and self._showing.frame is not None
 
     @property
@@ -97,7 +106,7 @@ class Stage(QObject):
         return self.window
 
     def open(self, size: QSize | None = None, display: QScreen | None = None) -> None:
-        """At a size in the screen's own pixels, or full screen on a display."""
+        """Shows the players' window, optionally at a size in the screen's own pixels or full screen on a display."""
         window = self._made()
         self._catch_up(live=True)
         if display:
@@ -122,7 +131,10 @@ class Stage(QObject):
         self._present()
 
     def picture(self) -> QImage:
-        """What the players see. With the window closed, it also tells of the actions that they missed."""
+        """Returns an image of what the players see.
+
+        With the window closed, it also tells of the actions that they missed.
+        """
         window = self._made()
         self.note_a_copy()
         self._catch_up(live=self.is_open)
@@ -132,7 +144,10 @@ class Stage(QObject):
         return picture
 
     def note_a_copy(self) -> None:
-        """Players who are sent copies in place of the window rely on the letters in them."""
+        """Records that a picture or log was copied with the window closed, so that figures' letters stay fixed.
+
+        Players who are sent copies in place of the window rely on the letters in them.
+        """
         if not self.is_open:
             self._copied_from = self._workspace.session.history
             self._tell_the_session()
@@ -144,13 +159,17 @@ class Stage(QObject):
         session.watched, session.fixes_letters = self.is_live, self.is_live or by_copies
 
     def refresh(self) -> None:
+        """Brings the players' window up to date with the encounter, unless it is frozen or curtained."""
         self._curtain_another_map()
         self._tell_the_session()
         if self.is_open:
             self._catch_up(live=True)
 
     def _curtain_another_map(self) -> None:
-        """It may not have its fog yet. A frozen picture stays, and the curtain falls when it is let go."""
+        """Draws the curtain when the map changes, since a new map may not have its fog yet.
+
+        A frozen picture stays, and the curtain falls when it is let go.
+        """
         key = self._workspace.session.history.map_key
         if key is not self._map_key and not self.held:
             self._map_key = key
@@ -159,7 +178,10 @@ class Stage(QObject):
                 self._showing, self._built_from, self._ping_is_public = Showing(), (None, None), False
 
     def _catch_up(self, live: bool) -> None:
-        """Only ever from the committed encounter and the declared action: a drag in progress is no part of them."""
+        """Rebuilds the players' frame if play has moved on, and presents it.
+
+        It uses only the committed encounter and the declared action, never a drag in progress.
+        """
         session = self._workspace.session
         moment, before = session.history.present, self._built_from
         if self.follows_play and not (moment is before[0] and session.action is before[1]):
@@ -209,7 +231,10 @@ class Stage(QObject):
         self._present()
 
     def gm_looks_at(self, box: Box) -> None:
-        """Not followed while the GM is busy with an unseen figure, since the camera would point it out."""
+        """Points the players' camera at the GM's view, if it is set to follow that.
+
+        It does not while the GM is busy with an unseen figure, since the camera would point it out.
+        """
         workspace, scene = self._workspace, self._workspace.scene
         busy_with = (*workspace.tokens, scene.find(workspace.session.encounter.turn.active))
         if self.follow == "gm" and all(is_seen(scene, token) for token in busy_with if token):
@@ -243,7 +268,7 @@ class Stage(QObject):
         return self.pinged if self._ping_is_public else None
 
     def ping(self, at: Hex) -> None:
-        """One made behind the curtain or a frozen picture stays with the GM."""
+        """Marks a hex for a few seconds. A ping made behind the curtain or a frozen picture stays with the GM."""
         self.pinged, self._ping_is_public = at, self.follows_play
         self._ping_timer.start()
         self._present()
@@ -258,13 +283,13 @@ class Stage(QObject):
         return self._showing.frame
 
     def shade(self, shading: Shading | None) -> None:
-        """Only ever a map that was worked out from the players' own frame."""
+        """Sets or clears the players' odds map, which must have been worked out from their own frame."""
         if shading is not self._showing.shading and self.follows_play:
             self._showing = self._showing._replace(shading=shading)
             self._present()
 
     def measure(self, span: tuple[Hex, Hex] | None) -> None:
-        """A ruler that ends in the fog or on an unseen figure stays with the GM."""
+        """Sets or clears the players' ruler. One that ends in the fog or on an unseen figure stays with the GM."""
         scene, frame = self._workspace.scene, self._showing.frame
         if span and frame:
             ends = [scene.grid.centre(at) for at in span]

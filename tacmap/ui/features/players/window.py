@@ -11,13 +11,13 @@ from tacmap.ui.map.images import Images
 from tacmap.ui.shell.paint_guard import guarded
 
 TITLE = "TacMap: Players"
-"""Never translated or changed, since capture programs find a window by its title."""
+"""The window's title. It is never translated or changed, since capture programs find a window by its title."""
 _PATIENCE_MS = 2000
 
 
 class PlayerWindow(QWidget):
     changed = Signal()
-    """Its picture, or whether it is being painted."""
+    """Emitted when its picture changes, or when the system stops or resumes painting it."""
     closed = Signal()
 
     def __init__(self, images: Images) -> None:
@@ -51,6 +51,7 @@ class PlayerWindow(QWidget):
         self.changed.emit()
 
     def picture(self) -> QImage:
+        """Returns the window's cached image, drawing it if need be. If drawing fails, it is the curtain."""
         if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatioF():
             size = (self.width(), self.height(), self.devicePixelRatioF())
             try:

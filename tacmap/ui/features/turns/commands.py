@@ -22,6 +22,8 @@ from tacmap.ui.widgets.basic import button, label, tip
 
 
 class TurnBar(QObject):
+    """The round, turn strip and buttons of the top bar, and the Turn menu's actions."""
+
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
@@ -70,25 +72,30 @@ class TurnBar(QObject):
         return order, order.index(token.id) if token else -1
 
     def pick_next(self, by: int) -> None:
+        """Selects the figure `by` places on in the turn order."""
         order, place = self._place_of_selected()
         if order:
             self.pick(order[(place + by) % len(order)])
 
     def shift(self, by: int) -> None:
+        """Moves the selected figure `by` places in the turn order."""
         order, place = self._place_of_selected()
         move_in_order(self._workspace, order[place], place + by)
 
     def restore_order(self) -> None:
+        """Drops the GM's own turn order, so that the rules decide it again."""
         encounter = self._workspace.session.encounter
         restored = replace(encounter, turn=replace(encounter.turn, order=()))
         self._workspace.session.commit(t("history.reorder", "Change the turn order"), restored)
 
     def roll_off(self) -> None:
+        """Breaks ties in the turn order by rolling."""
         session = self._workspace.session
         turn = replace(session.encounter.turn, order=rolled_off(session.scene, session.random))
         session.commit(t("history.reorder", "Change the turn order"), replace(session.encounter, turn=turn))
 
     def restart(self) -> None:
+        """Resets the round count, keeping the turn order."""
         encounter = self._workspace.session.encounter
         restarted = replace(encounter, turn=Turn(order=encounter.turn.order, free=encounter.turn.free))
         self._workspace.session.commit(t("turn.restart", "Count rounds from the start"), restarted)

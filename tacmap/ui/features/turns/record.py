@@ -97,7 +97,7 @@ class LogView(QTextBrowser):
 
 
 class RollList(QWidget):
-    """Any answer of the last action can be retyped or rolled again."""
+    """Lists the last action's rolls and choices, so that any can be retyped or rolled again."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -144,6 +144,8 @@ class RollList(QWidget):
 
 
 class HistoryList(QListWidget):
+    """Lists the undo history. A click goes to that step."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -178,7 +180,7 @@ class HistoryList(QListWidget):
 
 
 class RecordTabs(QTabWidget):
-    """Only the tab in view is kept up to date."""
+    """The Log, Last rolls and History tabs. Only the tab in view is kept up to date."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -202,7 +204,10 @@ class RecordTabs(QTabWidget):
         self.present()
 
     def _changed(self) -> None:
-        """Only the log says how a roll went, so a new action brings it forward. A corrected roll does not."""
+        """Updates the tab in view, and brings the log forward after a new action with rolls.
+
+        Only the log says how a roll went. A corrected roll does not bring it forward.
+        """
         history = self._workspace.session.history
         fresh, self._moments = history.moments is not self._moments, history.moments
         earlier, done = self._resolved, history.present.resolved

@@ -31,6 +31,7 @@ class _Card(NamedTuple):
 
 
 def move_in_order(workspace: Workspace, token_id: int, place: int) -> None:
+    """Moves a figure to an index in the turn order, as one undo step."""
     encounter = workspace.session.encounter
     order = [token.id for token in turn_order(encounter.scene, encounter.turn) if token.id != token_id]
     order.insert(max(0, place), token_id)
@@ -78,7 +79,7 @@ class TurnStrip(QWidget):
         self.update()
 
     def out_of_view(self) -> tuple[int, int]:
-        """How many cards are not whole at the left, and at the right."""
+        """Returns how many cards are cut off or hidden at the left, and at the right."""
         return (
             sum(card.left < self._scroll - 1 for card in self._cards),
             sum(card.left + card.width > self._scroll + self.width() + 1 for card in self._cards),

@@ -53,7 +53,10 @@ def locations_of(root: Node, active: list[Row], remarks: Remarks) -> list[Import
 
 
 def _dress_a_blob(locations: list[ImportedLocation], armour: list[Row], remarks: Remarks) -> None:
-    """GCS gives DR to named locations only, so an ooze's one `body` gets none from its traits."""
+    """Gives the torso's DR to a body that has no torso.
+
+    GCS gives DR to named locations only, so an ooze's one `body` gets none from its traits.
+    """
     if (dr := sum(_layer(row, "torso").get("all", 0) for row in armour)) > 0:
         for location in (each for each in locations if each.like == "torso"):
             location.dr = dr
@@ -96,7 +99,7 @@ def _dress(location: ImportedLocation, entry: Node, armour: list[Row], remarks: 
 
 
 def _noted(worn: list[tuple[Row, dict[str, int]]], remarks: Remarks) -> dict[str, int]:
-    """Before GCS could split DR, its libraries gave the difference in a note."""
+    """Reads DR against kinds of damage from armour's notes, where GCS gave it before it could split DR."""
     added: dict[str, int] = {}
     for row, _ in worn:
         for amount, against in _NOTED_DR.findall(row.notes):

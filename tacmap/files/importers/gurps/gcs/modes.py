@@ -23,7 +23,10 @@ _LOWEST_SKILL = -99
 
 
 def modes_of(row: Row, owner: CharacterNumbers | None = None) -> list[ImportedMode]:
-    """In a library there is no owner, and modes that a sheet would hide are on offer too."""
+    """Returns a row's ranged modes.
+
+    In a library there is no owner, and modes that a sheet would hide are on offer too.
+    """
     ranged = [node for node in row.node.children("weapons") if _is_ranged(node)]
     if owner is None:
         return [_mode(row, node) for node in ranged]
@@ -41,6 +44,7 @@ def modes_of(row: Row, owner: CharacterNumbers | None = None) -> list[ImportedMo
 
 
 def loose_accessories(active: list[Row]) -> list[ImportedTrait]:
+    """Returns the sights and silencers that are carried but on no weapon."""
     gear = [row for row in active if row.section == "equipment"]
     armed = [row for row in gear if any(map(_is_ranged, row.node.children("weapons")))]
     mounted = {each.node.place for row in armed for each in (row, *row.contents)}
@@ -48,7 +52,10 @@ def loose_accessories(active: list[Row]) -> list[ImportedTrait]:
 
 
 def _accessories(rows: Iterable[Row]) -> list[ImportedTrait]:
-    """One that carries a bonus to skill or Acc is already in the file's figures."""
+    """Picks out sights and silencers.
+
+    One with a bonus to skill or Acc is skipped, since the file's numbers already count it.
+    """
     return [
         row.as_trait
         for row in rows
@@ -79,12 +86,15 @@ def _mode(row: Row, node: Node) -> ImportedMode:
 
 
 def _is_a_power(row: Row) -> bool:
-    """In a library, only gear has a `description`."""
+    """Whether the row is a trait or spell rather than gear. In a library, only gear has a `description`."""
     return row.section in ("traits", "spells") or (row.section == "rows" and "description" not in row.node)
 
 
 def _modifier_name(row: Row, modifier: Row) -> str:
-    """Only a size is taken from its notes, which may mention rules that it does not have."""
+    """Returns a modifier's name, with any size from its notes.
+
+    The rest of the notes may mention rules that it does not have.
+    """
     size = re.match(r"\d+[\s-]*(yd|yard)s?", row.filled(modifier.notes))
     return row.filled(modifier.name) + (f" {size[0]}" if size else "")
 
@@ -122,7 +132,10 @@ def _skill_name(row: Row, node: Node) -> str:
 
 
 def _dice(damage: Node, level: float, versioned: bool) -> str:
-    """Until modes had `base_leveled`, a levelled trait's `base` was its damage for each level."""
+    """Returns a mode's damage dice at this level.
+
+    Until modes had `base_leveled`, a levelled trait's `base` was its damage for each level.
+    """
     parts = [(damage.text("base"), 1 if versioned else level or 1), (damage.text("base_leveled"), level or 1)]
     count = adds = 0.0
     for text, times in parts:
@@ -134,7 +147,7 @@ def _dice(damage: Node, level: float, versioned: bool) -> str:
 
 
 def _damage(node: Node, level: float) -> str:
-    """As GCS would print it, for a file that does not."""
+    """Returns a mode's damage as GCS would print it, for a file that does not."""
     if isinstance(node.fields.get("damage"), str):
         return node.text("damage")
     damage = node.child("damage")

@@ -19,7 +19,7 @@ _DIFFICULTIES = {"e": 0, "a": -1, "h": -2, "vh": -3, "w": -3}
 
 
 def criterion(node: Node, key: str) -> str:
-    """A name that newer files wrap in an object."""
+    """Reads a name that is plain text in older files and wrapped in an object in newer ones."""
     return node.child(key).text("qualifier") if isinstance(node.fields.get(key), dict) else node.text(key)
 
 
@@ -104,6 +104,7 @@ class CharacterNumbers:
         return base + _DIFFICULTIES[difficulty] + (0 if points < 2 else 1 + points // 4) + bonus
 
     def best_default(self, row: Row, mode: Node) -> int | None:
+        """Returns the best skill level among a weapon mode's defaults, or None."""
         levels = []
         for default in mode.children("defaults"):
             if default.text("type").lower() == "skill":
@@ -135,7 +136,7 @@ class CharacterNumbers:
 
     @cached_property
     def _load(self) -> int:
-        """The file's own Basic Lift is halved for low FP, so then it is worked out."""
+        """The encumbrance level, 0 to 4. The file's own Basic Lift is halved for low FP, so then it is worked out."""
         lift = (self.value("st") + self.bonus("st", limitation="lifting_only")) ** 2 / 5
         tired = self._lost("fp") and self.value("fp") - self._lost("fp") <= round(self.value("fp") / 3)
         lift = (None if tired else pounds(self.root.child("calc"), "basic_lift")) or (
@@ -145,7 +146,7 @@ class CharacterNumbers:
 
     @property
     def listed_dodge(self) -> int | None:
-        """Under the load, with whatever the file counts for a shield and wounds."""
+        """The file's own Dodge under the load, with whatever it counts for a shield and wounds."""
         dodges = self.root.child("calc").get("dodge", tuple[float, ...], ())
         return math.floor(dodges[self._load]) if self._load < len(dodges) else None
 
@@ -189,7 +190,7 @@ class CharacterNumbers:
 
 
 def _conditional_db(shield: Row) -> int:
-    """Newer files keep a shield's bonus out of the defences, as a reminder."""
+    """Returns the shield bonus that newer files keep out of the defences, as a reminder."""
     return round(sum(amount for feature, amount in shield.bonuses if "dodge" in feature.text("situation").lower()))
 
 

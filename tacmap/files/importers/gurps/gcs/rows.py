@@ -24,6 +24,7 @@ class Row:
     """Why it is not in effect."""
 
     def filled(self, text: str) -> str:
+        """Replaces each `@placeholder@` in the text with the row's own value."""
         replacements = self.node.child("replacements")
         return re.sub(r"@([^@]+)@", lambda match: replacements.text(match[1]) or match[0], text)
 
@@ -41,7 +42,7 @@ class Row:
 
     @cached_property
     def modifiers(self) -> list["Row"]:
-        """Those in force. A group of modifiers is only a heading, and has no switch."""
+        """The modifiers in force. A group of modifiers is only a heading, and has no switch."""
         listed = _walk(self.node.children("modifiers"), "traits", None, 0)
         return [each for each in listed if not each.node.flag("disabled") and not _is_group(each.node)]
 
@@ -78,7 +79,7 @@ class Row:
 
 
 def rows_of(root: Node, *sections: str) -> list[Row]:
-    """Parents come before their children."""
+    """Returns all rows of these sections as a flat list, parents before their children."""
     keys = {section: root.first_of("traits", "advantages") if section == "traits" else section for section in sections}
     return [row for section, key in keys.items() for row in _walk(root.children(key), section, None, 0)]
 
@@ -93,14 +94,14 @@ def _walk(nodes: list[Node], section: str, off: Text | None, depth: int) -> Iter
 
 
 def _is_group(modifier: Node) -> bool:
-    """Newer files mark one by the capital that opens its id."""
+    """Whether a modifier is only a container. Newer files mark one by the capital that opens its id."""
     return (
         "children" in modifier or modifier.text("type").endswith("container") or modifier.text("id")[:1] in ("M", "F")
     )
 
 
 def quantity_of(item: Node) -> float:
-    """Files leave out a quantity of 0, but old containers have none at all."""
+    """Returns an item's quantity. Files leave out a quantity of 0, but old containers have none at all."""
     return item.number("quantity", 1 if "children" in item or item.text("type").endswith("container") else 0)
 
 
@@ -115,13 +116,13 @@ def _why_off(node: Node, section: str) -> Text | None:
 
 
 def pounds(node: Node, key: str) -> float | None:
-    """None if the weight is absent, or is a formula."""
+    """Reads a weight in pounds. None if it is absent, or is a formula."""
     match = re.fullmatch(r"(\d{1,15}(?:\.\d*)?|\.\d+)\s*([a-z#]*)\.?", node.text(key).lower().replace(",", ""))
     return float(match[1]) * _POUNDS[match[2]] if match and match[2] in _POUNDS else None
 
 
 def weight_lb(item: Node) -> float:
-    """With everything in it."""
+    """Returns an item's total weight, with everything in it."""
     if (whole := pounds(item.child("calc"), "extended_weight")) is not None:
         return whole
     own = pounds(item, item.first_of("base_weight", "weight")) or 0

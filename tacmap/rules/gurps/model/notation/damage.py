@@ -36,11 +36,11 @@ _FROM_40 = {
 
 
 class Unreadable(InputError):
-    """The text is no damage that the program knows, as opposed to dice beyond the limits."""
+    """Raised for text that is not damage notation, as opposed to dice beyond the limits."""
 
 
 def _in_steps(steps: int) -> tuple[int, int]:
-    """1d, 1d+1, 1d+2, 2d-1, 2d and so on."""
+    """The dice and adds so many steps along the series 1d, 1d+1, 1d+2, 2d-1, 2d and so on."""
     count, adds = divmod(steps + 1, 4)
     return count + 1, adds - 1
 
@@ -59,12 +59,14 @@ def muscle_dice(st: int, swing: bool) -> tuple[int, int]:
 
 
 class Damage(NamedTuple):
+    """A parsed damage expression: dice, type, armour divisor and any further effects."""
+
     dice: Dice | None = None
-    """With `muscle`, what is added to it."""
+    """The dice to roll. With `muscle`, what is added to the thrust or swing."""
     type: str = "cr"
     divisor: float = 1
     muscle: str = ""
-    """`thr` or `sw`."""
+    """`thr` or `sw` for damage based on ST, or else empty."""
     per_die: int = 0
     tags: tuple[str, ...] = ()
     fragments: "Damage | None" = None
@@ -72,9 +74,9 @@ class Damage(NamedTuple):
     """The attribute and modifier of a roll in place of damage."""
     radius_yd: int | None = None
     points: int = 0
-    """The dice are for each so many points of energy."""
+    """The points of energy that buy one lot of the dice, or 0 if it does not scale."""
     seconds: int = 0
-    """It is suffered again each second for this long."""
+    """For how many seconds the damage is suffered again each second."""
     linked: "Damage | None" = None
 
     @property
@@ -86,7 +88,7 @@ class Damage(NamedTuple):
         return self.type.startswith("pi")
 
     def settled(self, st: int, points: int = 1) -> "Damage":
-        """With plain dice, for this strength and this much energy."""
+        """A copy with thrust, swing and per-point damage turned into plain dice, for this ST and energy."""
         if self.dice is None or not (self.muscle or self.points or self.per_die or self.linked):
             return self
         count, adds = muscle_dice(st, self.muscle == "sw") if self.muscle else (0, 0)
@@ -118,7 +120,7 @@ class Damage(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def parse_damage(typed: str) -> Damage:
-    """Blank text is no damage. Raises InputError."""
+    """Parses damage notation such as `2d+1 pi`. Blank text is no damage. Raises InputError."""
     text = plain(typed).lower().replace("×", "x")
     if text in ("", "-"):
         return Damage()
@@ -158,7 +160,7 @@ def _effect(text: str, usual_type: str = "cr") -> Damage | None:
 
 
 def _with_note(damage: Damage, note: str) -> Damage:
-    """Round brackets hold a divisor, a radius, a duration, or a remark with no effect."""
+    """Applies a note in round brackets: a divisor, adds per die, a radius, a duration or an ignored remark."""
     if note in ("∞", "inf"):
         return damage._replace(divisor=math.inf)
     if re.fullmatch(_SIZE, note) and float(note):

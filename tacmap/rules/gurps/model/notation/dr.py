@@ -22,6 +22,7 @@ def location_key(typed: str) -> str:
 
 
 def dr_shown(dr: int | dict[str, int]) -> str:
+    """Formats DR as one line of text."""
     if isinstance(dr, int):
         return str(dr)
     listed = _shortened(dr) if dr.keys() <= {*_HUMANOID} else dr
@@ -29,7 +30,7 @@ def dr_shown(dr: int | dict[str, int]) -> str:
 
 
 def _shortened(dr: dict[str, int]) -> dict[str, int]:
-    """The commonest value stands for all, and a pair that matches is named once."""
+    """Shortens DR for display: the commonest value becomes `all`, and a matching pair is named once."""
     worn = {part: dr.get(part, 0) for part in _HUMANOID if part not in ("eye", "vitals")}
     usual = mode(worn.values())
     pair_of = {part: pair for pair, parts in _PAIRS.items() for part in parts if worn[parts[0]] == worn[parts[1]]}
@@ -40,7 +41,7 @@ def _shortened(dr: dict[str, int]) -> dict[str, int]:
 
 
 def dr_entered(typed: str) -> str | dict[str, str]:
-    """`4`, or `torso 8, skull 4`. A bare number among locations is for all the others."""
+    """Parses typed DR, such as `4` or `torso 8, skull 4`. A bare number among locations is for all the others."""
     items = [item.strip() for item in plain(typed).split(",") if item.strip()]
     pairs = [re.fullmatch(r"(.*?)[\s:=]*(-?\d+)", item) for item in items]
     found = {location_key(pair[1]) or "all": pair[2] for pair in pairs if pair}

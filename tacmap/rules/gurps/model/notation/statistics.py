@@ -14,7 +14,10 @@ _NUMBER = r"(?:\d{1,10}(?:\.\d{1,6})?|\.\d{1,6})"
 
 
 def _match(pattern: str, typed: str, example: str) -> re.Match[str]:
-    """Every group of the pattern is optional, so that a blank, `-` or `?` reads as the default."""
+    """Matches a typed statistic against a pattern, or raises InputError.
+
+    Every group of the pattern is optional, so that a blank, `-` or `?` reads as the default.
+    """
     text = re.sub(r"(?<=\d),(?=\d{3})|(?<!\d)\s+|\s+(?!\d)", "", plain(typed).lower().replace("×", "x"))
     if match := re.fullmatch(pattern, "" if text in ("-", "--", "?", "n/a") else text):
         return match
@@ -43,13 +46,15 @@ def parse_accuracy(typed: str) -> Accuracy:
 
 
 class Range(NamedTuple):
+    """A weapon's 1/2D, Max and minimum range, in yards or, with `times_st`, as multiples of ST."""
+
     half: float | None = None
     most: float = math.inf
     least: float = 0
     times_st: bool = False
 
     def for_st(self, st: int) -> "Range":
-        """In yards."""
+        """The range in yards for a user of this ST."""
         if not self.times_st:
             return self
         half = None if self.half is None else max(1, math.floor(self.half * st))
@@ -117,12 +122,14 @@ def parse_rate_of_fire(typed: str) -> RateOfFire:
 
 
 class Shots(NamedTuple):
+    """A weapon's Shots statistic: its capacity and reload time."""
+
     magazine: int | None = None
-    """None if ammunition is not counted."""
+    """The rounds that it holds, or None if ammunition is not counted."""
     chambered: int = 0
     readies: int | None = None
     each: bool = False
-    """The Readies are for each round."""
+    """Whether `readies` is for each round and not for a full reload."""
     thrown: bool = False
     seconds: int = 0
     """How long each shot lasts."""
@@ -156,11 +163,14 @@ def parse_shots(typed: str) -> Shots:
 
 
 class Strength(NamedTuple):
+    """A weapon's ST statistic: the minimum ST and the marks after it."""
+
     least: int = 0
     marks: str = ""
     """B bipod, M mount, R rest, † two hands, ‡ two hands and unready after use."""
 
     def has(self, marks: str) -> bool:
+        """Whether it has any of these marks."""
         return any(target in self.marks for target in marks)
 
     def __str__(self) -> str:
