@@ -1,12 +1,11 @@
 """Cover as the players believe it to be: what is hidden is gone, and a shut secret door is wall."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import Any, TypeVar
+from collections.abc import Sequence
 
 import shapely
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Point
 from tacmap.scene.cover import Cover
 from tacmap.scene.scene import Scene
@@ -14,23 +13,6 @@ from tacmap.schema import replace
 
 JOINS_YD = 0.35
 """A secret door belongs to any wall that comes this near."""
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def by_identity(function: F) -> F:
-    """Caches the last few results by the identity of the arguments, which are too large to hash."""
-    kept: dict[tuple[int, ...], tuple[object, object]] = {}
-
-    @wraps(function)
-    def cached(*arguments: object) -> object:
-        key = tuple(map(id, arguments))
-        # The arguments are kept so that their ids stay taken.
-        kept[key] = entry = kept.pop(key, None) or (arguments, function(*arguments))
-        if len(kept) > 6:
-            del kept[next(iter(kept))]
-        return entry[1]
-
-    return cached  # type: ignore[return-value]
 
 
 def is_wall(cover: Cover) -> bool:
@@ -53,7 +35,7 @@ def _snapped(point: Point, corners: Sequence[Point]) -> Point:
     return min(near, key=lambda corner: math.dist(corner, point), default=point)
 
 
-@by_identity
+@by_identity()
 def apparent_cover(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
     """Returns the cover without hidden pieces, and with shut secret doors disguised as wall.
 

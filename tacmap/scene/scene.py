@@ -1,9 +1,9 @@
 """Everything on the map."""
 
-from collections import OrderedDict
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal, TypeVar
 
+from tacmap.cache import by_identity
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, Grid, Hex, distance
 from tacmap.geometry.mask import Mask
@@ -56,9 +56,6 @@ class Switches(Record, frozen=True):
     """The sides whose rolls are typed in."""
     optional: tuple[str, ...] = ()
     """The keys of the rule system's optional rules that are on."""
-
-
-_TERRAINS: OrderedDict[tuple[int, int, Grid, str], tuple["Scene", Terrain]] = OrderedDict()
 
 
 class Scene(Record, frozen=True):
@@ -130,16 +127,10 @@ class Scene(Record, frozen=True):
 
     @property
     def terrain(self) -> Terrain:
-        """The ground and standing cover, indexed for sight and movement.
+        """The ground and cover as geometry. Scenes that differ only in other things share one."""
+        return _terrain(self.ground, self.cover, grid=self.grid, system=self.system)
 
-        Cached by the identity of the ground and cover, which edits to anything else share.
-        """
-        key = (id(self.cover), id(self.ground), self.grid, self.system)
-        entry = _TERRAINS.pop(key, None)
-        if entry is None:
-            obstacles = [cover.obstacle(self.system) for cover in self.cover if cover.standing]
-            entry = (self, Terrain(self.grid, self.ground, obstacles))  # The scene is kept so that the ids stay taken.
-        _TERRAINS[key] = entry
-        if len(_TERRAINS) > 10:
-            _TERRAINS.popitem(last=False)
-        return entry[1]
+
+@by_identity(10)
+def _terrain(ground: Heights, cover: tuple[Cover, ...], *, grid: Grid, system: str) -> Terrain:
+    return Terrain(grid, ground, [each.obstacle(system) for each in cover if each.standing])

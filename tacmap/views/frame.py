@@ -2,14 +2,11 @@
 
 from tacmap.geometry.body import Posture
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Grid, Point
+from tacmap.geometry.hexes import Box, Grid, Point
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Badge
 from tacmap.scene import Picture, Side
 from tacmap.schema import Record
-
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, in yards."""
 
 
 class TokenView(Record, frozen=True):

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from tacmap.geometry.hexes import Point
+from tacmap.geometry.hexes import Box, Point
 from tacmap.rules.api.shapes import Line, Marker
-from tacmap.views.frame import Box
 from tacmap.views.players import PlayerFrame, known_extent
 
 _NEEDED_YD, _WANTED_YD = 5, 12

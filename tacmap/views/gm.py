@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from tacmap.cache import by_identity
 from tacmap.play.knowledge.audience import seen_ids
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Shape
@@ -12,19 +13,14 @@ from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.views.frame import Backdrop, CoverView, Frame, TokenView, initials
 
-_last_cover: tuple[tuple[Cover, ...], tuple[CoverView, ...]] = ((), ())
 
-
+@by_identity(2)
 def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
-    """Returns the cover's views: the same tuple for the same cover, since the tile cache goes by identity."""
-    global _last_cover
-    if _last_cover[0] is not cover:
-        views = (
-            CoverView(c.points, bool(c.polygon), c.material, c.top, c.door, c.open, c.destroyed, c.hidden or c.secret)
-            for c in cover
-        )
-        _last_cover = (cover, tuple(views))
-    return _last_cover[1]
+    """The same tuple for the same cover, so that the tile cache compares by identity."""
+    return tuple(
+        CoverView(c.points, bool(c.polygon), c.material, c.top, c.door, c.open, c.destroyed, c.hidden or c.secret)
+        for c in cover
+    )
 
 
 def place_badges(token: Token, out: bool) -> tuple[Badge, ...]:

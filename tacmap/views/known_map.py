@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from tacmap.cache import by_identity
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Flags, Floats, Grid, Ints, Point
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
@@ -16,7 +16,7 @@ from tacmap.geometry.runs import spread
 from tacmap.play.knowledge.doors import misjudged
 from tacmap.play.knowledge.fog import fog_of
 from tacmap.scene import Cover, Scene
-from tacmap.scene.disguise import JOINS_YD, apparent_cover, by_identity, is_wall
+from tacmap.scene.disguise import JOINS_YD, apparent_cover, is_wall
 from tacmap.schema import replace
 from tacmap.views.frame import Backdrop, CoverView
 
@@ -39,21 +39,15 @@ def known_backdrop(scene: Scene, known: Mask | None) -> Backdrop:
 
 def _as_believed(scene: Scene) -> tuple[Cover, ...]:
     fog = fog_of(scene) if scene.fog == "sight" else None
-    return _swung(scene.cover, _same(misjudged(scene, fog.lit))) if fog else scene.cover
+    return _swung(scene.cover, ids=misjudged(scene, fog.lit)) if fog else scene.cover
 
 
-@lru_cache(maxsize=16)
-def _same(ids: frozenset[int]) -> frozenset[int]:
-    """One object for equal sets, since the caches go by identity."""
-    return ids
-
-
-@by_identity
-def _swung(cover: tuple[Cover, ...], ids: frozenset[int]) -> tuple[Cover, ...]:
+@by_identity()
+def _swung(cover: tuple[Cover, ...], *, ids: frozenset[int]) -> tuple[Cover, ...]:
     return tuple(replace(each, open=not each.open) if each.id in ids else each for each in cover) if ids else cover
 
 
-@by_identity
+@by_identity()
 def _known_ground(grid: Grid, ground: Heights, known: Mask) -> Heights:
     centres = grid.centres(ground.hexes)
     shown = known.holds(centres)
@@ -76,7 +70,7 @@ def _points(shape: BaseGeometry) -> tuple[Point, ...]:
     return tuple((x, y) for x, y, *_ in coordinates)
 
 
-@by_identity
+@by_identity()
 def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
     """Returns the cover's views, with each shut secret door merged into its wall so that no seam shows."""
     views = {n: _view(each) for n, each in enumerate(cover)}
@@ -125,7 +119,7 @@ class _Samples(NamedTuple):
     """By piece: which samples were last known, and what they gave. A step changes few of them."""
 
 
-@by_identity
+@by_identity()
 def _samples(cover: tuple[CoverView, ...]) -> _Samples:
     chains = [each.points + each.points[:1] if each.closed else each.points for each in cover]
     vertices = np.array([point for chain in chains for point in chain], dtype=float)
@@ -141,7 +135,7 @@ def _samples(cover: tuple[CoverView, ...]) -> _Samples:
     return _Samples(points, nth == 0, np.concatenate(((0,), np.cumsum(counts)[last])), large, {})
 
 
-@by_identity
+@by_identity()
 def _telltales(cover: tuple[CoverView, ...]) -> dict[int, Floats]:
     """For each piece that stands against a thin wall, those of its points that cannot be known through the wall."""
     samples = _samples(cover)
@@ -172,7 +166,7 @@ def _within(shape: BaseGeometry) -> Floats:
     return points
 
 
-@by_identity
+@by_identity()
 def _known_cover(cover: tuple[CoverView, ...], known: Mask) -> tuple[CoverView, ...]:
     if not cover:
         return ()

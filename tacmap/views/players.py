@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
+from tacmap.cache import by_identity
 from tacmap.geometry.coordinates import coordinate
+from tacmap.geometry.hexes import Box
 from tacmap.play.knowledge.audience import cast_of, is_seen, shapes_for_players
 from tacmap.play.knowledge.fog import Fog, fog_of
 from tacmap.play.run.turns import ROUND_HEADING, turn_order
@@ -13,11 +15,10 @@ from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Hexes, Shape
 from tacmap.rules.engine.resolution import Weight
 from tacmap.scene import Scene, Side, Token
-from tacmap.scene.disguise import by_identity
 from tacmap.schema import Record, replace
 from tacmap.text import Text
 from tacmap.views.declared import Declared, declared
-from tacmap.views.frame import Box, Frame, TokenView, extent, initials
+from tacmap.views.frame import Frame, TokenView, extent, initials
 from tacmap.views.gm import place_badges
 from tacmap.views.known_map import known_backdrop
 
@@ -186,7 +187,7 @@ def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, TurnEn
     )
 
 
-@by_identity
+@by_identity()
 def known_extent(frame: PlayerFrame) -> Box:
     """Returns the bounding box of all that the players know. Of a picture, only the part out of the fog counts."""
     backdrop, fog = frame.map.backdrop, frame.fog

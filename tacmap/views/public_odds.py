@@ -2,12 +2,12 @@
 
 from itertools import count
 
+from tacmap.cache import by_identity
 from tacmap.play.knowledge.audience import cast_of
 from tacmap.play.odds.maps import Query
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import Cover, Scene, Switches, Token
-from tacmap.scene.disguise import by_identity
 from tacmap.schema import replace
 from tacmap.views.frame import CoverView
 from tacmap.views.players import PlayerFrame
@@ -57,7 +57,7 @@ def public_query(query: Query, frame: PlayerFrame) -> Query | None:
     return Query(query.kind, known, figure, query.posture) if figure else None
 
 
-@by_identity
+@by_identity()
 def _as_cover(views: tuple[CoverView, ...]) -> tuple[Cover, ...]:
     return tuple(
         Cover(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import compress
 from typing import NamedTuple
 
+from tacmap.cache import by_identity
 from tacmap.geometry.coordinates import letters
 from tacmap.geometry.hexes import Hex
 from tacmap.geometry.sight.figures import seen_by_any
@@ -13,7 +14,6 @@ from tacmap.play.knowledge.fog import Fog, figure, fog_of, watchers
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.rules.api.shapes import Hexes, Line, Marker, Shape
 from tacmap.scene import Scene, Token
-from tacmap.scene.disguise import by_identity
 from tacmap.schema import replace
 from tacmap.text import Name, Param, Text, t
 
@@ -28,7 +28,7 @@ class Known(NamedTuple):
     """Empty for their own figures."""
 
 
-@by_identity
+@by_identity()
 def seen_ids(scene: Scene) -> frozenset[int]:
     """Returns the ids of the figures that the players can see, their own included."""
     hidden = {token.name for token in scene.tokens if token.hidden}
@@ -57,7 +57,7 @@ def meeting(scene: Scene) -> Scene:
     return scene if met == scene.met else replace(scene, met=met)
 
 
-@by_identity
+@by_identity()
 def cast_of(scene: Scene) -> dict[int, Known]:
     """Returns the players' name and letter for each figure in sight, by id.
 

@@ -3,10 +3,10 @@
 import numpy as np
 import shapely
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Floats
 from tacmap.geometry.mask import Mask
 from tacmap.scene import Cover, Scene
-from tacmap.scene.disguise import by_identity
 
 _ALONG_A_DOOR = np.linspace(0.2, 0.8, 13)
 """Where a door is tested for being in view, as fractions of its length.
@@ -15,7 +15,7 @@ They keep clear of its ends, where light may come from another room.
 """
 
 
-@by_identity
+@by_identity()
 def _doorways(cover: tuple[Cover, ...]) -> tuple[list[Cover], Floats]:
     doors = [each for each in cover if each.door and not each.destroyed]
     lines = np.array([shapely.LineString(each.points + each.polygon[:1]) for each in doors], dtype=object)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tacmap.cache import by_identity
 from tacmap.geometry.body import BUILDS, Body
 from tacmap.geometry.hexes import Flags, Point, Point3D
 from tacmap.geometry.mask import Mask
@@ -16,7 +17,7 @@ from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Line, Shape
 from tacmap.rules.common.figures import figure_of
 from tacmap.scene import Scene, Token
-from tacmap.scene.disguise import apparent_scene, by_identity
+from tacmap.scene.disguise import apparent_scene
 from tacmap.schema import replace
 
 _MOST_GLANCES = 6
@@ -74,7 +75,7 @@ def _seen_from(terrain: Terrain, eyes: tuple[Point3D, ...]) -> Mask:
     return _seen_from(terrain, eyes[: len(eyes) // 2]) | _seen_from(terrain, eyes[len(eyes) // 2 :])
 
 
-@by_identity
+@by_identity()
 def fog_of(scene: Scene) -> Fog | None:
     """Returns the ground that the players see and know, or None with fog off."""
     if scene.fog == "off":

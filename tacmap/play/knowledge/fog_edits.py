@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Floats, Point
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.raster import filled
 from tacmap.geometry.sight.polygon import visibility_polygon
 from tacmap.scene import Cover, Scene
-from tacmap.scene.disguise import by_identity
 from tacmap.schema import InputError, replace
 from tacmap.text import t
 
@@ -28,7 +28,7 @@ def patch(outline: Sequence[Point] | Floats) -> Mask:
     return filled(points).grown().mask()
 
 
-@by_identity
+@by_identity()
 def _walls(cover: tuple[Cover, ...]) -> tuple[Floats, shapely.STRtree]:
     """What divides rooms, open doors and windows included, as segments and their index."""
     walls = [each for each in cover if each.preset.solid and each.top >= _WALL_HEIGHT_YD and not each.destroyed]

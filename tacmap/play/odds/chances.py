@@ -1,12 +1,11 @@
 """The chance that one figure hits another, wherever on the map that other might be."""
 
-from collections import OrderedDict
-from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tacmap.cache import Cache
 from tacmap.geometry.area import Area
 from tacmap.geometry.body import Ranks
 from tacmap.geometry.hexes import Floats, Hex, Ints, facing_towards, neighbour
@@ -32,7 +31,7 @@ class Threat(NamedTuple):
     target: Token
 
 
-_CACHE: OrderedDict[Hashable, tuple[Threat, Chances]] = OrderedDict()
+_CACHE: Cache[tuple[Threat, Chances]] = Cache(_MOST_CACHED)
 
 
 def _facing_him(threat: Threat, at: Hex) -> Token:
@@ -64,12 +63,10 @@ def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
     at = neighbour(shooter.hex, 0, _DRAFT_YD + shooter.radius + threat.target.radius)
     threat = Threat(shooter, threat.weapon, _facing_him(threat, at))
     key = (scene.terrain, area, scene.darkness, scene.switches, shooter.id, threat.target.id, threat.target.posture)
-    known = _CACHE.pop(key, None)
+    known = _CACHE.get(key)
     if known is None or known[0] != threat:
         known = threat, _chances(replace(scene, tokens=(shooter, threat.target), effects=()), area, threat)
-    _CACHE[key] = known
-    if len(_CACHE) > _MOST_CACHED:
-        _CACHE.popitem(last=False)
+        _CACHE.put(key, known)
     return known[1]
 
 

@@ -5,12 +5,11 @@ from collections.abc import Collection
 import numpy as np
 import shapely
 
-from tacmap.geometry.hexes import Hex, Ints, disc, distance
+from tacmap.geometry.hexes import Box, Hex, Ints, disc, distance
 from tacmap.scene import Scene, Token
 from tacmap.scene.edits import facing_the_enemy, free_hex
 from tacmap.schema import replace
 
-Box = tuple[float, float, float, float]
 _APART_YD = 9
 _TOO_CLOSE_YD = 3
 _SPACING_YD = 3

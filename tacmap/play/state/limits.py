@@ -56,13 +56,13 @@ def _changed(old: Iterable[Limited], new: Iterable[Limited]) -> Iterator[Limited
 
 
 def _check_count(old: Sized, new: Sized, most: int, refusal: Text) -> None:
-    """What is already over the limit can still be cut down."""
+    """Raises InputError if a collection grows past its limit. One already over it can still be cut down."""
     if len(new) > max(most, len(old)):
         raise InputError(refusal)
 
 
 def _read_back(record: Record) -> None:
-    """Puts it through the reader of files, which knows the bounds of each field."""
+    """Validates a record by putting it through the file reader, which knows the bounds of each field."""
     read(to_json(record), type(record))
 
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QTransform
 
-from tacmap.geometry.hexes import FARTHEST, Point
-from tacmap.views.frame import Box
+from tacmap.geometry.hexes import FARTHEST, Box, Point
 
 LEAST_SCALE, MOST_SCALE = 0.2, 200.0
 

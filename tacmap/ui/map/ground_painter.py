@@ -9,12 +9,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from tacmap.geometry.area import pixel_values
-from tacmap.geometry.hexes import DIRECTIONS, Grid, Ints
+from tacmap.geometry.hexes import DIRECTIONS, Box, Grid, Ints
 from tacmap.scene import Picture
 from tacmap.text.units import length_figure
 from tacmap.ui.map.drawing import pen, polygon, saved
 from tacmap.ui.shell.theme import Theme, font
-from tacmap.views.frame import Backdrop, Box
+from tacmap.views.frame import Backdrop
 
 _GRID_FROM_SCALE = 9
 _CONTOURS_FROM_SCALE = 9

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
-from tacmap.geometry.hexes import Flags, Floats
+from tacmap.geometry.hexes import Box, Flags, Floats
 from tacmap.text.units import length_unit
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.cover_painter import LABELS_FROM_SCALE, REACH_YD, paint_cover, paint_height
@@ -16,7 +16,7 @@ from tacmap.ui.map.drawing import smooth_painter
 from tacmap.ui.map.ground_painter import paint_grid, paint_picture, paint_terraces
 from tacmap.ui.map.images import Images
 from tacmap.ui.shell.theme import Theme
-from tacmap.views.frame import Backdrop, Box, CoverView
+from tacmap.views.frame import Backdrop, CoverView
 
 TILE = 256
 _MOST_TILES = 240

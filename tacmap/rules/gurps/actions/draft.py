@@ -18,7 +18,10 @@ from tacmap.schema import replace
 
 
 def draft(scene: Scene, gesture: Action) -> Action:
-    """Raises Refused if there is no weapon or no target."""
+    """Fills in a drag as a shot, spray or suppression, with likely options.
+
+    Raises Refused if there is no weapon or no target.
+    """
     held = in_hand(scene.token(gesture.actor))
     action = replace(gesture, weapon=held.index) if gesture.weapon is None and held else gesture
     wielded, options = attack_of(scene, action).wielded, options_of(action)
@@ -39,7 +42,7 @@ def draft(scene: Scene, gesture: Action) -> Action:
 
 
 def _spray(scene: Scene, action: Action, wielded: Wielded) -> Action:
-    """From one side to the other, in the direction of the sweep."""
+    """Makes a spray action, with its targets sorted from one side to the other in the direction of the sweep."""
     shooter, swept = scene.token(action.actor), [scene.token(each) for each in action.targets]
     leftwards = angle_to(scene, shooter, swept[0], swept[-1]) < 0
     targets = sorted(swept, key=lambda each: angle_to(scene, shooter, swept[0], each), reverse=leftwards)
@@ -50,7 +53,7 @@ def _spray(scene: Scene, action: Action, wielded: Wielded) -> Action:
 
 
 def _at_the_ground(scene: Scene, action: Action, wielded: Wielded) -> Action:
-    """Smoke and brush are no targets, and a grenade is thrown at a place."""
+    """Points the action at a hex in place of cover such as smoke or brush, or for a grenade or area weapon."""
     cover = scene.find_cover(action.cover)
     if cover is None or (cover.standing and cover.full_hp and not (wielded.spreads or wielded.weapon.kind in LOBBED)):
         return action
@@ -60,7 +63,10 @@ def _at_the_ground(scene: Scene, action: Action, wielded: Wielded) -> Action:
 
 
 def _best_way(shot: Shot) -> Placement:
-    """The torso if it is in the open, and otherwise whatever promises the most injury. Never blind fire."""
+    """The default placement: the torso if it is in the open, or else whatever promises the most injury.
+
+    It never chooses blind fire.
+    """
     if not (shot.has_locations and shot.target.token and shot.view) or shot.blind:
         return shot.placement if shot.has_locations else Placement(torso_of(Sheet()))
     torso = Placement(torso_of(sheet_of(shot.target.token)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tacmap.cache import by_identity
 from tacmap.rules.api.shapes import Tone
 from tacmap.rules.api.status import Badge, Status, WeaponChip
 from tacmap.rules.gurps.model.body import locations_of
@@ -10,24 +11,15 @@ from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
 from tacmap.rules.gurps.model.weapon import FAULTS
 from tacmap.rules.gurps.model.wielded import Wielded, in_hand, wielded_weapons
 from tacmap.scene import Token
+from tacmap.scene.edits import MOST_TOKENS
 from tacmap.text import Text, t, verbatim
 
 _PRIVATE = ("surprised", "dying", "dead", "unconscious", "unseen")
-_KNOWN: dict[int, tuple[Token, Status]] = {}
 
 
+@by_identity(2 * MOST_TOKENS)
 def status_of(token: Token) -> Status:
-    """A figure's health, badges and weapon chips.
-
-    It is cached until the token changes, since every frame asks about every figure.
-    """
-    known = _KNOWN.get(token.id)
-    if known is None or known[0] is not token:
-        known = _KNOWN[token.id] = token, _status(token)
-    return known[1]
-
-
-def _status(token: Token) -> Status:
+    """A figure's health, badges and weapons. It is cached, since every frame asks about every figure."""
     sheet, out, held = sheet_of(token), token.has(*OUT), in_hand(token)
     return Status(
         0 if out else min(1, max(0.02, sheet.hp_left / sheet.full_hp)),

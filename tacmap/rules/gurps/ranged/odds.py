@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Floats
 from tacmap.rules.api.plan import Odds
 from tacmap.rules.engine.modifiers import total
@@ -88,28 +89,15 @@ def _one_hit(main: Impact, linked: tuple[Impact, ...], follow_up: Impact | None,
     return _mixed(parts)
 
 
-class _Body:
-    """Wraps a sheet as a cache key, by identity. That is enough, since edits to anything else keep the same sheet."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-
-    def __hash__(self) -> int:
-        return id(self.sheet)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Body) and other.sheet is self.sheet
-
-
 LocationChance = tuple[float, HitLocation, float]
 """The chance of a location, and the cover DR that the hit meets there."""
 
 
-@lru_cache(maxsize=256)
-def _random_places(body: _Body, from_behind: bool) -> list[tuple[HitLocation, float]]:
+@by_identity(256)
+def _random_places(sheet: Sheet, *, from_behind: bool) -> list[tuple[HitLocation, float]]:
     locations = defaultdict[HitLocation, float](float)
     for roll, chance in ROLLS:
-        found = locations_for_roll(body.sheet, roll, from_behind)
+        found = locations_for_roll(sheet, roll, from_behind)
         for location in found:
             locations[location] += chance / len(found)
     return list(locations.items())
@@ -119,7 +107,7 @@ def location_chances(shot: Shot, placement: Placement, at: HitLocation | None) -
     """Yields (chance, location, cover DR) for each way that a hit can land. `at` forces the location."""
     assert shot.target.token and shot.view
     target, aimed = shot.target.token, at or placement.location
-    for rolled, chance in [(aimed, 1.0)] if aimed else _random_places(_Body(sheet_of(target)), shot.from_behind):
+    for rolled, chance in [(aimed, 1.0)] if aimed else _random_places(sheet_of(target), from_behind=shot.from_behind):
         location = aimed or location_struck(shot, target, rolled)
         shelter = shot.view.of(location)
         covered = cover_chance(shelter, placement)
@@ -136,20 +124,21 @@ def _hit(
     wielded, arrivals = shot.wielded, tuple(location_chances(shot, placement, at))
     blow = shot.blow._replace(chinks=shot.attack.options.chinks and wielded.pierces and placement.location is not None)
     return _on_body(
-        _Body(sheet_of(shot.target.token)),
-        arrivals,
-        blow,
-        wielded.linked,
-        wielded.follow_up,
-        size,
-        critical,
-        shot.from_behind,
+        sheet_of(shot.target.token),
+        arrivals=arrivals,
+        plain=blow,
+        linked=wielded.linked,
+        follow_up=wielded.follow_up,
+        size=size,
+        critical=critical,
+        from_behind=shot.from_behind,
     )
 
 
-@lru_cache(maxsize=512)
+@by_identity(256)
 def _on_body(
-    body: _Body,
+    sheet: Sheet,
+    *,
     arrivals: tuple[LocationChance, ...],
     plain: Blow,
     linked: tuple[Damage, ...],
@@ -158,7 +147,7 @@ def _on_body(
     critical: bool,
     from_behind: bool,
 ) -> InjuryDistribution:
-    sheet, parts = body.sheet, []
+    parts = []
 
     def layer(damage: Damage, location: HitLocation, dr: int | None) -> Impact:
         blow = Blow(damage, wide=damage.explosive)

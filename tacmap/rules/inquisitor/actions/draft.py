@@ -22,6 +22,7 @@ def _likely_mode(weapon: Weapon, named: int, at_the_ground: bool) -> Mode | None
 
 
 def draft(scene: Scene, gesture: Action) -> Action:
+    """Returns the dragged attack with its weapon, mode and likeliest options filled in."""
     actor = scene.token(gesture.actor)
     index, named = weapon_index(actor, gesture.weapon), aim_points(scene, actor, gesture)
     if index is None or not named:
@@ -49,7 +50,10 @@ def draft(scene: Scene, gesture: Action) -> Action:
 
 
 def _likely_shots(weapon: Weapon) -> int | None:
-    """For semi-auto, whether or not that is the mode chosen, so that switching to it needs no second click."""
+    """Returns the default number of semi-auto shots, or None if the weapon lacks that mode.
+
+    It is set whichever mode is chosen, so that switching to semi-auto needs no second click.
+    """
     if (allowed := weapon.modes.get("semi")) is None:
         return None
     return max(allowed[0], min(weapon.last_shots or 2, allowed[-1], weapon.rounds or allowed[-1]))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from tacmap.geometry.hexes import Hex, distance
+from tacmap.geometry.hexes import Box, Hex, distance
 from tacmap.rules.api.shapes import Hexes, Line
 from tacmap.schema import replace
 from tacmap.text import render, t
@@ -19,7 +19,6 @@ from tacmap.ui.map.labels import Labels
 from tacmap.ui.map.map_painter import MapPainter
 from tacmap.ui.map.shading_painter import ShadingPainter, paint_legend
 from tacmap.ui.shell.theme import DARK, font, glyph
-from tacmap.views.frame import Box
 from tacmap.views.players import PlayerFrame, known_extent
 from tacmap.views.shading import Shading
 

@@ -6,7 +6,7 @@ from typing import Literal
 from PySide6.QtCore import QObject, QSize, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QImage, QScreen
 
-from tacmap.geometry.hexes import Hex
+from tacmap.geometry.hexes import Box, Hex
 from tacmap.play.knowledge.audience import is_seen
 from tacmap.play.state.history import History
 from tacmap.text import t
@@ -14,7 +14,6 @@ from tacmap.ui.features.players.screen import Showing
 from tacmap.ui.features.players.window import PlayerWindow
 from tacmap.ui.shell.language import language
 from tacmap.ui.shell.workspace import Notice, Workspace
-from tacmap.views.frame import Box
 from tacmap.views.framing import round_the_figures
 from tacmap.views.players import PlayerFrame, known_extent, last_shapes, player_frame
 from tacmap.views.shading import Shading

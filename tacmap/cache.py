@@ -1,0 +1,59 @@
+"""The one cache for results whose arguments are too large to hash. Any thread may use it."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from threading import Lock
+from typing import Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+V = TypeVar("V")
+
+
+class Cache(Generic[V]):
+    """Keeps the `size` values that were used last."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._lock = size, Lock()
+        self._values: dict[Hashable, V] = {}
+
+    def get(self, key: Hashable) -> V | None:
+        with self._lock:
+            value = self._values.pop(key, None)
+            if value is not None:
+                self._values[key] = value
+            return value
+
+    def put(self, key: Hashable, value: V, overwrite: bool = True) -> V:
+        """Stores a value and returns the one that is now kept."""
+        with self._lock:
+            old = self._values.pop(key, value)
+            kept = self._values[key] = value if overwrite else old
+            if len(self._values) > self._size:
+                del self._values[next(iter(self._values))]
+            return kept
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()
+
+
+def by_identity(size: int = 6) -> Callable[[Callable[P, V]], Callable[P, V]]:
+    """Caches a function by the identity of its positional arguments and the value of its keyword arguments.
+
+    States share their unchanged parts, so identity is enough. The function runs outside the lock, and the window's
+    thread never waits for another's sum. If two threads race, both get the result that was stored first.
+    """
+
+    def decorate(function: Callable[P, V]) -> Callable[P, V]:
+        cache: Cache[tuple[object, V]] = Cache(size)
+
+        @wraps(function)
+        def cached(*arguments: P.args, **values: P.kwargs) -> V:
+            key = (*map(id, arguments), *values.items())
+            # The arguments are kept so that their ids stay taken.
+            return (cache.get(key) or cache.put(key, (arguments, function(*arguments, **values)), overwrite=False))[1]
+
+        cached.cache_clear = cache.clear  # type: ignore[attr-defined]
+        return cached
+
+    return decorate

@@ -1,0 +1,30 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from tacmap.cache import by_identity
+
+
+def test_positional_arguments_go_by_identity_and_keywords_by_value():
+    copy = by_identity()(lambda items, *, extra: [*items, *extra])
+    items = [1]
+    first = copy(items, extra=frozenset([2]))
+    assert copy(items, extra=frozenset([2])) is first
+    assert copy([1], extra=frozenset([2])) is not first
+    assert copy(items, extra=frozenset([3])) == [1, 3]
+
+
+def test_the_result_used_longest_ago_goes_first():
+    copy, (a, b, c) = by_identity(2)(list), ([1], [2], [3])
+    of_a, of_b = copy(a), copy(b)
+    copy(a), copy(c)
+    assert copy(a) is of_a and copy(b) is not of_b
+
+
+def test_threads_that_evict_each_others_results_all_get_the_right_one():
+    first, interval = by_identity(2)(lambda items: items[0]), sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            assert all(threads.map(lambda _: all(first([n]) == n for n in range(5000)), range(4)))
+    finally:
+        sys.setswitchinterval(interval)
