@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QWidget
 from tacmap.files.store.settings import Settings
 from tacmap.play.run.session import Session
 from tacmap.play.state.encounter import Encounter
-from tacmap.schema import replace
 from tacmap.text import verbatim
 from tacmap.ui.features.documents.document import OpenFile
 from tacmap.ui.features.players.window import PlayerWindow
@@ -57,7 +56,7 @@ def first_fight() -> None:
     window.workspace.session.roll("7")
     save(window, "result")
     window.commands.trigger("turn.end")
-    window.workspace.session.commit(verbatim(""), replace(window.workspace.scene, fog="sight"))
+    window.workspace.session.commit(verbatim(""), window.workspace.scene.with_knowledge(fog="sight"))
     window.commands.trigger("players.window")
     attack(window, "Guard 2")
     save(next(each for each in application().topLevelWidgets() if isinstance(each, PlayerWindow)), "players")

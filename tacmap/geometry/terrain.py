@@ -44,6 +44,11 @@ class Obstacle(NamedTuple):
     climb_yd: float
     """The height that a walker must get over; 0 if he can walk through or under it."""
 
+    def raised(self, yards: float) -> Obstacle:
+        """The same obstacle on a floor so far above the ground, where it stops no walker below."""
+        bands = tuple(band._replace(bottom=band.bottom + yards, top=band.top + yards) for band in self.bands)
+        return self._replace(bands=bands, climb_yd=0)
+
 
 class Crossing(NamedTuple):
     """Where a line on the map is inside an obstacle, as fractions of its length."""

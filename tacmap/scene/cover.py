@@ -8,6 +8,7 @@ import shapely
 from tacmap.geometry.hexes import Point
 from tacmap.geometry.terrain import ENDLESS_YD, Layer, Obstacle
 from tacmap.scene.materials import LABELS, Material, materials
+from tacmap.scene.position import GROUND, LevelName
 from tacmap.scene.token import Coordinate
 from tacmap.schema import Field, InputError, Record, replace
 from tacmap.text import Text, t, verbatim
@@ -40,6 +41,8 @@ class Cover(Record, frozen=True):
     ] = None
     to_ceiling: Annotated[bool, Field(t("cover.to_ceiling", "Reaches the ceiling"))] = False
     """Nothing sees, shoots or flies over it. Its `height` still gives its look, and its size as a target."""
+
+    level: LevelName = GROUND
 
     @property
     def points(self) -> tuple[Point, ...]:

@@ -23,7 +23,9 @@ def _as_wall(door: Cover, walls: Sequence[Cover], index: shapely.STRtree) -> Cov
     beside = [walls[n] for n in sorted(index.query(door.shape, predicate="dwithin", distance=JOINS_YD))]
     like = max(beside, key=lambda wall: (not wall.preset.glazed, wall.blocks_up_to), default=None)
     like = like or (Cover(to_ceiling=door.to_ceiling) if door.preset.door else door)
-    look = Cover(door.id, material=like.material, height=like.height, base=like.base, opening=like.opening)
+    look = Cover(
+        door.id, material=like.material, height=like.height, base=like.base, level=door.level, opening=like.opening
+    )
     look = replace(look, to_ceiling=like.to_ceiling)
     corners = [point for wall in beside for point in wall.points]
     line = tuple(_snapped(point, corners) for point in door.line)  # Light through a crack would give it away.
@@ -50,4 +52,4 @@ def apparent_cover(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
 
 
 def apparent_scene(scene: Scene) -> Scene:
-    return replace(scene, cover=apparent_cover(scene.cover))
+    return scene.with_map(cover=apparent_cover(scene.cover))

@@ -9,7 +9,7 @@ from tacmap.geometry.hexes import FARTHEST, Hex, Point, distance, facing_towards
 from tacmap.scene.cover import Cover, repaired
 from tacmap.scene.scene import Scene
 from tacmap.scene.token import Token
-from tacmap.schema import InputError, replace
+from tacmap.schema import InputError, replace, unknown, within
 from tacmap.text import t
 
 MOST_TOKENS = 2_000
@@ -60,8 +60,9 @@ def check_token(scene: Scene, token: Token) -> None:
     check_on_map([token.hex])
     if any(other.name == token.name and other.id != token.id for other in scene.tokens):
         raise InputError(t("token.same_name", "another token is already called “{name}”", name=token.name), "name")
-    if token.inside and ((vehicle := scene.named(token.inside)) is None or vehicle.id == token.id or vehicle.inside):
-        raise InputError(t("token.no_vehicle", "there is no vehicle called “{name}”", name=token.inside), "inside")
+    check_level(scene, token.level)
+    if token.vehicle and ((vehicle := scene.find(token.vehicle)) is None or vehicle.id == token.id or vehicle.vehicle):
+        raise _no_vehicle(vehicle.name if vehicle else str(token.vehicle))
 
 
 def remove_tokens(scene: Scene, ids: Collection[int]) -> Scene:
@@ -69,9 +70,8 @@ def remove_tokens(scene: Scene, ids: Collection[int]) -> Scene:
 
     An effect that outlives its owner passes to another token.
     """
-    gone = {token.name for token in scene.tokens if token.id in ids}
     tokens = tuple(
-        replace(each, inside="") if each.inside in gone else each for each in scene.tokens if each.id not in ids
+        replace(each, vehicle=None) if each.vehicle in ids else each for each in scene.tokens if each.id not in ids
     )
 
     def heir(owner: int) -> int:
@@ -87,9 +87,8 @@ def remove_tokens(scene: Scene, ids: Collection[int]) -> Scene:
 
 
 def shift_tokens(scene: Scene, ids: Collection[int], by: Hex) -> Scene:
-    vehicles = {token.name for token in scene.tokens if token.id in ids}
     for token in scene.tokens:
-        if token.id in ids and token.inside not in vehicles:
+        if token.id in ids and token.vehicle not in ids:
             scene = edit_token(scene, replace(token, hex=(token.hex[0] + by[0], token.hex[1] + by[1])))
     return scene
 
@@ -101,7 +100,7 @@ def add_cover(scene: Scene, covers: Iterable[Cover]) -> Scene:
         raise InputError(COVER_FULL)
     check_on_map(point for piece in pieces for point in piece.points)
     ids = count(max([scene.spent_id, *(each.id for each in scene.cover)]) + 1)
-    return replace(scene, cover=(*scene.cover, *(replace(piece, id=next(ids)) for piece in pieces)))
+    return scene.with_map(cover=(*scene.cover, *(replace(piece, id=next(ids)) for piece in pieces)))
 
 
 def edit_cover(scene: Scene, cover: Cover) -> Scene:
@@ -113,7 +112,7 @@ def edit_cover(scene: Scene, cover: Cover) -> Scene:
 
 def remove_cover(scene: Scene, ids: Collection[int]) -> Scene:
     kept = tuple(cover for cover in scene.cover if cover.id not in ids)
-    return replace(scene, cover=kept, spent_id=max([scene.spent_id, *ids])) if ids else scene
+    return replace(scene, spent_id=max([scene.spent_id, *ids])).with_map(cover=kept) if ids else scene
 
 
 def moved(cover: Cover, by: Point = (0, 0), degrees: float = 0, about: Point = (0, 0)) -> Cover:
@@ -129,3 +128,29 @@ def moved(cover: Cover, by: Point = (0, 0), degrees: float = 0, about: Point = (
 def check_on_map(points: Iterable[Point]) -> None:
     if any(abs(x) > FARTHEST or abs(y) > FARTHEST for x, y in points):
         raise InputError(t("scene.off_map", "that is more than {most} yards from the map's origin", most=FARTHEST))
+
+
+def check_level(scene: Scene, level: str) -> None:
+    """Raises InputError unless the map has a level of that name."""
+    if level not in scene.map.level_names:
+        with within("level"):
+            raise unknown(level, scene.map.level_names)
+
+
+def _no_vehicle(name: str) -> InputError:
+    return InputError(t("token.no_vehicle", "there is no vehicle called “{name}”", name=name), "inside")
+
+
+def riding_in(scene: Scene, token: Token, name: str) -> Token:
+    """The token inside the vehicle of that name, or on foot if the name is empty. Raises InputError."""
+    if not name:
+        return replace(token, vehicle=None)
+    if (vehicle := scene.named(name)) is None:
+        raise _no_vehicle(name)
+    return replace(token, vehicle=vehicle.id)
+
+
+def vehicle_name(scene: Scene, token: Token) -> str:
+    """The name of what the token rides in. Empty if it is on foot."""
+    vehicle = scene.find(token.vehicle)
+    return vehicle.name if vehicle else ""

@@ -1,28 +1,18 @@
-"""Everything on the map."""
+"""A fight on a map, assembled into the one value that rules read."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
-from tacmap.cache import by_identity
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import FARTHEST, Grid, Hex, distance
-from tacmap.geometry.mask import Mask
+from tacmap.geometry.hexes import Grid, Hex, distance
 from tacmap.geometry.terrain import Terrain
 from tacmap.scene.cover import Cover
-from tacmap.scene.token import Coordinate, Side, Token
+from tacmap.scene.knowledge import Knowledge
+from tacmap.scene.map import Map, Picture
+from tacmap.scene.position import Position
+from tacmap.scene.token import Side, Token
 from tacmap.schema import Field, Record, replace
 from tacmap.text import t
-
-FogMode = Literal["off", "sight", "manual"]
-
-
-class Picture(Record, frozen=True):
-    """The background. Its bytes are kept apart, under their hash."""
-
-    hash: str
-    pixels: Annotated[tuple[int, int], Field(low=1, high=16_000)]
-    yards: Annotated[tuple[float, float], Field(low=0.01, high=FARTHEST)]
-    origin: Coordinate = (0.0, 0.0)
 
 
 class Effect(Record, frozen=True):
@@ -60,26 +50,48 @@ class Switches(Record, frozen=True):
 
 class Scene(Record, frozen=True):
     system: str = "gurps"
-    grid: Grid = Grid()
-    ground: Heights = Heights()
-    cover: tuple[Cover, ...] = ()
+    map: Map = Map()
     tokens: tuple[Token, ...] = ()
     effects: tuple[Effect, ...] = ()
-    picture: Picture | None = None
-    fog: FogMode = "off"
-    darkness: int = 0
-    """0 is daylight and 10 is total darkness."""
     switches: Switches = Switches()
-    revealed: Mask = Mask()
-    """What the GM has uncovered, for fog by hand."""
-    explored: Mask = Mask()
-    """What the players have seen, for fog by sight."""
-    left_open: tuple[int, ...] = ()
-    """The doors that were open when the players last saw them, for fog by sight."""
-    met: tuple[int, ...] = ()
-    """The figures that the players have seen, in that order, which gives each its letter."""
-    spent_id: int = 0
+    knowledge: Knowledge = Knowledge()
+    spent_id: Annotated[int, Field(low=0)] = 0
     """The highest id of anything deleted. New ids are higher, or an aim or a letter would pass to the newcomer."""
+
+    @property
+    def grid(self) -> Grid:
+        return self.map.grid
+
+    @property
+    def ground(self) -> Heights:
+        return self.map.ground
+
+    @property
+    def cover(self) -> tuple[Cover, ...]:
+        return self.map.cover
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.map.picture
+
+    @property
+    def terrain(self) -> Terrain:
+        """The map as geometry. Scenes that differ only in other things share one."""
+        return self.map.terrain(self.system)
+
+    def elevation(self, position: Position) -> float:
+        """The height in yards of the ground or floor at a position."""
+        return self.map.elevation(position)
+
+    def height_of(self, token: Token) -> float:
+        """The height in yards of a figure's feet."""
+        return self.map.elevation(token.position) + token.altitude
+
+    def with_map(self, **fields: Any) -> "Scene":
+        return replace(self, map=replace(self.map, **fields))
+
+    def with_knowledge(self, **fields: Any) -> "Scene":
+        return replace(self, knowledge=replace(self.knowledge, **fields))
 
     def token(self, token_id: int) -> Token:
         if (token := self.find(token_id)) is None:
@@ -87,7 +99,7 @@ class Scene(Record, frozen=True):
         return token
 
     def find(self, token_id: int | None) -> Token | None:
-        return next((token for token in self.tokens if token.id == token_id), None)
+        return None if token_id is None else next((token for token in self.tokens if token.id == token_id), None)
 
     def named(self, name: str) -> Token | None:
         return next((token for token in self.tokens if token.name == name), None)
@@ -96,14 +108,10 @@ class Scene(Record, frozen=True):
         return [token for token in self.tokens if distance(token.hex, at) <= token.radius]
 
     def occupants(self, vehicle: Token) -> list[Token]:
-        return [token for token in self.tokens if token.inside == vehicle.name]
+        return [token for token in self.tokens if token.vehicle == vehicle.id]
 
     def find_cover(self, cover_id: int | None) -> Cover | None:
         return None if cover_id is None else next((cover for cover in self.cover if cover.id == cover_id), None)
-
-    def floor(self, token: Token) -> float:
-        """Returns the height of the token's feet: ground plus altitude."""
-        return self.ground.at(token.hex) + token.altitude
 
     def effects_of(self, kind: type[E]) -> Iterator[E]:
         return (effect for effect in self.effects if isinstance(effect, kind))
@@ -116,21 +124,11 @@ class Scene(Record, frozen=True):
         def updated(each: Token) -> Token:
             if each.id == token.id:
                 return token
-            if each.inside == before.name and (dq or dr or token.name != before.name):
-                return replace(each, hex=(each.hex[0] + dq, each.hex[1] + dr), inside=token.name)
+            if each.vehicle == token.id and (dq or dr or token.level != before.level):
+                return replace(each, hex=(each.hex[0] + dq, each.hex[1] + dr), level=token.level)
             return each
 
         return replace(self, tokens=tuple(map(updated, self.tokens)))
 
     def with_cover(self, cover: Cover) -> "Scene":
-        return replace(self, cover=tuple(cover if each.id == cover.id else each for each in self.cover))
-
-    @property
-    def terrain(self) -> Terrain:
-        """The ground and cover as geometry. Scenes that differ only in other things share one."""
-        return _terrain(self.ground, self.cover, grid=self.grid, system=self.system)
-
-
-@by_identity(10)
-def _terrain(ground: Heights, cover: tuple[Cover, ...], *, grid: Grid, system: str) -> Terrain:
-    return Terrain(grid, ground, [each.obstacle(system) for each in cover if each.standing])
+        return self.with_map(cover=tuple(cover if each.id == cover.id else each for each in self.cover))

@@ -63,4 +63,4 @@ def regridded(scene: Scene, grid: Grid) -> Scene:
     tokens = tuple(replace(token, hex=grid.hex_at(old.centre(token.hex))) for token in scene.tokens)
     near = {at for was, _ in scene.ground.items() for at in disc(grid.hex_at(old.centre(was)), 1)}
     ground = Heights({at: scene.ground.at(old.hex_at(grid.centre(at))) for at in near})
-    return replace(scene, grid=grid, tokens=tokens, ground=ground)
+    return replace(scene, tokens=tokens).with_map(grid=grid, ground=ground)

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from tacmap.geometry.body import Posture, Stance
 from tacmap.geometry.hexes import FARTHEST, Hex, Point, disc
+from tacmap.scene.position import GROUND, Position
 from tacmap.schema import Field, InputError, Record, replace
 from tacmap.text import Name, Text, t
 
@@ -60,8 +61,9 @@ class Token(Record, frozen=True):
         float, Field(t("token.altitude", "Altitude"), 0, 10_000, folded=True, length=True, privacy="public")
     ] = 0.0
     radius: Annotated[int, Field(t("token.radius", "Extra hex rings"), 0, 20, folded=True, privacy="public")] = 0
-    inside: Annotated[str, Field(t("token.inside", "Rides in"), longest=200, folded=True, privacy="private")] = ""
-    """The name of the vehicle that it occupies."""
+    level: Annotated[str, Field(longest=200, privacy="public")] = GROUND
+    vehicle: Annotated[int | None, Field(low=1, privacy="private")] = None
+    """The id of the token that it rides in. Files give that token's name, as `inside`."""
     minor: Annotated[bool, Field(t("token.minor", "Minor foe"), folded=True, privacy="private")] = False
     notes: Annotated[str, Field(t("token.notes", "Private notes"), folded=True, privacy="private")] = ""
     conditions: Annotated[tuple[str, ...], Field(longest=200, privacy="by_the_rules")] = ()
@@ -77,6 +79,10 @@ class Token(Record, frozen=True):
     def ref(self) -> Name:
         """The token as a parameter of a message."""
         return Name(self.id, self.name)
+
+    @property
+    def position(self) -> Position:
+        return Position(self.hex, self.level)
 
     @property
     def hexes(self) -> tuple[Hex, ...]:

@@ -19,8 +19,7 @@ class Declared(Record, frozen=True):
 def _as_believed(scene: Scene) -> Scene:
     """Returns the scene without unseen figures, their effects and hidden cover, so none can change the odds."""
     seen = seen_ids(scene)
-    names = {token.name for token in scene.tokens if token.id in seen}
-    tokens = (each if each.inside in names else replace(each, inside="") for each in scene.tokens if each.id in seen)
+    tokens = (each if each.vehicle in seen else replace(each, vehicle=None) for each in scene.tokens if each.id in seen)
     effects = tuple(effect for effect in scene.effects if effect.owner in seen)
     return replace(apparent_scene(scene), tokens=tuple(tokens), effects=effects)
 

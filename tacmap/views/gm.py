@@ -8,9 +8,10 @@ from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Badge
 from tacmap.scene import Cover, Scene, Token
+from tacmap.scene.position import GROUND
 from tacmap.scene.token import STANCES
 from tacmap.schema import replace
-from tacmap.text import t
+from tacmap.text import t, verbatim
 from tacmap.views.frame import Backdrop, CoverView, Frame, TokenView, initials
 
 
@@ -25,7 +26,7 @@ def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
 
 def place_badges(token: Token, out: bool) -> tuple[Badge, ...]:
     """Returns the public badges for a figure's altitude and its stance at cover."""
-    badges = []
+    badges = [] if token.level == GROUND else [Badge(verbatim(token.level), "info", public=True)]
     if token.altitude:
         badges.append(Badge(t("badge.altitude", "↑{yards} yd", yards=token.altitude), "info", public=True))
     if not out and (stance := "firing" if token.firing else token.stance):

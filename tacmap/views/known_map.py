@@ -38,7 +38,7 @@ def known_backdrop(scene: Scene, known: Mask | None) -> Backdrop:
 
 
 def _as_believed(scene: Scene) -> tuple[Cover, ...]:
-    fog = fog_of(scene) if scene.fog == "sight" else None
+    fog = fog_of(scene) if scene.knowledge.fog == "sight" else None
     return _swung(scene.cover, ids=misjudged(scene, fog.lit)) if fog else scene.cover
 
 

@@ -43,16 +43,9 @@ def public_query(query: Query, frame: PlayerFrame) -> Query | None:
         for view in frame.map.tokens
         if view.side != "players"
     ]
-    known = Scene(
-        scene.system,
-        scene.grid,
-        backdrop.ground,
-        _as_cover(backdrop.cover),
-        (*own, *others),
-        picture=None if frame.fog else backdrop.picture,
-        darkness=scene.darkness,
-        switches=Switches(optional=scene.switches.optional),
-    )
+    picture = None if frame.fog else backdrop.picture
+    known_map = replace(scene.map, ground=backdrop.ground, cover=_as_cover(backdrop.cover), picture=picture)
+    known = Scene(scene.system, known_map, (*own, *others), switches=Switches(optional=scene.switches.optional))
     figure = next((t for t in known.tokens if (t.name, t.hex) == (cast[query.figure.id].name, query.figure.hex)), None)
     return Query(query.kind, known, figure, query.posture) if figure else None
 

@@ -10,6 +10,9 @@ from tacmap.geometry.hexes import ROW_YD, Grid
 from tacmap.rules.api.registry import system_named
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import Cover, Scene, Token
+from tacmap.scene.knowledge import Knowledge
+from tacmap.scene.map import Map
+from tacmap.schema import replace
 
 BIG, USUAL = 1.0, 0.1
 _MATERIALS = {
@@ -37,10 +40,12 @@ def scene_of(share=BIG, system="gurps", seed=8, pointy=False):
     random, grid, box = Random(seed), Grid(pointy), box_of(share)
     hexes = grid.hexes_in_box(*box)
     cover = tuple(_block(random, box, number) for number in range(1, round(2500 * share) + 1))
-    scene = Scene(system, grid, _hills(random, grid, hexes, box, share), cover, fog="sight")
+    scene = Scene(
+        system, Map(grid, _hills(random, grid, hexes, box, share), cover=cover), knowledge=Knowledge(fog="sight")
+    )
     free = (at for at in map(tuple, random.sample(hexes.tolist(), len(hexes))) if _is_clear(scene, at))
     tokens = tuple(_token(random, system, number, next(free)) for number in range(1, round(200 * share) + 1))
-    return Scene(system, grid, scene.ground, cover, tokens, fog="sight")
+    return replace(scene, tokens=tokens)
 
 
 def _is_clear(scene, at):

@@ -126,7 +126,7 @@ def fire_map():
 
     def twelve_foes(first):
         foes = [each for each in scene.tokens if each.side == "foes"][first : first + 12]
-        fresh = replace(scene, cover=(*scene.cover,)[::-1], tokens=(scene.tokens[0], *foes))
+        fresh = replace(scene, tokens=(scene.tokens[0], *foes)).with_map(cover=(*scene.cover,)[::-1])
         fresh.terrain.crossings((0, 0), np.ones((1, 2)))
         return timed(lambda _: shading_of(finished(odds_map(Query("danger", fresh, scene.tokens[0])))), [None])[0]
 

@@ -17,7 +17,6 @@ from tacmap.geometry.hexes import distance, line, neighbour
 from tacmap.play.run.session import Session
 from tacmap.play.state.encounter import Encounter
 from tacmap.scene import Picture
-from tacmap.schema import replace
 from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.map.drawing import polygon
 from tacmap.ui.map.view import ZOOM_STEP
@@ -44,7 +43,7 @@ def picture_of(share):
 
 def encounter_of(share, pictures):
     data, side = picture_of(share)
-    return Encounter(replace(scene_of(share), picture=Picture(keep(pictures, data), (side, side), box_of(share)[2:])))
+    return Encounter(scene_of(share).with_map(picture=Picture(keep(pictures, data), (side, side), box_of(share)[2:])))
 
 
 def settle(rounds=3):

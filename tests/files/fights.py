@@ -35,7 +35,7 @@ def png(shade, side=8):
 
 
 def with_pictures(encounter, pictures, shade=60):
-    scene = replace(encounter.scene, picture=Picture(keep(pictures, png(shade)), (8, 8), (30.0, 30.0)))
+    scene = encounter.scene.with_map(picture=Picture(keep(pictures, png(shade)), (8, 8), (30.0, 30.0)))
     return replace(encounter, scene=scene.with_token(replace(scene.tokens[0], portrait=keep(pictures, png(200)))))
 
 

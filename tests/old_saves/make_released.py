@@ -58,7 +58,7 @@ def fought(fight, scratch):
     document, pictures = armed(fight.encounter), {}
     (typed := scratch / "typed.json").write_text(json.dumps(document | {"steps": []}))
     start = with_pictures(load(typed, {})[0], pictures)
-    if start.scene.fog == "manual":
+    if start.scene.knowledge.fog == "manual":
         cells = np.ones((24 * CELLS_A_YARD, 28 * CELLS_A_YARD), dtype=bool)
         start = replace(start, scene=replace(start.scene, revealed=Mask.of(cells, (-128, -128))))
     save(path := scratch / "start.tacmap", start, pictures)

@@ -103,7 +103,12 @@ def seen(encounter, pictures):
     actor = action and scene.token(action.actor)
     return plain(
         {
-            "map": [_picture(scene.picture.hash, pictures), scene.picture.yards, scene.grid.pointy, scene.fog],
+            "map": [
+                _picture(scene.picture.hash, pictures),
+                scene.picture.yards,
+                scene.grid.pointy,
+                scene.knowledge.fog,
+            ],
             "ground": list(scene.ground.items()),
             "cover": [[c.name, c.material, c.points, c.top, c.open, c.hidden, c.injury] for c in scene.cover],
             "figures": {token.name: _figure(scene, token, pictures) for token in scene.tokens},
@@ -112,10 +117,10 @@ def seen(encounter, pictures):
             "log": [render(line.text) for line in encounter.log],
             "players_log": [render(line.text) for line in public_log(encounter)],
             "players_see": [token.name for token in player_frame(encounter).map.tokens],
-            "explored": _hexes_of(scene, scene.explored),
-            "revealed": _hexes_of(scene, scene.revealed),
-            "met": [scene.token(each).name for each in scene.met],
-            "left_open": [scene.find_cover(each).name for each in scene.left_open],
+            "explored": _hexes_of(scene, scene.knowledge.explored),
+            "revealed": _hexes_of(scene, scene.knowledge.revealed),
+            "met": [scene.token(each).name for each in scene.knowledge.met],
+            "left_open": [scene.find_cover(each).name for each in scene.knowledge.left_open],
             "attack_in_hand": action
             and {
                 "by": actor.name,

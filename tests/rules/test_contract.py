@@ -23,6 +23,7 @@ from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.rules.engine.modifiers import total
 from tacmap.scene import Cover, GmModifier, Scene, Switches, Token
 from tacmap.scene.edits import add_cover, add_token, remove_cover, remove_tokens
+from tacmap.scene.map import Map
 from tacmap.scene.token import POSTURES, STANCES
 from tacmap.schema import InputError, Record, controls_of, read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
@@ -48,7 +49,7 @@ def scene_of(system, weapons=None, **switches):
         Token("Friend", (-2, -2), FRIEND, side="players"),
     )
     tokens = (*(token.with_sheet(system.id, sheet) for token in armed), Token("Sheetless", (2, -9), SHEETLESS))
-    return Scene(system.id, cover=(WALL,), tokens=tokens, switches=Switches(**switches))
+    return Scene(system.id, map=Map(cover=(WALL,)), tokens=tokens, switches=Switches(**switches))
 
 
 def drag(system, scene, actor=SHOOTER, **fields):
@@ -111,7 +112,7 @@ def assert_sound(plan, action):
 
 
 def test_a_shooter_turns_to_the_nearest_part_of_a_long_wall(system):
-    scene = replace(scene_of(system, malfunctions=False), cover=(Cover(1, line=((-1, 3), (90, 3))),))
+    scene = scene_of(system, malfunctions=False).with_map(cover=(Cover(1, line=((-1, 3), (90, 3))),))
     outcome = perform(Encounter(scene), drag(system, scene, cover=1), {}, lambda q: automatic_answer(q, Random(1)))
     assert outcome.encounter.scene.token(SHOOTER).facing == 3
 

@@ -17,7 +17,7 @@ def _words(value):
 
 
 def _lit(scene):
-    return fog_of(scene).lit if scene.fog == "sight" else Mask()
+    return fog_of(scene).lit if scene.knowledge.fog == "sight" else Mask()
 
 
 class Onlooker:
@@ -42,14 +42,14 @@ class Onlooker:
 
     def _wrongly_explored(self, old, moment):
         new, label = moment.encounter.scene, moment.label.id
-        grown = new.explored - old.explored
+        grown = new.knowledge.explored - old.knowledge.explored
         if label == _BY_HAND:
             return
         if label == "history.import":
-            if (grown if new.cover == old.cover else new.explored) - _lit(new):
+            if (grown if new.cover == old.cover else new.knowledge.explored) - _lit(new):
                 yield "a new map is explored beyond what is in sight"
         elif label == "history.scale":
-            if new.explored and not old.explored:
+            if new.knowledge.explored and not old.knowledge.explored:
                 yield "rescaling explored ground"
         elif self.gm.workspace.setting_up and grown:
             yield f"{label} explored ground in Set-up"

@@ -18,7 +18,7 @@ def shown(*cover, fog="sight", **door):
     cover = [{"line": [[0, -6], [2, -6]], "material": "wooden_door", **door}, *WALLS, *cover]
     encounter = encounter_of(fog=fog, cover=cover, tokens=[{"name": "Ash", "side": "players"}])
     ground = patch([(-9, -9), (9, -9), (9, 9), (-9, 9)])
-    return player_frame(replace(encounter, scene=replace(encounter.scene, explored=ground, revealed=ground)))
+    return player_frame(replace(encounter, scene=encounter.scene.with_knowledge(explored=ground, revealed=ground)))
 
 
 @pytest.mark.parametrize("secret", [False, True])

@@ -16,6 +16,8 @@ from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.api.shapes import Line, Marker
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import Cover, GmModifier, Scene, Switches, Token
+from tacmap.scene.knowledge import Knowledge
+from tacmap.scene.map import Level, Map
 from tacmap.schema import read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
 from tacmap.views.players import last_shapes, player_frame
@@ -63,7 +65,9 @@ def fight(system, fog, weapon, secrets=None):
         cover += (Cover(3, polygon=((40, 0), (44, 0), (44, 3)), material="crate"),) if fog == "sight" else ()
     tokens = tuple(replace(token, id=n + 1) for n, token in enumerate(tokens))
     switches = Switches(own_dice=("players", "foes"))
-    return Session(Encounter(Scene(system, cover=cover, tokens=tokens, fog=fog, switches=switches)))
+    return Session(
+        Encounter(Scene(system, map=Map(cover=cover), knowledge=Knowledge(fog=fog), tokens=tokens, switches=switches))
+    )
 
 
 def by_role(session, role):
@@ -229,7 +233,8 @@ OTHER_VALUES = {
     "alias": "Stranger",
     "altitude": 2.0,
     "radius": 1,
-    "inside": "Cart",
+    "level": "Roof",
+    "vehicle": 2,
     "minor": True,
     "notes": "Will run",
     "conditions": ("bribed",),
@@ -246,7 +251,7 @@ SUBJECTS = {
     "foe": ({}, {"private", "by_the_rules"}),
     "aliased foe": ({"alias": "Chief"}, {"private", "by_the_rules", "public_unless_aliased"}),
     "hidden figure": ({"hidden": True}, set(PRIVACY.values())),
-    "hidden vehicle's rider": ({"inside": "Van"}, set(PRIVACY.values())),
+    "hidden vehicle's rider": ({"vehicle": 3}, set(PRIVACY.values())),
 }
 """What makes the guard each of these, and the kinds of field that the players must then not learn."""
 
@@ -260,7 +265,7 @@ def frame_with(system, fog, **fields):
         Token("Van", (0, -7), id=3, hidden=True),
         *(() if fields.pop("absent", False) else (replace(guard, **fields),)),
     )
-    return player_frame(Encounter(Scene(system, tokens=tokens, fog=fog)))
+    return player_frame(Encounter(Scene(system, Map(levels=(Level("Roof", 3),)), tokens, knowledge=Knowledge(fog))))
 
 
 def aiming_sheet(system):

@@ -6,16 +6,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tacmap.files.format.document import Document, Json
-from tacmap.files.format.fog import mask_of
+from tacmap.files.format.document import Json, fields_in, read_document
 from tacmap.files.format.migrations import up_to_date
 from tacmap.files.format.steps import read_step
 from tacmap.files.importers.detect import import_file
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.listed_dodge import as_played
 from tacmap.files.pictures.store import Pictures, pictures_used
-from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Grid
 from tacmap.play.run.perform import END_TURN
 from tacmap.play.run.steps import Step
 from tacmap.play.state.encounter import Encounter, Pending
@@ -23,12 +20,20 @@ from tacmap.play.state.journal import Journal
 from tacmap.rules.api.registry import SYSTEMS, system_named, system_of
 from tacmap.scene import Cover, Effect, Scene, Token
 from tacmap.scene.cover import repaired
-from tacmap.scene.edits import check_token
+from tacmap.scene.edits import check_level, check_token, riding_in
+from tacmap.scene.knowledge import Knowledge
+from tacmap.scene.map import Map
+from tacmap.scene.position import GROUND
 from tacmap.schema import InputError, fixed_word, read, replace, unknown, within
 from tacmap.text import t
 
 Numbered = TypeVar("Numbered", Token, Cover)
-TOKEN_KEYS = (*(key for key in Token.__struct_fields__ if key != "sheets"), "sheet", "other_sheets")
+TOKEN_KEYS = (
+    *(key for key in Token.__struct_fields__ if key not in ("sheets", "vehicle")),
+    "inside",
+    "sheet",
+    "other_sheets",
+)
 
 
 def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
@@ -36,52 +41,68 @@ def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encou
 
     Paths are relative to the folder. With none, as in a save, the document may name no other file.
     """
-    document = read(up_to_date(source), Document)
+    document = read_document(up_to_date(source))
     cover = [piece for n, each in enumerate(document.cover) for piece in _cover(n, each)]
-    picture = document.picture
+    map_fields, fight = fields_in(document, Map), fields_in(document, Encounter)
     if document.map:
         with within("map"):
             imported = _import(document.map, folder, pictures)
             if not imported.is_map:
                 raise InputError(t("file.not_map", "“{path}” is not a picture or a map", path=document.map))
-        cover, picture = [*imported.cover, *cover], imported.picture
+        cover, map_fields["picture"] = [*imported.cover, *cover], imported.picture
     tokens = [_token(n, each, document.system, folder, pictures) for n, each in enumerate(document.tokens)]
     scene = Scene(
         system=document.system,
-        grid=Grid(document.pointy),
-        ground=Heights({each.hex: each.height for each in document.ground}),
-        cover=_with_ids(cover, "cover"),
+        map=Map(cover=_with_ids(cover, "cover"), **map_fields),
         tokens=_with_ids(tokens, "tokens"),
-        picture=picture,
-        fog=document.fog,
-        revealed=mask_of(document.revealed, "revealed"),
-        explored=mask_of(document.explored, "explored"),
-        left_open=document.left_open,
-        met=document.met,
-        spent_id=document.spent_id,
-        darkness=document.darkness,
-        switches=document.switches,
+        knowledge=Knowledge(**fields_in(document, Knowledge)),
+        **fields_in(document, Scene),
     )
-    for n, token in enumerate(scene.tokens):
-        with within("tokens", n):
-            check_token(scene, token)
+    scene = _with_riders(scene, document.tokens)
+    _check_places(scene)
     scene = replace(scene, effects=tuple(_effect(n, each, scene) for n, each in enumerate(document.effects)))
-    if document.turn.active is not None and not scene.find(document.turn.active):
-        raise InputError(t("file.no_token", "no token has the id {id}", id=document.turn.active), "turn", "active")
     if folder is not None:
         scene = _without_absent_pictures(scene, pictures)
     elif any(digest not in pictures for digest in pictures_used(scene)):
         raise InputError(t("file.no_picture", "a picture that it uses is missing from the save"))
-    encounter = Encounter(scene, document.turn, Journal(document.log), _pending(document.pending, scene))
+    encounter = Encounter(scene, log=Journal(document.log), pending=_pending(document.pending, scene), **fight)
+    if (active := encounter.turn.active) is not None and not scene.find(active):
+        raise InputError(t("file.no_token", "no token has the id {id}", id=active), "turn", "active")
     return encounter, tuple(read_step(n, each, scene) for n, each in enumerate(document.steps))
 
 
 def _without_absent_pictures(scene: Scene, pictures: Pictures) -> Scene:
     """Drops references to pictures that are not in the store, since bare JSON cannot carry them."""
     tokens = tuple(each if each.portrait in pictures else replace(each, portrait="") for each in scene.tokens)
-    return replace(
-        scene, tokens=tokens, picture=scene.picture if scene.picture and scene.picture.hash in pictures else None
+    return replace(scene, tokens=tokens).with_map(
+        picture=scene.picture if scene.picture and scene.picture.hash in pictures else None
     )
+
+
+def _with_riders(scene: Scene, sources: Sequence[Json]) -> Scene:
+    """Puts each token in the vehicle that its `inside` names."""
+    tokens = list(scene.tokens)
+    for n, source in enumerate(sources):
+        for key, name in source.items():
+            if name is not None and fixed_word(key, TOKEN_KEYS) == "inside":
+                with within("tokens", n):
+                    with within("inside"):
+                        name = read(name, str)
+                    tokens[n] = riding_in(scene, tokens[n], name)
+    return replace(scene, tokens=tuple(tokens))
+
+
+def _check_places(scene: Scene) -> None:
+    """Raises InputError for a token or a piece of cover that cannot be where the file puts it."""
+    if len({*scene.map.level_names}) < len(scene.map.level_names):
+        raise InputError(t("file.same_level", "two levels have the same name"), "levels")
+    for n, token in enumerate(scene.tokens):
+        with within("tokens", n):
+            check_token(scene, token)
+    for n, cover in enumerate(scene.cover):
+        if cover.level != GROUND:
+            with within("cover", n):
+                check_level(scene, cover.level)
 
 
 def _import(name: str, folder: Path | None, pictures: Pictures) -> Imported:
@@ -106,6 +127,7 @@ def _with_ids(items: Sequence[Numbered], field: str) -> tuple[Numbered, ...]:
 def read_token(source: Json, system: str, folder: Path | None = None, pictures: Pictures | None = None) -> Token:
     fields = {fixed_word(key, TOKEN_KEYS): value for key, value in source.items()}
     sheet, others = fields.pop("sheet", None), fields.pop("other_sheets", None)
+    fields.pop("inside", None)  # Only a scene can tell which token it names.
     token = read(fields, Token)
     sheets: dict[str, Any] = {}
     with within("other_sheets"):

@@ -2,42 +2,38 @@
 
 import msgspec
 
-from tacmap.files.format.document import VERSION, Document, Json
-from tacmap.files.format.fog import chunks_of
+from tacmap.files.format.document import VERSION, Document, Json, keys_for
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.listed_dodge import as_listed
 from tacmap.play.state.encounter import Encounter
-from tacmap.scene import Token
-from tacmap.schema import Record, to_json
+from tacmap.scene import Scene, Token
+from tacmap.scene.edits import vehicle_name
+from tacmap.schema import Record, replace, to_json
 from tacmap.text import render
 
 
 def encode(encounter: Encounter) -> Json:
     scene = encounter.scene
     document = Document(
-        picture=scene.picture,
-        pointy=scene.grid.pointy,
-        fog=scene.fog,
-        revealed=chunks_of(scene.revealed),
-        explored=chunks_of(scene.explored),
-        left_open=scene.left_open,
-        met=scene.met,
-        spent_id=scene.spent_id,
-        darkness=scene.darkness,
-        switches=scene.switches,
         cover=scene.cover,
-        tokens=tuple(token_json(token, scene.system) for token in scene.tokens),
+        tokens=tuple(_placed_token_json(token, scene) for token in scene.tokens),
         effects=tuple({"kind": effect.kind, **to_json(effect)} for effect in scene.effects),
-        turn=encounter.turn,
         log=tuple(encounter.log),
         pending=to_json(encounter.pending),
     )
-    ground = [{"hex": at, "height": height} for at, height in scene.ground.items()]
-    return {"version": VERSION, "system": scene.system, **to_json(document), "ground": ground}
+    result: Json = {"version": VERSION, "system": scene.system, "ground": [], **to_json(document)}
+    for part in (scene.map, scene.knowledge, scene, encounter):
+        result |= keys_for(part)
+    return result
+
+
+def _placed_token_json(token: Token, scene: Scene) -> Json:
+    inside = vehicle_name(scene, token)
+    return token_json(token, scene.system) | ({"inside": inside} if inside else {})
 
 
 def token_json(token: Token, system: str) -> Json:
-    fields: Json = {**to_json(token), "hex": token.hex}
+    fields: Json = {**to_json(replace(token, vehicle=None)), "hex": token.hex}
     sheets = fields.pop("sheets", {})
     if system in sheets:
         fields["sheet"] = sheets.pop(system)

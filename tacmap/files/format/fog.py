@@ -6,7 +6,7 @@ from typing import Annotated
 
 from tacmap.geometry.mask import CHUNK_BYTES, Mask
 from tacmap.play.state.limits import FARTHEST_FOG_CHUNK, MOST_FOG_CHUNKS
-from tacmap.schema import Field, InputError, Record, within
+from tacmap.schema import Field, InputError, Record
 from tacmap.text import t
 
 
@@ -25,10 +25,9 @@ def chunks_of(mask: Mask) -> tuple[Chunk, ...]:
     )
 
 
-def mask_of(chunks: tuple[Chunk, ...], field: str) -> Mask:
-    """Decodes saved chunks into a fog mask. Raises InputError."""
-    with within(field):
-        return Mask({chunk.at: _bits(chunk) for chunk in chunks})
+def mask_of(chunks: tuple[Chunk, ...]) -> Mask:
+    """Reads saved chunks back into a mask. Raises InputError."""
+    return Mask({chunk.at: _bits(chunk) for chunk in chunks})
 
 
 def _bits(chunk: Chunk) -> int:

@@ -8,6 +8,8 @@ from tacmap.play.run.steps import Step
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import system_of
 from tacmap.scene import GmModifier, HexField, Scene, Token
+from tacmap.scene.edits import check_level
+from tacmap.scene.position import GROUND, LevelName
 from tacmap.schema import Field, InputError, Record, fixed_word, plain, read, unknown, within
 from tacmap.text import t
 
@@ -23,6 +25,7 @@ class _Common(Record, frozen=True):
     at: HexField | None = None
     to: HexField | None = None
     zones: Annotated[tuple[HexField, ...], Field(longest=200)] = ()
+    level: LevelName | None = None
     exposure: dict[str, ExposureLevel] = {}
     off: tuple[str, ...] = ()
     modifiers: tuple[GmModifier, ...] = ()
@@ -45,6 +48,8 @@ def read_step(number: int, source: Json, scene: Scene) -> Step:
             kind = fixed_word(step.action, system.actions)
         with within("weapon"):
             weapon = None if step.weapon is None else _weapon(scene, actor, step.weapon)
+        level = step.level or (actor.level if step.to else GROUND)
+        check_level(scene, level)
         with within("exposure"):
             exposure = {plain(key).lower().replace(" ", "_"): level for key, level in step.exposure.items()}
         cover = next((c.id for c in scene.cover if c.name == step.target and not scene.named(c.name)), None)
@@ -65,6 +70,7 @@ def read_step(number: int, source: Json, scene: Scene) -> Step:
         step.modifiers,
         step.range,
         step.force,
+        level=level,
     )
     return Step(action, {key.strip().lower(): value for key, value in step.answers.items()}, step.same_turn)
 

@@ -67,12 +67,12 @@ def _sides(scene: Scene, count: int) -> list[Side]:
 
 
 def _with_map(scene: Scene, imported: Imported) -> Scene:
-    unseen = replace(scene, revealed=Mask(), explored=Mask(), left_open=())
+    unseen = scene.with_knowledge(revealed=Mask(), explored=Mask(), left_open=())
     if imported.square_yd is not None:  # A map with its own scale is a whole new place.
-        bare = replace(unseen, picture=imported.picture, cover=(), ground=Heights(), effects=())
+        bare = replace(unseen, effects=()).with_map(picture=imported.picture, cover=(), ground=Heights())
         return redeployed(add_cover(bare, imported.cover), [token.id for token in scene.tokens])
     picture = imported.picture and _fitted(imported.picture, scene)
-    scene = replace(unseen if picture is imported.picture else scene, picture=picture)
+    scene = (unseen if picture is imported.picture else scene).with_map(picture=picture)
     return redeployed(scene, [token.id for token in scene.tokens if not on_the_picture(scene, token.hex)])
 
 

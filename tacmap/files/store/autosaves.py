@@ -22,6 +22,7 @@ from tacmap.geometry.heights import Heights
 from tacmap.play.state.encounter import Encounter
 from tacmap.play.state.journal import Journal
 from tacmap.scene import Scene
+from tacmap.scene.map import Map
 from tacmap.schema import InputError, read, replace, to_json, within
 from tacmap.text import Text, t
 
@@ -135,9 +136,9 @@ class Autosaves:
         """
         scene = encounter.scene
         if scene.ground is not self._ground[0]:
-            ground = encode(Encounter(Scene(ground=scene.ground)))["ground"]
+            ground = encode(Encounter(Scene(map=Map(ground=scene.ground))))["ground"]
             self._ground = scene.ground, msgspec.Raw(msgspec.json.encode(ground))
-        rest = encode(replace(encounter, scene=replace(scene, ground=Heights(), cover=()), log=Journal()))
+        rest = encode(replace(encounter, scene=scene.with_map(ground=Heights(), cover=()), log=Journal()))
         bulk = {"ground": self._ground[1], "cover": scene.cover, "log": tuple(encounter.log)}
         return msgspec.json.encode(rest | bulk, enc_hook=to_json)
 
@@ -181,9 +182,9 @@ def _novel(encounter: Encounter, sound: Encounter) -> Encounter:
     scene, earlier = encounter.scene, sound.scene
     shared = {id(part) for part in (*earlier.cover, *earlier.tokens, *sound.log)}
     novel = replace(
-        scene,
+        scene, tokens=tuple(replace(each, sheets={}) if id(each) in shared else each for each in scene.tokens)
+    ).with_map(
         ground=Heights() if scene.ground is earlier.ground else scene.ground,
         cover=tuple(each for each in scene.cover if id(each) not in shared),
-        tokens=tuple(replace(each, sheets={}) if id(each) in shared else each for each in scene.tokens),
     )
     return replace(encounter, scene=novel, log=Journal(line for line in encounter.log if id(line) not in shared))

@@ -31,12 +31,12 @@ class Known(NamedTuple):
 @by_identity()
 def seen_ids(scene: Scene) -> frozenset[int]:
     """Returns the ids of the figures that the players can see, their own included."""
-    hidden = {token.name for token in scene.tokens if token.hidden}
-    shown = [token for token in scene.tokens if not token.hidden and token.inside not in hidden]
+    hidden = {token.id for token in scene.tokens if token.hidden}
+    shown = [token for token in scene.tokens if not token.hidden and token.vehicle not in hidden]
     others = [token for token in shown if token.side != "players"]
-    if scene.fog == "manual":
-        others = [token for token in others if scene.revealed.holds(scene.grid.centres(token.hexes)).any()]
-    elif scene.fog == "sight":
+    if scene.knowledge.fog == "manual":
+        others = [token for token in others if scene.knowledge.revealed.holds(scene.grid.centres(token.hexes)).any()]
+    elif scene.knowledge.fog == "sight":
         party = [figure(scene, token) for token in watchers(scene)]
         others = list(compress(others, seen_by_any(scene.terrain, party, [figure(scene, each) for each in others])))
     return frozenset(token.id for token in (*others, *(each for each in shown if each.side == "players")))
@@ -48,13 +48,15 @@ def is_seen(scene: Scene, token: Token) -> bool:
 
 def _met(scene: Scene) -> tuple[int, ...]:
     seen = seen_ids(scene)
-    return tuple(dict.fromkeys((*scene.met, *(t.id for t in scene.tokens if t.id in seen and t.side != "players"))))
+    return tuple(
+        dict.fromkeys((*scene.knowledge.met, *(t.id for t in scene.tokens if t.id in seen and t.side != "players")))
+    )
 
 
 def meeting(scene: Scene) -> Scene:
     """Makes the letters of the figures now in sight permanent."""
     met = _met(scene)
-    return scene if met == scene.met else replace(scene, met=met)
+    return scene if met == scene.knowledge.met else scene.with_knowledge(met=met)
 
 
 @by_identity()

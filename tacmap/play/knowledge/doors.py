@@ -30,7 +30,7 @@ def believed_open(scene: Scene, lit: Mask) -> tuple[int, ...]:
     return tuple(
         door.id
         for door, seen in zip(doors, in_view, strict=True)
-        if (door.open if seen else door.id in scene.left_open)
+        if (door.open if seen else door.id in scene.knowledge.left_open)
     )
 
 

@@ -44,9 +44,9 @@ def watchers(scene: Scene) -> list[Token]:
 
     The fallen see nothing, unless nobody else is left to. Nor does anyone hidden, or in a hidden vehicle.
     """
-    hidden = {token.name for token in scene.tokens if token.hidden}
+    hidden = {token.id for token in scene.tokens if token.hidden}
     party = [
-        token for token in scene.tokens if token.side == "players" and hidden.isdisjoint((token.name, token.inside))
+        token for token in scene.tokens if token.side == "players" and hidden.isdisjoint((token.id, token.vehicle))
     ]
     return [token for token in party if not system_of(scene).status(scene, token).out] or party
 
@@ -78,12 +78,12 @@ def _seen_from(terrain: Terrain, eyes: tuple[Point3D, ...]) -> Mask:
 @by_identity()
 def fog_of(scene: Scene) -> Fog | None:
     """Returns the ground that the players see and know, or None with fog off."""
-    if scene.fog == "off":
+    if scene.knowledge.fog == "off":
         return None
-    if scene.fog == "manual":
-        return Fog(scene.revealed, scene.revealed)
+    if scene.knowledge.fog == "manual":
+        return Fog(scene.knowledge.revealed, scene.knowledge.revealed)
     lit = _in_view(scene, _eyes(scene))
-    return Fog(lit, scene.explored | lit)
+    return Fog(lit, scene.knowledge.explored | lit)
 
 
 def exploring(before: Scene, after: Scene, routes: Iterable[Shape] = ()) -> Scene:
@@ -91,14 +91,14 @@ def exploring(before: Scene, after: Scene, routes: Iterable[Shape] = ()) -> Scen
 
     A line among the `routes` that leads from a watcher's old place to its new one is the way that it went.
     """
-    if before.fog != "sight" or after.fog != "sight":
+    if before.knowledge.fog != "sight" or after.knowledge.fog != "sight":
         return after
     were, are = _eyes(before), _eyes(after)
     if were == are and not _swung(before, after):
         return after
     saw, see = _in_view(before, were), _in_view(after, are) | _in_view(after, _glances(before, after, routes))
-    after = replace(after, left_open=believed_open(before, saw))
-    return replace(after, explored=after.explored | saw | see, left_open=believed_open(after, see))
+    after = after.with_knowledge(left_open=believed_open(before, saw))
+    return after.with_knowledge(explored=after.knowledge.explored | saw | see, left_open=believed_open(after, see))
 
 
 def same_map(before: Scene, after: Scene) -> bool:

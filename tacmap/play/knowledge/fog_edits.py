@@ -11,7 +11,7 @@ from tacmap.geometry.mask import Mask
 from tacmap.geometry.raster import filled
 from tacmap.geometry.sight.polygon import visibility_polygon
 from tacmap.scene import Cover, Scene
-from tacmap.schema import InputError, replace
+from tacmap.schema import InputError
 from tacmap.text import t
 
 MOST_PATCH_YD = 1000
@@ -65,11 +65,19 @@ def painted(scene: Scene, area: Mask, reveal: bool) -> Scene:
 
     With fog by sight it is the players' memory that changes. With fog off, painting turns on fog by hand.
     """
-    if scene.fog == "sight":
-        return replace(scene, explored=scene.explored | area if reveal else scene.explored - area)
-    return replace(scene, fog="manual", revealed=scene.revealed | area if reveal else scene.revealed - area)
+    if scene.knowledge.fog == "sight":
+        return scene.with_knowledge(
+            explored=scene.knowledge.explored | area if reveal else scene.knowledge.explored - area
+        )
+    return scene.with_knowledge(
+        fog="manual", revealed=scene.knowledge.revealed | area if reveal else scene.knowledge.revealed - area
+    )
 
 
 def covered_again(scene: Scene) -> Scene:
     """Returns the scene with its fog reset: nothing explored, or for fog by hand nothing revealed."""
-    return replace(scene, explored=Mask(), left_open=()) if scene.fog == "sight" else replace(scene, revealed=Mask())
+    return (
+        scene.with_knowledge(explored=Mask(), left_open=())
+        if scene.knowledge.fog == "sight"
+        else scene.with_knowledge(revealed=Mask())
+    )

@@ -62,7 +62,7 @@ def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
     shooter = replace(threat.shooter, facing=0)
     at = neighbour(shooter.hex, 0, _DRAFT_YD + shooter.radius + threat.target.radius)
     threat = Threat(shooter, threat.weapon, _facing_him(threat, at))
-    key = (scene.terrain, area, scene.darkness, scene.switches, shooter.id, threat.target.id, threat.target.posture)
+    key = (scene.terrain, area, scene.map.darkness, scene.switches, shooter.id, threat.target.id, threat.target.posture)
     known = _CACHE.get(key)
     if known is None or known[0] != threat:
         known = threat, _chances(replace(scene, tokens=(shooter, threat.target), effects=()), area, threat)
@@ -72,7 +72,7 @@ def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
 
 def _chances(scene: Scene, area: Area, threat: Threat) -> Chances:
     shooter, _, target = threat
-    survey = system_of(scene).survey(scene, _drafted(replace(scene, cover=(), ground=Scene().ground), threat))
+    survey = system_of(scene).survey(scene, _drafted(scene.with_map(cover=(), ground=Scene().ground), threat))
     scale = system_of(scene).status(scene, target).scale
     figure = survey.shooter._replace(bearing=0, stance=None)
     seen, ranks, past_own_cover = viewshed(scene.terrain, area, figure, target.posture, scale)

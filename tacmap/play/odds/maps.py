@@ -70,7 +70,7 @@ def threats_in(query: Query) -> tuple[Threat, ...]:
     else:
         shooters, weapon = [each for each in scene.tokens if each.side not in (figure.side, "neutral")], None
         target = replace(
-            figure, posture=query.posture, stance=None, firing=False, inside="", hidden=False, altitude=0.0
+            figure, posture=query.posture, stance=None, firing=False, vehicle=None, hidden=False, altitude=0.0
         )
     states = ((each, system_of(scene).status(scene, each)) for each in shooters)
     armed = ((each, status, status.in_hand if weapon is None else weapon) for each, status in states if not status.out)

@@ -203,9 +203,9 @@ class Session:
         after = after if self.watched else with_new_lines_missed(before, after)
         old, scene = before.scene, after.scene
         if not self.explores:
-            scene = replace(scene, explored=old.explored, left_open=old.left_open)
-        if not self.fixes_letters and scene.met != old.met:
-            scene = replace(scene, met=old.met)
+            scene = scene.with_knowledge(explored=old.knowledge.explored, left_open=old.knowledge.left_open)
+        if not self.fixes_letters and scene.knowledge.met != old.knowledge.met:
+            scene = scene.with_knowledge(met=old.knowledge.met)
         return replace(after, scene=scene)
 
     def correct(self, key: str, typed: str = "") -> None:

@@ -107,7 +107,7 @@ def spot_for(scene: Scene, token: Token, wanted: Hex | None) -> Hex:
 
 def redeployed(scene: Scene, ids: Collection[int]) -> Scene:
     """Places these figures afresh, facing their enemies. Riders stay in their vehicles."""
-    moving = [token for token in scene.tokens if token.id in ids and not token.inside]
+    moving = [token for token in scene.tokens if token.id in ids and not token.vehicle]
     waiting = {token.id for token in moving}
     for token in moving:
         settled = replace(scene, tokens=tuple(each for each in scene.tokens if each.id not in waiting))

@@ -59,7 +59,7 @@ def new_token(name: str, side: Side, system: str) -> Token:
 
 def placed(scene: Scene, token: Token, near: Hex) -> Scene:
     """Adds the token on the nearest free hex, facing the nearest enemy."""
-    token = replace(token, hex=free_hex(scene, near), inside="", firing=False)
+    token = replace(token, hex=free_hex(scene, near), vehicle=None, firing=False)
     return add_token(scene, facing_the_enemy(scene, token))
 
 
@@ -78,7 +78,9 @@ def with_system(encounter: Encounter, system: str) -> Encounter:
 
     armed = generic_weapons(system)[0]
     tokens = tuple(each if system in each.sheets else with_weapon(each, system, armed) for each in scene.tokens)
-    changed = replace(scene, system=system, tokens=tokens, cover=tuple(map(converted, scene.cover)), effects=())
+    changed = replace(scene, system=system, tokens=tokens, effects=()).with_map(
+        cover=tuple(map(converted, scene.cover))
+    )
     return replace(encounter, scene=changed, pending=None)
 
 
@@ -90,7 +92,7 @@ def with_names_in(scene: Scene, language: str) -> Scene:
 
     def token(each: Token) -> Token:
         sheets = {system: replace(s, weapons=tuple(map(named, s.weapons))) for system, s in each.sheets.items()}
-        renamed: Token = replace(named(each), sheets=sheets, inside=each.inside and shipped_name(each.inside, language))
+        renamed: Token = replace(named(each), sheets=sheets)
         return renamed
 
-    return replace(scene, tokens=tuple(map(token, scene.tokens)), cover=tuple(map(named, scene.cover)))
+    return replace(scene, tokens=tuple(map(token, scene.tokens))).with_map(cover=tuple(map(named, scene.cover)))

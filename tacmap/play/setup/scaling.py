@@ -64,12 +64,14 @@ def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
     grid, picture = grid or scene.grid, scene.picture and stretched_picture(scene.picture, stretch)
     cover = [each.with_points(tuple(map(stretch.of, each.points))) for each in scene.cover]
     add_cover(Scene(), cover)  # Refuses what has shrunk to nothing or left the map.
-    result = replace(scene, grid=grid, picture=picture, cover=tuple(cover), ground=_ground(scene, stretch, grid))
-    result = replace(result, revealed=_mask(scene.revealed, stretch), explored=_mask(scene.explored, stretch))
+    result = scene.with_map(grid=grid, picture=picture, cover=tuple(cover), ground=_ground(scene, stretch, grid))
+    result = result.with_knowledge(
+        revealed=_mask(scene.knowledge.revealed, stretch), explored=_mask(scene.knowledge.explored, stretch)
+    )
     places: dict[Hex, Hex] = {}
     settled = Scene()
     for token in scene.tokens:
-        if not token.inside:
+        if not token.vehicle:
             if token.hex not in places:  # Shrinking must not pile up figures that stood apart.
                 places[token.hex] = free_hex(settled, grid.hex_at(stretch.of(scene.grid.centre(token.hex))))
             token = replace(token, hex=places[token.hex])

@@ -36,7 +36,9 @@ def check_limits(before: Encounter, after: Encounter) -> None:
     _check_count(before.log, after.log, MOST_LOG_LINES, _LOG_FULL)
     if new.ground is not old.ground:
         _check_ground(new.ground)
-    for mask in _changed((old.revealed, old.explored), (new.revealed, new.explored)):
+    for mask in _changed(
+        (old.knowledge.revealed, old.knowledge.explored), (new.knowledge.revealed, new.knowledge.explored)
+    ):
         _check_fog(mask)
     for cover in _changed(old.cover, new.cover):
         _check_cover(cover)

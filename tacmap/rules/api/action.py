@@ -4,6 +4,7 @@ from typing import Any
 
 from tacmap.geometry.body import ExposureLevel
 from tacmap.scene import GmModifier, HexField
+from tacmap.scene.position import GROUND, LevelName, Position
 from tacmap.schema import Record
 
 
@@ -36,3 +37,9 @@ class Action(Record, frozen=True):
     """Whether the GM overrides the refusals that are not final."""
     turn_to_face: bool = False
     """Whether the actor turns to face the target. Actions from the window do; a file's steps do not."""
+    level: LevelName = GROUND
+    """The level of `hexes`."""
+
+    @property
+    def positions(self) -> tuple[Position, ...]:
+        return tuple(Position(at, self.level) for at in self.hexes)

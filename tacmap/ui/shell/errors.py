@@ -89,7 +89,8 @@ class ErrorCatcher(QObject):
         steps = [moment.label.id for moment in history.moments[: history.index + 1][-_STEPS_REPORTED:]]
         return [
             f"Qt {qVersion()} on {QGuiApplication.platformName()}",
-            f"Encounter: {scene.system}, {len(scene.tokens)} tokens, {len(scene.cover)} cover, fog {scene.fog}",
+            f"Encounter: {scene.system}, {len(scene.tokens)} tokens, {len(scene.cover)} cover, "
+            f"fog {scene.knowledge.fog}",
             f"Last steps: {', '.join(steps)}",
             f"In hand: {session.action.kind if session.action else 'nothing'}",
         ]

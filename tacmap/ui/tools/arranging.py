@@ -42,11 +42,11 @@ def drag_selection(workspace: Workspace, start: Pointer, pointer: Pointer) -> Dr
         shifted = {each.id: moved(each, by) for each in cover}
         if not copying:
             scene = shift_tokens(before, workspace.token_ids, step)
-            return replace(scene, cover=tuple(shifted.get(each.id, each) for each in scene.cover)) if cover else scene
+            return scene.with_map(cover=tuple(shifted.get(each.id, each) for each in scene.cover)) if cover else scene
         scene = add_cover(before, shifted.values()) if cover else before
         for token in tokens if step != (0, 0) else ():
             scene = add_token(
-                scene, replace(token, hex=(token.hex[0] + step[0], token.hex[1] + step[1]), inside="", source="")
+                scene, replace(token, hex=(token.hex[0] + step[0], token.hex[1] + step[1]), vehicle=None, source="")
             )
         return scene
 

@@ -11,7 +11,7 @@ from tacmap.geometry.hexes import Point
 from tacmap.geometry.mask import Mask
 from tacmap.play.knowledge.fog_edits import dab, painted, patch, room
 from tacmap.rules.api.shapes import Outline
-from tacmap.scene.scene import FogMode
+from tacmap.scene.knowledge import FogMode
 from tacmap.schema import Control, Field, Record, replace, with_value
 from tacmap.text import Text, t
 from tacmap.ui.map.camera import Camera
@@ -41,7 +41,9 @@ class FogOptions(Record, frozen=True):
 
 
 def set_fog(workspace: Workspace, mode: FogMode) -> None:
-    workspace.edit(t("history.fog_mode", "Fog: {mode}", mode=FOG_MODES[mode]), lambda scene: replace(scene, fog=mode))
+    workspace.edit(
+        t("history.fog_mode", "Fog: {mode}", mode=FOG_MODES[mode]), lambda scene: scene.with_knowledge(fog=mode)
+    )
 
 
 class FogTool(Tool):
@@ -54,7 +56,7 @@ class FogTool(Tool):
     _swapped = False
 
     def controls(self) -> tuple[Control, ...]:
-        self.options = replace(self.options, mode=self.workspace.scene.fog)
+        self.options = replace(self.options, mode=self.workspace.scene.knowledge.fog)
         return tuple(each for each in super().controls() if each.key != "size" or self.options.shape == "brush")
 
     def set_option(self, key: str, value: object) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 from tacmap.geometry.hexes import Hex, disc
 from tacmap.rules.api.shapes import Hexes
 from tacmap.scene.sculpt import HIGHEST_YD, Stroke, sculpted, swept
-from tacmap.schema import Field, Record, replace
+from tacmap.schema import Field, Record
 from tacmap.text import Text, t
 from tacmap.ui.shell.workspace import Preview
 from tacmap.ui.tools.tool import Drag, Pointer, Tool
@@ -51,7 +51,7 @@ class GroundTool(Tool):
             while True:
                 if fresh := swept(last, pointer.hex, brush.size - 1, touched):
                     touched |= fresh
-                    draft = replace(scene, ground=sculpted(draft.ground, fresh, stroke, brush.amount))
+                    draft = scene.with_map(ground=sculpted(draft.ground, fresh, stroke, brush.amount))
                 if pointer.released:
                     return self.workspace.session.commit(t("history.ground", "Shape the ground"), draft)
                 self.workspace.show(Preview(draft, shapes=(self._outline(pointer),)))

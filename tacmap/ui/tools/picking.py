@@ -33,7 +33,7 @@ def target_under(scene: Scene, pointer: Pointer, actor: int) -> Token | None:
     It snaps from further off, so that a slip is not a move. The actor's own vehicle and riders are not targets.
     """
     target = token_under(scene, pointer, SNAP_PIXELS, actor)
-    if target is None or target.name == scene.token(actor).inside or target.inside == scene.token(actor).name:
+    if target is None or target.id == scene.token(actor).vehicle or target.vehicle == actor:
         return None
     at_home = pointer.hex == scene.token(actor).hex != target.hex
     return None if at_home else target

@@ -166,7 +166,7 @@ class ScaleTool(Tool):
         if scene.picture is None:
             raise InputError(t("scale.no_picture", "There is no picture. Drop one on the map."))
         regridded = rescaled(scene, Stretch(), grid) if grid and grid != scene.grid else scene
-        return replace(regridded, picture=stretched_picture(scene.picture, stretch))
+        return regridded.with_map(picture=stretched_picture(scene.picture, stretch))
 
     def _answer(self) -> None:
         """Rescales the map by the length or hex count given.

@@ -78,7 +78,7 @@ def test_damage_in_any_changed_part_is_caught_and_the_good_version_stays_newest(
     for damaged in (
         replace(good, log=(*good.log, LogLine(EDIT, "loud"))),
         replace(good, scene=scene.with_cover(replace(scene.cover[0], height=-1e12))),
-        replace(good, scene=replace(scene, ground=scene.ground.changed({(0, 0): 1e12}))),
+        replace(good, scene=scene.with_map(ground=scene.ground.changed({(0, 0): 1e12}))),
         replace(good, scene=scene.with_token(token.with_sheet("fudge", replace(token.sheets["fudge"], ddf=1e12)))),
     ):
         with pytest.raises(InputError, match="would not open again"):

@@ -85,7 +85,7 @@ def test_only_an_ordinary_file_is_replaced(tmp_path):
 @pytest.mark.parametrize(
     ("damaged", "why"),
     [
-        (replace(NEW, scene=replace(NEW.scene, darkness=99)), "darkness"),
+        (replace(NEW, scene=NEW.scene.with_map(darkness=99)), "darkness"),
         (replace(NEW, turn=replace(NEW.turn, active=77)), "77"),
         (replace(NEW, log=(LogLine(verbatim("\ud800")),)), "surrogate"),
         (with_pictures(squad(1), {}, shade=33), "KeyError"),

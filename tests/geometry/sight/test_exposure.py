@@ -12,6 +12,7 @@ from tacmap.geometry.sight.exposure import exposure
 from tacmap.geometry.sight.trace import trace_one
 from tacmap.scene import Cover, Scene
 from tacmap.scene.edits import add_cover
+from tacmap.scene.map import Map
 
 SHOOTER = Body((0, 0), 0)
 TARGET = Body((0, -10), 0, bearing=180)
@@ -22,7 +23,7 @@ def wall(y, left=-3, right=3, **fields):
 
 
 def terrain(*cover, ground=None, system="gurps"):
-    return add_cover(Scene(system, ground=Heights(ground)), cover).terrain
+    return add_cover(Scene(system, map=Map(ground=Heights(ground))), cover).terrain
 
 
 def levels(*cover, shooter=SHOOTER, target=TARGET, **more):
@@ -116,7 +117,7 @@ def test_a_trace_agrees_with_walking_the_line(a, b, seed):
     ground = Heights({(int(q), int(r)): float(random.uniform(0, 5)) for q, r in random.integers(-6, 6, (25, 2))})
     points = np.linspace(a, b, 20_001)
     clearance = (points[:, 2] - ground.at_each(*Grid().hexes_at(points[:, 0] + 1e-7, points[:, 1] + 2e-7))).min()
-    hidden = trace_one(Scene(ground=ground).terrain, a, b).hidden[0]
+    hidden = trace_one(Scene(map=Map(ground=ground)).terrain, a, b).hidden[0]
     assert hidden == (clearance < 0) or abs(clearance) < 0.01
 
 

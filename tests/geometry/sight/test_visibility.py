@@ -14,6 +14,7 @@ from tacmap.geometry.sight.exposure import exposure
 from tacmap.geometry.sight.figures import seen_by_any
 from tacmap.geometry.sight.polygon import visibility_polygon
 from tacmap.scene import Cover, Scene
+from tacmap.scene.map import Map
 
 
 def walls(seed, count, whole=False):
@@ -84,7 +85,7 @@ def test_the_short_cut_never_overrules_the_exact_lines(seed):
         Cover(n, line=tuple(map(tuple, s)), material=materials[n % 4]) for n, s in enumerate(walls(seed, 70).tolist())
     )
     ridge = Heights({(q, 5): 3 for q in range(-8, 8)} if seed else {})
-    terrain, watcher = Scene(cover=tuple(cover), ground=ridge).terrain, Body((0.0, 0.0), 0)
+    terrain, watcher = Scene(map=Map(cover=tuple(cover), ground=ridge)).terrain, Body((0.0, 0.0), 0)
     places = np.random.default_rng(seed).uniform(-14, 14, (60, 2)).tolist()
     targets = [Body(tuple(at), 0 if n % 5 else 6, stance="firing" if n % 3 else None) for n, at in enumerate(places)]
     exact = [exposure(terrain, watcher, target).seen for target in targets]

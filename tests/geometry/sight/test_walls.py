@@ -12,6 +12,7 @@ from tacmap.geometry.sight.figures import seen_by_any
 from tacmap.geometry.sight.trace import trace_one
 from tacmap.scene import Cover, Scene
 from tacmap.scene.disguise import apparent_scene
+from tacmap.scene.map import Map
 from tacmap.schema import replace, to_json
 from tacmap.views.players import player_frame
 from tests.files.importers.samples import imported, points, vtt
@@ -23,7 +24,7 @@ def room(closed=True):
     walls = points((1, 1), (7, 1), (7, 7), (1, 7), (1, 1))
     portal = {"bounds": points((7, 3), (7, 5)), "closed": closed}
     cover = imported(vtt(line_of_sight=[walls], portals=[portal]), square_yd=1).cover
-    return Scene(cover=tuple(replace(each, id=n + 1) for n, each in enumerate(cover)))
+    return Scene(map=Map(cover=tuple(replace(each, id=n + 1) for n, each in enumerate(cover))))
 
 
 def lit(terrain, figure, point):
@@ -36,7 +37,7 @@ def lit(terrain, figure, point):
 def test_nobody_is_tall_enough_to_see_or_be_seen_over_imported_walls(scale, outside, secret):
     scene = room()
     terrain = apparent_scene(
-        replace(scene, cover=tuple(replace(c, secret=secret and c.door) for c in scene.cover))
+        scene.with_map(cover=tuple(replace(c, secret=secret and c.door) for c in scene.cover))
     ).terrain
     giant = Body((4, 4), 0, scale=scale, stance="firing")
     for other in (Body(outside, 0), Body(outside, 0, scale=scale), Body(outside, 20)):
@@ -73,7 +74,9 @@ def test_a_figure_on_a_wall_has_one_side_for_sight_fog_fire_and_walking(grid, de
     home, along = (4, -1), np.array((np.cos(np.radians(degrees)), np.sin(np.radians(degrees))))
     centre, across = np.array(grid.centre(home)), along[::-1] * (-1, 1)
     ends = [tuple((centre + along * yards + across * off_yd).tolist()) for yards in np.linspace(-90, 90, pieces + 1)]
-    terrain = Scene(grid=grid, cover=tuple(Cover(n + 1, line=(*ends[n : n + 2],)) for n in range(pieces))).terrain
+    terrain = Scene(
+        map=Map(grid=grid, cover=tuple(Cover(n + 1, line=(*ends[n : n + 2],)) for n in range(pieces)))
+    ).terrain
     figure, verdicts = Body(grid.centre(home), 0), []
     for side in (-1, 1):
         at = grid.hex_at(tuple(centre + across * side * 4))
@@ -97,7 +100,7 @@ def test_a_figure_on_a_wall_has_one_side_for_sight_fog_fire_and_walking(grid, de
 
 @pytest.mark.parametrize("side", [-1, 1])
 def test_a_figure_on_the_face_of_a_block_stands_outside_it(side):
-    terrain = Scene(cover=(Cover(1, polygon=((-3, 0), (3, 0), (3, 3 * side), (-3, 3 * side))),)).terrain
+    terrain = Scene(map=Map(cover=(Cover(1, polygon=((-3, 0), (3, 0), (3, 3 * side), (-3, 3 * side))),))).terrain
     assert len(find_path(terrain, (0, 0), (0, -3 * side))) == 4
     assert exposure(terrain, Body((0, 0), 0), Body((0, -3 * side), 0)).seen
 

@@ -91,12 +91,12 @@ def test_a_door_opened_and_shut_leaves_the_ground_known_but_not_its_figures():
 
 def test_drawing_a_wall_explores_nothing():
     session = Session(encounter_of(fog="sight", tokens=[ASH]))
-    session.commit(EDIT, replace(session.scene, cover=scene_of({"line": ACROSS}).cover))
+    session.commit(EDIT, session.scene.with_map(cover=scene_of({"line": ACROSS}).cover))
     assert not fog_of(session.scene).knows([(0, -9)]).any()
 
 
 def test_explored_ground_does_not_uncover_figures_when_fog_goes_to_hand():
-    scene = replace(painted(scene_of({"line": ACROSS}), patch([(-5, -12), (5, -12), (0, 0)]), True), fog="manual")
+    scene = painted(scene_of({"line": ACROSS}), patch([(-5, -12), (5, -12), (0, 0)]), True).with_knowledge(fog="manual")
     assert not is_seen(scene, scene.named("Guard"))
     scene = painted(scene, dab(scene, (0, -8), 2), True)
     assert is_seen(scene, scene.named("Guard"))
@@ -116,9 +116,9 @@ def test_the_brush_stops_at_walls_and_a_click_fills_a_room():
 def test_fog_survives_saving_and_damage_is_named():
     steps = [{"actor": "Ash", "action": "move", "to": [0, 1]}]
     encounter, _ = played(fog="sight", cover=[{"line": ROOM}], tokens=[ASH, {**GUARD, "hex": [1, 0]}], steps=steps)
-    encounter = replace(encounter, scene=replace(encounter.scene, revealed=patch(PATCH)))
+    encounter = replace(encounter, scene=encounter.scene.with_knowledge(revealed=patch(PATCH)))
     saved = json.loads(json.dumps(encode(encounter)))
-    assert encounter.scene.explored and encounter.scene.met
+    assert encounter.scene.knowledge.explored and encounter.scene.knowledge.met
     assert decode(saved, None, {})[0] == encounter
     for bits in ("?", "é", "AAAA"):
         with pytest.raises(InputError, match="explored"):

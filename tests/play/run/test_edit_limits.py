@@ -11,6 +11,8 @@ from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.play.state.journal import Journal
 from tacmap.play.state.limits import check_limits
 from tacmap.scene import Cover, Picture, Scene, Token
+from tacmap.scene.knowledge import Knowledge
+from tacmap.scene.map import Map
 from tacmap.scene.sculpt import swept
 from tacmap.schema import InputError, replace
 from tacmap.text import t
@@ -25,7 +27,7 @@ def token(**fields):
 
 
 def wall(**fields):
-    return Scene(cover=(replace(WALL, **fields),))
+    return Scene(map=Map(cover=(replace(WALL, **fields),)))
 
 
 @pytest.mark.parametrize(
@@ -41,10 +43,10 @@ def wall(**fields):
         (1_000, lambda n: wall(height=float(n))),
         (10_000, lambda n: wall(line=tuple((float(each), 0.0) for each in range(n)))),
         (100_000, lambda n: wall(line=((0.0, 0.0), (float(n), 0.0)))),
-        (100_000, lambda n: Scene(ground=Heights({(-n, 0): 1}))),
-        (10_000, lambda n: Scene(ground=Heights({(0, 0): -n}))),
-        (20_000, lambda n: Scene(revealed=Mask({(0, -n): 1}))),
-        (20_000, lambda n: Scene(explored=Mask({(n, 0): 1}))),
+        (100_000, lambda n: Scene(map=Map(ground=Heights({(-n, 0): 1})))),
+        (10_000, lambda n: Scene(map=Map(ground=Heights({(0, 0): -n})))),
+        (20_000, lambda n: Scene(knowledge=Knowledge(revealed=Mask({(0, -n): 1})))),
+        (20_000, lambda n: Scene(knowledge=Knowledge(explored=Mask({(n, 0): 1})))),
     ],
 )
 def test_an_edit_at_a_limit_is_saved_and_one_past_it_is_refused(tmp_path, most, scene_of):
@@ -59,10 +61,15 @@ def test_an_edit_at_a_limit_is_saved_and_one_past_it_is_refused(tmp_path, most, 
 @pytest.mark.parametrize(
     ("most", "encounter_with"),
     [
-        (50_000, lambda n: Encounter(Scene(cover=(WALL,) * n))),
-        (200_000, lambda n: Encounter(Scene(revealed=Mask({divmod(each, 1000): 1 for each in range(n)})))),
+        (50_000, lambda n: Encounter(Scene(map=Map(cover=(WALL,) * n)))),
+        (
+            200_000,
+            lambda n: Encounter(
+                Scene(knowledge=Knowledge(revealed=Mask({divmod(each, 1000): 1 for each in range(n)})))
+            ),
+        ),
         (1_000_000, lambda n: Encounter(log=Journal((LogLine(EDIT),) * n))),
-        (100_000, lambda n: Encounter(Scene(picture=Picture("a", (8, 8), (float(n), 1.0))))),
+        (100_000, lambda n: Encounter(Scene(map=Map(picture=Picture("a", (8, 8), (float(n), 1.0)))))),
     ],
 )
 def test_the_bulk_of_an_encounter_is_limited(most, encounter_with):

@@ -43,9 +43,9 @@ def somewhere(random):
 def recruit(scene, random):
     weapons = [to_json(each) for each in random.sample(generic_weapons("gurps"), 4)]
     sheet = read({**random.choice(BUILDS), "weapons": weapons}, SYSTEM.sheet_type)
-    vehicles = [each.name for each in scene.tokens if each.radius and not each.inside]
-    inside = random.choice(vehicles) if vehicles and random.random() < 0.3 else ""
-    token = Token("Figure", somewhere(random), side=random.choice(("players", "foes")), inside=inside)
+    vehicles = [each.id for each in scene.tokens if each.radius and not each.vehicle]
+    inside = random.choice(vehicles) if vehicles and random.random() < 0.3 else None
+    token = Token("Figure", somewhere(random), side=random.choice(("players", "foes")), vehicle=inside)
     return add_token(scene, replace(token, radius=int(sheet.sm > 1), sheets={"gurps": sheet}))
 
 

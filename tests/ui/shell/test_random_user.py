@@ -227,7 +227,7 @@ def test_nothing_raises_and_undo_returns_to_the_start(start, tmp_path, monkeypat
 @pytest.mark.parametrize("system", DEMOS)
 def test_the_players_know_only_what_they_have_seen(start, tmp_path, system):
     fight = demo(system)
-    save(path := tmp_path / "fight.tacmap", replace(fight, scene=replace(fight.scene, fog="sight")), {})
+    save(path := tmp_path / "fight.tacmap", replace(fight, scene=fight.scene.with_knowledge(fog="sight")), {})
     gm = start(path)
     gm.window.showNormal()
     gm.window.resize(1100, 700)

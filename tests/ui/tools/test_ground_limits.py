@@ -3,14 +3,13 @@
 from PySide6.QtCore import QPointF
 
 from tacmap.geometry.heights import Heights
-from tacmap.schema import replace
 from tacmap.text import t
 
 
 def test_the_brush_fills_the_ground_to_its_limit_and_no_further(gm):
     gm = gm()
     far_off = Heights({(5000 + n // 1000, n % 1000): 1.0 for n in range(1_000_000 - 7)})
-    gm.session.commit(t("test.edit", "Edit"), replace(gm.scene, ground=far_off))
+    gm.session.commit(t("test.edit", "Edit"), gm.scene.with_map(ground=far_off))
     gm.key("G")
     gm.click((0, 0))
     full = gm.scene

@@ -84,7 +84,7 @@ def test_in_set_up_or_with_ctrl_a_drag_only_places(me):
 def test_the_brush_raises_lowers_sets_and_smooths(me):
     me.key("G")
     me.drag((0, 0), (0, -2), (0, 0))
-    assert (me.scene.floor(me.token("Ash")), len(me.scene.ground)) == (1, 13)
+    assert (me.scene.height_of(me.token("Ash")), len(me.scene.ground)) == (1, 13)
     me.click((0, -2), SHIFT)
     assert me.scene.ground.at((0, -2)) == 0
     me.choose("Brush", "Set to")

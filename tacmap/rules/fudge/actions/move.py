@@ -52,7 +52,7 @@ def move(resolution: Resolution, action: Action) -> None:
         return
     resolution.scene = without_watch(resolution.scene, mover)
     mover = with_round(with_fields(mover, aim=None), start=spent.start or mover.hex)
-    resolution.put(replace(mover, firing=False, inside=""))
+    resolution.put(replace(mover, firing=False, vehicle=None))
     watches, moved_yd = threats(resolution.scene, mover, way.hexes[1:]), spent.moved_yd
     for (before, at), climbs in zip(pairwise(way.hexes), way.climbs, strict=True):
         moved_yd += 1 + climbs

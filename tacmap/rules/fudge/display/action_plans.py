@@ -33,7 +33,7 @@ def plan_aim(scene: Scene, action: Action) -> Plan:
     band, stops = weapon.band_at(range_between(actor, target)), list(refusals.unable_to_fire(actor, weapon))
     if band is None:
         stops.append(refusals.too_far(weapon))
-    if sighting(scene, actor, target, action.exposure).concealed or scene.darkness >= PITCH_DARK:
+    if sighting(scene, actor, target, action.exposure).concealed or scene.map.darkness >= PITCH_DARK:
         stops.append(Refusal(t("fudge.refuse.unseen", "{who} cannot see the target.", who=actor.ref)))
     if actor.has("evading"):
         stops.append(Refusal(t("fudge.refuse.evading", "{who} cannot aim while evading.", who=actor.ref)))

@@ -83,7 +83,9 @@ def adjustments(now: Situation) -> Iterator[Modifier]:
 
 def _is_unseen(now: Situation) -> bool:
     hidden = now.target is not None and now.target.hidden and now.target.side != now.actor.side
-    return now.options.blind or hidden or now.scene.darkness >= PITCH_DARK or bool(now.sight and now.sight.concealed)
+    return (
+        now.options.blind or hidden or now.scene.map.darkness >= PITCH_DARK or bool(now.sight and now.sight.concealed)
+    )
 
 
 def size_of(token: Token) -> str:
@@ -111,14 +113,14 @@ def _target_lines(target: Token, sight: Sighting) -> Iterator[Modifier]:
 
 
 def _visibility(now: Situation) -> Iterator[Modifier]:
-    if now.options.dark or now.scene.darkness >= DARK_FROM:
+    if now.options.dark or now.scene.map.darkness >= DARK_FROM:
         yield Modifier("visibility", -3, t("fudge.darkness", "Darkness"))
     elif now.options.glare or (now.sight and now.sight.smoke):
         yield Modifier("visibility", -2, t("fudge.glare", "Glare, dust, fog or smoke"))
 
 
 def _is_riding(scene: Scene, token: Token) -> bool:
-    mount = scene.named(token.inside)
+    mount = scene.find(token.vehicle)
     return token.has("riding") or bool(mount and sheet_of(mount).round.moved_yd)
 
 
@@ -151,7 +153,7 @@ def _shooter_lines(now: Situation) -> Iterator[Modifier]:
     if _is_riding(now.scene, actor):
         unsteady = sheet.rider
     else:
-        on_rubble = not actor.altitude and not actor.inside and is_rough_ground(now.scene, actor.hex)
+        on_rubble = not actor.altitude and not actor.vehicle and is_rough_ground(now.scene, actor.hex)
         unsteady = now.options.unsteady or actor.has("unsteady") or on_rubble
     if unsteady:
         yield Modifier("footing", -1, CONDITIONS["unsteady"])

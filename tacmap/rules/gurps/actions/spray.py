@@ -98,12 +98,12 @@ def bystanders_between(spray: Spray, n: int) -> list[Token]:
     """The figures that the shots wasted after target `n` could hit, nearest first."""
     scene, shooter = spray.attack.scene, spray.attack.shooter
     low, high = sorted(spray.angles[n : n + 2])
-    names = {name for each in (shooter, *spray.targets) for name in (each.name, each.inside)}
+    exempt = {own for each in (shooter, *spray.targets) for own in (each.id, each.vehicle)}
     found = [
         each
         for each in scene.tokens
-        if each.name not in names
-        and not each.inside
+        if each.id not in exempt
+        and not each.vehicle
         and 0 < distance(shooter.hex, each.hex) <= spray.attack.wielded.range.most
         and low + _TOUCH < angle_to(scene, shooter, spray.targets[0], each) < high - _TOUCH
     ]

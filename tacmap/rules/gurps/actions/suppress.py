@@ -44,8 +44,8 @@ def threatens(scene: Scene, zone: SuppressionZone, token: Token) -> bool:
         gunner is None
         or not zone.left
         or token.id in (zone.owner, *zone.attacked)
-        or token.inside
-        or token.name == gunner.inside
+        or token.vehicle
+        or token.id == gunner.vehicle
     ):
         return False
     return not token.has("dead") and bool(in_swath(scene.grid, zone.origin, zone.centre, token.hexes))

@@ -95,12 +95,12 @@ class Victim(NamedTuple):
 def caught_by(scene: Scene, burst: Burst) -> list[Token]:
     """The figures, other than the dead, that a burst or its fragments reach, nearest first."""
     footprint = burst.footprint
-    own = (burst.by.name, burst.by.inside) if burst.by and footprint.apex is not None else ()
+    own = (burst.by.id, burst.by.vehicle) if burst.by and footprint.apex is not None else ()
     caught = [
         token
         for token in scene.tokens
         if not token.has("dead")
-        and token.name not in own
+        and token.id not in own
         and footprint.catches(np.array(token.hexes), token.altitude).any()
     ]
     return sorted(caught, key=footprint.yards_to)
@@ -110,7 +110,7 @@ def victim_of(scene: Scene, burst: Burst, token: Token) -> Victim:
     """Works out a figure's damage divisor, distance and cover against a burst."""
     footprint, screen = burst.footprint, burst.muffled_dr
     if footprint.apex is not None and burst.by:
-        line = bystanders(scene, burst.by, token.hex, scene.floor(token), token)
+        line = bystanders(scene, burst.by, token.hex, scene.height_of(token), token)
         if screens := [each for each in in_the_way(line, burst.by, token.hex, token) if _hides(scene, each, token)]:
             screen = sum(cover_dr(sheet_of(each), burst.damage.type) for each in screens)
     divisor = footprint.divisor_of(token)
@@ -189,7 +189,7 @@ def _dive_fails(resolution: Resolution, burst: Burst, token_id: int) -> bool:
         arc is None
         or defenceless(token)
         or token.posture == "prone"
-        or token.inside
+        or token.vehicle
         or is_vehicle(resolution.scene, token)
     ):
         return False

@@ -55,7 +55,7 @@ def set_ground_alight(resolution: Resolution, by: Token, at: Hex, radius_yd: int
 
 
 def in_flames(scene: Scene, token: Token, at: Hex) -> bool:
-    if token.altitude or token.inside:
+    if token.altitude or token.vehicle:
         return False
     return any(distance(each.at, at) < each.radius_yd + token.radius for each in scene.effects_of(Flames))
 

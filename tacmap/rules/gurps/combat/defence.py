@@ -105,7 +105,7 @@ def open_defences(shot: Shot, defender: Token) -> OpenDefences:
     if arc is None or defenceless(defender):
         return {}
     sheet, weapon = sheet_of(defender), shot.wielded.weapon
-    in_the_dark = shot.attack.scene.darkness >= 10 and not {"dark_vision", "infravision"} & {*sheet.traits}
+    in_the_dark = shot.attack.scene.map.darkness >= 10 and not {"dark_vision", "infravision"} & {*sheet.traits}
     unseen = shot.shooter.has("unseen") or defender.has("blind") or in_the_dark or shot.out_of_sight
     shared = [
         (arc, t("gurps.mod.flank", "Attacked from the side")),
@@ -115,7 +115,7 @@ def open_defences(shot: Shot, defender: Token) -> OpenDefences:
     dot = shot.laser and not unseen and (weapon.laser == "visible" or _SEES_DOT.get(weapon.laser) in sheet.traits)
     dodging = [*shared, (int(dot), t("gurps.mod.dot", "Sees the laser dot"))]
     found = {"dodge": dodge_score(defender, *dodging, *[DROP] * (shot.shooter.id in sheet.state.dropped_from))}
-    if defender.posture != "prone" and not defender.inside:
+    if defender.posture != "prone" and not defender.vehicle:
         found["dodge_and_drop"] = dodge_score(defender, *dodging, DROP)
     has_shield = sheet.shield_db if sheet.shield else sheet.block is not None and not sheet.state.shield_down
     if weapon.kind in _BLOCKABLE and has_shield and not sheet.state.blocked and _covers(defender, shot.shooter, 4):

@@ -53,7 +53,7 @@ def listeners(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Hearer
         hearing = (
             () if ahead or (in_view and not muffled[0]) else itemised_score(sheet.per or sheet.iq, _HEARING, *report)
         )
-        veiled = shooter.hidden or shooter.has("unseen") or scene.darkness >= 10 or token.has("blind")
+        veiled = shooter.hidden or shooter.has("unseen") or scene.map.darkness >= 10 or token.has("blind")
         plain_sight = in_view and not veiled and sides_from_facing(token, shooter.hex) <= 1
         yield Hearer(token, hearing, bool(muffled[0]) and not plain_sight)
 

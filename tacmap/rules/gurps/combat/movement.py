@@ -13,6 +13,7 @@ from tacmap.rules.gurps.model.body import disabled_locations
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.scene import Scene, Token
+from tacmap.scene.edits import vehicle_name
 from tacmap.scene.token import POSTURES
 from tacmap.text import t
 
@@ -44,7 +45,7 @@ class Footing:
         self._posture = (
             float(sheet_of(mover).move_now) if mover.posture == "prone" else _POSTURE_COST.get(mover.posture, 0)
         )
-        self._crowd = [at for each in scene.tokens if each.id != mover.id and not each.inside for at in each.hexes]
+        self._crowd = [at for each in scene.tokens if each.id != mover.id and not each.vehicle for at in each.hexes]
         self._any_rough = any(cover.preset.rough for cover in scene.cover)
         self._extra: dict[Hex, float] = {}
 
@@ -90,8 +91,12 @@ def immobility_refusals(scene: Scene, mover: Token) -> tuple[Refusal, ...]:
         refusals += (cannot(mover, POSTURES["sitting"]),)
     if lame and mover.posture in ("standing", "crouching") and not mover.has("flying"):
         refusals += (Refusal(t("gurps.lame", "{who} cannot walk on a crippled leg.", who=mover.ref)),)
-    if mover.inside:
-        refusals += (Refusal(t("gurps.riding", "{who} is riding in {vehicle}.", who=mover.ref, vehicle=mover.inside)),)
+    if mover.vehicle:
+        refusals += (
+            Refusal(
+                t("gurps.riding", "{who} is riding in {vehicle}.", who=mover.ref, vehicle=vehicle_name(scene, mover))
+            ),
+        )
     return refusals
 
 

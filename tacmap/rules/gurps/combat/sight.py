@@ -88,8 +88,8 @@ def bystanders(scene: Scene, shooter: Token, at: Hex, floor: float, spared: Toke
     if not steps:
         return []
     dq, dr = (at[0] - q) / steps, (at[1] - r) / steps
-    own_floor = scene.floor(shooter)
-    names = {name for each in (shooter, spared) if each for name in (each.name, each.inside)}
+    own_floor = scene.height_of(shooter)
+    exempt = {own for each in (shooter, spared) if each for own in (each.id, each.vehicle)}
     found = []
     for token in scene.tokens:
         if abs((token.hex[0] - q) * dr - (token.hex[1] - r) * dq) > 2 * token.radius + 1.01:
@@ -102,9 +102,9 @@ def bystanders(scene: Scene, shooter: Token, at: Hex, floor: float, spared: Toke
             if distance(nearest_hex(q + dq * yards + side * 1e-7, r + dr * yards + side * 2e-7), token.hex)
             <= token.radius
         ]
-        if not crossed or token.inside or token.name in names:
+        if not crossed or token.vehicle or token.id in exempt:
             continue
-        height = own_floor + (floor - own_floor) * crossed[0][0] / steps + _BULLET_HEIGHT_YD - scene.floor(token)
+        height = own_floor + (floor - own_floor) * crossed[0][0] / steps + _BULLET_HEIGHT_YD - scene.height_of(token)
         if -_SLACK_YD <= height <= 2 * max(1, sheet_of(token).scale) + _SLACK_YD:
             found.append(Bystander(token, crossed[0][0], tuple({side for _, side in crossed})))
     return sorted(found, key=lambda each: each.yards)
@@ -143,7 +143,7 @@ def _screened(shelters: dict[str, LocationCover], dr: float) -> dict[str, Locati
 
 def _in_vehicle(scene: Scene, target: Token, shelters: dict[str, LocationCover]) -> dict[str, LocationCover]:
     """Adds a vehicle's cover to its rider's. The doors hide up to the chest, and the windows have half their DR."""
-    if (vehicle := scene.named(target.inside) if target.inside else None) is None:
+    if (vehicle := scene.find(target.vehicle)) is None:
         return shelters
     dr = armour(sheet_of(vehicle), torso_of(sheet_of(vehicle)), "")
     below, result = _screened(shelters, dr), {}
@@ -178,12 +178,12 @@ def view_of(
     """A target's cover from a shooter: terrain, vehicle, large figures between, posture and the GM's overrides."""
     seen = exposure(scene.terrain, figure(scene, shooter), figure(scene, target))
     shelters = _sheltered(target, seen)
-    if target.inside != shooter.inside:
+    if target.vehicle != shooter.vehicle:
         shelters = _in_vehicle(scene, target, shelters)
     if walls := [cover_dr(sheet_of(each), "") for each in between if _blocks_the_line(shooter, each)]:
         shelters = _screened(shelters, sum(walls))
     far = distance(shooter.hex, target.hex) > 2 * sheet_of(shooter).scale
-    if target.posture in LYING and far and scene.floor(shooter) <= scene.floor(target):
+    if target.posture in LYING and far and scene.height_of(shooter) <= scene.height_of(target):
         _lying_low(target, shelters)
     nearest_cover = max((each.behind or 0 for each in shelters.values()), default=0) or None
     for key in overrides.keys() & shelters.keys():
@@ -196,7 +196,7 @@ def view_from(scene: Scene, source: Point3D, target: Token, screen_dr: float | N
     """A target's cover from a blast or the apex of a cone. `screen_dr` is extra cover for the whole figure."""
     seen = exposure_from(scene.terrain, source, figure(scene, target))
     shelters = _sheltered(target, seen)
-    vehicle = scene.named(target.inside) if target.inside else None
+    vehicle = scene.find(target.vehicle)
     if vehicle and scene.grid.hex_at(source[:2]) != target.hex:
         shelters = _screened(shelters, armour(sheet_of(vehicle), torso_of(sheet_of(vehicle)), ""))
     return TargetView(shelters if screen_dr is None else _screened(shelters, screen_dr), seen)

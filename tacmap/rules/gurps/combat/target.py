@@ -57,7 +57,7 @@ class Target(NamedTuple):
 
 
 def figure_target(scene: Scene, token: Token) -> Target:
-    return Target(token.hex, scene.grid.centre(token.hex), scene.floor(token), token)
+    return Target(token.hex, scene.grid.centre(token.hex), scene.height_of(token), token)
 
 
 def hex_target(scene: Scene, at: Hex) -> Target:

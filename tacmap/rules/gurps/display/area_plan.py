@@ -55,8 +55,8 @@ def with_area(plan: Plan, shot: Shot) -> Plan:
 
 def chances_to_be_caught(shot: Shot, landings: dict[Hex, float]) -> list[tuple[Token, float]]:
     """Each figure's chance of being inside the burst, likeliest first. Dives and cover are ignored."""
-    own = (shot.shooter.name, shot.shooter.inside) if shot.wielded.weapon.cone else ()
-    tokens = [each for each in shot.attack.scene.tokens if not each.has("dead") and each.name not in own]
+    own = (shot.shooter.id, shot.shooter.vehicle) if shot.wielded.weapon.cone else ()
+    tokens = [each for each in shot.attack.scene.tokens if not each.has("dead") and each.id not in own]
     spots = [(*at, n) for n, token in enumerate(tokens) for at in token.hexes]
     if not spots:
         return []

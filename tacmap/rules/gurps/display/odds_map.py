@@ -25,6 +25,7 @@ from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL
 from tacmap.rules.gurps.tables import effective_range, range_modifier
 from tacmap.scene import Scene, Token
+from tacmap.scene.map import Map
 from tacmap.schema import replace
 
 _ANYWHERE = Placement(None)
@@ -69,7 +70,7 @@ class ShotSurvey:
         scene, shooter = self._real.attack.scene, replace(self._real.shooter, facing=0, altitude=0.0)
         target = scene.token(self._action.targets[0])
         target = replace(target, hex=neighbour(shooter.hex, 0, _TRIAL_YD + shooter.radius + target.radius), facing=3)
-        level = Scene(tokens=(shooter, target), darkness=scene.darkness, switches=scene.switches)
+        level = Scene(map=Map(darkness=scene.map.darkness), tokens=(shooter, target), switches=scene.switches)
         return level, level.with_token(replace(shooter, altitude=1.0))
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:

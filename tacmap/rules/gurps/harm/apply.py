@@ -276,7 +276,7 @@ def _knock_back(resolution: Resolution, victim_id: int, blow: Blow, basic: int, 
     sheet = sheet_of(victim)
     vehicle = is_vehicle(resolution.scene, victim)
     yards = basic * (1 + ("dkb" in tags)) // max(1, (sheet.full_hp if vehicle or not sheet.st else sheet.st) - 2)
-    fixed = victim.has("immobile") or victim.inside or "no_knockback" in resolution.scene.switches.optional
+    fixed = victim.has("immobile") or victim.vehicle or "no_knockback" in resolution.scene.switches.optional
     if yards <= 0 or fixed or "nkb" in tags:
         return
     away, at = (facing_towards(victim.hex, source, victim.facing) + 3) % 6, victim.hex
@@ -284,7 +284,7 @@ def _knock_back(resolution: Resolution, victim_id: int, blow: Blow, basic: int, 
         onto = neighbour(at, away)
         if max(map(abs, onto)) > FARTHEST or climb_yd(resolution.scene.terrain, at, onto, victim.altitude) > 0.5:
             break
-        if any(each.id != victim_id and each.inside != victim.name for each in resolution.scene.tokens_at(onto)):
+        if any(each.id != victim_id and each.vehicle != victim.id for each in resolution.scene.tokens_at(onto)):
             break
         at = onto
     victim = resolution.put(replace(victim, hex=at))

@@ -24,7 +24,7 @@ def is_vehicle(scene: Scene, token: Token) -> bool:
 def fall(resolution: Resolution, token_id: int) -> None:
     """Knocks a figure prone if it can fall, and rolls for any Molotovs that it carries to break."""
     token = resolution.token(token_id)
-    if token.posture == "prone" or token.inside or token.has("immobile") or is_vehicle(resolution.scene, token):
+    if token.posture == "prone" or token.vehicle or token.has("immobile") or is_vehicle(resolution.scene, token):
         return
     resolution.put(replace(token, posture="prone"))
     resolution.log_public(t("gurps.falls", "{who} falls.", who=token.ref))

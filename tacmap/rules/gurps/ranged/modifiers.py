@@ -92,7 +92,7 @@ def speed_of(attack: Attack, target: Token | None) -> int:
     """The target's speed for the speed/range modifier. Up to 10 yards a second counts as 0, unless the GM set it."""
     if attack.options.speed is not None and not attack.stray:
         return attack.options.speed
-    mover = (attack.scene.named(target.inside) if target and target.inside else None) or target
+    mover = (attack.scene.find(target.vehicle) if target else None) or target
     state = sheet_of(mover).state if mover else None
     yards = max(state.moved_yd, state.ran_yd) if state else 0
     return yards if yards > _IGNORED_SPEED_YD else 0
@@ -125,7 +125,7 @@ def _ecm(attack: Attack, target: Token | None, sense: str | None) -> Modifier:
 
 def _sight(attack: Attack, target: Token | None, unseen: bool, sense: str | None) -> Modifier:
     """The worst of darkness, blindness and concealment."""
-    shooter, weapon, darkness = attack.shooter, attack.wielded.weapon, attack.scene.darkness
+    shooter, weapon, darkness = attack.shooter, attack.wielded.weapon, attack.scene.map.darkness
     sheet = sheet_of(shooter)
     invisible = bool(target and target.has("unseen"))
     if attack.wielded.homes:

@@ -34,7 +34,7 @@ def begin_attack(resolution: Resolution, attack: Attack, past_cover: bool, maneu
     shown = shooter.firing or (past_cover and attack.maneuver != "pop_up")
     shooter = replace(shooter, facing=attack.shooter.facing, firing=shown)
     resolution.put(shooter if wielded.index is None else with_state(shooter, in_hand=wielded.index))
-    rooted = maneuver == "suppress" or attack.maneuver == "pop_up" or (wielded.on_tripod and not shooter.inside)
+    rooted = maneuver == "suppress" or attack.maneuver == "pop_up" or (wielded.on_tripod and not shooter.vehicle)
     take_maneuver(resolution, shooter.id, maneuver or attack.maneuver, rooted=rooted)
 
 

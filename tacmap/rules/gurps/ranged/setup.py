@@ -113,7 +113,7 @@ def attack_refusals(attack: Attack, shots: int) -> tuple[Refusal, ...]:
                 least=wielded.least_shots,
             )
         )
-    if wielded.on_tripod and not shooter.inside and (moved_yd or maneuver in ("move_and_attack", "pop_up")):
+    if wielded.on_tripod and not shooter.vehicle and (moved_yd or maneuver in ("move_and_attack", "pop_up")):
         reasons.append(t("gurps.tripod_moves", "A gunner cannot move in a turn in which he fires from a mount."))
     if maneuver == "determined" and moved_yd > half_move_yd(shooter):
         reasons.append(t("gurps.over_half_move", "An All-Out Attack allows only half Move."))

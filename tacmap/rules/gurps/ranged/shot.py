@@ -87,7 +87,7 @@ class Shot:
         attack = self.attack
         if attack.action.range_yd is not None:
             return attack.action.range_yd
-        rise_yd = 0 if self.wielded.weapon.kind == "beam" else self.target.floor - attack.scene.floor(self.shooter)
+        rise_yd = 0 if self.wielded.weapon.kind == "beam" else self.target.floor - attack.scene.height_of(self.shooter)
         return effective_range(self.target.ground_yd(self.shooter), rise_yd)
 
     @cached_property
@@ -284,7 +284,7 @@ class Shot:
             return 9
         if self.attack.style != "suppression":
             return None
-        mounted = self.wielded.on_tripod or bool(self.shooter.inside and self.wielded.mount)
+        mounted = self.wielded.on_tripod or bool(self.shooter.vehicle and self.wielded.mount)
         return (8 if mounted else 6) + (0 if self.jammed else rapid_fire_bonus(self.projectiles))
 
     @cached_property

@@ -185,7 +185,7 @@ def _strike_home(resolution: Resolution, missile: Missile, owner: Token, goal: T
         posture="standing",
         altitude=max(owner.altitude, goal.token.altitude if goal.token else 0),
         conditions=(),
-        inside="",
+        vehicle=None,
     )
     action = Action(owner.id, "shoot", missile.options, off=missile.off, modifiers=missile.modifiers)
     shot = Shot(

@@ -21,7 +21,7 @@ def knock_back(resolution: Resolution, victim_id: int, shelter: CoverArmour, hit
     """
     victim = resolution.token(victim_id)
     damage, value = max((hit.damage for hit in hits), default=0), half_up(sheet_of(victim).s, 10)
-    if "knockback" not in resolution.scene.switches.optional or damage <= value or victim.inside:
+    if "knockback" not in resolution.scene.switches.optional or damage <= value or victim.vehicle:
         return
     at, away = victim.hex, facing_towards(shelter.origin, victim.hex, victim.facing + 3)
     for _ in range(KNOCKBACK_YD):

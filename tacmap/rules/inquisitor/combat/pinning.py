@@ -53,7 +53,7 @@ def way_to_cover(scene: Scene, token: Token) -> list[Hex]:
     known = apparent_cover(scene.cover)  # A dive towards hidden cover would point it out.
     covers = [cover for cover in known if cover.standing and cover.top >= _LOWEST_COVER_YD and cover.base < 1]
     shapes = [cover.shape for cover in covers if cover.preset.solid or cover.material != "smoke"]
-    if not shapes or token.inside or token.altitude or token.has("immobile"):
+    if not shapes or token.vehicle or token.altitude or token.has("immobile"):
         return []
     nearest = min(shapes, key=here.distance)
     x, y = shapely.shortest_line(nearest, here).coords[0]

@@ -66,7 +66,7 @@ def _cover_armour(view: Exposure, location: str, level: ExposureLevel) -> int | 
 
 
 def cover_from_blast(scene: Scene, centre: Hex, victim: Token) -> CoverArmour:
-    floor = scene.floor(victim) if centre == victim.hex else scene.ground.at(centre)
+    floor = scene.height_of(victim) if centre == victim.hex else scene.ground.at(centre)
     source = (*scene.grid.centre(centre), floor + _BLAST_HEIGHT_YD)
     return cover_armour_in(exposure_from(scene.terrain, source, body_of(scene, victim)), centre, {})
 

@@ -240,7 +240,7 @@ def _notes(scene: Scene, attack: Attack, target: Target) -> Iterator[Text]:
         yield t("inq.note.breakable", "It has armour {armour} and {left} HP left.", armour=armour, left=left)
     if attack.weapon.risky and sheet_of(attack.shooter).doings.left is None:
         yield t("inq.note.risky", "This is a risky action. It can go wrong only if the action dice are rolled.")
-    if scene.darkness:
+    if scene.map.darkness:
         yield t("inq.note.dark", "These rules have no modifier for darkness. Add one if it should count.")
 
 

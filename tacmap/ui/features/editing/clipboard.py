@@ -14,6 +14,7 @@ from tacmap.play.setup.editing import placed
 from tacmap.play.state.encounter import Encounter
 from tacmap.scene import Scene
 from tacmap.scene.edits import add_cover, moved
+from tacmap.scene.map import Map
 from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.shell.workspace import Workspace
@@ -23,8 +24,8 @@ COPIES = "application/x-tacmap"
 
 
 def copy_selection(workspace: Workspace) -> None:
-    tokens = tuple(replace(token, inside="") for token in workspace.tokens)
-    copied = Encounter(Scene(workspace.scene.system, cover=tuple(workspace.cover), tokens=tokens))
+    tokens = tuple(replace(token, vehicle=None) for token in workspace.tokens)
+    copied = Encounter(Scene(workspace.scene.system, map=Map(cover=tuple(workspace.cover)), tokens=tokens))
     data = QMimeData()
     data.setData(COPIES, json.dumps(encode(copied)).encode())
     QGuiApplication.clipboard().setMimeData(data)

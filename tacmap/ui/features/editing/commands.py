@@ -75,7 +75,7 @@ def install(window: MainWindow) -> None:
                 "map",
                 t("map.no_picture", "Remove the picture"),
                 lambda: workspace.edit(
-                    t("map.no_picture", "Remove the picture"), lambda scene: replace(scene, picture=None)
+                    t("map.no_picture", "Remove the picture"), lambda scene: scene.with_map(picture=None)
                 ),
                 enabled=lambda: workspace.scene.picture,
             ),

@@ -69,7 +69,7 @@ class EncounterPanel(QWidget):
                     "darkness",
                     t("encounter.light", "Light"),
                     "choice",
-                    scene.darkness,
+                    scene.map.darkness,
                     tuple(Choice(*each) for each in enumerate(_LIGHTS)),
                 ),
                 Control("pointy", t("encounter.grid", "Grid"), "choice", scene.grid.pointy, _GRIDS),
@@ -98,7 +98,7 @@ class EncounterPanel(QWidget):
         if key == "pointy":
             return scene if value == scene.grid.pointy else regridded(scene, Grid(bool(value)))
         if key == "darkness":
-            return replace(scene, darkness=value)
+            return scene.with_map(darkness=value)
         group, _, member = key.partition(":")
         if member:
             value = sorted({*getattr(scene.switches, group), member} - (set() if value else {member}))

@@ -9,7 +9,8 @@ from tacmap.play.setup.editing import sheet_in, with_sheet_value
 from tacmap.rules.api.protocol import Offer
 from tacmap.rules.api.status import Status
 from tacmap.scene import Token
-from tacmap.schema import controls_of, replace, with_value
+from tacmap.scene.edits import riding_in, vehicle_name
+from tacmap.schema import Control, controls_of, replace, with_value
 from tacmap.text import t
 from tacmap.ui.features.attack.modifier_list import read_modifier
 from tacmap.ui.features.figures.weapon_list import WeaponList
@@ -83,7 +84,8 @@ class FigurePanel(QWidget):
         self._present_offers(
             self._workspace.session.offers(token.id) if alone and not self._workspace.setting_up else ()
         )
-        self.token_form.present([each for each in controls_of(token) if alone or each.key != "name"])
+        rides_in = Control("inside", t("token.inside", "Rides in"), "text", vehicle_name(scene, token), folded=True)
+        self.token_form.present([*(each for each in controls_of(token) if alone or each.key != "name"), rides_in])
         self._present_tags(token)
         derived = {key: f"{value:g}" for key, value in system.derived(token).items()}
         controls = controls_of(sheet_in(token, scene.system))
@@ -155,7 +157,12 @@ class FigurePanel(QWidget):
         )
 
     def _edit_token(self, key: str, value: object) -> None:
-        self._workspace.edit_tokens(t("history.edit_token", "Edit token"), lambda token: with_value(token, key, value))
+        def edited(token: Token) -> Token:
+            if key == "inside":
+                return riding_in(self._workspace.scene, token, str(value).strip())
+            return with_value(token, key, value)
+
+        self._workspace.edit_tokens(t("history.edit_token", "Edit token"), edited)
 
     def _edit_sheet(self, key: str, value: object) -> None:
         system = self._workspace.scene.system

@@ -5,7 +5,6 @@ from PySide6.QtGui import QImage
 from tacmap.geometry.mask import Mask
 from tacmap.play.setup.scaling import ground_from
 from tacmap.scene import Picture, Scene
-from tacmap.schema import replace
 from tacmap.schema.lengths import parse_length
 from tacmap.text import t
 from tacmap.text.units import length_unit
@@ -29,7 +28,9 @@ def use_as_elevation(workspace: Workspace, card: LengthCard, levels: list[QImage
     def shaped(scene: Scene, _: float, white_yd: float) -> Scene:
         ground = ground_from(shades, scene.picture or picture, scene.grid, white_yd)
         shown = None if scene.picture == picture else scene.picture
-        return replace(scene, ground=ground, picture=shown, explored=Mask())  # Nobody has seen behind these hills.
+        return scene.with_map(ground=ground, picture=shown).with_knowledge(
+            explored=Mask()
+        )  # Nobody has seen behind these hills.
 
     usual = [f"{each} {length_unit()}" for each in _WHITES]
     guess_yd = parse_length(f"{_USUAL_WHITE} {length_unit()}")

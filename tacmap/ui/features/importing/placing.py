@@ -33,7 +33,7 @@ _SQUARE = Asked(
     Switch(
         t("square.outdoors", "Outdoor map: walls are 3 yd high"),
         lambda scene: not any(cover.to_ceiling for cover in scene.cover),
-        lambda scene, outdoors: replace(scene, cover=with_ceiling(scene.cover, not outdoors)),
+        lambda scene, outdoors: scene.with_map(cover=with_ceiling(scene.cover, not outdoors)),
     ),
 )
 _TO_SIDE: dict[Side, Text] = {

@@ -10,7 +10,7 @@ from tacmap.geometry.hexes import Hex
 from tacmap.play.knowledge.audience import cast_of, is_seen, without_players_log
 from tacmap.play.knowledge.fog_edits import covered_again
 from tacmap.rules.api.shapes import Hexes
-from tacmap.scene.scene import FogMode
+from tacmap.scene.knowledge import FogMode
 from tacmap.text import LANGUAGES, Text, render, t, verbatim
 from tacmap.ui.features.navigation.commands import setting
 from tacmap.ui.features.players.monitor import Monitor
@@ -165,12 +165,14 @@ def _fog_commands(workspace: Workspace) -> list[Command]:
 
     def choice(mode: FogMode) -> Command:
         choose = partial(set_fog, workspace, mode)
-        return Command("players", FOG_MODES[mode], choose, checked=lambda: workspace.scene.fog == mode, submenu=title)
+        return Command(
+            "players", FOG_MODES[mode], choose, checked=lambda: workspace.scene.knowledge.fog == mode, submenu=title
+        )
 
     cover = partial(workspace.edit, again, covered_again)
     return [
         *map(choice, FOG_MODES),
-        Command("players", again, cover, enabled=lambda: workspace.scene.fog != "off", submenu=title),
+        Command("players", again, cover, enabled=lambda: workspace.scene.knowledge.fog != "off", submenu=title),
     ]
 
 

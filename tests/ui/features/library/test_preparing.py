@@ -18,6 +18,7 @@ from tacmap.rules.gurps.model.sheet import state_of, with_state
 from tacmap.rules.gurps.model.state import Aim
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.scene import Scene
+from tacmap.scene.knowledge import Knowledge
 from tacmap.schema import replace
 from tacmap.text.units import show_lengths_in
 from tacmap.ui.features.library.card import LibraryCard
@@ -202,9 +203,9 @@ def test_fuses_zones_and_aims_follow_the_scale():
 
 
 def test_fog_follows_the_scale_and_closes_over_a_new_map():
-    scene = Scene(fog="manual", revealed=Mask.of(np.ones((16, 16), dtype=bool), (80, 0)))
-    assert rescaled(scene, Stretch(2, 2)).revealed.bounds == (20, 0, 24, 4)
-    assert not arrive(scene, [Imported(is_map=True, square_yd=1.0)], None).scene.revealed
+    scene = Scene(knowledge=Knowledge(fog="manual", revealed=Mask.of(np.ones((16, 16), dtype=bool), (80, 0))))
+    assert rescaled(scene, Stretch(2, 2)).knowledge.revealed.bounds == (20, 0, 24, 4)
+    assert not arrive(scene, [Imported(is_map=True, square_yd=1.0)], None).scene.knowledge.revealed
 
 
 def test_the_window_shows_metres_when_asked(gm, request):

@@ -89,9 +89,9 @@ def test_importing_and_rescaling_explore_nothing_and_nor_does_undoing_them(gm, h
 def test_a_new_map_forgets_what_was_explored_of_the_old(gm, hall_file, tmp_path, kind):
     me = gm(system="fudge", fog="sight", tokens=[{**ASH, "hex": [-4, 0]}])
     me.drag("Ash", (-4, 1))
-    assert me.scene.explored
+    assert me.scene.knowledge.explored
     drop(me, hall_file if kind == "walls" else written(tmp_path, "map.png", encoded(noise(300, 200))))
-    assert me.scene.picture and not me.scene.explored
+    assert me.scene.picture and not me.scene.knowledge.explored
 
 
 def test_an_action_in_set_up_explores_nothing(table):
@@ -99,7 +99,7 @@ def test_an_action_in_set_up_explores_nothing(table):
     me.key("U")
     me.workspace.select([me.token("Ash").id])
     me.key("P")
-    assert me.token("Ash").posture != "standing" and not me.scene.explored
+    assert me.token("Ash").posture != "standing" and not me.scene.knowledge.explored
 
 
 @pytest.mark.parametrize("key", ["U", "Z"])

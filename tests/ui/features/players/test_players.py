@@ -114,7 +114,7 @@ def test_placing_a_figure_in_set_up_explores_nothing(table):
     gm.key("U")
     gm.drag("Ash", (4, -2))
     gm.drag("Ash", (0, 0))
-    assert not gm.scene.explored
+    assert not gm.scene.knowledge.explored
 
 
 @pytest.mark.parametrize("broken", ["stage.player_frame", "screen.paint_hex_names"])
