@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, get_type_hints
+from typing import Any, Literal, TypeVar, get_type_hints
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from tacmap.text import Text
 
-__all__ = ["Field", "Privacy", "Record", "hints_of", "replace", "to_json"]
+__all__ = ["Field", "Privacy", "Record", "hints_of", "replace", "to_json", "wear_fields", "without_wear"]
 
 Privacy = Literal["public", "private", "public_unless_aliased", "by_the_rules"]
 """What the players may learn of a field of a foe in sight. `by_the_rules` is private, but for what the rule system's
@@ -48,6 +48,8 @@ class Field:
     """Kept under "More" in the panel."""
     length: bool = False
     """It holds yards, is typed in any unit and is shown in the GM's. A field whose name ends in `_yd` is one too."""
+    wear: bool = False
+    """Play changes it. The library leaves it out, and importing a character again keeps it."""
     privacy: Privacy | None = None
     """What the players may learn of the field.
 
@@ -63,3 +65,22 @@ def hints_of(record: type) -> dict[str, Any]:
 
 def to_json(value: object) -> Any:
     return msgspec.to_builtins(value, enc_hook=lambda scalar: scalar.item())  # Geometry hands out numpy scalars.
+
+
+R = TypeVar("R", bound=Record)
+
+
+@cache
+def wear_fields(record: type) -> frozenset[str]:
+    """The names of the fields that are declared with `wear=True`."""
+    notes = ((name, getattr(hint, "__metadata__", ())) for name, hint in hints_of(record).items())
+    return frozenset(name for name, each in notes if each and each[-1].wear)
+
+
+def without_wear(record: R) -> R:
+    """The record as it was before any fight, and likewise the records in its lists."""
+    fields = {key: value for key, value in asdict(record).items() if key not in wear_fields(type(record))}
+    for key, value in fields.items():
+        if isinstance(value, tuple) and all(isinstance(each, Record) for each in value):
+            fields[key] = tuple(map(without_wear, value))
+    return type(record)(**fields)

@@ -7,8 +7,7 @@ from tacmap.play.knowledge.audience import seen_ids
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Badge
-from tacmap.scene import Cover, Scene, Token
-from tacmap.scene.position import GROUND
+from tacmap.scene import GROUND, Cover, Scene, Token
 from tacmap.scene.token import STANCES
 from tacmap.schema import replace
 from tacmap.text import t, verbatim

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from tacmap.geometry.area import Area
 from tacmap.geometry.hexes import Hex, Ints
 from tacmap.play.odds.maps import MapKind, OddsMap
-from tacmap.rules.api.registry import system_of
+from tacmap.play.setup.editing import weapons_in
+from tacmap.rules.common.weapons import weapon_with_id
 from tacmap.text import Text, t
 
 STEPS_FROM = (0, 5, 15, 30, 50, 70, 90)
@@ -43,5 +44,5 @@ def _title(found: OddsMap) -> Text:
         return t("odds.danger_to", "Danger to {who} from {n} {n:shooter|shooters}", who=figure.name, n=n)
     if not found.threats:
         return t("odds.cannot_shoot", "{who} cannot shoot", who=figure.name)
-    weapon = system_of(scene).status(scene, figure).weapons[found.threats[0].weapon].name
+    weapon = weapon_with_id(weapons_in(figure, scene.system), found.threats[0].weapon).name
     return t("odds.fire_of", "Chance to hit: {who}, {weapon}", who=figure.name, weapon=weapon)

@@ -9,9 +9,7 @@ from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import ROW_YD, Grid
 from tacmap.rules.api.registry import system_named
 from tacmap.rules.common.weapon_lists import generic_weapons
-from tacmap.scene import Cover, Scene, Token
-from tacmap.scene.knowledge import Knowledge
-from tacmap.scene.map import Map
+from tacmap.scene import Cover, Knowledge, Map, Scene, Token
 from tacmap.schema import replace
 
 BIG, USUAL = 1.0, 0.1

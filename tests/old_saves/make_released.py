@@ -60,7 +60,7 @@ def fought(fight, scratch):
     start = with_pictures(load(typed, {})[0], pictures)
     if start.scene.knowledge.fog == "manual":
         cells = np.ones((24 * CELLS_A_YARD, 28 * CELLS_A_YARD), dtype=bool)
-        start = replace(start, scene=replace(start.scene, revealed=Mask.of(cells, (-128, -128))))
+        start = replace(start, scene=start.scene.with_knowledge(revealed=Mask.of(cells, (-128, -128))))
     save(path := scratch / "start.tacmap", start, pictures)
     played = reading.run(reading.with_steps(path, document["steps"], scratch / "steps.tacmap"), "--save", path)
     assert not any(step["refused"] for step in played["steps"]), [step["refused"] for step in played["steps"]]

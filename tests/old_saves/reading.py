@@ -52,7 +52,7 @@ def _picture(digest, pictures):
 
 
 def _weapon_names(sheet):
-    return [weapon.name for weapon in sheet.weapons]
+    return {weapon.id: weapon.name for weapon in sheet.weapons}
 
 
 def _figure(scene, token, pictures):
@@ -68,7 +68,9 @@ def _figure(scene, token, pictures):
         "aim": aim and [names[aim.weapon], scene.token(aim.target).name],
         "carries": [rider.name for rider in scene.occupants(token)],
         "portrait": _picture(token.portrait, pictures),
-        "other_sheets": {key: _weapon_names(each) for key, each in token.sheets.items() if key != scene.system},
+        "other_sheets": {
+            key: [*_weapon_names(each).values()] for key, each in token.sheets.items() if key != scene.system
+        },
     }
 
 
@@ -83,9 +85,9 @@ def _effect(scene, effect):
         found["weapon"] = _weapon_names(owner.sheets[scene.system])[weapon]
     elif weapon:
         found["weapon"] = weapon.name
-    if fields.get("slot") is not None:
+    if fields.get("weapon_id", -1) != -1:
         carrier = scene.token(fields.get("thrower") or effect.holder)
-        found["from_weapon"] = _weapon_names(carrier.sheets[scene.system])[effect.slot]
+        found["from_weapon"] = _weapon_names(carrier.sheets[scene.system])[effect.weapon_id]
     return found
 
 

@@ -21,9 +21,8 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.rules.engine.modifiers import total
-from tacmap.scene import Cover, GmModifier, Scene, Switches, Token
+from tacmap.scene import Cover, GmModifier, Map, Scene, Switches, Token
 from tacmap.scene.edits import add_cover, add_token, remove_cover, remove_tokens
-from tacmap.scene.map import Map
 from tacmap.scene.token import POSTURES, STANCES
 from tacmap.schema import InputError, Record, controls_of, read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
@@ -434,7 +433,7 @@ def test_an_aim_or_a_watch_follows_its_weapon_when_another_is_removed(system, ki
 
     def busy(weapons):
         scene = scene_of(system, weapons)
-        scene = scene.with_token(system.with_weapon_in_hand(scene.token(SHOOTER), len(weapons) - 1))
+        scene = scene.with_token(system.with_weapon_in_hand(scene.token(SHOOTER), 1))
         session = Session(Encounter(scene), Random(1))
         kinds = ("aim",) if kind == "aim" else ("wait", "watch", "overwatch")
         action = next(each.action for each in session.offers(SHOOTER) if each.action.kind in kinds)
@@ -442,7 +441,7 @@ def test_an_aim_or_a_watch_follows_its_weapon_when_another_is_removed(system, ki
         session.roll(everything=True)
         return session.scene
 
-    both, alone = busy((replace(pistol, name="Spare"), pistol)), busy((pistol,))
+    both, alone = busy((replace(pistol, name="Spare"), pistol)), busy((replace(pistol, id=1, item=1),))
     badges = system.status(alone, alone.token(SHOOTER)).badges
     assert badges if kind == "aim" else alone.effects
     left = without_weapon(both, both.token(SHOOTER), 0)

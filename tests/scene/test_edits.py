@@ -2,7 +2,7 @@ import pytest
 
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid, disc
-from tacmap.scene import Cover, Scene, Token
+from tacmap.scene import Cover, Map, Scene, Token
 from tacmap.scene.edits import (
     add_cover,
     add_token,
@@ -13,7 +13,6 @@ from tacmap.scene.edits import (
     shift_tokens,
     vehicle_name,
 )
-from tacmap.scene.map import Map
 from tacmap.scene.materials import LABELS, materials
 from tacmap.scene.sculpt import regridded
 from tacmap.schema import InputError, replace

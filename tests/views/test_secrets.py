@@ -15,9 +15,8 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.api.shapes import Line, Marker
 from tacmap.rules.common.weapon_lists import generic_weapons
-from tacmap.scene import Cover, GmModifier, Scene, Switches, Token
-from tacmap.scene.knowledge import Knowledge
-from tacmap.scene.map import Level, Map
+from tacmap.scene import Cover, GmModifier, Knowledge, Map, Scene, Switches, Token
+from tacmap.scene.map import Level
 from tacmap.schema import read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
 from tacmap.views.players import last_shapes, player_frame

@@ -18,12 +18,9 @@ from tacmap.play.run.steps import Step
 from tacmap.play.state.encounter import Encounter, Pending
 from tacmap.play.state.journal import Journal
 from tacmap.rules.api.registry import SYSTEMS, system_named, system_of
-from tacmap.scene import Cover, Effect, Scene, Token
+from tacmap.scene import GROUND, Cover, Effect, Knowledge, Map, Scene, Token
 from tacmap.scene.cover import repaired
 from tacmap.scene.edits import check_level, check_token, riding_in
-from tacmap.scene.knowledge import Knowledge
-from tacmap.scene.map import Map
-from tacmap.scene.position import GROUND
 from tacmap.schema import InputError, fixed_word, read, replace, unknown, within
 from tacmap.text import t
 

@@ -16,15 +16,13 @@ from tacmap.geometry.mask import Mask
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.play.state.limits import MOST_LOG_LINES
 from tacmap.rules.api.registry import SYSTEMS
-from tacmap.scene import Cover, HexField, Scene
+from tacmap.scene import Cover, HexField, Knowledge, Map, Scene
 from tacmap.scene.edits import MOST_COVER, MOST_TOKENS
-from tacmap.scene.knowledge import Knowledge
-from tacmap.scene.map import Map
 from tacmap.scene.sculpt import HIGHEST_YD, MOST_GROUND
 from tacmap.schema import Field, Record, read, to_json, within
 from tacmap.schema.record import hints_of
 
-VERSION = 1
+VERSION = 2
 
 Json = dict[str, Any]
 

@@ -1,11 +1,12 @@
 """An encounter, or what was imported, as encounter JSON."""
 
-import msgspec
+from msgspec.structs import asdict
 
 from tacmap.files.format.document import VERSION, Document, Json, keys_for
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.listed_dodge import as_listed
 from tacmap.play.state.encounter import Encounter
+from tacmap.rules.common.weapons import WeaponMode
 from tacmap.scene import Scene, Token
 from tacmap.scene.edits import vehicle_name
 from tacmap.schema import Record, replace, to_json
@@ -45,7 +46,7 @@ def _in_full(record: Record) -> Json:
 
     State that play has yet to change is left out.
     """
-    fields = {key: to_json(value) for key, value in msgspec.structs.asdict(record).items()}
+    fields = {key: to_json(value) for key, value in asdict(record).items() if key not in WeaponMode.__struct_fields__}
     if weapons := getattr(record, "weapons", ()):
         fields["weapons"] = [_in_full(weapon) for weapon in weapons]
     return {key: value for key, value in fields.items() if value not in (None, {}) or key in to_json(record)}

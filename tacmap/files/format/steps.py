@@ -7,9 +7,9 @@ from tacmap.geometry.body import ExposureLevel
 from tacmap.play.run.steps import Step
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import system_of
-from tacmap.scene import GmModifier, HexField, Scene, Token
+from tacmap.scene import GROUND, GmModifier, HexField, Scene, Token
 from tacmap.scene.edits import check_level
-from tacmap.scene.position import GROUND, LevelName
+from tacmap.scene.position import LevelName
 from tacmap.schema import Field, InputError, Record, fixed_word, plain, read, unknown, within
 from tacmap.text import t
 
@@ -85,7 +85,8 @@ def _by_name(name: str, known: dict[str, int]) -> int:
 
 def _weapon(scene: Scene, actor: Token, name: str) -> int:
     """Finds the index of the actor's weapon by its whole name, or else by the item's name without the usage."""
-    names = [chip.name for chip in system_of(scene).status(scene, actor).weapons]
+    chips = system_of(scene).status(scene, actor).weapons
+    names = [chip.name for chip in chips]
     if not names:
         raise InputError(t("step.unarmed", "{name} has no weapons", name=actor.name))
     wanted = name.strip().casefold()
@@ -93,4 +94,4 @@ def _weapon(scene: Scene, actor: Token, name: str) -> int:
     fitting += [n for n, each in enumerate(names) if each.casefold().startswith(f"{wanted} (")]
     if not fitting:
         raise unknown(name, names)
-    return fitting[0]
+    return chips[fitting[0]].id

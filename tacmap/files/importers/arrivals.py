@@ -100,4 +100,4 @@ def armed_with(token: Token, system: str, weapon: Any) -> Token:
     if "skill" not in to_json(weapon) or (token.source and weapon in generic_weapons(system)):
         weapon = rated_for(weapon, token)
     token = with_weapon(token, system, weapon)
-    return system_named(system).with_weapon_in_hand(token, len(weapons_in(token, system)) - 1)
+    return system_named(system).with_weapon_in_hand(token, weapons_in(token, system)[-1].id)

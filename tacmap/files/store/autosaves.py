@@ -21,8 +21,7 @@ from tacmap.files.store.versions import About, Origin, Version, surplus
 from tacmap.geometry.heights import Heights
 from tacmap.play.state.encounter import Encounter
 from tacmap.play.state.journal import Journal
-from tacmap.scene import Scene
-from tacmap.scene.map import Map
+from tacmap.scene import Map, Scene
 from tacmap.schema import InputError, read, replace, to_json, within
 from tacmap.text import Text, t
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
@@ -18,16 +18,11 @@ from tacmap.files.pictures.store import Pictures, from_base64, keep
 from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.scene import Cover, Token
 from tacmap.schema import Field, InputError, Record, read, replace, to_json, within
+from tacmap.schema.record import without_wear
 from tacmap.text import Text, t
 
-VERSION = 1
+VERSION = 2
 EntryKind = Literal["figure", "weapon", "cover"]
-R = TypeVar("R", bound=Record)
-_WEAR = (
-    "injury", "injury_total", "injuries", "worst", "wounds", "fatigue", "stun_turns", "fires", "last_pace", "last_yd",
-    "loaded", "ready", "readies", "reloading", "fault", "diagnosed", "jammed", "dropped", "destroyed", "armed",
-)  # fmt: skip
-"""What a fight does to a sheet or a weapon. So does any field that is a record of its own, such as an aim."""
 
 
 class Entry(NamedTuple):
@@ -58,23 +53,15 @@ class _File(Record, frozen=True):
     portraits: Annotated[tuple[str, ...], Field(longest=2**30)] = ()
 
 
-def _unworn(record: R) -> R:
-    fields = msgspec.structs.asdict(record)
-    fresh = {key: value for key, value in fields.items() if key not in _WEAR and not isinstance(value, Record)}
-    if weapons := getattr(record, "weapons", ()):
-        fresh["weapons"] = tuple(map(_unworn, weapons))
-    return type(record)(**fresh)
-
-
 def figure_entry(token: Token, system: str) -> Entry:
     """Makes a library entry of a token, without its number, its place and what the fight has done to it."""
     kept = ("side", "alias", "altitude", "radius", "minor", "notes", "portrait")
-    fresh = Token(re.sub(r"(?<=\S) \d+$", "", token.name), sheets={k: _unworn(v) for k, v in token.sheets.items()})
+    fresh = Token(re.sub(r"(?<=\S) \d+$", "", token.name), sheets={k: without_wear(v) for k, v in token.sheets.items()})
     return Entry("figure", system, replace(fresh, **{key: getattr(token, key) for key in kept}))
 
 
 def weapon_entry(weapon: Record, system: str) -> Entry:
-    return Entry("weapon", system, _unworn(weapon))
+    return Entry("weapon", system, without_wear(weapon))
 
 
 def cover_entry(cover: Cover, system: str, name: str) -> Entry:

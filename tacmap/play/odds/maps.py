@@ -73,8 +73,10 @@ def threats_in(query: Query) -> tuple[Threat, ...]:
             figure, posture=query.posture, stance=None, firing=False, vehicle=None, hidden=False, altitude=0.0
         )
     states = ((each, system_of(scene).status(scene, each)) for each in shooters)
-    armed = ((each, status, status.in_hand if weapon is None else weapon) for each, status in states if not status.out)
-    return tuple(Threat(each, slot, target) for each, status, slot in armed if slot < len(status.weapons))
+    chips = (
+        (each, status.weapon(status.in_hand if weapon is None else weapon)) for each, status in states if not status.out
+    )
+    return tuple(Threat(each, chip.id, target) for each, chip in chips if chip)
 
 
 @lru_cache(maxsize=3)

@@ -49,7 +49,7 @@ def still_possible(scene: Scene, action: Action) -> bool:
         action.kind in system.actions
         and isinstance(action.options, system.options_type)
         and (action.cover is None or scene.find_cover(action.cover) is not None)
-        and (action.weapon is None or 0 <= action.weapon < len(system.status(scene, scene.token(action.actor)).weapons))
+        and (action.weapon is None or bool(system.status(scene, scene.token(action.actor)).weapon(action.weapon)))
     )
 
 

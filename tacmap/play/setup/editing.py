@@ -6,6 +6,7 @@ from tacmap.geometry.hexes import Hex
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.registry import system_named
 from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.common.weapons import unnumbered, weapon_with_id
 from tacmap.scene import Cover, Scene, Side, Token
 from tacmap.scene.edits import add_token, facing_the_enemy, free_hex
 from tacmap.schema import replace, with_value
@@ -29,7 +30,7 @@ def with_sheet_value(token: Token, system: str, key: str, value: object) -> Toke
 
 def with_weapon_value(token: Token, system: str, weapon: int, key: str, value: object) -> Token:
     """Returns the token with one field of one weapon set. Raises InputError."""
-    edited = with_value(weapons_in(token, system)[weapon], key, value)
+    edited = with_value(weapon_with_id(weapons_in(token, system), weapon), key, value)
     return system_named(system).with_weapon_edited(token, weapon, {key: getattr(edited, key)})
 
 
@@ -41,12 +42,12 @@ def with_weapon(token: Token, system: str, weapon: Any) -> Token:
     weapons = weapons_in(token, system)
     names = {each.name for each in weapons}
     numbered = (weapon.name, *(f"{weapon.name} {n}" for n in range(2, len(names) + 3)))
-    weapon = replace(weapon, name=next(name for name in numbered if name not in names))
+    weapon = replace(unnumbered(weapon), name=next(name for name in numbered if name not in names))
     return with_sheet_value(token, system, "weapons", (*weapons, weapon))
 
 
 def without_weapon(scene: Scene, token: Token, weapon: int) -> Scene:
-    kept = tuple(each for n, each in enumerate(weapons_in(token, scene.system)) if n != weapon)
+    kept = tuple(each for each in weapons_in(token, scene.system) if each.id != weapon)
     token = system_named(scene.system).after_removing(with_sheet_value(token, scene.system, "weapons", kept), weapon)
     effects = (left for effect in scene.effects if (left := effect.without_weapon(token.id, weapon)))
     return replace(scene.with_token(token), effects=tuple(effects))

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, ROW_YD, Floats, Grid, Hex, Ints, Point, disc, ring
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
-from tacmap.scene import HexField, Picture, Scene
+from tacmap.scene import Coordinate, HexField, Picture, Scene
 from tacmap.scene.edits import add_cover, check_token, free_hex
-from tacmap.scene.token import Coordinate
 from tacmap.schema import InputError, Record, replace
 from tacmap.schema.record import hints_of
 from tacmap.text import t

@@ -3,8 +3,8 @@
 from typing import Any
 
 from tacmap.geometry.body import ExposureLevel
-from tacmap.scene import GmModifier, HexField
-from tacmap.scene.position import GROUND, LevelName, Position
+from tacmap.scene import GROUND, GmModifier, HexField, Position
+from tacmap.scene.position import LevelName
 from tacmap.schema import Record
 
 
@@ -19,7 +19,7 @@ class Action(Record, frozen=True):
     options: Any = None
     """A record of the system's `options_type`: shots, location, manoeuvre and so on."""
     weapon: int | None = None
-    """An index into the sheet's weapons. None lets the rules pick."""
+    """The id of one of the actor's weapons. None lets the rules pick."""
     targets: tuple[int, ...] = ()
     hexes: tuple[HexField, ...] = ()
     """The hexes aimed at or moved to: a step's `at`, `to` or `zones`."""

@@ -76,10 +76,7 @@ class RuleSystem(Protocol):
         """Returns the token holding that weapon, which a plain drag then uses."""
 
     def after_removing(self, token: Token, weapon: int) -> Token:
-        """Returns the token with its weapon indexes corrected after that weapon has left the sheet.
-
-        An aim with that weapon ends, and indexes of later weapons go down by one.
-        """
+        """Ends the figure's aim with a weapon that has left its sheet."""
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
         """Sets fields of one weapon, and of any other that shares them."""

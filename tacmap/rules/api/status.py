@@ -8,6 +8,7 @@ from tacmap.text import Text
 class WeaponChip(Record, frozen=True):
     """A weapon, as its chip beside the selected token shows it."""
 
+    id: int
     name: str
     state: Text | None = None
     """Such as "28/30" or "jammed"."""
@@ -49,5 +50,9 @@ class Status(Record, frozen=True):
     """Its manoeuvre, for the turn strip."""
     badges: tuple[Badge, ...] = ()
     weapons: tuple[WeaponChip, ...] = ()
-    in_hand: int = 0
+    in_hand: int | None = None
+    """The id of the weapon that a plain drag uses."""
     tracks: tuple[Track, ...] = ()
+
+    def weapon(self, weapon_id: int | None) -> WeaponChip | None:
+        return next((chip for chip in self.weapons if chip.id == weapon_id), None)

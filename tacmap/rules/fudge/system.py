@@ -10,7 +10,7 @@ from tacmap.rules.api.protocol import Offer, RuleSystem
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
-from tacmap.rules.common.slots import held_after
+from tacmap.rules.common.weapons import with_changes
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.actions.aim import aim
 from tacmap.rules.fudge.actions.defend import do_nothing, duck, evade, plan_duck, plan_evade, plan_pass
@@ -30,7 +30,7 @@ from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import Watch
 from tacmap.rules.fudge.model.ladder import level_of
 from tacmap.rules.fudge.model.options import OPTIONAL_RULES, Options
-from tacmap.rules.fudge.model.sheet import CONDITIONS, Sheet, sheet_of, with_fields, with_weapon
+from tacmap.rules.fudge.model.sheet import CONDITIONS, Sheet, sheet_of, with_fields
 from tacmap.rules.fudge.model.weapon import Weapon
 from tacmap.rules.fudge.ranged.setup import as_last_fired
 from tacmap.scene import Effect, Scene, Token
@@ -101,10 +101,11 @@ class Fudge:
         return with_fields(token, in_hand=weapon)
 
     def after_removing(self, token: Token, weapon: int) -> Token:
-        return with_fields(token, **held_after(sheet_of(token), weapon))
+        aim = sheet_of(token).aim
+        return with_fields(token, aim=None) if aim and aim.weapon == weapon else token
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
-        return with_weapon(token, weapon, replace(sheet_of(token).weapons[weapon], **changes))
+        return with_fields(token, weapons=with_changes(sheet_of(token).weapons, weapon, changes))
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
         return tuple(offers_for(token))
@@ -112,13 +113,13 @@ class Fudge:
     def draft(self, scene: Scene, gesture: Action) -> Action:
         """Turns a drag into a shot, a spray at several figures, or, on the ground, opportunity fire."""
         action, sheet = _with_options(gesture), sheet_of(scene.token(gesture.actor))
-        slot = sheet.held if action.weapon is None else action.weapon
-        if (weapon := sheet.weapon(slot)) is None:
+        weapon_id = sheet.held if action.weapon is None else action.weapon
+        if (weapon := sheet.weapon(weapon_id)) is None:
             return action
         on_the_ground = action.hexes and not action.targets and action.cover is None
         kind = "watch" if on_the_ground else "spray" if len(action.targets) > 1 else "shoot"
         return replace(
-            action, kind=kind, weapon=slot, options=as_last_fired(weapon, action.options, len(action.targets))
+            action, kind=kind, weapon=weapon_id, options=as_last_fired(weapon, action.options, len(action.targets))
         )
 
     def plan(self, scene: Scene, action: Action) -> Plan:

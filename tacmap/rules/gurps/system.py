@@ -10,7 +10,7 @@ from tacmap.rules.api.protocol import Offer, RuleSystem
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
-from tacmap.rules.common.slots import held_after
+from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.actions.aim import aim, designate, plan_designate
 from tacmap.rules.gurps.actions.defend import all_out_defense, do_nothing, plan_defend, plan_pass
@@ -153,10 +153,11 @@ class Gurps:
         return t("gurps.ruler", "{modifier} to hit", modifier=modifier)
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
-        return with_state(token, in_hand=weapon) if 0 <= weapon < len(sheet_of(token).weapons) else token
+        return with_state(token, in_hand=weapon) if find_weapon(sheet_of(token).weapons, weapon) else token
 
     def after_removing(self, token: Token, weapon: int) -> Token:
-        return with_state(token, **held_after(state_of(token), weapon))
+        aim = state_of(token).aim
+        return with_state(token, aim=None) if aim and aim.weapon == weapon else token
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
         return with_weapon(token, weapon, **changes)

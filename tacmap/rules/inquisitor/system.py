@@ -10,7 +10,6 @@ from tacmap.rules.api.protocol import Offer, RuleSystem
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
-from tacmap.rules.common.slots import held_after
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.action_dice import plan_roll, roll_actions
 from tacmap.rules.inquisitor.actions.aim import aim, plan_aim
@@ -93,11 +92,10 @@ class Inquisitor:
         return sheet.full_speed, sheet.i
 
     def range_note(self, scene: Scene, token: Token | None, range_yd: int) -> Text | None:
-        if token is None or (sheet := sheet_of(token)).held is None:
+        if token is None or (weapon := sheet_of(token).held) is None:
             return None
-        weapon = sheet.weapons[sheet.held]
         code = parse_range(weapon.range)
-        most_yd = throw_range_yd(sheet, weapon) if weapon.thrown else code
+        most_yd = throw_range_yd(sheet_of(token), weapon) if weapon.thrown else code
         if isinstance(most_yd, int) and range_yd > most_yd:
             return t("inq.need.none", "Out of range")
         if isinstance(code, str):
@@ -109,7 +107,8 @@ class Inquisitor:
         return with_fields(token, in_hand=weapon)
 
     def after_removing(self, token: Token, weapon: int) -> Token:
-        return with_fields(token, **held_after(sheet_of(token), weapon))
+        aim = sheet_of(token).aim
+        return with_fields(token, aim=None) if aim and aim.weapon == weapon else token
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
         return with_weapon(token, weapon, **changes)
@@ -129,7 +128,7 @@ class Inquisitor:
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
         token = resolution.token(token_id)
         stun_turns = max(0, sheet_of(token).stun_turns - 1)
-        resolution.put(with_fields(token, doings=TurnRecord(), stun_turns=stun_turns))
+        resolution.put(with_fields(token, this_turn=TurnRecord(), stun_turns=stun_turns))
         if token.has("stunned") and not out_of_action_condition(token):
             resolution.log_public(t("inq.loses_turn", "{who} is stunned and loses the turn.", who=token.ref))
         end_watch(resolution, token_id)
@@ -139,7 +138,7 @@ class Inquisitor:
     def end_turn(self, resolution: Resolution, token_id: int) -> None:
         token = resolution.token(token_id)
         sheet = sheet_of(token)
-        token = with_fields(token, doings=TurnRecord(), last_pace=sheet.last_pace if sheet.doings.taken else None)
+        token = with_fields(token, this_turn=TurnRecord(), last_pace=sheet.last_pace if sheet.this_turn.taken else None)
         if token.has("stunned") and not sheet.stun_turns:
             token = token.without_conditions("stunned")
             if not out_of_action_condition(token):

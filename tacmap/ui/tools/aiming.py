@@ -9,6 +9,8 @@ from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.picking import cover_under, target_under
 from tacmap.ui.tools.tool import Drag, Pointer
 
+CHANGE_WEAPON = t("history.weapon", "Change weapon")
+
 
 def gesture(workspace: Workspace, actor: int, kind: str = "shoot", /, **fields: object) -> Action:
     """Builds an action with the rule system's default options, in which the actor turns to face."""
@@ -28,17 +30,15 @@ def redraft(workspace: Workspace, **fields: object) -> None:
         workspace.session.amend(drafted(workspace, gesture(workspace, action.actor, **{**kept, **fields})))
 
 
-def take_weapon(workspace: Workspace, weapon: int) -> None:
-    """Puts the weapon with this index in the hand of every selected figure that has one."""
+def take_weapon(workspace: Workspace, number: int) -> None:
+    """Has each selected figure take in hand the weapon at this place in its list, counted from 0."""
     system = workspace.session.system
-    workspace.edit_tokens(
-        t("history.weapon", "Change weapon"),
-        lambda token: (
-            system.with_weapon_in_hand(token, weapon)
-            if weapon < len(system.status(workspace.scene, token).weapons)
-            else token
-        ),
-    )
+
+    def armed(token: Token) -> Token:
+        chips = system.status(workspace.scene, token).weapons
+        return system.with_weapon_in_hand(token, chips[number].id) if number < len(chips) else token
+
+    workspace.edit_tokens(CHANGE_WEAPON, armed)
 
 
 class Aiming:

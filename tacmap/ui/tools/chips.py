@@ -61,7 +61,7 @@ def chips_of(scene: Scene, token: Token, camera: Camera) -> list[ChipBox]:
     _, box, texts = min(layouts, key=lambda layout: layout[0])
     first = QRectF(box.x(), box.y(), box.width(), _HEIGHT)
     return [
-        ChipBox(n, text, first.translated(0, n * (_HEIGHT + _GAP)), n == status.in_hand, chip.usable)
+        ChipBox(chip.id, text, first.translated(0, n * (_HEIGHT + _GAP)), chip.id == status.in_hand, chip.usable)
         for n, (text, chip) in enumerate(zip(texts, weapons, strict=True))
     ]
 

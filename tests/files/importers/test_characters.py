@@ -5,6 +5,7 @@ import pytest
 
 from tacmap.files.importers.rating import rated_for
 from tacmap.files.importers.reimport import updated
+from tacmap.rules.common.weapons import unnumbered
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.schema import InputError, replace
 from tests.files.importers.samples import (
@@ -243,7 +244,7 @@ def breath(*modifiers, name="Breath", damage="3d burn", **statistics):
 def test_an_innate_attack_is_offered_with_its_modifiers_and_as_the_file_has_it(modifier, field, value):
     enhanced, listed = sheet(breath(modifier)).weapons
     assert (enhanced.name, getattr(enhanced, field)) == ("Breath (+)", value)
-    assert (listed,) == sheet(breath()).weapons
+    assert [unnumbered(listed)] == list(map(unnumbered, sheet(breath()).weapons))
 
 
 def test_a_modifier_is_not_counted_twice_or_guessed_at():

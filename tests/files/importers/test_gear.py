@@ -4,6 +4,7 @@ import pytest
 
 from tacmap.files.format.decode import read_token
 from tacmap.files.format.encode import imported_json
+from tacmap.rules.common.weapons import unnumbered
 from tests.files.importers.samples import GCA, bonus, gcs, gear, imported, mode, said, sheet
 
 BASH = {"id": "w1", "block": "0", "calc": {"block": "9"}}
@@ -48,7 +49,7 @@ def test_a_shield_whose_bonus_is_only_a_reminder_has_its_db():
 def test_what_is_on_a_gun_is_fitted_to_it_alone(fields, wanted):
     rifle, pistol = sheet(gcs(equipment=[gear("Rifle", mode(), **fields), gear("Pistol", mode())])).weapons
     assert {key: getattr(rifle, key) for key in wanted} == wanted
-    assert (pistol,) == sheet(gcs()).weapons
+    assert [unnumbered(pistol)] == list(map(unnumbered, sheet(gcs()).weapons))
 
 
 def test_a_loose_sight_goes_on_the_only_gun_or_is_reported():

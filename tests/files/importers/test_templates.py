@@ -3,6 +3,7 @@ import pytest
 from tacmap.files.importers.text.templates import read_template, template_line
 from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.common.weapons import numbered
 from tacmap.rules.gurps.model.body import armour, locations_of
 from tacmap.scene import Token
 from tacmap.schema import InputError, replace
@@ -39,7 +40,7 @@ def test_fudge_uses_its_own_words():
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_bare_name_carries_the_first_weapon_unless_unarmed(system):
-    assert read_template("Guard", system).sheets[system].weapons == generic_weapons(system)[:1]
+    assert read_template("Guard", system).sheets[system].weapons == numbered(generic_weapons(system)[:1])
     assert read_template("Guard: unarmed", system).sheets[system].weapons == ()
 
 

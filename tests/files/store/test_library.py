@@ -89,11 +89,11 @@ def test_one_bad_entry_does_not_cost_the_others(tmp_path):
 
 
 def test_a_newer_library_is_left_alone(tmp_path):
-    (tmp_path / "library.json").write_text('{"version": 2, "shelves": []}')
+    (tmp_path / "library.json").write_text('{"version": 3, "shelves": []}')
     with pytest.raises(InputError, match="newer"):
         Library(tmp_path).add([guard()], {})
     left = {path.name: path.read_text() for path in tmp_path.iterdir() if path.name != ".library.json.lock"}
-    assert left == {"library.json": '{"version": 2, "shelves": []}'}
+    assert left == {"library.json": '{"version": 3, "shelves": []}'}
 
 
 @pytest.mark.parametrize("portraits", [[], ["Zm"]], ids=["missing", "cut short"])

@@ -10,9 +10,8 @@ from tacmap.geometry.hexes import Grid
 from tacmap.geometry.paths import find_path
 from tacmap.geometry.sight.exposure import exposure
 from tacmap.geometry.sight.trace import trace_one
-from tacmap.scene import Cover, Scene
+from tacmap.scene import Cover, Map, Scene
 from tacmap.scene.edits import add_cover
-from tacmap.scene.map import Map
 
 SHOOTER = Body((0, 0), 0)
 TARGET = Body((0, -10), 0, bearing=180)

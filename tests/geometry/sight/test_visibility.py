@@ -13,8 +13,7 @@ from tacmap.geometry.raster import filled
 from tacmap.geometry.sight.exposure import exposure
 from tacmap.geometry.sight.figures import seen_by_any
 from tacmap.geometry.sight.polygon import visibility_polygon
-from tacmap.scene import Cover, Scene
-from tacmap.scene.map import Map
+from tacmap.scene import Cover, Map, Scene
 
 
 def walls(seed, count, whole=False):

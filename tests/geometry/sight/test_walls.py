@@ -10,9 +10,8 @@ from tacmap.geometry.sight.exposure import exposure, exposure_from, side_view
 from tacmap.geometry.sight.field import field_of_view
 from tacmap.geometry.sight.figures import seen_by_any
 from tacmap.geometry.sight.trace import trace_one
-from tacmap.scene import Cover, Scene
+from tacmap.scene import Cover, Map, Scene
 from tacmap.scene.disguise import apparent_scene
-from tacmap.scene.map import Map
 from tacmap.schema import replace, to_json
 from tacmap.views.players import player_frame
 from tests.files.importers.samples import imported, points, vtt

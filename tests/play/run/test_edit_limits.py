@@ -10,9 +10,7 @@ from tacmap.play.run.session import Session
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.play.state.journal import Journal
 from tacmap.play.state.limits import check_limits
-from tacmap.scene import Cover, Picture, Scene, Token
-from tacmap.scene.knowledge import Knowledge
-from tacmap.scene.map import Map
+from tacmap.scene import Cover, Knowledge, Map, Picture, Scene, Token
 from tacmap.scene.sculpt import swept
 from tacmap.schema import InputError, replace
 from tacmap.text import t

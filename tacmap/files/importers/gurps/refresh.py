@@ -3,18 +3,17 @@
 import msgspec
 
 from tacmap.files.importers.gurps.modes import STATISTICS
+from tacmap.rules.common.weapons import unnumbered
 from tacmap.rules.gurps.model.notation.statistics import parse_shots
 from tacmap.rules.gurps.model.sheet import Sheet
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.schema import replace, to_json
+from tacmap.schema.record import wear_fields
 
-# Naming what a file says, and not what play changes, keeps any play state that the rules add later.
-_SHEET = (
-    "st", "dx", "iq", "ht", "hp", "fp", "will", "per", "speed", "move", "dodge", "sm", "dr", "dr_against", "flexible",
-    "body", "locations", "parry", "block", "shield", "night_vision", "armoury", "traits", "telescopic",
-    "forward_observer", "blade", "shield_dr", "shield_hp",
-)  # fmt: skip
-_WEAPON = ("skill", "st_in_skill", "damage", "ask_damage", "linked", "follow_up", "kind", "tl", *STATISTICS)
+_NOT_IN_FILES = ("ecm", "jams")
+"""The fields of a sheet that only the GM sets."""
+_STATED = ("skill", "st_in_skill", "damage", "ask_damage", "linked", "follow_up", "kind", "tl", *STATISTICS)
+"""The fields of a weapon that a file always states, even when the value is the default."""
 
 
 def refreshed(old: Sheet, new: Sheet) -> Sheet:
@@ -28,12 +27,14 @@ def refreshed(old: Sheet, new: Sheet) -> Sheet:
         for weapon in old.weapons
         if weapon.name in fresh or not weapon.st_in_skill
     ]
-    return replace(old, **{key: getattr(new, key) for key in _SHEET}, weapons=(*weapons, *fresh.values()))
+    kept = {key: getattr(old, key) for key in (*wear_fields(Sheet), *_NOT_IN_FILES)}
+    return replace(new, **kept, weapons=(*weapons, *map(unnumbered, fresh.values())))
 
 
 def _refreshed(old: Weapon, new: Weapon) -> Weapon:
     """Updates a weapon from the file. A scope or silencer that the GM fitted stays, since the file omits it."""
-    given = {key: value for key, value in msgspec.structs.asdict(new).items() if key in (*_WEAPON, *to_json(new))}
+    given = {key: value for key, value in msgspec.structs.asdict(new).items() if key in (*_STATED, *to_json(new))}
+    given = {key: value for key, value in given.items() if key not in wear_fields(Weapon)}
     capacity = parse_shots(new.shots).capacity
     loaded = None if old.loaded is None or capacity is None else min(old.loaded, capacity)
     return replace(

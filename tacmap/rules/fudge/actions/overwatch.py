@@ -8,7 +8,7 @@ from tacmap.rules.common.figures import facing_its_target
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import Watch, without_watch
-from tacmap.rules.fudge.model.sheet import sheet_of, with_fields, with_round
+from tacmap.rules.fudge.model.sheet import sheet_of, weapon_id_for, with_fields, with_round
 from tacmap.rules.fudge.ranged.resolve import attack
 from tacmap.rules.fudge.ranged.setup import Volley, fitted, volley_of
 from tacmap.scene import Scene, Token
@@ -18,21 +18,23 @@ from tacmap.text import Text, t
 _CHOICES = (Choice("fire", t("fudge.fire", "Fire")), Choice("hold", t("fudge.hold", "Hold fire")))
 
 
-def watch_from(action: Action) -> Watch:
+def watch_from(scene: Scene, action: Action) -> Watch:
     """Builds the `Watch` for an action: every hex within the chosen radius of its hexes."""
     hexes = dict.fromkeys(at for centre in action.hexes for at in disc(centre, action.options.radius))
     on_the_map = tuple(at for at in hexes if max(map(abs, at)) <= FARTHEST)
-    return Watch(action.actor, on_the_map, action.weapon or 0, action.options)
+    return Watch(action.actor, on_the_map, weapon_id_for(scene, action), action.options)
 
 
 def cover_area(resolution: Resolution, action: Action) -> None:
     """Resolves the `watch` action: the figure covers an area for opportunity fire."""
-    actor = with_fields(facing_its_target(resolution.scene, action), aim=None, in_hand=action.weapon or 0)
+    actor = with_fields(
+        facing_its_target(resolution.scene, action), aim=None, in_hand=weapon_id_for(resolution.scene, action)
+    )
     heading = t("fudge.covers", "{who} covers an area for opportunity fire.", who=actor.ref)
     resolution.log_gm(heading, "heading", t("fudge.watches", "{who} waits with a weapon ready.", who=actor.ref))
     resolution.put(replace(with_round(actor, acted=True), firing=True))
     resolution.scene = without_watch(resolution.scene, actor)
-    resolution.add_effect(watch_from(action))
+    resolution.add_effect(watch_from(resolution.scene, action))
 
 
 def threats(scene: Scene, figure: Token, hexes: Iterable[Hex]) -> list[Watch]:

@@ -2,6 +2,7 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
+from tacmap.rules.common.weapons import weapon_with_id
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.model.effects import without_watch
@@ -26,17 +27,17 @@ def readied(weapon: Weapon) -> Weapon:
     return weapon if weapon.shots and (weapon.ammo or 0) >= weapon.shots else replace(weapon, loaded=None)
 
 
-def _slot_to_ready(actor: Token, action: Action) -> int:
+def _weapon_id_to_ready(actor: Token, action: Action) -> int:
     if action.weapon is not None:
         return action.weapon
     sheet = sheet_of(actor)
-    wanting = [slot for slot, weapon in enumerate(sheet.weapons) if readied(weapon) != weapon]
+    wanting = [weapon.id for weapon in sheet.weapons if readied(weapon) != weapon]
     return wanting[0] if wanting and sheet.held not in wanting else sheet.held
 
 
 def plan_ready(scene: Scene, action: Action) -> Plan:
     actor = scene.token(action.actor)
-    armed = sheet_of(actor).weapon(_slot_to_ready(actor, action))
+    armed = sheet_of(actor).weapon(_weapon_id_to_ready(actor, action))
     stops = tuple(refusals.fallen(actor)) if armed else (refusals.unarmed(actor),)
     title = t("fudge.title.ready", "{who} readies a weapon", who=actor.ref)
     return Plan(title, stops, waits=bool(stops), warnings=refusals.busy(actor))
@@ -44,12 +45,12 @@ def plan_ready(scene: Scene, action: Action) -> Plan:
 
 def ready(resolution: Resolution, action: Action) -> None:
     actor = resolution.token(action.actor)
-    slot = _slot_to_ready(actor, action)
-    weapon = readied(sheet_of(actor).weapons[slot])
+    weapon_id = _weapon_id_to_ready(actor, action)
+    weapon = readied(weapon_with_id(sheet_of(actor).weapons, weapon_id))
     resolution.log_public(t("fudge.readies", "{who} readies a weapon.", who=actor.ref), "heading")
     if stop := next(refusals.unready(weapon), None):
         resolution.log_gm(stop.reason)
     else:
         resolution.log_gm(t("fudge.is_ready", "{weapon} is ready.", weapon=weapon.name))
-    resolution.put(with_round(with_fields(with_weapon(actor, slot, weapon), in_hand=slot, aim=None), acted=True))
+    resolution.put(with_round(with_fields(with_weapon(actor, weapon), in_hand=weapon_id, aim=None), acted=True))
     resolution.scene = without_watch(resolution.scene, actor)

@@ -15,7 +15,7 @@ from tacmap.rules.fudge.display.attack_plan import firing_controls, plan_attack
 from tacmap.rules.fudge.display.overlays import watched_shape
 from tacmap.rules.fudge.display.range_rings import rings
 from tacmap.rules.fudge.model.options import WIDEST_WATCH_YD
-from tacmap.rules.fudge.model.sheet import sheet_of
+from tacmap.rules.fudge.model.sheet import sheet_of, weapon_id_for
 from tacmap.rules.fudge.ranged.modifiers import PITCH_DARK
 from tacmap.scene import Scene
 from tacmap.schema import Control, replace
@@ -23,9 +23,9 @@ from tacmap.text import t
 
 
 def plan_aim(scene: Scene, action: Action) -> Plan:
-    actor, slot = scene.token(action.actor), action.weapon or 0
+    actor, weapon_id = scene.token(action.actor), weapon_id_for(scene, action)
     title = t("fudge.title.aim", "{who} aims", who=actor.ref)
-    if (weapon := sheet_of(actor).weapon(slot)) is None:
+    if (weapon := sheet_of(actor).weapon(weapon_id)) is None:
         return Plan(title, (refusals.unarmed(actor),))
     if len(action.targets) != 1 or actor.id in action.targets:
         return Plan(title, (refusals.no_target(),))
@@ -41,7 +41,7 @@ def plan_aim(scene: Scene, action: Action) -> Plan:
         title,
         tuple(stops),
         waits=bool(stops or refusals.busy(actor)),
-        caption=aim_so_far(actor, slot, target),
+        caption=aim_so_far(actor, weapon_id, target),
         warnings=refusals.busy(actor),
         shapes=(
             *rings(scene, actor, weapon, band),
@@ -83,11 +83,11 @@ def plan_move(scene: Scene, action: Action) -> Plan:
 def plan_watch(scene: Scene, action: Action) -> Plan:
     actor = scene.token(action.actor)
     title = t("fudge.title.watch", "{who} covers an area", who=actor.ref)
-    if (weapon := sheet_of(actor).weapon(action.weapon or 0)) is None:
+    if (weapon := sheet_of(actor).weapon(weapon_id_for(scene, action))) is None:
         return Plan(title, (refusals.unarmed(actor),))
     if not action.hexes:
         return Plan(title, (Refusal(t("fudge.refuse.no_area", "Choose the hexes to cover."), final=True),))
-    watch, stops = watch_from(action), list(refusals.unable_to_fire(actor, weapon))
+    watch, stops = watch_from(scene, action), list(refusals.unable_to_fire(actor, weapon))
     if all(distance(actor.hex, at) - actor.radius > weapon.bands[-1] for at in watch.hexes):
         stops.append(refusals.too_far(weapon))
     radius = Control(

@@ -185,7 +185,7 @@ def _notes(volley: Volley, chances: VolleyChances) -> Iterator[Text]:
             "Each Strength roll holds the recoil {chance} of the time.",
             chance=percent(chance_of(volley.recoil.need)),
         )
-    if rounds_aimed(volley.actor, volley.slot, shot.target) and all(each.key != "aim" for each in shot.modifiers):
+    if rounds_aimed(volley.actor, volley.weapon.id, shot.target) and all(each.key != "aim" for each in shot.modifiers):
         yield t(
             "fudge.note.aim",
             "Careful aim here takes {n} whole {n:round|rounds}, then a shot that is neither wild nor blind.",

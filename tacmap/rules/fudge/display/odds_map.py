@@ -7,10 +7,11 @@ import numpy as np
 from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, ExposureLevel, Ranks
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.survey import Opening, all_over
+from tacmap.rules.common.weapons import weapon_with_id
 from tacmap.rules.engine.modifiers import total, with_gm_modifiers
 from tacmap.rules.fudge.combat.sight import PARTS as LOCATIONS
 from tacmap.rules.fudge.combat.sight import Sighting
-from tacmap.rules.fudge.model.sheet import figure, sheet_of
+from tacmap.rules.fudge.model.sheet import figure, sheet_of, weapon_id_for
 from tacmap.rules.fudge.model.weapon import BANDS
 from tacmap.rules.fudge.ranged.modifiers import Situation, adjustments
 from tacmap.rules.fudge.ranged.setup import Volley, volley_of
@@ -33,8 +34,8 @@ class ShotSurvey:
 
     def __init__(self, scene: Scene, action: Action) -> None:
         self._scene, self._action = scene, action
-        self._actor, self._slot = scene.token(action.actor), action.weapon or 0
-        self._weapon = sheet_of(self._actor).weapons[self._slot]
+        self._actor, self._weapon_id = scene.token(action.actor), weapon_id_for(scene, action)
+        self._weapon = weapon_with_id(sheet_of(self._actor).weapons, self._weapon_id)
         self.shooter = figure(scene, self._actor)
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:
@@ -47,7 +48,7 @@ class ShotSurvey:
         scene, action, target = self._scene, self._action, self._scene.token(self._action.targets[0])
         band = self._weapon.band_at(range_yd) or BANDS[-1]
         several = bool({*sheet_of(self._actor).round.targets} - {target.id})
-        now = Situation(scene, action, self._actor, self._slot, self._weapon, band, target, sight, several)
+        now = Situation(scene, action, self._actor, self._weapon, band, target, sight, several)
         return total(with_gm_modifiers(adjustments(now), action, self._actor))
 
     def rest_bonus(self) -> int:

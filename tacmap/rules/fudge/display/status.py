@@ -29,7 +29,7 @@ def status_of(scene: Scene, token: Token) -> Status:
         doing=doing,
         badges=tuple(_badges(token, doing)),
         weapons=tuple(map(_chip, sheet.weapons)),
-        in_hand=sheet.held,
+        in_hand=sheet.held if sheet.weapons else None,
         tracks=tuple(Track(label, max(boxes, marks), marks) for label, boxes, marks in rows if boxes or marks),
     )
 
@@ -63,7 +63,7 @@ def _chip(weapon: Weapon) -> WeaponChip:
         state = t("fudge.chip.readies", "ready in {n}", n=weapon.use.readies)
     elif weapon.ammo is not None:
         state = t("fudge.chip.ammo", "{loaded}/{holds}", loaded=weapon.ammo, holds=weapon.shots or weapon.ammo)
-    return WeaponChip(weapon.name, state, is_loaded(weapon) and weapon.firings_left > 0)
+    return WeaponChip(weapon.id, weapon.name, state, is_loaded(weapon) and weapon.firings_left > 0)
 
 
 def is_loaded(weapon: Weapon) -> bool:

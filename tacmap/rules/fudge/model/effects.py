@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from tacmap.rules.common.slots import following
 from tacmap.rules.fudge.model.options import Options
 from tacmap.rules.fudge.model.weapon import Count
 from tacmap.scene import Effect, HexField, Scene, Token
@@ -19,7 +18,7 @@ class Watch(Effect, frozen=True):
     options: Options = Options()
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
-        return following(self, weapon) if self.owner == token_id else self
+        return None if (self.owner, self.weapon) == (token_id, weapon) else self
 
 
 def watch_of(scene: Scene, token: Token) -> Watch | None:

@@ -2,8 +2,12 @@
 
 from typing import Annotated, Literal
 
+from msgspec.structs import force_setattr
+
 from tacmap.geometry.body import Body
+from tacmap.rules.api.action import Action
 from tacmap.rules.common.figures import figure_of
+from tacmap.rules.common.weapons import NO_ID, find_weapon, held_weapon, numbered
 from tacmap.rules.fudge.model.ladder import TRAITS, Trait, level_of, spell_traits
 from tacmap.rules.fudge.model.weapon import Count, Weapon
 from tacmap.scene import HexField, Scene, Token
@@ -77,7 +81,7 @@ class Sheet(Record, frozen=True):
     dodge: Annotated[Trait, Field(t("fudge.dodge", "Dodge"), words=TRAITS)] = "Fair"
     agility: Annotated[Trait, Field(t("fudge.sheet.agility", "Agility"), words=TRAITS)] = "Fair"
     wounds: Annotated[
-        tuple[str, ...], Field(t("fudge.sheet.wounds", "Wounds"), longest=200, words=WOUNDS, show=", ".join)
+        tuple[str, ...], Field(t("fudge.sheet.wounds", "Wounds"), longest=200, words=WOUNDS, show=", ".join, wear=True)
     ] = ()
     parry: Annotated[Trait | None, Field(t("fudge.parry", "Parry"), words=TRAITS, folded=True)] = None
     walk: Annotated[int, Field(t("fudge.sheet.walk", "Walk a round"), 0, 1000, folded=True, length=True)] = 5
@@ -89,17 +93,19 @@ class Sheet(Record, frozen=True):
     rider: Annotated[bool, Field(t("fudge.sheet.rider", "Trained to shoot mounted"), folded=True)] = False
     supernormal: Annotated[bool, Field(t("fudge.sheet.supernormal", "Can dodge bullets"), folded=True)] = False
     weapons: Annotated[tuple[Weapon, ...], Field(longest=200)] = ()
-    in_hand: Count = 0
-    aim: Aim | None = None
-    round: Round = Round()
+    in_hand: Annotated[int, Field(low=0, wear=True)] = 0
+    aim: Annotated[Aim | None, Field(wear=True)] = None
+    round: Annotated[Round, Field(wear=True)] = Round()
 
     def __post_init__(self) -> None:
+        force_setattr(self, "weapons", numbered(self.weapons))
         spell_traits(self, "strength", "dodge", "agility", "parry")
 
     @property
     def held(self) -> int:
-        """The index of the weapon in hand, or 0 if the GM has since deleted it."""
-        return self.in_hand if self.in_hand < len(self.weapons) else 0
+        """The id of the weapon in hand, or `NO_ID` if the figure has none."""
+        weapon = held_weapon(self.weapons, self.in_hand)
+        return weapon.id if weapon else NO_ID
 
     @property
     def running(self) -> bool:
@@ -110,8 +116,8 @@ class Sheet(Record, frozen=True):
         """The height relative to a human's. Each step of Scale is half as much mass again."""
         return float(1.5 ** (self.scale / 3))
 
-    def weapon(self, index: int) -> Weapon | None:
-        return self.weapons[index] if 0 <= index < len(self.weapons) else None
+    def weapon(self, weapon_id: int) -> Weapon | None:
+        return find_weapon(self.weapons, weapon_id)
 
 
 _BLANK = Sheet()
@@ -132,9 +138,16 @@ def with_round(token: Token, **deeds: object) -> Token:
     return with_fields(token, round=replace(sheet_of(token).round, **deeds))
 
 
-def with_weapon(token: Token, index: int, weapon: Weapon) -> Token:
+def with_weapon(token: Token, weapon: Weapon) -> Token:
+    """Replaces the weapon that has the same id."""
     weapons = sheet_of(token).weapons
-    return with_fields(token, weapons=(*weapons[:index], weapon, *weapons[index + 1 :]))
+    return with_fields(token, weapons=tuple(weapon if each.id == weapon.id else each for each in weapons))
+
+
+def weapon_id_for(scene: Scene, action: Action) -> int:
+    """The id of the weapon that an action names, or else of the actor's first."""
+    weapons = sheet_of(scene.token(action.actor)).weapons
+    return action.weapon if action.weapon is not None else weapons[0].id if weapons else NO_ID
 
 
 def figure(scene: Scene, token: Token) -> Body:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
+from tacmap.rules.common.weapons import WeaponMode
 from tacmap.rules.fudge.model.ladder import TRAITS, Trait, rung, spell_traits
 from tacmap.schema import Field, InputError, Record, plain
 from tacmap.text import Text, t
@@ -89,7 +90,7 @@ class Use(Record, frozen=True):
     """The number of firings last chosen. The next drag starts from this and `mode`."""
 
 
-class Weapon(Record, frozen=True):
+class Weapon(WeaponMode, frozen=True):
     name: Annotated[str, Field(t("fudge.weapon.name", "Name"), longest=200)] = "Weapon"
     skill: Annotated[Trait, Field(t("fudge.weapon.skill", "Skill"), words=TRAITS)] = "Fair"
     odf: Annotated[int, Field(t("fudge.weapon.odf", "Damage factor"), -99, 99)] = 3
@@ -100,7 +101,7 @@ class Weapon(Record, frozen=True):
     rof: Annotated[str, Field(t("fudge.weapon.rof", "Rate of fire"), check=rate_of)] = "1"
     mode: Annotated[Mode, Field(t("fudge.weapon.mode", "Fires"), words=MODES)] = "single"
     shots: Annotated[int | None, Field(t("fudge.weapon.shots", "Holds"), 1, 100_000)] = None
-    loaded: Annotated[int | None, Field(t("fudge.weapon.loaded", "Loaded"), 0, 100_000)] = None
+    loaded: Annotated[int | None, Field(t("fudge.weapon.loaded", "Loaded"), 0, 100_000, wear=True)] = None
     recoil: Annotated[Trait | None, Field(t("fudge.weapon.recoil", "Recoil"), words=TRAITS)] = None
     cyclic: Annotated[int, Field(t("fudge.weapon.cyclic", "Rounds a second"), 1, 200, folded=True)] = 10
     selective: Annotated[bool, Field(t("fudge.weapon.selective", "Fire selector"), folded=True)] = False
@@ -111,8 +112,8 @@ class Weapon(Record, frozen=True):
     scope: Annotated[bool, Field(t("fudge.scope", "Scope"), folded=True)] = False
     laser: Annotated[bool, Field(t("fudge.laser", "Laser sight"), folded=True)] = False
     rest: Annotated[bool, Field(t("fudge.rest", "Bipod, mount or rest"), folded=True)] = False
-    ready: Annotated[bool, Field(t("fudge.weapon.ready", "Drawn"), folded=True)] = True
-    use: Use = Use()
+    ready: Annotated[bool, Field(t("fudge.weapon.ready", "Drawn"), folded=True, wear=True)] = True
+    use: Annotated[Use, Field(wear=True)] = Use()
 
     def __post_init__(self) -> None:
         spell_traits(self, "skill", "recoil")

@@ -36,7 +36,6 @@ class Situation(NamedTuple):
     scene: Scene
     action: Action
     actor: Token
-    slot: int
     weapon: Weapon
     band: RangeBand
     target: Token | None
@@ -172,15 +171,15 @@ def _aids(now: Situation) -> Iterator[Modifier]:
         yield Modifier("rest", 1, t("fudge.rest", "Bipod, mount or rest"))
 
 
-def rounds_aimed(actor: Token, slot: int, target: Token) -> int:
+def rounds_aimed(actor: Token, weapon_id: int, target: Token) -> int:
     """Returns the rounds spent aiming this weapon at this figure from this hex.
 
     The present round counts although it is not over.
     """
     aim = sheet_of(actor).aim
-    return aim.rounds if aim and (aim.target, aim.weapon, aim.at) == (target.id, slot, actor.hex) else 0
+    return aim.rounds if aim and (aim.target, aim.weapon, aim.at) == (target.id, weapon_id, actor.hex) else 0
 
 
 def _has_aimed(now: Situation) -> bool:
-    rounds = rounds_aimed(now.actor, now.slot, now.target) if now.target else 0
+    rounds = rounds_aimed(now.actor, now.weapon.id, now.target) if now.target else 0
     return now.options.aimed or rounds - sheet_of(now.actor).round.aimed >= now.band.aim_rounds

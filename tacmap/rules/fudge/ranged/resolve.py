@@ -183,7 +183,7 @@ def _spend(resolution: Resolution, action: Action, volley: Volley, penalty: int)
     if loaded is not None:
         resolution.log_gm(t("fudge.left", "{weapon} has {n} {n:round|rounds} left.", weapon=weapon.name, n=loaded))
     fired = replace(weapon, use=use, loaded=loaded, ready=True)
-    actor = with_fields(with_weapon(actor, volley.slot, fired), in_hand=volley.slot, aim=None)
+    actor = with_fields(with_weapon(actor, fired), in_hand=volley.weapon.id, aim=None)
     showing = actor.firing or any(_past_own_cover(resolution, action, actor, shot) for shot in volley.shots)
     resolution.put(replace(with_round(actor, acted=True, targets=targets_after(actor, action)), firing=showing))
 

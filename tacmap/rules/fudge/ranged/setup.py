@@ -14,7 +14,7 @@ from tacmap.rules.fudge.combat.sight import Sighting, sighting
 from tacmap.rules.fudge.harm.formula import Blow, is_out, wound_penalty
 from tacmap.rules.fudge.model.ladder import level_of
 from tacmap.rules.fudge.model.options import Die, Options
-from tacmap.rules.fudge.model.sheet import sheet_of
+from tacmap.rules.fudge.model.sheet import sheet_of, weapon_id_for
 from tacmap.rules.fudge.model.weapon import BANDS, MODES, Mode, RangeBand, Weapon
 from tacmap.rules.fudge.ranged.automatic_fire import Recoil, RoundsOnTarget, recoil_of
 from tacmap.rules.fudge.ranged.modifiers import Situation, adjustments
@@ -62,8 +62,6 @@ class Volley(NamedTuple):
     """A whole attack before the dice: a `Shot` for each target, and the firings made at them."""
 
     actor: Token
-    slot: int
-    """The weapon's place on the sheet."""
     weapon: Weapon
     mode: Mode
     shots: tuple[Shot, ...]
@@ -74,8 +72,8 @@ class Volley(NamedTuple):
 
 def volley_of(scene: Scene, action: Action) -> Volley | Refusal:
     """Works out an attack up to the dice. Returns a bare `Refusal` if there is no weapon or no target."""
-    actor, index = facing_its_target(scene, action), action.weapon or 0
-    if (weapon := sheet_of(actor).weapon(index)) is None:
+    actor, weapon_id = facing_its_target(scene, action), weapon_id_for(scene, action)
+    if (weapon := sheet_of(actor).weapon(weapon_id)) is None:
         return refusals.unarmed(actor)
     marks = _marks(scene, action)
     if not marks or actor.id in action.targets:
@@ -86,7 +84,7 @@ def volley_of(scene: Scene, action: Action) -> Volley | Refusal:
     shots = tuple(_shot(scene, action, actor, weapon, target, at, several) for target, at in marks)
     firings = _firings(weapon, mode, options.firings(mode), len(shots), die_of(scene, options))
     recoil = Recoil() if "recoil" in action.off else recoil_of(actor, weapon, mode)
-    volley = Volley(actor, index, weapon, mode, shots, firings, recoil, ())
+    volley = Volley(actor, weapon, mode, shots, firings, recoil, ())
     return volley._replace(refusals=tuple(_refusals(volley)))
 
 
@@ -144,7 +142,7 @@ def _shot(
     if target:
         shown = replace(target, firing=True) if action.options.fleeting else target
         sight = sighting(scene, actor, shown, action.exposure)
-    now = Situation(scene, action, actor, action.weapon or 0, weapon, band, target, sight, several)
+    now = Situation(scene, action, actor, weapon, band, target, sight, several)
     modifiers = with_gm_modifiers(adjustments(now), action, actor)
     return Shot(
         target, at, range_yd, band, sight, modifiers, _blow(now), open_defences(weapon, target) if target else {}

@@ -23,7 +23,7 @@ def draft(scene: Scene, gesture: Action) -> Action:
     Raises Refused if there is no weapon or no target.
     """
     held = in_hand(scene.token(gesture.actor))
-    action = replace(gesture, weapon=held.index) if gesture.weapon is None and held else gesture
+    action = replace(gesture, weapon=held.id) if gesture.weapon is None and held else gesture
     wielded, options = attack_of(scene, action).wielded, options_of(action)
     if len(action.targets) > 1:
         return _spray(scene, action, wielded)

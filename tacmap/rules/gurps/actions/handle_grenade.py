@@ -3,6 +3,7 @@
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.area.grenades import grenades_on_the_ground
 from tacmap.rules.gurps.combat.maneuvers import (
@@ -49,7 +50,7 @@ def plan_pick_up(scene: Scene, action: Action) -> Plan:
 
 def pick_up(resolution: Resolution, action: Action) -> None:
     grenade, token = _chosen(resolution.scene, action), take_maneuver(resolution, action.actor, "ready")
-    resolution.swap_effect(grenade, replace(grenade, holder=token.id, slot=None, smothered_by=None))
+    resolution.swap_effect(grenade, replace(grenade, holder=token.id, weapon_id=NO_ID, smothered_by=None))
     resolution.log_public(t("gurps.picks_up", "{who} picks up the grenade.", who=token.ref), "heading")
 
 

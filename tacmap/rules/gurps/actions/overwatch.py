@@ -49,7 +49,7 @@ def watch_of(scene: Scene, action: Action) -> tuple[Attack, Watch]:
     watch = Watch(
         action.actor,
         hexes,
-        weapon=attack.wielded.index or 0,
+        weapon=attack.wielded.id,
         options=attack.options,
         aim=aim,
         off=action.off,

@@ -54,7 +54,7 @@ class Job(NamedTuple):
 
 def _setting(**fields: object) -> Callable[[Resolution, Token, Wielded], None]:
     def finish(resolution: Resolution, token: Token, wielded: Wielded) -> None:
-        resolution.put(with_weapon(token, wielded.index, **fields))
+        resolution.put(with_weapon(token, wielded.id, **fields))
 
     return finish
 
@@ -92,11 +92,9 @@ def job_for(token: Token, wielded: Wielded, task: Task | None = None) -> Job | N
 
 
 def _arm(resolution: Resolution, token: Token, wielded: Wielded) -> None:
-    resolution.put(with_weapon(token, wielded.index, armed=True))
+    resolution.put(with_weapon(token, wielded.id, armed=True))
     if wielded.weapon.fuse is not None and wielded.weapon.kind == "grenade":
-        resolution.add_effect(
-            Grenade(token.id, wielded.weapon, wielded.weapon.fuse, token.hex, token.id, wielded.index)
-        )
+        resolution.add_effect(Grenade(token.id, wielded.weapon, wielded.weapon.fuse, token.hex, token.id, wielded.id))
 
 
 def _reload_job(sheet: Sheet, wielded: Wielded) -> Job | None:
@@ -160,7 +158,7 @@ def _gunsmithing(token: Token, wielded: Wielded, armoury_bonus: int, skill_bonus
 def _diagnose(resolution: Resolution, token: Token, wielded: Wielded) -> None:
     lines = _gunsmithing(token, wielded, 2 * (wielded.weapon.fault == "misfire"), 0)
     if roll_against(resolution, "diagnose", t("gurps.job.diagnose", "Diagnose"), token, lines).success:
-        resolution.put(with_weapon(token, wielded.index, diagnosed=True))
+        resolution.put(with_weapon(token, wielded.id, diagnosed=True))
         resolution.log_gm(
             t("gurps.diagnosed", "The fault is found: {fault}.", fault=FAULTS[wielded.weapon.fault or "misfire"]),
             "result",
@@ -176,11 +174,11 @@ def _mend(resolution: Resolution, token: Token, wielded: Wielded) -> None:
         resolution, "repair", t("gurps.roll.repair", "Fixing the weapon"), token, _gunsmithing(token, wielded, *bonuses)
     )
     if check.success:
-        resolution.put(with_weapon(token, wielded.index, fault=None, diagnosed=False))
+        resolution.put(with_weapon(token, wielded.id, fault=None, diagnosed=False))
         resolution.log_gm(t("gurps.mended", "{weapon} works again.", weapon=name), "result")
     elif check.fumble:
         worse = "broken" if fault == "mechanical" else "mechanical"
-        resolution.put(with_weapon(token, wielded.index, fault=worse, diagnosed=False))
+        resolution.put(with_weapon(token, wielded.id, fault=worse, diagnosed=False))
         resolution.log_gm(
             t("gurps.out_of_action", "{weapon} is out of action: {fault}.", weapon=name, fault=FAULTS[worse]), "result"
         )
@@ -216,7 +214,7 @@ def plan_ready(scene: Scene, action: Action) -> Plan:
     token = scene.token(action.actor)
     wielded, job = _chosen(token, action)
     barred = [Refusal(job.barred)] if job and job.barred else []
-    if victim := roped_by(scene, token, wielded.index):
+    if victim := roped_by(scene, token, wielded.id):
         barred.append(
             Refusal(t("gurps.still_on", "{weapon} is still on {whom}.", weapon=wielded.weapon.name, whom=victim.ref))
         )
@@ -228,7 +226,7 @@ def plan_ready(scene: Scene, action: Action) -> Plan:
 def ready(resolution: Resolution, action: Action) -> None:
     """Spends one Ready on a weapon's next job, and finishes the job if that was the last."""
     wielded, job = _chosen(resolution.token(action.actor), action)
-    token = with_state(take_maneuver(resolution, action.actor, "ready"), in_hand=wielded.index or 0)
+    token = with_state(take_maneuver(resolution, action.actor, "ready"), in_hand=wielded.id)
     resolution.log_public(t("gurps.readies", "{who} works on a weapon.", who=token.ref), "heading")
     if job is None:
         resolution.put(token)
@@ -245,6 +243,6 @@ def ready(resolution: Resolution, action: Action) -> None:
     )
     resolution.log_gm(text, "result")
     if done < job.readies:
-        resolution.put(with_weapon(token, wielded.index, job=job.key, readies=done))
+        resolution.put(with_weapon(token, wielded.id, job=job.key, readies=done))
     else:
-        job.finish(resolution, resolution.put(with_weapon(token, wielded.index, job="", readies=0)), wielded)
+        job.finish(resolution, resolution.put(with_weapon(token, wielded.id, job="", readies=0)), wielded)

@@ -65,7 +65,7 @@ def zones_of(scene: Scene, action: Action) -> tuple[Attack, list[SuppressionZone
         centres[0],
         0,
         0,
-        weapon=wielded.index or 0,
+        weapon=wielded.id,
         options=options,
         aim=attack.aim,
         off=action.off,

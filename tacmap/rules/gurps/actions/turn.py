@@ -15,9 +15,9 @@ def begin_turn(resolution: Resolution, token_id: int) -> None:
     cease_fire(resolution, token_id)
     token = resolution.token(token_id)
     sheet = sheet_of(token)
-    for index, weapon in enumerate(sheet.weapons):
+    for weapon in sheet.weapons:
         if weapon.alight:
-            token = with_weapon(token, index, alight=weapon.alight - 1)
+            token = with_weapon(token, weapon.id, alight=weapon.alight - 1)
     resolution.put(
         with_state(
             token,
@@ -28,7 +28,7 @@ def begin_turn(resolution: Resolution, token_id: int) -> None:
             moved_yd=0,
             spent=0.0,
             began_at=None,
-            steeled=False,
+            rolled_to_stay_conscious=False,
             off_balance=False,
             recovering=False,
             blocked=False,
@@ -62,7 +62,15 @@ def end_turn(resolution: Resolution, token_id: int) -> None:
     ran_yd = state.moved_yd if state.spent else 0
     resolution.put(
         with_state(
-            token, up=False, acted=False, rooted=False, moved_yd=0, spent=0.0, ran_yd=ran_yd, dazed=False, steeled=False
+            token,
+            up=False,
+            acted=False,
+            rooted=False,
+            moved_yd=0,
+            spent=0.0,
+            ran_yd=ran_yd,
+            dazed=False,
+            rolled_to_stay_conscious=False,
         )
     )
     recover_from_stun(resolution, token_id)

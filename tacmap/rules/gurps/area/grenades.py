@@ -1,6 +1,7 @@
 """Live grenades: where they lie, their fuses and their explosions."""
 
 from tacmap.geometry.hexes import Hex
+from tacmap.rules.common.weapons import NO_ID, unnumbered
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.area.blasts import Burst, resolve_burst
 from tacmap.rules.gurps.area.footprints import Footprint
@@ -22,16 +23,18 @@ def lies_at(scene: Scene, grenade: Grenade) -> Hex:
     return holder.hex if holder else grenade.at
 
 
-def held_by(scene: Scene, token: Token, slot: int | None) -> Grenade | None:
-    """The live grenade that a figure holds in a weapon slot. Slot None means one that it picked up."""
-    return next((each for each in scene.effects_of(Grenade) if each.holder == token.id and each.slot == slot), None)
+def held_by(scene: Scene, token: Token, weapon_id: int) -> Grenade | None:
+    """The live grenade that a figure holds: one of its own weapons, or for `NO_ID` one that it picked up."""
+    return next(
+        (each for each in scene.effects_of(Grenade) if each.holder == token.id and each.weapon_id == weapon_id), None
+    )
 
 
 def footprint_of(scene: Scene, grenade: Grenade) -> Footprint:
     holder = scene.find(grenade.holder)
     return Footprint(
         scene.grid,
-        wield(grenade.weapon, None, 10),
+        wield(grenade.weapon, 10),
         lies_at(scene, grenade),
         None,
         holder.altitude if holder else 0,
@@ -43,9 +46,9 @@ def release_grenade(resolution: Resolution, shot: Shot) -> Grenade | None:
 
     One that was not armed in play counts as armed on the thrower's last turn.
     """
-    if grenade := held_by(resolution.scene, shot.shooter, shot.wielded.index):
+    if grenade := held_by(resolution.scene, shot.shooter, shot.wielded.id):
         resolution.swap_effect(grenade, None)
-        return replace(grenade, holder=None, slot=None)
+        return replace(grenade, holder=None, weapon_id=NO_ID)
     fuse = shot.wielded.weapon.fuse
     return None if fuse is None else Grenade(shot.shooter.id, shot.wielded.weapon, max(0, fuse - 1), shot.target.at)
 
@@ -107,14 +110,14 @@ def blow_up_on(
 
 def picked_up(scene: Scene, token: Token) -> Wielded:
     """The grenade that a figure has picked up, as a weapon to throw back. Raises Refused if there is none."""
-    if (grenade := held_by(scene, token, None)) is None:
+    if (grenade := held_by(scene, token, NO_ID)) is None:
         raise Refused(t("gurps.holds_none", "{who} has picked up no grenade.", who=token.ref))
     sheet = sheet_of(token)
     skill = max((each.skill for each in sheet.weapons if each.kind == "grenade"), default=sheet.dx)
     weapon = replace(
         grenade.weapon, skill=skill, ready=True, armed=True, quantity=None, loaded=None, fault=None, malf=99
     )
-    return wield(weapon, None, sheet.st)
+    return wield(unnumbered(weapon), sheet.st)
 
 
 def grenades_on_the_ground(scene: Scene) -> list[Grenade]:

@@ -34,10 +34,12 @@ def snares_on(scene: Scene, token: Token) -> list[Snare]:
     return ropes * token.has("entangled") + [s for s in snares if s.what == "harpoon" and token.has("harpooned")]
 
 
-def roped_by(scene: Scene, thrower: Token, slot: int | None) -> Token | None:
-    """The figure still caught in the thrower's lariat in this weapon slot, taut or limp."""
+def roped_by(scene: Scene, thrower: Token, weapon_id: int) -> Token | None:
+    """The figure still caught in the thrower's lariat with this id, taut or limp."""
     ropes = (
-        each for each in scene.effects_of(Snare) if (each.what, each.thrower, each.slot) == ("lariat", thrower.id, slot)
+        each
+        for each in scene.effects_of(Snare)
+        if (each.what, each.thrower, each.weapon_id) == ("lariat", thrower.id, weapon_id)
     )
     return next((victim for each in ropes if (victim := scene.token(each.owner)).has("entangled")), None)
 
@@ -83,9 +85,9 @@ def stays_conscious(resolution: Resolution, token_id: int) -> bool:
     token = resolution.token(token_id)
     sheet = sheet_of(token)
     spent = sheet.fatigue and sheet.fatigue >= sheet.full_fp
-    if sheet.state.steeled or token.has(*OUT) or not (sheet.hp_left <= 0 or spent):
+    if sheet.state.rolled_to_stay_conscious or token.has(*OUT) or not (sheet.hp_left <= 0 or spent):
         return True
-    token = resolution.put(with_state(token, steeled=sheet.state.up))
+    token = resolution.put(with_state(token, rolled_to_stay_conscious=sheet.state.up))
     below = (-(-sheet.hp_left // sheet.full_hp), t("gurps.mod.below_zero", "Far below 0 HP"))
     rolls = [itemised_score(sheet.ht, HT, below)] * (sheet.hp_left <= 0) + [
         itemised_score(sheet.willpower, WILL)

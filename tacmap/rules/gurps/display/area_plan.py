@@ -114,7 +114,7 @@ def _controls(shot: Shot, burst: Burst, has_defence: bool) -> Iterator[Control]:
 def _notes(shot: Shot, direct: bool) -> Iterator[Text]:
     weapon = shot.wielded.weapon
     if weapon.fuse is not None and weapon.kind != "molotov":
-        live = held_by(shot.attack.scene, shot.shooter, shot.wielded.index)
+        live = held_by(shot.attack.scene, shot.shooter, shot.wielded.id)
         yield t(
             "gurps.note.fuse",
             "It goes off {seconds} s after the throw.",

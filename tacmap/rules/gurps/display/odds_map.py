@@ -24,8 +24,7 @@ from tacmap.rules.gurps.ranged.setup import attack_of
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL
 from tacmap.rules.gurps.tables import effective_range, range_modifier
-from tacmap.scene import Scene, Token
-from tacmap.scene.map import Map
+from tacmap.scene import Map, Scene, Token
 from tacmap.schema import replace
 
 _ANYWHERE = Placement(None)

@@ -6,6 +6,7 @@ from typing import Any
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.protocol import Offer
+from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.gurps.actions.fight_fire import DOUSE, PUT_OUT, START_FIRE
 from tacmap.rules.gurps.actions.gm import HARM, HEAL
 from tacmap.rules.gurps.actions.guide import GUIDE
@@ -62,7 +63,7 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
         if missile.owner == token.id and missile.weapon.guidance != "homing":
             yield Offer(replace(_act(token, "guide"), options=missile.options), GUIDE, key="A")
             break
-    if held_by(scene, token, None):
+    if held_by(scene, token, NO_ID):
         yield Offer(_act(token, "throw_back"), t("gurps.throw_back", "Throw it back"), "figure_or_hex")
     if any(distance(each.at, token.hex) <= 1 + token.radius for each in grenades_on_the_ground(scene)):
         upright = token.posture in ("standing", "crouching")
@@ -118,19 +119,19 @@ def _weapon_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     if weapon_trouble(held) is None and not snare_refusals(scene, token, "arm", "hand"):
         yield from _aim_offers(scene, token, held)
         if held.automatic:
-            yield Offer(_act(token, "suppress", held.index), SUPPRESS, "hexes")
-        yield Offer(_act(token, "wait", held.index, shots=held.weapon.burst), WAIT, "hexes", folded=True)
+            yield Offer(_act(token, "suppress", held.id), SUPPRESS, "hexes")
+        yield Offer(_act(token, "wait", held.id, shots=held.weapon.burst), WAIT, "hexes", folded=True)
     if held.weapon.kind in GUNS:
-        yield Offer(_act(token, "listen", held.index), LISTEN, folded=True)
-    for wielded in (held, *(each for each in wielded_weapons(token) if each.index != held.index)):
-        if roped_by(scene, token, wielded.index) is None:
-            yield from _ready_offers(token, wielded, wielded.index == held.index)
+        yield Offer(_act(token, "listen", held.id), LISTEN, folded=True)
+    for wielded in (held, *(each for each in wielded_weapons(token) if each.id != held.id)):
+        if roped_by(scene, token, wielded.id) is None:
+            yield from _ready_offers(token, wielded, wielded.id == held.id)
 
 
 def _aim_offers(scene: Scene, token: Token, wielded: Wielded) -> Iterator[Offer]:
-    aim, action = sheet_of(token).state.aim, _act(token, "aim", wielded.index)
+    aim, action = sheet_of(token).state.aim, _act(token, "aim", wielded.id)
     label = t("gurps.roll.lock_on", "Lock-on") if wielded.homes else MANEUVERS["aim"]
-    if aim and aim.weapon == wielded.index and (aim.target is None or scene.find(aim.target)):
+    if aim and aim.weapon == wielded.id and (aim.target is None or scene.find(aim.target)):
         again = replace(action, hexes=(aim.at,)) if aim.target is None else replace(action, targets=(aim.target,))
         yield Offer(again, t("gurps.offer.keep_aiming", "Keep aiming"), key="A")
         yield Offer(action, label, "figure_or_hex", folded=True)
@@ -145,7 +146,7 @@ def _ready_offers(token: Token, wielded: Wielded, held: bool) -> Iterator[Offer]
     slow: Task | None = "repair" if wielded.weapon.fault == "mechanical" and wielded.weapon.diagnosed else None
     if (job := job_for(token, wielded, slow)) and wielded.weapon.fault != "broken":
         yield Offer(
-            _act(token, "ready", wielded.index, task=slow),
+            _act(token, "ready", wielded.id, task=slow),
             named(job.progress(wielded)),
             key="R" * held,
             folded=not held,
@@ -154,7 +155,7 @@ def _ready_offers(token: Token, wielded: Wielded, held: bool) -> Iterator[Offer]
     for task in extras:
         if (job := job_for(token, wielded, task)) and job.key == task:
             yield Offer(
-                _act(token, "ready", wielded.index, task=task),
+                _act(token, "ready", wielded.id, task=task),
                 named(job.progress(wielded)),
                 folded=wielded.weapon.job != task,
             )

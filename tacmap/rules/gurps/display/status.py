@@ -30,7 +30,7 @@ def status_of(token: Token) -> Status:
         MANEUVERS[sheet.state.maneuver] if sheet.state.maneuver and not out else None,
         tuple(_badges(token, sheet, out)),
         tuple(map(_chip, wielded_weapons(token))),
-        (held and held.index) or 0,
+        held.id if held else None,
     )
 
 
@@ -82,27 +82,30 @@ def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
 def _chip(wielded: Wielded) -> WeaponChip:
     weapon, rounds = wielded.weapon, wielded.rounds
     if weapon.fault:
-        return WeaponChip(weapon.name, FAULTS[weapon.fault], False)
+        return WeaponChip(weapon.id, weapon.name, FAULTS[weapon.fault], False)
     if not weapon.ready and rounds and not wielded.shots.magazine:
-        return WeaponChip(weapon.name, t("gurps.chip.stowed", "×{rounds}, not ready", rounds=rounds), False)
+        return WeaponChip(weapon.id, weapon.name, t("gurps.chip.stowed", "×{rounds}, not ready", rounds=rounds), False)
     if not weapon.ready and rounds != 0:
-        return WeaponChip(weapon.name, t("gurps.chip.unready", "not ready"), False)
+        return WeaponChip(weapon.id, weapon.name, t("gurps.chip.unready", "not ready"), False)
     if weapon.armed is not None and weapon.kind in ("grenade", "molotov"):
         return WeaponChip(
+            weapon.id,
             weapon.name,
             t("gurps.chip.armed", "armed") if weapon.armed else t("gurps.chip.safe", "not armed"),
             weapon.armed,
         )
     if weapon.alight:
-        return WeaponChip(weapon.name, t("gurps.chip.alight", "alight"), rounds != 0)
+        return WeaponChip(weapon.id, weapon.name, t("gurps.chip.alight", "alight"), rounds != 0)
     if rounds is None:
-        return WeaponChip(weapon.name)
+        return WeaponChip(weapon.id, weapon.name)
     full = wielded.shots.magazine
     if full and rounds > full:
-        return WeaponChip(weapon.name, t("gurps.chip.chambered", "{full}+{more}", full=full, more=rounds - full))
+        return WeaponChip(
+            weapon.id, weapon.name, t("gurps.chip.chambered", "{full}+{more}", full=full, more=rounds - full)
+        )
     state = (
         t("gurps.chip.rounds", "{rounds}/{full}", rounds=rounds, full=full)
         if full
         else t("gurps.chip.count", "×{rounds}", rounds=rounds)
     )
-    return WeaponChip(weapon.name, state, rounds > 0)
+    return WeaponChip(weapon.id, weapon.name, state, rounds > 0)

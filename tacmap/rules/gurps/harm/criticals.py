@@ -87,10 +87,10 @@ def critical_miss(resolution: Resolution, shooter_id: int, wielded: Wielded) -> 
         resolution.put(with_state(shooter, off_balance=True))
         resolution.log_public(t("gurps.off_balance", "{who} is off balance.", who=shooter.ref))
     elif row in _BREAKS or (row in (9, 10, 11) and weapon.quality == "cheap"):
-        resolution.put(with_weapon(shooter, wielded.index, fault="broken"))
+        resolution.put(with_weapon(shooter, wielded.id, fault="broken"))
         resolution.log_public(t("gurps.breaks", "{who}'s weapon breaks.", who=shooter.ref))
     elif row in (8, 12):
-        resolution.put(with_weapon(shooter, wielded.index, ready=False))
+        resolution.put(with_weapon(shooter, wielded.id, ready=False))
         resolution.log_public(t("gurps.slips", "{who} must ready the weapon again.", who=shooter.ref))
     else:
         drop_weapon(resolution, shooter_id)

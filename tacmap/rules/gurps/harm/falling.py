@@ -1,10 +1,11 @@
 """Falling down, dropping things and passing out."""
 
+from tacmap.rules.common.weapons import NO_ID, find_weapon
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.model.effects import Grenade, WaitingFire
 from tacmap.rules.gurps.model.sheet import sheet_of, with_state, with_weapon
-from tacmap.rules.gurps.model.wielded import Wielded, after_firing, carries_bottles, in_hand
+from tacmap.rules.gurps.model.wielded import Wielded, after_firing, carries_bottles, hands_of, in_hand
 from tacmap.rules.gurps.rolls import dexterity, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -41,7 +42,7 @@ def break_bottles(resolution: Resolution, token_id: int, wielded: Wielded, broke
     token = resolution.token(token_id).with_conditions("soaked")
     if wielded.rounds is not None:
         token = with_weapon(
-            token, wielded.index, **{"loaded" if wielded.shots.magazine else "quantity": wielded.rounds - broken}
+            token, wielded.id, **{"loaded" if wielded.shots.magazine else "quantity": wielded.rounds - broken}
         )
     resolution.put(token)
     resolution.log_public(t("gurps.soaked", "Glass breaks, and {who} is soaked in fuel.", who=token.ref))
@@ -54,8 +55,8 @@ def drop_weapon(resolution: Resolution, token_id: int, hand: str = "") -> None:
     is taken to be in the right.
     """
     token = resolution.token(token_id)
-    wielded = in_hand(token)
-    if hand and wielded and wielded.two_handed and wielded.weapon.ready:
+    wielded, hands = in_hand(token), hands_of(token)
+    if hand and hands.left is not None:
         if roll_against(resolution, "grip", t("gurps.roll.grip", "Keeping hold"), token, dexterity(token)).success:
             return
     elif hand == "left":
@@ -63,18 +64,18 @@ def drop_weapon(resolution: Resolution, token_id: int, hand: str = "") -> None:
     cease_fire(resolution, token_id)
     for grenade in list(resolution.scene.effects_of(Grenade)):
         if grenade.holder == token_id:
-            resolution.swap_effect(grenade, replace(grenade, holder=None, slot=None, at=token.hex))
+            resolution.swap_effect(grenade, replace(grenade, holder=None, weapon_id=NO_ID, at=token.hex))
             token = resolution.put(without_grenade(token, grenade))
     if wielded and wielded.weapon.ready and wielded.weapon.kind != "innate" and not wielded.on_tripod:
-        resolution.put(with_weapon(lose_aim(token), wielded.index, ready=False))
+        resolution.put(with_weapon(lose_aim(token), wielded.id, ready=False))
         resolution.log_public(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
 
 
 def without_grenade(token: Token, grenade: Grenade) -> Token:
     """The token with this grenade deducted from its weapons."""
-    if grenade.slot is None or grenade.slot >= len(sheet_of(token).weapons):
+    if find_weapon(sheet_of(token).weapons, grenade.weapon_id) is None:
         return token
-    return after_firing(token, grenade.slot, 1)
+    return after_firing(token, grenade.weapon_id, 1)
 
 
 def cease_fire(resolution: Resolution, token_id: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from tacmap.rules.common.slots import following, moved_up
+from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.model.state import Aim, Count
@@ -23,7 +23,7 @@ class WaitingFire(Effect, frozen=True, kw_only=True):
     modifiers: tuple[GmModifier, ...] = ()
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
-        return following(replace(self, aim=following(self.aim, weapon)), weapon) if self.owner == token_id else self
+        return None if (self.owner, self.weapon) == (token_id, weapon) else self
 
 
 class SuppressionZone(WaitingFire, frozen=True):
@@ -53,12 +53,12 @@ class Grenade(Effect, frozen=True):
     seconds: Count
     at: HexField
     holder: int | None = None
-    slot: int | None = None
-    """Its place among the holder's weapons, unless it was picked up."""
+    weapon_id: int = NO_ID
+    """Which of its holder's or thrower's own weapons it is, if any."""
     smothered_by: int | None = None
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect:
-        return replace(self, slot=moved_up(self.slot, weapon)) if self.holder == token_id else self
+        return replace(self, weapon_id=NO_ID) if (self.holder, self.weapon_id) == (token_id, weapon) else self
 
 
 class Flames(Effect, frozen=True):
@@ -103,11 +103,11 @@ class Snare(Effect, frozen=True):
     kept: bool = True
     """Whether a lariat's holder has kept it taut in this turn."""
     thrower: int | None = None
-    slot: int | None = None
-    """Its place among the thrower's weapons."""
+    weapon_id: int = NO_ID
+    """Which of its holder's or thrower's own weapons it is, if any."""
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect:
-        return replace(self, slot=moved_up(self.slot, weapon)) if self.thrower == token_id else self
+        return replace(self, weapon_id=NO_ID) if (self.thrower, self.weapon_id) == (token_id, weapon) else self
 
 
 class Missile(Effect, frozen=True):

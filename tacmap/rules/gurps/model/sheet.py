@@ -3,6 +3,9 @@
 import math
 from typing import Annotated, Any, Literal
 
+from msgspec.structs import force_setattr
+
+from tacmap.rules.common.weapons import NO_ID, find_weapon, numbered, with_changes
 from tacmap.rules.gurps.model.notation.dr import DR_KEYS, dr_entered, dr_shown
 from tacmap.rules.gurps.model.state import State
 from tacmap.rules.gurps.model.weapon import Sense, Weapon, folded_field
@@ -47,7 +50,7 @@ class Sheet(Record, frozen=True):
     ht: Annotated[int, Field(t("gurps.ht", "HT"), 0, 1000)] = 10
     hp: Annotated[int | None, Field(t("gurps.hp", "HP"), 1, 1_000_000)] = None
     """Maximum HP. This and the other derived scores follow from the attributes when left out."""
-    injury: Annotated[int, Field(t("gurps.injury", "HP lost"), 0, MOST_INJURY)] = 0
+    injury: Annotated[int, Field(t("gurps.injury", "HP lost"), 0, MOST_INJURY, wear=True)] = 0
     speed: Annotated[float | None, Field(t("gurps.speed", "Speed"), 0, 1000)] = None
     move: Annotated[int | None, Field(t("gurps.move", "Move"), 0, 10_000)] = None
     dodge: Annotated[int | None, Field(t("gurps.dodge", "Dodge"), 0, 1000)] = None
@@ -64,14 +67,16 @@ class Sheet(Record, frozen=True):
     will: Annotated[int | None, folded_field(t("gurps.will", "Will"))] = None
     per: Annotated[int | None, folded_field(t("gurps.per", "Per"))] = None
     fp: Annotated[int | None, folded_field(t("gurps.fp", "FP"), high=100_000)] = None
-    fatigue: Annotated[int, folded_field(t("gurps.fatigue", "FP lost"), high=MOST_INJURY)] = 0
+    fatigue: Annotated[int, folded_field(t("gurps.fatigue", "FP lost"), high=MOST_INJURY, wear=True)] = 0
     parry: Annotated[int | None, folded_field(t("gurps.parry", "Parry"))] = None
     blade: Annotated[bool, folded_field(t("gurps.blade", "Parries with a blade"))] = False
     block: Annotated[int | None, folded_field(t("gurps.block", "Block"))] = None
     shield: Annotated[int, folded_field(t("gurps.shield", "Shield DB"), high=10)] = 0
     shield_dr: Annotated[int | None, folded_field(t("gurps.shield_dr", "Shield DR"))] = None
     shield_hp: Annotated[int | None, folded_field(t("gurps.shield_hp", "Shield HP"), 1, 1_000_000)] = None
-    shield_injury: Annotated[int, folded_field(t("gurps.shield_injury", "Shield HP lost"), high=MOST_INJURY)] = 0
+    shield_injury: Annotated[
+        int, folded_field(t("gurps.shield_injury", "Shield HP lost"), high=MOST_INJURY, wear=True)
+    ] = 0
     night_vision: Annotated[int, folded_field(t("gurps.night_vision", "Night Vision"), high=9)] = 0
     telescopic: Annotated[int, folded_field(t("gurps.telescopic", "Telescopic Vision"), high=99)] = 0
     armoury: Annotated[int | None, folded_field(t("gurps.armoury", "Armoury"))] = None
@@ -82,9 +87,10 @@ class Sheet(Record, frozen=True):
     """The homing senses that its ECM works against. Empty for all."""
     traits: Annotated[tuple[Trait, ...], folded_field(t("gurps.traits", "Traits"))] = ()
     weapons: Annotated[tuple[Weapon, ...], Field(longest=500)] = ()
-    state: State = State()
+    state: Annotated[State, Field(wear=True)] = State()
 
     def __post_init__(self) -> None:
+        force_setattr(self, "weapons", numbered(self.weapons))
         if isinstance(self.dr, dict) and not self.locations:
             with within("dr"):
                 for key in self.dr.keys() - DR_KEYS:
@@ -198,17 +204,16 @@ def with_state(token: Token, **fields: Any) -> Token:
     return token if state == state_of(token) else with_fields(token, state=state)
 
 
-def with_weapon(token: Token, index: int | None, **fields: Any) -> Token:
-    """A copy of the token with fields of one weapon changed.
+def with_weapon(token: Token, weapon_id: int | None, **fields: Any) -> Token:
+    """Changes fields of one mode, and the ammunition and faults of the item's other modes with it.
 
-    Shared fields, such as ammunition, change on its other modes too. A weapon that is not on the sheet changes nothing.
+    A weapon that is not on the sheet has nothing to change.
     """
     weapons = sheet_of(token).weapons
-    if index is None or index >= len(weapons):
+    if (mode := find_weapon(weapons, weapon_id)) is None:
         return token
-    item, shared = weapons[index].item, {key: fields[key] for key in fields.keys() & _OF_ALL_MODES}
-    changed = (
-        replace(each, **fields) if n == index else replace(each, **shared) if item and each.item == item else each
-        for n, each in enumerate(weapons)
-    )
-    return with_fields(token, weapons=tuple(changed))
+    shared = {key: fields[key] for key in fields.keys() & _OF_ALL_MODES}
+    weapons = tuple(replace(each, **shared) if each.item == mode.item else each for each in weapons)
+    if replace(mode, **fields).item_key != mode.item_key:  # A new name or Shots makes it a mode of another item.
+        fields["item"] = NO_ID
+    return with_fields(token, weapons=with_changes(weapons, mode.id, fields))

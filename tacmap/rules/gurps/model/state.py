@@ -94,7 +94,7 @@ class State(Record, frozen=True):
     doubled: bool = False
     """Whether the coming shock is doubled, and so may reach -8."""
     shock: Count = 0
-    steeled: bool = False
+    rolled_to_stay_conscious: bool = False
     """Whether it has made this turn's roll to stay conscious."""
     dazed: bool = False
     """It must Do Nothing on its next turn."""

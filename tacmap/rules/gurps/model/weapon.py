@@ -1,11 +1,12 @@
 """One ranged mode of a GURPS weapon. Its statistics stay as the books print them."""
 
 import re
+from collections.abc import Hashable
 from typing import Annotated, Literal, get_args
 
+from tacmap.rules.common.weapons import WeaponMode
 from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
 from tacmap.rules.gurps.model.notation.statistics import (
-    Shots,
     parse_accuracy,
     parse_bulk,
     parse_range,
@@ -15,7 +16,7 @@ from tacmap.rules.gurps.model.notation.statistics import (
     parse_strength,
 )
 from tacmap.rules.gurps.model.state import CONDITIONS
-from tacmap.schema import Field, Record, plain, within
+from tacmap.schema import Field, plain, within
 from tacmap.text import Text, t
 
 Kind = Literal[
@@ -74,12 +75,14 @@ _LASERS = {
 }
 
 
-def folded_field(label: Text, low: float = 0, high: float = 1000, words: dict[str, Text] | None = None) -> Field:
+def folded_field(
+    label: Text, low: float = 0, high: float = 1000, words: dict[str, Text] | None = None, wear: bool = False
+) -> Field:
     """A Field that the editor keeps folded away at first."""
-    return Field(label, low, high, words=words, folded=True)
+    return Field(label, low, high, words=words, folded=True, wear=wear)
 
 
-class Weapon(Record, frozen=True):
+class Weapon(WeaponMode, frozen=True):
     name: Annotated[str, Field(t("weapon.name", "Name"), longest=300)] = "Weapon"
     skill: Annotated[int, Field(t("weapon.skill", "Skill"), -99, 999)] = 10
     damage: Annotated[str, Field(t("gurps.damage", "Damage"), longest=1000)] = ""
@@ -91,9 +94,9 @@ class Weapon(Record, frozen=True):
     bulk: Annotated[str, Field(t("gurps.bulk", "Bulk"), check=parse_bulk)] = ""
     rcl: Annotated[str, Field(t("gurps.rcl", "Rcl"), check=parse_recoil)] = "1"
     kind: Annotated[Kind, Field(t("gurps.kind", "Kind"), words=KINDS)] = "firearm"
-    loaded: Annotated[int | None, Field(t("gurps.loaded", "Loaded"), 0, 10_000_000)] = None
+    loaded: Annotated[int | None, Field(t("gurps.loaded", "Loaded"), 0, 10_000_000, wear=True)] = None
     """The rounds in the weapon. None means full."""
-    ready: Annotated[bool, Field(t("gurps.ready", "Ready"))] = True
+    ready: Annotated[bool, Field(t("gurps.ready", "Ready"), wear=True)] = True
     quantity: Annotated[int | None, folded_field(t("gurps.quantity", "Number carried"), high=1e9)] = None
     """How many are carried, of a thrown weapon. They are not counted when it is left out."""
     own_ammo: Annotated[bool, folded_field(t("gurps.own_ammo", "Shares no ammunition"))] = False
@@ -142,25 +145,19 @@ class Weapon(Record, frozen=True):
     small: Annotated[bool, folded_field(t("gurps.small", "Small (net, or up to 1 lb)"))] = False
     tether_st: Annotated[int | None, folded_field(t("gurps.tether_st", "Rope held with ST"), 1, 100_000)] = None
     """The ST that holds the rope in place of the thrower's, such as a trained horse's or a ship's rail's."""
-    frayed: Annotated[int, folded_field(t("gurps.frayed", "Cord HP lost"))] = 0
+    frayed: Annotated[int, folded_field(t("gurps.frayed", "Cord HP lost"), wear=True)] = 0
     """The HP that a net or a lariat has lost to blades."""
-    fault: Annotated[Fault | None, folded_field(t("gurps.fault", "Fault"), words=FAULTS)] = None
-    diagnosed: bool = False
-    job: str = ""
-    readies: Annotated[int, Field(low=0)] = 0
+    fault: Annotated[Fault | None, folded_field(t("gurps.fault", "Fault"), words=FAULTS, wear=True)] = None
+    diagnosed: Annotated[bool, Field(wear=True)] = False
+    job: Annotated[str, Field(wear=True)] = ""
+    readies: Annotated[int, Field(low=0, wear=True)] = 0
     """The Readies spent so far on `job`, such as reloading."""
-    alight: Annotated[int, Field(low=0)] = 0
+    alight: Annotated[int, Field(low=0, wear=True)] = 0
     """The turns left in which a freshly lit arrow can be shot."""
     burst: Annotated[int, Field(low=1)] = 1
     """The shots last fired, which the next drag repeats."""
-    armed: bool | None = None
+    armed: Annotated[bool | None, Field(wear=True)] = None
     """A grenade's pin is out, or a bottle is lit. None: it counts as armed just in time for a throw."""
-
-    @property
-    def item(self) -> tuple[str, Shots] | None:
-        """A key shared by the modes of one weapon, such as `Shotgun (Shot)` and `Shotgun (Slug)`, or else None."""
-        shots, mode = parse_shots(self.shots), _MODE.fullmatch(plain(self.name))
-        return (mode[1], shots) if mode and (shots.magazine or shots.thrown) and not self.own_ammo else None
 
     def __post_init__(self) -> None:
         with within("damage"):
@@ -169,3 +166,9 @@ class Weapon(Record, frozen=True):
             except Unreadable:
                 if not self.ask_damage:
                     raise
+
+    @property
+    def item_key(self) -> Hashable:
+        """The same for modes that share ammunition, such as `Shotgun (Shot)` and `Shotgun (Slug)`."""
+        shots, mode = parse_shots(self.shots), _MODE.fullmatch(plain(self.name))
+        return (mode[1], shots) if mode and (shots.magazine or shots.thrown) and not self.own_ammo else None

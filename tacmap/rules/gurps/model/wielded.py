@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from tacmap.rules.common.weapons import Hands, find_weapon, hands_holding, held_weapon
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.model.notation.damage import Damage, Unreadable, parse_damage
@@ -41,10 +42,13 @@ class Wielded:
     """A weapon with its statistics parsed and worked out for its user's ST."""
 
     weapon: Weapon
-    index: int | None
-    """Its place on the sheet. None for a grenade picked up or a missile in flight."""
     user_st: int
     points: int = 1
+
+    @property
+    def id(self) -> int:
+        """The weapon's id, or `NO_ID` for a grenade that was picked up or a missile in flight."""
+        return self.weapon.id
 
     @cached_property
     def _listed(self) -> Damage:
@@ -232,24 +236,29 @@ wield = lru_cache(maxsize=2048)(Wielded)
 
 def wielded_weapons(token: Token) -> list[Wielded]:
     sheet = sheet_of(token)
-    return [wield(weapon, index, sheet.st) for index, weapon in enumerate(sheet.weapons)]
+    return [wield(weapon, sheet.st) for weapon in sheet.weapons]
 
 
-def wielded_weapon(token: Token, index: int | None, points: int = 1) -> Wielded:
-    """A figure's weapon by index, or its first for None. Raises Refused if there is no such weapon."""
-    sheet, index = sheet_of(token), index or 0
-    if not 0 <= index < len(sheet.weapons):
+def wielded_weapon(token: Token, weapon_id: int | None, points: int = 1) -> Wielded:
+    """A figure's weapon by id, or its first for None. Raises Refused if there is no such weapon."""
+    sheet = sheet_of(token)
+    weapon = next(iter(sheet.weapons), None) if weapon_id is None else find_weapon(sheet.weapons, weapon_id)
+    if weapon is None:
         raise Refused(t("gurps.unarmed", "{who} has no such weapon.", who=token.ref))
-    return wield(sheet.weapons[index], index, sheet.st, points)
+    return wield(weapon, sheet.st, points)
 
 
 def in_hand(token: Token) -> Wielded | None:
+    """The weapon that a plain drag uses."""
     sheet = sheet_of(token)
-    return (
-        wielded_weapon(token, sheet.state.in_hand * (sheet.state.in_hand < len(sheet.weapons)))
-        if sheet.weapons
-        else None
-    )
+    weapon = held_weapon(sheet.weapons, sheet.state.in_hand)
+    return wield(weapon, sheet.st) if weapon else None
+
+
+def hands_of(token: Token) -> Hands:
+    """What each hand holds. A weapon that is not ready needs only the right."""
+    wielded = in_hand(token)
+    return hands_holding(wielded.weapon, wielded.two_handed and wielded.weapon.ready) if wielded else Hands()
 
 
 def carries_bottles(token: Token) -> list[Wielded]:
@@ -257,13 +266,13 @@ def carries_bottles(token: Token) -> list[Wielded]:
     return [wielded for wielded in wielded_weapons(token) if wielded.weapon.kind == "molotov" and wielded.rounds != 0]
 
 
-def after_firing(token: Token, index: int, shots: int) -> Token:
+def after_firing(token: Token, weapon_id: int, shots: int) -> Token:
     """A copy of the token with the rounds spent, and the weapon unready if firing leaves it so."""
-    wielded = wielded_weapon(token, index)
+    wielded = wielded_weapon(token, weapon_id)
     fields: dict[str, object] = {"alight": 0, "job": "", "readies": 0, "armed": None}
     if wielded.rounds is not None:
         fields["quantity" if wielded.shots.magazine is None else "loaded"] = max(0, wielded.rounds - shots)
     heavy = wielded.strength.has("‡") and 2 * wielded.user_st < 3 * wielded.strength.least
     if wielded.shots.thrown or heavy or wielded.weapon.kind == "lariat":
         fields["ready"] = False
-    return with_weapon(token, index, **fields)
+    return with_weapon(token, weapon_id, **fields)

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.engine.dice import THREE_D
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.footprints import Footprint
@@ -36,7 +37,7 @@ def malfunction(resolution: Resolution, shot: Shot, total: int) -> MalfunctionRe
     resolution.log_gm(
         t("gurps.malfunction", "{total} reaches Malf. {malf}: a malfunction.", total=total, malf=wielded.malf or 0)
     )
-    if kind == "molotov" or (wielded.weapon.guidance and wielded.index is None):  # A missile in flight cannot jam.
+    if kind == "molotov" or (wielded.weapon.guidance and wielded.id == NO_ID):  # A missile in flight cannot jam.
         return _dud(resolution, shot)
     roll = resolution.roll("malfunction", THREE_D, t("gurps.roll.malfunction", "Malfunction table"), by=shooter)
     fault: Fault = "mechanical" if roll <= 4 or roll >= 15 else "stoppage" if 9 <= roll <= 11 else "misfire"
@@ -50,7 +51,7 @@ def malfunction(resolution: Resolution, shot: Shot, total: int) -> MalfunctionRe
     if fault == "stoppage" and wielded.shots.disposable:
         return _dud(resolution, shot)
     if not (kind == "revolver" and fault == "misfire"):
-        resolution.put(with_weapon(resolution.token(shooter.id), wielded.index, fault=fault, diagnosed=False))
+        resolution.put(with_weapon(resolution.token(shooter.id), wielded.id, fault=fault, diagnosed=False))
     if fault == "stoppage":
         resolution.log_public(t("gurps.jams", "{who}'s weapon fires once and jams.", who=shooter.ref))
         return "one_shot"
@@ -76,8 +77,8 @@ def _explode(resolution: Resolution, shot: Shot) -> None:
     resolution.log_public(t("gurps.blows_up", "The weapon blows up in {who}'s face.", who=shooter.ref))
     release_grenade(resolution, shot)
     if wielded.weapon.kind != "grenade":
-        resolution.put(with_weapon(resolution.token(shooter.id), wielded.index, fault="broken"))
-    charge = wielded if wielded.blast else wield(_BURST_BARREL, None, 10)
+        resolution.put(with_weapon(resolution.token(shooter.id), wielded.id, fault="broken"))
+    charge = wielded if wielded.blast else wield(_BURST_BARREL, 10)
     blow_up_on(
         resolution, Footprint(resolution.scene.grid, charge, shooter.hex, None, shooter.altitude), shooter, shooter
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from tacmap.geometry.body import NEXT_TO_YD
 from tacmap.rules.api.shapes import Line, Marker
+from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.engine.dice import D6, THREE_D
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.impact import resolve_area_attack
@@ -33,7 +34,7 @@ def begin_attack(resolution: Resolution, attack: Attack, past_cover: bool, maneu
     shooter, wielded = resolution.token(attack.shooter.id), attack.wielded
     shown = shooter.firing or (past_cover and attack.maneuver != "pop_up")
     shooter = replace(shooter, facing=attack.shooter.facing, firing=shown)
-    resolution.put(shooter if wielded.index is None else with_state(shooter, in_hand=wielded.index))
+    resolution.put(shooter if wielded.id == NO_ID else with_state(shooter, in_hand=wielded.id))
     rooted = maneuver == "suppress" or attack.maneuver == "pop_up" or (wielded.on_tripod and not shooter.vehicle)
     take_maneuver(resolution, shooter.id, maneuver or attack.maneuver, rooted=rooted)
 
@@ -69,7 +70,7 @@ def attack_target(resolution: Resolution, shot: Shot) -> None:
     """Resolves a whole turn's attack on one target."""
     announce(resolution, shot)
     begin_attack(resolution, shot.attack, past_cover(shot))
-    resolution.put(with_weapon(resolution.token(shot.shooter.id), shot.wielded.index, burst=shot.shots))
+    resolution.put(with_weapon(resolution.token(shot.shooter.id), shot.wielded.id, burst=shot.shots))
     if fire(resolution, shot) is not None:
         make_noise(resolution, shot.attack)
 
@@ -90,8 +91,8 @@ def _roll(resolution: Resolution, shot: Shot) -> SuccessRoll:
 
 def spend_ammunition(resolution: Resolution, attack: Attack, shots: int) -> None:
     shooter = resolution.token(attack.shooter.id)
-    if attack.wielded.index is not None and attack.style != "suppression":
-        resolution.put(after_firing(shooter, attack.wielded.index, shots))
+    if attack.wielded.id != NO_ID and attack.style != "suppression":
+        resolution.put(after_firing(shooter, attack.wielded.id, shots))
 
 
 def fire(resolution: Resolution, shot: Shot) -> int | None:
@@ -106,7 +107,7 @@ def fire(resolution: Resolution, shot: Shot) -> int | None:
     report(resolution, ATTACK, shot.shooter, check)
     spend_ammunition(resolution, shot.attack, shot.shots)
     struck = resolve_hits(resolution, shot, check)
-    if check.fumbled_shot and shot.wielded.index is not None and not shot.wielded.homes:
+    if check.fumbled_shot and shot.wielded.id != NO_ID and not shot.wielded.homes:
         critical_miss(resolution, shot.shooter.id, shot.wielded)
         return None
     return struck

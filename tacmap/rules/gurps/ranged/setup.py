@@ -6,6 +6,7 @@ from typing import Literal
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.figures import facing_its_target
+from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals, snare_refusals, step_refusals
@@ -51,7 +52,7 @@ def attack_of(scene: Scene, action: Action, wielded: Wielded | None = None) -> A
     sheet, wielded = sheet_of(shooter), wielded or wielded_weapon(shooter, action.weapon, options.points)
     maneuver = options.maneuver or ("move_and_attack" if sheet.state.moved_yd > sheet.step_yd else "attack")
     aim = sheet.state.aim
-    steady = aim and aim.weapon == wielded.index and maneuver in ("attack", "determined")
+    steady = aim and aim.weapon == wielded.id and maneuver in ("attack", "determined")
     return Attack(scene, action, shooter, wielded, maneuver, aim if steady else None)
 
 
@@ -136,7 +137,11 @@ def waiting_attack(scene: Scene, waiting: WaitingFire, style: Style) -> Attack |
     None if the gunner or his weapon has dropped out since.
     """
     gunner = scene.find(waiting.owner)
-    if gunner is None or incapacity_refusals(gunner, "pinned") or waiting.weapon >= len(sheet_of(gunner).weapons):
+    if (
+        gunner is None
+        or incapacity_refusals(gunner, "pinned")
+        or not find_weapon(sheet_of(gunner).weapons, waiting.weapon)
+    ):
         return None
     wielded = wielded_weapon(gunner, waiting.weapon, waiting.options.points)
     action = Action(gunner.id, "shoot", waiting.options, waiting.weapon, off=waiting.off, modifiers=waiting.modifiers)

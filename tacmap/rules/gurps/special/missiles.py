@@ -6,6 +6,7 @@ import math
 from tacmap.geometry.hexes import FARTHEST, Point, distance, facing_towards
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.common.weapons import unnumbered
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.impact import MOST_BURSTS
 from tacmap.rules.gurps.combat.sight import sees
@@ -41,7 +42,7 @@ def as_launched(shot: Shot) -> Shot:
     """The shot with a free Aim if it is a guided weapon that flies for over a second, being aimed as it goes."""
     if shot.wielded.weapon.guidance != "guided" or shot.aim or turns_to_target(shot) == 1:
         return shot
-    aim = Aim(shot.wielded.index, shot.target.at, shot.target.token.id if shot.target.token else None)
+    aim = Aim(shot.wielded.id, shot.target.at, shot.target.token.id if shot.target.token else None)
     return dataclasses.replace(shot, attack=dataclasses.replace(shot.attack, aim=aim))
 
 
@@ -100,7 +101,9 @@ def launch(resolution: Resolution, shot: Shot) -> None:
 
 def wielded_missile(missile: Missile) -> Wielded:
     return wield(
-        replace(missile.weapon, fault=None, ready=True, loaded=None, quantity=None), None, 10, missile.options.points
+        replace(unnumbered(missile.weapon), fault=None, ready=True, loaded=None, quantity=None),
+        10,
+        missile.options.points,
     )
 
 

@@ -88,12 +88,12 @@ def _cut_in_flight(resolution: Resolution, shot: Shot, victim: Token) -> None:
     if injury >= left:
         resolution.log_public(t("gurps.cuts_cords", "{who} cuts the cords.", who=victim.ref))
         ruined = None if counted or shot.wielded.shots.thrown else "broken"
-        resolution.put(with_weapon(thrower, shot.wielded.index, frayed=0, fault=ruined))
+        resolution.put(with_weapon(thrower, shot.wielded.id, frayed=0, fault=ruined))
         return
     text = t("gurps.rope_damaged", "The cords take {injury} damage: {hp} HP left.", injury=injury, hp=left - injury)
     resolution.log_gm(text, "result")
     resolution.put(
-        with_weapon(thrower, shot.wielded.index, frayed=(weapon.frayed + injury) * ((shot.wielded.rounds or 0) <= 1))
+        with_weapon(thrower, shot.wielded.id, frayed=(weapon.frayed + injury) * ((shot.wielded.rounds or 0) <= 1))
     )
 
 
@@ -106,7 +106,7 @@ def _tethered(shot: Shot, snare: Snare) -> Snare:
         length_yd=length_yd,
         tether_st=wielded.weapon.tether_st,
         thrower=thrower,
-        slot=wielded.index,
+        weapon_id=wielded.id,
     )
 
 

@@ -35,7 +35,7 @@ def plan_roll(scene: Scene, action: Action) -> Plan:
     actor = scene.token(action.actor)
     sheet, declared = sheet_of(actor), _declared(actor, action)
     dice, refusals = speed(sheet), incapacity_refusals(actor)
-    if sheet.doings.left is not None:
+    if sheet.this_turn.left is not None:
         refusals += (Refusal(t("inq.refuse.rolled", "{who} has already rolled for this turn.", who=actor.ref)),)
     chances = [1.0, *(sum(comb(dice, k) for k in range(n, dice + 1)) / 2**dice for n in range(2, declared + 1))]
     risk = percent(mishap_chance(dice))

@@ -12,7 +12,8 @@ from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
 from tacmap.rules.inquisitor.model.effects import end_watch
 from tacmap.rules.inquisitor.model.injuries import out_of_action_condition, row_of
 from tacmap.rules.inquisitor.model.options import Options
-from tacmap.rules.inquisitor.model.sheet import Aim, sheet_of, weapon_index, with_fields
+from tacmap.rules.inquisitor.model.sheet import Aim, sheet_of, weapon_of, with_fields
+from tacmap.rules.inquisitor.model.weapon import Weapon
 from tacmap.rules.inquisitor.ranged.modifiers import AIM_BONUS, aim_levels
 from tacmap.rules.inquisitor.ranged.resolve import fire, snap_shot
 from tacmap.rules.inquisitor.ranged.setup import aim_points, unarmed, weapon_faults
@@ -24,10 +25,10 @@ from tacmap.text import t
 THREAT_YD = 5
 
 
-def unable_to_aim(actor: Token, index: int) -> tuple[Refusal, ...]:
+def unable_to_aim(actor: Token, weapon: Weapon) -> tuple[Refusal, ...]:
     sheet = sheet_of(actor)
     options = Options(off_hand=row_of(sheet, sheet.arm()).useless)
-    return (*action_refusals(actor), *weapon_faults(actor, sheet.weapons[index], options))
+    return (*action_refusals(actor), *weapon_faults(actor, weapon, options))
 
 
 def _threat(scene: Scene, actor: Token, target: Member) -> tuple[Token | None, tuple[Modifier, ...]]:
@@ -53,15 +54,15 @@ def _nerve(lines: tuple[Modifier, ...], action: Action) -> tuple[Modifier, ...]:
 
 def plan_aim(scene: Scene, action: Action) -> Plan:
     actor = scene.token(action.actor)
-    title, index = t("inq.title.aim", "{who} aims", who=actor.ref), weapon_index(actor, action.weapon)
-    if index is None:
+    title, weapon = t("inq.title.aim", "{who} aims", who=actor.ref), weapon_of(actor, action.weapon)
+    if weapon is None:
         return Plan(title, (unarmed(actor),))
     if not (targets := aim_points(scene, actor, action)):
         return Plan(title, (Refusal(t("inq.refuse.no_aim", "Aiming needs a figure or a hex."), final=True),))
-    refusals, target = unable_to_aim(actor, index), targets[0]
+    refusals, target = unable_to_aim(actor, weapon), targets[0]
     if not look(scene, actor, target).seen:
         refusals += (Refusal(t("inq.refuse.unseen_hex", "There is no line of sight to that hex.")),)
-    bonus = AIM_BONUS * (_levels(actor, index, target) + 1)
+    bonus = AIM_BONUS * (_levels(actor, weapon.id, target) + 1)
     line = Line((scene.grid.centre(actor.hex), scene.grid.centre(hex_of(target))), dashed=True, tone="info")
     caption = t("inq.caption.aim", "Aim {bonus:+}%", bonus=bonus)
     plan = Plan(title, refusals, waits=False, caption=caption, warnings=overtime_warnings(actor), shapes=(line,))
@@ -83,14 +84,15 @@ def plan_aim(scene: Scene, action: Action) -> Plan:
     )
 
 
-def _levels(actor: Token, index: int, target: Member) -> int:
-    return aim_levels(sheet_of(actor), index, target if isinstance(target, Token) else None, hex_of(target))
+def _levels(actor: Token, weapon_id: int, target: Member) -> int:
+    return aim_levels(sheet_of(actor), weapon_id, target if isinstance(target, Token) else None, hex_of(target))
 
 
 def aim(resolution: Resolution, action: Action) -> None:
     """Adds a level of aim. With a closer enemy near by, a failed Nerve test makes it a snap shot at that enemy."""
     scene, before = resolution.scene, resolution.token(action.actor)
-    index, target = weapon_index(before, action.weapon) or 0, aim_points(scene, before, action)[0]
+    weapon, target = weapon_of(before, action.weapon), aim_points(scene, before, action)[0]
+    assert weapon
     actor, figure = resolution.put(spend_actions(before)), target if isinstance(target, Token) else None
     resolution.log_public(
         t("inq.aims_at", "{who} aims at {whom}.", who=actor.ref, whom=figure.ref)
@@ -102,11 +104,11 @@ def aim(resolution: Resolution, action: Action) -> None:
     if closest and not _holds_aim(resolution, actor, _nerve(lines, action)):
         resolution.log_public(t("inq.flinches", "{who} cannot hold the aim.", who=actor.ref))
         lose_aim_and_watch(resolution, actor.id)
-        if shot := snap_shot(resolution.scene, resolution.token(actor.id), index, closest):
+        if shot := snap_shot(resolution.scene, resolution.token(actor.id), weapon.id, closest):
             fire(resolution, shot)
         return
-    held = Aim(index, hex_of(target), figure.id if figure else None, _levels(actor, index, target) + 1)
-    actor = turned_to(scene, with_fields(actor, aim=held, in_hand=index), held.hex, action.turn_to_face)
+    held = Aim(weapon.id, hex_of(target), figure.id if figure else None, _levels(actor, weapon.id, target) + 1)
+    actor = turned_to(scene, with_fields(actor, aim=held, in_hand=weapon.id), held.hex, action.turn_to_face)
     resolution.put(replace(actor, firing=actor.firing or look(scene, actor, target).past_own_cover))
     end_watch(resolution, actor.id)
     resolution.log_gm(t("inq.aim_bonus", "The aim is worth {bonus:+}%.", bonus=AIM_BONUS * held.levels))

@@ -5,7 +5,7 @@ from tacmap.rules.inquisitor.combat.sight import look
 from tacmap.rules.inquisitor.combat.target import bridges, members
 from tacmap.rules.inquisitor.model.injuries import row_of
 from tacmap.rules.inquisitor.model.options import options_of
-from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_index
+from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_of
 from tacmap.rules.inquisitor.model.weapon import Mode, Weapon
 from tacmap.rules.inquisitor.ranged.setup import aim_points
 from tacmap.scene import Scene
@@ -24,11 +24,10 @@ def _likely_mode(weapon: Weapon, named: int, at_the_ground: bool) -> Mode | None
 def draft(scene: Scene, gesture: Action) -> Action:
     """Returns the dragged attack with its weapon, mode and likeliest options filled in."""
     actor = scene.token(gesture.actor)
-    index, named = weapon_index(actor, gesture.weapon), aim_points(scene, actor, gesture)
-    if index is None or not named:
+    weapon, named = weapon_of(actor, gesture.weapon), aim_points(scene, actor, gesture)
+    if weapon is None or not named:
         return gesture
     sheet = sheet_of(actor)
-    weapon = sheet.weapons[index]
     mode = _likely_mode(weapon, len(named), bool(gesture.hexes) and not gesture.targets)
     view, grouped = look(scene, actor, named[0]), mode in ("full", "flame")
     indirect = weapon.explodes and not view.seen and gesture.cover is None
@@ -42,7 +41,7 @@ def draft(scene: Scene, gesture: Action) -> Action:
         off_hand=row_of(sheet, sheet.arm()).useless,
         draw=weapon.needs_drawing,
     )
-    action = replace(gesture, weapon=index, options=options)
+    action = replace(gesture, weapon=weapon.id, options=options)
     if grouped and len(named) > 1:
         spaces = bridges(members(scene, actor, gesture.targets, gesture.hexes), _MOST_BRIDGES)
         return replace(action, kind="spray", hexes=(*gesture.hexes, *spaces))

@@ -55,7 +55,7 @@ def plan_move(scene: Scene, action: Action) -> Plan:
     mover = scene.token(action.actor)
     way = stride(scene, mover, action.hexes, options_of(action).pace)
     refusals, pace = way.refusals + action_refusals(mover, way.actions), PACES[way.pace].label
-    if sheet_of(mover).doings.left is None and way.actions > most_actions(mover):
+    if sheet_of(mover).this_turn.left is None and way.actions > most_actions(mover):
         reason = t(
             "inq.refuse.far", "That takes {actions} actions, and {who}'s Speed allows {most}.",
             actions=way.actions, who=mover.ref, most=most_actions(mover),

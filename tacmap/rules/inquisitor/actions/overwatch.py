@@ -12,7 +12,7 @@ from tacmap.rules.inquisitor.combat.sight import look, turned_to
 from tacmap.rules.inquisitor.combat.spending import overtime_warnings, spend_actions
 from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
 from tacmap.rules.inquisitor.model.effects import Watch
-from tacmap.rules.inquisitor.model.sheet import weapon_index, with_fields
+from tacmap.rules.inquisitor.model.sheet import weapon_of, with_fields
 from tacmap.rules.inquisitor.ranged.setup import unarmed
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -34,12 +34,12 @@ def watch_shape(hexes: tuple[Hex, ...], watcher: Token) -> Hexes:
 
 def plan_overwatch(scene: Scene, action: Action) -> Plan:
     actor, hexes = scene.token(action.actor), _area(action)
-    title, index = t("inq.title.overwatch", "{who}: overwatch", who=actor.ref), weapon_index(actor, action.weapon)
-    if index is None:
+    title, weapon = t("inq.title.overwatch", "{who}: overwatch", who=actor.ref), weapon_of(actor, action.weapon)
+    if weapon is None:
         return Plan(title, (unarmed(actor),))
     if not hexes:
         return Plan(title, (Refusal(t("inq.refuse.no_area", "Overwatch needs an area to watch."), final=True),))
-    refusals = unable_to_aim(actor, index)
+    refusals = unable_to_aim(actor, weapon)
     if any(distance(a, b) > WATCH_YD for a, b in combinations(hexes, 2)):
         refusals += (Refusal(t("inq.refuse.wide", "A watched area is at most {most} yd across.", most=WATCH_YD)),)
     if not any(look(scene, actor, at).seen for at in hexes):
@@ -58,9 +58,10 @@ def overwatch(resolution: Resolution, action: Action) -> None:
     lose_aim_and_watch(resolution, action.actor)
     actor, hexes = resolution.token(action.actor), _area(action)
     middle = min(hexes, key=lambda at: sum(distance(at, other) for other in hexes))
-    index = weapon_index(actor, action.weapon) or 0
-    actor = turned_to(resolution.scene, with_fields(spend_actions(actor), in_hand=index), middle, squarely=True)
+    weapon = weapon_of(actor, action.weapon)
+    assert weapon
+    actor = turned_to(resolution.scene, with_fields(spend_actions(actor), in_hand=weapon.id), middle, squarely=True)
     resolution.put(replace(actor, firing=actor.firing or look(resolution.scene, actor, middle).past_own_cover))
-    resolution.add_effect(Watch(actor.id, hexes, index))
+    resolution.add_effect(Watch(actor.id, hexes, weapon.id))
     news = t("inq.watches", "{who} goes on overwatch.", who=actor.ref)
     resolution.log_gm(news, "heading", news if actor.side == "players" else None)

@@ -1,7 +1,10 @@
 """Picking up a weapon from the ground."""
 
+from msgspec.structs import asdict
+
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.common.weapons import unnumbered
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.sight import yards_to
 from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
@@ -61,9 +64,10 @@ def pick_up(resolution: Resolution, action: Action) -> None:
 
 def _carrying(token: Token, found: Weapon) -> Token:
     weapons = sheet_of(token).weapons
-    for index, own in enumerate(weapons):
+    for own in weapons:
         if own.name == found.name and own.dropped:
-            return with_fields(token, weapons=(*weapons[:index], found, *weapons[index + 1 :]), in_hand=index)
+            fields = asdict(found) | {"id": own.id, "item": own.item}
+            return with_fields(with_weapon(token, own.id, **fields), in_hand=own.id)
         if own.name == found.name and own.thrown and found.thrown:
-            return token if own.rounds is None else with_weapon(token, index, loaded=min(own.rounds + 1, MOST_CARRIED))
-    return with_fields(token, weapons=(*weapons, found))
+            return token if own.rounds is None else with_weapon(token, own.id, loaded=min(own.rounds + 1, MOST_CARRIED))
+    return with_fields(token, weapons=(*weapons, unnumbered(found)))

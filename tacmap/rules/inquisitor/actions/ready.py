@@ -7,7 +7,7 @@ from tacmap.rules.api.plan import Plan
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
 from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
-from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_index, with_fields, with_weapon
+from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon, parse_reload
 from tacmap.rules.inquisitor.ranged.setup import unarmed
 from tacmap.scene import Scene
@@ -52,10 +52,9 @@ def next_job(weapon: Weapon) -> ReadyJob | None:
 
 def plan_ready(scene: Scene, action: Action) -> Plan:
     actor = scene.token(action.actor)
-    title, index = t("inq.title.ready", "{who} readies a weapon", who=actor.ref), weapon_index(actor, action.weapon)
-    if index is None:
+    title, weapon = t("inq.title.ready", "{who} readies a weapon", who=actor.ref), weapon_of(actor, action.weapon)
+    if weapon is None:
         return Plan(title, (unarmed(actor),))
-    weapon = sheet_of(actor).weapons[index]
     if (job := next_job(weapon)) is None:
         warning = t("inq.warn.no_chore", "An action can do nothing for the {weapon}.", weapon=weapon.name)
         return Plan(title, action_refusals(actor), warnings=(warning,))
@@ -65,25 +64,25 @@ def plan_ready(scene: Scene, action: Action) -> Plan:
 def ready(resolution: Resolution, action: Action) -> None:
     lose_aim_and_watch(resolution, action.actor)
     actor = resolution.put(spend_actions(resolution.token(action.actor)))
-    index = weapon_index(actor, action.weapon) or 0
-    weapon = sheet_of(actor).weapons[index]
+    weapon = weapon_of(actor, action.weapon)
+    assert weapon
     resolution.log_gm(
         t("inq.readies", "{who} readies the {weapon}.", who=actor.ref, weapon=weapon.name),
         "heading",
         t("inq.readies_a_weapon", "{who} readies a weapon.", who=actor.ref),
     )
     if job := next_job(weapon):
-        resolution.put(with_fields(with_weapon(actor, index, **job.changes), in_hand=index))
+        resolution.put(with_fields(with_weapon(actor, weapon.id, **job.changes), in_hand=weapon.id))
         resolution.log_gm(job.label)
 
 
 def recharge(resolution: Resolution, token_id: int) -> None:
     """Advances the reload of each weapon that recharges over turns. Called as the figure's turn begins."""
-    for index, weapon in enumerate(sheet_of(resolution.token(token_id)).weapons):
+    for weapon in sheet_of(resolution.token(token_id)).weapons:
         reload = parse_reload(weapon.reload)
         if reload.way == "turns" and _wants_loading(weapon) and not (weapon.destroyed or weapon.dropped):
             changes = _towards_full(weapon, reload.number)
-            token = resolution.put(with_weapon(resolution.token(token_id), index, **changes))
+            token = resolution.put(with_weapon(resolution.token(token_id), weapon.id, **changes))
             if "loaded" in changes:
                 resolution.log_gm(
                     t("inq.recharged", "{who}'s {weapon} has recharged.", who=token.ref, weapon=weapon.name)

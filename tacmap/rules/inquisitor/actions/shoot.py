@@ -16,7 +16,7 @@ def shoot(resolution: Resolution, action: Action) -> None:
     attack, actor = attack_of(resolution.scene, action), resolution.token(action.actor)
     if isinstance(attack, Refusal):
         return
-    cost, before = attack.cost, sheet_of(actor).doings
+    cost, before = attack.cost, sheet_of(actor).this_turn
     if attack.way:
         if not walk(resolution, spend_actions(actor, cost), attack.way):
             return

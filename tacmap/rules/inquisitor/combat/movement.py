@@ -93,7 +93,7 @@ def stepped(token: Token, onto: Hex) -> Token:
     sheet = sheet_of(token)
     steady = sheet.last_pace is not None and PACES[sheet.last_pace].steady
     token = replace(token, hex=onto, facing=facing_towards(token.hex, onto, token.facing))
-    return with_turn_record(with_fields(token, last_yd=sheet.last_yd + 1), steady_yd=sheet.doings.steady_yd + steady)
+    return with_turn_record(with_fields(token, last_yd=sheet.last_yd + 1), steady_yd=sheet.this_turn.steady_yd + steady)
 
 
 def arrived(token: Token, way: Stride) -> Token:

@@ -31,7 +31,7 @@ class CoverArmour(NamedTuple):
 
 def body_of(scene: Scene, token: Token) -> Body:
     sheet = sheet_of(token)
-    return figure_of(scene, token, sheet.size, sheet.held is not None and sheet.weapons[sheet.held].two_handed)
+    return figure_of(scene, token, sheet.size, bool(sheet.held and sheet.held.two_handed))
 
 
 def space_at(scene: Scene, at: Hex) -> Body:

@@ -14,8 +14,8 @@ def most_actions(token: Token) -> int:
 
 def actions_left(token: Token) -> int:
     """Returns the actions left this turn. Until the dice are rolled, that is all that it could still declare."""
-    doings = sheet_of(token).doings
-    return max(0, most_actions(token) - doings.taken) if doings.left is None else doings.left
+    this_turn = sheet_of(token).this_turn
+    return max(0, most_actions(token) - this_turn.taken) if this_turn.left is None else this_turn.left
 
 
 def incapacity_refusals(token: Token) -> tuple[Refusal, ...]:
@@ -28,7 +28,7 @@ def incapacity_refusals(token: Token) -> tuple[Refusal, ...]:
 
 def cost_refusals(token: Token, cost: int = 1) -> tuple[Refusal, ...]:
     """Returns a refusal if the action dice have left the figure fewer actions than `cost`."""
-    left = sheet_of(token).doings.left
+    left = sheet_of(token).this_turn.left
     if left is None or cost <= left:
         return ()
     reason = t(
@@ -52,13 +52,13 @@ def action_refusals(token: Token, cost: int = 1, fights_fire: bool = False) -> t
 
 def overtime_warnings(token: Token, cost: int = 1) -> tuple[Text, ...]:
     """Returns a warning if this takes more actions than Speed allows, for a GM who rolls no action dice."""
-    if sheet_of(token).doings.left is not None or cost <= actions_left(token):
+    if sheet_of(token).this_turn.left is not None or cost <= actions_left(token):
         return ()
     return (t("inq.warn.overtime", "This is more actions than {who}'s Speed allows in a turn.", who=token.ref),)
 
 
 def spend_actions(token: Token, cost: int = 1) -> Token:
-    doings = sheet_of(token).doings
-    left = None if doings.left is None else max(0, doings.left - cost)
-    token = with_turn_record(token, taken=doings.taken + cost, left=left, just_moved=False, other_hand_due=False)
+    this_turn = sheet_of(token).this_turn
+    left = None if this_turn.left is None else max(0, this_turn.left - cost)
+    token = with_turn_record(token, taken=this_turn.taken + cost, left=left, just_moved=False, other_hand_due=False)
     return with_fields(token, last_pace=None, last_yd=0) if cost else token

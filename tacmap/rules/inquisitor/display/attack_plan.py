@@ -134,7 +134,7 @@ def _controls(scene: Scene, attack: Attack) -> Iterator[Control]:
         )
     if len(allowed := weapon.modes.get(attack.mode, range(0))) > 1:
         yield Control("shots", t("inq.weapon.shots", "Shots"), "number", attack.rounds, (), allowed[0], allowed[-1])
-    if options.combined or sheet_of(scene.token(attack.shooter.id)).doings.just_moved:
+    if options.combined or sheet_of(scene.token(attack.shooter.id)).this_turn.just_moved:
         yield switch("combined", t("inq.control.combined", "Part of that move"), folded=False)
     if attack.bursts or options.indirect:
         yield switch("indirect", t("inq.control.indirect", "Indirect"), folded=False)
@@ -208,7 +208,7 @@ def _warnings(scene: Scene, attack: Attack) -> Iterator[Text]:
         yield from (warning for _, warning in dangers(scene, shooter, attack.way))
     if attack.falls_short:
         yield t("inq.warn.short", "The throw carries only {yards} yd.", yards=throw_range_yd(sheet_of(shooter), weapon))
-    if weapon.risky and sheet_of(shooter).doings.mishap:
+    if weapon.risky and sheet_of(shooter).this_turn.mishap:
         yield t("inq.warn.mishap", "This is a risky action, and the action dice say that it will go wrong.")
     if attack.mode == "full" and attack.rounds < weapon.modes.get("full", (0,))[0]:
         yield t("inq.warn.last_rounds", "Only {n} {n:shot is|shots are} left for the burst.", n=attack.rounds)
@@ -238,7 +238,7 @@ def _notes(scene: Scene, attack: Attack, target: Target) -> Iterator[Text]:
     if (cover := attack.cover) and breakable(cover):
         left, armour = max(0, cover.full_hp - cover.injury), armour_of(cover)
         yield t("inq.note.breakable", "It has armour {armour} and {left} HP left.", armour=armour, left=left)
-    if attack.weapon.risky and sheet_of(attack.shooter).doings.left is None:
+    if attack.weapon.risky and sheet_of(attack.shooter).this_turn.left is None:
         yield t("inq.note.risky", "This is a risky action. It can go wrong only if the action dice are rolled.")
     if scene.map.darkness:
         yield t("inq.note.dark", "These rules have no modifier for darkness. Add one if it should count.")

@@ -11,7 +11,7 @@ from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Ranks
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.survey import Opening, all_over, ranks_of
 from tacmap.rules.inquisitor.combat.sight import body_of, cover_armour_in
-from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_of
 from tacmap.rules.inquisitor.model.weapon import parse_range
 from tacmap.rules.inquisitor.ranged.modifiers import GROUP_DIVISORS, aim_levels, group_modifiers, shot_modifiers
 from tacmap.rules.inquisitor.ranged.odds import location_weights
@@ -32,8 +32,10 @@ class ShotSurvey:
 
     def __init__(self, scene: Scene, action: Action) -> None:
         self._scene, self._action = scene, action
-        self._actor, self._slot = scene.token(action.actor), action.weapon or 0
-        self._weapon = sheet_of(self._actor).weapons[self._slot]
+        self._actor = scene.token(action.actor)
+        weapon = weapon_of(self._actor, action.weapon)
+        assert weapon
+        self._weapon = weapon
         self._code = parse_range(self._weapon.range)
         self._most_yd = throw_range_yd(sheet_of(self._actor), self._weapon) if self._weapon.thrown else self._code
         self.shooter = body_of(scene, self._actor)
@@ -52,7 +54,7 @@ class ShotSurvey:
         if mode in GROUP_DIVISORS:
             return Shot(group_modifiers(actor, action, mode)).need
         shots = (action.options.shots or 1) * (mode == "semi")
-        aims = aim_levels(sheet_of(actor), self._slot, target, target.hex)
+        aims = aim_levels(sheet_of(actor), self._weapon.id, target, target.hex)
         return Shot(shot_modifiers(scene, actor, action, weapon, target, range_yd, semi_shots=shots, aims=aims)).need
 
     def rest_bonus(self) -> int:

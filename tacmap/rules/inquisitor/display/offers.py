@@ -42,7 +42,7 @@ def _own_actions(scene: Scene, token: Token) -> Iterator[Offer]:
         if sheet_of(other).fires and yards_to(other, token.hex) <= ARMS_LENGTH_YD:
             label = t("inq.title.extinguish", "Beat out the fire on {whom}", whom=other.ref)
             yield Offer(replace(_action(token, "extinguish"), targets=(other.id,)), label)
-    if sheet.doings.left is None:
+    if sheet.this_turn.left is None:
         yield Offer(_action(token, "roll_actions"), t("inq.offer.roll_actions", "Action dice"))
     if (dropped := nearest_dropped_weapon(scene, token)) and yards_to(token, dropped.place(scene)) <= ARMS_LENGTH_YD:
         yield Offer(_action(token, "pick_up"), t("inq.offer.pick_up", "Pick up {weapon}", weapon=dropped.weapon.name))
@@ -59,12 +59,15 @@ def _with_weapons(token: Token) -> Iterator[Offer]:
     sheet = sheet_of(token)
     if (held := sheet.held) is None:
         return
-    yield Offer(_action(token, "aim", held), t("inq.offer.aim", "Aim"), "figure_or_hex", "A")
-    yield Offer(_action(token, "overwatch", held), t("inq.offer.overwatch", "Overwatch"), "hex")
-    for index, weapon in enumerate(sheet.weapons):
+    yield Offer(_action(token, "aim", held.id), t("inq.offer.aim", "Aim"), "figure_or_hex", "A")
+    yield Offer(_action(token, "overwatch", held.id), t("inq.offer.overwatch", "Overwatch"), "hex")
+    for weapon in sheet.weapons:
         if job := next_job(weapon):
             yield Offer(
-                _action(token, "ready", index), job.label, key="R" if index == held else "", folded=index != held
+                _action(token, "ready", weapon.id),
+                job.label,
+                key="R" if weapon is held else "",
+                folded=weapon is not held,
             )
-    if {"full", "flame"} & sheet.weapons[held].modes.keys():
-        yield Offer(_action(token, "spray", held), t("inq.offer.spray", "Spray a group"), "hexes", folded=True)
+    if {"full", "flame"} & held.modes.keys():
+        yield Offer(_action(token, "spray", held.id), t("inq.offer.spray", "Spray a group"), "hexes", folded=True)

@@ -31,13 +31,13 @@ def status_of(scene: Scene, token: Token) -> Status:
         doing=None if out else _doing(sheet),
         badges=(Badge(CONDITIONS[out], "danger", public=True),) if out else tuple(_badges(scene, token)),
         weapons=tuple(map(_chip, sheet.weapons)),
-        in_hand=sheet.held or 0,
+        in_hand=sheet.held.id if sheet.held else None,
         tracks=tuple(_track(sheet, location) for location in LOCATIONS if sheet.injuries.get(location)),
     )
 
 
 def _doing(sheet: Sheet) -> Text | None:
-    if (left := sheet.doings.left) is not None:
+    if (left := sheet.this_turn.left) is not None:
         return t("inq.doing.left", "{left} {left:action|actions} left", left=left)
     return PACES[sheet.last_pace].label if sheet.last_pace else None
 
@@ -60,20 +60,23 @@ def _badges(scene: Scene, token: Token) -> Iterator[Badge]:
         yield Badge(t("inq.badge.aim", "Aim {levels}", levels=sheet.aim.levels), "info")
     if any(watch.owner == token.id for watch in scene.effects_of(Watch)):
         yield Badge(t("inq.badge.overwatch", "Overwatch"), "info")
-    if sheet.doings.mishap:
+    if sheet.this_turn.mishap:
         yield Badge(t("inq.badge.mishap", "Mishap due"), "danger")
 
 
 def _chip(weapon: Weapon) -> WeaponChip:
     if weapon.destroyed:
-        return WeaponChip(weapon.name, t("inq.chip.destroyed", "destroyed"), False)
+        return WeaponChip(weapon.id, weapon.name, t("inq.chip.destroyed", "destroyed"), False)
     if weapon.dropped:
-        return WeaponChip(weapon.name, t("inq.chip.dropped", "dropped"), False)
+        return WeaponChip(weapon.id, weapon.name, t("inq.chip.dropped", "dropped"), False)
     if weapon.jammed:
-        return WeaponChip(weapon.name, t("inq.chip.jammed", "jammed"), False)
+        return WeaponChip(weapon.id, weapon.name, t("inq.chip.jammed", "jammed"), False)
     if weapon.rounds is None:
-        return WeaponChip(weapon.name)
+        return WeaponChip(weapon.id, weapon.name)
     counted = weapon.thrown or weapon.shots is None
     return WeaponChip(
-        weapon.name, verbatim(f"×{weapon.rounds}" if counted else f"{weapon.rounds}/{weapon.shots}"), weapon.rounds > 0
+        weapon.id,
+        weapon.name,
+        verbatim(f"×{weapon.rounds}" if counted else f"{weapon.rounds}/{weapon.shots}"),
+        weapon.rounds > 0,
     )

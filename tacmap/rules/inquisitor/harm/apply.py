@@ -123,12 +123,11 @@ def _stun(resolution: Resolution, token: Token, turns: int) -> None:
 
 def _lose_grip(resolution: Resolution, token: Token, arm: str, certain: bool) -> None:
     sheet = sheet_of(token)
-    if (index := sheet.held) is None:
+    if (weapon := sheet.held) is None:
         return
-    weapon = sheet.weapons[index]
-    in_that_hand = weapon.two_handed or arm == sheet.arm()
+    in_that_hand = weapon.item == (sheet.hands.left if arm == "left_arm" else sheet.hands.right)
     if not in_that_hand or weapon.dropped or weapon.destroyed or not weapon.ready or weapon.thrown:
         return
     need = sheet.s if weapon.two_handed else half_up(sheet.s, 2)
     if certain or not passes(resolution, "grip", t("inq.roll.grip", "Strength test to hold on"), token, need):
-        drop_weapon(resolution, token.id, index)
+        drop_weapon(resolution, token.id, weapon.id)

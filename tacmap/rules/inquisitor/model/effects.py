@@ -1,7 +1,7 @@
 """What stays on the map between turns: watched areas, and weapons on the ground."""
 
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.common.slots import following
+from tacmap.rules.common.weapons import weapon_with_id
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon
@@ -18,7 +18,7 @@ class Watch(Effect, frozen=True):
     kind = "overwatch"
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
-        return following(self, weapon) if self.owner == token_id else self
+        return None if (self.owner, self.weapon) == (token_id, weapon) else self
 
 
 class DroppedWeapon(Effect, frozen=True):
@@ -44,14 +44,14 @@ def end_watch(resolution: Resolution, token_id: int) -> None:
             resolution.swap_effect(watch, None)
 
 
-def drop_weapon(resolution: Resolution, token_id: int, index: int, hot_turns: int = 0) -> None:
+def drop_weapon(resolution: Resolution, token_id: int, weapon_id: int, hot_turns: int = 0) -> None:
     """Puts a figure's weapon on the ground.
 
     It stays on the sheet, marked as dropped, to keep its place in the list for when it is picked up.
     """
     token = resolution.token(token_id)
-    weapon = sheet_of(token).weapons[index]
-    resolution.put(with_weapon(token, index, dropped=True))
+    weapon = weapon_with_id(sheet_of(token).weapons, weapon_id)
+    resolution.put(with_weapon(token, weapon_id, dropped=True))
     resolution.add_effect(DroppedWeapon(token_id, token.hex, weapon, hot_turns=hot_turns))
     resolution.log_gm(
         t("inq.drops", "{who} drops the {weapon}.", who=token.ref, weapon=weapon.name),

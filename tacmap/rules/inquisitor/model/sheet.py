@@ -3,7 +3,10 @@
 import re
 from typing import Annotated, Any
 
+from msgspec.structs import force_setattr
+
 from tacmap import text
+from tacmap.rules.common.weapons import Hands, find_weapon, hands_holding, held_weapon, numbered, with_changes
 from tacmap.rules.engine.dice import parse_dice
 from tacmap.rules.inquisitor.model.weapon import Weapon
 from tacmap.rules.inquisitor.tables import LOCATIONS, PaceName, half_up, kind_of
@@ -96,11 +99,18 @@ class Sheet(Record, frozen=True):
         int | dict[str, int],
         Field(text.t("inq.sheet.armour", "Armour"), 0, 9999, words=_ARMOURED, show=_show, enter=_enter),
     ] = 0
-    injury_total: Annotated[int, Field(text.t("inq.sheet.injury_total", "Injury total"), 0, MOST_INJURY)] = 0
+    injury_total: Annotated[int, Field(text.t("inq.sheet.injury_total", "Injury total"), 0, MOST_INJURY, wear=True)] = 0
     injuries: Annotated[
         dict[str, int],
         Field(
-            text.t("inq.sheet.injuries", "Injury levels"), 0, 5, words=LOCATIONS, show=_show, enter=_enter, folded=True
+            text.t("inq.sheet.injuries", "Injury levels"),
+            0,
+            5,
+            words=LOCATIONS,
+            show=_show,
+            enter=_enter,
+            folded=True,
+            wear=True,
         ),
     ] = {}
     ws: Annotated[int, Field(text.t("inq.sheet.ws", "Weapon skill"), 0, 9999, folded=True)] = 50
@@ -121,17 +131,22 @@ class Sheet(Record, frozen=True):
     ] = None
     heatproof: Annotated[bool, Field(text.t("inq.sheet.heatproof", "Heatproof armour"), folded=True)] = False
     reflective: Annotated[bool, Field(text.t("inq.sheet.reflective", "Reflective armour"), folded=True)] = False
-    stun_turns: Annotated[int, Field(text.t("inq.sheet.stun_turns", "Turns of stun"), 0, 999, folded=True)] = 0
+    stun_turns: Annotated[
+        int, Field(text.t("inq.sheet.stun_turns", "Turns of stun"), 0, 999, folded=True, wear=True)
+    ] = 0
     weapons: Annotated[tuple[Weapon, ...], Field(longest=10_000)] = ()
-    in_hand: Annotated[int, Field(low=0)] = 0
-    worst: dict[str, int] = {}
+    in_hand: Annotated[int, Field(low=0, wear=True)] = 0
+    worst: Annotated[dict[str, int], Field(wear=True)] = {}
     """The worst level that each location has reached, which limits its healing."""
-    fires: tuple[Fire, ...] = ()
-    aim: Aim | None = None
-    doings: TurnRecord = TurnRecord()
-    last_pace: PaceName | None = None
-    last_yd: int = 0
+    fires: Annotated[tuple[Fire, ...], Field(wear=True)] = ()
+    aim: Annotated[Aim | None, Field(wear=True)] = None
+    this_turn: Annotated[TurnRecord, Field(wear=True)] = TurnRecord()
+    last_pace: Annotated[PaceName | None, Field(wear=True)] = None
+    last_yd: Annotated[int, Field(wear=True)] = 0
     """The yards covered in the last action, if that was a move. `last_pace` is its pace."""
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "weapons", numbered(self.weapons))
 
     @property
     def full_speed(self) -> int:
@@ -154,9 +169,13 @@ class Sheet(Record, frozen=True):
         return half_up(self.t, 2)
 
     @property
-    def held(self) -> int | None:
-        """The index of the weapon in hand."""
-        return min(self.in_hand, len(self.weapons) - 1) if self.weapons else None
+    def held(self) -> Weapon | None:
+        """The weapon that a plain drag uses."""
+        return held_weapon(self.weapons, self.in_hand)
+
+    @property
+    def hands(self) -> Hands:
+        return hands_holding(self.held, bool(self.held and self.held.two_handed), self.left_handed)
 
     def armour_at(self, location: str) -> int:
         return _at(self.armour, location)
@@ -187,15 +206,14 @@ def with_fields(token: Token, **changes: Any) -> Token:
 
 
 def with_turn_record(token: Token, **changes: Any) -> Token:
-    return with_fields(token, doings=replace(sheet_of(token).doings, **changes))
+    return with_fields(token, this_turn=replace(sheet_of(token).this_turn, **changes))
 
 
-def with_weapon(token: Token, index: int, **changes: Any) -> Token:
-    weapons = sheet_of(token).weapons
-    return with_fields(token, weapons=(*weapons[:index], replace(weapons[index], **changes), *weapons[index + 1 :]))
+def with_weapon(token: Token, weapon_id: int, **changes: Any) -> Token:
+    return with_fields(token, weapons=with_changes(sheet_of(token).weapons, weapon_id, changes))
 
 
-def weapon_index(token: Token, wanted: int | None) -> int | None:
-    """Returns the index of the weapon wanted, or by default the one in hand. None if there is no such weapon."""
+def weapon_of(token: Token, wanted: int | None) -> Weapon | None:
+    """The weapon with that id, or by default the one in hand. None if there is no such weapon."""
     sheet = sheet_of(token)
-    return sheet.held if wanted is None else wanted if 0 <= wanted < len(sheet.weapons) else None
+    return sheet.held if wanted is None else find_weapon(sheet.weapons, wanted)

@@ -5,9 +5,10 @@ import re
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
+from tacmap.rules.common.weapons import WeaponMode
 from tacmap.rules.engine.dice import parse_dice
 from tacmap.rules.inquisitor.tables import RANGE_CHART
-from tacmap.schema import Field, InputError, Record, plain, read
+from tacmap.schema import Field, InputError, plain, read
 from tacmap.text import Text, t
 
 Mode = Literal["single", "semi", "full", "flame"]
@@ -98,7 +99,7 @@ def parse_reload(typed: str) -> Reload:
     raise InputError(t("inq.bad_reload", "“{typed}” is not a reload such as 2, (3), 3 turns or X", typed=typed[:60]))
 
 
-class Weapon(Record, frozen=True):
+class Weapon(WeaponMode, frozen=True):
     name: Annotated[str, Field(t("inq.weapon.name", "Name"), longest=300)] = "Weapon"
     type: Annotated[str, Field(t("inq.weapon.type", "Type"), words=TYPES)] = "pistol"
     range: Annotated[str, Field(t("inq.weapon.range", "Range"), check=parse_range)] = "E"
@@ -107,18 +108,18 @@ class Weapon(Record, frozen=True):
     damage: Annotated[str, Field(t("inq.weapon.damage", "Damage"), check=parse_dice)] = "2D6"
     shots: Annotated[int | None, Field(t("inq.weapon.shots", "Shots"), 0, MOST_CARRIED)] = None
     """How many shots it holds or, for a thrown weapon, how many are carried."""
-    loaded: Annotated[int | None, Field(t("inq.weapon.loaded", "Loaded"), 0, MOST_CARRIED)] = None
+    loaded: Annotated[int | None, Field(t("inq.weapon.loaded", "Loaded"), 0, MOST_CARRIED, wear=True)] = None
     weight: Annotated[int, Field(t("inq.weapon.weight", "Weight"), 0, 9999)] = 0
     reload: Annotated[str, Field(t("inq.weapon.reload", "Reload"), check=parse_reload, folded=True)] = "2"
     area: Annotated[float, Field(t("inq.weapon.area", "Area"), 0, 50, folded=True, length=True)] = 0.0
     blast: Annotated[int, Field(t("inq.weapon.blast", "Blast"), 0, 50, folded=True)] = 0
     kind: Annotated[str | None, Field(t("inq.weapon.kind", "Kind of damage"), words=KINDS, folded=True)] = None
     jams: Annotated[bool, Field(t("inq.weapon.jams", "Can jam"), folded=True)] = False
-    ready: Annotated[bool, Field(t("inq.weapon.ready", "Drawn or primed"), folded=True)] = True
-    jammed: Annotated[int, Field(t("inq.weapon.jammed", "Actions to unjam"), 0, 99, folded=True)] = 0
-    dropped: Annotated[bool, Field(t("inq.weapon.dropped", "Dropped"), folded=True)] = False
-    destroyed: Annotated[bool, Field(t("inq.weapon.destroyed", "Destroyed"), folded=True)] = False
-    reloading: int = 0
+    ready: Annotated[bool, Field(t("inq.weapon.ready", "Drawn or primed"), folded=True, wear=True)] = True
+    jammed: Annotated[int, Field(t("inq.weapon.jammed", "Actions to unjam"), 0, 99, folded=True, wear=True)] = 0
+    dropped: Annotated[bool, Field(t("inq.weapon.dropped", "Dropped"), folded=True, wear=True)] = False
+    destroyed: Annotated[bool, Field(t("inq.weapon.destroyed", "Destroyed"), folded=True, wear=True)] = False
+    reloading: Annotated[int, Field(wear=True)] = 0
     """The actions or turns that have gone into the present reload."""
     last_mode: Mode | None = None
     last_shots: int | None = None

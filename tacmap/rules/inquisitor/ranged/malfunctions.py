@@ -23,7 +23,7 @@ def goes_wrong(resolution: Resolution, token_id: int) -> bool:
     Only the first risky action of a turn can.
     """
     token = resolution.token(token_id)
-    if due := sheet_of(token).doings.mishap:
+    if due := sheet_of(token).this_turn.mishap:
         resolution.put(with_turn_record(token, mishap=False))
         resolution.log_gm(t("inq.risky_fails", "The risky action goes wrong."))
     return due
@@ -33,7 +33,7 @@ def weapon_mishap(resolution: Resolution, attack: Attack) -> None:
     """Resolves a jam, a grenade mishap or a plasma mishap in place of the shot, which is lost."""
     shooter, weapon = resolution.token(attack.shooter.id), attack.weapon
     if weapon.type != "grenade" and weapon.energy != "plasma":
-        resolution.put(with_weapon(shooter, attack.slot, jammed=ACTIONS_TO_UNJAM))
+        resolution.put(with_weapon(shooter, attack.weapon.id, jammed=ACTIONS_TO_UNJAM))
         resolution.log_gm(
             t("inq.jams", "{who}'s {weapon} jams.", who=shooter.ref, weapon=weapon.name),
             "result",
@@ -58,7 +58,7 @@ def _grenade(resolution: Resolution, attack: Attack, roll: int) -> None:
 def _plasma(resolution: Resolution, attack: Attack, roll: int) -> None:
     shooter, weapon = resolution.token(attack.shooter.id), attack.weapon
     if roll <= 2:
-        resolution.put(with_weapon(shooter, attack.slot, destroyed=True))
+        resolution.put(with_weapon(shooter, attack.weapon.id, destroyed=True))
         resolution.log_gm(
             t("inq.blows_up", "{who}'s {weapon} blows apart.", who=shooter.ref, weapon=weapon.name),
             "result",
@@ -73,7 +73,7 @@ def _plasma(resolution: Resolution, attack: Attack, roll: int) -> None:
     )
     label = t("inq.roll.cooling", "Turns to cool")
     drop_weapon(
-        resolution, shooter.id, attack.slot, resolution.roll("cooling", D10, label, by=shooter) if roll <= 4 else 0
+        resolution, shooter.id, attack.weapon.id, resolution.roll("cooling", D10, label, by=shooter) if roll <= 4 else 0
     )
     if roll <= 4:
         _scorch(resolution, attack, OVERHEAT)

@@ -18,13 +18,13 @@ GROUP_DIVISORS = {"full": 5, "flame": 4}
 _TARGET_PACES = {"walk": -8, "run": -12, "sprint": -12, "evade": -20, "crawl": 0}
 
 
-def aim_levels(sheet: Sheet, index: int, target: Token | None, at: Hex) -> int:
+def aim_levels(sheet: Sheet, weapon_id: int, target: Token | None, at: Hex) -> int:
     """Returns the levels of aim that count for this weapon and target.
 
     An aim at a figure follows it. An aim at a hex serves for whoever stands there.
     """
     aim = sheet.aim
-    if aim is None or aim.weapon != index:
+    if aim is None or aim.weapon != weapon_id:
         return 0
     same = aim.target == target.id if target and aim.target is not None else aim.hex == at
     return aim.levels if same else 0
@@ -32,7 +32,7 @@ def aim_levels(sheet: Sheet, index: int, target: Token | None, at: Hex) -> int:
 
 def on_the_move(sheet: Sheet, options: Options) -> bool:
     """Whether the shot is fired as part of a move."""
-    return (options.combined or options.moving is not None) and sheet.doings.just_moved and bool(sheet.last_pace)
+    return (options.combined or options.moving is not None) and sheet.this_turn.just_moved and bool(sheet.last_pace)
 
 
 def _ballistic_skill(sheet: Sheet, options: Options) -> int:
@@ -89,7 +89,7 @@ def _range(weapon: Weapon, range_yd: int) -> Iterator[Modifier]:
 
 def _handling(sheet: Sheet, weapon: Weapon, options: Options) -> Iterator[Modifier]:
     if on_the_move(sheet, options):
-        yards = sheet.doings.steady_yd
+        yards = sheet.this_turn.steady_yd
         a_yard = -10 if weapon.type == "heavy" else -5
         yield Modifier("movement", a_yard * yards, t("inq.mod.movement", "Moved {yards} yd", yards=yards))
     strength = _strength(sheet, weapon, options)

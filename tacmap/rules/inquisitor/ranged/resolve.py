@@ -32,15 +32,15 @@ from tacmap.schema import replace
 from tacmap.text import t
 
 
-def snap_shot(scene: Scene, shooter: Token, index: int | None, target: Token) -> Attack | None:
+def snap_shot(scene: Scene, shooter: Token, weapon_id: int | None, target: Token) -> Attack | None:
     """An unaimed shot that costs no action of its own. None if the shooter could not take it."""
     sheet = sheet_of(shooter)
-    free = with_fields(shooter, aim=None, doings=replace(sheet.doings, left=None))
+    free = with_fields(shooter, aim=None, this_turn=replace(sheet.this_turn, left=None))
     options = Options(off_hand=row_of(sheet, sheet.arm()).useless)
-    attack = attack_of(scene.with_token(free), Action(shooter.id, "shoot", options, index, (target.id,)))
+    attack = attack_of(scene.with_token(free), Action(shooter.id, "shoot", options, weapon_id, (target.id,)))
     if isinstance(attack, Refusal) or attack.refusals:
         return None
-    return attack._replace(shooter=with_fields(attack.shooter, doings=sheet.doings))
+    return attack._replace(shooter=with_fields(attack.shooter, this_turn=sheet.this_turn))
 
 
 def fire(resolution: Resolution, attack: Attack) -> None:
@@ -67,7 +67,7 @@ def _expend(resolution: Resolution, attack: Attack) -> None:
     left = None if weapon.rounds is None else max(0, weapon.rounds - attack.rounds)
     shooter = with_weapon(
         attack.shooter,
-        attack.slot,
+        attack.weapon.id,
         loaded=left,
         reloading=0,
         ready=weapon.type != "grenade",
@@ -75,7 +75,7 @@ def _expend(resolution: Resolution, attack: Attack) -> None:
         last_shots=attack.rounds if attack.mode == "semi" else weapon.last_shots,
     )
     shows = not attack.options.indirect and any(target.view.past_own_cover for target in attack.targets)
-    in_hand = sheet_of(shooter).in_hand if weapon.thrown else attack.slot
+    in_hand = sheet_of(shooter).in_hand if weapon.thrown else attack.weapon.id
     resolution.put(replace(with_fields(shooter, in_hand=in_hand), firing=shooter.firing or shows))
     lose_aim_and_watch(resolution, shooter.id)
     if left is not None and weapon.thrown:

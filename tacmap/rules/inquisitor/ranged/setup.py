@@ -15,7 +15,7 @@ from tacmap.rules.inquisitor.combat.spending import action_refusals
 from tacmap.rules.inquisitor.combat.target import Member, gap_yd, hex_of, linked, members, shares
 from tacmap.rules.inquisitor.model.injuries import row_of
 from tacmap.rules.inquisitor.model.options import Options, options_of
-from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of, weapon_index
+from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of, weapon_of
 from tacmap.rules.inquisitor.model.weapon import MODES, MOST_SHOTS, Weapon, parse_range
 from tacmap.rules.inquisitor.ranged.modifiers import (
     GROUP_DIVISORS,
@@ -64,8 +64,6 @@ class Attack(NamedTuple):
 
     shooter: Token
     """The shooter, turned to the target and at the end of any move that is part of the action."""
-    slot: int
-    """The weapon's index on the sheet."""
     weapon: Weapon
     options: Options
     mode: str
@@ -145,9 +143,8 @@ def _aimed_at(scene: Scene, shooter: Token, action: Action, weapon: Weapon, grou
 def attack_of(scene: Scene, action: Action) -> Attack | Refusal:
     """Works out an attack up to the dice. Returns a bare `Refusal` if there is no weapon or no target."""
     actor, options = scene.token(action.actor), options_of(action)
-    if (index := weapon_index(actor, action.weapon)) is None:
+    if (weapon := weapon_of(actor, action.weapon)) is None:
         return unarmed(actor)
-    weapon = sheet_of(actor).weapons[index]
     way = stride(scene, actor, (options.moving.to,), options.moving.pace) if options.moving else None
     shooter, mode = arrived(actor, way) if way else actor, mode_for(weapon, action)
     aimed_at = _aimed_at(scene, shooter, action, weapon, mode in GROUP_DIVISORS)
@@ -155,7 +152,7 @@ def attack_of(scene: Scene, action: Action) -> Attack | Refusal:
         return Refusal(t("inq.refuse.no_target", "A shot needs a figure or a hex to aim at."), final=True)
     shooter = turned_to(scene, shooter, hex_of(aimed_at[len(aimed_at) // 2]), action.turn_to_face)
     rounds = 1 if mode in ("single", "flame") else min(_rounds_wanted(weapon, mode, options), MOST_SHOTS)
-    attack = Attack(shooter, index, weapon, options, mode, rounds, (), _cost(sheet_of(actor), weapon, options), way)
+    attack = Attack(shooter, weapon, options, mode, rounds, (), _cost(sheet_of(actor), weapon, options), way)
     counts = [1] * len(aimed_at) if mode == "flame" else shares(rounds, len(aimed_at))
     targets = tuple(_mark(scene, action, attack, *each) for each in zip(aimed_at, counts, strict=True))
     attack = attack._replace(targets=targets, cover=_cover_aimed_at(scene, action))
@@ -171,7 +168,7 @@ def attack_of(scene: Scene, action: Action) -> Attack | Refusal:
 
 
 def _cost(sheet: Sheet, weapon: Weapon, options: Options) -> int:
-    shared = on_the_move(sheet, options) or (options.two_weapons and sheet.doings.other_hand_due)
+    shared = on_the_move(sheet, options) or (options.two_weapons and sheet.this_turn.other_hand_due)
     return (options.moving is not None or not shared) + (options.draw and weapon.needs_drawing)
 
 
@@ -189,7 +186,7 @@ def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: i
     if attack.at_a_group:
         shots = (Shot(group_modifiers(shooter, action, attack.mode)),) * count
     else:
-        first = shot(aim_levels(sheet_of(shooter), attack.slot, token, at))
+        first = shot(aim_levels(sheet_of(shooter), attack.weapon.id, token, at))
         shots = (first, *[shot(0)] * (count - 1)) if count > 1 else (first,)
     named = token if token and token.id in action.targets else None
     return Target(token, at, range_yd, view, cover_armour_in(view, shooter.hex, action.exposure), shots, named)

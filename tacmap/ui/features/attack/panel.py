@@ -131,7 +131,7 @@ class AttackPanel(QWidget):
                 for chip in status.weapons
             ]
             self.weapon.offer(
-                [Choice(*each) for each in enumerate(labels)],
+                [Choice(chip.id, label) for chip, label in zip(status.weapons, labels, strict=True)],
                 status.in_hand if action.weapon is None else action.weapon,
             )
 

@@ -12,9 +12,8 @@ from tacmap.files.io.reading import decode_json
 from tacmap.geometry.hexes import Hex
 from tacmap.play.setup.editing import placed
 from tacmap.play.state.encounter import Encounter
-from tacmap.scene import Scene
+from tacmap.scene import Map, Scene
 from tacmap.scene.edits import add_cover, moved
-from tacmap.scene.map import Map
 from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.shell.workspace import Workspace

@@ -97,24 +97,28 @@ class WeaponList(QWidget):
     def _keep(self, number: int) -> None:
         shelf_of(self._workspace).keep([weapon_entry(self._weapons[number], self._workspace.scene.system)])
 
-    def _holders(self, number: int, token: Token) -> int | None:
-        """Returns the index at which a token has the weapon that form `number` shows, or None."""
-        names = [weapon.name for weapon in weapons_in(token, self._workspace.scene.system)]
-        wanted = self._weapons[number].name
-        return number if names[number : number + 1] == [wanted] else names.index(wanted) if wanted in names else None
-
     def _edit(self, number: int, key: str, value: object) -> None:
         def edited(token: Token) -> Token:
-            index = self._holders(number, token)
-            return token if index is None else with_weapon_value(token, self._workspace.scene.system, index, key, value)
+            weapon_id = self._weapon_id_on(number, token)
+            return (
+                token
+                if weapon_id is None
+                else with_weapon_value(token, self._workspace.scene.system, weapon_id, key, value)
+            )
 
         self._workspace.edit_tokens(t("history.edit_weapon", "Edit weapon"), edited)
 
     def _remove(self, number: int) -> None:
         def without(scene: Scene) -> Scene:
             for token in self._workspace.tokens:
-                if (index := self._holders(number, token)) is not None:
-                    scene = without_weapon(scene, token, index)
+                if (weapon_id := self._weapon_id_on(number, token)) is not None:
+                    scene = without_weapon(scene, token, weapon_id)
             return scene
 
         self._workspace.edit(t("weapons.remove", "Remove weapon"), without)
+
+    def _weapon_id_on(self, number: int, token: Token) -> int | None:
+        """The id, on one selected token, of the weapon whose form is `number` in the list."""
+        shown: Any = self._weapons[number]
+        alike = [each.id for each in weapons_in(token, self._workspace.scene.system) if each.name == shown.name]
+        return shown.id if shown.id in alike else next(iter(alike), None)

@@ -17,8 +17,7 @@ from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.model.sheet import state_of, with_state
 from tacmap.rules.gurps.model.state import Aim
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.scene import Scene
-from tacmap.scene.knowledge import Knowledge
+from tacmap.scene import Knowledge, Scene
 from tacmap.schema import replace
 from tacmap.text.units import show_lengths_in
 from tacmap.ui.features.library.card import LibraryCard
