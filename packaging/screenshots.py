@@ -7,6 +7,7 @@ import os
 import tempfile
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
@@ -14,13 +15,14 @@ from PySide6.QtWidgets import QWidget
 from tacmap.files.store.settings import Settings
 from tacmap.play.run.session import Session
 from tacmap.play.state.encounter import Encounter
+from tacmap.rules.api.action import Gesture
 from tacmap.text import verbatim
 from tacmap.ui.features.documents.document import OpenFile
 from tacmap.ui.features.players.window import PlayerWindow
 from tacmap.ui.shell.app import application, build_window
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.tools.aiming import drafted, gesture
+from tacmap.ui.tools.aiming import drafted
 
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
 _SETTLE_MS = 900
@@ -37,11 +39,11 @@ def opened(demo: str, settings: Settings | None = None) -> MainWindow:
     return window
 
 
-def attack(window: MainWindow, *names: str, **marks: object) -> None:
+def attack(window: MainWindow, *names: str, **marks: Any) -> None:
     """By the figure whose turn it is."""
     workspace = window.workspace
     targets = tuple(token.id for name in names for token in workspace.scene.tokens if token.name == name)
-    workspace.session.declare(drafted(workspace, gesture(workspace, workspace.token_ids[0], targets=targets, **marks)))
+    workspace.session.declare(drafted(workspace, Gesture(workspace.token_ids[0], targets=targets, **marks)))
 
 
 def save(widget: QWidget, name: str) -> None:

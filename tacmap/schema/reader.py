@@ -63,8 +63,10 @@ def fixed_word(value: object, known: Iterable[str]) -> str:
 def unknown(value: object, known: Iterable[str]) -> InputError:
     """Builds the error for an unknown word, suggesting the nearest known one or listing them."""
     words, shown = {word.casefold(): word for word in known}, _shown(value)
-    for nearest in difflib.get_close_matches(str(value)[:80].casefold(), words, n=1):
-        return InputError(t("input.near", "{word} is unknown; did you mean “{near}”?", word=shown, near=words[nearest]))
+    if close := difflib.get_close_matches(str(value)[:80].casefold(), words, n=1):
+        return InputError(
+            t("input.near", "{word} is unknown; did you mean “{near}”?", word=shown, near=words[close[0]])
+        )
     if not words:
         return InputError(t("input.no_such", "{word} is unknown", word=shown))
     listed = tuple(words.values())[:30]

@@ -1,20 +1,28 @@
-"""Runs long calculations, such as odds maps, in a worker thread."""
+"""The one way to run work off the window's thread.
+
+Each lane is one thread, so its tasks finish in order and a slow import never holds up an autosave. A task may read
+immutable state and the locked caches. It touches no widget: its result comes back through `then`.
+"""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache, partial
 from itertools import count
 from threading import main_thread
 from time import perf_counter
+from typing import Literal, TypeVar, get_args
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, QThread, Signal
 from shiboken6 import isValid
 
 from tacmap.play.odds.maps import Work
 
 _QUIET_SECONDS = 0.1
-# One thread: more would only fight the window for the interpreter, and the caches expect no more.
-_WORKER = ThreadPoolExecutor(1, "odds")
+_ABANDONED = object()
+Lane = Literal["odds", "save", "autosave", "imports", "pictures"]
+T = TypeVar("T")
+_LANES = {lane: ThreadPoolExecutor(1, lane) for lane in get_args(Lane)}
 
 
 class _Relay(QObject):
@@ -24,17 +32,40 @@ class _Relay(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.called.connect(self._call)
+        self.called.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def _call(self, call: Callable[[], None]) -> None:
         call()
+
+    def call(self, owner: QObject, call: Callable[[], None]) -> None:
+        """Has the window's thread make a call, if its owner still exists by then. Any thread may use it."""
+        with suppress(RuntimeError):  # The program may have closed meanwhile.
+            self.called.emit(lambda: call() if isValid(owner) else None)
 
 
 _relay = cache(_Relay)
 
 
+def run_task(lane: Lane, work: Callable[[], T], owner: QObject, then: Callable[[], None]) -> Future[T]:
+    """Starts work in a lane. Call it from the window's thread.
+
+    When the work has returned or raised, `then` is called on the window's thread, unless `owner` has been deleted.
+    """
+    relay, task = _relay(), _LANES[lane].submit(work)
+    task.add_done_callback(lambda _: relay.call(owner, then))
+    return task
+
+
+def finishes_soon(task: Future[T], seconds: float, seconds_at_start: float | None = None) -> bool:
+    """Waits a moment for a task, so that a quick one shows no flash of a progress bar. Returns whether it is done.
+
+    Before the event loop runs there is nothing to freeze, so it waits for `seconds_at_start`: None is without limit.
+    """
+    return bool(wait([task], seconds if QThread.currentThread().loopLevel() else seconds_at_start).done)
+
+
 class Background(QObject):
-    """Runs one generator at a time in the worker thread. Starting another abandons the last at its next yield."""
+    """Runs one generator at a time in the odds lane. Starting another abandons the last at its next yield."""
 
     progressed = Signal(float)
     """Emits the share done, only for work that is taking long enough to notice."""
@@ -47,37 +78,38 @@ class Background(QObject):
         self._latest = self._cancelled = 0
 
     def start(self, work: Work[object]) -> None:
-        self._latest, self.busy = next(self._numbers), True
-        _WORKER.submit(self._run, work, self._latest, _relay())
+        number = self._latest = next(self._numbers)
+        self.busy = True
+        task: Future[object] = run_task(
+            "odds", partial(self._run, work, number, _relay()), self, lambda: self._deliver(number, task)
+        )
 
     def cancel(self) -> None:
         self._latest = self._cancelled = next(self._numbers)
         self.busy = False
 
-    def _run(self, work: Work[object], number: int, relay: _Relay) -> None:
+    def _tell(self, number: int, share: float) -> None:
+        if number == self._latest:
+            self.progressed.emit(share)
+
+    def _run(self, work: Work[object], number: int, relay: _Relay) -> object:
         told = perf_counter()
         try:
             while number == self._latest and isValid(self) and main_thread().is_alive():
                 share = next(work)
                 if perf_counter() - told > _QUIET_SECONDS:
                     told = perf_counter()
-                    relay.called.emit(partial(self._tell, number, share))
+                    relay.call(self, partial(self._tell, number, share))
         except StopIteration as stop:
-            relay.called.emit(partial(self._deliver, number, stop.value))
-        except Exception as error:
-            relay.called.emit(partial(self._deliver, number, error))
+            return stop.value
+        return _ABANDONED
 
-    def _tell(self, number: int, share: float) -> None:
-        if isValid(self) and number == self._latest:
-            self.progressed.emit(share)
-
-    def _deliver(self, number: int, result: object) -> None:
+    def _deliver(self, number: int, task: Future[object]) -> None:
         """Emits the result, or raises the work's error, unless it was cancelled.
 
         Work that was finished but overtaken still counts, or nothing would show during a fast drag.
         """
-        if isValid(self) and number > self._cancelled:
-            self.busy = number != self._latest
-            if isinstance(result, Exception):
-                raise result
-            self.done.emit(result)
+        if number > self._cancelled:
+            self.busy = self.busy and number != self._latest
+            if (result := task.result()) is not _ABANDONED:
+                self.done.emit(result)

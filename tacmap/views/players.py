@@ -8,7 +8,7 @@ from tacmap.geometry.coordinates import coordinate
 from tacmap.geometry.hexes import Box
 from tacmap.play.knowledge.audience import cast_of, is_seen, shapes_for_players
 from tacmap.play.knowledge.fog import Fog, fog_of
-from tacmap.play.run.turns import ROUND_HEADING, turn_order
+from tacmap.play.run.turns import opens_a_round, turn_order
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.play.state.history import History
 from tacmap.rules.api.registry import system_of
@@ -113,7 +113,7 @@ def _told(lines: Iterable[LogLine]) -> Iterator[PublicLine]:
 
     The line that opens a round is left out, since it would come late after an unseen figure's turn.
     """
-    return (PublicLine(line.public, line.weight) for line in lines if line.public and line.public.id != ROUND_HEADING)
+    return (PublicLine(line.public, line.weight) for line in lines if line.public and not opens_a_round(line.public))
 
 
 def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[PublicLine]:

@@ -7,6 +7,8 @@ import time
 from functools import partial
 from pathlib import Path
 
+from tacmap.rules.api.action import Gesture
+
 
 def megabytes():
     """The most that the process has held at once. Linux only: elsewhere the figure includes the parent's."""
@@ -76,7 +78,7 @@ def turns():
     from tacmap.text import verbatim
     from tacmap.ui.shell.app import FIRST_DEMO, Program, application
     from tacmap.ui.shell.workspace import Workspace
-    from tacmap.ui.tools.aiming import drafted, gesture
+    from tacmap.ui.tools.aiming import drafted
 
     app, workspace = application(), Workspace(Session(Encounter(), Random(1)), Settings())
     program, session, held = Program(workspace), workspace.session, {}
@@ -88,7 +90,7 @@ def turns():
         session.roll(everything=True)
         shooter = session.scene.token(session.encounter.turn.active)
         target = next(each for each in session.scene.tokens if each.side != shooter.side)
-        session.declare(drafted(workspace, gesture(workspace, shooter.id, targets=(target.id,))))
+        session.declare(drafted(workspace, Gesture(shooter.id, targets=(target.id,))))
         app.processEvents()
         session.roll(everything=True)
         session.cancel()

@@ -10,7 +10,7 @@ import shapely
 
 from tacmap.geometry.body import COLUMNS_YD, samples
 from tacmap.geometry.hexes import ring
-from tacmap.geometry.sight import exposure, viewshed
+from tacmap.geometry.sight import exposure
 from tacmap.geometry.sight import field as visibility_field
 from tacmap.geometry.sight.polygon import visibility_polygon
 from tacmap.play.odds import chances
@@ -18,8 +18,9 @@ from tacmap.play.odds.maps import Query, area_for, finished, odds_map, threats_i
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import SYSTEMS
 from tacmap.rules.common.figures import figure_of
+from tacmap.rules.common.perception import forget_sight
 from tacmap.rules.gurps.actions.shoot import shot_of
-from tacmap.rules.gurps.model.options import Options
+from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.rules.gurps.model.sheet import Sheet
 from tacmap.rules.gurps.ranged import odds as gurps_odds
 from tacmap.scene import Scene, Token
@@ -42,9 +43,7 @@ def vision():
         shapely.Point(eye[:2]).buffer(reach).difference(shapely.union_all(shadows))
 
     times = timed(lambda eye: visibility_polygon(walls, eye[:2], reach), eyes)
-    fields = timed(
-        lambda eye: visibility_field.field_of_view(terrain, eye), eyes, visibility_field.field_of_view.cache_clear
-    )
+    fields = timed(lambda eye: visibility_field.field_of_view(terrain, eye), eyes)
     return figures(times, timed(union_of_shadows, eyes[:2]), field_ms=statistics.median(fields))
 
 
@@ -74,11 +73,11 @@ def odds():
     """Fifteen shots of 5d at a torso with DR 4, against Dodge 8, with critical hits. Both ways must agree."""
     shooter = Token("A", id=1, sheets={"gurps": Sheet(weapons=(replace(long_gun("gurps"), rof="15", skill=15),))})
     scene = Scene(tokens=(shooter, Token("B", (0, -5), 2, 3, sheets={"gurps": read({"dr": 4}, Sheet)})))
-    action = Action(1, "shoot", Options(shots=15), 0, (2,))
+    action = Action(1, "shoot", AttackOptions(shots=15), 0, (2,))
 
     def ours(_):
         shot = shot_of(scene, action)
-        return gurps_odds.odds_of(shot, shot.way).expected
+        return gurps_odds.odds_of(shot, shot.placement).expected
 
     def with_icepool(_):
         three, damage = 3 @ icepool.d6, 5 @ icepool.d6
@@ -100,7 +99,7 @@ def odds():
 
 
 def _forget_maps():
-    viewshed.viewshed.cache_clear()
+    forget_sight()
     chances._CACHE.clear()
 
 

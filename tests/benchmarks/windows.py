@@ -61,13 +61,13 @@ def opened(share):
     program = Program(workspace)
     program.window.resize(SIZE)
     program.window.show()
-    Stage.of(workspace).open(SIZE)
+    workspace.part(Stage).open(SIZE)
     settle()
     while workspace.images.busy:
         settle()
     settle(60)
     yield program.window
-    Stage.of(workspace).close()
+    workspace.part(Stage).close()
     program.document.secure()
     program.window.hide()
     for each in (program.window, program, workspace):

@@ -14,7 +14,7 @@ from tacmap.files.store.saves import load
 from tacmap.play.run.perform import END_TURN
 from tacmap.play.run.session import Session
 from tacmap.play.run.turns import without_tokens
-from tacmap.rules.api.action import Action
+from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import Picture
 from tacmap.schema import InputError, replace
@@ -74,10 +74,10 @@ def take_up(session, random):
         marks = {"targets": (other.id,)} if offer.picks == "figure" else {"hexes": (near,)} if offer.picks else {}
         action = replace(offer.action, **marks)
     elif random.random() < 0.2 or not weapons:
-        action = Action(actor.id, "move", system.options_type(), hexes=(near,))
+        action = Action(actor.id, "move", hexes=(near,))
     else:
         marks = {"targets": (other.id,)} if random.random() < 0.7 else {"hexes": (near,)}
-        gesture = Action(actor.id, "shoot", system.options_type(), random.randrange(len(weapons)), **marks)
+        gesture = Gesture(actor.id, random.randrange(len(weapons)), **marks)
         action = system.draft(scene, gesture)
     session.declare(replace(action, force=True))
 

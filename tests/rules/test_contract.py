@@ -12,14 +12,15 @@ from msgspec import structs
 from tacmap.files.format.decode import decode
 from tacmap.files.format.encode import encode
 from tacmap.geometry.body import PARTS
-from tacmap.play.run.perform import END_TURN, automatic_answer, perform
+from tacmap.play.run.perform import END_TURN, automatic_answer, perform, plan_of, verdict_of
 from tacmap.play.run.session import Session
 from tacmap.play.run.turns import without_tokens
 from tacmap.play.setup.editing import with_weapon_value, without_weapon
 from tacmap.play.state.encounter import Encounter, Pending
-from tacmap.rules.api.action import Action
+from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.engine.dispatch import NoOptions, read_options
 from tacmap.rules.engine.modifiers import total
 from tacmap.scene import Cover, GmModifier, Map, Scene, Switches, Token
 from tacmap.scene.edits import add_cover, add_token, remove_cover, remove_tokens
@@ -53,7 +54,11 @@ def scene_of(system, weapons=None, **switches):
 
 def drag(system, scene, actor=SHOOTER, **fields):
     fields = fields or {"targets": (TARGET,)}
-    return system.draft(scene, Action(actor, "shoot", system.options_type(), turn_to_face=True, **fields))
+    return system.draft(scene, Gesture(actor, **fields))
+
+
+def options_types(system):
+    return {rule.options for rule in system.actions.values()}
 
 
 def aiming(system, **switches):
@@ -140,11 +145,26 @@ def records_in(hint):
 
 def test_a_saved_field_that_can_be_empty_has_a_default(system):
     """A null in a file reads as a field left out."""
-    for top in (system.sheet_type, system.options_type, *system.effect_types):
+    for top in (system.sheet_type, *options_types(system), *system.effect_types):
         for record in records_in(top):
             hints = get_type_hints(record)
             required = [each.name for each in structs.fields(record) if each.required]
             assert not [name for name in required if NoneType in get_args(hints[name])], record
+
+
+def test_a_check_agrees_with_the_plan_and_works_out_no_odds(system):
+    scene = scene_of(system)
+    for kind, fields in product(system.actions, ({}, {"targets": (SHELTERED,)}, {"hexes": ((0, -3),)})):
+        action = Action(SHOOTER, kind, **fields)
+        verdict, plan = verdict_of(scene, action), plan_of(scene, action)
+        assert not getattr(verdict, "odds", None)
+        assert all(getattr(verdict, key) == getattr(plan, key) for key in ("title", "refusals", "attack", "waits"))
+
+
+def test_a_step_may_carry_another_actions_option_if_it_makes_sense_there(system):
+    assert read_options(system.actions, "pass", {"Shots": 2}) == NoOptions()
+    with pytest.raises(InputError, match="shots"):
+        read_options(system.actions, "pass", {"shots": "many"})
 
 
 def test_the_common_actions_are_there(system):
@@ -152,7 +172,7 @@ def test_the_common_actions_are_there(system):
 
 
 def test_default_records_read_from_nothing(system):
-    for kind in (system.sheet_type, system.weapon_type, system.options_type):
+    for kind in (system.sheet_type, system.weapon_type, *options_types(system)):
         assert read({}, kind) == kind()
 
 
@@ -163,7 +183,7 @@ def test_a_token_needs_no_sheet(system):
     assert (status.health, status.out, status.weapons) == (1, False, ())
     assert system.report(token)["ammo"] == {}
     assert system.reach(scene, token)
-    assert system.plan(scene, drag(system, scene, targets=(SHEETLESS,))).odds.hit > 0
+    assert plan_of(scene, drag(system, scene, targets=(SHEETLESS,))).odds.hit > 0
 
 
 def test_every_record_and_every_form_control_gives_back_its_own_value(system):
@@ -181,13 +201,13 @@ def test_an_incomplete_action_is_planned_without_raising(system):
     marks = [{}, {"targets": (TARGET,)}, {"targets": (SHOOTER,)}, {"targets": (TARGET, SHELTERED)}, {"cover": WALL.id}]
     marks += [{"hexes": ((0, 0),)}, {"hexes": ((1, -4), (2, -4))}, {"targets": (TARGET,), "weapon": 99}]
     for actor, kind, fields in product((SHOOTER, SHEETLESS), system.actions, marks):
-        action = Action(actor, kind, system.options_type(), **fields)
-        assert_sound(system.plan(scene, action), action)
+        action = Action(actor, kind, system.actions[kind].options(), **fields)
+        assert_sound(plan_of(scene, action), action)
 
 
 @pytest.mark.parametrize("kind", ["shoot", "move"])
 def test_an_action_with_nothing_to_point_at_cannot_be_forced(system, kind):
-    plan = system.plan(scene_of(system), Action(SHOOTER, kind, system.options_type()))
+    plan = plan_of(scene_of(system), Action(SHOOTER, kind))
     assert any(refusal.final for refusal in plan.refusals)
 
 
@@ -244,7 +264,7 @@ def test_a_refusal_changes_nothing(system):
     start = Encounter(scene_of(system))
     for action in (
         drag(system, start.scene, SHEETLESS),
-        Action(SHOOTER, "move", system.options_type(), hexes=((0, 500),)),
+        Action(SHOOTER, "move", hexes=((0, 500),)),
     ):
         outcome = perform(start, action, {}, lambda _: None, new_turn=True)
         assert outcome.refusal and outcome.encounter == start
@@ -257,7 +277,7 @@ def test_a_refusal_changes_nothing(system):
 def test_a_plain_move_needs_no_key(system):
     session = Session(Encounter(scene_of(system)))
     assert (0, -1) in system.reach(session.scene, session.scene.token(SHOOTER))
-    session.declare(Action(SHOOTER, "move", system.options_type(), hexes=((0, -1),)))
+    session.declare(Action(SHOOTER, "move", hexes=((0, -1),)))
     assert (session.scene.token(SHOOTER).hex, session.pending) == ((0, -1), None)
 
 
@@ -365,10 +385,10 @@ class RandomPlayer:
 
     def move(self, token):
         (to,) = self.random.choices((*self.system.reach(self.session.scene, token), *self.hexes()))
-        self.session.declare(Action(token.id, "move", self.system.options_type(), hexes=(to,)))
+        self.session.declare(Action(token.id, "move", hexes=(to,)))
 
     def end_turn(self, token):
-        self.session.declare(Action(token.id, END_TURN, self.system.options_type()))
+        self.session.declare(Action(token.id, END_TURN))
 
     def edit(self, token):
         choice, scene = self.random.choice, self.session.scene

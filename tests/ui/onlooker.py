@@ -22,7 +22,7 @@ def _lit(scene):
 
 class Onlooker:
     def __init__(self, gm):
-        self.gm, self.stage, self.history = gm, Stage.of(gm.workspace), gm.session.history
+        self.gm, self.stage, self.history = gm, gm.workspace.part(Stage), gm.session.history
         self.states, self.faults = set(), []
         self._met = {id(self.history.present): self.history.present}
         self._witnessed = {line.public for line in gm.session.encounter.log}

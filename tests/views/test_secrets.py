@@ -11,7 +11,7 @@ from tacmap.play.knowledge.audience import is_seen
 from tacmap.play.run.perform import END_TURN
 from tacmap.play.run.session import Session
 from tacmap.play.state.encounter import Encounter
-from tacmap.rules.api.action import Action
+from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.api.shapes import Line, Marker
 from tacmap.rules.common.weapon_lists import generic_weapons
@@ -111,14 +111,13 @@ def outcome(session):
 def act(session, actor, deed, mark, seed):
     """Returns the frame while the action waits for its dice."""
     system, target = session.system, by_role(session, mark)
-    options = system.options_type()
     if deed in ("shoot", "lob"):
         aim = {"targets": (target.id,)} if deed == "shoot" else {"hexes": (target.hex,)}
-        action = system.draft(session.scene, Action(actor.id, "shoot", options, turn_to_face=True, **aim))
+        action = system.draft(session.scene, Gesture(actor.id, **aim))
     elif deed == "move":
-        action = Action(actor.id, "move", options, hexes=((actor.hex[0], actor.hex[1] + 1),))
+        action = Action(actor.id, "move", hexes=((actor.hex[0], actor.hex[1] + 1),))
     else:
-        action = Action(actor.id, deed, options, targets=(target.id,) if deed == "aim" else ())
+        action = Action(actor.id, deed, targets=(target.id,) if deed == "aim" else ())
     session.declare(action)
     waiting = frame(session) if session.action else None
     finish(session, seed)

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from tacmap.play.run.turns import opens_a_round
 from tacmap.play.state.encounter import LogLine
 from tacmap.text import render
-
-_ROUND = "turn.round"
 
 
 def _as_text(words: str) -> str:
@@ -20,7 +19,7 @@ def log_markdown(log: Iterable[LogLine], language: str) -> str:
     for line in log:
         words = _as_text(render(line.text, language))
         if line.weight == "heading":
-            lines += ["", f"{'##' if line.text.id == _ROUND else '###'} {words}", ""]
+            lines += ["", f"{'##' if opens_a_round(line.text) else '###'} {words}", ""]
         else:
             lines.append(f"- **{words}**" if line.weight == "result" else f"- {words}")
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"

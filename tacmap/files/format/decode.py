@@ -18,6 +18,7 @@ from tacmap.play.run.steps import Step
 from tacmap.play.state.encounter import Encounter, Pending
 from tacmap.play.state.journal import Journal
 from tacmap.rules.api.registry import SYSTEMS, system_named, system_of
+from tacmap.rules.engine.dispatch import read_options
 from tacmap.scene import GROUND, Cover, Effect, Knowledge, Map, Scene, Token
 from tacmap.scene.cover import repaired
 from tacmap.scene.edits import check_level, check_token, riding_in
@@ -181,7 +182,8 @@ def _pending(source: Json | None, scene: Scene) -> Pending | None:
         pending = read(source, Pending)
         if pending.action.kind == END_TURN:
             return pending
-        options = read(pending.action.options or {}, system_of(scene).options_type)
+        rules = system_of(scene).actions
+        options = read_options(rules, fixed_word(pending.action.kind, rules), read(pending.action.options or {}, Json))
     except InputError:
         return None
     return replace(pending, action=replace(pending.action, options=options))

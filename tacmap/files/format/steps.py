@@ -7,6 +7,7 @@ from tacmap.geometry.body import ExposureLevel
 from tacmap.play.run.steps import Step
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import system_of
+from tacmap.rules.engine.dispatch import option_names, read_options
 from tacmap.scene import GROUND, GmModifier, HexField, Scene, Token
 from tacmap.scene.edits import check_level
 from tacmap.scene.position import LevelName
@@ -37,15 +38,15 @@ class _Common(Record, frozen=True):
 
 def read_step(number: int, source: Json, scene: Scene) -> Step:
     system = system_of(scene)
-    shared, own = _Common.__struct_fields__, system.options_type.__struct_fields__
+    shared, own = _Common.__struct_fields__, option_names(system.actions)
     with within("steps", number):
         fields = {fixed_word(key, (*shared, *own)): value for key, value in source.items()}
         step = read({key: value for key, value in fields.items() if key in shared}, _Common)
-        options = read({key: value for key, value in fields.items() if key not in shared}, system.options_type)
         with within("actor"):
             actor = _token(scene, step.actor)
         with within("action"):
             kind = fixed_word(step.action, system.actions)
+        options = read_options(system.actions, kind, {key: value for key, value in fields.items() if key not in shared})
         with within("weapon"):
             weapon = None if step.weapon is None else _weapon(scene, actor, step.weapon)
         level = step.level or (actor.level if step.to else GROUND)
@@ -84,7 +85,7 @@ def _by_name(name: str, known: dict[str, int]) -> int:
 
 
 def _weapon(scene: Scene, actor: Token, name: str) -> int:
-    """Finds the index of the actor's weapon by its whole name, or else by the item's name without the usage."""
+    """Finds the id of the actor's weapon by its whole name, or else by the item's name without the usage."""
     chips = system_of(scene).status(scene, actor).weapons
     names = [chip.name for chip in chips]
     if not names:

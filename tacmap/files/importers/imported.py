@@ -23,5 +23,7 @@ class Imported(Record, frozen=True):
     """The size taken for one square of a map that has squares, for the GM to confirm."""
     skipped: tuple[Text, ...] = ()
     """One sentence for each thing that was left out or merged."""
+    by_hand: tuple[Text, ...] = ()
+    """Those of `skipped` that name something which the GM must apply in play."""
     guessed: tuple[Text, ...] = ()
     """One sentence for each value that the file did not give."""

@@ -10,7 +10,19 @@ from tacmap.text import Text
 @dataclass
 class Remarks:
     skipped: list[Text] = field(default_factory=list)
+    by_hand: list[Text] = field(default_factory=list)
     guessed: list[Text] = field(default_factory=list)
 
     def added_to(self, imported: Imported) -> Imported:
-        return replace(imported, skipped=tuple(self.skipped), guessed=tuple(dict.fromkeys(self.guessed)))
+        return replace(
+            imported,
+            skipped=tuple(self.skipped),
+            by_hand=tuple(self.by_hand),
+            guessed=tuple(dict.fromkeys(self.guessed)),
+        )
+
+    def leave_to_the_gm(self, text: Text) -> None:
+        """Reports something that bears on a fight and that play does not apply."""
+        if text not in self.by_hand:
+            self.by_hand.append(text)
+            self.skipped.append(text)

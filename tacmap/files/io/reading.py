@@ -58,7 +58,8 @@ def decode_legacy_text(data: bytes) -> str:
     """Unicode text, or what spreadsheets save on Western and Chinese Windows. Raises InputError."""
     from charset_normalizer import from_bytes  # Only importing a table or a GCA5 character needs it.
 
-    match = from_bytes(data, cp_isolation=_LEGACY_ENCODINGS, threshold=_ANY_DISORDER).best()
+    likeliest_first = from_bytes(data, cp_isolation=_LEGACY_ENCODINGS, threshold=_ANY_DISORDER)
+    match = max(likeliest_first, key=lambda each: each.encoding == "utf_8", default=None)  # Valid UTF-8 is no accident.
     if match is None:
         raise InputError(t("file.not_text", "it is not UTF-8, UTF-16, Windows-1252 or GBK text"))
     return str(match)

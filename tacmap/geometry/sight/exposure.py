@@ -9,7 +9,6 @@ import numpy as np
 
 from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Body, Exposure, ExposureLevel, PartExposure, samples
 from tacmap.geometry.hexes import Floats, Point, Point3D
-from tacmap.geometry.profile import Profile, profile
 from tacmap.geometry.sight.trace import Trace, pulled_back, trace, trace_one
 from tacmap.geometry.terrain import Obstacle, Terrain
 
@@ -23,7 +22,6 @@ _TWO_HANDS: dict[str, ExposureLevel] = {**_ONE_HAND, "left_arm": "exposed", "lef
 _SHOULDERS: dict[str, ExposureLevel] = dict.fromkeys(("torso", "vitals", "chest"), "half")
 
 
-@lru_cache(maxsize=512)
 def exposure(terrain: Terrain, shooter: Body, target: Body) -> Exposure:
     """Returns how exposed each part of the target is, from the best place the shooter can hold his weapon."""
     shooter, target = shooter.placed(terrain), target.placed(terrain)
@@ -54,10 +52,6 @@ def exposure_from(terrain: Terrain, source: Point3D, target: Body) -> Exposure:
         duck = min(1.0, _HIDING_HEIGHT_YD / BUILDS[target.posture].skull[1])
         return _sampled(terrain, source, target, duck)
     return _looking_out(terrain, result, target, beside)
-
-
-def side_view(terrain: Terrain, source: Point3D, shooter: Body, target: Body) -> Profile:
-    return profile(terrain, source, target.at, shooter.span, target.span)
 
 
 def _across(origin: Point, towards: Point) -> Floats:

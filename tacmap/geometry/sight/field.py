@@ -80,7 +80,6 @@ def walls_among(cover: Screens) -> Flags:
     return walls
 
 
-@lru_cache(maxsize=64)
 def field_of_view(terrain: Terrain, eye: Point3D) -> Mask:
     """Returns the fog cells in view from an eye.
 

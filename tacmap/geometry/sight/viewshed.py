@@ -2,7 +2,7 @@
 
 The body is reduced to four columns and the few heights, the probes, at which a part's exposure changes."""
 
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -71,7 +71,6 @@ class _Targets(NamedTuple):
         return _Targets._make(each[which] for each in self)
 
 
-@lru_cache(maxsize=48)
 def viewshed(terrain: Terrain, area: Area, shooter: Body, posture: Posture, scale: float = 1) -> Viewshed:
     """Estimates the exposure of a figure in each hex of the area.
 

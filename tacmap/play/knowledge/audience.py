@@ -9,10 +9,10 @@ from typing import NamedTuple
 from tacmap.cache import by_identity
 from tacmap.geometry.coordinates import letters
 from tacmap.geometry.hexes import Hex
-from tacmap.geometry.sight.figures import seen_by_any
-from tacmap.play.knowledge.fog import Fog, figure, fog_of, watchers
+from tacmap.play.knowledge.fog import Fog, fog_of, watchers
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.rules.api.shapes import Hexes, Line, Marker, Shape
+from tacmap.rules.common.perception import Perception
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Name, Param, Text, t
@@ -37,8 +37,7 @@ def seen_ids(scene: Scene) -> frozenset[int]:
     if scene.knowledge.fog == "manual":
         others = [token for token in others if scene.knowledge.revealed.holds(scene.grid.centres(token.hexes)).any()]
     elif scene.knowledge.fog == "sight":
-        party = [figure(scene, token) for token in watchers(scene)]
-        others = list(compress(others, seen_by_any(scene.terrain, party, [figure(scene, each) for each in others])))
+        others = list(compress(others, Perception(scene).seen_by_any(watchers(scene), others)))
     return frozenset(token.id for token in (*others, *(each for each in shown if each.side == "players")))
 
 

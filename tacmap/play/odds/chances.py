@@ -10,10 +10,10 @@ from tacmap.geometry.area import Area
 from tacmap.geometry.body import Ranks
 from tacmap.geometry.hexes import Floats, Hex, Ints, facing_towards, neighbour
 from tacmap.geometry.sight.relief import floors_of
-from tacmap.geometry.sight.viewshed import viewshed
-from tacmap.rules.api.action import Action
+from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.survey import Survey
+from tacmap.rules.common.perception import Perception
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 
@@ -39,9 +39,7 @@ def _facing_him(threat: Threat, at: Hex) -> Token:
 
 
 def _drafted(scene: Scene, threat: Threat) -> Action:
-    system = system_of(scene)
-    gesture = Action(threat.shooter.id, "shoot", system.options_type(), threat.weapon, (threat.target.id,))
-    return system.draft(scene, replace(gesture, turn_to_face=True))
+    return system_of(scene).draft(scene, Gesture(threat.shooter.id, threat.weapon, (threat.target.id,)))
 
 
 def exact_chance(scene: Scene, threat: Threat, at: Hex) -> float:
@@ -62,7 +60,8 @@ def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
     shooter = replace(threat.shooter, facing=0)
     at = neighbour(shooter.hex, 0, _DRAFT_YD + shooter.radius + threat.target.radius)
     threat = Threat(shooter, threat.weapon, _facing_him(threat, at))
-    key = (scene.terrain, area, scene.map.darkness, scene.switches, shooter.id, threat.target.id, threat.target.posture)
+    lighting = Perception(scene).lighting
+    key = (scene.terrain, area, lighting, scene.switches, shooter.id, threat.target.id, threat.target.posture)
     known = _CACHE.get(key)
     if known is None or known[0] != threat:
         known = threat, _chances(replace(scene, tokens=(shooter, threat.target), effects=()), area, threat)
@@ -73,11 +72,9 @@ def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
 def _chances(scene: Scene, area: Area, threat: Threat) -> Chances:
     shooter, _, target = threat
     survey = system_of(scene).survey(scene, _drafted(scene.with_map(cover=(), ground=Scene().ground), threat))
-    scale = system_of(scene).status(scene, target).scale
-    figure = survey.shooter._replace(bearing=0, stance=None)
-    seen, ranks, past_own_cover = viewshed(scene.terrain, area, figure, target.posture, scale)
+    seen, ranks, past_own_cover = Perception(scene).viewshed(shooter, area, target)
     ground_yd = (area.rings(shooter.hex)[seen] - shooter.radius - target.radius).clip(min=0)
-    rise_yd = floors_of(scene.terrain, area)[seen] - survey.shooter.floor
+    rise_yd = floors_of(scene.terrain, area)[seen] - scene.height_of(shooter)
     needs = _needs(survey, ground_yd, rise_yd) + past_own_cover * survey.rest_bonus()
     chances = np.zeros(len(area), dtype=np.float32)
     for from_above in (False, True):

@@ -40,15 +40,18 @@ def compare(scene: Scene, action: Action, plan: Plan) -> Work[list[Option]]:
     assert plan.odds
     options, tried = [Option(t("compare.now", "As it stands"), action, plan.odds)], [action.options]
     variants = list(_variants(plan, action))
-    for done, (label, choices) in enumerate(variants):
+    after_a_count = False
+    for done, (label, choices, is_count) in enumerate(variants):
         yield done / len(variants)
         if choices not in tried:
             tried.append(choices)
             other = replace(action, options=choices)
             if odds := _odds_if_allowed(plan_of(scene, other), plan):
+                if is_count and after_a_count and _much_the_same(odds, options[-1].odds):
+                    continue  # It only spends more ammunition.
                 options.append(Option(label, other, odds))
-                if label.id == options[-2].label.id == "compare.count" and _much_the_same(odds, options[-2].odds):
-                    options.pop()  # It only spends more ammunition.
+                after_a_count = is_count
+
     return options + _after_aiming(scene, action, plan)
 
 
@@ -75,16 +78,19 @@ def _odds_if_allowed(other: Plan, plan: Plan) -> Odds | None:
     return other.odds if allowed and other.odds and other.odds.expected is not None else None
 
 
-def _variants(plan: Plan, action: Action) -> Iterator[tuple[Text, object]]:
+def _variants(plan: Plan, action: Action) -> Iterator[tuple[Text, object, bool]]:
+    """Yields each variant's label and options, and whether it only changes the number of shots."""
     for place in plan.locations:
         if place.options is not None and place.chance is not None and not place.chosen:
             through = t("compare.through", "{location}, in cover", location=place.label)
-            yield through if place.exposure == "covered" else place.label, place.options
-    yield from ((way.label, way.options) for way in plan.alternatives if way.chance is not None and not way.chosen)
+            yield through if place.exposure == "covered" else place.label, place.options, False
+    yield from (
+        (way.label, way.options, False) for way in plan.alternatives if way.chance is not None and not way.chosen
+    )
     for control in plan.controls:
         for label, value in _values(control, plan):
             if value != control.value:
-                yield label, with_value(action.options, control.key, value)
+                yield label, with_value(action.options, control.key, value), control.key in _COUNTS
 
 
 def _values(control: Control, plan: Plan) -> list[tuple[Text, object]]:

@@ -35,7 +35,7 @@ class Query(NamedTuple):
     posture: Posture = "standing"
     """The posture of whoever is shot at."""
     weapon: int | None = None
-    """The index of a fire map's weapon. None is the one in hand."""
+    """The id of a fire map's weapon. None is the one in hand."""
 
 
 class OddsMap(NamedTuple):

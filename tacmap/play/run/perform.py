@@ -5,20 +5,23 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
+from tacmap.cache import by_identity
 from tacmap.play.knowledge.audience import for_players, heading_for_players, meeting, seen_ids, shapes_for_players
 from tacmap.play.knowledge.fog import exploring
 from tacmap.play.run import turns
 from tacmap.play.state.encounter import Encounter, LogLine, Turn
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Plan, Refusal, Verdict
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.engine.dispatch import check_action, describe_action, resolve_action
 from tacmap.rules.engine.resolution import Answer, AnswerSource, Question, Refused, Resolution, Unanswered
 from tacmap.scene import Scene
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
 END_TURN = "end_turn"
+_END_TURN = Plan(t("turn.end", "End turn"), waits=False)
 
 
 class Outcome(NamedTuple):
@@ -47,19 +50,25 @@ def still_possible(scene: Scene, action: Action) -> bool:
     system = system_of(scene)
     return (
         action.kind in system.actions
-        and isinstance(action.options, system.options_type)
+        and isinstance(action.options, system.actions[action.kind].options | None)
         and (action.cover is None or scene.find_cover(action.cover) is not None)
         and (action.weapon is None or bool(system.status(scene, scene.token(action.actor)).weapon(action.weapon)))
     )
 
 
+def verdict_of(scene: Scene, action: Action) -> Verdict:
+    """Returns whether the rules allow an action, without working out its odds."""
+    return _END_TURN if action.kind == END_TURN else check_action(system_of(scene).actions, scene, action)
+
+
+@by_identity()
 def plan_of(scene: Scene, action: Action) -> Plan:
-    if action.kind == END_TURN:
-        return Plan(t("turn.end", "End turn"), waits=False)
-    return system_of(scene).plan(scene, action)
+    """Returns the whole preview of an action. It is cached, so that dropping a drag reuses the drag's odds."""
+    return _END_TURN if action.kind == END_TURN else describe_action(system_of(scene).actions, scene, action)
 
 
-def scene_to_act_in(encounter: Encounter, actor: int) -> Scene:
+@by_identity()
+def scene_to_act_in(encounter: Encounter, *, actor: int) -> Scene:
     """Returns the scene in which to plan this figure's action.
 
     With no turn order, acting begins the actor's turn, so a plan must be made as if it had begun.
@@ -72,9 +81,9 @@ def scene_to_act_in(encounter: Encounter, actor: int) -> Scene:
     return resolution.scene
 
 
-def blocking_refusal(plan: Plan, action: Action) -> Refusal | None:
+def blocking_refusal(verdict: Verdict, action: Action) -> Refusal | None:
     """Returns the refusal that stops the action, or None. Forcing overrides all but final ones."""
-    standing = [refusal for refusal in plan.refusals if refusal.final or not action.force]
+    standing = [refusal for refusal in verdict.refusals if refusal.final or not action.force]
     return max(standing, key=lambda refusal: refusal.final, default=None)
 
 
@@ -88,30 +97,30 @@ def perform(
     resolution = Resolution(meeting(encounter.scene), answers, source)
     try:
         turn = _turn_for(resolution, encounter.turn, action, new_turn)
-        plan = plan_of(resolution.scene, action)
-        if refusal := blocking_refusal(plan, action):
+        verdict = verdict_of(resolution.scene, action)
+        if refusal := blocking_refusal(verdict, action):
             began = turn != encounter.turn and not new_turn
-            begun = _finished(encounter, resolution, turn, action, Plan(plan.title), new_turn) if began else None
+            begun = _finished(encounter, resolution, turn, action, Verdict(verdict.title), new_turn) if began else None
             return Outcome(
                 encounter, Resolution(encounter.scene, {}, source), None, refusal.reason, refusal.field, begun
             )
-        turn = _act(resolution, turn, action, plan, new_turn)
+        turn = _act(resolution, turn, action, verdict, new_turn)
     except Unanswered as stop:
         return Outcome(encounter, resolution, question=stop.question)
     except Refused as refused:
         return Outcome(
             encounter, Resolution(encounter.scene, {}, source), refusal=refused.reason, bad_field=refused.field
         )
-    return _finished(encounter, resolution, turn, action, plan, new_turn)
+    return _finished(encounter, resolution, turn, action, verdict, new_turn)
 
 
 def _finished(
-    encounter: Encounter, resolution: Resolution, turn: Turn, action: Action, plan: Plan, new_turn: bool
+    encounter: Encounter, resolution: Resolution, turn: Turn, action: Action, verdict: Verdict, new_turn: bool
 ) -> Outcome:
-    scene = meeting(exploring(encounter.scene, resolution.scene, plan.shapes))
-    lines = logged(resolution, turn, plan.attack)
-    if not (plan.attack or action.kind == END_TURN or new_turn or encounter.turn.round):
-        own = tuple(replace(line, round=0) for line in lines if line.text.id != turns.ROUND_HEADING)
+    scene = meeting(exploring(encounter.scene, resolution.scene, resolution.paths))
+    lines = logged(resolution, turn, verdict.attack)
+    if not (verdict.attack or action.kind == END_TURN or new_turn or encounter.turn.round):
+        own = tuple(replace(line, round=0) for line in lines if not turns.opens_a_round(line.text))
         seen = action.actor in seen_ids(encounter.scene) | seen_ids(scene)
         if not seen and not any(line.public for line in own):  # "Round 1" would tell of the figure that crept up.
             turn, lines = encounter.turn, own
@@ -157,20 +166,22 @@ def _turn_for(resolution: Resolution, turn: Turn, action: Action, new_turn: bool
     return turn if turn.round else turns.begin(resolution, turn, action.actor)  # Whoever acts first opens the fight.
 
 
-def _act(resolution: Resolution, turn: Turn, action: Action, plan: Plan, new_turn: bool) -> Turn:
+def _act(resolution: Resolution, turn: Turn, action: Action, verdict: Verdict, new_turn: bool) -> Turn:
     if action.kind == END_TURN:
         return turns.end_turn(resolution, turn)
-    system_of(resolution.scene).resolve(resolution, action)
-    _log_overrides(resolution, plan, action)
-    if plan.attack and resolution.scene.switches.attack_ends_turn and turn.active == action.actor and not new_turn:
+    resolve_action(system_of(resolution.scene).actions, resolution, action)
+    _log_overrides(resolution, verdict, action)
+    if verdict.attack and resolution.scene.switches.attack_ends_turn and turn.active == action.actor and not new_turn:
         turn = turns.end_turn(resolution, turn)
     return turn
 
 
-def _log_overrides(resolution: Resolution, plan: Plan, action: Action) -> None:
-    for refusal in plan.refusals:
+def _log_overrides(resolution: Resolution, verdict: Verdict, action: Action) -> None:
+    for refusal in verdict.refusals:
         resolution.log_gm(t("override.refusal", "The GM overrides: {reason}", reason=refusal.reason))
     if action.range_yd is not None:
         resolution.log_gm(t("override.range", "The GM sets the range to {yards} yd.", yards=action.range_yd))
-    if changed := tuple(location.label for location in plan.locations if location.key in action.exposure):
+    target = resolution.scene.find(action.targets[0]) if action.exposure and action.targets else None
+    labels = system_of(resolution.scene).location_labels(target) if target else {}
+    if changed := tuple(label for key, label in labels.items() if key in action.exposure):
         resolution.log_gm(t("override.cover", "The GM sets the cover of: {locations}.", locations=changed))

@@ -13,16 +13,18 @@ from tacmap.play.run.perform import (
     plan_of,
     scene_to_act_in,
     still_possible,
+    verdict_of,
 )
 from tacmap.play.run.steps import typed_answer
 from tacmap.play.state.encounter import Encounter, LogLine, Pending
 from tacmap.play.state.history import History, Moment, Resolved
 from tacmap.play.state.limits import check_limits
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.plan import Plan, Verdict
 from tacmap.rules.api.protocol import Offer, RuleSystem
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.engine.dice import parse_dice
+from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.rules.engine.resolution import Answer, Question
 from tacmap.scene import Scene
 from tacmap.schema import InputError, plain, replace
@@ -77,24 +79,31 @@ class Session:
 
     def scene_for(self, actor: int) -> Scene:
         """The scene as it will be when this figure acts."""
-        return scene_to_act_in(self.history.present.encounter, actor)
+        return scene_to_act_in(self.history.present.encounter, actor=actor)
 
     def offers(self, actor: int) -> tuple[Offer, ...]:
         """Returns the actions that the rules offer this figure."""
         scene = self.scene_for(actor)
         return self.system.offers(scene, scene.token(actor))
 
+    @property
+    def plan(self) -> Plan | None:
+        """The preview of the action in hand, which is worked out when it is first asked for."""
+        return self.plan_of(self.pending.action) if self.pending else None
+
     def plan_of(self, action: Action) -> Plan:
         return plan_of(self.scene_for(action.actor), action)
 
     def _hold(self, pending: Pending | None) -> None:
-        """Sets the action in hand, works out its plan and progress, and notifies the listeners."""
+        """Sets the action in hand, works out its verdict and progress, and notifies the listeners."""
         self.pending = pending if pending and still_possible(self.scene, pending.action) else None
-        self.plan: Plan | None = None
+        self.verdict: Verdict | None = None
         self.progress: Outcome | None = None
         if self.pending:
-            self.plan = self.plan_of(self.pending.action)
-            if not blocking_refusal(self.plan, self.pending.action):
+            action = with_default_options(self.system.actions, self.pending.action)
+            self.pending = replace(self.pending, action=action)
+            self.verdict = verdict_of(self.scene_for(action.actor), action)
+            if not blocking_refusal(self.verdict, self.pending.action):
                 before = self.history.present.encounter
                 self.progress = perform(before, self.pending.action, self.pending.answers, lambda _: None)
         for listener in self.listeners:
@@ -128,7 +137,7 @@ class Session:
     def declare(self, action: Action) -> None:
         """Takes up an action. One that need not wait for Enter is carried out."""
         self._hold(Pending(action))
-        if self.plan and self.progress and not self.plan.waits:
+        if self.verdict and self.progress and not self.verdict.waits:
             self._run({}, self._stops_at)
 
     def amend(self, action: Action) -> None:
@@ -169,13 +178,13 @@ class Session:
         return _for_the_gm(question) or question.side in self.scene.switches.own_dice
 
     def _run(self, more: dict[str, Answer], stops_at: Callable[[Question], bool]) -> None:
-        assert self.pending and self.plan
+        assert self.pending and self.verdict
         before, action = self.history.present.encounter, self.pending.action
         outcome = self._perform(before, action, {**self.pending.answers, **more}, stops_at)
         if outcome.question or (outcome.refusal and not outcome.begun):
             self._hold(Pending(action, {question.key: answer for question, answer in outcome.resolution.asked}))
         else:
-            self._finish(self.plan.title, before, action, outcome)
+            self._finish(self.verdict.title, before, action, outcome)
 
     def _perform(
         self, before: Encounter, action: Action, answers: dict[str, Answer], stops_at: Callable[[Question], bool]

@@ -8,9 +8,7 @@ from tacmap.rules.engine.resolution import Resolution
 from tacmap.scene import Scene, Token
 from tacmap.scene.edits import remove_tokens
 from tacmap.schema import replace
-from tacmap.text import t
-
-ROUND_HEADING = "turn.round"
+from tacmap.text import Text, t
 
 
 def turn_order(scene: Scene, turn: Turn) -> list[Token]:
@@ -94,3 +92,8 @@ def without_tokens(encounter: Encounter, ids: set[int]) -> Encounter:
         turn = replace(turn, active=earlier[-1] if earlier else None)
     turn = replace(turn, order=tuple(each for each in turn.order if each not in ids))
     return replace(encounter, scene=remove_tokens(encounter.scene, ids), turn=turn)
+
+
+def opens_a_round(text: Text) -> bool:
+    """Whether a log line is the heading of a round. Saved logs hold only the message to tell it by."""
+    return text.id == "turn.round"

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
+
 from tacmap.geometry.body import ExposureLevel
 from tacmap.scene import GROUND, GmModifier, HexField, Position
 from tacmap.scene.position import LevelName
@@ -17,7 +19,7 @@ class Action(Record, frozen=True):
     actor: int
     kind: str
     options: Any = None
-    """A record of the system's `options_type`: shots, location, manoeuvre and so on."""
+    """A record of the type that the action's `ActionRule` names. None stands for the defaults."""
     weapon: int | None = None
     """The id of one of the actor's weapons. None lets the rules pick."""
     targets: tuple[int, ...] = ()
@@ -43,3 +45,25 @@ class Action(Record, frozen=True):
     @property
     def positions(self) -> tuple[Position, ...]:
         return tuple(Position(at, self.level) for at in self.hexes)
+
+
+class Gesture(Record, frozen=True):
+    """A drag from a figure or its weapon onto something. The rule system's `draft` decides which attack it means."""
+
+    actor: int
+    weapon: int | None = None
+    targets: tuple[int, ...] = ()
+    """The figures touched, in the order swept."""
+    hexes: tuple[HexField, ...] = ()
+    cover: int | None = None
+    modifiers: tuple[GmModifier, ...] = ()
+    level: LevelName = GROUND
+
+    def as_action(self, kind: str, options: Record) -> Action:
+        """An action with the same actor, weapon and targets, in which the actor turns to face them."""
+        return Action(kind=kind, options=options, turn_to_face=True, **asdict(self))
+
+
+def gesture_of(action: Action) -> Gesture:
+    """The drag that would point at what an action points at."""
+    return Gesture(**{name: getattr(action, name) for name in Gesture.__struct_fields__})

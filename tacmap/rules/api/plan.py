@@ -69,8 +69,8 @@ class TextTable(Record, frozen=True):
     rows: tuple[tuple[Text, ...], ...]
 
 
-class Plan(Record, frozen=True):
-    """The preview of an action before any die is rolled: refusals, odds, controls and map shapes."""
+class Verdict(Record, frozen=True):
+    """Whether the rules allow an action. It is cheap to work out, since it holds no odds and no shapes."""
 
     title: Text
     """The panel's heading, such as "Ash → Guard"."""
@@ -79,6 +79,13 @@ class Plan(Record, frozen=True):
     """Whether the action counts as an attack for the `attack_ends_turn` switch."""
     waits: bool = True
     """Whether the action waits for the GM to press Enter. A plain move or a Ready does not."""
+    warnings: tuple[Text, ...] = ()
+    """Cautions that do not forbid the action, such as a friend in the line of fire."""
+
+
+class Plan(Verdict, frozen=True):
+    """The preview of an action before any die is rolled: its verdict, odds, controls and map shapes."""
+
     caption: Text | None = None
     """One short line beside the pointer, such as "38% · 11 yd · legs covered"."""
     range_yd: int | None = None
@@ -93,8 +100,6 @@ class Plan(Record, frozen=True):
     alternatives: tuple[Alternative, ...] = ()
     profile: Profile | None = None
     table: TextTable | None = None
-    warnings: tuple[Text, ...] = ()
-    """Cautions that do not forbid the action, such as a friend in the line of fire."""
     notes: tuple[Text, ...] = ()
     """Rules that apply by themselves, and advice."""
     shapes: tuple[Shape, ...] = ()

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, Literal, Protocol
 
+from tacmap.geometry.body import Body
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.api.senses import Senses
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
+from tacmap.rules.engine.dispatch import ActionRules
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.scene import Effect, Scene, Token
 from tacmap.schema import Record
@@ -41,14 +43,9 @@ class RuleSystem(Protocol):
     Every field has a default, and `weapons` is a tuple of `weapon_type`. Labelled fields make the sheet's form.
     """
     weapon_type: type[Record]
-    options_type: type[Record]
-    """The record type of `Action.options`.
-
-    Every field has a default. A step's fields beyond the common ones are read into it.
-    """
     effect_types: tuple[type[Effect], ...]
-    actions: tuple[str, ...]
-    """The kinds that `plan` and `resolve` accept, among them `shoot`, `move`, `aim`, `ready` and `pass`."""
+    actions: ActionRules
+    """The rule for each kind of action, among them `shoot`, `move`, `aim`, `ready` and `pass`."""
     conditions: Mapping[str, Text]
     """The conditions that the GM can set on a figure, with their labels."""
     optional_rules: Mapping[str, Text]
@@ -83,20 +80,10 @@ class RuleSystem(Protocol):
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]: ...
 
-    def draft(self, scene: Scene, gesture: Action) -> Action:
+    def draft(self, scene: Scene, gesture: Gesture) -> Action:
         """Turns a drag into the attack that the GM most likely means, with the best legal options chosen.
 
-        The gesture is a `shoot` with one target, several targets in the order swept, hexes, or a piece of cover.
         It is called for every pointer move, and again when the GM changes the weapon or adds a target or a hex.
-        """
-
-    def plan(self, scene: Scene, action: Action) -> Plan:
-        """Returns the preview of an action. Never raises: whatever is missing or wrong in the action is a refusal."""
-
-    def resolve(self, resolution: Resolution, action: Action) -> None:
-        """Carries out an action, recording its rolls and results in `resolution`.
-
-        Called only when the plan has no refusal, or none that is final and the GM insists.
         """
 
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
@@ -112,3 +99,12 @@ class RuleSystem(Protocol):
 
     def survey(self, scene: Scene, action: Action) -> Survey:
         """Takes a drafted shot apart for the fire and danger maps. The shooter must have the action's weapon."""
+
+    def location_labels(self, token: Token) -> Mapping[str, Text]:
+        """Returns the figure's hit locations, by the keys that `Action.exposure` uses."""
+
+    def body(self, scene: Scene, token: Token) -> Body:
+        """Returns the figure's shape for lines of sight and fire."""
+
+    def senses(self, token: Token) -> Senses:
+        """Returns how well the figure sees."""

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Body, Exposure, ExposureLevel, PartExposure, Ranks
+from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Exposure, ExposureLevel, PartExposure, Ranks
 from tacmap.geometry.hexes import Floats, Ints
 
 
@@ -26,9 +26,6 @@ class Survey(Protocol):
 
     Made from a scene and a drafted shot at one figure.
     """
-
-    @property
-    def shooter(self) -> Body: ...
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:
         """Returns the effective range to a figure `ground_yd` away that stands `rise_yd` higher."""

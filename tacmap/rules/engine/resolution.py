@@ -105,6 +105,8 @@ class Resolution:
         self.hits: list[Hit] = []
         self.lines: list[WrittenLine] = []
         self.shapes: list[Shape] = []
+        self.paths: dict[int, list[Hex]] = {}
+        """The hexes that each figure has passed through, by its id, from where it started."""
         self.summary: TextTable | None = None
         """All victims in one table, for an attack with several."""
         self.exposure: dict[str, ExposureLevel] | None = None
@@ -202,7 +204,10 @@ class Resolution:
 
     def put(self, token: Token) -> Token:
         """Stores a changed token in the scene, and returns it."""
-        self.scene = self.scene.with_token(token)
+        before, self.scene = self.scene, self.scene.with_token(token)
+        if before.token(token.id).hex != token.hex:
+            for moved in (token, *self.scene.occupants(token)):
+                self.paths.setdefault(moved.id, [before.token(moved.id).hex]).append(moved.hex)
         return token
 
     def add_effect(self, effect: Effect) -> None:

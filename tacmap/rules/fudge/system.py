@@ -1,26 +1,38 @@
 """Fudge's implementation of the `RuleSystem` protocol."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
+from tacmap.geometry.body import Body
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.protocol import Offer, RuleSystem
+from tacmap.rules.api.senses import Senses
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
+from tacmap.rules.common.figures import figure_of
 from tacmap.rules.common.weapons import with_changes
+from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.fudge.actions.aim import aim
-from tacmap.rules.fudge.actions.defend import do_nothing, duck, evade, plan_duck, plan_evade, plan_pass
-from tacmap.rules.fudge.actions.gm import heal, plan_heal, plan_wound, wound
-from tacmap.rules.fudge.actions.move import move, reach
-from tacmap.rules.fudge.actions.overwatch import cover_area
-from tacmap.rules.fudge.actions.ready import plan_ready, ready
-from tacmap.rules.fudge.actions.shoot import shoot
+from tacmap.rules.fudge.actions.aim import aim, check_aim
+from tacmap.rules.fudge.actions.defend import check_duck, check_evade, check_pass, do_nothing, duck, evade
+from tacmap.rules.fudge.actions.draft import draft
+from tacmap.rules.fudge.actions.gm import HealOptions, WoundOptions, check_heal, check_wound, heal, wound
+from tacmap.rules.fudge.actions.move import check_move, move, reach
+from tacmap.rules.fudge.actions.overwatch import check_watch, cover_area
+from tacmap.rules.fudge.actions.ready import check_ready, ready
+from tacmap.rules.fudge.actions.shoot import check_shoot, shoot
 from tacmap.rules.fudge.actions.turn import begin_round
-from tacmap.rules.fudge.display.action_plans import plan_aim, plan_move, plan_shot, plan_watch
+from tacmap.rules.fudge.combat.sight import PARTS
+from tacmap.rules.fudge.display.action_plans import (
+    describe_aim,
+    describe_heal,
+    describe_move,
+    describe_watch,
+    describe_wound,
+)
+from tacmap.rules.fudge.display.attack_plan import describe_attack
 from tacmap.rules.fudge.display.odds_map import ShotSurvey
 from tacmap.rules.fudge.display.offers import offers_for
 from tacmap.rules.fudge.display.overlays import aim_lines, watched_shape
@@ -29,37 +41,26 @@ from tacmap.rules.fudge.display.status import status_of
 from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import Watch
 from tacmap.rules.fudge.model.ladder import level_of
-from tacmap.rules.fudge.model.options import OPTIONAL_RULES, Options
+from tacmap.rules.fudge.model.options import OPTIONAL_RULES, AttackOptions
 from tacmap.rules.fudge.model.sheet import CONDITIONS, Sheet, sheet_of, with_fields
 from tacmap.rules.fudge.model.weapon import Weapon
-from tacmap.rules.fudge.ranged.setup import as_last_fired
 from tacmap.scene import Effect, Scene, Token
-from tacmap.schema import Record, replace
+from tacmap.schema import Record
 from tacmap.text import Text, t
 
-
-class _Rule(NamedTuple):
-    plan: Callable[[Scene, Action], Plan]
-    resolve: Callable[[Resolution, Action], None]
-
-
-_RULES = {
-    "shoot": _Rule(plan_shot, shoot),
-    "spray": _Rule(plan_shot, shoot),
-    "watch": _Rule(plan_watch, cover_area),
-    "move": _Rule(plan_move, move),
-    "aim": _Rule(plan_aim, aim),
-    "ready": _Rule(plan_ready, ready),
-    "evade": _Rule(plan_evade, evade),
-    "duck": _Rule(plan_duck, duck),
-    "pass": _Rule(plan_pass, do_nothing),
-    "wound": _Rule(plan_wound, wound),
-    "heal": _Rule(plan_heal, heal),
-}
-
-
-def _with_options(action: Action) -> Action:
-    return action if isinstance(action.options, Options) else replace(action, options=Options())
+ACTIONS = by_kind(
+    ActionRule("shoot", AttackOptions, check_shoot, shoot, describe_attack),
+    ActionRule("spray", AttackOptions, check_shoot, shoot, describe_attack),
+    ActionRule("watch", AttackOptions, check_watch, cover_area, describe_watch),
+    ActionRule("move", NoOptions, check_move, move, describe_move),
+    ActionRule("aim", NoOptions, check_aim, aim, describe_aim),
+    ActionRule("ready", NoOptions, check_ready, ready),
+    ActionRule("evade", NoOptions, check_evade, evade),
+    ActionRule("duck", NoOptions, check_duck, duck),
+    ActionRule("pass", NoOptions, check_pass, do_nothing),
+    ActionRule("wound", WoundOptions, check_wound, wound, describe_wound),
+    ActionRule("heal", HealOptions, check_heal, heal, describe_heal),
+)
 
 
 def _held(token: Token) -> Weapon | None:
@@ -71,9 +72,8 @@ class Fudge:
     name = t("system.fudge", "Fudge")
     sheet_type: type[Record] = Sheet
     weapon_type: type[Record] = Weapon
-    options_type: type[Record] = Options
     effect_types: tuple[type[Effect], ...] = (Watch,)
-    actions: tuple[str, ...] = tuple(_RULES)
+    actions = ACTIONS
     conditions: Mapping[str, Text] = CONDITIONS
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES
     switches: tuple[str, ...] = ("minor_foes_drop", "attack_ends_turn")
@@ -110,26 +110,8 @@ class Fudge:
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
         return tuple(offers_for(token))
 
-    def draft(self, scene: Scene, gesture: Action) -> Action:
-        """Turns a drag into a shot, a spray at several figures, or, on the ground, opportunity fire."""
-        action, sheet = _with_options(gesture), sheet_of(scene.token(gesture.actor))
-        weapon_id = sheet.held if action.weapon is None else action.weapon
-        if (weapon := sheet.weapon(weapon_id)) is None:
-            return action
-        on_the_ground = action.hexes and not action.targets and action.cover is None
-        kind = "watch" if on_the_ground else "spray" if len(action.targets) > 1 else "shoot"
-        return replace(
-            action, kind=kind, weapon=weapon_id, options=as_last_fired(weapon, action.options, len(action.targets))
-        )
-
-    def plan(self, scene: Scene, action: Action) -> Plan:
-        if action.kind not in _RULES or not all(scene.find(each) for each in (action.actor, *action.targets)):
-            reason = t("fudge.refuse.gone", "That action is no longer possible.")
-            return Plan(self.name, (Refusal(reason, final=True),))
-        return _RULES[action.kind].plan(scene, _with_options(action))
-
-    def resolve(self, resolution: Resolution, action: Action) -> None:
-        _RULES[action.kind].resolve(resolution, _with_options(action))
+    def draft(self, scene: Scene, gesture: Gesture) -> Action:
+        return draft(scene, gesture)
 
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
         begin_round(resolution, token_id)
@@ -149,6 +131,16 @@ class Fudge:
         if selected and not is_out(selected) and (weapon := _held(selected)):
             return (*rings(scene, selected, weapon), *lasting)
         return lasting
+
+    def location_labels(self, token: Token) -> Mapping[str, Text]:
+        return PARTS
+
+    def body(self, scene: Scene, token: Token) -> Body:
+        weapon = _held(token)
+        return figure_of(scene, token, sheet_of(token).height, bool(weapon and weapon.two_handed))
+
+    def senses(self, token: Token) -> Senses:
+        return Senses()
 
 
 SYSTEM: RuleSystem = Fudge()

@@ -1,46 +1,84 @@
 """GURPS behind the rule-system protocol."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
+from tacmap.geometry.body import Body
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.api.plan import Verdict
 from tacmap.rules.api.protocol import Offer, RuleSystem
+from tacmap.rules.api.senses import Senses
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
+from tacmap.rules.common.figures import figure_of
 from tacmap.rules.common.weapons import find_weapon
-from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.actions.aim import aim, designate, plan_designate
-from tacmap.rules.gurps.actions.defend import all_out_defense, do_nothing, plan_defend, plan_pass
+from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.actions.aim import aim, check_aim, check_designate, designate
+from tacmap.rules.gurps.actions.defend import all_out_defense, check_defend, check_pass, do_nothing
 from tacmap.rules.gurps.actions.draft import draft
-from tacmap.rules.gurps.actions.fight_fire import douse, plan_douse, plan_put_out, plan_start_fire, put_out, start_fire
-from tacmap.rules.gurps.actions.gm import harm, heal, plan_harm, plan_heal
-from tacmap.rules.gurps.actions.guide import guide
-from tacmap.rules.gurps.actions.handle_grenade import pick_up, plan_pick_up, plan_shift, plan_smother, shift, smother
-from tacmap.rules.gurps.actions.listen import listen
-from tacmap.rules.gurps.actions.move import move, plan_move
-from tacmap.rules.gurps.actions.overwatch import wait
-from tacmap.rules.gurps.actions.posture import change_posture, plan_posture
-from tacmap.rules.gurps.actions.ready import plan_ready, plan_ready_shield, ready, ready_shield
-from tacmap.rules.gurps.actions.ropes import cut, escape, plan_cut, plan_escape, plan_pull, plan_release, pull, release
-from tacmap.rules.gurps.actions.shoot import shoot
-from tacmap.rules.gurps.actions.spray import spray
-from tacmap.rules.gurps.actions.suppress import suppress
+from tacmap.rules.gurps.actions.fight_fire import (
+    check_douse,
+    check_put_out,
+    check_start_fire,
+    douse,
+    put_out,
+    start_fire,
+)
+from tacmap.rules.gurps.actions.gm import HarmOptions, HealOptions, check_harm, check_heal, harm, heal
+from tacmap.rules.gurps.actions.guide import check_guide, guide
+from tacmap.rules.gurps.actions.handle_grenade import (
+    GrenadeOptions,
+    check_pick_up,
+    check_shift,
+    check_smother,
+    pick_up,
+    shift,
+    smother,
+)
+from tacmap.rules.gurps.actions.listen import check_listen, listen
+from tacmap.rules.gurps.actions.move import MoveOptions, check_move, move
+from tacmap.rules.gurps.actions.overwatch import check_wait, wait
+from tacmap.rules.gurps.actions.posture import PostureOptions, change_posture, check_posture
+from tacmap.rules.gurps.actions.ready import ReadyOptions, check_ready, check_ready_shield, ready, ready_shield
+from tacmap.rules.gurps.actions.ropes import (
+    CutOptions,
+    check_cut,
+    check_escape,
+    check_pull,
+    check_release,
+    cut,
+    escape,
+    pull,
+    release,
+)
+from tacmap.rules.gurps.actions.shoot import check_shoot, shoot
+from tacmap.rules.gurps.actions.spray import check_spray, spray
+from tacmap.rules.gurps.actions.suppress import check_suppress, suppress
 from tacmap.rules.gurps.actions.turn import begin_turn, end_turn
 from tacmap.rules.gurps.combat.maneuvers import stays_conscious
 from tacmap.rules.gurps.combat.movement import reach
-from tacmap.rules.gurps.display.action_plans import plan_aim, plan_listen, plan_wait
+from tacmap.rules.gurps.display.action_plans import (
+    describe_aim,
+    describe_cut,
+    describe_harm,
+    describe_heal,
+    describe_listen,
+    describe_move,
+    describe_wait,
+)
 from tacmap.rules.gurps.display.odds_map import ShotSurvey
 from tacmap.rules.gurps.display.offers import offers_for
 from tacmap.rules.gurps.display.overlays import overlays_of
-from tacmap.rules.gurps.display.shoot_plan import plan_guide, plan_shoot
-from tacmap.rules.gurps.display.spray_plan import plan_spray
+from tacmap.rules.gurps.display.shoot_plan import describe_guide, describe_shoot
+from tacmap.rules.gurps.display.spray_plan import describe_spray
 from tacmap.rules.gurps.display.status import status_of
-from tacmap.rules.gurps.display.suppress_plan import plan_suppress
+from tacmap.rules.gurps.display.suppress_plan import describe_suppress
+from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, locations_of
 from tacmap.rules.gurps.model.effects import EFFECT_TYPES
-from tacmap.rules.gurps.model.options import OPTIONAL_RULES, Options
+from tacmap.rules.gurps.model.options import OPTIONAL_RULES, AttackOptions
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.model.weapon import Weapon
@@ -50,61 +88,81 @@ from tacmap.rules.gurps.special.tethers import ropes_of
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
 from tacmap.schema import Record
-from tacmap.text import Text, t, verbatim
+from tacmap.text import Text, t
+
+Resolve = Callable[[Resolution, Action], None]
 
 
-class Handler(NamedTuple):
-    """The functions that preview and resolve one kind of action."""
+def _effortless(resolve: Resolve) -> Resolve:
+    """Wraps an action that calls for no roll to stay conscious."""
 
-    plan: Callable[[Scene, Action], Plan]
-    """Previews the action. Raises Refused for what cannot be done even if the GM insists."""
-    resolve: Callable[[Resolution, Action], None]
-    strains: bool = True
-    """Whether a figure at 0 HP or 0 FP must roll to stay conscious to do it."""
+    def resolved(resolution: Resolution, action: Action) -> None:
+        resolve(resolution, action)
+        log_summary(resolution)
 
-
-HANDLERS = {
-    "shoot": Handler(plan_shoot, shoot),
-    "spray": Handler(plan_spray, spray),
-    "suppress": Handler(plan_suppress, suppress),
-    "wait": Handler(plan_wait, wait),
-    "guide": Handler(plan_guide, guide),
-    "throw_back": Handler(plan_shoot, shoot),
-    "pick_up": Handler(plan_pick_up, pick_up),
-    "smother": Handler(plan_smother, smother),
-    "shift": Handler(plan_shift, shift, strains=False),
-    "put_out": Handler(plan_put_out, put_out),
-    "douse": Handler(plan_douse, douse, strains=False),
-    "start_fire": Handler(plan_start_fire, start_fire, strains=False),
-    "escape": Handler(plan_escape, escape),
-    "cut": Handler(plan_cut, cut),
-    "pull": Handler(plan_pull, pull),
-    "release": Handler(plan_release, release, strains=False),
-    "listen": Handler(plan_listen, listen, strains=False),
-    "move": Handler(plan_move, move),
-    "aim": Handler(plan_aim, aim),
-    "designate": Handler(plan_designate, designate),
-    "ready": Handler(plan_ready, ready),
-    "ready_shield": Handler(plan_ready_shield, ready_shield),
-    "posture": Handler(plan_posture, change_posture),
-    "defend": Handler(plan_defend, all_out_defense),
-    "pass": Handler(plan_pass, do_nothing, strains=False),
-    "harm": Handler(plan_harm, harm, strains=False),
-    "heal": Handler(plan_heal, heal, strains=False),
-}
+    return resolved
 
 
-def _handler(scene: Scene, action: Action) -> Handler:
-    """The Handler for an action. A Ready with no weapon named goes to a net, a rope or an unready shield first."""
+def _strenuous(resolve: Resolve) -> Resolve:
+    """Wraps an action that a figure at 0 HP or 0 FP must roll to stay conscious for."""
+
+    def resolved(resolution: Resolution, action: Action) -> None:
+        if stays_conscious(resolution, action.actor):
+            resolve(resolution, action)
+
+    return _effortless(resolved)
+
+
+def _ready_rule(scene: Scene, action: Action) -> ActionRule:
+    """The rule that a Ready follows. With no weapon named, it goes to a net, a rope or an unready shield first."""
     actor = scene.token(action.actor)
-    if action.kind == "ready" and action.weapon is None:
+    if action.weapon is None:
         if actor.has("entangled"):
-            return HANDLERS["escape"]
+            return ACTIONS["escape"]
         if ropes_of(scene, actor):
-            return HANDLERS["pull"]
+            return ACTIONS["pull"]
         if sheet_of(actor).state.shield_down:
-            return HANDLERS["ready_shield"]
-    return HANDLERS[action.kind]
+            return ACTIONS["ready_shield"]
+    return ActionRule("ready", ReadyOptions, check_ready, _strenuous(ready))
+
+
+def _check_any_ready(scene: Scene, action: Action) -> Verdict:
+    return _ready_rule(scene, action).check(scene, action)
+
+
+def _any_ready(resolution: Resolution, action: Action) -> None:
+    _ready_rule(resolution.scene, action).resolve(resolution, action)
+
+
+ACTIONS = by_kind(
+    ActionRule("shoot", AttackOptions, check_shoot, _strenuous(shoot), describe_shoot),
+    ActionRule("spray", AttackOptions, check_spray, _strenuous(spray), describe_spray),
+    ActionRule("suppress", AttackOptions, check_suppress, _strenuous(suppress), describe_suppress),
+    ActionRule("wait", AttackOptions, check_wait, _strenuous(wait), describe_wait),
+    ActionRule("guide", AttackOptions, check_guide, _strenuous(guide), describe_guide),
+    ActionRule("throw_back", AttackOptions, check_shoot, _strenuous(shoot), describe_shoot),
+    ActionRule("pick_up", GrenadeOptions, check_pick_up, _strenuous(pick_up)),
+    ActionRule("smother", GrenadeOptions, check_smother, _strenuous(smother)),
+    ActionRule("shift", GrenadeOptions, check_shift, _effortless(shift)),
+    ActionRule("put_out", NoOptions, check_put_out, _strenuous(put_out)),
+    ActionRule("douse", NoOptions, check_douse, _effortless(douse)),
+    ActionRule("start_fire", NoOptions, check_start_fire, _effortless(start_fire)),
+    ActionRule("escape", NoOptions, check_escape, _strenuous(escape)),
+    ActionRule("cut", CutOptions, check_cut, _strenuous(cut), describe_cut),
+    ActionRule("pull", NoOptions, check_pull, _strenuous(pull)),
+    ActionRule("release", NoOptions, check_release, _effortless(release)),
+    ActionRule("listen", NoOptions, check_listen, _effortless(listen), describe_listen),
+    ActionRule("move", MoveOptions, check_move, _strenuous(move), describe_move),
+    ActionRule("aim", AttackOptions, check_aim, _strenuous(aim), describe_aim),
+    ActionRule("designate", NoOptions, check_designate, _strenuous(designate)),
+    ActionRule("ready", ReadyOptions, _check_any_ready, _any_ready),
+    ActionRule("ready_shield", NoOptions, check_ready_shield, _strenuous(ready_shield)),
+    ActionRule("posture", PostureOptions, check_posture, _strenuous(change_posture)),
+    ActionRule("defend", NoOptions, check_defend, _strenuous(all_out_defense)),
+    ActionRule("pass", NoOptions, check_pass, _effortless(do_nothing)),
+    ActionRule("harm", HarmOptions, check_harm, _effortless(harm), describe_harm),
+    ActionRule("heal", HealOptions, check_heal, _effortless(heal), describe_heal),
+)
 
 
 class Gurps:
@@ -114,9 +172,8 @@ class Gurps:
     name = t("system.gurps", "GURPS 4e")
     sheet_type: type[Record] = Sheet
     weapon_type: type[Record] = Weapon
-    options_type: type[Record] = Options
     effect_types = EFFECT_TYPES
-    actions = tuple(HANDLERS)
+    actions = ACTIONS
     conditions: Mapping[str, Text] = CONDITIONS
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES
     switches: tuple[str, ...] = ("strays", "overpenetration", "malfunctions", "minor_foes_drop", "attack_ends_turn")
@@ -165,28 +222,8 @@ class Gurps:
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
         return offers_for(scene, token)
 
-    def draft(self, scene: Scene, gesture: Action) -> Action:
-        try:
-            return draft(scene, gesture)
-        except Refused:  # The plan will say why.
-            return gesture
-
-    def plan(self, scene: Scene, action: Action) -> Plan:
-        actor = scene.find(action.actor)
-        try:
-            if actor is None or action.kind not in HANDLERS or not all(map(scene.find, action.targets)):
-                raise Refused(t("gurps.gone", "That action no longer fits the map."))
-            return _handler(scene, action).plan(scene, action)
-        except Refused as refused:
-            return Plan(
-                verbatim(actor.ref) if actor else self.name, (Refusal(refused.reason, final=True, field=refused.field),)
-            )
-
-    def resolve(self, resolution: Resolution, action: Action) -> None:
-        handler = _handler(resolution.scene, action)
-        if not handler.strains or stays_conscious(resolution, action.actor):
-            handler.resolve(resolution, action)
-        log_summary(resolution)
+    def draft(self, scene: Scene, gesture: Gesture) -> Action:
+        return draft(scene, gesture)
 
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
         begin_turn(resolution, token_id)
@@ -203,6 +240,17 @@ class Gurps:
 
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
         return overlays_of(scene, selected)
+
+    def location_labels(self, token: Token) -> Mapping[str, Text]:
+        return {each.key: each.label for each in (*locations_of(sheet_of(token)), WEAPON, BOTTLE)}
+
+    def body(self, scene: Scene, token: Token) -> Body:
+        wielded = in_hand(token)
+        return figure_of(scene, token, sheet_of(token).scale, bool(wielded and wielded.two_handed))
+
+    def senses(self, token: Token) -> Senses:
+        sheet = sheet_of(token)
+        return Senses(token.has("blind"), sheet.night_vision, bool({"dark_vision", "infravision"} & {*sheet.traits}))
 
 
 SYSTEM: RuleSystem = Gurps()

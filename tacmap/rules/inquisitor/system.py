@@ -1,62 +1,75 @@
 """Inquisitor's implementation of the `RuleSystem` protocol."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from tacmap.geometry.body import Body
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.protocol import Offer, RuleSystem
+from tacmap.rules.api.senses import Senses
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Status
 from tacmap.rules.api.survey import Survey
+from tacmap.rules.common.figures import figure_of
+from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.inquisitor.actions.action_dice import plan_roll, roll_actions
-from tacmap.rules.inquisitor.actions.aim import aim, plan_aim
+from tacmap.rules.inquisitor.actions.action_dice import ActionDiceOptions, check_roll, roll_actions
+from tacmap.rules.inquisitor.actions.aim import aim, check_aim
 from tacmap.rules.inquisitor.actions.draft import draft
-from tacmap.rules.inquisitor.actions.fight_fire import extinguish, plan_extinguish
-from tacmap.rules.inquisitor.actions.gm import damage, heal, plan_damage, plan_heal
-from tacmap.rules.inquisitor.actions.move import move, plan_move, reach
-from tacmap.rules.inquisitor.actions.overwatch import overwatch, plan_overwatch
-from tacmap.rules.inquisitor.actions.pause import do_nothing, pause, plan_pass, plan_pause, plan_recover, recover
-from tacmap.rules.inquisitor.actions.pick_up import cool_dropped_weapons, pick_up, plan_pick_up
-from tacmap.rules.inquisitor.actions.ready import plan_ready, ready, recharge
-from tacmap.rules.inquisitor.actions.shoot import shoot
-from tacmap.rules.inquisitor.actions.treat import plan_treat, treat
+from tacmap.rules.inquisitor.actions.fight_fire import check_extinguish, extinguish
+from tacmap.rules.inquisitor.actions.gm import DamageOptions, HealOptions, check_damage, check_heal, damage, heal
+from tacmap.rules.inquisitor.actions.move import MoveOptions, check_move, move, reach
+from tacmap.rules.inquisitor.actions.overwatch import check_overwatch, overwatch
+from tacmap.rules.inquisitor.actions.pause import check_pass, check_pause, check_recover, do_nothing, pause, recover
+from tacmap.rules.inquisitor.actions.pick_up import check_pick_up, cool_dropped_weapons, pick_up
+from tacmap.rules.inquisitor.actions.ready import check_ready, ready, recharge
+from tacmap.rules.inquisitor.actions.shoot import check_shoot, shoot
+from tacmap.rules.inquisitor.actions.treat import check_treat, treat
 from tacmap.rules.inquisitor.actions.turn import wounds_at_turn_end
-from tacmap.rules.inquisitor.display.attack_plan import plan_attack
+from tacmap.rules.inquisitor.display.action_plans import (
+    describe_aim,
+    describe_damage,
+    describe_extinguish,
+    describe_heal,
+    describe_move,
+    describe_overwatch,
+    describe_roll,
+    describe_treat,
+)
+from tacmap.rules.inquisitor.display.attack_plan import describe_attack
 from tacmap.rules.inquisitor.display.odds_map import ShotSurvey
 from tacmap.rules.inquisitor.display.offers import offers_for
 from tacmap.rules.inquisitor.display.overlays import overlays_of
 from tacmap.rules.inquisitor.display.status import status_of
 from tacmap.rules.inquisitor.model.effects import DroppedWeapon, Watch, end_watch
 from tacmap.rules.inquisitor.model.injuries import CONDITIONS, out_of_action_condition
-from tacmap.rules.inquisitor.model.options import OPTIONAL_RULES, Options
+from tacmap.rules.inquisitor.model.options import OPTIONAL_RULES, AttackOptions, LocationOptions
 from tacmap.rules.inquisitor.model.sheet import SYSTEM_ID, Sheet, TurnRecord, sheet_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon, parse_range
 from tacmap.rules.inquisitor.ranged.setup import throw_range_yd
-from tacmap.rules.inquisitor.tables import flame_hits, range_modifier
+from tacmap.rules.inquisitor.tables import LOCATIONS, flame_hits, range_modifier
 from tacmap.scene import Effect, Scene, Token
 from tacmap.schema import Record
 from tacmap.text import Text, t
 
-_ACTIONS: dict[str, tuple[Callable[[Scene, Action], Plan], Callable[[Resolution, Action], None]]] = {
-    "shoot": (plan_attack, shoot),
-    "spray": (plan_attack, shoot),
-    "aim": (plan_aim, aim),
-    "overwatch": (plan_overwatch, overwatch),
-    "move": (plan_move, move),
-    "ready": (plan_ready, ready),
-    "pick_up": (plan_pick_up, pick_up),
-    "roll_actions": (plan_roll, roll_actions),
-    "recover": (plan_recover, recover),
-    "pause": (plan_pause, pause),
-    "pass": (plan_pass, do_nothing),
-    "extinguish": (plan_extinguish, extinguish),
-    "treat": (plan_treat, treat),
-    "damage": (plan_damage, damage),
-    "heal": (plan_heal, heal),
-}
+ACTIONS = by_kind(
+    ActionRule("shoot", AttackOptions, check_shoot, shoot, describe_attack),
+    ActionRule("spray", AttackOptions, check_shoot, shoot, describe_attack),
+    ActionRule("aim", NoOptions, check_aim, aim, describe_aim),
+    ActionRule("overwatch", NoOptions, check_overwatch, overwatch, describe_overwatch),
+    ActionRule("move", MoveOptions, check_move, move, describe_move),
+    ActionRule("ready", NoOptions, check_ready, ready),
+    ActionRule("pick_up", NoOptions, check_pick_up, pick_up),
+    ActionRule("roll_actions", ActionDiceOptions, check_roll, roll_actions, describe_roll),
+    ActionRule("recover", NoOptions, check_recover, recover),
+    ActionRule("pause", NoOptions, check_pause, pause),
+    ActionRule("pass", NoOptions, check_pass, do_nothing),
+    ActionRule("extinguish", LocationOptions, check_extinguish, extinguish, describe_extinguish),
+    ActionRule("treat", LocationOptions, check_treat, treat, describe_treat),
+    ActionRule("damage", DamageOptions, check_damage, damage, describe_damage),
+    ActionRule("heal", HealOptions, check_heal, heal, describe_heal),
+)
 
 
 class Inquisitor:
@@ -64,9 +77,8 @@ class Inquisitor:
     name = t("system.inquisitor", "Inquisitor")
     sheet_type: type[Record] = Sheet
     weapon_type: type[Record] = Weapon
-    options_type: type[Record] = Options
     effect_types: tuple[type[Effect], ...] = (Watch, DroppedWeapon)
-    actions: tuple[str, ...] = tuple(_ACTIONS)
+    actions = ACTIONS
     conditions: Mapping[str, Text] = CONDITIONS
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES
     switches: tuple[str, ...] = ("attack_ends_turn",)
@@ -116,14 +128,8 @@ class Inquisitor:
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
         return offers_for(scene, token)
 
-    def draft(self, scene: Scene, gesture: Action) -> Action:
+    def draft(self, scene: Scene, gesture: Gesture) -> Action:
         return draft(scene, gesture)
-
-    def plan(self, scene: Scene, action: Action) -> Plan:
-        return _ACTIONS[action.kind][0](scene, action)
-
-    def resolve(self, resolution: Resolution, action: Action) -> None:
-        _ACTIONS[action.kind][1](resolution, action)
 
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
         token = resolution.token(token_id)
@@ -154,6 +160,16 @@ class Inquisitor:
 
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
         return tuple(overlays_of(scene, selected))
+
+    def location_labels(self, token: Token) -> Mapping[str, Text]:
+        return LOCATIONS
+
+    def body(self, scene: Scene, token: Token) -> Body:
+        sheet = sheet_of(token)
+        return figure_of(scene, token, sheet.size, bool(sheet.held and sheet.held.two_handed))
+
+    def senses(self, token: Token) -> Senses:
+        return Senses()
 
 
 SYSTEM: RuleSystem = Inquisitor()

@@ -79,7 +79,7 @@ class Pace(NamedTuple):
     """Whether firing at this pace costs a penalty for each yard. At any other pace the chance is divided."""
 
 
-PACES: dict[str, Pace] = {
+PACES: dict[PaceName, Pace] = {
     "sneak": Pace(t("inq.pace.sneak", "Sneak"), 2, True),
     "crawl": Pace(t("inq.pace.crawl", "Crawl"), 2, False),
     "walk": Pace(t("inq.pace.walk", "Walk"), 4, True),

@@ -1,8 +1,8 @@
 """Decoded pictures. A map is decoded in a thread and kept at several sizes."""
 
 from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import Future
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, QRect, Qt, Signal
 from PySide6.QtGui import QImage
 
 from tacmap.ui.map.decoding import Decoding, decode
+from tacmap.ui.tasks import run_task
 
-_DECODER = ThreadPoolExecutor(1, "pictures")
 _PORTRAIT_PIXELS = 192
 
 
@@ -47,15 +47,20 @@ class Images(QObject):
         if self._map is None or self._map[0] != digest:
             self.decoding.cancelled = True
             decoding = self.decoding = Decoding()
-            self._map = digest, _DECODER.submit(decoding.run, self._pictures.get(digest, b""))
-            self._map[1].add_done_callback(lambda done: self._announce(decoding, bool(done.result())))
+            task: Future[list[QImage]] = run_task(
+                "pictures",
+                partial(decoding.run, self._pictures.get(digest, b"")),
+                self,
+                lambda: self._announce(decoding, task),
+            )
+            self._map = digest, task
+
             self.began.emit()
         return self._map[1].result() if self._wait or not self.busy else []
 
-    def _announce(self, decoding: Decoding, sound: bool) -> None:
+    def _announce(self, decoding: Decoding, task: Future[list[QImage]]) -> None:
         if not decoding.cancelled:
-            with suppress(RuntimeError):  # The window may have closed meanwhile.
-                self.decoded.emit(sound)
+            self.decoded.emit(bool(task.result()))
 
     def adopt(self, digest: str, levels: list[QImage]) -> None:
         """Caches a map that an import has already decoded."""

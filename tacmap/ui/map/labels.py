@@ -95,7 +95,7 @@ class Labels:
         x, y, gap = label.at.x(), label.at.y(), label.clearance
         across, down = gap + width / 2 + 1, gap + height / 2 + 1
         first = -down if label.above else down
-        offsets = [(0.0, 0.0)] * (not gap) + [(0, first), (0, -first), (across, 0), (-across, 0)]
+        offsets = ([(0.0, 0.0)] if not gap else []) + [(0, first), (0, -first), (across, 0), (-across, 0)]
         if label.strong:
             offsets += [(0, sign * (down + rows * height)) for rows in (0.7, 1.4, 2.1) for sign in (-1, 1)]
             offsets += [(sign * 2 * across, 0) for sign in (-1, 1)]

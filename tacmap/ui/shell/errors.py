@@ -67,7 +67,7 @@ class ErrorCatcher(QObject):
             if sys.stderr:
                 print(self.reports[place].text, file=sys.stderr)
         session = self._workspace.session
-        if session.pending and session.progress is None:  # The action in hand may be what failed.
+        if session.pending:  # The action in hand may be what failed.
             self._drop_action_if_broken()
         # Showing the notice repaints the map, so a fault in painting is told only once for each step.
         if self._told.get(place) is not session.history.present:
@@ -78,7 +78,9 @@ class ErrorCatcher(QObject):
     def _drop_action_if_broken(self) -> None:
         session = self._workspace.session
         try:
-            Session(session.encounter)
+            trial = Session(session.encounter)
+            if trial.action:
+                trial.plan_of(trial.action)
         except Exception:
             session.cancel()
 

@@ -11,7 +11,7 @@ from tacmap.files.io.atomic import replacing
 from tacmap.files.pictures.store import Pictures
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.shapes import Shape
-from tacmap.ui.features.players.screen import Screen, Showing
+from tacmap.ui.features.players.screen import Screen
 from tacmap.ui.features.players.veil import Veil
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.images import Images
@@ -20,6 +20,7 @@ from tacmap.ui.shell.theme import DARK
 from tacmap.views.frame import extent
 from tacmap.views.gm import gm_frame
 from tacmap.views.players import player_frame
+from tacmap.views.presenter import Showing
 
 
 def render_to_file(

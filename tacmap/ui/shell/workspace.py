@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -21,6 +21,8 @@ from tacmap.text import Text
 from tacmap.ui.map.images import Images
 from tacmap.views.frame import Frame
 from tacmap.views.gm import gm_frame
+
+P = TypeVar("P")
 
 
 class Notice(NamedTuple):
@@ -68,7 +70,18 @@ class Workspace(QObject):
         """Its colour means something, so the reach of a move is outlined and not tinted."""
         self.preview = Preview()
         self._active = session.encounter.turn.active
+        self._parts: dict[object, Any] = {}
         session.listeners.append(self._refresh)
+
+    def part(self, kind: Callable[["Workspace"], P]) -> P:
+        """Returns a feature's model, such as the players' stage, made on first use.
+
+        It lives as long as the workspace, so it outlasts a window that is rebuilt for another language or theme.
+        """
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        part: P = self._parts[kind]
+        return part
 
     @property
     def scene(self) -> Scene:

@@ -1,7 +1,11 @@
 """The drags that declare an action: moving, shooting and sweeping."""
 
-from tacmap.rules.api.action import Action
+from typing import Any
+
+from tacmap.geometry.hexes import Hex
+from tacmap.rules.api.action import Action, Gesture, gesture_of
 from tacmap.rules.api.protocol import Offer
+from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import t
@@ -12,22 +16,16 @@ from tacmap.ui.tools.tool import Drag, Pointer
 CHANGE_WEAPON = t("history.weapon", "Change weapon")
 
 
-def gesture(workspace: Workspace, actor: int, kind: str = "shoot", /, **fields: object) -> Action:
-    """Builds an action with the rule system's default options, in which the actor turns to face."""
-    return replace(Action(actor, kind, workspace.session.system.options_type(), turn_to_face=True), **fields)
-
-
-def drafted(workspace: Workspace, action: Action) -> Action:
-    """Returns a shot with its options chosen by the rules. Any other action is returned unchanged."""
+def drafted(workspace: Workspace, gesture: Gesture) -> Action:
+    """Returns the attack that the rules make of a drag."""
     session = workspace.session
-    return session.system.draft(session.scene_for(action.actor), action) if action.kind == "shoot" else action
+    return session.system.draft(session.scene_for(gesture.actor), gesture)
 
 
 def redraft(workspace: Workspace, **fields: object) -> None:
-    """Changes the weapon or the marks of the attack in hand. The rules choose its options anew."""
+    """Changes the weapon or the targets of the attack in hand. The rules choose its options anew."""
     if action := workspace.session.action:
-        kept = {key: getattr(action, key) for key in ("weapon", "targets", "hexes", "cover", "modifiers")}
-        workspace.session.amend(drafted(workspace, gesture(workspace, action.actor, **{**kept, **fields})))
+        workspace.session.amend(drafted(workspace, replace(gesture_of(action), **fields)))
 
 
 def take_weapon(workspace: Workspace, number: int) -> None:
@@ -46,13 +44,13 @@ class Aiming:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._gesture: Action | None = None
+        self._gesture: Action | Gesture | None = None
 
-    def point(self, wanted: Action | None, draft: bool = True) -> None:
-        """Previews an action, or clears the preview for None. With `draft`, the rules choose its options."""
+    def point(self, wanted: Action | Gesture | None) -> None:
+        """Previews an action or the attack that a drag means, or clears the preview for None."""
         if wanted != self._gesture or (wanted and not self._workspace.preview.action):
             self._gesture = wanted
-            action = drafted(self._workspace, wanted) if wanted and draft else wanted
+            action = drafted(self._workspace, wanted) if isinstance(wanted, Gesture) else wanted
             self._workspace.show(
                 Preview(action=action, plan=self._workspace.session.plan_of(action) if action else None)
             )
@@ -74,11 +72,9 @@ def drag_token(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
         target = target_under(workspace.scene, pointer, token.id)
         swept = {**swept, **({target.id: None} if target else {})} if pointer.shift else {}
         if target and (len(swept) > 1 or not pointer.shift):
-            aiming.point(gesture(workspace, token.id, targets=tuple(swept) or (target.id,)))
+            aiming.point(Gesture(token.id, targets=tuple(swept) or (target.id,)))
         else:
-            aiming.point(
-                gesture(workspace, token.id, "move", hexes=(pointer.hex,)) if pointer.hex != token.hex else None
-            )
+            aiming.point(move_to(workspace, token.id, pointer.hex) if pointer.hex != token.hex else None)
         if pointer.released:
             return aiming.declare()
         pointer = yield
@@ -99,12 +95,12 @@ def drag_chip(workspace: Workspace, token: Token, weapon: int, pointer: Pointer)
             swept[target.id] = None
         cover = None if target or swept else cover_under(scene, pointer)
         if swept or target:
-            marks: dict[str, object] = {"targets": tuple(swept) or (target.id if target else 0,)}
+            marks: dict[str, Any] = {"targets": tuple(swept) or (target.id if target else 0,)}
         elif cover and cover.standing and (pointer.ctrl or cover.door):
             marks = {"cover": cover.id}
         else:
             marks = {"hexes": (pointer.hex,)} if pointer.hex != token.hex else {}
-        aiming.point(gesture(workspace, token.id, weapon=weapon, **marks) if marks else None)
+        aiming.point(Gesture(token.id, weapon=weapon, **marks) if marks else None)
         if pointer.released:
             return aiming.declare()
         pointer = yield
@@ -120,7 +116,7 @@ def toggle_mark(workspace: Workspace, action: Action, pointer: Pointer) -> None:
         change = {"targets": toggled(action.targets, target.id)}
     else:
         change = {"hexes": toggled(action.hexes, pointer.hex)}
-    if workspace.session.plan and workspace.session.plan.attack:
+    if workspace.session.verdict and workspace.session.verdict.attack:
         redraft(workspace, **change)
     elif action.kind != "move":
         workspace.session.amend(replace(action, **change))
@@ -142,7 +138,13 @@ def drag_offer(workspace: Workspace, offer: Offer, pointer: Pointer) -> Drag:
         if action and offer.picks == "hexes":
             painted[pointer.hex] = None
             action = replace(action, hexes=tuple(painted))
-        aiming.point(action, draft=False)
+        aiming.point(action)
         if pointer.released:
             return aiming.declare()
         pointer = yield
+
+
+def move_to(workspace: Workspace, actor: int, at: Hex) -> Action:
+    """Returns a plain move to a hex."""
+    action = Action(actor, "move", hexes=(at,), turn_to_face=True, level=workspace.scene.token(actor).level)
+    return with_default_options(workspace.session.system.actions, action)

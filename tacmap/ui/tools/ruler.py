@@ -28,7 +28,8 @@ class RulerTool(Tool):
             yards, rise = distance(start, pointer.hex), scene.ground.at(pointer.hex) - scene.ground.at(start)
             parts = [t("ruler.yards", "{yards} yd", yards=yards)]
             parts += filter(None, [self.workspace.session.system.range_note(scene, token, yards)])
-            parts += [t("ruler.rise", "height {rise:+} yd", rise=rise)] if rise else []
+            if rise:
+                parts.append(t("ruler.rise", "height {rise:+} yd", rise=rise))
             label = t("ruler.reading", "{parts}", parts=tuple(parts))
             ends = (scene.grid.centre(start), scene.grid.centre(pointer.hex))
             shapes: tuple[Shape, ...] = (Hexes((start, pointer.hex), tone="safe"), Line(ends, tone="safe", label=label))

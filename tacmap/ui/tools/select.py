@@ -67,15 +67,15 @@ class SelectTool(Tool):
 
     def hover(self, pointer: Pointer | None) -> None:
         if self.offer:
-            self._aiming.point(aiming.filled(self.workspace, self.offer, pointer) if pointer else None, draft=False)
+            self._aiming.point(aiming.filled(self.workspace, self.offer, pointer) if pointer else None)
 
-    def _furnished(self) -> Token | None:
+    def _token_with_chips(self) -> Token | None:
         """The token whose chips and handle show."""
         busy = self._dragging or self.offer or self.workspace.in_hand
         return None if busy else self.workspace.token
 
     def _chips(self, camera: Camera) -> list[ChipBox]:
-        token = self._furnished()
+        token = self._token_with_chips()
         return chips_of(self.workspace.scene, token, camera) if token and not self.workspace.setting_up else []
 
     def _chip_under(self, pointer: Pointer) -> ChipBox | None:
@@ -104,7 +104,7 @@ class SelectTool(Tool):
         under = token_under(workspace.scene, pointer)
         if (chip := self._chip_under(pointer)) and workspace.token:
             return self._press_chip(workspace.token, chip.weapon, pointer)
-        token = self._furnished()
+        token = self._token_with_chips()
         if token and not under and _near(facing_handle(workspace.scene, token, pointer.camera), pointer.pixel):
             return arranging.drag_facing(workspace, token, pointer)
         if cover := self._shaped():
@@ -240,7 +240,7 @@ class SelectTool(Tool):
             for point in [each for each in shaped.points if camera.shows(each)][:_MOST_HANDLES]:
                 paint_handle(painter, camera.to_screen(point), square=True)
             paint_handle(painter, _rotation_handle(shaped, camera))
-        if token := self._furnished():
+        if token := self._token_with_chips():
             handle = facing_handle(scene, scene.token(token.id), camera)
             paint_handle(painter, handle)
             labels.keep_clear((handle.x() - 3, handle.y() - 3, handle.x() + 3, handle.y() + 3))
@@ -267,11 +267,11 @@ class SelectTool(Tool):
 def _in_hand_hint(session: Session) -> Text:
     if session.under_way:
         return t("hint.under_way", "Enter goes on, or type a total first. Ctrl+Enter rolls the rest. Esc cancels.")
-    if session.plan and session.plan.attack and session.question:
+    if session.verdict and session.verdict.attack and session.question:
         return t("hint.in_hand", "Enter rolls, or type a total first. Shift-click adds a target or hex. Esc cancels.")
     if session.question and session.question.dice:
         return t("hint.roll", "Enter rolls, or type a total first. Esc cancels.")
-    if session.plan and session.plan.attack:
+    if session.verdict and session.verdict.attack:
         return t("hint.no_roll", "Enter carries it out. Shift-click adds a target or hex. Esc cancels.")
     return t("hint.confirm", "Enter carries it out. Esc cancels.")
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tacmap.files.importers.text.statlines import read_weapons
+from tacmap.files.io.reading import decode_legacy_text
 from tacmap.schema import InputError
 from tests.files.importers.samples import imported, said
 
@@ -108,3 +109,9 @@ def test_text_without_a_weapon_is_refused(text):
 def test_a_forum_line_may_have_emphasis_and_only_a_range(name):
     (knife,) = read_weapons(f"{name} (12): 1d-1 impaling, Range 8/15.").weapons
     assert (knife.name, knife.skill, knife.damage, knife.range) == ("Knife", 12, "1d-1 impaling", "8/15")
+
+
+@pytest.mark.parametrize("name", ["Épée", "ÀÉÎ"])
+def test_utf_8_that_is_full_of_accents_is_still_utf_8(name):
+    rows = [(name, *PISTOL[1:])] * 300
+    assert decode_legacy_text(table(";", *rows).encode()) == table(";", *rows)

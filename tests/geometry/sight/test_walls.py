@@ -6,7 +6,8 @@ import pytest
 from tacmap.geometry.body import Body
 from tacmap.geometry.hexes import Grid, disc
 from tacmap.geometry.paths import find_path
-from tacmap.geometry.sight.exposure import exposure, exposure_from, side_view
+from tacmap.geometry.profile import profile
+from tacmap.geometry.sight.exposure import exposure, exposure_from
 from tacmap.geometry.sight.field import field_of_view
 from tacmap.geometry.sight.figures import seen_by_any
 from tacmap.geometry.sight.trace import trace_one
@@ -62,7 +63,7 @@ def test_the_players_see_an_ogre_only_over_walls_that_stop_short_of_the_ceiling(
 
 def test_the_side_view_cuts_off_a_wall_that_reaches_the_ceiling():
     one, two = Body((4, 4), 0), Body((12, 4), 0)
-    assert [each[3] for each in side_view(room().terrain, one.muzzle, one, two).obstacles] == [3]
+    assert [each[3] for each in profile(room().terrain, one.muzzle, two.at, one.span, two.span).obstacles] == [3]
 
 
 @pytest.mark.parametrize("grid", [Grid(), Grid(pointy=True)])

@@ -64,7 +64,7 @@ def test_hidden_cover_casts_no_shadow():
 
 
 def walk(session, to):
-    session.declare(Action(1, "move", session.system.options_type(), hexes=(to,)))
+    session.declare(Action(1, "move", hexes=(to,)))
     assert session.scene.token(1).hex == to
 
 

@@ -2,7 +2,8 @@ import pytest
 
 from tacmap.play.odds.compare import comparable, compare, ranked
 from tacmap.play.odds.maps import finished
-from tacmap.rules.api.action import Action
+from tacmap.play.run.perform import plan_of
+from tacmap.rules.api.action import Gesture
 from tacmap.rules.api.registry import SYSTEMS, system_of
 from tacmap.text import render
 from tests.benchmarks.scenes import long_gun
@@ -13,8 +14,8 @@ def options_in(system, yards=12):
     tokens = [{"name": "Scout", "side": "players"}, {"name": "Guard", "hex": [0, yards]}]
     scene = armed(encounter_of(system=system, tokens=tokens).scene, long_gun(system))
     rules = system_of(scene)
-    action = rules.draft(scene, Action(1, "shoot", rules.options_type(), targets=(2,), turn_to_face=True))
-    plan = rules.plan(scene, action)
+    action = rules.draft(scene, Gesture(1, targets=(2,)))
+    plan = plan_of(scene, action)
     assert comparable(action, plan)
     return scene, {render(each.label): each for each in finished(compare(scene, action, plan))}
 
@@ -27,7 +28,7 @@ def test_each_option_has_the_odds_of_its_own_plan_and_aiming_helps(system):
     assert aim.odds.expected > options["As it stands"].odds.expected
     assert len(options) > 1
     for option in options.values():
-        plan = system_of(scene).plan(scene, option.action)
+        plan = plan_of(scene, option.action)
         assert (plan.odds, plan.refusals) == (option.odds, ())
 
 

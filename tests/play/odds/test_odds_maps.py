@@ -5,7 +5,8 @@ import pytest
 from tacmap.geometry.hexes import distance
 from tacmap.play.odds.chances import chances_over
 from tacmap.play.odds.maps import Query, exact_at, finished, odds_map
-from tacmap.rules.api.action import Action
+from tacmap.play.run.perform import plan_of
+from tacmap.rules.api.action import Gesture
 from tacmap.rules.api.registry import SYSTEMS, system_of
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import Scene
@@ -32,8 +33,8 @@ def mapped(kind, scene, name, **more):
 
 def planned(scene, shooter, target):
     system = system_of(scene)
-    gesture = Action(shooter.id, "shoot", system.options_type(), targets=(target.id,), turn_to_face=True)
-    return system.plan(scene, system.draft(scene, gesture))
+    gesture = Gesture(shooter.id, targets=(target.id,))
+    return plan_of(scene, system.draft(scene, gesture))
 
 
 @every_system

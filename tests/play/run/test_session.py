@@ -9,9 +9,7 @@ from tests.playing import encounter_of
 
 def shot(session, actor, target):
     scene = session.scene
-    session.declare(
-        Action(scene.named(actor).id, "shoot", session.system.options_type(), targets=(scene.named(target).id,))
-    )
+    session.declare(Action(scene.named(actor).id, "shoot", targets=(scene.named(target).id,)))
 
 
 def duel(system, sheet, **more):

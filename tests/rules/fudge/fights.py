@@ -2,7 +2,7 @@
 
 from tacmap.play.run.perform import plan_of
 from tacmap.rules.api.action import Action
-from tacmap.rules.fudge.model.options import Options
+from tacmap.rules.fudge.model.options import AttackOptions
 from tests.playing import encounter_of, needs, run
 
 PLAIN = -1
@@ -60,4 +60,4 @@ def scene_of(**fields):
 
 
 def plan(options=None, targets=(2,), **fields):
-    return plan_of(scene_of(**fields), Action(1, "shoot", Options(**options or {}), targets=targets))
+    return plan_of(scene_of(**fields), Action(1, "shoot", AttackOptions(**options or {}), targets=targets))

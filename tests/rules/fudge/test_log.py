@@ -1,6 +1,5 @@
 from tacmap.play.run.perform import plan_of
 from tacmap.rules.api.action import Action
-from tacmap.rules.fudge.model.options import Options
 from tests.playing import log_of, played
 from tests.rules.fudge.fights import document, plan, shooter, shot, step, target
 
@@ -40,7 +39,7 @@ def test_fire_at_a_hex_does_not_show_who_hides_there():
 
 def test_a_second_aim_in_one_round_waits_for_the_gm():
     scene = played(**document(step("aim", target="B")))[0].scene
-    again = plan_of(scene, Action(1, "aim", Options(), targets=(2,)))
+    again = plan_of(scene, Action(1, "aim", targets=(2,)))
     assert again.waits and again.warnings
 
 

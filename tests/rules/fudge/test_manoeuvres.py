@@ -4,7 +4,6 @@ import pytest
 
 from tacmap.play.run.perform import plan_of
 from tacmap.rules.api.action import Action
-from tacmap.rules.fudge.model.options import Options
 from tacmap.rules.fudge.system import SYSTEM
 from tests.playing import needs, played, rolls
 from tests.rules.fudge.fights import (
@@ -115,5 +114,5 @@ def test_a_watcher_fires_first_on_a_pop_up_attack(roll, shooters):
 
 def test_only_a_move_into_a_covered_area_waits_for_the_gm():
     scene = played(**document(WATCH))[0].scene
-    plans = [plan_of(scene, Action(2, "move", Options(), hexes=(to,))) for to in ((8, -24), (-4, -18))]
+    plans = [plan_of(scene, Action(2, "move", hexes=(to,))) for to in ((8, -24), (-4, -18))]
     assert [(plan.waits, len(plan.warnings)) for plan in plans] == [(True, 1), (False, 0)]

@@ -8,7 +8,7 @@ import pytest
 from tacmap.play.run.perform import perform, plan_of
 from tacmap.rules.api.action import Action
 from tacmap.rules.fudge.harm.formula import is_out
-from tacmap.rules.fudge.model.options import Options
+from tacmap.rules.fudge.model.options import AttackOptions
 from tests.playing import played
 from tests.rules.fudge.fights import PLAIN, document, plan, shooter, shot, step, target
 
@@ -66,8 +66,8 @@ def every_outcome(encounter, action, answers):
 )
 def test_the_odds_are_those_of_the_resolver(options, targets, encounter):
     start = played(**encounter)[0]
-    start = perform(start, Action(1, "pass", Options()), {}, lambda _: None, new_turn=start.turn.active != 1).encounter
-    action = Action(1, "shoot", Options(**options), targets=targets)
+    start = perform(start, Action(1, "pass"), {}, lambda _: None, new_turn=start.turn.active != 1).encounter
+    action = Action(1, "shoot", AttackOptions(**options), targets=targets)
     damage, hit, landed, drop = Counter(), 0, 0, 0
     for outcome, chance in every_outcome(start, action, {}):
         hits = [each.injury for each in outcome.resolution.hits if each.on == "B"]

@@ -4,9 +4,9 @@ import pytest
 import shapely
 
 from tacmap.geometry.hexes import ring
-from tacmap.rules.api.action import Action
+from tacmap.rules.api.action import Gesture
 from tacmap.rules.api.shapes import Outline
-from tacmap.rules.fudge.model.options import Options
+from tacmap.rules.fudge.model.options import AttackOptions
 from tacmap.rules.fudge.system import SYSTEM
 from tacmap.text import render
 from tests.playing import log_of, played
@@ -15,7 +15,7 @@ from tests.rules.fudge.fights import document, plan, scene_of, shooter, shot, st
 
 def drafted(*steps, targets=(2,), hexes=(), **fields):
     scene = played(**document(*steps, **fields))[0].scene
-    return SYSTEM.draft(scene, Action(1, "shoot", Options(), targets=targets, hexes=hexes))
+    return SYSTEM.draft(scene, Gesture(1, targets=targets, hexes=hexes))
 
 
 @pytest.mark.parametrize("pointy", [False, True])
@@ -54,7 +54,7 @@ def test_the_plan_warns_of_a_friend_in_the_line():
 
 def test_a_drag_fires_as_before_as_far_as_the_weapon_can():
     a = shooter({"mode": "burst", "shots": 30})
-    assert drafted(shot(mode="single", shots=2), step("pass"), a=a).options == Options(shots=2, mode="single")
+    assert drafted(shot(mode="single", shots=2), step("pass"), a=a).options == AttackOptions(shots=2, mode="single")
     assert drafted(shot(shots=2), a=a).options.shots == 1
     assert drafted(shot(shots=3), step("pass"), a=shooter({"shots": 5})).options.shots == 2
 

@@ -1,9 +1,9 @@
 """A shooter and a target, with everything else left to each test."""
 
+from tacmap.play.run.perform import plan_of
 from tacmap.rules.api.action import Action
-from tacmap.rules.gurps.model.options import Options
+from tacmap.rules.engine.dispatch import read_options
 from tacmap.rules.gurps.system import SYSTEM
-from tacmap.schema import read
 from tests.playing import encounter_of, played, run
 
 GUN = {
@@ -62,4 +62,6 @@ def scene_after(tokens, *steps, **more):
 
 def planned(tokens, kind="shoot", options=None, targets=(2,), hexes=(), **more):
     scene = encounter_of(tokens=tokens, **more).scene
-    return SYSTEM.plan(scene, Action(1, kind, read(options or {}, Options), None, () if hexes else targets, hexes))
+    return plan_of(
+        scene, Action(1, kind, read_options(SYSTEM.actions, kind, options or {}), None, () if hexes else targets, hexes)
+    )

@@ -1,12 +1,12 @@
 import pytest
 
 from tacmap.geometry.hexes import Grid, disc, ring
-from tacmap.rules.api.action import Action
+from tacmap.play.run.perform import plan_of
+from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.shapes import Marker
 from tacmap.rules.gurps.actions.suppress import in_swath
 from tacmap.rules.gurps.display.overlays import swath
 from tacmap.rules.gurps.model.effects import SuppressionZone
-from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.system import SYSTEM
 from tacmap.text import render
 from tests.playing import encounter_of, injuries, needs, rolls
@@ -42,8 +42,8 @@ def test_the_gm_can_call_pellets_bunched():
 
 def test_a_sweep_is_put_in_order_and_split_evenly():
     scene = encounter_of(tokens=[shooter(skill=20, rof="15"), *ROW]).scene
-    action = SYSTEM.draft(scene, Action(1, "shoot", Options(), targets=(4, 2, 3), turn_to_face=True))
-    plan = SYSTEM.plan(scene, action)
+    action = SYSTEM.draft(scene, Gesture(1, targets=(4, 2, 3)))
+    plan = plan_of(scene, action)
     assert (action.kind, action.targets, action.options.shots, plan.refusals) == ("spray", (4, 3, 2), (4, 4, 3), ())
     assert [render(row[2]) for row in plan.table.rows] == ["2", "3", "4"]
 
@@ -77,7 +77,7 @@ def test_the_swath_that_is_shaded_is_the_swath_that_is_fired_on(pointy):
 def test_a_mover_is_warned_halts_once_and_goes_on_if_able():
     tokens = [shooter(rof="10"), figure(at=(2, -7), hp=10, token={"facing": 4})]
     scene = scene_after(tokens, SUPPRESS)
-    assert SYSTEM.plan(scene, Action(2, "move", Options(), hexes=((-2, -3),))).waits
+    assert plan_of(scene, Action(2, "move", hexes=((-2, -3),))).waits
     last, after = fight(tokens, SUPPRESS, step("move", "B", {"attack": 16}, to=[-2, -3]))
     assert (len(rolls(last, "attack")), after["B"]["hex"]) == (1, [-2, -3])
     felled = step("move", "B", {"attack": 8, "location": 10, "damage": 9, "knockdown": 12}, to=[-2, -3])
@@ -107,7 +107,7 @@ def test_several_zones(rof, second, allowed):
 
 def test_an_automatic_weapon_dropped_on_the_ground_suppresses_and_the_zone_stays_drawn():
     scene = encounter_of(tokens=[shooter(rof="10")]).scene
-    assert SYSTEM.draft(scene, Action(1, "shoot", Options(), hexes=((0, -10),))).kind == "suppress"
+    assert SYSTEM.draft(scene, Gesture(1, hexes=((0, -10),))).kind == "suppress"
     scene = scene_after([shooter(rof="10")], SUPPRESS)
     labels = [render(each.label) for each in SYSTEM.overlays(scene, None) if isinstance(each, Marker)]
     assert (labels, len(list(scene.effects_of(SuppressionZone)))) == (["Suppressed: 10 left"], 1)

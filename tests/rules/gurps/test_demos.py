@@ -3,9 +3,9 @@ import json
 import pytest
 
 from tacmap.assets import resource
+from tacmap.play.run.perform import plan_of
 from tacmap.play.run.turns import turn_order
-from tacmap.rules.api.action import Action
-from tacmap.rules.gurps.model.options import Options
+from tacmap.rules.api.action import Gesture
 from tacmap.rules.gurps.system import SYSTEM
 from tests.playing import encounter_of
 
@@ -21,8 +21,8 @@ from tests.playing import encounter_of
 def test_the_first_to_act_can_show_the_demo_with_one_drag(demo, names, hexes, kind, rows):
     encounter = encounter_of(**json.loads(resource("demos", f"{demo}.json").read_bytes()))
     scene, targets = encounter.scene, tuple(encounter.scene.named(name).id for name in names)
-    drag = Action(turn_order(scene, encounter.turn)[0].id, "shoot", Options(), None, targets, hexes, turn_to_face=True)
+    drag = Gesture(turn_order(scene, encounter.turn)[0].id, None, targets, hexes)
     action = SYSTEM.draft(scene, drag)
-    plan = SYSTEM.plan(scene, action)
+    plan = plan_of(scene, action)
     assert (action.kind, plan.refusals) == (kind, ())
     assert len(plan.table.rows) >= rows

@@ -3,10 +3,9 @@ from collections import defaultdict
 import icepool
 import pytest
 
-from tacmap.play.run.perform import perform
+from tacmap.play.run.perform import perform, plan_of
 from tacmap.rules.api.action import Action
-from tacmap.rules.gurps.model.options import Options
-from tacmap.rules.gurps.system import SYSTEM
+from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.schema import read
 from tests.playing import encounter_of
 from tests.rules.gurps.range_day import figure, planned, shooter, wall
@@ -71,7 +70,7 @@ def test_the_odds_are_those_of_the_dice(weapon, options):
     facing = 0 if "defense" in options else 3
     tokens = [shooter(**weapon), figure(hp=12, dr=2, token={"facing": facing})]
     encounter = encounter_of(tokens=tokens, cover=[wall(height=1.3, protection=4)])
-    action = Action(1, "shoot", read(options, Options), targets=(2,))
-    odds, found = SYSTEM.plan(encounter.scene, action).odds, every_outcome(encounter, action, {}, 1, defaultdict(float))
+    action = Action(1, "shoot", read(options, AttackOptions), targets=(2,))
+    odds, found = plan_of(encounter.scene, action).odds, every_outcome(encounter, action, {}, 1, defaultdict(float))
     assert odds.expected == pytest.approx(sum(injury * chance for injury, chance in found.items()))
     assert odds.injury[:60] == pytest.approx([found[n] for n in range(len(odds.injury[:60]))])

@@ -7,11 +7,11 @@ import pytest
 
 from tacmap.files.format.decode import decode
 from tacmap.files.format.encode import encode
-from tacmap.play.run.perform import END_TURN, automatic_answer, perform
+from tacmap.play.run.perform import END_TURN, automatic_answer, perform, plan_of
 from tacmap.play.run.turns import without_tokens
-from tacmap.rules.api.action import Action
+from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.common.weapon_lists import generic_weapons
-from tacmap.rules.gurps.model.options import Options
+from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.rules.gurps.model.sheet import with_fields
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.system import SYSTEM
@@ -63,11 +63,11 @@ def an_action(scene, actor, random):
         offer = random.choice(offers[:3] if random.random() < 0.6 else offers)
         return pointed(offer.action, offer.picks, scene, random)
     if dice < 0.55:
-        return Action(actor.id, "move", Options(), hexes=(random.choice((*SYSTEM.reach(scene, actor), (0, 0))),))
+        return Action(actor.id, "move", hexes=(random.choice((*SYSTEM.reach(scene, actor), (0, 0))),))
     if dice < 0.6:
-        return pointed(Action(actor.id, random.choice(SYSTEM.actions), Options()), "figure_or_hex", scene, random)
+        return pointed(Action(actor.id, random.choice([*SYSTEM.actions])), "figure_or_hex", scene, random)
     weapons = SYSTEM.status(scene, actor).weapons
-    drag = Action(actor.id, "shoot", Options(), random.choice((None, *range(len(weapons)))), turn_to_face=True)
+    drag = Gesture(actor.id, random.choice((None, *range(len(weapons)))))
     if dice < 0.65:
         return SYSTEM.draft(scene, replace(drag, cover=random.choice(scene.cover).id))
     return SYSTEM.draft(scene, pointed(drag, "figure_or_hex", scene, random))
@@ -112,7 +112,8 @@ def test_nothing_breaks_and_every_state_saves(seed):
         scene = encounter.scene
         actor = scene.find(encounter.turn.active if random.random() < 0.8 else None) or random.choice(scene.tokens)
         action = replace(an_action(scene, actor, random), force=random.random() < 0.5)
-        action = fiddled(action, SYSTEM.plan(scene, action), random)
+        action = with_default_options(SYSTEM.actions, action)
+        action = fiddled(action, plan_of(scene, action), random)
         for each in (action, *[Action(actor.id, END_TURN)] * (random.random() < 0.7)):
             outcome = perform(encounter, each, {}, lambda question: automatic_answer(question, random))
             encounter, done = outcome.encounter, done + (each is action and outcome.refusal is None)

@@ -1,8 +1,8 @@
 import pytest
 
-from tacmap.rules.api.action import Action
+from tacmap.play.run.perform import plan_of
+from tacmap.rules.api.action import Gesture
 from tacmap.rules.gurps import tables
-from tacmap.rules.gurps.model.options import Options
 from tacmap.rules.gurps.model.sheet import Sheet
 from tacmap.rules.gurps.system import SYSTEM
 from tacmap.schema import InputError, with_value
@@ -250,8 +250,8 @@ def test_the_three_choices_stand_side_by_side_and_a_drag_picks_a_legal_one():
     plan = planned(tokens, cover=cover)
     assert plan.refusals and [each.options.through_cover for each in plan.alternatives] == [False, False, True]
     scene = encounter_of(tokens=tokens, cover=cover).scene
-    drafted = SYSTEM.draft(scene, Action(1, "shoot", Options(), targets=(2,)))
-    assert drafted.options.location == "random" and not SYSTEM.plan(scene, drafted).refusals
+    drafted = SYSTEM.draft(scene, Gesture(1, targets=(2,)))
+    assert drafted.options.location == "random" and not plan_of(scene, drafted).refusals
 
 
 def test_melee_across_a_low_obstacle_is_advice():

@@ -1,7 +1,7 @@
 """Small Inquisitor fights. Ash stands at the origin facing north, and Bo is tough enough to stay in the fight."""
 
-from tacmap.rules.api.action import Action
-from tacmap.rules.inquisitor.model.options import Options
+from tacmap.play.run.perform import plan_of
+from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.inquisitor.system import SYSTEM
 from tests.playing import encounter_of, played, run
 
@@ -63,8 +63,8 @@ def scene_of(tokens, **more):
 
 
 def plan(scene, kind="shoot", targets=(2,), hexes=(), **options):
-    return SYSTEM.plan(scene, Action(1, kind, Options(**options), targets=targets, hexes=hexes))
+    return plan_of(scene, Action(1, kind, SYSTEM.actions[kind].options(**options), targets=targets, hexes=hexes))
 
 
 def drag(scene, targets=(), hexes=()):
-    return SYSTEM.draft(scene, Action(1, "shoot", Options(), None, targets, hexes, turn_to_face=True))
+    return SYSTEM.draft(scene, Gesture(1, None, targets, hexes))

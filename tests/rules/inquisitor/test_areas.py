@@ -3,7 +3,7 @@
 import pytest
 
 from tacmap.geometry.hexes import distance
-from tacmap.rules.inquisitor.system import SYSTEM
+from tacmap.play.run.perform import plan_of
 from tacmap.rules.inquisitor.tables import flame_hits
 from tests.playing import injuries, needs, rolls
 from tests.rules.inquisitor.fights import (
@@ -37,7 +37,7 @@ def test_a_sweep_nominates_the_spaces_that_it_needs():
     scene = scene_of(APART)
     action = drag(scene, (2, 3))
     assert (action.kind, action.options.mode, action.hexes) == ("spray", "full", ((0, -12),))
-    assert not SYSTEM.plan(scene, action).refusals
+    assert not plan_of(scene, action).refusals
 
 
 def test_full_auto_ignores_modifiers_and_is_never_placed():

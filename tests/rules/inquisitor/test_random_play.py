@@ -9,11 +9,11 @@ import pytest
 from tacmap.assets import resource
 from tacmap.files.format.decode import decode
 from tacmap.files.format.encode import encode
-from tacmap.play.run.perform import END_TURN, automatic_answer, blocking_refusal, perform
+from tacmap.play.run.perform import END_TURN, automatic_answer, blocking_refusal, perform, plan_of
 from tacmap.play.run.turns import without_tokens
-from tacmap.rules.api.action import Action
+from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.common.weapon_lists import generic_weapons
-from tacmap.rules.inquisitor.model.options import Options
+from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of, with_fields
 from tacmap.rules.inquisitor.system import SYSTEM
 from tacmap.scene import Switches, Token
@@ -52,12 +52,12 @@ def chosen(scene, random):
     actor = random.choice(scene.tokens)
     if random.random() < 0.5:
         offer = random.choice(SYSTEM.offers(scene, actor))
-        action = pointed(scene, offer.action, offer.picks, random)
+        action = pointed(scene, with_default_options(SYSTEM.actions, offer.action), offer.picks, random)
     else:
         weapon = random.choice((None, *range(len(sheet_of(actor).weapons))))
         picks = random.choice(("figure", "figure", "figures", "hex", "hexes", "cover", "nothing"))
-        action = SYSTEM.draft(scene, pointed(scene, Action(actor.id, "shoot", Options(), weapon), picks, random))
-    for control in SYSTEM.plan(scene, action).controls:
+        action = SYSTEM.draft(scene, pointed(scene, Gesture(actor.id, weapon), picks, random))
+    for control in plan_of(scene, action).controls:
         if random.random() < 0.25:
             numbers = range(control.low, min(control.high, 12) + 1) if control.kind == "number" else (True, False)
             value = random.choice([choice.value for choice in control.choices] or numbers)
@@ -87,7 +87,7 @@ def test_random_play_never_fails_and_always_saves(seed):
         scene = encounter.scene
         action = Action(0, END_TURN) if number % 4 == 0 else chosen(scene, random)
         if action.kind != END_TURN:
-            plan, actor = SYSTEM.plan(scene, action), scene.token(action.actor)
+            plan, actor = plan_of(scene, action), scene.token(action.actor)
             assert all(map(render, (plan.title, *plan.notes, *plan.warnings, *(r.reason for r in plan.refusals))))
             assert not plan.odds or not plan.odds.injury or sum(plan.odds.injury) == pytest.approx(1)
             assert sum(not offer.folded for offer in SYSTEM.offers(scene, actor)) <= 5
@@ -107,8 +107,8 @@ def test_random_play_never_fails_and_always_saves(seed):
 def test_in_the_demo_everyone_has_a_shot():
     scene = demo().scene
     for token in scene.tokens:
-        drags = [Action(token.id, "shoot", Options(), targets=(foe.id,)) for foe in scene.tokens if foe.opposes(token)]
-        assert any(not SYSTEM.plan(scene, SYSTEM.draft(scene, drag)).refusals for drag in drags), token.name
+        drags = [Gesture(token.id, targets=(foe.id,)) for foe in scene.tokens if foe.opposes(token)]
+        assert any(not plan_of(scene, SYSTEM.draft(scene, drag)).refusals for drag in drags), token.name
 
 
 @pytest.mark.parametrize("record", [Sheet(armour={"left_arm": 2, "all": 1}, injuries={"head": 1}), Sheet(), *LIBRARY])

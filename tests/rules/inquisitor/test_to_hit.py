@@ -2,6 +2,7 @@
 
 import pytest
 
+from tacmap.play.run.perform import plan_of
 from tacmap.rules.inquisitor.system import SYSTEM
 from tacmap.rules.inquisitor.tables import LOCATION_BY_ROLL, range_modifier
 from tacmap.schema import InputError, with_value
@@ -227,7 +228,7 @@ def test_armour_as_typed_into_the_form():
 
 def test_the_modes_stand_side_by_side():
     scene = scene_of([ash(), bo()])
-    ways = SYSTEM.plan(scene, drag(scene, (2,))).alternatives
+    ways = plan_of(scene, drag(scene, (2,))).alternatives
     assert [way.chance for way in ways] == pytest.approx([0.6, 1 - 0.6**2, 1 - 0.88**10])
     assert [way.chosen for way in ways] == [True, False, False]
 

@@ -75,7 +75,7 @@ def test_the_system_language_is_followed(gm, monkeypatch, preferred, menu):
 def test_each_window_is_set_on_its_own(start, duel, qtbot):
     me = start(duel)
     me.key("Ctrl+P")
-    players = Stage.of(me.workspace).window
+    players = me.workspace.part(Stage).window
     qtbot.waitExposed(players)
     me.window.activateWindow()
     qtbot.waitUntil(me.window.isActiveWindow)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from tacmap import cli, ui
 from tacmap.files.io.reports import MOST_REPORTS, report_folder, write_report
+from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.map.map_painter import MapPainter
 from tacmap.ui.shell.commands import Command
@@ -39,11 +40,13 @@ def test_an_error_keeps_the_fight_tells_the_gm_and_writes_a_report(start, duel):
     assert start().session.encounter == before
 
 
-def test_an_attack_that_cannot_be_planned_does_not_block_what_follows(start, duel, monkeypatch):
+@pytest.mark.parametrize("step", ["check_action", "describe_action"])
+def test_an_attack_that_cannot_be_planned_does_not_block_what_follows(start, duel, monkeypatch, step):
     gm = start(duel)
     gm.drag("Ash", "Guard")
-    monkeypatch.setattr(type(gm.session.system), "plan", broken)
-    gm.program.mishaps.attempt(lambda: gm.session.amend(gm.session.action))
+    monkeypatch.setattr(f"tacmap.play.run.perform.{step}", broken)
+    with gm.program.mishaps.catching():
+        gm.program.mishaps.attempt(lambda: gm.session.amend(replace(gm.session.action, force=True)))
     gm.qtbot.waitUntil(lambda: "still here" in gm.notice)
     gm.nudge()
     assert (gm.session.action, gm.token("Guard").facing) == (None, 4)

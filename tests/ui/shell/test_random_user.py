@@ -179,9 +179,14 @@ class Secretive(User):
         self.gm.key(self.random.choice(["Z", "U", "B", "Ctrl+P"]))
 
     def go_live(self):
-        stage = Stage.of(self.gm.workspace)
+        stage = self.gm.workspace.part(Stage)
         self.gm.view.setFocus()
-        due = {"Ctrl+P": not stage.is_open, "Z": stage.frozen, "U": self.gm.workspace.setting_up, "B": stage.curtain}
+        due = {
+            "Ctrl+P": not stage.is_open,
+            "Z": stage.presenter.frozen,
+            "U": self.gm.workspace.setting_up,
+            "B": stage.presenter.curtain,
+        }
         self.gm.key(*[key for key, wanted in due.items() if wanted][:1])
 
     def act(self):

@@ -32,7 +32,7 @@ def _named(trait: ImportedTrait) -> str:
 def _tell(name: str, left: Iterable[str], remarks: Remarks) -> None:
     if what := tuple(dict.fromkeys(left)):
         text = t("import.by_hand", "{what} on {name} must be applied by hand.", name=name, what=what)
-        remarks.skipped += [text] * (text not in remarks.skipped)
+        remarks.leave_to_the_gm(text)
 
 
 def tell_of_traits(traits: Iterable[ImportedTrait], remarks: Remarks) -> None:
@@ -46,7 +46,7 @@ def tell_of_traits(traits: Iterable[ImportedTrait], remarks: Remarks) -> None:
             parts = (part.strip() for part in trait.details.split(";"))
             _tell(trait.name, (part[:_LONGEST] for part in parts if re.match(_OF_PROTECTION, part.lower())), remarks)
     if left:
-        remarks.skipped.append(t("import.traits_by_hand", "{what} must be applied by hand.", what=tuple(left)))
+        remarks.leave_to_the_gm(t("import.traits_by_hand", "{what} must be applied by hand.", what=tuple(left)))
 
 
 def tell_of_modifiers(name: str, modifiers: Iterable[ImportedTrait], innate: bool, remarks: Remarks) -> None:

@@ -161,7 +161,7 @@ def _weapon(item: str, sheet: Record, system_id: str) -> Record:
     # Switches go first, since one may decide what another field accepts.
     switches = {word for each in controls_of(weapon) if each.kind == "switch" for word in _wordings(each.label)}
     listed = sorted(_items(details), key=lambda detail: detail.casefold() not in switches)
-    for detail in [f"skill {skill}"] * bool(skill) + listed:
+    for detail in ([f"skill {skill}"] if skill else []) + listed:
         if (changed := _with_item(weapon, detail)) is None:
             raise unknown(detail, [render(each.label) for each in controls_of(weapon)])
         weapon = changed

@@ -1,15 +1,18 @@
 """Careful aim."""
 
 from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.figures import facing_its_target, range_between
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.weapons import weapon_with_id
-from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.combat.sight import sighting
 from tacmap.rules.fudge.model.effects import without_watch
 from tacmap.rules.fudge.model.sheet import Aim, sheet_of, weapon_id_for, with_fields, with_round
 from tacmap.rules.fudge.model.weapon import BANDS
-from tacmap.rules.fudge.ranged.modifiers import rounds_aimed
-from tacmap.scene import Token
+from tacmap.rules.fudge.ranged.modifiers import PITCH_DARK, rounds_aimed
+from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
@@ -32,6 +35,24 @@ def aim_so_far(actor: Token, weapon_id: int, target: Token) -> Text:
         band=band.label,
         needed=band.aim_rounds,
     )
+
+
+def check_aim(scene: Scene, action: Action) -> Verdict:
+    actor = scene.token(action.actor)
+    if (weapon := sheet_of(actor).weapon(weapon_id_for(scene, action))) is None:
+        raise Refused(refusals.unarmed(actor).reason)
+    if len(action.targets) != 1 or actor.id in action.targets:
+        raise Refused(refusals.no_target().reason)
+    target, stops = scene.token(action.targets[0]), list(refusals.unable_to_fire(actor, weapon))
+    if weapon.band_at(range_between(actor, target)) is None:
+        stops.append(refusals.too_far(weapon))
+    dark = Perception(scene).darkness_for(actor, target.position) >= PITCH_DARK
+    if dark or sighting(scene, actor, target, action.exposure).concealed:
+        stops.append(Refusal(t("fudge.refuse.unseen", "{who} cannot see the target.", who=actor.ref)))
+    if actor.has("evading"):
+        stops.append(Refusal(t("fudge.refuse.evading", "{who} cannot aim while evading.", who=actor.ref)))
+    title, warnings = t("fudge.title.aim", "{who} aims", who=actor.ref), refusals.busy(actor)
+    return Verdict(title, tuple(stops), waits=bool(stops or warnings), warnings=warnings)
 
 
 def aim(resolution: Resolution, action: Action) -> None:

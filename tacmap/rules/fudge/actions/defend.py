@@ -1,7 +1,7 @@
 """Evading, ducking and doing nothing."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.model.effects import watch_of, without_watch
@@ -11,11 +11,11 @@ from tacmap.schema import replace
 from tacmap.text import t
 
 
-def plan_evade(scene: Scene, action: Action) -> Plan:
+def check_evade(scene: Scene, action: Action) -> Verdict:
     actor = scene.token(action.actor)
     stops = tuple(refusals.rooted(actor))
     title = t("fudge.title.evade", "{who} evades", who=actor.ref)
-    return Plan(title, stops, waits=bool(stops), warnings=refusals.busy(actor, moving_counts=False))
+    return Verdict(title, stops, waits=bool(stops), warnings=refusals.busy(actor, moving_counts=False))
 
 
 def evade(resolution: Resolution, action: Action) -> None:
@@ -24,13 +24,13 @@ def evade(resolution: Resolution, action: Action) -> None:
     _declare(resolution, actor, "evading")
 
 
-def plan_duck(scene: Scene, action: Action) -> Plan:
+def check_duck(scene: Scene, action: Action) -> Verdict:
     actor = scene.token(action.actor)
     stops = list(refusals.fallen(actor))
     if watch_of(scene, actor):
         stops.append(Refusal(t("fudge.refuse.watching", "{who} cannot duck while covering an area.", who=actor.ref)))
     title = t("fudge.title.duck", "{who} ducks", who=actor.ref)
-    return Plan(title, tuple(stops), waits=bool(stops), warnings=refusals.busy(actor, moving_counts=False))
+    return Verdict(title, tuple(stops), waits=bool(stops), warnings=refusals.busy(actor, moving_counts=False))
 
 
 def duck(resolution: Resolution, action: Action) -> None:
@@ -45,8 +45,8 @@ def _declare(resolution: Resolution, actor: Token, manoeuvre: Manoeuvre) -> None
     resolution.scene = without_watch(resolution.scene, actor)
 
 
-def plan_pass(scene: Scene, action: Action) -> Plan:
-    return Plan(t("fudge.title.pass", "{who} does nothing", who=scene.token(action.actor).ref), waits=False)
+def check_pass(scene: Scene, action: Action) -> Verdict:
+    return Verdict(t("fudge.title.pass", "{who} does nothing", who=scene.token(action.actor).ref), waits=False)
 
 
 def do_nothing(resolution: Resolution, action: Action) -> None:

@@ -1,33 +1,31 @@
 """Wounds that the GM deals or heals by hand."""
 
+from typing import Annotated
+
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.harm.apply import fall_if_out, inflict, visible_wound
-from tacmap.rules.fudge.harm.formula import LEVELS, box_for, free_boxes, worst_wound
-from tacmap.rules.fudge.model.options import MOST_DAMAGE
+from tacmap.rules.fudge.harm.formula import worst_wound
 from tacmap.rules.fudge.model.sheet import WOUNDS, sheet_of, with_fields
 from tacmap.scene import Scene
-from tacmap.schema import Choice, Control
+from tacmap.schema import Field, Record
 from tacmap.text import t
 
+MOST_DAMAGE = 999
 
-def plan_wound(scene: Scene, action: Action) -> Plan:
-    victim, damage = scene.token(action.actor), action.options.damage
-    box = box_for(free_boxes(scene, victim), damage)
-    if box is None:
-        note = t("fudge.note.no_box", "This marks no box.")
-    else:
-        note = t("fudge.note.box", "This marks {wound}.", wound=LEVELS[box])
-    return Plan(
-        t("fudge.title.wound", "Damage to {who}", who=victim.ref),
-        controls=(
-            Control(
-                "damage", t("fudge.control.damage", "Damage after armour"), "number", damage, low=0, high=MOST_DAMAGE
-            ),
-        ),
-        notes=(note,),
-    )
+
+class WoundOptions(Record, frozen=True):
+    damage: Annotated[int, Field(low=0, high=MOST_DAMAGE)] = 3
+
+
+class HealOptions(Record, frozen=True):
+    wound: Annotated[str | None, Field(words=WOUNDS)] = None
+    """The wound to heal. None heals them all."""
+
+
+def check_wound(scene: Scene, action: Action) -> Verdict:
+    return Verdict(t("fudge.title.wound", "Damage to {who}", who=scene.token(action.actor).ref))
 
 
 def wound(resolution: Resolution, action: Action) -> None:
@@ -39,17 +37,11 @@ def wound(resolution: Resolution, action: Action) -> None:
     fall_if_out(resolution, victim)
 
 
-def plan_heal(scene: Scene, action: Action) -> Plan:
+def check_heal(scene: Scene, action: Action) -> Verdict:
     patient, chosen = scene.token(action.actor), action.options.wound
-    wounds = sheet_of(patient).wounds
-    listed = (Choice(word, label) for word, label in WOUNDS.items() if word in (*wounds, chosen))
-    choices = (Choice(None, t("fudge.all_wounds", "Every wound")), *listed)
+    hurt = chosen in sheet_of(patient).wounds or (chosen is None and worst_wound(patient) is not None)
     nothing = Refusal(t("fudge.refuse.unhurt", "{who} has no such wound to heal.", who=patient.ref), final=True)
-    return Plan(
-        t("fudge.title.heal", "Heal {who}", who=patient.ref),
-        () if chosen in wounds or (chosen is None and worst_wound(patient) is not None) else (nothing,),
-        controls=(Control("wound", t("fudge.heal", "Heal"), "choice", chosen, choices),),
-    )
+    return Verdict(t("fudge.title.heal", "Heal {who}", who=patient.ref), () if hurt else (nothing,))
 
 
 def heal(resolution: Resolution, action: Action) -> None:

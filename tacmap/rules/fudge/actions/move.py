@@ -7,9 +7,10 @@ from tacmap.geometry.hexes import Hex, facing_towards
 from tacmap.geometry.paths import reachable
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.action import Action
-from tacmap.rules.common.walking import closed_hexes, route
+from tacmap.rules.api.plan import Refusal, Verdict
+from tacmap.rules.common.walking import Route, closed_hexes, route
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.fudge.actions.overwatch import interrupt, threats
+from tacmap.rules.fudge.actions.overwatch import interrupt, threats, warnings_of
 from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.combat.sight import sighting
 from tacmap.rules.fudge.harm.formula import is_out
@@ -41,6 +42,33 @@ def reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
 def _reach(terrain: Terrain, start: Hex, yards: int, altitude: float, closed: frozenset[Hex]) -> tuple[Hex, ...]:
     costs = reachable(terrain, start, 0, yards, lambda _f, _d, _at, climbs: [(1 + climbs, 0)], altitude, closed)
     return tuple(at for at in costs if at != start)
+
+
+def cost_yd(way: Route) -> int:
+    """Returns the yards of movement that a route takes. A climb counts double."""
+    return len(way.climbs) + sum(way.climbs)
+
+
+def must_run(mover: Token, way: Route) -> bool:
+    return sheet_of(mover).round.moved_yd + cost_yd(way) > sheet_of(mover).walk
+
+
+def check_move(scene: Scene, action: Action) -> Verdict:
+    mover = scene.token(action.actor)
+    sheet, way, left = sheet_of(mover), route(scene, mover, action.hexes), yards_left(mover)
+    stops = [*way.refusals, *refusals.rooted(mover)]
+    if (cost := cost_yd(way)) > left:
+        reason = t(
+            "fudge.refuse.move", "That takes {cost} yd of movement, and {left} yd is left.", cost=cost, left=left
+        )
+        stops.append(Refusal(reason))
+    watches, warnings = threats(scene, mover, way.hexes[1:]), []
+    if must_run(mover, way) and not sheet.running and sheet.round.targets:
+        warnings.append(t("fudge.warn.run", "Running would have made this round's shots wild."))
+    title = t("fudge.title.move", "{who} moves", who=mover.ref)
+    return Verdict(
+        title, tuple(stops), waits=bool(stops or watches), warnings=(*warnings, *warnings_of(scene, watches))
+    )
 
 
 def move(resolution: Resolution, action: Action) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from tacmap.geometry.hexes import FARTHEST, Hex, disc
+from tacmap.geometry.hexes import FARTHEST, Hex, disc, distance
 from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Verdict
 from tacmap.rules.common.figures import facing_its_target
-from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import Watch, without_watch
 from tacmap.rules.fudge.model.sheet import sheet_of, weapon_id_for, with_fields, with_round
@@ -23,6 +25,19 @@ def watch_from(scene: Scene, action: Action) -> Watch:
     hexes = dict.fromkeys(at for centre in action.hexes for at in disc(centre, action.options.radius))
     on_the_map = tuple(at for at in hexes if max(map(abs, at)) <= FARTHEST)
     return Watch(action.actor, on_the_map, weapon_id_for(scene, action), action.options)
+
+
+def check_watch(scene: Scene, action: Action) -> Verdict:
+    actor = scene.token(action.actor)
+    if (weapon := sheet_of(actor).weapon(weapon_id_for(scene, action))) is None:
+        raise Refused(refusals.unarmed(actor).reason)
+    if not action.hexes:
+        raise Refused(t("fudge.refuse.no_area", "Choose the hexes to cover."))
+    stops = list(refusals.unable_to_fire(actor, weapon))
+    if all(distance(actor.hex, at) - actor.radius > weapon.bands[-1] for at in watch_from(scene, action).hexes):
+        stops.append(refusals.too_far(weapon))
+    title = t("fudge.title.watch", "{who} covers an area", who=actor.ref)
+    return Verdict(title, tuple(stops), warnings=refusals.busy(actor))
 
 
 def cover_area(resolution: Resolution, action: Action) -> None:

@@ -1,7 +1,7 @@
 """Drawing and reloading a weapon."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.plan import Verdict
 from tacmap.rules.common.weapons import weapon_with_id
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.combat import refusals
@@ -35,12 +35,12 @@ def _weapon_id_to_ready(actor: Token, action: Action) -> int:
     return wanting[0] if wanting and sheet.held not in wanting else sheet.held
 
 
-def plan_ready(scene: Scene, action: Action) -> Plan:
+def check_ready(scene: Scene, action: Action) -> Verdict:
     actor = scene.token(action.actor)
     armed = sheet_of(actor).weapon(_weapon_id_to_ready(actor, action))
     stops = tuple(refusals.fallen(actor)) if armed else (refusals.unarmed(actor),)
     title = t("fudge.title.ready", "{who} readies a weapon", who=actor.ref)
-    return Plan(title, stops, waits=bool(stops), warnings=refusals.busy(actor))
+    return Verdict(title, stops, waits=bool(stops), warnings=refusals.busy(actor))
 
 
 def ready(resolution: Resolution, action: Action) -> None:

@@ -1,9 +1,10 @@
 """Dodging and parrying."""
 
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.fudge.model.ladder import rung
-from tacmap.rules.fudge.model.sheet import with_fields
-from tacmap.rules.fudge.ranged.setup import Shot
+from tacmap.rules.fudge.combat.incoming import Incoming
+from tacmap.rules.fudge.harm.formula import is_out, wound_penalty
+from tacmap.rules.fudge.model.ladder import level_of, rung
+from tacmap.rules.fudge.model.sheet import sheet_of, with_fields
 from tacmap.rules.fudge.rolls import FOUR_DF, chance_of
 from tacmap.scene import Token
 from tacmap.schema import Choice
@@ -16,26 +17,34 @@ _DEFENCES = {
 }
 
 
-def declare_defence(resolution: Resolution, shot: Shot) -> str:
+def open_defences(target: Token) -> dict[str, int]:
+    """Returns the level of each defence that a figure may use against an attack that can be opposed, best first."""
+    sheet = sheet_of(target)
+    if is_out(target):
+        return {}
+    traits = {"dodge": None if target.has("evading", "immobile") else sheet.dodge, "parry": sheet.parry}
+    levels = {key: level_of(trait) + wound_penalty(target) for key, trait in traits.items() if trait is not None}
+    return dict(sorted(levels.items(), key=lambda item: -item[1]))
+
+
+def declare_defence(resolution: Resolution, incoming: Incoming) -> str:
     """Asks for the target's defence, and returns "dodge", "parry" or "none".
 
     It is declared before the attack is rolled, since a poor defence makes a hit worse.
     """
-    if shot.target is None:
-        return "none"
-    ways = [*shot.defences, "none"]
+    ways = [*incoming.defences, "none"]
     defence = resolution.choose(
         "defense",
         [Choice(way, _DEFENCES[way]) for way in ways],
-        t("fudge.choose.defence", "{who}: defence", who=shot.target.ref),
-        by=shot.target,
+        t("fudge.choose.defence", "{who}: defence", who=incoming.target.ref),
+        by=incoming.target,
         default=ways[0],
         instead={way: "none" for way in _DEFENCES if way not in ways},
     )
     if defence != "none":
-        resolution.put(with_fields(resolution.token(shot.target.id), aim=None))
-    elif shot.defences:
-        resolution.log_gm(t("fudge.undefended", "{who} does not defend.", who=shot.target.ref))
+        resolution.put(with_fields(resolution.token(incoming.target.id), aim=None))
+    elif incoming.defences:
+        resolution.log_gm(t("fudge.undefended", "{who} does not defend.", who=incoming.target.ref))
     return defence
 
 

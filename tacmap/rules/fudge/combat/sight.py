@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tacmap.geometry.body import Body, Exposure, ExposureLevel
+from tacmap.geometry.body import Exposure, ExposureLevel
 from tacmap.geometry.hexes import Hex
-from tacmap.geometry.sight.exposure import exposure
-from tacmap.rules.fudge.model.sheet import figure, sheet_of
-from tacmap.scene import Scene, Token
+from tacmap.rules.common.perception import Perception
+from tacmap.rules.fudge.model.sheet import sheet_of
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
@@ -59,7 +59,7 @@ def sighting(
     scene: Scene, shooter: Token, target: Token, overrides: Mapping[str, ExposureLevel] | None = None
 ) -> Sighting:
     """Works out what the shooter sees of the target, applying the GM's exposure overrides."""
-    view = exposure(scene.terrain, figure(scene, shooter), figure(scene, target))
+    view = Perception(scene).look(shooter, target)
     levels = {part: (overrides or {}).get(part, view.parts[part].level) for part in PARTS}
     shields = [view.parts[p].glass if levels[p] == "exposed" else view.parts[p].behind for p in _ABOVE_THE_FEET]
     factor = max(EARTH_FACTOR if math.isinf(each) else int(each) for each in shields)
@@ -69,8 +69,7 @@ def sighting(
 
 def fires_past_cover(scene: Scene, shooter: Token, at: Hex) -> bool:
     """Whether a shot at the hex, as if someone stood there, goes past the shooter's own cover."""
-    space = Body(scene.grid.centre(at), scene.ground.at(at))
-    return exposure(scene.terrain, figure(scene, shooter), space).past_own_cover
+    return Perception(scene).look(shooter, Position(at)).past_own_cover
 
 
 def is_fleeting(scene: Scene, shooter: Token, target: Token, now: Sighting) -> bool:

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from tacmap.geometry.hexes import line
-from tacmap.geometry.sight.exposure import side_view
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import DiagramLocation, Odds, Plan, Refusal, TextTable
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.combat.sight import PARTS
 from tacmap.rules.fudge.display.range_rings import rings
 from tacmap.rules.fudge.harm.formula import LEVELS
 from tacmap.rules.fudge.model.ladder import rung
-from tacmap.rules.fudge.model.options import DICE, Options
-from tacmap.rules.fudge.model.sheet import figure, sheet_of
+from tacmap.rules.fudge.model.options import DICE, AttackOptions
+from tacmap.rules.fudge.model.sheet import sheet_of
 from tacmap.rules.fudge.model.weapon import MODES, Weapon
 from tacmap.rules.fudge.ranged.log import name_of
 from tacmap.rules.fudge.ranged.modifiers import difficulty_of, rounds_aimed
@@ -32,18 +32,16 @@ _COUNTS = {
 }
 
 
-def plan_attack(scene: Scene, action: Action) -> Plan:
+def describe_attack(scene: Scene, action: Action, plan: Plan) -> Plan:
     volley = volley_of(scene, action)
     if isinstance(volley, Refusal):
-        return Plan(t("fudge.title.shoot", "{who} shoots", who=scene.token(action.actor).ref), (volley,), attack=True)
+        return plan
     first = volley.shots[0]
     chances = [chances_of(scene, volley, number) for number in range(len(volley.shots))]
     modifiers = _modifiers(volley, action)
     difficulty = rung(difficulty_of(modifiers))
-    plan = Plan(
-        t("fudge.title.attack", "{who} → {whom}", who=volley.actor.ref, whom=tuple(map(name_of, volley.shots))),
-        volley.refusals,
-        attack=True,
+    plan = replace(
+        plan,
         caption=t(
             "fudge.caption",
             "{chance} · {yards} yd · {band} · needs {rung}",
@@ -57,7 +55,7 @@ def plan_attack(scene: Scene, action: Action) -> Plan:
         need=t("fudge.need", "Roll ≥ {need:+} for {rung}", need=-total(modifiers), rung=difficulty),
         odds=_odds(volley, chances[0]),
         controls=(*firing_controls(scene, volley.weapon, action.options), *controls_of(action.options)),
-        warnings=tuple(_warnings(scene, volley)),
+        warnings=(*_warnings(scene, volley), *plan.warnings),
         notes=tuple(_notes(volley, chances[0])),
         shapes=(*rings(scene, volley.actor, volley.weapon, first.band), *_lines(scene, volley, chances)),
     )
@@ -65,17 +63,16 @@ def plan_attack(scene: Scene, action: Action) -> Plan:
         return replace(plan, table=_targets(volley, chances))
     if first.target is None or first.sight is None:
         return plan
-    figures = figure(scene, volley.actor), figure(scene, first.target)
     return replace(
         plan,
         locations=tuple(
             DiagramLocation(part, PARTS[part], (part,), level) for part, level in first.sight.levels.items()
         ),
-        profile=side_view(scene.terrain, first.sight.view.source, *figures),
+        profile=Perception(scene).side_view(volley.actor, first.target, first.sight.view.source),
     )
 
 
-def firing_controls(scene: Scene, weapon: Weapon, options: Options) -> Iterator[Control]:
+def firing_controls(scene: Scene, weapon: Weapon, options: AttackOptions) -> Iterator[Control]:
     """Yields the panel's controls for the fire mode, the number of firings and the continuous-fire die."""
     mode = options.mode or weapon.mode
     modes = tuple(Choice(each, MODES[each]) for each in dict.fromkeys((*weapon.modes, mode)))

@@ -11,7 +11,7 @@ from tacmap.rules.common.weapons import weapon_with_id
 from tacmap.rules.engine.modifiers import total, with_gm_modifiers
 from tacmap.rules.fudge.combat.sight import PARTS as LOCATIONS
 from tacmap.rules.fudge.combat.sight import Sighting
-from tacmap.rules.fudge.model.sheet import figure, sheet_of, weapon_id_for
+from tacmap.rules.fudge.model.sheet import sheet_of, weapon_id_for
 from tacmap.rules.fudge.model.weapon import BANDS
 from tacmap.rules.fudge.ranged.modifiers import Situation, adjustments
 from tacmap.rules.fudge.ranged.setup import Volley, volley_of
@@ -36,7 +36,6 @@ class ShotSurvey:
         self._scene, self._action = scene, action
         self._actor, self._weapon_id = scene.token(action.actor), weapon_id_for(scene, action)
         self._weapon = weapon_with_id(sheet_of(self._actor).weapons, self._weapon_id)
-        self.shooter = figure(scene, self._actor)
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:
         return ground_yd
@@ -48,7 +47,7 @@ class ShotSurvey:
         scene, action, target = self._scene, self._action, self._scene.token(self._action.targets[0])
         band = self._weapon.band_at(range_yd) or BANDS[-1]
         several = bool({*sheet_of(self._actor).round.targets} - {target.id})
-        now = Situation(scene, action, self._actor, self._weapon, band, target, sight, several)
+        now = Situation(scene, action, self._actor, self._weapon, band, target, target.position, sight, several)
         return total(with_gm_modifiers(adjustments(now), action, self._actor))
 
     def rest_bonus(self) -> int:

@@ -7,7 +7,7 @@ from tacmap.rules.api.protocol import Offer
 from tacmap.rules.fudge.actions.ready import readied
 from tacmap.rules.fudge.display.status import is_loaded
 from tacmap.rules.fudge.harm.formula import is_out, worst_wound
-from tacmap.rules.fudge.model.options import Options
+from tacmap.rules.fudge.model.options import AttackOptions
 from tacmap.rules.fudge.model.sheet import sheet_of
 from tacmap.rules.fudge.model.weapon import Weapon
 from tacmap.rules.fudge.ranged.setup import as_last_fired
@@ -17,7 +17,7 @@ from tacmap.text import t
 
 def offers_for(token: Token) -> Iterator[Offer]:
     def action(kind: str) -> Action:
-        return Action(token.id, kind, Options())
+        return Action(token.id, kind)
 
     out, weapon = is_out(token), sheet_of(token).weapon(sheet_of(token).held)
     if weapon and not out:
@@ -33,7 +33,7 @@ def offers_for(token: Token) -> Iterator[Offer]:
 
 def _weapon_offers(token: Token, weapon: Weapon) -> Iterator[Offer]:
     def action(kind: str, pop_up: bool = False) -> Action:
-        options = as_last_fired(weapon, Options(pop_up=pop_up))
+        options = as_last_fired(weapon, AttackOptions(pop_up=pop_up)) if kind in ("shoot", "watch") else None
         return Action(token.id, kind, options, sheet_of(token).held, turn_to_face=True)
 
     if readied(weapon) != weapon:

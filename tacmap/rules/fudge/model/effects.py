@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from tacmap.rules.fudge.model.options import Options
+from tacmap.rules.fudge.model.options import AttackOptions
 from tacmap.rules.fudge.model.weapon import Count
 from tacmap.scene import Effect, HexField, Scene, Token
 from tacmap.schema import replace
@@ -15,7 +15,7 @@ class Watch(Effect, frozen=True):
 
     hexes: tuple[HexField, ...] = ()
     weapon: Count = 0
-    options: Options = Options()
+    options: AttackOptions = AttackOptions()
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
         return None if (self.owner, self.weapon) == (token_id, weapon) else self

@@ -1,8 +1,7 @@
-"""What the GM can set on an action, and the optional rules."""
+"""What the GM can set on an attack, and the optional rules."""
 
 from typing import Annotated, Literal
 
-from tacmap.rules.fudge.model.sheet import WOUNDS
 from tacmap.rules.fudge.model.weapon import MOST_FIRINGS, Mode
 from tacmap.schema import Field, Record, replace
 from tacmap.text import Text, t
@@ -19,12 +18,11 @@ OPTIONAL_RULES: dict[str, Text] = {
     "cinematic": t("fudge.optional.cinematic", "Cinematic wound track"),
 }
 WIDEST_WATCH_YD = 10
-MOST_DAMAGE = 999
 Firings = Annotated[int, Field(low=1, high=MOST_FIRINGS)]
 
 
-class Options(Record, frozen=True):
-    """The choices that go with a Fudge action. The labelled fields are switches for what the map cannot show."""
+class AttackOptions(Record, frozen=True):
+    """The choices of a Fudge attack. The labelled fields are switches for what the map cannot show."""
 
     shots: Firings = 1
     """The number of single shots or bursts at each target."""
@@ -44,14 +42,11 @@ class Options(Record, frozen=True):
     aimed: Annotated[bool, Field(t("fudge.careful_aim", "Careful aim"), folded=True)] = False
     radius: Annotated[int, Field(low=0, high=WIDEST_WATCH_YD)] = 1
     """The radius in yards that is watched round each of the action's hexes."""
-    damage: Annotated[int, Field(low=0, high=MOST_DAMAGE)] = 3
-    wound: Annotated[str | None, Field(words=WOUNDS)] = None
-    """The wound to heal. None heals them all."""
 
     def firings(self, mode: Mode) -> int:
         """Returns the count that applies in this mode: `seconds` for continuous fire, otherwise `shots`."""
         return self.seconds if mode == "continuous" else self.shots
 
-    def firing(self, mode: Mode, firings: int) -> "Options":
+    def firing(self, mode: Mode, firings: int) -> "AttackOptions":
         """Returns the options with this mode and this number of firings."""
         return replace(self, mode=mode, **{"seconds" if mode == "continuous" else "shots": firings})

@@ -4,9 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec.structs import force_setattr
 
-from tacmap.geometry.body import Body
 from tacmap.rules.api.action import Action
-from tacmap.rules.common.figures import figure_of
 from tacmap.rules.common.weapons import NO_ID, find_weapon, held_weapon, numbered
 from tacmap.rules.fudge.model.ladder import TRAITS, Trait, level_of, spell_traits
 from tacmap.rules.fudge.model.weapon import Count, Weapon
@@ -148,10 +146,3 @@ def weapon_id_for(scene: Scene, action: Action) -> int:
     """The id of the weapon that an action names, or else of the actor's first."""
     weapons = sheet_of(scene.token(action.actor)).weapons
     return action.weapon if action.weapon is not None else weapons[0].id if weapons else NO_ID
-
-
-def figure(scene: Scene, token: Token) -> Body:
-    """Returns the token's `Body` for line of sight, allowing for its Scale and the weapon in hand."""
-    sheet = sheet_of(token)
-    weapon = sheet.weapon(sheet.held)
-    return figure_of(scene, token, sheet.height, bool(weapon and weapon.two_handed))

@@ -8,16 +8,17 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tacmap.rules.api.action import Action
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.walking import is_rough_ground
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.fudge.combat.sight import Sighting, is_fleeting
 from tacmap.rules.fudge.harm.formula import HURT, LEVELS, VERY_HURT, worst_wound, wound_penalty
 from tacmap.rules.fudge.model.effects import watch_of
 from tacmap.rules.fudge.model.ladder import level_of, rung
-from tacmap.rules.fudge.model.options import Options
+from tacmap.rules.fudge.model.options import AttackOptions
 from tacmap.rules.fudge.model.sheet import CONDITIONS, sheet_of
 from tacmap.rules.fudge.model.weapon import RangeBand, Weapon
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.text import Text, t
 
 DIFFICULTY_KEYS = frozenset(("range", "size", "cover", "posture", "evading", "visibility"))
@@ -40,13 +41,14 @@ class Situation(NamedTuple):
     band: RangeBand
     target: Token | None
     """The figure shot at, or None for a bare hex or a piece of cover."""
+    position: Position
     sight: Sighting | None
     several: bool
     """Whether the shooter has more than one target this round."""
 
     @property
-    def options(self) -> Options:
-        options: Options = self.action.options
+    def options(self) -> AttackOptions:
+        options: AttackOptions = self.action.options
         return options
 
 
@@ -83,7 +85,10 @@ def adjustments(now: Situation) -> Iterator[Modifier]:
 def _is_unseen(now: Situation) -> bool:
     hidden = now.target is not None and now.target.hidden and now.target.side != now.actor.side
     return (
-        now.options.blind or hidden or now.scene.map.darkness >= PITCH_DARK or bool(now.sight and now.sight.concealed)
+        now.options.blind
+        or hidden
+        or Perception(now.scene).darkness_for(now.actor, now.position) >= PITCH_DARK
+        or bool(now.sight and now.sight.concealed)
     )
 
 
@@ -112,7 +117,7 @@ def _target_lines(target: Token, sight: Sighting) -> Iterator[Modifier]:
 
 
 def _visibility(now: Situation) -> Iterator[Modifier]:
-    if now.options.dark or now.scene.map.darkness >= DARK_FROM:
+    if now.options.dark or Perception(now.scene).darkness_for(now.actor, now.position) >= DARK_FROM:
         yield Modifier("visibility", -3, t("fudge.darkness", "Darkness"))
     elif now.options.glare or (now.sight and now.sight.smoke):
         yield Modifier("visibility", -2, t("fudge.glare", "Glare, dust, fog or smoke"))

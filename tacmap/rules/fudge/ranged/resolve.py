@@ -37,7 +37,7 @@ def attack(resolution: Resolution, action: Action) -> None:
         for number in firing.shots:
             shot = volley.shots[number]
             lines = shot.lines(not n and not number, penalty)
-            defence = declare_defence(resolution, shot)
+            defence = declare_defence(resolution, shot.incoming(volley.actor)) if shot.target else "none"
             if explained != (number, lines):
                 explained = (number, lines)
                 _explain(resolution, shot, lines)
@@ -162,7 +162,7 @@ def _strike(resolution: Resolution, actor: Token, shot: Shot, degree: int, sprea
         resolution.log_gm(t("fudge.graze", "So narrow a hit is only a graze."))
     if blow.locations:
         for _ in range(rounds):
-            location = roll_location(resolution, actor, target)
+            location = roll_location(resolution, shot.incoming(actor))
             inflict(resolution, target.id, blow.damage(degree, location), location)
     else:
         inflict(resolution, target.id, blow.damage(degree), rounds=rounds)

@@ -10,15 +10,17 @@ from tacmap.rules.common.cover import nearest_hex_of
 from tacmap.rules.common.figures import facing_its_target
 from tacmap.rules.engine.modifiers import Modifier, with_gm_modifiers
 from tacmap.rules.fudge.combat import refusals
+from tacmap.rules.fudge.combat.defence import open_defences
+from tacmap.rules.fudge.combat.incoming import Incoming
 from tacmap.rules.fudge.combat.sight import Sighting, sighting
-from tacmap.rules.fudge.harm.formula import Blow, is_out, wound_penalty
+from tacmap.rules.fudge.harm.formula import Blow
 from tacmap.rules.fudge.model.ladder import level_of
-from tacmap.rules.fudge.model.options import Die, Options
+from tacmap.rules.fudge.model.options import AttackOptions, Die
 from tacmap.rules.fudge.model.sheet import sheet_of, weapon_id_for
 from tacmap.rules.fudge.model.weapon import BANDS, MODES, Mode, RangeBand, Weapon
 from tacmap.rules.fudge.ranged.automatic_fire import Recoil, RoundsOnTarget, recoil_of
 from tacmap.rules.fudge.ranged.modifiers import Situation, adjustments
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -47,6 +49,11 @@ class Shot(NamedTuple):
         """
         kick = (Modifier("recoil", -recoil, t("fudge.weapon.recoil", "Recoil")),) if recoil else ()
         return (*(each for each in self.modifiers if first or each.key != "aim"), *kick)
+
+    def incoming(self, attacker: Token) -> Incoming:
+        """The shot as the figure that it is aimed at meets it."""
+        assert self.target
+        return Incoming(attacker, self.target, self.defences, self.blow)
 
 
 class Firing(NamedTuple):
@@ -78,7 +85,7 @@ def volley_of(scene: Scene, action: Action) -> Volley | Refusal:
     marks = _marks(scene, action)
     if not marks or actor.id in action.targets:
         return refusals.no_target()
-    options: Options = action.options
+    options: AttackOptions = action.options
     mode = options.mode or weapon.mode
     several = len(marks) > 1 or len(targets_after(actor, action)) > 1
     shots = tuple(_shot(scene, action, actor, weapon, target, at, several) for target, at in marks)
@@ -97,12 +104,12 @@ def targets_after(actor: Token, action: Action) -> tuple[int, ...]:
     return tuple(dict.fromkeys((*sheet_of(actor).round.targets, *action.targets, *ground)))
 
 
-def die_of(scene: Scene, options: Options) -> Die:
+def die_of(scene: Scene, options: AttackOptions) -> Die:
     """Returns the kind of die that decides how many rounds of continuous fire hit."""
     return options.die or ("closest" if "closest_die" in scene.switches.optional else "fudge")
 
 
-def fitted(weapon: Weapon, options: Options, targets: int = 1) -> Options:
+def fitted(weapon: Weapon, options: AttackOptions, targets: int = 1) -> AttackOptions:
     """The options with no more firings than the round and the ammunition allow, and at least one."""
     mode = options.mode if options.mode in weapon.modes else weapon.mode
     most = weapon.firings_left
@@ -113,7 +120,7 @@ def fitted(weapon: Weapon, options: Options, targets: int = 1) -> Options:
     return options.firing(mode, max(1, min(most, options.firings(mode))))
 
 
-def as_last_fired(weapon: Weapon, options: Options, targets: int = 1) -> Options:
+def as_last_fired(weapon: Weapon, options: AttackOptions, targets: int = 1) -> AttackOptions:
     """Returns the options with the weapon's last mode and number of firings, cut to what it can fire now."""
     mode = weapon.use.mode if weapon.use.mode in weapon.modes else weapon.mode
     return fitted(weapon, options.firing(mode, weapon.use.firings), targets)
@@ -142,11 +149,11 @@ def _shot(
     if target:
         shown = replace(target, firing=True) if action.options.fleeting else target
         sight = sighting(scene, actor, shown, action.exposure)
-    now = Situation(scene, action, actor, weapon, band, target, sight, several)
+    position = target.position if target else Position(at, action.level)
+    now = Situation(scene, action, actor, weapon, band, target, position, sight, several)
     modifiers = with_gm_modifiers(adjustments(now), action, actor)
-    return Shot(
-        target, at, range_yd, band, sight, modifiers, _blow(now), open_defences(weapon, target) if target else {}
-    )
+    defences = open_defences(target) if target and (weapon.thrown or sheet_of(target).supernormal) else {}
+    return Shot(target, at, range_yd, band, sight, modifiers, _blow(now), defences)
 
 
 def _blow(now: Situation) -> Blow:
@@ -155,16 +162,6 @@ def _blow(now: Situation) -> Blow:
     ddf = level_of(sheet_of(now.target).ddf) + sheet_of(now.target).scale if now.target else 0
     cover = now.sight.factor if now.sight and "cover" not in now.action.off else 0
     return Blow(odf, ddf + cover, "graze" in optional, "hit_locations" in optional)
-
-
-def open_defences(weapon: Weapon, target: Token) -> dict[str, int]:
-    """Returns the level of each defence that the target may use against this weapon, best first."""
-    sheet = sheet_of(target)
-    if not (weapon.thrown or sheet.supernormal) or is_out(target):
-        return {}
-    traits = {"dodge": None if target.has("evading", "immobile") else sheet.dodge, "parry": sheet.parry}
-    levels = {key: level_of(trait) + wound_penalty(target) for key, trait in traits.items() if trait is not None}
-    return dict(sorted(levels.items(), key=lambda item: -item[1]))
 
 
 def _firings(weapon: Weapon, mode: Mode, count: int, targets: int, die: Die) -> tuple[Firing, ...]:

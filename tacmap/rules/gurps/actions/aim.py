@@ -1,17 +1,17 @@
 """Aim, with bracing, lock-on and laser designation."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.figures import facing_its_target
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.combat.maneuvers import simple_plan, take_maneuver
-from tacmap.rules.gurps.combat.sight import sees
+from tacmap.rules.gurps.combat.maneuvers import simple_verdict, take_maneuver
 from tacmap.rules.gurps.combat.target import target_of
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
-from tacmap.rules.gurps.model.state import Aim, Designation
+from tacmap.rules.gurps.model.state import MANEUVERS, Aim, Designation
 from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.rules.gurps.ranged.resolve import past_cover
-from tacmap.rules.gurps.ranged.setup import attack_of
+from tacmap.rules.gurps.ranged.setup import attack_of, readiness
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import SHOCK, itemised_score, roll_against
 from tacmap.rules.gurps.special.missiles import DESIGNATE, hold_beam
@@ -33,6 +33,14 @@ def cannot_see(who: Token, whom: Name | Text) -> Refusal:
 def only_designates(shot: Shot) -> bool:
     """Whether Aim only keeps the laser on a figure, because the semi-active launcher is empty."""
     return shot.wielded.weapon.guidance == "semi_active" and shot.wielded.rounds == 0 and shot.target.token is not None
+
+
+def check_aim(scene: Scene, action: Action) -> Verdict:
+    shot = aimed_shot(scene, action)
+    if only_designates(shot):
+        return check_designate(scene, action)
+    unseen = [cannot_see(shot.shooter, shot.target.name)] if shot.blind else []
+    return simple_verdict(shot.shooter, MANEUVERS["aim"], *readiness(shot.attack), *unseen, *shot.facing_refusals())
 
 
 def aim(resolution: Resolution, action: Action) -> None:
@@ -80,9 +88,11 @@ def _designated(scene: Scene, action: Action) -> Token:
     return target
 
 
-def plan_designate(scene: Scene, action: Action) -> Plan:
+def check_designate(scene: Scene, action: Action) -> Verdict:
     actor, target = facing_its_target(scene, action), _designated(scene, action)
-    return simple_plan(actor, DESIGNATE, *[cannot_see(actor, target.ref)] * (not sees(scene, actor, target)))
+    return simple_verdict(
+        actor, DESIGNATE, *([cannot_see(actor, target.ref)] if not Perception(scene).sees(actor, target) else [])
+    )
 
 
 def designate(resolution: Resolution, action: Action) -> None:

@@ -1,12 +1,13 @@
 """Turns a drag into the attack that the GM most likely means."""
 
-from tacmap.rules.api.action import Action
+from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.actions.shoot import shot_of
 from tacmap.rules.gurps.actions.spray import angle_to, even_split, shared_out, spray_of
 from tacmap.rules.gurps.combat.hit_location import Placement
 from tacmap.rules.gurps.combat.target import cover_target
 from tacmap.rules.gurps.model.body import torso_of
-from tacmap.rules.gurps.model.options import RANDOM, options_of
+from tacmap.rules.gurps.model.options import RANDOM, AttackOptions, options_of
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.model.wielded import GUNS, LOBBED, Wielded, in_hand
 from tacmap.rules.gurps.ranged.odds import odds_of
@@ -17,13 +18,18 @@ from tacmap.scene import Scene
 from tacmap.schema import replace
 
 
-def draft(scene: Scene, gesture: Action) -> Action:
-    """Fills in a drag as a shot, spray or suppression, with likely options.
+def draft(scene: Scene, gesture: Gesture) -> Action:
+    """Makes a drag a shot, spray or suppression, with likely options."""
+    action = gesture.as_action("shoot", AttackOptions())
+    try:
+        return _filled_in(scene, action)
+    except Refused:  # The plan will say why.
+        return action
 
-    Raises Refused if there is no weapon or no target.
-    """
-    held = in_hand(scene.token(gesture.actor))
-    action = replace(gesture, weapon=held.id) if gesture.weapon is None and held else gesture
+
+def _filled_in(scene: Scene, plain: Action) -> Action:
+    held = in_hand(scene.token(plain.actor))
+    action = replace(plain, weapon=held.id) if plain.weapon is None and held else plain
     wielded, options = attack_of(scene, action).wielded, options_of(action)
     if len(action.targets) > 1:
         return _spray(scene, action, wielded)

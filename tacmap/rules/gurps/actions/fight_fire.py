@@ -2,11 +2,11 @@
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.plan import Verdict
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.area.fire_spread import fuel_at, start_flames
 from tacmap.rules.gurps.area.flames import ALIGHT
-from tacmap.rules.gurps.combat.maneuvers import action_title, simple_plan, take_maneuver
+from tacmap.rules.gurps.combat.maneuvers import action_title, simple_verdict, take_maneuver
 from tacmap.rules.gurps.model.effects import Flames
 from tacmap.rules.gurps.model.sheet import state_of, with_state
 from tacmap.rules.gurps.rolls import dexterity, roll_against
@@ -20,11 +20,11 @@ START_FIRE = t("gurps.start_fire", "Start a fire")
 _ROLLING_READIES = 3
 
 
-def plan_put_out(scene: Scene, action: Action) -> Plan:
+def check_put_out(scene: Scene, action: Action) -> Verdict:
     token = scene.token(action.actor)
     if not token.has(*ALIGHT):
         raise Refused(t("gurps.not_alight", "{who}'s clothes are not alight.", who=token.ref))
-    return simple_plan(token, PUT_OUT)
+    return simple_verdict(token, PUT_OUT)
 
 
 def put_out(resolution: Resolution, action: Action) -> None:
@@ -53,9 +53,9 @@ def _flames_at(scene: Scene, action: Action) -> list[Flames]:
     return found
 
 
-def plan_douse(scene: Scene, action: Action) -> Plan:
+def check_douse(scene: Scene, action: Action) -> Verdict:
     _flames_at(scene, action)
-    return Plan(action_title(scene.token(action.actor), DOUSE), waits=False)
+    return Verdict(action_title(scene.token(action.actor), DOUSE), waits=False)
 
 
 def douse(resolution: Resolution, action: Action) -> None:
@@ -65,10 +65,10 @@ def douse(resolution: Resolution, action: Action) -> None:
     resolution.log_public(t("gurps.doused", "The flames go out."), "heading")
 
 
-def plan_start_fire(scene: Scene, action: Action) -> Plan:
+def check_start_fire(scene: Scene, action: Action) -> Verdict:
     if not action.hexes:
         raise Refused(t("gurps.no_hex", "Pick a hex."))
-    return Plan(START_FIRE, waits=False)
+    return Verdict(START_FIRE, waits=False)
 
 
 def start_fire(resolution: Resolution, action: Action) -> None:

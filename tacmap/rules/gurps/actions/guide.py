@@ -3,13 +3,15 @@
 import dataclasses
 
 from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Verdict
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.actions.aim import designate
-from tacmap.rules.gurps.combat.maneuvers import take_maneuver
-from tacmap.rules.gurps.combat.sight import sees
+from tacmap.rules.gurps.actions.aim import check_designate, designate
+from tacmap.rules.gurps.actions.shoot import check_shot
+from tacmap.rules.gurps.combat.maneuvers import simple_verdict, take_maneuver
 from tacmap.rules.gurps.combat.target import Target, in_sight
 from tacmap.rules.gurps.model.effects import Missile
-from tacmap.rules.gurps.model.options import Options, options_of
+from tacmap.rules.gurps.model.options import AttackOptions, options_of
 from tacmap.rules.gurps.ranged.resolve import attack_target
 from tacmap.rules.gurps.ranged.setup import attack_of
 from tacmap.rules.gurps.ranged.shot import Shot
@@ -44,7 +46,7 @@ def arriving_shot(scene: Scene, action: Action, missile: Missile, goal: Target) 
     """The missile's attack if it reaches its target this turn, or else None."""
     if yards_to_go(scene, missile, goal) > yards_this_turn(missile):
         return None
-    options = missile.options if options_of(action) == Options() else options_of(action)
+    options = missile.options if options_of(action) == AttackOptions() else options_of(action)
     action = replace(
         action,
         options=options,
@@ -62,7 +64,17 @@ def goal_in_view(scene: Scene, action: Action, missile: Missile) -> Target | Non
     goal, firer = goal_of(scene, missile), scene.token(action.actor)
     if goal is None or firer.has("blind"):
         return None
-    return goal if (sees(scene, firer, goal.token) if goal.token else in_sight(scene, firer, goal)) else None
+    return goal if (Perception(scene).sees(firer, goal.token) if goal.token else in_sight(scene, firer, goal)) else None
+
+
+def check_guide(scene: Scene, action: Action) -> Verdict:
+    missile = missile_to_steer(scene, action)
+    goal = goal_in_view(scene, action, missile)
+    if goal and (target := figure_to_designate(missile.weapon, goal)):
+        return check_designate(scene, replace(action, targets=(target.id,)))
+    if goal and missile.weapon.guidance == "guided" and (shot := arriving_shot(scene, action, missile, goal)):
+        return check_shot(shot)
+    return simple_verdict(scene.token(action.actor), GUIDE)
 
 
 def guide(resolution: Resolution, action: Action) -> None:

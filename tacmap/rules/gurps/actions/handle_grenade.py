@@ -1,24 +1,25 @@
 """Picking up a live grenade, falling on it, and the GM's moving it."""
 
+from typing import Annotated
+
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.area.grenades import grenades_on_the_ground
 from tacmap.rules.gurps.combat.maneuvers import (
     action_title,
     incapacity_refusals,
-    simple_plan,
+    simple_verdict,
     snare_refusals,
     take_maneuver,
 )
 from tacmap.rules.gurps.model.body import location_of_kind
 from tacmap.rules.gurps.model.effects import Grenade
-from tacmap.rules.gurps.model.options import options_of
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.scene import Scene, Token
-from tacmap.schema import replace
+from tacmap.schema import Field, Record, replace
 from tacmap.text import t
 
 PICK_UP = t("gurps.pick_up", "Pick up grenade")
@@ -26,26 +27,32 @@ SMOTHER = t("gurps.smother", "Fall on grenade")
 SHIFT = t("gurps.shift", "Move grenade")
 
 
+class GrenadeOptions(Record, frozen=True):
+    grenade: Annotated[int, Field(low=0)] = 0
+    """Which of the lying grenades, counted from 0 for the nearest."""
+
+
 def _chosen(scene: Scene, action: Action) -> Grenade:
-    """The grenade on the ground that `Options.grenade` picks, counting from the nearest."""
+    """The grenade on the ground that `GrenadeOptions.grenade` picks, counting from the nearest."""
     at = scene.token(action.actor).hex
     nearest_first = sorted(grenades_on_the_ground(scene), key=lambda each: distance(each.at, at))
-    if options_of(action).grenade >= len(nearest_first):
+    options: GrenadeOptions = action.options
+    if options.grenade >= len(nearest_first):
         raise Refused(t("gurps.no_grenade", "No such grenade is lying on the map."))
-    return nearest_first[options_of(action).grenade]
+    return nearest_first[options.grenade]
 
 
 def _out_of_reach(token: Token, grenade: Grenade) -> tuple[Refusal, ...]:
     reason = t("gurps.grenade_far", "The grenade is not next to {who}.", who=token.ref)
-    return (Refusal(reason),) * (distance(token.hex, grenade.at) > 1 + token.radius)
+    return (Refusal(reason),) if distance(token.hex, grenade.at) > 1 + token.radius else ()
 
 
-def plan_pick_up(scene: Scene, action: Action) -> Plan:
+def check_pick_up(scene: Scene, action: Action) -> Verdict:
     token = scene.token(action.actor)
     refusals = [*_out_of_reach(token, _chosen(scene, action)), *snare_refusals(scene, token, "arm", "hand")]
     if token.posture in ("standing", "crouching") and location_of_kind(sheet_of(token), "leg"):
         refusals.append(Refusal(t("gurps.kneel_first", "{who} must kneel first.", who=token.ref)))
-    return simple_plan(token, PICK_UP, *refusals)
+    return simple_verdict(token, PICK_UP, *refusals)
 
 
 def pick_up(resolution: Resolution, action: Action) -> None:
@@ -54,10 +61,10 @@ def pick_up(resolution: Resolution, action: Action) -> None:
     resolution.log_public(t("gurps.picks_up", "{who} picks up the grenade.", who=token.ref), "heading")
 
 
-def plan_smother(scene: Scene, action: Action) -> Plan:
+def check_smother(scene: Scene, action: Action) -> Verdict:
     token = scene.token(action.actor)
     refusals = (*incapacity_refusals(token, "immobile", "pinned"), *_out_of_reach(token, _chosen(scene, action)))
-    return Plan(action_title(token, SMOTHER), refusals)
+    return Verdict(action_title(token, SMOTHER), refusals)
 
 
 def smother(resolution: Resolution, action: Action) -> None:
@@ -68,11 +75,11 @@ def smother(resolution: Resolution, action: Action) -> None:
     resolution.log_public(t("gurps.smothers", "{who} falls on the grenade.", who=token.ref), "heading")
 
 
-def plan_shift(scene: Scene, action: Action) -> Plan:
+def check_shift(scene: Scene, action: Action) -> Verdict:
     _chosen(scene, action)
     if not action.hexes:
         raise Refused(t("gurps.no_hex", "Pick a hex."))
-    return Plan(SHIFT, waits=False)
+    return Verdict(SHIFT, waits=False)
 
 
 def shift(resolution: Resolution, action: Action) -> None:

@@ -1,52 +1,49 @@
 """The `move` action: hex by hex, halting for whatever lies in wait."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 from tacmap.geometry.hexes import Hex, turns_between
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
-from tacmap.rules.api.shapes import Marker
-from tacmap.rules.common.walking import path_line, route
+from tacmap.rules.api.plan import Refusal, Verdict
+from tacmap.rules.common.walking import route
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.actions.overwatch import trigger_overwatch, watching
 from tacmap.rules.gurps.actions.suppress import apply_suppression, threatens
 from tacmap.rules.gurps.area.flames import apply_fire_damage, in_flames
 from tacmap.rules.gurps.combat.maneuvers import action_title, incapacity_refusals
-from tacmap.rules.gurps.combat.movement import PathStep, allowance, distance_refusals, immobility_refusals, path_steps
+from tacmap.rules.gurps.combat.movement import PathStep, distance_refusals, immobility_refusals, path_steps
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim
 from tacmap.rules.gurps.model.effects import SuppressionZone
-from tacmap.rules.gurps.model.options import options_of
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, sheet_of, with_state
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.rules.gurps.special.tethers import strain_against_tethers, taut_at
 from tacmap.scene import Scene, Token
-from tacmap.schema import replace
+from tacmap.schema import Field, Record, replace
 from tacmap.text import Text, t
 
 
-def plan_move(scene: Scene, action: Action) -> Plan:
+class MoveOptions(Record, frozen=True):
+    facing: Annotated[int | None, Field(low=0, high=5)] = None
+    """The way to face at the end of the move."""
+
+
+def check_move(scene: Scene, action: Action) -> Verdict:
     mover = scene.token(action.actor)
     way, title = route(scene, mover, action.hexes), action_title(mover, MANEUVERS["move"])
     if not (path := path_steps(scene, mover, way)):
-        return Plan(title, (*way.refusals, *incapacity_refusals(mover)), waits=False)
+        return Verdict(title, (*way.refusals, *incapacity_refusals(mover)), waits=False)
     refusals = (
         *immobility_refusals(scene, mover),
         *way.refusals,
         *distance_refusals(mover, path),
         *_last_turn(mover, path, action),
     )
-    left = allowance(mover)
-    caption = t("gurps.caption.move", "{cost} of {left} MP", cost=path[-1].spent, left=max(0, left.points))
-    if len(path) <= left.step_yd:
-        caption = t("gurps.caption.step", "Step")
-    hazards = list(_hazards(scene, mover, path))
-    line = path_line(scene, way.hexes, "danger" if refusals else "warning" if hazards else "safe")
-    marks = (Marker(scene.grid.centre(at), "warning", tone="danger") for at, _ in hazards)
-    warnings = tuple(warning for _, warning in hazards)
-    return Plan(title, refusals, waits=bool(hazards), caption=caption, warnings=warnings, shapes=(line, *marks))
+    warnings = tuple(warning for _, warning in hazards_on(scene, mover, path))
+    return Verdict(title, refusals, waits=bool(warnings), warnings=warnings)
 
 
-def _hazards(scene: Scene, mover: Token, path: tuple[PathStep, ...]) -> Iterator[tuple[Hex, Text]]:
+def hazards_on(scene: Scene, mover: Token, path: tuple[PathStep, ...]) -> Iterator[tuple[Hex, Text]]:
     """Yields a hex and a warning for each danger on the path, where the mover first meets it."""
     met: set[Text] = set()
     for stride in path if scene.effects else ():
@@ -59,16 +56,16 @@ def _hazards(scene: Scene, mover: Token, path: tuple[PathStep, ...]) -> Iterator
         dangers += [
             t("gurps.warn.watch", "This enters a hex that {who} is watching.", who=each.ref) for each in watchers
         ]
-        dangers += [t("gurps.warn.flames", "This goes through flames.")] * in_flames(scene, mover, stride.at)
-        dangers += [t("gurps.warn.tether", "The rope runs out: a Contest of ST decides.")] * bool(
-            taut_at(scene, mover, stride.at)
-        )
+        if in_flames(scene, mover, stride.at):
+            dangers.append(t("gurps.warn.flames", "This goes through flames."))
+        if taut_at(scene, mover, stride.at):
+            dangers.append(t("gurps.warn.tether", "The rope runs out: a Contest of ST decides."))
         yield from ((stride.at, each) for each in dict.fromkeys(dangers) if each not in met)
         met.update(dangers)
 
 
 def _last_turn(mover: Token, path: tuple[PathStep, ...], action: Action) -> tuple[Refusal, ...]:
-    facing, sheet = options_of(action).facing, sheet_of(mover)
+    facing, sheet = action.options.facing, sheet_of(mover)
     unhurried = len(path) <= sheet.step_yd or 2 * (sheet.state.spent + path[-1].spent) <= sheet.move_now
     if facing is None or unhurried or turns_between(facing, path[-1].facing) <= 1:
         return ()
@@ -107,7 +104,7 @@ def move(resolution: Resolution, action: Action) -> None:
         if _halted(resolution.scene, before, resolution.token(mover.id), stride.at):
             resolution.log_public(t("gurps.halts", "{who} gets no farther.", who=mover.ref))
             return
-    if (facing := options_of(action).facing) is not None:
+    if (facing := action.options.facing) is not None:
         resolution.put(replace(resolution.token(mover.id), facing=facing))
 
 

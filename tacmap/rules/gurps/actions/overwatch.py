@@ -4,14 +4,15 @@ import dataclasses
 
 from tacmap.geometry.hexes import distance, line
 from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Verdict
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.combat.maneuvers import take_maneuver
-from tacmap.rules.gurps.combat.target import figure_target
+from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings, step_refusals, take_maneuver
+from tacmap.rules.gurps.combat.target import figure_target, hex_target
 from tacmap.rules.gurps.model.effects import Watch
 from tacmap.rules.gurps.model.sheet import with_state
 from tacmap.rules.gurps.ranged.resolve import announce, fire, make_noise
-from tacmap.rules.gurps.ranged.setup import Attack, attack_of, waiting_attack, weapon_trouble
+from tacmap.rules.gurps.ranged.setup import Attack, attack_of, readiness, waiting_attack, weapon_trouble
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.tables import watch_modifier
 from tacmap.scene import Scene, Token
@@ -56,6 +57,13 @@ def watch_of(scene: Scene, action: Action) -> tuple[Attack, Watch]:
         modifiers=action.modifiers,
     )
     return dataclasses.replace(attack, aim=aim, maneuver="attack", style="opportunity", extra=_lines(watch)), watch
+
+
+def check_wait(scene: Scene, action: Action) -> Verdict:
+    attack, watch = watch_of(scene, action)
+    unreached = (each for at in watch.hexes for each in Shot(attack, hex_target(scene, at)).reach_refusals())
+    refusals = (*readiness(attack), *step_refusals(attack.shooter), *dict.fromkeys(unreached))
+    return Verdict(action_title(attack.shooter, WAIT), refusals, warnings=second_action_warnings(attack.shooter))
 
 
 def wait(resolution: Resolution, action: Action) -> None:

@@ -1,30 +1,36 @@
 """The Change Posture manoeuvre."""
 
+from tacmap.geometry.body import Posture
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.combat.maneuvers import simple_plan, take_maneuver
-from tacmap.rules.gurps.model.options import options_of
+from tacmap.rules.gurps.combat.maneuvers import simple_verdict, take_maneuver
 from tacmap.rules.gurps.model.sheet import sheet_of, with_state
 from tacmap.scene import Scene
 from tacmap.scene.token import POSTURES
-from tacmap.schema import replace
+from tacmap.schema import Record, replace
 from tacmap.text import t
 
 _UPRIGHT = ("standing", "crouching")
 
 
-def plan_posture(scene: Scene, action: Action) -> Plan:
-    token, posture = scene.token(action.actor), options_of(action).posture
+class PostureOptions(Record, frozen=True):
+    posture: Posture | None = None
+
+
+def check_posture(scene: Scene, action: Action) -> Verdict:
+    token, posture = scene.token(action.actor), action.options.posture
     if posture is None:
         raise Refused(t("gurps.no_posture", "Pick a posture."))
     twice = Refusal(t("gurps.rise_twice", "From lying down, first kneel, sit or crawl."))
-    return simple_plan(token, POSTURES[posture], *[twice] * (token.posture == "prone" and posture in _UPRIGHT))
+    return simple_verdict(
+        token, POSTURES[posture], *([twice] if token.posture == "prone" and posture in _UPRIGHT else [])
+    )
 
 
 def change_posture(resolution: Resolution, action: Action) -> None:
     token = resolution.token(action.actor)
-    posture, sheet = options_of(action).posture or token.posture, sheet_of(token)
+    posture, sheet = action.options.posture or token.posture, sheet_of(token)
     both = {token.posture, posture}
     token = resolution.put(replace(token, posture=posture))
     resolution.log_public(

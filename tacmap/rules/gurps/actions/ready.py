@@ -2,22 +2,22 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.combat.maneuvers import roped_by, simple_plan, snare_refusals, take_maneuver
+from tacmap.rules.gurps.combat.maneuvers import roped_by, simple_verdict, snare_refusals, take_maneuver
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import Grenade
-from tacmap.rules.gurps.model.options import Task, options_of
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.rules.gurps.model.weapon import FAULTS
 from tacmap.rules.gurps.model.wielded import LOBBED, Wielded, in_hand, wielded_weapon, wielded_weapons
 from tacmap.rules.gurps.rolls import SHOCK, itemised_score, roll_against
 from tacmap.scene import Scene, Token
+from tacmap.schema import Record
 from tacmap.text import Text, t
 
 _USUAL_RELOAD = 3
@@ -29,6 +29,14 @@ _MOUNT_JOBS = {
 }
 READY_SHIELD = t("gurps.ready_shield", "Ready shield")
 _ARMOURY = t("gurps.armoury", "Armoury")
+
+
+Task = Literal["reload", "deploy", "light", "repair"]
+
+
+class ReadyOptions(Record, frozen=True):
+    task: Task | None = None
+    """What to do to the weapon, in place of whatever it needs next."""
 
 
 class Job(NamedTuple):
@@ -192,7 +200,7 @@ def _chosen(token: Token, action: Action) -> tuple[Wielded, Job | None]:
     With no weapon named, it is the one in hand if that needs anything, or else the first that needs something other
     than arming.
     """
-    task, held = options_of(action).task, in_hand(token)
+    task, held = action.options.task, in_hand(token)
     wielded_list = (
         [held, *wielded_weapons(token)] if action.weapon is None and held else [wielded_weapon(token, action.weapon)]
     )
@@ -201,8 +209,8 @@ def _chosen(token: Token, action: Action) -> tuple[Wielded, Job | None]:
     return (safe or jobs)[0]
 
 
-def plan_ready_shield(scene: Scene, action: Action) -> Plan:
-    return simple_plan(scene.token(action.actor), READY_SHIELD)
+def check_ready_shield(scene: Scene, action: Action) -> Verdict:
+    return simple_verdict(scene.token(action.actor), READY_SHIELD)
 
 
 def ready_shield(resolution: Resolution, action: Action) -> None:
@@ -210,7 +218,7 @@ def ready_shield(resolution: Resolution, action: Action) -> None:
     resolution.log_public(t("gurps.raises_shield", "{who} readies the shield.", who=token.ref), "heading")
 
 
-def plan_ready(scene: Scene, action: Action) -> Plan:
+def check_ready(scene: Scene, action: Action) -> Verdict:
     token = scene.token(action.actor)
     wielded, job = _chosen(token, action)
     barred = [Refusal(job.barred)] if job and job.barred else []
@@ -218,7 +226,7 @@ def plan_ready(scene: Scene, action: Action) -> Plan:
         barred.append(
             Refusal(t("gurps.still_on", "{weapon} is still on {whom}.", weapon=wielded.weapon.name, whom=victim.ref))
         )
-    return simple_plan(
+    return simple_verdict(
         token, job.label if job else MANEUVERS["ready"], *snare_refusals(scene, token, "arm", "hand"), *barred
     )
 

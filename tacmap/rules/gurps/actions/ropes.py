@@ -1,16 +1,18 @@
 """Pulling or releasing a rope, and struggling or cutting free of a net, bolas, lariat or harpoon."""
 
+from typing import Annotated
+
 import numpy as np
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.combat.maneuvers import (
     action_title,
     incapacity_refusals,
     second_action_warnings,
-    simple_plan,
+    simple_verdict,
     snares_on,
     take_maneuver,
 )
@@ -19,7 +21,6 @@ from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import Snare
 from tacmap.rules.gurps.model.notation.damage import parse_damage
-from tacmap.rules.gurps.model.options import options_of
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.rolls import ST, dexterity, itemised_score, quick_contest, roll_against
 from tacmap.rules.gurps.special.snares import cord_protection
@@ -33,7 +34,7 @@ from tacmap.rules.gurps.special.tethers import (
     wrest_rope,
 )
 from tacmap.scene import Scene, Token
-from tacmap.schema import Control, replace
+from tacmap.schema import Field, Record, replace
 from tacmap.text import t
 
 ESCAPE = t("gurps.escape", "Struggle free")
@@ -41,6 +42,10 @@ CUT = t("gurps.cut", "Cut free")
 PULL = t("gurps.pull", "Pull the rope")
 RELEASE = t("gurps.release", "Let go of the rope")
 _SUCCESSES = _FAILURES = 3
+
+
+class CutOptions(Record, frozen=True):
+    damage: Annotated[str, Field(check=parse_damage)] = "1d cr"
 
 
 def _wrench(resolution: Resolution, who: Token, harpoon: Snare) -> None:
@@ -68,11 +73,11 @@ def _rope(scene: Scene, action: Action) -> Snare:
 
 
 def _for_good(snare: Snare) -> tuple[Refusal, ...]:
-    return (Refusal(t("gurps.must_cut", "It will come free only by cutting.")),) * snare.stuck
+    return (Refusal(t("gurps.must_cut", "It will come free only by cutting.")),) if snare.stuck else ()
 
 
-def plan_pull(scene: Scene, action: Action) -> Plan:
-    return simple_plan(scene.token(action.actor), PULL, *_for_good(_rope(scene, action)))
+def check_pull(scene: Scene, action: Action) -> Verdict:
+    return simple_verdict(scene.token(action.actor), PULL, *_for_good(_rope(scene, action)))
 
 
 def pull(resolution: Resolution, action: Action) -> None:
@@ -95,15 +100,15 @@ def pull(resolution: Resolution, action: Action) -> None:
         return
     resolution.swap_effect(rope, replace(rope, kept=True))
     if won:
-        resolution.put(victim.with_conditions("pinned", *["suffocating"] * (rope.part == "neck")))
+        resolution.put(victim.with_conditions("pinned", *(["suffocating"] if rope.part == "neck" else [])))
         resolution.log_public(t("gurps.held_fast", "{who} is held fast.", who=victim.ref))
     else:
         resolution.log_public(t("gurps.rope_tie", "Neither gives way, and the rope stays taut."))
 
 
-def plan_release(scene: Scene, action: Action) -> Plan:
+def check_release(scene: Scene, action: Action) -> Verdict:
     _rope(scene, action)
-    return Plan(action_title(scene.token(action.actor), RELEASE), waits=False)
+    return Verdict(action_title(scene.token(action.actor), RELEASE), waits=False)
 
 
 def release(resolution: Resolution, action: Action) -> None:
@@ -124,13 +129,13 @@ def _hands(scene: Scene, token: Token) -> int:
     return free_hands(sheet_of(token)) - tied
 
 
-def plan_escape(scene: Scene, action: Action) -> Plan:
+def check_escape(scene: Scene, action: Action) -> Verdict:
     token = scene.token(action.actor)
     snare = _snare(scene, token)
-    reasons = [t("gurps.no_free_hand", "{who} needs a free hand.", who=token.ref)] * (_hands(scene, token) < 1)
+    reasons = [t("gurps.no_free_hand", "{who} needs a free hand.", who=token.ref)] if _hands(scene, token) < 1 else []
     if snare.what == "lariat" and scene.find(snare.holder):
         reasons.append(t("gurps.taut", "A taut lariat must be cut."))
-    return simple_plan(token, ESCAPE, *_for_good(snare), *map(Refusal, reasons))
+    return simple_verdict(token, ESCAPE, *_for_good(snare), *map(Refusal, reasons))
 
 
 def escape(resolution: Resolution, action: Action) -> None:
@@ -167,19 +172,15 @@ def _captive(scene: Scene, action: Action) -> Token:
     return scene.token(action.targets[0] if action.targets else action.actor)
 
 
-def plan_cut(scene: Scene, action: Action) -> Plan:
+def check_cut(scene: Scene, action: Action) -> Verdict:
     token, captive = scene.token(action.actor), _captive(scene, action)
     _snare(scene, captive)
     far = Refusal(t("gurps.captive_far", "{whom} is out of reach.", whom=captive.ref))
     refusals = (
         *incapacity_refusals(token),
-        *[far] * (distance(token.hex, captive.hex) > 1 + token.radius + captive.radius),
+        *([far] if distance(token.hex, captive.hex) > 1 + token.radius + captive.radius else []),
     )
-    control = Control("damage", t("gurps.damage", "Damage"), "text", options_of(action).damage)
-    note = t("gurps.note.cut", "The blade hits by itself. Rope has DR 1 and 2 HP; a net is diffuse.")
-    return Plan(
-        action_title(token, CUT), refusals, controls=(control,), warnings=second_action_warnings(token), notes=(note,)
-    )
+    return Verdict(action_title(token, CUT), refusals, warnings=second_action_warnings(token))
 
 
 def cut(resolution: Resolution, action: Action) -> None:
@@ -187,7 +188,7 @@ def cut(resolution: Resolution, action: Action) -> None:
     token, captive = take_maneuver(resolution, action.actor, "attack"), _captive(resolution.scene, action)
     snare, blow = (
         _snare(resolution.scene, captive),
-        Blow(parse_damage(options_of(action).damage).settled(sheet_of(token).st_now)),
+        Blow(parse_damage(action.options.damage).settled(sheet_of(token).st_now)),
     )
     own = t("gurps.cuts_own", "{who} tries to cut free.", who=token.ref)
     other = t("gurps.cuts_other", "{who} tries to cut {whom} free.", who=token.ref, whom=captive.ref)

@@ -1,13 +1,14 @@
 """The `shoot` action, for every kind of weapon, and throwing a grenade back."""
 
 from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.actions.overwatch import trigger_overwatch, watching
 from tacmap.rules.gurps.area.grenades import picked_up
-from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals
+from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals, second_action_warnings
 from tacmap.rules.gurps.combat.target import target_of
 from tacmap.rules.gurps.ranged.resolve import attack_target
-from tacmap.rules.gurps.ranged.setup import attack_of
+from tacmap.rules.gurps.ranged.setup import attack_of, attack_refusals
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.special.missiles import as_launched, launch
 from tacmap.scene import Scene
@@ -24,6 +25,24 @@ def shot_of(scene: Scene, action: Action) -> Shot:
     if counts and not sum(counts):
         raise Refused(t("gurps.no_shots", "Fire at least one shot."))
     return as_launched(Shot(attack, target_of(scene, action), sum(counts) if counts else 1))
+
+
+def check_shot(shot: Shot) -> Verdict:
+    """The verdict on one attack roll at one target."""
+    title = t("gurps.title.attack", "{who} → {whom}", who=shot.shooter.ref, whom=shot.target.name)
+    refusals = (*attack_refusals(shot.attack, shot.shots), *shot.refusals())
+    return Verdict(title, refusals, attack=True, warnings=second_action_warnings(shot.shooter))
+
+
+def check_shoot(scene: Scene, action: Action) -> Verdict:
+    shot = shot_of(scene, action)
+    verdict = check_shot(shot)
+    if shot.wielded.homes and not shot.aim:
+        reason = t(
+            "gurps.lock_first", "{weapon} must lock on first: Aim at the target.", weapon=shot.wielded.weapon.name
+        )
+        return replace(verdict, refusals=(*verdict.refusals, Refusal(reason)))
+    return verdict
 
 
 def shoot(resolution: Resolution, action: Action) -> None:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.figures import range_between
 from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings
 from tacmap.rules.gurps.combat.target import figure_target
 from tacmap.rules.gurps.ranged.projectiles import wrong_targets
 from tacmap.rules.gurps.ranged.resolve import begin_attack, fire, make_noise, past_cover, spend_ammunition
@@ -79,7 +80,7 @@ def spray_of(scene: Scene, action: Action) -> Spray:
     return Spray(attack, targets, shots, _wasted(targets, sum(counts)), angles)
 
 
-def spray_refusals(spray: Spray) -> Iterator[Refusal]:
+def _refusals(spray: Spray) -> Iterator[Refusal]:
     yield from not_automatic(spray.attack.wielded)
     if (spread := max(spray.angles) - min(spray.angles)) > ARC_DEGREES + _TOUCH:
         yield Refusal(
@@ -108,6 +109,12 @@ def bystanders_between(spray: Spray, n: int) -> list[Token]:
         and low + _TOUCH < angle_to(scene, shooter, spray.targets[0], each) < high - _TOUCH
     ]
     return sorted(found, key=lambda each: distance(shooter.hex, each.hex)) if spray.wasted[n] else []
+
+
+def check_spray(scene: Scene, action: Action) -> Verdict:
+    sweep = spray_of(scene, action)
+    shooter, refusals = sweep.attack.shooter, tuple(_refusals(sweep))
+    return Verdict(action_title(shooter, SPRAY), refusals, attack=True, warnings=second_action_warnings(shooter))
 
 
 def spray(resolution: Resolution, action: Action) -> None:

@@ -8,10 +8,10 @@ import shapely
 
 from tacmap.geometry.hexes import Grid, Hex, distance
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.actions.spray import shared_out
-from tacmap.rules.gurps.combat.maneuvers import step_refusals
+from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings, step_refusals
 from tacmap.rules.gurps.combat.target import figure_target, hex_target
 from tacmap.rules.gurps.harm.falling import cease_fire
 from tacmap.rules.gurps.model.effects import SuppressionZone
@@ -85,7 +85,7 @@ def _adjacent(centres: list[Hex]) -> bool:
     return len(joined) == len(centres)
 
 
-def suppression_refusals(attack: Attack, zones: list[SuppressionZone]) -> Iterator[Refusal]:
+def _refusals(attack: Attack, zones: list[SuppressionZone]) -> Iterator[Refusal]:
     yield from not_automatic(attack.wielded)
     if len(zones) > 1 and attack.wielded.rof.most < 2 * _LEAST_IN_EACH:
         yield Refusal(t("gurps.zones_rof", "Several zones need RoF 10 or more."))
@@ -114,6 +114,12 @@ def figures_in_zone(scene: Scene, zone: SuppressionZone) -> list[Token]:
 def can_hit(shot: Shot) -> bool:
     """Whether a shot may be rolled: effective skill is at least 3, and the ground does not hide the target."""
     return shot.need >= LEAST_SKILL and not (shot.view and shot.view.buried)
+
+
+def check_suppress(scene: Scene, action: Action) -> Verdict:
+    attack, zones = zones_of(scene, action)
+    gunner, refusals = attack.shooter, tuple(dict.fromkeys(_refusals(attack, zones)))
+    return Verdict(action_title(gunner, SUPPRESS), refusals, attack=True, warnings=second_action_warnings(gunner))
 
 
 def suppress(resolution: Resolution, action: Action) -> None:

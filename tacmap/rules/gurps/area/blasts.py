@@ -9,6 +9,7 @@ import shapely
 from tacmap.geometry.hexes import FARTHEST, Hex, Point3D, distance, ring
 from tacmap.geometry.paths import CLIMBABLE_YD, climb_yd
 from tacmap.rules.common.cover import nearest_point
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.dice import THREE_D
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
@@ -17,7 +18,7 @@ from tacmap.rules.gurps.area.footprints import Footprint
 from tacmap.rules.gurps.area.templates import burst_point, template
 from tacmap.rules.gurps.combat.defence import DROP, arc_penalty, choose_and_roll, defenceless, dodge_score
 from tacmap.rules.gurps.combat.hit_location import Placement, cover_met, roll_location, stopped_by_cover
-from tacmap.rules.gurps.combat.sight import TargetView, bystanders, figure, in_the_way, view_from
+from tacmap.rules.gurps.combat.sight import TargetView, bystanders, in_the_way, view_from
 from tacmap.rules.gurps.combat.vehicles import spall
 from tacmap.rules.gurps.harm.afflictions import resist
 from tacmap.rules.gurps.harm.apply import roll_damage, wound
@@ -72,7 +73,7 @@ class Burst(NamedTuple):
         """The point from which cover is traced: the muzzle for a cone, or else the burst's centre."""
         footprint = self.footprint
         if footprint.apex is not None and self.by:
-            return figure(scene, self.by).muzzle
+            return Perception(scene).body(self.by).muzzle
         return burst_point(scene.terrain, footprint.centre, footprint.altitude + 3 * self.airburst)
 
 
@@ -120,7 +121,7 @@ def victim_of(scene: Scene, burst: Burst, token: Token) -> Victim:
 
 
 def _hides(scene: Scene, screen: Token, token: Token) -> bool:
-    (low, high), (feet, head) = figure(scene, screen).span, figure(scene, token).span
+    (low, high), (feet, head) = Perception(scene).body(screen).span, Perception(scene).body(token).span
     return high - low >= head - feet
 
 

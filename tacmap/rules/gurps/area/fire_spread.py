@@ -4,10 +4,10 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.hexes import Hex
+from tacmap.rules.common.trace import over_high_wall
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.footprints import Footprint
-from tacmap.rules.gurps.combat.target import over_high_wall
 from tacmap.rules.gurps.harm.apply import burning_time, roll_damage
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.harm.objects import damage_cover
@@ -86,7 +86,7 @@ def sweep_with_fire(resolution: Resolution, by: Token, footprint: Footprint, blo
         if touching := np.flatnonzero(gaps <= _TOUCHING_YD).tolist():
             n = min(touching, key=lambda each: (gaps[each] > 0, away[each]))
             at = int(hexes[n, 0]), int(hexes[n, 1])
-            if at == origin or not over_high_wall(scene, source, scene.grid.centre(at)):
+            if at == origin or not over_high_wall(scene.terrain, source, scene.grid.centre(at)):
                 ignite_hex(resolution, by, at, blow._replace(divided_by=int(divisors[n])), fuel)
 
 

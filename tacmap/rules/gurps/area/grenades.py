@@ -70,7 +70,8 @@ def burn_fuses(resolution: Resolution, owner: int) -> None:
     due = []
     for grenade in [each for each in resolution.scene.effects_of(Grenade) if each.owner == owner]:
         resolution.swap_effect(grenade, replace(grenade, seconds=grenade.seconds - 1) if grenade.seconds > 1 else None)
-        due += [grenade] * (grenade.seconds <= 1)
+        if grenade.seconds <= 1:
+            due.append(grenade)
     for grenade in due:
         _explode(resolution, grenade)
 

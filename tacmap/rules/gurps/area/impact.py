@@ -11,6 +11,7 @@ from tacmap.rules.gurps.area.scatter import dodge_scatters, scatter, scatter_yd
 from tacmap.rules.gurps.combat.defence import Defended, defend
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.effects import Grenade
+from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.projectiles import land_hit
 from tacmap.rules.gurps.ranged.shot import Result, Shot
 from tacmap.rules.gurps.rolls import SuccessRoll
@@ -37,7 +38,7 @@ def resolve_area_attack(resolution: Resolution, shot: Shot, check: SuccessRoll, 
     """
     result, target, defended = shot.result(check, shot.placement), shot.target.token, Defended()
     if target and result.hits and not result.critical and not shot.wielded.spreads:
-        defended = defend(resolution, shot, target.id, result.hits)
+        defended = defend(resolution, incoming_shot(shot, resolution.token(target.id)), target.id, result.hits)
     fuse = release_grenade(resolution, shot)
     if late_s:
         fuse = fuse or Grenade(shot.shooter.id, shot.wielded.weapon, 0, shot.target.at)

@@ -4,16 +4,15 @@ import math
 from collections import defaultdict
 from functools import lru_cache
 
-import numpy as np
-
 from tacmap.geometry.hexes import FARTHEST, Hex, distance, neighbour
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.combat.defence import defence_used, open_defences
-from tacmap.rules.gurps.combat.target import HIGH_WALL_YD
+from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import ROLLS, SuccessRoll
 from tacmap.text import t
@@ -32,13 +31,11 @@ def scatter_yd(shot: Shot, margin: int, dodged: bool = False) -> int:
 @lru_cache(maxsize=1024)
 def _free_run_yd(terrain: Terrain, start: Hex, direction: int, yards: int) -> int:
     """How far a thing gets before a high wall or a cliff."""
-    grid = terrain.grid
-    crossings = terrain.crossings(grid.centre(start), np.array([grid.centre(neighbour(start, direction, yards))]))[0]
-    stops = [math.ceil(each.enters * yards - 1e-6) - 1 for each in crossings if each.obstacle.climb_yd >= HIGH_WALL_YD]
-    if terrain.ground:
-        floors = terrain.ground.at_each(*np.array([neighbour(start, direction, n) for n in range(yards + 1)]).T)
-        stops += np.flatnonzero(np.diff(floors) >= HIGH_WALL_YD).tolist()
-    return max(0, min(stops, default=yards))
+    near, far = (
+        (*terrain.grid.centre(at), terrain.ground.at(at)) for at in (start, neighbour(start, direction, yards))
+    )
+    impacts = trace_flight(terrain, near, far, "lobbed")
+    return max(0, math.ceil(impacts[0].share * yards - 1e-6) - 1) if impacts else yards
 
 
 def _landing(shot: Shot, die: int, yards: int, farthest_yd: int) -> Hex:
@@ -84,7 +81,11 @@ def scatter_chances(shot: Shot) -> dict[int, float]:
 
     0 is a hit that is not dodged. What is missing from a total of 1 is the chance of a malfunction.
     """
-    defences = open_defences(shot, shot.target.token) if shot.target.token and dodge_scatters(shot) else {}
+    defences = (
+        open_defences(incoming_shot(shot, shot.target.token), shot.target.token)
+        if shot.target.token and dodge_scatters(shot)
+        else {}
+    )
     choice = defence_used(shot.attack.options.defense, defences)
     dodges = [
         (SuccessRoll(roll, total(defences[choice])), share) for roll, share in ROLLS if choice.startswith("dodge")

@@ -6,16 +6,16 @@ from functools import lru_cache
 import numpy as np
 
 from tacmap.geometry.body import BUILDS
-from tacmap.geometry.hexes import Flags, Floats, Hex, Ints, Point3D, disc, neighbour
-from tacmap.geometry.terrain import Crossing, Terrain
+from tacmap.geometry.hexes import Hex, Ints, Point3D, disc, neighbour
+from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.shapes import Hexes, Outline, Shape, Tone
+from tacmap.rules.common.trace import trace_flights
 from tacmap.rules.gurps.area.footprints import MOST_SHADED, Footprint
 from tacmap.text import Text, t
 
 _ABOVE_GROUND_YD = 0.25
 _TALLEST_PERCH_YD = 1.5
 _MOST_SHADOWED = 700
-_MOST_SAMPLES = 60
 _HEAD_YD = BUILDS["standing"].skull[0]
 
 
@@ -101,28 +101,5 @@ def _shadow(terrain: Terrain, footprint: Footprint, hexes: tuple[Hex, ...]) -> t
     if not 0 < len(others) <= _MOST_SHADOWED:
         return ()
     heads, ends = terrain.ground.at_each(*np.array(others).T) + _HEAD_YD, terrain.grid.centres(others)
-    lines, buried = terrain.crossings((x, y), ends), _behind_ground(terrain, (x, y, height), ends, heads)
-    return tuple(
-        at
-        for at, head, line, sunk in zip(others, heads.tolist(), lines, buried.tolist(), strict=True)
-        if sunk or any(_hides(each, height, head) for each in line)
-    )
-
-
-def _behind_ground(terrain: Terrain, source: Point3D, ends: Floats, heads: Floats) -> Flags:
-    """For each end point, whether the ground hides a head there from the source.
-
-    It samples all the lines at once, since a template follows the pointer.
-    """
-    runs = ends - source[:2]
-    shares = np.linspace(0, 1, 2 + min(_MOST_SAMPLES, int(3 * np.hypot(*runs.T).max())))[1:-1, None]
-    points = source[:2] + shares[..., None] * runs
-    floors = terrain.ground.at_each(*terrain.grid.hexes_at(*points.reshape(-1, 2).T)).reshape(len(shares), -1)
-    buried: Flags = np.asarray((floors > source[2] + (heads - source[2]) * shares).any(axis=0))
-    return buried
-
-
-def _hides(crossing: Crossing, source: float, head: float) -> bool:
-    band = crossing.obstacle.bands[0] if crossing.obstacle.bands else None
-    line = source + (head - source) * (crossing.enters if head > source else crossing.leaves)
-    return bool(band and band.solid and not (band.bottom or band.see_through_yd) and crossing.ground + band.top >= line)
+    lines = trace_flights(terrain, (x, y, height), np.column_stack((ends, heads)))
+    return tuple(at for at, impacts in zip(others, lines, strict=True) if any(each.opaque for each in impacts))

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from tacmap.geometry.hexes import directions_to
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.combat.sight import sides_from_facing
 from tacmap.rules.gurps.harm.falling import fall, lose_aim
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, HELPLESS, MANEUVERS
-from tacmap.rules.gurps.model.wielded import HURLED
-from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import SuccessRoll, itemised_score, roll_against
 from tacmap.scene import Token
 from tacmap.scene.token import POSTURES
@@ -31,9 +30,6 @@ Adjustment = tuple[int, Text]
 
 DROP: Adjustment = (3, DEFENCES["dodge_and_drop"])
 _POSTURE = {"kneeling": -2, "sitting": -2, "crawling": -3, "prone": -3}
-_SEES_DOT: dict[str | None, str] = {"infrared": "infravision", "ultraviolet": "ultravision"}
-_BLOCKABLE = ("bow", "crossbow", "thrown", "harpoon", "bolas", "grenade", "molotov")
-_PARRIABLE = ("thrown", "harpoon", "bolas", "net", "lariat")
 
 
 class Defended(NamedTuple):
@@ -88,10 +84,8 @@ def arc_penalty(defender: Token, shooter: Token) -> int | None:
     return None if turns == 3 else -2 * (turns == 2)
 
 
-def _shield_bonus(shot: Shot, defender: Token) -> int:
-    slow = shot.wielded.weapon.kind in (*HURLED, "bow", "crossbow")
-    counts = slow or "shield_damage" in shot.attack.scene.switches.optional
-    return sheet_of(defender).shield_db * (counts and _covers(defender, shot.shooter, 4))
+def _shield_bonus(incoming: Incoming, defender: Token) -> int:
+    return sheet_of(defender).shield_db if incoming.shield_helps and _covers(defender, incoming.attacker, 4) else 0
 
 
 def _covers(defender: Token, shooter: Token, side: int) -> bool:
@@ -99,32 +93,31 @@ def _covers(defender: Token, shooter: Token, side: int) -> bool:
     return any((each - defender.facing) % 6 in (5, 0, 1, side) for each in directions_to(defender.hex, shooter.hex))
 
 
-def open_defences(shot: Shot, defender: Token) -> OpenDefences:
-    """The defences that a figure can try against a shot, each with its itemised score."""
-    arc = arc_penalty(defender, shot.shooter)
+def open_defences(incoming: Incoming, defender: Token) -> OpenDefences:
+    """The defences that a figure can try against an attack, each with its itemised score."""
+    attacker, sheet = incoming.attacker, sheet_of(defender)
+    arc = arc_penalty(defender, attacker)
     if arc is None or defenceless(defender):
         return {}
-    sheet, weapon = sheet_of(defender), shot.wielded.weapon
-    in_the_dark = shot.attack.scene.map.darkness >= 10 and not {"dark_vision", "infravision"} & {*sheet.traits}
-    unseen = shot.shooter.has("unseen") or defender.has("blind") or in_the_dark or shot.out_of_sight
     shared = [
         (arc, t("gurps.mod.flank", "Attacked from the side")),
-        (-4 * unseen, t("gurps.mod.unseen_attacker", "Unseen attacker")),
-        (_shield_bonus(shot, defender), t("gurps.shield", "Shield DB")),
+        (0 if incoming.seen else -4, t("gurps.mod.unseen_attacker", "Unseen attacker")),
+        (_shield_bonus(incoming, defender), t("gurps.shield", "Shield DB")),
     ]
-    dot = shot.laser and not unseen and (weapon.laser == "visible" or _SEES_DOT.get(weapon.laser) in sheet.traits)
-    dodging = [*shared, (int(dot), t("gurps.mod.dot", "Sees the laser dot"))]
-    found = {"dodge": dodge_score(defender, *dodging, *[DROP] * (shot.shooter.id in sheet.state.dropped_from))}
-    if defender.posture != "prone" and not defender.vehicle:
-        found["dodge_and_drop"] = dodge_score(defender, *dodging, DROP)
+    found: OpenDefences = {}
+    if "dodge" in incoming.defences:
+        dodging = [*shared, *incoming.adjusting("dodge")]
+        found["dodge"] = dodge_score(defender, *dodging, *([DROP] if attacker.id in sheet.state.dropped_from else []))
+        if defender.posture != "prone" and not defender.vehicle:
+            found["dodge_and_drop"] = dodge_score(defender, *dodging, DROP)
+    shared = [*_own_lines(defender), *shared]
     has_shield = sheet.shield_db if sheet.shield else sheet.block is not None and not sheet.state.shield_down
-    if weapon.kind in _BLOCKABLE and has_shield and not sheet.state.blocked and _covers(defender, shot.shooter, 4):
+    if "block" in incoming.defences and has_shield and not sheet.state.blocked and _covers(defender, attacker, 4):
         block = (sheet.dx - 4) // 2 + 3 + sheet.reflexes if sheet.block is None else sheet.block
-        found["block"] = itemised_score(block, DEFENCES["block"], *_own_lines(defender), *shared)
-    if weapon.kind in _PARRIABLE and sheet.state.maneuver != "move_and_attack" and _covers(defender, shot.shooter, 2):
+        found["block"] = itemised_score(block, DEFENCES["block"], *shared, *incoming.adjusting("block"))
+    if "parry" in incoming.defences and sheet.state.maneuver != "move_and_attack" and _covers(defender, attacker, 2):
         parry = sheet.dx // 2 + 3 + sheet.reflexes if sheet.parry is None else sheet.parry
-        thrown = (-2 if weapon.small and weapon.kind == "thrown" else -1, t("gurps.mod.thrown", "Thrown weapon"))
-        found["parry"] = itemised_score(parry, DEFENCES["parry"], *_own_lines(defender), *shared, thrown)
+        found["parry"] = itemised_score(parry, DEFENCES["parry"], *shared, *incoming.adjusting("parry"))
     return found
 
 
@@ -160,14 +153,14 @@ def choose_and_roll(
     return choice, roll_against(resolution, choice.partition("_")[0], DEFENCES[choice], defender, defences[choice])
 
 
-def defend(resolution: Resolution, shot: Shot, defender_id: int, hits: int) -> Defended:
-    """Resolves a figure's active defence against a shot's hits, with side effects such as dropping prone."""
+def defend(resolution: Resolution, incoming: Incoming, defender_id: int, hits: int) -> Defended:
+    """Resolves a figure's active defence against an attack's hits, with side effects such as dropping prone."""
     defender = resolution.token(defender_id)
-    defences = open_defences(shot, defender)
+    defences = open_defences(incoming, defender)
     if not defences:
         why = defenceless(defender) or t("gurps.from_behind", "Attacked from behind")
         resolution.log_gm(t("gurps.defenceless", "{who} gets no defence: {why}.", who=defender.ref, why=why))
-    choice, check = choose_and_roll(resolution, defender, defences, shot.attack.options.defense)
+    choice, check = choose_and_roll(resolution, defender, defences, incoming.wanted)
     if check is None:
         return Defended()
     avoided = avoided_by(choice, check, hits)
@@ -178,8 +171,8 @@ def defend(resolution: Resolution, shot: Shot, defender_id: int, hits: int) -> D
             "gurps.avoids_some", "{who} avoids {count} of the {hits} hits.", who=defender.ref, count=avoided, hits=hits
         )
         resolution.log_gm(text, "result")
-    _after(resolution, resolution.token(defender_id), shot.shooter, choice, check)
-    glancing = bool(avoided) and not check.critical and check.margin < _shield_bonus(shot, defender)
+    _after(resolution, resolution.token(defender_id), incoming.attacker, choice, check)
+    glancing = bool(avoided) and not check.critical and check.margin < _shield_bonus(incoming, defender)
     return Defended(choice, check, avoided, glancing and "shield_damage" in resolution.scene.switches.optional)
 
 

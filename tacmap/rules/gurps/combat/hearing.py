@@ -5,15 +5,17 @@ from itertools import compress
 from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.combat.sight import sees, sides_from_facing
+from tacmap.rules.gurps.combat.sight import sides_from_facing
 from tacmap.rules.gurps.harm.falling import is_vehicle
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import OUT
 from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.rules.gurps.rolls import IQ, itemised_score, roll_against
 from tacmap.scene import Scene, Token
+from tacmap.scene.map import TOTAL_DARKNESS
 from tacmap.text import Name, t
 
 _HEARING = t("gurps.hearing", "Hearing")
@@ -39,7 +41,7 @@ def listeners(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Hearer
     ]
     muffled = (-abs(wielded.weapon.silencer), t("gurps.silencer", "Silencer"))
     for token in sorted(others, key=lambda each: distance(each.hex, shooter.hex))[:_MOST_LISTENERS]:
-        sheet, in_view = sheet_of(token), sees(scene, shooter, token)
+        sheet, in_view = sheet_of(token), Perception(scene).sees(shooter, token)
         ahead = (
             in_view
             and sides_from_facing(shooter, token.hex) <= 1
@@ -53,7 +55,8 @@ def listeners(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Hearer
         hearing = (
             () if ahead or (in_view and not muffled[0]) else itemised_score(sheet.per or sheet.iq, _HEARING, *report)
         )
-        veiled = shooter.hidden or shooter.has("unseen") or scene.map.darkness >= 10 or token.has("blind")
+        dark = Perception(scene).light_at(shooter.position) <= -TOTAL_DARKNESS
+        veiled = shooter.hidden or shooter.has("unseen") or dark or token.has("blind")
         plain_sight = in_view and not veiled and sides_from_facing(token, shooter.hex) <= 1
         yield Hearer(token, hearing, bool(muffled[0]) and not plain_sight)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tacmap.rules.engine.dice import D6, THREE_D, Dice
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.combat.sight import LocationCover
 from tacmap.rules.gurps.model.body import HitLocation, location_of_kind, locations_of, torso_of
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
@@ -29,11 +30,14 @@ def locations_for_roll(sheet: Sheet, roll: int, from_behind: bool) -> list[HitLo
     ]
 
 
-def roll_location(resolution: Resolution, by: Token | None, victim: Token, from_behind: bool = False) -> HitLocation:
+def roll_location(
+    resolution: Resolution, by: Token | None, victim: Token, incoming: Incoming | None = None
+) -> HitLocation:
+    """Rolls where a hit lands. Without `incoming` it has no direction, as with a fall or a fragment."""
     if len(locations := locations_of(sheet_of(victim))) == 1:
         return locations[0]
     roll = resolution.roll("location", THREE_D, t("gurps.roll.location", "Hit location"), by=by, on=victim)
-    found = locations_for_roll(sheet_of(victim), roll, from_behind)
+    found = locations_for_roll(sheet_of(victim), roll, bool(incoming and incoming.from_behind))
     location = found[0]
     if len(found) > 1:
         die = Dice(1, len(found)) if 6 % len(found) else D6

@@ -1,6 +1,6 @@
 """What every manoeuvre has in common: who may act, and what acting uses up."""
 
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim, put_out_of_action
 from tacmap.rules.gurps.model.effects import NET_HP, Snare
@@ -19,8 +19,10 @@ def incapacity_refusals(token: Token, *conditions: str) -> tuple[Refusal, ...]:
     """Why a figure can take no manoeuvre, or none that these further conditions rule out."""
     state = state_of(token)
     reasons = [CONDITIONS[each] for each in (*OUT, "stunned", *conditions) if token.has(each)]
-    reasons += [t("gurps.badge.off_balance", "Off balance")] * (state.off_balance and state.up)
-    reasons += [t("gurps.badge.dazed", "Dazed")] * state.dazed
+    if state.off_balance and state.up:
+        reasons.append(t("gurps.badge.off_balance", "Off balance"))
+    if state.dazed:
+        reasons.append(t("gurps.badge.dazed", "Dazed"))
     return tuple(cannot(token, reason) for reason in reasons[:1])
 
 
@@ -47,7 +49,7 @@ def roped_by(scene: Scene, thrower: Token, weapon_id: int) -> Token | None:
 def snare_refusals(scene: Scene, token: Token, *parts: str) -> tuple[Refusal, ...]:
     """A refusal if a net holds the figure, or a rope holds one of these parts."""
     held = any(s.what == "net" or (s.what != "harpoon" and s.part in parts) for s in snares_on(scene, token))
-    return (cannot(token, CONDITIONS["entangled"]),) * held
+    return (cannot(token, CONDITIONS["entangled"]),) if held else ()
 
 
 def second_action_warnings(token: Token) -> tuple[Text, ...]:
@@ -64,17 +66,17 @@ def step_refusals(token: Token) -> tuple[Refusal, ...]:
     """A refusal if the figure has already moved more than a step this turn."""
     sheet = sheet_of(token)
     reason = t("gurps.over_a_step", "{who} has moved more than the step that this allows.", who=token.ref)
-    return (Refusal(reason),) * (sheet.state.moved_yd > sheet.step_yd)
+    return (Refusal(reason),) if sheet.state.moved_yd > sheet.step_yd else ()
 
 
 def action_title(token: Token, what: Text) -> Text:
     return t("gurps.title.doing", "{who}: {what}", who=token.ref, what=what)
 
 
-def simple_plan(token: Token, what: Text, *refusals: Refusal, notes: tuple[Text, ...] = ()) -> Plan:
-    """The Plan for a manoeuvre that allows a step and needs no choices."""
+def simple_verdict(token: Token, what: Text, *refusals: Refusal) -> Verdict:
+    """The Verdict for a manoeuvre that allows a step and needs no choices."""
     barred = (*incapacity_refusals(token), *refusals, *step_refusals(token))
-    return Plan(action_title(token, what), barred, waits=False, warnings=second_action_warnings(token), notes=notes)
+    return Verdict(action_title(token, what), barred, waits=False, warnings=second_action_warnings(token))
 
 
 def stays_conscious(resolution: Resolution, token_id: int) -> bool:
@@ -89,9 +91,9 @@ def stays_conscious(resolution: Resolution, token_id: int) -> bool:
         return True
     token = resolution.put(with_state(token, rolled_to_stay_conscious=sheet.state.up))
     below = (-(-sheet.hp_left // sheet.full_hp), t("gurps.mod.below_zero", "Far below 0 HP"))
-    rolls = [itemised_score(sheet.ht, HT, below)] * (sheet.hp_left <= 0) + [
-        itemised_score(sheet.willpower, WILL)
-    ] * bool(spent)
+    rolls = ([itemised_score(sheet.ht, HT, below)] if sheet.hp_left <= 0 else []) + (
+        [itemised_score(sheet.willpower, WILL)] if spent else []
+    )
     label = t("gurps.roll.consciousness", "Staying conscious")
     if all(roll_against(resolution, "consciousness", label, token, lines).success for lines in rolls):
         return True

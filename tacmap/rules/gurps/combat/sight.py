@@ -4,13 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tacmap.geometry.body import Body, Exposure, ExposureLevel
+from tacmap.geometry.body import Exposure, ExposureLevel
 from tacmap.geometry.hexes import Hex, Point3D, directions_to, distance, nearest_hex, turns_between
-from tacmap.geometry.sight.exposure import exposure, exposure_from
-from tacmap.rules.common.figures import figure_of
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.gurps.model.body import HitLocation, armour, cover_dr, locations_of, torso_of
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.wielded import in_hand
 from tacmap.scene import Scene, Token
 
 LYING = ("prone", "crawling")
@@ -69,12 +67,6 @@ class Bystander(NamedTuple):
     yards: int
     sides: tuple[int, ...]
     """The sides of the line (1, -1) that it is on: both, unless the line runs along the edge of its hex."""
-
-
-def figure(scene: Scene, token: Token) -> Body:
-    """A token's 3D body, for tracing sight and cover."""
-    wielded = in_hand(token)
-    return figure_of(scene, token, sheet_of(token).scale, bool(wielded and wielded.two_handed))
 
 
 def sides_from_facing(token: Token, at: Hex) -> int:
@@ -176,7 +168,7 @@ def view_of(
     scene: Scene, shooter: Token, target: Token, between: list[Token], overrides: Mapping[str, ExposureLevel]
 ) -> TargetView:
     """A target's cover from a shooter: terrain, vehicle, large figures between, posture and the GM's overrides."""
-    seen = exposure(scene.terrain, figure(scene, shooter), figure(scene, target))
+    seen = Perception(scene).look(shooter, target)
     shelters = _sheltered(target, seen)
     if target.vehicle != shooter.vehicle:
         shelters = _in_vehicle(scene, target, shelters)
@@ -194,13 +186,9 @@ def view_of(
 
 def view_from(scene: Scene, source: Point3D, target: Token, screen_dr: float | None = None) -> TargetView:
     """A target's cover from a blast or the apex of a cone. `screen_dr` is extra cover for the whole figure."""
-    seen = exposure_from(scene.terrain, source, figure(scene, target))
+    seen = Perception(scene).look_from(source, target)
     shelters = _sheltered(target, seen)
     vehicle = scene.find(target.vehicle)
     if vehicle and scene.grid.hex_at(source[:2]) != target.hex:
         shelters = _screened(shelters, armour(sheet_of(vehicle), torso_of(sheet_of(vehicle)), ""))
     return TargetView(shelters if screen_dr is None else _screened(shelters, screen_dr), seen)
-
-
-def sees(scene: Scene, viewer: Token, target: Token) -> bool:
-    return not viewer.has("blind") and exposure(scene.terrain, figure(scene, viewer), figure(scene, target)).seen

@@ -3,31 +3,31 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
-from tacmap.geometry.hexes import Hex, Point, Point3D, distance
-from tacmap.geometry.sight.trace import trace
+from tacmap.geometry.hexes import Hex, Point, distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.cover import nearest_point
 from tacmap.rules.common.figures import range_between
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.resolution import Refused
-from tacmap.rules.gurps.combat.sight import figure
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.tables import size_modifier
-from tacmap.scene import Cover, Scene, Token
+from tacmap.scene import GROUND, Cover, Position, Scene, Token
 from tacmap.text import Name, Text, t
 
-HIGH_WALL_YD = 3
 _DOOR_SM = 2
 _LARGEST_COVER_YD = 7
 
 
 class Target(NamedTuple):
-    at: Hex
+    position: Position
     point: Point
     floor: float
     token: Token | None = None
     cover: Cover | None = None
+
+    @property
+    def at(self) -> Hex:
+        return self.position.hex
 
     @property
     def name(self) -> Name | Text:
@@ -57,11 +57,11 @@ class Target(NamedTuple):
 
 
 def figure_target(scene: Scene, token: Token) -> Target:
-    return Target(token.hex, scene.grid.centre(token.hex), scene.height_of(token), token)
+    return Target(token.position, scene.grid.centre(token.hex), scene.height_of(token), token)
 
 
-def hex_target(scene: Scene, at: Hex) -> Target:
-    return Target(at, scene.grid.centre(at), scene.ground.at(at))
+def hex_target(scene: Scene, at: Hex, level: str = GROUND) -> Target:
+    return Target(Position(at, level), scene.grid.centre(at), scene.elevation(Position(at, level)))
 
 
 def cover_target(scene: Scene, shooter: Token, cover: Cover) -> Target:
@@ -70,7 +70,7 @@ def cover_target(scene: Scene, shooter: Token, cover: Cover) -> Target:
     x, y = cover.shape.centroid.coords[0] if cover.door else nearest_point(cover, origin)
     back = min(1, 0.05 / max(math.dist(origin, (x, y)), 1e-9))
     at = scene.grid.hex_at((x + (origin[0] - x) * back, y + (origin[1] - y) * back))
-    return Target(at, (x, y), scene.ground.at(at), cover=cover)
+    return Target(Position(at, cover.level), (x, y), scene.elevation(Position(at, cover.level)), cover=cover)
 
 
 def target_of(scene: Scene, action: Action) -> Target:
@@ -83,21 +83,10 @@ def target_of(scene: Scene, action: Action) -> Target:
     if cover := scene.find_cover(action.cover):
         return cover_target(scene, scene.token(action.actor), cover)
     if action.hexes:
-        return hex_target(scene, action.hexes[0])
+        return hex_target(scene, *action.positions[0])
     raise Refused(t("gurps.no_target", "Pick a target."))
 
 
 def in_sight(scene: Scene, viewer: Token, target: Target) -> bool:
-    """Whether any of a place shows, from the ground up to a man's height. The viewer may raise his head to look."""
-    eye: Point3D = figure(scene, viewer).muzzle
-    heights = target.floor + np.array((0.2, 1.0, 1.6, 1.9))
-    ignored = frozenset((target.cover.id,) if target.cover else ())
-    columns, ends = np.zeros(len(heights), dtype=np.int64), np.array([target.point])
-    return any(
-        not trace(scene.terrain, (*eye[:2], eye[2] + lift), ends, columns, heights, ignored).hidden.all()
-        for lift in (0, 0.25)
-    )
-
-
-def over_high_wall(scene: Scene, start: Point, end: Point) -> bool:
-    return any(each.obstacle.climb_yd >= HIGH_WALL_YD for each in scene.terrain.crossings(start, np.array([end]))[0])
+    """Whether any of a hex or a piece of cover shows."""
+    return Perception(scene).sees_place(viewer, target.point, target.floor, target.cover)

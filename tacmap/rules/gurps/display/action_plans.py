@@ -1,58 +1,39 @@
 """What the panel and the map show of the actions that are not attacks."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan
-from tacmap.rules.gurps.actions.aim import aimed_shot, cannot_see, only_designates, plan_designate
-from tacmap.rules.gurps.actions.listen import LISTEN
-from tacmap.rules.gurps.actions.overwatch import CHECK_TARGET, WAIT, shots_to_fire, watch_of
-from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings, simple_plan, step_refusals
+from tacmap.rules.api.plan import DiagramLocation, Plan
+from tacmap.rules.api.shapes import Marker
+from tacmap.rules.common.walking import path_line, route
+from tacmap.rules.gurps.actions.aim import aimed_shot, only_designates
+from tacmap.rules.gurps.actions.gm import typed_harm
+from tacmap.rules.gurps.actions.move import hazards_on
+from tacmap.rules.gurps.actions.overwatch import CHECK_TARGET, shots_to_fire, watch_of
+from tacmap.rules.gurps.combat.movement import allowance, path_steps
 from tacmap.rules.gurps.combat.target import hex_target
 from tacmap.rules.gurps.display.attack_plan import line_of_fire
 from tacmap.rules.gurps.display.controls import shots_control, switch
 from tacmap.rules.gurps.display.overlays import earshot, watched_shape
-from tacmap.rules.gurps.model.state import MANEUVERS
+from tacmap.rules.gurps.model.body import locations_of
+from tacmap.rules.gurps.model.options import RANDOM
+from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.wielded import wielded_weapon
-from tacmap.rules.gurps.ranged.setup import readiness
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Scene
-from tacmap.schema import replace
+from tacmap.schema import Control, replace
 from tacmap.text import t
 
 
-def plan_aim(scene: Scene, action: Action) -> Plan:
-    shot = aimed_shot(scene, action)
-    if only_designates(shot):
-        return plan_designate(scene, action)
-    refusals = (
-        *readiness(shot.attack),
-        *[cannot_see(shot.shooter, shot.target.name)] * shot.blind,
-        *shot.facing_refusals(),
-    )
-    plan = simple_plan(shot.shooter, MANEUVERS["aim"], *refusals)
-    return replace(plan, shapes=tuple(line_of_fire(shot))[:1])
-
-
-def plan_listen(scene: Scene, action: Action) -> Plan:
-    shooter = scene.token(action.actor)
-    return Plan(
-        action_title(shooter, LISTEN), shapes=tuple(earshot(scene, shooter, wielded_weapon(shooter, action.weapon)))
-    )
-
-
-def plan_wait(scene: Scene, action: Action) -> Plan:
+def describe_wait(scene: Scene, action: Action, plan: Plan) -> Plan:
     attack, watch = watch_of(scene, action)
     sample = Shot(attack, hex_target(scene, watch.hexes[0]), shots_to_fire(attack))
-    unreached = (each for at in watch.hexes for each in Shot(attack, hex_target(scene, at)).reach_refusals())
-    return Plan(
-        action_title(attack.shooter, WAIT),
-        (*readiness(attack), *step_refusals(attack.shooter), *dict.fromkeys(unreached)),
+    return replace(
+        plan,
         modifiers=sample.lines,
         need=t("gurps.need.wait", "Wait; roll ≤ {need} later", need=sample.need),
         controls=(
             *shots_control(attack, sample.shots),
             switch("check_target", CHECK_TARGET, attack.options.check_target, folded=False),
         ),
-        warnings=second_action_warnings(attack.shooter),
         notes=(
             t(
                 "gurps.note.wait",
@@ -60,4 +41,58 @@ def plan_wait(scene: Scene, action: Action) -> Plan:
             ),
         ),
         shapes=(watched_shape(attack.shooter, watch.hexes),),
+    )
+
+
+def describe_aim(scene: Scene, action: Action, plan: Plan) -> Plan:
+    shot = aimed_shot(scene, action)
+    return plan if only_designates(shot) else replace(plan, shapes=(next(line_of_fire(shot)),))
+
+
+def describe_listen(scene: Scene, action: Action, plan: Plan) -> Plan:
+    shooter = scene.token(action.actor)
+    return replace(plan, shapes=tuple(earshot(scene, shooter, wielded_weapon(shooter, action.weapon))))
+
+
+def describe_move(scene: Scene, action: Action, plan: Plan) -> Plan:
+    mover = scene.token(action.actor)
+    way, left = route(scene, mover, action.hexes), allowance(mover)
+    if not (path := path_steps(scene, mover, way)):
+        return plan
+    caption = t("gurps.caption.move", "{cost} of {left} MP", cost=path[-1].spent, left=max(0, left.points))
+    if len(path) <= left.step_yd:
+        caption = t("gurps.caption.step", "Step")
+    line = path_line(scene, way.hexes, "danger" if plan.refusals else "warning" if plan.warnings else "safe")
+    marks = (Marker(scene.grid.centre(at), "warning", tone="danger") for at, _ in hazards_on(scene, mover, path))
+    return replace(plan, caption=caption, shapes=(line, *marks))
+
+
+def _damage_control(action: Action) -> Control:
+    return Control("damage", t("gurps.damage", "Damage"), "text", action.options.damage)
+
+
+def describe_cut(scene: Scene, action: Action, plan: Plan) -> Plan:
+    note = t("gurps.note.cut", "The blade hits by itself. Rope has DR 1 and 2 HP; a net is diffuse.")
+    return replace(plan, controls=(_damage_control(action),), notes=(note,))
+
+
+def describe_harm(scene: Scene, action: Action, plan: Plan) -> Plan:
+    token, options = scene.token(action.actor), action.options
+    _, chosen = typed_harm(token, action)
+    diagram = tuple(
+        DiagramLocation(
+            each.key, each.label, (each.like,), "exposed", None, replace(options, location=each.key), each == chosen
+        )
+        for each in locations_of(sheet_of(token))
+    )
+    label = t("gurps.random_location", "Random")
+    diagram += (DiagramLocation(RANDOM, label, (), "exposed", None, replace(options, location=RANDOM), chosen is None),)
+    note = t("gurps.note.harm", "Type dice or a total, with the type: 2d+1 cut, 7(2) imp. DR applies.")
+    return replace(plan, controls=(_damage_control(action),), locations=diagram, notes=(note,))
+
+
+def describe_heal(scene: Scene, action: Action, plan: Plan) -> Plan:
+    amount = Control("amount", t("gurps.hp", "HP"), "number", action.options.amount, low=0, high=1_000_000)
+    return replace(
+        plan, controls=(amount,), notes=(t("gurps.note.heal", "At full HP, crippled locations work again."),)
     )

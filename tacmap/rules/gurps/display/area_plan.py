@@ -35,7 +35,7 @@ def with_area(plan: Plan, shot: Shot) -> Plan:
     landings = landing_chances(shot, by_yards)
     caught = chances_to_be_caught(shot, landings)
     target = (shot.target.token.id,) if shot.target.token else ()
-    betrays = (*target, *[shot.shooter.id] * bool(shot.wielded.weapon.cone))
+    betrays = (*target, *([shot.shooter.id] if shot.wielded.weapon.cone else []))
     friends = tuple(token.ref for token, _ in caught if not token.opposes(shot.shooter) and token.id not in target)
     direct = burst.footprint.is_blast and shot.wielded.weapon.fuse is None and (shot.target.token or shot.target.cover)
     shapes = template(scene.terrain, burst.footprint, betrays)
@@ -47,7 +47,10 @@ def with_area(plan: Plan, shot: Shot) -> Plan:
         table=TextTable(_HEADINGS, tuple(_row(burst, screened, *each) for each in caught[:_MOST_ROWS]))
         if caught
         else None,
-        warnings=(*plan.warnings, *[t("gurps.warn.caught", "Could also catch: {who}.", who=friends)] * bool(friends)),
+        warnings=(
+            *plan.warnings,
+            *([t("gurps.warn.caught", "Could also catch: {who}.", who=friends)] if friends else []),
+        ),
         notes=(*plan.notes, *_notes(shot, bool(direct))),
         shapes=(*shapes, *_landing_shape(landings, bool(shot.wielded.weapon.cone)), *plan.shapes),
     )
@@ -78,10 +81,11 @@ def _row(burst: Burst, screened: set[Hex], token: Token, chance: float) -> tuple
             t("gurps.fate.resist", "resist {bonus:+}", bonus=wielded.resist[1] + divisor * wielded.weapon.dissipates)
         )
     elif divisor and burst.damage.dice:
-        fate.append(verbatim(f"{burst.damage.dice}" + f" ÷{divisor}" * (divisor > 1)))
+        fate.append(verbatim(f"{burst.damage.dice}" + (f" ÷{divisor}" if divisor > 1 else "")))
     if yards <= footprint.fragment_yd:
         fate.append(t("gurps.fate.fragments", "frag. {need}", need=total(fragment_lines(burst, token, yards))))
-    fate += [t("gurps.fate.screened", "screened")] * (token.hex in screened)
+    if token.hex in screened:
+        fate.append(t("gurps.fate.screened", "screened"))
     listed = t("gurps.list", "{items}", items=tuple(fate)) if fate else _NOTHING
     return verbatim(token.ref), verbatim(yards), verbatim(percent(chance)), listed
 

@@ -4,13 +4,11 @@ import math
 from collections.abc import Iterator
 
 from tacmap.geometry.body import NEXT_TO_YD
-from tacmap.geometry.sight.exposure import side_view
 from tacmap.rules.api.plan import Alternative, DiagramLocation, Odds, Plan
 from tacmap.rules.api.shapes import Line, Marker, Shape, Tone
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.combat.hit_location import Placement
-from tacmap.rules.gurps.combat.maneuvers import second_action_warnings
-from tacmap.rules.gurps.combat.sight import figure
 from tacmap.rules.gurps.display.controls import controls_for
 from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.options import RANDOM
@@ -18,34 +16,28 @@ from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.ranged.log import notes_on
 from tacmap.rules.gurps.ranged.odds import chance_past_cover, odds_of
 from tacmap.rules.gurps.ranged.placement import easiest_exposed, is_open, options_for, through_cover
-from tacmap.rules.gurps.ranged.setup import attack_refusals
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL
+from tacmap.schema import replace
 from tacmap.text import Text, percent, t
 
 _RANDOM = t("gurps.random_location", "Random")
 _MOST_TICK_YD = 200
 
 
-def title_of(shot: Shot) -> Text:
-    return t("gurps.title.attack", "{who} → {whom}", who=shot.shooter.ref, whom=shot.target.name)
-
-
 def roll_under(need: int) -> Text:
     return t("gurps.need", "Roll ≤ {need}", need=need)
 
 
-def shot_plan(shot: Shot) -> Plan:
-    """The Plan that every attack on one target shares. Each kind of weapon adds its own parts."""
+def with_shot(plan: Plan, shot: Shot) -> Plan:
+    """Adds to a plan what every attack on one target shares. Each kind of weapon adds its own parts."""
     attack, odds = shot.attack, odds_of(shot, shot.placement)
     target, scene = shot.target.token, attack.scene
     profile = None
     if target and shot.view:
-        profile = side_view(scene.terrain, shot.view.seen.source, figure(scene, shot.shooter), figure(scene, target))
-    return Plan(
-        title_of(shot),
-        (*attack_refusals(attack, shot.shots), *shot.refusals()),
-        attack=True,
+        profile = Perception(scene).side_view(shot.shooter, target, shot.view.seen.source)
+    return replace(
+        plan,
         caption=_caption(shot, odds),
         range_yd=shot.range_yd,
         modifiers=shot.lines,
@@ -55,7 +47,7 @@ def shot_plan(shot: Shot) -> Plan:
         locations=tuple(_locations(shot)),
         alternatives=_alternatives(shot, odds),
         profile=profile,
-        warnings=(*second_action_warnings(shot.shooter), *in_the_line(shot)),
+        warnings=(*plan.warnings, *in_the_line(shot)),
         notes=(*notes_on(shot), *_advice(shot)),
         shapes=tuple(line_of_fire(shot)),
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tacmap.rules.gurps.combat.defence import DEFENCES, defence_used, open_defences
 from tacmap.rules.gurps.model.options import NOBODY
 from tacmap.rules.gurps.model.state import MANEUVERS
+from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.modifiers import speed_of
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.ranged.shot import Shot
@@ -22,8 +23,10 @@ def switch(key: str, label: Text, value: bool, folded: bool = True) -> Control:
 
 def shots_control(attack: Attack, shots: int) -> tuple[Control, ...]:
     wielded = attack.wielded
-    return (Control("shots", SHOTS, "number", shots, low=wielded.least_shots, high=max(1, wielded.most_shots)),) * (
-        wielded.rof.most > 1
+    return (
+        (Control("shots", SHOTS, "number", shots, low=wielded.least_shots, high=max(1, wielded.most_shots)),)
+        if wielded.rof.most > 1
+        else ()
     )
 
 
@@ -55,7 +58,7 @@ def controls_for(shot: Shot) -> tuple[Control, ...]:
 
 def _target_controls(shot: Shot) -> Iterator[Control]:
     attack, wielded, target, options = shot.attack, shot.wielded, shot.target.token, shot.attack.options
-    if target and not wielded.spreads and (defences := open_defences(shot, target)):
+    if target and not wielded.spreads and (defences := open_defences(incoming_shot(shot, target), target)):
         yield defence_control(attack, tuple(defences))
     if shot.blind and not shot.has_locations:
         yield switch("through_cover", t("gurps.control.blind", "Attack blind"), options.through_cover, folded=False)

@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Ranks
+from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import neighbour
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.survey import Opening
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.combat.hit_location import Placement, cover_chance
-from tacmap.rules.gurps.combat.sight import LocationCover, TargetView, figure
+from tacmap.rules.gurps.combat.sight import LocationCover, TargetView
 from tacmap.rules.gurps.combat.target import target_of
 from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.sheet import sheet_of
@@ -24,7 +25,7 @@ from tacmap.rules.gurps.ranged.setup import attack_of
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL
 from tacmap.rules.gurps.tables import effective_range, range_modifier
-from tacmap.scene import Map, Scene, Token
+from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 
 _ANYWHERE = Placement(None)
@@ -61,7 +62,6 @@ class ShotSurvey:
         self._real = _shot(scene, action)
         self._arm, self._action = self._real.wielded, action
         self._speed_yd = speed_of(self._real.attack, self._real.target.token)
-        self.shooter = figure(scene, self._real.shooter)
 
     @cached_property
     def _ranges(self) -> tuple[Scene, Scene]:
@@ -69,7 +69,7 @@ class ShotSurvey:
         scene, shooter = self._real.attack.scene, replace(self._real.shooter, facing=0, altitude=0.0)
         target = scene.token(self._action.targets[0])
         target = replace(target, hex=neighbour(shooter.hex, 0, _TRIAL_YD + shooter.radius + target.radius), facing=3)
-        level = Scene(map=Map(darkness=scene.map.darkness), tokens=(shooter, target), switches=scene.switches)
+        level = replace(scene.with_map(cover=(), ground=Heights()), tokens=(shooter, target), effects=())
         return level, level.with_token(replace(shooter, altitude=1.0))
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:

@@ -1,25 +1,26 @@
 """The buttons for a selected figure."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from tacmap.geometry.body import Posture
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.protocol import Offer
 from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.gurps.actions.fight_fire import DOUSE, PUT_OUT, START_FIRE
-from tacmap.rules.gurps.actions.gm import HARM, HEAL
+from tacmap.rules.gurps.actions.gm import HARM, HEAL, HealOptions
 from tacmap.rules.gurps.actions.guide import GUIDE
-from tacmap.rules.gurps.actions.handle_grenade import PICK_UP, SMOTHER
+from tacmap.rules.gurps.actions.handle_grenade import PICK_UP, SMOTHER, GrenadeOptions
 from tacmap.rules.gurps.actions.listen import LISTEN
 from tacmap.rules.gurps.actions.overwatch import WAIT
-from tacmap.rules.gurps.actions.ready import READY_SHIELD, job_for
-from tacmap.rules.gurps.actions.ropes import CUT, ESCAPE, PULL, RELEASE
+from tacmap.rules.gurps.actions.posture import PostureOptions
+from tacmap.rules.gurps.actions.ready import READY_SHIELD, ReadyOptions, Task, job_for
+from tacmap.rules.gurps.actions.ropes import CUT, ESCAPE, PULL, RELEASE, CutOptions
 from tacmap.rules.gurps.actions.suppress import SUPPRESS
 from tacmap.rules.gurps.area.grenades import grenades_on_the_ground, held_by
 from tacmap.rules.gurps.combat.maneuvers import roped_by, snare_refusals, snares_on
 from tacmap.rules.gurps.model.effects import Flames, Missile
-from tacmap.rules.gurps.model.options import Options, Task
+from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import MANEUVERS, OUT
 from tacmap.rules.gurps.model.wielded import GUNS, Wielded, in_hand, wielded_weapons
@@ -27,7 +28,7 @@ from tacmap.rules.gurps.ranged.setup import weapon_trouble
 from tacmap.rules.gurps.special.missiles import DESIGNATE
 from tacmap.rules.gurps.special.tethers import ropes_of
 from tacmap.scene import Scene, Token
-from tacmap.schema import replace
+from tacmap.schema import Record, replace
 from tacmap.text import Text, t
 
 _MOST_UNFOLDED = 5
@@ -35,8 +36,8 @@ _KNIFE = "sw-2 cut"
 _KNEEL_TO_IT = t("gurps.offer.kneel_to_it", "Kneel by the grenade")
 
 
-def _act(token: Token, kind: str, weapon: int | None = None, **options: Any) -> Action:
-    return Action(token.id, kind, Options(**options), weapon, turn_to_face=True)
+def _act(token: Token, kind: str, weapon: int | None = None, options: Record | None = None) -> Action:
+    return Action(token.id, kind, options, weapon, turn_to_face=True)
 
 
 def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
@@ -47,7 +48,7 @@ def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
     found += _map_offers(scene, token)
     found += [
         Offer(_act(token, "harm"), HARM, folded=True),
-        Offer(_act(token, "heal", amount=max(1, sheet_of(token).injury)), HEAL, folded=True),
+        Offer(_act(token, "heal", options=HealOptions(max(1, sheet_of(token).injury))), HEAL, folded=True),
     ]
     first = {offer.key: offer for offer in reversed(found)}  # A key goes to the most urgent offer that wants it.
     found = [offer if first[offer.key] is offer else replace(offer, key="") for offer in found]
@@ -61,14 +62,14 @@ def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
 def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     for missile in scene.effects_of(Missile):
         if missile.owner == token.id and missile.weapon.guidance != "homing":
-            yield Offer(replace(_act(token, "guide"), options=missile.options), GUIDE, key="A")
+            yield Offer(_act(token, "guide", options=missile.options), GUIDE, key="A")
             break
     if held_by(scene, token, NO_ID):
         yield Offer(_act(token, "throw_back"), t("gurps.throw_back", "Throw it back"), "figure_or_hex")
     if any(distance(each.at, token.hex) <= 1 + token.radius for each in grenades_on_the_ground(scene)):
         upright = token.posture in ("standing", "crouching")
         yield Offer(
-            _act(token, "posture", posture="kneeling") if upright else _act(token, "pick_up"),
+            _act(token, "posture", options=PostureOptions("kneeling")) if upright else _act(token, "pick_up"),
             _KNEEL_TO_IT if upright else PICK_UP,
         )
         yield Offer(_act(token, "smother"), SMOTHER, folded=True)
@@ -79,13 +80,16 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     if snares := snares_on(scene, token):
         if not (snares[0].stuck or (snares[0].what == "lariat" and scene.find(snares[0].holder))):
             yield Offer(_act(token, "escape"), ESCAPE, key="R")
-        yield Offer(_act(token, "cut", damage=_KNIFE), CUT)
+        yield Offer(_act(token, "cut", options=CutOptions(_KNIFE)), CUT)
     if ropes_of(scene, token):
         yield Offer(_act(token, "pull"), PULL, key="R")
         yield Offer(_act(token, "release"), RELEASE, folded=True)
     if any(each.id != token.id and each.has("entangled", "harpooned") for each in scene.tokens):
         yield Offer(
-            _act(token, "cut", damage=_KNIFE), t("gurps.offer.cut_other", "Cut someone free"), "figure", folded=True
+            _act(token, "cut", options=CutOptions(_KNIFE)),
+            t("gurps.offer.cut_other", "Cut someone free"),
+            "figure",
+            folded=True,
         )
     if beam := sheet_of(token).state.designating:
         if scene.find(beam.target):
@@ -107,7 +111,7 @@ def _map_offers(scene: Scene, token: Token) -> Iterator[Offer]:
             weapon=grenade.weapon.name,
             yards=distance(grenade.at, token.hex),
         )
-        yield Offer(_act(token, "shift", grenade=n), label, "hex", folded=True)
+        yield Offer(_act(token, "shift", options=GrenadeOptions(n)), label, "hex", folded=True)
     yield Offer(_act(token, "start_fire"), START_FIRE, "hex", folded=True)
     if any(scene.effects_of(Flames)):
         yield Offer(_act(token, "douse"), DOUSE, "hex", folded=True)
@@ -120,7 +124,7 @@ def _weapon_offers(scene: Scene, token: Token) -> Iterator[Offer]:
         yield from _aim_offers(scene, token, held)
         if held.automatic:
             yield Offer(_act(token, "suppress", held.id), SUPPRESS, "hexes")
-        yield Offer(_act(token, "wait", held.id, shots=held.weapon.burst), WAIT, "hexes", folded=True)
+        yield Offer(_act(token, "wait", held.id, AttackOptions(shots=held.weapon.burst)), WAIT, "hexes", folded=True)
     if held.weapon.kind in GUNS:
         yield Offer(_act(token, "listen", held.id), LISTEN, folded=True)
     for wielded in (held, *(each for each in wielded_weapons(token) if each.id != held.id)):
@@ -146,23 +150,23 @@ def _ready_offers(token: Token, wielded: Wielded, held: bool) -> Iterator[Offer]
     slow: Task | None = "repair" if wielded.weapon.fault == "mechanical" and wielded.weapon.diagnosed else None
     if (job := job_for(token, wielded, slow)) and wielded.weapon.fault != "broken":
         yield Offer(
-            _act(token, "ready", wielded.id, task=slow),
+            _act(token, "ready", wielded.id, ReadyOptions(slow)),
             named(job.progress(wielded)),
-            key="R" * held,
+            key=("R" if held else ""),
             folded=not held,
         )
     extras: tuple[Task, ...] = ("deploy", "light")
     for task in extras:
         if (job := job_for(token, wielded, task)) and job.key == task:
             yield Offer(
-                _act(token, "ready", wielded.id, task=task),
+                _act(token, "ready", wielded.id, ReadyOptions(task)),
                 named(job.progress(wielded)),
                 folded=wielded.weapon.job != task,
             )
 
 
 def _own_offers(token: Token) -> Iterator[Offer]:
-    changes = {
+    changes: dict[Posture, Text] = {
         "standing": t("gurps.offer.stand", "Stand up"),
         "kneeling": t("gurps.offer.kneel", "Kneel"),
         "prone": t("gurps.offer.lie", "Lie down"),
@@ -170,6 +174,6 @@ def _own_offers(token: Token) -> Iterator[Offer]:
     rising = "kneeling" if token.posture == "prone" else None
     for posture, label in changes.items():
         if posture != token.posture and not (rising and posture == "standing"):
-            yield Offer(_act(token, "posture", posture=posture), label, folded=posture != rising)
+            yield Offer(_act(token, "posture", options=PostureOptions(posture)), label, folded=posture != rising)
     yield Offer(_act(token, "defend"), MANEUVERS["defend"], folded=True)
     yield Offer(_act(token, "pass"), MANEUVERS["nothing"], folded=True)

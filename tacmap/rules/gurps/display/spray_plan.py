@@ -7,8 +7,7 @@ from itertools import pairwise
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, TextTable
 from tacmap.rules.api.shapes import Line, Marker, Outline, Shape
-from tacmap.rules.gurps.actions.spray import ARC_DEGREES, SPRAY, Spray, bystanders_between, spray_of, spray_refusals
-from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings
+from tacmap.rules.gurps.actions.spray import ARC_DEGREES, Spray, bystanders_between, spray_of
 from tacmap.rules.gurps.display.attack_plan import in_the_line, roll_under
 from tacmap.rules.gurps.display.controls import SHOTS, defence_control, shooter_controls, switch
 from tacmap.rules.gurps.model.options import RANDOM
@@ -16,7 +15,7 @@ from tacmap.rules.gurps.ranged.log import FIGURE
 from tacmap.rules.gurps.ranged.odds import odds_of
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Scene, Token
-from tacmap.schema import Choice, Control
+from tacmap.schema import Choice, Control, replace
 from tacmap.text import Text, percent, t, verbatim
 
 _HEADINGS = (
@@ -73,7 +72,7 @@ def _shapes(spray: Spray, at_risk: list[Token]) -> Iterator[Shape]:
     yield from (Marker(grid.centre(each.hex), "warning", tone="warning") for each in at_risk)
 
 
-def plan_spray(scene: Scene, action: Action) -> Plan:
+def describe_spray(scene: Scene, action: Action, plan: Plan) -> Plan:
     spray = spray_of(scene, action)
     shooter, first = spray.attack.shooter, spray.shots[0]
     at_risk = [each for n in range(len(spray.wasted)) for each in bystanders_between(spray, n)]
@@ -83,17 +82,15 @@ def plan_spray(scene: Scene, action: Action) -> Plan:
         if not each.opposes(shooter)
     ]
     count = t("gurps.spray_count", "{rounds} shots, {wasted} wasted", rounds=spray.rounds, wasted=sum(spray.wasted))
-    return Plan(
-        action_title(shooter, SPRAY),
-        tuple(spray_refusals(spray)),
-        attack=True,
+    return replace(
+        plan,
         caption=count,
         modifiers=first.lines,
         need=roll_under(first.need),
         controls=tuple(_controls(spray)),
         table=TextTable(_HEADINGS, tuple(map(_row, spray.shots))),
         warnings=(
-            *second_action_warnings(shooter),
+            *plan.warnings,
             *warnings,
             *dict.fromkeys(w for shot in spray.shots for w in in_the_line(shot)),
         ),

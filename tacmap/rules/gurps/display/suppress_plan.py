@@ -2,28 +2,20 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, TextTable
-from tacmap.rules.gurps.actions.suppress import (
-    SUPPRESS,
-    can_hit,
-    figures_in_zone,
-    suppressing_shot,
-    suppression_refusals,
-    zones_of,
-)
-from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings
+from tacmap.rules.gurps.actions.suppress import can_hit, figures_in_zone, suppressing_shot, zones_of
 from tacmap.rules.gurps.combat.target import hex_target
 from tacmap.rules.gurps.display.controls import SHOTS, defence_control, shooter_controls
 from tacmap.rules.gurps.display.overlays import zone_shapes
 from tacmap.rules.gurps.ranged.log import FIGURE
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Scene
-from tacmap.schema import Choice, Control
+from tacmap.schema import Choice, Control, replace
 from tacmap.text import percent, t, verbatim
 
 _HEADINGS = (FIGURE, t("gurps.column.zone", "Zone"), t("gurps.column.need", "Roll"), t("gurps.column.hit", "Hit"))
 
 
-def plan_suppress(scene: Scene, action: Action) -> Plan:
+def describe_suppress(scene: Scene, action: Action, plan: Plan) -> Plan:
     attack, zones = zones_of(scene, action)
     shots = [
         (n, suppressing_shot(attack, zone, each))
@@ -42,10 +34,8 @@ def plan_suppress(scene: Scene, action: Action) -> Plan:
         "shots", SHOTS, "numbers", tuple(zone.shots for zone in zones), labels, 1, max(1, attack.wielded.rof.most)
     )
     sample = Shot(attack, hex_target(scene, zones[0].centre), zones[0].shots)
-    return Plan(
-        action_title(attack.shooter, SUPPRESS),
-        tuple(dict.fromkeys(suppression_refusals(attack, zones))),
-        attack=True,
+    return replace(
+        plan,
         caption=t(
             "gurps.caption.suppress",
             "Suppress · {shots} {shots:shot|shots} · {yards} yd",
@@ -61,7 +51,7 @@ def plan_suppress(scene: Scene, action: Action) -> Plan:
         ),
         table=TextTable(_HEADINGS, rows) if rows else None,
         warnings=(
-            *second_action_warnings(attack.shooter),
+            *plan.warnings,
             *(t("gurps.warn.between", "{who} is in the line of fire.", who=each) for each in friends),
         ),
         notes=(

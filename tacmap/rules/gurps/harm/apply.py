@@ -52,11 +52,12 @@ def roll_damage(resolution: Resolution, blow: Blow, by: Token | None, on: Token 
     basic = int(blow.basic(np.array([rolled]))[0])
     shown = str(blow.damage._replace(linked=None, fragments=None)) or "?"
     steps = [t("gurps.damage.rolled", "{dice} gives {total}", dice=shown, total=rolled)]
-    steps += [t("gurps.damage.halved", "halved at 1/2D")] * blow.halved
-    steps += [t("gurps.damage.divided", "÷{by} for distance", by=blow.divided_by)] * (blow.divided_by > 1)
-    steps += [t("gurps.damage.times", "×{times} for the critical", times=blow.critical.times)] * (
-        blow.critical.times > 1
-    )
+    if blow.halved:
+        steps.append(t("gurps.damage.halved", "halved at 1/2D"))
+    if blow.divided_by > 1:
+        steps.append(t("gurps.damage.divided", "÷{by} for distance", by=blow.divided_by))
+    if blow.critical.times > 1:
+        steps.append(t("gurps.damage.times", "×{times} for the critical", times=blow.critical.times))
     if basic == rolled:
         resolution.log_gm(t("gurps.damage.plain", "Damage: {steps}.", steps=tuple(steps)))
     else:
@@ -103,13 +104,16 @@ def wound(
 
 def _sum(basic: int, protection: Protection, through: int, injury: int) -> Text:
     steps = [t("gurps.sum.basic", "{basic} damage", basic=basic)]
-    steps += [t("gurps.sum.cover", "less cover DR {dr}", dr=protection.cover)] * bool(protection.cover)
-    steps += [t("gurps.sum.dr", "less DR {dr}", dr=protection.dr)] * bool(protection.dr)
+    if protection.cover:
+        steps.append(t("gurps.sum.cover", "less cover DR {dr}", dr=protection.cover))
+    if protection.dr:
+        steps.append(t("gurps.sum.dr", "less DR {dr}", dr=protection.dr))
     if through and protection.multiplier != 1:
         steps.append(t("gurps.sum.multiplier", "×{times} for the wound", times=str(protection.multiplier)))
     if through and injury == protection.most:
         steps.append(t("gurps.sum.most", "at most {most} there", most=protection.most))
-    steps += [t("gurps.sum.blunt", "as blunt trauma")] * bool(injury and not through)
+    if injury and not through:
+        steps.append(t("gurps.sum.blunt", "as blunt trauma"))
     return t("gurps.sum", "{steps} = {injury} injury.", steps=tuple(steps), injury=injury)
 
 

@@ -104,7 +104,12 @@ def _names(location: HitLocation) -> list[str]:
     """The keys that can give this location's armour, the most exact first."""
     kind = location.kind
     names = [location.key, location.like, kind, PLURALS.get(kind, kind)]
-    return names + ["head"] * (kind in ("skull", "face")) + ["torso"] * (kind == "vitals") + ["all"] * (kind != "eye")
+    return (
+        names
+        + (["head"] if kind in ("skull", "face") else [])
+        + (["torso"] if kind == "vitals" else [])
+        + (["all"] if kind != "eye" else [])
+    )
 
 
 def _looked_up(values: Mapping[str, int], location: HitLocation) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.gurps.model.notation.damage import parse_damage
-from tacmap.rules.gurps.model.options import Options
+from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.rules.gurps.model.state import Aim, Count
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.scene import Effect, GmModifier, HexField
@@ -17,7 +17,7 @@ class WaitingFire(Effect, frozen=True, kw_only=True):
     """Suppression or opportunity fire, which waits for a target until its owner's next turn."""
 
     weapon: Count = 0
-    options: Options = Options()
+    options: AttackOptions = AttackOptions()
     aim: Aim | None = None
     off: tuple[str, ...] = ()
     modifiers: tuple[GmModifier, ...] = ()
@@ -118,7 +118,7 @@ class Missile(Effect, frozen=True):
     weapon: Weapon
     target: int | None = None
     at: tuple[float, float] = (0.0, 0.0)
-    options: Options = Options()
+    options: AttackOptions = AttackOptions()
     aim: Aim | None = None
     off: tuple[str, ...] = ()
     modifiers: tuple[GmModifier, ...] = ()

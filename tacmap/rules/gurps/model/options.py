@@ -1,17 +1,14 @@
-"""The choices that go with an action: a step's own fields, and the panel's controls."""
+"""The choices that go with an attack: a step's own fields, and the panel's controls."""
 
 from typing import Annotated, Literal
 
-from tacmap.geometry.body import Posture
 from tacmap.rules.api.action import Action
 from tacmap.rules.engine.resolution import Refused
-from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.scene import HexField
 from tacmap.schema import Field, Record
 from tacmap.text import Text, t
 
 Defence = Literal["none", "dodge", "dodge_and_drop", "block", "parry"]
-Task = Literal["reload", "deploy", "light", "repair"]
 RANDOM = "random"
 NOBODY = "-"
 OPTIONAL_RULES: dict[str, Text] = {
@@ -21,7 +18,9 @@ OPTIONAL_RULES: dict[str, Text] = {
 }
 
 
-class Options(Record, frozen=True):
+class AttackOptions(Record, frozen=True):
+    """The choices of a ranged attack, and of the Aim or Wait that prepares one."""
+
     shots: Annotated[int | tuple[int, ...] | None, Field(low=0, high=100_000, longest=200)] = None
     """The shots to fire: one number, or one for each target or zone."""
     location: Annotated[str, Field(longest=200)] = "torso"
@@ -48,13 +47,6 @@ class Options(Record, frozen=True):
     keep_hold: bool = False
     """A small net is swung like a lariat."""
     check_target: bool = False
-    facing: Annotated[int | None, Field(low=0, high=5)] = None
-    posture: Posture | None = None
-    task: Task | None = None
-    grenade: Annotated[int, Field(low=0)] = 0
-    """Which of the lying grenades, counted from 0 for the nearest."""
-    damage: Annotated[str, Field(check=parse_damage)] = "1d cr"
-    amount: Annotated[int, Field(low=0)] = 1
 
     @property
     def counts(self) -> tuple[int, ...]:
@@ -71,9 +63,9 @@ class Options(Record, frozen=True):
         return counts
 
 
-_NO_OPTIONS = Options()
+_NO_OPTIONS = AttackOptions()
 
 
-def options_of(action: Action) -> Options:
-    options: Options = action.options or _NO_OPTIONS
+def options_of(action: Action) -> AttackOptions:
+    options: AttackOptions = action.options or _NO_OPTIONS
     return options

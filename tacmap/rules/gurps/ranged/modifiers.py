@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator
 
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.gurps.combat.sight import LYING, TargetView
+from tacmap.rules.gurps.combat.target import Target
 from tacmap.rules.gurps.model.body import HitLocation, disabled_locations
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import MANEUVERS, Aim
@@ -110,11 +112,11 @@ def range_line(attack: Attack, target: Token | None, range_yd: int) -> Modifier:
     return Modifier("range", range_modifier(range_yd + speed_yd), reason)
 
 
-def sense_lines(attack: Attack, target: Token | None, unseen: bool) -> tuple[Modifier, ...]:
+def sense_lines(attack: Attack, target: Target, unseen: bool) -> tuple[Modifier, ...]:
     """The modifiers for visibility and ECM. A homing weapon goes by whichever of its senses suffers least."""
     weapon = attack.wielded.weapon
     senses = (weapon.seeker, *weapon.other_seekers) if weapon.guidance == "homing" else (None,)
-    return max(((_sight(attack, target, unseen, each), _ecm(attack, target, each)) for each in senses), key=total)
+    return max(((_sight(attack, target, unseen, each), _ecm(attack, target.token, each)) for each in senses), key=total)
 
 
 def _ecm(attack: Attack, target: Token | None, sense: str | None) -> Modifier:
@@ -123,18 +125,16 @@ def _ecm(attack: Attack, target: Token | None, sense: str | None) -> Modifier:
     return Modifier("ecm", -abs(sheet.ecm) if sheet and jammed else 0, t("gurps.ecm", "ECM"))
 
 
-def _sight(attack: Attack, target: Token | None, unseen: bool, sense: str | None) -> Modifier:
+def _sight(attack: Attack, target: Target, unseen: bool, sense: str | None) -> Modifier:
     """The worst of darkness, blindness and concealment."""
-    shooter, weapon, darkness = attack.shooter, attack.wielded.weapon, attack.scene.map.darkness
-    sheet = sheet_of(shooter)
-    invisible = bool(target and target.has("unseen"))
+    shooter, perception = attack.shooter, Perception(attack.scene)
+    invisible = bool(target.token and target.token.has("unseen"))
     if attack.wielded.homes:
         by_eye = sense == "vision"
-        darkness, invisible = darkness * by_eye, invisible and by_eye
-    elif {"dark_vision", "infravision"} & {*sheet.traits}:
-        darkness = 0
-    elif darkness < 10:
-        darkness -= min(darkness, max(sheet.night_vision, weapon.night_scope * bool(attack.aim)))
+        darkness, invisible = -perception.light_at(target.position) if by_eye else 0, invisible and by_eye
+    else:
+        scope = attack.wielded.weapon.night_scope if attack.aim else 0
+        darkness = perception.darkness_for(shooter, target.position, scope)
     if attack.style == "suppression":
         darkness = 0
     elif unseen or darkness >= 10 or (shooter.has("blind") and not attack.wielded.homes):

@@ -19,6 +19,7 @@ from tacmap.rules.gurps.harm.objects import object_protection
 from tacmap.rules.gurps.model.body import HitLocation, torso_of
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
+from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.projectiles import location_struck
 from tacmap.rules.gurps.ranged.shot import Result, Shot
 from tacmap.rules.gurps.rolls import ROLLS, SuccessRoll
@@ -54,7 +55,7 @@ def _mixed(parts: list[tuple[float, InjuryDistribution]]) -> InjuryDistribution:
     )
 
 
-class Impact(NamedTuple):
+class HitDamage(NamedTuple):
     """A blow and the protection that it meets."""
 
     blow: Blow
@@ -62,7 +63,9 @@ class Impact(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _one_hit(main: Impact, linked: tuple[Impact, ...], follow_up: Impact | None, size: int) -> InjuryDistribution:
+def _one_hit(
+    main: HitDamage, linked: tuple[HitDamage, ...], follow_up: HitDamage | None, size: int
+) -> InjuryDistribution:
     """The injury distribution of one hit.
 
     Linked damage comes with whatever gets past cover, and follow-up damage with whatever penetrates.
@@ -120,7 +123,7 @@ def _hit(
 ) -> InjuryDistribution:
     if shot.target.token is None:
         dr = shot.target.cover.protection_in("gurps") if shot.target.cover else float("inf")
-        return _one_hit(Impact(shot.blow, object_protection(dr, shot.blow)), (), None, size)
+        return _one_hit(HitDamage(shot.blow, object_protection(dr, shot.blow)), (), None, size)
     wielded, arrivals = shot.wielded, tuple(location_chances(shot, placement, at))
     blow = shot.blow._replace(chinks=shot.attack.options.chinks and wielded.pierces and placement.location is not None)
     return _on_body(
@@ -149,9 +152,9 @@ def _on_body(
 ) -> InjuryDistribution:
     parts = []
 
-    def layer(damage: Damage, location: HitLocation, dr: int | None) -> Impact:
+    def layer(damage: Damage, location: HitLocation, dr: int | None) -> HitDamage:
         blow = Blow(damage, wide=damage.explosive)
-        return Impact(blow, protection_of(sheet, location, blow, dr=dr))
+        return HitDamage(blow, protection_of(sheet, location, blow, dr=dr))
 
     for chance, location, cover in arrivals:
         stopped = ENDLESS_DR if location.carried else plain.against_cover(cover)
@@ -160,7 +163,7 @@ def _on_body(
         ):
             blow = plain._replace(critical=row)
             main, riders = (
-                Impact(blow, protection_of(sheet, struck, blow, stopped)),
+                HitDamage(blow, protection_of(sheet, struck, blow, stopped)),
                 tuple(layer(each, struck, None) for each in linked),
             )
             parts.append((chance * share, _one_hit(main, riders, follow_up and layer(follow_up, struck, 0), size)))
@@ -208,7 +211,7 @@ def _powers(one: InjuryDistribution, count: int, known: dict[int, InjuryDistribu
 def odds_of(shot: Shot, placement: Placement) -> Odds:
     """A shot's exact chances to hit and to get past the defence, and its distribution of injury."""
     target, cover, need = shot.target.token, shot.target.cover, total(shot.lines_for(placement))
-    defences = open_defences(shot, target) if target else {}
+    defences = open_defences(incoming_shot(shot, target), target) if target else {}
     choice = defence_used(shot.attack.options.defense, defences)
     defence = total(defences.get(choice, ()))
     results = _results(shot, placement, need, choice, defence)

@@ -3,7 +3,7 @@
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.combat.hit_location import Placement
 from tacmap.rules.gurps.model.body import locations_of
-from tacmap.rules.gurps.model.options import RANDOM, Options
+from tacmap.rules.gurps.model.options import RANDOM, AttackOptions
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.ranged.shot import Shot
@@ -11,7 +11,7 @@ from tacmap.rules.gurps.rolls import LEAST_SKILL
 from tacmap.schema import replace
 
 
-def options_for(attack: Attack, placement: Placement) -> Options:
+def options_for(attack: Attack, placement: Placement) -> AttackOptions:
     """The attack's options, changed to aim at this placement."""
     return replace(
         attack.options,

@@ -27,6 +27,7 @@ from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.options import NOBODY
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.wielded import carries_bottles
+from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.shot import Result, Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, report, show_sum
 from tacmap.scene import Token
@@ -70,7 +71,9 @@ def strike(
     location = (
         at
         or placement.location
-        or location_struck(shot, victim, roll_location(resolution, shooter, victim, shot.from_behind))
+        or location_struck(
+            shot, victim, roll_location(resolution, shooter, victim, incoming_shot(shot, shot.target.token))
+        )
     )
     cover = cover_met(resolution, shooter, victim, shot.view.of(location), placement)
     if math.isinf(cover):
@@ -120,7 +123,7 @@ def land_hit(resolution: Resolution, shot: Shot, result: Result, n: int) -> tupl
     if shot.target.cover:
         strike_cover(resolution, shot)
     if not shot.wielded.scatters:
-        for blow in (*[shot.blow] * (shot.target.cover is None), *map(Blow, shot.wielded.linked)):
+        for blow in (*([shot.blow] if shot.target.cover is None else []), *map(Blow, shot.wielded.linked)):
             ignite_hex(resolution, shot.shooter, shot.target.at, blow, shot.target.cover)
     return None
 
@@ -262,7 +265,7 @@ def wrong_targets(
         report(resolution, label, shot.shooter, SuccessRoll(roll, stray.need))
         if not (hits := min(rounds, stray.result(SuccessRoll(roll, stray.need), stray.placement).hits)):
             continue
-        defended = defend(resolution, stray, token.id, hits)
+        defended = defend(resolution, incoming_shot(stray, resolution.token(token.id)), token.id, hits)
         _trail(resolution, shot, token, defended.avoided < hits)
         if land:
             land(resolution, stray, Result(hits), defended)

@@ -2,10 +2,8 @@
 
 import dataclasses
 
-import numpy as np
-
-from tacmap.geometry.body import NEXT_TO_YD
 from tacmap.rules.api.shapes import Line, Marker
+from tacmap.rules.common.trace import passes_own_cover
 from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.engine.dice import D6, THREE_D
 from tacmap.rules.engine.resolution import Resolution
@@ -16,6 +14,7 @@ from tacmap.rules.gurps.combat.maneuvers import take_maneuver
 from tacmap.rules.gurps.harm.criticals import critical_miss
 from tacmap.rules.gurps.model.sheet import with_state, with_weapon
 from tacmap.rules.gurps.model.wielded import after_firing
+from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.log import notes_on
 from tacmap.rules.gurps.ranged.malfunctions import malfunction
 from tacmap.rules.gurps.ranged.projectiles import land_hit, strays, strike_shield
@@ -43,9 +42,9 @@ def past_cover(shot: Shot) -> bool:
     """Whether the shooter must show himself beside or above cover that he is next to."""
     if shot.view:
         return shot.view.seen.past_own_cover
-    terrain, at = shot.attack.scene.terrain, shot.attack.scene.grid.centre(shot.shooter.hex)
-    crossed = {each.obstacle.id for each in terrain.crossings(at, np.array([shot.target.point]))[0]}
-    return any(each.id in crossed for each in terrain.near(at, NEXT_TO_YD))
+    return passes_own_cover(
+        shot.attack.scene.terrain, shot.attack.scene.grid.centre(shot.shooter.hex), shot.target.point
+    )
 
 
 def announce(resolution: Resolution, shot: Shot) -> None:
@@ -148,7 +147,9 @@ def resolve_hits(resolution: Resolution, shot: Shot, check: SuccessRoll) -> int:
     if target.token and result.critical:
         resolution.log_gm(t("gurps.critical_hit", "A critical hit allows no defence."))
     elif target.token and result.hits:
-        defended = defend(resolution, shot, target.token.id, result.hits)
+        defended = defend(
+            resolution, incoming_shot(shot, resolution.token(target.token.id)), target.token.id, result.hits
+        )
     if not result.hits:
         resolution.log_public(
             t("gurps.missed", "{whom} is not hit.", whom=target.name)

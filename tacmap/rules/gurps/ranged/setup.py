@@ -13,7 +13,7 @@ from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals, snare_refus
 from tacmap.rules.gurps.combat.movement import half_move_yd
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import WaitingFire
-from tacmap.rules.gurps.model.options import Options, options_of
+from tacmap.rules.gurps.model.options import AttackOptions, options_of
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import Aim
 from tacmap.rules.gurps.model.weapon import FAULTS
@@ -38,7 +38,7 @@ class Attack:
     """Whether the shot was meant for someone else."""
 
     @property
-    def options(self) -> Options:
+    def options(self) -> AttackOptions:
         return options_of(self.action)
 
     @property
@@ -128,7 +128,9 @@ def attack_refusals(attack: Attack, shots: int) -> tuple[Refusal, ...]:
 
 def not_automatic(wielded: Wielded) -> tuple[Refusal, ...]:
     """A refusal if the weapon's RoF is below 5."""
-    return (Refusal(t("gurps.not_automatic", "That needs a weapon of RoF 5 or more.")),) * (not wielded.automatic)
+    return (
+        (Refusal(t("gurps.not_automatic", "That needs a weapon of RoF 5 or more.")),) if not wielded.automatic else ()
+    )
 
 
 def waiting_attack(scene: Scene, waiting: WaitingFire, style: Style) -> Attack | None:

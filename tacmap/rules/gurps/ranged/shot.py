@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.plan import Refusal
+from tacmap.rules.common.trace import over_high_wall
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.combat.hit_location import Placement, no_such_location
 from tacmap.rules.gurps.combat.sight import Bystander, TargetView, bystanders, in_the_way, sides_from_facing, view_of
-from tacmap.rules.gurps.combat.target import Target, in_sight, over_high_wall
+from tacmap.rules.gurps.combat.target import Target, in_sight
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, HitLocation, location_named, locations_of, torso_of
 from tacmap.rules.gurps.model.notation.dr import location_key
@@ -133,7 +134,7 @@ class Shot:
         if not self.out_of_sight or self.wielded.weapon.indirect:
             return False
         scene = self.attack.scene
-        return not self.lobbed or over_high_wall(scene, scene.grid.centre(self.shooter.hex), self.target.point)
+        return not self.lobbed or over_high_wall(scene.terrain, scene.grid.centre(self.shooter.hex), self.target.point)
 
     @cached_property
     def from_behind(self) -> bool:
@@ -187,8 +188,8 @@ class Shot:
         """What the target holds that can be aimed at."""
         target = self.target.token
         snared = target and self.wielded.weapon.kind == "bolas" and sheet_of(target).weapons
-        return (WEAPON,) * bool(snared) + (BOTTLE,) * bool(
-            target and not self.wielded.scatters and carries_bottles(target)
+        return ((WEAPON,) if snared else ()) + (
+            (BOTTLE,) if target and not self.wielded.scatters and carries_bottles(target) else ()
         )
 
     @property
@@ -207,8 +208,8 @@ class Shot:
         if target is None or attack.stray or attack.style == "suppression":
             return Placement(None)
         sheet = sheet_of(target)
-        for key in attack.action.exposure.keys() - {location.key for location in (*locations_of(sheet), *self.carried)}:
-            raise Refused(no_such_location(target, key), "exposure")
+        if strangers := attack.action.exposure.keys() - {each.key for each in (*locations_of(sheet), *self.carried)}:
+            raise Refused(no_such_location(target, min(strangers)), "exposure")
         if self.wielded.weapon.kind in LOBBED and not self.wielded.spreads and self.view:
             torso = torso_of(sheet)
             return Placement(None if self.view.of(torso).level == "covered" else torso, through)
@@ -235,8 +236,9 @@ class Shot:
 
     @cached_property
     def _common(self) -> tuple[Modifier, ...]:
+        by_range = not (self.wielded.weapon.guidance or self.wielded.jet)
         return tuple(
-            line for line in self._common_lines() if line.value or line.base or line.reason.id == "gurps.mod.range"
+            line for line in self._common_lines() if line.value or line.base or (by_range and line.key == "range")
         )
 
     def _common_lines(self) -> Iterator[Modifier]:
@@ -251,7 +253,7 @@ class Shot:
             reason = t("gurps.mod.rapid_fire", "Rapid fire ({count})", count=self.projectiles)
             yield Modifier("rapid_fire", rapid_fire_bonus(self.projectiles), reason)
         yield Modifier("laser", int(self.laser), t("gurps.laser", "Laser sight"))
-        yield from sense_lines(attack, target.token, self.blind)
+        yield from sense_lines(attack, target, self.blind)
         for each in self.between if not self.out_of_sight else ():
             yield Modifier(f"between.{each.id}", -4, t("gurps.mod.between", "{who} in the way", who=each.ref))
         yield from attack.extra

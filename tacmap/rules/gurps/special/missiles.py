@@ -6,10 +6,10 @@ import math
 from tacmap.geometry.hexes import FARTHEST, Point, distance, facing_towards
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.weapons import unnumbered
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.impact import MOST_BURSTS
-from tacmap.rules.gurps.combat.sight import sees
 from tacmap.rules.gurps.combat.target import Target, cover_target, figure_target, hex_target
 from tacmap.rules.gurps.model.effects import Missile
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
@@ -53,7 +53,7 @@ def figure_to_designate(weapon: Weapon, target: Target) -> Token | None:
 
 def _designators(scene: Scene, owner: Token, target: Token) -> list[Token]:
     beams = ((each, state_of(each).designating) for each in scene.tokens if each.side == owner.side)
-    return [each for each, beam in beams if beam and beam.target == target.id and sees(scene, each, target)]
+    return [each for each, beam in beams if beam and beam.target == target.id and Perception(scene).sees(each, target)]
 
 
 def _marked(scene: Scene, owner: Token, target: Token) -> bool:

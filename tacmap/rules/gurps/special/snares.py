@@ -131,7 +131,7 @@ def _wrap(resolution: Resolution, shot: Shot, kind: str, location: HitLocation) 
         )
     if not location.carried:
         resolution.add_effect(snare)
-        chokes = ("suffocating",) * (kind == "bolas" and location.kind == "neck")
+        chokes = ("suffocating",) if kind == "bolas" and location.kind == "neck" else ()
         victim = resolution.put(lose_aim(victim).with_conditions("entangled", *chokes))
         resolution.log_public(t("gurps.entangled", "{who} is entangled.", who=victim.ref))
     if kind == "bolas" and location.kind in ("arm", "hand"):

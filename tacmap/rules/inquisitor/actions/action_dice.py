@@ -1,21 +1,27 @@
 """Rolling for a turn's actions."""
 
 from math import comb
+from typing import Annotated
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal, TextTable
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.pause import recover_from_pinning
 from tacmap.rules.inquisitor.combat.spending import incapacity_refusals, most_actions
 from tacmap.rules.inquisitor.model.injuries import speed
-from tacmap.rules.inquisitor.model.options import MOST_DECLARED, options_of
+from tacmap.rules.inquisitor.model.options import MOST_DECLARED
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_turn_record
 from tacmap.scene import Scene, Token
-from tacmap.schema import Control
-from tacmap.text import percent, t, verbatim
+from tacmap.schema import Field, Record
+from tacmap.text import t
 
 SUCCESS = 4
+
+
+class ActionDiceOptions(Record, frozen=True):
+    declared: Annotated[int | None, Field(low=1, high=MOST_DECLARED)] = None
+    """The actions declared. None declares as many as Speed allows."""
 
 
 def mishap_chance(dice: int) -> float:
@@ -27,29 +33,16 @@ def mishap_chance(dice: int) -> float:
     return float(1 - ties / 6**dice) / 2
 
 
-def _declared(token: Token, action: Action) -> int:
-    return min(options_of(action).declared or MOST_DECLARED, most_actions(token))
+def declared_actions(token: Token, action: Action) -> int:
+    return min(action.options.declared or MOST_DECLARED, most_actions(token))
 
 
-def plan_roll(scene: Scene, action: Action) -> Plan:
+def check_roll(scene: Scene, action: Action) -> Verdict:
     actor = scene.token(action.actor)
-    sheet, declared = sheet_of(actor), _declared(actor, action)
-    dice, refusals = speed(sheet), incapacity_refusals(actor)
-    if sheet.this_turn.left is not None:
+    refusals = incapacity_refusals(actor)
+    if sheet_of(actor).this_turn.left is not None:
         refusals += (Refusal(t("inq.refuse.rolled", "{who} has already rolled for this turn.", who=actor.ref)),)
-    chances = [1.0, *(sum(comb(dice, k) for k in range(n, dice + 1)) / 2**dice for n in range(2, declared + 1))]
-    risk = percent(mishap_chance(dice))
-    return Plan(
-        t("inq.title.roll_actions", "{who}: action dice", who=actor.ref),
-        refusals,
-        need=t("inq.need.actions", "{dice}D6, each 4 or more", dice=dice),
-        controls=(Control("declared", t("inq.declared", "Declared"), "number", declared, (), 1, most_actions(actor)),),
-        table=TextTable(
-            (t("inq.column.actions", "Actions"), t("inq.column.at_least", "At least this many")),
-            tuple((verbatim(n), verbatim(percent(chance))) for n, chance in enumerate(chances, 1)),
-        ),
-        notes=(t("inq.note.mishap", "A risky action goes wrong on more ones than sixes: {chance}.", chance=risk),),
-    )
+    return Verdict(t("inq.title.roll_actions", "{who}: action dice", who=actor.ref), refusals)
 
 
 def roll_actions(resolution: Resolution, action: Action) -> None:
@@ -59,7 +52,7 @@ def roll_actions(resolution: Resolution, action: Action) -> None:
         resolution.roll("actions", D6, t("inq.roll.action", "Action die {n}", n=n + 1), by=actor, need=SUCCESS)
         for n in range(speed(sheet_of(actor)))
     )
-    won = max(1, min(_declared(actor, action), sum(face >= SUCCESS for face in faces)))
+    won = max(1, min(declared_actions(actor, action), sum(face >= SUCCESS for face in faces)))
     mishap = faces.count(1) > faces.count(6)
     resolution.log_gm(
         t("inq.actions_won", "Rolled {faces}: {won} {won:action|actions}.", faces=faces, won=won), "result"

@@ -1,10 +1,10 @@
 """Turns a drag into the attack that the GM most likely means."""
 
-from tacmap.rules.api.action import Action
-from tacmap.rules.inquisitor.combat.sight import look
+from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.inquisitor.combat.target import bridges, members
 from tacmap.rules.inquisitor.model.injuries import row_of
-from tacmap.rules.inquisitor.model.options import options_of
+from tacmap.rules.inquisitor.model.options import AttackOptions
 from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_of
 from tacmap.rules.inquisitor.model.weapon import Mode, Weapon
 from tacmap.rules.inquisitor.ranged.setup import aim_points
@@ -21,18 +21,17 @@ def _likely_mode(weapon: Weapon, named: int, at_the_ground: bool) -> Mode | None
     return next((mode for mode in order if mode in weapon.modes), None)
 
 
-def draft(scene: Scene, gesture: Action) -> Action:
+def draft(scene: Scene, gesture: Gesture) -> Action:
     """Returns the dragged attack with its weapon, mode and likeliest options filled in."""
-    actor = scene.token(gesture.actor)
-    weapon, named = weapon_of(actor, gesture.weapon), aim_points(scene, actor, gesture)
+    actor, plain = scene.token(gesture.actor), gesture.as_action("shoot", AttackOptions())
+    weapon, named = weapon_of(actor, gesture.weapon), aim_points(scene, actor, plain)
     if weapon is None or not named:
-        return gesture
+        return plain
     sheet = sheet_of(actor)
     mode = _likely_mode(weapon, len(named), bool(gesture.hexes) and not gesture.targets)
-    view, grouped = look(scene, actor, named[0]), mode in ("full", "flame")
+    view, grouped = Perception(scene).look(actor, named[0]), mode in ("full", "flame")
     indirect = weapon.explodes and not view.seen and gesture.cover is None
-    options = replace(
-        options_of(gesture),
+    options = AttackOptions(
         mode=mode,
         shots=_likely_shots(weapon),
         keep_shots=True,
@@ -41,10 +40,10 @@ def draft(scene: Scene, gesture: Action) -> Action:
         off_hand=row_of(sheet, sheet.arm()).useless,
         draw=weapon.needs_drawing,
     )
-    action = replace(gesture, weapon=weapon.id, options=options)
+    action = replace(plain, weapon=weapon.id, options=options)
     if grouped and len(named) > 1:
-        spaces = bridges(members(scene, actor, gesture.targets, gesture.hexes), _MOST_BRIDGES)
-        return replace(action, kind="spray", hexes=(*gesture.hexes, *spaces))
+        spaces = bridges(members(scene, actor, gesture.targets, plain.positions), _MOST_BRIDGES)
+        return replace(action, kind="spray", hexes=(*gesture.hexes, *(space.hex for space in spaces)))
     return action
 
 

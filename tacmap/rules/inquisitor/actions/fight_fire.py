@@ -1,49 +1,36 @@
 """Beating out the flames on oneself or a neighbour."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Odds, Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.figures import range_between
-from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.inquisitor.combat.spending import action_refusals, spend_actions
 from tacmap.rules.inquisitor.harm.burning import BEATEN_OUT, put_out_fire
-from tacmap.rules.inquisitor.model.options import options_of
 from tacmap.rules.inquisitor.model.sheet import Fire, sheet_of
 from tacmap.rules.inquisitor.rolls import passes
-from tacmap.rules.inquisitor.tables import LOCATIONS
 from tacmap.scene import Scene, Token
-from tacmap.schema import Choice, Control
 from tacmap.text import t
 
 
-def _fire_fought(scene: Scene, action: Action) -> tuple[Token, Fire | None]:
+def fire_fought(scene: Scene, action: Action) -> tuple[Token, Fire | None]:
     victim = scene.token(action.targets[0] if action.targets else action.actor)
     fires = sheet_of(victim).fires
-    return victim, next(
-        (fire for fire in fires if fire.location == options_of(action).location), next(iter(fires), None)
-    )
+    return victim, next((fire for fire in fires if fire.location == action.options.location), next(iter(fires), None))
 
 
-def plan_extinguish(scene: Scene, action: Action) -> Plan:
-    actor, (victim, fire) = scene.token(action.actor), _fire_fought(scene, action)
-    title = t("inq.title.extinguish", "Beat out the fire on {whom}", whom=victim.ref)
+def check_extinguish(scene: Scene, action: Action) -> Verdict:
+    actor, (victim, fire) = scene.token(action.actor), fire_fought(scene, action)
     if fire is None:
-        return Plan(title, (Refusal(t("inq.refuse.no_fire", "{whom} is not on fire.", whom=victim.ref), final=True),))
+        raise Refused(t("inq.refuse.no_fire", "{whom} is not on fire.", whom=victim.ref))
     refusals = action_refusals(actor, fights_fire=True)
     if range_between(actor, victim) > 1:
         refusals += (Refusal(t("inq.refuse.far_fire", "A helper must be within 1 yd.")),)
-    choices = tuple(Choice(each.location, LOCATIONS[each.location]) for each in sheet_of(victim).fires)
-    return Plan(
-        title,
-        refusals,
-        need=t("inq.need", "Roll ≤ {need}", need=BEATEN_OUT),
-        odds=Odds(BEATEN_OUT / 100, BEATEN_OUT / 100),
-        controls=(Control("location", t("inq.control.location", "Location"), "choice", fire.location, choices),),
-    )
+    return Verdict(t("inq.title.extinguish", "Beat out the fire on {whom}", whom=victim.ref), refusals)
 
 
 def extinguish(resolution: Resolution, action: Action) -> None:
     actor = resolution.put(spend_actions(resolution.token(action.actor)))
-    victim, fire = _fire_fought(resolution.scene, action)
+    victim, fire = fire_fought(resolution.scene, action)
     resolution.log_public(t("inq.beats", "{who} beats at the flames.", who=actor.ref), "heading")
     if fire and passes(resolution, "extinguish", t("inq.roll.extinguish", "Beating out a fire"), actor, BEATEN_OUT):
         put_out_fire(resolution, victim, fire)

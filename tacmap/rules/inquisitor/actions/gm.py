@@ -1,36 +1,43 @@
 """Damage and healing that the GM applies by hand."""
 
+from typing import Annotated
+
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.plan import Verdict
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.inquisitor.actions.treat import location_control, location_to_heal, with_injury_level
+from tacmap.rules.inquisitor.actions.treat import location_to_heal, with_injury_level
 from tacmap.rules.inquisitor.harm.apply import take_hit, wound
-from tacmap.rules.inquisitor.model.options import ANYWHERE, options_of
+from tacmap.rules.inquisitor.model.options import ANYWHERE, LocationOptions
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields
 from tacmap.rules.inquisitor.tables import LOCATIONS
 from tacmap.scene import Scene
-from tacmap.schema import Control
+from tacmap.schema import Field
 from tacmap.text import t
 
 
-def _struck_location(action: Action) -> str:
-    return "chest" if (named := options_of(action).location) == ANYWHERE else named
+class DamageOptions(LocationOptions, frozen=True):
+    amount: Annotated[int, Field(low=0, high=9999)] = 0
+    ignore_armour: bool = False
 
 
-def plan_damage(scene: Scene, action: Action) -> Plan:
-    options = options_of(action)
-    return Plan(
-        t("inq.title.damage", "Damage to {who}", who=scene.token(action.actor).ref),
-        controls=(
-            Control("amount", t("inq.control.damage", "Damage"), "number", options.amount, low=0),
-            location_control(_struck_location(action)),
-            Control("ignore_armour", t("inq.control.ignore_armour", "Ignore armour"), "switch", options.ignore_armour),
-        ),
-    )
+class HealOptions(LocationOptions, frozen=True):
+    amount: Annotated[int, Field(low=0, high=9999)] = 0
+    """What comes off the injury total."""
+    levels: Annotated[int, Field(low=0, high=5)] = 0
+    """The levels of injury healed at the location."""
+
+
+def struck_location(action: Action) -> str:
+    options: DamageOptions = action.options
+    return "chest" if options.location == ANYWHERE else options.location
+
+
+def check_damage(scene: Scene, action: Action) -> Verdict:
+    return Verdict(t("inq.title.damage", "Damage to {who}", who=scene.token(action.actor).ref))
 
 
 def damage(resolution: Resolution, action: Action) -> None:
-    victim, options, location = resolution.token(action.actor), options_of(action), _struck_location(action)
+    victim, options, location = resolution.token(action.actor), action.options, struck_location(action)
     resolution.log_public(
         t("inq.is_hit", "{whom} is hit: {location}.", whom=victim.ref, location=LOCATIONS[location]), "heading"
     )
@@ -41,20 +48,12 @@ def damage(resolution: Resolution, action: Action) -> None:
         take_hit(resolution, victim, location, options.amount, "solid")
 
 
-def plan_heal(scene: Scene, action: Action) -> Plan:
-    patient, options = scene.token(action.actor), options_of(action)
-    return Plan(
-        t("inq.title.heal", "Heal {who}", who=patient.ref),
-        controls=(
-            Control("amount", t("inq.control.healed", "Off the injury total"), "number", options.amount, low=0),
-            location_control(location_to_heal(sheet_of(patient), action)),
-            Control("levels", t("inq.control.levels", "Levels healed"), "number", options.levels, low=0, high=5),
-        ),
-    )
+def check_heal(scene: Scene, action: Action) -> Verdict:
+    return Verdict(t("inq.title.heal", "Heal {who}", who=scene.token(action.actor).ref))
 
 
 def heal(resolution: Resolution, action: Action) -> None:
-    patient, options = resolution.token(action.actor), options_of(action)
+    patient, options = resolution.token(action.actor), action.options
     sheet = sheet_of(patient)
     location, total = location_to_heal(sheet, action), max(0, sheet.injury_total - options.amount)
     level = max(0, sheet.injuries.get(location, 0) - options.levels)

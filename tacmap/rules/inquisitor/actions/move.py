@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from tacmap.geometry.hexes import Hex
 from tacmap.geometry.paths import reachable
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
-from tacmap.rules.api.shapes import Marker, Shape, Tone
-from tacmap.rules.common.walking import closed_hexes, path_line
+from tacmap.rules.api.plan import Refusal, Verdict
+from tacmap.rules.common.walking import closed_hexes
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.movement import Stride, allowance_yd, crawls_only, set_off, stepped, stride
 from tacmap.rules.inquisitor.combat.sight import in_arc
@@ -21,14 +20,18 @@ from tacmap.rules.inquisitor.combat.spending import (
 from tacmap.rules.inquisitor.harm.apply import knock_down
 from tacmap.rules.inquisitor.model.effects import Watch, end_watch
 from tacmap.rules.inquisitor.model.injuries import helpless
-from tacmap.rules.inquisitor.model.options import options_of
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields, with_turn_record
 from tacmap.rules.inquisitor.ranged.malfunctions import goes_wrong
 from tacmap.rules.inquisitor.ranged.resolve import fire, snap_shot
-from tacmap.rules.inquisitor.tables import PACES
+from tacmap.rules.inquisitor.tables import PACES, PaceName
 from tacmap.scene import Scene, Token
-from tacmap.schema import Choice, Control
+from tacmap.schema import Choice, Record
 from tacmap.text import Text, t
+
+
+class MoveOptions(Record, frozen=True):
+    pace: PaceName | None = None
+    """None takes the slowest pace that gets there."""
 
 
 def _watches_over(scene: Scene, mover: Token, at: Hex) -> list[Watch]:
@@ -44,17 +47,10 @@ def dangers(scene: Scene, mover: Token, way: Stride) -> Iterator[tuple[Hex, Text
         yield way.path[way.first_rough], t("inq.warn.sprint", "Sprinting over difficult ground is a risky action.")
 
 
-def way_shapes(scene: Scene, mover: Token, way: Stride) -> tuple[Shape, ...]:
-    """Returns the arrow along a planned move, and a marker at each danger."""
-    markers = [Marker(scene.grid.centre(at), "warning", tone="warning") for at, _ in dangers(scene, mover, way)]
-    tone: Tone = "danger" if way.refusals else "warning" if markers or way.actions > 1 else "safe"
-    return (path_line(scene, way.path, tone), *markers) if len(way.path) > 1 else ()
-
-
-def plan_move(scene: Scene, action: Action) -> Plan:
+def check_move(scene: Scene, action: Action) -> Verdict:
     mover = scene.token(action.actor)
-    way = stride(scene, mover, action.hexes, options_of(action).pace)
-    refusals, pace = way.refusals + action_refusals(mover, way.actions), PACES[way.pace].label
+    way = stride(scene, mover, action.hexes, action.options.pace)
+    refusals = way.refusals + action_refusals(mover, way.actions)
     if sheet_of(mover).this_turn.left is None and way.actions > most_actions(mover):
         reason = t(
             "inq.refuse.far", "That takes {actions} actions, and {who}'s Speed allows {most}.",
@@ -62,30 +58,13 @@ def plan_move(scene: Scene, action: Action) -> Plan:
         )  # fmt: skip
         refusals += (Refusal(reason),)
     warnings = tuple(warning for _, warning in dangers(scene, mover, way))
-    choices = tuple(
-        Choice(name, t("inq.pace_yards", "{pace} ({yards} yd)", pace=each.label, yards=allowance_yd(mover, name)))
-        for name, each in PACES.items()
-    )
-    return Plan(
-        t("inq.title.move", "{who} moves", who=mover.ref),
-        refusals,
-        waits=bool(warnings) or way.actions > 1,
-        caption=t(
-            "inq.caption.move",
-            "{pace} · {yards} yd · {n} {n:action|actions}",
-            pace=pace,
-            yards=way.cost_yd,
-            n=way.actions,
-        ),
-        controls=(Control("pace", t("inq.control.pace", "Pace"), "choice", way.pace, choices),),
-        warnings=warnings + overtime_warnings(mover, way.actions),
-        shapes=way_shapes(scene, mover, way),
-    )
+    title, waits = t("inq.title.move", "{who} moves", who=mover.ref), bool(warnings) or way.actions > 1
+    return Verdict(title, refusals, waits=waits, warnings=warnings + overtime_warnings(mover, way.actions))
 
 
 def move(resolution: Resolution, action: Action) -> None:
     mover = resolution.token(action.actor)
-    way = stride(resolution.scene, mover, action.hexes, options_of(action).pace)
+    way = stride(resolution.scene, mover, action.hexes, action.options.pace)
     walk(resolution, spend_actions(mover, way.actions), way)
 
 

@@ -1,7 +1,7 @@
 """Pausing for breath, recovering from being pinned, and doing nothing."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.spending import action_refusals, cost_refusals, incapacity_refusals, spend_actions
 from tacmap.rules.inquisitor.model.injuries import helpless
@@ -9,12 +9,12 @@ from tacmap.scene import Scene, Token
 from tacmap.text import t
 
 
-def plan_recover(scene: Scene, action: Action) -> Plan:
+def check_recover(scene: Scene, action: Action) -> Verdict:
     actor = scene.token(action.actor)
     refusals = incapacity_refusals(actor) + cost_refusals(actor)
     if not actor.has("pinned"):
         refusals += (Refusal(t("inq.refuse.not_pinned", "{who} is not pinned.", who=actor.ref), final=True),)
-    return Plan(t("inq.title.recover", "{who} recovers", who=actor.ref), refusals, waits=False)
+    return Verdict(t("inq.title.recover", "{who} recovers", who=actor.ref), refusals, waits=False)
 
 
 def recover(resolution: Resolution, action: Action) -> None:
@@ -28,9 +28,9 @@ def recover_from_pinning(resolution: Resolution, token: Token) -> None:
     )
 
 
-def plan_pause(scene: Scene, action: Action) -> Plan:
+def check_pause(scene: Scene, action: Action) -> Verdict:
     actor = scene.token(action.actor)
-    return Plan(t("inq.title.pause", "{who} pauses for breath", who=actor.ref), action_refusals(actor), waits=False)
+    return Verdict(t("inq.title.pause", "{who} pauses for breath", who=actor.ref), action_refusals(actor), waits=False)
 
 
 def pause(resolution: Resolution, action: Action) -> None:
@@ -38,8 +38,8 @@ def pause(resolution: Resolution, action: Action) -> None:
     resolution.log_public(t("inq.pauses", "{who} pauses for breath.", who=actor.ref), "heading")
 
 
-def plan_pass(scene: Scene, action: Action) -> Plan:
-    return Plan(t("inq.title.pass", "{who} waits", who=scene.token(action.actor).ref), waits=False)
+def check_pass(scene: Scene, action: Action) -> Verdict:
+    return Verdict(t("inq.title.pass", "{who} waits", who=scene.token(action.actor).ref), waits=False)
 
 
 def do_nothing(resolution: Resolution, action: Action) -> None:

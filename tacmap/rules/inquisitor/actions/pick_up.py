@@ -3,7 +3,7 @@
 from msgspec.structs import asdict
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.weapons import unnumbered
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.sight import yards_to
@@ -33,20 +33,20 @@ def nearest_dropped_weapon(scene: Scene, token: Token, action: Action | None = N
     return min(on_the_ground, key=lambda c: (yards_to(token, c.place(scene)), c.hot_turns), default=None)
 
 
-def plan_pick_up(scene: Scene, action: Action) -> Plan:
+def check_pick_up(scene: Scene, action: Action) -> Verdict:
     actor = scene.token(action.actor)
     title, dropped = (
         t("inq.title.pick_up", "{who} picks up a weapon", who=actor.ref),
         nearest_dropped_weapon(scene, actor, action),
     )
     if dropped is None:
-        return Plan(title, (Refusal(t("inq.refuse.nothing_there", "No weapon lies there."), final=True),))
+        return Verdict(title, (Refusal(t("inq.refuse.nothing_there", "No weapon lies there."), final=True),))
     refusals, name = action_refusals(actor), dropped.weapon.name
     if yards_to(actor, dropped.place(scene)) > ARMS_LENGTH_YD:
         refusals += (Refusal(t("inq.refuse.out_of_reach", "The {weapon} is more than 1 yd away.", weapon=name)),)
     if dropped.hot_turns:
         refusals += (Refusal(t("inq.refuse.hot", "The {weapon} is too hot to touch.", weapon=name)),)
-    return Plan(title, refusals, waits=False, warnings=overtime_warnings(actor))
+    return Verdict(title, refusals, waits=False, warnings=overtime_warnings(actor))
 
 
 def pick_up(resolution: Resolution, action: Action) -> None:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Plan
+from tacmap.rules.api.plan import Verdict
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
 from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
@@ -50,15 +50,15 @@ def next_job(weapon: Weapon) -> ReadyJob | None:
     return ReadyJob(label, _towards_full(weapon, reload.number))
 
 
-def plan_ready(scene: Scene, action: Action) -> Plan:
+def check_ready(scene: Scene, action: Action) -> Verdict:
     actor = scene.token(action.actor)
     title, weapon = t("inq.title.ready", "{who} readies a weapon", who=actor.ref), weapon_of(actor, action.weapon)
     if weapon is None:
-        return Plan(title, (unarmed(actor),))
+        return Verdict(title, (unarmed(actor),))
     if (job := next_job(weapon)) is None:
         warning = t("inq.warn.no_chore", "An action can do nothing for the {weapon}.", weapon=weapon.name)
-        return Plan(title, action_refusals(actor), warnings=(warning,))
-    return Plan(job.label, action_refusals(actor), waits=False, warnings=overtime_warnings(actor))
+        return Verdict(title, action_refusals(actor), warnings=(warning,))
+    return Verdict(job.label, action_refusals(actor), waits=False, warnings=overtime_warnings(actor))
 
 
 def ready(resolution: Resolution, action: Action) -> None:

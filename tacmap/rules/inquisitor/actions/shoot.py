@@ -1,14 +1,32 @@
 """The `shoot` and `spray` actions."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.move import walk
-from tacmap.rules.inquisitor.combat.spending import spend_actions
+from tacmap.rules.inquisitor.combat.spending import overtime_warnings, spend_actions
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_turn_record
 from tacmap.rules.inquisitor.ranged.resolve import fire
-from tacmap.rules.inquisitor.ranged.setup import attack_of
+from tacmap.rules.inquisitor.ranged.setup import Attack, attack_of
+from tacmap.scene import Scene
 from tacmap.schema import replace
+from tacmap.text import Text, t
+
+
+def check_shoot(scene: Scene, action: Action) -> Verdict:
+    actor, attack = scene.token(action.actor), attack_of(scene, action)
+    if isinstance(attack, Refusal):
+        return Verdict(t("inq.title.shoot", "{who} shoots", who=actor.ref), (attack,), attack=True)
+    return Verdict(_title(attack), attack.refusals, attack=True, warnings=overtime_warnings(actor, attack.cost))
+
+
+def _title(attack: Attack) -> Text:
+    who, figures = attack.shooter.ref, tuple(target.token.ref for target in attack.targets if target.token)
+    if figures:
+        return t("inq.title.attack", "{who} → {whom}", who=who, whom=figures)
+    if attack.cover:
+        return t("inq.title.attack", "{who} → {whom}", who=who, whom=attack.cover.label)
+    return t("inq.title.attack_hex", "{who} → the ground", who=who)
 
 
 def shoot(resolution: Resolution, action: Action) -> None:

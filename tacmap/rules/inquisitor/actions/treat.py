@@ -1,15 +1,14 @@
 """Tending a wound."""
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Odds, Plan, Refusal
+from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
-from tacmap.rules.inquisitor.model.options import ANYWHERE, options_of
+from tacmap.rules.inquisitor.model.options import ANYWHERE
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of, with_fields
 from tacmap.rules.inquisitor.rolls import passes
 from tacmap.rules.inquisitor.tables import D3, LOCATIONS, tens_over_fifty
 from tacmap.scene import Scene, Token
-from tacmap.schema import Choice, Control
 from tacmap.text import t
 
 MOST_LEVELS_HEALED = 2
@@ -29,13 +28,8 @@ def roll_recovery(resolution: Resolution, token: Token) -> bool:
 
 def location_to_heal(sheet: Sheet, action: Action) -> str:
     """Returns the location that the action names, or else the worst hurt, or else the chest."""
-    named = options_of(action).location
+    named: str = action.options.location
     return named if named != ANYWHERE else max(sheet.injuries, key=sheet.injuries.__getitem__, default="chest")
-
-
-def location_control(location: str) -> Control:
-    choices = tuple(Choice(key, label) for key, label in LOCATIONS.items())
-    return Control("location", t("inq.control.location", "Location"), "choice", location, choices)
 
 
 def with_injury_level(token: Token, location: str, level: int) -> Token:
@@ -43,20 +37,13 @@ def with_injury_level(token: Token, location: str, level: int) -> Token:
     return with_fields(token, injuries={key: each for key, each in levels.items() if each > 0})
 
 
-def plan_treat(scene: Scene, action: Action) -> Plan:
+def check_treat(scene: Scene, action: Action) -> Verdict:
     actor = scene.token(action.actor)
     sheet, refusals = sheet_of(actor), action_refusals(actor)
     if not sheet.injury_total and not sheet.injuries:
         refusals += (Refusal(t("inq.refuse.unhurt", "{who} is not hurt.", who=actor.ref), final=True),)
-    chance = min(sheet.t, 100) / 100
-    return Plan(
-        t("inq.title.treat", "{who} tends a wound", who=actor.ref),
-        refusals,
-        need=t("inq.need", "Roll ≤ {need}", need=sheet.t),
-        odds=Odds(chance, chance),
-        controls=(location_control(location_to_heal(sheet, action)),),
-        warnings=overtime_warnings(actor),
-        notes=(t("inq.note.treat", "A location heals one level, to at most two below its worst."),),
+    return Verdict(
+        t("inq.title.treat", "{who} tends a wound", who=actor.ref), refusals, warnings=overtime_warnings(actor)
     )
 
 

@@ -4,6 +4,7 @@ from tacmap.geometry.hexes import Hex, disc, distance
 from tacmap.rules.api.shapes import Hexes
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.hit_location import strike
+from tacmap.rules.inquisitor.combat.incoming import Incoming
 from tacmap.rules.inquisitor.combat.knockback import knock_back
 from tacmap.rules.inquisitor.combat.pinning import dive, pin
 from tacmap.rules.inquisitor.combat.sight import cover_from_blast, yards_to
@@ -85,6 +86,9 @@ def _burst(resolution: Resolution, scene: Scene, shooter: Token, weapon: Weapon,
         )
         pinned[victim.id] = pin(resolution, victim.id)
         knock_back(
-            resolution, victim.id, shelter, [strike(resolution, shooter, victim, blow, shelter) for _ in range(hits)]
+            resolution,
+            victim.id,
+            shelter,
+            [strike(resolution, Incoming(shooter, blow, shelter), victim) for _ in range(hits)],
         )
     return pinned

@@ -2,9 +2,10 @@
 
 from tacmap.rules.engine.dice import D100
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.combat.incoming import Incoming
 from tacmap.rules.inquisitor.combat.sight import CoverArmour, off_facing
 from tacmap.rules.inquisitor.harm.apply import take_hit
-from tacmap.rules.inquisitor.harm.formula import Blow, Struck
+from tacmap.rules.inquisitor.harm.formula import Struck
 from tacmap.rules.inquisitor.model.options import ANYWHERE
 from tacmap.rules.inquisitor.tables import LOCATION_BY_ROLL, LOCATIONS, kind_of, within_shift
 from tacmap.scene import Scene, Token
@@ -57,13 +58,9 @@ def _locate(
     )
 
 
-def strike(
-    resolution: Resolution, shooter: Token, victim: Token, blow: Blow, shelter: CoverArmour, placed: str | None = None
-) -> Struck:
-    """Resolves one hit: rolls its location and damage, and applies them.
-
-    `placed` is where the shooter wants a placed shot, or None for an ordinary one.
-    """
+def strike(resolution: Resolution, incoming: Incoming, victim: Token) -> Struck:
+    """Resolves one hit: rolls its location and damage, and applies them."""
+    shooter, blow, shelter, placed = incoming
     roll = resolution.roll("location", D100, t("inq.roll.location", "Hit location"), by=shooter, on=victim)
     location = _locate(resolution, shooter, victim, roll, limb_side(resolution.scene, victim, shelter), placed)
     cover, whom, where = shelter.armour[location], victim.ref, LOCATIONS[location]

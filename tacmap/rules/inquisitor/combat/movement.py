@@ -42,7 +42,7 @@ def crawls_only(token: Token) -> bool:
     return any(row.crawling for row in current_injuries(sheet_of(token)))
 
 
-def allowance_yd(token: Token, pace: str, difficult: bool = False) -> int:
+def allowance_yd(token: Token, pace: PaceName, difficult: bool = False) -> int:
     """Returns the yards that one action covers at a pace, allowing for difficult ground and a limp."""
     yards = PACES[pace].yards - (difficult and pace != "crawl")
     return half_up(yards, 2) if any(row.limping for row in current_injuries(sheet_of(token))) else yards

@@ -4,11 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tacmap.geometry.body import Body, Exposure, ExposureLevel
+from tacmap.geometry.body import Exposure, ExposureLevel
 from tacmap.geometry.hexes import Hex, distance, facing_towards
-from tacmap.geometry.sight.exposure import exposure, exposure_from
-from tacmap.rules.common.figures import figure_of
-from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.inquisitor.tables import LOCATIONS, kind_of
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -27,22 +25,6 @@ class CoverArmour(NamedTuple):
     armour: dict[str, int | None]
     """What cover adds at each location. None where the ground stops everything."""
     origin: Hex
-
-
-def body_of(scene: Scene, token: Token) -> Body:
-    sheet = sheet_of(token)
-    return figure_of(scene, token, sheet.size, bool(sheet.held and sheet.held.two_handed))
-
-
-def space_at(scene: Scene, at: Hex) -> Body:
-    """Returns a stand-in `Body` for an empty hex, which is in sight if someone standing there would be."""
-    return Body(scene.grid.centre(at), scene.ground.at(at))
-
-
-def look(scene: Scene, viewer: Token, target: Token | Hex) -> Exposure:
-    """Returns how exposed a figure or a hex is to the viewer."""
-    body = body_of(scene, target) if isinstance(target, Token) else space_at(scene, target)
-    return exposure(scene.terrain, body_of(scene, viewer), body)
 
 
 def cover_armour_in(view: Exposure, origin: Hex, overrides: Mapping[str, ExposureLevel]) -> CoverArmour:
@@ -68,7 +50,7 @@ def _cover_armour(view: Exposure, location: str, level: ExposureLevel) -> int | 
 def cover_from_blast(scene: Scene, centre: Hex, victim: Token) -> CoverArmour:
     floor = scene.height_of(victim) if centre == victim.hex else scene.ground.at(centre)
     source = (*scene.grid.centre(centre), floor + _BLAST_HEIGHT_YD)
-    return cover_armour_in(exposure_from(scene.terrain, source, body_of(scene, victim)), centre, {})
+    return cover_armour_in(Perception(scene).look_from(source, victim), centre, {})
 
 
 def off_facing(scene: Scene, token: Token, at: Hex) -> float:

@@ -2,28 +2,26 @@
 
 from collections.abc import Sequence
 
-from tacmap.geometry.hexes import Hex, distance, line
-from tacmap.scene import Scene, Token
+from tacmap.geometry.hexes import distance, line
+from tacmap.scene import Position, Scene, Token
 
 LINK_YD = 2
-Member = Token | Hex
+Member = Token | Position
 """One member of a target group: a figure or an empty hex."""
-
-
-def hex_of(member: Member) -> Hex:
-    return member.hex if isinstance(member, Token) else member
 
 
 def gap_yd(a: Member, b: Member) -> int:
     radii = sum(member.radius for member in (a, b) if isinstance(member, Token))
-    return max(0, distance(hex_of(a), hex_of(b)) - radii)
+    return max(0, distance(a.hex, b.hex) - radii)
 
 
-def members(scene: Scene, shooter: Token, targets: Sequence[int], hexes: Sequence[Hex]) -> list[Member]:
+def members(scene: Scene, shooter: Token, targets: Sequence[int], places: Sequence[Position]) -> list[Member]:
     """Returns the figures and empty hexes of a target group, nearest first. An occupied hex stands for its figure."""
-    ids = dict.fromkeys([*targets, *(token.id for at in hexes for token in scene.tokens_at(at))])
+    ids = dict.fromkeys(
+        [*targets, *(token.id for at in places for token in scene.tokens_at(at.hex) if token.level == at.level)]
+    )
     figures = [token for each in ids if each != shooter.id and (token := scene.find(each))]
-    spaces = [at for at in dict.fromkeys(hexes) if all(gap_yd(at, figure) for figure in figures)]
+    spaces = [at for at in dict.fromkeys(places) if all(gap_yd(at, figure) for figure in figures)]
     group: list[Member] = [*figures, *spaces]
     return sorted(group, key=lambda member: gap_yd(shooter, member))
 
@@ -42,9 +40,9 @@ def linked(group: Sequence[Member]) -> bool:
     return not _split(group)[1]
 
 
-def bridges(group: Sequence[Member], most: int) -> list[Hex]:
+def bridges(group: Sequence[Member], most: int) -> list[Position]:
     """The spaces that would chain a group together, or none if it takes more than `most`."""
-    spaces: list[Hex] = []
+    spaces: list[Position] = []
     while len(spaces) <= most:
         chain, rest = _split([*group, *spaces])
         if not rest:
@@ -52,7 +50,8 @@ def bridges(group: Sequence[Member], most: int) -> list[Hex]:
         near, far = min(((a, b) for a in chain for b in rest), key=lambda pair: gap_yd(*pair))
         if gap_yd(near, far) > LINK_YD * (most + 1):
             break
-        spaces.append([at for at in line(hex_of(near), hex_of(far)) if gap_yd(near, at) <= LINK_YD][-1])
+        between = (Position(at, near.level) for at in line(near.hex, far.hex))
+        spaces.append([at for at in between if gap_yd(near, at) <= LINK_YD][-1])
     return []
 
 

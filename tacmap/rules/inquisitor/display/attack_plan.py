@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 
 from tacmap.geometry.hexes import disc
-from tacmap.geometry.sight.exposure import side_view
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Alternative, DiagramLocation, Odds, Plan, Refusal, TextTable
 from tacmap.rules.api.shapes import Hexes, Line, Shape, Tone
-from tacmap.rules.inquisitor.actions.move import dangers, way_shapes
+from tacmap.rules.common.perception import Perception
+from tacmap.rules.inquisitor.actions.move import dangers
 from tacmap.rules.inquisitor.combat.hit_location import limb_side
 from tacmap.rules.inquisitor.combat.pinning import nerve_needed
-from tacmap.rules.inquisitor.combat.sight import body_of, space_at
-from tacmap.rules.inquisitor.combat.spending import overtime_warnings
+from tacmap.rules.inquisitor.display.action_plans import way_shapes
 from tacmap.rules.inquisitor.display.area_plan import forecast
 from tacmap.rules.inquisitor.harm.objects import armour_of, breakable
 from tacmap.rules.inquisitor.model.injuries import helpless
@@ -22,7 +21,7 @@ from tacmap.rules.inquisitor.ranged.odds import hit_counts, shot_odds, weights_o
 from tacmap.rules.inquisitor.ranged.resolve import aim_point
 from tacmap.rules.inquisitor.ranged.setup import Attack, Target, attack_of, throw_range_yd
 from tacmap.rules.inquisitor.tables import LOCATIONS, flame_hits
-from tacmap.scene import Scene
+from tacmap.scene import Position, Scene
 from tacmap.schema import Choice, Control, replace
 from tacmap.text import Text, percent, t, verbatim
 
@@ -39,25 +38,24 @@ _DIAGRAM = {
 }
 
 
-def plan_attack(scene: Scene, action: Action) -> Plan:
-    actor, attack = scene.token(action.actor), attack_of(scene, action)
+def describe_attack(scene: Scene, action: Action, plan: Plan) -> Plan:
+    attack = attack_of(scene, action)
     if isinstance(attack, Refusal):
-        return Plan(t("inq.title.shoot", "{who} shoots", who=actor.ref), (attack,), attack=True)
+        return plan
     target = next((each for each in attack.targets if each.token), attack.targets[0])
     shot = attack.targets[0].shots[0]
-    figure = body_of(scene, target.token) if target.token else space_at(scene, target.hex)
-    plan = Plan(
-        _title(attack),
-        attack.refusals,
-        attack=True,
+    plan = replace(
+        plan,
         range_yd=target.range_yd,
         modifiers=shot.modifiers,
         need=t("inq.need.none", "Out of range")
         if attack.falls_short
         else t("inq.need", "Roll ≤ {need}", need=shot.need),
         controls=tuple(_controls(scene, attack)),
-        profile=side_view(scene.terrain, target.view.source, body_of(scene, attack.shooter), figure),
-        warnings=(*_warnings(scene, attack), *overtime_warnings(actor, attack.cost)),
+        profile=Perception(scene).side_view(
+            attack.shooter, target.token or Position(target.hex, action.level), target.view.source
+        ),
+        warnings=(*_warnings(scene, attack), *plan.warnings),
         notes=tuple(_notes(scene, attack, target)),
         shapes=tuple(_shapes(scene, attack)),
     )
@@ -97,15 +95,6 @@ def _modes(scene: Scene, action: Action, attack: Attack, odds: Odds) -> tuple[Al
             figures = shot_odds(scene, other, other.targets[0], with_drop=False)
             ways.append(Alternative(MODES[mode], options, figures.hit, figures.expected))
     return tuple(ways)
-
-
-def _title(attack: Attack) -> Text:
-    who, figures = attack.shooter.ref, tuple(target.token.ref for target in attack.targets if target.token)
-    if figures:
-        return t("inq.title.attack", "{who} → {whom}", who=who, whom=figures)
-    if attack.cover:
-        return t("inq.title.attack", "{who} → {whom}", who=who, whom=attack.cover.label)
-    return t("inq.title.attack_hex", "{who} → the ground", who=who)
 
 
 def _caption(attack: Attack, target: Target, chance: float) -> Text:
@@ -240,7 +229,7 @@ def _notes(scene: Scene, attack: Attack, target: Target) -> Iterator[Text]:
         yield t("inq.note.breakable", "It has armour {armour} and {left} HP left.", armour=armour, left=left)
     if attack.weapon.risky and sheet_of(attack.shooter).this_turn.left is None:
         yield t("inq.note.risky", "This is a risky action. It can go wrong only if the action dice are rolled.")
-    if scene.map.darkness:
+    if Perception(scene).light_at(target.token.position if target.token else Position(target.hex)):
         yield t("inq.note.dark", "These rules have no modifier for darkness. Add one if it should count.")
 
 

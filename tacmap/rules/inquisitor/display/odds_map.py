@@ -10,7 +10,7 @@ import numpy as np
 from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Ranks
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.survey import Opening, all_over, ranks_of
-from tacmap.rules.inquisitor.combat.sight import body_of, cover_armour_in
+from tacmap.rules.inquisitor.combat.sight import cover_armour_in
 from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_of
 from tacmap.rules.inquisitor.model.weapon import parse_range
 from tacmap.rules.inquisitor.ranged.modifiers import GROUP_DIVISORS, aim_levels, group_modifiers, shot_modifiers
@@ -38,7 +38,6 @@ class ShotSurvey:
         self._weapon = weapon
         self._code = parse_range(self._weapon.range)
         self._most_yd = throw_range_yd(sheet_of(self._actor), self._weapon) if self._weapon.thrown else self._code
-        self.shooter = body_of(scene, self._actor)
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:
         return ground_yd

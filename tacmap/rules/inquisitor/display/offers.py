@@ -1,27 +1,26 @@
 """The buttons for a selected figure."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.protocol import Offer
+from tacmap.rules.inquisitor.actions.move import MoveOptions
 from tacmap.rules.inquisitor.actions.pick_up import ARMS_LENGTH_YD, nearest_dropped_weapon
 from tacmap.rules.inquisitor.actions.ready import next_job
 from tacmap.rules.inquisitor.combat.movement import allowance_yd
 from tacmap.rules.inquisitor.combat.sight import yards_to
 from tacmap.rules.inquisitor.model.injuries import helpless
-from tacmap.rules.inquisitor.model.options import Options
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.tables import PACES
 from tacmap.scene import Scene, Token
-from tacmap.schema import replace
+from tacmap.schema import Record, replace
 from tacmap.text import t
 
 _MOST_UNFOLDED = 5
 
 
-def _action(token: Token, kind: str, weapon: int | None = None, **options: Any) -> Action:
-    return Action(token.id, kind, Options(**options), weapon, turn_to_face=True)
+def _action(token: Token, kind: str, weapon: int | None = None, options: Record | None = None) -> Action:
+    return Action(token.id, kind, options, weapon, turn_to_face=True)
 
 
 def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
@@ -49,7 +48,7 @@ def _own_actions(scene: Scene, token: Token) -> Iterator[Offer]:
     yield from _with_weapons(token)
     for name, pace in PACES.items():
         label = t("inq.pace_yards", "{pace} ({yards} yd)", pace=pace.label, yards=allowance_yd(token, name))
-        yield Offer(_action(token, "move", pace=name), label, "hex", folded=True)
+        yield Offer(_action(token, "move", options=MoveOptions(name)), label, "hex", folded=True)
     if sheet.injury_total or sheet.injuries:
         yield Offer(_action(token, "treat"), t("inq.offer.treat", "Tend a wound"), folded=True)
     yield Offer(_action(token, "pause"), t("inq.offer.pause", "Pause for breath"), folded=True)

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from tacmap.rules.api.shapes import Line, Marker, Outline, Shape
-from tacmap.rules.inquisitor.actions.overwatch import watch_shape
+from tacmap.geometry.hexes import Hex
+from tacmap.rules.api.shapes import Hexes, Line, Marker, Outline, Shape
 from tacmap.rules.inquisitor.combat.sight import HALF_ARC_DEGREES
 from tacmap.rules.inquisitor.model.effects import DroppedWeapon, Watch
 from tacmap.rules.inquisitor.model.injuries import out_of_action_condition
@@ -52,3 +52,8 @@ def _arc_of_vision(scene: Scene, token: Token) -> Outline:
     angles = (math.radians(ahead + turn) for turn in range(-HALF_ARC_DEGREES, HALF_ARC_DEGREES + 1, 5))
     rim = ((x + _ARC_YD * math.sin(angle), y - _ARC_YD * math.cos(angle)) for angle in angles)
     return Outline(((x, y), *rim), dashed=True, tone="info", label=t("inq.shape.arc", "Arc of vision"))
+
+
+def watch_shape(hexes: tuple[Hex, ...], watcher: Token) -> Hexes:
+    label = t("inq.shape.overwatch", "Overwatch: {who}", who=watcher.ref)
+    return Hexes(hexes, dashed=True, tone="warning", label=label)

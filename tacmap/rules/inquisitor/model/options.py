@@ -30,7 +30,12 @@ class Moving(Record, frozen=True):
     pace: PaceName = "walk"
 
 
-class Options(Record, frozen=True):
+class LocationOptions(Record, frozen=True):
+    location: Annotated[str, Field(words=PLACES)] = ANYWHERE
+    """Where damage, healing, treatment or beating out a fire applies."""
+
+
+class AttackOptions(Record, frozen=True):
     mode: Mode | None = None
     shots: Annotated[int | None, Field(low=1, high=9999)] = None
     keep_shots: bool = False
@@ -47,13 +52,8 @@ class Options(Record, frozen=True):
     draw: bool = False
     """First spend an action to draw the weapon or prime the grenade."""
     location: Annotated[str, Field(words=PLACES)] = ANYWHERE
-    """Where a placed shot goes if it can, or where typed damage, treatment or beating out a fire applies."""
-    pace: PaceName | None = None
-    declared: Annotated[int | None, Field(low=1, high=MOST_DECLARED)] = None
-    amount: Annotated[int, Field(low=0, high=9999)] = 0
-    ignore_armour: bool = False
-    levels: Annotated[int, Field(low=0, high=5)] = 0
+    """Where a placed shot goes if it can."""
 
 
-def options_of(action: Action) -> Options:
-    return action.options if isinstance(action.options, Options) else Options()
+def options_of(action: Action) -> AttackOptions:
+    return action.options if isinstance(action.options, AttackOptions) else AttackOptions()

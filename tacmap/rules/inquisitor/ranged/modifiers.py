@@ -6,7 +6,7 @@ from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.inquisitor.model.injuries import row_of
-from tacmap.rules.inquisitor.model.options import Options, options_of
+from tacmap.rules.inquisitor.model.options import AttackOptions, options_of
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
 from tacmap.rules.inquisitor.model.weapon import Weapon, parse_accuracy, parse_range
 from tacmap.rules.inquisitor.tables import PACES, half_up, range_modifier
@@ -30,16 +30,16 @@ def aim_levels(sheet: Sheet, weapon_id: int, target: Token | None, at: Hex) -> i
     return aim.levels if same else 0
 
 
-def on_the_move(sheet: Sheet, options: Options) -> bool:
+def on_the_move(sheet: Sheet, options: AttackOptions) -> bool:
     """Whether the shot is fired as part of a move."""
     return (options.combined or options.moving is not None) and sheet.this_turn.just_moved and bool(sheet.last_pace)
 
 
-def _ballistic_skill(sheet: Sheet, options: Options) -> int:
+def _ballistic_skill(sheet: Sheet, options: AttackOptions) -> int:
     return half_up(sheet.bs, 2) if row_of(sheet, sheet.arm(options.off_hand)).weak else sheet.bs
 
 
-def _strength(sheet: Sheet, weapon: Weapon, options: Options) -> int:
+def _strength(sheet: Sheet, weapon: Weapon, options: AttackOptions) -> int:
     """Returns the Strength that bears the weapon's weight.
 
     Each arm that holds it brings half, or a quarter if it is seriously hurt.
@@ -87,7 +87,7 @@ def _range(weapon: Weapon, range_yd: int) -> Iterator[Modifier]:
         yield Modifier("range", range_modifier(code, range_yd), reason)
 
 
-def _handling(sheet: Sheet, weapon: Weapon, options: Options) -> Iterator[Modifier]:
+def _handling(sheet: Sheet, weapon: Weapon, options: AttackOptions) -> Iterator[Modifier]:
     if on_the_move(sheet, options):
         yards = sheet.this_turn.steady_yd
         a_yard = -10 if weapon.type == "heavy" else -5

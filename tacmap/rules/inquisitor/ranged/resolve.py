@@ -11,6 +11,7 @@ from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.area.blasts import blast_hits, explode
 from tacmap.rules.inquisitor.area.scatter import TWO_D10, Drift, drift_after, land, short_of
 from tacmap.rules.inquisitor.combat.hit_location import strike
+from tacmap.rules.inquisitor.combat.incoming import Incoming
 from tacmap.rules.inquisitor.combat.knockback import knock_back
 from tacmap.rules.inquisitor.combat.pinning import dive, loses_nerve, pin
 from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
@@ -19,7 +20,7 @@ from tacmap.rules.inquisitor.harm.formula import blow_of
 from tacmap.rules.inquisitor.harm.objects import damage_cover, yards_to_cover
 from tacmap.rules.inquisitor.model.effects import DroppedWeapon
 from tacmap.rules.inquisitor.model.injuries import row_of
-from tacmap.rules.inquisitor.model.options import Options
+from tacmap.rules.inquisitor.model.options import AttackOptions
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import MODES
 from tacmap.rules.inquisitor.ranged.log import announce, summarise, verdict
@@ -36,7 +37,7 @@ def snap_shot(scene: Scene, shooter: Token, weapon_id: int | None, target: Token
     """An unaimed shot that costs no action of its own. None if the shooter could not take it."""
     sheet = sheet_of(shooter)
     free = with_fields(shooter, aim=None, this_turn=replace(sheet.this_turn, left=None))
-    options = Options(off_hand=row_of(sheet, sheet.arm()).useless)
+    options = AttackOptions(off_hand=row_of(sheet, sheet.arm()).useless)
     attack = attack_of(scene.with_token(free), Action(shooter.id, "shoot", options, weapon_id, (target.id,)))
     if isinstance(attack, Refusal) or attack.refusals:
         return None
@@ -198,7 +199,8 @@ def _under_fire(resolution: Resolution, attack: Attack, target: Target, victim: 
     pinned = shaken and pin(resolution, victim.id)
     blow, wanted = blow_of(attack.weapon, sheet_of(attack.shooter)), attack.options.location
     struck = [
-        strike(resolution, attack.shooter, victim, blow, target.shelter, wanted if placed else None) for placed in hits
+        strike(resolution, Incoming(attack.shooter, blow, target.shelter, wanted if placed else None), victim)
+        for placed in hits
     ]
     if attack.mode == "flame":
         ignite(resolution, victim.id, struck, attack.weapon.damage)

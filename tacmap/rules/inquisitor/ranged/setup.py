@@ -8,13 +8,14 @@ from tacmap.geometry.hexes import Hex, line
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.cover import nearest_hex_of
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.inquisitor.combat.movement import Stride, arrived, stride
-from tacmap.rules.inquisitor.combat.sight import CoverArmour, cover_armour_in, look, turned_to
+from tacmap.rules.inquisitor.combat.sight import CoverArmour, cover_armour_in, turned_to
 from tacmap.rules.inquisitor.combat.spending import action_refusals
-from tacmap.rules.inquisitor.combat.target import Member, gap_yd, hex_of, linked, members, shares
+from tacmap.rules.inquisitor.combat.target import Member, gap_yd, linked, members, shares
 from tacmap.rules.inquisitor.model.injuries import row_of
-from tacmap.rules.inquisitor.model.options import Options, options_of
+from tacmap.rules.inquisitor.model.options import AttackOptions, options_of
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of, weapon_of
 from tacmap.rules.inquisitor.model.weapon import MODES, MOST_SHOTS, Weapon, parse_range
 from tacmap.rules.inquisitor.ranged.modifiers import (
@@ -26,7 +27,7 @@ from tacmap.rules.inquisitor.ranged.modifiers import (
 )
 from tacmap.rules.inquisitor.rolls import highest_hit
 from tacmap.rules.inquisitor.tables import PACES, half_up
-from tacmap.scene import Cover, Scene, Token
+from tacmap.scene import Cover, Position, Scene, Token
 from tacmap.text import t
 
 
@@ -65,7 +66,7 @@ class Attack(NamedTuple):
     shooter: Token
     """The shooter, turned to the target and at the end of any move that is part of the action."""
     weapon: Weapon
-    options: Options
+    options: AttackOptions
     mode: str
     rounds: int
     targets: tuple[Target, ...]
@@ -112,7 +113,7 @@ def mode_for(weapon: Weapon, action: Action) -> str:
     return next(mode for mode in order if mode in weapon.modes)
 
 
-def _rounds_wanted(weapon: Weapon, mode: str, options: Options) -> int:
+def _rounds_wanted(weapon: Weapon, mode: str, options: AttackOptions) -> int:
     allowed = weapon.modes.get(mode, range(1, 2))
     if mode == "full":
         wanted = options.shots if options.shots and options.shots in allowed else allowed[-1]
@@ -127,9 +128,9 @@ def _cover_aimed_at(scene: Scene, action: Action) -> Cover | None:
 def aim_points(scene: Scene, shooter: Token, action: Action) -> list[Member]:
     """Returns the figures and hexes that the action names, or the nearest hex of the cover that it targets."""
     figures = [token for each in dict.fromkeys(action.targets) if each != shooter.id and (token := scene.find(each))]
-    named: list[Member] = [*figures, *dict.fromkeys(action.hexes)]
+    named: list[Member] = [*figures, *dict.fromkeys(action.positions)]
     if cover := _cover_aimed_at(scene, action):
-        named.append(nearest_hex_of(scene, cover, shooter.hex))
+        named.append(Position(nearest_hex_of(scene, cover, shooter.hex), cover.level))
     return named
 
 
@@ -150,7 +151,7 @@ def attack_of(scene: Scene, action: Action) -> Attack | Refusal:
     aimed_at = _aimed_at(scene, shooter, action, weapon, mode in GROUP_DIVISORS)
     if not aimed_at:
         return Refusal(t("inq.refuse.no_target", "A shot needs a figure or a hex to aim at."), final=True)
-    shooter = turned_to(scene, shooter, hex_of(aimed_at[len(aimed_at) // 2]), action.turn_to_face)
+    shooter = turned_to(scene, shooter, aimed_at[len(aimed_at) // 2].hex, action.turn_to_face)
     rounds = 1 if mode in ("single", "flame") else min(_rounds_wanted(weapon, mode, options), MOST_SHOTS)
     attack = Attack(shooter, weapon, options, mode, rounds, (), _cost(sheet_of(actor), weapon, options), way)
     counts = [1] * len(aimed_at) if mode == "flame" else shares(rounds, len(aimed_at))
@@ -167,15 +168,15 @@ def attack_of(scene: Scene, action: Action) -> Attack | Refusal:
     return attack._replace(refusals=refusals)
 
 
-def _cost(sheet: Sheet, weapon: Weapon, options: Options) -> int:
+def _cost(sheet: Sheet, weapon: Weapon, options: AttackOptions) -> int:
     shared = on_the_move(sheet, options) or (options.two_weapons and sheet.this_turn.other_hand_due)
     return (options.moving is not None or not shared) + (options.draw and weapon.needs_drawing)
 
 
 def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: int) -> Target:
-    shooter, token, at = attack.shooter, member if isinstance(member, Token) else None, hex_of(member)
+    shooter, token, at = attack.shooter, member if isinstance(member, Token) else None, member.hex
     range_yd = gap_yd(shooter, member) if action.range_yd is None else action.range_yd
-    view = look(scene, shooter, member)
+    view = Perception(scene).look(shooter, member)
 
     def shot(aims: int) -> Shot:
         semi_shots = count if attack.mode == "semi" else 0
@@ -192,7 +193,7 @@ def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: i
     return Target(token, at, range_yd, view, cover_armour_in(view, shooter.hex, action.exposure), shots, named)
 
 
-def weapon_faults(holder: Token, weapon: Weapon, options: Options) -> Iterator[Refusal]:
+def weapon_faults(holder: Token, weapon: Weapon, options: AttackOptions) -> Iterator[Refusal]:
     """Yields the reasons why the weapon cannot be fired: its state, or a useless arm."""
     name, sheet = weapon.name, sheet_of(holder)
     if weapon.destroyed:
@@ -248,7 +249,7 @@ def _cover_faults(scene: Scene, attack: Attack) -> Iterator[Refusal]:
     """Yields a refusal if the targeted cover is out of sight. It may hide its own hex, so the one before it will do."""
     if attack.cover and not attack.options.indirect:
         near_side = line(attack.targets[0].hex, attack.shooter.hex)[:2]
-        if not any(look(scene, attack.shooter, at).seen for at in near_side):
+        if not any(Perception(scene).look(attack.shooter, Position(at, attack.cover.level)).seen for at in near_side):
             yield Refusal(t("inq.refuse.unseen", "There is no line of sight to {whom}.", whom=attack.cover.label))
 
 

@@ -145,10 +145,10 @@ class RollBar(QWidget):
         A refusal that is not final is overridden first. `everything` makes all the remaining rolls.
         """
         session = self._workspace.session
-        if not session.action or not session.plan:
+        if not session.action or not session.verdict:
             return
         with self._workspace.reporting():
-            if refusal := blocking_refusal(session.plan, session.action):
+            if refusal := blocking_refusal(session.verdict, session.action):
                 if not refusal.final:
                     session.amend(replace(session.action, force=True))
                 if session.question or refusal.final:  # The GM sees the forced roll's odds before it is made.

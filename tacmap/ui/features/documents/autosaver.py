@@ -1,9 +1,10 @@
 """Writes the open encounter to the autosave folder soon after each change, in a thread of its own."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from datetime import UTC, datetime
+from functools import partial
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from tacmap.files.io.reports import write_report
 from tacmap.files.store.autosaves import Autosaves, Snapshot
@@ -11,6 +12,7 @@ from tacmap.files.store.versions import Version
 from tacmap.schema import InputError
 from tacmap.text import Text, t, verbatim
 from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.tasks import run_task
 
 _DELAY_MS = 250
 """The wait before writing. It lets the action be painted first, and gathers a run of key presses into one version."""
@@ -21,7 +23,6 @@ _FIRST_RETRY_MS, _SLOWEST_RETRY_MS = 1_000, 30_000
 class Autosaver(QObject):
     status_changed = Signal()
     """Autosave has begun to fail, or works again."""
-    _finished = Signal()
 
     def __init__(self, workspace: Workspace, store: Autosaves) -> None:
         super().__init__(workspace)
@@ -31,13 +32,11 @@ class Autosaver(QObject):
         self._waiting: Snapshot | None = None
         self._failed: Snapshot | None = None
         self._writing: tuple[Snapshot, Future[Version]] | None = None
-        self._thread = ThreadPoolExecutor(1, "autosave")
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._start)
         self._retry_timer = QTimer(self, singleShot=True)
         self._retry_timer.timeout.connect(self._retry)
         self._retry_ms = _FIRST_RETRY_MS
-        self._finished.connect(self._collect_if_done, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
@@ -67,8 +66,8 @@ class Autosaver(QObject):
 
     def _start(self) -> None:
         if self._waiting and not self._writing:
-            self._writing, self._waiting = (self._waiting, self._thread.submit(self._write, self._waiting)), None
-            self._writing[1].add_done_callback(lambda _: self._finished.emit())
+            task = run_task("autosave", partial(self._write, self._waiting), self, self._collect_if_done)
+            self._writing, self._waiting = (self._waiting, task), None
 
     def _write(self, snapshot: Snapshot) -> Version:
         try:

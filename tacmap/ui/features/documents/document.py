@@ -85,8 +85,8 @@ class OpenFile(QObject):
             changed, self._offered = encounter != self._offered, encounter
             if changed or even_unchanged:
                 step = session.history.present.label
-                if session.plan:
-                    step = t("autosave.in_hand", "In hand: {action}", action=session.plan.title)
+                if session.verdict:
+                    step = t("autosave.in_hand", "In hand: {action}", action=session.verdict.title)
                 self.autosaver.offer(Snapshot(self._sitting, encounter, self.origin, step, self.modified))
 
     def secure(self) -> bool:

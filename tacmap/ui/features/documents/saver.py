@@ -1,18 +1,17 @@
 """Writes a `.tacmap` file in a thread, so that play goes on while a large one is packed and tested."""
 
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Qt, QThread, Signal
+from PySide6.QtCore import QObject, Signal
 
 from tacmap.files.store.saves import fingerprint, save
 from tacmap.play.state.encounter import Encounter
 from tacmap.text import t
 from tacmap.ui.shell.workspace import Notice, Workspace
+from tacmap.ui.tasks import finishes_soon, run_task
 
-_WRITER = ThreadPoolExecutor(1, "save")
 _AT_ONCE_SECONDS = 0.05
 
 
@@ -29,13 +28,11 @@ class Saver(QObject):
 
     saved = Signal(Saving)
     busy_changed = Signal()
-    _finished = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
         self.saving: Saving | None = None
-        self._finished.connect(self._finish_if_done, Qt.ConnectionType.QueuedConnection)
 
     def start(self, path: Path) -> bool:
         """Starts a save, and returns False if it has already failed.
@@ -49,17 +46,12 @@ class Saver(QObject):
             save(path, encounter, pictures)
             return fingerprint(path)
 
-        written = _WRITER.submit(write)
+        written = run_task("save", write, self, self._finish_if_done)
         self.saving = Saving(path, encounter, written)
-        if wait([written], _AT_ONCE_SECONDS if QThread.currentThread().loopLevel() else None).done:
+        if finishes_soon(written, _AT_ONCE_SECONDS):
             return self.finish()
-        written.add_done_callback(lambda _: self._wake())
         self.busy_changed.emit()
         return True
-
-    def _wake(self) -> None:
-        with suppress(RuntimeError):  # The program may have closed meanwhile.
-            self._finished.emit()
 
     def _finish_if_done(self) -> None:
         if self.saving and self.saving.fingerprint.done():

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
 from tacmap.geometry.hexes import DIRECTIONS, distance, neighbour
+from tacmap.rules.api.action import Gesture
 from tacmap.rules.api.protocol import Offer
 from tacmap.scene import Scene
 from tacmap.scene.edits import edit_cover, moved, shift_tokens
@@ -19,7 +20,7 @@ from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.tools.aiming import drafted, gesture, take_weapon
+from tacmap.ui.tools.aiming import drafted, move_to, take_weapon
 from tacmap.ui.tools.arranging import pivot_of
 from tacmap.ui.tools.picking import cover_under, token_under
 from tacmap.ui.widgets.basic import literal
@@ -48,8 +49,8 @@ _ON_THE_GROUND = (
 """The right-click menus, as groups of commands' ids."""
 
 
-def _after(present: T, cycle: Sequence[T]) -> T:
-    return cycle[(cycle.index(present) + 1) % len(cycle)] if present in cycle else cycle[0]
+def _after(present: T | None, cycle: Sequence[T]) -> T:
+    return cycle[(cycle.index(present) + 1) % len(cycle)] if present is not None and present in cycle else cycle[0]
 
 
 def turn(workspace: Workspace, sides: int) -> None:
@@ -101,14 +102,12 @@ def _next_target(workspace: Workspace) -> None:
     others.sort(key=lambda each: (not each.opposes(actor), distance(each.hex, actor.hex)))
     if others:
         target = _after(action.targets[0] if action and action.targets else None, [each.id for each in others])
-        session.declare(drafted(workspace, gesture(workspace, actor.id, targets=(target,))))
+        session.declare(drafted(workspace, Gesture(actor.id, targets=(target,))))
 
 
 def _step(workspace: Workspace, direction: int) -> None:
     if workspace.token and not workspace.setting_up and not workspace.session.under_way:
-        workspace.session.declare(
-            gesture(workspace, workspace.token.id, "move", hexes=(neighbour(workspace.token.hex, direction),))
-        )
+        workspace.session.declare(move_to(workspace, workspace.token.id, neighbour(workspace.token.hex, direction)))
     elif workspace.setting_up or not workspace.token:
         workspace.edit(
             t("history.place", "Place"), lambda scene: shift_tokens(scene, workspace.token_ids, DIRECTIONS[direction])

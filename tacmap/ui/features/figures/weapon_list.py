@@ -14,7 +14,7 @@ from tacmap.scene import Scene, Token
 from tacmap.schema import controls_of
 from tacmap.text import t
 from tacmap.ui.features.library.entry_list import stat_line, stats_of
-from tacmap.ui.features.library.model import give, shelf_of
+from tacmap.ui.features.library.model import LibraryModel, give
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.theme import font
 from tacmap.ui.shell.workspace import Workspace
@@ -85,7 +85,9 @@ class WeaponList(QWidget):
 
     def _list_generic(self) -> None:
         self.menu.clear()
-        self.menu.addAction(tr("weapons.library", "From the library… (L)"), shelf_of(self._workspace).wanted.emit)
+        self.menu.addAction(
+            tr("weapons.library", "From the library… (L)"), self._workspace.part(LibraryModel).wanted.emit
+        )
         self.menu.addSeparator()
         weapons: tuple[Any, ...] = generic_weapons(self._workspace.scene.system)
         for weapon in weapons:
@@ -95,7 +97,7 @@ class WeaponList(QWidget):
         give(self._workspace, self._workspace.token_ids, weapon)
 
     def _keep(self, number: int) -> None:
-        shelf_of(self._workspace).keep([weapon_entry(self._weapons[number], self._workspace.scene.system)])
+        self._workspace.part(LibraryModel).keep([weapon_entry(self._weapons[number], self._workspace.scene.system)])
 
     def _edit(self, number: int, key: str, value: object) -> None:
         def edited(token: Token) -> Token:

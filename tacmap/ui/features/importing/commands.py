@@ -50,7 +50,7 @@ class Importing(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
-        self.readings = self._workspace.findChild(Readings) or Readings(self._workspace)
+        self.readings = self._workspace.part(Readings)
         self.loading, self.length_card = LoadingCard(window.view, self.readings), LengthCard(window.view)
         window.setAcceptDrops(True)
         window.installEventFilter(self)

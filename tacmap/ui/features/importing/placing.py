@@ -18,7 +18,7 @@ from tacmap.schema import replace
 from tacmap.text import Text, t
 from tacmap.ui.features.importing.elevation import use_as_elevation
 from tacmap.ui.features.importing.reading import ImportSource, Reading
-from tacmap.ui.features.library.model import armed, given, shelf_of
+from tacmap.ui.features.library.model import LibraryModel, armed, given
 from tacmap.ui.shell.language import words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice
@@ -53,7 +53,7 @@ NoticeButton = tuple[Text, Callable[[], object]]
 
 def _with_reminders(imported: Imported) -> Imported:
     """Copies what must be applied by hand into the figures' notes, since the import report is soon gone."""
-    notes = "\n".join(words(text) for text in imported.skipped if text.id.endswith("by_hand"))[:_LONGEST_REMINDER]
+    notes = "\n".join(map(words, imported.by_hand))[:_LONGEST_REMINDER]
     return replace(imported, tokens=tuple(replace(token, notes=notes) for token in imported.tokens))
 
 
@@ -228,14 +228,14 @@ class ImportPlacer:
             elif takers and each.system == scene.system and len(entries) <= _MOST_GIVEN:
                 scene = armed(scene, takers, each.weapons)
                 self._summary.append(given(scene, takers, each.weapons))
-                keep = partial(shelf_of(self._workspace).keep, entries)
+                keep = partial(self._workspace.part(LibraryModel).keep, entries)
                 self._buttons.append((t("import.keep", "Save to the library too"), keep))
             else:
                 self._shelve(entries, source, each.system)
         return scene
 
     def _shelve(self, entries: list[Entry], source: ImportSource, system: str) -> None:
-        shelf, ours = shelf_of(self._workspace), self._workspace.scene.system
+        shelf, ours = self._workspace.part(LibraryModel), self._workspace.scene.system
         shelf.library.add(entries, {})
         self._summary.append(
             t(

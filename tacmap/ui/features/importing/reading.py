@@ -2,11 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from typing import NamedTuple
 
-from PySide6.QtCore import QCoreApplication, QObject, QThread, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Signal
 from PySide6.QtGui import QImage
 
 from tacmap.files.importers.imported import Imported
@@ -15,8 +13,8 @@ from tacmap.geometry.hexes import Hex
 from tacmap.schema import InputError, replace, within
 from tacmap.text import t
 from tacmap.ui.map.decoding import Decoding
+from tacmap.ui.tasks import finishes_soon, run_task
 
-_READER = ThreadPoolExecutor(1, "imports")
 _AT_ONCE_SECONDS = 0.08
 _AT_START_SECONDS = 1.5
 """How long to wait for an import at start-up.
@@ -40,13 +38,13 @@ class Reading:
     Nothing of it reaches the encounter until all of it has been read, and its picture has proved sound.
     """
 
-    def __init__(self, sources: Sequence[ImportSource], at: Hex | None) -> None:
+    def __init__(self, sources: Sequence[ImportSource], at: Hex | None, queue: "Readings") -> None:
         self.sources, self.at = sources, at
         self.name = sources[0].name
         self.pictures: Pictures = {}
         self.decoding = Decoding()
         self.levels: list[QImage] = []
-        self.imports: Future[list[Imported]] = _READER.submit(self._read)
+        self.imports = run_task("imports", self._read, queue, queue.hand_over)
 
     def _read(self) -> list[Imported]:
         imports = []
@@ -79,29 +77,24 @@ class Readings(QObject):
 
     began = Signal()
     finished = Signal(Reading)
-    _done = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.waiting: deque[Reading] = deque()
-        self._done.connect(self._hand_over)
         if app := QCoreApplication.instance():
             app.aboutToQuit.connect(self.cancel)
 
     def start(self, sources: Sequence[ImportSource], at: Hex | None) -> None:
         """Starts reading an import. A quick one arrives at once, with no flash of a progress bar."""
-        reading = Reading(sources, at)
+        reading = Reading(sources, at, self)
         self.waiting.append(reading)
-        wait([reading.imports], _AT_ONCE_SECONDS if QThread.currentThread().loopLevel() else _AT_START_SECONDS)
-        reading.imports.add_done_callback(lambda _: self._wake())
+        finishes_soon(reading.imports, _AT_ONCE_SECONDS, _AT_START_SECONDS)
+        self.hand_over()
         if self.waiting:
             self.began.emit()
 
-    def _wake(self) -> None:
-        with suppress(RuntimeError):  # The program may have closed meanwhile.
-            self._done.emit()
-
-    def _hand_over(self) -> None:
+    def hand_over(self) -> None:
+        """Emits `finished` for each import at the head of the queue that has been read."""
         while self.waiting and self.waiting[0].imports.done():
             self.finished.emit(self.waiting.popleft())
 

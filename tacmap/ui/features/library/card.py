@@ -12,7 +12,7 @@ from tacmap.rules.api.shapes import Hexes
 from tacmap.scene import Token
 from tacmap.text import t, verbatim
 from tacmap.ui.features.library.entry_list import EntryList
-from tacmap.ui.features.library.model import give, shelf_of
+from tacmap.ui.features.library.model import LibraryModel, give
 from tacmap.ui.map.view import MapView
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.workspace import Notice, Preview
@@ -43,7 +43,7 @@ class LibraryCard(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self._view, self._workspace, self._place_entry = view, view.workspace, place
-        self._shelf, self._system = shelf_of(view.workspace), ""
+        self._shelf, self._system = view.workspace.part(LibraryModel), ""
         self._held: Entry | None = None
         self._pressed = QPointF()
         self._fade = QGraphicsOpacityEffect(self, opacity=_FADED)

@@ -10,7 +10,7 @@ from tacmap.text import t
 from tacmap.text.units import length_unit, show_lengths_in
 from tacmap.ui.features.importing.elevation import use_as_elevation
 from tacmap.ui.features.library.card import LibraryCard
-from tacmap.ui.features.library.model import shelf_of
+from tacmap.ui.features.library.model import LibraryModel
 from tacmap.ui.features.navigation.commands import setting
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr
@@ -74,7 +74,7 @@ class Preparing(QObject):
 
     def _take_up(self, entry: Entry) -> None:
         if entry.kind == "figure":
-            self._workspace.pictures |= shelf_of(self._workspace).library.portrait_of(entry)
+            self._workspace.pictures |= self._workspace.part(LibraryModel).library.portrait_of(entry)
             self._tool(TokenTool).stamp_like(entry.item)
         else:
             self._tool(CoverTool).draw_like(cover_for(entry, self._workspace.scene.system))
@@ -106,7 +106,7 @@ def install(window: MainWindow) -> None:
             Command(
                 "figure",
                 t("library.keep", "Save the selection to the library"),
-                shelf_of(workspace).keep_selection,
+                workspace.part(LibraryModel).keep_selection,
                 ("Ctrl+L",),
                 enabled=lambda: workspace.token_ids or workspace.cover_ids,
             ),

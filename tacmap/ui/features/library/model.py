@@ -72,11 +72,6 @@ class LibraryModel(QObject):
         self._reporting(partial(self.library.remove, entries), done)
 
 
-def shelf_of(workspace: Workspace) -> LibraryModel:
-    """Returns the workspace's library model, creating it on first use."""
-    return workspace.findChild(LibraryModel) or LibraryModel(workspace)
-
-
 def armed(scene: Scene, token_ids: Iterable[int], weapons: Sequence[Any]) -> Scene:
     """Returns the scene with the weapons added to each of these tokens. Raises InputError."""
     for token in map(scene.token, token_ids):

@@ -6,6 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from tacmap.geometry.hexes import Hex
+from tacmap.rules.api.action import Gesture
 from tacmap.text import t
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import hex_path, pen
@@ -13,7 +14,7 @@ from tacmap.ui.map.labels import Labels
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.theme import theme
-from tacmap.ui.tools.aiming import drafted, gesture
+from tacmap.ui.tools.aiming import drafted
 
 _LEFT = Qt.MouseButton.LeftButton
 _NO_BUTTON = Qt.MouseButton.NoButton
@@ -70,7 +71,7 @@ class KeyPointer(QObject):
         if (actor := workspace.token) and not workspace.session.under_way:
             there = [each.id for each in workspace.scene.tokens_at(self.at) if each.id != actor.id][:1]
             marks = {"targets": tuple(there)} if there else {"hexes": (self.at,)}
-            workspace.session.declare(drafted(workspace, gesture(workspace, actor.id, **marks)))
+            workspace.session.declare(drafted(workspace, Gesture(actor.id, **marks)))
 
     def _send(
         self,

@@ -116,8 +116,8 @@ class OddsLayer(QObject):
 
 def install(window: MainWindow) -> None:
     workspace = window.workspace
-    maps = workspace.findChild(OddsMaps) or OddsMaps(workspace)
-    public = workspace.findChild(PublicOdds) or PublicOdds(workspace, maps)
+    maps = workspace.part(OddsMaps)
+    public = workspace.part(PublicOdds)
     OddsLayer(window, maps)
     OddsLegend(window.view, maps)
     panel, page = ComparePanel(workspace), window.side.attack.page

@@ -19,9 +19,9 @@ class PublicOdds(QObject):
     It stays with one figure, since following the GM's selection would tell when that is someone unseen.
     """
 
-    def __init__(self, workspace: Workspace, maps: OddsMaps) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._workspace, self._maps, self._stage = workspace, maps, Stage.of(workspace)
+        self._workspace, self._maps, self._stage = workspace, workspace.part(OddsMaps), workspace.part(Stage)
         self.shown: Query | None = None
         self._made_from: object = None
         self.work = Background(self)
@@ -52,12 +52,12 @@ class PublicOdds(QObject):
 
     def _follow(self) -> None:
         """Recomputes the players' odds map when their frame changes. A frozen window keeps the map that it has."""
-        shown, frame, scene = self.shown, self._stage.frame, self._workspace.scene
-        if (state := (shown, shown and frame, self._stage.follows_play)) == self._made_from:
+        shown, frame, scene = self.shown, self._stage.presenter.frame, self._workspace.scene
+        if (state := (shown, shown and frame, self._stage.presenter.follows_play)) == self._made_from:
             return
         self._made_from = state
         self.work.cancel()
-        if not self._stage.follows_play:
+        if not self._stage.presenter.follows_play:
             return
         figure = scene.find(shown.figure.id) if shown else None
         if shown and frame and figure and (query := public_query(shown._replace(scene=scene, figure=figure), frame)):

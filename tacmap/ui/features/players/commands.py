@@ -14,7 +14,7 @@ from tacmap.scene.knowledge import FogMode
 from tacmap.text import LANGUAGES, Text, render, t, verbatim
 from tacmap.ui.features.navigation.commands import setting
 from tacmap.ui.features.players.monitor import Monitor
-from tacmap.ui.features.players.stage import Follow, Stage
+from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.main_window import MainWindow
@@ -22,6 +22,7 @@ from tacmap.ui.shell.workspace import Notice, Preview, Workspace
 from tacmap.ui.tools.fog import FOG_MODES, FogTool, set_fog
 from tacmap.ui.widgets.search import Found
 from tacmap.views.players import public_log
+from tacmap.views.presenter import Follow
 
 _SIZES = ((1280, 720), (1920, 1080))
 _CLEAR_LOG = t("players.clear_log", "Clear the players' log")
@@ -104,7 +105,7 @@ def _copy_picture(workspace: Workspace, stage: Stage) -> None:
 
 
 def _copy_log(workspace: Workspace, stage: Stage) -> None:
-    stage.note_a_copy()
+    stage.presenter.note_a_copy()
     lines = (
         ("" if told.weight == "heading" else "  ") + " ".join(render(told.text, stage.language).split())
         for told in public_log(workspace.session.encounter, live=stage.is_open)
@@ -128,8 +129,16 @@ def _window_commands(window: MainWindow, stage: Stage) -> list[Command]:
             ("Ctrl+P",),
             checked=lambda: stage.is_open,
         ),
-        Command("players", t("players.freeze", "Freeze"), stage.toggle_freeze, ("Z",), checked=lambda: stage.frozen),
-        Command("players", t("players.curtain", "Curtain"), stage.toggle_curtain, ("B",), lambda: stage.curtain),
+        Command(
+            "players",
+            t("players.freeze", "Freeze"),
+            stage.toggle_freeze,
+            ("Z",),
+            checked=lambda: stage.presenter.frozen,
+        ),
+        Command(
+            "players", t("players.curtain", "Curtain"), stage.toggle_curtain, ("B",), lambda: stage.presenter.curtain
+        ),
         *(
             Command("players", verbatim(f"{w}×{h}"), partial(_resize, window, stage, QSize(w, h)), submenu=size)
             for w, h in _SIZES
@@ -145,7 +154,9 @@ def _view_commands(workspace: Workspace, stage: Stage, monitor: Monitor) -> list
 
     def camera(mode: Follow) -> Command:
         title = t("players.camera", "Players' camera")
-        return Command("players", _FOLLOWS[mode], partial(follow, mode), (), lambda: stage.follow == mode, None, title)
+        return Command(
+            "players", _FOLLOWS[mode], partial(follow, mode), (), lambda: stage.presenter.follow == mode, None, title
+        )
 
     languages = {"same": t("players.same_language", "Same as mine"), **{k: verbatim(v) for k, v in LANGUAGES.items()}}
     return [
@@ -178,7 +189,7 @@ def _fog_commands(workspace: Workspace) -> list[Command]:
 
 def install(window: MainWindow) -> None:
     workspace = window.workspace
-    stage = Stage.of(workspace)
+    stage = workspace.part(Stage)
     monitor = Monitor(window, stage)
     window.add_tools(FogTool(workspace))
     window.commands.add([*_window_commands(window, stage), *_view_commands(workspace, stage, monitor)])

@@ -96,10 +96,10 @@ class Monitor(QObject):
 
     def _present(self) -> None:
         state = self._stage.state
-        if (state, self._stage.pinged) != self._shown:
+        if (state, self._stage.presenter.pinged) != self._shown:
             if state == "stalled" and state not in self._shown:
                 self._workspace.noticed.emit(_STALLED)
-            self._shown = (state, self._stage.pinged)
+            self._shown = (state, self._stage.presenter.pinged)
             self.button.setText(words(_STATES[state][0]))
             self.button.setIcon(icon(_STATES[state][1]))
             self.button.setStyleSheet(f"color: {getattr(theme(), _STATES[state][2])}")
@@ -126,8 +126,8 @@ class Monitor(QObject):
         self._veil.paint(self._workspace.preview.scene or self._workspace.scene, painter, camera, labels)
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
-        if self._stage.pinged:
-            paint_ping(painter, self._workspace.scene.grid, self._stage.pinged, camera, theme(), labels)
+        if self._stage.presenter.pinged:
+            paint_ping(painter, self._workspace.scene.grid, self._stage.presenter.pinged, camera, theme(), labels)
         if self._stage.is_open and camera.scale >= _LETTERS_FROM_SCALE:
             self._paint_letters(painter, camera)
 

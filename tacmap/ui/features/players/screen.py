@@ -1,11 +1,9 @@
 """Draws the players' whole window into a picture. The window, its thumbnail, the clipboard and `render` all use it."""
 
-from typing import NamedTuple
-
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from tacmap.geometry.hexes import Box, Hex, distance
+from tacmap.geometry.hexes import distance
 from tacmap.rules.api.shapes import Hexes, Line
 from tacmap.schema import replace
 from tacmap.text import render, t
@@ -20,25 +18,11 @@ from tacmap.ui.map.map_painter import MapPainter
 from tacmap.ui.map.shading_painter import ShadingPainter, paint_legend
 from tacmap.ui.shell.theme import DARK, font, glyph
 from tacmap.views.players import PlayerFrame, known_extent
-from tacmap.views.shading import Shading
+from tacmap.views.presenter import Showing
 
 WIDTH, HEIGHT = 1280, 720
 """The size that the layout is made for. Any other size scales it."""
 _SIDE, _LETTERS, _NUMBERS = 264, 22, 30
-
-
-class Showing(NamedTuple):
-    """All that the players' window is ever told."""
-
-    frame: PlayerFrame | None = None
-    """What the players may see, or None for the curtain."""
-    language: str = "en"
-    box: Box | None = None
-    """The part of the map to show. None takes in all that the players know."""
-    ping: Hex | None = None
-    ruler: tuple[Hex, Hex] | None = None
-    progress: float = 1.0
-    shading: Shading | None = None
 
 
 class Screen:

@@ -6,9 +6,10 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from tacmap.ui.features.players.screen import HEIGHT, WIDTH, Screen, Showing
+from tacmap.ui.features.players.screen import HEIGHT, WIDTH, Screen
 from tacmap.ui.map.images import Images
 from tacmap.ui.shell.paint_guard import guarded
+from tacmap.views.presenter import Showing
 
 TITLE = "TacMap: Players"
 """The window's title. It is never translated or changed, since capture programs find a window by its title."""

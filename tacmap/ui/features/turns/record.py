@@ -77,8 +77,10 @@ class LogView(QTextBrowser):
         )
         fresh = len(log) if so_far else len(resolved.before.log) if resolved else 0
         first = max(0, len(log) - self._length)
-        parts = [f'<a href="all" style="color:{theme().info}">{tr("log.earlier", "Show earlier lines")}</a>'] * bool(
-            first
+        parts = (
+            [f'<a href="all" style="color:{theme().info}">{tr("log.earlier", "Show earlier lines")}</a>']
+            if first
+            else []
         )
         self._result_block = len(parts) + max(0, fresh - first) if resolved and fresh < len(log) else None
         parts += [_line_html(line, number < fresh) for number, line in enumerate([*log[first:], *so_far], first)]

@@ -13,7 +13,7 @@ from tacmap.play.setup.editing import sheet_in, weapons_in
 from tacmap.play.setup.printed_grid import printed_grid
 from tacmap.play.setup.scaling import Stretch, rescaled
 from tacmap.rules.gurps.model.effects import Grenade, Missile, SuppressionZone, Watch
-from tacmap.rules.gurps.model.options import Options
+from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.rules.gurps.model.sheet import state_of, with_state
 from tacmap.rules.gurps.model.state import Aim
 from tacmap.rules.gurps.model.weapon import Weapon
@@ -192,7 +192,7 @@ def test_fuses_zones_and_aims_follow_the_scale():
         Grenade(aiming.id, Weapon(), 2, (0, 5)),
         SuppressionZone(owner=aiming.id, origin=(2, 0), centre=(2, -6), shots=9, left=9),
         Watch(owner=aiming.id, hexes=((0, 1), (0, 2))),
-        Missile(aiming.id, Weapon(), 7, (1.5, 2.0), Options()),
+        Missile(aiming.id, Weapon(), 7, (1.5, 2.0), AttackOptions()),
     )
     large = rescaled(replace(scene.with_token(aiming), effects=effects), Stretch(3, 3))
     grenade, zone, watch, missile = large.effects

@@ -123,7 +123,7 @@ def test_compare_options_works_only_while_open_and_a_click_chooses(table, qtbot)
 
 def test_the_players_see_a_map_only_while_the_gm_shows_it(table, qtbot):
     driver, maps = table()
-    stage, public = Stage.of(driver.workspace), driver.workspace.findChild(PublicOdds)
+    stage, public = driver.workspace.part(Stage), driver.workspace.findChild(PublicOdds)
     stage.open()
     plain = stage.picture()
     driver.key("D")

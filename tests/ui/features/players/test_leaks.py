@@ -33,7 +33,7 @@ def table(gm):
     def sit_down(**document):
         me = gm(**{"system": "fudge", "tokens": [ASH, DUKE], **document})
         press(me, "Ctrl+P")
-        return me, Stage.of(me.workspace)
+        return me, me.workspace.part(Stage)
 
     return sit_down
 
@@ -141,7 +141,7 @@ def test_they_read_nothing_of_what_they_missed(table, tmp_path, key, secret):
     shoot(me)
     change(me, "Duke", **secret)
     press(me, key)
-    assert (stage.state, read(stage), stage.frame.map.shapes) == ("live", "", ())
+    assert (stage.state, read(stage), stage.presenter.frame.map.shapes) == ("live", "", ())
     save(path := tmp_path / "fight.tacmap", me.session.encounter, {})
     saved = load(path, {})[0]
     assert saved == me.session.encounter
@@ -176,7 +176,7 @@ def test_a_figure_hidden_before_they_look_leaves_no_gap_in_the_letters(gm):
     shoot(me, "Guard 1")
     change(me, "Guard 1", hidden=True)
     press(me, "Ctrl+P")
-    assert {view.name for view in Stage.of(me.workspace).frame.map.tokens} == {"Ash", "Guard A"}
+    assert {view.name for view in me.workspace.part(Stage).presenter.frame.map.tokens} == {"Ash", "Guard A"}
 
 
 def test_the_gm_clears_their_log(table, tmp_path):

@@ -36,7 +36,7 @@ def table(gm, qtbot):
     def sit_down(**document):
         driver = gm(**{"system": "fudge", "tokens": TOKENS, **document})
         driver.key("Ctrl+P")
-        stage = Stage.of(driver.workspace)
+        stage = driver.workspace.part(Stage)
         qtbot.waitExposed(stage.window)
         with qtbot.waitActive(driver.window):
             driver.window.activateWindow()
@@ -117,13 +117,13 @@ def test_placing_a_figure_in_set_up_explores_nothing(table):
     assert not gm.scene.knowledge.explored
 
 
-@pytest.mark.parametrize("broken", ["stage.player_frame", "screen.paint_hex_names"])
+@pytest.mark.parametrize("broken", ["views.presenter.player_frame", "ui.features.players.screen.paint_hex_names"])
 def test_a_failure_shows_the_curtain(table, monkeypatch, broken):
     gm, stage = table()
     gm.key("B")
     curtain = grabbed(stage)
     gm.key("B")
-    monkeypatch.setattr(f"tacmap.ui.features.players.{broken}", lambda *_: 1 / 0)
+    monkeypatch.setattr(f"tacmap.{broken}", lambda *_: 1 / 0)
     gm.drag("Ash", (1, 0))
     assert grabbed(stage) == curtain
     assert stage.state == "curtain"

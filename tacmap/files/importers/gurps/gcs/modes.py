@@ -153,7 +153,7 @@ def _damage(node: Node, level: float) -> str:
     damage = node.child("damage")
     muscle = next(iter(re.findall("thr|sw", damage.text("st"))), "")
     dice = _dice(damage, level, "sv" in node)
-    words = [muscle + "+" * bool(muscle and dice[:1].isdigit()) + dice + _divisor(damage, "armor_divisor")]
+    words = [muscle + ("+" if muscle and dice[:1].isdigit() else "") + dice + _divisor(damage, "armor_divisor")]
     if per_die := round(damage.number("modifier_per_die")):
         words.append(f"({per_die:+} per die)")
     words.append(damage.text("type"))

@@ -100,22 +100,32 @@ class Damage(NamedTuple):
 
     def __str__(self) -> str:
         words = [self._amount() + ("" if self.divisor == 1 else f"({format_number(self.divisor).replace('inf', '∞')})")]
-        words += [f"({self.per_die:+} per die)"] * bool(self.per_die)
-        words += ["aff" if self.resist else self.type] * bool(self.dice or self.resist) + list(self.tags)
+        if self.per_die:
+            words.append(f"({self.per_die:+} per die)")
+        words += (["aff" if self.resist else self.type] if self.dice or self.resist else []) + list(self.tags)
         words[-1] += "/point" if self.points == 1 else f"/{self.points} points" if self.points else ""
-        words += [f"({self.seconds} sec)"] * bool(self.seconds) + [f"({self.radius_yd} yd)"] * bool(self.radius_yd)
-        words += [f"[{self.fragments}]"] * bool(self.fragments) + [f"and linked {self.linked}"] * bool(self.linked)
+        words += ([f"({self.seconds} sec)"] if self.seconds else []) + (
+            [f"({self.radius_yd} yd)"] if self.radius_yd else []
+        )
+        words += ([f"[{self.fragments}]"] if self.fragments else []) + (
+            [f"and linked {self.linked}"] if self.linked else []
+        )
         return " ".join(words)
 
     def _amount(self) -> str:
         if self.resist:
             return self.resist[0].upper() + (f"{self.resist[1]:+}" if self.resist[1] else "")
         if self.dice is None:
-            return "Smoke" * bool(self.radius_yd)
+            return "Smoke" if self.radius_yd else ""
         if not self.muscle:
             return str(self.dice)
         count, adds, times = self.dice.count, self.dice.adds, self.dice.multiplier
-        return self.muscle + f"+{count}d" * bool(count) + f"{adds:+}" * bool(adds) + f"×{times}" * (times > 1)
+        return (
+            self.muscle
+            + (f"+{count}d" if count else "")
+            + (f"{adds:+}" if adds else "")
+            + (f"×{times}" if times > 1 else "")
+        )
 
 
 @lru_cache(maxsize=2048)

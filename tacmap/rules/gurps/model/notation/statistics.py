@@ -63,7 +63,7 @@ class Range(NamedTuple):
     def __str__(self) -> str:
         if math.isinf(self.most):
             return ""
-        times = "x" * self.times_st
+        times = "x" if self.times_st else ""
         half = "" if self.half is None else f"{times}{format_number(self.half)}/"
         least = f"{times}{format_number(self.least)}-" if self.least else ""
         return f"{half}{least}{times}{format_number(self.most)}"

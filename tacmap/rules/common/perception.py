@@ -1,0 +1,121 @@
+"""Who perceives what. Fog, attacks and odds maps all ask here, so that they agree.
+
+The answers are cached by terrain and body, not by scene, so they outlast every change that moves nobody.
+"""
+
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.geometry.area import Area
+from tacmap.geometry.body import BUILDS, Body, Exposure
+from tacmap.geometry.hexes import Point, Point3D
+from tacmap.geometry.mask import Mask
+from tacmap.geometry.profile import Profile, profile
+from tacmap.geometry.sight.exposure import exposure, exposure_from
+from tacmap.geometry.sight.field import field_of_view
+from tacmap.geometry.sight.figures import seen_by_any
+from tacmap.geometry.sight.trace import trace
+from tacmap.geometry.sight.viewshed import Viewshed, viewshed
+from tacmap.geometry.terrain import Terrain
+from tacmap.rules.api.registry import system_of
+from tacmap.scene import Cover, Position, Scene, Token
+from tacmap.scene.map import TOTAL_DARKNESS
+
+_MAN_HEIGHTS_YD = np.array((0.2, 1.0, 1.6, 1.9))
+_RAISED_HEAD_YD = 0.25
+
+_exposure = lru_cache(maxsize=512)(exposure)
+_viewshed = lru_cache(maxsize=48)(viewshed)
+
+
+@lru_cache(maxsize=128)
+def _field(terrain: Terrain, eyes: tuple[Point3D, ...]) -> Mask:
+    """Returns the union of the eyes' fields of view.
+
+    It is cached by halves, so that when one watcher moves, what the others see together is already known.
+    """
+    if len(eyes) < 2:
+        return field_of_view(terrain, eyes[0]) if eyes else Mask()
+    return _field(terrain, eyes[: len(eyes) // 2]) | _field(terrain, eyes[len(eyes) // 2 :])
+
+
+def forget_sight() -> None:
+    """Empties the caches, for benchmarks."""
+    for cached in (_exposure, _viewshed, _field):
+        cached.cache_clear()
+
+
+class Perception(NamedTuple):
+    """The questions of light and sight in one scene. Its rule system supplies each figure's body and senses."""
+
+    scene: Scene
+
+    def body(self, target: Token | Position) -> Body:
+        """A figure's body. An empty place gets a stand-in, so it is in sight if someone standing there would be."""
+        scene = self.scene
+        if isinstance(target, Token):
+            return system_of(scene).body(scene, target)
+        return Body(scene.grid.centre(target.hex), scene.elevation(target))
+
+    def eye(self, observer: Token) -> Point3D:
+        """The highest point that a figure can look from without changing its posture."""
+        body = self.body(observer)
+        return *body.at, body.floor + BUILDS[body.posture].reach * body.scale
+
+    def light_at(self, position: Position) -> int:
+        """The light at a place as a modifier: 0 in daylight, down to -10 in total darkness."""
+        return -self.scene.map.darkness
+
+    @property
+    def lighting(self) -> Hashable:
+        """A key that changes whenever `light_at` may, for caches of what depends on it."""
+        return self.scene.map.darkness
+
+    def darkness_for(self, observer: Token, position: Position, aid: int = 0) -> int:
+        """The darkness at a place, from 0 to 10, after the observer's senses. `aid` is a scope's night vision."""
+        darkness, senses = -self.light_at(position), system_of(self.scene).senses(observer)
+        if senses.sees_in_the_dark:
+            return 0
+        return darkness if darkness >= TOTAL_DARKNESS else max(0, darkness - max(senses.night_vision, aid))
+
+    def look(self, observer: Token, target: Token | Position) -> Exposure:
+        """How exposed each part of a figure or a place is, from the best spot where the observer can hold a weapon."""
+        return _exposure(self.scene.terrain, self.body(observer), self.body(target))
+
+    def look_from(self, source: Point3D, target: Token) -> Exposure:
+        """How exposed each part of a figure is to a fixed point, such as a blast."""
+        return exposure_from(self.scene.terrain, source, self.body(target))
+
+    def sees(self, observer: Token, target: Token) -> bool:
+        return not system_of(self.scene).senses(observer).blind and self.look(observer, target).seen
+
+    def sees_place(self, observer: Token, point: Point, floor: float, cover: Cover | None = None) -> bool:
+        """Whether anything shows at a point, from its floor up to a man's height. `cover` there hides nothing."""
+        x, y, eye = self.body(observer).muzzle
+        ignored, columns = frozenset((cover.id,) if cover else ()), np.zeros(len(_MAN_HEIGHTS_YD), dtype=np.int64)
+        ends, heights = np.array([point]), floor + _MAN_HEIGHTS_YD
+        return any(
+            not trace(self.scene.terrain, (x, y, eye + lift), ends, columns, heights, ignored).hidden.all()
+            for lift in (0, _RAISED_HEAD_YD)
+        )
+
+    def seen_by_any(self, observers: Sequence[Token], targets: Sequence[Token]) -> list[bool]:
+        """For each target, whether one of the observers has a line to it. Much faster than `look` for each pair."""
+        return seen_by_any(self.scene.terrain, [*map(self.body, observers)], [*map(self.body, targets)])
+
+    def field(self, *observers: Token) -> Mask:
+        """The ground that the observers see between them."""
+        return _field(self.scene.terrain, tuple(map(self.eye, observers)))
+
+    def viewshed(self, observer: Token, area: Area, target: Token) -> Viewshed:
+        """Estimates the target's exposure if it stood in each hex of an area."""
+        body = self.body(observer)._replace(bearing=0, stance=None)
+        return _viewshed(self.scene.terrain, area, body, target.posture, self.body(target).scale)
+
+    def side_view(self, observer: Token, target: Token | Position, source: Point3D) -> Profile:
+        """The ground and the cover under the line from `source`, which is where the observer holds a weapon."""
+        body = self.body(target)
+        return profile(self.scene.terrain, source, body.at, self.body(observer).span, body.span)

@@ -1,0 +1,16 @@
+"""An attack as its target meets it."""
+
+from typing import NamedTuple
+
+from tacmap.rules.fudge.harm.formula import Blow
+from tacmap.scene import Token
+
+
+class Incoming(NamedTuple):
+    """All that defence and hit location need to know of an attack, whatever the weapon."""
+
+    attacker: Token
+    target: Token
+    defences: dict[str, int]
+    """The level of each trait that may oppose the attack, best first."""
+    blow: Blow

@@ -1,0 +1,196 @@
+"""Decides what the players' window shows, and when: freeze, curtain, camera, pings and the ruler. It needs no Qt."""
+
+import logging
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
+
+from tacmap.geometry.hexes import Box, Hex
+from tacmap.play.knowledge.audience import is_seen
+from tacmap.play.run.session import Session
+from tacmap.play.state.history import History
+from tacmap.scene import Token
+from tacmap.views.framing import round_the_figures
+from tacmap.views.players import PlayerFrame, known_extent, last_shapes, player_frame
+from tacmap.views.shading import Shading
+
+Follow = Literal["figures", "all", "gm", "active", "stay"]
+_ROUND_ACTIVE_YD = (14, 10)
+
+
+class Showing(NamedTuple):
+    """All that the players' window is ever told."""
+
+    frame: PlayerFrame | None = None
+    """What the players may see, or None for the curtain."""
+    language: str = "en"
+    box: Box | None = None
+    """The part of the map to show. None takes in all that the players know."""
+    ping: Hex | None = None
+    ruler: tuple[Hex, Hex] | None = None
+    progress: float = 1.0
+    shading: Shading | None = None
+
+
+class Presenter:
+    """The gate between the GM's session and the players. All that they see passes through `showing`."""
+
+    def __init__(self, session: Session, report_failure: Callable[[Exception], None]) -> None:
+        self._session, self._report_failure = session, report_failure
+        self.is_open = False
+        """Whether the players' window is open."""
+        self.frozen = self.curtain = self.setting_up = False
+        self.follow: Follow = "figures"
+        self.pinged: Hex | None = None
+        self._picture = Showing()
+        self._built_from: tuple[object, object] = (None, None)
+        self._gm_box: Box | None = None
+        self._map_key = session.history.map_key
+        self._copied_from: History | None = None
+        self._ping_is_public = False
+
+    @property
+    def held(self) -> bool:
+        """Whether the picture is frozen, by the GM or by Set-up mode."""
+        return self.frozen or self.setting_up
+
+    @property
+    def follows_play(self) -> bool:
+        """Whether the picture keeps up with play, being neither frozen nor curtained.
+
+        Behind the curtain the last picture is kept, since lifting it while frozen must show nothing new.
+        """
+        return not (self.held or self.curtain)
+
+    @property
+    def is_live(self) -> bool:
+        """Whether the window is open and showing play as it happens."""
+        return self.is_open and self.follows_play and self.frame is not None
+
+    @property
+    def frame(self) -> PlayerFrame | None:
+        return self._picture.frame
+
+    def showing(self) -> Showing:
+        """Moves the camera and the ping if the picture follows play, and returns what to draw."""
+        if self.follows_play:
+            self._picture = self._picture._replace(box=self._box(), ping=self._public_ping)
+        return Showing() if self.curtain else self._picture
+
+    def forget_picture(self) -> None:
+        self._picture, self._built_from = Showing(), (None, None)
+
+    def note_a_copy(self) -> None:
+        """Records that a picture or log was copied with the window closed, so that figures' letters stay fixed.
+
+        Players who are sent copies in place of the window rely on the letters in them.
+        """
+        if not self.is_open:
+            self._copied_from = self._session.history
+            self.tell_the_session()
+
+    def tell_the_session(self) -> None:
+        """Tells the session whether the players are watching, which decides what they come to know."""
+        session = self._session
+        by_copies = self._copied_from is session.history and not self.is_open and self.follows_play
+        session.explores = not self.setting_up
+        session.watched, session.fixes_letters = self.is_live, self.is_live or by_copies
+
+    def curtain_new_map(self) -> None:
+        """Draws the curtain when the map changes, since a new map may not have its fog yet.
+
+        A frozen picture stays, and the curtain falls when it is let go.
+        """
+        key = self._session.history.map_key
+        if key is not self._map_key and not self.held:
+            self._map_key = key
+            if self.is_open:
+                self.curtain, self._ping_is_public = True, False
+                self.forget_picture()
+
+    def catch_up(self, live: bool) -> bool:
+        """Rebuilds the players' frame if play has moved on. Returns whether it has a result to animate.
+
+        It uses only the committed encounter and the declared action, never a drag in progress.
+        """
+        session = self._session
+        moment, before = session.history.present, self._built_from
+        if not self.follows_play or (moment is before[0] and session.action is before[1]):
+            return False
+        self._built_from = (moment, session.action)
+        frame, old = self._built_frame(live), self.frame
+        self._picture = self._picture._replace(frame=frame, ruler=None)
+        return bool(
+            frame and old and moment is not before[0] and moment.resolved and frame.map.shapes != old.map.shapes
+        )
+
+    def _built_frame(self, live: bool) -> PlayerFrame | None:
+        try:
+            return player_frame(self._session.encounter, last_shapes(self._session.history, live), live)
+        except Exception as error:  # Whatever went wrong, the curtain gives nothing away.
+            logging.getLogger(__name__).exception("The players' frame could not be built")
+            self._report_failure(error)
+            return None
+
+    def _box(self) -> Box | None:
+        frame, box = self.frame, self._picture.box
+        if self.follow == "all" or frame is None:
+            return None
+        if self.follow == "gm":
+            return self._gm_box or box
+        if self.follow == "figures":
+            pointed = (*(self._picture.ruler or ()), *([self._public_ping] if self._public_ping else ()))
+            return round_the_figures(frame, box, map(frame.map.backdrop.grid.centre, pointed))
+        active = next((token.at for token in frame.map.tokens if token.active), None)
+        if self.follow == "active" and active:
+            (x, y), (across, down) = active, _ROUND_ACTIVE_YD
+            return x - across, y - down, x + across, y + down
+        return box or known_extent(frame)
+
+    def gm_looks_at(self, box: Box, selected: Iterable[Token]) -> bool:
+        """Points the players' camera at the GM's view, if it is set to follow that. Returns whether it did.
+
+        It does not while the GM is busy with an unseen figure, since the camera would point it out.
+        """
+        scene = self._session.scene
+        busy_with = (*selected, scene.find(self._session.encounter.turn.active))
+        if self.follow != "gm" or not all(is_seen(scene, token) for token in busy_with if token):
+            return False
+        self._gm_box = box
+        return True
+
+    def animate(self, progress: float) -> None:
+        """Sets how far the last result's animation has got, from 0 to 1."""
+        self._picture = self._picture._replace(progress=progress)
+
+    @property
+    def _public_ping(self) -> Hex | None:
+        return self.pinged if self._ping_is_public else None
+
+    def ping(self, at: Hex) -> None:
+        """Marks a hex. A ping made behind the curtain or a frozen picture stays with the GM."""
+        self.pinged, self._ping_is_public = at, self.follows_play
+
+    def end_ping(self) -> None:
+        self.pinged, self._picture = None, self._picture._replace(ping=None)
+
+    def shade(self, shading: Shading | None) -> bool:
+        """Sets or clears the players' odds map, made from their own frame. Returns whether the picture changed."""
+        if shading is self._picture.shading or not self.follows_play:
+            return False
+        self._picture = self._picture._replace(shading=shading)
+        return True
+
+    def measure(self, span: tuple[Hex, Hex] | None) -> bool:
+        """Sets or clears the players' ruler, and returns whether the picture changed.
+
+        One that ends in the fog or on an unseen figure stays with the GM.
+        """
+        scene, frame = self._session.scene, self.frame
+        if span and frame:
+            ends = [scene.grid.centre(at) for at in span]
+            on_unseen = any(not is_seen(scene, token) for at in span for token in scene.tokens_at(at))
+            span = None if on_unseen or (frame.fog and not frame.fog.knows(ends).all()) else span
+        if span == self._picture.ruler or not self.follows_play:
+            return False
+        self._picture = self._picture._replace(ruler=span)
+        return True
