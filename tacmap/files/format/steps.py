@@ -33,6 +33,7 @@ class _Common(Record, frozen=True):
     range: Annotated[int | None, Field(low=0)] = None
     force: bool = False
     same_turn: bool = False
+    roll_modifiers: dict[str, int] = {}
     answers: dict[str, Any] = {}
 
 
@@ -72,6 +73,7 @@ def read_step(number: int, source: Json, scene: Scene) -> Step:
         step.range,
         step.force,
         level=level,
+        roll_modifiers={key.strip().lower(): value for key, value in step.roll_modifiers.items()},
     )
     return Step(action, {key.strip().lower(): value for key, value in step.answers.items()}, step.same_turn)
 

@@ -96,6 +96,7 @@ def perform(
     """
     resolution = Resolution(meeting(encounter.scene), answers, source)
     try:
+        resolution.roll_modifiers = action.roll_modifiers
         turn = _turn_for(resolution, encounter.turn, action, new_turn)
         verdict = verdict_of(resolution.scene, action)
         if refusal := blocking_refusal(verdict, action):

@@ -41,6 +41,8 @@ class Action(Record, frozen=True):
     """Whether the actor turns to face the target. Actions from the window do; a file's steps do not."""
     level: LevelName = GROUND
     """The level of `hexes`."""
+    roll_modifiers: dict[str, int] = {}
+    """The GM's modifiers to the action's other rolls, by purpose, or by `Question.key` for one roll."""
 
     @property
     def positions(self) -> tuple[Position, ...]:

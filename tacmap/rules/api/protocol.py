@@ -8,7 +8,7 @@ from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.senses import Senses
 from tacmap.rules.api.shapes import Shape
-from tacmap.rules.api.status import Status
+from tacmap.rules.api.status import Score, Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.engine.dispatch import ActionRules
 from tacmap.rules.engine.resolution import Resolution
@@ -43,6 +43,8 @@ class RuleSystem(Protocol):
     Every field has a default, and `weapons` is a tuple of `weapon_type`. Labelled fields make the sheet's form.
     """
     weapon_type: type[Record]
+    melee_type: type[Record]
+    """The record type of the sheet's `melee` modes. Their ids differ from those of its `weapons`."""
     effect_types: tuple[type[Effect], ...]
     actions: ActionRules
     """The rule for each kind of action, among them `shoot`, `move`, `aim`, `ready` and `pass`."""
@@ -108,3 +110,6 @@ class RuleSystem(Protocol):
 
     def senses(self, token: Token) -> Senses:
         """Returns how well the figure sees."""
+
+    def scores(self, token: Token) -> tuple[Score, ...]:
+        """Returns the figure's attributes and then its skills."""

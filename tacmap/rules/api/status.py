@@ -13,6 +13,7 @@ class WeaponChip(Record, frozen=True):
     state: Text | None = None
     """Such as "28/30" or "jammed"."""
     usable: bool = True
+    melee: bool = False
 
 
 class Badge(Record, frozen=True):
@@ -53,6 +54,21 @@ class Status(Record, frozen=True):
     in_hand: int | None = None
     """The id of the weapon that a plain drag uses."""
     tracks: tuple[Track, ...] = ()
+    reserves: tuple[Text, ...] = ()
+    """What else runs down besides health and ammunition, such as "8/10 FP" or "2 actions left"."""
+    numbers: tuple[tuple[Text, int | Text], ...] = ()
+    """What a GM looks up in play, each with its name: defences and Move."""
 
     def weapon(self, weapon_id: int | None) -> WeaponChip | None:
         return next((chip for chip in self.weapons if chip.id == weapon_id), None)
+
+
+class Score(Record, frozen=True):
+    """An attribute or a skill that the `check` action can roll."""
+
+    key: str
+    """What the action's `against` and `versus` options call it."""
+    label: Text
+    level: Text
+    """Its level as the game writes it: "12", "Good" or "55%"."""
+    attribute: bool = False

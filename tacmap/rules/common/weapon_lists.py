@@ -19,11 +19,15 @@ def name_weapons_in(language: str) -> None:
 
 def generic_weapons(system_id: str, language: str | None = None) -> tuple[Record, ...]:
     """Returns the weapons that ship with a system. The first is what a new token carries."""
-    return _listed(system_id, language or _language)
+    return _listed(system_id, system_named(system_id).weapon_type, language or _language)
+
+
+def generic_melee_weapons(system_id: str, language: str | None = None) -> tuple[Record, ...]:
+    """Returns the melee modes that ship with a system."""
+    return _listed(f"{system_id}-melee", system_named(system_id).melee_type, language or _language)
 
 
 @cache
-def _listed(system_id: str, language: str) -> tuple[Record, ...]:
-    listed = json.loads(resource("weapons", f"{system_id}.json").read_bytes())
-    kind = system_named(system_id).weapon_type
+def _listed(file: str, kind: type[Record], language: str) -> tuple[Record, ...]:
+    listed = json.loads(resource("weapons", f"{file}.json").read_bytes())
     return tuple(read({**weapon, "name": shipped_name(weapon["name"], language)}, kind) for weapon in listed)

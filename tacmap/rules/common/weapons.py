@@ -26,6 +26,9 @@ class WeaponMode(Record, frozen=True, kw_only=True):
 M = TypeVar("M", bound=WeaponMode)
 
 
+N = TypeVar("N", bound=WeaponMode)
+
+
 class Hands(NamedTuple):
     """The item that each hand holds."""
 
@@ -57,6 +60,12 @@ def numbered(modes: tuple[M, ...]) -> tuple[M, ...]:
             mode = replace(mode, item=items[mode.item_key])
         result[mode.id] = mode
     return tuple(result.values())
+
+
+def numbered_together(ranged: tuple[M, ...], melee: tuple[N, ...]) -> tuple[tuple[M, ...], tuple[N, ...]]:
+    """Does `numbered` for a sheet's two lists, so that an id names one mode among both."""
+    modes: tuple[Any, ...] = numbered((*ranged, *melee))
+    return modes[: len(ranged)], modes[len(ranged) :]
 
 
 def unnumbered(mode: M) -> M:

@@ -21,6 +21,8 @@ class Modifier(Record, frozen=True):
     on: bool = True
     base: bool = False
     """Whether this is the skill itself, which is shown without a sign and never switched off."""
+    secret: bool = False
+    """Whether the one who rolls could not know of it, as with a foe's ECM or a hidden figure in the way."""
 
 
 def total(modifiers: Iterable[Modifier]) -> int:

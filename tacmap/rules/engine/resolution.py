@@ -20,6 +20,8 @@ from tacmap.text import Text, t
 
 Answer = int | str
 Weight = Literal["heading", "result", "detail"]
+Fate = Literal["hit", "missed", "dodged", "blocked", "parried", "covered"]
+"""What an onlooker sees become of an attack on one figure."""
 
 
 class Question(Record, frozen=True):
@@ -39,6 +41,17 @@ class Question(Record, frozen=True):
     default: Answer = 0
     instead: dict[str, str] = {}
     """Maps each choice that the game knows but that is not available here to the one used instead."""
+    by: int | None = None
+    """The id of the figure that rolls or chooses."""
+    on: int | None = None
+    """The id of the figure that the roll concerns."""
+    modifiers: tuple[Modifier, ...] = ()
+    """How `need` comes about."""
+    chance: float | None = None
+    at_least: bool = False
+    """Whether the roll must reach `need`, where usually it must not pass it."""
+    needs: dict[str, tuple[Modifier, ...]] = {}
+    """For each choice that leads to a roll, such as a defence, the modifiers that sum to its score."""
 
     def fits(self, answer: Answer) -> bool:
         """Whether the answer is valid for this question."""
@@ -105,6 +118,9 @@ class Resolution:
         self.hits: list[Hit] = []
         self.lines: list[WrittenLine] = []
         self.shapes: list[Shape] = []
+        self.fates: list[tuple[int, Fate]] = []
+        """What became of each attack on a figure, with the figure's id."""
+        self.roll_modifiers: Mapping[str, int] = {}
         self.paths: dict[int, list[Hex]] = {}
         """The hexes that each figure has passed through, by its id, from where it started."""
         self.summary: TextTable | None = None
@@ -126,12 +142,26 @@ class Resolution:
         need: int | None = None,
         chance: float | None = None,
         range_yd: int | None = None,
+        modifiers: Sequence[Modifier] = (),
+        at_least: bool = False,
     ) -> int:
         """Asks for a dice roll, records it and returns the total.
 
         `by` throws the dice and `on` is the figure that the roll concerns. The caller logs what the total means.
         """
-        question = Question(self._key(purpose, on or by), purpose, label, by.side if by else None, dice, need)
+        question = Question(
+            self._key(purpose, on or by),
+            purpose,
+            label,
+            by.side if by else None,
+            dice,
+            need,
+            by=by.id if by else None,
+            on=on.id if on else None,
+            modifiers=tuple(modifiers),
+            chance=chance,
+            at_least=at_least,
+        )
         total = int(self._answer(question))
         self.rolls.append(Roll(question, total, by.name if by else None, on.name if on else None, range_yd, chance))
         return total
@@ -145,13 +175,22 @@ class Resolution:
         by: Token | None,
         default: str,
         instead: Mapping[str, str] | None = None,
+        needs: Mapping[str, tuple[Modifier, ...]] | None = None,
     ) -> str:
         """Asks for one of the choices and returns its value. Nothing is asked when there is only one."""
         if len(choices) == 1:
             return str(choices[0].value)
         key, side = self._key(purpose, by), by.side if by else None
         question = Question(
-            key, purpose, label, side, choices=tuple(choices), default=default, instead=dict(instead or {})
+            key,
+            purpose,
+            label,
+            side,
+            choices=tuple(choices),
+            default=default,
+            instead=dict(instead or {}),
+            by=by.id if by else None,
+            needs=dict(needs or {}),
         )
         return str(self._answer(question))
 
@@ -198,6 +237,7 @@ class Resolution:
     def hit(self, victim: Token, location: str | None, injury: int) -> None:
         """Records one projectile, blast or fragment. The rule applies the injury itself."""
         self.hits.append(Hit(victim.name, location, injury))
+        self.befalls(victim, "hit")
 
     def token(self, token_id: int) -> Token:
         return self.scene.token(token_id)
@@ -218,3 +258,13 @@ class Resolution:
         effects = self.scene.effects
         index = effects.index(old)
         self.scene = replace(self.scene, effects=(*effects[:index], *([new] if new else []), *effects[index + 1 :]))
+
+    def gm_modifier(self, purpose: str, figure: Token | None) -> tuple[Modifier, ...]:
+        """Returns the GM's modifier, if any, to the next roll of this purpose that concerns a figure."""
+        stem = f"{purpose}/{figure.id if figure else 0}"
+        value = self.roll_modifiers.get(f"{stem}/{self._counts[stem] + 1}", self.roll_modifiers.get(purpose, 0))
+        return (Modifier("gm.roll", value, t("modifier.gm", "GM's modifier")),) if value else ()
+
+    def befalls(self, victim: Token, fate: Fate) -> None:
+        """Records what an attack did to a figure, for the marks on the map. `hit` records a hit by itself."""
+        self.fates.append((victim.id, fate))

@@ -9,7 +9,7 @@ from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.protocol import Offer, RuleSystem
 from tacmap.rules.api.senses import Senses
 from tacmap.rules.api.shapes import Shape
-from tacmap.rules.api.status import Status
+from tacmap.rules.api.status import Score, Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.figures import figure_of
 from tacmap.rules.common.weapons import with_changes
@@ -41,6 +41,7 @@ from tacmap.rules.fudge.display.status import status_of
 from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import Watch
 from tacmap.rules.fudge.model.ladder import level_of
+from tacmap.rules.fudge.model.melee_weapon import MeleeWeapon
 from tacmap.rules.fudge.model.options import OPTIONAL_RULES, AttackOptions
 from tacmap.rules.fudge.model.sheet import CONDITIONS, Sheet, sheet_of, with_fields
 from tacmap.rules.fudge.model.weapon import Weapon
@@ -72,6 +73,7 @@ class Fudge:
     name = t("system.fudge", "Fudge")
     sheet_type: type[Record] = Sheet
     weapon_type: type[Record] = Weapon
+    melee_type: type[Record] = MeleeWeapon
     effect_types: tuple[type[Effect], ...] = (Watch,)
     actions = ACTIONS
     conditions: Mapping[str, Text] = CONDITIONS
@@ -138,6 +140,9 @@ class Fudge:
     def body(self, scene: Scene, token: Token) -> Body:
         weapon = _held(token)
         return figure_of(scene, token, sheet_of(token).height, bool(weapon and weapon.two_handed))
+
+    def scores(self, token: Token) -> tuple[Score, ...]:
+        return ()
 
     def senses(self, token: Token) -> Senses:
         return Senses()

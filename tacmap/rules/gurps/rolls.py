@@ -90,10 +90,12 @@ def roll_against(
     resolution: Resolution, purpose: str, label: Text, who: Token, lines: Sequence[Modifier]
 ) -> SuccessRoll:
     """Makes and logs a figure's success roll against the total of `lines`."""
+    lines = (*lines, *resolution.gm_modifier(purpose, who))
     need = total(lines)
-    check = SuccessRoll(
-        resolution.roll(purpose, THREE_D, label, by=who, on=who, need=need, chance=chance_of(need)), need
+    rolled = resolution.roll(
+        purpose, THREE_D, label, by=who, on=who, need=need, chance=chance_of(need), modifiers=lines
     )
+    check = SuccessRoll(rolled, need)
     show_sum(resolution, lines)
     report(resolution, label, who, check)
     return check

@@ -10,7 +10,7 @@ from tacmap.rules.api.plan import Verdict
 from tacmap.rules.api.protocol import Offer, RuleSystem
 from tacmap.rules.api.senses import Senses
 from tacmap.rules.api.shapes import Shape
-from tacmap.rules.api.status import Status
+from tacmap.rules.api.status import Score, Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.figures import figure_of
 from tacmap.rules.common.weapons import find_weapon
@@ -78,6 +78,7 @@ from tacmap.rules.gurps.display.status import status_of
 from tacmap.rules.gurps.display.suppress_plan import describe_suppress
 from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, locations_of
 from tacmap.rules.gurps.model.effects import EFFECT_TYPES
+from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
 from tacmap.rules.gurps.model.options import OPTIONAL_RULES, AttackOptions
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import CONDITIONS
@@ -172,6 +173,7 @@ class Gurps:
     name = t("system.gurps", "GURPS 4e")
     sheet_type: type[Record] = Sheet
     weapon_type: type[Record] = Weapon
+    melee_type: type[Record] = MeleeWeapon
     effect_types = EFFECT_TYPES
     actions = ACTIONS
     conditions: Mapping[str, Text] = CONDITIONS
@@ -247,6 +249,9 @@ class Gurps:
     def body(self, scene: Scene, token: Token) -> Body:
         wielded = in_hand(token)
         return figure_of(scene, token, sheet_of(token).scale, bool(wielded and wielded.two_handed))
+
+    def scores(self, token: Token) -> tuple[Score, ...]:
+        return ()
 
     def senses(self, token: Token) -> Senses:
         sheet = sheet_of(token)

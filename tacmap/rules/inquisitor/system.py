@@ -9,7 +9,7 @@ from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.protocol import Offer, RuleSystem
 from tacmap.rules.api.senses import Senses
 from tacmap.rules.api.shapes import Shape
-from tacmap.rules.api.status import Status
+from tacmap.rules.api.status import Score, Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.figures import figure_of
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
@@ -44,6 +44,7 @@ from tacmap.rules.inquisitor.display.overlays import overlays_of
 from tacmap.rules.inquisitor.display.status import status_of
 from tacmap.rules.inquisitor.model.effects import DroppedWeapon, Watch, end_watch
 from tacmap.rules.inquisitor.model.injuries import CONDITIONS, out_of_action_condition
+from tacmap.rules.inquisitor.model.melee_weapon import MeleeWeapon
 from tacmap.rules.inquisitor.model.options import OPTIONAL_RULES, AttackOptions, LocationOptions
 from tacmap.rules.inquisitor.model.sheet import SYSTEM_ID, Sheet, TurnRecord, sheet_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon, parse_range
@@ -77,6 +78,7 @@ class Inquisitor:
     name = t("system.inquisitor", "Inquisitor")
     sheet_type: type[Record] = Sheet
     weapon_type: type[Record] = Weapon
+    melee_type: type[Record] = MeleeWeapon
     effect_types: tuple[type[Effect], ...] = (Watch, DroppedWeapon)
     actions = ACTIONS
     conditions: Mapping[str, Text] = CONDITIONS
@@ -167,6 +169,9 @@ class Inquisitor:
     def body(self, scene: Scene, token: Token) -> Body:
         sheet = sheet_of(token)
         return figure_of(scene, token, sheet.size, bool(sheet.held and sheet.held.two_handed))
+
+    def scores(self, token: Token) -> tuple[Score, ...]:
+        return ()
 
     def senses(self, token: Token) -> Senses:
         return Senses()

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from msgspec.structs import force_setattr
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.common.weapons import NO_ID, find_weapon, held_weapon, numbered
+from tacmap.rules.common.weapons import NO_ID, find_weapon, held_weapon, numbered_together
 from tacmap.rules.fudge.model.ladder import TRAITS, Trait, level_of, spell_traits
+from tacmap.rules.fudge.model.melee_weapon import MeleeWeapon
 from tacmap.rules.fudge.model.weapon import Count, Weapon
 from tacmap.scene import HexField, Scene, Token
 from tacmap.schema import Field, Record, read, replace
@@ -91,12 +92,15 @@ class Sheet(Record, frozen=True):
     rider: Annotated[bool, Field(t("fudge.sheet.rider", "Trained to shoot mounted"), folded=True)] = False
     supernormal: Annotated[bool, Field(t("fudge.sheet.supernormal", "Can dodge bullets"), folded=True)] = False
     weapons: Annotated[tuple[Weapon, ...], Field(longest=200)] = ()
+    melee: Annotated[tuple[MeleeWeapon, ...], Field(longest=200)] = ()
     in_hand: Annotated[int, Field(low=0, wear=True)] = 0
     aim: Annotated[Aim | None, Field(wear=True)] = None
     round: Annotated[Round, Field(wear=True)] = Round()
 
     def __post_init__(self) -> None:
-        force_setattr(self, "weapons", numbered(self.weapons))
+        weapons, melee = numbered_together(self.weapons, self.melee)
+        force_setattr(self, "weapons", weapons)
+        force_setattr(self, "melee", melee)
         spell_traits(self, "strength", "dodge", "agility", "parry")
 
     @property

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec.structs import force_setattr
 
-from tacmap.rules.common.weapons import NO_ID, find_weapon, numbered, with_changes
+from tacmap.rules.common.weapons import NO_ID, find_weapon, numbered_together, with_changes
+from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
 from tacmap.rules.gurps.model.notation.dr import DR_KEYS, dr_entered, dr_shown
 from tacmap.rules.gurps.model.state import State
 from tacmap.rules.gurps.model.weapon import Sense, Weapon, folded_field
@@ -87,10 +88,14 @@ class Sheet(Record, frozen=True):
     """The homing senses that its ECM works against. Empty for all."""
     traits: Annotated[tuple[Trait, ...], folded_field(t("gurps.traits", "Traits"))] = ()
     weapons: Annotated[tuple[Weapon, ...], Field(longest=500)] = ()
+    melee: Annotated[tuple[MeleeWeapon, ...], Field(longest=200)] = ()
+    skills: Annotated[dict[str, int], Field(low=-100, high=1000, longest=2000)] = {}
     state: Annotated[State, Field(wear=True)] = State()
 
     def __post_init__(self) -> None:
-        force_setattr(self, "weapons", numbered(self.weapons))
+        weapons, melee = numbered_together(self.weapons, self.melee)
+        force_setattr(self, "weapons", weapons)
+        force_setattr(self, "melee", melee)
         if isinstance(self.dr, dict) and not self.locations:
             with within("dr"):
                 for key in self.dr.keys() - DR_KEYS:

@@ -6,8 +6,16 @@ from typing import Annotated, Any
 from msgspec.structs import force_setattr
 
 from tacmap import text
-from tacmap.rules.common.weapons import Hands, find_weapon, hands_holding, held_weapon, numbered, with_changes
+from tacmap.rules.common.weapons import (
+    Hands,
+    find_weapon,
+    hands_holding,
+    held_weapon,
+    numbered_together,
+    with_changes,
+)
 from tacmap.rules.engine.dice import parse_dice
+from tacmap.rules.inquisitor.model.melee_weapon import MeleeWeapon
 from tacmap.rules.inquisitor.model.weapon import Weapon
 from tacmap.rules.inquisitor.tables import LOCATIONS, PaceName, half_up, kind_of
 from tacmap.scene import HexField, Token
@@ -135,6 +143,8 @@ class Sheet(Record, frozen=True):
         int, Field(text.t("inq.sheet.stun_turns", "Turns of stun"), 0, 999, folded=True, wear=True)
     ] = 0
     weapons: Annotated[tuple[Weapon, ...], Field(longest=10_000)] = ()
+    melee: Annotated[tuple[MeleeWeapon, ...], Field(longest=200)] = ()
+    skills: Annotated[dict[str, int], Field(low=-100, high=1000, longest=2000)] = {}
     in_hand: Annotated[int, Field(low=0, wear=True)] = 0
     worst: Annotated[dict[str, int], Field(wear=True)] = {}
     """The worst level that each location has reached, which limits its healing."""
@@ -146,7 +156,9 @@ class Sheet(Record, frozen=True):
     """The yards covered in the last action, if that was a move. `last_pace` is its pace."""
 
     def __post_init__(self) -> None:
-        force_setattr(self, "weapons", numbered(self.weapons))
+        weapons, melee = numbered_together(self.weapons, self.melee)
+        force_setattr(self, "weapons", weapons)
+        force_setattr(self, "melee", melee)
 
     @property
     def full_speed(self) -> int:
