@@ -4,6 +4,7 @@ from collections import Counter
 from random import Random
 from typing import Any, NamedTuple
 
+from tacmap.play.knowledge.audience import is_seen
 from tacmap.play.run.perform import Outcome, automatic_answer, perform
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.action import Action
@@ -89,6 +90,8 @@ def result_json(encounter: Encounter, outcomes: list[Outcome]) -> dict[str, Any]
             "facing": token.facing,
             "posture": token.posture,
             "conditions": token.conditions,
+            "level": token.level,
+            "seen": is_seen(encounter.scene, token),
             **report(token),
         }
         for token in encounter.scene.tokens
