@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from typing import Annotated, Literal, get_args
 
 from tacmap.rules.common.weapons import WeaponMode
+from tacmap.rules.gurps.model.ammunition import LOADS, Load, Spare, spares_entered, spares_shown
 from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
 from tacmap.rules.gurps.model.notation.statistics import (
     parse_accuracy,
@@ -97,6 +98,16 @@ class Weapon(WeaponMode, frozen=True):
     loaded: Annotated[int | None, Field(t("gurps.loaded", "Loaded"), 0, 10_000_000, wear=True)] = None
     """The rounds in the weapon. None means full."""
     ready: Annotated[bool, Field(t("gurps.ready", "Ready"), wear=True)] = True
+    load: Annotated[Load, Field(t("gurps.load", "Ammunition"), words=LOADS, wear=True)] = "standard"
+    """The load that is in the weapon."""
+    next_load: Annotated[Load | None, folded_field(t("gurps.next_load", "Reload with"), words=LOADS, wear=True)] = None
+    """The load that the next reload puts in. None for the same again."""
+    spares: Annotated[
+        tuple[Spare, ...],
+        Field(t("gurps.spares", "Spare rounds"), longest=20, show=spares_shown, enter=spares_entered, folded=True),
+    ] = ()
+    """The rounds carried outside the weapon, by load. A load that is left out is not counted."""
+    cannon: Annotated[bool, folded_field(t("gurps.cannon", "Calibre 20 mm or more"))] = False
     quantity: Annotated[int | None, folded_field(t("gurps.quantity", "Number carried"), high=1e9)] = None
     """How many are carried, of a thrown weapon. They are not counted when it is left out."""
     own_ammo: Annotated[bool, folded_field(t("gurps.own_ammo", "Shares no ammunition"))] = False
@@ -125,6 +136,14 @@ class Weapon(WeaponMode, frozen=True):
     )
     """The condition caused by a failed resistance roll. If None, the victim is only marked as afflicted."""
     fuse: Annotated[int | None, folded_field(t("gurps.fuse", "Fuse (s)"), high=100_000)] = None
+    flask: Annotated[bool, folded_field(t("gurps.flask", "Breaks on impact"))] = False
+    """A grenade that is a flask or vial: it needs no arming, has no fuse and splashes what it strikes."""
+    min_range: Annotated[int, folded_field(t("gurps.min_range", "Minimum range"), high=1e9)] = 0
+    missile_spell: Annotated[bool, folded_field(t("gurps.missile_spell", "Missile spell"))] = False
+    """It can be blocked, and is no tight beam."""
+    fp_cost: Annotated[int | None, folded_field(t("gurps.fp_cost", "FP cost"))] = None
+    """The FP that one attack costs. If None, a missile spell costs the energy put into it."""
+    cost_reduction: Annotated[int, folded_field(t("gurps.cost_reduction", "Cost saved by skill"))] = 0
     indirect: Annotated[bool, folded_field(t("gurps.indirect", "Artillery or bomb"))] = False
     """It can be lobbed or dropped on a place that the attacker cannot see."""
     flaming: Annotated[bool, folded_field(t("gurps.flaming", "Flaming arrows"))] = False
