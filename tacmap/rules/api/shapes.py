@@ -7,7 +7,9 @@ from tacmap.schema import Record
 from tacmap.text import Text
 
 Tone = Literal["attack", "danger", "warning", "safe", "fire", "info", "shadow"]
-Icon = Literal["dot", "cross", "fuse", "flame", "missile", "weapon", "eye", "ear", "warning"]
+OutcomeIcon = Literal["hit", "missed", "dodged", "blocked", "out"]
+"""The marks for what became of a figure. The engine draws them from `Resolution.fates`."""
+Icon = Literal["dot", "cross", "fuse", "flame", "missile", "weapon", "eye", "ear", "warning"] | OutcomeIcon
 
 
 class ShapeStyle(Record, frozen=True, kw_only=True):
@@ -33,6 +35,8 @@ class Line(ShapeStyle, frozen=True):
     arrow: bool = False
     tracer: bool = False
     """Animated briefly when it is drawn as a result."""
+    trail: bool = False
+    """Whether it is the way that a figure went. The figure at its end glides along it."""
 
 
 class Outline(ShapeStyle, frozen=True):

@@ -58,6 +58,8 @@ class Status(Record, frozen=True):
     """What else runs down besides health and ammunition, such as "8/10 FP" or "2 actions left"."""
     numbers: tuple[tuple[Text, int | Text], ...] = ()
     """What a GM looks up in play, each with its name: defences and Move."""
+    hit_points: int | None = None
+    """The HP left, in a game that counts them."""
 
     def weapon(self, weapon_id: int | None) -> WeaponChip | None:
         return next((chip for chip in self.weapons if chip.id == weapon_id), None)
