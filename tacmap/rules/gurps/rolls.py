@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tacmap.rules.engine.dice import THREE_D
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
+from tacmap.rules.gurps.model.traits import FITNESS, TRAIT_NAMES
 from tacmap.scene import Token
 from tacmap.text import Text, t
 
@@ -70,14 +71,21 @@ def itemised_score(value: int, name: Text, *others: tuple[int, Text]) -> tuple[M
     return (Modifier("base", value, name, base=True), *lines)
 
 
+def health(sheet: Sheet, *others: tuple[int, Text]) -> tuple[Modifier, ...]:
+    """A figure's itemised HT for a roll, with Fit or Unfit and any other modifiers."""
+    fitness = [(bonus, TRAIT_NAMES[trait]) for trait, bonus in FITNESS.items() if trait in sheet.traits]
+    return itemised_score(sheet.ht, HT, *others, *fitness[:1])
+
+
 def flame_penalty(token: Token) -> tuple[int, Text]:
     return -3 if token.has("ablaze") else -2 * token.has("burning"), t("gurps.mod.on_fire", "On fire")
 
 
 def dexterity(token: Token, *others: tuple[int, Text]) -> tuple[Modifier, ...]:
-    """A figure's itemised DX, with shock, the penalty for being on fire and any other modifiers."""
+    """A figure's itemised DX, with shock, the penalties for being on fire or grappled, and any other modifiers."""
     sheet = sheet_of(token)
-    return itemised_score(sheet.dx, DX, (-sheet.shock, SHOCK), flame_penalty(token), *others)
+    grappled = (-4 if token.has("grappled") else 0, t("gurps.condition.grappled", "Grappled"))
+    return itemised_score(sheet.dx, DX, (-sheet.shock, SHOCK), flame_penalty(token), grappled, *others)
 
 
 def show_sum(resolution: Resolution, lines: Sequence[Modifier]) -> None:
@@ -87,11 +95,11 @@ def show_sum(resolution: Resolution, lines: Sequence[Modifier]) -> None:
 
 
 def roll_against(
-    resolution: Resolution, purpose: str, label: Text, who: Token, lines: Sequence[Modifier]
+    resolution: Resolution, purpose: str, label: Text, who: Token, lines: Sequence[Modifier], highest: int | None = None
 ) -> SuccessRoll:
-    """Makes and logs a figure's success roll against the total of `lines`."""
+    """Makes and logs a figure's success roll against the total of `lines`, or against `highest` if that is less."""
     lines = (*lines, *resolution.gm_modifier(purpose, who))
-    need = total(lines)
+    need = total(lines) if highest is None else min(highest, total(lines))
     rolled = resolution.roll(
         purpose, THREE_D, label, by=who, on=who, need=need, chance=chance_of(need), modifiers=lines
     )
@@ -116,8 +124,10 @@ def report(resolution: Resolution, label: Text, who: Token, check: SuccessRoll) 
     )
 
 
-def quick_contest(resolution: Resolution, label: Text, *sides: tuple[Token, Sequence[Modifier]]) -> int:
+def quick_contest(
+    resolution: Resolution, label: Text, *sides: tuple[Token, Sequence[Modifier]], purpose: str = "contest"
+) -> int:
     """Rolls a Quick Contest. Returns 1 if the first side wins, -1 if the second does, and 0 for a tie."""
-    checks = [roll_against(resolution, "contest", label, who, lines) for who, lines in sides]
+    checks = [roll_against(resolution, purpose, label, who, lines) for who, lines in sides]
     first, second = ((check.success, check.need - check.total) for check in checks)
     return (first > second) - (first < second)

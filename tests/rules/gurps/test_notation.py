@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tacmap.rules.gurps.model.notation import statistics as n
-from tacmap.rules.gurps.model.notation.damage import muscle_dice, parse_damage
+from tacmap.rules.gurps.model.notation.damage import parse_damage
+from tacmap.rules.gurps.model.notation.muscle import muscle_dice
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.schema import InputError, read
 
@@ -29,17 +30,18 @@ TIDIED = {
     n.parse_recoil: {"2": "2", "1/7": "1/7", "0": "1", "-": "1"},
     parse_damage: {
         "2d6 + 2 Pi": "2d+2 pi", "2d−1 (2) CUT": "2d-1(2) cut", "3d pi++": "3d pi++", "thr+2 imp": "thr+2 imp",
-        "sw+1": "sw+1 cr", "thr+1d-1 imp": "thr+1d-1 imp", "6dx10(10) cr ex": "6d×10(10) cr ex", "1 tox": "1 tox",
-        "4(100) cr": "4(100) cr", "5dx2 cr ex [2d ]": "5d×2 cr ex [2d cut]", "2d burn (cold)": "2d burn",
+        "sw+1": "sw+1", "thr+1d-1 imp": "thr+1d-1 imp", "6dx10(10) cr ex": "6d×10(10) cr ex", "1 tox": "1 tox",
+        "4(100) cr": "4(100) cr", "5dx2 cr ex [2d ]": "5d×2 cr ex [2d cut]", "2d burn (cold)": "2d burn (cold)",
         "1d-2 burn ex [1d(0.2) cut]": "1d-2 burn ex [1d(0.2) cut]", "4d cor (1yd)": "4d cor (1 yd)",
         "1d(5) (-1 per die) burn": "1d(5) (-1 per die) burn", "6dx6 (∞) cor": "6d×6(∞) cor",
         "HT-5 aff (10 yd)": "HT-5 aff (10 yd)", "(3) HT-10 aff": "HT-10(3) aff", "Will-2 aff.": "WILL-2 aff",
-        "R-HT-2 or KO": "HT-2 aff", "Smoke (7 yd.)": "Smoke (7 yd)", "1d burn/point": "1d burn/point",
+        "R-HT-2 or KO": "HT-2 aff (unconscious)", "Smoke (7 yd.)": "Smoke (7 yd)", "1d burn/point": "1d burn/point",
         "1d cr ex/2 points": "1d cr ex/2 points", "1d-3(5) burn/sec (30 sec)": "1d-3(5) burn (30 sec)",
         "1d burn and linked 1 pi-": "1d burn and linked 1 pi-", "2d tox + fat": "2d tox and linked 2d fat",
         "1d+1(10) cr ex, 4d-1 cr ex": "1d+1(10) cr ex and linked 4d-1 cr ex", "12d corr ex": "12d cor ex",
-        "4dx200 burn ex* rad sur": "4d×200 burn ex", "2d(10) imp in": "2d(10) imp inc", "3d burn, sur": "3d burn",
-        "thr-1 cr (see B411)": "thr-1 cr", "-": "",
+        "4dx200 burn ex* rad sur": "4d×200 burn ex sur rad", "2d(10) imp in": "2d(10) imp inc",
+        "3d burn, sur": "3d burn sur",
+        "thr-1 cr (see B411)": "thr-1 cr (see b411)", "-": "",
     },
 }  # fmt: skip
 

@@ -1,15 +1,70 @@
 """Afflictions, stun and suffocation: how each takes hold and wears off."""
 
+from typing import Literal
+
+from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.harm.apply import lose_fp
+from tacmap.rules.gurps.harm.death import lose_fp
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim, put_out_of_action
-from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_fields, with_state
+from tacmap.rules.gurps.harm.formula import Blow, against_hardened, is_immune
+from tacmap.rules.gurps.harm.recovery import pass_a_second
+from tacmap.rules.gurps.model.body import HitLocation, armour
+from tacmap.rules.gurps.model.notation.damage import Damage, unread_notes
+from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_fields, with_recovery, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, OUT
-from tacmap.rules.gurps.rolls import HT, WILL, itemised_score, roll_against
+from tacmap.rules.gurps.model.traits import HARD_TO_SUBDUE, TRAIT_NAMES
+from tacmap.rules.gurps.rolls import IQ, WILL, health, itemised_score, roll_against
+from tacmap.scene import Token
 from tacmap.text import Text, t
 
 _POTENCY = t("gurps.mod.potency", "Potency")
 _BRAIN_DAMAGE_S, _DEATH_BY_SUFFOCATION_S = 120, 240
+
+
+def _resistance(sheet: Sheet, roll: tuple[str, int], *bonuses: tuple[int, Text]) -> tuple[Modifier, ...]:
+    attribute, modifier = roll
+    if attribute == "ht":
+        return health(sheet, (modifier, _POTENCY), *bonuses)
+    scores = {"will": sheet.willpower, "per": sheet.perception, "st": sheet.st, "dx": sheet.dx, "iq": sheet.iq}
+    name = t("gurps.attribute", "{name}", name=attribute.upper())
+    return itemised_score(scores[attribute], name, (modifier, _POTENCY), *bonuses)
+
+
+def _dr_bonus(sheet: Sheet, damage: Damage, location: HitLocation | None) -> tuple[int, Text]:
+    dr = armour(sheet, location, damage) if location and "tough_skin" not in sheet.traits else 0
+    return against_hardened(sheet, Blow(damage)).against(dr), t("gurps.dr", "DR")
+
+
+def _subdual_bonus(sheet: Sheet, inflicts: str | None) -> tuple[int, Text]:
+    return sheet.hard_to_subdue if inflicts == "unconscious" else 0, HARD_TO_SUBDUE
+
+
+def resist_lines(
+    sheet: Sheet, damage: Damage, location: HitLocation | None, *bonuses: tuple[int, Text], inflicts: str | None = None
+) -> tuple[Modifier, ...]:
+    """The itemised roll that `resist_damage` makes, for the odds."""
+    subdual = _subdual_bonus(sheet, damage.inflicts or inflicts)
+    return _resistance(sheet, damage.resist or ("ht", 0), *bonuses, _dr_bonus(sheet, damage, location), subdual)
+
+
+def resist_damage(
+    resolution: Resolution,
+    victim_id: int,
+    damage: Damage,
+    location: HitLocation | None,
+    *bonuses: tuple[int, Text],
+    inflicts: str | None = None,
+) -> None:
+    """Rolls to resist an affliction written as damage. The DR of `location`, if one is given, adds to the roll."""
+    sheet = sheet_of(victim := resolution.token(victim_id))
+    for note in unread_notes(damage.alone):
+        resolution.log_gm(note, "result")
+    if is_immune(sheet, damage):
+        resolution.log_gm(t("gurps.note.immune", "Immune: this does no harm."))
+        resolution.log_public(t("gurps.resists", "{who} is not affected.", who=victim.ref))
+        return
+    roll, dr = damage.resist or ("ht", 0), _dr_bonus(sheet, damage, location)
+    resist(resolution, victim_id, roll, *bonuses, dr, inflicts=damage.inflicts or inflicts)
 
 
 def resist(
@@ -21,10 +76,8 @@ def resist(
 ) -> None:
     """Rolls to resist an affliction, and applies it on a failure. `roll` is the attribute and its modifier."""
     victim = resolution.token(victim_id)
-    sheet, (attribute, modifier) = sheet_of(victim), roll
-    scores = {"will": sheet.willpower, "per": sheet.per or sheet.iq, "st": sheet.st, "dx": sheet.dx, "iq": sheet.iq}
-    name = HT if attribute == "ht" else t("gurps.attribute", "{name}", name=attribute.upper())
-    lines = itemised_score(scores.get(attribute, sheet.ht), name, (modifier, _POTENCY), *bonuses)
+    sheet, modifier = sheet_of(victim), roll[1]
+    lines = _resistance(sheet, roll, *bonuses, _subdual_bonus(sheet, inflicts))
     check = roll_against(resolution, "resist", t("gurps.roll.resist", "Resistance"), victim, lines)
     if check.success:
         resolution.log_public(t("gurps.resists", "{who} is not affected.", who=victim.ref))
@@ -36,10 +89,10 @@ def resist(
         cease_fire(resolution, victim_id)
         resolution.log_public(t("gurps.stunned", "{who} is stunned.", who=victim.ref))
     else:
-        _disable(resolution, victim_id, inflicts, minutes=max(1, check.margin))
+        disable_for(resolution, victim_id, inflicts, minutes=max(1, check.margin))
 
 
-def _disable(resolution: Resolution, victim_id: int, condition: str, minutes: int) -> None:
+def disable_for(resolution: Resolution, victim_id: int, condition: str, minutes: int) -> None:
     """Gives the victim a condition for some minutes.
 
     One that the victim already has for good does not wear off with the affliction.
@@ -68,9 +121,12 @@ def _disable(resolution: Resolution, victim_id: int, condition: str, minutes: in
 def wear_off(resolution: Resolution, token_id: int) -> None:
     """Counts down a figure's afflictions as its turn begins, and lifts those that run out.
 
-    What the GM has cleared by hand is forgotten.
+    What the GM has cleared by hand is forgotten. Regeneration and bleeding run too.
     """
+    pass_a_second(resolution, token_id)
     token = resolution.token(token_id)
+    if not token.has("stunned"):
+        token = _clear_headed(token)
     state = state_of(token)
     left = {each: seconds - 1 for each, seconds in state.lasting.items() if token.has(each) and seconds}
     over = [each for each in state.lasting if token.has(each) and each not in left]
@@ -80,15 +136,50 @@ def wear_off(resolution: Resolution, token_id: int) -> None:
         resolution.log_public(t("gurps.wears_off", "The affliction on {who} wears off.", who=token.ref))
 
 
+def stun(
+    resolution: Resolution,
+    token_id: int,
+    frozen: int = 0,
+    fright: int | None = None,
+    surprise: Literal["partial", "total"] | None = None,
+) -> None:
+    """Stuns a figure's mind: for `frozen` seconds, and then until it makes any roll that fright or surprise needs."""
+    token = lose_aim(resolution.token(token_id)).with_conditions("stunned")
+    resolution.put(with_recovery(token, frozen=frozen, fright=fright, surprise=surprise, tries=0))
+    cease_fire(resolution, token_id)
+    text = t("gurps.stunned", "{who} is stunned.", who=token.ref)
+    timed = t("gurps.stunned_for", "{who} is stunned for {seconds} s.", who=token.ref, seconds=frozen)
+    resolution.log_gm(timed if frozen else text, "result", text)
+
+
+def _recovery_lines(sheet: Sheet) -> tuple[Modifier, ...]:
+    recovery = sheet.recovery
+    if recovery.surprise:
+        tries = (recovery.tries, t("gurps.mod.tries", "Earlier tries"))
+        return itemised_score(sheet.iq, IQ, (6 * sheet.reflexes, TRAIT_NAMES["combat_reflexes"]), tries)
+    if recovery.fright is not None:
+        return itemised_score(sheet.willpower, WILL, (recovery.fright, t("gurps.fright", "Fright Check")))
+    return health(sheet, (sheet.state.stun_modifier, _POTENCY))
+
+
 def recover_from_stun(resolution: Resolution, token_id: int) -> None:
     token = resolution.token(token_id)
     sheet = sheet_of(token)
     if not token.has("stunned") or token.has(*OUT) or sheet.state.maneuver not in (None, "nothing"):
         return
-    lines = itemised_score(sheet.ht, HT, (sheet.state.stun_modifier, _POTENCY))
-    if roll_against(resolution, "recover", t("gurps.roll.recover", "Recovering from stun"), token, lines).success:
-        resolution.put(with_state(token.without_conditions("stunned"), recovering=True, stun_modifier=0))
+    recovery, label = sheet.recovery, t("gurps.roll.recover", "Recovering from stun")
+    if recovery.frozen > 1 or (recovery.frozen and recovery.surprise):
+        resolution.put(with_recovery(token, frozen=recovery.frozen - 1))
+    elif recovery.frozen or roll_against(resolution, "recover", label, token, _recovery_lines(sheet)).success:
+        token = _clear_headed(token.without_conditions("stunned"))
+        resolution.put(with_state(token, recovering=True, stun_modifier=0))
         resolution.log_public(t("gurps.recovers", "{who} is no longer stunned.", who=token.ref))
+    elif recovery.surprise == "partial":
+        resolution.put(with_recovery(token, tries=recovery.tries + 1))
+
+
+def _clear_headed(token: Token) -> Token:
+    return with_recovery(token, frozen=0, fright=None, surprise=None, tries=0)
 
 
 def suffocate(resolution: Resolution, token_id: int) -> None:
@@ -121,6 +212,6 @@ def suffocate(resolution: Resolution, token_id: int) -> None:
 def _brain_damage(resolution: Resolution, token_id: int) -> None:
     token = resolution.token(token_id)
     sheet, label = sheet_of(token), t("gurps.roll.brain_damage", "Avoiding brain damage")
-    if not roll_against(resolution, "brain_damage", label, token, itemised_score(sheet.ht, HT)).success:
+    if not roll_against(resolution, "brain_damage", label, token, health(sheet)).success:
         resolution.put(with_fields(token, iq=max(0, sheet.iq - 1)))
         resolution.log_gm(t("gurps.brain_damage", "{who} loses 1 IQ for good.", who=token.ref), "result")

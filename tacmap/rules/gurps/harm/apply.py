@@ -1,35 +1,56 @@
-"""What a blow does to a figure: injury, shock, crippling, knockdown, death and knockback."""
+"""What a blow does to a figure: injury, shock, crippling, knockdown and catching fire."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.geometry.hexes import FARTHEST, Hex, facing_towards, neighbour
-from tacmap.geometry.paths import climb_yd
+from tacmap.geometry.hexes import Hex
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.harm.death import blow_up, keeps_awake, lose_fp, lose_hp
 from tacmap.rules.gurps.harm.falling import drop_weapon, fall, is_vehicle, lose_aim, put_out_of_action
 from tacmap.rules.gurps.harm.formula import (
     ORDINARY,
     Blow,
     Critical,
     Protection,
+    can_cripple,
     crippling_injury,
+    is_immune,
     protection_of,
+    trait_notes,
     wounded_as,
 )
+from tacmap.rules.gurps.harm.knockback import knock_back
+from tacmap.rules.gurps.harm.recovery import start_bleeding
 from tacmap.rules.gurps.model.body import EXTREMITIES, HEAD, LIMBS, HitLocation
 from tacmap.rules.gurps.model.effects import Clinging
+from tacmap.rules.gurps.model.notation.damage import Damage, unread_notes
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet, sheet_of, with_fields, with_state
 from tacmap.rules.gurps.model.state import OUT
-from tacmap.rules.gurps.rolls import DX, HT, WILL, itemised_score, roll_against
+from tacmap.rules.gurps.model.traits import TRAIT_NAMES
+from tacmap.rules.gurps.rolls import WILL, health, itemised_score, roll_against
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
+__all__ = [
+    "BURNING_FUEL_EACH_SECOND",
+    "FUEL_DICE",
+    "Wound",
+    "burning_time",
+    "disable",
+    "injure",
+    "keeps_awake",
+    "lose_fp",
+    "lose_hp",
+    "roll_damage",
+    "set_alight",
+    "wound",
+]
+
 FUEL_DICE = replace(D6, count=10)
 BURNING_FUEL_EACH_SECOND = "1d(5) burn"
-_FARTHEST_KNOCKBACK_YD = 100
 
 
 class Wound(NamedTuple):
@@ -43,6 +64,8 @@ class Wound(NamedTuple):
 def roll_damage(resolution: Resolution, blow: Blow, by: Token | None, on: Token | None, purpose: str = "damage") -> int:
     """Rolls and logs a blow's basic damage, and returns it. Asks the GM if the blow has no dice."""
     dice, label = blow.damage.dice, t("gurps.damage", "Damage")
+    for note in unread_notes(blow.damage.alone):
+        resolution.log_gm(note, "result")
     if dice is None:
         rolled = resolution.ask_number(purpose, label, on=on)
     elif not dice.count or blow.critical.maximum:
@@ -50,7 +73,7 @@ def roll_damage(resolution: Resolution, blow: Blow, by: Token | None, on: Token 
     else:
         rolled = resolution.roll(purpose, dice, label, by=by, on=on)
     basic = int(blow.basic(np.array([rolled]))[0])
-    shown = str(blow.damage._replace(linked=None, fragments=None)) or "?"
+    shown = str(blow.damage.alone._replace(unread=())) or "?"
     steps = [t("gurps.damage.rolled", "{dice} gives {total}", dice=shown, total=rolled)]
     if blow.halved:
         steps.append(t("gurps.damage.halved", "halved at 1/2D"))
@@ -84,8 +107,13 @@ def wound(
     victim = resolution.token(victim_id)
     protection = protection_of(sheet_of(victim), location, blow, cover, dr)
     through, injury = (int(each(np.array([basic]))[0]) for each in (protection.penetrating, protection.injury))
-    if injury != basic or protection.dr or protection.cover:
+    for note in trait_notes(sheet_of(victim), location, blow):
+        resolution.log_gm(note)
+    if is_immune(sheet_of(victim), blow.damage):
+        through, ignites = 0, False
+    elif injury != basic or protection.dr or protection.cover:
         resolution.log_gm(_sum(basic, protection, through, injury))
+    victim = _wear_armour(resolution, victim, max(0, basic - cover), protection.dr)
     if blow.damage.type == "fat":
         resolution.log_gm(t("gurps.tires", "{who} loses {fp} FP.", who=victim.ref, fp=injury), "result")
         resolution.hit(victim, location.key, lose_fp(resolution, victim_id, injury))
@@ -93,13 +121,24 @@ def wound(
     resolution.hit(victim, location.key, injury)
     _announce(resolution, victim, location, injury)
     if injury:
-        _suffer(resolution, victim, location, injury, blow.critical, blow.damage.type)
+        _suffer(resolution, victim, location, injury, blow.critical, blow.damage)
     _critical_extras(resolution, victim_id, blow.critical)
     if ignites and basic > cover:
         _ignite(resolution, victim_id, blow, basic - cover)
     if source is not None and (blow.damage.type == "cr" or (blow.damage.type == "cut" and not through)):
-        _knock_back(resolution, victim_id, blow, basic - cover, source)
+        knock_back(resolution, victim_id, blow, basic - cover, source)
     return Wound(basic, through, injury)
+
+
+def _wear_armour(resolution: Resolution, victim: Token, basic: int, dr: int) -> Token:
+    """Wears away ablative DR by what it stopped, and semi-ablative DR by a tenth of what struck it."""
+    sheet = sheet_of(victim)
+    ablative, semi = max(0, sheet.ablative - sheet.dr_lost), sheet.ablative + sheet.semi_ablative - sheet.dr_lost
+    lost = min(basic, dr, ablative) if ablative else min(basic // 10, semi)
+    if lost <= 0 or not dr:
+        return victim
+    resolution.log_gm(t("gurps.ablates", "{who}'s ablative DR loses {lost}.", who=victim.ref, lost=lost))
+    return resolution.put(with_fields(victim, dr_lost=sheet.dr_lost + lost))
 
 
 def _sum(basic: int, protection: Protection, through: int, injury: int) -> Text:
@@ -110,6 +149,8 @@ def _sum(basic: int, protection: Protection, through: int, injury: int) -> Text:
         steps.append(t("gurps.sum.dr", "less DR {dr}", dr=protection.dr))
     if through and protection.multiplier != 1:
         steps.append(t("gurps.sum.multiplier", "×{times} for the wound", times=str(protection.multiplier)))
+    if injury and protection.reduction > 1:
+        steps.append(t("gurps.sum.reduction", "÷{by} for Damage Reduction", by=protection.reduction))
     if through and injury == protection.most:
         steps.append(t("gurps.sum.most", "at most {most} there", most=protection.most))
     if injury and not through:
@@ -141,59 +182,35 @@ def injure(resolution: Resolution, victim_id: int, location: HitLocation, injury
     resolution.hit(victim, location.key, injury)
     if injury:
         _announce(resolution, victim, location, injury)
-        _suffer(resolution, victim, location, injury, ORDINARY, "")
+        _suffer(resolution, victim, location, injury, ORDINARY, None)
 
 
 def _suffer(
-    resolution: Resolution, victim: Token, location: HitLocation, injury: int, critical: Critical, damage_type: str
+    resolution: Resolution, victim: Token, location: HitLocation, injury: int, critical: Critical, damage: Damage | None
 ) -> None:
     sheet = sheet_of(victim)
     kind = wounded_as(sheet, location)
     tender = kind == "groin" and "female" not in sheet.traits
-    doubled = critical.shocks or (tender and damage_type == "cr")
+    doubled = critical.shocks or (tender and damage is not None and damage.type == "cr")
     hurt = min(MOST_INJURY, sheet.state.hurt + injury * (1 + doubled))
     resolution.put(with_state(victim, hurt=hurt, doubled=doubled or sheet.state.doubled))
-    lose_hp(resolution, victim.id, injury)
-    crippled = injury >= (crippling_injury(sheet, kind) or MOST_INJURY + 1)
-    if crippled or (critical.shocks and kind in (*LIMBS, *EXTREMITIES)):
+    lose_hp(resolution, victim.id, injury, damage)
+    frail = can_cripple(sheet_of(resolution.token(victim.id)))
+    crippled = frail and injury >= (crippling_injury(sheet, kind) or MOST_INJURY + 1)
+    if crippled or (frail and critical.shocks and kind in (*LIMBS, *EXTREMITIES)):
         disable(resolution, victim.id, location, None if crippled else max(2, 16 - sheet.ht))
+    if crippled and kind != "eye" and "fragile_brittle" in sheet.traits:
+        resolution.log_public(t("gurps.breaks_off", "{who}: {place} breaks off.", who=victim.ref, place=location.label))
     major = crippled or critical.major or 2 * injury > sheet.full_hp
     shocking = injury >= sheet.full_hp // 10 and "high_pain_threshold" not in sheet.traits
     if major or (shocking and kind in (*HEAD, "vitals")):
         penalty = -10 if kind in ("skull", "eye") else -5 * (tender or kind in ("face", "vitals"))
-        _knockdown(resolution, victim.id, sheet, (penalty * major, location.label))
+        _knockdown(resolution, victim.id, sheet, (penalty * major, location.label), major)
+    if major:
+        _catch_fire(resolution, victim.id, kind, injury, damage)
+    if damage:
+        start_bleeding(resolution, victim.id, damage, major)
     _keep_aim(resolution, resolution.token(victim.id))
-
-
-def lose_hp(resolution: Resolution, victim_id: int, injury: int) -> None:
-    """Takes HP from a figure, and makes the death checks that this calls for."""
-    before = sheet_of(resolution.token(victim_id))
-    victim = resolution.put(with_fields(resolution.token(victim_id), injury=min(MOST_INJURY, before.injury + injury)))
-    hp, left = before.full_hp, sheet_of(victim).hp_left
-    if left <= -5 * hp:
-        put_out_of_action(resolution, victim_id, "dead")
-    for times in range(1, 5):
-        if left <= -times * hp < before.hp_left and not resolution.token(victim_id).has("dead"):
-            label = t("gurps.roll.death", "Death check at {hp} HP", hp=-times * hp)
-            if not (check := roll_against(resolution, "death", label, victim, itemised_score(before.ht, HT))).success:
-                put_out_of_action(
-                    resolution, victim_id, "dying" if check.margin <= 2 and not victim.has("dying") else "dead"
-                )
-                victim = resolution.token(victim_id)
-    if left <= 0 and victim.minor and resolution.scene.switches.minor_foes_drop:
-        put_out_of_action(resolution, victim_id, "unconscious")
-
-
-def lose_fp(resolution: Resolution, victim_id: int, fp: int) -> int:
-    """Takes FP from a figure. Returns the HP that it also loses, since fatigue below 0 FP injures."""
-    sheet = sheet_of(resolution.token(victim_id))
-    left = sheet.full_fp - sheet.fatigue
-    resolution.put(with_fields(resolution.token(victim_id), fatigue=min(sheet.fatigue + fp, 2 * sheet.full_fp)))
-    if injury := max(0, fp - max(0, left)):
-        lose_hp(resolution, victim_id, injury)
-    if fp and left - fp <= -sheet.full_fp:
-        put_out_of_action(resolution, victim_id, "unconscious")
-    return injury
 
 
 def disable(resolution: Resolution, victim_id: int, location: HitLocation, seconds: int | None) -> None:
@@ -213,18 +230,35 @@ def disable(resolution: Resolution, victim_id: int, location: HitLocation, secon
         drop_weapon(resolution, victim_id, hand=location.like.partition("_")[0])
 
 
-def _knockdown(resolution: Resolution, victim_id: int, sheet: Sheet, where: tuple[int, Text]) -> None:
+def _knockdown(resolution: Resolution, victim_id: int, sheet: Sheet, where: tuple[int, Text], major: bool) -> None:
     victim = resolution.token(victim_id)
+    explosive = major and "fragile_explosive" in sheet.traits
     if victim.has(*OUT) or is_vehicle(resolution.scene, victim):
+        label = TRAIT_NAMES["fragile_explosive"]
+        if (
+            explosive
+            and not victim.has("dead")
+            and roll_against(resolution, "fragile", label, victim, health(sheet)).fumble
+        ):
+            blow_up(resolution, victim_id)
+        return
+    if sheet.durable:
+        trait = TRAIT_NAMES["supernatural_durability"]
+        resolution.log_gm(t("gurps.stays_up", "{trait}: {who} needs no roll.", trait=trait, who=victim.ref))
         return
     pain = 3 * ("high_pain_threshold" in sheet.traits) - 4 * ("low_pain_threshold" in sheet.traits)
-    lines = itemised_score(sheet.ht, HT, where, (pain, t("gurps.mod.pain", "Pain threshold")))
+    lines = health(sheet, where, (pain, t("gurps.mod.pain", "Pain threshold")))
     check = roll_against(resolution, "knockdown", t("gurps.roll.knockdown", "Knockdown"), victim, lines)
     if check.success:
         return
-    if check.margin >= 5 or check.fumble:
+    if explosive and check.fumble:
+        blow_up(resolution, victim_id)
+        return
+    if check.margin >= 5 + sheet.hard_to_subdue or check.fumble:
         put_out_of_action(resolution, victim_id, "unconscious")
         return
+    if check.margin >= 5:
+        resolution.log_gm(t("gurps.not_subdued", "Hard to Subdue keeps {who} conscious.", who=victim.ref))
     resolution.put(lose_aim(victim).with_conditions("stunned"))
     if not victim.has("stunned"):
         resolution.log_public(t("gurps.stunned", "{who} is stunned.", who=victim.ref))
@@ -275,28 +309,20 @@ def _ignite(resolution: Resolution, victim_id: int, blow: Blow, basic: int) -> N
     resolution.log_public(t("gurps.catches_fire", "{who} catches fire.", who=victim.ref))
 
 
-def _knock_back(resolution: Resolution, victim_id: int, blow: Blow, basic: int, source: Hex) -> None:
-    victim, tags = resolution.token(victim_id), blow.damage.tags
-    sheet = sheet_of(victim)
-    vehicle = is_vehicle(resolution.scene, victim)
-    yards = basic * (1 + ("dkb" in tags)) // max(1, (sheet.full_hp if vehicle or not sheet.st else sheet.st) - 2)
-    fixed = victim.has("immobile") or victim.vehicle or "no_knockback" in resolution.scene.switches.optional
-    if yards <= 0 or fixed or "nkb" in tags:
+def _catch_fire(resolution: Resolution, victim_id: int, kind: str, injury: int, damage: Damage | None) -> None:
+    """Rolls for a Combustible or Flammable figure that has taken a major wound to catch fire."""
+    sheet = sheet_of(victim := resolution.token(victim_id))
+    hot = damage is not None and (damage.comes_from("fire") or damage.explosive)
+    flammable, combustible = "fragile_flammable" in sheet.traits, hot and "fragile_combustible" in sheet.traits
+    if not (flammable or combustible) or victim.has("underwater", "ablaze"):
         return
-    away, at = (facing_towards(victim.hex, source, victim.facing) + 3) % 6, victim.hex
-    for _ in range(min(yards, _FARTHEST_KNOCKBACK_YD)):
-        onto = neighbour(at, away)
-        if max(map(abs, onto)) > FARTHEST or climb_yd(resolution.scene.terrain, at, onto, victim.altitude) > 0.5:
-            break
-        if any(each.id != victim_id and each.vehicle != victim.id for each in resolution.scene.tokens_at(onto)):
-            break
-        at = onto
-    victim = resolution.put(replace(victim, hex=at))
-    public = t("gurps.thrown_back", "{who} is knocked back.", who=victim.ref)
-    resolution.log_gm(
-        t("gurps.knockback", "{who} takes {yards} yd of knockback.", who=victim.ref, yards=yards), "result", public
-    )
-    if victim.posture != "prone" and not vehicle:
-        lines = itemised_score(sheet.dx, DX, (1 - min(yards, 100), t("gurps.mod.knockback", "Knockback")))
-        if not roll_against(resolution, "balance", t("gurps.roll.balance", "Keeping upright"), victim, lines).success:
-            fall(resolution, victim_id)
+    label = TRAIT_NAMES["fragile_flammable" if flammable else "fragile_combustible"]
+    if combustible and injury >= 10:
+        resolution.log_gm(label)
+    else:
+        risks = ((hot, t("gurps.mod.hot", "Fire or explosion")), (kind == "vitals", t("gurps.place.vitals", "Vitals")))
+        lines = health(sheet, *((-3, reason) for applies, reason in risks if applies and flammable))
+        if roll_against(resolution, "fragile", label, victim, lines).success:
+            return
+    resolution.put(victim.without_conditions("burning").with_conditions("ablaze"))
+    resolution.log_public(t("gurps.catches_fire", "{who} catches fire.", who=victim.ref))

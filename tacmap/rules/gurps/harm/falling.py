@@ -4,8 +4,9 @@ from tacmap.rules.common.weapons import NO_ID, find_weapon
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.model.effects import Grenade, WaitingFire
+from tacmap.rules.gurps.model.melee_modes import hands_held, without_melee_weapon
 from tacmap.rules.gurps.model.sheet import sheet_of, with_state, with_weapon
-from tacmap.rules.gurps.model.wielded import Wielded, after_firing, carries_bottles, hands_of, in_hand
+from tacmap.rules.gurps.model.wielded import Wielded, after_firing, carries_bottles, in_hand
 from tacmap.rules.gurps.rolls import dexterity, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -55,7 +56,7 @@ def drop_weapon(resolution: Resolution, token_id: int, hand: str = "") -> None:
     is taken to be in the right.
     """
     token = resolution.token(token_id)
-    wielded, hands = in_hand(token), hands_of(token)
+    wielded, hands = in_hand(token), hands_held(token)
     if hand and hands.left is not None:
         if roll_against(resolution, "grip", t("gurps.roll.grip", "Keeping hold"), token, dexterity(token)).success:
             return
@@ -66,7 +67,10 @@ def drop_weapon(resolution: Resolution, token_id: int, hand: str = "") -> None:
         if grenade.holder == token_id:
             resolution.swap_effect(grenade, replace(grenade, holder=None, weapon_id=NO_ID, at=token.hex))
             token = resolution.put(without_grenade(token, grenade))
-    if wielded and wielded.weapon.ready and wielded.weapon.kind != "innate" and not wielded.on_tripod:
+    if (unarmed := without_melee_weapon(token)) != token:
+        resolution.put(unarmed)
+        resolution.log_public(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
+    elif wielded and wielded.weapon.ready and wielded.weapon.kind != "innate" and not wielded.on_tripod:
         resolution.put(with_weapon(lose_aim(token), wielded.id, ready=False))
         resolution.log_public(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
 

@@ -1,18 +1,21 @@
 """The arithmetic from a damage roll to injury, shared by the odds and by real rolls."""
 
 import math
+from bisect import bisect_right
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from tacmap.geometry.hexes import Ints
-from tacmap.rules.gurps.model.body import EXTREMITIES, LIMBS, HitLocation, armour, is_flexible
+from tacmap.rules.gurps.model.body import EXTREMITIES, LIMBS, HitLocation, armour, is_flexible, limited_dr
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet
+from tacmap.text import Text, t
 
 ENDLESS_DR = 10**15
 
+_DIVISORS = (1, 2, 3, 5, 10, 100, math.inf)
 _F = Fraction
 _LIVING = {"pi-": _F(1, 2), "pi+": _F(3, 2), "pi++": _F(2), "imp": _F(2), "cut": _F(3, 2)}
 _MULTIPLIERS = {
@@ -53,6 +56,15 @@ class Blow(NamedTuple):
     """Whether it is an area, a cone or a blast."""
     chinks: bool = False
     critical: Critical = ORDINARY
+    inside: bool = False
+    """Whether it is an explosive follow-up that bursts in the wound: no DR, and triple injury."""
+    fall: bool = False
+    """Whether it is from a fall, against which all armour is flexible."""
+
+    @property
+    def beam(self) -> bool:
+        """Whether it is a tight beam, by its weapon or by its damage text."""
+        return self.tight_beam or self.damage.tight_beam
 
     def basic(self, totals: Ints) -> Ints:
         """Basic damage for each dice total, after the minimum, 1/2D, distance and any critical multiplier."""
@@ -65,7 +77,7 @@ class Blow(NamedTuple):
 
     def heat(self, basic: int) -> int:
         """The part of this basic damage that counts towards setting things alight."""
-        return basic // (10 if self.tight_beam else 1) if self.damage.type == "burn" else int("inc" in self.damage.tags)
+        return basic // (10 if self.beam else 1) if self.damage.type == "burn" else int("inc" in self.damage.tags)
 
     def against(self, dr: float) -> int:
         """What is left of some DR after the armour divisor."""
@@ -85,6 +97,8 @@ class Protection(NamedTuple):
     most: int = MOST_INJURY
     blunt: int = 0
     """The damage that makes one point of blunt trauma."""
+    reduction: int = 1
+    """What Damage Reduction divides the injury by."""
 
     def penetrating(self, basic: Ints) -> Ints:
         through: Ints = np.maximum(0, basic - self.cover - self.dr)
@@ -94,7 +108,10 @@ class Protection(NamedTuple):
         through = self.penetrating(basic)
         bruise = np.maximum(0, basic - self.cover) // self.blunt if self.blunt else 0
         wound = np.maximum(1, through * self.multiplier.numerator // self.multiplier.denominator)
-        injury: Ints = np.minimum(np.where(through > 0, wound, bruise), self.most)
+        whole = np.where(through > 0, wound, bruise)
+        if self.reduction > 1:
+            whole = np.maximum(whole // self.reduction, np.minimum(whole, 1))
+        injury: Ints = np.minimum(whole, self.most)
         return injury
 
 
@@ -117,7 +134,7 @@ def multiplier(body: str, kind: str, blow: Blow) -> Fraction:
     if kind in ("skull", "eye"):
         return _F(4)
     if kind == "vitals":
-        return _F(3) if damage.piercing or damage.type == "imp" else _F(2) if blow.tight_beam else usual
+        return _F(3) if damage.piercing or damage.type == "imp" else _F(2) if blow.beam else usual
     if kind in (*LIMBS, *EXTREMITIES) and damage.type in ("pi+", "pi++", "imp"):
         return min(usual, _F(1))
     return _BY_PLACE.get((kind, damage.type), usual)
@@ -129,20 +146,79 @@ def crippling_injury(sheet: Sheet, kind: str) -> int | None:
     return share and sheet.full_hp // share + 1
 
 
+def is_immune(sheet: Sheet, damage: Damage) -> bool:
+    return any(map(damage.comes_from, sheet.immunities))
+
+
+def vulnerability(sheet: Sheet, damage: Damage) -> int:
+    """What the figure's worst Vulnerability to this damage multiplies injury by."""
+    return max((times for source, times in sheet.vulnerabilities.items() if damage.comes_from(source)), default=1)
+
+
+def damage_reduction(sheet: Sheet, damage: Damage) -> int:
+    """What the figure's best Damage Reduction against this damage divides injury by."""
+    if damage.type == "fat":
+        return 1
+    if isinstance(sheet.damage_reduction, int):
+        return sheet.damage_reduction
+    return max((by for source, by in sheet.damage_reduction.items() if damage.comes_from(source)), default=1)
+
+
+def against_hardened(sheet: Sheet, blow: Blow) -> Blow:
+    """The blow with its armour divisor lowered a step for each level of Hardened."""
+    if not sheet.hardened or blow.damage.divisor <= 1:
+        return blow
+    step = max(0, bisect_right(_DIVISORS, blow.damage.divisor) - 1 - sheet.hardened)
+    return blow._replace(damage=blow.damage._replace(divisor=_DIVISORS[step]))
+
+
+def can_cripple(sheet: Sheet) -> bool:
+    """Whether its limbs can be crippled now, which Supernatural Durability prevents until it is below 0 HP."""
+    return not sheet.durable or sheet.hp_left < 0
+
+
 def protection_of(sheet: Sheet, location: HitLocation, blow: Blow, cover: int = 0, dr: int | None = None) -> Protection:
-    """The Protection that a figure has against a blow at one location.
+    """The Protection that a figure has against a blow at one location, with all its traits counted.
 
     `cover` is after the armour divisor. `dr` replaces the location's own, as for large-area injury.
     """
     damage, kind = blow.damage, wounded_as(sheet, location)
-    worn = (armour(sheet, location, damage.type) if dr is None else dr) * blow.dr_times
-    effective = blow.against(worn / (2 if blow.chinks else 1)) if worn else int(damage.divisor < 1)
+    worn = (armour(sheet, location, damage) if dr is None else dr) * blow.dr_times
+    pierces = against_hardened(sheet, blow)
+    effective = pierces.against(worn / (2 if blow.chinks else 1)) if worn else int(damage.divisor < 1)
     effective = {"half_down": effective // 2, "half_up": (effective + 1) // 2, "none": 0}.get(
-        blow.critical.armour, effective
+        "none" if blow.inside else blow.critical.armour, effective
     )
     pointed = damage.piercing or damage.type == "imp"
     most = (kind != "eye" and damage.type != "fat" and crippling_injury(sheet, kind)) or MOST_INJURY
     if sheet.body == "diffuse" and not blow.wide:
         most = 1 if pointed else 2
-    blunt = (5 if damage.type == "cr" else 10 * (pointed or damage.type == "cut")) * is_flexible(sheet, location)
-    return Protection(cover, effective, multiplier(sheet.body, kind, blow), 0 if "nw" in damage.tags else most, blunt)
+    if "nw" in damage.tags or is_immune(sheet, damage):
+        most = 0
+    blunt = 5 if damage.type == "cr" else 10 if pointed or damage.type == "cut" else 0
+    if "nbt" in damage.tags or not (blow.fall or is_flexible(sheet, location)):
+        blunt = 0
+    wounding = multiplier(sheet.body, kind, blow)
+    if blow.inside:
+        wounding = max(wounding, _F(3))
+    return Protection(
+        cover, effective, wounding * vulnerability(sheet, damage), most, blunt, damage_reduction(sheet, damage)
+    )
+
+
+def trait_notes(sheet: Sheet, location: HitLocation, blow: Blow) -> tuple[Text, ...]:
+    """A line for the GM on each of the victim's traits that changes what this blow does."""
+    damage = blow.damage
+    if is_immune(sheet, damage):
+        return (t("gurps.note.immune", "Immune: this does no harm."),)
+    notes = [
+        t("gurps.note.limited_dr", "DR {dr:+} against {source}.", dr=dr, source=source)
+        for source, dr in limited_dr(sheet, location, damage).items()
+    ]
+    if (divisor := against_hardened(sheet, blow).damage.divisor) != damage.divisor:
+        notes.append(t("gurps.note.hardened", "Hardened: the armour divisor counts as ({divisor}).", divisor=divisor))
+    if (times := vulnerability(sheet, damage)) > 1 and not damage.resist:
+        notes.append(t("gurps.note.vulnerable", "Vulnerability: injury ×{times}.", times=times))
+    if (by := damage_reduction(sheet, damage)) > 1 and not damage.resist:
+        notes.append(t("gurps.note.reduction", "Damage Reduction: injury ÷{by}.", by=by))
+    return tuple(notes)

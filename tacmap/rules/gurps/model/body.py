@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from tacmap.rules.gurps.model.notation.dr import PLURALS, location_key
+from tacmap.rules.gurps.model.notation.damage import Damage
+from tacmap.rules.gurps.model.notation.dr import PLURALS, Rating, location_key, parse_rating
 from tacmap.rules.gurps.model.sheet import BodyPart, Sheet
 from tacmap.text import Text, t, verbatim
 
@@ -112,29 +113,48 @@ def _names(location: HitLocation) -> list[str]:
     )
 
 
-def _looked_up(values: Mapping[str, int], location: HitLocation) -> int:
+def _looked_up(values: Mapping[str, int | str], location: HitLocation) -> int | str:
     if location.key in values:
         return values[location.key]
     folded = {location_key(key): value for key, value in values.items()}
     return next((folded[name] for name in _names(location) if name in folded), 0)
 
 
-def armour(sheet: Sheet, location: HitLocation, damage_type: str) -> int:
-    """A location's DR against a damage type, including the skull's own 2."""
-    worn = _looked_up(sheet.dr, location) if isinstance(sheet.dr, dict) else sheet.dr * (location.kind != "eye")
-    against = sheet.dr_against.get(damage_type) or sheet.dr_against.get(damage_type.rstrip("+-"))
-    bone = 2 if location.kind == "skull" and damage_type != "tox" else 0
-    return max(0, worn + (_looked_up(against, location) if against else 0)) + bone
+def _rating(sheet: Sheet, location: HitLocation) -> Rating:
+    if isinstance(sheet.dr, dict):
+        return parse_rating(_looked_up(sheet.dr, location))
+    return parse_rating(0 if location.kind == "eye" else sheet.dr)
+
+
+def limited_dr(sheet: Sheet, location: HitLocation, damage: Damage) -> dict[str, int]:
+    """What is added to a location's DR against this damage, by source."""
+    sources = [source for source in sheet.dr_against if damage.comes_from(source)]
+    if damage.type != "pi" and damage.type in sources and "pi" in sources:  # The exact size takes the family's place.
+        sources.remove("pi")
+    added = {source: int(_looked_up(sheet.dr_against[source], location)) for source in sources}
+    return {source: dr for source, dr in added.items() if dr}
+
+
+def armour(sheet: Sheet, location: HitLocation, damage: Damage | str) -> int:
+    """A location's DR against some damage or a damage type, including the skull's own."""
+    if isinstance(damage, str):
+        damage = Damage(type=damage)
+    worn = _rating(sheet, location).against("" if damage.resist else damage.type) - sheet.dr_lost
+    if sheet.dr_against:
+        worn += sum(limited_dr(sheet, location, damage).values())
+    return max(0, worn) + (sheet.skull_dr if location.kind == "skull" and damage.type != "tox" else 0)
 
 
 def is_flexible(sheet: Sheet, location: HitLocation) -> bool:
+    if "tough_skin" in sheet.traits or _rating(sheet, location).flexible:
+        return True
     return bool(sheet.flexible) and not {location_key(key) for key in sheet.flexible}.isdisjoint(_names(location))
 
 
-def large_area_armour(sheet: Sheet, damage_type: str, exposed: Iterable[HitLocation]) -> int:
+def large_area_armour(sheet: Sheet, damage: Damage | str, exposed: Iterable[HitLocation]) -> int:
     """DR against large-area injury: the mean of the torso's and the weakest exposed location's, rounded up."""
-    torso = armour(sheet, torso_of(sheet), damage_type)
-    weakest = min((armour(sheet, location, damage_type) for location in exposed if location.rolls), default=torso)
+    torso = armour(sheet, torso_of(sheet), damage)
+    weakest = min((armour(sheet, location, damage) for location in exposed if location.rolls), default=torso)
     return math.ceil((torso + weakest) / 2)
 
 
@@ -145,9 +165,15 @@ def bulk_dr(sheet: Sheet) -> int:
     )
 
 
-def cover_dr(sheet: Sheet, damage_type: str) -> int:
+def body_dr(sheet: Sheet, location: HitLocation, damage: Damage | str, dr_times: int = 1) -> int:
+    """The DR of going in at a location and out again. Only a living figure's armour counts twice."""
+    layers = 2 if sheet.body == "living" else 1
+    return layers * armour(sheet, location, damage) * dr_times + bulk_dr(sheet)
+
+
+def cover_dr(sheet: Sheet, damage: Damage | str) -> int:
     """The cover DR that a figure gives to whatever is behind it."""
-    return 2 * armour(sheet, torso_of(sheet), damage_type) + bulk_dr(sheet)
+    return body_dr(sheet, torso_of(sheet), damage)
 
 
 def disabled_locations(sheet: Sheet, *kinds: str) -> list[HitLocation]:

@@ -7,21 +7,50 @@ from msgspec.structs import force_setattr
 
 from tacmap.rules.common.weapons import NO_ID, find_weapon, numbered_together, with_changes
 from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
-from tacmap.rules.gurps.model.notation.dr import DR_KEYS, dr_entered, dr_shown
+from tacmap.rules.gurps.model.notation.dr import (
+    DR_KEYS,
+    Dr,
+    check_dr,
+    dr_entered,
+    dr_shown,
+    limited_dr_entered,
+    limited_dr_shown,
+    location_key,
+)
+from tacmap.rules.gurps.model.notation.sources import check_sources, known_source, levels_entered, levels_shown
 from tacmap.rules.gurps.model.state import State
+from tacmap.rules.gurps.model.traits import (
+    FEARLESSNESS,
+    HARD_TO_KILL,
+    HARD_TO_SUBDUE,
+    HARDENED,
+    REGENERATIONS,
+    UNKILLABLE,
+    Recovery,
+    Regeneration,
+    Trait,
+    traits_entered,
+)
 from tacmap.rules.gurps.model.weapon import Sense, Weapon, folded_field
 from tacmap.scene import Token
 from tacmap.schema import Field, Record, fixed_word, replace, within
-from tacmap.text import t
+from tacmap.text import Text, t
 
 BodyKind = Literal["living", "unliving", "homogenous", "diffuse"]
-Trait = Literal[
-    "combat_reflexes", "high_pain_threshold", "low_pain_threshold", "peripheral_vision", "360_vision", "dark_vision",
-    "infravision", "no_brain", "no_vitals", "no_eyes", "no_neck", "no_head", "sealed", "ambidexterity", "gunslinger",
-    "fast_draw_ammo", "fast_draw_arrow", "doesnt_breathe", "female", "paws", "hooves", "ultravision", "vehicle",
-]  # fmt: skip
 MOST_INJURY = 10**9
-_OF_ALL_MODES = {"loaded", "quantity", "ready", "fault", "diagnosed", "job", "readies", "deployed"}
+_OF_ALL_MODES = {
+    "loaded",
+    "quantity",
+    "ready",
+    "fault",
+    "diagnosed",
+    "job",
+    "readies",
+    "deployed",
+    "load",
+    "next_load",
+    "spares",
+}
 
 _BODIES = {
     "living": t("gurps.body.living", "Living"),
@@ -29,6 +58,14 @@ _BODIES = {
     "homogenous": t("gurps.body.homogenous", "Homogenous"),
     "diffuse": t("gurps.body.diffuse", "Diffuse"),
 }
+
+
+def _sources_field(label: Text) -> Field:
+    return Field(label, longest=100, check=check_sources, folded=True)
+
+
+def _levels_field(label: Text) -> Field:
+    return Field(label, 1, 1000, check=check_sources, show=levels_shown, enter=levels_entered, folded=True)
 
 
 class BodyPart(Record, frozen=True):
@@ -57,10 +94,13 @@ class Sheet(Record, frozen=True):
     dodge: Annotated[int | None, Field(t("gurps.dodge", "Dodge"), 0, 1000)] = None
     """Dodge with encumbrance and Combat Reflexes counted, but not wounds."""
     sm: Annotated[int, Field(t("gurps.sm", "SM"), -20, 30)] = 0
-    dr: Annotated[int | dict[str, int], Field(t("gurps.dr", "DR"), 0, show=dr_shown, enter=dr_entered)] = 0
-    """DR, all over or by location. The skull's own 2 is added in play."""
-    dr_against: dict[str, dict[str, int]] = {}
-    """By damage type (`cr`, `burn`, and `pi` for all piercing) and location: what is added to `dr`."""
+    dr: Annotated[Dr, Field(t("gurps.dr", "DR"), 0, check=check_dr, show=dr_shown, enter=dr_entered)] = 0
+    """DR, all over or by location, as a number or as text such as `12/5*`. `skull_dr` is added in play."""
+    dr_against: Annotated[
+        dict[str, dict[str, int]],
+        Field(t("gurps.dr_against", "More DR against"), show=limited_dr_shown, enter=limited_dr_entered, folded=True),
+    ] = {}
+    """By damage type or source, and by location: what is added to `dr`."""
     flexible: Annotated[tuple[str, ...], folded_field(t("gurps.flexible", "Flexible armour on"))] = ()
     body: Annotated[BodyKind, folded_field(t("gurps.body", "Body"), words=_BODIES)] = "living"
     locations: Annotated[tuple[BodyPart, ...], Field(longest=200)] = ()
@@ -86,11 +126,38 @@ class Sheet(Record, frozen=True):
     """The penalty to guided and homing attacks on it, with or without its sign."""
     jams: Annotated[tuple[Sense, ...], folded_field(t("gurps.ecm_jams", "ECM jams only"))] = ()
     """The homing senses that its ECM works against. Empty for all."""
-    traits: Annotated[tuple[Trait, ...], folded_field(t("gurps.traits", "Traits"))] = ()
+    traits: Annotated[tuple[Trait, ...], Field(t("gurps.traits", "Traits"), enter=traits_entered, folded=True)] = ()
+    immunities: Annotated[tuple[str, ...], _sources_field(t("gurps.immunities", "Immune to"))] = ()
+    vulnerabilities: Annotated[dict[str, int], _levels_field(t("gurps.vulnerabilities", "Vulnerability"))] = {}
+    """By source, what its injury is multiplied by."""
+    damage_reduction: Annotated[int | dict[str, int], _levels_field(t("gurps.reduction", "Damage Reduction"))] = {}
+    """What injury is divided by: from everything, or by source."""
+    banes: Annotated[tuple[str, ...], _sources_field(t("gurps.banes", "Can be killed by"))] = ()
+    """The sources that can kill it in spite of Supernatural Durability."""
+    hardened: Annotated[int, folded_field(HARDENED, high=6)] = 0
+    ablative: Annotated[int, folded_field(t("gurps.ablative", "Ablative DR"), high=1e9)] = 0
+    """How many points of its DR are ablative."""
+    semi_ablative: Annotated[int, folded_field(t("gurps.semi_ablative", "Semi-ablative DR"), high=1e9)] = 0
+    dr_lost: Annotated[int, folded_field(t("gurps.dr_lost", "DR worn away"), high=1e9, wear=True)] = 0
+    skull_dr: Annotated[int, folded_field(t("gurps.skull_dr", "Skull's own DR"))] = 2
+    hard_to_kill: Annotated[int, folded_field(HARD_TO_KILL, -99, 99)] = 0
+    """Negative for Easy to Kill."""
+    hard_to_subdue: Annotated[int, folded_field(HARD_TO_SUBDUE, high=99)] = 0
+    unkillable: Annotated[int, folded_field(UNKILLABLE, high=3)] = 0
+    regeneration: Annotated[
+        Regeneration | None, folded_field(t("gurps.regeneration", "Regeneration"), words=REGENERATIONS)
+    ] = None
+    striking_st: Annotated[int, folded_field(t("gurps.striking_st", "Striking ST"), -1000, 100_000)] = 0
+    lifting_st: Annotated[int, folded_field(t("gurps.lifting_st", "Lifting ST"), -1000, 100_000)] = 0
+    extra_attacks: Annotated[int, folded_field(t("gurps.extra_attacks", "Extra Attacks"), high=20)] = 0
+    encumbrance: Annotated[int, folded_field(t("gurps.encumbrance", "Encumbrance level"), high=4)] = 0
+    fearlessness: Annotated[int, folded_field(FEARLESSNESS, -99, 99)] = 0
+    """Negative for Fearfulness."""
     weapons: Annotated[tuple[Weapon, ...], Field(longest=500)] = ()
     melee: Annotated[tuple[MeleeWeapon, ...], Field(longest=200)] = ()
     skills: Annotated[dict[str, int], Field(low=-100, high=1000, longest=2000)] = {}
     state: Annotated[State, Field(wear=True)] = State()
+    recovery: Annotated[Recovery, Field(wear=True)] = Recovery()
 
     def __post_init__(self) -> None:
         weapons, melee = numbered_together(self.weapons, self.melee)
@@ -99,7 +166,14 @@ class Sheet(Record, frozen=True):
         if isinstance(self.dr, dict) and not self.locations:
             with within("dr"):
                 for key in self.dr.keys() - DR_KEYS:
-                    fixed_word(key, DR_KEYS)
+                    if location_key(key) not in DR_KEYS:
+                        fixed_word(key, DR_KEYS)
+        for name in ("immunities", "banes"):
+            if sources := getattr(self, name):
+                force_setattr(self, name, tuple(map(known_source, sources)))
+        for name in ("vulnerabilities", "damage_reduction"):
+            if (levels := getattr(self, name)) and isinstance(levels, dict):
+                force_setattr(self, name, {known_source(source): level for source, level in levels.items()})
 
     @property
     def full_hp(self) -> int:
@@ -115,8 +189,21 @@ class Sheet(Record, frozen=True):
 
     @property
     def reeling(self) -> bool:
-        """Whether less than a third of its HP is left."""
-        return 3 * self.hp_left < self.full_hp
+        """Whether less than a third of its HP is left, or less than none with Supernatural Durability."""
+        return self.hp_left < 0 if self.durable else 3 * self.hp_left < self.full_hp
+
+    @property
+    def durable(self) -> bool:
+        return "supernatural_durability" in self.traits
+
+    @property
+    def flies(self) -> bool:
+        return "flight" in self.traits
+
+    @property
+    def air_move(self) -> int:
+        """Move in flight: twice Basic Speed, after wounds and fatigue."""
+        return self.slowed(math.floor(2 * self.basic_speed))
 
     @property
     def tired(self) -> bool:
@@ -149,6 +236,19 @@ class Sheet(Record, frozen=True):
         return math.ceil(self.st / 2) if self.tired else self.st
 
     @property
+    def striking(self) -> int:
+        """ST for thrust and swing damage."""
+        return max(0, self.st_now + self.striking_st)
+
+    def damage_st(self, weapon_st: int | None) -> int:
+        """ST for damage with a weapon, which is at most three times the weapon's own."""
+        return min(self.striking, 3 * weapon_st) if weapon_st else self.striking
+
+    @property
+    def perception(self) -> int:
+        return self.iq if self.per is None else self.per
+
+    @property
     def willpower(self) -> int:
         return self.iq if self.will is None else self.will
 
@@ -166,7 +266,7 @@ class Sheet(Record, frozen=True):
     @property
     def coming_shock(self) -> int:
         """The shock penalty, as a positive number, that recent injury will cause on the next turn."""
-        if "high_pain_threshold" in self.traits:
+        if "high_pain_threshold" in self.traits or self.durable:
             return 0
         shock = min(8 if self.state.doubled else 4, self.state.hurt // max(1, self.full_hp // 10))
         return min(8, 2 * shock) if "low_pain_threshold" in self.traits else shock
@@ -207,6 +307,11 @@ def with_fields(token: Token, **fields: Any) -> Token:
 def with_state(token: Token, **fields: Any) -> Token:
     state = replace(state_of(token), **fields)
     return token if state == state_of(token) else with_fields(token, state=state)
+
+
+def with_recovery(token: Token, **fields: Any) -> Token:
+    recovery = replace(sheet_of(token).recovery, **fields)
+    return token if recovery == sheet_of(token).recovery else with_fields(token, recovery=recovery)
 
 
 def with_weapon(token: Token, weapon_id: int | None, **fields: Any) -> Token:

@@ -1,4 +1,12 @@
-"""Damage as the books print it, such as `6dx2(10) cr ex [2d]`."""
+"""Damage as the books print it, such as `6dx2(10) cr ex [2d]`.
+
+    damage  = effect [ joiner damage ]            a joiner is a comma, `+`, `and`, `linked` or `follow-up`
+    effect  = amount word*                        with (notes), [fragments] and a radius anywhere in it
+    amount  = dice | thr or sw with adds | a number | a roll to resist | smoke
+
+All of the text is consumed. An unknown word is refused. An unknown note in brackets, and prose after a roll to resist,
+are kept in `Damage.unread` for the GM to be told.
+"""
 
 import math
 import re
@@ -6,56 +14,55 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tacmap.rules.engine.dice import Dice, checked
+from tacmap.rules.gurps.model.notation.muscle import muscle_dice
+from tacmap.rules.gurps.model.notation.sources import SOURCES, TYPE_SPELLINGS, source_named
 from tacmap.rules.gurps.model.notation.statistics import format_number
-from tacmap.schema import InputError, plain
-from tacmap.text import t
+from tacmap.schema import InputError, plain, replace
+from tacmap.schema.lengths import parse_length
+from tacmap.text import Text, t
 
-TYPES = ("pi++", "pi+", "pi-", "pi", "imp", "cut", "cr", "burn", "cor", "tox", "fat")
+TYPES = tuple(TYPE_SPELLINGS)
+_TAGS = {
+    "ex": r"explosions?|explosive|exp|ex|爆炸",
+    "inc": r"incendiary|inc|in",
+    "dkb": r"double knockback|dkb",
+    "nkb": r"no knockback|nkb",
+    "nw": r"no wounding|nw",
+    "nbt": r"no blunt trauma|nbt",
+    "tbb": r"tight[ -]beam|tbb",
+    "sur": r"surge|surr|sur",
+    "rad": r"radiation|rad",
+}
+_BY_HAND = ("sur", "rad")
+_WORDS = {**_TAGS, **TYPE_SPELLINGS, "kb": r"knockback(?: only)?|kb", "aff": r"affliction|aff", "": r"damage|dmg"}
+_WORD = re.compile("(?:" + "|".join(f"({pattern})" for pattern in _WORDS.values()) + r")(?![a-z])")
+_FAMILIES = {"cr": "physical", "cut": "physical", "imp": "physical", "pi": "physical", "burn": "energy"}
+_USUAL_SOURCES = {"burn": "fire", "cor": "acid", "tox": "poison"}
+_PUNCTUATION = " ,.;*†‡+"
+_INFLICTS = {
+    "unconscious": r"ko|unconscious(?:ness)?|sleep",
+    "stunned": r"stun(?:ned|ning)?",
+    "blind": r"blind(?:ed|ness)?",
+    "immobile": r"immobile|paraly[sz](?:is|ed)",
+}
 
-_SPELLINGS = {
-    "corr": "cor", "corrosion": "cor", "crush": "cr", "crushing": "cr", "cutting": "cut", "impaling": "imp",
-    "piercing": "pi", "burning": "burn", "toxic": "tox", "fatigue": "fat", "fp": "fat", "exp": "ex", "in": "inc",
-}  # fmt: skip
-_REMARKS = {"aff", "sur", "surr", "rad", "tbb"}
-_TAGS = ("ex", "inc", "dkb", "nkb", "nw")
-"""Explosive, incendiary, double knockback, no knockback, no wounding."""
+_ADDS = r"((?:\s*[+-]\s*\d+(?![\dd]))*)"
 _DICE = re.compile(
-    r"(?:(thr|sw)(?:ust|ing)?\s*)?(?:\+?\s*(\d*)d6?(?!\d))?((?:\s*[+-]\s*\d+(?![\dd]))*)(?:\s*[x*]\s*(\d+))?"
+    rf"(?:(thr|sw)(?:ust|ing)?\s*)?(?:\+?\s*(\d*)d6?(?!\d))?{_ADDS}(?:\s*[x*]\s*(\d+){_ADDS})?",
 )
-_FLAT = re.compile(r"\d+(?![\dd])")
+_FLAT = re.compile(r"(\d+)(?![\dd])(?:\s*(?:points?|pts?)\b)?")
 _RESIST = re.compile(r"(?:r-)?(ht|will|st|dx|iq|per)\s*([+-]\s*\d{1,3})?(?![a-z\d])")
 _NOTE = re.compile(r"\(([^()]*)\)")
-_SIZE = r"(\d{1,6}(?:\.\d+)?|\.\d+)"
-
-_THRUST_BELOW_19 = (-6, -6, -6, -5, -5, -4, -4, -3, -3, -2, -2, -1, -1, 0, 0, 1, 1, 2, 2)
-_SWING_BELOW_10 = (-5, -5, -5, -4, -4, -3, -3, -2, -2, -1)
-_FROM_40 = {
-    40: ((4, 1), (7, -1)), 45: ((5, 0), (7, 1)), 50: ((5, 2), (8, -1)), 55: ((6, 0), (8, 1)), 60: ((7, -1), (9, 0)),
-    65: ((7, 1), (9, 2)),
-}  # fmt: skip
+_LENGTH = r"(\d{1,3}(?:[.,]\d+)?)[\s-]*(yards?|yds?|y|hex(?:es)?|met(?:er|re)s?|m|feet|foot|ft|码|米)(?![a-z])\.?"
+_RADIUS = re.compile(rf"(?:radius:?\s*)?(?<![\dd+.-]){_LENGTH}(?:\s*radius)?")
+_SCALE = re.compile(r"/\s*(?:([1-9]\d{0,2})?\s*(?:points?|pts?|energy)|(sec(?:ond)?))\.?")
+_FOLLOW_UP = r"follow[ -]?up|followed by|\bfol\b|\bf/u\b"
+_JOINER = re.compile(rf"(?:[\s,;+]|\b(?:and|plus|with|an?|linked)\b|(?:{_FOLLOW_UP})|(?<=[a-z]):)+")
+_LONGEST = 200
 
 
 class Unreadable(InputError):
     """Raised for text that is not damage notation, as opposed to dice beyond the limits."""
-
-
-def _in_steps(steps: int) -> tuple[int, int]:
-    """The dice and adds so many steps along the series 1d, 1d+1, 1d+2, 2d-1, 2d and so on."""
-    count, adds = divmod(steps + 1, 4)
-    return count + 1, adds - 1
-
-
-def muscle_dice(st: int, swing: bool) -> tuple[int, int]:
-    """The dice and adds of a thrust or a swing."""
-    if st >= 100:
-        return (st - 100) // 10 + 11 + 2 * swing, 0
-    if st >= 70:
-        return (st - 70) // 10 + 8 + 2 * swing, 2 * (st % 10 >= 5)
-    if st >= 40:
-        return _FROM_40[st - st % 5][swing]
-    if swing:
-        return (1, _SWING_BELOW_10[st]) if st < 10 else _in_steps(st - 10 if st < 27 else 17 + (st - 27) // 2)
-    return (1, _THRUST_BELOW_19[st]) if st < 19 else _in_steps((st - 13) // 2)
 
 
 class Damage(NamedTuple):
@@ -78,6 +85,17 @@ class Damage(NamedTuple):
     seconds: int = 0
     """For how many seconds the damage is suffered again each second."""
     linked: "Damage | None" = None
+    """What else comes with every hit."""
+    follow_up: "Damage | None" = None
+    """What else comes with a hit that penetrates."""
+    inflicts: str | None = None
+    """The condition that a failed roll to resist causes."""
+    sources: tuple[str, ...] = ()
+    """What its notes say that it is made of, such as `cold` or `silver`."""
+    unread: tuple[str, ...] = ()
+    """The parts of the text that play does not apply."""
+    typed: bool = True
+    """False if the text gave dice but no type, so that crushing is a guess."""
 
     @property
     def explosive(self) -> bool:
@@ -87,30 +105,56 @@ class Damage(NamedTuple):
     def piercing(self) -> bool:
         return self.type.startswith("pi")
 
+    @property
+    def tight_beam(self) -> bool:
+        return "tbb" in self.tags
+
+    @property
+    def alone(self) -> "Damage":
+        """This effect without its fragments, linked damage and follow-up."""
+        return self._replace(fragments=None, linked=None, follow_up=None)
+
+    def comes_from(self, source: str) -> bool:
+        """Whether a trait that names this source or damage type bears on it."""
+        if source == "all" or source in self.sources or (source == "metabolic_hazards" and self.comes_from("poison")):
+            return True
+        if self.resist:
+            return False
+        implied = {"ex": "explosions", "sur": "electricity", "rad": "radiation", "tbb": "lasers"}
+        named = [implied[tag] for tag in self.tags if tag in implied]
+        kind = self.type.rstrip("+-")
+        other = {*self.sources, *named} & {"cold", "electricity", "radiation", "sound", "water"}
+        return source in (self.type, kind, *named, _FAMILIES.get(kind), None if other else _USUAL_SOURCES.get(kind))
+
     def settled(self, st: int, points: int = 1) -> "Damage":
         """A copy with thrust, swing and per-point damage turned into plain dice, for this ST and energy."""
-        if self.dice is None or not (self.muscle or self.points or self.per_die or self.linked):
-            return self
+        damage = self if self.typed else self._replace(typed=True)
+        if self.linked or self.follow_up:
+            linked, follow_up = (each and each.settled(st, points) for each in (self.linked, self.follow_up))
+            damage = damage._replace(linked=linked, follow_up=follow_up)
+        if self.dice is None or not (self.muscle or self.points or self.per_die):
+            return damage
         count, adds = muscle_dice(st, self.muscle == "sw") if self.muscle else (0, 0)
         lots = max(1, points // self.points) if self.points else 1
         count = min(1000, (count + self.dice.count) * lots)
-        dice = Dice(count, 6, (adds + self.dice.adds) * lots + self.per_die * count, self.dice.multiplier)
-        linked = self.linked and self.linked.settled(st, points)
-        return self._replace(dice=dice, muscle="", points=0, per_die=0, linked=linked)
+        adds = (adds + self.dice.adds) * lots + self.per_die * count
+        dice = replace(self.dice, count=count, adds=adds, plus=self.dice.plus * lots)
+        return damage._replace(dice=dice, muscle="", points=0, per_die=0)
 
     def __str__(self) -> str:
+        if not (self.dice or self.resist or self.radius_yd) and self.unread:
+            return " ".join(self.unread)
         words = [self._amount() + ("" if self.divisor == 1 else f"({format_number(self.divisor).replace('inf', '∞')})")]
         if self.per_die:
             words.append(f"({self.per_die:+} per die)")
-        words += (["aff" if self.resist else self.type] if self.dice or self.resist else []) + list(self.tags)
+        if self.resist or (self.dice and self.typed):
+            words.append("aff" if self.resist else self.type)
+        words += self.tags
         words[-1] += "/point" if self.points == 1 else f"/{self.points} points" if self.points else ""
-        words += ([f"({self.seconds} sec)"] if self.seconds else []) + (
-            [f"({self.radius_yd} yd)"] if self.radius_yd else []
-        )
-        words += ([f"[{self.fragments}]"] if self.fragments else []) + (
-            [f"and linked {self.linked}"] if self.linked else []
-        )
-        return " ".join(words)
+        notes = (self.seconds and f"{self.seconds} sec", self.radius_yd and f"{self.radius_yd} yd", self.inflicts)
+        words += [f"({note})" for note in (*notes, *self.sources, *self.unread) if note]
+        further = (("[{}]", self.fragments), ("and linked {}", self.linked), ("follow-up {}", self.follow_up))
+        return " ".join([*words, *(form.format(each) for form, each in further if each)]).strip()
 
     def _amount(self) -> str:
         if self.resist:
@@ -119,87 +163,212 @@ class Damage(NamedTuple):
             return "Smoke" if self.radius_yd else ""
         if not self.muscle:
             return str(self.dice)
-        count, adds, times = self.dice.count, self.dice.adds, self.dice.multiplier
-        return (
-            self.muscle
-            + (f"+{count}d" if count else "")
-            + (f"{adds:+}" if adds else "")
-            + (f"×{times}" if times > 1 else "")
+        dice = self.dice
+        parts = (
+            dice.count and f"+{dice.count}d",
+            dice.adds and f"{dice.adds:+}",
+            dice.multiplier > 1 and f"×{dice.multiplier}",
+            dice.plus and f"{dice.plus:+}",
         )
+        return self.muscle + "".join(part for part in parts if part)
 
 
 @lru_cache(maxsize=2048)
 def parse_damage(typed: str) -> Damage:
     """Parses damage notation such as `2d+1 pi`. Blank text is no damage. Raises InputError."""
-    text = plain(typed).lower().replace("×", "x")
+    text = " ".join(plain(typed).lower().replace("×", "x").split())
     if text in ("", "-"):
         return Damage()
-    if len(text) > 200 or (damage := _effects(text)) is None:
-        cause = t("gurps.unreadable", "“{typed}” is not written like {example}", typed=typed[:60], example="2d+1 pi")
-        raise Unreadable(cause)
-    return damage
+    if len(text) > _LONGEST:
+        raise _unreadable(text)
+    return _effects(text)
 
 
-def _effects(text: str) -> Damage | None:
-    first, *others = re.split(
-        r"\s*(?:,|and linked|linked|\band\b|\s\+\s(?=\d+d?\S*\s[a-z]))\s*(?=\d)", text, maxsplit=1
+def not_understood(typed: str) -> tuple[str, ...]:
+    """The parts of a damage text that play does not apply: all of it, if it cannot be read."""
+    try:
+        return _unapplied(parse_damage(typed))
+    except InputError:
+        return (typed,)
+
+
+def _unapplied(damage: Damage) -> tuple[str, ...]:
+    further = (
+        part for each in (damage.fragments, damage.linked, damage.follow_up) if each for part in _unapplied(each)
     )
-    if not others or not re.search(r"[a-z]{2}", first):
+    return (*damage.unread, *(tag for tag in damage.tags if tag in _BY_HAND), *further)
+
+
+def unread_notes(damage: Damage) -> tuple[Text, ...]:
+    """A note for the GM on the parts of a damage text that play does not apply, if there are any."""
+    parts = _unapplied(damage)
+    return (
+        (t("gurps.damage.unread", "The damage also says “{what}”: apply that by hand.", what=parts),) if parts else ()
+    )
+
+
+def _unreadable(text: str) -> Unreadable:
+    return Unreadable(
+        t("gurps.unreadable", "“{typed}” is not written like {example}", typed=text[:60], example="2d+1 pi")
+    )
+
+
+def _effects(text: str) -> Damage:
+    """Reads the longest opening that is one effect, and joins the rest to it."""
+    try:
         return _effect(text)
-    damage, linked = _effect(first), _effects(others[0])
-    return damage._replace(linked=linked) if damage and linked else None
+    except Unreadable as error:
+        fault = error
+    for joiner in reversed([each for each in _JOINER.finditer(text) if each[0].strip() and each.start()]):
+        head, rest = text[: joiner.start()], text[joiner.end() :]
+        if not rest or head.count("(") != head.count(")") or head.count("[") != head.count("]"):
+            continue
+        try:
+            first = _effect(head)
+        except Unreadable:
+            continue
+        try:
+            return _joined(first, joiner[0], rest)
+        except Unreadable as error:
+            fault = error
+            break
+    if _RESIST.match(_NOTE.sub(" ", text).strip()):
+        return _effect(text, prose=True)
+    raise fault
 
 
-def _effect(text: str, usual_type: str = "cr") -> Damage | None:
-    damage = Damage(type=usual_type)
+def _joined(first: Damage, joiner: str, rest: str) -> Damage:
+    rest, trailing = re.subn(rf"\s*\(?(?:{_FOLLOW_UP})\)?$", "", rest)
+    second = _effects(rest)
+    if trailing or re.search(_FOLLOW_UP, joiner):
+        return first._replace(follow_up=second)
+    return _with_linked(first._replace(follow_up=first.follow_up or second.follow_up), second._replace(follow_up=None))
+
+
+def _with_linked(damage: Damage, linked: Damage) -> Damage:
+    return damage._replace(linked=_with_linked(damage.linked, linked) if damage.linked else linked)
+
+
+def _effect(whole: str, usual_type: str = "", prose: bool = False) -> Damage:
+    """Reads one effect. With `prose`, unknown words after a roll to resist are kept as unread."""
+    damage, text = Damage(type=usual_type), whole
     if bracket := re.search(r"\[([^\[\]]*)\]", text):
         fragments = _effect(bracket[1].strip(), "cut")
-        if fragments is None or fragments.dice is None or fragments.muscle:
-            return None
+        if fragments.dice is None or fragments.muscle:
+            raise _unreadable(bracket[0])
         damage, text = damage._replace(fragments=fragments), text.replace(bracket[0], " ")
-    for note in _NOTE.findall(text):
-        damage = _with_note(damage, note.strip())
-    text = _NOTE.sub(" ", text).strip()
-    if scale := re.search(r"/\s*(?:([1-9]\d{0,2})?\s*(?:points?|pts?|energy)|(sec(?:ond)?))\.?", text):
-        damage, text = damage._replace(points=0 if scale[2] else int(scale[1] or 1)), text.replace(scale[0], " ")
-    if text in ("smoke", "gas", "fog") and damage.radius_yd:
+    notes, text = [note.strip() for note in _NOTE.findall(text)], _NOTE.sub(" ", text).strip()
+    if radius := _RADIUS.search(text):
+        notes, text = [*notes, radius[0]], text.replace(radius[0], " ", 1).strip()
+    if scale := _SCALE.search(text):
+        text = text.replace(scale[0], " ").strip()
+        damage = damage._replace(points=0 if scale[2] else int(scale[1] or 1))
+    if text.startswith("~"):  # As GCA writes damage by the point: ~1d cr ex/2.
+        text, _, points = text[1:].partition("/")
+        if not re.fullmatch(r"(?:[1-9]\d{0,2})?", points):
+            raise _unreadable(whole)
+        damage = damage._replace(points=int(points or damage.points or 1))
+    damage, rest = _with_amount(damage, text, whole)
+    damage, rest = _with_words(damage, rest)
+    if rest and prose and damage.resist:
+        notes.append(" ".join(re.sub(r"[()\[\]]", " ", rest).split()))
+    elif rest:
+        raise Unreadable(
+            t("gurps.damage.word", "“{word}” in “{typed}” is not understood", word=rest[:40], typed=whole[:60])
+        )
+    if text.startswith("per ") and rest and damage.resist == ("per", 0):  # "Per weapon" is no Perception roll.
+        return Damage(unread=(whole,))
+    for note in filter(None, notes):
+        damage = _with_note(damage, note)
+    if not (damage.dice or damage.resist or damage.radius_yd):
+        raise _unreadable(whole)
+    if scale and scale[2] and not damage.seconds:
+        damage = damage._replace(unread=(*damage.unread, "each second"))
+    return _with_type(damage)
+
+
+def _with_type(damage: Damage) -> Damage:
+    """Fills in a type that was not written, and gives a second type (`2d tox + fat`) the first one's divisor."""
+    if damage.linked and damage.linked.dice is damage.dice:
+        damage = damage._replace(linked=damage.linked._replace(divisor=damage.divisor))
+    if damage.type:
         return damage
+    return damage._replace(type="burn") if damage.tight_beam else damage._replace(type="cr", typed=not damage.dice)
+
+
+def _with_amount(damage: Damage, text: str, whole: str) -> tuple[Damage, str]:
+    """Reads the dice, number or roll to resist that opens an effect. Returns the text after it too."""
+    if text.strip(_PUNCTUATION) in ("smoke", "gas", "fog"):
+        return damage, ""
     if resist := _RESIST.match(text):
-        return damage._replace(resist=(resist[1], int((resist[2] or "0").replace(" ", ""))))
-    return _with_dice(damage, text)
+        return damage._replace(resist=(resist[1], int((resist[2] or "0").replace(" ", "")))), text[resist.end() :]
+    if flat := _FLAT.match(text):
+        return damage._replace(dice=checked(Dice(0, adds=int(flat[1])))), text[flat.end() :]
+    match = _DICE.match(text)
+    if match is None or (match[1] is None and match[2] is None):
+        raise _unreadable(whole)
+    muscle, count, adds, multiplier, plus = match.groups()
+    dice = Dice(0 if count is None else int(count or 1), 6, _sum(adds), int(multiplier or 1), plus=_sum(plus or ""))
+    if dice.multiplier == 1:
+        dice = replace(dice, adds=dice.adds + dice.plus, plus=0)
+    return damage._replace(dice=checked(dice), muscle=muscle or ""), text[match.end() :]
+
+
+def _sum(adds: str) -> int:
+    return sum(int(each) for each in re.findall(r"[+-]\d+", adds.replace(" ", "")))
+
+
+def _with_words(damage: Damage, text: str) -> tuple[Damage, str]:
+    """Reads types and tags for as long as there are any. Returns the text after them too."""
+    words = []
+    while match := _WORD.match(text := text.lstrip(_PUNCTUATION)):
+        words.append(tuple(_WORDS)[(match.lastindex or 1) - 1])
+        text = text[match.end() :]
+    types = list(dict.fromkeys(word for word in words if word in TYPES))
+    if "kb" in words and not types:
+        types, words = ["cr"], [*words, "nw"]
+    elif "kb" in words and types[0] != "cr":
+        damage = damage._replace(unread=(*damage.unread, "kb"))
+    if damage.resist:
+        damage, types = damage._replace(unread=(*damage.unread, *types)), []
+    elif "aff" in words:
+        damage = damage._replace(unread=(*damage.unread, "aff"))
+    for second in types[1:]:
+        damage = _with_linked(damage, Damage(damage.dice, second, muscle=damage.muscle, points=damage.points))
+    tags = tuple(tag for tag in _TAGS if tag in words or tag in damage.tags)
+    return damage._replace(type=types[0] if types else damage.type, tags=tags), text
 
 
 def _with_note(damage: Damage, note: str) -> Damage:
-    """Applies a note in round brackets: a divisor, adds per die, a radius, a duration or an ignored remark."""
-    if note in ("∞", "inf"):
+    """Applies a note in round brackets, or keeps it as unread."""
+    if re.fullmatch(r"∞|inf|(?:ignores?|no) (?:all )?(?:dr|armou?r)|无视 ?dr", note):
         return damage._replace(divisor=math.inf)
-    if re.fullmatch(_SIZE, note) and float(note):
-        return damage._replace(divisor=float(note))
-    if match := re.fullmatch(r"([+-]\d{1,3}) per die", note):
+    if match := re.fullmatch(r"(?:armou?r divisor |ad ?)?(\d{1,6}(?:[.,]\d+)?|[.,]\d+)(?:/([1-9]\d?))?", note):
+        divisor = round(float(match[1].replace(",", ".")) / int(match[2] or 1), 6)
+        if divisor and damage.divisor == 1:
+            return damage._replace(divisor=divisor)
+    if match := re.fullmatch(r"([+-]\d{1,3})(?: per |/)die", note):
         return damage._replace(per_die=int(match[1]))
-    if match := re.fullmatch(r"(\d{1,3})\s*(?:yd|yard)s?\.?", note):
-        return damage._replace(radius_yd=int(match[1]) or None)
+    if (match := _RADIUS.fullmatch(note)) and (yards := round(parse_length(f"{match[1]} {match[2]}"))):
+        return damage._replace(radius_yd=yards)
     if match := re.fullmatch(r"(\d{1,4})\s*sec(?:ond)?s?\.?", note):
         return damage._replace(seconds=int(match[1]))
-    return damage
+    if (source := source_named(note)) in SOURCES and source not in ("all", "explosions"):
+        return damage._replace(sources=(*damage.sources, source))
+    for condition, pattern in _INFLICTS.items():
+        if damage.resist and re.fullmatch(rf"(?:or (?:be )?)?(?:{pattern})\.?", note):
+            return damage._replace(inflicts=condition)
+    return _with_noted_effect(damage, note) or damage._replace(unread=(*damage.unread, note))
 
 
-def _with_dice(damage: Damage, text: str) -> Damage | None:
-    if flat := _FLAT.match(text):
-        return _with_words(damage._replace(dice=checked(Dice(0, adds=int(flat[0])))), text[flat.end() :])
-    match = _DICE.match(text)
-    if match is None or (match[1] is None and match[2] is None):
+def _with_noted_effect(damage: Damage, note: str) -> Damage | None:
+    """Applies a note that holds tags or a further effect, such as `(follow-up 1d tox)`. None if it is neither."""
+    tagged, rest = _with_words(Damage(type="", tags=damage.tags), note)
+    if not (rest or tagged.type or tagged.unread):
+        return damage._replace(tags=tagged.tags)
+    if not (joiner := _JOINER.match(note)) or not re.search(f"{_FOLLOW_UP}|linked", joiner[0]):
         return None
-    muscle, count, adds, multiplier = match.groups()
-    added = sum(int(each) for each in re.findall(r"[+-]\d+", adds.replace(" ", "")))
-    dice = checked(Dice(0 if count is None else int(count or 1), 6, added, int(multiplier or 1)))
-    return _with_words(damage._replace(dice=dice, muscle=muscle or ""), text[match.end() :])
-
-
-def _with_words(damage: Damage, text: str) -> Damage | None:
-    words = [_SPELLINGS.get(word, word) for word in re.findall(r"pi(?:\+\+|[+-])|[^\s,.*†‡+]+", text)]
-    if any(word not in (*TYPES, *_TAGS, *_REMARKS) for word in words):
+    try:
+        return _joined(damage, joiner[0], note[joiner.end() :])
+    except InputError:
         return None
-    first, *others = [word for word in words if word in TYPES] or [damage.type]
-    linked = Damage(damage.dice, others[0], damage.divisor, damage.muscle) if others else None
-    return damage._replace(type=first, tags=tuple(tag for tag in _TAGS if tag in words), linked=linked)

@@ -1,0 +1,111 @@
+"""The `first_aid` action: bandaging a figure, or treating it for shock."""
+
+from bisect import bisect_right
+from typing import Annotated
+
+from tacmap.geometry.hexes import distance
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.plan import Plan, Refusal, Verdict
+from tacmap.rules.api.protocol import Offer
+from tacmap.rules.engine.dice import Dice
+from tacmap.rules.engine.modifiers import Modifier, with_gm_modifiers
+from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.gurps.actions.check import with_roll
+from tacmap.rules.gurps.combat.maneuvers import action_title, incapacity_refusals
+from tacmap.rules.gurps.harm.death import lose_hp
+from tacmap.rules.gurps.harm.recovery import restore_hp, stop_bleeding
+from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.model.state import OUT
+from tacmap.rules.gurps.rolls import IQ, itemised_score, roll_against
+from tacmap.scene import Scene, Token
+from tacmap.schema import Control, Field, Record, replace
+from tacmap.text import t, verbatim
+
+FIRST_AID = t("gurps.first_aid", "First Aid")
+_FROM_TL = (0, 2, 4, 5, 6, 8, 9)
+_MINUTES_AND_ADDS = ((30, -4), (30, -3), (30, -2), (20, -2), (20, -1), (10, 0), (10, 1))
+_SKILLS = ("first aid", "physician", "esoteric medicine")
+_DEFAULT = -4
+_BOTCH_HP = 2
+
+
+class FirstAidOptions(Record, frozen=True):
+    tl: Annotated[int, Field(low=0, high=99)] = 8
+    bandage: bool = False
+    """Only a minute's bandaging, for 1 HP."""
+
+
+def _patient(scene: Scene, action: Action) -> Token:
+    return scene.token(action.targets[0] if action.targets else action.actor)
+
+
+def _treatment(tl: int) -> tuple[int, Dice]:
+    """The minutes that First Aid takes, and the HP that it restores."""
+    minutes, adds = _MINUTES_AND_ADDS[bisect_right(_FROM_TL, tl) - 1]
+    return minutes, Dice(1, adds=adds)
+
+
+def _skill(scene: Scene, action: Action) -> tuple[Modifier, ...]:
+    sheet = sheet_of(medic := scene.token(action.actor))
+    if known := [(level, name) for name, level in sheet.skills.items() if name.lower().startswith(_SKILLS)]:
+        level, name = max(known)
+        lines = itemised_score(level, verbatim(name))
+    else:
+        lines = itemised_score(sheet.iq, IQ, (_DEFAULT, t("gurps.first_aid.default", "No First Aid skill")))
+    return with_gm_modifiers(lines, action, medic)
+
+
+def check_first_aid(scene: Scene, action: Action) -> Verdict:
+    medic, patient = scene.token(action.actor), _patient(scene, action)
+    if patient.has("dead"):
+        raise Refused(t("gurps.dies", "{who} is dead.", who=patient.ref))
+    if not sheet_of(patient).injury:
+        raise Refused(t("gurps.first_aid.unhurt", "{who} is not hurt.", who=patient.ref))
+    refusals = [*incapacity_refusals(medic)]
+    if medic.level != patient.level or distance(medic.hex, patient.hex) > 1 + medic.radius + patient.radius:
+        refusals.append(Refusal(t("gurps.first_aid.far", "{who} is out of reach.", who=patient.ref)))
+    return Verdict(action_title(medic, FIRST_AID), tuple(refusals))
+
+
+def first_aid(resolution: Resolution, action: Action) -> None:
+    """Treats the patient at once. The minutes that it takes are for the GM to keep."""
+    medic, patient = resolution.token(action.actor), _patient(resolution.scene, action)
+    resolution.log_public(
+        t("gurps.first_aid.gives", "{who} gives first aid to {whom}", who=medic.ref, whom=patient.ref), "heading"
+    )
+    roll = roll_against(resolution, "first_aid", FIRST_AID, medic, _skill(resolution.scene, action))
+    if roll.fumble and not action.options.bandage:
+        text = t("gurps.first_aid.botched", "It goes wrong, and {who} loses {hp} HP.", who=patient.ref, hp=_BOTCH_HP)
+        resolution.log_gm(text, "result")
+        lose_hp(resolution, patient.id, _BOTCH_HP)
+        return
+    hp, (_, dice) = 1, _treatment(action.options.tl)
+    if roll.success:
+        stop_bleeding(resolution, patient.id)
+    if roll.success and not action.options.bandage:
+        label = t("gurps.roll.healing", "HP restored")
+        hp = max(1, dice.most if roll.critical else resolution.roll("healing", dice, label, by=medic, on=patient))
+    restore_hp(resolution, patient.id, hp * max(1, sheet_of(patient).full_hp // 10))
+
+
+def describe_first_aid(scene: Scene, action: Action, plan: Plan) -> Plan:
+    options = action.options
+    minutes, dice = (1, Dice(0, adds=1)) if options.bandage else _treatment(options.tl)
+    note = t("gurps.first_aid.note", "It takes {minutes} min and restores {dice} HP.", minutes=minutes, dice=str(dice))
+    controls = (
+        Control("tl", t("gurps.tl", "TL"), "number", options.tl, low=0, high=99),
+        Control("bandage", t("gurps.first_aid.bandage", "Bandage only"), "switch", options.bandage),
+    )
+    return replace(with_roll(plan, _skill(scene, action), *controls), notes=(note,))
+
+
+def first_aid_offers(scene: Scene, token: Token) -> tuple[Offer, ...]:
+    """Buttons to treat itself, if it is hurt, and another, if any is."""
+    if token.has(*OUT):
+        return ()
+    action, offers = Action(token.id, "first_aid", FirstAidOptions()), []
+    if any(each.id != token.id and sheet_of(each).injury and not each.has("dead") for each in scene.tokens):
+        offers.append(Offer(action, FIRST_AID, "figure", folded=True))
+    if sheet_of(token).injury:
+        offers.append(Offer(action, t("gurps.first_aid.own", "First Aid on itself"), folded=True))
+    return tuple(offers)

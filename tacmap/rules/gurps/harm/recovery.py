@@ -1,0 +1,82 @@
+"""Healing, Regeneration and bleeding."""
+
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.harm.death import lose_hp
+from tacmap.rules.gurps.model.notation.damage import Damage
+from tacmap.rules.gurps.model.sheet import sheet_of, with_fields, with_recovery, with_state
+from tacmap.rules.gurps.model.traits import REGENERATION_RATES
+from tacmap.rules.gurps.rolls import health, roll_against
+from tacmap.text import t
+
+_MINUTE_S = 60
+
+
+def restore_hp(resolution: Resolution, token_id: int, hp: int) -> None:
+    """Gives back HP and logs it. At full HP it also ends crippling, numbness, shock and bleeding."""
+    sheet = sheet_of(token := resolution.token(token_id))
+    healed = min(sheet.injury, hp)
+    token = with_fields(token, injury=sheet.injury - healed)
+    if healed == sheet.injury:
+        token = with_recovery(
+            with_state(token, crippled=(), numb={}, hurt=0, shock=0), seconds=0, bleeding=False, clotting=0
+        )
+    resolution.put(token)
+    text = t(
+        "gurps.healed",
+        "{who} regains {healed} HP: {left}/{hp}.",
+        who=token.ref,
+        healed=healed,
+        left=sheet.hp_left + healed,
+        hp=sheet.full_hp,
+    )
+    resolution.log_gm(text, "result")
+
+
+def start_bleeding(resolution: Resolution, victim_id: int, damage: Damage, major: bool) -> None:
+    """Makes a wound bleed, if that optional rule is on and it is of a kind that does."""
+    sheet = sheet_of(victim := resolution.token(victim_id))
+    bleeds = damage.piercing or damage.type in ("cut", "imp") or (major and damage.type in ("burn", "cor"))
+    bloodless = sheet.body == "diffuse" or "no_blood" in sheet.traits or "vehicle" in sheet.traits
+    if "bleeding" not in resolution.scene.switches.optional or not bleeds or bloodless or victim.has("dead"):
+        return
+    resolution.put(with_recovery(victim, bleeding=True, clotting=0))
+    if not sheet.recovery.bleeding:
+        resolution.log_public(t("gurps.bleeds", "{who} is bleeding.", who=victim.ref))
+
+
+def stop_bleeding(resolution: Resolution, token_id: int) -> None:
+    if sheet_of(token := resolution.token(token_id)).recovery.bleeding:
+        resolution.put(with_recovery(token, bleeding=False, clotting=0))
+        resolution.log_public(t("gurps.stops_bleeding", "{who} stops bleeding.", who=token.ref))
+
+
+def bleed(resolution: Resolution, token_id: int) -> None:
+    """Makes one minute's bleeding roll."""
+    sheet = sheet_of(token := resolution.token(token_id))
+    lines = health(sheet, (-(sheet.injury // 5), t("gurps.injury", "HP lost")))
+    check = roll_against(resolution, "bleeding", t("gurps.roll.bleeding", "Bleeding"), token, lines)
+    clotting = sheet.recovery.clotting + 1 if check.success else 0
+    resolution.put(with_recovery(token, clotting=clotting))
+    if check.critical or clotting >= 3:
+        stop_bleeding(resolution, token_id)
+    elif not check.success:
+        lost = 3 if check.fumble else 1
+        resolution.log_gm(t("gurps.bleeds_hp", "{who} bleeds for {hp} HP.", who=token.ref, hp=lost), "result")
+        lose_hp(resolution, token_id, lost)
+
+
+def pass_a_second(resolution: Resolution, token_id: int) -> None:
+    """Runs a hurt figure's Regeneration and bleeding as its turn begins."""
+    sheet = sheet_of(token := resolution.token(token_id))
+    bleeding = sheet.recovery.bleeding and "bleeding" in resolution.scene.switches.optional
+    if not sheet.injury or token.has("dead") or not (bleeding or sheet.regeneration):
+        return
+    seconds = sheet.recovery.seconds + 1
+    resolution.put(with_recovery(token, seconds=seconds))
+    if bleeding and not seconds % _MINUTE_S:
+        bleed(resolution, token_id)
+    if sheet.regeneration and not resolution.token(token_id).has("dead"):
+        hp, every = REGENERATION_RATES[sheet.regeneration]
+        if not seconds % every:
+            resolution.log_gm(t("gurps.regeneration", "Regeneration"))
+            restore_hp(resolution, token_id, hp)
