@@ -2,7 +2,9 @@
 
 import gettext
 import re
+from collections.abc import Mapping
 from functools import cache
+from unicodedata import bidirectional
 
 from tacmap.assets import resource
 from tacmap.text.message import Name, Param, Text
@@ -12,6 +14,11 @@ LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
 # Sentences also come from saved logs, so they are never handed to str.format, which reaches attributes.
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
+_HAN = "[\u3400-\u9fff]"
+_CHINESE = re.compile("[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]")
+_REORDERING = frozenset(("R", "AL", "AN", "LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"))
+_FENCES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+"""The marks that open or close a run of one direction. In a name, one could break out of the fence round it."""
 
 
 @cache
@@ -40,7 +47,28 @@ def render(text: Text, language: str = "en") -> str:
     def fill(match: re.Match[str]) -> str:
         return _words(params.get(match[1], match[0]), match[2] or "", language)
 
-    return PLACEHOLDER.sub(fill, template)
+    return PLACEHOLDER.sub(fill, _spaced(template, params, language) if language == "zh_CN" else template)
+
+
+def _spaced(template: str, params: Mapping[str, Param], language: str) -> str:
+    """Sets names evenly in a Chinese sentence: a space on both sides of a Latin one, and none round a Chinese one."""
+    for key, value in params.items():
+        if _is_name(value) and (name := _words(value, "", language)):
+            gap, slot = "" if _CHINESE.match(name[0]) and _CHINESE.match(name[-1]) else " ", re.escape(f"{{{key}}}")
+            template = re.sub(f"(?<={_HAN}) ?(?={slot})|(?<={slot}) ?(?={_HAN})", gap, template)
+    return template
+
+
+def _is_name(value: Param) -> bool:
+    return all(map(_is_name, value)) if isinstance(value, tuple) else isinstance(value, Name | str)
+
+
+def isolated(name: str) -> str:
+    """Fences in a name that holds right-to-left text or direction marks, so that it cannot reorder what is round it."""
+    if name.isascii() or not any(bidirectional(each) in _REORDERING for each in name):
+        return name
+    bare = _FENCES.sub("", name)
+    return f"\N{FIRST STRONG ISOLATE}{bare}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def _words(value: Param, style: str, language: str) -> str:
@@ -51,8 +79,8 @@ def _words(value: Param, style: str, language: str) -> str:
     if isinstance(value, Text):
         return render(value, language)
     if isinstance(value, Name):
-        return value.name
+        return isolated(value.name)
     if isinstance(value, str):
-        return value
+        return isolated(value)
     digits = f"{value:.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
     return f"+{digits}" if style == "+" and value >= 0 else digits

@@ -24,7 +24,7 @@ def round_the_figures(frame: PlayerFrame, old: Box | None, pointed: Iterable[Poi
     for shape in frame.map.shapes:
         if isinstance(shape, Marker):
             points.append(shape.at)
-        elif isinstance(shape, Line) and frame.declared:
+        elif isinstance(shape, Line) and (frame.declared or shape.trail):
             points += shape.points
     heart, known = _joined((*points[0], *points[0]), points), _joined(known, points)
     needed = _within(_grown(heart, _NEEDED_YD), known)

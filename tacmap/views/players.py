@@ -1,29 +1,33 @@
 """The players' frame. It is built from an allow-list, so whatever is added to a token or a scene stays private."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import islice
 
 from tacmap.cache import by_identity
-from tacmap.geometry.coordinates import coordinate
-from tacmap.geometry.hexes import Box
+from tacmap.geometry.coordinates import HexNames
+from tacmap.geometry.hexes import Box, Hex
 from tacmap.play.knowledge.audience import cast_of, is_seen, shapes_for_players
 from tacmap.play.knowledge.fog import Fog, fog_of
-from tacmap.play.run.turns import opens_a_round, turn_order
+from tacmap.play.run.turns import turn_order
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.play.state.history import History
 from tacmap.rules.api.registry import system_of
-from tacmap.rules.api.shapes import Hexes, Shape
-from tacmap.rules.engine.resolution import Weight
+from tacmap.rules.api.shapes import Hexes, Line, Shape
+from tacmap.rules.api.status import Status
 from tacmap.scene import Scene, Side, Token
 from tacmap.schema import Record, replace
-from tacmap.text import Text
-from tacmap.views.declared import Declared, declared
+from tacmap.text import Text, t, verbatim
+from tacmap.views.apparent_turn import apparent_turn
+from tacmap.views.declared import declared
 from tacmap.views.frame import Frame, TokenView, extent, initials
 from tacmap.views.gm import place_badges
 from tacmap.views.known_map import known_backdrop
+from tacmap.views.places import hex_names
+from tacmap.views.reach import known_reach
+from tacmap.views.roll_cards import RollCard
+from tacmap.views.telling import PublicLine, cards_of, last_noticed, told, told_so_far
 
 _LOG_LINES = 24
-_MOST_UNNOTICED = 20
 
 
 class TurnEntry(Record, frozen=True):
@@ -36,11 +40,11 @@ class TurnEntry(Record, frozen=True):
     coordinate: str
     out: bool
     active: bool
-
-
-class PublicLine(Record, frozen=True):
-    text: Text
-    weight: Weight
+    supplies: tuple[Text, ...] = ()
+    """For their own figure: what runs down besides health, such as FP, actions and the ammunition in hand."""
+    conditions: tuple[Text, ...] = ()
+    numbers: tuple[Text, ...] = ()
+    """For their own figure: its defences and Move."""
 
 
 class PlayerFrame(Record, frozen=True):
@@ -50,8 +54,26 @@ class PlayerFrame(Record, frozen=True):
     fog: Fog | None
     round: int
     order: tuple[TurnEntry, ...]
-    declared: Declared | None
+    declared: Text | None
+    """The title of an attack that waits for its dice."""
     log: tuple[PublicLine, ...]
+    names: HexNames
+    cards: tuple[RollCard, ...] = ()
+    """Their rolls in the action in hand, or else in the last one. Only the last card can be waiting."""
+    unfolding: tuple[PublicLine, ...] = ()
+    """What has happened so far in the action in hand."""
+    reach: tuple[Hex, ...] = ()
+
+
+def watched_frame(encounter: Encounter, history: History, live: bool = False) -> PlayerFrame:
+    """Builds the players' frame with the marks and rolls of the last action that they noticed."""
+    moment = last_noticed(history)
+    if moment is None or moment.resolved is None or (live and moment.resolved.missed):
+        return player_frame(encounter, live=live)
+    shapes, missed = moment.resolved.shapes, moment.resolved.missed
+    result = (shape for shape in shapes if not (missed and isinstance(shape, Line) and shape.trail))
+    frame = player_frame(encounter, result, live)
+    return frame if frame.declared or frame.cards or frame.unfolding else replace(frame, cards=cards_of(moment))
 
 
 def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool = False) -> PlayerFrame:
@@ -65,6 +87,7 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
     if turn.free or not turn.round:  # An order that has not been played would tell of the foes' speed.
         figures.sort(key=lambda each: (each[1].side != "players", each[1].initials, each[1].name))
     attack, aim = declared(scene, encounter.pending.action) if encounter.pending else (None, ())
+    cards, unfolding = told_so_far(encounter)
     lasting = shapes_for_players(_lasting(scene), scene)
     tokens = sorted((view for view, _ in figures), key=lambda view: (-view.radius_yd, not view.out, view.at, view.name))
     return PlayerFrame(
@@ -78,6 +101,10 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
         tuple(place for _, place in figures),
         attack,
         tuple(islice(_told_latest_first(encounter, live), _LOG_LINES))[::-1],
+        hex_names(scene.map),
+        cards,
+        unfolding,
+        () if attack else known_reach(encounter, active),
     )
 
 
@@ -92,30 +119,6 @@ def _lasting(scene: Scene) -> Iterator[Shape]:
         yield shape if own.issuperset(shape.betrays) else replace(shape, label=None)
 
 
-def last_shapes(history: History, live: bool = False) -> tuple[Shape, ...]:
-    """Returns the shapes of the last action that the players noticed.
-
-    Clearing them on an unseen move would reveal it.
-    """
-    moments = history.moments[: history.index + 1][-_MOST_UNNOTICED:]
-    for earlier, moment in reversed(list(pairwise(moments))):
-        resolved, encounter = moment.resolved, moment.encounter
-        if resolved and shapes_for_players(resolved.shapes, moments[-1].encounter.scene):
-            return () if live and resolved.missed else resolved.shapes
-        told = any(_told(encounter.log[len(earlier.encounter.log) :]))
-        if told or (resolved and apparent_turn(encounter) != apparent_turn(earlier.encounter)):
-            break
-    return ()
-
-
-def _told(lines: Iterable[LogLine]) -> Iterator[PublicLine]:
-    """Yields the public log lines.
-
-    The line that opens a round is left out, since it would come late after an unseen figure's turn.
-    """
-    return (PublicLine(line.public, line.weight) for line in lines if line.public and not opens_a_round(line.public))
-
-
 def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[PublicLine]:
     """Yields the players' log, newest first.
 
@@ -128,7 +131,7 @@ def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[PublicLine]
     def copied() -> Iterator[PublicLine]:
         called = (name for line in missed for name in line.called)
         if all(name.token in cast and cast[name.token].name == name.name for name in called):
-            yield from _told(missed)
+            yield from told(missed)
         missed.clear()
 
     for line in reversed(encounter.log):
@@ -137,32 +140,12 @@ def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[PublicLine]
         if missed and (line.weight == "heading" or (line.public and not line.missed)):
             yield from copied()
         if line.public and not line.missed:
-            yield from _told((line,))
+            yield from told((line,))
     yield from copied()
 
 
 def public_log(encounter: Encounter, live: bool = False) -> tuple[PublicLine, ...]:
     return tuple(_told_latest_first(encounter, live))[::-1]
-
-
-def apparent_turn(encounter: Encounter) -> tuple[int, int | None]:
-    """Returns the round and the active figure's id as the players are shown them.
-
-    An unseen figure's turn passes for that of the next one in sight.
-    """
-    scene, turn = encounter.scene, encounter.turn
-    active = scene.find(turn.active)
-    if turn.free:  # With no order, losing the highlight would tell that someone unseen had acted.
-        return turn.round, None
-    if active is None or is_seen(scene, active):
-        return turn.round, turn.active
-    order = turn_order(scene, turn)
-    place = order.index(active)
-    for n in range(place, place + len(order)):
-        token = order[n % len(order)]
-        if is_seen(scene, token) and not system_of(scene).status(scene, token).out:
-            return turn.round + n // len(order), token.id
-    return turn.round, None
 
 
 def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, TurnEntry]:
@@ -182,8 +165,21 @@ def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, TurnEn
         portrait="" if token.alias and not own else token.portrait,
     )
     health = status.health_figure if own else status.health_word
-    return view, TurnEntry(
-        view.name, view.initials, view.side, health, coordinate(scene.grid, token.hex), view.out, active
+    entry = TurnEntry(view.name, view.initials, view.side, health, hex_names(scene.map).of(token.hex), view.out, active)
+    return view, _with_own_numbers(entry, status) if own else entry
+
+
+def _with_own_numbers(entry: TurnEntry, status: Status) -> TurnEntry:
+    def named(name: Text | str, value: int | Text) -> Text:
+        return t("players.named_value", "{name} {value}", name=name, value=value)
+
+    held = status.weapon(status.in_hand)
+    weapon = () if held is None else (named(held.name, held.state) if held.state else verbatim(held.name),)
+    return replace(
+        entry,
+        supplies=(*status.reserves, *weapon),
+        conditions=tuple(badge.label for badge in status.badges),
+        numbers=tuple(named(*each) for each in status.numbers),
     )
 
 

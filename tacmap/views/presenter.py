@@ -10,11 +10,14 @@ from tacmap.play.run.session import Session
 from tacmap.play.state.history import History
 from tacmap.scene import Token
 from tacmap.views.framing import round_the_figures
-from tacmap.views.players import PlayerFrame, known_extent, last_shapes, player_frame
+from tacmap.views.players import PlayerFrame, known_extent, watched_frame
 from tacmap.views.shading import Shading
+from tacmap.views.telling import last_noticed
 
 Follow = Literal["figures", "all", "gm", "active", "stay"]
 _ROUND_ACTIVE_YD = (14, 10)
+_ANIMATION_STEPS = 30
+"""A call carries no more frames than this, and each one takes time from the GM's window."""
 
 
 class Showing(NamedTuple):
@@ -47,6 +50,8 @@ class Presenter:
         self._map_key = session.history.map_key
         self._copied_from: History | None = None
         self._ping_is_public = False
+        self._shown_whole: object = None
+        """The key of the map that the GM has let the players see without fog."""
 
     @property
     def held(self) -> bool:
@@ -107,6 +112,17 @@ class Presenter:
                 self.curtain, self._ping_is_public = True, False
                 self.forget_picture()
 
+    def curtain_unfogged_map(self) -> bool:
+        """Draws the curtain if opening the window would show a whole map for the first time. Returns whether it did."""
+        unasked = self._session.scene.knowledge.fog == "off" and self._shown_whole is not self._session.history.map_key
+        self.curtain |= unasked
+        return unasked
+
+    def lift_curtain(self) -> None:
+        self.curtain = False
+        if self._session.scene.knowledge.fog == "off":
+            self._shown_whole = self._session.history.map_key
+
     def catch_up(self, live: bool) -> bool:
         """Rebuilds the players' frame if play has moved on. Returns whether it has a result to animate.
 
@@ -114,18 +130,17 @@ class Presenter:
         """
         session = self._session
         moment, before = session.history.present, self._built_from
-        if not self.follows_play or (moment is before[0] and session.action is before[1]):
+        if not self.follows_play or (moment is before[0] and session.pending is before[1]):
             return False
-        self._built_from = (moment, session.action)
+        self._built_from = (moment, session.pending)
         frame, old = self._built_frame(live), self.frame
         self._picture = self._picture._replace(frame=frame, ruler=None)
-        return bool(
-            frame and old and moment is not before[0] and moment.resolved and frame.map.shapes != old.map.shapes
-        )
+        fresh = frame and old and moment is not before[0] and moment.resolved and not moment.resolved.missed
+        return bool(fresh and frame and frame.map.shapes and last_noticed(session.history) is moment)
 
     def _built_frame(self, live: bool) -> PlayerFrame | None:
         try:
-            return player_frame(self._session.encounter, last_shapes(self._session.history, live), live)
+            return watched_frame(self._session.encounter, self._session.history, live)
         except Exception as error:  # Whatever went wrong, the curtain gives nothing away.
             logging.getLogger(__name__).exception("The players' frame could not be built")
             self._report_failure(error)
@@ -160,7 +175,7 @@ class Presenter:
 
     def animate(self, progress: float) -> None:
         """Sets how far the last result's animation has got, from 0 to 1."""
-        self._picture = self._picture._replace(progress=progress)
+        self._picture = self._picture._replace(progress=round(progress * _ANIMATION_STEPS) / _ANIMATION_STEPS)
 
     @property
     def _public_ping(self) -> Hex | None:

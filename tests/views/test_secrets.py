@@ -19,7 +19,7 @@ from tacmap.scene import Cover, GmModifier, Knowledge, Map, Scene, Switches, Tok
 from tacmap.scene.map import Level
 from tacmap.schema import read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
-from tacmap.views.players import last_shapes, player_frame
+from tacmap.views.players import player_frame, watched_frame
 
 PUBLIC = ("Ash", "Bo", "Guard", "Chief")
 BETTER = {
@@ -75,7 +75,7 @@ def by_role(session, role):
 
 
 def frame(session):
-    return player_frame(session.encounter, last_shapes(session.history))
+    return watched_frame(session.encounter, session.history)
 
 
 def finish(session, seed):

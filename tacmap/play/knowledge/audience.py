@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from tacmap.cache import by_identity
 from tacmap.geometry.coordinates import letters
 from tacmap.geometry.hexes import Hex
 from tacmap.play.knowledge.fog import Fog, fog_of, watchers
 from tacmap.play.state.encounter import Encounter, LogLine
-from tacmap.rules.api.shapes import Hexes, Line, Marker, Shape
+from tacmap.rules.api.shapes import Hexes, Line, Marker, OutcomeIcon, Shape
 from tacmap.rules.common.perception import Perception
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -43,6 +43,18 @@ def seen_ids(scene: Scene) -> frozenset[int]:
 
 def is_seen(scene: Scene, token: Token) -> bool:
     return token.id in seen_ids(scene)
+
+
+def seen_along(scene: Scene, token: Token, path: Sequence[Hex]) -> list[bool]:
+    """For each hex of a path, whether the players would see the figure in it."""
+    vehicle = scene.find(token.vehicle)
+    if token.hidden or (vehicle and vehicle.hidden):
+        return [False] * len(path)
+    if token.side == "players" or scene.knowledge.fog == "off":
+        return [True] * len(path)
+    if scene.knowledge.fog == "manual":
+        return list(map(bool, scene.knowledge.revealed.holds(scene.grid.centres(path))))
+    return Perception(scene).seen_by_any(watchers(scene), [replace(token, hex=at) for at in path])
 
 
 def _met(scene: Scene) -> tuple[int, ...]:
@@ -83,6 +95,11 @@ def for_players(text: Text, scene: Scene) -> Text | None:
     cast = cast_of(scene) if names else {}
     if names and not any(name.token in cast for name in names):
         return None
+    return masked(text, cast)
+
+
+def masked(text: Text, cast: Mapping[int, Known]) -> Text:
+    """The sentence with the players' names for the figures in `cast`, and the others masked or left out of lists."""
 
     def unseen(word: Param) -> bool:
         named = [word] if isinstance(word, Name) else list(word.names()) if isinstance(word, Text) else []
@@ -91,10 +108,10 @@ def for_players(text: Text, scene: Scene) -> Text | None:
     def thinned(value: Param) -> Param:
         return (tuple(w for w in value if not unseen(w)) or value[:1]) if isinstance(value, tuple) else value
 
-    def masked(name: Name) -> str | Text:
+    def called(name: Name) -> str | Text:
         return cast[name.token].name if name.token in cast else t("audience.someone", "Someone")
 
-    return replace(text, params={key: thinned(value) for key, value in text.params.items()}).with_names(masked)
+    return replace(text, params={key: thinned(value) for key, value in text.params.items()}).with_names(called)
 
 
 def heading_for_players(text: Text, scene: Scene, attack: bool) -> Text | None:
@@ -129,7 +146,11 @@ def without_players_log(encounter: Encounter) -> Encounter:
 
 def shapes_for_players(shapes: Iterable[Shape], scene: Scene) -> tuple[Shape, ...]:
     """Filters shapes to the public ones that reveal nobody unseen, on ground that the players know."""
-    return tuple(dict.fromkeys(each for shape in shapes if shape.public for each in _shown(shape, scene)))
+    shown = dict.fromkeys(each for shape in shapes if shape.public for each in _shown(shape, scene))
+    outcomes = {each.at for each in shown if isinstance(each, Marker) and each.icon in get_args(OutcomeIcon)}
+    return tuple(
+        each for each in shown if not (isinstance(each, Marker) and each.icon == "cross" and each.at in outcomes)
+    )
 
 
 def _shown(shape: Shape, scene: Scene) -> Iterator[Shape]:

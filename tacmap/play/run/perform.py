@@ -6,14 +6,15 @@ from random import Random
 from typing import NamedTuple
 
 from tacmap.cache import by_identity
-from tacmap.play.knowledge.audience import for_players, heading_for_players, meeting, seen_ids, shapes_for_players
+from tacmap.play.knowledge.audience import meeting, seen_ids
 from tacmap.play.knowledge.fog import exploring
 from tacmap.play.run import turns
-from tacmap.play.state.encounter import Encounter, LogLine, Turn
+from tacmap.play.run.log_lines import logged, with_own_harm
+from tacmap.play.run.marks import with_marks
+from tacmap.play.state.encounter import Encounter, Turn
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Refusal, Verdict
 from tacmap.rules.api.registry import system_of
-from tacmap.rules.api.shapes import Line
 from tacmap.rules.engine.dispatch import check_action, describe_action, resolve_action
 from tacmap.rules.engine.resolution import Answer, AnswerSource, Question, Refused, Resolution, Unanswered
 from tacmap.scene import Scene
@@ -119,42 +120,14 @@ def _finished(
     encounter: Encounter, resolution: Resolution, turn: Turn, action: Action, verdict: Verdict, new_turn: bool
 ) -> Outcome:
     scene = meeting(exploring(encounter.scene, resolution.scene, resolution.paths))
-    lines = logged(resolution, turn, verdict.attack)
+    lines = with_own_harm(logged(resolution, turn, verdict.attack), resolution, encounter.scene)
+    resolution.shapes = with_marks(encounter.scene, resolution)
     if not (verdict.attack or action.kind == END_TURN or new_turn or encounter.turn.round):
         own = tuple(replace(line, round=0) for line in lines if not turns.opens_a_round(line.text))
         seen = action.actor in seen_ids(encounter.scene) | seen_ids(scene)
         if not seen and not any(line.public for line in own):  # "Round 1" would tell of the figure that crept up.
             turn, lines = encounter.turn, own
     return Outcome(replace(encounter, scene=scene, turn=turn, log=encounter.log + lines, pending=None), resolution)
-
-
-def logged(resolution: Resolution, turn: Turn, attack: bool = False) -> tuple[LogLine, ...]:
-    """Turns a resolution's lines into log lines, each with what the players may read of it.
-
-    Under a heading that they may not read, a line that names nobody is public only if the action drew something that
-    they can see.
-    """
-    lines: list[LogLine] = []
-    unheaded: int | None = None
-    in_the_open, just_before = True, resolution.lines[0].scene if resolution.lines else resolution.scene
-    fired = attack or any(isinstance(shape, Line) and shape.tracer for shape in resolution.shapes)
-    for said in resolution.lines:
-        public = said.public
-        if public and said.weight == "heading":
-            public = heading_for_players(public, said.scene, fired)
-            in_the_open = public is not None
-        elif public and (in_the_open or any(public.names()) or shapes_for_players(resolution.shapes, resolution.scene)):
-            # A figure that dives or falls out of sight is seen to do so.
-            public = for_players(public, said.scene) or for_players(public, just_before)
-        else:
-            public = None
-        if said.weight == "heading":
-            unheaded = len(lines) if attack and said.public and not public else None
-        elif public and unheaded is not None:  # It would read as the result of the action before.
-            lines[unheaded] = replace(lines[unheaded], public=t("audience.attacks", "Someone attacks."))
-        lines.append(LogLine(said.text, said.weight, public, turn.round))
-        just_before = said.scene
-    return tuple(lines)
 
 
 def _turn_for(resolution: Resolution, turn: Turn, action: Action, new_turn: bool) -> Turn:

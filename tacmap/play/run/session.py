@@ -201,9 +201,9 @@ class Session:
             label, outcome = t("history.turn_begins", "Begin turn"), forbidden
         check_limits(before, outcome.encounter)
         resolution = outcome.resolution
-        resolved = Resolved(
-            before, action, tuple(resolution.asked), tuple(resolution.shapes), resolution.summary, not self.watched
-        )
+        asked, shapes = tuple(resolution.asked), tuple(resolution.shapes)
+        attack = verdict_of(scene_to_act_in(before, actor=action.actor), action).attack
+        resolved = Resolved(before, action, asked, shapes, resolution.summary, not self.watched, attack)
         self.history.add(Moment(label, self._as_witnessed(before, outcome.encounter), resolved))
         self._hold(Pending(action) if forbidden else None)
 

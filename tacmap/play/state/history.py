@@ -22,6 +22,7 @@ class Resolved(NamedTuple):
     summary: TextTable | None
     missed: bool = False
     """Whether it happened while the players' window was not live."""
+    attack: bool = False
 
 
 class Moment(NamedTuple):

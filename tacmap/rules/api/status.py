@@ -60,9 +60,11 @@ class Status(Record, frozen=True):
     """What a GM looks up in play, each with its name: defences and Move."""
     hit_points: int | None = None
     """The HP left, in a game that counts them."""
+    unarmed: tuple[WeaponChip, ...] = ()
+    """Attacks that every figure has, such as a kick. An action may name them, but they get no chip."""
 
     def weapon(self, weapon_id: int | None) -> WeaponChip | None:
-        return next((chip for chip in self.weapons if chip.id == weapon_id), None)
+        return next((chip for chip in (*self.weapons, *self.unarmed) if chip.id == weapon_id), None)
 
 
 class Score(Record, frozen=True):

@@ -24,17 +24,19 @@ class Dice(Record, frozen=True):
     adds: int = 0
     multiplier: int = 1
     lowest: int = 1
+    plus: int = 0
+    """Added after the multiplier."""
 
     @property
     def least(self) -> int:
-        return (self.count * self.lowest + self.adds) * self.multiplier
+        return (self.count * self.lowest + self.adds) * self.multiplier + self.plus
 
     @property
     def most(self) -> int:
         return self.least + self.count * (self.sides - 1) * self.multiplier
 
     def can_show(self, total: int) -> bool:
-        return self.least <= total <= self.most and total % self.multiplier == 0
+        return self.least <= total <= self.most and (total - self.least) % self.multiplier == 0
 
     def roll(self, random: Random) -> int:
         return self.least + sum(random.randrange(self.sides) for _ in range(self.count)) * self.multiplier
@@ -57,7 +59,8 @@ class Dice(Record, frozen=True):
             return str(self.least)
         sides = "F" if self.lowest == -1 else "" if self.sides == 6 else self.sides
         adds = f"{self.adds:+}" if self.adds else ""
-        return f"{self.count}d{sides}{adds}" + (f"×{self.multiplier}" if self.multiplier > 1 else "")
+        times, plus = f"×{self.multiplier}" if self.multiplier > 1 else "", f"{self.plus:+}" if self.plus else ""
+        return f"{self.count}d{sides}{adds}{times}{plus}"
 
 
 @lru_cache(maxsize=256)
@@ -80,7 +83,7 @@ def fudge_dice(count: int) -> Dice:
 def checked(dice: Dice) -> Dice:
     """Returns the dice unchanged, or raises InputError if they are beyond the limits."""
     fits = dice.count <= MOST_DICE and 1 <= dice.sides <= MOST_SIDES and dice.count * dice.sides <= 20 * MOST_DICE
-    if not (fits and abs(dice.adds) <= MOST_ADDS and 1 <= dice.multiplier <= MOST_ADDS):
+    if not (fits and max(abs(dice.adds), abs(dice.plus)) <= MOST_ADDS and 1 <= dice.multiplier <= MOST_ADDS):
         raise InputError(
             t("dice.too_many", "{dice} is beyond the limit of {most} ordinary dice", dice=str(dice), most=MOST_DICE)
         )

@@ -40,6 +40,12 @@ def with_gm_modifiers(modifiers: Iterable[Modifier], action: Action, actor: Toke
     return tuple(replace(m, on=False) if m.key in action.off and not m.base else m for m in (*modifiers, *own))
 
 
+def without_gm_reasons(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
+    """Replaces the reasons that the GM typed, which are private, with "GM's modifier"."""
+    plain = t("modifier.gm", "GM's modifier")
+    return tuple(replace(m, reason=plain) if m.key.startswith(("pinned.", "gm.")) else m for m in modifiers)
+
+
 def itemised(modifiers: Iterable[Modifier]) -> tuple[Text, ...]:
     """Returns a log phrase for each modifier, leaving out those of 0 other than the base skill."""
     return tuple(_item(modifier) for modifier in modifiers if modifier.value or modifier.base)

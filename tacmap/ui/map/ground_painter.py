@@ -12,7 +12,8 @@ from tacmap.geometry.area import pixel_values
 from tacmap.geometry.hexes import DIRECTIONS, Box, Grid, Ints
 from tacmap.scene import Picture
 from tacmap.text.units import length_figure
-from tacmap.ui.map.drawing import pen, polygon, saved
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import blank, pen, polygon, saved, smooth_painter
 from tacmap.ui.shell.theme import Theme, font
 from tacmap.views.frame import Backdrop
 
@@ -105,3 +106,42 @@ def paint_grid(painter: QPainter, backdrop: Backdrop, box: Box, scale: float, th
     with saved(painter):
         painter.translate(*backdrop.grid.centre(backdrop.grid.hex_at(box[:2])))
         painter.strokePath(_lattice(backdrop.grid, math.ceil(box[2] - box[0])), pen(theme.colour("grid", strength), 1))
+
+
+class BoldGrid:
+    """Draws hex lines that survive video compression: light with a dark edge, so that they show on any picture."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._lines = QImage()
+
+    def paint(self, painter: QPainter, grid: Grid, camera: Camera, theme: Theme) -> None:
+        if camera.scale < _GRID_FROM_SCALE:
+            return
+        ratio = painter.device().devicePixelRatioF()
+        if self._key != (key := (grid, camera, theme, ratio)):
+            self._key, self._lines = key, self._drawn(grid, camera, theme, ratio)
+        with saved(painter):
+            painter.setOpacity(0.24 * min(1.0, (camera.scale - _GRID_FROM_SCALE + 4) / 14))
+            painter.drawImage(0, 0, self._lines)
+
+    @staticmethod
+    def _drawn(grid: Grid, camera: Camera, theme: Theme, ratio: float) -> QImage:
+        left, top, right, bottom = camera.box
+        corners = (
+            grid.centres(grid.hexes_in_box(left - 1, top - 1, right + 1, bottom + 1))[:, None] + grid.corners()[:4]
+        )
+        pixels = corners * camera.scale + camera.offset
+        lines = [
+            QLineF(*row) for row in np.concatenate((pixels[:, :-1], pixels[:, 1:]), axis=2).reshape(-1, 4).tolist()
+        ]
+        image = blank(camera.width, camera.height, ratio)
+        with smooth_painter(image) as painter:
+            for colour, shift in (
+                ("shadow", 1),
+                ("grid", -1),
+            ):  # Qt draws lines of one pixel far faster than wider ones.
+                painter.translate(shift, shift)
+                painter.setPen(pen(theme.colour(colour), 1))
+                painter.drawLines(lines)
+        return image

@@ -16,6 +16,7 @@ from tacmap.ui.map.tiles import Tiles
 from tacmap.ui.map.token_painter import Sprite, edge_arrow, paint_token, radius_of, token_sprite
 from tacmap.ui.shell.theme import Theme
 from tacmap.views.frame import Backdrop, Frame, TokenView
+from tacmap.views.gliding import gliding
 
 PaintLayer = Callable[[QPainter, Camera, Labels], None]
 """Something extra that a window draws, in screen pixels."""
@@ -75,7 +76,7 @@ class MapPainter:
         painter.setRenderHints(_SMOOTH)
         overlays = OverlayPainter(painter, frame.backdrop.grid, camera, theme, labels, language, progress)
         overlays.under_tokens(frame.shapes)
-        self._paint_tokens(painter, frame.tokens, camera, theme, labels, language)
+        self._paint_tokens(painter, gliding(frame, progress), camera, theme, labels, language)
         overlays.over_tokens(frame.shapes, frame.tokens)
         for layer in over:
             layer(painter, camera, labels)

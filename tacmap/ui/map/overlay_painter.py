@@ -3,20 +3,24 @@
 import math
 from collections import defaultdict
 from functools import lru_cache
+from typing import get_args
 
+import numpy as np
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from tacmap.geometry.hexes import Grid, Hex, Point
-from tacmap.rules.api.shapes import Hexes, Line, Marker, Outline, Shape
+from tacmap.rules.api.shapes import Hexes, Line, Marker, OutcomeIcon, Outline, Shape
 from tacmap.text import render
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import hex_path, path_through, pen, saved
 from tacmap.ui.map.labels import Label, Labels
+from tacmap.ui.map.outcome_painter import paint_blast, paint_outcome, paint_tracer
 from tacmap.ui.map.token_painter import radius_of
 from tacmap.ui.shell.theme import Theme, font, glyph
 from tacmap.views.frame import TokenView
+from tacmap.views.gliding import travelled
 
 _GRADES = 10
 _NOTES_FROM_SCALE = 22
@@ -60,7 +64,9 @@ class OverlayPainter:
                 self._notes(shape)
         for shape in shapes:
             if isinstance(shape, Line) and len(shape.points) > 1:
-                self._line(shape)
+                (self._trail if shape.trail else self._line)(shape)
+            elif isinstance(shape, Hexes) and shape.burst and shape.hexes:
+                self._blast(shape)
 
     def over_tokens(self, shapes: tuple[Shape, ...], tokens: tuple[TokenView, ...]) -> None:
         markers = [shape for shape in shapes if isinstance(shape, Marker)]
@@ -68,13 +74,12 @@ class OverlayPainter:
         for marker in markers:
             self._marker(marker, faces.get(marker.at, 0))
 
-    def _label(self, shape: Shape, at: Point, clearance: float = 0) -> None:
+    def _label(self, shape: Shape, at: Point, clearance: float = 0, above: bool = False) -> None:
         if shape.label:
             colour = "dim" if shape.tone == "shadow" else shape.tone
             text = ((render(shape.label, self.language), colour),)
-            self.labels.add(
-                Label(text, self.camera.to_screen(at), clearance, strong=shape.tone not in ("info", "shadow"))
-            )
+            strong = above or shape.tone not in ("info", "shadow")
+            self.labels.add(Label(text, self.camera.to_screen(at), clearance, strong, above))
 
     def _stroke(self, path: QPainterPath, shape: Line | Outline | Hexes, width: float) -> None:
         """Strokes a path in the shape's tone. A solid line gets a contrasting edge, to be readable on any picture."""
@@ -127,29 +132,49 @@ class OverlayPainter:
             if points := [(x, y) for x, y in shapely.get_coordinates(shown).tolist()]:
                 self._label(shape, max(points, key=lambda point: math.dist(point, shape.points[0])))
 
+    def _blast(self, shape: Hexes) -> None:
+        centres = self.grid.centres(shape.hexes)
+        weights = np.array(shape.strengths or (1.0,) * len(centres))
+        x, y = centres[weights == weights.max()].mean(axis=0).tolist()
+        reach = (float(np.hypot(*(centres - (x, y)).T).max()) + 0.5) * self.camera.scale
+        paint_blast(self.painter, self.camera.to_screen((x, y)), reach, self.theme, shape.tone, self.progress)
+
+    def _trail(self, shape: Line) -> None:
+        """Draws the way that a figure went as a dotted line from a ring, as far as it has got."""
+        points = [self.camera.to_screen(point) for point in travelled(shape.points, self.progress)]
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.setPen(pen(self.theme.colour(shape.tone, 0.85), 2.5))
+        self.painter.drawEllipse(points[0], 5, 5)
+        self.painter.setPen(pen(self.theme.colour(shape.tone, 0.85), 2.5, dashed=True))
+        self.painter.drawPolyline(points)
+
     def _line(self, shape: Line) -> None:
         points = [self.camera.to_screen(point) for point in shape.points]
         if shape.arrow and (last := QLineF(points[-2], points[-1])).length() > (short := self.camera.scale * 0.36):
             points[-1] = last.pointAt(1 - short / last.length())  # The head stops short of what the hex says.
         path = path_through((point.x(), point.y()) for point in points)
-        self._stroke(path, shape, 1.6 if shape.dashed else 2.2)
+        self._stroke(path, shape, (1.6 if shape.dashed else 2.2) + (1 if shape.tracer else 0))
         if shape.arrow and points[-2] != points[-1]:
             with saved(self.painter):
                 self.painter.translate(points[-1])
                 self.painter.rotate(-QLineF(points[-2], points[-1]).angle())
                 self.painter.fillPath(path_through(((3, 0), (-10, 6), (-10, -6))), self.theme.colour(shape.tone))
         if shape.tracer and self.progress < 1:
-            self.painter.setPen(pen(self.theme.colour("text"), 4))
-            self.painter.drawLine(path.pointAtPercent(max(0, self.progress - 0.15)), path.pointAtPercent(self.progress))
+            paint_tracer(self.painter, path, self.theme, self.progress)
         if shape.label:
             self._label(shape, self.camera.to_map(path.pointAtPercent(0.5)) if path.length() else shape.points[0])
 
     def _marker(self, shape: Marker, token_radius: float) -> None:
         """Draws a marker.
 
-        On a token it keeps off the face: a cross becomes four ticks, and an icon goes to a corner.
+        On a token it keeps off the face: a point of impact becomes four ticks, and an icon goes to a corner.
         """
         at = self.camera.to_screen(shape.at)
+        if shape.icon in get_args(OutcomeIcon):
+            radius = token_radius or self.camera.scale / 2
+            paint_outcome(self.painter, shape, at, radius, self.theme, self.progress)
+            self._label(shape, shape.at, radius + 14, above=True)
+            return
         self._label(shape, shape.at, max(15, token_radius + 5))
         if token_radius and shape.icon == "cross":
             self.painter.setPen(pen(self.theme.colour(shape.tone), 2.5))
@@ -159,11 +184,17 @@ class OverlayPainter:
             self._icon(shape, at + QPointF(-token_radius, token_radius * 0.7))
 
     def _icon(self, shape: Marker, at: QPointF) -> None:
-        if shape.icon not in ("dot", "cross"):
+        if shape.icon == "cross":  # A real cross would read as a figure that is out.
+            self.painter.setBrush(Qt.BrushStyle.NoBrush)
+            self.painter.setPen(pen(self.theme.colour(shape.tone), 2.5))
+            for radius in (2, 9):
+                self.painter.drawEllipse(at, radius, radius)
+            return
+        if shape.icon != "dot":
             self.painter.setPen(pen(self.theme.colour(shape.tone), 1.2))
             self.painter.setBrush(self.theme.colour("window", 0.85))
             self.painter.drawEllipse(at, 9, 9)
-        half = {"cross": 15, "dot": 10}.get(shape.icon, 6.5)
+        half = 10 if shape.icon == "dot" else 6.5
         box = QRectF(at - QPointF(half, half), at + QPointF(half, half))
         self.painter.drawImage(box, glyph(shape.icon, getattr(self.theme, shape.tone), 60))
         self.labels.keep_clear((at.x() - 7, at.y() - 7, at.x() + 7, at.y() + 7))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tacmap.geometry.body import Body
-from tacmap.geometry.coordinates import coordinate, hex_called
+from tacmap.geometry.coordinates import HexNames
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid
 from tacmap.geometry.mask import Mask, Window
@@ -95,10 +95,10 @@ def test_the_short_cut_never_overrules_the_exact_lines(seed):
 @given(st.booleans(), st.tuples(st.integers(-3000, 3000), st.integers(-3000, 3000)))
 def test_a_coordinate_leads_back_to_its_hex(pointy, at):
     grid = Grid(pointy)
-    assert hex_called(grid, coordinate(grid, at).lower(), (at[0] + 40, at[1] - 40)) == at
+    assert HexNames(grid).hex_called(HexNames(grid).of(at).lower(), (at[0] + 40, at[1] - 40)) == at
 
 
 def test_coordinates_as_people_type_them():
-    assert [coordinate(Grid(), at) for at in ((0, 0), (5, 10), (26, -16))] == ["A0", "F12", "AA-3"]
-    assert hex_called(Grid(), " ｆ １２", (0, 0)) == (5, 10)
-    assert [hex_called(Grid(), typed, (0, 0)) for typed in ("", "F", "12", "Guard 1")] == [None] * 4
+    assert [HexNames(Grid()).of(at) for at in ((0, 0), (5, 10), (26, -16))] == ["A0", "F12", "AA-3"]
+    assert HexNames(Grid()).hex_called(" ｆ １２", (0, 0)) == (5, 10)
+    assert [HexNames(Grid()).hex_called(typed, (0, 0)) for typed in ("", "F", "12", "Guard 1")] == [None] * 4

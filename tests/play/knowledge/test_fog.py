@@ -7,7 +7,7 @@ from tacmap.files.format.encode import encode
 from tacmap.play.knowledge.audience import cast_of, is_seen
 from tacmap.play.knowledge.fog import fog_of
 from tacmap.play.knowledge.fog_edits import dab, painted, patch, room
-from tacmap.play.run.perform import logged
+from tacmap.play.run.log_lines import logged
 from tacmap.play.run.session import Session
 from tacmap.play.state.encounter import Turn
 from tacmap.rules.api.action import Action

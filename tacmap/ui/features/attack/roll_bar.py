@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from tacmap.play.run.perform import blocking_refusal
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Odds, Plan
+from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Question
-from tacmap.schema import replace
-from tacmap.text import percent
+from tacmap.scene import GmModifier
+from tacmap.schema import Choice, read, replace
+from tacmap.text import Text, percent, t
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.widgets.basic import (
@@ -43,6 +45,31 @@ class DiceEntry(QLineEdit):
             super().keyPressEvent(event)
 
 
+class ModifierEntry(QLineEdit):
+    """The field for the GM's modifier to one roll. Enter sets it and returns to the map, without rolling."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape):
+            back_to_the_map(self)
+            self.editingFinished.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+def _needs(question: Question) -> Text:
+    assert question.need is not None
+    if not question.at_least:
+        return t("roll.at_most", "≤ {need}", need=question.need)
+    if question.dice and question.dice.least < 0:
+        return t("roll.at_least_signed", "≥ {need:+}", need=question.need)
+    return t("roll.at_least", "≥ {need}", need=question.need)
+
+
+def _with_its_number(question: Question, choice: Choice) -> Text:
+    lines = question.needs.get(choice.value)
+    return t("players.named_value", "{name} {value}", name=choice.label, value=total(lines)) if lines else choice.label
+
+
 class RollBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -50,6 +77,8 @@ class RollBar(QWidget):
         self._workspace = workspace
         self._question: Question | None = None
         self._untyped, self._typing_counts = "", False
+        self._refused_roll = False
+        """Whether a roll would be due if the GM overrode the refusal."""
         self.figures = [label(role="figure") for _ in range(4)]
         captions = (
             tr("odds.hit", "to hit"),
@@ -74,11 +103,18 @@ class RollBar(QWidget):
         self.dice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.dice.setFixedWidth(96)
         self.dice.textChanged.connect(self._name_the_button)
+        self.modifier = ModifierEntry()
+        self.modifier.setAccessibleName(tr("roll.modifier", "Modifier to this roll"))
+        tip(self.modifier, self.modifier.accessibleName())
+        self.modifier.setPlaceholderText("±0")
+        self.modifier.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.modifier.setFixedWidth(48)
+        self.modifier.editingFinished.connect(self._modify)
+        asking = row(self.prompt, self.modifier)
+        asking.setStretch(0, 1)
         buttons = row(self.roll_button, self.dice)
         buttons.setStretch(0, 1)
-        layout = column(
-            self.warning, self.refusal, self._odds, self._assumes, self.prompt, self.choices, buttons, gap=4
-        )
+        layout = column(self.warning, self.refusal, self._odds, self._assumes, asking, self.choices, buttons, gap=4)
         layout.setContentsMargins(MARGIN, 6, MARGIN, 8)
         self.setLayout(layout)
 
@@ -92,16 +128,32 @@ class RollBar(QWidget):
         self._present_odds(None if live and session.under_way else plan.odds)
         self.roll_button.setEnabled(live and not late and not (refusal and refusal.final))
         self._untyped, self._typing_counts = self._caption(plan, question, live, refusal is not None), not refusal
+        self._refused_roll = bool(live and refusal and not refusal.final and plan.need)
         self._name_the_button()
-        self.dice.setVisible(bool(question) or (not live and bool(plan.need)))
+        self.dice.setVisible(bool(question) or self._refused_roll or (not live and bool(plan.need)))
         self.dice.setPlaceholderText(str(question.dice) if question and question.dice else tr("roll.total", "Total"))
         announced = question and (session.under_way or question.purpose != "attack" or not plan.need)
         say(self.prompt, self._prompt(question) if question and announced else "")
+        self.modifier.setVisible(bool(announced and question and question.need is not None))
         if question != self._question:
+            if self._question and not (question and question.key == self._question.key):
+                self.dice.clear()
             self._question = question
-            self.dice.clear()
-            choices = question.choices if question else ()
-            self.choices.fill(button(words(each.label), partial(self.roll, each.value)) for each in choices)
+            added = action.roll_modifiers.get(question.key, 0) if question else 0
+            self.modifier.setText(f"{added:+}" if added else "")
+            choices = [(_with_its_number(question, each), each.value) for each in question.choices] if question else []
+            self.choices.fill(button(words(text), partial(self.roll, value)) for text, value in choices)
+
+    def _modify(self) -> None:
+        """Applies the modifier field to the roll that is waiting."""
+        session = self._workspace.session
+        if not (session.action and session.question and self.modifier.isModified()):
+            return
+        self.modifier.setModified(False)
+        with self._workspace.reporting():
+            value = read({"value": self.modifier.text().strip() or 0}, GmModifier).value
+            modifiers = {**session.action.roll_modifiers, session.question.key: value}
+            session.amend(replace(session.action, roll_modifiers=modifiers))
 
     def _name_the_button(self) -> None:
         typed = self.dice.text().strip() if self._typing_counts else ""
@@ -127,16 +179,19 @@ class RollBar(QWidget):
     def _prompt(self, question: Question) -> str:
         if question.need is None:
             return words(question.label)
-        return tr("roll.needs", "{roll} (needs {need})", roll=question.label, need=question.need)
+        return tr("roll.needs", "{roll} (needs {need})", roll=question.label, need=_needs(question))
 
     def _caption(self, plan: Plan, question: Question | None, live: bool, refused: bool) -> str:
         if refused:
             return tr("roll.anyway", "Do it anyway (Enter)")
         if question and question.choices:
-            default = next(choice.label for choice in question.choices if choice.value == question.default)
-            return tr("roll.button", "{what} (Enter)", what=default)
-        if plan.need and not (live and self._workspace.session.under_way):
+            default = next(choice for choice in question.choices if choice.value == question.default)
+            return tr("roll.button", "{what} (Enter)", what=_with_its_number(question, default))
+        another = question and question.purpose != "attack" and question.need is not None
+        if plan.need and not another and not (live and self._workspace.session.under_way):
             return tr("roll.button", "{what} (Enter)", what=plan.need)
+        if question and question.need is not None:
+            return tr("roll.roll_for", "Roll {need} (Enter)", need=_needs(question))
         return tr("roll.roll", "Roll (Enter)") if question and question.dice else tr("roll.go", "Go (Enter)")
 
     def roll(self, typed: str | None = None, everything: bool = False) -> None:
@@ -145,14 +200,15 @@ class RollBar(QWidget):
         A refusal that is not final is overridden first. `everything` makes all the remaining rolls.
         """
         session = self._workspace.session
+        self._modify()
         if not session.action or not session.verdict:
             return
         with self._workspace.reporting():
             if refusal := blocking_refusal(session.verdict, session.action):
                 if not refusal.final:
                     session.amend(replace(session.action, force=True))
-                if session.question or refusal.final:  # The GM sees the forced roll's odds before it is made.
-                    return
+                if refusal.final or (session.question and not self.dice.text().strip()):
+                    return  # The GM sees the forced roll's odds before the program makes it.
             answer = self.dice.text() if typed is None else typed
             self.dice.clear()
             session.roll(answer, everything)
@@ -169,5 +225,5 @@ class RollBar(QWidget):
         """Applies a key pressed elsewhere in the window to the dice field."""
         if event.key() == Qt.Key.Key_Backspace:
             self.dice.backspace()
-        elif self._workspace.session.question:
+        elif self._workspace.session.question or self._refused_roll:
             self.dice.insert(event.text())

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QGuiApplication
 
-from tacmap.geometry.coordinates import coordinate, hex_called
 from tacmap.geometry.hexes import Hex
 from tacmap.play.knowledge.audience import cast_of, is_seen, without_players_log
 from tacmap.play.knowledge.fog_edits import covered_again
 from tacmap.rules.api.shapes import Hexes
 from tacmap.scene.knowledge import FogMode
-from tacmap.text import LANGUAGES, Text, render, t, verbatim
+from tacmap.text import LANGUAGES, Text, isolated, render, t, verbatim
 from tacmap.ui.features.navigation.commands import setting
+from tacmap.ui.features.players.called import caller, take_a_call
 from tacmap.ui.features.players.monitor import Monitor
 from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.shell.commands import Command
@@ -21,6 +21,7 @@ from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice, Preview, Workspace
 from tacmap.ui.tools.fog import FOG_MODES, FogTool, set_fog
 from tacmap.ui.widgets.search import Found
+from tacmap.views.places import hex_names
 from tacmap.views.players import public_log
 from tacmap.views.presenter import Follow
 
@@ -80,20 +81,20 @@ def _ping(window: MainWindow, stage: Stage) -> None:
 
 def _go_to(window: MainWindow) -> None:
     workspace, view = window.workspace, window.view
-    scene, grid = workspace.scene, workspace.scene.grid
+    scene, grid, names = workspace.scene, workspace.scene.grid, hex_names(workspace.scene.map)
 
     def jump(at: Hex) -> None:
         view.look(view.camera.at(grid.centre(at)))
         workspace.select(token.id for token in workspace.scene.tokens_at(at)[-1:])
-        workspace.show(Preview(shapes=(Hexes((at,), tone="safe", label=verbatim(coordinate(grid, at))),), stays=True))
+        workspace.show(Preview(shapes=(Hexes((at,), tone="safe", label=verbatim(names.of(at))),), stays=True))
 
     def read(typed: str) -> list[Found]:
-        at = hex_called(grid, typed, grid.hex_at(view.camera.centre))
-        return [Found(tr("players.go_to_hex", "Hex {at}", at=coordinate(grid, at)), partial(jump, at))] if at else []
+        at = names.hex_called(typed, grid.hex_at(view.camera.centre))
+        return [Found(tr("players.go_to_hex", "Hex {at}", at=names.of(at)), partial(jump, at))] if at else []
 
     letters = {token_id: f"{known.letter} · " for token_id, known in cast_of(scene).items() if known.letter}
     figures = [
-        Found(f"{letters.get(each.id, '')}{each.name} · {coordinate(grid, each.hex)}", partial(jump, each.hex))
+        Found(f"{letters.get(each.id, '')}{isolated(each.name)} · {names.of(each.hex)}", partial(jump, each.hex))
         for each in scene.tokens
     ]
     window.search.open(tr("players.go_to_prompt", "Type a coordinate such as F12, a letter or a name"), figures, read)
@@ -198,6 +199,13 @@ def install(window: MainWindow) -> None:
             *_fog_commands(workspace),
             Command("players", t("players.ping", "Ping at the pointer"), partial(_ping, window, stage), ("X",)),
             Command("players", t("players.go_to", "Go to a coordinate…"), partial(_go_to, window), ("Ctrl+G",)),
+            Command(
+                "players",
+                t("players.called", "Type a called move or target…"),
+                partial(take_a_call, window),
+                ("/",),
+                enabled=lambda: caller(workspace) and not workspace.session.under_way,
+            ),
         ]
     )
     picture, log = (

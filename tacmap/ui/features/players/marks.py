@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from tacmap.geometry.coordinates import column_and_row, coordinate, hex_in, letters
+from tacmap.geometry.coordinates import HexNames, column_and_row, hex_in
 from tacmap.geometry.hexes import ROW_YD, Grid, Hex
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
@@ -27,24 +27,28 @@ def _ticks(grid: Grid, camera: Camera, gap_pixels: float, even: bool = False) ->
     return along(left, right, 1 if grid.pointy else ROW_YD), along(top, bottom, ROW_YD if grid.pointy else 1)
 
 
-def paint_hex_names(painter: QPainter, grid: Grid, camera: Camera, theme: Theme, pixels: int) -> None:
+def paint_hex_names(painter: QPainter, names: HexNames, camera: Camera, theme: Theme, pixels: int) -> None:
     """Writes the coordinates of a sparse lattice of hexes, to count from."""
     if camera.scale < 1.5 * pixels:
         return
+    grid = names.grid
     painter.setFont(font(pixels))
     columns, rows = _ticks(grid, camera, 9 * pixels, even=True)
     for at in (hex_in(grid, column, row) for column in columns for row in rows):
         spot = camera.to_screen(grid.centre(at))
-        box = painter.boundingRect(QRectF(spot, spot), _CENTRED, coordinate(grid, at)).adjusted(-3, 0, 3, 0)
+        box = painter.boundingRect(QRectF(spot, spot), _CENTRED, names.of(at)).adjusted(-3, 0, 3, 0)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour("ground", 0.7))  # It shows only over a picture, where bare text would be lost.
         painter.drawRoundedRect(box, 4, 4)
-        painter.setPen(theme.colour("text", 0.6))
-        painter.drawText(box, _CENTRED, coordinate(grid, at))
+        painter.setPen(theme.colour("text", 0.8))
+        painter.drawText(box, _CENTRED, names.of(at))
 
 
-def paint_margins(painter: QPainter, grid: Grid, camera: Camera, theme: Theme, pixels: int, active: Hex | None) -> None:
+def paint_margins(
+    painter: QPainter, names: HexNames, camera: Camera, theme: Theme, pixels: int, active: Hex | None
+) -> None:
     """Writes column letters above the map and row numbers to its left, highlighting the active figure's."""
+    grid = names.grid
     columns, rows = _ticks(grid, camera, 1.55 * pixels)
     marked = column_and_row(grid, active) if active else (None, None)
     for axis, ticks in enumerate((columns, rows)):
@@ -52,16 +56,16 @@ def paint_margins(painter: QPainter, grid: Grid, camera: Camera, theme: Theme, p
             spot = camera.to_screen(grid.centre(hex_in(grid, *((0, n) if axis else (n, 0)))))
             if pixels / 2 < (spot.y() if axis else spot.x()) < (camera.height if axis else camera.width) - pixels / 2:
                 spot = QPointF(-1.15 * pixels, spot.y()) if axis else QPointF(spot.x(), -0.8 * pixels)
-                painter.setFont(font(pixels - (not axis and len(letters(n)) > 1), bold=n == marked[axis]))
-                painter.setPen(theme.colour("accent" if n == marked[axis] else "dim"))
-                painter.drawText(QRectF(spot, spot), _CENTRED, str(n) if axis else letters(n))
+                painter.setFont(font(pixels - (not axis and len(names.column(n)) > 1), bold=n == marked[axis]))
+                painter.setPen(theme.colour("accent" if n == marked[axis] else "text"))
+                painter.drawText(QRectF(spot, spot), _CENTRED, str(names.row(n)) if axis else names.column(n))
 
 
-def paint_ping(painter: QPainter, grid: Grid, at: Hex, camera: Camera, theme: Theme, labels: Labels) -> None:
-    spot, radius = camera.to_screen(grid.centre(at)), max(14.0, camera.scale * 0.7)
+def paint_ping(painter: QPainter, names: HexNames, at: Hex, camera: Camera, theme: Theme, labels: Labels) -> None:
+    spot, radius = camera.to_screen(names.grid.centre(at)), max(14.0, camera.scale * 0.7)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for ring, alpha in ((1.0, 1.0), (1.6, 0.6), (2.2, 0.3)):
         for colour, width in ((theme.colour("window", alpha), 6), (theme.colour("safe", alpha), 3)):
             painter.setPen(pen(colour, width))
             painter.drawEllipse(spot, radius * ring, radius * ring)
-    labels.add(Label(((coordinate(grid, at), "safe"),), spot, radius * 2.2, strong=True))
+    labels.add(Label(((names.of(at), "safe"),), spot, radius * 2.2, strong=True))

@@ -4,7 +4,6 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tacmap.geometry.coordinates import coordinate
 from tacmap.play.knowledge.audience import cast_of
 from tacmap.text import Text, t
 from tacmap.ui.features.players.marks import paint_ping
@@ -20,6 +19,7 @@ from tacmap.ui.shell.theme import icon, theme
 from tacmap.ui.shell.workspace import Notice
 from tacmap.ui.tools.ruler import RulerTool
 from tacmap.ui.widgets.basic import button, label, tip
+from tacmap.views.places import hex_names
 
 _STATES: dict[WindowState, tuple[Text, str, str]] = {
     "closed": (t("players.closed", "Players: off"), "screen", "dim"),
@@ -116,7 +116,7 @@ class Monitor(QObject):
 
     def _pointed(self) -> None:
         pointer = self._window.view.pointer
-        self.place.setText(coordinate(self._workspace.scene.grid, pointer.hex) if pointer else "")
+        self.place.setText(hex_names(self._workspace.scene.map).of(pointer.hex) if pointer else "")
 
     def _previewed(self) -> None:
         tool = self._window.view.tool
@@ -127,7 +127,9 @@ class Monitor(QObject):
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         if self._stage.presenter.pinged:
-            paint_ping(painter, self._workspace.scene.grid, self._stage.presenter.pinged, camera, theme(), labels)
+            paint_ping(
+                painter, hex_names(self._workspace.scene.map), self._stage.presenter.pinged, camera, theme(), labels
+            )
         if self._stage.is_open and camera.scale >= _LETTERS_FROM_SCALE:
             self._paint_letters(painter, camera)
 

@@ -1,25 +1,22 @@
-"""The turn order, the declared attack and the log, drawn large enough to survive a video call."""
+"""The turn order, with the players' own numbers, and the log, drawn large enough to survive a video call."""
 
-import re
+from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from tacmap.text import Text, percent, render, t
+from tacmap.text import t
+from tacmap.ui.features.players.writing import RIGHT, TOP, Writer
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.token_painter import side_shape
-from tacmap.ui.shell.theme import DARK, font
-from tacmap.views.declared import Declared
-from tacmap.views.players import PlayerFrame, PublicLine, TurnEntry
+from tacmap.ui.shell.theme import DARK
+from tacmap.views.players import PlayerFrame, TurnEntry
+from tacmap.views.telling import PublicLine
 
-_BEFORE_A_LETTER = re.compile(r"(?<=\w) (?=[A-Z]{1,2}\b)")
-"""Matches the space before a figure's letter, so that “Guard B” can be kept on one line."""
 _PAD = 12
-_ROW = 36
-_LEAST_LOG = 170
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
+_NAME_ROW, _FACE, _COORDINATE = 26, 34, 50
+_LEAST_LOG = 250
+_DETAIL_PIXELS, _LOG_PIXELS = 15, 17
 
 
 class SidePainter:
@@ -29,99 +26,104 @@ class SidePainter:
     """
 
     def __init__(self, painter: QPainter, box: QRectF, language: str) -> None:
-        self._painter, self._box, self._language = painter, box, language
+        self._painter, self._box, self._writer = painter, box, Writer(painter, language)
         self._left, self._width = box.left() + _PAD, box.width() - 2 * _PAD
 
     def paint(self, frame: PlayerFrame) -> None:
         self._painter.fillRect(self._box, DARK.colour("panel"))
         title = t("turn.round", "Round {round}", round=frame.round) if frame.round else t("players.figures", "Figures")
-        self._write(QRectF(self._left, 6, self._width, 36), title, 22, "text", bold=True)
-        top = self._order(frame.order, 46) + 8
-        self._painter.fillRect(QRectF(self._left, top, self._width, 1), DARK.colour("line"))
-        if frame.declared:
-            top = self._declared(frame.declared, top + 10)
-        self._log(frame.log, top + 8)
-
-    def _words(self, text: Text | str) -> str:
-        plain = " ".join((text if isinstance(text, str) else render(text, self._language)).split())
-        return _BEFORE_A_LETTER.sub("\N{NO-BREAK SPACE}", plain)
-
-    def _write(
-        self,
-        box: QRectF,
-        text: Text | str,
-        pixels: int,
-        colour: str,
-        bold: bool = False,
-        align: Qt.AlignmentFlag = _LEFT,
-    ) -> None:
-        self._painter.setFont(font(pixels, bold))
-        self._painter.setPen(DARK.colour(colour))
-        shown = self._painter.fontMetrics().elidedText(self._words(text), Qt.TextElideMode.ElideRight, int(box.width()))
-        self._painter.drawText(box, align, shown)
+        self._writer.write(QRectF(self._left, 4, self._width, 32), self._writer.words(title), 22, "text", bold=True)
+        top = self._order(frame.order, 38) + 6
+        self._painter.fillRect(QRectF(self._left, top, self._width, 2), DARK.colour("line"))
+        self._log((*frame.log, *frame.unfolding), top + 4)
 
     def _order(self, order: tuple[TurnEntry, ...], top: float) -> float:
-        """Draws the turn order and returns its bottom edge. An order too long to fit starts from the active figure."""
-        room = max(1, int((self._box.height() - top - _LEAST_LOG - 100) // _ROW))
-        if len(order) > room:
-            first = next((n for n, place in enumerate(order) if place.active), 0)
-            order, more = (order[first:] + order[:first])[: room - 1], len(order) - room + 1
-            rest = QRectF(self._left + 38, top + len(order) * _ROW, self._width - 38, 24)
-            self._write(rest, t("players.more", "and {n} more", n=more), 14, "dim")
-            end = rest.bottom()
-        else:
-            end = top + len(order) * _ROW
-        for n, place in enumerate(order):
-            self._place(place, QRectF(self._left - 4, top + n * _ROW, self._width + 8, _ROW - 1))
-        return end
+        """Draws the turn order and returns its bottom edge.
 
-    def _place(self, place: TurnEntry, box: QRectF) -> None:
-        painter = self._painter
-        if place.active:
+        An order too long to fit starts from the active figure, and leaves out others before the players' own.
+        """
+        room, heights = self._box.height() - top - _LEAST_LOG, [self._height(entry) for entry in order]
+        shown = list(range(len(order)))
+        if sum(heights) > room:
+            first = next((n for n, entry in enumerate(order) if entry.active), 0)
+            shown = shown[first:] + shown[:first]
+            spare = sorted(shown[1:], key=lambda n: (order[n].side != "players", order[n].out))
+            while spare and sum(heights[n] for n in shown) > room - _NAME_ROW:
+                shown.remove(spare.pop())
+        for n in shown:
+            self._entry(order[n], QRectF(self._left - 4, top, self._width + 8, heights[n] - 2))
+            top += heights[n]
+        if more := len(order) - len(shown):
+            rest = QRectF(self._left + _FACE, top, self._width - _FACE, _NAME_ROW)
+            self._writer.write(rest, self._writer.words(t("players.more", "and {n} more", n=more)), 15, "dim")
+            top += _NAME_ROW
+        return top
+
+    def _details(self, entry: TurnEntry) -> list[tuple[str, str, float]]:
+        """Returns the lines under one of the players' own figures, each with its colour and height."""
+        if entry.side != "players":
+            return []
+        lines = (((entry.health, *entry.supplies), "text"), (entry.conditions, "warning"))
+        listed = ((self._writer.listed(items), colour) for items, colour in lines if items)
+        width = self._width - _FACE
+        return [(words, colour, min(66, self._writer.height(words, width, _DETAIL_PIXELS))) for words, colour in listed]
+
+    def _height(self, entry: TurnEntry) -> float:
+        return _NAME_ROW + 4 + sum(height for _, _, height in self._details(entry))
+
+    def _entry(self, entry: TurnEntry, box: QRectF) -> None:
+        painter, writer = self._painter, self._writer
+        if entry.active:
             painter.setPen(pen(DARK.colour("accent"), 2))
             painter.setBrush(DARK.colour("accent", 0.16))
             painter.drawRoundedRect(box, 7, 7)
-        painter.setOpacity(0.5 if place.out else 1)
-        colour = DARK.colour("dim" if place.out else place.side)
-        badge = side_shape(place.side, 12.5).translated(box.left() + 21, box.center().y())
+        painter.setOpacity(0.65 if entry.out else 1)
+        colour, face = (
+            DARK.colour("dim" if entry.out else entry.side),
+            QRectF(box.left(), box.top() + 1, _FACE, _NAME_ROW),
+        )
+        badge = side_shape(entry.side, 11).translated(face.center())
         painter.fillPath(badge, colour.darker(260))
         painter.strokePath(badge, pen(colour, 1.6))
-        face = QRectF(box.left(), box.top(), 42, box.height())
-        self._write(face, place.initials, 15 - 2 * len(place.initials[:3]), "text", True, Qt.AlignmentFlag.AlignCenter)
-        self._write(QRectF(face.right(), box.top() + 1, box.width() - 48, 18), place.name, 15, "text", place.active)
-        under = QRectF(face.right(), box.top() + 17, box.width() - 50, 16)
-        self._write(under.adjusted(0, 0, -54, 0), place.health, 13, "dim")
-        self._write(under, place.coordinate, 13, "dim", align=_RIGHT)
+        writer.write(face, entry.initials, 15 - 2 * len(entry.initials[:3]), "text", True, Qt.AlignmentFlag.AlignCenter)
+        line = QRectF(face.right() + 2, face.top(), self._width - _FACE, _NAME_ROW)
+        name = writer.listed((entry.name, "" if entry.side == "players" else entry.health))
+        writer.write(line.adjusted(0, 0, -_COORDINATE, 0), name, 16, "text", entry.side == "players")
+        writer.write(line, entry.coordinate, 15, "text", align=RIGHT)
+        top = line.bottom() - 2
+        for words, tone, height in self._details(entry):
+            writer.write(QRectF(line.left(), top, line.width(), height), words, _DETAIL_PIXELS, tone, align=TOP)
+            top += height
         painter.setOpacity(1)
 
-    def _declared(self, declared: Declared, top: float) -> float:
-        box = QRectF(self._left - 4, top, self._width + 8, 36 if declared.chance is None else 68)
-        self._painter.setPen(pen(DARK.colour("attack"), 1.5))
-        self._painter.setBrush(DARK.colour("raised"))
-        self._painter.drawRoundedRect(box, 7, 7)
-        self._write(QRectF(self._left + 6, top + 6, self._width - 12, 24), declared.title, 15, "text", bold=True)
-        if declared.chance is not None:
-            chance = t("players.chance", "{chance} to hit", chance=percent(declared.chance))
-            self._write(QRectF(self._left + 6, top + 30, self._width - 12, 32), chance, 24, "attack", bold=True)
-        return box.bottom()
+    def _log(self, log: Sequence[PublicLine], top: float) -> None:
+        """Draws as many of the last actions as fit. The latest is bright, and is made smaller rather than cut."""
+        actions: list[list[PublicLine]] = []
+        for line in log:
+            if line.weight == "heading" or not actions:
+                actions.append([])
+            actions[-1].append(line)
+        if not actions:
+            return
+        room, pixels = self._box.bottom() - 6 - top, _LOG_PIXELS
+        while pixels > 12 and self._height_of(actions[-1], pixels) > room:
+            pixels -= 1
+        while len(actions[-1]) > 2 and self._height_of(actions[-1], pixels) > room:
+            del actions[-1][1]
+        while len(actions) > 1 and sum(self._height_of(action, pixels) for action in actions) > room:
+            del actions[0]
+        for action in actions:
+            top += 8
+            for line in action:
+                box = QRectF(self._left, top, self._width, self._line_height(line, pixels))
+                colour = "text" if action is actions[-1] else "dim"
+                self._writer.write(box, self._writer.words(line.text), pixels, colour, line.weight == "heading", TOP)
+                top = box.bottom()
 
-    def _log(self, log: tuple[PublicLine, ...], top: float) -> None:
-        """Draws as many of the log's last lines as fit. The latest action is bright."""
-        painter, room = self._painter, self._box.bottom() - _PAD - top
-        rows: list[tuple[PublicLine, float, bool]] = []
-        latest = True
-        for told in reversed(log):
-            heading = told.weight == "heading"
-            painter.setFont(font(15, bold=heading))
-            wanted = painter.boundingRect(QRectF(0, 0, self._width, 0), _WRAPPED, self._words(told.text)).height()
-            room -= (height := min(wanted, 76) + 2) + 6 * heading
-            if room < 0:
-                break
-            rows.append((told, height, latest))
-            latest &= not heading
-        for told, height, bright in reversed(rows):
-            top += 6 * (told.weight == "heading")
-            painter.setFont(font(15, bold=told.weight == "heading"))
-            painter.setPen(DARK.colour("text" if bright else "dim"))
-            painter.drawText(QRectF(self._left, top, self._width, height), _WRAPPED, self._words(told.text))
-            top += height
+    def _height_of(self, action: Sequence[PublicLine], pixels: int) -> float:
+        return 8 + sum(self._line_height(line, pixels) for line in action)
+
+    def _line_height(self, line: PublicLine, pixels: int) -> float:
+        return min(
+            120, self._writer.height(self._writer.words(line.text), self._width, pixels, line.weight == "heading")
+        )

@@ -7,11 +7,13 @@ from tacmap.geometry.hexes import distance
 from tacmap.rules.api.shapes import Hexes, Line
 from tacmap.schema import replace
 from tacmap.text import render, t
+from tacmap.ui.features.players.card import CardPainter
 from tacmap.ui.features.players.fog_painter import FogPainter
 from tacmap.ui.features.players.marks import paint_hex_names, paint_margins, paint_ping
 from tacmap.ui.features.players.panels import SidePainter
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import saved, smooth_painter
+from tacmap.ui.map.ground_painter import BoldGrid
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.labels import Labels
 from tacmap.ui.map.map_painter import MapPainter
@@ -22,7 +24,7 @@ from tacmap.views.presenter import Showing
 
 WIDTH, HEIGHT = 1280, 720
 """The size that the layout is made for. Any other size scales it."""
-_SIDE, _LETTERS, _NUMBERS = 264, 22, 30
+_SIDE, _CARD, _LETTERS, _NUMBERS = 310, 112, 24, 34
 
 
 class Screen:
@@ -30,6 +32,7 @@ class Screen:
 
     def __init__(self, images: Images) -> None:
         self._map = MapPainter(images)
+        self._grid = BoldGrid()
         self._shading = ShadingPainter()
         self._fog = FogPainter(DARK.colour("shadow"), remembered=0.55, unknown=1)
 
@@ -40,12 +43,16 @@ class Screen:
         unit = min(width / WIDTH, height / HEIGHT)
         with smooth_painter(image) as painter:
             if showing.frame:
-                self._paint_map(painter, showing, showing.frame, width - round(_SIDE * unit), height, unit)
+                self._paint_map(
+                    painter, showing, showing.frame, width - round(_SIDE * unit), height - round(_CARD * unit), unit
+                )
             painter.scale(unit, unit)
             whole = QRectF(0, 0, width / unit, height / unit)
             if showing.frame:
                 side = whole.adjusted(whole.width() - _SIDE, 0, 0, 0)
                 SidePainter(painter, side, showing.language).paint(showing.frame)
+                foot = whole.adjusted(0, whole.height() - _CARD, -_SIDE, 0)
+                CardPainter(painter, foot, showing.language).paint(showing.frame)
             else:
                 _paint_curtain(painter, whole, showing.language)
         return image
@@ -58,27 +65,30 @@ class Screen:
         camera = camera.framing(showing.box, 0) if showing.box else camera.framing(known_extent(frame), 20 * unit)
 
         def under(painter: QPainter, camera: Camera, labels: Labels) -> None:
+            self._grid.paint(painter, grid, camera, DARK)
             if showing.shading:
                 self._shading.paint(painter, showing.shading, camera, DARK, labels, showing.language)
             if not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
-                paint_hex_names(painter, grid, camera, DARK, round(11 * unit))
+                paint_hex_names(painter, frame.names, camera, DARK, round(12 * unit))
             if frame.fog:
                 self._fog.paint(painter, frame.fog, camera)
 
         def over(painter: QPainter, camera: Camera, labels: Labels) -> None:
             if showing.ping:
-                paint_ping(painter, grid, showing.ping, camera, DARK, labels)
+                paint_ping(painter, frame.names, showing.ping, camera, DARK, labels)
 
         drawn = frame.map
+        if frame.reach:
+            drawn = replace(drawn, shapes=(Hexes(frame.reach, filled=not showing.shading, tone="safe"), *drawn.shapes))
         if span := showing.ruler:
             yards = t("ruler.yards", "{yards} yd", yards=distance(*span))
             ruler = (Hexes(span, tone="safe"), Line(tuple(map(grid.centre, span)), tone="safe", label=yards))
             drawn = replace(drawn, shapes=(*drawn.shapes, *ruler))
-        self._map.label_pixels = max(6, round(14 * unit))
+        self._map.label_pixels = max(6, round(15 * unit))
         with saved(painter):
             painter.translate(left, top)
             active = next((grid.hex_at(token.at) for token in drawn.tokens if token.active), None)
-            paint_margins(painter, grid, camera, DARK, max(4, round(13 * unit)), active)
+            paint_margins(painter, frame.names, camera, DARK, max(4, round(14 * unit)), active)
             painter.setClipRect(0, 0, camera.width, camera.height)
             self._map.paint(
                 painter, drawn, camera, DARK, showing.language, under=[under], over=[over], progress=showing.progress

@@ -10,12 +10,13 @@ from tacmap.text import t
 from tacmap.ui.features.players.window import PlayerWindow
 from tacmap.ui.shell.language import language
 from tacmap.ui.shell.workspace import Notice, Workspace
+from tacmap.ui.tools.fog import set_fog
 from tacmap.views.presenter import Follow, Presenter
 from tacmap.views.shading import Shading
 
 WindowState = Literal["closed", "live", "frozen", "curtain", "stalled"]
 _PING_MS = 4000
-_ANIMATION_MS = 600
+_ANIMATION_MS = 1500
 
 
 class Stage(QObject):
@@ -69,6 +70,8 @@ class Stage(QObject):
     def open(self, size: QSize | None = None, display: QScreen | None = None) -> None:
         """Shows the players' window, optionally at a size in the screen's own pixels or full screen on a display."""
         window = self._made()
+        if not self.is_open and self.presenter.curtain_unfogged_map():
+            self._ask_about_the_fog()
         self._catch_up(live=True)
         if display:
             window.setScreen(display)
@@ -82,6 +85,23 @@ class Stage(QObject):
             window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
             window.show()
         self.changed.emit()
+
+    def _ask_about_the_fog(self) -> None:
+        def with_fog() -> None:
+            set_fog(self._workspace, "sight")
+            self._lift_curtain()
+
+        question = t("players.whole_map", "Fog is off. Show the players the whole map?")
+        meanwhile = t("players.whole_map_waits", "They see the curtain until you answer, or lift it with B.")
+        buttons = (
+            (t("players.whole_map_yes", "Show them everything"), self._lift_curtain),
+            (t("players.whole_map_no", "Only what their figures see"), with_fog),
+        )
+        self._workspace.noticed.emit(Notice(question, (meanwhile,), buttons=buttons))
+
+    def _lift_curtain(self) -> None:
+        if self.presenter.curtain:
+            self.toggle_curtain()
 
     def close(self) -> None:
         if self.window:
@@ -137,7 +157,10 @@ class Stage(QObject):
         self.refresh()
 
     def toggle_curtain(self) -> None:
-        self.presenter.curtain = not self.presenter.curtain
+        if self.presenter.curtain:
+            self.presenter.lift_curtain()
+        else:
+            self.presenter.curtain = True
         self.refresh()
         self._present()
 

@@ -33,6 +33,8 @@ def table(gm):
     def sit_down(**document):
         me = gm(**{"system": "fudge", "tokens": [ASH, DUKE], **document})
         press(me, "Ctrl+P")
+        if me.scene.knowledge.fog == "off":
+            me.push("Show them everything")
         return me, me.workspace.part(Stage)
 
     return sit_down

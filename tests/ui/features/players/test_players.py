@@ -37,6 +37,8 @@ def table(gm, qtbot):
         driver = gm(**{"system": "fudge", "tokens": TOKENS, **document})
         driver.key("Ctrl+P")
         stage = driver.workspace.part(Stage)
+        if driver.scene.knowledge.fog == "off":
+            driver.push("Show them everything")
         qtbot.waitExposed(stage.window)
         with qtbot.waitActive(driver.window):
             driver.window.activateWindow()
@@ -73,11 +75,11 @@ def test_an_attack_shows_once_it_is_dropped_with_odds_only_for_the_players(table
     gm.move(GUARD)
     assert grabbed(stage) == before
     gm.release(GUARD)
-    assert stage.window.showing.frame.declared.chance == gm.session.plan.odds.hit
+    assert stage.window.showing.frame.cards[0].chance == pytest.approx(gm.session.question.chance)
     assert grabbed(stage) != before
     gm.key("Esc")
     gm.drag(GUARD, "Ash")
-    assert stage.window.showing.frame.declared.chance is None
+    assert all(card.whom != "Ash" for card in stage.window.showing.frame.cards)
 
 
 def test_the_window_has_no_furniture_and_holds_no_secret(table):
@@ -117,7 +119,7 @@ def test_placing_a_figure_in_set_up_explores_nothing(table):
     assert not gm.scene.knowledge.explored
 
 
-@pytest.mark.parametrize("broken", ["views.presenter.player_frame", "ui.features.players.screen.paint_hex_names"])
+@pytest.mark.parametrize("broken", ["views.presenter.watched_frame", "ui.features.players.screen.paint_hex_names"])
 def test_a_failure_shows_the_curtain(table, monkeypatch, broken):
     gm, stage = table()
     gm.key("B")

@@ -1,0 +1,72 @@
+"""The marks that an action leaves on the map: the way that each figure went, and what became of each victim."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from tacmap.geometry.hexes import Hex
+from tacmap.play.knowledge.audience import seen_along, seen_ids
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.api.shapes import Line, Marker, OutcomeIcon, Shape, Tone
+from tacmap.rules.engine.resolution import Fate, Resolution
+from tacmap.scene import Scene
+from tacmap.text import Text, t
+
+_MISS = t("mark.missed", "Miss")
+_MARKS: dict[Fate, tuple[OutcomeIcon, Tone, Text]] = {
+    "hit": ("hit", "danger", t("mark.hit", "Hit")),
+    "parried": ("blocked", "safe", t("mark.parried", "Parried")),
+    "blocked": ("blocked", "safe", t("mark.blocked", "Blocked")),
+    "dodged": ("dodged", "safe", t("mark.dodged", "Dodged")),
+    "covered": ("missed", "info", _MISS),  # The cover may be hidden.
+    "missed": ("missed", "info", _MISS),
+}
+"""The mark for each fate. Of several that befall one figure, the first here is shown."""
+
+
+def with_marks(before: Scene, resolution: Resolution) -> list[Shape]:
+    """Returns the shapes that a rule drew, with trails and one outcome for each victim.
+
+    What the players may see of them is fixed now, so that unhiding a figure later shows nothing of what it did.
+    """
+    after = resolution.scene
+    outcomes = list(_outcomes(before, after, resolution.fates))
+    marked = {mark.betrays for mark in outcomes}
+    drawn = (
+        shape
+        for shape in resolution.shapes
+        if not (isinstance(shape, Marker) and shape.icon == "cross" and shape.betrays in marked)
+    )
+    trails = (
+        trail for mover, path in resolution.paths.items() if after.find(mover) for trail in _trails(after, mover, path)
+    )
+    return [*trails, *drawn, *outcomes]
+
+
+def _outcomes(before: Scene, after: Scene, fates: Sequence[tuple[int, Fate]]) -> Iterator[Marker]:
+    were, status = {token.id: token for token in before.tokens}, system_of(after).status
+    for token in after.tokens:
+        was, own = were.get(token.id, token), {fate for victim, fate in fates if victim == token.id}
+        mark = next((mark for fate, mark in _MARKS.items() if fate in own), None)
+        if was is not token and (now := status(after, token)).out and not status(before, was).out:
+            mark = ("out", "danger", now.health_word)
+        if mark:
+            icon, tone, label = mark
+            at, seen = after.grid.centre(token.hex), token.id in seen_ids(after)
+            yield Marker(at, icon, tone=tone, label=label, public=seen, betrays=(token.id,))
+
+
+def _trails(scene: Scene, mover: int, path: Sequence[Hex]) -> Iterator[Line]:
+    """Yields the whole way for the GM, and each stretch that was in the players' sight for them."""
+    token = scene.token(mover)
+    in_sight = seen_along(scene, token, path)
+
+    def trail(hexes: Sequence[Hex], public: bool) -> Line:
+        ends_in_sight = public and hexes[-1] == token.hex
+        points = tuple(map(scene.grid.centre, hexes))
+        return Line(points, trail=True, tone="info", public=public, betrays=(mover,) if ends_in_sight else ())
+
+    if not all(in_sight):
+        yield trail(path, public=False)
+    for seen, steps in groupby(zip(path, in_sight, strict=True), key=lambda step: step[1]):
+        if seen and len(stretch := [at for at, _ in steps]) > 1:
+            yield trail(stretch, public=True)

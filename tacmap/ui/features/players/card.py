@@ -1,0 +1,138 @@
+"""The card under the players' map: whose roll it is, what to roll, and how it came out."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from tacmap.text import Text, percent, t, verbatim
+from tacmap.ui.features.players.writing import RIGHT, TOP, Writer
+from tacmap.ui.map.drawing import pen
+from tacmap.ui.shell.theme import DARK
+from tacmap.views.players import PlayerFrame, TurnEntry
+from tacmap.views.roll_cards import RollCard
+
+_PAD = 14
+_MAIN_SHARE = 0.6
+_SURE = 0.95
+"""Beyond this chance, a game's automatic results count for more than the number does."""
+
+
+def _signed(card: RollCard, number: int) -> str:
+    return f"{number:+}" if card.dice and card.dice.least < 0 else str(number)
+
+
+def _need(card: RollCard) -> Text | None:
+    if card.need is None:
+        return None
+    if card.at_least:
+        return t("card.at_least", "{need} or more", need=_signed(card, card.need))
+    return t("card.at_most", "{need} or less", need=card.need)
+
+
+def instruction(card: RollCard) -> Text:
+    """Says what to roll, such as "Roll 3d: 10 or less"."""
+    if need := _need(card):
+        return t("card.roll_for", "Roll {dice}: {need}", dice=str(card.dice), need=need)
+    return t("card.roll", "Roll {dice}", dice=str(card.dice))
+
+
+def result(card: RollCard) -> Text:
+    """Says how a roll came out, such as "Rolled 8: on target"."""
+    assert card.total is not None
+    rolled = _signed(card, card.total)
+    if card.success is None:
+        return t("card.rolled", "Rolled {total}", total=rolled)
+    if card.attack:
+        verdict = t("card.on_target", "on target") if card.success else t("card.miss", "miss")
+    else:
+        verdict = t("card.success", "success") if card.success else t("card.failure", "failure")
+    return t("card.rolled_and", "Rolled {total}: {verdict}", total=rolled, verdict=verdict)
+
+
+def _odds(chance: float) -> str:
+    if chance > _SURE:
+        return f"≥{percent(_SURE)}"
+    return f"≤{percent(1 - _SURE)}" if chance < 1 - _SURE else percent(chance)
+
+
+def _in_brief(card: RollCard, main: RollCard) -> Text:
+    what = card.what if card.who == main.who else t("card.whose", "{who}, {what}", who=card.who, what=card.what)
+    return t(
+        "card.brief", "{what} ({need}). {result}", what=what, need=_need(card) or str(card.dice), result=result(card)
+    )
+
+
+class CardPainter:
+    """Draws the foot of the players' window. The painter is scaled to a window 720 pixels high."""
+
+    def __init__(self, painter: QPainter, box: QRectF, language: str) -> None:
+        self._painter, self._box, self._writer = painter, box, Writer(painter, language)
+        self._inner = box.adjusted(_PAD, 8, -_PAD, -8)
+
+    def paint(self, frame: PlayerFrame) -> None:
+        self._painter.fillRect(self._box, DARK.colour("panel"))
+        active = next((entry for entry in frame.order if entry.active), None)
+        if frame.cards:
+            self._cards(frame.cards, frame.declared)
+        elif frame.declared:
+            self._writer.write(self._inner, self._writer.words(frame.declared), 30, "attack", bold=True)
+        elif active:
+            self._turn(active, bool(frame.reach))
+
+    def _rows(self, width: float) -> tuple[QRectF, QRectF, QRectF]:
+        left, top = self._inner.left(), self._inner.top()
+        return QRectF(left, top, width, 26), QRectF(left, top + 26, width, 40), QRectF(left, top + 66, width, 32)
+
+    def _turn(self, active: TurnEntry, can_move: bool) -> None:
+        writer, (_, middle, foot) = self._writer, self._rows(self._inner.width())
+        colour = "accent" if active.side == "players" else "text"
+        title = writer.words(t("card.turn", "{who}'s turn", who=active.name))
+        writer.write(middle.translated(0, -20), title, 30, colour, bold=True)
+        moves = t("card.can_move", "Can move to the green hexes") if can_move else ""
+        writer.write(foot.adjusted(0, -16, 0, 0), writer.listed((*active.numbers, *active.supplies, moves)), 19, "text")
+
+    def _cards(self, cards: Sequence[RollCard], declared: Text | None) -> None:
+        """Draws the waiting card large, or else the first that had a number, and the other rolls beside it."""
+        waiting = cards[-1].total is None
+        main = cards[-1] if waiting else next((card for card in cards if card.need is not None), cards[0])
+        others = [card for card in cards if card is not main]
+        if waiting:
+            self._painter.setPen(pen(DARK.colour("accent"), 3))
+            self._painter.setBrush(DARK.colour("window"))
+            self._painter.drawRoundedRect(self._box.adjusted(3, 3, -3, -3), 8, 8)
+        width = self._inner.width() * (_MAIN_SHARE if others else 1)
+        self._main(main, declared, width)
+        if others:
+            beside = self._inner.adjusted(width + 2 * _PAD, 0, 0, 0)
+            self._painter.fillRect(QRectF(beside.left() - _PAD, beside.top(), 2, beside.height()), DARK.colour("line"))
+            briefs = [self._writer.words(_in_brief(card, main)) for card in others]
+            self._writer.write(beside, ("\n" if len(briefs) <= 5 else " · ").join(briefs), 17, "text", align=TOP)
+
+    def _main(self, card: RollCard, declared: Text | None, width: float) -> None:
+        writer, (head, middle, foot) = self._writer, self._rows(width)
+        who = t("players.declared", "{who} → {whom}", who=card.who, whom=card.whom) if card.whom else card.who
+        cause = declared if declared and not card.whom and not card.attack else ""
+        writer.write(head, writer.listed((who, card.what, card.weapon, cause)), 20, "text", bold=True)
+        if card.choices:
+            choices = (
+                each.label
+                if each.score is None
+                else t("players.named_value", "{name} {value}", name=each.label, value=each.score)
+                for each in card.choices
+            )
+            writer.write(middle.united(foot), writer.listed(choices), 28, "accent", bold=True)
+        elif card.total is None:
+            words = writer.words(instruction(card))
+            writer.write(middle, words, 32, "accent", bold=True)
+            if card.chance is not None and (used := writer.width(words, 32, bold=True)) < width - 110:
+                odds = QRectF(middle.left() + used, middle.top(), 110, middle.height())
+                writer.write(odds, _odds(card.chance), 24, "text", align=RIGHT)
+            writer.write(foot, writer.listed(card.modifiers), 17, "text")
+        else:
+            colour = "text" if card.success is None else "safe" if card.success else "warning"
+            writer.write(middle, writer.words(result(card)), 32, colour, bold=True)
+            needed = (
+                t("card.needed", "{dice}: {need}", dice=str(card.dice), need=need) if (need := _need(card)) else None
+            )
+            writer.write(foot, writer.listed((needed or verbatim(str(card.dice)), *card.modifiers)), 17, "text")

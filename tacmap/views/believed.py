@@ -1,0 +1,34 @@
+"""The scene as the players believe it to be. Whatever is worked out from it can betray no unseen figure or cover."""
+
+from tacmap.cache import by_identity
+from tacmap.play.knowledge.audience import seen_ids
+from tacmap.play.knowledge.doors import misjudged
+from tacmap.play.knowledge.fog import fog_of
+from tacmap.scene import Cover, Scene
+from tacmap.scene.disguise import apparent_cover
+from tacmap.schema import replace
+
+
+@by_identity()
+def believed_scene(scene: Scene, *, glimpsed: frozenset[int] = frozenset()) -> Scene:
+    """Returns the scene without unseen figures, their effects or hidden cover, and with doors as last seen.
+
+    `glimpsed` are the ids of figures to keep although they are out of sight.
+    """
+    seen = seen_ids(scene) | glimpsed
+    tokens = tuple(
+        each if each.vehicle is None or each.vehicle in seen else replace(each, vehicle=None)
+        for each in scene.tokens
+        if each.id in seen
+    )
+    effects = tuple(effect for effect in scene.effects if effect.owner in seen)
+    fog = fog_of(scene) if scene.knowledge.fog == "sight" else None
+    cover = apparent_cover(_swung(scene.cover, doors=misjudged(scene, fog.lit)) if fog else scene.cover)
+    if (tokens, effects) == (scene.tokens, scene.effects) and cover is scene.cover:
+        return scene
+    return replace(scene.with_map(cover=cover), tokens=tokens, effects=effects)
+
+
+@by_identity()
+def _swung(cover: tuple[Cover, ...], *, doors: frozenset[int]) -> tuple[Cover, ...]:
+    return tuple(replace(each, open=not each.open) if each.id in doors else each for each in cover) if doors else cover
