@@ -150,7 +150,7 @@ def with_roll(plan: Plan, lines: tuple[Modifier, ...], *controls: Control) -> Pl
         plan,
         caption=t("gurps.check.chance", "{chance} to succeed", chance=percent(chance_of(need))),
         modifiers=lines,
-        need=t("gurps.check.need", "Roll ≤ {need}", need=need),
+        need=t("gurps.need", "Roll ≤ {need}", need=need),
         controls=controls,
     )
 

@@ -82,7 +82,8 @@ def _apply(
         return False
     blow = Blow(damage, inside=inside and damage.explosive)
     basic = roll_damage(resolution, blow, None, token, purpose)
-    return wound(resolution, token.id, location, blow, basic, dr=0 if inside else None).penetrating > 0
+    hurt = wound(resolution, token.id, location, blow, basic, dr=0 if inside else None, told=purpose == "damage")
+    return hurt.penetrating > 0
 
 
 def check_heal(scene: Scene, action: Action) -> Verdict:

@@ -99,10 +99,12 @@ def wound(
     dr: int | None = None,
     source: Hex | None = None,
     ignites: bool = True,
+    told: bool = True,
 ) -> Wound:
     """Applies one hit to a location, through cover and DR, with all that follows.
 
     `cover` is the damage already stopped, `dr` replaces the location's own, and `source` is where knockback comes from.
+    Unless `told`, the players get no line for the hit, as for a second wound from one attack.
     """
     victim = resolution.token(victim_id)
     protection = protection_of(sheet_of(victim), location, blow, cover, dr)
@@ -119,7 +121,7 @@ def wound(
         resolution.hit(victim, location.key, lose_fp(resolution, victim_id, injury))
         return Wound(basic, through)
     resolution.hit(victim, location.key, injury)
-    _announce(resolution, victim, location, injury)
+    _announce(resolution, victim, location, injury, told)
     if injury:
         _suffer(resolution, victim, location, injury, blow.critical, blow.damage)
     _critical_extras(resolution, victim_id, blow.critical)
@@ -158,7 +160,7 @@ def _sum(basic: int, protection: Protection, through: int, injury: int) -> Text:
     return t("gurps.sum", "{steps} = {injury} injury.", steps=tuple(steps), injury=injury)
 
 
-def _announce(resolution: Resolution, victim: Token, location: HitLocation, injury: int) -> None:
+def _announce(resolution: Resolution, victim: Token, location: HitLocation, injury: int, told: bool = True) -> None:
     sheet = sheet_of(victim)
     text = t(
         "gurps.injured",
@@ -171,9 +173,8 @@ def _announce(resolution: Resolution, victim: Token, location: HitLocation, inju
     )
     if not injury:
         text = t("gurps.unhurt_by_hit", "{who} is hit ({place}) but not hurt.", who=victim.ref, place=location.label)
-    resolution.log_gm(
-        text, "result", t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=location.label)
-    )
+    public = t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=location.label)
+    resolution.log_gm(text, "result", public if told else None)
 
 
 def injure(resolution: Resolution, victim_id: int, location: HitLocation, injury: int) -> None:

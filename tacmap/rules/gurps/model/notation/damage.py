@@ -53,11 +53,12 @@ _DICE = re.compile(
 _FLAT = re.compile(r"(\d+)(?![\dd])(?:\s*(?:points?|pts?)\b)?")
 _RESIST = re.compile(r"(?:r-)?(ht|will|st|dx|iq|per)\s*([+-]\s*\d{1,3})?(?![a-z\d])")
 _NOTE = re.compile(r"\(([^()]*)\)")
+_FRAGMENTS = re.compile(r"\[([^\[\]]*)\]")
 _LENGTH = r"(\d{1,3}(?:[.,]\d+)?)[\s-]*(yards?|yds?|y|hex(?:es)?|met(?:er|re)s?|m|feet|foot|ft|码|米)(?![a-z])\.?"
 _RADIUS = re.compile(rf"(?:radius:?\s*)?(?<![\dd+.-]){_LENGTH}(?:\s*radius)?")
 _SCALE = re.compile(r"/\s*(?:([1-9]\d{0,2})?\s*(?:points?|pts?|energy)|(sec(?:ond)?))\.?")
 _FOLLOW_UP = r"follow[ -]?up|followed by|\bfol\b|\bf/u\b"
-_JOINER = re.compile(rf"(?:[\s,;+]|\b(?:and|plus|with|an?|linked)\b|(?:{_FOLLOW_UP})|(?<=[a-z]):)+")
+_JOINER = re.compile(rf"(?:[\s,;]|(?<!pi)(?<!pi\+)\+|\b(?:and|plus|with|an?|linked)\b|(?:{_FOLLOW_UP})|(?<=[a-z]):)+")
 _LONGEST = 200
 
 
@@ -227,12 +228,14 @@ def _effects(text: str) -> Damage:
             first = _effect(head)
         except Unreadable:
             continue
+        if not first.typed and " " not in joiner[0]:  # 1,5d is not two effects.
+            continue
         try:
             return _joined(first, joiner[0], rest)
         except Unreadable as error:
             fault = error
             break
-    if _RESIST.match(_NOTE.sub(" ", text).strip()):
+    if _RESIST.match(re.sub(rf"{_NOTE.pattern}|{_FRAGMENTS.pattern}", " ", text).strip()):
         return _effect(text, prose=True)
     raise fault
 
@@ -252,7 +255,7 @@ def _with_linked(damage: Damage, linked: Damage) -> Damage:
 def _effect(whole: str, usual_type: str = "", prose: bool = False) -> Damage:
     """Reads one effect. With `prose`, unknown words after a roll to resist are kept as unread."""
     damage, text = Damage(type=usual_type), whole
-    if bracket := re.search(r"\[([^\[\]]*)\]", text):
+    if bracket := _FRAGMENTS.search(text):
         fragments = _effect(bracket[1].strip(), "cut")
         if fragments.dice is None or fragments.muscle:
             raise _unreadable(bracket[0])
