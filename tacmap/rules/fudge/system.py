@@ -16,14 +16,18 @@ from tacmap.rules.common.weapons import with_changes
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.actions.aim import aim, check_aim
+from tacmap.rules.fudge.actions.check import CheckOptions, check_check, roll_check
 from tacmap.rules.fudge.actions.defend import check_duck, check_evade, check_pass, do_nothing, duck, evade
 from tacmap.rules.fudge.actions.draft import draft
 from tacmap.rules.fudge.actions.gm import HealOptions, WoundOptions, check_heal, check_wound, heal, wound
+from tacmap.rules.fudge.actions.goggles import check_goggles, switch_goggles
 from tacmap.rules.fudge.actions.move import check_move, move, reach
 from tacmap.rules.fudge.actions.overwatch import check_watch, cover_area
 from tacmap.rules.fudge.actions.ready import check_ready, ready
 from tacmap.rules.fudge.actions.shoot import check_shoot, shoot
+from tacmap.rules.fudge.actions.strike import check_strike, strike
 from tacmap.rules.fudge.actions.turn import begin_round
+from tacmap.rules.fudge.combat.light import senses_of
 from tacmap.rules.fudge.combat.sight import PARTS
 from tacmap.rules.fudge.display.action_plans import (
     describe_aim,
@@ -33,17 +37,20 @@ from tacmap.rules.fudge.display.action_plans import (
     describe_wound,
 )
 from tacmap.rules.fudge.display.attack_plan import describe_attack
-from tacmap.rules.fudge.display.odds_map import ShotSurvey
+from tacmap.rules.fudge.display.check_plan import describe_check
+from tacmap.rules.fudge.display.odds_map import ShotSurvey, StrikeSurvey
 from tacmap.rules.fudge.display.offers import offers_for
 from tacmap.rules.fudge.display.overlays import aim_lines, watched_shape
 from tacmap.rules.fudge.display.range_rings import range_note, rings
 from tacmap.rules.fudge.display.status import status_of
+from tacmap.rules.fudge.display.strike_plan import describe_strike, reach_shape
 from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import Watch
-from tacmap.rules.fudge.model.ladder import level_of
+from tacmap.rules.fudge.model.ladder import level_of, rung
 from tacmap.rules.fudge.model.melee_weapon import MeleeWeapon
-from tacmap.rules.fudge.model.options import OPTIONAL_RULES, AttackOptions
+from tacmap.rules.fudge.model.options import OPTIONAL_RULES, AttackOptions, StrikeOptions
 from tacmap.rules.fudge.model.sheet import CONDITIONS, Sheet, sheet_of, with_fields
+from tacmap.rules.fudge.model.traits import traits_of
 from tacmap.rules.fudge.model.weapon import Weapon
 from tacmap.scene import Effect, Scene, Token
 from tacmap.schema import Record
@@ -53,6 +60,9 @@ ACTIONS = by_kind(
     ActionRule("shoot", AttackOptions, check_shoot, shoot, describe_attack),
     ActionRule("spray", AttackOptions, check_shoot, shoot, describe_attack),
     ActionRule("watch", AttackOptions, check_watch, cover_area, describe_watch),
+    ActionRule("strike", StrikeOptions, check_strike, strike, describe_strike),
+    ActionRule("check", CheckOptions, check_check, roll_check, describe_check),
+    ActionRule("goggles", NoOptions, check_goggles, switch_goggles),
     ActionRule("move", NoOptions, check_move, move, describe_move),
     ActionRule("aim", NoOptions, check_aim, aim, describe_aim),
     ActionRule("ready", NoOptions, check_ready, ready),
@@ -107,7 +117,12 @@ class Fudge:
         return with_fields(token, aim=None) if aim and aim.weapon == weapon else token
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
-        return with_fields(token, weapons=with_changes(sheet_of(token).weapons, weapon, changes))
+        sheet = sheet_of(token)
+        return with_fields(
+            token,
+            weapons=with_changes(sheet.weapons, weapon, changes),
+            melee=with_changes(sheet.melee, weapon, changes),
+        )
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
         return tuple(offers_for(token))
@@ -122,7 +137,7 @@ class Fudge:
         """Does nothing, since a figure's round lasts until its next turn begins."""
 
     def survey(self, scene: Scene, action: Action) -> Survey:
-        return ShotSurvey(scene, action)
+        return StrikeSurvey(scene, action) if action.kind == "strike" else ShotSurvey(scene, action)
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
         return reach(scene, token)
@@ -130,9 +145,12 @@ class Fudge:
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
         zones = (watched_shape(scene, watch) for watch in scene.effects_of(Watch))
         lasting: tuple[Shape, ...] = (*zones, *aim_lines(scene))
-        if selected and not is_out(selected) and (weapon := _held(selected)):
-            return (*rings(scene, selected, weapon), *lasting)
-        return lasting
+        if selected is None or is_out(selected):
+            return lasting
+        if melee := sheet_of(selected).melee_weapon(sheet_of(selected).held):
+            return (reach_shape(selected, melee.reach), *lasting)
+        weapon = _held(selected)
+        return (*rings(scene, selected, weapon), *lasting) if weapon else lasting
 
     def location_labels(self, token: Token) -> Mapping[str, Text]:
         return PARTS
@@ -142,10 +160,10 @@ class Fudge:
         return figure_of(scene, token, sheet_of(token).height, bool(weapon and weapon.two_handed))
 
     def scores(self, token: Token) -> tuple[Score, ...]:
-        return ()
+        return tuple(Score(each.key, each.label, rung(each.level), each.attribute) for each in traits_of(token))
 
     def senses(self, token: Token) -> Senses:
-        return Senses()
+        return senses_of(token)
 
 
 SYSTEM: RuleSystem = Fudge()

@@ -11,3 +11,5 @@ LOCATIONS: dict[str, Text] = {
     "head": t("fudge.location.head", "Head"),
 }
 LOCATION_DIE = dict(zip(D6.totals, ("extremity", "leg", "torso", "torso", "arm", "head"), strict=True))
+CALLED_BLOW_NEEDS = {"torso": -99, "leg": 1, "arm": 1, "head": 2, "extremity": 2}
+"""The least result with which a blow lands on the part that it is aimed at: Good for a limb, Great for a small part."""

@@ -2,16 +2,17 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
-from tacmap.rules.common.figures import facing_its_target, range_between
-from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.figures import facing_its_target
 from tacmap.rules.common.weapons import weapon_with_id
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.fudge.combat import refusals
+from tacmap.rules.fudge.combat.light import is_pitch_dark
 from tacmap.rules.fudge.combat.sight import sighting
 from tacmap.rules.fudge.model.effects import without_watch
 from tacmap.rules.fudge.model.sheet import Aim, sheet_of, weapon_id_for, with_fields, with_round
 from tacmap.rules.fudge.model.weapon import BANDS
-from tacmap.rules.fudge.ranged.modifiers import PITCH_DARK, rounds_aimed
+from tacmap.rules.fudge.ranged.modifiers import rounds_aimed
+from tacmap.rules.fudge.ranged.setup import range_to
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
@@ -25,9 +26,9 @@ def _with_this_round(actor: Token, weapon_id: int, target: Token) -> int:
     return max(1, rounds_aimed(actor, weapon_id, target) + (not sheet_of(actor).round.aimed))
 
 
-def aim_so_far(actor: Token, weapon_id: int, target: Token) -> Text:
+def aim_so_far(scene: Scene, actor: Token, weapon_id: int, target: Token) -> Text:
     """Returns a line that says which round of aiming this is, and how many the range needs."""
-    band = weapon_with_id(sheet_of(actor).weapons, weapon_id).band_at(range_between(actor, target)) or BANDS[-1]
+    band = weapon_with_id(sheet_of(actor).weapons, weapon_id).band_at(range_to(scene, actor, target)) or BANDS[-1]
     return t(
         "fudge.aim_so_far",
         "Round {n} of aiming; {band} range needs {needed}",
@@ -44,9 +45,9 @@ def check_aim(scene: Scene, action: Action) -> Verdict:
     if len(action.targets) != 1 or actor.id in action.targets:
         raise Refused(refusals.no_target().reason)
     target, stops = scene.token(action.targets[0]), list(refusals.unable_to_fire(actor, weapon))
-    if weapon.band_at(range_between(actor, target)) is None:
+    if weapon.band_at(range_to(scene, actor, target)) is None:
         stops.append(refusals.too_far(weapon))
-    dark = Perception(scene).darkness_for(actor, target.position) >= PITCH_DARK
+    dark = is_pitch_dark(scene, actor, target.position)
     if dark or sighting(scene, actor, target, action.exposure).concealed:
         stops.append(Refusal(t("fudge.refuse.unseen", "{who} cannot see the target.", who=actor.ref)))
     if actor.has("evading"):
@@ -63,7 +64,7 @@ def aim(resolution: Resolution, action: Action) -> None:
     )
     heading = t("fudge.aims_at", "{who} aims at {whom}.", who=actor.ref, whom=target.ref)
     resolution.log_gm(heading, "heading", t("fudge.takes_aim", "{who} takes aim.", who=actor.ref))
-    resolution.log_gm(aim_so_far(actor, weapon_id, target))
+    resolution.log_gm(aim_so_far(resolution.scene, actor, weapon_id, target))
     held = Aim(target.id, weapon_id, actor.hex, _with_this_round(actor, weapon_id, target))
     showing = actor.firing or sighting(resolution.scene, actor, target).view.past_own_cover
     resolution.put(

@@ -16,7 +16,7 @@ from tacmap.rules.fudge.combat.sight import sighting
 from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import without_watch
 from tacmap.rules.fudge.model.sheet import sheet_of, with_fields, with_round
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -44,6 +44,14 @@ def _reach(terrain: Terrain, start: Hex, yards: int, altitude: float, closed: fr
     return tuple(at for at in costs if at != start)
 
 
+def route_of(scene: Scene, action: Action) -> Route:
+    return route(scene, scene.token(action.actor), action.hexes)
+
+
+def places_entered(mover: Token, way: Route) -> list[Position]:
+    return [Position(at, mover.level) for at in way.hexes[1:]]
+
+
 def cost_yd(way: Route) -> int:
     """Returns the yards of movement that a route takes. A climb counts double."""
     return len(way.climbs) + sum(way.climbs)
@@ -62,7 +70,7 @@ def check_move(scene: Scene, action: Action) -> Verdict:
             "fudge.refuse.move", "That takes {cost} yd of movement, and {left} yd is left.", cost=cost, left=left
         )
         stops.append(Refusal(reason))
-    watches, warnings = threats(scene, mover, way.hexes[1:]), []
+    watches, warnings = threats(scene, mover, places_entered(mover, way)), []
     if must_run(mover, way) and not sheet.running and sheet.round.targets:
         warnings.append(t("fudge.warn.run", "Running would have made this round's shots wild."))
     title = t("fudge.title.move", "{who} moves", who=mover.ref)
@@ -79,14 +87,18 @@ def move(resolution: Resolution, action: Action) -> None:
     if not way.climbs:
         return
     resolution.scene = without_watch(resolution.scene, mover)
-    mover = with_round(with_fields(mover, aim=None), start=spent.start or mover.hex)
+    mover = with_round(with_fields(mover, aim=None, foe=None), start=spent.start or mover.hex)
     resolution.put(replace(mover, firing=False, vehicle=None))
-    watches, moved_yd = threats(resolution.scene, mover, way.hexes[1:]), spent.moved_yd
+    watches, moved_yd = threats(resolution.scene, mover, places_entered(mover, way)), spent.moved_yd
     for (before, at), climbs in zip(pairwise(way.hexes), way.climbs, strict=True):
         moved_yd += 1 + climbs
         mover = with_round(resolution.token(mover.id), moved_yd=moved_yd)
         resolution.put(replace(mover, hex=at, facing=facing_towards(before, at)))
-        watches = [watch for watch in watches if not (at in watch.hexes and interrupt(resolution, watch, mover.id))]
+        watches = [
+            watch
+            for watch in watches
+            if not (watch.covers(Position(at, mover.level)) and interrupt(resolution, watch, mover.id))
+        ]
         if is_out(resolution.token(mover.id)) and not was_out:
             break
     resolution.log_gm(t("fudge.moved", "{yards} yd moved this round.", yards=moved_yd))

@@ -1,8 +1,8 @@
 """Opportunity fire: covering an area, and interrupting an enemy who shows himself in it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
-from tacmap.geometry.hexes import FARTHEST, Hex, disc, distance
+from tacmap.geometry.hexes import FARTHEST, disc, distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Verdict
 from tacmap.rules.common.figures import facing_its_target
@@ -13,7 +13,7 @@ from tacmap.rules.fudge.model.effects import Watch, without_watch
 from tacmap.rules.fudge.model.sheet import sheet_of, weapon_id_for, with_fields, with_round
 from tacmap.rules.fudge.ranged.resolve import attack
 from tacmap.rules.fudge.ranged.setup import Volley, fitted, volley_of
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import Choice, replace
 from tacmap.text import Text, t
 
@@ -24,7 +24,7 @@ def watch_from(scene: Scene, action: Action) -> Watch:
     """Builds the `Watch` for an action: every hex within the chosen radius of its hexes."""
     hexes = dict.fromkeys(at for centre in action.hexes for at in disc(centre, action.options.radius))
     on_the_map = tuple(at for at in hexes if max(map(abs, at)) <= FARTHEST)
-    return Watch(action.actor, on_the_map, weapon_id_for(scene, action), action.options)
+    return Watch(action.actor, on_the_map, weapon_id_for(scene, action), action.options, action.level)
 
 
 def check_watch(scene: Scene, action: Action) -> Verdict:
@@ -52,13 +52,12 @@ def cover_area(resolution: Resolution, action: Action) -> None:
     resolution.add_effect(watch_from(resolution.scene, action))
 
 
-def threats(scene: Scene, figure: Token, hexes: Iterable[Hex]) -> list[Watch]:
-    """Returns the enemy watches that cover any of the hexes."""
-    crossed = set(hexes)
+def threats(scene: Scene, figure: Token, places: Sequence[Position]) -> list[Watch]:
+    """Returns the enemy watches that cover any of the places."""
     return [
         watch
         for watch in scene.effects_of(Watch)
-        if scene.token(watch.owner).opposes(figure) and not crossed.isdisjoint(watch.hexes)
+        if scene.token(watch.owner).opposes(figure) and any(map(watch.covers, places))
     ]
 
 

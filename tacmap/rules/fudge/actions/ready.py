@@ -5,6 +5,7 @@ from tacmap.rules.api.plan import Verdict
 from tacmap.rules.common.weapons import weapon_with_id
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.combat import refusals
+from tacmap.rules.fudge.combat.telling import public_weapon
 from tacmap.rules.fudge.model.effects import without_watch
 from tacmap.rules.fudge.model.sheet import sheet_of, with_fields, with_round, with_weapon
 from tacmap.rules.fudge.model.weapon import Weapon
@@ -32,7 +33,8 @@ def _weapon_id_to_ready(actor: Token, action: Action) -> int:
         return action.weapon
     sheet = sheet_of(actor)
     wanting = [weapon.id for weapon in sheet.weapons if readied(weapon) != weapon]
-    return wanting[0] if wanting and sheet.held not in wanting else sheet.held
+    candidates = wanting or [weapon.id for weapon in sheet.weapons]
+    return candidates[0] if candidates and sheet.held not in candidates else sheet.held
 
 
 def check_ready(scene: Scene, action: Action) -> Verdict:
@@ -47,7 +49,8 @@ def ready(resolution: Resolution, action: Action) -> None:
     actor = resolution.token(action.actor)
     weapon_id = _weapon_id_to_ready(actor, action)
     weapon = readied(weapon_with_id(sheet_of(actor).weapons, weapon_id))
-    resolution.log_public(t("fudge.readies", "{who} readies a weapon.", who=actor.ref), "heading")
+    heading = t("fudge.readies_weapon", "{who} readies {weapon}.", who=actor.ref, weapon=public_weapon(actor, weapon))
+    resolution.log_public(heading, "heading")
     if stop := next(refusals.unready(weapon), None):
         resolution.log_gm(stop.reason)
     else:

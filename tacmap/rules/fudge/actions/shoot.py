@@ -19,7 +19,7 @@ def check_shoot(scene: Scene, action: Action) -> Verdict:
     if isinstance(volley, Refusal):
         return Verdict(t("fudge.title.shoot", "{who} shoots", who=actor.ref), (volley,), attack=True)
     title = t("fudge.title.attack", "{who} → {whom}", who=actor.ref, whom=tuple(map(name_of, volley.shots)))
-    watches = threats(scene, actor, [actor.hex]) if action.options.pop_up else []
+    watches = threats(scene, actor, [actor.position]) if action.options.pop_up else []
     return Verdict(title, volley.refusals, attack=True, warnings=tuple(warnings_of(scene, watches)))
 
 
@@ -29,7 +29,7 @@ def shoot(resolution: Resolution, action: Action) -> None:
     if action.options.pop_up and not sheet_of(actor).round.popped_up:
         resolution.log_public(t("fudge.pops_up", "{who} pops up from cover.", who=actor.ref), "heading")
         resolution.put(replace(with_round(actor, popped_up=True), firing=True))
-        for watch in threats(resolution.scene, actor, [actor.hex]):
+        for watch in threats(resolution.scene, actor, [actor.position]):
             interrupt(resolution, watch, actor.id)
         if is_out(resolution.token(actor.id)) and not is_out(actor):
             return

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.fudge.harm.formula import Blow
 from tacmap.scene import Token
+
+Defences = dict[str, tuple[Modifier, ...]]
 
 
 class Incoming(NamedTuple):
@@ -11,6 +14,6 @@ class Incoming(NamedTuple):
 
     attacker: Token
     target: Token
-    defences: dict[str, int]
-    """The level of each trait that may oppose the attack, best first."""
+    defences: Defences
+    """The lines of each trait that may oppose the attack, best first."""
     blow: Blow

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tacmap.geometry.body import Exposure, ExposureLevel
-from tacmap.geometry.hexes import Hex
+from tacmap.geometry.hexes import Point
 from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.fudge.model.sheet import sheet_of
 from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
@@ -30,6 +31,8 @@ PARTS: dict[str, Text] = {
     "left_foot": t("fudge.part.left_foot", "Left foot"),
 }
 _ABOVE_THE_FEET = tuple(part for part in PARTS if not part.endswith("foot"))
+_CHEST = 0.7
+"""The share of a figure's height at which a blind shot is traced."""
 EARTH_FACTOR = 5
 """The defensive factor of a crest or a bank, which the geometry reports as impenetrable."""
 
@@ -67,9 +70,28 @@ def sighting(
     return Sighting(view, levels, factor, any(cover and cover.material == "smoke" for cover in crossed))
 
 
-def fires_past_cover(scene: Scene, shooter: Token, at: Hex) -> bool:
+def stopping_point(scene: Scene, shooter: Token, target: Token | Position, power: int) -> Point | None:
+    """Returns where a shot at a target that is wholly hidden ends, or None if it gets there.
+
+    The ground stops it, and so does cover whose factors add up to `power`, the most damage that it could do.
+    """
+    perception = Perception(scene)
+    view, body = perception.look(shooter, target), perception.body(target).placed(scene.terrain)
+    if view.seen:
+        return None
+    protection = 0.0
+    for impact in trace_flight(
+        scene.terrain, view.source, (*body.at, body.floor + (body.span[1] - body.floor) * _CHEST)
+    ):
+        protection += impact.protection
+        if protection and protection >= power:
+            return impact.point[:2]
+    return None
+
+
+def fires_past_cover(scene: Scene, shooter: Token, at: Position) -> bool:
     """Whether a shot at the hex, as if someone stood there, goes past the shooter's own cover."""
-    return Perception(scene).look(shooter, Position(at)).past_own_cover
+    return Perception(scene).look(shooter, at).past_own_cover
 
 
 def is_fleeting(scene: Scene, shooter: Token, target: Token, now: Sighting) -> bool:

@@ -3,12 +3,11 @@
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
 from tacmap.rules.api.shapes import Line, Tone
-from tacmap.rules.common.figures import range_between
 from tacmap.rules.common.walking import path_line, route
 from tacmap.rules.common.weapons import weapon_with_id
 from tacmap.rules.fudge.actions.aim import aim_so_far
 from tacmap.rules.fudge.actions.gm import MOST_DAMAGE
-from tacmap.rules.fudge.actions.move import cost_yd, must_run, yards_left
+from tacmap.rules.fudge.actions.move import cost_yd, must_run, places_entered, yards_left
 from tacmap.rules.fudge.actions.overwatch import threats, watch_from
 from tacmap.rules.fudge.display.attack_plan import firing_controls
 from tacmap.rules.fudge.display.overlays import watched_shape
@@ -16,6 +15,7 @@ from tacmap.rules.fudge.display.range_rings import rings
 from tacmap.rules.fudge.harm.formula import LEVELS, box_for, free_boxes
 from tacmap.rules.fudge.model.options import WIDEST_WATCH_YD
 from tacmap.rules.fudge.model.sheet import WOUNDS, sheet_of, weapon_id_for
+from tacmap.rules.fudge.ranged.setup import range_to
 from tacmap.scene import Scene
 from tacmap.schema import Choice, Control, replace
 from tacmap.text import t
@@ -25,14 +25,14 @@ def describe_aim(scene: Scene, action: Action, plan: Plan) -> Plan:
     actor, target = scene.token(action.actor), scene.token(action.targets[0])
     weapon = weapon_with_id(sheet_of(actor).weapons, weapon_id_for(scene, action))
     line = Line((scene.grid.centre(actor.hex), scene.grid.centre(target.hex)), dashed=True, arrow=True)
-    shapes = (*rings(scene, actor, weapon, weapon.band_at(range_between(actor, target))), line)
-    return replace(plan, caption=aim_so_far(actor, weapon.id, target), shapes=shapes)
+    shapes = (*rings(scene, actor, weapon, weapon.band_at(range_to(scene, actor, target))), line)
+    return replace(plan, caption=aim_so_far(scene, actor, weapon.id, target), shapes=shapes)
 
 
 def describe_move(scene: Scene, action: Action, plan: Plan) -> Plan:
     mover = scene.token(action.actor)
     way, left = route(scene, mover, action.hexes), yards_left(mover)
-    watches, runs = threats(scene, mover, way.hexes[1:]), must_run(mover, way)
+    watches, runs = threats(scene, mover, places_entered(mover, way)), must_run(mover, way)
     if runs:
         caption = t("fudge.caption.run", "Run {cost} of {left} yd · shots are wild", cost=cost_yd(way), left=left)
     else:

@@ -37,7 +37,7 @@ def describe_attack(scene: Scene, action: Action, plan: Plan) -> Plan:
     if isinstance(volley, Refusal):
         return plan
     first = volley.shots[0]
-    chances = [chances_of(scene, volley, number) for number in range(len(volley.shots))]
+    chances = [chances_of(scene, action, volley, number) for number in range(len(volley.shots))]
     modifiers = _modifiers(volley, action)
     difficulty = rung(difficulty_of(modifiers))
     plan = replace(
@@ -92,7 +92,7 @@ def _modifiers(volley: Volley, action: Action) -> tuple[Modifier, ...]:
 
     Recoil that is still to be rolled is listed at 0, so that the GM can waive it.
     """
-    penalty = volley.recoil.certain(0, volley.recoil.start)
+    penalty = volley.recoil.certain(volley.recoil.start)
     lines = volley.shots[0].lines(True, penalty or 0)
     waived = "recoil" in action.off and volley.weapon.recoil is not None
     if waived or (not penalty and _rolls_recoil(volley)):
@@ -101,7 +101,7 @@ def _modifiers(volley: Volley, action: Action) -> tuple[Modifier, ...]:
 
 
 def _rolls_recoil(volley: Volley) -> bool:
-    return volley.recoil.certain(len(volley.firings) - 1, volley.recoil.start) is None
+    return volley.recoil.certain(volley.recoil.start) is None
 
 
 def _odds(volley: Volley, chances: VolleyChances) -> Odds:
@@ -109,8 +109,8 @@ def _odds(volley: Volley, chances: VolleyChances) -> Odds:
     if shot.target is None:
         return Odds(chances.hit, chances.landed)
     rolls, assumes = sum(0 in firing.shots for firing in volley.firings), None
-    if shot.defences:
-        assumes = t("fudge.assumes.defence", "If the target defends at {rung}", rung=rung(max(shot.defences.values())))
+    if shot.best_defence is not None:
+        assumes = t("fudge.assumes.defence", "If the target defends at {rung}", rung=rung(shot.best_defence))
     elif rolls > 1:
         assumes = t("fudge.assumes.rolls", "At least one hit in {n} rolls", n=rolls)
     return Odds(chances.hit, chances.landed, chances.damage, chances.expected, chances.drop, assumes)
@@ -138,7 +138,7 @@ def _targets(volley: Volley, chances: list[VolleyChances]) -> TextTable:
 def _lines(scene: Scene, volley: Volley, chances: list[VolleyChances]) -> Iterator[Line]:
     for number, (shot, each) in enumerate(zip(volley.shots, chances, strict=True), 1):
         label = t("fudge.line", "{n}: {chance}", n=number, chance=percent(each.landed)) if len(chances) > 1 else None
-        points = (scene.grid.centre(volley.actor.hex), scene.grid.centre(shot.at))
+        points = (scene.grid.centre(volley.actor.hex), shot.stopped_at or scene.grid.centre(shot.at))
         yield Line(points, dashed=bool(shot.sight and shot.sight.concealed), arrow=True, label=label)
 
 
@@ -146,12 +146,26 @@ def _warnings(scene: Scene, volley: Volley) -> Iterator[Text]:
     actor, sheet = volley.actor, sheet_of(volley.actor)
     if not any(weapon.use.fired for weapon in sheet.weapons):
         yield from refusals.busy(actor, moving_counts=False)
+    if any(shot.stopped_at for shot in volley.shots):
+        yield t("fudge.warn.stopped", "The shot cannot get through what is in the way.")
     in_range = [shot for shot in volley.shots if shot.range_yd <= volley.weapon.bands[-1]]
     crossed = {at for shot in in_range for at in line(actor.hex, shot.at)[1:-1]}
     aimed_at = {shot.at for shot in volley.shots}
     for token in scene.tokens:
-        if token.side == actor.side and token.hex in crossed - aimed_at and not token.has("dead"):
+        on_the_way = token.level in (actor.level, *(shot.place.level for shot in in_range))
+        if token.side == actor.side and on_the_way and token.hex in crossed - aimed_at and not token.has("dead"):
             yield t("fudge.warn.friend", "{who} is in the line of fire.", who=token.ref)
+
+
+def worst_wound_note(worst: tuple[float, ...]) -> Iterator[Text]:
+    """Yields the chance of each worst new wound as one note, if there can be a wound."""
+    wounds = tuple(
+        t("fudge.note.share", "{wound} {chance}", wound=wound, chance=percent(chance))
+        for wound, chance in zip(LEVELS, worst, strict=True)
+        if chance > 1e-9
+    )
+    if wounds:
+        yield t("fudge.note.wounds", "Worst new wound: {wounds}.", wounds=wounds)
 
 
 def _notes(volley: Volley, chances: VolleyChances) -> Iterator[Text]:
@@ -165,13 +179,7 @@ def _notes(volley: Volley, chances: VolleyChances) -> Iterator[Text]:
         odf=shot.blow.odf,
         ddf=shot.blow.ddf,
     )
-    wounds = tuple(
-        t("fudge.note.share", "{wound} {chance}", wound=wound, chance=percent(chance))
-        for wound, chance in zip(LEVELS, chances.worst, strict=True)
-        if chance > 1e-9
-    )
-    if wounds:
-        yield t("fudge.note.wounds", "Worst new wound: {wounds}.", wounds=wounds)
+    yield from worst_wound_note(chances.worst)
     if spread.dice:
         yield t(
             "fudge.note.rounds", "{dice} decides how many rounds hit, up to {n}.", dice=str(spread.dice), n=spread.most

@@ -3,8 +3,21 @@
 from collections.abc import Iterator
 
 from tacmap.rules.api.status import Badge, Status, Track, WeaponChip
-from tacmap.rules.fudge.harm.formula import INCAPACITATED, LEVELS, boxes_of, marks_of, worst_wound
+from tacmap.rules.engine.modifiers import total
+from tacmap.rules.fudge.actions.move import yards_left
+from tacmap.rules.fudge.combat.defence import DEFENCES, open_defences
+from tacmap.rules.fudge.combat.engagement import fighting_weapon
+from tacmap.rules.fudge.harm.formula import (
+    INCAPACITATED,
+    LEVELS,
+    boxes_of,
+    defensive_factor,
+    marks_of,
+    worst_wound,
+    wound_penalty,
+)
 from tacmap.rules.fudge.model.effects import watch_of
+from tacmap.rules.fudge.model.ladder import level_of, rung
 from tacmap.rules.fudge.model.sheet import CONDITIONS, WOUNDS, sheet_of
 from tacmap.rules.fudge.model.weapon import Weapon
 from tacmap.scene import Scene, Token
@@ -28,10 +41,32 @@ def status_of(scene: Scene, token: Token) -> Status:
         scale=sheet.height,
         doing=doing,
         badges=tuple(_badges(token, doing)),
-        weapons=tuple(map(_chip, sheet.weapons)),
-        in_hand=sheet.held if sheet.weapons else None,
+        weapons=(*map(_chip, sheet.weapons), *(WeaponChip(each.id, each.name, melee=True) for each in sheet.melee)),
+        reserves=tuple(_reserves(token)),
+        numbers=tuple(_numbers(token)),
+        in_hand=sheet.held if sheet.weapons or sheet.melee else None,
         tracks=tuple(Track(label, max(boxes, marks), marks) for label, boxes, marks in rows if boxes or marks),
     )
+
+
+def _reserves(token: Token) -> Iterator[Text]:
+    """Yields what is left of the round's movement and fire, once some has been used."""
+    sheet = sheet_of(token)
+    if sheet.round.moved_yd:
+        yield t("fudge.reserve.move", "{yards} yd of movement left", yards=yards_left(token))
+    if (weapon := sheet.weapon(sheet.held)) and weapon.use.fired and weapon.rate.firings > 1:
+        yield t("fudge.reserve.firings", "Can fire {n} more {n:time|times}", n=weapon.firings_left)
+
+
+def _numbers(token: Token) -> Iterator[tuple[Text, int | Text]]:
+    sheet, penalty = sheet_of(token), wound_penalty(token)
+    if sheet.melee:
+        yield t("fudge.number.melee", "Melee"), rung(level_of(fighting_weapon(token).skill) + penalty)
+    for way, lines in open_defences(token).items():
+        yield DEFENCES[way], rung(total(lines))
+    yield t("fudge.number.ddf", "Armour"), defensive_factor(token)
+    yield t("fudge.number.walk", "Walk"), sheet.walk
+    yield t("fudge.number.run", "Run"), sheet.run
 
 
 def _doing(scene: Scene, token: Token) -> Text | None:
@@ -51,6 +86,10 @@ def _badges(token: Token, doing: Text | None) -> Iterator[Badge]:
         yield Badge(doing, "info")
     for key in shown:
         yield Badge(CONDITIONS[key], "info" if key in _PLAIN_TO_SEE else "warning", public=key in _PLAIN_TO_SEE)
+    if sheet_of(token).off_balance:
+        yield Badge(t("fudge.off_balance", "Off balance"), public=True)
+    if sheet_of(token).goggles and sheet_of(token).goggles_on:
+        yield Badge(t("fudge.badge.goggles", "Goggles"), "info")
     if climb := max((weapon.use.climb for weapon in sheet_of(token).weapons), default=0):
         yield Badge(t("fudge.badge.recoil", "Recoil {n}", n=-climb))
 

@@ -6,6 +6,7 @@ from tacmap.rules.fudge.harm.formula import (
     LEVELS,
     SCRATCH,
     WOUND_NAMES,
+    Blow,
     box_for,
     free_boxes,
     is_out,
@@ -63,3 +64,18 @@ def fall_if_out(resolution: Resolution, before: Token) -> None:
             replace(victim.without_conditions("evading", "ducking"), posture="prone", stance=None, firing=False)
         )
         resolution.scene = without_watch(resolution.scene, victim)
+
+
+def log_damage_sum(resolution: Resolution, blow: Blow, degree: int) -> None:
+    """Logs for the GM what the damage number of a hit is made of."""
+    resolution.log_gm(
+        t(
+            "fudge.damage_sum",
+            "Degree {degree:+}, weapon {odf:+}, armour and cover {ddf:+}.",
+            degree=degree,
+            odf=blow.odf,
+            ddf=-blow.ddf,
+        )
+    )
+    if blow.grazes(degree):
+        resolution.log_gm(t("fudge.graze", "So narrow a hit is only a graze."))

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from tacmap.rules.engine.modifiers import Modifier
+from tacmap.rules.fudge.model.ladder import level_of
 from tacmap.rules.fudge.model.sheet import CONDITIONS, WOUNDS, sheet_of
 from tacmap.scene import Scene, Token
 from tacmap.text import Text
@@ -84,3 +86,19 @@ def wound_penalty(token: Token) -> int:
     """Returns the modifier for the worst wound, adjusted for pain threshold. Hurt and Very Hurt do not add."""
     level = min(worst_wound(token) or SCRATCH, VERY_HURT)
     return -level + _PAIN[sheet_of(token).pain] if level else 0
+
+
+def wound_lines(token: Token) -> tuple[Modifier, ...]:
+    """Returns the wound penalty as a line of a roll, or nothing if there is none."""
+    penalty = wound_penalty(token)
+    return (Modifier("wound", penalty, LEVELS[HURT if worst_wound(token) == HURT else VERY_HURT]),) if penalty else ()
+
+
+def muscle_factor(token: Token) -> int:
+    """Returns what Strength and Scale add to the damage of a muscle-powered weapon."""
+    return level_of(sheet_of(token).strength) + sheet_of(token).scale
+
+
+def defensive_factor(token: Token) -> int:
+    """Returns what armour, toughness and Scale take from each hit."""
+    return level_of(sheet_of(token).ddf) + sheet_of(token).scale

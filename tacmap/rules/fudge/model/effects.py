@@ -4,7 +4,8 @@ from typing import ClassVar
 
 from tacmap.rules.fudge.model.options import AttackOptions
 from tacmap.rules.fudge.model.weapon import Count
-from tacmap.scene import Effect, HexField, Scene, Token
+from tacmap.scene import GROUND, Effect, HexField, Position, Scene, Token
+from tacmap.scene.position import LevelName
 from tacmap.schema import replace
 
 
@@ -16,6 +17,10 @@ class Watch(Effect, frozen=True):
     hexes: tuple[HexField, ...] = ()
     weapon: Count = 0
     options: AttackOptions = AttackOptions()
+    level: LevelName = GROUND
+
+    def covers(self, position: Position) -> bool:
+        return position.level == self.level and position.hex in self.hexes
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
         return None if (self.owner, self.weapon) == (token_id, weapon) else self

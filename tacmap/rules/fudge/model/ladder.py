@@ -56,8 +56,13 @@ Trait = Annotated[str, Field(check=_on_the_ladder)] | _Level
 TRAITS = {render(rung(level)): rung(level) for level in range(LOWEST, HIGHEST + 1)}
 
 
+def spelt(trait: str | int) -> str:
+    """Returns a trait in the spelling of `TRAITS`."""
+    return render(rung(level_of(trait)))
+
+
 def spell_traits(record: Record, *fields: str) -> None:
     """Gives a new record's traits the spelling of `TRAITS`, so that a form finds them among its choices."""
     for field in fields:
         if (trait := getattr(record, field)) is not None and trait not in TRAITS:
-            force_setattr(record, field, render(rung(level_of(trait))))
+            force_setattr(record, field, spelt(trait))

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from tacmap.rules.common.weapons import WeaponMode
 from tacmap.rules.fudge.model.ladder import TRAITS, Trait, spell_traits
+from tacmap.rules.fudge.model.weapon import KINDS, Kind
 from tacmap.schema import Field
-from tacmap.text import t
+from tacmap.text import Text, t
 
 LONGEST_REACH_YD = 10
 
@@ -18,6 +19,12 @@ class MeleeWeapon(WeaponMode, frozen=True):
     reach: Annotated[int, Field(t("fudge.weapon.reach", "Reach in hexes"), 1, LONGEST_REACH_YD)] = 1
     two_handed: Annotated[bool, Field(t("fudge.weapon.two_handed", "Two-handed"), folded=True)] = False
     """It leaves no hand for a shield."""
+    kind: Kind = None
 
     def __post_init__(self) -> None:
         spell_traits(self, "skill")
+
+    @property
+    def looks_like(self) -> Text:
+        """What an onlooker would call it."""
+        return KINDS[self.kind or "other"]

@@ -2,7 +2,10 @@
 
 from typing import Annotated, Literal
 
+from tacmap.rules.fudge.model.ladder import TRAITS, Trait, spell_traits
+from tacmap.rules.fudge.model.tactics import TACTIC_NAMES
 from tacmap.rules.fudge.model.weapon import MOST_FIRINGS, Mode
+from tacmap.rules.fudge.tables import LOCATIONS
 from tacmap.schema import Field, Record, replace
 from tacmap.text import Text, t
 
@@ -16,6 +19,9 @@ OPTIONAL_RULES: dict[str, Text] = {
     "graze": t("fudge.optional.graze", "A narrow hit only grazes"),
     "hit_locations": t("fudge.optional.hit_locations", "Each round rolls a hit location"),
     "cinematic": t("fudge.optional.cinematic", "Cinematic wound track"),
+    "alternating": t("fudge.optional.alternating", "Melee goes by alternating turns"),
+    "tactics": t("fudge.optional.tactics", "Melee uses offensive and defensive tactics"),
+    "minor_no_roll": t("fudge.optional.minor_no_roll", "Minor foes do not roll in melee"),
 }
 WIDEST_WATCH_YD = 10
 Firings = Annotated[int, Field(low=1, high=MOST_FIRINGS)]
@@ -50,3 +56,21 @@ class AttackOptions(Record, frozen=True):
     def firing(self, mode: Mode, firings: int) -> "AttackOptions":
         """Returns the options with this mode and this number of firings."""
         return replace(self, mode=mode, **{"seconds" if mode == "continuous" else "shots": firings})
+
+
+class StrikeOptions(Record, frozen=True):
+    """The choices of a blow in melee."""
+
+    tactic: Annotated[str | None, Field(words=TACTIC_NAMES)] = None
+    """None takes the one on the actor's sheet, and likewise for the foe."""
+    foe_tactic: Annotated[str | None, Field(words=TACTIC_NAMES)] = None
+    location: Annotated[str | None, Field(words=LOCATIONS)] = None
+    unaware: Annotated[bool, Field(t("fudge.option.unaware", "Foe is unaware, or ignores it"), folded=True)] = False
+    approach: Annotated[bool, Field(t("fudge.option.approach", "Move into reach"), folded=True)] = False
+    together: Annotated[bool, Field(t("fudge.option.together", "All in this fight roll now"), folded=True)] = False
+    least: Annotated[Trait, Field(t("fudge.option.least", "Least result that hits"), words=TRAITS, folded=True)] = (
+        "Poor"
+    )
+
+    def __post_init__(self) -> None:
+        spell_traits(self, "least")

@@ -6,8 +6,10 @@ from msgspec.structs import force_setattr
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.weapons import NO_ID, find_weapon, held_weapon, numbered_together
-from tacmap.rules.fudge.model.ladder import TRAITS, Trait, level_of, spell_traits
+from tacmap.rules.fudge.model.ladder import TRAITS, Trait, level_of, spell_traits, spelt
 from tacmap.rules.fudge.model.melee_weapon import MeleeWeapon
+from tacmap.rules.fudge.model.skills import enter_skills, show_skills
+from tacmap.rules.fudge.model.tactics import TACTIC_NAMES
 from tacmap.rules.fudge.model.weapon import Count, Weapon
 from tacmap.scene import HexField, Scene, Token
 from tacmap.schema import Field, Record, read, replace
@@ -30,6 +32,11 @@ PAIN: dict[str, Text] = {
     "low": t("fudge.pain.low", "Low"),
     "normal": t("fudge.pain.normal", "Normal"),
     "high": t("fudge.pain.high", "High"),
+}
+SHIELDS: dict[str, Text] = {
+    "small": t("fudge.shield.small", "Small"),
+    "medium": t("fudge.shield.medium", "Medium"),
+    "large": t("fudge.shield.large", "Large"),
 }
 CONDITIONS: dict[str, Text] = {
     "evading": t("fudge.evading", "Evading"),
@@ -68,6 +75,14 @@ class Round(Record, frozen=True):
     popped_up: bool = False
     declared: Manoeuvre | None = None
     """The manoeuvre declared this round. Its condition ends with the round, unlike one that the GM has set."""
+    met: tuple[int, ...] = ()
+    """The figures with which it has traded blows."""
+    blow_spent: bool = False
+    """Whether it has hit a foe in melee or been beaten by one, and so can wound no other."""
+    drawn_in: bool = False
+    """Whether an exchange on another's turn has used up its next action."""
+    defences: Count = 0
+    """The blows that it has defended against, with alternating turns."""
 
 
 def _factor(typed: str) -> None:
@@ -96,17 +111,36 @@ class Sheet(Record, frozen=True):
     in_hand: Annotated[int, Field(low=0, wear=True)] = 0
     aim: Annotated[Aim | None, Field(wear=True)] = None
     round: Annotated[Round, Field(wear=True)] = Round()
+    perception: Annotated[Trait, Field(t("fudge.sheet.perception", "Perception"), words=TRAITS, folded=True)] = "Fair"
+    skills: Annotated[
+        dict[str, Trait],
+        Field(t("fudge.sheet.skills", "Skills"), longest=200, show=show_skills, enter=enter_skills, folded=True),
+    ] = {}
+    shield: Annotated[str | None, Field(t("fudge.sheet.shield", "Shield"), words=SHIELDS, folded=True)] = None
+    tactic: Annotated[
+        str, Field(t("fudge.sheet.tactic", "Melee tactic"), words=TACTIC_NAMES, folded=True, wear=True)
+    ] = "normal"
+    night_vision: Annotated[int, Field(t("fudge.sheet.night_vision", "Night vision"), 0, 9, folded=True)] = 0
+    goggles: Annotated[int, Field(t("fudge.sheet.goggles", "Night vision of goggles"), 0, 9, folded=True)] = 0
+    goggles_on: Annotated[bool, Field(wear=True)] = True
+    dark_vision: Annotated[bool, Field(t("fudge.sheet.dark_vision", "Sees in total darkness"), folded=True)] = False
+    foe: Annotated[int | None, Field(low=0, wear=True)] = None
+    """The figure that it has chosen to fight in melee."""
+    off_balance: Annotated[bool, Field(wear=True)] = False
+    """Whether a foe's all-out defence has put it at -1 in its next exchange."""
 
     def __post_init__(self) -> None:
         weapons, melee = numbered_together(self.weapons, self.melee)
         force_setattr(self, "weapons", weapons)
         force_setattr(self, "melee", melee)
-        spell_traits(self, "strength", "dodge", "agility", "parry")
+        spell_traits(self, "strength", "dodge", "agility", "parry", "perception")
+        if any(level not in TRAITS for level in self.skills.values()):
+            force_setattr(self, "skills", {name: spelt(level) for name, level in self.skills.items()})
 
     @property
     def held(self) -> int:
-        """The id of the weapon in hand, or `NO_ID` if the figure has none."""
-        weapon = held_weapon(self.weapons, self.in_hand)
+        """The id of the weapon in hand, ranged or melee, or `NO_ID` if the figure has none."""
+        weapon = held_weapon((*self.weapons, *self.melee), self.in_hand)
         return weapon.id if weapon else NO_ID
 
     @property
@@ -120,6 +154,13 @@ class Sheet(Record, frozen=True):
 
     def weapon(self, weapon_id: int) -> Weapon | None:
         return find_weapon(self.weapons, weapon_id)
+
+    def melee_weapon(self, weapon_id: int | None) -> MeleeWeapon | None:
+        return find_weapon(self.melee, weapon_id)
+
+    def skill(self, *names: str) -> int | None:
+        """Returns the best level among the named skills, whatever their letter case, or None if it has none."""
+        return max((level_of(level) for name, level in self.skills.items() if name.casefold() in names), default=None)
 
 
 _BLANK = Sheet()

@@ -15,6 +15,24 @@ MODES: dict[str, Text] = {
     "burst": t("fudge.mode.burst", "Bursts"),
     "continuous": t("fudge.mode.continuous", "Continuous"),
 }
+KINDS: dict[str, Text] = {
+    "handgun": t("fudge.kind.handgun", "a handgun"),
+    "rifle": t("fudge.kind.rifle", "a rifle"),
+    "shotgun": t("fudge.kind.shotgun", "a shotgun"),
+    "automatic": t("fudge.kind.automatic", "an automatic weapon"),
+    "bow": t("fudge.kind.bow", "a bow"),
+    "crossbow": t("fudge.kind.crossbow", "a crossbow"),
+    "knife": t("fudge.kind.knife", "a knife"),
+    "sword": t("fudge.kind.sword", "a sword"),
+    "axe": t("fudge.kind.axe", "an axe"),
+    "club": t("fudge.kind.club", "a club"),
+    "spear": t("fudge.kind.spear", "a spear"),
+    "polearm": t("fudge.kind.polearm", "a pole weapon"),
+    "unarmed": t("fudge.kind.unarmed", "bare hands"),
+    "other": t("fudge.kind.other", "a weapon"),
+}
+Kind = Annotated[str | None, Field(t("fudge.weapon.kind", "Players see"), words=KINDS, folded=True)]
+"""What an onlooker would call a weapon. The players' log says this of a foe's, and never its name."""
 BURST_ROUNDS = 3
 MOST_FIRINGS = 20
 SLOWEST_RATE = 100
@@ -114,9 +132,15 @@ class Weapon(WeaponMode, frozen=True):
     rest: Annotated[bool, Field(t("fudge.rest", "Bipod, mount or rest"), folded=True)] = False
     ready: Annotated[bool, Field(t("fudge.weapon.ready", "Drawn"), folded=True, wear=True)] = True
     use: Annotated[Use, Field(wear=True)] = Use()
+    kind: Kind = None
 
     def __post_init__(self) -> None:
         spell_traits(self, "skill", "recoil")
+
+    @property
+    def looks_like(self) -> Text:
+        """What an onlooker would call it."""
+        return KINDS[self.kind or ("other" if self.mode == "single" else "automatic")]
 
     @property
     def rate(self) -> Rate:

@@ -8,22 +8,23 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.common.perception import Perception
-from tacmap.rules.common.walking import is_rough_ground
 from tacmap.rules.engine.modifiers import Modifier, total
+from tacmap.rules.fudge.combat.engagement import assailants
+from tacmap.rules.fudge.combat.footing import has_bad_footing
+from tacmap.rules.fudge.combat.light import DARKNESS, is_pitch_dark, light_on
 from tacmap.rules.fudge.combat.sight import Sighting, is_fleeting
-from tacmap.rules.fudge.harm.formula import HURT, LEVELS, VERY_HURT, worst_wound, wound_penalty
+from tacmap.rules.fudge.harm.formula import wound_lines
 from tacmap.rules.fudge.model.effects import watch_of
 from tacmap.rules.fudge.model.ladder import level_of, rung
 from tacmap.rules.fudge.model.options import AttackOptions
 from tacmap.rules.fudge.model.sheet import CONDITIONS, sheet_of
 from tacmap.rules.fudge.model.weapon import RangeBand, Weapon
 from tacmap.scene import Position, Scene, Token
+from tacmap.schema import replace
 from tacmap.text import Text, t
 
 DIFFICULTY_KEYS = frozenset(("range", "size", "cover", "posture", "evading", "visibility"))
-DARK_FROM = 4
-PITCH_DARK = 10
+SHIELD_AGAINST_SHOTS = {"medium": -1, "large": -2}
 EXTREME_SCALE = 4
 
 _KNEELING = Modifier("posture", -1, t("fudge.target_kneeling", "Target kneeling or low"))
@@ -65,11 +66,11 @@ def adjustments(now: Situation) -> Iterator[Modifier]:
     skill, band = level_of(now.weapon.skill), now.band
     unseen = _is_unseen(now)
     blind = unseen and "blind" not in now.action.off
-    haste = None if blind else _haste(now)
+    haste = _haste(now)
     yield Modifier("skill", skill, t("fudge.skill", "Skill ({rung})", rung=rung(skill)), base=True)
     yield Modifier("range", -band.difficulty, band.reason)
     if now.target and now.sight:
-        yield from _target_lines(now.target, now.sight)
+        yield from (replace(line, secret=unseen) for line in _target_lines(now.target, now.sight))
     if unseen:
         yield Modifier("blind", -3, t("fudge.blind", "Blind shot"))
     if haste:
@@ -87,7 +88,7 @@ def _is_unseen(now: Situation) -> bool:
     return (
         now.options.blind
         or hidden
-        or Perception(now.scene).darkness_for(now.actor, now.position) >= PITCH_DARK
+        or is_pitch_dark(now.scene, now.actor, now.position)
         or bool(now.sight and now.sight.concealed)
     )
 
@@ -114,12 +115,15 @@ def _target_lines(target: Token, sight: Sighting) -> Iterator[Modifier]:
         yield Modifier("posture", -1, t("fudge.target_ducking", "Target ducking"))
     if target.has("evading"):
         yield Modifier("evading", -1, t("fudge.target_evading", "Target evading"))
+    if value := SHIELD_AGAINST_SHOTS.get(sheet_of(target).shield or ""):
+        yield Modifier("shield", value, t("fudge.foes_shield", "Foe's shield"))
 
 
 def _visibility(now: Situation) -> Iterator[Modifier]:
-    if now.options.dark or Perception(now.scene).darkness_for(now.actor, now.position) >= DARK_FROM:
-        yield Modifier("visibility", -3, t("fudge.darkness", "Darkness"))
-    elif now.options.glare or (now.sight and now.sight.smoke):
+    dark, why = (True, DARKNESS) if now.options.dark else light_on(now.scene, now.actor, now.position)
+    if why:
+        yield Modifier("visibility", -3, why) if dark else Modifier("light", 0, why)
+    if not dark and (now.options.glare or (now.sight and now.sight.smoke)):
         yield Modifier("visibility", -2, t("fudge.glare", "Glare, dust, fog or smoke"))
 
 
@@ -129,8 +133,14 @@ def _is_riding(scene: Scene, token: Token) -> bool:
 
 
 def _haste(now: Situation) -> Text | None:
-    """Returns the reason why the shot is wild, or None. The penalty applies once, however many the reasons."""
+    """Returns the reason why the shot is wild, or None. The penalty applies once, however many the reasons.
+
+    Opportunity fire is never wild.
+    """
     actor, options, sheet = now.actor, now.options, sheet_of(now.actor)
+    watch = watch_of(now.scene, actor)
+    if watch and now.target and watch.covers(now.target.position):
+        return None
     if options.running or sheet.running or actor.has("evading"):
         return t("fudge.wild.moving", "Wild shot: moving fast")
     if options.pop_up or sheet.round.popped_up:
@@ -139,8 +149,9 @@ def _haste(now: Situation) -> Text | None:
         return t("fudge.wild.several", "Wild shot: several targets")
     if _is_riding(now.scene, actor) and not sheet.rider:
         return t("fudge.wild.riding", "Wild shot: untrained rider")
-    watch = watch_of(now.scene, actor)
-    if not now.target or not now.sight or (watch and now.target.hex in watch.hexes):
+    if assailants(now.scene, actor):
+        return t("fudge.wild.engaged", "Wild shot: engaged in melee")
+    if not now.target or not now.sight:
         return None
     if options.fleeting or is_fleeting(now.scene, actor, now.target, now.sight):
         return t("fudge.wild.fleeting", "Wild shot: fleeting target")
@@ -149,16 +160,14 @@ def _haste(now: Situation) -> Text | None:
 
 def _shooter_lines(now: Situation) -> Iterator[Modifier]:
     actor, sheet = now.actor, sheet_of(now.actor)
-    if penalty := wound_penalty(actor):
-        yield Modifier("wound", penalty, LEVELS[HURT if worst_wound(actor) == HURT else VERY_HURT])
+    yield from wound_lines(actor)
     for condition in ("exhausted", "hungry"):
         if actor.has(condition):
             yield Modifier(condition, -1, CONDITIONS[condition])
     if _is_riding(now.scene, actor):
         unsteady = sheet.rider
     else:
-        on_rubble = not actor.altitude and not actor.vehicle and is_rough_ground(now.scene, actor.hex)
-        unsteady = now.options.unsteady or actor.has("unsteady") or on_rubble
+        unsteady = now.options.unsteady or has_bad_footing(now.scene, actor)
     if unsteady:
         yield Modifier("footing", -1, CONDITIONS["unsteady"])
     if (now.options.off_hand or now.weapon.off_hand) and not sheet.ambidextrous:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tacmap.geometry.hexes import Floats
+from tacmap.rules.api.action import Action
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.fudge.harm.formula import INCAPACITATED, LEVELS, Blow, Boxes, box_for, free_boxes
 from tacmap.rules.fudge.ranged.automatic_fire import Recoil, RoundsOnTarget
 from tacmap.rules.fudge.ranged.modifiers import difficulty_of
 from tacmap.rules.fudge.ranged.setup import Volley
-from tacmap.rules.fudge.rolls import FOUR_DF, chance_of, relative_degree
+from tacmap.rules.fudge.rolls import FOUR_DF, chance_of, foreseen_modifier, relative_degree
 from tacmap.rules.fudge.tables import LOCATION_DIE
 from tacmap.scene import Scene
 
@@ -55,7 +56,7 @@ class _Strike(NamedTuple):
     """Each damage number that one round may do, with its chance."""
 
 
-def chances_of(scene: Scene, volley: Volley, number: int) -> VolleyChances:
+def chances_of(scene: Scene, action: Action, volley: Volley, number: int) -> VolleyChances:
     """Returns the odds against the volley's target at index `number`.
 
     The target is taken to use its best defence against every roll.
@@ -64,9 +65,17 @@ def chances_of(scene: Scene, volley: Volley, number: int) -> VolleyChances:
     attacks: list[_Attack | None] = []
     for n, firing in enumerate(volley.firings):
         lines = shot.lines(first=not n and not number)
-        attacks.append(_Attack(-total(lines), difficulty_of(lines), firing.spread) if number in firing.shots else None)
+        ordinal = sum(each is not None for each in attacks) + 1
+        need = -total(lines) - foreseen_modifier(action, "attack", shot.target or volley.actor, ordinal)
+        attacks.append(_Attack(need, difficulty_of(lines), firing.spread) if number in firing.shots else None)
     free = free_boxes(scene, shot.target) if shot.target else (0,) * len(LEVELS)
-    return _chances(tuple(attacks), volley.recoil, max(shot.defences.values(), default=None), shot.blow, free)
+    recoil, defence = volley.recoil, shot.best_defence
+    if recoil.need is not None:
+        recoil = recoil._replace(need=recoil.need - foreseen_modifier(action, "recoil", volley.actor))
+    if defence is not None:
+        defence += foreseen_modifier(action, "dodge", shot.target)
+    chances = _chances(tuple(attacks), recoil, defence, shot.blow, free)
+    return VolleyChances(chances.hit, 0, (1.0,), 0, (0.0,) * len(LEVELS)) if shot.stopped_at else chances
 
 
 class _Branch:
@@ -95,10 +104,10 @@ def _chances(
     start = _Branch()
     start.weight = start.no_hit = start.none_landed = start.damage[0] = start.tracks[free] = 1.0
     branches, expected = {recoil.start: start}, 0.0
-    for n, attack in enumerate(attacks):
+    for attack in attacks:
         following: defaultdict[int, _Branch] = defaultdict(_Branch)
         for before, branch in branches.items():
-            for penalty, chance in recoil.outcomes(n, before):
+            for penalty, chance in recoil.outcomes(before):
                 strikes = _strikes(attack._replace(need=attack.need + penalty), defence, blow) if attack else ()
                 following[penalty].add(branch, chance, chance_of(attack.need + penalty) if attack else 0, strikes)
                 mean = sum(s.chance * s.rounds * damage * share for s in strikes for damage, share in s.damages)

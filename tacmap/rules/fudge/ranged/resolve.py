@@ -5,18 +5,19 @@ from collections import Counter
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.engine.modifiers import Modifier, itemised, total
-from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.fudge.combat.defence import declare_defence, roll_defence
+from tacmap.rules.engine.resolution import Fate, Refused, Resolution
+from tacmap.rules.fudge.combat.defence import AVOIDED, declare_defence, roll_defence
 from tacmap.rules.fudge.combat.hit_location import roll_location
 from tacmap.rules.fudge.combat.sight import fires_past_cover
-from tacmap.rules.fudge.harm.apply import inflict
+from tacmap.rules.fudge.combat.telling import public_weapon
+from tacmap.rules.fudge.harm.apply import inflict, log_damage_sum
 from tacmap.rules.fudge.model.ladder import rung
 from tacmap.rules.fudge.model.sheet import with_fields, with_round, with_weapon
-from tacmap.rules.fudge.ranged.automatic_fire import RoundsOnTarget
+from tacmap.rules.fudge.ranged.automatic_fire import RoundsOnTarget, recoil_lines
 from tacmap.rules.fudge.ranged.log import name_of, show_outcome
 from tacmap.rules.fudge.ranged.modifiers import difficulty_of
 from tacmap.rules.fudge.ranged.setup import Shot, Volley, targets_after, volley_of
-from tacmap.rules.fudge.rolls import FOUR_DF, chance_of, relative_degree
+from tacmap.rules.fudge.rolls import relative_degree, roll_4df
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import t
@@ -31,44 +32,58 @@ def attack(resolution: Resolution, action: Action) -> None:
     resolution.put(volley.actor)
     penalty, explained = volley.recoil.start, None
     struck: Counter[int] = Counter()
-    avoided: set[int] = set()
+    escapes: dict[int, Fate] = {}
     for n, firing in enumerate(volley.firings):
-        penalty = _recoil(resolution, volley, n, penalty)
+        penalty = _recoil(resolution, volley, penalty)
         for number in firing.shots:
             shot = volley.shots[number]
-            lines = shot.lines(not n and not number, penalty)
+            lines = (
+                *shot.lines(not n and not number, penalty),
+                *resolution.gm_modifier("attack", shot.target or volley.actor),
+            )
             defence = declare_defence(resolution, shot.incoming(volley.actor)) if shot.target else "none"
             if explained != (number, lines):
                 explained = (number, lines)
                 _explain(resolution, shot, lines)
             on_target, degree = _roll_to_hit(resolution, volley.actor, shot, lines, defence)
-            if degree is not None:
+            if on_target and shot.stopped_at:
+                escapes[number] = "covered"
+            elif degree is not None:
                 struck[number] += _strike(resolution, volley.actor, shot, degree, firing.spread)
             elif on_target:
-                avoided.add(number)
+                escapes[number] = AVOIDED[defence]
     _spend(resolution, action, volley, penalty)
-    show_outcome(resolution, action, volley, struck, avoided)
+    show_outcome(resolution, action, volley, struck, escapes)
 
 
 def _announce(resolution: Resolution, action: Action, volley: Volley) -> None:
     """Logs the attack's heading. The players' version does not say whether anybody is in a hex that is fired at."""
     who, whom = volley.actor.ref, tuple(map(name_of, volley.shots))
-    if named := tuple(resolution.token(each).ref for each in dict.fromkeys(action.targets)):
-        public = t("fudge.attacks", "{who} attacks {whom}.", who=who, whom=named)
+    named, weapon = (
+        tuple(resolution.token(each).ref for each in dict.fromkeys(action.targets)),
+        public_weapon(volley.actor, volley.weapon),
+    )
+    if volley.weapon.thrown and named:
+        public = t("fudge.throws_at", "{who} throws {weapon} at {whom}.", who=who, weapon=weapon, whom=named)
+    elif volley.weapon.thrown:
+        public = t("fudge.throws", "{who} throws {weapon}.", who=who, weapon=weapon)
+    elif named:
+        public = t("fudge.shoots_at", "{who} shoots at {whom} with {weapon}.", who=who, whom=named, weapon=weapon)
     else:
-        public = t("fudge.opens_fire", "{who} opens fire.", who=who)
+        public = t("fudge.opens_fire_with", "{who} opens fire with {weapon}.", who=who, weapon=weapon)
     heading = t("fudge.attacks_with", "{who} attacks {whom} ({weapon}).", who=who, whom=whom, weapon=volley.weapon.name)
     resolution.log_gm(heading, "heading", public)
     if len(volley.shots) == 1 and (sight := volley.shots[0].sight):
         resolution.exposure = sight.levels
 
 
-def _recoil(resolution: Resolution, volley: Volley, firing: int, before: int) -> int:
-    penalty, need, actor = volley.recoil.certain(firing, before), volley.recoil.need, volley.actor
+def _recoil(resolution: Resolution, volley: Volley, before: int) -> int:
+    penalty, need, actor = volley.recoil.certain(before), volley.recoil.need, volley.actor
     if penalty is not None or need is None:
         return penalty or 0
     label = t("fudge.roll.recoil", "{who}: Strength against Recoil", who=actor.ref)
-    roll = resolution.roll("recoil", FOUR_DF, label, by=actor, on=actor, need=need, chance=chance_of(need))
+    lines = (*recoil_lines(actor, volley.weapon), *resolution.gm_modifier("recoil", actor))
+    roll, need = roll_4df(resolution, "recoil", label, lines, by=actor, on=actor), -total(lines)
     if roll >= need:
         resolution.log_gm(
             t(
@@ -111,9 +126,7 @@ def _roll_to_hit(
     need, difficulty = -total(lines), difficulty_of(lines)
     trait = difficulty - need
     label = t("fudge.roll.attack", "{who}: attack on {whom}", who=actor.ref, whom=name_of(shot))
-    roll = resolution.roll(
-        "attack", FOUR_DF, label, by=actor, on=shot.target, need=need, chance=chance_of(need), range_yd=shot.range_yd
-    )
+    roll = roll_4df(resolution, "attack", label, lines, by=actor, on=shot.target, range_yd=shot.range_yd)
     resolution.log_gm(
         t(
             "fudge.rolls",
@@ -127,7 +140,7 @@ def _roll_to_hit(
     )
     opposed = None
     if roll >= need and shot.target and defence != "none":
-        opposed = roll_defence(resolution, shot.target, defence, shot.defences[defence], trait + roll)
+        opposed = roll_defence(resolution, shot.incoming(actor), defence, trait + roll)
     return roll >= need, relative_degree(roll, need, trait, opposed)
 
 
@@ -149,17 +162,7 @@ def _strike(resolution: Resolution, actor: Token, shot: Shot, degree: int, sprea
                 most=spread.most,
             )
         )
-    resolution.log_gm(
-        t(
-            "fudge.damage_sum",
-            "Degree {degree:+}, weapon {odf:+}, armour and cover {ddf:+}.",
-            degree=degree,
-            odf=blow.odf,
-            ddf=-blow.ddf,
-        )
-    )
-    if blow.grazes(degree):
-        resolution.log_gm(t("fudge.graze", "So narrow a hit is only a graze."))
+    log_damage_sum(resolution, blow, degree)
     if blow.locations:
         for _ in range(rounds):
             location = roll_location(resolution, shot.incoming(actor))
@@ -183,7 +186,7 @@ def _spend(resolution: Resolution, action: Action, volley: Volley, penalty: int)
     if loaded is not None:
         resolution.log_gm(t("fudge.left", "{weapon} has {n} {n:round|rounds} left.", weapon=weapon.name, n=loaded))
     fired = replace(weapon, use=use, loaded=loaded, ready=True)
-    actor = with_fields(with_weapon(actor, fired), in_hand=volley.weapon.id, aim=None)
+    actor = with_fields(with_weapon(actor, fired), in_hand=volley.weapon.id, aim=None, foe=None)
     showing = actor.firing or any(_past_own_cover(resolution, action, actor, shot) for shot in volley.shots)
     resolution.put(replace(with_round(actor, acted=True, targets=targets_after(actor, action)), firing=showing))
 
@@ -191,4 +194,4 @@ def _spend(resolution: Resolution, action: Action, volley: Volley, penalty: int)
 def _past_own_cover(resolution: Resolution, action: Action, actor: Token, shot: Shot) -> bool:
     if shot.target and shot.sight and shot.target.id in action.targets:
         return shot.sight.view.past_own_cover
-    return fires_past_cover(resolution.scene, actor, shot.at)
+    return fires_past_cover(resolution.scene, actor, shot.place)

@@ -3,28 +3,27 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tacmap.geometry.hexes import Hex, distance
+from tacmap.geometry.hexes import Hex, Point, distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.cover import nearest_hex_of
 from tacmap.rules.common.figures import facing_its_target
-from tacmap.rules.engine.modifiers import Modifier, with_gm_modifiers
+from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.combat.defence import open_defences
-from tacmap.rules.fudge.combat.incoming import Incoming
-from tacmap.rules.fudge.combat.sight import Sighting, sighting
-from tacmap.rules.fudge.harm.formula import Blow
-from tacmap.rules.fudge.model.ladder import level_of
+from tacmap.rules.fudge.combat.incoming import Defences, Incoming
+from tacmap.rules.fudge.combat.sight import Sighting, sighting, stopping_point
+from tacmap.rules.fudge.harm.formula import Blow, defensive_factor, muscle_factor
 from tacmap.rules.fudge.model.options import AttackOptions, Die
 from tacmap.rules.fudge.model.sheet import sheet_of, weapon_id_for
 from tacmap.rules.fudge.model.weapon import BANDS, MODES, Mode, RangeBand, Weapon
 from tacmap.rules.fudge.ranged.automatic_fire import Recoil, RoundsOnTarget, recoil_of
 from tacmap.rules.fudge.ranged.modifiers import Situation, adjustments
+from tacmap.rules.fudge.rolls import FOUR_DF
 from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
-CLOSE_TOGETHER_YD = 2
 _GROUND = 0
 """The id that stands for hexes and cover among a round's targets. No token has it."""
 
@@ -33,14 +32,24 @@ class Shot(NamedTuple):
     """The attack on one target, which stays as it stood when the volley began."""
 
     target: Token | None
-    at: Hex
+    place: Position
     range_yd: int
     band: RangeBand
     sight: Sighting | None
     modifiers: tuple[Modifier, ...]
     blow: Blow
-    defences: dict[str, int]
-    """The level of each trait that may oppose the attack, best first."""
+    defences: Defences
+    """The lines of each trait that may oppose the attack, best first."""
+    stopped_at: Point | None = None
+    """Where the ground or cover ends the shot, if it cannot get to the target."""
+
+    @property
+    def at(self) -> Hex:
+        return self.place.hex
+
+    @property
+    def best_defence(self) -> int | None:
+        return max(map(total, self.defences.values()), default=None)
 
     def lines(self, first: bool, recoil: int = 0) -> tuple[Modifier, ...]:
         """Returns the modifiers of one roll, with the recoil penalty.
@@ -126,40 +135,55 @@ def as_last_fired(weapon: Weapon, options: AttackOptions, targets: int = 1) -> A
     return fitted(weapon, options.firing(mode, weapon.use.firings), targets)
 
 
-def _marks(scene: Scene, action: Action) -> list[tuple[Token | None, Hex]]:
-    """Returns each target as a figure (or None) and a hex. Fire at a hex is fire at whoever is in it."""
-    marks: dict[int | Hex, tuple[Token | None, Hex]] = {}
+def effective_range(ground_yd: int, rise_yd: float) -> int:
+    """Returns the greater of the distance across the map and the whole yards of height."""
+    return max(ground_yd, int(abs(rise_yd)))
+
+
+def range_to(scene: Scene, actor: Token, target: Token | Position) -> int:
+    radius, height = (
+        (target.radius, scene.height_of(target)) if isinstance(target, Token) else (0, scene.elevation(target))
+    )
+    ground_yd = max(0, distance(actor.hex, target.hex) - actor.radius - radius)
+    return effective_range(ground_yd, height - scene.height_of(actor))
+
+
+def _marks(scene: Scene, action: Action) -> list[tuple[Token | None, Position]]:
+    """Returns each target as a figure (or None) and a place. Fire at a hex is fire at whoever is in it."""
+    marks: dict[int | Position, tuple[Token | None, Position]] = {}
     for target in map(scene.token, action.targets):
-        marks[target.id] = (target, target.hex)
-    for at in action.hexes:
-        found = next((each for each in scene.tokens_at(at) if each.id != action.actor), None)
-        marks[found.id if found else at] = (found, found.hex if found else at)
+        marks[target.id] = (target, target.position)
+    for place in action.positions:
+        there = (each for each in scene.tokens_at(place.hex) if each.level == place.level)
+        found = next((each for each in there if each.id != action.actor), None)
+        marks[found.id if found else place] = (found, found.position if found else place)
     if not marks and (cover := scene.find_cover(action.cover)):
-        return [(None, nearest_hex_of(scene, cover, scene.token(action.actor).hex))]
+        return [(None, Position(nearest_hex_of(scene, cover, scene.token(action.actor).hex), cover.level))]
     return list(marks.values())
 
 
 def _shot(
-    scene: Scene, action: Action, actor: Token, weapon: Weapon, target: Token | None, at: Hex, several: bool
+    scene: Scene, action: Action, actor: Token, weapon: Weapon, target: Token | None, place: Position, several: bool
 ) -> Shot:
-    range_yd = action.range_yd
-    if range_yd is None:
-        range_yd = max(0, distance(actor.hex, at) - actor.radius - (target.radius if target else 0))
+    range_yd = range_to(scene, actor, target or place) if action.range_yd is None else action.range_yd
     band, sight = weapon.band_at(range_yd) or BANDS[-1], None
     if target:
         shown = replace(target, firing=True) if action.options.fleeting else target
         sight = sighting(scene, actor, shown, action.exposure)
-    position = target.position if target else Position(at, action.level)
-    now = Situation(scene, action, actor, weapon, band, target, position, sight, several)
+    now = Situation(scene, action, actor, weapon, band, target, place, sight, several)
     modifiers = with_gm_modifiers(adjustments(now), action, actor)
     defences = open_defences(target) if target and (weapon.thrown or sheet_of(target).supernormal) else {}
-    return Shot(target, at, range_yd, band, sight, modifiers, _blow(now), defences)
+    blow, stopped_at = _blow(now), None
+    if (sight.concealed if sight else action.cover is None) and "cover" not in action.off:
+        most_damage = blow.odf + max(0, FOUR_DF.most + total(modifiers)) + blow.locations
+        stopped_at = stopping_point(scene, actor, target or place, most_damage)
+    return Shot(target, place, range_yd, band, sight, modifiers, blow, {} if stopped_at else defences, stopped_at)
 
 
 def _blow(now: Situation) -> Blow:
-    shooter, optional = sheet_of(now.actor), now.scene.switches.optional
-    odf = now.weapon.odf + (level_of(shooter.strength) + shooter.scale if now.weapon.muscle else 0)
-    ddf = level_of(sheet_of(now.target).ddf) + sheet_of(now.target).scale if now.target else 0
+    optional = now.scene.switches.optional
+    odf = now.weapon.odf + (muscle_factor(now.actor) if now.weapon.muscle else 0)
+    ddf = defensive_factor(now.target) if now.target else 0
     cover = now.sight.factor if now.sight and "cover" not in now.action.off else 0
     return Blow(odf, ddf + cover, "graze" in optional, "hit_locations" in optional)
 
@@ -204,16 +228,5 @@ def _refusals(volley: Volley) -> Iterator[Refusal]:
         yield Refusal(
             t("fudge.refuse.ammo", "{weapon} has only {n} {n:round|rounds} left.", weapon=name, n=weapon.ammo)
         )
-    if volley.mode == "continuous" and len(volley.shots) > 1:
-        yield from _split_refusals(volley)
-
-
-def _split_refusals(volley: Volley) -> Iterator[Refusal]:
     if any(firing.rounds < len(firing.shots) for firing in volley.firings):
         yield Refusal(t("fudge.refuse.split", "A second of fire has fewer rounds than there are targets."))
-    for shot in volley.shots:
-        if all(distance(shot.at, other.at) > CLOSE_TOGETHER_YD for other in volley.shots if other is not shot):
-            yield Refusal(
-                t("fudge.refuse.apart", "Each target must be within {yards} yd of another.", yards=CLOSE_TOGETHER_YD)
-            )
-            return

@@ -1,0 +1,35 @@
+"""What the light at a target does to an attack."""
+
+from tacmap.rules.api.senses import Senses
+from tacmap.rules.common.perception import Perception
+from tacmap.rules.fudge.model.sheet import sheet_of
+from tacmap.scene import Position, Scene, Token
+from tacmap.text import Text, t
+
+DARK_FROM = 4
+PITCH_DARK = 10
+DARKNESS = t("fudge.darkness", "Darkness")
+
+
+def senses_of(token: Token) -> Senses:
+    """Returns how well a figure sees, with its goggles if they are on."""
+    sheet = sheet_of(token)
+    night_vision = max(sheet.night_vision, sheet.goggles if sheet.goggles_on else 0)
+    return Senses(night_vision=night_vision, sees_in_the_dark=sheet.dark_vision)
+
+
+def is_pitch_dark(scene: Scene, observer: Token, place: Position) -> bool:
+    return Perception(scene).darkness_for(observer, place) >= PITCH_DARK
+
+
+def light_on(scene: Scene, observer: Token, place: Position) -> tuple[bool, Text | None]:
+    """Returns whether a place is too dark for the observer, and words for why it is or is not.
+
+    There are no words where the light is good enough anyway.
+    """
+    perception = Perception(scene)
+    if perception.darkness_for(observer, place) >= DARK_FROM:
+        return True, DARKNESS
+    if -perception.light_at(place) >= DARK_FROM:
+        return False, t("fudge.light.senses", "Darkness, offset by night vision")
+    return False, None
