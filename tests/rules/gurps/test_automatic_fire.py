@@ -113,7 +113,7 @@ def test_an_automatic_weapon_dropped_on_the_ground_suppresses_and_the_zone_stays
     assert (labels, len(list(scene.effects_of(SuppressionZone)))) == (["Suppressed: 10 left"], 1)
 
 
-@pytest.mark.parametrize(("body", "through"), [("living", 4), ("unliving", 10), ("homogenous", 13)])
+@pytest.mark.parametrize(("body", "through"), [("living", 4), ("unliving", 12), ("homogenous", 15)])
 def test_cover_dr_of_a_body(body, through):
     tokens = [shooter(damage="7d pi"), figure(hp=12, dr=2, body=body), figure("C", (0, -11))]
     assert injuries(fight(tokens, shot({"damage": 20}))[0], "C") == [through]

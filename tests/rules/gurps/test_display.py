@@ -49,10 +49,10 @@ def test_the_line_of_fire_marks_half_damage_and_max():
 
 
 @pytest.mark.parametrize("weapon", [{}, BOMB])
-@pytest.mark.parametrize(("dodge", "crosses"), [(8, 0), (12, 1)])
-def test_only_a_hit_draws_a_cross(weapon, dodge, crosses):
-    shapes = outcome([shooter(**weapon), figure()], shot({"defense": "dodge", "dodge": dodge})).shapes
-    assert sum(isinstance(each, Marker) and each.icon == "cross" for each in shapes) == crosses
+@pytest.mark.parametrize(("dodge", "fate"), [(8, "dodged"), (12, "hit")])
+def test_a_hit_and_a_dodge_are_marked_as_such(weapon, dodge, fate):
+    fates = outcome([shooter(**weapon), figure()], shot({"defense": "dodge", "dodge": dodge})).fates
+    assert fates[0] == (2, fate)
 
 
 def test_each_divisor_is_written_at_most_twice():

@@ -116,8 +116,10 @@ def test_mounts():
 
 
 def test_an_infrared_dot_warns_only_those_who_see_it_and_can_be_off():
+    seeing = shooter({"traits": ["infravision"]}, laser="infrared")
+
     def both(fields=None, **sheet):
-        last, _ = fight([shooter(laser="infrared"), figure(**sheet)], shot({"defense": "dodge"}, **fields or {}))
+        last, _ = fight([seeing, figure(**sheet)], shot({"defense": "dodge"}, **fields or {}))
         return needs(last, "attack") + needs(last, "dodge")
 
     assert [both(), both(traits=["infravision"]), both({"laser": False})] == [[11, 9], [11, 10], [10, 9]]

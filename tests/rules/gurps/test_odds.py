@@ -31,7 +31,11 @@ def test_a_burst_agrees_with_icepool():
             else 0
         )
 
-    exact = three_d.map(burst)
+    def single(attack):
+        return critical if attack <= 4 else three_d.map(lambda dodge: one if dodge > 9 else 0) if attack <= 10 else 0
+
+    jammed = three_d.map(lambda row: three_d.map(single) if 9 <= row <= 11 else 0)
+    exact = three_d.map(lambda attack: jammed if attack >= 17 else burst(attack))
     odds = planned([shooter(damage="2d+2 pi+", rof="10"), figure(hp=20, dr=5)], options={"shots": 9}).odds
     assert odds.injury[:60] == pytest.approx([float(exact.probability(n)) for n in range(60)])
     assert odds.expected == pytest.approx(float(exact.mean()))
@@ -69,6 +73,7 @@ def every_outcome(encounter, action, answers, chance, found):
 def test_the_odds_are_those_of_the_dice(weapon, options):
     facing = 0 if "defense" in options else 3
     tokens = [shooter(**weapon), figure(hp=12, dr=2, token={"facing": facing})]
+    tokens[0]["sheet"]["weapons"][0]["malf"] = 19  # Stoppages, which would multiply the walk, are in test_honest_odds.
     encounter = encounter_of(tokens=tokens, cover=[wall(height=1.3, protection=4)])
     action = Action(1, "shoot", read(options, AttackOptions), targets=(2,))
     odds, found = plan_of(encounter.scene, action).odds, every_outcome(encounter, action, {}, 1, defaultdict(float))

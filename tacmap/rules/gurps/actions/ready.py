@@ -1,23 +1,27 @@
 """Ready: drawing, arming, cocking and reloading a weapon, and clearing its faults."""
 
 import math
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Literal, NamedTuple, get_args
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.combat.maneuvers import roped_by, simple_verdict, snare_refusals, take_maneuver
+from tacmap.rules.gurps.model.ammunition import LOADS, Load
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import Grenade
+from tacmap.rules.gurps.model.reloading import after_reloading, load_to_put_in, why_not
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.rules.gurps.model.weapon import FAULTS
-from tacmap.rules.gurps.model.wielded import LOBBED, Wielded, in_hand, wielded_weapon, wielded_weapons
+from tacmap.rules.gurps.model.wielded import Wielded, in_hand, wield, wielded_weapon, wielded_weapons
+from tacmap.rules.gurps.ranged.telling import log_heading
 from tacmap.rules.gurps.rolls import SHOCK, itemised_score, roll_against
 from tacmap.scene import Scene, Token
-from tacmap.schema import Record
+from tacmap.schema import Record, replace
 from tacmap.text import Text, t
 
 _USUAL_RELOAD = 3
@@ -37,6 +41,8 @@ Task = Literal["reload", "deploy", "light", "repair"]
 class ReadyOptions(Record, frozen=True):
     task: Task | None = None
     """What to do to the weapon, in place of whatever it needs next."""
+    load: Load | None = None
+    """The load to reload with."""
 
 
 class Job(NamedTuple):
@@ -84,7 +90,7 @@ def job_for(token: Token, wielded: Wielded, task: Task | None = None) -> Job | N
     if weapon.fault and task != "reload":
         return _fault_job(token, wielded, task)
     if not weapon.ready and task is None and (wielded.rounds != 0 or wielded.shots.magazine):
-        drawn = _setting(ready=True, armed=False if weapon.kind in LOBBED else None)
+        drawn = _setting(ready=True, armed=False if wielded.needs_arming else None)
         coils = math.ceil(wielded.range.most / 5) if weapon.kind == "lariat" else 0
         return Job(
             "draw",
@@ -92,7 +98,7 @@ def job_for(token: Token, wielded: Wielded, task: Task | None = None) -> Job | N
             coils or (wielded.shots.thrown and wielded.shots.readies) or 1,
             drawn,
         )
-    if weapon.kind in LOBBED and weapon.ready and not weapon.armed and wielded.rounds != 0 and task is None:
+    if wielded.needs_arming and weapon.ready and not weapon.armed and wielded.rounds != 0 and task is None:
         return Job(
             "arm", t("gurps.job.arm", "Arm") if weapon.kind == "grenade" else t("gurps.job.ignite", "Light"), 1, _arm
         )
@@ -107,9 +113,10 @@ def _arm(resolution: Resolution, token: Token, wielded: Wielded) -> None:
 
 def _reload_job(sheet: Sheet, wielded: Wielded) -> Job | None:
     shots, weapon, rounds = wielded.shots, wielded.weapon, wielded.rounds
-    if shots.magazine is None or rounds is None or rounds >= shots.magazine + shots.chambered:
+    load = load_to_put_in(wielded)
+    if load == weapon.load and (shots.magazine is None or (rounds or 0) >= shots.magazine + shots.chambered):
         return None
-    readies, barred = _USUAL_RELOAD if shots.readies is None else shots.readies, None
+    readies, barred = _USUAL_RELOAD if shots.readies is None else shots.readies, why_not(wielded, load)
     if weapon.kind == "crossbow" and (weapon.rated_st or shots.readies is None):
         over = (weapon.rated_st or 0) - sheet.st_now
         readies = 2 + (2 if over <= 0 else 6 if over <= 2 else 20)
@@ -125,8 +132,28 @@ def _reload_job(sheet: Sheet, wielded: Wielded) -> Job | None:
     if shots.disposable:
         barred = t("gurps.disposable", "{weapon} cannot be reloaded.", weapon=weapon.name)
     quick = ("fast_draw_arrow" if weapon.kind in ("bow", "crossbow") else "fast_draw_ammo") in sheet.traits
-    loaded = rounds + 1 if shots.each else shots.magazine + min(rounds, shots.chambered)
-    return Job("reload", t("gurps.job.reload", "Reload"), max(1, readies - quick), _setting(loaded=loaded), barred)
+    label = t("gurps.job.reload", "Reload")
+    if load != weapon.load:
+        label = t("gurps.job.change_load", "Reload: {load}", load=LOADS[load])
+    fields = after_reloading(wielded, load) if shots.magazine else {"load": load, "next_load": None}
+    return Job("reload", label, max(1, readies - quick), _setting(**fields), barred)
+
+
+def _to_be_loaded_with(wielded: Wielded, load: str | None) -> Wielded:
+    return wield(replace(wielded.weapon, next_load=load), wielded.user_st) if load else wielded
+
+
+def other_loads(token: Token, wielded: Wielded) -> Iterator[tuple[Load, Job]]:
+    """Yields each load that the weapon could be reloaded with, other than the one that it would get anyway.
+
+    If any spare rounds are listed, those are the loads that the figure carries.
+    """
+    for load in get_args(Load):
+        carried = wielded.spare(load) or not wielded.weapon.spares or load == "standard"
+        if load in wielded.loads and load != load_to_put_in(wielded) and carried:
+            job = _reload_job(sheet_of(token), _to_be_loaded_with(wielded, load))
+            if job and not job.barred:
+                yield load, job
 
 
 def _fault_job(token: Token, wielded: Wielded, task: Task | None) -> Job:
@@ -201,6 +228,10 @@ def _chosen(token: Token, action: Action) -> tuple[Wielded, Job | None]:
     than arming.
     """
     task, held = action.options.task, in_hand(token)
+    if action.options.load:
+        named = held if action.weapon is None and held else wielded_weapon(token, action.weapon)
+        wielded = _to_be_loaded_with(named, action.options.load)
+        return wielded, job_for(token, wielded, "reload")
     wielded_list = (
         [held, *wielded_weapons(token)] if action.weapon is None and held else [wielded_weapon(token, action.weapon)]
     )
@@ -231,11 +262,17 @@ def check_ready(scene: Scene, action: Action) -> Verdict:
     )
 
 
+def _heading(job: Job | None, token: Token, weapon: Text | str) -> Text:
+    if job and job.key == "reload":
+        return t("gurps.reloads", "{who} reloads {weapon}.", who=token.ref, weapon=weapon)
+    return t("gurps.readies_weapon", "{who} readies {weapon}.", who=token.ref, weapon=weapon)
+
+
 def ready(resolution: Resolution, action: Action) -> None:
     """Spends one Ready on a weapon's next job, and finishes the job if that was the last."""
     wielded, job = _chosen(resolution.token(action.actor), action)
     token = with_state(take_maneuver(resolution, action.actor, "ready"), in_hand=wielded.id)
-    resolution.log_public(t("gurps.readies", "{who} works on a weapon.", who=token.ref), "heading")
+    log_heading(resolution, token, wielded, partial(_heading, job))
     if job is None:
         resolution.put(token)
         resolution.log_gm(t("gurps.needs_nothing", "{weapon} is ready.", weapon=wielded.weapon.name), "result")
@@ -251,6 +288,6 @@ def ready(resolution: Resolution, action: Action) -> None:
     )
     resolution.log_gm(text, "result")
     if done < job.readies:
-        resolution.put(with_weapon(token, wielded.id, job=job.key, readies=done))
+        resolution.put(with_weapon(token, wielded.id, job=job.key, readies=done, next_load=wielded.weapon.next_load))
     else:
         job.finish(resolution, resolution.put(with_weapon(token, wielded.id, job="", readies=0)), wielded)

@@ -133,7 +133,7 @@ def check_escape(scene: Scene, action: Action) -> Verdict:
     token = scene.token(action.actor)
     snare = _snare(scene, token)
     reasons = [t("gurps.no_free_hand", "{who} needs a free hand.", who=token.ref)] if _hands(scene, token) < 1 else []
-    if snare.what == "lariat" and scene.find(snare.holder):
+    if snare.what == "lariat" and not snare.small and scene.find(snare.holder):
         reasons.append(t("gurps.taut", "A taut lariat must be cut."))
     return simple_verdict(token, ESCAPE, *_for_good(snare), *map(Refusal, reasons))
 
@@ -193,7 +193,7 @@ def cut(resolution: Resolution, action: Action) -> None:
     own = t("gurps.cuts_own", "{who} tries to cut free.", who=token.ref)
     other = t("gurps.cuts_other", "{who} tries to cut {whom} free.", who=token.ref, whom=captive.ref)
     resolution.log_public(own if captive.id == token.id else other, "heading")
-    protection = cord_protection(snare.what, blow)
+    protection = cord_protection("net" if snare.small else snare.what, blow)
     injury = int(protection.injury(np.array([roll_damage(resolution, blow, token, None, "rope_damage")]))[0])
     resolution.log_gm(
         t(

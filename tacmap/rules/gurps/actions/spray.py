@@ -12,12 +12,14 @@ from tacmap.rules.common.figures import range_between
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings
 from tacmap.rules.gurps.combat.target import figure_target
+from tacmap.rules.gurps.model.wielded import AUTOMATIC_ROF
 from tacmap.rules.gurps.ranged.projectiles import wrong_targets
 from tacmap.rules.gurps.ranged.resolve import begin_attack, fire, make_noise, past_cover, spend_ammunition
 from tacmap.rules.gurps.ranged.setup import Attack, attack_of, attack_refusals, not_automatic
 from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.rules.gurps.ranged.telling import log_heading
 from tacmap.scene import Scene, Token
-from tacmap.text import t
+from tacmap.text import Text, t
 
 SPRAY = t("gurps.spray", "Spraying fire")
 ARC_DEGREES = 30
@@ -50,7 +52,9 @@ def angle_to(scene: Scene, shooter: Token, first: Token, other: Token) -> float:
 
 
 def _wasted(targets: list[Token], aimed: int) -> list[int]:
-    return [max(0, range_between(a, b) - 1) * (2 if aimed > _FAST_SHOTS else 1) for a, b in pairwise(targets)]
+    """The shots lost between each pair of targets: doubled if they and the aimed shots come to more than 16."""
+    gaps = [max(0, range_between(a, b) - 1) for a, b in pairwise(targets)]
+    return [2 * gap for gap in gaps] if aimed + sum(gaps) > _FAST_SHOTS else gaps
 
 
 def shared_out(shots: int, parts: int) -> tuple[int, ...]:
@@ -60,9 +64,9 @@ def shared_out(shots: int, parts: int) -> tuple[int, ...]:
 
 def even_split(targets: list[Token], most: int) -> tuple[int, ...]:
     """Shots for each target, shared evenly out of `most` after allowing for wasted ones."""
-    slow = min(_FAST_SHOTS, most - sum(_wasted(targets, 0)))
-    fast = most - sum(_wasted(targets, _FAST_SHOTS + 1))
-    return shared_out(fast if fast > _FAST_SHOTS else max(0, slow), len(targets))
+    doubled = sum(_wasted(targets, _FAST_SHOTS + 1))
+    slow, fast = min(most, _FAST_SHOTS) - doubled // 2, most - doubled
+    return shared_out(max(0, slow, fast), len(targets))
 
 
 def spray_of(scene: Scene, action: Action) -> Spray:
@@ -82,6 +86,8 @@ def spray_of(scene: Scene, action: Action) -> Spray:
 
 def _refusals(spray: Spray) -> Iterator[Refusal]:
     yield from not_automatic(spray.attack.wielded)
+    if spray.attack.wielded.automatic and spray.rounds < AUTOMATIC_ROF:
+        yield Refusal(t("gurps.spray_short", "A spray takes at least 5 shots, counting the wasted ones."))
     if (spread := max(spray.angles) - min(spray.angles)) > ARC_DEGREES + _TOUCH:
         yield Refusal(
             t("gurps.spray_wide", "The targets span {degrees}°; a spray covers at most 30°.", degrees=math.ceil(spread))
@@ -117,10 +123,14 @@ def check_spray(scene: Scene, action: Action) -> Verdict:
     return Verdict(action_title(shooter, SPRAY), refusals, attack=True, warnings=second_action_warnings(shooter))
 
 
+def _sprays(shooter: Token, weapon: Text | str) -> Text:
+    return t("gurps.sprays_with", "{who} sprays fire from {weapon}.", who=shooter.ref, weapon=weapon)
+
+
 def spray(resolution: Resolution, action: Action) -> None:
     sweep = spray_of(resolution.scene, action)
-    shooter = sweep.attack.shooter
-    resolution.log_public(t("gurps.sprays", "{who} sprays fire.", who=shooter.ref), "heading")
+    shooter, wielded = sweep.attack.shooter, sweep.attack.wielded
+    log_heading(resolution, shooter, wielded, _sprays)
     begin_attack(resolution, sweep.attack, any(map(past_cover, sweep.shots)))
     for n, shot in enumerate(sweep.shots):
         resolution.log_gm(

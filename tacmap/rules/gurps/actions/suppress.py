@@ -17,13 +17,15 @@ from tacmap.rules.gurps.harm.falling import cease_fire
 from tacmap.rules.gurps.model.effects import SuppressionZone
 from tacmap.rules.gurps.model.sheet import state_of
 from tacmap.rules.gurps.model.state import MANEUVERS
+from tacmap.rules.gurps.ranged.log import out_of_reach
 from tacmap.rules.gurps.ranged.resolve import begin_attack, fire, make_noise, past_cover, spend_ammunition
 from tacmap.rules.gurps.ranged.setup import Attack, attack_of, attack_refusals, not_automatic, waiting_attack
 from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.rules.gurps.ranged.telling import log_heading, say_missed
 from tacmap.rules.gurps.rolls import LEAST_SKILL
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
-from tacmap.text import t
+from tacmap.text import Text, t
 
 SUPPRESS = MANEUVERS["suppress"]
 _LEAST_IN_EACH = 5
@@ -122,14 +124,18 @@ def check_suppress(scene: Scene, action: Action) -> Verdict:
     return Verdict(action_title(gunner, SUPPRESS), refusals, attack=True, warnings=second_action_warnings(gunner))
 
 
+def _suppresses(gunner: Token, weapon: Text | str) -> Text:
+    return t("gurps.suppresses_with", "{who} lays down suppression fire with {weapon}.", who=gunner.ref, weapon=weapon)
+
+
 def suppress(resolution: Resolution, action: Action) -> None:
     attack, zones = zones_of(resolution.scene, action)
     gunner, shots = attack.shooter, sum(zone.shots for zone in zones)
-    resolution.log_public(t("gurps.suppresses", "{who} lays down suppression fire.", who=gunner.ref), "heading")
+    log_heading(resolution, gunner, attack.wielded, _suppresses)
     resolution.log_gm(
         t(
-            "gurps.suppress_shots",
-            "{weapon} fires {shots} {shots:shot|shots}.",
+            "gurps.suppress_burst",
+            "{weapon}: a burst of {shots} {shots:shot|shots}.",
             weapon=attack.wielded.weapon.name,
             shots=shots,
         )
@@ -137,17 +143,20 @@ def suppress(resolution: Resolution, action: Action) -> None:
     begin_attack(
         resolution, attack, past_cover(Shot(attack, hex_target(resolution.scene, zones[0].centre))), "suppress"
     )
-    spend_ammunition(resolution, dataclasses.replace(attack, style="aimed"), shots)
     for zone in zones:
         resolution.add_effect(zone)
     caught = {each.id: each for zone in zones for each in figures_in_zone(resolution.scene, zone)}
     for token in sorted(caught.values(), key=lambda each: distance(gunner.hex, each.hex)):
-        apply_suppression(resolution, token.id)
+        shots = apply_suppression(resolution, token.id, shots)
+    spend_ammunition(resolution, attack, shots)
     make_noise(resolution, attack)
 
 
-def apply_suppression(resolution: Resolution, token_id: int) -> None:
-    """Attacks a figure once for each zone that it is in."""
+def apply_suppression(resolution: Resolution, token_id: int, unfired: int = 0) -> int:
+    """Attacks a figure once for each zone that it is in.
+
+    As fire opens, the first roll fires the `unfired` rounds, unless it is a malfunction. Returns them if nothing rolls.
+    """
     while zone := next(
         (
             each
@@ -164,11 +173,12 @@ def apply_suppression(resolution: Resolution, token_id: int) -> None:
         resolution.swap_effect(zone, marked)
         resolution.log_public(t("gurps.under_fire", "{who} comes under suppression fire.", who=token.ref))
         if not can_hit(shot):
-            resolution.log_gm(
-                t("gurps.no_stray", "{whom} is too hard to hit to be hit by chance.", whom=token.ref),
-                public=t("gurps.missed", "{whom} is not hit.", whom=token.ref),
-            )
-        elif (struck := fire(resolution, shot)) is None:
+            resolution.log_gm(out_of_reach(shot))
+            say_missed(resolution, token)
+            continue
+        struck, unfired = fire(resolution, shot, unfired), 0
+        if struck is None:
             cease_fire(resolution, zone.owner)
         elif marked in resolution.scene.effects:
             resolution.swap_effect(marked, replace(marked, left=max(0, marked.left - struck)))
+    return unfired

@@ -26,10 +26,14 @@ def burst_on_figure(resolution: Resolution, shot: Shot, victim: Token, on_shield
     location = shot.placement.location or torso_of(sheet)
     if not on_shield and armour(sheet, location, "") < _HARD_DR:
         resolution.log_gm(
-            t("gurps.bounces", "The bottle needs DR 3 to break on, and bounces off {whom}.", whom=victim.ref)
+            t("gurps.bounces", "The bottle needs DR 3 to break on, and bounces off {whom}.", whom=victim.ref),
+            public=t("gurps.bounces_off", "The bottle bounces off {whom}.", whom=victim.ref),
         )
+        resolution.befalls(victim, "hit")
         return False
     resolution.log_public(t("gurps.bursts_on", "The bottle bursts on {whom}.", whom=victim.ref))
+    if not on_shield:
+        resolution.befalls(victim, "hit")
     _sear(resolution, victim, shot.wielded.damage, on_shield, shot.shooter)
     set_alight(resolution, victim.id, shot.shooter, on_shield)
     return True
@@ -69,7 +73,7 @@ def apply_fire_damage(
     if token.has("dead") or "sealed" in sheet.traits:
         return
     resolution.log_public(t("gurps.burns", "Fire burns {who}.", who=token.ref))
-    dr = large_area_armour(sheet, "burn", locations_of(sheet))
+    dr = large_area_armour(sheet, blow.damage, locations_of(sheet))
     wound(
         resolution,
         token_id,

@@ -107,6 +107,11 @@ class Footprint:
         divisors = self.divisors(np.array(token.hexes), token.altitude)
         return int(divisors[divisors > 0].min()) if divisors.any() else 0
 
+    def resistance_bonus(self, token: Token) -> int:
+        """What dissipation adds to a figure's roll to resist: the divisor, but nothing at an area's very centre."""
+        at_centre = self.apex is None and not self.yards_to(token)
+        return self.divisor_of(token) if self.wielded.weapon.dissipates and not at_centre else 0
+
     def yards_to(self, token: Token) -> int:
         return int(self.yards(np.array(token.hexes), token.altitude).min())
 

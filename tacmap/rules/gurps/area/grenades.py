@@ -3,7 +3,8 @@
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.common.weapons import NO_ID, unnumbered
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.area.blasts import Burst, resolve_burst
+from tacmap.rules.gurps.area.blasts import resolve_burst
+from tacmap.rules.gurps.area.bursts import Burst
 from tacmap.rules.gurps.area.footprints import Footprint
 from tacmap.rules.gurps.harm.apply import roll_damage, wound
 from tacmap.rules.gurps.harm.falling import without_grenade
@@ -49,7 +50,7 @@ def release_grenade(resolution: Resolution, shot: Shot) -> Grenade | None:
     if grenade := held_by(resolution.scene, shot.shooter, shot.wielded.id):
         resolution.swap_effect(grenade, None)
         return replace(grenade, holder=None, weapon_id=NO_ID)
-    fuse = shot.wielded.weapon.fuse
+    fuse = shot.wielded.fuse
     return None if fuse is None else Grenade(shot.shooter.id, shot.wielded.weapon, max(0, fuse - 1), shot.target.at)
 
 
@@ -105,7 +106,7 @@ def blow_up_on(
     if damage := footprint.wielded.blast:
         blow = Blow(damage, wide=True, critical=Critical(maximum=contact))
         wound(resolution, victim.id, torso_of(sheet), blow, roll_damage(resolution, blow, by, victim))
-        muffled = armour(sheet, torso_of(sheet), damage.type) + sheet.full_hp if contact else None
+        muffled = armour(sheet, torso_of(sheet), damage) + sheet.full_hp if contact else None
     resolve_burst(resolution, Burst(footprint, by, struck=victim.id, muffled_dr=muffled))
 
 

@@ -2,7 +2,9 @@
 
 from tacmap.geometry.hexes import Hex, distance, facing_towards, neighbour
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.area.blasts import Burst, resolve_burst
+from tacmap.rules.gurps.area.blasts import resolve_burst
+from tacmap.rules.gurps.area.bursts import Burst
+from tacmap.rules.gurps.area.dives import offer_dives
 from tacmap.rules.gurps.area.fire_spread import ignite_hex
 from tacmap.rules.gurps.area.flames import burst_on_figure, set_ground_alight
 from tacmap.rules.gurps.area.footprints import Footprint
@@ -16,6 +18,7 @@ from tacmap.rules.gurps.ranged.projectiles import land_hit
 from tacmap.rules.gurps.ranged.shot import Result, Shot
 from tacmap.rules.gurps.rolls import SuccessRoll
 from tacmap.schema import replace
+from tacmap.text import t
 
 MOST_BURSTS = 30
 
@@ -43,6 +46,8 @@ def resolve_area_attack(resolution: Resolution, shot: Shot, check: SuccessRoll, 
     if late_s:
         fuse = fuse or Grenade(shot.shooter.id, shot.wielded.weapon, 0, shot.target.at)
         fuse = replace(fuse, seconds=fuse.seconds + late_s)
+    if not result.hits:
+        resolution.log_public(t("gurps.goes_wide", "{who}'s attack goes wide.", who=shot.shooter.ref))
     for n in range(min(shot.projectiles, MOST_BURSTS)):
         at, direct = shot.target.at, n < result.hits - defended.avoided
         if n >= result.hits:
@@ -62,13 +67,23 @@ def resolve_area_attack(resolution: Resolution, shot: Shot, check: SuccessRoll, 
         elif direct:
             _on_target(resolution, shot, result, n)
         else:
-            resolve_burst(resolution, burst_of(shot, at))
+            _off_target(resolution, shot, at)
+    if target and not result.hits and all(hit.on != target.name for hit in resolution.hits):
+        resolution.befalls(target, "missed")
     return result.hits - defended.avoided
+
+
+def _off_target(resolution: Resolution, shot: Shot, at: Hex) -> None:
+    if shot.wielded.weapon.flask:
+        resolution.log_public(t("gurps.flask_breaks", "The flask breaks on the ground."))
+    resolve_burst(resolution, burst_of(shot, at))
 
 
 def _shatter(resolution: Resolution, shot: Shot, at: Hex, direct: bool, blocked: bool) -> None:
     target = shot.target.token
     if not (target and (direct or blocked) and burst_on_figure(resolution, shot, resolution.token(target.id), blocked)):
+        aimed_at = target.id if target and at == shot.target.at else None  # He has had his defence.
+        offer_dives(resolution, burst_of(shot, at)._replace(struck=aimed_at))
         set_ground_alight(resolution, shot.shooter, at, shot.wielded.area_yd or 1)
         ignite_hex(resolution, shot.shooter, at, Blow(shot.wielded.damage), shot.target.cover if direct else None)
 

@@ -9,10 +9,8 @@ from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.shapes import Line
 from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.dice import D6
-from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.combat.defence import defence_used, open_defences
-from tacmap.rules.gurps.ranged.incoming import incoming_shot
+from tacmap.rules.gurps.ranged.outcomes import attack_rolls, guard_against
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import ROLLS, SuccessRoll
 from tacmap.text import t
@@ -62,7 +60,6 @@ def scatter(resolution: Resolution, shot: Shot, yards: int) -> Hex:
         )
         if distance(at, shot.target.at) < yards:
             resolution.log_gm(t("gurps.scatter_stopped", "A wall stops it short."))
-    resolution.log_public(t("gurps.goes_wide", "{who}'s attack goes wide.", who=shot.shooter.ref))
     if at != shot.target.at:
         seen = (shot.target.token.id,) if shot.target.token else ()
         label = t("gurps.yards", "{yards} yd", yards=distance(at, shot.target.at))
@@ -81,26 +78,20 @@ def scatter_chances(shot: Shot) -> dict[int, float]:
 
     0 is a hit that is not dodged. What is missing from a total of 1 is the chance of a malfunction.
     """
-    defences = (
-        open_defences(incoming_shot(shot, shot.target.token), shot.target.token)
-        if shot.target.token and dodge_scatters(shot)
-        else {}
-    )
-    choice = defence_used(shot.attack.options.defense, defences)
-    dodges = [
-        (SuccessRoll(roll, total(defences[choice])), share) for roll, share in ROLLS if choice.startswith("dodge")
-    ]
+    guard = guard_against(shot)
+    dodging = guard.choice.startswith("dodge") and dodge_scatters(shot)
+    dodges = [(SuccessRoll(roll, guard.score), share) for roll, share in ROLLS] if dodging else []
     by_yards: defaultdict[int, float] = defaultdict(float)
-    for roll, chance in ROLLS:
-        if roll >= (shot.attack.malf or 19):
-            continue
-        result = shot.result(check := SuccessRoll(roll, shot.need), shot.placement)
-        if not result.hits:
-            by_yards[scatter_yd(shot, check.margin)] += chance
-        elif result.critical or not dodges:
-            by_yards[0] += chance
-        for dodge, share in dodges if result.hits and not result.critical else ():
-            by_yards[scatter_yd(shot, dodge.margin, dodged=True) * dodge.success] += chance * share
+    for fired, rolls in attack_rolls(shot, shot.need):
+        for check, chance in (each for each in rolls if each[1]):
+            result = fired.result(check, shot.placement)
+            if not result.hits:
+                by_yards[scatter_yd(shot, check.margin)] += chance
+            elif result.critical or not dodges:
+                by_yards[0] += chance
+            else:
+                for dodge, share in dodges:
+                    by_yards[scatter_yd(shot, dodge.margin, dodged=True) if dodge.success else 0] += chance * share
     return by_yards
 
 

@@ -59,8 +59,8 @@ def _template(terrain: Terrain, footprint: Footprint, betrays: tuple[int, ...], 
         graded = bool(divisors.max() > 1)
         sign = "+" if footprint.wielded.resist else "÷"
         noted = _noted(footprint, *shaded)
-        notes = tuple(f"{sign}{each}" if n in noted else "" for n, each in enumerate(divisors.tolist())) * graded
-        strengths = tuple((divisors**-0.5).tolist()) * graded
+        notes = tuple(f"{sign}{each}" if n in noted else "" for n, each in enumerate(divisors.tolist()) if graded)
+        strengths = tuple((divisors**-0.5).tolist()) if graded else ()
         yield Hexes(hexes, strengths, notes, burst=burst, tone=tone, label=label, public=True, betrays=betrays)
         if shadow := _shadow(terrain, footprint, hexes):
             yield Hexes(shadow, bordered=False, tone="shadow", label=t("gurps.template.shadow", "Screened"))

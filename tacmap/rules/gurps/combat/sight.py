@@ -40,6 +40,15 @@ class TargetView(NamedTuple):
     def of(self, location: HitLocation) -> LocationCover:
         return self.shelters.get(location.key) or self.shelters.get(location.like) or LocationCover("exposed")
 
+    def without_screens(self) -> "TargetView":
+        """The view for a sense that goes through whatever hides without protecting, such as smoke."""
+        clear = {
+            key: LocationCover("exposed", glass=each.glass)
+            for key, each in self.shelters.items()
+            if each.behind is not None and each.behind <= each.glass and not each.by_posture
+        }
+        return self._replace(shelters={**self.shelters, **clear})
+
     @property
     def levels(self) -> dict[str, ExposureLevel]:
         return {key: shelter.level for key, shelter in self.shelters.items()}

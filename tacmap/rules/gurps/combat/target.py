@@ -8,12 +8,15 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.common.cover import nearest_point
 from tacmap.rules.common.figures import range_between
 from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.model.state import OUT
 from tacmap.rules.gurps.tables import size_modifier
 from tacmap.scene import GROUND, Cover, Position, Scene, Token
 from tacmap.text import Name, Text, t
 
+_CHEST_YD = 1
 _DOOR_SM = 2
 _LARGEST_COVER_YD = 7
 
@@ -90,3 +93,24 @@ def target_of(scene: Scene, action: Action) -> Target:
 def in_sight(scene: Scene, viewer: Token, target: Target) -> bool:
     """Whether any of a hex or a piece of cover shows."""
     return Perception(scene).sees_place(viewer, target.point, target.floor, target.cover)
+
+
+def nothing_solid_before(scene: Scene, viewer: Token, target: Target) -> bool:
+    """Whether the straight line to a hex or a piece of cover meets no other cover, and no ground."""
+    end = (*target.point, target.floor + _CHEST_YD)
+    impacts = trace_flight(scene.terrain, Perception(scene).body(viewer).muzzle, end)
+    return all(target.cover and each.cover == target.cover.id for each in impacts)
+
+
+def in_close_combat(scene: Scene, target: Token, shooter: Token) -> list[Token]:
+    """The target's opponents that share its hex and level, other than the shooter, riders and those out of action."""
+    if target.vehicle:
+        return []
+    return [
+        each
+        for each in scene.tokens_at(target.hex)
+        if each.opposes(target)
+        and each.id != shooter.id
+        and (each.position.level, each.altitude) == (target.position.level, target.altitude)
+        and not (each.vehicle or each.has(*OUT) or "vehicle" in sheet_of(each).traits)
+    ]

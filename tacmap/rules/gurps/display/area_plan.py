@@ -8,7 +8,8 @@ from tacmap.geometry.hexes import Hex, distance
 from tacmap.rules.api.plan import Odds, Plan, TextTable
 from tacmap.rules.api.shapes import Hexes
 from tacmap.rules.engine.modifiers import total
-from tacmap.rules.gurps.area.blasts import Burst, fragment_lines
+from tacmap.rules.gurps.area.blasts import fragment_lines
+from tacmap.rules.gurps.area.bursts import Burst
 from tacmap.rules.gurps.area.grenades import held_by
 from tacmap.rules.gurps.area.impact import burst_of
 from tacmap.rules.gurps.area.scatter import landing_chances, scatter_chances
@@ -37,12 +38,14 @@ def with_area(plan: Plan, shot: Shot) -> Plan:
     target = (shot.target.token.id,) if shot.target.token else ()
     betrays = (*target, *([shot.shooter.id] if shot.wielded.weapon.cone else []))
     friends = tuple(token.ref for token, _ in caught if not token.opposes(shot.shooter) and token.id not in target)
-    direct = burst.footprint.is_blast and shot.wielded.weapon.fuse is None and (shot.target.token or shot.target.cover)
+    direct = burst.footprint.is_blast and shot.wielded.fuse is None and (shot.target.token or shot.target.cover)
     shapes = template(scene.terrain, burst.footprint, betrays)
+    for linked in burst.linked:
+        shapes += template(scene.terrain, linked.footprint, betrays)
     screened = {at for each in shapes if isinstance(each, Hexes) and each.tone == "shadow" for at in each.hexes}
     return replace(
         plan,
-        odds=plan.odds if direct or plan.odds is None else Odds(plan.odds.hit, by_yards.get(0, 0)),
+        odds=plan.odds if direct or plan.odds is None else _without_injury(plan.odds),
         controls=(*plan.controls, *_controls(shot, burst, any(each.key == "defense" for each in plan.controls))),
         table=TextTable(_HEADINGS, tuple(_row(burst, screened, *each) for each in caught[:_MOST_ROWS]))
         if caught
@@ -56,6 +59,10 @@ def with_area(plan: Plan, shot: Shot) -> Plan:
     )
 
 
+def _without_injury(odds: Odds) -> Odds:
+    return Odds(odds.hit, odds.landed, assumes=odds.assumes)
+
+
 def chances_to_be_caught(shot: Shot, landings: dict[Hex, float]) -> list[tuple[Token, float]]:
     """Each figure's chance of being inside the burst, likeliest first. Dives and cover are ignored."""
     own = (shot.shooter.id, shot.shooter.vehicle) if shot.wielded.weapon.cone else ()
@@ -66,7 +73,8 @@ def chances_to_be_caught(shot: Shot, landings: dict[Hex, float]) -> list[tuple[T
     rows = np.array(spots)
     altitudes, chances = np.array([tokens[n].altitude for *_, n in spots]), np.zeros(len(tokens))
     for at, chance in landings.items():
-        inside = burst_of(shot, at, at == shot.target.at).footprint.catches(rows[:, :2], altitudes)
+        burst = burst_of(shot, at, at == shot.target.at)
+        inside = np.any([each.footprint.catches(rows[:, :2], altitudes) for each in (burst, *burst.linked)], axis=0)
         chances[rows[inside, 2]] += chance  # A big figure's hexes repeat its index, which adds once.
     pairs = [(token, chance) for token, chance in zip(tokens, chances.tolist(), strict=True) if chance]
     return sorted(pairs, key=lambda pair: (-round(pair[1], 6), distance(pair[0].hex, shot.target.at)))
@@ -78,10 +86,11 @@ def _row(burst: Burst, screened: set[Hex], token: Token, chance: float) -> tuple
     fate: list[Text] = []
     if divisor and wielded.resist:
         fate.append(
-            t("gurps.fate.resist", "resist {bonus:+}", bonus=wielded.resist[1] + divisor * wielded.weapon.dissipates)
+            t("gurps.fate.resist", "resist {bonus:+}", bonus=wielded.resist[1] + footprint.resistance_bonus(token))
         )
     elif divisor and burst.damage.dice:
         fate.append(verbatim(f"{burst.damage.dice}" + (f" ÷{divisor}" if divisor > 1 else "")))
+    fate += [verbatim(str(each.damage)) for each in burst.linked if each.footprint.divisor_of(token)]
     if yards <= footprint.fragment_yd:
         fate.append(t("gurps.fate.fragments", "frag. {need}", need=total(fragment_lines(burst, token, yards))))
     if token.hex in screened:
@@ -105,11 +114,11 @@ def _landing_shape(landings: dict[Hex, float], cone: bool) -> Iterator[Hexes]:
 
 def _controls(shot: Shot, burst: Burst, has_defence: bool) -> Iterator[Control]:
     options = shot.attack.options
-    if not has_defence and shot.wielded.weapon.fuse is None and shot.wielded.weapon.kind != "molotov":
+    if not has_defence and shot.wielded.fuse is None:
         dive = defence_control(shot.attack, ("dodge_and_drop",))
         choices = (Choice(None, t("gurps.dive_if_needed", "Dive if in danger")), *dive.choices)
         yield replace(dive, choices=choices, value=options.defense and dive.value)
-    if burst.footprint.fragment_yd >= 0 and shot.wielded.weapon.fuse is None:
+    if burst.footprint.fragment_yd >= 0 and shot.wielded.fuse is None:
         yield switch("airburst", t("gurps.control.airburst", "Airburst"), options.airburst)
     lands = "" if options.lands is None else f"{options.lands[0]}, {options.lands[1]}"
     yield Control("lands", t("gurps.control.lands", "A miss lands at (q, r)"), "text", lands, folded=True)
@@ -117,12 +126,12 @@ def _controls(shot: Shot, burst: Burst, has_defence: bool) -> Iterator[Control]:
 
 def _notes(shot: Shot, direct: bool) -> Iterator[Text]:
     weapon = shot.wielded.weapon
-    if weapon.fuse is not None and weapon.kind != "molotov":
+    if (fuse := shot.wielded.fuse) is not None and weapon.kind != "molotov":
         live = held_by(shot.attack.scene, shot.shooter, shot.wielded.id)
         yield t(
             "gurps.note.fuse",
             "It goes off {seconds} s after the throw.",
-            seconds=live.seconds if live else max(0, weapon.fuse - 1),
+            seconds=live.seconds if live else max(0, fuse - 1),
         )
     if weapon.kind == "molotov" and shot.attack.malf:
         yield t("gurps.note.dud", "A roll of {malf} or more is a dud.", malf=shot.attack.malf)

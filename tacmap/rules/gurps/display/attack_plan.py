@@ -10,7 +10,9 @@ from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.combat.hit_location import Placement
 from tacmap.rules.gurps.display.controls import controls_for
-from tacmap.rules.gurps.model.body import locations_of
+from tacmap.rules.gurps.harm.formula import Blow, trait_notes
+from tacmap.rules.gurps.model.body import locations_of, torso_of
+from tacmap.rules.gurps.model.notation.damage import unread_notes
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.ranged.log import notes_on
@@ -21,7 +23,7 @@ from tacmap.rules.gurps.rolls import LEAST_SKILL
 from tacmap.schema import replace
 from tacmap.text import Text, percent, t
 
-_RANDOM = t("gurps.random_location", "Random")
+_RANDOM = t("gurps.random_location", "Random location")
 _MOST_TICK_YD = 200
 
 
@@ -48,7 +50,7 @@ def with_shot(plan: Plan, shot: Shot) -> Plan:
         alternatives=_alternatives(shot, odds),
         profile=profile,
         warnings=(*plan.warnings, *in_the_line(shot)),
-        notes=(*notes_on(shot), *_advice(shot)),
+        notes=(*_random_behind_cover(shot, odds), *notes_on(shot), *_target_traits(shot), *_advice(shot)),
         shapes=tuple(line_of_fire(shot)),
     )
 
@@ -81,7 +83,7 @@ def _locations(shot: Shot) -> Iterator[DiagramLocation]:
         level = shot.view.of(location).level
         placement = Placement(location, level == "covered" or (shot.placement.through and level == "half"))
         need = total(shot.lines_for(placement))
-        chance = shot.chance(need) if need >= LEAST_SKILL and shot.closed(placement) is None else None
+        chance = shot.hit_chance(need) if need >= LEAST_SKILL and shot.closed(placement) is None else None
         parts = () if location.carried or location.like in drawn else (location.like,)
         drawn.add(location.like)
         yield DiagramLocation(
@@ -105,9 +107,12 @@ def _alternatives(shot: Shot, own: Odds) -> tuple[Alternative, ...]:
         return ()
     now = shot.placement
     placements = (
-        (t("gurps.way.shows", "What shows"), now if now.location and not now.through else easiest_exposed(shot)),
+        (
+            t("gurps.way.exposed", "Aim at what is exposed"),
+            now if now.location and not now.through else easiest_exposed(shot),
+        ),
         (_RANDOM, Placement(None)),
-        (t("gurps.way.through", "Through"), now if now.through else through_cover(shot)),
+        (t("gurps.way.through_cover", "Through the cover"), now if now.through else through_cover(shot)),
     )
     found = []
     for label, placement in placements:
@@ -141,6 +146,31 @@ def in_the_line(shot: Shot) -> Iterator[Text]:
                 yield t("gurps.warn.between", "{who} is in the line of fire.", who=token.ref)
 
 
+def _random_behind_cover(shot: Shot, odds: Odds) -> Iterator[Text]:
+    """Yields what the two percentages of a random location mean, when cover makes them differ."""
+    past = chance_past_cover(shot, shot.placement)
+    if shot.has_locations and not math.isclose(past, odds.hit):
+        yield t(
+            "gurps.note.random_cover",
+            "{roll} to make the roll; {past} that it also hits {whom} and not the cover.",
+            roll=percent(odds.hit),
+            past=percent(past),
+            whom=shot.target.name,
+        )
+
+
+def _target_traits(shot: Shot) -> tuple[Text, ...]:
+    """Notes on the target's traits that count in the odds, and on any damage text that does not."""
+    wielded, target = shot.wielded, shot.target.token
+    others = (*wielded.linked, *([wielded.follow_up] if wielded.follow_up else []))
+    notes = [note for damage in (wielded.damage, *others) for note in unread_notes(damage.alone)]
+    if target:
+        sheet = sheet_of(target)
+        location = shot.placement.location or torso_of(sheet)
+        notes += [note for blow in (shot.blow, *map(Blow, others)) for note in trait_notes(sheet, location, blow)]
+    return tuple(dict.fromkeys(notes))
+
+
 def _advice(shot: Shot) -> Iterator[Text]:
     if (
         shot.view
@@ -151,6 +181,8 @@ def _advice(shot: Shot) -> Iterator[Text]:
         yield t("gurps.note.melee", "Melee can reach across a low obstacle, but not what it covers.")
     if (malf := shot.attack.malf) and malf <= min(shot.need, 16) and shot.wielded.weapon.kind != "molotov":
         yield t("gurps.note.malf", "A roll of {malf} or more is a malfunction.", malf=malf)
+        if shot.stoppage_chance:
+            yield t("gurps.note.stoppage", "The odds count the one shot that a stoppage still fires.")
     if shot.wielded.asks_damage:
         yield t("gurps.note.ask", "You will be asked for the damage.")
 

@@ -34,12 +34,14 @@ def shooter_controls(attack: Attack, maneuvers: bool = True) -> Iterator[Control
     wielded, options = attack.wielded, attack.options
     if wielded.per_point:
         yield Control("points", t("gurps.control.points", "Energy"), "number", options.points, low=1, high=1000)
+    if wielded.missile_spell or wielded.weapon.fp_cost is not None:
+        yield Control("fp", t("gurps.fp_cost", "FP cost"), "number", attack.fp_cost, low=0, high=1000)
     if wielded.homes:
         return
     if maneuvers:
         choices = tuple(Choice(key, MANEUVERS[key]) for key in ("attack", "determined", "move_and_attack", "pop_up"))
         yield Control("maneuver", t("gurps.control.maneuver", "Manoeuvre"), "choice", attack.maneuver, choices)
-    if attack.aim and not attack.aim.braced and not wielded.on_bipod(attack.shooter):
+    if attack.aim and not attack.aim.braced and not (wielded.on_bipod(attack.shooter) or wielded.on_tripod):
         yield switch("braced", t("gurps.braced", "Braced"), options.braced, folded=False)
     if wielded.weapon.laser:
         yield switch("laser", t("gurps.laser", "Laser sight"), options.laser)

@@ -18,13 +18,13 @@ from tacmap.rules.gurps.combat.target import target_of
 from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.wielded import GUNS
-from tacmap.rules.gurps.ranged.modifiers import laser_shows, location_lines, speed_of
+from tacmap.rules.gurps.ranged.modifiers import laser_shows, location_lines, range_for, speed_of
 from tacmap.rules.gurps.ranged.odds import chance_past_cover, location_chances
 from tacmap.rules.gurps.ranged.placement import easiest_exposed
 from tacmap.rules.gurps.ranged.setup import attack_of
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL
-from tacmap.rules.gurps.tables import effective_range, range_modifier
+from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 
@@ -73,7 +73,7 @@ class ShotSurvey:
         return level, level.with_token(replace(shooter, altitude=1.0))
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:
-        return effective_range(ground_yd, 0 if self._arm.weapon.kind == "beam" else rise_yd)
+        return range_for(self._arm, ground_yd, rise_yd)
 
     def band(self, range_yd: int) -> Hashable:
         """A key shared by the ranges that give the same modifiers, or None if out of range."""
@@ -115,7 +115,7 @@ class ShotSurvey:
         return [Opening(anywhere, share), Opening(easiest, (easiest > _CLOSED).astype(np.float64))]
 
     def chance(self, need: int) -> float:
-        return self._real.chance(need) if need >= LEAST_SKILL else 0
+        return self._real.hit_chance(need) if need >= LEAST_SKILL else 0
 
     def exact(self) -> float:
         """The real shot's best chance to hit clear of cover, with its line of fire traced in full."""

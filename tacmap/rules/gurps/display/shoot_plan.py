@@ -9,7 +9,6 @@ from tacmap.rules.gurps.display.attack_plan import with_shot
 from tacmap.rules.gurps.display.controls import switch
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.special.missiles import figure_to_designate, turns_to_target
-from tacmap.rules.gurps.special.snares import can_keep_hold
 from tacmap.scene import Scene
 from tacmap.schema import replace
 from tacmap.text import t
@@ -35,7 +34,7 @@ def with_flight(plan: Plan, shot: Shot) -> Plan:
 def describe_shoot(scene: Scene, action: Action, plan: Plan) -> Plan:
     shot = shot_of(scene, action)
     plan = _with_shot_and_area(plan, shot)
-    if can_keep_hold(shot):
+    if shot.can_keep_hold:
         hold = switch(
             "keep_hold",
             t("gurps.control.keep_hold", "Keep hold of the net"),

@@ -42,7 +42,10 @@ def _controls(spray: Spray) -> Iterator[Control]:
         "shots", SHOTS, "numbers", tuple(shot.shots for shot in swept), labels, 1, max(1, attack.wielded.rof.most)
     )
     yield switch("reverse", t("gurps.control.reverse", "Other way round"), options.reverse, folded=False)
-    locations = (Choice("torso", t("gurps.place.torso", "Torso")), Choice(RANDOM, t("gurps.random_location", "Random")))
+    locations = (
+        Choice("torso", t("gurps.place.torso", "Torso")),
+        Choice(RANDOM, t("gurps.random_location", "Random location")),
+    )
     yield Control("location", t("gurps.roll.location", "Hit location"), "choice", options.location, locations)
     yield switch("through_cover", t("gurps.mod.through", "Through cover"), options.through_cover)
     yield from shooter_controls(attack)

@@ -23,7 +23,9 @@ def describe_suppress(scene: Scene, action: Action, plan: Plan) -> Plan:
         for each in figures_in_zone(scene, zone)
     ]
     rows = tuple(
-        tuple(map(verbatim, (shot.target.name, n, shot.need, percent(shot.chance(shot.need) * can_hit(shot)))))
+        tuple(
+            map(verbatim, (shot.target.name, n, shot.need, percent(shot.hit_chance(shot.need) if can_hit(shot) else 0)))
+        )
         for n, shot in shots
     )
     friends = dict.fromkeys(

@@ -89,11 +89,14 @@ class Snare(Effect, frozen=True):
     what: Literal["net", "bolas", "lariat", "harpoon"]
     part: str = "torso"
     """The kind of location that it holds."""
+    off_hand: bool = False
+    """Whether that is the arm or hand without the weapon, which leaves a one-handed one free to use."""
     holder: int | None = None
     """Who has the other end of the rope."""
     length_yd: Count = 0
     tether_st: int | None = None
     small: bool = False
+    """Whether it is a small net. One that was swung in melee holds like a lariat, and is escaped like a bolas."""
     successes: Count = 0
     failures: Count = 0
     stuck: bool = False

@@ -14,6 +14,7 @@ NOBODY = "-"
 OPTIONAL_RULES: dict[str, Text] = {
     "shield_damage": t("gurps.optional.shield_damage", "Shields take damage, and help against bullets"),
     "blast_torso_dr": t("gurps.optional.blast_torso_dr", "Torso DR alone protects against blasts"),
+    "bleeding": t("gurps.optional.bleeding", "Bleeding"),
     "no_knockback": t("gurps.optional.no_knockback", "No knockback"),
 }
 
@@ -35,6 +36,8 @@ class AttackOptions(Record, frozen=True):
     close: bool | None = None
     """The GM's word on whether pellets are still bunched."""
     points: Annotated[int, Field(low=1, high=1000)] = 1
+    fp: Annotated[int | None, Field(low=0, high=1000)] = None
+    """The FP paid for each shot, if the GM sets it in place of the weapon's cost."""
     speed: Annotated[int | None, Field(low=0)] = None
     """The target's speed in yards a second, if the GM sets it."""
     behind: Annotated[str, Field(longest=200)] = ""

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from tacmap.rules.common.weapons import Hands, find_weapon, hands_holding, held_weapon
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.resolution import Refused
+from tacmap.rules.gurps.model.ammunition import LOADS, RULES, fits, loaded_damage
 from tacmap.rules.gurps.model.notation.damage import Damage, Unreadable, parse_damage
 from tacmap.rules.gurps.model.notation.statistics import (
     Range,
@@ -25,6 +26,7 @@ from tacmap.rules.gurps.model.notation.statistics import (
 from tacmap.rules.gurps.model.sheet import sheet_of, with_weapon
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.scene import Token
+from tacmap.schema import replace
 from tacmap.text import t
 
 GUNS = ("firearm", "revolver", "beam")
@@ -63,7 +65,54 @@ class Wielded:
         damage = self._listed
         if self.weapon.kind == "molotov":
             return BURNING_FUEL._replace(dice=damage.dice or BURNING_FUEL.dice)
-        return self._settled(damage)
+        damage = self._settled(damage)
+        if self._explodes_unmarked(damage):
+            return damage._replace(tags=("ex", *damage.tags))
+        return loaded_damage(self.load, damage, self.weapon.cannon)
+
+    def _explodes_unmarked(self, damage: Damage) -> bool:
+        """Whether it is a grenade whose damage leaves out `ex`, and gives it no other way to reach anyone."""
+        weapon = self.weapon
+        reaches = damage.explosive or damage.fragments or damage.radius_yd or weapon.area or weapon.cone
+        timed = weapon.kind == "grenade" and weapon.fuse is not None and not weapon.flask
+        return timed and damage.dice is not None and not reaches
+
+    @property
+    def loads(self) -> tuple[str, ...]:
+        """The loads that are made for it, standard first."""
+        return tuple(load for load in LOADS if fits(load, self.weapon.kind, self._listed))
+
+    @cached_property
+    def load(self) -> str:
+        """The load that counts: the one in the weapon, or standard if that is not made for this mode."""
+        return self.weapon.load if self.weapon.load in self.loads else "standard"
+
+    def spare(self, load: str) -> int | None:
+        """The rounds of a load that are carried outside the weapon, or None if they are not counted."""
+        counts = [each.rounds for each in self.weapon.spares if each.load == load]
+        return sum(counts) if counts else None
+
+    @property
+    def fuse(self) -> int | None:
+        """The seconds of its fuse. None if it goes off on impact."""
+        return None if self.weapon.flask else self.weapon.fuse
+
+    @property
+    def needs_arming(self) -> bool:
+        return self.weapon.kind in LOBBED and not (self.weapon.flask and self.weapon.kind == "grenade")
+
+    @property
+    def missile_spell(self) -> bool:
+        """Whether it is marked as a missile spell, or is an innate attack that is bought with energy."""
+        return self.weapon.missile_spell or (self.weapon.kind == "innate" and self.per_point)
+
+    @property
+    def fp_cost(self) -> int:
+        """The FP that one shot costs."""
+        listed = self.weapon.fp_cost
+        if listed is None:
+            listed = self.points if self.missile_spell else 0
+        return max(0, listed - self.weapon.cost_reduction)
 
     def _settled(self, damage: Damage) -> Damage:
         return damage.settled(self.weapon.rated_st or self.user_st, self.points)
@@ -80,9 +129,17 @@ class Wielded:
         return tuple(chain)
 
     @cached_property
+    def linked_areas(self) -> tuple["Wielded", ...]:
+        """Each linked effect that has a radius of its own, as a weapon by itself."""
+        bare = Weapon(name=self.weapon.name, kind="innate", inflicts=self.weapon.inflicts)
+        areas = (each._replace(linked=None) for each in self.linked if each.radius_yd)
+        return tuple(Wielded(replace(bare, damage=str(each)), self.user_st) for each in areas)
+
+    @cached_property
     def follow_up(self) -> Damage | None:
+        """What comes with a hit that penetrates, from the weapon's own field or else its damage text."""
         damage = self._settled(parse_damage(self.weapon.follow_up))
-        return damage if damage.dice or damage.resist else None
+        return damage if damage.dice or damage.resist else self.damage.follow_up
 
     @property
     def per_point(self) -> bool:
@@ -99,10 +156,22 @@ class Wielded:
     def resist(self) -> tuple[str, int] | None:
         return self.damage.resist if self.weapon.resist is None else ("ht", self.weapon.resist)
 
+    @property
+    def affliction(self) -> Damage | None:
+        """Its own affliction. DR does not help against one that is only entered under "Resisted by HT at"."""
+        if self.weapon.resist is None:
+            return self.damage if self.damage.resist else None
+        divisor = self.damage.divisor if self.damage.resist else math.inf
+        return self.damage._replace(dice=None, resist=self.resist, divisor=divisor)
+
     @cached_property
     def range(self) -> Range:
         listed = parse_range(self.weapon.range).for_st(self.weapon.rated_st or self.user_st)
-        return Range(None, _LARIAT_YD) if self.weapon.kind == "lariat" and math.isinf(listed.most) else listed
+        if self.weapon.kind == "lariat" and math.isinf(listed.most):
+            return Range(None, _LARIAT_YD)
+        if (times := RULES[self.load].range_times if self.load in RULES else 1) != 1:
+            listed = listed._replace(half=listed.half and listed.half * times, most=listed.most * times)
+        return listed._replace(least=max(listed.least, self.weapon.min_range))
 
     @property
     def acc(self) -> int:
@@ -167,7 +236,9 @@ class Wielded:
 
     @property
     def area_yd(self) -> int | None:
-        return self.weapon.area or self.damage.radius_yd or (1 if self.weapon.kind == "molotov" else None)
+        """The radius that it fills. A Molotov, or a timed grenade that is no explosion, fills at least its hex."""
+        timed = self.weapon.kind == "grenade" and self.fuse is not None and not (self.blast or self.weapon.cone)
+        return self.weapon.area or self.damage.radius_yd or (1 if timed or self.weapon.kind == "molotov" else None)
 
     @property
     def spreads(self) -> bool:
@@ -177,11 +248,13 @@ class Wielded:
     @property
     def scatters(self) -> bool:
         """Whether a miss scatters, as with areas, cones, explosives, grenades and Molotovs."""
-        return bool(self.spreads or self.blast or self.weapon.kind in LOBBED)
+        return bool(self.spreads or self.blast or self.linked_areas or self.weapon.kind in LOBBED)
 
     @property
     def tight_beam(self) -> bool:
-        return self.damage.type == "burn" and not (self.scatters or self.jet)
+        """Whether it burns as a narrow ray. A spell's missile, a jet and anything thrown or shot from a bow do not."""
+        rays = self.weapon.kind in (*GUNS, "innate") and not (self.scatters or self.jet or self.missile_spell)
+        return self.damage.tight_beam or (self.damage.type == "burn" and rays)
 
     @property
     def pierces(self) -> bool:
@@ -223,7 +296,7 @@ class Wielded:
     def malf(self) -> int | None:
         """The lowest attack roll that is a malfunction, or None if it cannot malfunction."""
         weapon = self.weapon
-        if weapon.malf is not None or weapon.kind not in (*GUNS, *LOBBED):
+        if weapon.malf is not None or not (weapon.kind in GUNS or self.needs_arming):
             return weapon.malf
         if weapon.kind == "molotov":
             return 12
@@ -249,16 +322,23 @@ def wielded_weapon(token: Token, weapon_id: int | None, points: int = 1) -> Wiel
 
 
 def in_hand(token: Token) -> Wielded | None:
-    """The weapon that a plain drag uses."""
+    """The ranged weapon that a plain drag uses. None if there is none, or a melee weapon is held."""
     sheet = sheet_of(token)
+    if find_weapon(sheet.melee, sheet.state.in_hand):
+        return None
     weapon = held_weapon(sheet.weapons, sheet.state.in_hand)
     return wield(weapon, sheet.st) if weapon else None
 
 
 def hands_of(token: Token) -> Hands:
     """What each hand holds. A weapon that is not ready needs only the right."""
-    wielded = in_hand(token)
-    return hands_holding(wielded.weapon, wielded.two_handed and wielded.weapon.ready) if wielded else Hands()
+    if wielded := in_hand(token):
+        return hands_holding(wielded.weapon, wielded.two_handed and wielded.weapon.ready)
+    sheet = sheet_of(token)
+    melee = held_weapon(sheet.melee, sheet.state.in_hand)
+    if melee is None or melee.unarmed or not melee.ready:
+        return Hands()
+    return hands_holding(melee, parse_strength(melee.st).has("†‡"))
 
 
 def carries_bottles(token: Token) -> list[Wielded]:

@@ -2,17 +2,26 @@
 
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.gurps.combat.incoming import Incoming
+from tacmap.rules.gurps.combat.parry import Parry
 from tacmap.rules.gurps.combat.sight import sides_from_facing
+from tacmap.rules.gurps.model.melee_modes import listed_modes
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.wielded import HURLED
+from tacmap.rules.gurps.ranged.modifiers import sees_dot
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Token
 from tacmap.scene.map import TOTAL_DARKNESS
 from tacmap.text import t
 
-_SEES_DOT: dict[str | None, str] = {"infrared": "infravision", "ultraviolet": "ultravision"}
 _BLOCKABLE = ("bow", "crossbow", "thrown", "harpoon", "bolas", "grenade", "molotov")
 _PARRIABLE = ("thrown", "harpoon", "bolas", "net", "lariat")
+
+
+def has_edge(defender: Token, parry: Parry | None) -> bool:
+    """Whether a parry is made with a cutting weapon, which cuts cords."""
+    sheet = sheet_of(defender)
+    modes = [mode for mode in listed_modes(sheet) if parry and parry.mode and mode.item == parry.item]
+    return sheet.blade or any(mode.listed.type == "cut" and not mode.weapon.unarmed for mode in modes)
 
 
 def incoming_shot(shot: Shot, defender: Token) -> Incoming:
@@ -21,9 +30,10 @@ def incoming_shot(shot: Shot, defender: Token) -> Incoming:
     dark = Perception(scene).darkness_for(defender, shooter.position) >= TOTAL_DARKNESS
     seen = not (shooter.has("unseen") or defender.has("blind") or dark or shot.out_of_sight)
     defences, adjustments = ["dodge"], []
-    if seen and shot.laser and (weapon.laser == "visible" or _SEES_DOT.get(weapon.laser) in sheet_of(defender).traits):
+    if seen and shot.laser and sees_dot(defender, shot.wielded):
         adjustments.append(("dodge", 1, t("gurps.mod.dot", "Sees the laser dot")))
-    if weapon.kind in _BLOCKABLE:
+    blockable = weapon.kind in _BLOCKABLE or shot.wielded.missile_spell
+    if blockable:
         defences.append("block")
     if weapon.kind in _PARRIABLE:
         defences.append("parry")
@@ -35,7 +45,7 @@ def incoming_shot(shot: Shot, defender: Token) -> Incoming:
         seen,
         tuple(defences),
         shot.blow,
-        shield_helps=weapon.kind in (*HURLED, "bow", "crossbow") or "shield_damage" in scene.switches.optional,
+        shield_helps=blockable or weapon.kind in HURLED or "shield_damage" in scene.switches.optional,
         adjustments=tuple(adjustments),
         wanted=shot.attack.options.defense,
     )

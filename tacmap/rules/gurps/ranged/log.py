@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from tacmap.rules.api.plan import TextTable
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.model.ammunition import LOADS
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS
+from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene.token import POSTURES
 from tacmap.text import Text, t, verbatim
@@ -20,8 +22,12 @@ _HEADINGS = (
 )
 
 
-def _just_said(resolution: Resolution) -> bool:
-    return len(resolution.hits) == 1 and bool(resolution.lines) and resolution.lines[-1].text.id == "gurps.injured"
+def _nothing_to_add(resolution: Resolution, name: str) -> bool:
+    """Whether one hit left its victim's conditions and posture as they were, so that the wound's line says it all."""
+    before, now = resolution.lines[0].scene.named(name) if resolution.lines else None, resolution.scene.named(name)
+    if len(resolution.hits) > 1 or before is None or now is None:
+        return False
+    return (before.conditions, before.posture) == (now.conditions, now.posture)
 
 
 def log_summary(resolution: Resolution) -> None:
@@ -37,7 +43,7 @@ def log_summary(resolution: Resolution) -> None:
         rows.append((verbatim(token.ref), *map(verbatim, figures), t("gurps.list", "{items}", items=state)))
     if len(rows) > 1:
         resolution.summary = TextTable(_HEADINGS, tuple(rows))
-    elif rows and any(hit.injury for hit in resolution.hits) and not _just_said(resolution):
+    elif rows and any(hit.injury for hit in resolution.hits) and not _nothing_to_add(resolution, resolution.hits[0].on):
         who, _, injury, left, now = rows[0]
         text = t(
             "gurps.in_all",
@@ -51,6 +57,26 @@ def log_summary(resolution: Resolution) -> None:
         resolution.log_gm(once if len(resolution.hits) == 1 else text, "result")
 
 
+def out_of_reach(shot: Shot) -> Text:
+    """Why stray or suppression fire makes no roll against a figure."""
+    if shot.view and shot.view.buried:
+        return t("gurps.buried", "The ground hides {whom}.", whom=shot.target.name)
+    return t(
+        "gurps.no_roll",
+        "{whom} is safe: it would take a roll of {need} or less.",
+        whom=shot.target.name,
+        need=shot.need,
+    )
+
+
+def _load_notes(wielded: Wielded) -> Iterator[Text]:
+    load = LOADS[wielded.weapon.load]
+    if wielded.load != wielded.weapon.load:
+        yield t("gurps.note.misfit", "{load} is not made for this weapon, and counts as standard.", load=load)
+    elif wielded.load != "standard":
+        yield t("gurps.note.load", "{load}: {damage}.", load=load, damage=str(wielded.damage))
+
+
 def notes_on(shot: Shot) -> Iterator[Text]:
     """Yields notes on the rules that apply to a shot automatically, such as half damage at 1/2D."""
     ground_yd, pellets = shot.target.ground_yd(shot.shooter), shot.wielded.setting(shot.shots).pellets
@@ -58,6 +84,7 @@ def notes_on(shot: Shot) -> Iterator[Text]:
         yield t(
             "gurps.note.height", "Height makes {ground} yd count as {yards}.", ground=ground_yd, yards=shot.range_yd
         )
+    yield from _load_notes(shot.wielded)
     if shot.blow.halved:
         yield t("gurps.note.half", "At 1/2D or beyond: half damage.")
     if shot.bunched:

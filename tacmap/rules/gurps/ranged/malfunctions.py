@@ -1,33 +1,17 @@
-"""The malfunction table, and what it means for each kind of weapon."""
+"""Rolls a malfunction and applies it to the weapon."""
 
-from typing import Literal
-
-from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.engine.dice import THREE_D
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.footprints import Footprint
 from tacmap.rules.gurps.area.grenades import blow_up_on, release_grenade
 from tacmap.rules.gurps.model.sheet import with_weapon
-from tacmap.rules.gurps.model.weapon import FAULTS, Fault, Weapon
-from tacmap.rules.gurps.model.wielded import Wielded, wield
+from tacmap.rules.gurps.model.weapon import FAULTS, Weapon
+from tacmap.rules.gurps.model.wielded import wield
+from tacmap.rules.gurps.ranged.malfunction_table import MalfunctionResult, always_a_dud, fault_for, result_for
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.text import t
 
-MalfunctionResult = Literal["nothing", "spent", "one_shot", "late"]
-"""What a malfunction does to the shot.
-
-`nothing`: nothing leaves the weapon. `spent`: the round is gone to no effect. `one_shot`: one shot is fired. `late`:
-the grenade flies but goes off late.
-"""
-
 _BURST_BARREL = Weapon(damage="1d+2 cr ex [2d]")
-
-
-def can_explode(wielded: Wielded) -> bool:
-    weapon = wielded.weapon
-    repeats = weapon.kind == "revolver" or wielded.rof.most > 1 or (wielded.shots.capacity or 1) > 1
-    risky = weapon.kind == "grenade" or weapon.breechloader or repeats
-    return weapon.kind in ("firearm", "revolver", "grenade") and (weapon.tl <= 3 or (weapon.tl == 4 and risky))
 
 
 def malfunction(resolution: Resolution, shot: Shot, total: int) -> MalfunctionResult:
@@ -37,19 +21,17 @@ def malfunction(resolution: Resolution, shot: Shot, total: int) -> MalfunctionRe
     resolution.log_gm(
         t("gurps.malfunction", "{total} reaches Malf. {malf}: a malfunction.", total=total, malf=wielded.malf or 0)
     )
-    if kind == "molotov" or (wielded.weapon.guidance and wielded.id == NO_ID):  # A missile in flight cannot jam.
+    if always_a_dud(wielded):
         return _dud(resolution, shot)
     roll = resolution.roll("malfunction", THREE_D, t("gurps.roll.malfunction", "Malfunction table"), by=shooter)
-    fault: Fault = "mechanical" if roll <= 4 or roll >= 15 else "stoppage" if 9 <= roll <= 11 else "misfire"
-    fault = "mechanical" if kind == "beam" and fault == "stoppage" else fault
+    fault, result = fault_for(wielded, roll), result_for(wielded, roll)
     resolution.log_gm(t("gurps.malfunction_row", "Malfunction table {roll}: {fault}.", roll=roll, fault=FAULTS[fault]))
-    if roll >= 15 and can_explode(wielded):
-        _explode(resolution, shot)
-        return "spent"
-    if kind == "grenade":
-        return "late" if fault == "mechanical" else _dud(resolution, shot)
-    if fault == "stoppage" and wielded.shots.disposable:
+    if result == "dud":
         return _dud(resolution, shot)
+    if result == "explodes":
+        _explode(resolution, shot)
+    if result in ("explodes", "late"):
+        return result
     if not (kind == "revolver" and fault == "misfire"):
         resolution.put(with_weapon(resolution.token(shooter.id), wielded.id, fault=fault, diagnosed=False))
     if fault == "stoppage":
@@ -69,7 +51,7 @@ def _dud(resolution: Resolution, shot: Shot) -> MalfunctionResult:
         "result",
         public or t("gurps.nothing_happens", "{who}'s attack comes to nothing.", who=shot.shooter.ref),
     )
-    return "spent"
+    return "dud"
 
 
 def _explode(resolution: Resolution, shot: Shot) -> None:

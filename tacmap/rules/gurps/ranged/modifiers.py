@@ -10,10 +10,10 @@ from tacmap.rules.gurps.combat.target import Target
 from tacmap.rules.gurps.model.body import HitLocation, disabled_locations
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import MANEUVERS, Aim
-from tacmap.rules.gurps.model.wielded import GUNS
+from tacmap.rules.gurps.model.wielded import GUNS, Wielded
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.rolls import SHOCK, flame_penalty
-from tacmap.rules.gurps.tables import range_modifier
+from tacmap.rules.gurps.tables import effective_range, range_modifier
 from tacmap.scene import Token
 from tacmap.scene.token import POSTURES
 from tacmap.text import Text, t
@@ -21,6 +21,7 @@ from tacmap.text import Text, t
 HOMING_SKILL = 10
 BLIND = t("gurps.mod.blind", "Shooting blind")
 SIZE = t("gurps.mod.size", "Size")
+_SEES_DOT: dict[str | None, str] = {"infrared": "infravision", "ultraviolet": "ultravision"}
 _IGNORED_SPEED_YD = 10
 _HALF = Modifier("half", -2, t("gurps.mod.half", "Half exposed"))
 _THROUGH = Modifier("through", -2, t("gurps.mod.through", "Through cover"))
@@ -75,7 +76,7 @@ def aim_lines(attack: Attack, aim: Aim | None, shots: int) -> Lines:
     """Yields the bonuses for Aim, scope, bracing, lock-on or Gunslinger."""
     wielded = attack.wielded
     if wielded.homes:
-        yield Modifier("aim", wielded.acc * bool(aim and aim.locked), t("gurps.mod.locked", "Locked on"))
+        yield Modifier("aim", wielded.acc if aim and aim.locked else 0, t("gurps.mod.locked", "Locked on"))
     elif aim:
         yield Modifier(
             "aim", wielded.acc + min(aim.seconds - 1, 2), t("gurps.mod.aim", "Aim, {seconds} s", seconds=aim.seconds)
@@ -83,7 +84,7 @@ def aim_lines(attack: Attack, aim: Aim | None, shots: int) -> Lines:
         own = 0 if wielded.weapon.fixed_scope and aim.seconds < wielded.scope else wielded.scope
         scope = min(max(own, sheet_of(attack.shooter).telescopic), aim.seconds, wielded.acc)
         yield Modifier("scope", scope, t("gurps.scope", "Scope"))
-        braced = aim.braced or attack.options.braced or wielded.on_bipod(attack.shooter)
+        braced = aim.braced or attack.options.braced or wielded.on_bipod(attack.shooter) or wielded.on_tripod
         yield Modifier("braced", int(braced), t("gurps.braced", "Braced"))
     elif _gunslinger(attack) and attack.maneuver in ("attack", "determined"):
         bonus = math.ceil(wielded.acc / 2) if wielded.two_handed or shots > 3 else wielded.acc
@@ -98,6 +99,18 @@ def speed_of(attack: Attack, target: Token | None) -> int:
     state = sheet_of(mover).state if mover else None
     yards = max(state.moved_yd, state.ran_yd) if state else 0
     return yards if yards > _IGNORED_SPEED_YD else 0
+
+
+def range_for(wielded: Wielded, ground_yd: int, rise_yd: float) -> int:
+    """The effective range. Gravity does not bend a beam, whose range is the greater of the distance and the height."""
+    if wielded.weapon.kind == "beam":
+        return max(ground_yd, math.floor(abs(rise_yd) + 1e-9))
+    return effective_range(ground_yd, rise_yd)
+
+
+def close_combat_line(opponents: list[Token]) -> Modifier:
+    unseen = all(each.hidden or each.has("unseen") for each in opponents)
+    return Modifier("close_combat", -2, t("gurps.mod.into_melee", "Target is in close combat"), secret=unseen)
 
 
 def range_line(attack: Attack, target: Token | None, range_yd: int) -> Modifier:
@@ -122,7 +135,7 @@ def sense_lines(attack: Attack, target: Target, unseen: bool) -> tuple[Modifier,
 def _ecm(attack: Attack, target: Token | None, sense: str | None) -> Modifier:
     sheet = sheet_of(target) if target and attack.wielded.weapon.guidance else None
     jammed = sheet and (not sheet.jams or sense in sheet.jams)
-    return Modifier("ecm", -abs(sheet.ecm) if sheet and jammed else 0, t("gurps.ecm", "ECM"))
+    return Modifier("ecm", -abs(sheet.ecm) if sheet and jammed else 0, t("gurps.ecm", "ECM"), secret=True)
 
 
 def _sight(attack: Attack, target: Target, unseen: bool, sense: str | None) -> Modifier:
@@ -149,6 +162,12 @@ def laser_shows(attack: Attack, range_yd: int) -> bool:
     weapon, reach = attack.wielded.weapon, attack.wielded.range
     lit = bool(weapon.laser) and attack.options.laser and not attack.wielded.homes and not attack.stray
     return lit and range_yd <= (weapon.laser_range or reach.half or reach.most)
+
+
+def sees_dot(viewer: Token, wielded: Wielded) -> bool:
+    """Whether a figure's eyes can see the dot of a weapon's laser sight."""
+    laser = wielded.weapon.laser
+    return not viewer.has("blind") and (laser == "visible" or _SEES_DOT.get(laser) in sheet_of(viewer).traits)
 
 
 def posture_line(target: Token) -> tuple[int, Text]:

@@ -11,20 +11,20 @@ from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Floats
 from tacmap.rules.api.plan import Odds
 from tacmap.rules.engine.modifiers import total
-from tacmap.rules.gurps.combat.defence import DEFENCES, avoided_by, defence_used, open_defences
+from tacmap.rules.gurps.combat.defence import DEFENCES
 from tacmap.rules.gurps.combat.hit_location import Placement, cover_behind, cover_chance, locations_for_roll
 from tacmap.rules.gurps.harm.criticals import critical_row
 from tacmap.rules.gurps.harm.formula import ENDLESS_DR, ORDINARY, Blow, Critical, Protection, protection_of
 from tacmap.rules.gurps.harm.objects import object_protection
-from tacmap.rules.gurps.model.body import HitLocation, torso_of
+from tacmap.rules.gurps.model.body import HitLocation, location_named, location_of_kind, torso_of
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
-from tacmap.rules.gurps.ranged.incoming import incoming_shot
-from tacmap.rules.gurps.ranged.projectiles import location_struck
-from tacmap.rules.gurps.ranged.shot import Result, Shot
-from tacmap.rules.gurps.rolls import ROLLS, SuccessRoll
+from tacmap.rules.gurps.ranged.outcomes import Guard, Outcome, guard_against, outcomes_of
+from tacmap.rules.gurps.ranged.projectiles import location_struck, shield_cover
+from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.rules.gurps.rolls import ROLLS
 from tacmap.schema import replace
-from tacmap.text import t
+from tacmap.text import Text, t
 
 _ALWAYS_DEFENDS = 4
 _LEAST_SHOWN = 60
@@ -64,11 +64,16 @@ class HitDamage(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _one_hit(
-    main: HitDamage, linked: tuple[HitDamage, ...], follow_up: HitDamage | None, size: int
+    main: HitDamage,
+    linked: tuple[HitDamage, ...],
+    follow_up: HitDamage | None,
+    size: int,
+    outside: HitDamage | None = None,
 ) -> InjuryDistribution:
     """The injury distribution of one hit.
 
-    Linked damage comes with whatever gets past cover, and follow-up damage with whatever penetrates.
+    Linked damage comes with whatever gets past cover, and follow-up damage with whatever penetrates. `outside` is an
+    explosive follow-up as it bursts on armour that its carrier has not got through.
     """
     dice = main.blow.damage.dice
     if dice is None or main.blow.damage.type == "fat":
@@ -86,7 +91,8 @@ def _one_hit(
             spread = InjuryDistribution(
                 np.bincount(np.minimum(injury, size - 1), weights, size) / share, float(weights @ injury) / share
             )
-            for layer in (*(linked if reached else ()), *([follow_up] if follow_up and reached == 2 else ())):
+            after = follow_up if reached == 2 else outside
+            for layer in filter(None, (*linked, after)) if reached else ():
                 spread = spread.plus(_one_hit(layer, (), None, size))
             parts.append((share, spread))
     return _mixed(parts)
@@ -153,7 +159,7 @@ def _on_body(
     parts = []
 
     def layer(damage: Damage, location: HitLocation, dr: int | None) -> HitDamage:
-        blow = Blow(damage, wide=damage.explosive)
+        blow = Blow(damage, wide=damage.explosive, inside=damage.explosive and dr == 0)
         return HitDamage(blow, protection_of(sheet, location, blow, dr=dr))
 
     for chance, location, cover in arrivals:
@@ -166,7 +172,9 @@ def _on_body(
                 HitDamage(blow, protection_of(sheet, struck, blow, stopped)),
                 tuple(layer(each, struck, None) for each in linked),
             )
-            parts.append((chance * share, _one_hit(main, riders, follow_up and layer(follow_up, struck, 0), size)))
+            inside = follow_up and layer(follow_up, struck, 0)
+            outside = layer(follow_up, struck, None) if follow_up and follow_up.explosive else None
+            parts.append((chance * share, _one_hit(main, riders, inside, size, outside)))
     return _mixed(parts)
 
 
@@ -181,26 +189,6 @@ def _critical_rows(
     return list(rows.items())
 
 
-def _results(shot: Shot, placement: Placement, need: int, choice: str, defence: int) -> dict[Result, float]:
-    malf = shot.attack.malf or 19
-    rolled = tuple(shot.result(SuccessRoll(roll, need), placement) if roll < malf else Result(0) for roll, _ in ROLLS)
-    return _after_defence(rolled, choice, defence)
-
-
-@lru_cache(maxsize=512)
-def _after_defence(rolled: tuple[Result, ...], choice: str, defence: int) -> dict[Result, float]:
-    """The chance of each number of hits."""
-    results: defaultdict[Result, float] = defaultdict(float)
-    for result, (_, chance) in zip(rolled, ROLLS, strict=True):
-        if result.critical or choice == "none" or not result.hits:
-            results[result] += chance
-            continue
-        for roll, share in ROLLS:
-            left = result.hits - avoided_by(choice, SuccessRoll(roll, defence), result.hits)
-            results[Result(left, False, result.near_miss and left > 0)] += chance * share
-    return results
-
-
 def _powers(one: InjuryDistribution, count: int, known: dict[int, InjuryDistribution]) -> InjuryDistribution:
     if count not in known:
         half = count - 1 if count - 1 in known else count // 2
@@ -211,42 +199,75 @@ def _powers(one: InjuryDistribution, count: int, known: dict[int, InjuryDistribu
 def odds_of(shot: Shot, placement: Placement) -> Odds:
     """A shot's exact chances to hit and to get past the defence, and its distribution of injury."""
     target, cover, need = shot.target.token, shot.target.cover, total(shot.lines_for(placement))
-    defences = open_defences(incoming_shot(shot, target), target) if target else {}
-    choice = defence_used(shot.attack.options.defense, defences)
-    defence = total(defences.get(choice, ()))
-    results = _results(shot, placement, need, choice, defence)
-    landed = sum(chance for result, chance in results.items() if result.hits)
-    assumes = t("gurps.odds.against", "Against {defence} {need}", defence=DEFENCES[choice], need=defence)
-    if defence < _ALWAYS_DEFENDS:
-        assumes = t("gurps.odds.against_luck", "Against {defence}, on 3 or 4 only", defence=DEFENCES[choice])
-    odds = Odds(shot.chance(need), landed, assumes=DEFENCES[choice] if choice == "none" else assumes)
+    guard = guard_against(shot)
+    outcomes = outcomes_of(shot, placement, need, guard)
+    groups = [(shot.single if apart else shot, chances) for apart, chances in outcomes.items()]
+    landed = sum(chance * _reaches(fired, each) for fired, chances in groups for each, chance in chances.items())
+    odds = Odds(shot.hit_chance(need), landed, assumes=_assumed(guard))
     if shot.wielded.damage.dice is None or not (target or cover):
         return odds
     left = sheet_of(target).hp_left if target else cover.full_hp - cover.injury if cover else 0
-    injury = _total_injury(shot, placement, results, min(max(left, _LEAST_SHOWN), _MOST_SHOWN) + 1)
+    size = min(max(left, _LEAST_SHOWN), _MOST_SHOWN) + 1
+    parts = [part for fired, chances in groups for part in _injuries(fired, placement, chances, size)]
+    injury = _mixed([*parts, (max(0, 1 - sum(chance for chance, _ in parts)), _nothing(size))])
     chances = np.trim_zeros(injury.chances, "b")
     drop = float(chances[left:].sum()) if left > 0 and (left <= _MOST_SHOWN or len(chances) <= _MOST_SHOWN) else None
     return replace(odds, injury=tuple(chances.tolist()), expected=injury.mean, drop=drop)
 
 
-def _total_injury(shot: Shot, placement: Placement, results: dict[Result, float], size: int) -> InjuryDistribution:
-    one = _hit(shot, placement, size)
+def _assumed(guard: Guard) -> Text:
+    defence = DEFENCES[guard.choice]
+    if guard.choice == "none":
+        return defence
+    if guard.score < _ALWAYS_DEFENDS:
+        return t("gurps.odds.against_luck", "Against {defence}, on 3 or 4 only", defence=defence)
+    return t("gurps.odds.against", "Against {defence} {need}", defence=defence, need=guard.score)
+
+
+def _reaches(shot: Shot, outcome: Outcome) -> float:
+    """The chance that an outcome puts a hit past the defence, or through the shield."""
+    dice, target = shot.blow.damage.dice, shot.target.token
+    if outcome.result.hits or not (outcome.on_shield and dice and target):
+        return min(1, outcome.result.hits)
+    return float(dice.chances[shot.blow.basic(np.array(dice.totals)) > shield_cover(shot.blow, target)].sum())
+
+
+def _through_shield(shot: Shot, placement: Placement, size: int) -> InjuryDistribution:
+    """The injury of a hit on the shield: to the shield arm one time in three, and else where it was aimed."""
+    assert shot.target.token
+    sheet, stopped = sheet_of(shot.target.token), shield_cover(shot.blow, shot.target.token)
+    parts = []
+    for share, at in ((1 / 3, location_named(sheet, "left_arm")), (2 / 3, None)):
+        for chance, location, cover in location_chances(shot, placement, at):
+            before = ENDLESS_DR if location.carried else stopped + shot.blow.against_cover(cover)
+            hit = HitDamage(shot.blow, protection_of(sheet, location, shot.blow, before))
+            parts.append((share * chance, _one_hit(hit, (), None, size)))
+    return _mixed(parts)
+
+
+def _injuries(
+    shot: Shot, placement: Placement, outcomes: dict[Outcome, float], size: int
+) -> Iterator[tuple[float, InjuryDistribution]]:
+    """Yields the chance of each outcome with the injury that it does in all."""
+    one, target = _hit(shot, placement, size), shot.target.token
     critical = _hit(shot, placement, size, critical=True)
-    known, parts = {0: _nothing(size), 1: one}, []
-    for result, chance in sorted(results.items()):
-        if result.near_miss and shot.target.token:
-            spread = _hit(shot, Placement(None, placement.through), size, torso_of(sheet_of(shot.target.token)))
+    known = {0: _nothing(size), 1: one}
+    shielded = _through_shield(shot, placement, size) if any(each.on_shield for each in outcomes) else known[0]
+    for (result, on_arm, on_shield), chance in sorted(outcomes.items()):
+        if on_arm and target:
+            spread = _hit(shot, Placement(None), size, location_of_kind(sheet_of(target), "arm"))
+        elif result.near_miss and target:
+            spread = _hit(shot, Placement(None, placement.through), size, torso_of(sheet_of(target)))
         elif result.critical:
             spread = _powers(one, result.hits - 1, known).plus(critical)
         else:
             spread = _powers(one, result.hits, known)
-        parts.append((chance, spread))
-    return _mixed(parts)
+        yield chance, spread.plus(shielded) if on_shield else spread
 
 
 def chance_past_cover(shot: Shot, placement: Placement) -> float:
     """The chance that the attack hits, and that its first hit is not on cover that it is not meant to pierce."""
-    chance = shot.chance(total(shot.lines_for(placement)))
+    chance = shot.hit_chance(total(shot.lines_for(placement)))
     if placement.location or placement.through or shot.view is None:
         return chance
     return chance * sum(

@@ -6,29 +6,30 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
-from tacmap.rules.api.shapes import Line, Marker
+from tacmap.rules.api.shapes import Line
 from tacmap.rules.engine.dice import D6, THREE_D
+from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.fire_spread import ignite_cover, ignite_hex
 from tacmap.rules.gurps.combat.defence import Defended, defend
-from tacmap.rules.gurps.combat.hit_location import Placement, cover_met, roll_location, stopped_by_cover
+from tacmap.rules.gurps.combat.hit_location import Placement, cover_met, roll_location
 from tacmap.rules.gurps.combat.sight import Bystander
 from tacmap.rules.gurps.combat.target import figure_target
 from tacmap.rules.gurps.combat.vehicles import spall
-from tacmap.rules.gurps.harm.afflictions import resist
 from tacmap.rules.gurps.harm.apply import Wound, roll_damage, wound
 from tacmap.rules.gurps.harm.criticals import roll_critical
 from tacmap.rules.gurps.harm.falling import break_bottles
 from tacmap.rules.gurps.harm.formula import ORDINARY, Blow
 from tacmap.rules.gurps.harm.objects import damage_cover, damage_shield
-from tacmap.rules.gurps.model.body import HitLocation, armour, bulk_dr, location_named, torso_of
-from tacmap.rules.gurps.model.effects import Clinging
-from tacmap.rules.gurps.model.notation.damage import Damage
+from tacmap.rules.gurps.model.body import HitLocation, body_dr, location_named, torso_of
 from tacmap.rules.gurps.model.options import NOBODY
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.wielded import carries_bottles
 from tacmap.rules.gurps.ranged.incoming import incoming_shot
+from tacmap.rules.gurps.ranged.log import out_of_reach
+from tacmap.rules.gurps.ranged.riders import apply_riders
 from tacmap.rules.gurps.ranged.shot import Result, Shot
+from tacmap.rules.gurps.ranged.telling import cover_stops
 from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, report, show_sum
 from tacmap.scene import Token
 from tacmap.schema import replace
@@ -77,7 +78,7 @@ def strike(
     )
     cover = cover_met(resolution, shooter, victim, shot.view.of(location), placement)
     if math.isinf(cover):
-        stopped_by_cover(resolution, victim, cover)
+        cover_stops(resolution, victim, cover)
         return None
     if location.carried or not (shot.wielded.damage.dice or shot.wielded.asks_damage):
         _harmless(resolution, shot, victim, location)
@@ -93,14 +94,14 @@ def strike(
     basic = flight.basic if flight else roll_damage(resolution, blow, shooter, victim)
     stopped = blow.against_cover(cover) + (flight.stopped if flight else 0)
     if stopped and basic <= stopped:
-        stopped_by_cover(resolution, victim, stopped)
+        cover_stops(resolution, victim, stopped)
         return None
     hurt = wound(resolution, victim.id, location, blow, basic, cover=stopped, source=shooter.hex)
     if flight is None:
-        _secondary_effects(resolution, shot, victim, location, hurt)
+        apply_riders(resolution, shot, victim, location, hurt)
     spall(resolution, shooter, victim, hurt.penetrating)
     sheet = sheet_of(victim)
-    body = blow.against(2 * armour(sheet, location, blow.damage.type) * blow.dr_times + bulk_dr(sheet))
+    body = blow.against(body_dr(sheet, location, blow.damage, blow.dr_times))
     if basic > stopped + body:
         carried_on = Overpenetration(
             blow._replace(critical=ORDINARY, chinks=False), basic, stopped - blow.against_cover(cover) + body
@@ -132,42 +133,9 @@ def _harmless(resolution: Resolution, shot: Shot, victim: Token, location: HitLo
     resolution.hit(victim, location.key, 0)
     resolution.log_public(t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=location.label))
     if not location.carried:
-        _secondary_effects(resolution, shot, victim, location, Wound(0))
+        apply_riders(resolution, shot, victim, location, Wound(0))
     elif location.key == "bottle" and (bottles := carries_bottles(victim)):
         break_bottles(resolution, victim.id, bottles[0], 1)
-
-
-def _secondary_effects(resolution: Resolution, shot: Shot, victim: Token, location: HitLocation, hurt: Wound) -> None:
-    """Applies a hit's afflictions and its linked, follow-up and cyclic damage."""
-    wielded = shot.wielded
-    if wielded.resist:
-        dr = Blow(wielded.damage).against(armour(sheet_of(victim), location, "")) * bool(wielded.damage.resist)
-        far = (3 * shot.past_half, t("gurps.mod.past_half", "Beyond 1/2D"))
-        resist(resolution, victim.id, wielded.resist, far, (dr, t("gurps.dr", "DR")), inflicts=wielded.weapon.inflicts)
-    follow_up = [(wielded.follow_up, "follow_up_damage", 0)] if wielded.follow_up and hurt.penetrating else []
-    for damage, purpose, worn in (*((each, "linked_damage", None) for each in wielded.linked), *follow_up):
-        if damage.resist:
-            resist(resolution, victim.id, damage.resist, inflicts=wielded.weapon.inflicts)
-        else:
-            blow = Blow(damage, wide=damage.explosive)
-            wound(
-                resolution,
-                victim.id,
-                location,
-                blow,
-                roll_damage(resolution, blow, shot.shooter, victim, purpose),
-                dr=worn,
-            )
-    add_cyclic_damage(resolution, victim, wielded.damage)
-
-
-def add_cyclic_damage(resolution: Resolution, victim: Token, damage: Damage) -> None:
-    """Makes damage that has a duration repeat on the victim each second."""
-    if damage.seconds and damage.dice and damage.dice.adds < 10**6:
-        resolution.put(resolution.token(victim.id).with_conditions("clinging"))
-        resolution.add_effect(
-            Clinging(victim.id, str(Damage(damage.dice, damage.type, damage.divisor)), damage.seconds)
-        )
 
 
 def stray_shot(resolution: Resolution, shot: Shot, token: Token, rounds: int = 1) -> Shot:
@@ -220,17 +188,15 @@ def _one_side(resolution: Resolution, shot: Shot, line: list[Bystander]) -> list
     """The bystanders on one side of a line that runs along hex edges, picked by 1d."""
     if all(len(each.sides) == 2 for each in line):
         return line
-    roll = resolution.roll("edge", D6, t("gurps.roll.edge", "Which side of the hex edge"), by=shot.shooter)
+    roll = resolution.roll("edge", D6, t("gurps.roll.edge", "Which side of the hex edge"), by=None)
     resolution.log_gm(t("gurps.edge", "The line runs along a hex edge; 1d picks the side: {roll}.", roll=roll))
     return [each for each in line if (1 if roll <= 3 else -1) in each.sides]
 
 
-def _trail(resolution: Resolution, shot: Shot, to: Token, hit: bool = True) -> None:
+def _trail(resolution: Resolution, shot: Shot, to: Token) -> None:
     ends = (shot.target.point, resolution.scene.grid.centre(to.hex))
     seen = (to.id, *([shot.target.token.id] if shot.target.token else []))
     resolution.draw(Line(ends, dashed=True, arrow=True, tone="danger", public=True, betrays=(*seen, shot.shooter.id)))
-    if hit:
-        resolution.draw(Marker(ends[1], "cross", tone="danger", public=True, betrays=(to.id,)))
 
 
 def strays(
@@ -255,18 +221,20 @@ def wrong_targets(
     for token in figures if resolution.scene.switches.strays and not shot.wielded.scatters else ():
         stray = stray_shot(resolution, shot, token, 1 if flight else shot.shots)
         if stray.need < LEAST_SKILL or (stray.view and stray.view.buried):
-            resolution.log_gm(t("gurps.no_stray", "{whom} is too hard to hit to be hit by chance.", whom=token.ref))
+            resolution.log_gm(out_of_reach(stray))
             continue
+        lines = (*stray.lines, *resolution.gm_modifier("stray", token))
+        need = total(lines)
         roll = resolution.roll(
-            "stray", THREE_D, label, by=shot.shooter, on=token, need=stray.need, range_yd=stray.range_yd
+            "stray", THREE_D, label, by=shot.shooter, on=token, need=need, range_yd=stray.range_yd, modifiers=lines
         )
         resolution.log_gm(t("gurps.stray", "{whom} is in the line of fire.", whom=token.ref))
-        show_sum(resolution, stray.lines)
-        report(resolution, label, shot.shooter, SuccessRoll(roll, stray.need))
-        if not (hits := min(rounds, stray.result(SuccessRoll(roll, stray.need), stray.placement).hits)):
+        show_sum(resolution, lines)
+        report(resolution, label, shot.shooter, SuccessRoll(roll, need))
+        if not (hits := min(rounds, stray.result(SuccessRoll(roll, need), stray.placement).hits)):
             continue
         defended = defend(resolution, incoming_shot(stray, resolution.token(token.id)), token.id, hits)
-        _trail(resolution, shot, token, defended.avoided < hits)
+        _trail(resolution, shot, token)
         if land:
             land(resolution, stray, Result(hits), defended)
         else:
@@ -276,16 +244,21 @@ def wrong_targets(
             return
 
 
+def shield_cover(blow: Blow, bearer: Token) -> int:
+    """The damage that a figure's shield takes from a blow that goes through it."""
+    dr, hp = sheet_of(bearer).shield_figures
+    return blow.against(dr * blow.dr_times + hp // 4)
+
+
 def strike_shield(resolution: Resolution, shot: Shot, defended: Defended) -> None:
     """Damages a shield that took a hit, and passes what it cannot stop on to its bearer."""
     assert shot.target.token
     bearer = resolution.token(shot.target.token.id)
-    if not (defended.on_shield and shot.wielded.damage.dice):
+    if not (defended.on_shield and shot.can_strike_shield):
         return
-    dr, hp = sheet_of(bearer).shield_figures
     basic = roll_damage(resolution, shot.blow, shot.shooter, bearer)
     damage_shield(resolution, bearer.id, shot.blow, basic)
-    if basic > (stopped := shot.blow.against(dr * shot.blow.dr_times + hp // 4)):
+    if basic > (stopped := shield_cover(shot.blow, bearer)):
         roll = resolution.roll(
             "shield_arm", D6, t("gurps.roll.shield_arm", "Shield arm on 1-2"), by=shot.shooter, on=bearer
         )

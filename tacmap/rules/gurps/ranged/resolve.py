@@ -1,16 +1,16 @@
 """Rolls an attack and hands its hits to whatever the weapon does."""
 
-import dataclasses
-
-from tacmap.rules.api.shapes import Line, Marker
+from tacmap.rules.api.shapes import Line
 from tacmap.rules.common.trace import passes_own_cover
 from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.engine.dice import D6, THREE_D
+from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.impact import resolve_area_attack
 from tacmap.rules.gurps.combat.defence import Defended, defend
 from tacmap.rules.gurps.combat.hearing import roll_hearing
 from tacmap.rules.gurps.combat.maneuvers import take_maneuver
+from tacmap.rules.gurps.harm.apply import lose_fp
 from tacmap.rules.gurps.harm.criticals import critical_miss
 from tacmap.rules.gurps.model.sheet import with_state, with_weapon
 from tacmap.rules.gurps.model.wielded import after_firing
@@ -20,6 +20,7 @@ from tacmap.rules.gurps.ranged.malfunctions import malfunction
 from tacmap.rules.gurps.ranged.projectiles import land_hit, strays, strike_shield
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.ranged.shot import Result, Shot
+from tacmap.rules.gurps.ranged.telling import attack_in_public, say_if_unhit, say_missed
 from tacmap.rules.gurps.rolls import SuccessRoll, report, show_sum
 from tacmap.rules.gurps.special.snares import ensnare, takes_hold
 from tacmap.schema import replace
@@ -53,9 +54,7 @@ def announce(resolution: Resolution, shot: Shot) -> None:
     text = t(
         "gurps.attacks_with", "{who} attacks {whom} with {weapon}.", who=who, whom=whom, weapon=shot.wielded.weapon.name
     )
-    resolution.log_gm(
-        text, "heading", t("gurps.attacks", "{who} attacks {whom}.", who=who, whom=shot.target.public_name)
-    )
+    resolution.log_gm(text, "heading", attack_in_public(shot))
     resolution.exposure = shot.view.levels if shot.view else None
 
 
@@ -75,36 +74,42 @@ def attack_target(resolution: Resolution, shot: Shot) -> None:
 
 
 def _roll(resolution: Resolution, shot: Shot) -> SuccessRoll:
-    need = shot.need
+    by, on = shot.shooter, shot.target.token
+    lines = (*shot.lines, *resolution.gm_modifier("attack", on or by))
+    need = total(lines)
     for note in notes_on(shot):
         resolution.log_gm(note)
-    show_sum(resolution, shot.lines)
-    by, on = shot.shooter, shot.target.token
-    return SuccessRoll(
-        resolution.roll(
-            "attack", THREE_D, ATTACK, by=by, on=on, need=need, chance=shot.chance(need), range_yd=shot.range_yd
-        ),
-        need,
+    show_sum(resolution, lines)
+    chance = shot.chance(need)
+    rolled = resolution.roll(
+        "attack", THREE_D, ATTACK, by=by, on=on, need=need, chance=chance, range_yd=shot.range_yd, modifiers=lines
     )
+    return SuccessRoll(rolled, need)
 
 
 def spend_ammunition(resolution: Resolution, attack: Attack, shots: int) -> None:
-    shooter = resolution.token(attack.shooter.id)
-    if attack.wielded.id != NO_ID and attack.style != "suppression":
-        resolution.put(after_firing(shooter, attack.wielded.id, shots))
+    """Takes the rounds from the weapon, and any cost in FP from its user."""
+    if attack.wielded.id == NO_ID or not shots:
+        return
+    shooter = resolution.put(after_firing(resolution.token(attack.shooter.id), attack.wielded.id, shots))
+    if fp := attack.fp_cost * shots:
+        text = t("gurps.pays_fp", "{who} spends {fp} FP.", who=shooter.ref, fp=fp)
+        resolution.log_gm(text, "result", text if shooter.side == "players" else None)
+        lose_fp(resolution, shooter.id, fp)
 
 
-def fire(resolution: Resolution, shot: Shot) -> int | None:
+def fire(resolution: Resolution, shot: Shot, rounds: int | None = None) -> int | None:
     """Makes one attack roll and resolves it, with ammunition, malfunctions and critical misses.
 
-    Returns how many projectiles struck, or None if the weapon can fire no more.
+    Returns how many projectiles struck, or None if the weapon can fire no more. `rounds` is the ammunition that this
+    roll uses, if that is not the shot's own.
     """
-    check = _roll(resolution, shot)
-    if check.total >= (shot.attack.malf or 19):
-        _resolve_malfunction(resolution, shot, check)
+    check, rounds = _roll(resolution, shot), shot.shots if rounds is None else rounds
+    if check.total >= shot.malf:
+        _resolve_malfunction(resolution, shot, check, min(rounds, 1))
         return None
     report(resolution, ATTACK, shot.shooter, check)
-    spend_ammunition(resolution, shot.attack, shot.shots)
+    spend_ammunition(resolution, shot.attack, rounds)
     struck = resolve_hits(resolution, shot, check)
     if check.fumbled_shot and shot.wielded.id != NO_ID and not shot.wielded.homes:
         critical_miss(resolution, shot.shooter.id, shot.wielded)
@@ -112,18 +117,16 @@ def fire(resolution: Resolution, shot: Shot) -> int | None:
     return struck
 
 
-def _resolve_malfunction(resolution: Resolution, shot: Shot, check: SuccessRoll) -> None:
+def _resolve_malfunction(resolution: Resolution, shot: Shot, check: SuccessRoll, rounds: int) -> None:
     sequel = malfunction(resolution, shot, check.total)
-    if sequel != "nothing":
-        spend_ammunition(resolution, shot.attack, 1)
+    if sequel not in ("nothing", "one_shot"):
+        spend_ammunition(resolution, shot.attack, rounds)
     if sequel == "late":
         seconds = resolution.roll("delay", D6, t("gurps.roll.delay", "Seconds late"), by=None)
         resolution.log_gm(t("gurps.late", "The fuse is faulty: it goes off {seconds} s late.", seconds=seconds))
         resolve_area_attack(resolution, shot, check, seconds)
     elif sequel == "one_shot":
-        single = dataclasses.replace(shot, shots=1, jammed=True)
-        report(resolution, ATTACK, shot.shooter, check := SuccessRoll(check.total, single.need))
-        resolve_hits(resolution, single, check)
+        fire(resolution, shot.single, rounds)
 
 
 def resolve_hits(resolution: Resolution, shot: Shot, check: SuccessRoll) -> int:
@@ -150,14 +153,14 @@ def resolve_hits(resolution: Resolution, shot: Shot, check: SuccessRoll) -> int:
         defended = defend(
             resolution, incoming_shot(shot, resolution.token(target.token.id)), target.token.id, result.hits
         )
-    if not result.hits:
-        resolution.log_public(
-            t("gurps.missed", "{whom} is not hit.", whom=target.name)
-            if target.token
-            else t("gurps.miss", "{who} misses.", who=shot.shooter.ref)
-        )
+    if target.token and not result.hits:
+        say_missed(resolution, target.token)
+    elif not result.hits:
+        resolution.log_public(t("gurps.miss", "{who} misses.", who=shot.shooter.ref))
     earlier = len(resolution.hits)
     _land(resolution, shot, result, defended)
+    if target.token and result.hits > defended.avoided and shot.kind != "net":
+        say_if_unhit(resolution, target.token, earlier)
     struck = result.hits > defended.avoided and (target.token is None or takes_hold(shot))
     _tracer(resolution, shot, struck or len(resolution.hits) > earlier)
     land = ensnare if takes_hold(shot) else None
@@ -182,5 +185,3 @@ def _tracer(resolution: Resolution, shot: Shot, hit: bool) -> None:
     target = (shot.target.token.id,) if shot.target.token else ()
     ends = (resolution.scene.grid.centre(shot.shooter.hex), shot.target.point)
     resolution.draw(Line(ends, tracer=True, dashed=not hit, public=True, betrays=(shot.shooter.id, *target)))
-    if hit:
-        resolution.draw(Marker(ends[1], "cross", tone="danger", public=True, betrays=target))

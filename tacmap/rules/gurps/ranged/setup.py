@@ -9,7 +9,7 @@ from tacmap.rules.common.figures import facing_its_target
 from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Refused
-from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals, snare_refusals, step_refusals
+from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals, snare_refusals, snares_on, step_refusals
 from tacmap.rules.gurps.combat.movement import half_move_yd
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import WaitingFire
@@ -42,6 +42,11 @@ class Attack:
         return options_of(self.action)
 
     @property
+    def fp_cost(self) -> int:
+        """The FP paid for each shot."""
+        return self.wielded.fp_cost if self.options.fp is None else self.options.fp
+
+    @property
     def malf(self) -> int | None:
         return self.wielded.malf if self.scene.switches.malfunctions and not self.stray else None
 
@@ -67,9 +72,16 @@ def weapon_trouble(wielded: Wielded) -> Text | None:
         return t("gurps.empty", "{weapon} has nothing left to shoot or throw.", weapon=weapon.name)
     if not weapon.ready:
         return t("gurps.unready", "{weapon} is not ready.", weapon=weapon.name)
-    if weapon.armed is False and weapon.kind in ("grenade", "molotov"):
+    if weapon.armed is False and wielded.needs_arming:
         return t("gurps.not_armed", "{weapon} must first be armed or lit.", weapon=weapon.name)
     return None
+
+
+def hands_tied(scene: Scene, token: Token, wielded: Wielded) -> tuple[Refusal, ...]:
+    """A refusal if a net holds the figure, or a rope holds an arm that this weapon needs."""
+    on_arms = [each for each in snares_on(scene, token) if each.what != "harpoon" and each.part in ("arm", "hand")]
+    spare_arm = all(each.off_hand for each in on_arms) and not wielded.two_handed
+    return snare_refusals(scene, token, *(() if spare_arm else ("arm", "hand")))
 
 
 def readiness(attack: Attack) -> tuple[Refusal, ...]:
@@ -84,8 +96,12 @@ def readiness(attack: Attack) -> tuple[Refusal, ...]:
         reasons.append(
             t("gurps.no_hands", "{who} lacks the hands for {weapon}.", who=shooter.ref, weapon=wielded.weapon.name)
         )
-    held = snare_refusals(attack.scene, shooter, "arm", "hand")
-    return (*incapacity_refusals(shooter, "pinned"), *held, *(Refusal(reason) for reason in reasons if reason))
+    held = hands_tied(attack.scene, shooter, wielded)
+    return (
+        *incapacity_refusals(shooter, "pinned", "grappled"),
+        *held,
+        *(Refusal(reason) for reason in reasons if reason),
+    )
 
 
 def attack_refusals(attack: Attack, shots: int) -> tuple[Refusal, ...]:
@@ -141,7 +157,7 @@ def waiting_attack(scene: Scene, waiting: WaitingFire, style: Style) -> Attack |
     gunner = scene.find(waiting.owner)
     if (
         gunner is None
-        or incapacity_refusals(gunner, "pinned")
+        or incapacity_refusals(gunner, "pinned", "grappled")
         or not find_weapon(sheet_of(gunner).weapons, waiting.weapon)
     ):
         return None

@@ -14,32 +14,38 @@ from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.combat.hit_location import Placement, no_such_location
 from tacmap.rules.gurps.combat.sight import Bystander, TargetView, bystanders, in_the_way, sides_from_facing, view_of
-from tacmap.rules.gurps.combat.target import Target, in_sight
+from tacmap.rules.gurps.combat.target import Target, in_close_combat, in_sight, nothing_solid_before
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, HitLocation, location_named, locations_of, torso_of
 from tacmap.rules.gurps.model.notation.dr import location_key
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import HELPLESS, Aim
-from tacmap.rules.gurps.model.wielded import LOBBED, Wielded, carries_bottles
+from tacmap.rules.gurps.model.wielded import LOBBED, SNARES, Wielded, carries_bottles
+from tacmap.rules.gurps.ranged.malfunction_table import share_of
 from tacmap.rules.gurps.ranged.modifiers import (
     BLIND,
     SIZE,
     aim_lines,
+    close_combat_line,
     laser_shows,
     location_lines,
+    range_for,
     range_line,
+    sees_dot,
     sense_lines,
     shooter_lines,
 )
 from tacmap.rules.gurps.ranged.setup import Attack
-from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, chance_of
-from tacmap.rules.gurps.tables import effective_range, range_modifier, rapid_fire_bonus
+from tacmap.rules.gurps.rolls import LEAST_SKILL, ROLLS, SuccessRoll, chance_of
+from tacmap.rules.gurps.tables import range_modifier, rapid_fire_bonus
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
 MOST_HITS = 500
+_MELEE_NET_YD = 2
+_TRACED = ("range_yd", "line", "between", "beyond", "view", "out_of_sight", "blind")
 _NEAR_TORSO = ("eye", "skull", "face", "groin", "neck", "vitals")
 
 
@@ -61,7 +67,7 @@ class Shot:
     shots: int = 1
     extra_rcl: int = 0
     jammed: bool = False
-    """Whether this is the single shot fired before a stoppage."""
+    """Whether this is the single shot fired before a stoppage, which cannot malfunction again."""
     most_hits: int = MOST_HITS
 
     def aimed_at(self, location: str) -> "Shot":
@@ -80,6 +86,21 @@ class Shot:
         return self.attack.wielded
 
     @property
+    def kind(self) -> str:
+        """The kind of weapon whose rules apply. A small net that is kept hold of is a lariat."""
+        return "lariat" if self.attack.options.keep_hold and self.can_keep_hold else self.wielded.weapon.kind
+
+    @property
+    def can_keep_hold(self) -> bool:
+        """Whether the weapon is a small net at close enough range to be swung like a lariat."""
+        return self.wielded.weapon.kind == "net" and self.wielded.weapon.small and self.range_yd <= _MELEE_NET_YD
+
+    @property
+    def can_strike_shield(self) -> bool:
+        """Whether it damages a shield that turns it aside, and may go on through."""
+        return bool(self.wielded.damage.dice) and not self.wielded.scatters and self.kind not in (*SNARES, "harpoon")
+
+    @property
     def shooter(self) -> Token:
         return self.attack.shooter
 
@@ -88,8 +109,8 @@ class Shot:
         attack = self.attack
         if attack.action.range_yd is not None:
             return attack.action.range_yd
-        rise_yd = 0 if self.wielded.weapon.kind == "beam" else self.target.floor - attack.scene.height_of(self.shooter)
-        return effective_range(self.target.ground_yd(self.shooter), rise_yd)
+        rise_yd = self.target.floor - attack.scene.height_of(self.shooter)
+        return range_for(self.wielded, self.target.ground_yd(self.shooter), rise_yd)
 
     @cached_property
     def line(self) -> list[Bystander]:
@@ -104,11 +125,16 @@ class Shot:
     @cached_property
     def between(self) -> list[Token]:
         """The figures in the way, each of which gives -4 to hit."""
-        return (
-            []
-            if self.lobbed or self.wielded.homes
-            else in_the_way(self.line, self.shooter, self.target.at, self.target.token)
-        )
+        if self.lobbed or self.wielded.homes:
+            return []
+        figures = in_the_way(self.line, self.shooter, self.target.at, self.target.token)
+        return [each for each in figures if each not in self.grappling]
+
+    @cached_property
+    def grappling(self) -> list[Token]:
+        """The target's opponents in close combat with it, other than the shooter."""
+        target = self.target.token
+        return in_close_combat(self.attack.scene, target, self.shooter) if target else []
 
     @cached_property
     def beyond(self) -> list[Bystander]:
@@ -122,11 +148,23 @@ class Shot:
         if (target := self.target.token) is None:
             return None
         shooter = replace(self.shooter, posture="standing") if self.attack.maneuver == "pop_up" else self.shooter
-        return view_of(self.attack.scene, shooter, target, self.between, self.attack.action.exposure)
+        view = view_of(self.attack.scene, shooter, target, self.between, self.attack.action.exposure)
+        return view.without_screens() if self.by_radar and not self.attack.action.exposure else view
+
+    @property
+    def by_radar(self) -> bool:
+        """Whether it homes by radar, which smoke and brush do not hide anything from."""
+        weapon = self.wielded.weapon
+        return weapon.guidance == "homing" and "radar" in (weapon.seeker, *weapon.other_seekers)
 
     @cached_property
     def out_of_sight(self) -> bool:
-        return self.view.concealed if self.view else not in_sight(self.attack.scene, self.shooter, self.target)
+        if self.view:
+            return self.view.concealed
+        scene, shooter, target = self.attack.scene, self.shooter, self.target
+        return not (
+            in_sight(scene, shooter, target) or (self.by_radar and nothing_solid_before(scene, shooter, target))
+        )
 
     @cached_property
     def blind(self) -> bool:
@@ -159,7 +197,7 @@ class Shot:
     @cached_property
     def sitting_duck(self) -> bool:
         """Whether the target is still enough and near enough for a whole burst to hit."""
-        still = self.target.token.has(*HELPLESS) if self.target.token else self.target.cover is not None
+        still = self.target.token.has(*HELPLESS, "pinned") if self.target.token else self.target.cover is not None
         meant = not self.attack.stray and self.attack.style != "suppression"
         return still and meant and self.projectiles > 1 and self.target.sm + range_modifier(self.range_yd) >= 0
 
@@ -194,11 +232,7 @@ class Shot:
 
     @property
     def has_locations(self) -> bool:
-        return (
-            self.target.token is not None
-            and not self.wielded.spreads
-            and self.wielded.weapon.kind not in ("net", *LOBBED)
-        )
+        return self.target.token is not None and not self.wielded.spreads and self.kind not in ("net", *LOBBED)
 
     @cached_property
     def placement(self) -> Placement:
@@ -232,6 +266,7 @@ class Shot:
 
     @property
     def laser(self) -> bool:
+        """Whether a laser sight's dot is on the target, whoever can see it."""
         return laser_shows(self.attack, self.range_yd) and not self.out_of_sight
 
     @cached_property
@@ -249,13 +284,15 @@ class Shot:
         if target.token is None and target.cover is None and wielded.scatters and not wielded.weapon.cone:
             yield Modifier("area", 4, t("gurps.mod.area", "Attacking an area"))
         yield from aim_lines(attack, self.aim, self.shots)
-        if not self.jammed:
-            reason = t("gurps.mod.rapid_fire", "Rapid fire ({count})", count=self.projectiles)
-            yield Modifier("rapid_fire", rapid_fire_bonus(self.projectiles), reason)
-        yield Modifier("laser", int(self.laser), t("gurps.laser", "Laser sight"))
+        reason = t("gurps.mod.rapid_fire", "Rapid fire ({count})", count=self.projectiles)
+        yield Modifier("rapid_fire", rapid_fire_bonus(self.projectiles), reason)
+        yield Modifier("laser", int(self.laser and sees_dot(self.shooter, wielded)), t("gurps.laser", "Laser sight"))
         yield from sense_lines(attack, target, self.blind)
         for each in self.between if not self.out_of_sight else ():
-            yield Modifier(f"between.{each.id}", -4, t("gurps.mod.between", "{who} in the way", who=each.ref))
+            reason = t("gurps.mod.between", "{who} in the way", who=each.ref)
+            yield Modifier(f"between.{each.id}", -4, reason, secret=each.hidden or each.has("unseen"))
+        if self.grappling:
+            yield close_combat_line(self.grappling)
         yield from attack.extra
 
     def lines_for(self, placement: Placement) -> tuple[Modifier, ...]:
@@ -287,7 +324,7 @@ class Shot:
         if self.attack.style != "suppression":
             return None
         mounted = self.wielded.on_tripod or bool(self.shooter.vehicle and self.wielded.mount)
-        return (8 if mounted else 6) + (0 if self.jammed else rapid_fire_bonus(self.projectiles))
+        return (8 if mounted else 6) + rapid_fire_bonus(self.projectiles)
 
     @cached_property
     def lines(self) -> tuple[Modifier, ...]:
@@ -298,9 +335,38 @@ class Shot:
         """Effective skill: the number to roll at or under."""
         return total(self.lines)
 
+    @property
+    def malf(self) -> int:
+        """The lowest attack roll that is a malfunction: 19 if none is."""
+        return 19 if self.jammed else self.attack.malf or 19
+
     def chance(self, need: int) -> float:
-        """The chance to succeed against `need` without a malfunction."""
-        return chance_of(need, self.attack.malf or 19)
+        """The chance that the attack roll succeeds against `need` without a malfunction."""
+        return chance_of(need, self.malf)
+
+    def hit_chance(self, need: int) -> float:
+        """That chance, and that of a hit by the one shot of a stoppage or by a grenade that goes off late."""
+        late = (chance_of(need) - self.chance(need)) * share_of(self.wielded, "late")
+        jams = self.stoppage_chance
+        return self.chance(need) + late + (jams * chance_of(need - self.burst_bonus) if jams else 0)
+
+    @cached_property
+    def stoppage_chance(self) -> float:
+        """The chance that the weapon fires one shot and jams."""
+        return sum(chance for roll, chance in ROLLS if roll >= self.malf) * share_of(self.wielded, "one_shot")
+
+    @cached_property
+    def single(self) -> "Shot":
+        """The one shot that is fired before a stoppage. It shares the line of fire that this one has traced."""
+        single = dataclasses.replace(self, shots=1, jammed=True)
+        vars(single).update({name: getattr(self, name) for name in _TRACED})
+        return single
+
+    @cached_property
+    def burst_bonus(self) -> int:
+        """How much better effective skill is than for a single shot."""
+        anywhere = Placement(None)
+        return total(self.lines_for(anywhere)) - total(self.single.lines_for(anywhere)) if self.shots > 1 else 0
 
     def result(self, check: SuccessRoll, placement: Placement) -> Result:
         """The hits that an attack roll scores, given that the weapon did not malfunction."""
@@ -322,7 +388,7 @@ class Shot:
         location, view = placement.location, self.view
         if view and view.buried and self.blind:
             return t("gurps.buried", "The ground hides {whom}.", whom=self.target.name)
-        if self.blind and not placement.through and not self.attack.options.through_cover * (view is None):
+        if self.blind and not placement.through and not (view is None and self.attack.options.through_cover):
             return t(
                 "gurps.concealed",
                 "Nothing of {whom} can be seen. Shoot through the cover, or move.",

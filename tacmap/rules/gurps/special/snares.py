@@ -14,7 +14,8 @@ from tacmap.rules.gurps.model.effects import NET_HP, SMALL_NET_HP, Snare
 from tacmap.rules.gurps.model.notation.damage import Damage, parse_damage
 from tacmap.rules.gurps.model.sheet import sheet_of, with_weapon
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.rules.gurps.model.wielded import SNARES
+from tacmap.rules.gurps.model.wielded import SNARES, hands_of, in_hand
+from tacmap.rules.gurps.ranged.incoming import has_edge
 from tacmap.rules.gurps.ranged.projectiles import land_hit, strike
 from tacmap.rules.gurps.ranged.shot import Result, Shot
 from tacmap.rules.gurps.rolls import ST, dexterity, itemised_score, quick_contest, roll_against
@@ -23,7 +24,6 @@ from tacmap.schema import replace
 from tacmap.text import t
 
 ROPE_DR, ROPE_HP = 1, 2
-_MELEE_NET_YD = 2
 _LONGEST_ROPE_YD = 1000
 
 
@@ -32,18 +32,12 @@ def takes_hold(shot: Shot) -> bool:
     return shot.wielded.weapon.kind in (*SNARES, "harpoon") and shot.target.token is not None
 
 
-def can_keep_hold(shot: Shot) -> bool:
-    """Whether the weapon is a small net at close enough range to be swung like a lariat."""
-    return shot.wielded.weapon.kind == "net" and shot.wielded.weapon.small and shot.range_yd <= _MELEE_NET_YD
-
-
 def ensnare(resolution: Resolution, shot: Shot, result: Result, defended: Defended) -> None:
     """Resolves a hit by a bolas, net, lariat or harpoon, including what a parry does to it."""
     assert shot.target.token
-    victim, kind = resolution.token(shot.target.token.id), shot.wielded.weapon.kind
-    kind = "lariat" if can_keep_hold(shot) and shot.attack.options.keep_hold else kind
+    victim, kind = resolution.token(shot.target.token.id), shot.kind
     parrying, parried = defended.choice == "parry", bool(defended.avoided)
-    if parrying and parried and sheet_of(victim).blade and kind != "harpoon":
+    if parrying and parried and has_edge(victim, defended.parry) and kind != "harpoon":
         _cut_in_flight(resolution, shot, victim)
         return
     if parrying and (kind == "bolas" or (kind == "lariat" and not parried)):
@@ -124,17 +118,18 @@ def _wrap(resolution: Resolution, shot: Shot, kind: str, location: HitLocation) 
     if kind == "net":
         snare = Snare(victim.id, "net", small=small, hp=hp)
     else:
-        snare = (
-            Snare(victim.id, "bolas", location.kind)
-            if kind == "bolas"
-            else _tethered(shot, Snare(victim.id, "lariat", location.kind, hp=hp))
-        )
+        snare = Snare(victim.id, "bolas", location.kind, off_hand=location.like.startswith("left"))
+    if kind == "lariat":
+        swung = shot.wielded.weapon.kind == "net"
+        snare = _tethered(shot, replace(snare, what="lariat", small=swung, hp=hp))
+    if kind == "net":
+        resolution.befalls(victim, "hit")
     if not location.carried:
         resolution.add_effect(snare)
         chokes = ("suffocating",) if kind == "bolas" and location.kind == "neck" else ()
         victim = resolution.put(lose_aim(victim).with_conditions("entangled", *chokes))
         resolution.log_public(t("gurps.entangled", "{who} is entangled.", who=victim.ref))
-    if kind == "bolas" and location.kind in ("arm", "hand"):
+    if kind == "bolas" and _holds_something(victim, location):
         skill = itemised_score(shot.wielded.weapon.skill, t("weapon.skill", "Skill"))
         label = t("gurps.roll.disarm", "Disarming")
         if (
@@ -146,6 +141,16 @@ def _wrap(resolution: Resolution, shot: Shot, kind: str, location: HitLocation) 
             drop_weapon(resolution, victim.id)
     elif location.kind in ("leg", "foot") and kind != "net":
         _trip(resolution, victim, lariat=kind == "lariat")
+
+
+def _holds_something(victim: Token, location: HitLocation) -> bool:
+    """Whether a location is a weapon, or an arm or a hand with one in it."""
+    if location.kind not in ("arm", "hand"):
+        return False
+    wielded, hands = in_hand(victim), hands_of(victim)
+    if wielded and (wielded.weapon.kind == "innate" or not wielded.weapon.ready):
+        return location.carried
+    return location.carried or (hands.left if location.like.startswith("left") else hands.right) is not None
 
 
 def _trip(resolution: Resolution, victim: Token, lariat: bool) -> None:

@@ -1,0 +1,91 @@
+"""What the players read of a shot: who attacks with what, and one outcome for each victim."""
+
+from collections.abc import Callable
+
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.model.wielded import HURLED, Wielded
+from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.scene import Token
+from tacmap.text import Text, t, verbatim
+
+_LOOKS = {
+    "revolver": t("gurps.looks.revolver", "a revolver"),
+    "beam": t("gurps.looks.beam", "a beam weapon"),
+    "bow": t("gurps.looks.bow", "a bow"),
+    "crossbow": t("gurps.looks.crossbow", "a crossbow"),
+    "thrown": t("gurps.looks.thrown", "a weapon"),
+    "grenade": t("gurps.looks.grenade", "a grenade"),
+    "molotov": t("gurps.looks.molotov", "a burning bottle"),
+    "bolas": t("gurps.looks.bolas", "a bolas"),
+    "net": t("gurps.looks.net", "a net"),
+    "lariat": t("gurps.looks.lariat", "a lariat"),
+    "harpoon": t("gurps.looks.harpoon", "a harpoon"),
+    "innate": t("gurps.looks.innate", "a strange power"),
+}
+
+
+def looks_like(wielded: Wielded) -> Text:
+    """The kind of weapon that an onlooker sees, such as "a rifle"."""
+    weapon = wielded.weapon
+    if weapon.flask:
+        return t("gurps.looks.flask", "a flask")
+    if wielded.missile_spell:
+        return t("gurps.looks.spell", "a spell")
+    if weapon.kind != "firearm":
+        return _LOOKS[weapon.kind]
+    if wielded.mount or wielded.scatters or weapon.guidance or wielded.jet:
+        return t("gurps.looks.heavy", "a heavy weapon")
+    if wielded.rof.settings[0].pellets > 1:
+        return t("gurps.looks.shotgun", "a shotgun")
+    return t("gurps.looks.rifle", "a rifle") if wielded.two_handed else t("gurps.looks.pistol", "a pistol")
+
+
+def weapon_in_public(user: Token, wielded: Wielded) -> Text:
+    """A weapon as the players' log has it: their own by name, and anyone else's by kind."""
+    if user.side != "players":
+        return looks_like(wielded)
+    if wielded.weapon.kind in ("grenade", "molotov"):
+        return t("gurps.looks.named", "{kind} ({name})", kind=looks_like(wielded), name=wielded.weapon.name)
+    return verbatim(wielded.weapon.name)
+
+
+def log_heading(
+    resolution: Resolution, user: Token, wielded: Wielded, say: Callable[[Token, Text | str], Text]
+) -> None:
+    """Logs a heading that names a weapon: in full for the GM, and as they may know it for the players."""
+    resolution.log_gm(say(user, wielded.weapon.name), "heading", say(user, weapon_in_public(user, wielded)))
+
+
+def attack_in_public(shot: Shot) -> Text:
+    """The heading that the players read. It never names cover, which may be hidden from them."""
+    who, weapon, kind = shot.shooter.ref, weapon_in_public(shot.shooter, shot.wielded), shot.wielded.weapon.kind
+    if shot.target.token is None:
+        if kind in HURLED:
+            return t("gurps.throws", "{who} throws {weapon}.", who=who, weapon=weapon)
+        if kind == "innate":
+            return t("gurps.unleashes", "{who} unleashes {weapon}.", who=who, weapon=weapon)
+        return t("gurps.fires", "{who} fires {weapon}.", who=who, weapon=weapon)
+    whom = shot.target.token.ref
+    if kind in HURLED:
+        return t("gurps.throws_at", "{who} throws {weapon} at {whom}.", who=who, weapon=weapon, whom=whom)
+    if kind == "innate":
+        return t("gurps.attacks_with", "{who} attacks {whom} with {weapon}.", who=who, whom=whom, weapon=weapon)
+    return t("gurps.shoots_at", "{who} shoots at {whom} with {weapon}.", who=who, whom=whom, weapon=weapon)
+
+
+def cover_stops(resolution: Resolution, victim: Token, dr: float) -> None:
+    """Logs for the GM that cover stopped one hit. The players are told by `say_if_unhit`, once all have landed."""
+    text = t("gurps.cover_stops", "Cover (DR {dr}) stops what would have hit {whom}.", dr=dr, whom=victim.ref)
+    resolution.log_gm(text, "result")
+
+
+def say_missed(resolution: Resolution, victim: Token) -> None:
+    resolution.log_public(t("gurps.missed", "{whom} is not hit.", whom=victim.ref))
+    resolution.befalls(victim, "missed")
+
+
+def say_if_unhit(resolution: Resolution, victim: Token, hits_before: int) -> None:
+    """Says that cover saved a figure, unless it has been hit since the resolution had `hits_before` hits."""
+    if all(hit.on != victim.name for hit in resolution.hits[hits_before:]):
+        resolution.log_public(t("gurps.saved_by_cover", "Cover protects {whom}.", whom=victim.ref))
+        resolution.befalls(victim, "covered")
