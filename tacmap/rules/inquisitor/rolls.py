@@ -1,7 +1,10 @@
 """The two kinds of D100 roll: a test of a figure, and a flat chance."""
 
 from tacmap.rules.engine.dice import D100
+from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.inquisitor.tables import CHARACTERISTICS
 from tacmap.scene import Token
 from tacmap.text import Text, t
 
@@ -14,8 +17,26 @@ def highest_hit(need: int) -> int:
     return min(max(need, ALWAYS_HITS), LAST_HIT)
 
 
-def _percentile(resolution: Resolution, purpose: str, label: Text, token: Token, need: int) -> int:
-    return resolution.roll(purpose, D100, label, by=token, on=token, need=need, chance=min(max(need, 0), 100) / 100)
+def characteristic(token: Token, key: str) -> Modifier:
+    """Returns one of a figure's characteristics as the base of a test."""
+    return Modifier(key, getattr(sheet_of(token), key), CHARACTERISTICS[key], base=True)
+
+
+def chance_of(need: int) -> float:
+    """Returns the chance of passing a test, which has no automatic results."""
+    return min(max(need, 0), 100) / 100
+
+
+def _percentile(
+    resolution: Resolution, purpose: str, label: Text, token: Token, lines: tuple[Modifier, ...]
+) -> tuple[int, int]:
+    """Returns the roll, and the number that it needed with the GM's modifier."""
+    lines += resolution.gm_modifier(purpose, token)
+    need = total(lines)
+    if len(lines) > 1:
+        resolution.explain(lines, need)
+    roll = resolution.roll(purpose, D100, label, by=token, on=token, need=need, chance=chance_of(need), modifiers=lines)
+    return roll, need
 
 
 def _log(resolution: Resolution, label: Text, token: Token, roll: int, need: int, verdict: Text) -> None:
@@ -27,19 +48,27 @@ def _log(resolution: Resolution, label: Text, token: Token, roll: int, need: int
     )  # fmt: skip
 
 
-def passes(resolution: Resolution, purpose: str, label: Text, token: Token, need: int) -> bool:
-    """Rolls and logs a D100 test for a figure, and returns whether it passes.
+def margin_of_test(resolution: Resolution, purpose: str, label: Text, token: Token, *lines: Modifier) -> int:
+    """Rolls and logs a D100 test for a figure, and returns by how much it passes. A failure is below 0.
 
-    Only rolls to hit have automatic results.
+    Only rolls to hit and to parry have automatic results.
     """
-    roll = _percentile(resolution, purpose, label, token, need)
+    roll, need = _percentile(resolution, purpose, label, token, lines)
     _log(resolution, label, token, roll, need, t("inq.passed", "passed") if roll <= need else t("inq.failed", "failed"))
-    return roll <= need
+    return need - roll
+
+
+def passes(resolution: Resolution, purpose: str, label: Text, token: Token, *lines: Modifier) -> bool:
+    """Rolls and logs a D100 test for a figure, and returns whether it passes."""
+    return margin_of_test(resolution, purpose, label, token, *lines) >= 0
+
+
+def flat_chance(percent: int) -> Modifier:
+    return Modifier("chance", percent, t("inq.mod.chance", "Chance"), base=True)
 
 
 def happens(resolution: Resolution, purpose: str, label: Text, token: Token, chance_percent: int) -> bool:
     """Rolls and logs a flat percentage chance, and returns whether it comes up. Nobody passes or fails it."""
-    roll = _percentile(resolution, purpose, label, token, chance_percent)
-    verdict = t("inq.it_does", "yes") if roll <= chance_percent else t("inq.it_does_not", "no")
-    _log(resolution, label, token, roll, chance_percent, verdict)
-    return roll <= chance_percent
+    roll, need = _percentile(resolution, purpose, label, token, (flat_chance(chance_percent),))
+    _log(resolution, label, token, roll, need, t("inq.it_does", "yes") if roll <= need else t("inq.it_does_not", "no"))
+    return roll <= need

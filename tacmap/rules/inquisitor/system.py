@@ -12,10 +12,12 @@ from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Score, Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.figures import figure_of
+from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.action_dice import ActionDiceOptions, check_roll, roll_actions
 from tacmap.rules.inquisitor.actions.aim import aim, check_aim
+from tacmap.rules.inquisitor.actions.check import CheckOptions, check_test, roll_test, scores_of
 from tacmap.rules.inquisitor.actions.draft import draft
 from tacmap.rules.inquisitor.actions.fight_fire import check_extinguish, extinguish
 from tacmap.rules.inquisitor.actions.gm import DamageOptions, HealOptions, check_damage, check_heal, damage, heal
@@ -25,8 +27,10 @@ from tacmap.rules.inquisitor.actions.pause import check_pass, check_pause, check
 from tacmap.rules.inquisitor.actions.pick_up import check_pick_up, cool_dropped_weapons, pick_up
 from tacmap.rules.inquisitor.actions.ready import check_ready, ready, recharge
 from tacmap.rules.inquisitor.actions.shoot import check_shoot, shoot
+from tacmap.rules.inquisitor.actions.strike import check_strike, strike
 from tacmap.rules.inquisitor.actions.treat import check_treat, treat
 from tacmap.rules.inquisitor.actions.turn import wounds_at_turn_end
+from tacmap.rules.inquisitor.combat.engagement import note_the_press
 from tacmap.rules.inquisitor.display.action_plans import (
     describe_aim,
     describe_damage,
@@ -35,28 +39,33 @@ from tacmap.rules.inquisitor.display.action_plans import (
     describe_move,
     describe_overwatch,
     describe_roll,
+    describe_test,
     describe_treat,
 )
 from tacmap.rules.inquisitor.display.attack_plan import describe_attack
-from tacmap.rules.inquisitor.display.odds_map import ShotSurvey
+from tacmap.rules.inquisitor.display.odds_map import ShotSurvey, StrikeSurvey
 from tacmap.rules.inquisitor.display.offers import offers_for
 from tacmap.rules.inquisitor.display.overlays import overlays_of
 from tacmap.rules.inquisitor.display.status import status_of
+from tacmap.rules.inquisitor.display.strike_plan import describe_strike
 from tacmap.rules.inquisitor.model.effects import DroppedWeapon, Watch, end_watch
 from tacmap.rules.inquisitor.model.injuries import CONDITIONS, out_of_action_condition
 from tacmap.rules.inquisitor.model.melee_weapon import MeleeWeapon
-from tacmap.rules.inquisitor.model.options import OPTIONAL_RULES, AttackOptions, LocationOptions
+from tacmap.rules.inquisitor.model.options import OPTIONAL_RULES, AttackOptions, LocationOptions, StrikeOptions
 from tacmap.rules.inquisitor.model.sheet import SYSTEM_ID, Sheet, TurnRecord, sheet_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon, parse_range
 from tacmap.rules.inquisitor.ranged.setup import throw_range_yd
 from tacmap.rules.inquisitor.tables import LOCATIONS, flame_hits, range_modifier
 from tacmap.scene import Effect, Scene, Token
-from tacmap.schema import Record
+from tacmap.schema import Record, replace
 from tacmap.text import Text, t
 
 ACTIONS = by_kind(
     ActionRule("shoot", AttackOptions, check_shoot, shoot, describe_attack),
     ActionRule("spray", AttackOptions, check_shoot, shoot, describe_attack),
+    ActionRule("strike", StrikeOptions, check_strike, strike, describe_strike),
+    ActionRule("charge", StrikeOptions, check_strike, strike, describe_strike),
+    ActionRule("check", CheckOptions, check_test, roll_test, describe_test),
     ActionRule("aim", NoOptions, check_aim, aim, describe_aim),
     ActionRule("overwatch", NoOptions, check_overwatch, overwatch, describe_overwatch),
     ActionRule("move", MoveOptions, check_move, move, describe_move),
@@ -106,7 +115,7 @@ class Inquisitor:
         return sheet.full_speed, sheet.i
 
     def range_note(self, scene: Scene, token: Token | None, range_yd: int) -> Text | None:
-        if token is None or (weapon := sheet_of(token).held) is None:
+        if token is None or not isinstance(weapon := sheet_of(token).wielded, Weapon):
             return None
         code = parse_range(weapon.range)
         most_yd = throw_range_yd(sheet_of(token), weapon) if weapon.thrown else code
@@ -153,8 +162,13 @@ class Inquisitor:
                 resolution.log_public(t("inq.comes_round", "{who} is no longer stunned.", who=token.ref))
         resolution.put(token)
         wounds_at_turn_end(resolution, token_id)
+        note_the_press(resolution, token_id)
 
     def survey(self, scene: Scene, action: Action) -> Survey:
+        if isinstance(action.options, StrikeOptions):
+            if not find_weapon(sheet_of(scene.token(action.actor)).weapons, action.weapon):
+                return StrikeSurvey(scene, action)
+            action = replace(action, kind="shoot", options=AttackOptions())
         return ShotSurvey(scene, action)
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
@@ -168,13 +182,14 @@ class Inquisitor:
 
     def body(self, scene: Scene, token: Token) -> Body:
         sheet = sheet_of(token)
-        return figure_of(scene, token, sheet.size, bool(sheet.held and sheet.held.two_handed))
+        return figure_of(scene, token, sheet.size, bool(sheet.wielded and sheet.wielded.two_handed))
 
     def scores(self, token: Token) -> tuple[Score, ...]:
-        return ()
+        return scores_of(token)
 
     def senses(self, token: Token) -> Senses:
-        return Senses()
+        sheet = sheet_of(token)
+        return Senses(night_vision=sheet.night_vision, sees_in_the_dark=sheet.dark_vision)
 
 
 SYSTEM: RuleSystem = Inquisitor()

@@ -102,3 +102,16 @@ def tens_begun(value: int) -> int:
 def tens_over_fifty(value: int) -> int:
     """Returns the bonus for a characteristic: 1 for each full ten above 50."""
     return max(0, value - 50) // 10
+
+
+CHARACTERISTICS: dict[str, Text] = {
+    "ws": t("inq.sheet.ws", "Weapon skill"),
+    "bs": t("inq.sheet.bs", "Ballistic skill"),
+    "s": t("inq.sheet.s", "Strength"),
+    "t": t("inq.sheet.t", "Toughness"),
+    "i": t("inq.sheet.i", "Initiative"),
+    "wp": t("inq.sheet.wp", "Willpower"),
+    "sg": t("inq.sheet.sg", "Sagacity"),
+    "nv": t("inq.sheet.nv", "Nerve"),
+    "ld": t("inq.sheet.ld", "Leadership"),
+}

@@ -6,6 +6,7 @@ from typing import Annotated
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.dice import D6
+from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.pause import recover_from_pinning
 from tacmap.rules.inquisitor.combat.spending import incapacity_refusals, most_actions
@@ -48,15 +49,18 @@ def check_roll(scene: Scene, action: Action) -> Verdict:
 def roll_actions(resolution: Resolution, action: Action) -> None:
     actor = resolution.token(action.actor)
     resolution.log_public(t("inq.rolls_actions", "{who} rolls for actions.", who=actor.ref), "heading")
+    needed = Modifier("base", SUCCESS, t("inq.offer.roll_actions", "Action dice"), base=True)
     faces = tuple(
-        resolution.roll("actions", D6, t("inq.roll.action", "Action die {n}", n=n + 1), by=actor, need=SUCCESS)
+        resolution.roll(
+            "actions", D6, t("inq.roll.action", "Action die {n}", n=n + 1),
+            by=actor, need=SUCCESS, chance=0.5, at_least=True, modifiers=(needed,),
+        )
         for n in range(speed(sheet_of(actor)))
-    )
+    )  # fmt: skip
     won = max(1, min(declared_actions(actor, action), sum(face >= SUCCESS for face in faces)))
     mishap = faces.count(1) > faces.count(6)
-    resolution.log_gm(
-        t("inq.actions_won", "Rolled {faces}: {won} {won:action|actions}.", faces=faces, won=won), "result"
-    )
+    news = t("inq.actions_won", "Rolled {faces}: {won} {won:action|actions}.", faces=faces, won=won)
+    resolution.log_gm(news, "result", news if actor.side == "players" else None)
     if mishap:
         resolution.log_gm(t("inq.mishap_due", "More ones than sixes: the first risky action will go wrong."), "result")
     actor = resolution.put(with_turn_record(actor, left=won, mishap=mishap))

@@ -3,7 +3,7 @@
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.perception import Perception
-from tacmap.rules.engine.modifiers import Modifier, total
+from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.inquisitor.combat.sight import turned_to
 from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
@@ -100,5 +100,4 @@ def aim(resolution: Resolution, action: Action) -> None:
 
 
 def _holds_aim(resolution: Resolution, actor: Token, lines: tuple[Modifier, ...]) -> bool:
-    resolution.explain(lines, total(lines))
-    return passes(resolution, "nerve", t("inq.roll.nerve_aim", "Nerve test to aim"), actor, total(lines))
+    return passes(resolution, "nerve", t("inq.roll.nerve_aim", "Nerve test to aim"), actor, *lines)

@@ -2,9 +2,11 @@
 
 from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.inquisitor.combat.target import bridges, members
+from tacmap.rules.inquisitor.melee.setup import in_reach, longest_yd, pistol_at_arms_length, weapon_for
 from tacmap.rules.inquisitor.model.injuries import row_of
-from tacmap.rules.inquisitor.model.options import AttackOptions
+from tacmap.rules.inquisitor.model.options import AttackOptions, StrikeOptions
 from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_of
 from tacmap.rules.inquisitor.model.weapon import Mode, Weapon
 from tacmap.rules.inquisitor.ranged.setup import aim_points
@@ -21,8 +23,29 @@ def _likely_mode(weapon: Weapon, named: int, at_the_ground: bool) -> Mode | None
     return next((mode for mode in order if mode in weapon.modes), None)
 
 
+def _draft_blow(scene: Scene, gesture: Gesture) -> Action | None:
+    """Returns the strike or charge that a drag means, or None if it is a shot or a throw."""
+    actor = scene.token(gesture.actor)
+    sheet, foe = sheet_of(actor), next((scene.token(each) for each in gesture.targets if each != actor.id), None)
+    chosen = sheet.wielded if gesture.weapon is None else find_weapon((*sheet.weapons, *sheet.melee), gesture.weapon)
+    options = StrikeOptions("best", off_hand=row_of(sheet, sheet.arm()).useless)
+    action = replace(gesture.as_action("strike", options), weapon=chosen.id if chosen else None)
+    if isinstance(chosen, Weapon):
+        one_foe = foe if len(gesture.targets) == 1 and not gesture.hexes else None
+        return action if one_foe and pistol_at_arms_length(scene, actor, chosen.id, one_foe) else None
+    target = foe or scene.find_cover(gesture.cover)
+    if chosen is None and (target is None or gesture.weapon is not None):
+        return None
+    if chosen and gesture.weapon is None and (chosen.dropped or chosen.destroyed):
+        action = replace(action, weapon=None)
+    near = target is None or in_reach(scene, actor, longest_yd(weapon_for(sheet, action.weapon)), target)
+    return action if near else replace(action, kind="charge")
+
+
 def draft(scene: Scene, gesture: Gesture) -> Action:
     """Returns the dragged attack with its weapon, mode and likeliest options filled in."""
+    if blow := _draft_blow(scene, gesture):
+        return blow
     actor, plain = scene.token(gesture.actor), gesture.as_action("shoot", AttackOptions())
     weapon, named = weapon_of(actor, gesture.weapon), aim_points(scene, actor, plain)
     if weapon is None or not named:

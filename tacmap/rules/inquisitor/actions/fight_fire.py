@@ -7,7 +7,7 @@ from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.inquisitor.combat.spending import action_refusals, spend_actions
 from tacmap.rules.inquisitor.harm.burning import BEATEN_OUT, put_out_fire
 from tacmap.rules.inquisitor.model.sheet import Fire, sheet_of
-from tacmap.rules.inquisitor.rolls import passes
+from tacmap.rules.inquisitor.rolls import flat_chance, passes
 from tacmap.scene import Scene, Token
 from tacmap.text import t
 
@@ -32,7 +32,8 @@ def extinguish(resolution: Resolution, action: Action) -> None:
     actor = resolution.put(spend_actions(resolution.token(action.actor)))
     victim, fire = fire_fought(resolution.scene, action)
     resolution.log_public(t("inq.beats", "{who} beats at the flames.", who=actor.ref), "heading")
-    if fire and passes(resolution, "extinguish", t("inq.roll.extinguish", "Beating out a fire"), actor, BEATEN_OUT):
+    label = t("inq.roll.extinguish", "Beating out a fire")
+    if fire and passes(resolution, "extinguish", label, actor, flat_chance(BEATEN_OUT)):
         put_out_fire(resolution, victim, fire)
     else:
         resolution.log_public(t("inq.still_burns", "{whom} is still burning.", whom=victim.ref))

@@ -6,10 +6,12 @@ from tacmap.geometry.hexes import Hex
 from tacmap.geometry.paths import reachable
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
+from tacmap.rules.common.figures import range_between
 from tacmap.rules.common.walking import closed_hexes
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.combat.engagement import ARMS_LENGTH_YD, catch_breath, close_foes, engage, review_fights
 from tacmap.rules.inquisitor.combat.movement import Stride, allowance_yd, crawls_only, set_off, stepped, stride
-from tacmap.rules.inquisitor.combat.sight import in_arc
+from tacmap.rules.inquisitor.combat.sight import in_arc, turned_to
 from tacmap.rules.inquisitor.combat.spending import (
     action_refusals,
     actions_left,
@@ -18,6 +20,7 @@ from tacmap.rules.inquisitor.combat.spending import (
     spend_actions,
 )
 from tacmap.rules.inquisitor.harm.apply import knock_down
+from tacmap.rules.inquisitor.melee.break_off import FOOTWORK_YD, break_off_warning, breaks_off, left_behind
 from tacmap.rules.inquisitor.model.effects import Watch, end_watch
 from tacmap.rules.inquisitor.model.injuries import helpless
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields, with_turn_record
@@ -32,6 +35,8 @@ from tacmap.text import Text, t
 class MoveOptions(Record, frozen=True):
     pace: PaceName | None = None
     """None takes the slowest pace that gets there."""
+    break_off: bool = True
+    """Whether leaving a close combat takes its test. The GM may waive it."""
 
 
 def _watches_over(scene: Scene, mover: Token, at: Hex) -> list[Watch]:
@@ -58,6 +63,8 @@ def check_move(scene: Scene, action: Action) -> Verdict:
         )  # fmt: skip
         refusals += (Refusal(reason),)
     warnings = tuple(warning for _, warning in dangers(scene, mover, way))
+    if action.options.break_off and (foes := left_behind(scene, mover, way)):
+        warnings += (break_off_warning(foes),)
     title, waits = t("inq.title.move", "{who} moves", who=mover.ref), bool(warnings) or way.actions > 1
     return Verdict(title, refusals, waits=waits, warnings=warnings + overtime_warnings(mover, way.actions))
 
@@ -65,19 +72,39 @@ def check_move(scene: Scene, action: Action) -> Verdict:
 def move(resolution: Resolution, action: Action) -> None:
     mover = resolution.token(action.actor)
     way = stride(resolution.scene, mover, action.hexes, action.options.pace)
-    walk(resolution, spend_actions(mover, way.actions), way)
+    foes, cost = close_foes(resolution.scene, mover), way.actions
+    if fled := left_behind(resolution.scene, mover, way) if action.options.break_off else []:
+        mover, cost = resolution.put(spend_actions(mover)), cost - 1
+        if not breaks_off(resolution, mover, fled, "best" if action.turn_to_face else "parry"):
+            return
+    arrives = walk(resolution, spend_actions(mover, cost), way)
+    if fled:
+        catch_breath(resolution, mover.id)
+    elif arrives and foes and way.cost_yd <= FOOTWORK_YD:
+        _keep_guard(resolution, resolution.token(mover.id), foes)
+    review_fights(resolution)
 
 
-def walk(resolution: Resolution, mover: Token, way: Stride) -> bool:
+def _keep_guard(resolution: Resolution, mover: Token, foes: list[Token]) -> None:
+    """Leaves a figure that has circled or stepped back still in the fight, and facing the nearest foe."""
+    near = [foe for foe in foes if range_between(mover, foe) <= ARMS_LENGTH_YD]
+    if near:
+        resolution.put(turned_to(resolution.scene, mover, near[0].hex, squarely=True))
+    for foe in near:
+        engage(resolution, mover.id, foe.id)
+
+
+def walk(resolution: Resolution, mover: Token, way: Stride, charging: bool = False) -> bool:
     """Moves the figure hex by hex, resolving falls and overwatch. Returns whether it arrived still able to act."""
     mover = resolution.put(set_off(mover, way.pace))
     end_watch(resolution, mover.id)
     pace, yards = PACES[way.pace].label, len(way.path) - 1
-    resolution.log_gm(
-        t("inq.moves_yards", "{who} moves {yards} yd: {pace}.", who=mover.ref, yards=yards, pace=pace),
-        "heading",
-        t("inq.moves", "{who} moves.", who=mover.ref),
-    )
+    if charging:
+        news = t("inq.charges_yards", "{who} charges {yards} yd.", who=mover.ref, yards=yards)
+        resolution.log_gm(news, "heading", t("inq.charges", "{who} charges.", who=mover.ref))
+    else:
+        news = t("inq.moves_yards", "{who} moves {yards} yd: {pace}.", who=mover.ref, yards=yards, pace=pace)
+        resolution.log_gm(news, "heading", t("inq.moves", "{who} moves.", who=mover.ref))
     for number, onto in enumerate(way.path[1:], 1):
         before = resolution.put(stepped(resolution.token(mover.id), onto))
         if way.risky and number == way.first_rough and goes_wrong(resolution, mover.id):

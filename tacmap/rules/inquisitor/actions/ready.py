@@ -4,13 +4,15 @@ from typing import Any, NamedTuple
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Verdict
+from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
 from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
+from tacmap.rules.inquisitor.model.melee_weapon import MeleeWeapon
 from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon, parse_reload
 from tacmap.rules.inquisitor.ranged.setup import unarmed
-from tacmap.scene import Scene
+from tacmap.scene import Scene, Token
 from tacmap.text import Text, t
 
 
@@ -30,11 +32,14 @@ def _towards_full(weapon: Weapon, needed: int) -> dict[str, Any]:
     return {"loaded": weapon.shots, "reloading": 0} if done >= needed else {"reloading": done}
 
 
-def next_job(weapon: Weapon) -> ReadyJob | None:
+def next_job(weapon: Weapon | MeleeWeapon) -> ReadyJob | None:
     """Returns what a Ready action would do next (unjam, draw, prime or load), or None if nothing."""
-    name, reload = weapon.name, parse_reload(weapon.reload)
+    name = weapon.name
     if weapon.destroyed or weapon.dropped:
         return None
+    if isinstance(weapon, MeleeWeapon):
+        return None if weapon.ready else ReadyJob(t("inq.chore.draw", "Draw {weapon}", weapon=name), {"ready": True})
+    reload = parse_reload(weapon.reload)
     if weapon.jammed:
         return ReadyJob(t("inq.chore.unjam", "Unjam {weapon}", weapon=name), {"jammed": weapon.jammed - 1})
     if weapon.needs_drawing and weapon.type != "grenade":
@@ -50,9 +55,14 @@ def next_job(weapon: Weapon) -> ReadyJob | None:
     return ReadyJob(label, _towards_full(weapon, reload.number))
 
 
+def _weapon_named(actor: Token, wanted: int | None) -> Weapon | MeleeWeapon | None:
+    sheet = sheet_of(actor)
+    return sheet.wielded if wanted is None else find_weapon(sheet.melee, wanted) or weapon_of(actor, wanted)
+
+
 def check_ready(scene: Scene, action: Action) -> Verdict:
     actor = scene.token(action.actor)
-    title, weapon = t("inq.title.ready", "{who} readies a weapon", who=actor.ref), weapon_of(actor, action.weapon)
+    title, weapon = t("inq.title.ready", "{who} readies a weapon", who=actor.ref), _weapon_named(actor, action.weapon)
     if weapon is None:
         return Verdict(title, (unarmed(actor),))
     if (job := next_job(weapon)) is None:
@@ -64,13 +74,11 @@ def check_ready(scene: Scene, action: Action) -> Verdict:
 def ready(resolution: Resolution, action: Action) -> None:
     lose_aim_and_watch(resolution, action.actor)
     actor = resolution.put(spend_actions(resolution.token(action.actor)))
-    weapon = weapon_of(actor, action.weapon)
+    weapon = _weapon_named(actor, action.weapon)
     assert weapon
-    resolution.log_gm(
-        t("inq.readies", "{who} readies the {weapon}.", who=actor.ref, weapon=weapon.name),
-        "heading",
-        t("inq.readies_a_weapon", "{who} readies a weapon.", who=actor.ref),
-    )
+    news = t("inq.readies", "{who} readies the {weapon}.", who=actor.ref, weapon=weapon.name)
+    vague = t("inq.readies_a_weapon", "{who} readies a weapon.", who=actor.ref)
+    resolution.log_gm(news, "heading", news if actor.side == "players" else vague)
     if job := next_job(weapon):
         resolution.put(with_fields(with_weapon(actor, weapon.id, **job.changes), in_hand=weapon.id))
         resolution.log_gm(job.label)

@@ -6,7 +6,7 @@ from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
 from tacmap.rules.inquisitor.model.options import ANYWHERE
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of, with_fields
-from tacmap.rules.inquisitor.rolls import passes
+from tacmap.rules.inquisitor.rolls import characteristic, passes
 from tacmap.rules.inquisitor.tables import D3, LOCATIONS, tens_over_fifty
 from tacmap.scene import Scene, Token
 from tacmap.text import t
@@ -17,7 +17,8 @@ MOST_LEVELS_HEALED = 2
 def roll_recovery(resolution: Resolution, token: Token) -> bool:
     """Rolls a Toughness test that lowers the injury total if passed. Returns whether it was passed."""
     sheet = sheet_of(token)
-    if not passes(resolution, "recovery", t("inq.roll.recovery", "Toughness test to recover"), token, sheet.t):
+    label = t("inq.roll.recovery", "Toughness test to recover")
+    if not passes(resolution, "recovery", label, token, characteristic(token, "t")):
         return False
     roll = resolution.roll("recovered", D3, t("inq.roll.recovered", "Injury recovered"), by=token, on=token)
     total = max(0, sheet.injury_total - roll - tens_over_fifty(sheet.t))

@@ -3,7 +3,7 @@
 from tacmap.geometry.hexes import Hex, disc, distance
 from tacmap.rules.api.shapes import Hexes
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.inquisitor.combat.hit_location import strike
+from tacmap.rules.inquisitor.combat.hit_location import land_hits
 from tacmap.rules.inquisitor.combat.incoming import Incoming
 from tacmap.rules.inquisitor.combat.knockback import knock_back
 from tacmap.rules.inquisitor.combat.pinning import dive, pin
@@ -66,7 +66,8 @@ def _burst(resolution: Resolution, scene: Scene, shooter: Token, weapon: Weapon,
     for victim in caught(scene, weapon, centre):
         yards = yards_to(victim, centre)
         hits, shelter = blast_hits(weapon, yards, lying(victim)), cover_from_blast(scene, centre, victim)
-        resolution.log_public(t("inq.caught", "{who} is caught in the blast.", who=victim.ref))
+        news = t("inq.caught", "{who} is caught in the blast.", who=victim.ref)
+        resolution.log_gm(news, "result", None if hits else news)
         resolution.log_gm(
             t(
                 "inq.blast_prone",
@@ -89,6 +90,6 @@ def _burst(resolution: Resolution, scene: Scene, shooter: Token, weapon: Weapon,
             resolution,
             victim.id,
             shelter,
-            [strike(resolution, Incoming(shooter, blow, shelter), victim) for _ in range(hits)],
+            land_hits(resolution, [Incoming(shooter, blow, shelter)] * hits, victim),
         )
     return pinned

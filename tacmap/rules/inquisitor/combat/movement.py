@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from tacmap.geometry.hexes import Hex, facing_towards
+from tacmap.geometry.hexes import Hex, distance, facing_towards, neighbour
+from tacmap.geometry.paths import climb_yd
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.walking import is_rough_ground, route
 from tacmap.rules.inquisitor.model.injuries import current_injuries, lying
@@ -101,4 +102,25 @@ def arrived(token: Token, way: Stride) -> Token:
     token = set_off(token, way.pace)
     for onto in way.path[1:]:
         token = stepped(token, onto)
+    return token
+
+
+def is_free(scene: Scene, token: Token) -> bool:
+    """Whether no other figure is where this one would stand."""
+    return not any(
+        other.id != token.id
+        and other.level == token.level
+        and distance(other.hex, token.hex) <= other.radius + token.radius
+        for other in scene.tokens
+        if other.vehicle != token.id
+    )
+
+
+def shoved(scene: Scene, token: Token, direction: int, yards: int) -> Token:
+    """Returns the figure moved in a straight line, as far as it goes before cover, a rise or another figure."""
+    for _ in range(0 if token.vehicle else yards):
+        moved = replace(token, hex=neighbour(token.hex, direction))
+        if climb_yd(scene.terrain, token.hex, moved.hex, token.altitude) > 0 or not is_free(scene, moved):
+            break
+        token = moved
     return token

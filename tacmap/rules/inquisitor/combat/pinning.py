@@ -7,11 +7,12 @@ from tacmap.geometry.hexes import Hex, distance, line
 from tacmap.geometry.paths import climb_yd
 from tacmap.rules.api.shapes import Line
 from tacmap.rules.engine.dice import D6
+from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
 from tacmap.rules.inquisitor.model.injuries import helpless, out_of_action_condition
 from tacmap.rules.inquisitor.model.sheet import sheet_of
-from tacmap.rules.inquisitor.rolls import passes
+from tacmap.rules.inquisitor.rolls import characteristic, passes
 from tacmap.scene import Scene, Token
 from tacmap.scene.disguise import apparent_cover
 from tacmap.schema import replace
@@ -28,7 +29,8 @@ def nerve_needed(token: Token, missed: bool) -> int:
 def loses_nerve(resolution: Resolution, token: Token, missed: bool) -> bool:
     """Rolls a Nerve test for being shot at, and returns whether it fails. A helpless figure does not test."""
     label = t("inq.roll.nerve_missed", "Nerve test (+20, missed)") if missed else t("inq.roll.nerve", "Nerve test")
-    return not helpless(token) and not passes(resolution, "nerve", label, token, nerve_needed(token, missed))
+    bonus = (Modifier("missed", MISSED_BONUS, t("inq.mod.missed", "The shot missed")),) if missed else ()
+    return not helpless(token) and not passes(resolution, "nerve", label, token, characteristic(token, "nv"), *bonus)
 
 
 def pin(resolution: Resolution, token_id: int) -> bool:

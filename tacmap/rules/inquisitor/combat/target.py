@@ -55,6 +55,11 @@ def bridges(group: Sequence[Member], most: int) -> list[Position]:
     return []
 
 
-def shares(shots: int, among: int) -> list[int]:
-    """Divides shots among targets as evenly as they go, with the spare shots for the nearest."""
-    return [shots // among + (n < shots % among) for n in range(among)]
+def shares(shots: int, group: Sequence[Member]) -> list[int]:
+    """Divides shots among a group, given nearest first, as evenly as they go.
+
+    The spare shots go to the nearest figures, and only then to spaces.
+    """
+    order = sorted(range(len(group)), key=lambda n: not isinstance(group[n], Token))
+    each, spare = divmod(shots, len(group))
+    return [each + 1 if n in order[:spare] else each for n in range(len(group))]

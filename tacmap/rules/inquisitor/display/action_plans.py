@@ -11,6 +11,7 @@ from tacmap.rules.common.walking import path_line
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.inquisitor.actions.action_dice import declared_actions, mishap_chance
 from tacmap.rules.inquisitor.actions.aim import levels_so_far, nerve_lines, threat_to_aim
+from tacmap.rules.inquisitor.actions.check import chance_to_win, own_modifiers, rival_of, scores_of
 from tacmap.rules.inquisitor.actions.fight_fire import fire_fought
 from tacmap.rules.inquisitor.actions.gm import struck_location
 from tacmap.rules.inquisitor.actions.move import dangers
@@ -20,6 +21,7 @@ from tacmap.rules.inquisitor.combat.movement import Stride, allowance_yd, stride
 from tacmap.rules.inquisitor.combat.spending import most_actions
 from tacmap.rules.inquisitor.display.overlays import watch_shape
 from tacmap.rules.inquisitor.harm.burning import BEATEN_OUT
+from tacmap.rules.inquisitor.melee.break_off import break_off_modifiers, left_behind
 from tacmap.rules.inquisitor.model.injuries import speed
 from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_of
 from tacmap.rules.inquisitor.ranged.modifiers import AIM_BONUS
@@ -27,7 +29,7 @@ from tacmap.rules.inquisitor.ranged.setup import aim_points
 from tacmap.rules.inquisitor.tables import LOCATIONS, PACES
 from tacmap.scene import Scene, Token
 from tacmap.schema import Choice, Control, replace
-from tacmap.text import percent, t, verbatim
+from tacmap.text import Text, percent, t, verbatim
 
 
 def _with_test(plan: Plan, need: int) -> Plan:
@@ -85,6 +87,11 @@ def describe_move(scene: Scene, action: Action, plan: Plan) -> Plan:
         for name, each in PACES.items()
     )
     pace = PACES[way.pace].label
+    controls = [Control("pace", t("inq.control.pace", "Pace"), "choice", way.pace, choices)]
+    if foes := left_behind(scene, mover, way):
+        label = t("inq.control.break_off", "Test to break off")
+        controls.append(Control("break_off", label, "switch", action.options.break_off))
+        plan = _with_test(plan, total(break_off_modifiers(mover, foes))) if action.options.break_off else plan
     return replace(
         plan,
         caption=t(
@@ -94,7 +101,7 @@ def describe_move(scene: Scene, action: Action, plan: Plan) -> Plan:
             yards=way.cost_yd,
             n=way.actions,
         ),
-        controls=(Control("pace", t("inq.control.pace", "Pace"), "choice", way.pace, choices),),
+        controls=tuple(controls),
         shapes=way_shapes(scene, mover, way),
     )
 
@@ -142,3 +149,29 @@ def describe_heal(scene: Scene, action: Action, plan: Plan) -> Plan:
         Control("levels", t("inq.control.levels", "Levels healed"), "number", options.levels, low=0, high=5),
     )
     return replace(plan, controls=controls)
+
+
+def _score_control(key: str, label: Text, token: Token, chosen: str | int) -> Control:
+    choices = [
+        Choice(score.key, t("inq.score", "{score} {level}", score=score.label, level=score.level))
+        for score in scores_of(token)
+    ]
+    if all(choice.value != chosen for choice in choices):
+        choices.append(Choice(chosen, verbatim(chosen)))
+    return Control(key, label, "choice", chosen, tuple(choices))
+
+
+def describe_test(scene: Scene, action: Action, plan: Plan) -> Plan:
+    options, lines = action.options, own_modifiers(scene, action)
+    own = _score_control("against", t("inq.control.against", "Test"), scene.token(action.actor), options.against)
+    plan = _with_test(replace(plan, modifiers=lines, controls=(own,)), total(lines))
+    if (rival := rival_of(scene, action)) is None:
+        return plan
+    other, base = rival
+    chosen = options.against if options.versus is None else options.versus
+    chance = chance_to_win(total(lines), base.value)
+    return replace(
+        plan,
+        controls=(own, _score_control("versus", t("inq.control.versus", "Against"), other, chosen)),
+        odds=Odds(chance, chance, assumes=t("inq.odds.contest", "The chance to have the better margin.")),
+    )

@@ -8,7 +8,9 @@ from tacmap.rules.api.plan import Alternative, DiagramLocation, Odds, Plan, Refu
 from tacmap.rules.api.shapes import Hexes, Line, Shape, Tone
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.inquisitor.actions.move import dangers
+from tacmap.rules.inquisitor.combat.engagement import partners
 from tacmap.rules.inquisitor.combat.hit_location import limb_side
+from tacmap.rules.inquisitor.combat.light import DARKNESS_NOTE
 from tacmap.rules.inquisitor.combat.pinning import nerve_needed
 from tacmap.rules.inquisitor.display.action_plans import way_shapes
 from tacmap.rules.inquisitor.display.area_plan import forecast
@@ -26,7 +28,7 @@ from tacmap.schema import Choice, Control, replace
 from tacmap.text import Text, percent, t, verbatim
 
 _WIDEST_RING_YD = 40
-_DIAGRAM = {
+DIAGRAM = {
     "head": ("head", "neck"),
     "chest": ("chest",),
     "abdomen": ("abdomen",),
@@ -43,7 +45,7 @@ def describe_attack(scene: Scene, action: Action, plan: Plan) -> Plan:
     if isinstance(attack, Refusal):
         return plan
     target = next((each for each in attack.targets if each.token), attack.targets[0])
-    shot = attack.targets[0].shots[0]
+    shot = attack.first_shot
     plan = replace(
         plan,
         range_yd=target.range_yd,
@@ -154,9 +156,9 @@ def _locations(scene: Scene, attack: Attack) -> tuple[DiagramLocation, ...]:
         DiagramLocation(
             key,
             label,
-            _DIAGRAM[key],
+            DIAGRAM[key],
             target.shelter.levels[key],
-            0 if attack.falls_short else shot.chance * weight,
+            0 if attack.falls_short else shot.chance * target.share * weight,
             None if attack.at_a_group else replace(attack.options, location=ANYWHERE if key == wanted else key),
             key == wanted,
         )
@@ -195,6 +197,14 @@ def _warnings(scene: Scene, attack: Attack) -> Iterator[Text]:
     shooter, weapon = attack.shooter, attack.weapon
     if attack.way:
         yield from (warning for _, warning in dangers(scene, shooter, attack.way))
+    if crowd := tuple(each.ref for each in attack.targets[0].crowd):
+        yield t("inq.warn.crowd", "A hit is as likely to land on {whom}, in the same close combat.", whom=crowd)
+    if partners(scene, shooter):
+        yield t(
+            "inq.warn.engaged",
+            "{who} is in close combat, where only a pistol at arm's length can fire.",
+            who=shooter.ref,
+        )
     if attack.falls_short:
         yield t("inq.warn.short", "The throw carries only {yards} yd.", yards=throw_range_yd(sheet_of(shooter), weapon))
     if weapon.risky and sheet_of(shooter).this_turn.mishap:
@@ -207,7 +217,7 @@ def _warnings(scene: Scene, attack: Attack) -> Iterator[Text]:
 
 
 def _notes(scene: Scene, attack: Attack, target: Target) -> Iterator[Text]:
-    shots = attack.targets[0].shots
+    shots = next(each.shots for each in attack.targets if each.shots)
     if shots[0].need != shots[-1].need:
         yield t("inq.note.later_shots", "The aim counts for the first shot. The rest need {need}.", need=shots[-1].need)
     if attack.bursts:
@@ -229,8 +239,8 @@ def _notes(scene: Scene, attack: Attack, target: Target) -> Iterator[Text]:
         yield t("inq.note.breakable", "It has armour {armour} and {left} HP left.", armour=armour, left=left)
     if attack.weapon.risky and sheet_of(attack.shooter).this_turn.left is None:
         yield t("inq.note.risky", "This is a risky action. It can go wrong only if the action dice are rolled.")
-    if Perception(scene).light_at(target.token.position if target.token else Position(target.hex)):
-        yield t("inq.note.dark", "These rules have no modifier for darkness. Add one if it should count.")
+    if any(line.key == "darkness" and not line.value for line in shots[0].modifiers):
+        yield DARKNESS_NOTE
 
 
 def _shapes(scene: Scene, attack: Attack) -> Iterator[Shape]:

@@ -7,9 +7,11 @@ from tacmap.rules.api.protocol import Offer
 from tacmap.rules.inquisitor.actions.move import MoveOptions
 from tacmap.rules.inquisitor.actions.pick_up import ARMS_LENGTH_YD, nearest_dropped_weapon
 from tacmap.rules.inquisitor.actions.ready import next_job
+from tacmap.rules.inquisitor.combat.engagement import close_foes
 from tacmap.rules.inquisitor.combat.movement import allowance_yd
 from tacmap.rules.inquisitor.combat.sight import yards_to
 from tacmap.rules.inquisitor.model.injuries import helpless
+from tacmap.rules.inquisitor.model.options import StrikeOptions
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.tables import PACES
 from tacmap.scene import Scene, Token
@@ -44,7 +46,9 @@ def _own_actions(scene: Scene, token: Token) -> Iterator[Offer]:
     if sheet.this_turn.left is None:
         yield Offer(_action(token, "roll_actions"), t("inq.offer.roll_actions", "Action dice"))
     if (dropped := nearest_dropped_weapon(scene, token)) and yards_to(token, dropped.place(scene)) <= ARMS_LENGTH_YD:
-        yield Offer(_action(token, "pick_up"), t("inq.offer.pick_up", "Pick up {weapon}", weapon=dropped.weapon.name))
+        yield Offer(_action(token, "pick_up"), t("inq.offer.pick_up", "Pick up {weapon}", weapon=dropped.name))
+    blow, fighting = _action(token, "charge", options=StrikeOptions("best")), bool(close_foes(scene, token))
+    yield Offer(blow, t("inq.offer.strike", "Strike or charge"), "figure", folded=not fighting)
     yield from _with_weapons(token)
     for name, pace in PACES.items():
         label = t("inq.pace_yards", "{pace} ({yards} yd)", pace=pace.label, yards=allowance_yd(token, name))
@@ -56,6 +60,9 @@ def _own_actions(scene: Scene, token: Token) -> Iterator[Offer]:
 
 def _with_weapons(token: Token) -> Iterator[Offer]:
     sheet = sheet_of(token)
+    for blade in sheet.melee:
+        if job := next_job(blade):
+            yield Offer(_action(token, "ready", blade.id), job.label, folded=blade is not sheet.wielded)
     if (held := sheet.held) is None:
         return
     yield Offer(_action(token, "aim", held.id), t("inq.offer.aim", "Aim"), "figure_or_hex", "A")

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 
 from tacmap.rules.api.status import Badge, Status, Track, WeaponChip
+from tacmap.rules.inquisitor.combat.engagement import partners
+from tacmap.rules.inquisitor.combat.guard import is_bare, main_weapon
+from tacmap.rules.inquisitor.combat.spending import actions_left
 from tacmap.rules.inquisitor.model.effects import Watch
 from tacmap.rules.inquisitor.model.injuries import (
     CONDITIONS,
@@ -13,6 +16,7 @@ from tacmap.rules.inquisitor.model.injuries import (
     row_of,
     speed,
 )
+from tacmap.rules.inquisitor.model.melee_weapon import MeleeWeapon
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
 from tacmap.rules.inquisitor.model.weapon import Weapon
 from tacmap.rules.inquisitor.tables import LOCATIONS, PACES
@@ -30,10 +34,23 @@ def status_of(scene: Scene, token: Token) -> Status:
         scale=sheet.size,
         doing=None if out else _doing(sheet),
         badges=(Badge(CONDITIONS[out], "danger", public=True),) if out else tuple(_badges(scene, token)),
-        weapons=tuple(map(_chip, sheet.weapons)),
-        in_hand=sheet.held.id if sheet.held else None,
+        weapons=(*map(_chip, sheet.weapons), *map(_melee_chip, sheet.melee)),
+        in_hand=sheet.wielded.id if sheet.wielded else None,
         tracks=tuple(_track(sheet, location) for location in LOCATIONS if sheet.injuries.get(location)),
+        reserves=() if out else (t("inq.doing.left", "{left} {left:action|actions} left", left=actions_left(token)),),
+        numbers=tuple(_numbers(sheet)),
     )
+
+
+def _numbers(sheet: Sheet) -> Iterator[tuple[Text, int]]:
+    """Yields Speed, the skills, and the first parry and dodge of a turn before Reach and position."""
+    yield t("inq.number.speed", "Speed"), speed(sheet)
+    yield t("inq.mod.bs", "BS"), sheet.bs
+    yield t("inq.mod.ws", "WS"), sheet.ws
+    if not is_bare(weapon := main_weapon(sheet)):
+        yield t("inq.defence.parry", "Parry"), sheet.ws + weapon.parry
+    yield t("inq.defence.dodge", "Dodge"), sheet.ws + 20
+    yield t("inq.mod.nerve", "Nerve"), sheet.nv
 
 
 def _doing(sheet: Sheet) -> Text | None:
@@ -56,12 +73,21 @@ def _badges(scene: Scene, token: Token) -> Iterator[Badge]:
         yield Badge(t("inq.badge.bleeding", "Bleeding"), "danger", public=True)
     if speed(sheet) < sheet.full_speed:
         yield Badge(t("inq.badge.speed", "Speed {speed}", speed=speed(sheet)))
+    if partners(scene, token):
+        yield Badge(t("inq.badge.engaged", "Close combat"), "info")
     if sheet.aim:
         yield Badge(t("inq.badge.aim", "Aim {levels}", levels=sheet.aim.levels), "info")
     if any(watch.owner == token.id for watch in scene.effects_of(Watch)):
         yield Badge(t("inq.badge.overwatch", "Overwatch"), "info")
     if sheet.this_turn.mishap:
         yield Badge(t("inq.badge.mishap", "Mishap due"), "danger")
+
+
+def _melee_chip(weapon: MeleeWeapon) -> WeaponChip:
+    state = None if weapon.ready else t("inq.chip.sheathed", "sheathed")
+    if weapon.dropped or weapon.destroyed:
+        state = t("inq.chip.destroyed", "destroyed") if weapon.destroyed else t("inq.chip.dropped", "dropped")
+    return WeaponChip(weapon.id, weapon.name, state, not (weapon.dropped or weapon.destroyed), melee=True)
 
 
 def _chip(weapon: Weapon) -> WeaponChip:

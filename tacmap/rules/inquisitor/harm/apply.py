@@ -1,21 +1,29 @@
 """What a hit does to a figure: injury levels, the injury total, shock and stun."""
 
-from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.engine.modifiers import Modifier
+from tacmap.rules.engine.resolution import Hit, Resolution
 from tacmap.rules.inquisitor.harm.armour import burn_off, past_armour, past_field
 from tacmap.rules.inquisitor.harm.formula import Struck
 from tacmap.rules.inquisitor.model.effects import drop_weapon, end_watch
 from tacmap.rules.inquisitor.model.injuries import InjuryRow, levels_of, lying, out_of_action_condition, row_at
 from tacmap.rules.inquisitor.model.sheet import MOST_INJURY, sheet_of, with_fields
-from tacmap.rules.inquisitor.rolls import passes
+from tacmap.rules.inquisitor.model.weapon import Weapon
+from tacmap.rules.inquisitor.rolls import characteristic, passes
 from tacmap.rules.inquisitor.tables import D3, LOCATIONS, half_up
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
 
-def take_hit(resolution: Resolution, victim: Token, location: str, damage: int, energy: str, cover: int = 0) -> Struck:
+def take_hit(
+    resolution: Resolution, victim: Token, location: str, damage: int, energy: str, cover: int = 0, field: bool = True
+) -> Struck:
     """Takes a hit's damage through cover, force field and armour, and wounds the victim with the rest."""
-    left = past_field(resolution, victim, damage, cover)
+    if cover and damage <= cover:
+        resolution.log_gm(t("inq.cover_stops", "Cover of {cover} stops all {damage}.", cover=cover, damage=damage))
+        stop_at_cover(resolution, victim, location)
+        return Struck(location, 0, 0, covered=True)
+    left = past_field(resolution, victim, damage, cover) if field else damage
     if damage and not left:
         resolution.hit(victim, location, 0)
         return Struck(location, 0, 0)
@@ -24,6 +32,12 @@ def take_hit(resolution: Resolution, victim: Token, location: str, damage: int, 
     resolution.hit(victim, location, injury)
     wound(resolution, victim.id, location, injury)
     return Struck(location, left, injury)
+
+
+def stop_at_cover(resolution: Resolution, victim: Token, location: str) -> None:
+    """Records a hit that the ground or cover takes in the victim's place."""
+    resolution.hits.append(Hit(victim.name, location, 0))
+    resolution.befalls(victim, "covered")
 
 
 def wound(resolution: Resolution, victim_id: int, location: str, injury: int) -> None:
@@ -40,8 +54,8 @@ def wound(resolution: Resolution, victim_id: int, location: str, injury: int) ->
         _suffer(resolution, victim, location, injury, row_at(location, level))
     if location == "head" and not out_of_action_condition(victim := resolution.token(victim_id)):
         label = t("inq.roll.head", "Toughness test for a head hit")
-        if not passes(resolution, "toughness", label, victim, sheet.t):
-            _stun(resolution, victim, 1)
+        if not passes(resolution, "toughness", label, victim, characteristic(victim, "t")):
+            stun(resolution, victim, 1)
 
 
 def _suffer(resolution: Resolution, victim: Token, location: str, injury: int, row: InjuryRow) -> None:
@@ -60,14 +74,15 @@ def _suffer(resolution: Resolution, victim: Token, location: str, injury: int, r
         return
     tests = (injury >= sheet.shock_value) + (row.shock == "test")
     label = t("inq.roll.shock", "System shock test")
-    if row.shock == "certain" or not all(passes(resolution, "shock", label, victim, sheet.t) for _ in range(tests)):
+    steady = (passes(resolution, "shock", label, victim, characteristic(victim, "t")) for _ in range(tests))
+    if row.shock == "certain" or not all(steady):
         _fall(resolution, victim.id, "out_of_action", t("inq.shocked", "{who} collapses from shock.", who=victim.ref))
         return
     if row.prone or row.crawling:
         knock_down(resolution, victim.id)
     if row.stun:
         turns = resolution.roll("stun", D3, t("inq.roll.stun", "Turns stunned"), by=victim, on=victim)
-        _stun(resolution, resolution.token(victim.id), turns)
+        stun(resolution, resolution.token(victim.id), turns)
     if row.drops or row.useless:
         _lose_grip(resolution, resolution.token(victim.id), location, certain=row.useless)
 
@@ -110,7 +125,7 @@ def knock_down(resolution: Resolution, token_id: int) -> None:
         resolution.log_public(t("inq.falls", "{who} falls prone.", who=token.ref))
 
 
-def _stun(resolution: Resolution, token: Token, turns: int) -> None:
+def stun(resolution: Resolution, token: Token, turns: int) -> None:
     turns = max(turns, sheet_of(token).stun_turns if token.has("stunned") else 0)
     resolution.put(with_fields(token.with_conditions("stunned"), stun_turns=turns))
     lose_aim_and_watch(resolution, token.id)
@@ -123,11 +138,15 @@ def _stun(resolution: Resolution, token: Token, turns: int) -> None:
 
 def _lose_grip(resolution: Resolution, token: Token, arm: str, certain: bool) -> None:
     sheet = sheet_of(token)
-    if (weapon := sheet.held) is None:
+    weapon = sheet.wielded
+    if arm != sheet.arm() and not (weapon and weapon.two_handed):
+        weapon = next((each for each in sheet.melee if each.in_off_hand and each.usable), None)
+    if weapon is None or weapon.dropped or weapon.destroyed or not weapon.ready:
         return
-    in_that_hand = weapon.item == (sheet.hands.left if arm == "left_arm" else sheet.hands.right)
-    if not in_that_hand or weapon.dropped or weapon.destroyed or not weapon.ready or weapon.thrown:
+    if isinstance(weapon, Weapon) and weapon.thrown:
         return
-    need = sheet.s if weapon.two_handed else half_up(sheet.s, 2)
-    if certain or not passes(resolution, "grip", t("inq.roll.grip", "Strength test to hold on"), token, need):
+    lines = [characteristic(token, "s")]
+    if not weapon.two_handed:
+        lines.append(Modifier("one_handed", half_up(sheet.s, 2) - sheet.s, t("inq.control.one_handed", "One-handed")))
+    if certain or not passes(resolution, "grip", t("inq.roll.grip", "Strength test to hold on"), token, *lines):
         drop_weapon(resolution, token.id, weapon.id)

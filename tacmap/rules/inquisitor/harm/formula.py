@@ -1,5 +1,6 @@
 """The damage that a weapon's hits carry."""
 
+import math
 from typing import NamedTuple
 
 from tacmap.rules.engine.dice import Dice, parse_dice
@@ -14,6 +15,13 @@ class Blow(NamedTuple):
 
     dice: Dice
     energy: str
+    times: float = 1
+    """What the rolled damage is multiplied by before armour: 2 for a critical hit."""
+    by_hand: bool = False
+    """Whether it is struck in close combat, where a force field gives no protection."""
+
+    def damage(self, roll: int) -> int:
+        return math.floor(roll * self.times + 0.5)
 
 
 class Struck(NamedTuple):
@@ -21,8 +29,10 @@ class Struck(NamedTuple):
 
     location: str
     damage: int
-    """The damage before armour. 0 if the ground or a force field took the hit."""
+    """The damage before armour. 0 if the ground, cover or a force field took the hit."""
     injury: int
+    covered: bool = False
+    """Whether the ground or cover took it."""
 
 
 def blow_of(weapon: Weapon, wielder: Sheet) -> Blow:

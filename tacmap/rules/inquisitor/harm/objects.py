@@ -27,7 +27,7 @@ def damage_cover(resolution: Resolution, shooter: Token, cover_id: int, blow: Bl
         if (cover := resolution.scene.find_cover(cover_id)) is None or not breakable(cover):
             return
         label = t("inq.roll.damage", "Damage ({location})", location=cover.label)
-        damage, armour = resolution.roll("damage", blow.dice, label, by=shooter), armour_of(cover)
+        damage, armour = blow.damage(resolution.roll("damage", blow.dice, label, by=shooter)), armour_of(cover)
         taken = min(cover.injury + max(0, damage - armour), MOST_INJURY)
         left = max(0, cover.full_hp - taken)
         resolution.scene = resolution.scene.with_cover(replace(cover, injury=taken, destroyed=not left))

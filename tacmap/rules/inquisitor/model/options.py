@@ -1,6 +1,6 @@
 """The choices that go with an action, and the table's optional rules."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.inquisitor.model.weapon import Mode
@@ -20,6 +20,8 @@ OPTIONAL_RULES: dict[str, Text] = {
     "nearer_limb": t("inq.optional.nearer_limb", "A limb hit strikes the nearer limb"),
     "smooth_flame": t("inq.optional.smooth_flame", "Flames hit D3+1 times at 11-15 yd"),
     "hex_scatter": t("inq.optional.hex_scatter", "Scatter follows a hex side (D6)"),
+    "darkness": t("inq.optional.darkness", "Each step of darkness is -5 to hit"),
+    "dodge_reach": t("inq.optional.dodge_reach", "Reach also counts for a dodge"),
 }
 
 
@@ -53,6 +55,19 @@ class AttackOptions(Record, frozen=True):
     """First spend an action to draw the weapon or prime the grenade."""
     location: Annotated[str, Field(words=PLACES)] = ANYWHERE
     """Where a placed shot goes if it can."""
+
+
+DefenceName = Literal["parry", "dodge", "none", "best"]
+
+
+class StrikeOptions(Record, frozen=True):
+    defense: DefenceName = "parry"
+    """The defence that the target makes unless told otherwise."""
+    location: Annotated[str, Field(words=PLACES)] = ANYWHERE
+    """Where the blow goes if raising the location roll gets it there."""
+    off_hand: bool = False
+    two_weapons: bool = False
+    one_handed: bool = False
 
 
 def options_of(action: Action) -> AttackOptions:

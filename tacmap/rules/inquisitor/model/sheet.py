@@ -75,7 +75,11 @@ class TurnRecord(Record, frozen=True):
     just_moved: bool = False
     """Whether the last action was a move that a shot can still be made part of."""
     other_hand_due: bool = False
-    """The first of two weapons has fired, and the second shares its action."""
+    """The first of two weapons has been used, and the second shares its action."""
+    parries: tuple[int, int] = (0, 0)
+    """The parries made with the weapon hand, dodges included, and with the off hand."""
+    shocked: tuple[int, ...] = ()
+    """The ids of the figures that its shock weapon has made test this turn."""
 
 
 class Aim(Record, frozen=True):
@@ -142,6 +146,12 @@ class Sheet(Record, frozen=True):
     stun_turns: Annotated[
         int, Field(text.t("inq.sheet.stun_turns", "Turns of stun"), 0, 999, folded=True, wear=True)
     ] = 0
+    unarmed: Annotated[str, Field(text.t("inq.sheet.unarmed", "Unarmed damage"), check=parse_dice, folded=True)] = (
+        "D3+1"
+    )
+    charge_yd: Annotated[int, Field(text.t("inq.sheet.charge", "Charge (yd)"), 1, 50, folded=True)] = 6
+    night_vision: Annotated[int, Field(text.t("inq.sheet.night_vision", "Night vision"), 0, 9, folded=True)] = 0
+    dark_vision: Annotated[bool, Field(text.t("inq.sheet.dark_vision", "Sees in the dark"), folded=True)] = False
     weapons: Annotated[tuple[Weapon, ...], Field(longest=10_000)] = ()
     melee: Annotated[tuple[MeleeWeapon, ...], Field(longest=200)] = ()
     skills: Annotated[dict[str, int], Field(low=-100, high=1000, longest=2000)] = {}
@@ -154,6 +164,10 @@ class Sheet(Record, frozen=True):
     last_pace: Annotated[PaceName | None, Field(wear=True)] = None
     last_yd: Annotated[int, Field(wear=True)] = 0
     """The yards covered in the last action, if that was a move. `last_pace` is its pace."""
+    engaged: Annotated[tuple[int, ...], Field(longest=200, wear=True)] = ()
+    """The ids of the figures that it has fought hand to hand. They stay in close combat while within 3 yd."""
+    pressed: Annotated[bool, Field(wear=True)] = False
+    """Whether its last turn ended toe to toe with one of them, where a long weapon is a hindrance."""
 
     def __post_init__(self) -> None:
         weapons, melee = numbered_together(self.weapons, self.melee)
@@ -182,15 +196,24 @@ class Sheet(Record, frozen=True):
 
     @property
     def held(self) -> Weapon | None:
-        """The weapon that a plain drag uses."""
+        """The ranged weapon in hand, or else the first that it carries."""
         return held_weapon(self.weapons, self.in_hand)
 
     @property
+    def wielded(self) -> Weapon | MeleeWeapon | None:
+        """The weapon that a plain drag uses."""
+        return find_weapon(self.melee, self.in_hand) or self.held or next(iter(self.melee), None)
+
+    @property
     def hands(self) -> Hands:
-        return hands_holding(self.held, bool(self.held and self.held.two_handed), self.left_handed)
+        return hands_holding(self.wielded, bool(self.wielded and self.wielded.two_handed), self.left_handed)
 
     def armour_at(self, location: str) -> int:
-        return _at(self.armour, location)
+        """Returns the armour worn at a location, with that of a shield which covers it."""
+        arm = self.arm(off_hand=True)
+        covers = {"buckler": (arm,), "shield": (arm, "chest", "abdomen")}
+        shields = (each.armour for each in self.melee if each.usable and location in covers.get(each.kind, ()))
+        return _at(self.armour, location) + max(shields, default=0)
 
     def ablative_at(self, location: str) -> int:
         return _at(self.ablative, location)
@@ -222,10 +245,14 @@ def with_turn_record(token: Token, **changes: Any) -> Token:
 
 
 def with_weapon(token: Token, weapon_id: int, **changes: Any) -> Token:
-    return with_fields(token, weapons=with_changes(sheet_of(token).weapons, weapon_id, changes))
+    """Returns the token with these fields of one weapon changed, whether ranged or for close combat."""
+    sheet = sheet_of(token)
+    if find_weapon(sheet.melee, weapon_id):
+        return with_fields(token, melee=with_changes(sheet.melee, weapon_id, changes))
+    return with_fields(token, weapons=with_changes(sheet.weapons, weapon_id, changes))
 
 
 def weapon_of(token: Token, wanted: int | None) -> Weapon | None:
-    """The weapon with that id, or by default the one in hand. None if there is no such weapon."""
+    """The ranged weapon with that id, or by default the one in hand. None if there is no such weapon."""
     sheet = sheet_of(token)
     return sheet.held if wanted is None else find_weapon(sheet.weapons, wanted)

@@ -115,6 +115,7 @@ class Weapon(WeaponMode, frozen=True):
     blast: Annotated[int, Field(t("inq.weapon.blast", "Blast"), 0, 50, folded=True)] = 0
     kind: Annotated[str | None, Field(t("inq.weapon.kind", "Kind of damage"), words=KINDS, folded=True)] = None
     jams: Annotated[bool, Field(t("inq.weapon.jams", "Can jam"), folded=True)] = False
+    infrascope: Annotated[bool, Field(t("inq.weapon.infrascope", "Infrascope"), folded=True)] = False
     ready: Annotated[bool, Field(t("inq.weapon.ready", "Drawn or primed"), folded=True, wear=True)] = True
     jammed: Annotated[int, Field(t("inq.weapon.jammed", "Actions to unjam"), 0, 99, folded=True, wear=True)] = 0
     dropped: Annotated[bool, Field(t("inq.weapon.dropped", "Dropped"), folded=True, wear=True)] = False

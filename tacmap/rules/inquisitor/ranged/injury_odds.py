@@ -31,6 +31,7 @@ class Protection(NamedTuple):
     ablative: int
     armour: int
     resists: bool
+    times: float = 1
 
     @property
     def worn(self) -> "Protection":
@@ -68,12 +69,12 @@ class Through(NamedTuple):
 def victim_of(token: Token, blow: Blow, cover_armour: Mapping[str, int | None]) -> VictimProfile:
     """Builds the `VictimProfile` of a figure against this blow, behind this cover."""
     sheet = sheet_of(token)
-    field = None if sheet.force_field is None else parse_dice(sheet.force_field)
+    field = None if sheet.force_field is None or blow.by_hand else parse_dice(sheet.force_field)
 
     def spot(key: str, cover: int | None) -> ArmouredLocation:
         armour = sheet.armour_at(key)
         resists = bool(armour) and sheet.resists(blow.energy)
-        protection = Protection(blow.dice, cover, field, sheet.ablative_at(key), armour, resists)
+        protection = Protection(blow.dice, cover, field, sheet.ablative_at(key), armour, resists, blow.times)
         return ArmouredLocation(kind_of(key), protection, sheet.injuries.get(key, 0))
 
     spots = tuple(spot(*each) for each in cover_armour.items())
@@ -88,7 +89,8 @@ def _less(amounts: Floats, chances: Floats, dice: Dice) -> tuple[Floats, Floats]
 def _through(protection: Protection) -> Through:
     if protection.cover is None:
         return Through(np.ones(1), 0, 1)
-    amounts, chances = np.array(protection.dice.totals, dtype=float) - protection.cover, protection.dice.chances
+    damage = np.floor(np.array(protection.dice.totals, dtype=float) * protection.times + 0.5)
+    amounts, chances = damage - protection.cover, protection.dice.chances
     if protection.field:
         amounts, chances = _less(amounts, chances, protection.field)
     stopped = float(chances[amounts <= 0].sum())

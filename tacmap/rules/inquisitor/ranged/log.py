@@ -1,19 +1,15 @@
-"""The lines that open and close an attack in the log."""
+"""The line that opens a shot or a throw in the log."""
 
-from collections.abc import Iterator
-
-from tacmap.rules.api.plan import TextTable
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.inquisitor.model.injuries import CONDITIONS, health_word, out_of_action_condition
-from tacmap.rules.inquisitor.model.sheet import sheet_of
+from tacmap.rules.inquisitor.combat.log import in_players_view
+from tacmap.rules.inquisitor.model.weapon import Weapon
 from tacmap.rules.inquisitor.ranged.setup import Attack
-from tacmap.rules.inquisitor.rolls import highest_hit
-from tacmap.scene import Token
-from tacmap.text import Text, t, verbatim
+from tacmap.scene import Scene
+from tacmap.text import Text, t
 
 
 def announce(resolution: Resolution, attack: Attack) -> None:
-    resolution.log_gm(_heading(attack), "heading", _public_heading(attack))
+    resolution.log_gm(_heading(attack), "heading", _public_heading(resolution.scene, attack))
 
 
 def _heading(attack: Attack) -> Text:
@@ -29,63 +25,37 @@ def _heading(attack: Attack) -> Text:
     return t("inq.fires", "{who} fires the {weapon}.", who=who, weapon=weapon)
 
 
-def _public_heading(attack: Attack) -> Text:
-    """Returns the attack's heading for the players. It names no weapon, since the attacker may be out of sight."""
-    who = attack.shooter.ref
-    if named := tuple(target.named.ref for target in attack.targets if target.named):
+def _kind_of(weapon: Weapon) -> Text:
+    """Returns what an onlooker would call a weapon."""
+    if "flame" in weapon.modes:
+        return t("inq.seen.flamer", "a flame weapon")
+    return {
+        "pistol": t("inq.seen.pistol", "a pistol"),
+        "basic": t("inq.seen.basic", "a long gun"),
+        "heavy": t("inq.seen.heavy", "a heavy weapon"),
+        "thrown": t("inq.seen.thrown", "a weapon"),
+        "grenade": t("inq.seen.grenade", "a grenade"),
+    }[weapon.type]
+
+
+def _public_heading(scene: Scene, attack: Attack) -> Text:
+    """Returns the attack's heading for the players: with their own weapon's name, or the kind of a foe's in view."""
+    shooter, named = attack.shooter, tuple(target.named.ref for target in attack.targets if target.named)
+    who, thrown = shooter.ref, attack.weapon.thrown
+    if shooter.side == "players":
+        weapon = t("inq.the_weapon", "the {weapon}", weapon=attack.weapon.name)
+    elif in_players_view(scene, shooter):
+        weapon = _kind_of(attack.weapon)
+    elif named:
         return t("inq.attacks", "{who} attacks {whom}.", who=who, whom=named)
-    if attack.weapon.thrown:
+    elif thrown:
         return t("inq.throws_something", "{who} throws something.", who=who)
-    return t("inq.opens_fire", "{who} opens fire.", who=who)
-
-
-def verdict(rolls: list[int], need: int) -> Iterator[Text]:
-    """Yields the log lines for some rolls to hit, noting any automatic hit or miss."""
-    hits = [roll for roll in rolls if roll <= highest_hit(need)]
-    if hits:
-        yield t(
-            "inq.hit", "Rolled {rolls} against {need}%: {n} {n:hit|hits}.", rolls=tuple(rolls), need=need, n=len(hits)
-        )
     else:
-        yield t("inq.miss", "Rolled {rolls} against {need}%: no hit.", rolls=tuple(rolls), need=need)
-    if any(roll > need for roll in hits):
-        yield t("inq.sure_hit", "01 to 05 always hits.")
-    if any(highest_hit(need) < roll <= need for roll in rolls):
-        yield t("inq.sure_miss", "96 to 100 always misses.")
-
-
-def _state(token: Token) -> Text:
-    states = [health_word(token)]
-    if not out_of_action_condition(token):
-        states += [label for condition, label in CONDITIONS.items() if token.has(condition)]
-    if sheet_of(token).fires:
-        states.append(t("inq.badge.burning", "Burning"))
-    return t("inq.states", "{states}", states=tuple(states))
-
-
-def summarise(resolution: Resolution, attack: Attack, first_hit: int) -> None:
-    """Ends an attack's log with a line for one victim, or a table for several.
-
-    `first_hit` is the index of its first entry in `resolution.hits`.
-    """
-    hits = resolution.hits[first_hit:]
-    names = dict.fromkeys(
-        [*(target.token.name for target in attack.targets if target.token), *(hit.on for hit in hits)]
-    )
-    victims = [
-        (victim, [hit.injury for hit in hits if hit.on == victim.name])
-        for victim in filter(None, map(resolution.scene.named, names))
-    ]
-    if len(victims) > 1:
-        headings = t("inq.column.figure", "Figure"), t("inq.column.hits", "Hits"), t("inq.column.injury", "Injury")
-        rows = tuple(
-            (verbatim(who.ref), verbatim(len(each)), verbatim(sum(each)), _state(who)) for who, each in victims
-        )
-        resolution.summary = TextTable((*headings, t("inq.column.state", "State")), rows)
-    elif hits:
-        victim, injuries = victims[0]
-        news = t(
-            "inq.outcome", "{whom} takes {n} {n:hit|hits} for {injury} injury: {state}.",
-            whom=victim.ref, n=len(injuries), injury=sum(injuries), state=_state(victim),
-        )  # fmt: skip
-        resolution.log_gm(news, "result")
+        return t("inq.opens_fire", "{who} opens fire.", who=who)
+    if thrown and named:
+        return t("inq.seen.throws_at", "{who} throws {weapon} at {whom}.", who=who, weapon=weapon, whom=named)
+    if thrown:
+        return t("inq.seen.throws", "{who} throws {weapon}.", who=who, weapon=weapon)
+    if named:
+        return t("inq.seen.fires_at", "{who} fires {weapon} at {whom}.", who=who, weapon=weapon, whom=named)
+    return t("inq.seen.fires", "{who} fires {weapon}.", who=who, weapon=weapon)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
+from tacmap.rules.inquisitor.combat.light import light_modifiers
 from tacmap.rules.inquisitor.model.injuries import row_of
 from tacmap.rules.inquisitor.model.options import AttackOptions, options_of
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
@@ -77,7 +78,11 @@ def shot_modifiers(
         *_handling(sheet, weapon, options),
         *(_target(scene, sheet_of(target)) if target else ()),
     ]
-    modifiers = with_gm_modifiers((m for m in lines if m.value or m.key in ("bs", "range")), action, shooter)
+    lines = [line for line in lines if line.value or line.key in ("bs", "range")]
+    place = target.position if target else next(iter(action.positions), None)
+    if place and not (weapon.infrascope and aims):
+        lines += light_modifiers(scene, shooter, place)
+    modifiers = with_gm_modifiers(lines, action, shooter)
     return modifiers + tuple(_unsteady(sheet, weapon, action, total(modifiers)))
 
 

@@ -45,9 +45,9 @@ class HitCounts(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def location_weights(side: str | None, wanted: str = ANYWHERE) -> Weights:
+def location_weights(side: str | None, wanted: str = ANYWHERE, raises: tuple[int, ...] = ()) -> Weights:
     """Returns the chance of each hit location, for a shot placed at `wanted` or else an ordinary one."""
-    counts = Counter(location_for(roll, side, wanted) for roll in range(1, 101))
+    counts = Counter(location_for(roll, side, wanted, raises) for roll in range(1, 101))
     return tuple(counts[key] / 100 for key in LOCATIONS)
 
 
@@ -71,20 +71,20 @@ def odds_over(token: Token, hit: float, ways: list[HitCounts], with_drop: bool =
         standing = (w.counts @ still_standing(w.victim, w.weights, len(w.counts) - 1, w.lead) for w in ways)
         drop = min(max(round(1 - float(sum(standing)), 12), 0), 1)
     injury = mixed([(1, injury_chances(*way)) for way in ways])
-    assumes = t("inq.odds.assumes", "Past armour and cover, before bleeding or fire.")
+    assumes = t("inq.odds.direct", "Past armour and cover, before further injury, bleeding or fire.")
     return Odds(hit, hit, tuple(injury.tolist()), sum(mean_injury(*way) for way in ways), drop, assumes)
 
 
-def _counts(shots: tuple[Shot, ...]) -> Floats:
+def _counts(shots: tuple[Shot, ...], share: float) -> Floats:
     counts = np.ones(1)
     for shot in shots:
-        counts = np.convolve(counts, (1 - shot.chance, shot.chance))
+        counts = np.convolve(counts, (1 - shot.chance * share, shot.chance * share))
     return counts
 
 
 def hit_counts(scene: Scene, attack: Attack, target: Target) -> Floats:
     """Returns the chance of each number of hits on the target, from none up."""
-    counts = _counts(() if attack.falls_short else target.shots)
+    counts = _counts(() if attack.falls_short else target.shots, target.share)
     if attack.mode == "flame" and len(counts) > 1:
         dice = flame_hits(target.range_yd, "smooth_flame" in scene.switches.optional)
         counts = np.concatenate((counts[:1], np.zeros(dice.least - 1), counts[1] * dice.chances))
@@ -101,6 +101,7 @@ def shot_odds(scene: Scene, attack: Attack, target: Target, with_drop: bool = Tr
     opening, later = (weights_of(shot, side, attack.options.location) for shot in (first, target.shots[-1]))
     if opening == later:
         return odds_over(token, hit, [HitCounts(victim, later, counts)], with_drop)
-    rest = _counts(target.shots[1:])  # An aimed first shot is placed more often than these.
-    leads = [HitCounts(victim, later, rest * first.chance * weight, n) for n, weight in enumerate(opening) if weight]
-    return odds_over(token, hit, [HitCounts(victim, later, rest * (1 - first.chance)), *leads], with_drop)
+    rest = _counts(target.shots[1:], target.share)  # An aimed first shot is placed more often than these.
+    chance = first.chance * target.share
+    leads = [HitCounts(victim, later, rest * chance * weight, n) for n, weight in enumerate(opening) if weight]
+    return odds_over(token, hit, [HitCounts(victim, later, rest * (1 - chance)), *leads], with_drop)

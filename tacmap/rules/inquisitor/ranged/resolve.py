@@ -6,14 +6,17 @@ from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.api.shapes import Line, Marker
-from tacmap.rules.engine.dice import D6, D100
+from tacmap.rules.common.perception import Perception
+from tacmap.rules.engine.dice import D6, D100, Dice
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.area.blasts import blast_hits, explode
 from tacmap.rules.inquisitor.area.scatter import TWO_D10, Drift, drift_after, land, short_of
-from tacmap.rules.inquisitor.combat.hit_location import strike
+from tacmap.rules.inquisitor.combat.hit_location import land_hits
 from tacmap.rules.inquisitor.combat.incoming import Incoming
 from tacmap.rules.inquisitor.combat.knockback import knock_back
+from tacmap.rules.inquisitor.combat.log import summarise, verdict
 from tacmap.rules.inquisitor.combat.pinning import dive, loses_nerve, pin
+from tacmap.rules.inquisitor.combat.sight import cover_armour_in
 from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
 from tacmap.rules.inquisitor.harm.burning import ignite
 from tacmap.rules.inquisitor.harm.formula import blow_of
@@ -23,7 +26,7 @@ from tacmap.rules.inquisitor.model.injuries import row_of
 from tacmap.rules.inquisitor.model.options import AttackOptions
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import MODES
-from tacmap.rules.inquisitor.ranged.log import announce, summarise, verdict
+from tacmap.rules.inquisitor.ranged.log import announce
 from tacmap.rules.inquisitor.ranged.malfunctions import goes_wrong, weapon_mishap
 from tacmap.rules.inquisitor.ranged.setup import Attack, Shot, Target, attack_of, throw_range_yd
 from tacmap.rules.inquisitor.rolls import highest_hit
@@ -46,7 +49,7 @@ def snap_shot(scene: Scene, shooter: Token, weapon_id: int | None, target: Token
 
 def fire(resolution: Resolution, attack: Attack) -> None:
     """Rolls an attack and applies its results. The caller has already spent the actions for it."""
-    first_hit = len(resolution.hits)
+    before, first_hit = resolution.scene, len(resolution.hits)
     announce(resolution, attack)
     _expend(resolution, attack)
     if len(attack.targets) == 1 and attack.targets[0].token:
@@ -55,10 +58,10 @@ def fire(resolution: Resolution, attack: Attack) -> None:
         weapon_mishap(resolution, attack)
     else:
         _draw_tracers(resolution, attack)
-        if attack.at_a_group and (shots := attack.targets[0].shots):
-            resolution.explain(shots[0].modifiers, shots[0].need)
+        if attack.at_a_group:
+            resolution.explain(attack.first_shot.modifiers, attack.first_shot.need)
         (_bombard if attack.bursts else _shoot)(resolution, attack)
-    summarise(resolution, attack, first_hit)
+    summarise(resolution, before, [target.token for target in attack.targets if target.token], first_hit)
 
 
 def _expend(resolution: Resolution, attack: Attack) -> None:
@@ -111,23 +114,27 @@ def _draw_tracers(resolution: Resolution, attack: Attack) -> None:
         )
 
 
-def _roll_to_hit(resolution: Resolution, attack: Attack, target: Target, shot: Shot, count: int = 1) -> list[int]:
-    """Rolls `count` identical shots, logs them in one line and returns the rolls.
+def _roll_to_hit(
+    resolution: Resolution, attack: Attack, target: Target, shot: Shot, count: int = 1
+) -> list[tuple[int, Shot]]:
+    """Rolls `count` like shots and logs them together. Returns each roll with its shot as the GM has modified it.
 
     The modifiers of an attack on a group have already been logged.
     """
-    if not attack.at_a_group:
-        resolution.explain(shot.modifiers, shot.need)
-    label, by = t("inq.roll.attack", "To hit"), attack.shooter
-    rolls = [
-        resolution.roll(
-            "attack", D100, label, by=by, on=target.token, need=shot.need, chance=shot.chance, range_yd=target.range_yd
-        )
-        for _ in range(count)
-    ]
-    for line in verdict(rolls, shot.need):
-        resolution.log_gm(line)
-    return rolls
+    label, rolled = t("inq.roll.attack", "To hit"), []
+    for _ in range(count):
+        own = shot.plus(resolution.gm_modifier("attack", target.token or attack.shooter))
+        roll = resolution.roll(
+            "attack", D100, label, by=attack.shooter, on=target.token,
+            need=own.need, chance=own.chance, range_yd=target.range_yd, modifiers=own.modifiers,
+        )  # fmt: skip
+        rolled.append((roll, own))
+    for own, alike in groupby(rolled, key=lambda each: each[1]):
+        if not attack.at_a_group or own != shot:
+            resolution.explain(own.modifiers, own.need)
+        for line in verdict([roll for roll, _ in alike], own.need):
+            resolution.log_gm(line)
+    return rolled
 
 
 def _falls_short(resolution: Resolution, attack: Attack) -> None:
@@ -145,9 +152,9 @@ def _hits(resolution: Resolution, attack: Attack, target: Target) -> list[bool]:
         _falls_short(resolution, attack)
         return []
     rolls = [
-        (roll, shot)
+        rolled
         for shot, alike in groupby(target.shots)
-        for roll in _roll_to_hit(resolution, attack, target, shot, len(list(alike)))
+        for rolled in _roll_to_hit(resolution, attack, target, shot, len(list(alike)))
     ]
     hits = [roll <= shot.placed_on for roll, shot in rolls if roll <= highest_hit(shot.need)]
     if not hits or attack.mode != "flame":
@@ -183,9 +190,25 @@ def _shoot(resolution: Resolution, attack: Attack) -> None:
         if attack.cover:
             _batter(resolution, attack, attack.cover, len(hits))
         if target.token:
+            hits = _shared_out(resolution, attack, target, hits)
             _under_fire(resolution, attack, target, target.token, hits)
         if attack.weapon.thrown:
             _leave_thrown_weapon(resolution, attack, target, bool(hits))
+
+
+def _shared_out(resolution: Resolution, attack: Attack, target: Target, hits: list[bool]) -> list[bool]:
+    """Rolls whom each hit on a close combat lands on, and resolves those on the others. Returns the target's own."""
+    if not target.crowd:
+        return hits
+    shooter, dice = attack.shooter, Dice(1, 1 + len(target.crowd))
+    label = t("inq.roll.share", "Who is hit (1 is the target)")
+    faces = [resolution.roll("share", dice, label, by=shooter, on=target.token) for _ in hits]
+    for face, other in enumerate(target.crowd, 2):
+        if count := faces.count(face):
+            resolution.log_gm(t("inq.shot_strays", "The shot strays into the close combat."))
+            shelter = cover_armour_in(Perception(resolution.scene).look(shooter, other), shooter.hex, {})
+            _under_fire(resolution, attack, target._replace(shelter=shelter), other, [False] * count)
+    return [placed for placed, face in zip(hits, faces, strict=True) if face == 1]
 
 
 def _batter(resolution: Resolution, attack: Attack, cover: Cover, hits: int) -> None:
@@ -195,13 +218,12 @@ def _batter(resolution: Resolution, attack: Attack, cover: Cover, hits: int) -> 
 def _under_fire(resolution: Resolution, attack: Attack, target: Target, victim: Token, hits: list[bool]) -> None:
     shaken = loses_nerve(resolution, victim, missed=not hits and not attack.at_a_group)
     if not hits:
+        resolution.befalls(victim, "missed")
         resolution.log_public(t("inq.missed", "{whom} is not hit.", whom=victim.ref))
     pinned = shaken and pin(resolution, victim.id)
     blow, wanted = blow_of(attack.weapon, sheet_of(attack.shooter)), attack.options.location
-    struck = [
-        strike(resolution, Incoming(attack.shooter, blow, target.shelter, wanted if placed else None), victim)
-        for placed in hits
-    ]
+    incoming = [Incoming(attack.shooter, blow, target.shelter, wanted if placed else None) for placed in hits]
+    struck = land_hits(resolution, incoming, victim)
     if attack.mode == "flame":
         ignite(resolution, victim.id, struck, attack.weapon.damage)
     else:
@@ -228,8 +250,8 @@ def _bombard(resolution: Resolution, attack: Attack) -> None:
                 _falls_short(resolution, attack)
                 drift: Drift | None = Drift(TWO_D10)
             else:
-                (roll,) = _roll_to_hit(resolution, attack, target, shot)
-                drift = drift_after(roll, shot.need, target.range_yd, attack.options.indirect)
+                ((roll, rolled),) = _roll_to_hit(resolution, attack, target, shot)
+                drift = drift_after(roll, rolled.need, target.range_yd, attack.options.indirect)
             centres.append(land(resolution, attack.shooter, aim_point(attack, target), drift))
     caught = explode(resolution, attack.shooter, attack.weapon, centres)
     if cover := attack.cover:

@@ -10,6 +10,7 @@ from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.cover import nearest_hex_of
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.modifiers import Modifier, total
+from tacmap.rules.inquisitor.combat.engagement import partners
 from tacmap.rules.inquisitor.combat.movement import Stride, arrived, stride
 from tacmap.rules.inquisitor.combat.sight import CoverArmour, cover_armour_in, turned_to
 from tacmap.rules.inquisitor.combat.spending import action_refusals
@@ -35,8 +36,19 @@ class Shot(NamedTuple):
     """One roll to hit: its modifiers, and the rolls that make it a placed shot."""
 
     modifiers: tuple[Modifier, ...]
-    placed_on: int = 0
-    """A hit with this roll or less is a placed shot."""
+    places: bool = False
+    """Whether a good roll makes it a placed shot."""
+    aimed_yd: int | None = None
+    """The range, if the shot is aimed."""
+
+    def plus(self, modifiers: tuple[Modifier, ...]) -> "Shot":
+        return self._replace(modifiers=self.modifiers + modifiers)
+
+    @property
+    def placed_on(self) -> int:
+        """A hit with this roll or less is a placed shot."""
+        by_aim = 0 if self.aimed_yd is None else self.need - self.aimed_yd
+        return min(highest_hit(self.need), max(half_up(self.need, 10), by_aim, 0)) if self.places else 0
 
     @property
     def need(self) -> int:
@@ -58,6 +70,13 @@ class Target(NamedTuple):
     shots: tuple[Shot, ...]
     named: Token | None
     """The figure, unless it only happens to be in a hex that is shot at, which the players may not know."""
+    crowd: tuple[Token, ...] = ()
+    """Those in close combat with the figure. Each hit is as likely to land on one of them."""
+
+    @property
+    def share(self) -> float:
+        """The chance that a hit lands on the figure itself."""
+        return 1 / (1 + len(self.crowd))
 
 
 class Attack(NamedTuple):
@@ -82,6 +101,10 @@ class Attack(NamedTuple):
     def at_a_group(self) -> bool:
         """Whether the mode is full auto or flame, which attack a target group."""
         return self.mode in GROUP_DIVISORS
+
+    @property
+    def first_shot(self) -> Shot:
+        return next(shot for target in self.targets for shot in target.shots)
 
     @property
     def bursts(self) -> bool:
@@ -154,7 +177,7 @@ def attack_of(scene: Scene, action: Action) -> Attack | Refusal:
     shooter = turned_to(scene, shooter, aimed_at[len(aimed_at) // 2].hex, action.turn_to_face)
     rounds = 1 if mode in ("single", "flame") else min(_rounds_wanted(weapon, mode, options), MOST_SHOTS)
     attack = Attack(shooter, weapon, options, mode, rounds, (), _cost(sheet_of(actor), weapon, options), way)
-    counts = [1] * len(aimed_at) if mode == "flame" else shares(rounds, len(aimed_at))
+    counts = [1] * len(aimed_at) if mode == "flame" else shares(rounds, aimed_at)
     targets = tuple(_mark(scene, action, attack, *each) for each in zip(aimed_at, counts, strict=True))
     attack = attack._replace(targets=targets, cover=_cover_aimed_at(scene, action))
     refusals = (
@@ -181,8 +204,7 @@ def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: i
     def shot(aims: int) -> Shot:
         semi_shots = count if attack.mode == "semi" else 0
         lines = shot_modifiers(scene, shooter, action, attack.weapon, token, range_yd, semi_shots=semi_shots, aims=aims)
-        need, aimed = total(lines), aims and "aim" not in action.off
-        return Shot(lines, min(highest_hit(need), max(half_up(need, 10), need - range_yd if aimed else 0, 0)))
+        return Shot(lines, places=True, aimed_yd=range_yd if aims and "aim" not in action.off else None)
 
     if attack.at_a_group:
         shots = (Shot(group_modifiers(shooter, action, attack.mode)),) * count
@@ -190,7 +212,9 @@ def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: i
         first = shot(aim_levels(sheet_of(shooter), attack.weapon.id, token, at))
         shots = (first, *[shot(0)] * (count - 1)) if count > 1 else (first,)
     named = token if token and token.id in action.targets else None
-    return Target(token, at, range_yd, view, cover_armour_in(view, shooter.hex, action.exposure), shots, named)
+    fighters = partners(scene, token) if token and not (attack.at_a_group or attack.bursts) else []
+    crowd = tuple(each for each in fighters if each.id != shooter.id and Perception(scene).look(shooter, each).seen)
+    return Target(token, at, range_yd, view, cover_armour_in(view, shooter.hex, action.exposure), shots, named, crowd)
 
 
 def weapon_faults(holder: Token, weapon: Weapon, options: AttackOptions) -> Iterator[Refusal]:
