@@ -17,7 +17,13 @@ from tacmap.rules.gurps.model.notation.dr import (
     limited_dr_shown,
     location_key,
 )
-from tacmap.rules.gurps.model.notation.sources import check_sources, known_source, levels_entered, levels_shown
+from tacmap.rules.gurps.model.notation.sources import (
+    check_sources,
+    known_source,
+    levels_entered,
+    levels_shown,
+    source_named,
+)
 from tacmap.rules.gurps.model.state import State
 from tacmap.rules.gurps.model.traits import (
     FEARLESSNESS,
@@ -168,6 +174,8 @@ class Sheet(Record, frozen=True):
                 for key in self.dr.keys() - DR_KEYS:
                     if location_key(key) not in DR_KEYS:
                         fixed_word(key, DR_KEYS)
+        if self.dr_against:
+            force_setattr(self, "dr_against", {source_named(key) or key: dr for key, dr in self.dr_against.items()})
         for name in ("immunities", "banes"):
             if sources := getattr(self, name):
                 force_setattr(self, name, tuple(map(known_source, sources)))

@@ -14,6 +14,25 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tacmap.rules.engine.dice import Dice, checked
+from tacmap.rules.gurps.model.notation.damage_words import (
+    BY_HAND,
+    DICE,
+    FAMILIES,
+    FLAT,
+    FOLLOW_UP,
+    FRAGMENTS,
+    INFLICTS,
+    JOINER,
+    NOTE,
+    PUNCTUATION,
+    RADIUS,
+    RESIST,
+    SCALE,
+    TAGS,
+    USUAL_SOURCES,
+    WORD,
+    WORDS,
+)
 from tacmap.rules.gurps.model.notation.muscle import muscle_dice
 from tacmap.rules.gurps.model.notation.sources import SOURCES, TYPE_SPELLINGS, source_named
 from tacmap.rules.gurps.model.notation.statistics import format_number
@@ -22,43 +41,6 @@ from tacmap.schema.lengths import parse_length
 from tacmap.text import Text, t
 
 TYPES = tuple(TYPE_SPELLINGS)
-_TAGS = {
-    "ex": r"explosions?|explosive|exp|ex|爆炸",
-    "inc": r"incendiary|inc|in",
-    "dkb": r"double knockback|dkb",
-    "nkb": r"no knockback|nkb",
-    "nw": r"no wounding|nw",
-    "nbt": r"no blunt trauma|nbt",
-    "tbb": r"tight[ -]beam|tbb",
-    "sur": r"surge|surr|sur",
-    "rad": r"radiation|rad",
-}
-_BY_HAND = ("sur", "rad")
-_WORDS = {**_TAGS, **TYPE_SPELLINGS, "kb": r"knockback(?: only)?|kb", "aff": r"affliction|aff", "": r"damage|dmg"}
-_WORD = re.compile("(?:" + "|".join(f"({pattern})" for pattern in _WORDS.values()) + r")(?![a-z])")
-_FAMILIES = {"cr": "physical", "cut": "physical", "imp": "physical", "pi": "physical", "burn": "energy"}
-_USUAL_SOURCES = {"burn": "fire", "cor": "acid", "tox": "poison"}
-_PUNCTUATION = " ,.;*†‡+"
-_INFLICTS = {
-    "unconscious": r"ko|unconscious(?:ness)?|sleep",
-    "stunned": r"stun(?:ned|ning)?",
-    "blind": r"blind(?:ed|ness)?",
-    "immobile": r"immobile|paraly[sz](?:is|ed)",
-}
-
-_ADDS = r"((?:\s*[+-]\s*\d+(?![\dd]))*)"
-_DICE = re.compile(
-    rf"(?:(thr|sw)(?:ust|ing)?\s*)?(?:\+?\s*(\d*)d6?(?!\d))?{_ADDS}(?:\s*[x*]\s*(\d+){_ADDS})?",
-)
-_FLAT = re.compile(r"(\d+)(?![\dd])(?:\s*(?:points?|pts?)\b)?")
-_RESIST = re.compile(r"(?:r-)?(ht|will|st|dx|iq|per)\s*([+-]\s*\d{1,3})?(?![a-z\d])")
-_NOTE = re.compile(r"\(([^()]*)\)")
-_FRAGMENTS = re.compile(r"\[([^\[\]]*)\]")
-_LENGTH = r"(\d{1,3}(?:[.,]\d+)?)[\s-]*(yards?|yds?|y|hex(?:es)?|met(?:er|re)s?|m|feet|foot|ft|码|米)(?![a-z])\.?"
-_RADIUS = re.compile(rf"(?:radius:?\s*)?(?<![\dd+.-]){_LENGTH}(?:\s*radius)?")
-_SCALE = re.compile(r"/\s*(?:([1-9]\d{0,2})?\s*(?:points?|pts?|energy)|(sec(?:ond)?))\.?")
-_FOLLOW_UP = r"follow[ -]?up|followed by|\bfol\b|\bf/u\b"
-_JOINER = re.compile(rf"(?:[\s,;]|(?<!pi)(?<!pi\+)\+|\b(?:and|plus|with|an?|linked)\b|(?:{_FOLLOW_UP})|(?<=[a-z]):)+")
 _LONGEST = 200
 
 
@@ -125,7 +107,7 @@ class Damage(NamedTuple):
         named = [implied[tag] for tag in self.tags if tag in implied]
         kind = self.type.rstrip("+-")
         other = {*self.sources, *named} & {"cold", "electricity", "radiation", "sound", "water"}
-        return source in (self.type, kind, *named, _FAMILIES.get(kind), None if other else _USUAL_SOURCES.get(kind))
+        return source in (self.type, kind, *named, FAMILIES.get(kind), None if other else USUAL_SOURCES.get(kind))
 
     def settled(self, st: int, points: int = 1) -> "Damage":
         """A copy with thrust, swing and per-point damage turned into plain dice, for this ST and energy."""
@@ -197,7 +179,7 @@ def _unapplied(damage: Damage) -> tuple[str, ...]:
     further = (
         part for each in (damage.fragments, damage.linked, damage.follow_up) if each for part in _unapplied(each)
     )
-    return (*damage.unread, *(tag for tag in damage.tags if tag in _BY_HAND), *further)
+    return (*damage.unread, *(tag for tag in damage.tags if tag in BY_HAND), *further)
 
 
 def unread_notes(damage: Damage) -> tuple[Text, ...]:
@@ -220,7 +202,7 @@ def _effects(text: str) -> Damage:
         return _effect(text)
     except Unreadable as error:
         fault = error
-    for joiner in reversed([each for each in _JOINER.finditer(text) if each[0].strip() and each.start()]):
+    for joiner in reversed([each for each in JOINER.finditer(text) if each[0].strip() and each.start()]):
         head, rest = text[: joiner.start()], text[joiner.end() :]
         if not rest or head.count("(") != head.count(")") or head.count("[") != head.count("]"):
             continue
@@ -235,15 +217,15 @@ def _effects(text: str) -> Damage:
         except Unreadable as error:
             fault = error
             break
-    if _RESIST.match(re.sub(rf"{_NOTE.pattern}|{_FRAGMENTS.pattern}", " ", text).strip()):
+    if RESIST.match(re.sub(rf"{NOTE.pattern}|{FRAGMENTS.pattern}", " ", text).strip()):
         return _effect(text, prose=True)
     raise fault
 
 
 def _joined(first: Damage, joiner: str, rest: str) -> Damage:
-    rest, trailing = re.subn(rf"\s*\(?(?:{_FOLLOW_UP})\)?$", "", rest)
+    rest, trailing = re.subn(rf"\s*\(?(?:{FOLLOW_UP})\)?$", "", rest)
     second = _effects(rest)
-    if trailing or re.search(_FOLLOW_UP, joiner):
+    if trailing or re.search(FOLLOW_UP, joiner):
         return first._replace(follow_up=second)
     return _with_linked(first._replace(follow_up=first.follow_up or second.follow_up), second._replace(follow_up=None))
 
@@ -255,15 +237,15 @@ def _with_linked(damage: Damage, linked: Damage) -> Damage:
 def _effect(whole: str, usual_type: str = "", prose: bool = False) -> Damage:
     """Reads one effect. With `prose`, unknown words after a roll to resist are kept as unread."""
     damage, text = Damage(type=usual_type), whole
-    if bracket := _FRAGMENTS.search(text):
+    if bracket := FRAGMENTS.search(text):
         fragments = _effect(bracket[1].strip(), "cut")
         if fragments.dice is None or fragments.muscle:
             raise _unreadable(bracket[0])
         damage, text = damage._replace(fragments=fragments), text.replace(bracket[0], " ")
-    notes, text = [note.strip() for note in _NOTE.findall(text)], _NOTE.sub(" ", text).strip()
-    if radius := _RADIUS.search(text):
+    notes, text = [note.strip() for note in NOTE.findall(text)], NOTE.sub(" ", text).strip()
+    if radius := RADIUS.search(text):
         notes, text = [*notes, radius[0]], text.replace(radius[0], " ", 1).strip()
-    if scale := _SCALE.search(text):
+    if scale := SCALE.search(text):
         text = text.replace(scale[0], " ").strip()
         damage = damage._replace(points=0 if scale[2] else int(scale[1] or 1))
     if text.startswith("~"):  # As GCA writes damage by the point: ~1d cr ex/2.
@@ -301,13 +283,13 @@ def _with_type(damage: Damage) -> Damage:
 
 def _with_amount(damage: Damage, text: str, whole: str) -> tuple[Damage, str]:
     """Reads the dice, number or roll to resist that opens an effect. Returns the text after it too."""
-    if text.strip(_PUNCTUATION) in ("smoke", "gas", "fog"):
+    if text.strip(PUNCTUATION) in ("smoke", "gas", "fog"):
         return damage, ""
-    if resist := _RESIST.match(text):
+    if resist := RESIST.match(text):
         return damage._replace(resist=(resist[1], int((resist[2] or "0").replace(" ", "")))), text[resist.end() :]
-    if flat := _FLAT.match(text):
+    if flat := FLAT.match(text):
         return damage._replace(dice=checked(Dice(0, adds=int(flat[1])))), text[flat.end() :]
-    match = _DICE.match(text)
+    match = DICE.match(text)
     if match is None or (match[1] is None and match[2] is None):
         raise _unreadable(whole)
     muscle, count, adds, multiplier, plus = match.groups()
@@ -324,8 +306,8 @@ def _sum(adds: str) -> int:
 def _with_words(damage: Damage, text: str) -> tuple[Damage, str]:
     """Reads types and tags for as long as there are any. Returns the text after them too."""
     words = []
-    while match := _WORD.match(text := text.lstrip(_PUNCTUATION)):
-        words.append(tuple(_WORDS)[(match.lastindex or 1) - 1])
+    while match := WORD.match(text := text.lstrip(PUNCTUATION)):
+        words.append(tuple(WORDS)[(match.lastindex or 1) - 1])
         text = text[match.end() :]
     types = list(dict.fromkeys(word for word in words if word in TYPES))
     if "kb" in words and not types:
@@ -338,7 +320,7 @@ def _with_words(damage: Damage, text: str) -> tuple[Damage, str]:
         damage = damage._replace(unread=(*damage.unread, "aff"))
     for second in types[1:]:
         damage = _with_linked(damage, Damage(damage.dice, second, muscle=damage.muscle, points=damage.points))
-    tags = tuple(tag for tag in _TAGS if tag in words or tag in damage.tags)
+    tags = tuple(tag for tag in TAGS if tag in words or tag in damage.tags)
     return damage._replace(type=types[0] if types else damage.type, tags=tags), text
 
 
@@ -352,13 +334,13 @@ def _with_note(damage: Damage, note: str) -> Damage:
             return damage._replace(divisor=divisor)
     if match := re.fullmatch(r"([+-]\d{1,3})(?: per |/)die", note):
         return damage._replace(per_die=int(match[1]))
-    if (match := _RADIUS.fullmatch(note)) and (yards := round(parse_length(f"{match[1]} {match[2]}"))):
+    if (match := RADIUS.fullmatch(note)) and (yards := round(parse_length(f"{match[1]} {match[2]}"))):
         return damage._replace(radius_yd=yards)
     if match := re.fullmatch(r"(\d{1,4})\s*sec(?:ond)?s?\.?", note):
         return damage._replace(seconds=int(match[1]))
     if (source := source_named(note)) in SOURCES and source not in ("all", "explosions"):
         return damage._replace(sources=(*damage.sources, source))
-    for condition, pattern in _INFLICTS.items():
+    for condition, pattern in INFLICTS.items():
         if damage.resist and re.fullmatch(rf"(?:or (?:be )?)?(?:{pattern})\.?", note):
             return damage._replace(inflicts=condition)
     return _with_noted_effect(damage, note) or damage._replace(unread=(*damage.unread, note))
@@ -369,7 +351,7 @@ def _with_noted_effect(damage: Damage, note: str) -> Damage | None:
     tagged, rest = _with_words(Damage(type="", tags=damage.tags), note)
     if not (rest or tagged.type or tagged.unread):
         return damage._replace(tags=tagged.tags)
-    if not (joiner := _JOINER.match(note)) or not re.search(f"{_FOLLOW_UP}|linked", joiner[0]):
+    if not (joiner := JOINER.match(note)) or not re.search(f"{FOLLOW_UP}|linked", joiner[0]):
         return None
     try:
         return _joined(damage, joiner[0], note[joiner.end() :])
