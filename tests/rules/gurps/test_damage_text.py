@@ -92,10 +92,11 @@ def test_skull_and_cover_dr():
 @pytest.mark.parametrize(
     ("key", "typed", "value"),
     [
-        ("dr", "torso 12/5*, 2", {"torso": "12/5*", "all": "2"}),
+        ("dr", "torso 12/5*, 2", {"torso": "12/5*", "all": 2}),
         ("dr_against", "Fire 8, cold 2", {"fire": {"all": 8}, "cold": {"all": 2}}),
         ("dr_against", "crushing: torso -2, arms -1; 火: 3", {"cr": {"torso": -2, "arms": -1}, "fire": {"all": 3}}),
         ("vulnerabilities", "fire x2, Silver ×3", {"fire": 2, "silver": 3}),
+        ("skills", "Stealth 13, Guns/TL8 (a, b)-14, 潜行12", {"Stealth": 13, "Guns/TL8 (a, b)": 14, "潜行": 12}),
         ("damage_reduction", "2", {"all": 2}),
         ("immunities", "Poison, metabolic hazards", ("poison", "metabolic_hazards")),
         ("traits", "Very Fit, Fragile (Brittle), Doesn't Breathe", ("very_fit", "fragile_brittle", "doesnt_breathe")),

@@ -16,6 +16,7 @@ from tacmap.rules.gurps.model.notation.dr import (
     limited_dr_entered,
     limited_dr_shown,
     location_key,
+    with_numbers,
 )
 from tacmap.rules.gurps.model.notation.sources import (
     check_sources,
@@ -35,6 +36,7 @@ from tacmap.rules.gurps.model.traits import (
     Recovery,
     Regeneration,
     Trait,
+    skills_entered,
     traits_entered,
 )
 from tacmap.rules.gurps.model.weapon import Sense, Weapon, folded_field
@@ -161,7 +163,10 @@ class Sheet(Record, frozen=True):
     """Negative for Fearfulness."""
     weapons: Annotated[tuple[Weapon, ...], Field(longest=500)] = ()
     melee: Annotated[tuple[MeleeWeapon, ...], Field(longest=200)] = ()
-    skills: Annotated[dict[str, int], Field(low=-100, high=1000, longest=2000)] = {}
+    skills: Annotated[
+        dict[str, int],
+        Field(t("gurps.skills", "Skills"), -100, 1000, 2000, show=levels_shown, enter=skills_entered, folded=True),
+    ] = {}
     state: Annotated[State, Field(wear=True)] = State()
     recovery: Annotated[Recovery, Field(wear=True)] = Recovery()
 
@@ -174,6 +179,7 @@ class Sheet(Record, frozen=True):
                 for key in self.dr.keys() - DR_KEYS:
                     if location_key(key) not in DR_KEYS:
                         fixed_word(key, DR_KEYS)
+        force_setattr(self, "dr", with_numbers(self.dr))
         if self.dr_against:
             force_setattr(self, "dr_against", {source_named(key) or key: dr for key, dr in self.dr_against.items()})
         for name in ("immunities", "banes"):

@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal
 
 from tacmap.rules.gurps.model.notation.sources import listed
-from tacmap.schema import Field, Record, plain
+from tacmap.schema import Field, InputError, Record, plain
 from tacmap.text import LANGUAGES, render, t
 
 Trait = Literal[
@@ -74,6 +74,16 @@ class Recovery(Record, frozen=True):
     """The surprise that stunned it, which an IQ roll ends."""
     tries: Annotated[int, Field(low=0)] = 0
     """The rolls to get over partial surprise that it has failed."""
+
+
+def skills_entered(typed: str) -> dict[str, str]:
+    """Parses a list such as `Stealth 13, Guns (Pistol)-14`. A name may have commas in it."""
+    item = r"\s*(.+?)(?:[\s:=]+|-|(?<=[^\x00-\x7f]))(-?\d+)\s*(?:[,;、]|$)"
+    if rest := re.sub(item, "", plain(typed)).strip():
+        raise InputError(
+            t("gurps.unreadable", "“{typed}” is not written like {example}", typed=rest[:60], example="Stealth 13")
+        )
+    return dict(re.findall(item, plain(typed)))
 
 
 def traits_entered(typed: str) -> list[str]:

@@ -28,7 +28,7 @@ _CHINESE = {
     "right_foot": "右脚", "left_foot": "左脚",
 }  # fmt: skip
 _FROM_CHINESE = {word: key for key, words in _CHINESE.items() for word in words.split()}
-_RATING = r"(\d{1,9})\s*(\*)?(?:\s*/\s*(\d{1,9})\s*(\*)?\s*(pi|cr)?)?\s*(\*)?"
+_RATING = r"\+?(\d{1,10})(?:\.0+)?\s*(\*)?(?:\s*/\s*(\d{1,9})\s*(\*)?\s*(pi|cr)?)?\s*(\*)?"
 _MAIL_GAP = 2
 
 
@@ -74,6 +74,17 @@ def check_dr(dr: Dr) -> None:
             parse_rating(rating)
 
 
+def with_numbers(dr: Dr) -> Dr:
+    """The DR with each rating that is a plain number in text turned into that number."""
+    if not isinstance(dr, dict):
+        return _as_number(dr)
+    return {key: _as_number(rating) for key, rating in dr.items()} if str in map(type, dr.values()) else dr
+
+
+def _as_number(rating: int | str) -> int | str:
+    return rating if isinstance(rating, int) or re.search("[*/]", plain(rating)) else parse_rating(rating).first
+
+
 def location_key(typed: str) -> str:
     """A location's key, however it was capitalised or spaced, and from English or Chinese."""
     key = re.sub(r"[\s_-]+", "_", plain(typed).casefold())
@@ -109,7 +120,7 @@ def dr_entered(typed: str) -> str | dict[str, str]:
 
 
 def _by_location(typed: str) -> dict[str, str]:
-    pairs = [re.fullmatch(rf"(.*?)[\s:=]*([+-]?{_RATING})", item.lower()) for item in listed(typed)]
+    pairs = [re.fullmatch(rf"(.*?)[\s:=]*(-?{_RATING})", item.lower()) for item in listed(typed)]
     if not all(pairs):
         raise InputError(t("gurps.dr_unreadable", "type a number, or locations such as “torso 8, skull 4”"))
     return {location_key(pair[1]) or "all": pair[2] for pair in pairs if pair}

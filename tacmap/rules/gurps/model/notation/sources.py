@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tacmap.schema import InputError, plain, unknown
 from tacmap.text import t
@@ -45,6 +46,7 @@ _PATTERNS = TYPE_SPELLINGS | SOURCES
 _PAIRS = re.compile(r"cold[ -](?=iron)|(?<=holy) water")
 
 
+@lru_cache(maxsize=512)
 def source_named(typed: str) -> str | None:
     """The source or damage type that these words are, or None."""
     text = _PAIRS.sub("", plain(typed).lower())
