@@ -153,12 +153,12 @@ class Sheet(Record, frozen=True):
     hard_to_subdue: Annotated[int, folded_field(HARD_TO_SUBDUE, high=99)] = 0
     unkillable: Annotated[int, folded_field(UNKILLABLE, high=3)] = 0
     regeneration: Annotated[
-        Regeneration | None, folded_field(t("gurps.regeneration", "Regeneration"), words=REGENERATIONS)
+        Regeneration | None, folded_field(t("gurps.regeneration.short", "Regen."), words=REGENERATIONS)
     ] = None
     striking_st: Annotated[int, folded_field(t("gurps.striking_st", "Striking ST"), -1000, 100_000)] = 0
     lifting_st: Annotated[int, folded_field(t("gurps.lifting_st", "Lifting ST"), -1000, 100_000)] = 0
     extra_attacks: Annotated[int, folded_field(t("gurps.extra_attacks", "Extra Attacks"), high=20)] = 0
-    encumbrance: Annotated[int, folded_field(t("gurps.encumbrance", "Encumbrance level"), high=4)] = 0
+    encumbrance: Annotated[int, folded_field(t("gurps.encumbrance", "Encumb. level"), high=4)] = 0
     fearlessness: Annotated[int, folded_field(FEARLESSNESS, -99, 99)] = 0
     """Negative for Fearfulness."""
     weapons: Annotated[tuple[Weapon, ...], Field(longest=500)] = ()
