@@ -114,3 +114,8 @@ def test_a_random_location_behind_cover_says_what_each_percentage_is():
     assert render(plan.notes[0]).startswith("50% to make the roll; ")
     labels = [render(each.label) for each in plan.alternatives]
     assert labels == ["Aim at what is exposed", "Random location", "Through the cover"]
+
+
+def test_a_burst_is_one_line_for_the_players():
+    lines = public([shooter(), figure()], shot({"attack": 5, "location": [10, 8, 10]}, shots=3, location="random"))
+    assert [line for line in lines if line.startswith("B ")] == ["B is hit 3 times (Torso, Right arm)."]

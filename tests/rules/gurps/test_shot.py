@@ -144,6 +144,8 @@ def test_a_major_wound_stuns_until_a_roll_at_the_end_of_a_turn():
         "conditions": ["stunned"],
         "ammo": 0,
         "hp": 4,
+        "level": "ground",
+        "seen": True,
     }
     assert fight(tokens, hit, step("move", "B", to=[0, -11]))[0]["refused"]
     last, after = fight(tokens, hit, shot({"recover": 9, "defense": "dodge", "attack": 8, "dodge": 3}))

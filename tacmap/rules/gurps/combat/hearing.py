@@ -39,7 +39,10 @@ def listeners(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Hearer
         for each in scene.tokens
         if each.side != shooter.side and not each.has(*OUT) and not is_vehicle(scene, each)
     ]
-    muffled = (-abs(wielded.weapon.silencer), t("gurps.silencer", "Silencer"))
+    silenced = bool(wielded.weapon.silencer)
+    loudness = Modifier("loudness", wielded.weapon.loudness, t("gurps.loudness", "Loudness"), secret=True)
+    silencer = Modifier("silencer", -abs(wielded.weapon.silencer), t("gurps.silencer", "Silencer"), secret=True)
+    of_the_gun = [line for line in (loudness, silencer) if line.value]
     for token in sorted(others, key=lambda each: distance(each.hex, shooter.hex))[:_MOST_LISTENERS]:
         sheet, in_view = sheet_of(token), Perception(scene).sees(shooter, token)
         ahead = (
@@ -47,18 +50,12 @@ def listeners(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Hearer
             and sides_from_facing(shooter, token.hex) <= 1
             and distance(shooter.hex, token.hex) <= wielded.range.most
         )
-        report = (
-            (5, t("gurps.mod.gunshot", "Gunshot")),
-            (wielded.weapon.loudness, t("gurps.loudness", "Loudness")),
-            muffled,
-        )
-        hearing = (
-            () if ahead or (in_view and not muffled[0]) else itemised_score(sheet.per or sheet.iq, _HEARING, *report)
-        )
+        score = itemised_score(sheet.per or sheet.iq, _HEARING, (5, t("gurps.mod.gunshot", "Gunshot")))
+        hearing = () if ahead or (in_view and not silenced) else (*score, *of_the_gun)
         dark = Perception(scene).light_at(shooter.position) <= -TOTAL_DARKNESS
         veiled = shooter.hidden or shooter.has("unseen") or dark or token.has("blind")
         plain_sight = in_view and not veiled and sides_from_facing(token, shooter.hex) <= 1
-        yield Hearer(token, hearing, bool(muffled[0]) and not plain_sight)
+        yield Hearer(token, hearing, silenced and not plain_sight)
 
 
 def roll_hearing(resolution: Resolution, shooter: Token, wielded: Wielded) -> None:

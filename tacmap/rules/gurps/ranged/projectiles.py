@@ -9,7 +9,7 @@ from tacmap.geometry.hexes import distance
 from tacmap.rules.api.shapes import Line
 from tacmap.rules.engine.dice import D6, THREE_D
 from tacmap.rules.engine.modifiers import total
-from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.engine.resolution import Resolution, WrittenLine
 from tacmap.rules.gurps.area.fire_spread import ignite_cover, ignite_hex
 from tacmap.rules.gurps.combat.defence import Defended, defend
 from tacmap.rules.gurps.combat.hit_location import Placement, cover_met, roll_location
@@ -29,7 +29,7 @@ from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.log import out_of_reach
 from tacmap.rules.gurps.ranged.riders import apply_riders
 from tacmap.rules.gurps.ranged.shot import Result, Shot
-from tacmap.rules.gurps.ranged.telling import cover_stops
+from tacmap.rules.gurps.ranged.telling import cover_stops, hits_in_public
 from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, report, show_sum
 from tacmap.scene import Token
 from tacmap.schema import replace
@@ -61,11 +61,12 @@ def strike(
     at: HitLocation | None = None,
     critical: bool = False,
     flight: Overpenetration | None = None,
+    told: bool = True,
 ) -> tuple[HitLocation, Wound] | None:
     """Resolves one hit on the target figure: location, cover, damage and overpenetration.
 
     Returns the location and the wound, or None if cover stopped it. `at` forces the location, and `flight` is a
-    projectile that has already gone through something.
+    projectile that has already gone through something. Unless `told`, the caller tells the players of the hit.
     """
     assert shot.target.token and shot.view
     shooter, victim = shot.shooter, resolution.token(shot.target.token.id)
@@ -81,7 +82,7 @@ def strike(
         cover_stops(resolution, victim, cover)
         return None
     if location.carried or not (shot.wielded.damage.dice or shot.wielded.asks_damage):
-        _harmless(resolution, shot, victim, location)
+        _harmless(resolution, shot, victim, location, told)
         return location, Wound(0)
     row = ORDINARY
     if critical:
@@ -96,7 +97,7 @@ def strike(
     if stopped and basic <= stopped:
         cover_stops(resolution, victim, stopped)
         return None
-    hurt = wound(resolution, victim.id, location, blow, basic, cover=stopped, source=shooter.hex)
+    hurt = wound(resolution, victim.id, location, blow, basic, cover=stopped, source=shooter.hex, told=told)
     if flight is None:
         apply_riders(resolution, shot, victim, location, hurt)
     spall(resolution, shooter, victim, hurt.penetrating)
@@ -110,7 +111,9 @@ def strike(
     return location, hurt
 
 
-def land_hit(resolution: Resolution, shot: Shot, result: Result, n: int) -> tuple[HitLocation, Wound] | None:
+def land_hit(
+    resolution: Resolution, shot: Shot, result: Result, n: int, told: bool = True
+) -> tuple[HitLocation, Wound] | None:
     """Resolves hit `n` of an attack roll, counted from 0, on a figure, cover or hex.
 
     Returns the location and the wound if it reached a figure.
@@ -120,7 +123,7 @@ def land_hit(resolution: Resolution, shot: Shot, result: Result, n: int) -> tupl
         resolution.log_gm(t("gurps.near_miss", "A miss by 1 on that location hits the torso."))
         return strike(resolution, shot, Placement(None, shot.placement.through), at=torso_of(sheet_of(target)))
     if target:
-        return strike(resolution, shot, shot.placement, critical=result.critical and not n)
+        return strike(resolution, shot, shot.placement, critical=result.critical and not n, told=told)
     if shot.target.cover:
         strike_cover(resolution, shot)
     if not shot.wielded.scatters:
@@ -129,9 +132,19 @@ def land_hit(resolution: Resolution, shot: Shot, result: Result, n: int) -> tupl
     return None
 
 
-def _harmless(resolution: Resolution, shot: Shot, victim: Token, location: HitLocation) -> None:
+def land_hits(resolution: Resolution, shot: Shot, result: Result, count: int) -> None:
+    """Resolves so many hits of an attack roll. The players read of several in one line, ahead of what they do."""
+    start, scene, target = len(resolution.lines), resolution.scene, shot.target.token
+    landed = [land_hit(resolution, shot, result, n, told=count == 1) for n in range(count)]
+    if count > 1 and target and (places := [location for location, _ in filter(None, landed)]):
+        text = hits_in_public(target, places)
+        resolution.lines.insert(start, WrittenLine(text, "result", text, scene))
+
+
+def _harmless(resolution: Resolution, shot: Shot, victim: Token, location: HitLocation, told: bool) -> None:
     resolution.hit(victim, location.key, 0)
-    resolution.log_public(t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=location.label))
+    text = t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=location.label)
+    resolution.log_gm(text, "result", text if told else None)
     if not location.carried:
         apply_riders(resolution, shot, victim, location, Wound(0))
     elif location.key == "bottle" and (bottles := carries_bottles(victim)):
@@ -237,9 +250,10 @@ def wrong_targets(
         _trail(resolution, shot, token)
         if land:
             land(resolution, stray, Result(hits), defended)
-        else:
-            for _ in range(hits - defended.avoided):
-                strike(resolution, stray, stray.placement, flight=flight)
+        elif flight is None:
+            land_hits(resolution, stray, Result(hits), hits - defended.avoided)
+        elif not defended.avoided:
+            strike(resolution, stray, stray.placement, flight=flight)
         if defended.avoided < hits or not defended.choice.startswith("dodge"):
             return
 

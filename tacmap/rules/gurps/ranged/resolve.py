@@ -17,7 +17,7 @@ from tacmap.rules.gurps.model.wielded import after_firing
 from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.log import notes_on
 from tacmap.rules.gurps.ranged.malfunctions import malfunction
-from tacmap.rules.gurps.ranged.projectiles import land_hit, strays, strike_shield
+from tacmap.rules.gurps.ranged.projectiles import land_hits, strays, strike_shield
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.ranged.shot import Result, Shot
 from tacmap.rules.gurps.ranged.telling import attack_in_public, say_if_unhit, say_missed
@@ -175,8 +175,7 @@ def _land(resolution: Resolution, shot: Shot, result: Result, defended: Defended
     if result.hits and takes_hold(shot):
         ensnare(resolution, shot, result, defended)
         return
-    for n in range(result.hits - defended.avoided):
-        land_hit(resolution, shot, result, n)
+    land_hits(resolution, shot, result, result.hits - defended.avoided)
     if shot.target.token:
         strike_shield(resolution, shot, defended)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.model.body import HitLocation
 from tacmap.rules.gurps.model.wielded import HURLED, Wielded
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Token
@@ -71,6 +72,20 @@ def attack_in_public(shot: Shot) -> Text:
     if kind == "innate":
         return t("gurps.attacks_with", "{who} attacks {whom} with {weapon}.", who=who, whom=whom, weapon=weapon)
     return t("gurps.shoots_at", "{who} shoots at {whom} with {weapon}.", who=who, whom=whom, weapon=weapon)
+
+
+def hits_in_public(victim: Token, locations: list[HitLocation]) -> Text:
+    """All of a burst's hits on one figure, as one sentence."""
+    if len(locations) == 1:
+        return t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=locations[0].label)
+    places = tuple(each.label for each in dict.fromkeys(locations))
+    return t(
+        "gurps.is_hit_times",
+        "{who} is hit {count} times ({places}).",
+        who=victim.ref,
+        count=len(locations),
+        places=places,
+    )
 
 
 def cover_stops(resolution: Resolution, victim: Token, dr: float) -> None:
