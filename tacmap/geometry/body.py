@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Floats, Ints, Point, Point3D
 from tacmap.geometry.terrain import Terrain
 
@@ -75,6 +76,7 @@ class Body(NamedTuple):
     """1 for a figure two yards tall."""
     stance: Stance | None = None
     two_handed: bool = False
+    level: str = GROUND
 
     @property
     def span(self) -> tuple[float, float]:
@@ -85,8 +87,11 @@ class Body(NamedTuple):
         return *self.at, self.floor + BUILDS[self.posture].muzzle * self.scale
 
     def placed(self, terrain: Terrain) -> "Body":
-        """The figure on its own side of any wall that runs through its hex's centre."""
+        """The figure on its own side of any wall that runs through its hex's centre, and stooping under a ceiling."""
         at = terrain.standing_place(self.at)
+        if terrain.floors:
+            build, headroom = BUILDS[self.posture], terrain.ceiling(at, self.floor) - self.floor
+            return self._replace(at=at, scale=min(self.scale, 0.99 * headroom / max(build.skull[1], build.reach)))
         return self if at == self.at else self._replace(at=at)
 
 

@@ -2,29 +2,46 @@
 
 import heapq
 import math
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import DIRECTIONS, Hex, distance, line, neighbour
 from tacmap.geometry.terrain import Terrain
 
 CLIMBABLE_YD = 1.0 + 1e-9
 _BLOCK = 16
 _MOST_HEXES = 4000
+_MOST_SEARCHED = 25_000
+_LONG_SEARCH = 300
+"""After so many hexes, a search checks whether the goal is walled in."""
+
+Place = tuple[Hex, str]
+"""A hex and a level."""
+
+
+class Way(NamedTuple):
+    places: tuple[Place, ...]
+    """Both ends included. Empty if none was found."""
+    too_far: bool = False
+    """The search gave up, so there may be a longer way."""
 
 
 @lru_cache(maxsize=256)
-def _block(terrain: Terrain, block_q: int, block_r: int) -> list[list[list[float]]]:
+def _block(terrain: Terrain, block_q: int, block_r: int, level: str) -> list[list[list[float]]]:
     """For each hex of a block and each direction: the rise of the ground, and the highest cover crossed."""
     span = np.arange(_BLOCK)
     hexes = np.stack(np.meshgrid(span + block_q * _BLOCK, span + block_r * _BLOCK, indexing="ij"), -1).reshape(-1, 2)
     starts = np.repeat(hexes, 6, axis=0)
     ends = starts + np.tile(DIRECTIONS, (len(hexes), 1))
     rise = terrain.ground.at_each(*ends.T) - terrain.ground.at_each(*starts.T)
+    if level != GROUND:
+        rise[:] = 0
     cover = np.zeros(len(starts))
     if terrain.obstacles:
         corner = hexes[0] - 1
@@ -33,56 +50,108 @@ def _block(terrain: Terrain, block_q: int, block_r: int) -> list[list[list[float
         rows_of_steps = (np.stack((starts, ends), axis=1) - corner) @ (_BLOCK + 2, 1)
         lines = np.asarray(shapely.linestrings(places[rows_of_steps]))
         steps, obstacles = terrain.shapes.query(lines, predicate="intersects")
-        np.maximum.at(cover, steps, [terrain.obstacles[index].climb_yd for index in obstacles])
+        crossed = (terrain.obstacles[index] for index in obstacles)
+        np.maximum.at(cover, steps, [each.climb_yd if each.level == level else 0 for each in crossed])
     rows: list[list[list[float]]] = np.stack((rise, cover), axis=1).reshape(-1, 6, 2).tolist()
     return rows
 
 
-def climb_yd(terrain: Terrain, start: Hex, end: Hex, altitude: float = 0) -> float:
-    """Returns the height to get over between neighbouring hexes: a rise, or cover."""
+def climb_yd(terrain: Terrain, start: Hex, end: Hex, altitude: float = 0, level: str = GROUND) -> float:
+    """Returns the height to get over between neighbouring hexes of a level: a rise, or cover."""
     (block_q, q), (block_r, r) = divmod(start[0], _BLOCK), divmod(start[1], _BLOCK)
-    rise, cover = _block(terrain, block_q, block_r)[q * _BLOCK + r][
+    rise, cover = _block(terrain, block_q, block_r, level)[q * _BLOCK + r][
         DIRECTIONS.index((end[0] - start[0], end[1] - start[1]))
     ]
     return max(0.0, rise - altitude, cover - altitude)
 
 
-def _steps(terrain: Terrain, at: Hex, altitude: float, closed: Container[Hex]) -> Iterator[tuple[Hex, bool]]:
+def stairs_cost(terrain: Terrain, at: Hex, one: str, other: str) -> int:
+    """The movement points for the stairs between two levels: one, and one for each yard or part of one."""
+    return 1 + math.ceil(abs(terrain.elevation(at, one) - terrain.elevation(at, other)) - 1e-9)
+
+
+def _steps(terrain: Terrain, at: Hex, altitude: float, level: str) -> Iterator[tuple[Hex, bool]]:
+    """Yields each neighbour that can be stepped on to, and whether that is a climb. A flyer needs no floor."""
     for direction in range(6):
         onto = neighbour(at, direction)
-        if onto not in closed and (climb := climb_yd(terrain, at, onto, altitude)) <= CLIMBABLE_YD:
+        climb = climb_yd(terrain, at, onto, altitude, level)
+        if climb <= CLIMBABLE_YD and (altitude or terrain.has_floor(onto, level)):
             yield onto, climb > 0
 
 
-def find_path(
-    terrain: Terrain, start: Hex, goal: Hex, altitude: float = 0, closed: Container[Hex] = ()
-) -> list[Hex] | None:
-    """Returns the cheapest path, both ends included, or None if none is found.
+def _by_stairs(terrain: Terrain, place: Place) -> Iterator[tuple[Place, int]]:
+    at, level = place
+    for stairway in terrain.stairs:
+        if stairway.hex == at and level in stairway.levels:
+            other = stairway.levels[1 - stairway.levels.index(level)]
+            yield (at, other), stairs_cost(terrain, at, level, other)
 
-    Of equal paths it takes the straightest. A climb counts as one more hex.
+
+def _walled_in(terrain: Terrain, start: Place, goal: Place, altitude: float, closed: Container[Place]) -> bool:
+    """Whether the goal can be reached only from a small area that does not hold the start."""
+    found, frontier = {goal}, [goal]
+    for place in frontier:
+        if place == start or len(found) > _MOST_HEXES:
+            return False
+        at, level = place
+        beside = (neighbour(at, direction) for direction in range(6))
+        sources = [(each, level) for each in beside if climb_yd(terrain, each, at, altitude, level) <= CLIMBABLE_YD]
+        for source in (*sources, *(other for other, _ in _by_stairs(terrain, place))):
+            passable = source == start or (source not in closed and (altitude or terrain.has_floor(*source)))
+            if passable and source not in found:
+                found.add(source)
+                frontier.append(source)
+    return True
+
+
+@lru_cache(maxsize=32)
+def find_way(
+    terrain: Terrain, start: Place, goal: Place, altitude: float = 0, closed: frozenset[Place] = frozenset()
+) -> Way:
+    """Finds the cheapest way, by stairs if need be.
+
+    Of equal ways it takes the straightest. A climb counts as one more hex.
     """
-    straight = line(start, goal)
-    if all(b not in closed and not climb_yd(terrain, a, b, altitude) for a, b in pairwise(straight)):
-        return straight
-    (x0, y0), (x1, y1) = terrain.grid.centre(start), terrain.grid.centre(goal)
-    best: dict[Hex, tuple[float, Hex]] = {start: (0, start)}
-    frontier = [(0.0, 0.0, start)]
-    while frontier and len(best) < _MOST_HEXES:
-        _, cost, at = heapq.heappop(frontier)
-        if at == goal:
+    level, straight = start[1], line(start[0], goal[0])
+    if level == goal[1] and all(
+        (b, level) not in closed
+        and not climb_yd(terrain, a, b, altitude, level)
+        and (altitude or terrain.has_floor(b, level))
+        for a, b in pairwise(straight)
+    ):
+        return Way(tuple((at, level) for at in straight))
+    (x0, y0), (x1, y1) = terrain.grid.centre(start[0]), terrain.grid.centre(goal[0])
+    best: dict[Place, tuple[float, Place]] = {start: (0, start)}
+    frontier, searched = [(0.0, 0.0, start)], 0
+    while frontier and len(best) < _MOST_SEARCHED:
+        _, cost, place = heapq.heappop(frontier)
+        if place == goal:
             path = [goal]
             while path[-1] != start:
                 path.append(best[path[-1]][1])
-            return path[::-1]
-        if cost > best[at][0]:
+            return Way(tuple(path[::-1]))
+        if cost > best[place][0]:
             continue
-        for onto, climbs in _steps(terrain, at, altitude, closed):
-            x, y = terrain.grid.centre(onto)
+        if (searched := searched + 1) == _LONG_SEARCH and _walled_in(terrain, start, goal, altitude, closed):
+            return Way(())
+        at, level = place
+        steps = [((onto, level), 1 + climbs) for onto, climbs in _steps(terrain, at, altitude, level)]
+        for onto, price in (*steps, *_by_stairs(terrain, place)):
+            x, y = terrain.grid.centre(onto[0])
             astray = abs((x - x0) * (y1 - y0) - (y - y0) * (x1 - x0)) * 1e-7
-            if (total := cost + 1 + climbs + astray) < best.get(onto, (math.inf,))[0]:
-                best[onto] = (total, at)
-                heapq.heappush(frontier, (total + distance(onto, goal), total, onto))
-    return None
+            if onto not in closed and (total := cost + price + astray) < best.get(onto, (math.inf,))[0]:
+                best[onto] = (total, place)
+                heapq.heappush(frontier, (total + distance(onto[0], goal[0]), total, onto))
+    return Way((), too_far=bool(frontier))
+
+
+def find_path(
+    terrain: Terrain, start: Hex, goal: Hex, altitude: float = 0, closed: Iterable[Hex] = (), level: str = GROUND
+) -> list[Hex] | None:
+    """Returns the hexes of the cheapest way that stays on one level, both ends included, or None if none is found."""
+    stairs = ((each.hex, other) for each in terrain.stairs for other in each.levels if other != level)
+    shut = frozenset((*stairs, *((at, level) for at in closed)))
+    return [at for at, _ in find_way(terrain, (start, level), (goal, level), altitude, shut).places] or None
 
 
 def reachable(
@@ -93,8 +162,9 @@ def reachable(
     step: Callable[[int, int, Hex, bool], list[tuple[float, int]]],
     altitude: float = 0,
     closed: Container[Hex] = (),
+    level: str = GROUND,
 ) -> dict[Hex, float]:
-    """The least cost of each hex within the budget.
+    """The least cost of each hex of one level within the budget.
 
     `step(facing, direction, onto, climbs)` lists the ways to take one step, each a cost and the facing after it.
     """
@@ -107,7 +177,9 @@ def reachable(
             continue
         done.add((at, facing))
         costs.setdefault(at, cost)
-        for onto, climbs in _steps(terrain, at, altitude, closed):
+        for onto, climbs in _steps(terrain, at, altitude, level):
+            if onto in closed:
+                continue
             for price, turned in step(facing, DIRECTIONS.index((onto[0] - at[0], onto[1] - at[1])), onto, climbs):
                 if cost + price <= budget and (onto, turned) not in done:
                     heapq.heappush(frontier, (cost + price, onto, turned))

@@ -1,9 +1,11 @@
-"""The side view of a line of fire: the ground and the obstacles under it."""
+"""The side view of a line of fire: the ground, the floors and the obstacles under it."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from tacmap.geometry.hexes import Point, Point3D
 from tacmap.geometry.terrain import ENDLESS_YD, Terrain
@@ -21,6 +23,8 @@ class Profile(NamedTuple):
     shooter: tuple[float, float]
     target: tuple[float, float]
     """Heights of the feet and the top of the head."""
+    floors: tuple[tuple[float, float, float], ...] = ()
+    """From, to and height of each stretch of floor or roof."""
 
 
 def profile(
@@ -44,4 +48,16 @@ def profile(
         for c in terrain.crossings(start, np.array([end]))[0]
         for b in c.obstacle.bands
     )
-    return Profile(length, ground, obstacles, source[2], shooter, target)
+    return Profile(length, ground, obstacles, source[2], shooter, target, tuple(_floors(terrain, start, end)))
+
+
+def _floors(terrain: Terrain, start: Point, end: Point) -> Iterator[tuple[float, float, float]]:
+    for floor in terrain.floors.values():
+        if start == end:
+            if floor.lies_at(np.array([start]))[0]:
+                yield 0.0, 0.0, floor.height
+            continue
+        for stretch in shapely.get_parts(floor.shape.intersection(shapely.LineString((start, end)))):
+            if stretch.length:
+                yards = [math.dist(start, point) for point in stretch.coords]
+                yield min(yards), max(yards), floor.height

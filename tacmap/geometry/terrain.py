@@ -11,8 +11,9 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from tacmap.geometry.floors import GROUND, Floor, Stairway
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import ROW_YD, Floats, Grid, Ints, Point, nearest_hexes
+from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Hex, Ints, Point, nearest_hexes
 from tacmap.geometry.runs import spread
 
 ENDLESS_YD = 1e8
@@ -26,7 +27,7 @@ _LEVEL = np.array([(0.0, 1.0)]), np.zeros((1, 1))
 
 
 class Layer(NamedTuple):
-    """One layer of an obstacle, in yards above the ground under it. A window has three."""
+    """One layer of an obstacle, in yards above the ground or floor under it. A window has three."""
 
     bottom: float
     top: float
@@ -38,16 +39,20 @@ class Layer(NamedTuple):
 
 class Obstacle(NamedTuple):
     id: int
+    """Its cover's. The parts of a wall on either side of a door share one."""
     points: tuple[Point, ...]
     closed: bool
     bands: tuple[Layer, ...]
     climb_yd: float
     """The height that a walker must get over; 0 if he can walk through or under it."""
+    level: str = GROUND
+    floor: float | None = None
+    """The height of the floor that it stands on, or None on the ground."""
 
-    def raised(self, yards: float) -> Obstacle:
-        """The same obstacle on a floor so far above the ground, where it stops no walker below."""
-        bands = tuple(band._replace(bottom=band.bottom + yards, top=band.top + yards) for band in self.bands)
-        return self._replace(bands=bands, climb_yd=0)
+    def raised(self, level: str, floor: float) -> Obstacle:
+        """The same obstacle on a floor. Unlike one on the ground, it hides nothing below its foot."""
+        bands = tuple(band._replace(bottom=band.bottom or _TOUCH) for band in self.bands)
+        return self._replace(bands=bands, level=level, floor=floor)
 
 
 class Crossing(NamedTuple):
@@ -73,14 +78,68 @@ _NO_SPANS = Spans(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0), np.
 
 
 class Terrain:
-    """The ground and obstacles, with their spatial indexes.
+    """The ground, the floors and the obstacles of every level, with their spatial indexes.
 
     Immutable, and shared for as long as the ground and cover stay the same.
     """
 
-    def __init__(self, grid: Grid, ground: Heights, obstacles: Sequence[Obstacle]) -> None:
+    def __init__(
+        self,
+        grid: Grid,
+        ground: Heights,
+        obstacles: Sequence[Obstacle],
+        floors: Sequence[Floor] = (),
+        stairs: Sequence[Stairway] = (),
+    ) -> None:
         self.grid, self.ground, self.obstacles = grid, ground, tuple(obstacles)
+        self.floors, self.stairs = {floor.level: floor for floor in floors}, tuple(stairs)
         self._standing_places: dict[Point, Point] = {}
+        self._footholds: dict[tuple[Hex, str], bool] = {}
+
+    def elevation(self, at: Hex, level: str) -> float:
+        return self.ground.at(at) if level == GROUND else self.floors[level].height
+
+    def has_floor(self, at: Hex, level: str) -> bool:
+        """Whether a figure can stand in a hex of a level."""
+        if level == GROUND:
+            return True
+        if (at, level) not in self._footholds:
+            self._footholds[at, level] = bool(self.have_floor(np.array([at]), level)[0])
+        return self._footholds[at, level]
+
+    def have_floor(self, hexes: Ints, level: str) -> Flags:
+        """`has_floor` for each row. Stairs can be stood on, even in their well."""
+        if level == GROUND or self.floors[level].outline.is_empty:
+            return np.ones(len(hexes), dtype=bool)
+        found = self.floors[level].lies_at(self.standing_places(self.grid.centres(hexes)))
+        for stairway in self.stairs:
+            if level in stairway.levels:
+                found |= (hexes == stairway.hex).all(axis=1)
+        return found
+
+    def level_under(self, at: Hex, height: float) -> str:
+        """The level on which a thing comes down that is dropped in a hex from a height."""
+        lower = (each for each in self.floors.values() if self.ground.at(at) <= each.height <= height)
+        under = (each for each in lower if not each.outline.is_empty and self.has_floor(at, each.level))
+        floor = max(under, key=lambda each: each.height, default=None)
+        return floor.level if floor else GROUND
+
+    def ceiling(self, point: Point, height: float) -> float:
+        """The height of the lowest floor over a point, or infinity under the sky."""
+        above = (each for each in self.floors.values() if each.plane > height)
+        return min((each.height for each in above if shapely.intersects_xy(each.screen, *point)), default=math.inf)
+
+    @cached_property
+    def _obstacle_floors(self) -> Floats:
+        return np.array([math.nan if each.floor is None else each.floor for each in self.obstacles])
+
+    def footing(self, owners: Ints, x: Floats, y: Floats) -> Floats:
+        """The height of what each of these obstacles stands on, at a point of it."""
+        ground = self.ground.at_each(*self.grid.hexes_at(x, y))
+        if not self.floors:
+            return ground
+        floors = self._obstacle_floors[owners]
+        return np.where(np.isnan(floors), ground, floors)
 
     @cached_property
     def edges(self) -> tuple[Floats, Ints]:
@@ -104,9 +163,17 @@ class Terrain:
         shapely.linestrings(points[~ring], indices=owners[~ring], out=shapes)
         return shapely.STRtree(shapes)
 
-    def near(self, point: Point, reach_yd: float) -> list[Obstacle]:
+    def parts_near(self, point: Point, reach_yd: float, level: str | None = None) -> list[Obstacle]:
+        """The obstacles within reach of a point on the map, on one level or on all."""
         found = self.shapes.query(shapely.Point(point), predicate="dwithin", distance=reach_yd)
-        return [self.obstacles[index] for index in sorted(found)]
+        return [self.obstacles[index] for index in sorted(found) if level in (None, self.obstacles[index].level)]
+
+    def near(self, point: Point, reach_yd: float, level: str | None = None) -> list[Obstacle]:
+        """As `parts_near`, with only the first part of each piece of cover."""
+        firsts: dict[int, Obstacle] = {}
+        for part in self.parts_near(point, reach_yd, level):
+            firsts.setdefault(part.id, part)
+        return list(firsts.values())
 
     def standing_place(self, point: Point) -> Point:
         """The point itself, or a hair to one side if it is a hex centre that lies on a solid wall.
@@ -182,7 +249,7 @@ class Terrain:
         kept = kept[np.lexsort((enters[kept], line[kept]))]
         line, enters, leaves = line[kept], enters[kept], leaves[kept]
         middles = rays[line] * (enters + leaves)[:, None] / 2 + start
-        return Spans(line, owner[kept], enters, leaves, self.ground.at_each(*self.grid.hexes_at(*middles.T)))
+        return Spans(line, owner[kept], enters, leaves, self.footing(owner[kept], *middles.T))
 
     def _meetings(self, start: Point, rays: Floats, near: Ints) -> tuple[Ints, Ints, Floats]:
         """Where endless lines meet these obstacles' edges: the line, the obstacle and the fraction, so sorted."""

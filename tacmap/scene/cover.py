@@ -43,6 +43,8 @@ class Cover(Record, frozen=True):
     """Nothing sees, shoots or flies over it. Its `height` still gives its look, and its size as a target."""
 
     level: LevelName = GROUND
+    locked: Annotated[bool, Field(t("cover.locked", "Locked"))] = False
+    """A door that must be unlocked or forced before it opens."""
 
     @property
     def points(self) -> tuple[Point, ...]:
@@ -72,6 +74,11 @@ class Cover(Record, frozen=True):
     @property
     def door(self) -> bool:
         return self.preset.door or self.secret
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether it is a door, window or slit, which replaces the stretch of wall that it lies along."""
+        return bool(self.line) and (self.door or self.preset.opening is not None) and self.material != "car"
 
     @property
     def standing(self) -> bool:

@@ -3,9 +3,18 @@
 from typing import Literal
 
 from tacmap.geometry.mask import Mask
-from tacmap.schema import Record
+from tacmap.scene.position import GROUND
+from tacmap.schema import Record, replace
 
 FogMode = Literal["off", "sight", "manual"]
+
+
+class FloorKnowledge(Record, frozen=True):
+    """The fog of one level."""
+
+    level: str
+    revealed: Mask = Mask()
+    explored: Mask = Mask()
 
 
 class Knowledge(Record, frozen=True):
@@ -20,3 +29,18 @@ class Knowledge(Record, frozen=True):
     """The doors that were open when the players last saw them, for fog by sight."""
     met: tuple[int, ...] = ()
     """The figures that the players have seen, in that order, which gives each its letter."""
+    upstairs: tuple[FloorKnowledge, ...] = ()
+    """`revealed` and `explored` for the levels above the ground."""
+
+    def on(self, level: str) -> FloorKnowledge:
+        if level == GROUND:
+            return FloorKnowledge(level, self.revealed, self.explored)
+        return next((each for each in self.upstairs if each.level == level), FloorKnowledge(level))
+
+    def with_level(self, level: str, **masks: Mask) -> "Knowledge":
+        """Replaces one level's `revealed` or `explored`."""
+        if level == GROUND:
+            return replace(self, **masks)
+        floors = [*(each for each in self.upstairs if each.level != level), replace(self.on(level), **masks)]
+        kept = (each for each in floors if each.revealed or each.explored)
+        return replace(self, upstairs=tuple(sorted(kept, key=lambda each: each.level)))

@@ -3,16 +3,33 @@
 from typing import Annotated
 
 from tacmap.cache import by_identity
+from tacmap.geometry.floors import Floor, Stairway, area_within
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import FARTHEST, Grid
-from tacmap.geometry.terrain import Obstacle, Terrain
-from tacmap.scene.cover import Cover
+from tacmap.geometry.hexes import FARTHEST, Grid, Point
+from tacmap.geometry.terrain import Terrain
+from tacmap.scene.cover import Cover, Vertices
+from tacmap.scene.joinery import as_built, under_ceilings
+from tacmap.scene.materials import materials
 from tacmap.scene.position import GROUND, LevelName, Position
-from tacmap.scene.token import Coordinate
-from tacmap.schema import Field, Record
+from tacmap.scene.token import Coordinate, HexField
+from tacmap.schema import Field, InputError, Record
+from tacmap.text import t
 
 MOST_LEVELS = 50
+MOST_STAIRS = 1000
+MOST_OUTLINES = 1000
 TOTAL_DARKNESS = 10
+
+
+def _check_outlines(outlines: tuple[tuple[Point, ...], ...]) -> None:
+    for number, outline in enumerate(outlines):
+        if len(set(outline)) < 3:
+            raise InputError(t("cover.short_polygon", "an outline needs three different points"), number)
+        if area_within([outline]).is_empty:
+            raise InputError(t("cover.crosses", "the outline crosses itself or encloses nothing"), number)
+
+
+Outlines = Annotated[tuple[Vertices, ...], Field(longest=MOST_OUTLINES, check=_check_outlines)]
 
 
 class Picture(Record, frozen=True):
@@ -30,6 +47,27 @@ class Level(Record, frozen=True):
     name: LevelName
     height: Annotated[float, Field(low=0, high=1000)]
     """Yards above ground of height 0."""
+    floor: Outlines = ()
+    holes: Outlines = ()
+    protection: Annotated[float | None, Field(t("cover.protection", "Protection"), 0, 1e6)] = None
+    """The floor's, under the scene's rule system. None takes a low brick wall's."""
+    other_protection: dict[str, float] = {}
+    picture: Picture | None = None
+
+    def protection_in(self, system: str) -> float:
+        return materials()["low_brick_wall"].protection.get(system, 0) if self.protection is None else self.protection
+
+
+class Stairs(Record, frozen=True):
+    """Joins two levels in one hex, both ways."""
+
+    hex: HexField
+    to_level: LevelName
+    from_level: LevelName = GROUND
+
+    @property
+    def levels(self) -> tuple[str, str]:
+        return self.from_level, self.to_level
 
 
 class Map(Record, frozen=True):
@@ -43,31 +81,56 @@ class Map(Record, frozen=True):
     picture: Picture | None = None
     darkness: Annotated[int, Field(low=0, high=TOTAL_DARKNESS)] = 0
     """0 is daylight. Rules ask `Perception.light_at`, and never read it here."""
+    stairs: tuple[Stairs, ...] = ()
+    short_coordinates: bool = True
+    """Whether hexes are named from A1 with no minus sign. A file without this key keeps the older, signed names."""
 
     @property
     def level_names(self) -> tuple[str, ...]:
         return GROUND, *(level.name for level in self.levels)
 
+    def level(self, name: str) -> Level:
+        """The floor or roof of that name. The ground is not one."""
+        return next(level for level in self.levels if level.name == name)
+
+    def height_of(self, level: str) -> float:
+        """The height by which levels are put in order. The ground comes first."""
+        return -1 if level == GROUND else self.level(level).height
+
+    @property
+    def levels_upwards(self) -> list[str]:
+        return sorted(self.level_names, key=self.height_of)
+
     def elevation(self, position: Position) -> float:
         """The height in yards of the ground or floor at a position."""
         if position.level == GROUND:
             return self.ground.at(position.hex)
-        return next(level.height for level in self.levels if level.name == position.level)
+        return self.level(position.level).height
 
     def terrain(self, system: str) -> Terrain:
         """The ground and the cover of every level as geometry, with protection in one system's terms."""
-        return _terrain(self.ground, self.cover, grid=self.grid, levels=self.levels, system=system)
+        return _terrain(self.ground, self.cover, self.levels, self.stairs, grid=self.grid, system=system)
 
 
 @by_identity(10)
 def _terrain(
-    ground: Heights, cover: tuple[Cover, ...], *, grid: Grid, levels: tuple[Level, ...], system: str
+    ground: Heights,
+    cover: tuple[Cover, ...],
+    levels: tuple[Level, ...],
+    stairs: tuple[Stairs, ...],
+    *,
+    grid: Grid,
+    system: str,
 ) -> Terrain:
-    heights = {level.name: level.height for level in levels}
-
-    def obstacle(piece: Cover) -> Obstacle:
-        if piece.level == GROUND:
-            return piece.obstacle(system)
-        return piece.obstacle(system).raised(heights[piece.level] - ground.at(grid.hex_at(piece.points[0])))
-
-    return Terrain(grid, ground, [obstacle(piece) for piece in cover if piece.standing])
+    floors = {
+        each.name: Floor(n, each.name, each.height, each.floor, each.holes, each.protection_in(system))
+        for n, each in enumerate(levels)
+    }
+    pieces = under_ceilings(as_built(cover), floors, lambda point: ground.at(grid.hex_at(point)))
+    obstacles = [
+        each.obstacle(system)
+        if each.level == GROUND
+        else each.obstacle(system).raised(each.level, floors[each.level].height)
+        for each in pieces
+    ]
+    return Terrain(grid, ground, obstacles, [*floors.values()], [Stairway(each.hex, each.levels) for each in stairs])

@@ -2,11 +2,11 @@
 
 from typing import Annotated, NamedTuple
 
+from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Hex
 from tacmap.schema import Field
 
-GROUND = "ground"
-"""The level that every map has. Its height differs from hex to hex."""
+__all__ = ["GROUND", "LevelName", "Position"]
 
 LevelName = Annotated[str, Field(longest=200)]
 

@@ -19,7 +19,7 @@ from tacmap.play.state.encounter import Encounter, Pending
 from tacmap.play.state.journal import Journal
 from tacmap.rules.api.registry import SYSTEMS, system_named, system_of
 from tacmap.rules.engine.dispatch import read_options
-from tacmap.scene import GROUND, Cover, Effect, Knowledge, Map, Scene, Token
+from tacmap.scene import GROUND, Cover, Effect, Knowledge, Map, Picture, Scene, Token
 from tacmap.scene.cover import repaired
 from tacmap.scene.edits import check_level, check_token, riding_in
 from tacmap.schema import InputError, fixed_word, read, replace, unknown, within
@@ -42,6 +42,7 @@ def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encou
     document = read_document(up_to_date(source))
     cover = [piece for n, each in enumerate(document.cover) for piece in _cover(n, each)]
     map_fields, fight = fields_in(document, Map), fields_in(document, Encounter)
+    map_fields.setdefault("short_coordinates", False)
     if document.map:
         with within("map"):
             imported = _import(document.map, folder, pictures)
@@ -72,9 +73,12 @@ def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encou
 def _without_absent_pictures(scene: Scene, pictures: Pictures) -> Scene:
     """Drops references to pictures that are not in the store, since bare JSON cannot carry them."""
     tokens = tuple(each if each.portrait in pictures else replace(each, portrait="") for each in scene.tokens)
-    return replace(scene, tokens=tokens).with_map(
-        picture=scene.picture if scene.picture and scene.picture.hash in pictures else None
-    )
+
+    def kept(picture: Picture | None) -> Picture | None:
+        return picture if picture and picture.hash in pictures else None
+
+    levels = tuple(replace(level, picture=kept(level.picture)) for level in scene.map.levels)
+    return replace(scene, tokens=tokens).with_map(picture=kept(scene.picture), levels=levels)
 
 
 def _with_riders(scene: Scene, sources: Sequence[Json]) -> Scene:
@@ -91,7 +95,7 @@ def _with_riders(scene: Scene, sources: Sequence[Json]) -> Scene:
 
 
 def _check_places(scene: Scene) -> None:
-    """Raises InputError for a token or a piece of cover that cannot be where the file puts it."""
+    """Raises InputError for a token, cover or stairs that cannot be where the file puts it."""
     if len({*scene.map.level_names}) < len(scene.map.level_names):
         raise InputError(t("file.same_level", "two levels have the same name"), "levels")
     for n, token in enumerate(scene.tokens):
@@ -101,6 +105,16 @@ def _check_places(scene: Scene) -> None:
         if cover.level != GROUND:
             with within("cover", n):
                 check_level(scene, cover.level)
+    for n, fog in enumerate(scene.knowledge.upstairs):
+        with within("upstairs", n):
+            check_level(scene, fog.level)
+    for n, stairs in enumerate(scene.map.stairs):
+        for key, level in zip(("from", "to"), stairs.levels, strict=True):
+            if level not in scene.map.level_names:
+                with within("stairs", n, key):
+                    raise unknown(level, scene.map.level_names)
+        if stairs.from_level == stairs.to_level:
+            raise InputError(t("file.flat_stairs", "stairs must join two different levels"), "stairs", n)
 
 
 def _import(name: str, folder: Path | None, pictures: Pictures) -> Imported:

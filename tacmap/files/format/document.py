@@ -18,6 +18,9 @@ from tacmap.play.state.limits import MOST_LOG_LINES
 from tacmap.rules.api.registry import SYSTEMS
 from tacmap.scene import Cover, HexField, Knowledge, Map, Scene
 from tacmap.scene.edits import MOST_COVER, MOST_TOKENS
+from tacmap.scene.knowledge import FloorKnowledge
+from tacmap.scene.map import MOST_LEVELS, MOST_STAIRS, Stairs
+from tacmap.scene.position import GROUND, LevelName
 from tacmap.scene.sculpt import HIGHEST_YD, MOST_GROUND
 from tacmap.schema import Field, Record, read, to_json, within
 from tacmap.schema.record import hints_of
@@ -30,6 +33,18 @@ Json = dict[str, Any]
 class GroundHex(Record, frozen=True):
     hex: HexField
     height: Annotated[float, Field(low=-HIGHEST_YD, high=HIGHEST_YD)]
+
+
+# Python allows no field called `from` in a class statement.
+_SavedStairs: Any = msgspec.defstruct(
+    "Stairs", [("hex", HexField), ("to", LevelName), ("from", LevelName, GROUND)], bases=(Record,), frozen=True
+)
+
+
+class _SavedFloorFog(Record, frozen=True):
+    level: LevelName
+    revealed: Chunks = ()
+    explored: Chunks = ()
 
 
 class Document(Record, frozen=True):
@@ -69,6 +84,16 @@ _SAVED_AS: dict[Any, _SavedAs] = {
         lambda saved: Heights({each.hex: each.height for each in saved}),
     ),
     Mask: _SavedAs(Chunks, lambda mask: to_json(chunks_of(mask)), mask_of),
+    tuple[Stairs, ...]: _SavedAs(
+        Annotated[tuple[_SavedStairs, ...], Field(longest=MOST_STAIRS)],
+        lambda stairs: [{"hex": each.hex, "from": each.from_level, "to": each.to_level} for each in stairs],
+        lambda saved: tuple(Stairs(each.hex, each.to, getattr(each, "from")) for each in saved),
+    ),
+    tuple[FloorKnowledge, ...]: _SavedAs(
+        Annotated[tuple[_SavedFloorFog, ...], Field(longest=MOST_LEVELS)],
+        lambda fog: to_json([_SavedFloorFog(f.level, chunks_of(f.revealed), chunks_of(f.explored)) for f in fog]),
+        lambda saved: tuple(FloorKnowledge(f.level, mask_of(f.revealed), mask_of(f.explored)) for f in saved),
+    ),
 }
 _PARTS: tuple[type[Record], ...] = (Map, Knowledge, Scene, Encounter)
 

@@ -25,6 +25,9 @@ def encode(encounter: Encounter) -> Json:
     result: Json = {"version": VERSION, "system": scene.system, "ground": [], **to_json(document)}
     for part in (scene.map, scene.knowledge, scene, encounter):
         result |= keys_for(part)
+    result.pop("short_coordinates", None)  # Unlike other keys, its default in a file is not that of a new map.
+    if scene.map.short_coordinates:
+        result["short_coordinates"] = True
     return result
 
 
@@ -47,8 +50,9 @@ def _in_full(record: Record) -> Json:
     State that play has yet to change is left out.
     """
     fields = {key: to_json(value) for key, value in asdict(record).items() if key not in WeaponMode.__struct_fields__}
-    if weapons := getattr(record, "weapons", ()):
-        fields["weapons"] = [_in_full(weapon) for weapon in weapons]
+    for key in ("weapons", "melee"):
+        if (modes := getattr(record, key, ())) and isinstance(modes, tuple):
+            fields[key] = [_in_full(mode) for mode in modes]
     return {key: value for key, value in fields.items() if value not in (None, {}) or key in to_json(record)}
 
 
@@ -64,4 +68,5 @@ def imported_json(imported: Imported) -> Json:
         result |= {"cover": to_json(imported.cover), "picture": to_json(imported.picture)}
     else:
         result["weapons"] = [_in_full(weapon) for weapon in imported.weapons]
+        result["melee"] = [_in_full(mode) for mode in imported.melee]
     return {**result, "skipped": list(map(render, imported.skipped)), "guessed": list(map(render, imported.guessed))}

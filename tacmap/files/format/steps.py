@@ -88,7 +88,8 @@ def _by_name(name: str, known: dict[str, int]) -> int:
 
 def _weapon(scene: Scene, actor: Token, name: str) -> int:
     """Finds the id of the actor's weapon by its whole name, or else by the item's name without the usage."""
-    chips = system_of(scene).status(scene, actor).weapons
+    status = system_of(scene).status(scene, actor)
+    chips = (*status.weapons, *status.unarmed)
     names = [chip.name for chip in chips]
     if not names:
         raise InputError(t("step.unarmed", "{name} has no weapons", name=actor.name))

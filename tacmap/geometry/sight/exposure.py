@@ -26,7 +26,7 @@ def exposure(terrain: Terrain, shooter: Body, target: Body) -> Exposure:
     """Returns how exposed each part of the target is, from the best place the shooter can hold his weapon."""
     shooter, target = shooter.placed(terrain), target.placed(terrain)
     best = exposure_from(terrain, shooter.muzzle, target)
-    beside = terrain.near(shooter.at, NEXT_TO_YD * max(1, shooter.scale))
+    beside = terrain.parts_near(shooter.at, NEXT_TO_YD * max(1, shooter.scale), shooter.level)
     if not beside:
         return best
     in_the_way = {obstacle for part in best.parts.values() for obstacle in part.obstacles}
@@ -45,7 +45,7 @@ def exposure_from(terrain: Terrain, source: Point3D, target: Body) -> Exposure:
     if target.stance is None:
         return result
     in_the_way = {obstacle for part in result.parts.values() for obstacle in part.obstacles}
-    beside = terrain.near(target.at, NEXT_TO_YD * max(1, target.scale))
+    beside = terrain.parts_near(target.at, NEXT_TO_YD * max(1, target.scale), target.level)
     if not (beside := [obstacle for obstacle in beside if obstacle.id in in_the_way]):
         return result
     if target.stance == "hiding":
@@ -71,7 +71,7 @@ def _sampled(terrain: Terrain, source: Point3D, target: Body, duck: float = 1.0)
     lines = trace(
         terrain,
         source,
-        pulled_back(terrain, target.at, ends, 0.5),
+        pulled_back(terrain, target.at, ends, 0.5, target.level),
         columns,
         target.floor + heights * target.scale * duck,
     )
@@ -112,13 +112,13 @@ def vantages(terrain: Terrain, figure: Body, towards: Point, beside: list[Obstac
     leans = figure.at + np.outer((-1, 1), _across(figure.at, towards)) * LEAN_YD * figure.scale
     return [
         *((*figure.at, figure.floor + height) for height in heights),
-        *((x, y, figure.muzzle[2]) for x, y in pulled_back(terrain, figure.at, leans, reach).tolist()),
+        *((x, y, figure.muzzle[2]) for x, y in pulled_back(terrain, figure.at, leans, reach, figure.level).tolist()),
     ]
 
 
 def _looking_out(terrain: Terrain, result: Exposure, target: Body, beside: list[Obstacle]) -> Exposure:
     """Exposes the parts that a figure must show to watch or fire past its cover, if it can see past at all."""
-    risen = target._replace(posture="standing")
+    risen = target._replace(posture="standing").placed(terrain)
     peeks = (trace_one(terrain, result.source, spot) for spot in vantages(terrain, risen, result.source[:2], beside))
     peek = next((each for each in peeks if not each.hidden[0]), None)
     if peek is None:

@@ -60,7 +60,7 @@ def screens(terrain: Terrain) -> Screens:
     edge, bottom, top, see_through_yd, solid = np.array(rows, dtype=float).reshape(-1, 5).T
     segments, owners = segments[edge.astype(np.int64)], owners[edge.astype(np.int64)]
     row, segments = _in_pieces(segments) if terrain.ground else (np.arange(len(segments)), segments)
-    ground = terrain.ground.at_each(*terrain.grid.hexes_at(*segments.mean(axis=1).T))
+    ground = terrain.footing(owners[row], *segments.mean(axis=1).T)
     heights = (ground, ground + bottom[row], ground + top[row])
     return Screens(segments, owners[row], *heights, see_through_yd[row], solid[row] > 0)
 

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.area import Area
+from tacmap.geometry.floors import GROUND
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import DIRECTIONS, Floats, Grid, Ints
 from tacmap.geometry.runs import spread
@@ -103,5 +104,8 @@ def relief_of(terrain: Terrain) -> Relief:
 
 
 @lru_cache(maxsize=3)
-def floors_of(terrain: Terrain, area: Area) -> Floats:
-    return terrain.ground.at_each(area.q, area.r)
+def floors_of(terrain: Terrain, area: Area, level: str = GROUND) -> Floats:
+    """The height of a level in each hex of an area."""
+    return (
+        terrain.ground.at_each(area.q, area.r) if level == GROUND else np.full(len(area), terrain.floors[level].height)
+    )

@@ -1,4 +1,4 @@
-"""What lintels, roofs, smoke and foliage hide along a fan of rays: `trace._shadows` for many lines at once."""
+"""What lintels, floors, upstairs cover, smoke and foliage hide along a fan of rays, for many lines at once."""
 
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ def below(counts: Ints) -> Masks:
 
 class _Spans(NamedTuple):
     ray: Ints
+    owner: Ints
     band: Ints
     enters: Floats
     leaves: Floats
@@ -43,7 +44,7 @@ def _spans(relief: Relief, fan: Fan, farthest: Floats) -> _Spans:
     last = np.flatnonzero((~closed | (to_come % 2 == 0)) & (enters < farthest[ray]))
     span, band = spread(relief.first_band[owner[last]], np.diff(relief.first_band)[owner[last]])
     last = last[span]
-    return _Spans(ray[last], band, enters[last].clip(min=TOUCH_YD), yards[last])
+    return _Spans(ray[last], owner[last], band, enters[last].clip(min=TOUCH_YD), yards[last])
 
 
 def screened(
@@ -54,7 +55,7 @@ def screened(
     farthest = np.zeros(RAYS)
     np.maximum.at(farthest, rays, yards)
     spans = _spans(relief, fan, farthest)
-    ground = terrain.ground.at_each(*terrain.grid.hexes_at(*fan.places(spans.ray, (spans.enters + spans.leaves) / 2)))
+    ground = terrain.footing(spans.owner, *fan.places(spans.ray, (spans.enters + spans.leaves) / 2))
     order = np.argsort(keys := rays * _BEYOND_YD + yards)
     first, end = keys[order].searchsorted((spans.ray * _BEYOND_YD + spans.enters, (spans.ray + 1) * _BEYOND_YD - 1))
     span, nth = spread(first, (end - first).clip(min=0))
@@ -68,6 +69,19 @@ def screened(
     murk = np.where(np.isinf(murk_a_yard), 2, murk_a_yard.clip(max=1e9) * (leaves - enters))
     murk[(solid == 0) & (leaves <= PEER_OUT_YD)] = 0
     return _hidden(len(rays), len(probes), target, low, high, murk)
+
+
+def floored(
+    terrain: Terrain, fan: Fan, height: float, rays: Ints, yards: Floats, floors: Floats, probes: Floats
+) -> Masks:
+    """Which of the heights `probes` a floor or a roof hides at each target."""
+    hidden = np.zeros(len(rays), dtype=np.uint32)
+    for floor in terrain.floors.values():
+        for bit, probe in enumerate(probes.tolist()):
+            shares = floor.shares(height, floors + probe)
+            across = np.flatnonzero(~np.isnan(shares))
+            hidden[across[floor.screens_at(*fan.places(rays[across], (yards * shares)[across]))]] |= 1 << bit
+    return hidden
 
 
 def _hidden(targets: int, probes: int, target: Ints, low: Ints, high: Ints, murk: Floats) -> Masks:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point, Point3D
 from tacmap.geometry.runs import spread
 from tacmap.geometry.terrain import Spans, Terrain
@@ -18,7 +19,7 @@ class Trace(NamedTuple):
     protection: Floats
     """Summed over the solid things in the way. The ground gives infinity."""
     struck: dict[int, Flags]
-    """By obstacle, nearest first: the lines that pass through it."""
+    """By obstacle, nearest first, and then by floor: the lines that pass through it."""
 
 
 def trace(
@@ -33,6 +34,17 @@ def trace(
 
     An obstacle hides a range of heights at the far end, so each place costs one line on the map.
     """
+    lines = _past_cover(terrain, source, ends, columns, heights, ignore)
+    for floor in terrain.floors.values():
+        if (stopped := floor.stops(source, ends[columns], heights)).any():
+            protection = lines.protection + floor.protection * stopped
+            lines = Trace(lines.hidden | stopped, protection, {**lines.struck, floor.id: stopped})
+    return lines
+
+
+def _past_cover(
+    terrain: Terrain, source: Point3D, ends: Floats, columns: Ints, heights: Floats, ignore: frozenset[int]
+) -> Trace:
     start, height = source[:2], source[2]
     horizons = terrain.horizons(start, height, ends)
     buried = heights < horizons[columns] - 1e-9
@@ -70,11 +82,11 @@ def trace_one(terrain: Terrain, source: Point3D, end: Point3D) -> Trace:
     return trace(terrain, source, np.array([end[:2]]), np.zeros(1, dtype=np.int64), np.array([end[2]]))
 
 
-def pulled_back(terrain: Terrain, centre: Point, ends: Floats, height_yd: float) -> Floats:
-    """Points round a figure, drawn in so that none lies beyond a wall that is higher than `height_yd`."""
-    shares = [
-        min((c.enters * 0.9 for c in crossings if c.obstacle.climb_yd >= height_yd and c.enters > 1e-6), default=1.0)
-        for crossings in terrain.crossings(centre, ends)
-    ]
+def pulled_back(terrain: Terrain, centre: Point, ends: Floats, height_yd: float, level: str = GROUND) -> Floats:
+    """Points round a figure, drawn in so that none lies beyond a wall of its level that is higher than `height_yd`."""
+    shares = []
+    for crossings in terrain.crossings(centre, ends):
+        walls = (c for c in crossings if c.obstacle.climb_yd >= height_yd and c.obstacle.level == level)
+        shares.append(min((wall.enters * 0.9 for wall in walls if wall.enters > 1e-6), default=1.0))
     points: Floats = centre + (ends - centre) * np.array(shares)[:, None]
     return points

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from tacmap.geometry.area import Area
 from tacmap.geometry.body import BUILDS, NEXT_TO_YD, PARTS, Body, Posture, Ranks, samples
+from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Flags, Floats, Ints
 from tacmap.geometry.sight.exposure import LEAN_YD, vantages
 from tacmap.geometry.sight.fan import RAYS, Fan, distinct
 from tacmap.geometry.sight.relief import Relief, floors_of, relief_of
-from tacmap.geometry.sight.screens import TOUCH_YD, Masks, below, screened
+from tacmap.geometry.sight.screens import TOUCH_YD, Masks, below, floored, screened
 from tacmap.geometry.terrain import Obstacle, Terrain
 
 _COLUMNS_YD = np.array((-0.3, -0.1, 0.1, 0.3))
@@ -71,18 +72,22 @@ class _Targets(NamedTuple):
         return _Targets._make(each[which] for each in self)
 
 
-def viewshed(terrain: Terrain, area: Area, shooter: Body, posture: Posture, scale: float = 1) -> Viewshed:
-    """Estimates the exposure of a figure in each hex of the area.
+def viewshed(
+    terrain: Terrain, area: Area, shooter: Body, posture: Posture, scale: float = 1, level: str = GROUND
+) -> Viewshed:
+    """Estimates the exposure of a figure in each hex of the area that has a floor on that level.
 
     It looks from the best place that the shooter can hold his weapon, as `exposure` does.
     """
     body, shooter = _probes_for(posture, scale), shooter.placed(terrain)
-    targets = _Targets(area.x, area.y, area.rings(terrain.grid.hex_at(shooter.at)), floors_of(terrain, area))
+    targets = _Targets(area.x, area.y, area.rings(terrain.grid.hex_at(shooter.at)), floors_of(terrain, area, level))
     masks = _in_view(terrain, Fan(shooter.at), shooter.muzzle[2], targets, body)
     past = np.zeros(len(area), dtype=bool)
-    if beside := terrain.near(shooter.at, NEXT_TO_YD * max(1, shooter.scale)):
+    if beside := terrain.parts_near(shooter.at, NEXT_TO_YD * max(1, shooter.scale), shooter.level):
         past = _look_past(terrain, shooter, beside, targets, body, masks)
     seen = np.flatnonzero(masks.any(axis=0))
+    if level != GROUND:
+        seen = seen[terrain.have_floor(np.column_stack((area.q[seen], area.r[seen])), level)]
     return Viewshed(seen, body.ranks(masks[:, seen]), past[seen])
 
 
@@ -122,6 +127,8 @@ def _own_cover(terrain: Terrain, shooter: Body, beside: list[Obstacle]) -> tuple
     ).T
     edge, ray, yards = fan.crossings(np.array(edges), np.arange(RAYS))
     floors = terrain.ground.at_each(*terrain.grid.hexes_at(*fan.places(ray, yards)))
+    if shooter.level != GROUND:
+        floors[:] = terrain.floors[shooter.level].height
     steepest, walled = np.full(RAYS, _NOTHING), np.zeros(RAYS, dtype=bool)
     np.maximum.at(steepest, ray, (floors + tops[edge] - shooter.muzzle[2]) / yards.clip(min=TOUCH_YD))
     walled[ray[(yards < LEAN_YD * shooter.scale) & (climbs[edge] >= reach)]] = True
@@ -143,6 +150,8 @@ def _in_view(terrain: Terrain, fan: Fan, height: float, targets: _Targets, body:
     shown = below(np.array(len(probes))) ^ below(probes.searchsorted(lowest))
     if len(relief.owners) and len(seen):
         shown &= ~screened(terrain, fan, height, rays.take(seen), yards, floors, probes)
+    if terrain.floors:
+        shown &= ~floored(terrain, fan, height, rays.take(seen), yards, floors, probes)
     masks = np.zeros(rays.shape, dtype=np.uint32)
     masks.put(seen, shown)
     return masks

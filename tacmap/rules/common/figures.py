@@ -12,7 +12,7 @@ def figure_of(scene: Scene, token: Token, scale: float = 1.0, two_handed: bool =
     """Returns the token's `Body`, which the line-of-sight and cover geometry works with."""
     at, bearing = scene.grid.centre(token.hex), scene.grid.bearing(token.facing)
     stance = "firing" if token.firing else token.stance
-    return Body(at, scene.height_of(token), token.posture, bearing, scale, stance, two_handed)
+    return Body(at, scene.height_of(token), token.posture, bearing, scale, stance, two_handed, token.level)
 
 
 def range_between(a: Token, b: Token) -> int:

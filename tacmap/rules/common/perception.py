@@ -58,11 +58,13 @@ class Perception(NamedTuple):
         scene = self.scene
         if isinstance(target, Token):
             return system_of(scene).body(scene, target)
-        return Body(scene.grid.centre(target.hex), scene.elevation(target))
+        return Body(scene.grid.centre(target.hex), scene.elevation(target), level=target.level)
 
     def eye(self, observer: Token) -> Point3D:
         """The highest point that a figure can look from without changing its posture."""
         body = self.body(observer)
+        if self.scene.map.levels:
+            body = body.placed(self.scene.terrain)
         return *body.at, body.floor + BUILDS[body.posture].reach * body.scale
 
     def light_at(self, position: Position) -> int:
@@ -111,9 +113,9 @@ class Perception(NamedTuple):
         return _field(self.scene.terrain, tuple(map(self.eye, observers)))
 
     def viewshed(self, observer: Token, area: Area, target: Token) -> Viewshed:
-        """Estimates the target's exposure if it stood in each hex of an area."""
+        """Estimates the target's exposure if it stood in each hex of an area, on its own level."""
         body = self.body(observer)._replace(bearing=0, stance=None)
-        return _viewshed(self.scene.terrain, area, body, target.posture, self.body(target).scale)
+        return _viewshed(self.scene.terrain, area, body, target.posture, self.body(target).scale, target.level)
 
     def side_view(self, observer: Token, target: Token | Position, source: Point3D) -> Profile:
         """The ground and the cover under the line from `source`, which is where the observer holds a weapon."""

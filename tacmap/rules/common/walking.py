@@ -1,59 +1,113 @@
 """Movement that all systems share: finding a route round walls, and drawing it."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import shapely
 
 from tacmap.geometry.hexes import Hex, distance, line
-from tacmap.geometry.paths import climb_yd, find_path
+from tacmap.geometry.paths import Place, climb_yd, find_way, stairs_cost
+from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.api.shapes import Line, Tone
-from tacmap.scene import Scene, Token
-from tacmap.text import t
+from tacmap.rules.common.space import comes_down
+from tacmap.scene import GROUND, Position, Scene, Token
+from tacmap.text import Text, t
 
 LONGEST_MOVE_YD = 2000
 
 
 class Route(NamedTuple):
-    """The hexes of a move, the steps that climb, and any reasons to refuse it."""
+    """The places of a move, what its steps cost, and any reasons to refuse it."""
 
     hexes: tuple[Hex, ...]
-    """The hexes along the route, beginning with the start."""
+    """The hexes along the route, beginning with the start. Taking the stairs repeats a hex."""
     climbs: tuple[bool, ...]
     """For each step: it crosses low cover or a rise, which costs one more movement point."""
     refusals: tuple[Refusal, ...]
+    levels: tuple[str, ...] = (GROUND,)
+    """For each hex."""
+    stairs: tuple[int, ...] = ()
+    """For each step: its whole cost if it takes the stairs, and otherwise 0."""
+    fall_yd: float = 0
+    """How far the mover falls if the GM forces it over an edge."""
+
+    @property
+    def positions(self) -> tuple[Position, ...]:
+        return tuple(map(Position, self.hexes, self.levels))
+
+    @property
+    def end(self) -> Position:
+        return Position(self.hexes[-1], self.levels[-1])
+
+    @property
+    def costs(self) -> tuple[int, ...]:
+        """The movement points of each step, before facing, posture and footing."""
+        return tuple(stairs or 1 + climbs for stairs, climbs in zip(self.stairs, self.climbs, strict=True))
 
 
-def closed_hexes(scene: Scene, mover: Token) -> frozenset[Hex]:
-    """Returns the hexes that the mover cannot pass through: those of enemies who are not prone."""
-    return frozenset(
-        at for token in scene.tokens if token.opposes(mover) and token.posture != "prone" for at in token.hexes
-    )
+def closed_hexes(scene: Scene, mover: Token, level: str | None = None) -> frozenset[Hex]:
+    """Returns the hexes of a level, or of the mover's, that it cannot pass: those of enemies who are not prone."""
+    enemies = (token for token in scene.tokens if token.opposes(mover) and token.level == (level or mover.level))
+    return frozenset(at for token in enemies if token.posture != "prone" for at in token.hexes)
 
 
-def is_rough_ground(scene: Scene, at: Hex) -> bool:
+def is_rough_ground(scene: Scene, at: Hex, level: str = GROUND) -> bool:
     """Whether the footing in a hex is bad."""
     centre = scene.grid.centre(at)
-    covers = (scene.find_cover(obstacle.id) for obstacle in scene.terrain.near(centre, 0) if not obstacle.climb_yd)
+    covers = (scene.find_cover(each.id) for each in scene.terrain.near(centre, 0, level) if not each.climb_yd)
     return any(cover and cover.preset.rough and cover.shape.intersects(shapely.Point(centre)) for cover in covers)
 
 
-def route(scene: Scene, mover: Token, hexes: tuple[Hex, ...]) -> Route:
-    """Finds the mover's route to the last of the hexes.
+def route(scene: Scene, mover: Token, hexes: tuple[Hex, ...], level: str | None = None) -> Route:
+    """Finds the mover's route to the last of the hexes, on a level that is its own unless given.
 
     If there is no way round, returns the straight line with a refusal that the GM may override.
     """
     if not hexes:
-        return Route((mover.hex,), (), (Refusal(t("move.nowhere", "A move needs a hex to go to."), final=True),))
+        return _staying(mover, t("move.nowhere", "A move needs a hex to go to."))
     if distance(mover.hex, hexes[-1]) > LONGEST_MOVE_YD:
-        reason = t("move.too_far", "One move covers at most {most} yd.", most=LONGEST_MOVE_YD)
-        return Route((mover.hex,), (), (Refusal(reason, final=True),))
-    terrain, goal = scene.terrain, hexes[-1]
-    path = find_path(terrain, mover.hex, goal, mover.altitude, closed_hexes(scene, mover) - {goal})
-    refusals = () if path else (Refusal(t("move.blocked", "There is no way through to that hex.")),)
-    path = path or line(mover.hex, goal)
-    return Route(tuple(path), tuple(climb_yd(terrain, a, b, mover.altitude) > 0 for a, b in pairwise(path)), refusals)
+        return _staying(mover, t("move.too_far", "One move covers at most {most} yd.", most=LONGEST_MOVE_YD))
+    terrain, goal = scene.terrain, Position(hexes[-1], level or mover.level)
+    if goal != mover.position and not mover.altitude and not terrain.has_floor(*goal):
+        reason = t("move.no_floor", "There is no floor at that hex: it is over the edge.")
+        return _forced(scene, mover, comes_down(scene, goal).position, reason)
+    closed = {(at, name) for name in scene.map.level_names for at in closed_hexes(scene, mover, name)}
+    way = find_way(terrain, mover.position, goal, mover.altitude, frozenset(closed - {goal}))
+    if way.places:
+        return _along(terrain, way.places, mover.altitude)
+    if way.too_far:
+        return _forced(scene, mover, goal, t("move.too_far_round", "The way round is too far. Move there in stages."))
+    if goal.level != mover.level:
+        return _forced(scene, mover, goal, t("move.no_stairs", "There is no way to that floor by any stairs."))
+    return _forced(scene, mover, goal, t("move.blocked", "There is no way through to that hex."))
+
+
+def _staying(mover: Token, reason: Text) -> Route:
+    return Route((mover.hex,), (), (Refusal(reason, final=True),), (mover.level,))
+
+
+def _along(terrain: Terrain, places: Sequence[Place], altitude: float) -> Route:
+    steps = list(pairwise(places))
+    return Route(
+        tuple(at for at, _ in places),
+        tuple(a != b and climb_yd(terrain, a, b, altitude, level) > 0 for (a, level), (b, _) in steps),
+        (),
+        tuple(level for _, level in places),
+        tuple(stairs_cost(terrain, a, one, other) if a == b else 0 for (a, one), (b, other) in steps),
+    )
+
+
+def _forced(scene: Scene, mover: Token, goal: Position, reason: Text) -> Route:
+    """The straight line, refused. It is a fall if the goal lies below the edge of the mover's floor."""
+    places: list[Place] = [(at, mover.level) for at in line(mover.hex, goal.hex)]
+    drop = comes_down(scene, Position(goal.hex, mover.level))
+    falls = not mover.altitude and goal.level != mover.level and drop.position == goal
+    if goal.level != mover.level:
+        places = [*places[:-1], goal] if falls and len(places) > 1 else [*places, goal]
+    way = _along(scene.terrain, places, mover.altitude)
+    return way._replace(refusals=(Refusal(reason),), fall_yd=drop.yards if falls else 0)
 
 
 def path_line(scene: Scene, hexes: tuple[Hex, ...], tone: Tone = "safe") -> Line:

@@ -2,27 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from itertools import groupby, pairwise
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from tacmap.geometry.doorways import ALONG_A_WALL, Polyline, distinct, without_doorways
 from tacmap.geometry.hexes import Point
 from tacmap.scene.cover import MOST_VERTICES
 
-Polyline = tuple[Point, ...]
 _RIM = 0.05
 """A wall drawn along the very edge of the picture is still on it."""
 _UNSEEN = 0.01
-_WALL_TO_DOOR = 0.12
-
-
-def _distinct(points: Sequence[Point]) -> Polyline:
-    return tuple(point for point, _ in groupby((round(x, 5), round(y, 5)) for x, y in points))
 
 
 def _points(line: BaseGeometry) -> Polyline:
-    return _distinct(shapely.get_coordinates(line.simplify(_UNSEEN)).tolist())
+    return distinct(shapely.get_coordinates(line.simplify(_UNSEEN)).tolist())
 
 
 def clipped_line(points: Polyline, size: Point) -> list[Polyline]:
@@ -46,62 +40,12 @@ def clipped_area(area: BaseGeometry, size: Point) -> list[Polyline]:
 
 
 def opened_at(walls: Sequence[Polyline], portals: Sequence[Polyline]) -> list[Polyline]:
-    """Cuts gaps in walls at doors and windows.
-
-    Some exporters run a wall straight across a door, which could then never be opened.
-    """
+    """Cuts gaps in walls at doors and windows, as some exporters do and others do not."""
     if not walls or not portals:
         return list(walls)
     tree = shapely.STRtree([shapely.LineString(portal) for portal in portals])
     result = []
     for wall in walls:
-        pieces = [wall]
-        for n in sorted(tree.query(shapely.LineString(wall), "dwithin", _WALL_TO_DOOR)):
-            pieces = [part for piece in pieces for part in _without(piece, portals[n][0], portals[n][-1])]
-        result += pieces
+        near = sorted(tree.query(shapely.LineString(wall), "dwithin", ALONG_A_WALL))
+        result += without_doorways(wall, [(portals[n][0], portals[n][-1]) for n in near])
     return result
-
-
-def _without(wall: Polyline, start: Point, end: Point) -> list[Polyline]:
-    """Cuts one doorway out of a wall.
-
-    Each cut end is joined to its doorpost, so that no sight line slips between them.
-    """
-    pieces: list[list[Point]] = [[wall[0]]]
-    for a, b in pairwise(wall):
-        if (shared := _shared(a, b, start, end)) is None:
-            pieces[-1].append(b)
-            continue
-        near, far = (start, end) if shared else (end, start)
-        before = len(pieces[-1]) > 1 or _beyond(a, near, far)
-        pieces[-1] = [*pieces[-1], _foot(near, a, b), near] if before else []
-        pieces.append([far, _foot(far, a, b), b] if _beyond(b, far, near) else [b])
-    return [line for line in map(_distinct, pieces) if len(line) > 1]
-
-
-def _seen_from(point: Point, start: Point, end: Point) -> Point:
-    """How far along the line from start to end, and how far to its side."""
-    length = math.dist(start, end)
-    ux, uy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
-    x, y = point[0] - start[0], point[1] - start[1]
-    return x * ux + y * uy, y * ux - x * uy
-
-
-def _beyond(point: Point, post: Point, other_post: Point) -> bool:
-    return _seen_from(point, post, other_post)[0] < 0
-
-
-def _foot(point: Point, a: Point, b: Point) -> Point:
-    share = min(1, max(0, _seen_from(point, a, b)[0] / math.dist(a, b)))
-    return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])
-
-
-def _shared(a: Point, b: Point, start: Point, end: Point) -> bool | None:
-    """None unless the segment runs along the portal; then whether it runs the same way."""
-    (along_a, side_a), (along_b, side_b) = _seen_from(a, start, end), _seen_from(b, start, end)
-    low, high = max(0, min(along_a, along_b)), min(math.dist(start, end), max(along_a, along_b))
-    if high - low < 2 * _UNSEEN:
-        return None
-    slope = (side_b - side_a) / (along_b - along_a)
-    apart = max(abs(side_a + slope * (along - along_a)) for along in (low, high))
-    return along_b > along_a if abs(slope) < 0.5 and apart <= _WALL_TO_DOOR else None

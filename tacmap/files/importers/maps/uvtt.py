@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tacmap.files.importers.imported import Imported
-from tacmap.files.importers.maps.outlines import Polyline, clipped_area, clipped_line, enclosed, opened_at
+from tacmap.files.importers.maps.outlines import clipped_area, clipped_line, enclosed, opened_at
 from tacmap.files.importers.node import Node
 from tacmap.files.importers.remarks import Remarks
 from tacmap.files.io.reading import read_beside
 from tacmap.files.pictures.store import Pictures, from_base64, keep, picture_format, pixel_size
+from tacmap.geometry.doorways import Polyline
 from tacmap.geometry.hexes import FARTHEST, Point
 from tacmap.scene import Cover, Picture
 from tacmap.scene.cover import repaired

@@ -1,0 +1,88 @@
+"""Floors and roofs as level planes with an outline, and the stairs between them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from tacmap.geometry.hexes import Flags, Floats, Hex, Point, Point3D
+
+GROUND = "ground"
+"""The level that every map has. Its height differs from hex to hex."""
+_OVERHANG_YD = 0.01
+_UNDERSIDE_YD = 1e-6
+
+Outlines = Sequence[Sequence[Point]]
+
+
+class Stairway(NamedTuple):
+    hex: Hex
+    levels: tuple[str, str]
+
+
+def area_within(outlines: Outlines) -> BaseGeometry:
+    """All that lies inside any of the outlines, which may overlap or cross themselves."""
+    polygons = [shapely.Polygon(outline) for outline in outlines]
+    parts = [shapely.make_valid(each, method="structure", keep_collapsed=False) for each in polygons]
+    return shapely.union_all(parts) if parts else shapely.Polygon()
+
+
+def edges_of(shape: BaseGeometry) -> Floats:
+    """The edges of an area, those of its holes included, as an array of segments."""
+    points, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(shape)), return_index=True)
+    edges: Floats = np.stack((points[:-1], points[1:]), axis=1)[ring[:-1] == ring[1:]]
+    return edges
+
+
+class Floor:
+    """One level's floor. A level with no outline hides nothing, and can be stood on anywhere."""
+
+    def __init__(
+        self, number: int, level: str, height: float, outlines: Outlines, holes: Outlines, protection: float
+    ) -> None:
+        self.id = -1 - number
+        """What stands for it among the ids of obstacles."""
+        self.level, self.height, self.protection = level, height, protection
+        self.outline = area_within(outlines)
+        self.shape = self.outline.difference(area_within(holes))
+
+    @cached_property
+    def screen(self) -> BaseGeometry:
+        """What stops a line. It overhangs a little, so that none slips between a wall's top and the floor on it."""
+        return self.shape.buffer(_OVERHANG_YD, join_style="mitre")
+
+    @property
+    def plane(self) -> float:
+        """The height at which it stops a line: just under whatever lies on it."""
+        return self.height - _UNDERSIDE_YD
+
+    def lies_at(self, points: Floats) -> Flags:
+        """Whether there is floor at each row of x and y."""
+        return _inside(self.shape, points[:, 0], points[:, 1])
+
+    def screens_at(self, x: Floats, y: Floats) -> Flags:
+        return _inside(self.screen, x, y)
+
+    def shares(self, start_height: float, end_heights: Floats) -> Floats:
+        """How far along each line its plane is crossed, or NaN if both ends are on one side."""
+        crosses = (start_height > self.plane) != (end_heights > self.plane)
+        rise = np.where(crosses, end_heights - start_height, np.nan)
+        shares: Floats = (self.plane - start_height) / rise
+        return shares
+
+    def stops(self, source: Point3D, ends: Floats, heights: Floats) -> Flags:
+        """Whether it lies across each line from the source to a row of `ends` at its height."""
+        x, y = (source[:2] + (ends - source[:2]) * self.shares(source[2], heights)[:, None]).T
+        return self.screens_at(x, y)
+
+
+def _inside(shape: BaseGeometry, x: Floats, y: Floats) -> Flags:
+    left, top, right, bottom = shape.bounds
+    inside: Flags = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
+    if inside.any():
+        # A copy is prepared, since two threads may not share a prepared shape.
+        inside[inside] = shapely.intersects_xy(shapely.force_2d(shape), x[inside], y[inside])
+    return inside

@@ -1,0 +1,198 @@
+"""Cover as it is built, from cover as it is drawn: openings are set into walls, and cracks between walls are closed.
+
+None of this is saved, so deleting or sliding a door heals its wall. The parts of a wall keep its id.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from tacmap.cache import by_identity
+from tacmap.geometry.doorways import ALONG_A_WALL, Polyline, distinct, lies_along, without_doorways
+from tacmap.geometry.floors import GROUND, Floor
+from tacmap.geometry.hexes import Point
+from tacmap.scene.cover import Cover
+from tacmap.schema import replace
+
+CRACK_YD = 0.1
+"""A narrower gap between walls is closed."""
+_TOUCHING_YD = 1e-7
+_THICKEST_WALL_YD = 1.5
+_HEADROOM_YD = 1.9
+_UNDER_THE_EAVES_YD = 0.3
+
+
+class _Piece(NamedTuple):
+    """All that decides how a piece is joined, which opening a door or damaging it leaves the same."""
+
+    points: Polyline
+    closed: bool
+    level: str
+    rank: int
+    """0 for a wall, 1 for a window or slit, 2 for a door. A piece is cut by those of higher rank."""
+
+
+class _Joints(NamedTuple):
+    """How pieces are joined, by their places in a list."""
+
+    parts: dict[int, list[Polyline]]
+    """What is left of each wall that has openings."""
+    set_in: dict[int, int]
+    """The wall of each opening that has one."""
+    cracks: list[tuple[int, int, Polyline]]
+
+
+def _is_joined(cover: Cover) -> bool:
+    return cover.preset.solid and (bool(cover.line) or cover.top >= _HEADROOM_YD)
+
+
+@by_identity()
+def _joined(cover: tuple[Cover, ...]) -> tuple[list[Cover], _Joints]:
+    pieces = [each for each in cover if _is_joined(each)]
+    plan = ((each.points, bool(each.polygon), each.level, 1 + each.door if each.is_opening else 0) for each in pieces)
+    return pieces, _joints(tuple(plan))
+
+
+@lru_cache(maxsize=6)
+def _joints(plan: tuple[tuple[Polyline, bool, str, int], ...]) -> _Joints:
+    joints = _Joints({}, {}, [])
+    if not plan:
+        return joints
+    pieces = [*map(_Piece._make, plan)]
+    chains = [each.points + each.points[:1] if each.closed else each.points for each in pieces]
+    points = np.array([point for chain in chains for point in chain], dtype=float)
+    owners = np.repeat(np.arange(len(chains)), [len(chain) for chain in chains])
+    outlines = np.asarray(shapely.linestrings(points, indices=owners))
+    tree, openings = shapely.STRtree(outlines), np.flatnonzero([each.rank for each in pieces])
+    found, walls = tree.query(outlines[openings], "dwithin", ALONG_A_WALL)
+    for opening, wall in sorted(zip(openings[found].tolist(), walls.tolist(), strict=True)):
+        if pieces[opening].level == pieces[wall].level and pieces[opening].rank > pieces[wall].rank:
+            _set_in(joints, pieces, opening, wall)
+    corners = np.asarray(shapely.points(points))
+    corner, other = tree.query(corners, "dwithin", CRACK_YD - _TOUCHING_YD)
+    apart = owners[corner] != other
+    corner, other = corner[apart], other[apart]
+    apart = shapely.distance(corners[corner], outlines[other]) > _TOUCHING_YD
+    corner, other = corner[apart], other[apart]
+    bridges = [
+        *zip(
+            owners[corner].tolist(),
+            other.tolist(),
+            shapely.shortest_line(corners[corner], outlines[other]),
+            strict=True,
+        )
+    ]
+    bridges += _loose_ends(pieces)
+    doorways = shapely.STRtree(outlines[openings])
+    for one, two, bridge in bridges:
+        near = openings[doorways.query(bridge, "dwithin", CRACK_YD)].tolist() if len(openings) else []
+        ends = tuple(bridge.coords)
+        filled = any(
+            n not in (one, two) and pieces[n].level == pieces[one].level and outlines[n].buffer(0.01).covers(bridge)
+            for n in near
+        )
+        if pieces[one].level == pieces[two].level and not filled:
+            joints.cracks.append((one, two, ends))
+    return joints
+
+
+def _loose_ends(pieces: Sequence[_Piece]) -> Iterator[tuple[int, int, BaseGeometry]]:
+    """Yields the gaps between the end of a winding wall and the rest of it, as when a room does not quite close."""
+    for n, piece in enumerate(pieces):
+        if not piece.closed and len(piece.points) > 3 and piece.points[0] != piece.points[-1]:
+            for points in (piece.points, piece.points[::-1]):
+                end, lengths = shapely.Point(points[0]), np.hypot(*np.diff(points, axis=0).T).cumsum()
+                rest = points[1 + int(lengths.searchsorted(3 * CRACK_YD)) :]
+                if len(rest) > 1 and _TOUCHING_YD < end.distance(line := shapely.LineString(rest)) < CRACK_YD:
+                    yield n, n, shapely.shortest_line(end, line)
+
+
+def _set_in(joints: _Joints, pieces: Sequence[_Piece], opening: int, wall: int) -> None:
+    parts = joints.parts.get(wall, [pieces[wall].points])
+    for start, end in pairwise(pieces[opening].points):
+        if pieces[wall].closed:
+            cut = [rest for part in parts for rest in _block_without(part, start, end)]
+        elif lies_along(pieces[wall].points, start, end):
+            cut = [rest for part in parts for rest in without_doorways(part, [(start, end)])]
+        else:
+            continue
+        if cut != parts:
+            parts = joints.parts[wall] = cut
+            joints.set_in.setdefault(opening, wall)
+
+
+def _block_without(outline: Polyline, start: Point, end: Point) -> list[Polyline]:
+    """Cuts a doorway through a wall that was drawn as a thin block. A thick block stays whole."""
+    block, door = shapely.Polygon(outline), shapely.LineString((start, end))
+    if start == end or not block.buffer(ALONG_A_WALL).covers(door):
+        return [outline]
+    passage = door.buffer(_THICKEST_WALL_YD, cap_style="flat")
+    rest = shapely.get_parts(block.difference(passage))
+    if any(block.intersects(door.offset_curve(side * _THICKEST_WALL_YD)) for side in (-1, 1)):
+        return [outline]
+    return [distinct(part.exterior.coords[:-1]) for part in rest if part.area > 1e-6]
+
+
+@by_identity()
+def with_openings(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
+    """The cover as it is drawn in a window: each wall in the parts that its doors, windows and slits leave."""
+    pieces, joints = _joined(cover)
+    if not joints.parts:
+        return cover
+    cut = {id(pieces[n]): [*map(pieces[n].with_points, parts)] for n, parts in joints.parts.items()}
+    return tuple(part for each in cover for part in cut.get(id(each), (each,)))
+
+
+def wall_of(cover: tuple[Cover, ...], opening: Cover) -> Cover | None:
+    """The wall that an opening is set into, if any."""
+    pieces, joints = _joined(cover)
+    return next((pieces[wall] for n, wall in joints.set_in.items() if pieces[n].id == opening.id), None)
+
+
+def as_built(cover: tuple[Cover, ...]) -> list[Cover]:
+    """What stands in the way: `with_openings`, the wall above and below each opening, and a filler for each crack."""
+    pieces, joints = _joined(cover)
+    built = [*with_openings(cover)]
+    for n, host in joints.set_in.items():
+        opening, stretch = pieces[n], replace(pieces[host], polygon=(), line=pieces[n].line)
+        if _HEADROOM_YD <= opening.blocks_up_to < stretch.blocks_up_to:
+            built.append(replace(stretch, base=opening.top, height=max(stretch.top, opening.top)))
+        if opening.base > stretch.base:
+            built.append(replace(stretch, height=min(opening.base, stretch.top), to_ceiling=False))
+    for one, other, line in joints.cracks:
+        if pieces[one].standing and pieces[other].standing:
+            filler = min(pieces[one], pieces[other], key=lambda each: (each.is_opening, each.blocks_up_to))
+            built.append(replace(filler, polygon=(), line=line))
+    return [each for each in built if each.standing]
+
+
+def under_ceilings(cover: list[Cover], floors: Mapping[str, Floor], ground_at: Callable[[Point], float]) -> list[Cover]:
+    """Ends what reaches the ceiling at the next floor above it, wherever there is one."""
+    for floor in sorted(floors.values(), key=lambda each: each.height):
+        eaves, capped = floor.outline.buffer(_UNDER_THE_EAVES_YD), []
+        for piece in cover:
+            if piece.blocks_up_to > piece.top and eaves.intersects(piece.shape):
+                lowest = min(map(ground_at, piece.points)) if piece.level == GROUND else floors[piece.level].height
+                capped += _capped(piece, eaves, floor.height - lowest) if floor.height > lowest else [piece]
+            else:
+                capped.append(piece)
+        cover = capped
+    return cover
+
+
+def _capped(piece: Cover, eaves: BaseGeometry, height: float) -> list[Cover]:
+    lowered = replace(piece, height=height, to_ceiling=False)
+    if piece.polygon or eaves.covers(piece.shape):
+        return [lowered if eaves.covers(piece.shape) else piece]
+    sides = ((lowered, piece.shape.intersection(eaves)), (piece, piece.shape.difference(eaves)))
+    return [
+        kind.with_points(tuple(part.coords))
+        for kind, shape in sides
+        for part in shapely.get_parts(shape)
+        if part.length
+    ]
