@@ -105,7 +105,7 @@ def test_the_gm_can_set_the_cover():
         *((shooter(), {reason: True}, -2) for reason in ("running", "pop_up", "several", "fleeting")),
         (shooter(conditions=["evading"]), {"running": True, "several": True}, -2),
         (shooter(), {"blind": True}, -3),
-        (shooter({"scope": True, "laser": True, "rest": True}), {"blind": True, "running": True, "dark": True}, -3),
+        (shooter({"scope": True, "laser": True, "rest": True}), {"blind": True, "running": True, "dark": True}, -5),
         *((shooter({aid: True}), {}, 1) for aid in ("scope", "laser", "rest")),
         (shooter({"scope": True, "laser": True}), {"rest": True, "aimed": True}, 4),
         (shooter(conditions=["riding"]), {}, -2),

@@ -59,15 +59,15 @@ def test_firing_every_other_round_avoids_recoil():
 
 def test_continuous_recoil_climbs_until_a_round_of_rest():
     fire = shot({"recoil": [4, -4]}, seconds=3)
-    first, second, _, third = fight(fire, fire, step("pass"), fire, a=automatic(recoil="Fair"))["steps"]
-    climbs = [[each - PLAIN for each in needs(result, "attack")] for result in (first, second, third)]
-    assert climbs == [[0, 0, 1], [2, 3, 4], [0, 0, 1]]
-    assert [len(rolls(result, "recoil")) for result in (first, second, third)] == [2, 0, 2]
+    first, second, third, _, fourth = fight(fire, fire, fire, step("pass"), fire, a=automatic(recoil="Fair"))["steps"]
+    climbs = [[each - PLAIN for each in needs(result, "attack")] for result in (first, second, third, fourth)]
+    assert climbs == [[0, 0, 0], [0, 1, 2], [3, 4, 5], [0, 0, 0]]
+    assert [len(rolls(result, "recoil")) for result in (first, second, third, fourth)] == [0, 2, 0, 0]
 
 
-@pytest.mark.parametrize("same_turn", [True, False])
-def test_a_later_second_follows_on_from_the_one_before(same_turn):
-    assert need(shot(), shot({"recoil": -4}, same_turn=same_turn), a=automatic(recoil="Fair")) == PLAIN + 1
+@pytest.mark.parametrize(("same_turn", "penalty"), [(True, 0), (False, 1)])
+def test_recoil_is_rolled_only_after_the_first_round_of_fire(same_turn, penalty):
+    assert need(shot(), shot({"recoil": -4}, same_turn=same_turn), a=automatic(recoil="Fair")) == PLAIN + penalty
 
 
 def test_the_gm_can_waive_recoil():
@@ -123,8 +123,8 @@ def test_ten_rounds_over_three_targets_are_three_each_at_most():
     assert result["tokens"]["A"]["ammo"] == {"Gun": 40}
 
 
-def test_split_fire_needs_close_targets_and_a_round_for_each():
-    assert "2 yd" in last(step("spray", targets=["B", "D"]), a=automatic(), others=BUNCH)["refused"]
+def test_split_fire_takes_targets_far_apart_but_needs_a_round_for_each():
+    assert last(step("spray", targets=["B", "D"]), a=automatic(), others=BUNCH)["refused"] is None
     assert "fewer" in last(step("spray", targets=["B", "C", "D"]), a=automatic(cyclic=2), others=BUNCH)["refused"]
 
 

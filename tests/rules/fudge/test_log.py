@@ -25,7 +25,7 @@ def test_a_sum_is_given_again_when_it_changes():
 
 def test_players_cannot_tell_a_scratch_from_armour_that_held():
     scratch, nothing = (lines(shot({"attack": -1}), b=target(sheet={"ddf": ddf}), public=True) for ddf in (2, 9))
-    assert scratch == nothing == ["A attacks B.", "B is hit."]
+    assert scratch == nothing == ["A shoots at B with Gun.", "B is hit."]
 
 
 def test_fire_at_a_hex_does_not_show_who_hides_there():

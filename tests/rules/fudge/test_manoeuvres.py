@@ -91,9 +91,9 @@ def test_when_there_is_no_opportunity(between, fields):
     assert (result["refused"], result["rolls"]) == (None, [])
 
 
-def test_a_watch_waives_only_the_targets_haste():
-    assert need(WATCH, dash(), a=shooter(conditions=["riding"])) == PLAIN + 2
-    assert need(WATCH, dash(), dash("C"), others=[target(name="C", hex=[1, -21])]) == PLAIN + 2
+def test_opportunity_fire_is_never_wild_or_aimed():
+    assert need(WATCH, dash(), a=shooter(conditions=["riding"])) == PLAIN
+    assert need(WATCH, dash(), dash("C"), others=[target(name="C", hex=[1, -21])]) == PLAIN
     assert need(step("aim", target="B"), step("aim", target="B"), WATCH, dash()) == PLAIN
 
 

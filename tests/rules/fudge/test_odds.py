@@ -31,8 +31,10 @@ def test_three_seconds_of_fire_with_climbing_recoil():
         )
 
     held = 4 @ FUDGE_DIE >= 0
-    damage = second(0) + held.if_else(second(0) + held.if_else(second(0), second(1)), second(1) + second(2))
-    odds = plan({"seconds": 3}, a=shooter({"mode": "continuous", "cyclic": 13, "recoil": "Fair"})).odds
+    last_two = held.if_else(second(0) + held.if_else(second(0), second(1)), second(1) + second(2))
+    damage = held.if_else(second(0) + last_two, second(1) + second(2) + second(3))
+    gun = {"mode": "continuous", "cyclic": 13, "recoil": "Fair", "use": {"fired_last_round": True}}
+    odds = plan({"seconds": 3}, a=shooter(gun)).odds
     assert odds.expected == pytest.approx(float(damage.mean()))
     assert odds.injury == pytest.approx([float(damage.clip(0, 40).probability(each)) for each in range(41)])
 
@@ -60,7 +62,11 @@ def every_outcome(encounter, action, answers):
             document(a=shooter({"mode": "burst", "shots": 2}), switches={"optional": ["graze", "hit_locations"]}),
         ),
         ({}, (2, 3), document(a=shooter({"mode": "continuous"}), others=[target(19, "C")])),
-        ({"seconds": 2}, (2,), document(a=shooter({"mode": "continuous", "cyclic": 1, "recoil": "Good"}))),
+        (
+            {"seconds": 2},
+            (2,),
+            document(shot(), step("pass"), a=shooter({"mode": "continuous", "cyclic": 1, "recoil": "Good"})),
+        ),
     ],
     ids=["dodged", "aimed", "burst with recoil", "closest die", "optional rules", "split", "continuous recoil"],
 )

@@ -72,7 +72,7 @@ def test_the_players_log_does_not_depend_on_secrets():
 
     one, other = logs({"skill": "Poor"}, 2, []), logs({"shots": 9, "odf": 1}, 4, [wall(hidden=True)])
     assert one[0] != other[0]
-    assert one[1] == other[1] == "Round 1\nA attacks B.\nB is hit."
+    assert one[1] == other[1] == "Round 1\nA shoots at B with Gun.\nB is hit."
 
 
 @pytest.mark.parametrize(("side", "public"), [("players", True), ("foes", False)])

@@ -7,6 +7,7 @@ from tacmap.geometry.hexes import Hex, disc, distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.cover import nearest_hex_of
 from tacmap.rules.common.figures import range_between
+from tacmap.rules.common.space import has_floor
 from tacmap.rules.engine.dispatch import NoOptions
 from tacmap.rules.fudge.actions.move import cost_yd, route_of, yards_left
 from tacmap.rules.fudge.combat.reach import open_locations
@@ -61,7 +62,10 @@ def _free_hexes(scene: Scene, actor: Token, mark: Position, radius: int) -> list
     others = [each for each in scene.tokens if each.id != actor.id and each.level == mark.level and not is_out(each)]
     near = [each for each in others if distance(each.hex, mark.hex) <= radius + each.radius + actor.radius]
     free = (
-        at for at in disc(mark.hex, radius) if all(distance(at, each.hex) > each.radius + actor.radius for each in near)
+        at
+        for at in disc(mark.hex, radius)
+        if all(distance(at, each.hex) > each.radius + actor.radius for each in near)
+        and (actor.altitude or has_floor(scene, Position(at, mark.level)))
     )
     start = scene.grid.centre(actor.hex)
     return sorted(free, key=lambda at: (distance(actor.hex, at), math.dist(start, scene.grid.centre(at))))

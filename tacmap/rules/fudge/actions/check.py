@@ -82,22 +82,15 @@ def check_check(scene: Scene, action: Action) -> Verdict:
 
 
 def roll_check(resolution: Resolution, action: Action) -> None:
-    """Rolls a check or a contest. The players are told of it only if one of their figures rolls."""
+    """Rolls a check or a contest. The players are told only of their own figure's part in it."""
     actor, foe = rollers_of(resolution.scene, action)
-    is_public = any(each and each.token.side == "players" for each in (actor, foe))
+    theirs = next((each for each in (actor, foe) if each and each.token.side == "players"), None)
     who, difficulty = actor.token.ref, level_of(action.options.difficulty)
-    if foe:
-        heading = t("fudge.contest", "{who} is in a contest with {whom}.", who=who, whom=foe.token.ref)
-    else:
-        heading = t("fudge.checks", "{who} rolls: {trait}.", who=who, trait=actor.trait.label)
-    resolution.log_gm(heading, "heading", heading if is_public else None)
+    contest = t("fudge.contest", "{who} is in a contest with {whom}.", who=who, whom=foe.token.ref) if foe else None
+    resolution.log_gm(contest or _heading(actor), "heading", _heading(theirs) if theirs else None)
     result = _roll(resolution, actor, () if foe else (difficulty_line(difficulty),))
     if foe is None:
-        news = (
-            t("fudge.succeeds", "{who} succeeds.", who=who)
-            if result >= difficulty
-            else t("fudge.fails", "{who} fails.", who=who)
-        )
+        news = _news(actor, result >= difficulty)
         for_gm = t(
             "fudge.checked",
             "{result} against {difficulty}. {news}",
@@ -106,12 +99,21 @@ def roll_check(resolution: Resolution, action: Action) -> None:
             news=news,
         )
     elif degree := result - _roll(resolution, foe, (to_match(result),)):
-        winner = who if degree > 0 else foe.token.ref
-        for_gm = t("fudge.wins_by", "{who} wins by {n}.", who=winner, n=abs(degree))
-        news = t("fudge.wins", "{who} wins.", who=winner)
+        winner = actor if degree > 0 else foe
+        for_gm = t("fudge.wins_by", "{who} wins by {n}.", who=winner.token.ref, n=abs(degree))
+        news = _news(theirs or actor, theirs is winner)
     else:
-        for_gm = news = t("fudge.tie", "It is a tie for {who}.", who=who)
-    resolution.log_gm(for_gm, "result", news if is_public else None)
+        for_gm = news = t("fudge.tie", "{who} ties.", who=(theirs or actor).token.ref)
+    resolution.log_gm(for_gm, "result", news if theirs else None)
+
+
+def _heading(roller: Roller) -> Text:
+    return t("fudge.checks", "{who} rolls: {trait}.", who=roller.token.ref, trait=roller.trait.label)
+
+
+def _news(roller: Roller, succeeds: bool) -> Text:
+    who = roller.token.ref
+    return t("fudge.succeeds", "{who} succeeds.", who=who) if succeeds else t("fudge.fails", "{who} fails.", who=who)
 
 
 def _roll(resolution: Resolution, roller: Roller, bar: tuple[Modifier, ...]) -> int:

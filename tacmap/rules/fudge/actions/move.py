@@ -13,6 +13,7 @@ from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.actions.overwatch import interrupt, threats, warnings_of
 from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.combat.sight import sighting
+from tacmap.rules.fudge.harm.falling import fall_from
 from tacmap.rules.fudge.harm.formula import is_out
 from tacmap.rules.fudge.model.effects import without_watch
 from tacmap.rules.fudge.model.sheet import sheet_of, with_fields, with_round
@@ -35,26 +36,24 @@ def reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
     """Returns the hexes that the figure can still move to this round."""
     if any(refusals.rooted(token)):
         return ()
-    return _reach(scene.terrain, token.hex, yards_left(token), token.altitude, closed_hexes(scene, token))
+    return _reach(scene.terrain, token.position, yards_left(token), token.altitude, closed_hexes(scene, token))
 
 
 @lru_cache(maxsize=32)
-def _reach(terrain: Terrain, start: Hex, yards: int, altitude: float, closed: frozenset[Hex]) -> tuple[Hex, ...]:
-    costs = reachable(terrain, start, 0, yards, lambda _f, _d, _at, climbs: [(1 + climbs, 0)], altitude, closed)
-    return tuple(at for at in costs if at != start)
+def _reach(terrain: Terrain, start: Position, yards: int, altitude: float, closed: frozenset[Hex]) -> tuple[Hex, ...]:
+    costs = reachable(
+        terrain, start.hex, 0, yards, lambda _f, _d, _at, climbs: [(1 + climbs, 0)], altitude, closed, start.level
+    )
+    return tuple(at for at in costs if at != start.hex)
 
 
 def route_of(scene: Scene, action: Action) -> Route:
-    return route(scene, scene.token(action.actor), action.hexes)
-
-
-def places_entered(mover: Token, way: Route) -> list[Position]:
-    return [Position(at, mover.level) for at in way.hexes[1:]]
+    return route(scene, scene.token(action.actor), action.hexes, action.level)
 
 
 def cost_yd(way: Route) -> int:
-    """Returns the yards of movement that a route takes. A climb counts double."""
-    return len(way.climbs) + sum(way.climbs)
+    """Returns the yards of movement that a route takes. A climb counts double, and stairs by their rise."""
+    return sum(way.costs)
 
 
 def must_run(mover: Token, way: Route) -> bool:
@@ -63,14 +62,14 @@ def must_run(mover: Token, way: Route) -> bool:
 
 def check_move(scene: Scene, action: Action) -> Verdict:
     mover = scene.token(action.actor)
-    sheet, way, left = sheet_of(mover), route(scene, mover, action.hexes), yards_left(mover)
+    sheet, way, left = sheet_of(mover), route_of(scene, action), yards_left(mover)
     stops = [*way.refusals, *refusals.rooted(mover)]
     if (cost := cost_yd(way)) > left:
         reason = t(
             "fudge.refuse.move", "That takes {cost} yd of movement, and {left} yd is left.", cost=cost, left=left
         )
         stops.append(Refusal(reason))
-    watches, warnings = threats(scene, mover, places_entered(mover, way)), []
+    watches, warnings = threats(scene, mover, way.positions[1:]), []
     if must_run(mover, way) and not sheet.running and sheet.round.targets:
         warnings.append(t("fudge.warn.run", "Running would have made this round's shots wild."))
     title = t("fudge.title.move", "{who} moves", who=mover.ref)
@@ -82,25 +81,28 @@ def check_move(scene: Scene, action: Action) -> Verdict:
 def move(resolution: Resolution, action: Action) -> None:
     """Moves the figure hex by hex, offering opportunity fire to enemies who cover its route."""
     mover = resolution.token(action.actor)
-    way, spent, was_out = route(resolution.scene, mover, action.hexes), sheet_of(mover).round, is_out(mover)
+    way, spent, was_out = route_of(resolution.scene, action), sheet_of(mover).round, is_out(mover)
     resolution.log_public(t("fudge.moves", "{who} moves.", who=mover.ref), "heading")
     if not way.climbs:
         return
     resolution.scene = without_watch(resolution.scene, mover)
-    mover = with_round(with_fields(mover, aim=None, foe=None), start=spent.start or mover.hex)
+    mover = with_round(
+        with_fields(mover, aim=None, foe=None),
+        start=spent.start or mover.hex,
+        start_level=spent.start_level if spent.start else mover.level,
+    )
     resolution.put(replace(mover, firing=False, vehicle=None))
-    watches, moved_yd = threats(resolution.scene, mover, places_entered(mover, way)), spent.moved_yd
-    for (before, at), climbs in zip(pairwise(way.hexes), way.climbs, strict=True):
-        moved_yd += 1 + climbs
+    watches, moved_yd = threats(resolution.scene, mover, way.positions[1:]), spent.moved_yd
+    for (before, place), cost in zip(pairwise(way.positions), way.costs, strict=True):
+        moved_yd += cost
         mover = with_round(resolution.token(mover.id), moved_yd=moved_yd)
-        resolution.put(replace(mover, hex=at, facing=facing_towards(before, at)))
-        watches = [
-            watch
-            for watch in watches
-            if not (watch.covers(Position(at, mover.level)) and interrupt(resolution, watch, mover.id))
-        ]
+        facing = mover.facing if before.hex == place.hex else facing_towards(before.hex, place.hex)
+        resolution.put(replace(mover, hex=place.hex, level=place.level, facing=facing))
+        watches = [watch for watch in watches if not (watch.covers(place) and interrupt(resolution, watch, mover.id))]
         if is_out(resolution.token(mover.id)) and not was_out:
             break
+    if resolution.token(mover.id).position == way.end:
+        fall_from(resolution, mover.id, way.fall_yd)
     resolution.log_gm(t("fudge.moved", "{yards} yd moved this round.", yards=moved_yd))
     _shake_off_aim(resolution, resolution.token(mover.id))
 

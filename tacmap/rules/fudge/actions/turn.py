@@ -2,8 +2,9 @@
 
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.fudge.model.effects import without_watch
-from tacmap.rules.fudge.model.sheet import Round, sheet_of
+from tacmap.rules.fudge.model.sheet import Round, sheet_of, with_round
 from tacmap.rules.fudge.model.weapon import Weapon
+from tacmap.scene import Token
 from tacmap.schema import replace
 
 
@@ -20,6 +21,14 @@ def begin_round(resolution: Resolution, token_id: int) -> None:
     if rested != sheet:
         resolution.put(token.with_sheet("fudge", rested).without_conditions(sheet.round.declared or ""))
     resolution.scene = without_watch(resolution.scene, token)
+    for foe in filter(None, map(resolution.scene.find, sheet.round.met)):
+        resolution.put(_having_forgotten(foe, token_id))
+
+
+def _having_forgotten(figure: Token, foe_id: int) -> Token:
+    """Ends a figure's exchange with a foe whose round is over, in case the figure has had no turn of its own since."""
+    met = tuple(each for each in sheet_of(figure).round.met if each != foe_id)
+    return with_round(figure, met=met) if met else with_round(figure, met=(), blow_spent=False, defences=0)
 
 
 def _cooled(weapon: Weapon) -> Weapon:

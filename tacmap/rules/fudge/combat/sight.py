@@ -99,7 +99,7 @@ def is_fleeting(scene: Scene, shooter: Token, target: Token, now: Sighting) -> b
     sheet = sheet_of(target)
     if sheet.round.popped_up:
         return True
-    if sheet.round.start in (None, target.hex):
+    if sheet.round.start is None or Position(sheet.round.start, sheet.round.start_level) == target.position:
         return False
-    before = sighting(scene, shooter, replace(target, hex=sheet.round.start))
+    before = sighting(scene, shooter, replace(target, hex=sheet.round.start, level=sheet.round.start_level))
     return before.concealed or (sheet.running and before.in_cover and now.in_cover)

@@ -3,11 +3,11 @@
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
 from tacmap.rules.api.shapes import Line, Tone
-from tacmap.rules.common.walking import path_line, route
+from tacmap.rules.common.walking import path_line
 from tacmap.rules.common.weapons import weapon_with_id
 from tacmap.rules.fudge.actions.aim import aim_so_far
 from tacmap.rules.fudge.actions.gm import MOST_DAMAGE
-from tacmap.rules.fudge.actions.move import cost_yd, must_run, places_entered, yards_left
+from tacmap.rules.fudge.actions.move import cost_yd, must_run, route_of, yards_left
 from tacmap.rules.fudge.actions.overwatch import threats, watch_from
 from tacmap.rules.fudge.display.attack_plan import firing_controls
 from tacmap.rules.fudge.display.overlays import watched_shape
@@ -31,8 +31,8 @@ def describe_aim(scene: Scene, action: Action, plan: Plan) -> Plan:
 
 def describe_move(scene: Scene, action: Action, plan: Plan) -> Plan:
     mover = scene.token(action.actor)
-    way, left = route(scene, mover, action.hexes), yards_left(mover)
-    watches, runs = threats(scene, mover, places_entered(mover, way)), must_run(mover, way)
+    way, left = route_of(scene, action), yards_left(mover)
+    watches, runs = threats(scene, mover, way.positions[1:]), must_run(mover, way)
     if runs:
         caption = t("fudge.caption.run", "Run {cost} of {left} yd · shots are wild", cost=cost_yd(way), left=left)
     else:

@@ -112,4 +112,5 @@ def batter(resolution: Resolution, action: Action, cover: Cover) -> None:
     actor = with_fields(
         actor, aim=None, foe=None, in_hand=weapon.id if sheet.melee_weapon(weapon.id) else sheet.in_hand
     )
-    resolution.scene = without_watch(resolution.scene, resolution.put(with_round(actor, acted=True)))
+    resolution.put(with_round(actor, acted=True))
+    resolution.scene = without_watch(resolution.scene, actor)

@@ -161,7 +161,8 @@ def _remember(resolution: Resolution, action: Action, exchange: Exchange, hits: 
             met=tuple(dict.fromkeys((*spent.met, *(each.id for each in foes)))),
             blow_spent=spent.blow_spent or any(figure.id in (hit.by.token.id, hit.on.token.id) for hit in hits),
         )
-        resolution.scene = without_watch(resolution.scene, resolution.put(figure))
+        resolution.put(figure)
+        resolution.scene = without_watch(resolution.scene, figure)
 
 
 def _tell(resolution: Resolution, exchange: Exchange, rolls: Rolls, hits: list[_Hit], defence: str) -> None:

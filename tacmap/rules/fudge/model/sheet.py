@@ -11,7 +11,8 @@ from tacmap.rules.fudge.model.melee_weapon import MeleeWeapon
 from tacmap.rules.fudge.model.skills import enter_skills, show_skills
 from tacmap.rules.fudge.model.tactics import TACTIC_NAMES
 from tacmap.rules.fudge.model.weapon import Count, Weapon
-from tacmap.scene import HexField, Scene, Token
+from tacmap.scene import GROUND, HexField, Scene, Token
+from tacmap.scene.position import LevelName
 from tacmap.schema import Field, Record, read, replace
 from tacmap.text import Text, t
 
@@ -83,6 +84,8 @@ class Round(Record, frozen=True):
     """Whether an exchange on another's turn has used up its next action."""
     defences: Count = 0
     """The blows that it has defended against, with alternating turns."""
+    start_level: LevelName = GROUND
+    """The level of `start`."""
 
 
 def _factor(typed: str) -> None:

@@ -90,7 +90,7 @@ def test_a_round_of_fudge(demo):
     on_to(me, "Knife thrower")
     me.drag("Knife thrower", "Detective")
     assert [purpose for purpose, _ in finish(me, attack=0, dodge=4)] == ["defense", "attack", "dodge"]
-    assert last_line(me) == "Detective avoids the attack."
+    assert last_line(me) == "Detective dodges."
 
     on_to(me, "Driver")
     me.drag("Driver", (15, 4))
