@@ -1,6 +1,7 @@
 """Adds what was imported to a scene."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from tacmap.files.importers.imported import Imported
@@ -10,9 +11,10 @@ from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Hex
 from tacmap.geometry.mask import Mask
 from tacmap.play.setup.deploying import facing_their_enemies, map_box, on_the_picture, redeployed, spot_for, unopposed
-from tacmap.play.setup.editing import weapons_in, with_weapon
+from tacmap.play.setup.editing import sheet_in, weapons_in, with_sheet_value, with_weapon
 from tacmap.rules.api.registry import system_named
-from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
+from tacmap.rules.common.weapons import unnumbered
 from tacmap.scene import Picture, Scene, Side, Token
 from tacmap.scene.edits import add_cover, add_token
 from tacmap.schema import replace, to_json
@@ -93,11 +95,23 @@ def _fitted(picture: Picture, scene: Scene) -> Picture:
 
 
 def armed_with(token: Token, system: str, weapon: Any) -> Token:
-    """Gives the token a weapon and puts it in hand.
+    """Gives the token a ranged or melee weapon and puts it in hand.
 
     A weapon with no skill of its own is rated for the token, as is a generic one for an imported character.
     """
-    if "skill" not in to_json(weapon) or (token.source and weapon in generic_weapons(system)):
+    generic = (*generic_weapons(system), *generic_melee_weapons(system))
+    if "skill" not in to_json(weapon) or (token.source and weapon in generic):
         weapon = rated_for(weapon, token)
+    if isinstance(weapon, system_named(system).melee_type):
+        token = _with_melee(token, system, weapon)
+        return system_named(system).with_weapon_in_hand(token, sheet_in(token, system).melee[-1].id)
     token = with_weapon(token, system, weapon)
     return system_named(system).with_weapon_in_hand(token, weapons_in(token, system)[-1].id)
+
+
+def _with_melee(token: Token, system: str, mode: Any) -> Token:
+    """Adds a melee mode. A second of the same name is numbered, since steps and results go by name."""
+    modes = sheet_in(token, system).melee
+    names = {each.name for each in modes}
+    name = next(name for n in count(1) if (name := f"{mode.name} {n}" if n > 1 else mode.name) not in names)
+    return with_sheet_value(token, system, "melee", (*modes, replace(unnumbered(mode), name=name)))

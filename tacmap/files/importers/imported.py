@@ -13,6 +13,8 @@ class Imported(Record, frozen=True):
     tokens: tuple[Token, ...] = ()
     weapons: tuple[Any, ...] = ()
     """Records of the `weapon_type` of `system`."""
+    melee: tuple[Any, ...] = ()
+    """Records of the `melee_type` of `system`."""
     system: str = "gurps"
     dodge_extra: int = 0
     """What the file's own Dodge adds to the sheet's for a shield and wounds, which play works out for itself."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tacmap.files.importers.imported import Imported
 from tacmap.schema import replace
-from tacmap.text import Text
+from tacmap.text import Text, t
 
 
 @dataclass
@@ -26,3 +26,19 @@ class Remarks:
         if text not in self.by_hand:
             self.by_hand.append(text)
             self.skipped.append(text)
+
+    def dr_left_out(self, against: str) -> None:
+        """Reports DR that works only against something that play does not know."""
+        self.leave_to_the_gm(
+            t("import.dr_against", "DR against “{what}” was left out; apply it by hand.", what=against)
+        )
+
+    def no_attack(self, name: str, damage: str) -> None:
+        """Reports a mode, such as a backblast, that could not be joined to an attack."""
+        text = t(
+            "import.no_attack",
+            "{name} is not an attack of its own; apply “{damage}” by hand.",
+            name=name,
+            damage=damage,
+        )
+        self.leave_to_the_gm(text)

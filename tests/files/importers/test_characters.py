@@ -81,17 +81,17 @@ def test_traits_count_unless_they_or_their_container_are_off():
 
 
 def test_dr_is_by_location_and_damage_type_without_the_skulls_own():
-    body = humanoid(skull={"all": 6}, hand={"all": 1}, torso={"all": 4, "crushing": -2, "cold": 5})
+    body = humanoid(skull={"all": 6}, hand={"all": 1}, torso={"all": 4, "crushing": -2, "cold": 5, "ghosts": 1})
     mail = gear("Mail", local_notes="Flexible", features=[{"type": "dr_bonus", "locations": ["torso"], "amount": 4}])
     result = imported(gcs(locations=body, equipment=[mail]))
     got = result.tokens[0].sheets["gurps"]
     assert {key: dr for key, dr in got.dr.items() if dr} == {"skull": 4, "torso": 4, "right_hand": 1, "left_hand": 1}
     assert (got.dr_against, got.flexible, got.locations) == (
-        {"cr": {"torso": -2, "vitals": 0}},
+        {"cr": {"torso": -2, "vitals": 0}, "cold": {"torso": 5, "vitals": 0}},
         ("torso", "vitals"),
         (),
     )
-    assert "cold" in said(result.skipped)
+    assert "ghosts" in said(result.skipped)
 
 
 def test_another_body_plan_always_has_a_torso_and_a_part_for_every_roll():

@@ -2,7 +2,7 @@ import pytest
 
 from tacmap.files.importers.text.templates import read_template, template_line
 from tacmap.rules.api.registry import SYSTEMS, system_named
-from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
 from tacmap.rules.common.weapons import numbered
 from tacmap.rules.gurps.model.body import armour, locations_of
 from tacmap.scene import Token
@@ -93,3 +93,45 @@ def test_figures_with_no_colon_are_not_taken_for_a_name():
     with pytest.raises(InputError, match="a name and a colon"):
         read_template("Thug ST 12 HP 14", "gurps")
     assert read_template("Squad 2 leader", "gurps").name == "Squad 2 leader"
+
+
+def test_a_thug_has_a_knife_and_his_fists():
+    sheet = read_template("Thug: Knife 12, Brawling 13, Guns (Rifle)-11, Shield 12, Skill Cooking 9", "gurps").sheets[
+        "gurps"
+    ]
+    assert {(each.name.partition(" (")[0], each.skill) for each in sheet.melee} == {("Knife", 12)}
+    assert (sheet.weapons, sheet.skills) == ((), {"Brawling": 13, "Guns (Rifle)": 11, "Shield": 12, "Cooking": 9})
+    assert read_template("Drunk: Brawling 12", "gurps").sheets["gurps"].weapons == ()
+
+
+def test_melee_weapons_and_skills_in_the_other_systems():
+    fudge = read_template("Thug: Knife Great, Stealth Superb +1", "fudge").sheets["fudge"]
+    assert ([(each.name, each.skill) for each in fudge.melee], fudge.skills) == (
+        [("Knife", "Great")],
+        {"Stealth": "Superb +1"},
+    )
+    cultist = read_template("Cultist: Chainsword 65, Stealth 40", "inquisitor").sheets["inquisitor"]
+    assert ([each.name for each in cultist.melee], cultist.ws, cultist.skills) == (["Chain sword"], 65, {"Stealth": 40})
+
+
+@pytest.mark.parametrize("system", ["gurps", "inquisitor"])
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("Flamer", "Flamethrower"), ("Frag grenade", "Fragmentation grenade"), ("Throwing knife", "Throwing knife")],
+)
+def test_weapons_go_by_what_gms_call_them(system, typed, meant):
+    assert [each.name for each in read_template(f"Trooper: {typed}", system).sheets[system].weapons] == [meant]
+
+
+def test_a_weapon_of_ones_own_with_a_reach_is_for_melee():
+    (claw,) = read_template('Beast: "Claw" 14 (Damage 1d+1 cut, Reach C)', "gurps").sheets["gurps"].melee
+    assert (claw.name, claw.skill, claw.reach) == ("Claw", 14, "C")
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_line_reads_back_with_every_melee_weapon_and_any_skill(system):
+    level = "Good" if system == "fudge" else 12
+    skills = dict.fromkeys(("Stealth", "Knife", "Shield", "Guns (Pistol)", "Area Knowledge (Bay 9)"), level)
+    sheet = system_named(system).sheet_type(melee=generic_melee_weapons(system), skills=skills)
+    token = Token("Guard", sheets={system: sheet})
+    assert read_template(template_line(token, system), system) == token

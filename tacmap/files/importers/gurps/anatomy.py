@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from tacmap.files.importers.remarks import Remarks
-from tacmap.text import t
+from tacmap.rules.gurps.model.notation.sources import sources_in
 
 SKULL_DR = 2
 HUMANOID = ("eye", "skull", "face", "neck", "torso", "vitals", "groin", "arm", "hand", "leg", "foot")
@@ -19,10 +19,6 @@ _LIKE = {
     "neck": r"neck|throat", "vitals": r"vital|heart", "groin": r"groin|pelvis", "hand": r"hand|claw|pincer",
     "foot": r"foot|feet|\bfins?\b|paw|hoof|hooves", "arm": r"arms?\b|wing|tentacle|shoulder|elbow|stalk|branch",
     "leg": r"leg|tail|thigh|knee|shin|wheel|track",
-}  # fmt: skip
-_DAMAGE_TYPES = {
-    "cr": r"\bcr\b|crush", "cut": r"\bcut", "imp": r"\bimp(\b|al)", "pi": r"\bpi\b|pierc", "burn": r"burn|fire|heat",
-    "cor": r"\bcor\b|corros|acid", "tox": r"\btox", "fat": r"\bfat(\b|igue)",
 }  # fmt: skip
 
 
@@ -70,21 +66,21 @@ def anatomy_fields(locations: Sequence[ImportedLocation], remarks: Remarks) -> d
     against: dict[str, dict[str, int]] = {}
     for key, location in keyed.items():
         for words, added in location.dr_against.items():
-            kinds = [kind for kind, pattern in _DAMAGE_TYPES.items() if re.search(pattern, words.lower())]
+            kinds = sources_in(words)
             for kind in kinds:
                 against.setdefault(kind, {})[key] = against.get(kind, {}).get(key, 0) + added
-            unused = t("import.dr_against", "DR against “{what}” was left out; apply it by hand.", what=words)
-            if not kinds and unused not in remarks.skipped:
-                remarks.skipped.append(unused)
+            if not kinds:
+                remarks.dr_left_out(words)
     for added_by_key in (each for each in against.values() if "torso" in each):
         # Play would otherwise lend these the torso's figure.
         added_by_key |= {
             key: 0 for key, each in keyed.items() if each.like in ("torso", "vitals") and key not in added_by_key
         }
+    skulls = {key for key, each in keyed.items() if each.like == "skull" and key != "torso"}
+    bone = SKULL_DR if humanoid else max(0, min([SKULL_DR, *(keyed[key].dr for key in skulls)]))
     return {
-        "dr": {
-            key: max(0, each.dr - SKULL_DR * (each.like == "skull" and key != "torso")) for key, each in keyed.items()
-        },
+        "dr": {key: max(0, each.dr - (bone if key in skulls else 0)) for key, each in keyed.items()},
+        "skull_dr": bone,
         "dr_against": against,
         "flexible": [key for key, each in keyed.items() if each.flexible],
         "locations": [] if humanoid else _parts(keyed),

@@ -1,58 +1,56 @@
 """Traits and modifiers that would change a fight, but that play does not apply. The GM is told of each."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tacmap.files.importers.gurps.character import ImportedTrait
 from tacmap.files.importers.remarks import Remarks
 from tacmap.text import t
 
 _TRAITS = (
-    r"damage reduction|vulnerab|fragile|hard to (kill|subdue)|easy to kill|unkillable|supernatural durab|regenerat"
-    r"|insubstantial|invisibility|extra attack|altered time|heroic archer|bad sight|one eye|blindness|berserk"
-    r"|nictitating|(very )?(un)?fit$|enhanced tracking"
+    r"insubstantial|invisibility|altered time|heroic archer|bad sight|one (eye|arm|hand)|blindness|berserk"
+    r"|nictitating|enhanced tracking|resistant|magic resistance|weakness|dread|spines|constriction|binding|clinging"
+    r"|bad grip|lame|hemophilia|combat paralysis|numb$|electrical$|chameleon|obscure|see invisible|vibration sense"
+    r"|scanning sense|terror|regrowth|extra arm|arm (st|dx)|enhanced move|super jump|perfect balance|catfall|daredevil"
+    r"|(extraordinary |ridiculous )?luck$|danger sense|no depth perception|restricted vision|night blindness|deafness"
+    r"|slippery|stretching|warp|unhealing|recovery$|pacifism.*reluctant|protected (sense|vision|hearing)"
 )
-_OF_PROTECTION = (
-    r"damage reduction|hardened|(semi-)?ablative|limited|directional|force field|absorption|reflection|partial"
-)
-_OF_AMMUNITION = r".*(armou?r.piercing|hollow.point|explosive|incendiary|frangible|slug|baton|beanbag|flechette|poison)"
 _WORKED_IN = (
     r"(in)?accurate|armou?r divisor|rapid fire|extra recoil|.*(increased|reduced).* range|explosi|incendiary"
-    r"|(double|no) knockback|no wounding|area effect|cone|dissipat|guided|homing"
+    r"|(double|no) knockback|no wounding|area effect|cone|dissipat|guided|homing|costs fatigue|melee attack"
 )
 _POWER_SOURCES = r"gadget|power modifier|magical|mana sensitive|psionic|divine|chi\b|super\b|biological|alternat\w+ a"
 _LONGEST = 60
 
 
-def _named(trait: ImportedTrait) -> str:
-    details = trait.details.strip("; ")
-    return f"{trait.name} ({details})" if 0 < len(details) <= _LONGEST else trait.name
+def described(trait: ImportedTrait) -> str:
+    """Returns a trait's name and level, with its details if they are short."""
+    name, details = f"{trait.name} {trait.level}" if trait.level else trait.name, trait.details.strip("; ")
+    return f"{name} ({details})" if 0 < len(details) <= _LONGEST else name
 
 
-def _tell(name: str, left: Iterable[str], remarks: Remarks) -> None:
+def tell_by_hand(name: str, left: Iterable[str], remarks: Remarks) -> None:
+    """Reports parts of a trait or a weapon that play does not apply."""
     if what := tuple(dict.fromkeys(left)):
         text = t("import.by_hand", "{what} on {name} must be applied by hand.", name=name, what=what)
         remarks.leave_to_the_gm(text)
 
 
-def tell_of_traits(traits: Iterable[ImportedTrait], remarks: Remarks) -> None:
-    """Adds remarks naming the traits that the GM must apply by hand."""
-    left = []
-    for trait in traits:
-        name = trait.name.lower()
-        if re.match(_TRAITS, name) or "damage reduction" in name:
-            left.append(f"{trait.name} {trait.level}" if trait.level else trait.name)
-        elif re.match("damage resistance|injury tolerance", name):
-            parts = (part.strip() for part in trait.details.split(";"))
-            _tell(trait.name, (part[:_LONGEST] for part in parts if re.match(_OF_PROTECTION, part.lower())), remarks)
-    if left:
-        remarks.leave_to_the_gm(t("import.traits_by_hand", "{what} must be applied by hand.", what=tuple(left)))
+def tell_of_traits(traits: Iterable[ImportedTrait], left: Sequence[str], remarks: Remarks) -> None:
+    """Names the traits that play never applies, after those in `left`, which it could not."""
+    never = (each for each in traits if re.match(_TRAITS, each.name.lower()) and "immun" not in each.words)
+    if what := tuple(dict.fromkeys((*left, *map(described, never)))):
+        remarks.leave_to_the_gm(t("import.traits_by_hand", "{what} must be applied by hand.", what=what))
 
 
-def tell_of_modifiers(name: str, modifiers: Iterable[ImportedTrait], innate: bool, remarks: Remarks) -> None:
-    """Adds a remark naming the modifiers that are not worked into the attack, to be applied by hand."""
-    if innate:
-        left = [each for each in modifiers if not re.match(f"{_WORKED_IN}|{_POWER_SOURCES}", each.name.lower())]
-    else:
-        left = [each for each in modifiers if re.match(_OF_AMMUNITION, each.name.lower())]
-    _tell(name, (_named(each) for each in left if each.name), remarks)
+def tell_of_bare_attack(trait: ImportedTrait, remarks: Remarks) -> None:
+    """Names a trait that is an attack, such as a venom, when the file gives it no mode to roll."""
+    if re.search(r"venom|affliction|innate attack", trait.name.lower()) or re.search("follow.?up", trait.words):
+        tell_of_traits((), [described(trait)], remarks)
+
+
+def tell_of_modifiers(name: str, modifiers: Iterable[ImportedTrait], remarks: Remarks, worked_in: bool = True) -> None:
+    """Names an innate attack's modifiers, except for those that are `worked_in`, as a ranged attack's can be."""
+    applied = f"{_WORKED_IN}|{_POWER_SOURCES}" if worked_in else f"melee attack|{_POWER_SOURCES}"
+    left = [each for each in modifiers if not re.match(applied, each.name.lower())]
+    tell_by_hand(name, (described(each) for each in left if each.name), remarks)

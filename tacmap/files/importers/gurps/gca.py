@@ -11,7 +11,7 @@ from defusedxml.ElementTree import fromstring
 
 from tacmap.files.importers.gurps.accessories import is_accessory, with_loose
 from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, ImportedLocation, anatomy_fields, like, rolls_in
-from tacmap.files.importers.gurps.by_hand import tell_of_modifiers, tell_of_traits
+from tacmap.files.importers.gurps.by_hand import tell_by_hand, tell_of_modifiers
 from tacmap.files.importers.gurps.character import (
     ImportedTrait,
     Skill,
@@ -19,10 +19,13 @@ from tacmap.files.importers.gurps.character import (
     load_level,
     name_or_file,
     portrait_of,
-    trait_fields,
+    reflexes_in,
     under_load,
 )
+from tacmap.files.importers.gurps.melee import melee_of
 from tacmap.files.importers.gurps.modes import ImportedMode
+from tacmap.files.importers.gurps.protection import is_dr, limit_of
+from tacmap.files.importers.gurps.traits import trait_fields
 from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.remarks import Remarks
@@ -59,6 +62,11 @@ def _title(trait: Element) -> str:
     return f"{name} ({extension})" if extension else name
 
 
+def _levelled(modifier: Element) -> str:
+    level = _whole(_text(modifier, "level")) or 0
+    return f"{_title(modifier)} {level}" if level > 1 else _title(modifier)
+
+
 def _parsed(text: str) -> Element:
     try:
         root = fromstring(text.lstrip(), forbid_dtd=True)
@@ -78,7 +86,7 @@ def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
     worn = [each for each in root.iterfind("loadouts/loadout") if _text(each, "name") == _text(root, "currentloadout")]
     loadout = worn[0] if worn else Element("loadout")
     traits = [
-        ImportedTrait(_title(each), _whole(_text(each, "level")) or 0, "; ".join(map(_title, each.iter("modifier"))))
+        ImportedTrait(_title(each), _whole(_text(each, "level")) or 0, "; ".join(map(_levelled, each.iter("modifier"))))
         for group in _TRAIT_GROUPS
         for each in root.iterfind(f"traits/{group}/trait")
     ]
@@ -88,20 +96,26 @@ def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
     ]
     items = [
         [_mode(each, mode, group.tag, remarks) for mode in _ranged_modes(each)]
+        + [_melee_mode(each, mode, group.tag, remarks) for mode in _melee_modes(each)]
         for group in root.iterfind("traits/*")
         for each in group
     ]
-    tell_of_traits(traits, remarks)
     gear = (each for each in root.iterfind("traits/equipment/trait") if not _ranged_modes(each))
     loose = [
         ImportedTrait(_title(each), 0, _text(each, "ref/description")) for each in gear if is_accessory(_title(each))
     ]
+    for trait in traits:
+        if is_dr(trait) and (limit := limit_of(trait)):
+            tell_by_hand(trait.name, [f"Limited ({limit})"], remarks)
+    anatomy = anatomy_fields(_locations(root, loadout, remarks), remarks)
     fields = {
         **_figures(root, loadout, remarks),
-        **anatomy_fields(_locations(root, loadout, remarks), remarks),
-        **trait_fields(traits, skills),
+        **anatomy,
+        **trait_fields(traits, skills, anatomy["dr"], remarks),
         "weapons": with_loose(weapons_of(items, remarks, owned=True), loose, remarks),
     }
+    in_parry = reflexes_in(fields) + _shield_counted(root, loadout)
+    fields["melee"] = melee_of(items, remarks, owned=True, in_parry=in_parry)
     name = name_or_file(_text(root, "name"), path.stem, remarks)
     return character(name, "", _portrait(root, path, pictures, remarks), fields, remarks)
 
@@ -115,6 +129,12 @@ def _portrait(root: Element, path: Path, pictures: Pictures, remarks: Remarks) -
     except InputError as error:
         remarks.skipped.append(t("import.portrait", "The portrait was left out: {why}.", why=error.text))
         return ""
+
+
+def _shield_counted(root: Element, loadout: Element) -> int:
+    """Returns the shield's DB if the file counts it in its defences, and otherwise 0."""
+    counts = _whole(_text(root, "settings/applydbtoactivedefenses"))
+    return (_whole(_text(loadout, "shielddb")) or 0) if counts else 0
 
 
 def _figures(root: Element, loadout: Element, remarks: Remarks) -> dict[str, Any]:
@@ -138,12 +158,20 @@ def _figures(root: Element, loadout: Element, remarks: Remarks) -> dict[str, Any
     move = score("Basic Move")
     dodge, move = under_load(score("Dodge") or speed + 3, speed if move is None else move, level)
     shield = _whole(_text(loadout, "shielddb")) or 0
-    counted = shield if _whole(_text(root, "settings/applydbtoactivedefenses")) else 0
+    counted = _shield_counted(root, loadout)
     parry, block = (_whole(_text(root, f"basicdefense/{name}score")) for name in ("parry", "block"))
     blocks = shield or _text(root, "basicdefense/blockusing") != "DX"
     defences = {"dodge": dodge, "parry": parry, "block": block if blocks else None}
     fields |= {key: n - counted for key, n in defences.items() if n}
-    return {**fields, "speed": speed, "move": move, "shield": shield}
+    for gear in root.iterfind("traits/equipment/trait"):
+        # A shield's own Block counts its DB, whatever the settings say.
+        own, db = _whole(_text(gear, "attackmodes/attackmode/charblockscore")), _whole(_text(gear, ".//chardb"))
+        if own and db and not shield:
+            shield = db
+            remarks.guessed.append(t("import.shield_ready", "{name} was taken as ready.", name=_title(gear)))
+        if own and db == shield:
+            fields["block"] = max(own - shield, fields.get("block", 0))
+    return {**fields, "speed": speed, "move": move, "shield": shield, "encumbrance": level}
 
 
 def _locations(root: Element, loadout: Element, remarks: Remarks) -> list[ImportedLocation]:
@@ -192,6 +220,10 @@ def _ranged_modes(trait: Element) -> list[Element]:
     return [mode for mode in trait.iterfind("attackmodes/attackmode") if any(_text(mode, tag) for tag in tags)]
 
 
+def _melee_modes(trait: Element) -> list[Element]:
+    return [mode for mode in trait.iterfind("attackmodes/attackmode") if _worked_out(mode, "reach")]
+
+
 def _worked_out(mode: Element, tag: str) -> str:
     return _text(mode, f"char{tag}") or _text(mode, tag)
 
@@ -205,21 +237,54 @@ def _damage(mode: Element, name: str, remarks: Remarks) -> str:
     return f"{dice.lstrip('~')}{divisor} {kind}{'/point' * dice.startswith('~')}".strip()
 
 
+def _skill(mode: Element, name: str, remarks: Remarks) -> int | None:
+    if not (skill := _whole(_text(mode, "charskillscore")) or None):
+        remarks.guessed.append(
+            t("import.no_skill", "{name} has no skill on the sheet. It was set to {n}.", name=name, n=10)
+        )
+    return skill
+
+
+def _melee_mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> ImportedMode:
+    name, usage = _title(trait) or "?", _text(mode, "name")
+    skill = _skill(mode, name, remarks)
+    statistics = {
+        "reach": _worked_out(mode, "reach"),
+        "parry": _worked_out(mode, "parry"),
+        "st": _worked_out(mode, "minst"),
+    }
+    weight = _number(trait, ".//baseweight") if group == "equipment" else None
+    return ImportedMode(
+        item=name,
+        usage="" if usage in ("Primary", name) else usage,
+        damage=_damage(mode, name, remarks),
+        statistics=statistics | {"block": "0" if _whole(_text(mode, "charblockscore")) else ""},
+        skill=skill,
+        st_in_skill=skill is not None,
+        skill_name=_text(mode, "charskillused"),
+        modifiers=tuple((_title(each), 0) for each in trait.iterfind("modifiers/modifier")),
+        innate=group != "equipment",
+        melee=True,
+        weight_lb=weight,
+        motion=_text(mode, "dmg") or _text(mode, "damage"),
+        parry_score=_whole(_text(mode, "charparryscore")),
+    )
+
+
 def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> ImportedMode:
     name, usage = _title(trait) or "?", _text(mode, "name")
     if not _worked_out(mode, "rangemax") and not _worked_out(mode, "rof"):
         return ImportedMode(name, usage, left_out=t("import.area_only", "it has an area but no range"))
     statistics = {ours: _worked_out(mode, theirs) for ours, theirs in _STATISTICS.items()}
     statistics["range"] = "/".join(filter(None, (_worked_out(mode, "rangehalfdam"), _worked_out(mode, "rangemax"))))
-    if not (skill := _whole(_text(mode, "charskillscore")) or None):
-        remarks.guessed.append(
-            t("import.no_skill", "{name} has no skill on the sheet. It was set to {n}.", name=name, n=10)
-        )
+    if (scope := _whole(_worked_out(mode, "scopeacc"))) and "+" not in statistics["acc"].lstrip("+"):
+        statistics["acc"] = f"{statistics['acc'] or 0}+{scope}"
+    skill = _skill(mode, name, remarks)
     skills = [each for each in re.findall(r"SK:([^,\"]+)", _text(mode, "skillused")) if "!" not in each]
     modifiers = [(_title(each), _whole(_text(each, "level")) or 0) for each in trait.iterfind("modifiers/modifier")]
     if group == "advantages":
         tell_of_modifiers(
-            name, (ImportedTrait(title.removeprefix("Damage Modifier: ")) for title, _ in modifiers), True, remarks
+            name, (ImportedTrait(title.removeprefix("Damage Modifier: ")) for title, _ in modifiers), remarks
         )
     if radius := _whole(_worked_out(mode, "radius")):
         modifiers.insert(0, (f"Area Effect {radius} yd", 0))
@@ -234,8 +299,11 @@ def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> Import
         skill_name=next(iter(skills), ""),
         notes="; ".join((f"Malf {malfunction}", _text(mode, "itemnotes"), _text(trait, "ref/description"))),
         modifiers=tuple(modifiers),
+        inert_modifiers=tuple(title for title, _ in modifiers),
         accessories=tuple(ImportedTrait(title) for title, _ in modifiers if is_accessory(title)),
         innate=group in ("advantages", "spells", "perks"),
+        spell=(_text(trait, "ref/class") or "Missile") if group == "spells" else "",
+        spell_level=_whole(_text(trait, "level")),
         tl=_text(trait, "ref/techlvl"),
         quantity=_whole(_text(trait, "count")),
     )

@@ -28,7 +28,7 @@ _BY_NAME = {
     "net": r"\bnet\b",
     "lariat": r"lariat|lasso|套索",
     "harpoon": r"harpoon|鱼叉",
-    "thrown": r"grenade|molotov|\bthrow|手雷|手榴弹|燃烧瓶",
+    "thrown": r"grenade|molotov|\bflask\b|\bvial\b|\bthrow|手雷|手榴弹|燃烧瓶",
 }
 _SIZE = r"(\d{1,3})[\s-]*(?:y|yds?|yards?)\b"
 
@@ -52,7 +52,11 @@ def kind_of(mode: ImportedMode) -> str:
     if kind == "thrown":
         if re.search(r"molotov|oil flask|flask of oil|燃烧瓶", name):
             return "molotov"
-        if re.search(r"grenade|bomb|dynamite|手雷|手榴弹", name) or re.search(r"\bexp?\b", mode.damage.lower()):
+        if (
+            mode.is_flask
+            or re.search(r"grenade|bomb|dynamite|手雷|手榴弹", name)
+            or re.search(r"\bexp?\b", mode.damage.lower())
+        ):
             return "grenade"
         return "grenade" if "fuse" in mode.notes.lower() else "thrown"
     cylinder = "pistol" in skill and re.fullmatch(r"([5-9]|1[0-2])\s*\(\d+i\)", shots)
@@ -67,7 +71,7 @@ def special_fields(mode: ImportedMode, kind: str) -> dict[str, Any]:
         "tl": sum(map(int, re.findall(r"\d{1,2}", match[0])))
         if (match := re.search(r"\d+(\+\d+)?", mode.tl))
         else None,
-        "quality": _quality(mode),
+        "quality": quality_of(mode),
         "malf": _number(r"malf\w*\.?:?\s*(?:is\s)?([1-9]\d|[3-9])", words),
         "rated_st": mode.rated_st or (_number(r"\bst\s?(\d{1,3})\b", mode.item.lower()) if "bow" in kind else None),
         "mount": "bipod" if "B" in strength else "tripod" if "M" in strength else None,
@@ -81,17 +85,30 @@ def special_fields(mode: ImportedMode, kind: str) -> dict[str, Any]:
         "area": None if kind == "molotov" else _area_yd(mode),
         "cone": _cone(mode, words),
         "dissipates": "dissipat" in words,
+        "flask": kind == "grenade" and mode.is_flask,
+        "min_range": _number(r"\bmin(?:imum|\.)? range\D{0,8}(\d{1,6})", words.replace(",", "")),
+        "cannon": kind == "firearm" and (_number(r"(?<![\d.x×])(\d{2,3})(?:x\d+)? ?mm", mode.item.lower()) or 0) >= 20,
+        **_cost(mode, words),
     }
     return {key: value for key, value in fields.items() if value is not None and value is not False}
 
 
-def _quality(mode: ImportedMode) -> str | None:
-    """Returns `cheap`, `fine` or None. A gun that is only finely decorated or accurate jams like any other."""
+def _cost(mode: ImportedMode, words: str) -> dict[str, Any]:
+    """Returns the fields for what an attack costs in FP, and whether it is a missile spell."""
+    if mode.spell:
+        saved = max(0, ((mode.spell_level or 0) - 10) // 5)
+        return {"missile_spell": bool(re.search(r"\bmissile\b", mode.spell.lower())), "cost_reduction": saved or None}
+    level = next((max(1, level) for name, level in mode.modifiers if name.lower().startswith("costs fatigue")), None)
+    return {"fp_cost": _number(r"costs (?:fatigue\W{1,3})?(\d{1,3}) ?fp", words) or level}
+
+
+def quality_of(mode: ImportedMode) -> str | None:
+    """Returns a grade, or None. A gun that is only finely decorated or accurate jams like any other."""
     for words in (mode.item.lower(), *(name.lower() for name, _ in mode.modifiers)):
         if re.search(r"\bcheap\b", words):
             return "cheap"
         if re.search(r"\bfine\b", words) and not re.search("accura|decorat", words):
-            return "fine"
+            return "very_fine" if "very fine" in words else "fine"
     return None
 
 

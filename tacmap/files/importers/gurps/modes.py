@@ -1,5 +1,6 @@
-"""One ranged mode as a file or a table gives it, before any of it is understood."""
+"""One ranged or melee mode as a file or a table gives it, before any of it is understood."""
 
+import re
 from dataclasses import dataclass, field
 
 from tacmap.files.importers.gurps.character import ImportedTrait
@@ -22,6 +23,8 @@ class ImportedMode:
     notes: str = ""
     modifiers: tuple[tuple[str, int], ...] = ()
     """The name and level of each enhancement, limitation or grade of quality."""
+    inert_modifiers: tuple[str, ...] = ()
+    """The names of those that the file has not worked into its numbers."""
     accessories: tuple[ImportedTrait, ...] = ()
     """The sights and silencer fitted to it."""
     innate: bool = False
@@ -32,6 +35,25 @@ class ImportedMode:
     quantity: int | None = None
     left_out: Text | None = None
     """Why its owner cannot use it."""
+    spell: str = ""
+    """A spell's class, such as `Missile`."""
+    spell_level: int | None = None
+    melee: bool = False
+    """Whether it is a melee mode. Its statistics are then `reach`, `parry`, `block` and `st`."""
+    default_skills: tuple[str, ...] = ()
+    weight_lb: float | None = None
+    motion: str = ""
+    """`sw` or `thr`, if the file says which of them plain dice came from."""
+    parry_score: int | None = None
+    """The finished Parry, if the file gives it."""
+
+    @property
+    def is_flask(self) -> bool:
+        """Whether it is a container that would break on impact if thrown."""
+        named = re.search(
+            r"\b(flask|vial|phial|bottle|potion|elixir|holy water|acid|alchemist's fire)\b", self.item.lower()
+        )
+        return named is not None and not re.search(r"fuse\D{0,12}\d", self.notes.lower())
 
     @property
     def name(self) -> str:

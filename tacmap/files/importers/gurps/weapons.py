@@ -2,34 +2,36 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import chain, count
-from typing import Any
+from typing import Any, TypeVar
 
 from tacmap.files.importers.gurps.accessories import built_in, fitted
+from tacmap.files.importers.gurps.damage import damage_fields
 from tacmap.files.importers.gurps.kinds import USED_UP, kind_of, special_fields
 from tacmap.files.importers.gurps.lenient import read_leniently
+from tacmap.files.importers.gurps.loads import with_load
 from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.remarks import Remarks
-from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
+from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.schema import InputError, plain, replace, with_value
 from tacmap.text import t
 
+W = TypeVar("W", Weapon, MeleeWeapon)
 _COMPANIONS = {"linked": r"\blink(ed)?\b", "follow_up": r"follow[\s-]*up", "backblast": r"back[\s-]*blast"}
 _USUAL_RANGES = {"lariat": "10", "net": "7", "grenade": "x3.5", "molotov": "x3.5", "bolas": "x3", "thrown": "x1/x1.5"}
-_NO_DAMAGE_OF_THEIR_OWN = ("lariat", "net", "molotov")
 _USUAL_FUSE_S = 4
 
 
 def weapons_of(items: Iterable[Sequence[ImportedMode]], remarks: Remarks, owned: bool = False) -> tuple[Weapon, ...]:
-    """Converts imported modes to weapons. Each item is the modes of one piece of gear, trait or spell.
+    """Converts the ranged modes to weapons. Each item is the modes of one piece of gear, trait or spell.
 
     A character has `owned` them, and keeps even those that are no attack, last, so that each can be rolled alone.
     """
     kept: dict[str, Weapon] = {}
     seen = set()
-    listed = [_item(modes, remarks, owned) for modes in items]
+    listed = [_item([mode for mode in modes if not mode.melee], remarks, owned) for modes in items]
     for weapon in chain(*(attacks for attacks, _ in listed), *(extras for _, extras in listed)):
         if weapon in seen and weapon.quantity is None:
             remarks.skipped.append(t("import.twice", "{name} is listed twice; one was kept.", name=weapon.name))
@@ -45,47 +47,47 @@ def _free_name(weapon: Weapon, taken: dict[str, Weapon]) -> str:
         return weapon.name
     if taken[weapon.name].tl != weapon.tl and (by_tl := f"{weapon.name} (TL{weapon.tl})") not in taken:
         return by_tl
-    return next(name for n in count(2) if (name := f"{weapon.name} ({n})") not in taken)
+    return free_name(weapon.name, taken)
 
 
-def _companion(mode: ImportedMode) -> str | None:
+def free_name(name: str, taken: Container[str]) -> str:
+    """Returns the name, numbered if it is taken."""
+    return next(each for n in count(1) if (each := f"{name} ({n})" if n > 1 else name) not in taken)
+
+
+def companion_of(mode: ImportedMode) -> str | None:
+    """Returns `linked`, `follow_up` or `backblast` for a mode that is no attack of its own."""
     return next((key for key, pattern in _COMPANIONS.items() if re.search(pattern, plain(mode.usage).lower())), None)
 
 
-def _item(modes: Sequence[ImportedMode], remarks: Remarks, owned: bool) -> tuple[list[Weapon], list[Weapon]]:
-    """Its attacks and its extras. A mode that is no attack joins the attack before it, or the first if it leads."""
-    usable = []
+def usable(modes: Sequence[ImportedMode], remarks: Remarks) -> list[ImportedMode]:
+    """Returns the modes that their owner can use, and reports the others."""
     for mode in modes:
         if mode.left_out:
             remarks.skipped.append(
                 t("import.left_out", "{name} was left out: {why}.", name=mode.name, why=mode.left_out)
             )
-        else:
-            usable.append(mode)
-    attacks = [n for n, mode in enumerate(usable) if not _companion(mode)]
-    attacks = attacks or [n for n, mode in enumerate(usable) if mode.statistics.get("range")]
-    weapons = {n: _weapon(usable[n], remarks) for n in attacks}
+    return [mode for mode in modes if not mode.left_out]
+
+
+def _item(modes: Sequence[ImportedMode], remarks: Remarks, owned: bool) -> tuple[list[Weapon], list[Weapon]]:
+    """Its attacks and its extras. A mode that is no attack joins the attack before it, or the first if it leads."""
+    modes = usable(modes, remarks)
+    attacks = [n for n, mode in enumerate(modes) if not companion_of(mode)]
+    attacks = attacks or [n for n, mode in enumerate(modes) if mode.statistics.get("range")]
+    weapons = {n: _weapon(modes[n], remarks) for n in attacks}
     extras = []
-    for n, mode in enumerate(usable):
+    for n, mode in enumerate(modes):
         if n in weapons:
             continue
         carrier = max((each for each in attacks if each < n), default=min(attacks, default=-1))
         if owned:
             extras.append(_alone(mode, weapons.get(carrier), remarks))
-        if carrier in weapons and (joined := _joined(weapons[carrier], mode)):
-            weapons[carrier] = joined
-            remarks.skipped.append(
-                t("import.joined", "{name} is now part of {main}.", name=mode.name, main=joined.name)
-            )
+        if carrier in weapons and (whole := joined(weapons[carrier], mode)):
+            weapons[carrier] = whole
+            remarks.skipped.append(t("import.joined", "{name} is now part of {main}.", name=mode.name, main=whole.name))
         elif not owned:
-            remarks.skipped.append(
-                t(
-                    "import.no_attack",
-                    "{name} is not an attack of its own; apply “{damage}” by hand.",
-                    name=mode.name,
-                    damage=mode.damage,
-                )
-            )
+            remarks.no_attack(mode.name, mode.damage)
     return list(weapons.values()), extras
 
 
@@ -96,9 +98,10 @@ def _alone(mode: ImportedMode, carrier: Weapon | None, remarks: Remarks) -> Weap
     return _weapon(dataclasses.replace(mode, innate=True), remarks)
 
 
-def _joined(weapon: Weapon, mode: ImportedMode) -> Weapon | None:
-    key = _companion(mode)
-    if key not in ("linked", "follow_up") or getattr(weapon, key) or not mode.damage.strip():
+def joined(weapon: W, mode: ImportedMode) -> W | None:
+    """Returns the weapon with a linked or follow-up mode's damage, or None if it cannot take it."""
+    key = companion_of(mode)
+    if key is None or getattr(weapon, key, None) != "" or not mode.damage.strip():
         return None
     try:
         return with_value(weapon, key, mode.damage)
@@ -120,36 +123,12 @@ def _weapon(mode: ImportedMode, remarks: Remarks) -> Weapon:
     if kind in USED_UP and fields.get("shots", "1") == "1":
         fields["shots"] = "T"
     known: dict[str, Any] = {"name": mode.name, "kind": kind, "skill": mode.skill, "st_in_skill": mode.st_in_skill}
-    known |= special_fields(mode, kind) | _damage(mode, kind, remarks)
-    if kind == "grenade" and "fuse" not in known and "impact" not in f"{mode.name} {mode.notes}".lower():
+    known |= special_fields(mode, kind) | damage_fields(mode, kind, remarks)
+    on_impact = mode.is_flask or "impact" in f"{mode.name} {mode.notes}".lower()
+    if kind == "grenade" and "fuse" not in known and not on_impact:
         known["fuse"] = _USUAL_FUSE_S
         remarks.guessed.append(
             t("import.fuse", "{name} has no fuse time. It was taken as {n} seconds.", name=mode.name, n=_USUAL_FUSE_S)
         )
     weapon = read_leniently(fields | known, Weapon, mode.name, remarks, {"range": usual_range})
-    return fitted(weapon, (*built_in(mode.notes), *mode.accessories))
-
-
-def _damage(mode: ImportedMode, kind: str, remarks: Remarks) -> dict[str, Any]:
-    text = mode.damage[:1000]
-    if mode.resist is not None and plain(text).lower() in ("", "-", "aff", "affliction", "special", "spec."):
-        return {"damage": text, "ask_damage": True, "resist": mode.resist}
-    try:
-        parse_damage(text)
-        # "Per weapon" is a cross-reference, though it opens like a Per roll.
-        if not re.fullmatch(r"-?|per [a-z ]+", plain(text).lower()) or kind in _NO_DAMAGE_OF_THEIR_OWN:
-            return {"damage": text}
-    except Unreadable:
-        pass
-    except InputError:
-        text = ""  # Dice beyond the limits cannot be kept even as words.
-    if kind not in _NO_DAMAGE_OF_THEIR_OWN:
-        remarks.guessed.append(
-            t(
-                "import.ask_damage",
-                "{name}: the damage “{damage}” cannot be rolled. You will be asked for it after a hit.",
-                name=mode.name,
-                damage=mode.damage[:60] or "-",
-            )
-        )
-    return {"damage": text, "ask_damage": True}
+    return fitted(with_load(weapon, mode, remarks), (*built_in(mode.notes), *mode.accessories))

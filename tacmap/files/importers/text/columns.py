@@ -1,4 +1,4 @@
-"""The names that tables and stat lines give to a weapon's statistics."""
+"""The names that tables and stat lines give to a weapon's statistics, and the shape of damage among them."""
 
 import re
 
@@ -19,6 +19,9 @@ HEADINGS = {
     "st": "min st|minst|strength|st|力量",
     "bulk": "bulk|笨重度|笨重|体积",
     "rcl": "recoil|rcl|后坐力|后座力|后坐",
+    "reach": "reach|触及|触及范围",
+    "parry": "parry|招架",
+    "block": "block|格挡",
     "tl": "tech level|tl|科技等级",
     "malf": "malfunction|malf|故障",
     "fuse": "fuse|引信",
@@ -27,6 +30,15 @@ HEADINGS = {
     "lc": "lc",
     "notes": "notes|note|remarks|comments|备注",
 }
+DAMAGE = (
+    r"(?:\d*d6?(?![a-wyz])|thr(?:ust)?\b|sw(?:ing)?\b|(?:HT|Will)\s?[+-]\s?\d+|spec(?:ial|\.)|smoke(?= ?\())"
+    r"(?:\s?\+\s?\d+d?|-\d+| - \d+(?= [a-z])|\s?[x×*]\s?\d+"
+    r"|\s?\((?:[\d.,∞]+|[^()]*(?:\d\s?y|per\sdie|sec|stick|ignores)[^()]*|[a-z]+)\)|\s?\[[^\[\]]*d[^\[\]]*\]|/points?"
+    r"|\s(?:small|large|huge)\spiercing|\s?pi(?:\+\+|[+-]|ercing|\b)"
+    r"|\s(?:imp(?:aling)?|cut(?:ting)?|cr(?:ushing)?|(?:tight-beam\s)?burn(?:ing)?|corr?(?:osion)?|tox(?:ic)?"
+    r"|fat(?:igue)?|aff(?:liction)?|exp?(?:losi(?:on|ve))?|inc(?:endiary)?|sur(?:ge)?|rad|[dn]?kb|tbb)\b)*"
+)
+"""How far damage text runs on in a line. What it means is for `parse_damage` to say."""
 
 
 def column_named(heading: str) -> str | None:

@@ -6,25 +6,21 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tacmap.files.importers.text.columns import HEADINGS, column_named
+from tacmap.files.importers.text.columns import DAMAGE, HEADINGS, column_named
+from tacmap.files.importers.text.wrapping import mended, without_markup
 from tacmap.schema import plain
 
 Cells = dict[str, str]
 _SEPARATORS = "\t;,|"
 _LONGEST_LINE = 2000
-_DAMAGE = (
-    r"(?:\d*d6?(?![a-wyz])|thr(?:ust)?\b|sw(?:ing)?\b|(?:HT|Will)\s?[+-]\s?\d+|spec(?:ial|\.)|smoke(?= ?\())"
-    r"(?:\s?\+\s?\d+d?|-\d+| - \d+(?= [a-z])|\s?[x×*]\s?\d+|\s?\([^()]*\)|\s?\[[^\[\]]*d[^\[\]]*\]|/points?"
-    r"|\s?pi(?:\+\+|[+-]|ercing)?"
-    r"|\s(?:imp(?:aling)?|cut(?:ting)?|cr(?:ushing)?|burn(?:ing)?|corr?|tox|fat|aff|exp?|inc|sur|rad|dkb|nkb)\b\.?)*"
-)
+_FEW_CELLS = 6
+_DAMAGE = rf"{DAMAGE}\.?"
 _LABEL = re.compile(
     r"(?<![a-z(])(" + "|".join(names for key, names in HEADINGS.items() if key not in ("name", "type", "usage"))
-    + r")(?![a-z])\.?\s*(?:[:=]|(?=[\dx×$?-]|jet\b|t\b|thr|sw))\s*",
+    + r")(?![a-z])\.?\s*(?:[:=]|(?=[\dx×$?-]|jet\b|t\b|c\b|no\b|thr|sw))\s*",
     re.IGNORECASE,
 )  # fmt: skip
-_MARKUP = re.compile(r"\x1b\[[\d;]*m|\*\*|__|`|\[/?(?:[biu]|code|quote)\]|</?(?:[biu]|strong|em)>", re.IGNORECASE)
-"""The emphasis of forums, chats and terminals."""
+_REACH, _PARRY = r"(?:C|\d)(?:[,-]\d)*\*?", r"(?:[+-]\d|0)[UF]?|No"
 _BOOK_ORDER = ("acc", "range", "weight", "rof", "shots", "st", "bulk", "rcl")
 
 
@@ -38,19 +34,47 @@ class TableRow(NamedTuple):
 
 def lines_of(text: str) -> list[TableRow]:
     """Splits text into rows of named cells, dropping blank lines and headings."""
-    text = re.sub(r"\r\n?", "\n", text.replace("\0", "").lstrip("\ufeff"))
-    text = _MARKUP.sub("", text).replace("&nbsp;", " ")
+    text = without_markup(text)
     for separator in _SEPARATORS:
         rows = _rows(text, separator)
         if any(map(_header, rows)):
             return list(_under_headers(rows))
+    return [TableRow(line, _labelled(line) or _separated(line) or _spaced(line)) for line in _whole_lines(text)]
+
+
+def _whole_lines(text: str) -> list[str]:
+    """Returns one line for each weapon, joining those that were wrapped."""
     lines: list[str] = []
-    for line in filter(None, (plain(each)[:_LONGEST_LINE] for each in text.split("\n"))):
-        if lines and _LABEL.match(line) and len(lines[-1]) < _LONGEST_LINE and not re.match(r"(?i)tl ?\d+ \w", line):
+    for line in mended("\n".join(filter(None, (plain(each)[:_LONGEST_LINE] for each in text.split("\n"))))).split("\n"):
+        short = lines and len(lines[-1]) < _LONGEST_LINE
+        if short and re.search(r"[,:]$|\b(?:Acc|Range|RoF|Shots|ST|Bulk|Rcl|Reach|Parry)$", lines[-1]):
+            lines[-1] += f" {line}"
+        elif short and _LABEL.match(line) and not re.match(r"(?i)tl ?\d+ \w", line):
             lines[-1] += f", {line}"  # One statistic to a line, under the weapon's name.
+        elif short and _continues(lines[-1], line):
+            lines[-1] += f" {line}"
         elif not _header(line.split()) and re.search(r"\w", line):
             lines.append(line)
-    return [TableRow(line, _labelled(line) or _separated(line) or _spaced(line)) for line in lines]
+    return lines
+
+
+def _continues(before: str, line: str) -> bool:
+    """Whether a line is the rest of a wrapped one: bare statistics, or the damage for a name."""
+    if not re.search(rf"(?i)(?<![\w.])(?!d(?!6)){DAMAGE}", before):
+        return re.match(r"\d+d|thr\b|sw\b", line) is not None
+    return (
+        not re.search(r"\b\d+d|\bthr|\bsw\b|spec\.|^\d+ [A-Z][a-z]", line)
+        and re.match(r"[\d$(x×-]|T\(|(pi|cr|cut|imp|burn)\b", line) is not None
+    )
+
+
+def has_table_rows(text: str) -> bool:
+    """Whether the text is set out in columns, under a header or in the books' order."""
+    text = without_markup(text)
+    if any(_header(row) for separator in _SEPARATORS for row in _rows(text, separator)):
+        return True
+    lines = _whole_lines(text)
+    return any(len(_separated(line) or _spaced(line) or ()) > _FEW_CELLS for line in lines if not _LABEL.search(line))
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:
@@ -88,7 +112,7 @@ def _under_headers(rows: list[list[str]]) -> Iterator[TableRow]:
         elif columns:
             cells = {key: cell for key, cell in reversed(list(zip(columns, row, strict=False))) if key and cell}
             # More cells than headings means a comma inside one, which has shifted the rest.
-            fits = not any(row[len(columns) :]) and any(key in cells for key in ("damage", "range"))
+            fits = not any(row[len(columns) :]) and any(key in cells for key in ("damage", "range", "reach"))
             yield TableRow(", ".join(filter(None, row)), cells if fits else None, unused)
 
 
@@ -124,8 +148,9 @@ def _spaced(line: str) -> Cells | None:
     if not (damage := re.search(rf"(?<=[\s:])(?!d(?!6)){_DAMAGE}(?=[\s,;]|$)", line, re.IGNORECASE)):
         return None
     rest = re.sub(r"\s+(?=\(\d+i?\)|[†‡])", "", line[damage.end() :])
+    rest = re.sub(r"^(\s+(?:C|\d),) (?=\d\*? )", r"\1", rest)
     words = [word.rstrip(",;") for word in rest.split() if word.rstrip(",;")]
-    if words and not re.fullmatch(r"[\d+/.-]+|jet", words[0], re.IGNORECASE):
+    if words and not re.fullmatch(rf"[\d+/.-]+|jet|{_REACH}", words[0], re.IGNORECASE):
         return None  # A sentence that happens to mention dice.
     return _named(line[: damage.start()]) | _in_book_order(damage[0], words)
 
@@ -135,6 +160,10 @@ def _in_book_order(damage: str, cells: Sequence[str]) -> Cells:
 
     The weight may be absent, and the books put the cost in different places.
     """
+    if len(cells) > 1 and re.fullmatch(_REACH, cells[0].replace(" ", "")) and re.fullmatch(_PARRY, cells[1]):
+        weight_and_st = [cell for cell in cells[2:] if not re.match(r"[$€£¥]|\[\d", cell)][-2:]
+        listed = zip(("st", "weight"), reversed(weight_and_st), strict=False)
+        return {"damage": damage, "reach": cells[0], "parry": cells[1], **dict(listed)}
     if len(cells) > 2 and cells[2].startswith("$"):
         return {"damage": damage, "fuse": cells[1]}  # A table of grenades: weight, fuse, cost.
     cells = [cell for cell in cells if not re.match(r"[$€£¥]|\[\d", cell)]

@@ -6,24 +6,31 @@ The words are the labels of the sheet's and the weapon's forms, so a line works 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import Any, TypeVar
 
+from tacmap.files.importers.text.template_names import SKILLS, UNARMED_SKILLS, generic_modes, item_of, skill_named
 from tacmap.rules.api.registry import system_named
-from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
+from tacmap.rules.common.weapons import unnumbered
 from tacmap.scene import Token
 from tacmap.schema import Control, InputError, Record, controls_of, plain, read, replace, unknown, with_value, within
+from tacmap.schema.record import wear_fields
 from tacmap.text import LANGUAGES, Text, render, t
 
 R = TypeVar("R", bound=Record)
 _UNARMED = t("template.unarmed", "Unarmed")
+_MELEE = t("template.melee", "Melee")
+_SKILL = t("template.skill", "Skill")
 _OF_THE_TOKEN = ("altitude", "radius", "minor")
-_WEAR = ("injury", "injury_total", "fatigue", "shield_injury", "wounds", "loaded", "ready", "fault")
-"""The fields that a fight changes. A template leaves them out, so that it makes fresh figures."""
 _LONGEST_LINE = 20_000
 
 
 def read_template(line: str, system_id: str) -> Token:
-    """Parses a template line into a token. A line that names no weapon gets the system's first. Raises InputError."""
+    """Parses a template line into a token. Raises InputError.
+
+    A line that names no weapon and no unarmed skill gets the system's first weapon.
+    """
     name, _, rest = re.sub("[“”]", '"', plain(line[:_LONGEST_LINE])).partition(":")
     if quoted := re.match(r'\s*"([^"]+)"\s*:?(.*)', plain(line), re.DOTALL):
         name, rest = quoted.groups()
@@ -32,12 +39,13 @@ def read_template(line: str, system_id: str) -> Token:
             t("template.name_first", "start with a name and a colon, as in “Guard: {line}”", line=name[:40])
         )
     token, sheet = read({"name": name.strip()}, Token), system_named(system_id).sheet_type()
-    weapons, armed = [], True
+    modes: list[Record] = []
+    armed = True
     for item in _items(rest):
         with within(item[:60]):
             if item.casefold() in _wordings(_UNARMED):
                 armed = False
-            elif changed := _with_item(sheet, item):
+            elif changed := _with_field_or_skill(sheet, item, system_id):
                 sheet = changed
             elif placed := _with_item(token, item):
                 token = placed
@@ -46,9 +54,13 @@ def read_template(line: str, system_id: str) -> Token:
             elif placed := _with_choice(token, item):
                 token = placed
             else:
-                weapons.append(_weapon(item, sheet, system_id))
-    carried = weapons or generic_weapons(system_id)[: int(armed)]
-    return token.with_sheet(system_id, with_value(sheet, "weapons", tuple(carried)))
+                found, sheet = _weapon(item, sheet, system_id)
+                modes += found
+    melee = tuple(each for each in modes if isinstance(each, system_named(system_id).melee_type))
+    weapons = tuple(each for each in modes if each not in melee)
+    if armed and not modes and UNARMED_SKILLS.keys().isdisjoint(getattr(sheet, "skills", ())):
+        weapons = generic_weapons(system_id)[:1]
+    return token.with_sheet(system_id, with_value(with_value(sheet, "weapons", weapons), "melee", melee))
 
 
 def template_line(token: Token, system_id: str) -> str:
@@ -61,7 +73,11 @@ def template_line(token: Token, system_id: str) -> str:
         sheet = as_humanoid(sheet)
     bare = replace(Token(token.name), **{key: getattr(token, key) for key in _OF_THE_TOKEN})
     items = [*_differences(sheet, system.sheet_type()), *_differences(bare, Token(token.name))]
-    items += [_weapon_item(weapon, system_id) for weapon in sheet.weapons] or [render(_UNARMED)]
+    items += [*(_weapon_item(weapon, system_id) for weapon in sheet.weapons), *_melee_items(sheet, system_id)] or [
+        render(_UNARMED)
+    ]
+    if all(control.key != "skills" for control in controls_of(sheet)):
+        items += [_skill_item(name, level, system_id) for name, level in sheet.skills.items()]
     return f"{_quoted(token.name, ':')}: {', '.join(items)}"
 
 
@@ -95,6 +111,57 @@ def _with_item(record: R, item: str) -> R | None:
     return None
 
 
+def _with_field_or_skill(sheet: R, item: str, system_id: str) -> R | None:
+    """Sets a field or a skill. `Shield 2` is the field, and `Shield 12`, which the field refuses, is the skill."""
+    try:
+        return _with_item(sheet, item) or _with_skill(sheet, item, system_id)
+    except InputError:
+        with suppress(InputError):
+            if changed := _with_skill(sheet, item, system_id):
+                return changed
+        raise
+
+
+def _after(word: Text, item: str) -> str | None:
+    """Returns the rest of an item that opens with this word, in any language."""
+    opening = re.match(rf"(?:{'|'.join(map(re.escape, _wordings(word)))})(?![a-z])\s*", item, re.IGNORECASE)
+    return item[opening.end() :] if opening else None
+
+
+def _with_skill(sheet: R, item: str, system_id: str) -> R | None:
+    """Adds a common skill, as in `Stealth 12`, or any other, as in `Skill Cooking 12`. None if it is neither."""
+    named = _after(_SKILL, item)
+    text = named or item
+    gaps = re.finditer(r'(?:\s*[\s:=-]\s*|(?<=[^\W\d])(?=\d))(?![^"(]*[")])', text)
+    for name, level in ((text[: gap.start()], text[gap.end() :]) for gap in reversed(list(gaps))):
+        if named:
+            with suppress(InputError):
+                return _with_level(sheet, name.strip('"'), level)
+        elif known := skill_named(name):
+            if generic_modes(f"{name} {level.partition(' ')[0]}", system_id):
+                return None  # Such as a Throwing knife.
+            # Where a system lists fists or a shield as a weapon, that is what is meant.
+            is_weapon = any(each in generic_melee_weapons(system_id) for each in generic_modes(name, system_id))
+            return None if is_weapon and system_id != "gurps" else _with_level(sheet, known, level)
+    if named is not None or skill_named(item):
+        raise InputError(t("template.no_value", "it needs a value"))
+    return None
+
+
+def _with_level(sheet: R, skill: str, level: str) -> R:
+    try:
+        return with_value(sheet, "skills", {**getattr(sheet, "skills", {}), skill: level})
+    except InputError as error:
+        raise InputError(error.cause) from None
+
+
+def _skill_item(name: str, level: int, system_id: str) -> str:
+    plainly = skill_named(name) == name and not _is_field(name, system_id) and not generic_modes(name, system_id)
+    return (
+        f"{_quoted(name, ',;') if plainly else f'{render(_SKILL)} {_quoted(name, name[:1])}'} {level}" if name else ""
+    )
+
+
 def _with_choice(record: R, item: str) -> R | None:
     """Sets a field from a bare word such as `Prone`. None unless exactly one field offers it."""
     offering = [
@@ -124,40 +191,38 @@ def _with_typed(record: R, control: Control, typed: str) -> R:
         raise InputError(error.cause) from None  # The item already says which field it is.
 
 
-def _generic(name: str, library: Sequence[Any]) -> Any:
-    """Finds a weapon by its whole name, or else the first that has all of these words in its name."""
-    words = set(re.findall(r"\w+", name.casefold()))
-    exact = [each for each in library if each.name.casefold() == name.casefold()]
-    near = [each for each in library if words and words <= set(re.findall(r"\w+", each.name.casefold()))]
-    # A grenade is a "Stun grenade" sooner than a "Grenade launcher".
-    near.sort(key=lambda each: words.isdisjoint(each.name.casefold().partition(",")[0].split()[-1:]))
-    return next(iter(exact + near), None)
-
-
-def _generic_in_any_language(name: str, system_id: str) -> Any:
-    """Finds a generic weapon by its name in any language, and returns it named in the GM's."""
-    for listed in (generic_weapons(system_id, language) for language in LANGUAGES):
-        if found := _generic(name, listed):
-            return generic_weapons(system_id)[listed.index(found)]
-    return None
-
-
-def _weapon(item: str, sheet: Record, system_id: str) -> Record:
-    library: Sequence[Any] = generic_weapons(system_id)
-    if quoted := re.fullmatch(r'"([^"]+)"([^(]*)(?:\((.*)\))?', item, re.DOTALL):
-        weapon, skill, details = _as_named(quoted[1], system_id), quoted[2].strip(), quoted[3] or ""
+def _weapon(item: str, sheet: R, system_id: str) -> tuple[list[Record], R]:
+    """Returns a weapon's modes, and the sheet. A melee weapon's level goes to the sheet's `ws`, if it has that."""
+    in_melee = _after(_MELEE, item)
+    if quoted := re.fullmatch(r'"([^"]+)"([^(]*)(?:\((.*)\))?', in_melee or item, re.DOTALL):
+        skill, details = quoted[2].strip(), quoted[3] or ""
+        modes = [_as_named(quoted[1], system_id, bool(in_melee) or _only_for_melee(details, system_id))]
     else:
-        head, _, details = item.removesuffix(")").partition("(")
+        head, _, details = (in_melee or item).removesuffix(")").partition("(")
         words = re.sub(r"(?<=[^\W\d])[-:=]?(?=\d+\s*$)", " ", head).replace(":", " ").split()
         splits = (
-            (_generic_in_any_language(" ".join(words[:n]), system_id), " ".join(words[n:]))
-            for n in range(len(words), 0, -1)
+            (generic_modes(" ".join(words[:n]), system_id), " ".join(words[n:])) for n in range(len(words), 0, -1)
         )
-        weapon, skill = next((split for split in splits if split[0]), (None, ""))
-        if weapon is None:
-            known = [*(render(each.label) for each in controls_of(sheet)), *(each.name for each in library)]
+        modes, skill = next((split for split in splits if split[0]), ([], ""))
+        if not modes:
+            library: Sequence[Any] = (*generic_weapons(system_id), *generic_melee_weapons(system_id))
+            known = [*(render(each.label) for each in controls_of(sheet)), *(item_of(each.name) for each in library)]
             known += [word.capitalize() for each in library for word in re.findall(r"[^\W\d]{3,}", each.name)]
-            raise unknown(re.sub(r"[\s\d+.-]+$", "", head) or head, known)
+            raise unknown(re.sub(r"[\s\d+.-]+$", "", head) or head, [*known, *SKILLS])
+    if skill and isinstance(modes[0], system_named(system_id).melee_type) and not hasattr(modes[0], "skill"):
+        sheet, skill = with_value(sheet, "ws", skill), ""
+    return [_with_details(mode, skill, details) for mode in modes], sheet
+
+
+def _only_for_melee(details: str, system_id: str) -> bool:
+    """Whether the details give a statistic, such as Reach, that only a melee weapon has."""
+    system = system_named(system_id)
+    ranged = {each.key for each in controls_of(system.weapon_type())}
+    own = (each for each in controls_of(system.melee_type()) if each.key not in ranged)
+    return any(_after(control.label, detail) is not None for control in own for detail in _items(details))
+
+
+def _with_details(weapon: R, skill: str, details: str) -> R:
     # Switches go first, since one may decide what another field accepts.
     switches = {word for each in controls_of(weapon) if each.kind == "switch" for word in _wordings(each.label)}
     listed = sorted(_items(details), key=lambda detail: detail.casefold() not in switches)
@@ -165,24 +230,37 @@ def _weapon(item: str, sheet: Record, system_id: str) -> Record:
         if (changed := _with_item(weapon, detail)) is None:
             raise unknown(detail, [render(each.label) for each in controls_of(weapon)])
         weapon = changed
-    result: Record = weapon
-    return result
+    return weapon
 
 
-def _as_named(name: str, system_id: str) -> Any:
+def _as_named(name: str, system_id: str, melee: bool = False) -> Any:
     """The generic weapon of exactly this name, or else a blank one."""
-    library: Sequence[Any] = generic_weapons(system_id)
+    system = system_named(system_id)
+    library: Sequence[Any] = generic_melee_weapons(system_id) if melee else generic_weapons(system_id)
     listed = next((each for each in library if each.name == name), None)
-    return listed or read({"name": name}, system_named(system_id).weapon_type)
+    return listed or read({"name": name}, system.melee_type if melee else system.weapon_type)
 
 
-def _weapon_item(weapon: Any, system_id: str) -> str:
-    usual = _as_named(weapon.name, system_id)
+def _weapon_item(weapon: Any, system_id: str, melee: bool = False) -> str:
+    usual = _as_named(weapon.name, system_id, melee)
     plainly = usual in generic_weapons(system_id) and re.fullmatch(r"[^\W\d][^\d(),;:]*", weapon.name)
     name = weapon.name if plainly and not _is_field(weapon.name, system_id) else _quoted(weapon.name, weapon.name[:1])
     skill = [_value(each) for each in controls_of(weapon) if each.key == "skill"]
     details = list(_differences(weapon, usual, "name", "skill"))
-    return " ".join((name, *skill, *([f"({', '.join(details)})"] if details else [])))
+    return " ".join(
+        (*([render(_MELEE)] if melee else []), name, *skill, *([f"({', '.join(details)})"] if details else []))
+    )
+
+
+def _melee_items(sheet: Any, system_id: str) -> Iterator[str]:
+    """Writes each melee weapon by its name and skill if that reads back, and otherwise a mode at a time."""
+    for name, group in groupby(sheet.melee, lambda mode: item_of(mode.name)):
+        modes = [*map(unnumbered, group)]
+        short = " ".join((name, *(_value(each) for each in controls_of(modes[0]) if each.key == "skill")))
+        read_back = []
+        with suppress(InputError):
+            read_back = [*map(unnumbered, read_template(f"?: {short}", system_id).sheets[system_id].melee)]
+        yield from [short] if read_back == modes else (_weapon_item(mode, system_id, melee=True) for mode in modes)
 
 
 def _is_field(name: str, system_id: str) -> bool:
@@ -199,7 +277,8 @@ def _value(control: Control) -> str:
 
 
 def _differences(record: Record, usual: Record, *except_for: str) -> Iterator[str]:
+    """Writes the fields that differ. What a fight changes is left out, so that a template makes fresh figures."""
     for control, default in zip(controls_of(record), controls_of(usual), strict=True):
-        if control.value not in (default.value, "") and control.key not in (*_WEAR, *except_for):
+        if control.value not in (default.value, "") and control.key not in (*wear_fields(type(record)), *except_for):
             label = render(control.label)
             yield f"{control.key.replace('_', ' ') if re.search('[,;()]', label) else label} {_value(control)}".strip()

@@ -4,6 +4,7 @@ import re
 
 from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, ImportedLocation, rolls_in
 from tacmap.files.importers.gurps.gcs.rows import Row
+from tacmap.files.importers.gurps.protection import is_dr, limit_of
 from tacmap.files.importers.node import Node
 from tacmap.files.importers.remarks import Remarks
 from tacmap.schema import plain
@@ -92,6 +93,11 @@ def _dress(location: ImportedLocation, entry: Node, armour: list[Row], remarks: 
         added["all"] = int(calc.number("dr"))
     elif "dr" in calc and added["all"] > own:
         remarks.guessed.append(t("import.dr_summed", "The file's DR left out the armour worn, so it was added up."))
+    for row, layer in worn:
+        # GCS counts Limited DR against everything, unless the author has named the damage in its features.
+        if layer.get("all") and is_dr(row.as_trait) and (limit := limit_of(row.as_trait)):
+            added["all"] = max(own, added.get("all", 0) - layer["all"])
+            added[limit] = added.get(limit, 0) + layer["all"]
     location.dr = added.pop("all", 0)
     location.dr_against = {against: amount for against, amount in added.items() if amount} or _noted(worn, remarks)
     layers = [row for row, layer in worn if max(layer.values()) > 0]

@@ -1,4 +1,4 @@
-"""The ranged modes on a row of a GCS file."""
+"""The ranged and melee modes on a row of a GCS file."""
 
 import math
 import re
@@ -6,16 +6,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tacmap.files.importers.gurps.accessories import is_accessory
-from tacmap.files.importers.gurps.by_hand import tell_of_modifiers
+from tacmap.files.importers.gurps.by_hand import tell_of_bare_attack, tell_of_modifiers
 from tacmap.files.importers.gurps.character import ImportedTrait
 from tacmap.files.importers.gurps.enhancements import with_enhanced
-from tacmap.files.importers.gurps.gcs.numbers import CharacterNumbers, criterion
-from tacmap.files.importers.gurps.gcs.rows import Row, quantity_of
+from tacmap.files.importers.gurps.gcs.numbers import CharacterNumbers, criterion, score_in
+from tacmap.files.importers.gurps.gcs.rows import Row, pounds, quantity_of
 from tacmap.files.importers.gurps.modes import STATISTICS, ImportedMode
 from tacmap.files.importers.node import Node
 from tacmap.text import t
 
 _KEYS = dict(zip(STATISTICS, ("accuracy", "range", "rate_of_fire", "shots", "strength", "bulk", "recoil"), strict=True))
+_MELEE_KEYS = {"reach": "reach", "parry": "parry", "block": "block", "st": "strength"}
 _SIMPLE_DICE = re.compile(r"(?:(\d{1,4})d6?)?([+-]?\d{1,6})?")
 _COUNTED = ("skill_bonus", "weapon_acc_bonus", "weapon_scope_acc_bonus")
 _UNTRAINED = -4
@@ -23,24 +24,26 @@ _LOWEST_SKILL = -99
 
 
 def modes_of(row: Row, owner: CharacterNumbers | None = None) -> list[ImportedMode]:
-    """Returns a row's ranged modes.
+    """Returns a row's modes.
 
     In a library there is no owner, and modes that a sheet would hide are on offer too.
     """
-    ranged = [node for node in row.node.children("weapons") if _is_ranged(node)]
+    nodes = row.node.children("weapons")
     if owner is None:
-        return [_mode(row, node) for node in ranged]
-    modes = [_owned(_mode(row, node), row, node, owner) for node in ranged]
+        return [_mode(row, node) for node in nodes]
+    modes = [_owned(_mode(row, node), row, node, owner) for node in nodes]
+    if not modes and row.section == "traits" and not row.off and "children" not in row.node:
+        tell_of_bare_attack(row.as_trait, owner.remarks)
     if all(mode.left_out for mode in modes):
         return modes
     # GCS has itself applied the modifiers that carry features.
     inert = [
         ImportedTrait(row.filled(m.name), round(m.level), row.filled(m.notes)) for m in row.modifiers if not m.bonuses
     ]
-    tell_of_modifiers(row.name, inert, row.section == "traits", owner.remarks)
     if row.section != "traits":
         return modes
-    return [each for mode in modes for each in with_enhanced(mode, inert, owner.remarks)]
+    tell_of_modifiers(row.name, inert, owner.remarks, worked_in=any(not mode.melee for mode in modes))
+    return [each for mode in modes for each in ([mode] if mode.melee else with_enhanced(mode, inert, owner.remarks))]
 
 
 def loose_accessories(active: list[Row]) -> list[ImportedTrait]:
@@ -69,7 +72,7 @@ def _is_ranged(node: Node) -> bool:
 
 def _mode(row: Row, node: Node) -> ImportedMode:
     calc = node.child("calc")
-    return ImportedMode(
+    mode = ImportedMode(
         item=row.name or "?",
         usage=row.filled(node.text("usage")),
         damage=calc.get("damage", str, "") or _damage(node, row.level),
@@ -77,11 +80,32 @@ def _mode(row: Row, node: Node) -> ImportedMode:
         skill_name=_skill_name(row, node),
         notes=f"{row.notes}; {node.text('usage_notes')}",
         modifiers=tuple((_modifier_name(row, each), round(each.level)) for each in row.modifiers),
+        inert_modifiers=tuple(row.filled(each.name) for each in row.modifiers if not each.bonuses),
         accessories=tuple(_accessories((*row.modifiers, *row.contents))),
         innate=_is_a_power(row) and not re.match("guns|beam|thr", _skill_name(row, node).lower()),
         tl=row.node.text("tech_level"),
         resist=1 - max(1, round(row.level)) if row.name.lower().startswith("affliction") else None,
         rated_st=round(row.node.number("rated_strength")) or None,
+        spell=row.node.text("spell_class") or ("Missile" if row.section == "spells" else ""),
+        spell_level=math.floor(row.node.child("calc").number("level")),
+    )
+    return mode if _is_ranged(node) else _as_melee(mode, row, node)
+
+
+def _as_melee(mode: ImportedMode, row: Row, node: Node) -> ImportedMode:
+    statistics = {ours: node.text(theirs) for ours, theirs in _MELEE_KEYS.items()}
+    return replace(
+        mode,
+        melee=True,
+        statistics=statistics | {"reach": node.child("calc").text("reach") or statistics["reach"]},
+        default_skills=tuple(
+            criterion(each, "name") for each in node.children("defaults") if not each.number("modifier")
+        ),
+        weight_lb=pounds(row.node.child("calc"), "weight")
+        or pounds(row.node, row.node.first_of("base_weight", "weight")),
+        motion="" if isinstance(node.fields.get("damage"), str) else node.child("damage").text("st").replace("_", " "),
+        innate="description" not in row.node and not re.search("sword|blade|spear|whip|staff", mode.skill_name.lower()),
+        resist=None,
     )
 
 
@@ -112,6 +136,9 @@ def _owned(mode: ImportedMode, row: Row, node: Node, owner: CharacterNumbers) ->
         owner.remarks.guessed.append(
             t("import.no_skill", "{name} has no skill on the sheet. It was set to {n}.", name=mode.name, n=skill)
         )
+    if mode.melee:
+        used = max(owner.defaults(row, node), default=(0, ""))[1]
+        mode = replace(mode, skill_name=used, parry_score=score_in(node.child("calc").text("parry")) if given else None)
     return replace(
         mode,
         skill=skill,

@@ -105,6 +105,10 @@ class CharacterNumbers:
 
     def best_default(self, row: Row, mode: Node) -> int | None:
         """Returns the best skill level among a weapon mode's defaults, or None."""
+        return max((level for level, _ in self.defaults(row, mode)), default=None)
+
+    def defaults(self, row: Row, mode: Node) -> list[tuple[int, str]]:
+        """Returns the level that each of a mode's defaults gives, with its skill's name. An attribute has no name."""
         levels = []
         for default in mode.children("defaults"):
             if default.text("type").lower() == "skill":
@@ -113,14 +117,21 @@ class CharacterNumbers:
                 bases = [each.level for each in known if speciality in ("", each.speciality.lower())]
             else:
                 bases = [base for base in [self._attribute(default.text("type"))] if base is not None]
-            levels += [base + round(default.number("modifier")) for base in bases]
-        return max(levels, default=None)
+            levels += [(base + round(default.number("modifier")), criterion(default, "name")) for base in bases]
+        return levels
 
     def _shields(self) -> list[Row]:
         gear = (row for row in self.active if row.section == "equipment")
         return [
-            row for row in gear if any(_score(mode.text("block")) is not None for mode in row.node.children("weapons"))
+            row
+            for row in gear
+            if any(score_in(mode.text("block")) is not None for mode in row.node.children("weapons"))
         ]
+
+    @property
+    def shield_in_parry(self) -> int:
+        """The shield's bonus that older files count in each Parry."""
+        return round(sum(row.attribute_bonus("parry") for row in self._shields()))
 
     def _defence(self, name: str) -> int | None:
         """The best Parry or Block. Play adds a shield's bonus where it counts, so it is taken out."""
@@ -128,8 +139,8 @@ class CharacterNumbers:
         modes = [(row, mode) for row in self.active for mode in row.node.children("weapons")]
         for row, mode in modes:
             if "calc" in mode:
-                scores.append(_score(mode.child("calc").text(name)))
-            elif (added := _score(mode.text(name))) is not None and (level := self.best_default(row, mode)):
+                scores.append(score_in(mode.child("calc").text(name)))
+            elif (added := score_in(mode.text(name))) is not None and (level := self.best_default(row, mode)):
                 scores.append(level // 2 + 3 + added + round(self.bonus(name)))
         best = max(filter(None, scores), default=None)
         return best and max(0, best - round(sum(row.attribute_bonus(name) for row in self._shields())))
@@ -173,6 +184,7 @@ class CharacterNumbers:
             "speed": self.value("basic_speed"),
             "dodge": max(0, dodge - sum(in_dodge)),
             "move": move,
+            "encumbrance": self._load,
             "sm": math.floor(self.root.child("profile").number("SM") + self.bonus("sm")),
             "parry": self._defence("parry"),
             "block": self._defence("block"),
@@ -196,10 +208,10 @@ def _conditional_db(shield: Row) -> int:
 
 def _has_blade(row: Row) -> bool:
     modes = row.node.children("weapons") if row.section == "equipment" else []
-    parrying = (mode for mode in modes if _score(mode.text("parry")) is not None)
+    parrying = (mode for mode in modes if score_in(mode.text("parry")) is not None)
     return any(mode.child("damage").text("type").startswith("cut") for mode in parrying)
 
 
-def _score(text: str) -> int | None:
+def score_in(text: str) -> int | None:
     """The number in `10`, `9U` or `-1`; None for `No`."""
     return int(match[0]) if (match := re.match(r"[+-]?\d{1,4}", text)) else None

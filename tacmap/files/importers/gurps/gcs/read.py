@@ -2,12 +2,14 @@
 
 from tacmap.files.importers.gurps.accessories import senses_from, with_loose
 from tacmap.files.importers.gurps.anatomy import anatomy_fields
-from tacmap.files.importers.gurps.by_hand import tell_of_traits
-from tacmap.files.importers.gurps.character import character, name_or_file, portrait_of, trait_fields
+from tacmap.files.importers.gurps.character import character, name_or_file, portrait_of, reflexes_in
 from tacmap.files.importers.gurps.gcs.armour import locations_of
 from tacmap.files.importers.gurps.gcs.modes import loose_accessories, modes_of
 from tacmap.files.importers.gurps.gcs.numbers import CharacterNumbers
-from tacmap.files.importers.gurps.gcs.rows import rows_of
+from tacmap.files.importers.gurps.gcs.rows import Row, quantity_of, rows_of
+from tacmap.files.importers.gurps.loads import with_spares
+from tacmap.files.importers.gurps.melee import melee_of
+from tacmap.files.importers.gurps.traits import trait_fields
 from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.node import Node
@@ -21,14 +23,19 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
     remarks = Remarks()
     figures, profile = CharacterNumbers(root, remarks), root.child("profile")
     traits, gear = ([row.as_trait for row in figures.active if row.section == key] for key in ("traits", "equipment"))
-    tell_of_traits(traits, remarks)
-    weapons = weapons_of((modes_of(row, figures) for row in figures.rows), remarks, owned=True)
+    items = [modes_of(row, figures) for row in figures.rows]
+    carried = [(row.name, round(quantity_of(row.node))) for row in figures.active if _is_plain_gear(row)]
+    weapons = with_spares(weapons_of(items, remarks, owned=True), carried, remarks)
+    anatomy = anatomy_fields(locations_of(root, figures.active, remarks), remarks)
     fields = {
         **figures.sheet_fields(),
-        **anatomy_fields(locations_of(root, figures.active, remarks), remarks),
-        **trait_fields(traits, figures.skills, profile.text("gender"), senses_from(gear, remarks)),
+        **anatomy,
+        **trait_fields(
+            traits, figures.skills, anatomy["dr"], remarks, profile.text("gender"), senses_from(gear, remarks)
+        ),
         "weapons": with_loose(weapons, loose_accessories(figures.active), remarks),
     }
+    fields["melee"] = melee_of(items, remarks, owned=True, in_parry=reflexes_in(fields) + figures.shield_in_parry)
     portrait = ""
     if "portrait" in profile:
         portrait = portrait_of(from_base64(str(profile.fields["portrait"])), pictures, remarks)
@@ -36,10 +43,15 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
     return character(name, root.text("id"), portrait, fields, remarks, figures.listed_dodge)
 
 
+def _is_plain_gear(row: Row) -> bool:
+    return row.section == "equipment" and not row.node.children("weapons")
+
+
 def read_library(root: Node) -> Imported:
     remarks = Remarks()
     rows = rows_of(root, "rows")
-    weapons = weapons_of(map(modes_of, rows), remarks)
-    if not (weapons or remarks.skipped or any("description" in row.node for row in rows)):
-        raise InputError(t("import.no_ranged", "the library has no ranged weapons"))
-    return remarks.added_to(Imported(weapons=weapons))
+    items = [modes_of(row) for row in rows]
+    weapons, melee = weapons_of(items, remarks), melee_of(items, remarks)
+    if not (weapons or melee or remarks.skipped or any("description" in row.node for row in rows)):
+        raise InputError(t("import.no_library_weapons", "the library has no weapons"))
+    return remarks.added_to(Imported(weapons=weapons, melee=melee))

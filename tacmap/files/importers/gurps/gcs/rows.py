@@ -57,15 +57,21 @@ class Row:
 
     @property
     def details(self) -> str:
-        return "; ".join((self.notes, *(self.filled(f"{each.name} {each.notes}") for each in self.modifiers)))
+        return "; ".join((self.notes, *(self.filled(each.summary) for each in self.modifiers)))
+
+    @property
+    def summary(self) -> str:
+        """Its name, level and notes."""
+        return " ".join(filter(None, (self.name, f"{self.level:g}" if self.level else "", self.notes)))
 
     @cached_property
     def bonuses(self) -> list[tuple[Node, float]]:
-        """Its own features and its modifiers', each with its whole amount."""
+        """Its own features and its modifiers', each with its whole amount. The row's switch turns some of them off."""
         return [
             (feature, feature.number("amount") * ((holder.level or self.level) if feature.flag("per_level") else 1))
             for holder in (self, *self.modifiers)
             for feature in holder.node.children("features")
+            if self.node.flag("switched_on") or not feature.flag("switchable")
         ]
 
     def attribute_bonus(self, *names: str, limitation: str = "none") -> float:

@@ -1,0 +1,78 @@
+"""What the names in a template mean: generic weapons as GMs call them, and skills."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
+from tacmap.text import LANGUAGES
+
+_NICKNAMES = {
+    "frag": "fragmentation", "flamer": "flamethrower", "smg": "submachine gun", "lmg": "light machine gun",
+    "hmg": "heavy machine gun", "mg": "machine gun", "pdw": "personal defence weapon", "rpg": "rocket launcher",
+    "flashbang": "stun grenade", "handgun": "pistol", "autopistol": "automatic pistol", "laspistol": "laser pistol",
+    "lasgun": "laser rifle", "krak": "anti-armour", "defense": "defence", "sword": "broadsword", "dagger": "knife",
+    "staff": "quarterstaff", "shortsword": "short sword", "chainsword": "chain sword", "brawling": "fists",
+    "grenades": "grenade",
+}  # fmt: skip
+UNARMED_SKILLS = {
+    "Brawling": "斗殴", "Boxing": "拳击", "Karate": "空手道", "Judo": "柔道",
+    "Wrestling": "摔跤", "Sumo Wrestling": "相扑",
+}  # fmt: skip
+"""The rules look these up by their English names, so the Chinese ones are read as those."""
+_OTHER_SKILLS = (
+    "Acrobatics|Acting|Athletics|Axe/Mace|Beam Weapons|Camouflage|Climbing|Cloak|Diplomacy|Driving|Escape|Explosives"
+    "|Fast-Draw|Fast-Talk|First Aid|Forced Entry|Gunner|Guns|Holdout|Intimidation|Jumping|Leadership|Lockpicking"
+    "|Observation|Physician|Piloting|Riding|Running|Search|Shadowing|Shield|Soldier|Stealth|Streetwise|Survival"
+    "|Swimming|Tactics|Throwing|Thrown Weapon|Tracking|Traps|潜行|急救|攀爬|观察|开锁|投掷|追踪|游泳|跳跃|战术"
+)
+SKILLS = (*UNARMED_SKILLS, *_OTHER_SKILLS.split("|"))
+
+
+def skill_named(typed: str) -> str | None:
+    """Returns the common skill that these words name, with any speciality, or None."""
+    name, bracket, speciality = (part.strip() for part in typed.partition("("))
+    name = next((english for english, chinese in UNARMED_SKILLS.items() if chinese == name), name)
+    known = next(
+        (each for each in SKILLS if each.casefold().replace("-", " ") == name.casefold().replace("-", " ")), None
+    )
+    return f"{known} ({speciality}" if known and bracket else known
+
+
+def item_of(name: str) -> str:
+    """Returns a mode's name without the usage in brackets."""
+    return re.sub(r"\s*[(（].*[)）]$", "", name)
+
+
+def generic_modes(name: str, system_id: str) -> list[Any]:
+    """Finds a generic weapon by its name in any language, and returns its modes named in the GM's.
+
+    A whole name comes first, then a nickname, then part of a name. Only a melee weapon has several modes.
+    """
+    meant = " ".join(_NICKNAMES.get(word, word) for word in name.casefold().split())
+    ours: list[Any] = [*generic_weapons(system_id), *generic_melee_weapons(system_id)]
+    ranged = len(generic_weapons(system_id))
+    for find, words in ((_exactly, name), (_exactly, meant), (_partly, name), (_partly, meant)):
+        for language in LANGUAGES:
+            listed: list[Any] = [*generic_weapons(system_id, language), *generic_melee_weapons(system_id, language)]
+            names = [each.name if n < ranged else item_of(each.name) for n, each in enumerate(listed)]
+            if (found := find(words.casefold(), [each.casefold() for each in names])) is not None:
+                same = [ours[n] for n in range(ranged, len(names)) if names[n] == names[found]]
+                return [ours[found]] if found < ranged else same
+    return []
+
+
+def _exactly(name: str, names: Sequence[str]) -> int | None:
+    return names.index(name) if name in names else None
+
+
+def _partly(name: str, names: Sequence[str]) -> int | None:
+    """Finds the first name that has all of these words."""
+    words = set(re.findall(r"\w+", name))
+    near = [n for n, each in enumerate(names) if words and words <= set(re.findall(r"\w+", each))]
+    # A grenade is a "Stun grenade" sooner than a "Grenade launcher", and a knife is one to stab with.
+    return min(
+        near,
+        key=lambda n: (words.isdisjoint(names[n].partition(",")[0].split()[-1:]), names[n].startswith("throwing")),
+        default=None,
+    )
