@@ -16,6 +16,9 @@ from tacmap.schema import Control, replace, with_value
 from tacmap.text import Text, t
 
 _COUNTS = ("shots", "seconds")
+_LEVELS = ("deceptive",)
+"""The numbers whose every value is a choice of its own, and costs no ammunition."""
+_TACTICS = ("rapid", "dual")
 _MOST_COUNTS = 16
 _AIM_KEY = "A"
 
@@ -96,7 +99,16 @@ def _variants(plan: Plan, action: Action) -> Iterator[tuple[Text, object, bool]]
 def _values(control: Control, plan: Plan) -> list[tuple[Text, object]]:
     if control.key == "mode" and not plan.alternatives:
         return [(choice.label, choice.value) for choice in control.choices]
-    if control.key not in _COUNTS or control.kind != "number":
+    if control.key == "maneuver" and any(each.key in _TACTICS for each in plan.controls):
+        return [(choice.label, choice.value) for choice in control.choices]
+    if control.key in _TACTICS:
+        return [
+            (
+                t("compare.without", "No {what}", what=control.label) if control.value else control.label,
+                not control.value,
+            )
+        ]
+    if control.key not in (*_COUNTS, *_LEVELS) or control.kind != "number":
         return []
     step = (control.high - control.low) // _MOST_COUNTS + 1
     counts = sorted({*range(control.low, control.high, step), control.high})
@@ -119,4 +131,8 @@ def _after_aiming(scene: Scene, action: Action, plan: Plan) -> list[Option]:
     except Unanswered:
         return []
     odds = _odds_if_allowed(plan_of(resolution.scene, action), plan)
-    return [Option(t("compare.aim", "Aim one more turn"), aim, odds)] if odds else []
+    return (
+        [Option(offer.label if aim.kind == "evaluate" else t("compare.aim", "Aim one more turn"), aim, odds)]
+        if odds
+        else []
+    )

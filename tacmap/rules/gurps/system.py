@@ -17,7 +17,8 @@ from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.actions.aim import aim, check_aim, check_designate, designate
-from tacmap.rules.gurps.actions.defend import all_out_defense, check_defend, check_pass, do_nothing
+from tacmap.rules.gurps.actions.check import CheckOptions, check, check_check, describe_check
+from tacmap.rules.gurps.actions.defend import DefendOptions, all_out_defense, check_defend, check_pass, do_nothing
 from tacmap.rules.gurps.actions.draft import draft
 from tacmap.rules.gurps.actions.fight_fire import (
     check_douse,
@@ -27,7 +28,29 @@ from tacmap.rules.gurps.actions.fight_fire import (
     put_out,
     start_fire,
 )
-from tacmap.rules.gurps.actions.gm import HarmOptions, HealOptions, check_harm, check_heal, harm, heal
+from tacmap.rules.gurps.actions.first_aid import FirstAidOptions, check_first_aid, describe_first_aid, first_aid
+from tacmap.rules.gurps.actions.fright import (
+    FrightOptions,
+    SurpriseOptions,
+    check_fright,
+    check_surprise,
+    describe_fright,
+    describe_surprise,
+    fright,
+    surprise,
+)
+from tacmap.rules.gurps.actions.gm import (
+    FallOptions,
+    HarmOptions,
+    HealOptions,
+    check_fall,
+    check_harm,
+    check_heal,
+    describe_fall,
+    harm,
+    heal,
+    take_fall,
+)
 from tacmap.rules.gurps.actions.guide import check_guide, guide
 from tacmap.rules.gurps.actions.handle_grenade import (
     GrenadeOptions,
@@ -39,9 +62,14 @@ from tacmap.rules.gurps.actions.handle_grenade import (
     smother,
 )
 from tacmap.rules.gurps.actions.listen import check_listen, listen
+from tacmap.rules.gurps.actions.melee.ready import ReadyMeleeOptions, check_ready_melee, ready_melee
+from tacmap.rules.gurps.actions.melee.smash import check_smash, smash
+from tacmap.rules.gurps.actions.melee.strike import check_evaluate, check_strike, evaluate, feint, strike
+from tacmap.rules.gurps.actions.melee.wait import check_melee_wait, melee_wait, poised_figures
+from tacmap.rules.gurps.actions.melee.wrestle import CONTESTS, check_contest, check_let_go, let_go, wrestle
 from tacmap.rules.gurps.actions.move import MoveOptions, check_move, move
 from tacmap.rules.gurps.actions.overwatch import check_wait, wait
-from tacmap.rules.gurps.actions.posture import PostureOptions, change_posture, check_posture
+from tacmap.rules.gurps.actions.posture import PostureOptions, change_posture, check_fly, check_posture, fly
 from tacmap.rules.gurps.actions.ready import ReadyOptions, check_ready, check_ready_shield, ready, ready_shield
 from tacmap.rules.gurps.actions.ropes import (
     CutOptions,
@@ -58,6 +86,7 @@ from tacmap.rules.gurps.actions.shoot import check_shoot, shoot
 from tacmap.rules.gurps.actions.spray import check_spray, spray
 from tacmap.rules.gurps.actions.suppress import check_suppress, suppress
 from tacmap.rules.gurps.actions.turn import begin_turn, end_turn
+from tacmap.rules.gurps.combat.holds import settle_holds
 from tacmap.rules.gurps.combat.maneuvers import stays_conscious
 from tacmap.rules.gurps.combat.movement import reach
 from tacmap.rules.gurps.display.action_plans import (
@@ -75,9 +104,13 @@ from tacmap.rules.gurps.display.overlays import overlays_of
 from tacmap.rules.gurps.display.shoot_plan import describe_guide, describe_shoot
 from tacmap.rules.gurps.display.spray_plan import describe_spray
 from tacmap.rules.gurps.display.status import status_of
+from tacmap.rules.gurps.display.strike_plan import describe_contest, describe_feint, describe_smash, describe_strike
+from tacmap.rules.gurps.display.strike_shapes import reach_shape
 from tacmap.rules.gurps.display.suppress_plan import describe_suppress
+from tacmap.rules.gurps.melee.options import MELEE_RULES, StrikeOptions
 from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, locations_of
 from tacmap.rules.gurps.model.effects import EFFECT_TYPES
+from tacmap.rules.gurps.model.melee_modes import melee_in_hand, mode_with_id, with_melee
 from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
 from tacmap.rules.gurps.model.options import OPTIONAL_RULES, AttackOptions
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_state, with_weapon
@@ -88,7 +121,7 @@ from tacmap.rules.gurps.ranged.log import log_summary
 from tacmap.rules.gurps.special.tethers import ropes_of
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
-from tacmap.schema import Record
+from tacmap.schema import Record, replace
 from tacmap.text import Text, t
 
 Resolve = Callable[[Resolution, Action], None]
@@ -99,6 +132,7 @@ def _effortless(resolve: Resolve) -> Resolve:
 
     def resolved(resolution: Resolution, action: Action) -> None:
         resolve(resolution, action)
+        settle_holds(resolution)
         log_summary(resolution)
 
     return resolved
@@ -114,25 +148,33 @@ def _strenuous(resolve: Resolve) -> Resolve:
     return _effortless(resolved)
 
 
-def _ready_rule(scene: Scene, action: Action) -> ActionRule:
-    """The rule that a Ready follows. With no weapon named, it goes to a net, a rope or an unready shield first."""
+def _ready_rule(scene: Scene, action: Action) -> tuple[ActionRule, Action]:
+    """The rule that a Ready follows, and the action in that rule's terms.
+
+    With no weapon named, it goes to a net, a rope or an unready shield first.
+    """
     actor = scene.token(action.actor)
+    sheet = sheet_of(actor)
     if action.weapon is None:
         if actor.has("entangled"):
-            return ACTIONS["escape"]
+            return ACTIONS["escape"], action
         if ropes_of(scene, actor):
-            return ACTIONS["pull"]
-        if sheet_of(actor).state.shield_down:
-            return ACTIONS["ready_shield"]
-    return ActionRule("ready", ReadyOptions, check_ready, _strenuous(ready))
+            return ACTIONS["pull"], action
+        if sheet.state.shield_down:
+            return ACTIONS["ready_shield"], action
+    if mode := melee_in_hand(sheet) if action.weapon is None else mode_with_id(sheet, action.weapon):
+        return ACTIONS["ready_melee"], replace(action, weapon=mode.id, options=ReadyMeleeOptions())
+    return ActionRule("ready", ReadyOptions, check_ready, _strenuous(ready)), action
 
 
 def _check_any_ready(scene: Scene, action: Action) -> Verdict:
-    return _ready_rule(scene, action).check(scene, action)
+    rule, action = _ready_rule(scene, action)
+    return rule.check(scene, action)
 
 
 def _any_ready(resolution: Resolution, action: Action) -> None:
-    _ready_rule(resolution.scene, action).resolve(resolution, action)
+    rule, action = _ready_rule(resolution.scene, action)
+    rule.resolve(resolution, action)
 
 
 ACTIONS = by_kind(
@@ -159,10 +201,27 @@ ACTIONS = by_kind(
     ActionRule("ready", ReadyOptions, _check_any_ready, _any_ready),
     ActionRule("ready_shield", NoOptions, check_ready_shield, _strenuous(ready_shield)),
     ActionRule("posture", PostureOptions, check_posture, _strenuous(change_posture)),
-    ActionRule("defend", NoOptions, check_defend, _strenuous(all_out_defense)),
+    ActionRule("defend", DefendOptions, check_defend, _strenuous(all_out_defense)),
     ActionRule("pass", NoOptions, check_pass, _effortless(do_nothing)),
     ActionRule("harm", HarmOptions, check_harm, _effortless(harm), describe_harm),
     ActionRule("heal", HealOptions, check_heal, _effortless(heal), describe_heal),
+    *(
+        ActionRule(kind, StrikeOptions, check_strike, _strenuous(strike), describe_strike)
+        for kind in ("strike", "slam", "shove", "grapple")
+    ),
+    ActionRule("feint", StrikeOptions, check_strike, _strenuous(feint), describe_feint),
+    ActionRule("evaluate", NoOptions, check_evaluate, _strenuous(evaluate)),
+    ActionRule("smash", StrikeOptions, check_smash, _strenuous(smash), describe_smash),
+    ActionRule("melee_wait", NoOptions, check_melee_wait, _strenuous(melee_wait)),
+    ActionRule("ready_melee", ReadyMeleeOptions, check_ready_melee, _strenuous(ready_melee)),
+    *(ActionRule(kind, NoOptions, check_contest, _strenuous(wrestle), describe_contest) for kind in CONTESTS),
+    ActionRule("let_go", NoOptions, check_let_go, _effortless(let_go)),
+    ActionRule("fly", NoOptions, check_fly, _effortless(fly)),
+    ActionRule("check", CheckOptions, check_check, _effortless(check), describe_check),
+    ActionRule("first_aid", FirstAidOptions, check_first_aid, _strenuous(first_aid), describe_first_aid),
+    ActionRule("fright", FrightOptions, check_fright, _effortless(fright), describe_fright),
+    ActionRule("surprise", SurpriseOptions, check_surprise, _effortless(surprise), describe_surprise),
+    ActionRule("fall", FallOptions, check_fall, _effortless(take_fall), describe_fall),
 )
 
 
@@ -177,7 +236,7 @@ class Gurps:
     effect_types = EFFECT_TYPES
     actions = ACTIONS
     conditions: Mapping[str, Text] = CONDITIONS
-    optional_rules: Mapping[str, Text] = OPTIONAL_RULES
+    optional_rules: Mapping[str, Text] = OPTIONAL_RULES | MELEE_RULES
     switches: tuple[str, ...] = ("strays", "overpenetration", "malfunctions", "minor_foes_drop", "attack_ends_turn")
     protection_label = t("gurps.protection", "Cover DR")
 
@@ -212,14 +271,20 @@ class Gurps:
         return t("gurps.ruler", "{modifier} to hit", modifier=modifier)
 
     def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
-        return with_state(token, in_hand=weapon) if find_weapon(sheet_of(token).weapons, weapon) else token
+        sheet = sheet_of(token)
+        return with_state(token, in_hand=weapon) if find_weapon((*sheet.weapons, *sheet.melee), weapon) else token
 
     def after_removing(self, token: Token, weapon: int) -> Token:
-        aim = state_of(token).aim
-        return with_state(token, aim=None) if aim and aim.weapon == weapon else token
+        state = state_of(token)
+        return with_state(
+            token,
+            aim=None if state.aim and state.aim.weapon == weapon else state.aim,
+            off_hand=None if state.off_hand == weapon else state.off_hand,
+            poised=None if state.poised == weapon else state.poised,
+        )
 
     def with_weapon_edited(self, token: Token, weapon: int, changes: Mapping[str, Any]) -> Token:
-        return with_weapon(token, weapon, **changes)
+        return with_melee(with_weapon(token, weapon, **changes), weapon, **changes)
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
         return offers_for(scene, token)
@@ -229,6 +294,7 @@ class Gurps:
 
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
         begin_turn(resolution, token_id)
+        settle_holds(resolution)
         log_summary(resolution)
 
     def end_turn(self, resolution: Resolution, token_id: int) -> None:
@@ -241,7 +307,8 @@ class Gurps:
         return reach(scene, token)
 
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
-        return overlays_of(scene, selected)
+        waiting = ((each, mode_with_id(sheet_of(each), state_of(each).poised)) for each in poised_figures(scene))
+        return (*overlays_of(scene, selected), *(reach_shape(each, mode, "warning") for each, mode in waiting if mode))
 
     def location_labels(self, token: Token) -> Mapping[str, Text]:
         return {each.key: each.label for each in (*locations_of(sheet_of(token)), WEAPON, BOTTLE)}

@@ -6,7 +6,10 @@ from tacmap.rules.gurps.actions.shoot import shot_of
 from tacmap.rules.gurps.actions.spray import angle_to, even_split, shared_out, spray_of
 from tacmap.rules.gurps.combat.hit_location import Placement
 from tacmap.rules.gurps.combat.target import cover_target
+from tacmap.rules.gurps.melee.options import StrikeOptions
+from tacmap.rules.gurps.melee.setup import at_an_open_location, strike_of
 from tacmap.rules.gurps.model.body import torso_of
+from tacmap.rules.gurps.model.melee_modes import Mode, melee_in_hand, mode_with_id, punch
 from tacmap.rules.gurps.model.options import RANDOM, AttackOptions, options_of
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.model.wielded import GUNS, LOBBED, Wielded, in_hand
@@ -19,11 +22,32 @@ from tacmap.schema import replace
 
 
 def draft(scene: Scene, gesture: Gesture) -> Action:
-    """Makes a drag a shot, spray or suppression, with likely options."""
+    """Makes a drag a strike, shot, spray or suppression, with likely options."""
+    if mode := _melee_mode(scene, gesture):
+        return _blow(scene, replace(gesture, weapon=mode.id))
     action = gesture.as_action("shoot", AttackOptions())
     try:
         return _filled_in(scene, action)
     except Refused:  # The plan will say why.
+        return action
+
+
+def _melee_mode(scene: Scene, gesture: Gesture) -> Mode | None:
+    """The melee mode that a drag uses, or None if it shoots. A figure with no weapon at all punches."""
+    sheet = sheet_of(scene.token(gesture.actor))
+    if gesture.weapon is not None:
+        return mode_with_id(sheet, gesture.weapon)
+    return melee_in_hand(sheet) or (None if sheet.weapons or "vehicle" in sheet.traits else punch(sheet))
+
+
+def _blow(scene: Scene, gesture: Gesture) -> Action:
+    """Makes a strike at the torso, or at what can be reached if that cannot. At cover it is a smash."""
+    if gesture.cover is not None and not gesture.targets:
+        return gesture.as_action("smash", StrikeOptions())
+    action = replace(gesture, targets=gesture.targets[-1:]).as_action("strike", StrikeOptions())
+    try:
+        return at_an_open_location(strike_of(scene, action)).action
+    except Refused:
         return action
 
 

@@ -6,8 +6,10 @@ from tacmap.rules.gurps.area.grenades import burn_fuses
 from tacmap.rules.gurps.harm.afflictions import recover_from_stun, suffocate, wear_off
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state, with_weapon
+from tacmap.rules.gurps.model.state import Edge
 from tacmap.rules.gurps.special.missiles import fly_homing_missiles, lose_unsteered_missiles
 from tacmap.rules.gurps.special.tethers import update_snares
+from tacmap.schema import replace
 
 
 def begin_turn(resolution: Resolution, token_id: int) -> None:
@@ -33,6 +35,15 @@ def begin_turn(resolution: Resolution, token_id: int) -> None:
             recovering=False,
             blocked=False,
             dropped_from=(),
+            guard=None,
+            guard_down=False,
+            parries=(),
+            swung=(),
+            retreated_from=None,
+            poised=None,
+            feint=_aged(sheet.state.feint),
+            evaluation=_aged(sheet.state.evaluation),
+            winded=max(0, sheet.state.winded - 1),
             numb={key: seconds - 1 for key, seconds in sheet.state.numb.items() if seconds > 1},
         )
     )
@@ -43,6 +54,11 @@ def begin_turn(resolution: Resolution, token_id: int) -> None:
     keep_burning(resolution, token_id)
     suffocate(resolution, token_id)
     _feel_shock(resolution, token_id)
+
+
+def _aged(edge: Edge | None) -> Edge | None:
+    """What is left of a Feint or an Evaluate as a turn begins. Each lasts through one more turn."""
+    return replace(edge, fresh=False) if edge and edge.fresh else None
 
 
 def _feel_shock(resolution: Resolution, token_id: int) -> None:

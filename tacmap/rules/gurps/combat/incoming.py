@@ -2,9 +2,30 @@
 
 from typing import NamedTuple
 
+from tacmap.geometry.hexes import Hex
+from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.scene import Token
 from tacmap.text import Text
+
+
+class Contact(NamedTuple):
+    """What a melee attack adds to `Incoming`."""
+
+    weight: float | None = None
+    """In pounds, for breaking what parries it."""
+    flail: bool = False
+    unarmed: bool = False
+    thrust: bool = False
+    close: bool = False
+    """Whether the limits of close combat hold."""
+    at_weapon: bool = False
+    """Whether it is aimed at the defender's weapon, which alone can parry it."""
+    retreat_to: Hex | None = None
+    """Where a retreat would go, or None if the defender cannot retreat."""
+    retreats: bool = False
+    """Whether the GM has picked a retreat."""
+    feverish: bool = False
 
 
 class Incoming(NamedTuple):
@@ -22,6 +43,10 @@ class Incoming(NamedTuple):
     """What this attack adds to one of the defences: its key, the modifier and the reason."""
     wanted: str | None = None
     """The defence that the GM has picked, if any."""
+    tricks: tuple[Modifier, ...] = ()
+    """Penalties to every defence that the defender does not know of, such as a Feint's."""
+    contact: Contact | None = None
+    """None for a ranged attack."""
 
     @property
     def from_behind(self) -> bool:

@@ -2,11 +2,12 @@
 
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.harm.death import keeps_awake
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim, put_out_of_action
 from tacmap.rules.gurps.model.effects import NET_HP, Snare
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
-from tacmap.rules.gurps.rolls import HT, WILL, itemised_score, roll_against
+from tacmap.rules.gurps.rolls import WILL, itemised_score, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.text import Text, t
 
@@ -90,12 +91,9 @@ def stays_conscious(resolution: Resolution, token_id: int) -> bool:
     if sheet.state.rolled_to_stay_conscious or token.has(*OUT) or not (sheet.hp_left <= 0 or spent):
         return True
     token = resolution.put(with_state(token, rolled_to_stay_conscious=sheet.state.up))
-    below = (-(-sheet.hp_left // sheet.full_hp), t("gurps.mod.below_zero", "Far below 0 HP"))
-    rolls = ([itemised_score(sheet.ht, HT, below)] if sheet.hp_left <= 0 else []) + (
-        [itemised_score(sheet.willpower, WILL)] if spent else []
-    )
-    label = t("gurps.roll.consciousness", "Staying conscious")
-    if all(roll_against(resolution, "consciousness", label, token, lines).success for lines in rolls):
+    label, will = t("gurps.roll.consciousness", "Staying conscious"), itemised_score(sheet.willpower, WILL)
+    awake = sheet.hp_left > 0 or keeps_awake(resolution, token)
+    if awake and (not spent or roll_against(resolution, "consciousness", label, token, will).success):
         return True
     put_out_of_action(resolution, token_id, "unconscious")
     return False
@@ -111,7 +109,7 @@ def take_maneuver(
     """
     cease_fire(resolution, token_id)
     token = resolution.token(token_id)
-    token = token if keeps_aim else lose_aim(token)
+    token = with_state(token if keeps_aim else lose_aim(token), poised=None, guard=None)
     if state_of(token).up:
         return resolution.put(with_state(token, maneuver=maneuver, acted=True, rooted=rooted))
     return resolution.put(with_state(token, maneuver=maneuver, moved_yd=0, spent=0.0, hurt=0, doubled=False))

@@ -8,11 +8,12 @@ from tacmap.geometry.hexes import DIRECTIONS, Hex, turns_between
 from tacmap.geometry.paths import reachable
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.walking import Route, closed_hexes, is_rough_ground
+from tacmap.rules.gurps.combat.holds import is_held_in_place
 from tacmap.rules.gurps.combat.maneuvers import cannot, incapacity_refusals, snare_refusals
 from tacmap.rules.gurps.model.body import disabled_locations
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.state import MANEUVERS
-from tacmap.scene import Scene, Token
+from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS
+from tacmap.scene import GROUND, Position, Scene, Token
 from tacmap.scene.edits import vehicle_name
 from tacmap.scene.token import POSTURES
 from tacmap.text import t
@@ -26,6 +27,7 @@ class PathStep(NamedTuple):
     facing: int
     spent: float
     """Movement points so far in this move."""
+    level: str = GROUND
 
 
 class Allowance(NamedTuple):
@@ -45,47 +47,64 @@ class Footing:
         self._posture = (
             float(sheet_of(mover).move_now) if mover.posture == "prone" else _POSTURE_COST.get(mover.posture, 0)
         )
-        self._crowd = [at for each in scene.tokens if each.id != mover.id and not each.vehicle for at in each.hexes]
+        others = (each for each in scene.tokens if each.id != mover.id and not each.vehicle)
+        self._crowd = [Position(at, each.level) for each in others for at in each.hexes]
+        self._level = mover.level
         self._any_rough = any(cover.preset.rough for cover in scene.cover)
-        self._extra: dict[Hex, float] = {}
+        self._extra: dict[Position, float] = {}
 
-    def ways(self, facing: int, direction: int, onto: Hex, climbs: bool) -> list[tuple[float, int]]:
+    def ways(self, facing: int, direction: int, onto: Hex, climbs: bool, level: str = "") -> list[tuple[float, int]]:
         """The (cost, new facing) of each way to enter a hex: turning to face it, or going sideways or backwards."""
-        if onto not in self._extra:
-            bad = self._any_rough and is_rough_ground(self._scene, onto)
-            self._extra[onto] = self._posture + (0 if self._flying else self._crowd.count(onto) + bad)
-        extra, turns = self._extra[onto] + climbs, turns_between(facing, direction)
+        place = Position(onto, level or self._level)
+        if place not in self._extra:
+            bad = self._any_rough and is_rough_ground(self._scene, *place)
+            self._extra[place] = self._posture + (0 if self._flying else self._crowd.count(place) + bad)
+        extra, turns = self._extra[place] + (climbs and not self._flying), turns_between(facing, direction)
         return [(max(1, turns) + extra, direction), *([(2 + extra, facing)] if turns > 1 else [])]
 
 
 def path_steps(scene: Scene, mover: Token, route: Route) -> tuple[PathStep, ...]:
     """The steps along a route, with the facings that cost least. On a tie the figure keeps its facing."""
     footing = Footing(scene, mover)
-    best: dict[int, tuple[PathStep, ...]] = {mover.facing: (PathStep(mover.hex, mover.facing, 0),)}
-    for (start, end), climbs in zip(pairwise(route.hexes), route.climbs, strict=True):
+    best: dict[int, tuple[PathStep, ...]] = {mover.facing: (PathStep(mover.hex, mover.facing, 0, mover.level),)}
+    for (start, end), climbs, stairs, level in zip(
+        pairwise(route.hexes), route.climbs, route.stairs, route.levels[1:], strict=True
+    ):
+        if start == end:
+            best = {way: (*path, PathStep(end, way, path[-1].spent + stairs, level)) for way, path in best.items()}
+            continue
         direction, before, best = DIRECTIONS.index((end[0] - start[0], end[1] - start[1])), best, {}
         for path in before.values():
-            for price, facing in footing.ways(path[-1].facing, direction, end, climbs):
+            for price, facing in footing.ways(path[-1].facing, direction, end, climbs, level):
                 if facing not in best or path[-1].spent + price < best[facing][-1].spent:
-                    best[facing] = (*path, PathStep(end, facing, path[-1].spent + price))
+                    best[facing] = (*path, PathStep(end, facing, path[-1].spent + price, level))
     return min(best.values(), key=lambda path: (path[-1].spent, path[-1].facing != mover.facing))[1:]
+
+
+def move_of(token: Token) -> int:
+    """A figure's Move, on foot or on the wing."""
+    sheet = sheet_of(token)
+    return sheet.air_move if sheet.flies and token.has("flying") else sheet.move_now
 
 
 def allowance(mover: Token) -> Allowance:
     sheet = sheet_of(mover)
-    state, move = sheet.state, sheet.move_now
+    state, move = sheet.state, move_of(mover)
     if (state.acted and state.rooted) or not move:
         return Allowance(0, 0)
     step_yd = max(0, sheet.step_yd - state.moved_yd)
     if not state.acted or state.maneuver == "move_and_attack":
         sprints = state.ran_yd >= move and not state.acted
         return Allowance((max(move + 1, math.floor(1.2 * move)) if sprints else move) - state.spent, step_yd)
-    return Allowance(half_move_yd(mover) - state.spent if state.maneuver in ("determined", "defend") else 0, step_yd)
+    hurries = state.maneuver == "determined" or (state.maneuver == "defend" and state.guard in (None, "dodge"))
+    return Allowance(half_move_yd(mover) - state.spent if hurries else 0, step_yd)
 
 
 def immobility_refusals(scene: Scene, mover: Token) -> tuple[Refusal, ...]:
     """Why a figure cannot move at all."""
     refusals = (*incapacity_refusals(mover, "immobile", "pinned"), *snare_refusals(scene, mover, "leg", "foot"))
+    if is_held_in_place(scene, mover):
+        refusals += (cannot(mover, CONDITIONS["grappled"]),)
     lame = disabled_locations(sheet_of(mover), "leg", "foot")
     if mover.posture == "sitting":
         refusals += (cannot(mover, POSTURES["sitting"]),)
@@ -127,12 +146,11 @@ def reach(scene: Scene, mover: Token) -> tuple[Hex, ...]:
         return ()
     left, closed = allowance(mover), closed_hexes(scene, mover)
     start = (scene.terrain, mover.hex, mover.facing)
-    run = reachable(*start, min(left.points, _MOST_SHADED_POINTS), Footing(scene, mover).ways, mover.altitude, closed)
-    step = reachable(
-        *start, min(left.step_yd, _MOST_SHADED_POINTS), lambda *_: [(1, mover.facing)], mover.altitude, closed
-    )
+    where = (mover.altitude, closed, mover.level)
+    run = reachable(*start, min(left.points, _MOST_SHADED_POINTS), Footing(scene, mover).ways, *where)
+    step = reachable(*start, min(left.step_yd, _MOST_SHADED_POINTS), lambda *_: [(1, mover.facing)], *where)
     return tuple(at for at in run | step if at != mover.hex)
 
 
 def half_move_yd(token: Token) -> int:
-    return max(2, math.ceil(sheet_of(token).move_now / 2))
+    return max(2, math.ceil(move_of(token) / 2))

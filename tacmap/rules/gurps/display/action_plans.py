@@ -56,7 +56,7 @@ def describe_listen(scene: Scene, action: Action, plan: Plan) -> Plan:
 
 def describe_move(scene: Scene, action: Action, plan: Plan) -> Plan:
     mover = scene.token(action.actor)
-    way, left = route(scene, mover, action.hexes), allowance(mover)
+    way, left = route(scene, mover, action.hexes, action.level), allowance(mover)
     if not (path := path_steps(scene, mover, way)):
         return plan
     caption = t("gurps.caption.move", "{cost} of {left} MP", cost=path[-1].spent, left=max(0, left.points))
@@ -85,7 +85,7 @@ def describe_harm(scene: Scene, action: Action, plan: Plan) -> Plan:
         )
         for each in locations_of(sheet_of(token))
     )
-    label = t("gurps.random_location", "Random")
+    label = t("gurps.random_location", "Random location")
     diagram += (DiagramLocation(RANDOM, label, (), "exposed", None, replace(options, location=RANDOM), chosen is None),)
     note = t("gurps.note.harm", "Type dice or a total, with the type: 2d+1 cut, 7(2) imp. DR applies.")
     return replace(plan, controls=(_damage_control(action),), locations=diagram, notes=(note,))

@@ -7,24 +7,30 @@ from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.protocol import Offer
 from tacmap.rules.common.weapons import NO_ID
+from tacmap.rules.gurps.actions.check import check_offers
+from tacmap.rules.gurps.actions.defend import DefendOptions
 from tacmap.rules.gurps.actions.fight_fire import DOUSE, PUT_OUT, START_FIRE
-from tacmap.rules.gurps.actions.gm import HARM, HEAL, HealOptions
+from tacmap.rules.gurps.actions.first_aid import first_aid_offers
+from tacmap.rules.gurps.actions.fright import fright_offers
+from tacmap.rules.gurps.actions.gm import HARM, HEAL, HealOptions, fall_offer
 from tacmap.rules.gurps.actions.guide import GUIDE
 from tacmap.rules.gurps.actions.handle_grenade import PICK_UP, SMOTHER, GrenadeOptions
 from tacmap.rules.gurps.actions.listen import LISTEN
 from tacmap.rules.gurps.actions.overwatch import WAIT
-from tacmap.rules.gurps.actions.posture import PostureOptions
-from tacmap.rules.gurps.actions.ready import READY_SHIELD, ReadyOptions, Task, job_for
+from tacmap.rules.gurps.actions.posture import PostureOptions, flight_label
+from tacmap.rules.gurps.actions.ready import READY_SHIELD, ReadyOptions, Task, job_for, other_loads
 from tacmap.rules.gurps.actions.ropes import CUT, ESCAPE, PULL, RELEASE, CutOptions
 from tacmap.rules.gurps.actions.suppress import SUPPRESS
 from tacmap.rules.gurps.area.grenades import grenades_on_the_ground, held_by
-from tacmap.rules.gurps.combat.maneuvers import roped_by, snare_refusals, snares_on
+from tacmap.rules.gurps.combat.maneuvers import roped_by, snares_on
+from tacmap.rules.gurps.combat.parry import block_score
+from tacmap.rules.gurps.display.melee_offers import grappling_offers, melee_offers
 from tacmap.rules.gurps.model.effects import Flames, Missile
 from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.state import MANEUVERS, OUT
+from tacmap.rules.gurps.model.state import MANEUVERS, OUT, Guard
 from tacmap.rules.gurps.model.wielded import GUNS, Wielded, in_hand, wielded_weapons
-from tacmap.rules.gurps.ranged.setup import weapon_trouble
+from tacmap.rules.gurps.ranged.setup import hands_tied, weapon_trouble
 from tacmap.rules.gurps.special.missiles import DESIGNATE
 from tacmap.rules.gurps.special.tethers import ropes_of
 from tacmap.scene import Scene, Token
@@ -43,9 +49,18 @@ def _act(token: Token, kind: str, weapon: int | None = None, options: Record | N
 def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
     """A figure's action buttons, most urgent first, with all but the first few folded away."""
     found = (
-        [] if token.has(*OUT) else [*_urgent_offers(scene, token), *_weapon_offers(scene, token), *_own_offers(token)]
+        []
+        if token.has(*OUT)
+        else [
+            *grappling_offers(scene, token),
+            *_urgent_offers(scene, token),
+            *_weapon_offers(scene, token),
+            *melee_offers(scene, token),
+            *_own_offers(token),
+        ]
     )
     found += _map_offers(scene, token)
+    found += [*check_offers(token), *first_aid_offers(scene, token), *fright_offers(token), fall_offer(token)]
     found += [
         Offer(_act(token, "harm"), HARM, folded=True),
         Offer(_act(token, "heal", options=HealOptions(max(1, sheet_of(token).injury))), HEAL, folded=True),
@@ -78,7 +93,9 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     if token.has("burning", "ablaze"):
         yield Offer(_act(token, "put_out"), PUT_OUT)
     if snares := snares_on(scene, token):
-        if not (snares[0].stuck or (snares[0].what == "lariat" and scene.find(snares[0].holder))):
+        if not (
+            snares[0].stuck or (snares[0].what == "lariat" and not snares[0].small and scene.find(snares[0].holder))
+        ):
             yield Offer(_act(token, "escape"), ESCAPE, key="R")
         yield Offer(_act(token, "cut", options=CutOptions(_KNIFE)), CUT)
     if ropes_of(scene, token):
@@ -119,8 +136,9 @@ def _map_offers(scene: Scene, token: Token) -> Iterator[Offer]:
 
 def _weapon_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     if (held := in_hand(token)) is None:
+        yield from (offer for each in wielded_weapons(token) for offer in _ready_offers(token, each, held=False))
         return
-    if weapon_trouble(held) is None and not snare_refusals(scene, token, "arm", "hand"):
+    if weapon_trouble(held) is None and not hands_tied(scene, token, held):
         yield from _aim_offers(scene, token, held)
         if held.automatic:
             yield Offer(_act(token, "suppress", held.id), SUPPRESS, "hexes")
@@ -163,6 +181,9 @@ def _ready_offers(token: Token, wielded: Wielded, held: bool) -> Iterator[Offer]
                 named(job.progress(wielded)),
                 folded=wielded.weapon.job != task,
             )
+    for load, job in other_loads(token, wielded):
+        action = _act(token, "ready", wielded.id, ReadyOptions("reload", load))
+        yield Offer(action, named(job.progress(wielded)), folded=True)
 
 
 def _own_offers(token: Token) -> Iterator[Offer]:
@@ -175,5 +196,22 @@ def _own_offers(token: Token) -> Iterator[Offer]:
     for posture, label in changes.items():
         if posture != token.posture and not (rising and posture == "standing"):
             yield Offer(_act(token, "posture", options=PostureOptions(posture)), label, folded=posture != rising)
-    yield Offer(_act(token, "defend"), MANEUVERS["defend"], folded=True)
+    if sheet_of(token).flies:
+        yield Offer(_act(token, "fly"), flight_label(token), folded=True)
+    yield from _defence_offers(token)
     yield Offer(_act(token, "pass"), MANEUVERS["nothing"], folded=True)
+
+
+def _defence_offers(token: Token) -> Iterator[Offer]:
+    """Yields All-Out Defense, which is Increased Dodge, and its other options for a figure that parries or blocks."""
+    sheet = sheet_of(token)
+    yield Offer(_act(token, "defend", options=DefendOptions("dodge")), MANEUVERS["defend"], folded=True)
+    parries, blocks = bool(sheet.melee) or sheet.parry is not None, block_score(sheet) is not None
+    options: tuple[tuple[Guard, bool, Text], ...] = (
+        ("parry", parries, t("gurps.offer.guard_parry", "All-Out Defense: Parry")),
+        ("block", blocks, t("gurps.offer.guard_block", "All-Out Defense: Block")),
+        ("double", parries or blocks, t("gurps.offer.guard_double", "All-Out Defense: Double")),
+    )
+    for guard, possible, label in options:
+        if possible:
+            yield Offer(_act(token, "defend", options=DefendOptions(guard)), label, folded=True)

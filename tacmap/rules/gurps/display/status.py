@@ -5,13 +5,19 @@ from collections.abc import Iterator
 from tacmap.cache import by_identity
 from tacmap.rules.api.shapes import Tone
 from tacmap.rules.api.status import Badge, Status, WeaponChip
+from tacmap.rules.gurps.combat.defence import DEFENCES
+from tacmap.rules.gurps.combat.movement import move_of
+from tacmap.rules.gurps.combat.parry import block_score, plain_parry
+from tacmap.rules.gurps.model.ammunition import LOADS
 from tacmap.rules.gurps.model.body import locations_of
+from tacmap.rules.gurps.model.melee_modes import KICK, PUNCH, Mode, in_off_hand, listed_modes, melee_in_hand
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
 from tacmap.rules.gurps.model.weapon import FAULTS
 from tacmap.rules.gurps.model.wielded import Wielded, in_hand, wielded_weapons
 from tacmap.scene import Token
 from tacmap.scene.edits import MOST_TOKENS
+from tacmap.schema import replace
 from tacmap.text import Text, t, verbatim
 
 _PRIVATE = ("surprised", "dying", "dead", "unconscious", "unseen")
@@ -20,7 +26,7 @@ _PRIVATE = ("surprised", "dying", "dead", "unconscious", "unseen")
 @by_identity(2 * MOST_TOKENS)
 def status_of(token: Token) -> Status:
     """A figure's health, badges and weapons. It is cached, since every frame asks about every figure."""
-    sheet, out, held = sheet_of(token), token.has(*OUT), in_hand(token)
+    sheet, out, held = sheet_of(token), token.has(*OUT), melee_in_hand(sheet_of(token)) or in_hand(token)
     return Status(
         0 if out else min(1, max(0.02, sheet.hp_left / sheet.full_hp)),
         _health_word(sheet, out),
@@ -29,8 +35,45 @@ def status_of(token: Token) -> Status:
         sheet.scale,
         MANEUVERS[sheet.state.maneuver] if sheet.state.maneuver and not out else None,
         tuple(_badges(token, sheet, out)),
-        tuple(map(_chip, wielded_weapons(token))),
+        (*map(_named_load, wielded_weapons(token)), *map(_melee_chip, listed_modes(sheet))),
         held.id if held else None,
+        reserves=(t("gurps.fp_left", "{left}/{fp} FP", left=sheet.full_fp - sheet.fatigue, fp=sheet.full_fp),),
+        numbers=tuple(_numbers(token)),
+        hit_points=sheet.hp_left,
+        unarmed=(WeaponChip(PUNCH, "Punch", melee=True), WeaponChip(KICK, "Kick", melee=True)),
+    )
+
+
+def _numbers(token: Token) -> Iterator[tuple[Text, int]]:
+    """Yields the defences before a shield's DB and the attack's own modifiers, and Move."""
+    sheet = sheet_of(token)
+    yield DEFENCES["dodge"], sheet.slowed(sheet.basic_dodge)
+    parry = plain_parry(sheet) if sheet.melee or sheet.parry is not None else None
+    for name, score in ((DEFENCES["parry"], parry), (DEFENCES["block"], block_score(sheet))):
+        if score is not None:
+            yield name, score
+    if sheet.shield_db:
+        yield t("gurps.shield", "Shield DB"), sheet.shield_db
+    yield t("gurps.move", "Move"), move_of(token)
+
+
+def _melee_chip(mode: Mode) -> WeaponChip:
+    state, other = mode.trouble, in_off_hand(mode.sheet)
+    if state is None and other and other.item == mode.item:
+        state = t("gurps.chip.left_hand", "left hand")
+    elif state is None and mode.reaches_now != mode.reaches:
+        state = t("gurps.chip.reach", "reach {reach}", reach=mode.longest or "C")
+    return WeaponChip(mode.id, mode.weapon.name, state, mode.trouble is None, melee=True)
+
+
+def _named_load(wielded: Wielded) -> WeaponChip:
+    """A ranged weapon's chip, which names a load that is not the standard one."""
+    chip = _chip(wielded)
+    if wielded.load == "standard":
+        return chip
+    load = LOADS[wielded.load]
+    return replace(
+        chip, state=t("gurps.chip.load", "{state} · {load}", state=chip.state, load=load) if chip.state else load
     )
 
 
@@ -70,10 +113,18 @@ def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
         (sheet.tired, t("gurps.badge.tired", "Exhausted")),
         (state.off_balance, t("gurps.badge.off_balance", "Off balance")),
         (state.shield_down, t("gurps.badge.shield_down", "Shield unready")),
+        (state.guard_down, t("gurps.badge.guard_down", "Guard down")),
+        (state.poised is not None, t("gurps.melee_wait", "Wait to strike")),
+        (state.hold, t("gurps.badge.holding", "Holding")),
+        (sheet.recovery.bleeding, t("gurps.roll.bleeding", "Bleeding")),
         (state.dazed, t("gurps.badge.dazed", "Dazed")),
         (state.maneuver in ("determined", "suppress"), t("gurps.no_defence", "No defence")),
     )
     yield from (Badge(label) for raised, label in flags if raised)
+    if state.evaluation:
+        yield Badge(t("gurps.badge.evaluate", "Evaluate {points:+}", points=state.evaluation.points), "attack")
+    if state.feint:
+        yield Badge(t("gurps.badge.feint", "Feint {points}", points=state.feint.points), "attack")
     for location in locations_of(sheet) if state.crippled or state.numb else ():
         if location.key in (*state.crippled, *state.numb):
             yield Badge(t("gurps.badge.crippled", "{place} out", place=location.label), "danger", True)

@@ -1,12 +1,13 @@
 """What a figure carries from turn to turn, besides its wounds."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from tacmap.scene import HexField
 from tacmap.schema import Field, Record
 from tacmap.text import Text, t
 
 Count = Annotated[int, Field(low=0)]
+Guard = Literal["dodge", "parry", "block", "double"]
 
 CONDITIONS: dict[str, Text] = {
     "stunned": t("gurps.condition.stunned", "Stunned"),
@@ -17,6 +18,8 @@ CONDITIONS: dict[str, Text] = {
     "immobile": t("gurps.condition.immobile", "Immobile"),
     "entangled": t("gurps.condition.entangled", "Entangled"),
     "pinned": t("gurps.condition.pinned", "Held fast"),
+    "grappled": t("gurps.condition.grappled", "Grappled"),
+    "held_down": t("gurps.condition.held_down", "Pinned"),
     "harpooned": t("gurps.condition.harpooned", "Harpooned"),
     "suffocating": t("gurps.condition.suffocating", "Suffocating"),
     "burning": t("gurps.condition.burning", "Clothes alight"),
@@ -41,6 +44,8 @@ MANEUVERS: dict[str, Text] = {
     "pop_up": t("gurps.maneuver.pop_up", "Pop-up attack"),
     "suppress": t("gurps.maneuver.suppress", "Suppression fire"),
     "aim": t("gurps.maneuver.aim", "Aim"),
+    "feint": t("gurps.maneuver.feint", "Feint"),
+    "evaluate": t("gurps.maneuver.evaluate", "Evaluate"),
     "ready": t("gurps.maneuver.ready", "Ready"),
     "move": t("gurps.maneuver.move", "Move"),
     "posture": t("gurps.maneuver.posture", "Change Posture"),
@@ -70,6 +75,24 @@ class Designation(Record, frozen=True):
     target: int
     steady: bool
     """Whether the Forward Observer roll succeeded."""
+
+
+class Edge(Record, frozen=True):
+    """What a Feint or an Evaluate has won against one foe, for the figure's next turn."""
+
+    target: int
+    points: Count
+    fresh: bool = True
+    """Whether it was won since the figure's turn last began."""
+
+
+class Hold(Record, frozen=True):
+    """A grapple, as the one who holds has it."""
+
+    target: int
+    location: str = "torso"
+    hands: Annotated[int, Field(low=1, high=20)] = 2
+    pin: bool = False
 
 
 class State(Record, frozen=True):
@@ -117,3 +140,26 @@ class State(Record, frozen=True):
     """Seconds spent suffocating."""
     rolled: Count = 0
     """Readies spent rolling out flames."""
+    off_hand: Count | None = None
+    """The id of a melee mode held in the left hand."""
+    guard: Guard | None = None
+    """The option of its All-Out Defense. With none, every defence has the bonus."""
+    guard_down: bool = False
+    parries: tuple[int, ...] = ()
+    """The item with which each parry was made since its turn began."""
+    swung: tuple[int, ...] = ()
+    """The items that it has attacked with since its turn began."""
+    retreated_from: int | None = None
+    wary_of: tuple[int, ...] = ()
+    """The unseen foes who have already attacked it."""
+    feint: Edge | None = None
+    evaluation: Edge | None = None
+    poised: Count | None = None
+    """The id of the melee mode with which it waits for a foe to come into reach."""
+    came_from: HexField | None = None
+    """The hex from which it entered one that it shares."""
+    hold: Hold | None = None
+    winded: Count = 0
+    """The seconds until it may try again to break a pin."""
+    stuck_injury: Count = 0
+    """The injury done by the blow that left its weapon stuck."""

@@ -1,0 +1,1 @@
+"""Melee attacks: getting into reach, modifiers, defence, resolution and odds."""

@@ -1,0 +1,110 @@
+"""The way into reach of a foe, and the way back out of it."""
+
+from tacmap.geometry.hexes import Hex, directions_to, distance, neighbour, ring, turns_between
+from tacmap.geometry.paths import climb_yd
+from tacmap.rules.api.plan import Refusal
+from tacmap.rules.common.figures import range_between
+from tacmap.rules.common.space import has_floor
+from tacmap.rules.common.walking import route
+from tacmap.rules.gurps.combat.movement import PathStep, immobility_refusals, move_of, path_steps
+from tacmap.rules.gurps.melee.placement import barred_locations
+from tacmap.rules.gurps.model.body import locations_of
+from tacmap.rules.gurps.model.melee_modes import Mode
+from tacmap.rules.gurps.model.melee_weapon import CLOSE
+from tacmap.rules.gurps.model.sheet import sheet_of, state_of
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
+
+Way = tuple[tuple[PathStep, ...], tuple[Refusal, ...]]
+"""The steps of a move, and any reasons why it cannot be made."""
+
+_MOST_TRIED = 12
+_HIGHEST_BACK_STEP_YD = 0.5
+
+
+def way_to(scene: Scene, mover: Token, at: Hex, level: str) -> Way:
+    found = route(scene, mover, (at,), level)
+    return path_steps(scene, mover, found), found.refusals
+
+
+def can_strike(scene: Scene, attacker: Token, target: Token, mode: Mode) -> bool:
+    """Whether the foe is at one of the mode's reaches, with some part of it open."""
+    if range_between(attacker, target) not in mode.reaches_now:
+        return False
+    return len(barred_locations(scene, attacker, target, mode, {})) < len(locations_of(sheet_of(target)))
+
+
+def way_into_reach(scene: Scene, attacker: Token, target: Token, mode: Mode) -> Way:
+    """The cheapest move after which the mode can strike the foe. There is none if it can already, or never could."""
+    if can_strike(scene, attacker, target, mode):
+        return (), ()
+    apart = attacker.radius + target.radius
+    taken = {at for each in scene.tokens if each.id != attacker.id and each.level == target.level for at in each.hexes}
+    gap = range_between(attacker, target)
+    reaches = sorted(mode.reaches_now, key=lambda reach: abs(reach - gap))[:3]
+    places = [at for reach in reaches for at in ring(target.hex, reach + apart) if reach == CLOSE or at not in taken]
+    x, y = scene.grid.centre(attacker.hex)
+
+    def nearness(at: Hex) -> tuple[int, float]:
+        there = scene.grid.centre(at)
+        return distance(attacker.hex, at), (there[0] - x) ** 2 + (there[1] - y) ** 2
+
+    best: Way | None = None
+    tried, beyond_a_move = 0, gap - mode.longest > 2 * move_of(attacker)
+    for at in sorted(places, key=nearness):
+        if best and (tried == _MOST_TRIED or beyond_a_move or distance(attacker.hex, at) >= best[0][-1].spent):
+            break
+        there = replace(attacker, hex=at, level=target.level)
+        if not (can_strike(scene, there, target, mode) and (there.altitude or has_floor(scene, there.position))):
+            continue
+        way, tried = way_to(scene, attacker, at, target.level), tried + 1
+        if way[0] and (best is None or _cost(attacker, way) < _cost(attacker, best)):
+            best = way
+        if way[1] and best and best[1]:  # A search that fails is slow, and its neighbours would fail too.
+            break
+    return best or ((), ())
+
+
+def _cost(mover: Token, way: Way) -> tuple[bool, bool, float]:
+    path, refusals = way
+    return bool(refusals), len(path) > sheet_of(mover).step_yd, path[-1].spent
+
+
+def apparent_hex(attacker: Token, defender: Token) -> Hex:
+    """Where an attack comes from, for arcs and retreats. In a shared hex that is the side by which they met."""
+    if attacker.hex != defender.hex:
+        return attacker.hex
+    own, other = state_of(attacker).came_from, state_of(defender).came_from
+    if own is not None and distance(own, attacker.hex) == 1:
+        return own
+    if other is not None and distance(other, defender.hex) == 1:
+        return neighbour(defender.hex, directions_to(other, defender.hex)[0])
+    return neighbour(defender.hex, defender.facing)
+
+
+def retreat_hexes(scene: Scene, attacker: Token, defender: Token) -> list[Hex]:
+    """The free hexes to which a figure may retreat, the one straight away from the attacker first."""
+    sheet, state = sheet_of(defender), state_of(defender)
+    unable = (
+        defender.has("grappled")
+        or defender.posture in ("sitting", "kneeling")
+        or state.retreated_from is not None
+        or state.maneuver == "move_and_attack"
+        or state.ran_yd > move_of(defender)
+        or not sheet.move_now
+    )
+    if unable or immobility_refusals(scene, defender):
+        return []
+    origin, here = apparent_hex(attacker, defender), defender.hex
+    away = directions_to(origin, here)
+    others = [each for each in scene.tokens if each.id != defender.id and each.level == defender.level]
+
+    def is_free(at: Hex) -> bool:
+        there = replace(defender, hex=at)
+        level = abs(scene.height_of(there) - scene.height_of(defender)) <= 1 and has_floor(scene, there.position)
+        open_way = climb_yd(scene.terrain, here, at, defender.altitude, defender.level) <= _HIGHEST_BACK_STEP_YD
+        return level and open_way and all(range_between(there, each) for each in others if not each.vehicle)
+
+    sides = sorted(range(6), key=lambda side: min(turns_between(side, each) for each in away))
+    hexes = (neighbour(here, side) for side in sides)
+    return [at for at in hexes if distance(origin, at) > distance(origin, here) and is_free(at)]

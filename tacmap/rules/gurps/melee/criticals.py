@@ -1,0 +1,145 @@
+"""The critical miss tables of melee, armed and unarmed."""
+
+from tacmap.geometry.hexes import facing_towards, neighbour
+from tacmap.rules.engine.dice import D6, THREE_D, Dice
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.harm.apply import disable, injure, roll_damage, wound
+from tacmap.rules.gurps.harm.falling import fall, put_out_of_action
+from tacmap.rules.gurps.harm.formula import Blow
+from tacmap.rules.gurps.model.body import HitLocation, location_of_kind, torso_of
+from tacmap.rules.gurps.model.melee_modes import Mode, with_melee
+from tacmap.rules.gurps.model.notation.damage import parse_damage
+from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_state
+from tacmap.rules.gurps.rolls import dexterity, roll_against
+from tacmap.scene import Token
+from tacmap.schema import replace
+from tacmap.text import t
+
+_BREAKS = (3, 4, 17, 18)
+_OWN_GOAL = (5, 6)
+_SPRAIN_SECONDS = 1800
+_LIMB_KINDS = {"foot": "leg", "mouth": "face", "body": "torso"}
+
+
+def limb_of(sheet: Sheet, mode: Mode | None) -> HitLocation:
+    """The part of the body that a mode strikes or parries with."""
+    kind = _LIMB_KINDS.get((mode.weapon.unarmed if mode else None) or "", "arm")
+    return location_of_kind(sheet, kind) or torso_of(sheet)
+
+
+def keep_upright(resolution: Resolution, token_id: int) -> None:
+    """Makes a figure roll DX or fall."""
+    token = resolution.token(token_id)
+    label = t("gurps.roll.balance", "Keeping upright")
+    if token.posture != "prone" and not roll_against(resolution, "balance", label, token, dexterity(token)).success:
+        fall(resolution, token_id)
+
+
+def break_weapon(resolution: Resolution, token_id: int, mode: Mode) -> None:
+    token = resolution.put(with_melee(resolution.token(token_id), mode.id, broken=True))
+    resolution.log_public(t("gurps.breaks", "{who}'s weapon breaks.", who=token.ref))
+
+
+def drop(resolution: Resolution, token_id: int, mode: Mode) -> None:
+    token = resolution.put(with_melee(resolution.token(token_id), mode.id, ready=False))
+    resolution.log_public(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
+
+
+def _roll(resolution: Resolution, token: Token) -> int:
+    row = resolution.roll("critical_miss", THREE_D, t("gurps.roll.critical_miss", "Critical miss table"), by=token)
+    resolution.log_gm(t("gurps.critical_miss", "Critical miss table: {roll}.", roll=row))
+    return row
+
+
+def _off_balance(resolution: Resolution, token: Token) -> None:
+    resolution.put(with_state(token, off_balance=True))
+    resolution.log_public(t("gurps.off_balance", "{who} is off balance.", who=token.ref))
+
+
+def _hurt_self(resolution: Resolution, token: Token, location: HitLocation, blow: Blow) -> None:
+    if blow.damage.dice:
+        wound(resolution, token.id, location, blow, roll_damage(resolution, blow, token, token, "own_damage"))
+
+
+def melee_miss(resolution: Resolution, token_id: int, mode: Mode | None, foe: Token) -> None:
+    """Rolls on the table that fits an attack or a parry, and applies the result. No mode means bare hands."""
+    token = resolution.token(token_id)
+    if mode is None or mode.weapon.unarmed:
+        _unarmed(resolution, token, limb_of(sheet_of(token), mode), foe)
+    else:
+        _armed(resolution, token, mode)
+
+
+def _armed(resolution: Resolution, token: Token, mode: Mode) -> None:
+    weapon, damage, sheet = mode.weapon, mode.damage, sheet_of(token)
+    row = _roll(resolution, token)
+    if row in _OWN_GOAL and (damage.piercing or damage.type == "imp"):
+        row = _roll(resolution, token)
+    sturdy = weapon.quality in ("fine", "very_fine") or (mode.swings and damage.type == "cr")
+    if row in _BREAKS and sturdy and _roll(resolution, token) not in _BREAKS:
+        drop(resolution, token.id, mode)
+    elif row in _BREAKS or (row in (9, 10, 11) and weapon.quality == "cheap"):
+        break_weapon(resolution, token.id, mode)
+    elif row in _OWN_GOAL:
+        resolution.log_public(t("gurps.own_goal", "The attack strikes {who} instead.", who=token.ref))
+        limb = resolution.roll("side", D6, t("gurps.roll.limb", "Arm (1-3) or leg"), by=token, on=token)
+        location = location_of_kind(sheet, "arm" if limb <= 3 else "leg") or torso_of(sheet)
+        _hurt_self(resolution, token, location, Blow(damage, halved=row == 6))
+    elif row in (7, 13):
+        _off_balance(resolution, token)
+    elif row in (8, 12):
+        resolution.put(with_melee(token, mode.id, ready=False))
+        resolution.log_public(t("gurps.slips", "{who} must ready the weapon again.", who=token.ref))
+    elif row == 15:
+        _sprain(resolution, token, limb_of(sheet, mode))
+    elif row == 16:
+        fall(resolution, token.id)
+    else:
+        drop(resolution, token.id, mode)
+        if row == 14 and mode.swings:
+            _flies_off(resolution, token, mode)
+
+
+def _sprain(resolution: Resolution, token: Token, limb: HitLocation) -> None:
+    if limb.kind in ("arm", "leg"):
+        disable(resolution, token.id, limb, _SPRAIN_SECONDS)
+    else:
+        _off_balance(resolution, resolution.token(token.id))
+
+
+def _flies_off(resolution: Resolution, token: Token, mode: Mode) -> None:
+    yards = resolution.roll("distance", D6, t("gurps.roll.flies", "Yards that the weapon flies"), by=token)
+    ahead = resolution.roll("side", D6, t("gurps.roll.ahead", "Ahead (1-3) or behind"), by=token, on=token) <= 3
+    at = neighbour(token.hex, token.facing + (0 if ahead else 3), yards)
+    resolution.log_public(t("gurps.weapon_flies", "{who}'s weapon flies {yards} yd.", who=token.ref, yards=yards))
+    for each in resolution.scene.tokens_at(at):
+        label, blow = t("gurps.roll.duck", "Avoiding the weapon"), Blow(mode.damage, halved=True)
+        if each.level == token.level and not roll_against(resolution, "duck", label, each, dexterity(each)).success:
+            wound(resolution, each.id, torso_of(sheet_of(each)), blow, roll_damage(resolution, blow, token, each))
+
+
+def _unarmed(resolution: Resolution, token: Token, limb: HitLocation, foe: Token) -> None:
+    row = _roll(resolution, token)
+    if row in (3, 18):
+        put_out_of_action(resolution, token.id, "unconscious")
+    elif row in (4, 17):
+        injure(resolution, token.id, limb, 1)
+        _sprain(resolution, token, limb)
+    elif row in (*_OWN_GOAL, 16):
+        resolution.log_public(t("gurps.hits_solid", "{who} strikes something solid.", who=token.ref))
+        _hurt_self(resolution, token, limb, Blow(parse_damage("thr cr").settled(sheet_of(token).st), halved=row == 6))
+    elif row in (7, 14):
+        resolution.put(replace(token, facing=(facing_towards(token.hex, foe.hex, token.facing) + 3) % 6))
+        resolution.log_public(t("gurps.stumbles", "{who} stumbles, and has the foe behind.", who=token.ref))
+    elif row == 8:
+        fall(resolution, token.id)
+    elif row == 12:
+        keep_upright(resolution, token.id)
+    elif row == 13:
+        resolution.put(with_state(token, guard_down=True))
+        resolution.log_public(t("gurps.guard_drops", "{who}'s guard is down.", who=token.ref))
+    elif row == 15:
+        torn = resolution.roll("own_damage", Dice(1, adds=-3), t("gurps.roll.torn", "Torn muscle"), by=token, on=token)
+        injure(resolution, token.id, limb, max(0, torn))
+    else:
+        _off_balance(resolution, token)
