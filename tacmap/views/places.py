@@ -9,7 +9,7 @@ _ORIGIN_OF_A_BARE_MAP = (20, 29)
 
 def hex_names(place: Map) -> HexNames:
     """Returns a map's coordinates. Short ones start at the picture's top left, and no figure or cover moves them."""
-    if not getattr(place, "short_coordinates", False):
+    if not place.short_coordinates:
         return HexNames(place.grid)
     if place.picture:
         column, row = column_and_row(place.grid, place.grid.hex_at(place.picture.origin))

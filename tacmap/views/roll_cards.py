@@ -39,6 +39,8 @@ class RollCard(Record, frozen=True):
     """What the dice showed. None until they are thrown."""
     success: bool | None = None
     attack: bool = False
+    names_who: bool = False
+    """Whether `what` already says whose roll it is."""
 
     @property
     def chance(self) -> float | None:
@@ -65,7 +67,7 @@ def roll_cards(done: Resolved, after: Scene, waiting: Question | None = None) ->
         return ()  # To be asked to listen is to learn that someone is there.
     if action.actor in cast and action.targets and not any(each in cast for each in action.targets):
         return ()
-    believed = _believed_questions(done, cast)
+    believed = _believed_questions(done, [question for question, _ in own], cast)
     cards = []
     for question, answer in own:
         twin = believed.get(question.key) or (question if question.on == question.by or question.choices else None)
@@ -75,11 +77,11 @@ def roll_cards(done: Resolved, after: Scene, waiting: Question | None = None) ->
     return tuple(cards)
 
 
-def _believed_questions(done: Resolved, cast: dict[int, Known]) -> dict[str, Question]:
+def _believed_questions(done: Resolved, real: Sequence[Question], cast: dict[int, Known]) -> dict[str, Question]:
     """Returns, by key, what the action would have asked had there been nothing unseen."""
     before, action = done.before, done.action
     if action.kind == END_TURN or action.actor not in cast:
-        return {question.key: question for question, _ in done.asked if question.on is not None}
+        return {question.key: question for question in real if question.on is not None}
     scene, dice = believed_scene(before.scene, glimpsed=frozenset(cast)), Random(0)
     action = replace(action, targets=tuple(each for each in action.targets if each in cast))
     answers = {question.key: answer for question, answer in done.asked}
@@ -91,7 +93,8 @@ def _card(done: Resolved, real: Question, twin: Question, answer: Answer | None,
     """Builds a card from the question that was asked and its twin in the scene that the players believe in."""
     assert real.by is not None
     lines, need = _knowable(twin.modifiers, cast), None
-    if lines and twin.need is not None:
+    opposed = any(each.secret and each.base for each in twin.modifiers)
+    if lines and twin.need is not None and not opposed:
         withheld = total(twin.modifiers) - total(lines)
         need = twin.need + withheld if twin.at_least else twin.need - withheld
     scores = {value: _knowable(modifiers, cast) for value, modifiers in twin.needs.items()}
@@ -112,13 +115,12 @@ def _card(done: Resolved, real: Question, twin: Question, answer: Answer | None,
         total=answer if isinstance(answer, int) else None,
         success=_succeeded(real, answer) if need is not None and isinstance(answer, int) else None,
         attack=attack,
+        names_who=any(name.token == real.by for name in real.label.names()),
     )
 
 
 def _knowable(modifiers: Sequence[Modifier], cast: dict[int, Known]) -> tuple[Modifier, ...]:
-    """Returns the modifiers that the players could know. There are none if the number rests on a secret one."""
-    if any(each.secret and each.base for each in modifiers):
-        return ()
+    """Returns the modifiers that count and that the players could know."""
     return tuple(
         each
         for each in modifiers

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from tacmap.play.knowledge.audience import seen_ids, shapes_for_players
-from tacmap.play.run.log_lines import logged, with_own_harm
+from tacmap.play.run.log_lines import log_lines
 from tacmap.play.run.perform import END_TURN, perform, scene_to_act_in, still_possible, verdict_of
 from tacmap.play.run.turns import opens_a_round
 from tacmap.play.state.encounter import Encounter, LogLine
@@ -53,7 +53,7 @@ def told_so_far(encounter: Encounter) -> tuple[tuple[RollCard, ...], tuple[Publi
     cards = roll_cards(so_far, reached.resolution.scene, ahead.question)
     if not pending.answers or not reached.question:
         return cards, ()
-    lines = with_own_harm(logged(reached.resolution, encounter.turn, attack), reached.resolution, scene)
+    lines = log_lines(reached.resolution, scene, encounter.turn, attack)
     return cards, tuple(told(lines))
 
 

@@ -35,7 +35,7 @@ def test_hidden_fire_at_a_hex_shows_where_it_lands(system):
 
 
 def test_the_results_of_a_hidden_attack_have_a_heading():
-    encounter, frame = fought("gurps", {"action": "spray", "targets": ["Ash", "Bo"], "shots": [2, 2]})
+    encounter, frame = fought("gurps", {"action": "spray", "targets": ["Ash", "Bo"], "shots": [3, 3]})
     assert frame.log[0].weight == "heading"
     assert log_of(encounter, public=True).splitlines()[1] == "Someone attacks."
 

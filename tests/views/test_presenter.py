@@ -51,6 +51,6 @@ def test_a_plain_shots_odds_are_worked_out_once_for_each_window(table, monkeypat
     action = session.system.draft(session.scene_for(1), Gesture(1, targets=(2,)))
     previewed = session.plan_of(action)
     session.declare(action)
-    assert session.plan is previewed and presenter.frame.cards[0].chance == pytest.approx(previewed.odds.hit)
+    assert session.plan is previewed and presenter.frame.cards[0].need == session.question.need
     session.roll(everything=True)
     assert session.action is None and len(calls) == 2

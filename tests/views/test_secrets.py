@@ -10,16 +10,22 @@ from hypothesis import strategies as st
 from tacmap.play.knowledge.audience import is_seen
 from tacmap.play.run.perform import END_TURN
 from tacmap.play.run.session import Session
-from tacmap.play.state.encounter import Encounter
+from tacmap.play.state.encounter import Encounter, Turn
+from tacmap.play.state.history import Resolved
 from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.api.shapes import Line, Marker
 from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.engine.dice import THREE_D
+from tacmap.rules.engine.modifiers import Modifier
+from tacmap.rules.engine.resolution import Question
 from tacmap.scene import Cover, GmModifier, Knowledge, Map, Scene, Switches, Token
 from tacmap.scene.map import Level
 from tacmap.schema import read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
+from tacmap.text import verbatim
 from tacmap.views.players import player_frame, watched_frame
+from tacmap.views.roll_cards import roll_cards
 
 PUBLIC = ("Ash", "Bo", "Guard", "Chief")
 BETTER = {
@@ -299,3 +305,130 @@ def test_the_varied_sheet_raises_a_private_badge(system):
 @pytest.mark.parametrize("name", [name for name, privacy in PRIVACY.items() if str(privacy).startswith("public")])
 def test_every_public_field_shows(system, name):
     assert frame_with(system, "off", **{name: OTHER_VALUES[name]}) != frame_with(system, "off")
+
+
+def duel(system, *others, cover=(), fog="off", guard=(0, -4), better=False, weapon=0, **ash):
+    """Ash, whose turn it is, and a guard. Every roll is typed."""
+    tokens = (
+        Token("Ash", id=1, side="players", **ash).with_sheet(system, sheet(system, 0)),
+        Token("Guard", guard, id=2, facing=3).with_sheet(system, sheet(system, weapon, better)),
+        *others,
+    )
+    scene = Scene(system, Map(cover=cover), tokens, (), Switches(own_dice=("players", "foes")), Knowledge(fog))
+    return Session(Encounter(scene, Turn(1, 1)))
+
+
+def aimed(session, actor=1, target=2):
+    session.declare(session.system.draft(session.scene, Gesture(actor, targets=(target,))))
+    return session
+
+
+def trails(session):
+    return [shape.points for shape in frame(session).map.shapes if isinstance(shape, Line) and shape.trail]
+
+
+IN_THE_WAY = Token("Lurker", (0, -2), id=3, hidden=True)
+HIDDEN_WALL = Cover(9, line=((-2, -3.4), (2, -3.4)), height=1.1, hidden=True)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_number_on_a_card_counts_no_hidden_figure_or_cover_and_no_foes_skill(system):
+    plain = frame(aimed(duel(system)))
+    assert plain.cards[0].need is not None
+    assert frame(aimed(duel(system, IN_THE_WAY))) == plain
+    assert frame(aimed(duel(system, cover=(HIDDEN_WALL,)))) == plain
+    assert frame(aimed(duel(system, better=True))) == plain
+
+
+def test_the_hidden_figure_in_that_test_does_change_the_real_number():
+    assert aimed(duel("gurps", IN_THE_WAY)).question.need < aimed(duel("gurps")).question.need
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_foes_attack_shows_the_same_cards_whatever_its_skill(system):
+    names = [each.name for each in generic_weapons(system)]
+    weapon = names.index("Spear") if system == "fudge" else 0  # Fudge opposes a throw with a dodge, but not a bullet.
+    sessions = [aimed(duel(system, better=better, weapon=weapon), 2, 1) for better in (False, True)]
+    compared = 0
+    while all(each.question for each in sessions) and len({each.question.key for each in sessions}) == 1:
+        assert frame(sessions[0]).cards == frame(sessions[1]).cards
+        compared += any(card.dice for card in frame(sessions[0]).cards)
+        for each in sessions:
+            asked = each.question
+            good = {"gurps": 8, "fudge": 3, "inquisitor": 20}[system]
+            each.roll(str(good if asked.purpose == "attack" else asked.dice.least if asked.dice else asked.default))
+    assert compared
+
+
+def card_for(*lines, need, at_least=False):
+    session = duel("gurps")
+    asked = Question("k", "dodge", verbatim("Dodge"), "players", THREE_D, need, by=1, on=1, modifiers=lines)
+    waiting = Resolved(session.encounter, Action(0, END_TURN), (), (), None)
+    return roll_cards(waiting, session.scene, replace(asked, at_least=at_least))[0]
+
+
+def test_a_secret_modifier_is_left_out_of_the_card_and_its_number():
+    base, trick = Modifier("base", 9, verbatim("Dodge"), base=True), Modifier("x", -2, verbatim("Feint"), secret=True)
+    assert card_for(base, trick, need=7) == card_for(base, need=9)
+    assert card_for(base, trick, need=11, at_least=True) == card_for(base, need=9, at_least=True)
+    assert card_for(base, replace(trick, base=True), need=7).need is None
+    assert card_for(need=7).need is None
+
+
+def test_the_gms_reason_for_a_modifier_is_not_on_the_card():
+    cards = [frame(aimed(duel("gurps", modifiers=(GmModifier(-2, why),)))).cards for why in ("Cursed", "Poisoned")]
+    assert cards[0] == cards[1] != frame(aimed(duel("gurps"))).cards
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_roll_at_an_unseen_figure_has_no_card(system):
+    assert frame(aimed(duel(system, IN_THE_WAY), 1, 3)) == frame(duel(system))
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_reach_betrays_no_hidden_figure_cover_or_secret_door(system):
+    open_ground = frame(duel(system)).reach
+    assert IN_THE_WAY.hex in open_ground
+    assert frame(duel(system, IN_THE_WAY, cover=(replace(HIDDEN_WALL, height=3),))).reach == open_ground
+    walls = (Cover(1, line=((-40, 1.5), (-1, 1.5))), Cover(2, line=((1, 1.5), (40, 1.5))))
+    gap = ((-1, 1.5), (1, 1.5))
+    walled = frame(duel(system, cover=(*walls, Cover(3, line=gap)))).reach
+    assert frame(duel(system, cover=(*walls, Cover(3, line=gap, material="wooden_door", secret=True)))).reach == walled
+    assert set(walled) < set(open_ground)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_reach_is_only_for_their_own_figure_and_on_known_ground(system):
+    session = duel(system, cover=(Cover(1, line=((-1, 1.5), (1, 1.5))),), fog="sight")
+    seen = frame(session)
+    assert seen.fog.known.holds(session.scene.grid.centres(seen.reach)).all()
+    assert set(seen.reach) < set(session.system.reach(session.scene, session.scene.token(1)))
+    assert player_frame(replace(session.encounter, turn=Turn(1, 2))).reach == ()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_trail_shows_only_where_the_mover_was_in_sight(system):
+    session = duel(system, cover=(Cover(1, line=((-30, -2), (-0.3, -2))),), fog="sight", guard=(-4, -2))
+    session.declare(Action(2, "move", hexes=((1, -5),), force=True))
+    finish(session, 1)
+    [trail], grid = trails(session), session.scene.grid
+    assert trail[-1] == grid.centre((1, -5)) and 1 < len(trail) < 6
+    for point in trail:
+        there = replace(session.scene.token(2), hex=grid.hex_at(point))
+        assert is_seen(session.scene.with_token(there), there)
+
+
+def test_unhiding_a_figure_shows_neither_its_trail_nor_its_marks():
+    session = duel("gurps", IN_THE_WAY)
+    session.declare(Action(3, "move", hexes=((2, -3),), force=True))
+    finish(session, 1)
+    assert session.scene.token(3).hex == (2, -3)
+    session.commit(verbatim("Show"), session.scene.with_token(replace(session.scene.token(3), hidden=False)))
+    assert frame(session).map.shapes == ()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_only_their_own_figures_have_supplies_and_numbers(system):
+    entries = {entry.name: entry for entry in frame(duel(system)).order}
+    assert entries["Ash"].supplies
+    assert entries["Guard"].supplies == entries["Guard"].numbers == entries["Guard"].conditions == ()

@@ -1,6 +1,7 @@
 """Turns what a rule wrote into log lines, each with what the players may read of it."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from tacmap.play.knowledge.audience import for_players, heading_for_players, shapes_for_players
@@ -42,26 +43,46 @@ def logged(resolution: Resolution, turn: Turn, attack: bool = False) -> tuple[Lo
     return tuple(lines)
 
 
-def with_own_harm(lines: tuple[LogLine, ...], resolution: Resolution, before: Scene) -> tuple[LogLine, ...]:
-    """Tells the players how their own figures' health changed, once under each heading.
-
-    `lines` are those that `logged` made of the resolution. The news follows the last line about that figure.
-    """
-    told, written = list(lines), resolution.lines
+def log_lines(resolution: Resolution, before: Scene, turn: Turn, attack: bool) -> tuple[LogLine, ...]:
+    """Returns an action's log lines. Under each heading, the players read no line twice, and learn their own harm."""
+    lines, written = logged(resolution, turn, attack), resolution.lines
     starts = [n for n, line in enumerate(lines) if n == 0 or line.weight == "heading"]
     scenes = [before, *(written[n].scene for n in starts[1:]), resolution.scene]
+    told: list[LogLine] = []
     for (start, stop), (old, new) in zip(pairwise((*starts, len(lines))), pairwise(scenes), strict=False):
-        for token, news in _health_news(old, new):
-            about = [n for n in range(start, stop) if any(name.token == token.id for name in written[n].text.names())]
-            results = [n for n in about if told[n].public and told[n].weight != "heading"]
-            place = (results or [stop - 1])[-1]
-            first = told[place].public
-            public = t("audience.and_then", "{first} {then}", first=first, then=news) if first else news
-            told[place] = replace(told[place], public=public)
+        told += _with_own_harm(_without_repeats(lines[start:stop]), old, new)
     return tuple(told)
 
 
-def _health_news(before: Scene, after: Scene) -> Iterator[tuple[Token, Text]]:
+def _without_repeats(lines: Sequence[LogLine]) -> list[LogLine]:
+    """Tells a line that comes several times once, with its count, as for the hits of a burst."""
+    counts, told = Counter(line.public for line in lines), []
+    for line in lines:
+        count, public = counts.pop(line.public, 0), line.public
+        if public and count != 1:
+            public = t("audience.times", "{line} ×{times}", line=public, times=count) if count else None
+        told.append(replace(line, public=public))
+    return told
+
+
+def _with_own_harm(lines: list[LogLine], before: Scene, after: Scene) -> list[LogLine]:
+    """Adds each change in the health of a players' figure to the last result that they read of it."""
+    for token, now, news in _health_news(before, after):
+        results = [
+            n
+            for n, line in enumerate(lines)
+            if line.public and line.weight != "heading" and any(name.token == token.id for name in line.text.names())
+        ]
+        if not any(public and now in public.params.values() for public in (lines[n].public for n in results)):
+            place = results[-1] if results else -1
+            first = lines[place].public
+            public = t("audience.and_then", "{first} {then}", first=first, then=news) if first else news
+            lines[place] = replace(lines[place], public=public)
+    return lines
+
+
+def _health_news(before: Scene, after: Scene) -> Iterator[tuple[Token, Text, Text]]:
+    """Yields each of their figures whose health changed, with its health now and a sentence that tells of it."""
     status = system_of(after).status
     for token in after.tokens:
         if token.side != "players" or (was := before.find(token.id)) is None or was is token:
@@ -77,4 +98,4 @@ def _health_news(before: Scene, after: Scene) -> Iterator[tuple[Token, Text]]:
         else:
             news = t("audience.hp_gained", "{who} regains {hp} HP ({now}).", who=who, hp=-lost, now=now)
         if public := for_players(news, after):
-            yield token, public
+            yield token, now, public

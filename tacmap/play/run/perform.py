@@ -9,7 +9,7 @@ from tacmap.cache import by_identity
 from tacmap.play.knowledge.audience import meeting, seen_ids
 from tacmap.play.knowledge.fog import exploring
 from tacmap.play.run import turns
-from tacmap.play.run.log_lines import logged, with_own_harm
+from tacmap.play.run.log_lines import log_lines
 from tacmap.play.run.marks import with_marks
 from tacmap.play.state.encounter import Encounter, Turn
 from tacmap.rules.api.action import Action
@@ -120,7 +120,7 @@ def _finished(
     encounter: Encounter, resolution: Resolution, turn: Turn, action: Action, verdict: Verdict, new_turn: bool
 ) -> Outcome:
     scene = meeting(exploring(encounter.scene, resolution.scene, resolution.paths))
-    lines = with_own_harm(logged(resolution, turn, verdict.attack), resolution, encounter.scene)
+    lines = log_lines(resolution, encounter.scene, turn, verdict.attack)
     resolution.shapes = with_marks(encounter.scene, resolution)
     if not (verdict.attack or action.kind == END_TURN or new_turn or encounter.turn.round):
         own = tuple(replace(line, round=0) for line in lines if not turns.opens_a_round(line.text))

@@ -1,5 +1,6 @@
 """The card under the players' map: whose roll it is, what to roll, and how it came out."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF
@@ -18,8 +19,13 @@ _SURE = 0.95
 """Beyond this chance, a game's automatic results count for more than the number does."""
 
 
+def _dice(card: RollCard) -> str:
+    """Writes the dice with their sides, since a bare "2d" means nothing in a game that also has ten-sided ones."""
+    return re.sub(r"d(?![\dF])", "d6", str(card.dice))
+
+
 def _signed(card: RollCard, number: int) -> str:
-    return f"{number:+}" if card.dice and card.dice.least < 0 else str(number)
+    return f"{number:+}" if number and card.dice and card.dice.least < 0 else str(number)
 
 
 def _need(card: RollCard) -> Text | None:
@@ -33,8 +39,8 @@ def _need(card: RollCard) -> Text | None:
 def instruction(card: RollCard) -> Text:
     """Says what to roll, such as "Roll 3d: 10 or less"."""
     if need := _need(card):
-        return t("card.roll_for", "Roll {dice}: {need}", dice=str(card.dice), need=need)
-    return t("card.roll", "Roll {dice}", dice=str(card.dice))
+        return t("card.roll_for", "Roll {dice}: {need}", dice=_dice(card), need=need)
+    return t("card.roll", "Roll {dice}", dice=_dice(card))
 
 
 def result(card: RollCard) -> Text:
@@ -57,10 +63,12 @@ def _odds(chance: float) -> str:
 
 
 def _in_brief(card: RollCard, main: RollCard) -> Text:
-    what = card.what if card.who == main.who else t("card.whose", "{who}, {what}", who=card.who, what=card.what)
-    return t(
-        "card.brief", "{what} ({need}). {result}", what=what, need=_need(card) or str(card.dice), result=result(card)
+    what = (
+        card.what
+        if card.names_who or card.who == main.who
+        else t("card.whose", "{who}, {what}", who=card.who, what=card.what)
     )
+    return t("card.brief", "{what} ({need}). {result}", what=what, need=_need(card) or _dice(card), result=result(card))
 
 
 class CardPainter:
@@ -113,7 +121,9 @@ class CardPainter:
         writer, (head, middle, foot) = self._writer, self._rows(width)
         who = t("players.declared", "{who} → {whom}", who=card.who, whom=card.whom) if card.whom else card.who
         cause = declared if declared and not card.whom and not card.attack else ""
-        writer.write(head, writer.listed((who, card.what, card.weapon, cause)), 20, "text", bold=True)
+        writer.write(
+            head, writer.listed(("" if card.names_who else who, card.what, card.weapon, cause)), 20, "text", bold=True
+        )
         if card.choices:
             choices = (
                 each.label
@@ -132,7 +142,5 @@ class CardPainter:
         else:
             colour = "text" if card.success is None else "safe" if card.success else "warning"
             writer.write(middle, writer.words(result(card)), 32, colour, bold=True)
-            needed = (
-                t("card.needed", "{dice}: {need}", dice=str(card.dice), need=need) if (need := _need(card)) else None
-            )
-            writer.write(foot, writer.listed((needed or verbatim(str(card.dice)), *card.modifiers)), 17, "text")
+            needed = t("card.needed", "{dice}: {need}", dice=_dice(card), need=need) if (need := _need(card)) else None
+            writer.write(foot, writer.listed((needed or verbatim(_dice(card)), *card.modifiers)), 17, "text")

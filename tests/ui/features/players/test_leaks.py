@@ -177,7 +177,7 @@ def test_a_figure_hidden_before_they_look_leaves_no_gap_in_the_letters(gm):
     me = gm(system="fudge", tokens=[ASH, *({**DUKE, "name": f"Guard {n}", "hex": [n, -6]} for n in (1, 2))])
     shoot(me, "Guard 1")
     change(me, "Guard 1", hidden=True)
-    press(me, "Ctrl+P")
+    press(me, "Ctrl+P", "B")
     assert {view.name for view in me.workspace.part(Stage).presenter.frame.map.tokens} == {"Ash", "Guard A"}
 
 
