@@ -62,7 +62,7 @@ def test_a_dodge_with_no_room_stays_put():
 
 def test_parries_halve_until_the_defenders_own_turn():
     attacks = [blow(actor="Bo", answers={"damage": 1}, same_turn=n > 0) for n in range(3)]
-    steps = fight([a(), b()], *attacks, step("pass"), attacks[0])["steps"]
+    steps = fight([a(armour=9), b()], *attacks, step("pass"), attacks[0])["steps"]
     assert [needs(each, "parry") for each in steps] == [[70], [40], [25], [], [70]]
     assert needs(steps[0], "attack") == [30]
 

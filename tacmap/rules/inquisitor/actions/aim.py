@@ -36,9 +36,11 @@ def threat_to_aim(scene: Scene, actor: Token, target: Member) -> tuple[Token | N
     enemies = (
         each for each in scene.tokens if each.opposes(actor) and not each.hidden and not out_of_action_condition(each)
     )
-    near = [each for each in enemies if gap_yd(actor, each) <= THREAT_YD and Perception(scene).look(actor, each).seen]
-    closest = min(near, key=lambda each: gap_yd(actor, each), default=None)
-    if closest is None or gap_yd(actor, closest) >= gap_yd(actor, target):
+    near = [
+        each for each in enemies if gap_yd(scene, actor, each) <= THREAT_YD and Perception(scene).look(actor, each).seen
+    ]
+    closest = min(near, key=lambda each: gap_yd(scene, actor, each), default=None)
+    if closest is None or gap_yd(scene, actor, closest) >= gap_yd(scene, actor, target):
         return None, ()
     more = len(near) - 1
     lines = (

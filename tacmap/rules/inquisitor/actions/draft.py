@@ -27,7 +27,7 @@ def _draft_blow(scene: Scene, gesture: Gesture) -> Action | None:
     """Returns the strike or charge that a drag means, or None if it is a shot or a throw."""
     actor = scene.token(gesture.actor)
     sheet, foe = sheet_of(actor), next((scene.token(each) for each in gesture.targets if each != actor.id), None)
-    chosen = sheet.wielded if gesture.weapon is None else find_weapon((*sheet.weapons, *sheet.melee), gesture.weapon)
+    chosen = sheet.wielded if gesture.weapon is None else find_weapon(sheet.carried, gesture.weapon)
     options = StrikeOptions("best", off_hand=row_of(sheet, sheet.arm()).useless)
     action = replace(gesture.as_action("strike", options), weapon=chosen.id if chosen else None)
     if isinstance(chosen, Weapon):
@@ -39,6 +39,8 @@ def _draft_blow(scene: Scene, gesture: Gesture) -> Action | None:
     if chosen and gesture.weapon is None and (chosen.dropped or chosen.destroyed):
         action = replace(action, weapon=None)
     near = target is None or in_reach(scene, actor, longest_yd(weapon_for(sheet, action.weapon)), target)
+    if chosen is None and not near:
+        return None  # A figure with no weapon at all charges only by its button, in case its gun was forgotten.
     return action if near else replace(action, kind="charge")
 
 
@@ -65,7 +67,7 @@ def draft(scene: Scene, gesture: Gesture) -> Action:
     )
     action = replace(plain, weapon=weapon.id, options=options)
     if grouped and len(named) > 1:
-        spaces = bridges(members(scene, actor, gesture.targets, plain.positions), _MOST_BRIDGES)
+        spaces = bridges(scene, members(scene, actor, gesture.targets, plain.positions), _MOST_BRIDGES)
         return replace(action, kind="spray", hexes=(*gesture.hexes, *(space.hex for space in spaces)))
     return action
 

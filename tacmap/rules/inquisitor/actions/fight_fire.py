@@ -4,6 +4,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.figures import range_between
 from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.inquisitor.combat.engagement import walled_off
 from tacmap.rules.inquisitor.combat.spending import action_refusals, spend_actions
 from tacmap.rules.inquisitor.harm.burning import BEATEN_OUT, put_out_fire
 from tacmap.rules.inquisitor.model.sheet import Fire, sheet_of
@@ -23,7 +24,7 @@ def check_extinguish(scene: Scene, action: Action) -> Verdict:
     if fire is None:
         raise Refused(t("inq.refuse.no_fire", "{whom} is not on fire.", whom=victim.ref))
     refusals = action_refusals(actor, fights_fire=True)
-    if range_between(actor, victim) > 1:
+    if range_between(actor, victim) > 1 or walled_off(scene, actor, victim):
         refusals += (Refusal(t("inq.refuse.far_fire", "A helper must be within 1 yd.")),)
     return Verdict(t("inq.title.extinguish", "Beat out the fire on {whom}", whom=victim.ref), refusals)
 

@@ -20,6 +20,7 @@ from tacmap.rules.inquisitor.combat.spending import (
     spend_actions,
 )
 from tacmap.rules.inquisitor.harm.apply import knock_down
+from tacmap.rules.inquisitor.harm.falling import fall
 from tacmap.rules.inquisitor.melee.break_off import FOOTWORK_YD, break_off_warning, breaks_off, left_behind
 from tacmap.rules.inquisitor.model.effects import Watch, end_watch
 from tacmap.rules.inquisitor.model.injuries import helpless
@@ -27,7 +28,7 @@ from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields, with_turn
 from tacmap.rules.inquisitor.ranged.malfunctions import goes_wrong
 from tacmap.rules.inquisitor.ranged.resolve import fire, snap_shot
 from tacmap.rules.inquisitor.tables import PACES, PaceName
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import Choice, Record
 from tacmap.text import Text, t
 
@@ -39,13 +40,13 @@ class MoveOptions(Record, frozen=True):
     """Whether leaving a close combat takes its test. The GM may waive it."""
 
 
-def _watches_over(scene: Scene, mover: Token, at: Hex) -> list[Watch]:
-    return [w for w in scene.effects_of(Watch) if at in w.hexes and scene.token(w.owner).opposes(mover)]
+def _watches_over(scene: Scene, mover: Token, at: Position) -> list[Watch]:
+    return [w for w in scene.effects_of(Watch) if w.covers(at) and scene.token(w.owner).opposes(mover)]
 
 
 def dangers(scene: Scene, mover: Token, way: Stride) -> Iterator[tuple[Hex, Text]]:
     """Yields each hex where the move may be cut short, with a warning that says why."""
-    entered = {watch.owner: at for at in way.path[:0:-1] for watch in _watches_over(scene, mover, at)}
+    entered = {watch.owner: at.hex for at in way.places[:0:-1] for watch in _watches_over(scene, mover, at)}
     for owner, at in entered.items():
         yield at, t("inq.warn.watched", "The way enters an area that {who} is watching.", who=scene.token(owner).ref)
     if way.risky and way.first_rough:
@@ -54,7 +55,7 @@ def dangers(scene: Scene, mover: Token, way: Stride) -> Iterator[tuple[Hex, Text
 
 def check_move(scene: Scene, action: Action) -> Verdict:
     mover = scene.token(action.actor)
-    way = stride(scene, mover, action.hexes, action.options.pace)
+    way = stride(scene, mover, action.hexes, action.options.pace, action.level)
     refusals = way.refusals + action_refusals(mover, way.actions)
     if sheet_of(mover).this_turn.left is None and way.actions > most_actions(mover):
         reason = t(
@@ -71,7 +72,7 @@ def check_move(scene: Scene, action: Action) -> Verdict:
 
 def move(resolution: Resolution, action: Action) -> None:
     mover = resolution.token(action.actor)
-    way = stride(resolution.scene, mover, action.hexes, action.options.pace)
+    way = stride(resolution.scene, mover, action.hexes, action.options.pace, action.level)
     foes, cost = close_foes(resolution.scene, mover), way.actions
     if fled := left_behind(resolution.scene, mover, way) if action.options.break_off else []:
         mover, cost = resolution.put(spend_actions(mover)), cost - 1
@@ -98,14 +99,14 @@ def walk(resolution: Resolution, mover: Token, way: Stride, charging: bool = Fal
     """Moves the figure hex by hex, resolving falls and overwatch. Returns whether it arrived still able to act."""
     mover = resolution.put(set_off(mover, way.pace))
     end_watch(resolution, mover.id)
-    pace, yards = PACES[way.pace].label, len(way.path) - 1
+    pace, yards = PACES[way.pace].label, len(way.places) - 1
     if charging:
         news = t("inq.charges_yards", "{who} charges {yards} yd.", who=mover.ref, yards=yards)
         resolution.log_gm(news, "heading", t("inq.charges", "{who} charges.", who=mover.ref))
     else:
         news = t("inq.moves_yards", "{who} moves {yards} yd: {pace}.", who=mover.ref, yards=yards, pace=pace)
         resolution.log_gm(news, "heading", t("inq.moves", "{who} moves.", who=mover.ref))
-    for number, onto in enumerate(way.path[1:], 1):
+    for number, onto in enumerate(way.places[1:], 1):
         before = resolution.put(stepped(resolution.token(mover.id), onto))
         if way.risky and number == way.first_rough and goes_wrong(resolution, mover.id):
             knock_down(resolution, mover.id)
@@ -115,7 +116,9 @@ def walk(resolution: Resolution, mover: Token, way: Stride, charging: bool = Fal
             resolution.put(with_turn_record(with_fields(after, last_pace=None), just_moved=False))
             resolution.log_public(t("inq.halted", "{who} gets no farther.", who=mover.ref))
             return False
-    return True
+    if way.fall_yd:
+        fall(resolution, mover.id, way.fall_yd)
+    return not way.fall_yd
 
 
 def _stopped(before: Token, after: Token) -> bool:
@@ -127,7 +130,7 @@ def _stopped(before: Token, after: Token) -> bool:
 
 def _interrupt(resolution: Resolution, watch: Watch, mover_id: int) -> None:
     watcher, mover = resolution.token(watch.owner), resolution.token(mover_id)
-    in_view = in_arc(resolution.scene, watcher, mover.hex) and mover.hex in watch.hexes and not helpless(mover)
+    in_view = in_arc(resolution.scene, watcher, mover.hex) and watch.covers(mover.position) and not helpless(mover)
     shot = snap_shot(resolution.scene, watcher, watch.weapon, mover) if in_view else None
     if shot is None or watch not in resolution.scene.effects:
         return
@@ -143,7 +146,7 @@ def reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
     if action_refusals(token) or token.has("immobile") or not actions_left(token):
         return ()
     most_yd, closed = allowance_yd(token, "crawl" if crawls_only(token) else "sprint"), closed_hexes(scene, token)
-    costs = reachable(scene.terrain, token.hex, 0, most_yd, _step, token.altitude, closed)
+    costs = reachable(scene.terrain, token.hex, 0, most_yd, _step, token.altitude, closed, token.level)
     if not any(cover.preset.rough for cover in scene.cover):
         return tuple(costs)
     return tuple(at for at, cost in costs.items() if cost < most_yd or stride(scene, token, (at,), None).actions == 1)

@@ -51,6 +51,6 @@ def overwatch(resolution: Resolution, action: Action) -> None:
     actor = turned_to(resolution.scene, with_fields(spend_actions(actor), in_hand=weapon.id), middle, squarely=True)
     view = Perception(resolution.scene).look(actor, Position(middle, action.level))
     resolution.put(replace(actor, firing=actor.firing or view.past_own_cover))
-    resolution.add_effect(Watch(actor.id, hexes, weapon.id))
+    resolution.add_effect(Watch(actor.id, hexes, weapon.id, action.level))
     news = t("inq.watches", "{who} goes on overwatch.", who=actor.ref)
     resolution.log_gm(news, "heading", news if actor.side == "players" else None)

@@ -9,7 +9,7 @@ from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.spending import action_refusals, overtime_warnings, spend_actions
 from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
 from tacmap.rules.inquisitor.model.melee_weapon import MeleeWeapon
-from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_of, with_fields, with_weapon
+from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon, parse_reload
 from tacmap.rules.inquisitor.ranged.setup import unarmed
 from tacmap.scene import Scene, Token
@@ -57,7 +57,7 @@ def next_job(weapon: Weapon | MeleeWeapon) -> ReadyJob | None:
 
 def _weapon_named(actor: Token, wanted: int | None) -> Weapon | MeleeWeapon | None:
     sheet = sheet_of(actor)
-    return sheet.wielded if wanted is None else find_weapon(sheet.melee, wanted) or weapon_of(actor, wanted)
+    return sheet.wielded if wanted is None else find_weapon(sheet.carried, wanted)
 
 
 def check_ready(scene: Scene, action: Action) -> Verdict:

@@ -2,12 +2,14 @@
 
 from tacmap.geometry.hexes import Hex, disc, distance
 from tacmap.rules.api.shapes import Hexes
+from tacmap.rules.common.space import blast_distance
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.area.scatter import Spot
 from tacmap.rules.inquisitor.combat.hit_location import land_hits
 from tacmap.rules.inquisitor.combat.incoming import Incoming
 from tacmap.rules.inquisitor.combat.knockback import knock_back
 from tacmap.rules.inquisitor.combat.pinning import dive, pin
-from tacmap.rules.inquisitor.combat.sight import cover_from_blast, yards_to
+from tacmap.rules.inquisitor.combat.sight import cover_from_blast
 from tacmap.rules.inquisitor.harm.formula import blow_of
 from tacmap.rules.inquisitor.model.injuries import lying
 from tacmap.rules.inquisitor.model.sheet import sheet_of
@@ -23,10 +25,14 @@ def blast_hits(weapon: Weapon, yards: int, prone: bool = False) -> int:
     return half_up(hits, 2) if prone else hits
 
 
-def caught(scene: Scene, weapon: Weapon, centre: Hex) -> list[Token]:
+def yards_from(scene: Scene, centre: Spot, token: Token) -> int:
+    return blast_distance(scene, centre.position, token, centre.altitude)
+
+
+def caught(scene: Scene, weapon: Weapon, centre: Spot) -> list[Token]:
     """Returns the living figures inside a blast's area, nearest first."""
-    inside = [token for token in scene.tokens if yards_to(token, centre) <= weapon.area and not token.has("dead")]
-    return sorted(inside, key=lambda token: yards_to(token, centre))
+    inside = [each for each in scene.tokens if yards_from(scene, centre, each) <= weapon.area and not each.has("dead")]
+    return sorted(inside, key=lambda token: yards_from(scene, centre, token))
 
 
 def template(weapon: Weapon, centre: Hex, burst: bool = False) -> Hexes:
@@ -44,7 +50,7 @@ def template(weapon: Weapon, centre: Hex, burst: bool = False) -> Hexes:
     )
 
 
-def explode(resolution: Resolution, shooter: Token, weapon: Weapon, centres: list[Hex]) -> set[int]:
+def explode(resolution: Resolution, shooter: Token, weapon: Weapon, centres: list[Spot]) -> set[int]:
     """Resolves a blast at each centre, and returns the ids of the figures caught.
 
     The blasts of one action go off together, so each figure is hit as it stood.
@@ -58,14 +64,15 @@ def explode(resolution: Resolution, shooter: Token, weapon: Weapon, centres: lis
     return set(pinned)
 
 
-def _burst(resolution: Resolution, scene: Scene, shooter: Token, weapon: Weapon, centre: Hex) -> dict[int, bool]:
+def _burst(resolution: Resolution, scene: Scene, shooter: Token, weapon: Weapon, centre: Spot) -> dict[int, bool]:
     """Resolves one blast. Returns, by the id of each figure caught, whether it is pinned."""
     blow, pinned = blow_of(weapon, sheet_of(shooter)), {}
-    resolution.draw(template(weapon, centre, burst=True))
+    resolution.draw(template(weapon, centre.hex, burst=True))
     resolution.log_public(t("inq.explodes", "It explodes."))
     for victim in caught(scene, weapon, centre):
-        yards = yards_to(victim, centre)
-        hits, shelter = blast_hits(weapon, yards, lying(victim)), cover_from_blast(scene, centre, victim)
+        yards = yards_from(scene, centre, victim)
+        hits = blast_hits(weapon, yards, lying(victim))
+        shelter = cover_from_blast(scene, centre.position, victim, centre.altitude)
         news = t("inq.caught", "{who} is caught in the blast.", who=victim.ref)
         resolution.log_gm(news, "result", None if hits else news)
         resolution.log_gm(

@@ -8,14 +8,29 @@ import numpy as np
 
 from tacmap.geometry.hexes import Floats, Grid, Hex, Ints, distance, line, neighbour, ring
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.common.lob import stopped_at
+from tacmap.rules.common.space import burst_point, comes_down
+from tacmap.rules.common.trace import Impact, trace_flights
 from tacmap.rules.engine.dice import BEARING, D6, Dice
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.rolls import highest_hit
 from tacmap.rules.inquisitor.tables import D10, half_up, tens_begun
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.text import t
 
 TWO_D10 = Dice(2, 10)
+
+
+class Spot(NamedTuple):
+    """Where something comes down or bursts."""
+
+    position: Position
+    altitude: float = 0
+    """Its height above the floor, when it strikes a figure in the air."""
+
+    @property
+    def hex(self) -> Hex:
+        return self.position.hex
 
 
 class Drift(NamedTuple):
@@ -59,10 +74,27 @@ def _by_sides(scene: Scene) -> bool:
     return "hex_scatter" in scene.switches.optional
 
 
+def bounces(scene: Scene, start: Spot, offsets: Ints) -> list[Spot]:
+    """Returns where a thing ends that strays by each offset: short of a high wall, or below an edge."""
+    hexes, level, height = offsets + start.hex, start.position.level, burst_point(scene, start.position)[2]
+    origin = (*scene.terrain.standing_place(scene.grid.centre(start.hex)), height)
+    ends = np.column_stack((scene.grid.centres(hexes), np.full(len(hexes), height)))
+    met = trace_flights(scene.terrain, origin, ends, "lobbed", level)
+
+    def end(at: Hex, impacts: list[Impact]) -> Spot:
+        if at == start.hex:
+            return start
+        return Spot(
+            stopped_at(scene, origin, impacts[0]) if impacts else comes_down(scene, Position(at, level)).position
+        )
+
+    return [end((q, r), impacts) for (q, r), impacts in zip(hexes.tolist(), met, strict=True)]
+
+
 def land(
-    resolution: Resolution, thrower: Token, aimed: Hex, drift: Drift | None, purpose: str = "scatter_distance"
-) -> Hex:
-    """Rolls, logs and draws the scatter, and returns the hex where the shot or throw lands."""
+    resolution: Resolution, thrower: Token, aimed: Spot, drift: Drift | None, purpose: str = "scatter_distance"
+) -> Spot:
+    """Rolls, logs and draws the scatter, and returns where the shot or throw lands."""
     yards = 0 if drift is None else _roll_distance(resolution, thrower, drift, purpose)
     at = aimed
     if yards:
@@ -73,18 +105,20 @@ def land(
             face = resolution.roll(
                 "scatter", BEARING, t("inq.roll.scatter", "Scatter (degrees from north)"), by=thrower
             )
-        q, r = _offsets(resolution.scene.grid, yards, by_sides)[face].tolist()
-        at, grid = (aimed[0] + q, aimed[1] + r), resolution.scene.grid
+        grid = resolution.scene.grid
+        (at,) = bounces(resolution.scene, aimed, _offsets(grid, yards, by_sides)[face : face + 1])
         degrees = round(grid.bearing(face)) if by_sides else face
         resolution.log_gm(
             t("inq.scatters", "It scatters {yards} yd on a bearing of {degrees}°.", yards=yards, degrees=degrees),
             "result",
         )
-        label = t("inq.yards", "{yards} yd", yards=yards)
+        if distance(aimed.hex, at.hex) < yards:
+            resolution.log_gm(t("inq.bounces_short", "A wall stops it short."))
+        label = t("inq.yards", "{yards} yd", yards=distance(aimed.hex, at.hex))
         resolution.draw(
-            Line((grid.centre(aimed), grid.centre(at)), arrow=True, tone="warning", label=label, public=True)
+            Line((grid.centre(aimed.hex), grid.centre(at.hex)), arrow=True, tone="warning", label=label, public=True)
         )
-    resolution.landed, resolution.scatter_yd = at, yards
+    resolution.landed, resolution.scatter_yd = at.hex, yards
     return at
 
 

@@ -154,7 +154,7 @@ def defences(scene: Scene, token: Token, incoming: Incoming) -> dict[str, Defenc
         return {}
     found, against = {}, incoming.weapon
     if against and incoming.parried_by != "nothing" and (parries := list(_parries(scene, token, incoming, against))):
-        found["parry"] = max(parries, key=lambda each: each.need)
+        found["parry"] = max(parries, key=lambda each: (each.need, each.weapon.parry if each.weapon else 0))
     if not token.has("immobile"):
         lines = [*_lines(scene, token, incoming.attacker, None, (0,)), Modifier("dodge", 20, DEFENCES["dodge"])]
         if against and "dodge_reach" in scene.switches.optional:

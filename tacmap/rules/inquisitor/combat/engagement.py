@@ -1,11 +1,12 @@
 """Who is in close combat with whom, and what stands between two fighters."""
 
-import numpy as np
+from functools import lru_cache
 
-from tacmap.geometry.hexes import Point
+from tacmap.geometry.body import Body
+from tacmap.geometry.terrain import Terrain
 from tacmap.rules.common.figures import range_between
 from tacmap.rules.common.perception import Perception
-from tacmap.rules.common.trace import trace_flights
+from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.sight import CoverArmour
 from tacmap.rules.inquisitor.combat.spending import spend_actions
@@ -28,20 +29,19 @@ def rise_yd(scene: Scene, figure: Token, other: Token) -> float:
     return scene.height_of(figure) - scene.height_of(other)
 
 
-def _placed(scene: Scene, token: Token) -> tuple[Point, float, float]:
-    body = Perception(scene).body(token).placed(scene.terrain)
-    return body.at, *body.span
+@lru_cache(maxsize=256)
+def _blocked(terrain: Terrain, attacker: Body, victim: Body) -> dict[str, bool]:
+    """Returns, for each kind of location, whether something solid lies on the way to its highest point."""
+    start, end, tall = attacker.placed(terrain).at, victim.placed(terrain).at, victim.span[1] - victim.floor
+    return {
+        kind: bool(trace_flight(terrain, (*start, attacker.floor + share * tall), (*end, victim.floor + share * tall)))
+        for kind, share in _TOPS.items()
+    }
 
 
 def cover_from_blows(scene: Scene, attacker: Token, victim: Token) -> CoverArmour:
     """Returns which locations a blow can reach: none that lie wholly below the top of solid cover between the two."""
-    (start, own_feet, _), (end, feet, top) = _placed(scene, attacker), _placed(scene, victim)
-    blocked = {}
-    for kind, share in _TOPS.items():
-        height = share * (top - feet)
-        blocked[kind] = bool(
-            trace_flights(scene.terrain, (*start, own_feet + height), np.array([(*end, feet + height)]))[0]
-        )
+    blocked = _blocked(scene.terrain, *map(Perception(scene).body, (attacker, victim)))
     return CoverArmour(
         {key: "covered" if blocked[kind_of(key)] else "exposed" for key in LOCATIONS},
         {key: None if blocked[kind_of(key)] else 0 for key in LOCATIONS},

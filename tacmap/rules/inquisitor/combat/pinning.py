@@ -4,16 +4,17 @@ import shapely
 
 from tacmap.geometry.body import NEXT_TO_YD
 from tacmap.geometry.hexes import Hex, distance, line
-from tacmap.geometry.paths import climb_yd
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.common.space import has_floor
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.inquisitor.combat.movement import is_free, is_level_step
 from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
 from tacmap.rules.inquisitor.model.injuries import helpless, out_of_action_condition
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.rolls import characteristic, passes
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.scene.disguise import apparent_cover
 from tacmap.schema import replace
 from tacmap.text import t
@@ -53,7 +54,11 @@ def way_to_cover(scene: Scene, token: Token) -> list[Hex]:
     """
     here = shapely.Point(scene.grid.centre(token.hex))
     known = apparent_cover(scene.cover)  # A dive towards hidden cover would point it out.
-    covers = [cover for cover in known if cover.standing and cover.top >= _LOWEST_COVER_YD and cover.base < 1]
+    covers = [
+        cover
+        for cover in known
+        if cover.level == token.level and cover.standing and cover.top >= _LOWEST_COVER_YD and cover.base < 1
+    ]
     shapes = [cover.shape for cover in covers if cover.preset.solid or cover.material != "smoke"]
     if not shapes or token.vehicle or token.altitude or token.has("immobile"):
         return []
@@ -63,7 +68,11 @@ def way_to_cover(scene: Scene, token: Token) -> list[Hex]:
     way: list[Hex] = []
     for onto in line(at, goal)[1 : min(D6.most, distance(at, goal)) + 1]:
         arrived = nearest.distance(shapely.Point(scene.grid.centre(at))) <= NEXT_TO_YD
-        if arrived or climb_yd(scene.terrain, at, onto) > 0:
+        if (
+            arrived
+            or not has_floor(scene, Position(onto, token.level))
+            or not is_level_step(scene, replace(token, hex=at), onto)
+        ):
             break
         way.append(at := onto)
     return way
@@ -78,7 +87,7 @@ def dive(resolution: Resolution, token_id: int) -> None:
     scene = resolution.scene
     if way := [] if token.has("stunned") else way_to_cover(scene, token):
         way = way[: resolution.roll("dive", D6, t("inq.roll.dive", "Yards dived"), by=token, on=token)]
-    while way and any(other.id != token_id for other in scene.tokens_at(way[-1])):
+    while way and not is_free(scene, replace(token, hex=way[-1])):
         way.pop()
     resolution.put(replace(token, hex=way[-1] if way else token.hex, posture="prone", stance=None, firing=False))
     if way:

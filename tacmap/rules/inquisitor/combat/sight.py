@@ -7,14 +7,14 @@ from typing import NamedTuple
 from tacmap.geometry.body import Exposure, ExposureLevel
 from tacmap.geometry.hexes import Hex, distance, facing_towards
 from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.space import burst_point
 from tacmap.rules.inquisitor.tables import LOCATIONS, kind_of
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 
 HALF_ARC_DEGREES = 45
 UNDRAWN_COVER = 8
 """The armour of cover that the GM declares where the map has none: brick."""
-_BLAST_HEIGHT_YD = 0.3
 _LOWER_BODY = ("leg", "groin", "abdomen")
 
 
@@ -47,10 +47,8 @@ def _cover_armour(view: Exposure, location: str, level: ExposureLevel) -> int | 
     return None if math.isinf(armour) else round(armour)
 
 
-def cover_from_blast(scene: Scene, centre: Hex, victim: Token) -> CoverArmour:
-    floor = scene.height_of(victim) if centre == victim.hex else scene.ground.at(centre)
-    source = (*scene.grid.centre(centre), floor + _BLAST_HEIGHT_YD)
-    return cover_armour_in(Perception(scene).look_from(source, victim), centre, {})
+def cover_from_blast(scene: Scene, centre: Position, victim: Token, altitude: float = 0) -> CoverArmour:
+    return cover_armour_in(Perception(scene).look_from(burst_point(scene, centre, altitude), victim), centre.hex, {})
 
 
 def off_facing(scene: Scene, token: Token, at: Hex) -> float:

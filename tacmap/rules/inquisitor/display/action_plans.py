@@ -81,7 +81,7 @@ def way_shapes(scene: Scene, mover: Token, way: Stride) -> tuple[Shape, ...]:
 
 def describe_move(scene: Scene, action: Action, plan: Plan) -> Plan:
     mover = scene.token(action.actor)
-    way = stride(scene, mover, action.hexes, action.options.pace)
+    way = stride(scene, mover, action.hexes, action.options.pace, action.level)
     choices = tuple(
         Choice(name, t("inq.pace_yards", "{pace} ({yards} yd)", pace=each.label, yards=allowance_yd(mover, name)))
         for name, each in PACES.items()

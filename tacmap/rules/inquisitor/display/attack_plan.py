@@ -19,11 +19,11 @@ from tacmap.rules.inquisitor.model.injuries import helpless
 from tacmap.rules.inquisitor.model.options import ANYWHERE, PLACES
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.model.weapon import MODES
+from tacmap.rules.inquisitor.ranged.flight import end_of_flight
 from tacmap.rules.inquisitor.ranged.odds import hit_counts, shot_odds, weights_of
-from tacmap.rules.inquisitor.ranged.resolve import aim_point
 from tacmap.rules.inquisitor.ranged.setup import Attack, Target, attack_of, throw_range_yd
 from tacmap.rules.inquisitor.tables import LOCATIONS, flame_hits
-from tacmap.scene import Position, Scene
+from tacmap.scene import Scene
 from tacmap.schema import Choice, Control, replace
 from tacmap.text import Text, percent, t, verbatim
 
@@ -54,9 +54,7 @@ def describe_attack(scene: Scene, action: Action, plan: Plan) -> Plan:
         if attack.falls_short
         else t("inq.need", "Roll ≤ {need}", need=shot.need),
         controls=tuple(_controls(scene, attack)),
-        profile=Perception(scene).side_view(
-            attack.shooter, target.token or Position(target.hex, action.level), target.view.source
-        ),
+        profile=Perception(scene).side_view(attack.shooter, target.token or target.position, target.view.source),
         warnings=(*_warnings(scene, attack), *plan.warnings),
         notes=tuple(_notes(scene, attack, target)),
         shapes=tuple(_shapes(scene, attack)),
@@ -250,7 +248,9 @@ def _shapes(scene: Scene, attack: Attack) -> Iterator[Shape]:
         yield from way_shapes(scene, shooter, attack.way)
     for target in attack.targets:
         dashed = attack.options.indirect or not target.view.seen
-        yield Line((centre(shooter.hex), centre(aim_point(attack, target))), dashed=dashed, arrow=True, tone=tone)
+        yield Line(
+            (centre(shooter.hex), centre(end_of_flight(scene, attack, target))), dashed=dashed, arrow=True, tone=tone
+        )
     if attack.at_a_group:
         notes = (_flame_dice(scene, m) if attack.mode == "flame" else f"×{len(m.shots)}" for m in attack.targets)
         yield Hexes(

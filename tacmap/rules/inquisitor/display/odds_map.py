@@ -8,6 +8,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Ranks
+from tacmap.geometry.gas import whole_yards
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.survey import Opening, all_over, ranks_of
 from tacmap.rules.inquisitor.combat.sight import cover_armour_in
@@ -42,7 +43,7 @@ class ShotSurvey:
         self._most_yd = throw_range_yd(sheet_of(self._actor), self._weapon) if self._weapon.thrown else self._code
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:
-        return ground_yd
+        return max(ground_yd, whole_yards(rise_yd))
 
     def band(self, range_yd: int) -> Hashable:
         if isinstance(self._most_yd, int) and range_yd > self._most_yd:

@@ -40,7 +40,7 @@ def _own_actions(scene: Scene, token: Token) -> Iterator[Offer]:
     if token.has("pinned"):
         yield Offer(_action(token, "recover"), t("inq.offer.recover", "Recover"))
     for other in scene.tokens:
-        if sheet_of(other).fires and yards_to(other, token.hex) <= ARMS_LENGTH_YD:
+        if sheet_of(other).fires and other.level == token.level and yards_to(other, token.hex) <= ARMS_LENGTH_YD:
             label = t("inq.title.extinguish", "Beat out the fire on {whom}", whom=other.ref)
             yield Offer(replace(_action(token, "extinguish"), targets=(other.id,)), label)
     if sheet.this_turn.left is None:

@@ -23,12 +23,7 @@ def overlays_of(scene: Scene, selected: Token | None) -> Iterator[Shape]:
         shape = watch_shape(watch.hexes, watcher)
         public = replace(shape, label=t("inq.offer.overwatch", "Overwatch"), public=True, betrays=(watcher.id,))
         yield public if watcher.side == "players" else shape
-    familiar = {
-        weapon.name
-        for each in scene.tokens
-        if each.side == "players"
-        for weapon in (*sheet_of(each).weapons, *sheet_of(each).melee)
-    }
+    familiar = {weapon.name for each in scene.tokens if each.side == "players" for weapon in sheet_of(each).carried}
     for dropped in scene.effects_of(DroppedWeapon):
         name, holder = dropped.name, scene.find(dropped.stuck_in) or scene.token(dropped.owner)
         label = t("inq.shape.hot", "{weapon} (hot)", weapon=name) if dropped.hot_turns else verbatim(name)

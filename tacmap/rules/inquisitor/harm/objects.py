@@ -1,17 +1,17 @@
 """Damage to a door or other cover that is itself the target."""
 
-from tacmap.geometry.hexes import Hex, distance
 from tacmap.rules.common.cover import nearest_hex_of, public_label
+from tacmap.rules.common.space import blast_distance
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.harm.formula import Blow
 from tacmap.rules.inquisitor.model.sheet import MOST_INJURY, SYSTEM_ID
-from tacmap.scene import Cover, Scene, Token
+from tacmap.scene import Cover, Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
 
-def yards_to_cover(scene: Scene, cover: Cover, origin: Hex) -> int:
-    return distance(origin, nearest_hex_of(scene, cover, origin))
+def yards_to_cover(scene: Scene, cover: Cover, origin: Position) -> int:
+    return blast_distance(scene, origin, Position(nearest_hex_of(scene, cover, origin.hex), cover.level))
 
 
 def breakable(cover: Cover) -> bool:

@@ -39,7 +39,7 @@ def best_way(
         there = replace(mover, hex=place.hex, level=place.level)
         if not is_free(scene, there) or (worth := merit(there)) is None:
             continue
-        way = stride(scene, mover, (place.hex,), "crawl" if crawls_only(mover) else "run")
+        way = stride(scene, mover, (place.hex,), "crawl" if crawls_only(mover) else "run", place.level)
         if way.refusals:
             dead_ends += 1
         elif best is None or (way.cost_yd, -worth) < best[0]:

@@ -6,7 +6,7 @@ from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.model.melee_weapon import MeleeWeapon
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_weapon
 from tacmap.rules.inquisitor.model.weapon import Weapon
-from tacmap.scene import GROUND, Effect, Scene
+from tacmap.scene import GROUND, Effect, Position, Scene
 from tacmap.scene.position import LevelName
 from tacmap.schema import replace
 from tacmap.text import t
@@ -20,6 +20,9 @@ class Watch(Effect, frozen=True):
     level: LevelName = GROUND
 
     kind = "overwatch"
+
+    def covers(self, place: Position) -> bool:
+        return place.level == self.level and place.hex in self.hexes
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
         return None if (self.owner, self.weapon) == (token_id, weapon) else self

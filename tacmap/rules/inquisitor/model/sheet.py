@@ -150,6 +150,9 @@ class Sheet(Record, frozen=True):
         "D3+1"
     )
     charge_yd: Annotated[int, Field(text.t("inq.sheet.charge", "Charge (yd)"), 1, 50, folded=True)] = 6
+    fall_damage: Annotated[
+        str, Field(text.t("inq.sheet.fall", "Damage for each 2 yd fallen"), check=parse_dice, folded=True)
+    ] = "D10"
     night_vision: Annotated[int, Field(text.t("inq.sheet.night_vision", "Night vision"), 0, 9, folded=True)] = 0
     dark_vision: Annotated[bool, Field(text.t("inq.sheet.dark_vision", "Sees in the dark"), folded=True)] = False
     weapons: Annotated[tuple[Weapon, ...], Field(longest=10_000)] = ()
@@ -198,6 +201,10 @@ class Sheet(Record, frozen=True):
     def held(self) -> Weapon | None:
         """The ranged weapon in hand, or else the first that it carries."""
         return held_weapon(self.weapons, self.in_hand)
+
+    @property
+    def carried(self) -> tuple[Weapon | MeleeWeapon, ...]:
+        return *self.weapons, *self.melee
 
     @property
     def wielded(self) -> Weapon | MeleeWeapon | None:

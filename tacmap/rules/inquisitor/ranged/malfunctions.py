@@ -3,7 +3,7 @@
 from tacmap.rules.engine.dice import D6, Dice
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.area.blasts import explode
-from tacmap.rules.inquisitor.area.scatter import Drift, land
+from tacmap.rules.inquisitor.area.scatter import Drift, Spot, land
 from tacmap.rules.inquisitor.harm.apply import wound
 from tacmap.rules.inquisitor.harm.armour import past_armour
 from tacmap.rules.inquisitor.harm.formula import blow_of
@@ -51,7 +51,13 @@ def _grenade(resolution: Resolution, attack: Attack, roll: int) -> None:
         resolution.log_public(t("inq.dud", "{who}'s grenade is a dud.", who=thrower.ref))
         return
     resolution.log_public(t("inq.fumbles", "{who} fumbles the grenade.", who=thrower.ref))
-    centre = land(resolution, thrower, thrower.hex, Drift(D10) if roll >= 3 else None, "mishap_distance")
+    centre = land(
+        resolution,
+        thrower,
+        Spot(thrower.position, thrower.altitude),
+        Drift(D10) if roll >= 3 else None,
+        "mishap_distance",
+    )
     explode(resolution, thrower, attack.weapon, [centre])
 
 

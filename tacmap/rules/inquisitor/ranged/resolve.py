@@ -2,15 +2,15 @@
 
 from itertools import groupby
 
-from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.api.shapes import Line, Marker
 from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.space import blast_distance
 from tacmap.rules.engine.dice import D6, D100, Dice
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.area.blasts import blast_hits, explode
-from tacmap.rules.inquisitor.area.scatter import TWO_D10, Drift, drift_after, land, short_of
+from tacmap.rules.inquisitor.area.scatter import TWO_D10, Drift, Spot, drift_after, land
 from tacmap.rules.inquisitor.combat.hit_location import land_hits
 from tacmap.rules.inquisitor.combat.incoming import Incoming
 from tacmap.rules.inquisitor.combat.knockback import knock_back
@@ -26,6 +26,7 @@ from tacmap.rules.inquisitor.model.injuries import row_of
 from tacmap.rules.inquisitor.model.options import AttackOptions
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import MODES
+from tacmap.rules.inquisitor.ranged.flight import arrival, end_of_flight
 from tacmap.rules.inquisitor.ranged.log import announce
 from tacmap.rules.inquisitor.ranged.malfunctions import goes_wrong, weapon_mishap
 from tacmap.rules.inquisitor.ranged.setup import Attack, Shot, Target, attack_of, throw_range_yd
@@ -90,27 +91,21 @@ def _expend(resolution: Resolution, attack: Attack) -> None:
         )
 
 
-def aim_point(attack: Attack, target: Target) -> Hex:
-    """Returns the hex where a shot or throw comes down if it does not scatter."""
-    if attack.falls_short:
-        return short_of(attack.shooter, target.hex, throw_range_yd(sheet_of(attack.shooter), attack.weapon))
-    return target.hex
-
-
 def _draw_tracers(resolution: Resolution, attack: Attack) -> None:
     centre = resolution.scene.grid.centre
     for target in attack.targets:
         figure = (target.named.id,) if target.named else ()
+        end = centre(end_of_flight(resolution.scene, attack, target))
         resolution.draw(
             Line(
-                (centre(attack.shooter.hex), centre(aim_point(attack, target))),
+                (centre(attack.shooter.hex), end),
                 tracer=True,
                 dashed=attack.options.indirect,
                 tone="fire" if attack.mode == "flame" else "attack",
                 public=True,
                 betrays=(attack.shooter.id, *figure),
             ),
-            Marker(centre(aim_point(attack, target)), "cross", public=True, betrays=figure),
+            Marker(end, "cross", public=True, betrays=figure),
         )
 
 
@@ -237,14 +232,27 @@ def _leave_thrown_weapon(resolution: Resolution, attack: Attack, target: Target,
 
     Thrown at a hex, it stays in the hex: were it to go with a figure hiding there, the players would know.
     """
-    at = land(resolution, attack.shooter, aim_point(attack, target), None if hit else Drift(D6))
+    reached = arrival(resolution.scene, attack, target)
+    at = land(resolution, attack.shooter, reached.spot, None if hit else Drift(D6))
+    stuck_in = target.named.id if hit and target.named and not reached.stopped_by else None
     one = replace(attack.weapon, shots=1, loaded=None, dropped=False)
-    resolution.add_effect(DroppedWeapon(attack.shooter.id, at, one, target.named.id if hit and target.named else None))
+    resolution.add_effect(DroppedWeapon(attack.shooter.id, at.hex, one, stuck_in, level=at.position.level))
+
+
+def _yards_off(scene: Scene, cover: Cover, at: Spot, marks: list[Spot]) -> int:
+    """Returns how far a blast is from the cover aimed at. `marks` are where a true shot bursts against it."""
+    from_marks = (blast_distance(scene, at.position, mark.position) for mark in marks)
+    return min((yards_to_cover(scene, cover, at.position), *from_marks))
 
 
 def _bombard(resolution: Resolution, attack: Attack) -> None:
-    centres = []
+    centres, on_the_mark = [], []
     for target in attack.targets:
+        reached = arrival(resolution.scene, attack, target)
+        if reached.stopped_by and target.shots:
+            resolution.log_gm(t("inq.stopped_short", "It strikes something on the way."), "result")
+        elif not attack.falls_short:
+            on_the_mark.append(reached.spot)
         for shot in target.shots:
             if attack.falls_short:
                 _falls_short(resolution, attack)
@@ -252,15 +260,11 @@ def _bombard(resolution: Resolution, attack: Attack) -> None:
             else:
                 ((roll, rolled),) = _roll_to_hit(resolution, attack, target, shot)
                 drift = drift_after(roll, rolled.need, target.range_yd, attack.options.indirect)
-            centres.append(land(resolution, attack.shooter, aim_point(attack, target), drift))
+            centres.append(land(resolution, attack.shooter, reached.spot, drift))
     caught = explode(resolution, attack.shooter, attack.weapon, centres)
     if cover := attack.cover:
-        _batter(
-            resolution,
-            attack,
-            cover,
-            sum(blast_hits(attack.weapon, yards_to_cover(resolution.scene, cover, at)) for at in centres),
-        )
+        yards = (_yards_off(resolution.scene, cover, at, on_the_mark) for at in centres)
+        _batter(resolution, attack, cover, sum(blast_hits(attack.weapon, each) for each in yards))
     for figure in (target.token for target in attack.targets if target.token and target.token.id not in caught):
         if loses_nerve(resolution, figure, missed=not attack.at_a_group) and pin(resolution, figure.id):
             dive(resolution, figure.id)

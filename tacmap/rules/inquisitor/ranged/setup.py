@@ -63,7 +63,7 @@ class Target(NamedTuple):
     """A figure or a space that is shot at."""
 
     token: Token | None
-    hex: Hex
+    position: Position
     range_yd: int
     view: Exposure
     shelter: CoverArmour
@@ -72,6 +72,10 @@ class Target(NamedTuple):
     """The figure, unless it only happens to be in a hex that is shot at, which the players may not know."""
     crowd: tuple[Token, ...] = ()
     """Those in close combat with the figure. Each hit is as likely to land on one of them."""
+
+    @property
+    def hex(self) -> Hex:
+        return self.position.hex
 
     @property
     def share(self) -> float:
@@ -185,7 +189,7 @@ def attack_of(scene: Scene, action: Action) -> Attack | Refusal:
         *weapon_faults(actor, weapon, options),
         *_mode_faults(attack, len(aim_points(scene, shooter, action))),
         *_moving_faults(attack),
-        *_target_faults(attack, action, aimed_at),
+        *_target_faults(scene, attack, action, aimed_at),
         *_cover_faults(scene, attack),
     )
     return attack._replace(refusals=refusals)
@@ -198,7 +202,7 @@ def _cost(sheet: Sheet, weapon: Weapon, options: AttackOptions) -> int:
 
 def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: int) -> Target:
     shooter, token, at = attack.shooter, member if isinstance(member, Token) else None, member.hex
-    range_yd = gap_yd(shooter, member) if action.range_yd is None else action.range_yd
+    range_yd = gap_yd(scene, shooter, member) if action.range_yd is None else action.range_yd
     view = Perception(scene).look(shooter, member)
 
     def shot(aims: int) -> Shot:
@@ -214,7 +218,16 @@ def _mark(scene: Scene, action: Action, attack: Attack, member: Member, count: i
     named = token if token and token.id in action.targets else None
     fighters = partners(scene, token) if token and not (attack.at_a_group or attack.bursts) else []
     crowd = tuple(each for each in fighters if each.id != shooter.id and Perception(scene).look(shooter, each).seen)
-    return Target(token, at, range_yd, view, cover_armour_in(view, shooter.hex, action.exposure), shots, named, crowd)
+    return Target(
+        token,
+        Position(at, member.level),
+        range_yd,
+        view,
+        cover_armour_in(view, shooter.hex, action.exposure),
+        shots,
+        named,
+        crowd,
+    )
 
 
 def weapon_faults(holder: Token, weapon: Weapon, options: AttackOptions) -> Iterator[Refusal]:
@@ -277,8 +290,8 @@ def _cover_faults(scene: Scene, attack: Attack) -> Iterator[Refusal]:
             yield Refusal(t("inq.refuse.unseen", "There is no line of sight to {whom}.", whom=attack.cover.label))
 
 
-def _target_faults(attack: Attack, action: Action, aimed_at: list[Member]) -> Iterator[Refusal]:
-    if not linked(aimed_at):
+def _target_faults(scene: Scene, attack: Attack, action: Action, aimed_at: list[Member]) -> Iterator[Refusal]:
+    if not linked(scene, aimed_at):
         yield Refusal(t("inq.refuse.group", "Each of a group must be within 2 yd of another. Add spaces to link them."))
     most_yd = parse_range(attack.weapon.range)
     if isinstance(most_yd, int) and any(target.range_yd > most_yd for target in attack.targets):
