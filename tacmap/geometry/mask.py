@@ -49,6 +49,9 @@ class Mask:
         }
         return Mask({**self.chunks, **more}) if more else self
 
+    def __and__(self, other: Mask) -> Mask:
+        return Mask({at: bits & other.chunks.get(at, 0) for at, bits in self.chunks.items()})
+
     def __sub__(self, other: Mask) -> Mask:
         chunks = self.chunks.items()
         return Mask({at: bits & ~other.chunks[at] if at in other.chunks else bits for at, bits in chunks})

@@ -17,7 +17,7 @@ from tacmap.geometry.terrain import Terrain
 CLIMBABLE_YD = 1.0 + 1e-9
 _BLOCK = 16
 _MOST_HEXES = 4000
-_MOST_SEARCHED = 25_000
+_MOST_SEARCHED = 15_000
 _LONG_SEARCH = 300
 """After so many hexes, a search checks whether the goal is walled in."""
 
@@ -43,7 +43,10 @@ def _block(terrain: Terrain, block_q: int, block_r: int, level: str) -> list[lis
     if level != GROUND:
         rise[:] = 0
     cover = np.zeros(len(starts))
-    if terrain.obstacles:
+    rim = shapely.buffer(
+        shapely.envelope(shapely.multipoints(terrain.grid.centres(hexes[[0, -1, _BLOCK - 1, -_BLOCK]]))), 2
+    )
+    if terrain.obstacles and len(terrain.shapes.query(rim)):
         corner = hexes[0] - 1
         with_rim = np.indices((_BLOCK + 2, _BLOCK + 2)).reshape(2, -1).T + corner
         places = terrain.standing_places(terrain.grid.centres(with_rim))
@@ -72,10 +75,11 @@ def stairs_cost(terrain: Terrain, at: Hex, one: str, other: str) -> int:
 
 def _steps(terrain: Terrain, at: Hex, altitude: float, level: str) -> Iterator[tuple[Hex, bool]]:
     """Yields each neighbour that can be stepped on to, and whether that is a climb. A flyer needs no floor."""
-    for direction in range(6):
-        onto = neighbour(at, direction)
-        climb = climb_yd(terrain, at, onto, altitude, level)
-        if climb <= CLIMBABLE_YD and (altitude or terrain.has_floor(onto, level)):
+    (block_q, q), (block_r, r) = divmod(at[0], _BLOCK), divmod(at[1], _BLOCK)
+    heights, anywhere = _block(terrain, block_q, block_r, level)[q * _BLOCK + r], altitude or level == GROUND
+    for (dq, dr), (rise, cover) in zip(DIRECTIONS, heights, strict=True):
+        onto, climb = (at[0] + dq, at[1] + dr), (rise if rise > cover else cover) - altitude
+        if climb <= CLIMBABLE_YD and (anywhere or terrain.has_floor(onto, level)):
             yield onto, climb > 0
 
 
@@ -137,9 +141,11 @@ def find_way(
         at, level = place
         steps = [((onto, level), 1 + climbs) for onto, climbs in _steps(terrain, at, altitude, level)]
         for onto, price in (*steps, *_by_stairs(terrain, place)):
+            if onto in closed or cost + price >= (known := best.get(onto, (math.inf,))[0]):
+                continue
             x, y = terrain.grid.centre(onto[0])
             astray = abs((x - x0) * (y1 - y0) - (y - y0) * (x1 - x0)) * 1e-7
-            if onto not in closed and (total := cost + price + astray) < best.get(onto, (math.inf,))[0]:
+            if (total := cost + price + astray) < known:
                 best[onto] = (total, place)
                 heapq.heappush(frontier, (total + distance(onto[0], goal[0]), total, onto))
     return Way((), too_far=bool(frontier))

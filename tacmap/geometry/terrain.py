@@ -127,7 +127,8 @@ class Terrain:
     def ceiling(self, point: Point, height: float) -> float:
         """The height of the lowest floor over a point, or infinity under the sky."""
         above = (each for each in self.floors.values() if each.plane > height)
-        return min((each.height for each in above if shapely.intersects_xy(each.screen, *point)), default=math.inf)
+        x, y = np.array([point]).T
+        return min((each.height for each in above if each.screens_at(x, y)[0]), default=math.inf)
 
     @cached_property
     def _obstacle_floors(self) -> Floats:

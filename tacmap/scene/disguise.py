@@ -21,6 +21,7 @@ def is_wall(cover: Cover) -> bool:
 
 def _as_wall(door: Cover, walls: Sequence[Cover], index: shapely.STRtree) -> Cover:
     beside = [walls[n] for n in sorted(index.query(door.shape, predicate="dwithin", distance=JOINS_YD))]
+    beside = [wall for wall in beside if wall.level == door.level]
     like = max(beside, key=lambda wall: (not wall.preset.glazed, wall.blocks_up_to), default=None)
     like = like or (Cover(to_ceiling=door.to_ceiling) if door.preset.door else door)
     look = Cover(

@@ -5,8 +5,9 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import count
 
-from tacmap.geometry.hexes import FARTHEST, Hex, Point, distance, facing_towards, ring
+from tacmap.geometry.hexes import FARTHEST, Hex, Point, disc, distance, facing_towards, ring
 from tacmap.scene.cover import Cover, repaired
+from tacmap.scene.position import GROUND
 from tacmap.scene.scene import Scene
 from tacmap.scene.token import Token
 from tacmap.schema import InputError, replace, unknown, within
@@ -14,6 +15,7 @@ from tacmap.text import t
 
 MOST_TOKENS = 2_000
 MOST_COVER = 50_000
+_CLOSE_BY = 10
 TOKENS_FULL = t("scene.full", "an encounter holds at most {most} tokens", most=MOST_TOKENS)
 COVER_FULL = t("scene.cover_full", "an encounter holds at most {most} pieces of cover", most=MOST_COVER)
 
@@ -27,8 +29,13 @@ def unique_name(scene: Scene, name: str) -> str:
     return next(numbered for n in count(2) if (numbered := f"{stem} {n}") not in taken)
 
 
-def free_hex(scene: Scene, near: Hex) -> Hex:
-    taken = {at for token in scene.tokens for at in token.hexes}
+def free_hex(scene: Scene, near: Hex, level: str = GROUND) -> Hex:
+    """The nearest hex in which nobody stands on that level, with a floor if there is one close by."""
+    taken = {at for token in scene.tokens if token.level == level for at in token.hexes}
+    if level in scene.map.level_names[1:]:
+        floored = (at for at in disc(near, _CLOSE_BY) if at not in taken and scene.terrain.has_floor(at, level))
+        if found := next(floored, None):
+            return found
     return next(at for radius in count() for at in ring(near, radius) if at not in taken)
 
 
@@ -45,6 +52,8 @@ def add_token(scene: Scene, token: Token) -> Scene:
     if len(scene.tokens) >= MOST_TOKENS:
         raise InputError(TOKENS_FULL)
     check_on_map([token.hex])
+    if token.level not in scene.map.level_names:  # It comes from another map.
+        token = replace(token, level=GROUND)
     token_id = max([scene.spent_id, *(each.id for each in scene.tokens)]) + 1
     return replace(scene, tokens=(*scene.tokens, replace(token, id=token_id, name=unique_name(scene, token.name))))
 
@@ -99,6 +108,7 @@ def add_cover(scene: Scene, covers: Iterable[Cover]) -> Scene:
     if len(scene.cover) + len(pieces) > MOST_COVER:
         raise InputError(COVER_FULL)
     check_on_map(point for piece in pieces for point in piece.points)
+    pieces = [piece if piece.level in scene.map.level_names else replace(piece, level=GROUND) for piece in pieces]
     ids = count(max([scene.spent_id, *(each.id for each in scene.cover)]) + 1)
     return scene.with_map(cover=(*scene.cover, *(replace(piece, id=next(ids)) for piece in pieces)))
 
@@ -107,6 +117,7 @@ def edit_cover(scene: Scene, cover: Cover) -> Scene:
     """Replaces the cover of the same id, splitting an outline that crosses itself. Raises InputError."""
     first, *others = repaired(cover)
     check_on_map(cover.points)
+    check_level(scene, cover.level)
     return add_cover(scene.with_cover(first), others) if others else scene.with_cover(first)
 
 
@@ -147,7 +158,7 @@ def riding_in(scene: Scene, token: Token, name: str) -> Token:
         return replace(token, vehicle=None)
     if (vehicle := scene.named(name)) is None:
         raise _no_vehicle(name)
-    return replace(token, vehicle=vehicle.id)
+    return replace(token, vehicle=vehicle.id, level=vehicle.level)
 
 
 def vehicle_name(scene: Scene, token: Token) -> str:

@@ -90,14 +90,10 @@ def _joints(plan: tuple[tuple[Polyline, bool, str, int], ...]) -> _Joints:
     bridges += _loose_ends(pieces)
     doorways = shapely.STRtree(outlines[openings])
     for one, two, bridge in bridges:
-        near = openings[doorways.query(bridge, "dwithin", CRACK_YD)].tolist() if len(openings) else []
-        ends = tuple(bridge.coords)
-        filled = any(
-            n not in (one, two) and pieces[n].level == pieces[one].level and outlines[n].buffer(0.01).covers(bridge)
-            for n in near
-        )
-        if pieces[one].level == pieces[two].level and not filled:
-            joints.cracks.append((one, two, ends))
+        # What looks like a crack may be a narrow slit.
+        along = openings[doorways.query(bridge.centroid, "dwithin", bridge.length / 10)].tolist()
+        if pieces[one].level == pieces[two].level and all(pieces[n].level != pieces[one].level for n in along):
+            joints.cracks.append((one, two, tuple(bridge.coords)))
     return joints
 
 

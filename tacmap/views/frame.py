@@ -1,11 +1,15 @@
 """All that a window needs to draw the map, and nothing else."""
 
+import shapely
+from shapely.geometry.base import BaseGeometry
+
 from tacmap.geometry.body import Posture
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Box, Grid, Point
+from tacmap.geometry.hexes import Box, Grid, Hex, Point
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Badge
-from tacmap.scene import Picture, Side
+from tacmap.scene import GROUND, Picture, Scene, Side, Token
+from tacmap.scene.map import Level
 from tacmap.schema import Record
 
 
@@ -25,6 +29,9 @@ class TokenView(Record, frozen=True):
     selected: bool = False
     unseen: bool = False
     """The players cannot see it."""
+    floors_up: int = 0
+    """How many levels above the one shown it is, or below if negative."""
+    level: str = GROUND
 
 
 class CoverView(Record, frozen=True):
@@ -37,6 +44,23 @@ class CoverView(Record, frozen=True):
     destroyed: bool = False
     hidden: bool = False
     to_ceiling: bool = False
+    locked: bool = False
+
+
+class FloorView(Record, frozen=True):
+    """A floor or a roof, with what stands on it."""
+
+    level: str
+    rings: tuple[tuple[Point, ...], ...]
+    """Its outlines and its holes, to be filled by the even-odd rule."""
+    picture: Picture | None = None
+    cover: tuple[CoverView, ...] = ()
+
+
+class StairsView(Record, frozen=True):
+    hex: Hex
+    up: bool
+    """Whether they lead up from the level shown."""
 
 
 class Backdrop(Record, frozen=True):
@@ -46,6 +70,14 @@ class Backdrop(Record, frozen=True):
     ground: Heights = Heights()
     picture: Picture | None = None
     cover: tuple[CoverView, ...] = ()
+    """What stands on the ground."""
+    level: str = GROUND
+    """The level shown."""
+    floors: tuple[FloorView, ...] = ()
+    """To draw over the ground, lowest first. The last is the level shown, and all under it is dimmed."""
+    stairs: tuple[StairsView, ...] = ()
+    roofs: tuple[FloorView, ...] = ()
+    """The buildings that the players see from outside, to draw only where the fog hides the level shown."""
 
 
 class Frame(Record, frozen=True):
@@ -58,6 +90,7 @@ def extent(frame: Frame) -> Box:
     """Returns the bounding box of the frame's backdrop and tokens, at least 16 by 12 yards."""
     backdrop = frame.backdrop
     points = [p for cover in backdrop.cover for p in cover.points]
+    points += [p for floor in backdrop.floors for ring in floor.rings for p in ring]
     points += [(t.at[0] + side, t.at[1] + side) for t in frame.tokens for side in (-t.radius_yd - 1, t.radius_yd + 1)]
     if backdrop.ground:
         centres = backdrop.grid.centres(backdrop.ground.hexes)
@@ -68,6 +101,31 @@ def extent(frame: Frame) -> Box:
     left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
     more_x, more_y = max(0, 16 - right + left) / 2, max(0, 12 - bottom + top) / 2
     return left - more_x, top - more_y, right + more_x, bottom + more_y
+
+
+def rings_of(area: BaseGeometry) -> tuple[tuple[Point, ...], ...]:
+    """An area's outlines and holes, for a `FloorView`."""
+    return tuple(tuple(ring.coords[:-1]) for ring in shapely.get_rings(shapely.get_parts(area)))
+
+
+def stairs_on(scene: Scene, level: str) -> tuple[StairsView, ...]:
+    """The stairs that have an end on a level."""
+    ends = (each for each in scene.map.stairs if level in each.levels)
+    return tuple(StairsView(each.hex, level != max(each.levels, key=scene.map.height_of)) for each in ends)
+
+
+def levels_up_to(scene: Scene, level: str) -> list[Level]:
+    """The floors that a map of one level draws, lowest first: those no higher than it, and itself last."""
+    lower = (each for each in scene.map.levels if each.height <= scene.map.height_of(level))
+    return sorted(lower, key=lambda each: (each.height, each.name == level))
+
+
+def floors_up(scene: Scene, token: Token, level: str) -> int:
+    """How many storeys a figure is above a level, or below if negative."""
+    if token.level == level:
+        return 0
+    heights = sorted({*map(scene.map.height_of, scene.map.level_names)})
+    return heights.index(scene.map.height_of(token.level)) - heights.index(scene.map.height_of(level))
 
 
 def initials(name: str) -> str:

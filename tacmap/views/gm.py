@@ -8,19 +8,56 @@ from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Badge
 from tacmap.scene import GROUND, Cover, Scene, Token
+from tacmap.scene.joinery import with_openings
 from tacmap.scene.token import STANCES
 from tacmap.schema import replace
 from tacmap.text import t, verbatim
-from tacmap.views.frame import Backdrop, CoverView, Frame, TokenView, initials
+from tacmap.views.frame import (
+    Backdrop,
+    CoverView,
+    FloorView,
+    Frame,
+    TokenView,
+    floors_up,
+    initials,
+    levels_up_to,
+    rings_of,
+    stairs_on,
+)
 
 
-@by_identity(2)
-def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
+@by_identity(12)
+def _cover_views(cover: tuple[Cover, ...], *, level: str) -> tuple[CoverView, ...]:
     """The same tuple for the same cover, so that the tile cache compares by identity."""
     return tuple(
-        CoverView(c.points, bool(c.polygon), c.material, c.top, c.door, c.open, c.destroyed, c.hidden or c.secret)
-        for c in cover
+        CoverView(
+            c.points,
+            bool(c.polygon),
+            c.material,
+            c.top,
+            c.door,
+            c.open,
+            c.destroyed,
+            c.hidden or c.secret,
+            locked=c.locked,
+        )
+        for c in with_openings(cover)
+        if c.level == level
     )
+
+
+def _backdrop(scene: Scene, level: str) -> Backdrop:
+    floors = tuple(
+        FloorView(
+            each.name,
+            rings_of(scene.terrain.floors[each.name].shape),
+            each.picture,
+            _cover_views(scene.cover, level=each.name),
+        )
+        for each in levels_up_to(scene, level)
+    )
+    cover = _cover_views(scene.cover, level=GROUND)
+    return Backdrop(scene.grid, scene.ground, scene.picture, cover, level, floors, stairs_on(scene, level))
 
 
 def place_badges(token: Token, out: bool) -> tuple[Badge, ...]:
@@ -33,7 +70,7 @@ def place_badges(token: Token, out: bool) -> tuple[Badge, ...]:
     return tuple(badges)
 
 
-def token_view(scene: Scene, token: Token, active: bool, selected: bool, seen: bool) -> TokenView:
+def token_view(scene: Scene, token: Token, active: bool, selected: bool, seen: bool, level: str = GROUND) -> TokenView:
     status = system_of(scene).status(scene, token)
     return TokenView(
         at=scene.grid.centre(token.hex),
@@ -50,6 +87,8 @@ def token_view(scene: Scene, token: Token, active: bool, selected: bool, seen: b
         portrait=token.portrait,
         selected=selected,
         unseen=not seen,
+        floors_up=floors_up(scene, token, level),
+        level=token.level,
     )
 
 
@@ -73,13 +112,19 @@ def gm_frame(
     selected: Collection[int] = (),
     shapes: tuple[Shape, ...] = (),
     settled: Scene | None = None,
+    level: str = GROUND,
 ) -> Frame:
-    """Builds the frame for the GM's map. During a drag, `scene` is the draft and `settled` the scene before."""
+    """Builds the frame for the GM's map of one level, with the figures of all.
+
+    During a drag, `scene` is the draft and `settled` the scene before.
+    """
     only = scene.find(next(iter(selected))) if len(selected) == 1 else None
     seen = _seen_in_draft(scene, settled) if settled else seen_ids(scene)
-    tokens = (token_view(scene, each, each.id == active, each.id in selected, each.id in seen) for each in scene.tokens)
+    tokens = (
+        token_view(scene, each, each.id == active, each.id in selected, each.id in seen, level) for each in scene.tokens
+    )
     return Frame(
-        Backdrop(scene.grid, scene.ground, scene.picture, _cover_views(scene.cover)),
-        tuple(sorted(tokens, key=lambda view: (-view.radius_yd, not view.out, view.selected))),
+        _backdrop(scene, level),
+        tuple(sorted(tokens, key=lambda view: (not view.floors_up, -view.radius_yd, not view.out, view.selected))),
         (*system_of(scene).overlays(scene, only), *shapes),
     )

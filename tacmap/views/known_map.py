@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,16 +10,19 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tacmap.cache import by_identity
+from tacmap.geometry.floors import area_within
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Flags, Floats, Grid, Ints, Point
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.runs import spread
 from tacmap.play.knowledge.doors import misjudged
-from tacmap.play.knowledge.fog import fog_of
-from tacmap.scene import Cover, Scene
+from tacmap.play.knowledge.fog import fog_of, lit_by_level
+from tacmap.scene import GROUND, Cover, Scene
 from tacmap.scene.disguise import JOINS_YD, apparent_cover, is_wall
+from tacmap.scene.joinery import with_openings
+from tacmap.scene.map import Level
 from tacmap.schema import replace
-from tacmap.views.frame import Backdrop, CoverView
+from tacmap.views.frame import Backdrop, CoverView, FloorView, levels_up_to, rings_of, stairs_on
 
 _MOST_SAMPLES_AN_EDGE = 4000
 _SMALL_YD = 6
@@ -28,18 +32,60 @@ _BLEED_YD = 0.3
 """Known ground reaches up to this far past a thin wall, so that the wall itself shows."""
 
 
-def known_backdrop(scene: Scene, known: Mask | None) -> Backdrop:
-    """Returns the backdrop as the players believe it, cut to the known ground. `known` is None with fog off."""
-    cover = _cover_views(apparent_cover(_as_believed(scene)))
+def known_backdrop(scene: Scene, known: Mask | None, level: str = GROUND) -> Backdrop:
+    """Returns the backdrop of one level as the players believe it, cut to what they know.
+
+    `known` is what they know of the ground, or None with fog off.
+    """
+    believed = apparent_cover(_as_believed(scene))
+    cover, stairs = _cover_views(believed, level=GROUND), stairs_on(scene, level)
+    floors = tuple(view for each in levels_up_to(scene, level) if (view := _known_floor(scene, each, believed)))
     if known is None:
-        return Backdrop(scene.grid, scene.ground, scene.picture, cover)
-    ground = _known_ground(scene.grid, scene.ground, known)
-    return Backdrop(scene.grid, ground, scene.picture if known else None, _known_cover(cover, known))
+        return Backdrop(scene.grid, scene.ground, scene.picture, cover, level, floors, stairs)
+    if stairs and (fog := fog_of(scene, level)):
+        stairs = tuple(compress(stairs, fog.known.holds(scene.grid.centres(each.hex for each in stairs))))
+    ground, picture = _known_ground(scene.grid, scene.ground, known), scene.picture if known else None
+    return Backdrop(
+        scene.grid, ground, picture, _known_cover(cover, known), level, floors, stairs, _roofs(scene, level, known)
+    )
+
+
+def _is_glimpsed(area: BaseGeometry, known: Mask) -> bool:
+    """Whether any of an area, or of its edge, is known."""
+    if not known or (near := area.intersection(shapely.box(*known.bounds))).is_empty or not near.area:
+        return False
+    edge = shapely.get_coordinates(near.segmentize(max(_BLOCK_YD, near.length / _MOST_SAMPLES_AN_EDGE)))
+    return bool(known.holds(np.vstack((edge, _within(near)))).any())
+
+
+def _known_floor(scene: Scene, level: Level, believed: tuple[Cover, ...]) -> FloorView | None:
+    """A floor with only the buildings, holes and cover of which the players have seen something."""
+    floor, fog = scene.terrain.floors[level.name], fog_of(scene, level.name)
+    cover = _cover_views(believed, level=level.name)
+    if fog is None:
+        return FloorView(level.name, rings_of(floor.shape), level.picture, cover)
+    if not fog.known:
+        return None
+    parts = (part for part in shapely.get_parts(floor.outline) if _is_glimpsed(part, fog.known))
+    holes = [hole for hole in level.holes if _is_glimpsed(area_within([hole]), fog.known)]
+    area = shapely.union_all([shapely.Polygon(), *parts]).difference(area_within(holes))
+    return FloorView(level.name, rings_of(area), level.picture, _known_cover(cover, fog.known))
+
+
+def _roofs(scene: Scene, level: str, known: Mask) -> tuple[FloorView, ...]:
+    """The bare outline of each higher floor of a building that the players have seen something of."""
+    roofs = []
+    for each in sorted(scene.map.levels, key=lambda each: each.height):
+        if each.height > scene.map.height_of(level):
+            parts = shapely.get_parts(scene.terrain.floors[each.name].outline)
+            rings = tuple(ring for part in parts if _is_glimpsed(part, known) for ring in rings_of(part))
+            roofs += [FloorView(each.name, rings)] if rings else []
+    return tuple(roofs)
 
 
 def _as_believed(scene: Scene) -> tuple[Cover, ...]:
-    fog = fog_of(scene) if scene.knowledge.fog == "sight" else None
-    return _swung(scene.cover, ids=misjudged(scene, fog.lit)) if fog else scene.cover
+    by_sight = scene.knowledge.fog == "sight"
+    return _swung(scene.cover, ids=misjudged(scene, lit_by_level(scene))) if by_sight else scene.cover
 
 
 @by_identity()
@@ -70,9 +116,10 @@ def _points(shape: BaseGeometry) -> tuple[Point, ...]:
     return tuple((x, y) for x, y, *_ in coordinates)
 
 
-@by_identity()
-def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
-    """Returns the cover's views, with each shut secret door merged into its wall so that no seam shows."""
+@by_identity(16)
+def _cover_views(cover: tuple[Cover, ...], *, level: str) -> tuple[CoverView, ...]:
+    """Returns one level's cover as views. Each shut secret door is merged into its wall, so that no seam shows."""
+    cover = tuple(each for each in cover if each.level == level)
     views = {n: _view(each) for n, each in enumerate(cover)}
     doors = [n for n, each in enumerate(cover) if each.secret and each.standing]
     index = shapely.STRtree([each.shape for each in cover] if doors else [])
@@ -84,7 +131,14 @@ def _cover_views(cover: tuple[Cover, ...]) -> tuple[CoverView, ...]:
             if first != second and wall and (whole := _joined(views[first], views[second])):
                 views[first], merged_into[second] = whole, first
                 del views[second]
-    return tuple(views.values())
+    joined = {*doors, *merged_into.values()}
+    merged = tuple(
+        replace(cover[n].with_points(view.points), secret=cover[n].secret and not cover[n].standing)
+        if n in joined
+        else cover[n]
+        for n, view in views.items()
+    )
+    return tuple(map(_view, with_openings(merged)))
 
 
 def _root(merged_into: dict[int, int], piece: int) -> int:
@@ -119,7 +173,7 @@ class _Samples(NamedTuple):
     """By piece: which samples were last known, and what they gave. A step changes few of them."""
 
 
-@by_identity()
+@by_identity(16)
 def _samples(cover: tuple[CoverView, ...]) -> _Samples:
     chains = [each.points + each.points[:1] if each.closed else each.points for each in cover]
     vertices = np.array([point for chain in chains for point in chain], dtype=float)
@@ -135,7 +189,7 @@ def _samples(cover: tuple[CoverView, ...]) -> _Samples:
     return _Samples(points, nth == 0, np.concatenate(((0,), np.cumsum(counts)[last])), large, {})
 
 
-@by_identity()
+@by_identity(16)
 def _telltales(cover: tuple[CoverView, ...]) -> dict[int, Floats]:
     """For each piece that stands against a thin wall, those of its points that cannot be known through the wall."""
     samples = _samples(cover)
@@ -166,7 +220,7 @@ def _within(shape: BaseGeometry) -> Floats:
     return points
 
 
-@by_identity()
+@by_identity(16)
 def _known_cover(cover: tuple[CoverView, ...], known: Mask) -> tuple[CoverView, ...]:
     if not cover:
         return ()

@@ -61,9 +61,10 @@ class Document(Record, frozen=True):
     pending: Json | None = None
     steps: tuple[Json, ...] = ()
     weapons: tuple[Json, ...] = ()
+    melee: tuple[Json, ...] = ()
     skipped: tuple[str, ...] = ()
     guessed: tuple[str, ...] = ()
-    """These three come from `tacmap import`, whose output can be opened as it is."""
+    """These four come from `tacmap import`, whose output can be opened as it is."""
 
 
 class _SavedAs(NamedTuple):

@@ -11,20 +11,23 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
 from tacmap.geometry.raster import Raster, filled
 from tacmap.geometry.runs import spread
 from tacmap.geometry.sight.polygon import RAY_ANGLES, RAYS, SegmentFan, visibility_polygon
+from tacmap.geometry.sight.storeys import behind_floor, behind_layers, within
 from tacmap.geometry.terrain import Terrain
 
 SIGHT_YD = 120
 """How far the fog is cleared by sight. Fixed, since a reach that followed the map's size would give it away."""
-_CHEST_YD = 1.5
+CHEST_YD = 1.5
 """A place is in view if someone standing there would show at this height."""
 _STEP_YD = 0.25
 _PEER_YD = 1.0
-_PIECE_YD, _MOST_PIECES = 3, 100
+_FLOOR_RIM_YD = 0.2
+PIECE_YD, _MOST_PIECES = 3, 100
 _RINGS = math.ceil((SIGHT_YD + 3) / ROW_YD)
 _TABLE_MIDDLE = (SIGHT_YD * CELLS_A_YARD + CHUNK) // 2 + 4
 
@@ -68,7 +71,7 @@ def screens(terrain: Terrain) -> Screens:
 def _in_pieces(segments: Floats) -> tuple[Ints, Floats]:
     """Cuts long segments into short ones, so that a wall rises and falls with the ground."""
     steps = segments[:, 1] - segments[:, 0]
-    counts = np.ceil(np.hypot(*steps.T) / _PIECE_YD).clip(1, _MOST_PIECES).astype(np.int64)
+    counts = np.ceil(np.hypot(*steps.T) / PIECE_YD).clip(1, _MOST_PIECES).astype(np.int64)
     row, nth = spread(np.zeros_like(counts), counts)
     shares = np.stack((nth, nth + 1), axis=1) / counts[row, None]
     return row, segments[row, :1] + shares[..., None] * steps[row, None]
@@ -80,20 +83,53 @@ def walls_among(cover: Screens) -> Flags:
     return walls
 
 
-def field_of_view(terrain: Terrain, eye: Point3D) -> Mask:
-    """Returns the fog cells in view from an eye.
+def field_of_view(terrain: Terrain, eye: Point3D, level: str = GROUND) -> Mask:
+    """Returns the fog cells of one level that are in view from an eye.
 
     It reaches one cell into whatever bounds it, so that a wall in view is itself in view.
     """
     cover, eye = screens(terrain), (*terrain.standing_place(eye[:2]), eye[2])
-    tall = walls_among(cover) & (cover.top >= eye[2]) & (cover.top >= cover.ground + _CHEST_YD)
+    if terrain.floors:
+        return _field_among_floors(terrain, cover, eye, level)
+    tall = walls_among(cover) & (cover.top >= eye[2]) & (cover.top >= cover.ground + CHEST_YD)
     outline = visibility_polygon(cover.segments[tall], eye[:2], SIGHT_YD)
     cells = filled(outline)
-    matters = ~tall & (bool(terrain.ground) | (cover.top >= min(eye[2], _CHEST_YD)))
+    matters = ~tall & (bool(terrain.ground) | (cover.top >= min(eye[2], CHEST_YD)))
     if terrain.ground or matters.any():
         reach_yd = float(np.hypot(*(outline - eye[:2]).T).max())
         cells = cells.within(_on_the_map(_polar_view(terrain, cover.only(matters), eye, reach_yd), eye, cells))
     return cells.grown().mask()
+
+
+def _field_among_floors(terrain: Terrain, cover: Screens, eye: Point3D, level: str) -> Mask:
+    floor, reach_yd = terrain.floors.get(level), float(SIGHT_YD)
+    if floor and not floor.outline.is_empty:
+        if floor.outline.distance(shapely.Point(eye[:2])) > SIGHT_YD:
+            return Mask()
+        reach_yd = min(reach_yd, float(np.hypot(*(shapely.get_coordinates(floor.outline) - eye[:2]).T).max()) + 1)
+    chests = (floor.height if floor else cover.ground) + CHEST_YD
+    tall = cover.solid & (cover.see_through_yd == 0) & (cover.top >= np.maximum(eye[2], chests))
+    tall &= cover.bottom <= (min(eye[2], floor.height + CHEST_YD) if floor else -math.inf)
+    outline = visibility_polygon(cover.segments[tall], eye[:2], reach_yd)
+    steps = 2 * math.ceil(np.hypot(*(outline - eye[:2]).T).max() / _STEP_YD / 2 + 1)
+    radii = ((np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD)[:, None]
+    ground = (_ground_round(terrain, eye, steps) - np.float32(eye[2])).repeat(2, axis=0)
+    rises = np.full_like(radii, floor.height + CHEST_YD - eye[2]) if floor else ground + CHEST_YD
+    slopes = np.broadcast_to(rises / radii, ground.shape)
+    seen: Flags = slopes >= _outwards(np.maximum, ground / radii) - 1e-6
+    cover = cover.only(~tall)
+    row, ray, yards = _stops(terrain, cover, eye)
+    near = yards < radii.max()
+    row, ray, yards = row[near], ray[near], yards[near].clip(min=0.01)
+    seen &= ~behind_layers(
+        radii, slopes, ray, yards, *((each[row] - eye[2]) / yards for each in (cover.bottom, cover.top))
+    )
+    for each in terrain.floors.values():
+        seen &= ~behind_floor(each, eye, radii, rises)
+    if floor and not floor.outline.is_empty:
+        seen &= within(floor.outline.buffer(_FLOOR_RIM_YD, join_style="mitre"), eye, radii)
+    cells = filled(outline)
+    return cells.within(_on_the_map(seen, eye, cells)).grown().mask()
 
 
 def _polar_view(terrain: Terrain, cover: Screens, eye: Point3D, reach_yd: float) -> Flags:
@@ -101,7 +137,7 @@ def _polar_view(terrain: Terrain, cover: Screens, eye: Point3D, reach_yd: float)
     steps = 2 * math.ceil(reach_yd / _STEP_YD / 2 + 1)
     radii = ((np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD).reshape(-1, 2, 1)
     rise = (_ground_round(terrain, eye, steps) - np.float32(eye[2]))[:, None]
-    floor, chest = ((each / radii).reshape(steps, RAYS) for each in (rise, rise + np.float32(_CHEST_YD)))
+    floor, chest = ((each / radii).reshape(steps, RAYS) for each in (rise, rise + np.float32(CHEST_YD)))
     row, ray, distance = _stops(terrain, cover, eye)
     near = distance < reach_yd
     row, ray, distance = row[near], ray[near], distance[near].clip(min=0.01)

@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Body
-from tacmap.geometry.hexes import Flags, Floats
+from tacmap.geometry.hexes import Flags, Floats, disc
 from tacmap.geometry.sight.exposure import LEAN_YD, exposure
-from tacmap.geometry.sight.field import screens, walls_among
+from tacmap.geometry.sight.field import PIECE_YD, Screens, screens, walls_among
 from tacmap.geometry.sight.polygon import SegmentFan
 from tacmap.geometry.terrain import Terrain
 
@@ -18,6 +18,8 @@ _CORRIDOR_YD = LEAN_YD + 0.05
 """No line between two man-sized figures strays farther than this from their centres, even from one who leans out."""
 _MOST_REMEMBERED = 5000
 _GROUND_SAMPLES = 96
+_PIECE_RINGS = 2
+"""A piece of a screen lies within so many hexes of its middle."""
 
 
 @lru_cache(maxsize=64)
@@ -45,7 +47,7 @@ def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Bo
     def seen(target: Body) -> bool:
         for watcher in sorted(known, key=lambda each: math.dist(each.at, target.at)):
             if known[watcher][target] is None:
-                known[watcher][target] = watcher.at == target.at or exposure(terrain, watcher, target).seen
+                known[watcher][target] = _together(terrain, watcher, target) or exposure(terrain, watcher, target).seen
             if known[watcher][target]:
                 return True
         return False
@@ -53,9 +55,33 @@ def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Bo
     return [target in sighted or seen(target) for target in targets]
 
 
+def _together(terrain: Terrain, one: Body, other: Body) -> bool:
+    """Whether two figures are in one hex with no floor between them."""
+    return one.at == other.at and terrain.ceiling(one.at, one.floor) == terrain.ceiling(other.at, other.floor)
+
+
+@lru_cache(maxsize=4)
+def _lowest_screens(terrain: Terrain) -> Screens:
+    """`screens`, each standing on the lowest ground that an exact line could find under it."""
+    cover = screens(terrain)
+    if not terrain.ground or not len(cover.owner):
+        return cover
+    q, r = terrain.grid.hexes_at(*cover.segments.mean(axis=1).T)
+    lowest = np.min([terrain.ground.at_each(q + dq, r + dr) for dq, dr in disc((0, 0), _PIECE_RINGS)], axis=0)
+    # A line reads the ground in the middle of a block, which in a large one is far from any edge.
+    by_owner = np.full(len(terrain.obstacles), np.inf)
+    np.minimum.at(by_owner, cover.owner, lowest)
+    shapes = terrain.shapes.geometries[cover.owner]
+    left, top, right, bottom = shapely.bounds(shapes).T
+    blocks, lengths = shapely.get_dimensions(shapes) == 2, np.hypot(*(cover.segments[:, 1] - cover.segments[:, 0]).T)
+    large = (blocks & (np.minimum(right - left, bottom - top) > _PIECE_RINGS)) | (lengths > PIECE_YD + 1e-9)
+    lowest = np.where(large, min(0, terrain.ground.values.min()), np.where(blocks, by_owner[cover.owner], lowest))
+    return cover._replace(top=cover.top - (cover.ground - lowest).clip(min=0))
+
+
 def _walled_off(terrain: Terrain, watcher: Body, targets: Sequence[Body]) -> Flags:
     """Whether one wall, higher than both, closes the whole corridor to each target. It spares most exact lines."""
-    cover = screens(terrain)
+    cover = _lowest_screens(terrain)
     cover = cover.only(walls_among(cover) & (cover.top >= watcher.floor + 2 * watcher.scale))
     segments, away = cover.segments - watcher.at, np.array([target.at for target in targets]) - watcher.at
     angles = np.arctan2(away[:, 1], away[:, 0])
@@ -85,7 +111,7 @@ def _out_of_line(terrain: Terrain, watcher: Body, targets: Sequence[Body]) -> Fl
     buried = _under_ground(terrain, start, eye, ends, tops)
     stopped = buried.flatten()
     angles, lengths = np.arctan2(ends[..., 1], ends[..., 0]).ravel(), np.hypot(ends[..., 0], ends[..., 1]).ravel()
-    order, cover = angles.argsort(), screens(terrain)
+    order, cover = angles.argsort(), _lowest_screens(terrain)
     row, ray, distance = SegmentFan(cover.segments - watcher.at).crossings(angles[order])
     line = order[ray]
     target = line // len(COLUMNS_YD)

@@ -1,12 +1,14 @@
 """What the players believe of each door: out of sight, it stays as they last saw it."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import shapely
 
 from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Floats
 from tacmap.geometry.mask import Mask
-from tacmap.scene import Cover, Scene
+from tacmap.scene import GROUND, Cover, Scene
 
 _ALONG_A_DOOR = np.linspace(0.2, 0.8, 13)
 """Where a door is tested for being in view, as fractions of its length.
@@ -23,10 +25,13 @@ def _doorways(cover: tuple[Cover, ...]) -> tuple[list[Cover], Floats]:
     return doors, shapely.get_coordinates(points)
 
 
-def believed_open(scene: Scene, lit: Mask) -> tuple[int, ...]:
-    """Returns the ids of the doors that the players think are open, given the ground now in view."""
+def believed_open(scene: Scene, lit: Mask | Mapping[str, Mask]) -> tuple[int, ...]:
+    """Returns the ids of the doors that the players think are open, given what is now in view on each level."""
     doors, points = _doorways(scene.cover)
-    in_view = map(any, lit.holds(points).reshape(-1, len(_ALONG_A_DOOR)).tolist())
+    in_view = np.zeros(len(doors), dtype=bool)
+    for level, mask in ({GROUND: lit} if isinstance(lit, Mask) else lit).items():
+        there = np.array([door.level == level for door in doors], dtype=bool)
+        in_view |= there & mask.holds(points).reshape(-1, len(_ALONG_A_DOOR)).any(axis=1)
     return tuple(
         door.id
         for door, seen in zip(doors, in_view, strict=True)
@@ -34,6 +39,6 @@ def believed_open(scene: Scene, lit: Mask) -> tuple[int, ...]:
     )
 
 
-def misjudged(scene: Scene, lit: Mask) -> frozenset[int]:
+def misjudged(scene: Scene, lit: Mask | Mapping[str, Mask]) -> frozenset[int]:
     """Returns the ids of the doors that were opened or shut since the players last saw them."""
     return frozenset(believed_open(scene, lit)) ^ {door.id for door in _doorways(scene.cover)[0] if door.open}

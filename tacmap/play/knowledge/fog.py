@@ -1,17 +1,20 @@
 """The ground that the players see and remember."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from tacmap.cache import by_identity
-from tacmap.geometry.hexes import Flags, Hex, Point
-from tacmap.geometry.mask import Mask
+from tacmap.geometry.floors import Floor
+from tacmap.geometry.hexes import Flags, Hex, Point, distance
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
 from tacmap.play.knowledge.doors import believed_open
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.common.perception import Perception
-from tacmap.scene import Scene, Token
+from tacmap.scene import GROUND, Position, Scene, Token
 from tacmap.scene.disguise import apparent_scene
 from tacmap.schema import replace
 
@@ -41,21 +44,74 @@ def watchers(scene: Scene) -> list[Token]:
     return [token for token in party if not system_of(scene).status(scene, token).out] or party
 
 
-@by_identity()
-def fog_of(scene: Scene) -> Fog | None:
-    """Returns the ground that the players see and know, or None with fog off."""
+def fog_of(scene: Scene, level: str = GROUND) -> Fog | None:
+    """Returns the ground, or the floor of a level, that the players see and know. None with fog off."""
+    return _fog_of(scene, level=level)
+
+
+@by_identity(24)
+def _fog_of(scene: Scene, *, level: str) -> Fog | None:
+    remembered = scene.knowledge.on(level)
     if scene.knowledge.fog == "off":
         return None
     if scene.knowledge.fog == "manual":
-        return Fog(scene.knowledge.revealed, scene.knowledge.revealed)
-    lit = _in_view(scene, watchers(scene))
-    return Fog(lit, scene.knowledge.explored | lit)
+        return Fog(remembered.revealed, remembered.revealed)
+    lit = _with_ground_round_foes(scene, _in_view(scene, watchers(scene), level), level)
+    return Fog(lit, remembered.explored | lit)
 
 
-def exploring(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex]] | None = None) -> Scene:
+def _with_ground_round_foes(scene: Scene, lit: Mask, level: str) -> Mask:
+    """Adds the ground in view round each figure that is seen where the field of view does not reach."""
+    hidden, party = {token.id for token in scene.tokens if token.hidden}, watchers(scene)
+    shown = (each for each in scene.tokens if hidden.isdisjoint((each.id, each.vehicle)))
+    others = [each for each in shown if each.side != "players" and each.level == level and not each.altitude]
+    unlit = [*compress(others, ~lit.holds(scene.grid.centres(each.hex for each in others)))]
+    for token in compress(unlit, Perception(scene).seen_by_any(party, unlit) if unlit else ()):
+        nearest = sorted(party, key=lambda each: distance(each.hex, token.hex))
+        watcher = next(each for each in nearest if Perception(scene).seen_by_any([each], [token])[0])
+        lit |= Perception(apparent_scene(scene)).ground_round(watcher, token)
+    return lit
+
+
+def fog_from_above(scene: Scene, level: str) -> Fog | None:
+    """The fog for a map that shows one level: its own on its floor, and that of those below where they show."""
+    return _fog_from_above(scene, level=level)
+
+
+@by_identity()
+def _fog_from_above(scene: Scene, *, level: str) -> Fog | None:
+    fog, upwards = fog_of(scene), scene.map.levels_upwards
+    for name in upwards[1 : upwards.index(level) + 1]:
+        if fog and (own := fog_of(scene, name)):
+            floor = scene.terrain.floors[name]
+            fog = Fog(*(mine | (below - _floor_cells(floor, below)) for mine, below in zip(own, fog, strict=True)))
+    return fog
+
+
+def _floor_cells(floor: Floor, among: Mask) -> Mask:
+    """The cells of a floor, in at least those chunks that a mask uses."""
+    cells, side = Mask(), CHUNK / CELLS_A_YARD
+    left, top, right, bottom = floor.shape.bounds
+    for column, row in among.chunks:
+        if left - side <= column * side <= right and top - side <= row * side <= bottom:
+            cells |= _floor_chunk(floor, column, row)
+    return cells
+
+
+@lru_cache(maxsize=512)
+def _floor_chunk(floor: Floor, column: int, row: int) -> Mask:
+    x, y = np.meshgrid(*((first * CHUNK + np.arange(CHUNK) + 0.5) / CELLS_A_YARD for first in (column, row)))
+    return Mask.of(floor.screens_at(x, y), (column * CHUNK, row * CHUNK))
+
+
+def lit_by_level(scene: Scene) -> dict[str, Mask]:
+    return {level: fog.lit for level in scene.map.level_names if (fog := fog_of(scene, level))}
+
+
+def exploring(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Position]] | None = None) -> Scene:
     """Adds to the explored ground when a watcher moves or a door opens or shuts. Drawing the map explores nothing.
 
-    `paths` holds the hexes that each figure passed through, by its id.
+    `paths` holds the places that each figure passed through, by its id.
     """
     if before.knowledge.fog != "sight" or after.knowledge.fog != "sight":
         return after
@@ -63,14 +119,20 @@ def exploring(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex]] | 
     unmoved = [*map(Perception(before).eye, were)] == [*map(Perception(after).eye, are)]
     if unmoved and not _swung(before, after):
         return after
-    saw, see = _in_view(before, were), _in_view(after, are) | _in_view(after, _glances(after, paths or {}))
-    after = after.with_knowledge(left_open=believed_open(before, saw))
-    return after.with_knowledge(explored=after.knowledge.explored | saw | see, left_open=believed_open(after, see))
+    levels, glances = after.map.level_names, _glances(before, after, paths or {})
+    saw = {level: _in_view(before, were, level) for level in levels}
+    see = {level: _in_view(after, are, level) | _in_view(after, glances, level) for level in levels}
+    knowledge = replace(after.knowledge, left_open=believed_open(before, saw))
+    for level in levels:
+        knowledge = knowledge.with_level(level, explored=knowledge.on(level).explored | saw[level] | see[level])
+    after = replace(after, knowledge=knowledge)
+    return after.with_knowledge(left_open=believed_open(after, see))
 
 
 def same_map(before: Scene, after: Scene) -> bool:
-    """Whether the picture, grid, ground and cover all lie where they did. A view of one map says nothing of another."""
-    return (before.picture, before.grid, before.ground) == (after.picture, after.grid, after.ground) and (
+    """Whether the picture, grid, ground, floors and cover lie where they did, so that a view holds for both."""
+    old, new = ((each.picture, each.grid, each.ground, each.map.levels) for each in (before, after))
+    return old == new and (
         before.cover is after.cover or [each.points for each in before.cover] == [each.points for each in after.cover]
     )
 
@@ -83,14 +145,25 @@ def _swung(before: Scene, after: Scene) -> bool:
     return any(stood.get(cover.id, cover.standing) != cover.standing for cover in after.cover)
 
 
-def _glances(scene: Scene, paths: Mapping[int, Sequence[Hex]]) -> list[Token]:
-    """Returns each watcher that moved, as it stood at a few places along its route."""
+def _glances(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Position]]) -> list[Token]:
+    """Returns each watcher that moved, as it stood at a few places along its route.
+
+    Bare hexes do not tell where a figure changed level, so then they show nothing.
+    """
     passing = []
-    for token in watchers(scene):
+    for token in watchers(after):
         between = paths.get(token.id, ())[1:-1]
-        passing += [replace(token, hex=at) for at in between[:: len(between) // _MOST_GLANCES + 1]]
+        for place in between[:: len(between) // _MOST_GLANCES + 1]:
+            if isinstance(place, Position):
+                passing.append(replace(token, hex=place.hex, level=place.level))
+            elif (before.find(token.id) or token).level == token.level and _stays_level(paths[token.id]):
+                passing.append(replace(token, hex=place))
     return passing
 
 
-def _in_view(scene: Scene, observers: Sequence[Token]) -> Mask:
-    return Perception(apparent_scene(scene)).field(*observers)
+def _stays_level(path: Sequence[Hex | Position]) -> bool:
+    return all(one != other for one, other in pairwise(path))
+
+
+def _in_view(scene: Scene, observers: Sequence[Token], level: str) -> Mask:
+    return Perception(apparent_scene(scene)).field(*observers, level=level)

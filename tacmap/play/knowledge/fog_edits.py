@@ -10,8 +10,8 @@ from tacmap.geometry.hexes import Floats, Point
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.raster import filled
 from tacmap.geometry.sight.polygon import visibility_polygon
-from tacmap.scene import Cover, Scene
-from tacmap.schema import InputError
+from tacmap.scene import GROUND, Cover, Scene
+from tacmap.schema import InputError, replace
 from tacmap.text import t
 
 MOST_PATCH_YD = 1000
@@ -29,24 +29,26 @@ def patch(outline: Sequence[Point] | Floats) -> Mask:
 
 
 @by_identity()
-def _walls(cover: tuple[Cover, ...]) -> tuple[Floats, shapely.STRtree]:
+def _walls(cover: tuple[Cover, ...], *, level: str) -> tuple[Floats, shapely.STRtree]:
     """What divides rooms, open doors and windows included, as segments and their index."""
     walls = [each for each in cover if each.preset.solid and each.top >= _WALL_HEIGHT_YD and not each.destroyed]
-    chains = [each.points + each.polygon[:1] for each in walls if each.secret or not each.hidden]
+    chains = [
+        each.points + each.polygon[:1] for each in walls if each.level == level and (each.secret or not each.hidden)
+    ]
     segments = np.array([chain[n : n + 2] for chain in chains for n in range(len(chain) - 1)]).reshape(-1, 2, 2)
     return segments, shapely.STRtree(np.asarray(shapely.linestrings(segments)))
 
 
-def dab(scene: Scene, at: Point, radius_yd: float) -> Mask:
+def dab(scene: Scene, at: Point, radius_yd: float, level: str = GROUND) -> Mask:
     """Returns the ground under one touch of the fog brush, which stops at walls."""
-    segments, index = _walls(scene.cover)
+    segments, index = _walls(scene.cover, level=level)
     near = index.query(shapely.Point(at), predicate="dwithin", distance=radius_yd)
     return patch(visibility_polygon(segments[near], at, radius_yd))
 
 
-def room(scene: Scene, at: Point) -> Mask:
+def room(scene: Scene, at: Point, level: str = GROUND) -> Mask:
     """All that the walls round a point enclose. Raises InputError if they leave a gap."""
-    _, index = _walls(scene.cover)
+    _, index = _walls(scene.cover, level=level)
     bounds = shapely.box(at[0] - _ROOM_YD, at[1] - _ROOM_YD, at[0] + _ROOM_YD, at[1] + _ROOM_YD)
     walls = shapely.buffer(index.geometries[index.query(bounds)], _CRACK_YD, cap_style="square")
     spaces = shapely.get_parts(bounds.difference(shapely.union_all(walls)))
@@ -60,24 +62,26 @@ def room(scene: Scene, at: Point) -> Mask:
     return area
 
 
-def painted(scene: Scene, area: Mask, reveal: bool) -> Scene:
+def painted(scene: Scene, area: Mask, reveal: bool, level: str = GROUND) -> Scene:
     """Returns the scene with an area revealed or covered.
 
     With fog by sight it is the players' memory that changes. With fog off, painting turns on fog by hand.
     """
-    if scene.knowledge.fog == "sight":
-        return scene.with_knowledge(
-            explored=scene.knowledge.explored | area if reveal else scene.knowledge.explored - area
-        )
-    return scene.with_knowledge(
-        fog="manual", revealed=scene.knowledge.revealed | area if reveal else scene.knowledge.revealed - area
-    )
+    knowledge, known = scene.knowledge, scene.knowledge.on(level)
+    if knowledge.fog == "sight":
+        knowledge = knowledge.with_level(level, explored=known.explored | area if reveal else known.explored - area)
+    else:
+        revealed = known.revealed | area if reveal else known.revealed - area
+        knowledge = replace(knowledge.with_level(level, revealed=revealed), fog="manual")
+    return replace(scene, knowledge=knowledge)
 
 
 def covered_again(scene: Scene) -> Scene:
     """Returns the scene with its fog reset: nothing explored, or for fog by hand nothing revealed."""
+    unexplored = tuple(replace(each, explored=Mask()) for each in scene.knowledge.upstairs if each.revealed)
+    unrevealed = tuple(replace(each, revealed=Mask()) for each in scene.knowledge.upstairs if each.explored)
     return (
-        scene.with_knowledge(explored=Mask(), left_open=())
+        scene.with_knowledge(explored=Mask(), left_open=(), upstairs=unexplored)
         if scene.knowledge.fog == "sight"
-        else scene.with_knowledge(revealed=Mask())
+        else scene.with_knowledge(revealed=Mask(), upstairs=unrevealed)
     )

@@ -24,7 +24,7 @@ _OUT_OF_REACH = -(10**6)
 
 
 class Threat(NamedTuple):
-    """A shooter, one of his weapons, and the figure to be shot at, whose own place does not matter."""
+    """A shooter, one of his weapons, and the figure to be shot at, whose level matters and whose hex does not."""
 
     shooter: Token
     weapon: int
@@ -61,7 +61,16 @@ def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
     at = neighbour(shooter.hex, 0, _DRAFT_YD + shooter.radius + threat.target.radius)
     threat = Threat(shooter, threat.weapon, _facing_him(threat, at))
     lighting = Perception(scene).lighting
-    key = (scene.terrain, area, lighting, scene.switches, shooter.id, threat.target.id, threat.target.posture)
+    key = (
+        scene.terrain,
+        area,
+        lighting,
+        scene.switches,
+        shooter.id,
+        threat.target.id,
+        threat.target.posture,
+        threat.target.level,
+    )
     known = _CACHE.get(key)
     if known is None or known[0] != threat:
         known = threat, _chances(replace(scene, tokens=(shooter, threat.target), effects=()), area, threat)
@@ -69,12 +78,17 @@ def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
     return known[1]
 
 
+def _in_the_open(scene: Scene) -> Scene:
+    levels = tuple(replace(level, floor=(), holes=()) for level in scene.map.levels)
+    return scene.with_map(cover=(), ground=Scene().ground, levels=levels)
+
+
 def _chances(scene: Scene, area: Area, threat: Threat) -> Chances:
     shooter, _, target = threat
-    survey = system_of(scene).survey(scene, _drafted(scene.with_map(cover=(), ground=Scene().ground), threat))
+    survey = system_of(scene).survey(scene, _drafted(_in_the_open(scene), threat))
     seen, ranks, past_own_cover = Perception(scene).viewshed(shooter, area, target)
     ground_yd = (area.rings(shooter.hex)[seen] - shooter.radius - target.radius).clip(min=0)
-    rise_yd = floors_of(scene.terrain, area)[seen] - scene.height_of(shooter)
+    rise_yd = floors_of(scene.terrain, area, target.level)[seen] - scene.height_of(shooter)
     needs = _needs(survey, ground_yd, rise_yd) + past_own_cover * survey.rest_bonus()
     chances = np.zeros(len(area), dtype=np.float32)
     for from_above in (False, True):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
+import shapely
 
 from tacmap.geometry.area import Area, area_of, snapped
 from tacmap.geometry.body import Posture
@@ -12,6 +13,7 @@ from tacmap.geometry.hexes import Floats, Hex, distance
 from tacmap.geometry.terrain import Terrain
 from tacmap.play.odds.chances import Chances, Threat, chances_over, exact_chance
 from tacmap.rules.api.registry import system_of
+from tacmap.rules.api.status import Status, WeaponChip
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 
@@ -36,6 +38,8 @@ class Query(NamedTuple):
     """The posture of whoever is shot at."""
     weapon: int | None = None
     """The id of a fire map's weapon. None is the one in hand."""
+    level: str | None = None
+    """The level whose hexes are judged. None is the figure's own."""
 
 
 class OddsMap(NamedTuple):
@@ -64,24 +68,39 @@ def finished(work: Work[T]) -> T:
 def threats_in(query: Query) -> tuple[Threat, ...]:
     """Returns a threat for each armed, able shooter: the figure itself, or for a danger map its enemies."""
     scene, figure = query.scene, query.figure
+    level = query.level or figure.level
     if query.kind == "fire":
         shooters, weapon = [figure], query.weapon
-        target = Token("?", id=max(each.id for each in scene.tokens) + 1, posture=query.posture)
+        target = Token("?", id=max(each.id for each in scene.tokens) + 1, posture=query.posture, level=level)
     else:
         shooters, weapon = [each for each in scene.tokens if each.side not in (figure.side, "neutral")], None
         target = replace(
-            figure, posture=query.posture, stance=None, firing=False, vehicle=None, hidden=False, altitude=0.0
+            figure,
+            posture=query.posture,
+            stance=None,
+            firing=False,
+            vehicle=None,
+            hidden=False,
+            altitude=0.0,
+            level=level,
         )
     states = ((each, system_of(scene).status(scene, each)) for each in shooters)
-    chips = (
-        (each, status.weapon(status.in_hand if weapon is None else weapon)) for each, status in states if not status.out
-    )
+    chips = ((each, _ranged_weapon(status, weapon)) for each, status in states if not status.out)
     return tuple(Threat(each, chip.id, target) for each, chip in chips if chip)
+
+
+def _ranged_weapon(status: Status, weapon: int | None) -> WeaponChip | None:
+    """The weapon asked for or in hand. If the one in hand is for melee, the first that is not."""
+    chip = status.weapon(status.in_hand if weapon is None else weapon)
+    if chip and chip.melee:
+        return next((each for each in status.weapons if not each.melee), None) if weapon is None else None
+    return chip
 
 
 @lru_cache(maxsize=3)
 def _corners(terrain: Terrain) -> Floats:
     places = np.vstack((terrain.edges[0].reshape(-1, 2), terrain.grid.centres(terrain.ground.hexes)))
+    places = np.vstack((places, *(shapely.get_coordinates(floor.outline) for floor in terrain.floors.values())))
     return np.array((places.min(axis=0), places.max(axis=0))) if len(places) else places
 
 
@@ -113,7 +132,11 @@ def odds_map(query: Query) -> Work[OddsMap]:
 def _best_cover(found: OddsMap) -> Hex | None:
     """The safest free hex within this turn's move, and of those about as safe the nearest."""
     scene, figure = found.query.scene, found.query.figure
-    taken = {at for token in scene.tokens if token.id != figure.id for at in token.hexes}
+    if found.query.level not in (None, figure.level):
+        return None
+    taken = {
+        at for token in scene.tokens if token.id != figure.id and token.level == figure.level for at in token.hexes
+    }
     within = sorted({figure.hex, *system_of(scene).reach(scene, figure)} - taken)
     dangers = {at: danger for at in within if (danger := found.estimate(at)) is not None}
     least = min(dangers.values(), default=0)
@@ -127,7 +150,7 @@ def exact_at(found: OddsMap, at: Hex) -> Work[float]:
     Whoever stands there gives way to the map's target, in the chosen posture.
     """
     query, unhit = found.query, 1.0
-    others = tuple(each for each in query.scene.tokens if each.hex != at)
+    others = tuple(each for each in query.scene.tokens if each.position != (at, query.level or query.figure.level))
     for done, threat in enumerate(found.threats):
         yield done / len(found.threats)
         unhit *= 1 - exact_chance(replace(query.scene, tokens=others), threat, at)

@@ -1,6 +1,6 @@
 """Edits that need the rule system: sheets, weapons, new tokens and the choice of system."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from tacmap.geometry.hexes import Hex
 from tacmap.play.state.encounter import Encounter
@@ -9,8 +9,11 @@ from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.rules.common.weapons import unnumbered, weapon_with_id
 from tacmap.scene import Cover, Scene, Side, Token
 from tacmap.scene.edits import add_token, facing_the_enemy, free_hex
+from tacmap.scene.map import Level
 from tacmap.schema import replace, with_value
 from tacmap.text.catalogue import shipped_name
+
+Protective = TypeVar("Protective", Cover, Level)
 
 
 def sheet_in(token: Token, system: str) -> Any:
@@ -60,7 +63,7 @@ def new_token(name: str, side: Side, system: str) -> Token:
 
 def placed(scene: Scene, token: Token, near: Hex) -> Scene:
     """Adds the token on the nearest free hex, facing the nearest enemy."""
-    token = replace(token, hex=free_hex(scene, near), vehicle=None, firing=False)
+    token = replace(token, hex=free_hex(scene, near, token.level), vehicle=None, firing=False)
     return add_token(scene, facing_the_enemy(scene, token))
 
 
@@ -73,14 +76,14 @@ def with_system(encounter: Encounter, system: str) -> Encounter:
     if system == scene.system:
         return encounter
 
-    def converted(cover: Cover) -> Cover:
+    def converted(cover: Protective) -> Protective:
         kept = {**cover.other_protection, **({} if cover.protection is None else {scene.system: cover.protection})}
         return replace(cover, protection=kept.pop(system, None), other_protection=kept)
 
     armed = generic_weapons(system)[0]
     tokens = tuple(each if system in each.sheets else with_weapon(each, system, armed) for each in scene.tokens)
     changed = replace(scene, system=system, tokens=tokens, effects=()).with_map(
-        cover=tuple(map(converted, scene.cover))
+        cover=tuple(map(converted, scene.cover)), levels=tuple(map(converted, scene.map.levels))
     )
     return replace(encounter, scene=changed, pending=None)
 

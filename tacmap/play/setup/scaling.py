@@ -11,6 +11,8 @@ from tacmap.geometry.hexes import FARTHEST, ROW_YD, Floats, Grid, Hex, Ints, Poi
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
 from tacmap.scene import Coordinate, HexField, Picture, Scene
 from tacmap.scene.edits import add_cover, check_token, free_hex
+from tacmap.scene.levels import checked_level
+from tacmap.scene.map import Level
 from tacmap.schema import InputError, Record, replace
 from tacmap.schema.record import hints_of
 from tacmap.text import t
@@ -58,21 +60,27 @@ def stretched_picture(picture: Picture, stretch: Stretch) -> Picture:
 def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
     """Returns the scene with its map stretched, optionally onto a new grid.
 
-    Cover, ground, fog, tokens and effects keep their places on the picture. Heights stay. Raises InputError.
+    All that is on the map, the fog included, keeps its place on the picture. Heights stay. Raises InputError.
     """
     grid, picture = grid or scene.grid, scene.picture and stretched_picture(scene.picture, stretch)
     cover = [each.with_points(tuple(map(stretch.of, each.points))) for each in scene.cover]
     add_cover(Scene(), cover)  # Refuses what has shrunk to nothing or left the map.
     result = scene.with_map(grid=grid, picture=picture, cover=tuple(cover), ground=_ground(scene, stretch, grid))
-    result = result.with_knowledge(
-        revealed=_mask(scene.knowledge.revealed, stretch), explored=_mask(scene.knowledge.explored, stretch)
-    )
+    stairs = (replace(each, hex=grid.hex_at(stretch.of(scene.grid.centre(each.hex)))) for each in scene.map.stairs)
+    levels = tuple(_level(each, stretch) for each in scene.map.levels)
+    result, knowledge = result.with_map(levels=levels, stairs=tuple(stairs)), scene.knowledge
+    for fog in map(knowledge.on, scene.map.level_names):
+        revealed, explored = _mask(fog.revealed, stretch), _mask(fog.explored, stretch)
+        knowledge = knowledge.with_level(fog.level, revealed=revealed, explored=explored)
+    result = replace(result, knowledge=knowledge)
     places: dict[Hex, Hex] = {}
     settled = Scene()
     for token in scene.tokens:
         if not token.vehicle:
             if token.hex not in places:  # Shrinking must not pile up figures that stood apart.
-                places[token.hex] = free_hex(settled, grid.hex_at(stretch.of(scene.grid.centre(token.hex))))
+                places[token.hex] = free_hex(
+                    settled, grid.hex_at(stretch.of(scene.grid.centre(token.hex))), token.level
+                )
             token = replace(token, hex=places[token.hex])
             check_token(result, token)
             result, settled = result.with_token(token), replace(settled, tokens=(*settled.tokens, token))
@@ -82,6 +90,12 @@ def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
         for token in result.tokens
     )
     return replace(result, tokens=tokens, effects=tuple(map(carrier.record, scene.effects)))
+
+
+def _level(level: Level, stretch: Stretch) -> Level:
+    floor, holes = (tuple(tuple(map(stretch.of, ring)) for ring in rings) for rings in (level.floor, level.holes))
+    picture = level.picture and stretched_picture(level.picture, stretch)
+    return checked_level(replace(level, floor=floor, holes=holes, picture=picture))
 
 
 class _Carrier(NamedTuple):

@@ -17,11 +17,12 @@ from tacmap.geometry.profile import Profile, profile
 from tacmap.geometry.sight.exposure import exposure, exposure_from
 from tacmap.geometry.sight.field import field_of_view
 from tacmap.geometry.sight.figures import seen_by_any
+from tacmap.geometry.sight.glimpse import ground_round
 from tacmap.geometry.sight.trace import trace
 from tacmap.geometry.sight.viewshed import Viewshed, viewshed
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.registry import system_of
-from tacmap.scene import Cover, Position, Scene, Token
+from tacmap.scene import GROUND, Cover, Position, Scene, Token
 from tacmap.scene.map import TOTAL_DARKNESS
 
 _MAN_HEIGHTS_YD = np.array((0.2, 1.0, 1.6, 1.9))
@@ -32,14 +33,14 @@ _viewshed = lru_cache(maxsize=48)(viewshed)
 
 
 @lru_cache(maxsize=128)
-def _field(terrain: Terrain, eyes: tuple[Point3D, ...]) -> Mask:
+def _field(terrain: Terrain, eyes: tuple[Point3D, ...], level: str) -> Mask:
     """Returns the union of the eyes' fields of view.
 
     It is cached by halves, so that when one watcher moves, what the others see together is already known.
     """
     if len(eyes) < 2:
-        return field_of_view(terrain, eyes[0]) if eyes else Mask()
-    return _field(terrain, eyes[: len(eyes) // 2]) | _field(terrain, eyes[len(eyes) // 2 :])
+        return field_of_view(terrain, eyes[0], level) if eyes else Mask()
+    return _field(terrain, eyes[: len(eyes) // 2], level) | _field(terrain, eyes[len(eyes) // 2 :], level)
 
 
 def forget_sight() -> None:
@@ -108,9 +109,13 @@ class Perception(NamedTuple):
         """For each target, whether one of the observers has a line to it. Much faster than `look` for each pair."""
         return seen_by_any(self.scene.terrain, [*map(self.body, observers)], [*map(self.body, targets)])
 
-    def field(self, *observers: Token) -> Mask:
-        """The ground that the observers see between them."""
-        return _field(self.scene.terrain, tuple(map(self.eye, observers)))
+    def field(self, *observers: Token, level: str = GROUND) -> Mask:
+        """The ground, or the floor of a level, that the observers see between them."""
+        return _field(self.scene.terrain, tuple(map(self.eye, observers)), level)
+
+    def ground_round(self, observer: Token, target: Token) -> Mask:
+        """What the observer sees of the ground or floor near a figure, however far off it is."""
+        return ground_round(self.scene.terrain, self.eye(observer), self.body(target))
 
     def viewshed(self, observer: Token, area: Area, target: Token) -> Viewshed:
         """Estimates the target's exposure if it stood in each hex of an area, on its own level."""

@@ -66,9 +66,9 @@ def read_scene(root: Node, folder: Path, pictures: Pictures, square_yd: float) -
     cover = [piece for wall in walls if (piece := _cover(wall, corner, scale, changed))]
     for what, count in changed.items():
         (remarks.skipped if what in ("nothing", "heights") else remarks.guessed).append(_counted(_CHANGES[what], count))
-    for key, what in _OTHER_THINGS.items():
+    for key, things in _OTHER_THINGS.items():
         if count := len(root.children(key)):
-            remarks.skipped.append(t("foundry.left_out", "{what} left out: {n}.", what=what, n=count))
+            remarks.skipped.append(t("foundry.left_out", "{what} left out: {n}.", what=things, n=count))
     picture = _picture(root, folder, scale, pictures, remarks)
     asked_yd = None if own_yd else square_yd
     return remarks.added_to(Imported(is_map=True, cover=tuple(cover), picture=picture, square_yd=asked_yd))
