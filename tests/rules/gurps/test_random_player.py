@@ -10,7 +10,7 @@ from tacmap.files.format.encode import encode
 from tacmap.play.run.perform import END_TURN, automatic_answer, perform, plan_of
 from tacmap.play.run.turns import without_tokens
 from tacmap.rules.api.action import Action, Gesture
-from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
 from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.rules.gurps.model.sheet import with_fields
 from tacmap.rules.gurps.model.state import CONDITIONS
@@ -42,7 +42,9 @@ def somewhere(random):
 
 def recruit(scene, random):
     weapons = [to_json(each) for each in random.sample(generic_weapons("gurps"), 4)]
-    sheet = read({**random.choice(BUILDS), "weapons": weapons}, SYSTEM.sheet_type)
+    melee = [to_json(each) for each in random.sample(generic_melee_weapons("gurps"), 3)]
+    arms = {"weapons": weapons if random.random() < 0.6 else [], "melee": melee}
+    sheet = read({**random.choice(BUILDS), **arms}, SYSTEM.sheet_type)
     vehicles = [each.id for each in scene.tokens if each.radius and not each.vehicle]
     inside = random.choice(vehicles) if vehicles and random.random() < 0.3 else None
     token = Token("Figure", somewhere(random), side=random.choice(("players", "foes")), vehicle=inside)
@@ -67,7 +69,7 @@ def an_action(scene, actor, random):
     if dice < 0.6:
         return pointed(Action(actor.id, random.choice([*SYSTEM.actions])), "figure_or_hex", scene, random)
     weapons = SYSTEM.status(scene, actor).weapons
-    drag = Gesture(actor.id, random.choice((None, *range(len(weapons)))))
+    drag = Gesture(actor.id, random.choice((None, *(chip.id for chip in weapons))))
     if dice < 0.65:
         return SYSTEM.draft(scene, replace(drag, cover=random.choice(scene.cover).id))
     return SYSTEM.draft(scene, pointed(drag, "figure_or_hex", scene, random))

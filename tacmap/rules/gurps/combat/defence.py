@@ -9,7 +9,7 @@ from tacmap.rules.engine.resolution import Fate, Resolution
 from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.combat.parry import Parry, block_score, comes_from, parries_against
 from tacmap.rules.gurps.combat.sight import sides_from_facing
-from tacmap.rules.gurps.harm.apply import lose_fp
+from tacmap.rules.gurps.harm.death import lose_fp
 from tacmap.rules.gurps.harm.falling import fall, lose_aim
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, HELPLESS, MANEUVERS

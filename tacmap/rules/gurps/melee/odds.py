@@ -67,12 +67,18 @@ def _defences(incoming: Incoming, defender: Token, tried: str = "") -> Iterator[
     fumble = sum(chance for check, chance in checks if check.fumble)
     yield critical, "critical", after
     yield made - critical, "made", after
+    yield fumble, "failed", _after_fumbling(after, response.choice)
     if tried or not defends_twice(defender):
-        yield 1 - made, "failed", after
+        yield 1 - made - fumble, "failed", after
         return
-    yield fumble, "failed", after
     for chance, end, last in _defences(incoming, after, response.choice):
         yield (1 - made - fumble) * chance, end, last
+
+
+def _after_fumbling(defender: Token, choice: str) -> Token:
+    if choice == "block":
+        return with_state(defender, shield_down=True)
+    return replace(defender, posture="prone") if choice == "dodge" else defender
 
 
 def _injury(
@@ -114,7 +120,14 @@ def _all_blows(strike: Strike, feint: int | None, size: int) -> _Rest:
 
     def rest(number: int, defender: Token) -> _Rest:
         state = state_of(defender)
-        key = (number, state.blocked, tuple(sorted(state.parries)), state.retreated_from)
+        key = (
+            number,
+            state.blocked,
+            tuple(sorted(state.parries)),
+            state.retreated_from,
+            state.shield_down,
+            defender.posture,
+        )
         if number < len(attacks) and key not in known:
             known[key] = blow(number, defender)
         return known.get(key, done)
@@ -173,7 +186,7 @@ def _assumption(strike: Strike) -> Text:
 def odds_of(strike: Strike) -> Odds:
     """The exact chances to hit and to get past the defence, and the distribution of injury.
 
-    With several blows, the foe is taken to keep his feet, his weapon and his place between them.
+    With several blows, it leaves out what a wound or a critical table does to the foe's defence against the next.
     """
     left = sheet_of(strike.target).hp_left
     size = min(max(left, _LEAST_SHOWN), _MOST_SHOWN) + 1

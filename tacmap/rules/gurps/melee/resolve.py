@@ -12,7 +12,8 @@ from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.combat.defence import Defended, defend
 from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals
-from tacmap.rules.gurps.harm.apply import lose_fp, roll_damage, wound
+from tacmap.rules.gurps.harm.apply import roll_damage, wound
+from tacmap.rules.gurps.harm.death import lose_fp
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.melee.criticals import break_weapon, keep_upright, limb_of, melee_miss
 from tacmap.rules.gurps.melee.feints import roll_feint

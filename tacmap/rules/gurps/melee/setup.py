@@ -224,7 +224,7 @@ def strike_of(scene: Scene, action: Action, moves: bool = True) -> Strike:
     if way[0]:
         attacker = _arrived(attacker, way[0])
     ran = state_of(attacker).moved_yd > sheet_of(attacker).step_yd
-    maneuver = options.maneuver or ("move_and_attack" if ran else "attack")
+    maneuver: MeleeManeuver = options.maneuver or ("move_and_attack" if ran else "attack")
     if action.turn_to_face and attacker.hex != target.hex and not (ran and maneuver in ALL_OUT):
         attacker = replace(attacker, facing=facing_towards(attacker.hex, target.hex, attacker.facing))
     return Strike(scene.with_token(attacker), action, attacker, target, mode, maneuver, way)

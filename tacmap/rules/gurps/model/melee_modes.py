@@ -16,7 +16,8 @@ from tacmap.rules.gurps.model.melee_weapon import (
     parse_defence,
     parse_reach,
 )
-from tacmap.rules.gurps.model.notation.damage import Damage, Unreadable, muscle_dice, parse_damage
+from tacmap.rules.gurps.model.notation.damage import Damage, Unreadable, parse_damage
+from tacmap.rules.gurps.model.notation.muscle import muscle_dice
 from tacmap.rules.gurps.model.notation.statistics import Strength, parse_shots, parse_strength
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_fields
 from tacmap.rules.gurps.model.wielded import hands_of
