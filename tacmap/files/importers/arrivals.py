@@ -1,5 +1,6 @@
 """Adds what was imported to a scene."""
 
+import re
 from collections.abc import Sequence
 from itertools import count
 from typing import Any, NamedTuple
@@ -56,6 +57,18 @@ def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies:
         added.append(scene.tokens[-1].id)
     scene = facing_their_enemies(scene, {*turning, *added}) if added else scene
     return Arrival(scene, tuple(added), tuple(dict.fromkeys(refreshed)))
+
+
+def in_series(scene: Scene, token: Token) -> tuple[Scene, Token]:
+    """Names a figure that is about to be placed. The first is `Guard`, until a second makes it `Guard 1`."""
+    first = f"{token.name[:190]} 1"
+    if re.search(r" \d+$", token.name):
+        return scene, token
+    if any(re.fullmatch(rf"{re.escape(token.name[:190])} \d+", each.name) for each in scene.tokens):
+        return scene, replace(token, name=first)
+    if lone := next((each for each in scene.tokens if each.name == token.name), None):
+        return scene.with_token(replace(lone, name=first)), replace(token, name=first)
+    return scene, token
 
 
 def _sides(scene: Scene, count: int) -> list[Side]:

@@ -18,6 +18,8 @@ class Imported(Record, frozen=True):
     system: str = "gurps"
     dodge_extra: int = 0
     """What the file's own Dodge adds to the sheet's for a shield and wounds, which play works out for itself."""
+    dr_extra: dict[str, int] = {}
+    """By location, the Limited DR that the file counts in its DR against everything."""
     is_map: bool = False
     cover: tuple[Cover, ...] = ()
     picture: Picture | None = None

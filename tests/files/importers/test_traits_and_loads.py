@@ -1,5 +1,6 @@
 import pytest
 
+from tacmap.files.importers.listed_dodge import as_listed, as_played
 from tacmap.rules.gurps.model.ammunition import Spare
 from tacmap.rules.gurps.model.body import armour, location_named
 from tacmap.schema import InputError
@@ -51,6 +52,8 @@ def test_limited_dr_is_taken_out_of_the_files_total():
     got = result.tokens[0].sheets["gurps"]
     assert [armour(got, location_named(got, "torso"), kind) for kind in ("pi", "burn")] == [4, 12]
     assert "DR against “?”" in said(result.by_hand)
+    listed = as_listed({"dr": got.dr}, 0, result.dr_extra)
+    assert (listed["dr"]["torso"], as_played(listed)) == (13, {"dr": got.dr})
 
 
 def test_a_brain_has_the_files_own_dr():

@@ -33,6 +33,8 @@ class ImportedLocation:
     dr_against: dict[str, int] = field(default_factory=dict)
     """What is added, by the file's own words for the damage."""
     flexible: bool = False
+    limited: int = 0
+    """The Limited DR that the file counted in its total, and that `dr` leaves out."""
 
     @property
     def like(self) -> str:
@@ -59,10 +61,20 @@ def rolls_in(text: str) -> tuple[int, ...]:
     return tuple(total for total in _TOTALS if ends and ends[0] <= total <= ends[-1])
 
 
-def anatomy_fields(locations: Sequence[ImportedLocation], remarks: Remarks) -> dict[str, Any]:
+def _by_key(locations: Sequence[ImportedLocation]) -> tuple[dict[str, ImportedLocation], bool]:
+    """Returns the locations by their keys on a sheet, and whether they make a humanoid."""
     counts = Counter(each.id for each in locations)
     humanoid = counts.keys() == set(HUMANOID) and all(n <= 1 + (part in _PAIRED) for part, n in counts.items())
-    keyed = {place: each for each in locations for place in each.places} if humanoid else _keyed(locations)
+    return {place: each for each in locations for place in each.places} if humanoid else _keyed(locations), humanoid
+
+
+def limited_in_totals(locations: Sequence[ImportedLocation]) -> dict[str, int]:
+    """Returns the Limited DR that the file counted against everything, by location."""
+    return {key: each.limited for key, each in _by_key(locations)[0].items() if each.limited}
+
+
+def anatomy_fields(locations: Sequence[ImportedLocation], remarks: Remarks) -> dict[str, Any]:
+    keyed, humanoid = _by_key(locations)
     against: dict[str, dict[str, int]] = {}
     for key, location in keyed.items():
         for words, added in location.dr_against.items():

@@ -11,7 +11,7 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 """The emphasis of forums, chats and terminals."""
-_INVISIBLE = re.compile("[\0\u200b-\u200f\u2060\ufeff]|\xad[ \t]*\n?")
+_INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u2060\ufeff]|\xad[ \t]*\n?")
 _COMPOUNDS = r"follow|semi|tight|armou?r|fast|large|hollow|one|two|yard|pi"
 _JOINS = (
     (r"(?i)\b(pi|fol|ar|ya)-\n(?=erc|low|mou?r|rd)", r"\1"),

@@ -55,9 +55,13 @@ def test_a_drop_with_its_choice_of_side_is_one_step(gm, files):
 
 def test_a_party_is_named_together_and_keeps_what_must_be_applied_by_hand(gm, files, tmp_path):
     me = gm()
-    drop(me, *files[1:], written(tmp_path, "cy.gcs", hero("Cy") | {"traits": [{"name": "Hard to Kill", "levels": 2}]}))
+    drop(
+        me,
+        *files[1:],
+        written(tmp_path, "cy.gcs", hero("Cy") | {"traits": [{"name": "Magic Resistance", "levels": 2}]}),
+    )
     assert "Ash, Bo, Cy (players)" in report(me)
-    assert [each.notes for each in me.scene.tokens] == ["", "", "Hard to Kill 2 must be applied by hand."]
+    assert [each.notes for each in me.scene.tokens] == ["", "", "Magic Resistance 2 must be applied by hand."]
 
 
 def test_a_map_can_replace_the_fight_in_hand(gm, files):

@@ -96,7 +96,8 @@ def _dress(location: ImportedLocation, entry: Node, armour: list[Row], remarks: 
     for row, layer in worn:
         # GCS counts Limited DR against everything, unless the author has named the damage in its features.
         if layer.get("all") and is_dr(row.as_trait) and (limit := limit_of(row.as_trait)):
-            added["all"] = max(own, added.get("all", 0) - layer["all"])
+            counted = max(0, min(layer["all"], added.get("all", 0) - own))
+            added["all"], location.limited = added.get("all", 0) - counted, location.limited + counted
             added[limit] = added.get(limit, 0) + layer["all"]
     location.dr = added.pop("all", 0)
     location.dr_against = {against: amount for against, amount in added.items() if amount} or _noted(worn, remarks)

@@ -1,7 +1,7 @@
 """GCS characters and equipment libraries. Versions are told apart by the keys present, as GCS itself does."""
 
 from tacmap.files.importers.gurps.accessories import senses_from, with_loose
-from tacmap.files.importers.gurps.anatomy import anatomy_fields
+from tacmap.files.importers.gurps.anatomy import anatomy_fields, limited_in_totals
 from tacmap.files.importers.gurps.character import character, name_or_file, portrait_of, reflexes_in
 from tacmap.files.importers.gurps.gcs.armour import locations_of
 from tacmap.files.importers.gurps.gcs.modes import loose_accessories, modes_of
@@ -15,7 +15,7 @@ from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.node import Node
 from tacmap.files.importers.remarks import Remarks
 from tacmap.files.pictures.store import Pictures, from_base64
-from tacmap.schema import InputError
+from tacmap.schema import InputError, replace
 from tacmap.text import t
 
 
@@ -26,7 +26,8 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
     items = [modes_of(row, figures) for row in figures.rows]
     carried = [(row.name, round(quantity_of(row.node))) for row in figures.active if _is_plain_gear(row)]
     weapons = with_spares(weapons_of(items, remarks, owned=True), carried, remarks)
-    anatomy = anatomy_fields(locations_of(root, figures.active, remarks), remarks)
+    locations = locations_of(root, figures.active, remarks)
+    anatomy = anatomy_fields(locations, remarks)
     fields = {
         **figures.sheet_fields(),
         **anatomy,
@@ -40,7 +41,8 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
     if "portrait" in profile:
         portrait = portrait_of(from_base64(str(profile.fields["portrait"])), pictures, remarks)
     name = name_or_file(profile.text("name"), file_name, remarks)
-    return character(name, root.text("id"), portrait, fields, remarks, figures.listed_dodge)
+    imported = character(name, root.text("id"), portrait, fields, remarks, figures.listed_dodge)
+    return replace(imported, dr_extra=limited_in_totals(locations))
 
 
 def _is_plain_gear(row: Row) -> bool:
