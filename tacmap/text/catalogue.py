@@ -53,7 +53,8 @@ def render(text: Text, language: str = "en") -> str:
 def _spaced(template: str, params: Mapping[str, Param], language: str) -> str:
     """Sets names evenly in a Chinese sentence: a space on both sides of a Latin one, and none round a Chinese one."""
     for key, value in params.items():
-        if _is_name(value) and (name := _words(value, "", language)):
+        name = "" if isinstance(value, int | float) else _words(value, "", language)
+        if name and (_is_name(value) or not _CHINESE.search(name)):
             gap, slot = "" if _CHINESE.match(name[0]) and _CHINESE.match(name[-1]) else " ", re.escape(f"{{{key}}}")
             template = re.sub(f"(?<={_HAN}) ?(?={slot})|(?<={slot}) ?(?={_HAN})", gap, template)
     return template

@@ -3,7 +3,7 @@
 from tacmap.cache import by_identity
 from tacmap.play.knowledge.audience import seen_ids
 from tacmap.play.knowledge.doors import misjudged
-from tacmap.play.knowledge.fog import fog_of
+from tacmap.play.knowledge.fog import lit_by_level
 from tacmap.scene import Cover, Scene
 from tacmap.scene.disguise import apparent_cover
 from tacmap.schema import replace
@@ -22,8 +22,8 @@ def believed_scene(scene: Scene, *, glimpsed: frozenset[int] = frozenset()) -> S
         if each.id in seen
     )
     effects = tuple(effect for effect in scene.effects if effect.owner in seen)
-    fog = fog_of(scene) if scene.knowledge.fog == "sight" else None
-    cover = apparent_cover(_swung(scene.cover, doors=misjudged(scene, fog.lit)) if fog else scene.cover)
+    doors = misjudged(scene, lit_by_level(scene)) if scene.knowledge.fog == "sight" else frozenset()
+    cover = apparent_cover(_swung(scene.cover, doors=doors))
     if (tokens, effects) == (scene.tokens, scene.effects) and cover is scene.cover:
         return scene
     return replace(scene.with_map(cover=cover), tokens=tokens, effects=effects)

@@ -27,7 +27,7 @@ from tacmap.views.reach import known_reach
 from tacmap.views.roll_cards import RollCard
 from tacmap.views.telling import PublicLine, cards_of, last_noticed, told, told_so_far
 
-_LOG_LINES = 24
+_LOG_LINES = 80
 
 
 class TurnEntry(Record, frozen=True):
@@ -163,6 +163,7 @@ def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, TurnEn
         active=active,
         badges=(*(badge for badge in status.badges if badge.public or own), *place_badges(token, status.out)),
         portrait="" if token.alias and not own else token.portrait,
+        level=token.level,
     )
     health = status.health_figure if own else status.health_word
     entry = TurnEntry(view.name, view.initials, view.side, health, hex_names(scene.map).of(token.hex), view.out, active)

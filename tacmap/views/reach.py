@@ -25,5 +25,5 @@ def known_reach(encounter: Encounter, active: int | None) -> tuple[Hex, ...]:
         with suppress(Unanswered):
             system.begin_turn(resolution, token.id)
     hexes = sorted(system.reach(resolution.scene, resolution.token(token.id)))
-    fog = fog_of(scene)
+    fog = fog_of(scene, token.level)
     return tuple(compress(hexes, fog.known.holds(scene.grid.centres(hexes))) if fog and hexes else hexes)

@@ -13,7 +13,7 @@ from tacmap.play.knowledge.fog import Fog, fog_of, watchers
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.rules.api.shapes import Hexes, Line, Marker, OutcomeIcon, Shape
 from tacmap.rules.common.perception import Perception
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Name, Param, Text, t
 
@@ -35,26 +35,31 @@ def seen_ids(scene: Scene) -> frozenset[int]:
     shown = [token for token in scene.tokens if not token.hidden and token.vehicle not in hidden]
     others = [token for token in shown if token.side != "players"]
     if scene.knowledge.fog == "manual":
-        others = [token for token in others if scene.knowledge.revealed.holds(scene.grid.centres(token.hexes)).any()]
+        others = [token for token in others if _is_uncovered(scene, token)]
     elif scene.knowledge.fog == "sight":
         others = list(compress(others, Perception(scene).seen_by_any(watchers(scene), others)))
     return frozenset(token.id for token in (*others, *(each for each in shown if each.side == "players")))
+
+
+def _is_uncovered(scene: Scene, token: Token) -> bool:
+    return bool(scene.knowledge.on(token.level).revealed.holds(scene.grid.centres(token.hexes)).any())
 
 
 def is_seen(scene: Scene, token: Token) -> bool:
     return token.id in seen_ids(scene)
 
 
-def seen_along(scene: Scene, token: Token, path: Sequence[Hex]) -> list[bool]:
-    """For each hex of a path, whether the players would see the figure in it."""
+def seen_along(scene: Scene, token: Token, path: Sequence[Position]) -> list[bool]:
+    """For each place on a path, whether the players would see the figure in it."""
     vehicle = scene.find(token.vehicle)
     if token.hidden or (vehicle and vehicle.hidden):
         return [False] * len(path)
     if token.side == "players" or scene.knowledge.fog == "off":
         return [True] * len(path)
+    passing = [replace(token, hex=place.hex, level=place.level) for place in path]
     if scene.knowledge.fog == "manual":
-        return list(map(bool, scene.knowledge.revealed.holds(scene.grid.centres(path))))
-    return Perception(scene).seen_by_any(watchers(scene), [replace(token, hex=at) for at in path])
+        return [_is_uncovered(scene, each) for each in passing]
+    return Perception(scene).seen_by_any(watchers(scene), passing)
 
 
 def _met(scene: Scene) -> tuple[int, ...]:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from tacmap.geometry.hexes import Hex
 from tacmap.play.knowledge.audience import seen_along, seen_ids
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Line, Marker, OutcomeIcon, Shape, Tone
 from tacmap.rules.engine.resolution import Fate, Resolution
-from tacmap.scene import Scene
+from tacmap.scene import Position, Scene
 from tacmap.text import Text, t
 
 _MISS = t("mark.missed", "Miss")
@@ -55,14 +54,14 @@ def _outcomes(before: Scene, after: Scene, fates: Sequence[tuple[int, Fate]]) ->
             yield Marker(at, icon, tone=tone, label=label, public=seen, betrays=(token.id,))
 
 
-def _trails(scene: Scene, mover: int, path: Sequence[Hex]) -> Iterator[Line]:
+def _trails(scene: Scene, mover: int, path: Sequence[Position]) -> Iterator[Line]:
     """Yields the whole way for the GM, and each stretch that was in the players' sight for them."""
     token = scene.token(mover)
     in_sight = seen_along(scene, token, path)
 
-    def trail(hexes: Sequence[Hex], public: bool) -> Line:
-        ends_in_sight = public and hexes[-1] == token.hex
-        points = tuple(map(scene.grid.centre, hexes))
+    def trail(places: Sequence[Position], public: bool) -> Line:
+        ends_in_sight = public and places[-1] == token.position
+        points = tuple(scene.grid.centre(place.hex) for place in places)
         return Line(points, trail=True, tone="info", public=public, betrays=(mover,) if ends_in_sight else ())
 
     if not all(in_sight):

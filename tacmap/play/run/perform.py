@@ -1,7 +1,7 @@
 """Runs one action against an encounter. The window and `tacmap run` both come through here."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from random import Random
 from typing import NamedTuple
 
@@ -143,7 +143,9 @@ def _turn_for(resolution: Resolution, turn: Turn, action: Action, new_turn: bool
 def _act(resolution: Resolution, turn: Turn, action: Action, verdict: Verdict, new_turn: bool) -> Turn:
     if action.kind == END_TURN:
         return turns.end_turn(resolution, turn)
-    resolve_action(system_of(resolution.scene).actions, resolution, action)
+    tries = t("turn.tries", "{who} tries to act.", who=resolution.token(action.actor).ref)
+    with resolution.headed(action.actor, tries) if verdict.attack or action.kind == "move" else nullcontext():
+        resolve_action(system_of(resolution.scene).actions, resolution, action)
     _log_overrides(resolution, verdict, action)
     if verdict.attack and resolution.scene.switches.attack_ends_turn and turn.active == action.actor and not new_turn:
         turn = turns.end_turn(resolution, turn)

@@ -212,7 +212,9 @@ class Session:
         after = after if self.watched else with_new_lines_missed(before, after)
         old, scene = before.scene, after.scene
         if not self.explores:
-            scene = scene.with_knowledge(explored=old.knowledge.explored, left_open=old.knowledge.left_open)
+            scene = scene.with_knowledge(
+                explored=old.knowledge.explored, left_open=old.knowledge.left_open, upstairs=old.knowledge.upstairs
+            )
         if not self.fixes_letters and scene.knowledge.met != old.knowledge.met:
             scene = scene.with_knowledge(met=old.knowledge.met)
         return replace(after, scene=scene)

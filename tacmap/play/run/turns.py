@@ -1,11 +1,10 @@
 """Whose turn it is, and moving that on."""
 
-from itertools import takewhile
 from random import Random
 
 from tacmap.play.state.encounter import Encounter, Turn
 from tacmap.rules.api.registry import system_of
-from tacmap.rules.engine.resolution import Resolution, WrittenLine
+from tacmap.rules.engine.resolution import Resolution
 from tacmap.scene import Scene, Token
 from tacmap.scene.edits import remove_tokens
 from tacmap.schema import replace
@@ -55,24 +54,14 @@ def begin(resolution: Resolution, turn: Turn, token_id: int, new_round: bool = F
         resolution.log_public(t("turn.round", "Round {round}", round=turn.round), "heading")
     if (token := resolution.token(token_id)).firing:
         resolution.put(replace(token, firing=False))
-    start, before = len(resolution.lines), resolution.scene
-    system.begin_turn(resolution, token_id)
-    _head(resolution, start, before, token, t("turn.begins", "{who}'s turn begins.", who=token.ref))
+    with resolution.headed(token_id, t("turn.begins", "{who}'s turn begins.", who=token.ref)):
+        system.begin_turn(resolution, token_id)
     return replace(turn, active=token_id)
 
 
 def _finish(resolution: Resolution, token_id: int) -> None:
-    start, before = len(resolution.lines), resolution.scene
-    system_of(resolution.scene).end_turn(resolution, token_id)
-    if token := resolution.scene.find(token_id):
-        _head(resolution, start, before, token, t("turn.ends", "{who}'s turn ends.", who=token.ref))
-
-
-def _head(resolution: Resolution, start: int, before: Scene, token: Token, heading: Text) -> None:
-    """Puts a heading over what befell a figure between actions, which would else read as a result of the last."""
-    headless = list(takewhile(lambda line: line.weight != "heading", resolution.lines[start:]))
-    if any(name.token == token.id for line in headless if line.public for name in line.public.names()):
-        resolution.lines.insert(start, WrittenLine(heading, "heading", heading, before))
+    with resolution.headed(token_id, t("turn.ends", "{who}'s turn ends.", who=resolution.token(token_id).ref)):
+        system_of(resolution.scene).end_turn(resolution, token_id)
 
 
 def end_turn(resolution: Resolution, turn: Turn) -> Turn:

@@ -8,7 +8,7 @@ import numpy as np
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.mask import Mask
 from tacmap.play.state.encounter import Encounter
-from tacmap.scene import Cover, Token
+from tacmap.scene import GROUND, Cover, Scene, Token
 from tacmap.scene.cover import MOST_VERTICES
 from tacmap.scene.edits import COVER_FULL, MOST_COVER, MOST_TOKENS, TOKENS_FULL, check_on_map
 from tacmap.scene.sculpt import HIGHEST_YD, MOST_GROUND
@@ -36,19 +36,25 @@ def check_limits(before: Encounter, after: Encounter) -> None:
     _check_count(before.log, after.log, MOST_LOG_LINES, _LOG_FULL)
     if new.ground is not old.ground:
         _check_ground(new.ground)
-    for mask in _changed(
-        (old.knowledge.revealed, old.knowledge.explored), (new.knowledge.revealed, new.knowledge.explored)
-    ):
+    for mask in _changed(_masks(old), _masks(new)):
         _check_fog(mask)
     for cover in _changed(old.cover, new.cover):
         _check_cover(cover)
     for token in _changed(old.tokens, new.tokens):
         _check_token(token, old.find(token.id))
-    for record in _changed(
-        (old.picture, old.switches, before.turn, *old.effects), (new.picture, new.switches, after.turn, *new.effects)
-    ):
+    for record in _changed(_records(before), _records(after)):
         if record is not None:
             _read_back(record)
+
+
+def _masks(scene: Scene) -> Iterator[Mask]:
+    for known in (scene.knowledge.on(GROUND), *scene.knowledge.upstairs):
+        yield from (known.revealed, known.explored)
+
+
+def _records(encounter: Encounter) -> tuple[Record | None, ...]:
+    scene = encounter.scene
+    return scene.picture, scene.switches, encounter.turn, *scene.effects, *scene.map.levels, *scene.map.stairs
 
 
 def _changed(old: Iterable[Limited], new: Iterable[Limited]) -> Iterator[Limited]:

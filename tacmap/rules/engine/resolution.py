@@ -5,7 +5,9 @@ the rule is run again from the start once it is known.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from tacmap.geometry.body import ExposureLevel
@@ -14,7 +16,7 @@ from tacmap.rules.api.plan import TextTable
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.modifiers import Modifier, itemised
-from tacmap.scene import Effect, Scene, Side, Token
+from tacmap.scene import Effect, Position, Scene, Side, Token
 from tacmap.schema import Choice, Record, replace
 from tacmap.text import Text, t
 
@@ -121,8 +123,8 @@ class Resolution:
         self.fates: list[tuple[int, Fate]] = []
         """What became of each attack on a figure, with the figure's id."""
         self.roll_modifiers: Mapping[str, int] = {}
-        self.paths: dict[int, list[Hex]] = {}
-        """The hexes that each figure has passed through, by its id, from where it started."""
+        self.paths: dict[int, list[Position]] = {}
+        """The places that each figure has passed through, by its id, from where it started."""
         self.summary: TextTable | None = None
         """All victims in one table, for an attack with several."""
         self.exposure: dict[str, ExposureLevel] | None = None
@@ -226,6 +228,18 @@ class Resolution:
         """
         self.log_gm(text, weight, text)
 
+    @contextmanager
+    def headed(self, token_id: int, heading: Text) -> Iterator[None]:
+        """Puts a heading over what the block tells of a figure, unless it wrote one first.
+
+        Without it, those lines would read as results of the action before.
+        """
+        start, before = len(self.lines), self.scene
+        yield
+        headless = takewhile(lambda line: line.weight != "heading", self.lines[start:])
+        if any(name.token == token_id for line in headless if line.public for name in line.public.names()):
+            self.lines.insert(start, WrittenLine(heading, "heading", heading, before))
+
     def explain(self, modifiers: Sequence[Modifier], need: int) -> None:
         """Logs for the GM how the modifiers add up to the target number."""
         self.log_gm(t("table.sum", "{items} = {need}", items=itemised(modifiers), need=need))
@@ -245,9 +259,9 @@ class Resolution:
     def put(self, token: Token) -> Token:
         """Stores a changed token in the scene, and returns it."""
         before, self.scene = self.scene, self.scene.with_token(token)
-        if before.token(token.id).hex != token.hex:
+        if before.token(token.id).position != token.position:
             for moved in (token, *self.scene.occupants(token)):
-                self.paths.setdefault(moved.id, [before.token(moved.id).hex]).append(moved.hex)
+                self.paths.setdefault(moved.id, [before.token(moved.id).position]).append(moved.position)
         return token
 
     def add_effect(self, effect: Effect) -> None:

@@ -15,6 +15,7 @@ from tacmap.views.roll_cards import RollCard
 
 _PAD = 14
 _MAIN_SHARE = 0.6
+_MOST_IN_FULL = 5
 _SURE = 0.95
 """Beyond this chance, a game's automatic results count for more than the number does."""
 
@@ -71,6 +72,10 @@ def _in_brief(card: RollCard, main: RollCard) -> Text:
     return t("card.brief", "{what} ({need}). {result}", what=what, need=_need(card) or _dice(card), result=result(card))
 
 
+def _total_alone(card: RollCard) -> Text:
+    return t("players.named_value", "{name} {value}", name=card.what, value=_signed(card, card.total or 0))
+
+
 class CardPainter:
     """Draws the foot of the players' window. The painter is scaled to a window 720 pixels high."""
 
@@ -110,12 +115,16 @@ class CardPainter:
             self._painter.setBrush(DARK.colour("window"))
             self._painter.drawRoundedRect(self._box.adjusted(3, 3, -3, -3), 8, 8)
         width = self._inner.width() * (_MAIN_SHARE if others else 1)
+        width *= 0.6 if len(others) > 2 * _MOST_IN_FULL and not waiting else 1
         self._main(main, declared, width)
         if others:
             beside = self._inner.adjusted(width + 2 * _PAD, 0, 0, 0)
             self._painter.fillRect(QRectF(beside.left() - _PAD, beside.top(), 2, beside.height()), DARK.colour("line"))
-            briefs = [self._writer.words(_in_brief(card, main)) for card in others]
-            self._writer.write(beside, ("\n" if len(briefs) <= 5 else " · ").join(briefs), 17, "text", align=TOP)
+            if waiting or len(others) <= _MOST_IN_FULL:
+                words = "\n".join(self._writer.words(_in_brief(card, main)) for card in others[-_MOST_IN_FULL:])
+            else:
+                words = self._writer.listed(map(_total_alone, others))
+            self._writer.write(beside, words, 17, "text", align=TOP)
 
     def _main(self, card: RollCard, declared: Text | None, width: float) -> None:
         writer, (head, middle, foot) = self._writer, self._rows(width)

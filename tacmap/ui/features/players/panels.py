@@ -1,6 +1,8 @@
 """The turn order, with the players' own numbers, and the log, drawn large enough to survive a video call."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise, takewhile
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -16,7 +18,13 @@ from tacmap.views.telling import PublicLine
 _PAD = 12
 _NAME_ROW, _FACE, _COORDINATE = 26, 34, 50
 _LEAST_LOG = 250
-_DETAIL_PIXELS, _LOG_PIXELS = 15, 17
+_DETAIL_PIXELS, _LOG_PIXELS, _LEAST_LOG_PIXELS = 15, 17, 12
+_MOST_SEPARATE_LINES = 9
+
+
+class _Paragraph(NamedTuple):
+    words: str
+    bold: bool
 
 
 class SidePainter:
@@ -33,16 +41,18 @@ class SidePainter:
         self._painter.fillRect(self._box, DARK.colour("panel"))
         title = t("turn.round", "Round {round}", round=frame.round) if frame.round else t("players.figures", "Figures")
         self._writer.write(QRectF(self._left, 4, self._width, 32), self._writer.words(title), 22, "text", bold=True)
-        top = self._order(frame.order, 38) + 6
+        actions = [self._paragraphs(action) for action in _by_action((*frame.log, *frame.unfolding))]
+        latest = self._height_of(actions[-1], _DETAIL_PIXELS) + 20 if actions else 0
+        top = self._order(frame.order, 38, self._box.height() - 38 - max(_LEAST_LOG, latest)) + 6
         self._painter.fillRect(QRectF(self._left, top, self._width, 2), DARK.colour("line"))
-        self._log((*frame.log, *frame.unfolding), top + 4)
+        self._log(actions, top + 4)
 
-    def _order(self, order: tuple[TurnEntry, ...], top: float) -> float:
+    def _order(self, order: tuple[TurnEntry, ...], top: float, room: float) -> float:
         """Draws the turn order and returns its bottom edge.
 
         An order too long to fit starts from the active figure, and leaves out others before the players' own.
         """
-        room, heights = self._box.height() - top - _LEAST_LOG, [self._height(entry) for entry in order]
+        heights = [self._height(entry) for entry in order]
         shown = list(range(len(order)))
         if sum(heights) > room:
             first = next((n for n, entry in enumerate(order) if entry.active), 0)
@@ -96,34 +106,34 @@ class SidePainter:
             top += height
         painter.setOpacity(1)
 
-    def _log(self, log: Sequence[PublicLine], top: float) -> None:
+    def _paragraphs(self, action: Sequence[PublicLine]) -> list[_Paragraph]:
+        """Returns an action's lines in words. The results of a long one, such as a blast, run on in one paragraph."""
+        lines = [_Paragraph(self._writer.words(line.text), line.weight == "heading") for line in action]
+        if len(lines) <= _MOST_SEPARATE_LINES:
+            return lines
+        return [lines[0], _Paragraph(" ".join(line.words for line in lines[1:]), False)]
+
+    def _log(self, actions: Sequence[list[_Paragraph]], top: float) -> None:
         """Draws as many of the last actions as fit. The latest is bright, and is made smaller rather than cut."""
-        actions: list[list[PublicLine]] = []
-        for line in log:
-            if line.weight == "heading" or not actions:
-                actions.append([])
-            actions[-1].append(line)
         if not actions:
             return
-        room, pixels = self._box.bottom() - 6 - top, _LOG_PIXELS
-        while pixels > 12 and self._height_of(actions[-1], pixels) > room:
+        bottom, pixels = self._box.bottom() - 6, _LOG_PIXELS
+        while pixels > _LEAST_LOG_PIXELS and top + self._height_of(actions[-1], pixels) > bottom:
             pixels -= 1
-        while len(actions[-1]) > 2 and self._height_of(actions[-1], pixels) > room:
-            del actions[-1][1]
-        while len(actions) > 1 and sum(self._height_of(action, pixels) for action in actions) > room:
-            del actions[0]
-        for action in actions:
+        heights = accumulate(self._height_of(action, pixels) for action in reversed(actions))
+        fitting = max(1, len(list(takewhile(lambda height: top + height <= bottom, heights))))
+        for action in actions[-fitting:]:
             top += 8
-            for line in action:
-                box = QRectF(self._left, top, self._width, self._line_height(line, pixels))
+            for words, bold in action:
+                height = min(bottom - top, self._writer.height(words, self._width, pixels, bold))
                 colour = "text" if action is actions[-1] else "dim"
-                self._writer.write(box, self._writer.words(line.text), pixels, colour, line.weight == "heading", TOP)
-                top = box.bottom()
+                self._writer.write(QRectF(self._left, top, self._width, height), words, pixels, colour, bold, TOP)
+                top += height
 
-    def _height_of(self, action: Sequence[PublicLine], pixels: int) -> float:
-        return 8 + sum(self._line_height(line, pixels) for line in action)
+    def _height_of(self, action: Sequence[_Paragraph], pixels: int) -> float:
+        return 8 + sum(self._writer.height(words, self._width, pixels, bold) for words, bold in action)
 
-    def _line_height(self, line: PublicLine, pixels: int) -> float:
-        return min(
-            120, self._writer.height(self._writer.words(line.text), self._width, pixels, line.weight == "heading")
-        )
+
+def _by_action(log: Sequence[PublicLine]) -> list[Sequence[PublicLine]]:
+    starts = [n for n, line in enumerate(log) if n == 0 or line.weight == "heading"]
+    return [log[start:stop] for start, stop in pairwise((*starts, len(log)))]
