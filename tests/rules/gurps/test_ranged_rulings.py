@@ -2,8 +2,11 @@
 
 import pytest
 
+from tacmap.play.run.perform import perform, plan_of
+from tacmap.rules.api.action import Gesture
+from tacmap.rules.gurps.system import SYSTEM
 from tacmap.text import render
-from tests.playing import injuries, log_of, needs, played, rolls
+from tests.playing import encounter_of, injuries, log_of, needs, played, rolls
 from tests.rules.gurps.range_day import BOMB, fight, figure, planned, shooter, shot, step, wall
 
 FRAG = {**BOMB, "name": "M67", "damage": "1d cr ex [2d]"}
@@ -119,3 +122,22 @@ def test_a_random_location_behind_cover_says_what_each_percentage_is():
 def test_a_burst_is_one_line_for_the_players():
     lines = public([shooter(), figure()], shot({"attack": 5, "location": [10, 8, 10]}, shots=3, location="random"))
     assert [line for line in lines if line.startswith("B ")] == ["B is hit 3 times (Torso, Right arm)."]
+
+
+def test_the_weapon_of_a_foe_whom_no_player_sees_is_not_told():
+    tokens = [shooter(), figure(token={"conditions": ["unseen"]}, weapons=shooter()["sheet"]["weapons"])]
+    assert any(line.endswith("attacks A.") for line in public(tokens, step("shoot", "B", target="A")))
+
+
+def test_only_the_first_shot_from_hiding_meets_no_defence():
+    encounter = encounter_of(tokens=[shooter(token={"hidden": True}), figure()])
+    action = SYSTEM.draft(encounter.scene, Gesture(1, targets=(2,)))
+    after = perform(encounter, action, {}, lambda question: 15 if question.dice else question.default).encounter
+    assumed = [render(plan_of(each.scene, action).odds.assumes) for each in (encounter, after)]
+    assert assumed == ["No defence", "Against Dodge 9"]
+
+
+@pytest.mark.parametrize(("yards", "parries"), [(1, 1), (2, 0)])
+def test_a_gun_within_reach_can_be_parried(yards, parries):
+    swordsman = figure(at=(0, -yards), melee=[{"name": "Sword", "skill": 14, "damage": "2d cut", "reach": "1"}])
+    assert len(rolls(fight([shooter(), swordsman], shot({"defense": "parry"}))[0], "parry")) == parries

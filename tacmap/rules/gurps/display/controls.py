@@ -9,7 +9,7 @@ from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.modifiers import speed_of
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.schema import Choice, Control
+from tacmap.schema import Choice, Control, replace
 from tacmap.text import Text, t, verbatim
 
 SHOTS = t("gurps.shots", "Shots")
@@ -60,8 +60,8 @@ def controls_for(shot: Shot) -> tuple[Control, ...]:
 
 def _target_controls(shot: Shot) -> Iterator[Control]:
     attack, wielded, target, options = shot.attack, shot.wielded, shot.target.token, shot.attack.options
-    if target and not wielded.spreads and (defences := open_defences(incoming_shot(shot, target), target)):
-        yield defence_control(attack, tuple(defences))
+    if target and not wielded.spreads and (defences := open_defences(incoming := incoming_shot(shot, target), target)):
+        yield replace(defence_control(attack, tuple(defences)), value=defence_used(incoming.wanted, defences))
     if shot.blind and not shot.has_locations:
         yield switch("through_cover", t("gurps.control.blind", "Attack blind"), options.through_cover, folded=False)
     if wielded.setting(shot.shots).pellets > 1:

@@ -1,12 +1,13 @@
 """A shot as its target meets it."""
 
 from tacmap.rules.common.perception import Perception
+from tacmap.rules.gurps.combat.defence import taken_unawares
 from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.combat.parry import Parry
 from tacmap.rules.gurps.combat.sight import sides_from_facing
-from tacmap.rules.gurps.model.melee_modes import listed_modes
+from tacmap.rules.gurps.model.melee_modes import listed_modes, melee_in_hand
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.wielded import HURLED
+from tacmap.rules.gurps.model.wielded import GUNS, HURLED
 from tacmap.rules.gurps.ranged.modifiers import sees_dot
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Token
@@ -24,11 +25,29 @@ def has_edge(defender: Token, parry: Parry | None) -> bool:
     return sheet.blade or any(mode.listed.type == "cut" and not mode.weapon.unarmed for mode in modes)
 
 
+def sees_shooter(shot: Shot, defender: Token) -> bool:
+    """Whether a figure could see the shooter if it faced him."""
+    dark = Perception(shot.attack.scene).darkness_for(defender, shot.shooter.position) >= TOTAL_DARKNESS
+    return not (shot.shooter.has("unseen") or defender.has("blind") or dark or shot.out_of_sight)
+
+
+def unawares(shot: Shot, defender: Token) -> bool:
+    """Whether the default is no defence, since this is the first attack of a foe whom the figure cannot see."""
+    attack = shot.attack
+    undecided = attack.options.defense is None and attack.action.turn_to_face
+    return undecided and taken_unawares(attack.action, shot.shooter, defender, sees_shooter(shot, defender))
+
+
+def _gun_within_reach(shot: Shot, defender: Token) -> bool:
+    """Whether the defender can reach the gun itself, to knock it aside."""
+    held = melee_in_hand(sheet_of(defender))
+    return shot.wielded.weapon.kind in GUNS and shot.range_yd <= (held.longest if held else 0)
+
+
 def incoming_shot(shot: Shot, defender: Token) -> Incoming:
     """Works out which defences a figure may try against a shot, and what the weapon does to them."""
     scene, shooter, weapon = shot.attack.scene, shot.shooter, shot.wielded.weapon
-    dark = Perception(scene).darkness_for(defender, shooter.position) >= TOTAL_DARKNESS
-    seen = not (shooter.has("unseen") or defender.has("blind") or dark or shot.out_of_sight)
+    seen = sees_shooter(shot, defender)
     defences, adjustments = ["dodge"], []
     if seen and shot.laser and sees_dot(defender, shot.wielded):
         adjustments.append(("dodge", 1, t("gurps.mod.dot", "Sees the laser dot")))
@@ -39,6 +58,8 @@ def incoming_shot(shot: Shot, defender: Token) -> Incoming:
         defences.append("parry")
         penalty = -2 if weapon.small and weapon.kind == "thrown" else -1
         adjustments.append(("parry", penalty, t("gurps.mod.thrown", "Thrown weapon")))
+    elif _gun_within_reach(shot, defender) and not shot.attack.stray:
+        defences.append("parry")
     return Incoming(
         shooter,
         sides_from_facing(defender, shooter.hex),
@@ -47,5 +68,5 @@ def incoming_shot(shot: Shot, defender: Token) -> Incoming:
         shot.blow,
         shield_helps=blockable or weapon.kind in HURLED or "shield_damage" in scene.switches.optional,
         adjustments=tuple(adjustments),
-        wanted=shot.attack.options.defense,
+        wanted="none" if unawares(shot, defender) else shot.attack.options.defense,
     )

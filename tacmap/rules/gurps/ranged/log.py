@@ -8,6 +8,7 @@ from tacmap.rules.gurps.model.ammunition import LOADS
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.model.wielded import Wielded
+from tacmap.rules.gurps.ranged.incoming import unawares
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene.token import POSTURES
 from tacmap.text import Text, t, verbatim
@@ -85,6 +86,12 @@ def notes_on(shot: Shot) -> Iterator[Text]:
             "gurps.note.height", "Height makes {ground} yd count as {yards}.", ground=ground_yd, yards=shot.range_yd
         )
     yield from _load_notes(shot.wielded)
+    if shot.target.token and not shot.wielded.spreads and unawares(shot, shot.target.token):
+        yield t(
+            "gurps.note.unawares",
+            "{whom} cannot see the attacker, and makes no defence against this first attack unless you pick one.",
+            whom=shot.target.name,
+        )
     if shot.blow.halved:
         yield t("gurps.note.half", "At 1/2D or beyond: half damage.")
     if shot.bunched:

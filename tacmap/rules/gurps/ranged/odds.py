@@ -2,22 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from tacmap.cache import by_identity
-from tacmap.geometry.hexes import Floats
 from tacmap.rules.api.plan import Odds
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.combat.defence import DEFENCES
 from tacmap.rules.gurps.combat.hit_location import Placement, cover_behind, cover_chance, locations_for_roll
-from tacmap.rules.gurps.harm.criticals import critical_row
-from tacmap.rules.gurps.harm.formula import ENDLESS_DR, ORDINARY, Blow, Critical, Protection, protection_of
+from tacmap.rules.gurps.combat.injury_odds import (
+    HitDamage,
+    InjuryDistribution,
+    LocationChance,
+    mixed,
+    no_injury,
+    on_body,
+    one_hit,
+)
+from tacmap.rules.gurps.harm.formula import ENDLESS_DR, protection_of
 from tacmap.rules.gurps.harm.objects import object_protection
 from tacmap.rules.gurps.model.body import HitLocation, location_named, location_of_kind, torso_of
-from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.ranged.outcomes import Guard, Outcome, guard_against, outcomes_of
 from tacmap.rules.gurps.ranged.projectiles import location_struck, shield_cover
@@ -29,77 +33,6 @@ from tacmap.text import Text, t
 _ALWAYS_DEFENDS = 4
 _LEAST_SHOWN = 60
 _MOST_SHOWN = 1000
-
-
-class InjuryDistribution(NamedTuple):
-    """A distribution of injury. The last entry stands for that much or more, so the mean is kept apart."""
-
-    chances: Floats
-    mean: float
-
-    def plus(self, other: "InjuryDistribution") -> "InjuryDistribution":
-        """The distribution of the sum of two independent injuries."""
-        size, both = len(self.chances), np.convolve(self.chances, np.trim_zeros(other.chances, "b"))
-        both[size - 1] += both[size:].sum()
-        return InjuryDistribution(both[:size], self.mean + other.mean)
-
-
-def _nothing(size: int) -> InjuryDistribution:
-    return InjuryDistribution(np.eye(1, size)[0], 0.0)
-
-
-def _mixed(parts: list[tuple[float, InjuryDistribution]]) -> InjuryDistribution:
-    weights = np.array([weight for weight, _ in parts])
-    return InjuryDistribution(
-        weights @ np.array([each.chances for _, each in parts]), sum(w * each.mean for w, each in parts)
-    )
-
-
-class HitDamage(NamedTuple):
-    """A blow and the protection that it meets."""
-
-    blow: Blow
-    protection: Protection
-
-
-@lru_cache(maxsize=4096)
-def _one_hit(
-    main: HitDamage,
-    linked: tuple[HitDamage, ...],
-    follow_up: HitDamage | None,
-    size: int,
-    outside: HitDamage | None = None,
-) -> InjuryDistribution:
-    """The injury distribution of one hit.
-
-    Linked damage comes with whatever gets past cover, and follow-up damage with whatever penetrates. `outside` is an
-    explosive follow-up as it bursts on armour that its carrier has not got through.
-    """
-    dice = main.blow.damage.dice
-    if dice is None or main.blow.damage.type == "fat":
-        return _nothing(size)
-    totals, chances = np.array(dice.totals), dice.chances
-    basic = main.blow.basic(np.full_like(totals, dice.most) if main.blow.critical.maximum else totals)
-    injury = main.protection.injury(basic)
-    stage = (basic > main.protection.cover if main.protection.cover else basic >= 0) + (
-        main.protection.penetrating(basic) > 0
-    ) * 1
-    parts = []
-    for reached in np.unique(stage).tolist() if linked or follow_up else (None,):
-        weights = chances if reached is None else chances * (stage == reached)
-        if share := float(weights.sum()):
-            spread = InjuryDistribution(
-                np.bincount(np.minimum(injury, size - 1), weights, size) / share, float(weights @ injury) / share
-            )
-            after = follow_up if reached == 2 else outside
-            for layer in filter(None, (*linked, after)) if reached else ():
-                spread = spread.plus(_one_hit(layer, (), None, size))
-            parts.append((share, spread))
-    return _mixed(parts)
-
-
-LocationChance = tuple[float, HitLocation, float]
-"""The chance of a location, and the cover DR that the hit meets there."""
 
 
 @by_identity(256)
@@ -129,10 +62,10 @@ def _hit(
 ) -> InjuryDistribution:
     if shot.target.token is None:
         dr = shot.target.cover.protection_in("gurps") if shot.target.cover else float("inf")
-        return _one_hit(HitDamage(shot.blow, object_protection(dr, shot.blow)), (), None, size)
+        return one_hit(HitDamage(shot.blow, object_protection(dr, shot.blow)), (), None, size)
     wielded, arrivals = shot.wielded, tuple(location_chances(shot, placement, at))
     blow = shot.blow._replace(chinks=shot.attack.options.chinks and wielded.pierces and placement.location is not None)
-    return _on_body(
+    return on_body(
         sheet_of(shot.target.token),
         arrivals=arrivals,
         plain=blow,
@@ -142,51 +75,6 @@ def _hit(
         critical=critical,
         from_behind=shot.from_behind,
     )
-
-
-@by_identity(256)
-def _on_body(
-    sheet: Sheet,
-    *,
-    arrivals: tuple[LocationChance, ...],
-    plain: Blow,
-    linked: tuple[Damage, ...],
-    follow_up: Damage | None,
-    size: int,
-    critical: bool,
-    from_behind: bool,
-) -> InjuryDistribution:
-    parts = []
-
-    def layer(damage: Damage, location: HitLocation, dr: int | None) -> HitDamage:
-        blow = Blow(damage, wide=damage.explosive, inside=damage.explosive and dr == 0)
-        return HitDamage(blow, protection_of(sheet, location, blow, dr=dr))
-
-    for chance, location, cover in arrivals:
-        stopped = ENDLESS_DR if location.carried else plain.against_cover(cover)
-        for (struck, row), share in (
-            _critical_rows(sheet, location, from_behind) if critical else [((location, ORDINARY), 1.0)]
-        ):
-            blow = plain._replace(critical=row)
-            main, riders = (
-                HitDamage(blow, protection_of(sheet, struck, blow, stopped)),
-                tuple(layer(each, struck, None) for each in linked),
-            )
-            inside = follow_up and layer(follow_up, struck, 0)
-            outside = layer(follow_up, struck, None) if follow_up and follow_up.explosive else None
-            parts.append((chance * share, _one_hit(main, riders, inside, size, outside)))
-    return _mixed(parts)
-
-
-def _critical_rows(
-    sheet: Sheet, location: HitLocation, from_behind: bool
-) -> list[tuple[tuple[HitLocation, Critical], float]]:
-    """The chance of each critical hit result. Rows that differ only in effects other than injury are merged."""
-    rows: defaultdict[tuple[HitLocation, Critical], float] = defaultdict(float)
-    for roll, chance in ROLLS:
-        struck, row = critical_row(sheet, location, roll, from_behind)
-        rows[struck, Critical(row.times, row.maximum, row.armour)] += chance
-    return list(rows.items())
 
 
 def _powers(one: InjuryDistribution, count: int, known: dict[int, InjuryDistribution]) -> InjuryDistribution:
@@ -209,7 +97,7 @@ def odds_of(shot: Shot, placement: Placement) -> Odds:
     left = sheet_of(target).hp_left if target else cover.full_hp - cover.injury if cover else 0
     size = min(max(left, _LEAST_SHOWN), _MOST_SHOWN) + 1
     parts = [part for fired, chances in groups for part in _injuries(fired, placement, chances, size)]
-    injury = _mixed([*parts, (max(0, 1 - sum(chance for chance, _ in parts)), _nothing(size))])
+    injury = mixed([*parts, (max(0, 1 - sum(chance for chance, _ in parts)), no_injury(size))])
     chances = np.trim_zeros(injury.chances, "b")
     drop = float(chances[left:].sum()) if left > 0 and (left <= _MOST_SHOWN or len(chances) <= _MOST_SHOWN) else None
     return replace(odds, injury=tuple(chances.tolist()), expected=injury.mean, drop=drop)
@@ -241,8 +129,8 @@ def _through_shield(shot: Shot, placement: Placement, size: int) -> InjuryDistri
         for chance, location, cover in location_chances(shot, placement, at):
             before = ENDLESS_DR if location.carried else stopped + shot.blow.against_cover(cover)
             hit = HitDamage(shot.blow, protection_of(sheet, location, shot.blow, before))
-            parts.append((share * chance, _one_hit(hit, (), None, size)))
-    return _mixed(parts)
+            parts.append((share * chance, one_hit(hit, (), None, size)))
+    return mixed(parts)
 
 
 def _injuries(
@@ -251,7 +139,7 @@ def _injuries(
     """Yields the chance of each outcome with the injury that it does in all."""
     one, target = _hit(shot, placement, size), shot.target.token
     critical = _hit(shot, placement, size, critical=True)
-    known = {0: _nothing(size), 1: one}
+    known = {0: no_injury(size), 1: one}
     shielded = _through_shield(shot, placement, size) if any(each.on_shield for each in outcomes) else known[0]
     for (result, on_arm, on_shield), chance in sorted(outcomes.items()):
         if on_arm and target:

@@ -12,9 +12,9 @@ from tacmap.rules.gurps.combat.hearing import roll_hearing
 from tacmap.rules.gurps.combat.maneuvers import take_maneuver
 from tacmap.rules.gurps.harm.apply import lose_fp
 from tacmap.rules.gurps.harm.criticals import critical_miss
-from tacmap.rules.gurps.model.sheet import with_state, with_weapon
+from tacmap.rules.gurps.model.sheet import state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.wielded import after_firing
-from tacmap.rules.gurps.ranged.incoming import incoming_shot
+from tacmap.rules.gurps.ranged.incoming import incoming_shot, unawares
 from tacmap.rules.gurps.ranged.log import notes_on
 from tacmap.rules.gurps.ranged.malfunctions import malfunction
 from tacmap.rules.gurps.ranged.projectiles import land_hits, strays, strike_shield
@@ -111,10 +111,17 @@ def fire(resolution: Resolution, shot: Shot, rounds: int | None = None) -> int |
     report(resolution, ATTACK, shot.shooter, check)
     spend_ammunition(resolution, shot.attack, rounds)
     struck = resolve_hits(resolution, shot, check)
+    _put_on_guard(resolution, shot)
     if check.fumbled_shot and shot.wielded.id != NO_ID and not shot.wielded.homes:
         critical_miss(resolution, shot.shooter.id, shot.wielded)
         return None
     return struck
+
+
+def _put_on_guard(resolution: Resolution, shot: Shot) -> None:
+    """Makes a target that was taken unawares expect this attacker's next shot."""
+    if shot.target.token and unawares(shot, target := resolution.token(shot.target.token.id)):
+        resolution.put(with_state(target, wary_of=(*state_of(target).wary_of, shot.shooter.id)))
 
 
 def _resolve_malfunction(resolution: Resolution, shot: Shot, check: SuccessRoll, rounds: int) -> None:

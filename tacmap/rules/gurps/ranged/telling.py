@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.model.body import HitLocation
+from tacmap.rules.gurps.model.state import OUT
 from tacmap.rules.gurps.model.wielded import HURLED, Wielded
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.scene import Token
+from tacmap.scene import Scene, Token
 from tacmap.text import Text, t, verbatim
 
+_A_WEAPON = t("gurps.looks.thrown", "a weapon")
 _LOOKS = {
     "revolver": t("gurps.looks.revolver", "a revolver"),
     "beam": t("gurps.looks.beam", "a beam weapon"),
     "bow": t("gurps.looks.bow", "a bow"),
     "crossbow": t("gurps.looks.crossbow", "a crossbow"),
-    "thrown": t("gurps.looks.thrown", "a weapon"),
+    "thrown": _A_WEAPON,
     "grenade": t("gurps.looks.grenade", "a grenade"),
     "molotov": t("gurps.looks.molotov", "a burning bottle"),
     "bolas": t("gurps.looks.bolas", "a bolas"),
@@ -41,8 +44,20 @@ def looks_like(wielded: Wielded) -> Text:
     return t("gurps.looks.rifle", "a rifle") if wielded.two_handed else t("gurps.looks.pistol", "a pistol")
 
 
-def weapon_in_public(user: Token, wielded: Wielded) -> Text:
-    """A weapon as the players' log has it: their own by name, and anyone else's by kind."""
+def _watched(scene: Scene, user: Token) -> bool:
+    """Whether a figure is the players' own, or in the plain sight of one that is."""
+    if user.hidden:
+        return False
+    if user.side == "players":
+        return True
+    onlookers = (each for each in scene.tokens if each.side == "players" and not (each.hidden or each.has(*OUT)))
+    return not user.has("unseen") and any(Perception(scene).sees(each, user) for each in onlookers)
+
+
+def weapon_in_public(scene: Scene, user: Token, wielded: Wielded) -> Text:
+    """A weapon as the players' log has it: their own by name, and anyone else's by kind if they can see it."""
+    if not _watched(scene, user):
+        return _A_WEAPON
     if user.side != "players":
         return looks_like(wielded)
     if wielded.weapon.kind in ("grenade", "molotov"):
@@ -54,12 +69,19 @@ def log_heading(
     resolution: Resolution, user: Token, wielded: Wielded, say: Callable[[Token, Text | str], Text]
 ) -> None:
     """Logs a heading that names a weapon: in full for the GM, and as they may know it for the players."""
-    resolution.log_gm(say(user, wielded.weapon.name), "heading", say(user, weapon_in_public(user, wielded)))
+    resolution.log_gm(
+        say(user, wielded.weapon.name), "heading", say(user, weapon_in_public(resolution.scene, user, wielded))
+    )
 
 
 def attack_in_public(shot: Shot) -> Text:
     """The heading that the players read. It never names cover, which may be hidden from them."""
-    who, weapon, kind = shot.shooter.ref, weapon_in_public(shot.shooter, shot.wielded), shot.wielded.weapon.kind
+    scene, who, kind = shot.attack.scene, shot.shooter.ref, shot.wielded.weapon.kind
+    if not _watched(scene, shot.shooter):
+        if shot.target.token:
+            return t("gurps.attacks", "{who} attacks {whom}.", who=who, whom=shot.target.token.ref)
+        return t("gurps.attacks_unseen", "{who} attacks.", who=who)
+    weapon = weapon_in_public(scene, shot.shooter, shot.wielded)
     if shot.target.token is None:
         if kind in HURLED:
             return t("gurps.throws", "{who} throws {weapon}.", who=who, weapon=weapon)
