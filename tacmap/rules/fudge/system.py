@@ -148,7 +148,7 @@ class Fudge:
         if selected is None or is_out(selected):
             return lasting
         if melee := sheet_of(selected).melee_weapon(sheet_of(selected).held):
-            return (reach_shape(selected, melee.reach), *lasting)
+            return (reach_shape(scene, selected, melee.reach), *lasting)
         weapon = _held(selected)
         return (*rings(scene, selected, weapon), *lasting) if weapon else lasting
 

@@ -283,6 +283,9 @@ def test_every_generic_weapon_strikes():
         assert rolls(run(**duel(strike(4, -4), a=a))["steps"][0], "parry") and wounds(strike(4, -4), a=a)["B"]
 
 
+MINOR = fighter("B", minor=True)
+
+
 @pytest.mark.parametrize(
     ("options", "targets", "encounter"),
     [
@@ -291,8 +294,8 @@ def test_every_generic_weapon_strikes():
         ({"tactic": "offensive", "foe_tactic": "very_defensive"}, (2,), duel(optional=["tactics"])),
         ({"unaware": True}, (2,), duel()),
         ({}, (2,), duel(optional=["alternating"], b=fighter("B", sheet={"dodge": "Superb"}))),
-        ({}, (2, 3), duel(others=[fighter("C", {"skill": "Poor"})])),
-        ({"together": True}, (2,), duel(others=[fighter("C", sheet={"foe": 2})])),
+        ({}, (2, 3), duel(b=MINOR, others=[fighter("C", {"skill": "Fair"})], optional=["minor_no_roll"])),
+        ({"together": True}, (2,), duel(b=MINOR, others=[fighter("C", sheet={"foe": 2})], optional=["minor_no_roll"])),
     ],
     ids=["all-out", "called", "tactics", "unaware", "alternating", "one against two", "two against one"],
 )

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from tacmap.geometry.body import ExposureLevel
 from tacmap.geometry.hexes import disc, distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Alternative, DiagramLocation, Odds, Plan, TextTable
 from tacmap.rules.api.shapes import Hexes, Line, Shape
 from tacmap.rules.common.cover import nearest_point
+from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.trace import trace_flights
 from tacmap.rules.common.walking import path_line
 from tacmap.rules.engine.modifiers import itemised, total
 from tacmap.rules.fudge.actions.approach import after_approach, approach_of
@@ -39,11 +43,15 @@ _PARTS_OF = {
 _MOST_BUTTONS = 3
 
 
-def reach_shape(token: Token, reach: int) -> Hexes:
-    """Returns the hexes round a figure that a weapon of this reach covers."""
-    hexes = tuple(at for at in disc(token.hex, token.radius + reach) if distance(at, token.hex) > token.radius)
+def reach_shape(scene: Scene, token: Token, reach: int) -> Hexes:
+    """Returns the hexes round a figure that a weapon of this reach covers, less those behind a wall."""
+    body = Perception(scene).body(token).placed(scene.terrain)
+    near = [at for at in disc(token.hex, token.radius + reach) if distance(at, token.hex) > token.radius]
+    ends = np.array([(*scene.grid.centre(at), body.span[1]) for at in near])
+    walls = trace_flights(scene.terrain, (*body.at, body.span[1]), ends)
+    hexes = tuple(at for at, met in zip(near, walls, strict=True) if not met)
     return Hexes(
-        hexes, strengths=(0.4,) * len(hexes), dashed=True, tone="info", label=t("fudge.reach", "Reach {n}", n=reach)
+        hexes, strengths=(0.2,) * len(hexes), dashed=True, tone="info", label=t("fudge.reach", "Reach {n}", n=reach)
     )
 
 
@@ -59,7 +67,7 @@ def describe_strike(scene: Scene, action: Action, plan: Plan) -> Plan:
         if cover
         else [scene.grid.centre(scene.token(each).hex) for each in action.targets]
     )
-    shapes: list[Shape] = [reach_shape(actor, weapon_for(scene, action).reach)]
+    shapes: list[Shape] = [reach_shape(there, actor, weapon_for(scene, action).reach)]
     if approach and plan.caption:
         way = route_of(scene, approach)
         shapes.append(path_line(scene, way.hexes, "danger" if plan.refusals else "safe"))
@@ -111,7 +119,7 @@ def _describe_exchange(scene: Scene, action: Action, plan: Plan) -> Plan:
         modifiers=actor.lines,
         need=need,
         odds=Odds(
-            max(chances.hit, harm.landed),
+            harm.landed,
             harm.landed,
             harm.damage,
             harm.expected,

@@ -10,7 +10,7 @@ from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.fudge.harm.formula import INCAPACITATED, LEVELS, Boxes, box_for, free_boxes
 from tacmap.rules.fudge.melee.bout import Bout, Fighter, Landing, gets_through, landing
 from tacmap.rules.fudge.melee.setup import Exchange
-from tacmap.rules.fudge.rolls import FOUR_DF, chance_of, foreseen_modifier
+from tacmap.rules.fudge.rolls import FOUR_DF, foreseen_modifier
 from tacmap.rules.fudge.tables import CALLED_BLOW_NEEDS, LOCATION_DIE
 from tacmap.scene import Scene
 from tacmap.text import t
@@ -35,8 +35,6 @@ class Harm(NamedTuple):
 
 
 class ExchangeChances(NamedTuple):
-    hit: float
-    """The chance that the result of the actor, or of an ally, is good enough to hit if nobody opposes it."""
     target: Harm
     actor: Harm
     on_the_mark: float
@@ -66,14 +64,8 @@ def exchange_chances(scene: Scene, action: Action, exchange: Exchange) -> Exchan
         if fighter.rolls and (value := foreseen_modifier(action, purpose, on, ordinals[purpose, on.id])):
             exchange = exchange.with_lines(fighter.token, Modifier("gm.roll", value, t("modifier.gm", "GM's modifier")))
     lone, foe = _harm_to_lone(scene, exchange.bouts), _harm_to_first_foe(scene, exchange.bouts)
-    attackers = [each for each in exchange.fighters if exchange.attacks(each)]
-    hit = 1 - prod(
-        1 - (chance_of(each.least - each.level) if each.rolls else each.level >= each.least) for each in attackers
-    )
     target, actor = (foe, lone) if exchange.actor_is_lone else (lone, foe)
-    return ExchangeChances(
-        hit, target, actor, _on_the_mark(scene, exchange) if exchange.actor.aims_at else target.landed
-    )
+    return ExchangeChances(target, actor, _on_the_mark(scene, exchange) if exchange.actor.aims_at else target.landed)
 
 
 def _on_the_mark(scene: Scene, exchange: Exchange) -> float:
