@@ -12,7 +12,6 @@ from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Score, Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.figures import figure_of
-from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.action_dice import ActionDiceOptions, check_roll, roll_actions
@@ -43,7 +42,7 @@ from tacmap.rules.inquisitor.display.action_plans import (
     describe_treat,
 )
 from tacmap.rules.inquisitor.display.attack_plan import describe_attack
-from tacmap.rules.inquisitor.display.odds_map import ShotSurvey, StrikeSurvey
+from tacmap.rules.inquisitor.display.odds_map import ShotSurvey
 from tacmap.rules.inquisitor.display.offers import offers_for
 from tacmap.rules.inquisitor.display.overlays import overlays_of
 from tacmap.rules.inquisitor.display.status import status_of
@@ -165,9 +164,7 @@ class Inquisitor:
         note_the_press(resolution, token_id)
 
     def survey(self, scene: Scene, action: Action) -> Survey:
-        if isinstance(action.options, StrikeOptions):
-            if not find_weapon(sheet_of(scene.token(action.actor)).weapons, action.weapon):
-                return StrikeSurvey(scene, action)
+        if isinstance(action.options, StrikeOptions):  # A pistol in close combat is mapped as an ordinary shot.
             action = replace(action, kind="shoot", options=AttackOptions())
         return ShotSurvey(scene, action)
 

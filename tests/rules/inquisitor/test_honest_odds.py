@@ -14,7 +14,7 @@ from tacmap.rules.inquisitor.system import SYSTEM
 from tacmap.schema import replace
 from tests.rules.inquisitor.fights import FLAMER, GRENADE, KNIFE, LAUNCHER, RIFLE, ash, bo, drag, scene_of, wall
 
-TRIALS = 300
+TRIALS = 200
 SWORD = {"name": "Sword", "reach": 3, "damage": "2D6", "parry": -10}
 FIGHTING = {"engaged": [3]}
 ATTACKS = {

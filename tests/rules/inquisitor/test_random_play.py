@@ -12,7 +12,7 @@ from tacmap.files.format.encode import encode
 from tacmap.play.run.perform import END_TURN, automatic_answer, blocking_refusal, perform, plan_of
 from tacmap.play.run.turns import without_tokens
 from tacmap.rules.api.action import Action, Gesture
-from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
 from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of, with_fields
 from tacmap.rules.inquisitor.system import SYSTEM
@@ -23,6 +23,7 @@ from tacmap.text import render
 from tests.playing import encounter_of, log_of
 
 LIBRARY = generic_weapons("inquisitor")
+MELEE = generic_melee_weapons("inquisitor")
 
 
 def demo():
@@ -111,7 +112,45 @@ def test_in_the_demo_everyone_has_a_shot():
         assert any(not plan_of(scene, SYSTEM.draft(scene, drag)).refusals for drag in drags), token.name
 
 
-@pytest.mark.parametrize("record", [Sheet(armour={"left_arm": 2, "all": 1}, injuries={"head": 1}), Sheet(), *LIBRARY])
+@pytest.mark.parametrize(
+    "record", [Sheet(armour={"left_arm": 2, "all": 1}, injuries={"head": 1}), Sheet(), *LIBRARY, *MELEE]
+)
 def test_a_form_reads_back_what_it_shows(record):
     for control in controls_of(record):
         assert with_value(record, control.key, control.value) == record
+
+
+def test_a_random_brawl_never_fails_and_always_saves():
+    random = Random(15)
+    roof = {"name": "Roof", "height": 3, "floor": [[[-3, -3], [3, -3], [3, 3], [-3, 3]]]}
+    tokens = [
+        {"name": f"F{n}", "hex": [n % 3 - 1, n // 3], "side": ("players", "foes")[n % 2], "level": "Roof"}
+        for n in range(6)
+    ]
+    stairs, switches = [{"hex": [0, -1], "from": "ground", "to": "Roof"}], {"optional": ["knockback", "dodge_reach"]}
+    encounter = encounter_of(
+        system="inquisitor",
+        tokens=tokens,
+        levels=[roof],
+        stairs=stairs,
+        switches=switches,
+        cover=[{"line": [[-2, 5], [2, 5]]}],
+    )
+    armed = (
+        with_fields(token, t=300, weapons=(LIBRARY[n],), melee=MELEE[n::6], in_hand=1)
+        for n, token in enumerate(encounter.scene.tokens)
+    )
+    encounter, parries = replace(encounter, scene=replace(encounter.scene, tokens=tuple(armed))), 0
+    for number in range(120):
+        scene = encounter.scene
+        actor, foe = random.sample(scene.tokens, 2)
+        action = SYSTEM.draft(scene, Gesture(actor.id, random.choice((None, 0, 1, 2, 3)), (foe.id,)))
+        action = chosen(scene, random) if number % 3 == 0 else replace(action, force=random.random() < 0.3)
+        plan = plan_of(scene, action)
+        assert not plan.odds or not plan.odds.injury or sum(plan.odds.injury) == pytest.approx(1)
+        outcome = perform(encounter, action, {}, lambda question: automatic_answer(question, random), new_turn=True)
+        encounter = outcome.encounter
+        parries += sum(roll.question.purpose == "parry" for roll in outcome.resolution.rolls)
+    assert parries > 10
+    assert decode(json.loads(msgspec.json.encode(encode(encounter))), None, {})[0] == encounter
+    assert log_of(encounter, public=True)

@@ -12,8 +12,6 @@ from tacmap.geometry.gas import whole_yards
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.survey import Opening, all_over, ranks_of
 from tacmap.rules.inquisitor.combat.sight import cover_armour_in
-from tacmap.rules.inquisitor.melee.approach import charge_yd
-from tacmap.rules.inquisitor.melee.setup import in_reach, longest_yd, strike_of, weapon_for
 from tacmap.rules.inquisitor.model.sheet import sheet_of, weapon_of
 from tacmap.rules.inquisitor.model.weapon import parse_range
 from tacmap.rules.inquisitor.ranged.modifiers import GROUP_DIVISORS, aim_levels, group_modifiers, shot_modifiers
@@ -79,36 +77,3 @@ class ShotSurvey:
         if self.band(target.range_yd) is None or not target.view.seen:
             return 0
         return target.shots[0].chance * float(self.openings(ranks_of(target.view), from_above=False)[0].share[0])
-
-
-class StrikeSurvey:
-    """The `Survey` of a figure with a close combat weapon in hand: whom it could hit in one action, with a charge."""
-
-    def __init__(self, scene: Scene, action: Action) -> None:
-        self._scene, self._action = scene, replace(action, kind="charge")
-        self._actor = scene.token(action.actor)
-        self._reach_yd = longest_yd(weapon_for(sheet_of(self._actor), action.weapon))
-
-    def range_yd(self, ground_yd: int, rise_yd: float) -> int:
-        return ground_yd
-
-    def band(self, range_yd: int) -> Hashable:
-        return None if range_yd > self._reach_yd + charge_yd(self._actor) else range_yd > self._reach_yd
-
-    def need(self, range_yd: int) -> int:
-        return strike_of(self._scene, replace(self._action, kind="strike"), charged=range_yd > self._reach_yd).need
-
-    def rest_bonus(self) -> int:
-        return 0
-
-    def openings(self, ranks: Ranks, from_above: bool) -> list[Opening]:
-        return [Opening(np.zeros(len(ranks), dtype=np.int64), np.ones(len(ranks)))]
-
-    def chance(self, need: int) -> float:
-        return highest_hit(need) / 100
-
-    def exact(self) -> float:
-        strike = strike_of(self._scene, self._action)
-        if strike.way:
-            return self.chance(strike.need) if strike.way.actions == 1 else 0
-        return self.chance(strike.need) if in_reach(self._scene, self._actor, self._reach_yd, strike.target) else 0

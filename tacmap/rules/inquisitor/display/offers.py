@@ -28,6 +28,8 @@ def _action(token: Token, kind: str, weapon: int | None = None, options: Record 
 def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
     listed = [
         *(() if helpless(token) else _own_actions(scene, token)),
+        Offer(_action(token, "check"), t("inq.offer.test", "Test…"), folded=True),
+        Offer(_action(token, "check"), t("inq.offer.contest", "Contest…"), "figure", folded=True),
         Offer(_action(token, "damage"), t("inq.offer.damage", "Damage…"), folded=True),
         Offer(_action(token, "heal"), t("inq.offer.heal", "Heal…"), folded=True),
     ]

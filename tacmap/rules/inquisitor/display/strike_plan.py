@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tacmap.geometry.hexes import ring
+from tacmap.geometry.hexes import disc, ring
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import DiagramLocation, Odds, Plan
 from tacmap.rules.api.shapes import Hexes, Line, Shape, Tone
@@ -12,7 +12,6 @@ from tacmap.rules.inquisitor.combat.light import DARKNESS_NOTE
 from tacmap.rules.inquisitor.display.action_plans import way_shapes
 from tacmap.rules.inquisitor.display.attack_plan import DIAGRAM
 from tacmap.rules.inquisitor.harm.objects import armour_of, breakable
-from tacmap.rules.inquisitor.melee.approach import around
 from tacmap.rules.inquisitor.melee.odds import strike_odds, weights_of
 from tacmap.rules.inquisitor.melee.setup import Strike, longest_yd, strike_of
 from tacmap.rules.inquisitor.model.options import ANYWHERE, PLACES
@@ -117,9 +116,9 @@ def _notes(scene: Scene, strike: Strike) -> Iterator[Text]:
 
 def _shapes(scene: Scene, actor: Token, strike: Strike) -> Iterator[Shape]:
     attacker, centre, foe = strike.attacker, scene.grid.centre, strike.target
-    hexes = around(attacker.hex, attacker.radius + 1, attacker.radius + longest_yd(strike.weapon))
+    hexes = disc(attacker.hex, attacker.radius + longest_yd(strike.weapon))
     if not strike.pistol:
-        yield Hexes(tuple(hexes), filled=False, dashed=True, tone="info", label=t("inq.melee.reach", "Reach"))
+        yield Hexes(tuple(hexes), filled=False, dashed=True, tone="info")
     if isinstance(foe, Token):
         yield from _arcs(foe)
         if strike.defence == "dodge" and (end := dodged_to(scene.with_token(attacker), foe, attacker)).hex != foe.hex:

@@ -125,7 +125,7 @@ class Sheet(Record, frozen=True):
             wear=True,
         ),
     ] = {}
-    ws: Annotated[int, Field(text.t("inq.sheet.ws", "Weapon skill"), 0, 9999, folded=True)] = 50
+    ws: Annotated[int, Field(text.t("inq.sheet.ws", "Weapon skill"), 0, 9999)] = 50
     wp: Annotated[int, Field(text.t("inq.sheet.wp", "Willpower"), 0, 9999, folded=True)] = 50
     sg: Annotated[int, Field(text.t("inq.sheet.sg", "Sagacity"), 0, 9999, folded=True)] = 50
     ld: Annotated[int, Field(text.t("inq.sheet.ld", "Leadership"), 0, 9999, folded=True)] = 50
