@@ -69,7 +69,7 @@ def test_only_loads_that_fit_and_are_carried_are_offered():
         token = scene_after([shooter(**weapon)]).named("A")
         return [load for load, _ in other_loads(token, in_hand(token))]
 
-    assert offered() == ["hollow_point", "armour_piercing", "sabot"]
+    assert (offered(tl=5), offered(tl=9)) == ([], ["hollow_point", "armour_piercing", "sabot"])
     assert offered(spares=SPARES) == ["hollow_point"]
     assert "not made for" in fight([shooter()], step("ready", load="bodkin"))[0]["refused"]
 

@@ -10,7 +10,7 @@ from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.combat.maneuvers import roped_by, simple_verdict, snare_refusals, take_maneuver
-from tacmap.rules.gurps.model.ammunition import LOADS, Load
+from tacmap.rules.gurps.model.ammunition import LOADS, RULES, Load
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import Grenade
 from tacmap.rules.gurps.model.reloading import after_reloading, load_to_put_in, why_not
@@ -146,10 +146,11 @@ def _to_be_loaded_with(wielded: Wielded, load: str | None) -> Wielded:
 def other_loads(token: Token, wielded: Wielded) -> Iterator[tuple[Load, Job]]:
     """Yields each load that the weapon could be reloaded with, other than the one that it would get anyway.
 
-    If any spare rounds are listed, those are the loads that the figure carries.
+    A figure carries the loads among its spare rounds or, if it lists none, those of the weapon's TL.
     """
     for load in get_args(Load):
-        carried = wielded.spare(load) or not wielded.weapon.spares or load == "standard"
+        usual = load not in RULES or (not wielded.weapon.spares and wielded.weapon.tl >= RULES[load].from_tl)
+        carried = usual or wielded.spare(load)
         if load in wielded.loads and load != load_to_put_in(wielded) and carried:
             job = _reload_job(sheet_of(token), _to_be_loaded_with(wielded, load))
             if job and not job.barred:
