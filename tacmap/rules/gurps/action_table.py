@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Verdict
+from tacmap.rules.api.plan import Plan, Verdict
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.actions.aim import aim, check_aim, check_designate, designate
@@ -151,6 +151,17 @@ def _any_ready(resolution: Resolution, action: Action) -> None:
     rule.resolve(resolution, action)
 
 
+def _strike_rule(action: Action) -> ActionRule:
+    """The rule that a strike follows: a smash if it points at cover."""
+    if action.cover is not None and not action.targets:
+        return ACTIONS["smash"]
+    return ActionRule("strike", StrikeOptions, check_strike, _strenuous(strike), describe_strike)
+
+
+def _describe_any_strike(scene: Scene, action: Action, plan: Plan) -> Plan:
+    return (_strike_rule(action).describe or describe_strike)(scene, action, plan)
+
+
 ACTIONS = by_kind(
     ActionRule("shoot", AttackOptions, check_shoot, _strenuous(shoot), describe_shoot),
     ActionRule("spray", AttackOptions, check_spray, _strenuous(spray), describe_spray),
@@ -181,7 +192,14 @@ ACTIONS = by_kind(
     ActionRule("heal", HealOptions, check_heal, _effortless(heal), describe_heal),
     *(
         ActionRule(kind, StrikeOptions, check_strike, _strenuous(strike), describe_strike)
-        for kind in ("strike", "slam", "shove", "grapple")
+        for kind in ("slam", "shove", "grapple")
+    ),
+    ActionRule(
+        "strike",
+        StrikeOptions,
+        lambda scene, action: _strike_rule(action).check(scene, action),
+        lambda resolution, action: _strike_rule(action).resolve(resolution, action),
+        _describe_any_strike,
     ),
     ActionRule("feint", StrikeOptions, check_strike, _strenuous(feint), describe_feint),
     ActionRule("evaluate", NoOptions, check_evaluate, _strenuous(evaluate)),

@@ -294,3 +294,30 @@ def test_the_players_read_only_the_kind_of_a_foes_weapon_and_no_feint():
     public = log_of(played(tokens=[fighter(), foe(sword(name="Doombringer"))], steps=steps)[0], public=True)
     assert public.count("B strikes at A with a weapon.") == 2
     assert not any(word in public for word in ("Doombringer", "eint", "Deceptive"))
+
+
+def test_a_strike_at_a_door_damages_it():
+    door = {"name": "Door", "line": [[-0.5, -0.5], [0.5, -0.5]], "material": "wooden_door"}
+    scene = scene_after([fighter()], step("strike", answers={"damage": 9}, target="Door"), cover=[door])
+    assert scene.cover[0].injury > 0
+
+
+def test_a_spear_named_without_its_usage_is_thrust_and_not_thrown():
+    thrown = {"name": "Spear (Thrown)", "kind": "thrown", "damage": "thr+3 imp", "range": "10"}
+    tokens = [fighter(sword(name="Spear (Thrust)", skill=13), weapons=[thrown]), foe()]
+    assert needs(fight(tokens, blow(weapon="Spear"))[0], "attack") == [13]
+
+
+def test_stairs_are_walked_and_a_floor_stops_a_blow():
+    roof = {"name": "Roof", "height": 3, "floor": [[[-3, -3], [3, -3], [3, 3], [-3, 3]]]}
+    house = {"levels": [roof], "stairs": [{"hex": [0, 1], "from": "ground", "to": "Roof"}]}
+    tokens = [fighter(sword(reach="1-3"), move=9), foe(token={"level": "Roof"})]
+    assert "solid" in fight(tokens, blow(), **house)[0]["refused"]
+    upstairs = step("move", to=[0, 0], level="Roof", facing=0, force=True)
+    assert needs(fight(tokens, upstairs, blow(), **house)[0], "attack") == [14]
+
+
+def test_a_flier_moves_at_twice_its_speed_in_the_air():
+    tokens, far = [fighter(traits=["flight"])], step("move", to=[0, -12])
+    assert "movement" in fight(tokens, far)[0]["refused"]
+    assert fight(tokens, step("fly"), far)[1]["A"]["hex"] == [0, -12]

@@ -143,3 +143,12 @@ def test_the_first_to_act_in_the_demo_reaches_a_foe_with_a_step():
     action = SYSTEM.draft(scene, Gesture(turn_order(scene, encounter.turn)[0].id, None, (scene.named("Axeman").id,)))
     plan = plan_of(scene, action)
     assert (action.kind, plan.refusals, total(plan.modifiers)) == ("strike", (), 16)
+
+
+def test_a_slam_out_of_turn_keeps_its_run_and_its_shock():
+    encounter = encounter_of(tokens=[fighter(hp=10, state={"hurt": 2}), foe(at=(0, -6), hp=10)])
+    encounter = resolved(encounter, Action(2, "pass"), {}).encounter
+    action = Action(1, "slam", StrikeOptions(), targets=(2,), turn_to_face=True)
+    outcome = resolved(encounter, action, {"attack": 7, "defense": "none"})
+    assert outcome.resolution.rolls[0].question.need == total(plan_of(encounter.scene, action).modifiers) == 8
+    assert str(outcome.question.dice) == "1d-1"

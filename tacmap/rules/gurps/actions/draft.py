@@ -33,11 +33,13 @@ def draft(scene: Scene, gesture: Gesture) -> Action:
 
 
 def _melee_mode(scene: Scene, gesture: Gesture) -> Mode | None:
-    """The melee mode that a drag uses, or None if it shoots. A figure with no weapon at all punches."""
-    sheet = sheet_of(scene.token(gesture.actor))
+    """The melee mode that a drag uses, or None if it shoots. A figure whose sheet lists no weapon punches."""
+    token = scene.token(gesture.actor)
+    sheet = sheet_of(token)
     if gesture.weapon is not None:
         return mode_with_id(sheet, gesture.weapon)
-    return melee_in_hand(sheet) or (None if sheet.weapons or "vehicle" in sheet.traits else punch(sheet))
+    barehanded = "gurps" in token.sheets and not sheet.weapons and "vehicle" not in sheet.traits
+    return melee_in_hand(sheet) or (punch(sheet) if barehanded else None)
 
 
 def _blow(scene: Scene, gesture: Gesture) -> Action:

@@ -42,12 +42,12 @@ class Allowance(NamedTuple):
 class Footing:
     """The price of entering hexes, for one mover."""
 
-    def __init__(self, scene: Scene, mover: Token) -> None:
+    def __init__(self, scene: Scene, mover: Token, foe: Token | None = None) -> None:
         self._scene, self._flying = scene, bool(mover.altitude) or mover.has("flying")
         self._posture = (
             float(sheet_of(mover).move_now) if mover.posture == "prone" else _POSTURE_COST.get(mover.posture, 0)
         )
-        others = (each for each in scene.tokens if each.id != mover.id and not each.vehicle)
+        others = (each for each in scene.tokens if each.id not in (mover.id, foe and foe.id) and not each.vehicle)
         self._crowd = [Position(at, each.level) for each in others for at in each.hexes]
         self._level = mover.level
         self._any_rough = any(cover.preset.rough for cover in scene.cover)
@@ -63,9 +63,12 @@ class Footing:
         return [(max(1, turns) + extra, direction), *([(2 + extra, facing)] if turns > 1 else [])]
 
 
-def path_steps(scene: Scene, mover: Token, route: Route) -> tuple[PathStep, ...]:
-    """The steps along a route, with the facings that cost least. On a tie the figure keeps its facing."""
-    footing = Footing(scene, mover)
+def path_steps(scene: Scene, mover: Token, route: Route, foe: Token | None = None) -> tuple[PathStep, ...]:
+    """The steps along a route, with the facings that cost least. On a tie the figure keeps its facing.
+
+    `foe` is a figure being attacked, whose hex is no obstruction.
+    """
+    footing = Footing(scene, mover, foe)
     best: dict[int, tuple[PathStep, ...]] = {mover.facing: (PathStep(mover.hex, mover.facing, 0, mover.level),)}
     for (start, end), climbs, stairs, level in zip(
         pairwise(route.hexes), route.climbs, route.stairs, route.levels[1:], strict=True

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import directions_to
 from tacmap.rules.gurps.combat.incoming import Contact, Incoming
 from tacmap.rules.gurps.model.body import free_hands
@@ -90,6 +91,7 @@ def block_score(sheet: Sheet) -> int | None:
     return max(scores, default=(sheet.dx - 4 if skill is None else skill) // 2 + 3 + sheet.reflexes)
 
 
+@by_identity(64)
 def parrying_modes(sheet: Sheet) -> list[Mode]:
     """The ready modes that have a Parry, and the bare hands if one is free."""
     modes = [mode for mode in listed_modes(sheet) if mode.parry and mode.trouble is None]

@@ -38,6 +38,7 @@ def strike_shapes(before: Scene, strike: Strike, refused: bool) -> Iterator[Shap
         yield Line(ends, dashed=refused, arrow=True, tone="danger" if refused else "attack", public=True, betrays=both)
     if strike.path:
         yield path_line(before, (start.hex, *(step.at for step in strike.path)), "danger" if refused else "safe")
+        yield Hexes((attacker.hex,), tone="danger" if refused else "safe")
         yield from (
             Marker(grid.centre(at), "warning", tone="danger") for at, _ in hazards_on(before, start, strike.path)
         )
@@ -48,6 +49,5 @@ def strike_shapes(before: Scene, strike: Strike, refused: bool) -> Iterator[Shap
     if (reach := reach_shape(attacker, strike.mode)).hexes:
         yield reach
     if strike.kind != "feint" and not defenceless(target) and (back := retreat_hex(strike, target)):
-        ends = (grid.centre(target.hex), grid.centre(back))
         taken = strike.options.retreat
-        yield Line(ends, dashed=not taken, arrow=True, tone="info", label=RETREAT if taken else None)
+        yield Hexes((back,), tone="info", filled=taken, dashed=not taken, label=RETREAT if taken else None)

@@ -22,9 +22,10 @@ _MOST_TRIED = 12
 _HIGHEST_BACK_STEP_YD = 0.5
 
 
-def way_to(scene: Scene, mover: Token, at: Hex, level: str) -> Way:
+def way_to(scene: Scene, mover: Token, at: Hex, level: str, foe: Token) -> Way:
+    """The move to a hex. Entering the hex of the foe who is attacked costs nothing extra."""
     found = route(scene, mover, (at,), level)
-    return path_steps(scene, mover, found), found.refusals
+    return path_steps(scene, mover, found, foe), found.refusals
 
 
 def can_strike(scene: Scene, attacker: Token, target: Token, mode: Mode) -> bool:
@@ -57,7 +58,7 @@ def way_into_reach(scene: Scene, attacker: Token, target: Token, mode: Mode) -> 
         there = replace(attacker, hex=at, level=target.level)
         if not (can_strike(scene, there, target, mode) and (there.altitude or has_floor(scene, there.position))):
             continue
-        way, tried = way_to(scene, attacker, at, target.level), tried + 1
+        way, tried = way_to(scene, attacker, at, target.level, target), tried + 1
         if way[0] and (best is None or _cost(attacker, way) < _cost(attacker, best)):
             best = way
         if way[1] and best and best[1]:  # A search that fails is slow, and its neighbours would fail too.

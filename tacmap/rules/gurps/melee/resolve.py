@@ -54,11 +54,13 @@ def grazes_torso(strike: Strike, check: SuccessRoll) -> bool:
 
 
 def _now(resolution: Resolution, strike: Strike) -> Strike:
-    """The same attack, with both figures as they now are."""
-    scene = resolution.scene
-    return dataclasses.replace(
-        strike, scene=scene, attacker=scene.token(strike.attacker.id), target=scene.token(strike.target.id)
-    )
+    """The same attack, with both figures as they now are.
+
+    The attacker keeps the run and the shock that he began with, which acting out of turn clears from his sheet.
+    """
+    scene, sheet = resolution.scene, strike.sheet
+    attacker = with_state(scene.token(strike.attacker.id), up=True, shock=sheet.shock, moved_yd=sheet.state.moved_yd)
+    return dataclasses.replace(strike, scene=scene, attacker=attacker, target=scene.token(strike.target.id))
 
 
 def make_attack(resolution: Resolution, strike: Strike) -> None:

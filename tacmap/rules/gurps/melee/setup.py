@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tacmap.geometry.hexes import DIRECTIONS, Hex, facing_towards
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.figures import range_between
+from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.combat.hit_location import no_such_location
 from tacmap.rules.gurps.combat.movement import PathStep
@@ -26,6 +27,7 @@ from tacmap.rules.gurps.model.melee_modes import (
     shove,
     slam,
 )
+from tacmap.rules.gurps.model.melee_weapon import item_name
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet, sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.wielded import in_hand
@@ -180,7 +182,9 @@ def mode_for(token: Token, action: Action) -> Mode:
     if action.weapon is None:
         held = melee_in_hand(sheet) if action.turn_to_face else None
         return held or next(iter(listed_modes(sheet)), punch(sheet))
-    if (mode := mode_with_id(sheet, action.weapon)) is None:
+    thrown = find_weapon(sheet.weapons, action.weapon)  # A spear that is named may be its thrown mode.
+    twins = (each for each in listed_modes(sheet) if thrown and item_name(each.weapon.name) == item_name(thrown.name))
+    if (mode := mode_with_id(sheet, action.weapon) or next(twins, None)) is None:
         raise Refused(t("gurps.no_melee_weapon", "{who} has no such melee weapon.", who=token.ref))
     return mode
 
@@ -218,7 +222,7 @@ def strike_of(scene: Scene, action: Action, moves: bool = True) -> Strike:
     mode, options = mode_for(attacker, action), action.options
     way: Way = ((), ())
     if moves and action.hexes:
-        way = way_to(scene, attacker, *action.positions[-1])
+        way = way_to(scene, attacker, action.hexes[-1], target.level if action.turn_to_face else action.level, target)
     elif moves and options.approach and (action.turn_to_face or action.kind in ("slam", "grapple")):
         way = way_into_reach(scene, attacker, target, mode)
     if way[0]:

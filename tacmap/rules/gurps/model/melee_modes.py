@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
+from tacmap.cache import by_identity
 from tacmap.rules.common.weapons import NO_ID, Hands, find_weapon, with_changes
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.gurps.model.body import free_hands
@@ -187,9 +188,14 @@ class Mode(NamedTuple):
         )
 
 
+@by_identity(64)
+def _levels(sheet: Sheet) -> dict[str, int]:
+    return {item_name(name).lower(): level for name, level in sorted(sheet.skills.items(), key=lambda each: each[1])}
+
+
 def skill_level(sheet: Sheet, name: str) -> int | None:
     """The best level of a skill, whatever its speciality. `name` is in lower case."""
-    return max((level for each, level in sheet.skills.items() if item_name(each).lower() == name), default=None)
+    return _levels(sheet).get(name)
 
 
 def best_of(sheet: Sheet, *skills: str) -> int:
@@ -224,6 +230,7 @@ def _thrust(sheet: Sheet, style: Style | None, adds: int) -> str:
     return f"thr{adds + dice * (skill_bonus(sheet, style) if style else 0):+} cr"
 
 
+@by_identity(64)
 def punch(sheet: Sheet) -> Mode:
     skill, style = _trained(sheet, "brawling", "boxing", "karate")
     damage = _thrust(sheet, style, -1)
@@ -240,6 +247,7 @@ def kick(sheet: Sheet) -> Mode:
     )
 
 
+@by_identity(64)
 def grapple(sheet: Sheet) -> Mode:
     """The hands as they grapple, or parry with Judo."""
     skill = best_of(sheet, "judo", "sumo wrestling", "wrestling")

@@ -91,6 +91,7 @@ def parse_defence(typed: str) -> DefenceRating | None:
     return DefenceRating(int(match[1] or 0), "f" in match[2], "u" in match[2])
 
 
+@lru_cache(maxsize=4096)
 def item_name(name: str) -> str:
     """The name without its mode: `Broadsword` for `Broadsword (Swung)`."""
     mode = _MODE.fullmatch(plain(name))

@@ -39,6 +39,9 @@ def _in_reach(resolution: Resolution, action: Action) -> Strike | None:
     """Makes the move and takes the manoeuvre. Returns the attack, or None if something on the way has foiled it."""
     planned = strike_of(resolution.scene, action)
     announce(resolution, planned)
+    maneuver = "feint" if action.kind == "feint" else "determined" if planned.all_out else planned.maneuver
+    if planned.sheet.state.up:  # The manoeuvre limits his defence against whoever waits on the way.
+        take_maneuver(resolution, action.actor, maneuver)
     arrived = walk(resolution, action.actor, planned.path)
     if arrived:
         resolution.put(replace(resolution.token(action.actor), facing=planned.attacker.facing))
@@ -46,7 +49,6 @@ def _in_reach(resolution: Resolution, action: Action) -> Strike | None:
     strike = dataclasses.replace(
         planned, scene=now, attacker=now.token(action.actor), target=now.token(planned.target.id)
     )
-    maneuver = "feint" if action.kind == "feint" else "determined" if strike.all_out else strike.maneuver
     take_maneuver(resolution, action.actor, maneuver)
     if planned.path:
         strike = dataclasses.replace(strike, mode=mode_for(strike.attacker, action))
