@@ -60,7 +60,7 @@ def roll_actions(resolution: Resolution, action: Action) -> None:
     won = max(1, min(declared_actions(actor, action), sum(face >= SUCCESS for face in faces)))
     mishap = faces.count(1) > faces.count(6)
     news = t("inq.actions_won", "Rolled {faces}: {won} {won:action|actions}.", faces=faces, won=won)
-    resolution.log_gm(news, "result", news if actor.side == "players" else None)
+    resolution.log_gm(news, "result")
     if mishap:
         resolution.log_gm(t("inq.mishap_due", "More ones than sixes: the first risky action will go wrong."), "result")
     actor = resolution.put(with_turn_record(actor, left=won, mishap=mishap))
