@@ -40,8 +40,9 @@ def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies:
     for each in sorted((each for each in imports if each.is_map), key=lambda each: each.square_yd is None):
         scene, at = _with_map(scene, each), None
     newcomers, refreshed = [], []
-    for token in (token for each in imports for token in each.tokens):
-        known = [each for each in scene.tokens if token.source and each.source == token.source]
+    arriving = [token for each in imports for token in each.tokens]
+    for token in (token for token in arriving if token.source):
+        known = [each for each in scene.tokens if each.source == token.source]
         if as_copies or not known:
             newcomers.append(replace(token, source="") if known else token)
             continue
@@ -49,8 +50,9 @@ def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies:
             scene = scene.with_token(updated(old, token))
             refreshed.append(old.id)
     turning, added = unopposed(scene), []
-    for token, side in zip(newcomers, _sides(scene, len(newcomers)), strict=True):
-        token = replace(token, side=side)
+    sided = [replace(token, side=side) for token, side in zip(newcomers, _sides(scene, len(newcomers)), strict=True)]
+    # A stat block has no source, and stays a foe: its numbers are not for the players.
+    for token in (*sided, *(token for token in arriving if not token.source)):
         if scene.system not in token.sheets:
             token = with_weapon(token, scene.system, generic_weapons(scene.system)[0])
         scene = add_token(scene, replace(token, hex=spot_for(scene, token, at)))

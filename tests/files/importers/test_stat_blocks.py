@@ -1,10 +1,14 @@
+import re
 import textwrap
 
 import pytest
 
+from tacmap.files.importers.arrivals import arrive, in_series
 from tacmap.files.importers.gurps.melee import parry_score
 from tacmap.files.importers.text.pasted import read_text
 from tacmap.rules.gurps.model.body import armour, is_flexible, location_named
+from tacmap.scene import Scene, Token
+from tacmap.scene.edits import add_token
 from tacmap.schema import InputError
 from tests.files.importers.samples import imported, said
 
@@ -170,6 +174,13 @@ def test_hyphenation_and_spacing_make_no_difference(whole, broken):
     assert read_text(SENTRY.replace(whole, broken)) == read_text(SENTRY)
 
 
+def test_a_word_may_be_hyphenated_anywhere():
+    whole = read_text(FORUM)
+    for syllable in re.finditer(r"(?<=[A-Za-z]{2})(?=[a-z]{2})", FORUM):
+        broken = f"{FORUM[: syllable.start()]}-\n{FORUM[syllable.start() :]}"
+        assert read_text(broken) == whole, broken
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_in_any_encoding(encoding):
     assert imported(SENTRY.encode(encoding), "sentry.txt") == read_text(SENTRY)
@@ -178,6 +189,19 @@ def test_a_file_in_any_encoding(encoding):
 def test_several_blocks_make_several_figures():
     tokens = read_text(f"{SENTRY}\n{MONSTER}\n{FORUM}").tokens
     assert list(tokens) == [read_text(each).tokens[0] for each in (SENTRY, MONSTER, FORUM)]
+
+
+def test_a_block_arrives_as_a_foe_and_never_updates_another():
+    scene = arrive(Scene("gurps"), [read_text(SENTRY), read_text(SENTRY)], (0, 0)).scene
+    assert [(each.name, each.side) for each in scene.tokens] == [("Gate Sentry", "foes"), ("Gate Sentry 2", "foes")]
+
+
+def test_a_lone_figure_is_numbered_only_when_a_second_comes():
+    scene, names = Scene("gurps"), []
+    for _ in range(3):
+        scene = add_token(*in_series(scene, Token("Anna")))
+        names.append([each.name for each in scene.tokens])
+    assert names == [["Anna"], ["Anna 1", "Anna 2"], ["Anna 1", "Anna 2", "Anna 3"]]
 
 
 def test_a_description_above_the_scores_is_no_part_of_the_name():

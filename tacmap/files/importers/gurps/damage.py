@@ -11,6 +11,8 @@ from tacmap.schema import InputError, plain
 from tacmap.text import t
 
 _NO_DAMAGE_OF_THEIR_OWN = ("lariat", "net", "molotov")
+_APPLIED_NOTES = {"melee": r"may (get )?st[iu]ck", "bolas": r"see .*", "net": r"see .*", "lariat": r"see .*"}
+"""Notes in the damage that only point to a rule which play follows for that kind of weapon."""
 _USUAL_TYPES = {"firearm": "pi", "revolver": "pi", "beam": "burn", "bow": "imp", "crossbow": "imp", "harpoon": "imp"}
 _AMOUNT = r"[^\s\[(]+(?:\s*[-+x×]\s*\d+)*(?:\s*\([\d.,∞]+\))?"
 
@@ -24,7 +26,11 @@ def damage_fields(mode: ImportedMode, kind: str, remarks: Remarks) -> dict[str, 
         parse_damage(text)
         # "Per weapon" is a cross-reference, though it opens like a Per roll.
         if not re.fullmatch(r"-?|per [a-z ]+", plain(text).lower()) or kind in _NO_DAMAGE_OF_THEIR_OWN:
-            tell_by_hand(mode.name, (f"“{each}”" for each in not_understood(text)), remarks)
+            tell_by_hand(
+                mode.name,
+                (f"“{each}”" for each in not_understood(text) if not re.fullmatch(_APPLIED_NOTES.get(kind, ""), each)),
+                remarks,
+            )
             return {"damage": _exploding(_typed(text, mode, kind, remarks), mode, kind, remarks)}
     except Unreadable:
         pass

@@ -22,7 +22,7 @@ _HEAD = re.compile(
 _YARDS = r"(?:[x×]\s?)?\d+(?:[.,'](?=\d)\d+|\s000)*"
 _VALUES = {
     "acc|accuracy": r"\+?\d+(?:\s?\+\s?\d+)?|jet",
-    "1/2d": _YARDS,
+    r"1\s?/\s?2\s?d": _YARDS,
     r"min(?:imum|\.)?\srange": _YARDS,
     r"range|max(?:imum)?(?:\srange)?": rf"{_YARDS}(?:\s?[/-]\s?{_YARDS}){{0,2}}(?:\s(?:yards?|yds?|miles?|mi)\b)?",
     r"rof|rate\sof\sfire": r"\d+(?:[x×/!#]+\d*)*|jet",
@@ -53,6 +53,8 @@ _APPLIED = r"(?i)cone \d+ yd|costs \d+ fp( per use)?|\(includ(es|ing) [^()]*\)"
 """Notes that need nothing of the GM."""
 _SENTENCE_END = r"(?<!\bvs)(?<!\bp)(?<!\bpp)(?<!\bMk)(?<!\bNo)[.;:](?:\s|$)"
 _LONGEST_NAME = 60
+_LONGEST_ATTACK = 1500
+"""Damage and statistics are looked for this far into an attack's text."""
 
 
 class Attack(NamedTuple):
@@ -69,7 +71,8 @@ def split_attacks(text: str, not_before: int = 0) -> tuple[str, list[Attack]]:
     heads = [
         head
         for head in _HEAD.finditer(text, not_before)
-        if not _is_a_label(text[: head.start()]) and bare.count("~", max(0, head.end() - 1), head.end() + 1) < 2
+        if not _is_a_label(text[max(0, head.start() - 12) : head.start()])
+        and bare.count("~", max(0, head.end() - 1), head.end() + 1) < 2
     ]
     floors = [not_before, *(head.end() for head in heads)]
     starts = [_name_start(text, bare, floor, head.start()) for floor, head in zip(floors, heads, strict=False)]
@@ -77,7 +80,7 @@ def split_attacks(text: str, not_before: int = 0) -> tuple[str, list[Attack]]:
     for head, start, end in zip(heads, starts, [*starts[1:], len(text)], strict=False):
         named = {"name": unbroken(text[start : head.start()]), "skill": head[1] or head[4] or ""}
         aside = f"({head[1]}{head[2]}) " if head[2] else f"{head[3]} " if head[3] else ""
-        attacks.append(_attack(named, " ".join(text[head.end() : end].split()), aside))
+        attacks.append(_attack(named, " ".join(text[head.end() : end].split()), aside.replace("\n", " ")))
     return text[: starts[0]] if starts else text, attacks
 
 
@@ -93,7 +96,7 @@ def listed_attacks(text: str) -> tuple[str, list[Attack]]:
 
 
 def _is_a_label(before: str) -> bool:
-    return bool(re.search(r"(?i)\b(damage|dmg|dam|follow-?up|linked)$", before[-12:]))
+    return bool(re.search(r"(?i)\b(damage|dmg|dam|follow-?up|linked)$", before))
 
 
 def _name_start(text: str, bare: str, floor: int, end: int) -> int:
@@ -119,6 +122,7 @@ def _statistics(text: str, bare: str) -> Iterator[tuple[re.Match[str], str, str]
 
 
 def _attack(named: Cells, text: str, aside: str) -> Attack:
+    text, beyond = text[:_LONGEST_ATTACK], text[_LONGEST_ATTACK:]
     for pattern, labelled in _UNLABELLED:
         text = re.sub(pattern, labelled, text, flags=re.IGNORECASE)
     bare = outside_brackets(text)
@@ -154,7 +158,7 @@ def _attack(named: Cells, text: str, aside: str) -> Attack:
         text = text[:start] + "\0" * (end - start) + text[end:]
     pieces = [
         unbroken(piece).strip("(. ") if piece.count("(") != piece.count(")") else unbroken(piece)
-        for piece in text.split("\0")
+        for piece in (text + beyond).split("\0")
     ]
     pieces = [re.sub(r"(?i)\W*\branged(, with)?$", "", piece) for piece in pieces]
     words = aside + " … ".join(piece for piece in pieces if re.sub(_FILLER, "", piece))

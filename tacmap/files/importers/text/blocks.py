@@ -31,7 +31,7 @@ _SCORE = re.compile(
         rf"(?:{label})\s?[:=]?\s?(?P<{key}>(?:{_NUMBER}{_UNITS}|{_NONE}){_ASIDES})" for key, label in _LABELS.items()
     )
     + rf"|(?:DR|Damage\sResistance)\s?[:=]?\s?(?P<dr>{_DR}|{_NONE})"
-    + r"|(?:Basic\s)?(?:Damage|Dmg):?\s?(?P<damage>\d+d[-+\d]*\s?/\s?\d+d[-+\d]*))",
+    + r"|(?:Basic\s)?(?:Damage|Dmg):?\s?(?P<damage>\d+d(?:\s?[-+]\s?\d+)?\s?/\s?\d+d(?:\s?[-+]\s?\d+)?))",
     re.IGNORECASE,
 )
 _PRIMARY = ("st", "dx", "iq", "ht")
@@ -137,13 +137,13 @@ def _sections(text: str) -> list[tuple[str, str]]:
     bare, keys, cuts = outside_brackets(text), ["attacks"], [0]
     for heading in _HEADING.finditer(bare):
         before, after = (
-            bare[: heading.start()],
+            bare[max(0, heading.start() - 2) : heading.start()],
             re.compile(r"(?:\s?~+)?(:\*?)?(?=(\s?)(\S?))").match(bare, heading.end()),
         )
-        if after is None or not heading[0][0].isupper():
+        if after is None or not (heading[0][0].isupper() or (after[1] and before.endswith("\n"))):
             continue
-        opens = re.search(r"(?:[.~\d]\s|\n)$", before[-2:]) is not None
-        alone = before.endswith("\n") and after[2] == "\n" and not re.search(r"[,;a-z]\n$", before[-2:])
+        opens = re.search(r"(?:[.~\d]\s|\n)$", before) is not None
+        alone = before.endswith("\n") and after[2] == "\n" and not re.search(r"[,;a-z]\n$", before)
         listing = opens and (alone or re.fullmatch(_NEEDS_NO_COLON, heading[0].lower())) and after[3].isupper()
         is_cost = not re.search(r"\(\d+\)", text[heading.end() : after.end()])
         if heading.lastgroup == "scores":

@@ -13,14 +13,14 @@ _WORKINGS = (
     rf"|\(?\b{_ATTRIBUTE}\b(?:\s?[+-]\s?\d+)?\)?(?=\s?\[|[\s:-]+\d)"
 )
 """What a book prints between a skill's name and its level: tech level, difficulty and relative level."""
-_SKILL = re.compile(r"([^\W\d][^\d;,]*?)(?:\s?[-:=]\s?|\s)(\d{1,2})(?![\dd])[*†‡]?((?:\s?~+)*)")
+_SKILL = re.compile(r"([^\W\d][^\d;,]{0,120}?)(?:\s?[-:=]\s?|\s)(\d{1,2})(?![\dd])[*†‡]?((?:\s?~+)*)")
 
 
 def traits_in(text: str) -> list[ImportedTrait]:
     """Reads traits split by semicolons, commas or point costs. A list with none of those has one on each line."""
     text = re.sub(_COST, ";", text)
     bare = outside_brackets(text)
-    separator = r"[;,]|(?<!\bvs)\.\s" if re.search(r"[;,]|\.\s*$", bare) else r"\n"
+    separator = r"(?i)[;,]|(?<!\bvs)\.\s" if re.search(r"[;,]|\.\s*$", bare) else r"\n"
     return [_trait(item) for item in map(unbroken, split_outside_brackets(text, separator)) if item]
 
 

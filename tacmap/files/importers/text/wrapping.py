@@ -14,7 +14,7 @@ _MARKUP = re.compile(
 _INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u2060\ufeff]|\xad[ \t]*\n?")
 _COMPOUNDS = r"follow|semi|tight|armou?r|fast|large|hollow|one|two|yard|pi"
 _JOINS = (
-    (r"(?i)\b(pi|fol|ar|ya)-\n(?=erc|low|mou?r|rd)", r"\1"),
+    (r"(?i)\b(pi|fol|ar|ya)-\n(?=erc|low|mou?r|rd|stol|ke|ck|nc|lo)", r"\1"),
     (r"(?i)\b(pi(?:-|\+\+?))\n(?!\+)", "\\1 \n"),
     (rf"(?i)\b({_COMPOUNDS})-\n(?!ed\b|er\b|ing\b)", r"\1-"),
     (r"(?<=[a-z])-\n(?=[a-z])|(?<=[A-Z])-\n(?=[a-z]|[A-Z]{2})", ""),
