@@ -101,7 +101,7 @@ def test_a_photograph_on_its_side_has_the_size_that_is_shown():
         ('```json\n{"rows": []}\n```', "backticks"),
         ("{“rows”: []}", "straight double quotes"),
         ("<character/>", "no GCA5 character"),
-        ({"rows": [{"name": "Luck"}]}, "no ranged weapons"),
+        ({"rows": [{"name": "Luck"}]}, "has no weapons"),
         (png(16_001, 5), "limit is 16000"),
     ],
 )
