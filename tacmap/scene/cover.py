@@ -1,6 +1,7 @@
 """A wall, an object or a patch of smoke. What it leaves unset comes from its material."""
 
 import math
+from functools import lru_cache
 from typing import Annotated
 
 import shapely
@@ -97,6 +98,13 @@ class Cover(Record, frozen=True):
 
     def obstacle(self, system: str) -> Obstacle:
         """Converts it to the geometry's `Obstacle`, split into layers round any opening."""
+        layers, climb = _layers(
+            self.material, self.height, self.protection, self.base, self.opening, self.to_ceiling, system
+        )
+        return Obstacle(self.id, self.points, bool(self.polygon), layers, climb)
+
+    def layers(self, system: str) -> tuple[tuple[Layer, ...], float]:
+        """Its layers, and the height that a walker must get over."""
         preset = self.preset
         solid = preset.solid or bool(self.protection)
         depth = math.inf if preset.transparent else preset.see_through.get(system, 0)
@@ -107,7 +115,24 @@ class Cover(Record, frozen=True):
             pane = Layer(low, high, materials()["glass"].protection[system], math.inf, True)
             bands = (whole._replace(top=low), *([pane] if preset.glazed else []), whole._replace(bottom=high))
         climb = self.blocks_up_to if preset.solid and self.base < _HEADROOM_YD else 0
-        return Obstacle(self.id, self.points, bool(self.polygon), tuple(b for b in bands if b.top > b.bottom), climb)
+        return tuple(band for band in bands if band.top > band.bottom), climb
+
+
+@lru_cache(maxsize=1024)
+def _layers(
+    material: str,
+    height: float | None,
+    protection: float | None,
+    base: float,
+    opening: tuple[float, float] | None,
+    to_ceiling: bool,
+    system: str,
+) -> tuple[tuple[Layer, ...], float]:
+    """`Cover.layers`, worked out once for all the pieces of one make."""
+    make = Cover(
+        material=material, height=height, protection=protection, base=base, opening=opening, to_ceiling=to_ceiling
+    )
+    return make.layers(system)
 
 
 def check_cover(cover: Cover) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import shapely
 
+from tacmap.cache import by_identity
 from tacmap.geometry.doorways import Polyline, without_doorways
 from tacmap.geometry.hexes import Point
 from tacmap.scene.cover import Cover
@@ -51,9 +52,14 @@ def _nearest(stretches: list[_Stretch], point: Point) -> _Stretch:
     return min(stretches, key=lambda each: shapely.LineString(each[1:]).distance(shapely.Point(point)))
 
 
+@by_identity(2)
+def _index(cover: tuple[Cover, ...]) -> shapely.STRtree:
+    return shapely.STRtree([each.shape for each in cover])
+
+
 def _walls_near(scene: Scene, shape: shapely.Geometry, level: str, reach_yd: float) -> list[Cover]:
-    solid = (each for each in scene.cover if each.level == level and each.preset.solid and not each.destroyed)
-    return [each for each in solid if shapely.dwithin(each.shape, shape, reach_yd)]
+    near = (scene.cover[n] for n in sorted(_index(scene.cover).query(shape, "dwithin", reach_yd)))
+    return [each for each in near if each.level == level and each.preset.solid and not each.destroyed]
 
 
 def snapped(scene: Scene, point: Point, level: str = GROUND, reach_yd: float = SNAP_YD) -> Point:

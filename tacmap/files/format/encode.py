@@ -61,7 +61,10 @@ def imported_json(imported: Imported) -> Json:
     if imported.tokens:
         system = imported.system
         result["tokens"] = [
-            {**token_json(each, system), "sheet": as_listed(_in_full(each.sheets[system]), imported.dodge_extra)}
+            {
+                **token_json(each, system),
+                "sheet": as_listed(_in_full(each.sheets[system]), imported.dodge_extra, imported.dr_extra),
+            }
             for each in imported.tokens
         ]
     elif imported.is_map:

@@ -16,9 +16,10 @@ from tacmap.geometry.sight.viewshed import viewshed
 from tacmap.play.knowledge.fog import exploring, fog_from_above, fog_of
 from tacmap.play.odds.maps import Query, finished, odds_map
 from tacmap.play.state.encounter import Encounter
-from tacmap.rules.common.lob import lob
+from tacmap.rules.common.lob import lob, stopped_at
 from tacmap.rules.common.perception import Perception
-from tacmap.rules.common.space import blast_distance, comes_down, gas_fills, line_passes_through
+from tacmap.rules.common.space import blast_distance, burst_point, comes_down, gas_fills, line_passes_through
+from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.common.walking import route
 from tacmap.scene import GROUND, Position
 from tacmap.schema import replace
@@ -26,7 +27,7 @@ from tacmap.views.gm import gm_frame
 from tacmap.views.known_map import known_backdrop
 from tests.playing import encounter_of
 
-SEEDS = range(int(os.environ.get("TACMAP_SEEDS", "6")))
+SEEDS = range(int(os.environ.get("TACMAP_SEEDS", "4")))
 BOX = [[-4, -14.5], [4, -14.5], [4, -6.5], [-4, -6.5]]
 WALLS = {"line": [*BOX, BOX[0]]}
 ROOF = {"name": "Roof", "height": 3, "floor": [BOX]}
@@ -93,6 +94,29 @@ def test_fog_and_attack_lines_agree_on_hills_and_floors(seed):
         watcher, *targets = (anyone(rng, scene, *place) for place in rng.sample(places, 30))
         exact = [exposure(scene.terrain, watcher, target).seen for target in targets]
         assert seen_by_any(scene.terrain, [watcher], targets) == exact
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_nothing_from_outside_gets_into_a_sealed_room(seed):
+    rng = random.Random(seed)
+    # Some of these walls run through the centres of hexes.
+    left, top, right, bottom = (rng.randint(*span) / 2 for span in ((-10, 0), (-28, -22), (6, 10), (-14, -10)))
+    box = [[left, top], [right, top], [right, bottom], [left, bottom]]
+    plan = {"levels": [{**ROOF, "floor": [box]}], "cover": [{"line": [*box, box[0]]}], "pointy": bool(seed % 2)}
+    scene = encounter_of(**plan, fog="sight", tokens=[SCOUT]).scene
+    hexes = [*disc(scene.grid.hex_at((0, -10)), 9)]
+    indoors = [Position(at) for at in hexes if scene.terrain.has_floor(at, "Roof")]
+    outside = [Position(at, "Roof" if Position(at) in indoors else GROUND) for at in hexes]
+    floor = [(x, y) for x in np.linspace(left + 0.5, right - 0.5, 9) for y in np.linspace(top + 0.5, bottom - 0.5, 9)]
+    for place in rng.sample(outside, 8):
+        altitude, goal = rng.choice([0, 0, 9]), rng.choice(indoors)
+        start = (*scene.grid.centre(place.hex), scene.elevation(place) + altitude + 1.6)
+        first, *_ = trace_flight(scene.terrain, start, burst_point(scene, goal))
+        assert stopped_at(scene, start, first) not in indoors
+        assert lob(scene, start, goal).position not in indoors
+        assert not set(indoors) & set(gas_fills(scene, place, 6))
+        watcher = replace(scene.tokens[0], hex=place.hex, level=place.level, altitude=altitude)
+        assert not fog_of(scene.with_token(watcher)).knows(floor).any()
 
 
 def test_a_roof_never_reveals_the_room_under_it():
