@@ -14,13 +14,16 @@ from tacmap.text import render
 from tests.files.fights import DEMOS, in_mid_attack, with_pictures
 
 FOLDER = Path(__file__).parent
+_RELEASED_FIELDS = {"hex", "facing", "posture", "conditions", "ammo", "hp", "wounds", "injury_total", "injuries"}
+"""What version 1 printed of a token. Later releases may print more."""
 
 
 def facts(encounter, pictures):
     """What a GM would miss, in terms that outlast the format."""
     scene, question = encounter.scene, Session(encounter).question
+    tokens = result_json(encounter, [])["tokens"]
     found = {
-        "tokens": result_json(encounter, [])["tokens"],
+        "tokens": {name: {key: each[key] for key in each.keys() & _RELEASED_FIELDS} for name, each in tokens.items()},
         "cover": [[each.name, each.points] for each in scene.cover],
         "ground": list(scene.ground.items()),
         "effects": [effect.kind for effect in scene.effects],
