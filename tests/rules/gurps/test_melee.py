@@ -321,3 +321,10 @@ def test_a_flier_moves_at_twice_its_speed_in_the_air():
     tokens, far = [fighter(traits=["flight"])], step("move", to=[0, -12])
     assert "movement" in fight(tokens, far)[0]["refused"]
     assert fight(tokens, step("fly"), far)[1]["A"]["hex"] == [0, -12]
+
+
+def test_a_close_combat_is_left_backwards_or_by_evading():
+    tokens, entered = [fighter(), foe()], blow({"attack": 16}, action="grapple")
+    assert "evade" in fight(tokens, entered, step("move", to=[0, -2]))[0]["refused"]
+    assert fight(tokens, entered, step("move", to=[0, 0]))[1]["A"]["hex"] == [0, 0]
+    assert fight(tokens, entered, blow({"contest": [3, 16]}, action="evade"))[1]["A"]["hex"] == [0, -2]
