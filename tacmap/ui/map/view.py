@@ -3,7 +3,6 @@
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QFocusEvent,
-    QInputDevice,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -18,6 +17,7 @@ from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.map_painter import MapPainter, PaintLayer
 from tacmap.ui.shell.language import language, tr
 from tacmap.ui.shell.paint_guard import guarded
+from tacmap.ui.shell.platform_keys import NOTCH, Scrolling
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.tool import SLOP_PIXELS, Drag, Pointer, Tool
@@ -26,7 +26,6 @@ from tacmap.views.frame import extent
 MouseButton = Qt.MouseButton
 KeyModifier = Qt.KeyboardModifier
 ZOOM_STEP = 1.2
-_NOTCH = 120
 _ANIMATION_MS = 380
 
 
@@ -54,6 +53,7 @@ class MapView(QWidget):
         self._space = False
         self._framed = True
         self._turning = 0
+        self._scrolling = Scrolling()
         self._seen = workspace.session.history.present
         self._animation = QVariantAnimation(self)
         self._animation.setStartValue(0.0)
@@ -197,13 +197,11 @@ class MapView(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         angle, keys, setting = event.angleDelta(), event.modifiers(), self.workspace.settings.scrolling
-        trackpad = (
-            event.device().type() == QInputDevice.DeviceType.TouchPad or event.phase() != Qt.ScrollPhase.NoScrollPhase
-        )
+        trackpad = self._scrolling.is_trackpad(event)
         if keys & KeyModifier.ShiftModifier:
             self._turning -= angle.y() or angle.x()
-            if steps := int(self._turning / _NOTCH):
-                self._turning -= steps * _NOTCH
+            if steps := int(self._turning / NOTCH):
+                self._turning -= steps * NOTCH
                 self.turn_wanted.emit(steps)
         elif not keys & KeyModifier.ControlModifier and (
             setting == "pans" or (setting == "auto" and (trackpad or angle.x()))
@@ -212,7 +210,7 @@ class MapView(QWidget):
                 self.camera.panned(QPointF(angle) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta()))
             )
         else:
-            self.look(self.camera.zoomed(ZOOM_STEP ** (angle.y() / _NOTCH), event.position()))
+            self.look(self.camera.zoomed(ZOOM_STEP ** (angle.y() / NOTCH), event.position()))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:

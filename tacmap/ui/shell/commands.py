@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from tacmap.text import Text, t
 from tacmap.ui.shell.language import words
+from tacmap.ui.shell.platform_keys import with_stand_ins
 from tacmap.ui.widgets.basic import literal
 
 MenuName = Literal["file", "edit", "figure", "turn", "map", "view", "players", "help"]
@@ -68,7 +69,7 @@ class Commands(QObject):
 
     def _action(self, command: Command, menu: QMenu) -> QAction:
         action = menu.addAction(literal(words(command.label)))
-        action.setShortcuts([QKeySequence(key) for key in command.keys])
+        action.setShortcuts([QKeySequence(key) for key in with_stand_ins(command.keys)])
         action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
         action.setShortcutVisibleInContextMenu(True)
         action.setCheckable(command.checked is not None)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from tacmap.rules.common.weapon_lists import name_weapons_in
 from tacmap.text import Param, Text, render, t
+from tacmap.ui.shell.platform_keys import key_words, names_keys
 
 _language = "en"
 
@@ -35,8 +36,11 @@ def language() -> str:
 
 
 def words(text: Text | None) -> str:
-    """Renders a `Text` in the window's language. None gives an empty string."""
-    return render(text, _language) if text else ""
+    """Renders a `Text` in the window's language, with this system's names for keys. None gives an empty string."""
+    if not text:
+        return ""
+    rendered = render(text, _language)
+    return key_words(rendered) if names_keys(text.english) else rendered
 
 
 def tr(message_id: str, english: str, /, **params: Param) -> str:

@@ -14,6 +14,7 @@ from tacmap.ui.map.view import MapView
 from tacmap.ui.shell.commands import Command, Commands
 from tacmap.ui.shell.floating import NoticeCard, ToolOptions
 from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.platform_keys import with_text
 from tacmap.ui.shell.side_panel import SidePanel
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.select import SelectTool
@@ -142,7 +143,7 @@ class MainWindow(QMainWindow):
 
         Arrows step a figure only while the map has the keyboard; elsewhere they belong to the list or field.
         """
-        return self._for_the_dice(event) or (event.key() in _ARROWS and self.focusWidget() is not self.view)
+        return self._for_the_dice(with_text(event)) or (event.key() in _ARROWS and self.focusWidget() is not self.view)
 
     def _for_the_dice(self, event: QKeyEvent) -> bool:
         return not isinstance(QApplication.focusWidget(), QLineEdit) and self.side.attack.roll_bar.takes(event)
