@@ -30,6 +30,8 @@ class Settings(Record, frozen=True):
     templates: dict[str, str] = {}
     """The last quick opponent typed, by rule system."""
     welcomed: bool = False
+    sharing_offered: bool = False
+    """Whether the check that sharing works has been offered."""
 
 
 def home() -> Path:

@@ -29,6 +29,7 @@ from tacmap.ui.features.library import commands as preparing
 from tacmap.ui.features.navigation import commands as viewing
 from tacmap.ui.features.odds import commands as odds
 from tacmap.ui.features.players import commands as players
+from tacmap.ui.features.sharing import commands as sharing
 from tacmap.ui.features.turns import commands as turns
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.errors import ErrorCatcher
@@ -38,8 +39,9 @@ from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.theme import apply_theme
 from tacmap.ui.shell.workspace import Notice, Workspace
 
-_FEATURES = (files, editing, importing, preparing, figures, turns, viewing, odds, players)
+_FEATURES = (files, editing, importing, preparing, figures, turns, viewing, odds, players, sharing)
 FIRST_DEMO = "first-fight"
+_LAUNCH_MS = 5000
 
 
 def application() -> QApplication:
@@ -68,6 +70,8 @@ class Program(QObject):
         self.autosaver = Autosaver(workspace, Autosaves(home() / "autosaves"))
         self.document = OpenFile(workspace, self.autosaver)
         self.mishaps = ErrorCatcher(workspace)
+        self._argument: Path | None = None
+        """The file named on the command line, while macOS may still send it again as an event."""
         self._look = self._wanted_look()
         self.window = self._build()
         workspace.settings_changed.connect(self._restyle_soon)
@@ -112,8 +116,13 @@ class Program(QObject):
         if file:
             self.workspace.noticed.connect(self._echo, Qt.ConnectionType.SingleShotConnection)
             self.open_file(file)
+            self._argument = file
+            QTimer.singleShot(_LAUNCH_MS, self, self._forget_argument)
         elif demo or not self.document.reopen_last():
             self._begin_demo()
+
+    def _forget_argument(self) -> None:
+        self._argument = None
 
     def _echo(self, notice: Notice) -> None:
         """Prints an error notice to stderr, since whoever typed the file's name may be watching the terminal."""
@@ -132,7 +141,10 @@ class Program(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QFileOpenEvent):
             return False
-        self.open_file(Path(event.file()))
+        if self._argument and os.path.realpath(self._argument) == os.path.realpath(event.file()):
+            self._forget_argument()
+        else:
+            self.open_file(Path(event.file()))
         return True
 
 
@@ -145,6 +157,7 @@ def run_window(file: Path | None, demo: bool, language: str | None, screenshot: 
     if not _has_screen():  # Qt would abort.
         raise InputError(t("app.no_screen", "there is no screen for the window; run, render and import need none"))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits.
+    os.environ.setdefault("QT_MAC_SET_RAISE_PROCESS", "0")  # Raising a window must not take the keys from a call.
     app = application()
     app.setApplicationName("TacMap")
     app.setDesktopFileName("tacmap")

@@ -1,0 +1,95 @@
+"""Keeps the players' window on the screen, listed and painted, on each system."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence
+
+from tacmap.ui.features.players.stage import Stage
+from tacmap.ui.features.players.window import PlayerWindow
+from tacmap.ui.shell import platform_windows as system
+from tacmap.ui.shell.main_window import MainWindow
+
+_MODIFIER_KEYS = (Qt.Key.Key_Control, Qt.Key.Key_Shift, Qt.Key.Key_Alt, Qt.Key.Key_AltGr, Qt.Key.Key_Meta)
+
+
+class Keeper(QObject):
+    """Places the players' window when it opens, and raises it when it has a new picture that it cannot paint."""
+
+    def __init__(self, gm: MainWindow, stage: Stage) -> None:
+        super().__init__(gm)
+        self._gm, self._stage = gm, stage
+        self._shared: PlayerWindow | None = None
+        self._painted = stage.is_open
+        """Whether it has been painted since it was opened or raised. Until then, raising it is of no use."""
+        self._return_to_the_gm = False
+        stage.changed.connect(self._adopt)
+        self._adopt()
+
+    def _adopt(self) -> None:
+        if self._shared is None and (shared := self._stage.window):
+            self._shared = shared
+            if system.lists_only_focusable_windows():
+                shared.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, False)
+            shared.installEventFilter(self)
+            shared.changed.connect(self._raise_if_covered)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(watched, PlayerWindow):
+            return False
+        if event.type() == QEvent.Type.Show and not event.spontaneous():
+            self._painted = False
+            self._place(watched)
+        elif event.type() == QEvent.Type.Paint:
+            self._painted = True
+            if self._return_to_the_gm:
+                self._return_to_the_gm = False
+                QTimer.singleShot(0, self._gm, self._gm.raise_)
+        elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            self._pass_on(event)
+        return False
+
+    def _place(self, shared: PlayerWindow) -> None:
+        if shared.isFullScreen():
+            return
+        placed = shared.testAttribute(Qt.WidgetAttribute.WA_Moved)
+        if not placed and (room := system.room_for(self._gm)):
+            shared.setGeometry(system.fitted(shared.size(), room))
+        if system.covered_windows_stop():
+            self._leave_a_strip(shared)
+
+    def _leave_a_strip(self, shared: PlayerWindow) -> None:
+        """Moves the players' window out from under the GM's, and narrows the GM's if it fills the screen."""
+        gm, room = self._gm, system.room_for(shared)
+        if not room or shared.isFullScreen() or gm.isFullScreen():
+            return
+        if system.peeks_out(shared.frameGeometry(), gm.frameGeometry(), room):
+            return
+        corner, narrower = system.with_a_strip(shared.frameGeometry(), gm.frameGeometry(), room)
+        shared.move(corner)
+        if narrower:
+            inside = gm.geometry().adjusted(0, 0, -narrower, 0)
+            gm.setWindowState(gm.windowState() & ~Qt.WindowState.WindowMaximized)
+            gm.setGeometry(inside)
+
+    def _raise_if_covered(self) -> None:
+        shared = self._shared
+        if not shared or not system.covered_windows_stop() or not shared.isVisible() or shared.isMinimized():
+            return
+        if self._gm.isFullScreen() and self._gm.screen() is shared.screen():
+            return  # Raising would take the GM to another desktop. The warning that it is stuck says what to do.
+        if not shared.windowHandle().isExposed() and (self._painted or shared.stalled):
+            self._painted, self._return_to_the_gm = False, self._gm.isActiveWindow()
+            self._leave_a_strip(shared)
+            shared.raise_()
+
+    def _pass_on(self, event: QKeyEvent) -> None:
+        """Gives the keyboard back to the GM's window, and runs the key's command if it is for the players' window.
+
+        Where that window can be clicked into, B must still draw the curtain.
+        """
+        if event.key() in _MODIFIER_KEYS:
+            return
+        pressed = QKeySequence(event.keyCombination())
+        self._gm.activateWindow()
+        for command, action in self._gm.commands.actions:
+            if command.menu == "players" and pressed in action.shortcuts():
+                action.trigger()
