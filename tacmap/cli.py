@@ -1,13 +1,16 @@
 """The `tacmap` command."""
 
 import argparse
+import ctypes
 import gc
+import glob
 import io
 import json
 import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from random import Random
 
@@ -25,6 +28,7 @@ from tacmap.text import LANGUAGES, render, t
 
 OUR_FAULT, BAD_INPUT = 1, 2
 _COMMANDS = ("run", "render", "import")
+_MOST_DIALOG_CHARACTERS = 2000
 
 
 def _size(typed: str) -> tuple[int, int]:
@@ -74,6 +78,30 @@ def _window_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    return _without_a_terminal(words) if sys.stderr is None else _carry_out(words)
+
+
+def _without_a_terminal(words: list[str]) -> int:
+    """Runs a command that has nowhere to print, as tacmap-window.exe has not. A failure or --help gets a dialog."""
+    printed, errors = io.StringIO(), io.StringIO()
+    try:
+        with redirect_stdout(printed), redirect_stderr(errors):
+            status = _carry_out(words)
+    except SystemExit as stop:  # argparse has printed the help, the version or a complaint.
+        _show_dialog(errors.getvalue() or printed.getvalue())
+        return stop.code if isinstance(stop.code, int) else BAD_INPUT
+    if status:
+        _show_dialog(errors.getvalue())
+    return status
+
+
+def _show_dialog(text: str) -> None:
+    """Shows text in Windows' own message box, which works even if Qt is what failed."""
+    if sys.platform == "win32":
+        ctypes.windll.user32.MessageBoxW(None, text[-_MOST_DIALOG_CHARACTERS:], "TacMap", 0)
+
+
+def _carry_out(words: list[str]) -> int:
     options = (_command_parser() if words and words[0] in _COMMANDS else _window_parser()).parse_args(words)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -116,7 +144,18 @@ def _played(path: Path, pictures: Pictures, seed: int | None) -> tuple[Encounter
         return opened, *play_steps(opened, steps, Random(seed))
 
 
+def _expanded(path: Path) -> list[Path]:
+    """Returns the files that a pattern such as *.json names, since Windows' shells leave that to the program.
+
+    A name that exists or matches nothing stays as it is, and brackets are part of a name.
+    """
+    if os.path.lexists(path):
+        return [path]
+    return [Path(name) for name in sorted(glob.glob(str(path).replace("[", "[[]")))] or [path]
+
+
 def _run(options: argparse.Namespace) -> int:
+    options.files = [file for typed in options.files for file in _expanded(typed)]
     if options.save and len(options.files) > 1:
         raise InputError(t("cli.save_one", "--save takes one encounter, not {count}", count=len(options.files)))
     status = 0

@@ -15,6 +15,9 @@ from tacmap.text import t
 
 _DAY_S = 24 * 3600
 _LOCK_WAIT_S = 10
+_HELD_ERRORS = (5, 32)
+"""Windows' "access denied" and "sharing violation", which a virus scanner or OneDrive causes for a moment."""
+_HELD_TRIES, _HELD_PAUSE_S = 20, 0.05
 
 
 @contextmanager
@@ -35,13 +38,26 @@ def replacing(path: Path, check: Callable[[Path], object] | None = None) -> Iter
             check(draft)
         with suppress(OSError):
             shutil.copymode(target, draft)
-        os.replace(draft, target)
+        _rename(draft, target)
     except OSError as error:
         raise _unwritable(path, error) from None
     finally:
         with suppress(OSError):
             draft.unlink()
     _sync_folder(target.parent)
+
+
+def _rename(draft: Path, target: Path) -> None:
+    """Puts the draft in the file's place, waiting up to a second while another program holds either."""
+    for _ in range(_HELD_TRIES):
+        try:
+            os.replace(draft, target)
+            return
+        except OSError as error:
+            if getattr(error, "winerror", None) not in _HELD_ERRORS:
+                raise
+        time.sleep(_HELD_PAUSE_S)
+    os.replace(draft, target)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from tacmap import __version__
@@ -28,6 +28,13 @@ def one_line(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
+def without_folder(text: str, folder: PurePath) -> str:
+    """Writes `~` for a folder, in any case and however its separators are spelled: Python doubles backslashes."""
+    if folder == folder.parent:
+        return text
+    return re.sub(r"[\\/]+".join(map(re.escape, re.split(r"[\\/]", str(folder)))), "~", text, flags=re.IGNORECASE)
+
+
 def report_folder() -> Path:
     return home() / "reports"
 
@@ -45,9 +52,7 @@ def write_report(error: BaseException, facts: Sequence[str] = ()) -> Report:
         "",
         "".join(traceback.format_exception(error)),
     )
-    text = "\n".join(lines).encode(errors="replace").decode()
-    if (own := Path.home()) != own.parent:
-        text = text.replace(str(own), "~")
+    text = without_folder("\n".join(lines).encode(errors="replace").decode(), Path.home())
     file = report_folder() / f"error-{now:%Y%m%d-%H%M%S-%f}.log"
     try:
         make_folder(file.parent)
