@@ -1,4 +1,4 @@
-"""Builds the self-contained program for this system into dist/. Only the Linux build has been tested."""
+"""Builds the self-contained program for this system into dist/. docs/building.md says what has been tried."""
 
 import argparse
 import os

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import sysconfig
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -20,8 +20,8 @@ The notices of the parts inside Qt are at https://doc.qt.io/qt-6/licenses-used-i
 """
 
 
-def third_party_notices(libraries: Iterable[Path]) -> str:
-    sections = [*map(_package, package_names()), _python(), *_system_libraries(libraries)]
+def third_party_notices(libraries: Collection[Path]) -> str:
+    sections = [*map(_package, package_names()), _python(), *_openssl(libraries), *_system_libraries(libraries)]
     sections += [(file.stem, _text(file)) for file in sorted((HERE / "licences").iterdir())]
     return _PREFACE + "".join(f"\n\n{'=' * 78}\n{title}\n{'=' * 78}\n\n{text}" for title, text in sections)
 
@@ -52,6 +52,13 @@ def _python() -> tuple[str, str]:
     places = (Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt"))
     text = next((_text(place) for place in places if place.exists()), "https://docs.python.org/3/license.html")
     return f"Python {sys.version.split()[0]}", text
+
+
+def _openssl(libraries: Iterable[Path]) -> Iterator[tuple[str, str]]:
+    """Python's hashlib brings OpenSSL in, and no package of ours carries its notice."""
+    if names := sorted({library.name for library in libraries if library.name.startswith(("libcrypto", "libssl"))}):
+        notice = "Copyright The OpenSSL Project Authors. It is used under the Apache License 2.0: see Apache-2.0 below."
+        yield f"OpenSSL ({', '.join(names)})", notice
 
 
 def _system_libraries(libraries: Iterable[Path]) -> Iterator[tuple[str, str]]:

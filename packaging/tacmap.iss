@@ -11,6 +11,11 @@ LicenseFile=..\LICENSE
 OutputBaseFilename=tacmap-{#Version}-setup
 UninstallDisplayIcon={app}\tacmap-window.exe
 
+[InstallDelete]
+; An upgrade must not leave the last version's libraries to be loaded. The GM's own files are elsewhere.
+Type: filesandordirs; Name: "{app}\_internal"
+Type: filesandordirs; Name: "{app}\docs"
+
 [Files]
 Source: "{#Bundle}\*"; DestDir: "{app}"; Flags: recursesubdirs ignoreversion
 

@@ -1,4 +1,4 @@
-# PyInstaller's recipe, run by bundle.py. The Windows and macOS branches are UNTESTED: they have never been run.
+# PyInstaller's recipe, run by bundle.py. The Windows branch has been run only under Wine, and the macOS one never.
 import os
 import sys
 from pathlib import Path
@@ -27,6 +27,7 @@ analysis = Analysis(
 )
 # Qt's plug-ins for embedded screens, GTK and remote displays would each bring in more libraries.
 unwanted = ("eglfs", "egldevice", "linuxfb", "minimalegl", "vkkhr", "qvnc", "qgtk", "tuio", "qpdf", "qt6network")
+unwanted += ("opengl32sw",)  # Mesa's software OpenGL for Windows: 20 MB, and TacMap draws without OpenGL.
 for files in (analysis.binaries, analysis.datas):
     files[:] = [each for each in files if not any(word in each[0].lower() for word in unwanted)]
 if sys.platform == "linux":
@@ -56,6 +57,7 @@ if sys.platform == "darwin":
         version=__version__,
         bundle_identifier="org.tacmap.TacMap",
         info_plist={
+            "LSMinimumSystemVersion": "14.0",  # What the wheels of Qt and numpy are built for.
             "NSHighResolutionCapable": True,
             "CFBundleLocalizations": ["en", "zh-Hans"],
             "CFBundleDocumentTypes": [

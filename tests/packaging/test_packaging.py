@@ -112,3 +112,22 @@ def test_the_menu_entry_and_file_association_are_added_and_removed(script, tmp_p
     assert f'type="{kind}"' in (data / "mime" / "packages" / "tacmap.xml").read_text(encoding="utf-8")
     subprocess.run([bundle / "install.sh", "--remove"], check=True, env=environment)
     assert not list(data.rglob("tacmap.*"))
+
+
+def test_openssl_has_its_notice_and_licence(script):
+    text = script("notices").third_party_notices([Path("libcrypto-3-x64.dll")])
+    assert "OpenSSL (libcrypto-3-x64.dll)" in text and "Version 2.0, January 2004" in text
+
+
+def test_wine_gets_every_dependency_and_tests_that_exist(script):
+    project = tomllib.loads((PACKAGING.parent / "pyproject.toml").read_text())["project"]
+    assert {*project["dependencies"], "pytest", "pyinstaller"} <= set(script("wine_setup").requirements())
+    assert [name for name in script("wine").QUICK_TESTS if not (PACKAGING.parent / name).exists()] == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Wine is set up on Linux")
+def test_wine_says_when_micromamba_is_missing(script, monkeypatch, tmp_path):
+    monkeypatch.setattr(script("wine_setup"), "PYTHON", tmp_path / "python.exe")
+    monkeypatch.setattr(shutil, "which", lambda _: None)
+    with pytest.raises(SystemExit, match="micromamba is not on the path"):
+        script("wine").main(["quick"])
