@@ -1,6 +1,6 @@
 """An open encounter, as a model that needs no window: its history, and the action in hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 from tacmap.play.knowledge.audience import with_new_lines_missed
@@ -234,6 +234,27 @@ class Session:
             self._hold(Pending(last.action, answers))
         else:
             self._finish(label, last.before, last.action, outcome)
+
+    def replay(self, label: Text, before: Encounter, steps: Sequence[Pending]) -> None:
+        """Carries out actions again from an earlier state, as one undo step, keeping the answers given.
+
+        It stops at one that is now refused, or that calls for a roll that a player must make. Raises InputError.
+        """
+        for number, step in enumerate(steps):
+            outcome = self._perform(before, step.action, step.answers, self._stops_at)
+            if outcome.refusal:
+                raise InputError(outcome.refusal)
+            if outcome.question:
+                if not number:
+                    self.history.add(Moment(label, before))
+                answers = {question.key: answer for question, answer in outcome.resolution.asked}
+                self._hold(Pending(step.action, answers | step.answers))
+                return
+            self._finish(label, before, step.action, outcome)
+            if number:
+                self.history.join(label)
+            before = self.history.present.encounter
+        self._hold(None)
 
     def roll_dice(self, typed: str) -> None:
         """Rolls any typed dice and writes the total to the GM's log. Raises InputError."""

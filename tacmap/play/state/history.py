@@ -31,6 +31,12 @@ class Moment(NamedTuple):
     label: Text
     encounter: Encounter
     resolved: Resolved | None = None
+    earlier: tuple[Resolved, ...] = ()
+    """The actions that the same step carried out before `resolved`."""
+
+    @property
+    def actions(self) -> tuple[Resolved, ...]:
+        return (*self.earlier, self.resolved) if self.resolved else ()
 
 
 class History:
@@ -57,6 +63,12 @@ class History:
         self._maps = [*self._maps[: self.index + 1], self.map_key][-MOST_MOMENTS:]
         self.moments = [*self.moments[: self.index + 1], moment][-MOST_MOMENTS:]
         self.index = len(self.moments) - 1
+
+    def join(self, label: Text) -> None:
+        """Makes the present step and the one before it a single step."""
+        last, previous = self.present, self.moments[self.index - 1]
+        self.go_to(self.index - 2)
+        self.add(last._replace(label=label, earlier=(*previous.actions, *last.earlier)))
 
     def go_to(self, index: int) -> None:
         self.index = max(0, min(len(self.moments) - 1, index))

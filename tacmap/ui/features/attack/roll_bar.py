@@ -82,12 +82,12 @@ class RollBar(QWidget):
         self.figures = [label(role="figure") for _ in range(4)]
         captions = (
             tr("odds.hit", "to hit"),
-            tr("odds.landed", "past defence"),
-            tr("odds.injury", "mean injury"),
-            tr("odds.drop", "to drop"),
+            tr("odds.hit_undefended", "to hit past defence"),
+            tr("odds.injury_average", "injury, on average"),
+            tr("odds.put_out", "to put out of the fight"),
         )
         stacks = [
-            column(figure, label(caption, "small"), gap=0)
+            column(figure, label(caption, "small", wrap=True), None, gap=0)
             for figure, caption in zip(self.figures, captions, strict=True)
         ]
         self._stacks = [holding(stack) for stack in stacks]

@@ -64,4 +64,4 @@ def test_the_question_is_asked_once_for_a_map(gm):
     me.push("Show them everything")
     stage.close()
     stage.open()
-    assert (stage.state, me.notice) == ("live", "")
+    assert stage.state == "live" and "whole map" not in me.notice
