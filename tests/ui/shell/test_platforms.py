@@ -75,3 +75,10 @@ def test_a_file_argument_that_macos_sends_again_opens_once(start, duel, monkeypa
     assert not opened
     run.program.eventFilter(run.window, QFileOpenEvent(str(duel)))
     assert opened == [duel]
+
+
+def test_the_gm_s_window_can_be_as_small_as_a_laptop_at_150_percent(start):
+    run = start(demo=True)
+    run.drag("Scout", "Guard 1")
+    least = run.window.minimumSizeHint()
+    assert least.width() <= 1280 and least.height() <= 640, "1920x1080 at 150%, less a taskbar and a title bar"

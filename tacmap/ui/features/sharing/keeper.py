@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication
 
 from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.features.players.window import PlayerWindow
@@ -37,12 +38,13 @@ class Keeper(QObject):
             return False
         if event.type() == QEvent.Type.Show and not event.spontaneous():
             self._painted = False
+            self._return_to_the_gm = system.lists_only_focusable_windows() and self._gm.isActiveWindow()
             self._place(watched)
         elif event.type() == QEvent.Type.Paint:
             self._painted = True
             if self._return_to_the_gm:
                 self._return_to_the_gm = False
-                QTimer.singleShot(0, self._gm, self._gm.raise_)
+                QTimer.singleShot(0, self, self._bring_the_gm_back)
         elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
             self._pass_on(event)
         return False
@@ -81,15 +83,21 @@ class Keeper(QObject):
             self._leave_a_strip(shared)
             shared.raise_()
 
-    def _pass_on(self, event: QKeyEvent) -> None:
-        """Gives the keyboard back to the GM's window, and runs the key's command if it is for the players' window.
+    def _bring_the_gm_back(self) -> None:
+        self._gm.raise_()
+        self._gm.activateWindow()
 
-        Where that window can be clicked into, B must still draw the curtain.
-        """
+    def _pass_on(self, event: QKeyEvent) -> None:
+        """Hands a key, and the keyboard, to the GM's window. After a click in the players', B must still work."""
         if event.key() in _MODIFIER_KEYS:
             return
-        pressed = QKeySequence(event.keyCombination())
-        self._gm.activateWindow()
-        for command, action in self._gm.commands.actions:
-            if command.menu == "players" and pressed in action.shortcuts():
-                action.trigger()
+        self._bring_the_gm_back()
+        field, pressed = self._gm.focusWidget() or self._gm, QKeySequence(event.keyCombination())
+        claim = QKeyEvent(QEvent.Type.ShortcutOverride, event.key(), event.modifiers(), event.text())
+        claim.ignore()
+        QApplication.sendEvent(field, claim)
+        commands = [action for _, action in self._gm.commands.actions if pressed in action.shortcuts()]
+        if commands and not claim.isAccepted():
+            commands[0].trigger()
+        else:
+            QApplication.sendEvent(field, QKeyEvent(QEvent.Type.KeyPress, event.key(), event.modifiers(), event.text()))

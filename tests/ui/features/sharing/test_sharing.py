@@ -74,6 +74,15 @@ def test_the_curtain_s_key_works_after_a_click_in_the_players_window(table, qtbo
     qtbot.waitUntil(gm.window.isActiveWindow)
 
 
+def test_a_key_that_is_no_shortcut_reaches_the_gm_s_window_too(table, qtbot):
+    gm, stage = table("windows")
+    assert gm.notice
+    with qtbot.waitActive(stage.window):
+        stage.window.activateWindow()
+    QTest.keyClick(stage.window.windowHandle(), Qt.Key.Key_Escape)
+    assert not gm.notice
+
+
 @pytest.mark.parametrize("window_system", ["cocoa", "wayland"])
 def test_it_opens_with_a_strip_showing_where_a_covered_window_stops(table, window_system):
     gm, stage = table(window_system, MACBOOK)
