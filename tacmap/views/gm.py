@@ -11,14 +11,14 @@ from tacmap.scene import GROUND, Cover, Scene, Token
 from tacmap.scene.joinery import with_openings
 from tacmap.scene.token import STANCES
 from tacmap.schema import replace
-from tacmap.text import t, verbatim
+from tacmap.text import t
+from tacmap.views.floors import drawn_at, seen_from
 from tacmap.views.frame import (
     Backdrop,
     CoverView,
     FloorView,
     Frame,
     TokenView,
-    floors_up,
     initials,
     levels_up_to,
     rings_of,
@@ -62,7 +62,7 @@ def _backdrop(scene: Scene, level: str) -> Backdrop:
 
 def place_badges(token: Token, out: bool) -> tuple[Badge, ...]:
     """Returns the public badges for a figure's altitude and its stance at cover."""
-    badges = [] if token.level == GROUND else [Badge(verbatim(token.level), "info", public=True)]
+    badges = []
     if token.altitude:
         badges.append(Badge(t("badge.altitude", "↑{yards} yd", yards=token.altitude), "info", public=True))
     if not out and (stance := "firing" if token.firing else token.stance):
@@ -72,8 +72,8 @@ def place_badges(token: Token, out: bool) -> tuple[Badge, ...]:
 
 def token_view(scene: Scene, token: Token, active: bool, selected: bool, seen: bool, level: str = GROUND) -> TokenView:
     status = system_of(scene).status(scene, token)
-    return TokenView(
-        at=scene.grid.centre(token.hex),
+    view = TokenView(
+        at=drawn_at(scene, token, level),
         name=token.name,
         initials=initials(token.name),
         side=token.side,
@@ -87,9 +87,9 @@ def token_view(scene: Scene, token: Token, active: bool, selected: bool, seen: b
         portrait=token.portrait,
         selected=selected,
         unseen=not seen,
-        floors_up=floors_up(scene, token, level),
         level=token.level,
     )
+    return seen_from(view, scene, token, level)
 
 
 def _seen_in_draft(draft: Scene, settled: Scene) -> frozenset[int]:

@@ -67,4 +67,5 @@ def keep(pictures: Pictures, data: bytes) -> str:
 
 def pictures_used(scene: Scene) -> list[str]:
     hashes = {token.portrait for token in scene.tokens} | {scene.picture.hash if scene.picture else ""}
+    hashes |= {level.picture.hash for level in scene.map.levels if level.picture}
     return sorted(hashes - {""})

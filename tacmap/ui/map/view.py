@@ -123,7 +123,8 @@ class MapView(QWidget):
             bool(keys & key)
             for key in (KeyModifier.ShiftModifier, KeyModifier.ControlModifier, KeyModifier.AltModifier)
         )
-        return Pointer(pixel, at, self.workspace.scene.grid.hex_at(at), self.camera, shift, ctrl, alt, released)
+        under, level = self.workspace.scene.grid.hex_at(at), self.workspace.level
+        return Pointer(pixel, at, under, self.camera, shift, ctrl, alt, released, level)
 
     @property
     def dragging(self) -> bool:

@@ -14,7 +14,7 @@ from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
 from tacmap.rules.api.shapes import Hexes, Shape
-from tacmap.scene import Cover, Scene, Token
+from tacmap.scene import GROUND, Cover, Scene, Token
 from tacmap.scene.edits import edit_token
 from tacmap.schema import InputError, replace
 from tacmap.text import Text
@@ -65,6 +65,10 @@ class Workspace(QObject):
         self.images = Images(self.pictures)
         self.token_ids: tuple[int, ...] = ()
         self.cover_ids: tuple[int, ...] = ()
+        self.level = GROUND
+        """The floor shown."""
+        self._followed: tuple[int, str] | None = None
+        """The one selected figure and its floor, when the map last went there."""
         self.setting_up = False
         self.ground_shaded = False
         """Its colour means something, so the reach of a move is outlined and not tinted."""
@@ -114,7 +118,7 @@ class Workspace(QObject):
         """What the GM's map should draw now, including any drag preview."""
         preview, in_hand = self.preview, self.in_hand
         base = (
-            gm_frame(preview.scene, self._active, self.token_ids, settled=self.scene)
+            gm_frame(preview.scene, self._active, self.token_ids, settled=self.scene, level=self.level)
             if preview.scene
             else self._committed_frame
         )
@@ -124,14 +128,14 @@ class Workspace(QObject):
 
     @cached_property
     def _committed_frame(self) -> Frame:
-        return gm_frame(self.scene, self._active, self.token_ids)
+        return gm_frame(self.scene, self._active, self.token_ids, level=self.level)
 
     @cached_property
     def _idle_shapes(self) -> tuple[Shape, ...]:
         """Where the figure whose turn it is can go, and what the last action did."""
         resolved, token = self.session.history.present.resolved, self.token
         shapes = resolved.shapes if resolved else ()
-        if token and token.id == self._active and not self.setting_up:
+        if token and token.id == self._active and token.level == self.level and not self.setting_up:
             reach, shaded = self.session.system.reach(self.scene, token), self.ground_shaded
             return (Hexes(reach, filled=not shaded, bordered=shaded, tone="safe"), *shapes)
         return shapes
@@ -148,13 +152,30 @@ class Workspace(QObject):
         self._active = active
         self.token_ids = tuple(each for each in self.token_ids if self.scene.find(each))
         self.cover_ids = tuple(each.id for each in self.cover)
+        self._follow_the_selection()
         self.preview = Preview()
         for cached in ("_committed_frame", "_idle_shapes"):
             self.__dict__.pop(cached, None)
         self.changed.emit()
 
+    def _follow_the_selection(self) -> None:
+        """Goes to the floor of a figure that has just been selected or has changed floors."""
+        followed = (token.id, token.level) if (token := self.token) else None
+        if followed and followed != self._followed:
+            self.level = followed[1]
+        self._followed = followed
+        if self.level not in self.scene.map.level_names:
+            self.level = GROUND
+
+    def show_level(self, level: str) -> None:
+        """Shows a floor. Selected figures stay selected, so that they can be sent or can aim there."""
+        if level != self.level:
+            self.level, self.cover_ids = level, ()
+            self._refresh()
+
     def open(self, encounter: Encounter) -> None:
         self.token_ids, self.cover_ids, self._active = (), (), None
+        self.level = GROUND
         self.session.open(encounter)
         self.reframed.emit()
 

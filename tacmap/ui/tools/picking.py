@@ -4,8 +4,10 @@ import math
 
 import shapely
 
-from tacmap.scene import Cover, Scene, Token
+from tacmap.rules.common.space import comes_down
+from tacmap.scene import Cover, Position, Scene, Token
 from tacmap.ui.tools.tool import Pointer
+from tacmap.views.floors import SMALL, drawn_at
 
 SNAP_PIXELS = 20
 _GRAB_PIXELS = 9
@@ -15,14 +17,19 @@ _COVER_PIXELS = 6
 def token_under(scene: Scene, pointer: Pointer, snap: float = _GRAB_PIXELS, besides: int | None = None) -> Token | None:
     """Returns the nearest token within `snap` pixels or under the pointer, other than `besides`.
 
-    A rider comes before its vehicle, and of two in one hex the later.
+    A rider comes before its vehicle, and of two in one hex the later. A figure of another floor is picked only
+    where it is drawn, so that the floor above or below it can still be reached.
     """
-    reach_yd = snap / pointer.camera.scale
+
+    def reach_yd(token: Token) -> float:
+        pixels, size = (snap, 1.0) if token.level == pointer.level else (_GRAB_PIXELS, SMALL)
+        return max(pixels / pointer.camera.scale, (token.radius + 0.5) * size)
+
     found = [
         (token.radius, away, -number, token)
         for number, token in enumerate(scene.tokens)
         if token.id != besides
-        and (away := math.dist(scene.grid.centre(token.hex), pointer.at)) <= max(reach_yd, token.radius + 0.5)
+        and (away := math.dist(drawn_at(scene, token, pointer.level), pointer.at)) <= reach_yd(token)
     ]
     return min(found, key=lambda each: each[:3])[3] if found else None
 
@@ -45,4 +52,19 @@ def cover_under(scene: Scene, pointer: Pointer) -> Cover | None:
     point = shapely.Point(pointer.at)
     near = {obstacle.id for obstacle in scene.terrain.near(pointer.at, reach_yd)}
     found = [c for c in scene.cover if c.id in near or (not c.standing and c.shape.distance(point) <= reach_yd)]
-    return min(found, key=lambda c: (c.shape.area, not c.door, c.shape.distance(point)), default=None)
+    here = (c for c in found if c.level == pointer.level)
+    return min(here, key=lambda c: (c.shape.area, not c.door, not c.is_opening, c.shape.distance(point)), default=None)
+
+
+def place_under(scene: Scene, pointer: Pointer) -> Position:
+    """Returns the place that the GM sees under the pointer: on the floor shown, or past its edge on one below."""
+    return comes_down(scene, Position(pointer.hex, pointer.level)).position
+
+
+def destination(scene: Scene, mover: Token, pointer: Pointer) -> Position:
+    """Returns where a figure that is dropped here means to go. Dropped on stairs of its own floor, it takes them."""
+    if pointer.level != mover.level:
+        return place_under(scene, pointer)
+    flights = (each for each in scene.map.stairs if each.hex == pointer.hex != mover.hex and mover.level in each.levels)
+    ends = (end for each in flights for end in each.levels if end != mover.level)
+    return Position(pointer.hex, max(ends, key=scene.map.height_of, default=mover.level))

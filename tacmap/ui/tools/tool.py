@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from tacmap.geometry.hexes import Hex, Point
+from tacmap.scene import GROUND
 from tacmap.schema import Control, Record, controls_of, with_value
 from tacmap.text import Text
 from tacmap.ui.map.camera import Camera
@@ -27,6 +28,8 @@ class Pointer(NamedTuple):
     ctrl: bool = False
     alt: bool = False
     released: bool = False
+    level: str = GROUND
+    """The floor shown."""
 
     def pixels_from(self, point: Point) -> float:
         """Returns the distance on screen to a map point."""

@@ -1,0 +1,35 @@
+"""How floors are named, and how a figure looks on the map of a floor that is not its own."""
+
+from tacmap.geometry.hexes import Point
+from tacmap.rules.api.status import Badge
+from tacmap.scene import GROUND, Scene, Token
+from tacmap.schema import replace
+from tacmap.text import Text, t, verbatim
+from tacmap.views.frame import TokenView, floors_up
+
+SMALL = 0.6
+"""The size of a figure of another floor, as a share of its usual size."""
+_ASIDE_YD = 0.45
+
+
+def level_label(level: str) -> Text:
+    return t("floor.ground", "Ground") if level == GROUND else verbatim(level)
+
+
+def drawn_at(scene: Scene, token: Token, level: str) -> Point:
+    """Where the GM's map of a level draws a figure. It stands aside for one in the same hex of another floor."""
+    x, y = scene.grid.centre(token.hex)
+    if token.level == level or all(each.hex != token.hex or each.level == token.level for each in scene.tokens):
+        return x, y
+    storeys = floors_up(scene, token, level)
+    return x + _ASIDE_YD * (abs(storeys) * 2 - 3), y + (-_ASIDE_YD if storeys > 0 else _ASIDE_YD)
+
+
+def seen_from(view: TokenView, scene: Scene, token: Token, level: str) -> TokenView:
+    """The view as the map of a level shows it: small if it is on another floor, with an arrow and that floor's name."""
+    if token.level == level:
+        return view
+    storeys, name = floors_up(scene, token, level), level_label(token.level)
+    where = t("floor.below", "↓ {floor}", floor=name) if storeys < 0 else t("floor.above", "↑ {floor}", floor=name)
+    badges = (Badge(where, "info", public=True), *view.badges)
+    return replace(view, radius_yd=view.radius_yd * SMALL, floors_up=storeys, badges=badges)
