@@ -38,10 +38,10 @@ def _read_image(image: QImage | bytes, name: str, pictures: Pictures) -> Importe
 
 
 def _read_text(text: str, name: str, _: Pictures) -> Imported:
-    from tacmap.files.importers.text.statlines import read_weapons
+    from tacmap.files.importers.text.pasted import read_text
 
     with within(file=name):
-        return read_weapons(text)
+        return read_text(text)
 
 
 class Importing(QObject):
@@ -78,7 +78,7 @@ class Importing(QObject):
             )
 
     def receive(self, data: QMimeData, at: Hex | None) -> None:
-        """Imports dropped or pasted data: copied tokens, files, a picture or stat lines.
+        """Imports dropped or pasted data: copied tokens, files, a picture, stat blocks or stat lines.
 
         A spreadsheet offers its rows as a picture too, so text in columns comes before a picture.
         """

@@ -53,8 +53,9 @@ NoticeButton = tuple[Text, Callable[[], object]]
 
 def _with_reminders(imported: Imported) -> Imported:
     """Copies what must be applied by hand into the figures' notes, since the import report is soon gone."""
-    notes = "\n".join(map(words, imported.by_hand))[:_LONGEST_REMINDER]
-    return replace(imported, tokens=tuple(replace(token, notes=notes) for token in imported.tokens))
+    reminders = [*map(words, imported.by_hand)]
+    notes = ("\n".join(filter(None, (*reminders, token.notes)))[:_LONGEST_REMINDER] for token in imported.tokens)
+    return replace(imported, tokens=tuple(replace(each, notes=next(notes)) for each in imported.tokens))
 
 
 class ImportPlacer:
@@ -222,12 +223,13 @@ class ImportPlacer:
                 continue
             under = scene.tokens_at(self._reading.at) if self._reading.at else []
             takers = [*filter(scene.find, self._workspace.token_ids)] if source.pasted else [t.id for t in under[:1]]
-            entries = [Entry("weapon", each.system, w, "" if source.pasted else source.name) for w in each.weapons]
+            modes = (*each.melee, *each.weapons)
+            entries = [Entry("weapon", each.system, w, "" if source.pasted else source.name) for w in modes]
             if not entries:
-                self._summary.append(t("import.no_weapons", "{name} holds no ranged weapons.", name=source.name))
+                self._summary.append(t("import.holds_no_weapons", "{name} holds no weapons.", name=source.name))
             elif takers and each.system == scene.system and len(entries) <= _MOST_GIVEN:
-                scene = armed(scene, takers, each.weapons)
-                self._summary.append(given(scene, takers, each.weapons))
+                scene = armed(scene, takers, modes)
+                self._summary.append(given(scene, takers, modes))
                 keep = partial(self._workspace.part(LibraryModel).keep, entries)
                 self._buttons.append((t("import.keep", "Save to the library too"), keep))
             else:

@@ -229,3 +229,11 @@ def test_a_party_lands_spread_out_and_its_foe_clear_of_all(gm, tmp_path):
     assert min(distance(*pair) for pair in combinations(party, 2)) == 3
     drop(me, written(tmp_path, "foe.gcs", hero("Foe")), at=party[0])
     assert min(distance(me.token("Foe").hex, at) for at in party) == 9
+
+
+def test_a_pasted_stat_block_is_a_figure_and_a_melee_line_arms_it(gm):
+    me = gm(tokens=[{"name": "Guard"}])
+    paste(me, "Ogre\nST: 20 DX: 11 IQ: 7 HT: 13\nClub (13): 3d+3 crushing. Reach 1.\nNotes: Hates bells.")
+    assert me.token("Ogre").notes == "Hates bells"
+    paste(me, "Knife (12): 2d cut. Reach C.")
+    assert [each.name for each in me.token("Ogre").sheets["gurps"].melee] == ["Club", "Knife"]
