@@ -28,6 +28,7 @@ QUICK_TESTS = (
     "tests/ui/features/sharing",
     "tests/ui/shell/test_platforms.py",
 )
+_NO_HANGING = ("-o", "faulthandler_timeout=120", "-o", "faulthandler_exit_on_timeout=true")
 _THEN_WAIT = 'wine "$@"; status=$?; wineserver --wait; exit $status'
 """Wine's own services crash if the screen goes before they do."""
 _ON_A_VIRTUAL_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", "sh", "-c", _THEN_WAIT, "sh")
@@ -55,7 +56,7 @@ def wine(program: Path, *arguments: str) -> None:
 
 def test(*arguments: str) -> None:
     workers = min(4, os.cpu_count() or 1)
-    wine(PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider", f"--numprocesses={workers}", *arguments)
+    wine(PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider", f"--numprocesses={workers}", *_NO_HANGING, *arguments)
 
 
 def quick() -> None:

@@ -135,6 +135,6 @@ def test_a_save_reads_no_other_file(tmp_path):
 def test_a_save_writes_no_file(tmp_path, monkeypatch):
     (folder := tmp_path / "inner").mkdir()
     monkeypatch.chdir(folder)
-    names = ("../out.png", "pictures/../../out.png", str(tmp_path / "pictures" / "out.png"), "..\\out.png")
+    names = ("../out.png", "pictures/../../out.png", str(tmp_path / "pictures" / "out.png"), "..\\other.png")
     assert load(zipped(folder / "fight.tacmap", {}, **dict.fromkeys(names, png(0))), {})
     assert set(tmp_path.rglob("*")) == {folder, folder / "fight.tacmap"}
