@@ -23,6 +23,7 @@ from tacmap.text import Text, t
 
 VERSION = 2
 EntryKind = Literal["figure", "weapon", "cover"]
+StoredKind = Literal["figure", "weapon", "melee", "cover"]
 
 
 class Entry(NamedTuple):
@@ -37,11 +38,16 @@ class Entry(NamedTuple):
     @property
     def key(self) -> tuple[str, ...]:
         """What identifies the entry. Saving again under the same key replaces it."""
-        return self.kind, self.system, self.origin, self.item.name
+        return self.stored_kind, self.system, self.origin, self.item.name
+
+    @property
+    def stored_kind(self) -> StoredKind:
+        """The kind as the file names it, which tells melee weapons from ranged ones."""
+        return "melee" if isinstance(self.item, system_named(self.system).melee_type) else self.kind
 
 
 class _Stored(Record, frozen=True):
-    kind: EntryKind
+    kind: StoredKind
     system: Annotated[str, Field(words=SYSTEMS)]
     item: Json
     origin: str = ""
@@ -180,12 +186,15 @@ def _portraits_of(entries: Iterable[Entry]) -> list[str]:
 
 def _stored(entry: Entry) -> _Stored:
     item = token_json(entry.item, entry.system) if entry.kind == "figure" else to_json(entry.item)
-    return _Stored(entry.kind, entry.system, item, entry.origin)
+    return _Stored(entry.stored_kind, entry.system, item, entry.origin)
 
 
 def _entry(stored: _Stored) -> Entry:
     if stored.kind == "figure":
         item: Any = read_token(stored.item, stored.system)
     else:
-        item = read(stored.item, Cover if stored.kind == "cover" else system_named(stored.system).weapon_type)
-    return Entry(stored.kind, stored.system, item, stored.origin)
+        system = system_named(stored.system)
+        item = read(
+            stored.item, {"cover": Cover, "weapon": system.weapon_type, "melee": system.melee_type}[stored.kind]
+        )
+    return Entry("weapon" if stored.kind == "melee" else stored.kind, stored.system, item, stored.origin)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget
 
 from tacmap.rules.api.protocol import Offer
 from tacmap.ui.features.attack.panel import AttackPanel
@@ -11,8 +11,8 @@ from tacmap.ui.features.editing.cover_panel import CoverPanel
 from tacmap.ui.features.editing.encounter_panel import EncounterPanel
 from tacmap.ui.features.figures.panel import FigurePanel
 from tacmap.ui.features.turns.record import RecordTabs
-from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.widgets.basic import named
+from tacmap.ui.shell.workspace import Notice, Workspace
+from tacmap.ui.widgets.basic import TextField, named
 
 WIDTH = 384
 _PAUSE_MS = 50
@@ -40,7 +40,13 @@ class SidePanel(QSplitter):
         self.setFixedWidth(WIDTH)
         workspace.changed.connect(self._changed)
         workspace.previewed.connect(self._previewed)
+        workspace.noticed.connect(self._noticed)
         self._present()
+
+    def _noticed(self, notice: Notice) -> None:
+        """Keeps the keyboard in the field whose value has just caused an error."""
+        if notice.error and isinstance(field := QApplication.focusWidget(), TextField):
+            field.refuse()
 
     def _previewed(self) -> None:
         """Updates the panel for a drag, waiting for the pointer to pause if the attack panel is open.
@@ -65,16 +71,18 @@ class SidePanel(QSplitter):
         if shown == self._shown:
             return
         self._shown = shown
-        self.record.make_room(0 if in_hand else self.height() // 2)
+        log_pixels = 0 if in_hand else self.height() // 2
         if in_hand:
             self.attack.present(*in_hand, live)
             self.pages.setCurrentWidget(self.attack)
         elif tokens := workspace.tokens:
             self.figure.present(tokens)
             self.pages.setCurrentWidget(self.figure)
+            log_pixels = max(1, min(log_pixels, self.height() - self.figure.card_height))
         elif cover := workspace.cover:
             self.cover.present(cover)
             self.pages.setCurrentWidget(self.cover)
         else:
             self.encounter.present()
             self.pages.setCurrentWidget(self.encounter)
+        self.record.make_room(log_pixels)

@@ -5,11 +5,13 @@ from typing import Any
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action, Gesture, gesture_of
 from tacmap.rules.api.protocol import Offer
+from tacmap.rules.api.shapes import Hexes
 from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.shell.workspace import Preview, Workspace
+from tacmap.ui.tools.boarding import GET_IN, boarded, vehicle_for
 from tacmap.ui.tools.picking import cover_under, target_under
 from tacmap.ui.tools.tool import Drag, Pointer
 
@@ -26,6 +28,38 @@ def redraft(workspace: Workspace, **fields: object) -> None:
     """Changes the weapon or the targets of the attack in hand. The rules choose its options anew."""
     if action := workspace.session.action:
         workspace.session.amend(drafted(workspace, replace(gesture_of(action), **fields)))
+
+
+def retargets(workspace: Workspace, token: Token) -> bool:
+    """Whether a click on this figure turns the action in hand against it. A click on a friend still selects."""
+    session, action = workspace.session, workspace.session.action
+    if not action or token.id in (action.actor, *action.targets):
+        return False
+    aimed = action.targets or (session.verdict and session.verdict.attack)
+    sides = {workspace.scene.token(each).side for each in action.targets}
+    return bool(aimed) and (token.side in sides or token.side != workspace.scene.token(action.actor).side)
+
+
+def retarget(workspace: Workspace, token: Token) -> None:
+    """Turns the action in hand against another figure. It keeps its weapon and the GM's modifiers."""
+    session = workspace.session
+    if not (action := session.action):
+        return
+    if drafted(workspace, gesture_of(action)).kind == action.kind or not action.targets:
+        redraft(workspace, targets=(token.id,), hexes=(), cover=None)
+    else:  # No drag makes it, as with an aim or a slam.
+        turned = replace(action, targets=(token.id,), exposure={}, range_yd=None, force=False)
+        session.amend(_with_a_rival_score(workspace, turned))
+
+
+def _with_a_rival_score(workspace: Workspace, action: Action) -> Action:
+    """Has the other side of a contest roll the rules' usual score, if it lacks the one named."""
+    if action.kind != "check" or action.options is None:
+        return action
+    scores = workspace.session.system.scores(workspace.scene.token(action.targets[0]))
+    if (action.options.versus or action.options.against) in {score.key for score in scores}:
+        return action
+    return replace(action, options=replace(action.options, versus=type(action.options)().against))
 
 
 def take_weapon(workspace: Workspace, number: int) -> None:
@@ -48,7 +82,8 @@ class Aiming:
 
     def point(self, wanted: Action | Gesture | None) -> None:
         """Previews an action or the attack that a drag means, or clears the preview for None."""
-        if wanted != self._gesture or (wanted and not self._workspace.preview.action):
+        preview = self._workspace.preview
+        if wanted != self._gesture or (wanted and not preview.action) or preview.scene:
             self._gesture = wanted
             action = drafted(self._workspace, wanted) if isinstance(wanted, Gesture) else wanted
             self._workspace.show(
@@ -64,14 +99,21 @@ class Aiming:
 def drag_token(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
     """Drags a token onto a figure to shoot it, or onto a hex to move.
 
-    With Shift it enters one figure's hex, or sweeps several.
+    With Shift it enters one figure's hex, or sweeps several. Dropped on a vehicle that is no foe's, it gets in.
     """
     aiming = Aiming(workspace)
     swept: dict[int, None] = {}
     while True:
         target = target_under(workspace.scene, pointer, token.id)
         swept = {**swept, **({target.id: None} if target else {})} if pointer.shift else {}
-        if target and (len(swept) > 1 or not pointer.shift):
+        vehicle = None if swept else vehicle_for(workspace.scene, token, pointer.hex)
+        if vehicle and not vehicle.opposes(token) and not (target and target.opposes(token)):
+            aiming.point(None)
+            seated = workspace.scene.with_token(boarded(token, vehicle, pointer.hex))
+            workspace.show(Preview(scene=seated, shapes=(Hexes(vehicle.hexes, tone="safe", label=GET_IN),)))
+            if pointer.released:
+                return workspace.session.commit(GET_IN, seated)
+        elif target and (len(swept) > 1 or not pointer.shift):
             aiming.point(Gesture(token.id, targets=tuple(swept) or (target.id,)))
         else:
             aiming.point(move_to(workspace, token.id, pointer.hex) if pointer.hex != token.hex else None)
@@ -126,7 +168,7 @@ def filled(workspace: Workspace, offer: Offer, pointer: Pointer) -> Action | Non
     """Returns the offer's action aimed at what is under the pointer, or None if it lacks a needed figure."""
     action = replace(offer.action, turn_to_face=True)
     if "figure" in offer.picks and (target := target_under(workspace.scene, pointer, action.actor)):
-        return replace(action, targets=(target.id,))
+        return _with_a_rival_score(workspace, replace(action, targets=(target.id,)))
     return None if offer.picks == "figure" else replace(action, hexes=(pointer.hex,))
 
 

@@ -22,6 +22,7 @@ from tacmap.ui.shell.language import words
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools import aiming, arranging
+from tacmap.ui.tools.boarding import GET_IN, boarded, vehicle_for
 from tacmap.ui.tools.chips import ChipBox, chips_of, facing_handle, paint_chips, paint_handle
 from tacmap.ui.tools.picking import cover_under, token_under
 from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
@@ -141,20 +142,41 @@ class SelectTool(Tool):
 
     def _press_token(self, token: Token, start: Pointer) -> Drag:
         workspace, selected = self.workspace, self.workspace.token_ids
+        pointer = None
+        if aiming.retargets(workspace, token) and not (pointer := (yield from until_moved(start))):
+            aiming.retarget(workspace, token)
+            return
         if workspace.session.action:
             workspace.session.cancel()
         if token.id not in selected and not start.shift:
             workspace.select([token.id])
-        if not (pointer := (yield from until_moved(start))):
+        if not (pointer := pointer or (yield from until_moved(start))):
             others = [each for each in selected if each != token.id] if start.shift else []
             workspace.select(others if start.shift and token.id in selected else [*others, token.id])
             return
         if token.id not in workspace.token_ids:
             workspace.select([token.id])
         if workspace.setting_up or start.alt or pointer.alt or start.ctrl or len(workspace.token_ids) > 1:
+            before = workspace.session.history.present
             yield from self._tracked(arranging.drag_selection(workspace, start, pointer))
+            if workspace.session.history.present is not before:
+                self._seat_the_placed()
         else:
             yield from self._tracked(aiming.drag_token(workspace, token, pointer))
+
+    def _seat_the_placed(self) -> None:
+        """Has the figures that were just put down get into or out of a vehicle, within the same undo step."""
+        session, scene = self.workspace.session, self.workspace.scene
+        label = session.history.present.label
+        for token in self.workspace.tokens:
+            if (vehicle := vehicle_for(scene, token, token.hex)) and vehicle.id not in self.workspace.token_ids:
+                scene = scene.with_token(boarded(token, vehicle, token.hex))
+                label = GET_IN
+            elif token.vehicle and token.hex not in scene.token(token.vehicle).hexes:
+                scene = scene.with_token(replace(token, vehicle=None))
+        if scene is not session.scene:
+            session.history.go_to(session.history.index - 1)
+            session.commit(label, scene)
 
     def _press_ground(self, start: Pointer) -> Drag:
         """Handles a press on no token: moves or selects cover, works a door, or drags a selection box.
@@ -201,7 +223,7 @@ class SelectTool(Tool):
         if workspace.preview.scene:
             return t("hint.arranging", "Let go to put it down. Esc cancels.")
         if self._dragging:
-            return t("hint.dragging", "Drop on a figure to shoot, or on a hex. Esc cancels.")
+            return t("hint.dragging_to", "Drop on a figure to attack, or on a hex. Esc cancels.")
         if workspace.session.action:
             return _in_hand_hint(workspace.session)
         if pointer and self._chip_under(pointer):
@@ -213,8 +235,8 @@ class SelectTool(Tool):
             if workspace.setting_up:
                 return t("hint.place", "Set-up: drag to place. Alt-drag copies.")
             return t(
-                "hint.token",
-                "Drag onto a figure to shoot, or to a hex to move. Ctrl-drag just places it. Alt-drag copies.",
+                "hint.figure",
+                "Drag onto a figure to attack, or to a hex to move. Ctrl-drag just places it. Alt-drag copies.",
             )
         if self._shaped():
             return t(
@@ -268,7 +290,10 @@ def _in_hand_hint(session: Session) -> Text:
     if session.under_way:
         return t("hint.under_way", "Enter goes on, or type a total first. Ctrl+Enter rolls the rest. Esc cancels.")
     if session.verdict and session.verdict.attack and session.question:
-        return t("hint.in_hand", "Enter rolls, or type a total first. Shift-click adds a target or hex. Esc cancels.")
+        return t(
+            "hint.attack_in_hand",
+            "Enter rolls, or type a total first. A click retargets. Shift-click adds a target or hex. Esc cancels.",
+        )
     if session.question and session.question.dice:
         return t("hint.roll", "Enter rolls, or type a total first. Esc cancels.")
     if session.verdict and session.verdict.attack:

@@ -1,8 +1,8 @@
 """Stamps numbered figures, from a one-line template or from the library."""
 
-import re
 from typing import Annotated
 
+from tacmap.files.importers.arrivals import in_series
 from tacmap.files.importers.text.templates import read_template, template_line
 from tacmap.play.setup.deploying import facing_their_enemies, unopposed
 from tacmap.play.setup.editing import new_token, placed
@@ -90,8 +90,6 @@ class TokenTool(Tool):
 
     def _next(self) -> Token:
         token = replace(self._template(), side=self.options.side, altitude=self.options.altitude)
-        if not re.search(r" \d+$", token.name) and not (self._figure and token.side == "players"):
-            token = replace(token, name=f"{token.name[:190]} 1")
         flies = token.altitude and _FLYING in self.workspace.session.system.conditions
         return token.with_conditions(_FLYING) if flies else token
 
@@ -111,7 +109,7 @@ class TokenTool(Tool):
         with workspace.reporting():
             token = self._next()
             earlier = workspace.token_ids if self._batch == (token, workspace.token_ids) else ()
-            scene = placed(workspace.scene, token, pointer.hex)
+            scene = placed(*in_series(workspace.scene, token), pointer.hex)
             if not workspace.session.encounter.turn.round:
                 scene = facing_their_enemies(scene, unopposed(workspace.scene))
             workspace.session.commit(t("history.add", "Add {name}", name=scene.tokens[-1].name), scene)

@@ -134,16 +134,21 @@ def icon_button(
 
 
 class TextField(QLineEdit):
-    """Reports a value when the GM has changed it and is done. Enter and Esc give the keyboard back to the map."""
+    """Reports a value when the GM has changed it and is done.
+
+    Enter and Esc give the keyboard back to the map, unless the value was refused.
+    """
 
     entered = Signal(str)
+    confirmed = Signal()
+    """Emitted after Enter, if the value was not refused."""
 
     def __init__(self, name: str, placeholder: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
         self.setMinimumWidth(30)
-        self._shown, self._clicked_into = "", False
+        self._shown, self._clicked_into, self._refused = "", False, False
         self.editingFinished.connect(self.commit)
 
     def show_value(self, text: str) -> None:
@@ -159,6 +164,10 @@ class TextField(QLineEdit):
             self._shown = self.text()
             self.entered.emit(self.text())
 
+    def refuse(self) -> None:
+        """Keeps the keyboard here after this Enter, so that the GM's next try fires no shortcut."""
+        self._refused = True
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         self._clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
@@ -173,11 +182,33 @@ class TextField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
+            back_to_the_map(self)
         elif event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
-            return
+        else:
+            self._refused = False
+            self._enter()
+            if self._refused:
+                self.selectAll()
+            else:
+                back_to_the_map(self)
+                self.confirmed.emit()
+
+    def _enter(self) -> None:
         self.commit()
-        back_to_the_map(self)
+
+
+class CommandField(TextField):
+    """A field for something to do, such as dice to roll. Only Enter emits `entered`, and then empties it."""
+
+    def commit(self) -> None:
+        """Does nothing, since leaving the field is no order to act."""
+
+    def _enter(self) -> None:
+        if self.text().strip():
+            self.entered.emit(self.text())
+        if not self._refused:
+            self.clear()
 
 
 def back_to_the_map(widget: QWidget) -> None:

@@ -1,7 +1,8 @@
 """Shows controls that the rules or a record describe, and reports what the GM sets."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
@@ -114,6 +115,7 @@ class Stepper(QWidget):
         self._entry.setFixedWidth(42)
         self._entry.entered.connect(report)
         self.setFocusProxy(self._entry)
+        self.confirmed = self._entry.confirmed
         less = icon_button("minus", tr("form.less", "Less: {name}", name=name), lambda: self._step(-1))
         more = icon_button("plus", tr("form.more_of", "More: {name}", name=name), lambda: self._step(1))
         self.setLayout(row(less, self._entry, more, None, gap=1))
@@ -167,6 +169,28 @@ def _editor(control: Control, report: OnEdit) -> tuple[QWidget, Show]:
     return entry, lambda c: entry.show_value("" if c.value is None else str(c.value))
 
 
+def _show_mixed(editor: QWidget, mixed: bool) -> None:
+    """Has an editor say "Mixed" in place of its value, or stop saying so."""
+    if isinstance(editor, QCheckBox):
+        if mixed:
+            editor.setCheckState(Qt.CheckState.PartiallyChecked)
+        else:
+            editor.setCheckState(Qt.CheckState.Checked if editor.isChecked() else Qt.CheckState.Unchecked)
+        editor.setTristate(False)
+    elif isinstance(editor, Combo | TextField):
+        editor.setPlaceholderText(tr("form.mixed", "Mixed") if mixed else "")
+        if mixed and isinstance(editor, Combo):
+            editor.setCurrentIndex(-1)
+        elif mixed and isinstance(editor, TextField):
+            editor.show_value("")
+
+
+def differing(forms: Sequence[Sequence[Control]]) -> set[str]:
+    """Returns the keys of the controls whose values are not the same in all of these forms."""
+    first = {control.key: control.value for control in forms[0]}
+    return {control.key for form in forms[1:] for control in form if control.value != first.get(control.key)}
+
+
 def _columns(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
 
@@ -186,6 +210,8 @@ class Form(QWidget):
     """
 
     edited = Signal(str, object)
+    confirmed = Signal(str)
+    """Emitted with a control's key when the GM has pressed Enter on a good value in it."""
 
     def __init__(self, in_a_row: bool = False) -> None:
         super().__init__()
@@ -195,12 +221,14 @@ class Form(QWidget):
         self._shows: dict[str, Show] = {}
         self.editors: dict[str, QWidget] = {}
         self._open = False
+        self._mixed: Collection[str] = ()
         self._narrow: set[str] = set()
         self._box = column()
         self.setLayout(self._box)
 
-    def present(self, controls: Sequence[Control]) -> None:
-        self._controls = controls
+    def present(self, controls: Sequence[Control], mixed: Collection[str] = ()) -> None:
+        """Shows the controls. Those whose keys are in `mixed` say so in place of a value."""
+        was_mixed, self._controls, self._mixed = self._mixed, controls, mixed
         shape = [(c.key, c.kind, c.label, c.folded, c.choices if c.kind == "numbers" else 0) for c in controls]
         shape += [len(c.value) for c in controls if c.kind == "numbers"]  # type: ignore[misc]
         if shape != self._shape or self._outgrown():
@@ -209,6 +237,8 @@ class Form(QWidget):
         for control in controls:
             if control.key in self._shows:
                 self._shows[control.key](control)
+                if control.key in mixed or control.key in was_mixed:
+                    _show_mixed(self.editors[control.key], control.key in mixed)
         self.setVisible(bool(controls))
 
     def _outgrown(self) -> bool:
@@ -243,11 +273,13 @@ class Form(QWidget):
 
     def _unfold(self, opened: bool) -> None:
         self._open, self._shape = opened, None
-        self.present(self._controls)
+        self.present(self._controls, self._mixed)
 
     def _made(self, control: Control) -> QWidget:
         editor, self._shows[control.key] = _editor(control, lambda value: self.edited.emit(control.key, value))
         self.editors[control.key] = editor
+        if isinstance(editor, TextField | Stepper):
+            editor.confirmed.connect(partial(self.confirmed.emit, control.key))
         return editor
 
     def _row(self, controls: Sequence[Control]) -> QHBoxLayout:

@@ -158,6 +158,7 @@ def test_the_ruler_shows_the_range_modifier(me):
 
 def test_a_bad_value_names_its_cause_and_changes_nothing(me):
     me.click("Ash")
+    me.push("Sheet")
     me.fill("ST", "strong")
     assert "not a number" in me.notice
     me.fill("Name", "Guard 1")

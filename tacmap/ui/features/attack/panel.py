@@ -38,7 +38,30 @@ from tacmap.ui.widgets.basic import (
 from tacmap.ui.widgets.form import Combo, Form, TightForm
 from tacmap.ui.widgets.rich import sheet_html
 
+_WAYS_PIXELS = 358
+"""The panel's width inside its margins and a scroll bar."""
 _NEXT_LEVEL: dict[ExposureLevel, ExposureLevel] = {"exposed": "half", "half": "covered", "covered": "exposed"}
+
+
+def _width_of(way: QPushButton, lines: list[str]) -> int:
+    way.ensurePolished()
+    return max(map(way.fontMetrics().horizontalAdvance, lines)) + 6
+
+
+def _in_two(name: str) -> list[str]:
+    """Breaks a name at the space nearest its middle."""
+    spaces = [place for place, letter in enumerate(name) if letter == " "]
+    place = min(spaces, key=lambda each: abs(2 * each - len(name)), default=0)
+    return [name[:place], name[place + 1 :]] if place else [name]
+
+
+def _odds_of(way: Alternative) -> list[str]:
+    if way.chance is None:
+        return ["–"]
+    hit = tr("attack.way_hit", "{chance} hits figure", chance=percent(way.chance))
+    if way.injury is None:
+        return [hit]
+    return [hit, tr("attack.way_injury", "mean injury {injury}", injury=round(way.injury, 1))]
 
 
 class AttackPanel(QWidget):
@@ -46,6 +69,8 @@ class AttackPanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self._alternatives: tuple[Alternative, ...] = ()
+        self._amount: tuple[str, str] | None = None
+        """The kind of action and the key of the field that the GM was asked to type in."""
         self.title, self.weapon = Elided("title"), Combo(tr("attack.weapon", "Weapon"))
         self.weapon.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.range = TextField(tr("attack.range", "Effective range"))
@@ -81,6 +106,7 @@ class AttackPanel(QWidget):
         self.weapon.picked.connect(self._take_weapon)
         self.range.entered.connect(self._set_range)
         self.form.edited.connect(self._set_option)
+        self.form.confirmed.connect(self._carry_out)
         self.count.edited.connect(self._set_option)
         self.body.aimed.connect(self._aim_at)
         self.location.picked.connect(self._aim_at)
@@ -112,26 +138,35 @@ class AttackPanel(QWidget):
 
     def ask_for_the_amount(self) -> None:
         """Focuses the first text or number field of an action such as typed damage or healing."""
-        plan = self._workspace.session.plan
-        if plan is None or plan.attack or plan.need:
+        action, plan, self._amount = self._workspace.session.action, self._workspace.session.plan, None
+        if action is None or plan is None or plan.attack or plan.need:
             return
         if typed := [each for each in plan.controls if each.kind in ("text", "number") and not each.folded]:
+            self._amount = action.kind, typed[0].key
             self.form.type_in(typed[0].key)
+
+    def _carry_out(self, key: str) -> None:
+        """Has the Enter that ends the amount also carry the action out."""
+        session = self._workspace.session
+        theirs = session.question and session.question.side in session.scene.switches.own_dice
+        if session.action and self._amount == (session.action.kind, key) and not (session.under_way or theirs):
+            self.roll_bar.roll()
 
     def _present_weapons(self, action: Action, plan: Plan) -> None:
         scene = self._workspace.scene
         actor = scene.find(action.actor)
         status = self._workspace.session.system.status(scene, actor) if actor and plan.attack else None
-        self.weapon.setVisible(bool(status and status.weapons))
+        self.weapon.setVisible(bool(status and (status.weapons or status.unarmed)))
         if status:
+            chips = (*status.weapons, *status.unarmed)
             labels = [
                 t("attack.weapon_state", "{name} · {state}", name=chip.name, state=chip.state)
                 if chip.state
                 else verbatim(chip.name)
-                for chip in status.weapons
+                for chip in chips
             ]
             self.weapon.offer(
-                [Choice(chip.id, label) for chip, label in zip(status.weapons, labels, strict=True)],
+                [Choice(chip.id, label) for chip, label in zip(chips, labels, strict=True)],
                 status.in_hand if action.weapon is None else action.weapon,
             )
 
@@ -157,16 +192,17 @@ class AttackPanel(QWidget):
         while len(self.ways) < len(alternatives):
             way = button("", partial(self._choose_way, len(self.ways)), "way")
             way.setCheckable(True)
-            way.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            way.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
             self.ways.append(way)
             self._ways_row.addWidget(way, 1)
         for number, way in enumerate(self.ways):
             way.setVisible(number < len(alternatives))
-        for way, each in zip(self.ways, alternatives, strict=False):
-            figures = "–" if each.chance is None else percent(each.chance)
-            if each.chance is not None and each.injury is not None:
-                figures = tr("attack.way", "{chance} · {injury} inj.", chance=figures, injury=round(each.injury, 1))
-            way.setText(literal(f"{words(each.label)}\n{figures}"))
+        texts = [[words(each.label), *_odds_of(each)] for each in alternatives]
+        if self.ways and sum(_width_of(self.ways[0], lines) + 4 for lines in texts) > _WAYS_PIXELS:
+            texts = [[*_in_two(name), *odds] for name, *odds in texts]
+        for way, each, lines in zip(self.ways, alternatives, texts, strict=False):
+            way.setText(literal("\n".join(lines)))
+            self._ways_row.setStretchFactor(way, _width_of(way, lines))
             way.setChecked(each.chosen)
             way.setEnabled(each.chance is not None)
             tip(way, words(each.label))

@@ -8,12 +8,12 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tacmap.files.store.library import weapon_entry
-from tacmap.play.setup.editing import weapons_in, with_weapon_value, without_weapon
-from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.play.setup.editing import sheet_in, with_sheet_value, without_weapon
+from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
 from tacmap.scene import Scene, Token
-from tacmap.schema import controls_of
+from tacmap.schema import controls_of, with_value
 from tacmap.text import t
-from tacmap.ui.features.library.entry_list import stat_line, stats_of
+from tacmap.ui.features.library.entry_list import modes_of, stat_line, stats_of
 from tacmap.ui.features.library.model import LibraryModel, give
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.theme import font
@@ -32,7 +32,7 @@ from tacmap.ui.widgets.basic import (
     shortened,
     tip,
 )
-from tacmap.ui.widgets.form import Form
+from tacmap.ui.widgets.form import Form, differing
 
 _NAME_PIXELS = 170
 
@@ -54,7 +54,7 @@ class WeaponList(QWidget):
         )
 
     def present(self, token: Token) -> None:
-        self._weapons = weapons_in(token, self._workspace.scene.system)
+        self._weapons = modes_of(token, self._workspace.scene.system)
         if len(self._weapons) != len(self.folds):
             clear(self._box)
             self.stat_lines = [Elided("small") for _ in self._weapons]
@@ -70,7 +70,9 @@ class WeaponList(QWidget):
             fold.heading.setText(literal(name))
             tip(fold.heading, f"{weapon.name}: {stat_line(stats_of(weapon))}")
             if fold.opened:
-                form.present(controls_of(weapon))
+                alike = (self._like(weapon, token) for token in self._workspace.tokens)
+                forms = [controls_of(each) for each in (weapon, *alike) if each]
+                form.present(forms[0], differing(forms))
 
     def _fold(self, number: int) -> tuple[Fold, Form]:
         form = Form()
@@ -84,14 +86,20 @@ class WeaponList(QWidget):
         return fold, form
 
     def _list_generic(self) -> None:
+        for submenu in self.menu.findChildren(QMenu):
+            submenu.deleteLater()
         self.menu.clear()
         self.menu.addAction(
             tr("weapons.library", "From the library… (L)"), self._workspace.part(LibraryModel).wanted.emit
         )
         self.menu.addSeparator()
-        weapons: tuple[Any, ...] = generic_weapons(self._workspace.scene.system)
+        system = self._workspace.scene.system
+        self._offer(self.menu.addMenu(tr("weapons.ranged", "Ranged")), generic_weapons(system))
+        self._offer(self.menu.addMenu(tr("weapons.melee", "Melee")), generic_melee_weapons(system))
+
+    def _offer(self, menu: QMenu, weapons: tuple[Any, ...]) -> None:
         for weapon in weapons:
-            self.menu.addAction(literal(weapon.name), partial(self._add, weapon))
+            menu.addAction(literal(weapon.name), partial(self._add, weapon))
 
     def _add(self, weapon: Any) -> None:
         give(self._workspace, self._workspace.token_ids, weapon)
@@ -101,26 +109,25 @@ class WeaponList(QWidget):
 
     def _edit(self, number: int, key: str, value: object) -> None:
         def edited(token: Token) -> Token:
-            weapon_id = self._weapon_id_on(number, token)
-            return (
-                token
-                if weapon_id is None
-                else with_weapon_value(token, self._workspace.scene.system, weapon_id, key, value)
-            )
+            if (weapon := self._like(self._weapons[number], token)) is None:
+                return token
+            changes = {key: getattr(with_value(weapon, key, value), key)}
+            return self._workspace.session.system.with_weapon_edited(token, weapon.id, changes)
 
         self._workspace.edit_tokens(t("history.edit_weapon", "Edit weapon"), edited)
 
     def _remove(self, number: int) -> None:
         def without(scene: Scene) -> Scene:
             for token in self._workspace.tokens:
-                if (weapon_id := self._weapon_id_on(number, token)) is not None:
-                    scene = without_weapon(scene, token, weapon_id)
+                if weapon := self._like(self._weapons[number], token):
+                    melee = tuple(each for each in sheet_in(token, scene.system).melee if each.id != weapon.id)
+                    scene = without_weapon(scene, with_sheet_value(token, scene.system, "melee", melee), weapon.id)
             return scene
 
         self._workspace.edit(t("weapons.remove", "Remove weapon"), without)
 
-    def _weapon_id_on(self, number: int, token: Token) -> int | None:
-        """The id, on one selected token, of the weapon whose form is `number` in the list."""
-        shown: Any = self._weapons[number]
-        alike = [each.id for each in weapons_in(token, self._workspace.scene.system) if each.name == shown.name]
-        return shown.id if shown.id in alike else next(iter(alike), None)
+    def _like(self, shown: Any, token: Token) -> Any:
+        """Returns one selected token's mode of the same name and kind as the one shown, or None."""
+        modes = modes_of(token, self._workspace.scene.system)
+        alike = [each for each in modes if each.name == shown.name and type(each) is type(shown)]
+        return next((each for each in alike if each.id == shown.id), next(iter(alike), None))

@@ -112,7 +112,7 @@ class LibraryCard(QWidget):
         if entry is None:
             hint = tr("library.none", "Nothing matches. Drop an equipment file or paste a stat line to add weapons.")
         elif entry.kind == "weapon":
-            hint = tr("library.hint_weapon", "Drag it onto a token. Enter gives it to those selected.")
+            hint = tr("library.hint_give", "Drag it onto a token. Enter gives it to those selected. Esc closes.")
         else:
             hint = tr("library.hint_place", "Click it or press Enter, then place it on the map.")
         self._hint.setText(hint)
@@ -132,8 +132,8 @@ class LibraryCard(QWidget):
             self.dismiss()
             self._place_entry(entry)
         elif self._workspace.token_ids:
-            self.dismiss()
             give(self._workspace, self._workspace.token_ids, entry.item)
+            self._search_again()
         else:
             self._workspace.noticed.emit(Notice(t("library.nobody", "Select a token, or drag the weapon onto one.")))
 
@@ -205,7 +205,12 @@ class LibraryCard(QWidget):
         elif entry and (taker := self._taker(pixel)):
             selected = self._workspace.token_ids
             give(self._workspace, selected if taker.id in selected else (taker.id,), entry.item)
-            back_to_the_map(self)
+            self._search_again()
+
+    def _search_again(self) -> None:
+        """Keeps the keyboard in the search, since the next weapon's name would otherwise be read as shortcuts."""
+        self.search.setFocus()
+        self.search.selectAll()
 
 
 def _for_the_window(event: QKeyEvent) -> bool:

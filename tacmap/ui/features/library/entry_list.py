@@ -8,7 +8,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from tacmap.files.store.library import Entry
-from tacmap.play.setup.editing import weapons_in
+from tacmap.play.setup.editing import sheet_in
+from tacmap.scene import Token
 from tacmap.scene.materials import LABELS
 from tacmap.scene.token import SIDES
 from tacmap.schema import Control, controls_of, plain
@@ -19,6 +20,12 @@ from tacmap.ui.shell.theme import font, icon, theme
 _ICONS = {"figure": "token", "weapon": "weapon", "cover": "cover"}
 _ROW_PIXELS = 38
 Index = QModelIndex | QPersistentModelIndex
+
+
+def modes_of(token: Token, system: str) -> tuple[Any, ...]:
+    """Returns a figure's ranged and then its melee modes."""
+    sheet = sheet_in(token, system)
+    return (*sheet.weapons, *sheet.melee)
 
 
 def stats_of(weapon: Any) -> list[Control]:
@@ -39,8 +46,9 @@ def _details(entry: Entry) -> str:
     if entry.kind == "cover":
         return tr("library.cover", "{material} · {height} yd high", material=LABELS[item.material], height=item.top)
     if entry.kind == "figure":
-        return " · ".join((words(SIDES[item.side]), *(weapon.name for weapon in weapons_in(item, entry.system))))
-    return stat_line(stat for stat in stats_of(item) if stat.key != "skill")
+        return " · ".join((words(SIDES[item.side]), *(weapon.name for weapon in modes_of(item, entry.system))))
+    stats = stat_line(stat for stat in stats_of(item) if stat.key != "skill")
+    return " · ".join((tr("weapons.melee", "Melee"), stats)) if entry.stored_kind == "melee" else stats
 
 
 class _Rows(QStyledItemDelegate):

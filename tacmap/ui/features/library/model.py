@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from tacmap.files.importers.arrivals import armed_with
 from tacmap.files.store.library import Entry, Library, cover_entry, figure_entry
 from tacmap.files.store.settings import home
-from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
 from tacmap.scene import Scene
 from tacmap.scene.edits import edit_token
 from tacmap.schema import InputError
@@ -32,7 +32,9 @@ class LibraryModel(QObject):
         """Returns the entries for the encounter's rules: the GM's own, generic weapons, then those from files."""
         system = self._workspace.scene.system
         kept = [each for each in self.library.entries if each.system == system or each.kind == "cover"]
-        generic = [Entry("weapon", system, weapon) for weapon in generic_weapons(system)]
+        generic = [
+            Entry("weapon", system, weapon) for weapon in (*generic_weapons(system), *generic_melee_weapons(system))
+        ]
         return [*(each for each in kept if not each.origin), *generic, *(each for each in kept if each.origin)]
 
     def _reporting(self, change: Callable[[], None], done: Notice | None) -> None:

@@ -28,18 +28,25 @@ class _Table(QTreeWidget):
         self.setHeaderLabels(
             [
                 tr("compare.option", "Option"),
-                tr("compare.lands", "Lands"),
-                tr("compare.injury", "Injury"),
-                tr("compare.drop", "Drop"),
+                tr("compare.hits", "To land"),
+                tr("compare.mean_injury", "Mean injury"),
+                tr("compare.put_out", "To put out"),
             ]
         )
         header = self.header()
         header.setStretchLastSection(False)
-        header.setDefaultSectionSize(62)
+        header.setDefaultSectionSize(70)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.setSectionsClickable(True)
         header.setSectionsMovable(False)
-        tip(header, tr("compare.rank", "Click Injury or Drop to rank by it. Left and Right do the same."))
+        tip(
+            header,
+            tr(
+                "compare.columns",
+                "The chance to hit past the defence, the injury on average, and the chance to put the target out of "
+                "the fight. Click either of the last two to rank by it, or press Left or Right.",
+            ),
+        )
         for figures in range(1, self.columnCount()):
             self.headerItem().setTextAlignment(figures, _RIGHT)
 

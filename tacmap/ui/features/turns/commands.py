@@ -54,6 +54,30 @@ class TurnBar(QObject):
         return bool(self._workspace.scene.tokens) and not self._workspace.session.under_way
 
     def end_turn(self) -> None:
+        """Ends the turn, but first asks about a move that still waits for Enter."""
+        action = self._workspace.session.action
+        if action is None or action.kind != "move":
+            self._pass_the_turn()
+            return
+        verdict = self._workspace.session.verdict
+        final = verdict is not None and any(refusal.final for refusal in verdict.refusals)
+        make = () if final else ((t("turn.move_and_end", "Move, then end the turn"), self._move_and_pass),)
+        drop = (t("turn.end_unmoved", "End the turn without moving"), self._pass_the_turn)
+        who = self._workspace.scene.token(action.actor).name
+        self._workspace.noticed.emit(
+            Notice(t("turn.move_waits", "{who} has not made this move yet.", who=who), buttons=(*make, drop))
+        )
+
+    def _move_and_pass(self) -> None:
+        session = self._workspace.session
+        if session.action:
+            session.amend(replace(session.action, force=True))
+            if not session.question:
+                self._window.confirm()
+        if not session.action:  # A roll on the way keeps the turn open.
+            self._pass_the_turn()
+
+    def _pass_the_turn(self) -> None:
         self._window.view.use(self._window.select_tool)
         self._workspace.setting_up = False
         self._workspace.session.declare(Action(0, END_TURN))

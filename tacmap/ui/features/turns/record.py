@@ -1,24 +1,22 @@
 """What has happened: the log, the rolls of the last action, and the history."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget, QTextBrowser
 
 from tacmap.play.run.perform import END_TURN
 from tacmap.play.state.encounter import LogLine
 from tacmap.play.state.history import Moment
-from tacmap.rules.engine.resolution import Answer, Question
 from tacmap.text import t
+from tacmap.ui.features.turns.dice_box import roll_typed
+from tacmap.ui.features.turns.roll_list import RollList
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.widgets.basic import MARGIN, TextField, clear, column, icon_button, label, row, scrolling
-from tacmap.ui.widgets.form import Combo
+from tacmap.ui.widgets.basic import CommandField, tip
 from tacmap.ui.widgets.rich import escaped, sheet_html
 
 _LINES_SHOWN = 160
-_LEAST_PIXELS = 110
+_LEAST_PIXELS, _NO_LIMIT = 110, 2**24 - 1
 
 
 def _line_html(line: LogLine, faded: bool) -> str:
@@ -69,13 +67,14 @@ class LogView(QTextBrowser):
 
     def _write(self) -> None:
         session = self._workspace.session
-        log, resolved = session.encounter.log, session.history.present.resolved
+        log, moment = session.encounter.log, session.history.present
+        resolved = moment.resolved
         so_far = (
             [LogLine(s.text, s.weight) for s in session.progress.resolution.lines]
             if session.progress and session.under_way
             else []
         )
-        fresh = len(log) if so_far else len(resolved.before.log) if resolved else 0
+        fresh = len(log) if so_far else len(moment.actions[0].before.log) if resolved else 0
         first = max(0, len(log) - self._length)
         parts = (
             [f'<a href="all" style="color:{theme().info}">{tr("log.earlier", "Show earlier lines")}</a>']
@@ -96,53 +95,6 @@ class LogView(QTextBrowser):
         document = self.document()
         heading = document.documentLayout().blockBoundingRect(document.findBlockByNumber(self._result_block))
         return round(document.size().height() - heading.top() + document.documentMargin())
-
-
-class RollList(QWidget):
-    """Lists the last action's rolls and choices, so that any can be retyped or rolled again."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._shown: object = ()
-        self._rows = column(gap=2)
-        self.setLayout(column(scrolling(column(self._rows, None, margin=MARGIN))))
-
-    def present(self) -> None:
-        resolved = self._workspace.session.history.present.resolved
-        if resolved is self._shown:
-            return
-        self._shown = resolved
-        clear(self._rows)
-        if not resolved or not resolved.asked:
-            self._rows.addWidget(
-                label(tr("rolls.empty", "The rolls of the last action can be corrected here."), "dim", wrap=True)
-            )
-        for question, answer in resolved.asked if resolved else ():
-            line = row(label(words(question.label), wrap=True), *self._editors(question, answer))
-            line.setStretch(0, 1)
-            self._rows.addLayout(line)
-
-    def _editors(self, question: Question, answer: Answer) -> list[QWidget]:
-        correct = partial(self._correct, question.key)
-        if question.choices:
-            combo = Combo(words(question.label))
-            combo.offer(question.choices, answer)
-            combo.picked.connect(correct)
-            return [combo]
-        entry = TextField(words(question.label))
-        entry.setFixedWidth(48)
-        entry.show_value(str(answer))
-        entry.entered.connect(correct)
-        again = (
-            [icon_button("dice", tr("rolls.again", "Roll again"), partial(correct, ""), 16)] if question.dice else []
-        )
-        return [label(str(question.dice or ""), "dim"), entry, *again]
-
-    def _correct(self, key: str, typed: str) -> None:
-        self._shown = ()
-        with self._workspace.reporting():
-            self._workspace.session.correct(key, typed)
 
 
 class HistoryList(QListWidget):
@@ -195,13 +147,14 @@ class RecordTabs(QTabWidget):
         self.tabBar().setDrawBase(False)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabBar().setAccessibleName(tr("record.name", "Log, rolls and history"))
-        self.dice = TextField(tr("record.roll_any", "Roll any dice"), tr("record.dice_example", "Roll: 2d+1"))
-        self.dice.setFixedWidth(92)
+        self.dice = CommandField(tr("record.roll_any", "Roll any dice"), tr("record.dice_examples", "2d+1, 3d vs 12"))
+        tip(self.dice, self.dice.accessibleName())
+        self.dice.setFixedWidth(112)
         self.dice.entered.connect(self._roll)
         self.setCornerWidget(self.dice)
         self.setMinimumHeight(_LEAST_PIXELS)
         self.currentChanged.connect(self.present)
-        self._moments, self._resolved = workspace.session.history.moments, workspace.session.history.present.resolved
+        self._moments = workspace.session.history.moments
         workspace.changed.connect(self._changed)
         self.present()
 
@@ -212,9 +165,8 @@ class RecordTabs(QTabWidget):
         """
         history = self._workspace.session.history
         fresh, self._moments = history.moments is not self._moments, history.moments
-        earlier, done = self._resolved, history.present.resolved
-        self._resolved = done
-        if fresh and done and done.asked and not (earlier and earlier.before is done.before):
+        done = history.present.resolved
+        if fresh and done and done.asked and not self.rolls.correcting:
             self.setCurrentWidget(self.log)
         self.present()
 
@@ -224,12 +176,12 @@ class RecordTabs(QTabWidget):
             page.present()
 
     def make_room(self, most_pixels: int) -> None:
-        """Grows, up to a limit, until the whole of the last result shows."""
+        """Grows, up to a limit, until the whole of the last result shows. With a limit of 0, shrinks to its least."""
+        self.setMaximumHeight(_NO_LIMIT if most_pixels else _LEAST_PIXELS)
         wanted = self.log.result_height + self.tabBar().height() if most_pixels else 0
         self.setMinimumHeight(max(_LEAST_PIXELS, min(wanted, most_pixels)))
 
     def _roll(self, typed: str) -> None:
-        self.dice.show_value("")
         self.setCurrentWidget(self.log)
         with self._workspace.reporting():
-            self._workspace.session.roll_dice(typed)
+            roll_typed(self._workspace.session, typed)

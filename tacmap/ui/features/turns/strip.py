@@ -1,12 +1,14 @@
 """The round, and the figures in their order. A click selects one, and a drag reorders."""
 
+import html
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from tacmap.play.run.turns import turn_order
+from tacmap.rules.api.status import Status
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import t
@@ -17,17 +19,34 @@ from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.tool import SLOP_PIXELS
+from tacmap.ui.widgets.health import paint_health
 
-_HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 34, 4, 80, 132
-_COUNT_WIDTH = 38
+_HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 44, 3, 52, 132
+_USUAL_WIDTH, _COUNT_WIDTH = 104, 38
 
 
 class _Card(NamedTuple):
     token: Token
-    under: str
-    out: bool
+    status: Status
     left: float
     width: float
+
+    @property
+    def lines(self) -> tuple[str, str, str]:
+        """The figure's name, its health, and what it is doing or that it is out."""
+        status = self.status
+        health, doing = words(status.health_figure), words(status.health_word if status.out else status.doing)
+        return self.token.name, health, "" if doing == health else doing
+
+
+def _fitted(widths: list[float], room: float) -> list[float]:
+    """Narrows the widest cards first until all fit, but none below the least width."""
+    left = room - _GAP * (len(widths) - 1)
+    for done, width in enumerate(sorted(widths)):
+        if width > (share := left / (len(widths) - done)):
+            return [min(each, max(_LEAST_WIDTH, int(share))) for each in widths]
+        left -= width
+    return widths
 
 
 def move_in_order(workspace: Workspace, token_id: int, place: int) -> None:
@@ -58,14 +77,14 @@ class TurnStrip(QWidget):
 
     def _present(self) -> None:
         encounter, system = self._workspace.session.encounter, self._workspace.session.system
-        metrics, small, left = QFontMetrics(font(11, bold=True)), QFontMetrics(font(10)), 0.0
+        metrics, left = QFontMetrics(font(11, bold=True)), 0.0
+        order = turn_order(encounter.scene, encounter.turn)
+        widths = [
+            float(max(_USUAL_WIDTH, min(_MOST_WIDTH, metrics.horizontalAdvance(each.name) + 24))) for each in order
+        ]
         self._cards = []
-        for token in turn_order(encounter.scene, encounter.turn):
-            status = system.status(encounter.scene, token)
-            under = words(status.health_word if status.out else status.doing or status.health_figure)
-            widest = max(metrics.horizontalAdvance(token.name), small.horizontalAdvance(under))
-            width = max(_LEAST_WIDTH, min(_MOST_WIDTH, widest + 32))
-            self._cards.append(_Card(token, under, status.out, left, width))
+        for token, width in zip(order, _fitted(widths, self.width()), strict=True):
+            self._cards.append(_Card(token, system.status(encounter.scene, token), left, width))
             left += width + _GAP
         if self._active != encounter.turn.active:
             self._active = encounter.turn.active
@@ -89,6 +108,21 @@ class TurnStrip(QWidget):
         card = next(card for card in self._cards if card.token.id == token_id)
         return QPointF(card.left + card.width / 2 - self._scroll, _HEIGHT / 2)
 
+    def lines_of(self, token_id: int) -> tuple[str, str, str]:
+        """Returns what a figure's card says."""
+        return next(card.lines for card in self._cards if card.token.id == token_id)
+
+    def _card_at(self, x: float) -> _Card | None:
+        return next((card for card in self._cards if 0 <= x + self._scroll - card.left <= card.width), None)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            card = self._card_at(event.pos().x())
+            text = html.escape(" · ".join(filter(None, card.lines))) if card else ""
+            QToolTip.showText(event.globalPos(), text and f"<qt>{text}</qt>", self)
+            return True
+        return super().event(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._active = None
         self._present()
@@ -103,8 +137,8 @@ class TurnStrip(QWidget):
         elif after and event.position().x() > self.width() - _COUNT_WIDTH:
             self._scroll_by(0.7 * self.width())
         else:
-            x = event.position().x() + self._scroll
-            self._pressed = next(((card, x) for card in self._cards if 0 <= x - card.left <= card.width), None)
+            card = self._card_at(event.position().x())
+            self._pressed = (card, event.position().x() + self._scroll) if card else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x = event.position().x() + self._scroll
@@ -154,16 +188,21 @@ class TurnStrip(QWidget):
         token, colours = card.token, theme()
         box, active = QRectF(left + 0.5, 0.5, card.width - 1, _HEIGHT - 1), token.id == self._active
         edge = "accent" if active else "dim" if token.id in self._workspace.token_ids else "line"
-        painter.setOpacity(0.45 if card.out else 1)
+        painter.setOpacity(0.5 if card.status.out else 1)
         painter.setPen(pen(colours.colour(edge), 1, dashed=token.hidden))
         painter.setBrush(colours.colour("accent", 0.16) if active else colours.colour("panel"))
         painter.drawRoundedRect(box, 6, 6)
-        painter.fillPath(side_shape(token.side, 5).translated(left + 12, _HEIGHT / 2), colours.colour(token.side))
-        for text, face, colour, top in (
-            (token.name, font(11, bold=active), "text", 2),
-            (card.under, font(10), "dim", 16),
+        painter.fillPath(side_shape(token.side, 3.5).translated(left + 7.5, 9), colours.colour(token.side))
+        paint_health(painter, QRectF(left + 3, 17, card.width - 6, 12), card.status.health)
+        name, health, doing = card.lines
+        numbered = len(name.rpartition(" ")[2]) <= 2  # "Guard 12" must keep its 12.
+        for text, face, colour, box in (
+            (name, font(11 if card.width > 76 else 10, bold=active), "text", QRectF(left + 14, 2, card.width - 15, 14)),
+            (health, font(10), "text", QRectF(left + 5, 16, card.width - 7, 14)),
+            (doing, font(10), "dim", QRectF(left + 5, 29, card.width - 7, 14)),
         ):
             painter.setFont(face)
             painter.setPen(colours.colour(colour))
-            shown = QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideRight, int(card.width) - 26)
-            painter.drawText(QRectF(left + 23, top, card.width - 24, 15), Qt.AlignmentFlag.AlignVCenter, shown)
+            cut = Qt.TextElideMode.ElideMiddle if text is name and numbered else Qt.TextElideMode.ElideRight
+            shown = QFontMetrics(face).elidedText(text, cut, int(box.width()))
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shown)

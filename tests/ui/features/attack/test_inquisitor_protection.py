@@ -10,6 +10,7 @@ OWN_DICE = {"own_dice": ["players", "foes"]}
 def test_a_force_field_and_ablative_armour_are_typed_on_the_sheet(gm):
     me = gm(system="inquisitor", tokens=[ash(), bo()], switches=OWN_DICE)
     me.click("Bo")
+    me.push("Sheet")
     for fold in me.window.findChildren(QAbstractButton):
         if fold.isVisible() and fold.text() == "More":
             fold.click()

@@ -3,8 +3,10 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
+from tacmap.ui.features.turns.roll_list import TOTAL
 from tacmap.ui.shell.language import words
 from tests.ui.driver import LEFT, RIGHT, SHIFT
+from tests.ui.features.turns.rolls import retype_roll
 
 GUN = {
     "name": "Gun",
@@ -88,7 +90,7 @@ def test_a_roll_can_be_corrected_and_the_others_stay(gm):
     me.type_total(10)
     me.type_total(9)
     me.command("Correct a roll")
-    me.fill(words(me.session.history.present.resolved.asked[1][0].label), "12")
+    retype_roll(me, 1, TOTAL, "12")
     assert [answer for _, answer in me.session.history.present.resolved.asked] == [10, 12]
     assert (me.report("Guard")["hp"], me.report("Ash")["ammo"]["Gun"]) == (40, 29)
 
@@ -214,7 +216,7 @@ def test_the_right_click_menu_leads_to_damage_and_healing_ready_to_be_typed(me):
         more = next(each for each in menu.findChildren(QMenu) if each.title().startswith("More actions"))
         menu.hide()
         next(each for each in more.actions() if each.text() == action).trigger()
-        me.key(amount, "Return", "Return")
+        me.key(amount, "Return")
         assert me.report("Guard")["hp"] == hp
 
 
@@ -229,4 +231,4 @@ def test_the_log_grows_to_show_a_whole_result_and_gives_way_to_the_next_attack(g
     assert usual < record.log.result_height <= record.log.height()
     me.drag("Ash", "Guard")
     QApplication.processEvents()
-    assert record.height() == usual
+    assert record.height() == record.minimumHeight() < usual

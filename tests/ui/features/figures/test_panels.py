@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QScrollArea, QToolButto
 
 from tacmap.assets import resource
 from tacmap.ui.features.odds.compare_panel import ComparePanel
+from tacmap.ui.features.turns.roll_list import TOTAL
 from tacmap.ui.features.turns.strip import TurnStrip
 from tacmap.ui.map.labels import pill
 from tacmap.ui.shell.theme import DARK
 from tacmap.ui.tools.chips import chips_of
+from tests.ui.features.turns.rolls import retype_roll
 
 
 def demo(gm, name):
@@ -34,22 +36,24 @@ def scroll_of(panel):
 def test_a_weapon_shows_its_chief_figures(gm, name, line):
     me = demo(gm, name)
     me.key("N")
-    assert me.side.figure.weapons.stat_lines[0].text() == line
+    me.push("Sheet")
+    assert me.side.figure.sheet.weapons.stat_lines[0].text() == line
 
 
 def test_a_long_name_leaves_room_for_the_figures(gm):
     weapon = {"name": "Long " * 12, "skill": 12, "damage": "2d+1 pi+"}
     me = gm(tokens=[{"name": "Ash", "hex": [0, 0], "sheet": {"weapons": [weapon]}}])
     me.key("]")
-    QApplication.processEvents()
-    assert me.side.figure.weapons.stat_lines[0].fitted == "12 · 2d+1 pi+"
+    me.push("Sheet")
+    assert me.side.figure.sheet.weapons.stat_lines[0].fitted == "12 · 2d+1 pi+"
 
 
 def test_long_names_that_begin_alike_stay_apart(gm):
     weapons = [{"name": f"Shoulder-fired recoilless launcher ({shell})"} for shell in ("smoke", "flare")]
     me = gm(tokens=[{"name": "Ash", "hex": [0, 0], "sheet": {"weapons": weapons}}])
     me.key("]")
-    assert "flare" in me.side.figure.weapons.folds[1][0].heading.text()
+    me.push("Sheet")
+    assert "flare" in me.side.figure.sheet.weapons.folds[1][0].heading.text()
     assert "flare" in chips_of(me.scene, me.token("Ash"), me.view.camera)[1].text
 
 
@@ -66,7 +70,8 @@ def test_the_next_figure_starts_at_the_top_with_room_for_its_armour(gm):
     me = gm(tokens=[{"name": "Ash", "hex": [0, 0]}, {"name": "Bo", "hex": [0, 3], "sheet": armoured}])
     me.window.resize(1366, 560)
     me.click("Ash")
-    narrow, bar = me.field("DR").width(), scroll_of(me.side.figure)
+    me.push("Sheet")
+    narrow, bar = me.field("DR").width(), scroll_of(me.side.figure.sheet)
     bar.setValue(40)
     me.key("E")
     assert bar.value() == 40
@@ -112,14 +117,14 @@ def test_the_last_rolls_stay_open_only_for_a_correction(gm):
     record = me.side.record
     me.key("N", "F", "Ctrl+Return")
     record.setCurrentWidget(record.rolls)
-    me.fill("Attack", "15")
+    retype_roll(me, 0, TOTAL, "15")
     assert (record.currentWidget(), "rolls 15" in me.log) == (record.rolls, True)
     me.key("N", "F", "Ctrl+Return")
     assert record.currentWidget() is record.log
 
 
 def test_a_long_order_counts_the_figures_out_of_view(gm):
-    me = gm(tokens=[{"name": f"Guard {n}", "hex": [n, 0]} for n in range(16)])
+    me = gm(tokens=[{"name": f"Guard {n}", "hex": [n, 0]} for n in range(24)])
     strip = me.window.findChild(TurnStrip)
     before, after = strip.out_of_view()
     assert (before, after > 0) == (0, True)
@@ -168,7 +173,8 @@ def test_a_weapon_is_removed_from_every_selected_figure_in_one_step(gm):
     me = gm(tokens=[{"name": who, "hex": [2 * n, 0], "sheet": sheets[who]} for n, who in enumerate(kits)])
     before = me.scene
     me.workspace.select(token.id for token in before.tokens)
-    buttons = me.side.figure.weapons.folds[0][0].findChildren(QToolButton)
+    me.push("Sheet")
+    buttons = me.side.figure.sheet.weapons.folds[0][0].findChildren(QToolButton)
     next(each for each in buttons if each.accessibleName() == "Remove weapon").click()
     assert [[each.name for each in token.sheets["gurps"].weapons] for token in me.scene.tokens] == [["Pistol"]] * 3
     me.key("Ctrl+Z")

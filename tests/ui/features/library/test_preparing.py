@@ -111,7 +111,7 @@ def test_figures_and_cover_last_into_the_next_sitting(gm):
     me.fill("Search the library", "sniper")
     me.click((0, 3))
     assert [(each.name, each.height, each.protection) for each in me.scene.cover] == [("Berm", 1.5, 9)]
-    assert sheet_in(me.token("Sniper 1"), "gurps").dx == 15
+    assert sheet_in(me.token("Sniper"), "gurps").dx == 15
 
 
 def test_an_imported_list_can_be_removed_and_put_back(gm, tmp_path):

@@ -56,9 +56,9 @@ def test_the_gm_reorders_by_drag_and_a_reinforcement_finds_its_place(me):
     assert order(me) == ["Slow", "Fast", "Middle"]
     me.key("T")
     me.click((0, 4))
-    assert order(me) == ["Slow", "Fast", "Middle", "Foe 1"]
+    assert order(me) == ["Slow", "Fast", "Middle", "Foe"]
     me.command("Order by the rules")
-    assert order(me) == ["Fast", "Middle", "Slow", "Foe 1"]
+    assert order(me) == ["Fast", "Middle", "Slow", "Foe"]
 
 
 def test_acting_out_of_turn_leaves_the_turn_alone(me):

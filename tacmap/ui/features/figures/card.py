@@ -1,0 +1,111 @@
+"""The card for running the selected figures: health, defences, conditions, weapons, actions and skills."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from tacmap.rules.api.protocol import Offer
+from tacmap.rules.api.status import Status
+from tacmap.scene import Token
+from tacmap.ui.features.figures.conditions import Conditions
+from tacmap.ui.features.figures.held_weapons import HeldWeapons
+from tacmap.ui.features.figures.quick_harm import QuickHarm
+from tacmap.ui.features.figures.scores import ScoreList
+from tacmap.ui.features.figures.wound_tracks import Tracks
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.widgets.basic import MARGIN, button, clear, column, holding, label, literal, row, scrolling
+from tacmap.ui.widgets.flow import Flow
+from tacmap.ui.widgets.health import HealthBar
+
+
+class Numbers(QWidget):
+    """A row of tiles, each a number over its name."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: list[tuple[str, str]] = []
+        self._row = row(gap=3)
+        self.setLayout(self._row)
+
+    def present(self, statuses: list[Status]) -> None:
+        """Shows the numbers that all the figures have, and "Mixed" where they differ."""
+        each, shown = [dict(status.numbers) for status in statuses], []
+        for name, value in statuses[0].numbers:
+            if all(name in numbers for numbers in each):
+                same = all(numbers[name] == value for numbers in each)
+                text = str(value) if isinstance(value, int) else words(value)
+                shown.append((words(name), text if same else tr("form.mixed", "Mixed")))
+        if shown == self.shown:
+            return
+        self.shown = shown
+        clear(self._row)
+        for caption, text in shown:
+            lines = label(text, "title" if len(text) < 5 else "strong"), label(caption, "small")
+            for line in lines:
+                line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            tile = holding(column(*lines, gap=0, margin=2), "tile")
+            tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._row.addWidget(tile, max(44, *(line.sizeHint().width() + 8 for line in lines)))
+            tile.show()
+
+
+class FigureCard(QWidget):
+    def __init__(self, workspace: Workspace, take: Callable[[Offer], None]) -> None:
+        super().__init__()
+        self._workspace, self._take = workspace, take
+        self._offers: tuple[Offer, ...] | None = None
+        self._selection: tuple[int, ...] = ()
+        self.health, self.tracks, self.harm = HealthBar(), Tracks(), QuickHarm(workspace, take)
+        self.numbers, self.conditions, self.weapons = Numbers(), Conditions(workspace), HeldWeapons(workspace)
+        self.offers, self.scores = Flow(), ScoreList(workspace, take)
+        parts = (self.health, self.tracks, self.harm, self.numbers, self.conditions, self.weapons, self.offers)
+        self.page = column(*parts, self.scores, gap=5)
+        self.page.setStretchFactor(self.scores, 1)
+        self.page.setContentsMargins(MARGIN, 0, MARGIN, 3)
+        self.setLayout(column(scrolling(self.page)))  # It scrolls only on a very small screen.
+
+    def present(self, tokens: list[Token]) -> None:
+        workspace, alone = self._workspace, len(tokens) == 1
+        statuses = [workspace.session.system.status(workspace.scene, token) for token in tokens]
+        if workspace.token_ids != self._selection:
+            self._selection = workspace.token_ids
+            self.scores.reset()
+            self.harm.amount.clear()
+        first = statuses[0]
+        self._present_health(statuses)
+        self.tracks.present(first.tracks if alone else ())
+        self.numbers.present(statuses)
+        self.conditions.present(tokens, tuple(b for b in first.badges if b.label != first.doing) if alone else ())
+        self.weapons.present(first if alone else None)
+        self._present_offers(workspace.session.offers(tokens[0].id) if alone and not workspace.setting_up else ())
+        self.scores.present(tokens)
+
+    def _present_health(self, statuses: list[Status]) -> None:
+        first = statuses[0]
+        same_health = all(each.health_figure == first.health_figure for each in statuses)
+        same_reserves = all(each.reserves == first.reserves for each in statuses)
+        self.health.present(
+            sum(each.health for each in statuses) / len(statuses),
+            words(first.health_figure) if same_health else tr("form.mixed", "Mixed"),
+            " · ".join(map(words, first.reserves)) if same_reserves else "",
+        )
+
+    def _present_offers(self, offers: tuple[Offer, ...]) -> None:
+        if offers == self._offers:
+            return
+        self._offers = offers
+        buttons = [
+            button(f"{words(each.label)} ({each.key})" if each.key else words(each.label), partial(self._take, each))
+            for each in offers
+            if not each.folded
+        ]
+        if folded := [each for each in offers if each.folded]:
+            buttons.append(button(tr("figure.more_actions", "More actions…")))
+            menu = QMenu(buttons[-1])
+            for each in folded:
+                menu.addAction(literal(words(each.label)), partial(self._take, each))
+            buttons[-1].setMenu(menu)
+        self.offers.fill(buttons)

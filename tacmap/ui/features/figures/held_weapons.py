@@ -1,0 +1,91 @@
+"""A figure's weapons on its card, with their ammunition. A click takes one in hand."""
+
+from functools import partial
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
+
+from tacmap.rules.api.status import Status, WeaponChip
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.paint_guard import guarded
+from tacmap.ui.shell.theme import font, theme
+from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.tools.aiming import take_weapon
+from tacmap.ui.widgets.basic import button, clear, literal, tip
+
+_COLUMNS, _MOST_CELLS, _NUMBER_KEYS = 2, 6, 9
+
+
+class _Weapon(QPushButton):
+    """Its number key, its name and its ammunition. Only the name is ever cut short."""
+
+    def __init__(self, number: int, chip: WeaponChip, in_hand: bool) -> None:
+        super().__init__()
+        self._key, self._chip, self._in_hand = str(number + 1) if number < _NUMBER_KEYS else "", chip, in_hand
+        self.setAccessibleName(_caption(chip))
+        self.setProperty("held", in_hand)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        tip(self, _caption(chip))
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, 23)
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        chip, box, middle = self._chip, self.rect().adjusted(6, 0, -6, 0), Qt.AlignmentFlag.AlignVCenter
+        with QPainter(self) as painter:
+            painter.setFont(font(11))
+            painter.setPen(theme().colour("dim"))
+            painter.drawText(box, middle, self._key)
+            state = painter.fontMetrics().elidedText(words(chip.state), Qt.TextElideMode.ElideRight, box.width() // 2)
+            painter.setPen(theme().colour("text" if chip.usable else "danger"))
+            painter.drawText(box, middle | Qt.AlignmentFlag.AlignRight, state)
+            room = box.width() - 16 - painter.fontMetrics().horizontalAdvance(state)
+            painter.setFont(font(12))
+            painter.setPen(theme().colour("accent" if self._in_hand else "text"))
+            name = painter.fontMetrics().elidedText(chip.name, Qt.TextElideMode.ElideMiddle, room)
+            painter.drawText(QRect(box.x() + 13, box.y(), room, box.height()), middle, name)
+
+
+def _caption(chip: WeaponChip) -> str:
+    return f"{chip.name} · {words(chip.state)}" if chip.state else chip.name
+
+
+class HeldWeapons(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._shown: object = None
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(3)
+
+    def present(self, status: Status | None) -> None:
+        """Shows the first few weapons and the one in hand. The rest are in a menu."""
+        chips, in_hand = (status.weapons, status.in_hand) if status else ((), None)
+        if (chips, in_hand) == self._shown:
+            return
+        self._shown = chips, in_hand
+        clear(self._grid)
+        self.setVisible(bool(chips))
+        by_rank = sorted(range(len(chips)), key=lambda number: chips[number].id != in_hand)
+        shown = sorted(by_rank if len(chips) <= _MOST_CELLS else by_rank[: _MOST_CELLS - 1])
+        cells: list[QWidget] = []
+        for number in shown:
+            cell = _Weapon(number, chips[number], chips[number].id == in_hand)
+            cell.clicked.connect(lambda _=False, number=number: take_weapon(self._workspace, number))
+            cells.append(cell)
+        if others := [number for number in range(len(chips)) if number not in shown]:
+            more = button(tr("weapons.more", "{n} more…", n=len(others)), role="chip")
+            menu = QMenu(more)
+            for number in others:
+                menu.addAction(literal(_caption(chips[number])), partial(take_weapon, self._workspace, number))
+            more.setMenu(menu)
+            more.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            cells.append(more)
+        for place, each in enumerate(cells):
+            self._grid.addWidget(each, *divmod(place, _COLUMNS))
+            each.show()

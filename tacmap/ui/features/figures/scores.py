@@ -1,0 +1,146 @@
+"""A figure's attributes and skills, searchable. A click rolls one."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QListView, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+
+from tacmap.play.run.perform import verdict_of
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.protocol import Offer
+from tacmap.rules.api.status import Score
+from tacmap.scene import Token
+from tacmap.schema import InputError, plain, replace
+from tacmap.text import t
+from tacmap.ui.features.figures.running import Runner
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.theme import font
+from tacmap.ui.shell.workspace import Notice, Workspace
+from tacmap.ui.widgets.basic import ENTER_KEYS, CommandField, back_to_the_map, button, column, named, row, tip
+
+_CHECK = "check"
+_LEAST_PIXELS = 54
+
+
+class _Chips(QListWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        named(self, "scores")
+        self.setAccessibleName(tr("scores.name", "Attributes and skills"))
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setSpacing(2)
+        self.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(_LEAST_PIXELS)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Space) and (item := self.currentItem()):
+            self.itemClicked.emit(item)
+        else:
+            super().keyPressEvent(event)
+
+
+class ScoreList(QWidget):
+    def __init__(self, workspace: Workspace, take: Callable[[Offer], None]) -> None:
+        super().__init__()
+        self._workspace, self._take = workspace, take
+        self._all: list[tuple[Score, str]] = []
+        self.shown: list[Score] = []
+        self.search = CommandField(
+            tr("scores.search", "Find a skill"), tr("scores.search_example", "Find a skill. A click rolls it")
+        )
+        self.search.textChanged.connect(self._narrow)
+        self.search.entered.connect(self._roll_the_first)
+        self.contest = button(tr("scores.contest", "Contest"), role="chip")
+        self.contest.setCheckable(True)
+        tip(
+            self.contest, tr("scores.contest_tip", "Then click an attribute or skill, and the other figure on the map.")
+        )
+        self.chips = _Chips()
+        tip(self.chips, tr("scores.tip", "A click rolls. Shift-click shows the odds and takes a modifier first."))
+        self.chips.itemClicked.connect(self._clicked)
+        self.setLayout(column(row(self.search, self.contest, gap=4), self.chips, gap=2))
+
+    def present(self, tokens: list[Token]) -> None:
+        """Lists what any of these figures can roll, with its level if all have the same."""
+        found: dict[str, list[Score]] = {}
+        for token in tokens:
+            for score in self._workspace.session.system.scores(token):
+                found.setdefault(score.key, []).append(score)
+        listed = [(same[0], _caption(same, len(tokens))) for same in found.values()]
+        self.contest.setVisible(len(tokens) == 1)
+        if listed != self._all:
+            self._all = listed
+            self._narrow()
+
+    def reset(self) -> None:
+        self.search.clear()
+        self.contest.setChecked(False)
+
+    def _narrow(self) -> None:
+        typed = plain(self.search.text()).casefold()
+        found = [
+            (score, text)
+            for score, text in self._all
+            if all(word in f"{text} {score.key}".casefold() for word in typed.split())
+        ]
+        found.sort(key=lambda each: (each[0].key.casefold() != typed, not each[1].casefold().startswith(typed)))
+        self.shown = [score for score, _ in found]
+        self.chips.clear()
+        for score, text in found:
+            item = QListWidgetItem(text, self.chips)
+            item.setFont(font(12, bold=score.attribute))
+
+    def _clicked(self, item: QListWidgetItem) -> None:
+        held = bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
+        score = self.shown[self.chips.row(item)]
+        back_to_the_map(self)
+        with self._workspace.reporting():
+            self._roll(score, held)
+
+    def _roll_the_first(self, typed: str) -> None:
+        with self._workspace.reporting():
+            if not self.shown:
+                raise InputError(t("scores.none", "No attribute or skill is called “{name}”.", name=typed[:60]))
+            self._roll(self.shown[0])
+
+    def _check(self, token: Token, score: Score) -> Action:
+        options = self._workspace.session.system.actions[_CHECK].options()
+        return Action(token.id, _CHECK, replace(options, against=score.key))
+
+    def _roll(self, score: Score, held: bool = False) -> None:
+        """Rolls for each selected figure, or else starts a contest or holds the roll for the GM to look at."""
+        workspace, alone = self._workspace, self._workspace.token
+        if alone and self.contest.isChecked():
+            self.contest.setChecked(False)
+            self._take(self._contest(alone, score))
+        elif alone and held:
+            self._take(Offer(self._check(alone, score), score.label))
+        else:
+            checks = [self._check(token, score) for token in workspace.tokens]
+            able = [each for each in checks if not verdict_of(workspace.scene, each).refusals]
+            workspace.part(Runner).run(able)
+            if names := tuple(workspace.scene.token(each.actor).name for each in checks if each not in able):
+                left_out = t(
+                    "scores.left_out", "No roll, for want of {score}: {names}.", score=score.label, names=names
+                )
+                workspace.noticed.emit(Notice(left_out, stays=True))
+
+    def _contest(self, token: Token, score: Score) -> Offer:
+        """An attribute meets the same one, and a skill whatever the rules' own contest starts with."""
+        offers = self._workspace.session.offers(token.id)
+        usual = next(each for each in offers if each.action.kind == _CHECK and each.picks == "figure").action.options
+        action = self._check(token, score)
+        versus = usual.versus if usual and not score.attribute else score.key
+        label = t("scores.contest_of", "Contest of {score}", score=score.label)
+        return Offer(replace(action, options=replace(action.options, versus=versus)), label, "figure")
+
+
+def _caption(scores: list[Score], figures: int) -> str:
+    name, levels = words(scores[0].label), {score.level for score in scores}
+    return f"{name} {words(scores[0].level)}" if len(levels) == 1 and len(scores) == figures else name
