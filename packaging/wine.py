@@ -7,7 +7,7 @@ python packaging/wine.py bundle           builds the Windows bundle and runs its
 python packaging/wine.py start [ARGS]     starts that bundle's window
 python packaging/wine.py python [ARGS]    Windows Python, in the checkout
 
-The first use sets up 1.5 GB in build/wine, or in the folder named by TACMAP_WINE. That needs micromamba.
+The first use sets up 1.3 GB in build/wine, or in the folder named by TACMAP_WINE. That needs micromamba.
 Wine drops variables named QT_*, so write WINEQT_SCALE_FACTOR=1.5.
 """
 

@@ -38,6 +38,15 @@ def fitted(size: QSize, room: QRect) -> QRect:
     return inside
 
 
+def pull_onto_the_screen(window: QWidget) -> None:
+    """Moves a window that has grown past the screen's edge back in, as far as its title bar stays in reach."""
+    if room := room_for(window):
+        frame = window.frameGeometry()
+        left = min(frame.left(), room.right() + 1 - frame.width())
+        top = min(frame.top(), room.bottom() + 1 - frame.height())
+        window.move(max(left, room.left()), max(top, room.top()))
+
+
 def peeks_out(back: QRect, front: QRect, room: QRect) -> bool:
     """Whether a strip of the back window is on the screen and clear of the front one."""
     slack = STRIP_PIXELS // 2

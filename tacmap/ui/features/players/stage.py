@@ -9,6 +9,7 @@ from tacmap.geometry.hexes import Box, Hex
 from tacmap.text import t
 from tacmap.ui.features.players.window import PlayerWindow
 from tacmap.ui.shell.language import language
+from tacmap.ui.shell.platform_windows import pull_onto_the_screen
 from tacmap.ui.shell.workspace import Notice, Workspace
 from tacmap.ui.tools.fog import set_fog
 from tacmap.views.presenter import Follow, Presenter
@@ -81,6 +82,7 @@ class Stage(QObject):
         elif size:
             window.showNormal()
             window.resize(size / window.devicePixelRatioF())
+            pull_onto_the_screen(window)
         else:
             window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
             window.show()

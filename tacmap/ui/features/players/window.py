@@ -1,4 +1,4 @@
-"""The window that the GM shares. It has no menus, tooltips or dialogs, and takes neither keys nor clicks."""
+"""The window that the GM shares. It has no menus, tooltips or dialogs, and acts on neither keys nor clicks."""
 
 import logging
 
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from tacmap.ui.features.players.screen import HEIGHT, WIDTH, Screen
 from tacmap.ui.map.images import Images
 from tacmap.ui.shell.paint_guard import guarded
+from tacmap.ui.shell.platform_windows import lists_only_focusable_windows
 from tacmap.views.presenter import Showing
 
 TITLE = "TacMap: Players"
@@ -22,7 +23,8 @@ class PlayerWindow(QWidget):
     closed = Signal()
 
     def __init__(self, images: Images) -> None:
-        super().__init__(None, Qt.WindowType.Window | Qt.WindowType.WindowDoesNotAcceptFocus)
+        super().__init__(None, Qt.WindowType.Window)
+        self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, not lists_only_focusable_windows())
         self.showing = Showing()
         self.stalled = False
         """The system has stopped painting it, so a call shows an old picture."""

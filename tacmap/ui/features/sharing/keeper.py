@@ -1,4 +1,4 @@
-"""Keeps the players' window on the screen, listed and painted, on each system."""
+"""Keeps the players' window on the screen and painted, on each system."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -28,8 +28,6 @@ class Keeper(QObject):
     def _adopt(self) -> None:
         if self._shared is None and (shared := self._stage.window):
             self._shared = shared
-            if system.lists_only_focusable_windows():
-                shared.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, False)
             shared.installEventFilter(self)
             shared.changed.connect(self._raise_if_covered)
 

@@ -65,6 +65,12 @@ def test_on_windows_it_is_a_listed_window_that_fits(table, room):
     assert (stage.window.size() == QSize(1280, 720)) == (room == LAPTOPS["100%"])
 
 
+def test_a_larger_size_is_kept_on_the_screen(table):
+    gm, stage = table("windows", room := QRect(0, 0, 2000, 1200))
+    gm.command("1920×1080")
+    assert stage.window.size() == QSize(1920, 1080) and room.contains(stage.window.geometry())
+
+
 def test_the_curtain_s_key_works_after_a_click_in_the_players_window(table, qtbot):
     gm, stage = table("windows")
     with qtbot.waitActive(stage.window):
