@@ -12,7 +12,7 @@ from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.boarding import GET_IN, boarded, vehicle_for
-from tacmap.ui.tools.picking import cover_under, target_under
+from tacmap.ui.tools.picking import cover_under, destination, place_under, target_under
 from tacmap.ui.tools.tool import Drag, Pointer
 
 CHANGE_WEAPON = t("history.weapon", "Change weapon")
@@ -116,7 +116,9 @@ def drag_token(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
         elif target and (len(swept) > 1 or not pointer.shift):
             aiming.point(Gesture(token.id, targets=tuple(swept) or (target.id,)))
         else:
-            aiming.point(move_to(workspace, token.id, pointer.hex) if pointer.hex != token.hex else None)
+            goal = destination(workspace.scene, token, pointer)
+            stays = goal == (token.hex, token.level)
+            aiming.point(None if stays else move_to(workspace, token.id, goal.hex, goal.level))
         if pointer.released:
             return aiming.declare()
         pointer = yield
@@ -139,9 +141,10 @@ def drag_chip(workspace: Workspace, token: Token, weapon: int, pointer: Pointer)
         if swept or target:
             marks: dict[str, Any] = {"targets": tuple(swept) or (target.id if target else 0,)}
         elif cover and cover.standing and (pointer.ctrl or cover.door):
-            marks = {"cover": cover.id}
+            marks = {"cover": cover.id, "level": cover.level}
         else:
-            marks = {"hexes": (pointer.hex,)} if pointer.hex != token.hex else {}
+            place = place_under(scene, pointer)
+            marks = {"hexes": (place.hex,), "level": place.level} if place != (token.hex, token.level) else {}
         aiming.point(Gesture(token.id, weapon=weapon, **marks) if marks else None)
         if pointer.released:
             return aiming.declare()
@@ -155,9 +158,9 @@ def toggled(items: tuple[object, ...], item: object) -> tuple[object, ...]:
 def toggle_mark(workspace: Workspace, action: Action, pointer: Pointer) -> None:
     """Adds the figure or hex under a Shift-click to the action in hand, or takes it out."""
     if target := target_under(workspace.scene, pointer, action.actor):
-        change = {"targets": toggled(action.targets, target.id)}
+        change: dict[str, Any] = {"targets": toggled(action.targets, target.id)}
     else:
-        change = {"hexes": toggled(action.hexes, pointer.hex)}
+        change = {"hexes": toggled(action.hexes, pointer.hex), "level": place_under(workspace.scene, pointer).level}
     if workspace.session.verdict and workspace.session.verdict.attack:
         redraft(workspace, **change)
     elif action.kind != "move":
@@ -169,7 +172,8 @@ def filled(workspace: Workspace, offer: Offer, pointer: Pointer) -> Action | Non
     action = replace(offer.action, turn_to_face=True)
     if "figure" in offer.picks and (target := target_under(workspace.scene, pointer, action.actor)):
         return _with_a_rival_score(workspace, replace(action, targets=(target.id,)))
-    return None if offer.picks == "figure" else replace(action, hexes=(pointer.hex,))
+    place = place_under(workspace.scene, pointer)
+    return None if offer.picks == "figure" else replace(action, hexes=(place.hex,), level=place.level)
 
 
 def drag_offer(workspace: Workspace, offer: Offer, pointer: Pointer) -> Drag:
@@ -186,7 +190,7 @@ def drag_offer(workspace: Workspace, offer: Offer, pointer: Pointer) -> Drag:
         pointer = yield
 
 
-def move_to(workspace: Workspace, actor: int, at: Hex) -> Action:
-    """Returns a plain move to a hex."""
-    action = Action(actor, "move", hexes=(at,), turn_to_face=True, level=workspace.scene.token(actor).level)
+def move_to(workspace: Workspace, actor: int, at: Hex, level: str | None = None) -> Action:
+    """Returns a plain move to a hex, on the figure's own floor unless another is given."""
+    action = Action(actor, "move", hexes=(at,), turn_to_face=True, level=level or workspace.scene.token(actor).level)
     return with_default_options(workspace.session.system.actions, action)

@@ -24,6 +24,7 @@ from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools import aiming, arranging
 from tacmap.ui.tools.boarding import GET_IN, boarded, vehicle_for
 from tacmap.ui.tools.chips import ChipBox, chips_of, facing_handle, paint_chips, paint_handle
+from tacmap.ui.tools.doors import work_door
 from tacmap.ui.tools.picking import cover_under, token_under
 from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
 
@@ -194,8 +195,7 @@ class SelectTool(Tool):
         elif pointer:
             yield from arranging.drag_band(workspace, start, pointer)
         elif cover and cover.door and not (start.shift or workspace.setting_up or cover.destroyed):
-            label = t("history.close", "Close door") if cover.open else t("history.open", "Open door")
-            workspace.edit(label, lambda scene: scene.with_cover(replace(cover, open=not cover.open)))
+            work_door(workspace, cover)
         else:
             workspace.select(cover=[*(workspace.cover_ids if start.shift else ()), *([cover.id] if cover else [])])
 

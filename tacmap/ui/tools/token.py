@@ -14,6 +14,7 @@ from tacmap.schema import Control, Field, Record, controls_of, replace
 from tacmap.text import Text, t
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.workspace import Preview, Workspace
+from tacmap.ui.tools.picking import place_under
 from tacmap.ui.tools.tool import Pointer, Tool
 
 _FLYING = "flying"
@@ -99,7 +100,11 @@ class TokenTool(Tool):
         )
 
     def hover(self, pointer: Pointer | None) -> None:
-        shapes = (Hexes((free_hex(self.workspace.scene, pointer.hex),), filled=False),) if pointer else ()
+        shapes = (
+            (Hexes((free_hex(self.workspace.scene, *place_under(self.workspace.scene, pointer)),), filled=False),)
+            if pointer
+            else ()
+        )
         if shapes != self.workspace.preview.shapes:
             self.workspace.show(Preview(shapes=shapes))
 
@@ -107,7 +112,7 @@ class TokenTool(Tool):
         """Places a figure. A run of like figures stays selected, so that one edit or one weapon goes to them all."""
         workspace = self.workspace
         with workspace.reporting():
-            token = self._next()
+            token = replace(self._next(), level=place_under(workspace.scene, pointer).level)
             earlier = workspace.token_ids if self._batch == (token, workspace.token_ids) else ()
             scene = placed(*in_series(workspace.scene, token), pointer.hex)
             if not workspace.session.encounter.turn.round:
