@@ -89,6 +89,7 @@ from tacmap.rules.gurps.display.shoot_plan import describe_guide, describe_shoot
 from tacmap.rules.gurps.display.spray_plan import describe_spray
 from tacmap.rules.gurps.display.strike_plan import describe_contest, describe_feint, describe_smash, describe_strike
 from tacmap.rules.gurps.display.suppress_plan import describe_suppress
+from tacmap.rules.gurps.harm.collisions import settle_falls
 from tacmap.rules.gurps.melee.options import StrikeOptions
 from tacmap.rules.gurps.model.melee_modes import melee_in_hand, mode_with_id
 from tacmap.rules.gurps.model.options import AttackOptions
@@ -105,7 +106,9 @@ def _effortless(resolve: Resolve) -> Resolve:
     """Wraps an action that calls for no roll to stay conscious."""
 
     def resolved(resolution: Resolution, action: Action) -> None:
+        before = resolution.scene
         resolve(resolution, action)
+        settle_falls(resolution, before)
         settle_holds(resolution)
         log_summary(resolution)
 

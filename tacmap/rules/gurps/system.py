@@ -26,6 +26,7 @@ from tacmap.rules.gurps.display.offers import offers_for
 from tacmap.rules.gurps.display.overlays import overlays_of
 from tacmap.rules.gurps.display.status import status_of
 from tacmap.rules.gurps.display.strike_shapes import reach_shape
+from tacmap.rules.gurps.harm.collisions import settle_falls
 from tacmap.rules.gurps.melee.options import MELEE_RULES
 from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, locations_of
 from tacmap.rules.gurps.model.effects import EFFECT_TYPES
@@ -113,12 +114,16 @@ class Gurps:
         return draft(scene, gesture)
 
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
+        before = resolution.scene
         begin_turn(resolution, token_id)
+        settle_falls(resolution, before)
         settle_holds(resolution)
         log_summary(resolution)
 
     def end_turn(self, resolution: Resolution, token_id: int) -> None:
+        before = resolution.scene
         end_turn(resolution, token_id)
+        settle_falls(resolution, before)
 
     def survey(self, scene: Scene, action: Action) -> Survey:
         return ShotSurvey(scene, action)

@@ -60,7 +60,9 @@ def aim(resolution: Resolution, action: Action) -> None:
     if wielded.weapon.guidance == "semi_active" and target.token and sheet_of(shooter).forward_observer is None:
         shooter = with_state(shooter, designating=Designation(target.token.id, locked))  # One roll stands for both.
     victim, cover = target.token.id if target.token else None, target.cover.id if target.cover else None
-    held = Aim(wielded.id, target.at, victim, cover, before.seconds + 1 if before else 1, braced, locked)
+    held = Aim(
+        wielded.id, target.at, victim, cover, before.seconds + 1 if before else 1, braced, locked, target.position.level
+    )
     shooter = replace(shooter, firing=shooter.firing or past_cover(shot))
     resolution.put(with_state(shooter, aim=held, in_hand=wielded.id))
     take_maneuver(

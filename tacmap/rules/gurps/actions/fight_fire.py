@@ -1,11 +1,11 @@
 """Putting out burning clothes, and the GM's starting and dousing fires."""
 
-from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Verdict
+from tacmap.rules.common.space import comes_down
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.area.fire_spread import fuel_at, start_flames
-from tacmap.rules.gurps.area.flames import ALIGHT
+from tacmap.rules.gurps.area.flames import ALIGHT, burning_places
 from tacmap.rules.gurps.combat.maneuvers import action_title, simple_verdict, take_maneuver
 from tacmap.rules.gurps.model.effects import Flames
 from tacmap.rules.gurps.model.sheet import state_of, with_state
@@ -46,7 +46,7 @@ def put_out(resolution: Resolution, action: Action) -> None:
 
 def _flames_at(scene: Scene, action: Action) -> list[Flames]:
     found = [
-        each for each in scene.effects_of(Flames) if any(distance(each.at, at) < each.radius_yd for at in action.hexes)
+        each for each in scene.effects_of(Flames) if any(at in burning_places(scene, each) for at in action.positions)
     ]
     if not found:
         raise Refused(t("gurps.no_flames", "Nothing is burning there."))
@@ -73,6 +73,5 @@ def check_start_fire(scene: Scene, action: Action) -> Verdict:
 
 def start_fire(resolution: Resolution, action: Action) -> None:
     resolution.log_public(t("gurps.fire_starts", "A fire starts."), "heading")
-    start_flames(
-        resolution, resolution.token(action.actor), action.hexes[0], fuel_at(resolution.scene, action.hexes[0])
-    )
+    at = comes_down(resolution.scene, action.positions[0]).position
+    start_flames(resolution, resolution.token(action.actor), at, fuel_at(resolution.scene, at))

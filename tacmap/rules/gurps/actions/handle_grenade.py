@@ -1,10 +1,13 @@
 """Picking up a live grenade, falling on it, and the GM's moving it."""
 
+from itertools import pairwise
 from typing import Annotated
 
-from tacmap.geometry.hexes import distance
+from tacmap.geometry.hexes import distance, line
+from tacmap.geometry.paths import CLIMBABLE_YD, climb_yd
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
+from tacmap.rules.common.space import comes_down
 from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.area.grenades import grenades_on_the_ground
@@ -32,24 +35,37 @@ class GrenadeOptions(Record, frozen=True):
     """Which of the lying grenades, counted from 0 for the nearest."""
 
 
+def is_at_hand(scene: Scene, token: Token, grenade: Grenade) -> bool:
+    """Whether a grenade lies next to a figure, on its level and with no wall between them."""
+    if grenade.level != token.level or distance(token.hex, grenade.at) > 1 + token.radius:
+        return False
+    steps = pairwise(line(token.hex, grenade.at))
+    return all(climb_yd(scene.terrain, *step, token.altitude, token.level) <= CLIMBABLE_YD for step in steps)
+
+
+def nearest_grenades(scene: Scene, token: Token) -> list[Grenade]:
+    """The lying grenades: those at hand, and then the rest by distance."""
+    lying = grenades_on_the_ground(scene)
+    return sorted(lying, key=lambda each: (not is_at_hand(scene, token, each), distance(each.at, token.hex)))
+
+
 def _chosen(scene: Scene, action: Action) -> Grenade:
     """The grenade on the ground that `GrenadeOptions.grenade` picks, counting from the nearest."""
-    at = scene.token(action.actor).hex
-    nearest_first = sorted(grenades_on_the_ground(scene), key=lambda each: distance(each.at, at))
+    nearest_first = nearest_grenades(scene, scene.token(action.actor))
     options: GrenadeOptions = action.options
     if options.grenade >= len(nearest_first):
         raise Refused(t("gurps.no_grenade", "No such grenade is lying on the map."))
     return nearest_first[options.grenade]
 
 
-def _out_of_reach(token: Token, grenade: Grenade) -> tuple[Refusal, ...]:
+def _out_of_reach(scene: Scene, token: Token, grenade: Grenade) -> tuple[Refusal, ...]:
     reason = t("gurps.grenade_far", "The grenade is not next to {who}.", who=token.ref)
-    return (Refusal(reason),) if distance(token.hex, grenade.at) > 1 + token.radius else ()
+    return () if is_at_hand(scene, token, grenade) else (Refusal(reason),)
 
 
 def check_pick_up(scene: Scene, action: Action) -> Verdict:
     token = scene.token(action.actor)
-    refusals = [*_out_of_reach(token, _chosen(scene, action)), *snare_refusals(scene, token, "arm", "hand")]
+    refusals = [*_out_of_reach(scene, token, _chosen(scene, action)), *snare_refusals(scene, token, "arm", "hand")]
     if token.posture in ("standing", "crouching") and location_of_kind(sheet_of(token), "leg"):
         refusals.append(Refusal(t("gurps.kneel_first", "{who} must kneel first.", who=token.ref)))
     return simple_verdict(token, PICK_UP, *refusals)
@@ -63,7 +79,7 @@ def pick_up(resolution: Resolution, action: Action) -> None:
 
 def check_smother(scene: Scene, action: Action) -> Verdict:
     token = scene.token(action.actor)
-    refusals = (*incapacity_refusals(token, "immobile", "pinned"), *_out_of_reach(token, _chosen(scene, action)))
+    refusals = (*incapacity_refusals(token, "immobile", "pinned"), *_out_of_reach(scene, token, _chosen(scene, action)))
     return Verdict(action_title(token, SMOTHER), refusals)
 
 
@@ -85,5 +101,6 @@ def check_shift(scene: Scene, action: Action) -> Verdict:
 def shift(resolution: Resolution, action: Action) -> None:
     """Moves a grenade on the ground to another hex. A GM's action."""
     grenade = _chosen(resolution.scene, action)
-    resolution.swap_effect(grenade, replace(grenade, at=action.hexes[0], smothered_by=None))
+    at = comes_down(resolution.scene, action.positions[0]).position
+    resolution.swap_effect(grenade, replace(grenade.moved_to(at), smothered_by=None))
     resolution.log_gm(t("gurps.shifted", "The GM moves {weapon}.", weapon=grenade.weapon.name), "heading")

@@ -19,10 +19,11 @@ from tacmap.rules.gurps.harm.collisions import fall_from
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim
 from tacmap.rules.gurps.melee.approach import apparent_hex
 from tacmap.rules.gurps.model.effects import SuppressionZone
+from tacmap.rules.gurps.model.places import figures_at
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, sheet_of, with_state
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.rules.gurps.special.tethers import strain_against_tethers, taut_at
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import Field, Record, replace
 from tacmap.text import Text, t
 
@@ -63,7 +64,7 @@ def hazards_on(scene: Scene, mover: Token, path: tuple[PathStep, ...]) -> Iterat
         dangers += [
             t("gurps.warn.watch", "This enters a hex that {who} is watching.", who=each.ref) for each in watchers
         ]
-        if in_flames(scene, there, stride.at):
+        if in_flames(scene, there):
             dangers.append(t("gurps.warn.flames", "This goes through flames."))
         if taut_at(scene, mover, stride.at):
             dangers.append(t("gurps.warn.tether", "The rope runs out: a Contest of ST decides."))
@@ -115,10 +116,10 @@ def walk(resolution: Resolution, mover_id: int, path: tuple[PathStep, ...]) -> b
         if not strain_against_tethers(resolution, mover_id, stride.at):
             return False
         before = resolution.token(mover_id)
-        shared = any(each.id != mover_id for each in resolution.scene.tokens_at(stride.at))
+        shared = any(each.id != mover_id for each in figures_at(resolution.scene, Position(stride.at, stride.level)))
         now = resolution.put(_stepped(before, stride, stride.spent - paid, shared))
         paid = stride.spent
-        if not scorched and (scorched := any(in_flames(resolution.scene, each, each.hex) for each in (before, now))):
+        if not scorched and (scorched := any(in_flames(resolution.scene, each) for each in (before, now))):
             apply_fire_damage(resolution, mover_id, -3)
         apply_suppression(resolution, mover_id)
         trigger_overwatch(resolution, mover_id)

@@ -46,7 +46,7 @@ def watch_of(scene: Scene, action: Action) -> tuple[Attack, Watch]:
     attack, hexes = attack_of(scene, action), tuple(dict.fromkeys(action.hexes))
     if not hexes:
         raise Refused(t("gurps.no_hex", "Pick a hex."))
-    aim = attack.aim if len(hexes) == 1 and attack.aim and attack.aim.at == hexes[0] else None
+    aim = attack.aim if len(hexes) == 1 and attack.aim and attack.aim.position == action.positions[0] else None
     watch = Watch(
         action.actor,
         hexes,
@@ -55,13 +55,16 @@ def watch_of(scene: Scene, action: Action) -> tuple[Attack, Watch]:
         aim=aim,
         off=action.off,
         modifiers=action.modifiers,
+        level=action.level,
     )
     return dataclasses.replace(attack, aim=aim, maneuver="attack", style="opportunity", extra=_lines(watch)), watch
 
 
 def check_wait(scene: Scene, action: Action) -> Verdict:
     attack, watch = watch_of(scene, action)
-    unreached = (each for at in watch.hexes for each in Shot(attack, hex_target(scene, at)).reach_refusals())
+    unreached = (
+        each for at in watch.hexes for each in Shot(attack, hex_target(scene, at, watch.level)).reach_refusals()
+    )
     refusals = (*readiness(attack), *step_refusals(attack.shooter), *dict.fromkeys(unreached))
     return Verdict(action_title(attack.shooter, WAIT), refusals, warnings=second_action_warnings(attack.shooter))
 
@@ -80,7 +83,9 @@ def wait(resolution: Resolution, action: Action) -> None:
 def watching(scene: Scene, mover: Token) -> list[Watch]:
     """Other figures' watches that cover a hex that the mover is in."""
     return [
-        each for each in scene.effects_of(Watch) if each.owner != mover.id and not {*each.hexes}.isdisjoint(mover.hexes)
+        each
+        for each in scene.effects_of(Watch)
+        if each.owner != mover.id and each.level == mover.level and not {*each.hexes}.isdisjoint(mover.hexes)
     ]
 
 

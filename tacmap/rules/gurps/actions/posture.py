@@ -5,6 +5,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.combat.maneuvers import action_title, cannot, incapacity_refusals, simple_verdict, take_maneuver
+from tacmap.rules.gurps.model.places import beneath
 from tacmap.rules.gurps.model.sheet import sheet_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.scene import Scene, Token
@@ -63,7 +64,9 @@ def fly(resolution: Resolution, action: Action) -> None:
     """Takes off, or lands. Either is part of a move, and takes no manoeuvre of its own."""
     token = resolution.token(action.actor)
     if token.has("flying"):
-        resolution.put(replace(token.without_conditions("flying"), altitude=0.0))
+        resolution.put(
+            replace(token.without_conditions("flying"), altitude=0.0, level=beneath(resolution.scene, token).level)
+        )
         resolution.log_public(t("gurps.comes_down", "{who} lands.", who=token.ref), "heading")
     else:
         resolution.put(token.with_conditions("flying"))

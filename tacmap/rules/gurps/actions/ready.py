@@ -108,7 +108,9 @@ def job_for(token: Token, wielded: Wielded, task: Task | None = None) -> Job | N
 def _arm(resolution: Resolution, token: Token, wielded: Wielded) -> None:
     resolution.put(with_weapon(token, wielded.id, armed=True))
     if wielded.weapon.fuse is not None and wielded.weapon.kind == "grenade":
-        resolution.add_effect(Grenade(token.id, wielded.weapon, wielded.weapon.fuse, token.hex, token.id, wielded.id))
+        resolution.add_effect(
+            Grenade(token.id, wielded.weapon, wielded.weapon.fuse, token.hex, token.id, wielded.id, level=token.level)
+        )
 
 
 def _reload_job(sheet: Sheet, wielded: Wielded) -> Job | None:

@@ -12,10 +12,10 @@ from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.actions.spray import shared_out
 from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warnings, step_refusals
-from tacmap.rules.gurps.combat.target import figure_target, hex_target
+from tacmap.rules.gurps.combat.target import Target, figure_target, hex_target
 from tacmap.rules.gurps.harm.falling import cease_fire
 from tacmap.rules.gurps.model.effects import SuppressionZone
-from tacmap.rules.gurps.model.sheet import state_of
+from tacmap.rules.gurps.model.sheet import sheet_of, state_of
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.rules.gurps.ranged.log import out_of_reach
 from tacmap.rules.gurps.ranged.resolve import begin_attack, fire, make_noise, past_cover, spend_ammunition
@@ -23,12 +23,14 @@ from tacmap.rules.gurps.ranged.setup import Attack, attack_of, attack_refusals, 
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.ranged.telling import log_heading, say_missed
 from tacmap.rules.gurps.rolls import LEAST_SKILL
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
 SUPPRESS = MANEUVERS["suppress"]
 _LEAST_IN_EACH = 5
+_CHEST_YD = 1.3
+_HALF_SWATH_YD = 1
 
 
 def in_swath(grid: Grid, origin: Hex, centre: Hex, hexes: list[Hex] | tuple[Hex, ...]) -> list[Hex]:
@@ -50,7 +52,21 @@ def threatens(scene: Scene, zone: SuppressionZone, token: Token) -> bool:
         or token.id == gunner.vehicle
     ):
         return False
-    return not token.has("dead") and bool(in_swath(scene.grid, zone.origin, zone.centre, token.hexes))
+    inside = not token.has("dead") and in_swath(scene.grid, zone.origin, zone.centre, token.hexes)
+    return bool(inside) and _at_its_height(scene, zone, gunner, token)
+
+
+def _at_its_height(scene: Scene, zone: SuppressionZone, gunner: Token, token: Token) -> bool:
+    """Whether a figure is within a yard of the swath where that passes it, which slopes from gunner to zone."""
+    start, end = scene.height_of(gunner), scene.elevation(Position(zone.centre, zone.level)) + zone.altitude
+    share = min(1, distance(zone.origin, token.hex) / max(1, distance(zone.origin, zone.centre)))
+    height = start + (end - start) * share + _CHEST_YD - scene.height_of(token)
+    return -_HALF_SWATH_YD <= height <= 2 * max(1, sheet_of(token).scale) + _HALF_SWATH_YD
+
+
+def zone_target(scene: Scene, zone: SuppressionZone) -> Target:
+    target = hex_target(scene, zone.centre, zone.level)
+    return target._replace(floor=target.floor + zone.altitude)
 
 
 def zones_of(scene: Scene, action: Action) -> tuple[Attack, list[SuppressionZone]]:
@@ -61,6 +77,7 @@ def zones_of(scene: Scene, action: Action) -> tuple[Attack, list[SuppressionZone
         raise Refused(t("gurps.no_zone", "Pick a zone away from the gunner."))
     wielded, shooter, options = attack.wielded, attack.shooter, attack.options
     counts = options.counts_for(len(centres)) or shared_out(wielded.most_shots, len(centres))
+    first = None if action.hexes else scene.token(action.targets[0])
     blank = SuppressionZone(
         shooter.id,
         shooter.hex,
@@ -72,6 +89,8 @@ def zones_of(scene: Scene, action: Action) -> tuple[Attack, list[SuppressionZone
         aim=attack.aim,
         off=action.off,
         modifiers=action.modifiers,
+        level=first.level if first else action.level,
+        altitude=first.altitude if first else 0.0,
     )
     zones = [
         replace(blank, centre=at, shots=count, left=min(10**9, count * wielded.setting(count).pellets))
@@ -99,7 +118,7 @@ def _refusals(attack: Attack, zones: list[SuppressionZone]) -> Iterator[Refusal]
         yield Refusal(t("gurps.whole_second", "Suppression fire takes the whole turn, with no step."))
     yield from attack_refusals(attack, sum(zone.shots for zone in zones))
     for zone in zones:
-        yield from Shot(attack, hex_target(attack.scene, zone.centre)).reach_refusals()
+        yield from Shot(attack, zone_target(attack.scene, zone)).reach_refusals()
 
 
 def suppressing_shot(attack: Attack, zone: SuppressionZone, token: Token) -> Shot:
@@ -114,8 +133,8 @@ def figures_in_zone(scene: Scene, zone: SuppressionZone) -> list[Token]:
 
 
 def can_hit(shot: Shot) -> bool:
-    """Whether a shot may be rolled: effective skill is at least 3, and the ground does not hide the target."""
-    return shot.need >= LEAST_SKILL and not (shot.view and shot.view.buried)
+    """Whether a shot may be rolled: effective skill is at least 3, and something can get to the target."""
+    return shot.need >= LEAST_SKILL and not (shot.view and shot.view.buried) and not shot.stopped
 
 
 def check_suppress(scene: Scene, action: Action) -> Verdict:
@@ -140,9 +159,7 @@ def suppress(resolution: Resolution, action: Action) -> None:
             shots=shots,
         )
     )
-    begin_attack(
-        resolution, attack, past_cover(Shot(attack, hex_target(resolution.scene, zones[0].centre))), "suppress"
-    )
+    begin_attack(resolution, attack, past_cover(Shot(attack, zone_target(resolution.scene, zones[0]))), "suppress")
     for zone in zones:
         resolution.add_effect(zone)
     caught = {each.id: each for zone in zones for each in figures_in_zone(resolution.scene, zone)}

@@ -3,17 +3,17 @@
 import math
 
 import numpy as np
-import shapely
 
-from tacmap.geometry.hexes import FARTHEST, distance
+from tacmap.geometry.hexes import distance
 from tacmap.rules.common.cover import nearest_point
+from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.dice import THREE_D
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.bursts import Burst, Victim, caught_by, victim_of
 from tacmap.rules.gurps.area.dives import offer_dives
 from tacmap.rules.gurps.area.fire_spread import sweep_with_fire
-from tacmap.rules.gurps.area.footprints import Footprint
+from tacmap.rules.gurps.area.smoke import raise_smoke
 from tacmap.rules.gurps.area.templates import template
 from tacmap.rules.gurps.combat.hit_location import Placement, cover_met, roll_location
 from tacmap.rules.gurps.combat.vehicles import spall
@@ -35,8 +35,7 @@ from tacmap.rules.gurps.ranged.riders import add_cyclic_damage, afflict, apply_f
 from tacmap.rules.gurps.ranged.telling import cover_stops, say_if_unhit, say_missed
 from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, itemised_score, show_sum
 from tacmap.rules.gurps.tables import range_modifier
-from tacmap.scene import Cover, Token
-from tacmap.scene.edits import MOST_COVER, add_cover
+from tacmap.scene import Token
 from tacmap.text import t
 
 _FRAGMENT_SKILL = 15
@@ -45,21 +44,21 @@ _HEXES_TO_A_PART = 7
 
 def resolve_burst(resolution: Resolution, burst: Burst) -> None:
     """Sets off a burst: dives for cover, damage, fragments, damage to cover, smoke and fire."""
-    footprint, scene = burst.footprint, resolution.scene
+    footprint = burst.footprint
     betrays = (burst.by.id,) if burst.by and footprint.apex is not None else ()
     for each in (burst, *burst.linked):
-        resolution.draw(*template(scene.terrain, each.footprint, betrays, burst=True))
+        resolution.draw(*template(each.footprint, betrays, burst=True))
     for victim in offer_dives(resolution, burst):
         _catch(resolution, burst, victim)
     for linked in burst.linked:
         for token in caught_by(resolution.scene, linked):
             _catch(resolution, linked, victim_of(resolution.scene, linked, token))
         if not (linked.damage.dice or linked.damage.resist):
-            _smoke(resolution, linked.footprint)
+            raise_smoke(resolution, linked.footprint)
     if footprint.is_blast and footprint.reach_yd >= 0 and burst.muffled_dr is None:
         _wreck_cover(resolution, burst)
     elif footprint.apex is None and burst.damage.radius_yd and not (burst.damage.dice or footprint.wielded.resist):
-        _smoke(resolution, footprint)
+        raise_smoke(resolution, footprint)
     if burst.by and burst.muffled_dr is None:
         sweep_with_fire(
             resolution, burst.by, footprint, Blow(burst.damage, burst.halved, wide=True), burst.struck_cover
@@ -76,20 +75,20 @@ def _catch(resolution: Resolution, burst: Burst, victim: Victim) -> None:
         _fragments(resolution, burst, victim, told=struck or len(resolution.hits) > before)
     harmless = not (burst.damage.dice or burst.footprint.wielded.resist)
     if not (struck or harmless or any(line.public for line in resolution.lines[told:])):
-        if victim.view.concealed:
+        if victim.view.concealed or victim.view.least_dr:
             say_if_unhit(resolution, token, before)
         else:
             say_missed(resolution, token)
 
 
 def _engulf(resolution: Resolution, burst: Burst, victim: Victim) -> None:
-    wielded, token, screen = burst.footprint.wielded, victim.token, victim.screen_dr
+    wielded, token, screen = burst.footprint.wielded, victim.token, victim.view.least_dr
     carried = burst.footprint.is_blast and wielded.blast != wielded.damage  # Then they come only with a direct hit.
     linked = [] if carried else [each for each in wielded.linked if not each.radius_yd]
     if burst.damage.dice or wielded.asks_damage:
         _injure(resolution, burst, victim, [each for each in linked if each.dice])
     afflictions = [each for each in (wielded.affliction, *linked) if each and each.resist]
-    if afflictions and victim.view.concealed and screen:
+    if afflictions and screen:
         cover_stops(resolution, token, screen)
         return
     weakened = (burst.footprint.resistance_bonus(token), t("gurps.mod.dissipation", "Dissipation"))
@@ -98,7 +97,7 @@ def _engulf(resolution: Resolution, burst: Burst, victim: Victim) -> None:
 
 
 def _injure(resolution: Resolution, burst: Burst, victim: Victim, linked: list[Damage]) -> None:
-    wielded, token, screen = burst.footprint.wielded, victim.token, victim.screen_dr
+    wielded, token, screen = burst.footprint.wielded, victim.token, victim.view.least_dr
     blow = Blow(burst.damage, burst.halved, 1 if wielded.resist else victim.divisor, wide=True)
     cover = blow.against(screen)
     if cover and blow.damage.dice and blow.basic(np.array([blow.damage.dice.most]))[0] <= cover:
@@ -128,7 +127,7 @@ def _exposed(resolution: Resolution, burst: Burst, victim: Victim) -> tuple[HitL
     showing = [
         location for location in locations_of(sheet) if location.rolls and victim.view.of(location).level != "covered"
     ]
-    inside = np.count_nonzero(footprint.divisors(np.array(token.hexes), token.altitude))
+    inside = np.count_nonzero(footprint.divisors(np.array(token.hexes), footprint.feet_of(token)))
     if not footprint.is_blast and inside * _HEXES_TO_A_PART <= len(token.hexes):
         return roll_location(resolution, burst.by, token), None
     if len(showing) == 1:
@@ -152,7 +151,7 @@ def _fragments(resolution: Resolution, burst: Burst, victim: Victim, told: bool)
     blow, hits = Blow(blast.fragments), 1
     if token.id != burst.struck:
         lines, label = fragment_lines(burst, token, victim.yards), t("gurps.fragments", "Fragments")
-        if blow.against(victim.screen_dr) >= max(1, blast.fragments.dice.most) or total(lines) < LEAST_SKILL:
+        if blow.against(victim.view.least_dr) >= max(1, blast.fragments.dice.most) or total(lines) < LEAST_SKILL:
             resolution.log_gm(t("gurps.no_fragments", "No fragment can reach {whom}.", whom=token.ref))
             return
         lines += resolution.gm_modifier("fragment", token)
@@ -189,22 +188,17 @@ def _fragments(resolution: Resolution, burst: Burst, victim: Victim, told: bool)
 
 def _wreck_cover(resolution: Resolution, burst: Burst) -> None:
     scene, dice = resolution.scene, burst.damage.dice
-    centre = scene.grid.centre(burst.footprint.centre)
-    for obstacle in scene.terrain.near(centre, min(burst.footprint.reach_yd, dice.most / 3)) if dice else ():
+    source, level = burst.source(scene), burst.footprint.position.level
+    centre = source[:2]
+    for obstacle in scene.terrain.near(centre, min(burst.footprint.reach_yd, dice.most / 3), level) if dice else ():
         cover = scene.find_cover(obstacle.id)
         if cover is None or dice is None or not cover.full_hp or cover.id == burst.struck_cover:
             continue
         nearest = nearest_point(cover, centre)
         yards = distance(burst.footprint.centre, scene.grid.hex_at((nearest[0], nearest[1])))
         blow = Blow(burst.damage, divided_by=max(1, 3 * yards), wide=True)
+        before = trace_flight(scene.terrain, source, (nearest[0], nearest[1], source[2]))
+        if any(each.cover not in (None, cover.id) and each.share < 0.99 and each.opaque for each in before):
+            continue
         if object_protection(cover.protection_in("gurps"), blow).injury(blow.basic(np.array([dice.most])))[0]:
             damage_cover(resolution, cover.id, blow, roll_damage(resolution, blow, None, None, "cover_damage"))
-
-
-def _smoke(resolution: Resolution, footprint: Footprint) -> None:
-    scene = resolution.scene
-    cloud = shapely.Point(scene.grid.centre(footprint.centre)).buffer(footprint.reach_yd + 0.5, quad_segs=3)
-    if len(scene.cover) < MOST_COVER and max(map(abs, cloud.bounds)) <= FARTHEST:
-        outline = tuple((round(x, 2), round(y, 2)) for x, y in cloud.exterior.coords[:-1])
-        resolution.scene = add_cover(scene, [Cover(polygon=outline, material="smoke")])
-        resolution.log_public(t("gurps.smoke", "Smoke fills the area."))

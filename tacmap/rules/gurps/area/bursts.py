@@ -4,12 +4,10 @@ import dataclasses
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from tacmap.geometry.hexes import Point3D
 from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.space import burst_point
 from tacmap.rules.gurps.area.footprints import Footprint
-from tacmap.rules.gurps.area.templates import burst_point
 from tacmap.rules.gurps.combat.sight import TargetView, bystanders, in_the_way, view_from
 from tacmap.rules.gurps.model.body import (
     cover_dr,
@@ -17,6 +15,8 @@ from tacmap.rules.gurps.model.body import (
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.scene import Scene, Token
+
+_CLEAR_YD = 0.1
 
 
 class Burst(NamedTuple):
@@ -52,7 +52,13 @@ class Burst(NamedTuple):
         footprint = self.footprint
         if footprint.apex is not None and self.by:
             return Perception(scene).body(self.by).muzzle
-        return burst_point(scene.terrain, footprint.centre, footprint.altitude + 3 * self.airburst)
+        return _under_the_ceiling(scene, footprint, 3 * self.airburst)
+
+
+def _under_the_ceiling(scene: Scene, footprint: Footprint, lift_yd: float) -> Point3D:
+    """The point of a burst, raised as far as any ceiling allows."""
+    x, y, height = burst_point(scene, footprint.position, footprint.altitude)
+    return x, y, min(height + lift_yd, scene.terrain.ceiling((x, y), footprint.height + _CLEAR_YD) - _CLEAR_YD)
 
 
 class Victim(NamedTuple):
@@ -64,23 +70,13 @@ class Victim(NamedTuple):
     yards: int
     view: TargetView
 
-    @property
-    def screen_dr(self) -> float:
-        """The cover DR that protects the whole figure: that of its least protected location."""
-        shelters = self.view.shelters.values()
-        return min((each.behind or 0) if each.level == "covered" else each.glass for each in shelters)
-
 
 def caught_by(scene: Scene, burst: Burst) -> list[Token]:
     """The figures, other than the dead, that a burst or its fragments reach, nearest first."""
     footprint = burst.footprint
     own = (burst.by.id, burst.by.vehicle) if burst.by and footprint.apex is not None else ()
     caught = [
-        token
-        for token in scene.tokens
-        if not token.has("dead")
-        and token.id not in own
-        and footprint.catches(np.array(token.hexes), token.altitude).any()
+        token for token in scene.tokens if not token.has("dead") and token.id not in own and footprint.reaches(token)
     ]
     return sorted(caught, key=footprint.yards_to)
 
@@ -90,12 +86,17 @@ def victim_of(scene: Scene, burst: Burst, token: Token) -> Victim:
     footprint, screen = burst.footprint, burst.muffled_dr
     if footprint.apex is not None and burst.by:
         line = bystanders(scene, burst.by, token.hex, scene.height_of(token), token)
-        if screens := [each for each in in_the_way(line, burst.by, token.hex, token) if _hides(scene, each, token)]:
+        if screens := [
+            each for each in in_the_way(scene, line, burst.by, token.hex, token) if _hides(scene, each, token)
+        ]:
             screen = sum(cover_dr(sheet_of(each), burst.damage) for each in screens)
     divisor = footprint.divisor_of(token)
     if footprint.is_blast and token.has("underwater"):
         divisor = math.ceil(divisor / 3)
-    return Victim(token, divisor, footprint.yards_to(token), view_from(scene, burst.source(scene), token, screen))
+    view = view_from(scene, burst.source(scene), token, screen)
+    if footprint.filled is not None and divisor and not token.vehicle:
+        view = view.engulfed()
+    return Victim(token, divisor, footprint.yards_to(token), view)
 
 
 def _hides(scene: Scene, screen: Token, token: Token) -> bool:

@@ -2,6 +2,7 @@
 
 from tacmap.geometry.hexes import FARTHEST, Hex, ring
 from tacmap.geometry.paths import CLIMBABLE_YD, climb_yd
+from tacmap.rules.common.space import has_floor
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.bursts import Burst, Victim, caught_by, victim_of
 from tacmap.rules.gurps.combat.defence import DROP, arc_penalty, choose_and_roll, defenceless, dodge_score
@@ -10,8 +11,9 @@ from tacmap.rules.gurps.model.body import (
     armour,
     torso_of,
 )
+from tacmap.rules.gurps.model.places import figures_at
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.scene import Token
+from tacmap.scene import Position, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -29,7 +31,7 @@ def offer_dives(resolution: Resolution, burst: Burst) -> list[Victim]:
 def _harm_at(resolution: Resolution, burst: Burst, token: Token, at: Hex) -> tuple[float, int]:
     """A sort key for how exposed a figure would be after diving to a hex. Less is better."""
     victim = victim_of(resolution.scene, burst, replace(token, hex=at, posture="prone"))
-    shown = sum(level != "covered" for level in victim.view.levels.values()) + 0.01 * (not victim.screen_dr)
+    shown = sum(level != "covered" for level in victim.view.levels.values()) + 0.01 * (not victim.view.least_dr)
     return (shown / victim.divisor if victim.divisor else 0), -victim.yards
 
 
@@ -39,8 +41,9 @@ def _refuge(resolution: Resolution, burst: Burst, token: Token) -> Hex:
         at
         for at in ring(token.hex, 1)
         if max(map(abs, at)) <= FARTHEST
-        and climb_yd(scene.terrain, token.hex, at, token.altitude) <= CLIMBABLE_YD
-        and all(each.id == token.id for each in scene.tokens_at(at))
+        and climb_yd(scene.terrain, token.hex, at, token.altitude, token.level) <= CLIMBABLE_YD
+        and (token.altitude or has_floor(scene, Position(at, token.level)))
+        and all(each.id == token.id for each in figures_at(scene, Position(at, token.level)))
     ]
     return min(
         (token.hex, *([] if token.has("entangled") else steps)), key=lambda at: _harm_at(resolution, burst, token, at)
@@ -50,7 +53,7 @@ def _refuge(resolution: Resolution, burst: Burst, token: Token) -> Hex:
 def _in_danger(resolution: Resolution, burst: Burst, token: Token) -> bool:
     """Whether a figure that is not asked would think it worth diving."""
     victim, dice = victim_of(resolution.scene, burst, token), burst.damage.dice
-    if victim.view.concealed and victim.screen_dr:
+    if victim.view.least_dr and (victim.view.concealed or dice is None or victim.view.least_dr >= dice.most):
         return False
     if victim.yards <= burst.footprint.fragment_yd or (victim.divisor and burst.footprint.wielded.resist):
         return True

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from tacmap.geometry.hexes import Hex
+from tacmap.rules.common.space import comes_down
 from tacmap.rules.common.trace import over_high_wall
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.resolution import Resolution
@@ -13,7 +13,7 @@ from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.harm.objects import damage_cover
 from tacmap.rules.gurps.model.effects import Flames
 from tacmap.rules.gurps.model.notation.damage import Damage
-from tacmap.scene import Cover, Scene, Token
+from tacmap.scene import Cover, Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -23,27 +23,27 @@ _TOUCHING_YD = 0.6
 _FIRE = Blow(Damage(Dice(1, adds=-1), "burn"), wide=True)
 
 
-def _fuels(scene: Scene) -> list[Cover]:
-    return [each for each in scene.cover if each.material in _IGNITES_AT and each.standing]
+def _fuels(scene: Scene, level: str) -> list[Cover]:
+    return [each for each in scene.cover if each.level == level and each.material in _IGNITES_AT and each.standing]
 
 
-def fuel_at(scene: Scene, at: Hex) -> Cover | None:
+def fuel_at(scene: Scene, at: Position) -> Cover | None:
     """The most flammable cover in or touching a hex, if any."""
-    centre = shapely.Point(scene.grid.centre(at))
-    near = (each for each in _fuels(scene) if shapely.dwithin(each.shape, centre, _TOUCHING_YD))
+    centre = shapely.Point(scene.grid.centre(at.hex))
+    near = (each for each in _fuels(scene, at.level) if shapely.dwithin(each.shape, centre, _TOUCHING_YD))
     return min(near, key=lambda each: _IGNITES_AT[each.material], default=None)
 
 
-def start_flames(resolution: Resolution, by: Token, at: Hex, fuel: Cover | None) -> None:
+def start_flames(resolution: Resolution, by: Token, at: Position, fuel: Cover | None) -> None:
     """Starts flames in a hex, feeding on `fuel`. Flames that are already there switch to that fuel."""
     cover = fuel.id if fuel else None
-    if burning := next((each for each in resolution.scene.effects_of(Flames) if each.at == at), None):
+    if burning := next((each for each in resolution.scene.effects_of(Flames) if each.position == at), None):
         resolution.swap_effect(burning, replace(burning, cover=cover))
     else:
-        resolution.add_effect(Flames(by.id, at, burning_time(resolution, by), cover=cover))
+        resolution.add_effect(Flames(by.id, at.hex, burning_time(resolution, by), cover=cover, level=at.level))
 
 
-def ignite_cover(resolution: Resolution, by: Token, cover_id: int, at: Hex, blow: Blow, basic: int) -> None:
+def ignite_cover(resolution: Resolution, by: Token, cover_id: int, at: Position, blow: Blow, basic: int) -> None:
     """Sets a piece of cover alight if the rolled damage is hot enough for its material."""
     cover, heat = resolution.scene.find_cover(cover_id), blow.heat(basic)
     if not heat or cover is None or not cover.standing or cover.material not in _IGNITES_AT:
@@ -63,7 +63,7 @@ def ignite_cover(resolution: Resolution, by: Token, cover_id: int, at: Hex, blow
     start_flames(resolution, by, at, cover)
 
 
-def ignite_hex(resolution: Resolution, by: Token, at: Hex, blow: Blow, fuel: Cover | None = None) -> None:
+def ignite_hex(resolution: Resolution, by: Token, at: Position, blow: Blow, fuel: Cover | None = None) -> None:
     """Rolls a blow against whatever could burn in a hex."""
     dice, fuel = blow.damage.dice, fuel or fuel_at(resolution.scene, at)
     if fuel and fuel.material in _IGNITES_AT and dice and blow.heat(int(blow.basic(np.array([dice.most]))[0])):
@@ -75,8 +75,8 @@ def sweep_with_fire(resolution: Resolution, by: Token, footprint: Footprint, blo
 
     `struck` is the id of cover that took the direct hit, which is skipped.
     """
-    scene, origin = resolution.scene, footprint.origin
-    if not blow.heat(1) or not (fuels := _fuels(scene)) or (shaded := footprint.shaded()) is None:
+    scene, origin, level = resolution.scene, footprint.origin, footprint.position.level
+    if not blow.heat(1) or not (fuels := _fuels(scene, level)) or (shaded := footprint.shaded()) is None:
         return
     hexes, divisors = shaded
     source, centres = scene.grid.centre(origin), shapely.points(scene.grid.centres(hexes))
@@ -86,8 +86,9 @@ def sweep_with_fire(resolution: Resolution, by: Token, footprint: Footprint, blo
         if touching := np.flatnonzero(gaps <= _TOUCHING_YD).tolist():
             n = min(touching, key=lambda each: (gaps[each] > 0, away[each]))
             at = int(hexes[n, 0]), int(hexes[n, 1])
-            if at == origin or not over_high_wall(scene.terrain, source, scene.grid.centre(at)):
-                ignite_hex(resolution, by, at, blow._replace(divided_by=int(divisors[n])), fuel)
+            if at == origin or not over_high_wall(scene.terrain, source, scene.grid.centre(at), level):
+                place = comes_down(scene, Position(at, level)).position
+                ignite_hex(resolution, by, place, blow._replace(divided_by=int(divisors[n])), fuel)
 
 
 def burn_one_second(resolution: Resolution, flames: Flames) -> None:

@@ -1,6 +1,10 @@
 """Molotovs, burning ground and burning figures."""
 
-from tacmap.geometry.hexes import Hex, distance
+from collections.abc import Mapping
+from functools import lru_cache
+
+from tacmap.geometry.gas import gas_spread
+from tacmap.geometry.terrain import Terrain
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.fire_spread import burn_one_second
@@ -12,7 +16,7 @@ from tacmap.rules.gurps.model.effects import Clinging, Flames
 from tacmap.rules.gurps.model.notation.damage import Damage, parse_damage
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.scene import Scene, Token
+from tacmap.scene import GROUND, Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -53,15 +57,28 @@ def _sear(resolution: Resolution, victim: Token, damage: Damage, on_shield: bool
         wound(resolution, victim.id, torso_of(sheet), blow, roll_damage(resolution, blow, by, victim), ignites=False)
 
 
-def set_ground_alight(resolution: Resolution, by: Token, at: Hex, radius_yd: int) -> None:
+def set_ground_alight(resolution: Resolution, by: Token, at: Position, radius_yd: int) -> None:
     resolution.log_public(t("gurps.ground_burns", "The ground bursts into flame."))
-    resolution.add_effect(Flames(by.id, at, burning_time(resolution, by), radius_yd))
+    resolution.add_effect(Flames(by.id, at.hex, burning_time(resolution, by), radius_yd, level=at.level))
 
 
-def in_flames(scene: Scene, token: Token, at: Hex) -> bool:
+def burning_places(scene: Scene, flames: Flames) -> Mapping[Position, int]:
+    """The places that a patch of flames covers. Walls hold the fuel in, and it runs down but never up to a floor."""
+    return _burning_places(scene.terrain, flames.position, flames.radius_yd - 1)
+
+
+@lru_cache(maxsize=256)
+def _burning_places(terrain: Terrain, centre: Position, reach_yd: int) -> Mapping[Position, int]:
+    top = terrain.elevation(*centre)
+    spread = gas_spread(terrain, centre, reach_yd, 0).items()
+    return {Position(*at): yards for at, yards in spread if at[1] == GROUND or terrain.elevation(*at) <= top}
+
+
+def in_flames(scene: Scene, token: Token) -> bool:
     if token.altitude or token.vehicle:
         return False
-    return any(distance(each.at, at) < each.radius_yd + token.radius for each in scene.effects_of(Flames))
+    places = [Position(at, token.level) for at in token.hexes]
+    return any(place in burning_places(scene, each) for each in scene.effects_of(Flames) for place in places)
 
 
 def apply_fire_damage(
@@ -112,5 +129,5 @@ def stand_in_flames(resolution: Resolution, token_id: int) -> None:
     One that moved has already taken damage for part of a turn.
     """
     token = resolution.token(token_id)
-    if in_flames(resolution.scene, token, token.hex) and not state_of(token).moved_yd:
+    if in_flames(resolution.scene, token) and not state_of(token).moved_yd:
         apply_fire_damage(resolution, token_id, -1, "damage")

@@ -1,15 +1,19 @@
 """The hexes that an area, a cone or a blast takes in. Overlays and victims both come from `divisors`."""
 
+import dataclasses
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from tacmap.geometry.gas import MOST_RADIUS, gas_spread
 from tacmap.geometry.hexes import Flags, Floats, Grid, Hex, Ints, Point, disc, neighbour
+from tacmap.geometry.terrain import Terrain
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.gurps.model.wielded import Wielded
-from tacmap.scene import Token
+from tacmap.scene import Position, Token
 
 MOST_SHADED = 3000
 _TOUCH = 1e-6
@@ -31,17 +35,55 @@ def _dice_in(dice: Dice | None) -> int:
 class Footprint:
     """The hexes that an area, cone or explosion covers, and how its damage falls off. Only a cone has an `apex`."""
 
-    grid: Grid
+    terrain: Terrain
     wielded: Wielded
-    centre: Hex
-    """The centre hex. For a cone, a hex that its centre line passes through."""
-    apex: Hex | None = None
+    position: Position
+    """The centre. For a cone, a place that its centre line passes through."""
+    apex: Position | None = None
     altitude: float = 0
     apex_altitude: float = 0
 
     @property
+    def grid(self) -> Grid:
+        return self.terrain.grid
+
+    @property
+    def centre(self) -> Hex:
+        return self.position.hex
+
+    @property
     def origin(self) -> Hex:
-        return self.centre if self.apex is None else self.apex
+        return (self.apex or self.position).hex
+
+    @cached_property
+    def height(self) -> float:
+        """The height of the centre, in the same terms as a figure's feet."""
+        return self.terrain.elevation(*self.position) + self.altitude
+
+    @cached_property
+    def origin_height(self) -> float:
+        return self.terrain.elevation(*self.apex) + self.apex_altitude if self.apex else self.height
+
+    def feet_of(self, token: Token) -> float:
+        return self.terrain.elevation(*token.position) + token.altitude
+
+    @cached_property
+    def filled(self) -> Mapping[Position, int] | None:
+        """The places that gas or smoke fills, with the distance of each. None for what does not go round corners."""
+        if self.apex is not None or not self.wielded.billows or self.reach_yd > MOST_RADIUS:
+            return None
+        spread = gas_spread(self.terrain, self.position, self.reach_yd, self.altitude)
+        return {Position(*place): yards for place, yards in spread.items()}
+
+    def _in_gas(self, token: Token) -> bool:
+        """Whether gas gets to a figure's place. For a flyer, that is the floor beneath it."""
+        filled = self.filled
+        if filled is None:
+            return True
+        if not token.altitude:
+            return any(Position(at, token.level) in filled for at in token.hexes)
+        low = dataclasses.replace(self, altitude=0).filled or filled if self.altitude else filled
+        return any(Position(at, self.terrain.level_under(at, self.feet_of(token))) in low for at in token.hexes)
 
     @property
     def is_blast(self) -> bool:
@@ -70,42 +112,41 @@ class Footprint:
         length = max(1.0, float(np.hypot(*offset)) if math.isinf(most) else most)
         return along, np.array((-along[1], along[0])), length, 1.0 if widest is True else widest / length
 
-    def yards(self, hexes: Ints, altitude: Floats | float = 0) -> Ints:
-        """Each hex's distance from the origin: the greater of the horizontal and the vertical."""
-        yards: Ints = np.maximum(
-            hex_counts(hexes, self.origin), np.abs(np.rint(altitude - self.altitude)).astype(np.int64)
-        )
+    def yards(self, hexes: Ints, feet: Floats | float) -> Ints:
+        """Each hex's distance from the origin: the greater of the hexes and the whole yards of height."""
+        rise = (np.abs(np.subtract(feet, self.origin_height)) + _TOUCH).astype(np.int64)
+        yards: Ints = np.maximum(hex_counts(hexes, self.origin), rise)
         return yards
 
-    def divisors(self, hexes: Ints, altitude: Floats | float | None = None) -> Ints:
-        """What damage is divided by in each hex; 0 outside. With no altitude, as seen from above."""
+    def divisors(self, hexes: Ints, feet: Floats | float | None = None) -> Ints:
+        """What damage is divided by in each hex; 0 outside. With no height of `feet`, as seen from above."""
         if self.apex is not None:
-            inside = self._in_cone(hexes, altitude)
-            falloff = np.floor(hex_counts(hexes, self.apex) * self._axis[3] + _TOUCH)
+            inside = self._in_cone(hexes, feet)
+            falloff = np.floor(hex_counts(hexes, self.origin) * self._axis[3] + _TOUCH)
         else:
-            yards = self.yards(hexes, self.altitude if altitude is None else altitude)
+            yards = self.yards(hexes, self.height if feet is None else feet)
             inside, falloff = yards <= self.reach_yd, yards * (3.0 if self.is_blast else 1.0)
         fades = self.is_blast or self.wielded.weapon.dissipates
         divisors: Ints = inside * (np.maximum(1, falloff).astype(np.int64) if fades else 1)
         return divisors
 
-    def _in_cone(self, hexes: Ints, altitude: Floats | float | None) -> Flags:
+    def _in_cone(self, hexes: Ints, feet: Floats | float | None) -> Flags:
         forwards, sideways, length, spread = self._axis
         offsets = self.grid.centres(hexes) - self.grid.centre(self.origin)
         along, across = offsets @ forwards, np.abs(offsets @ sideways)
         crossed = across < np.abs(self.grid.corners() @ sideways).max() - _TOUCH
         radius = np.maximum(1, along * spread) / 2 + _TOUCH
         inside: Flags = (along > _TOUCH) & (along <= length + _TOUCH) & (crossed | (across <= radius))
-        if altitude is not None:
+        if feet is not None:
             run = max(1.0, math.dist(self.grid.centre(self.origin), self.grid.centre(self.centre)))
-            line = self.apex_altitude + (self.altitude - self.apex_altitude) * along / run
-            inside &= np.abs(altitude - line) <= radius + _HALF_A_FIGURE_YD
+            line = self.origin_height + (self.height - self.origin_height) * along / run
+            inside &= np.abs(feet - line) <= radius + _HALF_A_FIGURE_YD
         return inside
 
     def divisor_of(self, token: Token) -> int:
         """What damage to a figure is divided by, or 0 if it is outside. A big figure uses its worst placed hex."""
-        divisors = self.divisors(np.array(token.hexes), token.altitude)
-        return int(divisors[divisors > 0].min()) if divisors.any() else 0
+        divisors = self.divisors(np.array(token.hexes), self.feet_of(token))
+        return int(divisors[divisors > 0].min()) if divisors.any() and self._in_gas(token) else 0
 
     def resistance_bonus(self, token: Token) -> int:
         """What dissipation adds to a figure's roll to resist: the divisor, but nothing at an area's very centre."""
@@ -113,12 +154,15 @@ class Footprint:
         return self.divisor_of(token) if self.wielded.weapon.dissipates and not at_centre else 0
 
     def yards_to(self, token: Token) -> int:
-        return int(self.yards(np.array(token.hexes), token.altitude).min())
+        return int(self.yards(np.array(token.hexes), self.feet_of(token)).min())
 
-    def catches(self, hexes: Ints, altitude: Floats | float = 0) -> Flags:
-        """For each hex, whether the damage or the fragments reach it."""
-        caught: Flags = (self.divisors(hexes, altitude) > 0) | (self.yards(hexes, altitude) <= self.fragment_yd)
+    def catches(self, hexes: Ints, feet: Floats | float) -> Flags:
+        """For each hex, whether it is near enough for the damage or the fragments, whatever stands between."""
+        caught: Flags = (self.divisors(hexes, feet) > 0) | (self.yards(hexes, feet) <= self.fragment_yd)
         return caught
+
+    def reaches(self, token: Token) -> bool:
+        return bool(self.divisor_of(token)) or self.yards_to(token) <= self.fragment_yd
 
     def outline(self, reach_yd: int | None = None) -> tuple[Point, ...]:
         """A cone's true shape, or the hexagon through the farthest hexes of a round one."""
@@ -128,7 +172,7 @@ class Footprint:
         forwards, sideways, length, spread = self._axis
         stations = (0, min(length, 1 / spread), length)
         edges = [(at, side * max(1, at * spread) / 2) for side in (1, -1) for at in stations[::side]]
-        points = [self.grid.centre(self.apex) + forwards * along + sideways * across for along, across in edges]
+        points = [self.grid.centre(self.origin) + forwards * along + sideways * across for along, across in edges]
         return tuple((float(x), float(y)) for x, y in points)
 
     def shaded(self) -> tuple[Ints, Ints] | None:
@@ -136,7 +180,8 @@ class Footprint:
         if self.apex is None:
             if 3 * self.reach_yd**2 > MOST_SHADED:
                 return None
-            hexes = np.array(list(disc(self.centre, self.reach_yd)), dtype=np.int64).reshape(-1, 2)
+            inside = disc(self.centre, self.reach_yd) if not self.filled else {each.hex: 0 for each in self.filled}
+            hexes = np.array(list(inside), dtype=np.int64).reshape(-1, 2)
         else:
             (left, top), (right, bottom) = np.min(self.outline(), axis=0) - 1, np.max(self.outline(), axis=0) + 1
             if (right - left) * (bottom - top) > 20 * MOST_SHADED:

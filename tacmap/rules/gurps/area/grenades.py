@@ -1,6 +1,5 @@
 """Live grenades: where they lie, their fuses and their explosions."""
 
-from tacmap.geometry.hexes import Hex
 from tacmap.rules.common.weapons import NO_ID, unnumbered
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.area.blasts import resolve_burst
@@ -14,14 +13,14 @@ from tacmap.rules.gurps.model.effects import Grenade
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.wielded import Wielded, wield
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
 
-def lies_at(scene: Scene, grenade: Grenade) -> Hex:
+def lies_at(scene: Scene, grenade: Grenade) -> Position:
     holder = scene.find(grenade.holder)
-    return holder.hex if holder else grenade.at
+    return holder.position if holder else grenade.position
 
 
 def held_by(scene: Scene, token: Token, weapon_id: int) -> Grenade | None:
@@ -34,7 +33,7 @@ def held_by(scene: Scene, token: Token, weapon_id: int) -> Grenade | None:
 def footprint_of(scene: Scene, grenade: Grenade) -> Footprint:
     holder = scene.find(grenade.holder)
     return Footprint(
-        scene.grid,
+        scene.terrain,
         wield(grenade.weapon, 10),
         lies_at(scene, grenade),
         None,
@@ -88,7 +87,7 @@ def _explode(resolution: Resolution, grenade: Grenade) -> None:
     by, holder, hero = scene.find(grenade.owner), scene.find(grenade.holder), scene.find(grenade.smothered_by)
     if holder:
         resolution.put(without_grenade(holder, grenade))
-    hero = hero if hero and hero.hex == footprint.centre and hero.posture == "prone" else None
+    hero = hero if hero and hero.position == footprint.position and hero.posture == "prone" else None
     if (nearest := hero or holder) and footprint.is_blast:
         blow_up_on(resolution, footprint, by, nearest, contact=hero is not None)
     else:

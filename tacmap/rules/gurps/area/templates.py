@@ -6,24 +6,16 @@ from functools import lru_cache
 import numpy as np
 
 from tacmap.geometry.body import BUILDS
-from tacmap.geometry.hexes import Hex, Ints, Point3D, disc, neighbour
-from tacmap.geometry.terrain import Terrain
+from tacmap.geometry.hexes import Hex, Ints, disc, neighbour
 from tacmap.rules.api.shapes import Hexes, Outline, Shape, Tone
-from tacmap.rules.common.trace import trace_flights
+from tacmap.rules.common.trace import Impact, trace_flights
 from tacmap.rules.gurps.area.footprints import MOST_SHADED, Footprint
+from tacmap.scene import GROUND
 from tacmap.text import Text, t
 
 _ABOVE_GROUND_YD = 0.25
-_TALLEST_PERCH_YD = 1.5
 _MOST_SHADOWED = 700
 _HEAD_YD = BUILDS["standing"].skull[0]
-
-
-def burst_point(terrain: Terrain, centre: Hex, altitude: float) -> Point3D:
-    """The 3D point of a burst: just above the ground, or on top of a crate or the like that fills the hex."""
-    point = terrain.grid.centre(centre)
-    perches = [each.climb_yd for each in terrain.near(point, 0) if each.climb_yd <= _TALLEST_PERCH_YD]
-    return *point, terrain.ground.at(centre) + max((altitude, *perches)) + _ABOVE_GROUND_YD
 
 
 def _label(footprint: Footprint) -> Text:
@@ -35,14 +27,12 @@ def _label(footprint: Footprint) -> Text:
 
 
 @lru_cache(maxsize=64)
-def template(
-    terrain: Terrain, footprint: Footprint, betrays: tuple[int, ...] = (), burst: bool = False
-) -> tuple[Shape, ...]:
+def template(footprint: Footprint, betrays: tuple[int, ...] = (), burst: bool = False) -> tuple[Shape, ...]:
     """The overlay shapes for a footprint: shaded hexes, screened hexes and the reach of fragments."""
-    return tuple(_template(terrain, footprint, betrays, burst))
+    return tuple(_template(footprint, betrays, burst))
 
 
-def _template(terrain: Terrain, footprint: Footprint, betrays: tuple[int, ...], burst: bool) -> Iterator[Shape]:
+def _template(footprint: Footprint, betrays: tuple[int, ...], burst: bool) -> Iterator[Shape]:
     tone: Tone = "fire" if footprint.wielded.damage.type == "burn" else "danger"
     shaded, label = footprint.shaded(), _label(footprint)
     if shaded is None or footprint.apex is not None:
@@ -61,8 +51,12 @@ def _template(terrain: Terrain, footprint: Footprint, betrays: tuple[int, ...], 
         noted = _noted(footprint, *shaded)
         notes = tuple(f"{sign}{each}" if n in noted else "" for n, each in enumerate(divisors.tolist()) if graded)
         strengths = tuple((divisors**-0.5).tolist()) if graded else ()
-        yield Hexes(hexes, strengths, notes, burst=burst, tone=tone, label=label, public=True, betrays=betrays)
-        if shadow := _shadow(terrain, footprint, hexes):
+        # The shape of a gas that walls hold in would show the players a room that they may not have seen.
+        whole = not footprint.filled or len(hexes) == 1 + 3 * footprint.reach_yd * (footprint.reach_yd + 1)
+        yield Hexes(hexes, strengths, notes, burst=burst, tone=tone, label=label, public=whole, betrays=betrays)
+        if not whole:
+            yield Hexes((footprint.centre,), burst=burst, tone=tone, public=True, betrays=betrays)
+        if footprint.filled is None and (shadow := _shadow(footprint, hexes)):
             yield Hexes(shadow, bordered=False, tone="shadow", label=t("gurps.template.shadow", "Screened"))
     if (reach := footprint.fragment_yd) > 0:
         label = t("gurps.template.fragments", "Fragments {yards} yd", yards=reach)
@@ -89,17 +83,23 @@ def _noted(footprint: Footprint, hexes: Ints, divisors: Ints) -> set[int]:
     return {int(ring[np.argmax(side * across[ring] - along[ring] / 100)]) for ring in rings for side in (1, -1)}
 
 
-def _shadow(terrain: Terrain, footprint: Footprint, hexes: tuple[Hex, ...]) -> tuple[Hex, ...]:
+def _shadow(footprint: Footprint, hexes: tuple[Hex, ...]) -> tuple[Hex, ...]:
     """The hexes where cover or the ground would wholly hide a standing figure.
 
     This is only for display: resolving the attack traces each figure exactly.
     """
-    x, y, height = burst_point(terrain, footprint.origin, footprint.altitude)
-    if footprint.apex is not None:
-        height += BUILDS["standing"].muzzle - _ABOVE_GROUND_YD
+    terrain, level = footprint.terrain, footprint.position.level
+    x, y = terrain.standing_place(terrain.grid.centre(footprint.origin))
+    height = footprint.origin_height + (_ABOVE_GROUND_YD if footprint.apex is None else BUILDS["standing"].muzzle)
     others = [at for at in hexes if at != footprint.origin]
     if not 0 < len(others) <= _MOST_SHADOWED:
         return ()
-    heads, ends = terrain.ground.at_each(*np.array(others).T) + _HEAD_YD, terrain.grid.centres(others)
+    floors = [terrain.elevation(at, level if terrain.has_floor(at, level) else GROUND) for at in others]
+    heads, ends = np.array(floors) + _HEAD_YD, terrain.grid.centres(others)
     lines = trace_flights(terrain, (x, y, height), np.column_stack((ends, heads)))
-    return tuple(at for at, impacts in zip(others, lines, strict=True) if any(each.opaque for each in impacts))
+    dice = footprint.wielded.damage.dice
+
+    def screens(impact: Impact) -> bool:
+        return impact.opaque or dice is None or impact.protection >= dice.most
+
+    return tuple(at for at, impacts in zip(others, lines, strict=True) if any(map(screens, impacts)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tacmap.geometry.body import Exposure, ExposureLevel
 from tacmap.geometry.hexes import Hex, Point3D, directions_to, distance, nearest_hex, turns_between
 from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.space import line_passes_through, on_the_level
 from tacmap.rules.gurps.model.body import HitLocation, armour, cover_dr, locations_of, torso_of
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.scene import Scene, Token
@@ -48,6 +49,19 @@ class TargetView(NamedTuple):
             if each.behind is not None and each.behind <= each.glass and not each.by_posture
         }
         return self._replace(shelters={**self.shelters, **clear})
+
+    def unprotected(self) -> "TargetView":
+        """The view for a shell that comes down from above: the figure is as hard to see, and nothing shields it."""
+        return self._replace(shelters={key: each._replace(behind=0, glass=0) for key, each in self.shelters.items()})
+
+    def engulfed(self) -> "TargetView":
+        """The view for a gas that has got round whatever cover there is."""
+        return self._replace(shelters=dict.fromkeys(self.shelters, LocationCover("exposed")))
+
+    @property
+    def least_dr(self) -> float:
+        """The cover DR that protects the whole figure: that of its least protected location."""
+        return min((each.behind or 0) if each.level == "covered" else each.glass for each in self.shelters.values())
 
     @property
     def levels(self) -> dict[str, ExposureLevel]:
@@ -111,19 +125,21 @@ def bystanders(scene: Scene, shooter: Token, at: Hex, floor: float, spared: Toke
     return sorted(found, key=lambda each: each.yards)
 
 
-def in_the_way(line: list[Bystander], shooter: Token, at: Hex, target: Token | None) -> list[Token]:
+def in_the_way(scene: Scene, line: list[Bystander], shooter: Token, at: Hex, target: Token | None) -> list[Token]:
     """The figures between shooter and target that give a penalty to hit.
 
-    Along a hex edge it takes a figure on each side, and the two count once.
+    On the level that goes by posture, and otherwise by the line to the torso. Along a hex edge it takes a figure on
+    each side, and the two count once.
     """
     low = shooter.posture in _LOW or bool(target and target.posture in _LOW)
     nearer_than = distance(shooter.hex, at) - (target.radius if target else 0)
-    between = [
-        each
-        for each in line
-        if each.yards < nearer_than
-        and (shooter.posture in LYING if each.token.posture in LYING else low or each.token.posture not in _LOW)
-    ]
+
+    def obstructs(other: Token) -> bool:
+        if target and not on_the_level(scene, shooter, target, other):
+            return line_passes_through(scene, shooter, target, other)
+        return shooter.posture in LYING if other.posture in LYING else low or other.posture not in _LOW
+
+    between = [each for each in line if each.yards < nearer_than and obstructs(each.token)]
     on_the_left = {each.yards for each in between if each.sides == (-1,)}
     return [
         each.token for each in between if len(each.sides) == 2 or (each.sides == (1,) and each.yards in on_the_left)

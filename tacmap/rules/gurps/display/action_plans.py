@@ -25,7 +25,7 @@ from tacmap.text import t
 
 def describe_wait(scene: Scene, action: Action, plan: Plan) -> Plan:
     attack, watch = watch_of(scene, action)
-    sample = Shot(attack, hex_target(scene, watch.hexes[0]), shots_to_fire(attack))
+    sample = Shot(attack, hex_target(scene, watch.hexes[0], watch.level), shots_to_fire(attack))
     return replace(
         plan,
         modifiers=sample.lines,

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tacmap.geometry.hexes import Hex, distance
+from tacmap.geometry.hexes import distance
 from tacmap.rules.api.plan import Odds, Plan, TextTable
-from tacmap.rules.api.shapes import Hexes
+from tacmap.rules.api.shapes import Hexes, Marker
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.area.blasts import fragment_lines
-from tacmap.rules.gurps.area.bursts import Burst
+from tacmap.rules.gurps.area.bursts import Burst, victim_of
 from tacmap.rules.gurps.area.grenades import held_by
-from tacmap.rules.gurps.area.impact import burst_of
-from tacmap.rules.gurps.area.scatter import landing_chances, scatter_chances
+from tacmap.rules.gurps.area.impact import burst_of, true_burst
+from tacmap.rules.gurps.area.scatter import arrival, landing_chances, scatter_chances
 from tacmap.rules.gurps.area.templates import template
 from tacmap.rules.gurps.display.controls import defence_control, switch
 from tacmap.rules.gurps.ranged.log import FIGURE
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.scene import Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import Choice, Control, replace
 from tacmap.text import Text, percent, t, verbatim
 
@@ -31,23 +31,30 @@ _GREEK_FIRE_TL = 3
 
 def with_area(plan: Plan, shot: Shot) -> Plan:
     """Adds to a plan the template, landing chances, controls and table of figures that could be caught."""
-    scene, burst = shot.attack.scene, burst_of(shot, shot.target.at, on_target=True)
+    scene, burst = shot.attack.scene, true_burst(shot)
     by_yards = scatter_chances(shot)
     landings = landing_chances(shot, by_yards)
     caught = chances_to_be_caught(shot, landings)
     target = (shot.target.token.id,) if shot.target.token else ()
     betrays = (*target, *([shot.shooter.id] if shot.wielded.weapon.cone else []))
     friends = tuple(token.ref for token, _ in caught if not token.opposes(shot.shooter) and token.id not in target)
-    direct = burst.footprint.is_blast and shot.wielded.fuse is None and (shot.target.token or shot.target.cover)
-    shapes = template(scene.terrain, burst.footprint, betrays)
+    direct = (
+        burst.footprint.is_blast
+        and shot.wielded.fuse is None
+        and (shot.target.token or shot.target.cover)
+        and not shot.stopped
+    )
+    shapes = template(burst.footprint, betrays)
     for linked in burst.linked:
-        shapes += template(scene.terrain, linked.footprint, betrays)
-    screened = {at for each in shapes if isinstance(each, Hexes) and each.tone == "shadow" for at in each.hexes}
+        shapes += template(linked.footprint, betrays)
+    if shot.stopped and shot.stop:  # Where it stops may give away cover that the players have not seen.
+        cross = Marker(shot.stop.impact.point[:2], "cross", tone="warning", label=t("gurps.stops_here", "Stops here"))
+        shapes = (*(replace(each, public=False) for each in shapes), cross)
     return replace(
         plan,
         odds=plan.odds if direct or plan.odds is None else _without_injury(plan.odds),
         controls=(*plan.controls, *_controls(shot, burst, any(each.key == "defense" for each in plan.controls))),
-        table=TextTable(_HEADINGS, tuple(_row(burst, screened, *each) for each in caught[:_MOST_ROWS]))
+        table=TextTable(_HEADINGS, tuple(_row(scene, burst, *each) for each in caught[:_MOST_ROWS]))
         if caught
         else None,
         warnings=(
@@ -63,24 +70,26 @@ def _without_injury(odds: Odds) -> Odds:
     return Odds(odds.hit, odds.landed, assumes=odds.assumes)
 
 
-def chances_to_be_caught(shot: Shot, landings: dict[Hex, float]) -> list[tuple[Token, float]]:
-    """Each figure's chance of being inside the burst, likeliest first. Dives and cover are ignored."""
+def chances_to_be_caught(shot: Shot, landings: dict[Position, float]) -> list[tuple[Token, float]]:
+    """Each figure's chance of being inside the burst, likeliest first. Walls count only against gas."""
     own = (shot.shooter.id, shot.shooter.vehicle) if shot.wielded.weapon.cone else ()
     tokens = [each for each in shot.attack.scene.tokens if not each.has("dead") and each.id not in own]
     spots = [(*at, n) for n, token in enumerate(tokens) for at in token.hexes]
     if not spots:
         return []
     rows = np.array(spots)
-    altitudes, chances = np.array([tokens[n].altitude for *_, n in spots]), np.zeros(len(tokens))
+    feet, chances = np.array([shot.attack.scene.height_of(tokens[n]) for *_, n in spots]), np.zeros(len(tokens))
     for at, chance in landings.items():
-        burst = burst_of(shot, at, at == shot.target.at)
-        inside = np.any([each.footprint.catches(rows[:, :2], altitudes) for each in (burst, *burst.linked)], axis=0)
-        chances[rows[inside, 2]] += chance  # A big figure's hexes repeat its index, which adds once.
+        burst, inside = true_burst(shot) if at == arrival(shot) else burst_of(shot, at), set[int]()
+        for footprint in (each.footprint for each in (burst, *burst.linked)):
+            near = rows[footprint.catches(rows[:, :2], feet), 2].tolist()
+            inside.update(n for n in near if not footprint.wielded.billows or footprint.reaches(tokens[n]))
+        chances[list(inside)] += chance
     pairs = [(token, chance) for token, chance in zip(tokens, chances.tolist(), strict=True) if chance]
     return sorted(pairs, key=lambda pair: (-round(pair[1], 6), distance(pair[0].hex, shot.target.at)))
 
 
-def _row(burst: Burst, screened: set[Hex], token: Token, chance: float) -> tuple[Text, ...]:
+def _row(scene: Scene, burst: Burst, token: Token, chance: float) -> tuple[Text, ...]:
     footprint, wielded = burst.footprint, burst.footprint.wielded
     yards, divisor = footprint.yards_to(token), footprint.divisor_of(token)
     fate: list[Text] = []
@@ -93,13 +102,13 @@ def _row(burst: Burst, screened: set[Hex], token: Token, chance: float) -> tuple
     fate += [verbatim(str(each.damage)) for each in burst.linked if each.footprint.divisor_of(token)]
     if yards <= footprint.fragment_yd:
         fate.append(t("gurps.fate.fragments", "frag. {need}", need=total(fragment_lines(burst, token, yards))))
-    if token.hex in screened:
+    if fate and victim_of(scene, burst, token).view.least_dr:
         fate.append(t("gurps.fate.screened", "screened"))
     listed = t("gurps.list", "{items}", items=tuple(fate)) if fate else _NOTHING
     return verbatim(token.ref), verbatim(yards), verbatim(percent(chance)), listed
 
 
-def _landing_shape(landings: dict[Hex, float], cone: bool) -> Iterator[Hexes]:
+def _landing_shape(landings: dict[Position, float], cone: bool) -> Iterator[Hexes]:
     """Yields the overlay of landing chances.
 
     A cone's unlikely aiming points are left out, since its table of chances says more.
@@ -109,7 +118,7 @@ def _landing_shape(landings: dict[Hex, float], cone: bool) -> Iterator[Hexes]:
         most, label = max(landings.values()), None if cone else t("gurps.template.landing", "Chance to land")
         strengths = tuple((chance / most) ** 0.5 for chance in landings.values())
         notes = tuple(map(percent, landings.values()))
-        yield Hexes(tuple(landings), strengths, notes, bordered=False, tone="info", label=label)
+        yield Hexes(tuple(at.hex for at in landings), strengths, notes, bordered=False, tone="info", label=label)
 
 
 def _controls(shot: Shot, burst: Burst, has_defence: bool) -> Iterator[Control]:

@@ -14,7 +14,7 @@ from tacmap.rules.gurps.actions.first_aid import first_aid_offers
 from tacmap.rules.gurps.actions.fright import fright_offers
 from tacmap.rules.gurps.actions.gm import HARM, HEAL, HealOptions, fall_offer
 from tacmap.rules.gurps.actions.guide import GUIDE
-from tacmap.rules.gurps.actions.handle_grenade import PICK_UP, SMOTHER, GrenadeOptions
+from tacmap.rules.gurps.actions.handle_grenade import PICK_UP, SMOTHER, GrenadeOptions, is_at_hand, nearest_grenades
 from tacmap.rules.gurps.actions.listen import LISTEN
 from tacmap.rules.gurps.actions.overwatch import WAIT
 from tacmap.rules.gurps.actions.posture import PostureOptions, flight_label
@@ -81,7 +81,7 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
             break
     if held_by(scene, token, NO_ID):
         yield Offer(_act(token, "throw_back"), t("gurps.throw_back", "Throw it back"), "figure_or_hex")
-    if any(distance(each.at, token.hex) <= 1 + token.radius for each in grenades_on_the_ground(scene)):
+    if any(is_at_hand(scene, token, each) for each in grenades_on_the_ground(scene)):
         upright = token.posture in ("standing", "crouching")
         yield Offer(
             _act(token, "posture", options=PostureOptions("kneeling")) if upright else _act(token, "pick_up"),
@@ -121,7 +121,7 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
 
 def _map_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     """Yields the GM's buttons for moving grenades and for starting or dousing fires."""
-    for n, grenade in enumerate(sorted(grenades_on_the_ground(scene), key=lambda each: distance(each.at, token.hex))):
+    for n, grenade in enumerate(nearest_grenades(scene, token)):
         label = t(
             "gurps.offer.shift",
             "Move {weapon} ({yards} yd away)",
@@ -154,7 +154,11 @@ def _aim_offers(scene: Scene, token: Token, wielded: Wielded) -> Iterator[Offer]
     aim, action = sheet_of(token).state.aim, _act(token, "aim", wielded.id)
     label = t("gurps.roll.lock_on", "Lock-on") if wielded.homes else MANEUVERS["aim"]
     if aim and aim.weapon == wielded.id and (aim.target is None or scene.find(aim.target)):
-        again = replace(action, hexes=(aim.at,)) if aim.target is None else replace(action, targets=(aim.target,))
+        again = (
+            replace(action, hexes=(aim.at,), level=aim.level)
+            if aim.target is None
+            else replace(action, targets=(aim.target,))
+        )
         yield Offer(again, t("gurps.offer.keep_aiming", "Keep aiming"), key="A")
         yield Offer(action, label, "figure_or_hex", folded=True)
     else:

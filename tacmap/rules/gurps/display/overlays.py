@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
 
-from tacmap.geometry.hexes import Grid, Hex, disc, line, ring
+import numpy as np
+
+from tacmap.geometry.hexes import Grid, Hex, Point3D, disc, line, ring
+from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.shapes import Hexes, Line, Marker, Shape
+from tacmap.rules.common.trace import trace_flights
 from tacmap.rules.engine.modifiers import total
-from tacmap.rules.gurps.actions.suppress import in_swath
+from tacmap.rules.gurps.actions.suppress import in_swath, zone_target
+from tacmap.rules.gurps.area.flames import burning_places
 from tacmap.rules.gurps.area.grenades import footprint_of, lies_at
 from tacmap.rules.gurps.area.templates import template
 from tacmap.rules.gurps.combat.hearing import listeners
@@ -14,6 +20,8 @@ from tacmap.rules.gurps.combat.maneuvers import snares_on
 from tacmap.rules.gurps.model.effects import Flames, Grenade, Missile, SuppressionZone, Watch
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of
 from tacmap.rules.gurps.model.wielded import Wielded, in_hand
+from tacmap.rules.gurps.ranged.setup import waiting_attack
+from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import chance_of
 from tacmap.rules.gurps.special.missiles import goal_of, yards_to_go
 from tacmap.scene import Effect, Scene, Token
@@ -22,6 +30,7 @@ from tacmap.text import Text, percent, t
 
 _MOST_SHADED_RINGS = 30
 _MOST_SHADED_YD = 500
+_HEAD_YD = 1.8
 
 
 def overlays_of(scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
@@ -41,11 +50,15 @@ def _seconds(seconds: int) -> Text:
 def _lasting(scene: Scene, effect: Effect) -> Iterator[Shape]:
     centre = scene.grid.centre
     if isinstance(effect, SuppressionZone):
-        yield from zone_shapes(scene.grid, effect)
+        yield from zone_shapes(scene, effect)
     elif isinstance(effect, Watch):
         yield watched_shape(scene.token(effect.owner), effect.hexes)
     elif isinstance(effect, Flames):
-        yield Hexes(tuple(disc(effect.at, min(effect.radius_yd - 1, _MOST_SHADED_RINGS))), tone="fire", public=True)
+        yield Hexes(
+            tuple(at.hex for at, yards in burning_places(scene, effect).items() if yards <= _MOST_SHADED_RINGS),
+            tone="fire",
+            public=True,
+        )
         yield Marker(centre(effect.at), "flame", tone="fire", public=True)
         yield Marker(centre(effect.at), "flame", tone="fire", label=_seconds(effect.seconds))
     elif isinstance(effect, Grenade):
@@ -59,11 +72,11 @@ def _lasting(scene: Scene, effect: Effect) -> Iterator[Shape]:
 
 def _grenade(scene: Scene, grenade: Grenade) -> Iterator[Shape]:
     """Yields a live grenade's marker and outline. Players see the countdown only on their own side's grenades."""
-    at, own = scene.grid.centre(lies_at(scene, grenade)), scene.token(grenade.owner).side == "players"
+    at, own = scene.grid.centre(lies_at(scene, grenade).hex), scene.token(grenade.owner).side == "players"
     holder = (grenade.holder,) if grenade.holder is not None and scene.find(grenade.holder) else ()
-    for shape in template(scene.terrain, footprint_of(scene, grenade)) if not holder else ():
+    for shape in template(footprint_of(scene, grenade)) if not holder else ():
         if isinstance(shape, Hexes) and shape.tone != "shadow":
-            yield replace(shape, filled=False, dashed=True, strengths=(), notes=(), public=own)
+            yield replace(shape, filled=False, dashed=True, strengths=(), notes=(), public=own and shape.public)
     if not own:
         yield Marker(at, "fuse", tone="danger", public=True, betrays=holder)
     yield Marker(at, "fuse", tone="danger", label=_seconds(grenade.seconds), public=own, betrays=holder)
@@ -120,8 +133,38 @@ def swath(grid: Grid, origin: Hex, centre: Hex) -> tuple[Hex, ...]:
     )
 
 
-def zone_shapes(grid: Grid, zone: SuppressionZone) -> Iterator[Shape]:
-    yield Hexes(swath(grid, zone.origin, zone.centre), tone="warning", public=True, betrays=(zone.owner,))
+@lru_cache(maxsize=64)
+def _screened(
+    terrain: Terrain, source: Point3D, hexes: tuple[Hex, ...], floor: float, most_dr: float
+) -> frozenset[Hex]:
+    """Those of a swath's hexes that its fire cannot reach at a standing man's head. `floor` is the zone's height."""
+    centres = terrain.grid.centres(hexes)
+    away = np.hypot(*(centres - source[:2]).T)
+    heads = source[2] + (floor + _HEAD_YD - source[2]) * np.minimum(1, away / max(1, away.max() - 1))
+    lines = trace_flights(terrain, source, np.column_stack((terrain.standing_places(centres), heads)))
+    stopped = (bool(line) and sum(each.protection for each in line) >= most_dr for line in lines)
+    return frozenset(compress(hexes, stopped))
+
+
+def _out_of_the_fire(scene: Scene, zone: SuppressionZone, hexes: tuple[Hex, ...]) -> frozenset[Hex]:
+    attack = waiting_attack(scene, zone, "suppression")
+    if attack is None or not hexes or not (scene.cover or scene.map.levels):
+        return frozenset()
+    shot, damage = Shot(attack, zone_target(scene, zone)), attack.wielded.damage
+    most_dr = damage.dice.most * damage.divisor if damage.dice and attack.wielded.pierces_cover else 0
+    return _screened(scene.terrain, shot.source, hexes, shot.target.floor, most_dr)
+
+
+def zone_shapes(scene: Scene, zone: SuppressionZone) -> Iterator[Shape]:
+    """Yields a zone and its swath, without the hexes that walls keep the fire from."""
+    grid = scene.grid
+    whole = swath(grid, zone.origin, zone.centre)
+    safe = _out_of_the_fire(scene, zone, whole)
+    if swept := tuple(at for at in whole if at not in safe):
+        yield Hexes(swept, tone="warning", public=True, betrays=(zone.owner,))
+    if safe:
+        label = t("gurps.template.shadow", "Screened")
+        yield Hexes(tuple(at for at in whole if at in safe), bordered=False, tone="shadow", label=label)
     yield Line(
         (grid.centre(zone.origin), grid.centre(zone.centre)),
         dashed=True,
@@ -129,7 +172,7 @@ def zone_shapes(grid: Grid, zone: SuppressionZone) -> Iterator[Shape]:
         public=True,
         betrays=(zone.owner,),
     )
-    yield Hexes((zone.centre, *ring(zone.centre, 1)), tone="danger", public=True)
+    yield Hexes((zone.centre, *ring(zone.centre, 1)), filled=zone.centre not in safe, tone="danger", public=True)
     yield Marker(
         grid.centre(zone.centre),
         "cross",

@@ -2,11 +2,11 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, TextTable
-from tacmap.rules.gurps.actions.suppress import can_hit, figures_in_zone, suppressing_shot, zones_of
-from tacmap.rules.gurps.combat.target import hex_target
+from tacmap.rules.gurps.actions.suppress import can_hit, figures_in_zone, suppressing_shot, zone_target, zones_of
 from tacmap.rules.gurps.display.controls import SHOTS, defence_control, shooter_controls
 from tacmap.rules.gurps.display.overlays import zone_shapes
 from tacmap.rules.gurps.ranged.log import FIGURE
+from tacmap.rules.gurps.ranged.odds import chance_through_cover
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Scene
 from tacmap.schema import Choice, Control, replace
@@ -24,7 +24,7 @@ def describe_suppress(scene: Scene, action: Action, plan: Plan) -> Plan:
     ]
     rows = tuple(
         tuple(
-            map(verbatim, (shot.target.name, n, shot.need, percent(shot.hit_chance(shot.need) if can_hit(shot) else 0)))
+            map(verbatim, (shot.target.name, n, shot.need, percent(chance_through_cover(shot) if can_hit(shot) else 0)))
         )
         for n, shot in shots
     )
@@ -35,7 +35,7 @@ def describe_suppress(scene: Scene, action: Action, plan: Plan) -> Plan:
     counts = Control(
         "shots", SHOTS, "numbers", tuple(zone.shots for zone in zones), labels, 1, max(1, attack.wielded.rof.most)
     )
-    sample = Shot(attack, hex_target(scene, zones[0].centre), zones[0].shots)
+    sample = Shot(attack, zone_target(scene, zones[0]), zones[0].shots)
     return replace(
         plan,
         caption=t(
@@ -62,5 +62,5 @@ def describe_suppress(scene: Scene, action: Action, plan: Plan) -> Plan:
                 "Anyone who enters before the gunner's next turn is attacked. The gunner cannot defend.",
             ),
         ),
-        shapes=tuple(shape for zone in zones for shape in zone_shapes(scene.grid, zone)),
+        shapes=tuple(shape for zone in zones for shape in zone_shapes(scene, zone)),
     )

@@ -10,10 +10,12 @@ from tacmap.rules.gurps.harm.falling import fall
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.body import HitLocation, locations_of, torso_of
 from tacmap.rules.gurps.model.notation.damage import Damage
+from tacmap.rules.gurps.model.places import beneath
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.state import HELPLESS
+from tacmap.rules.gurps.model.state import HELPLESS, OUT
 from tacmap.rules.gurps.rolls import itemised_score, roll_against
-from tacmap.scene import Token
+from tacmap.scene import Scene, Token
+from tacmap.schema import replace
 from tacmap.text import t
 
 TERMINAL_VELOCITY = 60
@@ -45,7 +47,7 @@ def fall_from(
     if _breaks_fall(resolution, token):
         yards -= _BREAKFALL_YD
     if yards <= 0:
-        resolution.log_public(t("gurps.lands", "{who} lands unhurt.", who=token.ref))
+        resolution.log_public(t("gurps.lands_unhurt", "{who} lands unhurt.", who=token.ref))
         return
     velocity, hp = falling_velocity(yards), sheet_of(token).full_hp
     resolution.log_gm(t("gurps.fall_velocity", "Velocity {velocity}.", velocity=velocity))
@@ -68,3 +70,22 @@ def _random_location(resolution: Resolution, token: Token) -> HitLocation:
     sheet = sheet_of(token)
     roll = resolution.roll("location", THREE_D, t("gurps.roll.location", "Hit location"), by=None, on=token)
     return next((each for each in locations_of(sheet) if roll in each.rolls), torso_of(sheet))
+
+
+def settle_falls(resolution: Resolution, before: Scene) -> None:
+    """Brings down whoever has been knocked off an edge since `before`, and any flyer that has been knocked out."""
+    for token in resolution.scene.tokens:
+        was = before.find(token.id) if token.altitude and not token.vehicle else None
+        if was is None:
+            continue
+        if token.has("flying") or (was.altitude and sheet_of(token).flies):
+            if not token.has(*OUT) or was.has(*OUT):
+                continue
+        elif was.altitude:  # The GM put it there, on something that the map does not show.
+            continue
+        scene = resolution.scene
+        below = beneath(scene, token)
+        resolution.put(
+            replace(resolution.token(token.id), level=below.level, altitude=0.0).without_conditions("flying")
+        )
+        fall_from(resolution, token.id, scene.height_of(token) - scene.elevation(below))

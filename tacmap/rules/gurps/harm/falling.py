@@ -4,7 +4,8 @@ from tacmap.rules.common.weapons import NO_ID, find_weapon
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.model.effects import Grenade, WaitingFire
-from tacmap.rules.gurps.model.melee_modes import hands_held, without_melee_weapon
+from tacmap.rules.gurps.model.melee_modes import hands_held, in_off_hand, with_melee, without_melee_weapon
+from tacmap.rules.gurps.model.places import beneath
 from tacmap.rules.gurps.model.sheet import sheet_of, with_state, with_weapon
 from tacmap.rules.gurps.model.wielded import Wielded, after_firing, carries_bottles, in_hand
 from tacmap.rules.gurps.rolls import dexterity, roll_against
@@ -57,15 +58,20 @@ def drop_weapon(resolution: Resolution, token_id: int, hand: str = "") -> None:
     """
     token = resolution.token(token_id)
     wielded, hands = in_hand(token), hands_held(token)
-    if hand and hands.left is not None:
+    if hand and hands.left is not None and hands.left == hands.right:
         if roll_against(resolution, "grip", t("gurps.roll.grip", "Keeping hold"), token, dexterity(token)).success:
             return
     elif hand == "left":
+        if second := in_off_hand(sheet_of(token)):
+            resolution.put(with_state(with_melee(token, second.id, ready=False), off_hand=None))
+            resolution.log_public(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
         return
     cease_fire(resolution, token_id)
     for grenade in list(resolution.scene.effects_of(Grenade)):
         if grenade.holder == token_id:
-            resolution.swap_effect(grenade, replace(grenade, holder=None, weapon_id=NO_ID, at=token.hex))
+            resolution.swap_effect(
+                grenade, replace(grenade.moved_to(beneath(resolution.scene, token)), holder=None, weapon_id=NO_ID)
+            )
             token = resolution.put(without_grenade(token, grenade))
     if (unarmed := without_melee_weapon(token)) != token:
         resolution.put(unarmed)

@@ -1,6 +1,7 @@
 """The critical miss tables of melee, armed and unarmed."""
 
 from tacmap.geometry.hexes import facing_towards, neighbour
+from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.dice import D6, THREE_D, Dice
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.harm.apply import disable, injure, roll_damage, wound
@@ -9,9 +10,10 @@ from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.body import HitLocation, location_of_kind, torso_of
 from tacmap.rules.gurps.model.melee_modes import Mode, with_melee
 from tacmap.rules.gurps.model.notation.damage import parse_damage
+from tacmap.rules.gurps.model.places import figures_at
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_state
 from tacmap.rules.gurps.rolls import dexterity, roll_against
-from tacmap.scene import Token
+from tacmap.scene import Position, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -112,9 +114,13 @@ def _flies_off(resolution: Resolution, token: Token, mode: Mode) -> None:
     ahead = resolution.roll("side", D6, t("gurps.roll.ahead", "Ahead (1-3) or behind"), by=token, on=token) <= 3
     at = neighbour(token.hex, token.facing + (0 if ahead else 3), yards)
     resolution.log_public(t("gurps.weapon_flies", "{who}'s weapon flies {yards} yd.", who=token.ref, yards=yards))
-    for each in resolution.scene.tokens_at(at):
+    scene = resolution.scene
+    ends = [
+        (*scene.terrain.standing_place(scene.grid.centre(each)), scene.height_of(token) + 1) for each in (token.hex, at)
+    ]
+    for each in () if trace_flight(scene.terrain, ends[0], ends[1]) else figures_at(scene, Position(at, token.level)):
         label, blow = t("gurps.roll.duck", "Avoiding the weapon"), Blow(mode.damage, halved=True)
-        if each.level == token.level and not roll_against(resolution, "duck", label, each, dexterity(each)).success:
+        if not roll_against(resolution, "duck", label, each, dexterity(each)).success:
             wound(resolution, each.id, torso_of(sheet_of(each)), blow, roll_damage(resolution, blow, token, each))
 
 

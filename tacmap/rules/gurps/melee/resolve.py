@@ -32,6 +32,7 @@ from tacmap.rules.gurps.melee.setup import Strike, Swing
 from tacmap.rules.gurps.model.body import HitLocation, torso_of
 from tacmap.rules.gurps.model.melee_modes import Mode, in_off_hand, mode_with_id, with_melee
 from tacmap.rules.gurps.model.options import RANDOM
+from tacmap.rules.gurps.model.places import figures_at
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import MANEUVERS, OUT
 from tacmap.rules.gurps.rolls import SuccessRoll, chance_of, itemised_score, report, roll_against, show_sum
@@ -249,7 +250,9 @@ def _run_on(resolution: Resolution, strike: Strike) -> None:
     side = directions_to(strike.origin, strike.target.hex)[0]
     for _ in range(_RUN_ON_YD):
         onto = neighbour(runner.hex, side)
-        crowded = any(each.id not in (runner.id, strike.target.id) for each in scene.tokens_at(onto))
+        crowded = any(
+            each.id not in (runner.id, strike.target.id) for each in figures_at(scene, Position(onto, runner.level))
+        )
         drops = scene.height_of(runner) - scene.height_of(replace(runner, hex=onto)) > 1
         edge = drops or not has_floor(scene, Position(onto, runner.level))
         if crowded or edge or climb_yd(scene.terrain, runner.hex, onto, runner.altitude, runner.level):

@@ -7,7 +7,8 @@ from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.rules.gurps.model.state import Aim, Count
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.scene import Effect, GmModifier, HexField
+from tacmap.scene import GROUND, Effect, GmModifier, HexField, Position
+from tacmap.scene.position import LevelName
 from tacmap.schema import Field, replace
 
 NET_HP, SMALL_NET_HP = 22, 14
@@ -21,6 +22,8 @@ class WaitingFire(Effect, frozen=True, kw_only=True):
     aim: Aim | None = None
     off: tuple[str, ...] = ()
     modifiers: tuple[GmModifier, ...] = ()
+    level: LevelName = GROUND
+    """The level of the hexes that it covers."""
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect | None:
         return None if (self.owner, self.weapon) == (token_id, weapon) else self
@@ -35,6 +38,8 @@ class SuppressionZone(WaitingFire, frozen=True):
     shots: Count
     left: Count
     attacked: tuple[int, ...] = ()
+    altitude: Annotated[float, Field(low=0)] = 0.0
+    """How far above its level the zone is, when it is laid on a flyer."""
 
 
 class Watch(WaitingFire, frozen=True):
@@ -56,6 +61,14 @@ class Grenade(Effect, frozen=True):
     weapon_id: int = NO_ID
     """Which of its holder's or thrower's own weapons it is, if any."""
     smothered_by: int | None = None
+    level: LevelName = GROUND
+
+    @property
+    def position(self) -> Position:
+        return Position(self.at, self.level)
+
+    def moved_to(self, position: Position) -> "Grenade":
+        return replace(self, at=position.hex, level=position.level)
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect:
         return replace(self, weapon_id=NO_ID) if (self.holder, self.weapon_id) == (token_id, weapon) else self
@@ -71,6 +84,11 @@ class Flames(Effect, frozen=True):
     radius_yd: Annotated[int, Field(low=1, high=10_000)] = 1
     cover: int | None = None
     """The id of the cover that feeds the flames."""
+    level: LevelName = GROUND
+
+    @property
+    def position(self) -> Position:
+        return Position(self.at, self.level)
 
 
 class Clinging(Effect, frozen=True):
@@ -134,6 +152,10 @@ class Missile(Effect, frozen=True):
     """The range at launch, if the GM entered one."""
     extra_yd: int = 0
     """How much farther it has to go than the map shows, because of height or the GM's range."""
+    level: LevelName = GROUND
+    """The level of `place`."""
+    height: float | None = None
+    """Its height in yards. None is that of its goal."""
 
 
 EFFECT_TYPES: tuple[type[Effect], ...] = (SuppressionZone, Watch, Grenade, Flames, Clinging, Snare, Missile)

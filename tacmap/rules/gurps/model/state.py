@@ -2,7 +2,8 @@
 
 from typing import Annotated, Literal
 
-from tacmap.scene import HexField
+from tacmap.scene import GROUND, HexField, Position
+from tacmap.scene.position import LevelName
 from tacmap.schema import Field, Record
 from tacmap.text import Text, t
 
@@ -67,6 +68,11 @@ class Aim(Record, frozen=True):
     braced: bool = False
     locked: bool = False
     """Whether a homing weapon's lock-on roll succeeded."""
+    level: LevelName = GROUND
+
+    @property
+    def position(self) -> Position:
+        return Position(self.at, self.level)
 
 
 class Designation(Record, frozen=True):

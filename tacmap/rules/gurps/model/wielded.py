@@ -1,6 +1,7 @@
 """A weapon in a figure's hands, with its statistics read."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -37,6 +38,7 @@ AUTOMATIC_ROF = 5
 BURNING_FUEL = Damage(Dice(3), "burn", 5)
 _ARROW_FLAME = Damage(Dice(0, adds=1), "burn")
 _LARIAT_YD = 10
+_FLASH = re.compile(r"flash|stun|concussion|sonic|\bemp\b|闪光|震|眩", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -244,6 +246,28 @@ class Wielded:
     def spreads(self) -> bool:
         """Whether it fills an area or a cone, and so strikes no one location."""
         return bool(self.weapon.cone or (self.area_yd and self.weapon.kind != "molotov"))
+
+    @property
+    def billows(self) -> bool:
+        """Whether its area is gas, smoke or spilt fuel, which goes round corners. A flash or a bang does not."""
+        damage = self.damage
+        if not self.area_yd or self.weapon.cone or damage.explosive:
+            return False
+        if damage.dice or self.asks_damage:
+            return damage.type in ("tox", "fat", "cor") or self.weapon.kind == "molotov"
+        return not (self.resist and (_FLASH.search(self.weapon.name) or {"sound", "electricity"} & {*damage.sources}))
+
+    @property
+    def breaks_no_glass(self) -> bool:
+        """Whether even a pane stops it, as it does a bottle, a net or a stunner's ray."""
+        if self.weapon.kind in ("molotov", "net", "lariat") or self.weapon.flask:
+            return True
+        return not (self.damage.dice or self.asks_damage or self.scatters)
+
+    @property
+    def pierces_cover(self) -> bool:
+        """Whether its damage may carry it through solid cover."""
+        return not (self.breaks_no_glass or self.spreads or self.weapon.kind in LOBBED or self.fuse is not None)
 
     @property
     def scatters(self) -> bool:

@@ -8,6 +8,7 @@ from tacmap.rules.gurps.model.ammunition import LOADS
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.model.wielded import Wielded
+from tacmap.rules.gurps.ranged.flight import stopped_note
 from tacmap.rules.gurps.ranged.incoming import unawares
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene.token import POSTURES
@@ -85,6 +86,8 @@ def notes_on(shot: Shot) -> Iterator[Text]:
         yield t(
             "gurps.note.height", "Height makes {ground} yd count as {yards}.", ground=ground_yd, yards=shot.range_yd
         )
+    if shot.stopped and shot.stop:
+        yield stopped_note(shot.attack.scene, shot.stop)
     yield from _load_notes(shot.wielded)
     if shot.target.token and not shot.wielded.spreads and unawares(shot, shot.target.token):
         yield t(

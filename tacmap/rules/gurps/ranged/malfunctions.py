@@ -62,5 +62,8 @@ def _explode(resolution: Resolution, shot: Shot) -> None:
         resolution.put(with_weapon(resolution.token(shooter.id), wielded.id, fault="broken"))
     charge = wielded if wielded.blast else wield(_BURST_BARREL, 10)
     blow_up_on(
-        resolution, Footprint(resolution.scene.grid, charge, shooter.hex, None, shooter.altitude), shooter, shooter
+        resolution,
+        Footprint(resolution.scene.terrain, charge, shooter.position, None, shooter.altitude),
+        shooter,
+        shooter,
     )

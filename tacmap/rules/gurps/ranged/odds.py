@@ -1,5 +1,6 @@
 """Exact odds: branch on what each roll means, and convolve the injury of one hit."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -87,10 +88,14 @@ def _powers(one: InjuryDistribution, count: int, known: dict[int, InjuryDistribu
 def odds_of(shot: Shot, placement: Placement) -> Odds:
     """A shot's exact chances to hit and to get past the defence, and its distribution of injury."""
     target, cover, need = shot.target.token, shot.target.cover, total(shot.lines_for(placement))
+    if shot.stopped:
+        return Odds(shot.hit_chance(need), 0, expected=0)
     guard = guard_against(shot)
     outcomes = outcomes_of(shot, placement, need, guard)
     groups = [(shot.single if apart else shot, chances) for apart, chances in outcomes.items()]
     landed = sum(chance * _reaches(fired, each) for fired, chances in groups for each, chance in chances.items())
+    if target and shot.wielded.breaks_no_glass and not shot.wielded.spreads:
+        landed *= sum(share for share, _, dr in location_chances(shot, placement, None) if not dr)
     odds = Odds(shot.hit_chance(need), landed, assumes=_assumed(guard))
     if shot.wielded.damage.dice is None or not (target or cover):
         return odds
@@ -161,3 +166,16 @@ def chance_past_cover(shot: Shot, placement: Placement) -> float:
     return chance * sum(
         share for share, location, dr in location_chances(shot, placement, None) if dr == shot.view.of(location).glass
     )
+
+
+def chance_through_cover(shot: Shot) -> float:
+    """The chance that the attack hits a figure, and that cover does not stop its first hit."""
+    dice = shot.blow.damage.dice
+
+    def gets_through(dr: float) -> float:
+        if not dr or shot.wielded.breaks_no_glass or dice is None:
+            return float(not dr or (shot.wielded.pierces_cover and dr < math.inf))
+        return float(dice.chances[shot.blow.basic(np.array(dice.totals)) > shot.blow.against_cover(dr)].sum())
+
+    shares = (share * gets_through(dr) for share, _, dr in location_chances(shot, shot.placement, None))
+    return 0 if shot.stopped else shot.hit_chance(shot.need) * sum(shares)

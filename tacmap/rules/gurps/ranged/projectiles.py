@@ -25,6 +25,7 @@ from tacmap.rules.gurps.model.body import HitLocation, body_dr, location_named, 
 from tacmap.rules.gurps.model.options import NOBODY
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.wielded import carries_bottles
+from tacmap.rules.gurps.ranged.flight import Stop, stopped_note
 from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.log import out_of_reach
 from tacmap.rules.gurps.ranged.riders import apply_riders
@@ -78,7 +79,7 @@ def strike(
         )
     )
     cover = cover_met(resolution, shooter, victim, shot.view.of(location), placement)
-    if math.isinf(cover):
+    if math.isinf(cover) or (cover and shot.wielded.breaks_no_glass) or shot.stopped:
         cover_stops(resolution, victim, cover)
         return None
     if location.carried or not (shot.wielded.damage.dice or shot.wielded.asks_damage):
@@ -111,6 +112,18 @@ def strike(
     return location, hurt
 
 
+def gets_past_cover(resolution: Resolution, shot: Shot) -> bool:
+    """Whether a net or a bottle that hits reaches the figure. It rolls a location only if cover makes that matter."""
+    assert shot.target.token and shot.view
+    victim, location = shot.target.token, shot.placement.location
+    if location is None and shot.view.in_cover and not shot.view.least_dr:
+        location = location_struck(shot, victim, roll_location(resolution, shot.shooter, victim))
+    shelter = shot.view.of(location or torso_of(sheet_of(victim)))
+    if cover := cover_met(resolution, shot.shooter, victim, shelter, shot.placement):
+        cover_stops(resolution, victim, cover)
+    return not cover
+
+
 def land_hit(
     resolution: Resolution, shot: Shot, result: Result, n: int, told: bool = True
 ) -> tuple[HitLocation, Wound] | None:
@@ -124,12 +137,20 @@ def land_hit(
         return strike(resolution, shot, Placement(None, shot.placement.through), at=torso_of(sheet_of(target)))
     if target:
         return strike(resolution, shot, shot.placement, critical=result.critical and not n, told=told)
+    if shot.stop and not shot.wielded.scatters and not _could_pierce(shot, shot.stop):
+        resolution.log_gm(stopped_note(resolution.scene, shot.stop), "result")
+        return None
     if shot.target.cover:
         strike_cover(resolution, shot)
     if not shot.wielded.scatters:
         for blow in (*([shot.blow] if shot.target.cover is None else []), *map(Blow, shot.wielded.linked)):
-            ignite_hex(resolution, shot.shooter, shot.target.at, blow, shot.target.cover)
+            ignite_hex(resolution, shot.shooter, shot.goal, blow, shot.target.cover)
     return None
+
+
+def _could_pierce(shot: Shot, stop: Stop) -> bool:
+    dice = shot.blow.damage.dice
+    return shot.wielded.pierces_cover and (dice is None or dice.most > shot.blow.against_cover(stop.impact.protection))
 
 
 def land_hits(resolution: Resolution, shot: Shot, result: Result, count: int) -> None:
@@ -233,7 +254,7 @@ def wrong_targets(
     label = t("gurps.roll.stray", "Hitting the wrong target")
     for token in figures if resolution.scene.switches.strays and not shot.wielded.scatters else ():
         stray = stray_shot(resolution, shot, token, 1 if flight else shot.shots)
-        if stray.need < LEAST_SKILL or (stray.view and stray.view.buried):
+        if stray.need < LEAST_SKILL or (stray.view and stray.view.buried) or stray.stopped:
             resolution.log_gm(out_of_reach(stray))
             continue
         lines = (*stray.lines, *resolution.gm_modifier("stray", token))
@@ -293,6 +314,6 @@ def strike_cover(resolution: Resolution, shot: Shot) -> None:
         _pass_through(resolution, shot, Overpenetration(shot.blow, basic, 0), dr)
     if standing:
         damage_cover(resolution, shot.target.cover.id, shot.blow, basic)
-        ignite_cover(resolution, shot.shooter, shot.target.cover.id, shot.target.at, shot.blow, basic)
+        ignite_cover(resolution, shot.shooter, shot.target.cover.id, shot.target.position, shot.blow, basic)
     else:
         _pass_through(resolution, shot, Overpenetration(shot.blow, basic, 0), 0)

@@ -10,8 +10,8 @@ from tacmap.rules.gurps.area.impact import resolve_area_attack
 from tacmap.rules.gurps.combat.defence import Defended, defend
 from tacmap.rules.gurps.combat.hearing import roll_hearing
 from tacmap.rules.gurps.combat.maneuvers import take_maneuver
-from tacmap.rules.gurps.harm.apply import lose_fp
 from tacmap.rules.gurps.harm.criticals import critical_miss
+from tacmap.rules.gurps.harm.death import lose_fp
 from tacmap.rules.gurps.model.sheet import state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.wielded import after_firing
 from tacmap.rules.gurps.ranged.incoming import incoming_shot, unawares
@@ -43,9 +43,8 @@ def past_cover(shot: Shot) -> bool:
     """Whether the shooter must show himself beside or above cover that he is next to."""
     if shot.view:
         return shot.view.seen.past_own_cover
-    return passes_own_cover(
-        shot.attack.scene.terrain, shot.attack.scene.grid.centre(shot.shooter.hex), shot.target.point
-    )
+    scene, shooter = shot.attack.scene, shot.shooter
+    return passes_own_cover(scene.terrain, scene.grid.centre(shooter.hex), shot.target.point, shooter.level)
 
 
 def announce(resolution: Resolution, shot: Shot) -> None:
@@ -156,7 +155,7 @@ def resolve_hits(resolution: Resolution, shot: Shot, check: SuccessRoll) -> int:
     defended = Defended()
     if target.token and result.critical:
         resolution.log_gm(t("gurps.critical_hit", "A critical hit allows no defence."))
-    elif target.token and result.hits:
+    elif target.token and result.hits and not shot.stopped:
         defended = defend(
             resolution, incoming_shot(shot, resolution.token(target.token.id)), target.token.id, result.hits
         )
@@ -189,5 +188,6 @@ def _land(resolution: Resolution, shot: Shot, result: Result, defended: Defended
 
 def _tracer(resolution: Resolution, shot: Shot, hit: bool) -> None:
     target = (shot.target.token.id,) if shot.target.token else ()
-    ends = (resolution.scene.grid.centre(shot.shooter.hex), shot.target.point)
+    end = shot.stop.impact.point[:2] if shot.stopped and shot.stop else shot.target.point
+    ends = (resolution.scene.grid.centre(shot.shooter.hex), end)
     resolution.draw(Line(ends, tracer=True, dashed=not hit, public=True, betrays=(shot.shooter.id, *target)))

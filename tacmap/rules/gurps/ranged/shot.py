@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from tacmap.geometry.hexes import distance
+from tacmap.geometry.hexes import Point3D, distance
 from tacmap.rules.api.plan import Refusal
+from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.space import comes_down
 from tacmap.rules.common.trace import over_high_wall
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.engine.resolution import Refused
@@ -19,9 +21,11 @@ from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, HitLocation, location_named, locations_of, torso_of
 from tacmap.rules.gurps.model.notation.dr import location_key
 from tacmap.rules.gurps.model.options import RANDOM
+from tacmap.rules.gurps.model.places import beneath
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import HELPLESS, Aim
 from tacmap.rules.gurps.model.wielded import LOBBED, SNARES, Wielded, carries_bottles
+from tacmap.rules.gurps.ranged.flight import Stop, cover_struck, lobbed_stop, straight_stop
 from tacmap.rules.gurps.ranged.malfunction_table import share_of
 from tacmap.rules.gurps.ranged.modifiers import (
     BLIND,
@@ -39,13 +43,13 @@ from tacmap.rules.gurps.ranged.modifiers import (
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.rolls import LEAST_SKILL, ROLLS, SuccessRoll, chance_of
 from tacmap.rules.gurps.tables import range_modifier, rapid_fire_bonus
-from tacmap.scene import Token
+from tacmap.scene import Position, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
 MOST_HITS = 500
 _MELEE_NET_YD = 2
-_TRACED = ("range_yd", "line", "between", "beyond", "view", "out_of_sight", "blind")
+_TRACED = ("range_yd", "line", "between", "beyond", "view", "out_of_sight", "blind", "stop")
 _NEAR_TORSO = ("eye", "skull", "face", "groin", "neck", "vitals")
 
 
@@ -127,7 +131,7 @@ class Shot:
         """The figures in the way, each of which gives -4 to hit."""
         if self.lobbed or self.wielded.homes:
             return []
-        figures = in_the_way(self.line, self.shooter, self.target.at, self.target.token)
+        figures = in_the_way(self.attack.scene, self.line, self.shooter, self.target.at, self.target.token)
         return [each for each in figures if each not in self.grappling]
 
     @cached_property
@@ -149,7 +153,47 @@ class Shot:
             return None
         shooter = replace(self.shooter, posture="standing") if self.attack.maneuver == "pop_up" else self.shooter
         view = view_of(self.attack.scene, shooter, target, self.between, self.attack.action.exposure)
+        if self.wielded.weapon.indirect and not target.vehicle and not self.stop:
+            return view.unprotected()
         return view.without_screens() if self.by_radar and not self.attack.action.exposure else view
+
+    @property
+    def source(self) -> Point3D:
+        """The point that the projectile leaves from, with any lean round the shooter's own cover."""
+        if self.view:
+            return self.view.seen.source
+        return Perception(self.attack.scene).look(self.shooter, self.target.position).source
+
+    @property
+    def goal(self) -> Position:
+        """Where a thing comes to rest that gets to the target."""
+        scene, target = self.attack.scene, self.target
+        return beneath(scene, target.token) if target.token else comes_down(scene, target.position).position
+
+    @cached_property
+    def stop(self) -> Stop | None:
+        """Where cover that shields the whole target is struck, or None if some way to the target is clear."""
+        scene, wielded, target = self.attack.scene, self.wielded, self.target
+        if wielded.weapon.cone or not (scene.cover or scene.map.levels or scene.terrain.ground):
+            return None
+        if self.lobbed:
+            return lobbed_stop(scene, wielded, Perception(scene).body(self.shooter).muzzle, self.goal)
+        if self.view and not self.view.least_dr:
+            return None
+        if self.view and self.view.concealed:
+            return cover_struck(scene, wielded, self.source, target)
+        return straight_stop(scene, wielded, self.source, target)
+
+    @property
+    def stopped(self) -> bool:
+        """Whether cover keeps even a hit from the target, whatever its damage."""
+        if self.lobbed or not self.wielded.pierces_cover:
+            return self.stop is not None
+        if not self.wielded.scatters:
+            return False
+        dice = self.blow.damage.dice
+        may_pierce = self.view and (dice is None or dice.most > self.blow.against_cover(self.view.least_dr))
+        return not may_pierce and self.stop is not None
 
     @property
     def by_radar(self) -> bool:
@@ -172,7 +216,10 @@ class Shot:
         if not self.out_of_sight or self.wielded.weapon.indirect:
             return False
         scene = self.attack.scene
-        return not self.lobbed or over_high_wall(scene.terrain, scene.grid.centre(self.shooter.hex), self.target.point)
+        if not self.lobbed or self.stop:
+            return True
+        start, level = scene.grid.centre(self.shooter.hex), self.shooter.level
+        return level == self.goal.level and over_high_wall(scene.terrain, start, self.target.point, level)
 
     @cached_property
     def from_behind(self) -> bool:
@@ -244,9 +291,10 @@ class Shot:
         sheet = sheet_of(target)
         if strangers := attack.action.exposure.keys() - {each.key for each in (*locations_of(sheet), *self.carried)}:
             raise Refused(no_such_location(target, min(strangers)), "exposure")
-        if self.wielded.weapon.kind in LOBBED and not self.wielded.spreads and self.view:
+        if self.kind in ("net", *LOBBED) and not self.wielded.spreads and self.view:
             torso = torso_of(sheet)
-            return Placement(None if self.view.of(torso).level == "covered" else torso, through)
+            anywhere = self.view.of(torso).level == "covered" or (self.view.in_cover and location_key(typed) == RANDOM)
+            return Placement(None if anywhere else torso, through)
         if location_key(typed) == RANDOM or not self.has_locations:
             return Placement(None, through)
         if location := location_named(sheet, typed, self.carried):
@@ -260,7 +308,7 @@ class Shot:
         if aim is None or self.attack.stray or self.attack.style != "aimed":
             return None if self.attack.stray else aim
         aimed_at = self.attack.scene.find(aim.target)
-        same_place = (aimed_at.hex if aimed_at else aim.at) == target.at
+        same_place = (aimed_at.position if aimed_at else aim.position) == target.position
         same = aim.target == target.token.id if target.token and aimed_at else same_place
         return aim if same and not self.blind else None
 

@@ -3,12 +3,15 @@
 import dataclasses
 import math
 
-from tacmap.geometry.hexes import FARTHEST, Point, distance, facing_towards
+from tacmap.geometry.hexes import FARTHEST, Point, Point3D, distance, facing_towards
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.shapes import Line
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.weapons import unnumbered
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.area.blasts import resolve_burst
+from tacmap.rules.gurps.area.bursts import Burst
+from tacmap.rules.gurps.area.footprints import Footprint
 from tacmap.rules.gurps.area.impact import MOST_BURSTS
 from tacmap.rules.gurps.combat.target import Target, cover_target, figure_target, hex_target
 from tacmap.rules.gurps.model.effects import Missile
@@ -16,15 +19,17 @@ from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import Aim, Designation
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.rules.gurps.model.wielded import Wielded, wield
+from tacmap.rules.gurps.ranged.flight import stopped_note, straight_stop
 from tacmap.rules.gurps.ranged.resolve import announce, begin_attack, fire, past_cover, spend_ammunition
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL, SHOCK, itemised_score, roll_against
-from tacmap.scene import Scene, Token
+from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
 _LOST_BEAM = t("gurps.lost.beam", "no steady beam marks the target")
+_CHEST_YD = 1.3
 DESIGNATE = t("gurps.designate", "Designate")
 
 
@@ -42,7 +47,12 @@ def as_launched(shot: Shot) -> Shot:
     """The shot with a free Aim if it is a guided weapon that flies for over a second, being aimed as it goes."""
     if shot.wielded.weapon.guidance != "guided" or shot.aim or turns_to_target(shot) == 1:
         return shot
-    aim = Aim(shot.wielded.id, shot.target.at, shot.target.token.id if shot.target.token else None)
+    aim = Aim(
+        shot.wielded.id,
+        shot.target.at,
+        shot.target.token.id if shot.target.token else None,
+        level=shot.target.position.level,
+    )
     return dataclasses.replace(shot, attack=dataclasses.replace(shot.attack, aim=aim))
 
 
@@ -90,13 +100,15 @@ def launch(resolution: Resolution, shot: Shot) -> None:
         cover=target.cover.id if target.cover else None,
         range_yd=action.range_yd if action.range_yd is None else max(0, action.range_yd),
         extra_yd=shot.range_yd - _map_yd(resolution.scene, start, target),
+        level=target.position.level,
+        height=shot.source[2],
     )
     for _ in range(min(shot.shots, MOST_BURSTS)):
         resolution.add_effect(missile)
         if arrives:
             lose_missile(resolution, missile, _LOST_BEAM)
         else:
-            fly_on(resolution, missile, target)
+            fly_on(resolution, missile, target, clear=not shot.stop)
 
 
 def wielded_missile(missile: Missile) -> Wielded:
@@ -113,7 +125,11 @@ def goal_of(scene: Scene, missile: Missile) -> Target | None:
         target = scene.find(missile.target)
         return figure_target(scene, target) if target and target.id != missile.owner else None
     cover = scene.find_cover(missile.cover)
-    return cover_target(scene, scene.token(missile.owner), cover) if cover else hex_target(scene, missile.place)
+    return (
+        cover_target(scene, scene.token(missile.owner), cover)
+        if cover
+        else hex_target(scene, missile.place, missile.level)
+    )
 
 
 def _map_yd(scene: Scene, at: Point, goal: Target) -> int:
@@ -134,8 +150,11 @@ def lose_missile(resolution: Resolution, missile: Missile, why: Text) -> None:
     resolution.log_gm(text, "result", t("gurps.missile_crashes", "A missile goes astray."))
 
 
-def fly_on(resolution: Resolution, missile: Missile, goal: Target) -> None:
-    """Moves a missile one second nearer without arriving, or loses it if its range runs out."""
+def fly_on(resolution: Resolution, missile: Missile, goal: Target, clear: bool = False) -> None:
+    """Moves a missile one second nearer without arriving, unless its range runs out or it strikes a wall.
+
+    `clear` says that the whole way to the goal is known to be open.
+    """
     leg_yd, left_yd = yards_this_turn(missile), yards_to_go(resolution.scene, missile, goal)
     if missile.flown_yd + leg_yd >= wielded_missile(missile).range.most:
         lose_missile(resolution, missile, t("gurps.lost.range", "it has flown its whole range"))
@@ -143,9 +162,15 @@ def fly_on(resolution: Resolution, missile: Missile, goal: Target) -> None:
     (x0, y0), (x1, y1) = missile.at, goal.point
     share = min(1, leg_yd / max(1, left_yd + (goal.token.radius if goal.token else 0)))
     at = (x0 + (x1 - x0) * share, y0 + (y1 - y0) * share)
+    start = (x0, y0, goal.floor + _CHEST_YD if missile.height is None else missile.height)
+    height = start[2] + (goal.floor + _CHEST_YD - start[2]) * share
+    if not clear and _crashes(resolution, missile, start, Target(goal.position, at, height - _CHEST_YD)):
+        return
     left_yd, flown_yd = max(0, round(left_yd - leg_yd)), min(1e9, missile.flown_yd + leg_yd)
     extra_yd = left_yd - _map_yd(resolution.scene, at, goal)
-    resolution.swap_effect(missile, replace(missile, at=at, flown_yd=flown_yd, extra_yd=extra_yd, steered=True))
+    resolution.swap_effect(
+        missile, replace(missile, at=at, flown_yd=flown_yd, extra_yd=extra_yd, steered=True, height=height)
+    )
     betrays = (missile.owner, *([goal.token.id] if goal.token else []))
     resolution.draw(Line((missile.at, at), tracer=True, tone="fire", public=True, betrays=betrays))
     text = t(
@@ -156,6 +181,20 @@ def fly_on(resolution: Resolution, missile: Missile, goal: Target) -> None:
         whom=goal.name,
     )
     resolution.log_gm(text, "result", t("gurps.missile_in_flight", "A missile is in flight."))
+
+
+def _crashes(resolution: Resolution, missile: Missile, start: Point3D, end: Target) -> bool:
+    """Bursts a missile on the cover or floor that bars this leg of its flight, if any does. It rides over hills."""
+    scene, wielded = resolution.scene, wielded_missile(missile)
+    stop = straight_stop(scene, wielded, start, end)
+    if stop is None or (stop.impact.cover is None and stop.impact.floor is None):
+        return False
+    resolution.swap_effect(missile, None)
+    resolution.log_gm(stopped_note(scene, stop), "result", t("gurps.missile_crashes", "A missile goes astray."))
+    if wielded.scatters and not wielded.weapon.cone:
+        footprint = Footprint(scene.terrain, wielded, stop.position, None, stop.altitude)
+        resolve_burst(resolution, Burst(footprint, scene.find(missile.owner)))
+    return True
 
 
 def missiles_of(scene: Scene, owner: int, *guidances: str) -> list[Missile]:
@@ -181,12 +220,15 @@ def fly_homing_missiles(resolution: Resolution, owner_id: int) -> None:
 def _strike_home(resolution: Resolution, missile: Missile, owner: Token, goal: Target) -> None:
     q, r = resolution.scene.grid.hex_at(missile.at)
     at = (max(-FARTHEST, min(q, FARTHEST)), max(-FARTHEST, min(r, FARTHEST)))
+    feet = (goal.floor + _CHEST_YD if missile.height is None else missile.height) - _CHEST_YD
+    under = Position(at, resolution.scene.terrain.level_under(at, feet + _CHEST_YD))
     seeker = replace(
         owner,
         hex=at,
         facing=facing_towards(at, goal.at),
         posture="standing",
-        altitude=max(owner.altitude, goal.token.altitude if goal.token else 0),
+        level=under.level,
+        altitude=max(0.0, feet - resolution.scene.elevation(under)),
         conditions=(),
         vehicle=None,
     )

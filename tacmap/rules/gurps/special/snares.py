@@ -16,8 +16,9 @@ from tacmap.rules.gurps.model.sheet import sheet_of, with_weapon
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.rules.gurps.model.wielded import SNARES, hands_of, in_hand
 from tacmap.rules.gurps.ranged.incoming import has_edge
-from tacmap.rules.gurps.ranged.projectiles import land_hit, strike
+from tacmap.rules.gurps.ranged.projectiles import gets_past_cover, land_hit, strike
 from tacmap.rules.gurps.ranged.shot import Result, Shot
+from tacmap.rules.gurps.ranged.telling import say_if_unhit
 from tacmap.rules.gurps.rolls import ST, dexterity, itemised_score, quick_contest, roll_against
 from tacmap.scene import Token
 from tacmap.schema import replace
@@ -46,7 +47,9 @@ def ensnare(resolution: Resolution, shot: Shot, result: Result, defended: Defend
     elif defended.avoided:
         return
     elif kind == "net":
-        struck = torso_of(sheet_of(victim)), Wound(0)
+        struck = (torso_of(sheet_of(victim)), Wound(0)) if gets_past_cover(resolution, shot) else None
+        if struck is None:
+            say_if_unhit(resolution, victim, len(resolution.hits))
     else:
         struck = land_hit(resolution, shot, result, 0)
     if struck and kind == "harpoon":

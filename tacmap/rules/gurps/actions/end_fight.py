@@ -1,0 +1,107 @@
+"""The end of a fight: what passes, and first aid, rest and reloading."""
+
+from collections.abc import Sequence
+
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.aftermath import Aftermath
+from tacmap.rules.engine.modifiers import total
+from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.actions.first_aid import FirstAidOptions, _skill, first_aid
+from tacmap.rules.gurps.model.effects import Clinging, Grenade, Missile, Snare, WaitingFire
+from tacmap.rules.gurps.model.reloading import after_reloading, load_to_put_in, why_not
+from tacmap.rules.gurps.model.sheet import Recovery, sheet_of, with_fields, with_weapon
+from tacmap.rules.gurps.model.state import HELPLESS, State
+from tacmap.rules.gurps.model.wielded import wielded_weapon
+from tacmap.scene import Token
+from tacmap.schema import replace
+from tacmap.text import t
+
+_PASSING = (
+    *("stunned", "surprised", "head_down", "entangled", "pinned", "grappled", "held_down", "harpooned"),
+    *("burning", "ablaze", "clinging"),
+)
+_MINUTES_AN_FP = 10
+_USUAL_TL = 8
+
+
+def stand_down(token: Token) -> Token:
+    """Ends a figure's manoeuvre, aim, shock, stun, holds, flames and timed afflictions. Wounds and bleeding stay."""
+    sheet = sheet_of(token)
+    old, recovery = sheet.state, sheet.recovery
+    calm = with_fields(
+        token,
+        state=State(in_hand=old.in_hand, off_hand=old.off_hand, crippled=old.crippled),
+        recovery=Recovery(recovery.seconds, recovery.bleeding, recovery.clotting),
+        weapons=tuple(replace(each, alight=0, armed=False if each.armed else each.armed) for each in sheet.weapons),
+        melee=tuple(replace(each, stuck_in=None) for each in sheet.melee),
+    )
+    return calm.without_conditions(*_PASSING, *old.lasting)
+
+
+def treat_the_party(resolution: Resolution, party: Sequence[int]) -> None:
+    """Has the best medic still standing give First Aid to each hurt figure, at the TL of the party's best weapon."""
+    tokens = [*map(resolution.token, party)]
+    tl = max((weapon.tl for token in tokens for weapon in sheet_of(token).weapons), default=_USUAL_TL)
+    for patient in tokens:
+        sheet, scene = sheet_of(patient), resolution.scene
+        offers = [
+            Action(medic, "first_aid", FirstAidOptions(tl), targets=(patient.id,))
+            for medic in party
+            if not scene.token(medic).has(*HELPLESS) and sheet_of(scene.token(medic)).body == "living"
+        ]
+        if offers and sheet.injury and sheet.body == "living" and not patient.has("dead"):
+            first_aid(resolution, max(offers, key=lambda action: total(_skill(resolution.scene, action))))
+
+
+def rest(resolution: Resolution, party: Sequence[int]) -> None:
+    """Restores every FP, and wakes the unconscious who are above 0 HP."""
+    for token in map(resolution.token, party):
+        sheet = sheet_of(token)
+        wakes = token.has("unconscious") and sheet.hp_left > 0
+        if token.has("dead", "dying") or not (sheet.fatigue or wakes):
+            continue
+        rested = with_fields(token, fatigue=0)
+        resolution.put(rested.without_conditions("unconscious") if wakes else rested)
+        if sheet.fatigue:
+            minutes = _MINUTES_AN_FP * sheet.fatigue
+            text = t(
+                "gurps.rests",
+                "{who} regains {fp} FP in {minutes} min.",
+                who=token.ref,
+                fp=sheet.fatigue,
+                minutes=minutes,
+            )
+            resolution.log_gm(text, "result", t("aftermath.rested", "{who} is rested.", who=token.ref))
+        if wakes:
+            resolution.log_public(t("gurps.wakes_after_rest", "{who} comes round.", who=token.ref))
+
+
+def reload(resolution: Resolution, party: Sequence[int]) -> None:
+    """Clears misfires and stoppages, and fills each weapon as far as its spare rounds go."""
+    for token in map(resolution.token, party):
+        armed = token
+        for weapon in () if token.has("dead") else sheet_of(token).weapons:
+            if weapon.fault in ("misfire", "stoppage"):
+                armed = with_weapon(armed, weapon.id, fault=None, diagnosed=False, job="", readies=0)
+            armed = _filled(armed, weapon.id)
+        if sheet_of(armed) != sheet_of(token):
+            resolution.put(armed)
+            resolution.log_public(t("aftermath.reloads", "{who} reloads.", who=token.ref))
+
+
+def _filled(token: Token, weapon_id: int) -> Token:
+    """Reloads a weapon again and again, since some take one round at a time."""
+    while True:
+        wielded = wielded_weapon(token, weapon_id)
+        shots, load = wielded.shots, load_to_put_in(wielded)
+        full = load == wielded.weapon.load and (wielded.rounds or 0) >= (shots.magazine or 0)
+        if full or not shots.magazine or shots.thrown or shots.disposable or why_not(wielded, load):
+            return token
+        token = with_weapon(token, weapon_id, **after_reloading(wielded, load), job="", readies=0)
+
+
+AFTERMATH = Aftermath(
+    stand_down,
+    (WaitingFire, Grenade, Clinging, Snare, Missile),
+    {"first_aid": treat_the_party, "rest": rest, "reload": reload},
+)
