@@ -16,6 +16,7 @@ from tacmap.play.run.perform import (
     verdict_of,
 )
 from tacmap.play.run.steps import typed_answer
+from tacmap.play.state.campaign import ONE_SCENE, Campaign
 from tacmap.play.state.encounter import Encounter, LogLine, Pending
 from tacmap.play.state.history import History, Moment, Resolved
 from tacmap.play.state.limits import check_limits
@@ -45,10 +46,27 @@ class Session:
         """Whether an action makes the letters of figures in sight permanent. Unseen, a gap could open in them."""
         self.open(encounter)
 
-    def open(self, encounter: Encounter) -> None:
+    def open(self, encounter: Encounter, campaign: Campaign = ONE_SCENE) -> None:
         """Starts a new history."""
-        self.history = History(Moment(t("history.opened", "Opened"), replace(encounter, pending=None)))
+        self.history = History(Moment(t("history.opened", "Opened"), replace(encounter, pending=None)), campaign)
         self._hold(encounter.pending)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.history.campaign
+
+    @property
+    def preparing(self) -> bool:
+        """Whether the players are in another scene, and so learn nothing of this one."""
+        return self.history.campaign.preparing
+
+    def commit_scenes(self, label: Text, campaign: Campaign, encounter: Encounter | None = None) -> None:
+        """Records a change to the list of scenes as one undo step, with any new encounter that is then open."""
+        if encounter is None and campaign == self.campaign:
+            return
+        opened = self.history.present.encounter if encounter is None else replace(encounter, pending=None)
+        self.history.add(Moment(label, opened), campaign)
+        self._hold(self.pending if encounter is None else encounter.pending)
 
     @property
     def encounter(self) -> Encounter:
@@ -117,7 +135,9 @@ class Session:
         present = self.history.present.encounter
         encounter = replace(present, scene=state) if isinstance(state, Scene) else replace(state, pending=None)
         if encounter != present:
-            if explores and self.explores and same_map(present.scene, encounter.scene):
+            if self.preparing:
+                encounter = _unwitnessed(present, encounter)
+            elif explores and self.explores and same_map(present.scene, encounter.scene):
                 encounter = replace(encounter, scene=exploring(present.scene, encounter.scene))
             check_limits(present, encounter)
             self.history.add(Moment(label, encounter))
@@ -203,19 +223,24 @@ class Session:
         resolution = outcome.resolution
         asked, shapes = tuple(resolution.asked), tuple(resolution.shapes)
         attack = verdict_of(scene_to_act_in(before, actor=action.actor), action).attack
-        resolved = Resolved(before, action, asked, shapes, resolution.summary, not self.watched, attack)
+        resolved = Resolved(
+            before, action, asked, shapes, resolution.summary, self.preparing or not self.watched, attack
+        )
         self.history.add(Moment(label, self._as_witnessed(before, outcome.encounter), resolved))
         self._hold(Pending(action) if forbidden else None)
 
     def _as_witnessed(self, before: Encounter, after: Encounter) -> Encounter:
         """Takes out of an action's outcome what the players could not have learnt from it."""
-        after = after if self.watched else with_new_lines_missed(before, after)
+        if self.preparing:
+            after = _unwitnessed(before, after)
+        elif not self.watched:
+            after = with_new_lines_missed(before, after)
         old, scene = before.scene, after.scene
-        if not self.explores:
+        if self.preparing or not self.explores:
             scene = scene.with_knowledge(
                 explored=old.knowledge.explored, left_open=old.knowledge.left_open, upstairs=old.knowledge.upstairs
             )
-        if not self.fixes_letters and scene.knowledge.met != old.knowledge.met:
+        if (self.preparing or not self.fixes_letters) and scene.knowledge.met != old.knowledge.met:
             scene = scene.with_knowledge(met=old.knowledge.met)
         return replace(after, scene=scene)
 
@@ -263,6 +288,13 @@ class Session:
         present = self.history.present.encounter
         lines = [LogLine(text, "result", round=present.turn.round)]
         self.commit(text, replace(present, log=present.log + lines))
+
+
+def _unwitnessed(before: Encounter, after: Encounter) -> Encounter:
+    """Takes the players' wording out of the lines that a change has added to the log."""
+    if after.log is before.log or not (new := after.log[len(before.log) :]):
+        return after
+    return replace(after, log=before.log + (replace(line, public=None) for line in new))
 
 
 def _for_the_gm(question: Question) -> bool:

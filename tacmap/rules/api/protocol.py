@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol
 from tacmap.geometry.body import Body
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.api.aftermath import Aftermath
 from tacmap.rules.api.senses import Senses
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Score, Status
@@ -54,6 +55,8 @@ class RuleSystem(Protocol):
     """The optional rules, with their labels. Each is off unless named in `Switches.optional`."""
     switches: tuple[str, ...]
     """The fields of `Switches` that these rules heed."""
+    aftermath: Aftermath
+    """What ends with a fight, and the first aid, rest and reloading that can follow it."""
     protection_label: Text
     """What the system calls cover's protection."""
 

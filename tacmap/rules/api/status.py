@@ -1,8 +1,13 @@
 """A figure's health, conditions and weapons, in the form that every system reports them."""
 
+from typing import Literal
+
 from tacmap.rules.api.shapes import Tone
 from tacmap.schema import Record
 from tacmap.text import Text
+
+Arms = Literal["none", "pistol", "long_gun", "bow", "blade", "pole"]
+Build = Literal["person", "beast", "vehicle"]
 
 
 class WeaponChip(Record, frozen=True):
@@ -62,6 +67,9 @@ class Status(Record, frozen=True):
     """The HP left, in a game that counts them."""
     unarmed: tuple[WeaponChip, ...] = ()
     """Attacks that every figure has, such as a kick. An action may name them, but they get no chip."""
+    arms: Arms = "none"
+    """The kind of weapon that an onlooker sees in its hands."""
+    build: Build = "person"
 
     def weapon(self, weapon_id: int | None) -> WeaponChip | None:
         return next((chip for chip in (*self.weapons, *self.unarmed) if chip.id == weapon_id), None)

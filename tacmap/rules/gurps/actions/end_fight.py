@@ -32,7 +32,7 @@ def stand_down(token: Token) -> Token:
         token,
         state=State(in_hand=old.in_hand, off_hand=old.off_hand, crippled=old.crippled),
         recovery=Recovery(recovery.seconds, recovery.bleeding, recovery.clotting),
-        weapons=tuple(replace(each, alight=0, armed=False if each.armed else each.armed) for each in sheet.weapons),
+        weapons=tuple(replace(each, alight=0, armed=None if each.armed else each.armed) for each in sheet.weapons),
         melee=tuple(replace(each, stuck_in=None) for each in sheet.melee),
     )
     return calm.without_conditions(*_PASSING, *old.lasting)
