@@ -15,10 +15,21 @@ from tacmap.files.format.encode import encode
 from tacmap.files.format.soundness import playable
 from tacmap.files.io.atomic import make_folder, remove_drafts, remove_stale, replacing
 from tacmap.files.io.reading import decode_json, read_bytes
-from tacmap.files.pictures.store import Pictures, digest_of, pictures_used
-from tacmap.files.store.saves import ENCOUNTER, member_of, packed, pictures_in, reading_back, unzipped
+from tacmap.files.pictures.store import Pictures, digest_of
+from tacmap.files.store.saves import (
+    ENCOUNTER,
+    all_pictures,
+    member_of,
+    packed,
+    pictures_in,
+    reading_back,
+    scenes_in,
+    unzipped,
+)
+from tacmap.files.store.scenes import SCENE_LIST, campaign_from, checked, listed, pack, read_list
 from tacmap.files.store.versions import About, Origin, Version, surplus
 from tacmap.geometry.heights import Heights
+from tacmap.play.state.campaign import ONE_SCENE, Campaign, Packed, SceneEntry
 from tacmap.play.state.encounter import Encounter
 from tacmap.play.state.journal import Journal
 from tacmap.scene import Map, Scene
@@ -36,6 +47,7 @@ class Snapshot(NamedTuple):
     origin: Origin
     step: Text
     unsaved: bool
+    campaign: Campaign = ONE_SCENE
 
 
 def pieces_of(scene: Scene) -> int:
@@ -45,9 +57,10 @@ def pieces_of(scene: Scene) -> int:
 class Autosaves:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._picture_folder = folder / "pictures"
+        self._picture_folder, self._scene_folder = folder / "pictures", folder / "scenes"
+        """Versions share the files in these, which are named by their hashes."""
         self._known: dict[Path, Version] = {}
-        self._sound_pictures: set[tuple[str, int, int]] = set()
+        self._sound_files: set[tuple[str, int, int]] = set()
         """The hash, size and time of change of each file that has been found whole."""
         self._sound = Encounter()
         self._ground = Heights(), msgspec.Raw(b"[]")
@@ -85,6 +98,29 @@ class Autosaves:
         self.trust(encounter)
         return encounter
 
+    def read_campaign(self, version: Version, pictures: Pictures) -> tuple[Campaign, tuple[Text, ...]]:
+        """Returns the scenes of a version that has been read, and the names of any that are lost. Raises InputError."""
+        with within(file=str(version.file)), unzipped(version.file) as archive:
+            if SCENE_LIST not in archive.namelist():
+                return ONE_SCENE, ()
+            found = read_list(member_of(archive, SCENE_LIST))
+        campaign = campaign_from(found, lambda name: self._scene(Path(name).stem, version.about, pictures), pictures)
+        kept = {each.id for each in campaign.scenes}
+        return campaign, tuple(SceneEntry(each.id, each.name).title for each in found.scenes if each.id not in kept)
+
+    def _scene(self, digest: str, about: About, pictures: Pictures) -> Packed | None:
+        """Takes a scene from the folder, or else from the version's save. It opens without a picture that has gone."""
+        text = b""
+        with suppress(InputError):
+            text = read_bytes(self._scene_folder / digest)
+        if digest_of(text) != digest:
+            text = scenes_in(Path(about.origin.path)).get(digest, b"") if about.origin.path else b""
+        with suppress(InputError):
+            return checked(text, pictures)
+        with suppress(InputError):
+            return pack(playable(*decode(decode_json(text), self.folder, pictures))[0])
+        return None
+
     def _gather_pictures(self, about: About, pictures: Pictures) -> None:
         """Takes each picture from the folder, or else from the version's save, which then mends the folder's copy."""
         for digest in set(about.pictures) - set(pictures):
@@ -97,14 +133,22 @@ class Autosaves:
                 pictures[digest] = saved[digest]
                 with suppress(InputError):
                     make_folder(self._picture_folder)
-                    self._store(digest, saved[digest])
+                    self._store(self._picture_folder / digest, saved[digest])
 
     def write(self, snapshot: Snapshot, pictures: Pictures) -> Version:
         """Writes and verifies a new version. Raises InputError, and then every earlier version is as it was."""
         encounter, scene = snapshot.encounter, snapshot.encounter.scene
-        used = tuple(pictures_used(scene))
+        campaign = snapshot.campaign
+        used, others = tuple(all_pictures(encounter, campaign)), {each.digest: each.text for each in campaign.packed}
         counts = encounter.turn.round, len(scene.tokens), pieces_of(scene)
-        about = About(snapshot.origin, snapshot.step, snapshot.unsaved, *counts, used)
+        about = About(
+            snapshot.origin,
+            snapshot.step,
+            snapshot.unsaved,
+            *counts,
+            used,
+            tuple(each.digest for each in campaign.packed),
+        )
         file = self.folder / f"{self._next_moment():{_STAMP}}_{snapshot.sitting}.autosave"
         with reading_back(self.folder):
             text = self._packed(encounter)
@@ -117,10 +161,15 @@ class Autosaves:
 
         make_folder(self._picture_folder)
         for digest in used:
-            self._store(digest, pictures[digest])
+            self._store(self._picture_folder / digest, pictures[digest])
+        for digest, other in others.items():
+            make_folder(self._scene_folder)
+            self._store(self._scene_folder / digest, other)
         with replacing(file, check) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(_ABOUT, json.dumps(to_json(about)))
             archive.writestr(ENCOUNTER, text)
+            if campaign != ONE_SCENE:
+                archive.writestr(SCENE_LIST, listed(campaign))
         self._sound = encounter
         return self.version(file)
 
@@ -146,27 +195,28 @@ class Autosaves:
         now, newest = datetime.now(UTC), next(self.versions(), None)
         return max(now, newest.when + timedelta(microseconds=1)) if newest else now
 
-    def _store(self, digest: str, picture: bytes) -> None:
-        file = self._picture_folder / digest
+    def _store(self, file: Path, content: bytes) -> None:
+        """Writes a shared file, unless it is there and whole."""
         with suppress(OSError):
             status = file.stat()
-            stamp = digest, status.st_size, status.st_mtime_ns
-            if file.is_file() and (stamp in self._sound_pictures or file.read_bytes() == picture):
-                self._sound_pictures.add(stamp)
+            stamp = file.name, status.st_size, status.st_mtime_ns
+            if file.is_file() and (stamp in self._sound_files or file.read_bytes() == content):
+                self._sound_files.add(stamp)
                 return
         with replacing(file) as stream:
-            stream.write(picture)
+            stream.write(content)
 
     def thin(self, now: datetime) -> None:
-        """Deletes the versions not worth keeping, and old pictures and drafts that nothing uses."""
+        """Deletes the versions not worth keeping, and old pictures, scenes and drafts that nothing uses."""
         for version in surplus(list(self.versions()), now):
             self._known.pop(version.file, None)
             with suppress(OSError):
                 version.file.unlink()
         if all(file in self._known for file in self.files()):  # A version that could not be read may need any picture.
-            used = {digest for version in self.versions() for digest in version.about.pictures}
-            with suppress(OSError):
-                remove_stale(file for file in self._picture_folder.iterdir() if file.name not in used)
+            used = {digest for each in self.versions() for digest in (*each.about.pictures, *each.about.scenes)}
+            for folder in (self._picture_folder, self._scene_folder):
+                with suppress(OSError):
+                    remove_stale(file for file in folder.iterdir() if file.name not in used)
         remove_drafts(self.folder)
 
 

@@ -6,7 +6,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import msgspec
 
@@ -16,7 +18,9 @@ from tacmap.files.format.soundness import playable
 from tacmap.files.io.atomic import remove_drafts, replacing
 from tacmap.files.io.reading import MOST_BYTES, decode_json, read_bytes
 from tacmap.files.pictures.store import Pictures, keep, picture_format, pictures_used, pixel_size
+from tacmap.files.store.scenes import SCENE_LIST, campaign_from, checked, listed, member_for, read_list
 from tacmap.play.run.steps import Step
+from tacmap.play.state.campaign import ONE_SCENE, Campaign, Packed
 from tacmap.play.state.encounter import Encounter
 from tacmap.schema import InputError, within
 from tacmap.text import t
@@ -27,17 +31,68 @@ ENCOUNTER = "encounter.json"
 _DIRECTORY_BYTES = 2**20
 
 
+class Whole(NamedTuple):
+    """All that a file holds: its open scene, any steps to play there, and the list of its scenes."""
+
+    encounter: Encounter
+    steps: tuple[Step, ...]
+    campaign: Campaign = ONE_SCENE
+
+
 def load(path: Path, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
+    """Returns the open scene of a file and its steps, as `load_whole` does."""
+    return load_whole(path, pictures)[:2]
+
+
+def load_whole(path: Path, pictures: Pictures) -> Whole:
     """Opens a `.tacmap` or encounter JSON file, and adds its pictures to the store. Raises InputError."""
     with within(file=str(path)):
         data = read_bytes(path)
         if data.startswith(b"PK"):
             carried: Pictures = {}  # A save is judged by what it holds, not by what happens to be open.
             opened = playable(*decode(decode_json(_unpack(data, carried)), None, carried))
+            campaign = _campaign_in(data, carried)
             pictures.update(carried)
-            return opened
+            return Whole(*opened, campaign)
         _check_json_size(len(data))
-        return playable(*decode(decode_json(data), path.parent, pictures))
+        return Whole(*playable(*decode(decode_json(data), path.parent, pictures)))
+
+
+def _campaign_in(data: bytes, pictures: Pictures) -> Campaign:
+    with unzipped(data) as archive:
+        names = archive.namelist()
+        if SCENE_LIST not in names:
+            if any(PurePosixPath(name).match("scenes/*.json") for name in names):
+                raise InputError(t("input.missing", "it is missing"), SCENE_LIST)
+            return ONE_SCENE
+        found = read_list(_text_of(archive, SCENE_LIST))
+        texts = {name: _text_of(archive, name) for name in {each.file for each in found.scenes if each.file}}
+
+    @cache
+    def fetch(name: str) -> Packed:
+        with within(name):
+            return checked(texts[name], pictures)
+
+    return campaign_from(found, fetch, pictures)
+
+
+def _text_of(archive: zipfile.ZipFile, name: str) -> bytes:
+    with within(name):
+        if name not in archive.namelist():
+            raise InputError(t("input.missing", "it is missing"))
+        _check_json_size(archive.getinfo(name).file_size)
+    return member_of(archive, name)
+
+
+def scenes_in(path: Path) -> dict[str, bytes]:
+    """By hash, the text of each packed scene that can be read from a save. Empty if there is no such save."""
+    found: dict[str, bytes] = {}
+    with suppress(InputError), unzipped(read_bytes(path)) as archive:
+        for name in dict.fromkeys(archive.namelist()):
+            if PurePosixPath(name).parent.name == "scenes":
+                with suppress(zipfile.BadZipFile, zlib.error, EOFError):
+                    keep(found, member_of(archive, name))
+    return found
 
 
 def _check_json_size(size: int) -> None:
@@ -112,7 +167,12 @@ def packed(encounter: Encounter) -> bytes:
     return msgspec.json.encode(encode(encounter))
 
 
-def save(path: Path, encounter: Encounter, pictures: Pictures) -> None:
+def all_pictures(encounter: Encounter, campaign: Campaign) -> list[str]:
+    """Returns the hashes of the pictures of every scene."""
+    return sorted({*pictures_used(encounter.scene), *campaign.pictures})
+
+
+def save(path: Path, encounter: Encounter, pictures: Pictures, campaign: Campaign = ONE_SCENE) -> None:
     """Writes a `.tacmap`, which must open before it replaces the old file.
 
     Raises InputError, and then leaves any earlier file whole.
@@ -123,9 +183,13 @@ def save(path: Path, encounter: Encounter, pictures: Pictures) -> None:
             load(draft, {})
 
     with reading_back(path):
-        text, carried = packed(encounter), {digest: pictures[digest] for digest in pictures_used(encounter.scene)}
+        text, carried = packed(encounter), {digest: pictures[digest] for digest in all_pictures(encounter, campaign)}
     with replacing(path, check) as stream, zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(ENCOUNTER, text, zipfile.ZIP_DEFLATED)
+        if campaign != ONE_SCENE:
+            archive.writestr(SCENE_LIST, listed(campaign), zipfile.ZIP_DEFLATED)
+        for name, scene in {member_for(each): each for each in campaign.packed}.items():
+            archive.writestr(name, scene.text, zipfile.ZIP_DEFLATED)
         for digest, picture in carried.items():
             archive.writestr(f"pictures/{digest}.{picture_format(picture)}", picture)
     remove_drafts(path.parent)

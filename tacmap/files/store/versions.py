@@ -29,6 +29,8 @@ class Origin(Record, frozen=True):
     """The file name of the version that it carries on from."""
     lost_pictures: tuple[str, ...] = ()
     """The hashes of the pictures that it was restored without. Save asks before it replaces a file that holds one."""
+    lost_scenes: int = 0
+    """How many scenes it was restored without. Save asks before it replaces the file."""
 
 
 class About(Record, frozen=True):
@@ -42,6 +44,8 @@ class About(Record, frozen=True):
     pieces: int
     """Tokens, cover and raised hexes together."""
     pictures: tuple[str, ...] = ()
+    scenes: tuple[str, ...] = ()
+    """The hashes of the scenes that are not open."""
 
 
 class Version(NamedTuple):
@@ -86,4 +90,6 @@ def _milestones(sitting: list[Version], now: datetime) -> list[Version]:
 
 
 def _much_is_lost(earlier: About, later: About) -> bool:
+    if later.scenes != earlier.scenes:
+        return len(later.scenes) < len(earlier.scenes)  # Otherwise another scene was opened, and nothing is lost.
     return 2 * later.tokens < earlier.tokens or 2 * later.pieces < earlier.pieces
