@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Verdict
+from tacmap.rules.common.light_actions import LIGHT_RULES
+from tacmap.rules.common.spotting import spot_rule
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.actions.aim import aim, check_aim, check_designate, designate
@@ -72,6 +74,7 @@ from tacmap.rules.gurps.actions.ropes import (
     release,
 )
 from tacmap.rules.gurps.actions.shoot import check_shoot, shoot
+from tacmap.rules.gurps.actions.spot import roll_to_spot
 from tacmap.rules.gurps.actions.spray import check_spray, spray
 from tacmap.rules.gurps.actions.suppress import check_suppress, suppress
 from tacmap.rules.gurps.combat.holds import settle_holds
@@ -217,4 +220,6 @@ ACTIONS = by_kind(
     ActionRule("fright", FrightOptions, check_fright, _effortless(fright), describe_fright),
     ActionRule("surprise", SurpriseOptions, check_surprise, _effortless(surprise), describe_surprise),
     ActionRule("fall", FallOptions, check_fall, _effortless(take_fall), describe_fall),
+    *LIGHT_RULES,
+    spot_rule(roll_to_spot),
 )

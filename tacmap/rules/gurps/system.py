@@ -12,6 +12,7 @@ from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Score, Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.figures import figure_of
+from tacmap.rules.common.light_actions import light_at_turn_start
 from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.action_table import ACTIONS
@@ -114,6 +115,7 @@ class Gurps:
         return draft(scene, gesture)
 
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
+        light_at_turn_start(resolution, token_id)
         before = resolution.scene
         begin_turn(resolution, token_id)
         settle_falls(resolution, before)
@@ -149,7 +151,15 @@ class Gurps:
 
     def senses(self, token: Token) -> Senses:
         sheet = sheet_of(token)
-        return Senses(token.has("blind"), sheet.night_vision, bool({"dark_vision", "infravision"} & {*sheet.traits}))
+        return Senses(
+            token.has("blind"),
+            sheet.night_vision,
+            "dark_vision" in sheet.traits,
+            "infravision" in sheet.traits,
+            vision=sheet.perception + sheet.acute_vision,
+            size=sheet.sm,
+            ablaze=token.has("burning", "ablaze", "clinging"),
+        )
 
 
 SYSTEM: RuleSystem = Gurps()

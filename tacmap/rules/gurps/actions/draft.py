@@ -1,6 +1,8 @@
 """Turns a drag into the attack that the GM most likely means."""
 
 from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.common.light_actions import has_lamp
+from tacmap.rules.common.lighting import is_daylit
 from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.actions.shoot import shot_of
 from tacmap.rules.gurps.actions.spray import angle_to, even_split, shared_out, spray_of
@@ -60,7 +62,9 @@ def _filled_in(scene: Scene, plain: Action) -> Action:
     if len(action.targets) > 1:
         return _spray(scene, action, wielded)
     action = _at_the_ground(scene, action, wielded)
-    if action.hexes and not action.targets and action.cover is None and wielded.automatic and not wielded.scatters:
+    at_the_ground = action.hexes and not action.targets and action.cover is None
+    at_a_lamp = len(action.hexes) == 1 and has_lamp(scene, action.positions[0]) and not is_daylit(scene)
+    if at_the_ground and not at_a_lamp and wielded.automatic and not wielded.scatters:
         return replace(
             action, kind="suppress", options=replace(options, shots=shared_out(wielded.most_shots, len(action.hexes)))
         )
@@ -90,7 +94,10 @@ def _at_the_ground(scene: Scene, action: Action, wielded: Wielded) -> Action:
     if cover is None or (cover.standing and cover.full_hp and not (wielded.spreads or wielded.weapon.kind in LOBBED)):
         return action
     return replace(
-        action, cover=None, hexes=action.hexes or (cover_target(scene, scene.token(action.actor), cover).at,)
+        action,
+        cover=None,
+        level=action.level if action.hexes else cover.level,
+        hexes=action.hexes or (cover_target(scene, scene.token(action.actor), cover).at,),
     )
 
 

@@ -11,7 +11,7 @@ from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warn
 from tacmap.rules.gurps.combat.target import figure_target, hex_target
 from tacmap.rules.gurps.model.effects import Watch
 from tacmap.rules.gurps.model.sheet import with_state
-from tacmap.rules.gurps.ranged.resolve import announce, fire, make_noise
+from tacmap.rules.gurps.ranged.resolve import announce, fire, give_away
 from tacmap.rules.gurps.ranged.setup import Attack, attack_of, readiness, waiting_attack, weapon_trouble
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.tables import watch_modifier
@@ -111,4 +111,4 @@ def trigger_overwatch(resolution: Resolution, mover_id: int) -> None:
         announce(resolution, shot)
         resolution.log_gm(t("gurps.sprung", "Opportunity fire: {whom} has entered a watched hex.", whom=mover.ref))
         fire(resolution, shot)
-        make_noise(resolution, attack)
+        give_away(resolution, attack)

@@ -14,7 +14,7 @@ from tacmap.rules.gurps.combat.maneuvers import action_title, second_action_warn
 from tacmap.rules.gurps.combat.target import figure_target
 from tacmap.rules.gurps.model.wielded import AUTOMATIC_ROF
 from tacmap.rules.gurps.ranged.projectiles import wrong_targets
-from tacmap.rules.gurps.ranged.resolve import begin_attack, fire, make_noise, past_cover, spend_ammunition
+from tacmap.rules.gurps.ranged.resolve import begin_attack, fire, give_away, past_cover, spend_ammunition
 from tacmap.rules.gurps.ranged.setup import Attack, attack_of, attack_refusals, not_automatic
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.ranged.telling import log_heading
@@ -151,4 +151,4 @@ def spray(resolution: Resolution, action: Action) -> None:
             )
             spend_ammunition(resolution, sweep.attack, wasted)
             wrong_targets(resolution, Shot(sweep.attack, shot.target, wasted, n), bystanders_between(sweep, n), wasted)
-    make_noise(resolution, sweep.attack)
+    give_away(resolution, sweep.attack)

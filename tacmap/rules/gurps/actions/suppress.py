@@ -18,7 +18,7 @@ from tacmap.rules.gurps.model.effects import SuppressionZone
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.rules.gurps.ranged.log import out_of_reach
-from tacmap.rules.gurps.ranged.resolve import begin_attack, fire, make_noise, past_cover, spend_ammunition
+from tacmap.rules.gurps.ranged.resolve import begin_attack, fire, give_away, past_cover, spend_ammunition
 from tacmap.rules.gurps.ranged.setup import Attack, attack_of, attack_refusals, not_automatic, waiting_attack
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.ranged.telling import log_heading, say_missed
@@ -166,7 +166,7 @@ def suppress(resolution: Resolution, action: Action) -> None:
     for token in sorted(caught.values(), key=lambda each: distance(gunner.hex, each.hex)):
         shots = apply_suppression(resolution, token.id, shots)
     spend_ammunition(resolution, attack, shots)
-    make_noise(resolution, attack)
+    give_away(resolution, attack)
 
 
 def apply_suppression(resolution: Resolution, token_id: int, unfired: int = 0) -> int:

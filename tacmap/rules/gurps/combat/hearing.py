@@ -52,7 +52,7 @@ def listeners(scene: Scene, shooter: Token, wielded: Wielded) -> Iterator[Hearer
         )
         score = itemised_score(sheet.per or sheet.iq, _HEARING, (5, t("gurps.mod.gunshot", "Gunshot")))
         hearing = () if ahead or (in_view and not silenced) else (*score, *of_the_gun)
-        dark = Perception(scene).light_at(shooter.position) <= -TOTAL_DARKNESS
+        dark = Perception(scene).darkness_for(token, shooter) >= TOTAL_DARKNESS
         veiled = shooter.hidden or shooter.has("unseen") or dark or token.has("blind")
         plain_sight = in_view and not veiled and sides_from_facing(token, shooter.hex) <= 1
         yield Hearer(token, hearing, silenced and not plain_sight)

@@ -6,6 +6,7 @@ from tacmap.geometry.body import Posture
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.protocol import Offer
+from tacmap.rules.common.light_actions import light_offers
 from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.gurps.actions.check import check_offers
 from tacmap.rules.gurps.actions.defend import DefendOptions
@@ -55,6 +56,7 @@ def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
             *grappling_offers(scene, token),
             *_urgent_offers(scene, token),
             *_weapon_offers(scene, token),
+            *light_offers(scene, token, shoots=in_hand(token) is not None),
             *melee_offers(scene, token),
             *_own_offers(token),
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tacmap.cache import by_identity
 from tacmap.rules.api.shapes import Tone
 from tacmap.rules.api.status import Badge, Status, WeaponChip
+from tacmap.rules.common.light_actions import light_badges
 from tacmap.rules.gurps.combat.defence import DEFENCES
 from tacmap.rules.gurps.combat.movement import move_of
 from tacmap.rules.gurps.combat.parry import block_score, plain_parry
@@ -98,6 +99,7 @@ def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
         yield Badge(CONDITIONS.get(each) or verbatim(each), tone, each in CONDITIONS and each not in _PRIVATE)
     if out:
         return
+    yield from light_badges(token)
     if state.aim:
         label = (
             t("gurps.mod.locked", "Locked on")

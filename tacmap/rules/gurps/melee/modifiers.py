@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tacmap.geometry.hexes import line
 from tacmap.rules.common.figures import range_between
-from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.perception import DARKNESS, Perception
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.gurps.combat.parry import is_master
 from tacmap.rules.gurps.harm.formula import Blow
@@ -70,10 +70,10 @@ def exposed_guard(target: Token) -> int:
 
 def _sight(strike: Strike) -> Modifier:
     """The worst of darkness, blindness, an unseen foe and a Wild Swing."""
-    darkness = Perception(strike.scene).darkness_for(strike.attacker, strike.target.position)
+    darkness, why = Perception(strike.scene).darkness_line(strike.attacker, strike.target)
     blind = darkness >= _TOTAL_DARKNESS or strike.attacker.has("blind")
     penalties = (
-        (-darkness, t("gurps.mod.darkness", "Darkness")),
+        (-darkness, why),
         (-10 if blind else 0, t("gurps.mod.fighting_blind", "Fighting blind")),
         (-6 if strike.target.has("unseen") else 0, t("gurps.mod.unseen", "Unseen target")),
         (-5 if strike.wild else 0, t("gurps.mod.wild", "Wild Swing")),
@@ -171,7 +171,7 @@ def attack_lines(
         *_crowding(strike),
         *_location_lines(strike, swing.mode, location),
     )
-    shown = [each for each in lines if each.value or each.base]
+    shown = [each for each in lines if each.value or each.base or (each.key == "sight" and each.reason != DARKNESS)]
     lines = (*with_gm_modifiers(shown, strike.action, strike.attacker), *extra)
     if is_capped(strike) and total(lines) > CAP:
         lines += (Modifier("cap", CAP - total(lines), t("gurps.mod.cap", "At most 9"), "cap" not in strike.action.off),)

@@ -7,7 +7,8 @@ from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.rules.gurps.model.state import Aim, Count
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.scene import GROUND, Effect, GmModifier, HexField, Position
+from tacmap.scene import GROUND, Effect, GmModifier, HexField, Position, Scene
+from tacmap.scene.light import FixedLight, fire_at
 from tacmap.scene.position import LevelName
 from tacmap.schema import Field, replace
 
@@ -89,6 +90,9 @@ class Flames(Effect, frozen=True):
     @property
     def position(self) -> Position:
         return Position(self.at, self.level)
+
+    def lights(self, scene: Scene) -> tuple[FixedLight, ...]:
+        return (fire_at(scene.grid.centre(self.at), self.level, self.radius_yd - 1),)
 
 
 class Clinging(Effect, frozen=True):

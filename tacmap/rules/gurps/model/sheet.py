@@ -127,6 +127,7 @@ class Sheet(Record, frozen=True):
         int, folded_field(t("gurps.shield_injury", "Shield HP lost"), high=MOST_INJURY, wear=True)
     ] = 0
     night_vision: Annotated[int, folded_field(t("gurps.night_vision", "Night Vision"), high=9)] = 0
+    acute_vision: Annotated[int, folded_field(t("gurps.acute_vision", "Acute Vision"), high=100)] = 0
     telescopic: Annotated[int, folded_field(t("gurps.telescopic", "Telescopic Vision"), high=99)] = 0
     armoury: Annotated[int | None, folded_field(t("gurps.armoury", "Armoury"))] = None
     forward_observer: Annotated[int | None, folded_field(t("gurps.forward_observer", "Forward Observer"))] = None

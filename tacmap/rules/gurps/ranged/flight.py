@@ -64,7 +64,7 @@ def cover_struck(scene: Scene, wielded: Wielded, source: Point3D, target: Target
 
 def lobbed_stop(scene: Scene, wielded: Wielded, source: Point3D, goal: Position) -> Stop | None:
     """Where a thing comes down that no arc takes to its goal."""
-    landing = lob(scene, source, goal)
+    landing = lob(scene, source, goal, wielded.breaks_no_glass)
     return landing.stopped_by and Stop(landing.position, landing.stopped_by)
 
 

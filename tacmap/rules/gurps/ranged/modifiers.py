@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.perception import DARKNESS, Perception
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.gurps.combat.sight import LYING, TargetView
 from tacmap.rules.gurps.combat.target import Target
@@ -145,16 +145,17 @@ def _sight(attack: Attack, target: Target, unseen: bool, sense: str | None) -> M
     if attack.wielded.homes:
         by_eye = sense == "vision"
         darkness, invisible = -perception.light_at(target.position) if by_eye else 0, invisible and by_eye
+        why = DARKNESS
     else:
         scope = attack.wielded.weapon.night_scope if attack.aim else 0
-        darkness = perception.darkness_for(shooter, target.position, scope)
+        darkness, why = perception.darkness_line(shooter, target.token or target.position, scope)
     if attack.style == "suppression":
-        darkness = 0
+        darkness, why = 0, DARKNESS
     elif unseen or darkness >= 10 or (shooter.has("blind") and not attack.wielded.homes):
         return Modifier("sight", -10, BLIND)
     elif invisible and darkness < 6:
         return Modifier("sight", -6, t("gurps.mod.unseen", "Unseen target"))
-    return Modifier("sight", -darkness, t("gurps.mod.darkness", "Darkness"))
+    return Modifier("sight", -darkness, why)
 
 
 def laser_shows(attack: Attack, range_yd: int) -> bool:
@@ -191,3 +192,8 @@ def location_lines(target: Token, view: TargetView, location: HitLocation | None
             yield _THROUGH
     elif shelter and shelter.level == "half" and not (low and target.posture in LYING):
         yield _HALF
+
+
+def names_a_light(line: Modifier) -> bool:
+    """Whether a line says which lamp or goggles ease the darkness. It is worth showing even at 0."""
+    return line.key == "sight" and line.reason != DARKNESS

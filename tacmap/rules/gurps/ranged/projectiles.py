@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.common.light_actions import shoot_out
 from tacmap.rules.engine.dice import D6, THREE_D
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Resolution, WrittenLine
@@ -140,6 +141,8 @@ def land_hit(
     if shot.stop and not shot.wielded.scatters and not _could_pierce(shot, shot.stop):
         resolution.log_gm(stopped_note(resolution.scene, shot.stop), "result")
         return None
+    if shot.at_a_lamp:
+        shoot_out(resolution, shot.shooter, shot.target.position)
     if shot.target.cover:
         strike_cover(resolution, shot)
     if not shot.wielded.scatters:

@@ -1,6 +1,7 @@
 """Rolls an attack and hands its hits to whatever the weapon does."""
 
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.common.light_actions import flash
 from tacmap.rules.common.trace import passes_own_cover
 from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.engine.dice import D6, THREE_D
@@ -13,7 +14,7 @@ from tacmap.rules.gurps.combat.maneuvers import take_maneuver
 from tacmap.rules.gurps.harm.criticals import critical_miss
 from tacmap.rules.gurps.harm.death import lose_fp
 from tacmap.rules.gurps.model.sheet import state_of, with_state, with_weapon
-from tacmap.rules.gurps.model.wielded import after_firing
+from tacmap.rules.gurps.model.wielded import GUNS, after_firing
 from tacmap.rules.gurps.ranged.incoming import incoming_shot, unawares
 from tacmap.rules.gurps.ranged.log import notes_on
 from tacmap.rules.gurps.ranged.malfunctions import malfunction
@@ -57,8 +58,10 @@ def announce(resolution: Resolution, shot: Shot) -> None:
     resolution.exposure = shot.view.levels if shot.view else None
 
 
-def make_noise(resolution: Resolution, attack: Attack) -> None:
-    """Rolls for who hears the shot, if the weapon has a silencer."""
+def give_away(resolution: Resolution, attack: Attack) -> None:
+    """Shows a gun's flash. With a silencer, which also hides the flash, it rolls for who hears the shot."""
+    if attack.wielded.weapon.kind in GUNS and not attack.wielded.weapon.silencer:
+        flash(resolution, attack.shooter.id)
     if attack.wielded.weapon.silencer:
         roll_hearing(resolution, attack.shooter, attack.wielded)
 
@@ -69,7 +72,7 @@ def attack_target(resolution: Resolution, shot: Shot) -> None:
     begin_attack(resolution, shot.attack, past_cover(shot))
     resolution.put(with_weapon(resolution.token(shot.shooter.id), shot.wielded.id, burst=shot.shots))
     if fire(resolution, shot) is not None:
-        make_noise(resolution, shot.attack)
+        give_away(resolution, shot.attack)
 
 
 def _roll(resolution: Resolution, shot: Shot) -> SuccessRoll:

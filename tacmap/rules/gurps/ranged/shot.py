@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tacmap.geometry.hexes import Point3D, distance
 from tacmap.rules.api.plan import Refusal
+from tacmap.rules.common.light_actions import LAMP_SIZE, has_lamp
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.space import comes_down
 from tacmap.rules.common.trace import over_high_wall
@@ -34,6 +35,7 @@ from tacmap.rules.gurps.ranged.modifiers import (
     close_combat_line,
     laser_shows,
     location_lines,
+    names_a_light,
     range_for,
     range_line,
     sees_dot,
@@ -49,6 +51,7 @@ from tacmap.text import Text, t
 
 MOST_HITS = 500
 _MELEE_NET_YD = 2
+_LAMP_SM = -4
 _TRACED = ("range_yd", "line", "between", "beyond", "view", "out_of_sight", "blind", "stop")
 _NEAR_TORSO = ("eye", "skull", "face", "groin", "neck", "vitals")
 
@@ -313,6 +316,13 @@ class Shot:
         return aim if same and not self.blind else None
 
     @property
+    def at_a_lamp(self) -> bool:
+        """Whether it is aimed at a hex with a light in it, to put that out."""
+        target, wielded = self.target, self.wielded
+        single = self.attack.style == "aimed" and not (wielded.scatters or wielded.breaks_no_glass)
+        return single and not (target.token or target.cover) and has_lamp(self.attack.scene, target.position)
+
+    @property
     def laser(self) -> bool:
         """Whether a laser sight's dot is on the target, whoever can see it."""
         return laser_shows(self.attack, self.range_yd) and not self.out_of_sight
@@ -321,7 +331,9 @@ class Shot:
     def _common(self) -> tuple[Modifier, ...]:
         by_range = not (self.wielded.weapon.guidance or self.wielded.jet)
         return tuple(
-            line for line in self._common_lines() if line.value or line.base or (by_range and line.key == "range")
+            line
+            for line in self._common_lines()
+            if line.value or line.base or names_a_light(line) or (by_range and line.key == "range")
         )
 
     def _common_lines(self) -> Iterator[Modifier]:
@@ -331,6 +343,8 @@ class Shot:
         yield Modifier("size", target.sm, SIZE)
         if target.token is None and target.cover is None and wielded.scatters and not wielded.weapon.cone:
             yield Modifier("area", 4, t("gurps.mod.area", "Attacking an area"))
+        if self.at_a_lamp:
+            yield Modifier("lamp", _LAMP_SM, LAMP_SIZE)
         yield from aim_lines(attack, self.aim, self.shots)
         reason = t("gurps.mod.rapid_fire", "Rapid fire ({count})", count=self.projectiles)
         yield Modifier("rapid_fire", rapid_fire_bonus(self.projectiles), reason)

@@ -20,7 +20,7 @@ from tacmap.rules.gurps.model.state import Aim, Designation
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.rules.gurps.model.wielded import Wielded, wield
 from tacmap.rules.gurps.ranged.flight import stopped_note, straight_stop
-from tacmap.rules.gurps.ranged.resolve import announce, begin_attack, fire, past_cover, spend_ammunition
+from tacmap.rules.gurps.ranged.resolve import announce, begin_attack, fire, give_away, past_cover, spend_ammunition
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL, SHOCK, itemised_score, roll_against
@@ -83,9 +83,11 @@ def launch(resolution: Resolution, shot: Shot) -> None:
         if not _designators(resolution.scene, shooter, victim):
             hold_beam(resolution, shooter.id, victim)
     if arrives and (victim is None or _marked(resolution.scene, shooter, victim)):
-        fire(resolution, shot)
+        if fire(resolution, shot) is not None:
+            give_away(resolution, shot.attack)
         return
     spend_ammunition(resolution, shot.attack, shot.shots)
+    give_away(resolution, shot.attack)
     start = resolution.scene.grid.centre(shooter.hex)
     missile = Missile(
         shooter.id,
