@@ -31,6 +31,8 @@ class Knowledge(Record, frozen=True):
     """The figures that the players have seen, in that order, which gives each its letter."""
     upstairs: tuple[FloorKnowledge, ...] = ()
     """`revealed` and `explored` for the levels above the ground."""
+    spotted: tuple[int, ...] = ()
+    """The figures that a roll has spotted, and that have stayed in sight since."""
 
     def on(self, level: str) -> FloorKnowledge:
         if level == GROUND:

@@ -7,8 +7,11 @@ from tacmap.geometry.floors import Floor, Stairway, area_within
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, Grid, Point
 from tacmap.geometry.terrain import Terrain
+from tacmap.scene.annotations import Dressing
 from tacmap.scene.cover import Cover, Vertices
 from tacmap.scene.joinery import as_built, under_ceilings
+from tacmap.scene.light import MOST_LIGHTS, FixedLight
+from tacmap.scene.light import TOTAL_DARKNESS as TOTAL_DARKNESS
 from tacmap.scene.materials import materials
 from tacmap.scene.position import GROUND, LevelName, Position
 from tacmap.scene.token import Coordinate, HexField
@@ -18,7 +21,6 @@ from tacmap.text import t
 MOST_LEVELS = 50
 MOST_STAIRS = 1000
 MOST_OUTLINES = 1000
-TOTAL_DARKNESS = 10
 
 
 def _check_outlines(outlines: tuple[tuple[Point, ...], ...]) -> None:
@@ -84,6 +86,11 @@ class Map(Record, frozen=True):
     stairs: tuple[Stairs, ...] = ()
     short_coordinates: bool = True
     """Whether hexes are named from A1 with no minus sign. A file without this key keeps the older, signed names."""
+    lights: Annotated[tuple[FixedLight, ...], Field(longest=MOST_LIGHTS)] = ()
+    indoors: Annotated[int | None, Field(low=0, high=TOTAL_DARKNESS)] = None
+    """The darkness under a floor or a roof, if that is more than outside."""
+    dressing: Dressing = Dressing()
+    """Textures, labels, pen lines, notes and the grid's look. No rule reads it."""
 
     @property
     def level_names(self) -> tuple[str, ...]:

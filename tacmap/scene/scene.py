@@ -8,6 +8,7 @@ from tacmap.geometry.hexes import Grid, Hex, distance
 from tacmap.geometry.terrain import Terrain
 from tacmap.scene.cover import Cover
 from tacmap.scene.knowledge import Knowledge
+from tacmap.scene.light import FixedLight
 from tacmap.scene.map import Map, Picture
 from tacmap.scene.position import Position
 from tacmap.scene.token import Side, Token
@@ -30,6 +31,10 @@ class Effect(Record, frozen=True):
         """What is left of it once that weapon is taken off that token's sheet."""
         return self
 
+    def lights(self, scene: "Scene") -> tuple[FixedLight, ...]:
+        """The light that it sheds, as flames do."""
+        return ()
+
 
 E = TypeVar("E", bound=Effect)
 
@@ -46,6 +51,7 @@ class Switches(Record, frozen=True):
     """The sides whose rolls are typed in."""
     optional: tuple[str, ...] = ()
     """The keys of the rule system's optional rules that are on."""
+    spotting: Annotated[bool, Field(t("switch.spotting", "Figures that are hard to see need a roll"))] = False
 
 
 class Scene(Record, frozen=True):

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from tacmap.geometry.body import Posture, Stance
 from tacmap.geometry.hexes import FARTHEST, Hex, Point, disc
+from tacmap.scene.light import CarriedLight
 from tacmap.scene.position import GROUND, Position
 from tacmap.schema import Field, InputError, Record, replace
 from tacmap.text import Name, Text, t
@@ -74,6 +75,18 @@ class Token(Record, frozen=True):
     """What identifies the character file that it came from, so that importing it again updates this token."""
     sheets: Annotated[dict[str, Any], Field(privacy="by_the_rules")] = {}
     """Its character sheets, by rule system."""
+    light: Annotated[CarriedLight | None, Field(privacy="by_the_rules")] = None
+    flash: Annotated[bool, Field(privacy="by_the_rules")] = False
+    """It has fired a gun in the dark, which gives it away until its next turn."""
+    goggles: Annotated[
+        int, Field(t("token.goggles", "Night vision of goggles"), 0, 9, folded=True, privacy="private")
+    ] = 0
+    thermal: Annotated[bool, Field(t("token.thermal", "Thermal goggles"), folded=True, privacy="private")] = False
+    goggles_on: Annotated[bool, Field(privacy="private")] = True
+
+    @property
+    def has_goggles(self) -> bool:
+        return self.thermal or self.goggles > 0
 
     @property
     def ref(self) -> Name:

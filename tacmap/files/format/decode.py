@@ -49,6 +49,7 @@ def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encou
             if not imported.is_map:
                 raise InputError(t("file.not_map", "“{path}” is not a picture or a map", path=document.map))
         cover, map_fields["picture"] = [*imported.cover, *cover], imported.picture
+        map_fields["lights"] = (*imported.lights, *map_fields.get("lights", ()))
     tokens = [_token(n, each, document.system, folder, pictures) for n, each in enumerate(document.tokens)]
     scene = Scene(
         system=document.system,
@@ -105,6 +106,9 @@ def _check_places(scene: Scene) -> None:
         if cover.level != GROUND:
             with within("cover", n):
                 check_level(scene, cover.level)
+    for n, light in enumerate(scene.map.lights):
+        with within("lights", n):
+            check_level(scene, light.level)
     for n, fog in enumerate(scene.knowledge.upstairs):
         with within("upstairs", n):
             check_level(scene, fog.level)
@@ -187,6 +191,7 @@ def _effect(number: int, source: Json, scene: Scene) -> Effect:
         effect = read({key: value for key, value in source.items() if key != "kind"}, kind)
         if not scene.find(effect.owner):
             raise InputError(t("file.no_token", "no token has the id {id}", id=effect.owner), "owner")
+        check_level(scene, getattr(effect, "level", GROUND))
         return effect
 
 

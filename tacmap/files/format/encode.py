@@ -69,6 +69,7 @@ def imported_json(imported: Imported) -> Json:
         ]
     elif imported.is_map:
         result |= {"cover": to_json(imported.cover), "picture": to_json(imported.picture)}
+        result["lights"] = [{**to_json(light), "radius": light.radius} for light in imported.lights]
     else:
         result["weapons"] = [_in_full(weapon) for weapon in imported.weapons]
         result["melee"] = [_in_full(mode) for mode in imported.melee]

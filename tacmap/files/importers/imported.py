@@ -3,6 +3,7 @@
 from typing import Any
 
 from tacmap.scene import Cover, Picture, Token
+from tacmap.scene.light import FixedLight
 from tacmap.schema import Record
 from tacmap.text import Text
 
@@ -23,6 +24,7 @@ class Imported(Record, frozen=True):
     is_map: bool = False
     cover: tuple[Cover, ...] = ()
     picture: Picture | None = None
+    lights: tuple[FixedLight, ...] = ()
     square_yd: float | None = None
     """The size taken for one square of a map that has squares, for the GM to confirm."""
     skipped: tuple[Text, ...] = ()

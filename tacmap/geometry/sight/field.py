@@ -83,16 +83,16 @@ def walls_among(cover: Screens) -> Flags:
     return walls
 
 
-def field_of_view(terrain: Terrain, eye: Point3D, level: str = GROUND) -> Mask:
+def field_of_view(terrain: Terrain, eye: Point3D, level: str = GROUND, sight_yd: float = SIGHT_YD) -> Mask:
     """Returns the fog cells of one level that are in view from an eye.
 
     It reaches one cell into whatever bounds it, so that a wall in view is itself in view.
     """
     cover, eye = screens(terrain), (*terrain.standing_place(eye[:2]), eye[2])
     if terrain.floors:
-        return _field_among_floors(terrain, cover, eye, level)
+        return _field_among_floors(terrain, cover, eye, level, sight_yd)
     tall = walls_among(cover) & (cover.top >= eye[2]) & (cover.top >= cover.ground + CHEST_YD)
-    outline = visibility_polygon(cover.segments[tall], eye[:2], SIGHT_YD)
+    outline = visibility_polygon(cover.segments[tall], eye[:2], sight_yd)
     cells = filled(outline)
     matters = ~tall & (bool(terrain.ground) | (cover.top >= min(eye[2], CHEST_YD)))
     if terrain.ground or matters.any():
@@ -101,10 +101,10 @@ def field_of_view(terrain: Terrain, eye: Point3D, level: str = GROUND) -> Mask:
     return cells.grown().mask()
 
 
-def _field_among_floors(terrain: Terrain, cover: Screens, eye: Point3D, level: str) -> Mask:
-    floor, reach_yd = terrain.floors.get(level), float(SIGHT_YD)
+def _field_among_floors(terrain: Terrain, cover: Screens, eye: Point3D, level: str, sight_yd: float) -> Mask:
+    floor, reach_yd = terrain.floors.get(level), float(sight_yd)
     if floor and not floor.outline.is_empty:
-        if floor.outline.distance(shapely.Point(eye[:2])) > SIGHT_YD:
+        if floor.outline.distance(shapely.Point(eye[:2])) > sight_yd:
             return Mask()
         reach_yd = min(reach_yd, float(np.hypot(*(shapely.get_coordinates(floor.outline) - eye[:2]).T).max()) + 1)
     chests = (floor.height if floor else cover.ground) + CHEST_YD

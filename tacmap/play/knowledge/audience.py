@@ -10,9 +10,9 @@ from tacmap.cache import by_identity
 from tacmap.geometry.coordinates import letters
 from tacmap.geometry.hexes import Hex
 from tacmap.play.knowledge.fog import Fog, fog_of, watchers
+from tacmap.play.knowledge.noticing import noticed
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.rules.api.shapes import Hexes, Line, Marker, OutcomeIcon, Shape
-from tacmap.rules.common.perception import Perception
 from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Name, Param, Text, t
@@ -37,7 +37,7 @@ def seen_ids(scene: Scene) -> frozenset[int]:
     if scene.knowledge.fog == "manual":
         others = [token for token in others if _is_uncovered(scene, token)]
     elif scene.knowledge.fog == "sight":
-        others = list(compress(others, Perception(scene).seen_by_any(watchers(scene), others)))
+        others = list(compress(others, noticed(scene, watchers(scene), others)))
     return frozenset(token.id for token in (*others, *(each for each in shown if each.side == "players")))
 
 
@@ -59,7 +59,7 @@ def seen_along(scene: Scene, token: Token, path: Sequence[Position]) -> list[boo
     passing = [replace(token, hex=place.hex, level=place.level) for place in path]
     if scene.knowledge.fog == "manual":
         return [_is_uncovered(scene, each) for each in passing]
-    return Perception(scene).seen_by_any(watchers(scene), passing)
+    return noticed(scene, watchers(scene), passing)
 
 
 def _met(scene: Scene) -> tuple[int, ...]:

@@ -1,18 +1,18 @@
 """The ground that the players see and remember."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from tacmap.cache import by_identity
-from tacmap.geometry.floors import Floor
 from tacmap.geometry.hexes import Flags, Hex, Point, distance
-from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
+from tacmap.geometry.mask import Mask
 from tacmap.play.knowledge.doors import believed_open
+from tacmap.play.knowledge.noticing import floor_cells, ground_made_out, in_line_and_lit, is_black_somewhere, noticed
 from tacmap.rules.api.registry import system_of
+from tacmap.rules.common.lighting import sources_in
 from tacmap.rules.common.perception import Perception
 from tacmap.scene import GROUND, Position, Scene, Token
 from tacmap.scene.disguise import apparent_scene
@@ -66,10 +66,11 @@ def _with_ground_round_foes(scene: Scene, lit: Mask, level: str) -> Mask:
     shown = (each for each in scene.tokens if hidden.isdisjoint((each.id, each.vehicle)))
     others = [each for each in shown if each.side != "players" and each.level == level and not each.altitude]
     unlit = [*compress(others, ~lit.holds(scene.grid.centres(each.hex for each in others)))]
-    for token in compress(unlit, Perception(scene).seen_by_any(party, unlit) if unlit else ()):
+    for token in compress(unlit, noticed(scene, party, unlit) if unlit else ()):
         nearest = sorted(party, key=lambda each: distance(each.hex, token.hex))
         watcher = next(each for each in nearest if Perception(scene).seen_by_any([each], [token])[0])
-        lit |= Perception(apparent_scene(scene)).ground_round(watcher, token)
+        apparent = apparent_scene(scene)
+        lit |= ground_made_out(apparent, [watcher], Perception(apparent).ground_round(watcher, token), level)
     return lit
 
 
@@ -84,24 +85,8 @@ def _fog_from_above(scene: Scene, *, level: str) -> Fog | None:
     for name in upwards[1 : upwards.index(level) + 1]:
         if fog and (own := fog_of(scene, name)):
             floor = scene.terrain.floors[name]
-            fog = Fog(*(mine | (below - _floor_cells(floor, below)) for mine, below in zip(own, fog, strict=True)))
+            fog = Fog(*(mine | (below - floor_cells(floor, below)) for mine, below in zip(own, fog, strict=True)))
     return fog
-
-
-def _floor_cells(floor: Floor, among: Mask) -> Mask:
-    """The cells of a floor, in at least those chunks that a mask uses."""
-    cells, side = Mask(), CHUNK / CELLS_A_YARD
-    left, top, right, bottom = floor.shape.bounds
-    for column, row in among.chunks:
-        if left - side <= column * side <= right and top - side <= row * side <= bottom:
-            cells |= _floor_chunk(floor, column, row)
-    return cells
-
-
-@lru_cache(maxsize=512)
-def _floor_chunk(floor: Floor, column: int, row: int) -> Mask:
-    x, y = np.meshgrid(*((first * CHUNK + np.arange(CHUNK) + 0.5) / CELLS_A_YARD for first in (column, row)))
-    return Mask.of(floor.screens_at(x, y), (column * CHUNK, row * CHUNK))
 
 
 def lit_by_level(scene: Scene) -> dict[str, Mask]:
@@ -109,15 +94,16 @@ def lit_by_level(scene: Scene) -> dict[str, Mask]:
 
 
 def exploring(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Position]] | None = None) -> Scene:
-    """Adds to the explored ground when a watcher moves or a door opens or shuts. Drawing the map explores nothing.
+    """Adds to the explored ground when a watcher moves, a door swings or the light changes. Drawing explores nothing.
 
     `paths` holds the places that each figure passed through, by its id.
     """
+    after = _without_the_lost(after)
     if before.knowledge.fog != "sight" or after.knowledge.fog != "sight":
         return after
     were, are = watchers(before), watchers(after)
     unmoved = [*map(Perception(before).eye, were)] == [*map(Perception(after).eye, are)]
-    if unmoved and not _swung(before, after):
+    if unmoved and not _swung(before, after) and not _relit(before, after):
         return after
     levels, glances = after.map.level_names, _glances(before, after, paths or {})
     saw = {level: _in_view(before, were, level) for level in levels}
@@ -127,6 +113,19 @@ def exploring(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Po
         knowledge = knowledge.with_level(level, explored=knowledge.on(level).explored | saw[level] | see[level])
     after = replace(after, knowledge=knowledge)
     return after.with_knowledge(left_open=believed_open(after, see))
+
+
+def _without_the_lost(scene: Scene) -> Scene:
+    """Forgets that a figure was spotted once it is out of sight."""
+    if not scene.knowledge.spotted:
+        return scene
+    figures = [each for each in scene.tokens if each.id in scene.knowledge.spotted]
+    kept = tuple(each.id for each in compress(figures, in_line_and_lit(scene, watchers(scene), figures)))
+    return scene if {*kept} == {*scene.knowledge.spotted} else scene.with_knowledge(spotted=kept)
+
+
+def _relit(before: Scene, after: Scene) -> bool:
+    return is_black_somewhere(after) and sources_in(before) != sources_in(after)
 
 
 def same_map(before: Scene, after: Scene) -> bool:
@@ -166,4 +165,5 @@ def _stays_level(path: Sequence[Hex | Position]) -> bool:
 
 
 def _in_view(scene: Scene, observers: Sequence[Token], level: str) -> Mask:
-    return Perception(apparent_scene(scene)).field(*observers, level=level)
+    scene = apparent_scene(scene)
+    return ground_made_out(scene, observers, Perception(scene).field(*observers, level=level), level)

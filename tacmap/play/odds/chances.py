@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from tacmap.cache import Cache
 from tacmap.geometry.area import Area
 from tacmap.geometry.body import Ranks
-from tacmap.geometry.hexes import Floats, Hex, Ints, facing_towards, neighbour
+from tacmap.geometry.hexes import Flags, Floats, Hex, Ints, facing_towards, neighbour
 from tacmap.geometry.sight.relief import floors_of
 from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.survey import Survey
+from tacmap.rules.common.lighting import carried_by, chest_yd, darkness_over, is_daylit, sources_in
 from tacmap.rules.common.perception import Perception
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -55,16 +56,16 @@ def exact_chance(scene: Scene, threat: Threat, at: Hex) -> float:
 def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
     """Returns the estimated chance to hit the target in each hex of the area.
 
-    Cached until the shooter, the target, the terrain or the table's settings change.
+    Cached until the shooter, the target, the terrain, the light or the table's settings change.
     """
     shooter = replace(threat.shooter, facing=0)
     at = neighbour(shooter.hex, 0, _DRAFT_YD + shooter.radius + threat.target.radius)
     threat = Threat(shooter, threat.weapon, _facing_him(threat, at))
-    lighting = Perception(scene).lighting
+    darkness = _darkness(scene, area, threat)
     key = (
         scene.terrain,
         area,
-        lighting,
+        darkness if isinstance(darkness, int) else darkness.astype(np.uint8).tobytes(),
         scene.switches,
         shooter.id,
         threat.target.id,
@@ -73,9 +74,19 @@ def chances_over(scene: Scene, area: Area, threat: Threat) -> Chances:
     )
     known = _CACHE.get(key)
     if known is None or known[0] != threat:
-        known = threat, _chances(replace(scene, tokens=(shooter, threat.target), effects=()), area, threat)
+        known = threat, _chances(scene, area, threat, darkness)
         _CACHE.put(key, known)
     return known[1]
+
+
+def _darkness(scene: Scene, area: Area, threat: Threat) -> int | Ints:
+    """Returns the darkness in each hex, or one number for all. The shooter's own beam points wherever it may turn."""
+    shooter, _, target = threat
+    if is_daylit(scene):
+        return 0
+    others = [each for each in sources_in(scene) if each.bearer not in (shooter.id, target.id)]
+    own = dict.fromkeys(each for way in range(6) for each in carried_by(scene, replace(shooter, facing=way)))
+    return darkness_over(scene, area, target.level, chest_yd(target.posture), (*others, *own))
 
 
 def _in_the_open(scene: Scene) -> Scene:
@@ -83,18 +94,29 @@ def _in_the_open(scene: Scene) -> Scene:
     return scene.with_map(cover=(), ground=Scene().ground, levels=levels)
 
 
-def _chances(scene: Scene, area: Area, threat: Threat) -> Chances:
+def _chances(scene: Scene, area: Area, threat: Threat, darkness: int | Ints) -> Chances:
+    """Works out the chances once for each step of darkness that occurs, as if it lay over the whole map."""
+    threat = threat._replace(shooter=replace(threat.shooter, light=None))
+    scene = replace(scene, tokens=(threat.shooter, threat.target), effects=())
+    chances = np.zeros(len(area), dtype=np.float32)
+    for step in np.unique(darkness).tolist():
+        even = scene.with_map(darkness=step, lights=(), indoors=None)
+        _fill(chances, even, area, threat, np.broadcast_to(darkness == step, len(area)))
+    return chances
+
+
+def _fill(chances: Chances, scene: Scene, area: Area, threat: Threat, wanted: Flags) -> None:
     shooter, _, target = threat
     survey = system_of(scene).survey(scene, _drafted(_in_the_open(scene), threat))
     seen, ranks, past_own_cover = Perception(scene).viewshed(shooter, area, target)
+    if not (kept := wanted[seen]).all():
+        seen, ranks, past_own_cover = seen[kept], ranks[kept], past_own_cover[kept]
     ground_yd = (area.rings(shooter.hex)[seen] - shooter.radius - target.radius).clip(min=0)
     rise_yd = floors_of(scene.terrain, area, target.level)[seen] - scene.height_of(shooter)
     needs = _needs(survey, ground_yd, rise_yd) + past_own_cover * survey.rest_bonus()
-    chances = np.zeros(len(area), dtype=np.float32)
     for from_above in (False, True):
         if len(which := np.flatnonzero((rise_yd < 0) == from_above)):
             chances[seen[which]] = _best_chances(survey, needs[which], ranks[which], from_above)
-    return chances
 
 
 def _needs(survey: Survey, ground_yd: Ints, rise_yd: Floats) -> Ints:

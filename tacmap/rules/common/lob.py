@@ -44,15 +44,16 @@ class _Arc(NamedTuple):
         return [float(root.real) for root in roots if not root.imag and 0 < root.real < 1]
 
 
-def lob(scene: Scene, start: Point3D, goal: Position) -> Landing:
+def lob(scene: Scene, start: Point3D, goal: Position, fragile: bool = False) -> Landing:
     """Where a thing lands that is thrown true at a hex.
 
     It goes over walls, or through any opening or thin pane. If no arc is clear it takes the one that gets farthest,
     and lies on the roof that it meets or drops at the foot of the wall. One thrown over an edge comes down.
+    A `fragile` thing, such as a bottle, is stopped by glass too.
     """
     goal, terrain = comes_down(scene, goal).position, scene.terrain
     source, end = ((*terrain.standing_place(each[:2]), each[2]) for each in (start, burst_point(scene, goal)))
-    impact = _best_arc(terrain, source, end, materials()["glass"].protection[scene.system])
+    impact = _best_arc(terrain, source, end, -1 if fragile else materials()["glass"].protection[scene.system])
     if impact is None:
         return Landing(goal)
     if impact.floor:

@@ -3,13 +3,14 @@
 The answers are cached by terrain and body, not by scene, so they outlast every change that moves nobody.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from tacmap.geometry.area import Area
+from tacmap.geometry.beams import falls_on_point
 from tacmap.geometry.body import BUILDS, Body, Exposure
 from tacmap.geometry.hexes import Point, Point3D
 from tacmap.geometry.mask import Mask
@@ -22,9 +23,15 @@ from tacmap.geometry.sight.trace import trace
 from tacmap.geometry.sight.viewshed import Viewshed, viewshed
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.registry import system_of
+from tacmap.rules.api.senses import Senses
+from tacmap.rules.common.lighting import Shade, carried_by, chest_yd, is_daylit, shade_at, sources_in
 from tacmap.scene import GROUND, Cover, Position, Scene, Token
-from tacmap.scene.map import TOTAL_DARKNESS
+from tacmap.scene.light import ALL_ROUND, TOTAL_DARKNESS
+from tacmap.text import Text, t
 
+DARKNESS = t("light.dark", "Darkness")
+FLASH_DARKNESS = 4
+"""The most darkness that counts against a figure whose muzzle flash has been seen."""
 _MAN_HEIGHTS_YD = np.array((0.2, 1.0, 1.6, 1.9))
 _RAISED_HEAD_YD = 0.25
 
@@ -68,21 +75,70 @@ class Perception(NamedTuple):
             body = body.placed(self.scene.terrain)
         return *body.at, body.floor + BUILDS[body.posture].reach * body.scale
 
-    def light_at(self, position: Position) -> int:
+    def senses(self, token: Token) -> Senses:
+        """How well a figure sees, with its goggles if they are on."""
+        senses = system_of(self.scene).senses(token)
+        if not (token.has_goggles and token.goggles_on):
+            return senses
+        night_vision = max(senses.night_vision, token.goggles)
+        return senses._replace(night_vision=night_vision, infravision=senses.infravision or token.thermal)
+
+    def _figure(self, target: Token | Position) -> Token | None:
+        if isinstance(target, Token):
+            return target
+        return next((each for each in self.scene.tokens if each.hex == target.hex and each.level == target.level), None)
+
+    def _chest(self, target: Token | Position) -> Point3D:
+        body = self.body(target)
+        if self.scene.map.levels:
+            body = body._replace(scale=body.placed(self.scene.terrain).scale)
+        return *body.at, body.floor + chest_yd(body.posture) * body.scale
+
+    def shade(self, target: Token | Position, observer: Token | None = None) -> Shade:
+        """The darkness at a figure's chest, and the light that eases it. A place stands for whoever is in it.
+
+        An observer's own light counts as it holds it now, since it may have turned or stepped to attack. The bearer
+        of a beam is lit to an observer inside that beam.
+        """
+        scene = self.scene
+        if is_daylit(scene):
+            return Shade(0)
+        figure, sources = self._figure(target), sources_in(scene)
+        for bearer in (observer, figure):
+            if bearer and bearer.light:
+                sources = (*(each for each in sources if each.bearer != bearer.id), *carried_by(scene, bearer))
+        shade = shade_at(scene, self._chest(figure or target), sources)
+        if observer and figure and figure.light and figure.light.cone < ALL_ROUND:
+            dazzle = (each for each in sources if each.bearer == figure.id and each.light.darkness < shade.darkness)
+            for light, beam, _ in dazzle:
+                if falls_on_point(scene.terrain, beam, self._chest(observer)):
+                    return Shade(light.darkness, light.label)
+        return shade
+
+    def light_at(self, position: Token | Position) -> int:
         """The light at a place as a modifier: 0 in daylight, down to -10 in total darkness."""
-        return -self.scene.map.darkness
+        return -self.shade(position).darkness
 
-    @property
-    def lighting(self) -> Hashable:
-        """A key that changes whenever `light_at` may, for caches of what depends on it."""
-        return self.scene.map.darkness
+    def darkness_for(self, observer: Token, position: Token | Position, aid: int = 0) -> int:
+        """The darkness at a figure or place, 0 to 10, after the observer's senses. `aid` is a scope's night vision."""
+        return self.darkness_line(observer, position, aid)[0]
 
-    def darkness_for(self, observer: Token, position: Position, aid: int = 0) -> int:
-        """The darkness at a place, from 0 to 10, after the observer's senses. `aid` is a scope's night vision."""
-        darkness, senses = -self.light_at(position), system_of(self.scene).senses(observer)
-        if senses.sees_in_the_dark:
-            return 0
-        return darkness if darkness >= TOTAL_DARKNESS else max(0, darkness - max(senses.night_vision, aid))
+    def darkness_line(self, observer: Token, target: Token | Position, aid: int = 0) -> tuple[int, Text]:
+        """Returns `darkness_for`, and the words for a modifier's line, which name the light and the senses."""
+        darkness, source = self.shade(target, observer)
+        if not darkness and not source:
+            return 0, DARKNESS
+        senses, figure, eases = self.senses(observer), self._figure(target), [source] if source else []
+        if darkness and senses.sees_in_the_dark:
+            darkness, eases = 0, [t("light.dark_vision", "Dark vision")]
+        elif darkness and senses.infravision and figure:
+            darkness, eases = 0, [t("light.infravision", "Infravision")]
+        elif 0 < darkness < TOTAL_DARKNESS and (steps := max(senses.night_vision, aid)):
+            darkness = max(0, darkness - steps)
+            eases.append(t("light.night_vision", "Night vision {steps}", steps=steps))
+        if figure and figure.flash and darkness > FLASH_DARKNESS:
+            darkness, eases = FLASH_DARKNESS, [t("light.flash", "Muzzle flash")]
+        return darkness, t("light.eased", "Darkness ({by})", by=tuple(eases)) if eases else DARKNESS
 
     def look(self, observer: Token, target: Token | Position) -> Exposure:
         """How exposed each part of a figure or a place is, from the best spot where the observer can hold a weapon."""

@@ -12,6 +12,8 @@ from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Score, Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.figures import figure_of
+from tacmap.rules.common.light_actions import LIGHT_RULES, light_at_turn_start
+from tacmap.rules.common.spotting import spot_rule
 from tacmap.rules.common.weapons import with_changes
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
@@ -20,11 +22,11 @@ from tacmap.rules.fudge.actions.check import CheckOptions, check_check, roll_che
 from tacmap.rules.fudge.actions.defend import check_duck, check_evade, check_pass, do_nothing, duck, evade
 from tacmap.rules.fudge.actions.draft import draft
 from tacmap.rules.fudge.actions.gm import HealOptions, WoundOptions, check_heal, check_wound, heal, wound
-from tacmap.rules.fudge.actions.goggles import check_goggles, switch_goggles
 from tacmap.rules.fudge.actions.move import check_move, move, reach
 from tacmap.rules.fudge.actions.overwatch import check_watch, cover_area
 from tacmap.rules.fudge.actions.ready import check_ready, ready
 from tacmap.rules.fudge.actions.shoot import check_shoot, shoot
+from tacmap.rules.fudge.actions.spot import roll_to_spot
 from tacmap.rules.fudge.actions.strike import check_strike, strike
 from tacmap.rules.fudge.actions.turn import begin_round
 from tacmap.rules.fudge.combat.light import senses_of
@@ -62,7 +64,8 @@ ACTIONS = by_kind(
     ActionRule("watch", AttackOptions, check_watch, cover_area, describe_watch),
     ActionRule("strike", StrikeOptions, check_strike, strike, describe_strike),
     ActionRule("check", CheckOptions, check_check, roll_check, describe_check),
-    ActionRule("goggles", NoOptions, check_goggles, switch_goggles),
+    *LIGHT_RULES,
+    spot_rule(roll_to_spot),
     ActionRule("move", NoOptions, check_move, move, describe_move),
     ActionRule("aim", NoOptions, check_aim, aim, describe_aim),
     ActionRule("ready", NoOptions, check_ready, ready),
@@ -125,12 +128,13 @@ class Fudge:
         )
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
-        return tuple(offers_for(token))
+        return tuple(offers_for(scene, token))
 
     def draft(self, scene: Scene, gesture: Gesture) -> Action:
         return draft(scene, gesture)
 
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
+        light_at_turn_start(resolution, token_id)
         begin_round(resolution, token_id)
 
     def end_turn(self, resolution: Resolution, token_id: int) -> None:

@@ -12,6 +12,8 @@ from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Score, Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.figures import figure_of
+from tacmap.rules.common.light_actions import LIGHT_RULES, light_at_turn_start
+from tacmap.rules.common.spotting import spot_rule
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.action_dice import ActionDiceOptions, check_roll, roll_actions
@@ -26,6 +28,7 @@ from tacmap.rules.inquisitor.actions.pause import check_pass, check_pause, check
 from tacmap.rules.inquisitor.actions.pick_up import check_pick_up, cool_dropped_weapons, pick_up
 from tacmap.rules.inquisitor.actions.ready import check_ready, ready, recharge
 from tacmap.rules.inquisitor.actions.shoot import check_shoot, shoot
+from tacmap.rules.inquisitor.actions.spot import roll_to_spot
 from tacmap.rules.inquisitor.actions.strike import check_strike, strike
 from tacmap.rules.inquisitor.actions.treat import check_treat, treat
 from tacmap.rules.inquisitor.actions.turn import wounds_at_turn_end
@@ -72,6 +75,8 @@ ACTIONS = by_kind(
     ActionRule("pick_up", NoOptions, check_pick_up, pick_up),
     ActionRule("roll_actions", ActionDiceOptions, check_roll, roll_actions, describe_roll),
     ActionRule("recover", NoOptions, check_recover, recover),
+    *LIGHT_RULES,
+    spot_rule(roll_to_spot),
     ActionRule("pause", NoOptions, check_pause, pause),
     ActionRule("pass", NoOptions, check_pass, do_nothing),
     ActionRule("extinguish", LocationOptions, check_extinguish, extinguish, describe_extinguish),
@@ -147,6 +152,7 @@ class Inquisitor:
         resolution.put(with_fields(token, this_turn=TurnRecord(), stun_turns=stun_turns))
         if token.has("stunned") and not out_of_action_condition(token):
             resolution.log_public(t("inq.loses_turn", "{who} is stunned and loses the turn.", who=token.ref))
+        light_at_turn_start(resolution, token_id)
         end_watch(resolution, token_id)
         recharge(resolution, token_id)
         cool_dropped_weapons(resolution, token_id)
@@ -186,7 +192,7 @@ class Inquisitor:
 
     def senses(self, token: Token) -> Senses:
         sheet = sheet_of(token)
-        return Senses(night_vision=sheet.night_vision, sees_in_the_dark=sheet.dark_vision)
+        return Senses(night_vision=sheet.night_vision, sees_in_the_dark=sheet.dark_vision, ablaze=bool(sheet.fires))
 
 
 SYSTEM: RuleSystem = Inquisitor()

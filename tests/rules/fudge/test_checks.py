@@ -66,6 +66,6 @@ def test_skills_are_typed_on_one_line():
 
 
 def test_goggles_count_while_they_are_on():
-    night = {"a": shooter(sheet={"goggles": 5}), "darkness": 8}
+    night = {"a": shooter(goggles=5), "darkness": 8}
     assert need(**night) + 3 == need(step("goggles"), shot(), **night)
     assert need(a=shooter(sheet={"dark_vision": True}), darkness=10) == need()

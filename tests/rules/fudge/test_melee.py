@@ -138,7 +138,7 @@ def test_strength_and_scale_count_on_both_sides():
         ({"b": fighter("B", sheet={"shield": "large"})}, {"shield": -2, "outclassed": -1}),
         ({"darkness": 3}, {}),
         ({"darkness": 4}, {"visibility": -1}),
-        ({"darkness": 8, "a": fighter("A", sheet={"goggles": 5})}, {"light": 0}),
+        ({"darkness": 8, "a": fighter("A", goggles=5)}, {"light": 0}),
     ],
 )
 def test_modifiers(fields, expected):

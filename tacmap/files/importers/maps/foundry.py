@@ -1,4 +1,4 @@
-"""Foundry VTT scenes, versions 9 to 13: their walls, doors and windows, and the picture if it lies beside the file."""
+"""Foundry VTT scenes, versions 9 to 13: walls, doors, windows, lights, and the picture if it lies beside the file."""
 
 import math
 from collections import Counter
@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from tacmap.files.importers.imported import Imported
+from tacmap.files.importers.maps.lights import colour_in, kept_lights, light_at, suggest_darkness
 from tacmap.files.importers.node import Node
 from tacmap.files.importers.remarks import Remarks
 from tacmap.files.io.reading import read_beside
@@ -13,7 +14,8 @@ from tacmap.files.pictures.store import Pictures, keep, pixel_size
 from tacmap.geometry.hexes import FARTHEST, ROW_YD, Point
 from tacmap.scene import Cover, Picture
 from tacmap.scene.edits import COVER_FULL, MOST_COVER, check_on_map
-from tacmap.schema import InputError, within
+from tacmap.scene.light import FixedLight
+from tacmap.schema import InputError, replace, within
 from tacmap.text import Text, t
 
 _YARDS_IN = {
@@ -30,7 +32,6 @@ _NONE, _LIMITED, _NORMAL, _PROXIMITY, _DISTANCE = 0, 10, 20, 30, 40
 _OLD_SENSES = {1: _NORMAL, 2: _LIMITED}
 _OTHER_THINGS = {
     "tokens": t("foundry.tokens", "Tokens"),
-    "lights": t("foundry.lights", "Lights"),
     "tiles": t("foundry.tiles", "Tiles"),
     "drawings": t("foundry.drawings", "Drawings"),
     "notes": t("foundry.notes", "Notes"),
@@ -71,7 +72,30 @@ def read_scene(root: Node, folder: Path, pictures: Pictures, square_yd: float) -
             remarks.skipped.append(t("foundry.left_out", "{what} left out: {n}.", what=things, n=count))
     picture = _picture(root, folder, scale, pictures, remarks)
     asked_yd = None if own_yd else square_yd
-    return remarks.added_to(Imported(is_map=True, cover=tuple(cover), picture=picture, square_yd=asked_yd))
+    lights = kept_lights([_light(each, corner, scale, pixels, root) for each in root.children("lights")], None, remarks)
+    suggest_darkness(root.child("environment").number("darknessLevel", root.number("darkness")), remarks)
+    imported = Imported(is_map=True, cover=tuple(cover), picture=picture, lights=lights, square_yd=asked_yd)
+    return remarks.added_to(imported)
+
+
+def _light(source: Node, corner: Point, scale: float, pixels: float, root: Node) -> FixedLight:
+    """Converts a light, whose radii are in the scene's own units. One that sheds darkness gets no radius."""
+    config = source.child("config") if "config" in source else source
+    space = (
+        root.child("grid").number("distance")
+        if isinstance(root.fields.get("grid"), dict)
+        else root.number("gridDistance")
+    )
+    spaces = max(config.number("dim"), config.number("bright")) / (space if space > 0 else 5)
+    dark = config.flag("negative") or config.number("luminosity") < 0
+    at = (source.number("x") - corner[0]) * scale, (source.number("y") - corner[1]) * scale
+    light = light_at(
+        at, 0 if dark else spaces * pixels * scale, colour_in(config, config.first_of("color", "tintColor"))
+    )
+    light = replace(light, on=not source.flag("hidden"))
+    if 0 < (angle := config.number("angle")) < 360:  # An unturned cone points south.
+        return replace(light, cone=max(1, angle), bearing=(source.number("rotation") + 180) % 360)
+    return light
 
 
 def _counted(what: Text, count: int) -> Text:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tacmap.files.importers.imported import Imported
+from tacmap.files.importers.maps.lights import colour_in, kept_lights, light_at, suggest_darkness
 from tacmap.files.importers.maps.outlines import clipped_area, clipped_line, enclosed, opened_at
 from tacmap.files.importers.node import Node
 from tacmap.files.importers.remarks import Remarks
@@ -15,6 +16,7 @@ from tacmap.geometry.hexes import FARTHEST, Point
 from tacmap.scene import Cover, Picture
 from tacmap.scene.cover import repaired
 from tacmap.scene.edits import MOST_COVER
+from tacmap.scene.light import FixedLight
 from tacmap.schema import InputError, replace
 from tacmap.text import t
 
@@ -48,12 +50,20 @@ def read_map(root: Node, folder: Path, pictures: Pictures, square_yd: float) -> 
     cover = _cover(root, frame, remarks)
     if len(cover) > MOST_COVER:
         raise InputError(t("scene.cover_full", "an encounter holds at most {most} pieces of cover", most=MOST_COVER))
-    if lights := len(root.children("lights")):
-        remarks.skipped.append(
-            t("import.lights", "The map has {n} {n:light|lights}. Lights are not used: set the darkness.", n=lights)
-        )
-    picture = _picture(root, folder, frame, pictures, remarks)
-    return remarks.added_to(Imported(is_map=True, cover=tuple(cover), picture=picture, square_yd=square_yd))
+    lights, picture = _lights(root, frame, remarks), _picture(root, folder, frame, pictures, remarks)
+    imported = Imported(is_map=True, cover=tuple(cover), picture=picture, lights=lights, square_yd=square_yd)
+    return remarks.added_to(imported)
+
+
+def _lights(root: Node, frame: _Frame, remarks: Remarks) -> tuple[FixedLight, ...]:
+    environment, lights = root.child("environment"), []
+    for each in root.children("lights"):
+        (at,) = frame.in_yards(frame.line([each.child("position")]))
+        light = light_at(at, each.number("range") * frame.square_yd, colour_in(each, "color"))
+        lights.append(replace(light, painted=environment.flag("baked_lighting")))
+    red, green, blue = bytes.fromhex(colour_in(environment, "ambient_light", "#ffffff")[1:])
+    suggest_darkness(1 - (0.299 * red + 0.587 * green + 0.114 * blue) / 255, remarks)
+    return kept_lights(lights, frame.in_yards((frame.size,))[0], remarks)
 
 
 def _point(point: Node) -> Point:

@@ -12,10 +12,8 @@ DARKNESS = t("fudge.darkness", "Darkness")
 
 
 def senses_of(token: Token) -> Senses:
-    """Returns how well a figure sees, with its goggles if they are on."""
     sheet = sheet_of(token)
-    night_vision = max(sheet.night_vision, sheet.goggles if sheet.goggles_on else 0)
-    return Senses(night_vision=night_vision, sees_in_the_dark=sheet.dark_vision)
+    return Senses(night_vision=sheet.night_vision, sees_in_the_dark=sheet.dark_vision)
 
 
 def is_pitch_dark(scene: Scene, observer: Token, place: Position) -> bool:
@@ -28,8 +26,8 @@ def light_on(scene: Scene, observer: Token, place: Position) -> tuple[bool, Text
     There are no words where the light is good enough anyway.
     """
     perception = Perception(scene)
-    if perception.darkness_for(observer, place) >= DARK_FROM:
-        return True, DARKNESS
-    if -perception.light_at(place) >= DARK_FROM:
-        return False, t("fudge.light.senses", "Darkness, offset by night vision")
-    return False, None
+    darkness, why = perception.darkness_line(observer, place)
+    if darkness >= DARK_FROM:
+        return True, why
+    shade = perception.shade(place, observer)
+    return False, why if shade.source or shade.darkness >= DARK_FROM else None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.protocol import Offer
+from tacmap.rules.common.light_actions import light_offers
 from tacmap.rules.fudge.actions.ready import readied
 from tacmap.rules.fudge.combat.engagement import fighting_weapon
 from tacmap.rules.fudge.combat.telling import weapon_name
@@ -13,29 +14,22 @@ from tacmap.rules.fudge.model.options import AttackOptions, StrikeOptions
 from tacmap.rules.fudge.model.sheet import sheet_of
 from tacmap.rules.fudge.model.weapon import Weapon
 from tacmap.rules.fudge.ranged.setup import as_last_fired
-from tacmap.scene import Token
+from tacmap.scene import Scene, Token
 from tacmap.text import t
 
 
-def offers_for(token: Token) -> Iterator[Offer]:
+def offers_for(scene: Scene, token: Token) -> Iterator[Offer]:
     def action(kind: str) -> Action:
         return Action(token.id, kind)
 
     out, weapon = is_out(token), sheet_of(token).weapon(sheet_of(token).held)
     if weapon and not out:
         yield from _weapon_offers(token, weapon)
-    sheet = sheet_of(token)
     if not out:
         yield from _melee_offers(token)
-        if sheet.goggles:
-            label = (
-                t("fudge.offer.goggles_off", "Goggles off")
-                if sheet.goggles_on
-                else t("fudge.offer.goggles_on", "Goggles on")
-            )
-            yield Offer(action("goggles"), label)
+        yield from light_offers(scene, token, shoots=weapon is not None)
         yield Offer(action("evade"), t("fudge.offer.evade", "Evade"), folded=token.has("evading"))
-        yield Offer(action("duck"), t("fudge.offer.duck", "Duck"), folded=token.has("ducking") or sheet.goggles > 0)
+        yield Offer(action("duck"), t("fudge.offer.duck", "Duck"), folded=token.has("ducking") or token.has_goggles)
         yield Offer(action("pass"), t("fudge.offer.pass", "Do nothing"), folded=True)
     yield Offer(action("check"), t("fudge.offer.check", "Roll a trait"), folded=True)
     yield Offer(action("check"), t("fudge.offer.contest", "Contest"), "figure", folded=True)

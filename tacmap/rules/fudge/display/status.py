@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tacmap.rules.api.status import Badge, Status, Track, WeaponChip
+from tacmap.rules.common.light_actions import light_badges
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.fudge.actions.move import yards_left
 from tacmap.rules.fudge.combat.defence import DEFENCES, open_defences
@@ -88,8 +89,7 @@ def _badges(token: Token, doing: Text | None) -> Iterator[Badge]:
         yield Badge(CONDITIONS[key], "info" if key in _PLAIN_TO_SEE else "warning", public=key in _PLAIN_TO_SEE)
     if sheet_of(token).off_balance:
         yield Badge(t("fudge.off_balance", "Off balance"), public=True)
-    if sheet_of(token).goggles and sheet_of(token).goggles_on:
-        yield Badge(t("fudge.badge.goggles", "Goggles"), "info")
+    yield from light_badges(token)
     if climb := max((weapon.use.climb for weapon in sheet_of(token).weapons), default=0):
         yield Badge(t("fudge.badge.recoil", "Recoil {n}", n=-climb))
 

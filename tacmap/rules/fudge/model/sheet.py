@@ -124,8 +124,6 @@ class Sheet(Record, frozen=True):
         str, Field(t("fudge.sheet.tactic", "Melee tactic"), words=TACTIC_NAMES, folded=True, wear=True)
     ] = "normal"
     night_vision: Annotated[int, Field(t("fudge.sheet.night_vision", "Night vision"), 0, 9, folded=True)] = 0
-    goggles: Annotated[int, Field(t("fudge.sheet.goggles", "Night vision of goggles"), 0, 9, folded=True)] = 0
-    goggles_on: Annotated[bool, Field(wear=True)] = True
     dark_vision: Annotated[bool, Field(t("fudge.sheet.dark_vision", "Sees in total darkness"), folded=True)] = False
     foe: Annotated[int | None, Field(low=0, wear=True)] = None
     """The figure that it has chosen to fight in melee."""

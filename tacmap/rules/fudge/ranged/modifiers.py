@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tacmap.rules.api.action import Action
+from tacmap.rules.common.light_actions import LAMP_SIZE, has_lamp
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.fudge.combat.engagement import assailants
 from tacmap.rules.fudge.combat.footing import has_bad_footing
@@ -123,6 +124,8 @@ def _visibility(now: Situation) -> Iterator[Modifier]:
     dark, why = (True, DARKNESS) if now.options.dark else light_on(now.scene, now.actor, now.position)
     if why:
         yield Modifier("visibility", -3, why) if dark else Modifier("light", 0, why)
+    if now.target is None and has_lamp(now.scene, now.position):
+        yield Modifier("lamp", -1, LAMP_SIZE)
     if not dark and (now.options.glare or (now.sight and now.sight.smoke)):
         yield Modifier("visibility", -2, t("fudge.glare", "Glare, dust, fog or smoke"))
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
+from tacmap.rules.common.light_actions import flash, has_lamp, shoot_out
 from tacmap.rules.engine.modifiers import Modifier, itemised, total
 from tacmap.rules.engine.resolution import Fate, Refused, Resolution
 from tacmap.rules.fudge.combat.defence import AVOIDED, declare_defence, roll_defence
@@ -28,8 +29,10 @@ def attack(resolution: Resolution, action: Action) -> None:
     volley = volley_of(resolution.scene, action)
     if isinstance(volley, Refusal):
         raise Refused(volley.reason)
-    _announce(resolution, action, volley)
     resolution.put(volley.actor)
+    if not volley.weapon.thrown and volley.weapon.kind not in ("bow", "crossbow"):
+        flash(resolution, volley.actor.id)
+    _announce(resolution, action, volley)
     penalty, explained = volley.recoil.start, None
     struck: Counter[int] = Counter()
     escapes: dict[int, Fate] = {}
@@ -48,6 +51,8 @@ def attack(resolution: Resolution, action: Action) -> None:
             on_target, degree = _roll_to_hit(resolution, volley.actor, shot, lines, defence)
             if on_target and shot.stopped_at:
                 escapes[number] = "covered"
+            elif on_target and shot.target is None and has_lamp(resolution.scene, shot.place):
+                shoot_out(resolution, volley.actor, shot.place)
             elif degree is not None:
                 struck[number] += _strike(resolution, volley.actor, shot, degree, firing.spread)
             elif on_target:

@@ -11,8 +11,10 @@ DARKNESS_NOTE = t("inq.note.darkness", "Darkness costs nothing by the book. An o
 
 
 def light_modifiers(scene: Scene, attacker: Token, target: Position) -> tuple[Modifier, ...]:
-    """Returns the line for the darkness at the target as the attacker sees it, or none if it sees well."""
-    if not (darkness := Perception(scene).darkness_for(attacker, target)):
+    """Returns the line for the darkness as the attacker sees it, which names any light. Daylight has none."""
+    perception = Perception(scene)
+    darkness, why = perception.darkness_line(attacker, target)
+    if not darkness and not perception.shade(target, attacker).source:
         return ()
     value = A_STEP * darkness if "darkness" in scene.switches.optional else 0
-    return (Modifier("darkness", value, t("inq.mod.darkness", "Darkness {steps}", steps=darkness)),)
+    return (Modifier("darkness", value, t("inq.mod.light", "{why} {steps}", why=why, steps=darkness)),)

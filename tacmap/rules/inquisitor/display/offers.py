@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.protocol import Offer
+from tacmap.rules.common.light_actions import light_offers
 from tacmap.rules.inquisitor.actions.move import MoveOptions
 from tacmap.rules.inquisitor.actions.pick_up import ARMS_LENGTH_YD, nearest_dropped_weapon
 from tacmap.rules.inquisitor.actions.ready import next_job
@@ -28,6 +29,7 @@ def _action(token: Token, kind: str, weapon: int | None = None, options: Record 
 def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
     listed = [
         *(() if helpless(token) else _own_actions(scene, token)),
+        *(() if helpless(token) else light_offers(scene, token, shoots=bool(sheet_of(token).weapons))),
         Offer(_action(token, "check"), t("inq.offer.test", "Test…"), folded=True),
         Offer(_action(token, "check"), t("inq.offer.contest", "Contest…"), "figure", folded=True),
         Offer(_action(token, "damage"), t("inq.offer.damage", "Damage…"), folded=True),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tacmap.rules.api.status import Badge, Status, Track, WeaponChip
+from tacmap.rules.common.light_actions import light_badges
 from tacmap.rules.inquisitor.combat.engagement import partners
 from tacmap.rules.inquisitor.combat.guard import is_bare, main_weapon
 from tacmap.rules.inquisitor.combat.spending import actions_left
@@ -67,6 +68,7 @@ def _track(sheet: Sheet, location: str) -> Track:
 def _badges(scene: Scene, token: Token) -> Iterator[Badge]:
     sheet = sheet_of(token)
     yield from (Badge(label, public=True) for condition, label in CONDITIONS.items() if token.has(condition))
+    yield from light_badges(token)
     if sheet.fires:
         yield Badge(t("inq.badge.burning", "Burning"), "fire", public=True)
     if any(row.bleeding for row in current_injuries(sheet)):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action
+from tacmap.rules.common.light_actions import LAMP_SIZE, has_lamp
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.inquisitor.combat.light import light_modifiers
 from tacmap.rules.inquisitor.model.injuries import row_of
@@ -82,6 +83,8 @@ def shot_modifiers(
     place = target.position if target else next(iter(action.positions), None)
     if place and not (weapon.infrascope and aims):
         lines += light_modifiers(scene, shooter, place)
+    if place and not target and has_lamp(scene, place):
+        lines.append(Modifier("lamp", -20, LAMP_SIZE))
     modifiers = with_gm_modifiers(lines, action, shooter)
     return modifiers + tuple(_unsteady(sheet, weapon, action, total(modifiers)))
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.api.shapes import Line, Marker
+from tacmap.rules.common.light_actions import flash, shoot_out
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.space import blast_distance
 from tacmap.rules.engine.dice import D6, D100, Dice
@@ -51,6 +52,9 @@ def snap_shot(scene: Scene, shooter: Token, weapon_id: int | None, target: Token
 def fire(resolution: Resolution, attack: Attack) -> None:
     """Rolls an attack and applies its results. The caller has already spent the actions for it."""
     before, first_hit = resolution.scene, len(resolution.hits)
+    if not attack.weapon.thrown:
+        flash(resolution, attack.shooter.id)
+        attack = attack._replace(shooter=replace(attack.shooter, flash=resolution.token(attack.shooter.id).flash))
     announce(resolution, attack)
     _expend(resolution, attack)
     if len(attack.targets) == 1 and attack.targets[0].token:
@@ -182,6 +186,8 @@ def _shoot(resolution: Resolution, attack: Attack) -> None:
                 if hits
                 else t("inq.wide", "{who} misses the mark.", who=who)
             )
+        if hits and not (attack.cover or target.token):
+            shoot_out(resolution, attack.shooter, target.position)
         if attack.cover:
             _batter(resolution, attack, attack.cover, len(hits))
         if target.token:

@@ -1,0 +1,152 @@
+"""Where one light falls: on given points exactly, and on the fog's cells for drawing.
+
+Results are cached by the light and what stands within its reach, so a door recomputes only the lights that touch it.
+"""
+
+import math
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from tacmap.cache import Cache
+from tacmap.geometry.area import Area
+from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask, Window
+from tacmap.geometry.sight.field import SIGHT_YD, field_of_view
+from tacmap.geometry.sight.relief import floors_of
+from tacmap.geometry.sight.trace import trace
+from tacmap.geometry.terrain import Terrain
+
+V = TypeVar("V")
+RIM_CELLS = 3
+"""How far lit cells may overlap those that are in view from the other side of a wall."""
+_LINES_AT_ONCE = 256
+_SLACK = 1e-6
+_RESULTS: Cache[tuple[object]] = Cache(4096)
+
+
+class Beam(NamedTuple):
+    """The shape of a light. Its radius is measured level."""
+
+    source: Point3D
+    radius: float
+    bearing: float = 0.0
+    cone: float = 360.0
+
+    def covers(self, x: Floats, y: Floats) -> Flags:
+        """Whether each point is within its radius and its cone. A cone leaves out its own tip."""
+        east, north = x - self.source[0], self.source[1] - y
+        away = np.hypot(east, north)
+        inside: Flags = away <= self.radius + _SLACK
+        if self.cone < 360:
+            ahead = east * math.sin(math.radians(self.bearing)) + north * math.cos(math.radians(self.bearing))
+            inside &= (away > _SLACK) & (ahead >= away * math.cos(math.radians(self.cone / 2)) - _SLACK)
+        return inside
+
+
+class Patch(NamedTuple):
+    """The cells of one level that a light falls on."""
+
+    cells: Mask
+    core: Mask
+    """Those that are clear of every wall and shadow."""
+
+
+class _Surroundings:
+    """Stands for all that can stop one light. Equal surroundings are one object, which is quick to hash."""
+
+
+@lru_cache(maxsize=4096)
+def _surroundings_like(contents: Hashable) -> _Surroundings:
+    return _Surroundings()
+
+
+@lru_cache(maxsize=2)
+def _surroundings_in(terrain: Terrain) -> Callable[[Point3D, float], _Surroundings]:
+    floors = tuple((each.level, each.height, each.shape.wkb) for each in terrain.floors.values())
+    lie = _surroundings_like((terrain.grid, terrain.ground.hexes.tobytes(), terrain.ground.values.tobytes(), floors))
+
+    @lru_cache(maxsize=4096)
+    def round_about(source: Point3D, radius: float) -> _Surroundings:
+        return _surroundings_like((lie, *terrain.parts_near(source[:2], radius + 1)))
+
+    return round_about
+
+
+def _cached(terrain: Terrain, beam: Beam, question: Hashable, work: Callable[[], V]) -> V:
+    key = _surroundings_in(terrain)(beam.source, beam.radius), beam, question
+    return cast(V, (_RESULTS.get(key) or _RESULTS.put(key, (work(),)))[0])
+
+
+def falls_on(terrain: Terrain, beam: Beam, points: Floats, heights: Floats) -> Flags:
+    """Whether the light reaches each row of x and y, at its height."""
+    lit = beam.covers(points[:, 0], points[:, 1])
+    source, within = (*terrain.standing_place(beam.source[:2]), beam.source[2]), np.flatnonzero(lit)
+    for start in range(0, len(within), _LINES_AT_ONCE):
+        some = within[start : start + _LINES_AT_ONCE]
+        ends = terrain.standing_places(points[some])
+        ends = ends + _SLACK * (ends == source[:2]).all(axis=1, keepdims=True)  # A line needs some length.
+        lit[some] = ~trace(terrain, source, ends, np.arange(len(some)), heights[some]).hidden
+    return lit
+
+
+def falls_on_point(terrain: Terrain, beam: Beam, point: Point3D) -> bool:
+    if math.dist(beam.source[:2], point[:2]) > beam.radius + _SLACK:
+        return False
+    return _cached(
+        terrain, beam, point, lambda: bool(falls_on(terrain, beam, np.array([point[:2]]), np.array([point[2]]))[0])
+    )
+
+
+def falls_on_area(terrain: Terrain, beam: Beam, area: Area, level: str, above_yd: float) -> Ints:
+    """Returns the indexes of an area's hexes that the light reaches, at a height above one level."""
+
+    def work() -> Ints:
+        heights = floors_of(terrain, area, level) + above_yd
+        return np.flatnonzero(falls_on(terrain, beam, np.stack((area.x, area.y), axis=1), heights))
+
+    return _cached(terrain, beam, (area.box, level, above_yd), work)
+
+
+def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:
+    """Returns the cells of a level that the light falls on, as far as a field of view can reach."""
+
+    def work() -> Patch:
+        field = field_of_view(terrain, beam.source, level, min(SIGHT_YD, beam.radius + 1))
+        shape = _shape(beam._replace(radius=min(SIGHT_YD, beam.radius + 0.4)))
+        return Patch(field & shape, _spread(field, np.logical_and) & shape)
+
+    return _cached(terrain, beam, level, work)
+
+
+@lru_cache(maxsize=512)
+def seen_of(patch: Patch, field: Mask) -> Mask:
+    """Returns the cells of a patch that show in a field of view. Light behind a wall does not show along its foot."""
+    return _spread(patch.core & field, np.logical_or) & field & patch.cells
+
+
+@lru_cache(maxsize=64)
+def disc_of_cells(x: float, y: float, radius: float) -> Mask:
+    return _shape(Beam((x, y, 0), radius))
+
+
+def _shape(beam: Beam) -> Mask:
+    left, top = (math.floor((each - beam.radius) * CELLS_A_YARD) for each in beam.source[:2])
+    steps = np.arange(math.ceil(2 * beam.radius * CELLS_A_YARD) + 2) + 0.5
+    return Mask.of(
+        beam.covers((left + steps[None, :]) / CELLS_A_YARD, (top + steps[:, None]) / CELLS_A_YARD), (left, top)
+    )
+
+
+def _spread(mask: Mask, join: np.ufunc) -> Mask:
+    """Grows a mask by `RIM_CELLS` with `logical_or`, or shrinks it with `logical_and`."""
+    if not mask:
+        return mask
+    columns, rows = zip(*mask.chunks, strict=True)
+    first = min(columns), min(rows)
+    cells = np.pad(Window(first, (max(columns), max(rows)), 1).onto(mask), RIM_CELLS)
+    for axis in (0, 1) * RIM_CELLS:
+        cells = join(cells, join(np.roll(cells, 1, axis), np.roll(cells, -1, axis)))
+    return Mask.of(cells, (first[0] * CHUNK - RIM_CELLS, first[1] * CHUNK - RIM_CELLS))

@@ -1,0 +1,130 @@
+"""Which figures and what ground the light lets the players see."""
+
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+from operator import or_
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.cache import by_identity
+from tacmap.geometry.beams import disc_of_cells, patch_of, seen_of
+from tacmap.geometry.floors import Floor
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
+from tacmap.rules.common.lighting import carried_by, dark_roofs, sources_in
+from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.spotting import SEEN_AT_ONCE, vision_number
+from tacmap.scene import Scene, Token
+from tacmap.scene.light import TOTAL_DARKNESS
+from tacmap.schema import replace
+
+_GROPING_YD = 1.2
+"""How far round itself a figure knows the ground in total darkness."""
+
+
+class Glimpse(NamedTuple):
+    """The best chance that any watcher has to spot a figure."""
+
+    number: int
+    watcher: Token
+    target: Token
+
+
+@by_identity()
+def without_hidden_lights(scene: Scene) -> Scene:
+    """Returns the scene without the hidden figures that shed light, so that it cannot betray them."""
+    hidden = {token.id for token in scene.tokens if token.hidden}
+    hidden |= {token.id for token in scene.tokens if token.vehicle in hidden}
+    if not hidden or hidden.isdisjoint(source.bearer for source in sources_in(scene)):
+        return scene
+    return replace(scene, tokens=tuple(each for each in scene.tokens if each.id not in hidden))
+
+
+def is_black_somewhere(scene: Scene) -> bool:
+    return TOTAL_DARKNESS in (scene.map.darkness, scene.map.indoors)
+
+
+def _stands_out(scene: Scene, target: Token) -> bool:
+    return target.flash or bool(carried_by(scene, target))
+
+
+def _best(scene: Scene, watchers: Sequence[Token], target: Token) -> Glimpse | None:
+    """Returns the best Vision number among the watchers that have a line to a figure."""
+    lit = without_hidden_lights(scene)
+    numbers = ((vision_number(lit, watcher, target), watcher) for watcher in watchers)
+    glimpses = [Glimpse(number, watcher, target) for number, watcher in numbers if number is not None]
+    glimpses.sort(key=lambda each: -each.number)
+    return next((each for each in glimpses if Perception(scene).seen_by_any([each.watcher], [target])[0]), None)
+
+
+def _is_made_out(scene: Scene, watchers: Sequence[Token], target: Token) -> bool:
+    if _stands_out(scene, target):
+        return True
+    best = _best(scene, watchers, target)
+    needs_no_roll = not scene.switches.spotting or target.id in scene.knowledge.spotted
+    return best is not None and (needs_no_roll or best.number >= SEEN_AT_ONCE)
+
+
+def noticed(scene: Scene, watchers: Sequence[Token], targets: Sequence[Token]) -> list[bool]:
+    """For each target, whether one of the watchers sees it: by a line to it, light enough and any spotting."""
+    in_line = Perception(scene).seen_by_any(watchers, targets)
+    if not (scene.switches.spotting or is_black_somewhere(scene)):
+        return in_line
+    return [line and _is_made_out(scene, watchers, each) for line, each in zip(in_line, targets, strict=True)]
+
+
+def in_line_and_lit(scene: Scene, watchers: Sequence[Token], targets: Sequence[Token]) -> list[bool]:
+    """As `noticed`, as if every roll to spot had been made."""
+    return noticed(scene.with_knowledge(spotted=tuple(each.id for each in targets)), watchers, targets)
+
+
+def glimpses(scene: Scene, watchers: Sequence[Token], targets: Sequence[Token]) -> list[Glimpse]:
+    """Returns the best chance to spot each target that is in view but not yet noticed."""
+    if not scene.switches.spotting:
+        return []
+    in_line = Perception(scene).seen_by_any(watchers, targets)
+    hard = (t for t, line in zip(targets, in_line, strict=True) if line and not _is_made_out(scene, watchers, t))
+    return [best for target in hard if (best := _best(scene, watchers, target))]
+
+
+def ground_made_out(scene: Scene, observers: Sequence[Token], field: Mask, level: str) -> Mask:
+    """Returns the part of the observers' field of view that is not in total darkness for them."""
+    if not is_black_somewhere(scene):
+        return field
+    scene = without_hidden_lights(scene)
+    perception = Perception(scene)
+    seen = Mask() if scene.map.darkness == TOTAL_DARKNESS else field - _roofed(scene, field, level)
+    seen |= perception.field(*(each for each in observers if perception.senses(each).sees_in_the_dark), level=level)
+    for each in observers:
+        if each.level == level:
+            seen |= field & disc_of_cells(*scene.grid.centre(each.hex), each.radius + _GROPING_YD)
+    for light, beam, _ in sources_in(scene):
+        if light.darkness < TOTAL_DARKNESS:
+            patch = patch_of(scene.terrain, beam, level)
+            seen |= seen_of(patch, field & patch.cells)
+    return seen & field
+
+
+def roofs_over(scene: Scene, level: str) -> list[Floor]:
+    """Returns the floors above a level, if it is darker under them than outside."""
+    return [each for each in dark_roofs(scene) if each.height > max(0, scene.map.height_of(level))]
+
+
+def _roofed(scene: Scene, among: Mask, level: str) -> Mask:
+    return reduce(or_, (floor_cells(each, among) for each in roofs_over(scene, level)), Mask())
+
+
+def floor_cells(floor: Floor, among: Mask) -> Mask:
+    """The cells of a floor, in at least those chunks that a mask uses."""
+    cells, side = Mask(), CHUNK / CELLS_A_YARD
+    left, top, right, bottom = floor.shape.bounds
+    for column, row in among.chunks:
+        if left - side <= column * side <= right and top - side <= row * side <= bottom:
+            cells |= _floor_chunk(floor, column, row)
+    return cells
+
+
+@lru_cache(maxsize=512)
+def _floor_chunk(floor: Floor, column: int, row: int) -> Mask:
+    x, y = np.meshgrid(*((first * CHUNK + np.arange(CHUNK) + 0.5) / CELLS_A_YARD for first in (column, row)))
+    return Mask.of(floor.screens_at(x, y), (column * CHUNK, row * CHUNK))

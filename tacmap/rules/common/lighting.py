@@ -1,0 +1,111 @@
+"""The lights that shine in a scene, and the darkness that they leave. Rules ask `Perception`, which asks here."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.cache import by_identity
+from tacmap.geometry.area import Area
+from tacmap.geometry.beams import Beam, falls_on_area, falls_on_point
+from tacmap.geometry.body import BUILDS, Posture
+from tacmap.geometry.floors import Floor
+from tacmap.geometry.hexes import Ints, Point3D
+from tacmap.geometry.sight.relief import floors_of
+from tacmap.rules.api.registry import system_of
+from tacmap.scene import Position, Scene, Token
+from tacmap.scene.light import HEIGHT_YD, FixedLight, Light, fire_at
+from tacmap.text import Text
+
+
+class Source(NamedTuple):
+    """A light that is shining."""
+
+    light: Light
+    beam: Beam
+    bearer: int | None = None
+
+
+class Shade(NamedTuple):
+    """The darkness somewhere, from 0 to 10, and the name of what eases it."""
+
+    darkness: int
+    source: Text | None = None
+
+
+def is_daylit(scene: Scene) -> bool:
+    """Whether nowhere is dark, so that lights make no difference."""
+    return not scene.map.darkness and not (scene.map.indoors and scene.map.levels)
+
+
+def chest_yd(posture: Posture = "standing") -> float:
+    return sum(BUILDS[posture].torso) / 2
+
+
+def shines(scene: Scene, token: Token) -> bool:
+    """Whether a figure carries a light that is lit. One on a weapon needs that weapon in hand."""
+    light = token.light
+    if light is None or not light.shines:
+        return False
+    return light.weapon is None or light.weapon == system_of(scene).status(scene, token).in_hand
+
+
+def carried_by(scene: Scene, token: Token) -> tuple[Source, ...]:
+    """Returns the light that a figure carries, and that of the flames on it."""
+    source = (*scene.grid.centre(token.hex), scene.height_of(token) + HEIGHT_YD)
+    lights: list[Light] = [token.light] if token.light and shines(scene, token) else []
+    if system_of(scene).senses(token).ablaze:
+        lights.append(fire_at((0, 0)))
+    bearing = scene.grid.bearing(token.facing)
+    return tuple(Source(each, _beam(each, source, bearing), token.id) for each in lights)
+
+
+def _beam(light: Light, source: Point3D, bearing: float) -> Beam:
+    return Beam(source, light.radius, bearing if light.cone < 360 else 0, light.cone)
+
+
+def fixed_source(scene: Scene, light: FixedLight) -> Source:
+    floor = scene.elevation(Position(scene.grid.hex_at(light.at), light.level))
+    return Source(light, _beam(light, (*light.at, floor + HEIGHT_YD), light.bearing))
+
+
+@by_identity(12)
+def sources_in(scene: Scene) -> tuple[Source, ...]:
+    """Returns every light that shines, the brightest first. There are none by day."""
+    if is_daylit(scene):
+        return ()
+    fixed = (*scene.map.lights, *(light for effect in scene.effects for light in effect.lights(scene)))
+    sources = [fixed_source(scene, each) for each in fixed if each.shines]
+    sources += [each for token in scene.tokens for each in carried_by(scene, token)]
+    return tuple(sorted(sources, key=lambda each: each.light.darkness))
+
+
+def dark_roofs(scene: Scene) -> list[Floor]:
+    """Returns the floors and roofs, if it is darker under them than outside."""
+    return [*scene.terrain.floors.values()] if (scene.map.indoors or 0) > scene.map.darkness else []
+
+
+def ambient_at(scene: Scene, point: Point3D) -> int:
+    """Returns the darkness at a point with no lights."""
+    roofed = any(each.height > point[2] and each.lies_at(np.array([point[:2]]))[0] for each in dark_roofs(scene))
+    return (scene.map.indoors or 0) if roofed else scene.map.darkness
+
+
+def shade_at(scene: Scene, point: Point3D, sources: tuple[Source, ...]) -> Shade:
+    """Returns the least of the darkness at a point and of what each light that reaches it leaves."""
+    shade = Shade(ambient_at(scene, point))
+    for light, beam, _ in sources:
+        if light.darkness < shade.darkness and falls_on_point(scene.terrain, beam, point):
+            shade = Shade(light.darkness, light.label)
+    return shade
+
+
+def darkness_over(scene: Scene, area: Area, level: str, above_yd: float, sources: tuple[Source, ...]) -> Ints:
+    """Returns `shade_at` for each hex of an area, at a height above one level."""
+    darkness = np.full(len(area), scene.map.darkness)
+    for roof in dark_roofs(scene):
+        below = floors_of(scene.terrain, area, level) + above_yd < roof.height
+        darkness[below & roof.lies_at(np.stack((area.x, area.y), axis=1))] = scene.map.indoors
+    for light, beam, _ in sources:
+        lit = falls_on_area(scene.terrain, beam, area, level, above_yd)
+        darkness[lit] = darkness[lit].clip(max=light.darkness)
+    return darkness

@@ -1,0 +1,103 @@
+"""Darkens the map at night, and lets soft pools and beams of light through."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Window
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import blank, path_through, smooth_painter
+from tacmap.views.light import Night, Pool
+
+Mode = QPainter.CompositionMode
+GM_NIGHT, PLAYERS_NIGHT = 0.55, 0.68
+"""The opacity of total darkness in each window."""
+_NIGHT = (5, 9, 28)
+_GLOW = 0.34
+_SOFT_EDGE_YD = 1.6
+_SOFT_SIDE_DEGREES = 7
+_FINE_UP_TO_YD = 24
+
+
+class _Sprites(NamedTuple):
+    """One pool as pictures that lie on the map."""
+
+    box: QRectF
+    clearing: QImage
+    glow: QImage | None
+
+
+def _tinted(strengths: np.ndarray, colour: QColor) -> QImage:
+    alphas = np.ascontiguousarray((strengths * 255).astype(np.uint8))
+    image = QImage(alphas.data, alphas.shape[1], alphas.shape[0], alphas.shape[1], QImage.Format.Format_Indexed8)
+    image.setColorTable([colour.rgb() & 0xFFFFFF | alpha << 24 for alpha in range(256)])
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+@lru_cache(maxsize=256)
+def _sprites(pool: Pool) -> _Sprites:
+    (x0, y0, _), radius, bearing, cone = pool.beam
+    columns, rows = zip(*pool.cells.chunks, strict=True)
+    stride = 1 if radius <= _FINE_UP_TO_YD else 2 if radius <= 3 * _FINE_UP_TO_YD else 4
+    cells = Window((min(columns), min(rows)), (max(columns), max(rows)), stride).onto(pool.cells).astype(np.float32)
+    cells, step = np.pad(cells, 2), stride / CELLS_A_YARD
+    for axis in (0, 1, 0, 1):
+        cells = (np.roll(cells, 1, axis) + 2 * cells + np.roll(cells, -1, axis)) / 4
+    left, top = (min(each) * CHUNK / CELLS_A_YARD - 2 * step for each in (columns, rows))
+    east = (left - x0 + (np.arange(cells.shape[1], dtype=np.float32) + 0.5) * step)[None, :]
+    south = (top - y0 + (np.arange(cells.shape[0], dtype=np.float32) + 0.5) * step)[:, None]
+    away, reach = np.hypot(east, south) + 1e-6, radius + 0.4
+    edge = ((reach - away) / min(_SOFT_EDGE_YD, reach)).clip(0, 1)
+    if cone < 360:
+        ahead = east * math.sin(math.radians(bearing)) - south * math.cos(math.radians(bearing))
+        aside = np.degrees(np.arccos((ahead / away).clip(-1, 1)))
+        edge *= ((cone / 2 - aside) / min(_SOFT_SIDE_DEGREES, cone / 4)).clip(0, 1)
+    lit = cells * edge * (2 - edge) * (1 - pool.darkness / 14)
+    glow = lit * _GLOW * (0.4 + 0.9 * (1 - away / reach).clip(0, 1) ** 2)
+    box = QRectF(left, top, cells.shape[1] * step, cells.shape[0] * step)
+    return _Sprites(box, _tinted(lit, QColor(0, 0, 0)), _tinted(glow, QColor(pool.colour)) if pool.colour else None)
+
+
+class NightPainter:
+    def __init__(self, deepest: float) -> None:
+        """`deepest` is the opacity of total darkness, from 0 to 1."""
+        self._deepest = deepest
+        self._key: object = None
+        self._layer = QImage()
+
+    def paint(self, painter: QPainter, night: Night | None, camera: Camera) -> None:
+        if night is None:
+            return
+        if self._key != (night, camera):
+            self._key, self._layer = (night, camera), self._render(night, camera)
+        painter.drawImage(0, 0, self._layer)
+
+    def _shade(self, darkness: int) -> QColor:
+        return QColor(*_NIGHT, round(255 * self._deepest * (darkness / 10) ** 0.75))
+
+    def _render(self, night: Night, camera: Camera) -> QImage:
+        layer, (left, top, right, bottom) = blank(camera.width, camera.height, 1), camera.box
+        layer.fill(self._shade(night.darkness))
+        view = QRectF(left, top, right - left, bottom - top)
+        pools = [each for each in map(_sprites, night.pools) if each.box.intersects(view)]
+        with smooth_painter(layer) as painter:
+            painter.setTransform(camera.transform)
+            painter.setCompositionMode(Mode.CompositionMode_Source)
+            for rings in night.roofed:
+                roof = QPainterPath()
+                roof.setFillRule(Qt.FillRule.OddEvenFill)
+                for ring in rings:
+                    roof.addPath(path_through(ring, closed=True))
+                painter.fillPath(roof, self._shade(night.indoors))
+            painter.setCompositionMode(Mode.CompositionMode_DestinationOut)
+            for pool in pools:
+                painter.drawImage(pool.box, pool.clearing)
+            painter.setCompositionMode(Mode.CompositionMode_SourceOver)
+            for pool in pools:
+                if pool.glow:
+                    painter.drawImage(pool.box, pool.glow)
+        return layer

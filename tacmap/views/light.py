@@ -1,0 +1,68 @@
+"""Night as a window draws it: how dark it is, and where light falls."""
+
+from typing import NamedTuple
+
+from tacmap.cache import by_identity
+from tacmap.geometry.beams import Beam, patch_of, seen_of
+from tacmap.geometry.hexes import Point
+from tacmap.geometry.mask import Mask
+from tacmap.play.knowledge.fog import fog_from_above
+from tacmap.play.knowledge.noticing import floor_cells, roofs_over, without_hidden_lights
+from tacmap.rules.common.lighting import Source, is_daylit, sources_in
+from tacmap.scene import GROUND, Scene
+from tacmap.scene.disguise import apparent_scene
+from tacmap.scene.light import FixedLight
+from tacmap.views.frame import rings_of
+
+
+class Pool(NamedTuple):
+    """The ground that one light falls on."""
+
+    beam: Beam
+    cells: Mask
+    darkness: int
+    colour: str | None
+    """None if the picture already shows its glow."""
+
+
+class Night(NamedTuple):
+    darkness: int
+    pools: tuple[Pool, ...] = ()
+    indoors: int = 0
+    roofed: tuple[tuple[tuple[Point, ...], ...], ...] = ()
+    """The rings of each roof under which the darkness is `indoors`."""
+
+
+def _pool(scene: Scene, source: Source, cells: Mask) -> Pool:
+    light = source.light
+    painted = isinstance(light, FixedLight) and light.painted and scene.picture
+    return Pool(source.beam, cells, light.darkness, None if painted else light.colour)
+
+
+def _night(scene: Scene, pools: list[Pool], roofed: tuple[tuple[tuple[Point, ...], ...], ...]) -> Night:
+    indoors = (scene.map.indoors or 0) if roofed else 0
+    shown = (each for each in pools if each.cells and each.darkness < max(scene.map.darkness, indoors))
+    return Night(scene.map.darkness, tuple(sorted(shown, key=lambda each: each.beam)), indoors, roofed)
+
+
+@by_identity()
+def gm_night(scene: Scene, *, level: str = GROUND) -> Night | None:
+    """Returns all the light on one level, or None by day."""
+    if is_daylit(scene):
+        return None
+    pools = [_pool(scene, each, patch_of(scene.terrain, each.beam, level).cells) for each in sources_in(scene)]
+    return _night(scene, pools, tuple(rings_of(each.shape) for each in roofs_over(scene, level)))
+
+
+@by_identity()
+def players_night(scene: Scene, *, level: str = GROUND) -> Night | None:
+    """Returns only the light that falls on ground which the players see now. A hidden figure's is left out."""
+    if is_daylit(scene):
+        return None
+    fog, scene = fog_from_above(scene, level), apparent_scene(without_hidden_lights(scene))
+    pools = []
+    for source in sources_in(scene):
+        patch = patch_of(scene.terrain, source.beam, level)
+        pools.append(_pool(scene, source, seen_of(patch, fog.lit & patch.cells) if fog else patch.cells))
+    roofs = (each for each in roofs_over(scene, level) if not fog or floor_cells(each, fog.known) & fog.known)
+    return _night(scene, pools, tuple(rings_of(each.shape) for each in roofs))
