@@ -129,7 +129,9 @@ def edit_level(scene: Scene, name: str, /, **fields: Any) -> Scene:
         Stairs(each.hex, *(level.name if end == name else end for end in each.levels[::-1]))
         for each in scene.map.stairs
     )
-    scene = scene.with_map(cover=_renamed(scene.cover, name, level.name), stairs=tuple(stairs))
+    dressing = scene.map.dressing.with_level_renamed(name, level.name)
+    scene = scene.with_map(lights=_renamed(scene.map.lights, name, level.name))
+    scene = scene.with_map(cover=_renamed(scene.cover, name, level.name), stairs=tuple(stairs), dressing=dressing)
     return _renamed_in_play(scene, name, level.name).with_knowledge(
         upstairs=_renamed(scene.knowledge.upstairs, name, level.name)
     )
@@ -155,12 +157,14 @@ def _renamed_in_play(scene: Scene, old: str, new: str) -> Scene:
 
 
 def remove_level(scene: Scene, name: str) -> Scene:
-    """Removes a level with its cover, stairs and fog. Its figures are set down, unhurt, on what is below."""
+    """Removes a level with its cover, stairs, lights and fog. Its figures are set down, unhurt, on what is below."""
     height = _floor(scene, name).height
     scene = remove_cover(scene, {each.id for each in scene.cover if each.level == name})
     scene = scene.with_map(
         levels=tuple(each for each in scene.map.levels if each.name != name),
         stairs=tuple(each for each in scene.map.stairs if name not in each.levels),
+        lights=tuple(each for each in scene.map.lights if each.level != name),
+        dressing=scene.map.dressing.without_level(name),
     ).with_knowledge(upstairs=tuple(each for each in scene.knowledge.upstairs if each.level != name))
     for token in scene.tokens:
         if token.level == name and not token.vehicle:

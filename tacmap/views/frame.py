@@ -7,8 +7,9 @@ from tacmap.geometry.body import Posture
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Box, Grid, Hex, Point
 from tacmap.rules.api.shapes import Shape
-from tacmap.rules.api.status import Badge
+from tacmap.rules.api.status import Arms, Badge, Build
 from tacmap.scene import GROUND, Picture, Scene, Side, Token
+from tacmap.scene.annotations import Dressing
 from tacmap.scene.map import Level
 from tacmap.schema import Record
 
@@ -32,6 +33,8 @@ class TokenView(Record, frozen=True):
     floors_up: int = 0
     """How many levels above the one shown it is, or below if negative."""
     level: str = GROUND
+    arms: Arms = "none"
+    build: Build = "person"
 
 
 class CoverView(Record, frozen=True):
@@ -78,6 +81,7 @@ class Backdrop(Record, frozen=True):
     stairs: tuple[StairsView, ...] = ()
     roofs: tuple[FloorView, ...] = ()
     """The buildings that the players see from outside, to draw only where the fog hides the level shown."""
+    dressing: Dressing = Dressing()
 
 
 class Frame(Record, frozen=True):
@@ -91,6 +95,7 @@ def extent(frame: Frame) -> Box:
     backdrop = frame.backdrop
     points = [p for cover in backdrop.cover for p in cover.points]
     points += [p for floor in backdrop.floors for ring in floor.rings for p in ring]
+    points += [p for each in backdrop.dressing.annotations for p in each.points]
     points += [(t.at[0] + side, t.at[1] + side) for t in frame.tokens for side in (-t.radius_yd - 1, t.radius_yd + 1)]
     if backdrop.ground:
         centres = backdrop.grid.centres(backdrop.ground.hexes)

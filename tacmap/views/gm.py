@@ -12,6 +12,7 @@ from tacmap.scene.joinery import with_openings
 from tacmap.scene.token import STANCES
 from tacmap.schema import replace
 from tacmap.text import t
+from tacmap.views.dressing import gm_dressing
 from tacmap.views.floors import drawn_at, seen_from
 from tacmap.views.frame import (
     Backdrop,
@@ -57,7 +58,8 @@ def _backdrop(scene: Scene, level: str) -> Backdrop:
         for each in levels_up_to(scene, level)
     )
     cover = _cover_views(scene.cover, level=GROUND)
-    return Backdrop(scene.grid, scene.ground, scene.picture, cover, level, floors, stairs_on(scene, level))
+    stairs, dressing = stairs_on(scene, level), gm_dressing(scene, level)
+    return Backdrop(scene.grid, scene.ground, scene.picture, cover, level, floors, stairs, dressing=dressing)
 
 
 def place_badges(token: Token, out: bool) -> tuple[Badge, ...]:
@@ -88,6 +90,8 @@ def token_view(scene: Scene, token: Token, active: bool, selected: bool, seen: b
         selected=selected,
         unseen=not seen,
         level=token.level,
+        arms=status.arms,
+        build=status.build,
     )
     return seen_from(view, scene, token, level)
 

@@ -22,6 +22,7 @@ from tacmap.scene.disguise import JOINS_YD, apparent_cover, is_wall
 from tacmap.scene.joinery import with_openings
 from tacmap.scene.map import Level
 from tacmap.schema import replace
+from tacmap.views.dressing import known_dressing
 from tacmap.views.frame import Backdrop, CoverView, FloorView, levels_up_to, rings_of, stairs_on
 
 _MOST_SAMPLES_AN_EDGE = 4000
@@ -40,14 +41,14 @@ def known_backdrop(scene: Scene, known: Mask | None, level: str = GROUND) -> Bac
     believed = apparent_cover(_as_believed(scene))
     cover, stairs = _cover_views(believed, level=GROUND), stairs_on(scene, level)
     floors = tuple(view for each in levels_up_to(scene, level) if (view := _known_floor(scene, each, believed)))
+    dressing = known_dressing(scene, level)
     if known is None:
-        return Backdrop(scene.grid, scene.ground, scene.picture, cover, level, floors, stairs)
+        return Backdrop(scene.grid, scene.ground, scene.picture, cover, level, floors, stairs, dressing=dressing)
     if stairs and (fog := fog_of(scene, level)):
         stairs = tuple(compress(stairs, fog.known.holds(scene.grid.centres(each.hex for each in stairs))))
     ground, picture = _known_ground(scene.grid, scene.ground, known), scene.picture if known else None
-    return Backdrop(
-        scene.grid, ground, picture, _known_cover(cover, known), level, floors, stairs, _roofs(scene, level, known)
-    )
+    cover, roofs = _known_cover(cover, known), _roofs(scene, level, known)
+    return Backdrop(scene.grid, ground, picture, cover, level, floors, stairs, roofs, dressing)
 
 
 def _is_glimpsed(area: BaseGeometry, known: Mask) -> bool:

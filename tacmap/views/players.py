@@ -7,18 +7,19 @@ from tacmap.cache import by_identity
 from tacmap.geometry.coordinates import HexNames
 from tacmap.geometry.hexes import Box, Hex
 from tacmap.play.knowledge.audience import cast_of, is_seen, shapes_for_players
-from tacmap.play.knowledge.fog import Fog, fog_of
+from tacmap.play.knowledge.fog import Fog, fog_from_above, fog_of
 from tacmap.play.run.turns import turn_order
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.play.state.history import History
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Hexes, Line, Shape
 from tacmap.rules.api.status import Status
-from tacmap.scene import Scene, Side, Token
+from tacmap.scene import GROUND, Scene, Side, Token
 from tacmap.schema import Record, replace
 from tacmap.text import Text, t, verbatim
 from tacmap.views.apparent_turn import apparent_turn
 from tacmap.views.declared import declared
+from tacmap.views.floors import seen_from
 from tacmap.views.frame import Frame, TokenView, extent, initials
 from tacmap.views.gm import place_badges
 from tacmap.views.known_map import known_backdrop
@@ -82,8 +83,9 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
     `result` is what the last action drew. A frame for the `live` window has no line that the players missed.
     """
     scene, turn = encounter.scene, encounter.turn
-    fog, (round_number, active) = fog_of(scene), apparent_turn(encounter)
-    figures = [_figure(scene, each, each.id == active) for each in turn_order(scene, turn) if is_seen(scene, each)]
+    level, ground_fog, (round_number, active) = floor_shown(encounter), fog_of(scene), apparent_turn(encounter)
+    seen = (each for each in turn_order(scene, turn) if is_seen(scene, each))
+    figures = [_figure(scene, each, each.id == active, level) for each in seen]
     if turn.free or not turn.round:  # An order that has not been played would tell of the foes' speed.
         figures.sort(key=lambda each: (each[1].side != "players", each[1].initials, each[1].name))
     attack, aim = declared(scene, encounter.pending.action) if encounter.pending else (None, ())
@@ -92,11 +94,11 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
     tokens = sorted((view for view, _ in figures), key=lambda view: (-view.radius_yd, not view.out, view.at, view.name))
     return PlayerFrame(
         Frame(
-            known_backdrop(scene, fog.known if fog else None),
+            known_backdrop(scene, ground_fog.known if ground_fog else None, level),
             tuple(tokens),
             (*lasting, *(aim if attack else map(_without_figures, shapes_for_players(result, scene)))),
         ),
-        fog,
+        fog_from_above(scene, level),
         round_number,
         tuple(place for _, place in figures),
         attack,
@@ -106,6 +108,17 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
         unfolding,
         () if attack else known_reach(encounter, active),
     )
+
+
+def floor_shown(encounter: Encounter) -> str:
+    """The floor of the players' active figure. In another's turn it stays that of the last of theirs to act."""
+    scene, turn = encounter.scene, encounter.turn
+    if not scene.map.levels:
+        return GROUND
+    order = [*turn_order(scene, turn)]
+    after = next((n + 1 for n, each in enumerate(order) if each.id == turn.active), None)
+    latest_first = order if after is None else (order[after:] + order[:after])[::-1]
+    return next((each.level for each in latest_first if each.side == "players" and is_seen(scene, each)), GROUND)
 
 
 def _without_figures(shape: Shape) -> Shape:
@@ -148,7 +161,7 @@ def public_log(encounter: Encounter, live: bool = False) -> tuple[PublicLine, ..
     return tuple(_told_latest_first(encounter, live))[::-1]
 
 
-def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, TurnEntry]:
+def _figure(scene: Scene, token: Token, active: bool, level: str) -> tuple[TokenView, TurnEntry]:
     status, known, own = system_of(scene).status(scene, token), cast_of(scene)[token.id], token.side == "players"
     view = TokenView(
         at=scene.grid.centre(token.hex),
@@ -164,10 +177,12 @@ def _figure(scene: Scene, token: Token, active: bool) -> tuple[TokenView, TurnEn
         badges=(*(badge for badge in status.badges if badge.public or own), *place_badges(token, status.out)),
         portrait="" if token.alias and not own else token.portrait,
         level=token.level,
+        arms=status.arms,
+        build=status.build,
     )
     health = status.health_figure if own else status.health_word
     entry = TurnEntry(view.name, view.initials, view.side, health, hex_names(scene.map).of(token.hex), view.out, active)
-    return view, _with_own_numbers(entry, status) if own else entry
+    return seen_from(view, scene, token, level), _with_own_numbers(entry, status) if own else entry
 
 
 def _with_own_numbers(entry: TurnEntry, status: Status) -> TurnEntry:

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.hexes import Box, Hex, Ints, disc, distance
-from tacmap.scene import Scene, Token
+from tacmap.scene import GROUND, Scene, Token
 from tacmap.scene.edits import facing_the_enemy, free_hex
 from tacmap.schema import replace
 
@@ -38,7 +38,7 @@ def on_the_picture(scene: Scene, at: Hex) -> bool:
 
 def _open_hexes(scene: Scene, near: Hex) -> Ints:
     """Returns the nearby hexes that are free, on the picture and clear of cover, nearest first."""
-    taken = {at for token in scene.tokens for at in token.hexes}
+    taken = {at for token in scene.tokens if token.level == GROUND for at in token.hexes}
     hexes = (_NEAR + near)[[(q, r) not in taken for q, r in (_NEAR + near).tolist()]]
     centres = scene.grid.centres(hexes)
     fit = np.ones(len(hexes), dtype=bool)
@@ -106,8 +106,8 @@ def spot_for(scene: Scene, token: Token, wanted: Hex | None) -> Hex:
 
 
 def redeployed(scene: Scene, ids: Collection[int]) -> Scene:
-    """Places these figures afresh, facing their enemies. Riders stay in their vehicles."""
-    moving = [token for token in scene.tokens if token.id in ids and not token.vehicle]
+    """Places these figures afresh, facing their enemies. Riders and those upstairs stay where they are."""
+    moving = [token for token in scene.tokens if token.id in ids and not token.vehicle and token.level == GROUND]
     waiting = {token.id for token in moving}
     for token in moving:
         settled = replace(scene, tokens=tuple(each for each in scene.tokens if each.id not in waiting))

@@ -9,6 +9,7 @@ from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.rules.common.weapons import unnumbered, weapon_with_id
 from tacmap.scene import Cover, Scene, Side, Token
 from tacmap.scene.edits import add_token, facing_the_enemy, free_hex
+from tacmap.scene.levels import edit_level
 from tacmap.scene.map import Level
 from tacmap.schema import replace, with_value
 from tacmap.text.catalogue import shipped_name
@@ -89,7 +90,7 @@ def with_system(encounter: Encounter, system: str) -> Encounter:
 
 
 def with_names_in(scene: Scene, language: str) -> Scene:
-    """Translates the names of a demo's figures, weapons and cover into the GM's language."""
+    """Translates the names of a demo's figures, weapons, cover and floors into the GM's language."""
 
     def named(record: Any) -> Any:
         return replace(record, name=shipped_name(record.name, language)) if record.name else record
@@ -99,4 +100,6 @@ def with_names_in(scene: Scene, language: str) -> Scene:
         renamed: Token = replace(named(each), sheets=sheets)
         return renamed
 
+    for level in scene.map.levels:
+        scene = edit_level(scene, level.name, name=shipped_name(level.name, language))
     return replace(scene, tokens=tuple(map(token, scene.tokens))).with_map(cover=tuple(map(named, scene.cover)))

@@ -68,6 +68,8 @@ def paint_cover(painter: QPainter, cover: CoverView, scale: float, over_picture:
         _paint_block(painter, cover, path, colour, scale, over_picture)
     else:
         _paint_wall(painter, cover, path, colour, scale, over_picture)
+    if cover.locked and cover.door and not (cover.open or cover.destroyed):
+        _paint_lock(painter, cover)
     painter.setOpacity(1)
 
 
@@ -78,6 +80,36 @@ def _with_shadow(painter: QPainter, cover: CoverView, scale: float, paint: Calla
         with saved(painter):
             painter.translate(length * 0.7, length)
             paint(QColor(0, 0, 0, 80))
+
+
+def _wall_width(cover: CoverView, scale: float, slim: bool) -> float:
+    thin = 0.1 if slim and cover.material == "wall" else 0.17 if cover.door else 0.22
+    return max(2 / scale, 0.36 if cover.material == "sandbags" else thin)
+
+
+def paint_wall_shadow(painter: QPainter, cover: CoverView, scale: float, over_picture: bool) -> None:
+    """Paints a standing wall's soft shadow. All are painted before any cover, so that none falls on another wall."""
+    if cover.closed or cover.open or cover.destroyed or not materials()[cover.material].solid:
+        return
+
+    def paint(shade: QColor) -> None:
+        for spread_yd in (0, 0.12, 0.24):
+            width = _wall_width(cover, scale, over_picture) + spread_yd
+            painter.strokePath(_path(cover.points, False), _stroke(_faded(shade, 0.11), width))
+
+    _with_shadow(painter, cover, scale, paint)
+
+
+def _paint_lock(painter: QPainter, cover: CoverView) -> None:
+    """Paints a padlock on the middle of a door."""
+    with saved(painter):
+        painter.translate((QPointF(*cover.points[0]) + QPointF(*cover.points[len(cover.points) // 2])) / 2)
+        painter.setPen(_stroke(QColor("#15181d"), 0.06))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(QPointF(0, -0.08), 0.1, 0.12)
+        painter.setPen(_stroke(QColor("#15181d"), 0.03))
+        painter.setBrush(QColor("#f2d16b"))
+        painter.drawRect(QRectF(-0.16, -0.06, 0.32, 0.24))
 
 
 def _paint_bags(painter: QPainter, path: QPainterPath, colour: QColor, width: float, scale: float) -> None:
@@ -91,11 +123,10 @@ def _paint_wall(
     painter: QPainter, cover: CoverView, path: QPainterPath, colour: QColor, scale: float, slim: bool
 ) -> None:
     bags = cover.material == "sandbags"
-    width = max(2 / scale, 0.36 if bags else 0.1 if slim and cover.material == "wall" else 0.17 if cover.door else 0.22)
+    width = _wall_width(cover, scale, slim)
     if scale < _DETAIL_FROM_SCALE:
         painter.strokePath(path, _stroke(colour, width))
         return
-    _with_shadow(painter, cover, scale, lambda shade: painter.strokePath(path, _stroke(shade, width)))
     dark = colour.darker(210)
     if bags:
         _paint_bags(painter, path, colour, width, scale)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from tacmap.text import render
+from tacmap.ui.map.annotation_painter import paint_annotations
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import saved
 from tacmap.ui.map.images import Images
@@ -15,6 +16,7 @@ from tacmap.ui.map.overlay_painter import OverlayPainter
 from tacmap.ui.map.tiles import Tiles
 from tacmap.ui.map.token_painter import Sprite, edge_arrow, paint_token, radius_of, token_sprite
 from tacmap.ui.shell.theme import Theme
+from tacmap.views.crowding import side_by_side
 from tacmap.views.frame import Backdrop, Frame, TokenView
 from tacmap.views.gliding import gliding
 
@@ -75,8 +77,9 @@ class MapPainter:
             self._paint_stand_in(painter, frame.backdrop, camera, theme, under)
         painter.setRenderHints(_SMOOTH)
         overlays = OverlayPainter(painter, frame.backdrop.grid, camera, theme, labels, language, progress)
+        paint_annotations(painter, frame.backdrop.dressing.annotations, camera, theme, labels)
         overlays.under_tokens(frame.shapes)
-        self._paint_tokens(painter, gliding(frame, progress), camera, theme, labels, language)
+        self._paint_tokens(painter, side_by_side(gliding(frame, progress)), camera, theme, labels, language)
         overlays.over_tokens(frame.shapes, frame.tokens)
         for layer in over:
             layer(painter, camera, labels)

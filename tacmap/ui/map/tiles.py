@@ -8,15 +8,19 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Box, Flags, Floats
+from tacmap.scene import GROUND
 from tacmap.text.units import length_unit
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.cover_painter import LABELS_FROM_SCALE, REACH_YD, paint_cover, paint_height
-from tacmap.ui.map.drawing import smooth_painter
+from tacmap.ui.map.cover_painter import LABELS_FROM_SCALE, REACH_YD, paint_cover, paint_height, paint_wall_shadow
+from tacmap.ui.map.drawing import saved, smooth_painter
+from tacmap.ui.map.floor_painter import dim_what_is_below, floor_path, paint_floor, paint_stairs
 from tacmap.ui.map.ground_painter import paint_grid, paint_picture, paint_terraces
 from tacmap.ui.map.images import Images
+from tacmap.ui.map.texture_painter import changed_boxes, paint_base, paint_patches
 from tacmap.ui.shell.theme import Theme
-from tacmap.views.frame import Backdrop, CoverView
+from tacmap.views.frame import Backdrop, CoverView, FloorView
 
 TILE = 256
 _MOST_TILES = 240
@@ -29,6 +33,27 @@ def _bounds(cover: CoverView) -> Box:
     xs, ys = zip(*cover.points, strict=True)
     reach = REACH_YD + (math.dist(cover.points[0], cover.points[-1]) if cover.open else 0)
     return min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach
+
+
+@by_identity(16)
+def _boxes_of(cover: tuple[CoverView, ...]) -> Floats:
+    return np.reshape([_bounds(each) for each in cover], (-1, 4))
+
+
+def _floor_changes(old: FloorView, new: FloorView) -> Floats:
+    """Returns the boxes of the outlines and the cover that came or went on a floor."""
+    rings = [CoverView(ring, True, "", 0) for ring in {*old.rings} ^ {*new.rings}]
+    cover = {*old.cover} ^ {*new.cover} if old.cover is not new.cover else ()
+    return np.reshape([_bounds(each) for each in (*rings, *cover)], (-1, 4))
+
+
+def _paint_all(painter: QPainter, cover: list[CoverView], scale: float, over_picture: bool) -> None:
+    for each in cover:
+        paint_wall_shadow(painter, each, scale, over_picture)
+    for each in cover:
+        paint_cover(painter, each, scale, over_picture)
+    for each in cover if scale >= LABELS_FROM_SCALE else ():
+        paint_height(painter, each, scale)
 
 
 def _box(key: Key) -> Box:
@@ -60,7 +85,11 @@ class Tiles:
     def fill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float, seconds: float = math.inf) -> bool:
         """Draws missing tiles for about `seconds`, the middle ones first. Returns whether all in view are there."""
         levels = self._images.levels(backdrop.picture.hash) if backdrop.picture else []
-        self._invalidate(backdrop, (backdrop.grid, backdrop.picture, bool(levels), theme, ratio, length_unit()), ratio)
+        floors = [(each.level, each.picture, bool(self._images_of(each))) for each in backdrop.floors]
+        storeys = (backdrop.level, floors, backdrop.stairs)
+        dressing = (backdrop.dressing.base, backdrop.dressing.grid_colour, backdrop.dressing.grid_strength)
+        style = (backdrop.grid, backdrop.picture, bool(levels), storeys, dressing, theme, ratio, length_unit())
+        self._invalidate(backdrop, style, ratio)
         missing = [key for key in self._keys(camera, camera.scale * ratio) if key not in self._tiles]
         deadline = perf_counter() + seconds
         while missing and perf_counter() < deadline:
@@ -79,6 +108,9 @@ class Tiles:
         while len(self._tiles) > max(_MOST_TILES, 2 * len(keys)):
             self._tiles.popitem(last=False)
 
+    def _images_of(self, floor: FloorView) -> list[QImage]:
+        return self._images.levels(floor.picture.hash) if floor.picture else []
+
     @staticmethod
     def _keys(camera: Camera, scale: float) -> list[Key]:
         """Returns the keys of the tiles in view, those nearest the middle last."""
@@ -89,12 +121,14 @@ class Tiles:
     def _invalidate(self, backdrop: Backdrop, style: object, ratio: float) -> None:
         """Drops only the tiles that an edit touches."""
         old, self._backdrop = self._backdrop, backdrop
-        changed = [np.zeros((0, 4))]
+        changed = [np.reshape(changed_boxes(old.dressing, backdrop.dressing), (-1, 4))]
         if backdrop.cover is not old.cover and backdrop.cover != old.cover:
             changed.append(self._take_cover(old.cover, backdrop.cover))
         if backdrop.ground is not old.ground and style == self._style:
             centres = backdrop.grid.centres(backdrop.ground.differences(old.ground))
             changed.append(np.hstack((centres - 1.7, centres + 1.7)))
+        if backdrop.floors is not old.floors and style == self._style:
+            changed += map(_floor_changes, old.floors, backdrop.floors)
         if style != self._style:
             self._style = style
             self._tiles.clear()
@@ -123,14 +157,30 @@ class Tiles:
         with smooth_painter(tile) as painter:
             painter.translate(-key[1] * TILE / ratio, -key[2] * TILE / ratio)
             painter.scale(scale, scale)
+            paint_base(painter, backdrop.dressing, box)
             if backdrop.picture and levels:
                 paint_picture(painter, backdrop.picture, levels, key[0])
+            paint_patches(painter, backdrop.dressing, GROUND, box)
             if backdrop.ground:
                 paint_terraces(painter, backdrop, box, scale, TILE, theme)
             paint_grid(painter, backdrop, box, scale, theme)
             cover = [backdrop.cover[index] for index in np.flatnonzero(_touching(self._cover_boxes, key, ratio))]
-            for each in cover:
-                paint_cover(painter, each, scale, over_picture=bool(levels))
-            for each in cover if scale >= LABELS_FROM_SCALE else ():
-                paint_height(painter, each, scale)
+            _paint_all(painter, cover, scale, over_picture=bool(levels))
+            for floor in backdrop.floors:
+                self._paint_floor(painter, floor, key, theme, ratio)
+            for stairs in backdrop.stairs:
+                paint_stairs(painter, stairs, backdrop.grid, theme)
         return tile
+
+    def _paint_floor(self, painter: QPainter, floor: FloorView, key: Key, theme: Theme, ratio: float) -> None:
+        """Paints a floor with its grid and cover. Under the floor shown, all is dimmed first."""
+        backdrop, box, scale, images = self._backdrop, _box(key), key[0] / ratio, self._images_of(floor)
+        if floor.level == backdrop.level:
+            dim_what_is_below(painter, box, theme)
+        paint_floor(painter, floor, images, key[0], theme)
+        with saved(painter):
+            painter.setClipPath(floor_path(floor.rings))
+            paint_patches(painter, backdrop.dressing, floor.level, box)
+            paint_grid(painter, backdrop, box, scale, theme)
+        cover = [floor.cover[index] for index in np.flatnonzero(_touching(_boxes_of(floor.cover), key, ratio))]
+        _paint_all(painter, cover, scale, over_picture=bool(images))

@@ -9,13 +9,16 @@ import shapely
 from tacmap.geometry.hexes import Point, facing_towards
 from tacmap.rules.api.shapes import Outline
 from tacmap.scene import Cover, Scene, Token
-from tacmap.scene.edits import add_cover, add_token, edit_cover, edit_token, moved, shift_tokens
+from tacmap.scene.edits import add_cover, add_token, edit_cover, edit_token, moved, remove_cover, shift_tokens
+from tacmap.scene.joinery import wall_of
+from tacmap.scene.rooms import slide_opening, snapped
 from tacmap.schema import InputError, replace
 from tacmap.text import Text, t
 from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.tool import Drag, Pointer
 
 _TURN_STEP_DEGREES = 15
+_SNAP_PIXELS = 8
 
 
 def drag_edit(workspace: Workspace, label: Text, pointer: Pointer, edit: Callable[[Pointer], Scene]) -> Drag:
@@ -31,12 +34,15 @@ def drag_edit(workspace: Workspace, label: Text, pointer: Pointer, edit: Callabl
 def drag_selection(workspace: Workspace, start: Pointer, pointer: Pointer) -> Drag:
     """Moves the selection, or with Alt copies it.
 
-    Tokens go by whole hexes, and cover with them. Cover alone goes freely.
+    Tokens go by whole hexes, and cover with them. Cover alone goes freely, but an opening slides along its wall.
     """
     before, tokens, cover = workspace.scene, workspace.tokens, workspace.cover
     copying = start.alt or pointer.alt
+    slides = len(cover) == 1 and not (tokens or copying) and wall_of(before.cover, cover[0])
 
     def edit(now: Pointer) -> Scene:
+        if slides:
+            return slide_opening(before, cover[0], now.at)
         step = (now.hex[0] - start.hex[0], now.hex[1] - start.hex[1])
         by = before.grid.centre(step) if tokens else (now.at[0] - start.at[0], now.at[1] - start.at[1])
         shifted = {each.id: moved(each, by) for each in cover}
@@ -75,10 +81,16 @@ def drag_facing(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
 
 
 def drag_vertex(workspace: Workspace, cover: Cover, index: int, pointer: Pointer) -> Drag:
+    """Moves a corner. A wall's snaps to other walls, and a room's first corner takes its last along."""
+    others, last = remove_cover(workspace.scene, {cover.id}), len(cover.points) - 1
+    moving = {0, last} if index in (0, last) and cover.points[0] == cover.points[-1] else {index}
+
     def edit(now: Pointer) -> Scene:
         point = (round(now.at[0], 3), round(now.at[1], 3))
+        point = snapped(others, point, cover.level, _SNAP_PIXELS / now.camera.scale) if cover.line else point
         return edit_cover(
-            workspace.scene, cover.with_points((*cover.points[:index], point, *cover.points[index + 1 :]))
+            workspace.scene,
+            cover.with_points(tuple(point if n in moving else old for n, old in enumerate(cover.points))),
         )
 
     return drag_edit(workspace, t("history.reshape", "Reshape cover"), pointer, edit)
@@ -106,12 +118,15 @@ def rectangle(a: Point, b: Point) -> tuple[Point, ...]:
 
 
 def drag_band(workspace: Workspace, start: Pointer, pointer: Pointer) -> Drag:
-    """Selects the tokens in a rectangle, or if there are none, the cover wholly inside it."""
+    """Selects the shown floor's tokens in a rectangle, or if there are none, its cover wholly inside it."""
     while not pointer.released:
         workspace.show(Preview(shapes=(Outline(rectangle(start.at, pointer.at), filled=True, tone="info"),)))
         pointer = yield
     scene, band = workspace.scene, shapely.MultiPoint([start.at, pointer.at]).envelope
-    tokens = [token.id for token in scene.tokens if band.intersects(shapely.Point(scene.grid.centre(token.hex)))]
-    cover = [] if tokens else [each.id for each in scene.cover if band.covers(each.shape)]
+    here = [token for token in scene.tokens if token.level == pointer.level]
+    tokens = [token.id for token in here if band.intersects(shapely.Point(scene.grid.centre(token.hex)))]
+    cover = (
+        [] if tokens else [each.id for each in scene.cover if each.level == pointer.level and band.covers(each.shape)]
+    )
     kept = (workspace.token_ids, workspace.cover_ids) if start.shift else ((), ())
     workspace.select((*kept[0], *tokens), (*kept[1], *cover))

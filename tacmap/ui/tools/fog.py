@@ -77,7 +77,7 @@ class FogTool(Tool):
 
     def _apply(self, area: Mask) -> None:
         label = t("history.reveal", "Uncover ground") if self._reveals else t("history.conceal", "Cover ground")
-        self.workspace.edit(label, lambda scene: painted(scene, area, self._reveals))
+        self.workspace.edit(label, lambda scene: painted(scene, area, self._reveals, self.workspace.level))
 
     def hover(self, pointer: Pointer | None) -> None:
         self._at = pointer.at if pointer else None
@@ -90,7 +90,7 @@ class FogTool(Tool):
         self._swapped = pointer.shift
         if self.options.shape == "room":
             with self.workspace.reporting():
-                self._apply(room(self.workspace.scene, pointer.at))
+                self._apply(room(self.workspace.scene, pointer.at, pointer.level))
             return None
         return self._brush(pointer) if self.options.shape == "brush" else self._outline(pointer)
 
@@ -99,11 +99,11 @@ class FogTool(Tool):
         while True:
             dabs = min(_MOST_DABS, math.ceil(3 * math.dist(last, pointer.at) / radius))
             for x, y in np.linspace(pointer.at, last, max(1, dabs), endpoint=False).tolist():
-                area |= dab(scene, (x, y), radius)
+                area |= dab(scene, (x, y), radius, pointer.level)
             if pointer.released:
                 return self._apply(area)
             self._at = last = pointer.at
-            self.workspace.show(Preview(painted(scene, area, self._reveals)))
+            self.workspace.show(Preview(painted(scene, area, self._reveals, pointer.level)))
             pointer = yield
 
     def _outline(self, start: Pointer) -> Drag:

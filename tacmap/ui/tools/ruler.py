@@ -4,7 +4,7 @@ from tacmap.geometry.hexes import Hex, distance
 from tacmap.rules.api.shapes import Hexes, Line, Shape
 from tacmap.text import Text, t
 from tacmap.ui.shell.workspace import Preview
-from tacmap.ui.tools.picking import token_under
+from tacmap.ui.tools.picking import place_under, token_under
 from tacmap.ui.tools.tool import Drag, Pointer, Tool
 
 
@@ -23,9 +23,10 @@ class RulerTool(Tool):
     def press(self, pointer: Pointer) -> Drag:
         scene, start = self.workspace.scene, pointer.hex
         token = token_under(scene, pointer) or self.workspace.token
+        foot = scene.elevation(place_under(scene, pointer))
         self.shared, private = None, pointer.alt
         while not pointer.released:
-            yards, rise = distance(start, pointer.hex), scene.ground.at(pointer.hex) - scene.ground.at(start)
+            yards, rise = distance(start, pointer.hex), scene.elevation(place_under(scene, pointer)) - foot
             parts = [t("ruler.yards", "{yards} yd", yards=yards)]
             parts += filter(None, [self.workspace.session.system.range_note(scene, token, yards)])
             if rise:

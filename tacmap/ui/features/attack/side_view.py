@@ -1,4 +1,4 @@
-"""Ground, obstacles and the line of fire, seen from the side."""
+"""Ground, floors, obstacles and the line of fire, seen from the side."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -20,6 +20,7 @@ class SideView(QWidget):
 
     def present(self, profile: Profile | None) -> None:
         self._profile = profile
+        self.setFixedHeight(72 if profile and profile.floors else 50)
         self.setVisible(bool(profile and profile.length_yd))
         self.update()
 
@@ -48,6 +49,9 @@ class SideView(QWidget):
             for start, end, bottom, top, solid in profile.obstacles:
                 block = QRectF(at(start, top), at(end, bottom)).adjusted(-2, 0, 2, 0)
                 painter.fillRect(block, colours.colour("dim") if solid else colours.colour("info", 0.3))
+            painter.setPen(pen(colours.colour("warning"), 2))
+            for start, end, level in profile.floors:
+                painter.drawLine(at(start, level), at(end, level))
             painter.setPen(pen(colours.colour("attack"), 1.2))
             painter.drawLine(muzzle, head * 0.68 + feet * 0.32)
             for along, (floor, top) in ((0.0, profile.shooter), (profile.length_yd, profile.target)):

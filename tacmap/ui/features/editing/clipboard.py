@@ -12,7 +12,8 @@ from tacmap.files.io.reading import decode_json
 from tacmap.geometry.hexes import Hex
 from tacmap.play.setup.editing import placed
 from tacmap.play.state.encounter import Encounter
-from tacmap.scene import Map, Scene
+from tacmap.rules.common.space import comes_down
+from tacmap.scene import GROUND, Map, Position, Scene
 from tacmap.scene.edits import add_cover, moved
 from tacmap.schema import replace
 from tacmap.text import t
@@ -23,22 +24,25 @@ COPIES = "application/x-tacmap"
 
 
 def copy_selection(workspace: Workspace) -> None:
-    tokens = tuple(replace(token, vehicle=None) for token in workspace.tokens)
-    copied = Encounter(Scene(workspace.scene.system, map=Map(cover=tuple(workspace.cover)), tokens=tokens))
+    tokens = tuple(replace(token, vehicle=None, level=GROUND) for token in workspace.tokens)
+    cover = tuple(replace(each, level=GROUND) for each in workspace.cover)
+    copied = Encounter(Scene(workspace.scene.system, map=Map(cover=cover), tokens=tokens))
     data = QMimeData()
     data.setData(COPIES, json.dumps(encode(copied)).encode())
     QGuiApplication.clipboard().setMimeData(data)
 
 
 def paste_copies(workspace: Workspace, data: QMimeData, at: Hex) -> None:
-    """Pastes copied tokens and cover at a hex, and selects them. Raises InputError."""
+    """Pastes copied tokens and cover at a hex of the floor shown, and selects them. Raises InputError."""
     before = scene = workspace.scene
     copied = decode(decode_json(bytes(data.data(COPIES).data())), Path(), workspace.pictures)[0].scene
     anchors = [*(token.hex for token in copied.tokens), *(scene.grid.hex_at(c.points[0]) for c in copied.cover), at]
     dq, dr = at[0] - anchors[0][0], at[1] - anchors[0][1]
     for token in copied.tokens:
-        scene = placed(scene, replace(token, source=""), (token.hex[0] + dq, token.hex[1] + dr))
+        place = comes_down(scene, Position((token.hex[0] + dq, token.hex[1] + dr), workspace.level)).position
+        scene = placed(scene, replace(token, source="", level=place.level), place.hex)
     if copied.cover:
-        scene = add_cover(scene, [moved(each, scene.grid.centre((dq, dr))) for each in copied.cover])
+        by = scene.grid.centre((dq, dr))
+        scene = add_cover(scene, [replace(moved(each, by), level=workspace.level) for each in copied.cover])
     workspace.session.commit(t("edit.paste", "Paste"), scene)
     select_new(workspace, before)

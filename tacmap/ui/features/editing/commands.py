@@ -1,9 +1,12 @@
 """Undo, selection, and the map tools."""
 
 from tacmap.play.run.turns import without_tokens
+from tacmap.scene import GROUND, Picture
 from tacmap.scene.edits import remove_cover
+from tacmap.scene.levels import edit_level
 from tacmap.schema import replace
 from tacmap.text import t
+from tacmap.ui.features.floors import commands as floors
 from tacmap.ui.features.navigation import key_pointer as pointing
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr
@@ -21,6 +24,18 @@ def delete_selection(workspace: Workspace) -> None:
     workspace.session.commit(
         t("edit.delete", "Delete"), replace(encounter, scene=remove_cover(encounter.scene, workspace.cover_ids))
     )
+
+
+def _picture_shown(workspace: Workspace) -> Picture | None:
+    scene, level = workspace.scene, workspace.level
+    return scene.picture if level == GROUND else scene.map.level(level).picture
+
+
+def remove_picture(workspace: Workspace) -> None:
+    """Removes the picture of the floor shown."""
+    scene, level = workspace.scene, workspace.level
+    bare = scene.with_map(picture=None) if level == GROUND else edit_level(scene, level, picture=None)
+    workspace.session.commit(t("map.no_picture", "Remove the picture"), bare)
 
 
 def install(window: MainWindow) -> None:
@@ -69,15 +84,14 @@ def install(window: MainWindow) -> None:
     window.add_tools(
         window.select_tool, TokenTool(workspace), GroundTool(workspace), CoverTool(workspace), RulerTool(workspace)
     )
+    floors.install(window)
     window.commands.add(
         [
             Command(
                 "map",
                 t("map.no_picture", "Remove the picture"),
-                lambda: workspace.edit(
-                    t("map.no_picture", "Remove the picture"), lambda scene: scene.with_map(picture=None)
-                ),
-                enabled=lambda: workspace.scene.picture,
+                lambda: remove_picture(workspace),
+                enabled=lambda: _picture_shown(workspace),
             ),
         ]
     )

@@ -1,16 +1,22 @@
 """The side panel for the selected cover. An edit goes to all of it."""
 
+from functools import reduce
+
 from PySide6.QtWidgets import QWidget
 
 from tacmap.scene import Cover, Scene
 from tacmap.scene.edits import edit_cover
+from tacmap.scene.rooms import swap_door_and_window
 from tacmap.schema import controls_of, replace, with_value
 from tacmap.text import t
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.cover import with_effective_figures
-from tacmap.ui.widgets.basic import MARGIN, Elided, column, label, scrolling
+from tacmap.ui.widgets.basic import MARGIN, Elided, button, column, label, scrolling
 from tacmap.ui.widgets.form import Form
+
+_TO_DOOR = t("cover.to_door", "Make it a door")
+_TO_WINDOW = t("cover.to_window", "Make it a window")
 
 
 class CoverPanel(QWidget):
@@ -19,7 +25,8 @@ class CoverPanel(QWidget):
         self._workspace = workspace
         self.title, self._note, self.form = Elided("title"), label(role="dim", wrap=True), Form()
         self.form.edited.connect(self._edit)
-        self.setLayout(column(scrolling(column(self.title, self._note, self.form, None, margin=MARGIN))))
+        self._swap = button("", self._swap_kinds)
+        self.setLayout(column(scrolling(column(self.title, self._note, self._swap, self.form, None, margin=MARGIN))))
 
     def present(self, cover: list[Cover]) -> None:
         first = cover[0]
@@ -39,8 +46,16 @@ class CoverPanel(QWidget):
                 else tr("cover.soft", "It hides without protecting.")
             )
         self._note.setText(note)
-        controls = tuple(each for each in controls_of(first) if each.key != "open" or first.door or first.open)
+        self._swap.setVisible(all(each.is_opening and each.door == first.door for each in cover))
+        self._swap.setText(words(_TO_WINDOW if first.door else _TO_DOOR))
+        shown = {"open": first.door or first.open, "locked": first.door or first.locked}
+        controls = tuple(each for each in controls_of(first) if shown.get(each.key, True))
         self.form.present(with_effective_figures(controls, first, self._workspace))
+
+    def _swap_kinds(self) -> None:
+        cover = self._workspace.cover
+        label = _TO_WINDOW if cover[0].door else _TO_DOOR
+        self._workspace.edit(label, lambda scene: reduce(swap_door_and_window, cover, scene))
 
     def _edit(self, key: str, value: object) -> None:
         def edited(scene: Scene) -> Scene:

@@ -1,5 +1,6 @@
 """Dropping, pasting and picking files."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -52,6 +53,8 @@ class Importing(QObject):
         self._window, self._workspace = window, window.workspace
         self.readings = self._workspace.part(Readings)
         self.loading, self.length_card = LoadingCard(window.view, self.readings), LengthCard(window.view)
+        self.takers: list[Callable[[QMimeData, Hex | None, bool], bool]] = []
+        """Each is offered the data, its hex and whether it was dropped, and returns whether it has dealt with it."""
         window.setAcceptDrops(True)
         window.installEventFilter(self)
         self.readings.finished.connect(self._land)
@@ -64,7 +67,7 @@ class Importing(QObject):
             return False
         event.acceptProposedAction()
         if event.type() == QEvent.Type.Drop:
-            self.receive(data, self._hex_at(self._window.view.mapFrom(self._window, event.position())))
+            self.receive(data, self._hex_at(self._window.view.mapFrom(self._window, event.position())), dropped=True)
         return True
 
     def _hex_at(self, pixel: QPointF | None) -> Hex | None:
@@ -77,13 +80,15 @@ class Importing(QObject):
                 Notice(t("import.damaged", "The map's picture is damaged and cannot be shown."), error=True)
             )
 
-    def receive(self, data: QMimeData, at: Hex | None) -> None:
+    def receive(self, data: QMimeData, at: Hex | None, dropped: bool = False) -> None:
         """Imports dropped or pasted data: copied tokens, files, a picture, stat blocks or stat lines.
 
         A spreadsheet offers its rows as a picture too, so text in columns comes before a picture.
         """
         view, name = self._window.view, tr("import.clipboard", "the clipboard")
         with self._workspace.reporting():
+            if any(take(data, at, dropped) for take in self.takers):
+                return
             if data.hasFormat(COPIES):
                 paste_copies(self._workspace, data, at or self._workspace.scene.grid.hex_at(view.camera.centre))
             elif paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:

@@ -12,8 +12,11 @@ from tacmap.files.store.library import Entry
 from tacmap.play.setup.deploying import facing_their_enemies
 from tacmap.play.setup.editing import with_system
 from tacmap.play.setup.scaling import Stretch, rescaled
+from tacmap.play.setup.storeys import with_floor_map
 from tacmap.rules.api.registry import SYSTEMS
-from tacmap.scene import Picture, Scene, Side
+from tacmap.rules.common.space import has_floor
+from tacmap.scene import GROUND, Picture, Position, Scene, Side
+from tacmap.scene.edits import free_hex
 from tacmap.schema import replace
 from tacmap.text import Text, t
 from tacmap.ui.features.importing.elevation import use_as_elevation
@@ -66,6 +69,7 @@ class ImportPlacer:
         self._session, self._imports = window.workspace.session, [*map(_with_reminders, reading.imports.result())]
         self._sources = list(zip(reading.sources, self._imports, strict=True))
         self._before = self._session.history.present
+        self._level = window.workspace.level
         self._summary: list[Text] = []
         self._buttons: list[NoticeButton] = []
 
@@ -78,11 +82,15 @@ class ImportPlacer:
         workspace, reading = self._workspace, self._reading
         self._summary, self._buttons = [], []
         has_map, scene, imports = any(each.is_map for each in self._imports), workspace.scene, self._imports
-        if has_map and self._on_the_demo():
+        self._level = GROUND if anew else self._level
+        if self._level != GROUND:
+            scene, imports = self._with_floor_maps(scene), [each for each in imports if not each.is_map]
+        elif has_map and self._on_the_demo():
             anew, imports = True, [self._dropped_on_the_demo(), *imports]
         arrival = arrive(
             Scene(scene.system, switches=scene.switches) if anew else scene, imports, reading.at, as_copies
         )
+        arrival = arrival._replace(scene=self._on_the_floor(arrival))
         self._tell_of_maps()
         self._tell_of_figures(arrival)
         if has_map and scene.tokens and not anew:
@@ -93,8 +101,9 @@ class ImportPlacer:
         }
         if anew:
             self._window.document.new()
-        if scene.picture and reading.levels:
-            workspace.images.adopt(scene.picture.hash, reading.levels)
+        picture = scene.picture if self._level == GROUND else scene.map.level(self._level).picture
+        if picture and reading.levels:
+            workspace.images.adopt(picture.hash, reading.levels)
         self._before = self._session.history.present
         self._session.commit(IMPORT, scene, explores=False)
         if arrival.added or arrival.updated:
@@ -103,6 +112,19 @@ class ImportPlacer:
         workspace.noticed.emit(
             Notice(self._summary[0], (*self._summary[1:], *self._remarks()), False, (*self._buttons,))
         )
+
+    def _with_floor_maps(self, scene: Scene) -> Scene:
+        """Gives the maps of a drop to the upper floor that is shown."""
+        alone = arrive(Scene(scene.system), [each for each in self._imports if each.is_map], None).scene
+        return with_floor_map(scene, self._level, alone.picture, alone.cover)
+
+    def _on_the_floor(self, arrival: Arrival) -> Scene:
+        """Puts the new figures on the upper floor that is shown, if they were dropped on it."""
+        scene, at = arrival.scene, self._reading.at
+        if self._level != GROUND and at and has_floor(scene, Position(at, self._level)):
+            for token in map(scene.token, arrival.added):
+                scene = scene.with_token(replace(token, level=self._level, hex=free_hex(scene, at, self._level)))
+        return scene
 
     def _on_the_demo(self) -> bool:
         """Whether the open encounter is a demo, unchanged except by imports such as dropped characters."""
@@ -135,12 +157,16 @@ class ImportPlacer:
                 width, height = picture.pixels
                 text = t("import.picture", "Imported {name}, {w} × {h} pixels.", name=source.name, w=width, h=height)
                 self._summary.append(text)
+                if self._level != GROUND:
+                    continue
                 self._buttons.append((t("import.set_scale", "Set the scale"), self._take_up_the_scale_tool))
                 if self._reading.levels[-1].allGray():
                     use = partial(self._as_elevation, picture)
                     self._buttons.append((t("import.as_elevation", "Use as elevation instead"), use))
 
     def _show_maps(self) -> None:
+        if self._level != GROUND:  # A floor's map takes the scale of what is below.
+            return
         if maps := [each for each in self._imports if each.is_map]:
             self._card.dismiss()
             self._workspace.reframed.emit()

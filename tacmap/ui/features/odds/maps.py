@@ -68,9 +68,9 @@ class OddsMaps(QObject):
             return None
         if self.kind == "fire" and action:
             if action.kind == "move" and action.hexes:
-                figure = replace(figure, hex=action.hexes[-1])
-            return Query(self.kind, scene, figure, self.posture, action.weapon)
-        return Query(self.kind, scene, figure, self.posture)
+                figure = replace(figure, hex=action.hexes[-1], level=action.level)
+            return Query(self.kind, scene, figure, self.posture, action.weapon, workspace.level)
+        return Query(self.kind, scene, figure, self.posture, level=workspace.level)
 
     def _follow(self) -> None:
         if self.kind is None or (query := self._wanted()) == self.query:

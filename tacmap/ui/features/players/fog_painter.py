@@ -11,6 +11,8 @@ from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Window
 from tacmap.play.knowledge.fog import Fog
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import blank, smooth_painter
+from tacmap.ui.map.floor_painter import paint_roof
+from tacmap.views.frame import FloorView
 
 _CHUNK_YD = CHUNK / CELLS_A_YARD
 _LEAST_CELL_PIXELS = 1.5
@@ -29,10 +31,16 @@ class FogPainter:
         self._veil = QImage()
         self._windows = lru_cache(maxsize=1)(_windows)
 
-    def paint(self, painter: QPainter, fog: Fog, camera: Camera) -> None:
+    def paint(self, painter: QPainter, fog: Fog, camera: Camera, roofs: tuple[FloorView, ...] = ()) -> None:
+        """Paints the fog. Where it lies on one of the `roofs`, it takes the roof's look and hides just as much."""
         ratio = painter.device().devicePixelRatioF()
-        if self._key != (fog, camera, ratio):
-            self._key, self._veil = (fog, camera, ratio), self._render(fog, camera, ratio)
+        if self._key != (key := (fog, camera, ratio, roofs)):
+            self._key, self._veil = key, self._render(fog, camera, ratio)
+            with smooth_painter(self._veil) as on_veil:
+                on_veil.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+                on_veil.setTransform(camera.transform)
+                for roof in roofs:
+                    paint_roof(on_veil, roof, camera.box, camera.scale)
         painter.drawImage(0, 0, self._veil)
 
     def _render(self, fog: Fog, camera: Camera, ratio: float) -> QImage:

@@ -2,8 +2,8 @@
 
 from PySide6.QtGui import QPainter
 
-from tacmap.play.knowledge.fog import fog_of
-from tacmap.scene import Scene
+from tacmap.play.knowledge.fog import fog_from_above
+from tacmap.scene import GROUND, Scene
 from tacmap.ui.features.players.fog_painter import FogPainter
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.labels import Labels
@@ -14,6 +14,6 @@ class Veil:
     def __init__(self, theme: Theme) -> None:
         self._fog = FogPainter(theme.colour("shadow"), remembered=0.25, unknown=0.5)
 
-    def paint(self, scene: Scene, painter: QPainter, camera: Camera, labels: Labels) -> None:
-        if fog := fog_of(scene):
+    def paint(self, scene: Scene, painter: QPainter, camera: Camera, labels: Labels, level: str = GROUND) -> None:
+        if fog := fog_from_above(scene, level):
             self._fog.paint(painter, fog, camera)
