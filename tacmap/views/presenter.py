@@ -55,8 +55,8 @@ class Presenter:
 
     @property
     def held(self) -> bool:
-        """Whether the picture is frozen, by the GM or by Set-up mode."""
-        return self.frozen or self.setting_up
+        """Whether the picture is frozen, by the GM, by Set-up mode, or while another scene is prepared."""
+        return self.frozen or self.setting_up or self._session.preparing
 
     @property
     def follows_play(self) -> bool:
@@ -114,13 +114,16 @@ class Presenter:
 
     def curtain_unfogged_map(self) -> bool:
         """Draws the curtain if opening the window would show a whole map for the first time. Returns whether it did."""
+        if self._session.preparing:
+            self.curtain = True
+            return False
         unasked = self._session.scene.knowledge.fog == "off" and self._shown_whole is not self._session.history.map_key
         self.curtain |= unasked
         return unasked
 
     def lift_curtain(self) -> None:
         self.curtain = False
-        if self._session.scene.knowledge.fog == "off":
+        if self._session.scene.knowledge.fog == "off" and not self._session.preparing:
             self._shown_whole = self._session.history.map_key
 
     def catch_up(self, live: bool) -> bool:
@@ -168,7 +171,11 @@ class Presenter:
         """
         scene = self._session.scene
         busy_with = (*selected, scene.find(self._session.encounter.turn.active))
-        if self.follow != "gm" or not all(is_seen(scene, token) for token in busy_with if token):
+        if (
+            self._session.preparing
+            or self.follow != "gm"
+            or not all(is_seen(scene, token) for token in busy_with if token)
+        ):
             return False
         self._gm_box = box
         return True

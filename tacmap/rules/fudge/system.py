@@ -21,6 +21,7 @@ from tacmap.rules.fudge.actions.aim import aim, check_aim
 from tacmap.rules.fudge.actions.check import CheckOptions, check_check, roll_check
 from tacmap.rules.fudge.actions.defend import check_duck, check_evade, check_pass, do_nothing, duck, evade
 from tacmap.rules.fudge.actions.draft import draft
+from tacmap.rules.fudge.actions.end_fight import AFTERMATH
 from tacmap.rules.fudge.actions.gm import HealOptions, WoundOptions, check_heal, check_wound, heal, wound
 from tacmap.rules.fudge.actions.move import check_move, move, reach
 from tacmap.rules.fudge.actions.overwatch import check_watch, cover_area
@@ -92,6 +93,7 @@ class Fudge:
     conditions: Mapping[str, Text] = CONDITIONS
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES
     switches: tuple[str, ...] = ("minor_foes_drop", "attack_ends_turn")
+    aftermath = AFTERMATH
     protection_label = t("fudge.protection", "Factor")
 
     def status(self, scene: Scene, token: Token) -> Status:

@@ -20,6 +20,7 @@ from tacmap.rules.inquisitor.actions.action_dice import ActionDiceOptions, check
 from tacmap.rules.inquisitor.actions.aim import aim, check_aim
 from tacmap.rules.inquisitor.actions.check import CheckOptions, check_test, roll_test, scores_of
 from tacmap.rules.inquisitor.actions.draft import draft
+from tacmap.rules.inquisitor.actions.end_fight import AFTERMATH
 from tacmap.rules.inquisitor.actions.fight_fire import check_extinguish, extinguish
 from tacmap.rules.inquisitor.actions.gm import DamageOptions, HealOptions, check_damage, check_heal, damage, heal
 from tacmap.rules.inquisitor.actions.move import MoveOptions, check_move, move, reach
@@ -97,6 +98,7 @@ class Inquisitor:
     conditions: Mapping[str, Text] = CONDITIONS
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES
     switches: tuple[str, ...] = ("attack_ends_turn",)
+    aftermath = AFTERMATH
     protection_label = t("inq.protection", "Armour")
 
     def status(self, scene: Scene, token: Token) -> Status:

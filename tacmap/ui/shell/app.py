@@ -26,6 +26,7 @@ from tacmap.ui.features.editing import commands as editing
 from tacmap.ui.features.figures import commands as figures
 from tacmap.ui.features.importing import commands as importing
 from tacmap.ui.features.library import commands as preparing
+from tacmap.ui.features.light import commands as light
 from tacmap.ui.features.navigation import commands as viewing
 from tacmap.ui.features.odds import commands as odds
 from tacmap.ui.features.players import commands as players
@@ -39,7 +40,7 @@ from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.theme import apply_theme
 from tacmap.ui.shell.workspace import Notice, Workspace
 
-_FEATURES = (files, editing, importing, preparing, figures, turns, viewing, odds, players, sharing)
+_FEATURES = (files, editing, importing, preparing, figures, turns, viewing, odds, light, players, sharing)
 FIRST_DEMO = "first-fight"
 _LAUNCH_MS = 5000
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tacmap.rules.api.status import Badge, Status, Track, WeaponChip
+from tacmap.rules.api.status import Arms, Badge, Status, Track, WeaponChip
 from tacmap.rules.common.light_actions import light_badges
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.fudge.actions.move import yards_left
@@ -29,12 +29,26 @@ _HEALTH = (0.85, 0.6, 0.3, 0.0, 0.0, 0.0)
 _UNHURT = t("fudge.unhurt", "Unhurt")
 _PLAIN_TO_SEE = ("evading", "ducking", "riding")
 
+_ARMS: dict[str | None, Arms] = {
+    "handgun": "pistol", "rifle": "long_gun", "shotgun": "long_gun", "automatic": "long_gun", "bow": "bow",
+    "crossbow": "bow", "club": "pole", "spear": "pole", "polearm": "pole", "unarmed": "none",
+}  # fmt: skip
+
+
+def _arms(token: Token) -> Arms:
+    sheet = sheet_of(token)
+    if melee := sheet.melee_weapon(sheet.held):
+        return _ARMS.get(melee.kind, "blade")
+    weapon = sheet.weapon(sheet.held)
+    return _ARMS.get(weapon.kind, "pistol" if weapon.mode == "single" else "long_gun") if weapon else "none"
+
 
 def status_of(scene: Scene, token: Token) -> Status:
     sheet, worst = sheet_of(token), worst_wound(token)
     rows = zip(WOUNDS.values(), boxes_of(scene, token), marks_of(token), strict=False)
     doing = _doing(scene, token)
     return Status(
+        arms=_arms(token),
         health=1.0 if worst is None else _HEALTH[worst],
         health_word=LEVELS[worst] if worst else _UNHURT,  # A scratch does not show.
         health_figure=_UNHURT if worst is None else LEVELS[worst],

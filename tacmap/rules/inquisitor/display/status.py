@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tacmap.rules.api.status import Badge, Status, Track, WeaponChip
+from tacmap.rules.api.status import Arms, Badge, Status, Track, WeaponChip
 from tacmap.rules.common.light_actions import light_badges
 from tacmap.rules.inquisitor.combat.engagement import partners
 from tacmap.rules.inquisitor.combat.guard import is_bare, main_weapon
@@ -24,6 +24,14 @@ from tacmap.rules.inquisitor.tables import LOCATIONS, PACES
 from tacmap.scene import Scene, Token
 from tacmap.text import Text, t, verbatim
 
+_ARMS: dict[str, Arms] = {"pistol": "pistol", "basic": "long_gun", "heavy": "long_gun"}
+
+
+def _arms(sheet: Sheet) -> Arms:
+    if isinstance(held := sheet.wielded, Weapon):
+        return _ARMS.get(held.type, "none")
+    return "none" if held is None or is_bare(held) else "blade"
+
 
 def status_of(scene: Scene, token: Token) -> Status:
     sheet, out = sheet_of(token), out_of_action_condition(token)
@@ -40,6 +48,7 @@ def status_of(scene: Scene, token: Token) -> Status:
         tracks=tuple(_track(sheet, location) for location in LOCATIONS if sheet.injuries.get(location)),
         reserves=() if out else (t("inq.doing.left", "{left} {left:action|actions} left", left=actions_left(token)),),
         numbers=tuple(_numbers(sheet)),
+        arms=_arms(sheet),
     )
 
 

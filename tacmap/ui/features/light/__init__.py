@@ -1,0 +1,1 @@
+"""Night in the GM's window: the Light tool, the darkened map, spotting and looking through a figure's eyes."""

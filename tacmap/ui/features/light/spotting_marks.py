@@ -1,0 +1,63 @@
+"""Marks for the GM on figures that are hard to see: each is a button that makes the roll."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from tacmap.cache import by_identity
+from tacmap.play.knowledge.fog import watchers
+from tacmap.play.knowledge.noticing import Glimpse, glimpses
+from tacmap.rules.api.action import Action
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.common.spotting import STEALTH, SpotOptions
+from tacmap.scene import Scene
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import pen, saved
+from tacmap.ui.map.labels import Labels
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.theme import font, theme
+
+_HEIGHT, _PADDING, _GAP = 18, 12, 2
+_LEAST_SCALE = 6
+
+
+@by_identity()
+def hard_to_see(scene: Scene) -> list[Glimpse]:
+    """Returns the players' best chance at each figure that they might spot."""
+    if not scene.switches.spotting or scene.knowledge.fog != "sight":
+        return []
+    shown = (each for each in scene.tokens if each.side != "players" and not each.hidden)
+    return glimpses(scene, watchers(scene), [each for each in shown if not system_of(scene).status(scene, each).out])
+
+
+def spot_action(glimpse: Glimpse, stealth: bool) -> Action:
+    return Action(glimpse.watcher.id, "spot", SpotOptions(stealth), targets=(glimpse.target.id,))
+
+
+class SpottingMarks:
+    def __init__(self) -> None:
+        self.buttons: list[tuple[QRectF, Action]] = []
+        """As last painted."""
+
+    def action_at(self, pixel: QPointF) -> Action | None:
+        return next((action for box, action in reversed(self.buttons) if box.contains(pixel)), None)
+
+    def paint(self, painter: QPainter, scene: Scene, camera: Camera, labels: Labels) -> None:
+        self.buttons = []
+        for glimpse in hard_to_see(scene) if camera.scale >= _LEAST_SCALE else ():
+            at = camera.to_screen(scene.grid.centre(glimpse.target.hex))
+            left, top = at.x() + (glimpse.target.radius + 0.5) * camera.scale + 5, at.y() - _HEIGHT - _GAP / 2
+            with saved(painter):
+                painter.setFont(font(11))
+                for stealth, text in (
+                    (False, tr("spot.number", "Vision {n}", n=glimpse.number)),
+                    (True, words(STEALTH)),
+                ):
+                    box = QRectF(left, top, painter.fontMetrics().horizontalAdvance(text) + _PADDING, _HEIGHT)
+                    painter.setPen(pen(theme().colour("line" if stealth else "warning"), 1))
+                    painter.setBrush(theme().colour("panel", 0.92))
+                    painter.drawRoundedRect(box, 5, 5)
+                    painter.setPen(theme().colour("text" if stealth else "warning"))
+                    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                    labels.keep_clear((box.left(), box.top(), box.right(), box.bottom()))
+                    self.buttons.append((box, spot_action(glimpse, stealth)))
+                    top += _HEIGHT + _GAP

@@ -1,0 +1,165 @@
+"""The Light tool: places, switches, moves, edits and deletes lights."""
+
+import math
+
+from PySide6.QtGui import QPainter
+
+from tacmap.geometry.hexes import Point
+from tacmap.rules.api.registry import system_of
+from tacmap.scene import Scene, Token
+from tacmap.scene.light import ALL_ROUND, PRESETS, CarriedLight, FixedLight, Light
+from tacmap.scene.lights_edits import add_light, switched, with_light
+from tacmap.schema import Control, controls_of, replace, with_value
+from tacmap.text import Text, t
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import pen
+from tacmap.ui.map.labels import Labels
+from tacmap.ui.shell.theme import theme
+from tacmap.ui.shell.workspace import Preview, Workspace
+from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
+
+_PICK_PIXELS = 12
+_EDIT = t("history.edit_light", "Change a light")
+SWITCH = t("history.switch_light", "Switch a light")
+
+
+def _aimed(light: FixedLight, to: Point) -> FixedLight:
+    return replace(light, bearing=round(math.degrees(math.atan2(to[0] - light.at[0], light.at[1] - to[1])) % 360))
+
+
+class LightTool(Tool):
+    """Its options are those of the next light to be placed, or of the light that was picked with Shift."""
+
+    name = t("tool.light", "Light")
+    icon = "light"
+    key = "Shift+L"
+    options: Light = PRESETS["lantern"]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._index: int | None = None
+        self._bearer: int | None = None
+        self._count = 0
+
+    @property
+    def picked(self) -> FixedLight | CarriedLight | None:
+        scene = self.workspace.scene
+        if self._index is not None and self._count == len(scene.map.lights):
+            return scene.map.lights[self._index]
+        return bearer.light if (bearer := scene.find(self._bearer)) else None
+
+    def _pick(self, index: int | None = None, bearer: int | None = None) -> None:
+        self._index, self._bearer, self._count = index, bearer, len(self.workspace.scene.map.lights)
+        self.workspace.select()
+        self.workspace.changed.emit()
+
+    def _with_picked(self, scene: Scene, light: FixedLight | CarriedLight | None) -> Scene:
+        if self._index is not None and not isinstance(light, CarriedLight):
+            return with_light(scene, self._index, light)
+        return scene.with_token(replace(scene.token(self._bearer or 0), light=light))
+
+    def controls(self) -> tuple[Control, ...]:
+        light = self.picked or self.options
+        mount = t("light.on_weapon", "On the weapon")
+        if isinstance(light, CarriedLight):
+            return *controls_of(light), Control("weapon", mount, "switch", light.weapon is not None)
+        return controls_of(light)
+
+    def set_option(self, key: str, value: object) -> None:
+        picked, scene = self.picked, self.workspace.scene
+        if picked is None:
+            self.options = PRESETS[str(value)] if key == "kind" else with_value(self.options, key, value)
+            return
+        if key == "kind":
+            light = replace(picked, **PRESETS[str(value)].make)
+        elif key == "weapon":
+            held = system_of(scene).status(scene, scene.token(self._bearer or 0)).in_hand
+            light = replace(picked, weapon=held if value else None)
+        else:
+            light = with_value(picked, key, value)
+        self.workspace.edit(_EDIT, lambda scene: self._with_picked(scene, light))
+
+    def delete(self) -> bool:
+        """Deletes the picked light, and returns whether there was one."""
+        if self.picked is None:
+            return False
+        self.workspace.edit(t("history.delete_light", "Delete a light"), lambda scene: self._with_picked(scene, None))
+        self._pick()
+        return True
+
+    def cancel(self) -> bool:
+        had, self._index, self._bearer = self.picked is not None, None, None
+        return had
+
+    def _light_under(self, pointer: Pointer) -> int | None:
+        lights = enumerate(self.workspace.scene.map.lights)
+        near = [(pointer.pixels_from(each.at), n) for n, each in lights if each.level == self.workspace.level]
+        return min(near)[1] if near and min(near)[0] <= _PICK_PIXELS else None
+
+    def _figure_under(self, pointer: Pointer) -> Token | None:
+        here = (each for each in self.workspace.scene.tokens_at(pointer.hex) if each.level == self.workspace.level)
+        return min(here, key=lambda each: each.radius, default=None)
+
+    def hint(self, pointer: Pointer | None) -> Text:
+        if self.picked:
+            return t("hint.light_picked", "The options change this light. Del deletes it, and Esc lets go of it.")
+        if pointer and self._light_under(pointer) is not None:
+            return t("hint.light_on", "Click to switch it, drag to move it. Shift+click edits it, Shift+drag aims it.")
+        if pointer and (figure := self._figure_under(pointer)):
+            if figure.light:
+                return t("hint.light_carried", "Click to switch its light. Shift+click edits it.")
+            return t("hint.light_give", "Click to hand it this light.")
+        return t("hint.light", "Click to place a light, or drag to aim a beam. Click a figure to hand it one.")
+
+    def press(self, pointer: Pointer) -> Drag | None:
+        self._pick()
+        if (index := self._light_under(pointer)) is not None:
+            return self._handle(index, pointer)
+        if (figure := self._figure_under(pointer)) is None:
+            return self._place(pointer)
+        if figure.light is None:
+            given = replace(figure, light=CarriedLight(**self.options.make | {"on": self.options.rounds is None}))
+            self.workspace.edit(t("history.give_light", "Hand over a light"), lambda scene: scene.with_token(given))
+        elif pointer.shift:
+            self._pick(bearer=figure.id)
+        else:
+            flipped = replace(figure, light=replace(figure.light, on=not figure.light.on))
+            self.workspace.edit(SWITCH, lambda scene: scene.with_token(flipped))
+        return None
+
+    def _place(self, start: Pointer) -> Drag:
+        at = round(start.at[0], 2), round(start.at[1], 2)
+        light = FixedLight(at=at, level=self.workspace.level, **self.options.make)
+        pointer = yield from until_moved(start)
+        with self.workspace.reporting():
+            while pointer and light.cone < ALL_ROUND:
+                light = _aimed(light, pointer.at)
+                if pointer.released:
+                    break
+                self.workspace.show(Preview(add_light(self.workspace.scene, light)))
+                pointer = yield
+            self.workspace.edit(t("history.add_light", "Place a light"), lambda scene: add_light(scene, light))
+
+    def _handle(self, index: int, start: Pointer) -> Drag:
+        scene = self.workspace.scene
+        light = scene.map.lights[index]
+        if (pointer := (yield from until_moved(start))) is None:
+            if start.shift:
+                return self._pick(index)
+            return self.workspace.session.commit(SWITCH, with_light(scene, index, switched(light)))
+        while True:
+            at = round(pointer.at[0], 2), round(pointer.at[1], 2)
+            draft = with_light(scene, index, _aimed(light, at) if start.shift else replace(light, at=at, painted=False))
+            if pointer.released:
+                return self.workspace.session.commit(_EDIT, draft)
+            self.workspace.show(Preview(draft))
+            pointer = yield
+
+    def paint(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
+        if light := self.picked:
+            scene = self.workspace.scene
+            at = light.at if isinstance(light, FixedLight) else scene.grid.centre(scene.token(self._bearer or 0).hex)
+            painter.setPen(pen(theme().colour("accent"), 1.5, dashed=True))
+            painter.setBrush(theme().colour("accent", 0))
+            for radius in (_PICK_PIXELS + 3, light.radius * camera.scale):
+                painter.drawEllipse(camera.to_screen(at), radius, radius)
