@@ -157,7 +157,7 @@ def _renamed_in_play(scene: Scene, old: str, new: str) -> Scene:
 
 
 def remove_level(scene: Scene, name: str) -> Scene:
-    """Removes a level with its cover, stairs, lights and fog. Its figures are set down, unhurt, on what is below."""
+    """Removes a level with its cover and all else on it. Its figures are set down, unhurt, below."""
     height = _floor(scene, name).height
     scene = remove_cover(scene, {each.id for each in scene.cover if each.level == name})
     scene = scene.with_map(
@@ -170,7 +170,8 @@ def remove_level(scene: Scene, name: str) -> Scene:
         if token.level == name and not token.vehicle:
             below = scene.terrain.level_under(token.hex, height)
             scene = scene.with_token(replace(token, level=below, hex=free_hex(scene, token.hex, below)))
-    return _renamed_in_play(scene, name, GROUND)
+    effects = tuple(each for each in scene.effects if getattr(each, "level", None) != name)
+    return _renamed_in_play(replace(scene, effects=effects), name, GROUND)
 
 
 def add_hole(scene: Scene, level: str, outline: Sequence[Point]) -> Scene:

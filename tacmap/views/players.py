@@ -23,6 +23,7 @@ from tacmap.views.floors import seen_from
 from tacmap.views.frame import Frame, TokenView, extent, initials
 from tacmap.views.gm import place_badges
 from tacmap.views.known_map import known_backdrop
+from tacmap.views.light import Night, players_night
 from tacmap.views.places import hex_names
 from tacmap.views.reach import known_reach
 from tacmap.views.roll_cards import RollCard
@@ -64,6 +65,7 @@ class PlayerFrame(Record, frozen=True):
     unfolding: tuple[PublicLine, ...] = ()
     """What has happened so far in the action in hand."""
     reach: tuple[Hex, ...] = ()
+    night: Night | None = None
 
 
 def watched_frame(encounter: Encounter, history: History, live: bool = False) -> PlayerFrame:
@@ -107,6 +109,7 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
         cards,
         unfolding,
         () if attack else known_reach(encounter, active),
+        night=players_night(scene, level=level),
     )
 
 

@@ -12,6 +12,7 @@ from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
 from tacmap.scene import Coordinate, HexField, Picture, Scene
 from tacmap.scene.edits import add_cover, check_token, free_hex
 from tacmap.scene.levels import checked_level
+from tacmap.scene.light import LARGEST_RADIUS_YD
 from tacmap.scene.map import Level
 from tacmap.schema import InputError, Record, replace
 from tacmap.schema.record import hints_of
@@ -68,7 +69,11 @@ def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
     result = scene.with_map(grid=grid, picture=picture, cover=tuple(cover), ground=_ground(scene, stretch, grid))
     stairs = (replace(each, hex=grid.hex_at(stretch.of(scene.grid.centre(each.hex)))) for each in scene.map.stairs)
     levels = tuple(_level(each, stretch) for each in scene.map.levels)
-    result, knowledge = result.with_map(levels=levels, stairs=tuple(stairs)), scene.knowledge
+    lights = tuple(
+        replace(each, at=stretch.of(each.at), radius=min(each.radius * stretch.across, LARGEST_RADIUS_YD))
+        for each in scene.map.lights
+    )
+    result, knowledge = result.with_map(levels=levels, stairs=tuple(stairs), lights=lights), scene.knowledge
     for fog in map(knowledge.on, scene.map.level_names):
         revealed, explored = _mask(fog.revealed, stretch), _mask(fog.explored, stretch)
         knowledge = knowledge.with_level(fog.level, revealed=revealed, explored=explored)

@@ -24,6 +24,8 @@ from tacmap.views.frame import Backdrop, CoverView, FloorView
 
 TILE = 256
 _MOST_TILES = 240
+_MOST_FLOOR_PICTURES = 2
+"""Floors further below the one shown are drawn plain, so that few pictures need be kept decoded."""
 _LABEL_PIXELS, _STROKE_PIXELS = 24, 6
 Key = tuple[float, int, int]
 """Identifies a tile: device pixels per yard, column and row."""
@@ -85,7 +87,7 @@ class Tiles:
     def fill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float, seconds: float = math.inf) -> bool:
         """Draws missing tiles for about `seconds`, the middle ones first. Returns whether all in view are there."""
         levels = self._images.levels(backdrop.picture.hash) if backdrop.picture else []
-        floors = [(each.level, each.picture, bool(self._images_of(each))) for each in backdrop.floors]
+        floors = [(each.level, each.picture, bool(self._images_of(backdrop, each))) for each in backdrop.floors]
         storeys = (backdrop.level, floors, backdrop.stairs)
         dressing = (backdrop.dressing.base, backdrop.dressing.grid_colour, backdrop.dressing.grid_strength)
         style = (backdrop.grid, backdrop.picture, bool(levels), storeys, dressing, theme, ratio, length_unit())
@@ -108,8 +110,9 @@ class Tiles:
         while len(self._tiles) > max(_MOST_TILES, 2 * len(keys)):
             self._tiles.popitem(last=False)
 
-    def _images_of(self, floor: FloorView) -> list[QImage]:
-        return self._images.levels(floor.picture.hash) if floor.picture else []
+    def _images_of(self, backdrop: Backdrop, floor: FloorView) -> list[QImage]:
+        near = any(floor is each for each in backdrop.floors[-_MOST_FLOOR_PICTURES:])
+        return self._images.levels(floor.picture.hash) if floor.picture and near else []
 
     @staticmethod
     def _keys(camera: Camera, scale: float) -> list[Key]:
@@ -174,7 +177,8 @@ class Tiles:
 
     def _paint_floor(self, painter: QPainter, floor: FloorView, key: Key, theme: Theme, ratio: float) -> None:
         """Paints a floor with its grid and cover. Under the floor shown, all is dimmed first."""
-        backdrop, box, scale, images = self._backdrop, _box(key), key[0] / ratio, self._images_of(floor)
+        backdrop, box, scale = self._backdrop, _box(key), key[0] / ratio
+        images = self._images_of(backdrop, floor)
         if floor.level == backdrop.level:
             dim_what_is_below(painter, box, theme)
         paint_floor(painter, floor, images, key[0], theme)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from tacmap.files.pictures.store import Pictures
 from tacmap.files.store.settings import Settings, save_settings
 from tacmap.play.run.session import Session
+from tacmap.play.state.campaign import ONE_SCENE, Campaign
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
@@ -74,6 +75,7 @@ class Workspace(QObject):
         """Its colour means something, so the reach of a move is outlined and not tinted."""
         self.preview = Preview()
         self._active = session.encounter.turn.active
+        self._scene_id = session.campaign.open_id
         self._parts: dict[object, Any] = {}
         session.listeners.append(self._refresh)
 
@@ -147,6 +149,9 @@ class Workspace(QObject):
 
     def _refresh(self) -> None:
         active = self.session.encounter.turn.active
+        if self.session.campaign.open_id != self._scene_id:  # Ids and floors mean nothing in another scene.
+            self._scene_id, self.token_ids, self.cover_ids, self.level = self.session.campaign.open_id, (), (), GROUND
+            self._active = active
         if active != self._active and active is not None:
             self.token_ids, self.cover_ids = (active,), ()
         self._active = active
@@ -173,10 +178,10 @@ class Workspace(QObject):
             self.level, self.cover_ids = level, ()
             self._refresh()
 
-    def open(self, encounter: Encounter) -> None:
+    def open(self, encounter: Encounter, campaign: Campaign = ONE_SCENE) -> None:
         self.token_ids, self.cover_ids, self._active = (), (), None
         self.level = GROUND
-        self.session.open(encounter)
+        self.session.open(encounter, campaign)
         self.reframed.emit()
 
     def select(self, tokens: Iterable[int] = (), cover: Iterable[int] = ()) -> None:

@@ -7,6 +7,7 @@ from tacmap.play.setup.editing import with_system
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.registry import SYSTEMS
 from tacmap.scene import Scene
+from tacmap.scene.lights_edits import with_darkness
 from tacmap.scene.sculpt import regridded
 from tacmap.schema import Choice, Control, controls_of, replace, with_value
 from tacmap.text import Text, t
@@ -38,6 +39,11 @@ _GRIDS = (Choice(False, t("grid.flat", "Flat-topped hexes")), Choice(True, t("gr
 
 def _switches(group: str, labels: dict[str, Text], on: tuple[str, ...]) -> list[Control]:
     return [Control(f"{group}:{key}", text, "switch", key in on) for key, text in labels.items()]
+
+
+def _indoors(scene: Scene) -> Control:
+    choices = (Choice(None, t("encounter.as_outside", "As outside")), *(Choice(*each) for each in enumerate(_LIGHTS)))
+    return Control("indoors", t("encounter.indoors", "Under a roof"), "choice", scene.map.indoors, choices)
 
 
 class EncounterPanel(QWidget):
@@ -72,6 +78,7 @@ class EncounterPanel(QWidget):
                     scene.map.darkness,
                     tuple(Choice(*each) for each in enumerate(_LIGHTS)),
                 ),
+                *([_indoors(scene)] if scene.map.levels else []),
                 Control("pointy", t("encounter.grid", "Grid"), "choice", scene.grid.pointy, _GRIDS),
             ]
         )
@@ -79,7 +86,7 @@ class EncounterPanel(QWidget):
             [
                 *_switches("own_dice", _OWN_DICE, scene.switches.own_dice),
                 Control("free", t("encounter.free", "Play with no turn order"), "switch", session.encounter.turn.free),
-                *(each for each in controls_of(scene.switches) if each.key in session.system.switches),
+                *(each for each in controls_of(scene.switches) if each.key in (*session.system.switches, "spotting")),
                 *_switches("optional", dict(session.system.optional_rules), scene.switches.optional),
             ]
         )
@@ -98,7 +105,9 @@ class EncounterPanel(QWidget):
         if key == "pointy":
             return scene if value == scene.grid.pointy else regridded(scene, Grid(bool(value)))
         if key == "darkness":
-            return scene.with_map(darkness=value)
+            return with_darkness(scene, int(str(value)))
+        if key == "indoors":
+            return scene.with_map(indoors=value)
         group, _, member = key.partition(":")
         if member:
             value = sorted({*getattr(scene.switches, group), member} - (set() if value else {member}))
