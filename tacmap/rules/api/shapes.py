@@ -25,6 +25,8 @@ class ShapeStyle(Record, frozen=True, kw_only=True):
     """
     betrays: tuple[int, ...] = ()
     """The ids of the figures whose position the shape gives away. Players see it only if they see them all."""
+    level: str | None = None
+    """The floor that the shape lies on. None is drawn on every floor, as a line of fire is."""
 
 
 class Line(ShapeStyle, frozen=True):
