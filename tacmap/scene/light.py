@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from tacmap.geometry.hexes import FARTHEST, Point
 from tacmap.scene.position import GROUND, LevelName
-from tacmap.schema import Field, InputError, Record
+from tacmap.schema import Field, InputError, Record, replace
 from tacmap.text import Text, t
 
 TOTAL_DARKNESS = 10
@@ -110,5 +110,5 @@ PRESETS: dict[str, Light] = {
 
 def fire_at(at: Point, level: str = GROUND, flames_yd: float = 0) -> FixedLight:
     """Returns the light of flames that spread `flames_yd` from a point."""
-    fire = PRESETS["fire"]
-    return FixedLight(at=at, level=level, **fire.make | {"radius": min(fire.radius + flames_yd, LARGEST_RADIUS_YD)})
+    fire = FixedLight(at=at, level=level, **PRESETS["fire"].make)
+    return replace(fire, radius=min(fire.radius + flames_yd, LARGEST_RADIUS_YD))

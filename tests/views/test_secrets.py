@@ -20,6 +20,7 @@ from tacmap.rules.engine.dice import THREE_D
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Question
 from tacmap.scene import Cover, GmModifier, Knowledge, Map, Scene, Switches, Token
+from tacmap.scene.light import CarriedLight
 from tacmap.scene.map import Level
 from tacmap.schema import read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
@@ -245,6 +246,11 @@ OTHER_VALUES = {
     "modifiers": (GmModifier(2, "Blessed"),),
     "portrait": "f" * 64,
     "source": "traitor.gcs",
+    "light": CarriedLight(radius=9),
+    "flash": True,
+    "goggles": 9,
+    "thermal": True,
+    "goggles_on": False,
 }
 AIMING = {
     "gurps": {"state": {"aim": {"weapon": 0, "target": 1}}},

@@ -17,7 +17,9 @@ Mode = QPainter.CompositionMode
 GM_NIGHT, PLAYERS_NIGHT = 0.55, 0.68
 """The opacity of total darkness in each window."""
 _NIGHT = (5, 9, 28)
-_GLOW = 0.34
+_GLOW = 0.38
+_WARMTH = 1.45
+"""How much a light's colour is saturated, since a thin glow over night's blue would look grey."""
 _SOFT_EDGE_YD = 1.6
 _SOFT_SIDE_DEGREES = 7
 _FINE_UP_TO_YD = 24
@@ -38,12 +40,19 @@ def _tinted(strengths: np.ndarray, colour: QColor) -> QImage:
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
+def _saturated(name: str) -> QColor:
+    colour = QColor(name)
+    return QColor.fromHsvF(colour.hueF(), min(1, colour.saturationF() * _WARMTH), colour.valueF())
+
+
 @lru_cache(maxsize=256)
 def _sprites(pool: Pool) -> _Sprites:
     (x0, y0, _), radius, bearing, cone = pool.beam
     columns, rows = zip(*pool.cells.chunks, strict=True)
     stride = 1 if radius <= _FINE_UP_TO_YD else 2 if radius <= 3 * _FINE_UP_TO_YD else 4
-    cells = Window((min(columns), min(rows)), (max(columns), max(rows)), stride).onto(pool.cells).astype(np.float32)
+    cells: np.ndarray = (
+        Window((min(columns), min(rows)), (max(columns), max(rows)), stride).onto(pool.cells).astype(np.float32)
+    )
     cells, step = np.pad(cells, 2), stride / CELLS_A_YARD
     for axis in (0, 1, 0, 1):
         cells = (np.roll(cells, 1, axis) + 2 * cells + np.roll(cells, -1, axis)) / 4
@@ -59,7 +68,7 @@ def _sprites(pool: Pool) -> _Sprites:
     lit = cells * edge * (2 - edge) * (1 - pool.darkness / 14)
     glow = lit * _GLOW * (0.4 + 0.9 * (1 - away / reach).clip(0, 1) ** 2)
     box = QRectF(left, top, cells.shape[1] * step, cells.shape[0] * step)
-    return _Sprites(box, _tinted(lit, QColor(0, 0, 0)), _tinted(glow, QColor(pool.colour)) if pool.colour else None)
+    return _Sprites(box, _tinted(lit, QColor(0, 0, 0)), _tinted(glow, _saturated(pool.colour)) if pool.colour else None)
 
 
 class NightPainter:

@@ -16,6 +16,7 @@ from tacmap.ui.map.drawing import saved, smooth_painter
 from tacmap.ui.map.ground_painter import BoldGrid
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.labels import Labels
+from tacmap.ui.map.light_painter import PLAYERS_NIGHT, NightPainter
 from tacmap.ui.map.map_painter import MapPainter
 from tacmap.ui.map.shading_painter import ShadingPainter, paint_legend
 from tacmap.ui.shell.theme import DARK, font, glyph
@@ -32,6 +33,7 @@ class Screen:
 
     def __init__(self, images: Images) -> None:
         self._map = MapPainter(images)
+        self._night = NightPainter(PLAYERS_NIGHT)
         self._grid = BoldGrid()
         self._shading = ShadingPainter()
         self._fog = FogPainter(DARK.colour("shadow"), remembered=0.55, unknown=1)
@@ -65,13 +67,14 @@ class Screen:
         camera = camera.framing(showing.box, 0) if showing.box else camera.framing(known_extent(frame), 20 * unit)
 
         def under(painter: QPainter, camera: Camera, labels: Labels) -> None:
+            self._night.paint(painter, frame.night, camera)
             self._grid.paint(painter, grid, camera, DARK)
             if showing.shading:
                 self._shading.paint(painter, showing.shading, camera, DARK, labels, showing.language)
             if not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
                 paint_hex_names(painter, frame.names, camera, DARK, round(12 * unit))
             if frame.fog:
-                self._fog.paint(painter, frame.fog, camera)
+                self._fog.paint(painter, frame.fog, camera, frame.map.backdrop.roofs)
 
         def over(painter: QPainter, camera: Camera, labels: Labels) -> None:
             if showing.ping:

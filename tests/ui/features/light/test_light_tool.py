@@ -1,0 +1,47 @@
+"""The Light tool and night in the GM's window."""
+
+from PySide6.QtCore import Qt
+
+from tacmap.ui.features.light.commands import NightView
+
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+FIGURES = [{"name": "Ash", "hex": [0, 0], "side": "players"}, {"name": "Guard", "hex": [0, -8]}]
+
+
+def test_a_light_is_placed_switched_moved_edited_and_deleted(gm):
+    me = gm(darkness=8, tokens=FIGURES)
+    night = me.window.findChild(NightView)
+    me.window.view.use(night.tool)
+    me.click((3, -4))
+    assert night.darkness.text() == "darkness 3 (Lantern)"
+    me.click((3, -4))
+    assert night.darkness.text() == "darkness 8"
+    me.drag((3, -4), (5, -5))
+    me.click((5, -5), keys=SHIFT)
+    me.fill("Darkness left", "1")
+    (light,) = me.scene.map.lights
+    assert (me.scene.grid.hex_at(light.at), light.darkness, light.on) == ((5, -5), 1, False)
+    me.window.view.setFocus()
+    me.key("Del")
+    assert (me.scene.map.lights, len(me.scene.tokens)) == ((), 2)
+    me.key("Ctrl+Z")
+    assert me.scene.map.lights == (light,)
+
+
+def test_a_figure_is_handed_a_light_which_a_key_switches(gm):
+    me = gm(darkness=8, tokens=FIGURES)
+    me.key("Shift+L")
+    me.click((0, 0))
+    me.key("Esc")
+    me.click((0, 0))
+    me.key("Y")
+    assert (me.token("Ash").light.kind, me.token("Ash").light.on) == ("lantern", False)
+
+
+def test_one_click_on_the_mark_rolls_to_spot(gm):
+    me = gm(darkness=7, fog="sight", switches={"spotting": True, "own_dice": ["players"]}, tokens=FIGURES)
+    me.window.view.grab()
+    me.click(me.window.findChild(NightView).marks.buttons[0][0].center())
+    assert me.window.workspace.session.question.need == 9
+    me.type_total(9)
+    assert me.scene.knowledge.spotted == (me.token("Guard").id,)
