@@ -8,7 +8,7 @@ from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.api.protocol import Offer
 from tacmap.rules.api.status import Badge
 from tacmap.rules.common.figures import facing_its_target
-from tacmap.rules.common.lighting import is_daylit
+from tacmap.rules.common.lighting import is_daylit, lamp_in
 from tacmap.rules.common.lob import lob
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.space import comes_down
@@ -182,7 +182,7 @@ def light_badges(token: Token) -> Iterator[Badge]:
 
 def has_lamp(scene: Scene, place: Position) -> bool:
     """Whether a hex holds a light that a shot at the hex would be meant for."""
-    return any(each.shines and _place_of(scene, each) == place for each in scene.map.lights)
+    return lamp_in(scene, place) is not None
 
 
 def shoot_out(resolution: Resolution, shooter: Token, place: Position) -> None:

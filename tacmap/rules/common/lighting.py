@@ -79,6 +79,12 @@ def sources_in(scene: Scene) -> tuple[Source, ...]:
     return tuple(sorted(sources, key=lambda each: each.light.darkness))
 
 
+def lamp_in(scene: Scene, place: Position) -> FixedLight | None:
+    """Returns a fixed light that shines in a hex."""
+    shining = (each for each in scene.map.lights if each.shines and each.level == place.level)
+    return next((each for each in shining if scene.grid.hex_at(each.at) == place.hex), None)
+
+
 def dark_roofs(scene: Scene) -> list[Floor]:
     """Returns the floors and roofs, if it is darker under them than outside."""
     return [*scene.terrain.floors.values()] if (scene.map.indoors or 0) > scene.map.darkness else []

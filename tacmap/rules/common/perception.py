@@ -24,7 +24,7 @@ from tacmap.geometry.sight.viewshed import Viewshed, viewshed
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.senses import Senses
-from tacmap.rules.common.lighting import Shade, carried_by, chest_yd, is_daylit, shade_at, sources_in
+from tacmap.rules.common.lighting import Shade, carried_by, chest_yd, is_daylit, lamp_in, shade_at, sources_in
 from tacmap.scene import GROUND, Cover, Position, Scene, Token
 from tacmap.scene.light import ALL_ROUND, TOTAL_DARKNESS
 from tacmap.text import Text, t
@@ -129,7 +129,9 @@ class Perception(NamedTuple):
         if not darkness and not source:
             return 0, DARKNESS
         senses, figure, eases = self.senses(observer), self._figure(target), [source] if source else []
-        if darkness and senses.sees_in_the_dark:
+        if not figure and isinstance(target, Position) and (lamp := lamp_in(self.scene, target)):
+            darkness, eases = 0, [lamp.label]  # The light is itself the mark.
+        elif darkness and senses.sees_in_the_dark:
             darkness, eases = 0, [t("light.dark_vision", "Dark vision")]
         elif darkness and senses.infravision and figure:
             darkness, eases = 0, [t("light.infravision", "Infravision")]

@@ -34,7 +34,7 @@ def test_a_figure_is_handed_a_light_which_a_key_switches(gm):
     me.click((0, 0))
     me.key("Esc")
     me.click((0, 0))
-    me.key("Y")
+    me.key("Shift+O")
     assert (me.token("Ash").light.kind, me.token("Ash").light.on) == ("lantern", False)
 
 
