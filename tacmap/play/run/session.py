@@ -127,10 +127,13 @@ class Session:
         for listener in self.listeners:
             listener()
 
-    def commit(self, label: Text, state: Encounter | Scene, explores: bool = True) -> None:
+    def commit(
+        self, label: Text, state: Encounter | Scene, explores: bool = True, campaign: Campaign | None = None
+    ) -> None:
         """Records an edit as one undo step, unless it changes nothing.
 
-        Every edit comes through here. Raises InputError if it passes a limit.
+        Every edit comes through here. `campaign` is the list of scenes, if that changes too.
+        Raises InputError if it passes a limit.
         """
         present = self.history.present.encounter
         encounter = replace(present, scene=state) if isinstance(state, Scene) else replace(state, pending=None)
@@ -140,7 +143,7 @@ class Session:
             elif explores and self.explores and same_map(present.scene, encounter.scene):
                 encounter = replace(encounter, scene=exploring(present.scene, encounter.scene))
             check_limits(present, encounter)
-            self.history.add(Moment(label, encounter))
+            self.history.add(Moment(label, encounter), campaign)
         self._hold(self.pending)
 
     def undo(self) -> None:

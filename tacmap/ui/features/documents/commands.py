@@ -11,6 +11,7 @@ from tacmap.files.store.versions import Version, unsaved_work
 from tacmap.text import Text, t
 from tacmap.ui.features.documents.document import SUFFIX, title_of, when
 from tacmap.ui.features.documents.saving_bar import SavingBar
+from tacmap.ui.features.scenes import commands as scenes
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
@@ -24,6 +25,9 @@ DEMOS: dict[str, Text] = {
     "spray": t("demo.spray", "Spraying fire (GURPS)"),
     "suppressed-street": t("demo.suppression", "A suppressed street (GURPS)"),
     "grenade": t("demo.grenade", "A grenade among twelve (GURPS)"),
+    "sword-and-bow": t("demo.sword", "Sword and bow (GURPS)"),
+    "house-assault": t("demo.house", "A house assault (GURPS)"),
+    "night-raid": t("demo.night", "A night raid (GURPS)"),
     "fudge": t("system.fudge", "Fudge"),
     "inquisitor": t("system.inquisitor", "Inquisitor"),
 }
@@ -34,6 +38,15 @@ _TO_TRY: dict[str, Text] = {
         "Click the Gunner, drag the machine gun onto the crossroads and press Enter. Then move a raider through it.",
     ),
     "grenade": t("demo.try_grenade", "Click the Grenadier, drag a grenade among the foes and press Enter."),
+    "sword-and-bow": t("demo.try_sword", "Drag the Knight onto the Axeman and press Enter."),
+    "house-assault": t(
+        "demo.try_house", "Drag the Marksman onto the Lookout upstairs and press Enter. Page Up shows the floor above."
+    ),
+    "night-raid": t(
+        "demo.try_night",
+        "Drag the Scout onto the Sentry from behind. Drag the Marksman's pistol onto the street lamp. "
+        "Shift+O switches his flashlight.",
+    ),
 }
 
 
@@ -136,13 +149,9 @@ class Files(QObject):
         else:
             self._workspace.noticed.emit(Notice(t("autosave.none", "There are no earlier versions yet.")))
 
-    def _folder(self) -> Path:
-        settings = self._workspace.settings
-        return Path(settings.recent[0]).parent if settings.recent else Path(settings.import_folder or Path.home())
-
     def ask_to_open(self) -> None:
         kinds = tr("file.kinds", "Encounters (*.tacmap *.json);;All files (*)")
-        name, _ = QFileDialog.getOpenFileName(self._window, tr("file.open", "Open…"), str(self._folder()), kinds)
+        name, _ = QFileDialog.getOpenFileName(self._window, tr("file.open", "Open…"), str(self._document.folder), kinds)
         if name:
             self.open(Path(name))
 
@@ -175,7 +184,7 @@ class Files(QObject):
                 self.save()
 
     def save_as(self) -> bool:
-        start = self._document.path or self._folder() / f"{words(self._document.title)}{SUFFIX}"
+        start = self._document.path or self._document.folder / f"{words(self._document.title)}{SUFFIX}"
         name, _ = QFileDialog.getSaveFileName(
             self._window, tr("file.save_as", "Save as…"), str(start), f"TacMap (*{SUFFIX})"
         )
@@ -239,3 +248,4 @@ def install(window: MainWindow) -> None:
             Command("file", t("autosave.unsaved", "Unsaved encounters…"), partial(files.browse, only_unsaved=True)),
         ]
     )
+    scenes.install(window)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from tacmap.files.store.saves import fingerprint, save
+from tacmap.play.state.campaign import Campaign
 from tacmap.play.state.encounter import Encounter
 from tacmap.text import t
 from tacmap.ui.shell.workspace import Notice, Workspace
@@ -20,6 +21,7 @@ class Saving(NamedTuple):
 
     path: Path
     encounter: Encounter
+    campaign: Campaign
     fingerprint: Future[str]
 
 
@@ -40,14 +42,15 @@ class Saver(QObject):
         A quick one is over at once, with no flash of a progress bar.
         """
         self.finish()
-        encounter, pictures = self._workspace.session.encounter, dict(self._workspace.pictures)
+        session, pictures = self._workspace.session, dict(self._workspace.pictures)
+        encounter, campaign = session.encounter, session.campaign
 
         def write() -> str:
-            save(path, encounter, pictures)
+            save(path, encounter, pictures, campaign)
             return fingerprint(path)
 
         written = run_task("save", write, self, self._finish_if_done)
-        self.saving = Saving(path, encounter, written)
+        self.saving = Saving(path, encounter, campaign, written)
         if finishes_soon(written, _AT_ONCE_SECONDS):
             return self.finish()
         self.busy_changed.emit()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
+from pathlib import PurePath
 
 from tacmap.files.importers.arrivals import Arrival, arrive
 from tacmap.files.importers.imported import Imported
@@ -22,6 +23,7 @@ from tacmap.text import Text, t
 from tacmap.ui.features.importing.elevation import use_as_elevation
 from tacmap.ui.features.importing.reading import ImportSource, Reading
 from tacmap.ui.features.library.model import LibraryModel, armed, given
+from tacmap.ui.features.scenes.model import Scenes, blank_like
 from tacmap.ui.shell.language import words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice
@@ -62,7 +64,7 @@ def _with_reminders(imported: Imported) -> Imported:
 
 
 class ImportPlacer:
-    """Applies one drop or paste to the encounter or the library, as at most one undo step."""
+    """Applies one drop or paste to the encounter or the library, as one undo step and one for any new scene."""
 
     def __init__(self, window: MainWindow, card: LengthCard, reading: Reading) -> None:
         self._window, self._workspace, self._card, self._reading = window, window.workspace, card, reading
@@ -70,48 +72,77 @@ class ImportPlacer:
         self._sources = list(zip(reading.sources, self._imports, strict=True))
         self._before = self._session.history.present
         self._level = window.workspace.level
+        self._added_a_scene = False
+        """Whether the step before the import added a scene for its map."""
         self._summary: list[Text] = []
         self._buttons: list[NoticeButton] = []
 
-    def land(self, as_copies: bool = False, anew: bool = False) -> None:
+    def land(self, as_copies: bool = False, here: bool = False) -> None:
         """Commits the import and shows a report.
 
-        `as_copies` adds figures that would otherwise be updated, and `anew` starts a new encounter. Raises InputError,
-        and then the encounter is as it was.
+        `as_copies` adds figures that would otherwise be updated, and `here` gives a map to the open scene even if
+        it has one. Raises InputError, and then the encounter is as it was.
         """
         workspace, reading = self._workspace, self._reading
         self._summary, self._buttons = [], []
         has_map, scene, imports = any(each.is_map for each in self._imports), workspace.scene, self._imports
-        self._level = GROUND if anew else self._level
+        anew = apart = False
         if self._level != GROUND:
             scene, imports = self._with_floor_maps(scene), [each for each in imports if not each.is_map]
         elif has_map and self._on_the_demo():
             anew, imports = True, [self._dropped_on_the_demo(), *imports]
-        arrival = arrive(
-            Scene(scene.system, switches=scene.switches) if anew else scene, imports, reading.at, as_copies
-        )
+            scene = Scene(scene.system, switches=scene.switches)
+        elif has_map and not here and self._has_its_map(scene):
+            apart, scene = True, blank_like(scene)
+        arrival = arrive(scene, imports, reading.at, as_copies)
         arrival = arrival._replace(scene=self._on_the_floor(arrival))
         self._tell_of_maps()
         self._tell_of_figures(arrival)
-        if has_map and scene.tokens and not anew:
-            self._buttons.append((t("import.anew", "Start a new encounter with it"), partial(self._again, anew=True)))
+        if apart:
+            left = self._session.campaign.entry(self._session.campaign.open_id).title
+            here_instead = t("import.here", "Make it the map of “{name}” instead", name=left)
+            self._summary.append(t("import.new_scene", "It is a new scene."))
+            self._buttons.append((here_instead, self._into_the_last_scene))
         scene = self._with_weapons(arrival.scene)
         workspace.pictures |= {
             each: reading.pictures[each] for each in pictures_used(scene) if each in reading.pictures
         }
         if anew:
             self._window.document.new()
+        if apart:
+            workspace.part(Scenes).add(self._map_name)
+            self._added_a_scene = True
         picture = scene.picture if self._level == GROUND else scene.map.level(self._level).picture
         if picture and reading.levels:
             workspace.images.adopt(picture.hash, reading.levels)
         self._before = self._session.history.present
-        self._session.commit(IMPORT, scene, explores=False)
+        self._commit(scene)
         if arrival.added or arrival.updated:
             workspace.select(arrival.added[-1:] if self._opposed(arrival) else arrival.added or arrival.updated)
         self._show_maps()
         workspace.noticed.emit(
             Notice(self._summary[0], (*self._summary[1:], *self._remarks()), False, (*self._buttons,))
         )
+
+    def _has_its_map(self, scene: Scene) -> bool:
+        """Whether a dropped map would replace something. A bare picture may go under walls just imported."""
+        bare = all(each.square_yd is None for each in self._imports)
+        if bare and not scene.picture and self._session.history.present.label in (IMPORT, STEP):
+            return False
+        return bool(scene.picture or scene.cover or scene.ground)
+
+    @property
+    def _map_name(self) -> str:
+        """The name of the map's file, without its ending. Empty if there is no such file."""
+        names = (PurePath(source.name).stem for source, each in self._sources if each.is_map and not source.pasted)
+        return next(names, "").replace("_", " ")
+
+    def _commit(self, scene: Scene) -> None:
+        """Commits the import. A scene with no name is named after its map."""
+        campaign = self._session.campaign
+        if self._level == GROUND and not campaign.entry(campaign.open_id).name:
+            campaign = campaign.renamed(campaign.open_id, self._map_name)
+        self._session.commit(IMPORT, scene, explores=False, campaign=campaign)
 
     def _with_floor_maps(self, scene: Scene) -> Scene:
         """Gives the maps of a drop to the upper floor that is shown."""
@@ -140,6 +171,17 @@ class ImportPlacer:
     def _take_back(self) -> None:
         if self._session.history.present is not self._before:
             self._session.go_to(self._session.history.index - 1)
+
+    def _take_back_with_the_scene(self) -> None:
+        self._take_back()
+        if self._added_a_scene:
+            self._added_a_scene = False
+            self._session.go_to(self._session.history.index - 1)
+
+    def _into_the_last_scene(self) -> None:
+        self._take_back_with_the_scene()
+        with self._workspace.reporting():
+            self.land(here=True)
 
     def _tell_of_maps(self) -> None:
         for source, each in self._sources:
@@ -178,7 +220,7 @@ class ImportPlacer:
 
     def _as_elevation(self, picture: Picture) -> None:
         if len(self._imports) == 1:
-            self._take_back()
+            self._take_back_with_the_scene()
         shown = self._workspace.scene.picture
         picture = shown if shown and shown.hash == picture.hash else picture
         use_as_elevation(self._workspace, self._card, self._reading.levels, picture)
@@ -203,7 +245,7 @@ class ImportPlacer:
                 "import.updated", "Updated {names}. Wounds and place are kept.", names=(*(e.name for e in updated),)
             )
             self._summary.append(kept)
-            self._buttons.append((t("import.as_copy", "Add as a copy instead"), partial(self._again, as_copies=True)))
+            self._buttons.append((t("import.as_copy", "Add as a copy instead"), self._as_copies))
         for system in {each.system for each in self._imports if each.tokens} - {arrival.scene.system}:
             text = t(
                 "import.other_rules",
@@ -221,10 +263,10 @@ class ImportPlacer:
             (label, lambda: self._workspace.edit(label, lambda _: with_system(self._session.encounter, system)))
         )
 
-    def _again(self, as_copies: bool = False, anew: bool = False) -> None:
+    def _as_copies(self) -> None:
         self._take_back()
         with self._workspace.reporting():
-            self.land(as_copies, anew)
+            self.land(as_copies=True, here=True)
 
     def _take_sides(self, ids: tuple[int, ...], side: Side | None) -> None:
         """Puts the imported figures on a side, or with None swaps their sides.
@@ -235,7 +277,7 @@ class ImportPlacer:
         for token in map(scene.token, ids):
             scene = scene.with_token(replace(token, side=side or ("foes" if token.side == "players" else "players")))
         self._take_back()
-        self._session.commit(IMPORT, facing_their_enemies(scene, ids), explores=False)
+        self._commit(facing_their_enemies(scene, ids))
         self._workspace.select(ids)
         self._show_maps()
 

@@ -64,12 +64,11 @@ def test_a_party_is_named_together_and_keeps_what_must_be_applied_by_hand(gm, fi
     assert [each.notes for each in me.scene.tokens] == ["", "", "Magic Resistance 2 must be applied by hand."]
 
 
-def test_a_map_can_replace_the_fight_in_hand(gm, files):
+def test_a_scene_with_no_map_takes_one_and_keeps_its_figures(gm, files):
     me = gm(tokens=[{"name": "Old", "hex": [-9, 0]}])
     drop(me, files[0])
     assert on_the_picture(me.scene, me.token("Old").hex)
-    me.push("Start a new encounter")
-    assert (me.scene.tokens, len(me.scene.cover)) == ((), 1)
+    assert [each.name for each in me.session.campaign.scenes] == [files[0].stem]
 
 
 def test_importing_again_updates_the_token_or_adds_a_copy(gm, files, tmp_path):
@@ -121,6 +120,7 @@ def test_the_question_of_the_square_does_not_return_with_a_later_import(gm, file
     drop(me, *files)
     card = me.window.findChild(LengthCard)
     assert card.isVisible()
+    me.push("Sheet")
     me.fill("Name", "Renamed")
     drop(me, files[-1])
     assert not card.isVisible()
@@ -157,6 +157,9 @@ def test_a_picture_is_fitted_to_the_map_that_it_replaces(gm, files, tmp_path):
     drop(me, files[0])
     before = me.scene
     drop(me, written(tmp_path, "night.jpg", encoded(noise(500, 400), "JPG")))
+    assert (me.scene.cover, me.session.campaign.scenes[1].name, me.session.preparing) == ((), "night", True)
+    me.push("Make it the map of")
+    assert len(me.session.campaign.scenes) == 1
     assert (me.scene.picture.pixels, me.scene.picture.yards) == ((500, 400), before.picture.yards)
     assert me.scene.cover == before.cover
 

@@ -1,0 +1,203 @@
+"""What the GM can do to the scenes of a file. Each change is one undo step."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from tacmap.files.pictures.store import Pictures
+from tacmap.files.store.saves import load_whole
+from tacmap.files.store.scenes import pack, unpack
+from tacmap.play.knowledge.audience import without_players_log
+from tacmap.play.knowledge.fog import exploring
+from tacmap.play.run.steps import play_steps
+from tacmap.play.run.travel import take_party
+from tacmap.play.state.campaign import Campaign, Packed, SceneEntry
+from tacmap.play.state.encounter import Encounter
+from tacmap.play.state.limits import check_limits
+from tacmap.scene import Knowledge, Position, Scene
+from tacmap.schema import replace, within
+from tacmap.text import Text, t, verbatim
+from tacmap.ui.features.players.stage import Stage
+from tacmap.ui.features.scenes.thumbnails import Thumbnails
+from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.workspace import Notice, Workspace
+from tacmap.ui.tools.fog import set_fog
+
+ADD = t("scenes.add", "New scene")
+COPY = t("scenes.copy", "Copy the scene")
+RENAME = t("scenes.rename", "Rename the scene")
+DELETE = t("scenes.delete", "Delete the scene")
+BRING_IN = t("scenes.bring_in", "Bring in a scene from a file…")
+SHOW = t("scenes.show", "Show it to the players")
+TAKE_PARTY = t("scenes.take_party", "Take the party here")
+
+
+def blank_like(scene: Scene) -> Scene:
+    """Returns an empty scene with the same rules, table switches and kind of fog."""
+    return Scene(scene.system, switches=scene.switches, knowledge=Knowledge(fog=scene.knowledge.fog))
+
+
+class Scenes(QObject):
+    """Opens, adds and removes scenes, and draws the curtain whenever the players change scene.
+
+    Its methods raise InputError, and then change nothing.
+    """
+
+    changed = Signal()
+    """The list of scenes has changed."""
+    opened = Signal(int, int)
+    """Another scene of the same file is open. It gives the ids of the old one and the new."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, self._session, self._stage = workspace, workspace.session, workspace.part(Stage)
+        self.thumbnails = Thumbnails(workspace)
+        self._seen = self._session.history, self._session.campaign
+        self._left: tuple[Packed, Encounter] | None = None
+        """The scene that was last closed, so that going back to it needs no unpacking."""
+        workspace.changed.connect(self._follow)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self._session.campaign
+
+    def _follow(self) -> None:
+        """Notices a change of scene, however it came about: undo and redo make them too."""
+        (history, old), new = self._seen, self.campaign
+        same_file = history is self._session.history
+        if same_file and new is old:
+            return
+        self._seen = self._session.history, new
+        if self._stage.is_open and (new.shown_id != old.shown_id if same_file else new.preparing):
+            self._stage.presenter.curtain = True
+            self._stage.presenter.forget_picture()
+            self._stage.refresh()
+        if same_file and new.open_id != old.open_id:
+            self.opened.emit(old.open_id, new.open_id)
+        self.changed.emit()
+
+    def _unpacked(self, entry: SceneEntry) -> Encounter:
+        if entry.packed is None:
+            return self._session.encounter
+        if self._left and self._left[0] is entry.packed:
+            return self._left[1]
+        with within(words(entry.title)):
+            return unpack(entry.packed, self._workspace.pictures)
+
+    def _afresh(self, entry: SceneEntry) -> Encounter:
+        """Returns a scene as a new one starts from it: with no action in hand, and nothing in the players' log."""
+        return without_players_log(replace(self._unpacked(entry), pending=None))
+
+    def _open(self, label: Text, campaign: Campaign, scene_id: int, encounter: Encounter) -> None:
+        left = self._session.encounter
+        self._left = pack(left), left
+        campaign = campaign.opening(scene_id, self._left[0], self.thumbnails.kept(left.scene))
+        self._session.commit_scenes(label, campaign, encounter)
+
+    def open(self, scene_id: int) -> None:
+        """Opens a scene for the GM. The players stay where they are."""
+        if scene_id != self.campaign.open_id:
+            entry = self.campaign.entry(scene_id)
+            label = t("scenes.opened", "Open “{name}”", name=entry.title)
+            self._open(label, self.campaign, scene_id, self._unpacked(entry))
+
+    def add(self, name: str = "") -> None:
+        """Adds an empty scene and opens it."""
+        campaign = self.campaign.added(name)
+        self._open(ADD, campaign, campaign.scenes[-1].id, Encounter(blank_like(self._session.scene)))
+
+    def copy(self, scene_id: int) -> None:
+        """Opens a copy of a scene, listed just after it."""
+        entry = self.campaign.entry(scene_id)
+        campaign = self.campaign.added(tr("scenes.copy_of", "{name} (copy)", name=entry.title))
+        new_id = campaign.scenes[-1].id
+        copied = self._afresh(entry)
+        self._open(COPY, campaign.moved(new_id, campaign.place_of(scene_id) + 1), new_id, copied)
+
+    def rename(self, scene_id: int, name: str) -> None:
+        if name != words(self.campaign.entry(scene_id).title):
+            self._session.commit_scenes(RENAME, self.campaign.renamed(scene_id, name))
+
+    def move(self, scene_id: int, place: int) -> None:
+        self._session.commit_scenes(t("scenes.reorder", "Reorder the scenes"), self.campaign.moved(scene_id, place))
+
+    def delete(self, scene_id: int) -> None:
+        """Deletes one of several scenes. If it was open, the players' scene or a neighbour opens."""
+        campaign, encounter, entry = self.campaign, None, self.campaign.entry(scene_id)
+        if scene_id == campaign.open_id:
+            place = campaign.place_of(scene_id)
+            heir = campaign.entry(campaign.shown_id) if campaign.preparing else campaign.scenes[abs(place - 1)]
+            encounter = self._unpacked(heir)
+            campaign = campaign.with_entry(SceneEntry(heir.id, heir.name))._replace(open_id=heir.id)
+        self._session.commit_scenes(DELETE, campaign.without(scene_id), encounter)
+        index = self._session.history.index
+        back = t("scenes.bring_back", "Bring it back"), lambda: self._session.go_to(index - 1)
+        self._workspace.noticed.emit(
+            Notice(t("scenes.deleted", "Deleted “{name}”.", name=entry.title), buttons=(back,))
+        )
+
+    def read(self, path: Path) -> list[SceneEntry]:
+        """Returns the scenes of another file, packed, and adds their pictures to the store."""
+        pictures: Pictures = {}
+        encounter, steps, campaign = load_whole(path, pictures)
+        with within(file=str(path)):
+            encounter = play_steps(encounter, steps, self._session.random)[0]
+        self._workspace.pictures |= pictures
+        alone = len(campaign.scenes) == 1
+        opened = campaign.entry(campaign.open_id)._replace(packed=pack(encounter))
+        return [
+            each._replace(name=each.name or (path.stem if alone else f"{path.stem}: {words(each.title)}"))
+            for each in campaign.with_entry(opened).scenes
+        ]
+
+    def bring_in(self, entry: SceneEntry) -> None:
+        """Adds a scene that `read` gave, and opens it."""
+        campaign = self.campaign.added(entry.name)
+        label = t("scenes.brought_in", "Bring in “{name}”", name=verbatim(entry.name))
+        self._open(label, campaign, campaign.scenes[-1].id, self._afresh(entry))
+
+    def show(self) -> None:
+        """Makes the open scene the players', behind the curtain. Their figures stay where they are."""
+        self._session.commit_scenes(SHOW, self.campaign._replace(shown_id=self.campaign.open_id))
+        self._tell_of_arrival()
+
+    def parties(self) -> list[SceneEntry]:
+        """Returns the scenes that the party could come from: the players' own, or else all that hold any of them."""
+        holding = [each for each in self.campaign.scenes if each.packed and each.packed.party]
+        return [each for each in holding if each.id == self.campaign.shown_id] or holding
+
+    def take_party(self, source_id: int, to: Position) -> None:
+        """Brings the party of another scene to a place in the open one, which becomes the players' scene."""
+        source, before = self.campaign.entry(source_id), self._session.history.present.encounter
+        left, arrived = take_party(self._unpacked(source), before, to)
+        if not self._workspace.setting_up:
+            arrived = replace(arrived, scene=exploring(before.scene, arrived.scene))
+        check_limits(before, arrived)
+        campaign = self.campaign.with_entry(source._replace(packed=pack(left)))
+        self._session.commit_scenes(TAKE_PARTY, campaign._replace(shown_id=campaign.open_id), arrived)
+        self._tell_of_arrival()
+
+    def _tell_of_arrival(self) -> None:
+        text = t(
+            "scenes.arrived", "The players are now in “{name}”.", name=self.campaign.entry(self.campaign.open_id).title
+        )
+        if not (self._stage.is_open and self._stage.presenter.curtain):
+            self._workspace.noticed.emit(Notice(text))
+            return
+        waits = t("scenes.behind_curtain", "They see the curtain until you lift it, here or with B.")
+        lift = t("scenes.lift", "Lift the curtain"), self._lift
+        buttons = [lift]
+        if self._session.scene.knowledge.fog == "off":
+            buttons = [
+                (t("players.whole_map_no", "Only what their figures see"), self._lift_on_fog),
+                (t("players.whole_map_yes", "Show them everything"), self._lift),
+            ]
+        self._workspace.noticed.emit(Notice(text, (waits,), buttons=tuple(buttons)))
+
+    def _lift(self) -> None:
+        if self._stage.presenter.curtain:
+            self._stage.toggle_curtain()
+
+    def _lift_on_fog(self) -> None:
+        set_fog(self._workspace, "sight")
+        self._lift()
