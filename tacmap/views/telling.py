@@ -68,7 +68,7 @@ def last_noticed(history: History) -> Moment | None:
 
     Its marks and cards stay until the next, since clearing them on an unseen move would reveal that move.
     """
-    moments = history.moments[: history.index + 1][-_MOST_UNNOTICED:]
+    moments = history.moments[history.first_in_scene : history.index + 1][-_MOST_UNNOTICED:]
     for earlier, moment in reversed(list(pairwise(moments))):
         resolved, encounter = moment.resolved, moment.encounter
         if any(told(encounter.log[len(earlier.encounter.log) :])):

@@ -11,15 +11,28 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 from tacmap.geometry.area import pixel_values
 from tacmap.geometry.hexes import DIRECTIONS, Box, Grid, Ints
 from tacmap.scene import Picture
+from tacmap.scene.annotations import Dressing
 from tacmap.text.units import length_figure
+from tacmap.ui.map.annotation_painter import INK_COLOURS
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import blank, pen, polygon, saved, smooth_painter
-from tacmap.ui.shell.theme import Theme, font
+from tacmap.ui.shell.theme import DARK, Theme, font
 from tacmap.views.frame import Backdrop
 
 _GRID_FROM_SCALE = 9
 _CONTOURS_FROM_SCALE = 9
 _NUMBERS_FROM_SCALE = 20
+_PLAIN = Dressing()
+
+
+def _is_busy(backdrop: Backdrop) -> bool:
+    """Whether a picture or a texture takes the place of the theme's plain ground."""
+    return bool(backdrop.picture) or backdrop.dressing.base != "none"
+
+
+def map_theme(backdrop: Backdrop, theme: Theme) -> Theme:
+    """Returns the colours to draw over a map in. Textures are dark enough to need the dark theme's in either."""
+    return theme if backdrop.dressing.base == "none" else DARK
 
 
 def paint_picture(painter: QPainter, picture: Picture, levels: list[QImage], pixels_a_yard: float) -> None:
@@ -83,7 +96,7 @@ def _paint_contours(painter: QPainter, backdrop: Backdrop, hexes: Ints, scale: f
         with saved(painter):
             painter.resetTransform()
             painter.setFont(font(round(min(13, scale * 0.33))))
-            painter.setPen(theme.colour("text", 0.9 if backdrop.picture else 0.55))
+            painter.setPen(DARK.colour("text", 0.9) if _is_busy(backdrop) else theme.colour("text", 0.55))
             for centre, height in zip(centres[numbered].tolist(), heights[numbered].tolist(), strict=True):
                 at = transform.map(QPointF(*centre))
                 painter.drawText(
@@ -100,12 +113,27 @@ def _lattice(grid: Grid, span_yd: int) -> QPainterPath:
 
 
 def paint_grid(painter: QPainter, backdrop: Backdrop, box: Box, scale: float, theme: Theme) -> None:
-    if scale < _GRID_FROM_SCALE:
+    """Draws the hex lines. Over a picture or a texture each has an edge of the opposite shade, to show on any."""
+    dressing = backdrop.dressing
+    if scale < _GRID_FROM_SCALE or not dressing.grid_strength:
         return
-    strength = min(1.0, (scale - _GRID_FROM_SCALE + 2) / 14) * (0.16 if backdrop.picture else 0.085)
+    busy = _is_busy(backdrop)
+    strength = min(1.0, (scale - _GRID_FROM_SCALE + 2) / 14) * dressing.grid_strength / 100
+    strength **= 1.45 if busy else 2
+    line, edge = _grid_colours(dressing, DARK if busy else theme)
+    lattice = _lattice(backdrop.grid, math.ceil(box[2] - box[0]))
     with saved(painter):
+        painter.setOpacity(max(strength, 0.04))
         painter.translate(*backdrop.grid.centre(backdrop.grid.hex_at(box[:2])))
-        painter.strokePath(_lattice(backdrop.grid, math.ceil(box[2] - box[0])), pen(theme.colour("grid", strength), 1))
+        if busy:
+            painter.strokePath(lattice.translated(1 / scale, 1 / scale), pen(edge, 1))
+        painter.strokePath(lattice, pen(line, 1))
+
+
+def _grid_colours(dressing: Dressing, theme: Theme) -> tuple[QColor, QColor]:
+    """Returns the colours of the grid's lines and of their edges."""
+    line = QColor(INK_COLOURS.get(dressing.grid_colour, theme.grid))
+    return line, QColor("black" if line.lightness() > 100 else "white")
 
 
 class BoldGrid:
@@ -115,18 +143,19 @@ class BoldGrid:
         self._key: object = None
         self._lines = QImage()
 
-    def paint(self, painter: QPainter, grid: Grid, camera: Camera, theme: Theme) -> None:
-        if camera.scale < _GRID_FROM_SCALE:
+    def paint(self, painter: QPainter, grid: Grid, camera: Camera, theme: Theme, dressing: Dressing = _PLAIN) -> None:
+        if camera.scale < _GRID_FROM_SCALE or not dressing.grid_strength:
             return
         ratio = painter.device().devicePixelRatioF()
-        if self._key != (key := (grid, camera, theme, ratio)):
-            self._key, self._lines = key, self._drawn(grid, camera, theme, ratio)
+        colours = _grid_colours(dressing, theme)
+        if self._key != (key := (grid, camera, colours, ratio)):
+            self._key, self._lines = key, self._drawn(grid, camera, colours, ratio)
         with saved(painter):
-            painter.setOpacity(0.24 * min(1.0, (camera.scale - _GRID_FROM_SCALE + 4) / 14))
+            painter.setOpacity(0.005 * dressing.grid_strength * min(1.0, (camera.scale - _GRID_FROM_SCALE + 4) / 14))
             painter.drawImage(0, 0, self._lines)
 
     @staticmethod
-    def _drawn(grid: Grid, camera: Camera, theme: Theme, ratio: float) -> QImage:
+    def _drawn(grid: Grid, camera: Camera, colours: tuple[QColor, QColor], ratio: float) -> QImage:
         left, top, right, bottom = camera.box
         corners = (
             grid.centres(grid.hexes_in_box(left - 1, top - 1, right + 1, bottom + 1))[:, None] + grid.corners()[:4]
@@ -137,11 +166,9 @@ class BoldGrid:
         ]
         image = blank(camera.width, camera.height, ratio)
         with smooth_painter(image) as painter:
-            for colour, shift in (
-                ("shadow", 1),
-                ("grid", -1),
-            ):  # Qt draws lines of one pixel far faster than wider ones.
+            # Qt draws lines of one pixel far faster than wider ones.
+            for colour, shift in zip(reversed(colours), (1, -1), strict=True):
                 painter.translate(shift, shift)
-                painter.setPen(pen(theme.colour(colour), 1))
+                painter.setPen(pen(colour, 1))
                 painter.drawLines(lines)
         return image

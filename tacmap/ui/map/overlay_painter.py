@@ -8,14 +8,14 @@ from typing import get_args
 import numpy as np
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QFontMetrics, QPainter, QPainterPath
 
 from tacmap.geometry.hexes import Grid, Hex, Point
 from tacmap.rules.api.shapes import Hexes, Line, Marker, OutcomeIcon, Outline, Shape
 from tacmap.text import render
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import hex_path, path_through, pen, saved
-from tacmap.ui.map.labels import Label, Labels
+from tacmap.ui.map.labels import Label, Labels, pill
 from tacmap.ui.map.outcome_painter import paint_blast, paint_outcome, paint_tracer
 from tacmap.ui.map.token_painter import radius_of
 from tacmap.ui.shell.theme import Theme, font, glyph
@@ -23,14 +23,42 @@ from tacmap.views.frame import TokenView
 from tacmap.views.gliding import travelled
 
 _GRADES = 10
-_NOTES_FROM_SCALE = 22
+_NOTE_PIXELS = 12
+_LEGEND_STEPS = 5
+
+
+@lru_cache(maxsize=64)
+def _widest(notes: tuple[str, ...]) -> int:
+    return max(map(QFontMetrics(font(_NOTE_PIXELS)).horizontalAdvance, set(notes)))
+
+
+def notes_fit(notes: tuple[str, ...], scale: float) -> bool:
+    """Whether hexes are large enough to hold these numbers with clear ground between them."""
+    return scale >= 2 * _widest(notes)
+
+
+def _grade(strength: float) -> int:
+    return round(max(0, min(1, strength)) ** 0.7 * _GRADES)
+
+
+def _opacity(grade: int) -> float:
+    return 0.05 + 0.45 * grade / _GRADES
+
+
+@lru_cache(maxsize=16)
+def _legend_steps(strengths: tuple[float, ...], notes: tuple[str, ...]) -> list[tuple[int, str]]:
+    """A few of a graded area's numbers, from its strongest to its weakest, each with the grade of its fill."""
+    grades = {note: _grade(strength) for strength, note in zip(strengths, notes, strict=False) if note}
+    steps = sorted({grade: note for note, grade in grades.items()}.items())
+    picked = np.linspace(len(steps) - 1, 0, min(len(steps), _LEGEND_STEPS)).round().astype(int)
+    return [steps[n] for n in picked.tolist()]
 
 
 @lru_cache(maxsize=64)
 def _by_grade(hexes: tuple[Hex, ...], strengths: tuple[float, ...]) -> dict[int, tuple[Hex, ...]]:
     grades = defaultdict(list)
     for at, strength in zip(hexes, strengths, strict=False):
-        grades[round(max(0, min(1, strength)) ** 0.7 * _GRADES)].append(at)
+        grades[_grade(strength)].append(at)
     return {grade: tuple(each) for grade, each in grades.items()}
 
 
@@ -60,7 +88,7 @@ class OverlayPainter:
                 elif isinstance(shape, Outline) and shape.points:
                     self._outline(shape)
         for shape in reversed(shapes):  # Where two shapes write in one hex, the upper one wins.
-            if isinstance(shape, Hexes) and shape.notes and self.camera.scale >= _NOTES_FROM_SCALE:
+            if isinstance(shape, Hexes) and shape.notes and notes_fit(shape.notes, self.camera.scale):
                 self._notes(shape)
         for shape in shapes:
             if isinstance(shape, Line) and len(shape.points) > 1:
@@ -73,6 +101,9 @@ class OverlayPainter:
         faces = {token.at: radius_of(token, self.camera) for token in tokens} if markers else {}
         for marker in markers:
             self._marker(marker, faces.get(marker.at, 0))
+        graded = [shape for shape in shapes if isinstance(shape, Hexes) and shape.strengths and shape.notes]
+        if graded:
+            self._legend(graded[-1])
 
     def _label(self, shape: Shape, at: Point, clearance: float = 0, above: bool = False) -> None:
         if shape.label:
@@ -91,13 +122,15 @@ class OverlayPainter:
         flash = 0.5 * (1 - self.progress) if shape.burst else 0
         if shape.strengths:
             for grade, hexes in _by_grade(shape.hexes, shape.strengths).items():
-                alpha = 0.05 + 0.45 * grade / _GRADES + flash
+                alpha = _opacity(grade) + flash
                 self.painter.fillPath(hex_path(self.grid, hexes), self.theme.colour(shape.tone, alpha))
         elif shape.filled:
-            alpha = (0.42 if shape.tone == "shadow" else 0.2 if shape.bordered else 0.1) + flash
+            alpha = (0.3 if shape.tone == "shadow" else 0.2 if shape.bordered else 0.1) + flash
             self.painter.fillPath(hex_path(self.grid, shape.hexes), self.theme.colour(shape.tone, alpha))
         if shape.bordered:
             self._stroke(hex_path(self.grid, shape.hexes), shape, 1.5)
+        elif shape.filled and not (shape.strengths or shape.notes):  # So faint a fill alone is lost on a texture.
+            self.painter.strokePath(hex_path(self.grid, shape.hexes), pen(self.theme.colour(shape.tone, 0.55), 1))
         if shape.label:
             self._label(shape, self._top_in_view(shape.hexes))
 
@@ -111,13 +144,34 @@ class OverlayPainter:
         return float(best[0]), float(best[1]) - 0.5
 
     def _notes(self, shape: Hexes) -> None:
-        self.painter.setFont(font(round(min(13, self.camera.scale * 0.34))))
-        self.painter.setPen(self.theme.colour("text", 0.85))
+        ratio = self.painter.device().devicePixelRatioF()
         for at, note in zip(shape.hexes, shape.notes, strict=False):
             if note and at not in self._noted and self.camera.shows(centre := self.grid.centre(at)):
                 self._noted.add(at)
                 spot = self.camera.to_screen(centre)
-                self.painter.drawText(QRectF(spot.x() - 40, spot.y() - 10, 80, 20), Qt.AlignmentFlag.AlignCenter, note)
+                image = pill(((note, "text"),), False, _NOTE_PIXELS - 1, self.theme, ratio)
+                self.painter.drawImage(spot.toPoint() - (image.rect().center() / ratio), image)
+
+    def _legend(self, shape: Hexes) -> None:
+        """Draws what a graded area's shades mean, at the bottom left."""
+        steps, wide = _legend_steps(shape.strengths, shape.notes), _widest(shape.notes) + 14
+        if len(steps) < 2:
+            return
+        title = render(shape.label, self.language) if shape.label else ""
+        wide = max(wide, math.ceil(QFontMetrics(font(_NOTE_PIXELS)).horizontalAdvance(title) / len(steps)))
+        high = 60 if title else 42
+        card = QRectF(8, self.camera.height - high - 8, len(steps) * wide + 12, high)
+        self.painter.setPen(pen(self.theme.colour("line"), 1))
+        self.painter.setBrush(self.theme.colour("panel", 0.94))
+        self.painter.drawRoundedRect(card, 6, 6)
+        self.painter.setFont(font(_NOTE_PIXELS))
+        self.painter.setPen(self.theme.colour("text"))
+        self.painter.drawText(card.adjusted(6, 4, 0, 0), title)
+        for n, (grade, note) in enumerate(steps):
+            swatch = QRectF(card.left() + 6 + n * wide, card.bottom() - 36, wide, 14)
+            self.painter.fillRect(swatch, self.theme.colour(shape.tone, _opacity(grade)))
+            self.painter.drawText(swatch.adjusted(0, 14, 0, 20), Qt.AlignmentFlag.AlignCenter, note)
+        self.labels.keep_clear((card.left(), card.top(), card.right(), card.bottom()))
 
     def _outline(self, shape: Outline) -> None:
         path = path_through(shape.points, closed=True)

@@ -1,24 +1,27 @@
-"""Draws a token: side by shape and colour, with facing, posture and health."""
+"""Draws a token: a figure or a portrait on a base whose shape and colour tell its side, with its letters and health."""
 
 import math
 from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QRadialGradient, QTransform
 
 from tacmap.scene import Side
 from tacmap.schema import replace
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import blank, path_through, pen, saved, smooth_painter
+from tacmap.ui.map.figure_art import paint_figure
 from tacmap.ui.map.images import Images
-from tacmap.ui.shell.theme import Theme, font, glyph
+from tacmap.ui.shell.theme import DARK, Theme, font, glyph
 from tacmap.views.frame import TokenView
 
 _LEAST_RADIUS = 8
 _MOST_SPRITE_RADIUS = 128
 _MARGIN = 14
 _ARROW = 9
+_FIGURES_FROM_RADIUS = 10
+_OUT_COLOUR = "#8b929c"
 
 
 def radius_of(token: TokenView, camera: Camera) -> float:
@@ -27,7 +30,7 @@ def radius_of(token: TokenView, camera: Camera) -> float:
 
 
 def side_shape(side: Side, radius: float) -> QPainterPath:
-    """Returns a token's outline: round for players, a diamond for foes, and square for neutrals."""
+    """Returns a side's badge, for lists: round for players, a diamond for foes, and square for neutrals."""
     path = QPainterPath()
     if side == "players":
         path.addEllipse(QPointF(), radius, radius)
@@ -35,6 +38,11 @@ def side_shape(side: Side, radius: float) -> QPainterPath:
     half = radius * (0.89 if side == "foes" else 0.88)
     path.addRoundedRect(QRectF(-half, -half, 2 * half, 2 * half), radius * 0.3, radius * 0.3)
     return QTransform().rotate(45).map(path) if side == "foes" else path
+
+
+def _reach(radius: int) -> int:
+    """How far a token's drawing goes from its middle, weapon and rings included."""
+    return radius + _MARGIN if radius < _FIGURES_FROM_RADIUS else max(radius + 2 * _MARGIN, radius * 17 // 10 + 2)
 
 
 class Sprite(NamedTuple):
@@ -56,14 +64,14 @@ def token_sprite(
     if radius > _MOST_SPRITE_RADIUS:
         return None
     size = round(radius)
-    reach = size + size // 3 + _MARGIN
+    reach = _reach(size)
     image = _sprite(replace(token, at=(0.0, 0.0), name="", badges=()), size, images, theme, ratio)
     return Sprite(round(at.x()) - reach, round(at.y()) - reach, image)
 
 
 @lru_cache(maxsize=600)
 def _sprite(token: TokenView, radius: int, images: Images, theme: Theme, ratio: float) -> QImage:
-    reach = radius + radius // 3 + _MARGIN
+    reach = _reach(radius)
     image = blank(2 * reach, 2 * reach, ratio)
     with smooth_painter(image) as painter:
         painter.translate(reach, reach)
@@ -71,53 +79,130 @@ def _sprite(token: TokenView, radius: int, images: Images, theme: Theme, ratio: 
     return image
 
 
+@lru_cache(maxsize=64)
+def _base_shape(side: Side, radius: float) -> QPainterPath:
+    """Returns the outline of a token's base: round for players, toothed for foes, and squared for neutrals."""
+    path = QPainterPath()
+    if side == "neutral":
+        path.addRoundedRect(QRectF(-radius, -radius, 2 * radius, 2 * radius), radius * 0.62, radius * 0.62)
+    elif side == "foes":
+        turns = ((math.tau * n / 48, radius + (min(4, radius * 0.2) if n % 4 == 0 else 0)) for n in range(48))
+        path = path_through(((far * math.sin(turn), far * math.cos(turn)) for turn, far in turns), closed=True)
+    else:
+        path.addEllipse(QPointF(), radius, radius)
+    return path
+
+
 def _paint(painter: QPainter, token: TokenView, radius: float, images: Images, theme: Theme) -> None:
-    colour = theme.colour("dim" if token.out else token.side)
-    shape = side_shape(token.side, radius)
-    if token.active:
-        painter.fillPath(side_shape(token.side, radius + 9), theme.colour("accent", 0.2))
-        painter.strokePath(side_shape(token.side, radius + 4), pen(theme.colour("accent"), 2.5))
-    if token.selected:
-        painter.strokePath(side_shape(token.side, radius + (8 if token.active else 4)), pen(theme.colour("text"), 1.5))
-    painter.setOpacity(0.62 if token.unseen or token.out else 1)
-    painter.fillPath(shape.translated(1, 2), QColor(0, 0, 0, 100))
-    if not token.out:
-        tip = min(radius * 0.42, 14) + 2
-        nose = path_through(
-            ((0, -radius - tip), (tip * 0.95, -radius * 0.78), (-tip * 0.95, -radius * 0.78)), closed=True
-        )
-        nose = QTransform().rotate(token.bearing).map(nose)
-        painter.strokePath(nose, pen(theme.colour("window"), 2))
-        painter.fillPath(nose, theme.colour("text"))
-    painter.fillPath(shape, colour.darker(theme.face_darkness))
-    _paint_face(painter, token, shape, radius, colour, images.portrait(token.portrait))
+    colour = QColor(_OUT_COLOUR if token.out else getattr(DARK, token.side))
+    portrait = images.portrait(token.portrait)
+    _paint_shadow(painter, radius)
+    _paint_rings(painter, token, radius, theme)
+    painter.setOpacity(0.68 if token.unseen or token.out or token.floors_up else 1)
+    drawn = not portrait and radius >= _FIGURES_FROM_RADIUS
+    if not token.out and not (drawn and (token.arms != "none" or token.build != "person")):
+        _paint_nose(painter, token.bearing, radius)
+    _paint_base(painter, token, radius, colour, portrait)
+    if drawn:
+        with saved(painter):
+            painter.rotate(token.bearing)
+            posture, arms = ("prone", "none") if token.out else (token.posture, token.arms)
+            paint_figure(painter, token.build, posture, arms, colour.darker(135), radius)
     painter.setOpacity(1)
     if token.out:
-        painter.setPen(pen(theme.colour("danger"), max(1.5, radius / 7)))
-        for slant in (-1, 1):
-            painter.drawLine(QPointF(-radius, -radius * slant) * 0.55, QPointF(radius, radius * slant) * 0.55)
+        for tone, more in (("shadow", 2), ("danger", 0)):
+            painter.setPen(pen(DARK.colour(tone), max(1.5, min(5, radius / 7)) + more))
+            for slant in (-1, 1):
+                painter.drawLine(QPointF(-radius, -radius * slant) * 0.55, QPointF(radius, radius * slant) * 0.55)
     elif token.health is not None and token.health < 1:
         _paint_health(painter, token.health, radius, theme)
-    if radius >= 10:
-        _paint_corner(painter, token.posture if token.posture != "standing" else "", radius, 1, theme)
-        _paint_corner(painter, "unseen" if token.unseen else "", radius, -1, theme)
+    if radius < _FIGURES_FROM_RADIUS:
+        if not portrait:
+            _paint_letters(painter, token.initials, QPointF(), round(radius * 1.15), QColor("white"))
+        return
+    _paint_tag(painter, token, radius, colour)
+    corners = ["unseen"] if token.unseen else []
+    if token.posture != "standing" and not token.out and (portrait or token.posture not in ("crawling", "prone")):
+        corners.append(token.posture)
+    for name, turn in zip(corners, (-125, -75), strict=False):
+        _paint_corner(painter, name, _towards(token.bearing + turn, radius * 1.2), radius, theme)
 
 
-def _paint_face(
-    painter: QPainter, token: TokenView, shape: QPainterPath, radius: float, colour: QColor, portrait: QImage | None
-) -> None:
+def _towards(bearing: float, pixels: float) -> QPointF:
+    return QPointF(math.sin(math.radians(bearing)), -math.cos(math.radians(bearing))) * pixels
+
+
+def _paint_shadow(painter: QPainter, radius: float) -> None:
+    blur = min(10, 2 + radius * 0.25)
+    centre, reach = QPointF(blur * 0.35, blur * 0.5), radius + blur
+    fade = QRadialGradient(centre, reach)
+    fade.setColorAt(max(0, (radius - blur) / reach), QColor(0, 0, 0, 170))
+    fade.setColorAt(1, QColor(0, 0, 0, 0))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(fade)
+    painter.drawEllipse(centre, reach, reach)
+
+
+def _paint_rings(painter: QPainter, token: TokenView, radius: float, theme: Theme) -> None:
+    """Draws a gold ring round the figure whose turn it is, and a thin one round a selected figure."""
+    if token.active:
+        painter.fillPath(_base_shape("players", radius + 10), DARK.colour("accent", 0.25))
+        painter.strokePath(_base_shape("players", radius + 5), pen(DARK.colour("shadow", 0.6), 4.5))
+        painter.strokePath(_base_shape("players", radius + 5), pen(DARK.colour("accent"), 2.5))
+    if token.selected:
+        ring = _base_shape("players", radius + (9 if token.active else 5))
+        painter.strokePath(ring, pen(theme.colour("window", 0.6), 3.5))
+        painter.strokePath(ring, pen(theme.colour("text"), 1.5))
+
+
+def _paint_nose(painter: QPainter, bearing: float, radius: float) -> None:
+    tip = min(radius * 0.36, 12) + 3
+    nose = path_through(((0, -radius - tip), (tip, -radius * 0.86), (-tip, -radius * 0.86)), closed=True)
+    nose = QTransform().rotate(bearing).map(nose)
+    painter.strokePath(nose, pen(DARK.colour("window"), 2))
+    painter.fillPath(nose, DARK.colour("text"))
+
+
+def _paint_base(painter: QPainter, token: TokenView, radius: float, colour: QColor, portrait: QImage | None) -> None:
+    rim = min(5, max(1.6, radius / (6.5 if portrait else 9)))
+    outline, face = _base_shape(token.side, radius), _base_shape("players", radius - rim)
+    painter.strokePath(outline, pen(DARK.colour("shadow", 0.75), 2))
+    painter.fillPath(outline, colour)
+    if token.side == "neutral" and not portrait:
+        face = _base_shape("neutral", radius - rim)
+    pale = QColor.fromHslF(max(0, colour.hslHueF()), colour.hslSaturationF() * 0.7, 0.6 if token.out else 0.86)
+    painter.fillPath(face, pale if radius >= _FIGURES_FROM_RADIUS else colour.darker(300))
     if portrait:
-        side = min(portrait.width(), portrait.height())
+        side, box = min(portrait.width(), portrait.height()), face.boundingRect()
         with saved(painter):
-            painter.setClipPath(shape)
-            painter.drawImage(shape.boundingRect(), portrait, QRectF((portrait.width() - side) / 2, 0, side, side))
-    else:
-        painter.setFont(font(round(min(radius * (0.86 if len(token.initials) < 3 else 0.66), 40)), bold=True))
-        painter.setPen(QColor("white"))
-        painter.drawText(
-            QRectF(-2 * radius, -radius, 4 * radius, 2 * radius), Qt.AlignmentFlag.AlignCenter, token.initials
-        )
-    painter.strokePath(shape, pen(colour, min(4, max(1.5, radius / 6)), dashed=token.unseen))
+            painter.setClipPath(face)
+            painter.drawImage(box, portrait, QRectF((portrait.width() - side) / 2, 0, side, side))
+        painter.strokePath(face, pen(colour.darker(250), 1.2))
+
+
+def _paint_tag(painter: QPainter, token: TokenView, radius: float, colour: QColor) -> None:
+    """Draws the figure's letters on a tag behind its right shoulder, clear of its weapon and its health."""
+    pixels = round(min(20, max(13 if len(token.initials) == 1 else 11, radius * 0.48)))
+    if len(token.initials) > 2:
+        pixels = max(9, pixels - 2)
+    width = QFontMetrics(font(pixels, bold=True)).horizontalAdvance(token.initials)
+    high = pixels + 2
+    wide = min(max(high, width + 4), max(2 * _MARGIN, radius * 0.7))
+    turn = (token.bearing + 135) % 360
+    at = _towards(turn if not 125 < turn < 235 else 125 if turn < 180 else 235, radius + 2)
+    at += QPointF(at.x() / (radius + 2) * (wide / 2 - high / 4), 0)
+    box = QRectF(round(at.x() - wide / 2), round(at.y() - high / 2), wide, high)
+    painter.setPen(pen(DARK.colour("shadow"), 1))
+    painter.setBrush(colour.lighter(125))
+    corner = high / 2 if token.side == "players" else 2
+    painter.drawRoundedRect(box, corner, corner)
+    _paint_letters(painter, token.initials, box.center(), pixels, DARK.colour("shadow"))
+
+
+def _paint_letters(painter: QPainter, letters: str, at: QPointF, pixels: int, colour: QColor) -> None:
+    painter.setFont(font(pixels, bold=True))
+    painter.setPen(colour)
+    painter.drawText(QRectF(at.x() - 50, at.y() - 20, 100, 40), Qt.AlignmentFlag.AlignCenter, letters)
 
 
 def _paint_health(painter: QPainter, health: float, radius: float, theme: Theme) -> None:
@@ -134,11 +219,8 @@ def _paint_health(painter: QPainter, health: float, radius: float, theme: Theme)
     painter.drawRoundedRect(bar, 2, 2)
 
 
-def _paint_corner(painter: QPainter, name: str, radius: float, side: int, theme: Theme) -> None:
-    if not name:
-        return
-    size = min(10, max(7, radius * 0.45))
-    at = QPointF(side * radius * 0.9, -radius * 0.8)
+def _paint_corner(painter: QPainter, name: str, at: QPointF, radius: float, theme: Theme) -> None:
+    size = min(10, max(6, radius * 0.4))
     painter.setPen(pen(theme.colour("line"), 1))
     painter.setBrush(theme.colour("window"))
     painter.drawEllipse(at, size, size)

@@ -8,6 +8,10 @@ from PySide6.QtGui import QKeySequence
 from tacmap import __version__
 from tacmap.text import LANGUAGES, Text, t, verbatim
 from tacmap.ui.features.figures.commands import offers_now
+from tacmap.ui.features.furniture import commands as furniture
+from tacmap.ui.features.help import commands as helping
+from tacmap.ui.features.help.synonyms import other_words
+from tacmap.ui.features.navigation.hex_notes import HexNotes
 from tacmap.ui.map.view import ZOOM_STEP
 from tacmap.ui.shell.commands import Command, MenuName
 from tacmap.ui.shell.language import tr, words
@@ -47,16 +51,13 @@ def setting(workspace: Workspace, menu: MenuName, title: Text, key: str, choices
 
 def _search(window: MainWindow) -> None:
     window.commands.refresh()
-    found = [Found(words(offer.label), partial(window.take, offer)) for offer in offers_now(window.workspace)]
+    offers = offers_now(window.workspace)
+    found = [Found(words(each.label), partial(window.take, each), other_words(each.label)) for each in offers]
     for command, action in window.commands.actions:
         if action.isEnabled():
-            name = (
-                tr("search.in", "{group}: {name}", group=command.submenu, name=command.label)
-                if command.submenu
-                else words(command.label)
-            )
+            name, also = helping.name_of(command), other_words(*filter(None, (command.submenu, command.label)))
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            found.append(Found(f"{name}   ({keys})" if keys else name, action.trigger))
+            found.append(Found(f"{name}   ({keys})" if keys else name, action.trigger, also))
     window.search.open(tr("search.commands", "Type to find a command"), found)
 
 
@@ -118,6 +119,9 @@ def install(window: MainWindow) -> None:
             *setting(workspace, "view", t("view.language", "Language"), "language", languages),
         ]
     )
+    HexNotes(view)
+    furniture.install(window)
+    helping.install(window)
     window.commands.add(
         [
             Command("help", t("help.search", "Find a command…"), partial(_search, window), ("Ctrl+K",)),

@@ -1,0 +1,170 @@
+"""The manual in a window of its own, which blocks nothing."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImage,
+    QKeyEvent,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextTable,
+)
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
+
+from tacmap.assets import resource
+from tacmap.ui.shell.language import tr
+from tacmap.ui.shell.theme import font, theme
+from tacmap.ui.widgets.basic import button, column, row
+
+DOCS = resource().parent / "docs"
+"""Beside `resources`: in the package of a wheel or a bundle, or at the top of a checkout."""
+_FIRST = ("first-fight", "playing", "preparing", "map", "buildings", "dressing", "light", "scenes", "players", "keys")
+_LAST = ("format", "building", "performance", "architecture")
+_WIDEST_PICTURE = 640
+
+
+def pages() -> list[Path]:
+    """Returns the manual's pages: the GM's first, and the programmer's last."""
+    ranks = {name: n - len(_FIRST) for n, name in enumerate(_FIRST)} | {name: n + 1 for n, name in enumerate(_LAST)}
+    return sorted(DOCS.glob("*.md"), key=lambda page: (ranks.get(page.stem, 0), page.stem))
+
+
+def anchor_of(heading: str) -> str:
+    """Returns the name by which a link finds a heading."""
+    return re.sub(r"[^\w\- ]", "", heading.casefold()).replace(" ", "-")
+
+
+class _Page(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return None
+        image = QImage(str(DOCS / QUrl(name).path()))
+        if image.width() > _WIDEST_PICTURE:
+            return image.scaledToWidth(_WIDEST_PICTURE, Qt.TransformationMode.SmoothTransformation)
+        return image
+
+
+class Manual(QWidget):
+    """`keys` is the Markdown of the list of keys, which comes after the pages."""
+
+    def __init__(self, parent: QWidget, keys: str) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle(tr("help.title", "TacMap manual"))
+        self._texts = {page.name: page.read_text(encoding="utf-8") for page in pages()} | {"": keys}
+        self._names = list(self._texts)
+        self._trail: list[tuple[int, int]] = []
+        self.search, self.contents, self.page = QLineEdit(), QListWidget(), _Page()
+        self.search.setPlaceholderText(tr("help.find", "Search the manual"))
+        self.search.setAccessibleName(self.search.placeholderText())
+        self.search.textChanged.connect(self._narrow)
+        self.search.returnPressed.connect(self._find_next)
+        self.contents.setAccessibleName(tr("help.contents", "Contents"))
+        self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts.values()])
+        self.contents.ensurePolished()  # Or its rows are measured without the style sheet's padding.
+        self.contents.setUniformItemSizes(True)
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.contents.currentRowChanged.connect(self._show_row)
+        self.page.setAccessibleName(self.windowTitle())
+        self.page.setOpenLinks(False)
+        self.page.anchorClicked.connect(self.follow)
+        self._back = button(tr("help.back", "Back"), self.back)
+        self._back.setEnabled(False)
+        layout = row(column(self.search, self.contents, self._back), self.page, margin=8)
+        for widget in (self.search, self.contents):
+            widget.setFixedWidth(220)
+        self.setLayout(layout)
+        self.resize(980, 660)
+
+    def open(self, name: str) -> None:
+        """Shows a page by its file's name, or the list of keys for an empty name."""
+        self.contents.setCurrentRow(self._names.index(name) if name in self._names else 0)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def follow(self, link: QUrl) -> None:
+        if link.scheme() in ("http", "https"):
+            QDesktopServices.openUrl(link)
+        elif not link.path() or link.path() in self._texts:
+            self._trail.append((self.contents.currentRow(), self.page.verticalScrollBar().value()))
+            self._back.setEnabled(True)
+            if link.path():
+                self.contents.setCurrentRow(self._names.index(link.path()))
+            self._scroll_to(link.fragment())
+        else:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(DOCS / link.path()))
+
+    def back(self) -> None:
+        place, scrolled = self._trail.pop()
+        self.contents.setCurrentRow(place)
+        self.page.verticalScrollBar().setValue(scrolled)
+        self._back.setEnabled(bool(self._trail))
+
+    def _blocks(self) -> list[QTextBlock]:
+        document = self.page.document()
+        return [document.findBlockByNumber(n) for n in range(document.blockCount())]
+
+    def _scroll_to(self, anchor: str) -> None:
+        headings = (block for block in self._blocks() if block.blockFormat().headingLevel())
+        if heading := next((block for block in headings if anchor_of(block.text()) == anchor), None):
+            top = self.page.document().documentLayout().blockBoundingRect(heading).top()
+            self.page.verticalScrollBar().setValue(int(top))
+
+    def _show_row(self, place: int) -> None:
+        document = self.page.document()
+        document.setDefaultFont(font(14))
+        document.setDocumentMargin(18)
+        self.page.setMarkdown(self._texts[self._names[place]])
+        self._style()
+        self.page.moveCursor(QTextCursor.MoveOperation.Start)
+        self._find_next()
+
+    def _style(self) -> None:
+        """Gives Qt's cramped Markdown room, and the theme's colours."""
+        for block in self._blocks():
+            cursor, style = QTextCursor(block), block.blockFormat()
+            if style.headingLevel():
+                style.setTopMargin(22)
+                style.setBottomMargin(6)
+                cursor.setBlockFormat(style)
+            for run in block.textFormats():
+                letters = run.format  # type: ignore[attr-defined]
+                start = block.position() + run.start  # type: ignore[attr-defined]
+                if letters.isAnchor() or letters.fontFixedPitch():
+                    letters.setForeground(theme().colour("info" if letters.isAnchor() else "accent"))
+                    cursor.setPosition(start)
+                    cursor.setPosition(start + run.length, QTextCursor.MoveMode.KeepAnchor)  # type: ignore[attr-defined]
+                    cursor.setCharFormat(letters)
+        for table in self.page.document().rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                rules = table.format()
+                rules.setCellPadding(5)
+                rules.setBorder(1)
+                rules.setBorderCollapse(True)
+                rules.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                rules.setBorderBrush(theme().colour("line"))
+                table.setFormat(rules)
+
+    def _narrow(self, typed: str) -> None:
+        found = [typed.casefold() in text.casefold() for text in self._texts.values()]
+        for place, has_it in enumerate(found):
+            self.contents.setRowHidden(place, not has_it)
+        if any(found) and not found[self.contents.currentRow()]:
+            self.contents.setCurrentRow(found.index(True))
+        self.page.moveCursor(QTextCursor.MoveOperation.Start)
+        self._find_next()
+
+    def _find_next(self) -> None:
+        if (typed := self.search.text()) and not self.page.find(typed):
+            self.page.moveCursor(QTextCursor.MoveOperation.Start)
+            self.page.find(typed)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc closes it. No key goes on to the GM's window, where Enter would roll."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.close()
