@@ -1,6 +1,7 @@
-"""How floors are named, and how a figure looks on the map of a floor that is not its own."""
+"""How floors are named, and how a figure or a shape looks on the map of a floor that is not its own."""
 
 from tacmap.geometry.hexes import Point
+from tacmap.rules.api.shapes import Hexes, Outline, Shape
 from tacmap.rules.api.status import Badge
 from tacmap.scene import GROUND, Scene, Token
 from tacmap.schema import replace
@@ -23,6 +24,14 @@ def drawn_at(scene: Scene, token: Token, level: str) -> Point:
         return x, y
     storeys = floors_up(scene, token, level)
     return x + _ASIDE_YD * (abs(storeys) * 2 - 3), y + (-_ASIDE_YD if storeys > 0 else _ASIDE_YD)
+
+
+def set_apart(shape: Shape, level: str) -> Shape:
+    """The shape as the map of a level shows it: an area that lies on another floor is only a dashed outline."""
+    if shape.level in (None, level) or not isinstance(shape, Hexes | Outline):
+        return shape
+    bare = replace(shape, filled=False, dashed=True)
+    return replace(bare, notes=()) if isinstance(shape, Hexes) else bare
 
 
 def seen_from(view: TokenView, scene: Scene, token: Token, level: str) -> TokenView:

@@ -13,7 +13,7 @@ from tacmap.scene.token import STANCES
 from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.views.dressing import gm_dressing
-from tacmap.views.floors import drawn_at, seen_from
+from tacmap.views.floors import drawn_at, seen_from, set_apart
 from tacmap.views.frame import (
     Backdrop,
     CoverView,
@@ -130,5 +130,5 @@ def gm_frame(
     return Frame(
         _backdrop(scene, level),
         tuple(sorted(tokens, key=lambda view: (not view.floors_up, -view.radius_yd, not view.out, view.selected))),
-        (*system_of(scene).overlays(scene, only), *shapes),
+        tuple(set_apart(each, level) for each in (*system_of(scene).overlays(scene, only), *shapes)),
     )

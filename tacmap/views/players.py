@@ -19,7 +19,7 @@ from tacmap.schema import Record, replace
 from tacmap.text import Text, t, verbatim
 from tacmap.views.apparent_turn import apparent_turn
 from tacmap.views.declared import declared
-from tacmap.views.floors import seen_from
+from tacmap.views.floors import seen_from, set_apart
 from tacmap.views.frame import Frame, TokenView, extent, initials
 from tacmap.views.gm import place_badges
 from tacmap.views.known_map import known_backdrop
@@ -92,13 +92,14 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
         figures.sort(key=lambda each: (each[1].side != "players", each[1].initials, each[1].name))
     attack, aim = declared(scene, encounter.pending.action) if encounter.pending else (None, ())
     cards, unfolding = told_so_far(encounter)
-    lasting = shapes_for_players(_lasting(scene), scene)
+    lasting = shapes_for_players((each for each in _lasting(scene) if each.level in (None, level)), scene)
+    passing = aim if attack else map(_without_figures, shapes_for_players(result, scene))
     tokens = sorted((view for view, _ in figures), key=lambda view: (-view.radius_yd, not view.out, view.at, view.name))
     return PlayerFrame(
         Frame(
             known_backdrop(scene, ground_fog.known if ground_fog else None, level),
             tuple(tokens),
-            (*lasting, *(aim if attack else map(_without_figures, shapes_for_players(result, scene)))),
+            (*lasting, *(set_apart(each, level) for each in passing)),
         ),
         fog_from_above(scene, level),
         round_number,

@@ -20,6 +20,7 @@ from tacmap.scene.edits import edit_token
 from tacmap.schema import InputError, replace
 from tacmap.text import Text
 from tacmap.ui.map.images import Images
+from tacmap.views.floors import set_apart
 from tacmap.views.frame import Frame
 from tacmap.views.gm import gm_frame
 
@@ -125,7 +126,8 @@ class Workspace(QObject):
             else self._committed_frame
         )
         shapes = in_hand[1].shapes if in_hand else () if preview.scene else self._idle_shapes
-        fresh = (shape for shape in shapes if shape not in base.shapes)
+        here = (set_apart(shape, self.level) for shape in shapes)
+        fresh = (shape for shape in here if shape not in base.shapes)
         return replace(base, shapes=(*base.shapes, *fresh, *preview.shapes))
 
     @cached_property

@@ -4,11 +4,13 @@ import pytest
 
 from tacmap.files.pictures.store import pictures_used
 from tacmap.play.setup.storeys import with_floor_map
+from tacmap.rules.api.shapes import Hexes
 from tacmap.rules.common.walking import route
 from tacmap.scene import GROUND, Cover, Picture
 from tacmap.scene.joinery import with_openings
 from tacmap.schema import replace
 from tacmap.ui.features.floors.switcher import FloorSwitcher
+from tacmap.views.floors import set_apart
 from tacmap.views.players import player_frame
 from tests.ui.sketches import drop, encoded, noise, written
 
@@ -24,7 +26,7 @@ def with_a_door(gm):
 
 @pytest.fixture
 def house(gm):
-    """Built in 13 actions, with a hero in the garden and a foe at an upper window."""
+    """Built in 12 actions, with a hero in the garden and a foe at an upper window."""
     gm = gm()
     with_a_door(gm)
     gm.push("Window")
@@ -97,13 +99,13 @@ def test_a_hole_is_cut_and_filled(house):
     assert not house.scene.map.level("Roof").holes
 
 
-def test_a_locked_door_says_so_and_can_be_unlocked_or_attacked(house):
+def test_a_locked_door_says_so_and_can_be_unlocked_or_forced(house):
     door = next(each for each in house.scene.cover if each.door)
     house.session.commit(door.label, house.scene.with_cover(replace(door, locked=True)))
     house.click(DOOR)
     assert house.notice == "The door is locked."
-    house.push("Hero attacks it")
-    assert house.session.action.cover == door.id
+    house.push("Hero forces it")
+    assert (house.session.action.kind, house.session.action.cover) == ("force_door", door.id)
     house.key("Escape")
     house.click(DOOR)
     house.push("Unlock and open")
@@ -186,3 +188,9 @@ def test_the_players_see_a_foe_at_an_upper_window(house):
     scene = house.scene.with_token(replace(house.token("Hero"), hex=house.scene.grid.hex_at((2.6, 14))))
     frame = player_frame(replace(house.session.encounter, scene=scene.with_knowledge(fog="sight")))
     assert sorted(each.floors_up for each in frame.map.tokens) == [0, 1]
+
+
+def test_an_area_on_another_floor_is_only_outlined():
+    flames = Hexes(((0, 0),), notes=("1d",), level=UPSTAIRS)
+    assert set_apart(flames, UPSTAIRS) == flames
+    assert set_apart(flames, GROUND) == Hexes(((0, 0),), filled=False, dashed=True, level=UPSTAIRS)
