@@ -16,6 +16,8 @@ class Found(NamedTuple):
 
     text: str
     run: Callable[[], object]
+    also: str = ""
+    """Other words that find it."""
 
 
 class SearchCard(QWidget):
@@ -51,18 +53,22 @@ class SearchCard(QWidget):
 
     def _narrow(self, typed: str) -> None:
         wanted = typed.casefold().split()
-        found = [item for item in self._all if all(word in item.text.casefold() for word in wanted)]
+        found = [item for item in self._all if all(word in f"{item.text} {item.also}".casefold() for word in wanted)]
+        found.sort(key=lambda item: not all(word in item.text.casefold() for word in wanted))
         found.sort(key=lambda item: not item.text.casefold().startswith(typed.casefold()))
         self._shown = [*(self._read(typed) if self._read else ()), *found]
         self.list.clear()
         self.list.addItems([item.text for item in self._shown])
+        if typed.strip() and not self._shown:
+            self.list.addItem(tr("search.nothing", "Nothing matches. Try another word."))
+            self.list.item(0).setFlags(Qt.ItemFlag.NoItemFlags)
         self.list.setCurrentRow(0)
 
     def _choose(self) -> None:
         index = self.list.currentRow()
         back_to_the_map(self)
         self.hide()
-        if index >= 0:
+        if 0 <= index < len(self._shown):
             self._shown[index].run()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

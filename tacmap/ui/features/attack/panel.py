@@ -58,7 +58,7 @@ def _in_two(name: str) -> list[str]:
 def _odds_of(way: Alternative) -> list[str]:
     if way.chance is None:
         return ["–"]
-    hit = tr("attack.way_hit", "{chance} hits figure", chance=percent(way.chance))
+    hit = tr("attack.way_target", "{chance} to hit target", chance=percent(way.chance))
     if way.injury is None:
         return [hit]
     return [hit, tr("attack.way_injury", "mean injury {injury}", injury=round(way.injury, 1))]
@@ -99,7 +99,9 @@ class AttackPanel(QWidget):
         head = row(self.title, self._range_box, cancel)
         head.setContentsMargins(MARGIN, 7, 6, 5)
         self._scroll = scrolling(self.page)
-        self.setLayout(column(head, self._scroll, self.roll_bar, gap=0))
+        layout = column(head, self._scroll, self.roll_bar, gap=0)
+        layout.setStretchFactor(self._scroll, 1)
+        self.setLayout(layout)
         self._connect()
 
     def _connect(self) -> None:

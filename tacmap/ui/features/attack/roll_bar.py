@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from tacmap.play.run.perform import blocking_refusal
 from tacmap.rules.api.action import Action
@@ -91,6 +91,8 @@ class RollBar(QWidget):
             for figure, caption in zip(self.figures, captions, strict=True)
         ]
         self._stacks = [holding(stack) for stack in stacks]
+        for stack in self._stacks:
+            stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # Equal shares of the row.
         self._odds = holding(row(*self._stacks))
         self._assumes = Elided("small")
         self.warning, self.refusal = label(role="warning", wrap=True), label(role="danger", wrap=True)

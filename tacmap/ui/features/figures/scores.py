@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QApplication, QListView, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from tacmap.play.run.perform import verdict_of
@@ -20,7 +20,7 @@ from tacmap.ui.shell.workspace import Notice, Workspace
 from tacmap.ui.widgets.basic import ENTER_KEYS, CommandField, back_to_the_map, button, column, named, row, tip
 
 _CHECK = "check"
-_LEAST_PIXELS = 54
+_LEAST_PIXELS, _CHIP_PIXELS = 54, 20
 
 
 class _Chips(QListWidget):
@@ -95,6 +95,8 @@ class ScoreList(QWidget):
         for score, text in found:
             item = QListWidgetItem(text, self.chips)
             item.setFont(font(12, bold=score.attribute))
+            width = QFontMetrics(item.font()).horizontalAdvance(text) + 16
+            item.setSizeHint(QSize(width, _CHIP_PIXELS))  # Else Chinese chips are taller than their neighbours.
 
     def _clicked(self, item: QListWidgetItem) -> None:
         held = bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QToolButton
 from tacmap.assets import resource
 from tacmap.files.store.library import Library
 from tacmap.files.store.settings import home
+from tacmap.ui.features.odds.compare_panel import ComparePanel
 from tacmap.ui.features.turns.strip import TurnStrip
+from tacmap.ui.shell.language import words
 from tests.ui.driver import CTRL, LEFT
 
 SYSTEMS = ["gurps", "fudge", "inquisitor"]
@@ -94,6 +96,15 @@ def test_a_number_key_or_a_click_takes_a_melee_weapon_in_hand(gm):
     me.push("Gun")
     me.key("F")
     assert me.session.action.kind == "shoot"
+
+
+def test_compare_ranks_the_options_of_a_blow(gm, qtbot):
+    me = gm(**json.loads(resource("demos", "sword-and-bow.json").read_bytes()))
+    me.drag("Knight", "Axeman")
+    me.push("Compare options")
+    compare = me.window.findChild(ComparePanel)
+    qtbot.waitUntil(lambda: bool(compare.options), timeout=20_000)
+    assert any("Deceptive" in words(option.label) for option in compare.options)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

@@ -68,7 +68,7 @@ def test_chips_keep_still_through_a_small_turn(gm):
 def test_the_next_figure_starts_at_the_top_with_room_for_its_armour(gm):
     armoured = {"dr": {"skull": 5, "torso": 12, "legs": 3}}
     me = gm(tokens=[{"name": "Ash", "hex": [0, 0]}, {"name": "Bo", "hex": [0, 3], "sheet": armoured}])
-    me.window.resize(1366, 560)
+    me.side.setSizes([250, 350])
     me.click("Ash")
     me.push("Sheet")
     narrow, bar = me.field("DR").width(), scroll_of(me.side.figure.sheet)
