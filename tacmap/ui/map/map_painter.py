@@ -10,6 +10,7 @@ from tacmap.text import render
 from tacmap.ui.map.annotation_painter import paint_annotations
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import saved
+from tacmap.ui.map.ground_painter import map_theme
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.labels import Label, Labels
 from tacmap.ui.map.overlay_painter import OverlayPainter
@@ -68,6 +69,7 @@ class MapPainter:
         `under` goes on the ground and `over` on the tokens. With `hurry`, a zoom stretches the last sharp ground until
         `refill` has drawn the new tiles.
         """
+        theme = map_theme(frame.backdrop, theme)
         labels, ratio = Labels(camera.width, camera.height), painter.device().devicePixelRatioF()
         sharp = not (hurry and self._can_stand_in(frame.backdrop, camera, theme, ratio))
         if sharp:
@@ -94,7 +96,7 @@ class MapPainter:
 
     def refill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float) -> bool:
         """Draws a few tiles. Returns whether the next paint will be sharp."""
-        full = self._tiles.fill(backdrop, camera, theme, ratio, _REFILL_SECONDS)
+        full = self._tiles.fill(backdrop, camera, map_theme(backdrop, theme), ratio, _REFILL_SECONDS)
         self._refilled_scale = camera.scale if full else None
         return full
 

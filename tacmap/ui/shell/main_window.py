@@ -43,7 +43,7 @@ class MainWindow(QMainWindow):
         self.commands = Commands(self)
         self.may_close: list[Callable[[], bool]] = []
         self.tool_buttons: dict[Tool, QToolButton] = {}
-        self.top_bar, self.tool_rail, self.view_rail = row(), column(gap=4), column(gap=4)
+        self.top_bar, self.tool_rail, self.view_rail = row(), column(gap=1), column(gap=1)
         self.top_bar.setContentsMargins(MARGIN, 2, MARGIN, 6)
         self.hint, self.place = Elided("dim"), label(role="dim")
         self.status_bar = row(self.hint, self.place, gap=12)
