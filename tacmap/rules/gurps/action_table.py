@@ -9,27 +9,7 @@ from tacmap.rules.common.spotting import spot_rule
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.actions.aim import aim, check_aim, check_designate, designate
-from tacmap.rules.gurps.actions.check import CheckOptions, check, check_check, describe_check
 from tacmap.rules.gurps.actions.defend import DefendOptions, all_out_defense, check_defend, check_pass, do_nothing
-from tacmap.rules.gurps.actions.fight_fire import (
-    check_douse,
-    check_put_out,
-    check_start_fire,
-    douse,
-    put_out,
-    start_fire,
-)
-from tacmap.rules.gurps.actions.first_aid import FirstAidOptions, check_first_aid, describe_first_aid, first_aid
-from tacmap.rules.gurps.actions.fright import (
-    FrightOptions,
-    SurpriseOptions,
-    check_fright,
-    check_surprise,
-    describe_fright,
-    describe_surprise,
-    fright,
-    surprise,
-)
 from tacmap.rules.gurps.actions.gm import (
     FallOptions,
     HarmOptions,
@@ -43,7 +23,23 @@ from tacmap.rules.gurps.actions.gm import (
     take_fall,
 )
 from tacmap.rules.gurps.actions.guide import check_guide, guide
-from tacmap.rules.gurps.actions.handle_grenade import (
+from tacmap.rules.gurps.actions.melee.ready import ReadyMeleeOptions, check_ready_melee, ready_melee
+from tacmap.rules.gurps.actions.melee.smash import check_smash, smash
+from tacmap.rules.gurps.actions.melee.strike import check_evaluate, check_strike, evaluate, feint, strike
+from tacmap.rules.gurps.actions.melee.wait import check_melee_wait, melee_wait
+from tacmap.rules.gurps.actions.melee.wrestle import CONTESTS, check_contest, check_let_go, let_go, wrestle
+from tacmap.rules.gurps.actions.moving.move import MoveOptions, check_move, move
+from tacmap.rules.gurps.actions.moving.posture import PostureOptions, change_posture, check_fly, check_posture, fly
+from tacmap.rules.gurps.actions.on_the_map.fight_fire import (
+    check_douse,
+    check_put_out,
+    check_start_fire,
+    douse,
+    put_out,
+    start_fire,
+)
+from tacmap.rules.gurps.actions.on_the_map.force_door import check_force_door, describe_force_door, force_door
+from tacmap.rules.gurps.actions.on_the_map.handle_grenade import (
     GrenadeOptions,
     check_pick_up,
     check_shift,
@@ -52,16 +48,22 @@ from tacmap.rules.gurps.actions.handle_grenade import (
     shift,
     smother,
 )
-from tacmap.rules.gurps.actions.listen import check_listen, listen
-from tacmap.rules.gurps.actions.melee.ready import ReadyMeleeOptions, check_ready_melee, ready_melee
-from tacmap.rules.gurps.actions.melee.smash import check_smash, smash
-from tacmap.rules.gurps.actions.melee.strike import check_evaluate, check_strike, evaluate, feint, strike
-from tacmap.rules.gurps.actions.melee.wait import check_melee_wait, melee_wait
-from tacmap.rules.gurps.actions.melee.wrestle import CONTESTS, check_contest, check_let_go, let_go, wrestle
-from tacmap.rules.gurps.actions.move import MoveOptions, check_move, move
 from tacmap.rules.gurps.actions.overwatch import check_wait, wait
-from tacmap.rules.gurps.actions.posture import PostureOptions, change_posture, check_fly, check_posture, fly
 from tacmap.rules.gurps.actions.ready import ReadyOptions, check_ready, check_ready_shield, ready, ready_shield
+from tacmap.rules.gurps.actions.rolls.check import CheckOptions, check, check_check, describe_check
+from tacmap.rules.gurps.actions.rolls.first_aid import FirstAidOptions, check_first_aid, describe_first_aid, first_aid
+from tacmap.rules.gurps.actions.rolls.fright import (
+    FrightOptions,
+    SurpriseOptions,
+    check_fright,
+    check_surprise,
+    describe_fright,
+    describe_surprise,
+    fright,
+    surprise,
+)
+from tacmap.rules.gurps.actions.rolls.listen import check_listen, listen
+from tacmap.rules.gurps.actions.rolls.spot import roll_to_spot
 from tacmap.rules.gurps.actions.ropes import (
     CutOptions,
     check_cut,
@@ -74,7 +76,6 @@ from tacmap.rules.gurps.actions.ropes import (
     release,
 )
 from tacmap.rules.gurps.actions.shoot import check_shoot, shoot
-from tacmap.rules.gurps.actions.spot import roll_to_spot
 from tacmap.rules.gurps.actions.spray import check_spray, spray
 from tacmap.rules.gurps.actions.suppress import check_suppress, suppress
 from tacmap.rules.gurps.combat.holds import settle_holds
@@ -220,6 +221,7 @@ ACTIONS = by_kind(
     ActionRule("fright", FrightOptions, check_fright, _effortless(fright), describe_fright),
     ActionRule("surprise", SurpriseOptions, check_surprise, _effortless(surprise), describe_surprise),
     ActionRule("fall", FallOptions, check_fall, _effortless(take_fall), describe_fall),
+    ActionRule("force_door", NoOptions, check_force_door, _strenuous(force_door), describe_force_door),
     *LIGHT_RULES,
     spot_rule(roll_to_spot),
 )

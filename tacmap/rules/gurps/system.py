@@ -16,9 +16,10 @@ from tacmap.rules.common.light_actions import light_at_turn_start
 from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.action_table import ACTIONS
-from tacmap.rules.gurps.actions.check import scores
 from tacmap.rules.gurps.actions.draft import draft
+from tacmap.rules.gurps.actions.end_fight import AFTERMATH
 from tacmap.rules.gurps.actions.melee.wait import poised_figures
+from tacmap.rules.gurps.actions.rolls.check import scores
 from tacmap.rules.gurps.actions.turn import begin_turn, end_turn
 from tacmap.rules.gurps.combat.holds import settle_holds
 from tacmap.rules.gurps.combat.movement import reach
@@ -31,13 +32,13 @@ from tacmap.rules.gurps.harm.collisions import settle_falls
 from tacmap.rules.gurps.melee.options import MELEE_RULES
 from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, locations_of
 from tacmap.rules.gurps.model.effects import EFFECT_TYPES
+from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapons
 from tacmap.rules.gurps.model.melee_modes import mode_with_id, with_melee
 from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
 from tacmap.rules.gurps.model.options import OPTIONAL_RULES
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.rules.gurps.model.wielded import in_hand, wielded_weapons
 from tacmap.rules.gurps.ranged.log import log_summary
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
@@ -61,6 +62,7 @@ class Gurps:
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES | MELEE_RULES
     switches: tuple[str, ...] = ("strays", "overpenetration", "malfunctions", "minor_foes_drop", "attack_ends_turn")
     protection_label = t("gurps.protection", "Cover DR")
+    aftermath = AFTERMATH
 
     def status(self, scene: Scene, token: Token) -> Status:
         return status_of(token)

@@ -14,9 +14,9 @@ import pytest
 
 from tacmap.play.run.perform import perform, plan_of
 from tacmap.rules.api.action import Action
+from tacmap.rules.gurps.model.in_hand import in_hand
 from tacmap.rules.gurps.model.options import AttackOptions, Defence
 from tacmap.rules.gurps.model.weapon import Kind
-from tacmap.rules.gurps.model.wielded import in_hand
 from tacmap.schema import read
 from tests.playing import encounter_of
 from tests.rules.gurps.range_day import figure, shooter

@@ -11,10 +11,11 @@ from tacmap.rules.gurps.combat.target import cover_target
 from tacmap.rules.gurps.melee.options import StrikeOptions
 from tacmap.rules.gurps.melee.setup import at_an_open_location, strike_of
 from tacmap.rules.gurps.model.body import torso_of
+from tacmap.rules.gurps.model.in_hand import in_hand
 from tacmap.rules.gurps.model.melee_modes import Mode, melee_in_hand, mode_with_id, punch
 from tacmap.rules.gurps.model.options import RANDOM, AttackOptions, options_of
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
-from tacmap.rules.gurps.model.wielded import GUNS, LOBBED, Wielded, in_hand
+from tacmap.rules.gurps.model.wielded import GUNS, LOBBED, Wielded
 from tacmap.rules.gurps.ranged.odds import odds_of
 from tacmap.rules.gurps.ranged.placement import easiest_exposed, is_open, options_for, through_cover
 from tacmap.rules.gurps.ranged.setup import attack_of

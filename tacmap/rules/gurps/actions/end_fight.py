@@ -6,12 +6,13 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.aftermath import Aftermath
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.actions.first_aid import FirstAidOptions, _skill, first_aid
+from tacmap.rules.gurps.actions.rolls.first_aid import FirstAidOptions, first_aid, first_aid_skill
 from tacmap.rules.gurps.model.effects import Clinging, Grenade, Missile, Snare, WaitingFire
+from tacmap.rules.gurps.model.in_hand import wielded_weapon
 from tacmap.rules.gurps.model.reloading import after_reloading, load_to_put_in, why_not
-from tacmap.rules.gurps.model.sheet import Recovery, sheet_of, with_fields, with_weapon
+from tacmap.rules.gurps.model.sheet import sheet_of, with_fields, with_weapon
 from tacmap.rules.gurps.model.state import HELPLESS, State
-from tacmap.rules.gurps.model.wielded import wielded_weapon
+from tacmap.rules.gurps.model.traits import Recovery
 from tacmap.scene import Token
 from tacmap.schema import replace
 from tacmap.text import t
@@ -50,7 +51,7 @@ def treat_the_party(resolution: Resolution, party: Sequence[int]) -> None:
             if not scene.token(medic).has(*HELPLESS) and sheet_of(scene.token(medic)).body == "living"
         ]
         if offers and sheet.injury and sheet.body == "living" and not patient.has("dead"):
-            first_aid(resolution, max(offers, key=lambda action: total(_skill(resolution.scene, action))))
+            first_aid(resolution, max(offers, key=lambda action: total(first_aid_skill(resolution.scene, action))))
 
 
 def rest(resolution: Resolution, party: Sequence[int]) -> None:

@@ -13,11 +13,12 @@ from tacmap.rules.gurps.combat.maneuvers import roped_by, simple_verdict, snare_
 from tacmap.rules.gurps.model.ammunition import LOADS, RULES, Load
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import Grenade
+from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapon, wielded_weapons
 from tacmap.rules.gurps.model.reloading import after_reloading, load_to_put_in, why_not
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.rules.gurps.model.weapon import FAULTS
-from tacmap.rules.gurps.model.wielded import Wielded, in_hand, wield, wielded_weapon, wielded_weapons
+from tacmap.rules.gurps.model.wielded import Wielded, wield
 from tacmap.rules.gurps.ranged.telling import log_heading
 from tacmap.rules.gurps.rolls import SHOCK, itemised_score, roll_against
 from tacmap.scene import Scene, Token

@@ -5,7 +5,8 @@ from tacmap.geometry.paths import CLIMBABLE_YD, climb_yd
 from tacmap.rules.common.space import has_floor
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.bursts import Burst, Victim, caught_by, victim_of
-from tacmap.rules.gurps.combat.defence import DROP, arc_penalty, choose_and_roll, defenceless, dodge_score
+from tacmap.rules.gurps.combat.defence import DROP, arc_penalty, defenceless, dodge_score
+from tacmap.rules.gurps.combat.defence_roll import choose_and_roll
 from tacmap.rules.gurps.harm.falling import is_vehicle
 from tacmap.rules.gurps.model.body import (
     armour,

@@ -8,7 +8,8 @@ from tacmap.rules.common.trace import over_high_wall
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.footprints import Footprint
-from tacmap.rules.gurps.harm.apply import burning_time, roll_damage
+from tacmap.rules.gurps.harm.apply import roll_damage
+from tacmap.rules.gurps.harm.burning import burning_time
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.harm.objects import damage_cover
 from tacmap.rules.gurps.model.effects import Flames

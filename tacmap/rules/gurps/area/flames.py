@@ -8,7 +8,8 @@ from tacmap.geometry.terrain import Terrain
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.fire_spread import burn_one_second
-from tacmap.rules.gurps.harm.apply import burning_time, roll_damage, set_alight, wound
+from tacmap.rules.gurps.harm.apply import roll_damage, wound
+from tacmap.rules.gurps.harm.burning import burning_time, set_alight
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.harm.objects import damage_shield
 from tacmap.rules.gurps.model.body import WHOLE_BODY, armour, large_area_armour, locations_of, torso_of

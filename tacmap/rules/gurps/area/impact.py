@@ -11,10 +11,11 @@ from tacmap.rules.gurps.area.flames import burst_on_figure, set_ground_alight
 from tacmap.rules.gurps.area.footprints import Footprint
 from tacmap.rules.gurps.area.grenades import come_to_rest, release_grenade
 from tacmap.rules.gurps.area.scatter import arrival, dodge_scatters, scatter, scatter_yd
-from tacmap.rules.gurps.combat.defence import Defended, defend
+from tacmap.rules.gurps.combat.defence import Defended
+from tacmap.rules.gurps.combat.defence_roll import defend
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.effects import Grenade
-from tacmap.rules.gurps.ranged.flight import Stop, cover_struck
+from tacmap.rules.gurps.ranged.flight import Stop, stop_on_cover
 from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.projectiles import gets_past_cover, land_hit
 from tacmap.rules.gurps.ranged.shot import Result, Shot
@@ -49,7 +50,7 @@ def true_burst(shot: Shot) -> Burst:
 
 
 def _on_the_cover(shot: Shot) -> Stop | None:
-    return cover_struck(shot.attack.scene, shot.wielded, shot.source, shot.target)
+    return stop_on_cover(shot.attack.scene, shot.wielded, shot.source, shot.target)
 
 
 def _before_the_target(shot: Shot, stop: Stop | None) -> Position:

@@ -11,6 +11,7 @@ from tacmap.rules.api.shapes import Hexes, Outline, Shape, Tone
 from tacmap.rules.common.trace import Impact, trace_flights
 from tacmap.rules.gurps.area.footprints import MOST_SHADED, Footprint
 from tacmap.scene import GROUND
+from tacmap.schema import replace
 from tacmap.text import Text, t
 
 _ABOVE_GROUND_YD = 0.25
@@ -29,7 +30,7 @@ def _label(footprint: Footprint) -> Text:
 @lru_cache(maxsize=64)
 def template(footprint: Footprint, betrays: tuple[int, ...] = (), burst: bool = False) -> tuple[Shape, ...]:
     """The overlay shapes for a footprint: shaded hexes, screened hexes and the reach of fragments."""
-    return tuple(_template(footprint, betrays, burst))
+    return tuple(replace(each, level=footprint.position.level) for each in _template(footprint, betrays, burst))
 
 
 def _template(footprint: Footprint, betrays: tuple[int, ...], burst: bool) -> Iterator[Shape]:

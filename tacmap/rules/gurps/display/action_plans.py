@@ -6,7 +6,7 @@ from tacmap.rules.api.shapes import Marker
 from tacmap.rules.common.walking import path_line, route
 from tacmap.rules.gurps.actions.aim import aimed_shot, only_designates
 from tacmap.rules.gurps.actions.gm import typed_harm
-from tacmap.rules.gurps.actions.move import hazards_on
+from tacmap.rules.gurps.actions.moving.move import hazards_on
 from tacmap.rules.gurps.actions.overwatch import CHECK_TARGET, shots_to_fire, watch_of
 from tacmap.rules.gurps.combat.movement import allowance, path_steps
 from tacmap.rules.gurps.combat.target import hex_target
@@ -14,9 +14,9 @@ from tacmap.rules.gurps.display.attack_plan import line_of_fire
 from tacmap.rules.gurps.display.controls import shots_control, switch
 from tacmap.rules.gurps.display.overlays import earshot, watched_shape
 from tacmap.rules.gurps.model.body import locations_of
+from tacmap.rules.gurps.model.in_hand import wielded_weapon
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.wielded import wielded_weapon
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Scene
 from tacmap.schema import Control, replace
@@ -40,7 +40,7 @@ def describe_wait(scene: Scene, action: Action, plan: Plan) -> Plan:
                 "Unless the watcher checks first, he fires at the first figure to enter, friend or foe.",
             ),
         ),
-        shapes=(watched_shape(attack.shooter, watch.hexes),),
+        shapes=(watched_shape(attack.shooter, watch),),
     )
 
 

@@ -114,11 +114,13 @@ def _landing_shape(landings: dict[Position, float], cone: bool) -> Iterator[Hexe
     A cone's unlikely aiming points are left out, since its table of chances says more.
     """
     landings = {at: chance for at, chance in landings.items() if not cone or chance >= _LEAST_CONE_CHANCE}
-    if landings:
-        most, label = max(landings.values()), None if cone else t("gurps.template.landing", "Chance to land")
-        strengths = tuple((chance / most) ** 0.5 for chance in landings.values())
-        notes = tuple(map(percent, landings.values()))
-        yield Hexes(tuple(at.hex for at in landings), strengths, notes, bordered=False, tone="info", label=label)
+    most = max(landings.values(), default=1)
+    for n, level in enumerate(dict.fromkeys(at.level for at in landings)):
+        chances = {at.hex: chance for at, chance in landings.items() if at.level == level}
+        label = None if cone or n else t("gurps.template.landing", "Chance to land")
+        strengths = tuple((chance / most) ** 0.5 for chance in chances.values())
+        notes = tuple(map(percent, chances.values()))
+        yield Hexes(tuple(chances), strengths, notes, bordered=False, tone="info", label=label, level=level)
 
 
 def _controls(shot: Shot, burst: Burst, has_defence: bool) -> Iterator[Control]:

@@ -8,18 +8,25 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.protocol import Offer
 from tacmap.rules.common.light_actions import light_offers
 from tacmap.rules.common.weapons import NO_ID
-from tacmap.rules.gurps.actions.check import check_offers
 from tacmap.rules.gurps.actions.defend import DefendOptions
-from tacmap.rules.gurps.actions.fight_fire import DOUSE, PUT_OUT, START_FIRE
-from tacmap.rules.gurps.actions.first_aid import first_aid_offers
-from tacmap.rules.gurps.actions.fright import fright_offers
 from tacmap.rules.gurps.actions.gm import HARM, HEAL, HealOptions, fall_offer
 from tacmap.rules.gurps.actions.guide import GUIDE
-from tacmap.rules.gurps.actions.handle_grenade import PICK_UP, SMOTHER, GrenadeOptions, is_at_hand, nearest_grenades
-from tacmap.rules.gurps.actions.listen import LISTEN
+from tacmap.rules.gurps.actions.moving.posture import PostureOptions, flight_label
+from tacmap.rules.gurps.actions.on_the_map.fight_fire import DOUSE, PUT_OUT, START_FIRE
+from tacmap.rules.gurps.actions.on_the_map.force_door import door_offers
+from tacmap.rules.gurps.actions.on_the_map.handle_grenade import (
+    PICK_UP,
+    SMOTHER,
+    GrenadeOptions,
+    is_at_hand,
+    nearest_grenades,
+)
 from tacmap.rules.gurps.actions.overwatch import WAIT
-from tacmap.rules.gurps.actions.posture import PostureOptions, flight_label
 from tacmap.rules.gurps.actions.ready import READY_SHIELD, ReadyOptions, Task, job_for, other_loads
+from tacmap.rules.gurps.actions.rolls.check import check_offers
+from tacmap.rules.gurps.actions.rolls.first_aid import first_aid_offers
+from tacmap.rules.gurps.actions.rolls.fright import fright_offers
+from tacmap.rules.gurps.actions.rolls.listen import LISTEN
 from tacmap.rules.gurps.actions.ropes import CUT, ESCAPE, PULL, RELEASE, CutOptions
 from tacmap.rules.gurps.actions.suppress import SUPPRESS
 from tacmap.rules.gurps.area.grenades import grenades_on_the_ground, held_by
@@ -27,10 +34,11 @@ from tacmap.rules.gurps.combat.maneuvers import roped_by, snares_on
 from tacmap.rules.gurps.combat.parry import block_score
 from tacmap.rules.gurps.display.melee_offers import grappling_offers, melee_offers
 from tacmap.rules.gurps.model.effects import Flames, Missile
+from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapons
 from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import MANEUVERS, OUT, Guard
-from tacmap.rules.gurps.model.wielded import GUNS, Wielded, in_hand, wielded_weapons
+from tacmap.rules.gurps.model.wielded import GUNS, Wielded
 from tacmap.rules.gurps.ranged.setup import hands_tied, weapon_trouble
 from tacmap.rules.gurps.special.missiles import DESIGNATE
 from tacmap.rules.gurps.special.tethers import ropes_of
@@ -55,6 +63,7 @@ def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
         else [
             *grappling_offers(scene, token),
             *_urgent_offers(scene, token),
+            *door_offers(scene, token),
             *_weapon_offers(scene, token),
             *light_offers(scene, token, shoots=in_hand(token) is not None),
             *melee_offers(scene, token),

@@ -18,8 +18,9 @@ from tacmap.rules.gurps.area.templates import template
 from tacmap.rules.gurps.combat.hearing import listeners
 from tacmap.rules.gurps.combat.maneuvers import snares_on
 from tacmap.rules.gurps.model.effects import Flames, Grenade, Missile, SuppressionZone, Watch
+from tacmap.rules.gurps.model.in_hand import in_hand
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of
-from tacmap.rules.gurps.model.wielded import Wielded, in_hand
+from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.rules.gurps.ranged.setup import waiting_attack
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import chance_of
@@ -48,26 +49,32 @@ def _seconds(seconds: int) -> Text:
 
 
 def _lasting(scene: Scene, effect: Effect) -> Iterator[Shape]:
-    centre = scene.grid.centre
     if isinstance(effect, SuppressionZone):
         yield from zone_shapes(scene, effect)
     elif isinstance(effect, Watch):
-        yield watched_shape(scene.token(effect.owner), effect.hexes)
+        yield watched_shape(scene.token(effect.owner), effect)
     elif isinstance(effect, Flames):
-        yield Hexes(
-            tuple(at.hex for at, yards in burning_places(scene, effect).items() if yards <= _MOST_SHADED_RINGS),
-            tone="fire",
-            public=True,
-        )
-        yield Marker(centre(effect.at), "flame", tone="fire", public=True)
-        yield Marker(centre(effect.at), "flame", tone="fire", label=_seconds(effect.seconds))
+        yield from _flames(scene, effect)
     elif isinstance(effect, Grenade):
-        yield from _grenade(scene, effect)
+        yield from _on_level(lies_at(scene, effect).level, _grenade(scene, effect))
     elif isinstance(effect, Missile):
         yield Marker(effect.at, "missile", tone="fire", public=True)
         if goal := goal_of(scene, effect):
             label = t("gurps.yards", "{yards} yd", yards=yards_to_go(scene, effect, goal))
             yield Line((effect.at, goal.point), dashed=True, arrow=True, tone="fire", label=label)
+
+
+def _on_level(level: str, shapes: Iterator[Shape]) -> Iterator[Shape]:
+    return (replace(each, level=level) for each in shapes)
+
+
+def _flames(scene: Scene, flames: Flames) -> Iterator[Shape]:
+    places = [at for at, yards in burning_places(scene, flames).items() if yards <= _MOST_SHADED_RINGS]
+    for level in dict.fromkeys(at.level for at in places):
+        yield Hexes(tuple(at.hex for at in places if at.level == level), tone="fire", public=True, level=level)
+    centre = scene.grid.centre(flames.at)
+    yield Marker(centre, "flame", tone="fire", public=True, level=flames.level)
+    yield Marker(centre, "flame", tone="fire", label=_seconds(flames.seconds), level=flames.level)
 
 
 def _grenade(scene: Scene, grenade: Grenade) -> Iterator[Shape]:
@@ -156,6 +163,10 @@ def _out_of_the_fire(scene: Scene, zone: SuppressionZone, hexes: tuple[Hex, ...]
 
 
 def zone_shapes(scene: Scene, zone: SuppressionZone) -> Iterator[Shape]:
+    return _on_level(zone.level, _zone_shapes(scene, zone))
+
+
+def _zone_shapes(scene: Scene, zone: SuppressionZone) -> Iterator[Shape]:
     """Yields a zone and its swath, without the hexes that walls keep the fire from."""
     grid = scene.grid
     whole = swath(grid, zone.origin, zone.centre)
@@ -181,6 +192,14 @@ def zone_shapes(scene: Scene, zone: SuppressionZone) -> Iterator[Shape]:
     )
 
 
-def watched_shape(owner: Token, hexes: tuple[Hex, ...]) -> Hexes:
+def watched_shape(owner: Token, watch: Watch) -> Hexes:
     label = t("gurps.watched_by", "Watched by {who}", who=owner.ref)
-    return Hexes(hexes, dashed=True, tone="info", label=label, public=owner.side == "players", betrays=(owner.id,))
+    return Hexes(
+        watch.hexes,
+        dashed=True,
+        tone="info",
+        level=watch.level,
+        label=label,
+        public=owner.side == "players",
+        betrays=(owner.id,),
+    )

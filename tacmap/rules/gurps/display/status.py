@@ -1,26 +1,29 @@
 """A figure's status display: health, badges and weapon chips."""
 
+import re
 from collections.abc import Iterator
 
 from tacmap.cache import by_identity
 from tacmap.rules.api.shapes import Tone
-from tacmap.rules.api.status import Badge, Status, WeaponChip
+from tacmap.rules.api.status import Arms, Badge, Build, Status, WeaponChip
 from tacmap.rules.common.light_actions import light_badges
 from tacmap.rules.gurps.combat.defence import DEFENCES
 from tacmap.rules.gurps.combat.movement import move_of
 from tacmap.rules.gurps.combat.parry import block_score, plain_parry
 from tacmap.rules.gurps.model.ammunition import LOADS
 from tacmap.rules.gurps.model.body import locations_of
+from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapons
 from tacmap.rules.gurps.model.melee_modes import KICK, PUNCH, Mode, in_off_hand, listed_modes, melee_in_hand
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
 from tacmap.rules.gurps.model.weapon import FAULTS
-from tacmap.rules.gurps.model.wielded import Wielded, in_hand, wielded_weapons
+from tacmap.rules.gurps.model.wielded import GUNS, Wielded
 from tacmap.scene import Token
 from tacmap.scene.edits import MOST_TOKENS
 from tacmap.schema import replace
 from tacmap.text import Text, t, verbatim
 
+_POLE = re.compile(r"spear|staff|halberd|glaive|pike|pole|lance|[矛枪戟棍]", re.IGNORECASE)
 _PRIVATE = ("surprised", "dying", "dead", "unconscious", "unseen")
 
 
@@ -41,8 +44,28 @@ def status_of(token: Token) -> Status:
         reserves=(t("gurps.fp_left", "{left}/{fp} FP", left=sheet.full_fp - sheet.fatigue, fp=sheet.full_fp),),
         numbers=tuple(_numbers(token)),
         hit_points=sheet.hp_left,
+        arms=_arms(token),
+        build=_build(sheet),
         unarmed=(WeaponChip(PUNCH, "Punch", melee=True), WeaponChip(KICK, "Kick", melee=True)),
     )
+
+
+def _arms(token: Token) -> Arms:
+    """The kind of weapon that an onlooker sees in a figure's hands."""
+    if mode := melee_in_hand(sheet_of(token)):
+        pole = mode.longest > 2 or _POLE.search(mode.weapon.name)
+        return "none" if mode.weapon.unarmed or not mode.weapon.ready else "pole" if pole else "blade"
+    if (held := in_hand(token)) is None:
+        return "none"
+    if held.weapon.kind in GUNS:
+        return "long_gun" if held.two_handed else "pistol"
+    return "bow" if held.weapon.kind in ("bow", "crossbow") else "none"
+
+
+def _build(sheet: Sheet) -> Build:
+    if "vehicle" in sheet.traits:
+        return "vehicle"
+    return "person" if any(each.kind in ("hand", "arm") for each in locations_of(sheet)) else "beast"
 
 
 def _numbers(token: Token) -> Iterator[tuple[Text, int]]:

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tacmap.geometry.body import ExposureLevel
 from tacmap.geometry.hexes import DIRECTIONS, neighbour
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Alternative, DiagramLocation, Odds, Plan
+from tacmap.rules.common.figures import range_between
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.actions.melee.smash import cover_struck, smashing_blow
 from tacmap.rules.gurps.actions.melee.wrestle import actor_wins, contest_of
@@ -45,9 +47,11 @@ from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.rolls import LEAST_SKILL, ROLLS, SuccessRoll
 from tacmap.scene import Scene
 from tacmap.schema import Choice, Control, replace
-from tacmap.text import Text, percent, t
+from tacmap.text import Text, percent, t, verbatim
 
 _MANEUVER = t("gurps.control.maneuver", "Manoeuvre")
+_THEN_WITH = t("gurps.control.then_weapon", "Later blows with")
+_THEN_AT = t("gurps.control.then_target", "Later blows at")
 _SLAMS = (
     Choice("body", t("gurps.slam", "Slam")),
     Choice("shield", t("gurps.slam.shield", "Shield rush")),
@@ -63,7 +67,7 @@ _RETREATS = {
 def describe_strike(scene: Scene, action: Action, plan: Plan) -> Plan:
     strike = strike_of(scene, action)
     odds, lines = odds_of(strike), attack_lines(strike, strike.swings[0], strike.location)
-    needs = [need_of(strike, swing) for swing in strike.swings]
+    needs = [need_of(part, swing) for part in (strike, strike.second_part) if part for swing in part.swings]
     need = t("gurps.need.several", "Roll ≤ {needs}", needs=", ".join(map(str, needs)))
     return replace(
         plan,
@@ -97,7 +101,7 @@ def _locations(strike: Strike) -> Iterator[DiagramLocation]:
         chance = chance_to_hit(aimed) if possible and need_of(aimed, aimed.swings[0]) >= LEAST_SKILL else None
         parts = () if location.carried or location.like in drawn else (location.like,)
         drawn.add(location.like)
-        level = "covered" if barred else "exposed"
+        level: ExposureLevel = "covered" if barred else "exposed"
         yield DiagramLocation(
             location.key, location.label, parts, level, chance, aimed.options, location == strike.location
         )
@@ -139,6 +143,7 @@ def _controls(strike: Strike) -> Iterator[Control]:
             yield switch("extra_attacks", t("gurps.extra_attacks", "Extra Attacks"), options.extra_attacks)
         if options.dual or in_off_hand(sheet):
             yield switch("dual", DUAL, options.dual)
+        yield from _later_blow_controls(strike)
         if is_pointed(strike.mode):
             yield switch("chinks", CHINKS, options.chinks)
         if not strike.mode.weapon.unarmed:
@@ -148,6 +153,20 @@ def _controls(strike: Strike) -> Iterator[Control]:
     if kind != "grapple" and (options.mighty or strike.maneuver == "attack"):
         yield switch("mighty", t("gurps.mighty", "Mighty Blows (1 FP a blow)"), options.mighty)
     yield from _approach_control(strike)
+
+
+def _later_blow_controls(strike: Strike) -> Iterator[Control]:
+    """Yields the choice of another mode and another foe, for an attack of several blows."""
+    options, same = strike.options, Choice("", t("gurps.choice.same", "The same"))
+    if len(strike.all_swings) < 2 and not options.then_weapon:
+        return
+    modes = [Choice(each.weapon.name, each.label) for each in strike.other_modes if each.id != strike.mode.id]
+    yield Control("then_weapon", _THEN_WITH, "choice", options.then_weapon, (same, *modes))
+    attacker, reach = strike.attacker, max(each.longest for each in (strike.mode, *strike.other_modes))
+    others = (each for each in strike.scene.tokens if each.opposes(attacker) and each.id != strike.target.id)
+    near = (each for each in others if range_between(attacker, each) <= reach or each.name == options.then_target)
+    if foes := [Choice(each.name, verbatim(each.name)) for each in near]:
+        yield Control("then_target", _THEN_AT, "choice", options.then_target, (same, *foes))
 
 
 def _approach_control(strike: Strike) -> Iterator[Control]:
@@ -194,6 +213,8 @@ def _notes(strike: Strike) -> Iterator[Text]:
         yield t("gurps.note.blow", "Damage {damage}, reach {reach}.", damage=str(blow.damage), reach=mode.weapon.reach)
     elif strike.kind == "strike" and not blow.damage.resist:
         yield t("gurps.note.ask", "You will be asked for the damage.")
+    if strike.second_part:
+        yield t("gurps.note.first_foe", "The odds shown are against {whom} alone.", whom=strike.target.ref)
     if strike.all_out:
         yield t("gurps.note.all_out", "An All-Out Attack leaves no defence until the next turn.")
     elif strike.maneuver == "move_and_attack":

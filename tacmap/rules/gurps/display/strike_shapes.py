@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tacmap.geometry.hexes import ring
 from tacmap.rules.api.shapes import Hexes, Line, Marker, Shape, Tone
 from tacmap.rules.common.walking import path_line
-from tacmap.rules.gurps.actions.move import hazards_on
+from tacmap.rules.gurps.actions.moving.move import hazards_on
 from tacmap.rules.gurps.combat.defence import RETREAT, defenceless
 from tacmap.rules.gurps.combat.sight import sides_from_facing
 from tacmap.rules.gurps.melee.incoming import retreat_hex

@@ -1,13 +1,13 @@
-"""What a blow does to a figure: injury, shock, crippling, knockdown and catching fire."""
+"""What a blow does to a figure: injury, shock, crippling and knockdown."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from tacmap.geometry.hexes import Hex
-from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.harm.death import blow_up, keeps_awake, lose_fp, lose_hp
+from tacmap.rules.gurps.harm.burning import ignite_figure, roll_to_catch_fire
+from tacmap.rules.gurps.harm.death import blow_up, lose_fp, lose_hp
 from tacmap.rules.gurps.harm.falling import drop_weapon, fall, is_vehicle, lose_aim, put_out_of_action
 from tacmap.rules.gurps.harm.formula import (
     ORDINARY,
@@ -24,33 +24,13 @@ from tacmap.rules.gurps.harm.formula import (
 from tacmap.rules.gurps.harm.knockback import knock_back
 from tacmap.rules.gurps.harm.recovery import start_bleeding
 from tacmap.rules.gurps.model.body import EXTREMITIES, HEAD, LIMBS, HitLocation
-from tacmap.rules.gurps.model.effects import Clinging
 from tacmap.rules.gurps.model.notation.damage import Damage, unread_notes
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet, sheet_of, with_fields, with_state
 from tacmap.rules.gurps.model.state import OUT
 from tacmap.rules.gurps.model.traits import TRAIT_NAMES
 from tacmap.rules.gurps.rolls import WILL, health, itemised_score, roll_against
 from tacmap.scene import Token
-from tacmap.schema import replace
 from tacmap.text import Text, t
-
-__all__ = [
-    "BURNING_FUEL_EACH_SECOND",
-    "FUEL_DICE",
-    "Wound",
-    "burning_time",
-    "disable",
-    "injure",
-    "keeps_awake",
-    "lose_fp",
-    "lose_hp",
-    "roll_damage",
-    "set_alight",
-    "wound",
-]
-
-FUEL_DICE = replace(D6, count=10)
-BURNING_FUEL_EACH_SECOND = "1d(5) burn"
 
 
 class Wound(NamedTuple):
@@ -126,7 +106,7 @@ def wound(
         _suffer(resolution, victim, location, injury, blow.critical, blow.damage)
     _critical_extras(resolution, victim_id, blow.critical)
     if ignites and basic > cover:
-        _ignite(resolution, victim_id, blow, basic - cover)
+        ignite_figure(resolution, victim_id, blow, basic - cover)
     if source is not None and (blow.damage.type == "cr" or (blow.damage.type == "cut" and not through)):
         knock_back(resolution, victim_id, blow, basic - cover, source)
     return Wound(basic, through, injury)
@@ -208,7 +188,7 @@ def _suffer(
         penalty = -10 if kind in ("skull", "eye") else -5 * (tender or kind in ("face", "vitals"))
         _knockdown(resolution, victim.id, sheet, (penalty * major, location.label), major)
     if major:
-        _catch_fire(resolution, victim.id, kind, injury, damage)
+        roll_to_catch_fire(resolution, victim.id, kind, injury, damage)
     if damage:
         start_bleeding(resolution, victim.id, damage, major)
     _keep_aim(resolution, resolution.token(victim.id))
@@ -280,50 +260,3 @@ def _critical_extras(resolution: Resolution, victim_id: int, critical: Critical)
         resolution.put(with_state(resolution.token(victim_id), dazed=True))
     if critical.disarms:
         drop_weapon(resolution, victim_id)
-
-
-def burning_time(resolution: Resolution, by: Token | None) -> int:
-    """Rolls and logs how many seconds fuel burns."""
-    seconds = resolution.roll("duration", FUEL_DICE, t("gurps.roll.duration", "Seconds of burning"), by=by)
-    resolution.log_gm(t("gurps.burns_for", "The fuel burns for {seconds} s.", seconds=seconds), "result")
-    return seconds
-
-
-def set_alight(resolution: Resolution, victim_id: int, by: Token | None, on_shield: bool = False) -> None:
-    """Covers a figure or its shield in burning fuel, which does damage each second."""
-    resolution.put(resolution.token(victim_id).with_conditions("clinging"))
-    resolution.add_effect(Clinging(victim_id, BURNING_FUEL_EACH_SECOND, burning_time(resolution, by), on_shield))
-
-
-def _ignite(resolution: Resolution, victim_id: int, blow: Blow, basic: int) -> None:
-    victim = resolution.token(victim_id)
-    heat = blow.heat(basic)
-    if victim.has("underwater") or not (heat or blow.damage.type == "burn"):
-        return
-    if victim.has("soaked"):
-        resolution.put(victim.without_conditions("soaked"))
-        set_alight(resolution, victim_id, None)
-    elif heat < 3 or "sealed" in sheet_of(victim).traits or victim.has("ablaze", "ablaze" if heat >= 10 else "burning"):
-        return
-    else:
-        resolution.put(victim.without_conditions("burning").with_conditions("ablaze" if heat >= 10 else "burning"))
-    resolution.log_public(t("gurps.catches_fire", "{who} catches fire.", who=victim.ref))
-
-
-def _catch_fire(resolution: Resolution, victim_id: int, kind: str, injury: int, damage: Damage | None) -> None:
-    """Rolls for a Combustible or Flammable figure that has taken a major wound to catch fire."""
-    sheet = sheet_of(victim := resolution.token(victim_id))
-    hot = damage is not None and (damage.comes_from("fire") or damage.explosive)
-    flammable, combustible = "fragile_flammable" in sheet.traits, hot and "fragile_combustible" in sheet.traits
-    if not (flammable or combustible) or victim.has("underwater", "ablaze"):
-        return
-    label = TRAIT_NAMES["fragile_flammable" if flammable else "fragile_combustible"]
-    if combustible and injury >= 10:
-        resolution.log_gm(label)
-    else:
-        risks = ((hot, t("gurps.mod.hot", "Fire or explosion")), (kind == "vitals", t("gurps.place.vitals", "Vitals")))
-        lines = health(sheet, *((-3, reason) for applies, reason in risks if applies and flammable))
-        if roll_against(resolution, "fragile", label, victim, lines).success:
-            return
-    resolution.put(victim.without_conditions("burning").with_conditions("ablaze"))
-    resolution.log_public(t("gurps.catches_fire", "{who} catches fire.", who=victim.ref))

@@ -4,10 +4,11 @@ from tacmap.rules.common.weapons import NO_ID, find_weapon
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.model.effects import Grenade, WaitingFire
+from tacmap.rules.gurps.model.in_hand import after_firing, carries_bottles, in_hand
 from tacmap.rules.gurps.model.melee_modes import hands_held, in_off_hand, with_melee, without_melee_weapon
 from tacmap.rules.gurps.model.places import beneath
 from tacmap.rules.gurps.model.sheet import sheet_of, with_state, with_weapon
-from tacmap.rules.gurps.model.wielded import Wielded, after_firing, carries_bottles, in_hand
+from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.rules.gurps.rolls import dexterity, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace

@@ -1,10 +1,14 @@
 """The way into reach of a foe, and the way back out of it."""
 
-from tacmap.geometry.hexes import Hex, directions_to, distance, neighbour, ring, turns_between
+import math
+
+from tacmap.geometry.hexes import Hex, directions_to, disc, distance, neighbour, ring, turns_between
 from tacmap.geometry.paths import climb_yd
 from tacmap.rules.api.plan import Refusal
+from tacmap.rules.common.cover import nearest_hex_of, nearest_point
 from tacmap.rules.common.figures import range_between
 from tacmap.rules.common.space import has_floor
+from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.common.walking import route
 from tacmap.rules.gurps.combat.movement import PathStep, immobility_refusals, move_of, path_steps
 from tacmap.rules.gurps.melee.placement import barred_locations
@@ -12,13 +16,16 @@ from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.melee_modes import Mode
 from tacmap.rules.gurps.model.melee_weapon import CLOSE
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of
-from tacmap.scene import Scene, Token
+from tacmap.scene import Cover, Scene, Token
 from tacmap.schema import replace
 
 Way = tuple[tuple[PathStep, ...], tuple[Refusal, ...]]
 """The steps of a move, and any reasons why it cannot be made."""
 
 _MOST_TRIED = 12
+_HALF_A_HEX_YD = 0.6
+_CHEST_YD = 1.3
+_AT_ITS_FACE = 0.98
 _HIGHEST_BACK_STEP_YD = 0.5
 
 
@@ -109,3 +116,34 @@ def retreat_hexes(scene: Scene, attacker: Token, defender: Token) -> list[Hex]:
     sides = sorted(range(6), key=lambda side: min(turns_between(side, each) for each in away))
     hexes = (neighbour(here, side) for side in sides)
     return [at for at in hexes if distance(origin, at) > distance(origin, here) and is_free(at)]
+
+
+def touches(scene: Scene, figure: Token, cover: Cover, reach_yd: int) -> bool:
+    """Whether a figure can reach a piece of cover from where it stands, with no other wall between."""
+    here = scene.terrain.standing_place(scene.grid.centre(figure.hex))
+    there = nearest_point(cover, here)
+    if cover.level != figure.level or math.dist(here, there) - figure.radius > reach_yd + _HALF_A_HEX_YD:
+        return False
+    chest = scene.height_of(figure) + _CHEST_YD
+    impacts = trace_flight(scene.terrain, (*here, chest), (*there, chest))
+    return all(each.cover == cover.id or each.share > _AT_ITS_FACE for each in impacts)
+
+
+def way_to_cover(scene: Scene, mover: Token, cover: Cover, reach_yd: int) -> Way:
+    """The cheapest move after which a figure can reach a door or the like. There is none if it can already."""
+    if touches(scene, mover, cover, reach_yd):
+        return (), ()
+    taken = {at for each in scene.tokens if each.id != mover.id and each.level == cover.level for at in each.hexes}
+    round_it = disc(nearest_hex_of(scene, cover, mover.hex), min(reach_yd + mover.radius, _MOST_TRIED) + 1)
+    best: Way = ((), ())
+    for at in sorted(round_it, key=lambda at: distance(at, mover.hex)):
+        there = replace(mover, hex=at, level=cover.level)
+        if best[0] and distance(mover.hex, at) >= best[0][-1].spent:
+            break
+        if at not in taken and has_floor(scene, there.position) and touches(scene, there, cover, reach_yd):
+            found = route(scene, mover, (at,), cover.level)
+            if found.refusals:  # A search that fails is slow, and the places farther off would fail too.
+                break
+            way = path_steps(scene, mover, found), ()
+            best = way if way[0] and (not best[0] or _cost(mover, way) < _cost(mover, best)) else best
+    return best

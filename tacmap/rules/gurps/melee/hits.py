@@ -25,11 +25,11 @@ from tacmap.rules.gurps.melee.criticals import break_weapon, drop, keep_upright,
 from tacmap.rules.gurps.melee.modifiers import DISARM, skill_lines, strong_bonus
 from tacmap.rules.gurps.melee.setup import Strike
 from tacmap.rules.gurps.model.body import HitLocation, armour, location_named, location_of_kind, torso_of
+from tacmap.rules.gurps.model.in_hand import in_hand
 from tacmap.rules.gurps.model.melee_modes import Mode, melee_in_hand, skill_bonus, with_adds, with_melee
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import Hold
-from tacmap.rules.gurps.model.wielded import in_hand
 from tacmap.rules.gurps.rolls import ROLLS, itemised_score, roll_against
 from tacmap.scene import Token
 from tacmap.text import t

@@ -44,6 +44,10 @@ class StrikeOptions(Record, frozen=True):
     """The weapon in the other hand strikes too."""
     extra_attacks: bool = True
     """Whether a figure with Extra Attack uses it."""
+    then_weapon: Annotated[str, Field(longest=200)] = ""
+    """The name of the mode for the blows after the first, if it is another."""
+    then_target: Annotated[str, Field(longest=200)] = ""
+    """The name of the foe for the blows after the first, if it is another."""
     mighty: bool = False
     flurry: bool = False
     feverish: bool = False

@@ -99,7 +99,11 @@ def _tactics(strike: Strike) -> Reasons:
         yield t("gurps.melee.too_deceptive", "A Deceptive Attack must leave a skill of 10 or more.")
     if options.rapid and (strike.maneuver == "move_and_attack" or strike.kind != "strike"):
         yield t("gurps.melee.no_rapid", "A Rapid Strike is a strike made with Attack or All-Out Attack.")
-    if (options.rapid or strike.maneuver == "double") and mode.unready_after:
+    if (
+        (options.rapid or strike.maneuver == "double")
+        and mode.unready_after
+        and strike.all_swings[-1].mode.item == mode.item
+    ):
         yield t("gurps.melee.once", "{weapon} must be readied after each blow.", weapon=mode.label)
     if strike.maneuver == "double" and strike.kind != "strike":
         yield t("gurps.melee.no_double", "Only strikes can be doubled.")
@@ -127,4 +131,6 @@ def strike_refusals(before: Scene, strike: Strike) -> tuple[Refusal, ...]:
         refusals.append(cannot(attacker, CONDITIONS["grappled"]))
     if strike.kind != "feint":
         refusals += map(Refusal, (*_aim(strike), *_tactics(strike)))
+    if second := strike.second_part:
+        refusals += (*blow_refusals(second), *map(Refusal, _aim(second)))
     return tuple(dict.fromkeys(refusals))

@@ -9,7 +9,8 @@ from tacmap.rules.common.space import has_floor
 from tacmap.rules.engine.dice import D6, THREE_D
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.combat.defence import Defended, defend
+from tacmap.rules.gurps.combat.defence import Defended
+from tacmap.rules.gurps.combat.defence_roll import defend
 from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals
 from tacmap.rules.gurps.harm.apply import roll_damage, wound
@@ -65,15 +66,25 @@ def _now(resolution: Resolution, strike: Strike) -> Strike:
 
 
 def make_attack(resolution: Resolution, strike: Strike) -> None:
-    """Resolves all the blows of an attack. A critical miss, or a foe who is out of the fight or reach, ends it."""
+    """Resolves all the blows of an attack, at its target and then at any second foe."""
     if strike.maneuver == "all_out_feint":
         roll_feint(resolution, strike)
+    if _strike_one_foe(resolution, strike) and (second := strike.second_part):
+        _strike_one_foe(resolution, second)
+    _after_attacking(resolution, strike)
+
+
+def _strike_one_foe(resolution: Resolution, strike: Strike) -> bool:
+    """Rolls the blows at one foe until he is out of the fight or of reach. Returns False after a critical miss."""
     retreat: Hex | None = None
-    was_out = strike.target.has(*OUT)
+    was_out, goes_on = strike.target.has(*OUT), True
     for number, swing in enumerate(strike.swings):
         now = _now(resolution, strike)
-        if number and not _can_go_on(now, strike, swing, was_out):
+        if (number or strike.follows) and not _can_go_on(now, strike, swing, was_out):
             break
+        if strike.follows and not number:
+            text = t("gurps.turns_on", "{who} turns on {whom}.", who=now.attacker.ref, whom=now.target.ref)
+            resolution.log_public(text, "heading")
         where = retreat_hex(now, now.target)
         defended, goes_on = _swing(resolution, now, swing)
         retreat = where if defended.retreated else retreat
@@ -81,7 +92,7 @@ def make_attack(resolution: Resolution, strike: Strike) -> None:
             break
     if retreat:
         _step_back(resolution, strike, retreat)
-    _after_attacking(resolution, strike)
+    return goes_on
 
 
 def _can_go_on(now: Strike, first: Strike, swing: Swing, was_out: bool) -> bool:
@@ -271,7 +282,7 @@ def _step_back(resolution: Resolution, strike: Strike, to: Hex) -> None:
 
 def _after_attacking(resolution: Resolution, strike: Strike) -> None:
     attacker = with_state(resolution.token(strike.attacker.id), feint=None, evaluation=None)
-    for mode in {swing.mode.id: swing.mode for swing in strike.swings}.values():
+    for mode in {swing.mode.id: swing.mode for swing in strike.all_swings}.values():
         attacker = having_used(attacker, mode, strike.yards)
         if mode.unready_after:
             attacker = with_melee(attacker, mode.id, ready=False)

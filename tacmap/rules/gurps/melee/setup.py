@@ -16,10 +16,12 @@ from tacmap.rules.gurps.melee.approach import Way, apparent_hex, way_into_reach,
 from tacmap.rules.gurps.melee.options import ALL_OUT, MeleeManeuver, StrikeOptions
 from tacmap.rules.gurps.melee.placement import barred_locations, feet_above
 from tacmap.rules.gurps.model.body import WEAPON, HitLocation, location_named, locations_of
+from tacmap.rules.gurps.model.in_hand import in_hand
 from tacmap.rules.gurps.model.melee_modes import (
     Mode,
     grapple,
     in_off_hand,
+    kick,
     listed_modes,
     melee_in_hand,
     mode_with_id,
@@ -30,7 +32,6 @@ from tacmap.rules.gurps.model.melee_modes import (
 from tacmap.rules.gurps.model.melee_weapon import item_name
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet, sheet_of, state_of, with_state
-from tacmap.rules.gurps.model.wielded import in_hand
 from tacmap.scene import Scene, Token
 from tacmap.schema import plain, replace
 from tacmap.text import Text, t
@@ -68,6 +69,8 @@ class Strike:
     way: Way = ((), ())
     stop_thrust: int = 0
     """The damage added by the foe's own rush."""
+    follows: bool = False
+    """Whether it is the part of an attack that goes at a second foe."""
 
     @property
     def options(self) -> StrikeOptions:
@@ -155,18 +158,62 @@ class Strike:
 
     @cached_property
     def swings(self) -> tuple[Swing, ...]:
-        """The attack rolls, in order."""
+        """The attack rolls at this target, in order."""
+        swings = self.all_swings
+        return swings[1:] if self.follows else swings[:1] if self.second_part else swings
+
+    @cached_property
+    def second_part(self) -> "Strike | None":
+        """The blows after the first, if they go at another foe. Raises Refused if he is not on the map."""
+        name = self.options.then_target
+        if self.follows or not name or len(self.all_swings) < 2:
+            return None
+        if (foe := self.scene.named(name)) is None or foe.id == self.attacker.id:
+            raise Refused(t("gurps.no_second_foe", "There is no other foe “{name}”.", name=name), "then_target")
+        if foe.id == self.target.id:
+            return None
+        options = replace(self.options, location="torso", disarm=False, defense=None, retreat_side=None)
+        action = replace(self.action, options=options, targets=(foe.id,), exposure={})
+        mode = self.all_swings[1].mode
+        return dataclasses.replace(self, action=action, target=foe, mode=mode, stop_thrust=0, follows=True)
+
+    @property
+    def other_modes(self) -> list[Mode]:
+        """What a later blow may use: a natural attack, or another mode of a weapon in hand."""
+        sheet, other = self.sheet, in_off_hand(self.sheet)
+        items = (self.first_mode.item, *([other.item] if other else []))
+        modes = (each for each in listed_modes(sheet) if each.weapon.unarmed or each.item in items)
+        return list({each.id: each for each in (*modes, punch(sheet), kick(sheet))}.values())
+
+    @property
+    def first_mode(self) -> Mode:
+        return mode_for(self.attacker, self.action) if self.follows else self.mode
+
+    def _later_mode(self) -> Mode:
+        if not (name := self.options.then_weapon):
+            return self.first_mode
+        if (mode := next((each for each in self.other_modes if each.weapon.name == name), None)) is None:
+            raise Refused(
+                t("gurps.no_melee_weapon", "{who} has no such melee weapon.", who=self.attacker.ref), "then_weapon"
+            )
+        return mode
+
+    @cached_property
+    def all_swings(self) -> tuple[Swing, ...]:
+        """The attack rolls of the turn, at whichever foe."""
         options, double = self.options, self.maneuver == "double"
         if self.kind != "strike":
             return (Swing(self.mode, feinted=True),)
         other = in_off_hand(self.sheet) if options.dual else None
-        own = Swing(self.mode, off_hand=options.off_hand)
-        more = self.sheet.extra_attacks if options.extra_attacks and not self.mode.unready_after else 0
+        own, later = Swing(self.first_mode, off_hand=options.off_hand), self._later_mode()
+        more = self.sheet.extra_attacks if options.extra_attacks and not later.unready_after else 0
         swings = [own._replace(feinted=n <= double) for n in range(1 + double + more)]
         if other:
             swings[:1] = swings[0]._replace(paired=True), Swing(other, paired=True, off_hand=True)
         if options.rapid:
             swings[-1:] = swings[-1]._replace(rapid=True), swings[-1]._replace(rapid=True, feinted=False)
+        if options.then_weapon:
+            swings[1:] = [each if each.paired else each._replace(mode=later, off_hand=False) for each in swings[1:]]
         return tuple(swings)
 
 

@@ -7,6 +7,7 @@ from tacmap.cache import by_identity
 from tacmap.rules.common.weapons import NO_ID, Hands, find_weapon, with_changes
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.gurps.model.body import free_hands
+from tacmap.rules.gurps.model.in_hand import hands_of
 from tacmap.rules.gurps.model.melee_weapon import (
     CLOSE,
     DefenceRating,
@@ -18,10 +19,10 @@ from tacmap.rules.gurps.model.melee_weapon import (
     parse_reach,
 )
 from tacmap.rules.gurps.model.notation.damage import Damage, Unreadable, parse_damage
+from tacmap.rules.gurps.model.notation.damage_words import STICKS
 from tacmap.rules.gurps.model.notation.muscle import muscle_dice
 from tacmap.rules.gurps.model.notation.statistics import Strength, parse_shots, parse_strength
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_fields
-from tacmap.rules.gurps.model.wielded import hands_of
 from tacmap.scene import Token
 from tacmap.schema import plain, replace
 from tacmap.text import Text, t, verbatim
@@ -92,7 +93,11 @@ class Mode(NamedTuple):
 
     @property
     def sticks(self) -> bool:
-        return self.weapon.pick or (self.swings and self.listed.type == "imp")
+        return (
+            self.weapon.pick
+            or any(map(STICKS.fullmatch, self.listed.unread))
+            or (self.swings and self.listed.type == "imp")
+        )
 
     @property
     def strength(self) -> Strength:

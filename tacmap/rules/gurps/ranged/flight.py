@@ -9,7 +9,7 @@ import numpy as np
 from tacmap.geometry.hexes import Point3D
 from tacmap.rules.common.lob import lob, stopped_at
 from tacmap.rules.common.trace import Impact, trace_flights
-from tacmap.rules.gurps.combat.target import Target
+from tacmap.rules.gurps.combat.target import Target, hex_target
 from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.scene import Position, Scene
 from tacmap.scene.materials import materials
@@ -56,7 +56,7 @@ def straight_stop(scene: Scene, wielded: Wielded, source: Point3D, target: Targe
     return stop_at(scene, source, impacts[0]) if len(impacts) == len(_HEIGHTS_YD) else None
 
 
-def cover_struck(scene: Scene, wielded: Wielded, source: Point3D, target: Target) -> Stop | None:
+def stop_on_cover(scene: Scene, wielded: Wielded, source: Point3D, target: Target) -> Stop | None:
     """Where a projectile is that has struck the cover of a figure, some of whom may show."""
     impact = next(filter(None, first_impacts(scene, wielded, source, target)), None)
     return impact and stop_at(scene, source, impact)
@@ -65,6 +65,9 @@ def cover_struck(scene: Scene, wielded: Wielded, source: Point3D, target: Target
 def lobbed_stop(scene: Scene, wielded: Wielded, source: Point3D, goal: Position) -> Stop | None:
     """Where a thing comes down that no arc takes to its goal."""
     landing = lob(scene, source, goal, wielded.breaks_no_glass)
+    glazed = landing.stopped_by and wielded.breaks_no_glass and not lob(scene, source, goal).stopped_by
+    if glazed and (on_the_pane := stop_on_cover(scene, wielded, source, hex_target(scene, *goal))):
+        return on_the_pane._replace(altitude=0)
     return landing.stopped_by and Stop(landing.position, landing.stopped_by)
 
 

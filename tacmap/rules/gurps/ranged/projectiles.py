@@ -12,7 +12,8 @@ from tacmap.rules.engine.dice import D6, THREE_D
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Resolution, WrittenLine
 from tacmap.rules.gurps.area.fire_spread import ignite_cover, ignite_hex
-from tacmap.rules.gurps.combat.defence import Defended, defend
+from tacmap.rules.gurps.combat.defence import Defended
+from tacmap.rules.gurps.combat.defence_roll import defend
 from tacmap.rules.gurps.combat.hit_location import Placement, cover_met, roll_location
 from tacmap.rules.gurps.combat.sight import Bystander
 from tacmap.rules.gurps.combat.target import figure_target
@@ -23,9 +24,9 @@ from tacmap.rules.gurps.harm.falling import break_bottles
 from tacmap.rules.gurps.harm.formula import ORDINARY, Blow
 from tacmap.rules.gurps.harm.objects import damage_cover, damage_shield
 from tacmap.rules.gurps.model.body import HitLocation, body_dr, location_named, torso_of
+from tacmap.rules.gurps.model.in_hand import carries_bottles
 from tacmap.rules.gurps.model.options import NOBODY
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.wielded import carries_bottles
 from tacmap.rules.gurps.ranged.flight import Stop, stopped_note
 from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.log import out_of_reach

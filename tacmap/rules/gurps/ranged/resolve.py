@@ -8,13 +8,15 @@ from tacmap.rules.engine.dice import D6, THREE_D
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.impact import resolve_area_attack
-from tacmap.rules.gurps.combat.defence import Defended, defend
+from tacmap.rules.gurps.combat.defence import Defended
+from tacmap.rules.gurps.combat.defence_roll import defend
 from tacmap.rules.gurps.combat.hearing import roll_hearing
 from tacmap.rules.gurps.combat.maneuvers import take_maneuver
 from tacmap.rules.gurps.harm.criticals import critical_miss
 from tacmap.rules.gurps.harm.death import lose_fp
+from tacmap.rules.gurps.model.in_hand import after_firing
 from tacmap.rules.gurps.model.sheet import state_of, with_state, with_weapon
-from tacmap.rules.gurps.model.wielded import GUNS, after_firing
+from tacmap.rules.gurps.model.wielded import GUNS
 from tacmap.rules.gurps.ranged.incoming import incoming_shot, unawares
 from tacmap.rules.gurps.ranged.log import notes_on
 from tacmap.rules.gurps.ranged.malfunctions import malfunction

@@ -13,11 +13,12 @@ from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals, snare_refus
 from tacmap.rules.gurps.combat.movement import half_move_yd
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import WaitingFire
+from tacmap.rules.gurps.model.in_hand import wielded_weapon
 from tacmap.rules.gurps.model.options import AttackOptions, options_of
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import Aim
 from tacmap.rules.gurps.model.weapon import FAULTS
-from tacmap.rules.gurps.model.wielded import Wielded, wielded_weapon
+from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.scene import Scene, Token
 from tacmap.text import Text, t
 

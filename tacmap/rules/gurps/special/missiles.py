@@ -241,6 +241,10 @@ def _strike_home(resolution: Resolution, missile: Missile, owner: Token, goal: T
     if shot.out_of_sight or shot.need < LEAST_SKILL:
         lose_missile(resolution, missile, t("gurps.lost.sight", "the target is out of sight"))
         return
+    # The attack is worked out from the middle of the missile's hex, which may be across a wall from it.
+    middle = Target(under, resolution.scene.grid.centre(at), feet)
+    if _crashes(resolution, missile, (*missile.at, feet + _CHEST_YD), middle):
+        return
     resolution.swap_effect(missile, None)
     resolution.log_public(t("gurps.missile_arrives", "A missile closes on {whom}.", whom=goal.public_name), "heading")
     fire(resolution, shot)

@@ -11,10 +11,11 @@ from tacmap.rules.gurps.harm.falling import drop_weapon, fall, lose_aim
 from tacmap.rules.gurps.harm.formula import Blow, Protection, multiplier
 from tacmap.rules.gurps.model.body import HitLocation, location_of_kind, torso_of
 from tacmap.rules.gurps.model.effects import NET_HP, SMALL_NET_HP, Snare
+from tacmap.rules.gurps.model.in_hand import hands_of, in_hand
 from tacmap.rules.gurps.model.notation.damage import Damage, parse_damage
 from tacmap.rules.gurps.model.sheet import sheet_of, with_weapon
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.rules.gurps.model.wielded import SNARES, hands_of, in_hand
+from tacmap.rules.gurps.model.wielded import SNARES
 from tacmap.rules.gurps.ranged.incoming import has_edge
 from tacmap.rules.gurps.ranged.projectiles import gets_past_cover, land_hit, strike
 from tacmap.rules.gurps.ranged.shot import Result, Shot

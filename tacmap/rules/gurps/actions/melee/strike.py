@@ -7,7 +7,7 @@ from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.figures import facing_its_target, range_between
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.actions.move import hazards_on, walk
+from tacmap.rules.gurps.actions.moving.move import hazards_on, walk
 from tacmap.rules.gurps.combat.maneuvers import second_action_warnings, simple_verdict, take_maneuver
 from tacmap.rules.gurps.combat.movement import move_of
 from tacmap.rules.gurps.melee.feints import roll_feint

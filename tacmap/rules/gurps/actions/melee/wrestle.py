@@ -9,7 +9,7 @@ from tacmap.rules.common.figures import range_between
 from tacmap.rules.common.walking import route
 from tacmap.rules.engine.modifiers import Modifier, with_gm_modifiers
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.actions.move import walk
+from tacmap.rules.gurps.actions.moving.move import walk
 from tacmap.rules.gurps.combat.holds import grappling_st, held_by, holders_of, joint_st, release
 from tacmap.rules.gurps.combat.maneuvers import (
     action_title,
@@ -164,7 +164,8 @@ def _refusals(scene: Scene, action: Action) -> list[Refusal]:
         path, blocked = _way_past(scene, actor, foe)
         return [*immobility_refusals(scene, actor), *blocked, *(distance_refusals(actor, path) if path else ())]
     hold, victim = _hold(scene, actor)
-    part, reason = held_location(hold, victim).kind, None
+    part = held_location(hold, victim).kind
+    reason: Text | None = None
     if kind == "takedown" and victim.posture in LYING:
         reason = t("gurps.already_down", "{whom} is already down.", whom=victim.ref)
     elif kind == "pin" and (victim.posture not in LYING or part != "torso"):

@@ -28,6 +28,7 @@ from tacmap.rules.gurps.model.notation.damage_words import (
     RADIUS,
     RESIST,
     SCALE,
+    STICKS,
     TAGS,
     USUAL_SOURCES,
     WORD,
@@ -179,7 +180,8 @@ def _unapplied(damage: Damage) -> tuple[str, ...]:
     further = (
         part for each in (damage.fragments, damage.linked, damage.follow_up) if each for part in _unapplied(each)
     )
-    return (*damage.unread, *(tag for tag in damage.tags if tag in BY_HAND), *further)
+    unread = (each for each in damage.unread if not STICKS.fullmatch(each))
+    return (*unread, *(tag for tag in damage.tags if tag in BY_HAND), *further)
 
 
 def unread_notes(damage: Damage) -> tuple[Text, ...]:

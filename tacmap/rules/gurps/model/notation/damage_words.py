@@ -41,3 +41,7 @@ RADIUS = re.compile(rf"(?:radius:?\s*)?(?<![\dd+.-]){_LENGTH}(?:\s*radius)?")
 SCALE = re.compile(r"/\s*(?:([1-9]\d{0,2})?\s*(?:points?|pts?|energy)|(sec(?:ond)?))\.?")
 FOLLOW_UP = r"follow[ -]?up|followed by|\bfol\b|\bf/u\b"
 JOINER = re.compile(rf"(?:[\s,;]|(?<!pi)(?<!pi\+)\+|\b(?:and|plus|with|an?|linked)\b|(?:{FOLLOW_UP})|(?<=[a-z]):)+")
+
+
+STICKS = re.compile(r"may (?:get )?st[iu]ck", re.IGNORECASE)
+"""The note on a pick, which the melee rules apply."""

@@ -5,7 +5,7 @@ from tacmap.rules.api.plan import Verdict
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.combat.hearing import roll_hearing
 from tacmap.rules.gurps.combat.maneuvers import action_title
-from tacmap.rules.gurps.model.wielded import wielded_weapon
+from tacmap.rules.gurps.model.in_hand import wielded_weapon
 from tacmap.scene import Scene
 from tacmap.text import t
 

@@ -10,7 +10,7 @@ from tacmap.rules.api.protocol import Offer
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.modifiers import Modifier, with_gm_modifiers
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.actions.check import with_roll
+from tacmap.rules.gurps.actions.rolls.check import with_roll
 from tacmap.rules.gurps.combat.maneuvers import action_title, incapacity_refusals
 from tacmap.rules.gurps.harm.death import lose_hp
 from tacmap.rules.gurps.harm.recovery import restore_hp, stop_bleeding
@@ -45,7 +45,7 @@ def _treatment(tl: int) -> tuple[int, Dice]:
     return minutes, Dice(1, adds=adds)
 
 
-def _skill(scene: Scene, action: Action) -> tuple[Modifier, ...]:
+def first_aid_skill(scene: Scene, action: Action) -> tuple[Modifier, ...]:
     sheet = sheet_of(medic := scene.token(action.actor))
     if known := [(level, name) for name, level in sheet.skills.items() if name.lower().startswith(_SKILLS)]:
         level, name = max(known)
@@ -73,7 +73,7 @@ def first_aid(resolution: Resolution, action: Action) -> None:
     resolution.log_public(
         t("gurps.first_aid.gives", "{who} gives first aid to {whom}", who=medic.ref, whom=patient.ref), "heading"
     )
-    roll = roll_against(resolution, "first_aid", FIRST_AID, medic, _skill(resolution.scene, action))
+    roll = roll_against(resolution, "first_aid", FIRST_AID, medic, first_aid_skill(resolution.scene, action))
     if roll.fumble and not action.options.bandage:
         text = t("gurps.first_aid.botched", "It goes wrong, and {who} loses {hp} HP.", who=patient.ref, hp=_BOTCH_HP)
         resolution.log_gm(text, "result")
@@ -96,7 +96,7 @@ def describe_first_aid(scene: Scene, action: Action, plan: Plan) -> Plan:
         Control("tl", t("gurps.tl", "TL"), "number", options.tl, low=0, high=99),
         Control("bandage", t("gurps.first_aid.bandage", "Bandage only"), "switch", options.bandage),
     )
-    return replace(with_roll(plan, _skill(scene, action), *controls), notes=(note,))
+    return replace(with_roll(plan, first_aid_skill(scene, action), *controls), notes=(note,))
 
 
 def first_aid_offers(scene: Scene, token: Token) -> tuple[Offer, ...]:

@@ -4,9 +4,10 @@ import pytest
 
 from tacmap.rules.gurps.actions.ready import other_loads
 from tacmap.rules.gurps.model.ammunition import Spare
+from tacmap.rules.gurps.model.in_hand import in_hand
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.rules.gurps.model.wielded import in_hand, wield
+from tacmap.rules.gurps.model.wielded import wield
 from tacmap.schema import InputError
 from tacmap.schema.forms import with_value
 from tacmap.text import render

@@ -6,7 +6,7 @@ from tacmap.rules.api.protocol import Offer
 from tacmap.rules.engine.dice import D6, THREE_D, Dice
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.actions.check import with_roll
+from tacmap.rules.gurps.actions.rolls.check import with_roll
 from tacmap.rules.gurps.combat.maneuvers import action_title
 from tacmap.rules.gurps.harm.afflictions import disable_for, stun
 from tacmap.rules.gurps.harm.death import lose_fp

@@ -6,7 +6,7 @@ from tacmap.play.run.perform import plan_of
 from tacmap.rules.api.action import Action
 from tacmap.rules.engine.dispatch import read_options
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.actions.check import CheckOptions
+from tacmap.rules.gurps.actions.rolls.check import CheckOptions
 from tacmap.rules.gurps.harm.afflictions import recover_from_stun, wear_off
 from tacmap.rules.gurps.harm.collisions import collision_dice, falling_velocity
 from tacmap.rules.gurps.harm.death import keeps_awake

@@ -1,0 +1,1 @@
+"""Actions on what is on the map: doors, fires and live grenades."""

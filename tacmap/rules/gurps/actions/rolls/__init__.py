@@ -1,0 +1,1 @@
+"""Actions that are a plain roll or contest."""
