@@ -71,7 +71,7 @@ class MainWindow(QMainWindow):
         """Gives each tool a button on the tool rail, a menu entry and its key."""
         for tool in tools:
             name = tr("tool.tip", "{tool} ({key})", tool=tool.name, key=tool.key)
-            self.tool_buttons[tool] = icon_button(tool.icon, name, partial(self.view.use, tool), 24)
+            self.tool_buttons[tool] = icon_button(tool.icon, name, partial(self.view.use, tool), 20)
             self.tool_buttons[tool].setCheckable(True)
             self.tool_rail.addWidget(self.tool_buttons[tool])
         self.commands.add(Command("map", tool.name, partial(self._switch_to, tool), (tool.key,)) for tool in tools)

@@ -186,6 +186,7 @@ def test_pasted_text_arms_the_selection_or_goes_to_the_library(gm):
     assert ([each.name for each in weapons_in(me.token("Guard"), "gurps")], me.scene.picture) == (["Needler"], None)
     paste(me, "Dear all, see you on Friday.")
     assert "holds no weapon" in me.notice
+    me.workspace.select()  # With a figure selected, a small picture is its portrait.
     paste(me, image=noise(84, 42))
     assert me.scene.picture.pixels == (84, 42)
 
