@@ -188,14 +188,16 @@ def _union(arguments: tuple[Any, ...], field: Field) -> Reader:
     """Tries the members whose shape fits the value, and reports the first one's fault."""
     members = [argument for argument in arguments if argument is not type(None)]
     shapes = [(_shapes(member), _reader(member, field)) for member in members]
+    fitting = {kind: [r for shape, r in shapes if kind in shape] for shape, _ in shapes for kind in shape}
+    every, names_figures = [reader for _, reader in shapes], Name in members
 
     def either(value: Any) -> Any:
         if value is None and len(members) < len(arguments):
             return None
-        if Name in members and isinstance(value, dict):  # A log holds many of these, and a wrong try is slow.
+        if names_figures and isinstance(value, dict):  # A log holds many of these, and a wrong try is slow.
             return _record(value, Name if "token" in value else Text)
         faults = []
-        for reader in [r for shape, r in shapes if type(value) in shape] or [r for _, r in shapes]:
+        for reader in fitting.get(type(value), every):
             try:
                 return reader(value)
             except InputError as error:
