@@ -7,9 +7,9 @@ from PySide6.QtGui import QPainter
 from tacmap.geometry.hexes import Point
 from tacmap.rules.api.registry import system_of
 from tacmap.scene import Scene, Token
-from tacmap.scene.light import ALL_ROUND, PRESETS, CarriedLight, FixedLight, Light
+from tacmap.scene.light import ALL_ROUND, PRESETS, WARM, CarriedLight, FixedLight, Light
 from tacmap.scene.lights_edits import add_light, switched, with_light
-from tacmap.schema import Control, controls_of, replace, with_value
+from tacmap.schema import Choice, Control, controls_of, replace, with_value
 from tacmap.text import Text, t
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
@@ -21,6 +21,13 @@ from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
 _PICK_PIXELS = 12
 _EDIT = t("history.edit_light", "Change a light")
 SWITCH = t("history.switch_light", "Switch a light")
+_COLOURS = (
+    Choice(WARM, t("light.colour.warm", "Warm")),
+    Choice("#eef3ff", t("light.colour.white", "White")),
+    Choice("#ff7a66", t("light.colour.red", "Red")),
+    Choice("#8cf0a0", t("light.colour.green", "Green")),
+    Choice("#8cb8ff", t("light.colour.blue", "Blue")),
+)
 
 
 def _aimed(light: FixedLight, to: Point) -> FixedLight:
@@ -60,10 +67,15 @@ class LightTool(Tool):
 
     def controls(self) -> tuple[Control, ...]:
         light = self.picked or self.options
-        mount = t("light.on_weapon", "On the weapon")
+        colours: tuple[Choice, ...] = _COLOURS
+        if all(each.value != light.colour for each in colours):
+            colours = (Choice(light.colour, t("light.colour.own", "Its own")), *colours)
+        controls = [replace(c, kind="choice", choices=colours) if c.key == "colour" else c for c in controls_of(light)]
         if isinstance(light, CarriedLight):
-            return *controls_of(light), Control("weapon", mount, "switch", light.weapon is not None)
-        return controls_of(light)
+            controls.append(
+                Control("weapon", t("light.on_weapon", "On the weapon"), "switch", light.weapon is not None)
+            )
+        return tuple(controls)
 
     def set_option(self, key: str, value: object) -> None:
         picked, scene = self.picked, self.workspace.scene

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 
 from tacmap.ui.features.light.commands import NightView
+from tests.playing import encounter_of
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 FIGURES = [{"name": "Ash", "hex": [0, 0], "side": "players"}, {"name": "Guard", "hex": [0, -8]}]
@@ -19,8 +20,10 @@ def test_a_light_is_placed_switched_moved_edited_and_deleted(gm):
     me.drag((3, -4), (5, -5))
     me.click((5, -5), keys=SHIFT)
     me.fill("Darkness left", "1")
+    me.choose("Colour", "Red")
     (light,) = me.scene.map.lights
     assert (me.scene.grid.hex_at(light.at), light.darkness, light.on) == ((5, -5), 1, False)
+    assert light.colour == "#ff7a66"
     me.window.view.setFocus()
     me.key("Del")
     assert (me.scene.map.lights, len(me.scene.tokens)) == ((), 2)
@@ -36,6 +39,12 @@ def test_a_figure_is_handed_a_light_which_a_key_switches(gm):
     me.click((0, 0))
     me.key("Shift+O")
     assert (me.token("Ash").light.kind, me.token("Ash").light.on) == ("lantern", False)
+
+
+def test_an_encounter_with_no_light_at_all_opens_with_a_notice(gm):
+    me = gm(tokens=FIGURES)
+    me.window.workspace.open(encounter_of(version=1, darkness=10, fog="sight", tokens=FIGURES))
+    assert "now hides figures" in me.notice
 
 
 def test_one_click_on_the_mark_rolls_to_spot(gm):
