@@ -13,6 +13,8 @@ from tacmap.ui.map.decoding import Decoding, decode
 from tacmap.ui.tasks import run_task
 
 _PORTRAIT_PIXELS = 192
+_MOST_MAPS = 6
+"""Each window may draw three floors, and the players' may be in another scene."""
 
 
 def greys(image: QImage, part: QRect | None = None) -> NDArray[np.uint8]:
@@ -22,7 +24,7 @@ def greys(image: QImage, part: QRect | None = None) -> NDArray[np.uint8]:
 
 
 class Images(QObject):
-    """The cache of the decoded map and portraits, shared by both windows."""
+    """The cache of the decoded maps and portraits, shared by both windows."""
 
     began = Signal()
     decoded = Signal(bool)
@@ -31,32 +33,44 @@ class Images(QObject):
     def __init__(self, pictures: Mapping[str, bytes], wait: bool = False) -> None:
         super().__init__()
         self._pictures, self._wait = pictures, wait
-        self._map: tuple[str, Future[list[QImage]]] | None = None
+        self._maps: dict[str, tuple[Decoding, Future[list[QImage]]]] = {}
+        """By hash, with the one last asked for at the end."""
         self._portraits: dict[str, QImage] = {}
-        self.decoding = Decoding()
+
+    @property
+    def decoding(self) -> Decoding:
+        """The progress of a map that is being decoded."""
+        return next((decoding for decoding, task in self._maps.values() if not task.done()), Decoding())
 
     @property
     def busy(self) -> bool:
-        return self._map is not None and not self._map[1].done()
+        return not all(task.done() for _, task in self._maps.values())
 
     def levels(self, digest: str) -> list[QImage]:
         """Returns a map's picture at several sizes, largest first, and starts decoding it if need be.
 
-        The list is empty until the picture is ready, unless `wait` was set. Only the latest map is kept.
+        The list is empty until the picture is ready, unless `wait` was set. Only the latest few maps are kept.
         """
-        if self._map is None or self._map[0] != digest:
-            self.decoding.cancelled = True
-            decoding = self.decoding = Decoding()
+        if digest in self._maps:
+            self._maps[digest] = self._maps.pop(digest)
+        else:
+            decoding = Decoding()
             task: Future[list[QImage]] = run_task(
                 "pictures",
                 partial(decoding.run, self._pictures.get(digest, b"")),
                 self,
                 lambda: self._announce(decoding, task),
             )
-            self._map = digest, task
-
+            self._keep(digest, decoding, task)
             self.began.emit()
-        return self._map[1].result() if self._wait or not self.busy else []
+        levels = self._maps[digest][1]
+        return levels.result() if self._wait or levels.done() else []
+
+    def _keep(self, digest: str, decoding: Decoding, task: Future[list[QImage]]) -> None:
+        if digest in self._maps or len(self._maps) == _MOST_MAPS:
+            dropped, _ = self._maps.pop(digest if digest in self._maps else next(iter(self._maps)))
+            dropped.cancelled = True
+        self._maps[digest] = decoding, task
 
     def _announce(self, decoding: Decoding, task: Future[list[QImage]]) -> None:
         if not decoding.cancelled:
@@ -64,9 +78,9 @@ class Images(QObject):
 
     def adopt(self, digest: str, levels: list[QImage]) -> None:
         """Caches a map that an import has already decoded."""
-        self.decoding.cancelled = True
-        self._map = digest, Future()
-        self._map[1].set_result(levels)
+        ready: Future[list[QImage]] = Future()
+        ready.set_result(levels)
+        self._keep(digest, Decoding(), ready)
 
     def portrait(self, digest: str) -> QImage | None:
         """Returns a portrait scaled for a token, or None if it is missing or damaged."""
