@@ -1,9 +1,11 @@
 """Labels, pen lines and pinned notes, and the record of all that dresses a map."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
+from tacmap.geometry.hexes import Point
 from tacmap.scene.position import GROUND
-from tacmap.scene.textures import Patch, Texture, Trace
+from tacmap.scene.textures import WIDEST_BRUSH, Patch, Texture, Trace
 from tacmap.schema import Field, Record, replace
 from tacmap.text import Text, t
 
@@ -52,6 +54,15 @@ class Dressing(Record, frozen=True):
             patches=tuple(replace(each, level=new) if each.level == old else each for each in self.patches),
             annotations=tuple(replace(each, level=new) if each.level == old else each for each in self.annotations),
         )
+
+    def moved(self, place: Callable[[Point], Point], factor: float) -> "Dressing":
+        """Returns it with every point put in a new place, on a map that has become `factor` times as large."""
+        patches = (
+            replace(each, points=tuple(map(place, each.points)), width=min(WIDEST_BRUSH, each.width * factor))
+            for each in self.patches
+        )
+        annotations = (replace(each, points=tuple(map(place, each.points))) for each in self.annotations)
+        return replace(self, patches=tuple(patches), annotations=tuple(annotations))
 
     def without_level(self, level: str) -> "Dressing":
         return replace(

@@ -18,6 +18,7 @@ TEXTURES: dict[str, Text] = {
     "none": t("texture.none", "Bare"),
 }
 MOST_POINTS = 5000
+WIDEST_BRUSH = 100
 
 
 def _has_a_point(points: tuple[Point, ...]) -> None:
@@ -33,6 +34,6 @@ class Patch(Record, frozen=True):
 
     texture: Texture
     points: Trace
-    width: Annotated[float, Field(low=0, high=100)] = 0.0
+    width: Annotated[float, Field(low=0, high=WIDEST_BRUSH)] = 0.0
     """The brush's width in yards. With 0, the points are an outline, filled up to a sharp edge."""
     level: Annotated[str, Field(longest=200)] = GROUND

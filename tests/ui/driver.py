@@ -162,5 +162,5 @@ class Gm:
         """Through Ctrl+K."""
         self.key("Ctrl+K")
         self.window.search.entry.insert(text)
-        assert self.window.search.list.count(), text
+        assert self.window.search.list.item(0).flags(), text  # "Nothing matches" cannot be chosen.
         self.key("Return")

@@ -22,7 +22,6 @@ from tacmap.views.frame import Backdrop
 _GRID_FROM_SCALE = 9
 _CONTOURS_FROM_SCALE = 9
 _NUMBERS_FROM_SCALE = 20
-_PLAIN = Dressing()
 
 
 def _is_busy(backdrop: Backdrop) -> bool:
@@ -143,7 +142,7 @@ class BoldGrid:
         self._key: object = None
         self._lines = QImage()
 
-    def paint(self, painter: QPainter, grid: Grid, camera: Camera, theme: Theme, dressing: Dressing = _PLAIN) -> None:
+    def paint(self, painter: QPainter, grid: Grid, camera: Camera, theme: Theme, dressing: Dressing) -> None:
         if camera.scale < _GRID_FROM_SCALE or not dressing.grid_strength:
             return
         ratio = painter.device().devicePixelRatioF()

@@ -38,7 +38,7 @@ def notes_fit(notes: tuple[str, ...], scale: float) -> bool:
 
 
 def _grade(strength: float) -> int:
-    return round(max(0, min(1, strength)) ** 0.7 * _GRADES)
+    return round(math.pow(max(0, min(1, strength)), 0.7) * _GRADES)
 
 
 def _opacity(grade: int) -> float:

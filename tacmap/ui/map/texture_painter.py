@@ -56,7 +56,8 @@ def _wandering(points: Floats) -> Floats:
     x, y = points.T
     across = np.sin(2.3 * y + 0.7 * x) + 0.6 * np.sin(5.9 * y - 1.9 * x)
     down = np.sin(2.1 * x - 0.9 * y) + 0.6 * np.sin(6.3 * x + 2.2 * y)
-    return points + np.stack((across, down), axis=1) * (_WANDER_YD / 1.6)
+    shifted: Floats = points + np.stack((across, down), axis=1) * (_WANDER_YD / 1.6)
+    return shifted
 
 
 @lru_cache(maxsize=1024)

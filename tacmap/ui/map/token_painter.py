@@ -106,8 +106,8 @@ def _paint(painter: QPainter, token: TokenView, radius: float, images: Images, t
     if drawn:
         with saved(painter):
             painter.rotate(token.bearing)
-            posture, arms = ("prone", "none") if token.out else (token.posture, token.arms)
-            paint_figure(painter, token.build, posture, arms, colour.darker(135), radius)
+            pose = replace(token, posture="prone", arms="none") if token.out else token
+            paint_figure(painter, pose.build, pose.posture, pose.arms, colour.darker(135), radius)
     painter.setOpacity(1)
     if token.out:
         for tone, more in (("shadow", 2), ("danger", 0)):

@@ -24,6 +24,8 @@ from tacmap.ui.features.documents.autosaver import Autosaver
 from tacmap.ui.features.documents.document import OpenFile
 from tacmap.ui.features.editing import commands as editing
 from tacmap.ui.features.figures import commands as figures
+from tacmap.ui.features.furniture import commands as furniture
+from tacmap.ui.features.help import commands as helping
 from tacmap.ui.features.importing import commands as importing
 from tacmap.ui.features.library import commands as preparing
 from tacmap.ui.features.light import commands as light
@@ -40,7 +42,21 @@ from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.theme import apply_theme
 from tacmap.ui.shell.workspace import Notice, Workspace
 
-_FEATURES = (files, editing, importing, preparing, figures, turns, viewing, odds, light, players, sharing)
+_FEATURES = (
+    files,
+    editing,
+    importing,
+    preparing,
+    figures,
+    furniture,
+    turns,
+    helping,
+    viewing,
+    odds,
+    light,
+    players,
+    sharing,
+)
 FIRST_DEMO = "first-fight"
 _LAUNCH_MS = 5000
 

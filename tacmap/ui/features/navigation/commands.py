@@ -8,8 +8,7 @@ from PySide6.QtGui import QKeySequence
 from tacmap import __version__
 from tacmap.text import LANGUAGES, Text, t, verbatim
 from tacmap.ui.features.figures.commands import offers_now
-from tacmap.ui.features.furniture import commands as furniture
-from tacmap.ui.features.help import commands as helping
+from tacmap.ui.features.help.commands import name_of
 from tacmap.ui.features.help.synonyms import other_words
 from tacmap.ui.features.navigation.hex_notes import HexNotes
 from tacmap.ui.map.view import ZOOM_STEP
@@ -55,7 +54,7 @@ def _search(window: MainWindow) -> None:
     found = [Found(words(each.label), partial(window.take, each), other_words(each.label)) for each in offers]
     for command, action in window.commands.actions:
         if action.isEnabled():
-            name, also = helping.name_of(command), other_words(*filter(None, (command.submenu, command.label)))
+            name, also = name_of(command), other_words(*filter(None, (command.submenu, command.label)))
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             found.append(Found(f"{name}   ({keys})" if keys else name, action.trigger, also))
     window.search.open(tr("search.commands", "Type to find a command"), found)
@@ -120,8 +119,6 @@ def install(window: MainWindow) -> None:
         ]
     )
     HexNotes(view)
-    furniture.install(window)
-    helping.install(window)
     window.commands.add(
         [
             Command("help", t("help.search", "Find a command…"), partial(_search, window), ("Ctrl+K",)),

@@ -38,9 +38,9 @@ def paint_hex_names(painter: QPainter, names: HexNames, camera: Camera, theme: T
         spot = camera.to_screen(grid.centre(at))
         box = painter.boundingRect(QRectF(spot, spot), _CENTRED, names.of(at)).adjusted(-3, 0, 3, 0)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour("ground", 0.7))  # It shows only over a picture, where bare text would be lost.
+        painter.setBrush(theme.colour("ground", 0.5))  # It shows only over a picture, where bare text would be lost.
         painter.drawRoundedRect(box, 4, 4)
-        painter.setPen(theme.colour("text", 0.8))
+        painter.setPen(theme.colour("text", 0.75))
         painter.drawText(box, _CENTRED, names.of(at))
 
 

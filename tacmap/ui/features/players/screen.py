@@ -68,7 +68,7 @@ class Screen:
 
         def under(painter: QPainter, camera: Camera, labels: Labels) -> None:
             self._night.paint(painter, frame.night, camera)
-            self._grid.paint(painter, grid, camera, DARK)
+            self._grid.paint(painter, grid, camera, DARK, frame.map.backdrop.dressing)
             if showing.shading:
                 self._shading.paint(painter, showing.shading, camera, DARK, labels, showing.language)
             if not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
