@@ -2,7 +2,9 @@
 
 import json
 
+from tacmap.files.importers.arrivals import arrive
 from tacmap.files.importers.detect import import_file
+from tacmap.scene import Scene
 from tacmap.text import render
 
 
@@ -25,6 +27,7 @@ def test_universal_vtt_lights_that_reach_the_picture_are_kept(tmp_path):
         (5, 5, "#ffad58", True),
         (-3.3333, 5, "#ffad58", True),
     ]
+    assert arrive(Scene(), [found], None).scene.map.lights == found.lights
     remarks = " ".join(map(render, found.skipped))
     assert "darkness 6" in remarks and "left out: 1" in remarks
 

@@ -86,7 +86,9 @@ def _sides(scene: Scene, count: int) -> list[Side]:
 def _with_map(scene: Scene, imported: Imported) -> Scene:
     unseen = scene.with_knowledge(revealed=Mask(), explored=Mask(), left_open=())
     if imported.square_yd is not None:  # A map with its own scale is a whole new place.
-        bare = replace(unseen, effects=()).with_map(picture=imported.picture, cover=(), ground=Heights())
+        bare = replace(unseen, effects=()).with_map(
+            picture=imported.picture, cover=(), ground=Heights(), lights=imported.lights
+        )
         return redeployed(add_cover(bare, imported.cover), [token.id for token in scene.tokens])
     picture = imported.picture and _fitted(imported.picture, scene)
     scene = (unseen if picture is imported.picture else scene).with_map(picture=picture)

@@ -85,7 +85,8 @@ def trace_one(terrain: Terrain, source: Point3D, end: Point3D) -> Trace:
 def pulled_back(terrain: Terrain, centre: Point, ends: Floats, height_yd: float, level: str = GROUND) -> Floats:
     """Points round a figure, drawn in so that none lies beyond a wall of its level that is higher than `height_yd`."""
     shares = []
-    for crossings in terrain.crossings(centre, ends):
+    # The lines run a little on, since one that ends exactly on a wall does not cross it.
+    for crossings in terrain.crossings(centre, centre + (ends - centre) * 1.01):
         walls = (c for c in crossings if c.obstacle.climb_yd >= height_yd and c.obstacle.level == level)
         shares.append(min((wall.enters * 0.9 for wall in walls if wall.enters > 1e-6), default=1.0))
     points: Floats = centre + (ends - centre) * np.array(shares)[:, None]

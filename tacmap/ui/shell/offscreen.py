@@ -15,12 +15,19 @@ from tacmap.ui.features.players.screen import Screen
 from tacmap.ui.features.players.veil import Veil
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.images import Images
+from tacmap.ui.map.labels import Labels
+from tacmap.ui.map.light_painter import GM_NIGHT, NightPainter
 from tacmap.ui.map.map_painter import MapPainter
 from tacmap.ui.shell.theme import DARK
 from tacmap.views.frame import extent
 from tacmap.views.gm import gm_frame
+from tacmap.views.light import Night, gm_night
 from tacmap.views.players import player_frame
 from tacmap.views.presenter import Showing
+
+
+def _paint_night(night: Night | None, painter: QPainter, camera: Camera, labels: Labels) -> None:
+    NightPainter(GM_NIGHT).paint(painter, night, camera)
 
 
 def render_to_file(
@@ -56,5 +63,6 @@ def _gm_picture(
     camera = Camera(width=size[0], height=size[1]).framing(extent(frame))
     with QPainter(image) as painter:
         veil = partial(Veil(DARK).paint, encounter.scene)
-        MapPainter(images).paint(painter, frame, camera, DARK, language, under=[veil])
+        night = partial(_paint_night, gm_night(encounter.scene, level=frame.backdrop.level))
+        MapPainter(images).paint(painter, frame, camera, DARK, language, under=[night, veil])
     return image

@@ -130,7 +130,7 @@ class LightTool(Tool):
         if (figure := self._figure_under(pointer)) is None:
             return self._place(pointer)
         if figure.light is None:
-            given = replace(figure, light=CarriedLight(**self.options.make | {"on": self.options.rounds is None}))
+            given = replace(figure, light=CarriedLight(**replace(self.options, on=self.options.rounds is None).make))
             self.workspace.edit(t("history.give_light", "Hand over a light"), lambda scene: scene.with_token(given))
         elif pointer.shift:
             self._pick(bearer=figure.id)
