@@ -10,24 +10,35 @@ from pathlib import Path
 from random import Random
 
 from tacmap.files.store.autosaves import Autosaves, Snapshot
-from tacmap.files.store.saves import load, save
+from tacmap.files.store.saves import load_whole, save
+from tacmap.files.store.scenes import pack
 from tacmap.files.store.versions import Origin
+from tacmap.play.state.campaign import ONE_SCENE
 from tests.files.fights import EDIT, squad, with_pictures
 
 
 def main(writer, folder, kills):
     pictures, store, path = {}, Autosaves(folder), folder / "fight.tacmap"
-    states = {"first": with_pictures(squad(4), pictures, 10), "second": with_pictures(squad(6), pictures, 20)}
+    small, large = with_pictures(squad(4), pictures, 10), with_pictures(squad(6), pictures, 20)
+    states = {
+        "first": (small, ONE_SCENE.added("Large", pack(large))),
+        "second": (large, ONE_SCENE.added("Small", pack(small))),
+    }
 
-    def write(encounter):
+    def write(state):
+        encounter, campaign = state
         if writer == "save":
-            save(path, encounter, pictures)
+            save(path, encounter, pictures, campaign)
         else:
-            store.write(Snapshot("one", encounter, Origin(), EDIT, True), pictures)
+            store.write(Snapshot("one", encounter, Origin(), EDIT, True, campaign), pictures)
             store.thin(datetime.now(UTC))
 
     def read():
-        return load(path, {})[0] if writer == "save" else store.read(store.version(store.files()[0]), {})
+        if writer == "save":
+            encounter, _, campaign = load_whole(path, {})
+            return encounter, campaign
+        version, found = store.version(store.files()[0]), {}
+        return store.read(version, found), store.read_campaign(version, found)[0]
 
     write(states["second"])
     started = time.perf_counter()
@@ -37,8 +48,8 @@ def main(writer, folder, kills):
         waiting, ready = os.pipe()
         if not (child := os.fork()):
             try:
-                for encounter in itertools.cycle(random.sample(list(states.values()), 2)):
-                    write(encounter)
+                for state in itertools.cycle(random.sample(list(states.values()), 2)):
+                    write(state)
                     os.write(ready, b".")
             finally:
                 os._exit(1)

@@ -27,7 +27,8 @@ def party_of(scene: Scene) -> list[Token]:
 def take_party(source: Encounter, destination: Encounter, to: Position) -> tuple[Encounter, Encounter]:
     """Returns both encounters after the party has left one and gathered round a place in the other.
 
-    A players' figure already there gives way to the arrival of the same name. Raises InputError.
+    A players' figure already there gives way to the arrival of the same name. Who rolls their own dice stays as
+    it was. Raises InputError.
     """
     party = party_of(source.scene)
     names = {token.name for token in party if token.side == "players"}
@@ -37,6 +38,7 @@ def take_party(source: Encounter, destination: Encounter, to: Position) -> tuple
     destination = without_tokens(destination, doubles)
     travelling = Encounter(Scene(source.scene.system, tokens=tuple(map(stood_down, party))))
     arrived = _placed(destination.scene, with_system(travelling, destination.scene.system).scene, to)
+    arrived = replace(arrived, switches=replace(arrived.switches, own_dice=source.scene.switches.own_dice))
     left = without_tokens(source, {token.id for token in party})
     return replace(left, pending=None), replace(destination, scene=arrived, pending=None)
 

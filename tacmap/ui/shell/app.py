@@ -32,6 +32,7 @@ from tacmap.ui.features.light import commands as light
 from tacmap.ui.features.navigation import commands as viewing
 from tacmap.ui.features.odds import commands as odds
 from tacmap.ui.features.players import commands as players
+from tacmap.ui.features.scenes import commands as scenes
 from tacmap.ui.features.sharing import commands as sharing
 from tacmap.ui.features.turns import commands as turns
 from tacmap.ui.shell.commands import Command
@@ -50,6 +51,7 @@ _FEATURES = (
     figures,
     furniture,
     turns,
+    scenes,
     helping,
     viewing,
     odds,

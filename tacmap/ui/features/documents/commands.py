@@ -11,7 +11,6 @@ from tacmap.files.store.versions import Version, unsaved_work
 from tacmap.text import Text, t
 from tacmap.ui.features.documents.document import SUFFIX, title_of, when
 from tacmap.ui.features.documents.saving_bar import SavingBar
-from tacmap.ui.features.scenes import commands as scenes
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
@@ -248,4 +247,3 @@ def install(window: MainWindow) -> None:
             Command("file", t("autosave.unsaved", "Unsaved encounters…"), partial(files.browse, only_unsaved=True)),
         ]
     )
-    scenes.install(window)

@@ -13,7 +13,7 @@ from tacmap.schema import Choice, Control, controls_of, replace, with_value
 from tacmap.text import Text, t
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.widgets.basic import MARGIN, Fold, column, scrolling
+from tacmap.ui.widgets.basic import MARGIN, Fold, column, holding, scrolling
 from tacmap.ui.widgets.form import Form
 
 _LIGHTS = (
@@ -53,7 +53,7 @@ class EncounterPanel(QWidget):
         self.form, self.switches = Form(), Form()
         self.form.edited.connect(self._edit)
         self.switches.edited.connect(self._edit)
-        self.table = Fold(tr("encounter.table", "At this table"), self.switches)
+        self.table = Fold(tr("encounter.table", "At this table"), holding(column(self.switches)))
         self.page = column(self.form, self.table, None, gap=8, margin=MARGIN)
         self.setLayout(column(scrolling(self.page)))
 

@@ -96,6 +96,8 @@ class ImportPlacer:
             apart, scene = True, blank_like(scene)
         arrival = arrive(scene, imports, reading.at, as_copies)
         arrival = arrival._replace(scene=self._on_the_floor(arrival))
+        if not anew and (apart or self._session.preparing):
+            arrival = self._as_foes(arrival)
         self._tell_of_maps()
         self._tell_of_figures(arrival)
         if apart:
@@ -156,6 +158,14 @@ class ImportPlacer:
             for token in map(scene.token, arrival.added):
                 scene = scene.with_token(replace(token, level=self._level, hex=free_hex(scene, at, self._level)))
         return scene
+
+    def _as_foes(self, arrival: Arrival) -> Arrival:
+        """Makes foes of the new figures in a scene being prepared, if the players have figures elsewhere."""
+        scene, others = arrival.scene, self._session.campaign.packed
+        if any(each.party for each in others) or any(each.side == "players" for each in self._workspace.scene.tokens):
+            for token in map(scene.token, arrival.added):
+                scene = scene.with_token(replace(token, side="foes"))
+        return arrival._replace(scene=scene)
 
     def _on_the_demo(self) -> bool:
         """Whether the open encounter is a demo, unchanged except by imports such as dropped characters."""

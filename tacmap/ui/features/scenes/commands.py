@@ -36,7 +36,7 @@ class SceneControls(QObject):
         self.list = SceneList(self._workspace)
         self.list.menu_wanted.connect(self._pop_up)
         self.end = button(words(END_THE_FIGHT), partial(end_the_fight, self._workspace))
-        more = icon_button("more", tr("scenes.more", "Copy, rename, delete or bring in a scene"), self._pop_up)
+        more = icon_button("ellipsis", tr("scenes.more", "Copy, rename, delete or bring in a scene"), self._pop_up)
         head = row(label(words(_TITLE), "title"), None, self.end, button(words(ADD), self._guarded(self._add)), more)
         window.side.encounter.page.insertLayout(0, column(head, self.list))
         self._build_bar()
@@ -59,7 +59,7 @@ class SceneControls(QObject):
         central = self._window.centralWidget()
         layout = central.layout() if central else None
         assert isinstance(layout, QBoxLayout)
-        layout.insertWidget(1, self.bar)
+        layout.insertWidget(layout.count() - 1, self.bar)  # Below, so that the list does not move under the pointer.
 
     def _present(self) -> None:
         campaign = self._scenes.campaign

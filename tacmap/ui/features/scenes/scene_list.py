@@ -91,7 +91,7 @@ class SceneList(QListWidget):
         self._picture = QImage()
         """The open scene's thumbnail, which is redrawn only after a pause."""
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
-        self._redraw.timeout.connect(self._present_all)
+        self._redraw.timeout.connect(self._draw_the_map)
         self._drawn_map: object = None
         self.setAccessibleName(tr("scenes.title", "Scenes"))
         self.setItemDelegate(_RowPainter(self, self.rows))
@@ -110,7 +110,7 @@ class SceneList(QListWidget):
         self.model().rowsMoved.connect(self._dragged)
         self._scenes.changed.connect(self._present_all)
         workspace.changed.connect(self._present)
-        workspace.images.decoded.connect(self._present_all)
+        workspace.images.decoded.connect(self._draw_the_map)
         self._present_all()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -121,9 +121,14 @@ class SceneList(QListWidget):
         """Lets the GM type a scene's name."""
         self.editItem(self.item(self._scenes.campaign.place_of(scene_id)))
 
-    def _present_all(self) -> None:
-        scene, entries = self._workspace.scene, self._scenes.campaign.scenes
+    def _draw_the_map(self) -> None:
+        scene = self._workspace.scene
         self._picture, self._drawn_map = self._scenes.thumbnails.of(scene), scene.map
+        self._present()
+
+    def _present_all(self) -> None:
+        entries = self._scenes.campaign.scenes
+        self._draw_the_map()
         self.blockSignals(True)
         while self.count() > len(entries):
             self.takeItem(self.count() - 1)
