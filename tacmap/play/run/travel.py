@@ -31,10 +31,8 @@ def take_party(source: Encounter, destination: Encounter, to: Position) -> tuple
     it was. Raises InputError.
     """
     party = party_of(source.scene)
-    names = {token.name for token in party if token.side == "players"}
-    doubles = {token.id for token in destination.scene.tokens if token.side == "players" and token.name in names}
-    vehicles = {source.scene.token(token.vehicle).name for token in party if token.vehicle}
-    doubles |= {token.id for token in party_of(destination.scene) if token.name in vehicles}
+    names = {token.name for token in party}
+    doubles = {token.id for token in party_of(destination.scene) if token.name in names}
     destination = without_tokens(destination, doubles)
     travelling = Encounter(Scene(source.scene.system, tokens=tuple(map(stood_down, party))))
     arrived = _placed(destination.scene, with_system(travelling, destination.scene.system).scene, to)
