@@ -5,6 +5,7 @@ from itertools import combinations
 
 import pytest
 
+from tacmap.play.setup.scaling import Stretch, rescaled
 from tacmap.schema import InputError
 from tacmap.views.crowding import side_by_side
 from tacmap.views.gm import gm_frame
@@ -47,3 +48,11 @@ def test_figures_in_one_hex_all_show(count):
     tokens = side_by_side(gm_frame(scene, None).tokens)
     assert all(math.dist(a.at, b.at) > 1.7 * a.radius_yd for a, b in combinations(tokens, 2))
     assert {scene.grid.hex_at(token.at) for token in tokens} == {(0, 0)}
+
+
+def test_dressing_keeps_its_place_when_the_map_is_scaled():
+    patch, label = {"texture": "road", "points": [[1, 2]], "width": 3}, {"kind": "label", "points": [[4, 1]]}
+    scene = encounter_of(dressing={"patches": [patch], "annotations": [label]}).scene
+    dressing = rescaled(scene, Stretch(2, 2)).map.dressing
+    assert (dressing.patches[0].points, dressing.patches[0].width) == (((2, 4),), 6)
+    assert dressing.annotations[0].points == ((8, 2),)

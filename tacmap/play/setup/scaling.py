@@ -74,6 +74,7 @@ def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
         for each in scene.map.lights
     )
     result, knowledge = result.with_map(levels=levels, stairs=tuple(stairs), lights=lights), scene.knowledge
+    result = result.with_map(dressing=scene.map.dressing.moved(stretch.of, stretch.across))
     for fog in map(knowledge.on, scene.map.level_names):
         revealed, explored = _mask(fog.revealed, stretch), _mask(fog.explored, stretch)
         knowledge = knowledge.with_level(fog.level, revealed=revealed, explored=explored)

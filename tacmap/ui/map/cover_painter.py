@@ -11,6 +11,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 
 from tacmap.scene.materials import materials
 from tacmap.text.units import length_figure
+from tacmap.ui.map.art.foliage import RADII_YD, paint_clumps
 from tacmap.ui.map.drawing import path_through, pen, saved
 from tacmap.ui.shell.theme import font
 from tacmap.views.frame import CoverView
@@ -63,7 +64,7 @@ def paint_cover(painter: QPainter, cover: CoverView, scale: float, over_picture:
             painter.setPen(_stroke(colour, max(0.1, 2 / scale)))
             painter.drawLine(leaf)
     elif not material.solid:
-        _paint_patch(painter, cover, path, colour, scale)
+        _paint_patch(painter, cover, path, colour, scale, over_picture)
     elif cover.closed:
         _paint_block(painter, cover, path, colour, scale, over_picture)
     else:
@@ -177,10 +178,17 @@ def _paint_block(
         )
 
 
-def _paint_patch(painter: QPainter, cover: CoverView, path: QPainterPath, colour: QColor, scale: float) -> None:
+def _paint_patch(
+    painter: QPainter, cover: CoverView, path: QPainterPath, colour: QColor, scale: float, sheer: bool
+) -> None:
     """Paints smoke, brush or rubble: a soft fill with puffs, tufts or stones."""
     if not cover.closed:
         painter.strokePath(path, _stroke(_faded(colour, 0.55), 0.5))
+        return
+    if cover.material in RADII_YD and scale >= _DETAIL_FROM_SCALE and not sheer:  # A picture has its own trees.
+        painter.fillPath(path, _faded(colour, 0.16))
+        painter.strokePath(path, pen(_faded(colour, 0.35), 1, dashed=True))
+        paint_clumps(painter, cover.material, cover.points, colour)
         return
     painter.fillPath(path, _faded(colour, 0.26))
     painter.strokePath(path, pen(_faded(colour, 0.6), 1, dashed=True))

@@ -12,8 +12,8 @@ from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Box, Floats
 from tacmap.scene.annotations import Dressing
 from tacmap.scene.textures import Patch, Texture
+from tacmap.ui.map.art.textures import SIDE_YD, texture_image
 from tacmap.ui.map.drawing import polygon, saved, smooth_painter
-from tacmap.ui.map.texture_art import SIDE_YD, texture_image
 
 _SOFT_YD = 0.45
 """A brush's edge fades over this distance."""
@@ -88,6 +88,7 @@ def paint_patches(painter: QPainter, dressing: Dressing, level: str, box: Box) -
     bounds = _all_bounds(dressing.patches)
     near = np.flatnonzero(((bounds[:, :2] <= box[2:]) & (bounds[:, 2:] >= box[:2])).all(axis=1))
     patches = [dressing.patches[n] for n in near.tolist() if dressing.patches[n].level == level]
+    patches = [patch for patch in patches if _rings(patch)[0][0].intersects(_rect(box))]
     if not patches:
         return
     to_pixels, device = painter.deviceTransform(), painter.device()

@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, 
 
 from tacmap.scene import Side
 from tacmap.schema import replace
+from tacmap.ui.map.art.figures import paint_figure
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import blank, path_through, pen, saved, smooth_painter
-from tacmap.ui.map.figure_art import paint_figure
 from tacmap.ui.map.images import Images
 from tacmap.ui.shell.theme import DARK, Theme, font, glyph
 from tacmap.views.frame import TokenView

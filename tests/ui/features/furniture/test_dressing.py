@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from tacmap.files.format.encode import encode
 from tacmap.scene.textures import TEXTURES
 from tacmap.ui.features.furniture.writing import NoteCard
+from tacmap.ui.map.art.textures import texture_image
 from tacmap.ui.map.images import greys
-from tacmap.ui.map.texture_art import texture_image
 from tacmap.views.players import player_frame
 from tests.playing import encounter_of
 

@@ -1,0 +1,1 @@
+"""The pictures that the program draws for itself: figures, textures and foliage."""
