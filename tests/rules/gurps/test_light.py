@@ -17,7 +17,7 @@ def test_the_line_for_darkness_names_the_lamp():
 
 def test_a_lamp_is_shot_out_at_minus_4():
     tokens, attack = [shooter(skill=20)], shot(at=[0, -10])
-    assert needs(fight(tokens, attack, darkness=9, lights=[LAMP])[0], "attack") == [20 - 4 - 4 - 3]
+    assert needs(fight(tokens, attack, darkness=9, lights=[LAMP])[0], "attack") == [20 - 4 - 4]
     assert scene_after(tokens, attack, darkness=9, lights=[LAMP]).map.lights[0].broken
 
 

@@ -61,7 +61,10 @@ class TargetView(NamedTuple):
     @property
     def least_dr(self) -> float:
         """The cover DR that protects the whole figure: that of its least protected location."""
-        return min((each.behind or 0) if each.level == "covered" else each.glass for each in self.shelters.values())
+        return min(
+            (each.behind or 0) if each.level == "covered" and not each.by_posture else each.glass
+            for each in self.shelters.values()
+        )
 
     @property
     def levels(self) -> dict[str, ExposureLevel]:

@@ -61,6 +61,8 @@ def _caption(shot: Shot, odds: Odds) -> Text:
         return t("gurps.caption.far", "Out of range · {yards} yd", yards=shot.range_yd)
     if shot.blind:
         return t("gurps.caption.hidden", "Out of sight · {yards} yd", yards=shot.range_yd)
+    if shot.stopped:
+        return t("gurps.caption.stopped", "Stopped on the way · {yards} yd", yards=shot.range_yd)
     if not (view and view.in_cover):
         return t("gurps.caption", "{chance} · {yards} yd", chance=chance, yards=shot.range_yd)
     torso = view.shelters.get("torso")

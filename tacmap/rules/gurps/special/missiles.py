@@ -19,7 +19,7 @@ from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import Aim, Designation
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.rules.gurps.model.wielded import Wielded, wield
-from tacmap.rules.gurps.ranged.flight import stopped_note, straight_stop
+from tacmap.rules.gurps.ranged.flight import first_impacts, stop_at, stopped_note
 from tacmap.rules.gurps.ranged.resolve import announce, begin_attack, fire, give_away, past_cover, spend_ammunition
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.ranged.shot import Shot
@@ -30,6 +30,7 @@ from tacmap.text import Text, t
 
 _LOST_BEAM = t("gurps.lost.beam", "no steady beam marks the target")
 _CHEST_YD = 1.3
+_CLIMB_YD = 0.6
 DESIGNATE = t("gurps.designate", "Designate")
 
 
@@ -165,8 +166,8 @@ def fly_on(resolution: Resolution, missile: Missile, goal: Target, clear: bool =
     share = min(1, leg_yd / max(1, left_yd + (goal.token.radius if goal.token else 0)))
     at = (x0 + (x1 - x0) * share, y0 + (y1 - y0) * share)
     start = (x0, y0, goal.floor + _CHEST_YD if missile.height is None else missile.height)
-    height = start[2] + (goal.floor + _CHEST_YD - start[2]) * share
-    if not clear and _crashes(resolution, missile, start, Target(goal.position, at, height - _CHEST_YD)):
+    end = Target(goal.position, at, start[2] + (goal.floor + _CHEST_YD - start[2]) * share)
+    if (height := end.floor if clear else _leg(resolution, missile, start, end, 0, _CLIMB_YD)) is None:
         return
     left_yd, flown_yd = max(0, round(left_yd - leg_yd)), min(1e9, missile.flown_yd + leg_yd)
     extra_yd = left_yd - _map_yd(resolution.scene, at, goal)
@@ -185,18 +186,23 @@ def fly_on(resolution: Resolution, missile: Missile, goal: Target, clear: bool =
     resolution.log_gm(text, "result", t("gurps.missile_in_flight", "A missile is in flight."))
 
 
-def _crashes(resolution: Resolution, missile: Missile, start: Point3D, end: Target) -> bool:
-    """Bursts a missile on the cover or floor that bars this leg of its flight, if any does. It rides over hills."""
+def _leg(resolution: Resolution, missile: Missile, start: Point3D, end: Target, *heights: float) -> float | None:
+    """The first of some heights above `end` that a missile can fly to. It rides over hills.
+
+    If cover or a floor bars them all, it bursts there and None is returned.
+    """
     scene, wielded = resolution.scene, wielded_missile(missile)
-    stop = straight_stop(scene, wielded, start, end)
-    if stop is None or (stop.impact.cover is None and stop.impact.floor is None):
-        return False
+    impacts = first_impacts(scene, wielded, start, end, heights)
+    for height, impact in zip(heights, impacts, strict=True):
+        if impact is None or (impact.cover is None and impact.floor is None):
+            return end.floor + height
+    stop = stop_at(scene, start, next(filter(None, impacts)))
     resolution.swap_effect(missile, None)
     resolution.log_gm(stopped_note(scene, stop), "result", t("gurps.missile_crashes", "A missile goes astray."))
     if wielded.scatters and not wielded.weapon.cone:
         footprint = Footprint(scene.terrain, wielded, stop.position, None, stop.altitude)
         resolve_burst(resolution, Burst(footprint, scene.find(missile.owner)))
-    return True
+    return None
 
 
 def missiles_of(scene: Scene, owner: int, *guidances: str) -> list[Missile]:
@@ -243,7 +249,7 @@ def _strike_home(resolution: Resolution, missile: Missile, owner: Token, goal: T
         return
     # The attack is worked out from the middle of the missile's hex, which may be across a wall from it.
     middle = Target(under, resolution.scene.grid.centre(at), feet)
-    if _crashes(resolution, missile, (*missile.at, feet + _CHEST_YD), middle):
+    if _leg(resolution, missile, (*missile.at, feet + _CHEST_YD), middle, _CHEST_YD) is None:
         return
     resolution.swap_effect(missile, None)
     resolution.log_public(t("gurps.missile_arrives", "A missile closes on {whom}.", whom=goal.public_name), "heading")

@@ -101,3 +101,8 @@ def test_a_bottle_is_previewed_as_bursting_on_the_glass():
     plan = planned([shooter(**SURE | {"kind": "molotov"}), figure()], cover=[wall(-5.4, 3, material="glass")])
     fire = next(each for each in plan.shapes if isinstance(each, Hexes) and each.tone == "fire")
     assert (fire.hexes, plan.odds.landed) == (((0, -5),), 0)
+
+
+def test_glass_keeps_a_fireball_from_a_man_lying_behind_it():
+    tokens = [shooter(kind="innate", skill=30, damage="6d burn", area=2), figure(token={"posture": "prone"})]
+    assert injuries(fight(tokens, shot(), cover=[wall(-5.4, 3, material="glass")])[0], "B") == []

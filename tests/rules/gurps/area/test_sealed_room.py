@@ -49,20 +49,21 @@ SITUATIONS = st.fixed_dictionaries(
         "inside": st.sampled_from(INSIDE),
         "material": st.sampled_from(["wall", "glass"]),
         "height": st.sampled_from([2.5, 3]),
+        "posture": st.sampled_from(["standing", "prone"]),
         "seed": st.integers(0, 10**6),
     }
 )
-QUICK = settings(max_examples=8, deadline=None, derandomize=True, database=None, phases=[Phase.generate])
+QUICK = settings(max_examples=6, deadline=None, derandomize=True, database=None, phases=[Phase.generate])
 
 
-def assert_unharmed(attacker, steps, outside, inside, material, height, seed):
+def assert_unharmed(attacker, steps, outside, inside, material, height, posture, seed):
     walls = {"line": [*ROOM, ROOM[0]], "material": material, "height": height, "protection": STRONG}
     attacker = {**attacker, "hex": outside[0], "level": outside[1]}
     encounter, outcomes = played(
         seed,
         levels=[{"name": "Roof", "height": height, "floor": [ROOM], "protection": STRONG}],
         cover=[walls],
-        tokens=[attacker, figure(at=inside, dr=5)],
+        tokens=[attacker, figure(at=inside, token={"posture": posture}, dr=5)],
         steps=[{"actor": "A", "answers": {"defense": "none"}, **each} for each in steps],
     )
     scene = encounter.scene

@@ -72,7 +72,7 @@ class Table:
         ({"dr": 12, "traits": ["tough_skin"]}, "11 cr", 2, "blunt trauma"),
         ({"dr": 2}, "5 pi follow-up 4 cr ex", 15, "×3"),
         ({"dr": 6}, "5 pi follow-up 4 tox", 0, "not hurt"),
-        ({}, "5 imp (may stick)", 10, "“may stick”"),
+        ({}, "5 imp (may glow)", 10, "“may glow”"),
     ],
 )
 def test_injury(sheet, damage, injury, logged):

@@ -48,7 +48,7 @@ def test_reads_all_of_it_and_prints_it_back(typed, tidy):
 @pytest.mark.parametrize(
     ("typed", "left"),
     [
-        ("sw+4 imp (may stick)", ("may stick",)),
+        ("sw+4 imp (may glow)", ("may glow",)),
         ("HT-2 or retch", ("or retch",)),
         ("per weapon", ("per weapon",)),
         ("2d(0) pi", ("0",)),

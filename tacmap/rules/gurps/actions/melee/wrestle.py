@@ -165,14 +165,14 @@ def _refusals(scene: Scene, action: Action) -> list[Refusal]:
         return [*immobility_refusals(scene, actor), *blocked, *(distance_refusals(actor, path) if path else ())]
     hold, victim = _hold(scene, actor)
     part = held_location(hold, victim).kind
-    reason: Text | None = None
+    why: Text | None = None
     if kind == "takedown" and victim.posture in LYING:
-        reason = t("gurps.already_down", "{whom} is already down.", whom=victim.ref)
+        why = t("gurps.already_down", "{whom} is already down.", whom=victim.ref)
     elif kind == "pin" and (victim.posture not in LYING or part != "torso"):
-        reason = t("gurps.pin.needs", "A pin needs a foe on the ground, held by the torso.")
+        why = t("gurps.pin.needs", "A pin needs a foe on the ground, held by the torso.")
     elif kind == "choke" and part != "neck":
-        reason = t("gurps.choke.needs", "A choke needs a hold on the neck.")
-    return [*incapacity_refusals(actor, "held_down"), *([Refusal(reason)] if reason else [])]
+        why = t("gurps.choke.needs", "A choke needs a hold on the neck.")
+    return [*incapacity_refusals(actor, "held_down"), *([Refusal(why)] if why else [])]
 
 
 def check_contest(scene: Scene, action: Action) -> Verdict:
