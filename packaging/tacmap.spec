@@ -21,7 +21,7 @@ modules = [".".join(file.relative_to(root).with_suffix("").parts) for file in (r
 analysis = Analysis(
     [str(root / "tacmap" / "__main__.py")],
     pathex=[str(root)],
-    datas=[(str(root / "resources"), "tacmap/resources")],
+    datas=[(str(root / "resources"), "tacmap/resources"), (str(root / "docs"), "tacmap/docs")],
     hiddenimports=modules,
     excludes=["PySide6.QtNetwork", "tkinter", "readline", "ssl", "_ssl", "setuptools", "pytest", "hypothesis", "mypy"],
 )

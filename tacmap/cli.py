@@ -19,7 +19,7 @@ from tacmap.files.format.encode import imported_json
 from tacmap.files.importers.detect import import_file
 from tacmap.files.io.reports import one_line, write_report
 from tacmap.files.pictures.store import Pictures
-from tacmap.files.store.saves import load, save
+from tacmap.files.store.saves import load, load_whole, save
 from tacmap.play.run.perform import Outcome
 from tacmap.play.run.steps import play_steps, result_json
 from tacmap.play.state.encounter import Encounter, LogLine
@@ -164,7 +164,7 @@ def _run(options: argparse.Namespace) -> int:
         try:
             opened, encounter, outcomes = _played(path, pictures, options.seed)
             if options.save:
-                save(options.save, encounter, pictures)
+                save(options.save, encounter, pictures, load_whole(path, pictures).campaign)
         except Exception as error:
             status, message = _complain(error, options.lang, str(path))
             if options.json:

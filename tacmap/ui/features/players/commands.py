@@ -215,7 +215,13 @@ def install(window: MainWindow) -> None:
     window.commands.add(
         [
             Command("players", picture, partial(_copy_picture, workspace, stage), ("Ctrl+Shift+C",)),
-            Command("players", log, partial(_copy_log, workspace, stage), ("Ctrl+Shift+L",)),
+            Command(
+                "players",
+                log,
+                partial(_copy_log, workspace, stage),
+                ("Ctrl+Shift+L",),
+                enabled=lambda: not workspace.session.preparing,
+            ),
             Command("players", _CLEAR_LOG, partial(_clear_log, workspace)),
         ]
     )

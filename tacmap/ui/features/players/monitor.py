@@ -123,7 +123,8 @@ class Monitor(QObject):
         self._stage.measure(tool.shared if isinstance(tool, RulerTool) else None)
 
     def _paint_under(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
-        self._veil.paint(self._workspace.preview.scene or self._workspace.scene, painter, camera, labels)
+        scene = self._workspace.preview.scene or self._workspace.scene
+        self._veil.paint(scene, painter, camera, labels, self._workspace.level)
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         if self._stage.presenter.pinged:

@@ -172,7 +172,7 @@ class Stage(QObject):
 
     def _decoded(self) -> None:
         frame = self.window.showing.frame if self.window else None
-        if self.window and frame and frame.map.backdrop.picture == self._workspace.scene.picture:
+        if self.window and frame:  # It may be any floor's picture.
             self.window.redraw()
 
     def _animate(self, progress: float) -> None:
