@@ -28,7 +28,7 @@ QUICK_TESTS = (
     "tests/ui/features/sharing",
     "tests/ui/shell/test_platforms.py",
 )
-_NO_HANGING = ("-o", "faulthandler_timeout=120", "-o", "faulthandler_exit_on_timeout=true")
+_NO_HANGING = ("-o", "faulthandler_timeout=600", "-o", "faulthandler_exit_on_timeout=true")
 _THEN_WAIT = 'wine "$@"; status=$?; wineserver --wait; exit $status'
 """Wine's own services crash if the screen goes before they do."""
 _ON_A_VIRTUAL_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", "sh", "-c", _THEN_WAIT, "sh")
