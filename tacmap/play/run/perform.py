@@ -82,6 +82,17 @@ def scene_to_act_in(encounter: Encounter, *, actor: int) -> Scene:
     return resolution.scene
 
 
+def takes_turn(scene: Scene, action: Action) -> bool:
+    """Whether an action can begin its actor's turn."""
+    rule = system_of(scene).actions.get(action.kind)
+    return action.kind != END_TURN and (rule is None or rule.takes_turn)
+
+
+def scene_for_action(encounter: Encounter, action: Action) -> Scene:
+    """Returns the scene in which to plan an action."""
+    return scene_to_act_in(encounter, actor=action.actor) if takes_turn(encounter.scene, action) else encounter.scene
+
+
 def blocking_refusal(verdict: Verdict, action: Action) -> Refusal | None:
     """Returns the refusal that stops the action, or None. Forcing overrides all but final ones."""
     standing = [refusal for refusal in verdict.refusals if refusal.final or not action.force]
@@ -89,16 +100,22 @@ def blocking_refusal(verdict: Verdict, action: Action) -> Refusal | None:
 
 
 def perform(
-    encounter: Encounter, action: Action, answers: Mapping[str, Answer], source: AnswerSource, new_turn: bool = False
+    encounter: Encounter,
+    action: Action,
+    answers: Mapping[str, Answer],
+    source: AnswerSource,
+    new_turn: bool = False,
+    as_step: bool = False,
 ) -> Outcome:
     """Runs an action until it finishes, is refused or reaches a question that has no answer.
 
-    With `new_turn`, the order first moves on to the actor.
+    With `new_turn`, the order first moves on to the actor. A file's step, `as_step`, is part of a turn whatever it is.
     """
     resolution = Resolution(meeting(encounter.scene), answers, source)
     try:
         resolution.roll_modifiers = action.roll_modifiers
-        turn = _turn_for(resolution, encounter.turn, action, new_turn)
+        in_a_turn = new_turn or as_step or takes_turn(encounter.scene, action)
+        turn = _turn_for(resolution, encounter.turn, action, new_turn) if in_a_turn else encounter.turn
         verdict = verdict_of(resolution.scene, action)
         if refusal := blocking_refusal(verdict, action):
             began = turn != encounter.turn and not new_turn

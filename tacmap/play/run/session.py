@@ -11,6 +11,7 @@ from tacmap.play.run.perform import (
     blocking_refusal,
     perform,
     plan_of,
+    scene_for_action,
     scene_to_act_in,
     still_possible,
     verdict_of,
@@ -110,7 +111,7 @@ class Session:
         return self.plan_of(self.pending.action) if self.pending else None
 
     def plan_of(self, action: Action) -> Plan:
-        return plan_of(self.scene_for(action.actor), action)
+        return plan_of(scene_for_action(self.history.present.encounter, action), action)
 
     def _hold(self, pending: Pending | None) -> None:
         """Sets the action in hand, works out its verdict and progress, and notifies the listeners."""
@@ -120,7 +121,7 @@ class Session:
         if self.pending:
             action = with_default_options(self.system.actions, self.pending.action)
             self.pending = replace(self.pending, action=action)
-            self.verdict = verdict_of(self.scene_for(action.actor), action)
+            self.verdict = verdict_of(scene_for_action(self.history.present.encounter, action), action)
             if not blocking_refusal(self.verdict, self.pending.action):
                 before = self.history.present.encounter
                 self.progress = perform(before, self.pending.action, self.pending.answers, lambda _: None)
@@ -225,7 +226,7 @@ class Session:
         check_limits(before, outcome.encounter)
         resolution = outcome.resolution
         asked, shapes = tuple(resolution.asked), tuple(resolution.shapes)
-        attack = verdict_of(scene_to_act_in(before, actor=action.actor), action).attack
+        attack = verdict_of(scene_for_action(before, action), action).attack
         resolved = Resolved(
             before, action, asked, shapes, resolution.summary, self.preparing or not self.watched, attack
         )

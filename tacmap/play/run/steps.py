@@ -66,7 +66,7 @@ def play_step(encounter: Encounter, step: Step, random: Random) -> Outcome:
         with within("answers", question.purpose):
             return typed_answer(question, given)
 
-    outcome = perform(encounter, step.action, {}, source, new_turn=not step.same_turn)
+    outcome = perform(encounter, step.action, {}, source, new_turn=not step.same_turn, as_step=True)
     if outcome.refusal and outcome.bad_field:
         raise InputError(outcome.refusal, outcome.bad_field)
     return outcome

@@ -29,6 +29,8 @@ class ActionRule(NamedTuple):
     """Carries out an action that `check` allows, or that the GM forces."""
     describe: Callable[[Scene, Action, Plan], Plan] | None = None
     """Adds odds, controls and shapes to a plan that holds only the verdict."""
+    takes_turn: bool = True
+    """False for a roll that the GM calls for, or harm that the GM deals: it begins no turn, and so no fight."""
 
 
 ActionRules = Mapping[str, ActionRule]
