@@ -15,9 +15,9 @@ def encounter_of(**document):
     return decode(json.loads(json.dumps(document)), None, {})[0]
 
 
-def played(seed=1, **document):
-    """The encounter after its steps, and each step's outcome."""
-    return play_steps(*decode(json.loads(json.dumps(document)), None, {}), Random(seed))
+def played(seed=1, folder=None, **document):
+    """The encounter after its steps, and each step's outcome. Files that it names are in `folder`."""
+    return play_steps(*decode(json.loads(json.dumps(document)), folder, {}), Random(seed))
 
 
 def run(seed=1, **document):

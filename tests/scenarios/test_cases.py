@@ -19,6 +19,8 @@ def check_step(expect, step):
     assert bool(step["refused"]) == expect.get("refused", False), step["refused"]
     for key, wanted in expect.get("need", {}).items():
         assert needs(step, key) == wanted
+    for key, wanted in expect.get("dice", {}).items():
+        assert [roll["dice"] for roll in rolls(step, key)] == wanted
     for key, wanted in expect.get("count", {}).items():
         assert len(rolls(step, key)) == wanted
     for field in expect.keys() & {"range", "chance"}:
@@ -38,7 +40,7 @@ def check_step(expect, step):
 def test_case(case):
     steps = case["encounter"]["steps"]
     bare = [{key: value for key, value in step.items() if key != "expect"} for step in steps]
-    result = run(**{**case["encounter"], "steps": bare})
+    result = run(folder=Path(__file__).parent, **{**case["encounter"], "steps": bare})
     for step, got in zip(steps, result["steps"], strict=True):
         check_step(step.get("expect", {}), got)
     for name, fields in case.get("then", {}).items():
