@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tacmap.files.format.document import Json, fields_in, read_document
+from tacmap.files.format.log import collector_paused, with_log_read
 from tacmap.files.format.migrations import up_to_date
 from tacmap.files.format.steps import read_step
 from tacmap.files.importers.detect import import_file
@@ -34,12 +35,13 @@ TOKEN_KEYS = (
 )
 
 
+@collector_paused()
 def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
     """Reads encounter JSON into an encounter and its steps.
 
     Paths are relative to the folder. With none, as in a save, the document may name no other file.
     """
-    document = read_document(up_to_date(source))
+    document = read_document(with_log_read(up_to_date(source)))
     cover = [piece for n, each in enumerate(document.cover) for piece in _cover(n, each)]
     map_fields, fight = fields_in(document, Map), fields_in(document, Encounter)
     map_fields.setdefault("short_coordinates", False)

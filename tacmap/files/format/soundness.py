@@ -15,7 +15,7 @@ def playable(encounter: Encounter, steps: tuple[Step, ...]) -> tuple[Encounter, 
     Raises InputError. An action in hand that the rules cannot take up is dropped: nothing of it has been spent.
     """
     for number, line in enumerate(encounter.log):
-        if _depth(line.text) > MOST_NESTED or (line.public and _depth(line.public) > MOST_NESTED):
+        if _too_deep(line.text) or (line.public and _too_deep(line.public)):
             raise InputError(t("file.log_deep", "it is nested more than {most} deep", most=MOST_NESTED), "log", number)
     try:
         pending = encounter.pending and Session(encounter).pending
@@ -24,11 +24,12 @@ def playable(encounter: Encounter, steps: tuple[Step, ...]) -> tuple[Encounter, 
     return replace(encounter, pending=pending), steps
 
 
-def _depth(text: Text) -> int:
-    """Returns how deeply messages nest in a text. It goes level by level, since that may be too deep to recurse."""
-    depth, level = 0, [text]
-    while level:
-        values = (value for each in level for value in each.params.values())
-        items = (item for value in values for item in (value if isinstance(value, tuple) else (value,)))
-        depth, level = depth + 1, [item for item in items if isinstance(item, Text)]
-    return depth
+def _too_deep(text: Text, room: int = MOST_NESTED) -> bool:
+    """Whether messages nest in a text more than `room` deep."""
+    if not room:
+        return True
+    for value in text.params.values():
+        for item in value if type(value) is tuple else (value,):
+            if type(item) is Text and _too_deep(item, room - 1):
+                return True
+    return False

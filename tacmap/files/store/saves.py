@@ -14,6 +14,7 @@ import msgspec
 
 from tacmap.files.format.decode import decode
 from tacmap.files.format.encode import encode
+from tacmap.files.format.log import collector_paused
 from tacmap.files.format.soundness import playable
 from tacmap.files.io.atomic import remove_drafts, replacing
 from tacmap.files.io.reading import MOST_BYTES, decode_json, read_bytes
@@ -44,6 +45,7 @@ def load(path: Path, pictures: Pictures) -> tuple[Encounter, tuple[Step, ...]]:
     return load_whole(path, pictures)[:2]
 
 
+@collector_paused()
 def load_whole(path: Path, pictures: Pictures) -> Whole:
     """Opens a `.tacmap` or encounter JSON file, and adds its pictures to the store. Raises InputError."""
     with within(file=str(path)):
