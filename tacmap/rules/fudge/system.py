@@ -22,6 +22,7 @@ from tacmap.rules.fudge.actions.check import CheckOptions, check_check, roll_che
 from tacmap.rules.fudge.actions.defend import check_duck, check_evade, check_pass, do_nothing, duck, evade
 from tacmap.rules.fudge.actions.draft import draft
 from tacmap.rules.fudge.actions.end_fight import AFTERMATH
+from tacmap.rules.fudge.actions.force_door import check_force_door, force_door
 from tacmap.rules.fudge.actions.gm import HealOptions, WoundOptions, check_heal, check_wound, heal, wound
 from tacmap.rules.fudge.actions.move import check_move, move, reach
 from tacmap.rules.fudge.actions.overwatch import check_watch, cover_area
@@ -40,7 +41,7 @@ from tacmap.rules.fudge.display.action_plans import (
     describe_wound,
 )
 from tacmap.rules.fudge.display.attack_plan import describe_attack
-from tacmap.rules.fudge.display.check_plan import describe_check
+from tacmap.rules.fudge.display.check_plan import describe_check, describe_force_door
 from tacmap.rules.fudge.display.odds_map import ShotSurvey, StrikeSurvey
 from tacmap.rules.fudge.display.offers import offers_for
 from tacmap.rules.fudge.display.overlays import aim_lines, watched_shape
@@ -64,7 +65,8 @@ ACTIONS = by_kind(
     ActionRule("spray", AttackOptions, check_shoot, shoot, describe_attack),
     ActionRule("watch", AttackOptions, check_watch, cover_area, describe_watch),
     ActionRule("strike", StrikeOptions, check_strike, strike, describe_strike),
-    ActionRule("check", CheckOptions, check_check, roll_check, describe_check),
+    ActionRule("check", CheckOptions, check_check, roll_check, describe_check, takes_turn=False),
+    ActionRule("force_door", NoOptions, check_force_door, force_door, describe_force_door),
     *LIGHT_RULES,
     spot_rule(roll_to_spot),
     ActionRule("move", NoOptions, check_move, move, describe_move),
@@ -73,8 +75,8 @@ ACTIONS = by_kind(
     ActionRule("evade", NoOptions, check_evade, evade),
     ActionRule("duck", NoOptions, check_duck, duck),
     ActionRule("pass", NoOptions, check_pass, do_nothing),
-    ActionRule("wound", WoundOptions, check_wound, wound, describe_wound),
-    ActionRule("heal", HealOptions, check_heal, heal, describe_heal),
+    ActionRule("wound", WoundOptions, check_wound, wound, describe_wound, takes_turn=False),
+    ActionRule("heal", HealOptions, check_heal, heal, describe_heal, takes_turn=False),
 )
 
 

@@ -22,6 +22,7 @@ from tacmap.rules.inquisitor.actions.check import CheckOptions, check_test, roll
 from tacmap.rules.inquisitor.actions.draft import draft
 from tacmap.rules.inquisitor.actions.end_fight import AFTERMATH
 from tacmap.rules.inquisitor.actions.fight_fire import check_extinguish, extinguish
+from tacmap.rules.inquisitor.actions.force_door import check_force_door, force_door
 from tacmap.rules.inquisitor.actions.gm import DamageOptions, HealOptions, check_damage, check_heal, damage, heal
 from tacmap.rules.inquisitor.actions.move import MoveOptions, check_move, move, reach
 from tacmap.rules.inquisitor.actions.overwatch import check_overwatch, overwatch
@@ -38,6 +39,7 @@ from tacmap.rules.inquisitor.display.action_plans import (
     describe_aim,
     describe_damage,
     describe_extinguish,
+    describe_force_door,
     describe_heal,
     describe_move,
     describe_overwatch,
@@ -68,7 +70,7 @@ ACTIONS = by_kind(
     ActionRule("spray", AttackOptions, check_shoot, shoot, describe_attack),
     ActionRule("strike", StrikeOptions, check_strike, strike, describe_strike),
     ActionRule("charge", StrikeOptions, check_strike, strike, describe_strike),
-    ActionRule("check", CheckOptions, check_test, roll_test, describe_test),
+    ActionRule("check", CheckOptions, check_test, roll_test, describe_test, takes_turn=False),
     ActionRule("aim", NoOptions, check_aim, aim, describe_aim),
     ActionRule("overwatch", NoOptions, check_overwatch, overwatch, describe_overwatch),
     ActionRule("move", MoveOptions, check_move, move, describe_move),
@@ -76,14 +78,15 @@ ACTIONS = by_kind(
     ActionRule("pick_up", NoOptions, check_pick_up, pick_up),
     ActionRule("roll_actions", ActionDiceOptions, check_roll, roll_actions, describe_roll),
     ActionRule("recover", NoOptions, check_recover, recover),
+    ActionRule("force_door", NoOptions, check_force_door, force_door, describe_force_door),
     *LIGHT_RULES,
     spot_rule(roll_to_spot),
     ActionRule("pause", NoOptions, check_pause, pause),
     ActionRule("pass", NoOptions, check_pass, do_nothing),
     ActionRule("extinguish", LocationOptions, check_extinguish, extinguish, describe_extinguish),
     ActionRule("treat", LocationOptions, check_treat, treat, describe_treat),
-    ActionRule("damage", DamageOptions, check_damage, damage, describe_damage),
-    ActionRule("heal", HealOptions, check_heal, heal, describe_heal),
+    ActionRule("damage", DamageOptions, check_damage, damage, describe_damage, takes_turn=False),
+    ActionRule("heal", HealOptions, check_heal, heal, describe_heal, takes_turn=False),
 )
 
 

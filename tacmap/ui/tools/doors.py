@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.api.action import Action
 from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.scene import Cover
 from tacmap.schema import replace
@@ -26,10 +26,5 @@ def work_door(workspace: Workspace, door: Cover) -> None:
 
 
 def _force(workspace: Workspace, actor: int, door: Cover) -> None:
-    """Declares the rules' way of forcing a door, or if they have none, an attack on it."""
-    session = workspace.session
-    if _FORCE in session.system.actions:
-        action = Action(actor, _FORCE, cover=door.id, turn_to_face=True, level=door.level)
-        session.declare(with_default_options(session.system.actions, action))
-    else:
-        session.declare(session.system.draft(session.scene_for(actor), Gesture(actor, cover=door.id, level=door.level)))
+    session, action = workspace.session, Action(actor, _FORCE, cover=door.id, turn_to_face=True, level=door.level)
+    session.declare(with_default_options(session.system.actions, action))

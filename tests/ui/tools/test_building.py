@@ -194,3 +194,28 @@ def test_an_area_on_another_floor_is_only_outlined():
     flames = Hexes(((0, 0),), notes=("1d",), level=UPSTAIRS)
     assert set_apart(flames, UPSTAIRS) == flames
     assert set_apart(flames, GROUND) == Hexes(((0, 0),), filled=False, dashed=True, level=UPSTAIRS)
+
+
+@pytest.mark.parametrize(("system", "good", "bad"), [("fudge", 4, -4), ("inquisitor", 1, 99)])
+def test_a_locked_door_gives_to_a_good_strength_roll(gm, system, good, bad):
+    door = {"material": "wooden_door", "line": [[-1, 0.6], [1, 0.6]], "locked": True}
+    gm = gm(system=system, tokens=[{"name": "Hero", "side": "players"}], cover=[door])
+    for total, opens in ((bad, False), (good, True)):
+        gm.workspace.select([gm.token("Hero").id])
+        gm.click((0.8, 0.6))
+        gm.push("Hero forces it")
+        assert gm.session.action.kind == "force_door"
+        gm.type_total(total)
+        assert (gm.scene.cover[0].open, gm.scene.cover[0].locked) == (opens, not opens), gm.log
+        gm.key("Ctrl+Z", "Escape")
+
+
+def test_a_fudge_figure_walks_up_to_the_door_that_it_forces(gm):
+    door = {"material": "wooden_door", "line": [[-1, 3], [1, 3]], "locked": True}
+    gm = gm(system="fudge", tokens=[{"name": "Hero", "side": "players"}], cover=[door])
+    gm.click("Hero")
+    gm.click(DOOR)
+    gm.push("Hero forces it")
+    gm.type_total(4)
+    assert gm.scene.cover[0].open
+    assert gm.scene.grid.centre(gm.token("Hero").hex)[1] > 1.5

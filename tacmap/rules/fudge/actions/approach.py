@@ -24,10 +24,16 @@ _MOST_DEAD_ENDS = 3
 @by_identity()
 def approach_of(scene: Scene, action: Action) -> Action | None:
     """Returns the cheapest move to a free hex from which a strike reaches, or None if it needs none or none helps."""
-    actor, cover = scene.token(action.actor), scene.find_cover(action.cover)
-    if not action.options.approach or not (action.targets or cover):
+    if not action.options.approach or not (action.targets or scene.find_cover(action.cover)):
         return None
-    reach, targets = weapon_for(scene, action).reach, [*map(scene.token, action.targets)]
+    return move_into_reach(scene, action, reach=weapon_for(scene, action).reach)
+
+
+@by_identity()
+def move_into_reach(scene: Scene, action: Action, *, reach: int) -> Action | None:
+    """Returns the cheapest move that brings the action's targets, or else its cover, within this reach."""
+    actor, cover = scene.token(action.actor), scene.find_cover(action.cover)
+    targets = [*map(scene.token, action.targets)]
 
     def reaches(fighter: Token) -> bool:
         if not targets and cover:

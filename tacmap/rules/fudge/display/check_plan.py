@@ -5,6 +5,7 @@ from tacmap.rules.api.plan import Plan
 from tacmap.rules.engine.dice import fudge_dice
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.fudge.actions.check import Roller, rollers_of
+from tacmap.rules.fudge.actions.force_door import forcing_lines
 from tacmap.rules.fudge.model.ladder import level_of, rung
 from tacmap.rules.fudge.model.traits import traits_of
 from tacmap.rules.fudge.rolls import chance_of, difficulty_line, foreseen_modifier, named_level
@@ -14,6 +15,18 @@ from tacmap.text import Text, percent, t
 
 _DIFFERENCE = fudge_dice(8)
 """One 4dF less another."""
+
+
+def describe_force_door(scene: Scene, action: Action, plan: Plan) -> Plan:
+    lines = forcing_lines(scene, action)
+    need = -total(lines) - foreseen_modifier(action, "check", scene.token(action.actor))
+    bar = -sum(line.value for line in lines if line.key == "difficulty")
+    return replace(
+        plan,
+        caption=t("fudge.caption.check", "{chance} to succeed", chance=percent(chance_of(need))),
+        modifiers=lines,
+        need=t("fudge.need", "Roll ≥ {need:+} for {rung}", need=need, rung=rung(bar)),
+    )
 
 
 def describe_check(scene: Scene, action: Action, plan: Plan) -> Plan:

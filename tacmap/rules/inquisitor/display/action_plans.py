@@ -13,6 +13,7 @@ from tacmap.rules.inquisitor.actions.action_dice import declared_actions, mishap
 from tacmap.rules.inquisitor.actions.aim import levels_so_far, nerve_lines, threat_to_aim
 from tacmap.rules.inquisitor.actions.check import chance_to_win, own_modifiers, rival_of, scores_of
 from tacmap.rules.inquisitor.actions.fight_fire import fire_fought
+from tacmap.rules.inquisitor.actions.force_door import forcing_lines
 from tacmap.rules.inquisitor.actions.gm import struck_location
 from tacmap.rules.inquisitor.actions.move import dangers
 from tacmap.rules.inquisitor.actions.overwatch import watched_area
@@ -159,6 +160,11 @@ def _score_control(key: str, label: Text, token: Token, chosen: str | int) -> Co
     if all(choice.value != chosen for choice in choices):
         choices.append(Choice(chosen, verbatim(chosen)))
     return Control(key, label, "choice", chosen, tuple(choices))
+
+
+def describe_force_door(scene: Scene, action: Action, plan: Plan) -> Plan:
+    lines = forcing_lines(scene, action)
+    return _with_test(replace(plan, modifiers=lines), total(lines))
 
 
 def describe_test(scene: Scene, action: Action, plan: Plan) -> Plan:
