@@ -54,3 +54,30 @@ def test_secrets_change_the_gms_map_and_not_the_players(system, kind, name):
 def test_there_is_no_map_of_a_figure_that_they_cannot_see(name):
     scene = fights("gurps")[1]
     assert for_players(Query("fire", scene, scene.named(name))) is None
+
+
+def square(half, x=0):
+    return [[x - half, -half], [x + half, -half], [x + half, half], [x - half, half]]
+
+
+@pytest.mark.parametrize("kind", ["fire", "danger"])
+def test_an_unseen_floor_and_a_floors_strength_change_nothing_upstairs(kind):
+    loft = {"name": "Loft", "height": 3, "floor": [square(4)]}
+    tokens = [{"name": "Scout", "side": "players", "level": "Loft"}, {"name": "Guard", "hex": [0, -12]}]
+    wall = {**WALL, "height": 30}
+    secret = [{**loft, "protection": 0}, {"name": "Attic", "height": 6, "floor": [square(3, 40)]}]
+    lurker = {"name": "Sniper", "hex": [2, 0], "level": "Loft", "hidden": True}
+    scenes = (
+        armed(encounter_of(fog="sight", tokens=tokens, cover=[wall], levels=[loft]).scene),
+        armed(encounter_of(fog="sight", tokens=[lurker, *tokens], cover=[wall], levels=secret).scene),
+    )
+    plain, other = (for_players(Query(kind, scene, scene.named("Scout"))) for scene in scenes)
+    assert (plain.level, plain.figure.level, other.scene.map.level_names) == ("Loft", "Loft", ("ground", "Loft"))
+    assert plain.scene.map == other.scene.map
+    assert drawn(plain) == drawn(other)
+
+
+def test_a_lamp_counts_only_if_they_see_its_light():
+    near, beyond = {"kind": "lantern", "at": [0, -6], "radius": 4}, {"kind": "lantern", "at": [40, 0], "radius": 4}
+    scene = armed(encounter_of(fog="sight", darkness=7, tokens=TOKENS, cover=[WALL], lights=[near, beyond]).scene)
+    assert for_players(Query("fire", scene, scene.named("Scout"))).scene.map.lights == scene.map.lights[:1]

@@ -2,14 +2,16 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from tacmap.geometry.area import pixel_values
+from tacmap.scene.materials import materials
 from tacmap.text import render, t
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.drawing import path_through, pen, saved
+from tacmap.ui.map.drawing import path_through, pen, saved, smooth_painter
 from tacmap.ui.map.labels import Label, Labels
 from tacmap.ui.shell.theme import Theme, font
+from tacmap.views.frame import Backdrop, CoverView
 from tacmap.views.shading import STEPS_FROM, Shading
 
 # After viridis and inferno, whose lightness climbs evenly, so they read with any colour vision.
@@ -17,7 +19,8 @@ _RAMPS = {
     "fire": ("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725"),
     "danger": ("#57106e", "#87216b", "#b53359", "#d94d3d", "#f3771a", "#fca50a", "#ffd24a"),
 }
-_OPACITIES = (0.4, 0.4, 0.41, 0.43, 0.46, 0.5, 0.55)
+_OPACITIES = (0.3, 0.3, 0.31, 0.33, 0.35, 0.38, 0.42)
+_WALL_YD = 0.28
 
 
 def _colours(kind: str, theme: Theme) -> list[QColor]:
@@ -34,11 +37,20 @@ class ShadingPainter:
         self._image = QImage()
 
     def paint(
-        self, painter: QPainter, shading: Shading, camera: Camera, theme: Theme, labels: Labels, language: str
+        self,
+        painter: QPainter,
+        shading: Shading,
+        camera: Camera,
+        theme: Theme,
+        labels: Labels,
+        language: str,
+        backdrop: Backdrop,
     ) -> None:
         ratio = painter.device().devicePixelRatioF()
-        if self._key != (shading, camera, theme, ratio):
-            self._key, self._image = (shading, camera, theme, ratio), _picture(shading, camera, theme, ratio)
+        cover = backdrop.floors[-1].cover if backdrop.floors else backdrop.cover
+        if self._key != (key := (shading, camera, theme, ratio, cover)):
+            self._key, self._image = key, _picture(shading, camera, theme, ratio)
+            _clear_of_cover(self._image, cover, camera)
         painter.drawImage(0, 0, self._image)
         if at := shading.best_cover:
             grid = shading.area.grid
@@ -61,6 +73,24 @@ def _picture(shading: Shading, camera: Camera, theme: Theme, ratio: float) -> QI
     image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     return image
+
+
+def _clear_of_cover(image: QImage, cover: tuple[CoverView, ...], camera: Camera) -> None:
+    """Rubs the shading out where solid cover stands, so that it seems to lie under it."""
+    left, top, right, bottom = camera.box
+    rubber = QColor("black")
+    with smooth_painter(image) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
+        painter.setWorldTransform(camera.transform)
+        for each in cover:
+            xs, ys = zip(*each.points, strict=True)
+            in_view = min(xs) <= right and max(xs) >= left and min(ys) <= bottom and max(ys) >= top
+            if not in_view or each.open or each.destroyed or not materials()[each.material].solid:
+                continue
+            if each.closed:
+                painter.fillPath(path_through(each.points, closed=True), rubber)
+            else:
+                painter.strokePath(path_through(each.points, closed=False), QPen(rubber, _WALL_YD))
 
 
 def paint_legend(painter: QPainter, shading: Shading, unit: float, theme: Theme, language: str) -> None:

@@ -66,7 +66,8 @@ class OddsLayer(QObject):
 
     def _paint_under(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         if shading := self._maps.shading:
-            self._painter.paint(painter, shading, camera, theme(), labels, language())
+            backdrop = self._workspace.frame.backdrop
+            self._painter.paint(painter, shading, camera, theme(), labels, language(), backdrop)
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         if (found := self._maps.found) is None:

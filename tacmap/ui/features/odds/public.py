@@ -38,8 +38,6 @@ class PublicOdds(QObject):
             return
         if figure is None:
             said = t("odds.nothing_to_show", "First select a figure and open its fire or danger map.")
-        elif scene.map.levels:
-            said = t("odds.not_with_floors", "The players cannot be shown an odds map where there are floors.")
         elif not is_seen(scene, figure):
             said = t("odds.unseen", "The players cannot see {who}.", who=figure.name)
         else:
@@ -61,7 +59,7 @@ class PublicOdds(QObject):
         self.work.cancel()
         if not self._stage.presenter.follows_play:
             return
-        figure = scene.find(shown.figure.id) if shown and not scene.map.levels else None
+        figure = scene.find(shown.figure.id) if shown else None
         if shown and frame and figure and (query := public_query(shown._replace(scene=scene, figure=figure), frame)):
             self.work.start(shaded(query))
         else:

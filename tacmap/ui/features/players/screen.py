@@ -70,7 +70,9 @@ class Screen:
             self._night.paint(painter, frame.night, camera)
             self._grid.paint(painter, grid, camera, DARK, frame.map.backdrop.dressing)
             if showing.shading:
-                self._shading.paint(painter, showing.shading, camera, DARK, labels, showing.language)
+                self._shading.paint(
+                    painter, showing.shading, camera, DARK, labels, showing.language, frame.map.backdrop
+                )
             if not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
                 paint_hex_names(painter, frame.names, camera, DARK, round(12 * unit))
             if frame.fog:
