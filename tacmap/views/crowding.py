@@ -8,6 +8,13 @@ from tacmap.schema import replace
 from tacmap.views.frame import TokenView
 
 
+def places_round(middle: Point, radius: float, count: int) -> list[Point]:
+    """Returns where figures of this radius are drawn when so many share a hex, in the order of their names."""
+    away = radius * (0.62 if count == 2 else 0.72)
+    angles = (math.tau * (place / count + 7 / 12) for place in range(count))
+    return [(middle[0] + away * math.cos(angle), middle[1] + away * math.sin(angle)) for angle in angles]
+
+
 def side_by_side(tokens: tuple[TokenView, ...]) -> tuple[TokenView, ...]:
     """Returns the tokens, with those of one size that share a hex made smaller and set round its middle."""
     if len({token.at for token in tokens}) == len(tokens):
@@ -16,12 +23,11 @@ def side_by_side(tokens: tuple[TokenView, ...]) -> tuple[TokenView, ...]:
     for n, token in enumerate(tokens):
         crowds[token.at, token.radius_yd].append(n)
     moved = list(tokens)
-    for ((x, y), radius), crowd in crowds.items():
+    for (middle, radius), crowd in crowds.items():
         if len(crowd) == 1:
             continue
-        away = radius * (0.62 if len(crowd) == 2 else 0.72)
-        size = min(radius * 0.7, 1.12 * away * math.sin(math.pi / len(crowd)))
-        for place, n in enumerate(sorted(crowd, key=lambda n: tokens[n].name)):
-            angle = math.tau * (place / len(crowd) + 7 / 12)
-            moved[n] = replace(tokens[n], at=(x + away * math.cos(angle), y + away * math.sin(angle)), radius_yd=size)
+        places = places_round(middle, radius, len(crowd))
+        size = min(radius * 0.7, 0.56 * math.dist(places[0], places[1]))
+        for at, n in zip(places, sorted(crowd, key=lambda n: tokens[n].name), strict=True):
+            moved[n] = replace(tokens[n], at=at, radius_yd=size)
     return tuple(moved)

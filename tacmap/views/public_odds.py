@@ -1,7 +1,6 @@
 """A fire or danger map that the players may see. It is worked out from only what they know, so it holds no secret."""
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
 from itertools import count
 
 import shapely
@@ -107,8 +106,10 @@ def _as_level(level: Level, floors: tuple[FloorView, ...], roofs: tuple[FloorVie
 
 
 def _area(views: Iterable[FloorView]) -> BaseGeometry:
-    rings = (shapely.Polygon(ring) for view in views for ring in view.rings)
-    return reduce(shapely.symmetric_difference, rings, shapely.Polygon())
+    area: BaseGeometry = shapely.Polygon()
+    for ring in (ring for view in views for ring in view.rings):
+        area = area.symmetric_difference(shapely.Polygon(ring))
+    return area
 
 
 @by_identity()

@@ -162,5 +162,7 @@ class Gm:
         """Through Ctrl+K."""
         self.key("Ctrl+K")
         self.window.search.entry.insert(text)
-        assert self.window.search.list.item(0).flags(), text  # "Nothing matches" cannot be chosen.
+        first = self.window.search.list.item(0)
+        assert self.window.search.isVisible(), "Ctrl+K did not open the search"
+        assert first and first.flags() & Qt.ItemFlag.ItemIsEnabled, f"Ctrl+K finds nothing for {text!r}"
         self.key("Return")

@@ -56,3 +56,9 @@ def test_dressing_keeps_its_place_when_the_map_is_scaled():
     dressing = rescaled(scene, Stretch(2, 2)).map.dressing
     assert (dressing.patches[0].points, dressing.patches[0].width) == (((2, 4),), 6)
     assert dressing.annotations[0].points == ((8, 2),)
+
+
+def test_lights_keep_their_place_when_the_map_is_scaled():
+    scene = encounter_of(lights=[{"kind": "lantern", "at": [1, 2], "radius": 4}]).scene
+    (light,) = rescaled(scene, Stretch(2, 2)).map.lights
+    assert (light.at, light.radius) == ((2, 4), 8)

@@ -19,7 +19,7 @@ from tacmap.views.frame import CoverView
 REACH_YD = 0.6
 """How far beyond its outline a piece may paint, besides an open door's leaf and its label."""
 _DETAIL_FROM_SCALE = 14
-LABELS_FROM_SCALE = 24
+LABELS_FROM_SCALE = 30
 _MOST_TUFTS = 400
 _DEEPEST_BAGS_YD = 4
 
@@ -222,7 +222,7 @@ def paint_height(painter: QPainter, cover: CoverView, scale: float) -> None:
         width = painter.fontMetrics().horizontalAdvance(text) + 6
         box = QRectF(at.x() - width / 2, at.y() - 6, width, 12)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(15, 18, 22, 150))
+        painter.setBrush(QColor(15, 18, 22, 95))
         painter.drawRoundedRect(box, 4, 4)
-        painter.setPen(QColor(235, 238, 243, 220))
+        painter.setPen(QColor(235, 238, 243, 195))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

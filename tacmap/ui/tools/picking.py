@@ -7,6 +7,7 @@ import shapely
 from tacmap.rules.common.space import comes_down
 from tacmap.scene import Cover, Position, Scene, Token
 from tacmap.ui.tools.tool import Pointer
+from tacmap.views.crowding import places_round
 from tacmap.views.floors import SMALL, drawn_at
 
 SNAP_PIXELS = 20
@@ -17,8 +18,8 @@ _COVER_PIXELS = 6
 def token_under(scene: Scene, pointer: Pointer, snap: float = _GRAB_PIXELS, besides: int | None = None) -> Token | None:
     """Returns the nearest token within `snap` pixels or under the pointer, other than `besides`.
 
-    A rider comes before its vehicle, and of two in one hex the later. A figure of another floor is picked only
-    where it is drawn, so that the floor above or below it can still be reached.
+    A rider comes before its vehicle, and of two in one hex the nearer as drawn. A figure of another floor is
+    picked only where it is drawn, so that the floor above or below it can still be reached.
     """
 
     def reach_yd(token: Token) -> float:
@@ -31,7 +32,16 @@ def token_under(scene: Scene, pointer: Pointer, snap: float = _GRAB_PIXELS, besi
         if token.id != besides
         and (away := math.dist(drawn_at(scene, token, pointer.level), pointer.at)) <= reach_yd(token)
     ]
-    return min(found, key=lambda each: each[:3])[3] if found else None
+    if not found:
+        return None
+    nearest = min(found, key=lambda each: each[:3])[3]
+    crowd = [each for each in scene.tokens if (each.position, each.radius) == (nearest.position, nearest.radius)]
+    if len(crowd) == 1:
+        return nearest
+    middle, crowd = drawn_at(scene, nearest, pointer.level), sorted(crowd, key=lambda each: each.name)
+    places = zip(crowd, places_round(middle, nearest.radius + 0.46, len(crowd)), strict=True)
+    away_yd = {each.id: round(math.dist(at, pointer.at), 2) for each, at in places if each.id != besides}
+    return min((each for each in reversed(scene.tokens) if each.id in away_yd), key=lambda each: away_yd[each.id])
 
 
 def target_under(scene: Scene, pointer: Pointer, actor: int) -> Token | None:

@@ -286,9 +286,23 @@ class SelectTool(Tool):
             labels.add(Label(tuple(lines), camera.to_screen((x, y)) + QPointF(0, away), strong=True))
 
 
+def _is_melee(session: Session) -> bool:
+    """Whether the action in hand is made with a melee weapon or a bare hand."""
+    if (action := session.action) is None:
+        return False
+    status = session.system.status(session.scene, session.scene.token(action.actor))
+    weapon = status.weapon(status.in_hand if action.weapon is None else action.weapon)
+    return weapon is None or weapon.melee
+
+
 def _in_hand_hint(session: Session) -> Text:
     if session.under_way:
         return t("hint.under_way", "Enter goes on, or type a total first. Ctrl+Enter rolls the rest. Esc cancels.")
+    if session.verdict and session.verdict.attack and session.question and _is_melee(session):
+        return t(
+            "hint.blow_in_hand",
+            "Enter rolls, or type a total first. Shift-click adds a foe or, if the rules allow, a hex to strike from.",
+        )
     if session.verdict and session.verdict.attack and session.question:
         return t(
             "hint.attack_in_hand",

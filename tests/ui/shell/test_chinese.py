@@ -79,6 +79,7 @@ def test_each_window_is_set_on_its_own(start, duel, qtbot):
     qtbot.waitExposed(players)
     me.window.activateWindow()
     qtbot.waitUntil(me.window.isActiveWindow)
+    me.push("Show them everything")
     me.drag("Ash", "Guard")
     me.key("Ctrl+Return")
 

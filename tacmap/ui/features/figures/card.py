@@ -11,12 +11,13 @@ from tacmap.rules.api.status import Status
 from tacmap.scene import Token
 from tacmap.ui.features.figures.conditions import Conditions
 from tacmap.ui.features.figures.held_weapons import HeldWeapons
+from tacmap.ui.features.figures.more_actions import fill_more_actions
 from tacmap.ui.features.figures.quick_harm import QuickHarm
 from tacmap.ui.features.figures.scores import ScoreList
 from tacmap.ui.features.figures.wound_tracks import Tracks
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.widgets.basic import MARGIN, button, clear, column, holding, label, literal, row, scrolling
+from tacmap.ui.widgets.basic import MARGIN, button, clear, column, holding, label, row, scrolling
 from tacmap.ui.widgets.flow import Flow
 from tacmap.ui.widgets.health import HealthBar
 
@@ -105,7 +106,6 @@ class FigureCard(QWidget):
         if folded := [each for each in offers if each.folded]:
             buttons.append(button(tr("figure.more_actions", "More actions…")))
             menu = QMenu(buttons[-1])
-            for each in folded:
-                menu.addAction(literal(words(each.label)), partial(self._take, each))
+            fill_more_actions(menu, folded, self._workspace.session.system.actions, self._take)
             buttons[-1].setMenu(menu)
         self.offers.fill(buttons)

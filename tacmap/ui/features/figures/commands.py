@@ -16,6 +16,7 @@ from tacmap.scene.edits import edit_cover, moved, shift_tokens
 from tacmap.scene.token import POSTURES, SIDES, STANCES
 from tacmap.schema import replace
 from tacmap.text import Text, t
+from tacmap.ui.features.figures.more_actions import fill_more_actions
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
@@ -146,8 +147,7 @@ def _add_offers(window: MainWindow, menu: QMenu) -> None:
         menu.addAction(f"{literal(words(offer.label))}\t{offer.key}", partial(window.take, offer))
     if folded := [each for each in offers if each.folded]:
         more = menu.addMenu(tr("figure.more_actions", "More actions…"))
-        for offer in folded:
-            more.addAction(literal(words(offer.label)), partial(window.take, offer))
+        fill_more_actions(more, folded, window.workspace.session.system.actions, window.take)
 
 
 def install(window: MainWindow) -> None:

@@ -54,7 +54,7 @@ class Reading:
         shown = [n for n, each in enumerate(imports) if each.picture]
         if len(shown) > 1 or sum(each.square_yd is not None for each in imports) > 1:
             names = tuple(source.name for source, each in zip(self.sources, imports, strict=True) if each.is_map)
-            raise InputError(t("import.one_map", "An encounter has one map. Drop just one of: {names}.", names=names))
+            raise InputError(t("import.one_at_a_time", "Drop one map at a time: {names}.", names=names))
         for n in shown:
             self.name = self.sources[n].name
             with within(file=self.name):

@@ -69,6 +69,7 @@ def test_acting_out_of_turn_leaves_the_turn_alone(me):
 
 
 def test_with_no_order_whoever_acts_is_up(me):
+    me.push("At this table")
     me.push("Play with no turn order")
     for name in ("Slow", "Fast", "Slow"):
         me.drag(name, (me.token(name).hex[0], me.token(name).hex[1] - 3))
@@ -76,6 +77,7 @@ def test_with_no_order_whoever_acts_is_up(me):
 
 
 def test_an_attack_can_end_the_turn(me):
+    me.push("At this table")
     me.push("An attack ends the turn")
     turns(me, 1)
     me.drag("Fast", "Slow")
