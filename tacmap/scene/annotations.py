@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from tacmap.geometry.hexes import Point
 from tacmap.scene.position import GROUND
 from tacmap.scene.textures import WIDEST_BRUSH, Patch, Texture, Trace
+from tacmap.scene.token import HexField
 from tacmap.schema import Field, Record, replace
 from tacmap.text import Text, t
 
@@ -47,6 +48,8 @@ class Dressing(Record, frozen=True):
     annotations: Annotated[tuple[Annotation, ...], Field(longest=MOST_MARKS)] = ()
     grid_colour: GridColour = "auto"
     grid_strength: Annotated[int, Field(low=0, high=100)] = 30
+    first_hex: HexField | None = None
+    """The hex called A1, on a map with short coordinates and no picture."""
 
     def with_level_renamed(self, old: str, new: str) -> "Dressing":
         return replace(

@@ -1,9 +1,11 @@
 """The coordinates of new and old maps."""
 
+import json
 import re
 
 import pytest
 
+from tacmap.assets import resource
 from tacmap.geometry.hexes import Grid, disc
 from tacmap.scene import Map, Picture
 from tacmap.views.places import hex_names
@@ -18,6 +20,21 @@ def test_a_new_maps_names_are_short_and_read_back(pointy, middle):
         assert re.fullmatch(r"[A-G]?[A-Z][1-9]\d{0,2}", names.of(at))
         assert names.hex_called(names.of(at).lower(), middle) == at
     assert [names.hex_called(typed, middle) for typed in ("A0", "A-3", "ZZ4", "A201")] == [None] * 4
+
+
+@pytest.mark.parametrize("pointy", [False, True])
+def test_the_first_view_of_a_new_map_has_one_letter_names(pointy):
+    names = hex_names(Map(Grid(pointy)))
+    assert names.of((0, 0)) == "M12"
+    assert all(re.fullmatch(r"[A-Z][12]?\d", names.of(at)) for at in disc((0, 0), 11))
+
+
+@pytest.mark.parametrize("demo", sorted(resource("demos").glob("*.json")), ids=lambda path: path.stem)
+def test_a_demos_names_start_at_its_corner(demo):
+    scene = encounter_of(**json.loads(demo.read_bytes())).scene
+    for token in scene.tokens:
+        column = "[A-Z]" if token.side == "players" else "([A-Z]|A[A-G])"
+        assert re.fullmatch(column + r"[12]?\d", hex_names(scene.map).of(token.hex)), token.name
 
 
 def test_names_start_at_the_corner_of_a_picture():
