@@ -1,6 +1,7 @@
 """The manual in a window of its own, which blocks nothing."""
 
 import re
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -23,15 +24,21 @@ from tacmap.ui.widgets.basic import button, column, row
 
 DOCS = resource().parent / "docs"
 """Beside `resources`: in the package of a wheel or a bundle, or at the top of a checkout."""
-_FIRST = ("first-fight", "playing", "preparing", "map", "buildings", "dressing", "light", "scenes", "players", "keys")
-_LAST = ("format", "building", "performance", "architecture")
+_GROUPS = (
+    ("first-fight", "quick-start.zh", "playing", "preparing", "buildings", "dressing", "light", "scenes"),
+    ("sharing", "players", "odds", "keys"),
+    ("map", "gurps", "gurps-melee", "gurps-traits", "fudge", "fudge-melee", "inquisitor", "inquisitor-melee"),
+    ("files", "importing", "upgrading", "format", "map-fields", "gurps-fields", "fudge-fields", "inquisitor-fields"),
+    ("architecture", "building", "performance"),
+)
+"""The pages in the README's order: the GM's, the rules, files, and the programmer's."""
 _WIDEST_PICTURE = 640
 
 
 def pages() -> list[Path]:
-    """Returns the manual's pages: the GM's first, and the programmer's last."""
-    ranks = {name: n - len(_FIRST) for n, name in enumerate(_FIRST)} | {name: n + 1 for n, name in enumerate(_LAST)}
-    return sorted(DOCS.glob("*.md"), key=lambda page: (ranks.get(page.stem, 0), page.stem))
+    """Returns the manual's pages: in order. Any that is not listed comes last."""
+    ranks = {name: n for n, name in enumerate(chain(*_GROUPS))}
+    return sorted(DOCS.glob("*.md"), key=lambda page: (ranks.get(page.stem, len(ranks)), page.stem))
 
 
 def anchor_of(heading: str) -> str:

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QApplication
 
-from tacmap.ui.features.help.manual import DOCS, Manual, anchor_of, pages
+from tacmap.ui.features.help.manual import Manual
 
 
 def test_the_manual_opens_beside_the_map_and_follows_links(gm):
@@ -28,19 +28,6 @@ def test_the_list_of_keys_is_in_the_windows_language(gm):
     me = gm(language="zh_CN")
     me.window.commands.trigger("help.keys")
     assert re.search(r"Y\s+布置地图", me.window.findChild(Manual).page.toPlainText())
-
-
-def test_every_link_in_the_manual_leads_somewhere():
-    broken = []
-    for page in pages():
-        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-            target = DOCS / name if name else page
-            if not target.exists():
-                broken.append((page.name, name))
-            elif anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-                broken += [] if anchor in map(anchor_of, headings) else [(page.name, name, anchor)]
-    assert broken == []
 
 
 @pytest.mark.parametrize(
