@@ -1,12 +1,14 @@
 """The one cache for results whose arguments are too large to hash. Any thread may use it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import wraps
 from threading import Lock
 from typing import Generic, ParamSpec, TypeVar
 
 P = ParamSpec("P")
+K = TypeVar("K")
 V = TypeVar("V")
+_SPARE_ITEMS = 10_000
 
 
 class Cache(Generic[V]):
@@ -35,6 +37,21 @@ class Cache(Generic[V]):
     def clear(self) -> None:
         with self._lock:
             self._values.clear()
+
+
+class EachByIdentity(Generic[K, V]):
+    """Maps a function over a long list, most of whose items are the same objects as in the last few lists."""
+
+    def __init__(self, function: Callable[[K], V]) -> None:
+        self._function = function
+        self._known: dict[int, tuple[K, V]] = {}
+
+    def __call__(self, items: Iterable[K]) -> list[V]:
+        known, function = self._known, self._function
+        pairs = [known.get(id(each)) or known.setdefault(id(each), (each, function(each))) for each in items]
+        if len(known) > 2 * len(pairs) + _SPARE_ITEMS:
+            self._known = {id(pair[0]): pair for pair in pairs}
+        return [value for _, value in pairs]
 
 
 def by_identity(size: int = 6) -> Callable[[Callable[P, V]], Callable[P, V]]:

@@ -1,6 +1,6 @@
 """Where one light falls: on given points exactly, and on the fog's cells for drawing.
 
-Results are cached by the light and what stands within its reach, so a door recomputes only the lights that touch it.
+A result is kept until the terrain changes within its reach, so a door recomputes only the lights that touch it.
 """
 
 import math
@@ -9,9 +9,11 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
 
-from tacmap.cache import Cache
 from tacmap.geometry.area import Area
+from tacmap.geometry.changes import RegionCache
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask, Window
 from tacmap.geometry.sight.field import SIGHT_YD, field_of_view
@@ -24,7 +26,7 @@ RIM_CELLS = 3
 """How far lit cells may overlap those that are in view from the other side of a wall."""
 _LINES_AT_ONCE = 256
 _SLACK = 1e-6
-_RESULTS: Cache[tuple[object]] = Cache(4096)
+_RESULTS: RegionCache[object] = RegionCache(4096)
 
 
 class Beam(NamedTuple):
@@ -54,30 +56,12 @@ class Patch(NamedTuple):
     """Those that are clear of every wall and shadow."""
 
 
-class _Surroundings:
-    """Stands for all that can stop one light. Equal surroundings are one object, which is quick to hash."""
-
-
-@lru_cache(maxsize=4096)
-def _surroundings_like(contents: Hashable) -> _Surroundings:
-    return _Surroundings()
-
-
-@lru_cache(maxsize=2)
-def _surroundings_in(terrain: Terrain) -> Callable[[Point3D, float], _Surroundings]:
-    floors = tuple((each.level, each.height, each.shape.wkb) for each in terrain.floors.values())
-    lie = _surroundings_like((terrain.grid, terrain.ground.hexes.tobytes(), terrain.ground.values.tobytes(), floors))
-
-    @lru_cache(maxsize=4096)
-    def round_about(source: Point3D, radius: float) -> _Surroundings:
-        return _surroundings_like((lie, *terrain.parts_near(source[:2], radius + 1)))
-
-    return round_about
-
-
 def _cached(terrain: Terrain, beam: Beam, question: Hashable, work: Callable[[], V]) -> V:
-    key = _surroundings_in(terrain)(beam.source, beam.radius), beam, question
-    return cast(V, (_RESULTS.get(key) or _RESULTS.put(key, (work(),)))[0])
+    def with_region() -> tuple[V, BaseGeometry]:
+        (x, y, _), reach_yd = beam.source, beam.radius + 1.5
+        return work(), shapely.box(x - reach_yd, y - reach_yd, x + reach_yd, y + reach_yd)
+
+    return cast(V, _RESULTS.get(terrain, (beam, question), with_region))
 
 
 def falls_on(terrain: Terrain, beam: Beam, points: Floats, heights: Floats) -> Flags:

@@ -14,6 +14,7 @@ GROUND = "ground"
 """The level that every map has. Its height differs from hex to hex."""
 _OVERHANG_YD = 0.01
 _UNDERSIDE_YD = 1e-6
+_RIM_YD = 0.2
 
 Outlines = Sequence[Sequence[Point]]
 
@@ -53,6 +54,15 @@ class Floor:
     def screen(self) -> BaseGeometry:
         """What stops a line. It overhangs a little, so that none slips between a wall's top and the floor on it."""
         return self.shape.buffer(_OVERHANG_YD, join_style="mitre")
+
+    @cached_property
+    def screen_edges(self) -> Floats:
+        return edges_of(self.screen)
+
+    @cached_property
+    def with_rim(self) -> BaseGeometry:
+        """Its outline with the foot of the walls round it, all of which is in view with it."""
+        return self.outline.buffer(_RIM_YD, join_style="mitre")
 
     @property
     def plane(self) -> float:

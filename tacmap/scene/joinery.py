@@ -5,14 +5,14 @@ None of this is saved, so deleting or sliding a door heals its wall. The parts o
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.doorways import ALONG_A_WALL, Polyline, distinct, lies_along, without_doorways
 from tacmap.geometry.floors import GROUND, Floor
 from tacmap.geometry.hexes import Point
@@ -51,9 +51,12 @@ def _is_joined(cover: Cover) -> bool:
     return cover.preset.solid and (bool(cover.line) or cover.top >= _HEADROOM_YD)
 
 
+_are_joined = EachByIdentity(_is_joined)
+
+
 @by_identity()
 def _joined(cover: tuple[Cover, ...]) -> tuple[list[Cover], _Joints]:
-    pieces = [each for each in cover if _is_joined(each)]
+    pieces = [*compress(cover, _are_joined(cover))]
     plan = ((each.points, bool(each.polygon), each.level, 1 + each.door if each.is_opening else 0) for each in pieces)
     return pieces, _joints(tuple(plan))
 
@@ -150,6 +153,7 @@ def wall_of(cover: tuple[Cover, ...], opening: Cover) -> Cover | None:
     return next((pieces[wall] for n, wall in joints.set_in.items() if pieces[n].id == opening.id), None)
 
 
+@by_identity()
 def as_built(cover: tuple[Cover, ...]) -> list[Cover]:
     """What stands in the way: `with_openings`, the wall above and below each opening, and a filler for each crack."""
     pieces, joints = _joined(cover)
@@ -172,7 +176,7 @@ def under_ceilings(cover: list[Cover], floors: Mapping[str, Floor], ground_at: C
     for floor in sorted(floors.values(), key=lambda each: each.height):
         eaves, capped = floor.outline.buffer(_UNDER_THE_EAVES_YD), []
         for piece in cover:
-            if piece.blocks_up_to > piece.top and eaves.intersects(piece.shape):
+            if piece.to_ceiling and piece.blocks_up_to > piece.top and eaves.intersects(piece.shape):
                 lowest = min(map(ground_at, piece.points)) if piece.level == GROUND else floors[piece.level].height
                 capped += _capped(piece, eaves, floor.height - lowest) if floor.height > lowest else [piece]
             else:

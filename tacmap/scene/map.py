@@ -1,12 +1,13 @@
 """The place where a fight happens, apart from the fight."""
 
+from functools import cache
 from typing import Annotated
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.floors import Floor, Stairway, area_within
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, Grid, Point
-from tacmap.geometry.terrain import Terrain
+from tacmap.geometry.terrain import Obstacle, Terrain
 from tacmap.scene.annotations import Dressing
 from tacmap.scene.cover import Cover, Vertices
 from tacmap.scene.joinery import as_built, under_ceilings
@@ -120,6 +121,19 @@ class Map(Record, frozen=True):
 
 
 @by_identity(10)
+def _floors(levels: tuple[Level, ...], *, system: str) -> dict[str, Floor]:
+    return {
+        each.name: Floor(n, each.name, each.height, each.floor, each.holes, each.protection_in(system))
+        for n, each in enumerate(levels)
+    }
+
+
+@cache
+def _obstacles(system: str) -> EachByIdentity[Cover, Obstacle]:
+    return EachByIdentity(lambda cover: cover.obstacle(system))
+
+
+@by_identity(10)
 def _terrain(
     ground: Heights,
     cover: tuple[Cover, ...],
@@ -129,15 +143,10 @@ def _terrain(
     grid: Grid,
     system: str,
 ) -> Terrain:
-    floors = {
-        each.name: Floor(n, each.name, each.height, each.floor, each.holes, each.protection_in(system))
-        for n, each in enumerate(levels)
-    }
+    floors = _floors(levels, system=system)
     pieces = under_ceilings(as_built(cover), floors, lambda point: ground.at(grid.hex_at(point)))
     obstacles = [
-        each.obstacle(system)
-        if each.level == GROUND
-        else each.obstacle(system).raised(each.level, floors[each.level].height)
-        for each in pieces
+        each if piece.level == GROUND else each.raised(piece.level, floors[piece.level].height)
+        for piece, each in zip(pieces, _obstacles(system)(pieces), strict=True)
     ]
     return Terrain(grid, ground, obstacles, [*floors.values()], [Stairway(each.hex, each.levels) for each in stairs])

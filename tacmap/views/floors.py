@@ -1,6 +1,9 @@
 """How floors are named, and how a figure or a shape looks on the map of a floor that is not its own."""
 
-from tacmap.geometry.hexes import Point
+from collections import Counter
+
+from tacmap.cache import by_identity
+from tacmap.geometry.hexes import Hex, Point
 from tacmap.rules.api.shapes import Hexes, Outline, Shape
 from tacmap.rules.api.status import Badge
 from tacmap.scene import GROUND, Scene, Token
@@ -17,10 +20,17 @@ def level_label(level: str) -> Text:
     return t("floor.ground", "Ground") if level == GROUND else verbatim(level)
 
 
+@by_identity()
+def _stacked_hexes(tokens: tuple[Token, ...]) -> set[Hex]:
+    """The hexes that hold figures on more than one floor."""
+    floors = Counter(at for at, _ in {(each.hex, each.level) for each in tokens})
+    return {at for at, count in floors.items() if count > 1}
+
+
 def drawn_at(scene: Scene, token: Token, level: str) -> Point:
     """Where the GM's map of a level draws a figure. It stands aside for one in the same hex of another floor."""
     x, y = scene.grid.centre(token.hex)
-    if token.level == level or all(each.hex != token.hex or each.level == token.level for each in scene.tokens):
+    if token.level == level or token.hex not in _stacked_hexes(scene.tokens):
         return x, y
     storeys = floors_up(scene, token, level)
     return x + _ASIDE_YD * (abs(storeys) * 2 - 3), y + (-_ASIDE_YD if storeys > 0 else _ASIDE_YD)

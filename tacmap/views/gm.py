@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.play.knowledge.audience import seen_ids
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Shape
@@ -27,24 +27,20 @@ from tacmap.views.frame import (
 )
 
 
+def _cover_view(c: Cover) -> CoverView:
+    concealed = c.hidden or c.secret
+    return CoverView(
+        c.points, bool(c.polygon), c.material, c.top, c.door, c.open, c.destroyed, concealed, locked=c.locked
+    )
+
+
+_views_of = EachByIdentity(_cover_view)
+
+
 @by_identity(12)
 def _cover_views(cover: tuple[Cover, ...], *, level: str) -> tuple[CoverView, ...]:
     """The same tuple for the same cover, so that the tile cache compares by identity."""
-    return tuple(
-        CoverView(
-            c.points,
-            bool(c.polygon),
-            c.material,
-            c.top,
-            c.door,
-            c.open,
-            c.destroyed,
-            c.hidden or c.secret,
-            locked=c.locked,
-        )
-        for c in with_openings(cover)
-        if c.level == level
-    )
+    return tuple(_views_of(each for each in with_openings(cover) if each.level == level))
 
 
 def _backdrop(scene: Scene, level: str) -> Backdrop:

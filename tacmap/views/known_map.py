@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.floors import area_within
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Flags, Floats, Grid, Ints, Point
@@ -108,6 +108,9 @@ def _view(cover: Cover) -> CoverView:
     return replace(view, to_ceiling=cover.to_ceiling)
 
 
+_views_of = EachByIdentity(_view)
+
+
 def _shape(view: CoverView) -> BaseGeometry:
     return shapely.Polygon(view.points) if view.closed else shapely.LineString(view.points)
 
@@ -121,7 +124,7 @@ def _points(shape: BaseGeometry) -> tuple[Point, ...]:
 def _cover_views(cover: tuple[Cover, ...], *, level: str) -> tuple[CoverView, ...]:
     """Returns one level's cover as views. Each shut secret door is merged into its wall, so that no seam shows."""
     cover = tuple(each for each in cover if each.level == level)
-    views = {n: _view(each) for n, each in enumerate(cover)}
+    views = dict(enumerate(_views_of(cover)))
     doors = [n for n, each in enumerate(cover) if each.secret and each.standing]
     index = shapely.STRtree([each.shape for each in cover] if doors else [])
     merged_into: dict[int, int] = {}
@@ -139,7 +142,7 @@ def _cover_views(cover: tuple[Cover, ...], *, level: str) -> tuple[CoverView, ..
         else cover[n]
         for n, view in views.items()
     )
-    return tuple(map(_view, with_openings(merged)))
+    return tuple(_views_of(with_openings(merged)))
 
 
 def _root(merged_into: dict[int, int], piece: int) -> int:

@@ -18,6 +18,7 @@ BENCHMARKS = {
     "hover": "windows",
     "drag": "windows",
     "start": "processes",
+    **dict.fromkeys(("select", "enter", "undo", "move", "end_turn", "door", "floor", "brush"), "actions"),
 }
 ON_REQUEST = {"memory": "processes", "agreement": "sums"}
 
@@ -26,14 +27,17 @@ def main():
     known = {**BENCHMARKS, **ON_REQUEST}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}; by default the first nine"
+        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}; by default all but the last two"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--plain", action="store_true", help="leave out the scenes' buildings, lights and night")
     options, results = parser.parse_args(), {}
     if unknown := set(options.names) - known.keys():
         parser.error(f"there is no benchmark called {min(unknown)}")
     sys.path[0] = str(Path(__file__).parents[2])
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    if options.plain:
+        os.environ[import_module("tests.benchmarks.scenes").PLAIN] = "1"
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["TACMAP_HOME"] = home
         for name in options.names or BENCHMARKS:

@@ -26,13 +26,13 @@ from tacmap.rules.gurps.ranged import odds as gurps_odds
 from tacmap.scene import Scene, Token
 from tacmap.schema import read, replace
 from tacmap.views.shading import shading_of
-from tests.benchmarks.scenes import BIG, long_gun, scene_of
+from tests.benchmarks.scenes import BIG, long_gun, night_scene
 from tests.benchmarks.timing import figures, forget, timed
 
 
 def vision():
-    """Every one of the 10,000 edges is a wall here. `field_ms` is the fog's whole job: heights, smoke and the mask."""
-    scene = scene_of(BIG)
+    """Every one of the 10,000 edges is a wall here. `ms` is the fog's whole job, with heights, floors and smoke."""
+    scene = night_scene(BIG)
     terrain, reach = scene.terrain, visibility_field.SIGHT_YD
     walls, eyes = terrain.edges[0], [figure_of(scene, token).muzzle for token in scene.tokens[:40]]
 
@@ -44,11 +44,16 @@ def vision():
 
     times = timed(lambda eye: visibility_polygon(walls, eye[:2], reach), eyes)
     fields = timed(lambda eye: visibility_field.field_of_view(terrain, eye), eyes)
-    return figures(times, timed(union_of_shadows, eyes[:2]), field_ms=statistics.median(fields))
+    return figures(
+        fields,
+        timed(union_of_shadows, eyes[:2]),
+        polygon_ms=statistics.median(times),
+        field_ms=statistics.median(fields),
+    )
 
 
 def line_of_fire():
-    scene, random = scene_of(BIG), Random(1)
+    scene, random = night_scene(BIG), Random(1)
     terrain, spots = scene.terrain, {token.hex for token in scene.tokens}
     middle = np.mean([scene.grid.centre(at) for at in spots], axis=0)
 
@@ -84,12 +89,19 @@ def odds():
         rows = {3: damage * 3 - 4, 4: damage - 2, 5: damage * 2 - 4, 6: 30 - 4}
         one, critical = damage - 4, three.map(lambda row: rows.get(min(row, 21 - row), damage - 4))
 
+        def single(roll, need=13):
+            landed = three.map(lambda dodge: int(dodge > 8)) @ one
+            return critical if roll <= 4 else landed if roll <= need else 0
+
         def burst(roll, need=16):
+            if roll > need:  # A stoppage still fires one shot.
+                stopped = three.map(single)
+                return three.map(lambda row: stopped if 9 <= row <= 11 else 0)
             hits = 1 + (need - roll) // 2
             if roll <= 6:
                 return critical + (hits - 1) @ one
             landed = three.map(lambda dodge: 0 if dodge <= 4 else max(0, hits - max(0, 9 - dodge)))
-            return landed @ one if roll <= need else 0
+            return landed @ one
 
         return float(three.map(burst).mean())
 
@@ -105,7 +117,7 @@ def _forget_maps():
 
 def fire_map():
     """`twelve_foes_ms` is a danger map with nothing cached, but the index that every line of fire uses."""
-    scene = scene_of(BIG)
+    scene = night_scene(BIG)
     area = area_for(scene, scene.tokens[0])
     tops = scene.ground.at_each(area.q, area.r)
     hexes, blocks = scene.terrain.shapes.query(shapely.points(area.x, area.y), predicate="dwithin", distance=0.3)
@@ -140,7 +152,7 @@ def agreement():
     """By rule system: the share of the big scene's hexes whose shading is within two points of the exact figure."""
     shares = {}
     for system in SYSTEMS:
-        scene, random, close = scene_of(BIG, system), Random(1), []
+        scene, random, close = night_scene(BIG, system), Random(1), []
         alone, area = replace(scene, tokens=()), area_for(scene, scene.tokens[0])
         for shooter in scene.tokens[:100]:
             [threat] = threats_in(Query("fire", scene, shooter, random.choice(("standing", "kneeling", "prone"))))

@@ -1,9 +1,13 @@
 """Times a piece of code beside its baseline."""
 
 import statistics
-from time import perf_counter
+import sys
+import time
 
 import numpy as np
+
+_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
+"""This thread's CPU time, which other programs disturb less. Windows counts that only in steps of 16 ms."""
 
 
 def timed(run, cases, before=lambda: None):
@@ -11,9 +15,9 @@ def timed(run, cases, before=lambda: None):
     times = []
     for case in cases:
         before()
-        start = perf_counter()
+        start = _clock()
         run(case)
-        times.append((perf_counter() - start) * 1000)
+        times.append((_clock() - start) * 1000)
     return times
 
 

@@ -7,10 +7,9 @@ from random import Random
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPixmap, QWheelEvent
+from PySide6.QtGui import QColor, QImage, QImageReader, QMouseEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
-from tacmap.files.format.decode import decode
 from tacmap.files.pictures.store import keep
 from tacmap.files.store.settings import Settings
 from tacmap.geometry.hexes import distance, line, neighbour
@@ -22,7 +21,7 @@ from tacmap.ui.map.drawing import polygon
 from tacmap.ui.map.view import ZOOM_STEP
 from tacmap.ui.shell.app import Program, application
 from tacmap.ui.shell.workspace import Workspace
-from tests.benchmarks.scenes import BIG, USUAL, box_of, scene_of
+from tests.benchmarks.scenes import BIG, USUAL, box_of, night_scene
 from tests.benchmarks.timing import figures, timed
 
 SIZE = QSize(1920, 1080)
@@ -43,7 +42,9 @@ def picture_of(share):
 
 def encounter_of(share, pictures):
     data, side = picture_of(share)
-    return Encounter(scene_of(share).with_map(picture=Picture(keep(pictures, data), (side, side), box_of(share)[2:])))
+    return Encounter(
+        night_scene(share).with_map(picture=Picture(keep(pictures, data), (side, side), box_of(share)[2:]))
+    )
 
 
 def settle(rounds=3):
@@ -65,6 +66,7 @@ def opened(share):
     settle()
     while workspace.images.busy:
         settle()
+    program.window.activateWindow()
     settle(60)
     yield program.window
     workspace.part(Stage).close()
@@ -77,8 +79,9 @@ def opened(share):
 
 @contextmanager
 def an_item_a_hex(size):
-    scene, items = scene_of(BIG), QGraphicsScene()
-    picture = items.addPixmap(QPixmap.fromImage(decode(picture_of(BIG)[0])))
+    scene, items = night_scene(BIG), QGraphicsScene()
+    QImageReader.setAllocationLimit(0)
+    picture = items.addPixmap(QPixmap.fromImage(QImage.fromData(picture_of(BIG)[0])))
     picture.setScale(box_of(BIG)[3] / picture.pixmap().height())
     for q, r in scene.grid.hexes_in_box(*box_of(BIG)).tolist():
         tint = QColor(200, 180, 120, int(20 * scene.ground.at((q, r))))
@@ -134,13 +137,14 @@ def zoom():
         return figures(times, baseline, sharp_ms=max(waits))
 
 
-def _mouse(view, kind, at, keys=_PLAIN):
-    """Returns once everything that the event dirtied has been painted."""
-    pixel = view.camera.to_screen(view.workspace.scene.grid.centre(at))
+def mouse(view, kind, at, keys=_PLAIN, settles=True):
+    """Sends an event at a hex, or at a point in yards, and returns once all that it dirtied has been painted."""
+    pixel = view.camera.to_screen(view.workspace.scene.grid.centre(at) if isinstance(at[0], int) else at)
     button = _NONE if kind == QEvent.Type.MouseMove else _LEFT
     held = _NONE if kind == QEvent.Type.MouseButtonRelease else _LEFT
     QApplication.sendEvent(view, QMouseEvent(kind, pixel, view.mapToGlobal(pixel), button, held, keys))
-    settle(2)
+    if settles:
+        settle(2)
 
 
 def _hover(share):
@@ -149,8 +153,8 @@ def _hover(share):
         view, tokens, times = window.view, window.workspace.scene.tokens, []
         for shooter in tokens[:4]:
             foes = sorted(filter(shooter.opposes, tokens), key=lambda each: distance(each.hex, shooter.hex))
-            _mouse(view, QEvent.Type.MouseButtonPress, shooter.hex)
-            times += timed(lambda foe: _mouse(view, QEvent.Type.MouseMove, foe.hex), foes[:15])
+            mouse(view, QEvent.Type.MouseButtonPress, shooter.hex)
+            times += timed(lambda foe: mouse(view, QEvent.Type.MouseMove, foe.hex), foes[:15])
             assert window.workspace.preview.plan.odds
             view.abort_drag()
         return times
@@ -168,9 +172,9 @@ def _drag(share):
             way = line(token.hex, neighbour(token.hex, token.id, 15))
             for hexes in (way[0:6], way[5:11], way[10:16]):
                 window.document.secure()  # The last step's autosave is over before a GM starts another drag.
-                _mouse(view, QEvent.Type.MouseButtonPress, hexes[0], place)
-                moves += timed(lambda at: _mouse(view, QEvent.Type.MouseMove, at, place), hexes[2:])
-                drops += timed(lambda at: _mouse(view, QEvent.Type.MouseButtonRelease, at, place), hexes[-1:])
+                mouse(view, QEvent.Type.MouseButtonPress, hexes[0], place)
+                moves += timed(lambda at: mouse(view, QEvent.Type.MouseMove, at, place), hexes[2:])
+                drops += timed(lambda at: mouse(view, QEvent.Type.MouseButtonRelease, at, place), hexes[-1:])
             assert window.workspace.scene.token(token.id).hex == way[-1]
         return moves, drops
 

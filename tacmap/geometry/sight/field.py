@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from tacmap.geometry.floors import GROUND
+from tacmap.geometry.changes import RegionCache
+from tacmap.geometry.floors import GROUND, Floor
 from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
 from tacmap.geometry.raster import Raster, filled
 from tacmap.geometry.runs import spread
 from tacmap.geometry.sight.polygon import RAY_ANGLES, RAYS, SegmentFan, visibility_polygon
-from tacmap.geometry.sight.storeys import behind_floor, behind_layers, within
+from tacmap.geometry.sight.storeys import hide_behind_floor, hide_behind_layers, steps_within
 from tacmap.geometry.terrain import Terrain
 
 SIGHT_YD = 120
@@ -26,10 +28,11 @@ CHEST_YD = 1.5
 """A place is in view if someone standing there would show at this height."""
 _STEP_YD = 0.25
 _PEER_YD = 1.0
-_FLOOR_RIM_YD = 0.2
 PIECE_YD, _MOST_PIECES = 3, 100
 _RINGS = math.ceil((SIGHT_YD + 3) / ROW_YD)
+_MOST_ROWS = math.ceil(SIGHT_YD / _STEP_YD / 2) + 2
 _TABLE_MIDDLE = (SIGHT_YD * CELLS_A_YARD + CHUNK) // 2 + 4
+_FIELDS: RegionCache[Mask] = RegionCache(256)
 
 
 class Screens(NamedTuple):
@@ -44,7 +47,7 @@ class Screens(NamedTuple):
     see_through_yd: Floats
     solid: Flags
 
-    def only(self, rows: Flags) -> "Screens":
+    def only(self, rows: Flags | Ints) -> "Screens":
         return Screens._make(column[rows] for column in self)
 
 
@@ -52,16 +55,12 @@ class Screens(NamedTuple):
 def screens(terrain: Terrain) -> Screens:
     """Returns the edges of all cover that hides anything, with their heights."""
     segments, owners = terrain.edges
-    starts = owners.searchsorted(np.arange(len(terrain.obstacles) + 1)).tolist()
-    rows = [
-        (edge, band.bottom or -math.inf, band.top, band.see_through_yd, band.solid)
-        for n, obstacle in enumerate(terrain.obstacles)
-        for band in obstacle.bands
-        if band.see_through_yd < math.inf
-        for edge in range(starts[n], starts[n + 1])
-    ]
-    edge, bottom, top, see_through_yd, solid = np.array(rows, dtype=float).reshape(-1, 5).T
-    segments, owners = segments[edge.astype(np.int64)], owners[edge.astype(np.int64)]
+    starts, (firsts, bands) = owners.searchsorted(np.arange(len(terrain.obstacles) + 1)), terrain.bands
+    hiding = np.flatnonzero(bands[3] < math.inf)
+    owner = firsts.searchsorted(hiding, "right") - 1
+    band, edge = spread(starts[owner], np.diff(starts)[owner])
+    bottom, top, _, see_through_yd, solid = bands[:, hiding[band]]
+    segments, owners, bottom = segments[edge], owners[edge], np.where(bottom == 0, -math.inf, bottom)
     row, segments = _in_pieces(segments) if terrain.ground else (np.arange(len(segments)), segments)
     ground = terrain.footing(owners[row], *segments.mean(axis=1).T)
     heights = (ground, ground + bottom[row], ground + top[row])
@@ -88,48 +87,81 @@ def field_of_view(terrain: Terrain, eye: Point3D, level: str = GROUND, sight_yd:
 
     It reaches one cell into whatever bounds it, so that a wall in view is itself in view.
     """
-    cover, eye = screens(terrain), (*terrain.standing_place(eye[:2]), eye[2])
-    if terrain.floors:
-        return _field_among_floors(terrain, cover, eye, level, sight_yd)
-    tall = walls_among(cover) & (cover.top >= eye[2]) & (cover.top >= cover.ground + CHEST_YD)
-    outline = visibility_polygon(cover.segments[tall], eye[:2], sight_yd)
-    cells = filled(outline)
-    matters = ~tall & (bool(terrain.ground) | (cover.top >= min(eye[2], CHEST_YD)))
-    if terrain.ground or matters.any():
-        reach_yd = float(np.hypot(*(outline - eye[:2]).T).max())
-        cells = cells.within(_on_the_map(_polar_view(terrain, cover.only(matters), eye, reach_yd), eye, cells))
-    return cells.grown().mask()
+    return _field_and_region(terrain, eye, level, sight_yd)[0]
 
 
-def _field_among_floors(terrain: Terrain, cover: Screens, eye: Point3D, level: str, sight_yd: float) -> Mask:
+def kept_field_of_view(terrain: Terrain, eye: Point3D, level: str) -> Mask:
+    """`field_of_view`, kept for as long as the terrain changes only behind high walls or out of reach."""
+    return _FIELDS.get(terrain, (eye, level), lambda: _field_and_region(terrain, eye, level, SIGHT_YD))
+
+
+def forget_fields() -> None:
+    _FIELDS.clear()
+
+
+def _screens_near(terrain: Terrain, eye: Point3D, reach_yd: float) -> Screens:
+    """The rows of every obstacle that may be within reach."""
+    cover, (x, y, _), reach_yd = screens(terrain), eye, reach_yd + 1
+    near = np.sort(terrain.shapes.query(shapely.box(x - reach_yd, y - reach_yd, x + reach_yd, y + reach_yd)))
+    first = cover.owner.searchsorted(near)
+    return cover.only(spread(first, cover.owner.searchsorted(near, "right") - first)[1])
+
+
+def _field_and_region(terrain: Terrain, eye: Point3D, level: str, sight_yd: float) -> tuple[Mask, BaseGeometry]:
+    """Returns the field, and the region outside which nothing can alter it."""
+    spot, eye = shapely.Point(eye[:2]), (*terrain.standing_place(eye[:2]), eye[2])
     floor, reach_yd = terrain.floors.get(level), float(sight_yd)
     if floor and not floor.outline.is_empty:
-        if floor.outline.distance(shapely.Point(eye[:2])) > sight_yd:
-            return Mask()
-        reach_yd = min(reach_yd, float(np.hypot(*(shapely.get_coordinates(floor.outline) - eye[:2]).T).max()) + 1)
+        parts = [each for each in shapely.get_parts(floor.outline) if each.distance(spot) <= sight_yd + 1]
+        if not parts:
+            return Mask(), spot
+        reach_yd = min(reach_yd, float(np.hypot(*(shapely.get_coordinates(parts) - eye[:2]).T).max()) + 1)
+    cover = _screens_near(terrain, eye, reach_yd)
     chests = (floor.height if floor else cover.ground) + CHEST_YD
     tall = cover.solid & (cover.see_through_yd == 0) & (cover.top >= np.maximum(eye[2], chests))
     tall &= cover.bottom <= (min(eye[2], floor.height + CHEST_YD) if floor else -math.inf)
     outline = visibility_polygon(cover.segments[tall], eye[:2], reach_yd)
-    steps = 2 * math.ceil(np.hypot(*(outline - eye[:2]).T).max() / _STEP_YD / 2 + 1)
-    radii = ((np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD)[:, None]
-    ground = (_ground_round(terrain, eye, steps) - np.float32(eye[2])).repeat(2, axis=0)
-    rises = np.full_like(radii, floor.height + CHEST_YD - eye[2]) if floor else ground + CHEST_YD
-    slopes = np.broadcast_to(rises / radii, ground.shape)
-    seen: Flags = slopes >= _outwards(np.maximum, ground / radii) - 1e-6
-    cover = cover.only(~tall)
-    row, ray, yards = _stops(terrain, cover, eye)
-    near = yards < radii.max()
-    row, ray, yards = row[near], ray[near], yards[near].clip(min=0.01)
-    seen &= ~behind_layers(
-        radii, slopes, ray, yards, *((each[row] - eye[2]) / yards for each in (cover.bottom, cover.top))
-    )
-    for each in terrain.floors.values():
-        seen &= ~behind_floor(each, eye, radii, rises)
-    if floor and not floor.outline.is_empty:
-        seen &= within(floor.outline.buffer(_FLOOR_RIM_YD, join_style="mitre"), eye, radii)
+    region, reach_yd = shapely.Polygon(outline), float(np.hypot(*(outline - eye[:2]).T).max())
+    matters = ~tall & (bool(terrain.ground) | (cover.top >= min(eye[2], CHEST_YD)))
+    if terrain.floors:
+        seen = _view_among_floors(terrain, cover.only(~tall), eye, floor, reach_yd)
+    elif terrain.ground or matters.any():
+        seen = _polar_view(terrain, cover.only(matters), eye, reach_yd)
+    else:
+        return filled(outline).grown().mask(), region
+    if not seen.any():
+        return Mask(), region
     cells = filled(outline)
-    return cells.within(_on_the_map(seen, eye, cells)).grown().mask()
+    return cells.within(_on_the_map(seen, eye, cells)).grown().mask(), region
+
+
+def _view_among_floors(terrain: Terrain, cover: Screens, eye: Point3D, floor: Floor | None, reach_yd: float) -> Flags:
+    """Flags the places in view on a floor, or on the ground of a map with floors, by step outwards and by ray."""
+    steps = 2 * math.ceil(reach_yd / _STEP_YD / 2 + 1)
+    radii = (np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD
+    ground = (_ground_round(terrain, eye, steps) - np.float32(eye[2])).repeat(2, axis=0)
+    rises: Floats = (
+        np.full((steps, 1), floor.height + CHEST_YD - eye[2], dtype=ground.dtype) if floor else ground + CHEST_YD
+    )
+    if floor:  # Most cover is lower than both ends of every line.
+        hard = cover.solid & (cover.see_through_yd == 0)
+        cover = cover.only(~hard | (cover.top >= min(eye[2], floor.height + CHEST_YD)))
+    row, ray, yards = _stops(terrain, cover, eye)
+    near = yards < radii[-1]
+    row, ray, yards = row[near], ray[near], yards[near].clip(min=0.01)
+    low, high = (((each[row] - eye[2]) / yards).astype(np.float32) for each in (cover.bottom, cover.top))
+    horizon, raised = ground / radii[:, None], np.isfinite(low)
+    beyond = radii.searchsorted(yards[~raised].astype(np.float32), "right").clip(max=steps - 1)
+    np.maximum.at(horizon.reshape(-1), beyond * RAYS + ray[~raised], high[~raised] + np.float32(2e-6))
+    slopes = rises / radii[:, None]
+    seen: Flags = slopes >= _outwards(np.maximum, horizon) - 1e-6
+    if floor and not floor.outline.is_empty:
+        seen &= steps_within(floor.with_rim, eye, radii)
+    layers: Floats = np.stack((yards.astype(low.dtype), low, high))[:, raised]
+    hide_behind_layers(seen, radii, np.broadcast_to(slopes, seen.shape), ray[raised], layers)
+    for each in terrain.floors.values():
+        hide_behind_floor(seen, each, eye, radii, rises)
+    return seen
 
 
 def _polar_view(terrain: Terrain, cover: Screens, eye: Point3D, reach_yd: float) -> Flags:
@@ -163,10 +195,10 @@ def _outwards(keep: np.ufunc, slopes: Floats) -> Floats:
     return slopes
 
 
-@lru_cache(maxsize=4)
-def _hexes_round(grid: Grid, offset: Point) -> Ints:
+@lru_cache(maxsize=12)
+def _hexes_round(grid: Grid, offset: Point, rows: int) -> Ints:
     """At every other step of every ray: the hex there, as a place in a square table round the eye's own hex."""
-    radii = (np.arange(math.ceil(SIGHT_YD / _STEP_YD / 2) + 2)[:, None] + 0.5) * 2 * _STEP_YD
+    radii = (np.arange(rows)[:, None] + 0.5) * 2 * _STEP_YD
     q, r = grid.hexes_at(radii * np.cos(RAY_ANGLES) + offset[0], radii * np.sin(RAY_ANGLES) + offset[1])
     return (q + _RINGS) * (2 * _RINGS + 1) + r + _RINGS
 
@@ -177,11 +209,12 @@ def _ground_round(terrain: Terrain, eye: Point3D, steps: int) -> Floats:
         return np.zeros((steps // 2, RAYS), dtype=np.float32)
     own = terrain.grid.hex_at(eye[:2])
     x, y = terrain.grid.centre(own)
-    places = terrain.ground.hexes - own + _RINGS
-    near = ((places >= 0) & (places <= 2 * _RINGS)).all(axis=1)
-    table = np.zeros((2 * _RINGS + 1,) * 2, dtype=np.float32)
-    table[tuple(places[near].T)] = terrain.ground.values[near]
-    hexes = _hexes_round(terrain.grid, (round(eye[0] - x, 6), round(eye[1] - y, 6)))
+    rings = min(_RINGS, math.ceil((steps * _STEP_YD + 2) / ROW_YD))
+    table, near = np.zeros((2 * _RINGS + 1,) * 2, dtype=np.float32), slice(_RINGS - rings, _RINGS + rings + 1)
+    q, r = np.broadcast_arrays(*np.ogrid[-rings : rings + 1, -rings : rings + 1])
+    table[near, near] = terrain.ground.at_each(q + own[0], r + own[1])
+    offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
+    hexes = _hexes_round(terrain.grid, offset, steps // 2 if any(offset) else _MOST_ROWS)
     return table.take(hexes[: steps // 2])  # type: ignore[return-value]
 
 
@@ -218,6 +251,8 @@ def _on_the_map(polar: Flags, eye: Point3D, cells: Raster) -> Flags:
     """Converts a polar view into a flag for each of the raster's blocks."""
     left, top = (_TABLE_MIDDLE + round((cells.corner[n] + 1 - eye[n] * CELLS_A_YARD) / 2) for n in (0, 1))
     down, across = cells.blocks
+    if across < _TABLE_MIDDLE:
+        return polar.take(_polar_table()[top : top + down, left : left + across], mode="clip")  # type: ignore[return-value]
     rows = polar.take(_polar_table()[top : top + down], mode="clip")  # Whole rows need no copy.
     blocks: Flags = rows[:, left : left + across]
     return blocks

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from weakref import ReferenceType, ref
 
 import numpy as np
 import shapely
 
+from tacmap.cache import Cache
 from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Body
+from tacmap.geometry.changes import changes_between
 from tacmap.geometry.hexes import Flags, Floats, disc
 from tacmap.geometry.sight.exposure import LEAN_YD, exposure
 from tacmap.geometry.sight.field import PIECE_YD, Screens, screens, walls_among
@@ -22,14 +25,27 @@ _PIECE_RINGS = 2
 """A piece of a screen lies within so many hexes of its middle."""
 
 
+Verdicts = dict[Body, bool | None]
+_LATEST: Cache[tuple[ReferenceType[Terrain], Verdicts]] = Cache(64)
+
+
 @lru_cache(maxsize=64)
-def _verdicts(terrain: Terrain, watcher: Body) -> dict[Body, bool | None]:
+def _verdicts(terrain: Terrain, watcher: Body) -> Verdicts:
     """Returns the cache of which figures this watcher sees.
 
     The caller fills it, so that a move costs only the lines to and from the figure that moved. None is for a figure
-    that is not plainly hidden, and whose exact lines have not been needed yet.
+    that is not plainly hidden, and whose exact lines have not been needed yet. It starts with the last terrain's
+    verdicts whose lines pass clear of every change.
     """
-    return {}
+    latest, verdicts = _LATEST.get(watcher), Verdicts()
+    if latest and (old := latest[0]()) and (changes := changes_between(old, terrain)) is not None:
+        before = [*latest[1].copy().items()]
+        lines = shapely.linestrings(np.reshape([(watcher.at, target.at) for target, _ in before], (-1, 2, 2)))
+        widths = np.array([(NEXT_TO_YD + _CORRIDOR_YD) * max(1, watcher.scale, each.scale) for each, _ in before])
+        touched = {*shapely.STRtree(changes).query(np.asarray(lines), "dwithin", widths)[0].tolist()}
+        verdicts.update(each for n, each in enumerate(before) if n not in touched)
+    _LATEST.put(watcher, (ref(terrain), verdicts))
+    return verdicts
 
 
 def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body]) -> list[bool]:

@@ -5,13 +5,15 @@ from itertools import product
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tacmap.geometry.body import Body
+from tacmap.geometry.changes import RegionCache
 from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.raster import filled
-from tacmap.geometry.sight.field import CHEST_YD
+from tacmap.geometry.sight.field import CHEST_YD, SIGHT_YD
 from tacmap.geometry.sight.polygon import visibility_polygon
 from tacmap.geometry.sight.trace import trace
 from tacmap.geometry.terrain import Terrain
@@ -21,9 +23,16 @@ _TILE_YD = 8
 _SAMPLES_A_YARD = 2
 _OWN_HEX_YD = 0.6
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 48, endpoint=False))[:, None].view(float)
+_TILES: RegionCache[Mask] = RegionCache(512)
 
 
-@lru_cache(maxsize=512)
+def _kept_tile(terrain: Terrain, eye: Point3D, level: str, column: int, row: int, square: shapely.Polygon) -> Mask:
+    def work() -> tuple[Mask, BaseGeometry]:
+        return _tile(terrain, eye, level, column, row), square.union(shapely.Point(eye[:2])).convex_hull
+
+    return _TILES.get(terrain, (eye, level, column, row), work)
+
+
 def _tile(terrain: Terrain, eye: Point3D, level: str, column: int, row: int) -> Mask:
     """The part of one square of the map that is in view. A block of it counts if all four of its corners show."""
     steps = np.arange(_TILE_YD * _SAMPLES_A_YARD + 1) / _SAMPLES_A_YARD + 1e-4
@@ -41,12 +50,14 @@ def _tile(terrain: Terrain, eye: Point3D, level: str, column: int, row: int) -> 
 
 @lru_cache(maxsize=256)
 def ground_round(terrain: Terrain, eye: Point3D, figure: Body) -> Mask:
-    """What an eye sees of the ground or floor near a figure. The spot that it stands on is always included."""
+    """What an eye sees near a figure, where its field of view does not reach. The figure's own spot is included."""
     at, eye = terrain.standing_place(figure.at), (*terrain.standing_place(eye[:2]), eye[2])
     spans = (range(int((each - _RADIUS_YD) // _TILE_YD), int((each + _RADIUS_YD) // _TILE_YD) + 1) for each in at)
     tiles = Mask()
     for column, row in product(*spans):
-        tiles |= _tile(terrain, eye, figure.level, column, row)
+        square = shapely.box(*(np.array((column, row, column + 1, row + 1)) * _TILE_YD))
+        if shapely.hausdorff_distance(shapely.Point(eye[:2]), square) > SIGHT_YD:
+            tiles |= _kept_tile(terrain, eye, figure.level, column, row, square)
     segments, owners = terrain.edges
     near = terrain.shapes.query(shapely.Point(at), "dwithin", _OWN_HEX_YD) if terrain.obstacles else ()
     walls = [n for n in near if terrain.obstacles[n].climb_yd and terrain.obstacles[n].level == figure.level]

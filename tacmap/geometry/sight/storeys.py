@@ -1,6 +1,7 @@
 """The field of view among floors, where a line can pass under one thing and over another many times.
 
-Arrays have a row for each step outwards from the eye and a column for each ray. Heights count from the eye.
+Arrays have a row for each step outwards and a column for each ray. Heights count from the eye. Only the rays that
+meet a thing are tried against it.
 """
 
 from collections.abc import Iterator
@@ -14,36 +15,52 @@ from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
 from tacmap.geometry.sight.polygon import RAY_ANGLES, RAYS, SegmentFan
 
 
-def _one_for_each_ray(ray: Ints, *columns: Floats) -> Iterator[Floats]:
-    """Deals crossings into hands that hold at most one for each ray, with infinity for a ray that has none left."""
+def _hands(ray: Ints) -> Iterator[Ints]:
+    """Deals the indexes of crossings into hands that hold at most one for each ray."""
     order = ray.argsort(kind="stable")
     nth = np.arange(len(ray)) - ray[order].searchsorted(ray[order])
-    hands = np.full((nth.max(initial=-1) + 1, len(columns), RAYS), np.inf, dtype=np.float32)
-    hands[nth, :, ray[order]] = np.column_stack(columns)[order]
-    yield from hands
+    return (order[nth == n] for n in range(nth.max(initial=-1) + 1))
 
 
-def behind_layers(radii: Floats, slopes: Floats, ray: Ints, yards: Floats, low: Floats, high: Floats) -> Flags:
-    """Flags the places whose line meets a layer of cover. Each lies so far along a ray, between two slopes."""
-    hidden = np.zeros(slopes.shape, dtype=bool)
-    matters = (low <= slopes.max(axis=0)[ray]) & (high >= slopes.min(axis=0)[ray])
-    for near, bottom, top in _one_for_each_ray(ray[matters], yards[matters], low[matters], high[matters]):
-        hidden |= (radii > near) & (slopes >= bottom) & (slopes <= top)
-    return hidden
+def hide_behind_layers(seen: Flags, radii: Floats, slopes: Floats, ray: Ints, layers: Floats) -> None:
+    """Clears the places whose line meets a layer of cover.
+
+    The rows of `layers` are how far along its ray each lies, and the slopes of its bottom and top.
+    """
+    farthest = np.where(seen.any(axis=0), radii[::-1][seen[::-1].argmax(axis=0)], 0)
+    matters = (layers[0] < farthest[ray]) & (layers[1] <= slopes.max(axis=0)[ray])
+    rays, ray = np.unique(ray[matters], return_inverse=True)
+    slopes, left = np.ascontiguousarray(slopes[:, rays].T), np.ascontiguousarray(seen[:, rays].T)
+    layers = layers[:, matters]
+    for hand in _hands(ray):
+        (near, bottom, top), these = layers[:, hand, None], slopes[ray[hand]]
+        left[ray[hand]] &= (radii <= near) | (these < bottom) | (these > top)
+    seen[:, rays] = left.T
 
 
-def within(shape: BaseGeometry, eye: Point3D, yards: Floats) -> Flags:
-    """Flags the points, each so far along its ray, that lie in an area."""
+def steps_within(shape: BaseGeometry, eye: Point3D, radii: Floats) -> Flags:
+    """Flags the places that lie in an area, by step outwards and by ray."""
     _, ray, distances = SegmentFan(edges_of(shape) - eye[:2]).crossings(RAY_ANGLES)
-    inside = np.zeros((len(yards), RAYS), dtype=bool)
-    for (edge,) in _one_for_each_ray(ray, distances):  # A point is inside if an odd number of edges lie beyond it.
-        inside ^= (yards < edge) & np.isfinite(edge)
-    return inside
+    flips = np.zeros((len(radii) + 1, RAYS), dtype=bool)
+    np.logical_xor.at(flips, (radii.searchsorted(distances), ray), True)
+    for step in range(len(radii), 1, -1):  # A place is inside if an odd number of edges lie beyond it.
+        flips[step - 1] ^= flips[step]
+    return flips[1:]
 
 
-def behind_floor(floor: Floor, eye: Point3D, radii: Floats, rises: Floats) -> Flags:
-    """Flags the places, each `rises` above the eye, whose line goes through a floor."""
-    shares = floor.shares(eye[2], rises + eye[2])
-    if np.isnan(shares).all() or not shapely.dwithin(floor.screen, shapely.Point(eye[:2]), radii.max()):
-        return np.zeros(shares.shape, dtype=bool)
-    return within(floor.screen, eye, radii * shares)
+def hide_behind_floor(seen: Flags, floor: Floor, eye: Point3D, radii: Floats, rises: Floats) -> None:
+    """Clears the places, each `rises` above the eye, whose line goes through a floor."""
+    crosses = (seen & ((rises > floor.plane - eye[2]) != (eye[2] > floor.plane))).any(axis=0)
+    if not crosses.any() or not shapely.dwithin(floor.screen, shapely.Point(eye[:2]), radii[-1]):
+        return
+    _, ray, distances = SegmentFan(floor.screen_edges - eye[:2]).crossings(RAY_ANGLES)
+    distances, (rays, ray) = (
+        distances[crosses[ray]].astype(np.float32),
+        np.unique(ray[crosses[ray]], return_inverse=True),
+    )
+    heights = np.ascontiguousarray(np.broadcast_to(rises, seen.shape)[:, rays].T) + np.float32(eye[2])
+    yards = radii * floor.shares(eye[2], heights)
+    inside = np.zeros(yards.shape, dtype=bool)
+    for hand in _hands(ray):  # A point is inside if an odd number of edges lie beyond it.
+        inside[ray[hand]] ^= yards[ray[hand]] < distances[hand, None]
+    seen[:, rays] &= ~inside.T

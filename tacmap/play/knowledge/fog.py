@@ -1,6 +1,6 @@
 """The ground that the players see and remember."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import compress, pairwise
 from typing import NamedTuple
 
@@ -81,9 +81,32 @@ def fog_from_above(scene: Scene, level: str) -> Fog | None:
 
 @by_identity()
 def _fog_from_above(scene: Scene, *, level: str) -> Fog | None:
-    fog, upwards = fog_of(scene), scene.map.levels_upwards
+    return _stacked(scene, level, fog_of)
+
+
+@by_identity()
+def fog_in_draft(draft: Scene, settled: Scene, *, level: str) -> Fog | None:
+    """`fog_from_above` for the GM's map during a drag.
+
+    It follows a dragged watcher or wall. The ground round the foes that he would see, and sight over ground that is
+    being shaped, wait until the drag ends.
+    """
+    if draft.knowledge.fog != "sight":
+        return fog_from_above(draft, level)
+    if draft.ground is not settled.ground or (draft.map is settled.map and draft.tokens is settled.tokens):
+        return fog_from_above(settled if draft.knowledge is settled.knowledge else draft, level)
+
+    def by_fields(scene: Scene, name: str) -> Fog:
+        lit = _in_view(scene, watchers(scene), name)
+        return Fog(lit, scene.knowledge.on(name).explored | lit)
+
+    return _stacked(draft, level, by_fields)
+
+
+def _stacked(scene: Scene, level: str, fog_on: Callable[[Scene, str], Fog | None]) -> Fog | None:
+    fog, upwards = fog_on(scene, GROUND), scene.map.levels_upwards
     for name in upwards[1 : upwards.index(level) + 1]:
-        if fog and (own := fog_of(scene, name)):
+        if fog and (own := fog_on(scene, name)):
             floor = scene.terrain.floors[name]
             fog = Fog(*(mine | (below - floor_cells(floor, below)) for mine, below in zip(own, fog, strict=True)))
     return fog

@@ -16,7 +16,7 @@ from tacmap.geometry.hexes import Point, Point3D
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.profile import Profile, profile
 from tacmap.geometry.sight.exposure import exposure, exposure_from
-from tacmap.geometry.sight.field import field_of_view
+from tacmap.geometry.sight.field import forget_fields, kept_field_of_view
 from tacmap.geometry.sight.figures import seen_by_any
 from tacmap.geometry.sight.glimpse import ground_round
 from tacmap.geometry.sight.trace import trace
@@ -46,7 +46,7 @@ def _field(terrain: Terrain, eyes: tuple[Point3D, ...], level: str) -> Mask:
     It is cached by halves, so that when one watcher moves, what the others see together is already known.
     """
     if len(eyes) < 2:
-        return field_of_view(terrain, eyes[0], level) if eyes else Mask()
+        return kept_field_of_view(terrain, eyes[0], level) if eyes else Mask()
     return _field(terrain, eyes[: len(eyes) // 2], level) | _field(terrain, eyes[len(eyes) // 2 :], level)
 
 
@@ -54,6 +54,7 @@ def forget_sight() -> None:
     """Empties the caches, for benchmarks."""
     for cached in (_exposure, _viewshed, _field):
         cached.cache_clear()
+    forget_fields()
 
 
 class Perception(NamedTuple):
@@ -172,7 +173,7 @@ class Perception(NamedTuple):
         return _field(self.scene.terrain, tuple(map(self.eye, observers)), level)
 
     def ground_round(self, observer: Token, target: Token) -> Mask:
-        """What the observer sees of the ground or floor near a figure, however far off it is."""
+        """The spot that a figure stands on, and what the observer sees near it beyond the reach of `field`."""
         return ground_round(self.scene.terrain, self.eye(observer), self.body(target))
 
     def viewshed(self, observer: Token, area: Area, target: Token) -> Viewshed:

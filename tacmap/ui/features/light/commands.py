@@ -1,9 +1,9 @@
 """Adds night to the GM's window."""
 
-from functools import partial
+from functools import lru_cache, partial
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
 
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action
@@ -16,7 +16,7 @@ from tacmap.ui.features.light.eyes import Eyes
 from tacmap.ui.features.light.spotting_marks import SpottingMarks, hard_to_see, spot_action
 from tacmap.ui.features.light.tool import LightTool
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.drawing import pen, saved
+from tacmap.ui.map.drawing import blank, pen, saved, smooth_painter
 from tacmap.ui.map.labels import Labels
 from tacmap.ui.map.light_painter import GM_NIGHT, NightPainter
 from tacmap.ui.shell.commands import Command
@@ -36,6 +36,18 @@ def darkness_words(scene: Scene, at: Hex, level: str) -> Text:
     if source:
         return t("status.darkness_lit", "darkness {n} ({light})", n=darkness, light=source)
     return t("status.darkness", "darkness {n}", n=darkness)
+
+
+@lru_cache(maxsize=64)
+def _lamp_mark(colour: str, ratio: float) -> QImage:
+    middle = _LAMP_PIXELS + 1
+    mark = blank(2 * middle, 2 * middle, ratio)
+    with smooth_painter(mark) as painter:
+        painter.setPen(pen(DARK.colour("line"), 1))
+        painter.setBrush(DARK.colour("shadow", 0.7))
+        painter.drawEllipse(QPointF(middle, middle), _LAMP_PIXELS, _LAMP_PIXELS)
+        painter.drawImage(QRectF(middle - 7, middle - 7, 14, 14), glyph("light", colour, 42))
+    return mark
 
 
 class NightView(QObject):
@@ -61,14 +73,12 @@ class NightView(QObject):
         self._night.paint(painter, gm_night(scene, level=level), camera)
         if is_daylit(scene) and self._view.tool is not self.tool:
             return
+        ratio = painter.device().devicePixelRatioF()
         with saved(painter):
             for light in (each for each in scene.map.lights if each.level == level and camera.shows(each.at)):
-                at, radius = camera.to_screen(light.at), _LAMP_PIXELS
+                at, radius = camera.to_screen(light.at), _LAMP_PIXELS + 1
                 colour = DARK.danger if light.broken else light.colour if light.shines else DARK.dim
-                painter.setPen(pen(DARK.colour("line"), 1))
-                painter.setBrush(DARK.colour("shadow", 0.7))
-                painter.drawEllipse(at, radius, radius)
-                painter.drawImage(QRectF(at.x() - 7, at.y() - 7, 14, 14), glyph("light", colour, 42))
+                painter.drawImage((at - QPointF(radius, radius)).toPoint(), _lamp_mark(colour, ratio))
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         workspace, self.marks.buttons = self._workspace, []

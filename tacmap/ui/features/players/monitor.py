@@ -123,8 +123,8 @@ class Monitor(QObject):
         self._stage.measure(tool.shared if isinstance(tool, RulerTool) else None)
 
     def _paint_under(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
-        scene = self._workspace.preview.scene or self._workspace.scene
-        self._veil.paint(scene, painter, camera, labels, self._workspace.level)
+        workspace = self._workspace
+        self._veil.paint(workspace.scene, painter, camera, labels, workspace.level, workspace.preview.scene)
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         if self._stage.presenter.pinged:
