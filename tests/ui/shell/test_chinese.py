@@ -92,13 +92,13 @@ def test_each_window_is_set_on_its_own(start, duel, qtbot):
         qtbot.waitUntil(me.window.isActiveWindow)
 
     choose("Players' language 简体中文", "&File", "zh_CN")
-    assert "Ash攻击Guard。" in players_log(me)
+    assert "Ash 用 Pistol 射击 Guard。" in players_log(me)
     assert "Ash attacks Guard" in shown_in(me.side)
 
     choose("Players' language English", "&File", "en")
     choose("Language 简体中文", "文件(&F)", "en")
-    assert "Ash attacks Guard." in players_log(me)
-    assert "Ash用Pistol攻击Guard。" in shown_in(me.side)
+    assert "Ash shoots at Guard with Pistol." in players_log(me)
+    assert "Ash 用 Pistol 攻击 Guard。" in shown_in(me.side)
 
     choose("与我相同", "文件(&F)", "zh_CN")
 
