@@ -26,12 +26,15 @@ class Onlooker:
         self.states, self.faults = set(), []
         self._met = {id(self.history.present): self.history.present}
         self._witnessed = {line.public for line in gm.session.encounter.log}
-        self._frozen = None
+        self._frozen, self._open_id = None, gm.session.campaign.open_id
         gm.session.listeners.insert(0, self._heard)
 
     def _heard(self):
         """Faults are kept for later, since the window would turn a failed assertion into a notice."""
-        moment = self.history.present
+        moment, was_open = self.history.present, self._open_id
+        self._open_id = self.gm.session.campaign.open_id
+        if self._open_id != was_open:  # Opening another scene changes nothing in either.
+            self._met[id(moment)] = moment
         if self.gm.session.history is self.history and id(moment) not in self._met:
             self._met[id(moment)] = moment
             before = (
@@ -72,6 +75,7 @@ class Onlooker:
         assert not self.faults, self.faults
         state, scene = self.stage.state, self.gm.scene
         self.states.add(state)
+        assert not (self.gm.session.preparing and state == "live")
         frozen = self.stage.window.showing._replace(ping=None, progress=1, language="") if state == "frozen" else None
         assert not (frozen and self._frozen) or frozen == self._frozen
         self._frozen = frozen

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QToolButton,
+    QWidget,
 )
 
 from tacmap.files.store.saves import load, save
@@ -34,6 +35,7 @@ SEED = int(os.environ.get("TACMAP_RANDOM_SEED", "1"))
 EDIT = t("test.edit", "Edit")
 KEYS = [*"VVVTGCMARFPHIQENNU0123456789[]+-", "Left", "Up", "Tab", "Space", "Del", "Backspace", "Esc", "Esc"]
 KEYS += ["Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+C", "Ctrl+V", "Ctrl+Return", "Ctrl+K", "Down", "Return"]
+KEYS += ["Shift+O", "Shift+E"]
 TYPED = ["", "0", "1", "3", "-2", "12", "999", "1e9", "0.5", "２ｄ+１", "3d pi", "Good", "<b>&{x}", "守卫", "5/50", " "]
 
 
@@ -90,7 +92,9 @@ class User:
         self.gm.key(*self.random.choice([["Return"], ["Return"], ["Ctrl+Return"], ["9", "Return"], ["1", "Return"]]))
 
     def button(self):
-        chosen = self.random.choice(self.shown(QAbstractButton))
+        self.press(self.random.choice(self.shown(QAbstractButton)))
+
+    def press(self, chosen):
         if isinstance(chosen, QPushButton | QToolButton) and (menu := chosen.menu()):
             menu.aboutToShow.emit()
             self.pick_from(menu)
@@ -121,6 +125,81 @@ class User:
         ]
         self.random.choice(actions).trigger()
 
+    def use_a_tool(self, key):
+        self.gm.view.setFocus()
+        self.gm.session.cancel()
+        self.gm.view.use(next(tool for tool in self.gm.window.tool_buttons if tool.key == key))
+        QApplication.processEvents()
+
+    def work_with(self, key):
+        """Picks up a tool, presses one of its buttons, uses it on the map and puts it down."""
+        gm = self.gm
+        self.use_a_tool(key)
+        if buttons := [each for each in self.shown(QAbstractButton) if gm.window.tool_options.isAncestorOf(each)]:
+            self.press(self.random.choice(buttons))
+        gm.drag(*(self.by_a_wall() for _ in range(self.random.randint(1, 2))))
+        gm.view.use(gm.window.select_tool)
+
+    def by_a_wall(self):
+        cover = self.gm.scene.cover
+        if not cover or self.random.random() < 0.3:
+            return self.spot()
+        points = self.random.choice(cover).points
+        (a, b), (x, y) = self.random.choice(points), self.random.choice(points)
+        return self.gm.pixel(((a + x) / 2, (b + y) / 2))
+
+    def build(self):
+        """Rooms, openings, floors and stairs."""
+        self.work_with("Shift+C")
+
+    def light(self):
+        self.work_with("Shift+L")
+
+    def dress(self):
+        self.work_with("Y")
+
+    def change_floor(self):
+        self.gm.view.setFocus()
+        self.gm.key(self.random.choice(["PgUp", "PgDown"]))
+
+    def strike(self):
+        """Drags a melee weapon at a figure, and may Shift-click something."""
+        gm = self.gm
+        self.use_a_tool("V")
+        gm.click(self.place())
+        if token := gm.workspace.token:
+            status = gm.session.system.status(gm.scene, token)
+            chips = [each for each in chips_of(gm.scene, token, gm.view.camera) if status.weapon(each.weapon).melee]
+            gm.drag(self.random.choice(chips).rect.center() if chips else token.name, self.place(), self.place())
+            if self.random.random() < 0.3:
+                gm.click(self.place(), keys=SHIFT)
+
+    def use_the_card(self):
+        gm = self.gm
+        self.use_a_tool("V")
+        gm.click(self.place())
+        if buttons := [each for each in self.shown(QAbstractButton) if gm.side.figure.card.isAncestorOf(each)]:
+            self.press(self.random.choice(buttons))
+            if gm.window.select_tool.offer:
+                gm.click(self.place())
+
+    def return_to_the_fight(self):
+        """Leaves a scene with nobody to fight in it, where most deeds would do nothing."""
+        session = self.gm.session
+        while len(session.scene.tokens) < 2 and session.history.index:
+            session.cancel()
+            session.undo()
+
+    def tool_deeds(self):
+        return {
+            self.build: 1.5,
+            self.light: 0.6,
+            self.dress: 0.3,
+            self.change_floor: 0.4,
+            self.strike: 1.5,
+            self.use_the_card: 1.5,
+        }
+
     def pick_from(self, menu):
         if actions := [action for action in menu.actions() if action.isEnabled() and not action.isSeparator()]:
             action = self.random.choice(actions)
@@ -129,7 +208,7 @@ class User:
     def act(self):
         deeds = {self.attack: 3, self.roll: 4, self.drag: 3, self.key: 4, self.button: 5, self.field: 2}
         deeds |= {self.choice: 1, self.command: 2, self.pointer: 1, self.interrupt_a_drag: 1}
-        self.do_one_of(deeds)
+        self.do_one_of(deeds | self.tool_deeds())
 
     def do_one_of(self, deeds):
         self.random.choices(list(deeds), deeds.values())[0]()
@@ -178,8 +257,18 @@ class Secretive(User):
         self.gm.view.setFocus()
         self.gm.key(self.random.choice(["Z", "U", "B", "Ctrl+P"]))
 
+    def change_scene(self):
+        """Starts to prepare a second scene, or goes to another."""
+        self.gm.view.setFocus()
+        self.gm.key("Ctrl+J" if self.gm.session.campaign.packed else "Ctrl+Shift+N")
+        if self.gm.window.search.isVisible():
+            self.gm.key("Return")
+
     def go_live(self):
         stage = self.gm.workspace.part(Stage)
+        if self.gm.session.preparing:  # Any button of the bar that says so.
+            self.press(self.random.choice(self.gm.window.findChild(QWidget, "preparing").findChildren(QPushButton)))
+            return
         self.gm.view.setFocus()
         due = {
             "Ctrl+P": not stage.is_open,
@@ -192,7 +281,9 @@ class Secretive(User):
     def act(self):
         deeds = {self.attack: 6, self.roll: 8, self.drag: 5, self.key: 3, self.button: 2, self.command: 1}
         deeds |= {self.import_a_map: 0.4, self.rescale: 0.8, self.hide_a_figure: 1.5, self.give_an_alias: 1}
-        self.do_one_of(deeds | {self.hide_cover: 1, self.hold_back: 2, self.go_live: 8})
+        self.do_one_of(
+            deeds | self.tool_deeds() | {self.hide_cover: 1, self.change_scene: 1, self.hold_back: 2, self.go_live: 8}
+        )
 
 
 @pytest.fixture(autouse=True)
@@ -218,10 +309,11 @@ def test_nothing_raises_and_undo_returns_to_the_start(start, tmp_path, monkeypat
         user.act()
         if number % 50 == 49:  # Back to play, with the fight in view.
             gm.workspace.set_up(False)
+            user.return_to_the_fight()
             gm.view.frame_all()
             assert gm.autosaver.flush(), gm.autosaver.fault
     assert len(gm.session.history.moments) > ACTIONS / 20
-    save(path, gm.session.encounter, gm.workspace.pictures)
+    save(path, gm.session.encounter, gm.workspace.pictures, gm.session.campaign)
     assert load(path, {})[0] == gm.session.encounter
     gm.session.cancel()
     for _ in range(gm.session.history.index):
