@@ -6,9 +6,8 @@ from typing import Literal
 import numpy as np
 
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Grid, Hex, disc, line, ring
-from tacmap.scene.scene import Scene
-from tacmap.schema import InputError, replace
+from tacmap.geometry.hexes import Hex, disc, line, ring
+from tacmap.schema import InputError
 from tacmap.text import t
 
 Stroke = Literal["raise", "lower", "set", "smooth"]
@@ -52,15 +51,3 @@ def sculpted(ground: Heights, hexes: Iterable[Hex], stroke: Stroke, amount_yd: f
     else:
         heights = np.round(ground.at_each(q, r) + (amount_yd if stroke == "raise" else -amount_yd), 3)
     return ground.changed(dict(zip(places, heights.clip(-HIGHEST_YD, HIGHEST_YD).tolist(), strict=True)))
-
-
-def regridded(scene: Scene, grid: Grid) -> Scene:
-    """Returns the scene on another grid.
-
-    Tokens and ground keep their places on the picture, as nearly as the new hexes allow.
-    """
-    old = scene.grid
-    tokens = tuple(replace(token, hex=grid.hex_at(old.centre(token.hex))) for token in scene.tokens)
-    near = {at for was, _ in scene.ground.items() for at in disc(grid.hex_at(old.centre(was)), 1)}
-    ground = Heights({at: scene.ground.at(old.hex_at(grid.centre(at))) for at in near})
-    return replace(scene, tokens=tokens).with_map(grid=grid, ground=ground)

@@ -111,6 +111,10 @@ class Token(Record, frozen=True):
     def without_conditions(self, *conditions: str) -> "Token":
         return replace(self, conditions=tuple(c for c in self.conditions if c not in conditions))
 
+    def dropped_prone(self) -> "Token":
+        """Returns the figure flat on the ground, and so no longer up and firing from its cover."""
+        return replace(self, posture="prone", firing=False, stance=None if self.stance == "firing" else self.stance)
+
     def with_sheet(self, system: str, sheet: object) -> "Token":
         return replace(self, sheets={**self.sheets, system: sheet})
 

@@ -1,13 +1,14 @@
 """The players' frame. It is built from an allow-list, so whatever is added to a token or a scene stays private."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from tacmap.cache import by_identity
 from tacmap.geometry.coordinates import HexNames
 from tacmap.geometry.hexes import Box, Hex
 from tacmap.play.knowledge.audience import cast_of, is_seen, shapes_for_players
 from tacmap.play.knowledge.fog import Fog, fog_from_above, fog_of
+from tacmap.play.run.aftermath import FIGHT_OVER
 from tacmap.play.run.turns import turn_order
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.play.state.history import History
@@ -66,6 +67,8 @@ class PlayerFrame(Record, frozen=True):
     """What has happened so far in the action in hand."""
     reach: tuple[Hex, ...] = ()
     night: Night | None = None
+    walk: tuple[Hex, ...] = ()
+    """The part of `reach` that needs no run."""
 
 
 def watched_frame(encounter: Encounter, history: History, live: bool = False) -> PlayerFrame:
@@ -91,9 +94,14 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
     if turn.free or not turn.round:  # An order that has not been played would tell of the foes' speed.
         figures.sort(key=lambda each: (each[1].side != "players", each[1].initials, each[1].name))
     attack, aim = declared(scene, encounter.pending.action) if encounter.pending else (None, ())
-    cards, unfolding = told_so_far(encounter)
+    cards, unfolding, landed = told_so_far(encounter)
     lasting = shapes_for_players((each for each in _lasting(scene) if each.level in (None, level)), scene)
     passing = aim if attack else map(_without_figures, shapes_for_players(result, scene))
+    if landed is not None:
+        passing = map(_without_figures, landed)
+    log: Iterable[PublicLine] = islice(_told_latest_first(encounter, live), _LOG_LINES)
+    if round_number:  # A new fight starts with a clean page.
+        log = takewhile(lambda line: line.text != FIGHT_OVER, log)
     tokens = sorted((view for view, _ in figures), key=lambda view: (-view.radius_yd, not view.out, view.at, view.name))
     return PlayerFrame(
         Frame(
@@ -105,12 +113,13 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
         round_number,
         tuple(place for _, place in figures),
         attack,
-        tuple(islice(_told_latest_first(encounter, live), _LOG_LINES))[::-1],
+        tuple(log)[::-1],
         hex_names(scene.map),
         cards,
         unfolding,
         () if attack else known_reach(encounter, active),
         night=players_night(scene, level=level),
+        walk=() if attack else known_reach(encounter, active, walking=True),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from tacmap.play.knowledge.audience import Known, cast_of, masked
+from tacmap.play.run.marks import STOPPED_BY_COVER
 from tacmap.play.run.perform import END_TURN, automatic_answer, perform
 from tacmap.play.state.history import Resolved
 from tacmap.rules.api.registry import system_of
@@ -41,6 +42,9 @@ class RollCard(Record, frozen=True):
     attack: bool = False
     names_who: bool = False
     """Whether `what` already says whose roll it is."""
+    damage: bool = False
+    covered: bool = False
+    """Whether cover stopped all of the attack."""
 
     @property
     def chance(self) -> float | None:
@@ -115,6 +119,9 @@ def _card(done: Resolved, real: Question, twin: Question, answer: Answer | None,
         total=answer if isinstance(answer, int) else None,
         success=_succeeded(real, answer) if need is not None and isinstance(answer, int) else None,
         attack=attack,
+        damage="damage" in real.purpose,
+        covered=attack
+        and any(each.label == STOPPED_BY_COVER and each.betrays == (real.on,) for each in done.shapes if each.public),
         names_who=any(name.token == real.by for name in real.label.names()),
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from tacmap.play.knowledge.audience import seen_ids, shapes_for_players
 from tacmap.play.run.log_lines import log_lines
@@ -9,6 +10,7 @@ from tacmap.play.run.perform import END_TURN, perform, scene_to_act_in, still_po
 from tacmap.play.run.turns import opens_a_round
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.play.state.history import History, Moment, Resolved
+from tacmap.rules.api.shapes import Hexes, Shape
 from tacmap.rules.engine.resolution import Answer, Question, Weight
 from tacmap.schema import Record, replace
 from tacmap.text import Text
@@ -31,30 +33,42 @@ def told(lines: Iterable[LogLine]) -> Iterator[PublicLine]:
     return (PublicLine(line.public, line.weight) for line in lines if line.public and not opens_a_round(line.public))
 
 
-def told_so_far(encounter: Encounter) -> tuple[tuple[RollCard, ...], tuple[PublicLine, ...]]:
+class SoFar(NamedTuple):
+    """What the players have of the action in hand."""
+
+    cards: tuple[RollCard, ...] = ()
+    lines: tuple[PublicLine, ...] = ()
+    landed: tuple[Shape, ...] | None = None
+    """What they can see of where its blast fell. None until the dice have settled that."""
+
+
+def told_so_far(encounter: Encounter) -> SoFar:
     """Returns the players' cards and log lines for the action in hand.
 
     The choices that the GM has yet to make are passed over, so that the players see the roll that is coming.
     """
     scene, pending = encounter.scene, encounter.pending
     if pending is None or not still_possible(scene, pending.action):
-        return (), ()
+        return SoFar()
     action, before, own_dice = pending.action, replace(encounter, pending=None), "players" in scene.switches.own_dice
 
     def gm_choice(question: Question) -> Answer | None:
         return question.default if question.choices and not (own_dice and question.side == "players") else None
 
     if not (pending.answers or own_dice or action.kind == END_TURN or action.actor in seen_ids(scene)):
-        return (), ()  # The GM may yet think better of it.
+        return SoFar()  # The GM may yet think better of it.
     reached = perform(before, action, pending.answers, lambda _: None)
     ahead = perform(before, action, pending.answers, gm_choice) if reached.question else reached
     attack = verdict_of(scene_to_act_in(before, actor=action.actor), action).attack
     so_far = Resolved(before, action, tuple(ahead.resolution.asked), (), None, attack=attack)
     cards = roll_cards(so_far, reached.resolution.scene, ahead.question)
     if not pending.answers or not reached.question:
-        return cards, ()
+        return SoFar(cards)
     lines = log_lines(reached.resolution, scene, encounter.turn, attack)
-    return cards, tuple(told(lines))
+    drawn = reached.resolution.shapes
+    if not any(isinstance(shape, Hexes) and shape.burst for shape in drawn):
+        return SoFar(cards, tuple(told(lines)))
+    return SoFar(cards, tuple(told(lines)), shapes_for_players(drawn, scene))
 
 
 def cards_of(moment: Moment) -> tuple[RollCard, ...]:

@@ -2,6 +2,7 @@ import pytest
 
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid, disc
+from tacmap.play.setup.scaling import Stretch, rescaled
 from tacmap.scene import Cover, Map, Scene, Token
 from tacmap.scene.edits import (
     add_cover,
@@ -14,7 +15,6 @@ from tacmap.scene.edits import (
     vehicle_name,
 )
 from tacmap.scene.materials import LABELS, materials
-from tacmap.scene.sculpt import regridded
 from tacmap.schema import InputError, replace
 
 
@@ -54,7 +54,7 @@ def test_every_material_has_a_label_and_makes_an_obstacle_in_every_system():
 
 def test_another_grid_keeps_things_where_they_were_on_the_picture():
     scene = add_token(Scene(map=Map(ground=Heights(dict.fromkeys(disc((20, 5), 3), 2.0)))), Token("Ash", (20, 5)))
-    turned = regridded(scene, Grid(pointy=True))
+    turned = rescaled(scene, Stretch(), Grid(pointy=True))
     assert turned.grid.centre(turned.token(1).hex) == pytest.approx(scene.grid.centre((20, 5)), abs=0.6)
     assert turned.height_of(turned.token(1)) == 2
 

@@ -7,17 +7,17 @@ from tacmap.play.knowledge.audience import seen_along, seen_ids
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Line, Marker, OutcomeIcon, Shape, Tone
 from tacmap.rules.engine.resolution import Fate, Resolution
-from tacmap.scene import Position, Scene
+from tacmap.scene import Position, Scene, Token
 from tacmap.text import Text, t
 
-_MISS = t("mark.missed", "Miss")
+STOPPED_BY_COVER = t("mark.covered", "Stopped by cover")
 _MARKS: dict[Fate, tuple[OutcomeIcon, Tone, Text]] = {
     "hit": ("hit", "danger", t("mark.hit", "Hit")),
     "parried": ("blocked", "safe", t("mark.parried", "Parried")),
     "blocked": ("blocked", "safe", t("mark.blocked", "Blocked")),
     "dodged": ("dodged", "safe", t("mark.dodged", "Dodged")),
-    "covered": ("missed", "info", _MISS),  # The cover may be hidden.
-    "missed": ("missed", "info", _MISS),
+    "covered": ("blocked", "info", STOPPED_BY_COVER),
+    "missed": ("missed", "info", t("mark.missed", "Miss")),
 }
 """The mark for each fate. Of several that befall one figure, the first here is shown."""
 
@@ -38,7 +38,23 @@ def with_marks(before: Scene, resolution: Resolution) -> list[Shape]:
     trails = (
         trail for mover, path in resolution.paths.items() if after.find(mover) for trail in _trails(after, mover, path)
     )
-    return [*trails, *drawn, *outcomes]
+    gone = t("mark.out_of_sight", "Out of sight")
+    last_seen = (
+        Marker(before.grid.centre(each.hex), "eye", tone="info", label=gone, public=True, level=each.level)
+        for each in vanished(before, resolution)
+    )
+    return [*trails, *drawn, *outcomes, *last_seen]
+
+
+def vanished(before: Scene, resolution: Resolution) -> list[Token]:
+    """Returns, as they were, the victims that the players saw as the action began and see no longer."""
+    victims = {victim for victim, _ in resolution.fates} | resolution.caught_falling.keys()
+    gone = (before.token(each) for each in sorted(seen_ids(before) - seen_ids(resolution.scene)))
+    return [
+        was
+        for was in gone
+        if (now := resolution.scene.find(was.id)) and (was.id in victims or now.posture == "prone" != was.posture)
+    ]
 
 
 def _outcomes(before: Scene, after: Scene, fates: Sequence[tuple[int, Fate]]) -> Iterator[Marker]:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, ROW_YD, Floats, Grid, Hex, Ints, Point, disc, ring
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
-from tacmap.scene import Coordinate, HexField, Picture, Scene
-from tacmap.scene.edits import add_cover, check_token, free_hex
+from tacmap.play.setup.settling import Walls
+from tacmap.scene import Coordinate, HexField, Picture, Position, Scene
+from tacmap.scene.edits import add_cover, check_token
 from tacmap.scene.levels import checked_level
 from tacmap.scene.light import LARGEST_RADIUS_YD
 from tacmap.scene.map import Level
@@ -61,7 +62,8 @@ def stretched_picture(picture: Picture, stretch: Stretch) -> Picture:
 def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
     """Returns the scene with its map stretched, optionally onto a new grid.
 
-    All that is on the map, the fog included, keeps its place on the picture. Heights stay. Raises InputError.
+    All that is on the map, the fog included, keeps its place on the picture, and each figure its room. Heights stay.
+    Raises InputError.
     """
     grid, picture = grid or scene.grid, scene.picture and stretched_picture(scene.picture, stretch)
     cover = [each.with_points(tuple(map(stretch.of, each.points))) for each in scene.cover]
@@ -79,18 +81,19 @@ def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
         revealed, explored = _mask(fog.revealed, stretch), _mask(fog.explored, stretch)
         knowledge = knowledge.with_level(fog.level, revealed=revealed, explored=explored)
     result = replace(result, knowledge=knowledge)
-    places: dict[Hex, Hex] = {}
-    settled = Scene()
+    places: dict[Position, Hex] = {}
+    walls = {level: Walls(result, level) for level in {token.level for token in scene.tokens}}
+    taken: dict[str, set[Hex]] = {level: set() for level in walls}
     for token in scene.tokens:
         if not token.vehicle:
-            if token.hex not in places:  # Shrinking must not pile up figures that stood apart.
-                places[token.hex] = free_hex(
-                    settled, grid.hex_at(stretch.of(scene.grid.centre(token.hex))), token.level
-                )
-            token = replace(token, hex=places[token.hex])
+            if token.position not in places:  # Shrinking must not pile up figures that stood apart.
+                spot = stretch.of(scene.grid.centre(token.hex))
+                places[token.position] = walls[token.level].hex_for(token, spot, taken[token.level])
+            token = replace(token, hex=places[token.position])
             check_token(result, token)
-            result, settled = result.with_token(token), replace(settled, tokens=(*settled.tokens, token))
-    carrier = _Carrier(stretch, scene.grid, grid, places)
+            result = result.with_token(token)
+            taken[token.level].update(token.hexes)
+    carrier = _Carrier(stretch, scene.grid, grid, {was.hex: at for was, at in places.items()})
     tokens = tuple(
         replace(token, sheets={system: carrier.record(sheet) for system, sheet in token.sheets.items()})
         for token in result.tokens
@@ -164,7 +167,7 @@ def _ground(scene: Scene, stretch: Stretch, grid: Grid) -> Heights:
 
 def _mask(mask: Mask, stretch: Stretch) -> Mask:
     """Returns the fog mask stretched. One too wide to carry over comes back empty, which reveals nothing."""
-    if not mask:
+    if not mask or stretch == Stretch():
         return mask
     corners = np.array([stretch.of(mask.bounds[:2]), stretch.of(mask.bounds[2:])])
     first, last = (corners * CELLS_A_YARD // CHUNK).astype(int)

@@ -99,6 +99,9 @@ class RuleSystem(Protocol):
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
         """The hexes that it can still move to in this turn."""
 
+    def walking_reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
+        """The part of `reach` that it gets to at a walk, where the rest is a run. Empty if no line is drawn."""
+
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
         """Returns the shapes drawn between actions: lasting effects, and aids for the selected figure."""
 

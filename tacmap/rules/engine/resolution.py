@@ -122,6 +122,11 @@ class Resolution:
         self.shapes: list[Shape] = []
         self.fates: list[tuple[int, Fate]] = []
         """What became of each attack on a figure, with the figure's id."""
+        self.caught_falling: dict[int, tuple[int, Scene]] = {}
+        """For each figure that dived too late, by id: how many lines had been written, and the scene as it stood.
+
+        Whoever saw it then sees what strikes it, even if it lands out of sight.
+        """
         self.roll_modifiers: Mapping[str, int] = {}
         self.paths: dict[int, list[Position]] = {}
         """The places that each figure has passed through, by its id, from where it started."""

@@ -24,7 +24,7 @@ from tacmap.rules.fudge.actions.draft import draft
 from tacmap.rules.fudge.actions.end_fight import AFTERMATH
 from tacmap.rules.fudge.actions.force_door import check_force_door, force_door
 from tacmap.rules.fudge.actions.gm import HealOptions, WoundOptions, check_heal, check_wound, heal, wound
-from tacmap.rules.fudge.actions.move import check_move, move, reach
+from tacmap.rules.fudge.actions.move import check_move, move, reach, walking_reach
 from tacmap.rules.fudge.actions.overwatch import check_watch, cover_area
 from tacmap.rules.fudge.actions.ready import check_ready, ready
 from tacmap.rules.fudge.actions.shoot import check_shoot, shoot
@@ -149,6 +149,9 @@ class Fudge:
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
         return reach(scene, token)
+
+    def walking_reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
+        return walking_reach(scene, token)
 
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
         zones = (watched_shape(scene, watch) for watch in scene.effects_of(Watch))

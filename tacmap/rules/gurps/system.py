@@ -135,6 +135,9 @@ class Gurps:
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
         return reach(scene, token)
 
+    def walking_reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
+        return ()
+
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
         waiting = ((each, mode_with_id(sheet_of(each), state_of(each).poised)) for each in poised_figures(scene))
         return (*overlays_of(scene, selected), *(reach_shape(each, mode, "warning") for each, mode in waiting if mode))

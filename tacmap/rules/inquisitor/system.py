@@ -182,6 +182,9 @@ class Inquisitor:
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
         return reach(scene, token)
 
+    def walking_reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
+        return ()
+
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
         return tuple(overlays_of(scene, selected))
 

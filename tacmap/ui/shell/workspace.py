@@ -15,6 +15,7 @@ from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
 from tacmap.rules.api.shapes import Hexes, Shape
+from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.scene import GROUND, Cover, Scene, Token
 from tacmap.scene.edits import edit_token
 from tacmap.schema import InputError, replace
@@ -23,6 +24,8 @@ from tacmap.ui.map.images import Images
 from tacmap.views.floors import set_apart
 from tacmap.views.frame import Frame
 from tacmap.views.gm import gm_frame
+from tacmap.views.reach import walk_outline
+from tacmap.views.smoke import smoke_above
 
 P = TypeVar("P")
 
@@ -132,7 +135,8 @@ class Workspace(QObject):
 
     @cached_property
     def _committed_frame(self) -> Frame:
-        return gm_frame(self.scene, self._active, self.token_ids, level=self.level)
+        above = smoke_above(self.scene, self.level)
+        return gm_frame(self.scene, self._active, self.token_ids, above, level=self.level)
 
     @cached_property
     def _idle_shapes(self) -> tuple[Shape, ...]:
@@ -141,7 +145,8 @@ class Workspace(QObject):
         shapes = resolved.shapes if resolved else ()
         if token and token.id == self._active and token.level == self.level and not self.setting_up:
             reach, shaded = self.session.system.reach(self.scene, token), self.ground_shaded
-            return (Hexes(reach, filled=not shaded, bordered=shaded, tone="safe"), *shapes)
+            walk = () if shaded else walk_outline(self.session.system.walking_reach(self.scene, token))
+            return (Hexes(reach, filled=not shaded, bordered=shaded, tone="safe"), *walk, *shapes)
         return shapes
 
     def shade_ground(self, on: bool) -> None:
@@ -200,6 +205,8 @@ class Workspace(QObject):
 
     def show(self, preview: Preview) -> None:
         """Replaces the preview on the GM's map. An empty `Preview` clears it."""
+        if preview.action:
+            preview = preview._replace(action=with_default_options(self.session.system.actions, preview.action))
         self.preview = preview
         self.previewed.emit()
 

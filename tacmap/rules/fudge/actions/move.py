@@ -39,6 +39,14 @@ def reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
     return _reach(scene.terrain, token.position, yards_left(token), token.altitude, closed_hexes(scene, token))
 
 
+def walking_reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
+    """Returns the hexes that the figure can get to without running, if it could run farther."""
+    yards = sheet_of(token).walk - sheet_of(token).round.moved_yd
+    if any(refusals.rooted(token)) or not 0 < yards < yards_left(token):
+        return ()
+    return _reach(scene.terrain, token.position, yards, token.altitude, closed_hexes(scene, token))
+
+
 @lru_cache(maxsize=32)
 def _reach(terrain: Terrain, start: Position, yards: int, altitude: float, closed: frozenset[Hex]) -> tuple[Hex, ...]:
     costs = reachable(

@@ -6,6 +6,7 @@ import numpy as np
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.common.cover import nearest_point
+from tacmap.rules.common.panes import break_panes, glass_in_blast
 from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.dice import THREE_D
 from tacmap.rules.engine.modifiers import Modifier, total
@@ -35,7 +36,8 @@ from tacmap.rules.gurps.ranged.riders import add_cyclic_damage, afflict, apply_f
 from tacmap.rules.gurps.ranged.telling import cover_stops, say_if_unhit, say_missed
 from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, itemised_score, show_sum
 from tacmap.rules.gurps.tables import range_modifier
-from tacmap.scene import Token
+from tacmap.scene import Scene, Token
+from tacmap.scene.materials import materials
 from tacmap.text import t
 
 _FRAGMENT_SKILL = 15
@@ -57,12 +59,34 @@ def resolve_burst(resolution: Resolution, burst: Burst) -> None:
             raise_smoke(resolution, linked.footprint)
     if footprint.is_blast and footprint.reach_yd >= 0 and burst.muffled_dr is None:
         _wreck_cover(resolution, burst)
+        _blow_out_windows(resolution, burst)
     elif footprint.apex is None and burst.damage.radius_yd and not (burst.damage.dice or footprint.wielded.resist):
         raise_smoke(resolution, footprint)
     if burst.by and burst.muffled_dr is None:
         sweep_with_fire(
             resolution, burst.by, footprint, Blow(burst.damage, burst.halved, wide=True), burst.struck_cover
         )
+
+
+def is_proof_against(burst: Burst, token: Token, divisor: int, cover_dr: float) -> bool:
+    """Whether cover of this DR all over a figure stops the most that a burst and its fragments can do to it."""
+    footprint, wielded = burst.footprint, burst.footprint.wielded
+    if not cover_dr or (divisor and wielded.asks_damage):
+        return False
+    if divisor and (dice := burst.damage.dice):
+        blow = Blow(burst.damage, burst.halved, 1 if wielded.resist else divisor, wide=True)
+        if blow.basic(np.array([dice.most]))[0] > blow.against(cover_dr):
+            return False
+    fragments = wielded.blast.fragments if wielded.blast else None
+    if fragments and fragments.dice and footprint.yards_to(token) <= footprint.fragment_yd:
+        return Blow(fragments).against(cover_dr) >= max(1, fragments.dice.most)
+    return True
+
+
+def is_sheltered(scene: Scene, burst: Burst, token: Token) -> bool:
+    """Whether a figure's cover leaves a burst no way to harm it."""
+    victim = victim_of(scene, burst, token)
+    return is_proof_against(burst, token, victim.divisor, victim.view.least_dr)
 
 
 def _catch(resolution: Resolution, burst: Burst, victim: Victim) -> None:
@@ -114,7 +138,7 @@ def _injure(resolution: Resolution, burst: Burst, victim: Victim, linked: list[D
     for damage in linked:
         extra = blow._replace(damage=damage)
         rolled = roll_damage(resolution, extra, burst.by, token, "linked_damage")
-        wound(resolution, token.id, location, extra, rolled, cover=extra.against(screen), dr=dr, told=False)
+        wound(resolution, token.id, location, extra, rolled, cover=extra.against(screen), dr=dr, rider=True)
     if wielded.follow_up and not wielded.follow_up.explosive:
         apply_follow_up(resolution, burst.by, token, wielded, location, hurt)
     spall(resolution, burst.by, token, hurt.penetrating)
@@ -184,6 +208,16 @@ def _fragments(resolution: Resolution, burst: Burst, victim: Victim, told: bool)
         else:
             wound(resolution, token.id, location, blow, basic, cover=blow.against(cover), told=not told)
             told = True
+
+
+def _blow_out_windows(resolution: Resolution, burst: Burst) -> None:
+    """Breaks each pane at which the blast's average damage beats the DR of glass."""
+    scene, glass = resolution.scene, materials()["glass"].protection["gurps"]
+    if dice := burst.damage.dice:
+        average = (dice.least + dice.most) / 2
+        reach_yd = min(burst.footprint.reach_yd, average / 3) + 1
+        broken = glass_in_blast(scene, burst.source(scene), reach_yd, lambda yd: average / max(1, 3 * int(yd)) > glass)
+        break_panes(resolution, broken)
 
 
 def _wreck_cover(resolution: Resolution, burst: Burst) -> None:

@@ -24,14 +24,15 @@ def offer_dives(resolution: Resolution, burst: Burst) -> list[Victim]:
     caught = caught_by(resolution.scene, burst)
     stumbled = [token.id for token in caught if token.id != burst.struck and _dive_fails(resolution, burst, token.id)]
     victims = [victim_of(resolution.scene, burst, resolution.token(token.id)) for token in caught]
+    resolution.caught_falling |= dict.fromkeys(stumbled, (len(resolution.lines), resolution.scene))
     for token_id in stumbled:
-        resolution.put(replace(resolution.token(token_id), posture="prone"))
+        resolution.put(resolution.token(token_id).dropped_prone())
     return victims
 
 
 def _harm_at(resolution: Resolution, burst: Burst, token: Token, at: Hex) -> tuple[float, int]:
     """A sort key for how exposed a figure would be after diving to a hex. Less is better."""
-    victim = victim_of(resolution.scene, burst, replace(token, hex=at, posture="prone"))
+    victim = victim_of(resolution.scene, burst, replace(token.dropped_prone(), hex=at))
     shown = sum(level != "covered" for level in victim.view.levels.values()) + 0.01 * (not victim.view.least_dr)
     return (shown / victim.divisor if victim.divisor else 0), -victim.yards
 
@@ -80,7 +81,7 @@ def _dive_fails(resolution: Resolution, burst: Burst, token_id: int) -> bool:
     if check is None:
         return False
     if check.success:
-        resolution.put(replace(resolution.token(token_id), hex=_refuge(resolution, burst, token), posture="prone"))
+        resolution.put(replace(resolution.token(token_id).dropped_prone(), hex=_refuge(resolution, burst, token)))
         resolution.log_public(t("gurps.dives", "{who} dives for cover.", who=token.ref))
     else:
         resolution.log_public(t("gurps.dives_late", "{who} dives too late.", who=token.ref))

@@ -26,7 +26,7 @@ from tacmap.rules.gurps.harm.falling import fall, lose_aim
 from tacmap.rules.gurps.model.sheet import state_of, with_state
 from tacmap.rules.gurps.rolls import SuccessRoll, roll_against
 from tacmap.scene import Token
-from tacmap.schema import Choice, replace
+from tacmap.schema import Choice
 from tacmap.text import Text, t
 
 _FATES: dict[str, Fate] = {"block": "blocked", "parry": "parried"}
@@ -134,7 +134,7 @@ def _after(resolution: Resolution, defender: Token, shooter: Token, choice: str,
             resolution.log_public(t("gurps.shield_down", "{who}'s shield is knocked aside.", who=defender.ref))
     elif choice == "dodge_and_drop":
         foes = (*state_of(defender).dropped_from, shooter.id)
-        resolution.put(with_state(replace(defender, posture="prone"), dropped_from=foes))
+        resolution.put(with_state(defender.dropped_prone(), dropped_from=foes))
         resolution.log_public(t("gurps.drops_prone", "{who} drops prone.", who=defender.ref))
     elif choice == "dodge" and check.fumble:
         fall(resolution, defender.id)

@@ -80,11 +80,13 @@ def wound(
     source: Hex | None = None,
     ignites: bool = True,
     told: bool = True,
+    rider: bool = False,
 ) -> Wound:
     """Applies one hit to a location, through cover and DR, with all that follows.
 
     `cover` is the damage already stopped, `dr` replaces the location's own, and `source` is where knockback comes from.
-    Unless `told`, the players get no line for the hit, as for a second wound from one attack.
+    Unless `told`, the players get no line for the hit, as for a second wound from one attack. A `rider` is a
+    follow-up or linked damage, which is part of a hit that has been told.
     """
     victim = resolution.token(victim_id)
     protection = protection_of(sheet_of(victim), location, blow, cover, dr)
@@ -101,7 +103,10 @@ def wound(
         resolution.hit(victim, location.key, lose_fp(resolution, victim_id, injury))
         return Wound(basic, through)
     resolution.hit(victim, location.key, injury)
-    _announce(resolution, victim, location, injury, told)
+    if rider and not injury:
+        resolution.log_gm(t("gurps.no_more_harm", "It does {who} no further harm.", who=victim.ref))
+    else:
+        _announce(resolution, victim, location, injury, told and not rider)
     if injury:
         _suffer(resolution, victim, location, injury, blow.critical, blow.damage)
     _critical_extras(resolution, victim_id, blow.critical)

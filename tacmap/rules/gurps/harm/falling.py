@@ -30,7 +30,7 @@ def fall(resolution: Resolution, token_id: int) -> None:
     token = resolution.token(token_id)
     if token.posture == "prone" or token.vehicle or token.has("immobile") or is_vehicle(resolution.scene, token):
         return
-    resolution.put(replace(token, posture="prone"))
+    resolution.put(token.dropped_prone())
     resolution.log_public(t("gurps.falls", "{who} falls.", who=token.ref))
     for wielded in carries_bottles(token):
         label, bottles = t("gurps.roll.bottle", "Bottle (breaks on 1-4)"), min(wielded.rounds or 1, _MOST_BOTTLES)

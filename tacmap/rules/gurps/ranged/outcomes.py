@@ -14,7 +14,6 @@ from tacmap.rules.gurps.ranged.malfunction_table import share_of
 from tacmap.rules.gurps.ranged.shot import Result, Shot
 from tacmap.rules.gurps.rolls import ROLLS, SuccessRoll
 from tacmap.scene import Token
-from tacmap.schema import replace
 
 
 class Guard(NamedTuple):
@@ -50,7 +49,7 @@ def guard_against(shot: Shot) -> Guard:
     first = _guard(shot, incoming, target, likely_response(incoming, target))
     if first.choice == "none" or not defends_twice(target):
         return first
-    target = replace(target, posture="prone") if first.choice == "dodge_and_drop" else target
+    target = target.dropped_prone() if first.choice == "dodge_and_drop" else target
     second = _guard(shot, incoming, target, likely_response(incoming, target, first.choice))
     return first if second.choice == "none" else first._replace(second=second)
 

@@ -38,7 +38,7 @@ def apply_riders(resolution: Resolution, shot: Shot, victim: Token, location: Hi
         else:
             blow = Blow(damage, wide=damage.explosive)
             basic = roll_damage(resolution, blow, shot.shooter, victim, "linked_damage")
-            wound(resolution, victim.id, location, blow, basic, told=False)
+            wound(resolution, victim.id, location, blow, basic, rider=True)
     apply_follow_up(resolution, shot.shooter, victim, wielded, location, hurt)
     add_cyclic_damage(resolution, victim, wielded.damage)
 
@@ -55,7 +55,7 @@ def apply_follow_up(
         return
     blow = Blow(damage, wide=damage.explosive, inside=inside and damage.explosive)
     basic = roll_damage(resolution, blow, by, victim, "follow_up_damage")
-    wound(resolution, victim.id, location, blow, basic, dr=0 if inside else None, told=False)
+    wound(resolution, victim.id, location, blow, basic, dr=0 if inside else None, rider=True)
 
 
 def add_cyclic_damage(resolution: Resolution, victim: Token, damage: Damage) -> None:

@@ -9,7 +9,7 @@ from tacmap.rules.gurps.model.state import OUT
 from tacmap.rules.gurps.model.wielded import HURLED, Wielded
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Scene, Token
-from tacmap.text import Text, t, verbatim
+from tacmap.text import LANGUAGES, Text, render, t, verbatim
 
 _A_WEAPON = t("gurps.looks.thrown", "a weapon")
 _LOOKS = {
@@ -61,7 +61,11 @@ def weapon_in_public(scene: Scene, user: Token, wielded: Wielded) -> Text:
     if user.side != "players":
         return looks_like(wielded)
     if wielded.weapon.kind in ("grenade", "molotov"):
-        return t("gurps.looks.named", "{kind} ({name})", kind=looks_like(wielded), name=wielded.weapon.name)
+        kind, name = looks_like(wielded), wielded.weapon.name.casefold()
+        if any(name in render(kind, language) for language in LANGUAGES):
+            return kind
+        if wielded.weapon.kind not in name:  # "M67" alone would not say what it is.
+            return t("gurps.looks.named", "{kind} ({name})", kind=kind, name=wielded.weapon.name)
     return verbatim(wielded.weapon.name)
 
 

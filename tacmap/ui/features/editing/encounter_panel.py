@@ -4,11 +4,11 @@ from PySide6.QtWidgets import QWidget
 
 from tacmap.geometry.hexes import Grid
 from tacmap.play.setup.editing import with_system
+from tacmap.play.setup.scaling import Stretch, rescaled
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.registry import SYSTEMS
 from tacmap.scene import Scene
 from tacmap.scene.lights_edits import with_darkness
-from tacmap.scene.sculpt import regridded
 from tacmap.schema import Choice, Control, controls_of, replace, with_value
 from tacmap.text import Text, t
 from tacmap.ui.shell.language import tr
@@ -58,7 +58,7 @@ class EncounterPanel(QWidget):
         self.setLayout(column(scrolling(self.page)))
 
     def present(self) -> None:
-        scene, session = self._workspace.scene, self._workspace.session
+        scene = self._workspace.scene
         self.form.present(
             [
                 Control(
@@ -79,14 +79,19 @@ class EncounterPanel(QWidget):
                 Control("pointy", t("encounter.grid", "Grid"), "choice", scene.grid.pointy, _GRIDS),
             ]
         )
-        self.switches.present(
-            [
-                *_switches("own_dice", _OWN_DICE, scene.switches.own_dice),
-                Control("free", t("encounter.free", "Play with no turn order"), "switch", session.encounter.turn.free),
-                *(each for each in controls_of(scene.switches) if each.key in (*session.system.switches, "spotting")),
-                *_switches("optional", dict(session.system.optional_rules), scene.switches.optional),
-            ]
-        )
+        self.switches.present(self.table_switches())
+
+    def table_switches(self) -> list[Control]:
+        scene, session = self._workspace.scene, self._workspace.session
+        return [
+            *_switches("own_dice", _OWN_DICE, scene.switches.own_dice),
+            Control("free", t("encounter.free", "Play with no turn order"), "switch", session.encounter.turn.free),
+            *(each for each in controls_of(scene.switches) if each.key in (*session.system.switches, "spotting")),
+            *_switches("optional", dict(session.system.optional_rules), scene.switches.optional),
+        ]
+
+    def flip(self, switch: Control) -> None:
+        self._edit(switch.key, not switch.value)
 
     def _edit(self, key: str, value: object) -> None:
         self._workspace.edit(
@@ -100,7 +105,7 @@ class EncounterPanel(QWidget):
         if key == "free":
             return replace(encounter, turn=replace(encounter.turn, free=value))
         if key == "pointy":
-            return scene if value == scene.grid.pointy else regridded(scene, Grid(bool(value)))
+            return scene if value == scene.grid.pointy else rescaled(scene, Stretch(), Grid(bool(value)))
         if key == "darkness":
             return with_darkness(scene, int(str(value)))
         if key == "indoors":

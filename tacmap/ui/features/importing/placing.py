@@ -63,6 +63,11 @@ def _with_reminders(imported: Imported) -> Imported:
     return replace(imported, tokens=tuple(replace(each, notes=next(notes)) for each in imported.tokens))
 
 
+def _is_bare_picture(imported: Imported) -> bool:
+    """Whether a map is only a picture, with no walls, lights or squares."""
+    return bool(imported.picture) and imported.square_yd is None and not (imported.cover or imported.lights)
+
+
 class ImportPlacer:
     """Applies one drop or paste to the encounter or the library, as one undo step and one for any new scene."""
 
@@ -122,13 +127,12 @@ class ImportPlacer:
         if arrival.added or arrival.updated:
             workspace.select(arrival.added[-1:] if self._opposed(arrival) else arrival.added or arrival.updated)
         self._show_maps()
-        workspace.noticed.emit(
-            Notice(self._summary[0], (*self._summary[1:], *self._remarks()), False, (*self._buttons,))
-        )
+        headline, *details = self._summary or [t("import.nothing_new", "The import added nothing.")]
+        workspace.noticed.emit(Notice(headline, (*details, *self._remarks()), False, (*self._buttons,)))
 
     def _has_its_map(self, scene: Scene) -> bool:
         """Whether a dropped map would replace something. A bare picture may go under walls just imported."""
-        bare = all(each.square_yd is None for each in self._imports)
+        bare = all(_is_bare_picture(each) for each in self._imports if each.is_map)
         if bare and not scene.picture and self._session.history.present.label in (IMPORT, STEP):
             return False
         return bool(scene.picture or scene.cover or scene.ground)
@@ -195,7 +199,7 @@ class ImportPlacer:
 
     def _tell_of_maps(self) -> None:
         for source, each in self._sources:
-            if each.square_yd is not None:
+            if each.is_map and not _is_bare_picture(each):
                 doors = sum(cover.door for cover in each.cover)
                 text = t(
                     "import.map",

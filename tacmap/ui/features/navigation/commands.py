@@ -57,6 +57,14 @@ def _search(window: MainWindow) -> None:
             name, also = name_of(command), other_words(*filter(None, (command.submenu, command.label)))
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             found.append(Found(f"{name}   ({keys})" if keys else name, action.trigger, also))
+    table = window.side.encounter
+    for switch in (each for each in table.table_switches() if each.kind == "switch"):
+        name = (
+            tr("search.turn_off", "{switch}: turn off", switch=switch.label)
+            if switch.value
+            else tr("search.turn_on", "{switch}: turn on", switch=switch.label)
+        )
+        found.append(Found(name, partial(table.flip, switch), other_words(switch.label)))
     window.search.open(tr("search.commands", "Type to find a command"), found)
 
 

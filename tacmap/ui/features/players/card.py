@@ -50,7 +50,9 @@ def result(card: RollCard) -> Text:
     rolled = _signed(card, card.total)
     if card.success is None:
         return t("card.rolled", "Rolled {total}", total=rolled)
-    if card.attack:
+    if card.success and card.covered:
+        verdict = t("card.covered", "stopped by cover")
+    elif card.attack:
         verdict = t("card.on_target", "on target") if card.success else t("card.miss", "miss")
     else:
         verdict = t("card.success", "success") if card.success else t("card.failure", "failure")
@@ -72,8 +74,28 @@ def _in_brief(card: RollCard, main: RollCard) -> Text:
     return t("card.brief", "{what} ({need}). {result}", what=what, need=_need(card) or _dice(card), result=result(card))
 
 
-def _total_alone(card: RollCard) -> Text:
-    return t("players.named_value", "{name} {value}", name=card.what, value=_signed(card, card.total or 0))
+def other_rolls(cards: Sequence[RollCard], main: RollCard) -> list[Text]:
+    """Returns the lines beside the main card.
+
+    A few rolls about one figure are given in full. Otherwise there is a line for each figure, with only damage and the
+    rolls that had a number to make.
+    """
+    others = [card for card in cards if card is not main]
+    if len(others) <= _MOST_IN_FULL and len({card.whom for card in cards if card.whom}) <= 1:
+        return [_in_brief(card, main) for card in others]
+    figures: dict[str, dict[Text, list[str]]] = {}
+    for card in others:
+        if card.damage or card.need is not None:
+            totals = figures.setdefault(card.whom or card.who, {}).setdefault(card.what, [])
+            totals.append(_signed(card, card.total or 0))
+    return [
+        t("card.by_figure", "{whom}: {rolls}", whom=whom, rolls=tuple(map(_totals, rolls.items())))
+        for whom, rolls in figures.items()
+    ]
+
+
+def _totals(rolls: tuple[Text, list[str]]) -> Text:
+    return t("players.named_value", "{name} {value}", name=rolls[0], value=" / ".join(rolls[1]))
 
 
 class CardPainter:
@@ -109,21 +131,21 @@ class CardPainter:
         """Draws the waiting card large, or else the first that had a number, and the other rolls beside it."""
         waiting = cards[-1].total is None
         main = cards[-1] if waiting else next((card for card in cards if card.need is not None), cards[0])
-        others = [card for card in cards if card is not main]
+        others = other_rolls(cards, main)
         if waiting:
             self._painter.setPen(pen(DARK.colour("accent"), 3))
             self._painter.setBrush(DARK.colour("window"))
             self._painter.drawRoundedRect(self._box.adjusted(3, 3, -3, -3), 8, 8)
         width = self._inner.width() * (_MAIN_SHARE if others else 1)
-        width *= 0.6 if len(others) > 2 * _MOST_IN_FULL and not waiting else 1
+        width *= 0.7 if len(others) > _MOST_IN_FULL and not waiting else 1
         self._main(main, declared, width)
         if others:
             beside = self._inner.adjusted(width + 2 * _PAD, 0, 0, 0)
             self._painter.fillRect(QRectF(beside.left() - _PAD, beside.top(), 2, beside.height()), DARK.colour("line"))
             if waiting or len(others) <= _MOST_IN_FULL:
-                words = "\n".join(self._writer.words(_in_brief(card, main)) for card in others[-_MOST_IN_FULL:])
+                words = "\n".join(map(self._writer.words, others[-_MOST_IN_FULL:]))
             else:
-                words = self._writer.listed(map(_total_alone, others))
+                words = self._writer.listed(others)
             self._writer.write(beside, words, 17, "text", align=TOP)
 
     def _main(self, card: RollCard, declared: Text | None, width: float) -> None:
@@ -149,7 +171,7 @@ class CardPainter:
                 writer.write(odds, _odds(card.chance), 24, "text", align=RIGHT)
             writer.write(foot, writer.listed(card.modifiers), 17, "text")
         else:
-            colour = "text" if card.success is None else "safe" if card.success else "warning"
+            colour = "text" if card.success is None else "safe" if card.success and not card.covered else "warning"
             writer.write(middle, writer.words(result(card)), 32, colour, bold=True)
             needed = t("card.needed", "{dice}: {need}", dice=_dice(card), need=need) if (need := _need(card)) else None
             writer.write(foot, writer.listed((needed or verbatim(_dice(card)), *card.modifiers)), 17, "text")

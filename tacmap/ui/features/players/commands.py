@@ -10,9 +10,9 @@ from tacmap.play.knowledge.audience import cast_of, is_seen, without_players_log
 from tacmap.play.knowledge.fog_edits import covered_again
 from tacmap.rules.api.shapes import Hexes
 from tacmap.scene.knowledge import FogMode
-from tacmap.text import LANGUAGES, Text, isolated, render, t, verbatim
+from tacmap.text import LANGUAGES, Text, isolated, t, verbatim
 from tacmap.ui.features.navigation.commands import setting
-from tacmap.ui.features.players.called import caller, take_a_call
+from tacmap.ui.features.players.called import take_a_call
 from tacmap.ui.features.players.monitor import Monitor
 from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.shell.commands import Command
@@ -21,6 +21,7 @@ from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice, Preview, Workspace
 from tacmap.ui.tools.fog import FOG_MODES, FogTool, set_fog
 from tacmap.ui.widgets.search import Found
+from tacmap.views.outcomes import by_action, in_words
 from tacmap.views.places import hex_names
 from tacmap.views.players import public_log
 from tacmap.views.presenter import Follow
@@ -108,8 +109,9 @@ def _copy_picture(workspace: Workspace, stage: Stage) -> None:
 def _copy_log(workspace: Workspace, stage: Stage) -> None:
     stage.presenter.note_a_copy()
     lines = (
-        ("" if told.weight == "heading" else "  ") + " ".join(render(told.text, stage.language).split())
-        for told in public_log(workspace.session.encounter, live=stage.is_open)
+        ("" if weight == "heading" else "  ") + " ".join(words.split())
+        for action in by_action(public_log(workspace.session.encounter, live=stage.is_open))
+        for words, weight in in_words(action, stage.language)
     )
     QGuiApplication.clipboard().setText("\n".join(lines))
     workspace.noticed.emit(Notice(t("players.log_copied", "The players' log is on the clipboard.")))
@@ -204,7 +206,6 @@ def install(window: MainWindow) -> None:
                 t("players.called", "Type a called move or target…"),
                 partial(take_a_call, window),
                 ("/",),
-                enabled=lambda: caller(workspace) and not workspace.session.under_way,
             ),
         ]
     )

@@ -50,6 +50,8 @@ def paint_margins(
     """Writes column letters above the map and row numbers to its left, highlighting the active figure's."""
     grid = names.grid
     columns, rows = _ticks(grid, camera, 1.55 * pixels)
+    letters = max((len(names.column(n)) for n in columns), default=1)
+    columns, _ = _ticks(grid, camera, (0.55 + letters) * pixels)  # Longer names would run together.
     marked = column_and_row(grid, active) if active else (None, None)
     for axis, ticks in enumerate((columns, rows)):
         for n in ticks:

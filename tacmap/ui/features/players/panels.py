@@ -1,7 +1,7 @@
 """The turn order, with the players' own numbers, and the log, drawn large enough to survive a video call."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
@@ -12,6 +12,7 @@ from tacmap.ui.features.players.writing import RIGHT, TOP, Writer
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.token_painter import side_shape
 from tacmap.ui.shell.theme import DARK
+from tacmap.views.outcomes import by_action, in_words
 from tacmap.views.players import PlayerFrame, TurnEntry
 from tacmap.views.telling import PublicLine
 
@@ -35,13 +36,14 @@ class SidePainter:
 
     def __init__(self, painter: QPainter, box: QRectF, language: str) -> None:
         self._painter, self._box, self._writer = painter, box, Writer(painter, language)
+        self._language = language
         self._left, self._width = box.left() + _PAD, box.width() - 2 * _PAD
 
     def paint(self, frame: PlayerFrame) -> None:
         self._painter.fillRect(self._box, DARK.colour("panel"))
         title = t("turn.round", "Round {round}", round=frame.round) if frame.round else t("players.figures", "Figures")
         self._writer.write(QRectF(self._left, 4, self._width, 32), self._writer.words(title), 22, "text", bold=True)
-        actions = [self._paragraphs(action) for action in _by_action((*frame.log, *frame.unfolding))]
+        actions = [self._paragraphs(action) for action in by_action((*frame.log, *frame.unfolding))]
         latest = self._height_of(actions[-1], _DETAIL_PIXELS) + 20 if actions else 0
         top = self._order(frame.order, 38, self._box.height() - 38 - max(_LEAST_LOG, latest)) + 6
         self._painter.fillRect(QRectF(self._left, top, self._width, 2), DARK.colour("line"))
@@ -108,7 +110,7 @@ class SidePainter:
 
     def _paragraphs(self, action: Sequence[PublicLine]) -> list[_Paragraph]:
         """Returns an action's lines in words. The results of a long one, such as a blast, run on in one paragraph."""
-        lines = [_Paragraph(self._writer.words(line.text), line.weight == "heading") for line in action]
+        lines = [_Paragraph(words, weight == "heading") for words, weight in in_words(action, self._language)]
         if len(lines) <= _MOST_SEPARATE_LINES:
             return lines
         return [lines[0], _Paragraph(" ".join(line.words for line in lines[1:]), False)]
@@ -132,8 +134,3 @@ class SidePainter:
 
     def _height_of(self, action: Sequence[_Paragraph], pixels: int) -> float:
         return 8 + sum(self._writer.height(words, self._width, pixels, bold) for words, bold in action)
-
-
-def _by_action(log: Sequence[PublicLine]) -> list[Sequence[PublicLine]]:
-    starts = [n for n, line in enumerate(log) if n == 0 or line.weight == "heading"]
-    return [log[start:stop] for start, stop in pairwise((*starts, len(log)))]

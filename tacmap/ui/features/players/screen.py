@@ -22,6 +22,7 @@ from tacmap.ui.map.shading_painter import ShadingPainter, paint_legend
 from tacmap.ui.shell.theme import DARK, font, glyph
 from tacmap.views.players import PlayerFrame, known_extent
 from tacmap.views.presenter import Showing
+from tacmap.views.reach import walk_outline
 
 WIDTH, HEIGHT = 1280, 720
 """The size that the layout is made for. Any other size scales it."""
@@ -84,7 +85,8 @@ class Screen:
 
         drawn = frame.map
         if frame.reach:
-            drawn = replace(drawn, shapes=(Hexes(frame.reach, filled=not showing.shading, tone="safe"), *drawn.shapes))
+            reach = Hexes(frame.reach, filled=not showing.shading, tone="safe")
+            drawn = replace(drawn, shapes=(reach, *walk_outline(() if showing.shading else frame.walk), *drawn.shapes))
         if span := showing.ruler:
             yards = t("ruler.yards", "{yards} yd", yards=distance(*span))
             ruler = (Hexes(span, tone="safe"), Line(tuple(map(grid.centre, span)), tone="safe", label=yards))

@@ -65,3 +65,33 @@ def test_the_question_is_asked_once_for_a_map(gm):
     stage.close()
     stage.open()
     assert stage.state == "live" and "whole map" not in me.notice
+
+
+def test_the_gms_names_and_the_players_both_call_a_figure_and_a_number_is_no_coordinate(gm):
+    cultists = [{"name": f"Cultist {n}", "hex": at} for n, at in ((12, [0, 3]), (1, [2, 2]), (3, [4, 0]))]
+    me = gm(tokens=[TOKENS[0], *cultists])
+    me.key("N")
+    for typed, name in (
+        ("Cultist 3", "Cultist 3"),
+        ("cultist 1", "Cultist 1"),
+        ("cult 1", "Cultist 1"),
+        ("Cultist A", "Cultist 12"),
+    ):
+        call(me, typed)
+        assert me.session.action.targets == (me.token(name).id,)
+        me.key("Escape")
+
+
+def test_a_call_with_nobody_selected_asks_who_acts(gm):
+    me = gm(tokens=TOKENS, turn={"free": True})
+    call(me, "ash")
+    me.window.search.entry.insert("c6")
+    me.key("Return")
+    assert me.token("Ash").hex == (2, 5)
+
+
+def test_the_tables_switches_are_found_as_commands(gm):
+    me = gm(tokens=TOKENS)
+    for sides in (("players",), ()):
+        me.command("Players roll their own dice")
+        assert me.scene.switches.own_dice == sides

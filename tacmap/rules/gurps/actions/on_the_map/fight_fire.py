@@ -11,7 +11,6 @@ from tacmap.rules.gurps.model.effects import Flames
 from tacmap.rules.gurps.model.sheet import state_of, with_state
 from tacmap.rules.gurps.rolls import dexterity, roll_against
 from tacmap.scene import Scene
-from tacmap.schema import replace
 from tacmap.text import t
 
 PUT_OUT = t("gurps.put_out", "Put out clothes")
@@ -33,7 +32,7 @@ def put_out(resolution: Resolution, action: Action) -> None:
     resolution.log_public(t("gurps.beats_flames", "{who} fights the flames.", who=token.ref), "heading")
     if token.has("ablaze"):
         rolled = (state_of(token).rolled + 1) % _ROLLING_READIES
-        token = resolution.put(with_state(replace(token, posture="prone"), rolled=rolled))
+        token = resolution.put(with_state(token.dropped_prone(), rolled=rolled))
         if rolled:
             resolution.log_gm(t("gurps.rolling", "Rolling on the ground: Ready {done} of 3.", done=rolled), "result")
             return

@@ -86,7 +86,7 @@ def check_smother(scene: Scene, action: Action) -> Verdict:
 def smother(resolution: Resolution, action: Action) -> None:
     """Drops the actor prone on a live grenade, to shield others from the blast."""
     grenade, token = _chosen(resolution.scene, action), take_maneuver(resolution, action.actor, "posture", rooted=True)
-    resolution.put(replace(token, hex=grenade.at, posture="prone"))
+    resolution.put(replace(token.dropped_prone(), hex=grenade.at))
     resolution.swap_effect(grenade, replace(grenade, smothered_by=token.id))
     resolution.log_public(t("gurps.smothers", "{who} falls on the grenade.", who=token.ref), "heading")
 

@@ -1,0 +1,64 @@
+"""Puts the players' log into words, with all that an action did to one figure joined in one line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from tacmap.rules.engine.resolution import Weight
+from tacmap.text import Text, isolated, render, t
+from tacmap.views.telling import PublicLine
+
+_FULL_STOP = re.compile(r"[.。](?= ?×\d+$|$)")
+_OWNS = ("'s", "的")
+
+
+def by_action(log: Sequence[PublicLine]) -> list[Sequence[PublicLine]]:
+    starts = [n for n, line in enumerate(log) if n == 0 or line.weight == "heading"]
+    return [log[start:stop] for start, stop in pairwise((*starts, len(log)))]
+
+
+def in_words(action: Sequence[PublicLine], language: str) -> list[tuple[str, Weight]]:
+    """Returns one action's lines. Those about one figure become one, in the place of the last of them."""
+    groups: dict[str | int, list[PublicLine]] = {}
+    for n, line in enumerate(action):
+        names = set(_figures(line.text))
+        name = names.pop() if len(names) == 1 and line.weight != "heading" else None
+        if name is None or (name not in groups and render(line.text).startswith(f"{isolated(name)}'s")):
+            groups[n] = [line]  # "Ash's attack goes wide" is not something that befell Ash.
+        else:
+            groups[name] = [*groups.pop(name, ()), line]
+    said = ((key, [render(line.text, language) for line in lines], lines[0].weight) for key, lines in groups.items())
+    return [
+        (_joined(isolated(key), texts, language) if isinstance(key, str) else texts[0], weight)
+        for key, texts, weight in said
+    ]
+
+
+def _figures(text: Text) -> Iterator[str | None]:
+    """Yields the name of each figure that a public line is about, or None for a list or someone unseen."""
+    for key, value in text.params.items():
+        if key in ("who", "whom"):
+            yield value if isinstance(value, str) else None
+        elif isinstance(value, Text):
+            yield from _figures(value)
+
+
+def _joined(name: str, lines: Sequence[str], language: str) -> str:
+    """Runs together the sentences that begin with a name: "Ash dives too late, is hit and falls."."""
+
+    def deed(sentence: str) -> str:
+        rest = sentence.removeprefix(name).lstrip()
+        return _FULL_STOP.sub("", rest) if sentence.startswith(name) and not rest.startswith(_OWNS) else ""
+
+    sentences = [each for line in lines for each in re.split(rf"(?<=[.。]) ?(?={re.escape(name)})", line)]
+    said = []
+    for deeds_of_theirs, group in groupby(sentences, lambda each: bool(deed(each))):
+        run = list(group)
+        if not deeds_of_theirs or len(run) == 1:
+            said += run
+            continue
+        first, (*others, last) = _FULL_STOP.sub("", run[0]), map(deed, run[1:])
+        for each in others:
+            first = render(t("outcome.then", "{first}, {then}", first=first, then=each), language)
+        said.append(render(t("outcome.whole", "{first} and {last}.", first=first, last=last), language))
+    return " ".join(said)

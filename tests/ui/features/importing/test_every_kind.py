@@ -1,0 +1,44 @@
+"""Every kind of import lands with a report and is undone, on an empty map and in the middle of a fight."""
+
+import pytest
+
+from tests.files.importers.samples import gear, mode
+from tests.ui.sketches import drop, encoded, hall, hero, noise, report, written
+
+FOUNDRY = {"width": 1000, "height": 800, "grid": {"size": 100, "distance": 5, "units": "ft"}, "walls": []}
+WALLS = {**FOUNDRY, "walls": [{"c": [300, 200, 900, 200]}]}
+KINDS = {
+    "walls.json": (WALLS, "1 piece of cover"),
+    "painted.json": ({**WALLS, "background": {"src": "floor.png"}}, "1 piece of cover"),
+    "no-unit.json": ({**WALLS, "grid": {"size": 100}}, "1 piece of cover"),
+    "bare.json": (FOUNDRY, "0 pieces of cover"),
+    "hall.dd2vtt": (hall, "1 piece of cover"),
+    "floor.png": (lambda: encoded(noise(100, 80)), "100 × 80 pixels"),
+    "bo.gcs": (hero("Bo"), "Bo"),
+    "guns.eqp": ({"version": 5, "rows": [gear("Pistol", mode())]}, "1 weapon"),
+    "guns.csv": (
+        b"Weapon,Damage,Acc,Range,RoF,Shots,ST,Bulk,Rcl\nNeedler,1d+2 pi-,1,50/150,3,20(3),7,-2,2\n",
+        "1 weapon",
+    ),
+    "thug.txt": (
+        b"Thug\nST 11; DX 10; IQ 9; HT 11.\nHP 11; Will 9; Per 9; FP 11.\nBasic Speed 5.25; Basic Move 5; Dodge 8.\n",
+        "Thug",
+    ),
+}
+FIGHT = {
+    "tokens": [{"name": "Ash", "hex": [2, 6], "side": "players"}, {"name": "Guard", "hex": [4, 1]}],
+    "cover": [{"line": [[0, 0], [3, 0]]}],
+    "turn": {"round": 2, "active": 1},
+}
+
+
+@pytest.mark.parametrize("document", [{}, FIGHT], ids=["empty", "fight"])
+def test_every_kind_of_file_is_reported(gm, tmp_path, document):
+    me = gm(**document)
+    paths = {name: written(tmp_path, name, made() if callable(made) else made) for name, (made, _) in KINDS.items()}
+    before = me.scene
+    for name, (_, said) in KINDS.items():
+        drop(me, paths[name], at=(8, 8))
+        assert said in report(me), name
+        me.session.go_to(0)
+        assert me.scene == before

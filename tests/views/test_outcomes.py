@@ -1,0 +1,66 @@
+"""One outcome for each victim, the rolls beside the card, and where a blast fell."""
+
+from tacmap.play.run.aftermath import FIGHT_OVER, fight_ended
+from tacmap.play.state.encounter import Turn
+from tacmap.rules.engine.dice import THREE_D
+from tacmap.schema import replace
+from tacmap.text import render, t
+from tacmap.ui.features.players.card import other_rolls, result
+from tacmap.views.outcomes import in_words
+from tacmap.views.players import player_frame
+from tacmap.views.roll_cards import RollCard
+from tacmap.views.telling import PublicLine
+from tests.playing import encounter_of
+
+GRENADE = {"name": "Grenade", "kind": "grenade", "skill": 16, "damage": "4d [2d] cr ex", "range": "40"}
+
+
+def test_a_victims_sentences_are_joined_in_both_languages():
+    lines = [
+        PublicLine(text, "result")
+        for text in (
+            t("gurps.goes_wide", "{who}'s attack goes wide.", who="Ash"),
+            t("gurps.dives_late", "{who} dives too late.", who="Guard B"),
+            t("gurps.dives", "{who} dives for cover.", who="Ash"),
+            t("gurps.stunned", "{who} is stunned.", who="Guard B"),
+            t("gurps.falls", "{who} falls.", who="Guard B"),
+        )
+    ]
+    assert [words for words, _ in in_words(lines, "en")] == [
+        "Ash's attack goes wide.",
+        "Ash dives for cover.",
+        "Guard B dives too late, is stunned and falls.",
+    ]
+    chinese = in_words(lines, "zh_CN")[-1][0]
+    assert (chinese.count("Guard B"), chinese.count("，"), chinese.count("。")) == (1, 2, 1)
+
+
+def test_the_rolls_of_a_blast_are_listed_by_victim_without_bookkeeping():
+    def card(whom, what, total, **more):
+        return RollCard("Ash", t("verbatim", "{value}", value=what), whom, dice=THREE_D, total=total, **more)
+
+    cards = [
+        card("Bo", "Attack", 9, need=12),
+        card("Bo", "Damage", 18, damage=True),
+        card("Bo", "Hit location", 13),
+        card("Bo", "Damage", 8, damage=True),
+        card("Cy", "Fragments", 10, need=11),
+    ]
+    assert [*map(render, other_rolls(cards, cards[0]))] == ["Bo: Damage 18 / 8", "Cy: Fragments 10"]
+
+
+def test_a_card_says_when_cover_stopped_the_shot():
+    card = RollCard("Ash", FIGHT_OVER, total=5, success=True, attack=True, covered=True)
+    assert render(result(card)) == "Rolled 5: stopped by cover"
+
+
+def test_a_new_fight_does_not_open_with_the_end_of_the_last():
+    over = fight_ended(encounter_of(tokens=[{"name": "Ash", "hex": [0, 0], "side": "players"}]))
+    assert [line.text for line in player_frame(over).log] == [FIGHT_OVER]
+    assert player_frame(replace(over, turn=Turn(round=1, active=over.scene.tokens[0].id))).log == ()
+
+
+def test_fudge_sets_a_walk_apart_from_a_run():
+    tokens = [{"name": "Ash", "hex": [0, 0], "side": "players"}]
+    frame = player_frame(encounter_of(system="fudge", tokens=tokens, turn={"round": 1, "active": 1}))
+    assert frame.walk and set(frame.walk) < set(frame.reach)
