@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Literal
 
 import shapely
 
@@ -18,6 +18,12 @@ MOST_VERTICES = 10_000
 _HEADROOM_YD = 1.9
 _STOREY_YD = 3
 Vertices = Annotated[tuple[Coordinate, ...], Field(longest=MOST_VERTICES)]
+Pane = Literal["shut", "open", "broken"]
+_PANES = {
+    "shut": t("cover.pane.shut", "Shut"),
+    "open": t("cover.pane.open", "Open"),
+    "broken": t("cover.pane.broken", "Broken"),
+}
 
 
 class Cover(Record, frozen=True):
@@ -46,6 +52,8 @@ class Cover(Record, frozen=True):
     level: LevelName = GROUND
     locked: Annotated[bool, Field(t("cover.locked", "Locked"))] = False
     """A door that must be unlocked or forced before it opens."""
+    pane: Annotated[Pane, Field(t("cover.pane", "Pane"), words=_PANES)] = "shut"
+    """The state of a window's glass. The wall above and below it stands whatever this is."""
 
     @property
     def points(self) -> tuple[Point, ...]:
@@ -82,6 +90,16 @@ class Cover(Record, frozen=True):
         return bool(self.line) and (self.door or self.preset.opening is not None) and self.material != "car"
 
     @property
+    def is_window(self) -> bool:
+        """Whether it is an opening with a pane, whole or not."""
+        return self.preset.glazed and self.is_opening and not self.door
+
+    @property
+    def has_glass(self) -> bool:
+        """Whether it is a window whose pane is in the way."""
+        return self.is_window and self.standing and self.pane == "shut"
+
+    @property
     def standing(self) -> bool:
         """Whether it is in the way: neither open nor destroyed."""
         return not (self.open or self.destroyed)
@@ -99,7 +117,7 @@ class Cover(Record, frozen=True):
     def obstacle(self, system: str) -> Obstacle:
         """Converts it to the geometry's `Obstacle`, split into layers round any opening."""
         layers, climb = _layers(
-            self.material, self.height, self.protection, self.base, self.opening, self.to_ceiling, system
+            self.material, self.height, self.protection, self.base, self.opening, self.to_ceiling, self.pane, system
         )
         return Obstacle(self.id, self.points, bool(self.polygon), layers, climb)
 
@@ -113,7 +131,8 @@ class Cover(Record, frozen=True):
         if opening := self.opening or preset.opening:
             low, high = (min(max(height, self.base), self.top) for height in sorted(opening))
             pane = Layer(low, high, materials()["glass"].protection[system], math.inf, True)
-            bands = (whole._replace(top=low), *([pane] if preset.glazed else []), whole._replace(bottom=high))
+            glass = [pane] if preset.glazed and self.pane == "shut" else []
+            bands = (whole._replace(top=low), *glass, whole._replace(bottom=high))
         climb = self.blocks_up_to if preset.solid and self.base < _HEADROOM_YD else 0
         return tuple(band for band in bands if band.top > band.bottom), climb
 
@@ -126,13 +145,14 @@ def _layers(
     base: float,
     opening: tuple[float, float] | None,
     to_ceiling: bool,
+    pane: Pane,
     system: str,
 ) -> tuple[tuple[Layer, ...], float]:
     """`Cover.layers`, worked out once for all the pieces of one make."""
     make = Cover(
         material=material, height=height, protection=protection, base=base, opening=opening, to_ceiling=to_ceiling
     )
-    return make.layers(system)
+    return replace(make, pane=pane).layers(system)
 
 
 def check_cover(cover: Cover) -> None:

@@ -48,6 +48,7 @@ class CoverView(Record, frozen=True):
     hidden: bool = False
     to_ceiling: bool = False
     locked: bool = False
+    pane: str = "shut"
 
 
 class FloorView(Record, frozen=True):

@@ -10,6 +10,7 @@ from tacmap.play.state.encounter import Encounter, Turn
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Odds, Plan
 from tacmap.rules.api.registry import system_of
+from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.rules.engine.resolution import Resolution, Unanswered
 from tacmap.scene import Scene
 from tacmap.schema import Control, replace, with_value
@@ -41,6 +42,7 @@ def compare(scene: Scene, action: Action, plan: Plan) -> Work[list[Option]]:
     The attack as it stands comes first, and each of the rest differs from it in one thing.
     """
     assert plan.odds
+    action = with_default_options(system_of(scene).actions, action)
     options, tried = [Option(t("compare.now", "As it stands"), action, plan.odds)], [action.options]
     variants = list(_variants(plan, action))
     after_a_count = False

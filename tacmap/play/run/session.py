@@ -6,6 +6,7 @@ from random import Random
 from tacmap.play.knowledge.audience import with_new_lines_missed
 from tacmap.play.knowledge.fog import exploring, same_map
 from tacmap.play.run.perform import (
+    END_TURN,
     Outcome,
     automatic_answer,
     blocking_refusal,
@@ -14,9 +15,11 @@ from tacmap.play.run.perform import (
     scene_for_action,
     scene_to_act_in,
     still_possible,
+    takes_turn,
     verdict_of,
 )
 from tacmap.play.run.steps import typed_answer
+from tacmap.play.run.turns import passed_over
 from tacmap.play.state.campaign import ONE_SCENE, Campaign
 from tacmap.play.state.encounter import Encounter, LogLine, Pending
 from tacmap.play.state.history import History, Moment, Resolved
@@ -29,10 +32,12 @@ from tacmap.rules.engine.dice import parse_dice
 from tacmap.rules.engine.dispatch import with_default_options
 from tacmap.rules.engine.resolution import Answer, Question
 from tacmap.scene import Scene
-from tacmap.schema import InputError, plain, replace
+from tacmap.scene.token import GmModifier
+from tacmap.schema import InputError, plain, read, replace
 from tacmap.text import Text, t
 
 Listener = Callable[[], None]
+_MOST_NAMES = 3
 
 
 class Session:
@@ -111,7 +116,23 @@ class Session:
         return self.plan_of(self.pending.action) if self.pending else None
 
     def plan_of(self, action: Action) -> Plan:
-        return plan_of(scene_for_action(self.history.present.encounter, action), action)
+        """The preview of an action, with a warning if it would open the fight ahead of faster figures."""
+        encounter = self.history.present.encounter
+        plan = plan_of(scene_for_action(encounter, action), action)
+        if takes_turn(self.scene, action) and (names := passed_over(encounter, action.actor)):
+            warning = t("turn.would_skip", "This starts round 1, and skips: {who}.", who=some_of(names))
+            return replace(plan, warnings=(*plan.warnings, warning))
+        return plan
+
+    def start_from_the_top(self) -> None:
+        """Begins round 1 again with the first figure in the order. What has been done stays done."""
+        encounter, label = self.history.present.encounter, t("turn.from_the_top", "Start from the top")
+        self.commit(label, replace(encounter, turn=replace(encounter.turn, round=0)))
+        index = self.history.index
+        self.declare(Action(0, END_TURN))
+        if self.history.index > index:
+            self.history.join(label)
+            self._hold(None)
 
     def _hold(self, pending: Pending | None) -> None:
         """Sets the action in hand, works out its verdict and progress, and notifies the listeners."""
@@ -188,13 +209,31 @@ class Session:
             )
         self._run(first, _for_the_gm if everything else self._stops_at)
 
-    def _defaults_up_to_a_roll(self) -> tuple[dict[str, Answer], Question | None]:
+    def modify_next_roll(self, typed: str, choice: str | None) -> bool:
+        """Takes a signed number typed at a choice as the GM's modifier to the roll that the choice leads to.
+
+        Returns False if it is no such thing: with dice that can show a negative total, it is a total.
+        """
+        question, text = self.question, plain(typed).strip()
+        if not (self.action and question and question.choices and text[:1] in ("+", "-") and _is_total(text)):
+            return False
+        _, roll = self._defaults_up_to_a_roll({question.key: choice} if choice else None)
+        if not (roll and roll.dice and roll.need is not None and roll.dice.least >= 0):
+            return False
+        value = read({"value": text}, GmModifier).value
+        self.amend(replace(self.action, roll_modifiers={**self.action.roll_modifiers, roll.key: value}))
+        return True
+
+    def _defaults_up_to_a_roll(
+        self, chosen: dict[str, Answer] | None = None
+    ) -> tuple[dict[str, Answer], Question | None]:
         """Takes each choice's default until a roll is due, and returns the answers and that roll.
 
         A total typed at a choice is meant for the roll that the default leads to.
         """
         assert self.pending
         before, (action, answers) = self.history.present.encounter, (self.pending.action, self.pending.answers)
+        answers = {**answers, **(chosen or {})}
         outcome = perform(before, action, answers, lambda question: question.default if question.choices else None)
         return {question.key: answer for question, answer in outcome.resolution.asked}, outcome.question
 
@@ -292,6 +331,11 @@ class Session:
         present = self.history.present.encounter
         lines = [LogLine(text, "result", round=present.turn.round)]
         self.commit(text, replace(present, log=present.log + lines))
+
+
+def some_of(names: tuple[str, ...]) -> tuple[str, ...]:
+    """The first few of a list of names, with an ellipsis for any more."""
+    return names if len(names) <= _MOST_NAMES else (*names[:_MOST_NAMES], "…")
 
 
 def _unwitnessed(before: Encounter, after: Encounter) -> Encounter:

@@ -1,5 +1,6 @@
 """Whose turn it is, and moving that on."""
 
+from itertools import takewhile
 from random import Random
 
 from tacmap.play.state.encounter import Encounter, Turn
@@ -27,6 +28,15 @@ def turn_order(scene: Scene, turn: Turn) -> list[Token]:
             next((n for n, each in enumerate(order) if initiative(each) < initiative(token)), len(order)), token
         )
     return order
+
+
+def passed_over(encounter: Encounter, actor: int) -> tuple[str, ...]:
+    """The names of the figures that lose their first turn if this one opens the fight by acting."""
+    scene, turn = encounter.scene, encounter.turn
+    if turn.round or turn.free or not scene.find(actor):
+        return ()
+    earlier = takewhile(lambda token: token.id != actor, turn_order(scene, turn))
+    return tuple(token.name for token in earlier if not system_of(scene).status(scene, token).out)
 
 
 def rolled_off(scene: Scene, random: Random) -> tuple[int, ...]:

@@ -103,3 +103,5 @@ class Plan(Verdict, frozen=True):
     notes: tuple[Text, ...] = ()
     """Rules that apply by themselves, and advice."""
     shapes: tuple[Shape, ...] = ()
+    takes_weapon: bool = True
+    """False for an attack that no weapon has a part in, such as forcing a door."""

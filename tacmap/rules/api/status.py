@@ -19,6 +19,8 @@ class WeaponChip(Record, frozen=True):
     """Such as "28/30" or "jammed"."""
     usable: bool = True
     melee: bool = False
+    lobbed: bool = False
+    """Whether it is mostly thrown at a hex, as a grenade is."""
 
 
 class Badge(Record, frozen=True):

@@ -23,6 +23,8 @@ class Landing(NamedTuple):
     position: Position
     stopped_by: Impact | None = None
     """What kept it from the place that it was thrown at."""
+    through: tuple[int, ...] = ()
+    """The ids of the cover whose glass it breaks through on the way, nearest first."""
 
 
 class _Arc(NamedTuple):
@@ -53,26 +55,32 @@ def lob(scene: Scene, start: Point3D, goal: Position, fragile: bool = False) -> 
     """
     goal, terrain = comes_down(scene, goal).position, scene.terrain
     source, end = ((*terrain.standing_place(each[:2]), each[2]) for each in (start, burst_point(scene, goal)))
-    impact = _best_arc(terrain, source, end, -1 if fragile else materials()["glass"].protection[scene.system])
+    impact, through = _best_arc(terrain, source, end, -1 if fragile else materials()["glass"].protection[scene.system])
     if impact is None:
-        return Landing(goal)
+        return Landing(goal, None, through)
     if impact.floor:
-        return Landing(_resting_place(scene, impact.point[:2], impact.point[2]), impact)
-    return Landing(stopped_at(scene, source, impact), impact)
+        return Landing(_resting_place(scene, impact.point[:2], impact.point[2]), impact, through)
+    return Landing(stopped_at(scene, source, impact), impact, through)
 
 
 @lru_cache(maxsize=64)
-def _best_arc(terrain: Terrain, start: Point3D, end: Point3D, pane: float) -> Impact | None:
-    """None if some arc is clear, and otherwise what stops the one that gets farthest."""
+def _best_arc(terrain: Terrain, start: Point3D, end: Point3D, pane: float) -> tuple[Impact | None, tuple[int, ...]]:
+    """What stops the arc that gets farthest, or None if one is clear, and the cover whose glass that arc breaks."""
     crossings = terrain.crossings(start[:2], np.array([end[:2]]))[0]
     stops = []
     for lift_yd in (*_LIFTS_YD, *_through_openings(_Arc(start, end, 0), crossings)):
         arc = _Arc(start, end, lift_yd)
         impacts = [*_cover_met(arc, crossings, pane), *_floors_met(terrain, arc), *_ground_met(terrain, arc)]
         if not impacts:
-            return None
-        stops.append(min(impacts, key=lambda impact: impact.share))
-    return max(stops, key=lambda impact: impact.share)
+            return None, _glass_met(arc, crossings, 1)
+        stops.append((min(impacts, key=lambda impact: impact.share), arc))
+    impact, arc = max(stops, key=lambda stop: stop[0].share)
+    return impact, _glass_met(arc, crossings, impact.share)
+
+
+def _glass_met(arc: _Arc, crossings: list[Crossing], before: float) -> tuple[int, ...]:
+    met = sorted(_cover_met(arc, crossings, -1), key=lambda impact: impact.share)
+    return tuple(each.cover for each in met if each.cover is not None and not each.opaque and each.share < before)
 
 
 def _through_openings(straight: _Arc, crossings: list[Crossing]) -> Iterator[float]:

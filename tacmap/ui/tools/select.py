@@ -24,7 +24,7 @@ from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools import aiming, arranging
 from tacmap.ui.tools.boarding import GET_IN, boarded, vehicle_for
 from tacmap.ui.tools.chips import ChipBox, chips_of, facing_handle, paint_chips, paint_handle
-from tacmap.ui.tools.doors import work_door
+from tacmap.ui.tools.doors import can_be_worked, work_door
 from tacmap.ui.tools.picking import cover_under, token_under
 from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
 
@@ -194,7 +194,7 @@ class SelectTool(Tool):
             yield from arranging.drag_selection(workspace, start, pointer)
         elif pointer:
             yield from arranging.drag_band(workspace, start, pointer)
-        elif cover and cover.door and not (start.shift or workspace.setting_up or cover.destroyed):
+        elif cover and can_be_worked(cover) and not (start.shift or workspace.setting_up):
             work_door(workspace, cover)
         else:
             workspace.select(cover=[*(workspace.cover_ids if start.shift else ()), *([cover.id] if cover else [])])
@@ -231,6 +231,8 @@ class SelectTool(Tool):
                 "hint.chip",
                 "Drag at a figure or the ground. Hold Shift to sweep several figures, or Ctrl to shoot cover.",
             )
+        if self._holds_a_grenade() and not (pointer and self._points_at_something_else(pointer)):
+            return t("hint.throw", "To throw at a hex, drag the weapon's chip there. Drag the figure to move it.")
         if pointer and token_under(workspace.scene, pointer):
             if workspace.setting_up:
                 return t("hint.place", "Set-up: drag to place. Alt-drag copies.")
@@ -243,6 +245,8 @@ class SelectTool(Tool):
                 "hint.cover", "Drag the cover, a corner or the round handle. Double-click adds or removes a corner."
             )
         if pointer and (cover := cover_under(workspace.scene, pointer)):
+            if cover.is_window and can_be_worked(cover) and not workspace.setting_up:
+                return t("hint.window", "Click to open or close the window. Shift-click selects it.")
             if cover.door and not workspace.setting_up:
                 return t("hint.door", "Click to open or close the door. Shift-click selects it.")
             return t(
@@ -251,6 +255,19 @@ class SelectTool(Tool):
         if not workspace.scene.tokens:
             return t("hint.empty", "Drop a map or characters here, or press T to place figures and C to draw cover.")
         return t("hint.ground", "Click a token, or drag a box round several. Right-drag pans and the wheel zooms.")
+
+    def _holds_a_grenade(self) -> bool:
+        """Whether the selected figure's weapon in hand is one to throw at a hex."""
+        workspace = self.workspace
+        if workspace.token is None or workspace.setting_up:
+            return False
+        status = workspace.session.system.status(workspace.scene, workspace.token)
+        return bool((chip := status.weapon(status.in_hand)) and chip.lobbed)
+
+    def _points_at_something_else(self, pointer: Pointer) -> bool:
+        """Whether the pointer is on cover, or on a figure that is not the selected one."""
+        under = token_under(self.workspace.scene, pointer)
+        return under != self.workspace.token if under else cover_under(self.workspace.scene, pointer) is not None
 
     def paint(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         workspace = self.workspace

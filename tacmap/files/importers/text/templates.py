@@ -22,6 +22,15 @@ R = TypeVar("R", bound=Record)
 _UNARMED = t("template.unarmed", "Unarmed")
 _MELEE = t("template.melee", "Melee")
 _SKILL = t("template.skill", "Skill")
+_SHIELD = t("template.shield", "Shield")
+_SHIELDS = (
+    (t("template.buckler", "Buckler"), "small"),
+    (t("template.small_shield", "Small shield"), "small"),
+    (t("template.medium_shield", "Medium shield"), "medium"),
+    (t("template.large_shield", "Large shield"), "large"),
+    (_SHIELD, "medium"),
+)
+_SHIELD_DB = {"small": 1, "medium": 2, "large": 3}
 _OF_THE_TOKEN = ("altitude", "radius", "minor")
 _LONGEST_LINE = 20_000
 
@@ -45,7 +54,7 @@ def read_template(line: str, system_id: str) -> Token:
         with within(item[:60]):
             if item.casefold() in _wordings(_UNARMED):
                 armed = False
-            elif changed := _with_field_or_skill(sheet, item, system_id):
+            elif changed := _with_shield(sheet, item, system_id) or _with_field_or_skill(sheet, item, system_id):
                 sheet = changed
             elif placed := _with_item(token, item):
                 token = placed
@@ -108,6 +117,28 @@ def _with_item(record: R, item: str) -> R | None:
     for word in sorted(names, key=len, reverse=True):
         if match := re.match(rf"{re.escape(word)}(?![a-z_])(?!-[a-z])\s*[:=]?\s*", item, re.IGNORECASE):
             return _with_typed(record, names[word], item[match.end() :].strip('"'))
+    return None
+
+
+def _with_shield(sheet: R, item: str, system_id: str) -> R | None:
+    """Gives a shield and any skill with it, as in `Large Shield 13`. One with no size is medium.
+
+    None if the item is no shield, or is the sheet's own field, as in `Shield 2`.
+    """
+    if not hasattr(sheet, "shield"):
+        return None
+    for name, size in _SHIELDS:
+        if (level := _after(name, item)) is None:
+            continue
+        if name is _SHIELD and level:
+            with suppress(InputError):
+                if _with_item(sheet, item):
+                    return None
+            if not re.fullmatch(r"[-:=]?\s*\d+", level) and system_id == "gurps":
+                return None  # Such as a Shield bash.
+        if name is not _SHIELD or not sheet.shield:
+            sheet = with_value(sheet, "shield", _SHIELD_DB[size] if system_id == "gurps" else size)
+        return _with_level(sheet, "Shield", level.lstrip("-:= ") if system_id == "gurps" else level) if level else sheet
     return None
 
 

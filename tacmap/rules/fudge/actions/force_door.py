@@ -30,7 +30,7 @@ def forcing_lines(scene: Scene, action: Action) -> tuple[Modifier, ...]:
         trait_line(t("fudge.strength", "Strength"), level_of(sheet.strength)),
         *([Modifier("scale", sheet.scale, t("fudge.scale", "Scale"))] if sheet.scale else []),
         *wound_lines(actor),
-        Modifier("difficulty", -round(door.protection_in(scene.system)), DOOR_STRENGTH, secret=True),
+        Modifier("difficulty", -round(door.protection_in(scene.system)), DOOR_STRENGTH),
     )
     return with_gm_modifiers(lines, action, replace(actor, modifiers=()))
 

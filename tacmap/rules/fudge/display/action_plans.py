@@ -33,7 +33,9 @@ def describe_move(scene: Scene, action: Action, plan: Plan) -> Plan:
     mover = scene.token(action.actor)
     way, left = route_of(scene, action), yards_left(mover)
     watches, runs = threats(scene, mover, way.positions[1:]), must_run(mover, way)
-    if runs:
+    if way.fall_yd:
+        caption = t("move.caption.fall", "Falls {yards} yd", yards=round(way.fall_yd, 1))
+    elif runs:
         caption = t("fudge.caption.run", "Run {cost} of {left} yd · shots are wild", cost=cost_yd(way), left=left)
     else:
         caption = t("fudge.caption.walk", "Move {cost} of {left} yd", cost=cost_yd(way), left=left)

@@ -8,6 +8,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.cover import nearest_point, public_label
 from tacmap.rules.common.figures import facing_its_target
+from tacmap.rules.common.panes import break_panes
 from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.engine.resolution import Resolution
@@ -79,6 +80,20 @@ def battering_refusals(scene: Scene, action: Action, cover: Cover) -> Iterator[R
         yield Refusal(t("fudge.refuse.reach", "{whom} is out of reach.", whom=cover.label))
 
 
+def _take_damage(resolution: Resolution, battering: Battering, degree: int) -> None:
+    cover = battering.cover
+    if degree >= 0:
+        log_damage_sum(resolution, battering.blow, degree)
+    lost = battering.hp_lost(degree)
+    broken = battering.breaks(lost)
+    resolution.scene = resolution.scene.with_cover(replace(cover, injury=cover.injury + lost, destroyed=broken))
+    left = max(0, cover.full_hp - cover.injury - lost)
+    resolution.log_gm(
+        t("fudge.cover_loses", "{cover} loses {lost} HP, and has {left} left.", cover=cover.label, lost=lost, left=left)
+    )
+    resolution.log_public(t("fudge.cover_breaks", "It breaks.") if broken else t("fudge.cover_holds", "It holds."))
+
+
 def batter(resolution: Resolution, action: Action, cover: Cover) -> None:
     """Rolls a blow at cover, and takes the damage from its hit points."""
     actor, weapon = facing_its_target(resolution.scene, action), weapon_for(resolution.scene, action)
@@ -98,16 +113,8 @@ def batter(resolution: Resolution, action: Action, cover: Cover) -> None:
     roll = roll_4df(resolution, "attack", label, lines, by=actor, on=None)
     log_result(resolution, actor, [line for line in lines if line.key != "difficulty"], roll)
     degree = roll + total(lines)
-    if degree >= 0:
-        log_damage_sum(resolution, battering.blow, degree)
-    lost = battering.hp_lost(degree)
-    broken = battering.breaks(lost)
-    resolution.scene = resolution.scene.with_cover(replace(cover, injury=cover.injury + lost, destroyed=broken))
-    left = max(0, cover.full_hp - cover.injury - lost)
-    resolution.log_gm(
-        t("fudge.cover_loses", "{cover} loses {lost} HP, and has {left} left.", cover=cover.label, lost=lost, left=left)
-    )
-    resolution.log_public(t("fudge.cover_breaks", "It breaks.") if broken else t("fudge.cover_holds", "It holds."))
+    if not (degree >= 0 and break_panes(resolution, [cover.id])):
+        _take_damage(resolution, battering, degree)
     sheet = sheet_of(actor)
     actor = with_fields(
         actor, aim=None, foe=None, in_hand=weapon.id if sheet.melee_weapon(weapon.id) else sheet.in_hand

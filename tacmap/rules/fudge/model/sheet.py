@@ -119,7 +119,7 @@ class Sheet(Record, frozen=True):
         dict[str, Trait],
         Field(t("fudge.sheet.skills", "Skills"), longest=200, show=show_skills, enter=enter_skills, folded=True),
     ] = {}
-    shield: Annotated[str | None, Field(t("fudge.sheet.shield", "Shield"), words=SHIELDS, folded=True)] = None
+    shield: Annotated[str | None, Field(t("fudge.sheet.shield", "Shield"), words=SHIELDS)] = None
     tactic: Annotated[
         str, Field(t("fudge.sheet.tactic", "Melee tactic"), words=TACTIC_NAMES, folded=True, wear=True)
     ] = "normal"

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tacmap.rules.fudge.tables import POSTURE_STEPS
 from tacmap.text import Text, t
 
 
@@ -21,10 +22,10 @@ TACTICS = {
     "normal": Tactic(t("fudge.tactic.normal", "Normal")),
     "all_out_attack": Tactic(t("fudge.tactic.all_out_attack", "All-out attack"), 1, 1, damage=1, opening=2),
     "all_out_defence": Tactic(t("fudge.tactic.all_out_defence", "All-out defence"), 2, 2, parries_only=True),
-    "very_offensive": Tactic(t("fudge.tactic.very_offensive", "Very offensive"), 2, -2),
-    "offensive": Tactic(t("fudge.tactic.offensive", "Offensive"), 1, -1),
-    "defensive": Tactic(t("fudge.tactic.defensive", "Defensive"), -1, 1),
-    "very_defensive": Tactic(t("fudge.tactic.very_defensive", "Very defensive"), -2, 2),
+    "very_offensive": Tactic(t("fudge.tactic.very_offensive", "Very offensive"), *POSTURE_STEPS["very_offensive"]),
+    "offensive": Tactic(t("fudge.tactic.offensive", "Offensive"), *POSTURE_STEPS["offensive"]),
+    "defensive": Tactic(t("fudge.tactic.defensive", "Defensive"), *POSTURE_STEPS["defensive"]),
+    "very_defensive": Tactic(t("fudge.tactic.very_defensive", "Very defensive"), *POSTURE_STEPS["very_defensive"]),
 }
 TACTIC_NAMES = {key: tactic.label for key, tactic in TACTICS.items()}
 

@@ -81,7 +81,7 @@ def _explode(resolution: Resolution, grenade: Grenade) -> None:
     resolution.log_gm(
         t("gurps.goes_off", "{weapon} goes off.", weapon=grenade.weapon.name),
         "heading",
-        t("gurps.explosion", "An explosion!"),
+        t("gurps.explosion", "An explosion!") if footprint.is_blast else t("gurps.grenade_pops", "A grenade goes off."),
     )
     resolution.landed = footprint.centre
     by, holder, hero = scene.find(grenade.owner), scene.find(grenade.holder), scene.find(grenade.smothered_by)

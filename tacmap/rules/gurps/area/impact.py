@@ -1,6 +1,8 @@
 """Resolves an attack that can scatter: where each shot lands, and its burst there."""
 
 from tacmap.geometry.hexes import distance, facing_towards, neighbour
+from tacmap.rules.common.panes import break_panes
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.space import comes_down
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.blasts import resolve_burst
@@ -15,7 +17,7 @@ from tacmap.rules.gurps.combat.defence import Defended
 from tacmap.rules.gurps.combat.defence_roll import defend
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.effects import Grenade
-from tacmap.rules.gurps.ranged.flight import Stop, stop_on_cover
+from tacmap.rules.gurps.ranged.flight import Stop, glass_on_the_way, stop_on_cover
 from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.projectiles import gets_past_cover, land_hit
 from tacmap.rules.gurps.ranged.shot import Result, Shot
@@ -77,6 +79,8 @@ def resolve_area_attack(resolution: Resolution, shot: Shot, check: SuccessRoll, 
         resolution.log_public(t("gurps.goes_wide", "{who}'s attack goes wide.", who=shot.shooter.ref))
     elif shot.stopped:
         resolution.log_public(t("gurps.stopped_short", "It strikes something on the way."))
+    if result.hits or not shot.stop:
+        _break_glass(resolution, shot)
     for n in range(min(shot.projectiles, MOST_BURSTS)):
         at, direct = arrival(shot), n < result.hits - defended.avoided
         if n >= result.hits:
@@ -102,6 +106,14 @@ def resolve_area_attack(resolution: Resolution, shot: Shot, check: SuccessRoll, 
     elif target and shot.stopped and all(hit.on != target.name for hit in resolution.hits):
         resolution.befalls(target, "covered")
     return result.hits - defended.avoided
+
+
+def _break_glass(resolution: Resolution, shot: Shot) -> None:
+    """Breaks the panes that a grenade, a bottle or a shell goes through or bursts on."""
+    scene, wielded = shot.attack.scene, shot.wielded
+    if not wielded.weapon.cone and wielded.weapon.kind != "innate":
+        source = Perception(scene).body(shot.shooter).muzzle if shot.lobbed else shot.source
+        break_panes(resolution, glass_on_the_way(scene, wielded, source, shot.target, shot.lobbed))
 
 
 def _off_target(resolution: Resolution, shot: Shot, at: Position) -> None:

@@ -13,6 +13,7 @@ from tacmap.rules.gurps.combat.target import hex_target
 from tacmap.rules.gurps.display.attack_plan import line_of_fire
 from tacmap.rules.gurps.display.controls import shots_control, switch
 from tacmap.rules.gurps.display.overlays import earshot, watched_shape
+from tacmap.rules.gurps.harm.collisions import falling_dice
 from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.in_hand import wielded_weapon
 from tacmap.rules.gurps.model.options import RANDOM
@@ -62,6 +63,9 @@ def describe_move(scene: Scene, action: Action, plan: Plan) -> Plan:
     caption = t("gurps.caption.move", "{cost} of {left} MP", cost=path[-1].spent, left=max(0, left.points))
     if len(path) <= left.step_yd:
         caption = t("gurps.caption.step", "Step")
+    if way.fall_yd:
+        dice = str(falling_dice(mover, way.fall_yd))
+        caption = t("gurps.caption.fall", "Falls {yards} yd: {dice} cr", yards=round(way.fall_yd, 1), dice=dice)
     line = path_line(scene, way.hexes, "danger" if plan.refusals else "warning" if plan.warnings else "safe")
     marks = (Marker(scene.grid.centre(at), "warning", tone="danger") for at, _ in hazards_on(scene, mover, path))
     return replace(plan, caption=caption, shapes=(line, *marks))

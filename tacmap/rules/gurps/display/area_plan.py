@@ -1,14 +1,17 @@
 """What the panel and the map add for an attack that scatters."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.plan import Odds, Plan, TextTable
 from tacmap.rules.api.shapes import Hexes, Marker
+from tacmap.rules.common.perception import Perception
+from tacmap.rules.common.trace import trace_flights
 from tacmap.rules.engine.modifiers import total
-from tacmap.rules.gurps.area.blasts import fragment_lines
+from tacmap.rules.gurps.area.blasts import fragment_lines, is_proof_against, is_sheltered
 from tacmap.rules.gurps.area.bursts import Burst, victim_of
 from tacmap.rules.gurps.area.grenades import held_by
 from tacmap.rules.gurps.area.impact import burst_of, true_burst
@@ -26,6 +29,8 @@ _HEADINGS = (FIGURE, YARDS, t("gurps.column.caught", "Caught"), t("gurps.column.
 _NOTHING = verbatim("–")
 _LEAST_CONE_CHANCE = 0.01
 _MOST_ROWS = 24
+_MOST_CLOSER_LOOKS = 40
+_UP_A_BODY = (0.1, 0.5, 0.95)
 _GREEK_FIRE_TL = 3
 
 
@@ -71,7 +76,7 @@ def _without_injury(odds: Odds) -> Odds:
 
 
 def chances_to_be_caught(shot: Shot, landings: dict[Position, float]) -> list[tuple[Token, float]]:
-    """Each figure's chance of being inside the burst, likeliest first. Walls count only against gas."""
+    """Each figure's chance of being inside the burst, likeliest first. One that is wholly sheltered is not caught."""
     own = (shot.shooter.id, shot.shooter.vehicle) if shot.wielded.weapon.cone else ()
     tokens = [each for each in shot.attack.scene.tokens if not each.has("dead") and each.id not in own]
     spots = [(*at, n) for n, token in enumerate(tokens) for at in token.hexes]
@@ -79,14 +84,41 @@ def chances_to_be_caught(shot: Shot, landings: dict[Position, float]) -> list[tu
         return []
     rows = np.array(spots)
     feet, chances = np.array([shot.attack.scene.height_of(tokens[n]) for *_, n in spots]), np.zeros(len(tokens))
-    for at, chance in landings.items():
+    closer_looks = iter(range(_MOST_CLOSER_LOOKS))
+    for at, chance in sorted(landings.items(), key=lambda landing: -landing[1]):
         burst, inside = true_burst(shot) if at == arrival(shot) else burst_of(shot, at), set[int]()
-        for footprint in (each.footprint for each in (burst, *burst.linked)):
-            near = rows[footprint.catches(rows[:, :2], feet), 2].tolist()
-            inside.update(n for n in near if not footprint.wielded.billows or footprint.reaches(tokens[n]))
+        for each in (burst, *burst.linked):
+            near = sorted({*rows[each.footprint.catches(rows[:, :2], feet), 2].tolist()})
+            if each.footprint.wielded.billows:
+                inside.update(n for n in near if each.footprint.reaches(tokens[n]))
+            else:
+                inside.update(
+                    compress(near, _in_danger(shot.attack.scene, each, [tokens[n] for n in near], closer_looks))
+                )
         chances[list(inside)] += chance
     pairs = [(token, chance) for token, chance in zip(tokens, chances.tolist(), strict=True) if chance]
     return sorted(pairs, key=lambda pair: (-round(pair[1], 6), distance(pair[0].hex, shot.target.at)))
+
+
+def _in_danger(scene: Scene, burst: Burst, tokens: list[Token], closer_looks: Iterator[int]) -> list[bool]:
+    """For each figure in a burst's reach, whether its cover lets any harm through.
+
+    Lines to its feet, middle and head settle most. One that they find sheltered is judged as the roll will judge it,
+    while `closer_looks` last: they go to the likeliest landings.
+    """
+    terrain = scene.terrain
+    if not (tokens and (scene.cover or scene.map.levels or terrain.ground)):
+        return [True] * len(tokens)
+    bodies = [Perception(scene).body(each).placed(terrain) for each in tokens]
+    ends = [(*body.at, body.span[0] + share * (body.span[1] - body.span[0])) for body in bodies for share in _UP_A_BODY]
+    x, y, height = burst.source(scene)
+    lines = trace_flights(terrain, (*terrain.standing_place((x, y)), height), np.array(ends))
+    least = np.reshape([sum(each.protection for each in line) for line in lines], (len(tokens), -1)).min(axis=1)
+    return [
+        not (dr and is_proof_against(burst, token, burst.footprint.divisor_of(token), dr))
+        or (next(closer_looks, None) is not None and not is_sheltered(scene, burst, token))
+        for token, dr in zip(tokens, least.tolist(), strict=True)
+    ]
 
 
 def _row(scene: Scene, burst: Burst, token: Token, chance: float) -> tuple[Text, ...]:
@@ -102,7 +134,9 @@ def _row(scene: Scene, burst: Burst, token: Token, chance: float) -> tuple[Text,
     fate += [verbatim(str(each.damage)) for each in burst.linked if each.footprint.divisor_of(token)]
     if yards <= footprint.fragment_yd:
         fate.append(t("gurps.fate.fragments", "frag. {need}", need=total(fragment_lines(burst, token, yards))))
-    if fate and victim_of(scene, burst, token).view.least_dr:
+    if fate and all(is_sheltered(scene, each, token) for each in (burst, *burst.linked)):
+        fate = [t("gurps.fate.sheltered", "safe behind cover")]
+    elif fate and victim_of(scene, burst, token).view.least_dr:
         fate.append(t("gurps.fate.screened", "screened"))
     listed = t("gurps.list", "{items}", items=tuple(fate)) if fate else _NOTHING
     return verbatim(token.ref), verbatim(yards), verbatim(percent(chance)), listed

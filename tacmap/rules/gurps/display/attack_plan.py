@@ -34,6 +34,8 @@ def roll_under(need: int) -> Text:
 def with_shot(plan: Plan, shot: Shot) -> Plan:
     """Adds to a plan what every attack on one target shares. Each kind of weapon adds its own parts."""
     attack, odds = shot.attack, odds_of(shot, shot.placement)
+    if shot.stopped:
+        odds = replace(odds, hit=0.0)
     target, scene = shot.target.token, attack.scene
     profile = None
     if target and shot.view:

@@ -9,7 +9,6 @@ from tacmap.rules.gurps.actions.melee.ready import PULL_FREE, ReadyMeleeOptions
 from tacmap.rules.gurps.actions.melee.wait import MELEE_WAIT
 from tacmap.rules.gurps.actions.melee.wrestle import CONTESTS, LET_GO, held_location
 from tacmap.rules.gurps.combat.holds import held_by
-from tacmap.rules.gurps.combat.movement import move_of
 from tacmap.rules.gurps.combat.sight import LYING
 from tacmap.rules.gurps.model.melee_modes import (
     BUILT_IN,
@@ -51,7 +50,7 @@ def grappling_offers(scene: Scene, token: Token) -> Iterator[Offer]:
 
 
 def melee_offers(scene: Scene, token: Token) -> Iterator[Offer]:
-    """Yields the manoeuvres of melee. A figure that holds a gun has them only under More, with someone near."""
+    """Yields the manoeuvres of melee. A figure that holds a gun has them only under More."""
     sheet = sheet_of(token)
     held = melee_in_hand(sheet)
     yield from _ready_offers(token, held)
@@ -60,7 +59,7 @@ def melee_offers(scene: Scene, token: Token) -> Iterator[Offer]:
         yield Offer(_act(token, "feint", held.id), MANEUVERS["feint"], "figure")
         yield Offer(_act(token, "melee_wait", held.id), MELEE_WAIT)
     others = [(range_between(token, each), each) for each in scene.tokens if each.id != token.id and not each.has(*OUT)]
-    if "vehicle" in sheet.traits or not any(yards <= move_of(token) + 1 for yards, _ in others):
+    if "vehicle" in sheet.traits or not others:
         return
     yield from (Offer(_act(token, "strike", each), BUILT_IN[each], "figure", folded=True) for each in (PUNCH, KICK))
     for kind, label in (("grapple", GRAPPLE), ("slam", SLAM), ("shove", SHOVE)):

@@ -17,7 +17,7 @@ from tacmap.rules.gurps.model.melee_modes import KICK, PUNCH, Mode, in_off_hand,
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
 from tacmap.rules.gurps.model.weapon import FAULTS
-from tacmap.rules.gurps.model.wielded import GUNS, Wielded
+from tacmap.rules.gurps.model.wielded import GUNS, LOBBED, Wielded
 from tacmap.scene import Token
 from tacmap.scene.edits import MOST_TOKENS
 from tacmap.schema import replace
@@ -92,7 +92,7 @@ def _melee_chip(mode: Mode) -> WeaponChip:
 
 def _named_load(wielded: Wielded) -> WeaponChip:
     """A ranged weapon's chip, which names a load that is not the standard one."""
-    chip = _chip(wielded)
+    chip = replace(_chip(wielded), lobbed=wielded.weapon.kind in LOBBED)
     if wielded.load == "standard":
         return chip
     load = LOADS[wielded.load]

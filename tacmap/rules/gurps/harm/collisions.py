@@ -35,6 +35,11 @@ def collision_dice(hp: int, velocity: float) -> Dice:
     return Dice(min(MOST_DICE, math.floor(dice + 0.5)))
 
 
+def falling_dice(token: Token, yards: float, soft: bool = False) -> Dice:
+    """The crushing damage that a figure takes from a fall that it does not break."""
+    return collision_dice(sheet_of(token).full_hp * (1 if soft else 2), falling_velocity(yards))
+
+
 def fall_from(
     resolution: Resolution, token_id: int, yards: float, soft: bool = False, location: HitLocation | None = None
 ) -> None:
@@ -49,9 +54,8 @@ def fall_from(
     if yards <= 0:
         resolution.log_public(t("gurps.lands_unhurt", "{who} lands unhurt.", who=token.ref))
         return
-    velocity, hp = falling_velocity(yards), sheet_of(token).full_hp
-    resolution.log_gm(t("gurps.fall_velocity", "Velocity {velocity}.", velocity=velocity))
-    blow = Blow(Damage(collision_dice(hp if soft else 2 * hp, velocity)), fall=True, wide=True)
+    resolution.log_gm(t("gurps.fall_velocity", "Velocity {velocity}.", velocity=falling_velocity(yards)))
+    blow = Blow(Damage(falling_dice(token, yards, soft)), fall=True, wide=True)
     location = location or _random_location(resolution, token)
     wound(resolution, token_id, location, blow, roll_damage(resolution, blow, None, token, "fall_damage"))
     fall(resolution, token_id)

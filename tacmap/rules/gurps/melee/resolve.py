@@ -5,6 +5,7 @@ import dataclasses
 from tacmap.geometry.hexes import Hex, directions_to, neighbour
 from tacmap.geometry.paths import climb_yd
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.common.panes import break_panes, glass_between
 from tacmap.rules.common.space import has_floor
 from tacmap.rules.engine.dice import D6, THREE_D
 from tacmap.rules.engine.modifiers import Modifier, total
@@ -128,6 +129,8 @@ def _swing(resolution: Resolution, strike: Strike, swing: Swing) -> tuple[Defend
     attacker, target, mode, options = strike.attacker, strike.target, swing.mode, strike.options
     check = _roll(resolution, strike, swing)
     grazes = grazes_torso(strike, check)
+    if check.success or grazes:
+        break_panes(resolution, glass_between(resolution.scene, attacker, target))
     defended, incoming = Defended(), incoming_blow(strike, swing, target)
     if check.critical:
         resolution.log_gm(t("gurps.critical_hit", "A critical hit allows no defence."))

@@ -120,7 +120,7 @@ class Sheet(Record, frozen=True):
     parry: Annotated[int | None, folded_field(t("gurps.parry", "Parry"))] = None
     blade: Annotated[bool, folded_field(t("gurps.blade", "Parries with a blade"))] = False
     block: Annotated[int | None, folded_field(t("gurps.block", "Block"))] = None
-    shield: Annotated[int, folded_field(t("gurps.shield", "Shield DB"), high=10)] = 0
+    shield: Annotated[int, Field(t("gurps.shield", "Shield DB"), 0, 10)] = 0
     shield_dr: Annotated[int | None, folded_field(t("gurps.shield_dr", "Shield DR"))] = None
     shield_hp: Annotated[int | None, folded_field(t("gurps.shield_hp", "Shield HP"), 1, 1_000_000)] = None
     shield_injury: Annotated[

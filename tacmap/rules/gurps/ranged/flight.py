@@ -8,6 +8,7 @@ import numpy as np
 
 from tacmap.geometry.hexes import Point3D
 from tacmap.rules.common.lob import lob, stopped_at
+from tacmap.rules.common.panes import glass_before
 from tacmap.rules.common.trace import Impact, trace_flights
 from tacmap.rules.gurps.combat.target import Target, hex_target
 from tacmap.rules.gurps.model.wielded import Wielded
@@ -69,6 +70,18 @@ def lobbed_stop(scene: Scene, wielded: Wielded, source: Point3D, goal: Position)
     if glazed and (on_the_pane := stop_on_cover(scene, wielded, source, hex_target(scene, *goal))):
         return on_the_pane._replace(altitude=0)
     return landing.stopped_by and Stop(landing.position, landing.stopped_by)
+
+
+def glass_on_the_way(scene: Scene, wielded: Wielded, source: Point3D, target: Target, lobbed: bool) -> list[int | None]:
+    """The cover whose glass a thrown thing or a shell breaks. A bottle gets no farther than the first."""
+    if not any(each.has_glass for each in scene.cover):
+        return []
+    if lobbed:
+        met: list[int | None] = [*lob(scene, source, target.position).through]
+    else:
+        place = scene.terrain.standing_place(target.point)
+        met = glass_before(scene, source, ((*place, target.floor + height) for height in _HEIGHTS_YD))
+    return met[:1] if wielded.breaks_no_glass else met
 
 
 def stopped_note(scene: Scene, stop: Stop) -> Text:

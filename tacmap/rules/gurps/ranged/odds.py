@@ -160,7 +160,7 @@ def _injuries(
 
 def chance_past_cover(shot: Shot, placement: Placement) -> float:
     """The chance that the attack hits, and that its first hit is not on cover that it is not meant to pierce."""
-    chance = shot.hit_chance(total(shot.lines_for(placement)))
+    chance = 0 if shot.stopped else shot.hit_chance(total(shot.lines_for(placement)))
     if placement.location or placement.through or shot.view is None:
         return chance
     return chance * sum(

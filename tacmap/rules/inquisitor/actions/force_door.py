@@ -21,7 +21,7 @@ _A_POINT_OF_ARMOUR = -5
 def forcing_lines(scene: Scene, action: Action) -> tuple[Modifier, ...]:
     """Strength, less 5 for each point of the door's armour."""
     actor, door = scene.token(action.actor), door_to_force(scene, action)
-    sturdy = Modifier("door", _A_POINT_OF_ARMOUR * round(door.protection_in(scene.system)), DOOR_STRENGTH, secret=True)
+    sturdy = Modifier("door", _A_POINT_OF_ARMOUR * round(door.protection_in(scene.system)), DOOR_STRENGTH)
     return with_gm_modifiers((characteristic(actor, "s"), sturdy), action, replace(actor, modifiers=()))
 
 

@@ -2,7 +2,8 @@
 
 from tacmap.geometry.hexes import Hex, disc, distance
 from tacmap.rules.api.shapes import Hexes
-from tacmap.rules.common.space import blast_distance
+from tacmap.rules.common.panes import break_panes, glass_in_blast
+from tacmap.rules.common.space import blast_distance, burst_point
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.area.scatter import Spot
 from tacmap.rules.inquisitor.combat.hit_location import land_hits
@@ -59,6 +60,10 @@ def explode(resolution: Resolution, shooter: Token, weapon: Weapon, centres: lis
     pinned: dict[int, bool] = {}
     for centre in centres:
         pinned |= _burst(resolution, scene, shooter, weapon, centre)
+        point = burst_point(scene, centre.position, centre.altitude)
+        break_panes(
+            resolution, glass_in_blast(scene, point, weapon.area + 1, lambda yd: blast_hits(weapon, int(yd)) > 0)
+        )
     for victim_id in filter(pinned.get, pinned):
         dive(resolution, victim_id)
     return set(pinned)

@@ -95,7 +95,9 @@ def describe_move(scene: Scene, action: Action, plan: Plan) -> Plan:
         plan = _with_test(plan, total(break_off_modifiers(mover, foes))) if action.options.break_off else plan
     return replace(
         plan,
-        caption=t(
+        caption=t("move.caption.fall", "Falls {yards} yd", yards=round(way.fall_yd, 1))
+        if way.fall_yd
+        else t(
             "inq.caption.move",
             "{pace} · {yards} yd · {n} {n:action|actions}",
             pace=pace,

@@ -109,11 +109,12 @@ def _chip(weapon: Weapon) -> WeaponChip:
     if weapon.jammed:
         return WeaponChip(weapon.id, weapon.name, t("inq.chip.jammed", "jammed"), False)
     if weapon.rounds is None:
-        return WeaponChip(weapon.id, weapon.name)
+        return WeaponChip(weapon.id, weapon.name, lobbed=bool(weapon.thrown and weapon.area))
     counted = weapon.thrown or weapon.shots is None
     return WeaponChip(
         weapon.id,
         weapon.name,
         verbatim(f"×{weapon.rounds}" if counted else f"{weapon.rounds}/{weapon.shots}"),
         weapon.rounds > 0,
+        lobbed=bool(weapon.thrown and weapon.area),
     )

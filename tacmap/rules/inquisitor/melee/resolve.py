@@ -3,6 +3,7 @@
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.shapes import Line
 from tacmap.rules.common.cover import public_label
+from tacmap.rules.common.panes import break_panes
 from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.dice import D100, parse_dice
 from tacmap.rules.engine.resolution import Resolution
@@ -77,7 +78,8 @@ def _blow(resolution: Resolution, strike: Strike) -> Strike | None:
             if hit
             else t("inq.wide", "{who} misses the mark.", who=attacker.ref)
         )
-        damage_cover(resolution, attacker, target.id, blow, _count_hits(resolution, strike) if hit else 0)
+        if not (hit and break_panes(resolution, [target.id])):
+            damage_cover(resolution, attacker, target.id, blow, _count_hits(resolution, strike) if hit else 0)
         return None
     assert strike.incoming
     engage(resolution, attacker.id, target.id)

@@ -18,6 +18,8 @@ class Arrival(NamedTuple):
     spot: Spot
     stopped_by: Impact | None = None
     """What it struck, if that kept it from its mark."""
+    through: tuple[int | None, ...] = ()
+    """The ids of the cover whose glass it breaks on the way."""
 
 
 def aim_point(attack: Attack, target: Target) -> Hex:
@@ -36,17 +38,21 @@ def arrival(scene: Scene, attack: Attack, target: Target) -> Arrival:
     at_a_hex = target.named is None and attack.cover is None
     if attack.options.indirect or attack.falls_short or (attack.weapon.thrown and at_a_hex):
         landing = lob(scene, perception.body(attack.shooter).muzzle, goal)
-        return Arrival(Spot(landing.position), landing.stopped_by)
+        return Arrival(Spot(landing.position), landing.stopped_by, landing.through)
     flying = target.token.altitude if target.token else 0
     mark = Spot(goal, flying) if flying else Spot(comes_down(scene, goal).position)
     if attack.cover is None and 0 in target.shelter.armour.values():
         return Arrival(mark)
     body, pane = perception.body(target.token or goal).placed(scene.terrain), materials()["glass"].protection[SYSTEM_ID]
+    through: tuple[int | None, ...] = ()
     for impact in trace_flight(scene.terrain, target.view.source, (*body.at, sum(body.span) / 2)):
+        through += () if impact.opaque else (impact.cover,)
         on_the_mark = attack.cover is not None and impact.cover == attack.cover.id
         if on_the_mark or impact.opaque or impact.protection > pane:
-            return Arrival(Spot(stopped_at(scene, target.view.source, impact)), None if on_the_mark else impact)
-    return Arrival(mark)
+            return Arrival(
+                Spot(stopped_at(scene, target.view.source, impact)), None if on_the_mark else impact, through
+            )
+    return Arrival(mark, None, through)
 
 
 def end_of_flight(scene: Scene, attack: Attack, target: Target) -> Hex:

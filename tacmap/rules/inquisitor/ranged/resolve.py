@@ -6,6 +6,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.api.shapes import Line, Marker
 from tacmap.rules.common.light_actions import flash, shoot_out
+from tacmap.rules.common.panes import break_panes
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.space import blast_distance
 from tacmap.rules.engine.dice import D6, D100, Dice
@@ -239,6 +240,7 @@ def _leave_thrown_weapon(resolution: Resolution, attack: Attack, target: Target,
     Thrown at a hex, it stays in the hex: were it to go with a figure hiding there, the players would know.
     """
     reached = arrival(resolution.scene, attack, target)
+    break_panes(resolution, reached.through)
     at = land(resolution, attack.shooter, reached.spot, None if hit else Drift(D6))
     stuck_in = target.named.id if hit and target.named and not reached.stopped_by else None
     one = replace(attack.weapon, shots=1, loaded=None, dropped=False)
@@ -255,6 +257,7 @@ def _bombard(resolution: Resolution, attack: Attack) -> None:
     centres, on_the_mark = [], []
     for target in attack.targets:
         reached = arrival(resolution.scene, attack, target)
+        break_panes(resolution, reached.through if target.shots else ())
         if reached.stopped_by and target.shots:
             resolution.log_gm(t("inq.stopped_short", "It strikes something on the way."), "result")
         elif not attack.falls_short:

@@ -157,7 +157,8 @@ class AttackPanel(QWidget):
     def _present_weapons(self, action: Action, plan: Plan) -> None:
         scene = self._workspace.scene
         actor = scene.find(action.actor)
-        status = self._workspace.session.system.status(scene, actor) if actor and plan.attack else None
+        armed = plan.attack and plan.takes_weapon
+        status = self._workspace.session.system.status(scene, actor) if actor and armed else None
         self.weapon.setVisible(bool(status and (status.weapons or status.unarmed)))
         if status:
             chips = (*status.weapons, *status.unarmed)

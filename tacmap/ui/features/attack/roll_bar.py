@@ -211,6 +211,8 @@ class RollBar(QWidget):
                     session.amend(replace(session.action, force=True))
                 if refusal.final or (session.question and not self.dice.text().strip()):
                     return  # The GM sees the forced roll's odds before the program makes it.
+            if session.modify_next_roll(self.dice.text(), typed):
+                self.dice.clear()
             answer = self.dice.text() if typed is None else typed
             self.dice.clear()
             session.roll(answer, everything)

@@ -48,7 +48,8 @@ class CoverPanel(QWidget):
         self._note.setText(note)
         self._swap.setVisible(all(each.is_opening and each.door == first.door for each in cover))
         self._swap.setText(words(_TO_WINDOW if first.door else _TO_DOOR))
-        shown = {"open": first.door or first.open, "locked": first.door or first.locked}
+        lockable = first.door or first.is_window or first.locked
+        shown = {"open": first.door or first.open, "locked": lockable, "pane": first.is_window}
         controls = tuple(each for each in controls_of(first) if shown.get(each.key, True))
         self.form.present(with_effective_figures(controls, first, self._workspace))
 

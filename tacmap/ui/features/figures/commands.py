@@ -21,6 +21,7 @@ from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.tools import doors
 from tacmap.ui.tools.aiming import drafted, move_to, take_weapon
 from tacmap.ui.tools.arranging import pivot_of
 from tacmap.ui.tools.picking import cover_under, token_under
@@ -135,6 +136,10 @@ def _show_menu(window: MainWindow) -> None:
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if token and not workspace.setting_up:
         _add_offers(window, menu)
+    if not token and cover and doors.can_be_worked(cover):
+        swing, lock = doors.CLOSE if doors.is_open(cover) else doors.OPEN, doors.UNLOCK if cover.locked else doors.LOCK
+        menu.addAction(words(swing), partial(doors.work_door, workspace, cover))
+        menu.addAction(words(lock), partial(doors.toggle_lock, workspace, cover))
     for group in _ON_A_FIGURE if token else _ON_COVER if cover else _ON_THE_GROUND:
         menu.addSeparator()
         menu.addActions([window.commands.entry(each) for each in group])

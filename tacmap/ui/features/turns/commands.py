@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFileDialog
 from tacmap.files.export.markdown import log_markdown
 from tacmap.files.io.atomic import replacing
 from tacmap.play.run.perform import END_TURN
-from tacmap.play.run.turns import rolled_off, turn_order
+from tacmap.play.run.session import some_of
+from tacmap.play.run.turns import passed_over, rolled_off, turn_order
 from tacmap.play.state.encounter import Turn
 from tacmap.rules.api.action import Action
 from tacmap.schema import replace
@@ -39,6 +40,8 @@ class TurnBar(QObject):
             window.top_bar.addWidget(widget)
         self.strip.picked.connect(self.pick)
         self._workspace.changed.connect(self._present)
+        self._begun = bool(self._workspace.session.encounter.turn.round)
+        self._workspace.changed.connect(self._tell_of_skipped_turns)
         self._present()
 
     def _present(self) -> None:
@@ -49,6 +52,17 @@ class TurnBar(QObject):
         self.end_button.setText(tr("turn.end_key", "End turn (N)") if turn.round else tr("turn.start_key", "Start (N)"))
         self.end_button.setEnabled(self.may_end())
         self.set_up_button.setChecked(self._workspace.setting_up)
+
+    def _tell_of_skipped_turns(self) -> None:
+        """Offers to start from the top, when an action has just opened the fight ahead of faster figures."""
+        session = self._workspace.session
+        begun, self._begun = self._begun, bool(session.encounter.turn.round)
+        last = session.history.present.resolved
+        if self._begun and not begun and last and (names := passed_over(last.before, last.action.actor)):
+            who = last.before.scene.token(last.action.actor).name
+            text = t("turn.skipped", "Round 1 began with {first}, and skipped: {who}.", first=who, who=some_of(names))
+            restart = t("turn.from_the_top", "Start from the top"), session.start_from_the_top
+            self._workspace.noticed.emit(Notice(text, buttons=(restart,)))
 
     def may_end(self) -> bool:
         return bool(self._workspace.scene.tokens) and not self._workspace.session.under_way

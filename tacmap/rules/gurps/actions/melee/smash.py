@@ -4,6 +4,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.cover import public_label
 from tacmap.rules.common.figures import facing_its_target
+from tacmap.rules.common.panes import break_panes
 from tacmap.rules.engine.resolution import Refused, Resolution
 from tacmap.rules.gurps.actions.moving.move import hazards_on, walk
 from tacmap.rules.gurps.combat.maneuvers import second_action_warnings, take_maneuver
@@ -87,5 +88,6 @@ def smash(resolution: Resolution, action: Action) -> None:
     )
     if (actor := go_at_cover(resolution, action, mode.longest, action.options.maneuver == "strong")) is None:
         return
-    damage_cover(resolution, cover.id, blow, roll_damage(resolution, blow, actor, None))
+    if not break_panes(resolution, [cover.id]):
+        damage_cover(resolution, cover.id, blow, roll_damage(resolution, blow, actor, None))
     resolution.put(with_melee(having_used(actor, mode, -1), mode.id, ready=not mode.unready_after))

@@ -34,7 +34,7 @@ def forcing_lines(scene: Scene, action: Action) -> tuple[Modifier, ...]:
         (skill_level(sheet, "forced entry") or 0, t("gurps.forced_entry", "Forced Entry")),
     )
     level, name = max(ways, key=lambda each: each[0])
-    sturdy = Modifier("door", -round(door.protection_in("gurps")), t("gurps.mod.door", "The door's DR"), secret=True)
+    sturdy = Modifier("door", -round(door.protection_in("gurps")), t("gurps.mod.door", "The door's DR"))
     return with_gm_modifiers((*itemised_score(level, name), sturdy), action, actor)
 
 
@@ -49,7 +49,7 @@ def check_force_door(scene: Scene, action: Action) -> Verdict:
 
 
 def describe_force_door(scene: Scene, action: Action, plan: Plan) -> Plan:
-    return with_roll(plan, forcing_lines(scene, action))
+    return replace(with_roll(plan, forcing_lines(scene, action)), takes_weapon=False)
 
 
 def force_door(resolution: Resolution, action: Action) -> None:

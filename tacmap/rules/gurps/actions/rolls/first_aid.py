@@ -27,6 +27,7 @@ _MINUTES_AND_ADDS = ((30, -4), (30, -3), (30, -2), (20, -2), (20, -1), (10, 0), 
 _SKILLS = ("first aid", "physician", "esoteric medicine")
 _DEFAULT = -4
 _BOTCH_HP = 2
+_IF_IT_FAILS = t("gurps.first_aid.if_it_fails", "On a failure the bandage alone restores 1 HP.")
 
 
 class FirstAidOptions(Record, frozen=True):
@@ -64,7 +65,8 @@ def check_first_aid(scene: Scene, action: Action) -> Verdict:
     refusals = [*incapacity_refusals(medic)]
     if medic.level != patient.level or distance(medic.hex, patient.hex) > 1 + medic.radius + patient.radius:
         refusals.append(Refusal(t("gurps.first_aid.far", "{who} is out of reach.", who=patient.ref)))
-    return Verdict(action_title(medic, FIRST_AID), tuple(refusals))
+    on_whom = t("gurps.first_aid.on", "First Aid on {whom}", whom=patient.ref)
+    return Verdict(action_title(medic, on_whom), tuple(refusals))
 
 
 def first_aid(resolution: Resolution, action: Action) -> None:
@@ -82,6 +84,8 @@ def first_aid(resolution: Resolution, action: Action) -> None:
     hp, (_, dice) = 1, _treatment(action.options.tl)
     if roll.success:
         stop_bleeding(resolution, patient.id)
+    elif not action.options.bandage:
+        resolution.log_public(t("gurps.first_aid.only_bandaged", "The treatment fails, but the bandage still helps."))
     if roll.success and not action.options.bandage:
         label = t("gurps.roll.healing", "HP restored")
         hp = max(1, dice.most if roll.critical else resolution.roll("healing", dice, label, by=medic, on=patient))
@@ -96,7 +100,10 @@ def describe_first_aid(scene: Scene, action: Action, plan: Plan) -> Plan:
         Control("tl", t("gurps.tl", "TL"), "number", options.tl, low=0, high=99),
         Control("bandage", t("gurps.first_aid.bandage", "Bandage only"), "switch", options.bandage),
     )
-    return replace(with_roll(plan, first_aid_skill(scene, action), *controls), notes=(note,))
+    return replace(
+        with_roll(plan, first_aid_skill(scene, action), *controls),
+        notes=(note, *(() if options.bandage else (_IF_IT_FAILS,))),
+    )
 
 
 def first_aid_offers(scene: Scene, token: Token) -> tuple[Offer, ...]:
