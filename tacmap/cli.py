@@ -207,5 +207,6 @@ def _window(options: argparse.Namespace) -> int:
     from tacmap.ui.shell.app import run_window
 
     gc.freeze()  # They all stay, so no collection in mid-drag need look at them.
+    gc.set_threshold(20_000)  # The rules are still to be loaded, and play makes few cycles.
     gc.enable()
     return run_window(options.file, options.demo, options.lang, options.screenshot)

@@ -99,13 +99,15 @@ def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:
 
     def work() -> Patch:
         field = field_of_view(terrain, beam.source, level, min(SIGHT_YD, beam.radius + 1))
+        if not field:
+            return Patch(field, field)
         shape = _shape(beam._replace(radius=min(SIGHT_YD, beam.radius + 0.4)))
         return Patch(field & shape, _spread(field, np.logical_and) & shape)
 
     return _cached(terrain, beam, level, work)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def seen_of(patch: Patch, field: Mask) -> Mask:
     """Returns the cells of a patch that show in a field of view. Light behind a wall does not show along its foot."""
     return _spread(patch.core & field, np.logical_or) & field & patch.cells

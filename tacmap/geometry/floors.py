@@ -85,6 +85,9 @@ class Floor:
 
     def stops(self, source: Point3D, ends: Floats, heights: Floats) -> Flags:
         """Whether it lies across each line from the source to a row of `ends` at its height."""
+        crosses: Flags = (heights > self.plane) != (source[2] > self.plane)
+        if not crosses.any():
+            return crosses
         x, y = (source[:2] + (ends - source[:2]) * self.shares(source[2], heights)[:, None]).T
         return self.screens_at(x, y)
 

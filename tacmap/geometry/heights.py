@@ -80,6 +80,15 @@ class Heights:
         index = self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)
         return np.where(self._keys[index] == keys, self.values[index], 0.0)
 
+    def square_round(self, at: Hex, rings: int) -> Floats:
+        """The heights by q and r, from `rings` less than a hex's to `rings` more."""
+        q, r = (np.arange(each - rings, each + rings + 1) for each in at)
+        if not self or self._table is None:
+            return self.at_each(*np.meshgrid(q, r, indexing="ij"))
+        low, table = self._table
+        square: Floats = table.take(q - low[0], axis=0, mode="clip").take(r - low[1], axis=1, mode="clip")
+        return square
+
     def differences(self, other: Heights) -> Ints:
         """The hexes whose heights differ, as rows of q and r."""
         hexes = np.concatenate((self.hexes, other.hexes))

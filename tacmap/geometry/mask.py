@@ -65,6 +65,12 @@ class Mask:
     def __hash__(self) -> int:
         return len(self.chunks)
 
+    @cached_property
+    def _index(self) -> tuple[list[ChunkIndex], Ints]:
+        """The chunks' places in order, and a number for each that sorts alike."""
+        places = sorted(self.chunks)
+        return places, np.array(places) @ (_SPAN, 1)
+
     def _bytes(self, place: ChunkIndex) -> bytes:
         return self.chunks[place].to_bytes(CHUNK_BYTES)
 
@@ -76,14 +82,12 @@ class Mask:
         cells: Ints = np.floor(np.asarray(points, dtype=float).reshape(-1, 2) * CELLS_A_YARD).astype(np.int64)
         if not self or not len(cells):
             return np.zeros(len(cells), dtype=bool)
-        places = sorted(self.chunks)
-        keys, (x, y) = np.array(places) @ (_SPAN, 1), cells.T
+        (places, keys), (x, y) = self._index, cells.T
         wanted = x // CHUNK * _SPAN + y // CHUNK
         index = keys.searchsorted(wanted).clip(max=len(keys) - 1)
-        table = np.zeros((len(keys), CHUNK_BYTES), np.uint8)
-        for used in np.flatnonzero(np.bincount(index)):
-            table[used] = np.frombuffer(self._bytes(places[used]), np.uint8)
-        bits = (index * CHUNK + (y & (CHUNK - 1))) * CHUNK + (x & (CHUNK - 1))
+        used = np.bincount(index) > 0
+        table = np.frombuffer(b"".join(self._bytes(places[n]) for n in np.flatnonzero(used).tolist()), np.uint8)
+        bits = ((used.cumsum() - 1)[index] * CHUNK + (y & (CHUNK - 1))) * CHUNK + (x & (CHUNK - 1))
         held: Flags = (keys[index] == wanted) & (table.take(bits >> 3) & (128 >> (bits & 7)) > 0)
         return held
 

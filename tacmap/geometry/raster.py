@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.geometry.hexes import Flags, Floats
+from tacmap.geometry.hexes import Box, Flags, Floats
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
 from tacmap.geometry.runs import spread
 
@@ -27,6 +27,13 @@ class Raster(NamedTuple):
     def blocks(self) -> tuple[int, int]:
         """How many blocks of two cells by two it has, down and across."""
         return self.words.shape[0] // 2, self.words.shape[1] * _WORD // 2
+
+    def cropped(self, box: Box) -> "Raster":
+        """Keeps only the chunks that a box in yards touches."""
+        chunks = (np.reshape(box, (2, 2)) * CELLS_A_YARD - self.corner) // CHUNK
+        (left, top), (right, bottom) = ((chunks + np.array(((0,), (1,)))).clip(min=0).astype(np.int64) * CHUNK).tolist()
+        words = np.ascontiguousarray(self.words[top:bottom, left // _WORD : right // _WORD])
+        return Raster(words, (self.corner[0] + left, self.corner[1] + top))
 
     def within(self, blocks: Flags) -> "Raster":
         """Keeps only the cells in the flagged blocks of two by two."""

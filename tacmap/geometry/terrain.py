@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -77,6 +77,12 @@ class Spans(NamedTuple):
 _NO_SPANS = Spans(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0), np.zeros(0), np.zeros(0))
 
 
+@lru_cache(maxsize=4096)
+def _ceiling(floors: tuple[Floor, ...], point: Point, height: float) -> float:
+    x, y = np.array([point]).T
+    return min((each.height for each in floors if each.plane > height and each.screens_at(x, y)[0]), default=math.inf)
+
+
 class Terrain:
     """The ground, the floors and the obstacles of every level, with their spatial indexes.
 
@@ -126,9 +132,7 @@ class Terrain:
 
     def ceiling(self, point: Point, height: float) -> float:
         """The height of the lowest floor over a point, or infinity under the sky."""
-        above = (each for each in self.floors.values() if each.plane > height)
-        x, y = np.array([point]).T
-        return min((each.height for each in above if each.screens_at(x, y)[0]), default=math.inf)
+        return _ceiling(tuple(self.floors.values()), point, height) if self.floors else math.inf
 
     @cached_property
     def _obstacle_floors(self) -> Floats:

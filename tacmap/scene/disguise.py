@@ -53,4 +53,5 @@ def apparent_cover(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
 
 
 def apparent_scene(scene: Scene) -> Scene:
-    return scene.with_map(cover=apparent_cover(scene.cover))
+    cover = apparent_cover(scene.cover)
+    return scene if cover is scene.cover else scene.with_map(cover=cover)

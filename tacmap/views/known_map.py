@@ -10,7 +10,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tacmap.cache import EachByIdentity, by_identity
-from tacmap.geometry.floors import area_within
+from tacmap.geometry.floors import Floor, area_within
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Flags, Floats, Grid, Ints, Point
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
@@ -75,13 +75,15 @@ def _known_floor(scene: Scene, level: Level, believed: tuple[Cover, ...]) -> Flo
 
 def _roofs(scene: Scene, level: str, known: Mask) -> tuple[FloorView, ...]:
     """The bare outline of each higher floor of a building that the players have seen something of."""
-    roofs = []
-    for each in sorted(scene.map.levels, key=lambda each: each.height):
-        if each.height > scene.map.height_of(level):
-            parts = shapely.get_parts(scene.terrain.floors[each.name].outline)
-            rings = tuple(ring for part in parts if _is_glimpsed(part, known) for ring in rings_of(part))
-            roofs += [FloorView(each.name, rings)] if rings else []
-    return tuple(roofs)
+    floors = sorted(scene.terrain.floors.values(), key=lambda each: each.height)
+    roofs = (_roof(each, known) for each in floors if each.height > scene.map.height_of(level))
+    return tuple(each for each in roofs if each.rings)
+
+
+@by_identity(24)
+def _roof(floor: Floor, known: Mask) -> FloorView:
+    parts = (part for part in shapely.get_parts(floor.outline) if _is_glimpsed(part, known))
+    return FloorView(floor.level, tuple(ring for part in parts for ring in rings_of(part)))
 
 
 def _as_believed(scene: Scene) -> tuple[Cover, ...]:

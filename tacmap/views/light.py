@@ -1,11 +1,13 @@
 """Night as a window draws it: how dark it is, and where light falls."""
 
+from itertools import product
 from typing import NamedTuple
 
 from tacmap.cache import by_identity
 from tacmap.geometry.beams import Beam, patch_of, seen_of
 from tacmap.geometry.hexes import Point
-from tacmap.geometry.mask import Mask
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
+from tacmap.geometry.sight.field import SIGHT_YD
 from tacmap.play.knowledge.fog import fog_from_above
 from tacmap.play.knowledge.noticing import floor_cells, roofs_over, without_hidden_lights
 from tacmap.rules.common.lighting import Source, is_daylit, sources_in
@@ -39,6 +41,14 @@ def _pool(scene: Scene, source: Source, cells: Mask) -> Pool:
     return Pool(source.beam, cells, light.darkness, None if painted else light.colour)
 
 
+def _may_fall_on(beam: Beam, cells: Mask) -> bool:
+    reach = min(beam.radius, SIGHT_YD) + 1
+    columns, rows = (
+        range(*(int((at + by) * CELLS_A_YARD // CHUNK) + (by > 0) for by in (-reach, reach))) for at in beam.source[:2]
+    )
+    return any(place in cells.chunks for place in product(columns, rows))
+
+
 def _night(scene: Scene, pools: list[Pool], roofed: tuple[tuple[tuple[Point, ...], ...], ...]) -> Night:
     indoors = (scene.map.indoors or 0) if roofed else 0
     shown = (each for each in pools if each.cells and each.darkness < max(scene.map.darkness, indoors))
@@ -62,7 +72,9 @@ def players_night(scene: Scene, *, level: str = GROUND) -> Night | None:
     fog, scene = fog_from_above(scene, level), apparent_scene(without_hidden_lights(scene))
     pools = []
     for source in sources_in(scene):
+        if fog and not _may_fall_on(source.beam, fog.lit):
+            continue
         patch = patch_of(scene.terrain, source.beam, level)
-        pools.append(_pool(scene, source, seen_of(patch, fog.lit & patch.cells) if fog else patch.cells))
+        pools.append(_pool(scene, source, seen_of(patch, patch.cells & fog.lit) if fog else patch.cells))
     roofs = (each for each in roofs_over(scene, level) if not fog or floor_cells(each, fog.known) & fog.known)
     return _night(scene, pools, tuple(rings_of(each.shape) for each in roofs))

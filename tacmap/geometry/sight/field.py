@@ -13,8 +13,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tacmap.geometry.changes import RegionCache
-from tacmap.geometry.floors import GROUND, Floor
-from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point, Point3D
+from tacmap.geometry.floors import GROUND, Floor, edges_of
+from tacmap.geometry.hexes import ROW_YD, Box, Flags, Floats, Grid, Ints, Point, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
 from tacmap.geometry.raster import Raster, filled
 from tacmap.geometry.runs import spread
@@ -110,18 +110,20 @@ def _screens_near(terrain: Terrain, eye: Point3D, reach_yd: float) -> Screens:
 def _field_and_region(terrain: Terrain, eye: Point3D, level: str, sight_yd: float) -> tuple[Mask, BaseGeometry]:
     """Returns the field, and the region outside which nothing can alter it."""
     spot, eye = shapely.Point(eye[:2]), (*terrain.standing_place(eye[:2]), eye[2])
-    floor, reach_yd = terrain.floors.get(level), float(sight_yd)
+    floor, reach_yd, wedges = terrain.floors.get(level), float(sight_yd), None
     if floor and not floor.outline.is_empty:
         parts = [each for each in shapely.get_parts(floor.outline) if each.distance(spot) <= sight_yd + 1]
         if not parts:
             return Mask(), spot
         reach_yd = min(reach_yd, float(np.hypot(*(shapely.get_coordinates(parts) - eye[:2]).T).max()) + 1)
+        wedges = shapely.union_all([each.union(spot).convex_hull for each in parts]).buffer(_STEP_YD, quad_segs=1)
     cover = _screens_near(terrain, eye, reach_yd)
     chests = (floor.height if floor else cover.ground) + CHEST_YD
     tall = cover.solid & (cover.see_through_yd == 0) & (cover.top >= np.maximum(eye[2], chests))
     tall &= cover.bottom <= (min(eye[2], floor.height + CHEST_YD) if floor else -math.inf)
     outline = visibility_polygon(cover.segments[tall], eye[:2], reach_yd)
     region, reach_yd = shapely.Polygon(outline), float(np.hypot(*(outline - eye[:2]).T).max())
+    region = wedges if wedges and wedges.area < region.area else region
     matters = ~tall & (bool(terrain.ground) | (cover.top >= min(eye[2], CHEST_YD)))
     if terrain.floors:
         seen = _view_among_floors(terrain, cover.only(~tall), eye, floor, reach_yd)
@@ -131,36 +133,63 @@ def _field_and_region(terrain: Terrain, eye: Point3D, level: str, sight_yd: floa
         return filled(outline).grown().mask(), region
     if not seen.any():
         return Mask(), region
-    cells = filled(outline)
+    cells = filled(outline).cropped(_box_round(seen, eye)) if floor else filled(outline)
+    if not cells.words.size:
+        return Mask(), region
     return cells.within(_on_the_map(seen, eye, cells)).grown().mask(), region
+
+
+def _box_round(seen: Flags, eye: Point3D) -> Box:
+    """A box with room to spare round the places in view."""
+    steps, rays = np.divmod(np.flatnonzero(seen), RAYS)
+    x, y = (
+        at + (steps + 0.5) * _STEP_YD * along(RAY_ANGLES)[rays]
+        for at, along in zip(eye, (np.cos, np.sin), strict=False)
+    )
+    return x.min() - 1.5, y.min() - 1.5, x.max() + 1.5, y.max() + 1.5
 
 
 def _view_among_floors(terrain: Terrain, cover: Screens, eye: Point3D, floor: Floor | None, reach_yd: float) -> Flags:
     """Flags the places in view on a floor, or on the ground of a map with floors, by step outwards and by ray."""
     steps = 2 * math.ceil(reach_yd / _STEP_YD / 2 + 1)
-    radii = (np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD
-    ground = (_ground_round(terrain, eye, steps) - np.float32(eye[2])).repeat(2, axis=0)
+    if floor is None or floor.outline.is_empty:
+        return _view_along(terrain, cover, eye, floor, steps, slice(None))
+    _, rays, yards = SegmentFan(edges_of(floor.with_rim) - eye[:2]).crossings(RAY_ANGLES)
+    if not floor.with_rim.intersects(shapely.Point(eye[:2])):
+        rays = rays[yards < steps * _STEP_YD]
+    seen, rays = np.zeros((steps, RAYS), dtype=bool), np.unique(rays)
+    if len(rays):
+        seen[:, rays] = _view_along(terrain, cover, eye, floor, steps, rays)
+    return seen
+
+
+def _view_along(
+    terrain: Terrain, cover: Screens, eye: Point3D, floor: Floor | None, steps: int, rays: Ints | slice
+) -> Flags:
+    """Returns the columns of `_view_among_floors` for some of the rays."""
+    radii, angles = (np.arange(steps, dtype=np.float32) + 0.5) * _STEP_YD, RAY_ANGLES[rays]
+    ground = (_ground_round(terrain, eye, steps, rays) - np.float32(eye[2])).repeat(2, axis=0)
     rises: Floats = (
         np.full((steps, 1), floor.height + CHEST_YD - eye[2], dtype=ground.dtype) if floor else ground + CHEST_YD
     )
     if floor:  # Most cover is lower than both ends of every line.
         hard = cover.solid & (cover.see_through_yd == 0)
         cover = cover.only(~hard | (cover.top >= min(eye[2], floor.height + CHEST_YD)))
-    row, ray, yards = _stops(terrain, cover, eye)
+    row, ray, yards = _stops(terrain, cover, eye, angles)
     near = yards < radii[-1]
     row, ray, yards = row[near], ray[near], yards[near].clip(min=0.01)
     low, high = (((each[row] - eye[2]) / yards).astype(np.float32) for each in (cover.bottom, cover.top))
     horizon, raised = ground / radii[:, None], np.isfinite(low)
     beyond = radii.searchsorted(yards[~raised].astype(np.float32), "right").clip(max=steps - 1)
-    np.maximum.at(horizon.reshape(-1), beyond * RAYS + ray[~raised], high[~raised] + np.float32(2e-6))
+    np.maximum.at(horizon.reshape(-1), beyond * len(angles) + ray[~raised], high[~raised] + np.float32(2e-6))
     slopes = rises / radii[:, None]
     seen: Flags = slopes >= _outwards(np.maximum, horizon) - 1e-6
     if floor and not floor.outline.is_empty:
-        seen &= steps_within(floor.with_rim, eye, radii)
+        seen &= steps_within(floor.with_rim, eye, radii, angles)
     layers: Floats = np.stack((yards.astype(low.dtype), low, high))[:, raised]
     hide_behind_layers(seen, radii, np.broadcast_to(slopes, seen.shape), ray[raised], layers)
     for each in terrain.floors.values():
-        hide_behind_floor(seen, each, eye, radii, rises)
+        hide_behind_floor(seen, each, eye, radii, angles, rises)
     return seen
 
 
@@ -203,24 +232,23 @@ def _hexes_round(grid: Grid, offset: Point, rows: int) -> Ints:
     return (q + _RINGS) * (2 * _RINGS + 1) + r + _RINGS
 
 
-def _ground_round(terrain: Terrain, eye: Point3D, steps: int) -> Floats:
+def _ground_round(terrain: Terrain, eye: Point3D, steps: int, rays: Ints | slice = slice(None)) -> Floats:
     """Returns the ground's height along each ray from the eye. One row serves two steps."""
     if not terrain.ground:
-        return np.zeros((steps // 2, RAYS), dtype=np.float32)
+        return np.zeros((steps // 2, len(RAY_ANGLES[rays])), dtype=np.float32)
     own = terrain.grid.hex_at(eye[:2])
     x, y = terrain.grid.centre(own)
     rings = min(_RINGS, math.ceil((steps * _STEP_YD + 2) / ROW_YD))
     table, near = np.zeros((2 * _RINGS + 1,) * 2, dtype=np.float32), slice(_RINGS - rings, _RINGS + rings + 1)
-    q, r = np.broadcast_arrays(*np.ogrid[-rings : rings + 1, -rings : rings + 1])
-    table[near, near] = terrain.ground.at_each(q + own[0], r + own[1])
+    table[near, near] = terrain.ground.square_round(own, rings)
     offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
     hexes = _hexes_round(terrain.grid, offset, steps // 2 if any(offset) else _MOST_ROWS)
-    return table.take(hexes[: steps // 2])  # type: ignore[return-value]
+    return table.take(hexes[: steps // 2, rays])  # type: ignore[return-value]
 
 
-def _stops(terrain: Terrain, cover: Screens, eye: Point3D) -> tuple[Ints, Ints, Floats]:
+def _stops(terrain: Terrain, cover: Screens, eye: Point3D, angles: Floats = RAY_ANGLES) -> tuple[Ints, Ints, Floats]:
     """Where each ray meets something that hides what is beyond. Smoke and foliage hide only past their depth."""
-    row, ray, distance = SegmentFan(cover.segments - eye[:2]).crossings(RAY_ANGLES)
+    row, ray, distance = SegmentFan(cover.segments - eye[:2]).crossings(angles)
     hard = (cover.solid & (cover.see_through_yd == 0))[row]
     keys, first, span = np.unique((cover.owner[row] * RAYS + ray)[~hard], return_index=True, return_inverse=True)
     enters, leaves, patch = np.full(len(keys), np.inf), np.zeros(len(keys)), row[~hard][first]
@@ -252,7 +280,7 @@ def _on_the_map(polar: Flags, eye: Point3D, cells: Raster) -> Flags:
     left, top = (_TABLE_MIDDLE + round((cells.corner[n] + 1 - eye[n] * CELLS_A_YARD) / 2) for n in (0, 1))
     down, across = cells.blocks
     if across < _TABLE_MIDDLE:
-        return polar.take(_polar_table()[top : top + down, left : left + across], mode="clip")  # type: ignore[return-value]
+        return polar.take(_polar_table()[top : top + down, left : left + across], mode="clip")
     rows = polar.take(_polar_table()[top : top + down], mode="clip")  # Whole rows need no copy.
     blocks: Flags = rows[:, left : left + across]
     return blocks

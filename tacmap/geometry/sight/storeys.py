@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from tacmap.geometry.floors import Floor, edges_of
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
-from tacmap.geometry.sight.polygon import RAY_ANGLES, RAYS, SegmentFan
+from tacmap.geometry.sight.polygon import SegmentFan
 
 
 def _hands(ray: Ints) -> Iterator[Ints]:
@@ -38,22 +38,21 @@ def hide_behind_layers(seen: Flags, radii: Floats, slopes: Floats, ray: Ints, la
     seen[:, rays] = left.T
 
 
-def steps_within(shape: BaseGeometry, eye: Point3D, radii: Floats) -> Flags:
+def steps_within(shape: BaseGeometry, eye: Point3D, radii: Floats, angles: Floats) -> Flags:
     """Flags the places that lie in an area, by step outwards and by ray."""
-    _, ray, distances = SegmentFan(edges_of(shape) - eye[:2]).crossings(RAY_ANGLES)
-    flips = np.zeros((len(radii) + 1, RAYS), dtype=bool)
+    _, ray, distances = SegmentFan(edges_of(shape) - eye[:2]).crossings(angles)
+    flips = np.zeros((len(radii) + 1, len(angles)), dtype=bool)
     np.logical_xor.at(flips, (radii.searchsorted(distances), ray), True)
-    for step in range(len(radii), 1, -1):  # A place is inside if an odd number of edges lie beyond it.
-        flips[step - 1] ^= flips[step]
-    return flips[1:]
+    inside: Flags = np.logical_xor.accumulate(flips[::-1])[-2::-1]  # An odd number of edges lie beyond what is inside.
+    return inside
 
 
-def hide_behind_floor(seen: Flags, floor: Floor, eye: Point3D, radii: Floats, rises: Floats) -> None:
+def hide_behind_floor(seen: Flags, floor: Floor, eye: Point3D, radii: Floats, angles: Floats, rises: Floats) -> None:
     """Clears the places, each `rises` above the eye, whose line goes through a floor."""
     crosses = (seen & ((rises > floor.plane - eye[2]) != (eye[2] > floor.plane))).any(axis=0)
     if not crosses.any() or not shapely.dwithin(floor.screen, shapely.Point(eye[:2]), radii[-1]):
         return
-    _, ray, distances = SegmentFan(floor.screen_edges - eye[:2]).crossings(RAY_ANGLES)
+    _, ray, distances = SegmentFan(floor.screen_edges - eye[:2]).crossings(angles)
     distances, (rays, ray) = (
         distances[crosses[ray]].astype(np.float32),
         np.unique(ray[crosses[ray]], return_inverse=True),

@@ -31,7 +31,8 @@ def believed_open(scene: Scene, lit: Mask | Mapping[str, Mask]) -> tuple[int, ..
     in_view = np.zeros(len(doors), dtype=bool)
     for level, mask in ({GROUND: lit} if isinstance(lit, Mask) else lit).items():
         there = np.array([door.level == level for door in doors], dtype=bool)
-        in_view |= there & mask.holds(points).reshape(-1, len(_ALONG_A_DOOR)).any(axis=1)
+        on_level = points.reshape(-1, len(_ALONG_A_DOOR), 2)[there]
+        in_view[there] = mask.holds(on_level).reshape(-1, len(_ALONG_A_DOOR)).any(axis=1)
     return tuple(
         door.id
         for door, seen in zip(doors, in_view, strict=True)

@@ -1,6 +1,7 @@
 """The ground that the players see and remember."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import compress, pairwise
 from typing import NamedTuple
 
@@ -57,7 +58,13 @@ def _fog_of(scene: Scene, *, level: str) -> Fog | None:
     if scene.knowledge.fog == "manual":
         return Fog(remembered.revealed, remembered.revealed)
     lit = _with_ground_round_foes(scene, _in_view(scene, watchers(scene), level), level)
-    return Fog(lit, remembered.explored | lit)
+    return Fog(_first_equal(lit), _first_equal(remembered.explored | lit))
+
+
+@lru_cache(maxsize=48)
+def _first_equal(mask: Mask) -> Mask:
+    """Gives equal masks one identity, so that what was made from the fog lasts while it stays the same."""
+    return mask
 
 
 def _with_ground_round_foes(scene: Scene, lit: Mask, level: str) -> Mask:

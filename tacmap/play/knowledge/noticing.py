@@ -6,6 +6,7 @@ from operator import or_
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from tacmap.cache import by_identity
 from tacmap.geometry.beams import disc_of_cells, patch_of, seen_of
@@ -101,7 +102,7 @@ def ground_made_out(scene: Scene, observers: Sequence[Token], field: Mask, level
     for light, beam, _ in sources_in(scene):
         if light.darkness < TOTAL_DARKNESS:
             patch = patch_of(scene.terrain, beam, level)
-            seen |= seen_of(patch, field & patch.cells)
+            seen |= seen_of(patch, patch.cells & field)
     return seen & field
 
 
@@ -124,7 +125,9 @@ def floor_cells(floor: Floor, among: Mask) -> Mask:
     return cells
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _floor_chunk(floor: Floor, column: int, row: int) -> Mask:
+    if not floor.screen.intersects(shapely.box(*(np.array((column, row, column + 1, row + 1)) * CHUNK / CELLS_A_YARD))):
+        return Mask()
     x, y = np.meshgrid(*((first * CHUNK + np.arange(CHUNK) + 0.5) / CELLS_A_YARD for first in (column, row)))
     return Mask.of(floor.screens_at(x, y), (column * CHUNK, row * CHUNK))

@@ -12,7 +12,7 @@ from tacmap.geometry.floors import Floor
 from tacmap.geometry.hexes import Ints, Point3D
 from tacmap.geometry.sight.relief import floors_of
 from tacmap.rules.api.registry import system_of
-from tacmap.scene import Position, Scene, Token
+from tacmap.scene import Map, Position, Scene, Token
 from tacmap.scene.light import HEIGHT_YD, FixedLight, Light, fire_at
 from tacmap.text import Text
 
@@ -68,13 +68,19 @@ def fixed_source(scene: Scene, light: FixedLight) -> Source:
     return Source(light, _beam(light, (*light.at, floor + HEIGHT_YD), light.bearing))
 
 
+@by_identity()
+def _lamps(place: Map) -> tuple[Source, ...]:
+    scene = Scene(map=place)
+    return tuple(fixed_source(scene, each) for each in place.lights if each.shines)
+
+
 @by_identity(12)
 def sources_in(scene: Scene) -> tuple[Source, ...]:
     """Returns every light that shines, the brightest first. There are none by day."""
     if is_daylit(scene):
         return ()
-    fixed = (*scene.map.lights, *(light for effect in scene.effects for light in effect.lights(scene)))
-    sources = [fixed_source(scene, each) for each in fixed if each.shines]
+    flames = (light for effect in scene.effects for light in effect.lights(scene))
+    sources = [*_lamps(scene.map), *(fixed_source(scene, each) for each in flames if each.shines)]
     sources += [each for token in scene.tokens for each in carried_by(scene, token)]
     return tuple(sorted(sources, key=lambda each: each.light.darkness))
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Window
@@ -23,6 +23,8 @@ _WARMTH = 1.45
 _SOFT_EDGE_YD = 1.6
 _SOFT_SIDE_DEGREES = 7
 _FINE_UP_TO_YD = 24
+_RIM_CELLS = 3
+_MOST_PATCHED = 24
 
 
 class _Sprites(NamedTuple):
@@ -45,18 +47,22 @@ def _saturated(name: str) -> QColor:
     return QColor.fromHsvF(colour.hueF(), min(1, colour.saturationF() * _WARMTH), colour.valueF())
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _sprites(pool: Pool) -> _Sprites:
     (x0, y0, _), radius, bearing, cone = pool.beam
     columns, rows = zip(*pool.cells.chunks, strict=True)
     stride = 1 if radius <= _FINE_UP_TO_YD else 2 if radius <= 3 * _FINE_UP_TO_YD else 4
-    cells: np.ndarray = (
-        Window((min(columns), min(rows)), (max(columns), max(rows)), stride).onto(pool.cells).astype(np.float32)
-    )
-    cells, step = np.pad(cells, 2), stride / CELLS_A_YARD
+    whole = Window((min(columns), min(rows)), (max(columns), max(rows)), stride).onto(pool.cells)
+    down, across = np.flatnonzero(whole.any(axis=1)), np.flatnonzero(whole.any(axis=0))
+    down, across = (each if len(each) else np.zeros(1, dtype=np.int64) for each in (down, across))
+    cells: np.ndarray = np.pad(whole[down[0] : down[-1] + 1, across[0] : across[-1] + 1].astype(np.float32), _RIM_CELLS)
     for axis in (0, 1, 0, 1):
         cells = (np.roll(cells, 1, axis) + 2 * cells + np.roll(cells, -1, axis)) / 4
-    left, top = (min(each) * CHUNK / CELLS_A_YARD - 2 * step for each in (columns, rows))
+    step = stride / CELLS_A_YARD
+    left, top = (
+        min(chunks) * CHUNK / CELLS_A_YARD + (int(used[0]) - _RIM_CELLS) * step
+        for chunks, used in ((columns, across), (rows, down))
+    )
     east = (left - x0 + (np.arange(cells.shape[1], dtype=np.float32) + 0.5) * step)[None, :]
     south = (top - y0 + (np.arange(cells.shape[0], dtype=np.float32) + 0.5) * step)[:, None]
     away, reach = np.hypot(east, south) + 1e-6, radius + 0.4
@@ -71,31 +77,49 @@ def _sprites(pool: Pool) -> _Sprites:
     return _Sprites(box, _tinted(lit, QColor(0, 0, 0)), _tinted(glow, _saturated(pool.colour)) if pool.colour else None)
 
 
+def _reach_of(pool: Pool) -> QRectF:
+    (x, y, _), reach = pool.beam.source, pool.beam.radius + 1
+    return QRectF(x - reach, y - reach, 2 * reach, 2 * reach)
+
+
 class NightPainter:
     def __init__(self, deepest: float) -> None:
         """`deepest` is the opacity of total darkness, from 0 to 1."""
         self._deepest = deepest
-        self._key: object = None
+        self._drawn: tuple[Night, Camera] | None = None
         self._layer = QImage()
 
     def paint(self, painter: QPainter, night: Night | None, camera: Camera) -> None:
         if night is None:
             return
-        if self._key != (night, camera):
-            self._key, self._layer = (night, camera), self._render(night, camera)
+        if self._drawn != (night, camera):
+            boxes = self._changes(night, camera)
+            if boxes is None:
+                self._layer = blank(camera.width, camera.height, 1)
+            for box in [self._layer.rect()] if boxes is None else boxes:
+                self._render(night, camera, box)
+            self._drawn = night, camera
         painter.drawImage(0, 0, self._layer)
 
     def _shade(self, darkness: int) -> QColor:
         return QColor(*_NIGHT, round(255 * self._deepest * (darkness / 10) ** 0.75))
 
-    def _render(self, night: Night, camera: Camera) -> QImage:
-        layer, (left, top, right, bottom) = blank(camera.width, camera.height, 1), camera.box
-        layer.fill(self._shade(night.darkness))
-        view = QRectF(left, top, right - left, bottom - top)
-        pools = [each for each in map(_sprites, night.pools) if each.box.intersects(view)]
-        with smooth_painter(layer) as painter:
-            painter.setTransform(camera.transform)
+    def _changes(self, night: Night, camera: Camera) -> list[QRect] | None:
+        """Returns the parts of the layer in which a pool has come or gone, or None if it is best drawn anew."""
+        if self._drawn is None or (self._drawn[0]._replace(pools=night.pools), self._drawn[1]) != (night, camera):
+            return None
+        pools = {*self._drawn[0].pools} ^ {*night.pools}
+        boxes = {camera.transform.mapRect(_reach_of(each)).toAlignedRect().adjusted(-2, -2, 2, 2) for each in pools}
+        return [box & self._layer.rect() for box in boxes] if len(boxes) <= _MOST_PATCHED else None
+
+    def _render(self, night: Night, camera: Camera, box: QRect) -> None:
+        view = camera.transform.inverted()[0].mapRect(QRectF(box.adjusted(-2, -2, 2, 2)))
+        pools = [_sprites(each) for each in night.pools if _reach_of(each).intersects(view)]
+        with smooth_painter(self._layer) as painter:
+            painter.setClipRect(box)
             painter.setCompositionMode(Mode.CompositionMode_Source)
+            painter.fillRect(box, self._shade(night.darkness))
+            painter.setTransform(camera.transform)
             for rings in night.roofed:
                 roof = QPainterPath()
                 roof.setFillRule(Qt.FillRule.OddEvenFill)
@@ -109,4 +133,3 @@ class NightPainter:
             for pool in pools:
                 if pool.glow:
                     painter.drawImage(pool.box, pool.glow)
-        return layer

@@ -1,6 +1,7 @@
 """Draws a whole frame. Both windows and `tacmap render` use it."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -25,6 +26,7 @@ PaintLayer = Callable[[QPainter, Camera, Labels], None]
 """Something extra that a window draws, in screen pixels."""
 
 _NAMES_FROM_SCALE = 11
+_FLOORS_KEPT = 4
 _REFILL_SECONDS = 0.008
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
@@ -42,7 +44,8 @@ class _Placed(NamedTuple):
 class MapPainter:
     def __init__(self, images: Images, label_pixels: int = 11) -> None:
         self.images, self.label_pixels = images, label_pixels
-        self._tiles = Tiles(images)
+        self._tiles: Callable[[str], Tiles] = lru_cache(_FLOORS_KEPT)(lambda _: Tiles(images))
+        """The tiles of each floor that was shown lately."""
         self._sharp: Camera | None = None
         """The last camera that had all its tiles."""
         self._stand_in: QImage | None = None
@@ -92,11 +95,11 @@ class MapPainter:
         old = self._sharp
         if old is None or camera.scale in (old.scale, self._refilled_scale):
             return False
-        return self._stand_in is not None or self._tiles.fill(backdrop, old, theme, ratio, seconds=0)
+        return self._stand_in is not None or self._tiles(backdrop.level).fill(backdrop, old, theme, ratio, seconds=0)
 
     def refill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float) -> bool:
         """Draws a few tiles. Returns whether the next paint will be sharp."""
-        full = self._tiles.fill(backdrop, camera, map_theme(backdrop, theme), ratio, _REFILL_SECONDS)
+        full = self._tiles(backdrop.level).fill(backdrop, camera, map_theme(backdrop, theme), ratio, _REFILL_SECONDS)
         self._refilled_scale = camera.scale if full else None
         return full
 
@@ -109,7 +112,7 @@ class MapPainter:
         under: Sequence[PaintLayer],
         labels: Labels,
     ) -> None:
-        self._tiles.paint(painter, backdrop, camera, theme)
+        self._tiles(backdrop.level).paint(painter, backdrop, camera, theme)
         painter.setRenderHints(_SMOOTH)
         for layer in under:
             layer(painter, camera, labels)
