@@ -69,7 +69,7 @@ def paint_cover(painter: QPainter, cover: CoverView, scale: float, over_picture:
         _paint_block(painter, cover, path, colour, scale, over_picture)
     else:
         _paint_wall(painter, cover, path, colour, scale, over_picture)
-    if cover.locked and cover.door and not (cover.open or cover.destroyed):
+    if cover.locked and not (cover.open or cover.destroyed):
         _paint_lock(painter, cover)
     painter.setOpacity(1)
 
@@ -138,8 +138,23 @@ def _paint_wall(
         painter.strokePath(path, _stroke(colour.darker(150), width, [0.2, 2.0]))
     elif cover.material == "firing_slit":
         painter.strokePath(path, _stroke(dark, width / 3, [7, 4]))
+    elif cover.pane != "shut":
+        _paint_empty_frame(painter, cover, path, dark, width)
     elif cover.material in ("window", "glass"):
         painter.strokePath(path, _stroke(QColor("white"), width / 4))
+
+
+def _paint_empty_frame(painter: QPainter, cover: CoverView, path: QPainterPath, dark: QColor, width: float) -> None:
+    """Paints a window with no glass in it: the shards of a broken pane, or an open one swung out."""
+    painter.strokePath(path, _stroke(dark, width * 0.7))
+    if cover.pane == "broken":
+        painter.strokePath(path, _stroke(QColor("white"), width / 3, [1, 4]))
+        return
+    leaf = QLineF(QPointF(*cover.points[0]), QPointF(*cover.points[-1]))
+    leaf.setLength(min(leaf.length(), REACH_YD / 2))
+    leaf.setAngle(leaf.angle() + 50)
+    painter.setPen(_stroke(QColor("white"), width / 3))
+    painter.drawLine(leaf)
 
 
 def _paint_block(

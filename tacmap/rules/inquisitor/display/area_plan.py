@@ -170,7 +170,7 @@ def _scatter_shape(landing: LandingChances) -> Hexes:
 def forecast(scene: Scene, attack: Attack) -> Forecast:
     """Works out where a blast may land and whom it may catch, for the panel and the map."""
     shots, weapon, target = landings(scene, attack), attack.weapon, attack.targets[0]
-    (centre, stopped_by), first = arrival(scene, attack, target), shots[0][0]
+    (centre, stopped_by, _), first = arrival(scene, attack, target), shots[0][0]
     figures = [
         attack.shooter if each.id == attack.shooter.id else each for each in scene.tokens if not each.has("dead")
     ]

@@ -35,7 +35,7 @@ class _Table(QTreeWidget):
         )
         header = self.header()
         header.setStretchLastSection(False)
-        header.setDefaultSectionSize(70)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.setSectionsClickable(True)
         header.setSectionsMovable(False)
