@@ -30,7 +30,16 @@ from tacmap.views.frame import (
 def _cover_view(c: Cover) -> CoverView:
     concealed = c.hidden or c.secret
     return CoverView(
-        c.points, bool(c.polygon), c.material, c.top, c.door, c.open, c.destroyed, concealed, locked=c.locked
+        c.points,
+        bool(c.polygon),
+        c.material,
+        c.top,
+        c.door,
+        c.open,
+        c.destroyed,
+        concealed,
+        locked=c.locked,
+        pane=c.pane,
     )
 
 

@@ -107,7 +107,7 @@ def _known_ground(grid: Grid, ground: Heights, known: Mask) -> Heights:
 def _view(cover: Cover) -> CoverView:
     door = cover.door and not (cover.secret and cover.standing)
     view = CoverView(cover.points, bool(cover.polygon), cover.material, cover.top, door, cover.open, cover.destroyed)
-    return replace(view, to_ceiling=cover.to_ceiling)
+    return replace(view, to_ceiling=cover.to_ceiling, pane="broken" if cover.pane == "broken" else "shut")
 
 
 _views_of = EachByIdentity(_view)

@@ -20,9 +20,11 @@ from tacmap.rules.api.registry import SYSTEMS
 from tacmap.rules.common.figures import figure_of
 from tacmap.rules.common.perception import forget_sight
 from tacmap.rules.gurps.actions.shoot import shot_of
+from tacmap.rules.gurps.combat import injury_odds
 from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.rules.gurps.model.sheet import Sheet
 from tacmap.rules.gurps.ranged import odds as gurps_odds
+from tacmap.rules.gurps.ranged import outcomes
 from tacmap.scene import Scene, Token
 from tacmap.schema import read, replace
 from tacmap.views.shading import shading_of
@@ -107,7 +109,11 @@ def odds():
 
     assert math.isclose(ours(None), with_icepool(None)), (ours(None), with_icepool(None))
     warm = statistics.median(timed(ours, range(30)))
-    return figures(timed(ours, range(60), lambda: forget(gurps_odds)), timed(with_icepool, range(3)), warm_ms=warm)
+    return figures(
+        timed(ours, range(60), lambda: forget(gurps_odds, outcomes, injury_odds)),
+        timed(with_icepool, range(3)),
+        warm_ms=warm,
+    )
 
 
 def _forget_maps():
