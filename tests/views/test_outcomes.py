@@ -10,9 +10,8 @@ from tacmap.views.outcomes import in_words
 from tacmap.views.players import player_frame
 from tacmap.views.roll_cards import RollCard
 from tacmap.views.telling import PublicLine
-from tests.playing import encounter_of
-
-GRENADE = {"name": "Grenade", "kind": "grenade", "skill": 16, "damage": "4d [2d] cr ex", "range": "40"}
+from tests.playing import encounter_of, log_of, played
+from tests.rules.gurps.range_day import shot
 
 
 def test_a_victims_sentences_are_joined_in_both_languages():
@@ -64,3 +63,13 @@ def test_fudge_sets_a_walk_apart_from_a_run():
     tokens = [{"name": "Ash", "hex": [0, 0], "side": "players"}]
     frame = player_frame(encounter_of(system="fudge", tokens=tokens, turn={"round": 1, "active": 1}))
     assert frame.walk and set(frame.walk) < set(frame.reach)
+
+
+def test_a_harmless_follow_up_is_not_logged_as_a_second_hit():
+    gun = {"name": "Gun", "skill": 20, "damage": "1d pi", "follow_up": "1d-5 cr ex"}
+    tokens = [
+        {"name": "A", "hex": [0, 0], "side": "players", "sheet": {"weapons": [gun]}},
+        {"name": "B", "hex": [0, -9], "sheet": {"dr": 20}},
+    ]
+    log = log_of(played(tokens=tokens, steps=[shot({"attack": 10}, defense="none")])[0])
+    assert (log.count("(Torso) but not hurt"), log.count("no further harm")) == (1, 1)

@@ -162,7 +162,14 @@ class CardPainter:
                 else t("players.named_value", "{name} {value}", name=each.label, value=each.score)
                 for each in card.choices
             )
-            writer.write(middle.united(foot), writer.listed(choices), 28, "accent", bold=True)
+            writer.write(middle, writer.listed(choices), 28, "accent", bold=True)
+            scored = any(each.score is not None for each in card.choices)
+            ask = (
+                t("card.choose_scored", "Choose one and tell the GM. The number is your score for the roll.")
+                if scored
+                else t("card.choose", "Choose one and tell the GM.")
+            )
+            writer.write(foot, writer.words(ask), 17, "text")
         elif card.total is None:
             words = writer.words(instruction(card))
             writer.write(middle, words, 32, "accent", bold=True)

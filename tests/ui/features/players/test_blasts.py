@@ -1,17 +1,18 @@
-"""What the players are shown of a grenade."""
+"""What the players are shown of a grenade, and of a shot at a figure behind cover."""
 
 from tacmap.rules.api.shapes import Hexes
 from tacmap.text import render
+from tacmap.ui.features.players.card import result
 from tacmap.ui.features.players.stage import Stage
 from tacmap.views.outcomes import by_action, in_words
 
 
-def grenadier(gm, damage="2d cr ex"):
+def grenadier(gm, **guard):
     """Ash is about to throw a grenade at a guard who stands at a low wall. Everyone's dice are typed."""
-    grenade = {"name": "Grenade", "kind": "grenade", "skill": 18, "damage": damage, "range": "40/40"}
+    grenade = {"name": "Grenade", "kind": "grenade", "skill": 18, "damage": "2d cr ex", "range": "40/40"}
     tokens = [
         {"name": "Ash", "hex": [0, 12], "side": "players", "sheet": {"weapons": [grenade]}},
-        {"name": "Guard", "hex": [0, 0], "facing": 3, "stance": "firing"},
+        {"name": "Guard", "hex": [0, 0], "facing": 3, "stance": "firing", **guard},
     ]
     wall = {"line": [[-4, 0.5], [4, 0.5]], "height": 1.2}
     me = gm(tokens=tokens, cover=[wall], fog="sight", switches={"own_dice": ["players", "foes"]})
@@ -55,3 +56,25 @@ def test_a_victim_who_drops_behind_cover_has_one_whole_outcome(gm):
     ]
     assert "Out of sight" in [render(each.label) for each in frame_of(me).map.shapes if each.label]
     assert (me.token("Guard").stance, me.token("Guard").firing) == (None, False)
+
+
+def test_a_victim_whom_the_blast_leaves_as_he_was_is_said_to_be_so(gm):
+    me = grenadier(gm, posture="prone", hex=[8, -2])
+    answer_until(me, "", attack=15, scatter=1, damage=2)
+    assert last_action(me)[-1] == "Guard is hit (Whole body) and looks no worse."
+
+
+def test_a_shot_that_cover_stops_says_so_on_the_card_and_the_map(gm):
+    gun = {"name": "Stubber", "damage": "1d6"}
+    tokens = [
+        {"name": "Ash", "hex": [0, 6], "side": "players", "sheet": {"weapons": [gun]}},
+        {"name": "Guard", "hex": [0, 0], "facing": 3},
+    ]
+    wall = {"line": [[-4, 0.5], [4, 0.5]], "height": 1.2}
+    me = gm(system="inquisitor", tokens=tokens, cover=[wall], fog="sight", switches={"own_dice": ["players"]})
+    me.workspace.part(Stage).open()
+    me.drag("Ash", "Guard")
+    answer_until(me, "", attack=6, location=5, actions=6, damage=3)
+    frame = frame_of(me)
+    assert [render(result(card)) for card in frame.cards if card.attack] == ["Rolled 6: stopped by cover"]
+    assert "Stopped by cover" in [render(each.label) for each in frame.map.shapes if each.label]
