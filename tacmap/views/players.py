@@ -28,6 +28,7 @@ from tacmap.views.light import Night, players_night
 from tacmap.views.places import hex_names
 from tacmap.views.reach import known_reach
 from tacmap.views.roll_cards import RollCard
+from tacmap.views.smoke import smoke_seen_above
 from tacmap.views.telling import PublicLine, cards_of, last_noticed, told, told_so_far
 
 _LOG_LINES = 80
@@ -96,6 +97,8 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
     attack, aim = declared(scene, encounter.pending.action) if encounter.pending else (None, ())
     cards, unfolding, landed = told_so_far(encounter)
     lasting = shapes_for_players((each for each in _lasting(scene) if each.level in (None, level)), scene)
+    smoke = smoke_seen_above(scene, level=level)  # Sight needs no known ground under it, but the GM's own fog hides it.
+    lasting += smoke if scene.knowledge.fog == "sight" else shapes_for_players(smoke, scene)
     passing = aim if attack else map(_without_figures, shapes_for_players(result, scene))
     if landed is not None:
         passing = map(_without_figures, landed)

@@ -8,13 +8,15 @@ from tacmap.files.importers.text.templates import read_template, template_line
 from tacmap.play.odds.compare import comparable, compare
 from tacmap.play.odds.maps import finished
 from tacmap.play.run.session import Session
+from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import SYSTEMS
 from tacmap.rules.gurps.combat.parry import block_score
 from tacmap.schema import replace
 from tacmap.ui.shell.language import words
 from tacmap.views.crowding import side_by_side
-from tacmap.views.smoke import smoke_above, smoke_seen_above
+from tacmap.views.players import player_frame
+from tacmap.views.smoke import smoke_above
 from tests.playing import encounter_of
 from tests.rules.gurps.area.test_levels import ROOF, ROOM, WALLS
 from tests.rules.gurps.range_day import BOMB, shooter
@@ -40,7 +42,7 @@ def test_a_previewed_offer_has_its_options_and_a_far_slam_says_why_not(gm):
     me.command("slam")
     me.move("Orc")
     action, plan = me.workspace.in_hand
-    assert action.kind == "slam" and action.options is not None and plan.refusals
+    assert action.kind == "slam" and action.options is not None and plan.refusals and not plan.takes_weapon
 
 
 @pytest.mark.parametrize("count", [3, 4])
@@ -135,4 +137,4 @@ def test_smoke_upstairs_shows_from_the_ground_unless_it_is_shut_in(walled, seen)
     cover = [WALLS, smoke, *([{"line": [*ROOM, ROOM[0]], "level": "Roof"}] if walled else [])]
     scene = encounter_of(tokens=PAIR, levels=[ROOF], cover=cover).scene
     assert smoke_above(scene, "ground") and not smoke_above(scene, "Roof")
-    assert bool(smoke_seen_above(scene, level="ground")) == seen
+    assert bool(player_frame(Encounter(scene)).map.shapes) == seen

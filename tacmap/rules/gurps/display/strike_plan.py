@@ -79,6 +79,7 @@ def describe_strike(scene: Scene, action: Action, plan: Plan) -> Plan:
         locations=tuple(_locations(strike)),
         alternatives=tuple(_alternatives(scene, strike, plan)),
         notes=tuple(_notes(strike)),
+        takes_weapon=strike.kind not in ("slam", "shove", "grapple"),
         shapes=tuple(strike_shapes(scene, strike, bool(plan.refusals))),
     )
 
