@@ -36,7 +36,7 @@ def opened(demo: str, box: Box | None = None, language: Literal["en", "zh_CN"] =
     """Opens a demo at the start of the first turn, zoomed to a box of the map."""
     workspace = Workspace(Session(Encounter(), Random(5)), Settings(language=language))
     window = build_window(workspace, OpenFile(workspace))
-    window.resize(1500, 820)
+    window.resize(1440, 790)
     window.show()
     window.document.open_demo(demo)
     window.commands.trigger("turn.end")
