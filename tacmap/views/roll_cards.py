@@ -45,6 +45,8 @@ class RollCard(Record, frozen=True):
     damage: bool = False
     covered: bool = False
     """Whether cover stopped all of the attack."""
+    surprising: bool = False
+    """Whether something that they could not know turned the result."""
 
     @property
     def chance(self) -> float | None:
@@ -119,6 +121,7 @@ def _card(done: Resolved, real: Question, twin: Question, answer: Answer | None,
         total=answer if isinstance(answer, int) else None,
         success=_succeeded(real, answer) if need is not None and isinstance(answer, int) else None,
         attack=attack,
+        surprising=_surprising(real, need, answer),
         damage="damage" in real.purpose,
         covered=attack
         and any(each.label == STOPPED_BY_COVER and each.betrays == (real.on,) for each in done.shapes if each.public),
@@ -142,6 +145,14 @@ def _succeeded(question: Question, rolled: int) -> bool | None:
     if question.chance is not None:
         return _chance(question.dice, rolled, question.at_least) <= question.chance + 1e-9
     return rolled >= question.need if question.at_least else rolled <= question.need
+
+
+def _surprising(real: Question, shown: int | None, rolled: Answer | None) -> bool:
+    """Whether the true number, and not an automatic result, made a roll go against the number shown."""
+    if shown is None or real.need is None or not isinstance(rolled, int):
+        return False
+    seemed, was = (rolled >= need if real.at_least else rolled <= need for need in (shown, real.need))
+    return seemed != was == _succeeded(real, rolled)
 
 
 def _weapon(done: Resolved) -> str:

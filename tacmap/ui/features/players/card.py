@@ -56,6 +56,10 @@ def result(card: RollCard) -> Text:
         verdict = t("card.on_target", "on target") if card.success else t("card.miss", "miss")
     else:
         verdict = t("card.success", "success") if card.success else t("card.failure", "failure")
+    if card.surprising and card.success:
+        verdict = t("card.easier", "{verdict} (easier than it looked)", verdict=verdict)
+    elif card.surprising:
+        verdict = t("card.harder", "{verdict} (harder than it looked)", verdict=verdict)
     return t("card.rolled_and", "Rolled {total}: {verdict}", total=rolled, verdict=verdict)
 
 

@@ -1,6 +1,7 @@
 """What the players are shown of a grenade, and of a shot at a figure behind cover."""
 
 from tacmap.rules.api.shapes import Hexes
+from tacmap.schema import replace
 from tacmap.text import render
 from tacmap.ui.features.players.card import result
 from tacmap.ui.features.players.stage import Stage
@@ -78,3 +79,18 @@ def test_a_shot_that_cover_stops_says_so_on_the_card_and_the_map(gm):
     frame = frame_of(me)
     assert [render(result(card)) for card in frame.cards if card.attack] == ["Rolled 6: stopped by cover"]
     assert "Stopped by cover" in [render(each.label) for each in frame.map.shapes if each.label]
+
+
+def test_a_card_says_when_a_secret_turned_the_result(gm):
+    def fighter(name, at, **more):
+        return {"name": name, "hex": at, "sheet": {"melee": [{"name": "Club", "skill": 18, "damage": "1d cr"}]}, **more}
+
+    tokens = [fighter("Ash", [0, 1], side="players", facing=0), fighter("Thug", [0, 0], facing=3)]
+    me = gm(tokens=tokens, fog="sight", switches={"own_dice": ["players", "foes"]})
+    me.workspace.part(Stage).open()
+    me.drag("Thug", "Ash")
+    me.session.amend(replace(me.session.action, options=replace(me.session.action.options, deceptive=2)))
+    me.type_total(9)
+    answer_until(me, "parry")
+    me.session.roll(str(frame_of(me).cards[-1].need))
+    assert render(result(frame_of(me).cards[0])).endswith("failure (harder than it looked)")
