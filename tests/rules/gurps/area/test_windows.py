@@ -1,15 +1,20 @@
 """Panes that break, and previews among walls and floors."""
 
+from random import Random
+
 import pytest
 
-from tacmap.play.run.perform import perform, plan_of
-from tacmap.rules.api.action import Action
+from tacmap.files.importers.text.templates import read_template
+from tacmap.play.run.perform import automatic_answer, perform, plan_of
+from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.api.registry import system_of
 from tacmap.rules.gurps.model.effects import Flames
 from tacmap.rules.gurps.model.melee_modes import KICK
+from tacmap.schema import replace
 from tacmap.text import render
-from tests.playing import encounter_of, injuries
+from tests.playing import encounter_of, injuries, played
 from tests.rules.gurps.area.test_levels import HOUSE, ROOF, SURE, WALLS
-from tests.rules.gurps.range_day import fight, figure, planned, scene_after, shooter, shot
+from tests.rules.gurps.range_day import fight, figure, planned, scene_after, shooter, shot, step
 
 WINDOW = {"line": [[-1, -6.5], [1, -6.5]], "material": "window"}
 GLAZED = {"levels": [ROOF], "cover": [WALLS, WINDOW]}
@@ -65,6 +70,38 @@ def test_the_preview_warns_only_of_those_whom_a_floor_does_not_shelter(protectio
     warned = any("B" in render(each) for each in plan.warnings)
     last, _ = fight(tokens, shot({"damage": 48}, at=[0, -10], level="Roof"), **house)
     assert ("B" in listed, warned, any(injuries(last, "B"))) == (in_danger,) * 3
+
+
+@pytest.mark.parametrize("system", ["fudge", "inquisitor"])
+def test_a_blow_breaks_a_pane_in_the_other_systems(system):
+    knight = read_template("Knight: Sword", system)
+    before = encounter_of(system=system, tokens=[{"name": "Knight", "hex": [0, -6]}], **GLAZED)
+    scene = before.scene.with_token(replace(before.scene.token(1), sheets=knight.sheets))
+    blow = system_of(scene).draft(scene, Gesture(1, cover=scene.cover[1].id))
+    best = {"fudge": 4, "inquisitor": 20}[system]
+    outcome = perform(
+        replace(before, scene=scene),
+        blow,
+        {},
+        lambda asked: best if asked.purpose == "attack" else automatic_answer(asked, Random(1)),
+    )
+    assert pane_in(outcome.encounter.scene) == "broken"
+
+
+def public_log(tokens, *steps):
+    return [render(line.public) for line in played(tokens=tokens, steps=steps)[0].log if line.public]
+
+
+def test_a_smoke_grenade_is_no_explosion():
+    told = public_log([shooter(**SURE | {"damage": "Smoke (2 yd)", "fuse": 2})], shot(at=[0, -5]), step("pass"))
+    assert "A grenade goes off." in told and "An explosion!" not in told
+
+
+def test_failed_first_aid_says_that_the_bandage_helps():
+    tokens = [shooter(), figure(at=(0, -1), injury=3)]
+    assert "First Aid on B" in render(planned(tokens, "first_aid").title)
+    told = public_log(tokens, step("first_aid", target="B", answers={"first_aid": 12}))
+    assert "The treatment fails, but the bandage still helps." in told
 
 
 def test_walking_off_a_roof_previews_the_fall():
