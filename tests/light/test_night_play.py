@@ -83,7 +83,7 @@ def test_muzzle_flash_shows_a_shooter_until_its_next_turn(system):
 @every_system
 def test_a_thrown_flare_lights_and_burns_down(system):
     session = raid(system, {"light": {"kind": "flare", "rounds": 1, "on": False}}, turn={"round": 1, "active": 1})
-    act(session, Action(1, "throw_light", hexes=((0, -5),)))
+    act(session, Action(1, "throw_light", hexes=((0, -5),)), throw=BEST[system], check=BEST[system])
     assert sees_guard(session) and session.scene.token(1).light is None
     act(session, Action(1, "end_turn"))
     act(session, Action(2, "end_turn"))

@@ -14,4 +14,6 @@ def updated(old: Token, new: Token) -> Token:
         from tacmap.files.importers.gurps.refresh import refreshed
 
         sheets["gurps"] = refreshed(old.sheets["gurps"], new.sheets["gurps"])
+    if new.has_goggles:
+        old = replace(old, goggles=new.goggles, thermal=new.thermal)
     return replace(old, sheets=sheets, portrait=new.portrait or old.portrait, source=new.source)

@@ -30,6 +30,7 @@ from tacmap.rules.fudge.actions.ready import check_ready, ready
 from tacmap.rules.fudge.actions.shoot import check_shoot, shoot
 from tacmap.rules.fudge.actions.spot import roll_to_spot
 from tacmap.rules.fudge.actions.strike import check_strike, strike
+from tacmap.rules.fudge.actions.throw_light import check_throw_light, throw_light
 from tacmap.rules.fudge.actions.turn import begin_round
 from tacmap.rules.fudge.combat.light import senses_of
 from tacmap.rules.fudge.combat.sight import PARTS
@@ -41,7 +42,7 @@ from tacmap.rules.fudge.display.action_plans import (
     describe_wound,
 )
 from tacmap.rules.fudge.display.attack_plan import describe_attack
-from tacmap.rules.fudge.display.check_plan import describe_check, describe_force_door
+from tacmap.rules.fudge.display.check_plan import describe_check, describe_force_door, describe_throw_light
 from tacmap.rules.fudge.display.odds_map import ShotSurvey, StrikeSurvey
 from tacmap.rules.fudge.display.offers import offers_for
 from tacmap.rules.fudge.display.overlays import aim_lines, watched_shape
@@ -68,6 +69,7 @@ ACTIONS = by_kind(
     ActionRule("check", CheckOptions, check_check, roll_check, describe_check, takes_turn=False),
     ActionRule("force_door", NoOptions, check_force_door, force_door, describe_force_door),
     *LIGHT_RULES,
+    ActionRule("throw_light", NoOptions, check_throw_light, throw_light, describe_throw_light),
     spot_rule(roll_to_spot),
     ActionRule("move", NoOptions, check_move, move, describe_move),
     ActionRule("aim", NoOptions, check_aim, aim, describe_aim),

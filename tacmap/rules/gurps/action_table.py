@@ -48,6 +48,7 @@ from tacmap.rules.gurps.actions.on_the_map.handle_grenade import (
     shift,
     smother,
 )
+from tacmap.rules.gurps.actions.on_the_map.throw_light import check_throw_light, describe_throw_light, throw_light
 from tacmap.rules.gurps.actions.overwatch import check_wait, wait
 from tacmap.rules.gurps.actions.ready import ReadyOptions, check_ready, check_ready_shield, ready, ready_shield
 from tacmap.rules.gurps.actions.rolls.check import CheckOptions, check, check_check, describe_check
@@ -223,5 +224,6 @@ ACTIONS = by_kind(
     ActionRule("fall", FallOptions, check_fall, _effortless(take_fall), describe_fall, takes_turn=False),
     ActionRule("force_door", NoOptions, check_force_door, _strenuous(force_door), describe_force_door),
     *LIGHT_RULES,
+    ActionRule("throw_light", NoOptions, check_throw_light, _strenuous(throw_light), describe_throw_light),
     spot_rule(roll_to_spot),
 )

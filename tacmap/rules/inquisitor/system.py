@@ -32,6 +32,7 @@ from tacmap.rules.inquisitor.actions.ready import check_ready, ready, recharge
 from tacmap.rules.inquisitor.actions.shoot import check_shoot, shoot
 from tacmap.rules.inquisitor.actions.spot import roll_to_spot
 from tacmap.rules.inquisitor.actions.strike import check_strike, strike
+from tacmap.rules.inquisitor.actions.throw_light import check_throw_light, describe_throw_light, throw_light
 from tacmap.rules.inquisitor.actions.treat import check_treat, treat
 from tacmap.rules.inquisitor.actions.turn import wounds_at_turn_end
 from tacmap.rules.inquisitor.combat.engagement import note_the_press
@@ -80,6 +81,7 @@ ACTIONS = by_kind(
     ActionRule("recover", NoOptions, check_recover, recover),
     ActionRule("force_door", NoOptions, check_force_door, force_door, describe_force_door),
     *LIGHT_RULES,
+    ActionRule("throw_light", NoOptions, check_throw_light, throw_light, describe_throw_light),
     spot_rule(roll_to_spot),
     ActionRule("pause", NoOptions, check_pause, pause),
     ActionRule("pass", NoOptions, check_pass, do_nothing),

@@ -29,6 +29,7 @@ from tacmap.ui.features.help import commands as helping
 from tacmap.ui.features.importing import commands as importing
 from tacmap.ui.features.library import commands as preparing
 from tacmap.ui.features.light import commands as light
+from tacmap.ui.features.light import gear
 from tacmap.ui.features.navigation import commands as viewing
 from tacmap.ui.features.odds import commands as odds
 from tacmap.ui.features.players import commands as players
@@ -56,6 +57,7 @@ _FEATURES = (
     viewing,
     odds,
     light,
+    gear,
     players,
     sharing,
 )

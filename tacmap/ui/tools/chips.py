@@ -10,12 +10,13 @@ from tacmap.rules.api.registry import system_of
 from tacmap.scene import Scene, Token
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
-from tacmap.ui.map.labels import Labels
-from tacmap.ui.shell.language import words
+from tacmap.ui.map.labels import Labels, pill
+from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.widgets.basic import shortened
 
-_HEIGHT, _GAP, _MOST_CHIPS = 20, 3, 9
+_HEIGHT, _GAP, _MOST_CHIPS = 20, 3, 4
+_NOTE_HEIGHT = 20
 _NAME_PIXELS = (130, 60, 0)
 _HIDES_A_FIGURE = 2
 
@@ -28,6 +29,8 @@ class ChipBox(NamedTuple):
     rect: QRectF
     in_hand: bool
     usable: bool
+    folded: int = 0
+    """On the last chip, how many weapons have none."""
 
 
 def _radius(token: Token, camera: Camera) -> float:
@@ -43,27 +46,32 @@ def facing_handle(scene: Scene, token: Token, camera: Camera) -> QPointF:
 def chips_of(scene: Scene, token: Token, camera: Camera) -> list[ChipBox]:
     """Lays out a token's weapon chips in a column beside it, where they hide no figure.
 
-    In a crowd the names shrink until it fits.
+    In a crowd the names shrink until it fits. Of many weapons, the first few show and the one in hand. The card
+    lists them all, under the same numbers.
     """
     status, metrics = system_of(scene).status(scene, token), QFontMetrics(font(11))
-    weapons = status.weapons[:_MOST_CHIPS]
+    first_the_held = sorted(range(len(status.weapons)), key=lambda n: status.weapons[n].id != status.in_hand)
+    numbers = sorted(first_the_held[:_MOST_CHIPS])
+    weapons, folded = [status.weapons[n] for n in numbers], len(first_the_held) - len(numbers)
     if not weapons or not camera.shows(scene.grid.centre(token.hex)):
         return []
     layouts = []
     for name_pixels in _NAME_PIXELS:
         names = shortened([chip.name for chip in weapons], metrics, name_pixels)
         states = [words(chip.state) if name_pixels == _NAME_PIXELS[0] else "" for chip in weapons]
-        texts = [f"{n + 1}  {names[n]}  {states[n]}".strip() for n in range(len(weapons))]
+        texts = [f"{n + 1}  {name}  {state}".strip() for n, name, state in zip(numbers, names, states, strict=True)]
         width, height = max(map(metrics.horizontalAdvance, texts)) + 16, len(texts) * (_HEIGHT + _GAP) - _GAP
+        height += _NOTE_HEIGHT if folded else 0
         layouts.append((*_best_place(scene, token, camera, width, height), texts))
         if layouts[-1][0] < _HIDES_A_FIGURE:
             break
     _, box, texts = min(layouts, key=lambda layout: layout[0])
     first = QRectF(box.x(), box.y(), box.width(), _HEIGHT)
-    return [
+    chips = [
         ChipBox(chip.id, text, first.translated(0, n * (_HEIGHT + _GAP)), chip.id == status.in_hand, chip.usable)
         for n, (text, chip) in enumerate(zip(texts, weapons, strict=True))
     ]
+    return [*chips[:-1], chips[-1]._replace(folded=folded)]
 
 
 def _best_place(scene: Scene, token: Token, camera: Camera, width: float, height: float) -> tuple[float, QRectF]:
@@ -87,6 +95,7 @@ def _best_place(scene: Scene, token: Token, camera: Camera, width: float, height
 
 def paint_chips(painter: QPainter, chips: list[ChipBox], labels: Labels) -> None:
     painter.setFont(font(11))
+    ratio = painter.device().devicePixelRatioF()
     for chip in chips:
         painter.setPen(pen(theme().colour("accent" if chip.in_hand else "line"), 1))
         painter.setBrush(theme().colour("raised", 0.95))
@@ -94,6 +103,9 @@ def paint_chips(painter: QPainter, chips: list[ChipBox], labels: Labels) -> None
         painter.setPen(theme().colour("text" if chip.usable else "dim"))
         painter.drawText(chip.rect.adjusted(8, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, chip.text)
         labels.keep_clear((chip.rect.left(), chip.rect.top(), chip.rect.right(), chip.rect.bottom()))
+        if chip.folded:
+            note = pill(((tr("chips.folded", "+{n} on the card", n=chip.folded), "dim"),), False, 10, theme(), ratio)
+            painter.drawImage(chip.rect.bottomLeft() + QPointF(0, _GAP), note)
 
 
 def paint_handle(painter: QPainter, at: QPointF, square: bool = False) -> None:

@@ -11,7 +11,8 @@ from tacmap.play.run.session import Session
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
 from tacmap.rules.api.protocol import Offer
-from tacmap.scene import Cover, Token
+from tacmap.rules.common.light_actions import has_lamp
+from tacmap.scene import Cover, Position, Token
 from tacmap.scene.edits import edit_cover
 from tacmap.schema import replace
 from tacmap.text import Text, t
@@ -222,6 +223,10 @@ class SelectTool(Tool):
             return _offer_hint(self.offer)
         if workspace.preview.scene:
             return t("hint.arranging", "Let go to put it down. Esc cancels.")
+        if self._points_at_a_lamp(pointer):
+            return t(
+                "hint.lamp", "To shoot out this light, drag the weapon's chip onto it. The figure only moves there."
+            )
         if self._dragging:
             return t("hint.dragging_to", "Drop on a figure to attack, or on a hex. Esc cancels.")
         if workspace.session.action:
@@ -255,6 +260,15 @@ class SelectTool(Tool):
         if not workspace.scene.tokens:
             return t("hint.empty", "Drop a map or characters here, or press T to place figures and C to draw cover.")
         return t("hint.ground", "Click a token, or drag a box round several. Right-drag pans and the wheel zooms.")
+
+    def _points_at_a_lamp(self, pointer: Pointer | None) -> bool:
+        """Whether a selected figure is being moved onto a light, or the pointer rests on one."""
+        workspace, scene = self.workspace, self.workspace.scene
+        if not (pointer and workspace.token) or workspace.setting_up or token_under(scene, pointer):
+            return False
+        if (in_hand := workspace.in_hand) and in_hand[1].attack:
+            return False
+        return not workspace.session.action and has_lamp(scene, Position(pointer.hex, workspace.level))
 
     def _holds_a_grenade(self) -> bool:
         """Whether the selected figure's weapon in hand is one to throw at a hex."""

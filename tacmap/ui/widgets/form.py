@@ -199,7 +199,8 @@ def _wide(control: Control) -> bool:
     if control.kind == "switch":
         return _columns(words(control.label)) > 22
     shown = [words(choice.label) for choice in control.choices] if control.kind == "choice" else [str(control.value)]
-    longest = max(map(_columns, shown), default=0)
+    # A Chinese character is a little wider than two Latin ones.
+    longest = max((_columns(text) + (_columns(text) - len(text)) // 3 for text in shown), default=0)
     return control.kind == "numbers" or control.key in ("name", "notes") or longest > _WIDE_CHARACTERS
 
 

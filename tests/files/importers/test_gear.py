@@ -4,7 +4,10 @@ import pytest
 
 from tacmap.files.format.decode import read_token
 from tacmap.files.format.encode import imported_json
+from tacmap.rules.api.registry import system_named
+from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.weapons import unnumbered
+from tacmap.scene import Scene
 from tests.files.importers.samples import GCA, bonus, gcs, gear, imported, mode, said, sheet
 
 BASH = {"id": "w1", "block": "0", "calc": {"block": "9"}}
@@ -66,15 +69,22 @@ def test_a_loose_sight_goes_on_the_only_gun_or_is_reported():
 @pytest.mark.parametrize(("name", "notes"), [("Helmet", "Gives Night Vision 7."), ("Goggles", "Night Vision 7-9.")])
 def test_gear_that_is_worn_gives_its_sense(name, notes):
     goggles = gear(name, notes=notes)
-    assert sheet(gcs(equipment=[goggles])).night_vision == 7
-    assert sheet(gcs(other_equipment=[goggles])).night_vision == 0
+    (worn,), (packed,) = (imported(gcs(**{key: [goggles]})).tokens for key in ("equipment", "other_equipment"))
+    assert (worn.goggles, worn.goggles_on, worn.sheets["gurps"].night_vision, packed.goggles) == (7, True, 0, 0)
+
+
+def test_thermal_goggles_come_off():
+    (token,) = imported(gcs(equipment=[gear("Thermal Goggles", notes="Infravision.")])).tokens
+    assert token.thermal and "infravision" not in token.sheets["gurps"].traits
 
 
 @pytest.mark.parametrize(("own", "best"), [((2,), 5), ((7,), 7), ((3, 3), 6)])
 def test_goggles_do_not_add_to_night_vision(own, best):
     traits = [{"name": "Night Vision", "levels": levels} for levels in own]
     goggles = [gear("Goggles", notes="Night Vision 5."), gear("Visor", notes="Night Vision 3.")]
-    assert sheet(gcs(traits=traits, equipment=goggles)).night_vision == best
+    (token,) = imported(gcs(traits=traits, equipment=goggles)).tokens
+    assert system_named("gurps").senses(token).night_vision == sum(own)
+    assert Perception(Scene(tokens=(token,))).senses(token).night_vision == best
 
 
 def test_what_play_does_not_apply_is_named():

@@ -135,3 +135,16 @@ def test_a_line_reads_back_with_every_melee_weapon_and_any_skill(system):
     sheet = system_named(system).sheet_type(melee=generic_melee_weapons(system), skills=skills)
     token = Token("Guard", sheets={system: sheet})
     assert read_template(template_line(token, system), system) == token
+
+
+@pytest.mark.parametrize("knife", ['"Large Knife"', "Large Knife", '"Rusty old knife"', 'Melee "Large Knife"'])
+def test_a_name_that_is_not_listed_is_the_nearest_generic_weapon(knife):
+    sheet = read_template(f'Bob: "Pistol, 9mm" 14, {knife} 14', "gurps").sheets["gurps"]
+    assert [each.name for each in sheet.weapons] == ["Pistol, 9mm"]
+    assert [(each.name, each.skill) for each in sheet.melee] == [("Knife (Swung)", 14), ("Knife (Thrust)", 14)]
+
+
+@pytest.mark.parametrize("system", ["gurps", "fudge", "inquisitor"])
+def test_a_weapon_like_no_other_needs_its_statistics(system):
+    with pytest.raises(InputError, match="no weapon like"):
+        read_template('Bob: "Zorblat"', system)

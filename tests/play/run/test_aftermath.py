@@ -91,6 +91,18 @@ def test_gurps_first_aid_is_given_by_the_best_medic_still_standing():
     assert 3 <= ash.injury <= 8
 
 
+def test_gurps_reloading_fills_the_chamber_too():
+    weapons = [RIFLE | {"name": f"Pistol {n}", "shots": "15+1(3)", "loaded": n} for n in (0, 15)]
+    _, (ash,) = cared_for("gurps", "reload", hero(sheet={"weapons": weapons}))
+    assert [each.loaded for each in ash.weapons] == [16, 16]
+
+
+def test_gurps_first_aid_among_equals_is_given_by_an_unhurt_friend():
+    party = hero(sheet={"injury": 4}), hero("Cy", hex=[2, 0], sheet={"injury": 1}), hero("Bo", hex=[9, 0])
+    session, _ = cared_for("gurps", "first_aid", *party)
+    assert "Bo gives first aid to Ash" in log_of(session.encounter)
+
+
 def test_gurps_rest_restores_fatigue_and_wakes_only_those_above_no_hp():
     out = {"conditions": ["unconscious"]}
     session, (ash, _) = cared_for(

@@ -16,6 +16,7 @@ _LASER = r"laser sight|targeting laser|aiming laser|激光瞄准"
 _SCOPE = r"\bscope\b|(?:telescopic|night|imaging) sight|瞄准镜"
 _SILENCER = r"silencer|suppressor|消音器"
 _SENSES = r"night vision \d|infravision|hyperspectral vision|telescopic vision \d"
+_THERMAL = ("infravision", "hyperspectral vision")
 _USUAL_SILENCER = -4
 _SIGHTED = ("firearm", "revolver", "beam", "crossbow")
 
@@ -67,6 +68,14 @@ def with_loose(weapons: Sequence[Weapon], accessories: Iterable[ImportedTrait], 
                 t("import.unfitted", "{name} is on no weapon. Set it in the weapon's details.", name=accessory.name)
             )
     return tuple(weapons)
+
+
+def goggles_among(senses: Sequence[ImportedTrait]) -> tuple[dict[str, Any], list[ImportedTrait]]:
+    """Returns the token's fields for the senses from gear that go on and off, and the senses that are left."""
+    names = [each.name.lower() for each in senses]
+    levels = [int(name[-1]) for name in names if name.startswith("night vision")]
+    goggles = {"goggles": max(levels, default=0), "thermal": any(name.startswith(_THERMAL) for name in names)}
+    return goggles, [each for each in senses if not each.name.lower().startswith(("night vision", *_THERMAL))]
 
 
 def senses_from(gear: Iterable[ImportedTrait], remarks: Remarks) -> list[ImportedTrait]:

@@ -37,7 +37,11 @@ def kept_lights(lights: list[FixedLight], size: Point | None, remarks: Remarks) 
         remarks.skipped.append(t("import.lights_lost", "Lights that light nothing on the map left out: {n}.", n=lost))
     if kept:
         remarks.guessed.append(
-            t("import.lights_kept", "Lights taken to leave darkness 3: {n}. They show once it is dark.", n=len(kept))
+            t(
+                "import.lights_as_torches",
+                "The map has {n} {n:light|lights}, each taken to be as bright as a torch. Lights show once it is dark.",
+                n=len(kept),
+            )
         )
     return kept
 

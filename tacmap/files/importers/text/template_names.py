@@ -15,6 +15,14 @@ _NICKNAMES = {
     "staff": "quarterstaff", "shortsword": "short sword", "chainsword": "chain sword", "brawling": "fists",
     "grenades": "grenade",
 }  # fmt: skip
+_IN_THE_BOOKS = {
+    "large knife": "knife", "small knife": "knife", "combat knife": "knife", "thrusting broadsword": "broadsword",
+    "thrusting greatsword": "greatsword", "bastard sword": "greatsword", "longsword": "broadsword",
+    "katana": "broadsword", "cavalry saber": "broadsword", "cutlass": "shortsword", "smallsword": "rapier",
+    "hatchet": "axe", "small mace": "mace", "light club": "baton", "club": "baton", "regular bow": "short bow",
+    "composite bow": "longbow", "auto pistol": "pistol", "hand grenade": "fragmentation grenade",
+}  # fmt: skip
+"""Common names of weapons, and the generic one that is most like each."""
 UNARMED_SKILLS = {
     "Brawling": "斗殴", "Boxing": "拳击", "Karate": "空手道", "Judo": "柔道",
     "Wrestling": "摔跤", "Sumo Wrestling": "相扑",
@@ -52,7 +60,10 @@ def generic_modes(name: str, system_id: str) -> list[Any]:
     meant = " ".join(_NICKNAMES.get(word, word) for word in name.casefold().split())
     ours: list[Any] = [*generic_weapons(system_id), *generic_melee_weapons(system_id)]
     ranged = len(generic_weapons(system_id))
-    for find, words in ((_exactly, name), (_exactly, meant), (_partly, name), (_partly, meant)):
+    tries = [(_exactly, name), (_exactly, meant), (_partly, name), (_partly, meant)]
+    if like := _IN_THE_BOOKS.get(name.casefold()):
+        tries += [(_exactly, like), (_partly, like)]
+    for find, words in tries:
         for language in LANGUAGES:
             listed: list[Any] = [*generic_weapons(system_id, language), *generic_melee_weapons(system_id, language)]
             names = [each.name if n < ranged else item_of(each.name) for n, each in enumerate(listed)]
@@ -60,6 +71,13 @@ def generic_modes(name: str, system_id: str) -> list[Any]:
                 same = [ours[n] for n in range(ranged, len(names)) if names[n] == names[found]]
                 return [ours[found]] if found < ranged else same
     return []
+
+
+def nearest_modes(name: str, system_id: str) -> list[Any]:
+    """Finds the generic weapon that is meant by a name, or by its last words, as “knife” in “Rusty knife, old”."""
+    words = item_of(name).partition(",")[0].split()
+    tries = (name, *(" ".join(words[n:]) for n in range(len(words))))
+    return next(filter(None, (generic_modes(each, system_id) for each in tries)), [])
 
 
 def _exactly(name: str, names: Sequence[str]) -> int | None:

@@ -9,7 +9,14 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Any, TypeVar
 
-from tacmap.files.importers.text.template_names import SKILLS, UNARMED_SKILLS, generic_modes, item_of, skill_named
+from tacmap.files.importers.text.template_names import (
+    SKILLS,
+    UNARMED_SKILLS,
+    generic_modes,
+    item_of,
+    nearest_modes,
+    skill_named,
+)
 from tacmap.rules.api.registry import system_named
 from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
 from tacmap.rules.common.weapons import unnumbered
@@ -228,6 +235,8 @@ def _weapon(item: str, sheet: R, system_id: str) -> tuple[list[Record], R]:
     if quoted := re.fullmatch(r'"([^"]+)"([^(]*)(?:\((.*)\))?', in_melee or item, re.DOTALL):
         skill, details = quoted[2].strip(), quoted[3] or ""
         modes = [_as_named(quoted[1], system_id, bool(in_melee) or _only_for_melee(details, system_id))]
+        if quoted[3] is None and not _is_generic(modes[0], system_id):
+            modes = _nearest(quoted[1], system_id, bool(in_melee))
     else:
         head, _, details = (in_melee or item).removesuffix(")").partition("(")
         words = re.sub(r"(?<=[^\W\d])[-:=]?(?=\d+\s*$)", " ", head).replace(":", " ").split()
@@ -243,6 +252,25 @@ def _weapon(item: str, sheet: R, system_id: str) -> tuple[list[Record], R]:
     if skill and isinstance(modes[0], system_named(system_id).melee_type) and not hasattr(modes[0], "skill"):
         sheet, skill = with_value(sheet, "ws", skill), ""
     return [_with_details(mode, skill, details) for mode in modes], sheet
+
+
+def _is_generic(weapon: Any, system_id: str) -> bool:
+    return weapon in (*generic_weapons(system_id), *generic_melee_weapons(system_id))
+
+
+def _nearest(name: str, system_id: str, melee: bool) -> list[Any]:
+    """Returns the modes of the generic weapon most like one that is given no statistics. Raises InputError."""
+    blades: Sequence[Any] = generic_melee_weapons(system_id)
+    modes = [each for each in blades if each.name == name] or nearest_modes(name, system_id)
+    if modes and (modes[0] in blades or not melee):
+        return modes
+    raise InputError(
+        t(
+            "template.no_such_weapon",
+            "no weapon like “{name}” is known: give its statistics in brackets",
+            name=name[:40],
+        )
+    )
 
 
 def _only_for_melee(details: str, system_id: str) -> bool:
@@ -278,9 +306,8 @@ def _weapon_item(weapon: Any, system_id: str, melee: bool = False) -> str:
     name = weapon.name if plainly and not _is_field(weapon.name, system_id) else _quoted(weapon.name, weapon.name[:1])
     skill = [_value(each) for each in controls_of(weapon) if each.key == "skill"]
     details = list(_differences(weapon, usual, "name", "skill"))
-    return " ".join(
-        (*([render(_MELEE)] if melee else []), name, *skill, *([f"({', '.join(details)})"] if details else []))
-    )
+    brackets = [f"({', '.join(details)})"] if details or not _is_generic(usual, system_id) else []
+    return " ".join((*([render(_MELEE)] if melee else []), name, *skill, *brackets))
 
 
 def _melee_items(sheet: Any, system_id: str) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """Turns a drag into the attack that the GM most likely means."""
 
 from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.common.light_actions import has_lamp
+from tacmap.rules.common.lighting import is_daylit
 from tacmap.rules.fudge.combat.light import is_pitch_dark
 from tacmap.rules.fudge.model.options import AttackOptions, StrikeOptions
 from tacmap.rules.fudge.model.sheet import sheet_of
@@ -21,8 +23,10 @@ def draft(scene: Scene, gesture: Gesture) -> Action:
         return replace(gesture, weapon=weapon_id).as_action("strike", options)
     if (weapon := sheet.weapon(weapon_id)) is None:
         return gesture.as_action("shoot", AttackOptions())
+    places = gesture.as_action("shoot", AttackOptions()).positions
+    at_a_lamp = len(places) == 1 and has_lamp(scene, places[0]) and not is_daylit(scene)
     on_the_ground = gesture.hexes and not gesture.targets and gesture.cover is None
-    kind = "watch" if on_the_ground else "spray" if len(gesture.targets) > 1 else "shoot"
+    kind = "watch" if on_the_ground and not at_a_lamp else "spray" if len(gesture.targets) > 1 else "shoot"
     return replace(gesture, weapon=weapon.id).as_action(
         kind, as_last_fired(weapon, AttackOptions(), len(gesture.targets))
     )

@@ -3,9 +3,10 @@
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
 from tacmap.rules.engine.dice import fudge_dice
-from tacmap.rules.engine.modifiers import total
+from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.fudge.actions.check import Roller, rollers_of
 from tacmap.rules.fudge.actions.force_door import forcing_lines
+from tacmap.rules.fudge.actions.throw_light import throwing_lines
 from tacmap.rules.fudge.model.ladder import level_of, rung
 from tacmap.rules.fudge.model.traits import traits_of
 from tacmap.rules.fudge.rolls import chance_of, difficulty_line, foreseen_modifier, named_level
@@ -18,7 +19,14 @@ _DIFFERENCE = fudge_dice(8)
 
 
 def describe_force_door(scene: Scene, action: Action, plan: Plan) -> Plan:
-    lines = forcing_lines(scene, action)
+    return _with_lines(scene, action, plan, forcing_lines(scene, action))
+
+
+def describe_throw_light(scene: Scene, action: Action, plan: Plan) -> Plan:
+    return replace(_with_lines(scene, action, plan, throwing_lines(scene, action)), takes_weapon=False)
+
+
+def _with_lines(scene: Scene, action: Action, plan: Plan, lines: tuple[Modifier, ...]) -> Plan:
     need = -total(lines) - foreseen_modifier(action, "check", scene.token(action.actor))
     bar = -sum(line.value for line in lines if line.key == "difficulty")
     return replace(

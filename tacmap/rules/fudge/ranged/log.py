@@ -48,5 +48,5 @@ def show_outcome(
 
 
 def name_of(shot: Shot) -> Text:
-    """Returns what the log calls a shot's target: the figure, or "the spot"."""
-    return verbatim(shot.target.ref) if shot.target else t("fudge.spot", "the spot")
+    """Returns what the log calls a shot's target: the figure, the light, or "the spot"."""
+    return verbatim(shot.target.ref) if shot.target else shot.lamp or t("fudge.spot", "the spot")

@@ -8,6 +8,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.common.cover import nearest_hex_of
 from tacmap.rules.common.figures import facing_its_target
+from tacmap.rules.common.lighting import lamp_in
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.fudge.combat import refusals
 from tacmap.rules.fudge.combat.defence import open_defences
@@ -22,7 +23,7 @@ from tacmap.rules.fudge.ranged.modifiers import Situation, adjustments
 from tacmap.rules.fudge.rolls import FOUR_DF
 from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
-from tacmap.text import t
+from tacmap.text import Text, t
 
 _GROUND = 0
 """The id that stands for hexes and cover among a round's targets. No token has it."""
@@ -42,6 +43,8 @@ class Shot(NamedTuple):
     """The lines of each trait that may oppose the attack, best first."""
     stopped_at: Point | None = None
     """Where the ground or cover ends the shot, if it cannot get to the target."""
+    lamp: Text | None = None
+    """The name of the light that is shot at."""
 
     @property
     def at(self) -> Hex:
@@ -177,7 +180,8 @@ def _shot(
     if (sight.concealed if sight else action.cover is None) and "cover" not in action.off:
         most_damage = blow.odf + max(0, FOUR_DF.most + total(modifiers)) + blow.locations
         stopped_at = stopping_point(scene, actor, target or place, most_damage)
-    return Shot(target, place, range_yd, band, sight, modifiers, blow, {} if stopped_at else defences, stopped_at)
+    lamp = light.label if not target and (light := lamp_in(scene, place)) else None
+    return Shot(target, place, range_yd, band, sight, modifiers, blow, {} if stopped_at else defences, stopped_at, lamp)
 
 
 def _blow(now: Situation) -> Blow:

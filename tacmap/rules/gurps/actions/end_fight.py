@@ -1,6 +1,7 @@
 """The end of a fight: what passes, and first aid, rest and reloading."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.aftermath import Aftermath
@@ -13,7 +14,7 @@ from tacmap.rules.gurps.model.reloading import after_reloading, load_to_put_in, 
 from tacmap.rules.gurps.model.sheet import sheet_of, with_fields, with_weapon
 from tacmap.rules.gurps.model.state import HELPLESS, State
 from tacmap.rules.gurps.model.traits import Recovery
-from tacmap.scene import Token
+from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
 
@@ -51,7 +52,13 @@ def treat_the_party(resolution: Resolution, party: Sequence[int]) -> None:
             if not scene.token(medic).has(*HELPLESS) and sheet_of(scene.token(medic)).body == "living"
         ]
         if offers and sheet.injury and sheet.body == "living" and not patient.has("dead"):
-            first_aid(resolution, max(offers, key=lambda action: total(first_aid_skill(resolution.scene, action))))
+            first_aid(resolution, max(offers, key=partial(_fitness_to_treat, scene)))
+
+
+def _fitness_to_treat(scene: Scene, action: Action) -> tuple[int, bool, int]:
+    """Ranks medics by skill. Among equals, a friend comes before the patient, and then the least hurt."""
+    hurt = sheet_of(scene.token(action.actor)).injury
+    return total(first_aid_skill(scene, action)), action.actor not in action.targets, -hurt
 
 
 def rest(resolution: Resolution, party: Sequence[int]) -> None:
@@ -95,7 +102,7 @@ def _filled(token: Token, weapon_id: int) -> Token:
     while True:
         wielded = wielded_weapon(token, weapon_id)
         shots, load = wielded.shots, load_to_put_in(wielded)
-        full = load == wielded.weapon.load and (wielded.rounds or 0) >= (shots.magazine or 0)
+        full = load == wielded.weapon.load and (wielded.rounds or 0) >= (shots.capacity or 0)
         if full or not shots.magazine or shots.thrown or shots.disposable or why_not(wielded, load):
             return token
         token = with_weapon(token, weapon_id, **after_reloading(wielded, load), job="", readies=0)

@@ -7,6 +7,7 @@ from tacmap.geometry.hexes import Hex, Point, distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.cover import nearest_point
 from tacmap.rules.common.figures import range_between
+from tacmap.rules.common.lighting import lamp_in
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.resolution import Refused
@@ -27,6 +28,8 @@ class Target(NamedTuple):
     floor: float
     token: Token | None = None
     cover: Cover | None = None
+    lamp: Text | None = None
+    """The name of a light that shines in the hex."""
 
     @property
     def at(self) -> Hex:
@@ -34,7 +37,9 @@ class Target(NamedTuple):
 
     @property
     def name(self) -> Name | Text:
-        return self.token.ref if self.token else self.cover.label if self.cover else t("gurps.the_ground", "the ground")
+        if self.token:
+            return self.token.ref
+        return self.cover.label if self.cover else self.lamp or t("gurps.the_ground", "the ground")
 
     @property
     def public_name(self) -> Name | Text:
@@ -64,7 +69,8 @@ def figure_target(scene: Scene, token: Token) -> Target:
 
 
 def hex_target(scene: Scene, at: Hex, level: str = GROUND) -> Target:
-    return Target(Position(at, level), scene.grid.centre(at), scene.elevation(Position(at, level)))
+    lamp = lamp_in(scene, place := Position(at, level))
+    return Target(place, scene.grid.centre(at), scene.elevation(place), lamp=lamp.label if lamp else None)
 
 
 def cover_target(scene: Scene, shooter: Token, cover: Cover) -> Target:

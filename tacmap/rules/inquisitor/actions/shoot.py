@@ -2,6 +2,7 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
+from tacmap.rules.common.lighting import lamp_in
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.move import walk
 from tacmap.rules.inquisitor.combat.spending import overtime_warnings, spend_actions
@@ -17,15 +18,17 @@ def check_shoot(scene: Scene, action: Action) -> Verdict:
     actor, attack = scene.token(action.actor), attack_of(scene, action)
     if isinstance(attack, Refusal):
         return Verdict(t("inq.title.shoot", "{who} shoots", who=actor.ref), (attack,), attack=True)
-    return Verdict(_title(attack), attack.refusals, attack=True, warnings=overtime_warnings(actor, attack.cost))
+    return Verdict(_title(scene, attack), attack.refusals, attack=True, warnings=overtime_warnings(actor, attack.cost))
 
 
-def _title(attack: Attack) -> Text:
+def _title(scene: Scene, attack: Attack) -> Text:
     who, figures = attack.shooter.ref, tuple(target.token.ref for target in attack.targets if target.token)
     if figures:
         return t("inq.title.attack", "{who} → {whom}", who=who, whom=figures)
     if attack.cover:
         return t("inq.title.attack", "{who} → {whom}", who=who, whom=attack.cover.label)
+    if attack.targets and (lamp := lamp_in(scene, attack.targets[0].position)):
+        return t("inq.title.attack", "{who} → {whom}", who=who, whom=lamp.label)
     return t("inq.title.attack_hex", "{who} → the ground", who=who)
 
 

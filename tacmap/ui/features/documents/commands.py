@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QPointF
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
 from tacmap.files.store.versions import Version, unsaved_work
@@ -30,6 +30,8 @@ DEMOS: dict[str, Text] = {
     "fudge": t("system.fudge", "Fudge"),
     "inquisitor": t("system.inquisitor", "Inquisitor"),
 }
+_ROUND_A_FIGURE = 45
+"""The pixels that a token and its name need."""
 _TO_TRY: dict[str, Text] = {
     "spray": t("demo.try_spray", "Hold Shift and drag the Sergeant across the three gunmen, then press Enter."),
     "suppressed-street": t(
@@ -127,6 +129,19 @@ class Files(QObject):
             self._workspace.noticed.emit(
                 Notice(_TO_TRY[name], (left.text,), buttons=left.buttons) if left else Notice(_TO_TRY[name], stays=True)
             )
+            self._clear_the_tip()
+
+    def _clear_the_tip(self) -> None:
+        """Fits the figures into the map above the notice, if it covers any."""
+        view, scene, top = self._window.view, self._workspace.scene, self._window.notices.y()
+        camera, points = view.camera, [scene.grid.centre(each.hex) for each in scene.tokens]
+        if any(camera.to_screen(each).y() > top - _ROUND_A_FIGURE for each in points):
+            xs, ys = zip(*points, strict=True)
+            above = camera._replace(height=top).framing(
+                (min(xs) - 1, min(ys), max(xs) + 1, max(ys) + 1), _ROUND_A_FIGURE
+            )
+            fitted = camera._replace(centre=above.centre, scale=min(camera.scale, above.scale))
+            view.look(fitted.panned(QPointF(0, (top - camera.height) / 2)))
 
     def open(self, path: Path) -> None:
         self._switch(partial(self._document.open, path))

@@ -39,7 +39,7 @@ _STEPS = (
 )
 _ON_A_FIGURE = (
     ("figure.shoot", "figure.left", "figure.right"),
-    ("token.posture", "figure.next_stance", "token.side", "figure.hide", "portrait.choose"),
+    ("token.posture", "figure.next_stance", "token.side", "figure.hide", "gear.menu", "portrait.choose"),
     ("history.copy", "library.keep", "edit.delete"),
 )
 _ON_COVER = (("figure.left", "figure.right"), ("history.copy", "library.keep", "edit.delete"))

@@ -45,14 +45,17 @@ class SpottingMarks:
         self.buttons = []
         for glimpse in hard_to_see(scene) if camera.scale >= _LEAST_SCALE else ():
             at = camera.to_screen(scene.grid.centre(glimpse.target.hex))
-            left, top = at.x() + (glimpse.target.radius + 0.5) * camera.scale + 5, at.y() - _HEIGHT - _GAP / 2
+            if not QRectF(0, 0, camera.width, camera.height).contains(at):
+                continue
+            away = (glimpse.target.radius + 0.5) * camera.scale + 5
+            top = max(0, min(at.y() - _HEIGHT - _GAP / 2, camera.height - 2 * _HEIGHT - _GAP))
             with saved(painter):
                 painter.setFont(font(11))
-                for stealth, text in (
-                    (False, tr("spot.number", "Vision {n}", n=glimpse.number)),
-                    (True, words(STEALTH)),
-                ):
-                    box = QRectF(left, top, painter.fontMetrics().horizontalAdvance(text) + _PADDING, _HEIGHT)
+                texts = {False: tr("spot.number", "Vision {n}", n=glimpse.number), True: words(STEALTH)}
+                width = max(map(painter.fontMetrics().horizontalAdvance, texts.values())) + _PADDING
+                left = at.x() + away if at.x() + away + width <= camera.width else at.x() - away - width
+                for stealth, text in texts.items():
+                    box = QRectF(left, top, width, _HEIGHT)
                     painter.setPen(pen(theme().colour("line" if stealth else "warning"), 1))
                     painter.setBrush(theme().colour("panel", 0.92))
                     painter.drawRoundedRect(box, 5, 5)

@@ -11,6 +11,7 @@ from tacmap.scene.light import ALL_ROUND, PRESETS, WARM, CarriedLight, FixedLigh
 from tacmap.scene.lights_edits import add_light, switched, with_light
 from tacmap.schema import Choice, Control, controls_of, replace, with_value
 from tacmap.text import Text, t
+from tacmap.ui.features.light.gear import carrying
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.labels import Labels
@@ -118,6 +119,12 @@ class LightTool(Tool):
         if pointer and self._light_under(pointer) is not None:
             return t("hint.light_on", "Click to switch it, drag to move it. Shift+click edits it, Shift+drag aims it.")
         if pointer and (figure := self._figure_under(pointer)):
+            if figure.light and figure.light.kind != self.options.kind:
+                return t(
+                    "hint.light_swap",
+                    "Click to swap its light ({old}) for this one. Shift+click edits it.",
+                    old=figure.light.label,
+                )
             if figure.light:
                 return t("hint.light_carried", "Click to switch its light. Shift+click edits it.")
             return t("hint.light_give", "Click to hand it this light.")
@@ -129,8 +136,8 @@ class LightTool(Tool):
             return self._handle(index, pointer)
         if (figure := self._figure_under(pointer)) is None:
             return self._place(pointer)
-        if figure.light is None:
-            given = replace(figure, light=CarriedLight(**replace(self.options, on=self.options.rounds is None).make))
+        if figure.light is None or (figure.light.kind != self.options.kind and not pointer.shift):
+            given = carrying(figure, self.options)
             self.workspace.edit(t("history.give_light", "Hand over a light"), lambda scene: scene.with_token(given))
         elif pointer.shift:
             self._pick(bearer=figure.id)

@@ -1,6 +1,6 @@
 """GCS characters and equipment libraries. Versions are told apart by the keys present, as GCS itself does."""
 
-from tacmap.files.importers.gurps.accessories import senses_from, with_loose
+from tacmap.files.importers.gurps.accessories import goggles_among, senses_from, with_loose
 from tacmap.files.importers.gurps.anatomy import anatomy_fields, limited_in_totals
 from tacmap.files.importers.gurps.character import character, name_or_file, portrait_of, reflexes_in
 from tacmap.files.importers.gurps.gcs.armour import locations_of
@@ -28,12 +28,11 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
     weapons = with_spares(weapons_of(items, remarks, owned=True), carried, remarks)
     locations = locations_of(root, figures.active, remarks)
     anatomy = anatomy_fields(locations, remarks)
+    goggles, senses = goggles_among(senses_from(gear, remarks))
     fields = {
         **figures.sheet_fields(),
         **anatomy,
-        **trait_fields(
-            traits, figures.skills, anatomy["dr"], remarks, profile.text("gender"), senses_from(gear, remarks)
-        ),
+        **trait_fields(traits, figures.skills, anatomy["dr"], remarks, profile.text("gender"), senses),
         "weapons": with_loose(weapons, loose_accessories(figures.active), remarks),
     }
     fields["melee"] = melee_of(items, remarks, owned=True, in_parry=reflexes_in(fields) + figures.shield_in_parry)
@@ -42,7 +41,8 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
         portrait = portrait_of(from_base64(str(profile.fields["portrait"])), pictures, remarks)
     name = name_or_file(profile.text("name"), file_name, remarks)
     imported = character(name, root.text("id"), portrait, fields, remarks, figures.listed_dodge)
-    return replace(imported, dr_extra=limited_in_totals(locations))
+    tokens = tuple(replace(token, **goggles) for token in imported.tokens)
+    return replace(imported, tokens=tokens, dr_extra=limited_in_totals(locations))
 
 
 def _is_plain_gear(row: Row) -> bool:

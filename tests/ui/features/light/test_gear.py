@@ -1,0 +1,75 @@
+"""Handing out lights and goggles, and keeping the marks round a figure readable."""
+
+import pytest
+from PySide6.QtCore import QRectF
+
+from tacmap.ui.features.documents.commands import Files
+from tacmap.ui.features.light.commands import NightView
+from tacmap.ui.map.token_painter import free_corner
+from tacmap.ui.tools.chips import chips_of
+
+PARTY = [{"name": "Ash", "hex": [0, 0], "side": "players"}, {"name": "Bo", "hex": [2, 0], "side": "players"}]
+
+
+def test_the_search_gives_gear_to_all_who_are_selected(gm):
+    me = gm(darkness=8, tokens=PARTY)
+    me.command("goggles")
+    assert "Select the figures" in me.notice
+    me.workspace.select([1, 2])
+    for kind in ("flashlight", "torch", "flare"):
+        me.command(kind)
+        assert [(each.light.kind, each.light.on) for each in me.scene.tokens] == [(kind, kind != "flare")] * 2
+    me.command("goggles")
+    assert [each.goggles for each in me.scene.tokens] == [7, 7]
+    me.key("Ctrl+Z")
+    assert [each.goggles for each in me.scene.tokens] == [0, 0]
+
+
+def test_the_light_tool_swaps_a_light_of_another_kind(gm):
+    me = gm(darkness=8, tokens=[PARTY[0] | {"light": {"kind": "flashlight"}}])
+    me.key("Shift+L")
+    me.choose("Light", "Flare")
+    me.click((0, 0))
+    assert me.token("Ash").light.kind == "flare"
+
+
+def test_spotting_marks_stay_on_the_map_at_its_edge(gm):
+    me = gm(darkness=7, fog="sight", switches={"spotting": True}, tokens=[PARTY[0], {"name": "Guard", "hex": [0, -8]}])
+    camera = me.view.camera
+    x, y = me.scene.grid.centre((0, -8))
+    me.view.look(camera.at((x - (camera.width / 2 - 10) / camera.scale, y)))
+    me.view.grab()
+    boxes = [box for box, _ in me.window.findChild(NightView).marks.buttons]
+    assert len(boxes) == 2 and all(map(QRectF(me.view.rect()).contains, boxes))
+
+
+def test_of_many_weapons_a_few_have_chips_and_the_keys_stay(gm):
+    me = gm(tokens=[PARTY[0] | {"sheet": {"weapons": [{"name": f"Gun {n}"} for n in range(9)]}}])
+    me.click("Ash")
+    me.key("8")
+    chips = chips_of(me.scene, me.token("Ash"), me.view.camera)
+    assert ([chip.text[0] for chip in chips], chips[-1].in_hand, chips[-1].folded) == (list("1238"), True, 5)
+
+
+@pytest.mark.parametrize(("bearing", "corner"), [(0, (-1, -1)), (180, (1, -1)), (300, (-1, 1))])
+def test_the_players_letter_keeps_clear_of_the_tag(bearing, corner):
+    assert free_corner(bearing).toPoint().toTuple() == corner
+
+
+def test_the_hint_on_a_lamp_says_how_to_shoot_it(gm):
+    me = gm(darkness=8, tokens=PARTY, lights=[{"at": [0, -4]}])
+    me.click("Ash")
+    me.press("Ash")
+    me.move((0.0, -4.0))
+    assert me.window.select_tool.hint(me.view.pointer).id == "hint.lamp"
+    me.release((0.0, -4.0))
+
+
+def test_the_night_raids_tip_works_and_hides_nobody(gm):
+    me = gm()
+    me.window.findChild(Files).open_demo("night-raid")
+    tip = QRectF(me.window.notices.geometry())
+    assert me.window.notices.isVisible()
+    assert all(me.pixel(each.name).y() < tip.top() - 20 for each in me.scene.tokens)
+    me.drag("Scout", "Sentry")
+    assert me.session.question.chance > 0.9
