@@ -8,7 +8,6 @@ from typing import Generic, ParamSpec, TypeVar
 P = ParamSpec("P")
 K = TypeVar("K")
 V = TypeVar("V")
-_SPARE_ITEMS = 10_000
 
 
 class Cache(Generic[V]):
@@ -42,14 +41,15 @@ class Cache(Generic[V]):
 class EachByIdentity(Generic[K, V]):
     """Maps a function over a long list, most of whose items are the same objects as in the last few lists."""
 
-    def __init__(self, function: Callable[[K], V]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[[K], V], spare: int = 10_000) -> None:
+        """`spare` is how many results it may keep for items that are no longer in the list."""
+        self._function, self._spare = function, spare
         self._known: dict[int, tuple[K, V]] = {}
 
     def __call__(self, items: Iterable[K]) -> list[V]:
         known, function = self._known, self._function
         pairs = [known.get(id(each)) or known.setdefault(id(each), (each, function(each))) for each in items]
-        if len(known) > 2 * len(pairs) + _SPARE_ITEMS:
+        if len(known) > 2 * len(pairs) + self._spare:
             self._known = {id(pair[0]): pair for pair in pairs}
         return [value for _, value in pairs]
 

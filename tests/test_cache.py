@@ -1,7 +1,7 @@
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 
 
 def test_positional_arguments_go_by_identity_and_keywords_by_value():
@@ -28,3 +28,15 @@ def test_threads_that_evict_each_others_results_all_get_the_right_one():
             assert all(threads.map(lambda _: all(first([n]) == n for n in range(5000)), range(4)))
     finally:
         sys.setswitchinterval(interval)
+
+
+def test_a_long_list_is_mapped_only_where_it_changed():
+    asked = []
+    lengths = EachByIdentity(lambda item: asked.append(item) or len(item), spare=0)
+    items = [[0] * n for n in range(5)]
+    assert lengths(items) == [0, 1, 2, 3, 4]
+    assert lengths([*items[1:], [7]]) == [1, 2, 3, 4, 1]
+    assert len(asked) == 6
+    assert lengths([items[2]]) == [2]
+    assert lengths(items) == [0, 1, 2, 3, 4]
+    assert len(asked) == 10

@@ -175,6 +175,7 @@ def reachable(
     `step(facing, direction, onto, climbs)` lists the ways to take one step, each a cost and the facing after it.
     """
     costs: dict[Hex, float] = {}
+    exits: dict[Hex, list[tuple[int, Hex, bool]]] = {}
     done: set[tuple[Hex, int]] = set()
     frontier = [(0.0, start, facing)]
     while frontier and len(costs) < _MOST_HEXES:
@@ -182,11 +183,14 @@ def reachable(
         if (at, facing) in done:
             continue
         done.add((at, facing))
-        costs.setdefault(at, cost)
-        for onto, climbs in _steps(terrain, at, altitude, level):
-            if onto in closed:
-                continue
-            for price, turned in step(facing, DIRECTIONS.index((onto[0] - at[0], onto[1] - at[1])), onto, climbs):
+        if at not in costs:
+            costs[at], open_steps = (
+                cost,
+                (each for each in _steps(terrain, at, altitude, level) if each[0] not in closed),
+            )
+            exits[at] = [(DIRECTIONS.index((q - at[0], r - at[1])), (q, r), climbs) for (q, r), climbs in open_steps]
+        for direction, onto, climbs in exits[at]:
+            for price, turned in step(facing, direction, onto, climbs):
                 if cost + price <= budget and (onto, turned) not in done:
                     heapq.heappush(frontier, (cost + price, onto, turned))
     return costs

@@ -3,6 +3,7 @@
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from tacmap.cache import by_identity
 from tacmap.geometry.body import Posture
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Box, Grid, Hex, Point
@@ -91,16 +92,29 @@ class Frame(Record, frozen=True):
     shapes: tuple[Shape, ...] = ()
 
 
+@by_identity()
+def _corners_of_cover(cover: tuple[CoverView, ...]) -> tuple[Point, ...]:
+    if not cover:
+        return ()
+    xs, ys = zip(*(point for each in cover for point in each.points), strict=True)
+    return (min(xs), min(ys)), (max(xs), max(ys))
+
+
+@by_identity()
+def _corners_of_ground(ground: Heights, *, grid: Grid) -> tuple[Point, ...]:
+    if not ground:
+        return ()
+    centres = grid.centres(ground.hexes)
+    return tuple(centres.min(axis=0) - 0.6), tuple(centres.max(axis=0) + 0.6)
+
+
 def extent(frame: Frame) -> Box:
     """Returns the bounding box of the frame's backdrop and tokens, at least 16 by 12 yards."""
     backdrop = frame.backdrop
-    points = [p for cover in backdrop.cover for p in cover.points]
+    points = [*_corners_of_cover(backdrop.cover), *_corners_of_ground(backdrop.ground, grid=backdrop.grid)]
     points += [p for floor in backdrop.floors for ring in floor.rings for p in ring]
     points += [p for each in backdrop.dressing.annotations for p in each.points]
     points += [(t.at[0] + side, t.at[1] + side) for t in frame.tokens for side in (-t.radius_yd - 1, t.radius_yd + 1)]
-    if backdrop.ground:
-        centres = backdrop.grid.centres(backdrop.ground.hexes)
-        points += [tuple(centres.min(axis=0) - 0.6), tuple(centres.max(axis=0) + 0.6)]
     if picture := backdrop.picture:
         points += [picture.origin, (picture.origin[0] + picture.yards[0], picture.origin[1] + picture.yards[1])]
     xs, ys = ([point[axis] for point in points] or [0.0] for axis in (0, 1))

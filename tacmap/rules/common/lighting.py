@@ -104,9 +104,9 @@ def ambient_at(scene: Scene, point: Point3D) -> int:
 
 def shade_at(scene: Scene, point: Point3D, sources: tuple[Source, ...]) -> Shade:
     """Returns the least of the darkness at a point and of what each light that reaches it leaves."""
-    shade = Shade(ambient_at(scene, point))
+    shade, terrain = Shade(ambient_at(scene, point)), scene.terrain
     for light, beam, _ in sources:
-        if light.darkness < shade.darkness and falls_on_point(scene.terrain, beam, point):
+        if light.darkness < shade.darkness and falls_on_point(terrain, beam, point):
             shade = Shade(light.darkness, light.label)
     return shade
 

@@ -4,11 +4,12 @@ The answers are cached by terrain and body, not by scene, so they outlast every 
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.area import Area
 from tacmap.geometry.beams import falls_on_point
 from tacmap.geometry.body import BUILDS, Body, Exposure
@@ -25,7 +26,7 @@ from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.senses import Senses
 from tacmap.rules.common.lighting import Shade, carried_by, chest_yd, is_daylit, lamp_in, shade_at, sources_in
-from tacmap.scene import GROUND, Cover, Position, Scene, Token
+from tacmap.scene import GROUND, Cover, Map, Position, Scene, Token
 from tacmap.scene.light import ALL_ROUND, TOTAL_DARKNESS
 from tacmap.text import Text, t
 
@@ -48,6 +49,13 @@ def _field(terrain: Terrain, eyes: tuple[Point3D, ...], level: str) -> Mask:
     if len(eyes) < 2:
         return kept_field_of_view(terrain, eyes[0], level) if eyes else Mask()
     return _field(terrain, eyes[: len(eyes) // 2], level) | _field(terrain, eyes[len(eyes) // 2 :], level)
+
+
+@by_identity()
+def _bodies(place: Map, *, system: str) -> EachByIdentity[Token, Body]:
+    """Keeps figures' bodies, each of which depends only on its token and the map."""
+    scene = Scene(system, place)
+    return EachByIdentity(partial(system_of(scene).body, scene), spare=500)
 
 
 def forget_sight() -> None:
@@ -166,7 +174,8 @@ class Perception(NamedTuple):
 
     def seen_by_any(self, observers: Sequence[Token], targets: Sequence[Token]) -> list[bool]:
         """For each target, whether one of the observers has a line to it. Much faster than `look` for each pair."""
-        return seen_by_any(self.scene.terrain, [*map(self.body, observers)], [*map(self.body, targets)])
+        bodies = _bodies(self.scene.map, system=self.scene.system)
+        return seen_by_any(self.scene.terrain, bodies(observers), bodies(targets))
 
     def field(self, *observers: Token, level: str = GROUND) -> Mask:
         """The ground, or the floor of a level, that the observers see between them."""
