@@ -33,6 +33,13 @@ def test_a_throw_takes_the_action(system):
     assert used.get(system, lambda: sheet.this_turn.taken == 1)()
 
 
+def test_an_automatic_weapon_takes_one_shot_at_a_lamp_in_inquisitor():
+    gun = {"name": "Autogun", "range": "E", "mode": "single/full(10)", "damage": "2D6", "shots": 20}
+    session = raid("inquisitor", {"sheet": {"weapons": [gun]}}, "absent", lights=[{"at": [0, -4]}])
+    gesture = Gesture(1, hexes=(session.scene.grid.hex_at((0, -4)),))
+    assert session.system.draft(session.scene, gesture).options.mode == "single"
+
+
 @every_system
 def test_a_shot_at_a_lamp_names_it(system):
     session = raid(system, guard="absent", lights=[{"kind": "street_lamp", "at": [0, -4]}])

@@ -17,3 +17,5 @@ class Senses(NamedTuple):
     """What its own size adds to another's number to spot it."""
     ablaze: bool = False
     """Whether it is on fire, and so lights its surroundings."""
+    arc: float = 300
+    """How wide it sees without turning, in degrees. Only the view through its eyes keeps to that."""

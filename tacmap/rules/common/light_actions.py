@@ -1,15 +1,13 @@
-"""What figures do with lights and goggles, the same in every system. None of it takes time or a roll."""
+"""What figures do with lights and goggles, the same in every system. Only a throw, in `thrown_light`, takes time."""
 
 from collections.abc import Iterator
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Refusal, Verdict
+from tacmap.rules.api.plan import Verdict
 from tacmap.rules.api.protocol import Offer
 from tacmap.rules.api.status import Badge
-from tacmap.rules.common.figures import facing_its_target
 from tacmap.rules.common.lighting import is_daylit, lamp_in
-from tacmap.rules.common.lob import lob
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.space import comes_down
 from tacmap.rules.engine.dispatch import ActionRule, NoOptions
@@ -19,7 +17,6 @@ from tacmap.scene.light import MOST_LIGHTS, CarriedLight, FixedLight
 from tacmap.schema import replace
 from tacmap.text import t
 
-THROW_YD = 30
 LAMP_SIZE = t("light.small_target", "A lamp is a small target")
 """The reason for each system's penalty to shoot out a light."""
 
@@ -34,8 +31,8 @@ def _place_of(scene: Scene, light: FixedLight) -> Position:
     return Position(scene.grid.hex_at(light.at), light.level)
 
 
-def _at_once(scene: Scene, action: Action, *refusals: Refusal) -> Verdict:
-    return Verdict(t("light.title", "{who}: light", who=scene.token(action.actor).ref), refusals, waits=False)
+def _at_once(scene: Scene, action: Action) -> Verdict:
+    return Verdict(t("light.title", "{who}: light", who=scene.token(action.actor).ref), waits=False)
 
 
 def _check_switch(scene: Scene, action: Action) -> Verdict:
@@ -73,25 +70,6 @@ def _drop(resolution: Resolution, action: Action) -> None:
     actor = resolution.token(action.actor)
     _put_down(resolution, actor, comes_down(resolution.scene, actor.position).position)
     resolution.log_public(t("light.drops", "{who} drops a light.", who=actor.ref), "heading")
-
-
-def _check_throw(scene: Scene, action: Action) -> Verdict:
-    verdict = _check_drop(scene, action)
-    if len(action.hexes) != 1:
-        raise Refused(t("light.throw_where", "Pick one hex to throw the light at."))
-    if distance(scene.token(action.actor).hex, action.hexes[0]) > THROW_YD:
-        return _at_once(scene, action, Refusal(t("light.too_far", "A light can be thrown {yards} yd.", yards=THROW_YD)))
-    return verdict
-
-
-def _throw(resolution: Resolution, action: Action) -> None:
-    """Throws the carried light. A flare is lit as it goes."""
-    scene = resolution.scene
-    actor = facing_its_target(scene, action)
-    if (light := _carried(actor)).kind == "flare":
-        actor = replace(actor, light=replace(light, on=True))
-    resolution.log_public(t("light.throws", "{who} throws a light.", who=actor.ref), "heading")
-    _put_down(resolution, actor, lob(scene, Perception(scene).body(actor).muzzle, action.positions[0]).position)
 
 
 def _within_reach(scene: Scene, actor: Token) -> int | None:
@@ -147,7 +125,6 @@ def _switch_goggles(resolution: Resolution, action: Action) -> None:
 LIGHT_RULES = (
     ActionRule("switch_light", NoOptions, _check_switch, _switch),
     ActionRule("drop_light", NoOptions, _check_drop, _drop),
-    ActionRule("throw_light", NoOptions, _check_throw, _throw),
     ActionRule("take_light", NoOptions, _check_take, _take),
     ActionRule("goggles", NoOptions, _check_goggles, _switch_goggles),
 )

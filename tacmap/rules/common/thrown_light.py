@@ -2,7 +2,8 @@
 
 from tacmap.geometry.hexes import distance, neighbour
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.plan import Refusal, Verdict
+from tacmap.rules.api.plan import Plan, Refusal, Verdict
+from tacmap.rules.api.shapes import Line
 from tacmap.rules.common.figures import facing_its_target
 from tacmap.rules.common.lob import lob, stopped_at
 from tacmap.rules.common.perception import Perception
@@ -43,12 +44,22 @@ def throw_verdict(scene: Scene, action: Action, refusals: tuple[Refusal, ...], w
     return Verdict(title, refusals, warnings=warnings)
 
 
+def with_flight(scene: Scene, action: Action, plan: Plan) -> Plan:
+    """Adds an arrow to where a true throw lands."""
+    actor = scene.token(action.actor)
+    ends = (scene.grid.centre(actor.hex), scene.grid.centre(_true_landing(scene, actor, action).hex))
+    return replace(plan, shapes=(Line(ends, arrow=True, dashed=True),), takes_weapon=False)
+
+
+def _true_landing(scene: Scene, actor: Token, action: Action) -> Position:
+    return lob(scene, Perception(scene).body(actor).muzzle, action.positions[0]).position
+
+
 def begin_throw(resolution: Resolution, action: Action) -> tuple[Token, Position]:
     """Turns the thrower and logs the heading. Returns it, and where a true throw lands."""
     actor = resolution.put(facing_its_target(resolution.scene, action))
     resolution.log_public(t("light.throws", "{who} throws a light.", who=actor.ref), "heading")
-    scene = resolution.scene
-    return actor, lob(scene, Perception(scene).body(actor).muzzle, action.positions[0]).position
+    return actor, _true_landing(resolution.scene, actor, action)
 
 
 def strayed(resolution: Resolution, action: Action, aimed: Position, margin: int) -> Position:

@@ -164,6 +164,7 @@ class Gurps:
             vision=sheet.perception + sheet.acute_vision,
             size=sheet.sm,
             ablaze=token.has("burning", "ablaze", "clinging"),
+            arc=360 if "360_vision" in sheet.traits else 240 if "peripheral_vision" in sheet.traits else 180,
         )
 
 

@@ -36,6 +36,7 @@ from tacmap.rules.inquisitor.actions.throw_light import check_throw_light, descr
 from tacmap.rules.inquisitor.actions.treat import check_treat, treat
 from tacmap.rules.inquisitor.actions.turn import wounds_at_turn_end
 from tacmap.rules.inquisitor.combat.engagement import note_the_press
+from tacmap.rules.inquisitor.combat.sight import HALF_ARC_DEGREES
 from tacmap.rules.inquisitor.display.action_plans import (
     describe_aim,
     describe_damage,
@@ -202,7 +203,12 @@ class Inquisitor:
 
     def senses(self, token: Token) -> Senses:
         sheet = sheet_of(token)
-        return Senses(night_vision=sheet.night_vision, sees_in_the_dark=sheet.dark_vision, ablaze=bool(sheet.fires))
+        return Senses(
+            night_vision=sheet.night_vision,
+            sees_in_the_dark=sheet.dark_vision,
+            ablaze=bool(sheet.fires),
+            arc=2 * HALF_ARC_DEGREES,
+        )
 
 
 SYSTEM: RuleSystem = Inquisitor()

@@ -2,6 +2,7 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
+from tacmap.rules.common.thrown_light import with_flight
 from tacmap.rules.engine.dice import fudge_dice
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.fudge.actions.check import Roller, rollers_of
@@ -23,7 +24,7 @@ def describe_force_door(scene: Scene, action: Action, plan: Plan) -> Plan:
 
 
 def describe_throw_light(scene: Scene, action: Action, plan: Plan) -> Plan:
-    return replace(_with_lines(scene, action, plan, throwing_lines(scene, action)), takes_weapon=False)
+    return with_flight(scene, action, _with_lines(scene, action, plan, throwing_lines(scene, action)))
 
 
 def _with_lines(scene: Scene, action: Action, plan: Plan, lines: tuple[Modifier, ...]) -> Plan:

@@ -1,6 +1,8 @@
 """Turns a drag into the attack that the GM most likely means."""
 
 from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.common.light_actions import has_lamp
+from tacmap.rules.common.lighting import is_daylit
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.inquisitor.combat.target import bridges, members
@@ -53,7 +55,8 @@ def draft(scene: Scene, gesture: Gesture) -> Action:
     if weapon is None or not named:
         return plain
     sheet = sheet_of(actor)
-    mode = _likely_mode(weapon, len(named), bool(gesture.hexes) and not gesture.targets)
+    at_a_lamp = len(plain.positions) == 1 and has_lamp(scene, plain.positions[0]) and not is_daylit(scene)
+    mode = _likely_mode(weapon, len(named), bool(gesture.hexes) and not (gesture.targets or at_a_lamp))
     view, grouped = Perception(scene).look(actor, named[0]), mode in ("full", "flame")
     indirect = weapon.explodes and not view.seen and gesture.cover is None
     options = AttackOptions(

@@ -2,7 +2,7 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Odds, Plan, Verdict
-from tacmap.rules.common.thrown_light import THROW, begin_throw, end_throw, throw_verdict, throw_yd
+from tacmap.rules.common.thrown_light import THROW, begin_throw, end_throw, throw_verdict, throw_yd, with_flight
 from tacmap.rules.engine.dice import D100
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.engine.resolution import Resolution
@@ -34,7 +34,7 @@ def describe_throw_light(scene: Scene, action: Action, plan: Plan) -> Plan:
     lines = _lines(scene, action)
     need = highest_hit(total(lines))
     asked = t("inq.need", "Roll ≤ {need}", need=need)
-    return replace(plan, modifiers=lines, need=asked, odds=Odds(need / 100, need / 100), takes_weapon=False)
+    return with_flight(scene, action, replace(plan, modifiers=lines, need=asked, odds=Odds(need / 100, need / 100)))
 
 
 def throw_light(resolution: Resolution, action: Action) -> None:

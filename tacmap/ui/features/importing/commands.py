@@ -17,7 +17,7 @@ from tacmap.text import t
 from tacmap.ui.features.documents.document import SUFFIX
 from tacmap.ui.features.editing.clipboard import COPIES, copy_selection, paste_copies
 from tacmap.ui.features.importing.loading_card import LoadingCard
-from tacmap.ui.features.importing.placing import ImportPlacer
+from tacmap.ui.features.importing.placing import place
 from tacmap.ui.features.importing.reading import ImportSource, Reading, Readings
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr
@@ -122,7 +122,7 @@ class Importing(QObject):
             self._window.open_wanted.emit(Path(error.file))
             return
         with self._workspace.reporting():
-            ImportPlacer(self._window, self.length_card, reading).land()
+            place(self._window, self.length_card, reading)
 
     def ask(self) -> None:
         title = tr("import.ask", "Import a map, characters or weapons…")

@@ -1,6 +1,6 @@
 """Puts what has been read into the encounter or the library, and reports what came in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import PurePath
@@ -18,7 +18,7 @@ from tacmap.rules.api.registry import SYSTEMS
 from tacmap.rules.common.space import has_floor
 from tacmap.scene import GROUND, Picture, Position, Scene, Side
 from tacmap.scene.edits import free_hex
-from tacmap.schema import replace
+from tacmap.schema import InputError, replace
 from tacmap.text import Text, t
 from tacmap.ui.features.importing.elevation import use_as_elevation
 from tacmap.ui.features.importing.reading import ImportSource, Reading
@@ -68,13 +68,38 @@ def _is_bare_picture(imported: Imported) -> bool:
     return bool(imported.picture) and imported.square_yd is None and not (imported.cover or imported.lights)
 
 
+def place(window: MainWindow, card: LengthCard, reading: Reading) -> None:
+    """Applies a drop or paste. Each of several maps becomes a scene, and the other files join the last.
+
+    Raises InputError.
+    """
+    read, workspace = reading.imports.result(), window.workspace
+    maps = [n for n, each in enumerate(read) if each.picture]
+    if len(maps) > 1 and workspace.level != GROUND:
+        names = tuple(reading.sources[n].name for n in maps)
+        raise InputError(t("import.one_at_a_time", "Drop one map at a time: {names}.", names=names))
+    earlier: list[Text] = []
+    for n in maps[:-1]:
+        ImportPlacer(window, card, reading, [n]).land()
+        if notice := window.notices.notice:
+            earlier += (notice.text, *notice.details)
+    ImportPlacer(window, card, reading, [n for n in range(len(read)) if n not in maps[:-1]]).land()
+    if earlier and (notice := window.notices.notice):
+        text = t("import.several_maps", "Each of the {n} maps is a scene. Check the scale of each.", n=len(maps))
+        workspace.noticed.emit(Notice(text, (*earlier, notice.text, *notice.details), False, notice.buttons))
+
+
 class ImportPlacer:
     """Applies one drop or paste to the encounter or the library, as one undo step and one for any new scene."""
 
-    def __init__(self, window: MainWindow, card: LengthCard, reading: Reading) -> None:
+    def __init__(self, window: MainWindow, card: LengthCard, reading: Reading, part: Sequence[int]) -> None:
+        """`part` holds the indices of the reading's files that are to be placed."""
         self._window, self._workspace, self._card, self._reading = window, window.workspace, card, reading
-        self._session, self._imports = window.workspace.session, [*map(_with_reminders, reading.imports.result())]
-        self._sources = list(zip(reading.sources, self._imports, strict=True))
+        self._session, read = window.workspace.session, reading.imports.result()
+        self._imports = [_with_reminders(read[n]) for n in part]
+        self._sources = list(zip((reading.sources[n] for n in part), self._imports, strict=True))
+        self._holds_the_last_picture = max((n for n, each in enumerate(read) if each.picture), default=-1) in part
+        """Only that picture is kept decoded."""
         self._before = self._session.history.present
         self._level = window.workspace.level
         self._added_a_scene = False
@@ -120,7 +145,7 @@ class ImportPlacer:
             workspace.part(Scenes).add(self._map_name)
             self._added_a_scene = True
         picture = scene.picture if self._level == GROUND else scene.map.level(self._level).picture
-        if picture and reading.levels:
+        if picture and reading.levels and self._holds_the_last_picture:
             workspace.images.adopt(picture.hash, reading.levels)
         self._before = self._session.history.present
         self._commit(scene)
@@ -216,7 +241,7 @@ class ImportPlacer:
                 if self._level != GROUND:
                     continue
                 self._buttons.append((t("import.set_scale", "Set the scale"), self._take_up_the_scale_tool))
-                if self._reading.levels[-1].allGray():
+                if self._holds_the_last_picture and self._reading.levels[-1].allGray():
                     use = partial(self._as_elevation, picture)
                     self._buttons.append((t("import.as_elevation", "Use as elevation instead"), use))
 

@@ -12,6 +12,7 @@ from tacmap.ui.features.players.veil import Veil
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.labels import Labels, pill
+from tacmap.ui.map.token_painter import free_corner
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.paint_guard import guarded
@@ -143,6 +144,5 @@ class Monitor(QObject):
                 tag = pill(((known.letter, "text"),), False, 11, theme(), ratio)
                 away = (token.radius + 0.46) * camera.scale * 0.9
                 middle = QPointF(tag.width(), tag.height()) / ratio / 2
-                below = 270 < scene.grid.bearing(token.facing) % 360 < 360  # Clear of the point that shows facing.
-                corner = QPointF(-away, away if below else -away)
+                corner = free_corner(scene.grid.bearing(token.facing)) * away
                 painter.drawImage((camera.to_screen(at) + corner - middle).toPoint(), tag)

@@ -3,8 +3,10 @@
 import pytest
 from PySide6.QtCore import QRectF
 
+from tacmap.scene import GROUND
 from tacmap.ui.features.documents.commands import Files
 from tacmap.ui.features.light.commands import NightView
+from tacmap.ui.features.light.eyes import view_of
 from tacmap.ui.map.token_painter import free_corner
 from tacmap.ui.tools.chips import chips_of
 
@@ -54,6 +56,14 @@ def test_of_many_weapons_a_few_have_chips_and_the_keys_stay(gm):
 @pytest.mark.parametrize(("bearing", "corner"), [(0, (-1, -1)), (180, (1, -1)), (300, (-1, 1))])
 def test_the_players_letter_keeps_clear_of_the_tag(bearing, corner):
     assert free_corner(bearing).toPoint().toTuple() == corner
+
+
+@pytest.mark.parametrize("system", ["gurps", "fudge", "inquisitor"])
+def test_a_figures_eyes_see_the_way_that_it_faces(gm, system):
+    foes = [{"name": "Ahead", "hex": [0, -4]}, {"name": "Behind", "hex": [0, 4]}]
+    scene = gm(system=system, tokens=[PARTY[0] | {"facing": 0}, *foes]).scene
+    _, sees = view_of(scene, scene.token(1), level=GROUND)
+    assert sees == {2: True, 3: False}
 
 
 def test_the_hint_on_a_lamp_says_how_to_shoot_it(gm):

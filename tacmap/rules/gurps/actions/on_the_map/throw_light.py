@@ -2,7 +2,15 @@
 
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, Verdict
-from tacmap.rules.common.thrown_light import THROW, begin_throw, end_throw, strayed, throw_verdict, throw_yd
+from tacmap.rules.common.thrown_light import (
+    THROW,
+    begin_throw,
+    end_throw,
+    strayed,
+    throw_verdict,
+    throw_yd,
+    with_flight,
+)
 from tacmap.rules.engine.modifiers import Modifier, with_gm_modifiers
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.actions.rolls.check import with_roll
@@ -17,7 +25,6 @@ from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.rolls import dexterity, roll_against
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene
-from tacmap.schema import replace
 from tacmap.text import t
 
 _DEFAULT, _AT_AN_AREA = -3, 4
@@ -45,7 +52,7 @@ def check_throw_light(scene: Scene, action: Action) -> Verdict:
 
 
 def describe_throw_light(scene: Scene, action: Action, plan: Plan) -> Plan:
-    return replace(with_roll(plan, _lines(scene, action)), takes_weapon=False)
+    return with_flight(scene, action, with_roll(plan, _lines(scene, action)))
 
 
 def throw_light(resolution: Resolution, action: Action) -> None:
