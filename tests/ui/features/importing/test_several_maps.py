@@ -9,5 +9,5 @@ def test_each_map_of_a_drop_becomes_a_scene(gm, tmp_path):
         path.write_bytes(encoded(noise(40 * n, 30)))
     drop(me, *paths)
     assert "3 maps" in me.notice
-    assert [each.name for each in me.session.campaign.entries] == ["cellar", "hall", "yard"]
+    assert [each.name for each in me.session.campaign.scenes] == ["cellar", "hall", "yard"]
     assert me.scene.picture.pixels == (120, 30)
