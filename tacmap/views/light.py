@@ -7,7 +7,6 @@ from tacmap.cache import by_identity
 from tacmap.geometry.beams import Beam, patch_of, seen_of
 from tacmap.geometry.hexes import Point
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
-from tacmap.geometry.sight.field import SIGHT_YD
 from tacmap.play.knowledge.fog import fog_from_above
 from tacmap.play.knowledge.noticing import floor_cells, roofs_over, without_hidden_lights
 from tacmap.rules.common.lighting import Source, is_daylit, sources_in
@@ -42,7 +41,7 @@ def _pool(scene: Scene, source: Source, cells: Mask) -> Pool:
 
 
 def _may_fall_on(beam: Beam, cells: Mask) -> bool:
-    reach = min(beam.radius, SIGHT_YD) + 1
+    reach = beam.radius + 1
     columns, rows = (
         range(*(int((at + by) * CELLS_A_YARD // CHUNK) + (by > 0) for by in (-reach, reach))) for at in beam.source[:2]
     )
