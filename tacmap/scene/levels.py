@@ -77,7 +77,7 @@ def add_floor(
         scene = add_level(scene, Level(name, height))
         level = scene.map.levels[-1]
     elif scene.terrain.floors[level.name].outline.buffer(_ON_THE_OUTLINE_YD).covers(outline):
-        raise InputError(t("level.covered", "This building already has “{name}” over it.", name=level.name))
+        raise InputError(t("level.built_over", "This building already has “{name}” over it.", name=level.name))
     scene = edit_level(scene, level.name, floor=(*level.floor, _ring(outline)))
     copies = [copy for wall in walls for copy in _upstairs(scene, wall, outline, level.name)] if copy_walls else []
     return add_cover(scene, copies) if copies else scene, level.name

@@ -18,18 +18,18 @@ from tacmap.rules.api.status import Status
 from tacmap.scene import GROUND, Scene, Side, Token
 from tacmap.schema import Record, replace
 from tacmap.text import Text, t, verbatim
-from tacmap.views.apparent_turn import apparent_turn
-from tacmap.views.declared import declared
 from tacmap.views.floors import seen_from, set_apart
 from tacmap.views.frame import Frame, TokenView, extent, initials
 from tacmap.views.gm import place_badges
 from tacmap.views.known_map import known_backdrop
 from tacmap.views.light import Night, players_night
 from tacmap.views.places import hex_names
-from tacmap.views.reach import known_reach
-from tacmap.views.roll_cards import RollCard
 from tacmap.views.smoke import smoke_seen_above
-from tacmap.views.telling import PublicLine, cards_of, last_noticed, told, told_so_far
+from tacmap.views.telling.action_in_hand import PublicLine, cards_of, last_noticed, told, told_so_far
+from tacmap.views.telling.apparent_turn import apparent_turn
+from tacmap.views.telling.declared import declared
+from tacmap.views.telling.reach import known_reach
+from tacmap.views.telling.roll_cards import RollCard
 
 _LOG_LINES = 80
 

@@ -12,7 +12,7 @@ from tacmap.scene import Token
 from tacmap.views.framing import round_the_figures
 from tacmap.views.players import PlayerFrame, known_extent, watched_frame
 from tacmap.views.shading import Shading
-from tacmap.views.telling import last_noticed
+from tacmap.views.telling.action_in_hand import last_noticed
 
 Follow = Literal["figures", "all", "gm", "active", "stay"]
 _ROUND_ACTIVE_YD = (14, 10)

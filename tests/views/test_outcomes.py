@@ -6,10 +6,10 @@ from tacmap.rules.engine.dice import THREE_D
 from tacmap.schema import replace
 from tacmap.text import render, t
 from tacmap.ui.features.players.card import other_rolls, result
-from tacmap.views.outcomes import in_words
 from tacmap.views.players import player_frame
-from tacmap.views.roll_cards import RollCard
-from tacmap.views.telling import PublicLine
+from tacmap.views.telling.action_in_hand import PublicLine
+from tacmap.views.telling.outcomes import in_words
+from tacmap.views.telling.roll_cards import RollCard
 from tests.playing import encounter_of, log_of, played
 from tests.rules.gurps.range_day import shot
 

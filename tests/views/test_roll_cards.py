@@ -10,8 +10,8 @@ from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.registry import SYSTEMS
 from tacmap.rules.api.shapes import Marker
 from tacmap.text import render
-from tacmap.views.gliding import gliding
 from tacmap.views.players import watched_frame
+from tacmap.views.telling.gliding import gliding
 from tests.playing import armed, encounter_of
 
 ASH, GUARD = 1, 2

@@ -26,7 +26,7 @@ from tacmap.schema import read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
 from tacmap.text import verbatim
 from tacmap.views.players import player_frame, watched_frame
-from tacmap.views.roll_cards import roll_cards
+from tacmap.views.telling.roll_cards import roll_cards
 
 PUBLIC = ("Ash", "Bo", "Guard", "Chief")
 BETTER = {

@@ -20,7 +20,7 @@ from tacmap.ui.map.token_painter import Sprite, edge_arrow, paint_token, radius_
 from tacmap.ui.shell.theme import Theme
 from tacmap.views.crowding import side_by_side
 from tacmap.views.frame import Backdrop, Frame, TokenView
-from tacmap.views.gliding import gliding
+from tacmap.views.telling.gliding import gliding
 
 PaintLayer = Callable[[QPainter, Camera, Labels], None]
 """Something extra that a window draws, in screen pixels."""

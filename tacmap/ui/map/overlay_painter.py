@@ -20,7 +20,7 @@ from tacmap.ui.map.outcome_painter import paint_blast, paint_outcome, paint_trac
 from tacmap.ui.map.token_painter import radius_of
 from tacmap.ui.shell.theme import Theme, font, glyph
 from tacmap.views.frame import TokenView
-from tacmap.views.gliding import travelled
+from tacmap.views.telling.gliding import travelled
 
 _GRADES = 10
 _NOTE_PIXELS = 12

@@ -24,8 +24,8 @@ from tacmap.ui.map.images import Images
 from tacmap.views.floors import set_apart
 from tacmap.views.frame import Frame
 from tacmap.views.gm import gm_frame
-from tacmap.views.reach import walk_outline
 from tacmap.views.smoke import smoke_above
+from tacmap.views.telling.reach import walk_outline
 
 P = TypeVar("P")
 

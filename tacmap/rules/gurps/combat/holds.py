@@ -56,7 +56,7 @@ def release(resolution: Resolution, holder_id: int) -> None:
         victim = resolution.put(victim.without_conditions("held_down"))
     if not others and victim.has("grappled"):
         resolution.put(victim.without_conditions("grappled"))
-        resolution.log_public(t("gurps.is_free", "{who} is no longer held.", who=victim.ref))
+        resolution.log_public(t("gurps.no_longer_held", "{who} is no longer held.", who=victim.ref))
 
 
 def settle_holds(resolution: Resolution) -> None:

@@ -79,7 +79,7 @@ def blow_up(resolution: Resolution, victim_id: int) -> None:
     """Destroys a Fragile figure, and tells the GM the blast to apply to those near it."""
     victim = resolution.token(victim_id)
     text = t(
-        "gurps.blows_up",
+        "gurps.body_blows_up",
         "{who} explodes. Apply {damage} by hand to those nearby.",
         who=victim.ref,
         damage=f"6d×{max(1, sheet_of(victim).full_hp // 10)} cr ex",

@@ -106,7 +106,7 @@ def entangled_with(strike: Strike) -> list[Token]:
 def _crowding(strike: Strike) -> Lines:
     attacker, target = strike.attacker, strike.target
     if entangled_with(strike):
-        yield Modifier("into_close", -2, t("gurps.mod.into_melee", "Into a close combat"))
+        yield Modifier("into_close", -2, t("gurps.mod.blow_into_close", "Into a close combat"))
     if strike.yards < 2:
         return
     foes = {

@@ -11,7 +11,7 @@ from tacmap.ui.features.players.writing import RIGHT, TOP, Writer
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.shell.theme import DARK
 from tacmap.views.players import PlayerFrame, TurnEntry
-from tacmap.views.roll_cards import RollCard
+from tacmap.views.telling.roll_cards import RollCard
 
 _PAD = 14
 _MAIN_SHARE = 0.6

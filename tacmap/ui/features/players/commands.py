@@ -21,10 +21,10 @@ from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice, Preview, Workspace
 from tacmap.ui.tools.fog import FOG_MODES, FogTool, set_fog
 from tacmap.ui.widgets.search import Found
-from tacmap.views.outcomes import by_action, in_words
 from tacmap.views.places import hex_names
 from tacmap.views.players import public_log
 from tacmap.views.presenter import Follow
+from tacmap.views.telling.outcomes import by_action, in_words
 
 _SIZES = ((1280, 720), (1920, 1080))
 _CLEAR_LOG = t("players.clear_log", "Clear the players' log")

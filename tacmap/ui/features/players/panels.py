@@ -12,9 +12,9 @@ from tacmap.ui.features.players.writing import RIGHT, TOP, Writer
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.token_painter import side_shape
 from tacmap.ui.shell.theme import DARK
-from tacmap.views.outcomes import by_action, in_words
 from tacmap.views.players import PlayerFrame, TurnEntry
-from tacmap.views.telling import PublicLine
+from tacmap.views.telling.action_in_hand import PublicLine
+from tacmap.views.telling.outcomes import by_action, in_words
 
 _PAD = 12
 _NAME_ROW, _FACE, _COORDINATE = 26, 34, 50

@@ -22,7 +22,7 @@ from tacmap.ui.map.shading_painter import ShadingPainter, paint_legend
 from tacmap.ui.shell.theme import DARK, font, glyph
 from tacmap.views.players import PlayerFrame, known_extent
 from tacmap.views.presenter import Showing
-from tacmap.views.reach import walk_outline
+from tacmap.views.telling.reach import walk_outline
 
 WIDTH, HEIGHT = 1280, 720
 """The size that the layout is made for. Any other size scales it."""

@@ -5,7 +5,7 @@ from tacmap.schema import replace
 from tacmap.text import render
 from tacmap.ui.features.players.card import result
 from tacmap.ui.features.players.stage import Stage
-from tacmap.views.outcomes import by_action, in_words
+from tacmap.views.telling.outcomes import by_action, in_words
 
 
 def grenadier(gm, **guard):

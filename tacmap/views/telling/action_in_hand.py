@@ -14,8 +14,8 @@ from tacmap.rules.api.shapes import Hexes, Shape
 from tacmap.rules.engine.resolution import Answer, Question, Weight
 from tacmap.schema import Record, replace
 from tacmap.text import Text
-from tacmap.views.apparent_turn import apparent_turn
-from tacmap.views.roll_cards import RollCard, roll_cards
+from tacmap.views.telling.apparent_turn import apparent_turn
+from tacmap.views.telling.roll_cards import RollCard, roll_cards
 
 _MOST_UNNOTICED = 20
 

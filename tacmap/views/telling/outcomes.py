@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from tacmap.rules.engine.resolution import Weight
 from tacmap.text import Text, isolated, render, t
-from tacmap.views.telling import PublicLine
+from tacmap.views.telling.action_in_hand import PublicLine
 
 _FULL_STOP = re.compile(r"[.。](?= ?×\d+$|$)")
 _OWNS = ("'s", "的")
