@@ -7,7 +7,7 @@ from tacmap.files.format.document import VERSION
 from tacmap.files.store.saves import load, save
 from tacmap.schema import InputError
 from tests.files.fights import DEMOS, zipped
-from tests.old_saves.make import FOLDER, facts
+from tests.old_saves.make import FOLDER, facts, scene_facts
 
 
 @pytest.mark.parametrize("system", DEMOS)
@@ -29,3 +29,9 @@ def test_a_newer_format_is_refused_before_its_keys_are(tmp_path):
 
 def test_every_earlier_version_has_a_migration():
     assert set(migrations.MIGRATIONS) == set(range(1, VERSION))
+
+
+@pytest.mark.parametrize("version", range(2, VERSION + 1))
+def test_a_file_of_several_scenes_keeps_their_floors_lights_and_melee_weapons(version):
+    sample = FOLDER / f"v{version}-evening.tacmap"
+    assert scene_facts(sample) == json.loads(sample.with_suffix(".json").read_text())
