@@ -14,7 +14,7 @@ from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.schema import replace, to_json
 from tacmap.schema.record import wear_fields
 
-W = TypeVar("W", Weapon, MeleeWeapon)
+W = TypeVar("W", bound=Weapon | MeleeWeapon)
 _NOT_IN_FILES = ("ecm", "jams")
 """The fields of a sheet that only the GM sets."""
 _STATED = ("skill", "st_in_skill", "damage", "ask_damage", "linked", "follow_up", "kind", "tl", *STATISTICS)

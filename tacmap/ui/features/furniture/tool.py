@@ -113,7 +113,8 @@ class DressTool(Tool):
 
     def double_click(self, pointer: Pointer) -> Drag | None:
         if self.picked and self.picked.kind != "pen":
-            return self.write(self.picked)
+            self.write(self.picked)
+            return None
         return self.press(pointer)
 
     def _paint_ground(self, start: Pointer) -> Drag:

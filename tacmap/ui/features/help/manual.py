@@ -140,12 +140,12 @@ class Manual(QWidget):
                 style.setBottomMargin(6)
                 cursor.setBlockFormat(style)
             for run in block.textFormats():
-                letters = run.format  # type: ignore[attr-defined]
-                start = block.position() + run.start  # type: ignore[attr-defined]
+                letters = run.format
+                start = block.position() + run.start
                 if letters.isAnchor() or letters.fontFixedPitch():
                     letters.setForeground(theme().colour("info" if letters.isAnchor() else "accent"))
                     cursor.setPosition(start)
-                    cursor.setPosition(start + run.length, QTextCursor.MoveMode.KeepAnchor)  # type: ignore[attr-defined]
+                    cursor.setPosition(start + run.length, QTextCursor.MoveMode.KeepAnchor)
                     cursor.setCharFormat(letters)
         for table in self.page.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):

@@ -37,8 +37,7 @@ def check_ready_melee(scene: Scene, action: Action) -> Verdict:
         raise Refused(text, "grip")
     if token.has("held_down"):
         refusals.append(cannot(token, CONDITIONS["held_down"]))
-    if mode.weapon.broken:
-        why = mode.trouble
+    if mode.weapon.broken and (why := mode.trouble):
         refusals.append(
             Refusal(t("gurps.melee.unusable", "{weapon} cannot be used: {why}.", weapon=mode.label, why=why))
         )
