@@ -37,7 +37,7 @@ def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies:
 
     Maps with walls come first, so that a picture dropped with them is fitted to them. Raises InputError.
     """
-    for each in sorted((each for each in imports if each.is_map), key=lambda each: each.square_yd is None):
+    for each in sorted((each for each in imports if each.is_map), key=lambda each: not each.to_scale):
         scene, at = _with_map(scene, each), None
     newcomers, refreshed = [], []
     arriving = [token for each in imports for token in each.tokens]
@@ -85,7 +85,7 @@ def _sides(scene: Scene, count: int) -> list[Side]:
 
 def _with_map(scene: Scene, imported: Imported) -> Scene:
     unseen = scene.with_knowledge(revealed=Mask(), explored=Mask(), left_open=())
-    if imported.square_yd is not None:  # A map with its own scale is a whole new place.
+    if imported.to_scale:  # A map with its own scale is a whole new place.
         bare = replace(unseen, effects=()).with_map(
             picture=imported.picture, cover=(), ground=Heights(), lights=imported.lights
         )

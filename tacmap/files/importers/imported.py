@@ -25,6 +25,8 @@ class Imported(Record, frozen=True):
     cover: tuple[Cover, ...] = ()
     picture: Picture | None = None
     lights: tuple[FixedLight, ...] = ()
+    to_scale: bool = False
+    """Whether the map says how large it is, as a bare picture does not."""
     square_yd: float | None = None
     """The size taken for one square of a map that has squares, for the GM to confirm."""
     skipped: tuple[Text, ...] = ()

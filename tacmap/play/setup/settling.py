@@ -40,7 +40,7 @@ class Walls:
             if fallback is None or (token.altitude and at not in taken and fallback in taken):
                 fallback = at
         if fallback is None:
-            raise InputError(t("scale.no_room", "that would leave no hex in the room where {who} is", who=token.name))
+            raise InputError(t("scale.no_room", "That would leave no hex in the room where {who} is.", who=token.name))
         return fallback
 
     def _room(self, spot: Point) -> Iterator[Hex]:

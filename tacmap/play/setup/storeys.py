@@ -9,6 +9,8 @@ from tacmap.geometry.hexes import Box, Point
 from tacmap.scene import GROUND, Cover, Picture, Scene
 from tacmap.scene.edits import add_cover, remove_cover
 from tacmap.scene.levels import building_at, edit_level
+from tacmap.scene.light import LARGEST_RADIUS_YD, FixedLight
+from tacmap.scene.lights_edits import add_light
 from tacmap.schema import InputError, replace
 
 _EAVES_YD = 0.2
@@ -36,8 +38,10 @@ def _box_of(picture: Picture) -> Box:
     return left, top, left + width, top + height
 
 
-def with_floor_map(scene: Scene, level: str, picture: Picture | None, cover: Sequence[Cover]) -> Scene:
-    """Gives a floor an imported map's picture and, if it has any, its walls in place of the floor's own.
+def with_floor_map(
+    scene: Scene, level: str, picture: Picture | None, cover: Sequence[Cover], lights: Sequence[FixedLight] = ()
+) -> Scene:
+    """Gives a floor an imported map's picture and, if it has any, its walls and lights in place of the floor's own.
 
     A picture is laid on the one below, at the same scale. With none below, the map is fitted to the floor's outline.
     Raises InputError.
@@ -61,6 +65,11 @@ def with_floor_map(scene: Scene, level: str, picture: Picture | None, cover: Seq
     if picture:
         yards = (picture.yards[0] * scale, picture.yards[1] * scale)
         scene = edit_level(scene, level, picture=replace(picture, origin=laid(picture.origin), yards=yards))
+    if lights:
+        scene = scene.with_map(lights=tuple(each for each in scene.map.lights if each.level != level))
+    for light in lights:
+        radius = min(light.radius * scale, LARGEST_RADIUS_YD)
+        scene = add_light(scene, replace(light, at=laid(light.at), radius=radius, level=level))
     if not cover:
         return scene
     scene = remove_cover(scene, {each.id for each in scene.cover if each.level == level})

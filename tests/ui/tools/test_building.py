@@ -8,6 +8,7 @@ from tacmap.rules.api.shapes import Hexes
 from tacmap.rules.common.walking import route
 from tacmap.scene import GROUND, Cover, Picture
 from tacmap.scene.joinery import with_openings
+from tacmap.scene.light import FixedLight
 from tacmap.schema import replace
 from tacmap.ui.features.floors.switcher import FloorSwitcher
 from tacmap.views.floors import set_apart
@@ -157,7 +158,9 @@ def test_copies_are_pasted_on_the_floor_shown(house):
 
 def test_a_floors_map_is_lined_up_with_the_one_below_and_kept(house):
     scene = house.scene.with_map(picture=Picture("a", (100, 100), (20, 20), (-10, -10)))
-    scene = with_floor_map(scene, UPSTAIRS, Picture("b", (200, 200), (10, 10)), [Cover(line=((5, 5), (6, 5)))])
+    walls, lights = [Cover(line=((5, 5), (6, 5)))], [FixedLight(at=(6, 6), radius=2)]
+    scene = with_floor_map(scene, UPSTAIRS, Picture("b", (200, 200), (10, 10)), walls, lights)
+    assert scene.map.lights == (FixedLight(at=(2, 2), radius=4, level=UPSTAIRS),)
     assert scene.map.level(UPSTAIRS).picture == Picture("b", (200, 200), (20, 20), (-10, -10))
     assert [each.line for each in scene.cover if each.level == UPSTAIRS] == [((0, 0), (2, 0))]
     assert pictures_used(scene) == ["a", "b"]

@@ -74,7 +74,9 @@ def read_scene(root: Node, folder: Path, pictures: Pictures, square_yd: float) -
     asked_yd = None if own_yd else square_yd
     lights = kept_lights([_light(each, corner, scale, pixels, root) for each in root.children("lights")], None, remarks)
     suggest_darkness(root.child("environment").number("darknessLevel", root.number("darkness")), remarks)
-    imported = Imported(is_map=True, cover=tuple(cover), picture=picture, lights=lights, square_yd=asked_yd)
+    imported = Imported(
+        is_map=True, to_scale=True, cover=tuple(cover), picture=picture, lights=lights, square_yd=asked_yd
+    )
     return remarks.added_to(imported)
 
 

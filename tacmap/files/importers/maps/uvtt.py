@@ -51,7 +51,9 @@ def read_map(root: Node, folder: Path, pictures: Pictures, square_yd: float) -> 
     if len(cover) > MOST_COVER:
         raise InputError(t("scene.cover_full", "an encounter holds at most {most} pieces of cover", most=MOST_COVER))
     lights, picture = _lights(root, frame, remarks), _picture(root, folder, frame, pictures, remarks)
-    imported = Imported(is_map=True, cover=tuple(cover), picture=picture, lights=lights, square_yd=square_yd)
+    imported = Imported(
+        is_map=True, to_scale=True, cover=tuple(cover), picture=picture, lights=lights, square_yd=square_yd
+    )
     return remarks.added_to(imported)
 
 

@@ -65,7 +65,7 @@ def _with_reminders(imported: Imported) -> Imported:
 
 def _is_bare_picture(imported: Imported) -> bool:
     """Whether a map is only a picture, with no walls, lights or squares."""
-    return bool(imported.picture) and imported.square_yd is None and not (imported.cover or imported.lights)
+    return bool(imported.picture) and not imported.to_scale
 
 
 def place(window: MainWindow, card: LengthCard, reading: Reading) -> None:
@@ -178,7 +178,7 @@ class ImportPlacer:
     def _with_floor_maps(self, scene: Scene) -> Scene:
         """Gives the maps of a drop to the upper floor that is shown."""
         alone = arrive(Scene(scene.system), [each for each in self._imports if each.is_map], None).scene
-        return with_floor_map(scene, self._level, alone.picture, alone.cover)
+        return with_floor_map(scene, self._level, alone.picture, alone.cover, alone.map.lights)
 
     def _on_the_floor(self, arrival: Arrival) -> Scene:
         """Puts the new figures on the upper floor that is shown, if they were dropped on it."""

@@ -52,7 +52,7 @@ class Reading:
             self.name = source.name
             imports.append(source.read(self.pictures))
         shown = [n for n, each in enumerate(imports) if each.picture]
-        several = len(shown) > 1 or sum(each.square_yd is not None for each in imports) > 1
+        several = len(shown) > 1 or sum(each.to_scale for each in imports) > 1
         if several and any(each.is_map and not each.picture for each in imports):  # Which picture is whose is unknown.
             names = tuple(source.name for source, each in zip(self.sources, imports, strict=True) if each.is_map)
             raise InputError(t("import.one_at_a_time", "Drop one map at a time: {names}.", names=names))

@@ -40,5 +40,13 @@ def test_every_kind_of_file_is_reported(gm, tmp_path, document):
     for name, (_, said) in KINDS.items():
         drop(me, paths[name], at=(8, 8))
         assert said in report(me), name
+        if "of cover" in said:
+            assert len(me.scene.cover) >= int(said[0]) and (not before.cover or me.scene.cover != before.cover), name
         me.session.go_to(0)
         assert me.scene == before
+
+
+def test_a_foundry_scene_in_its_own_units_brings_its_wall_and_door(gm, tmp_path):
+    me, door = gm(), {"c": [300, 200, 300, 300], "door": 1}
+    drop(me, written(tmp_path, "scene.json", {**WALLS, "walls": [*WALLS["walls"], door]}), at=(8, 8))
+    assert sorted((each.door, round(each.shape.length, 2)) for each in me.scene.cover) == [(False, 10), (True, 1.67)]

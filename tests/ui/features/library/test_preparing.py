@@ -204,7 +204,7 @@ def test_fuses_zones_and_aims_follow_the_scale():
 def test_fog_follows_the_scale_and_closes_over_a_new_map():
     scene = Scene(knowledge=Knowledge(fog="manual", revealed=Mask.of(np.ones((16, 16), dtype=bool), (80, 0))))
     assert rescaled(scene, Stretch(2, 2)).knowledge.revealed.bounds == (20, 0, 24, 4)
-    assert not arrive(scene, [Imported(is_map=True, square_yd=1.0)], None).scene.knowledge.revealed
+    assert not arrive(scene, [Imported(is_map=True, to_scale=True, square_yd=1.0)], None).scene.knowledge.revealed
 
 
 def test_the_window_shows_metres_when_asked(gm, request):
