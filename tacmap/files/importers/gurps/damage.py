@@ -6,7 +6,7 @@ from typing import Any
 from tacmap.files.importers.gurps.by_hand import tell_by_hand
 from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.remarks import Remarks
-from tacmap.rules.gurps.model.notation.damage import Unreadable, not_understood, parse_damage
+from tacmap.rules.gurps.model.notation.damage import Unreadable, is_no_damage, not_understood, parse_damage
 from tacmap.schema import InputError, plain
 from tacmap.text import t
 
@@ -22,6 +22,10 @@ def damage_fields(mode: ImportedMode, kind: str, remarks: Remarks) -> dict[str, 
     text = mode.damage[:1000]
     if mode.resist is not None and plain(text).lower() in ("", "-", "aff", "affliction", "special", "spec."):
         return {"damage": text, "ask_damage": True, "resist": mode.resist}
+    if mode.binding and mode.melee:
+        tell_by_hand(mode.name, [f"Binding {mode.binding}"], remarks)
+    if (mode.binding and not text.strip()) or (is_no_damage(text) and kind not in _NO_DAMAGE_OF_THEIR_OWN):
+        return {"damage": "-"}
     try:
         parse_damage(text)
         # "Per weapon" is a cross-reference, though it opens like a Per roll.
@@ -42,7 +46,7 @@ def damage_fields(mode: ImportedMode, kind: str, remarks: Remarks) -> dict[str, 
                 "import.ask_damage",
                 "{name}: the damage “{damage}” cannot be rolled. You will be asked for it after a hit.",
                 name=mode.name,
-                damage=mode.damage[:60] or "-",
+                damage=mode.damage[:60] or "?",
             )
         )
     return {"damage": text, "ask_damage": True}

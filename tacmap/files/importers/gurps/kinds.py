@@ -84,6 +84,7 @@ def special_fields(mode: ImportedMode, kind: str) -> dict[str, Any]:
         "small": kind == "net" and "large" not in mode.item.lower(),
         "area": None if kind == "molotov" else _area_yd(mode),
         "cone": _cone(mode, words),
+        "binding": mode.binding,
         "dissipates": "dissipat" in words,
         "flask": kind == "grenade" and mode.is_flask,
         "min_range": _number(r"\bmin(?:imum|\.)? range\D{0,8}(\d{1,6})", words.replace(",", "")),

@@ -32,6 +32,8 @@ class ImportedMode:
     rated_st: int | None = None
     resist: int | None = None
     """The modifier to the HT roll against an affliction, for when its damage text does not give one."""
+    binding: int | None = None
+    """The level of a Binding."""
     quantity: int | None = None
     left_out: Text | None = None
     """Why its owner cannot use it."""

@@ -17,12 +17,13 @@ from tacmap.rules.gurps.combat.maneuvers import (
     take_maneuver,
 )
 from tacmap.rules.gurps.harm.apply import roll_damage
-from tacmap.rules.gurps.harm.formula import Blow
+from tacmap.rules.gurps.harm.formula import Blow, Protection, multiplier
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import Snare
-from tacmap.rules.gurps.model.notation.damage import parse_damage
+from tacmap.rules.gurps.model.notation.damage import Damage, parse_damage
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.rolls import ST, dexterity, itemised_score, quick_contest, roll_against
+from tacmap.rules.gurps.special.bindings import strain_against
 from tacmap.rules.gurps.special.snares import cord_protection
 from tacmap.rules.gurps.special.tethers import (
     CONTEST_OF_ST,
@@ -133,18 +134,23 @@ def check_escape(scene: Scene, action: Action) -> Verdict:
     token = scene.token(action.actor)
     snare = _snare(scene, token)
     reasons = [t("gurps.no_free_hand", "{who} needs a free hand.", who=token.ref)] if _hands(scene, token) < 1 else []
+    if snare.what == "binding":
+        return simple_verdict(token, ESCAPE)
     if snare.what == "lariat" and not snare.small and scene.find(snare.holder):
         reasons.append(t("gurps.taut", "A taut lariat must be cut."))
     return simple_verdict(token, ESCAPE, *_for_good(snare), *map(Refusal, reasons))
 
 
 def escape(resolution: Resolution, action: Action) -> None:
-    """Makes one attempt to get free: ST against a harpoon, or else DX, which must succeed three times."""
+    """Makes one attempt to get free: ST against a harpoon or a Binding, or else DX, which must succeed three times."""
     token = take_maneuver(resolution, action.actor, "ready", rooted=True)
     snare, traits = _snare(resolution.scene, token), sheet_of(token).traits
     resolution.log_public(t("gurps.struggles", "{who} struggles to get free.", who=token.ref), "heading")
     if snare.what == "harpoon":
         _wrench(resolution, token, snare)
+        return
+    if snare.what == "binding":
+        strain_against(resolution, token, snare)
         return
     beast, clumsy = -6 if "hooves" in traits else -3 * ("paws" in traits), t("gurps.mod.clumsy", "Lacks two hands")
     lines = dexterity(token, (beast, clumsy))
@@ -194,6 +200,8 @@ def cut(resolution: Resolution, action: Action) -> None:
     other = t("gurps.cuts_other", "{who} tries to cut {whom} free.", who=token.ref, whom=captive.ref)
     resolution.log_public(own if captive.id == token.id else other, "heading")
     protection = cord_protection("net" if snare.small else snare.what, blow)
+    if snare.what == "binding":
+        protection = Protection(0, blow.against(snare.dr), multiplier("homogenous", "torso", Blow(Damage())))
     injury = int(protection.injury(np.array([roll_damage(resolution, blow, token, None, "rope_damage")]))[0])
     resolution.log_gm(
         t(

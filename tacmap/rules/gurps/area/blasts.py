@@ -35,6 +35,7 @@ from tacmap.rules.gurps.ranged.modifiers import SIZE, posture_line
 from tacmap.rules.gurps.ranged.riders import add_cyclic_damage, afflict, apply_follow_up
 from tacmap.rules.gurps.ranged.telling import cover_stops, say_if_unhit, say_missed
 from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, itemised_score, show_sum
+from tacmap.rules.gurps.special.bindings import bind
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
 from tacmap.scene.materials import materials
@@ -111,6 +112,9 @@ def _engulf(resolution: Resolution, burst: Burst, victim: Victim) -> None:
     linked = [] if carried else [each for each in wielded.linked if not each.radius_yd]
     if burst.damage.dice or wielded.asks_damage:
         _injure(resolution, burst, victim, [each for each in linked if each.dice])
+    if wielded.weapon.binding and not screen:
+        resolution.befalls(token, "hit")
+        bind(resolution, token.id, wielded.weapon.binding)
     afflictions = [each for each in (wielded.affliction, *linked) if each and each.resist]
     if afflictions and screen:
         cover_stops(resolution, token, screen)

@@ -2,6 +2,7 @@
 
 from tacmap.rules.common.figures import range_between
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.maneuvers import binding_on
 from tacmap.rules.gurps.model.melee_modes import listed_modes, skill_bonus, with_melee
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import OUT
@@ -39,6 +40,8 @@ def is_held_in_place(scene: Scene, token: Token) -> bool:
     """Whether a grapple stops the figure from moving. One twice as strong as its holders walks out of it."""
     if not token.has("grappled", "held_down"):
         return False
+    if binding_on(scene, token):
+        return True
     holders = holders_of(scene, token)
     return token.has("held_down") or not holders or grappling_st(token) < 2 * joint_st(holders)
 
@@ -54,7 +57,7 @@ def release(resolution: Resolution, holder_id: int) -> None:
     others = [state_of(each).hold for each in holders_of(resolution.scene, victim)]
     if not any(each and each.pin for each in others):
         victim = resolution.put(victim.without_conditions("held_down"))
-    if not others and victim.has("grappled"):
+    if not others and victim.has("grappled") and not binding_on(resolution.scene, victim):
         resolution.put(victim.without_conditions("grappled"))
         resolution.log_public(t("gurps.no_longer_held", "{who} is no longer held.", who=victim.ref))
 

@@ -37,6 +37,11 @@ def snares_on(scene: Scene, token: Token) -> list[Snare]:
     return ropes * token.has("entangled") + [s for s in snares if s.what == "harpoon" and token.has("harpooned")]
 
 
+def binding_on(scene: Scene, token: Token) -> Snare | None:
+    """The Binding that holds a figure, if any."""
+    return next((each for each in snares_on(scene, token) if each.what == "binding"), None)
+
+
 def roped_by(scene: Scene, thrower: Token, weapon_id: int) -> Token | None:
     """The figure still caught in the thrower's lariat with this id, taut or limp."""
     ropes = (

@@ -15,7 +15,7 @@ from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import OUT
 from tacmap.rules.gurps.tables import size_modifier
 from tacmap.scene import GROUND, Cover, Position, Scene, Token
-from tacmap.text import Name, Text, t
+from tacmap.text import Name, Text, t, verbatim
 
 _CHEST_YD = 1
 _DOOR_SM = 2
@@ -39,7 +39,9 @@ class Target(NamedTuple):
     def name(self) -> Name | Text:
         if self.token:
             return self.token.ref
-        return self.cover.label if self.cover else self.lamp or t("gurps.the_ground", "the ground")
+        level = self.position.level
+        floor = t("gurps.the_ground", "the ground") if level == GROUND else verbatim(level)
+        return self.cover.label if self.cover else self.lamp or floor
 
     @property
     def public_name(self) -> Name | Text:

@@ -8,7 +8,8 @@ from tacmap.rules.common.figures import range_between
 from tacmap.rules.gurps.actions.melee.ready import PULL_FREE, ReadyMeleeOptions
 from tacmap.rules.gurps.actions.melee.wait import MELEE_WAIT
 from tacmap.rules.gurps.actions.melee.wrestle import CONTESTS, LET_GO, held_location
-from tacmap.rules.gurps.combat.holds import held_by
+from tacmap.rules.gurps.combat.holds import held_by, holders_of
+from tacmap.rules.gurps.combat.maneuvers import binding_on
 from tacmap.rules.gurps.combat.sight import LYING
 from tacmap.rules.gurps.model.melee_modes import (
     BUILT_IN,
@@ -36,7 +37,7 @@ def _act(token: Token, kind: str, weapon: int | None = None, options: Record | N
 
 def grappling_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     """Yields what a figure can do about a hold that it has or is in."""
-    if token.has("grappled", "held_down"):
+    if token.has("grappled", "held_down") and (holders_of(scene, token) or not binding_on(scene, token)):
         yield Offer(_act(token, "break_free"), CONTESTS["break_free"])
     if (victim := held_by(scene, token)) and (hold := state_of(token).hold):
         part = held_location(hold, victim).kind

@@ -27,7 +27,7 @@ from tacmap.rules.gurps.melee.setup import Strike
 from tacmap.rules.gurps.model.body import HitLocation, armour, location_named, location_of_kind, torso_of
 from tacmap.rules.gurps.model.in_hand import in_hand
 from tacmap.rules.gurps.model.melee_modes import Mode, melee_in_hand, skill_bonus, with_adds, with_melee
-from tacmap.rules.gurps.model.notation.damage import Damage
+from tacmap.rules.gurps.model.notation.damage import Damage, is_no_damage
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import Hold
 from tacmap.rules.gurps.rolls import ROLLS, itemised_score, roll_against
@@ -86,7 +86,7 @@ def land_blow(
         resolution.log_public(t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=location.label))
         resist_damage(resolution, victim.id, blow.damage, location)
         return
-    basic = roll_damage(resolution, blow, attacker, victim)
+    basic = 0 if is_no_damage(mode.weapon.damage) else roll_damage(resolution, blow, attacker, victim)
     hurt = wound(resolution, victim.id, location, blow, basic, source=strike.origin)
     carried = [(follow_up, "follow_up_damage", 0)] if follow_up and hurt.penetrating else []
     for damage, purpose, dr in (*((each, "linked_damage", None) for each in linked), *carried):
@@ -138,7 +138,7 @@ def strike_weapon(resolution: Resolution, strike: Strike, mode: Mode, blow: Blow
         resolution.log_gm(t("gurps.weightless", "It has no weight on its sheet, so it does not break."))
     else:
         dr, hp = _HAFTED_DR if held.weapon.dr is None else held.weapon.dr, math.ceil(8 * math.cbrt(held.weapon.weight))
-        basic = roll_damage(resolution, blow, strike.attacker, victim)
+        basic = 0 if is_no_damage(mode.weapon.damage) else roll_damage(resolution, blow, strike.attacker, victim)
         injury = int(object_protection(dr, blow).injury(np.array([basic]))[0])
         taken = min(MOST_INJURY, held.weapon.injury + injury)
         resolution.put(with_melee(victim, held.id, injury=taken))

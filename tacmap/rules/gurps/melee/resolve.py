@@ -40,7 +40,7 @@ from tacmap.rules.gurps.model.state import MANEUVERS, OUT
 from tacmap.rules.gurps.rolls import SuccessRoll, chance_of, itemised_score, report, roll_against, show_sum
 from tacmap.scene import Position, Token
 from tacmap.schema import Choice, replace
-from tacmap.text import t
+from tacmap.text import Text, t
 
 UNEXPECTED = t(
     "gurps.note.unexpected", "The attacker is unseen, so the default is no defence against his first attack."
@@ -81,7 +81,9 @@ def _strike_one_foe(resolution: Resolution, strike: Strike) -> bool:
     was_out, goes_on = strike.target.has(*OUT), True
     for number, swing in enumerate(strike.swings):
         now = _now(resolution, strike)
-        if (number or strike.follows) and not _can_go_on(now, strike, swing, was_out):
+        if (number or strike.follows) and (why := _why_no_more(now, strike, swing, was_out)):
+            lost = len(strike.swings) - number
+            resolution.log_gm(t("gurps.blows_lost", "Blows lost: {n}. {why}", n=lost, why=why), "result")
             break
         if strike.follows and not number:
             text = t("gurps.turns_on", "{who} turns on {whom}.", who=now.attacker.ref, whom=now.target.ref)
@@ -90,18 +92,27 @@ def _strike_one_foe(resolution: Resolution, strike: Strike) -> bool:
         defended, goes_on = _swing(resolution, now, swing)
         retreat = where if defended.retreated else retreat
         if not goes_on:
+            if lost := len(strike.swings if strike.follows else strike.all_swings) - number - 1:
+                why = t("gurps.lost.fumble", "A critical miss or a critical defence ends the attack.")
+                resolution.log_gm(t("gurps.blows_lost", "Blows lost: {n}. {why}", n=lost, why=why), "result")
             break
     if retreat:
         _step_back(resolution, strike, retreat)
     return goes_on
 
 
-def _can_go_on(now: Strike, first: Strike, swing: Swing, was_out: bool) -> bool:
-    mode = mode_with_id(now.sheet, swing.mode.id)
-    able = mode is not None and mode.trouble is None and not incapacity_refusals(now.attacker)
-    in_reach = now.yards == first.yards or now.yards in swing.mode.reaches_now
-    armed = not (first.location and first.location.carried) or now.foes_weapon
-    return bool(able and in_reach and armed and now.target.has(*OUT) == was_out)
+def _why_no_more(now: Strike, first: Strike, swing: Swing, was_out: bool) -> Text | None:
+    """Why the next blow at this foe cannot be struck, or None if it can."""
+    mode, whom = mode_with_id(now.sheet, swing.mode.id), now.target.ref
+    if mode is None or mode.trouble is not None or incapacity_refusals(now.attacker):
+        return t("gurps.lost.unable", "{who} cannot strike again.", who=now.attacker.ref)
+    if now.target.has(*OUT) != was_out:
+        return t("gurps.lost.out", "{whom} is out of the fight.", whom=whom)
+    if now.yards != first.yards and now.yards not in swing.mode.reaches_now:
+        return t("gurps.captive_far", "{whom} is out of reach.", whom=whom)
+    if first.location and first.location.carried and not now.foes_weapon:
+        return t("gurps.lost.disarmed", "{whom} no longer holds the weapon.", whom=whom)
+    return None
 
 
 def _roll(resolution: Resolution, strike: Strike, swing: Swing) -> SuccessRoll:

@@ -105,10 +105,10 @@ class Clinging(Effect, frozen=True):
 
 
 class Snare(Effect, frozen=True):
-    """A net, bolas, lariat or harpoon on its owner."""
+    """A net, bolas, lariat, harpoon or Binding on its owner."""
 
     kind: ClassVar[str] = "snare"
-    what: Literal["net", "bolas", "lariat", "harpoon"]
+    what: Literal["net", "bolas", "lariat", "harpoon", "binding"]
     part: str = "torso"
     """The kind of location that it holds."""
     off_hand: bool = False
@@ -123,6 +123,7 @@ class Snare(Effect, frozen=True):
     failures: Count = 0
     stuck: bool = False
     hp: Count = 2
+    """What it takes to cut it. For a Binding this is its ST."""
     wound: Count = 0
     """The injury that a harpoon did on its way in."""
     kept: bool = True
@@ -130,6 +131,8 @@ class Snare(Effect, frozen=True):
     thrower: int | None = None
     weapon_id: int = NO_ID
     """Which of its holder's or thrower's own weapons it is, if any."""
+    dr: Count = 0
+    """A Binding's DR."""
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect:
         return replace(self, weapon_id=NO_ID) if (self.thrower, self.weapon_id) == (token_id, weapon) else self

@@ -164,6 +164,8 @@ class Weapon(WeaponMode, frozen=True):
     small: Annotated[bool, folded_field(t("gurps.small", "Small (net, or up to 1 lb)"))] = False
     tether_st: Annotated[int | None, folded_field(t("gurps.tether_st", "Rope held with ST"), 1, 100_000)] = None
     """The ST that holds the rope in place of the thrower's, such as a trained horse's or a ship's rail's."""
+    binding: Annotated[int | None, folded_field(t("gurps.binding", "Binding ST"), 1, 100_000)] = None
+    """The ST with which a hit holds its victim, as a web does."""
     frayed: Annotated[int, folded_field(t("gurps.frayed", "Cord HP lost"), wear=True)] = 0
     """The HP that a net or a lariat has lost to blades."""
     fault: Annotated[Fault | None, folded_field(t("gurps.fault", "Fault"), words=FAULTS, wear=True)] = None

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.gurps.model.ammunition import LOADS, RULES, fits, loaded_damage
-from tacmap.rules.gurps.model.notation.damage import Damage, Unreadable, parse_damage
+from tacmap.rules.gurps.model.notation.damage import Damage, Unreadable, is_no_damage, parse_damage
 from tacmap.rules.gurps.model.notation.statistics import (
     Range,
     RateOfFire,
@@ -147,8 +147,8 @@ class Wielded:
     @property
     def asks_damage(self) -> bool:
         """Whether the GM must be asked for the damage, since there are no dice to roll."""
-        harmless = self.resist or self.damage.radius_yd or self.weapon.kind in SNARES
-        return self.damage.dice is None and not harmless
+        harmless = self.resist or self.damage.radius_yd or self.weapon.kind in SNARES or self.weapon.binding
+        return self.damage.dice is None and not (harmless or is_no_damage(self.weapon.damage))
 
     @property
     def resist(self) -> tuple[str, int] | None:

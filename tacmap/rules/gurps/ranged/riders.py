@@ -1,4 +1,4 @@
-"""What rides on a hit: afflictions, and linked, follow-up and cyclic damage."""
+"""What rides on a hit: afflictions, a Binding, and linked, follow-up and cyclic damage."""
 
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.harm.afflictions import resist_damage
@@ -9,6 +9,7 @@ from tacmap.rules.gurps.model.effects import Clinging
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.rules.gurps.special.bindings import bind
 from tacmap.scene import Token
 from tacmap.text import Text, t
 
@@ -40,6 +41,8 @@ def apply_riders(resolution: Resolution, shot: Shot, victim: Token, location: Hi
             basic = roll_damage(resolution, blow, shot.shooter, victim, "linked_damage")
             wound(resolution, victim.id, location, blow, basic, rider=True)
     apply_follow_up(resolution, shot.shooter, victim, wielded, location, hurt)
+    if wielded.weapon.binding:
+        bind(resolution, victim.id, wielded.weapon.binding)
     add_cyclic_damage(resolution, victim, wielded.damage)
 
 

@@ -3,6 +3,7 @@
 from tacmap.geometry.hexes import Hex, distance
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.holds import holders_of
 from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals, snares_on
 from tacmap.rules.gurps.harm.apply import injure
 from tacmap.rules.gurps.model.body import location_of_kind, torso_of
@@ -34,6 +35,9 @@ def change_snare(resolution: Resolution, old: Snare, new: Snare | None) -> None:
     lifted = {
         "entangled": all(each.what == "harpoon" for each in left) and old.what != "harpoon",
         "harpooned": all(each.what != "harpoon" for each in left),
+        "grappled": old.what == "binding"
+        and all(each.what != "binding" for each in left)
+        and not holders_of(resolution.scene, resolution.token(old.owner)),
         "pinned": old.what == "lariat" and not taut,
         "suffocating": old.part == "neck" and old.what != "harpoon" and not chokers,
     }

@@ -27,11 +27,23 @@ def carrying(token: Token, light: Light | None) -> Token:
     return replace(token, light=light and CarriedLight(**replace(light, on=light.rounds is None).make))
 
 
+def _swaps_light(before: Token, after: Token) -> bool:
+    return bool(before.light and after.light and before.light != after.light)
+
+
 def _give(workspace: Workspace, gear: Text, change: Callable[[Token], Token]) -> None:
     if not workspace.token_ids:
         workspace.noticed.emit(Notice(t("gear.select_first", "Select the figures that are to have it first.")))
         return
     said = t("gear.given", "{who}: {gear}", who=tuple(each.ref for each in workspace.tokens), gear=gear)
+    swapped = tuple(each.ref for each in workspace.tokens if _swaps_light(each, change(each)))
+    if swapped:
+        said = t(
+            "gear.replaces",
+            "{given}. A figure carries one light, so this replaces that of {who}.",
+            given=said,
+            who=swapped,
+        )
     workspace.edit_tokens(_GIVE, change)
     workspace.noticed.emit(Notice(said))
 

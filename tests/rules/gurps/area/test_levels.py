@@ -3,8 +3,9 @@
 import pytest
 
 from tacmap.rules.api.shapes import Hexes
+from tacmap.rules.gurps.combat.target import Target
 from tacmap.rules.gurps.model.effects import Flames, Grenade
-from tacmap.scene import GROUND
+from tacmap.scene import GROUND, Position
 from tacmap.text import render
 from tests.playing import injuries, rolls
 from tests.rules.gurps.range_day import BOMB, fight, figure, planned, scene_after, shooter, shot, step, wall
@@ -106,3 +107,8 @@ def test_a_bottle_is_previewed_as_bursting_on_the_glass():
 def test_glass_keeps_a_fireball_from_a_man_lying_behind_it():
     tokens = [shooter(kind="innate", skill=30, damage="6d burn", area=2), figure(token={"posture": "prone"})]
     assert injuries(fight(tokens, shot(), cover=[wall(-5.4, 3, material="glass")])[0], "B") == []
+
+
+def test_an_empty_hex_is_named_after_its_level():
+    names = [render(Target(Position((0, 0), level), (0, 0), 0).name) for level in (GROUND, "Roof")]
+    assert names == ["the ground", "Roof"]

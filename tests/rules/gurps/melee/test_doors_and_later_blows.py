@@ -5,7 +5,7 @@ import pytest
 from tacmap.play.run.perform import plan_of
 from tacmap.rules.gurps.model.notation.damage import not_understood
 from tacmap.rules.gurps.system import SYSTEM
-from tests.playing import encounter_of, injuries, needs
+from tests.playing import encounter_of, injuries, log_of, needs, played
 from tests.rules.gurps.range_day import fight, figure, scene_after, step
 
 DOOR = {"name": "Door", "line": [[-1, -2.5], [1, -2.5]], "material": "wooden_door", "locked": True}
@@ -54,3 +54,10 @@ def test_a_second_foe_must_be_in_reach():
 
 def test_may_stick_is_understood():
     assert not_understood("sw+4 imp (may stick)") == ()
+
+
+@pytest.mark.parametrize(("damage", "lost"), [(4, False), (20, True)])
+def test_blows_lost_to_knockback_are_logged(damage, lost):
+    tokens = [actor(melee=[{**BITE, "damage": "4d cr"}], extra_attacks=3), figure(at=(0, -1), st=10)]
+    log = log_of(played(tokens=tokens, steps=[step("strike", answers={"damage": damage}, target="B")])[0])
+    assert ("Blows lost: 3. B is out of reach." in log) == lost, log

@@ -27,6 +27,15 @@ def test_the_search_gives_gear_to_all_who_are_selected(gm):
     assert [each.goggles for each in me.scene.tokens] == [0, 0]
 
 
+def test_a_light_that_replaces_another_says_so(gm):
+    me = gm(darkness=8, tokens=PARTY)
+    me.workspace.select([1])
+    me.command("flashlight")
+    assert "replaces" not in me.notice
+    me.command("flare")
+    assert "replaces that of Ash" in me.notice
+
+
 def test_the_light_tool_swaps_a_light_of_another_kind(gm):
     me = gm(darkness=8, tokens=[PARTY[0] | {"light": {"kind": "flashlight"}}])
     me.key("Shift+L")

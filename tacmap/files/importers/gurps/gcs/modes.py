@@ -85,6 +85,7 @@ def _mode(row: Row, node: Node) -> ImportedMode:
         innate=_is_a_power(row) and not re.match("guns|beam|thr", _skill_name(row, node).lower()),
         tl=row.node.text("tech_level"),
         resist=1 - max(1, round(row.level)) if row.name.lower().startswith("affliction") else None,
+        binding=_binding_level(row, node),
         rated_st=round(row.node.number("rated_strength")) or None,
         spell=row.node.text("spell_class") or ("Missile" if row.section == "spells" else ""),
         spell_level=math.floor(row.node.child("calc").number("level")),
@@ -107,6 +108,13 @@ def _as_melee(mode: ImportedMode, row: Row, node: Node) -> ImportedMode:
         innate="description" not in row.node and not re.search("sword|blade|spear|whip|staff", mode.skill_name.lower()),
         resist=None,
     )
+
+
+def _binding_level(row: Row, node: Node) -> int | None:
+    """The level of a Binding, known by its name or notes, or by its page if it does no damage."""
+    named = any(re.match(r"binding\b", each.lower()) for each in (row.name, row.notes.strip("; ")))
+    paged = re.search(r"\bB40\b", row.node.text("reference")) and _damage(node, row.level) in ("", "-")
+    return round(row.level) if _is_a_power(row) and row.level >= 1 and (named or paged) else None
 
 
 def _is_a_power(row: Row) -> bool:

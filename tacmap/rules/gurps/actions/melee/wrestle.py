@@ -13,6 +13,7 @@ from tacmap.rules.gurps.actions.moving.move import walk
 from tacmap.rules.gurps.combat.holds import grappling_st, held_by, holders_of, joint_st, release
 from tacmap.rules.gurps.combat.maneuvers import (
     action_title,
+    binding_on,
     cannot,
     incapacity_refusals,
     second_action_warnings,
@@ -132,7 +133,7 @@ def contest_of(scene: Scene, action: Action) -> Contest | None:
     """The contest that an action calls for, or None if nobody resists it. Raises Refused."""
     actor = scene.token(action.actor)
     if action.kind == "break_free" and not holders_of(scene, actor):
-        if not actor.has("grappled", "held_down"):
+        if not actor.has("grappled", "held_down") or binding_on(scene, actor):
             raise Refused(t("gurps.not_held", "Nobody has hold of {who}.", who=actor.ref))
         return None
     if action.kind == "evade":
@@ -223,7 +224,8 @@ def _win(resolution: Resolution, action: Action, margin: int) -> None:
     if action.kind == "break_free":
         for holder in holders_of(scene, actor):
             release(resolution, holder.id)
-        resolution.put(resolution.token(actor.id).without_conditions("grappled", "held_down"))
+        lifted = ("held_down",) if binding_on(scene, actor) else ("grappled", "held_down")
+        resolution.put(resolution.token(actor.id).without_conditions(*lifted))
         return
     hold, victim = _hold(scene, actor)
     if action.kind == "takedown":

@@ -4,7 +4,14 @@ from tacmap.geometry.body import Posture
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.combat.maneuvers import action_title, cannot, incapacity_refusals, simple_verdict, take_maneuver
+from tacmap.rules.gurps.combat.maneuvers import (
+    action_title,
+    binding_on,
+    cannot,
+    incapacity_refusals,
+    simple_verdict,
+    take_maneuver,
+)
 from tacmap.rules.gurps.model.places import beneath
 from tacmap.rules.gurps.model.sheet import sheet_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS
@@ -26,6 +33,8 @@ def check_posture(scene: Scene, action: Action) -> Verdict:
         raise Refused(t("gurps.no_posture", "Pick a posture."))
     if token.has("held_down"):
         return simple_verdict(token, POSTURES[posture], cannot(token, CONDITIONS["held_down"]))
+    if binding_on(scene, token):
+        return simple_verdict(token, POSTURES[posture], cannot(token, CONDITIONS["entangled"]))
     twice = Refusal(t("gurps.rise_twice", "From lying down, first kneel, sit or crawl."))
     return simple_verdict(
         token, POSTURES[posture], *([twice] if token.posture == "prone" and posture in _UPRIGHT else [])

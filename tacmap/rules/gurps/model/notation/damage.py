@@ -168,6 +168,11 @@ def parse_damage(typed: str) -> Damage:
     return _effects(text)
 
 
+def is_no_damage(typed: str) -> bool:
+    """Whether the text is a dash, which says that there is no damage. Blank text only leaves it unsaid."""
+    return plain(typed).strip() == "-"
+
+
 def not_understood(typed: str) -> tuple[str, ...]:
     """The parts of a damage text that play does not apply: all of it, if it cannot be read."""
     try:
