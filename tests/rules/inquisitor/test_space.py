@@ -3,9 +3,10 @@
 import pytest
 
 from tacmap.play.run.perform import plan_of
+from tacmap.rules.api.action import Action
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.text import render
-from tests.playing import injuries, log_of, needs, played, rolls
+from tests.playing import armed, encounter_of, injuries, log_of, needs, played, rolls
 from tests.rules.inquisitor.fights import (
     FLAMER,
     GRENADE,
@@ -124,3 +125,9 @@ def test_the_summary_adds_up_to_the_injury_total():
     state = after([ash(), bo()], step(answers={"attack": 50, "location": 70, "damage": 13, "extra_injury": 2}))
     assert "for 15 injury (13 + 2 further)" in log_of(state)
     assert sheet_of(state.scene.token(2)).injury_total == 15
+
+
+def test_a_shot_at_a_roof_is_titled_with_its_name():
+    roof = {"name": "Roof", "height": 3, "floor": [[[-4, -14], [4, -14], [4, -6], [-4, -6]]]}
+    scene = armed(encounter_of(system="inquisitor", levels=[roof], tokens=[{"name": "A", "hex": [0, 0]}]).scene)
+    assert render(plan_of(scene, Action(1, "shoot", hexes=((0, -7),), level="Roof")).title) == "A → Roof"

@@ -2,7 +2,10 @@
 
 import pytest
 
+from tacmap.assets import resource
 from tacmap.files.pictures.store import pictures_used
+from tacmap.files.store.saves import load
+from tacmap.play.knowledge.audience import is_seen
 from tacmap.play.setup.storeys import with_floor_map
 from tacmap.rules.api.shapes import Hexes
 from tacmap.rules.common.walking import route
@@ -222,3 +225,8 @@ def test_a_fudge_figure_walks_up_to_the_door_that_it_forces(gm):
     gm.type_total(4)
     assert gm.scene.cover[0].open
     assert gm.scene.grid.centre(gm.token("Hero").hex)[1] > 1.5
+
+
+def test_the_house_demo_keeps_its_roof_sniper_from_the_players():
+    scene = load(resource("demos", "house-assault.json"), {})[0].scene
+    assert is_seen(scene, scene.named("Lookout")) and not is_seen(scene, scene.named("Sniper"))

@@ -9,7 +9,7 @@ from tacmap.rules.inquisitor.combat.spending import overtime_warnings, spend_act
 from tacmap.rules.inquisitor.model.sheet import sheet_of, with_turn_record
 from tacmap.rules.inquisitor.ranged.resolve import fire
 from tacmap.rules.inquisitor.ranged.setup import Attack, attack_of
-from tacmap.scene import Scene
+from tacmap.scene import GROUND, Scene
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
@@ -29,6 +29,8 @@ def _title(scene: Scene, attack: Attack) -> Text:
         return t("inq.title.attack", "{who} → {whom}", who=who, whom=attack.cover.label)
     if attack.targets and (lamp := lamp_in(scene, attack.targets[0].position)):
         return t("inq.title.attack", "{who} → {whom}", who=who, whom=lamp.label)
+    if attack.targets and (level := attack.targets[0].position.level) != GROUND:
+        return t("inq.title.attack", "{who} → {whom}", who=who, whom=level)
     return t("inq.title.attack_hex", "{who} → the ground", who=who)
 
 
