@@ -57,6 +57,11 @@ def play_step(encounter: Encounter, step: Step, random: Random) -> Outcome:
     used: Counter[str] = Counter()
 
     def source(question: Question) -> Answer:
+        answer = given_or_automatic(question)
+        further = question.refined_by.get(str(answer))
+        return given_or_automatic(further) if further else answer
+
+    def given_or_automatic(question: Question) -> Answer:
         given = step.answers.get(question.purpose)
         if isinstance(given, list):
             used[question.purpose] += 1

@@ -54,6 +54,8 @@ class Question(Record, frozen=True):
     """Whether the roll must reach `need`, where usually it must not pass it."""
     needs: dict[str, tuple[Modifier, ...]] = {}
     """For each choice that leads to a roll, such as a defence, the modifiers that sum to its score."""
+    refined_by: dict[str, "Question"] = {}
+    """For a choice that is two decisions in one, the second, which a file may answer under a purpose of its own."""
 
     def fits(self, answer: Answer) -> bool:
         """Whether the answer is valid for this question."""
@@ -183,6 +185,7 @@ class Resolution:
         default: str,
         instead: Mapping[str, str] | None = None,
         needs: Mapping[str, tuple[Modifier, ...]] | None = None,
+        refined_by: Mapping[str, Question] | None = None,
     ) -> str:
         """Asks for one of the choices and returns its value. Nothing is asked when there is only one."""
         if len(choices) == 1:
@@ -198,6 +201,7 @@ class Resolution:
             instead=dict(instead or {}),
             by=by.id if by else None,
             needs=dict(needs or {}),
+            refined_by=dict(refined_by or {}),
         )
         return str(self._answer(question))
 

@@ -26,7 +26,7 @@ from tacmap.rules.gurps.actions.guide import check_guide, guide
 from tacmap.rules.gurps.actions.melee.ready import ReadyMeleeOptions, check_ready_melee, ready_melee
 from tacmap.rules.gurps.actions.melee.smash import check_smash, smash
 from tacmap.rules.gurps.actions.melee.strike import check_evaluate, check_strike, evaluate, feint, strike
-from tacmap.rules.gurps.actions.melee.wait import check_melee_wait, melee_wait
+from tacmap.rules.gurps.actions.melee.wait import WaitOptions, check_melee_wait, melee_wait
 from tacmap.rules.gurps.actions.melee.wrestle import CONTESTS, check_contest, check_let_go, let_go, wrestle
 from tacmap.rules.gurps.actions.moving.move import MoveOptions, check_move, move
 from tacmap.rules.gurps.actions.moving.posture import PostureOptions, change_posture, check_fly, check_posture, fly
@@ -212,7 +212,7 @@ ACTIONS = by_kind(
     ActionRule("feint", StrikeOptions, check_strike, _strenuous(feint), describe_feint),
     ActionRule("evaluate", NoOptions, check_evaluate, _strenuous(evaluate)),
     ActionRule("smash", StrikeOptions, check_smash, _strenuous(smash), describe_smash),
-    ActionRule("melee_wait", NoOptions, check_melee_wait, _strenuous(melee_wait)),
+    ActionRule("melee_wait", WaitOptions, check_melee_wait, _strenuous(melee_wait)),
     ActionRule("ready_melee", ReadyMeleeOptions, check_ready_melee, _strenuous(ready_melee)),
     *(ActionRule(kind, NoOptions, check_contest, _strenuous(wrestle), describe_contest) for kind in CONTESTS),
     ActionRule("let_go", NoOptions, check_let_go, _effortless(let_go)),

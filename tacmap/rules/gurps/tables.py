@@ -1,8 +1,63 @@
-"""The look-up tables."""
+"""The look-up tables, and the numbers of melee that a GM may edit in resources/gurps-melee-rules.json."""
 
 from bisect import bisect_left
 from itertools import count
+from typing import Annotated
 
+import msgspec
+
+from tacmap.assets import resource
+from tacmap.schema import InputError
+from tacmap.text import t
+
+_Positive = Annotated[int, msgspec.Meta(ge=1, le=100)]
+
+
+class _ByPosture(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    standing: int
+    crouching: int
+    kneeling: int
+    sitting: int
+    crawling: int
+    prone: int
+
+
+class MeleeNumbers(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The numbers that no source has confirmed. docs/gurps-melee.md explains each."""
+
+    past_a_foe: int
+    off_hand_parry: int
+    per_encumbrance_level: int
+    shield_hinders_in_close_combat: bool
+    crawling_strikes_only_close: bool
+    determined_helps_wild_swing: bool
+    evade_by_posture: _ByPosture
+    evade_from_side: int
+    evade_from_behind: int
+    wrestling_bonus: tuple[int, int, int]
+    sumo_bonus: tuple[int, int, int]
+    grapple_location_divisor: _Positive
+    tackle_bonus: int
+    tackle_reach: Annotated[int, msgspec.Meta(ge=0, le=100)]
+    choke_one_hand: int
+    flying_weapon_dice: _Positive
+    side_effect_damage_per_penalty: _Positive
+    side_effect_minutes: int
+    sticky_seconds: _Positive
+    per_bad_grip_level: int
+
+
+def read_melee_numbers(data: bytes) -> MeleeNumbers:
+    """Reads the editable numbers. Raises InputError, naming the file and the entry."""
+    try:
+        return msgspec.json.decode(data, type=MeleeNumbers)
+    except msgspec.DecodeError as error:
+        text = t("gurps.bad_numbers", "{file} cannot be read: {why}", file=_NUMBERS, why=str(error))
+        raise InputError(text) from None
+
+
+_NUMBERS = "gurps-melee-rules.json"
+MELEE = read_melee_numbers(resource(_NUMBERS).read_bytes())
 _STEPS_YD = (2, 3, 5, 7, 10, 15)
 _OCCUPANTS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
 _OCCUPANT_HIT = (17, 16, 14, 12, 10, 9, 8, 7, 6, 5, 4, 3)

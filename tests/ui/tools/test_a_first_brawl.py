@@ -89,15 +89,14 @@ def test_a_slow_figure_that_opens_the_fight_can_hand_the_turn_back(gm):
     assert (me.session.encounter.turn.round, me.session.encounter.turn.active) == (1, me.token("Ash").id)
 
 
-@pytest.mark.parametrize("button", ["Stand", None])
+@pytest.mark.parametrize("button", ["Dodge and retreat 11", None])
 def test_a_signed_number_at_a_choice_modifies_the_roll_that_follows(gm, button):
     me = gm(tokens=[PAIR[0] | {"sheet": SWORD}, PAIR[1]], switches={"own_dice": ["players", "foes"]})
     me.drag("Ash", "Orc")
     me.type_total(9)
-    me.key("Return")
     question = me.session.question
-    assert question.purpose == "retreat"
-    plain = sum(each.value for each in question.needs["no" if button else question.default])
+    assert question.purpose == "defense"
+    plain = sum(each.value for each in question.needs["dodge_and_retreat" if button else question.default])
     me.attack.roll_bar.dice.setText("+2")
     me.push(button) if button else me.key("Return")
     assert me.session.question.need == plain + 2

@@ -18,6 +18,7 @@ from tacmap.rules.gurps.model.notation.damage import Damage, parse_damage
 from tacmap.rules.gurps.model.notation.dr import location_key
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.model.state import OUT
 from tacmap.scene import Scene, Token
 from tacmap.schema import Control, Field, Record, replace
 from tacmap.text import t
@@ -91,8 +92,14 @@ def check_heal(scene: Scene, action: Action) -> Verdict:
 
 
 def heal(resolution: Resolution, action: Action) -> None:
+    """Restores HP. Healing to full also undoes death, a mortal wound and a knockout."""
     resolution.log_gm(action_title(resolution.token(action.actor), HEAL), "heading")
     restore_hp(resolution, action.actor, action.options.amount)
+    sheet = sheet_of(token := resolution.token(action.actor))
+    lifted = [each for each in (*OUT, "stunned") if token.has(each) and each not in sheet.state.lasting]
+    if not sheet.injury and token.has(*OUT) and lifted:
+        resolution.put(token.without_conditions(*lifted))
+        resolution.log_public(t("gurps.wakes_after_rest", "{who} comes round.", who=token.ref))
 
 
 def check_fall(scene: Scene, action: Action) -> Verdict:

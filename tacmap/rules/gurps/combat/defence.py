@@ -53,7 +53,8 @@ def defenceless(token: Token) -> Text | None:
     return next((CONDITIONS[each] for each in (*HELPLESS, "surprised", "pinned", "held_down") if token.has(each)), None)
 
 
-def _own_lines(token: Token, defence: str) -> list[Adjustment]:
+def own_lines(token: Token, defence: str) -> list[Adjustment]:
+    """What a figure's posture, conditions and manoeuvre do to a defence, whatever the attack."""
     state = state_of(token)
     guarded = state.maneuver == "defend" and state.guard in (None, defence)
     return [
@@ -69,7 +70,7 @@ def _own_lines(token: Token, defence: str) -> list[Adjustment]:
 def dodge_score(token: Token, *lines: Adjustment) -> tuple[Modifier, ...]:
     sheet = sheet_of(token)
     slowed = (sheet.slowed(sheet.basic_dodge) - sheet.basic_dodge, t("gurps.mod.slowed", "Reeling or exhausted"))
-    return itemised_score(sheet.basic_dodge, DEFENCES["dodge"], slowed, *_own_lines(token, "dodge"), *lines)
+    return itemised_score(sheet.basic_dodge, DEFENCES["dodge"], slowed, *own_lines(token, "dodge"), *lines)
 
 
 def _ran_round(defender: Token, attacker: Token, melee: bool) -> bool:
@@ -130,7 +131,7 @@ def open_defences(incoming: Incoming, defender: Token, retreating: bool = False)
     ]
 
     def lines(defence: str) -> list[Adjustment]:
-        return [*_own_lines(defender, defence), *shared, *incoming.adjusting(defence)]
+        return [*own_lines(defender, defence), *shared, *incoming.adjusting(defence)]
 
     found: OpenDefences = {}
     if "dodge" in incoming.defences:
@@ -171,6 +172,11 @@ class Response(NamedTuple):
     parry: Parry | None = None
 
     @property
+    def label(self) -> Text:
+        name = DEFENCES[self.choice]
+        return t("gurps.and_retreat", "{defence} and retreat", defence=name) if self.retreats else name
+
+    @property
     def futile(self) -> bool:
         """Whether even a success fails, as when the parrying weapon is sure to shatter."""
         return bool(self.parry and self.parry.futile)
@@ -193,9 +199,12 @@ def likely_response(incoming: Incoming, defender: Token, tried: str = "") -> Res
     found = {key: each for key, each in responses(incoming, defender, retreating).items() if _differs(key, tried)}
     if incoming.wanted == "none" or not found:
         return Response()
-    if incoming.wanted in found:
-        return found[incoming.wanted]
-    if not (incoming.contact or tried):
+    picked = found.get(incoming.wanted or "")
+    if picked and not (
+        incoming.spent_parry_lapses and picked.parry and picked.parry.item in state_of(defender).parries
+    ):
+        return picked
+    if not (incoming.contact or incoming.picks_best or tried):
         return found.get(defence_used(None, found), Response())
     return max(
         found.values(),

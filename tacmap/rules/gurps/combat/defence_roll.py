@@ -1,7 +1,7 @@
 """Asks for a defence, rolls it and applies what it costs."""
 
 from tacmap.rules.engine.modifiers import Modifier
-from tacmap.rules.engine.resolution import Fate, Resolution
+from tacmap.rules.engine.resolution import Fate, Question, Resolution
 from tacmap.rules.gurps.combat.defence import (
     DEFENCES,
     RETREAT,
@@ -26,10 +26,11 @@ from tacmap.rules.gurps.harm.falling import fall, lose_aim
 from tacmap.rules.gurps.model.sheet import state_of, with_state
 from tacmap.rules.gurps.rolls import SuccessRoll, roll_against
 from tacmap.scene import Token
-from tacmap.schema import Choice
+from tacmap.schema import Choice, replace
 from tacmap.text import Text, t
 
 _FATES: dict[str, Fate] = {"block": "blocked", "parry": "parried"}
+_WITH_RETREAT = ("dodge", "block", "parry")
 
 
 def _choose(resolution: Resolution, defender: Token, defences: OpenDefences, default: str) -> str:
@@ -58,23 +59,35 @@ def choose_and_roll(
 
 
 def _ask_response(resolution: Resolution, incoming: Incoming, defender: Token, tried: str) -> Response:
-    """Asks for the defence and then, if it could go either way, whether the figure retreats with it."""
+    """Asks for the defence in one choice, which lists each both standing and with a retreat."""
     standing, backing = responses(incoming, defender, False), responses(incoming, defender, True)
     retreating = bool(incoming.contact and incoming.contact.retreats)
-    shown = {key: each.score for key, each in (backing if retreating else standing).items() if _differs(key, tried)}
-    choice = _choose(resolution, defender, shown, likely_response(incoming, defender, tried).choice)
-    if choice == "none" or standing[choice] == backing[choice]:
-        return standing.get(choice, Response())
-    answers = {"no": standing[choice], "yes": backing[choice]}
-    answer = resolution.choose(
-        "retreat",
-        (Choice("no", t("gurps.choice.stand", "Stand")), Choice("yes", RETREAT)),
-        t("gurps.ask.retreat", "Does {who} retreat?", who=defender.ref),
+    offered: dict[str, Response] = {}
+    refined_by: dict[str, Question] = {}
+    for key in (key for key in DEFENCES if key in standing and _differs(key, tried)):
+        offered[key] = standing[key]
+        if backing[key] != standing[key]:
+            offered[away := f"{key}_and_retreat"] = backing[key]
+            ways = (Choice(key, DEFENCES[key]), Choice(away, RETREAT))
+            asked = Question("retreat", "retreat", RETREAT, None, choices=ways, instead={"no": key, "yes": away})
+            refined_by |= {key: replace(asked, default=away if retreating else key), away: replace(asked, default=away)}
+    offered["none"], likely = Response(), likely_response(incoming, defender, tried)
+    choice = resolution.choose(
+        "defense",
+        [Choice(key, each.label) for key, each in offered.items()],
+        t("gurps.ask.defence", "Defence of {who}", who=defender.ref),
         by=defender,
-        default="yes" if retreating else "no",
-        needs={key: each.score for key, each in answers.items()},
+        default=next(key for key, each in offered.items() if each == likely),
+        instead={
+            typed: defence_used(key, offered)
+            for key in DEFENCES
+            for typed in (key, *([f"{key}_and_retreat"] if key in _WITH_RETREAT else []))
+            if typed not in offered
+        },
+        needs={key: each.score for key, each in offered.items() if each.score},
+        refined_by=refined_by,
     )
-    return answers[answer]
+    return offered[choice]
 
 
 def defend(resolution: Resolution, incoming: Incoming, defender_id: int, hits: int) -> Defended:

@@ -47,6 +47,10 @@ class Incoming(NamedTuple):
     """Penalties to every defence that the defender does not know of, such as a Feint's."""
     contact: Contact | None = None
     """None for a ranged attack."""
+    picks_best: bool = False
+    """Whether the default is the best defence even against a missile. In melee it always is."""
+    spent_parry_lapses: bool = False
+    """Whether a picked parry gives way to the best defence once it has the penalty for parrying again."""
 
     @property
     def from_behind(self) -> bool:

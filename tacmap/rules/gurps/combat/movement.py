@@ -12,7 +12,7 @@ from tacmap.rules.gurps.combat.holds import is_held_in_place
 from tacmap.rules.gurps.combat.maneuvers import cannot, incapacity_refusals, snare_refusals
 from tacmap.rules.gurps.model.body import disabled_locations
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS
+from tacmap.rules.gurps.model.state import CONDITIONS, HELPLESS, MANEUVERS
 from tacmap.scene import GROUND, Position, Scene, Token
 from tacmap.scene.edits import vehicle_name
 from tacmap.scene.token import POSTURES
@@ -88,6 +88,16 @@ def move_of(token: Token) -> int:
     """A figure's Move, on foot or on the wing."""
     sheet = sheet_of(token)
     return sheet.air_move if sheet.flies and token.has("flying") else sheet.move_now
+
+
+def move_as_placed(token: Token) -> int:
+    """The yards that a figure could cover on open ground, in its posture and whatever holds it."""
+    move = move_of(token)
+    if token.has(*HELPLESS, "pinned", "grappled", "held_down") or token.posture == "sitting":
+        return 0
+    if token.posture == "prone":
+        return min(1, move)
+    return max(min(1, move), math.floor(move / (1 + _POSTURE_COST.get(token.posture, 0))))
 
 
 def allowance(mover: Token) -> Allowance:

@@ -19,6 +19,7 @@ from tacmap.rules.gurps.model.melee_modes import (
 )
 from tacmap.rules.gurps.model.melee_weapon import CLOSE, parse_defence
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
+from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Token
 from tacmap.text import Text, t
 
@@ -127,7 +128,7 @@ def parries_against(incoming: Incoming, defender: Token, retreating: bool, ran_r
         covered = (on_the_left or on_the_right) if either_side else on_the_left if left_handed else on_the_right
         if (covered or behind) and _can_meet(mode, contact, retreating):
             awkward = left_handed and "ambidexterity" not in sheet.traits and not mode.weapon.unarmed
-            lines = (backwards, (-2 * awkward, t("gurps.off_hand", "Off hand")))
+            lines = (backwards, (MELEE.off_hand_parry if awkward else 0, t("gurps.off_hand", "Off hand")))
             lines_of_attack = _lines(mode, sheet, contact, retreating)
             yield Parry(mode, parry_score(mode) or 0, (*lines, *lines_of_attack), _breaks_on(mode, contact))
 

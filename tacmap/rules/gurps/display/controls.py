@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tacmap.rules.gurps.combat.defence import DEFENCES, defence_used, open_defences
+from tacmap.rules.gurps.combat.defence import DEFENCES, defence_used, likely_response, open_defences
 from tacmap.rules.gurps.model.options import NOBODY
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.rules.gurps.ranged.incoming import incoming_shot
@@ -61,7 +61,7 @@ def controls_for(shot: Shot) -> tuple[Control, ...]:
 def _target_controls(shot: Shot) -> Iterator[Control]:
     attack, wielded, target, options = shot.attack, shot.wielded, shot.target.token, shot.attack.options
     if target and not wielded.spreads and (defences := open_defences(incoming := incoming_shot(shot, target), target)):
-        yield replace(defence_control(attack, tuple(defences)), value=defence_used(incoming.wanted, defences))
+        yield replace(defence_control(attack, tuple(defences)), value=likely_response(incoming, target).choice)
     if shot.blind and not shot.has_locations:
         yield switch("through_cover", t("gurps.control.blind", "Attack blind"), options.through_cover, folded=False)
     if wielded.setting(shot.shots).pellets > 1:

@@ -6,7 +6,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.protocol import Offer
 from tacmap.rules.common.figures import range_between
 from tacmap.rules.gurps.actions.melee.ready import PULL_FREE, ReadyMeleeOptions
-from tacmap.rules.gurps.actions.melee.wait import MELEE_WAIT
+from tacmap.rules.gurps.actions.melee.wait import MELEE_WAIT, WaitOptions
 from tacmap.rules.gurps.actions.melee.wrestle import CONTESTS, LET_GO, held_location
 from tacmap.rules.gurps.combat.holds import held_by, holders_of
 from tacmap.rules.gurps.combat.maneuvers import binding_on
@@ -58,7 +58,11 @@ def melee_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     if held and held.trouble is None:
         yield Offer(_act(token, "evaluate", held.id), MANEUVERS["evaluate"], "figure", "A")
         yield Offer(_act(token, "feint", held.id), MANEUVERS["feint"], "figure")
-        yield Offer(_act(token, "melee_wait", held.id), MELEE_WAIT)
+        may_step = not sheet.state.moved_yd
+        yield Offer(_act(token, "melee_wait", held.id, WaitOptions(may_step and not held.longest)), MELEE_WAIT)
+        if may_step and held.longest:
+            label = t("gurps.offer.wait_and_step", "Wait to step and strike")
+            yield Offer(_act(token, "melee_wait", held.id, WaitOptions(step=True)), label, folded=True)
     others = [(range_between(token, each), each) for each in scene.tokens if each.id != token.id and not each.has(*OUT)]
     if "vehicle" in sheet.traits or not others:
         return

@@ -7,8 +7,8 @@ from tacmap.cache import by_identity
 from tacmap.rules.api.shapes import Tone
 from tacmap.rules.api.status import Arms, Badge, Build, Status, WeaponChip
 from tacmap.rules.common.light_actions import light_badges
-from tacmap.rules.gurps.combat.defence import DEFENCES
-from tacmap.rules.gurps.combat.movement import move_of
+from tacmap.rules.gurps.combat.defence import DEFENCES, defenceless, own_lines
+from tacmap.rules.gurps.combat.movement import move_as_placed
 from tacmap.rules.gurps.combat.parry import block_score, plain_parry
 from tacmap.rules.gurps.model.ammunition import LOADS
 from tacmap.rules.gurps.model.body import locations_of
@@ -65,20 +65,21 @@ def _arms(token: Token) -> Arms:
 def _build(sheet: Sheet) -> Build:
     if "vehicle" in sheet.traits:
         return "vehicle"
-    return "person" if any(each.kind in ("hand", "arm") for each in locations_of(sheet)) else "beast"
+    arms = (each for each in locations_of(sheet) if each.kind in ("hand", "arm") and "wing" not in each.key)
+    return "person" if any(arms) else "beast"
 
 
-def _numbers(token: Token) -> Iterator[tuple[Text, int]]:
-    """Yields the defences before a shield's DB and the attack's own modifiers, and Move."""
+def _numbers(token: Token) -> Iterator[tuple[Text, int | Text]]:
+    """Yields Move and the defences as the figure now is, before a shield's DB and the attack's own modifiers."""
     sheet = sheet_of(token)
-    yield DEFENCES["dodge"], sheet.slowed(sheet.basic_dodge)
     parry = plain_parry(sheet) if sheet.melee or sheet.parry is not None else None
-    for name, score in ((DEFENCES["parry"], parry), (DEFENCES["block"], block_score(sheet))):
+    for key, score in (("dodge", sheet.slowed(sheet.basic_dodge)), ("parry", parry), ("block", block_score(sheet))):
         if score is not None:
-            yield name, score
+            denied = defenceless(token) or (key == "parry" and sheet.state.maneuver == "move_and_attack")
+            yield DEFENCES[key], verbatim("—") if denied else score + sum(value for value, _ in own_lines(token, key))
     if sheet.shield_db:
         yield t("gurps.shield", "Shield DB"), sheet.shield_db
-    yield t("gurps.move", "Move"), move_of(token)
+    yield t("gurps.move", "Move"), move_as_placed(token)
 
 
 def _melee_chip(mode: Mode) -> WeaponChip:

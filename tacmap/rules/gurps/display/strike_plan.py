@@ -214,8 +214,22 @@ def _notes(strike: Strike) -> Iterator[Text]:
         yield t("gurps.note.blow", "Damage {damage}, reach {reach}.", damage=str(blow.damage), reach=mode.weapon.reach)
     elif strike.kind == "strike" and not blow.damage.resist:
         yield t("gurps.note.ask", "You will be asked for the damage.")
-    if strike.second_part:
+    if second := strike.second_part:
         yield t("gurps.note.first_foe", "The odds shown are against {whom} alone.", whom=strike.target.ref)
+        odds = odds_of(second)
+        yield t(
+            "gurps.note.second_foe",
+            "Against {whom}, if the attack goes on: {landed} past defence, {injury} injury on average.",
+            whom=second.target.ref,
+            landed=percent(odds.landed),
+            injury=round(odds.expected or 0, 1),
+        )
+    if len((second or strike).swings) > 1:
+        yield t(
+            "gurps.note.several",
+            "The odds are for at least one blow, and the injury for all. They count used parries, blocks and the "
+            "retreat, but not what a wound or a broken weapon does to later blows.",
+        )
     if strike.all_out:
         yield t("gurps.note.all_out", "An All-Out Attack leaves no defence until the next turn.")
     elif strike.maneuver == "move_and_attack":

@@ -1,5 +1,8 @@
 """The critical miss tables of melee, armed and unarmed."""
 
+import re
+from itertools import chain
+
 from tacmap.geometry.hexes import facing_towards, neighbour
 from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.dice import D6, THREE_D, Dice
@@ -7,12 +10,13 @@ from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.harm.apply import disable, injure, roll_damage, wound
 from tacmap.rules.gurps.harm.falling import fall, put_out_of_action
 from tacmap.rules.gurps.harm.formula import Blow
-from tacmap.rules.gurps.model.body import HitLocation, location_of_kind, torso_of
-from tacmap.rules.gurps.model.melee_modes import Mode, with_melee
+from tacmap.rules.gurps.model.body import HitLocation, location_of_kind, locations_of, torso_of
+from tacmap.rules.gurps.model.melee_modes import SLAM, Mode, with_melee
 from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.places import figures_at
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_state
 from tacmap.rules.gurps.rolls import dexterity, roll_against
+from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Position, Token
 from tacmap.schema import replace
 from tacmap.text import t
@@ -20,13 +24,22 @@ from tacmap.text import t
 _BREAKS = (3, 4, 17, 18)
 _OWN_GOAL = (5, 6)
 _SPRAIN_SECONDS = 1800
-_LIMB_KINDS = {"foot": "leg", "mouth": "face", "body": "torso"}
+_LIMBS = {"hand": ("arm", "foreleg"), "foot": ("hindleg", "leg"), "mouth": ("face",), "body": ("tail", "arm", "leg")}
+"""The locations that strike with each kind of unarmed attack, the likeliest first."""
+_OF_THE_HEAD = re.compile(r"\b(horns?|antlers?|tusks?|gore|head|headbutt)\b")
 
 
 def limb_of(sheet: Sheet, mode: Mode | None) -> HitLocation:
     """The part of the body that a mode strikes or parries with."""
-    kind = _LIMB_KINDS.get((mode.weapon.unarmed if mode else None) or "", "arm")
-    return location_of_kind(sheet, kind) or torso_of(sheet)
+    limb, name = (mode.weapon.unarmed or "hand", mode.weapon.name.lower()) if mode else ("hand", "")
+    if mode and mode.id == SLAM:
+        return torso_of(sheet)
+    parts, words = locations_of(sheet), _LIMBS[limb]
+    if limb == "body":
+        words = ("skull",) if _OF_THE_HEAD.search(name) else (*re.findall(r"([a-z]{3,}?)s?\b", name), *words)
+    named = (part for word in words for part in parts if word in part.key.split("_"))
+    alike = (part for word in (*words, "leg") for part in parts if part.kind == word)
+    return next(chain(named, alike), torso_of(sheet))
 
 
 def keep_upright(resolution: Resolution, token_id: int) -> None:
@@ -110,7 +123,9 @@ def _sprain(resolution: Resolution, token: Token, limb: HitLocation) -> None:
 
 
 def _flies_off(resolution: Resolution, token: Token, mode: Mode) -> None:
-    yards = resolution.roll("distance", D6, t("gurps.roll.flies", "Yards that the weapon flies"), by=token)
+    yards = resolution.roll(
+        "distance", Dice(MELEE.flying_weapon_dice), t("gurps.roll.flies", "Yards that the weapon flies"), by=token
+    )
     ahead = resolution.roll("side", D6, t("gurps.roll.ahead", "Ahead (1-3) or behind"), by=token, on=token) <= 3
     at = neighbour(token.hex, token.facing + (0 if ahead else 3), yards)
     resolution.log_public(t("gurps.weapon_flies", "{who}'s weapon flies {yards} yd.", who=token.ref, yards=yards))

@@ -87,4 +87,5 @@ def incoming_blow(strike: Strike, swing: Swing, defender: Token, feint: int | No
         wanted="none" if is_unexpected(strike, defender) else options.defense,
         tricks=tuple(each for each in tricks if each.value),
         contact=contact,
+        spent_parry_lapses=strike.action.turn_to_face and swing.later,
     )

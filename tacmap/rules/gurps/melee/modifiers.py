@@ -16,6 +16,7 @@ from tacmap.rules.gurps.model.melee_modes import Mode, in_off_hand, with_adds
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
 from tacmap.rules.gurps.rolls import SHOCK, flame_penalty
+from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Token
 from tacmap.scene.token import POSTURES
 from tacmap.text import t
@@ -55,7 +56,7 @@ def skill_lines(strike: Strike, mode: Mode, off_hand: bool = False) -> Lines:
         yield Modifier("off_hand", -4, t("gurps.off_hand", "Off hand"))
     if disabled_locations(sheet, "eye"):
         yield Modifier("one_eye", -1, t("gurps.mod.one_eye", "One eye"))
-    if strike.locked_close and sheet.shield_db:
+    if strike.locked_close and sheet.shield_db and MELEE.shield_hinders_in_close_combat:
         yield Modifier("shield", -sheet.shield_db, t("gurps.mod.shield_close", "Shield in close combat"))
     elif sheet.shield_db >= _LARGE_SHIELD_DB:
         yield Modifier("shield", -2, t("gurps.mod.large_shield", "Large shield"))
@@ -116,17 +117,17 @@ def _crowding(strike: Strike) -> Lines:
         for at in each.hexes
     }
     if all(foes.intersection(line(attacker.hex, target.hex, lean)[1:-1]) for lean in (1, -1)):
-        yield Modifier("past_foe", -4, t("gurps.mod.past_foe", "Past a foe"))
+        yield Modifier("past_foe", MELEE.past_a_foe, t("gurps.mod.past_foe", "Past a foe"))
 
 
 def _tactics(strike: Strike, swing: Swing) -> Lines:
     options, label = strike.options, MELEE_MANEUVERS[strike.maneuver]
-    if strike.maneuver == "determined" and not strike.wild:
+    if strike.maneuver == "determined" and (MELEE.determined_helps_wild_swing or not strike.wild):
         yield Modifier("maneuver", 4, label)
     elif strike.maneuver == "move_and_attack" and strike.kind != "slam":
         yield Modifier("maneuver", -4, label)
     if strike.kind == "slam" and options.slam == "tackle":
-        yield Modifier("tackle", 4, t("gurps.slam.tackle", "Flying tackle"))
+        yield Modifier("tackle", MELEE.tackle_bonus, t("gurps.slam.tackle", "Flying tackle"))
     if swing.rapid:
         yield Modifier("rapid", -(6 >> (is_master(strike.sheet) + options.flurry)), RAPID)
     if swing.paired:
@@ -147,7 +148,7 @@ def _location_lines(strike: Strike, mode: Mode, location: HitLocation | None) ->
         yield Modifier("disarm", -2 if strike.options.disarm and not mode.fencing else 0, DISARM)
         return
     if strike.kind == "grapple":
-        yield Modifier("location", location.penalty // 2, location.label)
+        yield Modifier("location", location.penalty // MELEE.grapple_location_divisor, location.label)
     elif strike.options.chinks and is_pointed(mode):
         yield Modifier("location", -8 if location.kind == "torso" else -10, CHINKS)
     else:

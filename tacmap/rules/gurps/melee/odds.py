@@ -176,11 +176,13 @@ def _assumption(strike: Strike) -> Text:
     response = first_response(strike)
     against = DEFENCES["none"]
     if response.choice != "none":
-        label, need = DEFENCES[response.choice], total(response.score)
+        label, need = response.label, total(response.score)
         against = t("gurps.odds.against", "Against {defence} {need}", defence=label, need=need)
     if len(strike.swings) == 1:
         return against
-    return t("gurps.odds.blows", "{against}; {count} blows, if he stays up", against=against, count=len(strike.swings))
+    return t(
+        "gurps.odds.several", "{count} blows in all. {against} at first", against=against, count=len(strike.swings)
+    )
 
 
 def odds_of(strike: Strike) -> Odds:

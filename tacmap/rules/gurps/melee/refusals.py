@@ -14,6 +14,7 @@ from tacmap.rules.gurps.model.melee_modes import Mode, in_off_hand
 from tacmap.rules.gurps.model.melee_weapon import CLOSE
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.rolls import LEAST_SKILL
+from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Scene, Token
 from tacmap.scene.token import POSTURES
 from tacmap.text import Text, t
@@ -53,7 +54,7 @@ def _reach(strike: Strike, mode: Mode) -> Reasons:
             whom=strike.target.ref,
             yards=yards,
         )
-    elif yards and (attacker.has("grappled") or attacker.posture == "crawling"):
+    elif yards and (attacker.has("grappled") or (attacker.posture == "crawling" and MELEE.crawling_strikes_only_close)):
         why = CONDITIONS["grappled"] if attacker.has("grappled") else POSTURES["crawling"]
         yield t("gurps.melee.close_only", "{who} can attack only in close combat: {why}.", who=attacker.ref, why=why)
     elif not strike.open_locations:

@@ -10,6 +10,7 @@ from tacmap.rules.common.figures import range_between
 from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.combat.hit_location import no_such_location
+from tacmap.rules.gurps.combat.maneuvers import binding_on
 from tacmap.rules.gurps.combat.movement import PathStep
 from tacmap.rules.gurps.combat.sight import sides_from_facing
 from tacmap.rules.gurps.melee.approach import Way, apparent_hex, way_into_reach, way_to
@@ -32,6 +33,7 @@ from tacmap.rules.gurps.model.melee_modes import (
 from tacmap.rules.gurps.model.melee_weapon import item_name
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet, sheet_of, state_of, with_state
+from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Scene, Token
 from tacmap.schema import plain, replace
 from tacmap.text import Text, t
@@ -47,6 +49,8 @@ class Swing(NamedTuple):
     off_hand: bool = False
     feinted: bool = False
     """Whether a Feint helps it."""
+    later: bool = False
+    """Whether another blow comes before it."""
 
 
 def in_front_wedge(token: Token, at: Hex) -> bool:
@@ -214,7 +218,7 @@ class Strike:
             swings[-1:] = swings[-1]._replace(rapid=True), swings[-1]._replace(rapid=True, feinted=False)
         if options.then_weapon:
             swings[1:] = [each if each.paired else each._replace(mode=later, off_hand=False) for each in swings[1:]]
-        return tuple(swings)
+        return (swings[0], *(each._replace(later=True) for each in swings[1:]))
 
 
 def mode_for(token: Token, action: Action) -> Mode:
@@ -225,7 +229,7 @@ def mode_for(token: Token, action: Action) -> Mode:
     if action.kind == "shove":
         return shove(sheet)
     if action.kind == "slam":
-        return slam(sheet, "C,1" if action.options.slam == "tackle" else "C")
+        return slam(sheet, f"C-{MELEE.tackle_reach}" if action.options.slam == "tackle" else "C")
     if action.weapon is None:
         held = melee_in_hand(sheet) if action.turn_to_face else None
         return held or next(iter(listed_modes(sheet)), punch(sheet))
@@ -276,7 +280,8 @@ def strike_of(scene: Scene, action: Action, moves: bool = True) -> Strike:
         attacker = _arrived(attacker, way[0])
     ran = state_of(attacker).moved_yd > sheet_of(attacker).step_yd
     maneuver: MeleeManeuver = options.maneuver or ("move_and_attack" if ran else "attack")
-    if action.turn_to_face and attacker.hex != target.hex and not (ran and maneuver in ALL_OUT):
+    turns = action.turn_to_face and not (ran and maneuver in ALL_OUT) and not binding_on(scene, attacker)
+    if turns and attacker.hex != target.hex:
         attacker = replace(attacker, facing=facing_towards(attacker.hex, target.hex, attacker.facing))
     return Strike(scene.with_token(attacker), action, attacker, target, mode, maneuver, way)
 

@@ -23,6 +23,7 @@ from tacmap.rules.gurps.model.notation.damage_words import STICKS
 from tacmap.rules.gurps.model.notation.muscle import muscle_dice
 from tacmap.rules.gurps.model.notation.statistics import Strength, parse_shots, parse_strength
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_fields
+from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Token
 from tacmap.schema import plain, replace
 from tacmap.text import Text, t, verbatim
@@ -41,8 +42,8 @@ BUILT_IN: dict[int, Text] = {
 _OF_ALL_MODES = {"ready", "broken", "injury", "grip", "stuck_in", "weight", "quality", "dr"}
 _REACH_BY_SM = (0, 0, 1, 2, 3, 5, 7, 10, 15, 20, 30)
 _BONUS_BY_SKILL = {
-    "brawling": (0, 0, 1), "boxing": (0, 1, 2), "karate": (1, 2, 2), "wrestling": (0, 1, 2),
-    "sumo wrestling": (0, 1, 2),
+    "brawling": (0, 0, 1), "boxing": (0, 1, 2), "karate": (1, 2, 2), "wrestling": MELEE.wrestling_bonus,
+    "sumo wrestling": MELEE.sumo_bonus,
 }  # fmt: skip
 """The damage or ST bonus of an unarmed skill at DX, DX+1 and DX+2 or more."""
 
@@ -114,7 +115,7 @@ class Mode(NamedTuple):
     def burden(self) -> int:
         """What encumbrance takes from a fencing weapon, Judo or Karate. An imported skill already counts it."""
         nimble = self.fencing or self.weapon.style in ("judo", "karate")
-        return -self.sheet.encumbrance if nimble and not self.weapon.st_in_skill else 0
+        return MELEE.per_encumbrance_level * self.sheet.encumbrance if nimble and not self.weapon.st_in_skill else 0
 
     @property
     def parry(self) -> DefenceRating | None:

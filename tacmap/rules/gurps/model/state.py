@@ -169,3 +169,5 @@ class State(Record, frozen=True):
     """The seconds until it may try again to break a pin."""
     stuck_injury: Count = 0
     """The injury done by the blow that left its weapon stuck."""
+    poised_to_step: bool = False
+    """Whether its waiting blow may begin with a step."""

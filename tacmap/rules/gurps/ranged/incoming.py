@@ -7,7 +7,7 @@ from tacmap.rules.gurps.combat.parry import Parry
 from tacmap.rules.gurps.combat.sight import sides_from_facing
 from tacmap.rules.gurps.model.melee_modes import listed_modes, melee_in_hand
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.wielded import GUNS, HURLED
+from tacmap.rules.gurps.model.wielded import GUNS, HURLED, SNARES
 from tacmap.rules.gurps.ranged.modifiers import sees_dot
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Token
@@ -69,4 +69,5 @@ def incoming_shot(shot: Shot, defender: Token) -> Incoming:
         shield_helps=blockable or weapon.kind in HURLED or "shield_damage" in scene.switches.optional,
         adjustments=tuple(adjustments),
         wanted="none" if unawares(shot, defender) else shot.attack.options.defense,
+        picks_best=shot.attack.action.turn_to_face and shot.kind not in SNARES,
     )

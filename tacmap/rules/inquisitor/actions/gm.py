@@ -59,6 +59,8 @@ def heal(resolution: Resolution, action: Action) -> None:
     level = max(0, sheet.injuries.get(location, 0) - options.levels)
     worst = {**sheet.worst, location: level} if options.levels else sheet.worst
     patient = with_fields(with_injury_level(patient, location, level), injury_total=total, worst=worst)
+    if not total:
+        patient = patient.without_conditions("dead")
     resolution.put(patient.without_conditions("unconscious") if total <= sheet.consciousness else patient)
     resolution.log_public(t("inq.healed", "{who} is healed.", who=patient.ref), "heading")
     resolution.log_gm(

@@ -83,7 +83,14 @@ def test_one_undo_takes_back_the_move_and_the_blow():
 def test_the_prompt_gives_each_defence_its_number():
     encounter, action, _ = dragged([fighter(), foe(SWORD, shield=1, block=11)])
     question = resolved(encounter, action, {"attack": 9}).question
-    assert {key: total(lines) for key, lines in question.needs.items()} == {"dodge": 10, "block": 12, "parry": 11}
+    assert {key: total(lines) for key, lines in question.needs.items()} == {
+        "dodge": 10,
+        "block": 12,
+        "parry": 11,
+        "dodge_and_retreat": 13,
+        "block_and_retreat": 13,
+        "parry_and_retreat": 12,
+    }
     assert question.default == "block"
 
 

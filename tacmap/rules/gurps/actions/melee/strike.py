@@ -8,7 +8,7 @@ from tacmap.rules.common.figures import facing_its_target, range_between
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.actions.moving.move import hazards_on, walk
-from tacmap.rules.gurps.combat.maneuvers import second_action_warnings, simple_verdict, take_maneuver
+from tacmap.rules.gurps.combat.maneuvers import binding_on, second_action_warnings, simple_verdict, take_maneuver
 from tacmap.rules.gurps.combat.movement import move_of
 from tacmap.rules.gurps.melee.feints import roll_feint
 from tacmap.rules.gurps.melee.log import announce
@@ -81,7 +81,9 @@ def check_evaluate(scene: Scene, action: Action) -> Verdict:
 
 
 def evaluate(resolution: Resolution, action: Action) -> None:
-    actor, foe = resolution.put(facing_its_target(resolution.scene, action)), foe_of(resolution.scene, action)
+    actor, foe = resolution.token(action.actor), foe_of(resolution.scene, action)
+    if not binding_on(resolution.scene, actor):
+        actor = resolution.put(facing_its_target(resolution.scene, action))
     earlier = state_of(actor).evaluation
     points = min(_MOST_EVALUATED, 1 + (earlier.points if earlier and earlier.target == foe.id else 0))
     resolution.put(with_state(take_maneuver(resolution, actor.id, "evaluate"), evaluation=Edge(foe.id, points)))

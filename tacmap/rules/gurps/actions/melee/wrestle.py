@@ -33,6 +33,7 @@ from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, HELPLESS, Hold
 from tacmap.rules.gurps.rolls import DX, HT, ST, SuccessRoll, dexterity, itemised_score, roll_against
+from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Scene, Token
 from tacmap.scene.token import POSTURES
 from tacmap.schema import replace
@@ -47,7 +48,6 @@ CONTESTS: dict[str, Text] = {
 }
 LET_GO = t("gurps.let_go", "Let go of the foe")
 _PIN_SECONDS = 10
-_EVADED_POSTURE = {"standing": -5, "crouching": -5, "kneeling": -2, "sitting": -2, "crawling": 5, "prone": 5}
 _SIZE = t("gurps.mod.larger", "Larger")
 
 Score = tuple[Modifier, ...]
@@ -95,7 +95,7 @@ def _holding(scene: Scene, actor: Token, kind: str) -> Contest:
         posture = (POSTURE_TO_HIT.get(actor.posture, 0), POSTURES[actor.posture])
         return Contest(actor, victim, _wrestling(actor, st, posture), _wrestling(victim, grappling_st(victim)))
     if kind == "choke":
-        one_hand = (-5 if hold.hands == 1 else 0, t("gurps.mod.one_hand", "One hand"))
+        one_hand = (MELEE.choke_one_hand if hold.hands == 1 else 0, t("gurps.mod.one_hand", "One hand"))
         resisting = itemised_score(*max((grappling_st(victim), ST), (other.ht, HT), key=lambda each: each[0]))
         return Contest(actor, victim, itemised_score(st, ST, one_hand), resisting)
     size, hands = 3 * (own.sm - other.sm), min(hold.hands, 2) - free_hands(other) or hold.hands - 2
@@ -122,9 +122,13 @@ def _breaking_free(scene: Scene, actor: Token) -> Contest:
 def _evading(scene: Scene, action: Action) -> Contest:
     actor, foe = scene.token(action.actor), foe_of(scene, action)
     posture = t("gurps.mod.posture", "Target: {posture}", posture=POSTURES[foe.posture])
-    arc = {2: 2, 3: 5}.get(sides_from_facing(foe, apparent_hex(actor, foe)), 0)
+    arc = {2: MELEE.evade_from_side, 3: MELEE.evade_from_behind}.get(
+        sides_from_facing(foe, apparent_hex(actor, foe)), 0
+    )
     own = dexterity(
-        actor, (_EVADED_POSTURE[foe.posture], posture), (arc, t("gurps.mod.outflanks", "From the side or back"))
+        actor,
+        (getattr(MELEE.evade_by_posture, foe.posture), posture),
+        (arc, t("gurps.mod.outflanks", "From the side or back")),
     )
     return Contest(actor, foe, own, itemised_score(sheet_of(foe).dx, DX))
 

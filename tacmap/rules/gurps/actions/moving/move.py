@@ -12,7 +12,7 @@ from tacmap.rules.gurps.actions.melee.wait import poised_figures, spring_waiting
 from tacmap.rules.gurps.actions.overwatch import trigger_overwatch, watching
 from tacmap.rules.gurps.actions.suppress import apply_suppression, threatens
 from tacmap.rules.gurps.area.flames import apply_fire_damage, in_flames
-from tacmap.rules.gurps.combat.maneuvers import action_title, incapacity_refusals
+from tacmap.rules.gurps.combat.maneuvers import action_title, binding_on, cannot, incapacity_refusals
 from tacmap.rules.gurps.combat.movement import PathStep, distance_refusals, immobility_refusals, move_of, path_steps
 from tacmap.rules.gurps.combat.sight import LYING
 from tacmap.rules.gurps.harm.collisions import fall_from
@@ -21,7 +21,7 @@ from tacmap.rules.gurps.melee.approach import apparent_hex
 from tacmap.rules.gurps.model.effects import SuppressionZone
 from tacmap.rules.gurps.model.places import figures_at
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, sheet_of, with_state
-from tacmap.rules.gurps.model.state import MANEUVERS
+from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS
 from tacmap.rules.gurps.special.tethers import strain_against_tethers, taut_at
 from tacmap.scene import Position, Scene, Token
 from tacmap.schema import Field, Record, replace
@@ -37,7 +37,9 @@ def check_move(scene: Scene, action: Action) -> Verdict:
     mover = scene.token(action.actor)
     way, title = route(scene, mover, action.hexes, action.level), action_title(mover, MANEUVERS["move"])
     if not (path := path_steps(scene, mover, way)):
-        return Verdict(title, (*way.refusals, *incapacity_refusals(mover)), waits=False)
+        turns = action.options.facing not in (None, mover.facing)
+        bound = [cannot(mover, CONDITIONS["entangled"])] if turns and binding_on(scene, mover) else []
+        return Verdict(title, (*way.refusals, *incapacity_refusals(mover), *bound), waits=False)
     refusals = (
         *immobility_refusals(scene, mover),
         *way.refusals,
