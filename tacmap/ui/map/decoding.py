@@ -5,7 +5,7 @@ Qt keeps Python's lock while it scales or converts, so all of that is done a thi
 
 from collections.abc import Iterable, Iterator
 
-from PySide6.QtCore import QBuffer, QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QDataStream, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from tacmap.files.pictures.png_bands import PngBands, can_be_cut
@@ -26,15 +26,18 @@ _SMOOTH, _STRETCH = Qt.TransformationMode.SmoothTransformation, Qt.AspectRatioMo
 def decode(data: bytes, most_pixels: int = MOST_PIXELS**2) -> QImage:
     """Decodes an image, halved until it has at most `most_pixels`. Returns a null image if the bytes are damaged."""
     QImageReader.setAllocationLimit(MOST_PIXELS**2 * 8 // 2**20)  # Qt's own limit stops at 8300 pixels a side.
-    buffer = QBuffer()
-    buffer.setData(QByteArray(data))
-    reader = QImageReader(buffer)
+    # A QBuffer made in Python takes Python's lock for each read, while Qt holds a lock that all image readers share.
+    # That hangs the program if the window is loading an icon just then. A stream's buffer is Qt's own, and does not.
+    stream = QDataStream(QByteArray(data))
+    reader = QImageReader(stream.device())
     reader.setAutoTransform(True)
     size = reader.size()
     while size.width() * size.height() > most_pixels:
         size = _half(size)
         reader.setScaledSize(size)
-    return reader.read()
+    image = reader.read()
+    del reader  # It must not outlive the stream.
+    return image
 
 
 def _half(size: QSize) -> QSize:
