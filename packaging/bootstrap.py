@@ -24,7 +24,7 @@ CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
 # Each command's optional dependencies, and what it then runs.
 COMMANDS = {
     "demo": ("", ["-m", "tacmap", "--demo"]),
-    "test": ("dev", ["-m", "pytest", "-q", "--numprocesses=auto", "--maxprocesses=4"]),
+    "test": ("dev", ["-m", "pytest", "-q", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]),
     "bundle": ("bundle", [str(ROOT / "packaging" / "bundle.py")]),
 }
 # Libraries are looked for by loading them, since releases rename their packages.

@@ -1,11 +1,12 @@
 """Runs TacMap's Windows build and tests on Debian, under Wine.
 
 python packaging/wine.py all              every test, then builds the Windows bundle and runs its smoke test
-python packaging/wine.py quick            the tests of files, commands and the players' window; starts the window
+python packaging/wine.py quick [ARGS]     the tests of files, commands and the players' window; starts the window
 python packaging/wine.py test [ARGS]      pytest
 python packaging/wine.py bundle           builds the Windows bundle and runs its smoke test
 python packaging/wine.py start [ARGS]     starts that bundle's window
 python packaging/wine.py python [ARGS]    Windows Python, in the checkout
+python packaging/wine.py setup            only sets up
 
 The first use sets up 1.3 GB in build/wine, or in the folder named by TACMAP_WINE. That needs micromamba.
 Wine drops variables named QT_*, so write WINEQT_SCALE_FACTOR=1.5.
@@ -26,9 +27,10 @@ QUICK_TESTS = (
     "tests/ui/features/documents",
     "tests/ui/features/players/test_players.py",
     "tests/ui/features/sharing",
+    "tests/ui/map/test_decoding.py",
     "tests/ui/shell/test_platforms.py",
 )
-_NO_HANGING = ("-o", "faulthandler_timeout=600", "-o", "faulthandler_exit_on_timeout=true")
+_NO_HANGING = ("-o", "faulthandler_timeout=480", "-o", "faulthandler_exit_on_timeout=true")
 _THEN_WAIT = 'wine "$@"; status=$?; wineserver --wait; exit $status'
 """Wine's own services crash if the screen goes before they do."""
 _ON_A_VIRTUAL_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", "sh", "-c", _THEN_WAIT, "sh")
@@ -55,12 +57,12 @@ def wine(program: Path, *arguments: str) -> None:
 
 
 def test(*arguments: str) -> None:
-    workers = min(4, os.cpu_count() or 1)
-    wine(PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider", f"--numprocesses={workers}", *_NO_HANGING, *arguments)
+    workers = (f"--numprocesses={min(4, os.cpu_count() or 1)}", "--dist=worksteal")
+    wine(PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider", *workers, *_NO_HANGING, *arguments)
 
 
-def quick() -> None:
-    test(*QUICK_TESTS)
+def quick(*arguments: str) -> None:
+    test(*QUICK_TESTS, *arguments)
     picture = FOLDER / "window.png"
     picture.unlink(missing_ok=True)
     wine(PYTHON, "-m", "tacmap", "--demo", "--screenshot", on_windows(picture))
@@ -79,9 +81,11 @@ def main(arguments: list[str]) -> None:
             set_up()
             test()
             bundle()
-        case ["quick"]:
+        case ["setup"]:
             set_up()
-            quick()
+        case ["quick", *rest]:
+            set_up()
+            quick(*rest)
         case ["bundle"]:
             set_up()
             bundle()

@@ -39,6 +39,8 @@ def environment() -> dict[str, str]:
         **os.environ,
         "LANG": "C.UTF-8",
         "PYTHONPATH": on_windows(ROOT),
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": on_windows(FOLDER / "bytecode"),  # Apart from Linux's, which holds other paths.
         "WINEPREFIX": str(FOLDER / "prefix"),
         "WINEPATH": on_windows(_LIBRARIES),
         "WINEDEBUG": "-all",
