@@ -50,7 +50,7 @@ def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies:
             scene = scene.with_token(updated(old, token))
             refreshed.append(old.id)
     turning, added = unopposed(scene), []
-    sided = [replace(token, side=side) for token, side in zip(newcomers, _sides(scene, len(newcomers)), strict=True)]
+    sided = [replace(token, side=side) for token, side in zip(newcomers, _sides(scene, newcomers), strict=True)]
     # A stat block has no source, and stays a foe: its numbers are not for the players.
     for token in (*sided, *(token for token in arriving if not token.source)):
         if scene.system not in token.sheets:
@@ -73,13 +73,18 @@ def in_series(scene: Scene, token: Token) -> tuple[Scene, Token]:
     return scene, token
 
 
-def _sides(scene: Scene, count: int) -> list[Side]:
+def _sides(scene: Scene, newcomers: Sequence[Token]) -> list[Side]:
     """Chooses a side for each new figure.
 
-    The first to come are the players. Just two are taken for a duel, and more for a party.
+    The first to come are the players. Just two are taken for a duel, and more for a party. Monsters are foes.
     """
+    from tacmap.files.importers.gurps.size import is_monster
+
+    count = len(newcomers)
     if any(token.side == "players" for token in scene.tokens):
         return ["foes"] * count
+    if any(map(is_monster, newcomers)):
+        return ["foes" if is_monster(token) else "players" for token in newcomers]
     return ["players", "foes"] if count == 2 and not scene.tokens else ["players"] * count
 
 

@@ -12,7 +12,10 @@ def updated(old: Token, new: Token) -> Token:
     sheets = {**old.sheets, **new.sheets}
     if "gurps" in old.sheets and "gurps" in new.sheets:
         from tacmap.files.importers.gurps.refresh import refreshed
+        from tacmap.files.importers.gurps.size import rings_for
 
+        if old.radius == rings_for(old.sheets["gurps"]):
+            old = replace(old, radius=new.radius)
         sheets["gurps"] = refreshed(old.sheets["gurps"], new.sheets["gurps"])
     if new.has_goggles:
         old = replace(old, goggles=new.goggles, thermal=new.thermal)

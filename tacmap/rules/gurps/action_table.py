@@ -63,6 +63,7 @@ from tacmap.rules.gurps.actions.rolls.fright import (
     fright,
     surprise,
 )
+from tacmap.rules.gurps.actions.rolls.healing import HealingOptions, check_healing, describe_healing, healing
 from tacmap.rules.gurps.actions.rolls.listen import check_listen, listen
 from tacmap.rules.gurps.actions.rolls.spot import roll_to_spot
 from tacmap.rules.gurps.actions.ropes import (
@@ -219,6 +220,7 @@ ACTIONS = by_kind(
     ActionRule("fly", NoOptions, check_fly, _effortless(fly)),
     ActionRule("check", CheckOptions, check_check, _effortless(check), describe_check, takes_turn=False),
     ActionRule("first_aid", FirstAidOptions, check_first_aid, _strenuous(first_aid), describe_first_aid),
+    ActionRule("healing", HealingOptions, check_healing, _strenuous(healing), describe_healing),
     ActionRule("fright", FrightOptions, check_fright, _effortless(fright), describe_fright, takes_turn=False),
     ActionRule("surprise", SurpriseOptions, check_surprise, _effortless(surprise), describe_surprise),
     ActionRule("fall", FallOptions, check_fall, _effortless(take_fall), describe_fall, takes_turn=False),

@@ -26,7 +26,7 @@ from tacmap.rules.gurps.combat.movement import reach
 from tacmap.rules.gurps.display.odds_map import ShotSurvey
 from tacmap.rules.gurps.display.offers import offers_for
 from tacmap.rules.gurps.display.overlays import overlays_of
-from tacmap.rules.gurps.display.status import status_of
+from tacmap.rules.gurps.display.status import status_in
 from tacmap.rules.gurps.display.strike_shapes import reach_shape
 from tacmap.rules.gurps.harm.collisions import settle_falls
 from tacmap.rules.gurps.melee.options import MELEE_RULES
@@ -65,7 +65,7 @@ class Gurps:
     aftermath = AFTERMATH
 
     def status(self, scene: Scene, token: Token) -> Status:
-        return status_of(token)
+        return status_in(scene, token)
 
     def derived(self, token: Token) -> Mapping[str, float]:
         sheet = sheet_of(token)

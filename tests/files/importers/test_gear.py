@@ -98,14 +98,14 @@ def test_what_play_does_not_apply_is_named():
         {"name": "Venom", "modifiers": [{"disabled": True, "children": limits}], "weapons": [mode("1d tox")]},
         {"name": "Injury Tolerance (Damage Reduction)", "levels": 2},
         {"name": "Damage Resistance", "modifiers": [{"name": "Limited", "notes": "Acid"}]},
-        {"name": "Magic Resistance", "levels": 3},
+        {"name": "Chameleon", "levels": 3},
         {"name": "Vulnerability", "disabled": True},
     ]
     pistol = gear("Pistol", mode(), modifiers=[{"name": "Hollow-Point"}, {"name": "Styling"}, {"name": "Tracer"}])
     assert said(imported(gcs(traits=traits, equipment=[pistol])).skipped).splitlines() == [
-        "Resistible (HT-2), Cyclic on Venom must be applied by hand.",
+        "Cyclic on Venom must be applied by hand.",
         "Tracer on Pistol must be applied by hand.",
-        "Magic Resistance 3 must be applied by hand.",
+        "Chameleon 3 must be applied by hand.",
     ]
 
 

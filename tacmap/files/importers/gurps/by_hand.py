@@ -9,9 +9,10 @@ from tacmap.text import t
 
 _TRAITS = (
     r"insubstantial|invisibility|altered time|heroic archer|bad sight|one (eye|arm|hand)|blindness|berserk"
-    r"|nictitating|enhanced tracking|resistant|magic resistance|weakness|dread|spines|constriction|binding|clinging"
-    r"|bad grip|lame|hemophilia|combat paralysis|numb$|electrical$|chameleon|obscure|see invisible|vibration sense"
-    r"|scanning sense|terror|regrowth|extra arm|arm (st|dx)|enhanced move|super jump|perfect balance|catfall|daredevil"
+    r"|enhanced tracking|resistant|weakness|dread|spines|constriction|clinging"
+    r"|lame|hemophilia|combat paralysis|numb$|chameleon|obscure|see invisible|vibration sense"
+    r"|scanning sense|terror|regrowth|extra arm|arm (st|dx)"
+    r"|enhanced move.*(water|space)|super jump|perfect balance|catfall|daredevil"
     r"|(extraordinary |ridiculous )?luck$|danger sense|no depth perception|restricted vision|night blindness|deafness"
     r"|slippery|stretching|warp|unhealing|recovery$|pacifism.*reluctant|protected (sense|vision|hearing)"
 )
@@ -41,12 +42,6 @@ def tell_of_traits(traits: Iterable[ImportedTrait], left: Sequence[str], remarks
     never = (each for each in traits if re.match(_TRAITS, each.name.lower()) and "immun" not in each.words)
     if what := tuple(dict.fromkeys((*left, *map(described, never)))):
         remarks.leave_to_the_gm(t("import.traits_by_hand", "{what} must be applied by hand.", what=what))
-
-
-def tell_of_bare_attack(trait: ImportedTrait, remarks: Remarks) -> None:
-    """Names a trait that is an attack, such as a venom, when the file gives it no mode to roll."""
-    if re.search(r"venom|affliction|innate attack", trait.name.lower()) or re.search("follow.?up", trait.words):
-        tell_of_traits((), [described(trait)], remarks)
 
 
 def tell_of_modifiers(name: str, modifiers: Iterable[ImportedTrait], remarks: Remarks, worked_in: bool = True) -> None:

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tacmap.files.importers.gurps.lenient import read_leniently
+from tacmap.files.importers.gurps.size import rings_for
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.remarks import Remarks
 from tacmap.files.pictures.store import Pictures, keep, pixel_size
 from tacmap.rules.gurps.model.sheet import Sheet
 from tacmap.scene import Token
-from tacmap.schema import InputError, read
+from tacmap.schema import InputError, read, replace
 from tacmap.text import t
 
 _LOAD_LIMITS = (1, 2, 3, 6, 10)
@@ -81,5 +82,6 @@ def character(
     """Builds the import's result, one token, from a character's sheet fields."""
     sheet = read_leniently(fields, Sheet, name, remarks)
     token = read({"name": name, "source": source or name, "portrait": portrait, "sheets": {"gurps": sheet}}, Token)
+    token = replace(token, radius=rings_for(sheet))
     extra = 0 if listed_dodge is None else listed_dodge - sheet.basic_dodge
     return remarks.added_to(Imported(tokens=(token,), dodge_extra=extra))

@@ -22,8 +22,6 @@ def damage_fields(mode: ImportedMode, kind: str, remarks: Remarks) -> dict[str, 
     text = mode.damage[:1000]
     if mode.resist is not None and plain(text).lower() in ("", "-", "aff", "affliction", "special", "spec."):
         return {"damage": text, "ask_damage": True, "resist": mode.resist}
-    if mode.binding and mode.melee:
-        tell_by_hand(mode.name, [f"Binding {mode.binding}"], remarks)
     if (mode.binding and not text.strip()) or (is_no_damage(text) and kind not in _NO_DAMAGE_OF_THEIR_OWN):
         return {"damage": "-"}
     try:

@@ -25,6 +25,8 @@ from tacmap.files.importers.gurps.character import (
 from tacmap.files.importers.gurps.melee import melee_of
 from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.gurps.protection import is_dr, limit_of
+from tacmap.files.importers.gurps.riders import split_modifiers, with_follow_ups
+from tacmap.files.importers.gurps.size import with_reach_for_size
 from tacmap.files.importers.gurps.traits import trait_fields
 from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
@@ -100,6 +102,7 @@ def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
         for group in root.iterfind("traits/*")
         for each in group
     ]
+    items = with_follow_ups(items, traits, remarks)
     gear = (each for each in root.iterfind("traits/equipment/trait") if not _ranged_modes(each))
     loose = [
         ImportedTrait(_title(each), 0, _text(each, "ref/description")) for each in gear if is_accessory(_title(each))
@@ -115,7 +118,7 @@ def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
         "weapons": with_loose(weapons_of(items, remarks, owned=True), loose, remarks),
     }
     in_parry = reflexes_in(fields) + _shield_counted(root, loadout)
-    fields["melee"] = melee_of(items, remarks, owned=True, in_parry=in_parry)
+    fields["melee"] = with_reach_for_size(melee_of(items, remarks, owned=True, in_parry=in_parry), fields.get("sm", 0))
     name = name_or_file(_text(root, "name"), path.stem, remarks)
     return character(name, "", _portrait(root, path, pictures, remarks), fields, remarks)
 
@@ -268,7 +271,18 @@ def _melee_mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> 
         weight_lb=weight,
         motion=_text(mode, "dmg") or _text(mode, "damage"),
         parry_score=_whole(_text(mode, "charparryscore")),
+        enhancements=_enhancements(trait, group)[0],
+        binding=_binding(trait),
     )
+
+
+def _enhancements(trait: Element, group: str) -> tuple[str, list[ImportedTrait]]:
+    listed = trait.iterfind("modifiers/modifier") if group == "advantages" else ()
+    return split_modifiers((ImportedTrait(_title(each).removeprefix("Damage Modifier: ")) for each in listed), "")
+
+
+def _binding(trait: Element) -> int | None:
+    return _whole(_text(trait, "level")) or None if _text(trait, "name").lower() == "binding" else None
 
 
 def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> ImportedMode:
@@ -282,10 +296,8 @@ def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> Import
     skill = _skill(mode, name, remarks)
     skills = [each for each in re.findall(r"SK:([^,\"]+)", _text(mode, "skillused")) if "!" not in each]
     modifiers = [(_title(each), _whole(_text(each, "level")) or 0) for each in trait.iterfind("modifiers/modifier")]
-    if group == "advantages":
-        tell_of_modifiers(
-            name, (ImportedTrait(title.removeprefix("Damage Modifier: ")) for title, _ in modifiers), remarks
-        )
+    enhancements, others = _enhancements(trait, group)
+    tell_of_modifiers(name, others, remarks)
     if radius := _whole(_worked_out(mode, "radius")):
         modifiers.insert(0, (f"Area Effect {radius} yd", 0))
     malfunction = _worked_out(mode, "malf")
@@ -306,4 +318,6 @@ def _mode(trait: Element, mode: Element, group: str, remarks: Remarks) -> Import
         spell_level=_whole(_text(trait, "level")),
         tl=_text(trait, "ref/techlvl"),
         quantity=_whole(_text(trait, "count")),
+        enhancements=enhancements,
+        binding=_binding(trait),
     )

@@ -85,6 +85,8 @@ def special_fields(mode: ImportedMode, kind: str) -> dict[str, Any]:
         "area": None if kind == "molotov" else _area_yd(mode),
         "cone": _cone(mode, words),
         "binding": mode.binding,
+        "enhancements": mode.enhancements or None,
+        "follow_up": mode.follow_up or None,
         "dissipates": "dissipat" in words,
         "flask": kind == "grenade" and mode.is_flask,
         "min_range": _number(r"\bmin(?:imum|\.)? range\D{0,8}(\d{1,6})", words.replace(",", "")),

@@ -93,6 +93,9 @@ def _weapon(mode: ImportedMode, remarks: Remarks, in_parry: int) -> MeleeWeapon:
         "pick": bool(re.search(r"may (get )?st[iu]ck", f"{mode.usage} {mode.damage}".lower())),
         "snags": bool(re.search(r"jitte|\bsai\b|\bwhip\b", f"{mode.skill_name.lower()} {words}")),
         "quality": quality_of(mode),
+        "binding": mode.binding,
+        "enhancements": mode.enhancements,
+        "follow_up": mode.follow_up,
     }
     weapon = read_leniently({k: v for k, v in fields.items() if v is not None}, MeleeWeapon, mode.name, remarks)
     if mode.parry_score is None or (usual := parry_score(weapon)) is None:

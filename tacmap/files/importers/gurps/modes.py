@@ -48,6 +48,9 @@ class ImportedMode:
     """`sw` or `thr`, if the file says which of them plain dice came from."""
     parry_score: int | None = None
     """The finished Parry, if the file gives it."""
+    enhancements: str = ""
+    follow_up: str = ""
+    """The damage of another trait that follows this mode up."""
 
     @property
     def is_flask(self) -> bool:

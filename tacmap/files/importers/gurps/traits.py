@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tacmap.files.importers.gurps.by_hand import described, tell_of_traits
+from tacmap.files.importers.gurps.by_hand import described, tell_by_hand, tell_of_traits
 from tacmap.files.importers.gurps.character import ImportedTrait, Skill
 from tacmap.files.importers.gurps.protection import only_tough_skin, protection_fields
 from tacmap.files.importers.remarks import Remarks
@@ -20,6 +20,7 @@ _FLAGS = {
     "doesnt_breathe": r"does(n.?t| not) breathe", "fit": r"fit$", "very_fit": r"very fit", "unfit": r"unfit",
     "very_unfit": r"very unfit", "flight": r"flight", "supernatural_durability": r"supernatural durab",
     "unfazeable": r"unfazeable", "weapon_master": r"weapon master", "trained_by_a_master": r"trained by a master",
+    "electrical": r"electrical$", "healing": r"healing($| ?\()|heal self",
 }  # fmt: skip
 _SENSES = {"night_vision": "night vision", "telescopic": "telescopic vision"}
 _LEVELS = (
@@ -30,10 +31,13 @@ _LEVELS = (
     ("striking_st", "striking st", 1),
     ("lifting_st", "lifting st", 1),
     ("extra_attacks", "extra attack", 1),
+    ("nictitating", "nictitating", 1),
+    ("magic_resistance", "magic resistance", 1),
     ("fearlessness", "fearlessness", 1),
     ("fearlessness", "fearfulness", -1),
 )
 """A sheet's field, the trait that changes it, and by how much for each level."""
+_SHORT = 40
 _TOLERANCES = ("no_brain", "no_vitals", "no_eyes", "no_neck", "no_head", "no_blood")
 _BODIES = {"diffuse": "diffuse", "homogenous": "homogene?ous", "unliving": "unliving"}
 _FRAILTIES = ("brittle", "combustible", "explosive", "flammable", "unnatural")
@@ -61,6 +65,16 @@ def trait_fields(
         left += [described(each) for each in partly if each.name.lower().startswith(opening)]
         if level := sum(_levels((each for each in traits if each not in partly), opening)):
             fields[key] = fields.get(key, 0) + level * each_level
+    if grip := sum(_levels(traits, "bad grip")):
+        fields["bad_grip"] = min(3, grip)
+    for trait in traits:
+        if trait.name.lower().startswith("enhanced move") and not re.search("water|space", trait.name.lower()):
+            half = re.search(r"\d*\.5", trait.name)
+            levels = float(half[0]) if half else _levels([trait], "")[0]
+            fields["enhanced_flight" if re.search(r"\bair\b", trait.words) else "enhanced_move"] = min(20, levels)
+        elif re.match(_FLAGS["healing"], trait.name.lower()):
+            limits = re.findall(r"(?i)[^;.]*(?:race only|per day|capped|disease only)[^;.]*", trait.details)
+            tell_by_hand(trait.name, [each.strip() for each in limits if len(each) < _SHORT], remarks)
     flags = ["female"] if re.fullmatch(r"f|female|woman|女", gender.lower()) else []
     flags += ["tough_skin"] if only_tough_skin(traits, dr) else []
     tolerances = frailties = ""

@@ -9,6 +9,7 @@ from typing import Any
 from tacmap.files.importers.gurps.character import ImportedTrait, character, reflexes_in
 from tacmap.files.importers.gurps.melee import melee_of, parry_score
 from tacmap.files.importers.gurps.modes import ImportedMode
+from tacmap.files.importers.gurps.riders import with_follow_ups
 from tacmap.files.importers.gurps.skills import trained_skill
 from tacmap.files.importers.gurps.traits import trait_fields
 from tacmap.files.importers.gurps.weapons import weapons_of
@@ -59,6 +60,7 @@ def _figure(block: Block, file_name: str, remarks: Remarks) -> Token:
     fields = _scores(block, remarks) | dr_fields(dr, traits, remarks)
     fields |= trait_fields([*traits, *([] if listed else noted)], skills, fields["dr"], remarks)
     items = [[_rated(mode, fields, block, remarks) for mode in modes] for modes in attack_modes(block.attacks, remarks)]
+    items = with_follow_ups(items, traits, remarks)
     fields["weapons"] = weapons_of(items, remarks)
     melee = melee_of(items, remarks, in_parry=reflexes_in(fields), held_first=True)
     fields["melee"] = _parrying(melee, items, fields, "parry" in block.scores)

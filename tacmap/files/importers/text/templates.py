@@ -56,7 +56,7 @@ def read_template(line: str, system_id: str) -> Token:
         )
     token, sheet = read({"name": name.strip()}, Token), system_named(system_id).sheet_type()
     modes: list[Record] = []
-    armed = True
+    armed, sized = True, False
     for item in _items(rest):
         with within(item[:60]):
             if item.casefold() in _wordings(_UNARMED):
@@ -64,6 +64,7 @@ def read_template(line: str, system_id: str) -> Token:
             elif changed := _with_shield(sheet, item, system_id) or _with_field_or_skill(sheet, item, system_id):
                 sheet = changed
             elif placed := _with_item(token, item):
+                sized |= _with_item(replace(token, radius=1), item) == _with_item(replace(token, radius=2), item)
                 token = placed
             elif changed := _with_choice(sheet, item) or _with_trait(sheet, item):
                 sheet = changed
@@ -76,7 +77,16 @@ def read_template(line: str, system_id: str) -> Token:
     weapons = tuple(each for each in modes if each not in melee)
     if armed and not modes and UNARMED_SKILLS.keys().isdisjoint(getattr(sheet, "skills", ())):
         weapons = generic_weapons(system_id)[:1]
+    token = token if sized else replace(token, radius=_usual_radius(sheet, system_id))
     return token.with_sheet(system_id, with_value(with_value(sheet, "weapons", weapons), "melee", melee))
+
+
+def _usual_radius(sheet: Any, system_id: str) -> int:
+    if system_id != "gurps":
+        return 0
+    from tacmap.files.importers.gurps.size import rings_for
+
+    return rings_for(sheet)
 
 
 def template_line(token: Token, system_id: str) -> str:
@@ -88,7 +98,10 @@ def template_line(token: Token, system_id: str) -> str:
 
         sheet = as_humanoid(sheet)
     bare = replace(Token(token.name), **{key: getattr(token, key) for key in _OF_THE_TOKEN})
-    items = [*_differences(sheet, system.sheet_type()), *_differences(bare, Token(token.name))]
+    items = [
+        *_differences(sheet, system.sheet_type()),
+        *_differences(bare, Token(token.name, radius=_usual_radius(sheet, system_id))),
+    ]
     items += [*(_weapon_item(weapon, system_id) for weapon in sheet.weapons), *_melee_items(sheet, system_id)] or [
         render(_UNARMED)
     ]

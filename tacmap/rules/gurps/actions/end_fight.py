@@ -10,10 +10,10 @@ from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.actions.rolls.first_aid import FirstAidOptions, first_aid, first_aid_skill
 from tacmap.rules.gurps.model.effects import Clinging, Grenade, Missile, Snare, WaitingFire
 from tacmap.rules.gurps.model.in_hand import wielded_weapon
+from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.reloading import after_reloading, load_to_put_in, why_not
-from tacmap.rules.gurps.model.sheet import sheet_of, with_fields, with_weapon
+from tacmap.rules.gurps.model.sheet import sheet_of, with_fields, with_recovery, with_weapon
 from tacmap.rules.gurps.model.state import HELPLESS, State
-from tacmap.rules.gurps.model.traits import Recovery
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
@@ -24,20 +24,22 @@ _PASSING = (
 )
 _MINUTES_AN_FP = 10
 _USUAL_TL = 8
+_MINUTE_S = 60
 
 
 def stand_down(token: Token) -> Token:
     """Ends a figure's manoeuvre, aim, shock, stun, holds, flames and timed afflictions. Wounds and bleeding stay."""
     sheet = sheet_of(token)
     old, recovery = sheet.state, sheet.recovery
+    slow = tuple(each for each in recovery.cycles if parse_damage(each.damage).enhancements.every_s >= _MINUTE_S)
     calm = with_fields(
         token,
         state=State(in_hand=old.in_hand, off_hand=old.off_hand, crippled=old.crippled),
-        recovery=Recovery(recovery.seconds, recovery.bleeding, recovery.clotting),
+        recovery=replace(recovery, frozen=0, fright=None, surprise=None, tries=0, cycles=slow),
         weapons=tuple(replace(each, alight=0, armed=None if each.armed else each.armed) for each in sheet.weapons),
         melee=tuple(replace(each, stuck_in=None) for each in sheet.melee),
     )
-    return calm.without_conditions(*_PASSING, *old.lasting)
+    return calm.without_conditions(*_PASSING, *old.lasting, *([] if slow else ["cyclic"]))
 
 
 def treat_the_party(resolution: Resolution, party: Sequence[int]) -> None:
@@ -64,7 +66,7 @@ def _fitness_to_treat(scene: Scene, action: Action) -> tuple[int, bool, int]:
 def rest(resolution: Resolution, party: Sequence[int]) -> None:
     """Restores every FP, and wakes the unconscious who are above 0 HP."""
     for token in map(resolution.token, party):
-        sheet = sheet_of(token)
+        sheet = sheet_of(token := resolution.put(with_recovery(token, healings=0)))
         wakes = token.has("unconscious") and sheet.hp_left > 0
         if token.has("dead", "dying") or not (sheet.fatigue or wakes):
             continue

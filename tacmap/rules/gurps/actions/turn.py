@@ -3,7 +3,9 @@
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.area.flames import keep_burning, stand_in_flames
 from tacmap.rules.gurps.area.grenades import burn_fuses
+from tacmap.rules.gurps.combat.binding import dry_out
 from tacmap.rules.gurps.harm.afflictions import recover_from_stun, suffocate, wear_off
+from tacmap.rules.gurps.harm.cycles import run_cycles
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import Edge
@@ -52,6 +54,8 @@ def begin_turn(resolution: Resolution, token_id: int) -> None:
     burn_fuses(resolution, token_id)
     fly_homing_missiles(resolution, token_id)
     keep_burning(resolution, token_id)
+    run_cycles(resolution, token_id)
+    dry_out(resolution, token_id)
     suffocate(resolution, token_id)
     _feel_shock(resolution, token_id)
 

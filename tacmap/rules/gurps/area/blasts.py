@@ -16,6 +16,7 @@ from tacmap.rules.gurps.area.dives import offer_dives
 from tacmap.rules.gurps.area.fire_spread import sweep_with_fire
 from tacmap.rules.gurps.area.smoke import raise_smoke
 from tacmap.rules.gurps.area.templates import template
+from tacmap.rules.gurps.combat.binding import bind
 from tacmap.rules.gurps.combat.hit_location import Placement, cover_met, roll_location
 from tacmap.rules.gurps.combat.vehicles import spall
 from tacmap.rules.gurps.harm.apply import roll_damage, wound
@@ -35,7 +36,6 @@ from tacmap.rules.gurps.ranged.modifiers import SIZE, posture_line
 from tacmap.rules.gurps.ranged.riders import add_cyclic_damage, afflict, apply_follow_up
 from tacmap.rules.gurps.ranged.telling import cover_stops, say_if_unhit, say_missed
 from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, itemised_score, show_sum
-from tacmap.rules.gurps.special.bindings import bind
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
 from tacmap.scene.materials import materials
@@ -114,7 +114,7 @@ def _engulf(resolution: Resolution, burst: Burst, victim: Victim) -> None:
         _injure(resolution, burst, victim, [each for each in linked if each.dice])
     if wielded.weapon.binding and not screen:
         resolution.befalls(token, "hit")
-        bind(resolution, token.id, wielded.weapon.binding)
+        bind(resolution, token.id, wielded.weapon.binding, burst.by, "sticky" in wielded.damage.notes)
     afflictions = [each for each in (wielded.affliction, *linked) if each and each.resist]
     if afflictions and screen:
         cover_stops(resolution, token, screen)

@@ -63,6 +63,14 @@ def one_hit(
     dice = main.blow.damage.dice
     if dice is None or main.blow.damage.type == "fat":
         return no_injury(size)
+    if resisted := main.protection.resisted:
+        unresisted = main._replace(protection=main.protection._replace(resisted=0))
+        harmless = main._replace(protection=unresisted.protection._replace(most=0, blunt=0))
+        ends = (
+            (resisted, one_hit(harmless, linked, None, size, outside)),
+            (1 - resisted, one_hit(unresisted, linked, follow_up, size, outside)),
+        )
+        return mixed(list(ends))
     totals, chances = np.array(dice.totals), dice.chances
     basic = main.blow.basic(np.full_like(totals, dice.most) if main.blow.critical.maximum else totals)
     injury = main.protection.injury(basic)

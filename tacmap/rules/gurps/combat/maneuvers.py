@@ -2,11 +2,12 @@
 
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.harm.afflictions import is_paralysed
 from tacmap.rules.gurps.harm.death import keeps_awake
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim, put_out_of_action
 from tacmap.rules.gurps.model.effects import NET_HP, Snare
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
-from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
+from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT, PARALYSED
 from tacmap.rules.gurps.rolls import WILL, itemised_score, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.text import Text, t
@@ -20,6 +21,8 @@ def incapacity_refusals(token: Token, *conditions: str) -> tuple[Refusal, ...]:
     """Why a figure can take no manoeuvre, or none that these further conditions rule out."""
     state = state_of(token)
     reasons = [CONDITIONS[each] for each in (*OUT, "stunned", *conditions) if token.has(each)]
+    if is_paralysed(token):
+        reasons.insert(0, PARALYSED)
     if state.off_balance and state.up:
         reasons.append(t("gurps.badge.off_balance", "Off balance"))
     if state.dazed:

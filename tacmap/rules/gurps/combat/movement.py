@@ -100,6 +100,14 @@ def move_as_placed(token: Token) -> int:
     return max(min(1, move), math.floor(move / (1 + _POSTURE_COST.get(token.posture, 0))))
 
 
+def _sprint(mover: Token, move: int) -> int:
+    """Move for one who ran flat out last turn. Enhanced Move adds a Move each turn, and doubles the most by level."""
+    sheet = sheet_of(mover)
+    level = sheet.enhanced_flight if mover.has("flying") else sheet.enhanced_move
+    most = math.floor(move * 2 ** int(level) * (1.5 if level % 1 else 1))
+    return min(most, sheet.state.ran_yd + move) if level else max(move + 1, math.floor(1.2 * move))
+
+
 def allowance(mover: Token) -> Allowance:
     sheet = sheet_of(mover)
     state, move = sheet.state, move_of(mover)
@@ -108,7 +116,7 @@ def allowance(mover: Token) -> Allowance:
     step_yd = max(0, sheet.step_yd - state.moved_yd)
     if not state.acted or state.maneuver == "move_and_attack":
         sprints = state.ran_yd >= move and not state.acted
-        return Allowance((max(move + 1, math.floor(1.2 * move)) if sprints else move) - state.spent, step_yd)
+        return Allowance((_sprint(mover, move) if sprints else move) - state.spent, step_yd)
     hurries = state.maneuver == "determined" or (state.maneuver == "defend" and state.guard in (None, "dodge"))
     return Allowance(half_move_yd(mover) - state.spent if hurries else 0, step_yd)
 

@@ -73,7 +73,7 @@ def parry_score(mode: Mode) -> int | None:
     """A mode's Parry before any attack's modifiers, or None if it has none."""
     if mode.parry is None:
         return None
-    skill = mode.weapon.skill + mode.st_short
+    skill = mode.weapon.skill + mode.st_short + mode.slipping
     return skill // 2 + 3 + mode.parry.modifier + mode.weapon.parry_bonus + mode.sheet.reflexes + mode.burden
 
 

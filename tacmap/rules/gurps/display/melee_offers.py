@@ -61,8 +61,8 @@ def melee_offers(scene: Scene, token: Token) -> Iterator[Offer]:
         may_step = not sheet.state.moved_yd
         yield Offer(_act(token, "melee_wait", held.id, WaitOptions(may_step and not held.longest)), MELEE_WAIT)
         if may_step and held.longest:
-            label = t("gurps.offer.wait_and_step", "Wait to step and strike")
-            yield Offer(_act(token, "melee_wait", held.id, WaitOptions(step=True)), label, folded=True)
+            stepping = t("gurps.offer.wait_and_step", "Wait to step and strike")
+            yield Offer(_act(token, "melee_wait", held.id, WaitOptions(step=True)), stepping, folded=True)
     others = [(range_between(token, each), each) for each in scene.tokens if each.id != token.id and not each.has(*OUT)]
     if "vehicle" in sheet.traits or not others:
         return

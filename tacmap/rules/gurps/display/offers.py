@@ -26,6 +26,7 @@ from tacmap.rules.gurps.actions.ready import READY_SHIELD, ReadyOptions, Task, j
 from tacmap.rules.gurps.actions.rolls.check import check_offers
 from tacmap.rules.gurps.actions.rolls.first_aid import first_aid_offers
 from tacmap.rules.gurps.actions.rolls.fright import fright_offers
+from tacmap.rules.gurps.actions.rolls.healing import healing_offers
 from tacmap.rules.gurps.actions.rolls.listen import LISTEN
 from tacmap.rules.gurps.actions.ropes import CUT, ESCAPE, PULL, RELEASE, CutOptions
 from tacmap.rules.gurps.actions.suppress import SUPPRESS
@@ -70,7 +71,7 @@ def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
             *_own_offers(token),
         ]
     )
-    found += _map_offers(scene, token)
+    found += [*healing_offers(scene, token), *_map_offers(scene, token)]
     found += [*check_offers(token), *first_aid_offers(scene, token), *fright_offers(token), fall_offer(token)]
     found += [
         Offer(_act(token, "harm"), HARM, folded=True),

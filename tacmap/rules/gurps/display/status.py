@@ -8,23 +8,33 @@ from tacmap.rules.api.shapes import Tone
 from tacmap.rules.api.status import Arms, Badge, Build, Status, WeaponChip
 from tacmap.rules.common.light_actions import light_badges
 from tacmap.rules.gurps.combat.defence import DEFENCES, defenceless, own_lines
+from tacmap.rules.gurps.combat.maneuvers import snare_refusals
 from tacmap.rules.gurps.combat.movement import move_as_placed
 from tacmap.rules.gurps.combat.parry import block_score, plain_parry
+from tacmap.rules.gurps.harm.afflictions import is_paralysed
 from tacmap.rules.gurps.model.ammunition import LOADS
 from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapons
 from tacmap.rules.gurps.model.melee_modes import KICK, PUNCH, Mode, in_off_hand, listed_modes, melee_in_hand
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
-from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
+from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT, PARALYSED
 from tacmap.rules.gurps.model.weapon import FAULTS
 from tacmap.rules.gurps.model.wielded import GUNS, LOBBED, Wielded
-from tacmap.scene import Token
+from tacmap.scene import Scene, Token
 from tacmap.scene.edits import MOST_TOKENS
 from tacmap.schema import replace
 from tacmap.text import Text, t, verbatim
 
 _POLE = re.compile(r"spear|staff|halberd|glaive|pike|pole|lance|[矛枪戟棍]", re.IGNORECASE)
-_PRIVATE = ("surprised", "dying", "dead", "unconscious", "unseen")
+_PRIVATE = ("surprised", "dying", "dead", "unconscious", "unseen", "cyclic")
+
+
+def status_in(scene: Scene, token: Token) -> Status:
+    """A figure's status, with no Move if a net or a rope round its legs holds it."""
+    status = status_of(token)
+    if token.has("entangled") and snare_refusals(scene, token, "leg", "foot"):
+        return replace(status, numbers=(*status.numbers[:-1], (status.numbers[-1][0], 0)))
+    return status
 
 
 @by_identity(2 * MOST_TOKENS)
@@ -120,7 +130,8 @@ def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
             if each in (*OUT, "stunned")
             else "warning"
         )
-        yield Badge(CONDITIONS.get(each) or verbatim(each), tone, each in CONDITIONS and each not in _PRIVATE)
+        name = PARALYSED if each == "immobile" and is_paralysed(token) else CONDITIONS.get(each)
+        yield Badge(name or verbatim(each), tone, each in CONDITIONS and each not in _PRIVATE)
     if out:
         return
     yield from light_badges(token)

@@ -12,6 +12,7 @@ from tacmap.rules.common.figures import range_between
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.actions.melee.smash import cover_struck, smashing_blow
 from tacmap.rules.gurps.actions.melee.wrestle import actor_wins, contest_of
+from tacmap.rules.gurps.combat.binding import would_stick
 from tacmap.rules.gurps.combat.defence import DEFENCES, FEVERISH, RETREAT, responses
 from tacmap.rules.gurps.display.attack_plan import roll_under
 from tacmap.rules.gurps.display.controls import DEFENCE, switch
@@ -20,7 +21,7 @@ from tacmap.rules.gurps.harm.formula import trait_notes
 from tacmap.rules.gurps.harm.objects import object_protection
 from tacmap.rules.gurps.melee.approach import retreat_hexes
 from tacmap.rules.gurps.melee.feints import feint_chances, feint_sides
-from tacmap.rules.gurps.melee.hits import shove_blow, slam_blows, slam_velocity
+from tacmap.rules.gurps.melee.hits import riders_of, shove_blow, slam_blows, slam_velocity
 from tacmap.rules.gurps.melee.incoming import incoming_blow, is_unexpected, retreat_hex
 from tacmap.rules.gurps.melee.modifiers import (
     CHINKS,
@@ -41,7 +42,7 @@ from tacmap.rules.gurps.melee.resolve import UNEXPECTED
 from tacmap.rules.gurps.melee.setup import Strike, strike_of, with_options
 from tacmap.rules.gurps.model.body import locations_of, torso_of
 from tacmap.rules.gurps.model.melee_modes import in_off_hand
-from tacmap.rules.gurps.model.notation.damage import unread_notes
+from tacmap.rules.gurps.model.notation.damage import is_no_damage, unread_notes
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.rolls import LEAST_SKILL, ROLLS, SuccessRoll
@@ -212,8 +213,12 @@ def _notes(strike: Strike) -> Iterator[Text]:
         )
     elif blow.damage.dice:
         yield t("gurps.note.blow", "Damage {damage}, reach {reach}.", damage=str(blow.damage), reach=mode.weapon.reach)
-    elif strike.kind == "strike" and not blow.damage.resist:
+    elif strike.kind == "strike" and not (blow.damage.resist or is_no_damage(mode.weapon.damage)):
         yield t("gurps.note.ask", "You will be asked for the damage.")
+    if strike.kind == "strike" and (follow_up := riders_of(mode)[1]):
+        yield t("gurps.note.follow_up", "If it penetrates: {damage}.", damage=str(follow_up))
+    if mode.weapon.unarmed and would_stick(strike.scene, strike.attacker, strike.target):
+        yield t("gurps.note.sticky", "The binding is sticky: a hit will catch {who} too.", who=strike.attacker.ref)
     if second := strike.second_part:
         yield t("gurps.note.first_foe", "The odds shown are against {whom} alone.", whom=strike.target.ref)
         odds = odds_of(second)

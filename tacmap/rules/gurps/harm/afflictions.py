@@ -11,8 +11,8 @@ from tacmap.rules.gurps.harm.recovery import pass_a_second
 from tacmap.rules.gurps.model.body import HitLocation, armour
 from tacmap.rules.gurps.model.notation.damage import Damage, unread_notes
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_fields, with_recovery, with_state
-from tacmap.rules.gurps.model.state import CONDITIONS, OUT
-from tacmap.rules.gurps.model.traits import HARD_TO_SUBDUE, TRAIT_NAMES
+from tacmap.rules.gurps.model.state import CONDITIONS, OUT, PARALYSED
+from tacmap.rules.gurps.model.traits import HARD_TO_SUBDUE, MAGIC_RESISTANCE, NICTITATING, TRAIT_NAMES
 from tacmap.rules.gurps.rolls import IQ, WILL, health, itemised_score, roll_against
 from tacmap.scene import Token
 from tacmap.text import Text, t
@@ -35,7 +35,14 @@ def _dr_bonus(sheet: Sheet, damage: Damage, location: HitLocation | None) -> tup
     return against_hardened(sheet, Blow(damage)).against(dr), t("gurps.dr", "DR")
 
 
-def _subdual_bonus(sheet: Sheet, inflicts: str | None) -> tuple[int, Text]:
+def _magic_bonus(sheet: Sheet, damage: Damage) -> tuple[int, Text]:
+    return sheet.magic_resistance if "magic" in damage.sources else 0, MAGIC_RESISTANCE
+
+
+def bonus_against(sheet: Sheet, inflicts: str | None) -> tuple[int, Text]:
+    """What a figure's traits add to a roll to resist this condition."""
+    if inflicts == "blind":
+        return sheet.nictitating, NICTITATING
     return sheet.hard_to_subdue if inflicts == "unconscious" else 0, HARD_TO_SUBDUE
 
 
@@ -43,8 +50,15 @@ def resist_lines(
     sheet: Sheet, damage: Damage, location: HitLocation | None, *bonuses: tuple[int, Text], inflicts: str | None = None
 ) -> tuple[Modifier, ...]:
     """The itemised roll that `resist_damage` makes, for the odds."""
-    subdual = _subdual_bonus(sheet, damage.inflicts or inflicts)
-    return _resistance(sheet, damage.resist or ("ht", 0), *bonuses, _dr_bonus(sheet, damage, location), subdual)
+    subdual = bonus_against(sheet, damage.inflicts or inflicts)
+    return _resistance(
+        sheet,
+        damage.resist or ("ht", 0),
+        *bonuses,
+        _dr_bonus(sheet, damage, location),
+        subdual,
+        _magic_bonus(sheet, damage),
+    )
 
 
 def resist_damage(
@@ -64,7 +78,7 @@ def resist_damage(
         resolution.log_public(t("gurps.resists", "{who} is not affected.", who=victim.ref))
         return
     roll, dr = damage.resist or ("ht", 0), _dr_bonus(sheet, damage, location)
-    resist(resolution, victim_id, roll, *bonuses, dr, inflicts=damage.inflicts or inflicts)
+    resist(resolution, victim_id, roll, *bonuses, dr, _magic_bonus(sheet, damage), inflicts=damage.inflicts or inflicts)
 
 
 def resist(
@@ -77,7 +91,7 @@ def resist(
     """Rolls to resist an affliction, and applies it on a failure. `roll` is the attribute and its modifier."""
     victim = resolution.token(victim_id)
     sheet, modifier = sheet_of(victim), roll[1]
-    lines = _resistance(sheet, roll, *bonuses, _subdual_bonus(sheet, inflicts))
+    lines = _resistance(sheet, roll, *bonuses, bonus_against(sheet, inflicts))
     check = roll_against(resolution, "resist", t("gurps.roll.resist", "Resistance"), victim, lines)
     if check.success:
         resolution.log_public(t("gurps.resists", "{who} is not affected.", who=victim.ref))
@@ -107,7 +121,7 @@ def disable_for(resolution: Resolution, victim_id: int, condition: str, minutes:
         "gurps.afflicted_for",
         "{who}: {condition} for {minutes} min.",
         who=victim.ref,
-        condition=CONDITIONS[condition],
+        condition=PARALYSED if condition == "immobile" else CONDITIONS[condition],
         minutes=minutes,
     )
     if condition == "unconscious":
@@ -116,6 +130,16 @@ def disable_for(resolution: Resolution, victim_id: int, condition: str, minutes:
     else:
         resolution.put(resolution.token(victim_id).with_conditions(condition))
         resolution.log_gm(text, "result", t("gurps.afflicted", "{who} is afflicted.", who=victim.ref))
+
+
+def is_paralysed(token: Token) -> bool:
+    """Whether an attack has made a figure immobile. One that is merely fixed in place can still act."""
+    if not token.has("immobile"):
+        return False
+    sheet = sheet_of(token)
+    return "immobile" in sheet.state.lasting or any(
+        each.shows(sheet.full_hp) for each in sheet.recovery.symptoms if each.condition == "immobile"
+    )
 
 
 def wear_off(resolution: Resolution, token_id: int) -> None:
@@ -168,6 +192,10 @@ def recover_from_stun(resolution: Resolution, token_id: int) -> None:
     if not token.has("stunned") or token.has(*OUT) or sheet.state.maneuver not in (None, "nothing"):
         return
     recovery, label = sheet.recovery, t("gurps.roll.recover", "Recovering from stun")
+    if sheet.state.lasting.get("stunned") or any(
+        each.shows(sheet.full_hp) for each in recovery.symptoms if each.condition == "stunned"
+    ):
+        return
     if recovery.frozen > 1 or (recovery.frozen and recovery.surprise):
         resolution.put(with_recovery(token, frozen=recovery.frozen - 1))
     elif recovery.frozen or roll_against(resolution, "recover", label, token, _recovery_lines(sheet)).success:

@@ -23,6 +23,7 @@ from tacmap.rules.gurps.harm.formula import (
 )
 from tacmap.rules.gurps.harm.knockback import knock_back
 from tacmap.rules.gurps.harm.recovery import start_bleeding
+from tacmap.rules.gurps.harm.side_effects import apply_enhancements, shrugs_off
 from tacmap.rules.gurps.model.body import EXTREMITIES, HEAD, LIMBS, HitLocation
 from tacmap.rules.gurps.model.notation.damage import Damage, unread_notes
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet, sheet_of, with_fields, with_state
@@ -53,7 +54,7 @@ def roll_damage(resolution: Resolution, blow: Blow, by: Token | None, on: Token 
     else:
         rolled = resolution.roll(purpose, dice, label, by=by, on=on)
     basic = int(blow.basic(np.array([rolled]))[0])
-    shown = str(blow.damage.alone._replace(unread=())) or "?"
+    shown = str(blow.damage.alone._replace(unread=(), notes=())) or "?"
     steps = [t("gurps.damage.rolled", "{dice} gives {total}", dice=shown, total=rolled)]
     if blow.halved:
         steps.append(t("gurps.damage.halved", "halved at 1/2D"))
@@ -97,10 +98,14 @@ def wound(
         through, ignites = 0, False
     elif injury != basic or protection.dr or protection.cover:
         resolution.log_gm(_sum(basic, protection, through, injury))
+    if (through or injury) and not blow.recurs and shrugs_off(resolution, victim_id, blow.damage):
+        resolution.hit(victim, location.key, 0)
+        return Wound(basic)
     victim = _wear_armour(resolution, victim, max(0, basic - cover), protection.dr)
     if blow.damage.type == "fat":
         resolution.log_gm(t("gurps.tires", "{who} loses {fp} FP.", who=victim.ref, fp=injury), "result")
         resolution.hit(victim, location.key, lose_fp(resolution, victim_id, injury))
+        apply_enhancements(resolution, victim_id, location, blow, through, injury)
         return Wound(basic, through)
     resolution.hit(victim, location.key, injury)
     if rider and not injury:
@@ -110,6 +115,8 @@ def wound(
     if injury:
         _suffer(resolution, victim, location, injury, blow.critical, blow.damage)
     _critical_extras(resolution, victim_id, blow.critical)
+    if not is_immune(sheet_of(victim), blow.damage):
+        apply_enhancements(resolution, victim_id, location, blow, through, injury)
     if ignites and basic > cover:
         ignite_figure(resolution, victim_id, blow, basic - cover)
     if source is not None and (blow.damage.type == "cr" or (blow.damage.type == "cut" and not through)):

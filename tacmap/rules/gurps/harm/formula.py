@@ -8,9 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tacmap.geometry.hexes import Ints
+from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.gurps.model.body import EXTREMITIES, LIMBS, HitLocation, armour, is_flexible, limited_dr
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet
+from tacmap.rules.gurps.model.traits import MAGIC_RESISTANCE
+from tacmap.rules.gurps.rolls import chance_of, health
 from tacmap.text import Text, t
 
 ENDLESS_DR = 10**15
@@ -60,6 +63,8 @@ class Blow(NamedTuple):
     """Whether it is an explosive follow-up that bursts in the wound: no DR, and triple injury."""
     fall: bool = False
     """Whether it is from a fall, against which all armour is flexible."""
+    recurs: bool = False
+    """Whether it is a later cycle of a Cyclic attack, whose roll to resist has been made."""
 
     @property
     def beam(self) -> bool:
@@ -99,6 +104,8 @@ class Protection(NamedTuple):
     """The damage that makes one point of blunt trauma."""
     reduction: int = 1
     """What Damage Reduction divides the injury by."""
+    resisted: float = 0
+    """The chance that the victim resists all the damage."""
 
     def penetrating(self, basic: Ints) -> Ints:
         through: Ints = np.maximum(0, basic - self.cover - self.dr)
@@ -201,9 +208,17 @@ def protection_of(sheet: Sheet, location: HitLocation, blow: Blow, cover: int = 
     wounding = multiplier(sheet.body, kind, blow)
     if blow.inside:
         wounding = max(wounding, _F(3))
-    return Protection(
-        cover, effective, wounding * vulnerability(sheet, damage), most, blunt, damage_reduction(sheet, damage)
-    )
+    wounding, lines = wounding * vulnerability(sheet, damage), resisting_damage(sheet, damage)
+    resisted = chance_of(total(lines)) if lines else 0
+    return Protection(cover, effective, wounding, most, blunt, damage_reduction(sheet, damage), resisted)
+
+
+def resisting_damage(sheet: Sheet, damage: Damage) -> tuple[Modifier, ...] | None:
+    """The itemised HT roll that avoids Resistible damage, or None for any other."""
+    if not damage.notes or (potency := damage.enhancements.resistible) is None:
+        return None
+    magic = sheet.magic_resistance if "magic" in damage.sources else 0
+    return health(sheet, (potency, t("gurps.mod.potency", "Potency")), (magic, MAGIC_RESISTANCE))
 
 
 def trait_notes(sheet: Sheet, location: HitLocation, blow: Blow) -> tuple[Text, ...]:

@@ -6,6 +6,8 @@ from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import sheet_of, with_fields, with_recovery, with_state
 from tacmap.rules.gurps.model.traits import REGENERATION_RATES
 from tacmap.rules.gurps.rolls import health, roll_against
+from tacmap.scene import Token
+from tacmap.schema import replace
 from tacmap.text import t
 
 _MINUTE_S = 60
@@ -20,7 +22,7 @@ def restore_hp(resolution: Resolution, token_id: int, hp: int) -> None:
         token = with_recovery(
             with_state(token, crippled=(), numb={}, hurt=0, shock=0), seconds=0, bleeding=False, clotting=0
         )
-    resolution.put(token)
+    resolution.put(_with_symptoms_eased(token, healed))
     text = t(
         "gurps.healed",
         "{who} regains {healed} HP: {left}/{hp}.",
@@ -30,6 +32,14 @@ def restore_hp(resolution: Resolution, token_id: int, hp: int) -> None:
         hp=sheet.full_hp,
     )
     resolution.log_gm(text, "result")
+
+
+def _with_symptoms_eased(token: Token, healed: int) -> Token:
+    sheet = sheet_of(token)
+    old = sheet.recovery.symptoms
+    new = tuple(replace(each, injury=each.injury - healed) for each in old if each.injury > healed and sheet.injury)
+    before, after = ({each.condition for each in some if each.shows(sheet.full_hp)} for some in (old, new))
+    return with_recovery(token, symptoms=new).without_conditions(*before - after) if old else token
 
 
 def start_bleeding(resolution: Resolution, victim_id: int, damage: Damage, major: bool) -> None:

@@ -9,6 +9,7 @@ from tacmap.geometry.hexes import distance
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.binding import bind
 from tacmap.rules.gurps.combat.hit_location import locations_for_roll, roll_location
 from tacmap.rules.gurps.combat.holds import release
 from tacmap.rules.gurps.combat.incoming import Incoming
@@ -81,6 +82,8 @@ def land_blow(
     if critical:
         location, row = roll_critical(resolution, attacker, victim, location, incoming.from_behind)
     blow, (linked, follow_up) = incoming.blow._replace(critical=row), riders_of(mode)
+    if mode.weapon.binding:
+        bind(resolution, victim.id, mode.weapon.binding, attacker, "sticky" in blow.damage.notes)
     if blow.damage.resist:
         resolution.befalls(victim, "hit")
         resolution.log_public(t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=location.label))

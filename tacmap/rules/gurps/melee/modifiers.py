@@ -15,6 +15,7 @@ from tacmap.rules.gurps.model.body import HitLocation, disabled_locations
 from tacmap.rules.gurps.model.melee_modes import Mode, in_off_hand, with_adds
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
+from tacmap.rules.gurps.model.traits import BAD_GRIP
 from tacmap.rules.gurps.rolls import SHOCK, flame_penalty
 from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Token
@@ -46,6 +47,8 @@ def skill_lines(strike: Strike, mode: Mode, off_hand: bool = False) -> Lines:
         "strength", mode.st_short, t("gurps.mod.too_weak", "Too weak (needs ST {st})", st=mode.strength.least)
     )
     yield Modifier("encumbrance", mode.burden, t("gurps.mod.encumbrance", "Encumbrance"))
+    grip = MELEE.per_bad_grip_level * sheet.bad_grip if strike.kind == "grapple" else mode.slipping
+    yield Modifier("bad_grip", grip, BAD_GRIP)
     yield Modifier("own_posture", POSTURE_TO_HIT.get(attacker.posture, 0), POSTURES[attacker.posture])
     if attacker.has("grappled"):
         yield Modifier("grappled", -4, CONDITIONS["grappled"])

@@ -10,6 +10,7 @@ from tacmap.rules.common.space import has_floor
 from tacmap.rules.engine.dice import D6, THREE_D
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.binding import touch
 from tacmap.rules.gurps.combat.defence import Defended
 from tacmap.rules.gurps.combat.defence_roll import defend
 from tacmap.rules.gurps.combat.incoming import Incoming
@@ -199,6 +200,8 @@ def _land(
         strike_weapon(resolution, strike, mode, incoming.blow)
     else:
         land_blow(resolution, strike, mode, incoming, location, check.critical)
+    if mode.weapon.unarmed and not location.carried:
+        touch(resolution, strike.attacker.id, strike.target.id)
 
 
 def _arm_instead(resolution: Resolution, strike: Strike, mode: Mode, defended: Defended) -> HitLocation | None:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.notation.dr import PLURALS, Rating, location_key, parse_rating
-from tacmap.rules.gurps.model.sheet import BodyPart, Sheet
+from tacmap.rules.gurps.model.sheet import Sheet
+from tacmap.rules.gurps.model.sheet_parts import BodyPart
 from tacmap.text import Text, t, verbatim
 
 HEAD = ("skull", "face", "eye")
@@ -142,7 +143,9 @@ def armour(sheet: Sheet, location: HitLocation, damage: Damage | str) -> int:
     worn = _rating(sheet, location).against("" if damage.resist else damage.type) - sheet.dr_lost
     if sheet.dr_against:
         worn += sum(limited_dr(sheet, location, damage).values())
-    return max(0, worn) + (sheet.skull_dr if location.kind == "skull" and damage.type != "tox" else 0)
+    return max(sheet.nictitating if location.kind == "eye" else 0, worn) + (
+        sheet.skull_dr if location.kind == "skull" and damage.type != "tox" else 0
+    )
 
 
 def is_flexible(sheet: Sheet, location: HitLocation) -> bool:

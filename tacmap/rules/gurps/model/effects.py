@@ -133,6 +133,8 @@ class Snare(Effect, frozen=True):
     """Which of its holder's or thrower's own weapons it is, if any."""
     dr: Count = 0
     """A Binding's DR."""
+    sticky_s: Count = 0
+    """For how many more seconds a Binding catches whoever touches its victim."""
 
     def without_weapon(self, token_id: int, weapon: int) -> Effect:
         return replace(self, weapon_id=NO_ID) if (self.thrower, self.weapon_id) == (token_id, weapon) else self

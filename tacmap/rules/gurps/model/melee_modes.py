@@ -77,7 +77,7 @@ class Mode(NamedTuple):
 
     @property
     def damage(self) -> Damage:
-        return self.listed.settled(max(0, self.sheet.damage_st(self.strength.least)))
+        return self.listed.settled(max(0, self.sheet.damage_st(self.strength.least))).enhanced(self.weapon.enhancements)
 
     @property
     def follow_up(self) -> Damage | None:
@@ -118,6 +118,11 @@ class Mode(NamedTuple):
         return MELEE.per_encumbrance_level * self.sheet.encumbrance if nimble and not self.weapon.st_in_skill else 0
 
     @property
+    def slipping(self) -> int:
+        """What Bad Grip takes from the skill of a weapon that is held."""
+        return 0 if self.weapon.unarmed else MELEE.per_bad_grip_level * self.sheet.bad_grip
+
+    @property
     def parry(self) -> DefenceRating | None:
         return parse_defence(self.weapon.parry)
 
@@ -129,7 +134,7 @@ class Mode(NamedTuple):
     def reaches(self) -> tuple[int, ...]:
         """Every distance at which it can strike. Size lengthens a mode whose damage is not already worked out."""
         yards, sm = parse_reach(self.weapon.reach).yards, self.sheet.sm
-        if not yards or sm < 1 or not self.listed.muscle:
+        if not yards or sm < 1 or not (self.listed.muscle or self.weapon.reach_grows):
             return yards
         longest = max(1, yards[-1] + _REACH_BY_SM[min(sm, len(_REACH_BY_SM) - 1)])
         return (*yards, *range(yards[-1] + 1, longest + 1))

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 from tacmap.rules.common.weapons import WeaponMode
 from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
 from tacmap.rules.gurps.model.notation.statistics import parse_strength
-from tacmap.rules.gurps.model.weapon import Quality, folded_field
+from tacmap.rules.gurps.model.weapon import ENHANCEMENTS, Quality, folded_field
 from tacmap.schema import Field, InputError, plain, within
 from tacmap.text import t
 
@@ -135,6 +135,12 @@ class MeleeWeapon(WeaponMode, frozen=True):
     """The reach at which a weapon marked `*` is held. None until it is first used, which settles it."""
     stuck_in: Annotated[int | None, Field(low=0, wear=True)] = None
     """The id of the figure that it is stuck in."""
+    enhancements: Annotated[str, ENHANCEMENTS] = ""
+    """Side Effect, Cyclic and the like, with semicolons between them."""
+    binding: Annotated[int | None, folded_field(t("gurps.binding", "Binding ST"), 1, 100_000)] = None
+    """The ST with which a hit holds its victim."""
+    reach_grows: Annotated[bool, folded_field(t("gurps.reach_grows", "Add reach for SM"))] = False
+    """Whether its listed reach is a man-sized figure's, though its damage is finished dice."""
 
     def __post_init__(self) -> None:
         with within("damage"):

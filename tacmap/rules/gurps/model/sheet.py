@@ -19,18 +19,20 @@ from tacmap.rules.gurps.model.notation.dr import (
     with_numbers,
 )
 from tacmap.rules.gurps.model.notation.sources import (
-    check_sources,
     known_source,
-    levels_entered,
     levels_shown,
     source_named,
 )
+from tacmap.rules.gurps.model.sheet_parts import BODIES, BodyPart, levels_field, sources_field
 from tacmap.rules.gurps.model.state import State
 from tacmap.rules.gurps.model.traits import (
+    BAD_GRIP,
     FEARLESSNESS,
     HARD_TO_KILL,
     HARD_TO_SUBDUE,
     HARDENED,
+    MAGIC_RESISTANCE,
+    NICTITATING,
     REGENERATIONS,
     UNKILLABLE,
     Recovery,
@@ -42,7 +44,7 @@ from tacmap.rules.gurps.model.traits import (
 from tacmap.rules.gurps.model.weapon import Sense, Weapon, folded_field
 from tacmap.scene import Token
 from tacmap.schema import Field, Record, fixed_word, replace, within
-from tacmap.text import Text, t
+from tacmap.text import t
 
 BodyKind = Literal["living", "unliving", "homogenous", "diffuse"]
 MOST_INJURY = 10**9
@@ -59,34 +61,6 @@ _OF_ALL_MODES = {
     "next_load",
     "spares",
 }
-
-_BODIES = {
-    "living": t("gurps.body.living", "Living"),
-    "unliving": t("gurps.body.unliving", "Unliving"),
-    "homogenous": t("gurps.body.homogenous", "Homogenous"),
-    "diffuse": t("gurps.body.diffuse", "Diffuse"),
-}
-
-
-def _sources_field(label: Text) -> Field:
-    return Field(label, longest=100, check=check_sources, folded=True)
-
-
-def _levels_field(label: Text) -> Field:
-    return Field(label, 1, 1000, check=check_sources, show=levels_shown, enter=levels_entered, folded=True)
-
-
-class BodyPart(Record, frozen=True):
-    """One location of a body that is not humanoid."""
-
-    key: str
-    """Unique on the sheet, and the key of its DR."""
-    label: str
-    like: str = "torso"
-    """The humanoid location whose place and wounding it shares: `right_arm` for a wing."""
-    penalty: Annotated[int, Field(low=-99, high=99)] = 0
-    rolls: tuple[int, ...] = ()
-    """The 3d totals that hit it."""
 
 
 class Sheet(Record, frozen=True):
@@ -110,7 +84,7 @@ class Sheet(Record, frozen=True):
     ] = {}
     """By damage type or source, and by location: what is added to `dr`."""
     flexible: Annotated[tuple[str, ...], folded_field(t("gurps.flexible", "Flexible armour on"))] = ()
-    body: Annotated[BodyKind, folded_field(t("gurps.body", "Body"), words=_BODIES)] = "living"
+    body: Annotated[BodyKind, folded_field(t("gurps.body", "Body"), words=BODIES)] = "living"
     locations: Annotated[tuple[BodyPart, ...], Field(longest=200)] = ()
     """The hit locations of a body that is not humanoid. Empty for a humanoid."""
     will: Annotated[int | None, folded_field(t("gurps.will", "Will"))] = None
@@ -136,12 +110,12 @@ class Sheet(Record, frozen=True):
     jams: Annotated[tuple[Sense, ...], folded_field(t("gurps.ecm_jams", "ECM jams only"))] = ()
     """The homing senses that its ECM works against. Empty for all."""
     traits: Annotated[tuple[Trait, ...], Field(t("gurps.traits", "Traits"), enter=traits_entered, folded=True)] = ()
-    immunities: Annotated[tuple[str, ...], _sources_field(t("gurps.immunities", "Immune to"))] = ()
-    vulnerabilities: Annotated[dict[str, int], _levels_field(t("gurps.vulnerabilities", "Vulnerability"))] = {}
+    immunities: Annotated[tuple[str, ...], sources_field(t("gurps.immunities", "Immune to"))] = ()
+    vulnerabilities: Annotated[dict[str, int], levels_field(t("gurps.vulnerabilities", "Vulnerability"))] = {}
     """By source, what its injury is multiplied by."""
-    damage_reduction: Annotated[int | dict[str, int], _levels_field(t("gurps.reduction", "Damage Reduction"))] = {}
+    damage_reduction: Annotated[int | dict[str, int], levels_field(t("gurps.reduction", "Damage Reduction"))] = {}
     """What injury is divided by: from everything, or by source."""
-    banes: Annotated[tuple[str, ...], _sources_field(t("gurps.banes", "Can be killed by"))] = ()
+    banes: Annotated[tuple[str, ...], sources_field(t("gurps.banes", "Can be killed by"))] = ()
     """The sources that can kill it in spite of Supernatural Durability."""
     hardened: Annotated[int, folded_field(HARDENED, high=6)] = 0
     ablative: Annotated[int, folded_field(t("gurps.ablative", "Ablative DR"), high=1e9)] = 0
@@ -170,6 +144,11 @@ class Sheet(Record, frozen=True):
     ] = {}
     state: Annotated[State, Field(wear=True)] = State()
     recovery: Annotated[Recovery, Field(wear=True)] = Recovery()
+    bad_grip: Annotated[int, folded_field(BAD_GRIP, high=3)] = 0
+    nictitating: Annotated[int, folded_field(NICTITATING)] = 0
+    magic_resistance: Annotated[int, folded_field(MAGIC_RESISTANCE)] = 0
+    enhanced_move: Annotated[float, folded_field(t("gurps.enhanced_move", "Enhanced Move"), high=20)] = 0
+    enhanced_flight: Annotated[float, folded_field(t("gurps.enhanced_flight", "Enhanced Move (Air)"), high=20)] = 0
 
     def __post_init__(self) -> None:
         weapons, melee = numbered_together(self.weapons, self.melee)

@@ -27,6 +27,7 @@ CONDITIONS: dict[str, Text] = {
     "ablaze": t("gurps.condition.ablaze", "Ablaze"),
     "clinging": t("gurps.condition.clinging", "Still burning"),
     "soaked": t("gurps.condition.soaked", "Soaked in fuel"),
+    "cyclic": t("gurps.condition.cyclic", "Damage recurs"),
     "afflicted": t("gurps.condition.afflicted", "Afflicted"),
     "blind": t("gurps.condition.blind", "Blind"),
     "unseen": t("gurps.condition.unseen", "Invisible"),
@@ -37,6 +38,8 @@ CONDITIONS: dict[str, Text] = {
 OUT = ("unconscious", "dying", "dead")
 """The conditions that take a figure out of the fight."""
 HELPLESS = (*OUT, "immobile")
+
+PARALYSED = t("gurps.paralysed", "Paralysed")
 
 MANEUVERS: dict[str, Text] = {
     "attack": t("gurps.maneuver.attack", "Attack"),

@@ -1,8 +1,10 @@
 """The traits that play applies, and their names."""
 
 import re
+from fractions import Fraction
 from typing import Annotated, Literal
 
+from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.notation.sources import listed
 from tacmap.schema import Field, InputError, Record, plain
 from tacmap.text import LANGUAGES, render, t
@@ -13,7 +15,7 @@ Trait = Literal[
     "fast_draw_ammo", "fast_draw_arrow", "doesnt_breathe", "female", "paws", "hooves", "ultravision", "vehicle",
     "fit", "very_fit", "unfit", "very_unfit", "flight", "supernatural_durability", "unfazeable", "no_blood",
     "tough_skin", "fragile_brittle", "fragile_combustible", "fragile_explosive", "fragile_flammable",
-    "fragile_unnatural", "weapon_master", "trained_by_a_master",
+    "fragile_unnatural", "weapon_master", "trained_by_a_master", "electrical", "healing",
 ]  # fmt: skip
 Regeneration = Literal["slow", "regular", "fast", "very_fast", "extreme"]
 
@@ -28,6 +30,8 @@ TRAIT_NAMES = {
     "flight": t("gurps.trait.flight", "Flight"),
     "supernatural_durability": t("gurps.trait.supernatural_durability", "Supernatural Durability"),
     "unfazeable": t("gurps.trait.unfazeable", "Unfazeable"),
+    "electrical": t("gurps.trait.electrical", "Electrical"),
+    "healing": t("gurps.trait.healing", "Healing"),
     "no_blood": t("gurps.trait.no_blood", "No Blood"),
     "tough_skin": t("gurps.trait.tough_skin", "Tough Skin"),
     "fragile_brittle": t("gurps.trait.fragile_brittle", "Fragile (Brittle)"),
@@ -56,6 +60,30 @@ HARD_TO_KILL = t("gurps.hard_to_kill", "Hard to Kill")
 HARD_TO_SUBDUE = t("gurps.hard_to_subdue", "Hard to Subdue")
 UNKILLABLE = t("gurps.unkillable", "Unkillable")
 FEARLESSNESS = t("gurps.fearlessness", "Fearlessness")
+BAD_GRIP = t("gurps.bad_grip", "Bad Grip")
+NICTITATING = t("gurps.nictitating", "Nictitating Membrane")
+MAGIC_RESISTANCE = t("gurps.magic_resistance", "Magic Resistance")
+
+
+class Cycle(Record, frozen=True):
+    """Damage that a Cyclic attack will do again."""
+
+    damage: Annotated[str, Field(check=parse_damage)]
+    location: str
+    left: Annotated[int, Field(low=1)]
+    due_s: Annotated[int, Field(low=1)]
+    """The turns until the next time."""
+
+
+class Symptom(Record, frozen=True):
+    """The injury so far from attacks that cause a condition once they have taken a share of HP."""
+
+    condition: Literal["stunned", "unconscious", "blind", "immobile"]
+    share: Literal["1/3", "1/2", "2/3"]
+    injury: Annotated[int, Field(low=0)]
+
+    def shows(self, full_hp: int) -> bool:
+        return self.injury > Fraction(self.share) * full_hp
 
 
 class Recovery(Record, frozen=True):
@@ -74,6 +102,10 @@ class Recovery(Record, frozen=True):
     """The surprise that stunned it, which an IQ roll ends."""
     tries: Annotated[int, Field(low=0)] = 0
     """The rolls to get over partial surprise that it has failed."""
+    cycles: tuple[Cycle, ...] = ()
+    symptoms: tuple[Symptom, ...] = ()
+    healings: Annotated[int, Field(low=0)] = 0
+    """The times that the Healing power has worked on it since it last rested."""
 
 
 def skills_entered(typed: str) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, get_args
 from tacmap.rules.common.weapons import WeaponMode
 from tacmap.rules.gurps.model.ammunition import LOADS, Load, Spare, spares_entered, spares_shown
 from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
+from tacmap.rules.gurps.model.notation.enhancements import enhancement_notes
 from tacmap.rules.gurps.model.notation.statistics import (
     parse_accuracy,
     parse_bulk,
@@ -81,6 +82,9 @@ def folded_field(
 ) -> Field:
     """A Field that the editor keeps folded away at first."""
     return Field(label, low, high, words=words, folded=True, wear=wear)
+
+
+ENHANCEMENTS = Field(t("gurps.enhancements", "Enhancements"), longest=300, check=enhancement_notes, folded=True)
 
 
 class Weapon(WeaponMode, frozen=True):
@@ -179,6 +183,8 @@ class Weapon(WeaponMode, frozen=True):
     """The shots last fired, which the next drag repeats."""
     armed: Annotated[bool | None, Field(wear=True)] = None
     """A grenade's pin is out, or a bottle is lit. None: it counts as armed just in time for a throw."""
+    enhancements: Annotated[str, ENHANCEMENTS] = ""
+    """Side Effect, Cyclic and the like, with semicolons between them."""
 
     def __post_init__(self) -> None:
         with within("damage"):

@@ -63,7 +63,7 @@ class Wielded:
         damage = self._listed
         if self.weapon.kind == "molotov":
             return BURNING_FUEL._replace(dice=damage.dice or BURNING_FUEL.dice)
-        damage = self._settled(damage)
+        damage = self._settled(damage).enhanced(self.weapon.enhancements)
         if self._explodes_unmarked(damage):
             return damage._replace(tags=("ex", *damage.tags))
         return loaded_damage(self.load, damage, self.weapon.cannon)

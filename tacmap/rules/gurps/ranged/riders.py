@@ -1,6 +1,7 @@
 """What rides on a hit: afflictions, a Binding, and linked, follow-up and cyclic damage."""
 
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.binding import bind
 from tacmap.rules.gurps.harm.afflictions import resist_damage
 from tacmap.rules.gurps.harm.apply import Wound, roll_damage, wound
 from tacmap.rules.gurps.harm.formula import Blow
@@ -9,7 +10,6 @@ from tacmap.rules.gurps.model.effects import Clinging
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.rules.gurps.special.bindings import bind
 from tacmap.scene import Token
 from tacmap.text import Text, t
 
@@ -42,7 +42,7 @@ def apply_riders(resolution: Resolution, shot: Shot, victim: Token, location: Hi
             wound(resolution, victim.id, location, blow, basic, rider=True)
     apply_follow_up(resolution, shot.shooter, victim, wielded, location, hurt)
     if wielded.weapon.binding:
-        bind(resolution, victim.id, wielded.weapon.binding)
+        bind(resolution, victim.id, wielded.weapon.binding, shot.shooter, "sticky" in wielded.damage.notes)
     add_cyclic_damage(resolution, victim, wielded.damage)
 
 

@@ -1,11 +1,9 @@
-"""A Binding, such as a web: taking hold, and the contest to break out of it."""
+"""A Binding, such as a web: the contest to break out of it."""
 
 from tacmap.rules.engine.dice import THREE_D
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.combat.maneuvers import binding_on
 from tacmap.rules.gurps.harm.death import lose_fp
-from tacmap.rules.gurps.harm.falling import lose_aim
 from tacmap.rules.gurps.model.effects import Snare
 from tacmap.rules.gurps.model.melee_modes import skill_level
 from tacmap.rules.gurps.model.sheet import sheet_of
@@ -15,21 +13,6 @@ from tacmap.scene import Token
 from tacmap.text import t
 
 _BINDING_ST = t("gurps.binding", "Binding ST")
-
-
-def bind(resolution: Resolution, victim_id: int, st: int) -> None:
-    """Holds a figure in a Binding of this ST, or adds a layer to the one that holds it."""
-    victim = resolution.token(victim_id)
-    old = binding_on(resolution.scene, victim)
-    for stale in [
-        each for each in resolution.scene.effects_of(Snare) if (each.owner, each.what) == (victim_id, "binding")
-    ]:
-        resolution.swap_effect(stale, None)
-    held = Snare(victim_id, "binding", hp=max(st, old.hp + 1) if old else st, dr=max(st // 3, old.dr if old else 0))
-    resolution.add_effect(held)
-    resolution.put(lose_aim(victim).with_conditions("entangled", "grappled"))
-    resolution.log_public(t("gurps.entangled", "{who} is entangled.", who=victim.ref))
-    resolution.log_gm(t("gurps.binding.holds", "The binding holds with ST {st}.", st=held.hp), "result")
 
 
 def strain_against(resolution: Resolution, token: Token, binding: Snare) -> None:

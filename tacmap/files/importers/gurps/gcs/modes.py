@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tacmap.files.importers.gurps.accessories import is_accessory
-from tacmap.files.importers.gurps.by_hand import tell_of_bare_attack, tell_of_modifiers
+from tacmap.files.importers.gurps.by_hand import tell_of_modifiers
 from tacmap.files.importers.gurps.character import ImportedTrait
 from tacmap.files.importers.gurps.enhancements import with_enhanced
 from tacmap.files.importers.gurps.gcs.numbers import CharacterNumbers, criterion, score_in
 from tacmap.files.importers.gurps.gcs.rows import Row, pounds, quantity_of
 from tacmap.files.importers.gurps.modes import STATISTICS, ImportedMode
+from tacmap.files.importers.gurps.riders import split_modifiers
 from tacmap.files.importers.node import Node
 from tacmap.text import t
 
@@ -32,8 +33,6 @@ def modes_of(row: Row, owner: CharacterNumbers | None = None) -> list[ImportedMo
     if owner is None:
         return [_mode(row, node) for node in nodes]
     modes = [_owned(_mode(row, node), row, node, owner) for node in nodes]
-    if not modes and row.section == "traits" and not row.off and "children" not in row.node:
-        tell_of_bare_attack(row.as_trait, owner.remarks)
     if all(mode.left_out for mode in modes):
         return modes
     # GCS has itself applied the modifiers that carry features.
@@ -42,6 +41,8 @@ def modes_of(row: Row, owner: CharacterNumbers | None = None) -> list[ImportedMo
     ]
     if row.section != "traits":
         return modes
+    enhancements, inert = split_modifiers(inert, row.notes)
+    modes = [replace(mode, enhancements=enhancements) for mode in modes]
     tell_of_modifiers(row.name, inert, owner.remarks, worked_in=any(not mode.melee for mode in modes))
     return [each for mode in modes for each in ([mode] if mode.melee else with_enhanced(mode, inert, owner.remarks))]
 

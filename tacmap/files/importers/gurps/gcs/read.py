@@ -9,6 +9,8 @@ from tacmap.files.importers.gurps.gcs.numbers import CharacterNumbers
 from tacmap.files.importers.gurps.gcs.rows import Row, quantity_of, rows_of
 from tacmap.files.importers.gurps.loads import with_spares
 from tacmap.files.importers.gurps.melee import melee_of
+from tacmap.files.importers.gurps.riders import with_follow_ups
+from tacmap.files.importers.gurps.size import with_reach_for_size
 from tacmap.files.importers.gurps.traits import trait_fields
 from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
@@ -23,7 +25,8 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
     remarks = Remarks()
     figures, profile = CharacterNumbers(root, remarks), root.child("profile")
     traits, gear = ([row.as_trait for row in figures.active if row.section == key] for key in ("traits", "equipment"))
-    items = [modes_of(row, figures) for row in figures.rows]
+    powers = [row.as_trait for row in figures.active if row.section == "traits" and "children" not in row.node]
+    items = with_follow_ups([modes_of(row, figures) for row in figures.rows], powers, remarks)
     carried = [(row.name, round(quantity_of(row.node))) for row in figures.active if _is_plain_gear(row)]
     weapons = with_spares(weapons_of(items, remarks, owned=True), carried, remarks)
     locations = locations_of(root, figures.active, remarks)
@@ -36,6 +39,7 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
         "weapons": with_loose(weapons, loose_accessories(figures.active), remarks),
     }
     fields["melee"] = melee_of(items, remarks, owned=True, in_parry=reflexes_in(fields) + figures.shield_in_parry)
+    fields["melee"] = with_reach_for_size(fields["melee"], fields["sm"])
     portrait = ""
     if "portrait" in profile:
         portrait = portrait_of(from_base64(str(profile.fields["portrait"])), pictures, remarks)

@@ -15,7 +15,7 @@ TAGS = {
     "sur": r"surge|surr|sur",
     "rad": r"radiation|rad",
 }
-BY_HAND = ("sur", "rad")
+BY_HAND = ("rad",)
 WORDS = {**TAGS, **TYPE_SPELLINGS, "kb": r"knockback(?: only)?|kb", "aff": r"affliction|aff", "": r"damage|dmg"}
 WORD = re.compile("(?:" + "|".join(f"({pattern})" for pattern in WORDS.values()) + r")(?![a-z])")
 FAMILIES = {"cr": "physical", "cut": "physical", "imp": "physical", "pi": "physical", "burn": "energy"}
