@@ -1,5 +1,6 @@
 """Names for hexes that can be said aloud, such as F12: letters for the column and a number for the row.
 
+Left of column A and above row 1 they count outwards behind an arrow: "←B↑3" is said "left B, up 3".
 They never count from the edge of what is on the map, which would tell how large it is.
 """
 
@@ -12,9 +13,10 @@ from tacmap.schema.reader import plain
 
 _COLUMNS = 26 * 27
 """A to Z, then AA to ZZ, and round again."""
-_SHORT_COLUMNS, _SHORT_ROWS = 26 * 8, 200
-"""Short names run from A1 to GZ200, and round again."""
 _TYPED = re.compile(r"([A-Z]{1,2}) *(-?[0-9]{1,5})")
+_TYPED_SHORT = re.compile(
+    r"(?P<left>[←<西左-]|LEFT|WEST)? *(?P<column>[A-Z]{1,4})(?P<up> *[↑^北上-]| +UP| +NORTH)? *(?P<row>[1-9][0-9]{0,5})"
+)
 
 
 def column_and_row(grid: Grid, at: Hex) -> tuple[int, int]:
@@ -32,6 +34,16 @@ def letters(number: int) -> str:
     return (ascii_uppercase[high - 1] if high else "") + ascii_uppercase[low]
 
 
+def _spelt(number: int) -> str:
+    """As `letters`, but going on from ZZ to AAA."""
+    high, low = divmod(number, 26)
+    return (_spelt(high - 1) if high else "") + ascii_uppercase[low]
+
+
+def _number_of(spelt: str) -> int:
+    return sum((ascii_uppercase.index(each) + 1) * int(26**n) for n, each in enumerate(reversed(spelt))) - 1
+
+
 class HexNames(NamedTuple):
     """The coordinates of one map."""
 
@@ -40,29 +52,42 @@ class HexNames(NamedTuple):
     """The column and row of A1. With None, A0 is the origin, and rows north of it are negative."""
 
     def column(self, column: int) -> str:
-        return letters((column - self.first[0]) % _SHORT_COLUMNS if self.first else column)
+        if not self.first:
+            return letters(column)
+        number = column - self.first[0]
+        return _spelt(number) if number >= 0 else f"←{_spelt(-number - 1)}"
 
-    def row(self, row: int) -> int:
-        return (row - self.first[1]) % _SHORT_ROWS + 1 if self.first else row
+    def row(self, row: int) -> str:
+        if not self.first:
+            return str(row)
+        number = row - self.first[1]
+        return str(number + 1) if number >= 0 else f"↑{-number}"
 
     def of(self, at: Hex) -> str:
         column, row = column_and_row(self.grid, at)
         return f"{self.column(column)}{self.row(row)}"
 
     def hex_called(self, typed: str, near: Hex) -> Hex | None:
-        """Parses a coordinate such as F12, or returns None. Names repeat, so it takes the hex nearest `near`."""
-        if not (match := _TYPED.fullmatch(plain(typed).upper())):
-            return None
-        x, y = column_and_row(self.grid, near)
-        columns = _round_about(x, _SHORT_COLUMNS if self.first else _COLUMNS)
-        rows = _round_about(y, _SHORT_ROWS) if self.first else (int(match[2]),)
-        column = next((n for n in columns if self.column(n) == match[1]), None)
-        row = next((n for n in rows if self.row(n) == int(match[2])), None)
-        if column is None or row is None:
-            return None
-        at = hex_in(self.grid, column, row)
-        return at if max(map(abs, at)) <= FARTHEST else None
+        """Parses a coordinate such as F12, or returns None. Of names that repeat, it takes the one nearest `near`."""
+        text, x = plain(typed).upper(), column_and_row(self.grid, near)[0]
+        place = _counted_from(self.first, text, x) if self.first else _counted_from_the_origin(text, x)
+        at = place and hex_in(self.grid, *place)
+        return at if at and max(map(abs, at)) <= FARTHEST else None
 
 
-def _round_about(middle: int, count: int) -> range:
-    return range(middle - count // 2, middle + count // 2)
+def _counted_from(first: tuple[int, int], text: str, near_column: int) -> tuple[int, int] | None:
+    """Reads a column and row. Three letters or more, as in "Orc 2", are a column only if that one is near."""
+    if not (match := _TYPED_SHORT.fullmatch(text)):
+        return None
+    across, down = _number_of(match["column"]), int(match["row"])
+    column = first[0] + (-across - 1 if match["left"] else across)
+    if across >= _COLUMNS and abs(column - near_column) > _COLUMNS // 2:
+        return None
+    return column, first[1] + (-down if match["up"] else down - 1)
+
+
+def _counted_from_the_origin(text: str, near_column: int) -> tuple[int, int] | None:
+    if not (match := _TYPED.fullmatch(text)):
+        return None
+    least = near_column - _COLUMNS // 2
+    return least + (_number_of(match[1]) - least) % _COLUMNS, int(match[2])

@@ -15,7 +15,7 @@ from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Flags, Floats, Grid, Ints, Point
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.runs import spread
-from tacmap.play.knowledge.doors import misjudged
+from tacmap.play.knowledge.doors import misjudged, swung
 from tacmap.play.knowledge.fog import fog_of, lit_by_level
 from tacmap.scene import GROUND, Cover, Scene
 from tacmap.scene.disguise import JOINS_YD, apparent_cover, is_wall
@@ -93,7 +93,7 @@ def _as_believed(scene: Scene) -> tuple[Cover, ...]:
 
 @by_identity()
 def _swung(cover: tuple[Cover, ...], *, ids: frozenset[int]) -> tuple[Cover, ...]:
-    return tuple(replace(each, open=not each.open) if each.id in ids else each for each in cover) if ids else cover
+    return tuple(swung(each) if each.id in ids else each for each in cover) if ids else cover
 
 
 @by_identity()
@@ -107,7 +107,7 @@ def _known_ground(grid: Grid, ground: Heights, known: Mask) -> Heights:
 def _view(cover: Cover) -> CoverView:
     door = cover.door and not (cover.secret and cover.standing)
     view = CoverView(cover.points, bool(cover.polygon), cover.material, cover.top, door, cover.open, cover.destroyed)
-    return replace(view, to_ceiling=cover.to_ceiling, pane="broken" if cover.pane == "broken" else "shut")
+    return replace(view, to_ceiling=cover.to_ceiling, pane=cover.pane)
 
 
 _views_of = EachByIdentity(_view)

@@ -54,3 +54,14 @@ def test_a_door_stays_as_it_was_last_seen():
     assert not after(at=(0, 0))
     assert not after(at=(7, 2))
     assert not after(True)
+
+
+@pytest.mark.parametrize("fog", ["off", "manual", "sight"])
+@pytest.mark.parametrize("pane", ["shut", "open", "broken"])
+def test_a_pane_in_sight_shows_as_it_is(fog, pane):
+    cover = shown(fog=fog, material="window", pane=pane).map.backdrop.cover
+    assert [piece.pane for piece in cover if piece.material == "window"] == [pane]
+
+
+def test_a_window_out_of_sight_is_not_seen_to_open():
+    assert shown(SCREEN, material="window", pane="open") == shown(SCREEN, material="window")

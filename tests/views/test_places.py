@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tacmap.assets import resource
+from tacmap.geometry.coordinates import HexNames, hex_in
 from tacmap.geometry.hexes import Grid, disc
 from tacmap.scene import Map, Picture
 from tacmap.views.places import hex_names
@@ -13,13 +14,26 @@ from tests.playing import encounter_of
 
 
 @pytest.mark.parametrize("pointy", [False, True])
-@pytest.mark.parametrize("middle", [(0, 0), (-300, 40)])
-def test_a_new_maps_names_are_short_and_read_back(pointy, middle):
+@pytest.mark.parametrize("middle", [(0, 0), (-12, -5), (-300, 40), (196, 90), (690, -900), (-30_000, 500)])
+def test_every_hex_has_a_name_of_its_own_that_reads_back(pointy, middle):
     names = hex_names(Map(Grid(pointy)))
     for at in disc(middle, 8):
-        assert re.fullmatch(r"[A-G]?[A-Z][1-9]\d{0,2}", names.of(at))
+        assert re.fullmatch(r"←?[A-Z]+↑?[1-9]\d*", names.of(at))
         assert names.hex_called(names.of(at).lower(), middle) == at
-    assert [names.hex_called(typed, middle) for typed in ("A0", "A-3", "ZZ4", "A201")] == [None] * 4
+    assert [names.hex_called(typed, middle) for typed in ("A0", "Orc 2", "Guard 1")] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    ("place", "name"), [((0, 0), "A1"), ((207, 199), "GZ200"), ((208, 200), "HA201"), ((-1, -1), "←A↑1")]
+)
+def test_names_go_on_past_every_edge(place, name):
+    assert HexNames(Grid(), (0, 0)).of(hex_in(Grid(), *place)) == name
+
+
+@pytest.mark.parametrize("typed", ["left b up 3", "West B north 3", "<b^3", "-b-3", "左B上3"])
+def test_an_arrow_is_typed_as_it_is_said(typed):
+    names = hex_names(Map())
+    assert names.of(names.hex_called(typed, (0, 0))) == "←B↑3"
 
 
 @pytest.mark.parametrize("pointy", [False, True])
@@ -44,3 +58,4 @@ def test_names_start_at_the_corner_of_a_picture():
 
 def test_a_file_without_the_key_keeps_its_names():
     assert [hex_names(encounter_of().scene.map).of(at) for at in ((0, 0), (-1, -2))] == ["A0", "ZZ-3"]
+    assert hex_names(encounter_of().scene.map).hex_called("zz-3", (0, 0)) == (-1, -2)
