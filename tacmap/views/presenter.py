@@ -2,15 +2,19 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Literal, NamedTuple
 
 from tacmap.geometry.hexes import Box, Hex
 from tacmap.play.knowledge.audience import is_seen
 from tacmap.play.run.session import Session
+from tacmap.play.state.campaign import Packed
+from tacmap.play.state.encounter import Encounter
 from tacmap.play.state.history import History
 from tacmap.scene import Token
+from tacmap.schema import InputError
 from tacmap.views.framing import round_the_figures
-from tacmap.views.players import PlayerFrame, known_extent, watched_frame
+from tacmap.views.players import PlayerFrame, known_extent, player_frame, watched_frame
 from tacmap.views.shading import Shading
 from tacmap.views.telling.action_in_hand import last_noticed
 
@@ -37,8 +41,14 @@ class Showing(NamedTuple):
 class Presenter:
     """The gate between the GM's session and the players. All that they see passes through `showing`."""
 
-    def __init__(self, session: Session, report_failure: Callable[[Exception], None]) -> None:
-        self._session, self._report_failure = session, report_failure
+    def __init__(
+        self,
+        session: Session,
+        report_failure: Callable[[Exception], None],
+        unpack: Callable[[Packed], Encounter] | None = None,
+    ) -> None:
+        """`unpack` reads the players' scene while the GM is in another. Without it they wait behind the curtain."""
+        self._session, self._report_failure, self._unpack = session, report_failure, unpack
         self.is_open = False
         """Whether the players' window is open."""
         self.frozen = self.curtain = self.setting_up = False
@@ -65,6 +75,26 @@ class Presenter:
         Behind the curtain the last picture is kept, since lifting it while frozen must show nothing new.
         """
         return not (self.held or self.curtain)
+
+    @property
+    def _lacks_their_scene(self) -> bool:
+        """Whether the GM is in another scene, and nothing else keeps the players from a first picture of theirs."""
+        return self._session.preparing and self.frame is None and not (self.frozen or self.setting_up)
+
+    def _their_encounter(self) -> Encounter | None:
+        """Returns the players' scene, open or not, or None if it cannot be read."""
+        campaign = self._session.campaign
+        if not (packed := campaign.entry(campaign.shown_id).packed):
+            return self._session.encounter
+        try:
+            return self._unpack(packed) if self._unpack else None
+        except InputError as error:
+            self._report_failure(error)
+            return None
+
+    def _has_no_fog(self) -> bool:
+        theirs = self._their_encounter()
+        return theirs is not None and theirs.scene.knowledge.fog == "off"
 
     @property
     def is_live(self) -> bool:
@@ -106,7 +136,7 @@ class Presenter:
         A frozen picture stays, and the curtain falls when it is let go.
         """
         key = self._session.history.map_key
-        if key is not self._map_key and not self.held:
+        if key is not self._map_key and (not self.held or self._lacks_their_scene):
             self._map_key = key
             if self.is_open:
                 self.curtain, self._ping_is_public = True, False
@@ -114,16 +144,13 @@ class Presenter:
 
     def curtain_unfogged_map(self) -> bool:
         """Draws the curtain if opening the window would show a whole map for the first time. Returns whether it did."""
-        if self._session.preparing:
-            self.curtain = True
-            return False
-        unasked = self._session.scene.knowledge.fog == "off" and self._shown_whole is not self._session.history.map_key
+        unasked = self._shown_whole is not self._session.history.map_key and self._has_no_fog()
         self.curtain |= unasked
         return unasked
 
     def lift_curtain(self) -> None:
         self.curtain = False
-        if self._session.scene.knowledge.fog == "off" and not self._session.preparing:
+        if self._has_no_fog():
             self._shown_whole = self._session.history.map_key
 
     def catch_up(self, live: bool) -> bool:
@@ -132,18 +159,26 @@ class Presenter:
         It uses only the committed encounter and the declared action, never a drag in progress.
         """
         session = self._session
+        if self._lacks_their_scene and not self.curtain:
+            self._show_their_scene(live)
         moment, before = session.history.present, self._built_from
         if not self.follows_play or (moment is before[0] and session.pending is before[1]):
             return False
         self._built_from = (moment, session.pending)
-        frame, old = self._built_frame(live), self.frame
+        frame, old = self._built_frame(partial(watched_frame, session.encounter, session.history, live)), self.frame
         self._picture = self._picture._replace(frame=frame, ruler=None)
         fresh = frame and old and moment is not before[0] and moment.resolved and not moment.resolved.missed
         return bool(fresh and frame and frame.map.shapes and last_noticed(session.history) is moment)
 
-    def _built_frame(self, live: bool) -> PlayerFrame | None:
+    def _show_their_scene(self, live: bool) -> None:
+        """Makes a still picture of the players' scene as the GM left it."""
+        theirs, self._built_from = self._their_encounter(), (None, None)
+        self._picture = Showing(theirs and self._built_frame(partial(player_frame, theirs, live=live)))
+        self._picture, self.curtain = self._picture._replace(box=self._box()), self.frame is None
+
+    def _built_frame(self, build: Callable[[], PlayerFrame]) -> PlayerFrame | None:
         try:
-            return watched_frame(self._session.encounter, self._session.history, live)
+            return build()
         except Exception as error:  # Whatever went wrong, the curtain gives nothing away.
             logging.getLogger(__name__).exception("The players' frame could not be built")
             self._report_failure(error)

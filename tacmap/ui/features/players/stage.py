@@ -5,6 +5,7 @@ from typing import Literal
 from PySide6.QtCore import QObject, QSize, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QImage, QScreen
 
+from tacmap.files.store.scenes import unpack
 from tacmap.geometry.hexes import Box, Hex
 from tacmap.text import t
 from tacmap.ui.features.players.window import PlayerWindow
@@ -32,7 +33,9 @@ class Stage(QObject):
         super().__init__(workspace)
         self._workspace = workspace
         self.window: PlayerWindow | None = None
-        self.presenter = Presenter(workspace.session, self._report_failure)
+        self.presenter = Presenter(
+            workspace.session, self._report_failure, lambda each: unpack(each, workspace.pictures)
+        )
         self._ping_timer = QTimer(self, singleShot=True, interval=_PING_MS)
         self._ping_timer.timeout.connect(self._end_ping)
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_ANIMATION_MS)
@@ -99,7 +102,11 @@ class Stage(QObject):
             (t("players.whole_map_yes", "Show them everything"), self._lift_curtain),
             (t("players.whole_map_no", "Only what their figures see"), with_fog),
         )
-        self._workspace.noticed.emit(Notice(question, (meanwhile,), buttons=buttons))
+        if self._workspace.session.preparing:  # Fog would go to the open scene, which is not theirs.
+            elsewhere = t("players.whole_map_elsewhere", "To turn fog on, go back to the players' scene first.")
+            self._workspace.noticed.emit(Notice(question, (meanwhile, elsewhere), buttons=buttons[:1]))
+        else:
+            self._workspace.noticed.emit(Notice(question, (meanwhile,), buttons=buttons))
 
     def _lift_curtain(self) -> None:
         if self.presenter.curtain:

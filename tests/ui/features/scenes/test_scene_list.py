@@ -10,8 +10,9 @@ from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.features.scenes.commands import SceneControls
 from tacmap.ui.features.scenes.model import Scenes
 from tacmap.ui.shell.language import words
+from tacmap.views.players import player_frame
 from tests.playing import log_of
-from tests.ui.driver import LEFT
+from tests.ui.driver import CTRL, LEFT
 from tests.ui.sketches import drop, hero, written
 
 PISTOL = {"name": "Pistol", "skill": 14, "damage": "1d-4 pi", "range": "100/1000", "shots": "8(3)", "loaded": 5}
@@ -89,13 +90,21 @@ def test_nothing_of_a_prepared_scene_reaches_the_players(watched):
     assert stage.window.showing.frame == seen.frame
 
 
-def test_a_window_opened_while_preparing_shows_nothing_even_with_the_curtain_lifted(gm):
-    me = gm(**FARM)
+@pytest.mark.parametrize("fog", ["sight", "off"])
+def test_a_window_opened_while_preparing_shows_the_players_scene(gm, fog):
+    me = gm(**FARM | {"fog": fog})
+    theirs, stage = player_frame(me.session.encounter, live=True), me.workspace.part(Stage)
     me.command("Copy the scene")
-    stage = me.workspace.part(Stage)
+    me.drag("Guard", (3, -4), keys=CTRL)
     stage.open()
-    stage.toggle_curtain()
-    assert stage.window.showing.frame is None
+    if fog == "off":
+        assert stage.state == "curtain"
+        me.push("Show them everything")
+    assert stage.window.showing.frame == theirs
+    me.drag("Ash", (2, 2), keys=CTRL)
+    assert stage.window.showing.frame == theirs
+    click_scene(me, 0)
+    assert stage.state == "live"
     stage.close()
 
 
