@@ -1,6 +1,8 @@
 """The main tool: it selects, moves and shoots."""
 
 import math
+from collections.abc import Generator
+from contextlib import closing, suppress
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, Qt
@@ -22,7 +24,7 @@ from tacmap.ui.map.labels import Label, Labels
 from tacmap.ui.shell.language import words
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.shell.workspace import Preview, Workspace
-from tacmap.ui.tools import aiming, arranging
+from tacmap.ui.tools import aiming, arranging, opening
 from tacmap.ui.tools.boarding import GET_IN, boarded, vehicle_for
 from tacmap.ui.tools.chips import ChipBox, chips_of, facing_handle, paint_chips, paint_handle
 from tacmap.ui.tools.doors import can_be_worked, work_door
@@ -158,13 +160,24 @@ class SelectTool(Tool):
             return
         if token.id not in workspace.token_ids:
             workspace.select([token.id])
-        if workspace.setting_up or start.alt or pointer.alt or start.ctrl or len(workspace.token_ids) > 1:
-            before = workspace.session.history.present
-            yield from self._tracked(arranging.drag_selection(workspace, start, pointer))
-            if workspace.session.history.present is not before:
-                self._seat_the_placed()
-        else:
-            yield from self._tracked(aiming.drag_token(workspace, token, pointer))
+        before, placing = workspace.session.history.present, workspace.setting_up or len(workspace.token_ids) > 1
+        if not (placing or start.alt or pointer.alt or start.ctrl):
+            if not (pointer := (yield from self._play(token, pointer))):
+                opening.offer_to_place(workspace, before)
+                return
+            workspace.show(Preview())
+        yield from self._tracked(arranging.drag_selection(workspace, start, pointer))
+        if workspace.session.history.present is not before:
+            self._seat_the_placed()
+
+    def _play(self, token: Token, pointer: Pointer) -> Generator[None, Pointer, Pointer | None]:
+        """Drags a figure to move or attack. If Ctrl is pressed on the way, it stops and returns the pointer."""
+        with closing(self._tracked(aiming.drag_token(self.workspace, token, pointer))) as drag, suppress(StopIteration):
+            next(drag)
+            while not (pointer := (yield)).ctrl:
+                drag.send(pointer)
+            return pointer
+        return None
 
     def _seat_the_placed(self) -> None:
         """Has the figures that were just put down get into or out of a vehicle, within the same undo step."""
@@ -241,6 +254,11 @@ class SelectTool(Tool):
         if pointer and token_under(workspace.scene, pointer):
             if workspace.setting_up:
                 return t("hint.place", "Set-up: drag to place. Alt-drag copies.")
+            if not (workspace.session.encounter.turn.round or workspace.session.encounter.turn.free):
+                return t(
+                    "hint.before_the_fight",
+                    "A drag to a hex or onto a foe starts the fight. To only place figures, Ctrl-drag or press U.",
+                )
             return t(
                 "hint.figure",
                 "Drag onto a figure to attack, or to a hex to move. Ctrl-drag just places it. Alt-drag copies.",
@@ -310,6 +328,8 @@ class SelectTool(Tool):
         lines = [(words(plan.caption), "text")] if plan.caption else []
         if (refusal := blocking_refusal(plan, action)) and refusal.reason != plan.caption:
             lines.append((words(refusal.reason), "danger"))
+        if self._dragging and opening.would_open_the_fight(self.workspace, action):
+            lines.append((words(opening.OPENS_THE_FIGHT), "accent"))
         if lines:  # On the far side of the mark, clear of the line of fire and of the cover in front.
             x, y = scene.grid.centre(marks[-1])
             below = y > scene.grid.centre(scene.token(action.actor).hex)[1] + 0.1

@@ -1,4 +1,4 @@
-"""A figure's conditions and pinned modifiers, as chips."""
+"""A figure's conditions and pinned modifiers, as chips, with buttons that add one or give gear."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from tacmap.scene import GmModifier, Token
 from tacmap.schema import plain, replace, with_value
 from tacmap.text import render, t
 from tacmap.ui.features.attack.modifier_list import read_modifier
+from tacmap.ui.features.light.gear import gifts
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.widgets.basic import CommandField, button, column, holding, label, literal, set_role, tip
@@ -22,7 +23,9 @@ class Conditions(Flow):
         super().__init__()
         self._workspace = workspace
         self._shown: object = None
-        self.menu = QMenu(self)
+        self.menu, self.gear = QMenu(self), QMenu(self)
+        for name, give in gifts(workspace):
+            self.gear.addAction(words(name), give)
         self.own = CommandField(
             tr("figure.own_condition", "Name a condition"), tr("figure.own_example", "Name your own: Cursed")
         )
@@ -58,7 +61,9 @@ class Conditions(Flow):
             set_role(chips[-1], tone, "tone")
         add = button(tr("figure.condition", "Condition…"), role="tag")
         add.setMenu(self.menu)
-        self.fill([*chips, add])
+        give = button(tr("figure.give_gear", "Give gear…"), role="tag")
+        give.setMenu(self.gear)
+        self.fill([*chips, add, give])
 
     def _list(self) -> None:
         for action in self.menu.actions():

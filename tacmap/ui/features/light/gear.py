@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from tacmap.scene import Token
 from tacmap.scene.light import KINDS, PRESETS, CarriedLight, Light
 from tacmap.schema import replace
 from tacmap.text import Text, t
 from tacmap.ui.shell.commands import Command
-from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice, Workspace
+
+if TYPE_CHECKING:  # The window holds the card, which gives gear too.
+    from tacmap.ui.shell.main_window import MainWindow
 
 _GIVE = t("gear.menu", "Give gear")
 _CARRIED = ("flashlight", "torch", "lantern", "flare")
@@ -48,14 +51,16 @@ def _give(workspace: Workspace, gear: Text, change: Callable[[Token], Token]) ->
     workspace.noticed.emit(Notice(said))
 
 
-def install(window: MainWindow) -> None:
+def gifts(workspace: Workspace) -> list[tuple[Text, Callable[[], None]]]:
+    """Returns the name of each piece of gear, with a function that gives it to the selected figures."""
     changes: list[tuple[Text, Callable[[Token], Token]]] = [
         *((KINDS[kind], partial(carrying, light=PRESETS[kind])) for kind in _CARRIED),
         (_NO_LIGHT, partial(carrying, light=None)),
         *((name, partial(replace, goggles=level, thermal=heat, goggles_on=True)) for name, level, heat in _GOGGLES),
     ]
     changes.sort(key=lambda each: each[0] in (_NO_LIGHT, _NO_GOGGLES))
-    window.commands.add(
-        Command("figure", name, partial(_give, window.workspace, name, change), submenu=_GIVE)
-        for name, change in changes
-    )
+    return [(name, partial(_give, workspace, name, change)) for name, change in changes]
+
+
+def install(window: "MainWindow") -> None:
+    window.commands.add(Command("figure", name, give, submenu=_GIVE) for name, give in gifts(window.workspace))

@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QPushButton
 
 from tacmap.scene import GROUND
 from tacmap.ui.features.documents.commands import Files
@@ -25,6 +26,15 @@ def test_the_search_gives_gear_to_all_who_are_selected(gm):
     assert [each.goggles for each in me.scene.tokens] == [7, 7]
     me.key("Ctrl+Z")
     assert [each.goggles for each in me.scene.tokens] == [0, 0]
+
+
+def test_the_card_gives_gear(gm):
+    me = gm(tokens=PARTY)
+    me.click("Bo")
+    [give] = (each for each in me.side.figure.card.findChildren(QPushButton) if each.text() == "Give gear…")
+    assert give.isVisible()
+    next(each for each in give.menu().actions() if each.text() == "Thermal goggles").trigger()
+    assert [each.thermal for each in me.scene.tokens] == [False, True]
 
 
 def test_a_light_that_replaces_another_says_so(gm):

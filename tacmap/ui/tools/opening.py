@@ -1,0 +1,50 @@
+"""Tells placing from playing, when a figure is dragged to a hex before the fight has begun."""
+
+from collections.abc import Callable
+from functools import partial
+
+from tacmap.play.run.session import some_of
+from tacmap.play.run.turns import passed_over
+from tacmap.play.state.history import Moment
+from tacmap.rules.api.action import Action
+from tacmap.schema import replace
+from tacmap.text import Text, t
+from tacmap.ui.shell.workspace import Notice, Workspace
+
+OPENS_THE_FIGHT = t("opening.caption", "Starts round 1. Hold Ctrl to only place it.")
+_ONLY_PLACE = t("opening.place", "Only place it, and go to Set-up")
+
+
+def would_open_the_fight(workspace: Workspace, action: Action | None) -> bool:
+    """Whether the action is a move that would begin round 1."""
+    turn = workspace.session.encounter.turn
+    return action is not None and action.kind == "move" and not (turn.round or turn.free)
+
+
+def offer_to_place(workspace: Workspace, before: Moment) -> None:
+    """After a drag whose move began round 1, or waits to, says so and offers to put the figure there instead."""
+    session = workspace.session
+    made = session.history.present.resolved if session.history.present is not before else None
+    move = made.action if made else session.action
+    if move is None or move.kind != "move" or before.encounter.turn.round or before.encounter.turn.free:
+        return
+    who = before.encounter.scene.token(move.actor).name
+    buttons: list[tuple[Text, Callable[[], object]]] = [(_ONLY_PLACE, partial(_place, workspace, move, bool(made)))]
+    if not made:
+        text = t("opening.waits", "The fight has not begun. This move by {who} would start round 1.", who=who)
+    elif names := passed_over(before.encounter, move.actor):
+        text = t("turn.skipped", "Round 1 began with {first}, and skipped: {who}.", first=who, who=some_of(names))
+        buttons.append((t("turn.from_the_top", "Start from the top"), session.start_from_the_top))
+    else:
+        text = t("opening.began", "Round 1 began with this move by {who}.", who=who)
+    if not made or session.encounter.turn.round:
+        workspace.noticed.emit(Notice(text, buttons=tuple(buttons)))
+
+
+def _place(workspace: Workspace, move: Action, take_back: bool) -> None:
+    session = workspace.session
+    session.go_to(session.history.index - take_back)
+    workspace.set_up(True)
+    workspace.select([move.actor])
+    there = partial(replace, hex=move.hexes[-1], level=move.level or session.scene.token(move.actor).level)
+    workspace.edit_tokens(t("opening.placed", "Place a figure"), partial(there, vehicle=None))

@@ -1,0 +1,37 @@
+"""Placing and playing, before the fight has begun."""
+
+import pytest
+
+from tacmap.ui.shell.language import words
+from tests.ui.driver import CTRL
+
+PAIR = [{"name": "Ash", "side": "players"}, {"name": "Orc", "hex": [0, -4]}]
+
+
+@pytest.mark.parametrize(("to", "said"), [((1, 0), "Round 1 began"), ((9, 0), "would start round 1")])
+def test_a_first_move_says_so_and_can_be_a_placing_instead(gm, to, said):
+    me = gm(tokens=PAIR)
+    me.move("Ash")
+    assert "starts the fight" in words(me.view.tool.hint(me.view.pointer))
+    me.drag("Ash", to)
+    assert said in me.notice
+    me.push("Only place it")
+    me.drag("Orc", (0, -6))
+    assert [each.hex for each in me.scene.tokens] == [to, (0, -6)]
+    assert (me.session.encounter.turn.round, len(me.session.encounter.log), me.session.history.index) == (0, 0, 2)
+
+
+def test_ctrl_pressed_in_mid_drag_only_places(gm):
+    me = gm(tokens=PAIR)
+    me.press("Ash")
+    me.move((2, 0))
+    me.move((3, 0), CTRL)
+    me.release((3, 0), CTRL)
+    assert (me.token("Ash").hex, me.session.encounter.turn.round, me.session.action) == ((3, 0), 0, None)
+
+
+def test_nothing_is_asked_once_the_fight_has_been_started(gm):
+    me = gm(tokens=PAIR)
+    me.key("N")
+    me.drag("Ash", (1, 0))
+    assert (me.token("Ash").hex, me.notice) == ((1, 0), "")
