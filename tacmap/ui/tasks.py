@@ -4,9 +4,9 @@ Each lane is one thread, so its tasks finish in order and a slow import never ho
 immutable state and the locked caches. It touches no widget: its result comes back through `then`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import count
 from threading import main_thread
@@ -20,7 +20,7 @@ from tacmap.play.odds.maps import Work
 
 _QUIET_SECONDS = 0.1
 _ABANDONED = object()
-Lane = Literal["odds", "save", "autosave", "imports", "pictures"]
+Lane = Literal["rules", "odds", "save", "autosave", "imports", "pictures"]
 T = TypeVar("T")
 _LANES = {lane: ThreadPoolExecutor(1, lane) for lane in get_args(Lane)}
 
@@ -32,10 +32,14 @@ class _Relay(QObject):
 
     def __init__(self) -> None:
         super().__init__()
+        self.held: list[Callable[[], None]] | None = None
         self.called.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def _call(self, call: Callable[[], None]) -> None:
-        call()
+        if self.held is None:
+            call()
+        else:
+            self.held.append(call)
 
     def call(self, owner: QObject, call: Callable[[], None]) -> None:
         """Has the window's thread make a call, if its owner still exists by then. Any thread may use it."""
@@ -46,6 +50,24 @@ class _Relay(QObject):
 _relay = cache(_Relay)
 
 
+def call_soon(owner: QObject, call: Callable[[], None]) -> None:
+    """Makes a call once the present event has been handled, and never within `holding_calls`."""
+    _relay().call(owner, call)
+
+
+@contextmanager
+def holding_calls() -> Iterator[None]:
+    """Puts off what tasks call back, and `call_soon`, until after the block."""
+    relay = _relay()
+    held = relay.held = []
+    try:
+        yield
+    finally:
+        relay.held = None
+        for call in held:
+            relay.called.emit(call)
+
+
 def run_task(lane: Lane, work: Callable[[], T], owner: QObject, then: Callable[[], None]) -> Future[T]:
     """Starts work in a lane. Call it from the window's thread.
 
@@ -54,6 +76,11 @@ def run_task(lane: Lane, work: Callable[[], T], owner: QObject, then: Callable[[
     relay, task = _relay(), _LANES[lane].submit(work)
     task.add_done_callback(lambda _: relay.call(owner, then))
     return task
+
+
+def start_task(lane: Lane, work: Callable[[], T]) -> Future[T]:
+    """Starts work in a lane, for a caller that waits for it."""
+    return _LANES[lane].submit(work)
 
 
 def finishes_soon(task: Future[T], seconds: float, seconds_at_start: float | None = None) -> bool:

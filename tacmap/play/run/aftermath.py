@@ -51,7 +51,7 @@ def _commit(session: Session, label: Text, after: Encounter) -> None:
 
 def end_fight(session: Session) -> None:
     """Ends the fight as one undo step. Raises InputError."""
-    _commit(session, END_THE_FIGHT, fight_ended(session.history.present.encounter))
+    session.in_one_go(lambda draft: _commit(draft, END_THE_FIGHT, fight_ended(draft.history.present.encounter)))
 
 
 def give_care(session: Session, care: Care) -> tuple[Text, ...]:
@@ -59,6 +59,10 @@ def give_care(session: Session, care: Care) -> tuple[Text, ...]:
 
     If nobody needs it, nothing changes and nothing is returned. Raises InputError.
     """
+    return session.in_one_go(lambda draft: _give_care(draft, care))
+
+
+def _give_care(session: Session, care: Care) -> tuple[Text, ...]:
     before = session.history.present.encounter
     resolution = Resolution(before.scene, {}, lambda question: automatic_answer(question, session.random))
     resolution.log_public(CARES[care], "heading")

@@ -133,6 +133,23 @@ def perform(
     return _finished(encounter, resolution, turn, action, verdict, new_turn)
 
 
+def questions_asked(encounter: Encounter, action: Action, source: AnswerSource) -> list[Question]:
+    """Returns the questions that `source` answers as an action runs, without working out its log or what is seen."""
+    resolution = Resolution(encounter.scene, {}, source)
+    resolution.roll_modifiers = action.roll_modifiers
+    try:
+        in_a_turn = takes_turn(encounter.scene, action)
+        turn = _turn_for(resolution, encounter.turn, action, new_turn=False) if in_a_turn else encounter.turn
+        if blocking_refusal(verdict := verdict_of(resolution.scene, action), action):
+            return []
+        _act(resolution, turn, action, verdict, new_turn=False)
+    except Refused:
+        return []
+    except Unanswered:
+        pass
+    return [question for question, _ in resolution.asked]
+
+
 def _finished(
     encounter: Encounter, resolution: Resolution, turn: Turn, action: Action, verdict: Verdict, new_turn: bool
 ) -> Outcome:

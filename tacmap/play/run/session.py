@@ -1,7 +1,9 @@
 """An open encounter, as a model that needs no window: its history, and the action in hand."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from random import Random
+from typing import NamedTuple, TypeVar
 
 from tacmap.play.knowledge.audience import with_new_lines_missed
 from tacmap.play.knowledge.fog import exploring, same_map
@@ -20,6 +22,7 @@ from tacmap.play.run.perform import (
 )
 from tacmap.play.run.steps import typed_answer
 from tacmap.play.run.turns import passed_over
+from tacmap.play.run.waiting import Share, Waiter, directly
 from tacmap.play.state.campaign import ONE_SCENE, Campaign
 from tacmap.play.state.encounter import Encounter, LogLine, Pending
 from tacmap.play.state.history import History, Moment, Resolved
@@ -37,13 +40,21 @@ from tacmap.schema import InputError, plain, read, replace
 from tacmap.text import Text, t
 
 Listener = Callable[[], None]
+T = TypeVar("T")
 _MOST_NAMES = 3
+
+
+class _InHand(NamedTuple):
+    pending: Pending | None = None
+    verdict: Verdict | None = None
+    progress: Outcome | None = None
 
 
 class Session:
     def __init__(self, encounter: Encounter, random: Random | None = None) -> None:
         self.random = random or Random()
         self.listeners: list[Listener] = []
+        self.waiter: Waiter = directly
         self.explores = True
         """Whether an edit that changes the players' view adds to the explored ground. Not so in Set-up."""
         self.watched = True
@@ -65,6 +76,30 @@ class Session:
     def preparing(self) -> bool:
         """Whether the players are in another scene, and so learn nothing of this one."""
         return self.history.campaign.preparing
+
+    def worked_out(self, work: Callable[[], T], share: Share | None = None) -> T:
+        """Returns the result of work that may be slow, and so may be done on another thread.
+
+        It may read the session, but changes nothing and touches no widget. Raises InputError if the session has
+        changed by the time that it ends, so that no result is applied to a state that it was not made for.
+        """
+        moment, pending = self.history.present, self.pending
+        result = self.waiter(work, share)
+        if self.history.present is not moment or self.pending is not pending:
+            raise InputError(t("session.overtaken", "The encounter changed meanwhile. Please try that again."))
+        return result
+
+    def in_one_go(self, steps: Callable[["Session"], T], share: Share | None = None) -> T:
+        """Takes steps on a copy of the session, through `worked_out`, and then tells the listeners once.
+
+        If they raise an error, nothing changes.
+        """
+        draft = copy(self)
+        draft.history, draft.listeners, draft.waiter = copy(self.history), [], directly
+        result = self.worked_out(lambda: steps(draft), share)
+        vars(self.history).update(vars(draft.history))
+        self._hold(draft.pending, draft.progress)
+        return result
 
     def commit_scenes(self, label: Text, campaign: Campaign, encounter: Encounter | None = None) -> None:
         """Records a change to the list of scenes as one undo step, with any new encounter that is then open."""
@@ -134,20 +169,34 @@ class Session:
             self.history.join(label)
             self._hold(None)
 
-    def _hold(self, pending: Pending | None) -> None:
-        """Sets the action in hand, works out its verdict and progress, and notifies the listeners."""
-        self.pending = pending if pending and still_possible(self.scene, pending.action) else None
+    def _hold(self, pending: Pending | None, progress: Outcome | None = None) -> None:
+        """Sets the action in hand and notifies the listeners. `progress` is how far it gets, if that is known."""
+        self.pending: Pending | None = None
         self.verdict: Verdict | None = None
         self.progress: Outcome | None = None
-        if self.pending:
-            action = with_default_options(self.system.actions, self.pending.action)
-            self.pending = replace(self.pending, action=action)
-            self.verdict = verdict_of(scene_for_action(self.history.present.encounter, action), action)
-            if not blocking_refusal(self.verdict, self.pending.action):
-                before = self.history.present.encounter
-                self.progress = perform(before, self.pending.action, self.pending.answers, lambda _: None)
-        for listener in self.listeners:
-            listener()
+        try:
+            if pending:
+                self.pending, self.verdict, self.progress = self.worked_out(lambda: self._shown(pending, progress))
+        finally:
+            for listener in self.listeners:
+                listener()
+
+    def _shown(self, pending: Pending, progress: Outcome | None) -> _InHand:
+        """Returns `_in_hand`, and leaves the plan in the cache for the listeners."""
+        held = self._in_hand(pending, progress)
+        if held.pending and self.listeners:
+            self.plan_of(held.pending.action)
+        return held
+
+    def _in_hand(self, pending: Pending, progress: Outcome | None = None) -> _InHand:
+        """Works out an action's verdict, and how far it gets with the answers so far."""
+        if not still_possible(self.scene, pending.action):
+            return _InHand()
+        before, action = self.history.present.encounter, with_default_options(self.system.actions, pending.action)
+        pending, verdict = replace(pending, action=action), verdict_of(scene_for_action(before, action), action)
+        if blocking_refusal(verdict, action):
+            return _InHand(pending, verdict)
+        return _InHand(pending, verdict, progress or perform(before, action, pending.answers, lambda _: None))
 
     def commit(
         self, label: Text, state: Encounter | Scene, explores: bool = True, campaign: Campaign | None = None
@@ -160,13 +209,18 @@ class Session:
         present = self.history.present.encounter
         encounter = replace(present, scene=state) if isinstance(state, Scene) else replace(state, pending=None)
         if encounter != present:
-            if self.preparing:
-                encounter = _unwitnessed(present, encounter)
-            elif explores and self.explores and same_map(present.scene, encounter.scene):
-                encounter = replace(encounter, scene=exploring(present.scene, encounter.scene))
-            check_limits(present, encounter)
-            self.history.add(Moment(label, encounter), campaign)
+            self.history.add(Moment(label, self.worked_out(lambda: self._edited(encounter, explores))), campaign)
         self._hold(self.pending)
+
+    def _edited(self, encounter: Encounter, explores: bool) -> Encounter:
+        """Returns an edit's result with what the players learn from it. Raises InputError if it passes a limit."""
+        present = self.history.present.encounter
+        if self.preparing:
+            encounter = _unwitnessed(present, encounter)
+        elif explores and self.explores and same_map(present.scene, encounter.scene):
+            encounter = replace(encounter, scene=exploring(present.scene, encounter.scene))
+        check_limits(present, encounter)
+        return encounter
 
     def undo(self) -> None:
         """Cancels the action in hand if there is one, and otherwise goes back one step."""
@@ -181,9 +235,11 @@ class Session:
 
     def declare(self, action: Action) -> None:
         """Takes up an action. One that need not wait for Enter is carried out."""
-        self._hold(Pending(action))
-        if self.verdict and self.progress and not self.verdict.waits:
-            self._run({}, self._stops_at)
+        held = self.worked_out(lambda: self._in_hand(Pending(action)))
+        if held.verdict and held.progress and not held.verdict.waits:
+            self._run(held, {}, self._stops_at)
+        else:
+            self._hold(held.pending, held.progress)
 
     def amend(self, action: Action) -> None:
         """Changes the action in hand. Dice already thrown stay."""
@@ -207,7 +263,9 @@ class Session:
             first[question.key] = (
                 typed_answer(question, typed) if typed.strip() else automatic_answer(question, self.random)
             )
-        self._run(first, _for_the_gm if everything else self._stops_at)
+        self._run(
+            _InHand(self.pending, self.verdict, self.progress), first, _for_the_gm if everything else self._stops_at
+        )
 
     def modify_next_roll(self, typed: str, choice: str | None) -> bool:
         """Takes a signed number typed at a choice as the GM's modifier to the roll that the choice leads to.
@@ -234,25 +292,31 @@ class Session:
         assert self.pending
         before, (action, answers) = self.history.present.encounter, (self.pending.action, self.pending.answers)
         answers = {**answers, **(chosen or {})}
-        outcome = perform(before, action, answers, lambda question: question.default if question.choices else None)
+        outcome = self.worked_out(lambda: perform(before, action, answers, lambda q: q.default if q.choices else None))
         return {question.key: answer for question, answer in outcome.resolution.asked}, outcome.question
 
     def _stops_at(self, question: Question) -> bool:
         return _for_the_gm(question) or question.side in self.scene.switches.own_dice
 
-    def _run(self, more: dict[str, Answer], stops_at: Callable[[Question], bool]) -> None:
-        assert self.pending and self.verdict
-        before, action = self.history.present.encounter, self.pending.action
-        outcome = self._perform(before, action, {**self.pending.answers, **more}, stops_at)
+    def _run(self, held: _InHand, more: dict[str, Answer], stops_at: Callable[[Question], bool]) -> None:
+        """Carries an action on with more answers, to its end or to a question that it `stops_at`."""
+        assert held.pending and held.verdict and held.progress
+        before, action, outcome = self.history.present.encounter, held.pending.action, held.progress
+        if outcome.question:
+            outcome = self._perform(before, action, {**held.pending.answers, **more}, stops_at)
         if outcome.question or (outcome.refusal and not outcome.begun):
-            self._hold(Pending(action, {question.key: answer for question, answer in outcome.resolution.asked}))
+            answers = {question.key: answer for question, answer in outcome.resolution.asked}
+            self._hold(Pending(action, answers), outcome if outcome.question else None)
         else:
-            self._finish(self.verdict.title, before, action, outcome)
+            self._finish(held.verdict.title, before, action, outcome)
 
     def _perform(
         self, before: Encounter, action: Action, answers: dict[str, Answer], stops_at: Callable[[Question], bool]
     ) -> Outcome:
-        return perform(before, action, answers, lambda q: None if stops_at(q) else automatic_answer(q, self.random))
+        def source(question: Question) -> Answer | None:
+            return None if stops_at(question) else automatic_answer(question, self.random)
+
+        return self.worked_out(lambda: perform(before, action, answers, source))
 
     def _finish(self, label: Text, before: Encounter, action: Action, outcome: Outcome) -> None:
         """Records a completed action in the history.
@@ -262,7 +326,7 @@ class Session:
         """
         if forbidden := outcome.begun:
             label, outcome = t("history.turn_begins", "Begin turn"), forbidden
-        check_limits(before, outcome.encounter)
+        self.worked_out(lambda: check_limits(before, outcome.encounter))
         resolution = outcome.resolution
         asked, shapes = tuple(resolution.asked), tuple(resolution.shapes)
         attack = verdict_of(scene_for_action(before, action), action).attack

@@ -16,6 +16,7 @@ from tacmap.ui.shell.floating import NoticeCard, ToolOptions
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.platform_keys import with_text
 from tacmap.ui.shell.side_panel import SidePanel
+from tacmap.ui.shell.waiting import WaitingCard
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.select import SelectTool
 from tacmap.ui.tools.tool import Tool
@@ -40,6 +41,7 @@ class MainWindow(QMainWindow):
             NoticeCard(self.view),
             SearchCard(self.view),
         )
+        self.waiting = WaitingCard(self.view)
         self.commands = Commands(self)
         self.may_close: list[Callable[[], bool]] = []
         self.tool_buttons: dict[Tool, QToolButton] = {}

@@ -85,10 +85,12 @@ class Aiming:
         preview = self._workspace.preview
         if wanted != self._gesture or (wanted and not preview.action) or preview.scene:
             self._gesture = wanted
-            action = drafted(self._workspace, wanted) if isinstance(wanted, Gesture) else wanted
-            self._workspace.show(
-                Preview(action=action, plan=self._workspace.session.plan_of(action) if action else None)
-            )
+            session = self._workspace.session
+            self._workspace.show(session.worked_out(lambda: self._preview(wanted)) if wanted else Preview())
+
+    def _preview(self, wanted: Action | Gesture) -> Preview:
+        action = drafted(self._workspace, wanted) if isinstance(wanted, Gesture) else wanted
+        return Preview(action=action, plan=self._workspace.session.plan_of(action))
 
     def declare(self) -> None:
         """Declares the action being previewed, if any."""

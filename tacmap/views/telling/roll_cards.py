@@ -5,7 +5,7 @@ from random import Random
 
 from tacmap.play.knowledge.audience import Known, cast_of, masked
 from tacmap.play.run.marks import STOPPED_BY_COVER
-from tacmap.play.run.perform import END_TURN, automatic_answer, perform
+from tacmap.play.run.perform import END_TURN, automatic_answer, questions_asked
 from tacmap.play.state.history import Resolved
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.engine.dice import Dice
@@ -91,8 +91,17 @@ def _believed_questions(done: Resolved, real: Sequence[Question], cast: dict[int
     scene, dice = believed_scene(before.scene, glimpsed=frozenset(cast)), Random(0)
     action = replace(action, targets=tuple(each for each in action.targets if each in cast))
     answers = {question.key: answer for question, answer in done.asked}
-    outcome = perform(replace(before, scene=scene), action, answers, lambda asked: automatic_answer(asked, dice))
-    return {question.key: question for question, _ in outcome.resolution.asked}
+    wanted = {question.key for question in real}
+
+    def source(question: Question) -> Answer | None:
+        """Stops the action once it has asked all that needs a twin."""
+        if not wanted:
+            return None
+        wanted.discard(question.key)
+        answer = answers.get(question.key)
+        return answer if answer is not None and question.fits(answer) else automatic_answer(question, dice)
+
+    return {question.key: question for question in questions_asked(replace(before, scene=scene), action, source)}
 
 
 def _card(done: Resolved, real: Question, twin: Question, answer: Answer | None, cast: dict[int, Known]) -> RollCard:

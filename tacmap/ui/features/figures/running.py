@@ -1,12 +1,16 @@
 """Carries out an action for each of several figures, one after another, as one undo step."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
+from tacmap.play.run.session import Session
+from tacmap.play.state.history import History
 from tacmap.rules.api.action import Action
 from tacmap.text import Text, t
 from tacmap.ui.shell.workspace import Workspace
+from tacmap.ui.tasks import call_soon
 
 
 class Runner(QObject):
@@ -26,8 +30,14 @@ class Runner(QObject):
         self._waiting, self._held, self._done = list(actions), None, 0
         self._go_on()
 
-    def _go_on(self) -> None:
-        session = self._session
+    def _go_on(self, resumed: bool = False) -> None:
+        todo = len(self._waiting)
+        self._session.in_one_go(partial(self._carry_out, resumed), lambda: 1 - len(self._waiting) / max(1, todo))
+
+    def _carry_out(self, resumed: bool, session: Session) -> None:
+        """Takes the waiting actions in turn, up to one that needs a player's dice."""
+        if resumed:
+            self._count(session.history)
         while self._waiting:
             action, self._moment = self._waiting.pop(0), session.history.present
             session.declare(action)
@@ -37,17 +47,15 @@ class Runner(QObject):
             if session.action:
                 self._held = action
                 return
-            self._count()
+            self._count(session.history)
 
-    def _count(self) -> None:
+    def _count(self, history: History) -> None:
         """Joins the step that was just made to those before it."""
-        history = self._session.history
         if history.present is self._moment:
             return
         self._done += 1
         if self._done > 1:
             history.join(self._label(history.present.label))
-            self._session.cancel()  # Tells the panels.
 
     def _label(self, last: Text) -> Text:
         return t("history.and_others", "{what}, and {n} more", what=last, n=self._done - 1)
@@ -58,12 +66,11 @@ class Runner(QObject):
             return
         self._held, present = None, session.history.present
         if present is not self._moment and present.resolved and _same(present.resolved.action, held):
-            QTimer.singleShot(0, self, self._resume)  # Once every listener has heard of this step.
+            call_soon(self, self._resume)  # Once every listener has heard of this step.
 
     def _resume(self) -> None:
         with self._workspace.reporting():
-            self._count()
-            self._go_on()
+            self._go_on(resumed=True)
 
 
 def _same(one: Action | None, other: Action) -> bool:
