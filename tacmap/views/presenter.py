@@ -173,7 +173,7 @@ class Presenter:
     def _show_their_scene(self, live: bool) -> None:
         """Makes a still picture of the players' scene as the GM left it."""
         theirs, self._built_from = self._their_encounter(), (None, None)
-        self._picture = Showing(theirs and self._built_frame(partial(player_frame, theirs, live=live)))
+        self._picture = Showing(self._built_frame(partial(player_frame, theirs, live=live)) if theirs else None)
         self._picture, self.curtain = self._picture._replace(box=self._box()), self.frame is None
 
     def _built_frame(self, build: Callable[[], PlayerFrame]) -> PlayerFrame | None:

@@ -12,6 +12,7 @@ from tacmap.ui.map.drawing import blank, pen, smooth_painter
 from tacmap.ui.shell.theme import Theme, font
 
 _CELL = 48
+_ROOM_FOR_A_NAME = 18
 Rect = tuple[float, float, float, float]
 
 
@@ -25,6 +26,8 @@ class Label(NamedTuple):
     """Outlined, and shown even if it must overlap."""
     above: bool = False
     """Whether to try above its point before below."""
+    names_a_figure: bool = False
+    """Hemmed in by other figures, it goes on its own one, if that is drawn large enough to show round it."""
 
 
 def _wrapped(text: str, metrics: QFontMetrics, most: int) -> list[str]:
@@ -99,7 +102,7 @@ class Labels:
         if label.strong:
             offsets += [(0, sign * (down + rows * height)) for rows in (0.7, 1.4, 2.1) for sign in (-1, 1)]
             offsets += [(sign * 2 * across, 0) for sign in (-1, 1)]
-        elif len(label.lines) > 1:
+        elif len(label.lines) > 1 or label.names_a_figure:
             offsets += [(side * (width / 2 - gap / 2), dy) for dy in (first, -first) for side in (-1, 1)]
         for dx, dy in offsets:
             left = max(2, min(self._width - width - 2, x + dx - width / 2))
@@ -118,3 +121,16 @@ class Labels:
                     self.keep_clear(place)
                     painter.drawImage(round(place[0]), round(place[1]), image)
                     break
+            else:
+                if label.names_a_figure and label.clearance >= _ROOM_FOR_A_NAME:
+                    _paint_on_its_figure(painter, label, pixels, theme, ratio)
+
+
+def _paint_on_its_figure(painter: QPainter, label: Label, pixels: int, theme: Theme, ratio: float) -> None:
+    """Writes a name across the foot of its figure, cut in the middle to the figure's width."""
+    (name, colour), metrics = label.lines[0], QFontMetrics(font(pixels - 2))
+    short = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, round(2 * label.clearance) - 6)
+    image = pill(((short, colour),), False, pixels - 2, theme, ratio)
+    size = image.deviceIndependentSize()
+    left, top = label.at.x() - size.width() / 2, label.at.y() + label.clearance - size.height() - 4
+    painter.drawImage(round(left), round(top), image)

@@ -184,4 +184,6 @@ class MapPainter:
         if token.badges:
             lines.append((" · ".join(render(badge.label, language) for badge in token.badges), token.badges[0].tone))
         # Behind the figure, so that the cover in front of it shows.
-        return placed._replace(label=Label(tuple(lines), at, radius + 5, above=150 <= token.bearing <= 210))
+        return placed._replace(
+            label=Label(tuple(lines), at, radius + 5, above=150 <= token.bearing <= 210, names_a_figure=True)
+        )
