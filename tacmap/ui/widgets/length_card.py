@@ -64,16 +64,21 @@ class LengthCard(QWidget):
         self.switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.switch.clicked.connect(self._switched)
         layout.addWidget(self.switch)
+        self._onward = row(gap=4)
+        layout.addLayout(self._onward)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
         self.hide()
         self._workspace.changed.connect(self._present)
         view.tool_changed.connect(self._present)
 
-    def ask(self, asked: Asked, guess_yd: float) -> None:
-        """Shows a question, whose guessed answer has already been applied to the scene."""
+    def ask(self, asked: Asked, guess_yd: float, *onward: tuple[Text, Callable[[], object]]) -> None:
+        """Shows a question, whose guessed answer has already been applied to the scene, with any buttons onward."""
         self._asked, self._answers = asked, [(self._workspace.session.history.present, guess_yd)]
         self.prompt.setText(words(asked.prompt))
+        clear(self._onward)
+        for text, run in onward:
+            self._onward.addWidget(button(words(text), run))
         clear(self._usual)
         self._buttons = {parse_length(each): button(each, partial(self._typed, each)) for each in asked.usual}
         for each in self._buttons.values():

@@ -19,6 +19,7 @@ from tacmap.ui.features.editing.clipboard import COPIES, copy_selection, paste_c
 from tacmap.ui.features.importing.loading_card import LoadingCard
 from tacmap.ui.features.importing.placing import place
 from tacmap.ui.features.importing.reading import ImportSource, Reading, Readings
+from tacmap.ui.features.importing.scales import ScaleQuestions
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.main_window import MainWindow
@@ -53,6 +54,7 @@ class Importing(QObject):
         self._window, self._workspace = window, window.workspace
         self.readings = self._workspace.part(Readings)
         self.loading, self.length_card = LoadingCard(window.view, self.readings), LengthCard(window.view)
+        self._scales = ScaleQuestions(window, self.length_card)
         self.takers: list[Callable[[QMimeData, Hex | None, bool], bool]] = []
         """Each is offered the data, its hex and whether it was dropped, and returns whether it has dealt with it."""
         window.setAcceptDrops(True)
@@ -122,7 +124,7 @@ class Importing(QObject):
             self._window.open_wanted.emit(Path(error.file))
             return
         with self._workspace.reporting():
-            place(self._window, self.length_card, reading)
+            place(self._window, self._scales, reading)
 
     def ask(self) -> None:
         title = tr("import.ask", "Import a map, characters or weapons…")

@@ -7,40 +7,28 @@ from pathlib import PurePath
 
 from tacmap.files.importers.arrivals import Arrival, arrive
 from tacmap.files.importers.imported import Imported
-from tacmap.files.importers.maps.uvtt import with_ceiling
 from tacmap.files.pictures.store import pictures_used
 from tacmap.files.store.library import Entry
 from tacmap.play.setup.deploying import facing_their_enemies
 from tacmap.play.setup.editing import with_system
-from tacmap.play.setup.scaling import Stretch, rescaled
 from tacmap.play.setup.storeys import with_floor_map
 from tacmap.rules.api.registry import SYSTEMS
 from tacmap.rules.common.space import has_floor
-from tacmap.scene import GROUND, Picture, Position, Scene, Side
+from tacmap.scene import GROUND, Picture, Position, Scene, Side, Token
 from tacmap.scene.edits import free_hex
 from tacmap.schema import InputError, replace
 from tacmap.text import Text, t
 from tacmap.ui.features.importing.elevation import use_as_elevation
 from tacmap.ui.features.importing.reading import ImportSource, Reading
+from tacmap.ui.features.importing.scales import SET_THE_SCALE, ScaleQuestions
 from tacmap.ui.features.library.model import LibraryModel, armed, given
 from tacmap.ui.features.scenes.model import Scenes, blank_like
 from tacmap.ui.shell.language import words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice
-from tacmap.ui.tools.scale import STEP, ScaleTool
-from tacmap.ui.widgets.length_card import IMPORT, Asked, LengthCard, Switch
+from tacmap.ui.tools.scale import STEP
+from tacmap.ui.widgets.length_card import IMPORT
 
-_SQUARE = Asked(
-    t("square.ask", "How big is one square?"),
-    ("5 ft", "1 yd", "1 m", "2 m", "10 ft"),
-    STEP,
-    lambda scene, old, new: rescaled(scene, Stretch(new / old, new / old)),
-    Switch(
-        t("square.outdoors", "Outdoor map: walls are 3 yd high"),
-        lambda scene: not any(cover.to_ceiling for cover in scene.cover),
-        lambda scene, outdoors: scene.with_map(cover=with_ceiling(scene.cover, not outdoors)),
-    ),
-)
 _TO_SIDE: dict[Side, Text] = {
     "players": t("import.to_players", "Make players"),
     "foes": t("import.to_foes", "Make foes"),
@@ -68,33 +56,36 @@ def _is_bare_picture(imported: Imported) -> bool:
     return bool(imported.picture) and not imported.to_scale
 
 
-def place(window: MainWindow, card: LengthCard, reading: Reading) -> None:
+def place(window: MainWindow, scales: ScaleQuestions, reading: Reading) -> None:
     """Applies a drop or paste. Each of several maps becomes a scene, and the other files join the last.
 
     Raises InputError.
     """
     read, workspace = reading.imports.result(), window.workspace
-    maps = [n for n, each in enumerate(read) if each.picture]
-    if len(maps) > 1 and workspace.level != GROUND:
-        names = tuple(reading.sources[n].name for n in maps)
+    apart = [n for n, each in enumerate(read) if each.picture][:-1]
+    if apart and workspace.level != GROUND:
+        names = tuple(source.name for source, each in zip(reading.sources, read, strict=True) if each.is_map)
         raise InputError(t("import.one_at_a_time", "Drop one map at a time: {names}.", names=names))
     earlier: list[Text] = []
-    for n in maps[:-1]:
-        ImportPlacer(window, card, reading, [n]).land()
+    for n in apart:
+        ImportPlacer(window, scales, reading, [n]).land()
+        if read[n].square_yd or _is_bare_picture(read[n]):
+            scales.keep_for_later(read[n].square_yd)
         if notice := window.notices.notice:
             earlier += (notice.text, *notice.details)
-    ImportPlacer(window, card, reading, [n for n in range(len(read)) if n not in maps[:-1]]).land()
+    ImportPlacer(window, scales, reading, [n for n in range(len(read)) if n not in apart]).land()
     if earlier and (notice := window.notices.notice):
-        text = t("import.several_maps", "Each of the {n} maps is a scene. Check the scale of each.", n=len(maps))
-        workspace.noticed.emit(Notice(text, (*earlier, notice.text, *notice.details), False, notice.buttons))
+        text = t("import.several_maps", "Each of the {n} maps is a scene. Check the scale of each.", n=len(apart) + 1)
+        buttons = (*notice.buttons, *(scales.onward() if scales.card.isHidden() else ()))
+        workspace.noticed.emit(Notice(text, (*earlier, notice.text, *notice.details), False, buttons))
 
 
 class ImportPlacer:
     """Applies one drop or paste to the encounter or the library, as one undo step and one for any new scene."""
 
-    def __init__(self, window: MainWindow, card: LengthCard, reading: Reading, part: Sequence[int]) -> None:
+    def __init__(self, window: MainWindow, scales: ScaleQuestions, reading: Reading, part: Sequence[int]) -> None:
         """`part` holds the indices of the reading's files that are to be placed."""
-        self._window, self._workspace, self._card, self._reading = window, window.workspace, card, reading
+        self._window, self._workspace, self._scales, self._reading = window, window.workspace, scales, reading
         self._session, read = window.workspace.session, reading.imports.result()
         self._imports = [_with_reminders(read[n]) for n in part]
         self._sources = list(zip((reading.sources[n] for n in part), self._imports, strict=True))
@@ -130,6 +121,7 @@ class ImportPlacer:
             arrival = self._as_foes(arrival)
         self._tell_of_maps()
         self._tell_of_figures(arrival)
+        self._tell_of_moved(scene, arrival.scene)
         if apart:
             left = self._session.campaign.entry(self._session.campaign.open_id).title
             here_instead = t("import.here", "Make it the map of “{name}” instead", name=left)
@@ -156,11 +148,14 @@ class ImportPlacer:
         workspace.noticed.emit(Notice(headline, (*details, *self._remarks()), False, (*self._buttons,)))
 
     def _has_its_map(self, scene: Scene) -> bool:
-        """Whether a dropped map would replace something. A bare picture may go under walls just imported."""
+        """Whether a dropped map would replace something or upset a fight.
+
+        A bare picture may go under walls just imported.
+        """
         bare = all(_is_bare_picture(each) for each in self._imports if each.is_map)
         if bare and not scene.picture and self._session.history.present.label in (IMPORT, STEP):
             return False
-        return bool(scene.picture or scene.cover or scene.ground)
+        return bool(scene.picture or scene.cover or scene.ground or self._session.encounter.turn.round)
 
     @property
     def _map_name(self) -> str:
@@ -240,7 +235,7 @@ class ImportPlacer:
                 self._summary.append(text)
                 if self._level != GROUND:
                     continue
-                self._buttons.append((t("import.set_scale", "Set the scale"), self._take_up_the_scale_tool))
+                self._buttons.append((SET_THE_SCALE, self._scales.measure))
                 if self._holds_the_last_picture and self._reading.levels[-1].allGray():
                     use = partial(self._as_elevation, picture)
                     self._buttons.append((t("import.as_elevation", "Use as elevation instead"), use))
@@ -249,20 +244,17 @@ class ImportPlacer:
         if self._level != GROUND:  # A floor's map takes the scale of what is below.
             return
         if maps := [each for each in self._imports if each.is_map]:
-            self._card.dismiss()
+            self._scales.card.dismiss()
             self._workspace.reframed.emit()
         for square_yd in filter(None, (each.square_yd for each in maps)):
-            self._card.ask(_SQUARE, square_yd)
-
-    def _take_up_the_scale_tool(self) -> None:
-        self._window.view.use(next(tool for tool in self._window.tool_buttons if isinstance(tool, ScaleTool)))
+            self._scales.ask(square_yd)
 
     def _as_elevation(self, picture: Picture) -> None:
         if len(self._imports) == 1:
             self._take_back_with_the_scene()
         shown = self._workspace.scene.picture
         picture = shown if shown and shown.hash == picture.hash else picture
-        use_as_elevation(self._workspace, self._card, self._reading.levels, picture)
+        use_as_elevation(self._workspace, self._scales.card, self._reading.levels, picture)
 
     @staticmethod
     def _opposed(arrival: Arrival) -> bool:
@@ -295,6 +287,21 @@ class ImportPlacer:
             )
             self._summary.append(text)
             self._offer_rules(system)
+
+    def _tell_of_moved(self, before: Scene, after: Scene) -> None:
+        if moved := [each for each in before.tokens if after.token(each.id).hex != each.hex]:
+            names = tuple(each.name for each in moved)
+            self._summary.append(t("import.moved", "Moved onto the map, clear of its walls: {names}.", names=names))
+            self._buttons.append((t("import.unmove", "Leave them where they were"), partial(self._put_back, moved)))
+
+    def _put_back(self, moved: list[Token]) -> None:
+        """Returns figures to where they stood. It is part of the import, and undone with it."""
+        scene = self._workspace.scene
+        for old in moved:
+            scene = scene.with_token(replace(scene.token(old.id), hex=old.hex, facing=old.facing))
+        self._take_back()
+        self._commit(scene)
+        self._show_maps()
 
     def _offer_rules(self, system: str) -> None:
         label = t("import.switch", "Switch to {rules}", rules=SYSTEMS[system])
