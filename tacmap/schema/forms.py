@@ -28,7 +28,7 @@ class Control(Record, frozen=True):
     kind: Literal["text", "number", "numbers", "switch", "choice"]
     value: Any
     choices: tuple[Choice, ...] = ()
-    """For `choice`, what can be picked; for `numbers`, the label of each entry."""
+    """For `choice`, what can be picked; for `numbers`, the label of each entry; for `text`, words to translate."""
     low: int = -999
     high: int = 999
     folded: bool = False
@@ -58,7 +58,8 @@ def controls_of(record: Record) -> tuple[Control, ...]:
             controls.append(Control(key, field.label, "switch", value, folded=field.folded))
         else:
             shown = "" if value is None else (field.show or (shown_length if _is_length(key, field) else _typed))(value)
-            controls.append(Control(key, field.label, "text", shown, folded=field.folded))
+            terms = tuple(Choice(word, label) for word, label in (field.terms or {}).items())
+            controls.append(Control(key, field.label, "text", shown, terms, folded=field.folded))
     return tuple(controls)
 
 

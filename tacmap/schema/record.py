@@ -44,6 +44,8 @@ class Field:
     show: Callable[[Any], str] | None = None
     enter: Callable[[str], Any] | None = None
     """To and from one line of typing, for a value that is more than a number or a word."""
+    terms: Mapping[str, Text] | None = None
+    """Words of that line that a window in another language shows in its own. `enter` must read those too."""
     folded: bool = False
     """Kept under "More" in the panel."""
     length: bool = False

@@ -119,3 +119,18 @@ def test_a_message_reads_in_chinese_in_either_unit():
         assert render(text, "zh_CN") == "守卫被击退 9.1 米。"
     finally:
         show_lengths_in("yd")
+
+
+@pytest.mark.parametrize(("english", "term"), [("[Dd]esignat", "标定"), (r"^(Prime \S+|(not )?armed)$", "解除.*保险")])
+def test_a_rules_term_is_always_the_same(entries, english, term):
+    said = [translated for (_, text), translated in entries.items() if re.search(english, text)]
+    assert said
+    assert [each for each in said if not re.search(term, each)] == []
+
+
+def test_terms_that_could_be_confused_are_kept_apart(entries):
+    def ids_with(term):
+        return {key for (key, _), translated in entries.items() if term in translated}
+
+    assert ids_with("射数") == {"gurps.shots", "inq.weapon.shots"}  # What a weapon holds, never what it fires.
+    assert ids_with("倒下") == set()

@@ -1,5 +1,6 @@
 """Shows controls that the rules or a record describe, and reports what the GM sets."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -20,8 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tacmap.schema import Choice, Control
-from tacmap.ui.shell.language import tr, words
+from tacmap.schema import Choice, Control, replace
+from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.widgets.basic import (
     GAP,
@@ -204,6 +205,17 @@ def _wide(control: Control) -> bool:
     return control.kind == "numbers" or control.key in ("name", "notes") or longest > _WIDE_CHARACTERS
 
 
+def _translated(control: Control) -> Control:
+    """Returns a line of text with its terms, such as hit locations, in the window's language."""
+    if control.kind != "text" or not control.choices or language() == "en":
+        return control
+    terms = {each.value.replace("_", " "): words(each.label) for each in control.choices}
+    said = re.sub(
+        r"[a-z]+(?:[ _][a-z]+)*", lambda found: terms.get(found[0].replace("_", " "), found[0]), control.value
+    )
+    return replace(control, value=said)
+
+
 class Form(QWidget):
     """A form with an editor for each `Control`, two to a row or all in one row.
 
@@ -229,6 +241,7 @@ class Form(QWidget):
 
     def present(self, controls: Sequence[Control], mixed: Collection[str] = ()) -> None:
         """Shows the controls. Those whose keys are in `mixed` say so in place of a value."""
+        controls = [*map(_translated, controls)]
         was_mixed, self._controls, self._mixed = self._mixed, controls, mixed
         shape = [(c.key, c.kind, c.label, c.folded, c.choices if c.kind == "numbers" else 0) for c in controls]
         shape += [len(c.value) for c in controls if c.kind == "numbers"]  # type: ignore[misc]

@@ -5,7 +5,7 @@ import re
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QLocale, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QTextEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QTextEdit
 
 from tacmap.files.importers.text.templates import read_template
 from tacmap.files.store.settings import Settings
@@ -137,6 +137,7 @@ def test_a_demo_and_qts_own_buttons_are_in_chinese(gm):
     me = gm(language="zh_CN")
     me.window.document.open_demo("first-fight")
     assert list(me.report("守卫 1")["ammo"]) == ["卡宾枪"]
+    assert me.scene.map.dressing.annotations[0].text == "农舍"
     assert QCoreApplication.translate("QPlatformTheme", "Cancel") == "取消"
 
 
@@ -146,3 +147,25 @@ def test_a_template_names_its_weapon_in_either_language(gm, line):
     assert [(each.name, each.skill) for each in read_template(line, "gurps").sheets["gurps"].weapons] == [
         ("9mm 手枪", 12)
     ]
+
+
+@pytest.mark.parametrize(
+    ("system", "key", "armour", "line"),
+    [
+        (
+            "gurps",
+            "dr",
+            {"torso": 8, "vitals": 8, "right_arm": 2, "left_leg": 1, "right_leg": 1},
+            "躯干 8, 右臂 2, 双腿 1",
+        ),
+        ("inquisitor", "armour", {"chest": 6, "right_arm": 2}, "胸部 6, 右臂 2"),
+    ],
+)
+def test_armour_is_shown_and_typed_by_chinese_locations(gm, system, key, armour, line):
+    me = gm(language="zh_CN", system=system, tokens=[{"name": "Ash", "sheet": {key: armour}}])
+    me.key("U")
+    me.click("Ash")
+    [field] = (each for each in me.window.findChildren(QLineEdit) if each.isVisible() and "右臂" in each.text())
+    assert sorted(field.text().split(", ")) == sorted(line.split(", "))
+    me.fill(field.accessibleName(), line.replace("2", "3"))
+    assert getattr(me.token("Ash").sheets[system], key)["right_arm"] == 3

@@ -12,7 +12,7 @@ from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.schema import Choice, Control, replace
 from tacmap.text import Text, t, verbatim
 
-SHOTS = t("gurps.shots", "Shots")
+SHOTS = t("gurps.control.shots", "Shots")
 DEFENCE = t("gurps.control.defence", "Defence")
 
 

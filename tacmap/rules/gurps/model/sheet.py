@@ -9,6 +9,7 @@ from tacmap.rules.common.weapons import NO_ID, find_weapon, numbered_together, w
 from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
 from tacmap.rules.gurps.model.notation.dr import (
     DR_KEYS,
+    DR_TERMS,
     Dr,
     check_dr,
     dr_entered,
@@ -76,11 +77,19 @@ class Sheet(Record, frozen=True):
     dodge: Annotated[int | None, Field(t("gurps.dodge", "Dodge"), 0, 1000)] = None
     """Dodge with encumbrance and Combat Reflexes counted, but not wounds."""
     sm: Annotated[int, Field(t("gurps.sm", "SM"), -20, 30)] = 0
-    dr: Annotated[Dr, Field(t("gurps.dr", "DR"), 0, check=check_dr, show=dr_shown, enter=dr_entered)] = 0
+    dr: Annotated[
+        Dr, Field(t("gurps.dr", "DR"), 0, check=check_dr, show=dr_shown, enter=dr_entered, terms=DR_TERMS)
+    ] = 0
     """DR, all over or by location, as a number or as text such as `12/5*`. `skull_dr` is added in play."""
     dr_against: Annotated[
         dict[str, dict[str, int]],
-        Field(t("gurps.dr_against", "More DR against"), show=limited_dr_shown, enter=limited_dr_entered, folded=True),
+        Field(
+            t("gurps.dr_against", "More DR against"),
+            show=limited_dr_shown,
+            enter=limited_dr_entered,
+            terms=DR_TERMS,
+            folded=True,
+        ),
     ] = {}
     """By damage type or source, and by location: what is added to `dr`."""
     flexible: Annotated[tuple[str, ...], folded_field(t("gurps.flexible", "Flexible armour on"))] = ()

@@ -122,7 +122,7 @@ def _controls(scene: Scene, attack: Attack) -> Iterator[Control]:
             "mode", t("inq.weapon.mode", "Mode"), "choice", attack.mode, choices, folded=_compares_modes(attack)
         )
     if len(allowed := weapon.modes.get(attack.mode, range(0))) > 1:
-        yield Control("shots", t("inq.weapon.shots", "Shots"), "number", attack.rounds, (), allowed[0], allowed[-1])
+        yield Control("shots", t("inq.control.shots", "Shots"), "number", attack.rounds, (), allowed[0], allowed[-1])
     if options.combined or sheet_of(scene.token(attack.shooter.id)).this_turn.just_moved:
         yield switch("combined", t("inq.control.combined", "Part of that move"), folded=False)
     if attack.bursts or options.indirect:
@@ -181,7 +181,7 @@ def _group_table(scene: Scene, attack: Attack) -> TextTable | None:
             )
         else:
             rows.append((t("inq.space", "Space"), verbatim(target.range_yd), share, verbatim("–")))
-    each = t("inq.column.hits", "Hits") if attack.mode == "flame" else t("inq.weapon.shots", "Shots")
+    each = t("inq.column.hits", "Hits") if attack.mode == "flame" else t("inq.control.shots", "Shots")
     return TextTable(
         (t("inq.column.target", "Target"), t("inq.column.yards", "Yd"), each, t("inq.column.hit", "Hit")), tuple(rows)
     )

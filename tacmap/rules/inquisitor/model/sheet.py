@@ -20,7 +20,7 @@ from tacmap.rules.inquisitor.model.weapon import Weapon
 from tacmap.rules.inquisitor.tables import LOCATIONS, PaceName, half_up, kind_of
 from tacmap.scene import HexField, Token
 from tacmap.schema import Field, InputError, Record, plain, replace
-from tacmap.text import Text, t
+from tacmap.text import Text, render, t
 
 SYSTEM_ID = "inquisitor"
 MOST_INJURY = 1_000_000_000
@@ -47,7 +47,8 @@ def _enter(typed: str) -> str | dict[str, str]:
     entries = [re.fullmatch(r"\s*([^\d:]*[^\d:\s])[\s:]*(\d+)\s*", entry) for entry in line.split(",") if entry.strip()]
     if not all(entries):
         raise InputError(t("inq.bad_locations", "“{typed}” is not a list such as chest 3, head 1", typed=typed[:60]))
-    return {entry[1]: entry[2] for entry in entries if entry}
+    keys = {render(name, "zh_CN"): key for key, name in _ARMOURED.items()}
+    return {keys.get(entry[1], entry[1]): entry[2] for entry in entries if entry}
 
 
 def _check_field(typed: str) -> None:
@@ -109,7 +110,9 @@ class Sheet(Record, frozen=True):
     nv: Annotated[int, Field(text.t("inq.sheet.nv", "Nerve"), 0, 9999)] = 50
     armour: Annotated[
         int | dict[str, int],
-        Field(text.t("inq.sheet.armour", "Armour"), 0, 9999, words=_ARMOURED, show=_show, enter=_enter),
+        Field(
+            text.t("inq.sheet.armour", "Armour"), 0, 9999, words=_ARMOURED, terms=_ARMOURED, show=_show, enter=_enter
+        ),
     ] = 0
     injury_total: Annotated[int, Field(text.t("inq.sheet.injury_total", "Injury total"), 0, MOST_INJURY, wear=True)] = 0
     injuries: Annotated[
@@ -119,6 +122,7 @@ class Sheet(Record, frozen=True):
             0,
             5,
             words=LOCATIONS,
+            terms=_ARMOURED,
             show=_show,
             enter=_enter,
             folded=True,
@@ -135,7 +139,7 @@ class Sheet(Record, frozen=True):
         int | dict[str, int],
         Field(
             text.t("inq.sheet.ablative", "Ablative armour"), 0, 9999,
-            words=_ARMOURED, show=_show, enter=_enter, folded=True,
+            words=_ARMOURED, terms=_ARMOURED, show=_show, enter=_enter, folded=True,
         ),
     ] = 0  # fmt: skip
     force_field: Annotated[

@@ -20,6 +20,29 @@ _PAIRS = {
     "head": ("skull", "face"),
     **{PLURALS[kind]: (f"right_{kind}", f"left_{kind}") for kind in ("arm", "hand", "leg", "foot")},
 }
+DR_TERMS = {
+    "skull": t("gurps.place.skull", "Skull"),
+    "eye": t("gurps.place.eye", "Eye"),
+    "face": t("gurps.place.face", "Face"),
+    "neck": t("gurps.place.neck", "Neck"),
+    "torso": t("gurps.place.torso", "Torso"),
+    "vitals": t("gurps.place.vitals", "Vitals"),
+    "groin": t("gurps.place.groin", "Groin"),
+    "right_arm": t("gurps.place.right_arm", "Right arm"),
+    "left_arm": t("gurps.place.left_arm", "Left arm"),
+    "right_hand": t("gurps.place.right_hand", "Right hand"),
+    "left_hand": t("gurps.place.left_hand", "Left hand"),
+    "right_leg": t("gurps.place.right_leg", "Right leg"),
+    "left_leg": t("gurps.place.left_leg", "Left leg"),
+    "right_foot": t("gurps.place.right_foot", "Right foot"),
+    "left_foot": t("gurps.place.left_foot", "Left foot"),
+    "head": t("gurps.place.head", "Head"),
+    "arms": t("gurps.place.arms", "Arms"),
+    "hands": t("gurps.place.hands", "Hands"),
+    "legs": t("gurps.place.legs", "Legs"),
+    "feet": t("gurps.place.feet", "Feet"),
+}
+"""The locations that a line of DR is shown with."""
 _CHINESE = {
     "all": "全身 全部 其他 其余", "head": "头 头部", "skull": "颅骨 头颅", "eye": "眼 眼睛", "face": "脸 脸部 面部",
     "neck": "颈 颈部 脖子", "torso": "躯干", "vitals": "要害", "groin": "下体 胯下", "arms": "手臂 双臂",
