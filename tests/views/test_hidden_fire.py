@@ -45,3 +45,18 @@ def test_readying_does_not_name_the_weapon(system):
     encounter, _ = fought(system, {"action": "ready"}, hidden=False, weapon={"ready": False})
     assert "Zapper" in log_of(encounter)
     assert "Zapper" not in log_of(encounter, public=True)
+
+
+def icons(frame):
+    return {shape.icon for shape in frame.map.shapes if isinstance(shape, Marker)}
+
+
+def test_a_dodged_shot_from_hiding_is_not_drawn_as_a_hit():
+    step = {"action": "shoot", "target": "Ash", "shots": 1, "answers": {"attack": 8, "dodge": 5}}
+    assert icons(fought("gurps", step)[1]) == {"dodged"}
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_flamers_miss_is_not_drawn_as_a_hit(hidden):
+    step, flamer = {"action": "shoot", "target": "Ash", "answers": {"attack": 95}}, {"mode": "flame", "range": 25}
+    assert icons(fought("inquisitor", step, hidden=hidden, weapon=flamer)[1]) == {"missed"}

@@ -111,3 +111,16 @@ def test_what_befalls_a_figure_as_its_turn_begins_has_its_own_heading():
             session.roll("3")
     heading, *results = frame(session).log
     assert heading.weight == "heading" and "Ash's turn" in render(heading.text) and results
+
+
+def test_nobody_is_asked_which_side_of_a_hex_edge_a_stray_shot_takes():
+    tokens = [TOKENS[0], TOKENS[1] | {"hex": [4, -2]}, {"name": "Bo", "hex": [1, 0]}, {"name": "Cy", "hex": [1, -1]}]
+    session = Session(encounter_of(tokens=tokens, switches={"own_dice": ["players", "foes"]}), Random(1))
+    session.commit(session.history.present.label, armed(session.scene))
+    shoot(session, ASH, GUARD, 16)
+    asked = []
+    while session.question:
+        asked.append(session.question.purpose)
+        session.roll()
+    assert "edge" in [question.purpose for question, _ in session.history.present.resolved.asked]
+    assert "edge" not in asked

@@ -118,6 +118,7 @@ def test_the_three_ways_past_cover_stand_side_by_side(me):
     assert [way.isChecked() for way in ways] == [True, False, False]
     ways[1].click()
     assert me.session.action.options.location == "random"
+    assert all("to hit" in way.text() for way in ways)
 
 
 def test_a_covered_torso_is_not_preselected(gm):
@@ -218,6 +219,7 @@ def test_the_right_click_menu_leads_to_damage_and_healing_ready_to_be_typed(me):
         next(each for each in more.actions() if each.text() == action).trigger()
         me.key(amount, "Return")
         assert me.report("Guard")["hp"] == hp
+    assert next(line.weight for line in me.session.history.moments[1].encounter.log if line.public) == "heading"
 
 
 def test_the_log_grows_to_show_a_whole_result_and_gives_way_to_the_next_attack(gm):

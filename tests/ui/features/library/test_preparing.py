@@ -87,6 +87,14 @@ def test_a_weapon_is_dragged_from_the_library_onto_a_token(gm):
     assert not entries.isVisible()
 
 
+def test_typing_on_after_a_weapon_is_given_fires_no_shortcut(gm):
+    me = gm(tokens=TWO)
+    me.click("Guard")
+    me.key("L", "Return", *"NET")
+    assert me.window.findChild(LibraryCard).search.text().upper() == "NET"
+    assert (me.session.history.index, me.session.encounter.turn.round) == (1, 0)
+
+
 def test_a_weapon_can_be_dropped_on_a_token_under_the_library(gm):
     me = gm(tokens=TWO)
     me.key("L")
