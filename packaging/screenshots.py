@@ -29,7 +29,7 @@ PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
 _SETTLE_MS = 2500
 _QUALITY = 91
 """The lowest at which Qt keeps a JPEG's colours sharp. A textured map as PNG is four times the size."""
-_FARMYARD = (2.3, 1.4, 25.8, 17.0)
+_FARMYARD = (2.0, 1.2, 26.2, 19.2)
 
 
 def opened(demo: str, box: Box | None = None, language: Literal["en", "zh_CN"] = "en") -> MainWindow:

@@ -41,7 +41,7 @@ def messages() -> dict[tuple[str, str], str]:
             message_id, english = map(ast.literal_eval, call.args)
             found.setdefault((message_id, english), where)
     for path in sorted([*ROOT.glob("resources/weapons/*.json"), *ROOT.glob("resources/demos/*.json")]):
-        for name in re.findall(r'"name": ("(?:[^"\\]|\\.)*")', path.read_text(encoding="utf-8")):
+        for name in re.findall(r'"(?:name|text)": ("(?:[^"\\]|\\.)*")', path.read_text(encoding="utf-8")):
             found.setdefault((f"name.{json.loads(name)}", json.loads(name)), str(path.relative_to(ROOT)))
     return found
 

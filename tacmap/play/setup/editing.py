@@ -90,7 +90,7 @@ def with_system(encounter: Encounter, system: str) -> Encounter:
 
 
 def with_names_in(scene: Scene, language: str) -> Scene:
-    """Translates the names of a demo's figures, weapons, cover and floors into the GM's language."""
+    """Translates a demo's labels and notes, and the names of its figures, weapons, cover and floors."""
 
     def named(record: Any) -> Any:
         return replace(record, name=shipped_name(record.name, language)) if record.name else record
@@ -100,6 +100,10 @@ def with_names_in(scene: Scene, language: str) -> Scene:
         renamed: Token = replace(named(each), sheets=sheets)
         return renamed
 
+    written = (
+        replace(each, text=each.text and shipped_name(each.text, language)) for each in scene.map.dressing.annotations
+    )
+    scene = scene.with_map(dressing=replace(scene.map.dressing, annotations=tuple(written)))
     for level in scene.map.levels:
         scene = edit_level(scene, level.name, name=shipped_name(level.name, language))
     return replace(scene, tokens=tuple(map(token, scene.tokens))).with_map(cover=tuple(map(named, scene.cover)))
