@@ -155,6 +155,12 @@ def _layers(
     return replace(make, pane=pane).layers(system)
 
 
+@lru_cache(maxsize=1)  # `repaired` asks twice running, of every piece in a file.
+def _encloses(outline: tuple[Point, ...]) -> bool:
+    """Whether an outline encloses an area without crossing itself."""
+    return bool(shapely.is_valid(shapely.polygons(outline)))
+
+
 def check_cover(cover: Cover) -> None:
     """Raises InputError unless the outline and heights make a real obstacle."""
     if bool(cover.polygon) == bool(cover.line):
@@ -163,7 +169,7 @@ def check_cover(cover: Cover) -> None:
         raise InputError(t("cover.short_line", "a wall needs two different points"), "line")
     if cover.polygon and len(set(cover.polygon)) < 3:
         raise InputError(t("cover.short_polygon", "an outline needs three different points"), "polygon")
-    if cover.polygon and not cover.shape.is_valid:
+    if cover.polygon and not _encloses(cover.polygon):
         raise InputError(t("cover.crosses", "the outline crosses itself or encloses nothing"), "polygon")
     if cover.base > cover.top:
         raise InputError(t("cover.upside_down", "it starts above its own height of {top} yd", top=cover.top), "base")
@@ -172,7 +178,7 @@ def check_cover(cover: Cover) -> None:
 def repaired(cover: Cover) -> list[Cover]:
     """The cover as valid pieces: an outline that crosses itself becomes one piece for each loop."""
     pieces = [cover]
-    if len(set(cover.polygon)) >= 3 and not cover.shape.is_valid:
+    if len(set(cover.polygon)) >= 3 and not _encloses(cover.polygon):
         whole = shapely.make_valid(cover.shape, method="structure", keep_collapsed=False)
         loops = [part.exterior.coords[:-1] for part in shapely.get_parts(whole) if part.area > 1e-6]
         pieces = [

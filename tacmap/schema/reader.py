@@ -10,6 +10,7 @@ import types
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import repeat
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, overload
 
 import msgspec
@@ -101,7 +102,8 @@ def _reader(kind: Any, field: Field) -> Reader:
     if kind is str:
         return lambda value: _text(value, field)
     if kind is int or kind is float:
-        return lambda value: _number(value, field, whole=kind is int)
+        low, high, whole = field.low, field.high, kind is int
+        return lambda value: value if type(value) is kind and low <= value <= high else _number(value, field, whole)
     return lambda value: _record(value, kind)
 
 
@@ -169,7 +171,14 @@ def _tuple(arguments: tuple[Any, ...], field: Field) -> Reader:
             )
         if len(value) > field.longest:
             raise InputError(t("input.many", "it has more than {most} entries", most=field.longest))
-        return tuple(_at(n, readers[0 if any_length else n], item) for n, item in enumerate(value))
+        found: list[Any] = []
+        try:
+            for reader, item in zip(repeat(readers[0]) if any_length else readers, value, strict=False):
+                found.append(reader(item))
+        except InputError as error:
+            error.path = (len(found), *error.path)
+            raise
+        return tuple(found)
 
     return items
 

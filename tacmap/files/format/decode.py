@@ -10,7 +10,6 @@ from tacmap.files.format.document import Json, fields_in, read_document
 from tacmap.files.format.log import collector_paused, with_log_read
 from tacmap.files.format.migrations import up_to_date
 from tacmap.files.format.steps import read_step
-from tacmap.files.importers.detect import import_file
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.listed_dodge import as_played
 from tacmap.files.pictures.store import Pictures, pictures_used
@@ -126,6 +125,8 @@ def _check_places(scene: Scene) -> None:
 def _import(name: str, folder: Path | None, pictures: Pictures) -> Imported:
     if folder is None:
         raise InputError(t("file.outside", "a save may not refer to another file, such as “{path}”", path=name))
+    from tacmap.files.importers.detect import import_file  # Only a hand-written encounter needs the importers.
+
     return import_file(folder / name.replace("\\", "/"), pictures)
 
 

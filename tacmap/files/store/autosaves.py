@@ -12,19 +12,20 @@ import msgspec
 
 from tacmap.files.format.decode import decode
 from tacmap.files.format.encode import encode
-from tacmap.files.format.soundness import playable
+from tacmap.files.format.paged_log import encounter_text, read_encounter
 from tacmap.files.io.atomic import make_folder, remove_drafts, remove_stale, replacing
 from tacmap.files.io.reading import decode_json, read_bytes
 from tacmap.files.pictures.store import Pictures, digest_of
 from tacmap.files.store.saves import (
     ENCOUNTER,
     all_pictures,
+    is_paged,
     member_of,
-    packed,
     pictures_in,
     reading_back,
     scenes_in,
     unzipped,
+    write_encounter,
 )
 from tacmap.files.store.scenes import SCENE_LIST, campaign_from, checked, listed, pack, read_list
 from tacmap.files.store.versions import About, Origin, Version, surplus
@@ -94,7 +95,8 @@ class Autosaves:
         self._gather_pictures(version.about, pictures)
         # The fight is worth more than its picture, so it opens without one that has gone.
         with within(file=str(version.file)), unzipped(version.file) as archive:
-            encounter = playable(*decode(decode_json(member_of(archive, ENCOUNTER)), self.folder, pictures))[0]
+            text = member_of(archive, ENCOUNTER)
+            encounter = read_encounter(text, self.folder, pictures, is_paged(archive, text))[0]
         self.trust(encounter)
         return encounter
 
@@ -104,21 +106,30 @@ class Autosaves:
             if SCENE_LIST not in archive.namelist():
                 return ONE_SCENE, ()
             found = read_list(member_of(archive, SCENE_LIST))
-        campaign = campaign_from(found, lambda name: self._scene(Path(name).stem, version.about, pictures), pictures)
+
+        def fetch(name: str) -> Packed | None:
+            text = self._scene_text(Path(name).stem, version.about)
+            return self._scene(text, pictures, is_paged(archive, text))
+
+        campaign = campaign_from(found, fetch, pictures)
         kept = {each.id for each in campaign.scenes}
         return campaign, tuple(SceneEntry(each.id, each.name).title for each in found.scenes if each.id not in kept)
 
-    def _scene(self, digest: str, about: About, pictures: Pictures) -> Packed | None:
-        """Takes a scene from the folder, or else from the version's save. It opens without a picture that has gone."""
+    def _scene_text(self, digest: str, about: About) -> bytes:
+        """Takes a scene's text from the folder, or else from the version's save. It is empty if both have lost it."""
         text = b""
         with suppress(InputError):
             text = read_bytes(self._scene_folder / digest)
         if digest_of(text) != digest:
             text = scenes_in(Path(about.origin.path)).get(digest, b"") if about.origin.path else b""
+        return text
+
+    def _scene(self, text: bytes, pictures: Pictures, paged: bool) -> Packed | None:
+        """Checks a scene's text. It opens without a picture that has gone."""
         with suppress(InputError):
-            return checked(text, pictures)
+            return checked(text, pictures, paged)
         with suppress(InputError):
-            return pack(playable(*decode(decode_json(text), self.folder, pictures))[0])
+            return pack(read_encounter(text, self.folder, pictures, paged)[0])
         return None
 
     def _gather_pictures(self, about: About, pictures: Pictures) -> None:
@@ -152,7 +163,7 @@ class Autosaves:
         file = self.folder / f"{self._next_moment():{_STAMP}}_{snapshot.sitting}.autosave"
         with reading_back(self.folder):
             text = self._packed(encounter)
-            decode(decode_json(packed(_novel(encounter, self._sound))), None, pictures)
+            decode(decode_json(encounter_text(_novel(encounter, self._sound))), None, pictures)
 
         def check(draft: Path) -> None:
             with reading_back(self.folder), unzipped(draft) as archive:
@@ -167,7 +178,7 @@ class Autosaves:
             self._store(self._scene_folder / digest, other)
         with replacing(file, check) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(_ABOUT, json.dumps(to_json(about)))
-            archive.writestr(ENCOUNTER, text)
+            write_encounter(archive, text, campaign)
             if campaign != ONE_SCENE:
                 archive.writestr(SCENE_LIST, listed(campaign))
         self._sound = encounter
@@ -186,9 +197,8 @@ class Autosaves:
         if scene.ground is not self._ground[0]:
             ground = encode(Encounter(Scene(map=Map(ground=scene.ground))))["ground"]
             self._ground = scene.ground, msgspec.Raw(msgspec.json.encode(ground))
-        rest = encode(replace(encounter, scene=scene.with_map(ground=Heights(), cover=()), log=Journal()))
-        bulk = {"ground": self._ground[1], "cover": scene.cover, "log": tuple(encounter.log)}
-        return msgspec.json.encode(rest | bulk, enc_hook=to_json)
+        rest = replace(encounter, scene=scene.with_map(ground=Heights(), cover=()))
+        return encounter_text(rest, {"ground": self._ground[1], "cover": scene.cover})
 
     def _next_moment(self) -> datetime:
         """Returns a time for a new version, later than every other even if the clock has been put back."""
@@ -229,11 +239,12 @@ def _about(archive: zipfile.ZipFile) -> About:
 def _novel(encounter: Encounter, sound: Encounter) -> Encounter:
     """Strips an encounter of the bulk that it shares with one already verified, so that checking is cheap."""
     scene, earlier = encounter.scene, sound.scene
-    shared = {id(part) for part in (*earlier.cover, *earlier.tokens, *sound.log)}
+    shared = {id(part) for part in (*earlier.cover, *earlier.tokens, *sound.log.tail)}
     novel = replace(
         scene, tokens=tuple(replace(each, sheets={}) if id(each) in shared else each for each in scene.tokens)
     ).with_map(
         ground=Heights() if scene.ground is earlier.ground else scene.ground,
         cover=tuple(each for each in scene.cover if id(each) not in shared),
     )
-    return replace(encounter, scene=novel, log=Journal(line for line in encounter.log if id(line) not in shared))
+    lines = (line for line in encounter.log.tail if id(line) not in shared)  # Whole pages are read back as written.
+    return replace(encounter, scene=novel, log=Journal(lines))

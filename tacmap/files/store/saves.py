@@ -10,14 +10,10 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-import msgspec
-
-from tacmap.files.format.decode import decode
-from tacmap.files.format.encode import encode
 from tacmap.files.format.log import collector_paused
-from tacmap.files.format.soundness import playable
+from tacmap.files.format.paged_log import checksum, encounter_text, read_encounter
 from tacmap.files.io.atomic import remove_drafts, replacing
-from tacmap.files.io.reading import MOST_BYTES, decode_json, read_bytes
+from tacmap.files.io.reading import MOST_BYTES, read_bytes
 from tacmap.files.pictures.store import Pictures, keep, picture_format, pictures_used, pixel_size
 from tacmap.files.store.scenes import SCENE_LIST, campaign_from, checked, listed, member_for, read_list
 from tacmap.play.run.steps import Step
@@ -52,12 +48,15 @@ def load_whole(path: Path, pictures: Pictures) -> Whole:
         data = read_bytes(path)
         if data.startswith(b"PK"):
             carried: Pictures = {}  # A save is judged by what it holds, not by what happens to be open.
-            opened = playable(*decode(decode_json(_unpack(data, carried)), None, carried))
+            with unzipped(data) as archive:
+                _gather_pictures(archive, carried)
+                text = member_of(archive, ENCOUNTER)
+            opened = read_encounter(text, None, carried, is_paged(archive, text))
             campaign = _campaign_in(data, carried)
             pictures.update(carried)
             return Whole(*opened, campaign)
         _check_json_size(len(data))
-        return Whole(*playable(*decode(decode_json(data), path.parent, pictures)))
+        return Whole(*read_encounter(data, path.parent, pictures))
 
 
 def _campaign_in(data: bytes, pictures: Pictures) -> Campaign:
@@ -73,7 +72,7 @@ def _campaign_in(data: bytes, pictures: Pictures) -> Campaign:
     @cache
     def fetch(name: str) -> Packed:
         with within(name):
-            return checked(texts[name], pictures)
+            return checked(texts[name], pictures, is_paged(archive, texts[name]))
 
     return campaign_from(found, fetch, pictures)
 
@@ -132,15 +131,26 @@ def member_of(archive: zipfile.ZipFile, name: str) -> bytes:
         return stream.read(member.file_size + 1)
 
 
-def _unpack(data: bytes, pictures: Pictures) -> bytes:
-    with unzipped(data) as archive:
-        for name in dict.fromkeys(archive.namelist()):
-            member = PurePosixPath(name)
-            if member.parent.name == "pictures" and not member.name.startswith("."):  # macOS adds hidden files.
-                with within(name):
-                    pixel_size(picture := member_of(archive, name))
-                keep(pictures, picture)
-        return member_of(archive, ENCOUNTER)
+def write_encounter(archive: zipfile.ZipFile, text: bytes, campaign: Campaign) -> None:
+    """Writes what `encounter_text` gave. The member's comment lists the checksums of the file's paged texts."""
+    archive.writestr(ENCOUNTER, text, zipfile.ZIP_DEFLATED)
+    paged = (text, *(each.text for each in campaign.packed if each.paged))
+    archive.getinfo(ENCOUNTER).comment = b" ".join(checksum(each) for each in paged if b"\n" in each)
+
+
+def is_paged(archive: zipfile.ZipFile, text: bytes) -> bool:
+    """Whether a save or autosave vouches for the text of one of its scenes."""
+    checksums = archive.getinfo(ENCOUNTER).comment.split()
+    return bool(checksums) and checksum(text) in checksums
+
+
+def _gather_pictures(archive: zipfile.ZipFile, pictures: Pictures) -> None:
+    for name in dict.fromkeys(archive.namelist()):
+        member = PurePosixPath(name)
+        if member.parent.name == "pictures" and not member.name.startswith("."):  # macOS adds hidden files.
+            with within(name):
+                pixel_size(picture := member_of(archive, name))
+            keep(pictures, picture)
 
 
 def pictures_in(path: Path) -> Pictures:
@@ -165,10 +175,6 @@ def reading_back(path: Path) -> Iterator[None]:
         raise InputError(cause, file=str(path)) from None
 
 
-def packed(encounter: Encounter) -> bytes:
-    return msgspec.json.encode(encode(encounter))
-
-
 def all_pictures(encounter: Encounter, campaign: Campaign) -> list[str]:
     """Returns the hashes of the pictures of every scene."""
     return sorted({*pictures_used(encounter.scene), *campaign.pictures})
@@ -185,9 +191,10 @@ def save(path: Path, encounter: Encounter, pictures: Pictures, campaign: Campaig
             load(draft, {})
 
     with reading_back(path):
-        text, carried = packed(encounter), {digest: pictures[digest] for digest in all_pictures(encounter, campaign)}
+        text = encounter_text(encounter)
+        carried = {digest: pictures[digest] for digest in all_pictures(encounter, campaign)}
     with replacing(path, check) as stream, zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(ENCOUNTER, text, zipfile.ZIP_DEFLATED)
+        write_encounter(archive, text, campaign)
         if campaign != ONE_SCENE:
             archive.writestr(SCENE_LIST, listed(campaign), zipfile.ZIP_DEFLATED)
         for name, scene in {member_for(each): each for each in campaign.packed}.items():

@@ -4,11 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Annotated
 
-import msgspec
-
-from tacmap.files.format.decode import decode
-from tacmap.files.format.encode import encode
-from tacmap.files.format.soundness import playable
+from tacmap.files.format.paged_log import encounter_text, read_encounter
 from tacmap.files.io.reading import decode_json
 from tacmap.files.pictures.store import Pictures, digest_of, pictures_used
 from tacmap.play.state.campaign import LONGEST_NAME, MOST_SCENES, Campaign, Packed, SceneEntry
@@ -38,28 +34,27 @@ def member_for(packed: Packed) -> str:
     return f"scenes/{packed.digest}.json"
 
 
-def _described(text: bytes, encounter: Encounter) -> Packed:
+def _described(text: bytes, encounter: Encounter, paged: bool) -> Packed:
     scene = encounter.scene
     party = sum(token.side == "players" for token in scene.tokens)
-    return Packed(digest_of(text), text, tuple(pictures_used(scene)), len(scene.tokens), party, encounter.turn.round)
+    counts = len(scene.tokens), party, encounter.turn.round
+    return Packed(digest_of(text), text, tuple(pictures_used(scene)), *counts, paged)
 
 
 def pack(encounter: Encounter) -> Packed:
-    return _described(msgspec.json.encode(encode(encounter)), encounter)
-
-
-def _decoded(text: bytes, pictures: Pictures) -> Encounter:
-    return playable(*decode(decode_json(text), None, pictures))[0]
+    """Raises InputError."""
+    return _described(encounter_text(encounter), encounter, paged=True)
 
 
 def unpack(packed: Packed, pictures: Pictures) -> Encounter:
     """Raises InputError."""
-    return _decoded(packed.text, pictures)
+    return read_encounter(packed.text, None, pictures, packed.paged)[0]
 
 
-def checked(text: bytes, pictures: Pictures) -> Packed:
+def checked(text: bytes, pictures: Pictures, paged: bool = False) -> Packed:
     """Reads a scene's text to prove that it opens, and keeps it packed. Raises InputError."""
-    return _described(text, _decoded(text, pictures))
+    encounter = read_encounter(text, None, pictures, paged)[0]
+    return _described(text, encounter, paged or text == encounter_text(encounter))
 
 
 def listed(campaign: Campaign) -> bytes:

@@ -22,6 +22,8 @@ class Packed(NamedTuple):
     party: int
     """How many of its figures are the players'."""
     round: int
+    paged: bool = False
+    """Whether the program wrote `text`, so that its log can be read a page at a time."""
 
 
 class SceneEntry(NamedTuple):

@@ -5,32 +5,55 @@ With a plain tuple, each of the history's thousand states would hold its own cop
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TypeVar, overload
+from typing import Generic, TypeVar, overload
 
 T = TypeVar("T")
-_PAGE = 128
+PAGE_LENGTH = 128
+
+
+class Page(Generic[T]):
+    """`PAGE_LENGTH` items. A page from a file is given a function for them, which is called when they are wanted."""
+
+    def __init__(self, items: tuple[T, ...] | Callable[[], tuple[T, ...]], text: bytes = b"") -> None:
+        self._items = items
+        self.text = text
+        """The page as a file holds it. It is empty until that text is known to read back."""
+
+    @property
+    def items(self) -> tuple[T, ...]:
+        if callable(items := self._items):
+            items = self._items = items()
+        return items
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Page) and (bool(self.text and self.text == other.text) or self.items == other.items)
 
 
 class Journal(Sequence[T]):
-    def __init__(self, items: Iterable[T] = (), pages: tuple[tuple[T, ...], ...] = ()) -> None:
+    """Whole `pages`, and then a `tail` that is shorter than a page."""
+
+    def __init__(self, items: Iterable[T] = (), pages: tuple[Page[T], ...] = ()) -> None:
         tail = tuple(items)
-        full = len(tail) - len(tail) % _PAGE
-        self._pages = pages + tuple(tail[start : start + _PAGE] for start in range(0, full, _PAGE)) if full else pages
-        self._tail = tail[full:]
+        full = len(tail) - len(tail) % PAGE_LENGTH
+        self.pages = pages + tuple(Page(tail[start : start + PAGE_LENGTH]) for start in range(0, full, PAGE_LENGTH))
+        self.tail = tail[full:]
 
     def __add__(self, more: Iterable[T]) -> "Journal[T]":
-        return Journal((*self._tail, *more), self._pages)
+        return Journal((*self.tail, *more), self.pages)
 
     def mapped(self, change: Callable[[T], T]) -> "Journal[T]":
         """Changes every item. Pages that come out the same stay shared."""
-        pages = tuple(page if (new := tuple(map(change, page))) == page else new for page in self._pages)
-        return Journal(map(change, self._tail), pages)
+        pages = (page if (new := tuple(map(change, page.items))) == page.items else Page(new) for page in self.pages)
+        return Journal(map(change, self.tail), tuple(pages))
 
     def __len__(self) -> int:
-        return len(self._pages) * _PAGE + len(self._tail)
+        return len(self.pages) * PAGE_LENGTH + len(self.tail)
 
     def __iter__(self) -> Iterator[T]:
-        return chain(*self._pages, self._tail)
+        return chain(chain.from_iterable(page.items for page in self.pages), self.tail)
+
+    def __reversed__(self) -> Iterator[T]:
+        return chain(reversed(self.tail), chain.from_iterable(reversed(page.items) for page in reversed(self.pages)))
 
     @overload
     def __getitem__(self, index: int) -> T: ...
@@ -39,12 +62,12 @@ class Journal(Sequence[T]):
     def __getitem__(self, index: int | slice) -> T | tuple[T, ...]:
         if isinstance(index, slice):
             return tuple(self[each] for each in range(len(self))[index])
-        page, place = divmod(range(len(self))[index], _PAGE)
-        return self._pages[page][place] if page < len(self._pages) else self._tail[place]
+        page, place = divmod(range(len(self))[index], PAGE_LENGTH)
+        return self.pages[page].items[place] if page < len(self.pages) else self.tail[place]
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Journal):
-            return (self._tail, self._pages) == (other._tail, other._pages)
+            return len(self) == len(other) and (self.tail, self.pages) == (other.tail, other.pages)
         return isinstance(other, tuple) and tuple(self) == other
 
     def __hash__(self) -> int:

@@ -76,7 +76,7 @@ def test_damage_in_any_changed_part_is_caught_and_the_good_version_stays_newest(
     write(store, good)
     scene, token = good.scene, good.scene.tokens[0]
     for damaged in (
-        replace(good, log=(*good.log, LogLine(EDIT, "loud"))),
+        replace(good, log=good.log + [LogLine(EDIT, "loud")]),  # noqa: RUF005
         replace(good, scene=scene.with_cover(replace(scene.cover[0], height=-1e12))),
         replace(good, scene=scene.with_map(ground=scene.ground.changed({(0, 0): 1e12}))),
         replace(good, scene=scene.with_token(token.with_sheet("fudge", replace(token.sheets["fudge"], ddf=1e12)))),

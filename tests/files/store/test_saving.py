@@ -13,6 +13,7 @@ import pytest
 from tacmap.files.io.atomic import replacing
 from tacmap.files.store.saves import fingerprint, load, save
 from tacmap.play.state.encounter import LogLine
+from tacmap.play.state.journal import Journal
 from tacmap.schema import InputError, replace
 from tacmap.text import verbatim
 from tests.files.faults import failing_at
@@ -87,7 +88,7 @@ def test_only_an_ordinary_file_is_replaced(tmp_path):
     [
         (replace(NEW, scene=NEW.scene.with_map(darkness=99)), "darkness"),
         (replace(NEW, turn=replace(NEW.turn, active=77)), "77"),
-        (replace(NEW, log=(LogLine(verbatim("\ud800")),)), "surrogate"),
+        (replace(NEW, log=Journal([LogLine(verbatim("\ud800"))])), "surrogate"),
         (with_pictures(squad(1), {}, shade=33), "KeyError"),
     ],
 )

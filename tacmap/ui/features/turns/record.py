@@ -1,15 +1,13 @@
 """What has happened: the log, the rolls of the last action, and the history."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget, QTextBrowser
+from PySide6.QtWidgets import QTabWidget, QTextBrowser
 
-from tacmap.play.run.perform import END_TURN
 from tacmap.play.state.encounter import LogLine
-from tacmap.play.state.history import Moment
-from tacmap.text import t
 from tacmap.ui.features.turns.dice_box import roll_typed
+from tacmap.ui.features.turns.history_list import HistoryList
 from tacmap.ui.features.turns.roll_list import RollList
-from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.widgets.basic import CommandField, tip
@@ -95,42 +93,6 @@ class LogView(QTextBrowser):
         document = self.document()
         heading = document.documentLayout().blockBoundingRect(document.findBlockByNumber(self._result_block))
         return round(document.size().height() - heading.top() + document.documentMargin())
-
-
-class HistoryList(QListWidget):
-    """Lists the undo history. A click goes to that step."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._moments: list[Moment] = []
-        self.setAccessibleName(tr("record.history", "History"))
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.itemClicked.connect(self._go_back)
-        self.itemActivated.connect(self._go_back)
-
-    def present(self) -> None:
-        history = self._workspace.session.history
-        if history.moments is not self._moments:
-            self._moments = history.moments
-            self.clear()
-            self.addItems([self._caption(moment) for moment in history.moments])
-        for number in range(self.count()):
-            self.item(number).setForeground(theme().colour("dim" if number > history.index else "text"))
-        self.setCurrentRow(history.index)
-
-    def _caption(self, moment: Moment) -> str:
-        turn, what = moment.encounter.turn, moment.label
-        if moment.resolved and moment.resolved.action.kind == END_TURN:
-            up = None if turn.active is None else moment.encounter.scene.find(turn.active)
-            what = t("history.turn_of", "{name}'s turn", name=up.name) if up else what
-        if not turn.round:
-            return words(what)
-        return tr("history.in_round", "Round {round} · {what}", round=turn.round, what=what)
-
-    def _go_back(self, item: QListWidgetItem) -> None:
-        self._workspace.session.go_to(self.row(item))
 
 
 class RecordTabs(QTabWidget):

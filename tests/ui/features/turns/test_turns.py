@@ -90,10 +90,8 @@ def test_a_click_in_the_history_goes_back_and_forth(me):
     me.command("History")
     history = me.side.record.history
     for row, name in ((1, "Fast"), (3, "Slow")):
-        history.scrollToItem(history.item(row))
-        QTest.mouseClick(
-            history.viewport(), Qt.MouseButton.LeftButton, pos=history.visualItemRect(history.item(row)).center()
-        )
+        history.scrollTo(step := history.model().index(row))
+        QTest.mouseClick(history.viewport(), Qt.MouseButton.LeftButton, pos=history.visualRect(step).center())
         assert me.session.encounter.turn.active == me.token(name).id
 
 
@@ -108,7 +106,7 @@ def test_any_dice_are_rolled_and_the_log_exported(me, tmp_path, monkeypatch):
 def test_the_history_names_whose_turn_began(me):
     turns(me, 2)
     me.command("History")
-    assert [me.side.record.history.item(n).text() for n in (1, 2)] == [
+    assert [me.side.record.history.model().index(n).data() for n in (1, 2)] == [
         "Round 1 · Fast's turn",
         "Round 1 · Middle's turn",
     ]
