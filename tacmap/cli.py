@@ -1,32 +1,17 @@
-"""The `tacmap` command."""
+"""The `tacmap` command. It imports what a command needs only once it knows which was given."""
 
 import argparse
-import ctypes
-import gc
-import glob
 import io
-import json
 import os
 import re
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
-from random import Random
 
 from tacmap import __version__
-from tacmap.files.format.encode import imported_json
-from tacmap.files.importers.detect import import_file
-from tacmap.files.io.reports import one_line, write_report
-from tacmap.files.pictures.store import Pictures
-from tacmap.files.store.saves import load, load_whole, save
-from tacmap.play.run.perform import Outcome
-from tacmap.play.run.steps import play_steps, result_json
-from tacmap.play.state.encounter import Encounter, LogLine
-from tacmap.schema import InputError, within
-from tacmap.text import LANGUAGES, render, t
+from tacmap.text import LANGUAGES
 
-OUR_FAULT, BAD_INPUT = 1, 2
 _COMMANDS = ("run", "render", "import")
 _MOST_DIALOG_CHARACTERS = 2000
 
@@ -45,19 +30,19 @@ def _command_parser() -> argparse.ArgumentParser:
     run.add_argument("files", metavar="FILE", nargs="+", type=Path)
     run.add_argument("--json", action="store_true", help="print one result object a line, one line a file")
     run.add_argument("--save", metavar="OUT.tacmap", type=Path, help="save the encounter after its steps")
-    run.set_defaults(command=_run)
+    run.set_defaults(command=_headless, name="run")
     draw = commands.add_parser("render", description="Plays the steps, then draws the map.")
     draw.add_argument("file", metavar="FILE", type=Path)
     draw.add_argument("out", metavar="OUT.png", type=Path)
     draw.add_argument("--player", action="store_true", help="draw the players' window")
     draw.add_argument("--size", metavar="WxH", type=_size, default=(1280, 720))
-    draw.set_defaults(command=_render)
+    draw.set_defaults(command=_headless, name="render")
     for each, seed in ((run, None), (draw, 0)):
         each.add_argument("--seed", metavar="N", type=int, default=seed, help="makes unanswered rolls repeatable")
         each.add_argument("--lang", choices=LANGUAGES, default="en")
     bring = commands.add_parser("import", description="Prints a character, equipment library or map as encounter JSON.")
     bring.add_argument("file", metavar="FILE", type=Path)
-    bring.set_defaults(command=_import)
+    bring.set_defaults(command=_headless, name="import")
     return parser
 
 
@@ -89,7 +74,7 @@ def _without_a_terminal(words: list[str]) -> int:
             status = _carry_out(words)
     except SystemExit as stop:  # argparse has printed the help, the version or a complaint.
         _show_dialog(errors.getvalue() or printed.getvalue())
-        return stop.code if isinstance(stop.code, int) else BAD_INPUT
+        return int(stop.code or 0)
     if status:
         _show_dialog(errors.getvalue())
     return status
@@ -98,6 +83,8 @@ def _without_a_terminal(words: list[str]) -> int:
 def _show_dialog(text: str) -> None:
     """Shows text in Windows' own message box, which works even if Qt is what failed."""
     if sys.platform == "win32":
+        import ctypes
+
         ctypes.windll.user32.MessageBoxW(None, text[-_MOST_DIALOG_CHARACTERS:], "TacMap", 0)
 
 
@@ -113,100 +100,22 @@ def _carry_out(words: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        return _complain(error, getattr(options, "lang", None) or "en")[0]
+        from tacmap.headless import complain
+
+        return complain(error, getattr(options, "lang", None) or "en")[0]
     return status
 
 
-def _complain(error: Exception, language: str, file: str = "") -> tuple[int, str]:
-    """Prints an error to stderr, and returns the exit status and the message in English.
+def _headless(options: argparse.Namespace) -> int:
+    from tacmap.headless import import_command, render_command, run_command
 
-    An unexpected error also gets a report file.
-    """
-    status = BAD_INPUT
-    if isinstance(error, MemoryError):
-        error = InputError(t("cli.memory", "it needs more memory than there is"), file=file)
-    elif not isinstance(error, InputError):
-        report, status = write_report(error), OUR_FAULT
-        cause = t(
-            "cli.unexpected",
-            "something went wrong in TacMap ({error}). For a bug report: {report}",
-            error=repr(error),
-            report=str(report.file or report.text),
-        )
-        error = InputError(cause, file=file)
-    print(f"tacmap: {one_line(render(error.text, language))}", file=sys.stderr)
-    return status, str(error)
-
-
-def _played(path: Path, pictures: Pictures, seed: int | None) -> tuple[Encounter, Encounter, list[Outcome]]:
-    opened, steps = load(path, pictures)
-    with within(file=str(path)):
-        return opened, *play_steps(opened, steps, Random(seed))
-
-
-def _expanded(path: Path) -> list[Path]:
-    """Returns the files that a pattern such as *.json names, since Windows' shells leave that to the program.
-
-    A name that exists or matches nothing stays as it is, and brackets are part of a name.
-    """
-    if os.path.lexists(path):
-        return [path]
-    return [Path(name) for name in sorted(glob.glob(str(path).replace("[", "[[]")))] or [path]
-
-
-def _run(options: argparse.Namespace) -> int:
-    options.files = [file for typed in options.files for file in _expanded(typed)]
-    if options.save and len(options.files) > 1:
-        raise InputError(t("cli.save_one", "--save takes one encounter, not {count}", count=len(options.files)))
-    status = 0
-    for path in options.files:
-        pictures: Pictures = {}
-        try:
-            opened, encounter, outcomes = _played(path, pictures, options.seed)
-            if options.save:
-                save(options.save, encounter, pictures, load_whole(path, pictures).campaign)
-        except Exception as error:
-            status, message = _complain(error, options.lang, str(path))
-            if options.json:
-                print(json.dumps({"error": message}))
-            continue
-        if options.json:
-            print(json.dumps(result_json(encounter, outcomes)))
-        else:
-            _print_log(opened, outcomes, options.lang)
-    return status
-
-
-def _print_log(opened: Encounter, outcomes: list[Outcome], language: str) -> None:
-    lines = list(opened.log)
-    for outcome in outcomes:
-        lines += [LogLine(said.text, said.weight) for said in outcome.resolution.lines]
-        if outcome.refusal:
-            lines.append(LogLine(t("cli.refused", "Refused: {reason}", reason=outcome.refusal), "heading"))
-    for line in lines:
-        print({"heading": "", "result": "  ", "detail": "    "}[line.weight] + one_line(render(line.text, language)))
-
-
-def _import(options: argparse.Namespace) -> int:
-    print(json.dumps(imported_json(import_file(options.file, {})), indent=1, ensure_ascii=False))
-    return 0
-
-
-def _render(options: argparse.Namespace) -> int:
-    from tacmap.ui.shell.offscreen import render_to_file
-
-    pictures: Pictures = {}
-    _, encounter, outcomes = _played(options.file, pictures, options.seed)
-    shapes = tuple(outcomes[-1].resolution.shapes) if outcomes else ()
-    render_to_file(encounter, shapes, pictures, options.out, options.size, options.player, options.lang)
-    return 0
+    return {"run": run_command, "render": render_command, "import": import_command}[options.name](options)
 
 
 def _window(options: argparse.Namespace) -> int:
-    gc.disable()  # Importing makes many objects and no garbage.
-    from tacmap.ui.shell.app import run_window
+    from tacmap.ui.shell.launch import loading
 
-    gc.freeze()  # They all stay, so no collection in mid-drag need look at them.
-    gc.set_threshold(20_000)  # The rules are still to be loaded, and play makes few cycles.
-    gc.enable()
+    with loading():
+        from tacmap.ui.shell.app import run_window
+
     return run_window(options.file, options.demo, options.lang, options.screenshot)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tacmap import __version__, cli
+from tacmap import __version__, cli, headless
 
 
 def write(path, name):
@@ -21,11 +21,11 @@ def test_a_pattern_is_expanded_in_order_and_brackets_are_part_of_a_name(tmp_path
     assert cli.main(["run", "--json", str(folder / "*.json")]) == 0
     first, second = capsys.readouterr().out.splitlines()
     assert "Figure a" in first and "Figure b" in second
-    assert cli.main(["run", str(folder / "*.json"), "--save", str(tmp_path / "one.tacmap")]) == cli.BAD_INPUT
+    assert cli.main(["run", str(folder / "*.json"), "--save", str(tmp_path / "one.tacmap")]) == headless.BAD_INPUT
 
 
 def test_a_pattern_that_matches_nothing_is_named(tmp_path, capsys):
-    assert cli.main(["run", str(tmp_path / "*.json")]) == cli.BAD_INPUT
+    assert cli.main(["run", str(tmp_path / "*.json")]) == headless.BAD_INPUT
     assert "*.json" in capsys.readouterr().err
 
 

@@ -1,4 +1,7 @@
-"""Runs in a process of its own, and prints what it saw as JSON. The first argument says what to start."""
+"""Runs in a process of its own, and prints what it saw as JSON. The first argument says what to start.
+
+Nothing of TacMap is imported at the top, or the empty window would pay for it too.
+"""
 
 import json
 import os
@@ -6,8 +9,6 @@ import sys
 import time
 from functools import partial
 from pathlib import Path
-
-from tacmap.rules.api.action import Gesture
 
 
 def megabytes():
@@ -37,13 +38,19 @@ def empty_window():
 def tacmap(*arguments):
     """The real command, watched until its map is painted, and then until any picture is there too."""
     from tacmap.cli import main
+    from tacmap.ui.shell import launch
 
-    # isort: split
+    load_qt = launch.load_qt
+    launch.load_qt = lambda: (load_qt(), watch_the_map())
+    main(arguments)
+
+
+def watch_the_map():
     from PySide6.QtCore import QEvent, QObject, QTimer
     from PySide6.QtWidgets import QApplication
 
     class Watcher(QObject):
-        painted = None
+        shown = painted = None
 
         def eventFilter(self, view, event):
             if event.type() == QEvent.Type.Paint:
@@ -51,9 +58,12 @@ def tacmap(*arguments):
             return False
 
         def after_paint(self, view, was_decoding):
+            self.shown = self.shown or time.time()
+            if not view.workspace.scene.tokens:  # A large file is still being read.
+                return
             self.painted = self.painted or time.time()
             if not (was_decoding or view.workspace.images.busy) and view.sharp:
-                report(painted=self.painted, whole=time.time())
+                report(shown=self.shown, painted=self.painted, whole=time.time())
 
     def watch_and_run(app):
         window = next(each for each in app.topLevelWidgets() if hasattr(each, "view"))
@@ -61,7 +71,6 @@ def tacmap(*arguments):
         run()
 
     run, QApplication.exec = QApplication.exec, watch_and_run
-    main(arguments)
 
 
 def turns():
@@ -74,7 +83,7 @@ def turns():
     from tacmap.play.run.perform import END_TURN
     from tacmap.play.run.session import Session
     from tacmap.play.state.encounter import Encounter
-    from tacmap.rules.api.action import Action
+    from tacmap.rules.api.action import Action, Gesture
     from tacmap.text import verbatim
     from tacmap.ui.shell.app import FIRST_DEMO, Program, application
     from tacmap.ui.shell.workspace import Workspace

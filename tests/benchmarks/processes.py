@@ -1,6 +1,5 @@
 """The benchmarks that start the program afresh."""
 
-import compileall
 import json
 import os
 import statistics
@@ -8,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,15 +19,24 @@ from tests.benchmarks.windows import encounter_of
 ROOT = Path(__file__).parents[2]
 
 
+@cache
+def _bytecode():
+    """A folder for the bytecode of every module, as an installed program has it, whatever this Python's settings."""
+    return TemporaryDirectory()
+
+
 def _child(*arguments):
     """What it reports, with its times as milliseconds from its start."""
     with TemporaryDirectory() as home:
         command, began = [sys.executable, "-m", "tests.benchmarks.child", *arguments], time.time()
-        done = subprocess.run(
-            command, cwd=ROOT, env={**os.environ, "TACMAP_HOME": home}, stdout=subprocess.PIPE, check=True, timeout=600
-        )
+        cached = {
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": os.environ.get("PYTHONPYCACHEPREFIX") or _bytecode().name,
+        }
+        environment = {**os.environ, **cached, "TACMAP_HOME": home}
+        done = subprocess.run(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, check=True, timeout=600)
     return {
-        key: (value - began) * 1000 if key in ("painted", "whole") else value
+        key: (value - began) * 1000 if key in ("shown", "painted", "whole") else value
         for key, value in json.loads(done.stdout).items()
     }
 
@@ -41,13 +50,14 @@ def _big_file():
 
 
 def start():
-    """`big_ms` is to the big scene's first paint, and `big_picture_ms` to its picture."""
-    compileall.compile_dir(ROOT / "tacmap", quiet=1)
+    """With the big scene: `big_window_ms` is to a window with progress, `big_ms` to the map, and then its picture."""
+    _child("tacmap", "--demo")  # These two write the bytecode.
+    _child("empty")
     pairs = [(_child("tacmap", "--demo")["painted"], _child("empty")["painted"]) for _ in range(7)]
     with _big_file() as path:
         big = [_child("tacmap", path) for _ in range(3)]
-    painted, whole = (statistics.median(each[key] for each in big) for key in ("painted", "whole"))
-    return figures(*zip(*pairs, strict=True), big_ms=painted, big_picture_ms=whole)
+    shown, painted, whole = (statistics.median(each[key] for each in big) for key in ("shown", "painted", "whole"))
+    return figures(*zip(*pairs, strict=True), big_window_ms=shown, big_ms=painted, big_picture_ms=whole)
 
 
 def memory():

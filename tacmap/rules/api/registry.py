@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib import import_module
+from pkgutil import walk_packages
 
 from tacmap.rules.api.protocol import RuleSystem
 from tacmap.scene import Scene
@@ -18,6 +19,13 @@ SYSTEMS: dict[str, Text] = {
 def system_named(system_id: str) -> RuleSystem:
     system: RuleSystem = import_module(f"tacmap.rules.{system_id}.system").SYSTEM
     return system
+
+
+def load_in_full(system_id: str) -> None:
+    """Imports the parts of a system that it otherwise loads when they are first used. Any thread may call it."""
+    package = import_module(f"tacmap.rules.{system_id}")
+    for module in walk_packages(package.__path__, f"{package.__name__}."):
+        import_module(module.name)
 
 
 def system_of(scene: Scene) -> RuleSystem:

@@ -1,11 +1,16 @@
-"""GURPS behind the rule-system protocol."""
+"""GURPS behind the rule-system protocol.
+
+Only what a first picture needs is imported at the top. The rest, which is most of the system, loads on first use.
+"""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from tacmap.geometry.body import Body
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action, Gesture
+from tacmap.rules.api.aftermath import Aftermath
 from tacmap.rules.api.protocol import Offer, RuleSystem
 from tacmap.rules.api.senses import Senses
 from tacmap.rules.api.shapes import Shape
@@ -14,21 +19,10 @@ from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.figures import figure_of
 from tacmap.rules.common.light_actions import light_at_turn_start
 from tacmap.rules.common.weapons import find_weapon
+from tacmap.rules.engine.dispatch import ActionRules
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.action_table import ACTIONS
-from tacmap.rules.gurps.actions.draft import draft
-from tacmap.rules.gurps.actions.end_fight import AFTERMATH
-from tacmap.rules.gurps.actions.melee.wait import poised_figures
-from tacmap.rules.gurps.actions.rolls.check import scores
-from tacmap.rules.gurps.actions.turn import begin_turn, end_turn
-from tacmap.rules.gurps.combat.holds import settle_holds
 from tacmap.rules.gurps.combat.movement import reach
-from tacmap.rules.gurps.display.odds_map import ShotSurvey
-from tacmap.rules.gurps.display.offers import offers_for
-from tacmap.rules.gurps.display.overlays import overlays_of
 from tacmap.rules.gurps.display.status import status_in
-from tacmap.rules.gurps.display.strike_shapes import reach_shape
-from tacmap.rules.gurps.harm.collisions import settle_falls
 from tacmap.rules.gurps.melee.options import MELEE_RULES
 from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, locations_of
 from tacmap.rules.gurps.model.effects import EFFECT_TYPES
@@ -39,7 +33,6 @@ from tacmap.rules.gurps.model.options import OPTIONAL_RULES
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.model.weapon import Weapon
-from tacmap.rules.gurps.ranged.log import log_summary
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
 from tacmap.schema import Record
@@ -57,12 +50,22 @@ class Gurps:
     weapon_type: type[Record] = Weapon
     melee_type: type[Record] = MeleeWeapon
     effect_types = EFFECT_TYPES
-    actions = ACTIONS
     conditions: Mapping[str, Text] = CONDITIONS
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES | MELEE_RULES
     switches: tuple[str, ...] = ("strays", "overpenetration", "malfunctions", "minor_foes_drop", "attack_ends_turn")
     protection_label = t("gurps.protection", "Cover DR")
-    aftermath = AFTERMATH
+
+    @cached_property
+    def actions(self) -> ActionRules:
+        from tacmap.rules.gurps.action_table import ACTIONS
+
+        return ACTIONS
+
+    @cached_property
+    def aftermath(self) -> Aftermath:
+        from tacmap.rules.gurps.actions.end_fight import AFTERMATH
+
+        return AFTERMATH
 
     def status(self, scene: Scene, token: Token) -> Status:
         return status_in(scene, token)
@@ -111,12 +114,21 @@ class Gurps:
         return with_melee(with_weapon(token, weapon, **changes), weapon, **changes)
 
     def offers(self, scene: Scene, token: Token) -> tuple[Offer, ...]:
+        from tacmap.rules.gurps.display.offers import offers_for
+
         return offers_for(scene, token)
 
     def draft(self, scene: Scene, gesture: Gesture) -> Action:
+        from tacmap.rules.gurps.actions.draft import draft
+
         return draft(scene, gesture)
 
     def begin_turn(self, resolution: Resolution, token_id: int) -> None:
+        from tacmap.rules.gurps.actions.turn import begin_turn
+        from tacmap.rules.gurps.combat.holds import settle_holds
+        from tacmap.rules.gurps.harm.collisions import settle_falls
+        from tacmap.rules.gurps.ranged.log import log_summary
+
         light_at_turn_start(resolution, token_id)
         before = resolution.scene
         begin_turn(resolution, token_id)
@@ -125,11 +137,16 @@ class Gurps:
         log_summary(resolution)
 
     def end_turn(self, resolution: Resolution, token_id: int) -> None:
+        from tacmap.rules.gurps.actions.turn import end_turn
+        from tacmap.rules.gurps.harm.collisions import settle_falls
+
         before = resolution.scene
         end_turn(resolution, token_id)
         settle_falls(resolution, before)
 
     def survey(self, scene: Scene, action: Action) -> Survey:
+        from tacmap.rules.gurps.display.odds_map import ShotSurvey
+
         return ShotSurvey(scene, action)
 
     def reach(self, scene: Scene, token: Token) -> tuple[Hex, ...]:
@@ -139,6 +156,16 @@ class Gurps:
         return ()
 
     def overlays(self, scene: Scene, selected: Token | None) -> tuple[Shape, ...]:
+        if not (
+            selected
+            or scene.effects
+            or any(each.conditions or state_of(each).poised is not None for each in scene.tokens)
+        ):
+            return ()
+        from tacmap.rules.gurps.actions.melee.wait import poised_figures
+        from tacmap.rules.gurps.display.overlays import overlays_of
+        from tacmap.rules.gurps.display.strike_shapes import reach_shape
+
         waiting = ((each, mode_with_id(sheet_of(each), state_of(each).poised)) for each in poised_figures(scene))
         return (*overlays_of(scene, selected), *(reach_shape(each, mode, "warning") for each, mode in waiting if mode))
 
@@ -150,6 +177,8 @@ class Gurps:
         return figure_of(scene, token, sheet_of(token).scale, bool(wielded and wielded.two_handed))
 
     def scores(self, token: Token) -> tuple[Score, ...]:
+        from tacmap.rules.gurps.actions.rolls.check import scores
+
         return tuple(
             Score(key, label, verbatim(level), key in _ATTRIBUTES) for key, (label, level) in scores(token).items()
         )

@@ -17,6 +17,7 @@ from tacmap.files.store.autosaves import Autosaves
 from tacmap.files.store.settings import home, load_settings
 from tacmap.play.run.session import Session
 from tacmap.play.state.encounter import Encounter
+from tacmap.rules.api.registry import load_in_full
 from tacmap.schema import InputError
 from tacmap.text import t
 from tacmap.ui.features.documents import commands as files
@@ -36,6 +37,7 @@ from tacmap.ui.features.players import commands as players
 from tacmap.ui.features.scenes import commands as scenes
 from tacmap.ui.features.sharing import commands as sharing
 from tacmap.ui.features.turns import commands as turns
+from tacmap.ui.map.art.textures import decode_textures
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.errors import ErrorCatcher
 from tacmap.ui.shell.language import set_language, words
@@ -43,6 +45,7 @@ from tacmap.ui.shell.layout import remember_layout, restore_layout
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.theme import apply_theme
 from tacmap.ui.shell.workspace import Notice, Workspace
+from tacmap.ui.tasks import call_soon, run_task
 
 _FEATURES = (
     files,
@@ -63,6 +66,10 @@ _FEATURES = (
 )
 FIRST_DEMO = "first-fight"
 _LAUNCH_MS = 5000
+_SETTLE_MS = 300
+"""The time left for the first picture, before the other panels and the rest of the rules are loaded."""
+_AT_START_SECONDS = 0.4
+"""An encounter that is read in this time is there at first sight. For a larger one, the window shows progress."""
 
 
 def application() -> QApplication:
@@ -119,7 +126,7 @@ class Program(QObject):
         look = self._wanted_look()
         if look != self._look:
             self._look = look
-            QTimer.singleShot(0, self, self._rebuild)  # The menu that asked for it is still on the stack.
+            call_soon(self, self._rebuild)  # The menu that asked for it is still on the stack.
 
     def _rebuild(self) -> None:
         old, self.window = self.window, self._build()
@@ -139,8 +146,15 @@ class Program(QObject):
             self.open_file(file)
             self._argument = file
             QTimer.singleShot(_LAUNCH_MS, self, self._forget_argument)
-        elif demo or not self.document.reopen_last():
+        elif demo:
             self._begin_demo()
+        else:
+            self.document.reopen_last(otherwise=self._begin_demo)
+
+    def load_the_rest(self) -> None:
+        """Loads what the first picture did not need, so that the first action need not wait for it."""
+        self.window.side.build_pages()
+        run_task("imports", partial(load_in_full, self.workspace.scene.system), self, lambda: None)
 
     def _forget_argument(self) -> None:
         self._argument = None
@@ -180,6 +194,7 @@ def run_window(file: Path | None, demo: bool, language: str | None, screenshot: 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits.
     os.environ.setdefault("QT_MAC_SET_RAISE_PROCESS", "0")  # Raising a window must not take the keys from a call.
     app = application()
+    run_task("pictures", decode_textures, app, lambda: None)
     app.setApplicationName("TacMap")
     app.setDesktopFileName("tacmap")
     app.setWindowIcon(QIcon(str(resource("icons", "tacmap.svg"))))
@@ -188,10 +203,12 @@ def run_window(file: Path | None, demo: bool, language: str | None, screenshot: 
     if sys.platform == "darwin":  # The Finder sends files as events, not as arguments.
         app.installEventFilter(program)
     app.aboutToQuit.connect(program.document.secure)
+    program.document.opener.seconds_at_start = None if screenshot else _AT_START_SECONDS
     with program.mishaps.catching():
         program.show()
         program.mishaps.attempt(lambda: program.begin(file, demo))
         if screenshot is None:
+            QTimer.singleShot(_SETTLE_MS, program, program.load_the_rest)
             return app.exec()
         app.processEvents()
         _save_picture(program.window, screenshot)

@@ -1,35 +1,41 @@
 """The one side panel: the action in hand, or else the selection, above the record."""
 
 from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QWidget
 
 from tacmap.rules.api.protocol import Offer
-from tacmap.ui.features.attack.panel import AttackPanel
 from tacmap.ui.features.editing.cover_panel import CoverPanel
 from tacmap.ui.features.editing.encounter_panel import EncounterPanel
-from tacmap.ui.features.figures.panel import FigurePanel
 from tacmap.ui.features.turns.record import RecordTabs
 from tacmap.ui.shell.workspace import Notice, Workspace
 from tacmap.ui.widgets.basic import TextField, named
 
+if TYPE_CHECKING:
+    from tacmap.ui.features.attack.panel import AttackPanel
+    from tacmap.ui.features.figures.panel import FigurePanel
+
+Page = TypeVar("Page", bound=QWidget)
 WIDTH = 384
 _PAUSE_MS = 50
 
 
 class SidePanel(QSplitter):
+    """Only the encounter's page shows at first, so the others are imported and built when they are first wanted."""
+
+    attack_built = Signal(QWidget)
+
     def __init__(self, workspace: Workspace, take: Callable[[Offer], None]) -> None:
         super().__init__(Qt.Orientation.Vertical)
         named(self, "side")
-        self._workspace = workspace
+        self._workspace, self._take = workspace, take
         self._shown: object = None
-        self.attack, self.figure = AttackPanel(workspace), FigurePanel(workspace, take)
-        self.cover, self.encounter = CoverPanel(workspace), EncounterPanel(workspace)
         self.record = RecordTabs(workspace)
         self.pages = QStackedWidget()
-        for page in (self.encounter, self.figure, self.cover, self.attack):
-            self.pages.addWidget(page)
+        self.encounter = self._added(EncounterPanel(workspace))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._present)
         self.addWidget(self.pages)
@@ -42,6 +48,31 @@ class SidePanel(QSplitter):
         workspace.previewed.connect(self._previewed)
         workspace.noticed.connect(self._noticed)
         self._present()
+
+    @cached_property
+    def attack(self) -> "AttackPanel":
+        from tacmap.ui.features.attack.panel import AttackPanel
+
+        self.attack_built.emit(panel := self._added(AttackPanel(self._workspace)))
+        return panel
+
+    @cached_property
+    def figure(self) -> "FigurePanel":
+        from tacmap.ui.features.figures.panel import FigurePanel
+
+        return self._added(FigurePanel(self._workspace, self._take))
+
+    @cached_property
+    def cover(self) -> CoverPanel:
+        return self._added(CoverPanel(self._workspace))
+
+    def build_pages(self) -> tuple[QWidget, ...]:
+        """Builds the pages that have not been wanted yet, and returns them all."""
+        return self.encounter, self.figure, self.cover, self.attack
+
+    def _added(self, page: Page) -> Page:
+        self.pages.addWidget(page)
+        return page
 
     def _noticed(self, notice: Notice) -> None:
         """Keeps the keyboard in the field whose value has just caused an error."""

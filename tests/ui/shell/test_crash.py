@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
-from tacmap import cli, ui
+from tacmap import cli, headless, ui
 from tacmap.files.io.reports import MOST_REPORTS, report_folder, write_report
 from tacmap.schema import replace
 from tacmap.text import t
@@ -100,9 +100,9 @@ def test_reports_do_not_pile_up_and_one_that_cannot_be_written_is_still_returned
 
 @pytest.mark.parametrize("failing", ["load", "play_steps"])
 def test_on_the_command_line_the_other_files_still_run(duel, monkeypatch, capsys, failing):
-    calls = iter((broken, getattr(cli, failing)))
-    monkeypatch.setattr(cli, failing, lambda *given: next(calls)(*given))
-    assert cli.main(["run", "--json", str(duel), str(duel)]) == cli.OUR_FAULT
+    calls = iter((broken, getattr(headless, failing)))
+    monkeypatch.setattr(headless, failing, lambda *given: next(calls)(*given))
+    assert cli.main(["run", "--json", str(duel), str(duel)]) == headless.OUR_FAULT
     printed = capsys.readouterr()
     assert [list(json.loads(line))[-1] for line in printed.out.splitlines()] == ["error", "tokens"]
     assert "Traceback" not in printed.err and str(report_folder()) in printed.err

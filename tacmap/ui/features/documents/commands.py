@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
 from tacmap.files.store.versions import Version, unsaved_work
 from tacmap.text import Text, t
-from tacmap.ui.features.documents.document import SUFFIX, title_of, when
+from tacmap.ui.features.documents.arrivals import SUFFIX, when
+from tacmap.ui.features.documents.document import title_of
+from tacmap.ui.features.documents.opening_card import OpeningCard
 from tacmap.ui.features.documents.saving_bar import SavingBar
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr, words
@@ -60,6 +62,9 @@ class Files(QObject):
         self._workspace.changed.connect(self._entitle)
         self._document.changed.connect(self._entitle)
         self._document.restore_wanted.connect(self.restore)
+        self._document.may_leave = self.may_leave
+        self._document.opener.arriving.connect(self._put_down)
+        self.opening_card = OpeningCard(window.view, self._document.opener)
         self._entitle()
         self._saver, self._save_again = self._document.saver, False
         self.progress = SavingBar(self._saver)
@@ -94,6 +99,10 @@ class Files(QObject):
     def _entitle(self) -> None:
         name = words(self._document.title)
         self._window.setWindowTitle(f"{name}{' •' * self._document.modified} – TacMap")
+
+    def _put_down(self) -> None:
+        self._window.finish_typing()
+        self._window.view.abort_drag()
 
     def may_leave(self) -> bool:
         """Returns whether the open encounter may be replaced or closed.

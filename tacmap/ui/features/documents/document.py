@@ -1,32 +1,42 @@
 """Which file the open encounter belongs to, whether it has changed since, and its autosaved versions."""
 
 import os
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 from uuid import uuid4
 
 from PySide6.QtCore import QObject, Signal
 
 from tacmap.assets import resource
-from tacmap.files.store.autosaves import Snapshot, pieces_of
-from tacmap.files.store.saves import all_pictures, fingerprint, load_whole, pictures_in
+from tacmap.files.pictures.store import Pictures
+from tacmap.files.store.autosaves import Snapshot
+from tacmap.files.store.saves import all_pictures, pictures_in
 from tacmap.files.store.settings import MOST_RECENT
 from tacmap.files.store.versions import Origin, Version, unsaved_work
-from tacmap.play.run.steps import play_steps
+from tacmap.play.odds.maps import Work
 from tacmap.play.setup.editing import with_names_in
-from tacmap.play.state.campaign import ONE_SCENE, Campaign
 from tacmap.play.state.encounter import Encounter
 from tacmap.scene import Scene
-from tacmap.schema import InputError, replace, within
+from tacmap.schema import replace
 from tacmap.text import Text, t, verbatim
+from tacmap.ui.features.documents.arrivals import (
+    SUFFIX,
+    Arrival,
+    Contents,
+    has_changed,
+    read_file,
+    read_last,
+    read_version,
+    when,
+)
 from tacmap.ui.features.documents.autosaver import Autosaver
+from tacmap.ui.features.documents.opener import Opener, first_sight
 from tacmap.ui.features.documents.saver import Saver, Saving
-from tacmap.ui.shell.language import language
+from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.shell.workspace import Notice, Workspace
 
-SUFFIX = ".tacmap"
+__all__ = ["SUFFIX", "OpenFile", "title_of"]
 
 
 def title_of(origin: Origin) -> Text:
@@ -35,26 +45,10 @@ def title_of(origin: Origin) -> Text:
     return t("file.demo", "Demo") if origin.is_demo else t("file.untitled", "Untitled")
 
 
-def when(version: Version) -> str:
-    """Returns a version's local date and time as text."""
-    return f"{version.when.astimezone():%Y-%m-%d %H:%M:%S}"
-
-
-class Contents(NamedTuple):
-    """All that a file holds."""
-
-    encounter: Encounter
-    campaign: Campaign = ONE_SCENE
-
-    @property
-    def is_empty(self) -> bool:
-        return not (pieces_of(self.encounter.scene) or self.campaign.packed)
-
-
 class OpenFile(QObject):
     """Opens and restores encounters, and tracks the open one's file and unsaved changes.
 
-    Its methods raise InputError, and then leave the open encounter as it was.
+    Whatever fails to open leaves the open encounter as it was.
     """
 
     changed = Signal()
@@ -66,7 +60,10 @@ class OpenFile(QObject):
         self.origin, self._sitting = Origin(), uuid4().hex[:12]
         self._saved: Contents | None = self._contents
         self._offered = self._saved
-        self.saver = Saver(workspace)
+        self._store = autosaver.store if autosaver else None
+        self.may_leave: Callable[[], bool] = self.secure
+        """Whether the open encounter may be replaced. A window puts in its own, which can ask the GM."""
+        self.saver, self.opener = Saver(workspace), workspace.part(Opener)
         self.saver.saved.connect(self._adopt)
         workspace.changed.connect(self._autosave)
 
@@ -123,6 +120,7 @@ class OpenFile(QObject):
         return list(self.autosaver.store.versions()) if self.autosaver else []
 
     def _begin(self, contents: Contents, origin: Origin, unsaved: bool = False) -> None:
+        self.opener.cancel()
         self.secure()
         left = self.autosaver.latest if self.autosaver else None
         left = left if left and left.sitting == self._sitting and left.about.unsaved else None
@@ -146,103 +144,80 @@ class OpenFile(QObject):
         scene = self._workspace.scene
         self._begin(Contents(Encounter(Scene(scene.system, switches=scene.switches))), Origin())
 
-    def _read(self, path: Path) -> Contents:
-        encounter, steps, campaign = load_whole(path, self._workspace.pictures)
-        if self.autosaver:
-            self.autosaver.store.trust(encounter)
-        with within(file=str(path)):
-            return Contents(play_steps(encounter, steps, self._workspace.session.random)[0], campaign)
-
-    def open(self, path: Path) -> None:
-        """Opens an encounter file, and offers any autosaved changes that it lacks.
-
-        A hand-written encounter (not `.tacmap`) is never saved over: it opens as a new one.
-        """
-        self.saver.finish()
-        origin = _origin_of(path) if path.suffix.lower() == SUFFIX else Origin(path.stem)
-        self._begin(self._read(path), origin)
-        self._remember(path)
-        for version in unsaved_work(self.versions()) if origin.path else ():
-            if replace(version.about.origin, restored="", lost_pictures=(), lost_scenes=0) == origin:
-                text = t("autosave.newer", "This file has changes from {when} that were not saved.", when=when(version))
-                self._offer(text, t("autosave.take", "Bring them back"), version)
-                break
-        self._autosave(even_unchanged=True)
-
     def open_demo(self, name: str, title: str = "") -> None:
-        demo = self._read(resource("demos", f"{name}.json")).encounter
+        path, workspace = resource("demos", f"{name}.json"), self._workspace
+        demo = read_file(path, workspace.session.random, self._store, workspace.pictures).contents.encounter
         named = replace(demo, scene=with_names_in(demo.scene, language()))
         self._begin(Contents(named), Origin(title, is_demo=True))
 
+    def open(self, path: Path) -> None:
+        """Starts opening an encounter file, and then offers any autosaved changes that it lacks."""
+        self.saver.finish()
+        self._fetch(path.name, partial(read_file, path, self._workspace.session.random, self._store))
+
     def restore(self, version: Version) -> None:
-        self._take_up(version)
-        self._autosave(even_unchanged=True)
+        """Starts opening an autosaved version, which then becomes the newest."""
+        assert self._store
+        name = words(title_of(version.about.origin))
+        self._fetch(name, partial(read_version, version, self._store), as_newest=True)
 
-    def _take_up(self, version: Version, remark: Notice | None = None) -> None:
-        """Opens a version and shows the remark, beneath a warning if a picture or a scene is lost."""
-        assert self.autosaver
-        origin, encounter = version.about.origin, self.autosaver.store.read(version, self._workspace.pictures)
-        campaign, gone = self.autosaver.store.read_campaign(version, self._workspace.pictures)
-        lost = tuple(digest for digest in version.about.pictures if digest not in self._workspace.pictures)
-        origin = replace(origin, restored=version.file.name, lost_pictures=(*origin.lost_pictures, *lost))
-        origin = replace(origin, lost_scenes=origin.lost_scenes + len(gone))
-        unsaved = version.about.unsaved or bool(lost or gone) or _has_changed(origin)
-        self._begin(Contents(encounter, campaign), origin, unsaved)
-        if lost:
-            text = t(
-                "autosave.pictures_lost",
-                "This version opened without {count} {count:picture|pictures}: the autosaved copy is damaged or gone.",
-                count=len(lost),
-            )
-            remark = Notice(text, (remark.text, *remark.details) if remark else (), error=True)
-        if gone:
-            text = t(
-                "autosave.scenes_lost",
-                "This version opened without these scenes, whose autosaved copies are damaged or gone: {names}.",
-                names=gone,
-            )
-            remark = Notice(text, (remark.text, *remark.details) if remark else (), error=True)
-        if remark:
-            self._workspace.noticed.emit(remark)
+    def reopen_last(self, otherwise: Callable[[], None]) -> None:
+        """Starts opening the newest undamaged autosave, or else the most recent file, or else calls `otherwise`."""
+        recent, random = self._workspace.settings.recent, self._workspace.session.random
+        if recent or (self._store and self._store.files()):
+            name = tr("file.last", "the last encounter")
+            self._fetch(name, partial(read_last, recent, random, self._store), otherwise)
+        else:
+            otherwise()
 
-    def reopen_last(self) -> bool:
-        """Opens the newest undamaged autosave, or else the most recent file. Returns whether anything opened."""
-        faults: list[Text] = []
-        for file in self.autosaver.store.files() if self.autosaver else ():
-            try:
-                self._reopen(file, tuple(faults))
-                return True
-            except InputError as error:
-                faults.append(error.text)
-        for name in self._workspace.settings.recent[:1]:
-            with suppress(InputError):
-                self.open(Path(name))
-                return True
-        return False
+    def _fetch(
+        self,
+        name: str,
+        read: Callable[[Pictures], Arrival | None],
+        otherwise: Callable[[], None] = lambda: None,
+        as_newest: bool = False,
+    ) -> None:
+        """Reads in a thread, and opens what arrives. What the GM has done meanwhile is made safe first."""
+        before, pictures = self._contents, dict(self._workspace.pictures)
 
-    def _reopen(self, file: Path, faults: tuple[Text, ...]) -> None:
-        assert self.autosaver
-        version = self.autosaver.store.version(file)
-        origin = version.about.origin
-        if not version.about.unsaved and _has_changed(origin):
-            with suppress(InputError):
-                return self.open(Path(origin.path))  # It was saved elsewhere since, and nothing here is newer.
-        remark = None
-        if faults:
-            text = t(
-                "autosave.fell_back", "The newest autosave is damaged. This is the one from {when}.", when=when(version)
-            )
-            remark = Notice(text, faults, error=True)
-        elif version.about.unsaved:
-            text = t("autosave.resumed", "This is the encounter as you left it, on {when}.", when=when(version))
-            remark = Notice(text)
-        return self._take_up(version, remark)
+        def work() -> Work[Arrival | None]:
+            if arrival := read(pictures):
+                yield from first_sight(arrival.contents.encounter)
+            return arrival
+
+        def arrive(arrival: Arrival | None) -> None:
+            if self._contents != before and not self.may_leave():
+                return
+            if arrival is None:
+                otherwise()
+                return
+            self._workspace.pictures |= pictures
+            self._take_up(arrival)
+            if as_newest or arrival.file:
+                self._autosave(even_unchanged=True)
+
+        self.opener.start(name, work(), arrive)
+
+    def _take_up(self, arrival: Arrival) -> None:
+        self._begin(arrival.contents, arrival.origin, arrival.unsaved)
+        if arrival.remark:
+            self._workspace.noticed.emit(arrival.remark)
+        if arrival.file:
+            self._remember(arrival.file)
+            self._offer_newer_changes()
+
+    def _offer_newer_changes(self) -> None:
+        for version in unsaved_work(self.versions()) if self.origin.path else ():
+            if replace(version.about.origin, restored="", lost_pictures=(), lost_scenes=0) == self.origin:
+                text = t("autosave.newer", "This file has changes from {when} that were not saved.", when=when(version))
+                self._offer(text, t("autosave.take", "Bring them back"), version)
+                break
 
     def doubt(self) -> Text | None:
         """Returns why saving over the encounter's own file might lose something, or None if it is safe."""
         if self.path is None or not self.path.exists():
             return None
-        if _has_changed(self.origin):
+        if has_changed(self.origin):
             return t("file.changed", "Not saved: {name} has changed on disk since it was opened.", name=self.path.name)
         if self.origin.lost_scenes:
             return t(
@@ -272,11 +247,3 @@ class OpenFile(QObject):
     def _remember(self, path: Path) -> None:
         recent = dict.fromkeys((str(path.resolve()), *self._workspace.settings.recent))
         self._workspace.configure(recent=tuple(recent)[:MOST_RECENT])
-
-
-def _origin_of(path: Path) -> Origin:
-    return Origin(path.stem, os.path.realpath(path), fingerprint(path))
-
-
-def _has_changed(origin: Origin) -> bool:
-    return bool(origin.path) and fingerprint(Path(origin.path)) != origin.fingerprint

@@ -1,12 +1,12 @@
 """The Help menu's manual and list of keys."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import groupby
 
 from PySide6.QtGui import QKeySequence
 
 from tacmap.text import t
-from tacmap.ui.features.help.manual import Manual
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.shell.main_window import MainWindow
@@ -37,13 +37,16 @@ def _list_of_keys(window: MainWindow) -> str:
 
 def install(window: MainWindow) -> None:
     @cache
-    def manual() -> Manual:
-        return Manual(window, _list_of_keys(window))
+    def manual() -> Callable[[str], None]:
+        """Builds the manual's window, and returns what opens a page in it."""
+        from tacmap.ui.features.help.manual import Manual
+
+        return Manual(window, _list_of_keys(window)).open
 
     first_page = "quick-start.zh.md" if language() == "zh_CN" else "first-fight.md"
     window.commands.add(
         [
-            Command("help", t("help.manual", "Manual"), lambda: manual().open(first_page), ("Shift+F1",)),
-            Command("help", t("help.keys", "List of keys"), lambda: manual().open(""), ("Ctrl+/",)),
+            Command("help", t("help.manual", "Manual"), lambda: manual()(first_page), ("Shift+F1",)),
+            Command("help", t("help.keys", "List of keys"), lambda: manual()(""), ("Ctrl+/",)),
         ]
     )

@@ -69,7 +69,6 @@ class LibraryCard(QWidget):
         self.setLayout(column(head, self.list, self._hint, foot, margin=8))
         self.hide()
         self._shelf.changed.connect(self._fill)
-        self._shelf.wanted.connect(self.open)
         self._workspace.changed.connect(self._changed)
         view.camera_moved.connect(self._place)
 

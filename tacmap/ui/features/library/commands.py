@@ -1,6 +1,7 @@
 """The library, the map's scale and units."""
 
-from typing import TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit
@@ -9,7 +10,6 @@ from tacmap.files.store.library import Entry, cover_for
 from tacmap.text import t
 from tacmap.text.units import length_unit, show_lengths_in
 from tacmap.ui.features.importing.elevation import use_as_elevation
-from tacmap.ui.features.library.card import LibraryCard
 from tacmap.ui.features.library.model import LibraryModel
 from tacmap.ui.features.navigation.commands import setting
 from tacmap.ui.shell.commands import Command
@@ -21,6 +21,9 @@ from tacmap.ui.tools.token import TokenTool
 from tacmap.ui.tools.tool import Tool
 from tacmap.ui.widgets.basic import icon_button
 from tacmap.ui.widgets.length_card import LengthCard
+
+if TYPE_CHECKING:
+    from tacmap.ui.features.library.card import LibraryCard
 
 T = TypeVar("T", bound=Tool)
 _UNITS = {"yd": t("unit.yards", "Yards"), "m": t("unit.metres", "Metres")}
@@ -34,11 +37,17 @@ class Preparing(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
-        self.library = LibraryCard(window.view, self._take_up)
         self._length_card = window.findChildren(LengthCard)[0]
         self._workspace.settings_changed.connect(self._follow_unit)
         window.view.tool_changed.connect(self._tool_changed)
+        self._workspace.part(LibraryModel).wanted.connect(self.open_library)
         self._follow_unit()
+
+    @cached_property
+    def library(self) -> "LibraryCard":
+        from tacmap.ui.features.library.card import LibraryCard
+
+        return LibraryCard(self._window.view, self._take_up)
 
     def _follow_unit(self) -> None:
         if self._workspace.settings.unit != length_unit():
@@ -80,6 +89,9 @@ class Preparing(QObject):
             self._tool(CoverTool).draw_like(cover_for(entry, self._workspace.scene.system))
         self._window.view.use(self._tool(TokenTool) if entry.kind == "figure" else self._tool(CoverTool))
 
+    def open_library(self) -> None:
+        self.library.open()
+
     def toggle_library(self) -> None:
         if self.library.isVisible():
             self.library.dismiss()
@@ -102,7 +114,7 @@ def install(window: MainWindow) -> None:
     window.commands.add(
         [
             Command("figure", t("stamp.type", "Type a quick opponent…"), preparing.type_a_template, ("Shift+T",)),
-            Command("figure", name, preparing.library.open, ("L",)),
+            Command("figure", name, preparing.open_library, ("L",)),
             Command(
                 "figure",
                 t("library.keep", "Save the selection to the library"),

@@ -122,7 +122,9 @@ class SceneControls(QObject):
         self._pick(tr("scenes.which", "Which scene?"), others, lambda entry: self._scenes.open(entry.id))
 
     def _take_party(self, scene_id: int | None = None) -> None:
-        self._scenes.open(scene_id or self._scenes.campaign.open_id)
+        self._scenes.open(scene_id or self._scenes.campaign.open_id, self._ask_which_party)
+
+    def _ask_which_party(self) -> None:
         self._pick(tr("scenes.which_party", "From which scene?"), self._scenes.parties(), self._ask_where)
 
     def _ask_where(self, source: SceneEntry) -> None:
@@ -131,8 +133,7 @@ class SceneControls(QObject):
         self._workspace.noticed.emit(Notice(CLICK_THE_PLACE))
 
     def _show(self, scene_id: int) -> None:
-        self._scenes.open(scene_id)
-        self._scenes.show()
+        self._scenes.open(scene_id, self._scenes.show)
 
     def _rename(self, scene_id: int) -> None:
         self._workspace.session.cancel()
@@ -143,7 +144,8 @@ class SceneControls(QObject):
         kinds, folder = tr("file.kinds", "Encounters (*.tacmap *.json);;All files (*)"), self._window.document.folder
         name, _ = QFileDialog.getOpenFileName(self._window, words(BRING_IN), str(folder), kinds)
         if name:
-            self._pick(tr("scenes.which", "Which scene?"), self._scenes.read(Path(name)), self._scenes.bring_in)
+            which = partial(self._pick, tr("scenes.which", "Which scene?"), take=self._scenes.bring_in)
+            self._scenes.read(Path(name), which)
 
     def _choices(self, scene_id: int) -> dict[Text, tuple[Callable[[], object], bool]]:
         """What can be done to a scene, each with whether it can be done now."""

@@ -1,5 +1,7 @@
 """What the GM can do to the scenes of a file. Each change is one undo step."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -9,14 +11,16 @@ from tacmap.files.store.saves import load_whole
 from tacmap.files.store.scenes import pack, unpack
 from tacmap.play.knowledge.audience import without_players_log
 from tacmap.play.knowledge.fog import exploring
+from tacmap.play.odds.maps import Work
 from tacmap.play.run.steps import play_steps
 from tacmap.play.run.travel import take_party
 from tacmap.play.state.campaign import Campaign, Packed, SceneEntry
 from tacmap.play.state.encounter import Encounter
 from tacmap.play.state.limits import check_limits
 from tacmap.scene import Knowledge, Position, Scene
-from tacmap.schema import replace, within
+from tacmap.schema import InputError, replace, within
 from tacmap.text import Text, t, verbatim
+from tacmap.ui.features.documents.opener import Opener, first_sight
 from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.features.scenes.thumbnails import Thumbnails
 from tacmap.ui.shell.language import tr, words
@@ -40,7 +44,7 @@ def blank_like(scene: Scene) -> Scene:
 class Scenes(QObject):
     """Opens, adds and removes scenes, and draws the curtain whenever the players change scene.
 
-    Its methods raise InputError, and then change nothing.
+    A large scene is read in a thread, so it opens after its method has returned. An InputError changes nothing.
     """
 
     changed = Signal()
@@ -51,7 +55,7 @@ class Scenes(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace, self._session, self._stage = workspace, workspace.session, workspace.part(Stage)
-        self.thumbnails = Thumbnails(workspace)
+        self.thumbnails, self._opener = Thumbnails(workspace), workspace.part(Opener)
         self._seen = self._session.history, self._session.campaign
         self._left: tuple[Packed, Encounter] | None = None
         """The scene that was last closed, so that going back to it needs no unpacking."""
@@ -84,25 +88,54 @@ class Scenes(QObject):
         with within(words(entry.title)):
             return unpack(entry.packed, self._workspace.pictures)
 
-    def _afresh(self, entry: SceneEntry) -> Encounter:
-        """Returns a scene as a new one starts from it: with no action in hand, and nothing in the players' log."""
-        return without_players_log(replace(self._unpacked(entry), pending=None))
+    def _fetch(self, entry: SceneEntry, then: Callable[[Encounter], object], afresh: bool = False) -> None:
+        """Unpacks a scene and packs the open one in a thread, and then gives the first to `then`.
+
+        With `afresh` it comes as a new scene starts from it: with no action in hand, and nothing in the players' log.
+        If the GM has meanwhile changed the list of scenes, as undo can, `then` is not called and a notice says so.
+        """
+        left, campaign = self._session.encounter, self.campaign
+
+        def work() -> Work[tuple[Packed, Encounter]]:
+            encounter = self._unpacked(entry) if entry.packed else left
+            if afresh:
+                encounter = without_players_log(replace(encounter, pending=None))
+            yield from first_sight(encounter)
+            return pack(left), encounter
+
+        def arrive(found: tuple[Packed, Encounter]) -> None:
+            if self.campaign != campaign:
+                raise InputError(
+                    t("scenes.overtaken", "“{name}” was not opened: the scenes changed meanwhile.", name=entry.title)
+                )
+            self._left = found[0], left
+            then(found[1])
+
+        self._opener.start(words(entry.title), work(), arrive)
 
     def _open(self, label: Text, campaign: Campaign, scene_id: int, encounter: Encounter) -> None:
         left = self._session.encounter
-        self._left = pack(left), left
+        if not (self._left and self._left[1] == left):
+            self._left = self._session.worked_out(partial(pack, left)), left
         campaign = campaign.opening(scene_id, self._left[0], self.thumbnails.kept(left.scene))
         self._session.commit_scenes(label, campaign, encounter)
 
-    def open(self, scene_id: int) -> None:
-        """Opens a scene for the GM. The players stay where they are."""
-        if scene_id != self.campaign.open_id:
-            entry = self.campaign.entry(scene_id)
-            label = t("scenes.opened", "Open “{name}”", name=entry.title)
-            self._open(label, self.campaign, scene_id, self._unpacked(entry))
+    def open(self, scene_id: int, then: Callable[[], object] = lambda: None) -> None:
+        """Opens a scene for the GM, and calls `then` once it is open. The players stay where they are."""
+        entry = self.campaign.entry(scene_id)
+
+        def arrive(encounter: Encounter) -> None:
+            self._open(t("scenes.opened", "Open “{name}”", name=entry.title), self.campaign, scene_id, encounter)
+            then()
+
+        if scene_id == self.campaign.open_id:
+            then()
+        else:
+            self._fetch(entry, arrive)
 
     def add(self, name: str = "") -> None:
         """Adds an empty scene and opens it."""
+        self._opener.cancel()
         campaign = self.campaign.added(name)
         self._open(ADD, campaign, campaign.scenes[-1].id, Encounter(blank_like(self._session.scene)))
 
@@ -111,8 +144,8 @@ class Scenes(QObject):
         entry = self.campaign.entry(scene_id)
         campaign = self.campaign.added(tr("scenes.copy_of", "{name} (copy)", name=entry.title))
         new_id = campaign.scenes[-1].id
-        copied = self._afresh(entry)
-        self._open(COPY, campaign.moved(new_id, campaign.place_of(scene_id) + 1), new_id, copied)
+        placed = campaign.moved(new_id, campaign.place_of(scene_id) + 1)
+        self._fetch(entry, partial(self._open, COPY, placed, new_id), afresh=True)
 
     def rename(self, scene_id: int, name: str) -> None:
         if name != words(self.campaign.entry(scene_id).title):
@@ -123,26 +156,38 @@ class Scenes(QObject):
 
     def delete(self, scene_id: int) -> None:
         """Deletes one of several scenes. If it was open, the players' scene or a neighbour opens."""
-        campaign, encounter, entry = self.campaign, None, self.campaign.entry(scene_id)
+        campaign, entry = self.campaign, self.campaign.entry(scene_id)
         if scene_id == campaign.open_id:
             place = campaign.place_of(scene_id)
             heir = campaign.entry(campaign.shown_id) if campaign.preparing else campaign.scenes[abs(place - 1)]
-            encounter = self._unpacked(heir)
             campaign = campaign.with_entry(SceneEntry(heir.id, heir.name))._replace(open_id=heir.id)
-        self._session.commit_scenes(DELETE, campaign.without(scene_id), encounter)
+            self._fetch(heir, partial(self._delete, entry, campaign))
+        else:
+            self._delete(entry, campaign)
+
+    def _delete(self, entry: SceneEntry, campaign: Campaign, heir: Encounter | None = None) -> None:
+        self._session.commit_scenes(DELETE, campaign.without(entry.id), heir)
         index = self._session.history.index
         back = t("scenes.bring_back", "Bring it back"), lambda: self._session.go_to(index - 1)
         self._workspace.noticed.emit(
             Notice(t("scenes.deleted", "Deleted “{name}”.", name=entry.title), buttons=(back,))
         )
 
-    def read(self, path: Path) -> list[SceneEntry]:
-        """Returns the scenes of another file, packed, and adds their pictures to the store."""
+    def read(self, path: Path, then: Callable[[list[SceneEntry]], object]) -> None:
+        """Gives `then` the scenes of another file, packed, and adds their pictures to the store."""
         pictures: Pictures = {}
+
+        def arrive(entries: list[SceneEntry]) -> None:
+            self._workspace.pictures |= pictures
+            then(entries)
+
+        self._opener.start(path.name, self._scenes_in(path, pictures), arrive)
+
+    def _scenes_in(self, path: Path, pictures: Pictures) -> Work[list[SceneEntry]]:
         encounter, steps, campaign = load_whole(path, pictures)
+        yield 0.7
         with within(file=str(path)):
             encounter = play_steps(encounter, steps, self._session.random)[0]
-        self._workspace.pictures |= pictures
         alone = len(campaign.scenes) == 1
         opened = campaign.entry(campaign.open_id)._replace(packed=pack(encounter))
         return [
@@ -154,7 +199,7 @@ class Scenes(QObject):
         """Adds a scene that `read` gave, and opens it."""
         campaign = self.campaign.added(entry.name)
         label = t("scenes.brought_in", "Bring in “{name}”", name=verbatim(entry.name))
-        self._open(label, campaign, campaign.scenes[-1].id, self._afresh(entry))
+        self._fetch(entry, partial(self._open, label, campaign, campaign.scenes[-1].id), afresh=True)
 
     def show(self) -> None:
         """Makes the open scene the players', behind the curtain. Their figures stay where they are."""
@@ -169,11 +214,16 @@ class Scenes(QObject):
     def take_party(self, source_id: int, to: Position) -> None:
         """Brings the party of another scene to a place in the open one, which becomes the players' scene."""
         source, before = self.campaign.entry(source_id), self._session.history.present.encounter
-        left, arrived = take_party(self._unpacked(source), before, to)
-        if not self._workspace.setting_up:
-            arrived = replace(arrived, scene=exploring(before.scene, arrived.scene))
-        check_limits(before, arrived)
-        campaign = self.campaign.with_entry(source._replace(packed=pack(left)))
+
+        def travelled() -> tuple[Packed, Encounter]:
+            left, arrived = take_party(self._unpacked(source), before, to)
+            if not self._workspace.setting_up:
+                arrived = replace(arrived, scene=exploring(before.scene, arrived.scene))
+            check_limits(before, arrived)
+            return pack(left), arrived
+
+        packed, arrived = self._session.worked_out(travelled)
+        campaign = self.campaign.with_entry(source._replace(packed=packed))
         self._session.commit_scenes(TAKE_PARTY, campaign._replace(shown_id=campaign.open_id), arrived)
         self._tell_of_arrival()
 

@@ -1,9 +1,10 @@
 """The ground's textures as pictures. `packaging/textures.py` makes them."""
 
 from functools import cache, lru_cache
+from typing import get_args
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QImageReader
 
 from tacmap.assets import resource
 from tacmap.scene.textures import Texture
@@ -14,7 +15,14 @@ PIXELS = 640
 
 @cache
 def _in_full(texture: Texture) -> QImage:
-    return QImage(str(resource("textures", f"{texture}.jpg")))
+    return QImageReader(str(resource("textures", f"{texture}.jpg"))).read()
+
+
+def decode_textures() -> None:
+    """Decodes every texture before it is wanted. Any thread may call it, and Python runs on meanwhile."""
+    for texture in get_args(Texture):
+        if texture != "none":
+            _in_full(texture)
 
 
 @lru_cache(maxsize=18)
