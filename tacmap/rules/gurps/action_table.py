@@ -28,6 +28,7 @@ from tacmap.rules.gurps.actions.melee.smash import check_smash, smash
 from tacmap.rules.gurps.actions.melee.strike import check_evaluate, check_strike, evaluate, feint, strike
 from tacmap.rules.gurps.actions.melee.wait import WaitOptions, check_melee_wait, melee_wait
 from tacmap.rules.gurps.actions.melee.wrestle import CONTESTS, check_contest, check_let_go, let_go, wrestle
+from tacmap.rules.gurps.actions.moving.cling import ClingOptions, check_cling, cling, describe_cling
 from tacmap.rules.gurps.actions.moving.move import MoveOptions, check_move, move
 from tacmap.rules.gurps.actions.moving.posture import PostureOptions, change_posture, check_fly, check_posture, fly
 from tacmap.rules.gurps.actions.on_the_map.fight_fire import (
@@ -217,6 +218,7 @@ ACTIONS = by_kind(
     ActionRule("ready_melee", ReadyMeleeOptions, check_ready_melee, _strenuous(ready_melee)),
     *(ActionRule(kind, NoOptions, check_contest, _strenuous(wrestle), describe_contest) for kind in CONTESTS),
     ActionRule("let_go", NoOptions, check_let_go, _effortless(let_go)),
+    ActionRule("cling", ClingOptions, check_cling, _strenuous(cling), describe_cling),
     ActionRule("fly", NoOptions, check_fly, _effortless(fly)),
     ActionRule("check", CheckOptions, check_check, _effortless(check), describe_check, takes_turn=False),
     ActionRule("first_aid", FirstAidOptions, check_first_aid, _strenuous(first_aid), describe_first_aid),

@@ -86,3 +86,9 @@ def test_a_stat_block_and_a_template_follow_sm_too():
     ogre = read_template("Ogre: SM 4", "gurps")
     assert ogre.radius == 2
     assert read_template(template_line(replace(ogre, radius=0), "gurps"), "gurps").radius == 0
+
+
+def test_a_giant_is_not_put_on_top_of_its_friends():
+    giants = [imported(gcs(id=name, profile={"name": name, "SM": sm})) for name, sm in (("a", 2), ("b", 5))]
+    small, big = arrive(Scene("gurps"), giants, None).scene.tokens
+    assert not set(small.hexes) & set(big.hexes)

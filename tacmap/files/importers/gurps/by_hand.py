@@ -9,7 +9,7 @@ from tacmap.text import t
 
 _TRAITS = (
     r"insubstantial|invisibility|altered time|heroic archer|bad sight|one (eye|arm|hand)|blindness|berserk"
-    r"|enhanced tracking|resistant|weakness|dread|spines|constriction|clinging"
+    r"|enhanced tracking|resistant|weakness|dread|spines|constriction"
     r"|lame|hemophilia|combat paralysis|numb$|chameleon|obscure|see invisible|vibration sense"
     r"|scanning sense|terror|regrowth|extra arm|arm (st|dx)"
     r"|enhanced move.*(water|space)|super jump|perfect balance|catfall|daredevil"
@@ -39,7 +39,11 @@ def tell_by_hand(name: str, left: Iterable[str], remarks: Remarks) -> None:
 
 def tell_of_traits(traits: Iterable[ImportedTrait], left: Sequence[str], remarks: Remarks) -> None:
     """Names the traits that play never applies, after those in `left`, which it could not."""
-    never = (each for each in traits if re.match(_TRAITS, each.name.lower()) and "immun" not in each.words)
+    never = (
+        each
+        for each in traits
+        if (re.match(_TRAITS, each.name.lower()) and "immun" not in each.words) or "summonable" in each.words
+    )
     if what := tuple(dict.fromkeys((*left, *map(described, never)))):
         remarks.leave_to_the_gm(t("import.traits_by_hand", "{what} must be applied by hand.", what=what))
 

@@ -17,7 +17,18 @@ from tacmap.schema.record import wear_fields
 W = TypeVar("W", bound=Weapon | MeleeWeapon)
 _NOT_IN_FILES = ("ecm", "jams")
 """The fields of a sheet that only the GM sets."""
-_STATED = ("skill", "st_in_skill", "damage", "ask_damage", "linked", "follow_up", "kind", "tl", *STATISTICS)
+_STATED = (
+    "skill",
+    "st_in_skill",
+    "damage",
+    "ask_damage",
+    "linked",
+    "follow_up",
+    "enhancements",
+    "kind",
+    "tl",
+    *STATISTICS,
+)
 """The fields of a weapon that a file always states, even when the value is the default."""
 
 

@@ -20,7 +20,7 @@ _FLAGS = {
     "doesnt_breathe": r"does(n.?t| not) breathe", "fit": r"fit$", "very_fit": r"very fit", "unfit": r"unfit",
     "very_unfit": r"very unfit", "flight": r"flight", "supernatural_durability": r"supernatural durab",
     "unfazeable": r"unfazeable", "weapon_master": r"weapon master", "trained_by_a_master": r"trained by a master",
-    "electrical": r"electrical$", "healing": r"healing($| ?\()|heal self",
+    "clinging": r"clinging", "electrical": r"electrical$", "healing": r"healing($| ?\()|heal self",
 }  # fmt: skip
 _SENSES = {"night_vision": "night vision", "telescopic": "telescopic vision"}
 _LEVELS = (

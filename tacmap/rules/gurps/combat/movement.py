@@ -85,15 +85,17 @@ def path_steps(scene: Scene, mover: Token, route: Route, foe: Token | None = Non
 
 
 def move_of(token: Token) -> int:
-    """A figure's Move, on foot or on the wing."""
+    """A figure's Move, on foot, on the wing or on a wall."""
     sheet = sheet_of(token)
+    if token.altitude and "clinging" in sheet.traits and not token.has("flying"):
+        return math.ceil(sheet.move_now / 2)
     return sheet.air_move if sheet.flies and token.has("flying") else sheet.move_now
 
 
 def move_as_placed(token: Token) -> int:
     """The yards that a figure could cover on open ground, in its posture and whatever holds it."""
     move = move_of(token)
-    if token.has(*HELPLESS, "pinned", "grappled", "held_down") or token.posture == "sitting":
+    if token.has(*HELPLESS, "stunned", "pinned", "grappled", "held_down") or token.posture == "sitting":
         return 0
     if token.posture == "prone":
         return min(1, move)

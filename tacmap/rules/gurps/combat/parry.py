@@ -157,7 +157,8 @@ def _lines(mode: Mode | None, sheet: Sheet, contact: Contact | None, retreating:
         return
     if retreating:
         yield 3 if fencing or style in ("boxing", "judo", "karate") else 1, t("gurps.retreat", "Retreat")
-    if mode and mode.weapon.unarmed and not (contact.unarmed or contact.thrust or style in ("judo", "karate")):
+    bare = mode and mode.weapon.unarmed not in (None, "body")  # A horn or a tail parries as a weapon does.
+    if bare and not (contact.unarmed or contact.thrust or style in ("judo", "karate")):
         yield -3, t("gurps.mod.bare_hands", "Bare hands against a weapon")
 
 

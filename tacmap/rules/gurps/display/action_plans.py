@@ -98,5 +98,7 @@ def describe_harm(scene: Scene, action: Action, plan: Plan) -> Plan:
 def describe_heal(scene: Scene, action: Action, plan: Plan) -> Plan:
     amount = Control("amount", t("gurps.hp", "HP"), "number", action.options.amount, low=0, high=1_000_000)
     return replace(
-        plan, controls=(amount,), notes=(t("gurps.note.heal", "At full HP, crippled locations work again."),)
+        plan,
+        controls=(amount,),
+        notes=(t("gurps.note.heal_fully", "At full HP, crippling, a knockout and death are undone."),),
     )

@@ -11,6 +11,7 @@ from tacmap.rules.common.weapons import NO_ID
 from tacmap.rules.gurps.actions.defend import DefendOptions
 from tacmap.rules.gurps.actions.gm import HARM, HEAL, HealOptions, fall_offer
 from tacmap.rules.gurps.actions.guide import GUIDE
+from tacmap.rules.gurps.actions.moving.cling import cling_offers
 from tacmap.rules.gurps.actions.moving.posture import PostureOptions, flight_label
 from tacmap.rules.gurps.actions.on_the_map.fight_fire import DOUSE, PUT_OUT, START_FIRE
 from tacmap.rules.gurps.actions.on_the_map.force_door import door_offers
@@ -71,7 +72,7 @@ def offers_for(scene: Scene, token: Token) -> tuple[Offer, ...]:
             *_own_offers(token),
         ]
     )
-    found += [*healing_offers(scene, token), *_map_offers(scene, token)]
+    found += [*cling_offers(scene, token), *healing_offers(scene, token), *_map_offers(scene, token)]
     found += [*check_offers(token), *first_aid_offers(scene, token), *fright_offers(token), fall_offer(token)]
     found += [
         Offer(_act(token, "harm"), HARM, folded=True),

@@ -26,6 +26,7 @@ from tacmap.schema import replace
 from tacmap.text import Text, t, verbatim
 
 _POLE = re.compile(r"spear|staff|halberd|glaive|pike|pole|lance|[矛枪戟棍]", re.IGNORECASE)
+_FOR_GOOD_S = 10**6
 _PRIVATE = ("surprised", "dying", "dead", "unconscious", "unseen", "cyclic")
 
 
@@ -158,6 +159,16 @@ def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
         (state.maneuver in ("determined", "suppress"), t("gurps.no_defence", "No defence")),
     )
     yield from (Badge(label) for raised, label in flags if raised)
+    for each, seconds in state.lasting.items():
+        if token.has(each) and seconds < _FOR_GOOD_S:
+            yield Badge(
+                t(
+                    "gurps.badge.lasting",
+                    "{condition}: {seconds} s",
+                    condition=CONDITIONS.get(each) or verbatim(each),
+                    seconds=seconds,
+                )
+            )
     if state.evaluation:
         yield Badge(t("gurps.badge.evaluate", "Evaluate {points:+}", points=state.evaluation.points), "attack")
     if state.feint:

@@ -53,6 +53,8 @@ from tacmap.text import Text, percent, t, verbatim
 _MANEUVER = t("gurps.control.maneuver", "Manoeuvre")
 _THEN_WITH = t("gurps.control.then_weapon", "Later blows with")
 _THEN_AT = t("gurps.control.then_target", "Later blows at")
+_SAME_WEAPON = Choice("", t("gurps.choice.same_weapon", "The same weapon"))
+_SAME_FOE = Choice("", t("gurps.choice.same_foe", "The same foe"))
 _SLAMS = (
     Choice("body", t("gurps.slam", "Slam")),
     Choice("shield", t("gurps.slam.shield", "Shield rush")),
@@ -159,16 +161,16 @@ def _controls(strike: Strike) -> Iterator[Control]:
 
 def _later_blow_controls(strike: Strike) -> Iterator[Control]:
     """Yields the choice of another mode and another foe, for an attack of several blows."""
-    options, same = strike.options, Choice("", t("gurps.choice.same", "The same"))
+    options = strike.options
     if len(strike.all_swings) < 2 and not options.then_weapon:
         return
     modes = [Choice(each.weapon.name, each.label) for each in strike.other_modes if each.id != strike.mode.id]
-    yield Control("then_weapon", _THEN_WITH, "choice", options.then_weapon, (same, *modes))
+    yield Control("then_weapon", _THEN_WITH, "choice", options.then_weapon, (_SAME_WEAPON, *modes))
     attacker, reach = strike.attacker, max(each.longest for each in (strike.mode, *strike.other_modes))
     others = (each for each in strike.scene.tokens if each.opposes(attacker) and each.id != strike.target.id)
     near = (each for each in others if range_between(attacker, each) <= reach or each.name == options.then_target)
     if foes := [Choice(each.name, verbatim(each.name)) for each in near]:
-        yield Control("then_target", _THEN_AT, "choice", options.then_target, (same, *foes))
+        yield Control("then_target", _THEN_AT, "choice", options.then_target, (_SAME_FOE, *foes))
 
 
 def _approach_control(strike: Strike) -> Iterator[Control]:

@@ -12,7 +12,7 @@ from tacmap.rules.gurps.model.body import HitLocation, locations_of, torso_of
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.places import beneath
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.state import HELPLESS, OUT
+from tacmap.rules.gurps.model.state import HELPLESS
 from tacmap.rules.gurps.rolls import itemised_score, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -77,13 +77,15 @@ def _random_location(resolution: Resolution, token: Token) -> HitLocation:
 
 
 def settle_falls(resolution: Resolution, before: Scene) -> None:
-    """Brings down whoever has been knocked off an edge since `before`, and any flyer that has been knocked out."""
+    """Brings down whoever has been knocked off an edge since `before`, and any flyer or climber made helpless."""
     for token in resolution.scene.tokens:
         was = before.find(token.id) if token.altitude and not token.vehicle else None
         if was is None:
             continue
-        if token.has("flying") or (was.altitude and sheet_of(token).flies):
-            if not token.has(*OUT) or was.has(*OUT):
+        sheet = sheet_of(token)
+        clings = "clinging" in sheet.traits and (was.altitude or was.hex == token.hex)
+        if token.has("flying") or (was.altitude and sheet.flies) or clings:
+            if not token.has(*HELPLESS) or was.has(*HELPLESS):
                 continue
         elif was.altitude:  # The GM put it there, on something that the map does not show.
             continue

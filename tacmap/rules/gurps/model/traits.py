@@ -15,7 +15,7 @@ Trait = Literal[
     "fast_draw_ammo", "fast_draw_arrow", "doesnt_breathe", "female", "paws", "hooves", "ultravision", "vehicle",
     "fit", "very_fit", "unfit", "very_unfit", "flight", "supernatural_durability", "unfazeable", "no_blood",
     "tough_skin", "fragile_brittle", "fragile_combustible", "fragile_explosive", "fragile_flammable",
-    "fragile_unnatural", "weapon_master", "trained_by_a_master", "electrical", "healing",
+    "fragile_unnatural", "weapon_master", "trained_by_a_master", "electrical", "healing", "clinging",
 ]  # fmt: skip
 Regeneration = Literal["slow", "regular", "fast", "very_fast", "extreme"]
 
@@ -31,6 +31,7 @@ TRAIT_NAMES = {
     "supernatural_durability": t("gurps.trait.supernatural_durability", "Supernatural Durability"),
     "unfazeable": t("gurps.trait.unfazeable", "Unfazeable"),
     "electrical": t("gurps.trait.electrical", "Electrical"),
+    "clinging": t("gurps.trait.clinging", "Clinging"),
     "healing": t("gurps.trait.healing", "Healing"),
     "no_blood": t("gurps.trait.no_blood", "No Blood"),
     "tough_skin": t("gurps.trait.tough_skin", "Tough Skin"),

@@ -6,6 +6,7 @@ from tacmap.assets import resource
 from tacmap.play.run.perform import plan_of
 from tacmap.rules.api.action import Action
 from tacmap.rules.gurps.combat.defence import likely_response
+from tacmap.rules.gurps.combat.movement import allowance
 from tacmap.rules.gurps.melee.criticals import limb_of
 from tacmap.rules.gurps.melee.incoming import incoming_blow
 from tacmap.rules.gurps.melee.options import StrikeOptions
@@ -18,7 +19,7 @@ from tacmap.schema import InputError
 from tacmap.text import render
 from tests.playing import encounter_of, needs
 from tests.rules.gurps.duel import blow, fighter, foe, sword
-from tests.rules.gurps.range_day import fight, planned, scene_after, step
+from tests.rules.gurps.range_day import fight, planned, scene_after, step, wall
 
 PARTS = {"torso": "torso", "skull": "skull", "wing": "arm", "foreleg": "leg", "hindleg": "leg", "tail": "leg"}
 
@@ -115,3 +116,27 @@ def test_a_mistake_in_the_editable_numbers_is_named():
     with pytest.raises(InputError) as raised:
         read_melee_numbers(data.replace(b'"past_a_foe": -4', b'"past_a_foe": "lots"'))
     assert "past_a_foe" in render(raised.value.text)
+
+
+def test_a_striker_parries_a_weapon_without_the_penalty_for_bare_hands():
+    tokens = [fighter(), foe(sword(name="Tail", unarmed="body"))]
+    assert needs(fight(tokens, blow({"defense": "parry"}))[0], "parry") == [10]
+
+
+def test_clinging_goes_up_a_wall_at_half_move_and_ends_in_a_fall():
+    tokens, tall = [fighter(traits=["clinging"], hp=100), foe(at=(0, -5))], [wall(-0.5, height=5)]
+    heights = [scene_after(tokens, *[step("cling")] * n, cover=tall).tokens[0].altitude for n in (1, 2, 3)]
+    assert heights == [3, 5, 2]
+    assert fight(tokens, step("cling"))[0]["refused"]
+    knockout = step("harm", answers={"resist": 18}, damage="HT aff (sleep)")
+    assert scene_after(tokens, step("cling"), knockout, cover=tall).tokens[0].altitude == 0
+
+
+def test_enhanced_move_builds_up_by_move_each_turn():
+    token = scene_after([fighter(enhanced_move=2)]).tokens[0]
+    assert [allowance(with_state(token, ran_yd=yards)).points for yards in (0, 6, 12, 24)] == [6, 12, 18, 24]
+
+
+def test_bad_grip_hinders_a_weapon_but_not_a_claw():
+    modes = (sword(), sword(unarmed="hand"))
+    assert [needs(fight([fighter(each, bad_grip=2), foe()], blow())[0], "attack") for each in modes] == [[10], [14]]
