@@ -38,6 +38,8 @@ from tacmap.schema import InputError, read, replace, to_json, within
 from tacmap.text import Text, t
 
 _ABOUT = "about.json"
+_QUICK = 1
+"""The level of compression: an autosave is written after every action."""
 _STAMP = "%Y%m%dT%H%M%S.%fZ"
 _NAMES = f"{'[0-9]' * 8}T*Z_*.autosave"
 
@@ -176,7 +178,10 @@ class Autosaves:
         for digest, other in others.items():
             make_folder(self._scene_folder)
             self._store(self._scene_folder / digest, other)
-        with replacing(file, check) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        with (
+            replacing(file, check) as stream,
+            zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=_QUICK) as archive,
+        ):
             archive.writestr(_ABOUT, json.dumps(to_json(about)))
             write_encounter(archive, text, campaign)
             if campaign != ONE_SCENE:

@@ -42,7 +42,7 @@ class Opening(Generic[T]):
     """One thing being read. `share` is how much of it is done."""
 
     def __init__(self, name: str, work: Work[T], then: Callable[[T], object], opener: "Opener") -> None:
-        self.name, self.then, self.share = name, then, 0.0
+        self.name, self.then, self.share = name, then, 0.1
         self.abandoned = Event()
         self.task: Future[Any] = run_task("imports", partial(self._run, work), opener, opener.deliver)
 

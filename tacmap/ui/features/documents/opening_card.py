@@ -18,7 +18,7 @@ class OpeningCard(QWidget):
         named(self, "card")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self._view, self._opener = view, opener
-        self.title, self.bar = Elided("strong"), QProgressBar(textVisible=False)
+        self.title, self.bar = Elided("strong"), QProgressBar(textVisible=False, maximum=_STEPS)
         self.bar.setAccessibleName(tr("loading.progress", "Progress"))
         self.cancel = button(tr("loading.cancel", "Cancel"), opener.cancel)
         self.setLayout(column(row(self.title, self.cancel), self.bar, gap=8, margin=MARGIN))
@@ -29,14 +29,14 @@ class OpeningCard(QWidget):
 
     def _present(self) -> None:
         opening = self._opener.opening
+        if opening and self.isHidden():
+            self.raise_()
         self.setVisible(opening is not None)
         if opening is None:
             self._timer.stop()
             return
         self.title.setText(tr("loading.file", "Reading {name}…", name=opening.name))
-        self.bar.setRange(0, _STEPS if opening.share else 0)
         self.bar.setValue(round(opening.share * _STEPS))
-        self.resize(_WIDTH, self.sizeHint().height())
+        self.resize(min(_WIDTH, self._view.width() - 2 * MARGIN), self.sizeHint().height())
         self.move(self._view.rect().center() - self.rect().center())
-        self.raise_()
         self._timer.start()
