@@ -13,6 +13,7 @@ Wine drops variables named QT_*, so write WINEQT_SCALE_FACTOR=1.5.
 """
 
 import os
+import select
 import shutil
 import subprocess
 import sys
@@ -50,8 +51,15 @@ def wine(program: Path, *arguments: str) -> None:
     ) as process:
         assert process.stdin and process.stdout
         process.stdin.close()
-        while chunk := os.read(process.stdout.fileno(), 4096):
-            os.write(sys.stdout.fileno(), chunk)
+        # Wine's services inherit the pipe, and hold it open for as long as any other Windows program runs.
+        while True:
+            ended = process.poll() is not None
+            if select.select([process.stdout], [], [], 0 if ended else 0.2)[0]:
+                if not (chunk := os.read(process.stdout.fileno(), 4096)):
+                    break
+                os.write(sys.stdout.fileno(), chunk)
+            elif ended:
+                break
     if process.returncode:
         sys.exit(process.returncode)
 
