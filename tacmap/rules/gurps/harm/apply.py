@@ -92,7 +92,7 @@ def wound(
     victim = resolution.token(victim_id)
     protection = protection_of(sheet_of(victim), location, blow, cover, dr)
     through, injury = (int(each(np.array([basic]))[0]) for each in (protection.penetrating, protection.injury))
-    for note in trait_notes(sheet_of(victim), location, blow):
+    for note in trait_notes(sheet_of(victim), location, blow, own_dr=dr is None):
         resolution.log_gm(note)
     if is_immune(sheet_of(victim), blow.damage):
         through, ignites = 0, False

@@ -221,14 +221,17 @@ def resisting_damage(sheet: Sheet, damage: Damage) -> tuple[Modifier, ...] | Non
     return health(sheet, (potency, t("gurps.mod.potency", "Potency")), (magic, MAGIC_RESISTANCE))
 
 
-def trait_notes(sheet: Sheet, location: HitLocation, blow: Blow) -> tuple[Text, ...]:
-    """A line for the GM on each of the victim's traits that changes what this blow does."""
+def trait_notes(sheet: Sheet, location: HitLocation, blow: Blow, own_dr: bool = True) -> tuple[Text, ...]:
+    """A line for the GM on each trait that changes what a blow does. `own_dr` is whether the location's DR is used."""
     damage = blow.damage
     if is_immune(sheet, damage):
         return (t("gurps.note.immune", "Immune: this does no harm."),)
+    worn = armour(sheet, location, damage)
+    counts = own_dr and not blow.inside and math.isfinite(against_hardened(sheet, blow).damage.divisor)
     notes = [
-        t("gurps.note.limited_dr", "DR {dr:+} against {source}.", dr=dr, source=source)
-        for source, dr in limited_dr(sheet, location, damage).items()
+        t("gurps.note.dr_here", "Against {source}, the DR here is {dr}.", dr=worn, source=source)
+        for source in limited_dr(sheet, location, damage)
+        if counts
     ]
     if (divisor := against_hardened(sheet, blow).damage.divisor) != damage.divisor:
         notes.append(t("gurps.note.hardened", "Hardened: the armour divisor counts as ({divisor}).", divisor=divisor))

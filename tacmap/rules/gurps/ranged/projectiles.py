@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tacmap.geometry.hexes import distance
@@ -32,7 +32,7 @@ from tacmap.rules.gurps.ranged.incoming import incoming_shot
 from tacmap.rules.gurps.ranged.log import out_of_reach
 from tacmap.rules.gurps.ranged.riders import apply_riders
 from tacmap.rules.gurps.ranged.shot import Result, Shot
-from tacmap.rules.gurps.ranged.telling import cover_stops, hits_in_public
+from tacmap.rules.gurps.ranged.telling import cover_stops, hits_in_public, unsay_escape
 from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, report, show_sum
 from tacmap.scene import Token
 from tacmap.schema import replace
@@ -100,6 +100,7 @@ def strike(
     if stopped and basic <= stopped:
         cover_stops(resolution, victim, stopped)
         return None
+    unsay_escape(resolution, victim)
     hurt = wound(resolution, victim.id, location, blow, basic, cover=stopped, source=shooter.hex, told=told)
     if flight is None:
         apply_riders(resolution, shot, victim, location, hurt)
@@ -167,6 +168,7 @@ def land_hits(resolution: Resolution, shot: Shot, result: Result, count: int) ->
 
 
 def _harmless(resolution: Resolution, shot: Shot, victim: Token, location: HitLocation, told: bool) -> None:
+    unsay_escape(resolution, victim)
     resolution.hit(victim, location.key, 0)
     text = t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=location.label)
     resolution.log_gm(text, "result", text if told else None)
@@ -176,10 +178,11 @@ def _harmless(resolution: Resolution, shot: Shot, victim: Token, location: HitLo
         break_bottles(resolution, victim.id, bottles[0], 1)
 
 
-def stray_shot(resolution: Resolution, shot: Shot, token: Token, rounds: int = 1) -> Shot:
-    """The same attack as a Shot at a figure that it was not meant for."""
+def stray_shot(resolution: Resolution, shot: Shot, token: Token, rounds: int = 1, missed: Sequence[Token] = ()) -> Shot:
+    """The same attack as a Shot at a figure that it was not meant for, after it has `missed` some others."""
+    passed = (*shot.attack.passed, *(each.id for each in (shot.target.token, *missed) if each))
     action = replace(shot.attack.action, exposure={}, range_yd=None)
-    attack = dataclasses.replace(shot.attack, scene=resolution.scene, action=action, stray=True)
+    attack = dataclasses.replace(shot.attack, scene=resolution.scene, action=action, stray=True, passed=passed)
     return Shot(attack, figure_target(resolution.scene, resolution.token(token.id)), rounds, shot.extra_rcl)
 
 
@@ -196,6 +199,7 @@ def _pass_through(resolution: Resolution, shot: Shot, flight: Overpenetration, c
         return
     far_side = distance(shot.shooter.hex, target.at) + (target.token.radius if target.token else 0)
     behind = [each for each in shot.beyond if target.token is None or each.yards > far_side]
+    behind = [each for each in behind if each.token.id not in attack.passed]
     named = resolution.scene.named(chosen)
     if not (named or behind):
         return
@@ -256,8 +260,8 @@ def wrong_targets(
 ) -> None:
     """Rolls to hit each of these figures by accident, in order, until one is hit, blocks or parries."""
     label = t("gurps.roll.stray", "Hitting the wrong target")
-    for token in figures if resolution.scene.switches.strays and not shot.wielded.scatters else ():
-        stray = stray_shot(resolution, shot, token, 1 if flight else shot.shots)
+    for n, token in enumerate(figures if resolution.scene.switches.strays and not shot.wielded.scatters else ()):
+        stray = stray_shot(resolution, shot, token, 1 if flight else shot.shots, figures[:n])
         if stray.need < LEAST_SKILL or (stray.view and stray.view.buried) or stray.stopped:
             resolution.log_gm(out_of_reach(stray))
             continue

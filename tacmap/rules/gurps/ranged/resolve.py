@@ -165,7 +165,7 @@ def resolve_hits(resolution: Resolution, shot: Shot, check: SuccessRoll) -> int:
             resolution, incoming_shot(shot, resolution.token(target.token.id)), target.token.id, result.hits
         )
     if target.token and not result.hits:
-        say_missed(resolution, target.token)
+        say_missed(resolution, target.token, in_a_spray=shot.extra_rcl > 0)
     elif not result.hits:
         resolution.log_public(t("gurps.miss", "{who} misses.", who=shot.shooter.ref))
     earlier = len(resolution.hits)

@@ -37,6 +37,8 @@ class Attack:
     extra: tuple[Modifier, ...] = ()
     stray: bool = False
     """Whether the shot was meant for someone else."""
+    passed: tuple[int, ...] = ()
+    """The figures that a stray has already gone by or through, and so cannot hit."""
 
     @property
     def options(self) -> AttackOptions:

@@ -120,13 +120,35 @@ def cover_stops(resolution: Resolution, victim: Token, dr: float) -> None:
     resolution.log_gm(text, "result")
 
 
-def say_missed(resolution: Resolution, victim: Token) -> None:
-    resolution.log_public(t("gurps.missed", "{whom} is not hit.", whom=victim.ref))
+def _missed(victim: Token) -> Text:
+    return t("gurps.missed", "{whom} is not hit.", whom=victim.ref)
+
+
+def _saved_by_cover(victim: Token) -> Text:
+    return t("gurps.saved_by_cover", "Cover protects {whom}.", whom=victim.ref)
+
+
+def say_missed(resolution: Resolution, victim: Token, in_a_spray: bool = False) -> None:
+    """Says that a figure is not hit. Only the GM is told if an earlier part of the same spray has hit it."""
+    if in_a_spray and any(hit.on == victim.name for hit in resolution.hits):
+        resolution.log_gm(_missed(victim), "result")
+        return
+    resolution.log_public(_missed(victim))
     resolution.befalls(victim, "missed")
+
+
+def unsay_escape(resolution: Resolution, victim: Token) -> None:
+    """Keeps from the players that a figure escaped earlier in this attack, since another of its shots now hits."""
+    escapes = _missed(victim), _saved_by_cover(victim)
+    for n, line in reversed([*enumerate(resolution.lines)]):
+        if line.weight == "heading":
+            return
+        if line.public in escapes:
+            resolution.lines[n] = line._replace(public=None)
 
 
 def say_if_unhit(resolution: Resolution, victim: Token, hits_before: int) -> None:
     """Says that cover saved a figure, unless it has been hit since the resolution had `hits_before` hits."""
     if all(hit.on != victim.name for hit in resolution.hits[hits_before:]):
-        resolution.log_public(t("gurps.saved_by_cover", "Cover protects {whom}.", whom=victim.ref))
+        resolution.log_public(_saved_by_cover(victim))
         resolution.befalls(victim, "covered")
