@@ -74,3 +74,27 @@ def by_identity(size: int = 6) -> Callable[[Callable[P, V]], Callable[P, V]]:
         return cached
 
     return decorate
+
+
+def per_object(size: int) -> Callable[[Callable[P, V]], Callable[P, V]]:
+    """Keeps a function's last result for each first argument, by identity, while the other arguments stay equal.
+
+    It suits what every frame asks about every figure. Arguments must be positional, and need not be hashable.
+    """
+
+    def decorate(function: Callable[P, V]) -> Callable[P, V]:
+        known: dict[int, tuple[object, V]] = {}
+
+        @wraps(function)
+        def cached(*arguments: P.args, **values: P.kwargs) -> V:
+            found = known.get(id(arguments[0]))
+            if found is None or found[0] != arguments:
+                if len(known) >= size:
+                    known.clear()
+                found = known[id(arguments[0])] = arguments, function(*arguments, **values)
+            return found[1]
+
+        cached.cache_clear = known.clear  # type: ignore[attr-defined]
+        return cached
+
+    return decorate

@@ -2,7 +2,7 @@
 
 from tacmap.cache import by_identity
 from tacmap.play.knowledge.audience import seen_ids
-from tacmap.play.knowledge.doors import misjudged
+from tacmap.play.knowledge.doors import misjudged, swung
 from tacmap.play.knowledge.fog import lit_by_level
 from tacmap.scene import Cover, Scene
 from tacmap.scene.disguise import apparent_cover
@@ -22,13 +22,19 @@ def believed_scene(scene: Scene, *, glimpsed: frozenset[int] = frozenset()) -> S
         if each.id in seen
     )
     effects = tuple(effect for effect in scene.effects if effect.owner in seen)
-    doors = misjudged(scene, lit_by_level(scene)) if scene.knowledge.fog == "sight" else frozenset()
-    cover = apparent_cover(_swung(scene.cover, doors=doors))
+    cover = believed_cover(scene)
     if (tokens, effects) == (scene.tokens, scene.effects) and cover is scene.cover:
         return scene
     return replace(scene.with_map(cover=cover), tokens=tokens, effects=effects)
 
 
 @by_identity()
+def believed_cover(scene: Scene) -> tuple[Cover, ...]:
+    """Returns the cover without what is hidden, and with doors and windows as last seen."""
+    doors = misjudged(scene, lit_by_level(scene)) if scene.knowledge.fog == "sight" else frozenset()
+    return apparent_cover(_swung(scene.cover, doors=doors))
+
+
+@by_identity()
 def _swung(cover: tuple[Cover, ...], *, doors: frozenset[int]) -> tuple[Cover, ...]:
-    return tuple(replace(each, open=not each.open) if each.id in doors else each for each in cover) if doors else cover
+    return tuple(swung(each) if each.id in doors else each for each in cover) if doors else cover

@@ -3,13 +3,13 @@
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.body import Posture
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Box, Grid, Hex, Point
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Arms, Badge, Build
-from tacmap.scene import GROUND, Picture, Scene, Side, Token
+from tacmap.scene import GROUND, Map, Picture, Scene, Side
 from tacmap.scene.annotations import Dressing
 from tacmap.scene.map import Level
 from tacmap.schema import Record
@@ -92,12 +92,20 @@ class Frame(Record, frozen=True):
     shapes: tuple[Shape, ...] = ()
 
 
+def _box_of(view: CoverView) -> Box:
+    xs, ys = zip(*view.points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+_boxes_of = EachByIdentity(_box_of)
+
+
 @by_identity()
 def _corners_of_cover(cover: tuple[CoverView, ...]) -> tuple[Point, ...]:
     if not cover:
         return ()
-    xs, ys = zip(*(point for each in cover for point in each.points), strict=True)
-    return (min(xs), min(ys)), (max(xs), max(ys))
+    lefts, tops, rights, bottoms = zip(*_boxes_of(cover), strict=True)
+    return (min(lefts), min(tops)), (max(rights), max(bottoms))
 
 
 @by_identity()
@@ -140,12 +148,11 @@ def levels_up_to(scene: Scene, level: str) -> list[Level]:
     return sorted(lower, key=lambda each: (each.height, each.name == level))
 
 
-def floors_up(scene: Scene, token: Token, level: str) -> int:
-    """How many storeys a figure is above a level, or below if negative."""
-    if token.level == level:
-        return 0
-    heights = sorted({*map(scene.map.height_of, scene.map.level_names)})
-    return heights.index(scene.map.height_of(token.level)) - heights.index(scene.map.height_of(level))
+def storeys_from(place: Map, level: str) -> dict[str, int]:
+    """For each level, how many storeys it is above this one, or below if negative."""
+    heights = sorted({*map(place.height_of, place.level_names)})
+    here = heights.index(place.height_of(level))
+    return {name: heights.index(place.height_of(name)) - here for name in place.level_names}
 
 
 def initials(name: str) -> str:

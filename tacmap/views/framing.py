@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Box, Point
 from tacmap.rules.api.shapes import Line, Marker
 from tacmap.views.players import PlayerFrame, known_extent
@@ -19,17 +20,24 @@ def round_the_figures(frame: PlayerFrame, old: Box | None, pointed: Iterable[Poi
     known, points = known_extent(frame), list(pointed)
     if not frame.map.tokens:
         return _joined(known, points)
-    for token in frame.map.tokens:
-        points += [(token.at[0] + side, token.at[1] + side) for side in (-token.radius_yd, token.radius_yd)]
+    heart = _joined(_heart(frame), points)
+    known = _joined(known, [heart[:2], heart[2:]])
+    needed = _within(_grown(heart, _NEEDED_YD), known)
+    wanted = _within(_grown(heart, _WANTED_YD), _grown(known, _BEYOND_THE_KNOWN_YD))
+    return old if old and _within(needed, old) == needed and _area(old) <= _MOST_SLACK * _area(wanted) else wanted
+
+
+@by_identity()
+def _heart(frame: PlayerFrame) -> Box:
+    """Returns the box round a frame's figures, its marks and any attack or move."""
+    tokens = frame.map.tokens
+    points = [(each.at[0] + side, each.at[1] + side) for each in tokens for side in (-each.radius_yd, each.radius_yd)]
     for shape in frame.map.shapes:
         if isinstance(shape, Marker):
             points.append(shape.at)
         elif isinstance(shape, Line) and (frame.declared or shape.trail):
             points += shape.points
-    heart, known = _joined((*points[0], *points[0]), points), _joined(known, points)
-    needed = _within(_grown(heart, _NEEDED_YD), known)
-    wanted = _within(_grown(heart, _WANTED_YD), _grown(known, _BEYOND_THE_KNOWN_YD))
-    return old if old and _within(needed, old) == needed and _area(old) <= _MOST_SLACK * _area(wanted) else wanted
+    return _joined((*points[0], *points[0]), points)
 
 
 def _joined(box: Box, points: list[Point]) -> Box:

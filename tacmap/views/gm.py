@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 
-from tacmap.cache import EachByIdentity, by_identity
+from tacmap.cache import EachByIdentity, by_identity, per_object
+from tacmap.geometry.hexes import Grid, Point
 from tacmap.play.knowledge.audience import seen_ids
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Shape
-from tacmap.rules.api.status import Badge
-from tacmap.scene import GROUND, Cover, Scene, Token
+from tacmap.rules.api.status import Badge, Status
+from tacmap.scene import GROUND, Cover, Map, Scene, Token
+from tacmap.scene.edits import MOST_TOKENS
 from tacmap.scene.joinery import with_openings
 from tacmap.scene.token import STANCES
 from tacmap.schema import replace
@@ -24,6 +26,7 @@ from tacmap.views.frame import (
     levels_up_to,
     rings_of,
     stairs_on,
+    storeys_from,
 )
 
 
@@ -52,7 +55,9 @@ def _cover_views(cover: tuple[Cover, ...], *, level: str) -> tuple[CoverView, ..
     return tuple(_views_of(each for each in with_openings(cover) if each.level == level))
 
 
-def _backdrop(scene: Scene, level: str) -> Backdrop:
+@by_identity(8)
+def _backdrop(place: Map, *, system: str, level: str) -> Backdrop:
+    scene = Scene(system, place)
     floors = tuple(
         FloorView(
             each.name,
@@ -77,28 +82,47 @@ def place_badges(token: Token, out: bool) -> tuple[Badge, ...]:
     return tuple(badges)
 
 
-def token_view(scene: Scene, token: Token, active: bool, selected: bool, seen: bool, level: str = GROUND) -> TokenView:
-    status = system_of(scene).status(scene, token)
+@per_object(4 * MOST_TOKENS)
+def _token_view(
+    token: Token, status: Status, seen: bool, grid: Grid, level: str, aside: Point | None, storeys: int
+) -> TokenView:
+    """Returns a figure's view, neither active nor selected. `aside` is where it is drawn, if on another floor."""
     view = TokenView(
-        at=drawn_at(scene, token, level),
+        at=aside or grid.centre(token.hex),
         name=token.name,
         initials=initials(token.name),
         side=token.side,
-        bearing=scene.grid.bearing(token.facing),
+        bearing=grid.bearing(token.facing),
         posture=token.posture,
         radius_yd=token.radius + 0.46,
         health=status.health,
         out=status.out,
-        active=active,
         badges=(*status.badges, *place_badges(token, status.out)),
         portrait=token.portrait,
-        selected=selected,
         unseen=not seen,
         level=token.level,
         arms=status.arms,
         build=status.build,
     )
-    return seen_from(view, scene, token, level)
+    return seen_from(view, storeys, level)
+
+
+@by_identity(8)
+def _token_views(scene: Scene, *, seen: frozenset[int], level: str) -> dict[int, TokenView]:
+    """Returns every figure's view by its id. Only those that have changed are made anew."""
+    status, grid, storeys = system_of(scene).status, scene.grid, storeys_from(scene.map, level)
+    return {
+        each.id: _token_view(
+            each,
+            status(scene, each),
+            each.id in seen,
+            grid,
+            level,
+            None if each.level == level else drawn_at(scene, each, level),
+            storeys[each.level],
+        )
+        for each in scene.tokens
+    }
 
 
 def _seen_in_draft(draft: Scene, settled: Scene) -> frozenset[int]:
@@ -129,11 +153,12 @@ def gm_frame(
     """
     only = scene.find(next(iter(selected))) if len(selected) == 1 else None
     seen = _seen_in_draft(scene, settled) if settled else seen_ids(scene)
-    tokens = (
-        token_view(scene, each, each.id == active, each.id in selected, each.id in seen, level) for each in scene.tokens
-    )
+    views = dict(_token_views(scene, seen=seen, level=level))
+    for marked in (each for each in {active, *selected} if each is not None and each in views):
+        views[marked] = replace(views[marked], active=marked == active, selected=marked in selected)
+    tokens = views.values()
     return Frame(
-        _backdrop(scene, level),
+        _backdrop(scene.map, system=scene.system, level=level),
         tuple(sorted(tokens, key=lambda view: (not view.floors_up, -view.radius_yd, not view.out, view.selected))),
         tuple(set_apart(each, level) for each in (*system_of(scene).overlays(scene, only), *shapes)),
     )

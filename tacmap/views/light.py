@@ -1,12 +1,13 @@
 """Night as a window draws it: how dark it is, and where light falls."""
 
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from tacmap.cache import by_identity
-from tacmap.geometry.beams import Beam, patch_of, seen_of
+from tacmap.cache import by_identity, per_object
+from tacmap.geometry.beams import Beam, Patch, patch_of, seen_of
 from tacmap.geometry.hexes import Point
-from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
 from tacmap.play.knowledge.fog import fog_from_above
 from tacmap.play.knowledge.noticing import floor_cells, roofs_over, without_hidden_lights
 from tacmap.rules.common.lighting import Source, is_daylit, sources_in
@@ -14,6 +15,8 @@ from tacmap.scene import GROUND, Scene
 from tacmap.scene.disguise import apparent_scene
 from tacmap.scene.light import FixedLight
 from tacmap.views.frame import rings_of
+
+_MOST_POOLS = 2048
 
 
 class Pool(NamedTuple):
@@ -34,18 +37,26 @@ class Night(NamedTuple):
     """The rings of each roof under which the darkness is `indoors`."""
 
 
-def _pool(scene: Scene, source: Source, cells: Mask) -> Pool:
+@per_object(_MOST_POOLS)
+def _pool(patch: Patch, source: Source, pictured: bool) -> Pool:
     light = source.light
-    painted = isinstance(light, FixedLight) and light.painted and scene.picture
-    return Pool(source.beam, cells, light.darkness, None if painted else light.colour)
+    painted = isinstance(light, FixedLight) and light.painted and pictured
+    return Pool(source.beam, patch.cells, light.darkness, None if painted else light.colour)
 
 
-def _may_fall_on(beam: Beam, cells: Mask) -> bool:
+@per_object(_MOST_POOLS)
+def _seen_pool(pool: Pool, patch: Patch, in_view: Mask) -> Pool:
+    """Returns the part of a pool that shows. `in_view` is only what is seen of its own cells."""
+    return pool._replace(cells=seen_of(patch, in_view))
+
+
+@lru_cache(maxsize=_MOST_POOLS)
+def _chunks_round(beam: Beam) -> frozenset[ChunkIndex]:
     reach = beam.radius + 1
     columns, rows = (
         range(*(int((at + by) * CELLS_A_YARD // CHUNK) + (by > 0) for by in (-reach, reach))) for at in beam.source[:2]
     )
-    return any(place in cells.chunks for place in product(columns, rows))
+    return frozenset(product(columns, rows))
 
 
 def _night(scene: Scene, pools: list[Pool], roofed: tuple[tuple[tuple[Point, ...], ...], ...]) -> Night:
@@ -59,7 +70,8 @@ def gm_night(scene: Scene, *, level: str = GROUND) -> Night | None:
     """Returns all the light on one level, or None by day."""
     if is_daylit(scene):
         return None
-    pools = [_pool(scene, each, patch_of(scene.terrain, each.beam, level).cells) for each in sources_in(scene)]
+    terrain, pictured = scene.terrain, bool(scene.picture)
+    pools = [_pool(patch_of(terrain, each.beam, level), each, pictured) for each in sources_in(scene)]
     return _night(scene, pools, tuple(rings_of(each.shape) for each in roofs_over(scene, level)))
 
 
@@ -69,11 +81,12 @@ def players_night(scene: Scene, *, level: str = GROUND) -> Night | None:
     if is_daylit(scene):
         return None
     fog, scene = fog_from_above(scene, level), apparent_scene(without_hidden_lights(scene))
-    pools = []
+    terrain, pictured, pools = scene.terrain, bool(scene.picture), []
     for source in sources_in(scene):
-        if fog and not _may_fall_on(source.beam, fog.lit):
+        if fog and fog.lit.chunks.keys().isdisjoint(_chunks_round(source.beam)):
             continue
-        patch = patch_of(scene.terrain, source.beam, level)
-        pools.append(_pool(scene, source, seen_of(patch, patch.cells & fog.lit) if fog else patch.cells))
+        patch = patch_of(terrain, source.beam, level)
+        pool = _pool(patch, source, pictured)
+        pools.append(_seen_pool(pool, patch, patch.cells & fog.lit) if fog else pool)
     roofs = (each for each in roofs_over(scene, level) if not fog or floor_cells(each, fog.known) & fog.known)
     return _night(scene, pools, tuple(rings_of(each.shape) for each in roofs))

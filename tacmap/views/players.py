@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 
-from tacmap.cache import by_identity
+from tacmap.cache import by_identity, per_object
 from tacmap.geometry.coordinates import HexNames
 from tacmap.geometry.hexes import Box, Hex
-from tacmap.play.knowledge.audience import cast_of, is_seen, shapes_for_players
+from tacmap.play.knowledge.audience import Known, cast_of, is_seen, shapes_for_players
 from tacmap.play.knowledge.fog import Fog, fog_from_above, fog_of
 from tacmap.play.run.aftermath import FIGHT_OVER
 from tacmap.play.run.turns import turn_order
@@ -16,10 +16,11 @@ from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Hexes, Line, Shape
 from tacmap.rules.api.status import Status
 from tacmap.scene import GROUND, Scene, Side, Token
+from tacmap.scene.edits import MOST_TOKENS
 from tacmap.schema import Record, replace
 from tacmap.text import Text, t, verbatim
 from tacmap.views.floors import seen_from, set_apart
-from tacmap.views.frame import Frame, TokenView, extent, initials
+from tacmap.views.frame import Frame, TokenView, extent, initials, storeys_from
 from tacmap.views.gm import place_badges
 from tacmap.views.known_map import known_backdrop
 from tacmap.views.light import Night, players_night
@@ -31,7 +32,7 @@ from tacmap.views.telling.declared import declared
 from tacmap.views.telling.reach import known_reach
 from tacmap.views.telling.roll_cards import RollCard
 
-_LOG_LINES = 80
+_LOG_LINES, _LINES_SEARCHED = 80, 2000
 
 
 class TurnEntry(Record, frozen=True):
@@ -90,8 +91,13 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
     """
     scene, turn = encounter.scene, encounter.turn
     level, ground_fog, (round_number, active) = floor_shown(encounter), fog_of(scene), apparent_turn(encounter)
-    seen = (each for each in turn_order(scene, turn) if is_seen(scene, each))
-    figures = [_figure(scene, each, each.id == active, level) for each in seen]
+    cast, names, status = cast_of(scene), hex_names(scene.map), system_of(scene).status
+    storeys = storeys_from(scene.map, level)
+    figures = [
+        _figure(each, status(scene, each), cast[each.id], each.id == active, names, level, storeys[each.level])
+        for each in turn_order(scene, turn)
+        if each.id in cast
+    ]
     if turn.free or not turn.round:  # An order that has not been played would tell of the foes' speed.
         figures.sort(key=lambda each: (each[1].side != "players", each[1].initials, each[1].name))
     attack, aim = declared(scene, encounter.pending.action) if encounter.pending else (None, ())
@@ -102,7 +108,7 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
     passing = aim if attack else map(_without_figures, shapes_for_players(result, scene))
     if landed is not None:
         passing = map(_without_figures, landed)
-    log: Iterable[PublicLine] = islice(_told_latest_first(encounter, live), _LOG_LINES)
+    log: Iterable[PublicLine] = islice(_told_latest_first(encounter, live, _LINES_SEARCHED), _LOG_LINES)
     if round_number:  # A new fight starts with a clean page.
         log = takewhile(lambda line: line.text != FIGHT_OVER, log)
     tokens = sorted((view for view, _ in figures), key=lambda view: (-view.radius_yd, not view.out, view.at, view.name))
@@ -117,7 +123,7 @@ def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool 
         tuple(place for _, place in figures),
         attack,
         tuple(log)[::-1],
-        hex_names(scene.map),
+        names,
         cards,
         unfolding,
         () if attack else known_reach(encounter, active),
@@ -148,11 +154,11 @@ def _lasting(scene: Scene) -> Iterator[Shape]:
         yield shape if own.issuperset(shape.betrays) else replace(shape, label=None)
 
 
-def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[PublicLine]:
+def _told_latest_first(encounter: Encounter, live: bool, most: int | None = None) -> Iterator[PublicLine]:
     """Yields the players' log, newest first.
 
     Unless `live`, it includes missed actions, except where a figure in one has since gone from sight or changed its
-    name.
+    name. It looks back through no more than `most` of the GM's lines.
     """
     cast = cast_of(encounter.scene)
     missed: list[LogLine] = []
@@ -163,7 +169,7 @@ def _told_latest_first(encounter: Encounter, live: bool) -> Iterator[PublicLine]
             yield from told(missed)
         missed.clear()
 
-    for line in reversed(encounter.log):
+    for line in islice(reversed(encounter.log), most):
         if line.missed and not live:
             missed.append(line)
         if missed and (line.weight == "heading" or (line.public and not line.missed)):
@@ -177,14 +183,17 @@ def public_log(encounter: Encounter, live: bool = False) -> tuple[PublicLine, ..
     return tuple(_told_latest_first(encounter, live))[::-1]
 
 
-def _figure(scene: Scene, token: Token, active: bool, level: str) -> tuple[TokenView, TurnEntry]:
-    status, known, own = system_of(scene).status(scene, token), cast_of(scene)[token.id], token.side == "players"
+@per_object(4 * MOST_TOKENS)
+def _figure(
+    token: Token, status: Status, known: Known, active: bool, names: HexNames, level: str, storeys: int
+) -> tuple[TokenView, TurnEntry]:
+    own = token.side == "players"
     view = TokenView(
-        at=scene.grid.centre(token.hex),
+        at=names.grid.centre(token.hex),
         name=known.name,
         initials=known.letter or initials(known.name),
         side=token.side,
-        bearing=scene.grid.bearing(token.facing),
+        bearing=names.grid.bearing(token.facing),
         posture=token.posture,
         radius_yd=token.radius + 0.46,
         health=status.health if own else None,
@@ -197,8 +206,8 @@ def _figure(scene: Scene, token: Token, active: bool, level: str) -> tuple[Token
         build=status.build,
     )
     health = status.health_figure if own else status.health_word
-    entry = TurnEntry(view.name, view.initials, view.side, health, hex_names(scene.map).of(token.hex), view.out, active)
-    return seen_from(view, scene, token, level), _with_own_numbers(entry, status) if own else entry
+    entry = TurnEntry(view.name, view.initials, view.side, health, names.of(token.hex), view.out, active)
+    return seen_from(view, storeys, level), _with_own_numbers(entry, status) if own else entry
 
 
 def _with_own_numbers(entry: TurnEntry, status: Status) -> TurnEntry:

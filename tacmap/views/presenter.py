@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -38,6 +39,15 @@ class Showing(NamedTuple):
     shading: Shading | None = None
 
 
+class _Owed(NamedTuple):
+    """A state of play that the players are due to see, and whose frame has not been built yet."""
+
+    encounter: Encounter
+    history: History
+    """A copy, which later steps leave as it is."""
+    live: bool
+
+
 class Presenter:
     """The gate between the GM's session and the players. All that they see passes through `showing`."""
 
@@ -56,6 +66,7 @@ class Presenter:
         self.pinged: Hex | None = None
         self._picture = Showing()
         self._built_from: tuple[object, object] = (None, None)
+        self._owed: _Owed | None = None
         self._gm_box: Box | None = None
         self._map_key = session.history.map_key
         self._copied_from: History | None = None
@@ -112,7 +123,7 @@ class Presenter:
         return Showing() if self.curtain else self._picture
 
     def forget_picture(self) -> None:
-        self._picture, self._built_from = Showing(), (None, None)
+        self._picture, self._built_from, self._owed = Showing(), (None, None), None
 
     def note_a_copy(self) -> None:
         """Records that a picture or log was copied with the window closed, so that figures' letters stay fixed.
@@ -153,22 +164,32 @@ class Presenter:
         if self._has_no_fog():
             self._shown_whole = self._session.history.map_key
 
-    def catch_up(self, live: bool) -> bool:
-        """Rebuilds the players' frame if play has moved on. Returns whether it has a result to animate.
+    def note_play(self, live: bool) -> bool:
+        """Notes the state that the next `catch_up` must show, even if the picture is frozen by then.
 
-        It uses only the committed encounter and the declared action, never a drag in progress.
+        It uses only the committed encounter and the declared action, never a drag in progress. Returns whether the
+        picture is behind.
         """
-        session = self._session
+        session, (moment, pending) = self._session, self._built_from
+        if self.follows_play:
+            shown = session.history.present is moment and session.pending is pending
+            self._owed = None if shown else _Owed(session.encounter, copy(session.history), live)
+        return self._owed is not None
+
+    def catch_up(self, live: bool) -> bool:
+        """Rebuilds the players' frame if play has moved on. Returns whether it has a result to animate."""
         if self._lacks_their_scene and not self.curtain:
             self._show_their_scene(live)
-        moment, before = session.history.present, self._built_from
-        if not self.follows_play or (moment is before[0] and session.pending is before[1]):
+        self.note_play(live)
+        if self._owed is None or self.curtain:
             return False
-        self._built_from = (moment, session.pending)
-        frame, old = self._built_frame(partial(watched_frame, session.encounter, session.history, live)), self.frame
+        owed, before, self._owed = self._owed, self._built_from[0], None
+        moment = owed.history.present
+        self._built_from = (moment, owed.encounter.pending)
+        frame, old = self._built_frame(partial(watched_frame, *owed)), self.frame
         self._picture = self._picture._replace(frame=frame, ruler=None)
-        fresh = frame and old and moment is not before[0] and moment.resolved and not moment.resolved.missed
-        return bool(fresh and frame and frame.map.shapes and last_noticed(session.history) is moment)
+        fresh = frame and old and moment is not before and moment.resolved and not moment.resolved.missed
+        return bool(fresh and frame and frame.map.shapes and last_noticed(owed.history) is moment)
 
     def _show_their_scene(self, live: bool) -> None:
         """Makes a still picture of the players' scene as the GM left it."""
@@ -178,7 +199,7 @@ class Presenter:
 
     def _built_frame(self, build: Callable[[], PlayerFrame]) -> PlayerFrame | None:
         try:
-            return build()
+            return self._session.worked_out(build)
         except Exception as error:  # Whatever went wrong, the curtain gives nothing away.
             logging.getLogger(__name__).exception("The players' frame could not be built")
             self._report_failure(error)

@@ -15,7 +15,7 @@ from tacmap.ui.tools.aiming import drafted
 from tacmap.ui.tools.picking import token_under
 from tests.benchmarks.scenes import BIG, USUAL
 from tests.benchmarks.timing import figures, timed
-from tests.benchmarks.windows import mouse, opened, settle
+from tests.benchmarks.windows import mouse, opened, players_are_painted, settle
 
 Key = Qt.Key
 _PRESS, _MOVE, _RELEASE = QEvent.Type.MouseButtonPress, QEvent.Type.MouseMove, QEvent.Type.MouseButtonRelease
@@ -35,7 +35,9 @@ def _time(window, action, *arguments):
     """Times one action, begun when the last one's autosave and animations are over."""
     window.document.secure()
     _finish_animations(window)
-    return timed(lambda _: action(window, *arguments), [None])
+    times = timed(lambda _: action(window, *arguments), [None])
+    assert players_are_painted(window)
+    return times
 
 
 def _finish_animations(window):

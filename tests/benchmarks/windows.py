@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QSize, Qt
+from PySide6.QtCore import QBuffer, QEvent, QObject, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageReader, QMouseEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
@@ -53,6 +53,23 @@ def settle(rounds=3):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # Only a running event loop would do this itself.
 
 
+class _PaintedFrame(QObject):
+    """Notes the frame that the players' window was last painted with."""
+
+    frame = None
+
+    def eventFilter(self, window, event):
+        if event.type() == QEvent.Type.Paint:
+            self.frame = window.showing.frame
+        return False
+
+
+def players_are_painted(window):
+    """Whether the players' window, whose frame is built after the GM's is painted, has been painted with its latest."""
+    stage = window.workspace.part(Stage)
+    return not stage.is_behind and stage.window.findChild(_PaintedFrame).frame == stage.presenter.frame
+
+
 @contextmanager
 def opened(share):
     """The GM's window and the players', with the picture decoded and every tile drawn."""
@@ -62,7 +79,8 @@ def opened(share):
     program = Program(workspace)
     program.window.resize(SIZE)
     program.window.show()
-    workspace.part(Stage).open(SIZE)
+    (stage := workspace.part(Stage)).open(SIZE)
+    stage.window.installEventFilter(_PaintedFrame(stage.window))
     settle()
     while workspace.images.busy:
         settle()

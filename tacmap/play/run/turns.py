@@ -3,7 +3,9 @@
 from itertools import takewhile
 from random import Random
 
+from tacmap.cache import by_identity
 from tacmap.play.state.encounter import Encounter, Turn
+from tacmap.rules.api.protocol import RuleSystem
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.scene import Scene, Token
@@ -17,12 +19,17 @@ def turn_order(scene: Scene, turn: Turn) -> list[Token]:
 
     Full ties keep the order of placing. A newcomer joins the GM's own order before the first slower figure.
     """
-    initiative = system_of(scene).initiative
-    by_the_rules = sorted(scene.tokens, key=initiative, reverse=True)
-    if not turn.order:
+    return [*_in_order(scene.tokens, system_of(scene), chosen=turn.order)]
+
+
+@by_identity()
+def _in_order(tokens: tuple[Token, ...], system: RuleSystem, *, chosen: tuple[int, ...]) -> list[Token]:
+    initiative = system.initiative
+    by_the_rules = sorted(tokens, key=initiative, reverse=True)
+    if not chosen:
         return by_the_rules
     unplaced = {token.id: token for token in by_the_rules}
-    order = [unplaced.pop(token_id) for token_id in turn.order if token_id in unplaced]
+    order = [unplaced.pop(token_id) for token_id in chosen if token_id in unplaced]
     for token in unplaced.values():
         order.insert(
             next((n for n, each in enumerate(order) if initiative(each) < initiative(token)), len(order)), token

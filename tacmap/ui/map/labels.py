@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QImage, QPainter
 
 from tacmap.ui.map.drawing import blank, pen, smooth_painter
@@ -28,6 +28,10 @@ class Label(NamedTuple):
     """Whether to try above its point before below."""
     names_a_figure: bool = False
     """Hemmed in by other figures, it goes on its own one, if that is drawn large enough to show round it."""
+
+
+LabelPlaces = dict[tuple[tuple[str, str], ...], tuple[QPointF, QImage]]
+"""By their lines, the pictures of a frame's labels, each with how far from its point it was put."""
 
 
 def _wrapped(text: str, metrics: QFontMetrics, most: int) -> list[str]:
@@ -109,28 +113,45 @@ class Labels:
             top = max(2, min(self._height - height - 2, y + dy - height / 2))
             yield left, top, left + width, top + height
 
-    def paint(self, painter: QPainter, pixels: int, theme: Theme) -> None:
-        ratio = painter.device().devicePixelRatioF()
-        for label in sorted(self._labels, key=lambda each: not each.strong):
-            if not (-20 <= label.at.x() <= self._width + 20 and -20 <= label.at.y() <= self._height + 20):
-                continue
-            for lines in dict.fromkeys((label.lines, label.lines[:1])):  # In a crowd, a name is better than nothing.
-                image = pill(lines, label.strong, pixels, theme, ratio)
-                places = list(self._places(label, image.width() / ratio, image.height() / ratio))
-                if place := next(filter(self._free, places), places[0] if label.strong else None):
-                    self.keep_clear(place)
-                    painter.drawImage(round(place[0]), round(place[1]), image)
-                    break
-            else:
-                if label.names_a_figure and label.clearance >= _ROOM_FOR_A_NAME:
-                    _paint_on_its_figure(painter, label, pixels, theme, ratio)
+    def _in_view(self, label: Label) -> bool:
+        return -20 <= label.at.x() <= self._width + 20 and -20 <= label.at.y() <= self._height + 20
+
+    def paint(self, painter: QPainter, pixels: int, theme: Theme) -> LabelPlaces:
+        """Paints each label where there is room for it, and returns where they went."""
+        ratio, went = painter.device().devicePixelRatioF(), LabelPlaces()
+        for label in sorted(filter(self._in_view, self._labels), key=lambda each: not each.strong):
+            if found := self._placed(label, pixels, theme, ratio):
+                left, top, image = found
+                painter.drawImage(QPoint(round(left), round(top)), image)
+                went[label.lines] = QPointF(left, top) - label.at, image
+        return went
+
+    def _placed(self, label: Label, pixels: int, theme: Theme, ratio: float) -> tuple[float, float, QImage] | None:
+        """Takes a place for a label. Returns its left, its top and its picture, or None if there is no room."""
+        for lines in dict.fromkeys((label.lines, label.lines[:1])):  # In a crowd, a name is better than nothing.
+            image = pill(lines, label.strong, pixels, theme, ratio)
+            size = image.width() / ratio, image.height() / ratio
+            place = next(filter(self._free, self._places(label, *size)), None)
+            if place := place or (next(self._places(label, *size)) if label.strong else None):
+                self.keep_clear(place)
+                return place[0], place[1], image
+        roomy = label.names_a_figure and label.clearance >= _ROOM_FOR_A_NAME
+        return _on_its_figure(label, pixels, theme, ratio) if roomy else None
+
+    def paint_as_before(self, painter: QPainter, pixels: int, theme: Theme, went: LabelPlaces) -> None:
+        """Paints the weak labels as far from their points as an earlier frame put them, and then the strong ones."""
+        for label in self._labels:
+            if not label.strong and (place := went.get(label.lines)):
+                painter.drawImage((label.at + place[0]).toPoint(), place[1])
+        self._labels = [each for each in self._labels if each.strong]
+        self.paint(painter, pixels, theme)
 
 
-def _paint_on_its_figure(painter: QPainter, label: Label, pixels: int, theme: Theme, ratio: float) -> None:
-    """Writes a name across the foot of its figure, cut in the middle to the figure's width."""
+def _on_its_figure(label: Label, pixels: int, theme: Theme, ratio: float) -> tuple[float, float, QImage]:
+    """Lays a name across the foot of its figure, cut in the middle to the figure's width."""
     (name, colour), metrics = label.lines[0], QFontMetrics(font(pixels - 2))
     short = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, round(2 * label.clearance) - 6)
     image = pill(((short, colour),), False, pixels - 2, theme, ratio)
     size = image.deviceIndependentSize()
     left, top = label.at.x() - size.width() / 2, label.at.y() + label.clearance - size.height() - 4
-    painter.drawImage(round(left), round(top), image)
+    return left, top, image

@@ -1,13 +1,16 @@
 """Darkens the map at night, and lets soft pools and beams of light through."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QRegion
 
+from tacmap.geometry.beams import Beam
+from tacmap.geometry.hexes import Box, Flags
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Window
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import blank, path_through, smooth_painter
@@ -24,7 +27,6 @@ _SOFT_EDGE_YD = 1.6
 _SOFT_SIDE_DEGREES = 7
 _FINE_UP_TO_YD = 24
 _RIM_CELLS = 3
-_MOST_PATCHED = 24
 
 
 class _Sprites(NamedTuple):
@@ -35,10 +37,25 @@ class _Sprites(NamedTuple):
     glow: QImage | None
 
 
+@lru_cache(maxsize=32)
+def _shades_of(rgb: int) -> list[int]:
+    return [rgb & 0xFFFFFF | alpha << 24 for alpha in range(256)]
+
+
+def _softened(cells: Flags) -> np.ndarray:
+    """Returns the cells blurred, from 0 to 1, with a rim of `_RIM_CELLS` round them."""
+    sums: np.ndarray = np.zeros(np.add(cells.shape, 2 * _RIM_CELLS + 4), dtype=np.uint16)
+    sums[_RIM_CELLS + 2 : -_RIM_CELLS - 2, _RIM_CELLS + 2 : -_RIM_CELLS - 2] = cells
+    for _ in range(4):
+        sums = sums[1:] + sums[:-1]
+        sums = sums[:, 1:] + sums[:, :-1]
+    return sums.astype(np.float32) / 256
+
+
 def _tinted(strengths: np.ndarray, colour: QColor) -> QImage:
     alphas = np.ascontiguousarray((strengths * 255).astype(np.uint8))
     image = QImage(alphas.data, alphas.shape[1], alphas.shape[0], alphas.shape[1], QImage.Format.Format_Indexed8)
-    image.setColorTable([colour.rgb() & 0xFFFFFF | alpha << 24 for alpha in range(256)])
+    image.setColorTable(_shades_of(colour.rgb()))
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
@@ -55,9 +72,7 @@ def _sprites(pool: Pool) -> _Sprites:
     whole = Window((min(columns), min(rows)), (max(columns), max(rows)), stride).onto(pool.cells)
     down, across = np.flatnonzero(whole.any(axis=1)), np.flatnonzero(whole.any(axis=0))
     down, across = (each if len(each) else np.zeros(1, dtype=np.int64) for each in (down, across))
-    cells: np.ndarray = np.pad(whole[down[0] : down[-1] + 1, across[0] : across[-1] + 1].astype(np.float32), _RIM_CELLS)
-    for axis in (0, 1, 0, 1):
-        cells = (np.roll(cells, 1, axis) + 2 * cells + np.roll(cells, -1, axis)) / 4
+    cells = _softened(whole[down[0] : down[-1] + 1, across[0] : across[-1] + 1])
     step = stride / CELLS_A_YARD
     left, top = (
         min(chunks) * CHUNK / CELLS_A_YARD + (int(used[0]) - _RIM_CELLS) * step
@@ -65,7 +80,7 @@ def _sprites(pool: Pool) -> _Sprites:
     )
     east = (left - x0 + (np.arange(cells.shape[1], dtype=np.float32) + 0.5) * step)[None, :]
     south = (top - y0 + (np.arange(cells.shape[0], dtype=np.float32) + 0.5) * step)[:, None]
-    away, reach = np.hypot(east, south) + 1e-6, radius + 0.4
+    away, reach = np.sqrt(east**2 + south**2) + 1e-6, radius + 0.4
     edge = ((reach - away) / min(_SOFT_EDGE_YD, reach)).clip(0, 1)
     if cone < 360:
         ahead = east * math.sin(math.radians(bearing)) - south * math.cos(math.radians(bearing))
@@ -77,9 +92,16 @@ def _sprites(pool: Pool) -> _Sprites:
     return _Sprites(box, _tinted(lit, QColor(0, 0, 0)), _tinted(glow, _saturated(pool.colour)) if pool.colour else None)
 
 
-def _reach_of(pool: Pool) -> QRectF:
-    (x, y, _), reach = pool.beam.source, pool.beam.radius + 1
-    return QRectF(x - reach, y - reach, 2 * reach, 2 * reach)
+def _pixels_of(beam: Beam, camera: Camera) -> QRect:
+    """Returns the part of the screen that a light's pictures can touch."""
+    (left, top), scale = camera.offset, camera.scale
+    x, y, reach = beam.source[0] * scale + left, beam.source[1] * scale + top, (beam.radius + 1) * scale + 3
+    return QRect(int(x - reach), int(y - reach), int(2 * reach) + 2, int(2 * reach) + 2)
+
+
+def _reaches(beam: Beam, box: Box) -> bool:
+    (x, y, _), reach = beam.source, beam.radius + 1
+    return box[0] - reach <= x <= box[2] + reach and box[1] - reach <= y <= box[3] + reach
 
 
 class NightPainter:
@@ -93,32 +115,34 @@ class NightPainter:
         if night is None:
             return
         if self._drawn != (night, camera):
-            boxes = self._changes(night, camera)
-            if boxes is None:
+            region = self._changes(night, camera)
+            if region is None:
                 self._layer = blank(camera.width, camera.height, 1)
-            for box in [self._layer.rect()] if boxes is None else boxes:
-                self._render(night, camera, box)
+            self._render(night, camera, QRegion(self._layer.rect()) if region is None else region)
             self._drawn = night, camera
         painter.drawImage(0, 0, self._layer)
 
     def _shade(self, darkness: int) -> QColor:
         return QColor(*_NIGHT, round(255 * self._deepest * (darkness / 10) ** 0.75))
 
-    def _changes(self, night: Night, camera: Camera) -> list[QRect] | None:
-        """Returns the parts of the layer in which a pool has come or gone, or None if it is best drawn anew."""
+    def _changes(self, night: Night, camera: Camera) -> QRegion | None:
+        """Returns the part of the layer in which a pool has come or gone, or None if all of it must be drawn anew."""
         if self._drawn is None or (self._drawn[0]._replace(pools=night.pools), self._drawn[1]) != (night, camera):
             return None
-        pools = {*self._drawn[0].pools} ^ {*night.pools}
-        boxes = {camera.transform.mapRect(_reach_of(each)).toAlignedRect().adjusted(-2, -2, 2, 2) for each in pools}
-        return [box & self._layer.rect() for box in boxes] if len(boxes) <= _MOST_PATCHED else None
+        old, new = ({id(pool): pool for pool in each.pools} for each in (self._drawn[0], night))
+        gone, come = ({one[key] for key in one.keys() - other.keys()} for one, other in ((old, new), (new, old)))
+        return reduce(or_, (QRegion(_pixels_of(each.beam, camera)) for each in gone ^ come), QRegion())
 
-    def _render(self, night: Night, camera: Camera, box: QRect) -> None:
-        view = camera.transform.inverted()[0].mapRect(QRectF(box.adjusted(-2, -2, 2, 2)))
-        pools = [_sprites(each) for each in night.pools if _reach_of(each).intersects(view)]
+    def _render(self, night: Night, camera: Camera, region: QRegion) -> None:
+        region = region.intersected(self._layer.rect())
+        bounds = QRectF(region.boundingRect().adjusted(-2, -2, 2, 2))
+        box = (*camera.to_map(bounds.topLeft()), *camera.to_map(bounds.bottomRight()))
+        near = (each for each in night.pools if _reaches(each.beam, box))
+        pools = [_sprites(each) for each in near if region.intersects(_pixels_of(each.beam, camera))]
         with smooth_painter(self._layer) as painter:
-            painter.setClipRect(box)
+            painter.setClipRegion(region)
             painter.setCompositionMode(Mode.CompositionMode_Source)
-            painter.fillRect(box, self._shade(night.darkness))
+            painter.fillRect(region.boundingRect(), self._shade(night.darkness))
             painter.setTransform(camera.transform)
             for rings in night.roofed:
                 roof = QPainterPath()

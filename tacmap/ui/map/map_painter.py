@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QPainter
 
+from tacmap.geometry.hexes import Point
 from tacmap.text import render
 from tacmap.ui.map.annotation_painter import paint_annotations
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.drawing import saved
 from tacmap.ui.map.ground_painter import map_theme
+from tacmap.ui.map.ground_picture import Coat, GroundPicture
 from tacmap.ui.map.images import Images
-from tacmap.ui.map.labels import Label, Labels
+from tacmap.ui.map.labels import Label, LabelPlaces, Labels
 from tacmap.ui.map.overlay_painter import OverlayPainter
-from tacmap.ui.map.tiles import Tiles
 from tacmap.ui.map.token_painter import Sprite, edge_arrow, paint_token, radius_of, token_sprite
 from tacmap.ui.shell.theme import Theme
 from tacmap.views.crowding import side_by_side
@@ -35,7 +35,8 @@ class _Placed(NamedTuple):
     """A token as one camera shows it."""
 
     token: TokenView
-    at: QPointF
+    x: float
+    y: float
     radius: float
     sprite: Sprite | None
     label: Label | None = None
@@ -44,15 +45,16 @@ class _Placed(NamedTuple):
 class MapPainter:
     def __init__(self, images: Images, label_pixels: int = 11) -> None:
         self.images, self.label_pixels = images, label_pixels
-        self._tiles: Callable[[str], Tiles] = lru_cache(_FLOORS_KEPT)(lambda _: Tiles(images))
-        """The tiles of each floor that was shown lately."""
-        self._sharp: Camera | None = None
-        """The last camera that had all its tiles."""
-        self._stand_in: QImage | None = None
+        self._ground: Callable[[str], GroundPicture] = lru_cache(_FLOORS_KEPT)(lambda _: GroundPicture(images))
+        """The ground of each floor that was shown lately."""
+        self._sharp: tuple[str, Camera] | None = None
+        """The last floor and camera that had all their tiles."""
+        self._stretching = False
         self._refilled_scale: float | None = None
         self._placed_for: tuple[object, ...] = ()
         self._tokens: tuple[TokenView, ...] = ()
         self._placed: list[_Placed] = []
+        self._label_places: LabelPlaces = {}
 
     def paint(
         self,
@@ -62,24 +64,24 @@ class MapPainter:
         theme: Theme,
         language: str,
         *,
-        under: Sequence[PaintLayer] = (),
+        under: Sequence[Coat] = (),
         over: Sequence[PaintLayer] = (),
         progress: float = 1.0,
         hurry: bool = False,
     ) -> bool:
         """Draws a frame, and returns whether the view is sharp.
 
-        `under` goes on the ground and `over` on the tokens. With `hurry`, a zoom stretches the last sharp ground until
-        `refill` has drawn the new tiles.
+        `under` goes on the ground and `over` on the tokens. With `hurry`, a zoom stretches the last sharp ground, and
+        names keep their places by their figures, until `refill` has drawn the new tiles.
         """
-        theme = map_theme(frame.backdrop, theme)
+        theme, ground = map_theme(frame.backdrop, theme), self._ground(frame.backdrop.level)
         labels, ratio = Labels(camera.width, camera.height), painter.device().devicePixelRatioF()
-        sharp = not (hurry and self._can_stand_in(frame.backdrop, camera, theme, ratio))
-        if sharp:
-            self._paint_ground(painter, frame.backdrop, camera, theme, under, labels)
-            self._sharp, self._stand_in = camera, None
+        self._stretching = hurry and self._can_stretch(frame.backdrop, camera, theme, ratio)
+        if self._stretching:
+            ground.stretch(painter, camera, theme)
         else:
-            self._paint_stand_in(painter, frame.backdrop, camera, theme, under)
+            ground.paint(painter, frame.backdrop, under, camera, theme)
+            self._sharp = frame.backdrop.level, camera
         painter.setRenderHints(_SMOOTH)
         overlays = OverlayPainter(painter, frame.backdrop.grid, camera, theme, labels, language, progress)
         paint_annotations(painter, frame.backdrop.dressing.annotations, camera, theme, labels)
@@ -88,51 +90,25 @@ class MapPainter:
         overlays.over_tokens(frame.shapes, frame.tokens)
         for layer in over:
             layer(painter, camera, labels)
-        labels.paint(painter, self.label_pixels, theme)
-        return sharp
+        if self._stretching:
+            labels.paint_as_before(painter, self.label_pixels, theme, self._label_places)
+        else:
+            self._label_places = labels.paint(painter, self.label_pixels, theme)
+        return not self._stretching
 
-    def _can_stand_in(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float) -> bool:
-        old = self._sharp
-        if old is None or camera.scale in (old.scale, self._refilled_scale):
+    def _can_stretch(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float) -> bool:
+        ground = self._ground(backdrop.level)
+        old = ground.camera
+        if old is None or self._sharp != (backdrop.level, old) or camera.scale in (old.scale, self._refilled_scale):
             return False
-        return self._stand_in is not None or self._tiles(backdrop.level).fill(backdrop, old, theme, ratio, seconds=0)
+        return self._stretching or ground.tiles.fill(backdrop, old, theme, ratio, seconds=0)
 
     def refill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float) -> bool:
         """Draws a few tiles. Returns whether the next paint will be sharp."""
-        full = self._tiles(backdrop.level).fill(backdrop, camera, map_theme(backdrop, theme), ratio, _REFILL_SECONDS)
+        tiles = self._ground(backdrop.level).tiles
+        full = tiles.fill(backdrop, camera, map_theme(backdrop, theme), ratio, _REFILL_SECONDS)
         self._refilled_scale = camera.scale if full else None
         return full
-
-    def _paint_ground(
-        self,
-        painter: QPainter,
-        backdrop: Backdrop,
-        camera: Camera,
-        theme: Theme,
-        under: Sequence[PaintLayer],
-        labels: Labels,
-    ) -> None:
-        self._tiles(backdrop.level).paint(painter, backdrop, camera, theme)
-        painter.setRenderHints(_SMOOTH)
-        for layer in under:
-            layer(painter, camera, labels)
-
-    def _paint_stand_in(
-        self, painter: QPainter, backdrop: Backdrop, camera: Camera, theme: Theme, under: Sequence[PaintLayer]
-    ) -> None:
-        old, ratio = self._sharp, painter.device().devicePixelRatioF()
-        assert old
-        if self._stand_in is None:
-            self._stand_in = QImage(round(old.width * ratio), round(old.height * ratio), QImage.Format.Format_RGB32)
-            self._stand_in.setDevicePixelRatio(ratio)
-            with QPainter(self._stand_in) as ground:
-                self._paint_ground(ground, backdrop, old, theme, under, Labels(old.width, old.height))
-        box = QRectF(camera.to_screen(old.box[:2]), camera.to_screen(old.box[2:]))
-        if not box.contains(whole := QRectF(0, 0, camera.width, camera.height)):
-            painter.fillRect(whole, theme.colour("ground"))
-        with saved(painter):
-            painter.setRenderHints(_SMOOTH, False)
-            painter.drawImage(box, self._stand_in)
 
     def _paint_tokens(
         self,
@@ -149,41 +125,44 @@ class MapPainter:
         """
         ratio = painter.device().devicePixelRatioF()
         # Pictures at every size that a zoom passes through would cost more than the rest.
-        sized = self._sharp or camera
+        sized = self._sharp[1] if self._sharp else camera
         if self._placed_for != (key := (camera, sized, theme, language, ratio)):
             self._placed_for, self._tokens, self._placed = key, (), []
         if self._tokens != tokens:
-            old = {each.token.at: each for each in self._placed}
+            old, (left, top), scale = {each.token.at: each for each in self._placed}, camera.offset, camera.scale
             placed = (
                 same
-                if (same := old.get(token.at)) and same.token == token
-                else self._place(token, camera, radius_of(token, sized), theme, language, ratio)
+                if (same := old.get(token.at)) and (same.token is token or same.token == token)
+                else self._place(token, (token.at[0] * scale + left, token.at[1] * scale + top), *key)
                 for token in tokens
             )
             self._tokens, self._placed = tokens, [each for each in placed if each]
-        for token, at, radius, sprite, label in self._placed:
+        for token, x, y, radius, sprite, label in self._placed:
             if sprite:
-                painter.drawImage(*sprite)
+                painter.drawImage(QPoint(sprite.left, sprite.top), sprite.image)
             else:
-                paint_token(painter, token, at, radius, self.images, theme)
-            if label and token.radius_yd < 1:  # Riders are labelled over their vehicle.
-                labels.keep_clear((at.x() - radius, at.y() - radius, at.x() + radius, at.y() + radius))
+                paint_token(painter, token, QPointF(x, y), radius, self.images, theme)
+            if label and token.radius_yd < 1 and not self._stretching:  # Riders are labelled over their vehicle.
+                labels.keep_clear((x - radius, y - radius, x + radius, y + radius))
             if label:
                 labels.add(label)
 
     def _place(
-        self, token: TokenView, camera: Camera, radius: float, theme: Theme, language: str, ratio: float
+        self, token: TokenView, at: Point, camera: Camera, sized: Camera, theme: Theme, language: str, ratio: float
     ) -> _Placed | None:
-        at = camera.to_screen(token.at)
-        if not (-radius <= at.x() <= camera.width + radius and -radius <= at.y() <= camera.height + radius):
-            return None if token.out else _Placed(token, at, radius, edge_arrow(token, at, camera, theme, ratio))
-        placed = _Placed(token, at, radius, token_sprite(token, at, radius, self.images, theme, ratio))
+        (x, y), radius = at, radius_of(token, sized)
+        if not (-radius <= x <= camera.width + radius and -radius <= y <= camera.height + radius):
+            return None if token.out else _Placed(token, x, y, radius, edge_arrow(token, at, camera, theme, ratio))
+        sprite = token_sprite(token, at, radius, self.images, theme, ratio)
         if camera.scale < _NAMES_FROM_SCALE and not (token.selected or token.active):
-            return placed
-        lines = [(token.name, "dim" if token.out else "text")]
-        if token.badges:
-            lines.append((" · ".join(render(badge.label, language) for badge in token.badges), token.badges[0].tone))
-        # Behind the figure, so that the cover in front of it shows.
-        return placed._replace(
-            label=Label(tuple(lines), at, radius + 5, above=150 <= token.bearing <= 210, names_a_figure=True)
-        )
+            return _Placed(token, x, y, radius, sprite)
+        behind = 150 <= token.bearing <= 210  # So that the cover in front of the figure shows.
+        label = Label(_name_lines(token, language), QPointF(x, y), radius + 5, above=behind, names_a_figure=True)
+        return _Placed(token, x, y, radius, sprite, label)
+
+
+def _name_lines(token: TokenView, language: str) -> tuple[tuple[str, str], ...]:
+    name = token.name, "dim" if token.out else "text"
+    if not token.badges:
+        return (name,)
+    return name, (" · ".join(render(badge.label, language) for badge in token.badges), token.badges[0].tone)

@@ -9,6 +9,7 @@ from tacmap.scene.materials import materials
 from tacmap.text import render, t
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import path_through, pen, saved, smooth_painter
+from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.labels import Label, Labels
 from tacmap.ui.shell.theme import Theme, font
 from tacmap.views.frame import Backdrop, CoverView
@@ -36,29 +37,27 @@ class ShadingPainter:
         self._key: object = None
         self._image = QImage()
 
-    def paint(
-        self,
-        painter: QPainter,
-        shading: Shading,
-        camera: Camera,
-        theme: Theme,
-        labels: Labels,
-        language: str,
-        backdrop: Backdrop,
+    def coat(self, shading: Shading, theme: Theme, backdrop: Backdrop) -> Coat:
+        return Coat(self._paint, shading, (theme, backdrop.floors[-1].cover if backdrop.floors else backdrop.cover))
+
+    def _paint(
+        self, painter: QPainter, shading: Shading, camera: Camera, theme: Theme, cover: tuple[CoverView, ...]
     ) -> None:
         ratio = painter.device().devicePixelRatioF()
-        cover = backdrop.floors[-1].cover if backdrop.floors else backdrop.cover
         if self._key != (key := (shading, camera, theme, ratio, cover)):
             self._key, self._image = key, _picture(shading, camera, theme, ratio)
             _clear_of_cover(self._image, cover, camera)
         painter.drawImage(0, 0, self._image)
         if at := shading.best_cover:
-            grid = shading.area.grid
-            outline = camera.transform.map(path_through(grid.corners(at).tolist(), closed=True))
+            outline = camera.transform.map(path_through(shading.area.grid.corners(at).tolist(), closed=True))
             painter.strokePath(outline, pen(theme.colour("window", 0.8), 6))
             painter.strokePath(outline, pen(theme.colour("safe"), 3))
-            text = ((render(t("odds.best_cover", "Best cover"), language), "safe"),)
-            labels.add(Label(text, camera.to_screen(grid.centre(at)), camera.scale * 0.55 + 3, strong=True))
+
+
+def label_best_cover(shading: Shading, camera: Camera, labels: Labels, language: str) -> None:
+    if at := shading.best_cover:
+        text = ((render(t("odds.best_cover", "Best cover"), language), "safe"),)
+        labels.add(Label(text, camera.to_screen(shading.area.grid.centre(at)), camera.scale * 0.55 + 3, strong=True))
 
 
 def _picture(shading: Shading, camera: Camera, theme: Theme, ratio: float) -> QImage:

@@ -2,6 +2,7 @@
 
 import math
 from collections import OrderedDict
+from functools import lru_cache
 from time import perf_counter
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
 from tacmap.cache import by_identity
-from tacmap.geometry.hexes import Box, Flags, Floats
+from tacmap.geometry.hexes import Box, Flags, Floats, Ints
 from tacmap.scene import GROUND
 from tacmap.text.units import length_unit
 from tacmap.ui.map.camera import Camera
@@ -24,6 +25,8 @@ from tacmap.views.frame import Backdrop, CoverView, FloorView
 
 TILE = 256
 _MOST_TILES = 240
+_MOST_SPOTS = 150
+"""A tile with more changes than this is drawn anew."""
 _MOST_FLOOR_PICTURES = 2
 """Floors further below the one shown are drawn plain, so that few pictures need be kept decoded."""
 _LABEL_PIXELS, _STROKE_PIXELS = 24, 6
@@ -63,17 +66,37 @@ def _box(key: Key) -> Box:
     return key[1] * side, key[2] * side, (key[1] + 1) * side, (key[2] + 1) * side
 
 
-def _touching(boxes: Floats, key: Key, ratio: float) -> Flags:
-    left, top, right, bottom = _box(key)
+def _grown(boxes: Floats, key: Key, ratio: float) -> Floats:
+    """Adds to boxes in yards the room that strokes and labels take at a tile's scale."""
     scale = key[0] / ratio
     more = (_LABEL_PIXELS if scale >= LABELS_FROM_SCALE else _STROKE_PIXELS) / scale
-    touching: Flags = (
-        (boxes[:, 0] <= right + more)
-        & (boxes[:, 2] >= left - more)
-        & (boxes[:, 1] <= bottom + more)
-        & (boxes[:, 3] >= top - more)
-    )
+    grown: Floats = boxes + np.array((-more, -more, more, more))
+    return grown
+
+
+def _overlap(boxes: Floats, others: Floats) -> Flags:
+    (left, top, right, bottom), others = boxes.T, others.T[:, :, None]
+    meet = (left <= others[2]) & (right >= others[0]) & (top <= others[3]) & (bottom >= others[1])
+    return np.asarray(meet.any(axis=0))
+
+
+def _near_tile(boxes: Floats, key: Key, ratio: float) -> Ints:
+    return np.flatnonzero(_overlap(boxes, _grown(np.array([_box(key)]), key, ratio)))
+
+
+def _touching(boxes: Floats, spots: Floats, key: Key, ratio: float) -> list[int]:
+    """Returns the indexes of the boxes whose drawing can reach one of some spots of a tile."""
+    near = _near_tile(boxes, key, ratio)
+    touching: list[int] = near[_overlap(boxes[near], _grown(spots, key, ratio))].tolist()
     return touching
+
+
+def _copy(spots: Floats, source: QImage, tile: QImage, key: Key) -> None:
+    """Copies the pixels of some boxes in yards from one picture of a tile to another."""
+    old, new = (np.frombuffer(each.bits(), np.uint32).reshape(TILE, TILE) for each in (tile, source))
+    pixels = (spots * key[0] - np.array(key[1:] * 2) * TILE).clip(0, TILE).round().astype(int)
+    for left, top, right, bottom in pixels.tolist():
+        old[top:bottom, left:right] = new[top:bottom, left:right]
 
 
 class Tiles:
@@ -83,6 +106,10 @@ class Tiles:
         self._backdrop = Backdrop()
         self._cover_boxes = np.zeros((0, 4))
         self._style: object = None
+        self._outdated: dict[Key, Floats] = {}
+        """For each tile that an edit has touched, the boxes in yards that must be drawn again."""
+        self.drawn = 0
+        """How many times a tile has been drawn or mended."""
 
     def fill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float, seconds: float = math.inf) -> bool:
         """Draws missing tiles for about `seconds`, the middle ones first. Returns whether all in view are there."""
@@ -92,29 +119,40 @@ class Tiles:
         dressing = (backdrop.dressing.base, backdrop.dressing.grid_colour, backdrop.dressing.grid_strength)
         style = (backdrop.grid, backdrop.picture, bool(levels), storeys, dressing, theme, ratio, length_unit())
         self._invalidate(backdrop, style, ratio)
-        missing = [key for key in self._keys(camera, camera.scale * ratio) if key not in self._tiles]
+        keys = self._keys(camera, camera.scale * ratio)
+        missing = [key for key in keys if key not in self._tiles or key in self._outdated]
         deadline = perf_counter() + seconds
         while missing and perf_counter() < deadline:
-            key = missing.pop()
-            self._tiles[key] = self._render(key, levels, theme, ratio)
+            self._draw(missing.pop(), levels, theme, ratio)
         return not missing
 
-    def paint(self, painter: QPainter, backdrop: Backdrop, camera: Camera, theme: Theme) -> None:
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        """Paints the tiles in view, once `fill` has drawn them all."""
         ratio = painter.device().devicePixelRatioF()
-        self.fill(backdrop, camera, theme, ratio)
         keys = self._keys(camera, camera.scale * ratio)
         x, y = (round(each * ratio) for each in camera.offset)
         for key in keys:
             self._tiles.move_to_end(key)
             painter.drawImage(QPointF((x + key[1] * TILE) / ratio, (y + key[2] * TILE) / ratio), self._tiles[key])
         while len(self._tiles) > max(_MOST_TILES, 2 * len(keys)):
-            self._tiles.popitem(last=False)
+            self._outdated.pop(self._tiles.popitem(last=False)[0], None)
+
+    def _draw(self, key: Key, levels: list[QImage], theme: Theme, ratio: float) -> None:
+        """Draws a tile. Of an outdated one, it draws only the cover near the changes, and keeps the rest."""
+        if key in self._outdated:
+            spots = _grown(self._outdated[key], key, ratio)
+            _copy(spots, self._render(key, levels, theme, ratio, spots), self._tiles[key], key)
+            del self._outdated[key]
+        else:
+            self._tiles[key] = self._render(key, levels, theme, ratio, np.array([_box(key)]))
+        self.drawn += 1
 
     def _images_of(self, backdrop: Backdrop, floor: FloorView) -> list[QImage]:
         near = any(floor is each for each in backdrop.floors[-_MOST_FLOOR_PICTURES:])
         return self._images.levels(floor.picture.hash) if floor.picture and near else []
 
     @staticmethod
+    @lru_cache(maxsize=8)
     def _keys(camera: Camera, scale: float) -> list[Key]:
         """Returns the keys of the tiles in view, those nearest the middle last."""
         left, top, right, bottom = (math.floor(edge * scale / TILE) for edge in camera.box)
@@ -122,7 +160,9 @@ class Tiles:
         return sorted(keys, key=lambda key: -abs(2 * key[1] - left - right) - abs(2 * key[2] - top - bottom))
 
     def _invalidate(self, backdrop: Backdrop, style: object, ratio: float) -> None:
-        """Drops only the tiles that an edit touches."""
+        """Notes where an edit has outdated the tiles."""
+        if backdrop is self._backdrop and style == self._style:
+            return
         old, self._backdrop = self._backdrop, backdrop
         changed = [np.reshape(changed_boxes(old.dressing, backdrop.dressing), (-1, 4))]
         if backdrop.cover is not old.cover and backdrop.cover != old.cover:
@@ -135,9 +175,16 @@ class Tiles:
         if style != self._style:
             self._style = style
             self._tiles.clear()
+            self._outdated.clear()
         elif len(boxes := np.vstack(changed)):
-            for key in [key for key in self._tiles if _touching(boxes, key, ratio).any()]:
-                del self._tiles[key]
+            for key in list(self._tiles):
+                self._outdate(key, boxes[_near_tile(boxes, key, ratio)])
+
+    def _outdate(self, key: Key, boxes: Floats) -> None:
+        if len(boxes):
+            boxes = self._outdated[key] = np.vstack((self._outdated.get(key, boxes[:0]), boxes))
+            if len(boxes) > _MOST_SPOTS:
+                del self._tiles[key], self._outdated[key]
 
     def _take_cover(self, old: tuple[CoverView, ...], new: tuple[CoverView, ...]) -> Floats:
         """Returns the boxes of the pieces that came or went. Most are the same objects, which spares hashing them."""
@@ -152,7 +199,8 @@ class Tiles:
         self._cover_boxes[added] = np.reshape([_bounds(new[n]) for n in np.flatnonzero(added)], (-1, 4))
         return np.vstack((self._cover_boxes[added], np.delete(boxes, found[~added], axis=0)))
 
-    def _render(self, key: Key, levels: list[QImage], theme: Theme, ratio: float) -> QImage:
+    def _render(self, key: Key, levels: list[QImage], theme: Theme, ratio: float, spots: Floats) -> QImage:
+        """Returns a picture of a tile that is right within the spots. It lacks the cover that is far from them."""
         backdrop, box, scale = self._backdrop, _box(key), key[0] / ratio
         tile = QImage(TILE, TILE, QImage.Format.Format_RGB32)
         tile.setDevicePixelRatio(ratio)
@@ -167,15 +215,20 @@ class Tiles:
             if backdrop.ground:
                 paint_terraces(painter, backdrop, box, scale, TILE, theme)
             paint_grid(painter, backdrop, box, scale, theme)
-            cover = [backdrop.cover[index] for index in np.flatnonzero(_touching(self._cover_boxes, key, ratio))]
+            cover = [backdrop.cover[index] for index in _touching(self._cover_boxes, spots, key, ratio)]
             _paint_all(painter, cover, scale, over_picture=bool(levels))
             for floor in backdrop.floors:
-                self._paint_floor(painter, floor, key, theme, ratio)
+                self._paint_floor(painter, floor, key, theme, ratio, spots)
+            reach = 0.5 + _STROKE_PIXELS / scale
             for stairs in backdrop.stairs:
-                paint_stairs(painter, stairs, backdrop.grid, theme)
+                x, y = backdrop.grid.centre(stairs.hex)
+                if box[0] - reach <= x <= box[2] + reach and box[1] - reach <= y <= box[3] + reach:
+                    paint_stairs(painter, stairs, backdrop.grid, theme)
         return tile
 
-    def _paint_floor(self, painter: QPainter, floor: FloorView, key: Key, theme: Theme, ratio: float) -> None:
+    def _paint_floor(
+        self, painter: QPainter, floor: FloorView, key: Key, theme: Theme, ratio: float, spots: Floats
+    ) -> None:
         """Paints a floor with its grid and cover. Under the floor shown, all is dimmed first."""
         backdrop, box, scale = self._backdrop, _box(key), key[0] / ratio
         images = self._images_of(backdrop, floor)
@@ -186,5 +239,5 @@ class Tiles:
             painter.setClipPath(floor_path(floor.rings))
             paint_patches(painter, backdrop.dressing, floor.level, box)
             paint_grid(painter, backdrop, box, scale, theme)
-        cover = [floor.cover[index] for index in np.flatnonzero(_touching(_boxes_of(floor.cover), key, ratio))]
+        cover = [floor.cover[index] for index in _touching(_boxes_of(floor.cover), spots, key, ratio)]
         _paint_all(painter, cover, scale, over_picture=bool(images))

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QRadialGradient, QTransform
 
+from tacmap.cache import per_object
+from tacmap.geometry.hexes import Point
 from tacmap.scene import Side
 from tacmap.schema import replace
 from tacmap.ui.map.art.figures import paint_figure
@@ -18,6 +20,7 @@ from tacmap.views.frame import TokenView
 
 _LEAST_RADIUS = 8
 _MOST_SPRITE_RADIUS = 128
+_MOST_SPRITES = 1000
 _MARGIN = 14
 _ARROW = 9
 _FIGURES_FROM_RADIUS = 10
@@ -58,18 +61,22 @@ def paint_token(painter: QPainter, token: TokenView, at: QPointF, radius: float,
 
 
 def token_sprite(
-    token: TokenView, at: QPointF, radius: float, images: Images, theme: Theme, ratio: float
+    token: TokenView, at: Point, radius: float, images: Images, theme: Theme, ratio: float
 ) -> Sprite | None:
     """Returns a token's cached image and its place on screen, or None if it is too large to be worth caching."""
     if radius > _MOST_SPRITE_RADIUS:
         return None
-    size = round(radius)
-    reach = _reach(size)
-    image = _sprite(replace(token, at=(0.0, 0.0), name="", badges=()), size, images, theme, ratio)
-    return Sprite(round(at.x()) - reach, round(at.y()) - reach, image)
+    reach, image = _sprite_of(token, round(radius), images, theme, ratio)
+    return Sprite(round(at[0]) - reach, round(at[1]) - reach, image)
 
 
-@lru_cache(maxsize=600)
+@per_object(_MOST_SPRITES)
+def _sprite_of(token: TokenView, radius: int, images: Images, theme: Theme, ratio: float) -> tuple[int, QImage]:
+    look = replace(token, at=(0.0, 0.0), name="", badges=(), level="", floors_up=min(1, abs(token.floors_up)))
+    return _reach(radius), _sprite(look, radius, images, theme, ratio)
+
+
+@lru_cache(maxsize=_MOST_SPRITES)
 def _sprite(token: TokenView, radius: int, images: Images, theme: Theme, ratio: float) -> QImage:
     reach = _reach(radius)
     image = blank(2 * reach, 2 * reach, ratio)
@@ -244,10 +251,10 @@ def _paint_corner(painter: QPainter, name: str, at: QPointF, radius: float, them
     painter.drawImage(QRectF(at.x() - half, at.y() - half, 2 * half, 2 * half), glyph(name, theme.text, 36))
 
 
-def edge_arrow(token: TokenView, at: QPointF, camera: Camera, theme: Theme, ratio: float) -> Sprite:
+def edge_arrow(token: TokenView, at: Point, camera: Camera, theme: Theme, ratio: float) -> Sprite:
     """Returns an arrow at the edge of the view that points at a figure outside it."""
     middle_x, middle_y = camera.width / 2, camera.height / 2
-    x, y = at.x() - middle_x, at.y() - middle_y
+    x, y = at[0] - middle_x, at[1] - middle_y
     share = min((middle_x - _ARROW) / max(abs(x), 1e-9), (middle_y - _ARROW) / max(abs(y), 1e-9))
     image = _arrow(token.side, token.active, round(math.degrees(math.atan2(y, x)) / 6) * 6, theme, ratio)
     return Sprite(round(middle_x + x * share) - _ARROW, round(middle_y + y * share) - _ARROW, image)

@@ -1,5 +1,7 @@
 """The GM's map: it pans and zooms, and hands the pointer to the tool in use."""
 
+from collections.abc import Callable, Iterable
+
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QFocusEvent,
@@ -14,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.map_painter import MapPainter, PaintLayer
 from tacmap.ui.shell.language import language, tr
 from tacmap.ui.shell.paint_guard import guarded
@@ -45,7 +48,8 @@ class MapView(QWidget):
         self.pointer: Pointer | None = None
         self.sharp = True
         """Whether every tile in view was drawn at the present scale."""
-        self.under: list[PaintLayer] = []
+        self.under: list[Callable[[], Iterable[Coat]]] = []
+        """What each feature paints on the ground."""
         self.over: list[PaintLayer] = []
         self._painter = MapPainter(workspace.images)
         self._drag: Drag | None = None
@@ -246,7 +250,7 @@ class MapView(QWidget):
                 self.camera,
                 theme(),
                 language(),
-                under=self.under,
+                under=[coat for coats in self.under for coat in coats()],
                 over=(*self.over, self.tool.paint),
                 progress=self._animation.currentValue() if running else 1.0,
                 hurry=True,

@@ -1,7 +1,6 @@
 """Draws an encounter into a picture with the window's own painters, with no display."""
 
 import os
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer
@@ -14,20 +13,16 @@ from tacmap.rules.api.shapes import Shape
 from tacmap.ui.features.players.screen import Screen
 from tacmap.ui.features.players.veil import Veil
 from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.images import Images
-from tacmap.ui.map.labels import Labels
 from tacmap.ui.map.light_painter import GM_NIGHT, NightPainter
 from tacmap.ui.map.map_painter import MapPainter
 from tacmap.ui.shell.theme import DARK
 from tacmap.views.frame import extent
 from tacmap.views.gm import gm_frame
-from tacmap.views.light import Night, gm_night
+from tacmap.views.light import gm_night
 from tacmap.views.players import player_frame
 from tacmap.views.presenter import Showing
-
-
-def _paint_night(night: Night | None, painter: QPainter, camera: Camera, labels: Labels) -> None:
-    NightPainter(GM_NIGHT).paint(painter, night, camera)
 
 
 def render_to_file(
@@ -62,7 +57,7 @@ def _gm_picture(
     frame = gm_frame(encounter.scene, encounter.turn.active, shapes=shapes)
     camera = Camera(width=size[0], height=size[1]).framing(extent(frame))
     with QPainter(image) as painter:
-        veil = partial(Veil(DARK).paint, encounter.scene)
-        night = partial(_paint_night, gm_night(encounter.scene, level=frame.backdrop.level))
-        MapPainter(images).paint(painter, frame, camera, DARK, language, under=[night, veil])
+        night = Coat(NightPainter(GM_NIGHT).paint, gm_night(encounter.scene, level=frame.backdrop.level))
+        coats = [night, *Veil(DARK).coats(encounter.scene)]
+        MapPainter(images).paint(painter, frame, camera, DARK, language, under=coats)
     return image

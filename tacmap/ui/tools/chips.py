@@ -14,6 +14,7 @@ from tacmap.ui.map.labels import Labels, pill
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.widgets.basic import shortened
+from tacmap.views.floors import figures_near
 
 _HEIGHT, _GAP, _MOST_CHIPS = 20, 3, 4
 _NOTE_HEIGHT = 20
@@ -79,7 +80,9 @@ def _best_place(scene: Scene, token: Token, camera: Camera, width: float, height
     lefts, tops = (-width / 2, -width - gap, gap), (gap, -height / 2, -gap - height)
     boxes = [QRectF(at.x() + x, at.y() + y, width, height) for y in tops for x in lefts]
     del boxes[3]  # That one lies on the token itself.
-    others = [camera.to_screen(scene.grid.centre(other.hex)) for other in scene.tokens if other.id != token.id]
+    reach_yd = math.hypot(gap + width, gap + height + 16) / camera.scale + 1
+    near = figures_near(scene, scene.grid.centre(token.hex), reach_yd)
+    others = [camera.to_screen(scene.grid.centre(other.hex)) for other in near if other.id != token.id]
     view, ahead = QRectF(0, 0, camera.width, camera.height), facing_handle(scene, token, camera) - at
     room = camera.scale / 2
 

@@ -4,11 +4,12 @@ import math
 
 import shapely
 
+from tacmap.cache import by_identity
 from tacmap.rules.common.space import comes_down
 from tacmap.scene import Cover, Position, Scene, Token
 from tacmap.ui.tools.tool import Pointer
 from tacmap.views.crowding import places_round
-from tacmap.views.floors import SMALL, drawn_at
+from tacmap.views.floors import SMALL, drawn_at, figures_near
 
 SNAP_PIXELS = 20
 _GRAB_PIXELS = 9
@@ -26,22 +27,23 @@ def token_under(scene: Scene, pointer: Pointer, snap: float = _GRAB_PIXELS, besi
         pixels, size = (snap, 1.0) if token.level == pointer.level else (_GRAB_PIXELS, SMALL)
         return max(pixels / pointer.camera.scale, (token.radius + 0.5) * size)
 
+    near = figures_near(scene, pointer.at, max(snap, _GRAB_PIXELS) / pointer.camera.scale)
     found = [
         (token.radius, away, -number, token)
-        for number, token in enumerate(scene.tokens)
+        for number, token in enumerate(near)
         if token.id != besides
         and (away := math.dist(drawn_at(scene, token, pointer.level), pointer.at)) <= reach_yd(token)
     ]
     if not found:
         return None
     nearest = min(found, key=lambda each: each[:3])[3]
-    crowd = [each for each in scene.tokens if (each.position, each.radius) == (nearest.position, nearest.radius)]
+    crowd = [each for each in near if (each.position, each.radius) == (nearest.position, nearest.radius)]
     if len(crowd) == 1:
         return nearest
     middle, crowd = drawn_at(scene, nearest, pointer.level), sorted(crowd, key=lambda each: each.name)
     places = zip(crowd, places_round(middle, nearest.radius + 0.46, len(crowd)), strict=True)
     away_yd = {each.id: round(math.dist(at, pointer.at), 2) for each, at in places if each.id != besides}
-    return min((each for each in reversed(scene.tokens) if each.id in away_yd), key=lambda each: away_yd[each.id])
+    return min((each for each in reversed(near) if each.id in away_yd), key=lambda each: away_yd[each.id])
 
 
 def target_under(scene: Scene, pointer: Pointer, actor: int) -> Token | None:
@@ -56,13 +58,21 @@ def target_under(scene: Scene, pointer: Pointer, actor: int) -> Token | None:
     return None if at_home else target
 
 
+@by_identity(2)
+def _places_in(cover: tuple[Cover, ...]) -> tuple[dict[int, int], list[int]]:
+    """Returns each piece's index by its id, and the indexes of those that do not stand."""
+    return {each.id: n for n, each in enumerate(cover)}, [n for n, each in enumerate(cover) if not each.standing]
+
+
 def cover_under(scene: Scene, pointer: Pointer) -> Cover | None:
     """Returns the smallest cover near the pointer, so that a crate can be picked out of the smoke round it."""
     reach_yd = max(0.15, _COVER_PIXELS / pointer.camera.scale)
     point = shapely.Point(pointer.at)
     near = {obstacle.id for obstacle in scene.terrain.near(pointer.at, reach_yd)}
-    found = [c for c in scene.cover if c.id in near or (not c.standing and c.shape.distance(point) <= reach_yd)]
-    here = (c for c in found if c.level == pointer.level)
+    by_id, fallen = _places_in(scene.cover)
+    found = {by_id[each] for each in near if each in by_id}
+    found.update(n for n in fallen if scene.cover[n].shape.distance(point) <= reach_yd)
+    here = (scene.cover[n] for n in sorted(found) if scene.cover[n].level == pointer.level)
     return min(here, key=lambda c: (c.shape.area, not c.door, not c.is_opening, c.shape.distance(point)), default=None)
 
 

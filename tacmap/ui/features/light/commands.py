@@ -1,22 +1,25 @@
 """Adds night to the GM's window."""
 
+from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.lighting import is_daylit
 from tacmap.rules.common.perception import Perception
 from tacmap.scene import Position, Scene
-from tacmap.scene.light import TOTAL_DARKNESS
+from tacmap.scene.light import TOTAL_DARKNESS, FixedLight
 from tacmap.text import Text, t
 from tacmap.ui.features.light.eyes import Eyes
 from tacmap.ui.features.light.spotting_marks import SpottingMarks, hard_to_see, spot_action
 from tacmap.ui.features.light.tool import LightTool
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.drawing import blank, pen, saved, smooth_painter
+from tacmap.ui.map.drawing import blank, pen, smooth_painter
+from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.labels import Labels
 from tacmap.ui.map.light_painter import GM_NIGHT, NightPainter
 from tacmap.ui.shell.commands import Command
@@ -50,6 +53,22 @@ def _lamp_mark(colour: str, ratio: float) -> QImage:
     return mark
 
 
+def _paint_lamps(painter: QPainter, lights: tuple[FixedLight, ...], camera: Camera, level: str) -> None:
+    for corner, mark in _lamp_marks(lights, camera=camera, level=level, ratio=painter.device().devicePixelRatioF()):
+        painter.drawImage(corner, mark)
+
+
+@by_identity(4)
+def _lamp_marks(
+    lights: tuple[FixedLight, ...], *, camera: Camera, level: str, ratio: float
+) -> list[tuple[QPoint, QImage]]:
+    marks, middle = [], QPointF(_LAMP_PIXELS + 1, _LAMP_PIXELS + 1)
+    for light in (each for each in lights if each.level == level and camera.shows(each.at)):
+        colour = DARK.danger if light.broken else light.colour if light.shines else DARK.dim
+        marks.append(((camera.to_screen(light.at) - middle).toPoint(), _lamp_mark(colour, ratio)))
+    return marks
+
+
 class NightView(QObject):
     """Paints night on the GM's map, and takes the clicks on its marks."""
 
@@ -61,24 +80,18 @@ class NightView(QObject):
         """Whether the map shows what the selected figure sees."""
         self._night, self._eyes = NightPainter(GM_NIGHT), Eyes()
         window.status_bar.addWidget(self.darkness)
-        self._view.under.insert(0, self._paint_under)
+        self._view.under.insert(0, self._coats)
         self._view.over.append(self._paint_over)
         self._view.installEventFilter(self)
         self._view.pointed.connect(self._show_darkness)
         self._workspace.changed.connect(self._show_darkness)
         self._workspace.reframed.connect(self._warn_of_total_darkness)
 
-    def _paint_under(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
+    def _coats(self) -> Iterator[Coat]:
         scene, level = self._workspace.preview.scene or self._workspace.scene, self._workspace.level
-        self._night.paint(painter, gm_night(scene, level=level), camera)
-        if is_daylit(scene) and self._view.tool is not self.tool:
-            return
-        ratio = painter.device().devicePixelRatioF()
-        with saved(painter):
-            for light in (each for each in scene.map.lights if each.level == level and camera.shows(each.at)):
-                at, radius = camera.to_screen(light.at), _LAMP_PIXELS + 1
-                colour = DARK.danger if light.broken else light.colour if light.shines else DARK.dim
-                painter.drawImage((at - QPointF(radius, radius)).toPoint(), _lamp_mark(colour, ratio))
+        yield Coat(self._night.paint, gm_night(scene, level=level))
+        if not is_daylit(scene) or self._view.tool is self.tool:
+            yield Coat(_paint_lamps, scene.map.lights, (level,))
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         workspace, self.marks.buttons = self._workspace, []

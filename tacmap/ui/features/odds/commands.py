@@ -1,6 +1,8 @@
 """Fire and danger maps, and comparing options."""
 
+from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
@@ -10,19 +12,22 @@ from tacmap.play.odds.maps import MapKind, OddsMap
 from tacmap.rules.api.shapes import Line
 from tacmap.scene.token import POSTURES
 from tacmap.text import Text, percent, t
-from tacmap.ui.features.odds.compare_panel import ComparePanel
 from tacmap.ui.features.odds.legend import CHOICES, OddsLegend
 from tacmap.ui.features.odds.maps import OddsMaps
 from tacmap.ui.features.odds.public import PublicOdds
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import path_through, pen
+from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.labels import Label, Labels
-from tacmap.ui.map.shading_painter import ShadingPainter
+from tacmap.ui.map.shading_painter import ShadingPainter, label_best_cover
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.widgets.basic import icon_button
+
+if TYPE_CHECKING:
+    from tacmap.ui.features.attack.panel import AttackPanel
 
 _MAPS: dict[MapKind, tuple[Text, str]] = {
     "fire": (t("odds.fire_map", "Fire map"), "W"),
@@ -43,7 +48,7 @@ class OddsLayer(QObject):
             self._buttons[kind] = icon_button(f"{kind}-map", name_and_key, partial(maps.toggle, kind), 24)
             self._buttons[kind].setCheckable(True)
             window.view_rail.insertWidget(len(self._buttons) - 1, self._buttons[kind])
-        self._view.under.append(self._paint_under)
+        self._view.under.append(self._coats)
         self._view.over.append(self._paint_over)
         self._view.pointed.connect(self._pointed)
         maps.changed.connect(self._changed)
@@ -64,12 +69,13 @@ class OddsLayer(QObject):
         busy = action is not None and (action.kind != "move" or self._maps.kind == "fire")
         self._maps.point_at(pointer.hex if pointer and not busy else None)
 
-    def _paint_under(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
+    def _coats(self) -> Iterator[Coat]:
         if shading := self._maps.shading:
-            backdrop = self._workspace.frame.backdrop
-            self._painter.paint(painter, shading, camera, theme(), labels, language(), backdrop)
+            yield self._painter.coat(shading, theme(), self._workspace.frame.backdrop)
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
+        if shading := self._maps.shading:
+            label_best_cover(shading, camera, labels, language())
         if (found := self._maps.found) is None:
             return
         grid, at = found.area.grid, self._maps.pointed
@@ -121,9 +127,15 @@ def install(window: MainWindow) -> None:
     public = workspace.part(PublicOdds)
     OddsLayer(window, maps)
     OddsLegend(window.view, maps)
-    panel, page = ComparePanel(workspace), window.side.attack.page
-    page.insertWidget(page.indexOf(window.side.attack.notes), panel)
-    panel.follow()
+
+    def add_comparison(attack: "AttackPanel") -> None:
+        from tacmap.ui.features.odds.compare_panel import ComparePanel
+
+        panel = ComparePanel(workspace)
+        attack.page.insertWidget(attack.page.indexOf(attack.notes), panel)
+        panel.follow()
+
+    window.side.attack_built.connect(add_comparison)
 
     def chosen(setting: str, value: str) -> bool:
         return bool(getattr(maps, setting) == value)

@@ -1,5 +1,7 @@
 """What the GM sees of the players' window: its state, a live thumbnail, and its marks on the GM's own map."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -11,6 +13,7 @@ from tacmap.ui.features.players.stage import Stage, WindowState
 from tacmap.ui.features.players.veil import Veil
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
+from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.labels import Labels, pill
 from tacmap.ui.map.token_painter import free_corner
 from tacmap.ui.shell.language import tr, words
@@ -83,7 +86,7 @@ class Monitor(QObject):
         self.place.setAccessibleName(tr("players.coordinate", "Coordinate"))
         window.top_bar.addWidget(self.button)
         window.status_bar.addWidget(self.place)
-        window.view.under.append(self._paint_under)
+        window.view.under.append(self._coats)
         window.view.over.append(self._paint_over)
         stage.changed.connect(self._present)
         window.view.pointed.connect(self._pointed)
@@ -123,9 +126,8 @@ class Monitor(QObject):
         tool = self._window.view.tool
         self._stage.measure(tool.shared if isinstance(tool, RulerTool) else None)
 
-    def _paint_under(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
-        workspace = self._workspace
-        self._veil.paint(workspace.scene, painter, camera, labels, workspace.level, workspace.preview.scene)
+    def _coats(self) -> Iterator[Coat]:
+        return self._veil.coats(self._workspace.scene, self._workspace.level, self._workspace.preview.scene)
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         if self._stage.presenter.pinged:

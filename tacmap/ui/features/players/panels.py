@@ -60,8 +60,10 @@ class SidePainter:
             first = next((n for n, entry in enumerate(order) if entry.active), 0)
             shown = shown[first:] + shown[:first]
             spare = sorted(shown[1:], key=lambda n: (order[n].side != "players", order[n].out))
-            while spare and sum(heights[n] for n in shown) > room - _NAME_ROW:
-                shown.remove(spare.pop())
+            height = sum(heights)
+            while spare and height > room - _NAME_ROW:
+                height -= heights[spare.pop()]
+            shown = [first, *sorted(spare, key=shown.index)]
         for n in shown:
             self._entry(order[n], QRectF(self._left - 4, top, self._width + 8, heights[n] - 2))
             top += heights[n]

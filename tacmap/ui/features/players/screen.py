@@ -1,5 +1,7 @@
 """Draws the players' whole window into a picture. The window, its thumbnail, the clipboard and `render` all use it."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
@@ -14,14 +16,17 @@ from tacmap.ui.features.players.panels import SidePainter
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import saved, smooth_painter
 from tacmap.ui.map.ground_painter import BoldGrid
+from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.labels import Labels
 from tacmap.ui.map.light_painter import PLAYERS_NIGHT, NightPainter
 from tacmap.ui.map.map_painter import MapPainter
-from tacmap.ui.map.shading_painter import ShadingPainter, paint_legend
+from tacmap.ui.map.shading_painter import ShadingPainter, label_best_cover, paint_legend
 from tacmap.ui.shell.theme import DARK, font, glyph
+from tacmap.views.frame import Frame
 from tacmap.views.players import PlayerFrame, known_extent
 from tacmap.views.presenter import Showing
+from tacmap.views.shading import Shading
 from tacmap.views.telling.reach import walk_outline
 
 WIDTH, HEIGHT = 1280, 720
@@ -38,26 +43,20 @@ class Screen:
         self._grid = BoldGrid()
         self._shading = ShadingPainter()
         self._fog = FogPainter(DARK.colour("shadow"), remembered=0.55, unknown=1)
+        self._panels: tuple[object, QImage] = None, QImage()
+        """What the last picture's panels were drawn from, and that picture without its map."""
 
     def picture(self, showing: Showing, width: int, height: int, ratio: float = 1.0) -> QImage:
-        image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(ratio)
-        image.fill(DARK.colour("window"))
-        unit = min(width / WIDTH, height / HEIGHT)
-        with smooth_painter(image) as painter:
-            if showing.frame:
+        frame, unit = showing.frame, min(width / WIDTH, height / HEIGHT)
+        words = frame and replace(frame, map=Frame(), fog=None, night=None, reach=frame.reach[:1], walk=())
+        if self._panels[0] != (key := (words, showing.language, width, height, ratio)):
+            self._panels = key, _panels(*key)
+        image = self._panels[1].copy()
+        if frame:
+            with smooth_painter(image) as painter:
                 self._paint_map(
-                    painter, showing, showing.frame, width - round(_SIDE * unit), height - round(_CARD * unit), unit
+                    painter, showing, frame, width - round(_SIDE * unit), height - round(_CARD * unit), unit
                 )
-            painter.scale(unit, unit)
-            whole = QRectF(0, 0, width / unit, height / unit)
-            if showing.frame:
-                side = whole.adjusted(whole.width() - _SIDE, 0, 0, 0)
-                SidePainter(painter, side, showing.language).paint(showing.frame)
-                foot = whole.adjusted(0, whole.height() - _CARD, -_SIDE, 0)
-                CardPainter(painter, foot, showing.language).paint(showing.frame)
-            else:
-                _paint_curtain(painter, whole, showing.language)
         return image
 
     def _paint_map(
@@ -67,19 +66,9 @@ class Screen:
         camera = Camera(width=width - left, height=height - top)
         camera = camera.framing(showing.box, 0) if showing.box else camera.framing(known_extent(frame), 20 * unit)
 
-        def under(painter: QPainter, camera: Camera, labels: Labels) -> None:
-            self._night.paint(painter, frame.night, camera)
-            self._grid.paint(painter, grid, camera, DARK, frame.map.backdrop.dressing)
-            if showing.shading:
-                self._shading.paint(
-                    painter, showing.shading, camera, DARK, labels, showing.language, frame.map.backdrop
-                )
-            if not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
-                paint_hex_names(painter, frame.names, camera, DARK, round(12 * unit))
-            if frame.fog:
-                self._fog.paint(painter, frame.fog, camera, frame.map.backdrop.roofs)
-
         def over(painter: QPainter, camera: Camera, labels: Labels) -> None:
+            if showing.shading:
+                label_best_cover(showing.shading, camera, labels, showing.language)
             if showing.ping:
                 paint_ping(painter, frame.names, showing.ping, camera, DARK, labels)
 
@@ -97,11 +86,41 @@ class Screen:
             active = next((grid.hex_at(token.at) for token in drawn.tokens if token.active), None)
             paint_margins(painter, frame.names, camera, DARK, max(4, round(14 * unit)), active)
             painter.setClipRect(0, 0, camera.width, camera.height)
+            under = [*self._coats(frame, showing.shading, unit)]
             self._map.paint(
-                painter, drawn, camera, DARK, showing.language, under=[under], over=[over], progress=showing.progress
+                painter, drawn, camera, DARK, showing.language, under=under, over=[over], progress=showing.progress
             )
             if showing.shading:
                 paint_legend(painter, showing.shading, unit, DARK, showing.language)
+
+    def _coats(self, frame: PlayerFrame, shading: Shading | None, unit: float) -> Iterator[Coat]:
+        """Yields what lies on the players' ground. The fog comes last, so that it hides the rest."""
+        backdrop = frame.map.backdrop
+        yield Coat(self._night.paint, frame.night)
+        yield Coat(self._grid.paint, backdrop.grid, (DARK, backdrop.dressing))
+        if shading:
+            yield self._shading.coat(shading, DARK, backdrop)
+        if not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
+            yield Coat(paint_hex_names, frame.names, (DARK, round(12 * unit)))
+        if frame.fog:
+            yield Coat(self._fog.paint, frame.fog, (backdrop.roofs,))
+
+
+def _panels(frame: PlayerFrame | None, language: str, width: int, height: int, ratio: float) -> QImage:
+    """Returns the window with its side panel and its card but no map, or with no frame the curtain."""
+    image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    image.fill(DARK.colour("window"))
+    unit = min(width / WIDTH, height / HEIGHT)
+    whole = QRectF(0, 0, width / unit, height / unit)
+    with smooth_painter(image) as painter:
+        painter.scale(unit, unit)
+        if frame:
+            SidePainter(painter, whole.adjusted(whole.width() - _SIDE, 0, 0, 0), language).paint(frame)
+            CardPainter(painter, whole.adjusted(0, whole.height() - _CARD, -_SIDE, 0), language).paint(frame)
+        else:
+            _paint_curtain(painter, whole, language)
+    return image
 
 
 def _paint_curtain(painter: QPainter, whole: QRectF, language: str) -> None:

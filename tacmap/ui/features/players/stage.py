@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QSize, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QImage, QScreen
 
 from tacmap.files.store.scenes import unpack
@@ -19,6 +19,8 @@ from tacmap.views.shading import Shading
 WindowState = Literal["closed", "live", "frozen", "curtain", "stalled"]
 _PING_MS = 4000
 _ANIMATION_MS = 1500
+_AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
+"""Qt paints a window at the low priority."""
 
 
 class Stage(QObject):
@@ -36,6 +38,9 @@ class Stage(QObject):
         self.presenter = Presenter(
             workspace.session, self._report_failure, lambda each: unpack(each, workspace.pictures)
         )
+        self.is_behind = False
+        """Whether the players' next frame is waiting for the GM's window to be painted."""
+        self._was_live = False
         self._ping_timer = QTimer(self, singleShot=True, interval=_PING_MS)
         self._ping_timer.timeout.connect(self._end_ping)
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_ANIMATION_MS)
@@ -134,10 +139,23 @@ class Stage(QObject):
         return picture
 
     def refresh(self) -> None:
-        """Brings the players' window up to date with the encounter, unless it is frozen or curtained."""
+        """Brings the players' window up to date with the encounter, unless it is frozen or curtained.
+
+        If it was live and stays so, their frame is built once the GM's window has been painted, and until then they
+        keep the picture that they have. Any other change, such as the curtain, is made at once.
+        """
         self._tell_the_presenter()
         self.presenter.curtain_new_map()
         self.presenter.tell_the_session()
+        if self._was_live and self.presenter.is_live:
+            if self.presenter.note_play(live=True) and not self.is_behind:
+                self.is_behind = True
+                QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _AFTER_PAINTING)
+        elif self.is_open:
+            self._catch_up(live=True)
+
+    def customEvent(self, event: QEvent) -> None:
+        self.is_behind = False
         if self.is_open:
             self._catch_up(live=True)
 
@@ -148,7 +166,7 @@ class Stage(QObject):
         self._present()
 
     def _present(self) -> None:
-        showing = self.presenter.showing()
+        showing, self._was_live = self.presenter.showing(), self.presenter.is_live
         if self.window:
             self.window.present(showing._replace(language=self.language))
         self.changed.emit()

@@ -1,6 +1,8 @@
 """The round, and the figures in their order. A click selects one, and a drag reorders."""
 
 import html
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -8,8 +10,9 @@ from PySide6.QtGui import QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPain
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from tacmap.play.run.turns import turn_order
+from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.status import Status
-from tacmap.scene import Token
+from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.map.drawing import pen
@@ -26,10 +29,15 @@ _USUAL_WIDTH, _COUNT_WIDTH = 104, 38
 
 
 class _Card(NamedTuple):
+    scene: Scene
     token: Token
-    status: Status
     left: float
     width: float
+
+    @property
+    def status(self) -> Status:
+        """It is worked out only for the cards in view."""
+        return system_of(self.scene).status(self.scene, self.token)
 
     @property
     def lines(self) -> tuple[str, str, str]:
@@ -49,6 +57,15 @@ def _fitted(widths: list[float], room: float) -> list[float]:
     return widths
 
 
+@lru_cache(maxsize=4)
+def _places(names: tuple[str, ...], room: int) -> list[tuple[float, float]]:
+    """Returns the left edge and the width of each name's card."""
+    metrics = QFontMetrics(font(11, bold=True))
+    wanted = [float(max(_USUAL_WIDTH, min(_MOST_WIDTH, metrics.horizontalAdvance(each) + 24))) for each in names]
+    widths = _fitted(wanted, room)
+    return [*zip(accumulate((each + _GAP for each in widths), initial=0.0), widths, strict=False)]
+
+
 def move_in_order(workspace: Workspace, token_id: int, place: int) -> None:
     """Moves a figure to an index in the turn order, as one undo step."""
     encounter = workspace.session.encounter
@@ -65,6 +82,7 @@ class TurnStrip(QWidget):
         super().__init__()
         self._workspace = workspace
         self._cards: list[_Card] = []
+        self._laid_out: tuple[Scene | None, tuple[int, ...], int] = None, (), 0
         self._scroll = 0.0
         self._active: int | None = None
         self._pressed: tuple[_Card, float] | None = None
@@ -76,21 +94,20 @@ class TurnStrip(QWidget):
         self._present()
 
     def _present(self) -> None:
-        encounter, system = self._workspace.session.encounter, self._workspace.session.system
-        metrics, left = QFontMetrics(font(11, bold=True)), 0.0
-        order = turn_order(encounter.scene, encounter.turn)
-        widths = [
-            float(max(_USUAL_WIDTH, min(_MOST_WIDTH, metrics.horizontalAdvance(each.name) + 24))) for each in order
-        ]
-        self._cards = []
-        for token, width in zip(order, _fitted(widths, self.width()), strict=True):
-            self._cards.append(_Card(token, system.status(encounter.scene, token), left, width))
-            left += width + _GAP
+        encounter, was = self._workspace.session.encounter, self._laid_out
+        if encounter.scene is not was[0] or (encounter.turn.order, self.width()) != was[1:]:
+            self._laid_out = encounter.scene, encounter.turn.order, self.width()
+            self._lay_out(encounter.scene, turn_order(encounter.scene, encounter.turn))
         if self._active != encounter.turn.active:
             self._active = encounter.turn.active
             self._scroll = next((c.left - self.width() / 4 for c in self._cards if c.token.id == self._active), 0)
-        self.setAccessibleDescription(", ".join(card.token.name for card in self._cards))
         self._scroll_by(0)
+
+    def _lay_out(self, scene: Scene, order: list[Token]) -> None:
+        names = tuple(each.name for each in order)
+        places = _places(names, self.width())
+        self._cards = [_Card(scene, each, *place) for each, place in zip(order, places, strict=True)]
+        self.setAccessibleDescription(", ".join(names))
 
     def _scroll_by(self, pixels: float) -> None:
         end = self._cards[-1].left + self._cards[-1].width if self._cards else 0
@@ -185,15 +202,15 @@ class TurnStrip(QWidget):
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _paint_card(self, painter: QPainter, card: _Card, left: float) -> None:
-        token, colours = card.token, theme()
+        token, status, colours = card.token, card.status, theme()
         box, active = QRectF(left + 0.5, 0.5, card.width - 1, _HEIGHT - 1), token.id == self._active
         edge = "accent" if active else "dim" if token.id in self._workspace.token_ids else "line"
-        painter.setOpacity(0.5 if card.status.out else 1)
+        painter.setOpacity(0.5 if status.out else 1)
         painter.setPen(pen(colours.colour(edge), 1, dashed=token.hidden))
         painter.setBrush(colours.colour("accent", 0.16) if active else colours.colour("panel"))
         painter.drawRoundedRect(box, 6, 6)
         painter.fillPath(side_shape(token.side, 3.5).translated(left + 7.5, 9), colours.colour(token.side))
-        paint_health(painter, QRectF(left + 3, 17, card.width - 6, 12), card.status.health)
+        paint_health(painter, QRectF(left + 3, 17, card.width - 6, 12), status.health)
         name, health, doing = card.lines
         numbered = len(name.rpartition(" ")[2]) <= 2  # "Guard 12" must keep its 12.
         for text, face, colour, box in (

@@ -3,8 +3,6 @@
 import json
 from typing import get_args
 
-from PySide6.QtCore import QPointF
-
 from tacmap.assets import resource
 from tacmap.geometry.body import Posture
 from tacmap.rules.api.shapes import Hexes
@@ -28,7 +26,7 @@ def test_each_weapon_posture_build_and_facing_is_drawn_differently(qapp):
         *(replace(plain, build=build) for build in ("beast", "vehicle")),
         *(replace(plain, bearing=60 * facing) for facing in range(6)),
     }
-    drawn = {bytes(token_sprite(each, QPointF(), 14, images, DARK, 1).image.constBits()) for each in tokens}
+    drawn = {bytes(token_sprite(each, (0, 0), 14, images, DARK, 1).image.constBits()) for each in tokens}
     assert len(drawn) == len(tokens)
 
 

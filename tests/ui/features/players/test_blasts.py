@@ -1,5 +1,7 @@
 """What the players are shown of a grenade, and of a shot at a figure behind cover."""
 
+from PySide6.QtWidgets import QApplication
+
 from tacmap.rules.api.shapes import Hexes
 from tacmap.schema import replace
 from tacmap.text import render
@@ -28,9 +30,8 @@ def answer_until(me, purpose, **totals):
 
 
 def frame_of(me):
-    stage = me.workspace.part(Stage)
-    stage.refresh()
-    return stage.window.showing.frame
+    QApplication.processEvents()
+    return me.workspace.part(Stage).window.showing.frame
 
 
 def last_action(me):

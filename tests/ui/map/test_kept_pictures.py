@@ -1,0 +1,117 @@
+"""Frames and pictures are mended where play changes them, and must come out as if they had been made anew."""
+
+import math
+from random import Random
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage, QPainter
+
+from tacmap.geometry.hexes import neighbour
+from tacmap.play.knowledge.fog import exploring
+from tacmap.play.state.encounter import Encounter
+from tacmap.schema import replace
+from tacmap.ui.features.players.screen import Screen
+from tacmap.ui.features.players.veil import Veil
+from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.ground_picture import Coat
+from tacmap.ui.map.images import Images
+from tacmap.ui.map.light_painter import GM_NIGHT, NightPainter
+from tacmap.ui.map.map_painter import MapPainter
+from tacmap.ui.shell.theme import DARK
+from tacmap.views import gm, known_cover, known_map, light, players
+from tacmap.views.floors import SMALL, drawn_at, figures_near
+from tacmap.views.presenter import Showing
+from tests.benchmarks.scenes import box_of, night_scene
+from tests.benchmarks.timing import forget
+
+SHARE = 0.06
+ROUNDING = 3
+"""How far a colour may differ where the layer of night was patched."""
+
+
+def edits(seed):
+    """Yields a scene after each of one of every kind of edit, in a random order."""
+    scene, random = night_scene(SHARE), Random(seed)
+    party = [each.id for each in scene.tokens if each.side == "players"]
+
+    def step(scene):
+        token = scene.token(random.choice(party))
+        return scene.with_token(replace(token, hex=neighbour(token.hex, random.randrange(6), 3)))
+
+    def swing(scene):
+        door = random.choice([each for each in scene.cover if each.door])
+        return scene.with_cover(replace(door, open=not door.open))
+
+    def wreck(scene):
+        return scene.with_cover(replace(random.choice(scene.cover), destroyed=True))
+
+    def dab(scene):
+        at = neighbour(scene.token(random.choice(party)).hex, random.randrange(6), 2)
+        return scene.with_map(ground=scene.ground.changed({at: scene.ground.at(at) + 2}))
+
+    def hide(scene):
+        return scene.with_token(replace(random.choice(scene.tokens[4:]), hidden=True))
+
+    yield scene
+    for edit in random.sample([step, step, swing, wreck, dab, hide], 6):
+        yield (scene := exploring(scene, edit(scene)))
+
+
+def pixels(image):
+    return np.array(image.constBits(), dtype=np.uint8).astype(int)
+
+
+class GmMap:
+    def __init__(self):
+        self._map, self._night, self._veil = MapPainter(Images({})), NightPainter(GM_NIGHT), Veil(DARK)
+
+    def picture(self, scene, level, camera):
+        image = QImage(camera.width, camera.height, QImage.Format.Format_RGB32)
+        coats = [Coat(self._night.paint, light.gm_night(scene, level=level)), *self._veil.coats(scene, level)]
+        with QPainter(image) as painter:
+            self._map.paint(painter, gm.gm_frame(scene, 1, (2,), level=level), camera, DARK, "en", under=coats)
+        return pixels(image)
+
+
+def frames_of(scene):
+    return gm.gm_frame(scene, 1, (2,)), gm.gm_frame(scene, 1, level="first"), players.player_frame(Encounter(scene))
+
+
+def test_kept_frames_equal_fresh_ones():
+    scenes = list(edits(1))
+    kept = [frames_of(scene) for scene in scenes]
+    for scene, frames in zip(scenes, kept, strict=True):
+        forget(gm, players, known_map, known_cover, light)
+        assert frames_of(scene) == frames
+
+
+@pytest.mark.parametrize(("level", "scale"), [("ground", 32), ("first", 8)])
+def test_the_gms_kept_map_looks_like_a_fresh_one(qapp, level, scale):
+    kept, scenes = GmMap(), list(edits(1))
+    camera = Camera(scenes[0].grid.centre(scenes[0].tokens[0].hex), scale, 700, 600)
+    for scene in scenes:
+        assert np.abs(kept.picture(scene, level, camera) - GmMap().picture(scene, level, camera)).max() <= ROUNDING
+
+
+def test_the_players_kept_picture_looks_like_a_fresh_one(qapp):
+    kept, different = Screen(Images({})), set()
+    for scene in edits(1):
+        showing = Showing(players.player_frame(Encounter(scene)), box=box_of(SHARE))
+        picture, fresh = (pixels(each.picture(showing, 960, 540)) for each in (kept, Screen(Images({}))))
+        assert np.abs(picture - fresh).max() <= ROUNDING
+        different.add(int(picture.sum()))
+    assert len(different) > 3
+
+
+def test_no_figure_that_is_drawn_near_a_point_is_passed_over():
+    scene, random = night_scene(SHARE), Random(1)
+    levels = scene.map.level_names
+    stacked = (replace(each, hex=(random.randrange(3), 0), level=random.choice(levels)) for each in scene.tokens[:8])
+    scene, met = replace(scene, tokens=(*stacked, *scene.tokens[8:])), 0
+    for _ in range(300):
+        point, level = (random.uniform(-3, 5), random.uniform(-3, 3)), random.choice(levels)
+        near = {each.id for each in scene.tokens if math.dist(drawn_at(scene, each, level), point) <= 0.5 + SMALL}
+        assert near <= {each.id for each in figures_near(scene, point, SMALL)}
+        met += len(near)
+    assert met > 100
