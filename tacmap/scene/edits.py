@@ -41,6 +41,8 @@ def free_hex(scene: Scene, near: Hex, level: str = GROUND) -> Hex:
 
 def facing_the_enemy(scene: Scene, token: Token) -> Token:
     enemies = [other for other in scene.tokens if other.opposes(token) and other.hex != token.hex]
+    if token.side == "players":  # Its facing would point the hidden out.
+        enemies = [other for other in enemies if not other.hidden]
     if not enemies:
         return token
     nearest = min(enemies, key=lambda other: distance(other.hex, token.hex))

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from tacmap.play.knowledge.audience import with_new_lines_missed
 from tacmap.play.knowledge.fog import exploring, same_map
+from tacmap.play.knowledge.targets import unseen_target_warnings
 from tacmap.play.run.perform import (
     END_TURN,
     Outcome,
@@ -151,9 +152,11 @@ class Session:
         return self.plan_of(self.pending.action) if self.pending else None
 
     def plan_of(self, action: Action) -> Plan:
-        """The preview of an action, with a warning if it would open the fight ahead of faster figures."""
+        """The preview of an action, with a warning if its target is unseen or it opens the fight out of order."""
         encounter = self.history.present.encounter
         plan = plan_of(scene_for_action(encounter, action), action)
+        if unseen := unseen_target_warnings(self.scene, action):
+            plan = replace(plan, warnings=(*unseen, *plan.warnings))
         if takes_turn(self.scene, action) and (names := passed_over(encounter, action.actor)):
             warning = t("turn.would_skip", "This starts round 1, and skips: {who}.", who=some_of(names))
             return replace(plan, warnings=(*plan.warnings, warning))

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from contextlib import closing, suppress
 from itertools import pairwise
 
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from tacmap.play.run.perform import blocking_refusal
@@ -56,6 +56,10 @@ class SelectTool(Tool):
         """Waiting for the GM to point at something."""
         self._aiming = aiming.Aiming(workspace)
         self._dragging = False
+        self._hovered: QPointF | None = None
+        self._column = QRectF()
+        self._unfolded = False
+        """Where the chips were last laid out, and whether all of them were drawn."""
 
     def take(self, offer: Offer) -> None:
         """Declares an offered action, or waits for the GM to point at its target."""
@@ -71,6 +75,7 @@ class SelectTool(Tool):
         return waiting is not None
 
     def hover(self, pointer: Pointer | None) -> None:
+        self._hovered = pointer.pixel if pointer else None
         if self.offer:
             self._aiming.point(aiming.filled(self.workspace, self.offer, pointer) if pointer else None)
 
@@ -82,6 +87,21 @@ class SelectTool(Tool):
     def _chips(self, camera: Camera) -> list[ChipBox]:
         token = self._token_with_chips()
         return chips_of(self.workspace.scene, token, camera) if token and not self.workspace.setting_up else []
+
+    def chips_shown(self, camera: Camera) -> list[ChipBox]:
+        """The chips to draw: only the weapon in hand, until the pointer comes to their column."""
+        chips = self._chips(camera)
+        self._column = chips[0].rect.united(chips[-1].rect) if chips else QRectF()
+        self._unfolded = self._points_at_the_chips()
+        return chips if self._unfolded else [chip._replace(folded=0) for chip in chips if chip.in_hand]
+
+    def _points_at_the_chips(self) -> bool:
+        return self._hovered is not None and self._column.contains(self._hovered)
+
+    @property
+    def chips_are_stale(self) -> bool:
+        """Whether the pointer has come to the chips or left them since they were drawn."""
+        return self._unfolded != self._points_at_the_chips()
 
     def _chip_under(self, pointer: Pointer) -> ChipBox | None:
         if token_under(self.workspace.scene, pointer):  # In a crowd a chip may lie on a figure, which comes first.
@@ -315,7 +335,7 @@ class SelectTool(Tool):
             handle = facing_handle(scene, scene.token(token.id), camera)
             paint_handle(painter, handle)
             labels.keep_clear((handle.x() - 3, handle.y() - 3, handle.x() + 3, handle.y() + 3))
-            paint_chips(painter, self._chips(camera), labels)
+            paint_chips(painter, self.chips_shown(camera), labels)
         if (in_hand := workspace.in_hand) and scene.find(in_hand[0].actor):
             self._caption(camera, labels, *in_hand)
         elif self.offer and (actor := scene.find(self.offer.action.actor)):

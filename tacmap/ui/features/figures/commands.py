@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
-from tacmap.geometry.hexes import DIRECTIONS, distance, neighbour
+from tacmap.geometry.hexes import DIRECTIONS, neighbour
+from tacmap.play.knowledge.targets import likely_targets
 from tacmap.rules.api.action import Gesture
 from tacmap.rules.api.protocol import Offer
 from tacmap.scene import Scene
@@ -95,13 +96,11 @@ def _take_offer(window: MainWindow, key: str) -> None:
 
 
 def _next_target(workspace: Workspace) -> None:
-    """Declares a shot at the next target, cycling from the nearest enemy. It is the keyboard's way to shoot."""
+    """Declares a shot at the next target, cycling from the nearest enemy in sight. It is the keyboard's attack."""
     actor, session = workspace.token, workspace.session
     if actor is None or session.under_way:
         return
-    scene, action = workspace.scene, session.action
-    others = [each for each in scene.tokens if each.id != actor.id and not session.system.status(scene, each).out]
-    others.sort(key=lambda each: (not each.opposes(actor), distance(each.hex, actor.hex)))
+    action, others = session.action, likely_targets(workspace.scene, actor)
     if others:
         target = _after(action.targets[0] if action and action.targets else None, [each.id for each in others])
         session.declare(drafted(workspace, Gesture(actor.id, targets=(target,))))
@@ -153,6 +152,11 @@ def _add_offers(window: MainWindow, menu: QMenu) -> None:
     if folded := [each for each in offers if each.folded]:
         more = menu.addMenu(tr("figure.more_actions", "More actions…"))
         fill_more_actions(more, folded, window.workspace.session.system.actions, window.take)
+
+
+def _fold_chips(window: MainWindow) -> None:
+    if window.view.tool is window.select_tool and window.select_tool.chips_are_stale:
+        window.view.update()
 
 
 def install(window: MainWindow) -> None:
@@ -209,5 +213,6 @@ def install(window: MainWindow) -> None:
             command(hide, partial(_cycle, workspace, hide, "hidden", (False, True)), "I"),
         ]
     )
+    window.view.pointed.connect(partial(_fold_chips, window))
     window.view.turn_wanted.connect(partial(turn, workspace))
     window.view.menu_wanted.connect(partial(_show_menu, window))
