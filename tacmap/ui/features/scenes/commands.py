@@ -33,6 +33,7 @@ class SceneControls(QObject):
         self._window, self._workspace = window, window.workspace
         self._scenes = self._workspace.part(Scenes)
         self._cameras: dict[int, Camera] = {}
+        self._looking_at = self._scenes.campaign.open_id
         self.list = SceneList(self._workspace)
         self.list.menu_wanted.connect(self._pop_up)
         self.end = button(words(END_THE_FIGHT), partial(end_the_fight, self._workspace))
@@ -44,6 +45,7 @@ class SceneControls(QObject):
         self._scenes.opened.connect(self._look_at_the_scene)
         self._workspace.changed.connect(self._offer_the_end)
         self._workspace.reframed.connect(self._forget_cameras)
+        window.view.camera_moved.connect(self._keep_the_camera)
         self._present()
         self._offer_the_end()
 
@@ -81,14 +83,20 @@ class SceneControls(QObject):
         """Forgets where the GM looked in each scene, if another file has been opened."""
         if not self._workspace.session.history.index:
             self._cameras.clear()
+        self._looking_at = self._scenes.campaign.open_id
+        self._keep_the_camera()
 
-    def _look_at_the_scene(self, old_id: int, new_id: int) -> None:
+    def _keep_the_camera(self) -> None:
+        """Notes where the GM looks, unless the view is already following a figure of the scene that is opening."""
+        if self._looking_at == self._scenes.campaign.open_id:
+            self._cameras[self._looking_at] = self._window.view.camera
+
+    def _look_at_the_scene(self, _old_id: int, new_id: int) -> None:
         view, listed = self._window.view, {each.id for each in self._scenes.campaign.scenes}
-        self._cameras = {
-            key: camera for key, camera in (self._cameras | {old_id: view.camera}).items() if key in listed
-        }
+        self._cameras = {key: camera for key, camera in self._cameras.items() if key in listed}
+        camera, self._looking_at = self._cameras.get(new_id), new_id
         view.use(self._window.select_tool)
-        if camera := self._cameras.get(new_id):
+        if camera:
             view.look(view.camera._replace(centre=camera.centre, scale=camera.scale))
         else:
             view.frame_all()
@@ -120,6 +128,15 @@ class SceneControls(QObject):
     def _go_to(self) -> None:
         others = [each for each in self._scenes.campaign.scenes if each.packed]
         self._pick(tr("scenes.which", "Which scene?"), others, lambda entry: self._scenes.open(entry.id))
+
+    def _neighbour(self, step: int) -> SceneEntry | None:
+        campaign = self._scenes.campaign
+        place = campaign.place_of(campaign.open_id) + step
+        return campaign.scenes[place] if 0 <= place < len(campaign.scenes) else None
+
+    def _step(self, step: int) -> None:
+        if entry := self._neighbour(step):
+            self._scenes.open(entry.id)
 
     def _take_party(self, scene_id: int | None = None) -> None:
         self._scenes.open(scene_id or self._scenes.campaign.open_id, self._ask_which_party)
@@ -182,10 +199,16 @@ class SceneControls(QObject):
             run = self._guarded(lambda: now(text)[0]())
             return Command("file", text, run, enabled=lambda: now(text)[1], submenu=_TITLE)
 
+        def step(text: Text, by: int, key: str) -> Command:
+            run = self._guarded(partial(self._step, by))
+            return Command("file", text, run, (key,), enabled=partial(self._neighbour, by), submenu=_TITLE)
+
         go_to, others = t("scenes.go_to", "Go to a scene…"), lambda: self._scenes.campaign.packed
         return [
             Command("file", ADD, self._guarded(self._add), ("Ctrl+Shift+N",), submenu=_TITLE),
             Command("file", go_to, self._guarded(self._go_to), ("Ctrl+J",), enabled=others, submenu=_TITLE),
+            step(t("scenes.next", "Next scene"), 1, "Ctrl+PgDown"),
+            step(t("scenes.previous", "Previous scene"), -1, "Ctrl+PgUp"),
             *map(command, self._choices(self._scenes.campaign.open_id)),
         ]
 

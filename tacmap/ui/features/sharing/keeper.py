@@ -1,6 +1,6 @@
 """Keeps the players' window on the screen and painted, on each system."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication
 
@@ -10,6 +10,9 @@ from tacmap.ui.shell import platform_windows as system
 from tacmap.ui.shell.main_window import MainWindow
 
 _MODIFIER_KEYS = (Qt.Key.Key_Control, Qt.Key.Key_Shift, Qt.Key.Key_Alt, Qt.Key.Key_AltGr, Qt.Key.Key_Meta)
+
+_PLACE = "players_window"
+_SETTLE_MS = 500
 
 
 class Keeper(QObject):
@@ -22,6 +25,8 @@ class Keeper(QObject):
         self._painted = stage.is_open
         """Whether it has been painted since it was opened or raised. Until then, raising it is of no use."""
         self._return_to_the_gm = False
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settling.timeout.connect(self._remember_place)
         stage.changed.connect(self._adopt)
         self._adopt()
 
@@ -38,6 +43,10 @@ class Keeper(QObject):
             self._painted = False
             self._return_to_the_gm = system.lists_only_focusable_windows() and self._gm.isActiveWindow()
             self._place(watched)
+        elif event.type() in (QEvent.Type.Move, QEvent.Type.Resize) and watched.isVisible():
+            self._settling.start()
+        elif event.type() == QEvent.Type.Close:
+            self._remember_place()
         elif event.type() == QEvent.Type.Paint:
             self._painted = True
             if self._return_to_the_gm:
@@ -47,10 +56,18 @@ class Keeper(QObject):
             self._pass_on(event)
         return False
 
+    def _remember_place(self) -> None:
+        """Keeps the window's place and size for the next run."""
+        workspace = self._gm.workspace
+        if self._shared and self._shared.isVisible() and not self._shared.isFullScreen():
+            state = bytes(self._shared.saveGeometry().toBase64().data()).decode()
+            workspace.configure(layout={**workspace.settings.layout, _PLACE: state})
+
     def _place(self, shared: PlayerWindow) -> None:
         if shared.isFullScreen():
             return
-        placed = shared.testAttribute(Qt.WidgetAttribute.WA_Moved)
+        kept = QByteArray.fromBase64(self._gm.workspace.settings.layout.get(_PLACE, "").encode())
+        placed = shared.testAttribute(Qt.WidgetAttribute.WA_Moved) or shared.restoreGeometry(kept)
         if not placed and (room := system.room_for(self._gm)):
             shared.setGeometry(system.fitted(shared.size(), room))
         if system.covered_windows_stop():
