@@ -1,5 +1,6 @@
 """A list that narrows as the GM types, for commands and the like."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QWidget
 
 from tacmap.ui.shell.language import tr
+from tacmap.ui.shell.theme import theme
 from tacmap.ui.widgets.basic import ENTER_KEYS, back_to_the_map, column, named
+
+_FILLERS = frozenset(("a", "an", "the", "to", "my", "how", "do", "i", "of"))
 
 
 class Found(NamedTuple):
@@ -18,6 +22,41 @@ class Found(NamedTuple):
     run: Callable[[], object]
     also: str = ""
     """Other words that find it."""
+    phrases: tuple[str, ...] = ()
+    """What a GM might call this very thing, in lower case. They count for more than `also`."""
+    aside: str = ""
+    """What is shown after the text and is not searched, such as a key."""
+    ready: bool = True
+    """Whether it can be done now. What cannot is dimmed, and comes after its equals."""
+
+
+def _fit(word: str, text: str) -> int | None:
+    """How a word lies in a text: 0 as a whole word, 1 as the start of one, 2 inside one, or None."""
+    if word not in text:
+        return None
+    start = rf"(?<![a-z]){re.escape(word)}"
+    return 0 if re.search(rf"{start}s?(?![a-z])", text) else 1 if re.search(start, text) else 2
+
+
+def _rank(item: Found, typed: str) -> tuple[int, int, bool, bool] | None:
+    """Returns the key by which an item is sorted, best first, or None if some typed word does not find it."""
+    text, cost = item.text.casefold(), 0
+    places = ((text, (0, 1, 8)), (", ".join(item.phrases), (2, 3, 9)), (item.also.casefold(), (4, 5, 10)))
+    words = typed.split()
+    for word in [each for each in words if each not in _FILLERS or each in text.split()] or words:
+        costs = [by_fit[fit] for place, by_fit in places if (fit := _fit(word, place)) is not None]
+        if not costs:
+            return None
+        cost += min(costs)
+    named = typed == text.rstrip("…")
+    return 0 if named else 1 if typed in item.phrases else 2, cost, not item.ready, not text.startswith(typed)
+
+
+def best_first(items: Sequence[Found], typed: str) -> list[Found]:
+    """Returns the items that every typed word finds. Whole words rank first, then the starts of words."""
+    typed = " ".join(typed.casefold().split())
+    ranked = [(rank, item) for item in items if (rank := _rank(item, typed))]
+    return [item for _, item in sorted(ranked, key=lambda each: each[0])]
 
 
 class SearchCard(QWidget):
@@ -52,13 +91,12 @@ class SearchCard(QWidget):
         self.entry.setFocus()
 
     def _narrow(self, typed: str) -> None:
-        wanted = typed.casefold().split()
-        found = [item for item in self._all if all(word in f"{item.text} {item.also}".casefold() for word in wanted)]
-        found.sort(key=lambda item: not all(word in item.text.casefold() for word in wanted))
-        found.sort(key=lambda item: not item.text.casefold().startswith(typed.casefold()))
-        self._shown = [*(self._read(typed) if self._read else ()), *found]
+        self._shown = [*(self._read(typed) if self._read else ()), *best_first(self._all, typed)]
         self.list.clear()
-        self.list.addItems([item.text for item in self._shown])
+        for place, item in enumerate(self._shown):
+            self.list.addItem(f"{item.text}   ({item.aside})" if item.aside else item.text)
+            if not item.ready:
+                self.list.item(place).setForeground(theme().colour("dim"))
         if typed.strip() and not self._shown:
             self.list.addItem(tr("search.nothing", "Nothing matches. Try another word."))
             self.list.item(0).setFlags(Qt.ItemFlag.NoItemFlags)

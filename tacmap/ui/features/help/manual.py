@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from tacmap.assets import resource
 from tacmap.ui.shell.language import tr
@@ -31,7 +31,7 @@ _GROUPS = (
     ("files", "importing", "upgrading", "format", "map-fields", "gurps-fields", "fudge-fields", "inquisitor-fields"),
     ("architecture", "building", "performance"),
 )
-"""The pages in the README's order: the GM's, the rules, files, and the programmer's."""
+"""The pages in the README's order: the GM's, the rules, files, and the programmer's, which only a link opens."""
 _WIDEST_PICTURE = 640
 
 
@@ -81,11 +81,13 @@ class Manual(QWidget):
         self.page.anchorClicked.connect(self.follow)
         self._back = button(tr("help.back", "Back"), self.back)
         self._back.setEnabled(False)
-        layout = row(column(self.search, self.contents, self._back), self.page, margin=8)
-        for widget in (self.search, self.contents):
+        self.nothing = QLabel(tr("search.nothing", "Nothing matches. Try another word."), wordWrap=True)
+        layout = row(column(self.search, self.nothing, self.contents, self._back), self.page, margin=8)
+        for widget in (self.search, self.nothing, self.contents):
             widget.setFixedWidth(220)
         self.setLayout(layout)
         self.resize(980, 660)
+        self._narrow("")
 
     def open(self, name: str) -> None:
         """Shows a page by its file's name, or the list of keys for an empty name."""
@@ -158,18 +160,26 @@ class Manual(QWidget):
                 table.setFormat(rules)
 
     def _narrow(self, typed: str) -> None:
-        found = [typed.casefold() in text.casefold() for text in self._texts.values()]
+        """Lists the pages that have the typed phrase, or else all of its words, or says that none has."""
+        texts = ["" if Path(name).stem in _GROUPS[-1] else text.casefold() for name, text in self._texts.items()]
+        found = [bool(text) and typed.casefold() in text for text in texts]
+        if not any(found):
+            found = [bool(text) and all(word in text for word in typed.casefold().split()) for text in texts]
         for place, has_it in enumerate(found):
             self.contents.setRowHidden(place, not has_it)
-        if any(found) and not found[self.contents.currentRow()]:
+        self.nothing.setVisible(not any(found))
+        if typed and any(found) and not found[self.contents.currentRow()]:
             self.contents.setCurrentRow(found.index(True))
         self.page.moveCursor(QTextCursor.MoveOperation.Start)
         self._find_next()
 
     def _find_next(self) -> None:
-        if (typed := self.search.text()) and not self.page.find(typed):
+        """Selects the next place with the typed phrase, or if the page has none, with one of its words."""
+        text, typed = self.page.toPlainText().casefold(), self.search.text()
+        sought = next((each for each in (typed, *typed.split()) if each.casefold() in text), "")
+        if sought and not self.page.find(sought):
             self.page.moveCursor(QTextCursor.MoveOperation.Start)
-            self.page.find(typed)
+            self.page.find(sought)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Esc closes it. No key goes on to the GM's window, where Enter would roll."""

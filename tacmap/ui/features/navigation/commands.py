@@ -3,21 +3,17 @@
 from functools import partial
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QKeySequence
 
 from tacmap import __version__
 from tacmap.text import LANGUAGES, Text, t, verbatim
-from tacmap.ui.features.figures.commands import offers_now
-from tacmap.ui.features.help.commands import name_of
-from tacmap.ui.features.help.synonyms import other_words
+from tacmap.ui.features.help.finder import everything_to_find
 from tacmap.ui.features.navigation.hex_notes import HexNotes
 from tacmap.ui.map.view import ZOOM_STEP
 from tacmap.ui.shell.commands import Command, MenuName
-from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice, Workspace
 from tacmap.ui.widgets.basic import icon_button
-from tacmap.ui.widgets.search import Found
 
 WELCOME = Notice(
     t("welcome.title", "A plain shot is one drag and one key."),
@@ -49,23 +45,7 @@ def setting(workspace: Workspace, menu: MenuName, title: Text, key: str, choices
 
 
 def _search(window: MainWindow) -> None:
-    window.commands.refresh()
-    offers = offers_now(window.workspace)
-    found = [Found(words(each.label), partial(window.take, each), other_words(each.label)) for each in offers]
-    for command, action in window.commands.actions:
-        if action.isEnabled():
-            name, also = name_of(command), other_words(*filter(None, (command.submenu, command.label)))
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            found.append(Found(f"{name}   ({keys})" if keys else name, action.trigger, also))
-    table = window.side.encounter
-    for switch in (each for each in table.table_switches() if each.kind == "switch"):
-        name = (
-            tr("search.turn_off", "{switch}: turn off", switch=switch.label)
-            if switch.value
-            else tr("search.turn_on", "{switch}: turn on", switch=switch.label)
-        )
-        found.append(Found(name, partial(table.flip, switch), other_words(switch.label)))
-    window.search.open(tr("search.commands", "Type to find a command"), found)
+    window.search.open(tr("search.commands", "Type to find a command"), everything_to_find(window))
 
 
 def _about(workspace: Workspace) -> None:
