@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import PurePath
 
 from tacmap.files.importers.arrivals import Arrival, arrive
@@ -22,7 +22,7 @@ from tacmap.ui.features.importing.elevation import use_as_elevation
 from tacmap.ui.features.importing.reading import ImportSource, Reading
 from tacmap.ui.features.importing.scales import SET_THE_SCALE, ScaleQuestions
 from tacmap.ui.features.library.model import LibraryModel, armed, given
-from tacmap.ui.features.scenes.model import Scenes, blank_like
+from tacmap.ui.features.scenes.model import TAKE_PARTY, Scenes, blank_like
 from tacmap.ui.shell.language import words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice
@@ -119,6 +119,8 @@ class ImportPlacer:
         arrival = arrival._replace(scene=self._on_the_floor(arrival))
         if not anew and (apart or self._session.preparing):
             arrival = self._as_foes(arrival)
+        if not apart:
+            arrival = self._joining_the_party(arrival)
         self._tell_of_maps()
         self._tell_of_figures(arrival)
         self._tell_of_moved(scene, arrival.scene)
@@ -190,6 +192,25 @@ class ImportPlacer:
             for token in map(scene.token, arrival.added):
                 scene = scene.with_token(replace(token, side="foes"))
         return arrival._replace(scene=scene)
+
+    def _joining_the_party(self, arrival: Arrival) -> Arrival:
+        """Makes players of new characters, if no fight has begun and the last two figures added were players.
+
+        A second character alone is a foe, for a duel. Once the GM has made it a player, the rest follow.
+        """
+        from tacmap.files.importers.gurps.size import is_monster
+
+        history, scene, tokens = self._session.history, arrival.scene, self._workspace.scene.tokens
+        if self._session.encounter.turn.round or [each.side for each in tokens[-2:]] != ["players"] * 2:
+            return arrival
+        since = takewhile(lambda each: each.label != TAKE_PARTY, reversed(history.moments[: history.index + 1]))
+        imported = (each.encounter.scene.find(tokens[-1].id) for each in since if each.label == IMPORT)
+        if not any(each and each.source and each.source == tokens[-1].source for each in imported):
+            return arrival
+        joining = [each for each in map(scene.token, arrival.added) if each.source and not is_monster(each)]
+        for token in joining:
+            scene = scene.with_token(replace(token, side="players"))
+        return arrival._replace(scene=facing_their_enemies(scene, [each.id for each in joining]))
 
     def _on_the_demo(self) -> bool:
         """Whether the open encounter is a demo, unchanged except by imports such as dropped characters."""

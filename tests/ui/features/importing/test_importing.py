@@ -241,3 +241,14 @@ def test_a_pasted_stat_block_is_a_figure_and_a_melee_line_arms_it(gm):
     assert me.token("Ogre").notes == "Hates bells"
     paste(me, "Knife (12): 2d cut. Reach C.")
     assert [each.name for each in me.token("Ogre").sheets["gurps"].melee] == ["Club", "Knife"]
+
+
+def test_once_the_second_character_is_made_a_player_the_rest_of_the_party_follow(gm, tmp_path):
+    me = gm()
+    for name in ("Ash", "Bo", "Cy", "Di", "Villain"):
+        if name == "Villain":
+            me.key("N")
+        drop(me, written(tmp_path, f"{name}.gcs", hero(name)))
+        if name == "Bo":
+            me.push("Make players")
+    assert [each.side for each in me.scene.tokens] == [*["players"] * 4, "foes"]
