@@ -8,7 +8,7 @@ from tacmap.play.state.encounter import Encounter, LogLine, Turn
 from tacmap.rules.api.aftermath import Care
 from tacmap.rules.api.registry import system_named, system_of
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.scene import Token
+from tacmap.scene import Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
@@ -28,6 +28,15 @@ def stood_down(token: Token) -> Token:
     return replace(token, firing=False, flash=False)
 
 
+def party_on_its_feet(scene: Scene) -> Scene:
+    """Has those of the players' figures who can stand up and take their weapons in hand. Riders keep their seats."""
+    system, resolution = system_of(scene), Resolution(scene, {}, lambda _: None)
+    for token in scene.tokens:
+        if token.side == "players" and not token.vehicle and not system.status(scene, token).out:
+            system.aftermath.get_up(resolution, token)
+    return resolution.scene
+
+
 def fight_ended(encounter: Encounter) -> Encounter:
     """Clears the order, the round count, every figure's passing states and the effects that end with a fight."""
     scene, aftermath = encounter.scene, system_of(encounter.scene).aftermath
@@ -36,7 +45,7 @@ def fight_ended(encounter: Encounter) -> Encounter:
     lines = [LogLine(FIGHT_OVER, "heading", FIGHT_OVER, encounter.turn.round)]
     return replace(
         encounter,
-        scene=replace(scene, tokens=tokens, effects=effects),
+        scene=party_on_its_feet(replace(scene, tokens=tokens, effects=effects)),
         turn=Turn(free=encounter.turn.free),
         log=encounter.log + lines,
         pending=None,
@@ -70,5 +79,6 @@ def _give_care(session: Session, care: Care) -> tuple[Text, ...]:
     if len(resolution.lines) == 1:
         return ()
     lines = log_lines(resolution, before.scene, before.turn, attack=False)
-    _commit(session, CARES[care], replace(before, scene=resolution.scene, log=before.log + lines))
+    scene = resolution.scene if before.turn.round else party_on_its_feet(resolution.scene)
+    _commit(session, CARES[care], replace(before, scene=scene, log=before.log + lines))
     return tuple(line.text for line in lines[1:] if line.weight != "detail")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tacmap.geometry.hexes import Hex, disc, distance
 from tacmap.geometry.paths import reachable
-from tacmap.play.run.aftermath import stood_down
+from tacmap.play.run.aftermath import party_on_its_feet, stood_down
 from tacmap.play.run.turns import without_tokens
 from tacmap.play.setup.deploying import facing_their_enemies, on_the_picture
 from tacmap.play.setup.editing import with_system
@@ -30,6 +30,7 @@ def take_party(source: Encounter, destination: Encounter, to: Position) -> tuple
     A players' figure already there gives way to the arrival of the same name. Who rolls their own dice stays as
     it was. Raises InputError.
     """
+    source = replace(source, scene=party_on_its_feet(source.scene))
     party = party_of(source.scene)
     names = {token.name for token in party}
     doubles = {token.id for token in party_of(destination.scene) if token.name in names}

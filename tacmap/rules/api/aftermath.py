@@ -17,3 +17,5 @@ class Aftermath(NamedTuple):
     passing_effects: tuple[type[Effect], ...]
     """The kinds of effect that end with the fight."""
     care: dict[Care, CareRule]
+    get_up: Callable[[Resolution, Token], None]
+    """Has a figure that is not out of the fight stand and take up its weapons, as far as it can. It rolls nothing."""

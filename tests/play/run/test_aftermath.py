@@ -5,12 +5,16 @@ from random import Random
 import pytest
 
 from tacmap.files.store.scenes import pack, unpack
-from tacmap.play.run.aftermath import end_fight, give_care
+from tacmap.play.run.aftermath import FIGHT_OVER, end_fight, give_care
+from tacmap.play.run.perform import verdict_of
 from tacmap.play.run.session import Session
 from tacmap.play.run.travel import take_party
 from tacmap.play.state.encounter import Turn
+from tacmap.rules.api.action import Action
+from tacmap.rules.gurps.actions.rolls.first_aid import FirstAidOptions
+from tacmap.rules.gurps.model.sheet import with_fields
 from tacmap.scene import GROUND, Position
-from tests.playing import encounter_of, log_of
+from tests.playing import encounter_of, log_of, played
 
 HERE = Position((10, 0), GROUND)
 RIFLE = {"name": "Rifle", "damage": "5d pi", "range": "500/3000", "shots": "20(3)", "loaded": 2}
@@ -176,3 +180,71 @@ def test_the_party_gathers_on_the_clicked_side_of_a_wall():
     spots = {each.hex for each in arrived.scene.tokens}
     assert len(spots) == 8
     assert all(there.scene.grid.centre(at)[0] < 9.2 for at in spots)
+
+
+DOC = hero("Doc", hex=[1, 0], sheet={"skills": {"First Aid": 16}, "weapons": [RIFLE | {"tl": 3}]})
+
+
+def aid(**more):
+    return {"actor": "Doc", "action": "first_aid", "target": "Ash", "answers": {"first_aid": 10, "healing": 4}, **more}
+
+
+def test_gurps_first_aid_works_once_for_a_set_of_wounds_and_then_only_on_new_ones():
+    session, (ash, _) = cared_for("gurps", "first_aid", hero(sheet={"injury": 9, "weapons": [RIFLE]}), DOC)
+    assert "At TL3 it takes 30 min, and 1d-3" in log_of(session.encounter)
+    assert 6 <= ash.injury <= 8
+    assert give_care(session, "first_aid") == ()
+    (refusal,) = verdict_of(session.scene, Action(2, "first_aid", FirstAidOptions(), targets=(1,))).refusals
+    assert "already been treated" in refusal.reason.english
+    session.commit(FIGHT_OVER, session.scene.with_token(with_fields(session.scene.token(1), injury=ash.injury + 1)))
+    give_care(session, "first_aid")
+    assert session.scene.token(1).sheets["gurps"].injury == ash.injury
+
+
+@pytest.mark.parametrize(
+    ("steps", "left"), [([aid(), aid(force=True)], 1), ([aid(bandage=True), aid()], 5)], ids=["forced", "bandaged"]
+)
+def test_gurps_first_aid_can_be_forced_and_includes_the_bandage(steps, left):
+    encounter, _ = played(tokens=[hero(sheet={"injury": 9}), DOC], steps=steps)
+    assert encounter.scene.token(1).sheets["gurps"].injury == left
+
+
+@pytest.mark.parametrize(
+    ("ht", "crippled", "told"), [(16, (), "regains the use of"), (5, ("left_arm",), "is crippled for")]
+)
+def test_gurps_rolls_how_long_a_limb_stays_crippled(ht, crippled, told):
+    hurt = hero(sheet={"ht": ht, "injury": 1, "state": {"crippled": ["left_arm"]}})
+    session, (ash, _) = cared_for("gurps", "first_aid", hurt, DOC)
+    assert (ash.injury, ash.state.crippled) == (0, crippled)
+    assert told in log_of(session.encounter, public=True)
+
+
+def test_fudge_first_aid_works_once():
+    session, _ = cared_for("fudge", "first_aid", hero(sheet={"wounds": ["Scratch", "Hurt"]}))
+    assert give_care(session, "first_aid") == ()
+
+
+@pytest.mark.parametrize(
+    ("system", "weapon", "down"),
+    [
+        ("gurps", RIFLE | {"ready": False}, {"conditions": ["unconscious"]}),
+        ("fudge", {"name": "Gun"}, {"sheet": {"wounds": ["Incapacitated"]}}),
+        ("inquisitor", {"name": "Gun", "dropped": True}, {"conditions": ["unconscious"]}),
+    ],
+)
+def test_those_who_can_stand_and_take_up_their_weapons_after_a_fight_and_on_a_journey(system, weapon, down):
+    tokens = [hero(posture="prone", sheet={"weapons": [weapon]}), hero("Bo", hex=[2, 0], posture="prone", **down)]
+    lying = [{"kind": "weapon", "owner": 1, "hex": [0, 0], "weapon": {"name": "Gun", "id": 0}}]
+    before = encounter_of(system=system, tokens=tokens, effects=lying if system == "inquisitor" else [])
+    session = Session(before)
+    end_fight(session)
+    for scene in (session.scene, take_party(before, encounter_of(system=system), HERE)[1].scene):
+        assert [each.posture for each in scene.tokens] == ["standing", "prone"]
+        status = session.system.status(scene, scene.named("Ash"))
+        assert status.weapon(status.in_hand).usable
+
+
+def test_a_crippled_leg_keeps_a_figure_down():
+    session = Session(encounter_of(tokens=[hero(posture="prone", sheet={"state": {"crippled": ["left_leg"]}})]))
+    end_fight(session)
+    assert session.scene.token(1).posture == "prone"

@@ -22,6 +22,10 @@ def stand_down(token: Token) -> Token:
     return calm.without_conditions("evading", "ducking")
 
 
+def get_up(resolution: Resolution, token: Token) -> None:
+    resolution.put(replace(token, posture="standing"))
+
+
 def first_aid(resolution: Resolution, party: Sequence[int]) -> None:
     """Binds every Scratch, if anyone is left standing to do it. Worse wounds take days."""
     living = [token for token in map(resolution.token, party) if not token.has("dead")]
@@ -55,4 +59,4 @@ def reload(resolution: Resolution, party: Sequence[int]) -> None:
             resolution.log_public(t("aftermath.reloads", "{who} reloads.", who=token.ref))
 
 
-AFTERMATH = Aftermath(stand_down, (Watch,), {"first_aid": first_aid, "rest": rest, "reload": reload})
+AFTERMATH = Aftermath(stand_down, (Watch,), {"first_aid": first_aid, "rest": rest, "reload": reload}, get_up)

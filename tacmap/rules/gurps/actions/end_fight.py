@@ -7,9 +7,18 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.aftermath import Aftermath
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.actions.rolls.first_aid import FirstAidOptions, first_aid, first_aid_skill
+from tacmap.rules.gurps.actions.rolls.first_aid import (
+    FirstAidOptions,
+    first_aid,
+    first_aid_skill,
+    tech_level,
+    untreated,
+)
+from tacmap.rules.gurps.harm.recovery import roll_how_long_crippled
+from tacmap.rules.gurps.model.body import disabled_locations
 from tacmap.rules.gurps.model.effects import Clinging, Grenade, Missile, Snare, WaitingFire
-from tacmap.rules.gurps.model.in_hand import wielded_weapon
+from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapon
+from tacmap.rules.gurps.model.melee_modes import with_melee
 from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.reloading import after_reloading, load_to_put_in, why_not
 from tacmap.rules.gurps.model.sheet import sheet_of, with_fields, with_recovery, with_weapon
@@ -23,7 +32,6 @@ _PASSING = (
     *("burning", "ablaze", "clinging"),
 )
 _MINUTES_AN_FP = 10
-_USUAL_TL = 8
 _MINUTE_S = 60
 
 
@@ -42,18 +50,32 @@ def stand_down(token: Token) -> Token:
     return calm.without_conditions(*_PASSING, *old.lasting, *([] if slow else ["cyclic"]))
 
 
+def get_up(resolution: Resolution, token: Token) -> None:
+    """Has a figure take up what it last held, and stand unless a leg is crippled."""
+    if token.has(*HELPLESS):
+        return
+    sheet = sheet_of(token)
+    held = (sheet.state.in_hand, sheet.state.off_hand)
+    for mode in (each for each in sheet.melee if each.id in held and not each.ready):
+        token = with_melee(token, mode.id, ready=True)
+    if (wielded := in_hand(token)) and not wielded.weapon.ready and (wielded.rounds != 0 or wielded.shots.magazine):
+        token = with_weapon(token, wielded.id, ready=True)
+    resolution.put(token if disabled_locations(sheet, "leg", "foot") else replace(token, posture="standing"))
+
+
 def treat_the_party(resolution: Resolution, party: Sequence[int]) -> None:
-    """Has the best medic still standing give First Aid to each hurt figure, at the TL of the party's best weapon."""
-    tokens = [*map(resolution.token, party)]
-    tl = max((weapon.tl for token in tokens for weapon in sheet_of(token).weapons), default=_USUAL_TL)
-    for patient in tokens:
+    """Rolls how long crippling lasts, and has the best medic still standing give First Aid for new wounds."""
+    for patient in map(resolution.token, party):
         sheet, scene = sheet_of(patient), resolution.scene
+        if sheet.body != "living" or patient.has("dead"):
+            continue
+        roll_how_long_crippled(resolution, patient.id)
         offers = [
-            Action(medic, "first_aid", FirstAidOptions(tl), targets=(patient.id,))
-            for medic in party
-            if not scene.token(medic).has(*HELPLESS) and sheet_of(scene.token(medic)).body == "living"
+            Action(medic.id, "first_aid", FirstAidOptions(tech_level(scene, medic)), targets=(patient.id,))
+            for medic in map(scene.token, party)
+            if not medic.has(*HELPLESS) and sheet_of(medic).body == "living"
         ]
-        if offers and sheet.injury and sheet.body == "living" and not patient.has("dead"):
+        if offers and (untreated(sheet) or sheet.recovery.bleeding):
             first_aid(resolution, max(offers, key=partial(_fitness_to_treat, scene)))
 
 
@@ -114,4 +136,5 @@ AFTERMATH = Aftermath(
     stand_down,
     (WaitingFire, Grenade, Clinging, Snare, Missile),
     {"first_aid": treat_the_party, "rest": rest, "reload": reload},
+    get_up,
 )

@@ -1,7 +1,9 @@
 """Healing, Regeneration and bleeding."""
 
+from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.harm.death import lose_hp
+from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.sheet import sheet_of, with_fields, with_recovery, with_state
 from tacmap.rules.gurps.model.traits import REGENERATION_RATES
@@ -13,15 +15,20 @@ from tacmap.text import t
 _MINUTE_S = 60
 
 
-def restore_hp(resolution: Resolution, token_id: int, hp: int) -> None:
-    """Gives back HP and logs it. At full HP it also ends crippling, numbness, shock and bleeding."""
+def restore_hp(resolution: Resolution, token_id: int, hp: int, mends_all: bool = True) -> None:
+    """Gives back HP and logs it. At full HP it also ends crippling, numbness, shock and bleeding.
+
+    Unless it `mends_all`, crippling that was rolled to be lasting or permanent stays.
+    """
     sheet = sheet_of(token := resolution.token(token_id))
     healed = min(sheet.injury, hp)
     token = with_fields(token, injury=sheet.injury - healed)
-    if healed == sheet.injury:
-        token = with_recovery(
-            with_state(token, crippled=(), numb={}, hurt=0, shock=0), seconds=0, bleeding=False, clotting=0
-        )
+    left, old = sheet.injury - healed, sheet.recovery
+    token = with_recovery(token, treated=min(old.treated, left), bandaged=min(old.bandaged, left))
+    if not left:
+        lasting = {key: kind for key, kind in old.crippling.items() if kind != "temporary" and not mends_all}
+        token = with_state(token, crippled=tuple(lasting), numb={}, hurt=0, shock=0)
+        token = with_recovery(token, seconds=0, bleeding=False, clotting=0, crippling=lasting)
     resolution.put(_with_symptoms_eased(token, healed))
     text = t(
         "gurps.healed",
@@ -32,6 +39,40 @@ def restore_hp(resolution: Resolution, token_id: int, hp: int) -> None:
         hp=sheet.full_hp,
     )
     resolution.log_gm(text, "result")
+    for place in locations_of(sheet):
+        if place.key in sheet.state.crippled and place.key not in sheet_of(token).state.crippled:
+            text = t("gurps.mended", "{who} regains the use of: {place}.", who=token.ref, place=place.label)
+            resolution.log_public(text)
+
+
+def roll_how_long_crippled(resolution: Resolution, token_id: int) -> None:
+    """Rolls HT, once for each crippled location, for whether that is temporary, lasting or permanent."""
+    sheet = sheet_of(token := resolution.token(token_id))
+    rolled = dict(sheet.recovery.crippling)
+    for place in (each for each in locations_of(sheet) if each.key in {*sheet.state.crippled} - {*rolled}):
+        label = t("gurps.roll.crippling", "How long it is crippled")
+        check = roll_against(resolution, "crippling", label, token, health(sheet))
+        who, part = token.ref, place.label
+        if check.success:
+            rolled[place.key] = "temporary"
+            text = t(
+                "gurps.crippled.temporary", "{who} is crippled until back at full HP: {place}.", who=who, place=part
+            )
+        elif check.fumble:
+            rolled[place.key] = "permanent"
+            text = t("gurps.crippled.permanent", "{who} is crippled for good: {place}.", who=who, place=part)
+        else:
+            rolled[place.key] = "lasting"
+            months = resolution.roll("months", D6, t("gurps.roll.months", "Months to heal"), by=token, on=token)
+            text = t(
+                "gurps.crippled.lasting",
+                "{who} is crippled for {n} {n:month|months}: {place}.",
+                n=months,
+                who=who,
+                place=part,
+            )
+        resolution.log_public(text)
+    resolution.put(with_recovery(resolution.token(token_id), crippling=rolled))
 
 
 def _with_symptoms_eased(token: Token, healed: int) -> Token:

@@ -107,6 +107,12 @@ class Recovery(Record, frozen=True):
     symptoms: tuple[Symptom, ...] = ()
     healings: Annotated[int, Field(low=0)] = 0
     """The times that the Healing power has worked on it since it last rested."""
+    treated: Annotated[int, Field(low=0)] = 0
+    """The HP still lost to wounds that have had First Aid."""
+    bandaged: Annotated[int, Field(low=0)] = 0
+    """The HP still lost to wounds that have been bandaged, with First Aid or without."""
+    crippling: dict[str, Literal["temporary", "lasting", "permanent"]] = {}
+    """How long each crippled location stays so, once that has been rolled."""
 
 
 def skills_entered(typed: str) -> dict[str, str]:

@@ -7,9 +7,11 @@ from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.actions.treat import MOST_LEVELS_HEALED, with_injury_level
 from tacmap.rules.inquisitor.model.effects import DroppedWeapon, Watch
+from tacmap.rules.inquisitor.model.injuries import current_injuries
 from tacmap.rules.inquisitor.model.sheet import TurnRecord, sheet_of, with_fields, with_weapon
 from tacmap.rules.inquisitor.model.weapon import parse_reload
 from tacmap.scene import Token
+from tacmap.schema import replace
 from tacmap.text import t
 
 
@@ -27,6 +29,13 @@ def stand_down(token: Token) -> Token:
         fires=(),
     )
     return calm.without_conditions("pinned", "stunned")
+
+
+def get_up(resolution: Resolution, token: Token) -> None:
+    """Has a figure pick up its own weapons, and stand unless an injury keeps it crawling."""
+    token = _gathered(resolution, token)
+    crawls = any(row.crawling for row in current_injuries(sheet_of(token)))
+    resolution.put(token if crawls else replace(token, posture="standing"))
 
 
 def _living(resolution: Resolution, party: Sequence[int]) -> list[Token]:
@@ -80,4 +89,4 @@ def _gathered(resolution: Resolution, token: Token) -> Token:
     return token
 
 
-AFTERMATH = Aftermath(stand_down, (Watch,), {"first_aid": first_aid, "rest": rest, "reload": reload})
+AFTERMATH = Aftermath(stand_down, (Watch,), {"first_aid": first_aid, "rest": rest, "reload": reload}, get_up)

@@ -21,7 +21,9 @@ def _offer(workspace: Workspace, text: Text, details: tuple[Text, ...], cares: t
 def _give(workspace: Workspace, care: Care, offered: tuple[Care, ...] = ()) -> None:
     """Gives one kind of care, tells what came of it, and offers the other kinds again."""
     with workspace.reporting():
-        results = give_care(workspace.session, care) or (t("aftermath.nothing", "It changes nothing for the party."),)
+        nothing = t("aftermath.nothing", "It changes nothing for the party.")
+        once = t("aftermath.once", "First aid works once for a set of wounds. To give more, use Heal on the card.")
+        results = give_care(workspace.session, care) or ((nothing, once) if care == "first_aid" else (nothing,))
         _offer(workspace, CARES[care], results, tuple(each for each in offered if each != care))
 
 

@@ -66,7 +66,7 @@ class Table:
         ({"vulnerabilities": {"fire": 2}}, "7 burn (cold)", 7, "for 7"),
         ({"vulnerabilities": {"silver": 3}}, "4 cut (silver)", 18, "Vulnerability"),
         ({"immunities": ["metabolic hazards"]}, "7 tox", 0, "Immune"),
-        ({"dr": 4, "dr_against": {"fire": {"all": 8}}}, "14 burn", 2, "+8 against fire"),
+        ({"dr": 4, "dr_against": {"fire": {"all": 8}}}, "14 burn", 2, "Against fire, the DR here is 12"),
         ({"dr": 4, "dr_against": {"fire": {"all": 8}}}, "14 pi", 10, "DR 4"),
         ({"dr": "12/5*"}, "11 pi", 1, "blunt trauma"),
         ({"dr": 12, "traits": ["tough_skin"]}, "11 cr", 2, "blunt trauma"),

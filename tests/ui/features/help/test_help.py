@@ -16,7 +16,7 @@ def test_the_manual_opens_beside_the_map_and_follows_links(gm):
     first = manual.page.toPlainText()
     assert (manual.isVisible(), QApplication.activeModalWidget()) == (True, None)
     manual.follow(QUrl("dressing.md#the-grid"))
-    assert manual.page.toPlainText().startswith("Dressing the map")
+    assert manual.page.toPlainText().startswith("Dress the map")
     assert manual.page.verticalScrollBar().value() > 0
     manual.back()
     assert manual.page.toPlainText() == first

@@ -14,9 +14,9 @@ from tacmap.rules.gurps.actions.rolls.check import with_roll
 from tacmap.rules.gurps.combat.maneuvers import action_title, incapacity_refusals
 from tacmap.rules.gurps.harm.death import lose_hp
 from tacmap.rules.gurps.harm.recovery import restore_hp, stop_bleeding
-from tacmap.rules.gurps.model.sheet import sheet_of
+from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_recovery
 from tacmap.rules.gurps.model.state import OUT
-from tacmap.rules.gurps.rolls import IQ, itemised_score, roll_against
+from tacmap.rules.gurps.rolls import IQ, SuccessRoll, itemised_score, roll_against
 from tacmap.scene import Scene, Token
 from tacmap.schema import Control, Field, Record, replace
 from tacmap.text import t, verbatim
@@ -46,6 +46,22 @@ def _treatment(tl: int) -> tuple[int, Dice]:
     return minutes, Dice(1, adds=adds)
 
 
+def untreated(sheet: Sheet, bandage: bool = False) -> int:
+    """The HP lost to wounds that have had no First Aid or, with `bandage`, not even a bandage."""
+    return max(0, sheet.injury - (sheet.recovery.bandaged if bandage else sheet.recovery.treated))
+
+
+def _is_repeat(sheet: Sheet, bandage: bool) -> bool:
+    return not (untreated(sheet, bandage) or sheet.recovery.bleeding)
+
+
+def tech_level(scene: Scene, medic: Token) -> int:
+    """The TL at which a figure gives First Aid: that of its own best weapon, or else of its side's."""
+    friends = [each for each in scene.tokens if each.side == medic.side]
+    known = ([weapon.tl for each in some for weapon in sheet_of(each).weapons] for some in ([medic], friends))
+    return max(next(filter(None, known), [FirstAidOptions().tl]))
+
+
 def first_aid_skill(scene: Scene, action: Action) -> tuple[Modifier, ...]:
     sheet = sheet_of(medic := scene.token(action.actor))
     if known := [(level, name) for name, level in sheet.skills.items() if name.lower().startswith(_SKILLS)]:
@@ -65,6 +81,9 @@ def check_first_aid(scene: Scene, action: Action) -> Verdict:
     refusals = [*incapacity_refusals(medic)]
     if medic.level != patient.level or distance(medic.hex, patient.hex) > 1 + medic.radius + patient.radius:
         refusals.append(Refusal(t("gurps.first_aid.far", "{who} is out of reach.", who=patient.ref)))
+    if _is_repeat(sheet_of(patient), action.options.bandage):
+        again = t("gurps.first_aid.again", "{who} has already been treated for these wounds.", who=patient.ref)
+        refusals.append(Refusal(again))
     on_whom = t("gurps.first_aid.on", "First Aid on {whom}", whom=patient.ref)
     return Verdict(action_title(medic, on_whom), tuple(refusals))
 
@@ -76,20 +95,44 @@ def first_aid(resolution: Resolution, action: Action) -> None:
         t("gurps.first_aid.gives", "{who} gives first aid to {whom}", who=medic.ref, whom=patient.ref), "heading"
     )
     roll = roll_against(resolution, "first_aid", FIRST_AID, medic, first_aid_skill(resolution.scene, action))
-    if roll.fumble and not action.options.bandage:
+    bandage = action.options.bandage
+    if roll.fumble and not bandage:
         text = t("gurps.first_aid.botched", "It goes wrong, and {who} loses {hp} HP.", who=patient.ref, hp=_BOTCH_HP)
         resolution.log_gm(text, "result")
         lose_hp(resolution, patient.id, _BOTCH_HP)
-        return
-    hp, (_, dice) = 1, _treatment(action.options.tl)
-    if roll.success:
-        stop_bleeding(resolution, patient.id)
-    elif not action.options.bandage:
-        resolution.log_public(t("gurps.first_aid.only_bandaged", "The treatment fails, but the bandage still helps."))
-    if roll.success and not action.options.bandage:
+    else:
+        if roll.success:
+            stop_bleeding(resolution, patient.id)
+        restore_hp(resolution, patient.id, _hp_restored(resolution, action, patient, roll), mends_all=False)
+    sheet = sheet_of(patient := resolution.token(patient.id))
+    treated = sheet.recovery.treated if bandage else sheet.injury
+    resolution.put(with_recovery(patient, bandaged=sheet.injury, treated=treated))
+
+
+def _hp_restored(resolution: Resolution, action: Action, patient: Token, roll: SuccessRoll) -> int:
+    """Rolls what a treatment restores: no more than the new wounds cost, and the bandage's HP only once."""
+    sheet, options, hp = sheet_of(patient), action.options, 1
+    if roll.success and not options.bandage:
+        (minutes, dice), medic = _treatment(options.tl), resolution.token(action.actor)
         label = t("gurps.roll.healing", "HP restored")
         hp = max(1, dice.most if roll.critical else resolution.roll("healing", dice, label, by=medic, on=patient))
-    restore_hp(resolution, patient.id, hp * max(1, sheet_of(patient).full_hp // 10))
+        text = t(
+            "gurps.first_aid.rolled",
+            "At TL{tl} it takes {minutes} min, and {dice} (at least 1) gives {hp}.",
+            tl=options.tl,
+            minutes=minutes,
+            dice=str(dice),
+            hp=hp,
+        )
+        resolution.log_gm(text, "result")
+    elif not options.bandage and untreated(sheet, bandage=True):
+        resolution.log_public(t("gurps.first_aid.only_bandaged", "The treatment fails, but the bandage still helps."))
+    times = max(1, sheet.full_hp // 10)
+    if _is_repeat(sheet, options.bandage):  # The GM has forced it.
+        return hp * times
+    if not untreated(sheet, bandage=True):
+        hp -= 1
+    return min(hp * times, untreated(sheet, options.bandage))
 
 
 def describe_first_aid(scene: Scene, action: Action, plan: Plan) -> Plan:
@@ -110,7 +153,7 @@ def first_aid_offers(scene: Scene, token: Token) -> tuple[Offer, ...]:
     """Buttons to treat itself, if it is hurt, and another, if any is."""
     if token.has(*OUT):
         return ()
-    action, offers = Action(token.id, "first_aid", FirstAidOptions()), []
+    action, offers = Action(token.id, "first_aid", FirstAidOptions(tech_level(scene, token))), []
     if any(each.id != token.id and sheet_of(each).injury and not each.has("dead") for each in scene.tokens):
         offers.append(Offer(action, FIRST_AID, "figure", folded=True))
     if sheet_of(token).injury:
