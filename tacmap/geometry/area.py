@@ -40,9 +40,9 @@ class Area:
         found = int(self.indexes(np.array(at[0]), np.array(at[1])))
         return found if found >= 0 else None
 
-    def rings(self, centre: Hex) -> Ints:
-        """The distance to each hex."""
-        q, r = self.q - centre[0], self.r - centre[1]
+    def rings(self, centre: Hex, which: Ints | slice = slice(None)) -> Ints:
+        """The distance to each hex, or to those with some indexes."""
+        q, r = self.q[which] - centre[0], self.r[which] - centre[1]
         rings: Ints = (np.abs(q) + np.abs(r) + np.abs(q + r)) >> 1
         return rings
 

@@ -32,8 +32,9 @@ class Shading:
 
 
 def shading_of(found: OddsMap) -> Shading:
-    steps = np.searchsorted(STEPS_FROM[1:], found.chances * 100 + 1e-3) + 1
-    shown = (steps * (found.chances > 1e-6)).astype(np.uint8)
+    shown, percent = (found.chances > 1e-6).astype(np.uint8), found.chances * 100 + 1e-3
+    for start in STEPS_FROM[1:]:
+        shown += percent > start
     return Shading(found.query.kind, _title(found), found.area, shown, found.best_cover)
 
 

@@ -1,14 +1,15 @@
 """What lintels, floors, upstairs cover, smoke and foliage hide along a fan of rays, for many lines at once."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.geometry.hexes import Floats, Ints
+from tacmap.geometry.hexes import Flags, Floats, Ints
 from tacmap.geometry.runs import spread
-from tacmap.geometry.sight.fan import RAYS, Fan
-from tacmap.geometry.sight.relief import Relief, relief_of
+from tacmap.geometry.sight.fan import RAYS, Fan, Singles
+from tacmap.geometry.sight.relief import relief_of
 from tacmap.geometry.sight.trace import PEER_OUT_YD
 from tacmap.geometry.terrain import Terrain
 
@@ -17,85 +18,148 @@ Masks = NDArray[np.uint32]
 TOUCH_YD = 1e-6
 _BEYOND_YD = 1024.0
 """Farther than any hex of an area, so that a ray and a distance sort as one number."""
+_YARD_BITS, _INDEX_BITS = 28, 22
+_FLOOR_BAND = np.array([[1.0], [1.0], [np.inf], [1.0]])
+"""A floor as an opaque layer, a yard above what it counts from: a layer with a bottom of 0 has no underside."""
+_TICKS = 8192
+"""How finely a figure's height is divided, to look up which probes lie under a height."""
 
 
-def below(counts: Ints) -> Masks:
-    """The mask of the lowest so many heights."""
-    return ((1 << counts) - 1).astype(np.uint32)
+class Probes:
+    """The heights above its feet at which a figure is tried, in order."""
+
+    def __init__(self, heights: Floats) -> None:
+        self.heights, self.all = heights, np.uint32((1 << len(heights)) - 1)
+        self.highest = float(heights[-1])
+        self._ticks_a_yard = (_TICKS - 2) / self.highest
+        counts = heights.searchsorted((np.arange(_TICKS) + 0.5) / self._ticks_a_yard)
+        self._under: Masks = ((1 << counts) - 1).astype(np.uint32)
+
+    def under(self, heights: Singles) -> Masks:
+        """The probes that are lower than each height, to within a hair."""
+        return self._under.take((heights * self._ticks_a_yard).clip(0, _TICKS - 1).astype(np.intp))
+
+
+class Lines:
+    """Lines along a fan's rays from a height, to targets whose feet are `yards` away and `drops` lower."""
+
+    def __init__(self, fan: Fan, height: float, rays: Ints, yards: Singles, drops: Singles) -> None:
+        self.fan, self.height, self.yards, self.drops = fan, height, yards, drops
+        # One whole number sorts by ray and then by distance, and keeps the line's index in its lowest bits.
+        self._keys = np.sort(_keys(rays, yards) | np.arange(len(rays)))
+        self._order, counts = self._keys & ((1 << _INDEX_BITS) - 1), np.bincount(rays, minlength=RAYS)
+        self._ends, self.rays = counts.cumsum(), np.flatnonzero(counts)
+        self.farthest = np.zeros(RAYS, dtype=np.float32)
+        self.farthest[self.rays] = yards[self._order[self._ends[self.rays] - 1]]
+
+    def beyond(self, rays: Ints, yards: Singles) -> tuple[Ints, Ints]:
+        """Pairs the index of each place on a ray with that of each line that passes it."""
+        first = self._keys.searchsorted(_keys(rays, yards))
+        place, nth = spread(first, self._ends[rays] - first)
+        return place, self._order.take(nth)
+
+    def between(self, line: Ints, low: Singles, high: Singles, probes: Probes) -> Masks:
+        """The probes, at the end of each of these lines, that lie between two slopes."""
+        yards, drops = self.yards.take(line), self.drops.take(line)
+        return probes.under(drops + yards * high) & ~probes.under(drops + yards * low)
+
+
+def _keys(rays: Ints, yards: Singles) -> Ints:
+    steps = (yards.clip(max=_BEYOND_YD - 1) * ((1 << _YARD_BITS) / _BEYOND_YD)).astype(np.int64)
+    keys: Ints = (rays << _YARD_BITS | steps) << _INDEX_BITS
+    return keys
 
 
 class _Spans(NamedTuple):
     ray: Ints
     owner: Ints
-    band: Ints
-    enters: Floats
-    leaves: Floats
+    enters: Singles
+    leaves: Singles
 
 
-def _spans(relief: Relief, fan: Fan, farthest: Floats) -> _Spans:
-    """Where each ray is inside each screen. A ray that starts inside one has an odd number of crossings."""
-    edge, ray, yards = fan.crossings(relief.screens, np.flatnonzero(farthest))
-    group = relief.owners[edge] * RAYS + ray
-    order = np.argsort(group * _BEYOND_YD + yards.clip(max=_BEYOND_YD - 1))
-    group, ray, yards, owner = group[order], ray[order], yards[order], relief.owners[edge][order]
-    closed = relief.closed[owner] > 0
-    to_come = group.searchsorted(group, "right") - np.arange(len(group)) - 1
-    enters = np.where(closed, np.where(np.diff(group, prepend=-1) == 0, np.roll(yards, 1), 0), yards)
-    last = np.flatnonzero((~closed | (to_come % 2 == 0)) & (enters < farthest[ray]))
-    span, band = spread(relief.first_band[owner[last]], np.diff(relief.first_band)[owner[last]])
-    last = last[span]
-    return _Spans(ray[last], owner[last], band, enters[last].clip(min=TOUCH_YD), yards[last])
+class _Screens(NamedTuple):
+    """The relief's screens and after them the floors, each as an outline with one layer of no thickness."""
+
+    edges: Floats
+    owners: Ints
+    closed: Flags
+    floors: Floats
+    """By owner, the height that its layers count from, or NaN for the ground's."""
+    first_band: Ints
+    bands: Floats
 
 
-def screened(
-    terrain: Terrain, fan: Fan, height: float, rays: Ints, yards: Floats, floors: Floats, probes: Floats
-) -> Masks:
-    """Which of the heights `probes` are hidden at each target."""
-    relief = relief_of(terrain)
-    farthest = np.zeros(RAYS)
-    np.maximum.at(farthest, rays, yards)
-    spans = _spans(relief, fan, farthest)
-    ground = terrain.footing(spans.owner, *fan.places(spans.ray, (spans.enters + spans.leaves) / 2))
-    order = np.argsort(keys := rays * _BEYOND_YD + yards)
-    first, end = keys[order].searchsorted((spans.ray * _BEYOND_YD + spans.enters, (spans.ray + 1) * _BEYOND_YD - 1))
-    span, nth = spread(first, (end - first).clip(min=0))
-    target = order[nth]
-    bottom, top, murk_a_yard, solid = relief.bands[:, spans.band[span]]
-    far, rise = yards[target], ground[span] - height
-    enters, leaves = spans.enters[span], spans.leaves[span].clip(TOUCH_YD, far)
-    bottom, top = np.where(bottom > 0, bottom + rise, -1e9), top + rise
-    low = probes.searchsorted(height - floors[target] + far * np.minimum(bottom / enters, bottom / leaves))
-    high = probes.searchsorted(height - floors[target] + far * np.maximum(top / enters, top / leaves), "right")
-    murk = np.where(np.isinf(murk_a_yard), 2, murk_a_yard.clip(max=1e9) * (leaves - enters))
-    murk[(solid == 0) & (leaves <= PEER_OUT_YD)] = 0
-    return _hidden(len(rays), len(probes), target, low, high, murk)
+@lru_cache(maxsize=3)
+def _screens_of(terrain: Terrain) -> _Screens:
+    relief, floors = relief_of(terrain), terrain.floors.values()
+    edges, more = [floor.screen_edges.reshape(-1, 4).T for floor in floors], np.arange(len(floors))
+    stands_on = [np.nan if each.floor is None else each.floor for each in terrain.obstacles]
+    counts = np.array([each.shape[1] for each in edges], dtype=np.int64)
+    return _Screens(
+        np.hstack((relief.screens, *edges)),
+        np.concatenate((relief.owners, np.repeat(len(stands_on) + more, counts))),
+        np.concatenate((relief.closed > 0, more >= 0)),
+        np.array([*stands_on, *(floor.plane - 1 for floor in floors)]),
+        np.concatenate((relief.first_band, relief.first_band[-1] + 1 + more)),
+        np.hstack((relief.bands, np.tile(_FLOOR_BAND, len(floors)))),
+    )
 
 
-def floored(
-    terrain: Terrain, fan: Fan, height: float, rays: Ints, yards: Floats, floors: Floats, probes: Floats
-) -> Masks:
-    """Which of the heights `probes` a floor or a roof hides at each target."""
-    hidden = np.zeros(len(rays), dtype=np.uint32)
-    for floor in terrain.floors.values():
-        for bit, probe in enumerate(probes.tolist()):
-            shares = floor.shares(height, floors + probe)
-            across = np.flatnonzero(~np.isnan(shares))
-            hidden[across[floor.screens_at(*fan.places(rays[across], (yards * shares)[across]))]] |= 1 << bit
-    return hidden
+def _spans(lines: Lines, screens: _Screens) -> _Spans:
+    """Where the lines' rays are inside each outline. A ray that starts inside one has an odd number of crossings."""
+    owners, (edge, ray, yards) = screens.owners, lines.fan.crossings(screens.edges, lines.rays)
+    owner = owners.take(edge)
+    order = np.argsort((owner * RAYS + ray) * _BEYOND_YD + np.minimum(yards, _BEYOND_YD - 1), kind="stable")
+    ray, yards, owner = ray.take(order), yards.take(order), owner.take(order)
+    closed, begins = screens.closed.take(owner), np.ones(len(ray) + 1, dtype=bool)
+    begins[1:-1] = (ray[1:] != ray[:-1]) | (owner[1:] != owner[:-1])
+    firsts, enters = np.flatnonzero(begins), yards.copy()
+    to_come = np.repeat(firsts[1:] - 1, np.diff(firsts)) - np.arange(len(ray))
+    np.copyto(enters[1:], yards[:-1], where=closed[1:])
+    enters *= ~(closed & begins[:-1])
+    last = np.flatnonzero((~closed | (to_come & 1 == 0)) & (enters < lines.farthest.take(ray)))
+    return _Spans(ray[last], owner[last], np.maximum(enters[last], TOUCH_YD), np.maximum(yards[last], TOUCH_YD))
 
 
-def _hidden(targets: int, probes: int, target: Ints, low: Ints, high: Ints, murk: Floats) -> Masks:
-    """Returns the heights hidden at each target, as bit masks.
+def screened(terrain: Terrain, lines: Lines, probes: Probes) -> Masks:
+    """Which probes are hidden at the end of each line by floors, and by obstacles that are more than a plain wall."""
+    screens = _screens_of(terrain)
+    if not len(screens.owners):
+        return np.zeros(len(lines.yards), dtype=np.uint32)
+    spans = _spans(lines, screens)
+    rise, first = screens.floors[spans.owner], screens.first_band[spans.owner]
+    low_down = np.flatnonzero(np.isnan(rise))
+    middles = lines.fan.places(spans.ray[low_down], (spans.enters + spans.leaves)[low_down] / 2)
+    rise[low_down] = terrain.ground.at_each(*terrain.grid.hexes_at(*middles))
+    rise -= lines.height
+    span, band = spread(first, screens.first_band[spans.owner + 1] - first)
+    bottom, top, murk_a_yard, solid = screens.bands.take(band, axis=1)
+    bottom, top = np.array((np.where(bottom > 0, bottom + rise[span], -1e9), top + rise[span]), dtype=np.float32)
+    layer, line = lines.beyond(spans.ray[span], spans.enters[span])
+    enters = spans.enters[span].take(layer)
+    leaves = np.maximum(enters, np.minimum(spans.leaves[span].take(layer), lines.yards.take(line)))
+    bottom, top = bottom.take(layer), top.take(layer)
+    low, high = np.minimum(bottom / enters, bottom / leaves), np.maximum(top / enters, top / leaves)
+    masks = lines.between(line, low, high, probes)
+    met = np.flatnonzero(masks)
+    layer, enters, leaves = layer[met], enters[met], leaves[met]
+    murk = np.where(np.isinf(murk_a_yard)[layer], 2, murk_a_yard.clip(max=1e9)[layer] * (leaves - enters))
+    murk[(solid == 0)[layer] & (leaves <= PEER_OUT_YD)] = 0
+    return _hidden(len(lines.yards), len(probes.heights), line[met], masks[met], murk)
+
+
+def _hidden(lines: int, probes: int, line: Ints, masks: Masks, murk: Floats) -> Masks:
+    """Returns the probes hidden at the end of each line.
 
     Murk adds up over all that a line passes through, and hides once it is over 1.
     """
-    hidden, opaque = np.zeros(targets, dtype=np.uint32), murk > 1
-    np.bitwise_or.at(hidden, target[opaque], below(high[opaque]) ^ below(low[opaque]))
-    faint = ~opaque & (high > low)
-    faint &= (np.bincount(target[faint], murk[faint], targets) > 1)[target]
-    dimmed, row = np.unique(target[faint], return_inverse=True)
-    steps = np.zeros((len(dimmed), probes + 1))
-    np.add.at(steps, (row, low[faint]), murk[faint])
-    np.subtract.at(steps, (row, high[faint]), murk[faint])
-    hidden[dimmed] |= ((steps.cumsum(axis=1)[:, :-1] > 1 + 1e-9) @ (1 << np.arange(probes))).astype(np.uint32)
+    hidden, opaque = np.zeros(lines, dtype=np.uint32), murk > 1
+    np.bitwise_or.at(hidden, line[opaque], masks[opaque])
+    faint = np.flatnonzero(~opaque & (masks & ~hidden[line] > 0))
+    faint = faint[np.bincount(line[faint], murk[faint], lines)[line[faint]] > 1]
+    if len(faint):
+        faint = faint[line[faint].argsort()]
+        firsts, bits = np.flatnonzero(np.diff(line[faint], prepend=-1)), 1 << np.arange(probes, dtype=np.uint32)
+        sums = np.add.reduceat((masks[faint] & bits[:, None] > 0) * murk[faint], firsts, axis=1)
+        hidden[line[faint[firsts]]] |= bits @ (sums > 1 + 1e-9)
     return hidden

@@ -7,16 +7,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tacmap.geometry.area import Area
 from tacmap.geometry.body import BUILDS, NEXT_TO_YD, PARTS, Body, Posture, Ranks, samples
 from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Flags, Floats, Ints
 from tacmap.geometry.sight.exposure import LEAN_YD, vantages
-from tacmap.geometry.sight.fan import RAYS, Fan, distinct
+from tacmap.geometry.sight.fan import RAYS, Fan, Singles, distinct
 from tacmap.geometry.sight.relief import Relief, floors_of, relief_of
-from tacmap.geometry.sight.screens import TOUCH_YD, Masks, below, floored, screened
+from tacmap.geometry.sight.screens import TOUCH_YD, Lines, Masks, Probes, screened
 from tacmap.geometry.terrain import Obstacle, Terrain
 
 _COLUMNS_YD = np.array((-0.3, -0.1, 0.1, 0.3))
@@ -26,7 +25,9 @@ _DECIDING_ROWS = (2, 5)
 """Of a part's eight rows, these make it a quarter and three quarters hidden."""
 _NOTHING = -1e12
 """The slope along a ray that meets nothing."""
-_RANK_OF_FOUR = np.array((0, 0, 1, 1, 2), dtype=np.uint8)
+_ON_A_RING = 1e-3
+_MANY_TARGETS = 30_000
+"""So many that it is quicker to follow every ray than to find those that they need."""
 
 
 class Viewshed(NamedTuple):
@@ -39,15 +40,15 @@ class Viewshed(NamedTuple):
 
 class _Probes(NamedTuple):
     across_yd: Floats
-    probes: Floats
+    probes: Probes
     columns: Ints
     """Two for each part, which for a limb are the same."""
     bits: Masks
     """The two probes of each part."""
 
     def ranks(self, masks: Masks) -> Ranks:
-        one, other = (np.bitwise_count(masks[columns] & self.bits[:, None]) for columns in self.columns.T)
-        ranks: Ranks = _RANK_OF_FOUR[one + other].T
+        one, other = (np.bitwise_count(masks.take(columns, axis=0) & self.bits[:, None]) for columns in self.columns.T)
+        ranks: Ranks = ((one + other) >> 1).T  # Of a part's four samples, two make it half exposed.
         return ranks
 
 
@@ -59,7 +60,7 @@ def _probes_for(posture: Posture, scale: float) -> _Probes:
     sides = (part.partition("_") for part in PARTS)
     columns = [(_LIMBS[limb][side == "left"],) * 2 if limb else (1, 2) for side, _, limb in sides]
     bits = (1 << probes.searchsorted(deciding)).sum(axis=1).astype(np.uint32)
-    return _Probes(_COLUMNS_YD * scale, probes * scale, np.array(columns), bits)
+    return _Probes(_COLUMNS_YD * scale, Probes(probes * scale), np.array(columns), bits)
 
 
 class _Targets(NamedTuple):
@@ -88,7 +89,7 @@ def viewshed(
     seen = np.flatnonzero(masks.any(axis=0))
     if level != GROUND:
         seen = seen[terrain.have_floor(np.column_stack((area.q[seen], area.r[seen])), level)]
-    return Viewshed(seen, body.ranks(masks[:, seen]), past[seen])
+    return Viewshed(seen, body.ranks(masks.take(seen, axis=1)), past[seen])
 
 
 def _look_past(
@@ -139,33 +140,30 @@ def _in_view(terrain: Terrain, fan: Fan, height: float, targets: _Targets, body:
     """Returns which probe heights show at each target, as bit masks, with a row for each column of the body."""
     relief, rays, probes = relief_of(terrain), fan.nearest_rays(targets.x, targets.y, body.across_yd), body.probes
     rings_a_yard = fan.rings_a_yard(terrain.grid)
-    slopes = _steepest(relief, fan, height, distinct(rays), rings_a_yard, int(targets.ring.max()))
-    yards = targets.ring / rings_a_yard[rays[1]]
-    slopes = slopes.take(targets.ring * RAYS + rays)
-    highest = (targets.floor + probes[-1] - height) / yards.clip(min=TOUCH_YD)
-    seen = np.flatnonzero(slopes <= highest.astype(np.float32))
-    target = seen % len(yards)
-    yards, floors = yards[target], targets.floor[target]
-    lowest = height + slopes.take(seen) * yards - floors
-    shown = below(np.array(len(probes))) ^ below(probes.searchsorted(lowest))
-    if len(relief.owners) and len(seen):
-        shown &= ~screened(terrain, fan, height, rays.take(seen), yards, floors, probes)
-    if terrain.floors:
-        shown &= ~floored(terrain, fan, height, rays.take(seen), yards, floors, probes)
+    wanted = np.arange(RAYS) if len(targets.x) > _MANY_TARGETS else distinct(rays)
+    slopes = _steepest(relief, fan, height, wanted, rings_a_yard, int(targets.ring.max()))
+    yards, drops = (
+        targets.ring.astype(np.float32) / rings_a_yard.take(rays[1]),
+        (height - targets.floor).astype(np.float32),
+    )
+    slopes = slopes.take(targets.ring * RAYS + rays, mode="clip")
+    seen = np.flatnonzero(slopes <= (probes.highest - drops) / yards.clip(min=TOUCH_YD))
+    target = seen - seen // len(yards) * len(yards)  # Several times faster than `%`.
+    lines = Lines(fan, height, rays.take(seen).astype(np.int64), yards.take(target), drops.take(target))
+    shown = probes.all ^ probes.under(lines.drops + slopes.take(seen) * lines.yards)
+    shown &= ~screened(terrain, lines, probes)
     masks = np.zeros(rays.shape, dtype=np.uint32)
-    masks.put(seen, shown)
+    masks.reshape(-1)[seen] = shown
     return masks
 
 
-def _steepest(
-    relief: Relief, fan: Fan, height: float, rays: Ints, rings_a_yard: Floats, rings: int
-) -> NDArray[np.float32]:
+def _steepest(relief: Relief, fan: Fan, height: float, rays: Ints, rings_a_yard: Singles, rings: int) -> Singles:
     """By ring and ray, the slope to the highest thing passed. Hex centres lie on whole rings, so depth is exact."""
     edge, ray, yards = fan.crossings(relief.walls, rays)
-    ring = np.minimum(yards * rings_a_yard[ray] + (1 + TOUCH_YD), rings + 1).astype(np.int64)
+    ring = np.minimum(yards * rings_a_yard.take(ray) + (1 + _ON_A_RING), rings + 1).astype(np.int32)
     slopes = np.full((rings + 2, RAYS), _NOTHING, dtype=np.float32)
-    rise = (relief.tops[edge] - height) / yards.clip(min=TOUCH_YD)
-    np.maximum.at(slopes.reshape(-1), ring * RAYS + ray, rise.astype(np.float32))
+    rise = (relief.tops - height).astype(np.float32).take(edge) / yards.clip(min=TOUCH_YD)
+    np.maximum.at(slopes.reshape(-1), ring * RAYS + ray, rise)
     for nearer, farther in pairwise(slopes):  # Several times faster than `accumulate`.
         np.maximum(nearer, farther, out=farther)
     return slopes

@@ -1,6 +1,7 @@
 """The look-up tables, and the numbers of melee that a GM may edit in resources/gurps-melee-rules.json."""
 
 from bisect import bisect_left
+from functools import lru_cache
 from itertools import count
 from typing import Annotated
 
@@ -64,6 +65,7 @@ _OCCUPANT_HIT = (17, 16, 14, 12, 10, 9, 8, 7, 6, 5, 4, 3)
 _SMALL_YD = (0.2, 0.3, 0.5, 0.7, 1, 1.5)
 
 
+@lru_cache(maxsize=1024)
 def range_modifier(yards: float) -> int:
     return -next(step for step in count() if yards <= _STEPS_YD[step % 6] * 10 ** (step // 6))
 

@@ -1,8 +1,10 @@
 """The fire map and the danger map, against the rules' own plans."""
 
+from random import Random
+
 import pytest
 
-from tacmap.geometry.hexes import distance
+from tacmap.geometry.hexes import distance, neighbour, ring
 from tacmap.play.odds.chances import chances_over
 from tacmap.play.odds.maps import Query, exact_at, finished, odds_map
 from tacmap.play.run.perform import plan_of
@@ -10,6 +12,7 @@ from tacmap.rules.api.action import Gesture
 from tacmap.rules.api.registry import SYSTEMS, system_of
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import Scene
+from tacmap.scene.light import FixedLight
 from tacmap.schema import replace
 from tests.playing import armed, encounter_of
 
@@ -107,3 +110,17 @@ def test_on_a_huge_map_the_area_stays_round_the_figure():
     found = mapped("danger", Scene(tokens=(far, *scene.tokens[1:])), "Scout")
     assert len(found.area) < 100_000
     assert distance(found.best_cover, far.hex) == 0
+
+
+@every_system
+@pytest.mark.parametrize("darkness", [7, 10])
+def test_among_lamps_each_hex_has_the_exact_chance_for_its_own_darkness(system, darkness):
+    random, switches = Random(darkness), {"optional": ["darkness"]} if system == "inquisitor" else {}
+    lamps = [FixedLight(at=(random.uniform(-20, 20), random.uniform(-20, 20)), radius=9, darkness=n) for n in (0, 2, 5)]
+    scene = fight(system, darkness=darkness, switches=switches).with_map(lights=tuple(lamps))
+    for weapon in random.sample(generic_weapons(system), 5):
+        alone = armed(replace(scene, tokens=(scene.named("Guard 1"),)), weapon)
+        found = mapped("fire", alone, "Guard 1", posture=random.choice(("standing", "prone")))
+        for at in [(4, -2), *(scene.grid.hex_at(lamp.at) for lamp in lamps), *random.sample([*ring((0, 0), 22)], 4)]:
+            at = neighbour(at, 0, 2)
+            assert found.estimate(at) == pytest.approx(finished(exact_at(found, at)), abs=1e-6), (weapon.name, at)

@@ -3,17 +3,17 @@
 import dataclasses
 from collections.abc import Hashable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Ranks
-from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import neighbour
+from tacmap.geometry.hexes import Floats, Ints, neighbour
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.survey import Opening
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.combat.hit_location import Placement, cover_chance
-from tacmap.rules.gurps.combat.sight import LocationCover, TargetView
+from tacmap.rules.gurps.combat.sight import LYING, LocationCover, TargetView
 from tacmap.rules.gurps.combat.target import target_of
 from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.sheet import sheet_of
@@ -25,7 +25,7 @@ from tacmap.rules.gurps.ranged.setup import attack_of
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.rolls import LEAST_SKILL
 from tacmap.rules.gurps.tables import range_modifier
-from tacmap.scene import Scene, Token
+from tacmap.scene import Map, Scene, Token
 from tacmap.schema import replace
 
 _ANYWHERE = Placement(None)
@@ -55,6 +55,15 @@ class _Unhindered(Shot):
         return []
 
 
+class _Parts(NamedTuple):
+    """What each part of the body, by its place in `PARTS`, adds to the ways to aim, for each level of exposure."""
+
+    anywhere: int
+    """The modifier for aiming at random."""
+    shares: dict[int, Floats]
+    modifiers: dict[int, Ints]
+
+
 class ShotSurvey:
     """Estimates one attack's chance to hit at many ranges and exposures, for the fire and danger maps."""
 
@@ -62,6 +71,11 @@ class ShotSurvey:
         self._real = _shot(scene, action)
         self._arm, self._action = self._real.wielded, action
         self._speed_yd = speed_of(self._real.attack, self._real.target.token)
+        self._reach, self._has_laser = self._arm.range, bool(self._arm.weapon.laser)
+        self._has_pellets = self._arm.setting(self._real.shots).pellets > 1
+        self._apart_from_range: dict[Hashable, int] = {}
+        self._parts: dict[bool, _Parts] = {}
+        self._chances: dict[int, float] = {}
 
     @cached_property
     def _ranges(self) -> tuple[Scene, Scene]:
@@ -69,7 +83,7 @@ class ShotSurvey:
         scene, shooter = self._real.attack.scene, replace(self._real.shooter, facing=0, altitude=0.0)
         target = scene.token(self._action.targets[0])
         target = replace(target, hex=neighbour(shooter.hex, 0, _TRIAL_YD + shooter.radius + target.radius), facing=3)
-        level = replace(scene.with_map(cover=(), ground=Heights()), tokens=(shooter, target), effects=())
+        level = replace(scene.with_map(cover=(), ground=Map().ground), tokens=(shooter, target), effects=())
         return level, level.with_token(replace(shooter, altitude=1.0))
 
     def range_yd(self, ground_yd: int, rise_yd: float) -> int:
@@ -77,17 +91,24 @@ class ShotSurvey:
 
     def band(self, range_yd: int) -> Hashable:
         """A key shared by the ranges that give the same modifiers, or None if out of range."""
-        reach = self._arm.range
-        if not reach.least <= range_yd <= reach.most:
+        if not self._reach.least <= range_yd <= self._reach.most:
             return None
-        bunched = 10 * range_yd < (reach.half or 0)
-        return range_modifier(range_yd + self._speed_yd), bunched, laser_shows(self._real.attack, range_yd)
+        return range_modifier(range_yd + self._speed_yd), self._zone(range_yd)
+
+    def _zone(self, range_yd: int) -> Hashable:
+        """A key shared by the ranges whose modifiers differ only in that for range itself."""
+        bunched = self._has_pellets and 10 * range_yd < (self._reach.half or 0)
+        return bunched, self._has_laser and laser_shows(self._real.attack, range_yd)
 
     def need(self, range_yd: int) -> int:
         """Effective skill at a range, before modifiers for location, posture and cover."""
-        real = self._real
-        attack = dataclasses.replace(real.attack, action=replace(self._action, range_yd=range_yd))
-        return total(_Unhindered(attack, real.target, real.shots).lines_for(_ANYWHERE))
+        real, zone = self._real, self._zone(range_yd)
+        for_range = 0 if self._arm.weapon.guidance or self._arm.jet else range_modifier(range_yd + self._speed_yd)
+        if zone not in self._apart_from_range:
+            attack = dataclasses.replace(real.attack, action=replace(self._action, range_yd=range_yd))
+            lines = _Unhindered(attack, real.target, real.shots).lines_for(_ANYWHERE)
+            self._apart_from_range[zone] = total(lines) - for_range
+        return self._apart_from_range[zone] + for_range
 
     def rest_bonus(self) -> int:
         """The bonus that bracing would add to an aimed gun or crossbow."""
@@ -97,25 +118,26 @@ class ShotSurvey:
         return ShotSurvey(self._real.attack.scene, braced).need(_TRIAL_YD) - self.need(_TRIAL_YD)
 
     def openings(self, ranks: Ranks, from_above: bool) -> list[Opening]:
-        """The modifiers and clear shares for two ways to aim: at random, and at the easiest location that shows.
-
-        Each location's part in them is read from one real shot.
-        """
-        shot = _shot(self._ranges[from_above], self._action)
-        assert shot.target.token and shot.view
-        anywhere = np.full(len(ranks), total(location_lines(shot.target.token, shot.view, None, False, False)))
-        if not shot.has_locations:
+        """The modifiers and clear shares for two ways to aim: at random, and at the easiest location that shows."""
+        target = self._real.target.token
+        from_above = from_above and target is not None and target.posture in LYING  # Only they hide behind themselves.
+        if from_above not in self._parts:
+            self._parts[from_above] = _parts_in(_shot(self._ranges[from_above], self._action))
+        parts = self._parts[from_above]
+        anywhere = np.full(len(ranks), parts.anywhere)
+        if not parts.shares:
             return [Opening(anywhere, np.where(ranks.any(axis=1), 1.0, 0.0))]
-        share = np.zeros(len(ranks))
-        for chance, location, _ in location_chances(shot, _ANYWHERE, None):
-            share += (chance * _CLEAR_OF_COVER)[ranks[:, PARTS.index(location.like)]]
-        easiest = np.full(len(ranks), _CLOSED)
-        for part, modifiers in _aiming(shot):
-            np.maximum(easiest, np.array(modifiers)[ranks[:, PARTS.index(part)]], out=easiest)
+        share, easiest = np.zeros(len(ranks)), np.full(len(ranks), _CLOSED)
+        for part, shares in parts.shares.items():
+            share += shares.take(ranks[:, part])
+        for part, modifiers in parts.modifiers.items():
+            np.maximum(easiest, modifiers.take(ranks[:, part]), out=easiest)
         return [Opening(anywhere, share), Opening(easiest, (easiest > _CLOSED).astype(np.float64))]
 
     def chance(self, need: int) -> float:
-        return self._real.hit_chance(need) if need >= LEAST_SKILL else 0
+        if need >= LEAST_SKILL and need not in self._chances:
+            self._chances[need] = self._real.hit_chance(need)
+        return self._chances.get(need, 0)
 
     def exact(self) -> float:
         """The real shot's best chance to hit clear of cover, with its line of fire traced in full."""
@@ -130,6 +152,20 @@ class ShotSurvey:
             ),
             default=0,
         )
+
+
+def _parts_in(shot: Shot) -> _Parts:
+    """Reads each location's part in the ways to aim from one real shot in the open."""
+    assert shot.target.token and shot.view
+    parts = _Parts(total(location_lines(shot.target.token, shot.view, None, False, False)), {}, {})
+    if shot.has_locations:
+        for chance, location, _ in location_chances(shot, _ANYWHERE, None):
+            part = PARTS.index(location.like)
+            parts.shares[part] = parts.shares.get(part, 0) + chance * _CLEAR_OF_COVER
+        for like, modifiers in _aiming(shot):
+            part = PARTS.index(like)
+            parts.modifiers[part] = np.maximum(parts.modifiers.get(part, _CLOSED), modifiers)
+    return parts
 
 
 def _aiming(shot: Shot) -> Iterator[tuple[str, tuple[int, int, int]]]:
