@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -33,7 +33,8 @@ def exposure(terrain: Terrain, shooter: Body, target: Body) -> Exposure:
     if any(obstacle.id in in_the_way for obstacle in beside):
         others = (exposure_from(terrain, spot, target) for spot in vantages(terrain, shooter, target.at, beside))
         best = max(best, *others, key=lambda each: (sum(_RANK[p.level] for p in each.parts.values()), each.seen))
-    crossed = {c.obstacle.id for c in terrain.crossings(shooter.at, np.array([target.at]))[0]} | in_the_way
+        return best._replace(past_own_cover=True)
+    crossed = {c.obstacle.id for c in terrain.crossings(shooter.at, np.array([target.at]))[0]}
     return best._replace(past_own_cover=any(obstacle.id in crossed for obstacle in beside))
 
 
@@ -80,9 +81,10 @@ def _sampled(terrain: Terrain, source: Point3D, target: Body, duck: float = 1.0)
 
 def _parts(lines: Trace, slices: dict[str, slice]) -> Iterator[tuple[str, PartExposure]]:
     starts = [points.start for points in slices.values()]
-    struck = {obstacle: np.logical_or.reduceat(each, starts).tolist() for obstacle, each in lines.struck.items()}
+    by_obstacle = np.array([*lines.struck.values()], dtype=bool).reshape(-1, len(lines.hidden))
+    struck = np.logical_or.reduceat(by_obstacle, starts, axis=1).T.tolist()
     hidden = np.add.reduceat(lines.hidden, starts, dtype=int).tolist()
-    owners = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(lines.hidden)))
+    owners = np.arange(len(starts)).repeat([points.stop - points.start for points in slices.values()])
     # Within each part: the lines in view, then the hidden ones, each by protection. That gives both medians.
     protection = lines.protection[np.lexsort((lines.protection, lines.hidden, owners))].tolist()
     for n, (name, points) in enumerate(slices.items()):
@@ -94,7 +96,7 @@ def _parts(lines: Trace, slices: dict[str, slice]) -> Iterator[tuple[str, PartEx
                 "exposed" if share >= 0.75 else "covered" if share <= 0.25 else "half",
                 protection[points.start + shown + hidden[n] // 2] if hidden[n] else 0.0,
                 protection[points.start + shown // 2] if shown else 0.0,
-                tuple(obstacle for obstacle, parts in struck.items() if parts[n]),
+                tuple(compress(lines.struck, struck[n])),
             ),
         )
 

@@ -35,8 +35,9 @@ def trace(
     An obstacle hides a range of heights at the far end, so each place costs one line on the map.
     """
     lines = _past_cover(terrain, source, ends, columns, heights, ignore)
+    lowest, highest = heights.min(initial=source[2]), heights.max(initial=source[2])
     for floor in terrain.floors.values():
-        if (stopped := floor.stops(source, ends[columns], heights)).any():
+        if lowest <= floor.plane < highest and (stopped := floor.stops(source, ends[columns], heights)).any():
             protection = lines.protection + floor.protection * stopped
             lines = Trace(lines.hidden | stopped, protection, {**lines.struck, floor.id: stopped})
     return lines
@@ -52,9 +53,14 @@ def _past_cover(
     if not len(spans.line):
         return Trace(buried, np.where(buried, np.inf, 0.0), {})
     column, ids, low, high, murk, protection = _shadows(terrain, spans, height, np.hypot(*(ends - start).T), ignore)
-    inside = (column[:, None] == columns) & (heights >= low[:, None]) & (heights <= high[:, None])
-    struck = {each: inside[ids == each].any(axis=0) for each in dict.fromkeys(ids.tolist())}
-    return Trace(buried | (murk @ inside > 1 + 1e-9), np.where(buried, np.inf, protection @ inside), struck)
+    band, line = np.divmod(np.flatnonzero(column[:, None] == columns), len(columns))
+    inside = np.flatnonzero((heights[line] >= low[band]) & (heights[line] <= high[band]))
+    band, line, rows = band[inside], line[inside], dict[int, int]()
+    row_of = np.array([rows.setdefault(each, len(rows)) for each in ids.tolist()], dtype=np.int64)
+    struck = np.zeros((len(rows), len(columns)), dtype=bool)
+    struck[row_of[band], line] = True
+    murky, summed = (np.bincount(line, each[band], len(columns)) for each in (murk, protection))
+    return Trace(buried | (murky > 1 + 1e-9), np.where(buried, np.inf, summed), dict(zip(rows, struck, strict=True)))
 
 
 def _shadows(

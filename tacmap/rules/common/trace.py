@@ -9,6 +9,7 @@ import numpy as np
 from tacmap.geometry.body import NEXT_TO_YD
 from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Floats, Point, Point3D
+from tacmap.geometry.sight.trace import trace
 from tacmap.geometry.terrain import Crossing, Terrain
 
 HIGH_WALL_YD = 3
@@ -59,6 +60,15 @@ def trace_flights(
             impacts += floors_met[n]
         found.append(sorted(impacts, key=lambda impact: impact.share))
     return found
+
+
+def protection_along(terrain: Terrain, start: Point3D, ends: Floats) -> Floats:
+    """Returns the summed protection of all that a straight flight meets, for each row of `ends`.
+
+    It is far quicker than `trace_flights`, since it does not say where, and ends above one place share a line.
+    """
+    places, columns = np.unique(ends[:, :2], axis=0, return_inverse=True)
+    return trace(terrain, start, places, columns.ravel(), ends[:, 2]).protection
 
 
 def _along(start: Point3D, end: Sequence[float], share: float) -> Point3D:

@@ -7,11 +7,14 @@ import pytest
 
 from tacmap.geometry.area import Area, pixel_values
 from tacmap.geometry.body import EXPOSURE_LEVELS, PARTS, Body
-from tacmap.geometry.hexes import Grid
+from tacmap.geometry.hexes import Grid, disc
 from tacmap.geometry.sight.exposure import exposure
 from tacmap.geometry.sight.viewshed import viewshed
 from tacmap.rules.common.figures import figure_of
-from tests.benchmarks.scenes import BIG, box_of, scene_of
+from tacmap.rules.common.trace import protection_along, trace_flights
+from tacmap.scene import Scene
+from tacmap.scene.map import Level
+from tests.benchmarks.scenes import BIG, USUAL, box_of, night_scene, scene_of
 from tests.playing import encounter_of
 
 BOX = (-12, -12, 12, 12)
@@ -79,3 +82,23 @@ def test_each_pixel_gets_the_hex_that_it_lies_in(pointy):
     xs, ys = (np.sort([random.uniform(-9, 9) for _ in range(count)]) for count in (150, 100))
     q, r = grid.hexes_at(*np.meshgrid(xs, ys))
     assert (pixel_values(grid, xs, ys, lambda q, r: q * 1000 + r) == q * 1000 + r).all()
+
+
+@pytest.mark.parametrize("eye_floor", [0, 4.5, 14])
+def test_floors_with_holes_hide_what_the_exact_line_says(eye_floor):
+    upper = Level("Upper", 3, (tuple(map(tuple, square(-8.1, -9.1, 14))),), (tuple(map(tuple, square(-4.2, -5.2, 6))),))
+    scene = Scene().with_map(levels=(upper, Level("Roof", 6, (tuple(map(tuple, square(-0.9, -2.1, 7))),))))
+    scene = scene.with_map(ground=scene.ground.changed(dict.fromkeys(disc((-9, 2), 4), 5)))
+    area = Area(scene.grid, BOX)
+    pairs = list(levels_at(scene, area, Body((0.0, 0.0), eye_floor), "standing", range(0, len(area), 3)))
+    assert {"covered", "exposed"} <= {exact for _, exact in pairs}
+    assert sum(fast == exact for fast, exact in pairs) >= 0.97 * len(pairs)
+
+
+def test_the_summed_protection_of_many_lines_is_that_of_what_each_flight_meets():
+    scene, random = night_scene(USUAL), Random(1)
+    places = [(random.uniform(0, 50), random.uniform(0, 60)) for _ in range(80)]
+    ends = np.array([(*place, random.uniform(0, 8)) for place in places for _ in range(3)])
+    met = [sum(each.protection for each in line) for line in trace_flights(scene.terrain, (25.2, 30.1, 5), ends)]
+    assert len(set(met)) > 5
+    assert protection_along(scene.terrain, (25.2, 30.1, 5), ends).tolist() == pytest.approx(met)

@@ -22,18 +22,27 @@ class InjuryDistribution(NamedTuple):
     chances: Floats
     mean: float
 
+    @property
+    def possible(self) -> Floats:
+        """The chances up to the greatest injury that can happen."""
+        return self.chances[: self.chances.nonzero()[0][-1] + 1]
+
     def plus(self, other: "InjuryDistribution") -> "InjuryDistribution":
         """The distribution of the sum of two independent injuries."""
-        size, both = len(self.chances), np.convolve(self.chances, np.trim_zeros(other.chances, "b"))
+        size, both = len(self.chances), np.convolve(self.chances, other.possible)
         both[size - 1] += both[size:].sum()
         return InjuryDistribution(both[:size], self.mean + other.mean)
 
 
 def no_injury(size: int) -> InjuryDistribution:
-    return InjuryDistribution(np.eye(1, size)[0], 0.0)
+    chances = np.zeros(size)
+    chances[0] = 1
+    return InjuryDistribution(chances, 0.0)
 
 
 def mixed(parts: list[tuple[float, InjuryDistribution]]) -> InjuryDistribution:
+    if len(parts) == 1 and parts[0][0] == 1:
+        return parts[0][1]
     weights = np.array([weight for weight, _ in parts])
     return InjuryDistribution(
         weights @ np.array([each.chances for _, each in parts]), sum(w * each.mean for w, each in parts)
@@ -71,15 +80,18 @@ def one_hit(
             (1 - resisted, one_hit(unresisted, linked, follow_up, size, outside)),
         )
         return mixed(list(ends))
-    totals, chances = np.array(dice.totals), dice.chances
+    totals, chances = np.arange(dice.least, dice.most + 1, dice.multiplier), dice.chances
     basic = main.blow.basic(np.full_like(totals, dice.most) if main.blow.critical.maximum else totals)
     injury = main.protection.injury(basic)
+    if not (linked or follow_up):
+        by_injury = np.bincount(np.minimum(injury, size - 1), chances, size).astype(float, copy=False)
+        return InjuryDistribution(by_injury, float(chances @ injury))
     stage = (basic > main.protection.cover if main.protection.cover else basic >= 0) + (
         main.protection.penetrating(basic) > 0
     ) * 1
     parts = []
-    for reached in np.unique(stage).tolist() if linked or follow_up else (None,):
-        weights = chances if reached is None else chances * (stage == reached)
+    for reached in np.unique(stage).tolist():
+        weights = chances * (stage == reached)
         if share := float(weights.sum()):
             spread = InjuryDistribution(
                 np.bincount(np.minimum(injury, size - 1), weights, size) / share, float(weights @ injury) / share

@@ -1,15 +1,18 @@
 """What the panel and the map add for an attack that scatters."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import compress
 
 import numpy as np
 
-from tacmap.geometry.hexes import distance
+from tacmap.cache import EachByIdentity
+from tacmap.geometry.hexes import Floats, distance
 from tacmap.rules.api.plan import Odds, Plan, TextTable
 from tacmap.rules.api.shapes import Hexes, Marker
 from tacmap.rules.common.perception import Perception
-from tacmap.rules.common.trace import trace_flights
+from tacmap.rules.common.trace import protection_along
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.area.blasts import fragment_lines, is_proof_against, is_sheltered
 from tacmap.rules.gurps.area.bursts import Burst, victim_of
@@ -84,7 +87,7 @@ def chances_to_be_caught(shot: Shot, landings: dict[Position, float]) -> list[tu
         return []
     rows = np.array(spots)
     feet, chances = np.array([shot.attack.scene.height_of(tokens[n]) for *_, n in spots]), np.zeros(len(tokens))
-    closer_looks = iter(range(_MOST_CLOSER_LOOKS))
+    closer_looks, points_up = iter(range(_MOST_CLOSER_LOOKS)), EachByIdentity(partial(_points_up, shot.attack.scene))
     for at, chance in sorted(landings.items(), key=lambda landing: -landing[1]):
         burst, inside = true_burst(shot) if at == arrival(shot) else burst_of(shot, at), set[int]()
         for each in (burst, *burst.linked):
@@ -93,14 +96,28 @@ def chances_to_be_caught(shot: Shot, landings: dict[Position, float]) -> list[tu
                 inside.update(n for n in near if each.footprint.reaches(tokens[n]))
             else:
                 inside.update(
-                    compress(near, _in_danger(shot.attack.scene, each, [tokens[n] for n in near], closer_looks))
+                    compress(
+                        near, _in_danger(shot.attack.scene, each, [tokens[n] for n in near], points_up, closer_looks)
+                    )
                 )
         chances[list(inside)] += chance
     pairs = [(token, chance) for token, chance in zip(tokens, chances.tolist(), strict=True) if chance]
     return sorted(pairs, key=lambda pair: (-round(pair[1], 6), distance(pair[0].hex, shot.target.at)))
 
 
-def _in_danger(scene: Scene, burst: Burst, tokens: list[Token], closer_looks: Iterator[int]) -> list[bool]:
+def _points_up(scene: Scene, token: Token) -> Floats:
+    """The points at a figure's feet, middle and head."""
+    body = Perception(scene).body(token).placed(scene.terrain)
+    return np.array([(*body.at, body.span[0] + share * (body.span[1] - body.span[0])) for share in _UP_A_BODY])
+
+
+def _in_danger(
+    scene: Scene,
+    burst: Burst,
+    tokens: list[Token],
+    points_up: Callable[[list[Token]], list[Floats]],
+    closer_looks: Iterator[int],
+) -> list[bool]:
     """For each figure in a burst's reach, whether its cover lets any harm through.
 
     Lines to its feet, middle and head settle most. One that they find sheltered is judged as the roll will judge it,
@@ -109,14 +126,18 @@ def _in_danger(scene: Scene, burst: Burst, tokens: list[Token], closer_looks: It
     terrain = scene.terrain
     if not (tokens and (scene.cover or scene.map.levels or terrain.ground)):
         return [True] * len(tokens)
-    bodies = [Perception(scene).body(each).placed(terrain) for each in tokens]
-    ends = [(*body.at, body.span[0] + share * (body.span[1] - body.span[0])) for body in bodies for share in _UP_A_BODY]
+    ends = np.vstack(points_up(tokens))
     x, y, height = burst.source(scene)
-    lines = trace_flights(terrain, (*terrain.standing_place((x, y)), height), np.array(ends))
-    least = np.reshape([sum(each.protection for each in line) for line in lines], (len(tokens), -1)).min(axis=1)
+    lines = protection_along(terrain, (*terrain.standing_place((x, y)), height), ends)
+    least = lines.reshape(len(tokens), -1).min(axis=1)
+
+    def stops_it(token: Token, dr: float) -> bool:
+        if dr == math.inf and not burst.footprint.wielded.asks_damage:
+            return True
+        return bool(dr) and is_proof_against(burst, token, burst.footprint.divisor_of(token), dr)
+
     return [
-        not (dr and is_proof_against(burst, token, burst.footprint.divisor_of(token), dr))
-        or (next(closer_looks, None) is not None and not is_sheltered(scene, burst, token))
+        not stops_it(token, dr) or (next(closer_looks, None) is not None and not is_sheltered(scene, burst, token))
         for token, dr in zip(tokens, least.tolist(), strict=True)
     ]
 

@@ -103,7 +103,7 @@ def odds_of(shot: Shot, placement: Placement) -> Odds:
     size = min(max(left, _LEAST_SHOWN), _MOST_SHOWN) + 1
     parts = [part for fired, chances in groups for part in _injuries(fired, placement, chances, size)]
     injury = mixed([*parts, (max(0, 1 - sum(chance for chance, _ in parts)), no_injury(size))])
-    chances = np.trim_zeros(injury.chances, "b")
+    chances = injury.possible
     drop = float(chances[left:].sum()) if left > 0 and (left <= _MOST_SHOWN or len(chances) <= _MOST_SHOWN) else None
     return replace(odds, injury=tuple(chances.tolist()), expected=injury.mean, drop=drop)
 

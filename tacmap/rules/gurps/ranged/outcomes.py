@@ -11,7 +11,7 @@ from tacmap.rules.gurps.combat.hit_location import Placement
 from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.ranged.incoming import has_edge, incoming_shot
 from tacmap.rules.gurps.ranged.malfunction_table import share_of
-from tacmap.rules.gurps.ranged.shot import Result, Shot
+from tacmap.rules.gurps.ranged.shot import MOST_HITS, Result, Shot
 from tacmap.rules.gurps.rolls import ROLLS, SuccessRoll
 from tacmap.scene import Token
 
@@ -69,7 +69,8 @@ def attack_rolls(shot: Shot, need: int) -> Iterator[tuple[Shot, list[tuple[Succe
     late = share_of(shot.wielded, "late")
     yield shot, [(SuccessRoll(roll, need), chance * (1 if roll < malf else late)) for roll, chance in ROLLS]
     if jams := shot.stoppage_chance:
-        yield shot.single, [(SuccessRoll(roll, need - shot.burst_bonus), chance * jams) for roll, chance in ROLLS]
+        need -= shot.burst_bonus
+        yield shot.single, [(SuccessRoll(roll, need), chance * jams) for roll, chance in ROLLS]
 
 
 def outcomes_of(shot: Shot, placement: Placement, need: int, guard: Guard) -> dict[bool, dict[Outcome, float]]:
@@ -85,31 +86,44 @@ def outcomes_of(shot: Shot, placement: Placement, need: int, guard: Guard) -> di
     return {apart: _after_defence(tuple(chances.items()), guard) for apart, chances in scored.items()}
 
 
+class _Defence(NamedTuple):
+    """What a defence roll does to an attack, however many hits that scored."""
+
+    avoids: int
+    on_arm: bool
+    on_shield: bool
+
+
 @lru_cache(maxsize=512)
 def _after_defence(scored: tuple[tuple[Result, float], ...], guard: Guard) -> dict[Outcome, float]:
-    outcomes: defaultdict[Outcome, float] = defaultdict(float)
-    for result, chance in scored:
-        if result.critical or guard.choice == "none" or not result.hits:
-            outcomes[Outcome(result)] += chance
+    defences: defaultdict[_Defence, float] = defaultdict(float)
+    for used, check, share in _defence_rolls(guard):
+        defences[_defence(used, check)] += share
+    # Plain tuples are summed, since they are several times quicker to make.
+    sums: defaultdict[tuple[int, bool, bool, bool, bool], float] = defaultdict(float)
+    for (hits, critical, near_miss), chance in scored:
+        if critical or guard.choice == "none" or not hits:
+            sums[hits, critical, near_miss, False, False] += chance
             continue
-        for used, check, share in _defence_rolls(guard):
-            outcomes[_defended(result, used, check)] += chance * share
-    return outcomes
+        for (avoids, on_arm, on_shield), share in defences.items():
+            if on_arm:
+                sums[1, False, False, True, False] += chance * share
+            else:
+                sums[max(0, hits - avoids), False, near_miss and hits > avoids, False, on_shield] += chance * share
+    return {Outcome(Result(*key[:3]), *key[3:]): chance for key, chance in sums.items()}
 
 
 def _defence_rolls(guard: Guard) -> Iterator[tuple[Guard, SuccessRoll, float]]:
     """Yields the chance of each roll that settles the defence, with the defence that it is for."""
     for roll, share in ROLLS:
         check = SuccessRoll(roll, guard.score)
-        if check.success or check.fumble or guard.second is None:
+        if guard.second is None or check.success or check.fumble:
             yield guard, check, share
         else:
             yield from ((used, again, share * then) for used, again, then in _defence_rolls(guard.second))
 
 
-def _defended(result: Result, guard: Guard, check: SuccessRoll) -> Outcome:
-    avoided = avoided_by(guard.choice, check, result.hits)
-    if guard.arm_if_parried if avoided else guard.arm_if_not:
-        return Outcome(Result(1), on_arm=True)
-    left, glancing = result.hits - avoided, bool(avoided) and not check.critical and check.margin < guard.shield
-    return Outcome(Result(left, False, result.near_miss and left > 0), on_shield=glancing)
+def _defence(guard: Guard, check: SuccessRoll) -> _Defence:
+    if not (avoids := avoided_by(guard.choice, check, MOST_HITS)):
+        return _Defence(0, guard.arm_if_not, False)
+    return _Defence(avoids, guard.arm_if_parried, not check.critical and check.margin < guard.shield)

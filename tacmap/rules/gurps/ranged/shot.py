@@ -272,7 +272,7 @@ class Shot(LineOfFire):
         """Effective skill: the number to roll at or under."""
         return total(self.lines)
 
-    @property
+    @cached_property
     def malf(self) -> int:
         """The lowest attack roll that is a malfunction: 19 if none is."""
         return 19 if self.jammed else self.attack.malf or 19
