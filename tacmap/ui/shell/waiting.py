@@ -83,6 +83,9 @@ class Waiting(QObject):
             event.ignore()
             call_soon(self, QCoreApplication.quit)
             return True
+        if QEvent.Type.User.value <= event.type().value:
+            call_soon(watched, partial(QCoreApplication.postEvent, watched, QEvent(event.type())))
+            return True
         return event.type() == QEvent.Type.Timer
 
 
