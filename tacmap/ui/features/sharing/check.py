@@ -29,6 +29,8 @@ class SharingCheck(QObject):
         self._gm, self._workspace, self._stage = gm, gm.workspace, stage
         self._sign: QLabel | None = None
         self._question: Notice | None = None
+        self._tip: Notice | None = None
+        """A lasting notice that made way for the check, and comes back after it."""
         self._offering = QTimer(self, singleShot=True, interval=0)
         self._offering.timeout.connect(self._offer)
         self._watching = QTimer(self, interval=_LOOK_AGAIN_MS)
@@ -36,13 +38,25 @@ class SharingCheck(QObject):
         stage.changed.connect(self._offering.start)
 
     def _offer(self) -> None:
-        """Offers the check once, when no other notice would be lost to it."""
-        if self._workspace.settings.sharing_offered or not self._stage.is_open or self._gm.notices.notice:
+        """Offers the check once. A question or an error comes first, but a tip or a remark makes way."""
+        showing = self._gm.notices.notice
+        if self._workspace.settings.sharing_offered or not self._stage.is_open:
             return
+        if showing and (showing.buttons or showing.error):
+            return
+        self._tip = showing if showing and (showing.stays or showing.details) else None
         self._workspace.configure(sharing_offered=True)
         self._invite()
 
+    def _end_with(self, remark: Notice | None = None) -> None:
+        tip, self._tip = self._tip, None
+        if tip and remark:
+            remark = Notice(remark.text, (tip.text, *tip.details))
+        if last := remark or tip:
+            self._workspace.noticed.emit(last)
+
     def begin(self) -> None:
+        self._tip = None
         self._workspace.configure(sharing_offered=True)
         if not self._stage.is_open:
             self._gm.notices.dismiss()
@@ -62,7 +76,7 @@ class SharingCheck(QObject):
         )
         buttons = (
             (t("sharing.show", "Show the number"), self._show_a_number),
-            (t("sharing.later", "Not now"), self._gm.notices.dismiss),
+            (t("sharing.later", "Not now"), self._end_with),
         )
         self._workspace.noticed.emit(Notice(t("sharing.offer", "Check that sharing works?"), (how,), buttons=buttons))
 
@@ -87,7 +101,7 @@ class SharingCheck(QObject):
 
     def _passed(self) -> None:
         self._take_the_number_down()
-        self._workspace.noticed.emit(_WORKS)
+        self._end_with(_WORKS)
 
     def _failed(self) -> None:
         self._take_the_number_down()

@@ -136,6 +136,18 @@ def test_the_check_is_offered_once_and_shows_the_players_a_number(table):
     assert not gm.notice and load_settings().sharing_offered
 
 
+@pytest.mark.parametrize("answers", [("Not now",), ("Show the number", "They do")])
+def test_a_demo_s_tip_makes_way_for_the_check_and_comes_back(gm, qtbot, answers):
+    me = gm()
+    me.command("A night raid")
+    tip = me.notice
+    me.key("Ctrl+P")
+    qtbot.waitUntil(lambda: me.notice == "Check that sharing works?")
+    for answer in answers:
+        me.push(answer)
+    assert tip and tip in (me.notice, me.window.notices.details.text())
+
+
 def test_the_check_waits_for_the_question_about_fog(table):
     gm, _ = table(fog="off")
     assert gm.notice.startswith("Fog is off")
