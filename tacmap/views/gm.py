@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tacmap.cache import EachByIdentity, by_identity, per_object
 from tacmap.geometry.hexes import Grid, Point
-from tacmap.play.knowledge.audience import seen_ids
+from tacmap.play.knowledge.audience import cast_of, seen_ids
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Badge, Status
@@ -139,6 +139,11 @@ def _seen_in_draft(draft: Scene, settled: Scene) -> frozenset[int]:
     return seen_ids(settled) - {token.id for token in dragged} | judged | own
 
 
+@per_object(4 * MOST_TOKENS)
+def _tagged(view: TokenView, letter: str) -> TokenView:
+    return replace(view, initials=letter)
+
+
 def gm_frame(
     scene: Scene,
     active: int | None,
@@ -146,14 +151,19 @@ def gm_frame(
     shapes: tuple[Shape, ...] = (),
     settled: Scene | None = None,
     level: str = GROUND,
+    lettered: bool = False,
 ) -> Frame:
     """Builds the frame for the GM's map of one level, with the figures of all.
 
-    During a drag, `scene` is the draft and `settled` the scene before.
+    During a drag, `scene` is the draft and `settled` the scene before. If `lettered`, a figure that the players call
+    by a letter has that on its tag.
     """
     only = scene.find(next(iter(selected))) if len(selected) == 1 else None
     seen = _seen_in_draft(scene, settled) if settled else seen_ids(scene)
     views = dict(_token_views(scene, seen=seen, level=level))
+    for token_id, known in cast_of(settled or scene).items() if lettered else ():
+        if known.letter and token_id in views:
+            views[token_id] = _tagged(views[token_id], known.letter)
     for marked in (each for each in {active, *selected} if each is not None and each in views):
         views[marked] = replace(views[marked], active=marked == active, selected=marked in selected)
     tokens = views.values()

@@ -17,6 +17,7 @@ from tacmap.rules.api.shapes import Hexes, Line, Shape
 from tacmap.rules.api.status import Status
 from tacmap.scene import GROUND, Scene, Side, Token
 from tacmap.scene.edits import MOST_TOKENS
+from tacmap.scene.token import POSTURES
 from tacmap.schema import Record, replace
 from tacmap.text import Text, t, verbatim
 from tacmap.views.floors import seen_from, set_apart
@@ -207,19 +208,20 @@ def _figure(
     )
     health = status.health_figure if own else status.health_word
     entry = TurnEntry(view.name, view.initials, view.side, health, names.of(token.hex), view.out, active)
-    return seen_from(view, storeys, level), _with_own_numbers(entry, status) if own else entry
+    return seen_from(view, storeys, level), _with_own_numbers(entry, status, token) if own else entry
 
 
-def _with_own_numbers(entry: TurnEntry, status: Status) -> TurnEntry:
+def _with_own_numbers(entry: TurnEntry, status: Status, token: Token) -> TurnEntry:
     def named(name: Text | str, value: int | Text) -> Text:
         return t("players.named_value", "{name} {value}", name=name, value=value)
 
+    posture = () if token.posture == "standing" or status.out else (POSTURES[token.posture],)
     held = status.weapon(status.in_hand)
     weapon = () if held is None else (named(held.name, held.state) if held.state else verbatim(held.name),)
     return replace(
         entry,
         supplies=(*status.reserves, *weapon),
-        conditions=tuple(badge.label for badge in status.badges),
+        conditions=(*posture, *(badge.label for badge in status.badges)),
         numbers=tuple(named(*each) for each in status.numbers),
     )
 

@@ -192,18 +192,6 @@ def _tag_bearing(bearing: float) -> float:
     return turn if not 125 < turn < 235 else 125 if turn < 180 else 235
 
 
-def free_corner(bearing: float) -> QPointF:
-    """Returns a corner, as 1 or -1 on each axis, that is clear of a figure's tag and of the way that it faces."""
-
-    def apart(one: float, other: float) -> float:
-        return abs((one - other + 180) % 360 - 180)
-
-    def room(corner: int) -> float:
-        return min(apart(corner, _tag_bearing(bearing)), 2 * apart(corner, bearing), 90)
-
-    return _towards(max((315, 45, 225, 135), key=room), math.sqrt(2))
-
-
 def _paint_tag(painter: QPainter, token: TokenView, radius: float, colour: QColor) -> None:
     """Draws the figure's letters on a tag behind its right shoulder, clear of its weapon and its health."""
     pixels = round(min(20, max(13 if len(token.initials) == 1 else 11, radius * 0.48)))

@@ -76,6 +76,7 @@ class Workspace(QObject):
         """The one selected figure and its floor, when the map last went there."""
         self.setting_up = False
         self.ground_shaded = False
+        self._lettered = False
         """Its colour means something, so the reach of a move is outlined and not tinted."""
         self.preview = Preview()
         self._active = session.encounter.turn.active
@@ -124,7 +125,14 @@ class Workspace(QObject):
         """What the GM's map should draw now, including any drag preview."""
         preview, in_hand = self.preview, self.in_hand
         base = (
-            gm_frame(preview.scene, self._active, self.token_ids, settled=self.scene, level=self.level)
+            gm_frame(
+                preview.scene,
+                self._active,
+                self.token_ids,
+                settled=self.scene,
+                level=self.level,
+                lettered=self._lettered,
+            )
             if preview.scene
             else self._committed_frame
         )
@@ -136,7 +144,7 @@ class Workspace(QObject):
     @cached_property
     def _committed_frame(self) -> Frame:
         above = smoke_above(self.scene, self.level)
-        return gm_frame(self.scene, self._active, self.token_ids, above, level=self.level)
+        return gm_frame(self.scene, self._active, self.token_ids, above, level=self.level, lettered=self._lettered)
 
     @cached_property
     def _idle_shapes(self) -> tuple[Shape, ...]:
@@ -148,6 +156,11 @@ class Workspace(QObject):
             walk = () if shaded else walk_outline(self.session.system.walking_reach(self.scene, token))
             return (Hexes(reach, filled=not shaded, bordered=shaded, tone="safe"), *walk, *shapes)
         return shapes
+
+    def tag_with_letters(self, on: bool) -> None:
+        """Sets whether figures bear the letters that the players call them by, in place of their initials."""
+        self._lettered = on
+        self.__dict__.pop("_committed_frame", None)
 
     def shade_ground(self, on: bool) -> None:
         """Notes whether an odds map colours the ground, so that a move's reach is outlined and not tinted."""

@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tacmap.play.knowledge.audience import cast_of
 from tacmap.text import Text, t
 from tacmap.ui.features.players.marks import paint_ping
 from tacmap.ui.features.players.stage import Stage, WindowState
@@ -14,8 +13,7 @@ from tacmap.ui.features.players.veil import Veil
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.ground_picture import Coat
-from tacmap.ui.map.labels import Labels, pill
-from tacmap.ui.map.token_painter import free_corner
+from tacmap.ui.map.labels import Labels
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.paint_guard import guarded
@@ -39,7 +37,6 @@ _STALLED = Notice(
     error=True,
 )
 _THUMBNAIL_WIDTH, _THUMBNAIL_HEIGHT = 176, 99
-_LETTERS_FROM_SCALE = 14
 
 
 class Thumbnail(QWidget):
@@ -107,6 +104,7 @@ class Monitor(QObject):
             self.button.setText(words(_STATES[state][0]))
             self.button.setIcon(icon(_STATES[state][1]))
             self.button.setStyleSheet(f"color: {getattr(theme(), _STATES[state][2])}")
+            self._workspace.tag_with_letters(state != "closed")
             self._window.commands.refresh()
             self._window.view.update()
         self.thumbnail.setVisible(self.wants_thumbnail and state != "closed")
@@ -134,17 +132,3 @@ class Monitor(QObject):
             paint_ping(
                 painter, hex_names(self._workspace.scene.map), self._stage.presenter.pinged, camera, theme(), labels
             )
-        if self._stage.is_open and camera.scale >= _LETTERS_FROM_SCALE:
-            self._paint_letters(painter, camera)
-
-    def _paint_letters(self, painter: QPainter, camera: Camera) -> None:
-        """Tags the figures on the GM's map with the letters that the players call them by."""
-        scene = self._workspace.preview.scene or self._workspace.scene
-        cast, ratio = cast_of(self._workspace.scene), painter.device().devicePixelRatioF()
-        for token in scene.tokens:
-            if (known := cast.get(token.id)) and known.letter and camera.shows(at := scene.grid.centre(token.hex)):
-                tag = pill(((known.letter, "text"),), False, 11, theme(), ratio)
-                away = (token.radius + 0.46) * camera.scale * 0.9
-                middle = QPointF(tag.width(), tag.height()) / ratio / 2
-                corner = free_corner(scene.grid.bearing(token.facing)) * away
-                painter.drawImage((camera.to_screen(at) + corner - middle).toPoint(), tag)

@@ -100,7 +100,8 @@ class Screen:
         yield Coat(self._grid.paint, backdrop.grid, (DARK, backdrop.dressing))
         if shading:
             yield self._shading.coat(shading, DARK, backdrop)
-        if not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
+        art = backdrop.picture or backdrop.dressing.patches or any(floor.picture for floor in backdrop.floors)
+        if not art and not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
             yield Coat(paint_hex_names, frame.names, (DARK, round(12 * unit)))
         if frame.fog:
             yield Coat(self._fog.paint, frame.fog, (backdrop.roofs,))

@@ -19,9 +19,9 @@ def test_a_stray_that_goes_through_a_bystander_does_not_hit_the_target_that_it_m
 
 
 def test_in_a_spray_nobody_is_said_to_be_both_missed_and_hit():
-    for order, attacks in ((["Near", "Far"], [8, 15]), (["Far", "Near"], [15, 8])):
+    for order, attacks in ((["Near", "Far"], [12, 15]), (["Far", "Near"], [15, 8])):
         rolls = {"attack": attacks, "stray": 16, "dodge": 15, "location": 10, "damage": 30}
-        spray = {"actor": "Gunner", "action": "spray", "targets": order, "shots": [1, 1], "answers": rolls}
+        spray = {"actor": "Gunner", "action": "spray", "targets": order, "shots": [3, 3], "answers": rolls}
         told = log_of(played(tokens=TOKENS, steps=[spray])[0], public=True)
         assert "Far is hit" in told
         assert "Far is not hit" not in told

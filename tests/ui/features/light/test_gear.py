@@ -8,7 +8,6 @@ from tacmap.scene import GROUND
 from tacmap.ui.features.documents.commands import Files
 from tacmap.ui.features.light.commands import NightView
 from tacmap.ui.features.light.eyes import view_of
-from tacmap.ui.map.token_painter import free_corner
 from tacmap.ui.tools.chips import chips_of
 
 PARTY = [{"name": "Ash", "hex": [0, 0], "side": "players"}, {"name": "Bo", "hex": [2, 0], "side": "players"}]
@@ -70,11 +69,6 @@ def test_of_many_weapons_a_few_have_chips_and_the_keys_stay(gm):
     me.key("8")
     chips = chips_of(me.scene, me.token("Ash"), me.view.camera)
     assert ([chip.text[0] for chip in chips], chips[-1].in_hand, chips[-1].folded) == (list("1238"), True, 5)
-
-
-@pytest.mark.parametrize(("bearing", "corner"), [(0, (-1, -1)), (180, (1, -1)), (300, (-1, 1))])
-def test_the_players_letter_keeps_clear_of_the_tag(bearing, corner):
-    assert free_corner(bearing).toPoint().toTuple() == corner
 
 
 @pytest.mark.parametrize("system", ["gurps", "fudge", "inquisitor"])
