@@ -9,13 +9,12 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
-import shapely
-from shapely.geometry.base import BaseGeometry
 
 from tacmap.geometry.area import Area
-from tacmap.geometry.changes import RegionCache
+from tacmap.geometry.changes import RegionCache, Strip
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
-from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask, Window
+from tacmap.geometry.mask import CELLS_A_YARD, Mask
+from tacmap.geometry.raster import Raster
 from tacmap.geometry.sight.field import SIGHT_YD, field_of_view
 from tacmap.geometry.sight.relief import floors_of
 from tacmap.geometry.sight.trace import trace
@@ -26,7 +25,7 @@ RIM_CELLS = 3
 """How far lit cells may overlap those that are in view from the other side of a wall."""
 _LINES_AT_ONCE = 256
 _SLACK = 1e-6
-_RESULTS: RegionCache[object] = RegionCache(4096)
+_RESULTS: RegionCache[object] = RegionCache(16384)
 
 
 class Beam(NamedTuple):
@@ -57,11 +56,8 @@ class Patch(NamedTuple):
 
 
 def _cached(terrain: Terrain, beam: Beam, question: Hashable, work: Callable[[], V]) -> V:
-    def with_region() -> tuple[V, BaseGeometry]:
-        (x, y, _), reach_yd = beam.source, beam.radius + 1.5
-        return work(), shapely.box(x - reach_yd, y - reach_yd, x + reach_yd, y + reach_yd)
-
-    return cast(V, _RESULTS.get(terrain, (beam, question), with_region))
+    at = beam.source[:2]
+    return cast(V, _RESULTS.get(terrain, (beam, question), lambda: (work(), Strip(at, at, beam.radius + 2.5))))
 
 
 def falls_on(terrain: Terrain, beam: Beam, points: Floats, heights: Floats) -> Flags:
@@ -102,7 +98,7 @@ def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:
         if not field:
             return Patch(field, field)
         shape = _shape(beam._replace(radius=min(SIGHT_YD, beam.radius + 0.4)))
-        return Patch(field & shape, _spread(field, np.logical_and) & shape)
+        return Patch(field & shape, Raster.of(field).shrunk(RIM_CELLS).mask() & shape)
 
     return _cached(terrain, beam, level, work)
 
@@ -110,7 +106,9 @@ def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:
 @lru_cache(maxsize=1024)
 def seen_of(patch: Patch, field: Mask) -> Mask:
     """Returns the cells of a patch that show in a field of view. Light behind a wall does not show along its foot."""
-    return _spread(patch.core & field, np.logical_or) & field & patch.cells
+    if not (core := patch.core & field):
+        return core
+    return Raster.of(core).grown(RIM_CELLS).mask() & field & patch.cells
 
 
 @lru_cache(maxsize=64)
@@ -124,15 +122,3 @@ def _shape(beam: Beam) -> Mask:
     return Mask.of(
         beam.covers((left + steps[None, :]) / CELLS_A_YARD, (top + steps[:, None]) / CELLS_A_YARD), (left, top)
     )
-
-
-def _spread(mask: Mask, join: np.ufunc) -> Mask:
-    """Grows a mask by `RIM_CELLS` with `logical_or`, or shrinks it with `logical_and`."""
-    if not mask:
-        return mask
-    columns, rows = zip(*mask.chunks, strict=True)
-    first = min(columns), min(rows)
-    cells = np.pad(Window(first, (max(columns), max(rows)), 1).onto(mask), RIM_CELLS)
-    for axis in (0, 1) * RIM_CELLS:
-        cells = join(cells, join(np.roll(cells, 1, axis), np.roll(cells, -1, axis)))
-    return Mask.of(cells, (first[0] * CHUNK - RIM_CELLS, first[1] * CHUNK - RIM_CELLS))

@@ -91,7 +91,8 @@ class Body(NamedTuple):
         at = terrain.standing_place(self.at)
         if terrain.floors:
             build, headroom = BUILDS[self.posture], terrain.ceiling(at, self.floor) - self.floor
-            return self._replace(at=at, scale=min(self.scale, 0.99 * headroom / max(build.skull[1], build.reach)))
+            if (most := 0.99 * headroom / max(build.skull[1], build.reach)) < self.scale:
+                return self._replace(at=at, scale=most)
         return self if at == self.at else self._replace(at=at)
 
 

@@ -1,51 +1,146 @@
 """Where two terrains differ, and a cache whose results outlast the changes that lie away from them."""
 
+import math
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 from weakref import ReferenceType, ref
 
 import numpy as np
-import shapely
-from numpy.typing import NDArray
-from shapely.geometry.base import BaseGeometry
 
 from tacmap.cache import Cache
+from tacmap.geometry.hexes import CORNER_YD, Flags, Floats, Ints, Point, Point3D
+from tacmap.geometry.runs import spread
+from tacmap.geometry.sight.polygon import RAYS, RAYS_A_RADIAN
+from tacmap.geometry.sight.rows import rows_of
 from tacmap.geometry.terrain import Terrain
 
 V = TypeVar("V")
-_COVER_MARGIN_YD = 0.9
-"""A field of view is sampled along rays, so cover this near to it can alter a cell."""
-_GROUND_MARGIN_YD = 3.5
-"""A hex's height also lifts the stretch of wall whose middle is in it."""
+_MARGIN_YD = 0.1
+"""Cover this near to a hex's centre moves whoever stands there aside."""
 _MOST_CHANGES = 2000
 _TERRAINS_KEPT = 3
 """For each question: the real terrain, the one that the players believe in, and one to undo to."""
 
 
-@lru_cache(maxsize=8)
-def changes_between(old: Terrain, new: Terrain) -> NDArray[np.object_] | None:
-    """Returns boxes round all that differs between two terrains, or None if that may be anywhere."""
+class Changes(NamedTuple):
+    """Upright cylinders round all that differs between two terrains."""
+
+    x: Floats
+    y: Floats
+    radius: Floats
+    top: Floats
+    box: tuple[float, float, float, float]
+
+    def near_lines(self, starts: Floats, ends: Floats, widths: Floats) -> Flags:
+        """Flags the lines, given as rows of x and y, that pass within their widths of a change."""
+        (x, y), (dx, dy) = starts.T[..., None], (ends - starts).T[..., None]
+        east, south = self.x - x, self.y - y
+        shares = ((east * dx + south * dy) / np.maximum(dx * dx + dy * dy, 1e-12)).clip(0, 1)
+        gaps = (east - shares * dx) ** 2 + (south - shares * dy) ** 2
+        near: Flags = (gaps <= (self.radius + widths[:, None]) ** 2).any(axis=1)
+        return near
+
+
+class Region(Protocol):
+    """The part of a terrain on which a result depends."""
+
+    def is_touched(self, changes: Changes) -> bool: ...
+
+
+class Strip(NamedTuple):
+    """All within a distance of a line, or of a point."""
+
+    start: Point
+    end: Point
+    width_yd: float
+
+    def is_touched(self, changes: Changes) -> bool:
+        ((x0, y0), (x1, y1), width), (left, top, right, bottom) = self, changes.box
+        if max(x0, x1) < left - width or min(x0, x1) > right + width:
+            return False
+        if max(y0, y1) < top - width or min(y0, y1) > bottom + width:
+            return False
+        return bool(changes.near_lines(np.array([self.start]), np.array([self.end]), np.array([width]))[0])
+
+
+class Fanned(NamedTuple):
+    """All that the even rays from an eye reach."""
+
+    eye: Point3D
+    depths: Floats
+    lowest: Floats | None = None
+    """The least slope that matters along each ray."""
+
+    def is_touched(self, changes: Changes) -> bool:
+        x, y = changes.x - self.eye[0], changes.y - self.eye[1]
+        yards = np.hypot(x, y)
+        middles = (np.arctan2(y, x) + math.pi) * RAYS_A_RADIAN
+        halves = np.where(
+            yards > changes.radius, np.arcsin(changes.radius / np.maximum(yards, changes.radius)), math.pi
+        )
+        halves = halves * RAYS_A_RADIAN + 1
+        change, ray = spread(np.floor(middles - halves).astype(np.int64), (2 * halves + 2).astype(np.int64))
+        ray &= RAYS - 1
+        near = np.maximum(yards - changes.radius, 1e-6)
+        reached = near[change] <= self.depths[ray]
+        if self.lowest is not None:
+            rise = changes.top - self.eye[2] + _MARGIN_YD
+            reached &= (rise / np.where(rise > 0, near, yards + changes.radius))[change] >= self.lowest[ray]
+        return bool(reached.any())
+
+
+def _differing_obstacles(old: Terrain, new: Terrain) -> tuple[list[int], list[int]]:
+    """Returns the places of the obstacles that only the old has, and of those that only the new has."""
+    were, are = (
+        {one.obstacles[n]: n for n in one.index.not_in(other.index)} for one, other in ((old, new), (new, old))
+    )
+    return [were[each] for each in were.keys() - are.keys()], [are[each] for each in are.keys() - were.keys()]
+
+
+def _round_obstacles(terrain: Terrain, owners: Ints) -> Floats:
+    """Returns the rows x, y, radius and top of a cylinder round each of some obstacles."""
+    rows = rows_of(terrain)
+    first, end = (rows.owner.searchsorted(owners, side) for side in ("left", "right"))
+    nth, row = spread(first, end - first)
+    tops = np.full(len(owners), -np.inf)
+    np.maximum.at(tops, nth, rows.top[row])
+    return np.vstack((terrain.index.circles[:, owners], tops))
+
+
+def _round_ground(old: Terrain, new: Terrain, hexes: Ints) -> list[Floats]:
+    """As `_round_obstacles`, for hexes whose heights differ and for the cover that they lift."""
+    tops = np.maximum(old.ground.at_each(*hexes.T), new.ground.at_each(*hexes.T))
+    found = [np.vstack((*new.grid.centres(hexes).T, np.full(len(hexes), CORNER_YD), tops))]
+    rows, former = rows_of(new), rows_of(new, old.ground)
+    lifted = np.flatnonzero(rows.ground != former.ground)
+    circles = np.where(rows.hard[lifted], rows.circles[:, lifted], new.index.circles[:, rows.owner[lifted]])
+    return [*found, np.vstack((circles, np.maximum(rows.top[lifted], former.top[lifted])))]
+
+
+@lru_cache(maxsize=16)
+def changes_between(old: Terrain, new: Terrain) -> Changes | None:
+    """Returns all that differs between two terrains, or None if that may be anywhere."""
     if (old.grid, old.floors, old.stairs, bool(old.ground)) != (new.grid, new.floors, new.stairs, bool(new.ground)):
         return None
     hexes = old.ground.differences(new.ground) if old.ground is not new.ground else np.zeros((0, 2), dtype=np.int64)
-    were, are = ({id(each): each for each in terrain.obstacles} for terrain in (old, new))
-    pieces = {were[n] for n in were.keys() - are.keys()} ^ {are[n] for n in are.keys() - were.keys()}
-    if len(hexes) + len(pieces) > _MOST_CHANGES:
+    gone, come = _differing_obstacles(old, new)
+    if len(hexes) + len(gone) + len(come) > _MOST_CHANGES:
         return None
-    centres = new.grid.centres(hexes)
-    outlines = np.reshape([(*np.min(each.points, axis=0), *np.max(each.points, axis=0)) for each in pieces], (-1, 4))
-    outwards = np.array((-1, -1, 1, 1))
-    boxes = np.vstack(
-        (np.hstack((centres, centres)) + outwards * _GROUND_MARGIN_YD, outlines + outwards * _COVER_MARGIN_YD)
-    )
-    return np.asarray(shapely.box(*boxes.T))
+    cylinders = [
+        _round_obstacles(terrain, np.array(each, dtype=np.int64)) for terrain, each in ((old, gone), (new, come))
+    ]
+    x, y, radius, top = np.hstack([*cylinders, *(_round_ground(old, new, hexes) if len(hexes) else ())])
+    radius += _MARGIN_YD
+    left, north = (float((each - radius).min(initial=np.inf)) for each in (x, y))
+    right, south = (float((each + radius).max(initial=-np.inf)) for each in (x, y))
+    return Changes(x, y, radius, top, (left, north, right, south))
 
 
 class _Result(NamedTuple, Generic[V]):
     terrain: ReferenceType[Terrain]
     value: V
-    region: BaseGeometry
+    region: Region
 
 
 class RegionCache(Generic[V]):
@@ -54,7 +149,7 @@ class RegionCache(Generic[V]):
     def __init__(self, size: int) -> None:
         self._results: Cache[tuple[_Result[V], ...]] = Cache(size)
 
-    def get(self, terrain: Terrain, question: Hashable, work: Callable[[], tuple[V, BaseGeometry]]) -> V:
+    def get(self, terrain: Terrain, question: Hashable, work: Callable[[], tuple[V, Region]]) -> V:
         """Returns the answer to a question. If need be, `work` gives it, and the region that it depends on."""
         known = self._results.get(question) or ()
         for result in known:
@@ -62,11 +157,9 @@ class RegionCache(Generic[V]):
                 return result.value
         for result in known:
             changes = changes_between(old, terrain) if (old := result.terrain()) else None
-            if changes is not None and not shapely.intersects(result.region, changes).any():
-                fresh, known = (
-                    result._replace(terrain=ref(terrain)),
-                    tuple(each for each in known if each is not result),
-                )
+            if changes is not None and not result.region.is_touched(changes):
+                fresh = _Result(ref(terrain), result.value, result.region)
+                known = tuple(each for each in known if each is not result)
                 break
         else:
             fresh = _Result(ref(terrain), *work())

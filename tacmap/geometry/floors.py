@@ -60,9 +60,18 @@ class Floor:
         return edges_of(self.screen)
 
     @cached_property
-    def with_rim(self) -> BaseGeometry:
-        """Its outline with the foot of the walls round it, all of which is in view with it."""
-        return self.outline.buffer(_RIM_YD, join_style="mitre")
+    def rim_edges(self) -> Floats:
+        """The rows x0, y0, x1 and y1 of its outline with the foot of the walls round it, which is in view with it."""
+        return edges_of(self.outline.buffer(_RIM_YD, join_style="mitre")).reshape(-1, 4).T.copy()
+
+    @cached_property
+    def _boxes(self) -> Floats:
+        return np.reshape(shapely.bounds(shapely.get_parts(self.outline)), (-1, 4))
+
+    def comes_within(self, point: Point, reach_yd: float) -> bool:
+        """Whether any of it may lie so near to a point."""
+        gaps = np.maximum(np.maximum(self._boxes[:, :2] - point, point - self._boxes[:, 2:]), 0)
+        return bool((np.hypot(*gaps.T) <= reach_yd).any())
 
     @property
     def plane(self) -> float:
@@ -76,19 +85,20 @@ class Floor:
     def screens_at(self, x: Floats, y: Floats) -> Flags:
         return _inside(self.screen, x, y)
 
-    def shares(self, start_height: float, end_heights: Floats) -> Floats:
+    def shares(self, start_height: float | Floats, end_heights: Floats) -> Floats:
         """How far along each line its plane is crossed, or NaN if both ends are on one side."""
         crosses = (start_height > self.plane) != (end_heights > self.plane)
         rise = np.where(crosses, end_heights - start_height, np.nan)
         shares: Floats = (self.plane - start_height) / rise
         return shares
 
-    def stops(self, source: Point3D, ends: Floats, heights: Floats) -> Flags:
-        """Whether it lies across each line from the source to a row of `ends` at its height."""
-        crosses: Flags = (heights > self.plane) != (source[2] > self.plane)
+    def stops(self, source: Point3D | Floats, ends: Floats, heights: Floats) -> Flags:
+        """Whether it lies across each line to a row of `ends` at its height. Each may have its own source."""
+        sources = np.reshape(source, (-1, 3))
+        crosses: Flags = (heights > self.plane) != (sources[:, 2] > self.plane)
         if not crosses.any():
             return crosses
-        x, y = (source[:2] + (ends - source[:2]) * self.shares(source[2], heights)[:, None]).T
+        x, y = (sources[:, :2] + (ends - sources[:, :2]) * self.shares(sources[:, 2], heights)[:, None]).T
         return self.screens_at(x, y)
 
 

@@ -1,76 +1,111 @@
 """Turns an outline into fog cells. A field of view has millions of them, so they are handled 64 at a time."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.geometry.hexes import Box, Flags, Floats
-from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
-from tacmap.geometry.runs import spread
+from tacmap.geometry.hexes import Floats
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, CHUNK_BYTES, ChunkIndex, Mask
 
 _WORD = 64
-_FULL = ~np.uint64(0)
-_DOUBLED = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)).repeat(2)).view(np.uint16)
-"""For each byte, the two that hold each of its bits twice."""
+_ACROSS = CHUNK // _WORD
+_RESTS = ~np.uint64(0) >> np.arange(_WORD, dtype=np.uint64)
+"""For each cell of a word, it and those to its right."""
+_RIM = 4
 
 
 class Raster(NamedTuple):
-    """A rectangle of fog cells, made of whole chunks and packed 64 to a word."""
+    """A rectangle of fog cells, made of whole chunks and packed 64 to a word. It has a clear rim to grow into."""
 
     words: NDArray[np.uint64]
     """By rows. A word's highest bit is its leftmost cell."""
     corner: ChunkIndex
     """The top left cell."""
 
-    @property
-    def blocks(self) -> tuple[int, int]:
-        """How many blocks of two cells by two it has, down and across."""
-        return self.words.shape[0] // 2, self.words.shape[1] * _WORD // 2
+    @staticmethod
+    def of(mask: Mask) -> "Raster":
+        """Unpacks a mask that is not empty."""
+        columns, rows = zip(*mask.chunks, strict=True)
+        left, top = min(columns) - 1, min(rows) - 1
+        words = np.zeros((max(rows) - top + 2, CHUNK, max(columns) - left + 2, _ACROSS), dtype=np.uint64)
+        for (column, row), bits in mask.chunks.items():
+            words[row - top, :, column - left] = np.frombuffer(bits.to_bytes(CHUNK_BYTES), ">u8").reshape(CHUNK, -1)
+        return Raster(words.reshape(len(words) * CHUNK, -1), (left * CHUNK, top * CHUNK))
 
-    def cropped(self, box: Box) -> "Raster":
-        """Keeps only the chunks that a box in yards touches."""
-        chunks = (np.reshape(box, (2, 2)) * CELLS_A_YARD - self.corner) // CHUNK
-        (left, top), (right, bottom) = ((chunks + np.array(((0,), (1,)))).clip(min=0).astype(np.int64) * CHUNK).tolist()
-        words = np.ascontiguousarray(self.words[top:bottom, left // _WORD : right // _WORD])
-        return Raster(words, (self.corner[0] + left, self.corner[1] + top))
+    def grown(self, cells: int = 1) -> "Raster":
+        return self._spread(np.bitwise_or, cells)
 
-    def within(self, blocks: Flags) -> "Raster":
-        """Keeps only the cells in the flagged blocks of two by two."""
-        doubled = _DOUBLED.take(np.packbits(blocks, axis=1)).view(">u8").astype(np.uint64)
-        return self._replace(words=self.words & doubled.repeat(2, axis=0))
+    def shrunk(self, cells: int = 1) -> "Raster":
+        return self._spread(np.bitwise_and, cells)
 
-    def grown(self) -> "Raster":
-        """Returns the raster with its filled cells grown by one all round."""
-        words = self.words.ravel()  # The clear rim keeps one row from running into the next.
-        wide: NDArray[np.uint64] = words | words << np.uint64(1) | words >> np.uint64(1)
-        wide[1:] |= words[:-1] << (_WORD - 1)
-        wide[:-1] |= words[1:] >> (_WORD - 1)
-        rows = wide.reshape(self.words.shape)
-        tall = rows.copy()
-        tall[1:] |= rows[:-1]
-        tall[:-1] |= rows[1:]
-        return self._replace(words=tall)
+    def _spread(self, join: np.ufunc, cells: int) -> "Raster":
+        """Joins each cell with the eight round it, so many times."""
+        words, across = self.words.ravel(), self.words.shape[1]  # The rim keeps one row from running into the next.
+        for _ in range(cells):
+            wide, spare = words >> 1, words << (_WORD - 1)
+            wide[1:] |= spare[:-1]
+            np.right_shift(words, _WORD - 1, out=spare)
+            tall = words << 1
+            tall[:-1] |= spare[1:]
+            join(join(wide, tall, out=wide), words, out=wide)
+            tall[:across] = wide[:across]
+            join(wide[across:], wide[:-across], out=tall[across:])
+            join(tall[:-across], wide[across:], out=tall[:-across])
+            words = tall
+        return self._replace(words=words.reshape(self.words.shape))
 
     def mask(self) -> Mask:
-        return Mask.of_packed(
-            self.words.astype(">u8").view(np.uint8), (self.corner[0] // CHUNK, self.corner[1] // CHUNK)
+        bands = self.words.reshape(len(self.words) // CHUNK, CHUNK, -1)
+        rows, columns = np.nonzero(np.bitwise_or.reduce(bands, axis=1).reshape(len(bands), -1, _ACROSS).any(axis=2))
+        lines = bands.view(f"V{CHUNK // 8}")[rows, :, columns]
+        packed = np.ascontiguousarray(lines).view(np.uint64).astype(">u8").tobytes()
+        places = zip(
+            (columns + self.corner[0] // CHUNK).tolist(), (rows + self.corner[1] // CHUNK).tolist(), strict=True
+        )
+        return Mask(
+            {at: int.from_bytes(packed[n * CHUNK_BYTES : (n + 1) * CHUNK_BYTES]) for n, at in enumerate(places)}
         )
 
 
 def filled(outline: Floats) -> Raster:
-    """The cells whose centres are inside an outline, with a clear rim."""
-    points = outline * CELLS_A_YARD - 0.5
-    corner = (np.floor(points.min(axis=0)).astype(np.int64) - 2) // CHUNK * CHUNK
-    width, height = -((corner - 3 - np.ceil(points.max(axis=0)).astype(np.int64)) // CHUNK) * CHUNK
-    start, end = points - corner, np.roll(points, -1, axis=0) - corner
-    top, bottom = (np.ceil(side(start[:, 1], end[:, 1])).astype(np.int64) for side in (np.minimum, np.maximum))
-    edge, row = spread(top, bottom - top)
-    x0, y0, dx, dy = (column[edge] for column in (*start.T, *(end - start).T))
-    flips = np.sort(row * width + np.ceil(x0 + (row - y0) * dx / dy).astype(np.int64))
+    """The cells whose centres are inside an outline."""
+    return enclosed(np.vstack((outline.T, np.roll(outline, -1, axis=0).T)))
+
+
+def enclosed(edges: Floats) -> Raster:
+    """The cells whose centres are inside an odd number of loops, which are given as edges in any order.
+
+    `edges` holds the rows x0, y0, x1 and y1. Those that join must have exactly the same y there.
+    """
+    cells = edges * CELLS_A_YARD - 0.5
+    (left, width), (top, height) = _extent(cells[::2]), _extent(cells[1::2])
+    rows = np.ceil(cells[1::2])
+    crossing = np.flatnonzero(rows[0] != rows[1])
+    (x0, y0, x1, y1), (one, other) = cells.take(crossing, axis=1), rows.take(crossing, axis=1)
+    first, counts, slopes = np.minimum(one, other), np.abs(other - one).astype(np.int64), (x1 - x0) / (y1 - y0)
+    # Cells are numbered row after row, so each next crossing of an edge is a fixed number of cells on.
+    flips = np.arange(counts.sum(), dtype=float)
+    flips -= np.repeat((counts.cumsum() - counts).astype(float), counts)
+    flips *= np.repeat(slopes + width, counts)
+    flips += np.repeat((first - top) * width + x0 - left + (first - y0) * slopes, counts)
+    numbers = np.ceil(flips, out=flips).astype(np.int32 if width * height < 1 << 31 else np.int64)
+    numbers.sort()
     # Each crossing flips the rest of its word, and an odd number of them flips all the words that follow.
-    word, words = flips // _WORD, np.zeros(width * height // _WORD, dtype=np.uint64)
-    first = np.flatnonzero(np.diff(word, prepend=-1))
-    words[word[first]] = np.bitwise_xor.reduceat(_FULL >> (flips % _WORD).astype(np.uint64), first)
-    words[1:] ^= np.bitwise_xor.accumulate(words[:-1] & 1) * _FULL
-    return Raster(words.reshape(height, -1), (int(corner[0]), int(corner[1])))
+    word, starts = numbers >> 6, np.ones(len(numbers) + 1, dtype=bool)
+    np.not_equal(word[1:], word[:-1], out=starts[1:-1])
+    firsts = np.flatnonzero(starts)
+    used = word[firsts[:-1]].astype(np.int64)
+    ends = np.concatenate(((-1,), used, (width * height // _WORD - 1,)))
+    words = np.repeat(np.negative(firsts & 1).view(np.uint64), ends[1:] - ends[:-1])
+    flipped = np.bitwise_xor.accumulate(_RESTS.take(numbers & (_WORD - 1)))[firsts[1:] - 1]
+    words[used[1:]] ^= flipped[1:] ^ flipped[:-1]
+    words[used[:1]] ^= flipped[:1]
+    return Raster(words.reshape(height, -1), (left, top))
+
+
+def _extent(cells: Floats) -> tuple[int, int]:
+    """Returns the start and the size of the whole chunks that hold some coordinates, with a rim."""
+    first = (math.floor(cells.min()) - _RIM) // CHUNK * CHUNK
+    return first, -((first - _RIM - 1 - math.ceil(cells.max())) // CHUNK) * CHUNK

@@ -7,5 +7,5 @@ from tacmap.geometry.hexes import Ints
 
 def spread(first: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Runs of whole numbers laid end to end: the run that each belongs to, and the number itself."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) + (first - np.cumsum(counts) + counts)[owners]
+    owners = np.arange(len(counts)).repeat(counts)
+    return owners, np.arange(len(owners)) + (first - counts.cumsum() + counts).take(owners)

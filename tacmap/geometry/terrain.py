@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from itertools import compress
+from operator import is_
 from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from tacmap.geometry.floors import GROUND, Floor, Stairway
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Hex, Ints, Point, nearest_hexes
+from tacmap.geometry.obstacles import Layer as Layer
+from tacmap.geometry.obstacles import Obstacle as Obstacle
+from tacmap.geometry.obstacles import ObstacleIndex
 from tacmap.geometry.runs import spread
 
 ENDLESS_YD = 1e8
@@ -21,38 +25,10 @@ ENDLESS_YD = 1e8
 _ON_A_WALL_YD = 1e-3
 _STEPS_ASIDE = 0.02 * np.array([(math.cos(turn), math.sin(turn)) for turn in 0.7 + np.arange(16) * math.tau * 7 / 16])
 """Where to stand beside a centre that lies on a wall, best first: to the south-east, then to the north-west."""
+_MOST_EDITS = 50
 _TOUCH = 1e-7
 _SLIVER = 1e-6
 _LEVEL = np.array([(0.0, 1.0)]), np.zeros((1, 1))
-
-
-class Layer(NamedTuple):
-    """One layer of an obstacle, in yards above the ground or floor under it. A window has three."""
-
-    bottom: float
-    top: float
-    protection: float
-    see_through_yd: float
-    """The depth of it that hides: 0 for anything opaque, infinity for glass."""
-    solid: bool
-
-
-class Obstacle(NamedTuple):
-    id: int
-    """Its cover's. The parts of a wall on either side of a door share one."""
-    points: tuple[Point, ...]
-    closed: bool
-    bands: tuple[Layer, ...]
-    climb_yd: float
-    """The height that a walker must get over; 0 if he can walk through or under it."""
-    level: str = GROUND
-    floor: float | None = None
-    """The height of the floor that it stands on, or None on the ground."""
-
-    def raised(self, level: str, floor: float) -> Obstacle:
-        """The same obstacle on a floor. Unlike one on the ground, it hides nothing below its foot."""
-        bands = tuple(band._replace(bottom=band.bottom or _TOUCH) for band in self.bands)
-        return self._replace(bands=bands, level=level, floor=floor)
 
 
 class Crossing(NamedTuple):
@@ -77,7 +53,7 @@ class Spans(NamedTuple):
 _NO_SPANS = Spans(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0), np.zeros(0), np.zeros(0))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _ceiling(floors: tuple[Floor, ...], point: Point, height: float) -> float:
     x, y = np.array([point]).T
     return min((each.height for each in floors if each.plane > height and each.screens_at(x, y)[0]), default=math.inf)
@@ -96,11 +72,29 @@ class Terrain:
         obstacles: Sequence[Obstacle],
         floors: Sequence[Floor] = (),
         stairs: Sequence[Stairway] = (),
+        like: Terrain | None = None,
     ) -> None:
-        self.grid, self.ground, self.obstacles = grid, ground, tuple(obstacles)
+        """`like` is a terrain from which this one may differ little. It saves time, and alters no result."""
+        same = like and len(like.obstacles) == len(obstacles) and all(map(is_, like.obstacles, obstacles))
+        self.index: ObstacleIndex = like.index if like and same else ObstacleIndex(obstacles, like and like.index)
+        self.grid, self.ground, self.obstacles = grid, ground, self.index.obstacles
         self.floors, self.stairs = {floor.level: floor for floor in floors}, tuple(stairs)
-        self._standing_places: dict[Point, Point] = {}
+        self._standing_places: dict[Point, Point] = self._places_kept_from(like) if like else {}
         self._footholds: dict[tuple[Hex, str], bool] = {}
+
+    def _places_kept_from(self, other: Terrain) -> dict[Point, Point]:
+        """Returns the other's standing places that are clear of every obstacle that only one of the two has."""
+        places, gone, come = (
+            other._standing_places.copy(),
+            other.index.not_in(self.index),
+            self.index.not_in(other.index),
+        )
+        if not places or other.grid != self.grid or len(gone) + len(come) > _MOST_EDITS:
+            return {}
+        boxes = np.vstack((other.index.tables.boxes[gone], self.index.tables.boxes[come]))
+        points = np.array([*places])[:, None]
+        near = ((points > boxes[:, :2] - 1) & (points < boxes[:, 2:] + 1)).all(axis=2).any(axis=1)
+        return dict(compress(places.items(), (~near).tolist()))
 
     def elevation(self, at: Hex, level: str) -> float:
         return self.ground.at(at) if level == GROUND else self.floors[level].height
@@ -134,39 +128,22 @@ class Terrain:
         """The height of the lowest floor over a point, or infinity under the sky."""
         return _ceiling(tuple(self.floors.values()), point, height) if self.floors else math.inf
 
-    @cached_property
-    def _obstacle_floors(self) -> Floats:
-        return np.array([math.nan if each.floor is None else each.floor for each in self.obstacles])
-
     def footing(self, owners: Ints, x: Floats, y: Floats) -> Floats:
         """The height of what each of these obstacles stands on, at a point of it."""
         ground = self.ground.at_each(*self.grid.hexes_at(x, y))
         if not self.floors:
             return ground
-        floors = self._obstacle_floors[owners]
+        floors = self.index.tables.floors[owners]
         return np.where(np.isnan(floors), ground, floors)
 
-    @cached_property
+    @property
     def edges(self) -> tuple[Floats, Ints]:
         """Every edge as a segment, and the index of its obstacle."""
-        chains = [o.points + o.points[:1] if o.closed else o.points for o in self.obstacles]
-        points = np.array([p for chain in chains for p in chain], dtype=float).reshape(-1, 2)
-        owners = np.repeat(np.arange(len(chains)), [len(chain) for chain in chains]).astype(np.int64)
-        joined = owners[:-1] == owners[1:]
-        return np.stack((points[:-1], points[1:]), axis=1)[joined], owners[:-1][joined]
+        return self.index.tables.segments, self.index.edge_owners
 
-    @cached_property
+    @property
     def shapes(self) -> shapely.STRtree:
-        points = np.array([point for each in self.obstacles for point in each.points], dtype=float).reshape(-1, 2)
-        sizes, closed = (
-            np.array([(len(each.points), each.closed) for each in self.obstacles], dtype=int).reshape(-1, 2).T
-        )
-        owners, ring = np.repeat(np.arange(len(sizes)), sizes), np.repeat(closed > 0, sizes)
-        shapes = np.empty(len(sizes), dtype=object)
-        shapely.linearrings(points[ring], indices=owners[ring], out=shapes)
-        shapes[closed > 0] = shapely.polygons(shapes[closed > 0])
-        shapely.linestrings(points[~ring], indices=owners[~ring], out=shapes)
-        return shapely.STRtree(shapes)
+        return self.index.tree
 
     def parts_near(self, point: Point, reach_yd: float, level: str | None = None) -> list[Obstacle]:
         """The obstacles within reach of a point on the map, on one level or on all."""
@@ -218,16 +195,10 @@ class Terrain:
         x, y = places[np.lexsort((shapely.contains(solids, spots).sum(axis=1), on_a_wall))[0]].tolist()
         return x, y
 
-    @cached_property
+    @property
     def bands(self) -> tuple[Ints, Floats]:
         """Where each obstacle's bands begin and the last one's end, and a row for each field of a band."""
-        rows = [number for each in self.obstacles for band in each.bands for number in band]
-        firsts = np.cumsum([0, *(len(each.bands) for each in self.obstacles)])
-        return firsts, np.array(rows, dtype=float).reshape(-1, len(Layer._fields)).T
-
-    @cached_property
-    def _closed(self) -> NDArray[np.bool_]:
-        return np.array([each.closed for each in self.obstacles], dtype=bool)
+        return self.index.tables.first_layer, self.index.tables.layers.T
 
     def crossings(self, start: Point, ends: Floats) -> list[list[Crossing]]:
         """What each line from the start passes through, nearest first. Heights are not yet considered."""
@@ -245,15 +216,22 @@ class Terrain:
         if not len(near := self.shapes.query(hull, predicate="intersects")):
             return _NO_SPANS
         rays = ends - start
-        line, owner, along = self._meetings(start, rays, near)
-        first = np.flatnonzero(self._closed[owner])[::2]  # A whole line meets an outline an even number of times.
+        starts = np.array([start]).repeat(len(rays), axis=0)
+        spans = self.spans_between(starts, rays, *self._meetings(start, rays, near))
+        order = np.lexsort((spans.enters, spans.line))
+        return Spans._make(column[order] for column in spans)
+
+    def spans_between(self, starts: Floats, rays: Floats, line: Ints, owner: Ints, along: Floats) -> Spans:
+        """Pairs off the fractions at which endless lines meet edges, those of each line and obstacle in order."""
+        first = np.flatnonzero(self.index.tables.closed[owner])[
+            ::2
+        ]  # A whole line meets an outline an even number of times.
         leaves = along.copy()
         leaves[first], leaves[first + 1] = along[first + 1], 0
         kept = np.flatnonzero((leaves > _TOUCH) & (along < 1 - _TOUCH))
         enters, leaves = np.maximum(along, _TOUCH), np.minimum(leaves, 1.0)
-        kept = kept[np.lexsort((enters[kept], line[kept]))]
         line, enters, leaves = line[kept], enters[kept], leaves[kept]
-        middles = rays[line] * (enters + leaves)[:, None] / 2 + start
+        middles = rays.take(line, axis=0) * (enters + leaves)[:, None] / 2 + starts.take(line, axis=0)
         return Spans(line, owner[kept], enters, leaves, self.footing(owner[kept], *middles.T))
 
     def _meetings(self, start: Point, rays: Floats, near: Ints) -> tuple[Ints, Ints, Floats]:
@@ -271,22 +249,23 @@ class Terrain:
         order = np.lexsort((along, owners[edge], ray))
         return ray[order], owners[edge[order]], along[order]
 
-    def _grounds_along(self, start: Point, ends: Floats) -> tuple[Floats, Floats]:
+    def _grounds_along(self, starts: Point | Floats, ends: Floats) -> tuple[Floats, Floats]:
         """A row for each line: the fractions at which it may change hex, and the ground between each pair.
 
         The rows are of one length, so a fraction may be repeated.
         """
-        places = np.vstack((start, ends))
-        q, r = self.grid.axial(places[:, :1] + 1e-7, places[:, 1:] + 2e-7)
-        cuts = [np.tile((0.0, 1.0), (len(ends), 1))]
+        (q0, r0), (q1, r1) = (
+            self.grid.axial(each[:, :1] + 1e-7, each[:, 1:] + 2e-7) for each in (np.reshape(starts, (-1, 2)), ends)
+        )
+        cuts = [np.zeros_like(q1), np.ones_like(q1)]
         # Every hex edge lies on a line where one of these three is a whole number.
-        for each in (q - r, q + 2 * r, 2 * q + r):
-            wholes, spans = np.arange(math.ceil(each.min()), math.floor(each.max()) + 1), each[1:] - each[0]
-            cuts.append((wholes - each[0]) / np.where(spans == 0, 1e-30, spans))
+        for first, last in ((q0 - r0, q1 - r1), (q0 + 2 * r0, q1 + 2 * r1), (2 * q0 + r0, 2 * q1 + r1)):
+            spans = last - first
+            wholes = np.ceil(np.minimum(first, last)) + np.arange(math.floor(np.abs(spans).max()) + 1)
+            cuts.append((wholes - first) / np.where(spans == 0, 1e-30, spans))
         along = np.sort(np.hstack(cuts).clip(0, 1))
         middle = (along[:, :-1] + along[:, 1:]) / 2
-        hexes = nearest_hexes(q[0] + (q[1:] - q[0]) * middle, r[0] + (r[1:] - r[0]) * middle)
-        return along, self.ground.at_each(*hexes)
+        return along, self.ground.at_each(*nearest_hexes(q0 + (q1 - q0) * middle, r0 + (r1 - r0) * middle))
 
     def ground_along(self, start: Point, end: Point) -> tuple[Floats, Floats]:
         """The fractions of a line at which it may change hex, from 0 to 1, and the ground between each pair."""
@@ -294,10 +273,13 @@ class Terrain:
         real = np.diff(along) > _SLIVER
         return np.concatenate(((0.0,), along[:-1][real][1:], (1.0,))), floors[real]
 
-    def horizons(self, start: Point, height: float, ends: Floats) -> Floats:
-        """The lowest height at each end that the ground lets one see from this height at the start."""
+    def horizons(self, start: Point | Floats, height: float | Floats, ends: Floats) -> Floats:
+        """The lowest height at each end that the ground lets one see from this height at the start.
+
+        Each line may have a start and a height of its own.
+        """
         along, floors = self._grounds_along(start, ends) if self.ground else _LEVEL
-        rise = floors - height
+        rise = floors - np.reshape(height, (-1, 1))
         slopes = rise / np.maximum(np.where(rise > 0, along[:, :-1], along[:, 1:]), _TOUCH)
         lowest: Floats = np.full(len(ends), height) + np.where(np.diff(along) > _SLIVER, slopes, -np.inf).max(axis=1)
         return lowest

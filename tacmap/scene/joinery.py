@@ -3,7 +3,7 @@
 None of this is saved, so deleting or sliding a door heals its wall. The parts of a wall keep its id.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import compress, pairwise
 from typing import NamedTuple
@@ -15,7 +15,8 @@ from shapely.geometry.base import BaseGeometry
 from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.doorways import ALONG_A_WALL, Polyline, distinct, lies_along, without_doorways
 from tacmap.geometry.floors import GROUND, Floor
-from tacmap.geometry.hexes import Point
+from tacmap.geometry.heights import Heights
+from tacmap.geometry.hexes import Grid, Point
 from tacmap.scene.cover import Cover
 from tacmap.schema import replace
 
@@ -25,6 +26,9 @@ _TOUCHING_YD = 1e-7
 _THICKEST_WALL_YD = 1.5
 _HEADROOM_YD = 1.9
 _UNDER_THE_EAVES_YD = 0.3
+_PIECES_KEPT = 8192
+"""What is built from a piece is kept, so that it is the same object after an edit elsewhere."""
+_LEVEL_GROUND = Heights()
 
 
 class _Piece(NamedTuple):
@@ -47,26 +51,27 @@ class _Joints(NamedTuple):
     cracks: list[tuple[int, int, Polyline]]
 
 
-def _is_joined(cover: Cover) -> bool:
-    return cover.preset.solid and (bool(cover.line) or cover.top >= _HEADROOM_YD)
+def _as_piece(cover: Cover) -> _Piece | None:
+    """Returns None for cover that is joined to nothing."""
+    if not (cover.preset.solid and (cover.line or cover.top >= _HEADROOM_YD)):
+        return None
+    return _Piece(cover.points, bool(cover.polygon), cover.level, 1 + cover.door if cover.is_opening else 0)
 
 
-_are_joined = EachByIdentity(_is_joined)
+_as_pieces = EachByIdentity(_as_piece)
 
 
 @by_identity()
 def _joined(cover: tuple[Cover, ...]) -> tuple[list[Cover], _Joints]:
-    pieces = [*compress(cover, _are_joined(cover))]
-    plan = ((each.points, bool(each.polygon), each.level, 1 + each.door if each.is_opening else 0) for each in pieces)
-    return pieces, _joints(tuple(plan))
+    plan = _as_pieces(cover)
+    return [*compress(cover, plan)], _joints(tuple(filter(None, plan)))
 
 
 @lru_cache(maxsize=6)
-def _joints(plan: tuple[tuple[Polyline, bool, str, int], ...]) -> _Joints:
+def _joints(pieces: tuple[_Piece, ...]) -> _Joints:
     joints = _Joints({}, {}, [])
-    if not plan:
+    if not pieces:
         return joints
-    pieces = [*map(_Piece._make, plan)]
     chains = [each.points + each.points[:1] if each.closed else each.points for each in pieces]
     points = np.array([point for chain in chains for point in chain], dtype=float)
     owners = np.repeat(np.arange(len(chains)), [len(chain) for chain in chains])
@@ -143,8 +148,13 @@ def with_openings(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
     pieces, joints = _joined(cover)
     if not joints.parts:
         return cover
-    cut = {id(pieces[n]): [*map(pieces[n].with_points, parts)] for n, parts in joints.parts.items()}
+    cut = {id(pieces[n]): _in_parts(pieces[n], parts) for n, parts in joints.parts.items()}
     return tuple(part for each in cover for part in cut.get(id(each), (each,)))
+
+
+@by_identity(_PIECES_KEPT)
+def _in_parts(wall: Cover, parts: list[Polyline]) -> list[Cover]:
+    return [*map(wall.with_points, parts)]
 
 
 def wall_of(cover: tuple[Cover, ...], opening: Cover) -> Cover | None:
@@ -159,34 +169,71 @@ def as_built(cover: tuple[Cover, ...]) -> list[Cover]:
     pieces, joints = _joined(cover)
     built = [*with_openings(cover)]
     for n, host in joints.set_in.items():
-        opening, stretch = pieces[n], replace(pieces[host], polygon=(), line=pieces[n].line)
-        if _HEADROOM_YD <= opening.blocks_up_to < stretch.blocks_up_to:
-            built.append(replace(stretch, base=opening.top, height=max(stretch.top, opening.top)))
-        if opening.base > stretch.base:
-            built.append(replace(stretch, height=min(opening.base, stretch.top), to_ceiling=False))
+        built += _above_and_below(pieces[n], pieces[host])
     for one, other, line in joints.cracks:
-        if pieces[one].standing and pieces[other].standing:
-            filler = min(pieces[one], pieces[other], key=lambda each: (each.is_opening, each.blocks_up_to))
-            built.append(replace(filler, polygon=(), line=line))
-    return [each for each in built if each.standing]
+        built += _filler(pieces[one], pieces[other], line)
+    return [each for each in built if not (each.open or each.destroyed)]
 
 
-def under_ceilings(cover: list[Cover], floors: Mapping[str, Floor], ground_at: Callable[[Point], float]) -> list[Cover]:
+@by_identity(_PIECES_KEPT)
+def _above_and_below(opening: Cover, wall: Cover) -> list[Cover]:
+    built, stretch = [], replace(wall, polygon=(), line=opening.line)
+    if _HEADROOM_YD <= opening.blocks_up_to < stretch.blocks_up_to:
+        built.append(replace(stretch, base=opening.top, height=max(stretch.top, opening.top)))
+    if opening.base > stretch.base:
+        built.append(replace(stretch, height=min(opening.base, stretch.top), to_ceiling=False))
+    return built
+
+
+@by_identity(_PIECES_KEPT)
+def _filler(one: Cover, other: Cover, crack: Polyline) -> list[Cover]:
+    like = min(one, other, key=lambda each: (each.is_opening, each.blocks_up_to))
+    return [replace(like, polygon=(), line=crack)] if one.standing and other.standing else []
+
+
+def under_ceilings(cover: list[Cover], floors: Mapping[str, Floor], ground: Heights, grid: Grid) -> list[Cover]:
     """Ends what reaches the ceiling at the next floor above it, wherever there is one."""
+    if not floors:
+        return cover
+    capped = []
+    for piece in cover:
+        if piece.to_ceiling:
+            capped += _under_floors(piece, floors, ground if piece.level == GROUND else _LEVEL_GROUND, grid)
+        else:
+            capped.append(piece)
+    return capped
+
+
+@by_identity(_PIECES_KEPT)
+def _under_floors(wall: Cover, floors: Mapping[str, Floor], ground: Heights, grid: Grid) -> list[Cover]:
+    def foot(piece: Cover) -> float:
+        if piece.level != GROUND:
+            return floors[piece.level].height
+        return min(ground.at(grid.hex_at(point)) for point in piece.points)
+
+    def capped(piece: Cover, floor: Floor) -> list[Cover]:
+        height = floor.height - foot(piece) if piece.to_ceiling and _reaches(piece, floor) else 0
+        return _capped(piece, floor, height=height) if height > 0 else [piece]
+
+    parts = [wall]
     for floor in sorted(floors.values(), key=lambda each: each.height):
-        eaves, capped = floor.outline.buffer(_UNDER_THE_EAVES_YD), []
-        for piece in cover:
-            if piece.to_ceiling and piece.blocks_up_to > piece.top and eaves.intersects(piece.shape):
-                lowest = min(map(ground_at, piece.points)) if piece.level == GROUND else floors[piece.level].height
-                capped += _capped(piece, eaves, floor.height - lowest) if floor.height > lowest else [piece]
-            else:
-                capped.append(piece)
-        cover = capped
-    return cover
+        parts = [part for piece in parts for part in capped(piece, floor)]
+    return parts
 
 
-def _capped(piece: Cover, eaves: BaseGeometry, height: float) -> list[Cover]:
-    lowered = replace(piece, height=height, to_ceiling=False)
+@by_identity(100)
+def _eaves(floor: Floor) -> BaseGeometry:
+    return floor.outline.buffer(_UNDER_THE_EAVES_YD)
+
+
+@by_identity(_PIECES_KEPT)
+def _reaches(piece: Cover, floor: Floor) -> bool:
+    return piece.blocks_up_to > piece.top and bool(_eaves(floor).intersects(piece.shape))
+
+
+@by_identity(_PIECES_KEPT)
+def _capped(piece: Cover, floor: Floor, *, height: float) -> list[Cover]:
+    eaves, lowered = _eaves(floor), replace(piece, height=height, to_ceiling=False)
     if piece.polygon or eaves.covers(piece.shape):
         return [lowered if eaves.covers(piece.shape) else piece]
     sides = ((lowered, piece.shape.intersection(eaves)), (piece, piece.shape.difference(eaves)))

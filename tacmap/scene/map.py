@@ -1,9 +1,8 @@
 """The place where a fight happens, apart from the fight."""
 
-from functools import cache
 from typing import Annotated
 
-from tacmap.cache import EachByIdentity, by_identity
+from tacmap.cache import Cache, EachByIdentity, by_identity
 from tacmap.geometry.floors import Floor, Stairway, area_within
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, Grid, Point
@@ -22,6 +21,8 @@ from tacmap.text import t
 MOST_LEVELS = 50
 MOST_STAIRS = 1000
 MOST_OUTLINES = 1000
+_LATEST: Cache[Terrain] = Cache(3)
+"""By rule system: the last terrain that was built, from which the next one is patched."""
 
 
 def _check_outlines(outlines: tuple[tuple[Point, ...], ...]) -> None:
@@ -128,9 +129,13 @@ def _floors(levels: tuple[Level, ...], *, system: str) -> dict[str, Floor]:
     }
 
 
-@cache
-def _obstacles(system: str) -> EachByIdentity[Cover, Obstacle]:
-    return EachByIdentity(lambda cover: cover.obstacle(system))
+@by_identity(10)
+def _obstacles(floors: dict[str, Floor], *, system: str) -> EachByIdentity[Cover, Obstacle]:
+    def obstacle(piece: Cover) -> Obstacle:
+        flat = piece.obstacle(system)
+        return flat if piece.level == GROUND else flat.raised(piece.level, floors[piece.level].height)
+
+    return EachByIdentity(obstacle)
 
 
 @by_identity(10)
@@ -144,9 +149,6 @@ def _terrain(
     system: str,
 ) -> Terrain:
     floors = _floors(levels, system=system)
-    pieces = under_ceilings(as_built(cover), floors, lambda point: ground.at(grid.hex_at(point)))
-    obstacles = [
-        each if piece.level == GROUND else each.raised(piece.level, floors[piece.level].height)
-        for piece, each in zip(pieces, _obstacles(system)(pieces), strict=True)
-    ]
-    return Terrain(grid, ground, obstacles, [*floors.values()], [Stairway(each.hex, each.levels) for each in stairs])
+    obstacles = _obstacles(floors, system=system)(under_ceilings(as_built(cover), floors, ground, grid))
+    stairways = [Stairway(each.hex, each.levels) for each in stairs]
+    return _LATEST.put(system, Terrain(grid, ground, obstacles, [*floors.values()], stairways, _LATEST.get(system)))

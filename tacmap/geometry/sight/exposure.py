@@ -50,9 +50,13 @@ def exposure_from(terrain: Terrain, source: Point3D, target: Body) -> Exposure:
     if not (beside := [obstacle for obstacle in beside if obstacle.id in in_the_way]):
         return result
     if target.stance == "hiding":
-        duck = min(1.0, _HIDING_HEIGHT_YD / BUILDS[target.posture].skull[1])
-        return _sampled(terrain, source, target, duck)
+        return _sampled(terrain, source, target, ducked(target))
     return _looking_out(terrain, result, target, beside)
+
+
+def ducked(figure: Body) -> float:
+    """The share of its size that a figure takes up when it hides."""
+    return min(1.0, _HIDING_HEIGHT_YD / BUILDS[figure.posture].skull[1])
 
 
 def _across(origin: Point, towards: Point) -> Floats:
@@ -109,13 +113,19 @@ def _openings(obstacle: Obstacle) -> Iterator[tuple[float, float]]:
 
 def vantages(terrain: Terrain, figure: Body, towards: Point, beside: list[Obstacle]) -> list[Point3D]:
     """Where else a figure can put its weapon: raised, at an opening, or leaning out to either side."""
+    return [(x, y, height) for x, y, height in vantages_to_each(terrain, figure, [towards], beside)[0].tolist()]
+
+
+def vantages_to_each(terrain: Terrain, figure: Body, places: list[Point], beside: list[Obstacle]) -> Floats:
+    """`vantages` towards each of several places."""
     reach = BUILDS[figure.posture].reach * figure.scale
     heights = [reach, *((low + high) / 2 for o in beside for low, high in _openings(o) if low < reach)]
-    leans = figure.at + np.outer((-1, 1), _across(figure.at, towards)) * LEAN_YD * figure.scale
-    return [
-        *((*figure.at, figure.floor + height) for height in heights),
-        *((x, y, figure.muzzle[2]) for x, y in pulled_back(terrain, figure.at, leans, reach, figure.level).tolist()),
-    ]
+    across = np.array([_across(figure.at, each) for each in places])
+    leans = figure.at + np.stack((-across, across), axis=1).reshape(-1, 2) * LEAN_YD * figure.scale
+    spots = np.tile(figure.muzzle, (len(places), len(heights) + 2, 1))
+    spots[:, :-2, 2] = np.add(figure.floor, heights)
+    spots[:, -2:, :2] = pulled_back(terrain, figure.at, leans, reach, figure.level).reshape(-1, 2, 2)
+    return spots
 
 
 def _looking_out(terrain: Terrain, result: Exposure, target: Body, beside: list[Obstacle]) -> Exposure:

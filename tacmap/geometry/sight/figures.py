@@ -1,74 +1,83 @@
 """Which figures a group of watchers can see, by the same exact lines as an attack."""
 
-import math
-from collections.abc import Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from itertools import compress
 from weakref import ReferenceType, ref
 
 import numpy as np
 import shapely
 
 from tacmap.cache import Cache
-from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Body
+from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Body, Posture, samples
 from tacmap.geometry.changes import changes_between
-from tacmap.geometry.hexes import Flags, Floats, disc
-from tacmap.geometry.sight.exposure import LEAN_YD, exposure
-from tacmap.geometry.sight.field import PIECE_YD, Screens, screens, walls_among
-from tacmap.geometry.sight.polygon import SegmentFan
-from tacmap.geometry.terrain import Terrain
+from tacmap.geometry.hexes import Flags, Floats, Ints
+from tacmap.geometry.sight.bundles import Bundles, any_shown, any_struck
+from tacmap.geometry.sight.exposure import LEAN_YD, ducked, exposure, vantages_to_each
+from tacmap.geometry.sight.trace import pulled_back
+from tacmap.geometry.terrain import Obstacle, Terrain
 
-_CORRIDOR_YD = LEAN_YD + 0.05
-"""No line between two man-sized figures strays farther than this from their centres, even from one who leans out."""
+_CORRIDOR_YD = NEXT_TO_YD + LEAN_YD + 0.05
+"""Nothing farther than this from the line between two man-sized figures bears on whether one sees the other."""
+_HALF_WIDTH_YD = float(COLUMNS_YD[-1]) * 1.02
 _MOST_REMEMBERED = 5000
-_GROUND_SAMPLES = 96
-_PIECE_RINGS = 2
-"""A piece of a screen lies within so many hexes of its middle."""
-
+_PAIRS_AT_ONCE = 1024
+_POSTURES = {posture: n for n, posture in enumerate(BUILDS)}
 
 Verdicts = dict[Body, bool | None]
-_LATEST: Cache[tuple[ReferenceType[Terrain], Verdicts]] = Cache(64)
+"""None is for a figure that may be seen or not by its stance, until `exposure` has been asked."""
+Pair = tuple[Body, Body]
+_LATEST: Cache[tuple[ReferenceType[Terrain], Verdicts]] = Cache(512)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def _verdicts(terrain: Terrain, watcher: Body) -> Verdicts:
     """Returns the cache of which figures this watcher sees.
 
-    The caller fills it, so that a move costs only the lines to and from the figure that moved. None is for a figure
-    that is not plainly hidden, and whose exact lines have not been needed yet. It starts with the last terrain's
-    verdicts whose lines pass clear of every change.
+    The caller fills it, so that a move costs only the lines to and from the figure that moved. It starts with the
+    last terrain's verdicts whose lines pass clear of every change.
     """
     latest, verdicts = _LATEST.get(watcher), Verdicts()
     if latest and (old := latest[0]()) and (changes := changes_between(old, terrain)) is not None:
-        before = [*latest[1].copy().items()]
-        lines = shapely.linestrings(np.reshape([(watcher.at, target.at) for target, _ in before], (-1, 2, 2)))
-        widths = np.array([(NEXT_TO_YD + _CORRIDOR_YD) * max(1, watcher.scale, each.scale) for each, _ in before])
-        touched = {*shapely.STRtree(changes).query(np.asarray(lines), "dwithin", widths)[0].tolist()}
-        verdicts.update(each for n, each in enumerate(before) if n not in touched)
+        verdicts = latest[1].copy()
+        places = np.fromiter((n for each in verdicts for n in (*each.at, each.scale)), float).reshape(-1, 3)
+        widths = _CORRIDOR_YD * np.maximum(places[:, 2], max(1, watcher.scale))
+        for target in [*compress(verdicts, changes.near_lines(np.array([watcher.at]), places[:, :2], widths).tolist())]:
+            del verdicts[target]
     _LATEST.put(watcher, (ref(terrain), verdicts))
     return verdicts
 
 
+@lru_cache(maxsize=4)
+def _placer(terrain: Terrain) -> Callable[[Body], Body]:
+    return lru_cache(maxsize=_MOST_REMEMBERED)(lambda body: body.placed(terrain))
+
+
 def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body]) -> list[bool]:
-    watchers, targets = ([each.placed(terrain) for each in figures] for figures in (watchers, targets))
-    known = {watcher: _verdicts(terrain, watcher) for watcher in watchers}
+    watchers, targets = ([*map(_placer(terrain), figures)] for figures in (watchers, targets))
+    known, wanted = {watcher: _verdicts(terrain, watcher) for watcher in watchers}, dict.fromkeys(targets)
     for verdicts in known.values():
-        if len(verdicts) > _MOST_REMEMBERED:
+        if len(verdicts) > _MOST_REMEMBERED + len(wanted):
             verdicts.clear()
-    sighted = {target for verdicts in known.values() for target, verdict in verdicts.items() if verdict}
-    for watcher, verdicts in known.items():
-        if fresh := [target for target in targets if target not in sighted and target not in verdicts]:
-            blocked = (_walled_off(terrain, watcher, fresh) | _out_of_line(terrain, watcher, fresh)).tolist()
-            verdicts.update({target: False if walled else None for target, walled in zip(fresh, blocked, strict=True)})
+    fresh = [(watcher, target) for watcher, verdicts in known.items() for target in wanted if target not in verdicts]
+    for start in range(0, len(fresh), _PAIRS_AT_ONCE):
+        pairs = fresh[start : start + _PAIRS_AT_ONCE]
+        for (watcher, target), verdict in zip(pairs, _judged(terrain, pairs), strict=True):
+            known[watcher][target] = verdict
 
     def seen(target: Body) -> bool:
-        for watcher in sorted(known, key=lambda each: math.dist(each.at, target.at)):
-            if known[watcher][target] is None:
-                known[watcher][target] = _together(terrain, watcher, target) or exposure(terrain, watcher, target).seen
-            if known[watcher][target]:
+        found = [verdicts[target] for verdicts in known.values()]
+        if True in found or None not in found:
+            return True in found
+        for watcher, verdicts in known.items():
+            if verdicts[target] is None:
+                verdicts[target] = exposure(terrain, watcher, target).seen
+            if verdicts[target]:
                 return True
         return False
 
-    return [target in sighted or seen(target) for target in targets]
+    return [*map(seen, targets)]
 
 
 def _together(terrain: Terrain, one: Body, other: Body) -> bool:
@@ -76,84 +85,106 @@ def _together(terrain: Terrain, one: Body, other: Body) -> bool:
     return one.at == other.at and terrain.ceiling(one.at, one.floor) == terrain.ceiling(other.at, other.floor)
 
 
-@lru_cache(maxsize=4)
-def _lowest_screens(terrain: Terrain) -> Screens:
-    """`screens`, each standing on the lowest ground that an exact line could find under it."""
-    cover = screens(terrain)
-    if not terrain.ground or not len(cover.owner):
-        return cover
-    q, r = terrain.grid.hexes_at(*cover.segments.mean(axis=1).T)
-    lowest = np.min([terrain.ground.at_each(q + dq, r + dr) for dq, dr in disc((0, 0), _PIECE_RINGS)], axis=0)
-    # A line reads the ground in the middle of a block, which in a large one is far from any edge.
-    by_owner = np.full(len(terrain.obstacles), np.inf)
-    np.minimum.at(by_owner, cover.owner, lowest)
-    shapes = terrain.shapes.geometries[cover.owner]
-    left, top, right, bottom = shapely.bounds(shapes).T
-    blocks, lengths = shapely.get_dimensions(shapes) == 2, np.hypot(*(cover.segments[:, 1] - cover.segments[:, 0]).T)
-    large = (blocks & (np.minimum(right - left, bottom - top) > _PIECE_RINGS)) | (lengths > PIECE_YD + 1e-9)
-    lowest = np.where(large, min(0, terrain.ground.values.min()), np.where(blocks, by_owner[cover.owner], lowest))
-    return cover._replace(top=cover.top - (cover.ground - lowest).clip(min=0))
+def _judged(terrain: Terrain, pairs: list[Pair]) -> list[bool | None]:
+    """Returns the verdict for each watcher and target. All their lines are traced together."""
+    muzzles = np.array([watcher.muzzle for watcher, _ in pairs])
+    direct = _to_bodies(terrain, muzzles, [target for _, target in pairs])
+    seen = any_shown(terrain, direct)
+    posed = [n for n, (_, target) in enumerate(pairs) if target.stance and _beside(terrain, target)]
+    pair, sources = _other_sources(terrain, pairs, direct, ~seen, posed)
+    if len(pair):
+        seen[pair[any_shown(terrain, _to_bodies(terrain, sources, [pairs[n][1] for n in pair]))]] = True
+    if posed:
+        leaning = np.isin(pair, posed)
+        pair, sources = np.concatenate((posed, pair[leaning])), np.vstack((muzzles[posed], sources[leaning]))
+        seen[pair[_shown_by_stance(terrain, sources, [pairs[n][1] for n in pair])]] = True
+    verdicts: list[bool | None] = seen.tolist()
+    for n in posed:
+        verdicts[n] = None if seen[n] else False
+    for n, (watcher, target) in enumerate(pairs):
+        if watcher.at == target.at:
+            verdicts[n] = _together(terrain, watcher, target) or None
+    return verdicts
 
 
-def _walled_off(terrain: Terrain, watcher: Body, targets: Sequence[Body]) -> Flags:
-    """Whether one wall, higher than both, closes the whole corridor to each target. It spares most exact lines."""
-    cover = _lowest_screens(terrain)
-    cover = cover.only(walls_among(cover) & (cover.top >= watcher.floor + 2 * watcher.scale))
-    segments, away = cover.segments - watcher.at, np.array([target.at for target in targets]) - watcher.at
-    angles = np.arctan2(away[:, 1], away[:, 0])
-    order = angles.argsort()
-    wall, ray, _ = SegmentFan(segments).crossings(angles[order])
-    target = order[ray]
-    scales, floors = np.array([(each.scale, each.floor) for each in targets])[target].T
-    cos, sin, (x, y) = np.cos(angles[target]), np.sin(angles[target]), segments[wall].T
-    along, aside = x * cos + y * sin, y * cos - x * sin
-    half = _CORRIDOR_YD * np.maximum(scales, watcher.scale)
-    slant = (along[1] - along[0]) / np.where(aside[1] == aside[0], 1, aside[1] - aside[0])
-    middle, skew = along[0] - aside[0] * slant, np.abs(slant) * half + 0.01
-    closes = (aside.min(axis=0) < -half) & (aside.max(axis=0) > half) & (cover.top[wall] >= floors + 2 * scales)
-    closes &= (middle > skew) & (middle + skew < np.hypot(*away[target].T))
-    blocked: Flags = np.bincount(target[closes], minlength=len(targets)) > 0
-    return blocked
+def _beside(terrain: Terrain, figure: Body) -> list[Obstacle]:
+    return terrain.parts_near(figure.at, NEXT_TO_YD * max(1, figure.scale), figure.level)
 
 
-def _out_of_line(terrain: Terrain, watcher: Body, targets: Sequence[Body]) -> Flags:
-    """Whether cover or ground stops every line to the top of each target, even if the watcher leans out."""
-    eye = watcher.floor + BUILDS[watcher.posture].reach * watcher.scale
-    away = np.array([target.at for target in targets]) - watcher.at
-    scales, tops = np.array([(target.scale, target.span[1]) for target in targets]).T
-    across = away[:, ::-1] * (-1, 1) / np.hypot(*away.T).clip(min=1e-9)[:, None]
-    ends = away[:, None] + (scales[:, None] * COLUMNS_YD)[..., None] * across[:, None]
-    start = np.broadcast_to(watcher.at, away.shape)
-    buried = _under_ground(terrain, start, eye, ends, tops)
-    stopped = buried.flatten()
-    angles, lengths = np.arctan2(ends[..., 1], ends[..., 0]).ravel(), np.hypot(ends[..., 0], ends[..., 1]).ravel()
-    order, cover = angles.argsort(), _lowest_screens(terrain)
-    row, ray, distance = SegmentFan(cover.segments - watcher.at).crossings(angles[order])
-    line = order[ray]
-    target = line // len(COLUMNS_YD)
-    height = eye + (tops[target] - eye) * distance / lengths[line].clip(min=1e-9)
-    opaque = ((cover.see_through_yd == 0) & np.isinf(cover.bottom))[row] & (cover.solid[row] | (distance > NEXT_TO_YD))
-    stopped[line[opaque & (height < cover.top[row]) & (distance < lengths[line] - scales[target])]] = True
-    reach_yd = NEXT_TO_YD * max(1, watcher.scale)
-    beside = terrain.shapes.query(shapely.Point(watcher.at), predicate="dwithin", distance=reach_yd)
-    leans = np.bincount(target[np.isin(cover.owner[row], beside)], minlength=len(targets)) > 0
-    for aside in (across * side * LEAN_YD * watcher.scale for side in (-1, 1) if leans.any()):
-        buried &= _under_ground(terrain, start + aside, eye, ends - aside[:, None], tops)
-    hidden: Flags = np.where(leans, buried.all(axis=1), stopped.reshape(len(targets), -1).all(axis=1))
-    hidden &= [each.stance not in ("watching", "firing") for each in targets]
-    return hidden
+def _other_sources(
+    terrain: Terrain, pairs: list[Pair], direct: Bundles, unseen: Flags, posed: list[int]
+) -> tuple[Ints, Floats]:
+    """Returns the pairs whose watchers look past cover beside them, once for each spot to look from, and the spots.
 
-
-def _under_ground(terrain: Terrain, starts: Floats, eye: float, ends: Floats, tops: Floats) -> Flags:
-    """Flags the lines that the ground blocks, by target and line.
-
-    Each is tried only where the middle one runs deepest.
+    They do so if it is in the way of the `direct` lines. For a `posed` target, it is taken to be.
     """
+    by_watcher, found, spots = defaultdict(list), [np.zeros(0, dtype=np.int64)], [np.zeros((0, 3))]
+    for n in np.flatnonzero(unseen).tolist():
+        by_watcher[pairs[n][0]].append(n)
+    besides = {watcher: beside for watcher in by_watcher if (beside := _beside(terrain, watcher))}
+    if besides:
+        parts = [
+            np.flatnonzero(np.isin(terrain.index.ids, [each.id for each in beside])) for beside in besides.values()
+        ]
+        grids = [np.meshgrid(by_watcher[each], own) for each, own in zip(besides, parts, strict=True)]
+        blocked = any_struck(terrain, direct, *np.hstack([np.reshape(each, (2, -1)) for each in grids]))
+        blocked[posed] = True
+    for watcher, beside in besides.items():
+        if own := [n for n in by_watcher[watcher] if blocked[n]]:
+            vantages = vantages_to_each(terrain, watcher, [pairs[n][1].at for n in own], beside)
+            found.append(np.repeat(own, vantages.shape[1]))
+            spots.append(vantages.reshape(-1, 3))
+    return np.concatenate(found), np.vstack(spots)
 
-    def depth(shares: Floats, towards: Floats) -> Floats:
-        x, y = (starts[:, n, None] + shares * towards[..., n] for n in (0, 1))
-        return terrain.ground.at_each(*terrain.grid.hexes_at(x, y)) - eye - (tops[:, None] - eye) * shares
 
-    shares = np.linspace(0, 1, _GROUND_SAMPLES)[None, 1:-1]
-    deepest = depth(shares, ends.mean(axis=1, keepdims=True)).argmax(axis=1)
-    return depth(shares[0, deepest][:, None], ends) > 1e-6
+@cache
+def _sample_heights() -> Floats:
+    """By posture and column: the heights of a body's sample points, the highest first. The lowest is repeated."""
+
+    def columns(posture: Posture) -> list[Floats]:
+        column, heights, _ = samples(posture)
+        return [np.array(sorted({*heights[column == n].tolist()}, reverse=True)) for n in range(len(COLUMNS_YD))]
+
+    every = [*map(columns, _POSTURES)]
+    most = max(len(heights) for body in every for heights in body)
+    return np.array([[np.pad(heights, (0, most - len(heights)), "edge") for heights in body] for body in every])
+
+
+def _to_bodies(terrain: Terrain, sources: Floats, targets: Sequence[Body]) -> Bundles:
+    """Returns the lines that `exposure_from` traces from each source to its target."""
+    x, y, floors, scales = np.array([(*each.at, each.floor, each.scale) for each in targets]).T
+    places, dx, dy = np.stack((x, y), axis=1), sources[:, 0] - x, sources[:, 1] - y
+    across = np.stack((-dy, dx), axis=1) / np.hypot(dx, dy).clip(min=1e-9)[:, None]
+    ends = places[:, None] + (scales[:, None] * COLUMNS_YD)[..., None] * across[:, None]
+    crowded = defaultdict(list)
+    for n in {*terrain.shapes.query(shapely.points(places), "dwithin", _HALF_WIDTH_YD * scales)[0].tolist()}:
+        crowded[targets[n].at, targets[n].level].append(n)
+    for (at, level), own in crowded.items():
+        ends[own] = pulled_back(terrain, at, ends[own].reshape(-1, 2), 0.5, level).reshape(len(own), -1, 2)
+    heights = _sample_heights()[[_POSTURES[each.posture] for each in targets]]
+    heights *= scales[:, None, None]
+    heights += floors[:, None, None]
+    return Bundles(sources, ends, heights)
+
+
+def _shown_by_stance(terrain: Terrain, sources: Floats, targets: Sequence[Body]) -> Flags:
+    """Flags the targets that would show to their sources if they ducked or looked out, as their stances say."""
+    found, by_target = np.zeros(len(targets), dtype=bool), defaultdict(list)
+    for n, target in enumerate(targets):
+        by_target[target].append(n)
+    hiding, looking, spots = [], [], []
+    for target, own in by_target.items():
+        if target.stance == "hiding":
+            hiding += own
+            continue
+        risen, towards = target._replace(posture="standing").placed(terrain), [(x, y) for x, y, _ in sources[own]]
+        vantages = vantages_to_each(terrain, risen, towards, _beside(terrain, target))
+        looking += np.repeat(own, vantages.shape[1]).tolist()
+        spots.append(vantages.reshape(-1, 1, 3))
+    if hiding:
+        small = [targets[n]._replace(scale=targets[n].scale * ducked(targets[n])) for n in hiding]
+        found[hiding] = any_shown(terrain, _to_bodies(terrain, sources[hiding], small))
+    if looking:
+        ends = np.concatenate(spots)
+        found[np.compress(any_shown(terrain, Bundles(sources[looking], ends[..., :2], ends[..., 2:])), looking)] = True
+    return found

@@ -52,7 +52,11 @@ def _past_cover(
     spans = terrain.spans(start, ends)
     if not len(spans.line):
         return Trace(buried, np.where(buried, np.inf, 0.0), {})
-    column, ids, low, high, murk, protection = _shadows(terrain, spans, height, np.hypot(*(ends - start).T), ignore)
+    found = shades(terrain, spans, np.full(len(ends), height), np.hypot(*(ends - start).T))
+    ids = np.array([terrain.obstacles[each].id for each in found.owner.tolist()], dtype=np.int64)
+    for each in ignore:
+        found, ids = Shades._make(column[ids != each] for column in found), ids[ids != each]
+    column, _, low, high, murk, protection = found
     band, line = np.divmod(np.flatnonzero(column[:, None] == columns), len(columns))
     inside = np.flatnonzero((heights[line] >= low[band]) & (heights[line] <= high[band]))
     band, line, rows = band[inside], line[inside], dict[int, int]()
@@ -63,15 +67,26 @@ def _past_cover(
     return Trace(buried | (murky > 1 + 1e-9), np.where(buried, np.inf, summed), dict(zip(rows, struck, strict=True)))
 
 
-def _shadows(
-    terrain: Terrain, spans: Spans, height: float, lengths_yd: Floats, ignore: frozenset[int]
-) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
-    """For each band crossed: its line, its obstacle's id, the heights that it hides, its murk and its protection."""
+class Shades(NamedTuple):
+    """One entry for each layer that a line crosses."""
+
+    line: Ints
+    owner: Ints
+    low: Floats
+    high: Floats
+    """It hides the heights from `low` to `high` at the line's end."""
+    murk: Floats
+    """A point is hidden once this adds up to over 1."""
+    protection: Floats
+
+
+def shades(terrain: Terrain, spans: Spans, heights: Floats, lengths_yd: Floats) -> Shades:
+    """Returns what crossed obstacles hide, given the height at which each line starts, and its length."""
     firsts, bands = terrain.bands
     span, band = spread(firsts[spans.owner], firsts[spans.owner + 1] - firsts[spans.owner])
     line, owner, enters, leaves, ground = Spans._make(column[span] for column in spans)
     bottom, top, protection, see_through_yd, solid = bands[:, band]
-    ids = np.array([terrain.obstacles[each].id for each in owner.tolist()])
+    height = heights[line]
     # Cover that stands on the ground follows it down, so that nothing shows beneath it on a slope.
     bottom, top = np.where(bottom > 0, ground + bottom - height, -1e9), ground + top - height
     low = height + np.minimum(bottom / enters, bottom / leaves)
@@ -79,9 +94,7 @@ def _shadows(
     depth_yd = (leaves - enters) * lengths_yd[line]
     murk = np.divide(depth_yd, see_through_yd, out=np.full(len(line), 2.0), where=see_through_yd != 0)
     kept = (solid > 0) | (leaves * lengths_yd[line] > PEER_OUT_YD)  # One sees out from the edge of a thicket.
-    for each in ignore:
-        kept &= ids != each
-    return line[kept], ids[kept], low[kept], high[kept], murk[kept], np.where(solid > 0, protection, 0.0)[kept]
+    return Shades._make(each[kept] for each in (line, owner, low, high, murk, np.where(solid > 0, protection, 0.0)))
 
 
 def trace_one(terrain: Terrain, source: Point3D, end: Point3D) -> Trace:

@@ -9,7 +9,7 @@ from tacmap.geometry.coordinates import HexNames
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid
 from tacmap.geometry.mask import Mask, Window
-from tacmap.geometry.raster import filled
+from tacmap.geometry.raster import Raster, filled
 from tacmap.geometry.sight.exposure import exposure
 from tacmap.geometry.sight.figures import seen_by_any
 from tacmap.geometry.sight.polygon import visibility_polygon
@@ -54,15 +54,15 @@ def test_packed_cells_agree_with_plain_ones(seed):
     random = np.random.default_rng(seed)
     outline = random.uniform(-20, 20, (9, 2))
     raster = filled(outline)
-    cells, blocks = cells_of(raster), random.random(raster.blocks) < 0.3
+    cells = cells_of(raster)
     ys, xs = ((np.indices(cells.shape).T + raster.corner[::-1]).T + 0.5) / 8
     inside = np.zeros_like(cells)
     for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0), strict=True):
         inside ^= ((y0 > ys) != (y1 > ys)) & (xs < x0 + (ys - y0) * (x1 - x0) / (y1 - y0))
     assert (cells == inside).all()
-    kept = cells & blocks.repeat(2, axis=0).repeat(2, axis=1)
-    grown = np.any([np.roll(kept, (x, y), (0, 1)) for x in (-1, 0, 1) for y in (-1, 0, 1)], axis=0)
-    assert raster.within(blocks).grown().mask() == Mask.of(grown, raster.corner)
+    shifted = [np.roll(cells, (x, y), (0, 1)) for x in range(-2, 3) for y in range(-2, 3)]
+    assert raster.grown(2).mask() == Mask.of(np.any(shifted, axis=0), raster.corner)
+    assert Raster.of(raster.mask()).shrunk(2).mask() == Mask.of(np.all(shifted, axis=0), raster.corner)
 
 
 def test_a_window_shows_nothing_of_the_mask_before():

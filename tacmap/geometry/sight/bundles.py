@@ -1,0 +1,165 @@
+"""Whether points show, for many lines from many sources at once. The answers are those of `trace`.
+
+Each test is tried only on the lines that the cheaper ones have left.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.geometry.hexes import Flags, Floats, Ints
+from tacmap.geometry.runs import spread
+from tacmap.geometry.sight.trace import Shades, shades
+from tacmap.geometry.terrain import Terrain
+
+_BUNDLES_AT_ONCE = 256
+_GROUND_SHARES = np.linspace(0, 1, 50)[1:-1]
+_WALL_YD = 2
+_SPARE_YD = 0.05
+
+
+class Bundles(NamedTuple):
+    """Lines that keep close together. Each bundle runs from one source to as many places as the others."""
+
+    sources: Floats
+    """By bundle: x, y and height."""
+    ends: Floats
+    """By bundle and line: x and y."""
+    heights: Floats
+    """By bundle and line: the heights of the points that stand at its end, the highest first."""
+
+
+def shown(terrain: Terrain, bundles: Bundles) -> Flags:
+    """Flags, by bundle and line, those along which any point shows."""
+    lines = _Lines(terrain, bundles)
+    left, points = lines.past_cover()
+    found = np.zeros(len(lines.ends), dtype=bool)
+    found[left] = lines.past_ground_and_floors(left, points)
+    return found.reshape(bundles.ends.shape[:2])
+
+
+def any_shown(terrain: Terrain, bundles: Bundles) -> Flags:
+    """Flags the bundles in which any point shows."""
+    found = np.zeros(len(bundles.sources), dtype=bool)
+    for start in range(0, len(found), _BUNDLES_AT_ONCE):
+        lines = _Lines(terrain, Bundles._make(each[start : start + _BUNDLES_AT_ONCE] for each in bundles))
+        left, points = lines.past_cover()
+        bundle, highest = start + left // lines.across, points.argmax(axis=1)
+        # The highest point that cover leaves nearly always decides.
+        order = np.lexsort((-lines.heights[left, highest], bundle))
+        best = order[np.diff(bundle[order], prepend=-1) > 0]
+        only = np.arange(points.shape[1]) == highest[best, None]
+        found[bundle[best]] = lines.past_ground_and_floors(left[best], only)
+        rest = np.flatnonzero(~found[bundle])
+        found[bundle[rest][lines.past_ground_and_floors(left[rest], points[rest])]] = True
+    return found
+
+
+def any_struck(terrain: Terrain, bundles: Bundles, bundle: Ints, owner: Ints) -> Flags:
+    """Flags the bundles in which the line to any point passes through an obstacle that is paired with them."""
+    lines = _Lines(terrain, bundles)
+    line, _, low, high, _, _ = lines.shades(np.ones(len(lines.ends), dtype=bool), bundle, owner)
+    heights = lines.heights[line]
+    struck = line[((heights >= low[:, None]) & (heights <= high[:, None])).any(axis=1)]
+    found: Flags = np.bincount(struck // lines.across, minlength=len(bundles.sources)) > 0
+    return found
+
+
+class _Lines:
+    """The lines of some bundles, numbered straight through."""
+
+    def __init__(self, terrain: Terrain, bundles: Bundles) -> None:
+        self.terrain, self.bundles, self.across = terrain, bundles, bundles.ends.shape[1]
+        self.sources, self.ends = bundles.sources.repeat(self.across, axis=0), bundles.ends.reshape(-1, 2)
+        self.heights, self.rays = bundles.heights.reshape(len(self.ends), -1), self.ends - self.sources[:, :2]
+        self.x, self.y, self.dx, self.dy = (each.copy() for each in (*self.sources.T[:2], *self.rays.T))
+        self.lengths = np.hypot(self.dx, self.dy)
+
+    def past_cover(self) -> tuple[Ints, Flags]:
+        """Returns the lines that cover does not wholly hide, and which of their points it leaves."""
+        tables, found = self.terrain.index.tables, []
+        left = ~self._plainly_buried() if self.terrain.ground else np.ones(len(self.ends), dtype=bool)
+        bundle, owner = self._obstacles_along(np.flatnonzero(left.reshape(-1, self.across).any(axis=1)))
+        layered = np.diff(tables.first_layer)[owner] > 0
+        bundle, owner = bundle[layered], owner[layered]
+        layers = tables.layers[tables.first_layer[owner]]
+        walls = (layers[:, 1] >= _WALL_YD) & (layers[:, 3] == 0)
+        for these in (walls, ~walls):
+            line, _, low, high, murk, _ = each = self.shades(left, bundle[these], owner[these])
+            left[line[(murk > 1 + 1e-9) & (low <= self.heights[line, -1]) & (high >= self.heights[line, 0])]] = False
+            found.append(each)
+        line, _, low, high, murk, _ = map(np.concatenate, zip(*found, strict=True))
+        matter = np.flatnonzero(left[line] & (high >= self.heights[line, -1]))
+        matter = matter[line[matter].argsort(kind="stable")]
+        line, heights, kept = line[matter], self.heights[line[matter]], np.flatnonzero(left)
+        murks = ((heights >= low[matter, None]) & (heights <= high[matter, None])) * murk[matter, None]
+        firsts, points = np.flatnonzero(np.diff(line, prepend=-1)), np.ones((len(kept), heights.shape[1]), dtype=bool)
+        points[kept.searchsorted(line[firsts])] = np.add.reduceat(murks, firsts) <= 1 + 1e-9
+        showing = points.any(axis=1)
+        return kept[showing], points[showing]
+
+    def past_ground_and_floors(self, lines: Ints, points: Flags) -> Flags:
+        """Flags the lines with a flagged point that neither the ground nor a floor hides."""
+        if not len(lines):
+            return np.zeros(0, dtype=bool)
+        sources, ends, heights = self.sources[lines], self.ends[lines], self.heights[lines]
+        horizons = self.terrain.horizons(sources[:, :2], sources[:, 2], ends)
+        nth, point = np.nonzero(points & (heights >= horizons[:, None] - 1e-9))
+        for floor in self.terrain.floors.values():
+            clear = ~floor.stops(sources[nth], ends[nth], heights[nth, point])
+            nth, point = nth[clear], point[clear]
+        found: Flags = np.bincount(nth, minlength=len(lines)) > 0
+        return found
+
+    def _plainly_buried(self) -> Flags:
+        """Flags the lines that are under the ground where the middle one of their bundle runs deepest."""
+        grid, ground = self.terrain.grid, self.terrain.ground
+
+        def depths(lines: slice, shares: Floats) -> Floats:
+            x, y, dx, dy, start, end = (
+                each[lines, None] for each in (self.x, self.y, self.dx, self.dy, self.sources[:, 2], self.heights[:, 0])
+            )
+            return ground.at_each(*grid.hexes_at(x + shares * dx, y + shares * dy)) - start - (end - start) * shares
+
+        deepest = _GROUND_SHARES[depths(slice(self.across // 2, None, self.across), _GROUND_SHARES).argmax(axis=1)]
+        return depths(slice(None), deepest.repeat(self.across)[:, None])[:, 0] > 1e-6
+
+    def _obstacles_along(self, bundles: Ints) -> tuple[Ints, Ints]:
+        """Returns pairs of a bundle and an obstacle, with every pair that meets among them."""
+        (x, y, radius), starts = self.terrain.index.circles, self.bundles.sources[bundles, :2]
+        dx, dy = (each.reshape(-1, self.across)[bundles] for each in (self.dx, self.dy))
+        angles = np.arctan2(dy.sum(axis=1), dx.sum(axis=1))
+        cos, sin = np.cos(angles), np.sin(angles)
+        along, widths = dx * cos[:, None] + dy * sin[:, None], np.abs(dy * cos[:, None] - dx * sin[:, None]).max(axis=1)
+        x, y, (x0, y0) = x - self.x[0], y - self.y[0], (starts - (self.x[0], self.y[0])).T
+        normals = np.stack((-sin, cos, x0 * sin - y0 * cos), axis=1).astype(np.float32)
+        aside = np.einsum("ij,jk->ik", normals, np.stack((x, y, np.ones_like(x))).astype(np.float32))
+        np.abs(aside, out=aside)
+        aside -= (radius + _SPARE_YD).astype(np.float32)
+        nth, owner = np.divmod(np.flatnonzero(aside <= widths.astype(np.float32)[:, None]), max(1, len(x)))
+        ahead, radius = (x[owner] - x0[nth]) * cos[nth] + (y[owner] - y0[nth]) * sin[nth], radius[owner] + _SPARE_YD
+        kept = (ahead + radius >= along.min(axis=1, initial=0)[nth]) & (ahead - radius <= along.max(axis=1)[nth])
+        return bundles[nth[kept]], owner[kept]
+
+    def shades(self, left: Flags, bundle: Ints, owner: Ints) -> Shades:
+        """Returns what obstacles hide along the flagged lines of the bundles that they are paired with."""
+        index, counts = self.terrain.index, left.reshape(-1, self.across).sum(axis=1)
+        pair, nth = spread((counts.cumsum() - counts)[bundle], counts[bundle])
+        line, owner = np.flatnonzero(left)[nth], owner[pair]
+        x, y, radius = index.circles.take(owner, axis=1)
+        aside = np.abs(self.dx[line] * (y - self.y[line]) - self.dy[line] * (x - self.x[line]))
+        near = np.flatnonzero(aside <= (radius + _SPARE_YD) * self.lengths[line])
+        line, owner, firsts = line[near], owner[near], index.tables.first_edge
+        pair, edge = spread(firsts[owner], firsts[owner + 1] - firsts[owner])
+        x, y, dx, dy = (each[line][pair] for each in (self.x, self.y, self.dx, self.dy))
+        x0, y0, x1, y1 = index.tables.segments.reshape(-1, 4).take(edge, axis=0).T
+        x0, y0, x1, y1 = x0 - x, y0 - y, x1 - x, y1 - y
+        one, other = dx * y0 - dy * x0, dx * y1 - dy * x1
+        met = np.flatnonzero((one > 0) != (other > 0))
+        pair, x0, y0, x1, y1, dx, dy, one, other = (each[met] for each in (pair, x0, y0, x1, y1, dx, dy, one, other))
+        share = one / (one - other)
+        along = ((x0 + share * (x1 - x0)) * dx + (y0 + share * (y1 - y0)) * dy) / (dx * dx + dy * dy)
+        order = (pair + 1j * along).argsort(kind="stable")  # By pair, then by fraction. Pairs are in order already.
+        pair, along = pair[order], along[order]
+        spans = self.terrain.spans_between(self.sources[:, :2], self.rays, line[pair], owner[pair], along)
+        return shades(self.terrain, spans, self.sources[:, 2], self.lengths)
