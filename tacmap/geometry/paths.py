@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from tacmap.geometry.changes import RegionCache, Strip
 from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import DIRECTIONS, Hex, distance, line, neighbour
 from tacmap.geometry.terrain import Terrain
 
 CLIMBABLE_YD = 1.0 + 1e-9
-_BLOCK = 16
+_BLOCK = 8
 _MOST_HEXES = 4000
 _MOST_SEARCHED = 15_000
 _LONG_SEARCH = 300
@@ -32,31 +33,34 @@ class Way(NamedTuple):
     """The search gave up, so there may be a longer way."""
 
 
-@lru_cache(maxsize=256)
-def _block(terrain: Terrain, block_q: int, block_r: int, level: str) -> list[list[list[float]]]:
+_Block = list[list[list[float]]]
+_BLOCKS: RegionCache[_Block] = RegionCache(2048)
+_WITH_RIM = np.indices((_BLOCK + 2, _BLOCK + 2)).reshape(2, -1).T - 1
+"""The hexes of a block and those round it, counted from its corner."""
+_STARTS = np.repeat(np.indices((_BLOCK, _BLOCK)).reshape(2, -1).T, 6, axis=0)
+_STEPS = (np.stack((_STARTS, _STARTS + np.tile(DIRECTIONS, (_BLOCK**2, 1)))) + 1) @ (_BLOCK + 2, 1)
+"""The rows of `_WITH_RIM` at which each of a block's steps starts and ends."""
+
+
+@lru_cache(maxsize=1024)
+def _block(terrain: Terrain, block_q: int, block_r: int, level: str) -> _Block:
     """For each hex of a block and each direction: the rise of the ground, and the highest cover crossed."""
-    span = np.arange(_BLOCK)
-    hexes = np.stack(np.meshgrid(span + block_q * _BLOCK, span + block_r * _BLOCK, indexing="ij"), -1).reshape(-1, 2)
-    starts = np.repeat(hexes, 6, axis=0)
-    ends = starts + np.tile(DIRECTIONS, (len(hexes), 1))
-    rise = terrain.ground.at_each(*ends.T) - terrain.ground.at_each(*starts.T)
-    if level != GROUND:
-        rise[:] = 0
-    cover = np.zeros(len(starts))
-    rim = shapely.buffer(
-        shapely.envelope(shapely.multipoints(terrain.grid.centres(hexes[[0, -1, _BLOCK - 1, -_BLOCK]]))), 2
-    )
-    if terrain.obstacles and len(terrain.shapes.query(rim)):
-        corner = hexes[0] - 1
-        with_rim = np.indices((_BLOCK + 2, _BLOCK + 2)).reshape(2, -1).T + corner
-        places = terrain.standing_places(terrain.grid.centres(with_rim))
-        rows_of_steps = (np.stack((starts, ends), axis=1) - corner) @ (_BLOCK + 2, 1)
-        lines = np.asarray(shapely.linestrings(places[rows_of_steps]))
+    return _BLOCKS.get(terrain, (block_q, block_r, level), lambda: _surveyed(terrain, block_q, block_r, level))
+
+
+def _surveyed(terrain: Terrain, block_q: int, block_r: int, level: str) -> tuple[_Block, Strip]:
+    """Works a block out, and returns it with the circle of the map on which it depends."""
+    hexes = _WITH_RIM + np.array((block_q, block_r)) * _BLOCK
+    centres, heights = terrain.grid.centres(hexes), terrain.ground.at_each(*hexes.T)
+    rise = (heights[_STEPS[1]] - heights[_STEPS[0]]) * (level == GROUND)
+    cover = np.zeros(len(rise))
+    if terrain.obstacles and len(terrain.shapes.query(shapely.box(*centres.min(0) - 1, *centres.max(0) + 1))):
+        lines = np.asarray(shapely.linestrings(terrain.standing_places(centres)[_STEPS.T]))
         steps, obstacles = terrain.shapes.query(lines, predicate="intersects")
-        crossed = (terrain.obstacles[index] for index in obstacles)
+        crossed = (terrain.obstacles[index] for index in obstacles.tolist())
         np.maximum.at(cover, steps, [each.climb_yd if each.level == level else 0 for each in crossed])
-    rows: list[list[list[float]]] = np.stack((rise, cover), axis=1).reshape(-1, 6, 2).tolist()
-    return rows
+    x, y = centres.mean(axis=0).tolist()
+    return np.stack((rise, cover), axis=1).reshape(-1, 6, 2).tolist(), Strip((x, y), (x, y), _BLOCK + 2)
 
 
 def climb_yd(terrain: Terrain, start: Hex, end: Hex, altitude: float = 0, level: str = GROUND) -> float:
@@ -73,14 +77,14 @@ def stairs_cost(terrain: Terrain, at: Hex, one: str, other: str) -> int:
     return 1 + math.ceil(abs(terrain.elevation(at, one) - terrain.elevation(at, other)) - 1e-9)
 
 
-def _steps(terrain: Terrain, at: Hex, altitude: float, level: str) -> Iterator[tuple[Hex, bool]]:
-    """Yields each neighbour that can be stepped on to, and whether that is a climb. A flyer needs no floor."""
+def _steps(terrain: Terrain, at: Hex, altitude: float, level: str) -> Iterator[tuple[int, Hex, bool]]:
+    """Yields the direction and hex of each step that can be taken, and whether it climbs. A flyer needs no floor."""
     (block_q, q), (block_r, r) = divmod(at[0], _BLOCK), divmod(at[1], _BLOCK)
     heights, anywhere = _block(terrain, block_q, block_r, level)[q * _BLOCK + r], altitude or level == GROUND
-    for (dq, dr), (rise, cover) in zip(DIRECTIONS, heights, strict=True):
+    for direction, (dq, dr), (rise, cover) in zip(range(6), DIRECTIONS, heights, strict=True):
         onto, climb = (at[0] + dq, at[1] + dr), (rise if rise > cover else cover) - altitude
         if climb <= CLIMBABLE_YD and (anywhere or terrain.has_floor(onto, level)):
-            yield onto, climb > 0
+            yield direction, onto, climb > 0
 
 
 def _by_stairs(terrain: Terrain, place: Place) -> Iterator[tuple[Place, int]]:
@@ -139,7 +143,7 @@ def find_way(
         if (searched := searched + 1) == _LONG_SEARCH and _walled_in(terrain, start, goal, altitude, closed):
             return Way(())
         at, level = place
-        steps = [((onto, level), 1 + climbs) for onto, climbs in _steps(terrain, at, altitude, level)]
+        steps = [((onto, level), 1 + climbs) for _, onto, climbs in _steps(terrain, at, altitude, level)]
         for onto, price in (*steps, *_by_stairs(terrain, place)):
             if onto in closed or cost + price >= (known := best.get(onto, (math.inf,))[0]):
                 continue
@@ -160,37 +164,40 @@ def find_path(
     return [at for at, _ in find_way(terrain, (start, level), (goal, level), altitude, shut).places] or None
 
 
+Turning = Sequence[Sequence[Sequence[tuple[int, int]]]]
+"""By facing and then by direction, the ways to take one step: each a cost of 1 or more, and the facing after it."""
+_ANY_WAY: Turning = [[[(1, 0)]] * 6]
+
+
 def reachable(
     terrain: Terrain,
-    start: Hex,
-    facing: int,
+    start: Place,
     budget: float,
-    step: Callable[[int, int, Hex, bool], list[tuple[float, int]]],
     altitude: float = 0,
     closed: Container[Hex] = (),
-    level: str = GROUND,
+    extra: Callable[[Hex, bool], float] = lambda _onto, climbs: climbs,
+    facing: int = 0,
+    turning: Turning = _ANY_WAY,
 ) -> dict[Hex, float]:
-    """The least cost of each hex of one level within the budget.
+    """Returns the least cost of each hex of the start's level that is within the budget.
 
-    `step(facing, direction, onto, climbs)` lists the ways to take one step, each a cost and the facing after it.
+    A step costs what `turning` says, and `extra(onto, climbs)` more. By default that is 1, or 2 for a climb.
     """
     costs: dict[Hex, float] = {}
-    exits: dict[Hex, list[tuple[int, Hex, bool]]] = {}
-    done: set[tuple[Hex, int]] = set()
-    frontier = [(0.0, start, facing)]
+    exits: dict[Hex, list[tuple[int, Hex, float]]] = {}
+    least = {(start[0], facing): 0.0}
+    frontier = [(0.0, start[0], facing)]
     while frontier and len(costs) < _MOST_HEXES:
         cost, at, facing = heapq.heappop(frontier)
-        if (at, facing) in done:
+        costs.setdefault(at, cost)
+        if cost + 1 > budget or cost > least[at, facing]:
             continue
-        done.add((at, facing))
-        if at not in costs:
-            costs[at], open_steps = (
-                cost,
-                (each for each in _steps(terrain, at, altitude, level) if each[0] not in closed),
-            )
-            exits[at] = [(DIRECTIONS.index((q - at[0], r - at[1])), (q, r), climbs) for (q, r), climbs in open_steps]
-        for direction, onto, climbs in exits[at]:
-            for price, turned in step(facing, direction, onto, climbs):
-                if cost + price <= budget and (onto, turned) not in done:
-                    heapq.heappush(frontier, (cost + price, onto, turned))
+        if at not in exits:
+            steps = _steps(terrain, at, altitude, start[1])
+            exits[at] = [(way, onto, extra(onto, climbs)) for way, onto, climbs in steps if onto not in closed]
+        for direction, onto, more in exits[at]:
+            for price, turned in turning[facing][direction]:
+                if (total := cost + price + more) <= budget and total < least.get((onto, turned), math.inf):
+                    least[onto, turned] = total
+                    heapq.heappush(frontier, (total, onto, turned))
     return costs

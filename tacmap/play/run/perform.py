@@ -57,6 +57,7 @@ def still_possible(scene: Scene, action: Action) -> bool:
     )
 
 
+@by_identity()
 def verdict_of(scene: Scene, action: Action) -> Verdict:
     """Returns whether the rules allow an action, without working out its odds."""
     return _END_TURN if action.kind == END_TURN else check_action(system_of(scene).actions, scene, action)

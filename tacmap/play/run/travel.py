@@ -61,12 +61,8 @@ def _placed(scene: Scene, party: Scene, to: Position) -> Scene:
 
 def _spots(scene: Scene, to: Position) -> list[Hex]:
     """The hexes that can be walked to from a place, nearest first, so that nobody lands behind a wall."""
-    costs = reachable(scene.terrain, to.hex, 0, _SPREAD_YD, _step, level=to.level)
+    costs = reachable(scene.terrain, to, _SPREAD_YD, extra=lambda _onto, climbs: climbs * (_CLIMB_YD - 1))
     return sorted(costs, key=lambda at: (not on_the_picture(scene, at), costs[at], distance(at, to.hex)))
-
-
-def _step(facing: int, direction: int, onto: Hex, climbs: bool) -> list[tuple[float, int]]:
-    return [(_CLIMB_YD if climbs else 1, facing)]
 
 
 def _with_room(scene: Scene, spots: list[Hex], radius: int, level: str) -> Iterator[Hex]:

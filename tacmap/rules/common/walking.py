@@ -1,21 +1,24 @@
 """Movement that all systems share: finding a route round walls, and drawing it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 
-from tacmap.geometry.hexes import Hex, distance, line
+from tacmap.cache import EachByIdentity, by_identity
+from tacmap.geometry.hexes import Floats, Hex, distance, line
 from tacmap.geometry.paths import Place, climb_yd, find_way, stairs_cost
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.api.shapes import Line, Tone
 from tacmap.rules.common.space import comes_down
-from tacmap.scene import GROUND, Position, Scene, Token
+from tacmap.scene import GROUND, Cover, Position, Scene, Token
 from tacmap.text import Text, t
 
 LONGEST_MOVE_YD = 2000
+_boxes_of = EachByIdentity[Cover, tuple[float, ...]](lambda cover: cover.shape.bounds)
 
 
 class Route(NamedTuple):
@@ -47,15 +50,38 @@ class Route(NamedTuple):
         return tuple(stairs or 1 + climbs for stairs, climbs in zip(self.stairs, self.climbs, strict=True))
 
 
-def closed_hexes(scene: Scene, mover: Token, level: str | None = None) -> frozenset[Hex]:
-    """Returns the hexes of a level, or of the mover's, that it cannot pass: those of enemies who are not prone."""
-    enemies = (token for token in scene.tokens if token.opposes(mover) and token.level == (level or mover.level))
-    return frozenset(at for token in enemies if token.posture != "prone" for at in token.hexes)
+@by_identity()
+def figures_by_place(tokens: tuple[Token, ...]) -> Mapping[Place, Sequence[Token]]:
+    """Returns the figures that fill each place."""
+    found: dict[Place, list[Token]] = {}
+    for token in tokens:
+        for at in token.hexes:
+            found.setdefault((at, token.level), []).append(token)
+    return found
+
+
+def _closed_places(scene: Scene, mover: Token) -> Iterator[Place]:
+    enemies = (token for token in scene.tokens if token.posture != "prone" and token.opposes(mover))
+    return ((at, token.level) for token in enemies for at in token.hexes)
+
+
+def closed_hexes(scene: Scene, mover: Token) -> frozenset[Hex]:
+    """Returns the hexes of the mover's level that it cannot pass: those of enemies who are not prone."""
+    return frozenset(at for at, level in _closed_places(scene, mover) if level == mover.level)
+
+
+@by_identity()
+def _rough_boxes(cover: tuple[Cover, ...]) -> Floats:
+    """Returns the rows left, top, right and bottom of the box round each piece of rough cover."""
+    return np.array(_boxes_of(each for each in cover if each.preset.rough)).reshape(-1, 4).T
 
 
 def is_rough_ground(scene: Scene, at: Hex, level: str = GROUND) -> bool:
     """Whether the footing in a hex is bad."""
-    centre = scene.grid.centre(at)
+    x, y = centre = scene.grid.centre(at)
+    left, top, right, bottom = _rough_boxes(scene.cover)
+    if not ((left <= x) & (x <= right) & (top <= y) & (y <= bottom)).any():
+        return False
     covers = (scene.find_cover(each.id) for each in scene.terrain.near(centre, 0, level) if not each.climb_yd)
     return any(cover and cover.preset.rough and cover.shape.intersects(shapely.Point(centre)) for cover in covers)
 
@@ -73,8 +99,7 @@ def route(scene: Scene, mover: Token, hexes: tuple[Hex, ...], level: str | None 
     if goal != mover.position and not mover.altitude and not terrain.has_floor(*goal):
         reason = t("move.no_floor", "There is no floor at that hex: it is over the edge.")
         return _forced(scene, mover, comes_down(scene, goal).position, reason)
-    closed = {(at, name) for name in scene.map.level_names for at in closed_hexes(scene, mover, name)}
-    way = find_way(terrain, mover.position, goal, mover.altitude, frozenset(closed - {goal}))
+    way = find_way(terrain, mover.position, goal, mover.altitude, frozenset(_closed_places(scene, mover)) - {goal})
     if way.places:
         return _along(terrain, way.places, mover.altitude)
     if way.too_far:

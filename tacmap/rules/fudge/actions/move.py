@@ -49,10 +49,7 @@ def walking_reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
 
 @lru_cache(maxsize=32)
 def _reach(terrain: Terrain, start: Position, yards: int, altitude: float, closed: frozenset[Hex]) -> tuple[Hex, ...]:
-    costs = reachable(
-        terrain, start.hex, 0, yards, lambda _f, _d, _at, climbs: [(1 + climbs, 0)], altitude, closed, start.level
-    )
-    return tuple(at for at in costs if at != start.hex)
+    return tuple(at for at in reachable(terrain, start, yards, altitude, closed) if at != start.hex)
 
 
 def route_of(scene: Scene, action: Action) -> Route:

@@ -1,19 +1,20 @@
 """What a move costs in movement points, and how far a figure can still go."""
 
 import math
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from tacmap.geometry.hexes import DIRECTIONS, Hex, turns_between
 from tacmap.geometry.paths import reachable
 from tacmap.rules.api.plan import Refusal
-from tacmap.rules.common.walking import Route, closed_hexes, is_rough_ground
+from tacmap.rules.common.walking import Route, closed_hexes, figures_by_place, is_rough_ground
 from tacmap.rules.gurps.combat.holds import is_held_in_place
 from tacmap.rules.gurps.combat.maneuvers import cannot, incapacity_refusals, snare_refusals
 from tacmap.rules.gurps.model.body import disabled_locations
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS, HELPLESS, MANEUVERS
-from tacmap.scene import GROUND, Position, Scene, Token
+from tacmap.scene import GROUND, Scene, Token
 from tacmap.scene.edits import vehicle_name
 from tacmap.scene.token import POSTURES
 from tacmap.text import t
@@ -47,20 +48,27 @@ class Footing:
         self._posture = (
             float(sheet_of(mover).move_now) if mover.posture == "prone" else _POSTURE_COST.get(mover.posture, 0)
         )
-        others = (each for each in scene.tokens if each.id not in (mover.id, foe and foe.id) and not each.vehicle)
-        self._crowd = [Position(at, each.level) for each in others for at in each.hexes]
-        self._level = mover.level
-        self._any_rough = any(cover.preset.rough for cover in scene.cover)
-        self._extra: dict[Position, float] = {}
+        self._level, self._no_obstruction = mover.level, (mover.id, foe and foe.id)
+        self._figures = figures_by_place(scene.tokens)
+        self._extra: dict[tuple[Hex, str], float] = {}
 
-    def ways(self, facing: int, direction: int, onto: Hex, climbs: bool, level: str = "") -> list[tuple[float, int]]:
-        """The (cost, new facing) of each way to enter a hex: turning to face it, or going sideways or backwards."""
-        place = Position(onto, level or self._level)
-        if place not in self._extra:
-            bad = self._any_rough and is_rough_ground(self._scene, *place)
-            self._extra[place] = self._posture + (0 if self._flying else self._crowd.count(place) + bad)
-        extra, turns = self._extra[place] + (climbs and not self._flying), turns_between(facing, direction)
-        return [(max(1, turns) + extra, direction), *([(2 + extra, facing)] if turns > 1 else [])]
+    def extra(self, onto: Hex, climbs: bool, level: str = "") -> float:
+        """What posture, other figures, bad footing and a climb add to a step."""
+        if self._flying:
+            return self._posture
+        if (place := (onto, level or self._level)) not in self._extra:
+            crowd = sum(not (each.vehicle or each.id in self._no_obstruction) for each in self._figures.get(place, ()))
+            self._extra[place] = self._posture + crowd + is_rough_ground(self._scene, *place)
+        return self._extra[place] + climbs
+
+
+def _ways_to_step(facing: int, direction: int) -> list[tuple[int, int]]:
+    """The (cost, new facing) of each way to enter a hex: turning to face it, or going sideways or backwards."""
+    turns = turns_between(facing, direction)
+    return [(max(1, turns), direction), *([(2, facing)] if turns > 1 else [])]
+
+
+_TURNING = [[_ways_to_step(facing, direction) for direction in range(6)] for facing in range(6)]
 
 
 def path_steps(scene: Scene, mover: Token, route: Route, foe: Token | None = None) -> tuple[PathStep, ...]:
@@ -78,9 +86,10 @@ def path_steps(scene: Scene, mover: Token, route: Route, foe: Token | None = Non
             continue
         direction, before, best = DIRECTIONS.index((end[0] - start[0], end[1] - start[1])), best, {}
         for path in before.values():
-            for price, facing in footing.ways(path[-1].facing, direction, end, climbs, level):
-                if facing not in best or path[-1].spent + price < best[facing][-1].spent:
-                    best[facing] = (*path, PathStep(end, facing, path[-1].spent + price, level))
+            for price, facing in _TURNING[path[-1].facing][direction]:
+                spent = path[-1].spent + price + footing.extra(end, climbs, level)
+                if facing not in best or spent < best[facing][-1].spent:
+                    best[facing] = (*path, PathStep(end, facing, spent, level))
     return min(best.values(), key=lambda path: (path[-1].spent, path[-1].facing != mover.facing))[1:]
 
 
@@ -168,10 +177,10 @@ def reach(scene: Scene, mover: Token) -> tuple[Hex, ...]:
     if immobility_refusals(scene, mover):
         return ()
     left, closed = allowance(mover), closed_hexes(scene, mover)
-    start = (scene.terrain, mover.hex, mover.facing)
-    where = (mover.altitude, closed, mover.level)
-    run = reachable(*start, min(left.points, _MOST_SHADED_POINTS), Footing(scene, mover).ways, *where)
-    step = reachable(*start, min(left.step_yd, _MOST_SHADED_POINTS), lambda *_: [(1, mover.facing)], *where)
+    within = partial(reachable, scene.terrain, mover.position, altitude=mover.altitude, closed=closed)
+    points, yards = min(left.points, _MOST_SHADED_POINTS), min(left.step_yd, _MOST_SHADED_POINTS)
+    run = within(points, extra=Footing(scene, mover).extra, facing=mover.facing, turning=_TURNING)
+    step = within(yards, extra=lambda _onto, _climbs: 0)
     return tuple(at for at in run | step if at != mover.hex)
 
 

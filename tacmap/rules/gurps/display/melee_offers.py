@@ -63,13 +63,12 @@ def melee_offers(scene: Scene, token: Token) -> Iterator[Offer]:
         if may_step and held.longest:
             stepping = t("gurps.offer.wait_and_step", "Wait to step and strike")
             yield Offer(_act(token, "melee_wait", held.id, WaitOptions(step=True)), stepping, folded=True)
-    others = [(range_between(token, each), each) for each in scene.tokens if each.id != token.id and not each.has(*OUT)]
-    if "vehicle" in sheet.traits or not others:
+    if "vehicle" in sheet.traits or all(each.id == token.id or each.has(*OUT) for each in scene.tokens):
         return
     yield from (Offer(_act(token, "strike", each), BUILT_IN[each], "figure", folded=True) for each in (PUNCH, KICK))
     for kind, label in (("grapple", GRAPPLE), ("slam", SLAM), ("shove", SHOVE)):
         yield Offer(_act(token, kind), BUILT_IN[label], "figure", folded=True)
-    if any(yards <= 1 and each.opposes(token) for yards, each in others):
+    if any(each.opposes(token) and range_between(token, each) <= 1 and not each.has(*OUT) for each in scene.tokens):
         yield Offer(_act(token, "evade"), CONTESTS["evade"], "figure", folded=True)
 
 

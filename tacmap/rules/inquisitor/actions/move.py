@@ -146,11 +146,7 @@ def reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
     if action_refusals(token) or token.has("immobile") or not actions_left(token):
         return ()
     most_yd, closed = allowance_yd(token, "crawl" if crawls_only(token) else "sprint"), closed_hexes(scene, token)
-    costs = reachable(scene.terrain, token.hex, 0, most_yd, _step, token.altitude, closed, token.level)
+    costs = reachable(scene.terrain, token.position, most_yd, token.altitude, closed)
     if not any(cover.preset.rough for cover in scene.cover):
         return tuple(costs)
     return tuple(at for at, cost in costs.items() if cost < most_yd or stride(scene, token, (at,), None).actions == 1)
-
-
-def _step(facing: int, direction: int, onto: Hex, climbs: bool) -> list[tuple[float, int]]:
-    return [(1 + climbs, facing)]
