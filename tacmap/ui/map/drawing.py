@@ -1,18 +1,21 @@
 """Small helpers for QPainter."""
 
+import struct
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QByteArray, QDataStream, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from tacmap.geometry.hexes import DIRECTIONS, Grid, Hex, Point
+from tacmap.geometry.hexes import DIRECTIONS, Floats, Grid, Hex, Ints, Point
 
 # A corner is the mean of three hex centres, so in thirds of a hex every corner is a whole number.
 _CORNERS_IN_THIRDS = np.array(DIRECTIONS) + np.roll(DIRECTIONS, 1, axis=0)
+_ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
+"""A point of a path in a QDataStream. Its kind is 0 to start a line, or 1 to carry one on."""
 
 
 def pen(colour: QColor, width: float, dashed: bool = False) -> QPen:
@@ -33,6 +36,19 @@ def path_through(points: Iterable[Point], closed: bool = False) -> QPainterPath:
     path.addPolygon(polygon(points))
     if closed:
         path.closeSubpath()
+    return path
+
+
+def path_of_lines(points: Floats, line_of_each: Ints) -> QPainterPath:
+    """Returns a path of many lines, given all their points in order and the number of the line that each is on.
+
+    Qt reads it from a stream, which is some ten times quicker than making an object for each point.
+    """
+    path, elements = QPainterPath(), np.empty(len(points), _ELEMENT)
+    elements["kind"], elements["point"] = np.diff(line_of_each, prepend=-1) == 0, points
+    last_start = np.flatnonzero(elements["kind"] == 0).max(initial=0)
+    stream = struct.pack(">i", len(points)) + elements.tobytes() + struct.pack(">ii", last_start, path.fillRule().value)
+    QDataStream(QByteArray(stream)) >> path
     return path
 
 

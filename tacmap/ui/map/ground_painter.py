@@ -15,7 +15,7 @@ from tacmap.scene.annotations import Dressing
 from tacmap.text.units import length_figure
 from tacmap.ui.map.annotation_painter import INK_COLOURS
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.drawing import blank, pen, polygon, saved, smooth_painter
+from tacmap.ui.map.drawing import blank, path_of_lines, pen, saved, smooth_painter
 from tacmap.ui.shell.theme import DARK, Theme, font
 from tacmap.views.frame import Backdrop
 
@@ -105,10 +105,8 @@ def _paint_contours(painter: QPainter, backdrop: Backdrop, hexes: Ints, scale: f
 
 @lru_cache(maxsize=4)
 def _lattice(grid: Grid, span_yd: int) -> QPainterPath:
-    path, corners = QPainterPath(), grid.corners()[:4]
-    for centre in grid.centres(grid.hexes_in_box(-2, -2, span_yd + 2, span_yd + 2)):
-        path.addPolygon(polygon((corners + centre).tolist()))
-    return path
+    centres = grid.centres(grid.hexes_in_box(-2, -2, span_yd + 2, span_yd + 2))
+    return path_of_lines((centres[:, None] + grid.corners()[:4]).reshape(-1, 2), np.arange(len(centres)).repeat(4))
 
 
 def paint_grid(painter: QPainter, backdrop: Backdrop, box: Box, scale: float, theme: Theme) -> None:

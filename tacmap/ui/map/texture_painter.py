@@ -13,7 +13,7 @@ from tacmap.geometry.hexes import Box, Floats
 from tacmap.scene.annotations import Dressing
 from tacmap.scene.textures import Patch, Texture
 from tacmap.ui.map.art.textures import SIDE_YD, texture_image
-from tacmap.ui.map.drawing import polygon, saved, smooth_painter
+from tacmap.ui.map.drawing import path_of_lines, polygon, saved, smooth_painter
 
 _SOFT_YD = 0.45
 """A brush's edge fades over this distance."""
@@ -70,10 +70,9 @@ def _rings(patch: Patch) -> tuple[tuple[QPainterPath, int], ...]:
     line, rings = shapely.LineString((*patch.points, patch.points[-1])), []
     for out, opacity in _FADE:
         area = line.buffer(patch.width / 2 + out * min(_SOFT_YD, patch.width / 2), quad_segs=6)
-        path = QPainterPath()
-        for ring in shapely.get_rings(shapely.get_parts(area.segmentize(max(0.3, area.length / _MOST_EDGE_POINTS)))):
-            path.addPolygon(polygon(_wandering(shapely.get_coordinates(ring)).tolist()))
-        rings.append((path, opacity))
+        edges = shapely.get_parts(area.segmentize(max(0.3, area.length / _MOST_EDGE_POINTS)).boundary)
+        points, edge_of_each = shapely.get_coordinates(edges, return_index=True)
+        rings.append((path_of_lines(_wandering(points), edge_of_each), opacity))
     return tuple(rings)
 
 
