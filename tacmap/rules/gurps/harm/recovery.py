@@ -41,7 +41,7 @@ def restore_hp(resolution: Resolution, token_id: int, hp: int, mends_all: bool =
     resolution.log_gm(text, "result")
     for place in locations_of(sheet):
         if place.key in sheet.state.crippled and place.key not in sheet_of(token).state.crippled:
-            text = t("gurps.mended", "{who} regains the use of: {place}.", who=token.ref, place=place.label)
+            text = t("gurps.limb_mended", "{who} regains the use of: {place}.", who=token.ref, place=place.label)
             resolution.log_public(text)
 
 

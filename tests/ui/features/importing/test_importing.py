@@ -58,10 +58,10 @@ def test_a_party_is_named_together_and_keeps_what_must_be_applied_by_hand(gm, fi
     drop(
         me,
         *files[1:],
-        written(tmp_path, "cy.gcs", hero("Cy") | {"traits": [{"name": "Magic Resistance", "levels": 2}]}),
+        written(tmp_path, "cy.gcs", hero("Cy") | {"traits": [{"name": "Luck"}]}),
     )
     assert "Ash, Bo, Cy (players)" in report(me)
-    assert [each.notes for each in me.scene.tokens] == ["", "", "Magic Resistance 2 must be applied by hand."]
+    assert [each.notes for each in me.scene.tokens] == ["", "", "Luck must be applied by hand."]
 
 
 def test_a_scene_with_no_map_takes_one_and_keeps_its_figures(gm, files):
