@@ -57,7 +57,8 @@ class FigureCard(QWidget):
     def __init__(self, workspace: Workspace, take: Callable[[Offer], None]) -> None:
         super().__init__()
         self._workspace, self._take = workspace, take
-        self._offers: tuple[Offer, ...] | None = None
+        self._offers: tuple[Offer, ...] = ()
+        self._buttons_for: tuple[list[str], bool] | None = None
         self._selection: tuple[int, ...] = ()
         self.health, self.tracks, self.harm = HealthBar(), Tracks(), QuickHarm(workspace, take)
         self.numbers, self.conditions, self.weapons = Numbers(), Conditions(workspace), HeldWeapons(workspace)
@@ -95,17 +96,26 @@ class FigureCard(QWidget):
         )
 
     def _present_offers(self, offers: tuple[Offer, ...]) -> None:
-        if offers == self._offers:
-            return
+        """Shows a button for each offer. The next figure mostly has the same captions, and then keeps the buttons."""
         self._offers = offers
-        buttons = [
-            button(f"{words(each.label)} ({each.key})" if each.key else words(each.label), partial(self._take, each))
-            for each in offers
-            if not each.folded
-        ]
-        if folded := [each for each in offers if each.folded]:
+        captions = [f"{words(e.label)} ({e.key})" if e.key else words(e.label) for e in offers if not e.folded]
+        if (captions, folds := any(each.folded for each in offers)) == self._buttons_for:
+            return
+        self._buttons_for = captions, folds
+        buttons = [button(caption, partial(self._take_shown, n)) for n, caption in enumerate(captions)]
+        if folds:
             buttons.append(button(tr("figure.more_actions", "More actions…")))
             menu = QMenu(buttons[-1])
-            fill_more_actions(menu, folded, self._workspace.session.system.actions, self._take)
+            menu.aboutToShow.connect(partial(self._list_folded, menu))
             buttons[-1].setMenu(menu)
         self.offers.fill(buttons)
+
+    def _take_shown(self, place: int) -> None:
+        self._take([each for each in self._offers if not each.folded][place])
+
+    def _list_folded(self, menu: QMenu) -> None:
+        menu.clear()
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        folded = [each for each in self._offers if each.folded]
+        fill_more_actions(menu, folded, self._workspace.session.system.actions, self._take)

@@ -44,16 +44,24 @@ def paint_hex_names(painter: QPainter, names: HexNames, camera: Camera, theme: T
         painter.drawText(box, _CENTRED, names.of(at))
 
 
+def _margin_ticks(names: HexNames, camera: Camera, pixels: int) -> tuple[range, range]:
+    columns, rows = _ticks(names.grid, camera, 1.55 * pixels)
+    letters = max((len(names.column(n)) for n in columns), default=1)
+    return _ticks(names.grid, camera, (0.55 + letters) * pixels)[0], rows  # Longer names would run together.
+
+
+def marked_ticks(names: HexNames, camera: Camera, pixels: int, active: Hex | None) -> list[int | None]:
+    """Returns the active figure's column and row, or None for either that the margins do not name."""
+    places = column_and_row(names.grid, active) if active else (None, None)
+    return [n if n in ticks else None for n, ticks in zip(places, _margin_ticks(names, camera, pixels), strict=True)]
+
+
 def paint_margins(
     painter: QPainter, names: HexNames, camera: Camera, theme: Theme, pixels: int, active: Hex | None
 ) -> None:
     """Writes column letters above the map and row numbers to its left, highlighting the active figure's."""
-    grid = names.grid
-    columns, rows = _ticks(grid, camera, 1.55 * pixels)
-    letters = max((len(names.column(n)) for n in columns), default=1)
-    columns, _ = _ticks(grid, camera, (0.55 + letters) * pixels)  # Longer names would run together.
-    marked = column_and_row(grid, active) if active else (None, None)
-    for axis, ticks in enumerate((columns, rows)):
+    grid, marked = names.grid, marked_ticks(names, camera, pixels, active)
+    for axis, ticks in enumerate(_margin_ticks(names, camera, pixels)):
         for n in ticks:
             spot = camera.to_screen(grid.centre(hex_in(grid, *((0, n) if axis else (n, 0)))))
             if pixels / 2 < (spot.y() if axis else spot.x()) < (camera.height if axis else camera.width) - pixels / 2:

@@ -1,6 +1,7 @@
 """The turn order, with the players' own numbers, and the log, drawn large enough to survive a video call."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from tacmap.text import t
+from tacmap.text.units import length_unit
 from tacmap.ui.features.players.writing import RIGHT, TOP, Writer
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.token_painter import side_shape
@@ -23,9 +25,27 @@ _DETAIL_PIXELS, _LOG_PIXELS, _LEAST_LOG_PIXELS = 15, 17, 12
 _MOST_SEPARATE_LINES = 9
 
 
+class _Detail(NamedTuple):
+    words: str
+    colour: str
+    height: float
+
+
 class _Paragraph(NamedTuple):
     words: str
     bold: bool
+
+
+@lru_cache(maxsize=128)
+def _paragraphs(action: tuple[PublicLine, ...], language: str, unit: str) -> tuple[_Paragraph, ...]:
+    """Returns an action's lines in words. The results of a long one, such as a blast, run on in one paragraph.
+
+    `unit` is the unit of length on show, which the words depend on.
+    """
+    lines = tuple(_Paragraph(words, weight == "heading") for words, weight in in_words(action, language))
+    if len(lines) <= _MOST_SEPARATE_LINES:
+        return lines
+    return lines[0], _Paragraph(" ".join(line.words for line in lines[1:]), False)
 
 
 class SidePainter:
@@ -43,7 +63,8 @@ class SidePainter:
         self._painter.fillRect(self._box, DARK.colour("panel"))
         title = t("turn.round", "Round {round}", round=frame.round) if frame.round else t("players.figures", "Figures")
         self._writer.write(QRectF(self._left, 4, self._width, 32), self._writer.words(title), 22, "text", bold=True)
-        actions = [self._paragraphs(action) for action in by_action((*frame.log, *frame.unfolding))]
+        latest_actions = by_action((*frame.log, *frame.unfolding))
+        actions = [_paragraphs(tuple(action), self._language, length_unit()) for action in latest_actions]
         latest = self._height_of(actions[-1], _DETAIL_PIXELS) + 20 if actions else 0
         top = self._order(frame.order, 38, self._box.height() - 38 - max(_LEAST_LOG, latest)) + 6
         self._painter.fillRect(QRectF(self._left, top, self._width, 2), DARK.colour("line"))
@@ -54,7 +75,10 @@ class SidePainter:
 
         An order too long to fit starts from the active figure, and leaves out others before the players' own.
         """
-        heights = [self._height(entry) for entry in order]
+        details = {n: self._details(entry) for n, entry in enumerate(order) if entry.side == "players"}
+        heights = [_NAME_ROW + 4.0] * len(order)
+        for n, lines in details.items():
+            heights[n] += sum(line.height for line in lines)
         shown = list(range(len(order)))
         if sum(heights) > room:
             first = next((n for n, entry in enumerate(order) if entry.active), 0)
@@ -65,7 +89,7 @@ class SidePainter:
                 height -= heights[spare.pop()]
             shown = [first, *sorted(spare, key=shown.index)]
         for n in shown:
-            self._entry(order[n], QRectF(self._left - 4, top, self._width + 8, heights[n] - 2))
+            self._entry(order[n], details.get(n, ()), QRectF(self._left - 4, top, self._width + 8, heights[n] - 2))
             top += heights[n]
         if more := len(order) - len(shown):
             rest = QRectF(self._left + _FACE, top, self._width - _FACE, _NAME_ROW)
@@ -73,19 +97,14 @@ class SidePainter:
             top += _NAME_ROW
         return top
 
-    def _details(self, entry: TurnEntry) -> list[tuple[str, str, float]]:
-        """Returns the lines under one of the players' own figures, each with its colour and height."""
-        if entry.side != "players":
-            return []
+    def _details(self, entry: TurnEntry) -> list[_Detail]:
+        """Returns the lines under one of the players' own figures."""
         lines = (((entry.health, *entry.supplies), "text"), (entry.conditions, "warning"))
         listed = ((self._writer.listed(items), colour) for items, colour in lines if items)
-        width = self._width - _FACE
-        return [(words, colour, min(66, self._writer.height(words, width, _DETAIL_PIXELS))) for words, colour in listed]
+        width, height = self._width - _FACE, self._writer.height
+        return [_Detail(words, colour, min(66, height(words, width, _DETAIL_PIXELS))) for words, colour in listed]
 
-    def _height(self, entry: TurnEntry) -> float:
-        return _NAME_ROW + 4 + sum(height for _, _, height in self._details(entry))
-
-    def _entry(self, entry: TurnEntry, box: QRectF) -> None:
+    def _entry(self, entry: TurnEntry, details: Sequence[_Detail], box: QRectF) -> None:
         painter, writer = self._painter, self._writer
         if entry.active:
             painter.setPen(pen(DARK.colour("accent"), 2))
@@ -105,19 +124,12 @@ class SidePainter:
         writer.write(line.adjusted(0, 0, -_COORDINATE, 0), name, 16, "text", entry.side == "players")
         writer.write(line, entry.coordinate, 15, "text", align=RIGHT)
         top = line.bottom() - 2
-        for words, tone, height in self._details(entry):
+        for words, tone, height in details:
             writer.write(QRectF(line.left(), top, line.width(), height), words, _DETAIL_PIXELS, tone, align=TOP)
             top += height
         painter.setOpacity(1)
 
-    def _paragraphs(self, action: Sequence[PublicLine]) -> list[_Paragraph]:
-        """Returns an action's lines in words. The results of a long one, such as a blast, run on in one paragraph."""
-        lines = [_Paragraph(words, weight == "heading") for words, weight in in_words(action, self._language)]
-        if len(lines) <= _MOST_SEPARATE_LINES:
-            return lines
-        return [lines[0], _Paragraph(" ".join(line.words for line in lines[1:]), False)]
-
-    def _log(self, actions: Sequence[list[_Paragraph]], top: float) -> None:
+    def _log(self, actions: Sequence[Sequence[_Paragraph]], top: float) -> None:
         """Draws as many of the last actions as fit. The latest is bright, and is made smaller rather than cut."""
         if not actions:
             return
@@ -126,11 +138,11 @@ class SidePainter:
             pixels -= 1
         heights = accumulate(self._height_of(action, pixels) for action in reversed(actions))
         fitting = max(1, len(list(takewhile(lambda height: top + height <= bottom, heights))))
-        for action in actions[-fitting:]:
+        for back, action in enumerate(actions[-fitting:], 1 - fitting):
             top += 8
             for words, bold in action:
                 height = min(bottom - top, self._writer.height(words, self._width, pixels, bold))
-                colour = "text" if action is actions[-1] else "dim"
+                colour = "dim" if back else "text"
                 self._writer.write(QRectF(self._left, top, self._width, height), words, pixels, colour, bold, TOP)
                 top += height
 

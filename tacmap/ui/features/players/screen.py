@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.shapes import Hexes, Line
 from tacmap.schema import replace
 from tacmap.text import render, t
+from tacmap.text.units import length_unit
 from tacmap.ui.features.players.card import CardPainter
 from tacmap.ui.features.players.fog_painter import FogPainter
-from tacmap.ui.features.players.marks import paint_hex_names, paint_margins, paint_ping
+from tacmap.ui.features.players.marks import marked_ticks, paint_hex_names, paint_margins, paint_ping
 from tacmap.ui.features.players.panels import SidePainter
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import saved, smooth_painter
@@ -23,7 +24,6 @@ from tacmap.ui.map.light_painter import PLAYERS_NIGHT, NightPainter
 from tacmap.ui.map.map_painter import MapPainter
 from tacmap.ui.map.shading_painter import ShadingPainter, label_best_cover, paint_legend
 from tacmap.ui.shell.theme import DARK, font, glyph
-from tacmap.views.frame import Frame
 from tacmap.views.players import PlayerFrame, known_extent
 from tacmap.views.presenter import Showing
 from tacmap.views.shading import Shading
@@ -43,27 +43,48 @@ class Screen:
         self._grid = BoldGrid()
         self._shading = ShadingPainter()
         self._fog = FogPainter(DARK.colour("shadow"), remembered=0.55, unknown=1)
-        self._panels: tuple[object, QImage] = None, QImage()
-        """What the last picture's panels were drawn from, and that picture without its map."""
+        self._image = QImage()
+        self._drawn_from: dict[str, object] = {}
+        """What each part of the image shows. A part is drawn again only when that changes."""
 
     def picture(self, showing: Showing, width: int, height: int, ratio: float = 1.0) -> QImage:
-        frame, unit = showing.frame, min(width / WIDTH, height / HEIGHT)
-        words = frame and replace(frame, map=Frame(), fog=None, night=None, reach=frame.reach[:1], walk=())
-        if self._panels[0] != (key := (words, showing.language, width, height, ratio)):
-            self._panels = key, _panels(*key)
-        image = self._panels[1].copy()
-        if frame:
-            with smooth_painter(image) as painter:
-                self._paint_map(
-                    painter, showing, frame, width - round(_SIDE * unit), height - round(_CARD * unit), unit
-                )
-        return image
+        frame, language, unit = showing.frame, showing.language, min(width / WIDTH, height / HEIGHT)
+        whole = QRectF(0, 0, width / unit, height / unit)
+        if self._drawn_from.get("all") != (layout := (frame is None, language, length_unit(), width, height, ratio)):
+            self._drawn_from = {"all": layout}
+            self._image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_RGB32)
+            self._image.setDevicePixelRatio(ratio)
+            self._image.fill(DARK.colour("window"))
+        with smooth_painter(self._image) as painter:
+            if frame:
+                view = QRect(0, 0, width - round(_SIDE * unit), height - round(_CARD * unit))
+                self._paint_panels(painter, frame, language, whole, unit)
+                self._paint_map(painter, showing, frame, view, unit)
+            elif self._is_new("curtain", True):
+                painter.scale(unit, unit)
+                _paint_curtain(painter, whole, language)
+        return QImage(self._image)  # Qt copies the pixels only if this is still held when the next one is drawn.
 
-    def _paint_map(
-        self, painter: QPainter, showing: Showing, frame: PlayerFrame, width: int, height: int, unit: float
-    ) -> None:
+    def _is_new(self, part: str, subject: object) -> bool:
+        """Notes what a part is to show, and returns whether it shows something else."""
+        old, self._drawn_from[part] = self._drawn_from.get(part), subject
+        return old != subject
+
+    def _paint_panels(self, painter: QPainter, frame: PlayerFrame, language: str, whole: QRectF, unit: float) -> None:
+        side, foot = round((whole.width() - _SIDE) * unit) / unit, round((whole.height() - _CARD) * unit) / unit
+        active = [entry for entry in frame.order if entry.active]
+        with saved(painter):
+            painter.scale(unit, unit)
+            if self._is_new("side", (frame.round, frame.order, frame.log, frame.unfolding)):
+                painter.setClipRect(box := whole.adjusted(side, 0, 0, 0))
+                SidePainter(painter, box, language).paint(frame)
+            if self._is_new("card", (active, frame.cards, frame.declared, bool(frame.reach))):
+                painter.setClipRect(box := QRectF(0, foot, side, whole.height() - foot))
+                CardPainter(painter, box, language).paint(frame)
+
+    def _paint_map(self, painter: QPainter, showing: Showing, frame: PlayerFrame, view: QRect, unit: float) -> None:
         left, top, grid = round(_NUMBERS * unit), round(_LETTERS * unit), frame.map.backdrop.grid
-        camera = Camera(width=width - left, height=height - top)
+        camera = Camera(width=view.width() - left, height=view.height() - top)
         camera = camera.framing(showing.box, 0) if showing.box else camera.framing(known_extent(frame), 20 * unit)
 
         def over(painter: QPainter, camera: Camera, labels: Labels) -> None:
@@ -82,9 +103,14 @@ class Screen:
             drawn = replace(drawn, shapes=(*drawn.shapes, *ruler))
         self._map.label_pixels = max(6, round(15 * unit))
         with saved(painter):
+            painter.setClipRect(view)
             painter.translate(left, top)
             active = next((grid.hex_at(token.at) for token in drawn.tokens if token.active), None)
-            paint_margins(painter, frame.names, camera, DARK, max(4, round(14 * unit)), active)
+            pixels = max(4, round(14 * unit))
+            if self._is_new("margins", (frame.names, camera, marked_ticks(frame.names, camera, pixels, active))):
+                painter.fillRect(-left, -top, view.width(), top, DARK.colour("window"))
+                painter.fillRect(-left, -top, left, view.height(), DARK.colour("window"))
+                paint_margins(painter, frame.names, camera, DARK, pixels, active)
             painter.setClipRect(0, 0, camera.width, camera.height)
             under = [*self._coats(frame, showing.shading, unit)]
             self._map.paint(
@@ -105,23 +131,6 @@ class Screen:
             yield Coat(paint_hex_names, frame.names, (DARK, round(12 * unit)))
         if frame.fog:
             yield Coat(self._fog.paint, frame.fog, (backdrop.roofs,))
-
-
-def _panels(frame: PlayerFrame | None, language: str, width: int, height: int, ratio: float) -> QImage:
-    """Returns the window with its side panel and its card but no map, or with no frame the curtain."""
-    image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(ratio)
-    image.fill(DARK.colour("window"))
-    unit = min(width / WIDTH, height / HEIGHT)
-    whole = QRectF(0, 0, width / unit, height / unit)
-    with smooth_painter(image) as painter:
-        painter.scale(unit, unit)
-        if frame:
-            SidePainter(painter, whole.adjusted(whole.width() - _SIDE, 0, 0, 0), language).paint(frame)
-            CardPainter(painter, whole.adjusted(0, whole.height() - _CARD, -_SIDE, 0), language).paint(frame)
-        else:
-            _paint_curtain(painter, whole, language)
-    return image
 
 
 def _paint_curtain(painter: QPainter, whole: QRectF, language: str) -> None:

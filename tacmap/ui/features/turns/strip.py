@@ -1,25 +1,35 @@
 """The round, and the figures in their order. A click selects one, and a drag reorders."""
 
 import html
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFontMetrics,
+    QHelpEvent,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from tacmap.play.run.turns import turn_order
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.status import Status
-from tacmap.scene import Scene, Token
+from tacmap.scene import Scene, Side, Token
 from tacmap.schema import replace
 from tacmap.text import t
-from tacmap.ui.map.drawing import pen
+from tacmap.ui.map.drawing import blank, pen, smooth_painter
 from tacmap.ui.map.token_painter import side_shape
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.paint_guard import guarded
-from tacmap.ui.shell.theme import font, theme
+from tacmap.ui.shell.theme import Theme, font, theme
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.tool import SLOP_PIXELS
 from tacmap.ui.widgets.health import paint_health
@@ -42,9 +52,50 @@ class _Card(NamedTuple):
     @property
     def lines(self) -> tuple[str, str, str]:
         """The figure's name, its health, and what it is doing or that it is out."""
-        status = self.status
-        health, doing = words(status.health_figure), words(status.health_word if status.out else status.doing)
-        return self.token.name, health, "" if doing == health else doing
+        return _lines(self.token.name, self.status)
+
+
+def _lines(name: str, status: Status) -> tuple[str, str, str]:
+    health, doing = words(status.health_figure), words(status.health_word if status.out else status.doing)
+    return name, health, "" if doing == health else doing
+
+
+class _Face(NamedTuple):
+    """All that a card shows."""
+
+    lines: tuple[str, str, str]
+    width: float
+    side: Side
+    health: float
+    out: bool
+    hidden: bool
+    active: bool
+    selected: bool
+
+
+@lru_cache(maxsize=128)
+def _picture_of(card: _Face, colours: Theme, ratio: float) -> QImage:
+    image, (name, health, doing) = blank(card.width, _HEIGHT, ratio), card.lines
+    edge = "accent" if card.active else "dim" if card.selected else "line"
+    numbered = len(name.rpartition(" ")[2]) <= 2  # "Guard 12" must keep its 12.
+    with smooth_painter(image) as painter:
+        painter.setOpacity(0.5 if card.out else 1)
+        painter.setPen(pen(colours.colour(edge), 1, dashed=card.hidden))
+        painter.setBrush(colours.colour("accent", 0.16) if card.active else colours.colour("panel"))
+        painter.drawRoundedRect(QRectF(0.5, 0.5, card.width - 1, _HEIGHT - 1), 6, 6)
+        painter.fillPath(side_shape(card.side, 3.5).translated(7.5, 9), colours.colour(card.side))
+        paint_health(painter, QRectF(3, 17, card.width - 6, 12), card.health)
+        for text, face, colour, box in (
+            (name, font(11 if card.width > 76 else 10, bold=card.active), "text", QRectF(14, 2, card.width - 15, 14)),
+            (health, font(10), "text", QRectF(5, 16, card.width - 7, 14)),
+            (doing, font(10), "dim", QRectF(5, 29, card.width - 7, 14)),
+        ):
+            painter.setFont(face)
+            painter.setPen(colours.colour(colour))
+            cut = Qt.TextElideMode.ElideMiddle if text is name and numbered else Qt.TextElideMode.ElideRight
+            shown = QFontMetrics(face).elidedText(text, cut, int(box.width()))
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shown)
+    return image
 
 
 def _fitted(widths: list[float], room: float) -> list[float]:
@@ -116,10 +167,8 @@ class TurnStrip(QWidget):
 
     def out_of_view(self) -> tuple[int, int]:
         """Returns how many cards are cut off or hidden at the left, and at the right."""
-        return (
-            sum(card.left < self._scroll - 1 for card in self._cards),
-            sum(card.left + card.width > self._scroll + self.width() + 1 for card in self._cards),
-        )
+        whole = bisect_right(self._cards, self._scroll + self.width() + 1, key=lambda card: card.left + card.width)
+        return bisect_left(self._cards, self._scroll - 1, key=lambda card: card.left), len(self._cards) - whole
 
     def centre_of(self, token_id: int) -> QPointF:
         card = next(card for card in self._cards if card.token.id == token_id)
@@ -179,15 +228,13 @@ class TurnStrip(QWidget):
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(-round(self._scroll), 0)
-            for card in self._cards:
-                if -card.width < card.left - self._scroll < self.width():
-                    self._paint_card(painter, card, card.left)
+            before, after = self.out_of_view()
+            for card in self._cards[max(0, before - 1) : len(self._cards) - after + 1]:
+                self._paint_card(painter, card, card.left)
             if self._pressed and self._dragged_to is not None:
                 self._paint_card(painter, self._pressed[0], self._dragged_to - self._pressed[0].width / 2)
             painter.resetTransform()
-            before, after = self.out_of_view()
             if before:
                 self._paint_count(painter, f"‹ {before}", 0)
             if after:
@@ -195,31 +242,13 @@ class TurnStrip(QWidget):
 
     def _paint_count(self, painter: QPainter, text: str, left: float) -> None:
         box, colours = QRectF(left, 0, _COUNT_WIDTH, _HEIGHT), theme()
-        painter.setOpacity(1)
         painter.fillRect(box, colours.colour("window"))
         painter.setFont(font(12, bold=True))
         painter.setPen(colours.colour("text"))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _paint_card(self, painter: QPainter, card: _Card, left: float) -> None:
-        token, status, colours = card.token, card.status, theme()
-        box, active = QRectF(left + 0.5, 0.5, card.width - 1, _HEIGHT - 1), token.id == self._active
-        edge = "accent" if active else "dim" if token.id in self._workspace.token_ids else "line"
-        painter.setOpacity(0.5 if status.out else 1)
-        painter.setPen(pen(colours.colour(edge), 1, dashed=token.hidden))
-        painter.setBrush(colours.colour("accent", 0.16) if active else colours.colour("panel"))
-        painter.drawRoundedRect(box, 6, 6)
-        painter.fillPath(side_shape(token.side, 3.5).translated(left + 7.5, 9), colours.colour(token.side))
-        paint_health(painter, QRectF(left + 3, 17, card.width - 6, 12), status.health)
-        name, health, doing = card.lines
-        numbered = len(name.rpartition(" ")[2]) <= 2  # "Guard 12" must keep its 12.
-        for text, face, colour, box in (
-            (name, font(11 if card.width > 76 else 10, bold=active), "text", QRectF(left + 14, 2, card.width - 15, 14)),
-            (health, font(10), "text", QRectF(left + 5, 16, card.width - 7, 14)),
-            (doing, font(10), "dim", QRectF(left + 5, 29, card.width - 7, 14)),
-        ):
-            painter.setFont(face)
-            painter.setPen(colours.colour(colour))
-            cut = Qt.TextElideMode.ElideMiddle if text is name and numbered else Qt.TextElideMode.ElideRight
-            shown = QFontMetrics(face).elidedText(text, cut, int(box.width()))
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shown)
+        token, status = card.token, card.status
+        marks = token.hidden, token.id == self._active, token.id in self._workspace.token_ids
+        face = _Face(_lines(token.name, status), card.width, token.side, status.health, status.out, *marks)
+        painter.drawImage(QPointF(left, 0), _picture_of(face, theme(), self.devicePixelRatioF()))
