@@ -15,7 +15,8 @@ LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 # Sentences also come from saved logs, so they are never handed to str.format, which reaches attributes.
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 _HAN = "[\u3400-\u9fff]"
-_CHINESE = re.compile("[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]")
+_CHINESE = "[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]"
+"""Left for `re` to compile when it is needed, since such wide ranges are slow to."""
 _REORDERING = frozenset(("R", "AL", "AN", "LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"))
 _FENCES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 """The marks that open or close a run of one direction. In a name, one could break out of the fence round it."""
@@ -54,8 +55,9 @@ def _spaced(template: str, params: Mapping[str, Param], language: str) -> str:
     """Sets names evenly in a Chinese sentence: a space on both sides of a Latin one, and none round a Chinese one."""
     for key, value in params.items():
         name = "" if isinstance(value, int | float) else _words(value, "", language)
-        if name and (_is_name(value) or not _CHINESE.search(name)):
-            gap, slot = "" if _CHINESE.match(name[0]) and _CHINESE.match(name[-1]) else " ", re.escape(f"{{{key}}}")
+        if name and (_is_name(value) or not re.search(_CHINESE, name)):
+            gap = "" if re.match(_CHINESE, name[0]) and re.match(_CHINESE, name[-1]) else " "
+            slot = re.escape(f"{{{key}}}")
             template = re.sub(f"(?<={_HAN}) ?(?={slot})|(?<={slot}) ?(?={_HAN})", gap, template)
     return template
 

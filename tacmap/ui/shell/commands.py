@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -38,6 +38,13 @@ class Command(NamedTuple):
     submenu: Text | None = None
 
 
+def _update(command: Command, action: QAction) -> None:
+    if command.checked:
+        action.setChecked(command.checked())
+    if command.enabled:
+        action.setEnabled(bool(command.enabled()))
+
+
 class Commands(QObject):
     """The window's menu bar and shortcuts, built from `Command` records."""
 
@@ -65,16 +72,16 @@ class Commands(QObject):
                     self._submenus[command.menu, command.submenu] = menu.addMenu(words(command.submenu))
                 menu = self._submenus[command.menu, command.submenu]
             self.actions.append((command, self._action(command, menu)))
-        self.refresh()
 
     def _action(self, command: Command, menu: QMenu) -> QAction:
         action = menu.addAction(literal(words(command.label)))
-        action.setShortcuts([QKeySequence(key) for key in with_stand_ins(command.keys)])
-        action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
-        action.setShortcutVisibleInContextMenu(True)
+        if command.keys:
+            action.setShortcuts([QKeySequence(key) for key in with_stand_ins(command.keys)])
+            action.setShortcutVisibleInContextMenu(True)
         action.setCheckable(command.checked is not None)
         action.triggered.connect(lambda: self._run(command))
         self._window.addAction(action)
+        _update(command, action)
         return action
 
     def _run(self, command: Command) -> None:
@@ -84,10 +91,7 @@ class Commands(QObject):
     def refresh(self) -> None:
         """Updates which menu entries are checked and enabled."""
         for command, action in self.actions:
-            if command.checked:
-                action.setChecked(command.checked())
-            if command.enabled:
-                action.setEnabled(bool(command.enabled()))
+            _update(command, action)
 
     def entry(self, label_id: str) -> QAction:
         """Returns the QAction of a command or a submenu, by the message id of its label."""

@@ -163,7 +163,10 @@ def glyph(name: str, colour: str, pixels: int) -> QImage:
 
 def icon(name: str) -> QIcon:
     """Returns a bundled icon in the text colour, or in the accent colour when its button is checked."""
-    result = QIcon()
-    for state, colour in ((QIcon.State.Off, theme().text), (QIcon.State.On, theme().accent)):
-        result.addPixmap(QPixmap.fromImage(glyph(name, colour, 80)), QIcon.Mode.Normal, state)
+    result = QIcon(QPixmap.fromImage(glyph(name, theme().text, 80)))
+    checked = glyph(name, theme().text, 80).copy()
+    with QPainter(checked) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(checked.rect(), theme().colour("accent"))
+    result.addPixmap(QPixmap.fromImage(checked), QIcon.Mode.Normal, QIcon.State.On)
     return result

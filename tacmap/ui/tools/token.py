@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from tacmap.files.importers.arrivals import in_series
-from tacmap.files.importers.text.templates import read_template, template_line
 from tacmap.play.setup.deploying import facing_their_enemies, unopposed
 from tacmap.play.setup.editing import new_token, placed
 from tacmap.rules.api.shapes import Hexes
@@ -52,6 +50,8 @@ class TokenTool(Tool):
 
     def controls(self) -> tuple[Control, ...]:
         """Returns the options, showing the default figure's template as an example until the GM types one."""
+        from tacmap.files.importers.text.templates import template_line
+
         line = self._line or template_line(replace(self._usual(), altitude=0.0), self.workspace.scene.system)
         return controls_of(replace(self.options, line=line))
 
@@ -81,6 +81,8 @@ class TokenTool(Tool):
 
     def _template(self) -> Token:
         """Returns the figure that the typed line describes, or else the default one. Raises InputError."""
+        from tacmap.files.importers.text.templates import read_template, template_line
+
         system, figure = self.workspace.scene.system, self._usual()
         if not self._line:
             return figure
@@ -110,6 +112,8 @@ class TokenTool(Tool):
 
     def press(self, pointer: Pointer) -> None:
         """Places a figure. A run of like figures stays selected, so that one edit or one weapon goes to them all."""
+        from tacmap.files.importers.arrivals import in_series
+
         workspace = self.workspace
         with workspace.reporting():
             token = replace(self._next(), level=place_under(workspace.scene, pointer).level)

@@ -14,9 +14,11 @@ NOT_AT_START = (
     "defusedxml",
     "filelock",
     "tacmap.headless",
-    "tacmap.files.importers.gurps.gca",
-    "tacmap.files.importers.gurps.gcs",
-    "tacmap.files.importers.text.pasted",
+    "tacmap.files.importers.arrivals",
+    "tacmap.files.importers.detect",
+    "tacmap.files.importers.gurps",
+    "tacmap.files.importers.maps",
+    "tacmap.files.importers.text",
     "tacmap.rules.fudge",
     "tacmap.rules.inquisitor",
     "tacmap.rules.gurps.action_table",
@@ -24,8 +26,11 @@ NOT_AT_START = (
     "tacmap.rules.gurps.area",
     "tacmap.rules.gurps.ranged",
     "tacmap.ui.features.figures.panel",
+    "tacmap.ui.features.help.finder",
     "tacmap.ui.features.help.manual",
+    "tacmap.ui.features.importing.placing",
     "tacmap.ui.features.library.card",
+    "tacmap.ui.features.players.screen",
 )
 _START = """
 import builtins, json, sys
@@ -49,3 +54,16 @@ def test_the_demo_is_painted_without_what_it_does_not_need(tmp_path):
 def test_the_rest_of_a_system_can_be_loaded_ahead(system):
     load_in_full(system)
     assert f"tacmap.rules.{system}.display.offers" in sys.modules
+
+
+def test_the_tables_switches_are_built_on_unfolding_and_are_up_to_date(gm):
+    me = gm()
+    panel = me.side.encounter
+    assert not panel.switches.editors
+    panel.table.heading.click()
+    me.qtbot.waitUntil(panel.switches.editors["free"].isVisible)
+    assert not panel.switches.editors["free"].isChecked()
+    panel.table.heading.click()
+    panel.flip(next(each for each in panel.table_switches() if each.key == "free"))
+    panel.table.heading.click()
+    assert panel.switches.editors["free"].isChecked()

@@ -54,6 +54,7 @@ class EncounterPanel(QWidget):
         self.form.edited.connect(self._edit)
         self.switches.edited.connect(self._edit)
         self.table = Fold(tr("encounter.table", "At this table"), holding(column(self.switches)))
+        self.table.toggled.connect(self.present)
         self.page = column(self.form, self.table, None, gap=8, margin=MARGIN)
         self.setLayout(column(scrolling(self.page)))
 
@@ -79,7 +80,8 @@ class EncounterPanel(QWidget):
                 Control("pointy", t("encounter.grid", "Grid"), "choice", scene.grid.pointy, _GRIDS),
             ]
         )
-        self.switches.present(self.table_switches())
+        if self.table.opened:
+            self.switches.present(self.table_switches())
 
     def table_switches(self) -> list[Control]:
         scene, session = self._workspace.scene, self._workspace.session

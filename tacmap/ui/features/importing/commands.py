@@ -8,7 +8,6 @@ from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, QPointF
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog
 
-from tacmap.files.importers.detect import import_file, import_picture
 from tacmap.files.importers.imported import Imported
 from tacmap.files.pictures.store import Pictures
 from tacmap.geometry.hexes import Hex
@@ -17,7 +16,6 @@ from tacmap.text import t
 from tacmap.ui.features.documents.document import SUFFIX
 from tacmap.ui.features.editing.clipboard import COPIES, copy_selection, paste_copies
 from tacmap.ui.features.importing.loading_card import LoadingCard
-from tacmap.ui.features.importing.placing import place
 from tacmap.ui.features.importing.reading import ImportSource, Reading, Readings
 from tacmap.ui.features.importing.scales import ScaleQuestions
 from tacmap.ui.shell.commands import Command
@@ -31,6 +29,8 @@ _QUICK_PNG_QUALITY = 80
 
 
 def _read_image(image: QImage | bytes, name: str, pictures: Pictures) -> Imported:
+    from tacmap.files.importers.detect import import_picture
+
     if isinstance(image, QImage):
         buffer = QBuffer()
         image.save(buffer, "PNG", _QUICK_PNG_QUALITY)  # type: ignore[call-overload]
@@ -112,6 +112,8 @@ class Importing(QObject):
 
         It returns before slow files have been read. A fault in any of them becomes a notice, and none comes in.
         """
+        from tacmap.files.importers.detect import import_file
+
         if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
             self._window.open_wanted.emit(paths[0])
         else:
@@ -119,6 +121,8 @@ class Importing(QObject):
             self.readings.start([ImportSource(path.name, partial(import_file, path)) for path in paths], at)
 
     def _land(self, reading: Reading) -> None:
+        from tacmap.ui.features.importing.placing import place
+
         error = reading.imports.exception()
         if isinstance(error, InputError) and len(reading.sources) == 1 and _may_be_an_encounter(error):
             self._window.open_wanted.emit(Path(error.file))

@@ -6,16 +6,22 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
-from tacmap.files.importers.maps.uvtt import with_ceiling
 from tacmap.play.setup.scaling import Stretch, rescaled
 from tacmap.play.state.history import History
-from tacmap.scene import Picture
+from tacmap.scene import Picture, Scene
 from tacmap.text import Text, t
 from tacmap.ui.features.scenes.model import Scenes
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice
 from tacmap.ui.tools.scale import STEP, ScaleTool
 from tacmap.ui.widgets.length_card import Asked, LengthCard, Switch
+
+
+def _with_walls(scene: Scene, outdoors: bool) -> Scene:
+    from tacmap.files.importers.maps.uvtt import with_ceiling
+
+    return scene.with_map(cover=with_ceiling(scene.cover, not outdoors))
+
 
 _SQUARE = Asked(
     t("square.ask", "How big is one square?"),
@@ -25,7 +31,7 @@ _SQUARE = Asked(
     Switch(
         t("square.outdoors", "Outdoor map: walls are 3 yd high"),
         lambda scene: not any(cover.to_ceiling for cover in scene.cover),
-        lambda scene, outdoors: scene.with_map(cover=with_ceiling(scene.cover, not outdoors)),
+        _with_walls,
     ),
 )
 SET_THE_SCALE = t("import.set_scale", "Set the scale")

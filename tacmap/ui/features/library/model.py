@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from tacmap.files.importers.arrivals import armed_with
 from tacmap.files.store.library import Entry, Library, cover_entry, figure_entry
 from tacmap.files.store.settings import home
 from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
@@ -76,6 +75,8 @@ class LibraryModel(QObject):
 
 def armed(scene: Scene, token_ids: Iterable[int], weapons: Sequence[Any]) -> Scene:
     """Returns the scene with the weapons added to each of these tokens. Raises InputError."""
+    from tacmap.files.importers.arrivals import armed_with
+
     for token in map(scene.token, token_ids):
         for weapon in weapons:
             token = armed_with(token, scene.system, weapon)

@@ -6,7 +6,6 @@ from PySide6.QtCore import QPointF
 
 from tacmap import __version__
 from tacmap.text import LANGUAGES, Text, t, verbatim
-from tacmap.ui.features.help.finder import everything_to_find
 from tacmap.ui.features.navigation.hex_notes import HexNotes
 from tacmap.ui.map.view import ZOOM_STEP
 from tacmap.ui.shell.commands import Command, MenuName
@@ -45,6 +44,8 @@ def setting(workspace: Workspace, menu: MenuName, title: Text, key: str, choices
 
 
 def _search(window: MainWindow) -> None:
+    from tacmap.ui.features.help.finder import everything_to_find
+
     window.search.open(tr("search.commands", "Type to find a command"), everything_to_find(window))
 
 

@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from tacmap.ui.features.players.screen import HEIGHT, WIDTH, Screen
 from tacmap.ui.map.images import Images
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.platform_windows import lists_only_focusable_windows
@@ -23,6 +22,8 @@ class PlayerWindow(QWidget):
     closed = Signal()
 
     def __init__(self, images: Images) -> None:
+        from tacmap.ui.features.players.screen import HEIGHT, WIDTH, Screen
+
         super().__init__(None, Qt.WindowType.Window)
         self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, not lists_only_focusable_windows())
         self.showing = Showing()
@@ -55,6 +56,8 @@ class PlayerWindow(QWidget):
 
     def picture(self) -> QImage:
         """Returns the window's cached image, drawing it if need be. If drawing fails, it is the curtain."""
+        from tacmap.ui.features.players.screen import Screen
+
         if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatioF():
             size = (self.width(), self.height(), self.devicePixelRatioF())
             try:

@@ -142,14 +142,19 @@ class SceneList(QListWidget):
             self.rows[entry.id] = self._row(entry)
         self.blockSignals(False)
         self.setFixedHeight(_ROW * len(entries) + 2 * self.frameWidth())
-        self.viewport().update()
+        self._repaint_rows()
+
+    def _repaint_rows(self) -> None:
+        """Asking for the viewport instead would have PySide set up every kind of widget, to find out which it is."""
+        for place in range(self.count()):
+            self.update(self.indexFromItem(self.item(place)))
 
     def _present(self) -> None:
         """Keeps the open scene's row up to date, but only while the list is in view."""
         if self.isVisible():
             campaign = self._scenes.campaign
             self.rows[campaign.open_id] = self._row(campaign.entry(campaign.open_id))
-            self.viewport().update()
+            self._repaint_rows()
             if self._workspace.scene.map is not self._drawn_map:
                 self._redraw.start()
 

@@ -1,8 +1,8 @@
 """DR as people write it: `4`, `12/5*`, or by location, as in `4, torso 12/5*, hands 0`."""
 
 import re
+from collections import Counter
 from functools import lru_cache
-from statistics import mode
 from typing import NamedTuple
 
 from tacmap.geometry.body import PARTS
@@ -128,7 +128,7 @@ def _line(dr: dict[str, int | str]) -> str:
 def _shortened(dr: dict[str, int | str]) -> dict[str, int | str]:
     """Shortens DR for display: the commonest value becomes `all`, and a matching pair is named once."""
     worn = {part: dr.get(part, 0) for part in _HUMANOID if part not in ("eye", "vitals")}
-    usual = mode(worn.values())
+    usual = Counter(worn.values()).most_common(1)[0][0]
     pair_of = {part: pair for pair, parts in _PAIRS.items() for part in parts if worn[parts[0]] == worn[parts[1]]}
     short = {"all": usual} if usual else {}
     short |= {pair_of.get(part, part): value for part, value in worn.items() if value != usual}
