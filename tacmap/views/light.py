@@ -1,13 +1,17 @@
 """Night as a window draws it: how dark it is, and where light falls."""
 
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import product
+from itertools import product, repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 from tacmap.cache import by_identity, per_object
 from tacmap.geometry.beams import Beam, Patch, patch_of, seen_of
+from tacmap.geometry.floors import Floor
 from tacmap.geometry.hexes import Point
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
+from tacmap.geometry.terrain import Terrain
 from tacmap.play.knowledge.fog import fog_from_above
 from tacmap.play.knowledge.noticing import floor_cells, roofs_over, without_hidden_lights
 from tacmap.rules.common.lighting import Source, is_daylit, sources_in
@@ -50,6 +54,12 @@ def _seen_pool(pool: Pool, patch: Patch, in_view: Mask) -> Pool:
     return pool._replace(cells=seen_of(patch, in_view))
 
 
+@per_object(_MOST_POOLS)
+def _seen_in_chunks(pool: Pool, patch: Patch, chunks: tuple[int, ...]) -> Pool:
+    """`_seen_pool`, given what is in view of each of the pool's chunks. Most of those stay the same objects."""
+    return _seen_pool(pool, patch, patch.cells & Mask(dict(zip(patch.cells.chunks, chunks, strict=True))))
+
+
 @lru_cache(maxsize=_MOST_POOLS)
 def _chunks_round(beam: Beam) -> frozenset[ChunkIndex]:
     reach = beam.radius + 1
@@ -59,10 +69,33 @@ def _chunks_round(beam: Beam) -> frozenset[ChunkIndex]:
     return frozenset(product(columns, rows))
 
 
-def _night(scene: Scene, pools: list[Pool], roofed: tuple[tuple[tuple[Point, ...], ...], ...]) -> Night:
+@lru_cache(maxsize=24)
+def _roofed(roofs: tuple[Floor, ...]) -> tuple[tuple[tuple[Point, ...], ...], ...]:
+    return tuple(rings_of(each.shape) for each in roofs)
+
+
+def _night(scene: Scene, pools: Iterable[Pool], roofs: Iterable[Floor]) -> Night:
+    roofed = _roofed(tuple(roofs))
     indoors = (scene.map.indoors or 0) if roofed else 0
-    shown = (each for each in pools if each.cells and each.darkness < max(scene.map.darkness, indoors))
-    return Night(scene.map.darkness, tuple(sorted(shown, key=lambda each: each.beam)), indoors, roofed)
+    darkest = max(scene.map.darkness, indoors)
+    shown = [each for each in pools if each.darkness < darkest and each.cells.chunks]
+    return Night(scene.map.darkness, tuple(sorted(shown, key=attrgetter("beam"))), indoors, roofed)
+
+
+@by_identity()
+def _pools_on(terrain: Terrain, *, level: str, pictured: bool) -> Callable[[Source], tuple[Pool, Patch]]:
+    """Returns a function that finds where a light falls, and remembers it."""
+    found: dict[int, tuple[Source, tuple[Pool, Patch]]] = {}
+
+    def pool_of(source: Source) -> tuple[Pool, Patch]:
+        if (known := found.get(id(source))) is None:
+            if len(found) > _MOST_POOLS:
+                found.clear()
+            patch = patch_of(terrain, source.beam, level)
+            known = found[id(source)] = source, (_pool(patch, source, pictured), patch)
+        return known[1]
+
+    return pool_of
 
 
 @by_identity()
@@ -70,9 +103,8 @@ def gm_night(scene: Scene, *, level: str = GROUND) -> Night | None:
     """Returns all the light on one level, or None by day."""
     if is_daylit(scene):
         return None
-    terrain, pictured = scene.terrain, bool(scene.picture)
-    pools = [_pool(patch_of(terrain, each.beam, level), each, pictured) for each in sources_in(scene)]
-    return _night(scene, pools, tuple(rings_of(each.shape) for each in roofs_over(scene, level)))
+    pool_of = _pools_on(scene.terrain, level=level, pictured=bool(scene.picture))
+    return _night(scene, (pool for pool, _ in map(pool_of, sources_in(scene))), roofs_over(scene, level))
 
 
 @by_identity()
@@ -81,12 +113,10 @@ def players_night(scene: Scene, *, level: str = GROUND) -> Night | None:
     if is_daylit(scene):
         return None
     fog, scene = fog_from_above(scene, level), apparent_scene(without_hidden_lights(scene))
-    terrain, pictured, pools = scene.terrain, bool(scene.picture), []
-    for source in sources_in(scene):
-        if fog and fog.lit.chunks.keys().isdisjoint(_chunks_round(source.beam)):
-            continue
-        patch = patch_of(terrain, source.beam, level)
-        pool = _pool(patch, source, pictured)
-        pools.append(_seen_pool(pool, patch, patch.cells & fog.lit) if fog else pool)
-    roofs = (each for each in roofs_over(scene, level) if not fog or floor_cells(each, fog.known) & fog.known)
-    return _night(scene, pools, tuple(rings_of(each.shape) for each in roofs))
+    pool_of = _pools_on(scene.terrain, level=level, pictured=bool(scene.picture))
+    if fog is None:
+        return _night(scene, (pool for pool, _ in map(pool_of, sources_in(scene))), roofs_over(scene, level))
+    lit = fog.lit.chunks
+    near = (pool_of(each) for each in sources_in(scene) if not lit.keys().isdisjoint(_chunks_round(each.beam)))
+    pools = (_seen_in_chunks(pool, patch, tuple(map(lit.get, patch.cells.chunks, repeat(0)))) for pool, patch in near)
+    return _night(scene, pools, (each for each in roofs_over(scene, level) if floor_cells(each, fog.known) & fog.known))

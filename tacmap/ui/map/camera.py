@@ -1,13 +1,35 @@
 """What part of the map a window shows."""
 
+import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QTransform
 
 from tacmap.geometry.hexes import FARTHEST, Box, Point
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex
 
 LEAST_SCALE, MOST_SCALE = 0.2, 200.0
+CHUNK_YD = CHUNK / CELLS_A_YARD
+_LEAST_CELL_PIXELS = 1.5
+
+
+class Cells(NamedTuple):
+    """Every `stride`th fog cell of a block of chunks. Fog and night are drawn a pixel to each, and then stretched."""
+
+    first: ChunkIndex
+    last: ChunkIndex
+    stride: int
+
+    @property
+    def size(self) -> tuple[int, int]:
+        across, down = ((self.last[n] - self.first[n] + 1) * (CHUNK // self.stride) for n in (0, 1))
+        return across, down
+
+    @property
+    def box(self) -> Box:
+        (left, top), (right, bottom) = self.first, self.last
+        return left * CHUNK_YD, top * CHUNK_YD, (right + 1) * CHUNK_YD, (bottom + 1) * CHUNK_YD
 
 
 class Camera(NamedTuple):
@@ -33,6 +55,17 @@ class Camera(NamedTuple):
         """The part of the map in view: left, top, right and bottom, in yards."""
         (x, y), scale = self.offset, self.scale
         return -x / scale, -y / scale, (self.width - x) / scale, (self.height - y) / scale
+
+    @property
+    def cells(self) -> Cells:
+        """The cells that cover the view, thinned until none is much smaller than a pixel."""
+        left, top, right, bottom = (math.floor(edge / CHUNK_YD) for edge in self.box)
+        halvings = max(0, math.ceil(math.log2(_LEAST_CELL_PIXELS * CELLS_A_YARD / self.scale)))
+        return Cells((left, top), (right, bottom), min(CHUNK, 2**halvings))
+
+    def place_of(self, cells: Cells) -> QRectF:
+        """Returns where some cells lie on screen, with a pixel to spare so that rounding leaves no gap."""
+        return QRectF(self.to_screen(cells.box[:2]), self.to_screen(cells.box[2:])).adjusted(0, 0, 1, 1)
 
     def to_screen(self, point: Point) -> QPointF:
         x, y = self.offset

@@ -64,6 +64,12 @@ def hex_path(grid: Grid, hexes: tuple[Hex, ...]) -> QPainterPath:
     return path
 
 
+def premultiplied(colour: QColor) -> int:
+    """Returns a colour as a pixel of a `blank` image."""
+    red, green, blue = (round(each * colour.alphaF()) for each in (colour.red(), colour.green(), colour.blue()))
+    return colour.alpha() << 24 | red << 16 | green << 8 | blue
+
+
 def blank(width: float, height: float, ratio: float) -> QImage:
     """A clear image, measured in logical pixels."""
     image = QImage(int(width * ratio + 1), int(height * ratio + 1), QImage.Format.Format_ARGB32_Premultiplied)

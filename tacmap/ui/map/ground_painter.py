@@ -15,12 +15,12 @@ from tacmap.scene.annotations import Dressing
 from tacmap.text.units import length_figure
 from tacmap.ui.map.annotation_painter import INK_COLOURS
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.drawing import blank, path_of_lines, pen, saved, smooth_painter
+from tacmap.ui.map.drawing import blank, path_of_lines, pen, premultiplied, saved, smooth_painter
 from tacmap.ui.shell.theme import DARK, Theme, font
 from tacmap.views.frame import Backdrop
 
 _GRID_FROM_SCALE = 9
-_CONTOURS_FROM_SCALE = 9
+CONTOURS_FROM_SCALE = 9
 _NUMBERS_FROM_SCALE = 20
 
 
@@ -44,19 +44,16 @@ def paint_terraces(painter: QPainter, backdrop: Backdrop, box: Box, scale: float
     """Tints one tile by ground height, with contours and heights when zoomed in."""
     left, top, right, bottom = box
     hexes = None
-    if scale >= _CONTOURS_FROM_SCALE:
+    if scale >= CONTOURS_FROM_SCALE:
         hexes = backdrop.grid.hexes_in_box(left - 1.2, top - 1.2, right + 1.2, bottom + 1.2)
         if not backdrop.ground.at_each(*hexes.T).any():
             return
 
-    def shade(q: Ints, r: Ints) -> NDArray[np.uint8]:
-        heights = backdrop.ground.at_each(q, r)
-        return np.asarray(128 + 127 * heights / (np.abs(heights) + 3), dtype=np.uint8)
-
-    steps = (np.arange(pixels) + 0.5) * ((right - left) / pixels)
-    shades = pixel_values(backdrop.grid, left + steps, top + steps, shade)
-    image = QImage(shades.data, pixels, pixels, pixels, QImage.Format.Format_Indexed8)
-    image.setColorTable(_tints(theme, 1.0 if backdrop.picture else 0.72))
+    under, index = _hexes_under(backdrop.grid, box, pixels)
+    heights = backdrop.ground.at_each(*under)
+    shades = (128 + 127 * heights / (np.abs(heights) + 3)).astype(np.uint8)
+    colours = _tints(theme, 1.0 if backdrop.picture else 0.72).take(shades).take(index)
+    image = QImage(colours.data, pixels, pixels, QImage.Format.Format_ARGB32_Premultiplied)
     with saved(painter):
         painter.resetTransform()
         image.setDevicePixelRatio(painter.device().devicePixelRatioF())
@@ -65,12 +62,27 @@ def paint_terraces(painter: QPainter, backdrop: Backdrop, box: Box, scale: float
         _paint_contours(painter, backdrop, hexes, scale, theme)
 
 
+@lru_cache(maxsize=32)
+def _hexes_under(grid: Grid, box: Box, pixels: int) -> tuple[Ints, Ints]:
+    """Returns the rows q and r of a tile's hexes, and for each pixel the index of its hex among them."""
+    hexes: list[Ints] = []
+
+    def numbered(q: Ints, r: Ints) -> NDArray[np.uint32]:
+        first = sum(each.shape[1] for each in hexes)
+        hexes.append(np.stack((q.ravel(), r.ravel())))
+        return np.arange(first, first + q.size, dtype=np.uint32).reshape(q.shape)
+
+    steps = (np.arange(pixels) + 0.5) * ((box[2] - box[0]) / pixels)
+    index = pixel_values(grid, box[0] + steps, box[1] + steps, numbered)
+    return np.hstack(hexes), index
+
+
 @lru_cache(maxsize=4)
-def _tints(theme: Theme, strength: float) -> list[int]:
+def _tints(theme: Theme, strength: float) -> NDArray[np.uint32]:
     def tint(shade: int) -> QColor:
         return theme.colour("high_ground" if shade > 128 else "low_ground", strength * abs(shade - 128) / 128)
 
-    return [tint(shade).rgba() for shade in range(256)]
+    return np.array([premultiplied(tint(shade)) for shade in range(256)], dtype=np.uint32)
 
 
 def _paint_contours(painter: QPainter, backdrop: Backdrop, hexes: Ints, scale: float, theme: Theme) -> None:

@@ -1,17 +1,21 @@
 """All that lies under the shapes and figures of a view, kept as one picture: tiles, night, shading and fog."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
+from tacmap.geometry.hexes import Box
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.drawing import saved, smooth_painter
+from tacmap.ui.map.drawing import saved
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.tiles import Tiles
 from tacmap.ui.shell.theme import Theme
 from tacmap.views.frame import Backdrop
+
+_BLUR_PIXELS = 14
+"""How far a change may show beyond its box, when the map is small."""
 
 
 class Coat(NamedTuple):
@@ -23,6 +27,31 @@ class Coat(NamedTuple):
     paint: Callable[..., None]
     subject: object
     more: tuple[object, ...] = ()
+    changes: Callable[[Any, Any], Iterable[Box] | None] | None = None
+    """Given two subjects, the boxes in yards outside which they look alike, or None if they may differ anywhere."""
+
+
+def _changes(old: Sequence[Coat], new: Sequence[Coat]) -> list[Box] | None:
+    """Returns the boxes in which two lists of coats look different, or None if that may be anywhere."""
+    if len(old) != len(new):
+        return None
+    boxes: list[Box] = []
+    for was, coat in zip(old, new, strict=True):
+        if was != coat:
+            alike = (was.paint, was.more) == (coat.paint, coat.more)
+            if not (alike and coat.changes) or (found := coat.changes(was.subject, coat.subject)) is None:
+                return None
+            boxes += found
+    return boxes
+
+
+def _pixels_round(boxes: list[Box], camera: Camera) -> QRect:
+    """Returns the part of the view that holds all that shows of some boxes."""
+    whole, found, to_screen = QRect(0, 0, camera.width + 1, camera.height + 1), QRect(), camera.transform.mapRect
+    for left, top, right, bottom in boxes:
+        box = to_screen(QRectF(left, top, right - left, bottom - top)).toAlignedRect()
+        found |= box.adjusted(-_BLUR_PIXELS, -_BLUR_PIXELS, _BLUR_PIXELS, _BLUR_PIXELS) & whole
+    return found
 
 
 class GroundPicture:
@@ -32,26 +61,32 @@ class GroundPicture:
         self.tiles = Tiles(images)
         self.camera: Camera | None = None
         """The one that the picture was last made for."""
-        self._made_from: object = None
+        self._made_for: object = None
+        self._coats: Sequence[Coat] = ()
         self._picture = QImage()
 
     def paint(self, painter: QPainter, backdrop: Backdrop, coats: Sequence[Coat], camera: Camera, theme: Theme) -> None:
         ratio = painter.device().devicePixelRatioF()
         self.tiles.fill(backdrop, camera, theme, ratio)
-        made_from = (camera, ratio, self.tiles.drawn, *coats)
-        if made_from != self._made_from:
-            self._made_from = None  # If a coat fails, half a picture must not pass for the last whole one.
+        # If a coat fails, half a picture must not pass for the last whole one.
+        made_for, self._made_for = self._made_for, None
+        changed, mended = _changes(self._coats, coats), self.tiles.take_changes()
+        if changed is None or mended is None or made_for != (camera, ratio):
             self._make(coats, camera, ratio)
-        self._made_from, self.camera = made_from, camera
+        elif part := _pixels_round(changed + mended, camera):
+            self._make(coats, camera, ratio, part)
+        self._made_for, self._coats, self.camera = (camera, ratio), tuple(coats), camera
         painter.drawImage(0, 0, self._picture)
 
-    def _make(self, coats: Sequence[Coat], camera: Camera, ratio: float) -> None:
+    def _make(self, coats: Sequence[Coat], camera: Camera, ratio: float, part: QRect | None = None) -> None:
         if self._picture.size() != (size := QSize(int(camera.width * ratio + 1), int(camera.height * ratio + 1))):
             self._picture = QImage(size, QImage.Format.Format_RGB32)
         self._picture.setDevicePixelRatio(ratio)
         with QPainter(self._picture) as painter:
+            if part:
+                painter.setClipRect(part)
             self.tiles.paint(painter, camera)
-        with smooth_painter(self._picture) as painter:
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             for coat in coats:
                 coat.paint(painter, coat.subject, camera, *coat.more)
 

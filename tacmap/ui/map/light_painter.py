@@ -1,19 +1,20 @@
 """Darkens the map at night, and lets soft pools and beams of light through."""
 
 import math
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QRegion
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
+from tacmap.cache import per_object
 from tacmap.geometry.beams import Beam
 from tacmap.geometry.hexes import Box, Flags
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Window
-from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.drawing import blank, path_through, smooth_painter
+from tacmap.ui.map.camera import Camera, Cells
+from tacmap.ui.map.drawing import blank, path_through, premultiplied, saved
+from tacmap.ui.map.ground_picture import Coat
 from tacmap.views.light import Night, Pool
 
 Mode = QPainter.CompositionMode
@@ -26,37 +27,38 @@ _WARMTH = 1.45
 _SOFT_EDGE_YD = 1.6
 _SOFT_SIDE_DEGREES = 7
 _FINE_UP_TO_YD = 24
-_RIM_CELLS = 3
+_MOST_SPRITES = 1024
+_Block = tuple[int, int, int, int]
+"""Left, top, right and bottom, in the cells of one stride."""
 
 
 class _Sprites(NamedTuple):
     """One pool as pictures that lie on the map."""
 
-    box: QRectF
+    box: QRect
+    """In the cells of the stride that they were asked for."""
     clearing: QImage
     glow: QImage | None
 
 
-@lru_cache(maxsize=32)
-def _shades_of(rgb: int) -> list[int]:
-    return [rgb & 0xFFFFFF | alpha << 24 for alpha in range(256)]
-
-
-def _softened(cells: Flags) -> np.ndarray:
-    """Returns the cells blurred, from 0 to 1, with a rim of `_RIM_CELLS` round them."""
-    sums: np.ndarray = np.zeros(np.add(cells.shape, 2 * _RIM_CELLS + 4), dtype=np.uint16)
-    sums[_RIM_CELLS + 2 : -_RIM_CELLS - 2, _RIM_CELLS + 2 : -_RIM_CELLS - 2] = cells
-    for _ in range(4):
+def _softened(cells: Flags, rim: int) -> np.ndarray:
+    """Returns the cells blurred, from 0 to 256, with a rim of one or two round them."""
+    sums: np.ndarray = np.zeros((cells.shape[0] + 4 * rim, cells.shape[1] + 4 * rim), dtype=np.uint16)
+    sums[2 * rim : -2 * rim, 2 * rim : -2 * rim] = cells
+    for _ in range(2 * rim):
         sums = sums[1:] + sums[:-1]
         sums = sums[:, 1:] + sums[:, :-1]
-    return sums.astype(np.float32) / 256
+    return sums << (8 - 4 * rim)
 
 
-def _tinted(strengths: np.ndarray, colour: QColor) -> QImage:
-    alphas = np.ascontiguousarray((strengths * 255).astype(np.uint8))
-    image = QImage(alphas.data, alphas.shape[1], alphas.shape[0], alphas.shape[1], QImage.Format.Format_Indexed8)
-    image.setColorTable(_shades_of(colour.rgb()))
-    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+@lru_cache(maxsize=32)
+def _shades_of(name: str) -> np.ndarray:
+    red, green, blue = (colour := _saturated(name)).red(), colour.green(), colour.blue()
+    return np.array([premultiplied(QColor(red, green, blue, alpha)) for alpha in range(256)], dtype=np.uint32)
+
+
+def _image_of(pixels: np.ndarray) -> QImage:
+    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32_Premultiplied).copy()
 
 
 def _saturated(name: str) -> QColor:
@@ -64,92 +66,114 @@ def _saturated(name: str) -> QColor:
     return QColor.fromHsvF(colour.hueF(), min(1, colour.saturationF() * _WARMTH), colour.valueF())
 
 
-@lru_cache(maxsize=1024)
-def _sprites(pool: Pool) -> _Sprites:
-    (x0, y0, _), radius, bearing, cone = pool.beam
-    columns, rows = zip(*pool.cells.chunks, strict=True)
-    stride = 1 if radius <= _FINE_UP_TO_YD else 2 if radius <= 3 * _FINE_UP_TO_YD else 4
-    whole = Window((min(columns), min(rows)), (max(columns), max(rows)), stride).onto(pool.cells)
-    down, across = np.flatnonzero(whole.any(axis=1)), np.flatnonzero(whole.any(axis=0))
-    down, across = (each if len(each) else np.zeros(1, dtype=np.int64) for each in (down, across))
-    cells = _softened(whole[down[0] : down[-1] + 1, across[0] : across[-1] + 1])
-    step = stride / CELLS_A_YARD
-    left, top = (
-        min(chunks) * CHUNK / CELLS_A_YARD + (int(used[0]) - _RIM_CELLS) * step
-        for chunks, used in ((columns, across), (rows, down))
-    )
-    east = (left - x0 + (np.arange(cells.shape[1], dtype=np.float32) + 0.5) * step)[None, :]
-    south = (top - y0 + (np.arange(cells.shape[0], dtype=np.float32) + 0.5) * step)[:, None]
+@lru_cache(maxsize=256)
+def _falloff(beam: Beam, darkness: int, block: _Block, stride: int) -> tuple[np.ndarray, np.ndarray]:
+    """Returns how far a light clears the night in a block of cells, and how it glows there, both from 0 to 255."""
+    ((x0, y0, _), radius, bearing, cone), step = beam, stride / CELLS_A_YARD
+    east = (np.arange(block[2] - block[0], dtype=np.float32) * step + ((block[0] + 0.5) * step - x0))[None, :]
+    south = (np.arange(block[3] - block[1], dtype=np.float32) * step + ((block[1] + 0.5) * step - y0))[:, None]
     away, reach = np.sqrt(east**2 + south**2) + 1e-6, radius + 0.4
     edge = ((reach - away) / min(_SOFT_EDGE_YD, reach)).clip(0, 1)
     if cone < 360:
         ahead = east * math.sin(math.radians(bearing)) - south * math.cos(math.radians(bearing))
         aside = np.degrees(np.arccos((ahead / away).clip(-1, 1)))
         edge *= ((cone / 2 - aside) / min(_SOFT_SIDE_DEGREES, cone / 4)).clip(0, 1)
-    lit = cells * edge * (2 - edge) * (1 - pool.darkness / 14)
+    lit = edge * (2 - edge) * (255 * (1 - darkness / 14))
     glow = lit * _GLOW * (0.4 + 0.9 * (1 - away / reach).clip(0, 1) ** 2)
-    box = QRectF(left, top, cells.shape[1] * step, cells.shape[0] * step)
-    return _Sprites(box, _tinted(lit, QColor(0, 0, 0)), _tinted(glow, _saturated(pool.colour)) if pool.colour else None)
+    return lit.astype(np.uint8), glow.astype(np.uint8)
 
 
-def _pixels_of(beam: Beam, camera: Camera) -> QRect:
-    """Returns the part of the screen that a light's pictures can touch."""
-    (left, top), scale = camera.offset, camera.scale
-    x, y, reach = beam.source[0] * scale + left, beam.source[1] * scale + top, (beam.radius + 1) * scale + 3
-    return QRect(int(x - reach), int(y - reach), int(2 * reach) + 2, int(2 * reach) + 2)
+@lru_cache(maxsize=_MOST_SPRITES)
+def _sprites(pool: Pool, least_stride: int) -> _Sprites:
+    (x, y, _), radius = pool.beam.source, pool.beam.radius
+    stride = max(least_stride, 1 if radius <= _FINE_UP_TO_YD else 2 if radius <= 3 * _FINE_UP_TO_YD else 4)
+    columns, rows = zip(*pool.cells.chunks, strict=True)
+    whole = Window((min(columns), min(rows)), (max(columns), max(rows)), stride).onto(pool.cells)
+    left, top, rim = min(columns) * CHUNK // stride, min(rows) * CHUNK // stride, 2 if stride == 1 else 1
+    (west, east), (north, south) = (
+        (
+            max(0, int((middle + side * (radius + 0.5)) * CELLS_A_YARD // stride) + (side > 0) - first)
+            for side in (-1, 1)
+        )
+        for middle, first in ((x, left), (y, top))
+    )
+    cells = _softened(whole[north:south, west:east], rim)
+    (height, width), left, top = cells.shape, left + west - rim, top + north - rim
+    lit, glow = _falloff(pool.beam, pool.darkness, (left, top, left + width, top + height), stride)
+    return _Sprites(
+        QRect(*(each * stride // least_stride for each in (left, top, width, height))),
+        _image_of((cells * lit >> 8).astype(np.uint32) << 24),
+        _image_of(_shades_of(pool.colour).take(cells * glow >> 8)) if pool.colour else None,
+    )
 
 
-def _reaches(beam: Beam, box: Box) -> bool:
-    (x, y, _), reach = beam.source, beam.radius + 1
-    return box[0] - reach <= x <= box[2] + reach and box[1] - reach <= y <= box[3] + reach
+_sprites_of = per_object(_MOST_SPRITES)(_sprites)
+
+
+def _box_of(beam: Beam) -> Box:
+    """Returns the part of the map that a light's pictures can touch."""
+    (x, y, _), reach = beam.source, beam.radius + 2
+    return x - reach, y - reach, x + reach, y + reach
+
+
+def _changes(old: Night | None, new: Night | None) -> list[Box] | None:
+    """Returns the boxes of the pools that came or went, or None if the night itself is another."""
+    if old is None or new is None or old._replace(pools=new.pools) != new:
+        return None
+    were, are = (dict(zip(map(id, each.pools), each.pools, strict=True)) for each in (old, new))
+    gone, come = ({one[key] for key in one.keys() - other.keys()} for one, other in ((were, are), (are, were)))
+    return [*{_box_of(each.beam) for each in gone ^ come}]
 
 
 class NightPainter:
     def __init__(self, deepest: float) -> None:
         """`deepest` is the opacity of total darkness, from 0 to 1."""
         self._deepest = deepest
-        self._drawn: tuple[Night, Camera] | None = None
+        self._drawn: tuple[Night, Cells] | None = None
         self._layer = QImage()
+        """The night with a pixel for each cell."""
+
+    def coat(self, night: Night | None) -> Coat:
+        return Coat(self.paint, night, changes=_changes)
 
     def paint(self, painter: QPainter, night: Night | None, camera: Camera) -> None:
         if night is None:
             return
-        if self._drawn != (night, camera):
-            region = self._changes(night, camera)
-            if region is None:
-                self._layer = blank(camera.width, camera.height, 1)
-            self._render(night, camera, QRegion(self._layer.rect()) if region is None else region)
-            self._drawn = night, camera
-        painter.drawImage(0, 0, self._layer)
+        drawn, cells, self._drawn = self._drawn, camera.cells, None
+        boxes = _changes(drawn[0], night) if drawn and drawn[1] == cells else None
+        if boxes is None:
+            self._layer = blank(cells.size[0] - 1, cells.size[1] - 1, 1)
+            boxes = [cells.box]
+        if boxes:
+            lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+            self._render(night, cells, (min(lefts), min(tops), max(rights), max(bottoms)))
+        self._drawn = night, cells
+        with saved(painter):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(camera.place_of(cells), self._layer)
 
     def _shade(self, darkness: int) -> QColor:
         return QColor(*_NIGHT, round(255 * self._deepest * (darkness / 10) ** 0.75))
 
-    def _changes(self, night: Night, camera: Camera) -> QRegion | None:
-        """Returns the part of the layer in which a pool has come or gone, or None if all of it must be drawn anew."""
-        if self._drawn is None or (self._drawn[0]._replace(pools=night.pools), self._drawn[1]) != (night, camera):
-            return None
-        old, new = ({id(pool): pool for pool in each.pools} for each in (self._drawn[0], night))
-        gone, come = ({one[key] for key in one.keys() - other.keys()} for one, other in ((old, new), (new, old)))
-        return reduce(or_, (QRegion(_pixels_of(each.beam, camera)) for each in gone ^ come), QRegion())
-
-    def _render(self, night: Night, camera: Camera, region: QRegion) -> None:
-        region = region.intersected(self._layer.rect())
-        bounds = QRectF(region.boundingRect().adjusted(-2, -2, 2, 2))
-        box = (*camera.to_map(bounds.topLeft()), *camera.to_map(bounds.bottomRight()))
-        near = (each for each in night.pools if _reaches(each.beam, box))
-        pools = [_sprites(each) for each in near if region.intersects(_pixels_of(each.beam, camera))]
-        with smooth_painter(self._layer) as painter:
-            painter.setClipRegion(region)
+    def _render(self, night: Night, cells: Cells, box: Box) -> None:
+        """Draws the layer anew in a box of the map."""
+        step, corner = cells.stride / CELLS_A_YARD, QPoint(*cells.first) * (CHUNK // cells.stride)
+        left, top, right, bottom = (math.floor(edge / step) for edge in box)
+        part = QRect(QPoint(left - 2, top - 2), QPoint(right + 2, bottom + 2)) & self._layer.rect().translated(corner)
+        left, top, right, bottom = (edge * step for edge in part.adjusted(-2, -2, 3, 3).getCoords())
+        pools = [
+            _sprites_of(each, cells.stride)
+            for each in night.pools
+            if (reach := _box_of(each.beam))[0] < right and reach[2] > left and reach[1] < bottom and reach[3] > top
+        ]
+        with QPainter(self._layer) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.translate(-corner)
+            painter.setClipRect(part)
             painter.setCompositionMode(Mode.CompositionMode_Source)
-            painter.fillRect(region.boundingRect(), self._shade(night.darkness))
-            painter.setTransform(camera.transform)
-            for rings in night.roofed:
-                roof = QPainterPath()
-                roof.setFillRule(Qt.FillRule.OddEvenFill)
-                for ring in rings:
-                    roof.addPath(path_through(ring, closed=True))
-                painter.fillPath(roof, self._shade(night.indoors))
+            painter.fillRect(part, self._shade(night.darkness))
+            self._paint_roofs(painter, night, step)
             painter.setCompositionMode(Mode.CompositionMode_DestinationOut)
             for pool in pools:
                 painter.drawImage(pool.box, pool.clearing)
@@ -157,3 +181,14 @@ class NightPainter:
             for pool in pools:
                 if pool.glow:
                     painter.drawImage(pool.box, pool.glow)
+
+    def _paint_roofs(self, painter: QPainter, night: Night, step: float) -> None:
+        with saved(painter):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(1 / step, 1 / step)
+            for rings in night.roofed:
+                roof = QPainterPath()
+                roof.setFillRule(Qt.FillRule.OddEvenFill)
+                for ring in rings:
+                    roof.addPath(path_through(ring, closed=True))
+                painter.fillPath(roof, self._shade(night.indoors))

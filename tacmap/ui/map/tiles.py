@@ -3,6 +3,8 @@
 import math
 from collections import OrderedDict
 from functools import lru_cache
+from itertools import count, groupby, repeat
+from operator import itemgetter
 from time import perf_counter
 
 import numpy as np
@@ -10,14 +12,14 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
 from tacmap.cache import by_identity
-from tacmap.geometry.hexes import Box, Flags, Floats, Ints
+from tacmap.geometry.hexes import CORNER_YD, Box, Flags, Floats, Ints
 from tacmap.scene import GROUND
 from tacmap.text.units import length_unit
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.cover_painter import LABELS_FROM_SCALE, REACH_YD, paint_cover, paint_height, paint_wall_shadow
 from tacmap.ui.map.drawing import saved, smooth_painter
 from tacmap.ui.map.floor_painter import dim_what_is_below, floor_path, paint_floor, paint_stairs
-from tacmap.ui.map.ground_painter import paint_grid, paint_picture, paint_terraces
+from tacmap.ui.map.ground_painter import CONTOURS_FROM_SCALE, paint_grid, paint_picture, paint_terraces
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.texture_painter import changed_boxes, paint_base, paint_patches
 from tacmap.ui.shell.theme import Theme
@@ -29,7 +31,9 @@ _MOST_SPOTS = 150
 """A tile with more changes than this is drawn anew."""
 _MOST_FLOOR_PICTURES = 2
 """Floors further below the one shown are drawn plain, so that few pictures need be kept decoded."""
-_LABEL_PIXELS, _STROKE_PIXELS = 24, 6
+_LABEL_PIXELS, _STROKE_PIXELS = 24.0, 6.0
+_CONTOUR_YD = 1.7
+"""How far from a hex's middle its height has a say in contours and numbers."""
 Key = tuple[float, int, int]
 """Identifies a tile: device pixels per yard, column and row."""
 
@@ -69,15 +73,22 @@ def _box(key: Key) -> Box:
 def _grown(boxes: Floats, key: Key, ratio: float) -> Floats:
     """Adds to boxes in yards the room that strokes and labels take at a tile's scale."""
     scale = key[0] / ratio
-    more = (_LABEL_PIXELS if scale >= LABELS_FROM_SCALE else _STROKE_PIXELS) / scale
+    pixels = _LABEL_PIXELS if scale >= LABELS_FROM_SCALE else _STROKE_PIXELS
+    if scale < CONTOURS_FROM_SCALE:  # Cover is drawn plain, so its own reach has room for much of a stroke.
+        pixels = max(2.2, 5 - REACH_YD * scale)
+    more = pixels / scale
     grown: Floats = boxes + np.array((-more, -more, more, more))
     return grown
 
 
-def _overlap(boxes: Floats, others: Floats) -> Flags:
+def _meeting(boxes: Floats, others: Floats) -> Flags:
+    """Returns, in a row for each of the others, which boxes it meets."""
     (left, top, right, bottom), others = boxes.T, others.T[:, :, None]
-    meet = (left <= others[2]) & (right >= others[0]) & (top <= others[3]) & (bottom >= others[1])
-    return np.asarray(meet.any(axis=0))
+    return np.asarray((left <= others[2]) & (right >= others[0]) & (top <= others[3]) & (bottom >= others[1]))
+
+
+def _overlap(boxes: Floats, others: Floats) -> Flags:
+    return np.asarray(_meeting(boxes, others).any(axis=0))
 
 
 def _near_tile(boxes: Floats, key: Key, ratio: float) -> Ints:
@@ -91,10 +102,15 @@ def _touching(boxes: Floats, spots: Floats, key: Key, ratio: float) -> list[int]
     return touching
 
 
-def _copy(spots: Floats, source: QImage, tile: QImage, key: Key) -> None:
-    """Copies the pixels of some boxes in yards from one picture of a tile to another."""
+def _pixels_of(spots: Floats, key: Key) -> Ints:
+    """Returns some boxes in yards as boxes of a tile's pixels."""
+    pixels: Ints = (spots * key[0] - np.array(key[1:] * 2) * TILE).clip(0, TILE).round().astype(int)
+    return pixels
+
+
+def _copy(pixels: Ints, source: QImage, tile: QImage) -> None:
+    """Copies some boxes of pixels from one picture of a tile to another."""
     old, new = (np.frombuffer(each.bits(), np.uint32).reshape(TILE, TILE) for each in (tile, source))
-    pixels = (spots * key[0] - np.array(key[1:] * 2) * TILE).clip(0, TILE).round().astype(int)
     for left, top, right, bottom in pixels.tolist():
         old[top:bottom, left:right] = new[top:bottom, left:right]
 
@@ -108,8 +124,12 @@ class Tiles:
         self._style: object = None
         self._outdated: dict[Key, Floats] = {}
         """For each tile that an edit has touched, the boxes in yards that must be drawn again."""
-        self.drawn = 0
-        """How many times a tile has been drawn or mended."""
+        self._changes: list[Box] | None = None
+
+    def take_changes(self) -> list[Box] | None:
+        """Returns the boxes in yards that were mended since the last call, or None if whole tiles were drawn."""
+        changes, self._changes = self._changes, []
+        return changes
 
     def fill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float, seconds: float = math.inf) -> bool:
         """Draws missing tiles for about `seconds`, the middle ones first. Returns whether all in view are there."""
@@ -141,11 +161,14 @@ class Tiles:
         """Draws a tile. Of an outdated one, it draws only the cover near the changes, and keeps the rest."""
         if key in self._outdated:
             spots = _grown(self._outdated[key], key, ratio)
-            _copy(spots, self._render(key, levels, theme, ratio, spots), self._tiles[key], key)
+            _copy(_pixels_of(spots, key), self._render(key, levels, theme, ratio, spots), self._tiles[key])
             del self._outdated[key]
+            if self._changes is not None:
+                (left, top), (right, bottom) = spots[:, :2].min(axis=0), spots[:, 2:].max(axis=0)
+                self._changes.append((left, top, right, bottom))
         else:
             self._tiles[key] = self._render(key, levels, theme, ratio, np.array([_box(key)]))
-        self.drawn += 1
+            self._changes = None
 
     def _images_of(self, backdrop: Backdrop, floor: FloorView) -> list[QImage]:
         near = any(floor is each for each in backdrop.floors[-_MOST_FLOOR_PICTURES:])
@@ -167,29 +190,33 @@ class Tiles:
         changed = [np.reshape(changed_boxes(old.dressing, backdrop.dressing), (-1, 4))]
         if backdrop.cover is not old.cover and backdrop.cover != old.cover:
             changed.append(self._take_cover(old.cover, backdrop.cover))
+        shaped = np.zeros((0, 2))
         if backdrop.ground is not old.ground and style == self._style:
-            centres = backdrop.grid.centres(backdrop.ground.differences(old.ground))
-            changed.append(np.hstack((centres - 1.7, centres + 1.7)))
+            shaped = backdrop.grid.centres(backdrop.ground.differences(old.ground))
         if backdrop.floors is not old.floors and style == self._style:
             changed += map(_floor_changes, old.floors, backdrop.floors)
         if style != self._style:
             self._style = style
             self._tiles.clear()
             self._outdated.clear()
-        elif len(boxes := np.vstack(changed)):
-            for key in list(self._tiles):
-                self._outdate(key, boxes[_near_tile(boxes, key, ratio)])
+        elif len(boxes := np.vstack(changed)) or len(shaped):
+            for pixels_a_yard, keys in groupby(sorted(self._tiles), itemgetter(0)):
+                reach = _CONTOUR_YD if pixels_a_yard / ratio >= CONTOURS_FROM_SCALE else CORNER_YD
+                self._outdate([*keys], np.vstack((boxes, np.hstack((shaped - reach, shaped + reach)))), ratio)
 
-    def _outdate(self, key: Key, boxes: Floats) -> None:
-        if len(boxes):
-            boxes = self._outdated[key] = np.vstack((self._outdated.get(key, boxes[:0]), boxes))
-            if len(boxes) > _MOST_SPOTS:
+    def _outdate(self, keys: list[Key], boxes: Floats, ratio: float) -> None:
+        """Notes which of some changed boxes touch each of the tiles of one scale."""
+        meeting = _meeting(boxes, _grown(np.array([*map(_box, keys)]), keys[0], ratio))
+        for n in np.flatnonzero(meeting.any(axis=1)).tolist():
+            key = keys[n]
+            spots = self._outdated[key] = np.vstack((self._outdated.get(key, boxes[:0]), boxes[meeting[n]]))
+            if len(spots) > _MOST_SPOTS:
                 del self._tiles[key], self._outdated[key]
 
     def _take_cover(self, old: tuple[CoverView, ...], new: tuple[CoverView, ...]) -> Floats:
         """Returns the boxes of the pieces that came or went. Most are the same objects, which spares hashing them."""
-        rows, boxes = {id(each): row for row, each in enumerate(old)}, self._cover_boxes
-        found = np.array([rows.pop(id(each), -1) for each in new], dtype=np.int64)
+        rows, boxes = dict(zip(map(id, old), count())), self._cover_boxes
+        found = np.array([*map(rows.pop, map(id, new), repeat(-1))], dtype=np.int64)
         gone = {old[row]: row for row in rows.values()}
         fresh = np.flatnonzero(found < 0).tolist()
         found[fresh] = [gone.pop(new[n], -1) for n in fresh]

@@ -14,7 +14,6 @@ from tacmap.schema import replace
 from tacmap.ui.features.players.screen import Screen
 from tacmap.ui.features.players.veil import Veil
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.light_painter import GM_NIGHT, NightPainter
 from tacmap.ui.map.map_painter import MapPainter
@@ -68,7 +67,7 @@ class GmMap:
 
     def picture(self, scene, level, camera):
         image = QImage(camera.width, camera.height, QImage.Format.Format_RGB32)
-        coats = [Coat(self._night.paint, light.gm_night(scene, level=level)), *self._veil.coats(scene, level)]
+        coats = [self._night.coat(light.gm_night(scene, level=level)), *self._veil.coats(scene, level)]
         with QPainter(image) as painter:
             self._map.paint(painter, gm.gm_frame(scene, 1, (2,), level=level), camera, DARK, "en", under=coats)
         return pixels(image)

@@ -89,7 +89,7 @@ class NightView(QObject):
 
     def _coats(self) -> Iterator[Coat]:
         scene, level = self._workspace.preview.scene or self._workspace.scene, self._workspace.level
-        yield Coat(self._night.paint, gm_night(scene, level=level))
+        yield self._night.coat(gm_night(scene, level=level))
         if not is_daylit(scene) or self._view.tool is self.tool:
             yield Coat(_paint_lamps, scene.map.lights, (level,))
 

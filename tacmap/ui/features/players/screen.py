@@ -122,7 +122,7 @@ class Screen:
     def _coats(self, frame: PlayerFrame, shading: Shading | None, unit: float) -> Iterator[Coat]:
         """Yields what lies on the players' ground. The fog comes last, so that it hides the rest."""
         backdrop = frame.map.backdrop
-        yield Coat(self._night.paint, frame.night)
+        yield self._night.coat(frame.night)
         yield Coat(self._grid.paint, backdrop.grid, (DARK, backdrop.dressing))
         if shading:
             yield self._shading.coat(shading, DARK, backdrop)
@@ -130,7 +130,7 @@ class Screen:
         if not art and not any(isinstance(shape, Hexes) and shape.notes for shape in frame.map.shapes):
             yield Coat(paint_hex_names, frame.names, (DARK, round(12 * unit)))
         if frame.fog:
-            yield Coat(self._fog.paint, frame.fog, (backdrop.roofs,))
+            yield self._fog.coat(frame.fog, backdrop.roofs)
 
 
 def _paint_curtain(painter: QPainter, whole: QRectF, language: str) -> None:

@@ -16,4 +16,4 @@ class Veil:
     def coats(self, scene: Scene, level: str = GROUND, draft: Scene | None = None) -> Iterator[Coat]:
         """Yields the fog of a scene, or of the `draft` that a drag has made of it, if there is any."""
         if fog := fog_in_draft(draft, scene, level=level) if draft else fog_from_above(scene, level):
-            yield Coat(self._fog.paint, fog)
+            yield self._fog.coat(fog)
