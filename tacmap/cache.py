@@ -1,7 +1,10 @@
 """The one cache for results whose arguments are too large to hash. Any thread may use it."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import wraps
+from itertools import compress, count
+from operator import is_not, not_
 from threading import Lock
 from typing import Generic, ParamSpec, TypeVar
 
@@ -15,13 +18,13 @@ class Cache(Generic[V]):
 
     def __init__(self, size: int) -> None:
         self._size, self._lock = size, Lock()
-        self._values: dict[Hashable, V] = {}
+        self._values: OrderedDict[Hashable, V] = OrderedDict()
 
     def get(self, key: Hashable) -> V | None:
         with self._lock:
-            value = self._values.pop(key, None)
+            value = self._values.get(key)
             if value is not None:
-                self._values[key] = value
+                self._values.move_to_end(key)
             return value
 
     def put(self, key: Hashable, value: V, overwrite: bool = True) -> V:
@@ -30,7 +33,7 @@ class Cache(Generic[V]):
             old = self._values.pop(key, value)
             kept = self._values[key] = value if overwrite else old
             if len(self._values) > self._size:
-                del self._values[next(iter(self._values))]
+                self._values.popitem(last=False)
             return kept
 
     def clear(self) -> None:
@@ -44,14 +47,39 @@ class EachByIdentity(Generic[K, V]):
     def __init__(self, function: Callable[[K], V], spare: int = 10_000) -> None:
         """`spare` is how many results it may keep for items that are no longer in the list."""
         self._function, self._spare = function, spare
-        self._known: dict[int, tuple[K, V]] = {}
+        self._known: tuple[dict[int, V], list[K]] = {}, []
+        """The results by identity, and their items, which are kept so that their ids stay taken."""
+        self._lists: Cache[tuple[list[K], list[V]]] = Cache(8)
+        """The last list of each length with its results, to compare the next one with place by place."""
 
     def __call__(self, items: Iterable[K]) -> list[V]:
-        known, function = self._known, self._function
-        pairs = [known.get(id(each)) or known.setdefault(id(each), (each, function(each))) for each in items]
-        if len(known) > 2 * len(pairs) + self._spare:
-            self._known = {id(pair[0]): pair for pair in pairs}
-        return [value for _, value in pairs]
+        listed = [*items]
+        if last := self._lists.get(len(listed)):
+            values, places = last[1].copy(), [*compress(count(), map(is_not, listed, last[0]))]
+            for n, value in zip(places, self._looked_up([listed[n] for n in places]), strict=True):
+                values[n] = value
+        else:
+            values = self._looked_up(listed)
+        if len(self._known[1]) > 2 * len(listed) + self._spare:
+            self._known = dict(zip(map(id, listed), values, strict=True)), listed.copy()
+            self._lists.clear()
+        self._lists.put(len(listed), (listed, values))
+        return values.copy()
+
+    def _looked_up(self, items: list[K]) -> list[V]:
+        (known, kept), ids = self._known, [*map(id, items)]
+        for each in compress(items, map(not_, map(known.__contains__, ids))):
+            kept.append(each)
+            known.setdefault(id(each), self._function(each))
+        return [*map(known.__getitem__, ids)]
+
+
+def differing(old: Sequence[K], new: Sequence[K]) -> tuple[Sequence[K], Sequence[K]]:
+    """Returns two lists without the places where both hold the same object."""
+    if old is new:
+        return (), ()
+    changed = [*map(is_not, old, new)]
+    return [*compress(old, changed), *old[len(changed) :]], [*compress(new, changed), *new[len(changed) :]]
 
 
 def by_identity(size: int = 6) -> Callable[[Callable[P, V]], Callable[P, V]]:

@@ -15,8 +15,9 @@ from tacmap.geometry.changes import RegionCache, Strip
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.raster import Raster
-from tacmap.geometry.sight.field import SIGHT_YD, field_of_view
+from tacmap.geometry.sight.field import SIGHT_YD, field_and_region
 from tacmap.geometry.sight.relief import floors_of
+from tacmap.geometry.sight.sectors import Fanned
 from tacmap.geometry.sight.trace import trace
 from tacmap.geometry.terrain import Terrain
 
@@ -93,29 +94,29 @@ def falls_on_area(terrain: Terrain, beam: Beam, area: Area, level: str, above_yd
 def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:
     """Returns the cells of a level that the light falls on, as far as a field of view can reach."""
 
-    def work() -> Patch:
-        field = field_of_view(terrain, beam.source, level, min(SIGHT_YD, beam.radius + 1))
+    def work() -> tuple[Patch, Fanned]:
+        field, region = field_and_region(terrain, beam.source, level, min(SIGHT_YD, beam.radius + 1))
         if not field:
-            return Patch(field, field)
+            return Patch(field, field), region
         shape = _shape(beam._replace(radius=min(SIGHT_YD, beam.radius + 0.4)))
-        return Patch(field & shape, Raster.of(field).shrunk(RIM_CELLS).mask() & shape)
+        return Patch(field & shape, Raster.of(field).shrunk(RIM_CELLS).mask() & shape), region
 
-    return _cached(terrain, beam, level, work)
+    return cast(Patch, _RESULTS.get(terrain, (beam, level), work))
 
 
 @lru_cache(maxsize=1024)
 def seen_of(patch: Patch, field: Mask) -> Mask:
     """Returns the cells of a patch that show in a field of view. Light behind a wall does not show along its foot."""
-    if not (core := patch.core & field):
+    if not (core := patch.core & (field := field & patch.cells)):
         return core
-    return Raster.of(core).grown(RIM_CELLS).mask() & field & patch.cells
+    return Raster.of(core, within=field).grown(RIM_CELLS).mask() & field
 
 
-@lru_cache(maxsize=64)
 def disc_of_cells(x: float, y: float, radius: float) -> Mask:
     return _shape(Beam((x, y, 0), radius))
 
 
+@lru_cache(maxsize=512)
 def _shape(beam: Beam) -> Mask:
     left, top = (math.floor((each - beam.radius) * CELLS_A_YARD) for each in beam.source[:2])
     steps = np.arange(math.ceil(2 * beam.radius * CELLS_A_YARD) + 2) + 0.5

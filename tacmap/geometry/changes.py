@@ -1,7 +1,8 @@
 """Where two terrains differ, and a cache whose results outlast the changes that lie away from them."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, Protocol, TypeVar
 from weakref import ReferenceType, ref
@@ -9,9 +10,8 @@ from weakref import ReferenceType, ref
 import numpy as np
 
 from tacmap.cache import Cache
-from tacmap.geometry.hexes import CORNER_YD, Flags, Floats, Ints, Point, Point3D
+from tacmap.geometry.hexes import CORNER_YD, Flags, Floats, Ints, Point
 from tacmap.geometry.runs import spread
-from tacmap.geometry.sight.polygon import RAYS, RAYS_A_RADIAN
 from tacmap.geometry.sight.rows import rows_of
 from tacmap.geometry.terrain import Terrain
 
@@ -19,8 +19,23 @@ V = TypeVar("V")
 _MARGIN_YD = 0.1
 """Cover this near to a hex's centre moves whoever stands there aside."""
 _MOST_CHANGES = 2000
+_MOST_CLUSTERS = 8
 _TERRAINS_KEPT = 3
 """For each question: the real terrain, the one that the players believe in, and one to undo to."""
+
+
+class Cylinder(NamedTuple):
+    x: float
+    y: float
+    radius: float
+    top: float
+
+
+def _round_all(cylinders: Sequence[Cylinder]) -> Cylinder:
+    """Returns one cylinder that holds several."""
+    x, y = ((min(c[n] - c.radius for c in cylinders) + max(c[n] + c.radius for c in cylinders)) / 2 for n in (0, 1))
+    radius = max(math.hypot(each.x - x, each.y - y) + each.radius for each in cylinders)
+    return Cylinder(x, y, radius, max(each.top for each in cylinders))
 
 
 class Changes(NamedTuple):
@@ -31,14 +46,25 @@ class Changes(NamedTuple):
     radius: Floats
     top: Floats
     box: tuple[float, float, float, float]
+    clusters: list[Cylinder]
+    """A few that hold them all."""
+    whole: Cylinder
+    """One that holds those."""
 
-    def near_lines(self, starts: Floats, ends: Floats, widths: Floats) -> Flags:
-        """Flags the lines, given as rows of x and y, that pass within their widths of a change."""
+    def near_lines(self, starts: Floats, ends: Floats, widths: Floats, tapering: bool = False) -> Flags:
+        """Flags the lines, given as rows of x and y, that pass within their widths of a change.
+
+        A `tapering` line has no width at its start.
+        """
         (x, y), (dx, dy) = starts.T[..., None], (ends - starts).T[..., None]
         east, south = self.x - x, self.y - y
         shares = ((east * dx + south * dy) / np.maximum(dx * dx + dy * dy, 1e-12)).clip(0, 1)
         gaps = (east - shares * dx) ** 2 + (south - shares * dy) ** 2
-        near: Flags = (gaps <= (self.radius + widths[:, None]) ** 2).any(axis=1)
+        widths = widths[:, None]
+        if tapering:
+            lengths = np.hypot(dx, dy)
+            widths = widths * np.minimum(1, (shares * lengths + self.radius) / np.maximum(lengths - widths, 1e-9))
+        near: Flags = (gaps <= (self.radius + widths) ** 2).any(axis=1)
         return near
 
 
@@ -54,40 +80,16 @@ class Strip(NamedTuple):
     start: Point
     end: Point
     width_yd: float
+    tapering: bool = False
+    """It narrows to nothing at its start, as do the lines from an eye to a disc."""
 
     def is_touched(self, changes: Changes) -> bool:
-        ((x0, y0), (x1, y1), width), (left, top, right, bottom) = self, changes.box
+        ((x0, y0), (x1, y1), width, tapering), (left, top, right, bottom) = self, changes.box
         if max(x0, x1) < left - width or min(x0, x1) > right + width:
             return False
         if max(y0, y1) < top - width or min(y0, y1) > bottom + width:
             return False
-        return bool(changes.near_lines(np.array([self.start]), np.array([self.end]), np.array([width]))[0])
-
-
-class Fanned(NamedTuple):
-    """All that the even rays from an eye reach."""
-
-    eye: Point3D
-    depths: Floats
-    lowest: Floats | None = None
-    """The least slope that matters along each ray."""
-
-    def is_touched(self, changes: Changes) -> bool:
-        x, y = changes.x - self.eye[0], changes.y - self.eye[1]
-        yards = np.hypot(x, y)
-        middles = (np.arctan2(y, x) + math.pi) * RAYS_A_RADIAN
-        halves = np.where(
-            yards > changes.radius, np.arcsin(changes.radius / np.maximum(yards, changes.radius)), math.pi
-        )
-        halves = halves * RAYS_A_RADIAN + 1
-        change, ray = spread(np.floor(middles - halves).astype(np.int64), (2 * halves + 2).astype(np.int64))
-        ray &= RAYS - 1
-        near = np.maximum(yards - changes.radius, 1e-6)
-        reached = near[change] <= self.depths[ray]
-        if self.lowest is not None:
-            rise = changes.top - self.eye[2] + _MARGIN_YD
-            reached &= (rise / np.where(rise > 0, near, yards + changes.radius))[change] >= self.lowest[ray]
-        return bool(reached.any())
+        return bool(changes.near_lines(np.array([self.start]), np.array([self.end]), np.array([width]), tapering)[0])
 
 
 def _differing_obstacles(old: Terrain, new: Terrain) -> tuple[list[int], list[int]]:
@@ -134,11 +136,25 @@ def changes_between(old: Terrain, new: Terrain) -> Changes | None:
     radius += _MARGIN_YD
     left, north = (float((each - radius).min(initial=np.inf)) for each in (x, y))
     right, south = (float((each + radius).max(initial=-np.inf)) for each in (x, y))
-    return Changes(x, y, radius, top, (left, north, right, south))
+    clusters = _clustered([*map(Cylinder, x.tolist(), y.tolist(), radius.tolist(), top.tolist())])
+    whole = _round_all(clusters or [Cylinder(0, 0, 0, 0)])
+    return Changes(x, y, radius, top, (left, north, right, south), clusters, whole)
+
+
+def _clustered(cylinders: list[Cylinder]) -> list[Cylinder]:
+    """Merges those in each square of ever larger squares, until few are left."""
+    side = 2
+    while len(cylinders) > _MOST_CLUSTERS:
+        squares, side = defaultdict(list), side * 2
+        for each in cylinders:
+            squares[each.x // side, each.y // side].append(each)
+        cylinders = [*map(_round_all, squares.values())]
+    return cylinders
 
 
 class _Result(NamedTuple, Generic[V]):
-    terrain: ReferenceType[Terrain]
+    terrains: list[ReferenceType[Terrain]]
+    """The last few on which it is known to hold, the newest first."""
     value: V
     region: Region
 
@@ -149,20 +165,28 @@ class RegionCache(Generic[V]):
     def __init__(self, size: int) -> None:
         self._results: Cache[tuple[_Result[V], ...]] = Cache(size)
 
-    def get(self, terrain: Terrain, question: Hashable, work: Callable[[], tuple[V, Region]]) -> V:
-        """Returns the answer to a question. If need be, `work` gives it, and the region that it depends on."""
-        known = self._results.get(question) or ()
+    def get(
+        self,
+        terrain: Terrain,
+        question: Hashable,
+        work: Callable[[], tuple[V, Region]],
+        mend: Callable[[V, Changes], tuple[V, Region] | None] | None = None,
+    ) -> V:
+        """Returns the answer to a question. If need be, `work` gives it, and the region that it depends on.
+
+        `mend` is tried first, with an outdated answer and what has changed since.
+        """
+        known, here, outdated = self._results.get(question) or (), ref(terrain), None
         for result in known:
-            if result.terrain() is terrain:
+            if here in result.terrains:
                 return result.value
-        for result in known:
-            changes = changes_between(old, terrain) if (old := result.terrain()) else None
-            if changes is not None and not result.region.is_touched(changes):
-                fresh = _Result(ref(terrain), result.value, result.region)
-                known = tuple(each for each in known if each is not result)
-                break
-        else:
-            fresh = _Result(ref(terrain), *work())
+        for terrains, value, region in known:
+            changes = changes_between(old, terrain) if (old := terrains[0]() or terrains[-1]()) else None
+            if changes is not None and not region.is_touched(changes):
+                terrains[:] = here, *terrains[: _TERRAINS_KEPT - 1]
+                return value
+            outdated = outdated or (changes and (value, changes))
+        fresh = _Result([here], *((mend and outdated and mend(*outdated)) or work()))
         self._results.put(question, (fresh, *known)[:_TERRAINS_KEPT])
         return fresh.value
 

@@ -34,12 +34,15 @@ class Heights:
         self._keys, self.values = keys[raised], values[first][raised]
 
     def changed(self, heights: Mapping[Hex, float]) -> Heights:
-        hexes = np.array(list(heights), dtype=np.int64).reshape(-1, 2)
-        result = Heights()
-        result._set(
-            np.concatenate((_keys(hexes[:, 0], hexes[:, 1]), self._keys)),
-            np.concatenate((np.array(list(heights.values()), dtype=float), self.values)),
-        )
+        fresh = Heights(dict.fromkeys(heights, 1))
+        values = np.array([heights[q, r] for q, r in fresh.hexes.tolist()], dtype=float)
+        places = self._keys.searchsorted(fresh._keys)
+        stale = places[self.at_each(*fresh.hexes.T) != 0]
+        keys, kept = np.delete(self._keys, stale), np.delete(self.values, stale)
+        raised, result = values != 0, Heights()
+        places = keys.searchsorted(fresh._keys[raised])
+        result._keys = np.insert(keys, places, fresh._keys[raised])
+        result.values = np.insert(kept, places, values[raised])
         return result
 
     def only(self, kept: NDArray[np.bool_]) -> Heights:
@@ -51,17 +54,18 @@ class Heights:
     @cached_property
     def hexes(self) -> Ints:
         """Rows of q and r, in the order of `values`."""
-        hexes: Ints = np.stack(np.divmod(self._keys, _SPAN), axis=1) - _SPAN // 2
+        hexes: Ints = np.stack((self._keys // _SPAN, self._keys & (_SPAN - 1)), axis=1) - _SPAN // 2
         return hexes
 
     @cached_property
     def _table(self) -> tuple[Ints, Floats] | None:
-        low = self.hexes.min(axis=0) - 1
-        shape = self.hexes.max(axis=0) - low + 2
+        q, r = self.hexes.T
+        low = np.array((q[0], r.min())) - 1
+        shape = np.array((q[-1], r.max())) - low + 2
         if shape.prod() > _MOST_DENSE_CELLS:
             return None
         table = np.zeros(shape)
-        table[tuple((self.hexes - low).T)] = self.values
+        table.put((q - low[0]) * shape[1] + r - low[1], self.values)
         return low, table
 
     def at(self, at: Hex) -> float:
@@ -80,18 +84,42 @@ class Heights:
         index = self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)
         return np.where(self._keys[index] == keys, self.values[index], 0.0)
 
-    def square_round(self, at: Hex, rings: int) -> Floats:
-        """The heights by q and r, from `rings` less than a hex's to `rings` more."""
-        q, r = (np.arange(each - rings, each + rings + 1) for each in at)
+    @cached_property
+    def _peaks(self) -> Floats:
+        """The table, with the greatest of each height and the eight round it, and a wider rim."""
+        assert self._table
+        table = np.pad(self._table[1], 2)
+        table = np.maximum(np.maximum(table[:-2], table[2:]), table[1:-1])
+        peaks: Floats = np.maximum(np.maximum(table[:, :-2], table[:, 2:]), table[:, 1:-1])
+        return peaks
+
+    def highest_near(self, q: Ints, r: Ints) -> Floats:
+        """For each hex, a height that no ground passes whose q and r are both within 1 of its own."""
         if not self or self._table is None:
-            return self.at_each(*np.meshgrid(q, r, indexing="ij"))
-        low, table = self._table
-        square: Floats = table.take(q - low[0], axis=0, mode="clip").take(r - low[1], axis=1, mode="clip")
+            return np.full(q.shape, self.values.max(initial=0))
+        (left, top), peaks = self._table[0] - 1, self._peaks
+        found: Floats = peaks.take(np.ravel_multi_index((q - left, r - top), peaks.shape, mode="clip"))
+        return found
+
+    def square_round(self, at: Hex, rings: int) -> NDArray[np.float32]:
+        """The heights by q and r, from `rings` less than a hex's to `rings` more."""
+        if not self or self._table is None:
+            q, r = (np.arange(each - rings, each + rings + 1) for each in at)
+            return self.at_each(*np.meshgrid(q, r, indexing="ij")).astype(np.float32)
+        (low, table), side = self._table, 2 * rings + 1
+        left, top = (at - low - rings).tolist()
+        part = table[max(0, left) : max(0, left + side), max(0, top) : max(0, top + side)]
+        square = np.zeros((side, side), np.float32)
+        square[max(0, -left) :, max(0, -top) :][: part.shape[0], : part.shape[1]] = part
         return square
 
     def differences(self, other: Heights) -> Ints:
         """The hexes whose heights differ, as rows of q and r."""
-        hexes = np.concatenate((self.hexes, other.hexes))
+        mine, theirs = (self._table, other._table) if self and other else (None, None)
+        if mine and theirs and mine[1].shape == theirs[1].shape and (mine[0] == theirs[0]).all():
+            cells = np.divmod(np.flatnonzero(mine[1] != theirs[1]), mine[1].shape[1])
+            return np.stack(cells, axis=1) + mine[0]
+        hexes = np.concatenate((self.hexes, other.hexes[self.at_each(*other.hexes.T) == 0]))
         differing: Ints = hexes[self.at_each(*hexes.T) != other.at_each(*hexes.T)]
         return differing
 

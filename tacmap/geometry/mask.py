@@ -23,13 +23,15 @@ class Mask:
     """An immutable set of fog cells. Each chunk is one integer of bits, which states in the undo history share."""
 
     def __init__(self, chunks: Mapping[ChunkIndex, int] | None = None) -> None:
-        self.chunks = {place: bits for place, bits in (chunks or {}).items() if bits}
+        self.chunks = {place: bits for place, bits in chunks.items() if bits} if chunks else {}
 
     @staticmethod
     def of(cells: Flags, corner: ChunkIndex) -> Mask:
         """Builds a mask from rows of cells, whose top left cell is at `corner`."""
         (column, left), (row, top) = divmod(corner[0], CHUNK), divmod(corner[1], CHUNK)
-        padded = np.pad(cells, ((top, -(top + cells.shape[0]) % CHUNK), (left, -(left + cells.shape[1]) % CHUNK)))
+        bottom, right = top + cells.shape[0], left + cells.shape[1]
+        padded = np.zeros((bottom + -bottom % CHUNK, right + -right % CHUNK), dtype=bool)
+        padded[top:bottom, left:right] = cells
         return Mask.of_packed(np.packbits(padded, axis=1), (column, row))
 
     @staticmethod
@@ -40,21 +42,47 @@ class Mask:
         used = np.argwhere(chunks.any(axis=(2, 3))).tolist()
         return Mask({(first[0] + x, first[1] + y): int.from_bytes(chunks[y, x].tobytes()) for y, x in used})
 
+    @staticmethod
+    def _of_chunks(chunks: dict[ChunkIndex, int]) -> Mask:
+        """Takes over chunks of which none is empty."""
+        mask = Mask()
+        mask.chunks = chunks
+        return mask
+
+    def union(self, *others: Mask) -> Mask:
+        """Returns the union. A chunk or a mask that gains nothing stays the same object, so comparing it is quick."""
+        chunks = self.chunks
+        for other in others:
+            for place, bits in other.chunks.items():
+                if (own := chunks.get(place)) is bits or (own and (bits := bits | own) == own):
+                    continue
+                if chunks is self.chunks:
+                    chunks = chunks.copy()
+                chunks[place] = bits
+        return self if chunks is self.chunks else Mask._of_chunks(chunks)
+
     def __or__(self, other: Mask) -> Mask:
-        """Returns the union: this same mask if nothing is added, so that caches compare by identity."""
-        more = {
-            place: both
-            for place, bits in other.chunks.items()
-            if (both := bits | self.chunks.get(place, 0)) != self.chunks.get(place)
-        }
-        return Mask({**self.chunks, **more}) if more else self
+        return self.union(other)
 
     def __and__(self, other: Mask) -> Mask:
-        return Mask({at: bits & other.chunks.get(at, 0) for at, bits in self.chunks.items()})
+        few, many = (self.chunks, other.chunks) if len(self.chunks) < len(other.chunks) else (other.chunks, self.chunks)
+        return Mask._of_chunks({at: both for at, bits in few.items() if (both := bits & many.get(at, 0))})
 
     def __sub__(self, other: Mask) -> Mask:
-        chunks = self.chunks.items()
-        return Mask({at: bits & ~other.chunks[at] if at in other.chunks else bits for at, bits in chunks})
+        chunks = self.chunks.copy()
+        for place in self.chunks.keys() & other.chunks.keys():
+            if both := chunks[place] & other.chunks[place]:
+                chunks[place] ^= both
+        return Mask(chunks)
+
+    def pasted(self, other: Mask, stencil: Mask) -> Mask:
+        """Returns the other's cells inside a stencil and its own elsewhere. It is this same mask if they agree."""
+        changed = {}
+        for place, bits in stencil.chunks.items():
+            own = self.chunks.get(place, 0)
+            if flipped := (own ^ other.chunks.get(place, 0)) & bits:
+                changed[place] = own ^ flipped
+        return Mask({**self.chunks, **changed}) if changed else self
 
     def __bool__(self) -> bool:
         return bool(self.chunks)
@@ -63,7 +91,12 @@ class Mask:
         return self is other or (isinstance(other, Mask) and self.chunks == other.chunks)
 
     def __hash__(self) -> int:
-        return len(self.chunks)
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Reads only where each chunk's cells begin, since there may be millions of cells."""
+        return hash(frozenset(zip(self.chunks, map(int.bit_length, self.chunks.values()), strict=True)))
 
     @cached_property
     def _index(self) -> tuple[list[ChunkIndex], Ints]:

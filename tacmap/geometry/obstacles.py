@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import repeat
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -112,10 +111,9 @@ class ObstacleIndex:
     def __init__(self, obstacles: Sequence[Obstacle], like: ObstacleIndex | None = None) -> None:
         """What `like` has worked out is used again, for the obstacles that are the same objects in both."""
         self.obstacles = tuple(obstacles)
-        self.numbers = dict(zip(map(id, self.obstacles), range(len(self.obstacles)), strict=True))
-        """Each obstacle's place in the list, by its identity."""
+        self._identities = np.fromiter(map(id, self.obstacles), np.int64, len(self.obstacles))
         if like and "tables" in vars(like):
-            order = np.fromiter(map(like.numbers.get, map(id, self.obstacles), repeat(-1)), np.int64)
+            order = self.places_in(like)
             fresh = np.flatnonzero(order < 0)
             order[fresh] = len(like.obstacles) + np.arange(len(fresh))
             self.tables = _picked(like.tables, _tables_of([self.obstacles[n] for n in fresh.tolist()]), order)
@@ -142,6 +140,20 @@ class ObstacleIndex:
         left, top, right, bottom = self.tables.boxes.T
         return np.stack(((left + right) / 2, (top + bottom) / 2, np.hypot(right - left, bottom - top) / 2))
 
+    @cached_property
+    def _by_identity(self) -> tuple[Ints, Ints]:
+        order = self._identities.argsort()
+        return order, self._identities[order]
+
+    def places_in(self, other: ObstacleIndex) -> Ints:
+        """Returns where each obstacle, as an object, is in the other's list, or -1."""
+        places = np.full(len(self.obstacles), -1)
+        if other.obstacles:
+            (order, mine), (their_order, theirs) = self._by_identity, other._by_identity
+            found = theirs.searchsorted(mine).clip(max=len(theirs) - 1)
+            places[order] = np.where(theirs[found] == mine, their_order[found], -1)
+        return places
+
     def not_in(self, other: ObstacleIndex) -> list[int]:
         """Returns the places of the obstacles that are not among the other's, as objects."""
-        return [] if other is self else [self.numbers[each] for each in self.numbers.keys() - other.numbers.keys()]
+        return [] if other is self else np.flatnonzero(self.places_in(other) < 0).tolist()

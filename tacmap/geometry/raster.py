@@ -25,11 +25,12 @@ class Raster(NamedTuple):
     """The top left cell."""
 
     @staticmethod
-    def of(mask: Mask) -> "Raster":
-        """Unpacks a mask that is not empty."""
-        columns, rows = zip(*mask.chunks, strict=True)
-        left, top = min(columns) - 1, min(rows) - 1
-        words = np.zeros((max(rows) - top + 2, CHUNK, max(columns) - left + 2, _ACROSS), dtype=np.uint64)
+    def of(mask: Mask, within: Mask | None = None) -> "Raster":
+        """Unpacks a mask that is not empty. Given a mask that it lies `within`, it has room to grow only there."""
+        columns, rows = zip(*(within or mask).chunks, strict=True)
+        rim = 0 if within else 1
+        left, top = min(columns) - rim, min(rows) - rim
+        words = np.zeros((max(rows) - top + 1 + rim, CHUNK, max(columns) - left + 2, _ACROSS), dtype=np.uint64)
         for (column, row), bits in mask.chunks.items():
             words[row - top, :, column - left] = np.frombuffer(bits.to_bytes(CHUNK_BYTES), ">u8").reshape(CHUNK, -1)
         return Raster(words.reshape(len(words) * CHUNK, -1), (left * CHUNK, top * CHUNK))

@@ -249,7 +249,7 @@ class Terrain:
         order = np.lexsort((along, owners[edge], ray))
         return ray[order], owners[edge[order]], along[order]
 
-    def _grounds_along(self, starts: Point | Floats, ends: Floats) -> tuple[Floats, Floats]:
+    def grounds_along(self, starts: Point | Floats, ends: Floats) -> tuple[Floats, Floats]:
         """A row for each line: the fractions at which it may change hex, and the ground between each pair.
 
         The rows are of one length, so a fraction may be repeated.
@@ -269,7 +269,7 @@ class Terrain:
 
     def ground_along(self, start: Point, end: Point) -> tuple[Floats, Floats]:
         """The fractions of a line at which it may change hex, from 0 to 1, and the ground between each pair."""
-        (along,), (floors,) = self._grounds_along(start, np.array([end]))
+        (along,), (floors,) = self.grounds_along(start, np.array([end]))
         real = np.diff(along) > _SLIVER
         return np.concatenate(((0.0,), along[:-1][real][1:], (1.0,))), floors[real]
 
@@ -278,8 +278,13 @@ class Terrain:
 
         Each line may have a start and a height of its own.
         """
-        along, floors = self._grounds_along(start, ends) if self.ground else _LEVEL
-        rise = floors - np.reshape(height, (-1, 1))
-        slopes = rise / np.maximum(np.where(rise > 0, along[:, :-1], along[:, 1:]), _TOUCH)
-        lowest: Floats = np.full(len(ends), height) + np.where(np.diff(along) > _SLIVER, slopes, -np.inf).max(axis=1)
+        along, floors = self.grounds_along(start, ends) if self.ground else _LEVEL
+        lowest: Floats = np.full(len(ends), height) + steepest(along, floors - np.reshape(height, (-1, 1)))
         return lowest
+
+
+def steepest(along: Floats, rise: Floats) -> Floats:
+    """For each row of `grounds_along`, measured from an eye: the least rise over the whole line that clears it."""
+    slopes = rise / np.maximum(np.where(rise > 0, along[:, :-1], along[:, 1:]), _TOUCH)
+    found: Floats = np.where(np.diff(along) > _SLIVER, slopes, -np.inf).max(axis=1)
+    return found

@@ -3,8 +3,8 @@
 None of this is saved, so deleting or sliding a door heals its wall. The parts of a wall keep its id.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections import deque
+from collections.abc import Iterator, Sequence
 from itertools import compress, pairwise
 from typing import NamedTuple
 
@@ -14,9 +14,7 @@ from shapely.geometry.base import BaseGeometry
 
 from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.doorways import ALONG_A_WALL, Polyline, distinct, lies_along, without_doorways
-from tacmap.geometry.floors import GROUND, Floor
-from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Grid, Point
+from tacmap.geometry.hexes import Point
 from tacmap.scene.cover import Cover
 from tacmap.schema import replace
 
@@ -25,10 +23,8 @@ CRACK_YD = 0.1
 _TOUCHING_YD = 1e-7
 _THICKEST_WALL_YD = 1.5
 _HEADROOM_YD = 1.9
-_UNDER_THE_EAVES_YD = 0.3
 _PIECES_KEPT = 8192
 """What is built from a piece is kept, so that it is the same object after an edit elsewhere."""
-_LEVEL_GROUND = Heights()
 
 
 class _Piece(NamedTuple):
@@ -59,16 +55,28 @@ def _as_piece(cover: Cover) -> _Piece | None:
 
 
 _as_pieces = EachByIdentity(_as_piece)
+_RECENT: deque[tuple[list[_Piece | None], _Joints]] = deque(maxlen=6)
 
 
 @by_identity()
-def _joined(cover: tuple[Cover, ...]) -> tuple[list[Cover], _Joints]:
+def _joined(cover: tuple[Cover, ...]) -> _Joints:
+    """Returns how a map's cover is joined. A door that swings alters nothing here."""
     plan = _as_pieces(cover)
-    return [*compress(cover, plan)], _joints(tuple(filter(None, plan)))
+    for known, joints in _RECENT.copy():
+        if known == plan:
+            return joints
+    places = [*compress(range(len(plan)), plan)]
+    parts, set_in, cracks = _joints([*filter(None, plan)])
+    joints = _Joints(
+        {places[wall]: parts[wall] for wall in sorted(parts)},
+        {places[opening]: places[wall] for opening, wall in set_in.items()},
+        [(places[one], places[other], line) for one, other, line in cracks],
+    )
+    _RECENT.appendleft((plan, joints))
+    return joints
 
 
-@lru_cache(maxsize=6)
-def _joints(pieces: tuple[_Piece, ...]) -> _Joints:
+def _joints(pieces: Sequence[_Piece]) -> _Joints:
     joints = _Joints({}, {}, [])
     if not pieces:
         return joints
@@ -145,11 +153,15 @@ def _block_without(outline: Polyline, start: Point, end: Point) -> list[Polyline
 @by_identity()
 def with_openings(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
     """The cover as it is drawn in a window: each wall in the parts that its doors, windows and slits leave."""
-    pieces, joints = _joined(cover)
-    if not joints.parts:
+    if not (walls := _joined(cover).parts):
         return cover
-    cut = {id(pieces[n]): _in_parts(pieces[n], parts) for n, parts in joints.parts.items()}
-    return tuple(part for each in cover for part in cut.get(id(each), (each,)))
+    pieces: list[Cover] = []
+    start = 0
+    for n, parts in walls.items():
+        pieces += cover[start:n]
+        pieces += _in_parts(cover[n], parts)
+        start = n + 1
+    return (*pieces, *cover[start:])
 
 
 @by_identity(_PIECES_KEPT)
@@ -159,19 +171,17 @@ def _in_parts(wall: Cover, parts: list[Polyline]) -> list[Cover]:
 
 def wall_of(cover: tuple[Cover, ...], opening: Cover) -> Cover | None:
     """The wall that an opening is set into, if any."""
-    pieces, joints = _joined(cover)
-    return next((pieces[wall] for n, wall in joints.set_in.items() if pieces[n].id == opening.id), None)
+    return next((cover[wall] for n, wall in _joined(cover).set_in.items() if cover[n].id == opening.id), None)
 
 
 @by_identity()
 def as_built(cover: tuple[Cover, ...]) -> list[Cover]:
     """What stands in the way: `with_openings`, the wall above and below each opening, and a filler for each crack."""
-    pieces, joints = _joined(cover)
-    built = [*with_openings(cover)]
+    joints, built = _joined(cover), [*with_openings(cover)]
     for n, host in joints.set_in.items():
-        built += _above_and_below(pieces[n], pieces[host])
+        built += _above_and_below(cover[n], cover[host])
     for one, other, line in joints.cracks:
-        built += _filler(pieces[one], pieces[other], line)
+        built += _filler(cover[one], cover[other], line)
     return [each for each in built if not (each.open or each.destroyed)]
 
 
@@ -189,57 +199,3 @@ def _above_and_below(opening: Cover, wall: Cover) -> list[Cover]:
 def _filler(one: Cover, other: Cover, crack: Polyline) -> list[Cover]:
     like = min(one, other, key=lambda each: (each.is_opening, each.blocks_up_to))
     return [replace(like, polygon=(), line=crack)] if one.standing and other.standing else []
-
-
-def under_ceilings(cover: list[Cover], floors: Mapping[str, Floor], ground: Heights, grid: Grid) -> list[Cover]:
-    """Ends what reaches the ceiling at the next floor above it, wherever there is one."""
-    if not floors:
-        return cover
-    capped = []
-    for piece in cover:
-        if piece.to_ceiling:
-            capped += _under_floors(piece, floors, ground if piece.level == GROUND else _LEVEL_GROUND, grid)
-        else:
-            capped.append(piece)
-    return capped
-
-
-@by_identity(_PIECES_KEPT)
-def _under_floors(wall: Cover, floors: Mapping[str, Floor], ground: Heights, grid: Grid) -> list[Cover]:
-    def foot(piece: Cover) -> float:
-        if piece.level != GROUND:
-            return floors[piece.level].height
-        return min(ground.at(grid.hex_at(point)) for point in piece.points)
-
-    def capped(piece: Cover, floor: Floor) -> list[Cover]:
-        height = floor.height - foot(piece) if piece.to_ceiling and _reaches(piece, floor) else 0
-        return _capped(piece, floor, height=height) if height > 0 else [piece]
-
-    parts = [wall]
-    for floor in sorted(floors.values(), key=lambda each: each.height):
-        parts = [part for piece in parts for part in capped(piece, floor)]
-    return parts
-
-
-@by_identity(100)
-def _eaves(floor: Floor) -> BaseGeometry:
-    return floor.outline.buffer(_UNDER_THE_EAVES_YD)
-
-
-@by_identity(_PIECES_KEPT)
-def _reaches(piece: Cover, floor: Floor) -> bool:
-    return piece.blocks_up_to > piece.top and bool(_eaves(floor).intersects(piece.shape))
-
-
-@by_identity(_PIECES_KEPT)
-def _capped(piece: Cover, floor: Floor, *, height: float) -> list[Cover]:
-    eaves, lowered = _eaves(floor), replace(piece, height=height, to_ceiling=False)
-    if piece.polygon or eaves.covers(piece.shape):
-        return [lowered if eaves.covers(piece.shape) else piece]
-    sides = ((lowered, piece.shape.intersection(eaves)), (piece, piece.shape.difference(eaves)))
-    return [
-        kind.with_points(tuple(part.coords))
-        for kind, shape in sides
-        for part in shapely.get_parts(shape)
-        if part.length
-    ]

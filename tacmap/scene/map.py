@@ -8,8 +8,9 @@ from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, Grid, Point
 from tacmap.geometry.terrain import Obstacle, Terrain
 from tacmap.scene.annotations import Dressing
+from tacmap.scene.ceilings import under_ceilings
 from tacmap.scene.cover import Cover, Vertices
-from tacmap.scene.joinery import as_built, under_ceilings
+from tacmap.scene.joinery import as_built
 from tacmap.scene.light import MOST_LIGHTS, FixedLight
 from tacmap.scene.light import TOTAL_DARKNESS as TOTAL_DARKNESS
 from tacmap.scene.materials import materials

@@ -99,7 +99,7 @@ class Token(Record, frozen=True):
 
     @property
     def hexes(self) -> tuple[Hex, ...]:
-        return tuple(disc(self.hex, self.radius))
+        return tuple(disc(self.hex, self.radius)) if self.radius else (self.hex,)
 
     def has(self, *conditions: str) -> bool:
         """Whether it has any of these conditions."""

@@ -110,8 +110,8 @@ def test_a_door_recomputes_only_the_lights_that_touch_it_and_day_computes_none(m
     door = {"line": [[52, -1], [52, 1]], "material": "wooden_door"}
     scene = night(lights=[{"at": [50.1, 0]}, {"at": [-50.1, 0]}], cover=[door])
     gm_night(scene)
-    worked, real = [], beams.field_of_view
-    monkeypatch.setattr(beams, "field_of_view", lambda *given: worked.append(given[1][0]) or real(*given))
+    worked, real = [], beams.field_and_region
+    monkeypatch.setattr(beams, "field_and_region", lambda *given: worked.append(given[1][0]) or real(*given))
     gm_night(scene.with_cover(replace(scene.cover[0], open=True)))
     assert gm_night(scene.with_map(darkness=0, cover=())) is None
     assert worked == [50.1]

@@ -10,10 +10,13 @@ import numpy as np
 from tacmap.geometry.hexes import Flags, Floats, Ints
 from tacmap.geometry.runs import spread
 from tacmap.geometry.sight.trace import Shades, shades
-from tacmap.geometry.terrain import Terrain
+from tacmap.geometry.terrain import Terrain, steepest
 
 _BUNDLES_AT_ONCE = 256
 _GROUND_SHARES = np.linspace(0, 1, 50)[1:-1]
+_FEW_LINES = 8
+_STRETCH_HEXES = 1.6
+"""So long a stretch keeps to the hexes whose q and r are within 1 of those at its middle."""
 _WALL_YD = 2
 _SPARE_YD = 0.05
 
@@ -65,6 +68,29 @@ def any_struck(terrain: Terrain, bundles: Bundles, bundle: Ints, owner: Ints) ->
     return found
 
 
+def _horizons(terrain: Terrain, sources: Floats, ends: Floats, lowest: Floats) -> Floats:
+    """Returns `Terrain.horizons` where they are above the `lowest` heights that matter, and otherwise no more.
+
+    Hex edges are crossed exactly, but only in those short stretches where a line runs near the ground.
+    """
+    if len(ends) <= _FEW_LINES or not terrain.ground:
+        return terrain.horizons(sources[:, :2], sources[:, 2], ends)
+    starts, rays, height = sources[:, :2], ends - sources[:, :2], sources[:, 2]
+    (q, r), (dq, dr) = terrain.grid.axial(*starts.T), terrain.grid.axial(*rays.T)
+    counts = (np.maximum(np.abs(dq), np.abs(dr)) / _STRETCH_HEXES).astype(np.int64) + 1
+    line, nth = spread(np.zeros_like(counts), counts)
+    middles, climbs = (nth + 0.5) / counts[line], lowest - height
+    hexes = (np.rint(at[line] + by[line] * middles).astype(np.int64) for at, by in ((q, dq), (r, dr)))
+    dips = (height - np.abs(climbs) / counts / 2 - 1e-6)[line] + climbs[line] * middles
+    close, found = np.flatnonzero(terrain.ground.highest_near(*hexes) >= dips), np.full(len(ends), -np.inf)
+    if len(close):
+        line, nth = line[close], nth[close, None]
+        count = counts[line, None]
+        along, floors = terrain.grounds_along(*(starts[line] + rays[line] * (nth + n) / count for n in (0, 1)))
+        np.maximum.at(found, line, steepest((along + nth) / count, floors - height[line, None]))
+    return height + found
+
+
 class _Lines:
     """The lines of some bundles, numbered straight through."""
 
@@ -103,7 +129,7 @@ class _Lines:
         if not len(lines):
             return np.zeros(0, dtype=bool)
         sources, ends, heights = self.sources[lines], self.ends[lines], self.heights[lines]
-        horizons = self.terrain.horizons(sources[:, :2], sources[:, 2], ends)
+        horizons = _horizons(self.terrain, sources, ends, np.where(points, heights, np.inf).min(axis=1))
         nth, point = np.nonzero(points & (heights >= horizons[:, None] - 1e-9))
         for floor in self.terrain.floors.values():
             clear = ~floor.stops(sources[nth], ends[nth], heights[nth, point])

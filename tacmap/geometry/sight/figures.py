@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from itertools import compress
+from itertools import chain, compress, filterfalse
+from operator import attrgetter
 from weakref import ReferenceType, ref
 
 import numpy as np
@@ -41,9 +42,9 @@ def _verdicts(terrain: Terrain, watcher: Body) -> Verdicts:
     latest, verdicts = _LATEST.get(watcher), Verdicts()
     if latest and (old := latest[0]()) and (changes := changes_between(old, terrain)) is not None:
         verdicts = latest[1].copy()
-        places = np.fromiter((n for each in verdicts for n in (*each.at, each.scale)), float).reshape(-1, 3)
-        widths = _CORRIDOR_YD * np.maximum(places[:, 2], max(1, watcher.scale))
-        for target in [*compress(verdicts, changes.near_lines(np.array([watcher.at]), places[:, :2], widths).tolist())]:
+        places = np.fromiter(chain.from_iterable(map(attrgetter("at"), verdicts)), float).reshape(-1, 2)
+        widths = _CORRIDOR_YD * np.fromiter(map(attrgetter("scale"), verdicts), float).clip(max(1, watcher.scale))
+        for target in [*compress(verdicts, changes.near_lines(np.array([watcher.at]), places, widths).tolist())]:
             del verdicts[target]
     _LATEST.put(watcher, (ref(terrain), verdicts))
     return verdicts
@@ -60,14 +61,13 @@ def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Bo
     for verdicts in known.values():
         if len(verdicts) > _MOST_REMEMBERED + len(wanted):
             verdicts.clear()
-    fresh = [(watcher, target) for watcher, verdicts in known.items() for target in wanted if target not in verdicts]
+    fresh = [(watcher, target) for watcher, own in known.items() for target in filterfalse(own.__contains__, wanted)]
     for start in range(0, len(fresh), _PAIRS_AT_ONCE):
         pairs = fresh[start : start + _PAIRS_AT_ONCE]
         for (watcher, target), verdict in zip(pairs, _judged(terrain, pairs), strict=True):
             known[watcher][target] = verdict
 
-    def seen(target: Body) -> bool:
-        found = [verdicts[target] for verdicts in known.values()]
+    def seen(target: Body, *found: bool | None) -> bool:
         if True in found or None not in found:
             return True in found
         for watcher, verdicts in known.items():
@@ -77,7 +77,7 @@ def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Bo
                 return True
         return False
 
-    return [*map(seen, targets)]
+    return [*map(seen, targets, *(map(verdicts.__getitem__, targets) for verdicts in known.values()))]
 
 
 def _together(terrain: Terrain, one: Body, other: Body) -> bool:

@@ -58,8 +58,8 @@ def places_along(ray: Ints, yards: Floats) -> tuple[Floats, Floats]:
     return yards * _COS[ray], yards * _SIN[ray]
 
 
-def _not_plainly_hidden(edges: Floats, limits: Floats) -> Floats:
-    """A coarse depth buffer drops most walls, and never one that shows."""
+def _not_plainly_hidden(edges: Floats, limits: Floats) -> tuple[Floats, Floats]:
+    """Returns the walls that may show, and the angles of their ends that may. A coarse depth buffer drops most."""
     fan, (x0, y0, x1, y1) = SegmentFan(edges), edges
     farthest = np.sqrt(np.maximum(x0 * x0 + y0 * y0, x1 * x1 + y1 * y1))
     nearest = farthest - np.sqrt(fan.dx * fan.dx + fan.dy * fan.dy)
@@ -70,7 +70,11 @@ def _not_plainly_hidden(edges: Floats, limits: Floats) -> Floats:
     np.minimum.at(depth, touched[covered], farthest[edge[covered]])
     shows = np.zeros(len(x0), dtype=bool)
     shows[edge[nearest[edge] <= depth[touched]]] = True
-    return edges.compress(shows, axis=1)
+    corners = [
+        angles[shows & (nearest <= depth[wedges & (RAYS - 1)])]
+        for angles, wedges in ((fan.first, first), (fan.last, last))
+    ]
+    return edges.compress(shows, axis=1), np.concatenate(corners)
 
 
 def wedge_of(angles: Floats) -> Ints:
@@ -86,8 +90,8 @@ class Polygon:
 
     def __init__(self, edges: Floats, limits: Floats) -> None:
         """`limits` is how far to look along each even ray."""
-        fan = SegmentFan(_not_plainly_hidden(edges, limits))
-        ends = np.concatenate((fan.first, fan.last))
+        edges, ends = _not_plainly_hidden(edges, limits)
+        fan = SegmentFan(edges)
         ends = np.concatenate((ends - _NUDGE, ends + _NUDGE))
         ends += math.tau * (ends < -math.pi) - math.tau * (ends >= math.pi)
         angles = np.sort(np.concatenate((ends, _BETWEEN_RAYS)))

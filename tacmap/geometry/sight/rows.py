@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tacmap.cache import Cache
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Flags, Floats, Grid, Ints, Point
 from tacmap.geometry.obstacles import ObstacleIndex
@@ -37,15 +38,41 @@ class Rows(NamedTuple):
         return edges
 
 
-@lru_cache(maxsize=4)
-def _on_level_ground(index: ObstacleIndex, grid: Grid, cut: bool) -> tuple[Rows, Ints, Ints]:
-    """Returns the rows with their feet at height 0, and q and r of the hex under each.
+class _Unraised(NamedTuple):
+    """Rows with their feet at height 0, and q and r of the hex under each."""
 
-    If `cut`, long edges are in short pieces, so that a wall rises and falls with the ground.
-    """
+    rows: Rows
+    q: Ints
+    r: Ints
+
+
+_LATEST: Cache[tuple[ObstacleIndex, _Unraised]] = Cache(4)
+
+
+@lru_cache(maxsize=4)
+def _on_level_ground(index: ObstacleIndex, grid: Grid, cut: bool) -> _Unraised:
+    """Returns an index's rows. Those of the obstacles that the last index had too are only copied."""
+    if latest := _LATEST.get((grid, cut)):
+        places, old = index.places_in(latest[0]), latest[1]
+        fresh = np.flatnonzero(places < 0)
+        new, places[fresh] = _rows_for(index, fresh, grid, cut), len(latest[0].obstacles) + fresh
+        owners = np.concatenate((old.rows.owner, new.rows.owner + len(latest[0].obstacles)))
+        counts = np.bincount(owners, minlength=places.max(initial=0) + 1)
+        owner, row = spread((counts.cumsum() - counts)[places], counts[places])
+        pairs = zip((*old.rows, old.q, old.r), (*new.rows, new.q, new.r), strict=True)
+        *columns, q, r = (np.concatenate(pair, axis=-1).take(row, axis=-1) for pair in pairs)
+        found = _Unraised(Rows._make(columns)._replace(owner=owner), q, r)
+    else:
+        found = _rows_for(index, np.arange(len(index.obstacles)), grid, cut)
+    return _LATEST.put((grid, cut), (index, found))[1]
+
+
+def _rows_for(index: ObstacleIndex, owners: Ints, grid: Grid, cut: bool) -> _Unraised:
+    """Returns some obstacles' rows. If `cut`, long edges are in pieces, so that a wall rises with the ground."""
     tables = index.tables
-    hiding = np.flatnonzero(tables.layers[:, 3] < math.inf)
-    owner = np.repeat(np.arange(len(tables.closed)), np.diff(tables.first_layer))[hiding]
+    nth, layers = spread(tables.first_layer[owners], np.diff(tables.first_layer)[owners])
+    opaque = tables.layers[layers, 3] < math.inf
+    hiding, owner = layers[opaque], owners[nth[opaque]]
     layer, edge = spread(tables.first_edge[owner], np.diff(tables.first_edge)[owner])
     edges = np.ascontiguousarray(tables.segments.reshape(-1, 4).take(edge, axis=0).T)
     steps = edges[2:] - edges[:2]
@@ -60,7 +87,7 @@ def _on_level_ground(index: ObstacleIndex, grid: Grid, cut: bool) -> tuple[Rows,
     bottom, hard = np.where(bottom == 0, -math.inf, bottom), (solid > 0) & (see_through_yd == 0)
     circles = np.vstack(((edges[:2] + edges[2:]) / 2, lengths / 2))
     columns = (each[layer] for each in (owner, see_through_yd, hard, tables.floors[owner], bottom, top))
-    return Rows(edges, circles, *columns), *grid.hexes_at(circles[0], circles[1])
+    return _Unraised(Rows(edges, circles, *columns), *grid.hexes_at(circles[0], circles[1]))
 
 
 @lru_cache(maxsize=4)

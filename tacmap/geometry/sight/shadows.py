@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from tacmap.geometry.floors import Floor
+from tacmap.geometry.floors import Floor, edges_of
 from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point, Point3D
 from tacmap.geometry.runs import spread
 from tacmap.geometry.sight.polygon import RAYS, SegmentFan, places_along
@@ -80,9 +80,11 @@ def ground_along(terrain: Terrain, eye: Point3D, rays: Ints, reach_yd: float) ->
     rings = min(_RINGS, math.ceil((samples * _SAMPLE_YD + 2) / ROW_YD))
     square, ones = terrain.ground.square_round(own, rings), np.ones(len(rays))
     if square.min() == square.max():
-        return Stretches(rays, 0 * ones, samples * _SAMPLE_YD * ones, (float(np.float32(square[0, 0])) - eye[2]) * ones)
-    table, near = np.empty((2 * _RINGS + 1,) * 2, dtype=np.float32), slice(_RINGS - rings, _RINGS + rings + 1)
-    table[near, near] = square
+        return Stretches(rays, 0 * ones, samples * _SAMPLE_YD * ones, (float(square[0, 0]) - eye[2]) * ones)
+    table, near = square, slice(_RINGS - rings, _RINGS + rings + 1)
+    if rings < _RINGS:
+        table = np.empty((2 * _RINGS + 1,) * 2, dtype=np.float32)
+        table[near, near] = square
     x, y = terrain.grid.centre(own)
     offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
     hexes = _hexes_round(terrain.grid, offset, samples if any(offset) else _SAMPLES)
@@ -137,12 +139,12 @@ def _murk(terrain: Terrain, eye: Point3D, row: Ints, ray: Ints, yards: Floats) -
     return row[hides], ray[hides], np.minimum(leaves, enters + np.maximum(depth, PEER_OUT_YD))[hides]
 
 
-def stretches_within(edges: Floats, areas: Ints, eye: Point3D) -> tuple[Ints, Ints, Floats, Floats]:
+def stretches_within(edges: Floats, areas: Ints, eye: Point3D, rays: Ints | None) -> tuple[Ints, Ints, Floats, Floats]:
     """Returns where rays are inside areas: the area, the ray, and from how near to how far.
 
     `areas` says whose each edge is. A ray that starts inside one crosses it an odd number of times.
     """
-    edge, ray, yards = SegmentFan(edges - np.array(eye[:2] * 2)[:, None]).even_crossings()
+    edge, ray, yards = SegmentFan(edges - np.array(eye[:2] * 2)[:, None]).even_crossings(rays)
     group = areas[edge] * RAYS + ray
     order = (group + yards / (yards.max(initial=0) + 1)).argsort()
     group, yards = group[order], yards[order]
@@ -154,16 +156,29 @@ def stretches_within(edges: Floats, areas: Ints, eye: Point3D) -> tuple[Ints, In
 
 
 @lru_cache(maxsize=4)
-def _floor_edges(floors: tuple[Floor, ...]) -> tuple[Floats, Ints, Floats]:
-    edges = [each.screen_edges for each in floors]
-    owners = np.repeat(np.arange(len(floors)), [len(each) for each in edges])
-    return np.concatenate(edges).reshape(-1, 4).T.copy(), owners, np.array([each.plane for each in floors])
+def _floor_edges(floors: tuple[Floor, ...]) -> tuple[Floats, Ints, Floats, Floats]:
+    """Returns all floors' edges, the floor of each, the box of the building that each is in, and the floors' planes."""
+    parts = [(n, part) for n, floor in enumerate(floors) for part in shapely.get_parts(floor.screen)]
+    edges = [edges_of(part) for _, part in parts]
+    counts = np.array([*map(len, edges)], dtype=np.int64)
+    return (
+        np.concatenate([np.zeros((0, 2, 2)), *edges]).reshape(-1, 4).T.copy(),
+        np.array([n for n, _ in parts], dtype=np.int64).repeat(counts),
+        np.reshape([part.bounds for _, part in parts], (-1, 4)).repeat(counts, axis=0).T.copy(),
+        np.array([each.plane for each in floors]),
+    )
 
 
-def floor_blinds(terrain: Terrain, eye: Point3D, depths: Floats) -> tuple[Blinds, Floats]:
-    """Returns what the floors hide, and the height of each, which a line must pass to be hidden."""
-    edges, owners, planes = _floor_edges(tuple(terrain.floors.values()))
-    floor, ray, near, far = stretches_within(edges, owners, eye)
+def floor_blinds(
+    terrain: Terrain, eye: Point3D, footing: Stretches, depths: Floats, rays: Ints | None
+) -> tuple[Blinds, Floats] | None:
+    """Returns what the floors hide of some footing, and the height of each, which a line must pass to be hidden."""
+    edges, owners, (left, top, right, bottom), planes = _floor_edges(tuple(terrain.floors.values()))
+    between = (planes - eye[2] >= footing.rise.min(initial=0)) & (planes - eye[2] <= footing.rise.max(initial=0))
+    gaps = np.maximum(np.maximum(left - eye[0], eye[0] - right), np.maximum(top - eye[1], eye[1] - bottom))
+    if not len(used := np.flatnonzero(between[owners] & (gaps <= depths.max()))):
+        return None
+    floor, ray, near, far = stretches_within(edges.take(used, axis=1), owners[used], eye, rays)
     kept = np.flatnonzero(near < depths[ray])
     rise, near = planes[floor[kept]] - eye[2], np.maximum(near[kept], 1e-9)
     one, other = rise / near, rise / far[kept]
@@ -202,14 +217,13 @@ def hidden_by_pairs(footing: Stretches, blinds: Blinds, planes: Floats | None = 
 
 
 def hidden_by_horizons(footing: Stretches, blinds: Blinds) -> list[Runs]:
-    """As `hidden_by_pairs`, for blinds that stand on the ground and stretches that fill every ray.
+    """As `hidden_by_pairs`, for blinds that stand on the ground and stretches that fill their rays.
 
     A blind is tried only against its own stretch, and each stretch against the steepest blind before it.
     """
     firsts = footing.ray * _SAMPLES + (footing.near / _SAMPLE_YD).astype(np.int64)
-    owners = np.repeat(np.arange(len(firsts), dtype=np.int32), np.diff(firsts, append=RAYS * _SAMPLES))
     samples = np.minimum(blinds.yards / _SAMPLE_YD, _SAMPLES - 1).astype(np.int64)
-    stretch = owners[blinds.ray * _SAMPLES + samples].astype(np.int64)
+    stretch = firsts.searchsorted(blinds.ray * _SAMPLES + samples, "right") - 1
     steepest = np.full(len(footing.ray), -_STEEP)
     np.maximum.at(steepest, stretch, blinds.high)
     # As angles, the slopes of one ray can be lifted above those of the last, for one running maximum.

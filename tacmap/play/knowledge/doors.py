@@ -1,11 +1,13 @@
 """What the players believe of each door and window: out of sight, it stays as they last saw it."""
 
 from collections.abc import Mapping
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.hexes import Floats
 from tacmap.geometry.mask import Mask
 from tacmap.scene import GROUND, Cover, Scene
@@ -33,29 +35,45 @@ def swung(cover: Cover) -> Cover:
     return replace(cover, pane="shut" if _is_open(cover) else "open")
 
 
+class _Doorway(NamedTuple):
+    id: int
+    level: str
+    open: bool
+    points: Floats
+
+
+def _doorway(cover: Cover) -> _Doorway | None:
+    """Returns None for all but a door, or a window that can be opened."""
+    if cover.destroyed or not (cover.door or _has_a_pane(cover)):
+        return None
+    line = shapely.LineString(cover.points + cover.polygon[:1])
+    points = shapely.get_coordinates(shapely.line_interpolate_point(line, _ALONG_A_DOOR, normalized=True))
+    return _Doorway(cover.id, cover.level, _is_open(cover), points)
+
+
+_doorways_of = EachByIdentity(_doorway)
+
+
 @by_identity()
-def _doorways(cover: tuple[Cover, ...]) -> tuple[list[Cover], Floats]:
-    doors = [each for each in cover if not each.destroyed and (each.door or _has_a_pane(each))]
-    lines = np.array([shapely.LineString(each.points + each.polygon[:1]) for each in doors], dtype=object)
-    points = shapely.line_interpolate_point(lines[:, None], _ALONG_A_DOOR, normalized=True)
-    return doors, shapely.get_coordinates(points)
-
-
-def believed_open(scene: Scene, lit: Mask | Mapping[str, Mask]) -> tuple[int, ...]:
-    """Returns the ids of the doors that the players think are open, given what is now in view on each level."""
-    doors, points = _doorways(scene.cover)
-    in_view = np.zeros(len(doors), dtype=bool)
-    for level, mask in ({GROUND: lit} if isinstance(lit, Mask) else lit).items():
-        there = np.array([door.level == level for door in doors], dtype=bool)
-        on_level = points.reshape(-1, len(_ALONG_A_DOOR), 2)[there]
-        in_view[there] = mask.holds(on_level).reshape(-1, len(_ALONG_A_DOOR)).any(axis=1)
-    return tuple(
-        door.id
-        for door, seen in zip(doors, in_view, strict=True)
-        if (_is_open(door) if seen else door.id in scene.knowledge.left_open)
-    )
+def _doorways(cover: tuple[Cover, ...]) -> list[_Doorway]:
+    return [*filter(None, _doorways_of(cover))]
 
 
 def misjudged(scene: Scene, lit: Mask | Mapping[str, Mask]) -> frozenset[int]:
-    """Returns the ids of the doors that were opened or shut since the players last saw them."""
-    return frozenset(believed_open(scene, lit)) ^ {door.id for door in _doorways(scene.cover)[0] if _is_open(door)}
+    """Returns the ids of the doors that were opened or shut since the players last saw them.
+
+    `lit` is what is now in view, on the ground or by level.
+    """
+    left_open, found = {*scene.knowledge.left_open}, set[int]()
+    changed = [door for door in _doorways(scene.cover) if door.open != (door.id in left_open)]
+    for level, mask in ({GROUND: lit} if isinstance(lit, Mask) else lit).items():
+        if there := [door for door in changed if door.level == level]:
+            in_view = mask.holds(np.array([door.points for door in there])).reshape(len(there), -1).any(axis=1)
+            found.update(door.id for door in compress(there, in_view))
+    return frozenset(door.id for door in changed) - found
+
+
+def believed_open(scene: Scene, lit: Mask | Mapping[str, Mask]) -> tuple[int, ...]:
+    """Returns the ids of the doors that the players think are open."""
+    wrong = misjudged(scene, lit)
+    return tuple(door.id for door in _doorways(scene.cover) if door.open != (door.id in wrong))

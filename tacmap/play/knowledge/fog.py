@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.cache import by_identity
+from tacmap.cache import by_identity, differing
 from tacmap.geometry.hexes import Flags, Hex, Point, distance
 from tacmap.geometry.mask import Mask
 from tacmap.play.knowledge.doors import believed_open
@@ -33,6 +33,7 @@ class Fog(NamedTuple):
         return self.known.holds(np.array(points))
 
 
+@by_identity()
 def watchers(scene: Scene) -> list[Token]:
     """Returns the players' figures whose sight counts.
 
@@ -73,12 +74,15 @@ def _with_ground_round_foes(scene: Scene, lit: Mask, level: str) -> Mask:
     shown = (each for each in scene.tokens if hidden.isdisjoint((each.id, each.vehicle)))
     others = [each for each in shown if each.side != "players" and each.level == level and not each.altitude]
     unlit = [*compress(others, ~lit.holds(scene.grid.centres(each.hex for each in others)))]
-    for token in compress(unlit, noticed(scene, party, unlit) if unlit else ()):
-        nearest = sorted(party, key=lambda each: distance(each.hex, token.hex))
-        watcher = next(each for each in nearest if Perception(scene).seen_by_any([each], [token])[0])
-        apparent = apparent_scene(scene)
-        lit |= ground_made_out(apparent, [watcher], Perception(apparent).ground_round(watcher, token), level)
-    return lit
+    foes = [*compress(unlit, noticed(scene, party, unlit) if unlit else ())]
+    if not foes:
+        return lit
+    apparent, lines = apparent_scene(scene), [Perception(scene).seen_by_any([each], foes) for each in party]
+    patches = []
+    for foe, *seeing in zip(foes, *lines, strict=True):
+        watcher = min(compress(party, seeing), key=lambda each: distance(each.hex, foe.hex))
+        patches.append(ground_made_out(apparent, [watcher], Perception(apparent).ground_round(watcher, foe), level))
+    return lit.union(*patches)
 
 
 def fog_from_above(scene: Scene, level: str) -> Fog | None:
@@ -140,7 +144,7 @@ def exploring(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Po
     see = {level: _in_view(after, are, level) | _in_view(after, glances, level) for level in levels}
     knowledge = replace(after.knowledge, left_open=believed_open(before, saw))
     for level in levels:
-        knowledge = knowledge.with_level(level, explored=knowledge.on(level).explored | saw[level] | see[level])
+        knowledge = knowledge.with_level(level, explored=knowledge.on(level).explored.union(saw[level], see[level]))
     after = replace(after, knowledge=knowledge)
     return after.with_knowledge(left_open=believed_open(after, see))
 
@@ -161,17 +165,15 @@ def _relit(before: Scene, after: Scene) -> bool:
 def same_map(before: Scene, after: Scene) -> bool:
     """Whether the picture, grid, ground, floors and cover lie where they did, so that a view holds for both."""
     old, new = ((each.picture, each.grid, each.ground, each.map.levels) for each in (before, after))
-    return old == new and (
-        before.cover is after.cover or [each.points for each in before.cover] == [each.points for each in after.cover]
-    )
+    gone, come = differing(before.cover, after.cover)
+    return old == new and [each.points for each in gone] == [each.points for each in come]
 
 
 def _swung(before: Scene, after: Scene) -> bool:
     """Whether any cover was opened, shut, destroyed or restored between the scenes."""
-    if before.cover is after.cover:
-        return False
-    stood = {cover.id: cover.standing for cover in before.cover}
-    return any(stood.get(cover.id, cover.standing) != cover.standing for cover in after.cover)
+    gone, come = differing(before.cover, after.cover)
+    stood = {cover.id: cover.standing for cover in gone}
+    return any(stood.get(cover.id, cover.standing) != cover.standing for cover in come)
 
 
 def _glances(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Position]]) -> list[Token]:

@@ -1,19 +1,25 @@
 """The lights that shine in a scene, and the darkness that they leave. Rules ask `Perception`, which asks here."""
 
+from functools import lru_cache
+from itertools import compress
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.cache import by_identity
+from tacmap.cache import Cache, EachByIdentity, by_identity, per_object
 from tacmap.geometry.area import Area
 from tacmap.geometry.beams import Beam, falls_on_area, falls_on_point
 from tacmap.geometry.body import BUILDS, Posture
 from tacmap.geometry.floors import Floor
-from tacmap.geometry.hexes import Ints, Point3D
+from tacmap.geometry.heights import Heights
+from tacmap.geometry.hexes import Grid, Ints, Point3D
 from tacmap.geometry.sight.relief import floors_of
+from tacmap.rules.api.protocol import RuleSystem
 from tacmap.rules.api.registry import system_of
-from tacmap.scene import Map, Position, Scene, Token
-from tacmap.scene.light import HEIGHT_YD, FixedLight, Light, fire_at
+from tacmap.scene import GROUND, Map, Position, Scene, Token
+from tacmap.scene.light import HEIGHT_YD, MOST_LIGHTS, FixedLight, Light, fire_at
+from tacmap.scene.map import Level
 from tacmap.text import Text
 
 
@@ -30,6 +36,9 @@ class Shade(NamedTuple):
 
     darkness: int
     source: Text | None = None
+
+
+_LATEST: Cache[tuple[Source, ...]] = Cache(4)
 
 
 def is_daylit(scene: Scene) -> bool:
@@ -56,7 +65,12 @@ def carried_by(scene: Scene, token: Token) -> tuple[Source, ...]:
     if system_of(scene).senses(token).ablaze:
         lights.append(fire_at((0, 0)))
     bearing = scene.grid.bearing(token.facing)
-    return tuple(Source(each, _beam(each, source, bearing), token.id) for each in lights)
+    return tuple(_carried(each, source, bearing, token.id) for each in lights)
+
+
+@lru_cache(maxsize=512)
+def _carried(light: Light, source: Point3D, bearing: float, bearer: int) -> Source:
+    return Source(light, _beam(light, source, bearing), bearer)
 
 
 def _beam(light: Light, source: Point3D, bearing: float) -> Beam:
@@ -64,25 +78,53 @@ def _beam(light: Light, source: Point3D, bearing: float) -> Beam:
 
 
 def fixed_source(scene: Scene, light: FixedLight) -> Source:
-    floor = scene.elevation(Position(scene.grid.hex_at(light.at), light.level))
+    return _lamp(light, scene.elevation(Position(scene.grid.hex_at(light.at), light.level)))
+
+
+@per_object(2 * MOST_LIGHTS)
+def _lamp(light: FixedLight, floor: float) -> Source:
     return Source(light, _beam(light, (*light.at, floor + HEIGHT_YD), light.bearing))
 
 
 @by_identity()
-def _lamps(place: Map) -> tuple[Source, ...]:
-    scene = Scene(map=place)
-    return tuple(fixed_source(scene, each) for each in place.lights if each.shines)
+def _lamps(lights: tuple[FixedLight, ...], ground: Heights, levels: tuple[Level, ...], *, grid: Grid) -> list[Source]:
+    place = Map(grid, ground, levels)
+    shining, hexes = _shining(lights, grid=grid)
+    heights = ground.at_each(*hexes.T).tolist()
+    return [
+        _lamp(each, height if each.level == GROUND else place.height_of(each.level))
+        for each, height in zip(shining, heights, strict=True)
+    ]
+
+
+@by_identity()
+def _shining(lights: tuple[FixedLight, ...], *, grid: Grid) -> tuple[list[FixedLight], Ints]:
+    """Returns the lights that shine, and their hexes."""
+    shining = [each for each in lights if each.shines]
+    return shining, np.array([grid.hex_at(each.at) for each in shining], dtype=np.int64).reshape(-1, 2)
+
+
+@by_identity()
+def _bearers(system: RuleSystem) -> EachByIdentity[Token, bool]:
+    """Tells which figures may shed light."""
+    return EachByIdentity(lambda token: bool(token.light) or system.senses(token).ablaze, spare=500)
 
 
 @by_identity(12)
 def sources_in(scene: Scene) -> tuple[Source, ...]:
-    """Returns every light that shines, the brightest first. There are none by day."""
+    """Returns every light that shines, the brightest first. There are none by day.
+
+    It is the same tuple for as long as no light changes.
+    """
     if is_daylit(scene):
         return ()
     flames = (light for effect in scene.effects for light in effect.lights(scene))
-    sources = [*_lamps(scene.map), *(fixed_source(scene, each) for each in flames if each.shines)]
-    sources += [each for token in scene.tokens for each in carried_by(scene, token)]
-    return tuple(sorted(sources, key=lambda each: each.light.darkness))
+    sources = [*_lamps(scene.map.lights, scene.ground, scene.map.levels, grid=scene.grid)]
+    sources += [fixed_source(scene, each) for each in flames if each.shines]
+    bearers = compress(scene.tokens, _bearers(system_of(scene))(scene.tokens))
+    sources += [each for token in bearers for each in carried_by(scene, token)]
+    found, last = tuple(sorted(sources, key=attrgetter("light.darkness"))), _LATEST.get(len(sources))
+    return last if last == found else _LATEST.put(len(sources), found)
 
 
 def lamp_in(scene: Scene, place: Position) -> FixedLight | None:

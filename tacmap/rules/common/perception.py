@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.cache import EachByIdentity, by_identity
+from tacmap.cache import Cache, EachByIdentity, by_identity
 from tacmap.geometry.area import Area
 from tacmap.geometry.beams import falls_on_point
 from tacmap.geometry.body import BUILDS, Body, Exposure
@@ -27,6 +27,7 @@ from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.senses import Senses
 from tacmap.rules.common.lighting import Shade, carried_by, chest_yd, is_daylit, lamp_in, shade_at, sources_in
 from tacmap.scene import GROUND, Cover, Map, Position, Scene, Token
+from tacmap.scene.edits import MOST_TOKENS
 from tacmap.scene.light import ALL_ROUND, TOTAL_DARKNESS
 from tacmap.text import Text, t
 
@@ -38,24 +39,31 @@ _RAISED_HEAD_YD = 0.25
 
 _exposure = lru_cache(maxsize=512)(exposure)
 _viewshed = lru_cache(maxsize=48)(viewshed)
+_union = by_identity(512)(Mask.union)
+_BODIES: Cache[tuple[Token, Body]] = Cache(4 * MOST_TOKENS)
 
 
 @lru_cache(maxsize=128)
 def _field(terrain: Terrain, eyes: tuple[Point3D, ...], level: str) -> Mask:
-    """Returns the union of the eyes' fields of view.
+    return _together([kept_field_of_view(terrain, eye, level) for eye in eyes])
 
-    It is cached by halves, so that when one watcher moves, what the others see together is already known.
-    """
-    if len(eyes) < 2:
-        return kept_field_of_view(terrain, eyes[0], level) if eyes else Mask()
-    return _field(terrain, eyes[: len(eyes) // 2], level) | _field(terrain, eyes[len(eyes) // 2 :], level)
+
+def _together(fields: list[Mask]) -> Mask:
+    """Returns the union of some fields. It is cached by halves, so that when one changes, most of it is known."""
+    if len(fields) < 2:
+        return fields[0] if fields else Mask()
+    return _union(_together(fields[: len(fields) // 2]), _together(fields[len(fields) // 2 :]))
+
+
+def _body(scene: Scene, token: Token) -> Body:
+    """A figure's body, which depends on the map only through its grid and the height that the figure stands at."""
+    key = id(token), scene.system, scene.grid, scene.height_of(token)
+    return (_BODIES.get(key) or _BODIES.put(key, (token, system_of(scene).body(scene, token))))[1]
 
 
 @by_identity()
 def _bodies(place: Map, *, system: str) -> EachByIdentity[Token, Body]:
-    """Keeps figures' bodies, each of which depends only on its token and the map."""
-    scene = Scene(system, place)
-    return EachByIdentity(partial(system_of(scene).body, scene), spare=500)
+    return EachByIdentity(partial(_body, Scene(system, place)), spare=500)
 
 
 def forget_sight() -> None:
@@ -74,7 +82,7 @@ class Perception(NamedTuple):
         """A figure's body. An empty place gets a stand-in, so it is in sight if someone standing there would be."""
         scene = self.scene
         if isinstance(target, Token):
-            return system_of(scene).body(scene, target)
+            return _body(scene, target)
         return Body(scene.grid.centre(target.hex), scene.elevation(target), level=target.level)
 
     def eye(self, observer: Token) -> Point3D:

@@ -1,0 +1,93 @@
+"""Which of the even rays from an eye a change can affect, so that only those are traced again."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.geometry.changes import Changes, Cylinder
+from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
+from tacmap.geometry.mask import Mask
+from tacmap.geometry.raster import filled
+from tacmap.geometry.sight.polygon import RAYS, RAYS_A_RADIAN
+
+_BLUR_YD, _BLUR_RAYS = 0.3, 4
+"""A change alters cells this far outside its shadow."""
+_SPARE_RAYS = 20
+_STENCIL_FROM_YD = 2.5
+"""From here on the spare rays are more than a cell wide, so the stencil's edge lies on cells that are right."""
+_CLEARANCE_YD = 0.1
+
+
+class Sector(NamedTuple):
+    """A wedge of a field of view, of under a third of a circle."""
+
+    eye: Point3D
+    first: int
+    end: int
+    """The numbers of the rays that are traced. They may run past either end of the circle."""
+
+    def rays(self, margin: int = 0) -> Ints:
+        """Returns the rising numbers of its rays, less a margin at each side."""
+        return np.sort(np.arange(self.first + margin, self.end - margin) & (RAYS - 1))
+
+    def meets(self, x: Floats, y: Floats, radius: Floats) -> Flags:
+        """Flags the circles that may reach into it."""
+        one, other = (ray / RAYS_A_RADIAN - math.pi for ray in (self.first, self.end))
+        x, y = x - self.eye[0], y - self.eye[1]
+        inside = np.minimum(y * math.cos(one) - x * math.sin(one), x * math.sin(other) - y * math.cos(other))
+        met: Flags = inside >= -radius - _CLEARANCE_YD
+        return met
+
+
+@lru_cache(maxsize=64)
+def stencil_of(sector: Sector, reach_yd: float) -> Mask:
+    """Returns the cells of a sector that its change may have altered, up to at least some distance."""
+    angles = np.linspace(sector.first + _SPARE_RAYS, sector.end - _SPARE_RAYS, 9) / RAYS_A_RADIAN - math.pi
+    arc = np.column_stack((np.cos(angles), np.sin(angles)))
+    return filled(sector.eye[:2] + np.vstack((arc * _STENCIL_FROM_YD, arc[::-1] * (reach_yd * 1.02 + 1)))).mask()
+
+
+def _rays_through(eye: Point3D, cylinder: Cylinder, spare: int) -> tuple[int, int]:
+    """Returns the first ray through a cylinder that the eye is outside, and the one after the last."""
+    x, y = cylinder.x - eye[0], cylinder.y - eye[1]
+    middle, half = math.atan2(y, x) + math.pi, math.asin(cylinder.radius / math.hypot(x, y))
+    return math.floor((middle - half) * RAYS_A_RADIAN) - spare, math.ceil((middle + half) * RAYS_A_RADIAN) + spare
+
+
+class Fanned(NamedTuple):
+    """All that the even rays from an eye reach."""
+
+    eye: Point3D
+    reach_yd: float
+    depths: Floats
+    lowest: Floats
+    """The least slope that matters along each ray."""
+
+    def is_touched(self, changes: Changes) -> bool:
+        if len(changes.clusters) > 1 and not self._reaches(changes.whole):
+            return False
+        return any(map(self._reaches, changes.clusters))
+
+    def _reaches(self, cylinder: Cylinder) -> bool:
+        near = math.dist(cylinder[:2], self.eye[:2]) - cylinder.radius
+        if not 0 < near <= self.reach_yd:
+            return near <= 0
+        (first, end), rise = _rays_through(self.eye, cylinder, 1), cylinder.top - self.eye[2] + _CLEARANCE_YD
+        rays = slice(first, end) if first >= 0 and end <= RAYS else np.arange(first, end) & (RAYS - 1)
+        slope = rise / (near if rise > 0 else near + 2 * cylinder.radius)
+        return bool(np.count_nonzero((self.depths[rays] >= near) & (self.lowest[rays] <= slope)))
+
+    def sector_of(self, changes: Changes) -> Sector | None:
+        """Returns a sector that holds all that some changes touch, or None if they are too near or far apart."""
+        whole = changes.whole._replace(radius=changes.whole.radius + _BLUR_YD)
+        if math.dist(whole[:2], self.eye[:2]) < max(whole.radius + _STENCIL_FROM_YD + 1, 1.5 * whole.radius):
+            return None
+        return Sector(self.eye, *_rays_through(self.eye, whole, _BLUR_RAYS + _SPARE_RAYS))
+
+    def mended(self, part: "Fanned", sector: Sector) -> "Fanned":
+        """Returns it with the rays of a sector that was traced again."""
+        depths, lowest, rays = self.depths.copy(), self.lowest.copy(), sector.rays(_SPARE_RAYS)
+        depths[rays], lowest[rays] = part.depths[rays], part.lowest[rays]
+        return self._replace(depths=depths, lowest=lowest)
