@@ -67,13 +67,13 @@ def _rings(patch: Patch) -> tuple[tuple[QPainterPath, int], ...]:
         path = QPainterPath()
         path.addPolygon(polygon(patch.points))
         return ((path, 255),)
-    line, rings = shapely.LineString((*patch.points, patch.points[-1])), []
-    for out, opacity in _FADE:
-        area = line.buffer(patch.width / 2 + out * min(_SOFT_YD, patch.width / 2), quad_segs=6)
-        edges = shapely.get_parts(area.segmentize(max(0.3, area.length / _MOST_EDGE_POINTS)).boundary)
-        points, edge_of_each = shapely.get_coordinates(edges, return_index=True)
-        rings.append((path_of_lines(_wandering(points), edge_of_each), opacity))
-    return tuple(rings)
+    line, (outs, opacities) = shapely.LineString((*patch.points, patch.points[-1])), zip(*_FADE, strict=True)
+    areas = shapely.buffer(line, patch.width / 2 + np.array(outs) * min(_SOFT_YD, patch.width / 2), quad_segs=6)
+    fine = shapely.segmentize(shapely.boundary(areas), np.maximum(0.3, shapely.length(areas) / _MOST_EDGE_POINTS))
+    edges, ring_of_edge = shapely.get_parts(fine, return_index=True)
+    points, edge_of_point = shapely.get_coordinates(edges, return_index=True)
+    points, in_ring = _wandering(points), ring_of_edge[edge_of_point] == np.arange(len(_FADE))[:, None]
+    return tuple(zip((path_of_lines(points[own], edge_of_point[own]) for own in in_ring), opacities, strict=True))
 
 
 def _clear(width: int, height: int) -> QImage:
