@@ -153,16 +153,35 @@ class Presenter:
                 self.curtain, self._ping_is_public = True, False
                 self.forget_picture()
 
+    def needs_consent(self) -> bool:
+        """Whether the players' map has no fog, and the GM has not chosen to show all of it."""
+        return self._shown_whole is not self._session.history.map_key and self._has_no_fog()
+
+    def allow_whole_map(self) -> None:
+        """Records that the GM chooses to show the players' map without fog, until it gets fog or they leave it."""
+        self._shown_whole = self._session.history.map_key
+
     def curtain_unfogged_map(self) -> bool:
-        """Draws the curtain if opening the window would show a whole map for the first time. Returns whether it did."""
-        unasked = self._shown_whole is not self._session.history.map_key and self._has_no_fog()
-        self.curtain |= unasked
+        """Draws the curtain if the next picture would show a whole map unasked. Returns whether it did.
+
+        It looks at the state and not at what led there, so it also catches an undo that takes the fog away.
+        """
+        session = self._session
+        fogged = not session.preparing and session.scene.knowledge.fog != "off"
+        if fogged or self._shown_whole is not session.history.map_key:
+            self._shown_whole = None
+        due = self.is_open and not self.curtain and (not self.held or self._lacks_their_scene)
+        if unasked := due and self.needs_consent():
+            self.curtain, self._ping_is_public = True, False
+            self.forget_picture()
         return unasked
 
-    def lift_curtain(self) -> None:
-        self.curtain = False
-        if self._has_no_fog():
-            self._shown_whole = self._session.history.map_key
+    def lift_curtain(self) -> bool:
+        """Lifts the curtain, unless that needs the GM's consent. Returns whether it is up."""
+        self.curtain = self.is_open and self.needs_consent()
+        if self.frame is None:  # No old picture is held, so the curtain need not fall again for this map.
+            self._map_key = self._session.history.map_key
+        return not self.curtain
 
     def note_play(self, live: bool) -> bool:
         """Notes the state that the next `catch_up` must show, even if the picture is frozen by then.

@@ -49,7 +49,8 @@ class ToolOptions(QWidget):
 class NoticeCard(QWidget):
     """The card that shows the latest notice over the map.
 
-    A plain remark fades by itself. An error, or anything with details or buttons, stays until the next step.
+    A plain remark fades by itself. An error, or anything with details or buttons, stays until the next step,
+    or until it no longer `holds`.
     """
 
     def __init__(self, view: MapView) -> None:
@@ -68,6 +69,8 @@ class NoticeCard(QWidget):
         self.hide()
         view.workspace.noticed.connect(self.present)
         view.workspace.changed.connect(self._outdated)
+        view.workspace.circumstances_changed.connect(self._drop_if_untrue)
+        view.tool_changed.connect(self._drop_if_untrue)
         view.camera_moved.connect(self._place)
 
     def present(self, notice: Notice) -> None:
@@ -84,6 +87,7 @@ class NoticeCard(QWidget):
         self.show()
         self.raise_()
         self._place()
+        self._drop_if_untrue()
 
     def _now(self) -> object:
         session = self._view.workspace.session
@@ -95,6 +99,11 @@ class NoticeCard(QWidget):
 
     def _outdated(self) -> None:
         if self._now() != self._moment:
+            self.dismiss()
+        self._drop_if_untrue()
+
+    def _drop_if_untrue(self) -> None:
+        if self.notice and self.notice.holds and not self.notice.holds():
             self.dismiss()
 
     def dismiss(self) -> bool:

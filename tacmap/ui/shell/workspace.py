@@ -39,6 +39,8 @@ class Notice(NamedTuple):
     buttons: tuple[tuple[Text, Callable[[], object]], ...] = ()
     stays: bool = False
     """Whether it stays until the next step, even if it is a plain remark."""
+    holds: Callable[[], bool] | None = None
+    """Whether it is still true, for one that can stop being so without an undo step."""
 
 
 class Preview(NamedTuple):
@@ -59,6 +61,10 @@ class Workspace(QObject):
     """Emitted when the encounter, the action in hand, the selection or the mode changes."""
     previewed = Signal()
     noticed = Signal(Notice)
+    circumstances_changed = Signal()
+    """Something that a notice may speak of has changed outside the encounter, such as the players' window."""
+    fog_taken_off = Signal()
+    """The GM is turning the open scene's fog off by hand."""
     settings_changed = Signal()
     reframed = Signal()
     """A new map or encounter has arrived, and cameras should take it all in."""

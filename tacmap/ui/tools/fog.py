@@ -40,10 +40,15 @@ class FogOptions(Record, frozen=True):
     """The brush's diameter in yards."""
 
 
+def fog_step(mode: FogMode) -> Text:
+    """The label of the undo step that changes the kind of fog."""
+    return t("history.fog_mode", "Fog: {mode}", mode=FOG_MODES[mode])
+
+
 def set_fog(workspace: Workspace, mode: FogMode) -> None:
-    workspace.edit(
-        t("history.fog_mode", "Fog: {mode}", mode=FOG_MODES[mode]), lambda scene: scene.with_knowledge(fog=mode)
-    )
+    if mode == "off":
+        workspace.fog_taken_off.emit()
+    workspace.edit(fog_step(mode), lambda scene: scene.with_knowledge(fog=mode))
 
 
 class FogTool(Tool):

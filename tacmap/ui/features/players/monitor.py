@@ -31,6 +31,8 @@ _STATES: dict[WindowState, tuple[Text, str, str]] = {
     "stalled": (t("players.stalled", "Players: stuck"), "warning", "danger"),
 }
 """The label, icon and colour for each state of the players' window."""
+_WAITING = t("players.waiting", "Players: waiting")
+"""In place of "frozen" when the picture will go live by itself, after Set-up or another scene."""
 _STALLED = Notice(
     t("players.stalled_notice", "The system has stopped drawing the players' window."),
     (t("players.stalled_advice", "They may see an old picture. Restore the window, or leave a corner of it showing."),),
@@ -74,6 +76,7 @@ class Monitor(QObject):
         self._window, self._workspace, self._stage = window, window.workspace, stage
         self._veil = Veil(theme())
         self._shown: tuple[object, ...] = ()
+        self._freeze = self._freeze_now()
         self.wants_thumbnail = True
         self.thumbnail = Thumbnail(window.view, stage)
         self.button = button("")
@@ -97,11 +100,14 @@ class Monitor(QObject):
 
     def _present(self) -> None:
         state = self._stage.state
-        if (state, self._stage.presenter.pinged) != self._shown:
+        presenter = self._stage.presenter
+        text = _WAITING if state == "frozen" and not presenter.frozen else _STATES[state][0]
+        self._tell_of_the_freeze()
+        if (state, text, presenter.pinged) != self._shown:
             if state == "stalled" and state not in self._shown:
-                self._workspace.noticed.emit(_STALLED)
-            self._shown = (state, self._stage.presenter.pinged)
-            self.button.setText(words(_STATES[state][0]))
+                self._workspace.noticed.emit(_STALLED._replace(holds=lambda: self._stage.state == "stalled"))
+            self._shown = (state, text, presenter.pinged)
+            self.button.setText(words(text))
             self.button.setIcon(icon(_STATES[state][1]))
             self.button.setStyleSheet(f"color: {getattr(theme(), _STATES[state][2])}")
             self._workspace.tag_with_letters(state != "closed")
@@ -109,6 +115,24 @@ class Monitor(QObject):
             self._window.view.update()
         self.thumbnail.setVisible(self.wants_thumbnail and state != "closed")
         self.thumbnail.update()
+
+    def _freeze_now(self) -> tuple[bool, bool]:
+        """Whether the GM has frozen the picture, and whether something else would hold it anyway."""
+        presenter = self._stage.presenter
+        otherwise = presenter.curtain or presenter.setting_up or self._workspace.session.preparing
+        return presenter.frozen and presenter.is_open, otherwise
+
+    def _tell_of_the_freeze(self) -> None:
+        """Tells of a freeze that makes no difference when it is made, and again when it begins to make one."""
+        before, self._freeze = self._freeze, (now := self._freeze_now())
+        if now == (True, True) and not before[0]:
+            text = t("players.frozen_later", "The players' picture will now stay frozen until you press Z again.")
+        elif now == (True, False) and before[1]:
+            text = t("players.still_frozen", "The players' picture is still frozen.")
+        else:
+            return
+        thaw = t("players.unfreeze", "Unfreeze (Z)"), self._stage.toggle_freeze
+        self._workspace.noticed.emit(Notice(text, buttons=(thaw,), holds=lambda: self._freeze_now() == now))
 
     def camera_moved(self) -> None:
         """Keeps the thumbnail in its corner, and tells the stage what the GM is looking at."""
@@ -125,6 +149,9 @@ class Monitor(QObject):
         self._stage.measure(tool.shared if isinstance(tool, RulerTool) else None)
 
     def _coats(self) -> Iterator[Coat]:
+        scene = self._workspace.scene
+        if scene.knowledge.fog == "sight" and not any(token.side == "players" for token in scene.tokens):
+            return iter(())  # Until the party comes, the shade would lie over all that the GM is preparing.
         return self._veil.coats(self._workspace.scene, self._workspace.level, self._workspace.preview.scene)
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:

@@ -7,12 +7,12 @@ from PySide6.QtGui import QImage, QScreen
 
 from tacmap.files.store.scenes import unpack
 from tacmap.geometry.hexes import Box, Hex
-from tacmap.text import t
+from tacmap.text import Text, t
+from tacmap.ui.features.players.curtain_notice import curtain_notice
 from tacmap.ui.features.players.window import PlayerWindow
 from tacmap.ui.shell.language import language
 from tacmap.ui.shell.platform_windows import pull_onto_the_screen
 from tacmap.ui.shell.workspace import Notice, Workspace
-from tacmap.ui.tools.fog import set_fog
 from tacmap.views.presenter import Follow, Presenter
 from tacmap.views.shading import Shading
 
@@ -46,7 +46,9 @@ class Stage(QObject):
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_ANIMATION_MS)
         self._animation.valueChanged.connect(self._animate)
         self.changed.connect(self._tell_the_presenter)
+        self.changed.connect(workspace.circumstances_changed)
         workspace.changed.connect(self.refresh)
+        workspace.fog_taken_off.connect(self._fog_taken_off)
         workspace.settings_changed.connect(self._present)
         workspace.reframed.connect(self._new_map)
         workspace.images.decoded.connect(self._decoded)
@@ -79,8 +81,8 @@ class Stage(QObject):
     def open(self, size: QSize | None = None, display: QScreen | None = None) -> None:
         """Shows the players' window, optionally at a size in the screen's own pixels or full screen on a display."""
         window = self._made()
-        if not self.is_open and self.presenter.curtain_unfogged_map():
-            self._ask_about_the_fog()
+        unasked = not self.is_open and self.presenter.needs_consent()
+        self.presenter.curtain |= unasked
         self._catch_up(live=True)
         if display:
             window.setScreen(display)
@@ -95,27 +97,30 @@ class Stage(QObject):
             window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
             window.show()
         self.changed.emit()
+        if unasked:
+            self.offer_to_lift()
 
-    def _ask_about_the_fog(self) -> None:
-        def with_fog() -> None:
-            set_fog(self._workspace, "sight")
-            self._lift_curtain()
-
-        question = t("players.whole_map", "Fog is off. Show the players the whole map?")
-        meanwhile = t("players.whole_map_waits", "They see the curtain until you answer, or lift it with B.")
-        buttons = (
-            (t("players.whole_map_yes", "Show them everything"), self._lift_curtain),
-            (t("players.whole_map_no", "Only what their figures see"), with_fog),
-        )
-        if self._workspace.session.preparing:  # Fog would go to the open scene, which is not theirs.
-            elsewhere = t("players.whole_map_elsewhere", "To turn fog on, go back to the players' scene first.")
-            self._workspace.noticed.emit(Notice(question, (meanwhile, elsewhere), buttons=buttons[:1]))
-        else:
-            self._workspace.noticed.emit(Notice(question, (meanwhile,), buttons=buttons))
+    def offer_to_lift(self, news: Text | None = None) -> None:
+        """Tells the GM that the curtain is drawn, and asks how much to show if the map has no fog."""
+        self._workspace.noticed.emit(curtain_notice(self._workspace, self.presenter, self._lift_curtain, news))
 
     def _lift_curtain(self) -> None:
-        if self.presenter.curtain:
-            self.toggle_curtain()
+        if self.presenter.lift_curtain():
+            self.refresh()
+            self._present()
+            if self._waits_for_set_up():
+                text = t("players.until_set_up_ends", "They see the curtain until you leave Set-up, with U.")
+                self._workspace.noticed.emit(Notice(text, stays=True, holds=self._waits_for_set_up))
+        else:
+            self.offer_to_lift()
+
+    def _waits_for_set_up(self) -> bool:
+        return self.state == "curtain" and self._workspace.setting_up and not self.presenter.curtain
+
+    def _fog_taken_off(self) -> None:
+        """Takes fog turned off by hand, as the players watch, for the GM's choice to show them everything."""
+        if self.presenter.is_live:
+            self.presenter.allow_whole_map()
 
     def close(self) -> None:
         if self.window:
@@ -146,6 +151,7 @@ class Stage(QObject):
         """
         self._tell_the_presenter()
         self.presenter.curtain_new_map()
+        unasked = self.presenter.curtain_unfogged_map()
         self.presenter.tell_the_session()
         if self._was_live and self.presenter.is_live:
             if self.presenter.note_play(live=True) and not self.is_behind:
@@ -153,6 +159,8 @@ class Stage(QObject):
                 QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _AFTER_PAINTING)
         elif self.is_open:
             self._catch_up(live=True)
+        if unasked:
+            self.offer_to_lift()
 
     def customEvent(self, event: QEvent) -> None:
         self.is_behind = False
@@ -185,11 +193,11 @@ class Stage(QObject):
 
     def toggle_curtain(self) -> None:
         if self.presenter.curtain:
-            self.presenter.lift_curtain()
+            self._lift_curtain()
         else:
             self.presenter.curtain = True
-        self.refresh()
-        self._present()
+            self.refresh()
+            self._present()
 
     def _new_map(self) -> None:
         self._workspace.session.history.mark_new_map()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QFileDialog, QMenu
 
 from tacmap.play.run.aftermath import END_THE_FIGHT
 from tacmap.play.state.campaign import SceneEntry
+from tacmap.scene import Position
 from tacmap.text import Text, t
 from tacmap.ui.features.scenes.aftermath import aftermath_commands, end_the_fight
 from tacmap.ui.features.scenes.model import ADD, BRING_IN, COPY, DELETE, RENAME, SHOW, TAKE_PARTY, Scenes
@@ -21,10 +22,12 @@ from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.shell.workspace import Notice
-from tacmap.ui.widgets.basic import MARGIN, Elided, button, column, holding, icon_button, label, literal, row
+from tacmap.ui.widgets.basic import MARGIN, Elided, button, column, holding, icon_button, label, literal, row, tip
 from tacmap.ui.widgets.search import Found
 
 _TITLE = t("scenes.title", "Scenes")
+_PLAYING_SCALE = 32.0
+"""In pixels per yard."""
 
 
 class SceneControls(QObject):
@@ -41,8 +44,12 @@ class SceneControls(QObject):
         head = row(label(words(_TITLE), "title"), None, self.end, button(words(ADD), self._guarded(self._add)), more)
         window.side.encounter.page.insertLayout(0, column(head, self.list))
         self._build_bar()
+        self.open_scene = button("", self._show_the_list, "tag")
+        tip(self.open_scene, tr("scenes.list_tip", "Show the list of scenes. Ctrl+J goes to one by name."))
+        window.status_bar.addWidget(self.open_scene)
         self._scenes.changed.connect(self._present)
         self._scenes.opened.connect(self._look_at_the_scene)
+        self._scenes.party_arrived.connect(self._look_at_the_party)
         self._workspace.changed.connect(self._offer_the_end)
         self._workspace.reframed.connect(self._forget_cameras)
         window.view.camera_moved.connect(self._keep_the_camera)
@@ -75,6 +82,15 @@ class SceneControls(QObject):
         )
         self._take.setVisible(bool(self._scenes.parties()))
         self.bar.setVisible(campaign.preparing)
+        place, count = campaign.place_of(campaign.open_id) + 1, len(campaign.scenes)
+        self.open_scene.setText(tr("scenes.place_in_list", "Scene {place} of {count}", place=place, count=count))
+        self.open_scene.setVisible(count > 1)
+
+    def _show_the_list(self) -> None:
+        """Clears the side panel of the selection and any action that is not half rolled."""
+        if not self._workspace.session.under_way:
+            self._workspace.session.cancel()
+        self._workspace.select()
 
     def _offer_the_end(self) -> None:
         self.end.setVisible(self._workspace.session.history.present.encounter.turn.round > 0)
@@ -100,6 +116,12 @@ class SceneControls(QObject):
             view.look(view.camera._replace(centre=camera.centre, scale=camera.scale))
         else:
             view.frame_all()
+
+    def _look_at_the_party(self, place: Position) -> None:
+        """Zooms in on where the party has arrived, if figures are too small to play with."""
+        view = self._window.view
+        if view.camera.scale < _PLAYING_SCALE:
+            view.look(view.camera._replace(scale=_PLAYING_SCALE).at(self._workspace.scene.grid.centre(place.hex)))
 
     def _guarded(self, change: Callable[[], object]) -> Callable[[], None]:
         """Wraps a change so that what is being typed is entered first, and bad input becomes a notice."""
@@ -147,7 +169,7 @@ class SceneControls(QObject):
     def _ask_where(self, source: SceneEntry) -> None:
         view = self._window.view
         view.use(PartyTool(self._workspace, source.id, partial(view.use, self._window.select_tool)))
-        self._workspace.noticed.emit(Notice(CLICK_THE_PLACE))
+        self._workspace.noticed.emit(Notice(CLICK_THE_PLACE, holds=lambda: isinstance(view.tool, PartyTool)))
 
     def _show(self, scene_id: int) -> None:
         self._scenes.open(scene_id, self._scenes.show)

@@ -25,7 +25,6 @@ from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.features.scenes.thumbnails import Thumbnails
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.workspace import Notice, Workspace
-from tacmap.ui.tools.fog import set_fog
 
 ADD = t("scenes.add", "New scene")
 COPY = t("scenes.copy", "Copy the scene")
@@ -51,6 +50,8 @@ class Scenes(QObject):
     """The list of scenes has changed."""
     opened = Signal(int, int)
     """Another scene of the same file is open. It gives the ids of the old one and the new."""
+    party_arrived = Signal(object)
+    """It gives the `Position` that they gathered round."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -73,7 +74,7 @@ class Scenes(QObject):
             return
         self._seen = self._session.history, new
         if self._stage.is_open and (new.shown_id != old.shown_id if same_file else new.preparing):
-            self._stage.presenter.curtain = True
+            self._stage.presenter.curtain, self._stage.presenter.frozen = True, False
             self._stage.presenter.forget_picture()
             self._stage.refresh()
         if same_file and new.open_id != old.open_id:
@@ -225,29 +226,14 @@ class Scenes(QObject):
         packed, arrived = self._session.worked_out(travelled)
         campaign = self.campaign.with_entry(source._replace(packed=packed))
         self._session.commit_scenes(TAKE_PARTY, campaign._replace(shown_id=campaign.open_id), arrived)
+        self.party_arrived.emit(to)
         self._tell_of_arrival()
 
     def _tell_of_arrival(self) -> None:
         text = t(
             "scenes.arrived", "The players are now in “{name}”.", name=self.campaign.entry(self.campaign.open_id).title
         )
-        if not (self._stage.is_open and self._stage.presenter.curtain):
+        if self._stage.is_open and self._stage.presenter.curtain:
+            self._stage.offer_to_lift(text)
+        else:
             self._workspace.noticed.emit(Notice(text))
-            return
-        waits = t("scenes.behind_curtain", "They see the curtain until you lift it, here or with B.")
-        lift = t("scenes.lift", "Lift the curtain"), self._lift
-        buttons = [lift]
-        if self._session.scene.knowledge.fog == "off":
-            buttons = [
-                (t("players.whole_map_no", "Only what their figures see"), self._lift_on_fog),
-                (t("players.whole_map_yes", "Show them everything"), self._lift),
-            ]
-        self._workspace.noticed.emit(Notice(text, (waits,), buttons=tuple(buttons)))
-
-    def _lift(self) -> None:
-        if self._stage.presenter.curtain:
-            self._stage.toggle_curtain()
-
-    def _lift_on_fog(self) -> None:
-        set_fog(self._workspace, "sight")
-        self._lift()

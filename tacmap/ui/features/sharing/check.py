@@ -78,7 +78,8 @@ class SharingCheck(QObject):
             (t("sharing.show", "Show the number"), self._show_a_number),
             (t("sharing.later", "Not now"), self._end_with),
         )
-        self._workspace.noticed.emit(Notice(t("sharing.offer", "Check that sharing works?"), (how,), buttons=buttons))
+        offer = t("sharing.offer", "Check that sharing works?")
+        self._workspace.noticed.emit(Notice(offer, (how,), buttons=buttons, holds=lambda: self._stage.is_open))
 
     def _show_a_number(self) -> None:
         shared = self._stage.window

@@ -115,6 +115,7 @@ def test_a_map_dropped_behind_a_frozen_picture_comes_behind_the_curtain(table, h
     press(me, key)
     assert stage.state == "curtain"
     press(me, "B")
+    me.push("Show them everything")
     assert stage.window.showing.frame.map.backdrop.picture == me.scene.picture
 
 
@@ -123,6 +124,7 @@ def test_undo_and_redo_onto_another_map_draw_the_curtain(table, hall_file):
     drop(me, hall_file)
     for key in ("Ctrl+Z", "Ctrl+Shift+Z"):
         press(me, "B")
+        me.push("Show them everything")
         assert stage.state == "live"
         press(me, key)
         assert stage.state == "curtain"
@@ -132,6 +134,7 @@ def test_lifting_the_curtain_in_set_up_does_not_show_the_map_as_it_was_before_it
     me, stage = table()
     drop(me, hall_file)
     press(me, "U", "B")
+    me.push("Show them everything")
     assert stage.window.showing.frame is None
 
 
@@ -177,7 +180,8 @@ def test_a_figure_hidden_before_they_look_leaves_no_gap_in_the_letters(gm):
     me = gm(system="fudge", tokens=[ASH, *({**DUKE, "name": f"Guard {n}", "hex": [n, -6]} for n in (1, 2))])
     shoot(me, "Guard 1")
     change(me, "Guard 1", hidden=True)
-    press(me, "Ctrl+P", "B")
+    press(me, "Ctrl+P")
+    me.push("Show them everything")
     assert {view.name for view in me.workspace.part(Stage).presenter.frame.map.tokens} == {"Ash", "Guard A"}
 
 
