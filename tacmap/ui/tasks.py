@@ -73,13 +73,18 @@ def run_task(lane: Lane, work: Callable[[], T], owner: QObject, then: Callable[[
 
     When the work has returned or raised, `then` is called on the window's thread, unless `owner` has been deleted.
     """
-    relay, task = _relay(), _LANES[lane].submit(work)
-    task.add_done_callback(lambda _: relay.call(owner, then))
+    when_done(task := start_task(lane, work), owner, then)
     return task
 
 
+def when_done(task: Future[T], owner: QObject, then: Callable[[], None]) -> None:
+    """Calls `then` once a task has returned or raised, as `run_task` does. Call it from the window's thread."""
+    relay = _relay()
+    task.add_done_callback(lambda _: relay.call(owner, then))
+
+
 def start_task(lane: Lane, work: Callable[[], T]) -> Future[T]:
-    """Starts work in a lane, for a caller that waits for it."""
+    """Starts work in a lane, with no call back. Any thread may use it."""
     return _LANES[lane].submit(work)
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QRect, Qt, Signal
 from PySide6.QtGui import QImage
 
 from tacmap.ui.map.decoding import Decoding, decode
-from tacmap.ui.tasks import run_task
+from tacmap.ui.tasks import start_task, when_done
 
 _PORTRAIT_PIXELS = 192
 _MOST_MAPS = 6
@@ -21,6 +21,12 @@ def greys(image: QImage, part: QRect | None = None) -> NDArray[np.uint8]:
     """Returns an image, or part of it, as rows of brightness from 0 to 255."""
     grey = image.copy(part or image.rect()).convertToFormat(QImage.Format.Format_Grayscale8)
     return np.frombuffer(grey.constBits(), np.uint8).reshape(grey.height(), -1)[:, : grey.width()].copy()
+
+
+def start_decoding(data: bytes) -> tuple[Decoding, Future[list[QImage]]]:
+    """Starts decoding a map's picture in its lane. Any thread may call it."""
+    decoding = Decoding()
+    return decoding, start_task("pictures", partial(decoding.run, data))
 
 
 class Images(QObject):
@@ -54,17 +60,15 @@ class Images(QObject):
         if digest in self._maps:
             self._maps[digest] = self._maps.pop(digest)
         else:
-            decoding = Decoding()
-            task: Future[list[QImage]] = run_task(
-                "pictures",
-                partial(decoding.run, self._pictures.get(digest, b"")),
-                self,
-                lambda: self._announce(decoding, task),
-            )
-            self._keep(digest, decoding, task)
-            self.began.emit()
+            self.take_over(digest, *start_decoding(self._pictures.get(digest, b"")))
         levels = self._maps[digest][1]
         return levels.result() if self._wait or levels.done() else []
+
+    def take_over(self, digest: str, decoding: Decoding, task: Future[list[QImage]]) -> None:
+        """Caches a map that `start_decoding` has begun, and announces it when it is ready."""
+        when_done(task, self, partial(self._announce, decoding, task))
+        self._keep(digest, decoding, task)
+        self.began.emit()
 
     def _keep(self, digest: str, decoding: Decoding, task: Future[list[QImage]]) -> None:
         if digest in self._maps or len(self._maps) == _MOST_MAPS:

@@ -152,7 +152,13 @@ class Program(QObject):
             self.document.reopen_last(otherwise=self._begin_demo)
 
     def load_the_rest(self) -> None:
-        """Loads what the first picture did not need, so that the first action need not wait for it."""
+        """Loads what the first picture did not need, so that the first action need not wait for it.
+
+        It waits for a file that is being read, which it would slow down, and whose rules are not yet known.
+        """
+        if self.document.opener.opening:
+            QTimer.singleShot(_SETTLE_MS, self, self.load_the_rest)
+            return
         self.window.side.build_pages()
         run_task("imports", partial(load_in_full, self.workspace.scene.system), self, lambda: None)
 

@@ -33,6 +33,7 @@ from tacmap.ui.features.documents.arrivals import (
 from tacmap.ui.features.documents.autosaver import Autosaver
 from tacmap.ui.features.documents.opener import Opener, first_sight
 from tacmap.ui.features.documents.saver import Saver, Saving
+from tacmap.ui.map.images import start_decoding
 from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.shell.workspace import Notice, Workspace
 
@@ -179,9 +180,13 @@ class OpenFile(QObject):
     ) -> None:
         """Reads in a thread, and opens what arrives. What the GM has done meanwhile is made safe first."""
         before, pictures = self._contents, dict(self._workspace.pictures)
+        known, begun = set(pictures), {}
 
         def work() -> Work[Arrival | None]:
             if arrival := read(pictures):
+                picture = arrival.contents.encounter.scene.picture
+                if picture and picture.hash in pictures.keys() - known:  # Another core decodes it meanwhile.
+                    begun[picture.hash] = start_decoding(pictures[picture.hash])
                 yield from first_sight(arrival.contents.encounter)
             return arrival
 
@@ -192,6 +197,8 @@ class OpenFile(QObject):
                 otherwise()
                 return
             self._workspace.pictures |= pictures
+            for digest, decoding in begun.items():
+                self._workspace.images.take_over(digest, *decoding)
             self._take_up(arrival)
             if as_newest or arrival.file:
                 self._autosave(even_unchanged=True)

@@ -6,10 +6,15 @@ import pytest
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QDialog, QMessageBox
 
+from tacmap.files.pictures.store import keep
 from tacmap.files.store.saves import save
+from tacmap.scene import Picture
+from tacmap.schema import replace
 from tacmap.ui.features.documents.opening_card import OpeningCard
 from tacmap.ui.features.scenes.model import Scenes
+from tacmap.ui.map.decoding import Decoding
 from tacmap.ui.shell.language import words
+from tests.files.fights import png
 from tests.playing import encounter_of
 
 
@@ -63,6 +68,34 @@ def test_the_window_shows_progress_and_keeps_what_is_done_meanwhile(opening, gat
     assert (names(opening), opening.document.path.name, card.isVisible()) == (["Sapper"], "Siege.tacmap", False)
     opening.window.notices.notice.buttons[0][1]()
     assert opening.token("Guard").facing == 4
+
+
+def test_the_maps_picture_is_decoded_once_while_sight_is_worked_out(start, duel, gate, tmp_path, monkeypatch):
+    encounter, pictures, decoded, run = encounter_of(), {}, [], Decoding.run
+    picture = Picture(keep(pictures, png(90, 40)), (40, 40), (4.0, 4.0))
+    save(
+        path := tmp_path / "Siege.tacmap", replace(encounter, scene=encounter.scene.with_map(picture=picture)), pictures
+    )
+    monkeypatch.setattr(Decoding, "run", lambda self, data: decoded.append(data) or run(self, data))
+    gm = start(duel)
+    gate.clear()
+    while_running(lambda: gm.window.open_wanted.emit(path))
+    gm.qtbot.waitUntil(lambda: bool(decoded))
+    assert gm.scene.picture is None
+    with gm.qtbot.waitSignal(gm.workspace.images.decoded):
+        finish(gm, gate)
+    assert (gm.workspace.images.levels(picture.hash)[0].width(), decoded) == (40, [pictures[picture.hash]])
+
+
+def test_the_rest_is_loaded_after_the_file_and_for_its_rules(start, duel, gate, tmp_path, monkeypatch):
+    save(path := tmp_path / "Siege.tacmap", encounter_of(system="fudge"), {})
+    monkeypatch.setattr("tacmap.ui.shell.app.load_in_full", (loaded := []).append)
+    gm = start(duel)
+    gate.clear()
+    while_running(lambda: gm.window.open_wanted.emit(path))
+    gm.program.load_the_rest()
+    finish(gm, gate)
+    gm.qtbot.waitUntil(lambda: loaded == ["fudge"])
 
 
 def test_it_asks_first_if_autosave_cannot_keep_what_was_done(opening, gate, monkeypatch):
