@@ -248,6 +248,10 @@ class Session:
         """Changes the action in hand. Dice already thrown stay."""
         self._hold(Pending(action, self.pending.answers if self.pending else {}))
 
+    def take_up(self, pending: Pending) -> None:
+        """Replaces the action in hand, together with the answers given for it."""
+        self._hold(pending)
+
     def cancel(self) -> None:
         self._hold(None)
 

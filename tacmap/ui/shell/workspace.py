@@ -82,8 +82,9 @@ class Workspace(QObject):
         """The one selected figure and its floor, when the map last went there."""
         self.setting_up = False
         self.ground_shaded = False
-        self._lettered = False
         """Its colour means something, so the reach of a move is outlined and not tinted."""
+        self.lettered = False
+        """Whether figures bear the letters that the players call them by."""
         self.preview = Preview()
         self._active = session.encounter.turn.active
         self._scene_id = session.campaign.open_id
@@ -137,7 +138,7 @@ class Workspace(QObject):
                 self.token_ids,
                 settled=self.scene,
                 level=self.level,
-                lettered=self._lettered,
+                lettered=self.lettered,
             )
             if preview.scene
             else self._committed_frame
@@ -150,7 +151,7 @@ class Workspace(QObject):
     @cached_property
     def _committed_frame(self) -> Frame:
         above = smoke_above(self.scene, self.level)
-        return gm_frame(self.scene, self._active, self.token_ids, above, level=self.level, lettered=self._lettered)
+        return gm_frame(self.scene, self._active, self.token_ids, above, level=self.level, lettered=self.lettered)
 
     @cached_property
     def _idle_shapes(self) -> tuple[Shape, ...]:
@@ -165,8 +166,9 @@ class Workspace(QObject):
 
     def tag_with_letters(self, on: bool) -> None:
         """Sets whether figures bear the letters that the players call them by, in place of their initials."""
-        self._lettered = on
+        self.lettered = on
         self.__dict__.pop("_committed_frame", None)
+        self.circumstances_changed.emit()
 
     def shade_ground(self, on: bool) -> None:
         """Notes whether an odds map colours the ground, so that a move's reach is outlined and not tinted."""

@@ -17,7 +17,7 @@ from tacmap.text import Text, t
 from tacmap.text.units import length_unit
 from tacmap.ui.map.view import MapView
 from tacmap.ui.shell.language import tr, words
-from tacmap.ui.widgets.basic import MARGIN, TextField, button, clear, column, icon_button, label, named, row, say
+from tacmap.ui.widgets.basic import MARGIN, TextField, button, clear, column, label, named, row, say
 
 IMPORT = t("history.import", "Import")
 _UNDER_THE_OPTIONS = 54
@@ -58,7 +58,7 @@ class LengthCard(QWidget):
         self.entry = TextField(tr("length.other", "Other length"), tr("length.other_short", "Other"))
         self.entry.setFixedWidth(70)
         self.entry.entered.connect(self._typed)
-        close = icon_button("close", tr("length.done", "That is right"), self.dismiss)
+        close = button(tr("length.done", "That is right"), self.dismiss, "chip")
         layout = column(row(self.prompt, None, close), row(self._usual, self.entry), self.size_note, margin=8)
         self.switch = QCheckBox()
         self.switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -80,7 +80,7 @@ class LengthCard(QWidget):
         for text, run in onward:
             self._onward.addWidget(button(words(text), run))
         clear(self._usual)
-        self._buttons = {parse_length(each): button(each, partial(self._typed, each)) for each in asked.usual}
+        self._buttons = {parse_length(each): button(each, partial(self._chosen, each)) for each in asked.usual}
         for each in self._buttons.values():
             each.setCheckable(True)
             self._usual.addWidget(each)
@@ -126,6 +126,13 @@ class LengthCard(QWidget):
     def _switched(self, on: bool) -> None:
         if self._asked and self._asked.switch:
             self._workspace.session.commit(IMPORT, self._asked.switch.change(self._workspace.scene, on))
+
+    def _chosen(self, length: str) -> None:
+        """Applies a usual length. A click on the one in force confirms it, which closes a card with no way onward."""
+        if abs(parse_length(length) - (self._in_force() or 0)) < 1e-5 and not self._onward.count():
+            self.dismiss()
+        else:
+            self._typed(length)
 
     def _typed(self, typed: str) -> None:
         workspace, asked, old = self._workspace, self._asked, self._in_force()

@@ -61,9 +61,7 @@ def harm(resolution: Resolution, action: Action) -> None:
     """Applies damage or an affliction that the GM has typed, with what is linked to it or follows it up."""
     token = resolution.token(action.actor)
     damage, location = typed_harm(token, action)
-    resolution.log_gm(
-        action_title(token, HARM), "heading", t("gurps.harm.public", "{who} comes to harm", who=token.ref)
-    )
+    resolution.log_gm(action_title(token, HARM), "heading", t("gurps.harm.hits", "Something hits {who}", who=token.ref))
     location = location or roll_location(resolution, None, token)
     got_in = _apply(resolution, token, damage, location, "damage")
     linked = damage.linked

@@ -23,7 +23,9 @@ class QuickHarm(QWidget):
     def __init__(self, workspace: Workspace, take: Callable[[Offer], None]) -> None:
         super().__init__()
         self._workspace, self._take = workspace, take
-        self.amount = CommandField(tr("harm.amount", "Damage or healing"), tr("harm.example", "Damage: 5. Heal: +5"))
+        self.amount = CommandField(
+            tr("harm.amount", "Damage or healing"), tr("harm.hint", "5 hits, less armour. +5 heals")
+        )
         tip(self.amount, tr("harm.tip", "Enter deals this damage, less armour. With a plus sign it heals."))
         self.amount.entered.connect(self._entered)
         damage = button(tr("harm.damage", "Damage"), partial(self._pushed, _DAMAGE), "chip")

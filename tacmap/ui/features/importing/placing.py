@@ -9,7 +9,7 @@ from tacmap.files.importers.arrivals import Arrival, arrive
 from tacmap.files.importers.imported import Imported
 from tacmap.files.pictures.store import pictures_used
 from tacmap.files.store.library import Entry
-from tacmap.play.setup.deploying import facing_their_enemies
+from tacmap.play.setup.deploying import facing_their_enemies, spot_for
 from tacmap.play.setup.editing import with_system
 from tacmap.play.setup.storeys import with_floor_map
 from tacmap.rules.api.registry import SYSTEMS
@@ -22,6 +22,7 @@ from tacmap.ui.features.importing.elevation import use_as_elevation
 from tacmap.ui.features.importing.reading import ImportSource, Reading
 from tacmap.ui.features.importing.scales import SET_THE_SCALE, ScaleQuestions
 from tacmap.ui.features.library.model import LibraryModel, armed, given
+from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.features.scenes.model import TAKE_PARTY, Scenes, blank_like
 from tacmap.ui.shell.language import words
 from tacmap.ui.shell.main_window import MainWindow
@@ -142,6 +143,8 @@ class ImportPlacer:
         if picture and reading.levels and self._holds_the_last_picture:
             workspace.images.adopt(picture.hash, reading.levels)
         self._before = self._session.history.present
+        if not self._session.under_way:  # Or its card would cover those of the newcomers.
+            self._session.cancel()
         self._commit(scene)
         if arrival.added or arrival.updated:
             workspace.select(arrival.added[-1:] if self._opposed(arrival) else arrival.added or arrival.updated)
@@ -194,14 +197,15 @@ class ImportPlacer:
         return arrival._replace(scene=scene)
 
     def _joining_the_party(self, arrival: Arrival) -> Arrival:
-        """Makes players of new characters, if no fight has begun and the last two figures added were players.
+        """Makes players of new characters, if no fight has begun and the last figure added was an imported player.
 
-        A second character alone is a foe, for a duel. Once the GM has made it a player, the rest follow.
+        While the players watch, a newcomer stays a foe, since they would see its sheet and all that it sees.
         """
         from tacmap.files.importers.gurps.size import is_monster
 
         history, scene, tokens = self._session.history, arrival.scene, self._workspace.scene.tokens
-        if self._session.encounter.turn.round or [each.side for each in tokens[-2:]] != ["players"] * 2:
+        watched = self._workspace.part(Stage).presenter.is_live
+        if watched or self._session.encounter.turn.round or not tokens or tokens[-1].side != "players":
             return arrival
         since = takewhile(lambda each: each.label != TAKE_PARTY, reversed(history.moments[: history.index + 1]))
         imported = (each.encounter.scene.find(tokens[-1].id) for each in since if each.label == IMPORT)
@@ -209,7 +213,10 @@ class ImportPlacer:
             return arrival
         joining = [each for each in map(scene.token, arrival.added) if each.source and not is_monster(each)]
         for token in joining:
-            scene = scene.with_token(replace(token, side="players"))
+            others = replace(scene, tokens=tuple(each for each in scene.tokens if each.id != token.id))
+            joined = replace(token, side="players")
+            at = spot_for(others, joined, self._reading.at) if token.level == GROUND else token.hex
+            scene = scene.with_token(replace(joined, hex=at))
         return arrival._replace(scene=facing_their_enemies(scene, [each.id for each in joining]))
 
     def _on_the_demo(self) -> bool:

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from tacmap.play.run.session import Session
 from tacmap.play.state.history import Moment
-from tacmap.ui.features.turns.corrections import PastRoll, last_actions, modify, retype, rolls_of
+from tacmap.ui.features.turns.corrections import PastRoll, last_actions, modify, retargetable, retype, rolls_of
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import font, icon, theme
 from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.widgets.basic import ENTER_KEYS, MARGIN, TextField, literal
+from tacmap.ui.widgets.basic import ENTER_KEYS, MARGIN, TextField, button, literal, row, tip
 
 NAME, NEED, MODIFIER, TOTAL, AGAIN = range(5)
 _WIDTHS = {NEED: 48, MODIFIER: 58, TOTAL: 76, AGAIN: 26}
@@ -126,6 +126,8 @@ class _Cells(QStyledItemDelegate):
 
 
 class RollList(QTableView):
+    retarget_wanted = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._rolls = workspace, _Rolls(self)
@@ -148,6 +150,12 @@ class RollList(QTableView):
         for column, width in _WIDTHS.items():
             self.setColumnWidth(column, width)
         self.clicked.connect(self._use)
+        self._retarget = button(tr("rolls.retarget", "Change target"), self.retarget_wanted.emit, "tag")
+        tip(self._retarget, tr("rolls.retarget_tip", "Then click the right figure. The dice stay."))
+        over_the_names = row(None, self._retarget)
+        over_the_names.setContentsMargins(0, 0, sum(_WIDTHS.values()) + 4, 0)
+        header.setLayout(over_the_names)
+        self._retarget.hide()
 
     @property
     def rolls(self) -> list[PastRoll]:
@@ -155,6 +163,7 @@ class RollList(QTableView):
 
     def present(self) -> None:
         history = self._workspace.session.history
+        self._retarget.setVisible(retargetable(self._workspace.session))
         if history.present is not self._shown and not self.correcting:
             self._shown, place = history.present, self.verticalScrollBar().value()
             self._rolls.fill(rolls_of(last_actions(history)))

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from tacmap.play.knowledge.audience import Known, cast_of
 from tacmap.play.run.turns import turn_order
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.status import Status
@@ -35,7 +36,9 @@ from tacmap.ui.tools.tool import SLOP_PIXELS
 from tacmap.ui.widgets.health import paint_health
 
 _HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 44, 3, 52, 132
-_USUAL_WIDTH, _COUNT_WIDTH = 104, 38
+_USUAL_WIDTH, _COUNT_WIDTH, _LETTER_WIDTH = 104, 38, 20
+_AILING = ("danger", "fire", "warning")
+"""The tones of the badges that a card shows, worst first."""
 
 
 class _Card(NamedTuple):
@@ -51,13 +54,16 @@ class _Card(NamedTuple):
 
     @property
     def lines(self) -> tuple[str, str, str]:
-        """The figure's name, its health, and what it is doing or that it is out."""
+        """The figure's name, its health, and that it is out or else what ails it and what it is doing."""
         return _lines(self.token.name, self.status)
 
 
 def _lines(name: str, status: Status) -> tuple[str, str, str]:
-    health, doing = words(status.health_figure), words(status.health_word if status.out else status.doing)
-    return name, health, "" if doing == health else doing
+    ailments = [] if status.out else [each for each in status.badges if each.tone in _AILING]
+    worst_first = [each.label for each in sorted(ailments, key=lambda each: _AILING.index(each.tone))]
+    told = map(words, (*worst_first, status.health_word if status.out else status.doing))
+    health = words(status.health_figure)
+    return name, health, " · ".join(dict.fromkeys(each for each in told if each and each != health))
 
 
 class _Face(NamedTuple):
@@ -71,6 +77,8 @@ class _Face(NamedTuple):
     hidden: bool
     active: bool
     selected: bool
+    letter: str
+    """The players' letter for the figure, or empty."""
 
 
 @lru_cache(maxsize=128)
@@ -78,6 +86,8 @@ def _picture_of(card: _Face, colours: Theme, ratio: float) -> QImage:
     image, (name, health, doing) = blank(card.width, _HEIGHT, ratio), card.lines
     edge = "accent" if card.active else "dim" if card.selected else "line"
     numbered = len(name.rpartition(" ")[2]) <= 2  # "Guard 12" must keep its 12.
+    aside = _LETTER_WIDTH if card.letter and card.width > 76 else 0
+    name_box = QRectF(14, 2, card.width - 15 - aside, 14)
     with smooth_painter(image) as painter:
         painter.setOpacity(0.5 if card.out else 1)
         painter.setPen(pen(colours.colour(edge), 1, dashed=card.hidden))
@@ -86,7 +96,7 @@ def _picture_of(card: _Face, colours: Theme, ratio: float) -> QImage:
         painter.fillPath(side_shape(card.side, 3.5).translated(7.5, 9), colours.colour(card.side))
         paint_health(painter, QRectF(3, 17, card.width - 6, 12), card.health)
         for text, face, colour, box in (
-            (name, font(11 if card.width > 76 else 10, bold=card.active), "text", QRectF(14, 2, card.width - 15, 14)),
+            (name, font(11 if card.width > 76 else 10, bold=card.active), "text", name_box),
             (health, font(10), "text", QRectF(5, 16, card.width - 7, 14)),
             (doing, font(10), "dim", QRectF(5, 29, card.width - 7, 14)),
         ):
@@ -95,6 +105,10 @@ def _picture_of(card: _Face, colours: Theme, ratio: float) -> QImage:
             cut = Qt.TextElideMode.ElideMiddle if text is name and numbered else Qt.TextElideMode.ElideRight
             shown = QFontMetrics(face).elidedText(text, cut, int(box.width()))
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shown)
+        if aside:
+            painter.setFont(font(11, bold=True))
+            painter.setPen(colours.colour(card.side))
+            painter.drawText(QRectF(card.width - aside, 2, aside, 14), Qt.AlignmentFlag.AlignCenter, card.letter)
     return image
 
 
@@ -141,7 +155,10 @@ class TurnStrip(QWidget):
         self.setFixedHeight(_HEIGHT)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAccessibleName(tr("strip.name", "Turn order"))
+        self._cast: tuple[Scene | None, dict[int, Known]] = None, {}
+        self._lettered = workspace.lettered
         workspace.changed.connect(self._present)
+        workspace.circumstances_changed.connect(self._follow_the_letters)
         self._present()
 
     def _present(self) -> None:
@@ -153,6 +170,20 @@ class TurnStrip(QWidget):
             self._active = encounter.turn.active
             self._scroll = next((c.left - self.width() / 4 for c in self._cards if c.token.id == self._active), 0)
         self._scroll_by(0)
+
+    def _follow_the_letters(self) -> None:
+        if self._lettered != self._workspace.lettered:
+            self._lettered = self._workspace.lettered
+            self.update()
+
+    def known_as(self, token_id: int) -> Known | None:
+        """Returns the players' name and letter for a figure, if their window is open and it has a letter."""
+        if not self._lettered:
+            return None
+        if self._cast[0] is not (scene := self._workspace.scene):
+            self._cast = scene, cast_of(scene)
+        known = self._cast[1].get(token_id)
+        return known if known and known.letter else None
 
     def _lay_out(self, scene: Scene, order: list[Token]) -> None:
         names = tuple(each.name for each in order)
@@ -184,7 +215,9 @@ class TurnStrip(QWidget):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             card = self._card_at(event.pos().x())
-            text = html.escape(" · ".join(filter(None, card.lines))) if card else ""
+            known = self.known_as(card.token.id) if card else None
+            theirs = tr("strip.known_as", "The players call it “{name}”", name=known.name) if known else ""
+            text = html.escape(" · ".join(filter(None, (*card.lines, theirs)))) if card else ""
             QToolTip.showText(event.globalPos(), text and f"<qt>{text}</qt>", self)
             return True
         return super().event(event)
@@ -250,5 +283,6 @@ class TurnStrip(QWidget):
     def _paint_card(self, painter: QPainter, card: _Card, left: float) -> None:
         token, status = card.token, card.status
         marks = token.hidden, token.id == self._active, token.id in self._workspace.token_ids
-        face = _Face(_lines(token.name, status), card.width, token.side, status.health, status.out, *marks)
+        letter = known.letter if (known := self.known_as(token.id)) else ""
+        face = _Face(_lines(token.name, status), card.width, token.side, status.health, status.out, *marks, letter)
         painter.drawImage(QPointF(left, 0), _picture_of(face, theme(), self.devicePixelRatioF()))

@@ -27,7 +27,7 @@ def files(tmp_path, qapp):
     return [written(tmp_path, name, content) for name, content in contents.items()]
 
 
-@pytest.mark.parametrize("drops", [[(0, 1, 2)], [(0,), (1,), (2,)], [(1,), (2,), (0,)], [(0,), (1, 2)]])
+@pytest.mark.parametrize("drops", [[(0, 1, 2)], [(1,), (2,), (0,)], [(0,), (1, 2)]])
 def test_a_map_and_two_characters_on_the_demo_make_a_duel(gm, files, drops):
     me = gm()
     me.window.document.open_demo("first-fight")
@@ -231,6 +231,7 @@ def test_a_party_lands_spread_out_and_its_foe_clear_of_all(gm, tmp_path):
     drop(me, *(written(tmp_path, f"{name}.gcs", hero(name)) for name in "ABCDE"))
     party = [token.hex for token in me.scene.tokens]
     assert min(distance(*pair) for pair in combinations(party, 2)) == 3
+    me.key("N")
     drop(me, written(tmp_path, "foe.gcs", hero("Foe")), at=party[0])
     assert min(distance(me.token("Foe").hex, at) for at in party) == 9
 
@@ -243,12 +244,37 @@ def test_a_pasted_stat_block_is_a_figure_and_a_melee_line_arms_it(gm):
     assert [each.name for each in me.token("Ogre").sheets["gurps"].melee] == ["Club", "Knife"]
 
 
-def test_once_the_second_character_is_made_a_player_the_rest_of_the_party_follow(gm, tmp_path):
+def test_characters_brought_in_one_by_one_are_a_party_until_the_fight_starts(gm, tmp_path):
     me = gm()
     for name in ("Ash", "Bo", "Cy", "Di", "Villain"):
         if name == "Villain":
             me.key("N")
         drop(me, written(tmp_path, f"{name}.gcs", hero(name)))
-        if name == "Bo":
-            me.push("Make players")
     assert [each.side for each in me.scene.tokens] == [*["players"] * 4, "foes"]
+
+
+def test_a_character_dropped_as_the_players_watch_is_a_foe(gm, files):
+    me = gm(fog="sight")
+    drop(me, files[1])
+    me.key("Ctrl+P")
+    drop(me, files[2])
+    assert [each.side for each in me.scene.tokens] == ["players", "foes"]
+
+
+def test_an_import_drops_an_action_that_nobody_has_rolled_for(gm, files):
+    me = gm(tokens=[{"name": "Guard"}])
+    me.key("N")
+    me.drag("Guard", (9, 0))
+    assert me.session.action
+    drop(me, files[1])
+    assert me.session.action is None
+
+
+def test_a_click_on_the_scale_in_force_closes_its_card(gm, files):
+    me = gm()
+    drop(me, files[0])
+    card = me.window.findChild(LengthCard)
+    me.push("10 ft")
+    assert card.isVisible()
+    me.push("10 ft")
+    assert not card.isVisible()

@@ -138,7 +138,7 @@ def test_ending_the_fight_offers_care(gm):
     me.push("Reload")
     me.push("First aid")
     assert (me.session.encounter.turn.round, me.token("Ash").sheets["gurps"].weapons[0].loaded) == (0, 8)
-    assert "Ash gives first aid to Ash" in me.log
+    assert "Ash dresses their own wounds" in me.log
 
 
 def test_a_scene_is_brought_in_and_every_scene_outlasts_a_kill(start, duel, monkeypatch):

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tacmap.ui.features.turns.roll_list import AGAIN, MODIFIER, TOTAL
+from tacmap.ui.shell.language import words
 from tests.ui.features.turns.rolls import click_cell, retype_roll
 
 GUN = {"name": "Gun", "skill": 12, "damage": "1d pi", "range": "150/1850", "shots": "30(3)"}
@@ -104,3 +105,14 @@ def test_the_dice_box_rolls_against_a_number(gm, system, typed, result):
     me.fill("Roll any dice", typed)
     assert result in me.log
     assert not any(line.public for line in me.session.encounter.log)
+
+
+@pytest.mark.parametrize("typed", ["+3 aimed", "aimed +3", "3"])
+def test_a_late_modifier_is_typed_as_on_the_attack_card(me, typed):
+    me.drag("Ash", "Guard")
+    me.type_total(13)
+    click_cell(me, 0, MODIFIER)
+    QApplication.focusWidget().insert(typed)
+    me.key("Return")
+    assert me.session.history.present.resolved.asked[0][0].need == 15
+    assert ("+3 aimed" in words(me.session.history.present.label)) == ("aimed" in typed)

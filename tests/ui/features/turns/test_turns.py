@@ -119,3 +119,17 @@ def test_a_roll_off_reorders_only_the_tied(gm):
     first, *others = me.session.encounter.turn.order
     assert first == me.token("Ash").id
     assert others != sorted(others) == [*range(1, 9)]
+
+
+@pytest.mark.parametrize("system", ["gurps", "inquisitor"])
+def test_the_strip_tells_of_conditions(gm, system):
+    me = gm(system=system, tokens=[{"name": "Guard", "conditions": ["stunned"]}])
+    assert me.window.findChild(TurnStrip).lines_of(1)[2] == "Stunned"
+
+
+def test_the_strip_gives_the_players_letter_while_their_window_is_open(gm):
+    me = gm(fog="sight", tokens=[{"name": "Ash", "side": "players"}, {"name": "Foe 7", "hex": [0, -2]}])
+    strip = me.window.findChild(TurnStrip)
+    assert strip.known_as(2) is None
+    me.key("Ctrl+P")
+    assert (strip.known_as(1), strip.known_as(2).name) == (None, "Foe A")

@@ -91,9 +91,11 @@ def check_first_aid(scene: Scene, action: Action) -> Verdict:
 def first_aid(resolution: Resolution, action: Action) -> None:
     """Treats the patient at once. The minutes that it takes are for the GM to keep."""
     medic, patient = resolution.token(action.actor), _patient(resolution.scene, action)
-    resolution.log_public(
-        t("gurps.first_aid.gives", "{who} gives first aid to {whom}", who=medic.ref, whom=patient.ref), "heading"
-    )
+    if medic.id == patient.id:
+        heading = t("gurps.first_aid.own", "{who} dresses their own wounds", who=medic.ref)
+    else:
+        heading = t("gurps.first_aid.gives", "{who} gives first aid to {whom}", who=medic.ref, whom=patient.ref)
+    resolution.log_public(heading, "heading")
     roll = roll_against(resolution, "first_aid", FIRST_AID, medic, first_aid_skill(resolution.scene, action))
     bandage = action.options.bandage
     if roll.fumble and not bandage:
