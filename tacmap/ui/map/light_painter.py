@@ -83,6 +83,12 @@ def _falloff(beam: Beam, darkness: int, block: _Block, stride: int) -> tuple[np.
     return lit.astype(np.uint8), glow.astype(np.uint8)
 
 
+def _span(middle: float, radius: float, stride: int, first: int) -> slice:
+    """Returns the cells along one axis that a light can reach, counted from a first one."""
+    low, high = (int((middle + way * (radius + 0.5)) * CELLS_A_YARD // stride) - first for way in (-1, 1))
+    return slice(max(0, low), high + 1)
+
+
 @lru_cache(maxsize=_MOST_SPRITES)
 def _sprites(pool: Pool, least_stride: int) -> _Sprites:
     (x, y, _), radius = pool.beam.source, pool.beam.radius
@@ -90,15 +96,9 @@ def _sprites(pool: Pool, least_stride: int) -> _Sprites:
     columns, rows = zip(*pool.cells.chunks, strict=True)
     whole = Window((min(columns), min(rows)), (max(columns), max(rows)), stride).onto(pool.cells)
     left, top, rim = min(columns) * CHUNK // stride, min(rows) * CHUNK // stride, 2 if stride == 1 else 1
-    (west, east), (north, south) = (
-        (
-            max(0, int((middle + side * (radius + 0.5)) * CELLS_A_YARD // stride) + (side > 0) - first)
-            for side in (-1, 1)
-        )
-        for middle, first in ((x, left), (y, top))
-    )
-    cells = _softened(whole[north:south, west:east], rim)
-    (height, width), left, top = cells.shape, left + west - rim, top + north - rim
+    across, down = _span(x, radius, stride, left), _span(y, radius, stride, top)
+    cells = _softened(whole[down, across], rim)
+    (height, width), left, top = cells.shape, left + across.start - rim, top + down.start - rim
     lit, glow = _falloff(pool.beam, pool.darkness, (left, top, left + width, top + height), stride)
     return _Sprites(
         QRect(*(each * stride // least_stride for each in (left, top, width, height))),
