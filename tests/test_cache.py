@@ -1,7 +1,8 @@
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
-from tacmap.cache import EachByIdentity, by_identity
+from tacmap.cache import EachByIdentity, by_identity, differing
 
 
 def test_positional_arguments_go_by_identity_and_keywords_by_value():
@@ -40,3 +41,17 @@ def test_a_long_list_is_mapped_only_where_it_changed():
     assert lengths([items[2]]) == [2]
     assert lengths(items) == [0, 1, 2, 3, 4]
     assert len(asked) == 10
+
+
+def test_lists_of_one_length_that_take_turns_each_get_their_own_results():
+    random, lengths, items = Random(1), EachByIdentity(len, spare=5), [[0] * n for n in range(30)]
+    for _ in range(300):
+        some = random.sample(items, random.randrange(4))
+        found = lengths(some)
+        assert found == [*map(len, some)]
+        found.clear(), some.clear()
+
+
+def test_only_the_places_that_hold_other_objects_differ():
+    a, b, c, like_a = [1], [2], [3], [1]
+    assert differing([a, b, a], [a, c, like_a, b]) == ([b, a], [c, like_a, b])

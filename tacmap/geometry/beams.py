@@ -61,6 +61,12 @@ def _cached(terrain: Terrain, beam: Beam, question: Hashable, work: Callable[[],
     return cast(V, _RESULTS.get(terrain, (beam, question), lambda: (work(), Strip(at, at, beam.radius + 2.5))))
 
 
+def forget_light() -> None:
+    _RESULTS.clear()
+    seen_of.cache_clear()
+    _shape.cache_clear()
+
+
 def falls_on(terrain: Terrain, beam: Beam, points: Floats, heights: Floats) -> Flags:
     """Whether the light reaches each row of x and y, at its height."""
     lit = beam.covers(points[:, 0], points[:, 1])
@@ -104,7 +110,7 @@ def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:
     return cast(Patch, _RESULTS.get(terrain, (beam, level), work))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def seen_of(patch: Patch, field: Mask) -> Mask:
     """Returns the cells of a patch that show in a field of view. Light behind a wall does not show along its foot."""
     if not (core := patch.core & (field := field & patch.cells)):

@@ -20,14 +20,14 @@ BENCHMARKS = {
     "start": "processes",
     **dict.fromkeys(("select", "enter", "undo", "move", "end_turn", "door", "floor", "brush"), "actions"),
 }
-ON_REQUEST = {"memory": "processes", "agreement": "sums", "long_log": "long_log"}
+ON_REQUEST = {"memory": "processes", "agreement": "sums", "long_log": "long_log", "scaling": "scaling"}
 
 
 def main():
     known = {**BENCHMARKS, **ON_REQUEST}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}; by default all but the last three"
+        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}; by default all but the last four"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--plain", action="store_true", help="leave out the scenes' buildings, lights and night")

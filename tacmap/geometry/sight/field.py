@@ -36,7 +36,7 @@ class Field(NamedTuple):
     """Nothing outside it can alter them."""
 
 
-_FIELDS: RegionCache[Field] = RegionCache(4096)
+_FIELDS: RegionCache[Field] = RegionCache(1024)
 
 
 def field_of_view(terrain: Terrain, eye: Point3D, level: str = GROUND, sight_yd: float = SIGHT_YD) -> Mask:

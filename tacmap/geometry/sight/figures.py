@@ -55,6 +55,11 @@ def _placer(terrain: Terrain) -> Callable[[Body], Body]:
     return lru_cache(maxsize=_MOST_REMEMBERED)(lambda body: body.placed(terrain))
 
 
+def forget_verdicts() -> None:
+    _verdicts.cache_clear()
+    _LATEST.clear()
+
+
 def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body]) -> list[bool]:
     watchers, targets = ([*map(_placer(terrain), figures)] for figures in (watchers, targets))
     known, wanted = {watcher: _verdicts(terrain, watcher) for watcher in watchers}, dict.fromkeys(targets)

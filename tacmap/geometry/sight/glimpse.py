@@ -36,6 +36,10 @@ def ground_round(terrain: Terrain, eye: Point3D, figure: Body) -> Mask:
     return _ROUND.get(terrain, (eye, at, level), lambda: (_beyond_sight(terrain, eye, at, level) | spot, region))
 
 
+def forget_glimpses() -> None:
+    _ROUND.clear()
+
+
 def _spot(terrain: Terrain, at: Point, level: str) -> Mask:
     """The cells that a figure stands on, up to any wall beside it."""
     at, (segments, owners) = terrain.standing_place(at), terrain.edges

@@ -18,8 +18,8 @@ from tacmap.geometry.mask import Mask
 from tacmap.geometry.profile import Profile, profile
 from tacmap.geometry.sight.exposure import exposure, exposure_from
 from tacmap.geometry.sight.field import forget_fields, kept_field_of_view
-from tacmap.geometry.sight.figures import seen_by_any
-from tacmap.geometry.sight.glimpse import ground_round
+from tacmap.geometry.sight.figures import forget_verdicts, seen_by_any
+from tacmap.geometry.sight.glimpse import forget_glimpses, ground_round
 from tacmap.geometry.sight.trace import trace
 from tacmap.geometry.sight.viewshed import Viewshed, viewshed
 from tacmap.geometry.terrain import Terrain
@@ -71,6 +71,8 @@ def forget_sight() -> None:
     for cached in (_exposure, _viewshed, _field):
         cached.cache_clear()
     forget_fields()
+    forget_verdicts()
+    forget_glimpses()
 
 
 class Perception(NamedTuple):

@@ -1,0 +1,53 @@
+"""Masks and heights against plain sets and dictionaries."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tacmap.geometry.heights import Heights
+from tacmap.geometry.mask import Mask
+from tacmap.geometry.raster import Raster
+
+HEXES = st.tuples(st.integers(-4, 4), st.integers(-4, 4))
+GROUNDS = st.dictionaries(HEXES | st.just((5000, -5000)), st.integers(-2, 2).map(float))
+MASKS = st.dictionaries(st.tuples(st.integers(-1, 1), st.integers(0, 1)), st.integers(0, 15)).map(Mask)
+
+
+def cells(mask):
+    assert all(mask.chunks.values())
+    return {(place, n) for place, bits in mask.chunks.items() for n in range(4) if bits >> n & 1}
+
+
+@given(MASKS, MASKS, MASKS)
+def test_masks_combine_as_sets_do(a, b, c):
+    assert cells(a.union(b, c)) == cells(a) | cells(b) | cells(c)
+    assert cells(a & b) == cells(a) & cells(b)
+    assert cells(a - b) == cells(a) - cells(b)
+    assert cells(a.pasted(b, c)) == cells(a) - cells(c) | cells(b) & cells(c)
+    assert a | (a & b) is a and a.pasted(a | c, a) is a
+    assert hash(a | b) == hash(b | a)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_cells_grow_within_a_mask_as_they_do_in_the_open(seed):
+    random = np.random.default_rng(seed)
+    room = Mask.of(random.random((256, 128 * (seed + 1))) < 0.9, (-128, 0))
+    seeds = Mask.of(random.random((256, 384)) < 0.01, (-128, 0)) & room
+    assert Raster.of(seeds, within=room).grown(3).mask() & room == Raster.of(seeds).grown(3).mask() & room
+
+
+@given(GROUNDS, GROUNDS)
+def test_changed_ground_is_the_ground_built_afresh(old, edits):
+    before, new = Heights(old), {**old, **edits}
+    assert before.changed(edits) == Heights(new)
+    differing = sorted(at for at in new if new[at] != old.get(at, 0))
+    assert sorted(map(tuple, before.differences(Heights(new)).tolist())) == differing
+
+
+@given(GROUNDS, st.tuples(st.integers(-9, 9), st.integers(-9, 9)))
+def test_the_ground_round_a_hex(heights, at):
+    ground, (q, r) = Heights(heights), at
+    square = [[heights.get((q + dq, r + dr), 0) for dr in (-1, 0, 1)] for dq in (-1, 0, 1)]
+    assert ground.square_round(at, 1).tolist() == square
+    assert ground.highest_near(np.array([q]), np.array([r]))[0] >= np.max(square)
