@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from tacmap.geometry.body import Posture, Stance
 from tacmap.geometry.hexes import FARTHEST, Hex, Point, disc
+from tacmap.scene.builds import DRAWN_AS, Build, DrawnAs
 from tacmap.scene.light import CarriedLight
 from tacmap.scene.position import GROUND, Position
 from tacmap.schema import Field, InputError, Record, replace
@@ -83,6 +84,16 @@ class Token(Record, frozen=True):
     ] = 0
     thermal: Annotated[bool, Field(t("token.thermal", "Thermal goggles"), folded=True, privacy="private")] = False
     goggles_on: Annotated[bool, Field(privacy="private")] = True
+    drawn_as: Annotated[DrawnAs, Field(t("token.drawn_as", "Drawn as"), words=DRAWN_AS, privacy="public")] = "sheet"
+
+    def build(self, of_its_sheet: Build) -> Build:
+        """The body that it is drawn with."""
+        return of_its_sheet if self.drawn_as == "sheet" else self.drawn_as
+
+    def public_build(self, of_its_sheet: Build) -> Build:
+        """The body that the players see. A creature that they know by another name may be in disguise."""
+        disguised = self.alias and self.side != "players" and of_its_sheet != "vehicle"
+        return self.build("person" if disguised else of_its_sheet)
 
     @property
     def has_goggles(self) -> bool:

@@ -204,7 +204,7 @@ def _figure(
         portrait="" if token.alias and not own else token.portrait,
         level=token.level,
         arms=status.arms,
-        build=status.build,
+        build=token.public_build(status.build),
     )
     health = status.health_figure if own else status.health_word
     entry = TurnEntry(view.name, view.initials, view.side, health, names.of(token.hex), view.out, active)

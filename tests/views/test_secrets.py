@@ -251,6 +251,7 @@ OTHER_VALUES = {
     "goggles": 9,
     "thermal": True,
     "goggles_on": False,
+    "drawn_as": "dragon",
 }
 AIMING = {
     "gurps": {"state": {"aim": {"weapon": 0, "target": 1}}},

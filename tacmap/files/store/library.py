@@ -61,7 +61,7 @@ class _File(Record, frozen=True):
 
 def figure_entry(token: Token, system: str) -> Entry:
     """Makes a library entry of a token, without its number, its place and what the fight has done to it."""
-    kept = ("side", "alias", "altitude", "radius", "minor", "notes", "portrait")
+    kept = ("side", "alias", "altitude", "radius", "minor", "notes", "portrait", "drawn_as")
     fresh = Token(re.sub(r"(?<=\S) \d+$", "", token.name), sheets={k: without_wear(v) for k, v in token.sheets.items()})
     return Entry("figure", system, replace(fresh, **{key: getattr(token, key) for key in kept}))
 

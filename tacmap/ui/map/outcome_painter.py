@@ -37,27 +37,28 @@ def paint_blast(painter: QPainter, at: QPointF, reach: float, theme: Theme, tone
 
 def paint_outcome(painter: QPainter, mark: Marker, at: QPointF, radius: float, theme: Theme, progress: float) -> None:
     """Draws a mark round a token of this radius. It starts large, and then stays until the next action."""
-    path = _outline(mark, radius * (1 + 0.5 * (1 - progress) ** 2) + 4).translated(at)
-    painter.strokePath(path, pen(theme.colour("window", 0.8), 6.5))
-    painter.strokePath(path, pen(theme.colour(mark.tone), 3.5))
+    path = _outline(mark, radius * (1 + 0.5 * (1 - progress) ** 2) + 1).translated(at)
+    painter.strokePath(path, pen(theme.colour("window", 0.8), 5))
+    painter.strokePath(path, pen(theme.colour(mark.tone), 2.6))
 
 
 def _outline(mark: Marker, radius: float) -> QPainterPath:
     """Returns a star for a hit, a double frame for a fall, swerves for a dodge, a shield, or a broken ring."""
     path = QPainterPath()
     if mark.icon == "hit":
-        corners = ((n * math.pi / _SPIKES, radius + (10 if n % 2 else 0)) for n in range(2 * _SPIKES))
+        spike = min(10, 2 + radius / 4)
+        corners = ((n * math.pi / _SPIKES, radius + (spike if n % 2 else 0)) for n in range(2 * _SPIKES))
         return path_through(((far * math.cos(turn), far * math.sin(turn)) for turn, far in corners), closed=True)
     if mark.icon == "blocked":
         shield = ((-1, -0.9), (0, -1.15), (1, -0.9), (1, 0.5), (0, 1.4), (-1, 0.5))
         return path_through(((x * radius, y * radius) for x, y in shield), closed=True)
     if mark.icon == "out":
-        for half in (radius, radius + 7):
+        for half in (radius, radius + 5):
             path.addRect(QRectF(-half, -half, 2 * half, 2 * half))
     elif mark.icon == "dodged":
         for side in (-1, 1):
-            for x in (radius, radius + 8):
-                path.addPath(path_through(((side * x, -9), (side * (x + 7), 0), (side * x, 9))))
+            for x in (radius, radius + 6):
+                path.addPath(path_through(((side * x, -9), (side * (x + 5), 0), (side * x, 9))))
     else:
         ring = QRectF(-radius - 2, -radius - 2, 2 * radius + 4, 2 * radius + 4)
         for start in range(20, 360, 90):

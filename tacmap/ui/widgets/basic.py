@@ -1,6 +1,7 @@
 """Labels, buttons and layouts. Users' text stays text in all of them."""
 
 import html
+import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -37,9 +38,21 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def abridged(name: str, metrics: QFontMetrics, pixels: int) -> str:
+    """Elides a name to a width, after a whole word if it can, keeping a short ending in brackets such as "(Swung)"."""
+    if metrics.horizontalAdvance(name) <= pixels:
+        return name
+    ending = re.search(r" ?[(（][^(（]*[)）]$", name)
+    kept = ending[0] if ending and metrics.horizontalAdvance(ending[0]) <= pixels * 0.55 else ""
+    stem = name.removesuffix(kept)
+    cut = metrics.elidedText(stem, Qt.TextElideMode.ElideRight, pixels - metrics.horizontalAdvance(kept))
+    whole_words = stem[: len(cut)].rpartition(" ")[0].rstrip(" ,;-(")
+    return (f"{whole_words}…" if cut != stem and len(whole_words) >= max(1, len(cut) * 0.7) else cut) + kept
+
+
 def shortened(names: Sequence[str], metrics: QFontMetrics, pixels: int) -> list[str]:
     """Elides names to a width: at the end, or in the middle if only the ends tell them apart."""
-    cut = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, pixels) for name in names]
+    cut = [abridged(name, metrics, pixels) for name in names]
     return [
         metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, pixels) if cut.count(short) > 1 else short
         for name, short in zip(names, cut, strict=True)

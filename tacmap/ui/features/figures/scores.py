@@ -1,10 +1,9 @@
 """A figure's attributes and skills, searchable. A click rolls one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontMetrics, QKeyEvent
-from PySide6.QtWidgets import QApplication, QListView, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QListWidgetItem, QWidget
 
 from tacmap.play.run.perform import verdict_of
 from tacmap.rules.api.action import Action
@@ -14,43 +13,22 @@ from tacmap.scene import Token
 from tacmap.schema import InputError, plain, replace
 from tacmap.text import t
 from tacmap.ui.features.figures.running import Runner
+from tacmap.ui.features.figures.score_rows import Row, ScoreRows
 from tacmap.ui.shell.language import tr, words
-from tacmap.ui.shell.theme import font
 from tacmap.ui.shell.workspace import Notice, Workspace
-from tacmap.ui.widgets.basic import ENTER_KEYS, CommandField, back_to_the_map, button, column, named, row, tip
+from tacmap.ui.widgets.basic import CommandField, back_to_the_map, button, column, row, tip
 
 _CHECK = "check"
-_LEAST_PIXELS, _CHIP_PIXELS = 54, 20
-
-
-class _Chips(QListWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        named(self, "scores")
-        self.setAccessibleName(tr("scores.name", "Attributes and skills"))
-        self.setFlow(QListView.Flow.LeftToRight)
-        self.setWrapping(True)
-        self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setSpacing(2)
-        self.setSelectionMode(QListView.SelectionMode.NoSelection)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setMinimumHeight(_LEAST_PIXELS)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Space) and (item := self.currentItem()):
-            self.itemClicked.emit(item)
-        else:
-            super().keyPressEvent(event)
 
 
 class ScoreList(QWidget):
     def __init__(self, workspace: Workspace, take: Callable[[Offer], None]) -> None:
         super().__init__()
         self._workspace, self._take = workspace, take
-        self._all: list[tuple[Score, str]] = []
-        self.shown: list[Score] = []
+        self._all: list[tuple[Score, Row]] = []
+        self._unfolded = False
+        self._of_rows: list[Score | None] = []
+        """The score of each row. None for the fold over weapons and their skills."""
         self.search = CommandField(
             tr("scores.search", "Find a skill"), tr("scores.search_example", "Find a skill. A click rolls it")
         )
@@ -61,10 +39,14 @@ class ScoreList(QWidget):
         tip(
             self.contest, tr("scores.contest_tip", "Then click an attribute or skill, and the other figure on the map.")
         )
-        self.chips = _Chips()
+        self.chips = ScoreRows()
         tip(self.chips, tr("scores.tip", "A click rolls. Shift-click shows the odds and takes a modifier first."))
         self.chips.itemClicked.connect(self._clicked)
         self.setLayout(column(row(self.search, self.contest, gap=4), self.chips, gap=2))
+
+    @property
+    def shown(self) -> list[Score]:
+        return [score for score in self._of_rows if score]
 
     def present(self, tokens: list[Token]) -> None:
         """Lists what any of these figures can roll, with its level if all have the same."""
@@ -72,7 +54,7 @@ class ScoreList(QWidget):
         for token in tokens:
             for score in self._workspace.session.system.scores(token):
                 found.setdefault(score.key, []).append(score)
-        listed = [(same[0], _caption(same, len(tokens))) for same in found.values()]
+        listed = [(same[0], _row(same, len(tokens))) for same in found.values()]
         self.contest.setVisible(len(tokens) == 1)
         if listed != self._all:
             self._all = listed
@@ -85,22 +67,36 @@ class ScoreList(QWidget):
     def _narrow(self) -> None:
         typed = plain(self.search.text()).casefold()
         found = [
-            (score, text)
-            for score, text in self._all
-            if all(word in f"{text} {score.key}".casefold() for word in typed.split())
+            (score, line)
+            for score, line in self._all
+            if all(word in f"{line.name} {line.level} {score.key}".casefold() for word in typed.split())
         ]
-        found.sort(key=lambda each: (each[0].key.casefold() != typed, not each[1].casefold().startswith(typed)))
-        self.shown = [score for score, _ in found]
-        self.chips.clear()
-        for score, text in found:
-            item = QListWidgetItem(text, self.chips)
-            item.setFont(font(12, bold=score.attribute))
-            width = QFontMetrics(item.font()).horizontalAdvance(text) + 16
-            item.setSizeHint(QSize(width, _CHIP_PIXELS))  # Else Chinese chips are taller than their neighbours.
+        found.sort(key=lambda each: (each[0].key.casefold() != typed, not each[1].name.casefold().startswith(typed)))
+        listed = [(score, line._replace(kind="skill")) for score, line in found] if typed else self._grouped()
+        self._of_rows = [score for score, _ in listed]
+        self.chips.present([line for _, line in listed])
+
+    def _grouped(self) -> Sequence[tuple[Score | None, Row]]:
+        """Attributes, then skills, then a fold over weapons and their skills, which attacks roll anyway."""
+        ordered = sorted(self._all, key=lambda each: not each[0].attribute)
+        plain_ones, weapons = (
+            [each for each in ordered if getattr(each[0], "weapon", False) == kind] for kind in (False, True)
+        )
+        if not weapons:
+            return plain_ones
+        title = tr("scores.weapons", "Weapon skills ({n})", n=len(weapons))
+        fold = None, Row(f"{'▾' if self._unfolded else '▸'} {title}", "", "fold")
+        return [*plain_ones, fold, *(weapons if self._unfolded else ())]
 
     def _clicked(self, item: QListWidgetItem) -> None:
         held = bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
-        score = self.shown[self.chips.row(item)]
+        number = self.chips.row(item)
+        if (score := self._of_rows[number]) is None:
+            self._unfolded = not self._unfolded
+            self._narrow()
+            self.chips.setCurrentRow(number)
+            self.chips.scrollToItem(self.chips.item(number), self.chips.ScrollHint.PositionAtTop)
+            return
         back_to_the_map(self)
         with self._workspace.reporting():
             self._roll(score, held)
@@ -143,6 +139,6 @@ class ScoreList(QWidget):
         return Offer(replace(action, options=replace(action.options, versus=versus)), label, "figure")
 
 
-def _caption(scores: list[Score], figures: int) -> str:
-    name, levels = words(scores[0].label), {score.level for score in scores}
-    return f"{name} {words(scores[0].level)}" if len(levels) == 1 and len(scores) == figures else name
+def _row(scores: list[Score], figures: int) -> Row:
+    first, shared = scores[0], len({score.level for score in scores}) == 1 and len(scores) == figures
+    return Row(words(first.label), words(first.level) if shared else "", "attribute" if first.attribute else "skill")
