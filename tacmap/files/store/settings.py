@@ -39,6 +39,12 @@ def home() -> Path:
     return Path(os.environ.get("TACMAP_HOME") or platformdirs.user_data_dir("TacMap", appauthor=False))
 
 
+def documents_folder() -> Path:
+    """Where a file dialog starts until the GM has chosen a folder: Documents, or the home folder if there is none."""
+    folder = platformdirs.user_documents_path()
+    return folder if folder.is_dir() else Path.home()
+
+
 _IN_USE: dict[Path, Settings] = {}
 """What this process last loaded or saved, by file."""
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 Page = TypeVar("Page", bound=QWidget)
 WIDTH = 384
 _PAUSE_MS = 50
+_SHORT_PIXELS, _ONE_LINE_PIXELS = 600, 52
+"""In a panel shorter than the first, as on a laptop at 150%, an action in hand leaves the log only the second."""
 
 
 class SidePanel(QSplitter):
@@ -44,6 +46,7 @@ class SidePanel(QSplitter):
         self.setHandleWidth(1)
         self.setSizes([500, 170])
         self.setFixedWidth(WIDTH)
+        self.record.tabBarClicked.connect(self._open_tab)
         workspace.changed.connect(self._changed)
         workspace.previewed.connect(self._previewed)
         workspace.noticed.connect(self._noticed)
@@ -89,6 +92,11 @@ class SidePanel(QSplitter):
         else:
             self._present()
 
+    def _open_tab(self) -> None:
+        """Gives the record its usual least height when the GM clicks a tab of it."""
+        if self.record.maximumHeight() == _ONE_LINE_PIXELS:
+            self.record.make_room(0)
+
     def _changed(self) -> None:
         self._shown = None
         self._present()
@@ -117,3 +125,5 @@ class SidePanel(QSplitter):
             self.encounter.present()
             self.pages.setCurrentWidget(self.encounter)
         self.record.make_room(log_pixels)
+        if in_hand and self.height() < _SHORT_PIXELS and self.record.currentWidget() is self.record.log:
+            self.record.setFixedHeight(_ONE_LINE_PIXELS)

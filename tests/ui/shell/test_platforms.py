@@ -1,14 +1,19 @@
 """Windows, macOS and other keyboards, by the events that Qt sends there."""
 
+from pathlib import Path
+
+import platformdirs
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QFileOpenEvent, QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tacmap.text import t, verbatim
-from tacmap.ui.shell import platform_keys
+from tacmap.ui.features.help.manual import Manual
+from tacmap.ui.shell import platform_keys, platform_windows
 from tacmap.ui.shell.language import words
-from tests.ui.driver import CTRL, PLAIN
+from tests.ui.driver import CTRL, LEFT, PLAIN
 
 
 def scroll(driver, down, at_ms, keys=PLAIN):
@@ -82,3 +87,36 @@ def test_the_gm_s_window_can_be_as_small_as_a_laptop_at_150_percent(start):
     run.drag("Scout", "Guard 1")
     least = run.window.minimumSizeHint()
     assert least.width() <= 1280 and least.height() <= 640, "1920x1080 at 150%, less a taskbar and a title bar"
+
+
+def test_the_manual_fits_a_laptop_at_150_percent(gm, monkeypatch):
+    room = QRect(0, 0, 1280, 672)
+    monkeypatch.setattr(platform_windows, "room_for", lambda _: room)
+    driver = gm()
+    driver.key("Shift+F1")
+    manual = driver.window.findChild(Manual)
+    assert room.contains(manual.geometry().adjusted(-8, -31, 8, 8))
+    assert manual.page.horizontalScrollBar().maximum() == 0
+
+
+def test_on_a_laptop_at_150_percent_the_log_makes_way_for_the_whole_body_diagram(start):
+    run = start(demo=True)
+    run.window.resize(1280, 640)
+    run.drag("Scout", "Guard 1")
+    QApplication.processEvents()
+    assert run.attack.body.visibleRegion().boundingRect() == run.attack.body.rect()
+    tabs, squeezed = run.side.record.tabBar(), run.side.record.height()
+    QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(1).center())
+    QApplication.processEvents()
+    assert run.side.record.height() > 2 * squeezed
+
+
+@pytest.mark.parametrize("exists", [True, False])
+def test_a_first_save_is_offered_in_documents_if_there_is_such_a_folder(gm, monkeypatch, tmp_path, exists):
+    documents, offered = tmp_path / "Documents", []
+    if exists:
+        documents.mkdir()
+    monkeypatch.setattr(platformdirs, "user_documents_path", lambda: documents)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *asked: offered.append(Path(asked[2])) or ("", ""))
+    gm().key("Ctrl+S")
+    assert offered == [(documents if exists else Path.home()) / "Untitled.tacmap"]

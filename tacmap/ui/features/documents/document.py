@@ -12,7 +12,7 @@ from tacmap.assets import resource
 from tacmap.files.pictures.store import Pictures
 from tacmap.files.store.autosaves import Snapshot
 from tacmap.files.store.saves import all_pictures, pictures_in
-from tacmap.files.store.settings import MOST_RECENT
+from tacmap.files.store.settings import MOST_RECENT, documents_folder
 from tacmap.files.store.versions import Origin, Version, unsaved_work
 from tacmap.play.odds.maps import Work
 from tacmap.play.setup.editing import with_names_in
@@ -76,7 +76,9 @@ class OpenFile(QObject):
     def folder(self) -> Path:
         """Where a file dialog starts."""
         settings = self._workspace.settings
-        return Path(settings.recent[0]).parent if settings.recent else Path(settings.import_folder or Path.home())
+        if settings.recent:
+            return Path(settings.recent[0]).parent
+        return Path(settings.import_folder or documents_folder())
 
     @property
     def _contents(self) -> Contents:

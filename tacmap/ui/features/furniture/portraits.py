@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QFileDialog
 
 from tacmap.files.pictures.store import keep
+from tacmap.files.store.settings import documents_folder
 from tacmap.geometry.hexes import Hex
 from tacmap.scene import Scene
 from tacmap.schema import InputError, replace
@@ -80,7 +81,7 @@ class Portraits(QObject):
         self._importing.receive(data, None, dropped=True)
 
     def choose(self) -> None:
-        folder, ids = self._workspace.settings.import_folder or str(Path.home()), self._workspace.token_ids
+        folder, ids = self._workspace.settings.import_folder or str(documents_folder()), self._workspace.token_ids
         kinds = f"{tr('portrait.pictures', 'Pictures')} ({' '.join(f'*{each}' for each in _SUFFIXES)})"
         name, _ = QFileDialog.getOpenFileName(self._window, tr("portrait.choose", "Choose a picture…"), folder, kinds)
         if name:

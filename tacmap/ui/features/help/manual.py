@@ -4,7 +4,7 @@ import re
 from itertools import chain
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
     QImage,
@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from tacmap.assets import resource
+from tacmap.ui.shell import platform_windows
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.widgets.basic import button, column, row
@@ -33,6 +34,7 @@ _GROUPS = (
 )
 """The pages in the README's order: the GM's, the rules, files, and the programmer's, which only a link opens."""
 _WIDEST_PICTURE = 640
+_SIZE = QSize(980, 660)
 
 
 def pages() -> list[Path]:
@@ -52,7 +54,9 @@ class _Page(QTextBrowser):
             return None
         image = QImage(str(DOCS / QUrl(name).path()))
         if image.width() > _WIDEST_PICTURE:
-            return image.scaledToWidth(_WIDEST_PICTURE, Qt.TransformationMode.SmoothTransformation)
+            ratio = self.devicePixelRatioF()
+            image = image.scaledToWidth(round(_WIDEST_PICTURE * ratio), Qt.TransformationMode.SmoothTransformation)
+            image.setDevicePixelRatio(ratio)
         return image
 
 
@@ -86,7 +90,10 @@ class Manual(QWidget):
         for widget in (self.search, self.nothing, self.contents):
             widget.setFixedWidth(220)
         self.setLayout(layout)
-        self.resize(980, 660)
+        self.resize(_SIZE)
+        if room := platform_windows.room_for(parent):
+            largest = platform_windows.fitted(room.size(), room).size()  # Only a side that is too long shrinks.
+            self.setGeometry(platform_windows.fitted(_SIZE.boundedTo(largest), room))
         self._narrow("")
 
     def open(self, name: str) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from tacmap.files.importers.imported import Imported
 from tacmap.files.pictures.store import Pictures
+from tacmap.files.store.settings import documents_folder
 from tacmap.geometry.hexes import Hex
 from tacmap.schema import InputError, within
 from tacmap.text import t
@@ -132,7 +133,7 @@ class Importing(QObject):
 
     def ask(self) -> None:
         title = tr("import.ask", "Import a map, characters or weapons…")
-        folder = self._workspace.settings.import_folder or str(Path.home())
+        folder = self._workspace.settings.import_folder or str(documents_folder())
         names, _ = QFileDialog.getOpenFileNames(self._window, title, folder)
         if names:
             self.bring_in([Path(name) for name in names], None)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from tacmap.files.export.markdown import log_markdown
 from tacmap.files.io.atomic import replacing
+from tacmap.files.store.settings import documents_folder
 from tacmap.play.run.perform import END_TURN
 from tacmap.play.run.session import some_of
 from tacmap.play.run.turns import passed_over, rolled_off, turn_order
@@ -141,7 +142,7 @@ class TurnBar(QObject):
 
 def export_log(window: MainWindow) -> None:
     title = tr("log.export", "Export the log as Markdown…")
-    start = window.document.path.with_suffix(".md") if window.document.path else Path.home() / "log.md"
+    start = window.document.path.with_suffix(".md") if window.document.path else documents_folder() / "log.md"
     name, _ = QFileDialog.getSaveFileName(window, title, str(start), "Markdown (*.md)")
     if name:
         with window.workspace.reporting():
