@@ -45,6 +45,11 @@ def figures_near(scene: Scene, point: Point, yards: float) -> list[Token]:
     return [scene.tokens[n] for n in near.tolist()]
 
 
+def middles_of_figures(scene: Scene) -> Floats:
+    """Returns a row of x and y for each figure, in the scene's order."""
+    return _spots(scene.tokens, grid=scene.grid, floors=len(scene.map.levels))[:, :2]
+
+
 @by_identity()
 def _spots(tokens: tuple[Token, ...], *, grid: Grid, floors: int) -> Floats:
     """For each figure, its middle and how far from there it can be drawn, if it stands aside for another."""

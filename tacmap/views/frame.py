@@ -1,5 +1,6 @@
 """All that a window needs to draw the map, and nothing else."""
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -97,15 +98,26 @@ def _box_of(view: CoverView) -> Box:
     return min(xs), min(ys), max(xs), max(ys)
 
 
+class _Outermost:
+    """Finds the corners of some cover. Of what it was last given, it looks again only at the pieces at the edges."""
+
+    def __init__(self) -> None:
+        self._last: tuple[dict[int, CoverView], list[CoverView]] = {}, []
+
+    def __call__(self, cover: tuple[CoverView, ...]) -> tuple[Point, ...]:
+        if not cover:
+            return ()
+        (old, edges), pieces = self._last, dict(zip(map(id, cover), cover, strict=True))
+        if all(id(each) in pieces for each in edges):
+            cover = (*edges, *map(pieces.__getitem__, pieces.keys() - old.keys()))
+        sides = [*zip(*_boxes_of(cover), strict=True)]
+        left, top, right, bottom = box = min(sides[0]), min(sides[1]), max(sides[2]), max(sides[3])
+        self._last = pieces, [cover[side.index(edge)] for side, edge in zip(sides, box, strict=True)]
+        return (left, top), (right, bottom)
+
+
 _boxes_of = EachByIdentity(_box_of)
-
-
-@by_identity()
-def _corners_of_cover(cover: tuple[CoverView, ...]) -> tuple[Point, ...]:
-    if not cover:
-        return ()
-    lefts, tops, rights, bottoms = zip(*_boxes_of(cover), strict=True)
-    return (min(lefts), min(tops)), (max(rights), max(bottoms))
+_corners_of_cover = by_identity()(_Outermost().__call__)
 
 
 @by_identity()
@@ -113,7 +125,8 @@ def _corners_of_ground(ground: Heights, *, grid: Grid) -> tuple[Point, ...]:
     if not ground:
         return ()
     centres = grid.centres(ground.hexes)
-    return tuple(centres.min(axis=0) - 0.6), tuple(centres.max(axis=0) + 0.6)
+    xs, ys = np.ascontiguousarray(centres.T)
+    return (float(xs.min()) - 0.6, float(ys.min()) - 0.6), (float(xs.max()) + 0.6, float(ys.max()) + 0.6)
 
 
 def extent(frame: Frame) -> Box:

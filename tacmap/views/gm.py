@@ -1,10 +1,10 @@
 """The GM's frame: everything."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from tacmap.cache import EachByIdentity, by_identity, per_object
 from tacmap.geometry.hexes import Grid, Point
-from tacmap.play.knowledge.audience import cast_of, seen_ids
+from tacmap.play.knowledge.audience import Known, cast_of, seen_ids
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.api.status import Badge, Status
@@ -52,7 +52,7 @@ _views_of = EachByIdentity(_cover_view)
 @by_identity(12)
 def _cover_views(cover: tuple[Cover, ...], *, level: str) -> tuple[CoverView, ...]:
     """The same tuple for the same cover, so that the tile cache compares by identity."""
-    return tuple(_views_of(each for each in with_openings(cover) if each.level == level))
+    return tuple(_views_of([each for each in with_openings(cover) if each.level == level]))
 
 
 @by_identity(8)
@@ -110,6 +110,10 @@ def _token_view(
 @by_identity(8)
 def _token_views(scene: Scene, *, seen: frozenset[int], level: str) -> dict[int, TokenView]:
     """Returns every figure's view by its id. Only those that have changed are made anew."""
+    return _views_of_some(scene, scene.tokens, seen, level)
+
+
+def _views_of_some(scene: Scene, tokens: Iterable[Token], seen: frozenset[int], level: str) -> dict[int, TokenView]:
     status, grid, storeys = system_of(scene).status, scene.grid, storeys_from(scene.map, level)
     return {
         each.id: _token_view(
@@ -121,8 +125,18 @@ def _token_views(scene: Scene, *, seen: frozenset[int], level: str) -> dict[int,
             None if each.level == level else drawn_at(scene, each, level),
             storeys[each.level],
         )
-        for each in scene.tokens
+        for each in tokens
     }
+
+
+def _views_in_draft(draft: Scene, settled: Scene, level: str) -> dict[int, TokenView]:
+    """Returns `_token_views` during a drag. Figures of the floor shown that stay as they were keep their views."""
+    seen = _seen_in_draft(draft, settled)
+    if draft.map is not settled.map or [each.id for each in draft.tokens] != [each.id for each in settled.tokens]:
+        return _token_views(draft, seen=seen, level=level)
+    pairs = zip(draft.tokens, settled.tokens, strict=True)
+    fresh = _views_of_some(draft, [new for new, old in pairs if new is not old or new.level != level], seen, level)
+    return _token_views(settled, seen=seen_ids(settled), level=level) | fresh
 
 
 def _seen_in_draft(draft: Scene, settled: Scene) -> frozenset[int]:
@@ -144,6 +158,11 @@ def _tagged(view: TokenView, letter: str) -> TokenView:
     return replace(view, initials=letter)
 
 
+@by_identity()
+def _with_letters(views: dict[int, TokenView], cast: dict[int, Known]) -> dict[int, TokenView]:
+    return views | {n: _tagged(views[n], known.letter) for n, known in cast.items() if known.letter and n in views}
+
+
 def gm_frame(
     scene: Scene,
     active: int | None,
@@ -159,11 +178,10 @@ def gm_frame(
     by a letter has that on its tag.
     """
     only = scene.find(next(iter(selected))) if len(selected) == 1 else None
-    seen = _seen_in_draft(scene, settled) if settled else seen_ids(scene)
-    views = dict(_token_views(scene, seen=seen, level=level))
-    for token_id, known in cast_of(settled or scene).items() if lettered else ():
-        if known.letter and token_id in views:
-            views[token_id] = _tagged(views[token_id], known.letter)
+    views = (
+        _views_in_draft(scene, settled, level) if settled else _token_views(scene, seen=seen_ids(scene), level=level)
+    )
+    views = dict(_with_letters(views, cast_of(settled or scene)) if lettered else views)
     for marked in (each for each in {active, *selected} if each is not None and each in views):
         views[marked] = replace(views[marked], active=marked == active, selected=marked in selected)
     tokens = views.values()

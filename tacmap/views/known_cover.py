@@ -1,9 +1,10 @@
 """Cover cut to what the players have seen of it. A step that shows them a little more costs only those pieces."""
 
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, compress, count
+from itertools import chain, compress, count, pairwise, product
 from operator import is_not
 from typing import NamedTuple
 
@@ -11,15 +12,16 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.cache import EachByIdentity, by_identity
+from tacmap.cache import EachByIdentity, by_identity, per_object
 from tacmap.geometry.hexes import Box, Flags, Floats, Ints, Point
-from tacmap.geometry.mask import CELLS_A_YARD, Mask
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, CHUNK_BYTES, ChunkIndex, Mask
 from tacmap.geometry.runs import spread
 from tacmap.schema import replace
 from tacmap.views.frame import CoverView
 
 _MOST_SAMPLES_AN_EDGE = 4000
-_SMALL_YD = 6
+_SMALL_YD, _BUILDING_YD = 6, 64
+_CHUNK_YD = CHUNK / CELLS_A_YARD
 _BLOCK_YD = 0.5
 _MOST_BLOCKS = 200
 _BLEED_YD = 0.3
@@ -39,9 +41,18 @@ def is_glimpsed(area: BaseGeometry, known: Mask) -> bool:
     """Whether any of an area, or of its edge, is known."""
     if not known or area.is_empty:
         return False
-    own, seen = area.bounds, known.bounds
+    own = area.bounds
+    if max(own[2] - own[0], own[3] - own[1]) <= _BUILDING_YD:
+        columns, rows = (range(int(own[n] // _CHUNK_YD), int(own[n + 2] // _CHUNK_YD) + 1) for n in (0, 1))
+        return _shows_in(area, {at: known.chunks[at] for at in product(columns, rows) if at in known.chunks})
+    seen = known.bounds
     box = max(own[0], seen[0]), max(own[1], seen[1]), min(own[2], seen[2]), min(own[3], seen[3])
     return box[0] < box[2] and box[1] < box[3] and bool(known.holds(_points_over(area, box)).any())
+
+
+@per_object(1024)
+def _shows_in(area: BaseGeometry, chunks: dict[ChunkIndex, int]) -> bool:
+    return bool(chunks and Mask(chunks).holds(_points_over(area, area.bounds)).any())
 
 
 @lru_cache(maxsize=256)
@@ -108,6 +119,29 @@ def _within(shape: BaseGeometry) -> Floats:
     return points
 
 
+class _Probes:
+    """Many points sorted by the fog's chunks, so that only those in a chunk that has changed need be looked up."""
+
+    def __init__(self, points: Floats) -> None:
+        (columns, rows), (xs, ys) = np.divmod(np.floor(points.T * CELLS_A_YARD).astype(np.int64), CHUNK)
+        order = np.lexsort((rows, columns))
+        columns, rows, cells = columns[order], rows[order], (ys * CHUNK + xs)[order]
+        starts = np.flatnonzero(np.diff(columns) | np.diff(rows)) + 1
+        places, masks = cells >> 3, (128 >> (cells & 7)).astype(np.uint8)
+        self._by_chunk = {
+            (int(columns[start]), int(rows[start])): (order[start:stop], places[start:stop], masks[start:stop])
+            for start, stop in pairwise((0, *starts.tolist(), len(order)))
+        }
+
+    def held(self, known: Mask, old: Mask, held_by_old: Flags) -> Flags:
+        """Returns `known.holds` for the points, given the same for another mask."""
+        held = held_by_old.copy()
+        for at, (points, places, masks) in self._by_chunk.items():
+            if (bits := known.chunks.get(at, 0)) is not (was := old.chunks.get(at, 0)) and bits != was:
+                held[points] = np.frombuffer(bits.to_bytes(CHUNK_BYTES), np.uint8).take(places) & masks
+        return held
+
+
 class _Cut(NamedTuple):
     """Some cover, and what is left of it when it is cut to a mask."""
 
@@ -124,6 +158,7 @@ class _Cutter:
 
     def __init__(self, layout: tuple[CoverView, ...]) -> None:
         self._samples = _samples(layout)
+        self._probes = _Probes(self._samples.points)
         self._telltales = _telltales(layout, self._samples)
         self._last = _Cut(layout, Mask(), np.zeros(len(self._samples.points), dtype=bool), [()] * len(layout))
 
@@ -131,7 +166,7 @@ class _Cutter:
         last, samples, changed = self._last, self._samples, set[int]()
         held = last.held
         if known != last.known:
-            held = known.holds(samples.points)
+            held = self._probes.held(known, last.known, held)
             pieces = samples.starts.searchsorted(np.flatnonzero(held != last.held), side="right") - 1
             changed.update(pieces.tolist(), samples.large)
         if cover is not last.cover:
@@ -157,13 +192,18 @@ class _Cutter:
 
 
 _layouts_of = EachByIdentity[CoverView, CoverView](lambda view: replace(view, open=False, destroyed=False, pane="shut"))
-_cutter_for = lru_cache(maxsize=8)(_Cutter)
+_CUTTERS: deque[tuple[list[CoverView], _Cutter]] = deque(maxlen=8)
 
 
 @by_identity(16)
 def _cutter_of(cover: tuple[CoverView, ...]) -> _Cutter:
     """Cover that differs only in what is open or broken has the same cutter."""
-    return _cutter_for(tuple(_layouts_of(cover)))
+    layout = _layouts_of(cover)
+    for known, cutter in _CUTTERS.copy():
+        if known == layout:
+            return cutter
+    _CUTTERS.appendleft((layout, cutter := _Cutter(tuple(layout))))
+    return cutter
 
 
 @by_identity(16)

@@ -48,7 +48,7 @@ def _known_floor(scene: Scene, level: Level, believed: tuple[Cover, ...]) -> Flo
         return FloorView(level.name, rings_of(floor.shape), level.picture, cover)
     if not fog.known:
         return None
-    parts = (part for part in shapely.get_parts(floor.outline) if is_glimpsed(part, fog.known))
+    parts = (part for part, _ in _buildings(floor) if is_glimpsed(part, fog.known))
     holes = [hole for hole in level.holes if is_glimpsed(area_within([hole]), fog.known)]
     area = shapely.union_all([shapely.Polygon(), *parts]).difference(area_within(holes))
     return FloorView(level.name, rings_of(area), level.picture, known_cover(cover, fog.known))
@@ -92,8 +92,8 @@ _views_of = EachByIdentity(_view)
 @by_identity(16)
 def _cover_views(cover: tuple[Cover, ...], *, level: str) -> tuple[CoverView, ...]:
     """Returns one level's cover as views. Each shut secret door is merged into its wall, so that no seam shows."""
-    if not any(each.secret and each.standing for each in cover):
-        return tuple(_views_of(each for each in with_openings(cover) if each.level == level))
+    if not [each for each in cover if each.secret and each.standing]:
+        return tuple(_views_of([each for each in with_openings(cover) if each.level == level]))
     cover = tuple(each for each in cover if each.level == level)
     views = dict(enumerate(_views_of(cover)))
     doors = [n for n, each in enumerate(cover) if each.secret and each.standing]

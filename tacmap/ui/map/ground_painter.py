@@ -40,8 +40,13 @@ def paint_picture(painter: QPainter, picture: Picture, levels: list[QImage], pix
     painter.drawImage(QRectF(*picture.origin, *picture.yards), level)
 
 
-def paint_terraces(painter: QPainter, backdrop: Backdrop, box: Box, scale: float, pixels: int, theme: Theme) -> None:
-    """Tints one tile by ground height, with contours and heights when zoomed in."""
+def paint_terraces(
+    painter: QPainter, backdrop: Backdrop, box: Box, scale: float, pixels: int, theme: Theme, again: bool = False
+) -> None:
+    """Tints one tile by ground height, with contours and heights when zoomed in.
+
+    A tile that is drawn `again` will be so once more, and which hex lies under each of its pixels is kept.
+    """
     left, top, right, bottom = box
     hexes = None
     if scale >= CONTOURS_FROM_SCALE:
@@ -49,7 +54,7 @@ def paint_terraces(painter: QPainter, backdrop: Backdrop, box: Box, scale: float
         if not backdrop.ground.at_each(*hexes.T).any():
             return
 
-    under, index = _hexes_under(backdrop.grid, box, pixels)
+    under, index = (_kept_hexes_under if again else _hexes_under)(backdrop.grid, box, pixels)
     heights = backdrop.ground.at_each(*under)
     shades = (128 + 127 * heights / (np.abs(heights) + 3)).astype(np.uint8)
     colours = _tints(theme, 1.0 if backdrop.picture else 0.72).take(shades).take(index)
@@ -62,7 +67,6 @@ def paint_terraces(painter: QPainter, backdrop: Backdrop, box: Box, scale: float
         _paint_contours(painter, backdrop, hexes, scale, theme)
 
 
-@lru_cache(maxsize=32)
 def _hexes_under(grid: Grid, box: Box, pixels: int) -> tuple[Ints, Ints]:
     """Returns the rows q and r of a tile's hexes, and for each pixel the index of its hex among them."""
     hexes: list[Ints] = []
@@ -75,6 +79,9 @@ def _hexes_under(grid: Grid, box: Box, pixels: int) -> tuple[Ints, Ints]:
     steps = (np.arange(pixels) + 0.5) * ((box[2] - box[0]) / pixels)
     index = pixel_values(grid, box[0] + steps, box[1] + steps, numbered)
     return np.hstack(hexes), index
+
+
+_kept_hexes_under = lru_cache(maxsize=32)(_hexes_under)
 
 
 @lru_cache(maxsize=4)

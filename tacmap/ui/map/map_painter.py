@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from tacmap.geometry.hexes import Point
@@ -139,7 +139,7 @@ class MapPainter:
             self._tokens, self._placed = tokens, [each for each in placed if each]
         for token, x, y, radius, sprite, label in self._placed:
             if sprite:
-                painter.drawImage(QPoint(sprite.left, sprite.top), sprite.image)
+                painter.drawImage(*sprite)
             else:
                 paint_token(painter, token, QPointF(x, y), radius, self.images, theme)
             if label and token.radius_yd < 1 and not self._stretching:  # Riders are labelled over their vehicle.

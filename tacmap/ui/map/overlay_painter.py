@@ -7,7 +7,7 @@ from typing import get_args
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPainterPath
 
 from tacmap.geometry.hexes import Grid, Hex, Point
@@ -19,7 +19,7 @@ from tacmap.ui.map.labels import Label, Labels, pill
 from tacmap.ui.map.outcome_painter import paint_blast, paint_outcome, paint_tracer
 from tacmap.ui.map.token_painter import radius_of
 from tacmap.ui.shell.theme import Theme, font, glyph
-from tacmap.views.frame import TokenView
+from tacmap.views.frame import Frame, TokenView
 from tacmap.views.telling.gliding import travelled
 
 _GRADES = 10
@@ -62,6 +62,34 @@ def _by_grade(hexes: tuple[Hex, ...], strengths: tuple[float, ...]) -> dict[int,
     return {grade: tuple(each) for grade, each in grades.items()}
 
 
+def animated_part(frame: Frame, camera: Camera) -> QRect:
+    """Returns the part of a view that changes while a frame's result is animated."""
+    whole, part = QRectF(0, 0, camera.width, camera.height), QRectF()
+    for shape in frame.shapes:
+        if isinstance(shape, Line) and shape.trail:
+            return whole.toRect()  # A figure on the move may push any name aside.
+        if isinstance(shape, Line) and shape.tracer:
+            box, pixels = path_through(shape.points).boundingRect(), 0.0
+        elif isinstance(shape, Hexes) and shape.burst and shape.hexes:
+            heart, reach = _blast_of(frame.backdrop.grid, shape)
+            box, pixels = QRectF(*heart, 0, 0), (reach + 0.1) * camera.scale
+        elif isinstance(shape, Marker) and shape.icon in get_args(OutcomeIcon):
+            radii = [radius_of(token, camera) for token in frame.tokens if token.at == shape.at]
+            box, pixels = QRectF(*shape.at, 0, 0), 2.1 * max((camera.scale / 2, *radii)) + 16
+        else:
+            continue
+        part |= camera.transform.mapRect(box).adjusted(-pixels - 8, -pixels - 8, pixels + 8, pixels + 8)
+    return (part & whole).toAlignedRect()
+
+
+def _blast_of(grid: Grid, shape: Hexes) -> tuple[Point, float]:
+    """Returns the heart of an area, and how many yards it reaches from there."""
+    centres = grid.centres(shape.hexes)
+    weights = np.array(shape.strengths or (1.0,) * len(centres))
+    x, y = centres[weights == weights.max()].mean(axis=0).tolist()
+    return (x, y), float(np.hypot(*(centres - (x, y)).T).max()) + 0.5
+
+
 class OverlayPainter:
     """Draws one frame's hex areas, outlines, lines and markers. `progress` runs from 0 to 1 while a result animates."""
 
@@ -98,7 +126,8 @@ class OverlayPainter:
 
     def over_tokens(self, shapes: tuple[Shape, ...], tokens: tuple[TokenView, ...]) -> None:
         markers = [shape for shape in shapes if isinstance(shape, Marker)]
-        faces = {token.at: radius_of(token, self.camera) for token in tokens} if markers else {}
+        marked = {marker.at for marker in markers}
+        faces = {token.at: radius_of(token, self.camera) for token in tokens if token.at in marked} if marked else {}
         for marker in markers:
             self._marker(marker, faces.get(marker.at, 0))
         graded = [shape for shape in shapes if isinstance(shape, Hexes) and shape.strengths and shape.notes]
@@ -187,11 +216,8 @@ class OverlayPainter:
                 self._label(shape, max(points, key=lambda point: math.dist(point, shape.points[0])))
 
     def _blast(self, shape: Hexes) -> None:
-        centres = self.grid.centres(shape.hexes)
-        weights = np.array(shape.strengths or (1.0,) * len(centres))
-        x, y = centres[weights == weights.max()].mean(axis=0).tolist()
-        reach = (float(np.hypot(*(centres - (x, y)).T).max()) + 0.5) * self.camera.scale
-        paint_blast(self.painter, self.camera.to_screen((x, y)), reach, self.theme, shape.tone, self.progress)
+        (heart, reach), camera = _blast_of(self.grid, shape), self.camera
+        paint_blast(self.painter, camera.to_screen(heart), reach * camera.scale, self.theme, shape.tone, self.progress)
 
     def _trail(self, shape: Line) -> None:
         """Draws the way that a figure went as a dotted line from a ring, as far as it has got."""

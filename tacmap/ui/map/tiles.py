@@ -240,7 +240,7 @@ class Tiles:
                 paint_picture(painter, backdrop.picture, levels, key[0])
             paint_patches(painter, backdrop.dressing, GROUND, box)
             if backdrop.ground:
-                paint_terraces(painter, backdrop, box, scale, TILE, theme)
+                paint_terraces(painter, backdrop, box, scale, TILE, theme, again=key in self._tiles)
             paint_grid(painter, backdrop, box, scale, theme)
             cover = [backdrop.cover[index] for index in _touching(self._cover_boxes, spots, key, ratio)]
             _paint_all(painter, cover, scale, over_picture=bool(levels))

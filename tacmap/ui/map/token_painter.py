@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QRadialGradient, QTransform
 
 from tacmap.cache import per_object
@@ -21,7 +21,7 @@ from tacmap.views.frame import TokenView
 _LEAST_RADIUS = 8
 _MOST_SPRITE_RADIUS = 128
 _MOST_SPRITES = 1000
-_MARGIN = 14
+_MARGIN, _NOSE = 14, 8
 _ARROW = 9
 _FIGURES_FROM_RADIUS = 10
 _OUT_COLOUR = "#8b929c"
@@ -43,14 +43,15 @@ def side_shape(side: Side, radius: float) -> QPainterPath:
     return QTransform().rotate(45).map(path) if side == "foes" else path
 
 
-def _reach(radius: int) -> int:
+def _reach(token: TokenView, radius: int) -> int:
     """How far a token's drawing goes from its middle, weapon and rings included."""
-    return radius + _MARGIN if radius < _FIGURES_FROM_RADIUS else max(radius + 2 * _MARGIN, radius * 17 // 10 + 2)
+    if radius < _FIGURES_FROM_RADIUS:
+        return radius + (_MARGIN if token.active or token.selected else _NOSE)
+    return max(radius + 2 * _MARGIN, radius * 17 // 10 + 2)
 
 
 class Sprite(NamedTuple):
-    left: int
-    top: int
+    corner: QPoint
     image: QImage
 
 
@@ -67,22 +68,29 @@ def token_sprite(
     if radius > _MOST_SPRITE_RADIUS:
         return None
     reach, image = _sprite_of(token, round(radius), images, theme, ratio)
-    return Sprite(round(at[0]) - reach, round(at[1]) - reach, image)
+    return Sprite(QPoint(round(at[0]) - reach, round(at[1]) - reach), image)
 
 
 @per_object(_MOST_SPRITES)
 def _sprite_of(token: TokenView, radius: int, images: Images, theme: Theme, ratio: float) -> tuple[int, QImage]:
     look = replace(token, at=(0.0, 0.0), name="", badges=(), level="", floors_up=min(1, abs(token.floors_up)))
-    return _reach(radius), _sprite(look, radius, images, theme, ratio)
+    return _reach(token, radius), _sprite(look, radius, images, theme, ratio)
 
 
 @lru_cache(maxsize=_MOST_SPRITES)
 def _sprite(token: TokenView, radius: int, images: Images, theme: Theme, ratio: float) -> QImage:
-    reach = _reach(radius)
-    image = blank(2 * reach, 2 * reach, ratio)
+    reach = _reach(token, radius)
+    only_letters = radius < _FIGURES_FROM_RADIUS and token.initials and not token.portrait  # A crowd shares its bases.
+    if only_letters:
+        image = _sprite(replace(token, initials=""), radius, images, theme, ratio).copy()
+    else:
+        image = blank(2 * reach, 2 * reach, ratio)
     with smooth_painter(image) as painter:
         painter.translate(reach, reach)
-        _paint(painter, token, radius, images, theme)
+        if only_letters:
+            _paint_small_letters(painter, token, radius)
+        else:
+            _paint(painter, token, radius, images, theme)
     return image
 
 
@@ -125,7 +133,7 @@ def _paint(painter: QPainter, token: TokenView, radius: float, images: Images, t
         _paint_health(painter, token.health, radius, theme)
     if radius < _FIGURES_FROM_RADIUS:
         if not portrait:
-            _paint_letters(painter, token.initials, QPointF(), round(radius * 1.15), QColor("white"))
+            _paint_small_letters(painter, token, radius)
         return
     _paint_tag(painter, token, radius, colour)
     corners = ["unseen"] if token.unseen else []
@@ -210,6 +218,10 @@ def _paint_tag(painter: QPainter, token: TokenView, radius: float, colour: QColo
     _paint_letters(painter, token.initials, box.center(), pixels, DARK.colour("shadow"))
 
 
+def _paint_small_letters(painter: QPainter, token: TokenView, radius: float) -> None:
+    _paint_letters(painter, token.initials, QPointF(), round(radius * 1.15), QColor("white"))
+
+
 def _paint_letters(painter: QPainter, letters: str, at: QPointF, pixels: int, colour: QColor) -> None:
     painter.setFont(font(pixels, bold=True))
     painter.setPen(colour)
@@ -245,7 +257,7 @@ def edge_arrow(token: TokenView, at: Point, camera: Camera, theme: Theme, ratio:
     x, y = at[0] - middle_x, at[1] - middle_y
     share = min((middle_x - _ARROW) / max(abs(x), 1e-9), (middle_y - _ARROW) / max(abs(y), 1e-9))
     image = _arrow(token.side, token.active, round(math.degrees(math.atan2(y, x)) / 6) * 6, theme, ratio)
-    return Sprite(round(middle_x + x * share) - _ARROW, round(middle_y + y * share) - _ARROW, image)
+    return Sprite(QPoint(round(middle_x + x * share) - _ARROW, round(middle_y + y * share) - _ARROW), image)
 
 
 @lru_cache(maxsize=400)

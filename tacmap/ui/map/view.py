@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QWidget
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.map_painter import MapPainter, PaintLayer
+from tacmap.ui.map.overlay_painter import animated_part
 from tacmap.ui.shell.language import language, tr
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.platform_keys import NOTCH, Scrolling
@@ -63,7 +64,8 @@ class MapView(QWidget):
         self._animation.setStartValue(0.0)
         self._animation.setEndValue(1.0)
         self._animation.setDuration(_ANIMATION_MS)
-        self._animation.valueChanged.connect(self._repaint)
+        self._animation.valueChanged.connect(self._animate)
+        self._animated = QRect()
         self._refilling = QTimer(self)
         self._refilling.timeout.connect(self._refill)
         self.setMouseTracking(True)
@@ -79,6 +81,9 @@ class MapView(QWidget):
 
     def _repaint(self) -> None:
         self.update()
+
+    def _animate(self) -> None:
+        self.update(self._animated)
 
     def _changed(self) -> None:
         self.tool.encounter_changed()
@@ -243,10 +248,12 @@ class MapView(QWidget):
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         running = self._animation.state() == QVariantAnimation.State.Running
+        frame = self.workspace.frame
+        self._animated = animated_part(frame, self.camera) if running else QRect()
         with QPainter(self) as painter:
             self.sharp = self._painter.paint(
                 painter,
-                self.workspace.frame,
+                frame,
                 self.camera,
                 theme(),
                 language(),

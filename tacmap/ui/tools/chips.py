@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
@@ -14,7 +15,7 @@ from tacmap.ui.map.labels import Labels, pill
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.widgets.basic import shortened
-from tacmap.views.floors import figures_near
+from tacmap.views.floors import middles_of_figures
 
 _HEIGHT, _GAP, _MOST_CHIPS = 20, 3, 4
 _NOTE_HEIGHT = 20
@@ -80,20 +81,20 @@ def _best_place(scene: Scene, token: Token, camera: Camera, width: float, height
     lefts, tops = (-width / 2, -width - gap, gap), (gap, -height / 2, -gap - height)
     boxes = [QRectF(at.x() + x, at.y() + y, width, height) for y in tops for x in lefts]
     del boxes[3]  # That one lies on the token itself.
-    reach_yd = math.hypot(gap + width, gap + height + 16) / camera.scale + 1
-    near = figures_near(scene, scene.grid.centre(token.hex), reach_yd)
-    others = [camera.to_screen(scene.grid.centre(other.hex)) for other in near if other.id != token.id]
     view, ahead = QRectF(0, 0, camera.width, camera.height), facing_handle(scene, token, camera) - at
-    room = camera.scale / 2
+    (xs, ys), room = (middles_of_figures(scene) * camera.scale + camera.offset).T, camera.scale / 2
+    spaces = np.array([box.adjusted(-room, -room - 16, room, room).getCoords() for box in boxes]).T[..., None]
+    left, top, right, bottom = spaces
+    own = ((left <= at.x()) & (at.x() <= right) & (top <= at.y()) & (at.y() <= bottom))[:, 0]
+    hiding = ((left <= xs) & (xs <= right) & (top <= ys) & (ys <= bottom)).sum(axis=1) - own
 
-    def cost(box: QRectF) -> float:
+    def cost(box: QRectF, hidden: int) -> float:
         away = box.center() - at
-        hidden = sum(map(box.adjusted(-room, -room - 16, room, room).contains, others))
         aside = (QPointF.dotProduct(away, ahead) > 0) + bool(round(away.x()) and round(away.y())) / 2
         aside += (not round(away.x())) / 4  # Else a small turn would send them from one side to the next.
         return 100 * (not view.contains(box)) + _HIDES_A_FIGURE * hidden + aside
 
-    return min(((cost(box), box) for box in boxes), key=lambda place: place[0])
+    return min(zip(map(cost, boxes, hiding.tolist()), boxes, strict=True), key=lambda place: place[0])
 
 
 def paint_chips(painter: QPainter, chips: list[ChipBox], labels: Labels) -> None:

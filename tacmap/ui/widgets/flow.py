@@ -18,12 +18,12 @@ class Flow(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def fill(self, items: Iterable[QWidget]) -> None:
-        """Replaces the widgets, deleting the old ones. It hides itself when empty."""
-        for item in self.items:
+        """Sets the widgets, deleting the old ones that are not among them. It hides itself when empty."""
+        old, self.items = self.items, list(items)
+        for item in (each for each in old if each not in self.items):
             item.hide()
             item.deleteLater()
-        self.items = list(items)
-        for item in self.items:
+        for item in (each for each in self.items if each not in old):
             item.setParent(self)
             item.show()
         self.setVisible(bool(self.items))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from tacmap.geometry.hexes import neighbour
 from tacmap.play.knowledge.fog import exploring
-from tacmap.play.state.encounter import Encounter
+from tacmap.play.state.encounter import Encounter, Turn
 from tacmap.schema import replace
 from tacmap.ui.features.players.screen import Screen
 from tacmap.ui.features.players.veil import Veil
@@ -20,6 +20,7 @@ from tacmap.ui.map.map_painter import MapPainter
 from tacmap.ui.shell.theme import DARK
 from tacmap.views import gm, known_cover, known_map, light, players
 from tacmap.views.floors import SMALL, drawn_at, figures_near
+from tacmap.views.frame import Backdrop, CoverView, Frame, extent
 from tacmap.views.presenter import Showing
 from tests.benchmarks.scenes import box_of, night_scene
 from tests.benchmarks.timing import forget
@@ -65,8 +66,9 @@ class GmMap:
     def __init__(self):
         self._map, self._night, self._veil = MapPainter(Images({})), NightPainter(GM_NIGHT), Veil(DARK)
 
-    def picture(self, scene, level, camera):
-        image = QImage(camera.width, camera.height, QImage.Format.Format_RGB32)
+    def picture(self, scene, level, camera, ratio):
+        image = QImage(round(camera.width * ratio), round(camera.height * ratio), QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
         coats = [self._night.coat(light.gm_night(scene, level=level)), *self._veil.coats(scene, level)]
         with QPainter(image) as painter:
             self._map.paint(painter, gm.gm_frame(scene, 1, (2,), level=level), camera, DARK, "en", under=coats)
@@ -82,22 +84,44 @@ def test_kept_frames_equal_fresh_ones():
     kept = [frames_of(scene) for scene in scenes]
     for scene, frames in zip(scenes, kept, strict=True):
         forget(gm, players, known_map, known_cover, light)
+        known_cover._CUTTERS.clear()
         assert frames_of(scene) == frames
 
 
-@pytest.mark.parametrize(("level", "scale"), [("ground", 32), ("first", 8)])
-def test_the_gms_kept_map_looks_like_a_fresh_one(qapp, level, scale):
+def test_a_drag_draws_the_figures_as_its_drop_will():
+    settled = night_scene(SHARE)
+    foe = settled.tokens[6]
+    settled = settled.with_token(replace(settled.tokens[5], level="first"))
+    for at in (settled.tokens[5].hex, neighbour(foe.hex, 0, 9), neighbour(settled.tokens[0].hex, 0, 1)):
+        draft = settled.with_token(replace(foe, hex=at))
+        assert gm.gm_frame(draft, 1, (foe.id,), settled=settled) == gm.gm_frame(draft, 1, (foe.id,))
+
+
+def test_the_extent_follows_cover_that_comes_and_goes():
+    random, cover = Random(1), []
+    for _ in range(200):
+        x, y = random.uniform(-99, 99), random.uniform(-99, 99)
+        cover.append(CoverView(((x, y), (x + 20, y + 20)), False, "wall", 3))
+        cover = random.sample(cover, max(1, len(cover) - random.choice((0, 0, 1, 3))))
+        xs, ys = zip(*(point for each in cover for point in each.points), strict=True)
+        assert extent(Frame(Backdrop(cover=tuple(cover)))) == (min(xs), min(ys), max(xs), max(ys))
+
+
+@pytest.mark.parametrize(("level", "scale", "ratio"), [("ground", 32, 1), ("first", 8, 1), ("ground", 3, 1.5)])
+def test_the_gms_kept_map_looks_like_a_fresh_one(qapp, level, scale, ratio):
     kept, scenes = GmMap(), list(edits(1))
     camera = Camera(scenes[0].grid.centre(scenes[0].tokens[0].hex), scale, 700, 600)
     for scene in scenes:
-        assert np.abs(kept.picture(scene, level, camera) - GmMap().picture(scene, level, camera)).max() <= ROUNDING
+        picture, fresh = (each.picture(scene, level, camera, ratio) for each in (kept, GmMap()))
+        assert np.abs(picture - fresh).max() <= ROUNDING
 
 
-def test_the_players_kept_picture_looks_like_a_fresh_one(qapp):
+@pytest.mark.parametrize(("seed", "size"), [(1, (960, 540)), (2, (701, 433, 1.25))])
+def test_the_players_kept_picture_looks_like_a_fresh_one(qapp, seed, size):
     kept, different = Screen(Images({})), set()
-    for scene in edits(1):
-        showing = Showing(players.player_frame(Encounter(scene)), box=box_of(SHARE))
-        picture, fresh = (pixels(each.picture(showing, 960, 540)) for each in (kept, Screen(Images({}))))
+    for active, scene in enumerate(edits(seed), 1):
+        showing = Showing(players.player_frame(Encounter(scene, Turn(1, active))), box=box_of(SHARE))
+        picture, fresh = (pixels(each.picture(showing, *size)) for each in (kept, Screen(Images({}))))
         assert np.abs(picture - fresh).max() <= ROUNDING
         different.add(int(picture.sum()))
     assert len(different) > 3

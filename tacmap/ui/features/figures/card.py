@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from tacmap.rules.api.protocol import Offer
 from tacmap.rules.api.status import Status
@@ -17,7 +18,7 @@ from tacmap.ui.features.figures.scores import ScoreList
 from tacmap.ui.features.figures.wound_tracks import Tracks
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.widgets.basic import MARGIN, button, clear, column, holding, label, row, scrolling
+from tacmap.ui.widgets.basic import MARGIN, button, clear, column, holding, label, literal, row, scrolling
 from tacmap.ui.widgets.flow import Flow
 from tacmap.ui.widgets.health import HealthBar
 
@@ -58,7 +59,9 @@ class FigureCard(QWidget):
         super().__init__()
         self._workspace, self._take = workspace, take
         self._offers: tuple[Offer, ...] = ()
-        self._buttons_for: tuple[list[str], bool] | None = None
+        self._captions: tuple[list[str], bool] | None = None
+        self._buttons: list[QPushButton] = []
+        self._more: QPushButton | None = None
         self._selection: tuple[int, ...] = ()
         self.health, self.tracks, self.harm = HealthBar(), Tracks(), QuickHarm(workspace, take)
         self.numbers, self.conditions, self.weapons = Numbers(), Conditions(workspace), HeldWeapons(workspace)
@@ -96,19 +99,27 @@ class FigureCard(QWidget):
         )
 
     def _present_offers(self, offers: tuple[Offer, ...]) -> None:
-        """Shows a button for each offer. The next figure mostly has the same captions, and then keeps the buttons."""
+        """Shows a button for each offer. Buttons are slow to make, so those that there are get the new captions."""
         self._offers = offers
         captions = [f"{words(e.label)} ({e.key})" if e.key else words(e.label) for e in offers if not e.folded]
-        if (captions, folds := any(each.folded for each in offers)) == self._buttons_for:
+        if (captions, folds := any(each.folded for each in offers)) == self._captions:
             return
-        self._buttons_for = captions, folds
-        buttons = [button(caption, partial(self._take_shown, n)) for n, caption in enumerate(captions)]
-        if folds:
-            buttons.append(button(tr("figure.more_actions", "More actions…")))
-            menu = QMenu(buttons[-1])
-            menu.aboutToShow.connect(partial(self._list_folded, menu))
-            buttons[-1].setMenu(menu)
-        self.offers.fill(buttons)
+        self._captions = captions, folds
+        del self._buttons[len(captions) :]
+        self._buttons += [button("", partial(self._take_shown, n)) for n in range(len(self._buttons), len(captions))]
+        for each, caption in zip(self._buttons, captions, strict=True):
+            each.setText(literal(caption))
+        self._more = (self._more or self._more_button()) if folds else None
+        self.offers.fill([*self._buttons, self._more] if self._more else self._buttons)
+        for one, following in pairwise(self.offers.items):
+            self.setTabOrder(one, following)
+
+    def _more_button(self) -> QPushButton:
+        more = button(tr("figure.more_actions", "More actions…"))
+        menu = QMenu(more)
+        menu.aboutToShow.connect(partial(self._list_folded, menu))
+        more.setMenu(menu)
+        return more
 
     def _take_shown(self, place: int) -> None:
         self._take([each for each in self._offers if not each.folded][place])

@@ -22,6 +22,7 @@ from tacmap.ui.map.images import Images
 from tacmap.ui.map.labels import Labels
 from tacmap.ui.map.light_painter import PLAYERS_NIGHT, NightPainter
 from tacmap.ui.map.map_painter import MapPainter
+from tacmap.ui.map.overlay_painter import animated_part
 from tacmap.ui.map.shading_painter import ShadingPainter, label_best_cover, paint_legend
 from tacmap.ui.shell.theme import DARK, font, glyph
 from tacmap.views.players import PlayerFrame, known_extent
@@ -46,19 +47,24 @@ class Screen:
         self._image = QImage()
         self._drawn_from: dict[str, object] = {}
         """What each part of the image shows. A part is drawn again only when that changes."""
+        self.animated = QRect()
+        """The part of the last picture that depends on how far its animation has got."""
 
-    def picture(self, showing: Showing, width: int, height: int, ratio: float = 1.0) -> QImage:
+    def picture(self, showing: Showing, width: int, height: int, ratio: float = 1.0, next_step: bool = False) -> QImage:
+        """Returns the window's image. With `next_step`, only the progress differs from that of the last one."""
         frame, language, unit = showing.frame, showing.language, min(width / WIDTH, height / HEIGHT)
         whole = QRectF(0, 0, width / unit, height / unit)
         if self._drawn_from.get("all") != (layout := (frame is None, language, length_unit(), width, height, ratio)):
-            self._drawn_from = {"all": layout}
+            self._drawn_from, self.animated, next_step = {"all": layout}, QRect(), False
             self._image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_RGB32)
             self._image.setDevicePixelRatio(ratio)
             self._image.fill(DARK.colour("window"))
         with smooth_painter(self._image) as painter:
             if frame:
                 view = QRect(0, 0, width - round(_SIDE * unit), height - round(_CARD * unit))
-                self._paint_panels(painter, frame, language, whole, unit)
+                if not next_step:
+                    self._paint_panels(painter, frame, language, whole, unit)
+                painter.setClipRect(self.animated if next_step else view)
                 self._paint_map(painter, showing, frame, view, unit)
             elif self._is_new("curtain", True):
                 painter.scale(unit, unit)
@@ -103,15 +109,16 @@ class Screen:
             drawn = replace(drawn, shapes=(*drawn.shapes, *ruler))
         self._map.label_pixels = max(6, round(15 * unit))
         with saved(painter):
-            painter.setClipRect(view)
-            painter.translate(left, top)
+            ratio = painter.device().devicePixelRatioF()
+            painter.translate(round(left * ratio) / ratio, round(top * ratio) / ratio)  # Whole pixels are not blurred.
             active = next((grid.hex_at(token.at) for token in drawn.tokens if token.active), None)
             pixels = max(4, round(14 * unit))
             if self._is_new("margins", (frame.names, camera, marked_ticks(frame.names, camera, pixels, active))):
-                painter.fillRect(-left, -top, view.width(), top, DARK.colour("window"))
-                painter.fillRect(-left, -top, left, view.height(), DARK.colour("window"))
+                painter.fillRect(-left - 1, -top - 1, view.width() + 2, top + 2, DARK.colour("window"))
+                painter.fillRect(-left - 1, -top - 1, left + 2, view.height() + 2, DARK.colour("window"))
                 paint_margins(painter, frame.names, camera, DARK, pixels, active)
-            painter.setClipRect(0, 0, camera.width, camera.height)
+            painter.setClipRect(0, 0, camera.width, camera.height, Qt.ClipOperation.IntersectClip)
+            self.animated = animated_part(drawn, camera).translated(left, top) & view
             under = [*self._coats(frame, showing.shading, unit)]
             self._map.paint(
                 painter, drawn, camera, DARK, showing.language, under=under, over=[over], progress=showing.progress

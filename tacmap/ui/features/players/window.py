@@ -2,7 +2,7 @@
 
 import logging
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -31,6 +31,8 @@ class PlayerWindow(QWidget):
         """The system has stopped painting it, so a call shows an old picture."""
         self._images, self._screen = images, Screen(images)
         self._picture: QImage | None = None
+        self._next_step = False
+        """Whether only the animation has moved on since the last picture was drawn."""
         self._watch = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._watch.timeout.connect(self._stall)
         self.setWindowTitle(TITLE)
@@ -44,12 +46,14 @@ class PlayerWindow(QWidget):
 
     def present(self, showing: Showing) -> None:
         if showing != self.showing:
-            self.showing = showing
-            self.redraw()
+            old, self.showing = self.showing, showing
+            self.redraw(next_step=old._replace(progress=showing.progress) == showing)
 
-    def redraw(self) -> None:
+    def redraw(self, next_step: bool = False) -> None:
+        self._next_step = next_step and (self._picture is not None or self._next_step)
         self._picture = None
-        self.update()
+        part = self._screen.animated if self._next_step else self.rect()
+        self.update(part or QRect(0, 0, 1, 1))  # Only a paint shows that the window has not stalled.
         if self.isVisible() and not self._watch.isActive():
             self._watch.start()
         self.changed.emit()
@@ -61,12 +65,13 @@ class PlayerWindow(QWidget):
         if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatioF():
             size = (self.width(), self.height(), self.devicePixelRatioF())
             try:
-                self._picture = self._screen.picture(self.showing, *size)
+                self._picture = self._screen.picture(self.showing, *size, next_step=self._next_step)
             except Exception:  # Half a picture might be the half without its fog.
                 logging.getLogger(__name__).exception("The players' picture could not be drawn")
                 self._screen, self.showing = Screen(self._images), Showing(language=self.showing.language)
                 self._picture = self._screen.picture(self.showing, *size)
                 QTimer.singleShot(0, self, self.changed.emit)
+                QTimer.singleShot(0, self, self.update)
         return self._picture
 
     def _stall(self, stalled: bool = True) -> None:

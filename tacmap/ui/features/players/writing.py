@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QImage, QPainter, QTextOption
+from PySide6.QtGui import QFontMetrics, QImage, QPainter, QTextOption, QTransform
 
 from tacmap.text import Text, render, verbatim
-from tacmap.ui.map.drawing import blank, saved, smooth_painter
+from tacmap.ui.map.drawing import blank, smooth_painter
 from tacmap.ui.shell.theme import DARK, font
 
 _BEFORE_A_LETTER = re.compile(r"(?<=\w) (?=[A-Z]{1,2}\b)")
@@ -22,27 +22,35 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 TOP = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
 
 
+def _words(text: Text | str, language: str) -> str:
+    spoken = render(verbatim(text) if isinstance(text, str) else text, language)
+    return _BEFORE_A_LETTER.sub("\N{NO-BREAK SPACE}", " ".join(spoken.split()))
+
+
+def listed(items: Iterable[Text | str], language: str) -> str:
+    """Joins phrases with dots. A line breaks between short phrases, not within one."""
+    phrases = (_words(each, language) for each in items if each)
+    return " · ".join(
+        each.replace(" ", "\N{NO-BREAK SPACE}") if len(each) <= _LONGEST_UNBROKEN else each for each in phrases
+    )
+
+
 class Writer:
     def __init__(self, painter: QPainter, language: str) -> None:
+        """The painter's transform must stay as it is."""
         self._painter, self._language = painter, language
+        self._to_pixels, ratio = painter.deviceTransform(), painter.device().devicePixelRatioF()
+        self._from_pixels = QTransform.fromScale(1 / ratio, 1 / ratio)
+        self.scale = self._to_pixels.m11()
 
     def words(self, text: Text | str) -> str:
-        spoken = render(verbatim(text) if isinstance(text, str) else text, self._language)
-        return _BEFORE_A_LETTER.sub("\N{NO-BREAK SPACE}", " ".join(spoken.split()))
+        return _words(text, self._language)
 
     def listed(self, items: Iterable[Text | str]) -> str:
-        """Joins phrases with dots. A line breaks between short phrases, not within one."""
-        phrases = (self.words(each) for each in items if each)
-        return " · ".join(
-            each.replace(" ", "\N{NO-BREAK SPACE}") if len(each) <= _LONGEST_UNBROKEN else each for each in phrases
-        )
+        return listed(items, self._language)
 
     def width(self, words: str, pixels: int, bold: bool = False) -> float:
         return QFontMetrics(font(pixels, bold)).horizontalAdvance(words)
-
-    def height(self, words: str, width: float, pixels: int, bold: bool = False) -> float:
-        """Returns how high the words are when wrapped to a width."""
-        return _height(words, width, pixels, bold) if words else 0
 
     def write(
         self, box: QRectF, words: str, pixels: int, colour: str, bold: bool = False, align: Qt.AlignmentFlag = LEFT
@@ -50,17 +58,23 @@ class Writer:
         """Writes words in a box, smaller if need be. Only what cannot fit even then ends in an ellipsis."""
         if not words or box.height() <= 0:
             return
-        to_pixels = self._painter.deviceTransform()
-        picture = _written(words, box.width(), box.height() + _SLACK, pixels, colour, bold, align, to_pixels.m11())
-        corner = to_pixels.map(box.topLeft() - QPointF(0, 0 if align == TOP else _SLACK / 2)).toPoint()
-        with saved(self._painter):
-            self._painter.setWorldTransform(to_pixels.inverted()[0], combine=True)
-            self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-            self._painter.drawImage(corner, picture)
+        picture = _written(words, box.width(), box.height() + _SLACK, pixels, colour, bold, align, self.scale)
+        self.stamp(box.topLeft() - QPointF(0, 0 if align == TOP else _SLACK / 2), picture)
+
+    def stamp(self, corner: QPointF, picture: QImage) -> None:
+        """Draws a picture that has `scale` pixels to the unit, on whole pixels so that it stays sharp."""
+        painter, kept = self._painter, self._painter.worldTransform()
+        at = self._to_pixels.map(corner).toPoint()
+        painter.setWorldTransform(self._from_pixels)
+        painter.drawImage(at, picture)
+        painter.setWorldTransform(kept)
 
 
 @lru_cache(maxsize=2048)
-def _height(words: str, width: float, pixels: int, bold: bool) -> float:
+def height_of(words: str, width: float, pixels: int, bold: bool = False) -> float:
+    """Returns how high words are when wrapped to a width."""
+    if not words:
+        return 0
     image = blank(0, 0, 1)
     with QPainter(image) as painter:
         painter.setFont(font(pixels, bold))
@@ -72,9 +86,9 @@ def _written(
     words: str, width: float, room: float, pixels: int, colour: str, bold: bool, align: Qt.AlignmentFlag, scale: float
 ) -> QImage:
     """Returns a picture of words fitted to a box. Most of a panel's words were on the last one too."""
-    while _height(words, width, pixels, bold) > room and pixels > _LEAST_PIXELS:
+    while height_of(words, width, pixels, bold) > room and pixels > _LEAST_PIXELS:
         pixels -= 1
-    while _height(words, width, pixels, bold) > room and len(words) > 8:
+    while height_of(words, width, pixels, bold) > room and len(words) > 8:
         words = words[: len(words) * 9 // 10 - 1] + "…"
     image = blank(width * scale, room * scale, 1)
     with smooth_painter(image) as painter:

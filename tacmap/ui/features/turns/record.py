@@ -1,30 +1,59 @@
 """What has happened: the log, the rolls of the last action, and the history."""
 
+import re
+from itertools import takewhile
+from operator import eq
+from typing import NamedTuple
+
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QTabWidget, QTextBrowser
 
+from tacmap.cache import per_object
 from tacmap.play.state.encounter import LogLine
+from tacmap.text.units import length_unit
 from tacmap.ui.features.turns.dice_box import roll_typed
 from tacmap.ui.features.turns.history_list import HistoryList
 from tacmap.ui.features.turns.roll_list import RollList
-from tacmap.ui.shell.language import tr
+from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.widgets.basic import CommandField, tip
-from tacmap.ui.widgets.rich import escaped, sheet_html
+from tacmap.ui.widgets.rich import sheet_html
 
-_LINES_SHOWN = 160
+_LINES_SHOWN, _LINES_DROPPED_AT_ONCE = 160, 40
+_SPACES = re.compile(r"[ \t\r\n\u2029]+")
 _LEAST_PIXELS, _NO_LIMIT = 110, 2**24 - 1
 
 
-def _line_html(line: LogLine, faded: bool) -> str:
-    colours = theme()
-    style = {
-        "heading": f"margin-top:7px; font-weight:bold; color:{colours.dim if faded else colours.accent}",
-        "result": f"color:{colours.dim if faded else colours.text}",
-        "detail": f"font-size:11px; margin-left:8px; color:{colours.dim}",
-    }
-    return f'<div style="{style[line.weight]}">{escaped(line.text)}</div>'
+class _Row(NamedTuple):
+    words: str
+    weight: str
+    """That of a line of the log, or "link"."""
+    faded: bool = False
+
+
+@per_object(4096)
+def _worded(line: LogLine, language: str, unit: str) -> str:
+    """Returns a line in words, which depend on the window's language and on the unit of length."""
+    return _SPACES.sub(" ", words(line.text))
+
+
+def _formats(row: _Row) -> tuple[QTextBlockFormat, QTextCharFormat]:
+    block, letters = QTextBlockFormat(), QTextCharFormat()
+    colour = {"heading": "accent", "result": "text", "detail": "dim", "link": "info"}[row.weight]
+    letters.setForeground(theme().colour("dim" if row.faded else colour))
+    if row.weight == "heading":
+        block.setTopMargin(7)
+        letters.setFontWeight(QFont.Weight.Bold)
+    elif row.weight == "detail":
+        block.setLeftMargin(8)
+        letters.setProperty(QTextFormat.Property.FontPixelSize, 11)
+    elif row.weight == "link":
+        letters.setAnchor(True)
+        letters.setAnchorHref("all")
+        letters.setFontUnderline(True)
+    return block, letters
 
 
 class LogView(QTextBrowser):
@@ -32,12 +61,14 @@ class LogView(QTextBrowser):
         super().__init__()
         self._workspace = workspace
         self._shown: object = None
+        self._rows: list[_Row] = []
         self._length = _LINES_SHOWN
         self._result_block: int | None = None
         self.setAccessibleName(tr("record.log", "Log"))
         self.setPlaceholderText(tr("log.empty", "Every roll is explained here."))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setOpenLinks(False)
+        self.setUndoRedoEnabled(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(8)
         self.anchorClicked.connect(self._show_all)
@@ -73,17 +104,35 @@ class LogView(QTextBrowser):
             else []
         )
         fresh = len(log) if so_far else len(moment.actions[0].before.log) if resolved else 0
-        first = max(0, len(log) - self._length)
-        parts = (
-            [f'<a href="all" style="color:{theme().info}">{tr("log.earlier", "Show earlier lines")}</a>']
-            if first
-            else []
-        )
-        self._result_block = len(parts) + max(0, fresh - first) if resolved and fresh < len(log) else None
-        parts += [_line_html(line, number < fresh) for number, line in enumerate([*log[first:], *so_far], first)]
-        if resolved and resolved.summary and not so_far:
-            parts.append(sheet_html(resolved.summary))
-        self.setHtml("".join(parts))
+        first = max(0, len(log) - self._length) // _LINES_DROPPED_AT_ONCE * _LINES_DROPPED_AT_ONCE
+        rows = [_Row(tr("log.earlier", "Show earlier lines"), "link")] if first else []
+        self._result_block = len(rows) + max(0, fresh - first) if resolved and fresh < len(log) else None
+        for number, line in enumerate([*log[first:], *so_far], first):
+            rows.append(
+                _Row(_worded(line, language(), length_unit()), line.weight, number < fresh and line.weight != "detail")
+            )
+        self._show(rows, sheet_html(resolved.summary) if resolved and resolved.summary and not so_far else "")
+
+    def _show(self, rows: list[_Row], table: str) -> None:
+        """Rewrites the page from the first row that differs, so that those before it are not laid out again."""
+        kept, self._rows = len([*takewhile(bool, map(eq, self._rows, rows))]), rows
+        if not kept:
+            self.clear()
+        cursor = QTextCursor(self.document().findBlockByNumber(max(0, kept - 1)))
+        cursor.beginEditBlock()
+        cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock)
+        cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
+        cursor.removeSelectedText()
+        for number, row in enumerate(rows[kept:], kept):
+            block, letters = _formats(row)
+            if number:
+                cursor.insertBlock(block, letters)
+            else:
+                cursor.setBlockFormat(block)
+            cursor.insertText(row.words, letters)
+        if table:
+            cursor.insertHtml(table)
+        cursor.endEditBlock()
 
     @property
     def result_height(self) -> int:

@@ -1,0 +1,44 @@
+"""The log is rewritten only from where it differs, and must read as if it had been written anew."""
+
+from random import Random
+
+from tacmap.play.state.encounter import LogLine
+from tacmap.schema import replace
+from tacmap.text import verbatim
+from tacmap.ui.features.turns.record import LogView
+from tests.ui.features.attack.test_shooting import GUN
+
+TOKENS = [
+    {"name": "<b>Ash</b>", "side": "players", "sheet": {"weapons": [GUN]}},
+    {"name": "Guard", "hex": [0, -4], "sheet": {"hp": 200}},
+]
+
+
+def page(log):
+    block, rows = log.document().begin(), []
+    while block.isValid():
+        runs = [(each.format.foreground().color().name(), each.format.font().bold()) for each in block.textFormats()]
+        rows.append((block.text(), block.blockFormat().topMargin(), block.blockFormat().leftMargin(), runs))
+        block = block.next()
+    return rows
+
+
+def test_a_mended_log_reads_like_a_fresh_one(gm):
+    me, random, lengths = gm(tokens=TOKENS), Random(1), set()
+
+    def shoot():
+        me.drag("<b>Ash</b>", "Guard")
+        me.session.roll(everything=True)
+
+    def talk():
+        said = tuple(LogLine(verbatim(f"Line\n{n}"), "detail") for n in range(70))
+        me.session.commit(verbatim("Talk"), replace(me.session.encounter, log=me.session.encounter.log + said))
+
+    for step in (shoot, me.session.undo, shoot, *random.choices((shoot, talk, me.session.undo), k=14), *[talk] * 3):
+        step()
+        fresh = LogView(me.workspace)
+        fresh.present()
+        assert page(me.side.record.log) == page(fresh)
+        lengths.add(len(page(fresh)))
+    assert len(lengths) > 5
+    assert page(me.side.record.log)[0][0] == "Show earlier lines"
