@@ -9,9 +9,10 @@ from tacmap.geometry.body import Posture
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Box, Grid, Hex, Point
 from tacmap.rules.api.shapes import Shape
-from tacmap.rules.api.status import Arms, Badge, Build
+from tacmap.rules.api.status import Arms, Badge
 from tacmap.scene import GROUND, Map, Picture, Scene, Side
 from tacmap.scene.annotations import Dressing
+from tacmap.scene.builds import Build
 from tacmap.scene.map import Level
 from tacmap.schema import Record
 

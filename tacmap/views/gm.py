@@ -102,7 +102,7 @@ def _token_view(
         unseen=not seen,
         level=token.level,
         arms=status.arms,
-        build=status.build,
+        build=token.build(status.build),
     )
     return seen_from(view, storeys, level)
 

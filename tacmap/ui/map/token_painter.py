@@ -11,7 +11,7 @@ from tacmap.cache import per_object
 from tacmap.geometry.hexes import Point
 from tacmap.scene import Side
 from tacmap.schema import replace
-from tacmap.ui.map.art.figures import paint_figure
+from tacmap.ui.map.art.figures import paint_figure, shows_posture
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import blank, path_through, pen, saved, smooth_painter
 from tacmap.ui.map.images import Images
@@ -19,12 +19,12 @@ from tacmap.ui.shell.theme import DARK, Theme, font, glyph
 from tacmap.views.frame import TokenView
 
 _LEAST_RADIUS = 8
-_MOST_SPRITE_RADIUS = 128
+_MOST_SPRITE_RADIUS, _MOST_GIANT_RADIUS = 128, 400
 _MOST_SPRITES = 1000
 _MARGIN, _NOSE = 14, 8
 _ARROW = 9
 _FIGURES_FROM_RADIUS = 10
-_OUT_COLOUR = "#8b929c"
+_OUT_COLOUR, _STONE = "#8b929c", QColor("#2b303a")
 
 
 def radius_of(token: TokenView, camera: Camera) -> float:
@@ -65,16 +65,23 @@ def token_sprite(
     token: TokenView, at: Point, radius: float, images: Images, theme: Theme, ratio: float
 ) -> Sprite | None:
     """Returns a token's cached image and its place on screen, or None if it is too large to be worth caching."""
-    if radius > _MOST_SPRITE_RADIUS:
+    if radius <= _MOST_SPRITE_RADIUS:
+        reach, image = _sprite_of(token, round(radius), images, theme, ratio)
+    elif token.radius_yd >= 1 and radius * ratio <= _MOST_GIANT_RADIUS:
+        reach, image = _reach(token, round(radius)), _giant_sprite(_look(token), round(radius), images, theme, ratio)
+    else:
         return None
-    reach, image = _sprite_of(token, round(radius), images, theme, ratio)
     return Sprite(QPoint(round(at[0]) - reach, round(at[1]) - reach), image)
 
 
 @per_object(_MOST_SPRITES)
 def _sprite_of(token: TokenView, radius: int, images: Images, theme: Theme, ratio: float) -> tuple[int, QImage]:
-    look = replace(token, at=(0.0, 0.0), name="", badges=(), level="", floors_up=min(1, abs(token.floors_up)))
-    return _reach(token, radius), _sprite(look, radius, images, theme, ratio)
+    return _reach(token, radius), _sprite(_look(token), radius, images, theme, ratio)
+
+
+def _look(token: TokenView) -> TokenView:
+    """Returns a token without what its picture does not show, so that like figures share one."""
+    return replace(token, at=(0.0, 0.0), name="", badges=(), level="", floors_up=min(1, abs(token.floors_up)))
 
 
 @lru_cache(maxsize=_MOST_SPRITES)
@@ -94,6 +101,10 @@ def _sprite(token: TokenView, radius: int, images: Images, theme: Theme, ratio: 
     return image
 
 
+_giant_sprite = lru_cache(maxsize=6)(_sprite.__wrapped__)
+"""Few are kept, since each takes megabytes."""
+
+
 @lru_cache(maxsize=64)
 def _base_shape(side: Side, radius: float) -> QPainterPath:
     """Returns the outline of a token's base: round for players, toothed for foes, and squared for neutrals."""
@@ -101,7 +112,7 @@ def _base_shape(side: Side, radius: float) -> QPainterPath:
     if side == "neutral":
         path.addRoundedRect(QRectF(-radius, -radius, 2 * radius, 2 * radius), radius * 0.62, radius * 0.62)
     elif side == "foes":
-        turns = ((math.tau * n / 48, radius + (min(4, radius * 0.2) if n % 4 == 0 else 0)) for n in range(48))
+        turns = ((math.tau * n / 48, radius + (min(3.5, radius * 0.13) if n % 4 == 0 else 0)) for n in range(48))
         path = path_through(((far * math.sin(turn), far * math.cos(turn)) for turn, far in turns), closed=True)
     else:
         path.addEllipse(QPointF(), radius, radius)
@@ -111,7 +122,8 @@ def _base_shape(side: Side, radius: float) -> QPainterPath:
 def _paint(painter: QPainter, token: TokenView, radius: float, images: Images, theme: Theme) -> None:
     colour = QColor(_OUT_COLOUR if token.out else getattr(DARK, token.side))
     portrait = images.portrait(token.portrait)
-    _paint_shadow(painter, radius)
+    if token.radius_yd < 1 or portrait:
+        _paint_shadow(painter, radius)
     _paint_rings(painter, token, radius, theme)
     painter.setOpacity(0.68 if token.unseen or token.out or token.floors_up else 1)
     drawn = not portrait and radius >= _FIGURES_FROM_RADIUS
@@ -122,7 +134,7 @@ def _paint(painter: QPainter, token: TokenView, radius: float, images: Images, t
         with saved(painter):
             painter.rotate(token.bearing)
             pose = replace(token, posture="prone", arms="none") if token.out else token
-            paint_figure(painter, pose.build, pose.posture, pose.arms, colour.darker(135), radius)
+            paint_figure(painter, pose.build, pose.posture, pose.arms, colour.darker(112), radius)
     painter.setOpacity(1)
     if token.out:
         for tone, more in (("shadow", 2), ("danger", 0)):
@@ -137,10 +149,11 @@ def _paint(painter: QPainter, token: TokenView, radius: float, images: Images, t
         return
     _paint_tag(painter, token, radius, colour)
     corners = ["unseen"] if token.unseen else []
-    if token.posture != "standing" and not token.out and (portrait or token.posture not in ("crawling", "prone")):
+    drawn_lying = not portrait and shows_posture(token.build) and token.posture in ("crawling", "prone")
+    if token.posture != "standing" and not token.out and not drawn_lying:
         corners.append(token.posture)
     for name, turn in zip(corners, (-125, -75), strict=False):
-        _paint_corner(painter, name, _towards(token.bearing + turn, radius * 1.2), radius, theme)
+        _paint_corner(painter, name, _towards(token.bearing + turn, radius * 0.95), radius, theme)
 
 
 def _towards(bearing: float, pixels: float) -> QPointF:
@@ -159,19 +172,21 @@ def _paint_shadow(painter: QPainter, radius: float) -> None:
 
 
 def _paint_rings(painter: QPainter, token: TokenView, radius: float, theme: Theme) -> None:
-    """Draws a gold ring round the figure whose turn it is, and a thin one round a selected figure."""
-    if token.active:
-        painter.fillPath(_base_shape("players", radius + 10), DARK.colour("accent", 0.25))
-        painter.strokePath(_base_shape("players", radius + 5), pen(DARK.colour("shadow", 0.6), 4.5))
-        painter.strokePath(_base_shape("players", radius + 5), pen(DARK.colour("accent"), 2.5))
+    """Draws a gold ring round the figure whose turn it is, and a white one round a selected figure.
+
+    Both hug the base, to keep off the figure in the next hex.
+    """
     if token.selected:
-        ring = _base_shape("players", radius + (9 if token.active else 5))
-        painter.strokePath(ring, pen(theme.colour("window", 0.6), 3.5))
-        painter.strokePath(ring, pen(theme.colour("text"), 1.5))
+        ring = _base_shape("players", radius + (6 if token.active else 3))
+        painter.strokePath(ring, pen(theme.colour("window", 0.6), 3))
+        painter.strokePath(ring, pen(theme.colour("text"), 1.2 if token.active else 2))
+    if token.active:
+        painter.strokePath(_base_shape("players", radius + 3), pen(DARK.colour("shadow", 0.6), 4.5))
+        painter.strokePath(_base_shape("players", radius + 3), pen(DARK.colour("accent"), 3))
 
 
 def _paint_nose(painter: QPainter, bearing: float, radius: float) -> None:
-    tip = min(radius * 0.36, 12) + 3
+    tip = min(radius * 0.2, 8) + 3
     nose = path_through(((0, -radius - tip), (tip, -radius * 0.86), (-tip, -radius * 0.86)), closed=True)
     nose = QTransform().rotate(bearing).map(nose)
     painter.strokePath(nose, pen(DARK.colour("window"), 2))
@@ -179,14 +194,17 @@ def _paint_nose(painter: QPainter, bearing: float, radius: float) -> None:
 
 
 def _paint_base(painter: QPainter, token: TokenView, radius: float, colour: QColor, portrait: QImage | None) -> None:
-    rim = min(5, max(1.6, radius / (6.5 if portrait else 9)))
-    outline, face = _base_shape(token.side, radius), _base_shape("players", radius - rim)
+    """Draws a rim in the side's colour round dark stone. The map shows through the base of a large figure."""
+    rim = min(3.5, max(1.6, radius / (7.5 if portrait else 10)))
+    outline = _base_shape(token.side, radius)
+    face = _base_shape("neutral" if token.side == "neutral" and not portrait else "players", radius - rim)
+    ring = QPainterPath(outline)
+    ring.addPath(face)
+    stone = QColor(_STONE) if radius >= _FIGURES_FROM_RADIUS else colour.darker(300)
+    stone.setAlphaF(0.5 if token.radius_yd >= 1 and radius >= _FIGURES_FROM_RADIUS else 1)
     painter.strokePath(outline, pen(DARK.colour("shadow", 0.75), 2))
-    painter.fillPath(outline, colour)
-    if token.side == "neutral" and not portrait:
-        face = _base_shape("neutral", radius - rim)
-    pale = QColor.fromHslF(max(0, colour.hslHueF()), colour.hslSaturationF() * 0.7, 0.6 if token.out else 0.86)
-    painter.fillPath(face, pale if radius >= _FIGURES_FROM_RADIUS else colour.darker(300))
+    painter.fillPath(outline, stone)
+    painter.fillPath(ring, colour)
     if portrait:
         side, box = min(portrait.width(), portrait.height()), face.boundingRect()
         with saved(painter):
@@ -202,14 +220,13 @@ def _tag_bearing(bearing: float) -> float:
 
 def _paint_tag(painter: QPainter, token: TokenView, radius: float, colour: QColor) -> None:
     """Draws the figure's letters on a tag behind its right shoulder, clear of its weapon and its health."""
-    pixels = round(min(20, max(13 if len(token.initials) == 1 else 11, radius * 0.48)))
+    pixels = round(min(13, max(11 if len(token.initials) == 1 else 9, radius * 0.42)))
     if len(token.initials) > 2:
         pixels = max(9, pixels - 2)
     width = QFontMetrics(font(pixels, bold=True)).horizontalAdvance(token.initials)
     high = pixels + 2
     wide = min(max(high, width + 4), max(2 * _MARGIN, radius * 0.7))
-    at = _towards(_tag_bearing(token.bearing), radius + 2)
-    at += QPointF(at.x() / (radius + 2) * (wide / 2 - high / 4), 0)
+    at = _towards(_tag_bearing(token.bearing), max(radius - 2, min(radius + 1, 26)))
     box = QRectF(round(at.x() - wide / 2), round(at.y() - high / 2), wide, high)
     painter.setPen(pen(DARK.colour("shadow"), 1))
     painter.setBrush(colour.lighter(125))
@@ -229,7 +246,8 @@ def _paint_letters(painter: QPainter, letters: str, at: QPointF, pixels: int, co
 
 
 def _paint_health(painter: QPainter, health: float, radius: float, theme: Theme) -> None:
-    bar = QRectF(-radius * 0.9, radius - 1, radius * 1.8, max(3, min(6, radius / 4)))
+    half = min(40, max(7, radius * 0.62))
+    bar = QRectF(-half, radius - 3, 2 * half, max(3, min(5, radius / 5)))
     painter.setPen(pen(theme.colour("window"), 1.5))
     painter.setBrush(theme.colour("window"))
     painter.drawRoundedRect(bar, 2, 2)
@@ -243,7 +261,7 @@ def _paint_health(painter: QPainter, health: float, radius: float, theme: Theme)
 
 
 def _paint_corner(painter: QPainter, name: str, at: QPointF, radius: float, theme: Theme) -> None:
-    size = min(10, max(6, radius * 0.4))
+    size = min(9, max(6, radius * 0.32))
     painter.setPen(pen(theme.colour("line"), 1))
     painter.setBrush(theme.colour("window"))
     painter.drawEllipse(at, size, size)

@@ -33,6 +33,8 @@ class ChipBox(NamedTuple):
     usable: bool
     folded: int = 0
     """On the last chip, how many weapons have none."""
+    leftward: bool = False
+    """Whether it is to the left of its token."""
 
 
 def _radius(token: Token, camera: Camera) -> float:
@@ -73,6 +75,8 @@ def chips_of(scene: Scene, token: Token, camera: Camera) -> list[ChipBox]:
         ChipBox(chip.id, text, first.translated(0, n * (_HEIGHT + _GAP)), chip.id == status.in_hand, chip.usable)
         for n, (text, chip) in enumerate(zip(texts, weapons, strict=True))
     ]
+    if box.right() < camera.to_screen(scene.grid.centre(token.hex)).x():
+        chips = [chip._replace(leftward=True) for chip in chips]
     return [*chips[:-1], chips[-1]._replace(folded=folded)]
 
 
@@ -97,11 +101,19 @@ def _best_place(scene: Scene, token: Token, camera: Camera, width: float, height
     return min(zip(map(cost, boxes, hiding.tolist()), boxes, strict=True), key=lambda place: place[0])
 
 
+def _trimmed(chip: ChipBox, metrics: QFontMetrics) -> ChipBox:
+    """Returns a chip that shows alone, no wider than its words."""
+    spare = chip.rect.width() - metrics.horizontalAdvance(chip.text) - 16
+    return chip._replace(
+        rect=chip.rect.adjusted(spare, 0, 0, 0) if chip.leftward else chip.rect.adjusted(0, 0, -spare, 0)
+    )
+
+
 def paint_chips(painter: QPainter, chips: list[ChipBox], labels: Labels) -> None:
     painter.setFont(font(11))
     ratio = painter.device().devicePixelRatioF()
-    for chip in chips:
-        painter.setPen(pen(theme().colour("accent" if chip.in_hand else "line"), 1))
+    for chip in chips if len(chips) != 1 else [_trimmed(chips[0], painter.fontMetrics())]:
+        painter.setPen(pen(theme().colour("accent" if chip.in_hand and len(chips) > 1 else "line"), 1))
         painter.setBrush(theme().colour("raised", 0.95))
         painter.drawRoundedRect(chip.rect, 10, 10)
         painter.setPen(theme().colour("text" if chip.usable else "dim"))
