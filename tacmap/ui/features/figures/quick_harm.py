@@ -24,7 +24,7 @@ class QuickHarm(QWidget):
         super().__init__()
         self._workspace, self._take = workspace, take
         self.amount = CommandField(
-            tr("harm.amount", "Damage or healing"), tr("harm.hint", "5 hits, less armour. +5 heals")
+            tr("harm.amount", "Damage or healing"), tr("harm.hint", "Damage before armour. +5 heals")
         )
         tip(self.amount, tr("harm.tip", "Enter deals this damage, less armour. With a plus sign it heals."))
         self.amount.entered.connect(self._entered)

@@ -1,5 +1,6 @@
 """The bar of turns, Set-up mode, and the record of the fight."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -15,6 +16,8 @@ from tacmap.play.state.encounter import Turn
 from tacmap.rules.api.action import Action
 from tacmap.schema import replace
 from tacmap.text import t
+from tacmap.ui.features.turns.corrections import retargetable
+from tacmap.ui.features.turns.retarget_tool import CLICK_THE_TARGET, RetargetTool
 from tacmap.ui.features.turns.strip import TurnStrip, move_in_order
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import language, tr
@@ -43,6 +46,7 @@ class TurnBar(QObject):
         self._workspace.changed.connect(self._present)
         self._begun = bool(self._workspace.session.encounter.turn.round)
         self._workspace.changed.connect(self._tell_of_skipped_turns)
+        window.view.tool_changed.connect(self._drop_the_waiting_move)
         self._present()
 
     def _present(self) -> None:
@@ -64,6 +68,12 @@ class TurnBar(QObject):
             text = t("turn.skipped", "Round 1 began with {first}, and skipped: {who}.", first=who, who=some_of(names))
             restart = t("turn.from_the_top", "Start from the top"), session.start_from_the_top
             self._workspace.noticed.emit(Notice(text, buttons=(restart,)))
+
+    def _drop_the_waiting_move(self) -> None:
+        """Drops a move that waits for Enter when the GM takes up another tool. An attack stays, to be measured."""
+        session, moved_on = self._workspace.session, self._window.view.tool is not self._window.select_tool
+        if moved_on and session.action and session.action.kind == "move" and not session.under_way:
+            session.cancel()
 
     def may_end(self) -> bool:
         return bool(self._workspace.scene.tokens) and not self._workspace.session.under_way
@@ -151,6 +161,12 @@ def export_log(window: MainWindow) -> None:
             window.workspace.noticed.emit(Notice(t("file.saved", "Saved {name}.", name=Path(name).name)))
 
 
+def _retarget(window: MainWindow) -> None:
+    view = window.view
+    view.use(RetargetTool(window.workspace, partial(view.use, window.select_tool)))
+    window.workspace.noticed.emit(Notice(CLICK_THE_TARGET, holds=lambda: isinstance(view.tool, RetargetTool)))
+
+
 def install(window: MainWindow) -> None:
     bar, workspace = TurnBar(window), window.workspace
     window.commands.add(
@@ -200,6 +216,7 @@ def install(window: MainWindow) -> None:
         ]
     )
     record = window.side.record
+    record.rolls.retarget_wanted.connect(partial(_retarget, window))
     window.commands.add(
         [
             Command("turn", t("record.roll_any", "Roll any dice"), record.dice.setFocus, ("Ctrl+R",)),
@@ -207,6 +224,9 @@ def install(window: MainWindow) -> None:
                 "turn",
                 t("rolls.correct", "Correct a roll of the last action"),
                 lambda: record.setCurrentWidget(record.rolls),
+            ),
+            Command(
+                "turn", RetargetTool.name, partial(_retarget, window), enabled=lambda: retargetable(workspace.session)
             ),
             Command("turn", t("record.history", "History"), lambda: record.setCurrentWidget(record.history)),
             Command("file", t("log.export", "Export the log as Markdown…"), lambda: export_log(window)),
