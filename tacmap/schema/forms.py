@@ -21,7 +21,7 @@ class Choice(Record, frozen=True):
 
 
 class Control(Record, frozen=True):
-    """One thing that the GM can set. `key` names a field of the record that it belongs to."""
+    """One thing that the GM can set. `key` names a field of its record or, as `names.2`, an entry in a list of text."""
 
     key: str
     label: Text
@@ -105,6 +105,10 @@ def _in_yards(value: Any, members: tuple[Any, ...]) -> Any:
 
 def with_value(record: R, key: str, value: Any) -> R:
     """The record with one field set from a control. Blank text restores the default. Raises InputError."""
+    key, _, place = key.partition(".")
+    if place:
+        entries = [*getattr(record, key), *[""] * (int(place) + 1 - len(getattr(record, key)))]
+        value = [*entries[: int(place)], value, *entries[int(place) + 1 :]]
     hint = hints_of(type(record))[key]
     field, members = _unwrapped(hint)
     fields = msgspec.structs.asdict(record)

@@ -109,7 +109,7 @@ def assert_sound(plan, action):
     assert_readable(plan)
     assert len({line.key for line in plan.modifiers}) == len(plan.modifiers)
     assert all(part in PARTS for location in plan.locations for part in location.parts)
-    assert all(control.key in action.options.__struct_fields__ for control in plan.controls)
+    assert all(control.key.partition(".")[0] in action.options.__struct_fields__ for control in plan.controls)
     if odds := plan.odds:
         assert all(-1e-9 <= chance <= 1 + 1e-9 for chance in (odds.hit, odds.landed, odds.drop or 0, *odds.injury))
         assert not odds.injury or sum(odds.injury) == pytest.approx(1)

@@ -55,6 +55,7 @@ def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies:
     for token in (*sided, *(token for token in arriving if not token.source)):
         if scene.system not in token.sheets:
             token = with_weapon(token, scene.system, generic_weapons(scene.system)[0])
+        token = system_named(scene.system).equipped(token)
         scene = add_token(scene, replace(token, hex=_with_room(scene, token, spot_for(scene, token, at))))
         added.append(scene.tokens[-1].id)
     scene = facing_their_enemies(scene, {*turning, *added}) if added else scene

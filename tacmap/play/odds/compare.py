@@ -29,6 +29,8 @@ class Option(NamedTuple):
     action: Action
     """What to do now: the attack, or the aim that comes before it."""
     odds: Odds
+    left_out: tuple[Text, ...] = ()
+    """On the attack as it stands: why each manoeuvre that has no row is not allowed."""
 
 
 def comparable(action: Action, plan: Plan) -> bool:
@@ -45,18 +47,22 @@ def compare(scene: Scene, action: Action, plan: Plan) -> Work[list[Option]]:
     action = with_default_options(system_of(scene).actions, action)
     options, tried = [Option(t("compare.now", "As it stands"), action, plan.odds)], [action.options]
     variants = list(_variants(plan, action))
-    after_a_count = False
+    after_a_count, left_out = False, []
     for done, (label, choices, is_count) in enumerate(variants):
         yield done / len(variants)
         if choices not in tried:
             tried.append(choices)
             other = replace(action, options=choices)
-            if odds := _odds_if_allowed(plan_of(scene, other), plan):
+            planned = plan_of(scene, other)
+            if getattr(choices, "maneuver", None) != getattr(action.options, "maneuver", None):
+                left_out += [each.reason for each in planned.refusals if each not in plan.refusals][:1]
+            if odds := _odds_if_allowed(planned, plan):
                 if is_count and after_a_count and _much_the_same(odds, options[-1].odds):
                     continue  # It only spends more ammunition.
                 options.append(Option(label, other, odds))
                 after_a_count = is_count
 
+    options[0] = options[0]._replace(left_out=tuple(dict.fromkeys(left_out)))
     return options + _after_aiming(scene, action, plan)
 
 

@@ -183,7 +183,8 @@ def _act(resolution: Resolution, turn: Turn, action: Action, verdict: Verdict, n
         resolve_action(system_of(resolution.scene).actions, resolution, action)
     _log_overrides(resolution, verdict, action)
     if verdict.attack and resolution.scene.switches.attack_ends_turn and turn.active == action.actor and not new_turn:
-        turn = turns.end_turn(resolution, turn)
+        status = system_of(resolution.scene).status(resolution.scene, resolution.token(action.actor))
+        turn = turn if status.attacks_left else turns.end_turn(resolution, turn)
     return turn
 
 

@@ -65,7 +65,7 @@ def new_token(name: str, side: Side, system: str) -> Token:
 def placed(scene: Scene, token: Token, near: Hex) -> Scene:
     """Adds the token on the nearest free hex, facing the nearest enemy."""
     token = replace(token, hex=free_hex(scene, near, token.level), vehicle=None, firing=False)
-    return add_token(scene, facing_the_enemy(scene, token))
+    return add_token(scene, facing_the_enemy(scene, system_named(scene.system).equipped(token)))
 
 
 def with_system(encounter: Encounter, system: str) -> Encounter:

@@ -8,6 +8,7 @@ from tacmap.geometry.body import ExposureLevel
 from tacmap.scene import GROUND, GmModifier, HexField, Position
 from tacmap.scene.position import LevelName
 from tacmap.schema import Record
+from tacmap.text import Text
 
 
 class Action(Record, frozen=True):
@@ -47,6 +48,13 @@ class Action(Record, frozen=True):
     @property
     def positions(self) -> tuple[Position, ...]:
         return tuple(Position(at, self.level) for at in self.hexes)
+
+
+class Shortcut(Record, frozen=True):
+    """A button or a menu entry that declares a whole action."""
+
+    label: Text
+    action: Action
 
 
 class Gesture(Record, frozen=True):

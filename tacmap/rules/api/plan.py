@@ -4,6 +4,7 @@ from typing import Any
 
 from tacmap.geometry.body import ExposureLevel
 from tacmap.geometry.profile import Profile
+from tacmap.rules.api.action import Shortcut
 from tacmap.rules.api.shapes import Shape
 from tacmap.rules.engine.modifiers import Modifier
 from tacmap.schema import Control, Record
@@ -81,6 +82,8 @@ class Verdict(Record, frozen=True):
     """Whether the action waits for the GM to press Enter. A plain move or a Ready does not."""
     warnings: tuple[Text, ...] = ()
     """Cautions that do not forbid the action, such as a friend in the line of fire."""
+    remedy: Shortcut | None = None
+    """What the figure can do instead to meet the first warning, such as a Ready."""
 
 
 class Plan(Verdict, frozen=True):
@@ -105,3 +108,5 @@ class Plan(Verdict, frozen=True):
     shapes: tuple[Shape, ...] = ()
     takes_weapon: bool = True
     """False for an attack that no weapon has a part in, such as forcing a door."""
+    attacks_left: Text | None = None
+    """How many attacks the figure has in this turn, counting this one, if it can have several."""

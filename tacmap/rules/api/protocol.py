@@ -74,8 +74,14 @@ class RuleSystem(Protocol):
     def range_note(self, scene: Scene, token: Token | None, range_yd: int) -> Text | None:
         """Returns the ruler's note of what this range does to a shot, if there is one."""
 
-    def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
-        """Returns the token holding that weapon, which a plain drag then uses."""
+    def with_weapon_in_hand(self, token: Token, weapon: int, at_once: bool = True) -> Token:
+        """Returns the token with that weapon for a plain drag.
+
+        Without `at_once`, rules that track hands leave it where it is until the figure readies or uses it.
+        """
+
+    def equipped(self, token: Token) -> Token:
+        """Returns a new figure holding what it would begin a fight with."""
 
     def after_removing(self, token: Token, weapon: int) -> Token:
         """Ends the figure's aim with a weapon that has left its sheet."""

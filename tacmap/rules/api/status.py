@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tacmap.rules.api.action import Shortcut
 from tacmap.rules.api.shapes import Tone
 from tacmap.schema import Record
 from tacmap.text import Text
@@ -41,6 +42,15 @@ class Track(Record, frozen=True):
     marked: int
 
 
+class Hand(Record, frozen=True):
+    """One hand on the figure's card."""
+
+    label: Text
+    holds: Text
+    choices: tuple[Shortcut, ...] = ()
+    """What the GM can put in it."""
+
+
 class Status(Record, frozen=True):
     """A summary of a figure's health, conditions and weapons, for display."""
 
@@ -72,6 +82,9 @@ class Status(Record, frozen=True):
     arms: Arms = "none"
     """The kind of weapon that an onlooker sees in its hands."""
     build: Build = "person"
+    hands: tuple[Hand, ...] = ()
+    attacks_left: int = 0
+    """The attacks that it may still make in a turn in which it has already attacked."""
 
     def weapon(self, weapon_id: int | None) -> WeaponChip | None:
         return next((chip for chip in (*self.weapons, *self.unarmed) if chip.id == weapon_id), None)

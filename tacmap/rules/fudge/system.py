@@ -118,8 +118,11 @@ class Fudge:
         weapon = _held(token) if token else None
         return range_note(weapon, range_yd) if weapon else None
 
-    def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
+    def with_weapon_in_hand(self, token: Token, weapon: int, at_once: bool = True) -> Token:
         return with_fields(token, in_hand=weapon)
+
+    def equipped(self, token: Token) -> Token:
+        return token
 
     def after_removing(self, token: Token, weapon: int) -> Token:
         aim = sheet_of(token).aim

@@ -23,6 +23,7 @@ from tacmap.rules.gurps.actions.gm import (
     take_fall,
 )
 from tacmap.rules.gurps.actions.guide import check_guide, guide
+from tacmap.rules.gurps.actions.melee.hold import check_hold, hold
 from tacmap.rules.gurps.actions.melee.ready import ReadyMeleeOptions, check_ready_melee, ready_melee
 from tacmap.rules.gurps.actions.melee.smash import check_smash, smash
 from tacmap.rules.gurps.actions.melee.strike import check_evaluate, check_strike, evaluate, feint, strike
@@ -81,6 +82,7 @@ from tacmap.rules.gurps.actions.ropes import (
 from tacmap.rules.gurps.actions.shoot import check_shoot, shoot
 from tacmap.rules.gurps.actions.spray import check_spray, spray
 from tacmap.rules.gurps.actions.suppress import check_suppress, suppress
+from tacmap.rules.gurps.actions.taking_up import taking_up
 from tacmap.rules.gurps.combat.holds import settle_holds
 from tacmap.rules.gurps.combat.maneuvers import stays_conscious
 from tacmap.rules.gurps.display.action_plans import (
@@ -92,6 +94,7 @@ from tacmap.rules.gurps.display.action_plans import (
     describe_move,
     describe_wait,
 )
+from tacmap.rules.gurps.display.extra_attacks import counting_attacks
 from tacmap.rules.gurps.display.shoot_plan import describe_guide, describe_shoot
 from tacmap.rules.gurps.display.spray_plan import describe_spray
 from tacmap.rules.gurps.display.strike_plan import describe_contest, describe_feint, describe_smash, describe_strike
@@ -99,7 +102,7 @@ from tacmap.rules.gurps.display.suppress_plan import describe_suppress
 from tacmap.rules.gurps.harm.collisions import settle_falls
 from tacmap.rules.gurps.melee.options import StrikeOptions
 from tacmap.rules.gurps.model.melee_modes import melee_in_hand, mode_with_id
-from tacmap.rules.gurps.model.options import AttackOptions
+from tacmap.rules.gurps.model.options import AttackOptions, HoldOptions
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.ranged.log import log_summary
 from tacmap.rules.gurps.special.tethers import ropes_of
@@ -172,7 +175,7 @@ def _describe_any_strike(scene: Scene, action: Action, plan: Plan) -> Plan:
     return (_strike_rule(action).describe or describe_strike)(scene, action, plan)
 
 
-ACTIONS = by_kind(
+_RULES = (
     ActionRule("shoot", AttackOptions, check_shoot, _strenuous(shoot), describe_shoot),
     ActionRule("spray", AttackOptions, check_spray, _strenuous(spray), describe_spray),
     ActionRule("suppress", AttackOptions, check_suppress, _strenuous(suppress), describe_suppress),
@@ -230,4 +233,6 @@ ACTIONS = by_kind(
     *LIGHT_RULES,
     ActionRule("throw_light", NoOptions, check_throw_light, _strenuous(throw_light), describe_throw_light),
     spot_rule(roll_to_spot),
+    ActionRule("hold", HoldOptions, check_hold, hold, takes_turn=False),
 )
+ACTIONS = by_kind(*(taking_up(counting_attacks(rule)) for rule in _RULES))

@@ -18,7 +18,6 @@ from tacmap.rules.api.status import Score, Status
 from tacmap.rules.api.survey import Survey
 from tacmap.rules.common.figures import figure_of
 from tacmap.rules.common.light_actions import light_at_turn_start
-from tacmap.rules.common.weapons import find_weapon
 from tacmap.rules.engine.dispatch import ActionRules
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.combat.movement import reach
@@ -26,7 +25,8 @@ from tacmap.rules.gurps.display.status import status_in
 from tacmap.rules.gurps.melee.options import MELEE_RULES
 from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, locations_of
 from tacmap.rules.gurps.model.effects import EFFECT_TYPES
-from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapons
+from tacmap.rules.gurps.model.hands import equipped, with_picked
+from tacmap.rules.gurps.model.in_hand import in_hand, ranged_held, wielded_weapons
 from tacmap.rules.gurps.model.melee_modes import mode_with_id, with_melee
 from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
 from tacmap.rules.gurps.model.options import OPTIONAL_RULES
@@ -35,7 +35,7 @@ from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
-from tacmap.schema import Record
+from tacmap.schema import Record, replace
 from tacmap.text import Text, t, verbatim
 
 _ATTRIBUTES = ("st", "dx", "iq", "ht", "will", "per")
@@ -97,15 +97,18 @@ class Gurps:
             return t("gurps.ruler.half", "{modifier} · half damage", modifier=modifier)
         return t("gurps.ruler", "{modifier} to hit", modifier=modifier)
 
-    def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
-        sheet = sheet_of(token)
-        return with_state(token, in_hand=weapon) if find_weapon((*sheet.weapons, *sheet.melee), weapon) else token
+    def with_weapon_in_hand(self, token: Token, weapon: int, at_once: bool = True) -> Token:
+        return with_picked(token, weapon, at_once)
+
+    def equipped(self, token: Token) -> Token:
+        return equipped(token)
 
     def after_removing(self, token: Token, weapon: int) -> Token:
         state = state_of(token)
         return with_state(
             token,
             aim=None if state.aim and state.aim.weapon == weapon else state.aim,
+            grasp=replace(state.grasp, right=None) if state.grasp and state.grasp.right == weapon else state.grasp,
             off_hand=None if state.off_hand == weapon else state.off_hand,
             poised=None if state.poised == weapon else state.poised,
         )
@@ -173,7 +176,7 @@ class Gurps:
         return {each.key: each.label for each in (*locations_of(sheet_of(token)), WEAPON, BOTTLE)}
 
     def body(self, scene: Scene, token: Token) -> Body:
-        wielded = in_hand(token)
+        wielded = ranged_held(token)
         return figure_of(scene, token, sheet_of(token).scale, bool(wielded and wielded.two_handed))
 
     def scores(self, token: Token) -> tuple[Score, ...]:

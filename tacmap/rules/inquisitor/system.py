@@ -138,8 +138,11 @@ class Inquisitor:
         dice = flame_hits(range_yd, "smooth_flame" in scene.switches.optional)
         return t("inq.ruler.flame", "Flame hits: {dice}", dice=str(dice)) if "flame" in weapon.modes else None
 
-    def with_weapon_in_hand(self, token: Token, weapon: int) -> Token:
+    def with_weapon_in_hand(self, token: Token, weapon: int, at_once: bool = True) -> Token:
         return with_fields(token, in_hand=weapon)
+
+    def equipped(self, token: Token) -> Token:
+        return token
 
     def after_removing(self, token: Token, weapon: int) -> Token:
         aim = sheet_of(token).aim

@@ -62,13 +62,20 @@ def _with_a_rival_score(workspace: Workspace, action: Action) -> Action:
     return replace(action, options=replace(action.options, versus=type(action.options)().against))
 
 
+def with_picked(workspace: Workspace, token: Token, weapon: int) -> Token:
+    """Returns the figure with this weapon for its drags. Before the fight and in Set-up, it is in hand at once."""
+    session = workspace.session
+    at_once = workspace.setting_up or not session.encounter.turn.round
+    return session.system.with_weapon_in_hand(token, weapon, at_once)
+
+
 def take_weapon(workspace: Workspace, number: int) -> None:
     """Has each selected figure take in hand the weapon at this place in its list, counted from 0."""
     system = workspace.session.system
 
     def armed(token: Token) -> Token:
         chips = system.status(workspace.scene, token).weapons
-        return system.with_weapon_in_hand(token, chips[number].id) if number < len(chips) else token
+        return with_picked(workspace, token, chips[number].id) if number < len(chips) else token
 
     workspace.edit_tokens(CHANGE_WEAPON, armed)
 

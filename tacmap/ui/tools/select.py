@@ -157,8 +157,9 @@ class SelectTool(Tool):
         if pointer := (yield from until_moved(start)):
             yield from self._tracked(aiming.drag_chip(self.workspace, token, weapon, pointer))
         else:
-            take = self.workspace.session.system.with_weapon_in_hand
-            self.workspace.edit_tokens(aiming.CHANGE_WEAPON, lambda each: take(each, weapon))
+            self.workspace.edit_tokens(
+                aiming.CHANGE_WEAPON, lambda each: aiming.with_picked(self.workspace, each, weapon)
+            )
 
     def _press_vertex(self, cover: Cover, index: int, start: Pointer) -> Drag:
         if pointer := (yield from until_moved(start)):

@@ -6,13 +6,16 @@ from tacmap.rules.common.lighting import is_daylit
 from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.actions.shoot import shot_of
 from tacmap.rules.gurps.actions.spray import angle_to, even_split, shared_out, spray_of
+from tacmap.rules.gurps.actions.taking_up import armed_for
 from tacmap.rules.gurps.combat.hit_location import Placement
 from tacmap.rules.gurps.combat.target import cover_target
+from tacmap.rules.gurps.melee.blows import can_land, merit
 from tacmap.rules.gurps.melee.options import StrikeOptions
 from tacmap.rules.gurps.melee.setup import at_an_open_location, strike_of
+from tacmap.rules.gurps.model.attacks import attack_under_way, is_spent, limbs_used, spare_weapons
 from tacmap.rules.gurps.model.body import torso_of
-from tacmap.rules.gurps.model.in_hand import in_hand
-from tacmap.rules.gurps.model.melee_modes import Mode, melee_in_hand, mode_with_id, punch
+from tacmap.rules.gurps.model.in_hand import any_mode, in_hand
+from tacmap.rules.gurps.model.melee_modes import Mode, listed_modes, melee_in_hand, mode_with_id, punch
 from tacmap.rules.gurps.model.options import RANDOM, AttackOptions, options_of
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.model.wielded import GUNS, LOBBED, Wielded
@@ -26,6 +29,8 @@ from tacmap.schema import replace
 
 def draft(scene: Scene, gesture: Gesture) -> Action:
     """Makes a drag a strike, shot, spray or suppression, with likely options."""
+    if gesture.weapon is None and (spare := _spare_weapon(scene, gesture)) is not None:
+        gesture = replace(gesture, weapon=spare)
     if mode := _melee_mode(scene, gesture):
         return _blow(scene, replace(gesture, weapon=mode.id))
     action = gesture.as_action("shoot", AttackOptions())
@@ -33,6 +38,23 @@ def draft(scene: Scene, gesture: Gesture) -> Action:
         return _filled_in(scene, action)
     except Refused:  # The plan will say why.
         return action
+
+
+def _spare_weapon(scene: Scene, gesture: Gesture) -> int | None:
+    """What a further attack of the turn uses, if the figure's own pick has had its attack and the GM made no other."""
+    sheet = sheet_of(token := scene.token(gesture.actor))
+    if not (made := attack_under_way(sheet)) or made.picked:
+        return None
+    picked, used = any_mode(sheet, sheet.state.in_hand), limbs_used(sheet)
+    if picked is None or not is_spent(sheet, picked, used):
+        return None
+    spare = spare_weapons(sheet, picked, used)
+    modes = [each for each in listed_modes(sheet) if each.weapon in spare]
+    foe = scene.find(gesture.targets[-1]) if gesture.targets else None
+    if foe and (able := [each for each in modes if can_land(scene, token, foe, each)]):
+        return max(able, key=lambda each: merit(each, foe)).id
+    ranged = (each.id for each in sheet.weapons if each in spare)
+    return next(ranged, max(modes, key=lambda each: each.longest).id if modes and foe else None)
 
 
 def _melee_mode(scene: Scene, gesture: Gesture) -> Mode | None:
@@ -51,7 +73,7 @@ def _blow(scene: Scene, gesture: Gesture) -> Action:
         return gesture.as_action("smash", StrikeOptions())
     action = replace(gesture, targets=gesture.targets[-1:]).as_action("strike", StrikeOptions())
     try:
-        return at_an_open_location(strike_of(scene, action)).action
+        return at_an_open_location(strike_of(armed_for(scene, action), action)).action
     except Refused:
         return action
 

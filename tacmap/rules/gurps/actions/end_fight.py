@@ -17,6 +17,7 @@ from tacmap.rules.gurps.actions.rolls.first_aid import (
 from tacmap.rules.gurps.harm.recovery import roll_how_long_crippled
 from tacmap.rules.gurps.model.body import disabled_locations
 from tacmap.rules.gurps.model.effects import Clinging, Grenade, Missile, Snare, WaitingFire
+from tacmap.rules.gurps.model.hands import using
 from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapon
 from tacmap.rules.gurps.model.melee_modes import with_melee
 from tacmap.rules.gurps.model.notation.damage import parse_damage
@@ -42,7 +43,7 @@ def stand_down(token: Token) -> Token:
     slow = tuple(each for each in recovery.cycles if parse_damage(each.damage).enhancements.every_s >= _MINUTE_S)
     calm = with_fields(
         token,
-        state=State(in_hand=old.in_hand, off_hand=old.off_hand, crippled=old.crippled),
+        state=State(in_hand=old.in_hand, off_hand=old.off_hand, crippled=old.crippled, grasp=old.grasp),
         recovery=replace(recovery, frozen=0, fright=None, surprise=None, tries=0, cycles=slow),
         weapons=tuple(replace(each, alight=0, armed=None if each.armed else each.armed) for each in sheet.weapons),
         melee=tuple(replace(each, stuck_in=None) for each in sheet.melee),
@@ -60,6 +61,8 @@ def get_up(resolution: Resolution, token: Token) -> None:
         token = with_melee(token, mode.id, ready=True)
     if (wielded := in_hand(token)) and not wielded.weapon.ready and (wielded.rounds != 0 or wielded.shots.magazine):
         token = with_weapon(token, wielded.id, ready=True)
+    if sheet.state.grasp and sheet.state.grasp.right is None and not (wielded and wielded.rounds == 0):
+        token = using(token, sheet.state.in_hand)
     resolution.put(token if disabled_locations(sheet, "leg", "foot") else replace(token, posture="standing"))
 
 

@@ -9,11 +9,13 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.actions.taking_up import log_put_away
 from tacmap.rules.gurps.combat.maneuvers import roped_by, simple_verdict, snare_refusals, take_maneuver
 from tacmap.rules.gurps.model.ammunition import LOADS, RULES, Load
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import Grenade
-from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapon, wielded_weapons
+from tacmap.rules.gurps.model.hands import using, with_shield_up
+from tacmap.rules.gurps.model.in_hand import in_hand, is_at_hand, wielded_weapon, wielded_weapons
 from tacmap.rules.gurps.model.reloading import after_reloading, load_to_put_in, why_not
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import MANEUVERS
@@ -33,6 +35,7 @@ _MOUNT_JOBS = {
     "tripod": (t("gurps.job.mount", "Put on tripod"), t("gurps.job.unmount", "Take off tripod")),
 }
 READY_SHIELD = t("gurps.ready_shield", "Ready shield")
+_DRAW = t("gurps.job.draw", "Draw")
 _ARMOURY = t("gurps.armoury", "Armoury")
 
 
@@ -77,6 +80,8 @@ def _setting(**fields: object) -> Callable[[Resolution, Token, Wielded], None]:
 def job_for(token: Token, wielded: Wielded, task: Task | None = None) -> Job | None:
     """The job that the weapon needs next, or the task that the GM has picked. None if it needs nothing."""
     weapon = wielded.weapon
+    if task is None and weapon.ready and not is_at_hand(sheet_of(token), weapon):
+        return None if wielded.rounds == 0 and not wielded.shots.magazine else Job("draw", _DRAW, 1, _setting())
     if task == "deploy" and wielded.mount:
         labels = _MOUNT_JOBS[wielded.mount]
         return Job(
@@ -95,7 +100,7 @@ def job_for(token: Token, wielded: Wielded, task: Task | None = None) -> Job | N
         coils = math.ceil(wielded.range.most / 5) if weapon.kind == "lariat" else 0
         return Job(
             "draw",
-            t("gurps.job.coil", "Coil") if coils else t("gurps.job.draw", "Draw"),
+            t("gurps.job.coil", "Coil") if coils else _DRAW,
             coils or (wielded.shots.thrown and wielded.shots.readies) or 1,
             drawn,
         )
@@ -240,7 +245,10 @@ def _chosen(token: Token, action: Action) -> tuple[Wielded, Job | None]:
         [held, *wielded_weapons(token)] if action.weapon is None and held else [wielded_weapon(token, action.weapon)]
     )
     jobs = [(wielded, job_for(token, wielded, task)) for wielded in wielded_list]
-    safe = [(wielded, job) for wielded, job in jobs if job and (job.key != "arm" or wielded is wielded_list[0])]
+    wanted = [each for each in wielded_list[1:] if not each.weapon.ready or is_at_hand(sheet_of(token), each.weapon)]
+    safe = [
+        (each, job) for each, job in jobs if job and (each is wielded_list[0] or (job.key != "arm" and each in wanted))
+    ]
     return (safe or jobs)[0]
 
 
@@ -249,8 +257,10 @@ def check_ready_shield(scene: Scene, action: Action) -> Verdict:
 
 
 def ready_shield(resolution: Resolution, action: Action) -> None:
-    token = resolution.put(with_state(take_maneuver(resolution, action.actor, "ready"), shield_down=False))
+    before = take_maneuver(resolution, action.actor, "ready")
+    token = resolution.put(with_state(with_shield_up(before), shield_down=False))
     resolution.log_public(t("gurps.raises_shield", "{who} readies the shield.", who=token.ref), "heading")
+    log_put_away(resolution, before, token)
 
 
 def check_ready(scene: Scene, action: Action) -> Verdict:
@@ -275,8 +285,10 @@ def _heading(job: Job | None, token: Token, weapon: Text | str) -> Text:
 def ready(resolution: Resolution, action: Action) -> None:
     """Spends one Ready on a weapon's next job, and finishes the job if that was the last."""
     wielded, job = _chosen(resolution.token(action.actor), action)
-    token = with_state(take_maneuver(resolution, action.actor, "ready"), in_hand=wielded.id)
+    before = take_maneuver(resolution, action.actor, "ready")
+    token = with_state(using(before, wielded.id), in_hand=wielded.id)
     log_heading(resolution, token, wielded, partial(_heading, job))
+    log_put_away(resolution, before, token)
     if job is None:
         resolution.put(token)
         resolution.log_gm(t("gurps.needs_nothing", "{weapon} is ready.", weapon=wielded.weapon.name), "result")

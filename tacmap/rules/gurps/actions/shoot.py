@@ -31,7 +31,7 @@ def check_shot(shot: Shot) -> Verdict:
     """The verdict on one attack roll at one target."""
     title = t("gurps.title.attack", "{who} → {whom}", who=shot.shooter.ref, whom=shot.target.name)
     refusals = (*attack_refusals(shot.attack, shot.shots), *shot.refusals())
-    return Verdict(title, refusals, attack=True, warnings=second_action_warnings(shot.shooter))
+    return Verdict(title, refusals, attack=True, warnings=second_action_warnings(shot.shooter, attacks=True))
 
 
 def check_shoot(scene: Scene, action: Action) -> Verdict:

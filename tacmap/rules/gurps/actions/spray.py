@@ -120,7 +120,9 @@ def bystanders_between(spray: Spray, n: int) -> list[Token]:
 def check_spray(scene: Scene, action: Action) -> Verdict:
     sweep = spray_of(scene, action)
     shooter, refusals = sweep.attack.shooter, tuple(_refusals(sweep))
-    return Verdict(action_title(shooter, SPRAY), refusals, attack=True, warnings=second_action_warnings(shooter))
+    return Verdict(
+        action_title(shooter, SPRAY), refusals, attack=True, warnings=second_action_warnings(shooter, attacks=True)
+    )
 
 
 def _sprays(shooter: Token, weapon: Text | str) -> Text:

@@ -41,6 +41,7 @@ def begin_turn(resolution: Resolution, token_id: int) -> None:
             guard_down=False,
             parries=(),
             swung=(),
+            attacks=None,
             retreated_from=None,
             poised=None,
             feint=_aged(sheet.state.feint),
@@ -90,6 +91,7 @@ def end_turn(resolution: Resolution, token_id: int) -> None:
             spent=0.0,
             ran_yd=ran_yd,
             dazed=False,
+            attacks=None,
             rolled_to_stay_conscious=False,
         )
     )

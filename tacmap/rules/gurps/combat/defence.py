@@ -172,9 +172,13 @@ class Response(NamedTuple):
     parry: Parry | None = None
 
     @property
+    def name(self) -> Text:
+        """The defence, with what a parry is made with."""
+        return self.parry.short_label if self.parry else DEFENCES[self.choice]
+
+    @property
     def label(self) -> Text:
-        name = DEFENCES[self.choice]
-        return t("gurps.and_retreat", "{defence} and retreat", defence=name) if self.retreats else name
+        return t("gurps.and_retreat", "{defence} and retreat", defence=self.name) if self.retreats else self.name
 
     @property
     def futile(self) -> bool:

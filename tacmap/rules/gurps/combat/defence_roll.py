@@ -23,6 +23,7 @@ from tacmap.rules.gurps.combat.defence import (
 from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.harm.death import lose_fp
 from tacmap.rules.gurps.harm.falling import fall, lose_aim
+from tacmap.rules.gurps.model.melee_modes import BARE_HANDS
 from tacmap.rules.gurps.model.sheet import state_of, with_state
 from tacmap.rules.gurps.rolls import SuccessRoll, roll_against
 from tacmap.scene import Token
@@ -45,9 +46,11 @@ def _choose(resolution: Resolution, defender: Token, defences: OpenDefences, def
     )
 
 
-def _roll(resolution: Resolution, defender: Token, choice: str, score: tuple[Modifier, ...]) -> SuccessRoll:
+def _roll(
+    resolution: Resolution, defender: Token, choice: str, score: tuple[Modifier, ...], name: Text | None = None
+) -> SuccessRoll:
     resolution.put(lose_aim(defender))
-    return roll_against(resolution, choice.partition("_")[0], DEFENCES[choice], defender, score)
+    return roll_against(resolution, choice.partition("_")[0], name or DEFENCES[choice], defender, score)
 
 
 def choose_and_roll(
@@ -113,10 +116,13 @@ def _defend_once(resolution: Resolution, incoming: Incoming, defender_id: int, h
     response = _ask_response(resolution, incoming, defender, tried)
     if (choice := response.choice) == "none":
         return Defended()
-    check = _roll(resolution, defender, choice, response.score)
+    check = _roll(resolution, defender, choice, response.score, response.name)
     avoided = 0 if response.futile else avoided_by(choice, check, hits)
     if avoided == hits:
-        resolution.log_public(_escapes(defender, choice))
+        told = text = _escapes(defender, choice)
+        if response.parry and (mode := response.parry.mode) and mode.item != BARE_HANDS:
+            text = t("gurps.parries_with", "{who} parries with {weapon}.", who=defender.ref, weapon=mode.label)
+        resolution.log_gm(text, "result", told)
         resolution.befalls(defender, _FATES.get(choice, "dodged"))
     elif avoided:
         text = t(

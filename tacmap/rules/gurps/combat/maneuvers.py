@@ -5,6 +5,7 @@ from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.harm.afflictions import is_paralysed
 from tacmap.rules.gurps.harm.death import keeps_awake
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim, put_out_of_action
+from tacmap.rules.gurps.model.attacks import attack_under_way
 from tacmap.rules.gurps.model.effects import NET_HP, Snare
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT, PARALYSED
@@ -61,9 +62,10 @@ def snare_refusals(scene: Scene, token: Token, *parts: str) -> tuple[Refusal, ..
     return (cannot(token, CONDITIONS["entangled"]),) if held else ()
 
 
-def second_action_warnings(token: Token) -> tuple[Text, ...]:
+def second_action_warnings(token: Token, attacks: bool = False) -> tuple[Text, ...]:
+    """A warning if the figure has acted, unless it `attacks` again and has Extra Attacks left."""
     state = state_of(token)
-    if not (state.acted and state.maneuver):
+    if not (state.acted and state.maneuver) or (attacks and attack_under_way(sheet_of(token))):
         return ()
     maneuver = MANEUVERS[state.maneuver]
     return (
@@ -118,6 +120,8 @@ def take_maneuver(
     cease_fire(resolution, token_id)
     token = resolution.token(token_id)
     token = with_state(token if keeps_aim else lose_aim(token), poised=None, guard=None)
+    if state_of(token).attacks and state_of(token).maneuver == "determined" and maneuver == "attack":
+        maneuver = "determined"  # A further attack does not bring back the defences that the first gave up.
     if state_of(token).up:
         return resolution.put(with_state(token, maneuver=maneuver, acted=True, rooted=rooted))
     return resolution.put(with_state(token, maneuver=maneuver, moved_yd=0, spent=0.0, hurt=0, doubled=False))

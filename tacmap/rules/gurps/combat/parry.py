@@ -7,17 +7,19 @@ from tacmap.cache import by_identity
 from tacmap.geometry.hexes import directions_to
 from tacmap.rules.gurps.combat.incoming import Contact, Incoming
 from tacmap.rules.gurps.model.body import free_hands
+from tacmap.rules.gurps.model.in_hand import is_at_hand
 from tacmap.rules.gurps.model.melee_modes import (
     BARE_HANDS,
     Mode,
     grapple,
+    has_a_free_hand,
     in_off_hand,
     listed_modes,
-    melee_in_hand,
+    melee_held,
     punch,
     skill_level,
 )
-from tacmap.rules.gurps.model.melee_weapon import CLOSE, parse_defence
+from tacmap.rules.gurps.model.melee_weapon import CLOSE, item_name, parse_defence
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Token
@@ -49,6 +51,16 @@ class Parry(NamedTuple):
         if self.mode is None or self.mode.item == BARE_HANDS:
             return PARRY
         return t("gurps.parry_with", "Parry with {weapon}", weapon=self.mode.label)
+
+    @property
+    def short_label(self) -> Text:
+        """Its name on a button and in the log, without a weapon's mode."""
+        if self.mode is None:
+            return PARRY
+        if self.mode.item == BARE_HANDS:
+            return t("gurps.parry_bare", "Parry bare-handed")
+        name = self.mode.label if self.mode.weapon.unarmed else item_name(self.mode.weapon.name)
+        return t("gurps.parry_with", "Parry with {weapon}", weapon=name)
 
     @property
     def score(self) -> int:
@@ -84,6 +96,8 @@ def block_score(sheet: Sheet) -> int | None:
         for mode in listed_modes(sheet)
         if (rating := parse_defence(mode.weapon.block)) and mode.trouble is None
     ]
+    if sheet.shield_slung:
+        return None
     if not (sheet.shield_db if sheet.shield else (sheet.block is not None or scores) and not sheet.state.shield_down):
         return None
     if sheet.block is not None:
@@ -94,11 +108,11 @@ def block_score(sheet: Sheet) -> int | None:
 
 @by_identity(64)
 def parrying_modes(sheet: Sheet) -> list[Mode]:
-    """The ready modes that have a Parry, and the bare hands if one is free."""
-    modes = [mode for mode in listed_modes(sheet) if mode.parry and mode.trouble is None]
-    held = melee_in_hand(sheet)
-    armed = bool(held and not held.weapon.unarmed and held.weapon.ready)
-    if free_hands(sheet) > armed + bool(sheet.shield_db or in_off_hand(sheet)):
+    """The ready modes in hand that have a Parry, and the bare hands if one is free."""
+    modes = [mode for mode in listed_modes(sheet) if mode.parry and not mode.trouble and is_at_hand(sheet, mode.weapon)]
+    if not has_a_free_hand(sheet):
+        modes = [mode for mode in modes if mode.weapon.unarmed != "hand" or sheet.state.grasp is None]
+    else:
         modes += [mode for mode in (punch(sheet), grapple(sheet)) if mode.parry]
     return modes if free_hands(sheet) else []
 
@@ -117,7 +131,8 @@ def parries_against(incoming: Incoming, defender: Token, retreating: bool, ran_r
     on_the_left = ran_round or comes_from(defender, incoming.attacker, "left")
     behind = contact is not None and not (on_the_left or on_the_right)
     backwards = (-2 * behind, t("gurps.mod.parry_behind", "Parrying to the back"))
-    if sheet.parry is not None and not (contact and sheet.melee):
+    stowed = sheet.melee and sheet.state.grasp and all(mode.weapon.unarmed for mode in parrying_modes(sheet))
+    if sheet.parry is not None and not (contact and sheet.melee) and not stowed:
         if on_the_right or behind:
             yield Parry(None, sheet.parry, (backwards, *_lines(None, sheet, contact, retreating)))
         return
@@ -139,7 +154,7 @@ def _can_meet(mode: Mode, contact: Contact | None, retreating: bool) -> bool:
         return False
     if contact is None:
         return True
-    held = melee_in_hand(sheet)
+    held = melee_held(sheet)
     basic_lift = (sheet.st + sheet.lifting_st) ** 2 / 5
     return not (
         (contact.flail and mode.fencing)

@@ -11,6 +11,7 @@ from tacmap.rules.gurps.actions.melee.wrestle import CONTESTS, LET_GO, held_loca
 from tacmap.rules.gurps.combat.holds import held_by, holders_of
 from tacmap.rules.gurps.combat.maneuvers import binding_on
 from tacmap.rules.gurps.combat.sight import LYING
+from tacmap.rules.gurps.model.in_hand import is_at_hand, is_shield
 from tacmap.rules.gurps.model.melee_modes import (
     BUILT_IN,
     GRAPPLE,
@@ -83,14 +84,14 @@ def _ready_offers(token: Token, held: Mode | None) -> Iterator[Offer]:
         plain = _act(token, "ready_melee", mode.id)
         if weapon.stuck_in is not None:
             yield Offer(plain, PULL_FREE, key="R")
-        elif not weapon.ready:
+        elif not (weapon.ready and is_at_hand(sheet, weapon)):
             label = t("gurps.offer.ready_melee", "Ready {weapon}", weapon=name)
             yield Offer(plain, label, key="R" if in_hand else "", folded=not in_hand)
         for yards in mode.reaches if in_hand and weapon.ready and mode.reaches_now != mode.reaches else ():
             if yards != weapon.grip:
                 label = t("gurps.offer.grip", "Hold at reach {reach}", reach=yards or "C")
                 yield Offer(_act(token, "ready_melee", mode.id, ReadyMeleeOptions(grip=yards)), label, key="R")
-        one_handed = not (mode.strength.has("†‡") or weapon.block or sheet.shield_db)
+        one_handed = not (mode.strength.has("†‡") or is_shield(sheet, weapon) or sheet.shield_db)
         if held and not in_hand and one_handed and not (other and other.item == mode.item):
             label = t("gurps.offer.left_hand", "{weapon} in the left hand", weapon=name)
             yield Offer(_act(token, "ready_melee", mode.id, ReadyMeleeOptions("left")), label, folded=True)

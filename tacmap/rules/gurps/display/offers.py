@@ -36,7 +36,7 @@ from tacmap.rules.gurps.combat.maneuvers import roped_by, snares_on
 from tacmap.rules.gurps.combat.parry import block_score
 from tacmap.rules.gurps.display.melee_offers import grappling_offers, melee_offers
 from tacmap.rules.gurps.model.effects import Flames, Missile
-from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapons
+from tacmap.rules.gurps.model.in_hand import in_hand, ranged_held, wielded_weapons
 from tacmap.rules.gurps.model.options import AttackOptions
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import MANEUVERS, OUT, Guard
@@ -103,6 +103,8 @@ def _urgent_offers(scene: Scene, token: Token) -> Iterator[Offer]:
         yield Offer(_act(token, "smother"), SMOTHER, folded=True)
     if sheet_of(token).state.shield_down:
         yield Offer(_act(token, "ready_shield"), READY_SHIELD, key="R")
+    elif sheet_of(token).shield_slung:
+        yield Offer(_act(token, "ready_shield"), READY_SHIELD, folded=ranged_held(token) is not None)
     if token.has("burning", "ablaze"):
         yield Offer(_act(token, "put_out"), PUT_OUT)
     if snares := snares_on(scene, token):

@@ -7,6 +7,8 @@ from tacmap.rules.gurps.actions.shoot import shot_of
 from tacmap.rules.gurps.display.area_plan import with_area
 from tacmap.rules.gurps.display.attack_plan import with_shot
 from tacmap.rules.gurps.display.controls import switch
+from tacmap.rules.gurps.display.extra_attacks import with_repeats
+from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.rules.gurps.special.missiles import figure_to_designate, turns_to_target
 from tacmap.scene import Scene
@@ -33,7 +35,7 @@ def with_flight(plan: Plan, shot: Shot) -> Plan:
 
 def describe_shoot(scene: Scene, action: Action, plan: Plan) -> Plan:
     shot = shot_of(scene, action)
-    plan = _with_shot_and_area(plan, shot)
+    plan = with_repeats(_with_shot_and_area(plan, shot), sheet_of(shot.shooter), [shot.wielded.weapon])
     if shot.can_keep_hold:
         hold = switch(
             "keep_hold",

@@ -11,11 +11,14 @@ from tacmap.rules.gurps.combat.defence import DEFENCES, defenceless, own_lines
 from tacmap.rules.gurps.combat.maneuvers import snare_refusals
 from tacmap.rules.gurps.combat.movement import move_as_placed
 from tacmap.rules.gurps.combat.parry import block_score, plain_parry
+from tacmap.rules.gurps.display.hands import hands_shown
 from tacmap.rules.gurps.harm.afflictions import is_paralysed
 from tacmap.rules.gurps.model.ammunition import LOADS
+from tacmap.rules.gurps.model.attacks import attack_under_way, attacks_left, is_spent, limbs_used
 from tacmap.rules.gurps.model.body import locations_of
-from tacmap.rules.gurps.model.in_hand import in_hand, wielded_weapons
-from tacmap.rules.gurps.model.melee_modes import KICK, PUNCH, Mode, in_off_hand, listed_modes, melee_in_hand
+from tacmap.rules.gurps.model.hands import has_hands
+from tacmap.rules.gurps.model.in_hand import any_mode, in_hand, ranged_held, wielded_weapons
+from tacmap.rules.gurps.model.melee_modes import KICK, PUNCH, Mode, in_off_hand, listed_modes, melee_held, melee_in_hand
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT, PARALYSED
 from tacmap.rules.gurps.model.weapon import FAULTS
@@ -50,23 +53,40 @@ def status_of(token: Token) -> Status:
         sheet.scale,
         MANEUVERS[sheet.state.maneuver] if sheet.state.maneuver and not out else None,
         tuple(_badges(token, sheet, out)),
-        (*map(_named_load, wielded_weapons(token)), *map(_melee_chip, listed_modes(sheet))),
+        tuple(_chips(token)),
         held.id if held else None,
-        reserves=(t("gurps.fp_left", "{left}/{fp} FP", left=sheet.full_fp - sheet.fatigue, fp=sheet.full_fp),),
+        reserves=tuple(_reserves(sheet)),
         numbers=tuple(_numbers(token)),
         hit_points=sheet.hp_left,
         arms=_arms(token),
         build=_build(sheet),
+        hands=hands_shown(token),
+        attacks_left=attacks_left(sheet) if sheet.state.attacks else 0,
         unarmed=(WeaponChip(PUNCH, "Punch", melee=True), WeaponChip(KICK, "Kick", melee=True)),
     )
 
 
+def _reserves(sheet: Sheet) -> Iterator[Text]:
+    yield t("gurps.fp_left", "{left}/{fp} FP", left=sheet.full_fp - sheet.fatigue, fp=sheet.full_fp)
+    if sheet.extra_attacks and sheet.state.up and (sheet.state.attacks or not sheet.state.acted):
+        yield t("gurps.attacks_left", "{n} {n:attack|attacks} left", n=attacks_left(sheet))
+
+
+def _chips(token: Token) -> Iterator[WeaponChip]:
+    """Yields a chip for each mode. While attacks are left, those that have had theirs say so."""
+    sheet = sheet_of(token)
+    used = limbs_used(sheet) if attack_under_way(sheet) else []
+    for chip in (*map(_named_load, wielded_weapons(token)), *map(_melee_chip, listed_modes(sheet))):
+        spent = used and chip.usable and (weapon := any_mode(sheet, chip.id)) and is_spent(sheet, weapon, used)
+        yield replace(chip, state=t("gurps.chip.used", "used"), usable=False) if spent else chip
+
+
 def _arms(token: Token) -> Arms:
     """The kind of weapon that an onlooker sees in a figure's hands."""
-    if mode := melee_in_hand(sheet_of(token)):
+    if mode := melee_held(sheet_of(token)):
         pole = mode.longest > 2 or _POLE.search(mode.weapon.name)
         return "none" if mode.weapon.unarmed or not mode.weapon.ready else "pole" if pole else "blade"
-    if (held := in_hand(token)) is None:
+    if (held := ranged_held(token)) is None:
         return "none"
     if held.weapon.kind in GUNS:
         return "long_gun" if held.two_handed else "pistol"
@@ -76,8 +96,7 @@ def _arms(token: Token) -> Arms:
 def _build(sheet: Sheet) -> Build:
     if "vehicle" in sheet.traits:
         return "vehicle"
-    arms = (each for each in locations_of(sheet) if each.kind in ("hand", "arm") and "wing" not in each.key)
-    return "person" if any(arms) else "beast"
+    return "person" if has_hands(sheet) else "beast"
 
 
 def _numbers(token: Token) -> Iterator[tuple[Text, int | Text]]:

@@ -8,7 +8,6 @@ from tacmap.geometry.body import ExposureLevel
 from tacmap.geometry.hexes import DIRECTIONS, neighbour
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Alternative, DiagramLocation, Odds, Plan
-from tacmap.rules.common.figures import range_between
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.actions.melee.smash import cover_struck, smashing_blow
 from tacmap.rules.gurps.actions.melee.wrestle import actor_wins, contest_of
@@ -16,14 +15,17 @@ from tacmap.rules.gurps.combat.binding import would_stick
 from tacmap.rules.gurps.combat.defence import DEFENCES, FEVERISH, RETREAT, responses
 from tacmap.rules.gurps.display.attack_plan import roll_under
 from tacmap.rules.gurps.display.controls import DEFENCE, switch
+from tacmap.rules.gurps.display.extra_attacks import blow_controls, kept_notes, with_repeats
 from tacmap.rules.gurps.display.strike_shapes import strike_shapes
 from tacmap.rules.gurps.harm.formula import trait_notes
 from tacmap.rules.gurps.harm.objects import object_protection
 from tacmap.rules.gurps.melee.approach import retreat_hexes
+from tacmap.rules.gurps.melee.blows import is_pointed
 from tacmap.rules.gurps.melee.feints import feint_chances, feint_sides
 from tacmap.rules.gurps.melee.hits import riders_of, shove_blow, slam_blows, slam_velocity
-from tacmap.rules.gurps.melee.incoming import incoming_blow, is_unexpected, retreat_hex
+from tacmap.rules.gurps.melee.incoming import incoming_blow, is_unexpected, retreat_hex, will_retreat
 from tacmap.rules.gurps.melee.modifiers import (
+    CAP,
     CHINKS,
     DECEPTIVE,
     DISARM,
@@ -31,15 +33,16 @@ from tacmap.rules.gurps.melee.modifiers import (
     RAPID,
     attack_lines,
     blow_of,
-    is_pointed,
+    is_capped,
     most_deception,
     need_of,
 )
 from tacmap.rules.gurps.melee.odds import chance_to_hit, first_response, odds_of
 from tacmap.rules.gurps.melee.options import MELEE_MANEUVERS, MeleeManeuver
 from tacmap.rules.gurps.melee.refusals import can_pick, strike_refusals
-from tacmap.rules.gurps.melee.resolve import UNEXPECTED
+from tacmap.rules.gurps.melee.resolve import UNEXPECTED, may_graze
 from tacmap.rules.gurps.melee.setup import Strike, strike_of, with_options
+from tacmap.rules.gurps.model.attacks import attacks_left
 from tacmap.rules.gurps.model.body import locations_of, torso_of
 from tacmap.rules.gurps.model.melee_modes import in_off_hand
 from tacmap.rules.gurps.model.notation.damage import is_no_damage, unread_notes
@@ -48,13 +51,9 @@ from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.rolls import LEAST_SKILL, ROLLS, SuccessRoll
 from tacmap.scene import Scene
 from tacmap.schema import Choice, Control, replace
-from tacmap.text import Text, percent, t, verbatim
+from tacmap.text import Text, percent, t
 
 _MANEUVER = t("gurps.control.maneuver", "Manoeuvre")
-_THEN_WITH = t("gurps.control.then_weapon", "Later blows with")
-_THEN_AT = t("gurps.control.then_target", "Later blows at")
-_SAME_WEAPON = Choice("", t("gurps.choice.same_weapon", "The same weapon"))
-_SAME_FOE = Choice("", t("gurps.choice.same_foe", "The same foe"))
 _SLAMS = (
     Choice("body", t("gurps.slam", "Slam")),
     Choice("shield", t("gurps.slam.shield", "Shield rush")),
@@ -70,9 +69,9 @@ _RETREATS = {
 def describe_strike(scene: Scene, action: Action, plan: Plan) -> Plan:
     strike = strike_of(scene, action)
     odds, lines = odds_of(strike), attack_lines(strike, strike.swings[0], strike.location)
-    needs = [need_of(part, swing) for part in (strike, strike.second_part) if part for swing in part.swings]
+    needs = [need_of(part, swing) for part in (strike, *strike.other_parts) for swing in part.swings]
     need = t("gurps.need.several", "Roll ≤ {needs}", needs=", ".join(map(str, needs)))
-    return replace(
+    plan = replace(
         plan,
         caption=_caption(strike, odds, plan),
         modifiers=lines,
@@ -85,6 +84,8 @@ def describe_strike(scene: Scene, action: Action, plan: Plan) -> Plan:
         takes_weapon=strike.kind not in ("slam", "shove", "grapple"),
         shapes=tuple(strike_shapes(scene, strike, bool(plan.refusals))),
     )
+    attacks = [each.mode.weapon for each in strike.all_swings if each.extra or not each.later]
+    return with_repeats(plan, strike.sheet, attacks)
 
 
 def _caption(strike: Strike, odds: Odds, plan: Plan) -> Text:
@@ -102,7 +103,8 @@ def _locations(strike: Strike) -> Iterator[DiagramLocation]:
         aimed = with_options(strike, replace(strike.options, location=location.key))
         barred = (location.like if location.carried else location.key) in strike.barred
         possible = not (barred or strike.wild) and can_pick(strike, location.kind)
-        chance = chance_to_hit(aimed) if possible and need_of(aimed, aimed.swings[0]) >= LEAST_SKILL else None
+        possible = possible and need_of(aimed, aimed.swings[0]) >= LEAST_SKILL
+        chance = chance_to_hit(aimed, where_aimed=True) if possible else None
         parts = () if location.carried or location.like in drawn else (location.like,)
         drawn.add(location.like)
         level: ExposureLevel = "covered" if barred else "exposed"
@@ -118,7 +120,7 @@ def _locations(strike: Strike) -> Iterator[DiagramLocation]:
 
 def _alternatives(scene: Scene, strike: Strike, plan: Plan) -> Iterator[Alternative]:
     """After a run that an All-Out Attack would also cover, the two manoeuvres side by side."""
-    if strike.kind != "strike" or plan.refusals or strike.sheet.state.moved_yd <= strike.sheet.step_yd:
+    if strike.kind != "strike" or strike.made or plan.refusals or strike.sheet.state.moved_yd <= strike.sheet.step_yd:
         return
     ways: tuple[MeleeManeuver, ...] = ("move_and_attack", "determined")
     others = [strike_of(scene, replace(strike.action, options=replace(strike.options, maneuver=way))) for way in ways]
@@ -136,18 +138,19 @@ def _controls(strike: Strike) -> Iterator[Control]:
         yield Control("slam", t("gurps.slam", "Slam"), "choice", options.slam, _SLAMS)
     if strike.location and strike.location.carried:
         yield switch("disarm", DISARM, options.disarm, folded=False)
+    yield from blow_controls(strike)
     yield from _defence_controls(strike)
     if most := max(most_deception(strike), options.deceptive):
         yield Control("deceptive", DECEPTIVE, "number", options.deceptive, low=0, high=most, folded=True)
     if kind == "strike":
-        yield switch("rapid", RAPID, options.rapid)
+        if options.rapid or not (strike.made and strike.made.rapid):
+            yield switch("rapid", RAPID, options.rapid)
         if options.rapid:
             yield switch("flurry", t("gurps.flurry", "Flurry of Blows (1 FP a blow)"), options.flurry)
-        if sheet.extra_attacks:
+        if attacks_left(sheet) > 1:
             yield switch("extra_attacks", t("gurps.extra_attacks", "Extra Attacks"), options.extra_attacks)
         if options.dual or in_off_hand(sheet):
             yield switch("dual", DUAL, options.dual)
-        yield from _later_blow_controls(strike)
         if is_pointed(strike.mode):
             yield switch("chinks", CHINKS, options.chinks)
         if not strike.mode.weapon.unarmed:
@@ -159,20 +162,6 @@ def _controls(strike: Strike) -> Iterator[Control]:
     yield from _approach_control(strike)
 
 
-def _later_blow_controls(strike: Strike) -> Iterator[Control]:
-    """Yields the choice of another mode and another foe, for an attack of several blows."""
-    options = strike.options
-    if len(strike.all_swings) < 2 and not options.then_weapon:
-        return
-    modes = [Choice(each.weapon.name, each.label) for each in strike.other_modes if each.id != strike.mode.id]
-    yield Control("then_weapon", _THEN_WITH, "choice", options.then_weapon, (_SAME_WEAPON, *modes))
-    attacker, reach = strike.attacker, max(each.longest for each in (strike.mode, *strike.other_modes))
-    others = (each for each in strike.scene.tokens if each.opposes(attacker) and each.id != strike.target.id)
-    near = (each for each in others if range_between(attacker, each) <= reach or each.name == options.then_target)
-    if foes := [Choice(each.name, verbatim(each.name)) for each in near]:
-        yield Control("then_target", _THEN_AT, "choice", options.then_target, (_SAME_FOE, *foes))
-
-
 def _approach_control(strike: Strike) -> Iterator[Control]:
     if strike.path or not strike.options.approach:
         yield switch("approach", t("gurps.control.approach", "Move into reach"), strike.options.approach)
@@ -180,25 +169,34 @@ def _approach_control(strike: Strike) -> Iterator[Control]:
 
 def _defence_controls(strike: Strike) -> Iterator[Control]:
     options, target = strike.options, strike.target
-    found = responses(incoming_blow(strike, strike.swings[0], target), target, options.retreat)
+    retreats = will_retreat(strike, target)
+    found = responses(incoming_blow(strike, strike.swings[0], target), target, retreats)
     if not found:
         return
     choices = [
-        Choice(key, t("gurps.defence_score", "{defence} {need}", defence=DEFENCES[key], need=total(each.score)))
+        Choice(key, t("gurps.defence_score", "{defence} {need}", defence=each.name, need=total(each.score)))
         for key, each in found.items()
     ]
     yield Control(
         "defense", DEFENCE, "choice", first_response(strike).choice, (*choices, Choice("none", DEFENCES["none"]))
     )
     if hexes := retreat_hexes(strike.scene, strike.attacker, target):
-        yield switch("retreat", RETREAT, options.retreat, folded=False)
-        if options.retreat and len(hexes) > 1:
+        yield switch("retreat", RETREAT, retreats, folded=False)
+        if retreats and len(hexes) > 1:
             sides = {neighbour(target.hex, side): side for side in range(len(DIRECTIONS))}
             back, now = (target.facing + 3) % 6, retreat_hex(strike, target) or hexes[0]
             sideways = t("gurps.retreat.aside", "Aside")
             ways = tuple(Choice(sides[at], _RETREATS.get((sides[at] - back) % 6, sideways)) for at in hexes)
             yield Control("retreat_side", t("gurps.control.retreat_side", "Retreat to"), "choice", sides[now], ways)
     yield switch("feverish", FEVERISH, options.feverish)
+
+
+def _aim_notes(strike: Strike) -> Iterator[Text]:
+    """Yields why a hard location can be as easy to hit as the torso, or easier."""
+    if strike.picks_location and not strike.wild and is_capped(strike) and need_of(strike, strike.swings[0]) == CAP:
+        yield t("gurps.note.capped", "Skill is capped at 9, so a location is free while 9 or more is left.")
+    if may_graze(strike):
+        yield t("gurps.note.graze", "A miss by 1 there hits the torso. The odds count that; the diagram does not.")
 
 
 def _notes(strike: Strike) -> Iterator[Text]:
@@ -221,8 +219,10 @@ def _notes(strike: Strike) -> Iterator[Text]:
         yield t("gurps.note.follow_up", "If it penetrates: {damage}.", damage=str(follow_up))
     if mode.weapon.unarmed and would_stick(strike.scene, strike.attacker, strike.target):
         yield t("gurps.note.sticky", "The binding is sticky: a hit will catch {who} too.", who=strike.attacker.ref)
-    if second := strike.second_part:
+    yield from (*kept_notes(strike), *_aim_notes(strike))
+    if strike.other_parts:
         yield t("gurps.note.first_foe", "The odds shown are against {whom} alone.", whom=strike.target.ref)
+    for second in strike.other_parts:
         odds = odds_of(second)
         yield t(
             "gurps.note.second_foe",
@@ -231,7 +231,7 @@ def _notes(strike: Strike) -> Iterator[Text]:
             landed=percent(odds.landed),
             injury=round(odds.expected or 0, 1),
         )
-    if len((second or strike).swings) > 1:
+    if any(len(part.swings) > 1 for part in (strike, *strike.other_parts)):
         yield t(
             "gurps.note.several",
             "The odds are for at least one blow, and the injury for all. They count used parries, blocks and the "

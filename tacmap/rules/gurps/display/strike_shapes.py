@@ -8,7 +8,7 @@ from tacmap.rules.common.walking import path_line
 from tacmap.rules.gurps.actions.moving.move import hazards_on
 from tacmap.rules.gurps.combat.defence import RETREAT, defenceless
 from tacmap.rules.gurps.combat.sight import sides_from_facing
-from tacmap.rules.gurps.melee.incoming import retreat_hex
+from tacmap.rules.gurps.melee.incoming import retreat_hex, will_retreat
 from tacmap.rules.gurps.melee.setup import Strike, in_front_wedge
 from tacmap.rules.gurps.model.melee_modes import Mode
 from tacmap.scene import Scene, Token
@@ -49,5 +49,5 @@ def strike_shapes(before: Scene, strike: Strike, refused: bool) -> Iterator[Shap
     if (reach := reach_shape(attacker, strike.mode)).hexes:
         yield reach
     if strike.kind != "feint" and not defenceless(target) and (back := retreat_hex(strike, target)):
-        taken = strike.options.retreat
+        taken = will_retreat(strike, target)
         yield Hexes((back,), tone="info", filled=taken, dashed=not taken, label=RETREAT if taken else None)

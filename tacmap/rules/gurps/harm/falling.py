@@ -4,7 +4,7 @@ from tacmap.rules.common.weapons import NO_ID, find_weapon
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.model.effects import Grenade, WaitingFire
-from tacmap.rules.gurps.model.in_hand import after_firing, carries_bottles, in_hand
+from tacmap.rules.gurps.model.in_hand import after_firing, carries_bottles, let_go_of, ranged_held
 from tacmap.rules.gurps.model.melee_modes import hands_held, in_off_hand, with_melee, without_melee_weapon
 from tacmap.rules.gurps.model.places import beneath
 from tacmap.rules.gurps.model.sheet import sheet_of, with_state, with_weapon
@@ -58,7 +58,7 @@ def drop_weapon(resolution: Resolution, token_id: int, hand: str = "") -> None:
     is taken to be in the right.
     """
     token = resolution.token(token_id)
-    wielded, hands = in_hand(token), hands_held(token)
+    wielded, hands = ranged_held(token), hands_held(token)
     if hand and hands.left is not None and hands.left == hands.right:
         if roll_against(resolution, "grip", t("gurps.roll.grip", "Keeping hold"), token, dexterity(token)).success:
             return
@@ -78,7 +78,7 @@ def drop_weapon(resolution: Resolution, token_id: int, hand: str = "") -> None:
         resolution.put(unarmed)
         resolution.log_public(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
     elif wielded and wielded.weapon.ready and wielded.weapon.kind != "innate" and not wielded.on_tripod:
-        resolution.put(with_weapon(lose_aim(token), wielded.id, ready=False))
+        resolution.put(with_weapon(let_go_of(lose_aim(token), wielded.id), wielded.id, ready=False))
         resolution.log_public(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
 
 

@@ -1,6 +1,7 @@
 """The way into reach of a foe, and the way back out of it."""
 
 import math
+from collections.abc import Iterator
 
 from tacmap.geometry.hexes import Hex, directions_to, disc, distance, neighbour, ring, turns_between
 from tacmap.geometry.paths import climb_yd
@@ -11,6 +12,7 @@ from tacmap.rules.common.space import has_floor
 from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.common.walking import route
 from tacmap.rules.gurps.combat.movement import PathStep, immobility_refusals, move_of, path_steps
+from tacmap.rules.gurps.combat.sight import LYING
 from tacmap.rules.gurps.melee.placement import barred_locations
 from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.melee_modes import Mode
@@ -18,6 +20,7 @@ from tacmap.rules.gurps.model.melee_weapon import CLOSE
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of
 from tacmap.scene import Cover, Scene, Token
 from tacmap.schema import replace
+from tacmap.text import t
 
 Way = tuple[tuple[PathStep, ...], tuple[Refusal, ...]]
 """The steps of a move, and any reasons why it cannot be made."""
@@ -58,19 +61,25 @@ def way_into_reach(scene: Scene, attacker: Token, target: Token, mode: Mode) -> 
         return distance(attacker.hex, at), (there[0] - x) ** 2 + (there[1] - y) ** 2
 
     best: Way | None = None
+    barred: Way | None = None
     tried, beyond_a_move = 0, gap - mode.longest > 2 * move_of(attacker)
     for at in sorted(places, key=nearness):
-        if best and (tried == _MOST_TRIED or beyond_a_move or distance(attacker.hex, at) >= best[0][-1].spent):
+        if (best or barred) and tried >= _MOST_TRIED:
+            break
+        if best and (beyond_a_move or distance(attacker.hex, at) >= best[0][-1].spent):
             break
         there = replace(attacker, hex=at, level=target.level)
         if not (can_strike(scene, there, target, mode) and (there.altitude or has_floor(scene, there.position))):
             continue
         way, tried = way_to(scene, attacker, at, target.level, target), tried + 1
+        if _needs_evading(scene, attacker, way):
+            barred = barred or way
+            continue
         if way[0] and (best is None or _cost(attacker, way) < _cost(attacker, best)):
             best = way
         if way[1] and best and best[1]:  # A search that fails is slow, and its neighbours would fail too.
             break
-    return best or ((), ())
+    return best or barred or ((), ())
 
 
 def _cost(mover: Token, way: Way) -> tuple[bool, bool, float]:
@@ -88,6 +97,19 @@ def apparent_hex(attacker: Token, defender: Token) -> Hex:
     if other is not None and distance(other, defender.hex) == 1:
         return neighbour(defender.hex, directions_to(other, defender.hex)[0])
     return neighbour(defender.hex, defender.facing)
+
+
+def evasion_refusals(scene: Scene, mover: Token, onto: Hex) -> Iterator[Refusal]:
+    """Yields a refusal if the first step leaves a close combat on the foe's side of the hex."""
+    for foe in scene.tokens_at(mover.hex):
+        met = sheet_of(mover).state.came_from or sheet_of(foe).state.came_from
+        bars = foe.opposes(mover) and foe.position == mover.position and foe.posture not in LYING
+        if met and bars and onto != mover.hex and distance(apparent_hex(mover, foe), onto) > 1:
+            yield Refusal(t("gurps.must_evade", "{whom} is in the way: step back, or evade.", whom=foe.ref))
+
+
+def _needs_evading(scene: Scene, mover: Token, way: Way) -> bool:
+    return bool(way[0]) and any(evasion_refusals(scene, mover, way[0][0].at))
 
 
 def retreat_hexes(scene: Scene, attacker: Token, defender: Token) -> list[Hex]:
@@ -145,5 +167,7 @@ def way_to_cover(scene: Scene, mover: Token, cover: Cover, reach_yd: int) -> Way
             if found.refusals:  # A search that fails is slow, and the places farther off would fail too.
                 break
             way = path_steps(scene, mover, found), ()
+            if _needs_evading(scene, mover, way):
+                continue
             best = way if way[0] and (not best[0] or _cost(mover, way) < _cost(mover, best)) else best
     return best

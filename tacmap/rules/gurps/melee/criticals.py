@@ -11,6 +11,7 @@ from tacmap.rules.gurps.harm.apply import disable, injure, roll_damage, wound
 from tacmap.rules.gurps.harm.falling import fall, put_out_of_action
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.model.body import HitLocation, location_of_kind, locations_of, torso_of
+from tacmap.rules.gurps.model.in_hand import let_go_of
 from tacmap.rules.gurps.model.melee_modes import SLAM, Mode, with_melee
 from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.places import figures_at
@@ -56,7 +57,7 @@ def break_weapon(resolution: Resolution, token_id: int, mode: Mode) -> None:
 
 
 def drop(resolution: Resolution, token_id: int, mode: Mode) -> None:
-    token = resolution.put(with_melee(resolution.token(token_id), mode.id, ready=False))
+    token = resolution.put(with_melee(let_go_of(resolution.token(token_id), mode.id), mode.id, ready=False))
     resolution.log_public(t("gurps.drops", "{who} drops a weapon.", who=token.ref))
 
 

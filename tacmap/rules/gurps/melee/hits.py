@@ -26,8 +26,8 @@ from tacmap.rules.gurps.melee.criticals import break_weapon, drop, keep_upright,
 from tacmap.rules.gurps.melee.modifiers import DISARM, skill_lines, strong_bonus
 from tacmap.rules.gurps.melee.setup import Strike
 from tacmap.rules.gurps.model.body import HitLocation, armour, location_named, location_of_kind, torso_of
-from tacmap.rules.gurps.model.in_hand import in_hand
-from tacmap.rules.gurps.model.melee_modes import Mode, melee_in_hand, skill_bonus, with_adds, with_melee
+from tacmap.rules.gurps.model.in_hand import ranged_held
+from tacmap.rules.gurps.model.melee_modes import Mode, melee_held, skill_bonus, with_adds, with_melee
 from tacmap.rules.gurps.model.notation.damage import Damage, is_no_damage
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, sheet_of, state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.state import Hold
@@ -132,7 +132,7 @@ def strike_shield(resolution: Resolution, strike: Strike, blow: Blow) -> None:
 def strike_weapon(resolution: Resolution, strike: Strike, mode: Mode, blow: Blow) -> None:
     """Resolves a hit on the foe's weapon: damage to it, or a contest to disarm."""
     victim = resolution.token(strike.target.id)
-    held = melee_in_hand(sheet_of(victim))
+    held = melee_held(sheet_of(victim))
     resolution.befalls(victim, "hit")
     resolution.log_public(t("gurps.weapon_struck", "{who}'s weapon is struck.", who=victim.ref))
     if strike.options.disarm:
@@ -160,7 +160,7 @@ def strike_weapon(resolution: Resolution, strike: Strike, mode: Mode, blow: Blow
 
 
 def _disarm(resolution: Resolution, strike: Strike, mode: Mode, victim: Token) -> None:
-    held, gun = melee_in_hand(sheet_of(victim)), in_hand(victim)
+    held, gun = melee_held(sheet_of(victim)), ranged_held(victim)
     if (weapon := held or gun) is None:
         return
     snags = Modifier("snags", 2 if mode.weapon.snags else 0, t("gurps.snags", "Made for disarming"))

@@ -3,14 +3,16 @@
 from tacmap.geometry.hexes import Hex, neighbour
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.modifiers import Modifier
+from tacmap.rules.gurps.area.flames import in_flames
 from tacmap.rules.gurps.combat.defence import taken_unawares
 from tacmap.rules.gurps.combat.incoming import Contact, Incoming
 from tacmap.rules.gurps.combat.sight import sides_from_facing
 from tacmap.rules.gurps.melee.approach import retreat_hexes
+from tacmap.rules.gurps.melee.blows import Swing
 from tacmap.rules.gurps.melee.modifiers import DECEPTIVE, DUAL, blow_of, exposed_guard
 from tacmap.rules.gurps.melee.placement import height_defence
-from tacmap.rules.gurps.melee.setup import Strike, Swing
-from tacmap.rules.gurps.model.melee_modes import Mode, melee_in_hand
+from tacmap.rules.gurps.melee.setup import Strike
+from tacmap.rules.gurps.model.melee_modes import Mode, melee_held
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import MANEUVERS
 from tacmap.scene import Token
@@ -38,6 +40,25 @@ def retreat_hex(strike: Strike, defender: Token) -> Hex | None:
     return picked if picked in hexes else next(iter(hexes), None)
 
 
+def will_retreat(strike: Strike, defender: Token) -> bool:
+    """Whether a defence comes with a retreat by default.
+
+    Unless the GM says, it does for a defender who is asked, if it gives up no hold or Wait and enters no flames.
+    """
+    if strike.options.retreat is not None:
+        return strike.options.retreat
+    state, scene = sheet_of(defender).state, strike.scene
+    if (
+        not strike.at_the_table
+        or defender.side not in scene.switches.own_dice
+        or state.hold
+        or state.poised is not None
+    ):
+        return False
+    back = retreat_hex(strike, defender)
+    return back is not None and not in_flames(scene, replace(defender, hex=back))
+
+
 def feint_against(strike: Strike, defender: Token) -> int:
     """The points that the attacker's Feint takes off this figure's defence."""
     feint = strike.sheet.state.feint
@@ -52,7 +73,7 @@ def _weight(mode: Mode) -> float | None:
 
 def incoming_blow(strike: Strike, swing: Swing, defender: Token, feint: int | None = None) -> Incoming:
     """Works out which defences a figure may try against a blow. `feint` replaces the attacker's standing Feint."""
-    mode, options, own = swing.mode, strike.options, melee_in_hand(sheet_of(defender))
+    mode, options, own = swing.mode, strike.options, melee_held(sheet_of(defender))
     at_weapon = bool(strike.location and strike.location.carried)
     height = height_defence(strike.scene, strike.attacker, defender, mode.longest, own.longest if own else 1)
     defences = ("dodge", "parry") if at_weapon or strike.locked_close else ("dodge", "block", "parry")
@@ -73,7 +94,7 @@ def incoming_blow(strike: Strike, swing: Swing, defender: Token, feint: int | No
         strike.locked_close,
         at_weapon,
         retreat_hex(strike, defender),
-        options.retreat,
+        will_retreat(strike, defender),
         options.feverish,
     )
     return Incoming(

@@ -8,10 +8,12 @@ from tacmap.rules.common.perception import DARKNESS, Perception
 from tacmap.rules.engine.modifiers import Modifier, total, with_gm_modifiers
 from tacmap.rules.gurps.combat.parry import is_master
 from tacmap.rules.gurps.harm.formula import Blow
+from tacmap.rules.gurps.melee.blows import Swing, is_pointed
 from tacmap.rules.gurps.melee.options import MELEE_MANEUVERS
 from tacmap.rules.gurps.melee.placement import height_modifier
-from tacmap.rules.gurps.melee.setup import Strike, Swing
+from tacmap.rules.gurps.melee.setup import Strike
 from tacmap.rules.gurps.model.body import HitLocation, disabled_locations
+from tacmap.rules.gurps.model.in_hand import is_shield
 from tacmap.rules.gurps.model.melee_modes import Mode, in_off_hand, with_adds
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
@@ -55,7 +57,8 @@ def skill_lines(strike: Strike, mode: Mode, off_hand: bool = False) -> Lines:
     other = in_off_hand(sheet)
     maimed = any(each.like.startswith("right") for each in disabled_locations(sheet, "arm", "hand"))
     left_handed = off_hand or maimed or (other and other.item == mode.item)
-    if left_handed and not mode.weapon.unarmed and not mode.weapon.block and "ambidexterity" not in sheet.traits:
+    shield = is_shield(sheet, mode.weapon) if sheet.state.grasp else mode.weapon.block
+    if left_handed and not mode.weapon.unarmed and not shield and "ambidexterity" not in sheet.traits:
         yield Modifier("off_hand", -4, t("gurps.off_hand", "Off hand"))
     if disabled_locations(sheet, "eye"):
         yield Modifier("one_eye", -1, t("gurps.mod.one_eye", "One eye"))
@@ -136,11 +139,6 @@ def _tactics(strike: Strike, swing: Swing) -> Lines:
     if swing.paired:
         yield Modifier("dual", -4, DUAL)
     yield Modifier("deceptive", -2 * options.deceptive, DECEPTIVE)
-
-
-def is_pointed(mode: Mode) -> bool:
-    """Whether it can pick the vitals, an eye or a chink."""
-    return mode.listed.piercing or mode.listed.type == "imp"
 
 
 def _location_lines(strike: Strike, mode: Mode, location: HitLocation | None) -> Lines:

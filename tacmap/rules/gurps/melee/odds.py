@@ -11,12 +11,13 @@ from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.combat.defence import DEFENCES, Response, after_responding, defends_twice, likely_response
 from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.combat.injury_odds import InjuryDistribution, mixed, no_injury, on_body
+from tacmap.rules.gurps.melee.blows import Swing
 from tacmap.rules.gurps.melee.feints import feint_chances
 from tacmap.rules.gurps.melee.hits import random_locations, riders_of, slam_blows
 from tacmap.rules.gurps.melee.incoming import incoming_blow
 from tacmap.rules.gurps.melee.modifiers import need_of
 from tacmap.rules.gurps.melee.resolve import grazes_torso
-from tacmap.rules.gurps.melee.setup import Strike, Swing
+from tacmap.rules.gurps.melee.setup import Strike
 from tacmap.rules.gurps.model.body import HitLocation, torso_of
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.rolls import ROLLS, SuccessRoll
@@ -159,11 +160,11 @@ def _weighted(parts: list[tuple[float, _Rest]]) -> _Rest:
     )
 
 
-def chance_to_hit(strike: Strike) -> float:
-    """The chance that at least one attack roll hits, before any defence."""
+def chance_to_hit(strike: Strike, where_aimed: bool = False) -> float:
+    """The chance that at least one attack roll hits, before any defence. `where_aimed` leaves out a miss by 1."""
     chance = 0.0
     for attack in reversed([_attack_chances(strike, swing) for swing in strike.swings]):
-        chance = attack.critical + attack.hit + attack.graze + attack.miss * chance
+        chance = attack.critical + attack.hit + attack.graze * (chance if where_aimed else 1) + attack.miss * chance
     return chance
 
 
@@ -192,7 +193,7 @@ def odds_of(strike: Strike) -> Odds:
     """
     left = sheet_of(strike.target).hp_left
     size = min(max(left, _LEAST_SHOWN), _MOST_SHOWN) + 1
-    feints = feint_chances(strike).items() if strike.maneuver == "all_out_feint" else [(None, 1.0)]
+    feints = feint_chances(strike).items() if strike.feints_first else [(None, 1.0)]
     injury, none_lands = _weighted([(chance, _all_blows(strike, points, size)) for points, chance in feints])
     odds = Odds(chance_to_hit(strike), max(0.0, 1 - none_lands), assumes=_assumption(strike))
     if not wounds(strike):

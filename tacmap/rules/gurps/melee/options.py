@@ -16,6 +16,8 @@ MELEE_MANEUVERS: dict[MeleeManeuver, Text] = {
     "double": t("gurps.all_out.double", "All-Out: Double"),
     "all_out_feint": t("gurps.all_out.feint", "All-Out: Feint"),
 }
+KEEP = "-"
+"""In `blow_weapons`, an Extra Attack that is kept for later in the turn."""
 ALL_OUT = ("determined", "strong", "double", "all_out_feint")
 MELEE_RULES: dict[str, Text] = {
     "relative_sm": t("gurps.optional.relative_sm", "Melee counts the difference in size"),
@@ -33,7 +35,8 @@ class StrikeOptions(Record, frozen=True):
     rapid: bool = False
     defense: Defence | None = None
     """What the defender does unless he is asked. None is his best defence."""
-    retreat: bool = False
+    retreat: bool | None = None
+    """None lets a defender who is asked in the window retreat by default, and no other."""
     retreat_side: Annotated[int | None, Field(low=0, high=5)] = None
     """The direction of the retreat, if the GM picks it."""
     approach: bool = True
@@ -55,3 +58,7 @@ class StrikeOptions(Record, frozen=True):
     arms: Annotated[int, Field(low=1, high=20)] = 2
     """The arms used in a grapple or a shove."""
     slam: Literal["body", "shield", "tackle"] = "body"
+    blow_weapons: Annotated[tuple[str, ...], Field(longest=200)] = ()
+    """The name of the mode for each blow after the first. Blank leaves it to `then_weapon` and the rules."""
+    blow_targets: Annotated[tuple[str, ...], Field(longest=200)] = ()
+    """The name of the foe for each blow after the first."""

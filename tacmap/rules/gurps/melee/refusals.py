@@ -4,39 +4,23 @@ from collections.abc import Iterator
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.plan import Refusal
-from tacmap.rules.gurps.combat.maneuvers import cannot, incapacity_refusals, snare_refusals
+from tacmap.rules.gurps.combat.maneuvers import cannot
 from tacmap.rules.gurps.combat.movement import distance_refusals, half_move_yd, immobility_refusals
-from tacmap.rules.gurps.melee.modifiers import is_pointed, most_deception, need_of
-from tacmap.rules.gurps.melee.options import MELEE_MANEUVERS
+from tacmap.rules.gurps.melee.approach import evasion_refusals
+from tacmap.rules.gurps.melee.blows import is_pointed, weapon_refusals
+from tacmap.rules.gurps.melee.modifiers import most_deception, need_of
 from tacmap.rules.gurps.melee.setup import Strike
-from tacmap.rules.gurps.model.body import disabled_locations, free_hands
 from tacmap.rules.gurps.model.melee_modes import Mode, in_off_hand
 from tacmap.rules.gurps.model.melee_weapon import CLOSE
-from tacmap.rules.gurps.model.state import CONDITIONS
+from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS
 from tacmap.rules.gurps.rolls import LEAST_SKILL
 from tacmap.rules.gurps.tables import MELEE
-from tacmap.scene import Scene, Token
+from tacmap.scene import Scene
 from tacmap.scene.token import POSTURES
 from tacmap.text import Text, t
 
 Reasons = Iterator[Text]
-
-
-def weapon_refusals(scene: Scene, attacker: Token, mode: Mode) -> tuple[Refusal, ...]:
-    """Why a figure cannot use a mode at all just now."""
-    limb, sheet = mode.weapon.unarmed, mode.sheet
-    parts = ("leg", "foot") if limb == "foot" else ("arm", "hand") if limb in (None, "hand") else ()
-    reasons = []
-    if mode.trouble:
-        reasons.append(
-            t("gurps.melee.unusable", "{weapon} cannot be used: {why}.", weapon=mode.label, why=mode.trouble)
-        )
-    if (limb in (None, "hand") and not free_hands(sheet)) or (limb == "foot" and disabled_locations(sheet, *parts)):
-        reasons.append(t("gurps.melee.no_limb", "{who} has no sound limb for that.", who=attacker.ref))
-    elif mode.too_big_for_one_hand:
-        reasons.append(t("gurps.melee.two_hands", "{weapon} needs two free hands.", weapon=mode.label))
-    snared = snare_refusals(scene, attacker, *parts) if parts else ()
-    return (*incapacity_refusals(attacker, "held_down"), *snared, *map(Refusal, reasons))
+_ALL_OUT = MANEUVERS["determined"]
 
 
 def _reach(strike: Strike, mode: Mode) -> Reasons:
@@ -66,16 +50,18 @@ def _movement(before: Scene, strike: Strike) -> Iterator[Refusal]:
     start, state = before.token(strike.attacker.id), strike.sheet.state
     if strike.path:
         yield from (*immobility_refusals(before, start), *strike.way[1])
+        if strike.action.turn_to_face:
+            yield from evasion_refusals(before, start, strike.path[0].at)
         if too_far := distance_refusals(start, strike.path):
             yield from too_far
             return
-    ran, maneuver = state.moved_yd > strike.sheet.step_yd, MELEE_MANEUVERS[strike.maneuver]
+    ran = state.moved_yd > strike.sheet.step_yd
     if ran and (strike.kind == "feint" or strike.maneuver == "attack"):
         yield Refusal(t("gurps.over_a_step", "{who} has moved more than the step that this allows.", who=start.ref))
     elif ran and strike.all_out and state.spent > half_move_yd(start):
-        yield Refusal(t("gurps.melee.over_half", "{maneuver} allows only half of Move.", maneuver=maneuver))
+        yield Refusal(t("gurps.melee.over_half", "{maneuver} allows only half of Move.", maneuver=_ALL_OUT))
     elif strike.all_out and distance(strike.attacker.hex, strike.target.hex) > distance(start.hex, strike.target.hex):
-        yield Refusal(t("gurps.melee.forward", "{maneuver} allows only a move forward.", maneuver=maneuver))
+        yield Refusal(t("gurps.melee.forward", "{maneuver} allows only a move forward.", maneuver=_ALL_OUT))
 
 
 def _aim(strike: Strike) -> Reasons:
@@ -100,11 +86,9 @@ def _tactics(strike: Strike) -> Reasons:
         yield t("gurps.melee.too_deceptive", "A Deceptive Attack must leave a skill of 10 or more.")
     if options.rapid and (strike.maneuver == "move_and_attack" or strike.kind != "strike"):
         yield t("gurps.melee.no_rapid", "A Rapid Strike is a strike made with Attack or All-Out Attack.")
-    if (
-        (options.rapid or strike.maneuver == "double")
-        and mode.unready_after
-        and strike.all_swings[-1].mode.item == mode.item
-    ):
+    if options.rapid and strike.made and strike.made.rapid:
+        yield t("gurps.melee.one_rapid", "Only one attack of a turn can be a Rapid Strike.")
+    if mode.unready_after and any(each.mode.item == mode.item for each in strike.all_swings[1:]):
         yield t("gurps.melee.once", "{weapon} must be readied after each blow.", weapon=mode.label)
     if strike.maneuver == "double" and strike.kind != "strike":
         yield t("gurps.melee.no_double", "Only strikes can be doubled.")
@@ -132,6 +116,6 @@ def strike_refusals(before: Scene, strike: Strike) -> tuple[Refusal, ...]:
         refusals.append(cannot(attacker, CONDITIONS["grappled"]))
     if strike.kind != "feint":
         refusals += map(Refusal, (*_aim(strike), *_tactics(strike)))
-    if second := strike.second_part:
-        refusals += (*blow_refusals(second), *map(Refusal, _aim(second)))
+    for part in strike.other_parts:
+        refusals += (*blow_refusals(part), *map(Refusal, _aim(part)))
     return tuple(dict.fromkeys(refusals))

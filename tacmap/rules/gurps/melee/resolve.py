@@ -18,6 +18,7 @@ from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals
 from tacmap.rules.gurps.harm.apply import roll_damage, wound
 from tacmap.rules.gurps.harm.death import lose_fp
 from tacmap.rules.gurps.harm.formula import Blow
+from tacmap.rules.gurps.melee.blows import Swing
 from tacmap.rules.gurps.melee.criticals import break_weapon, keep_upright, limb_of, melee_miss
 from tacmap.rules.gurps.melee.feints import roll_feint
 from tacmap.rules.gurps.melee.hits import (
@@ -31,8 +32,10 @@ from tacmap.rules.gurps.melee.hits import (
 )
 from tacmap.rules.gurps.melee.incoming import incoming_blow, is_unexpected, retreat_hex, sees_attacker
 from tacmap.rules.gurps.melee.modifiers import CAP, attack_lines, entangled_with
-from tacmap.rules.gurps.melee.setup import Strike, Swing
+from tacmap.rules.gurps.melee.setup import Strike
+from tacmap.rules.gurps.model.attacks import attacks_left, with_attacks_made
 from tacmap.rules.gurps.model.body import HitLocation, torso_of
+from tacmap.rules.gurps.model.in_hand import is_shield
 from tacmap.rules.gurps.model.melee_modes import Mode, in_off_hand, mode_with_id, with_melee
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.places import figures_at
@@ -50,11 +53,16 @@ _NEAR_TORSO = ("eye", "skull", "face", "groin", "neck", "vitals")
 _RUN_ON_YD = 2
 
 
-def grazes_torso(strike: Strike, check: SuccessRoll) -> bool:
-    """Whether a roll is a miss by 1 that hits the torso instead."""
+def may_graze(strike: Strike) -> bool:
+    """Whether a miss by 1 at the location aimed at hits the torso."""
     location, torso = strike.location, torso_of(sheet_of(strike.target))
     near = strike.kind == "strike" and location and not location.carried and location.kind in _NEAR_TORSO
-    return bool(near and check.total == check.need + 1 < 17 and not check.success and torso.key not in strike.barred)
+    return bool(near and torso.key not in strike.barred)
+
+
+def grazes_torso(strike: Strike, check: SuccessRoll) -> bool:
+    """Whether a roll is a miss by 1 that hits the torso instead."""
+    return check.total == check.need + 1 < 17 and not check.success and may_graze(strike)
 
 
 def _now(resolution: Resolution, strike: Strike) -> Strike:
@@ -68,38 +76,62 @@ def _now(resolution: Resolution, strike: Strike) -> Strike:
 
 
 def make_attack(resolution: Resolution, strike: Strike) -> None:
-    """Resolves all the blows of an attack, at its target and then at any second foe."""
-    if strike.maneuver == "all_out_feint":
+    """Resolves all the blows of an attack, at its target and then at each further foe."""
+    if strike.feints_first:
         roll_feint(resolution, strike)
-    if _strike_one_foe(resolution, strike) and (second := strike.second_part):
-        _strike_one_foe(resolution, second)
-    _after_attacking(resolution, strike)
+    struck: list[Swing] = []
+    goes_on = all(_strike_one_foe(resolution, part, struck) for part in (strike, *strike.other_parts))
+    if not goes_on and (lost := len(strike.all_swings) - len(struck)):
+        why = t("gurps.lost.fumble", "A critical miss or a critical defence ends the attack.")
+        resolution.log_gm(t("gurps.blows_lost", "Blows lost: {n}. {why}", n=lost, why=why), "result")
+    _after_attacking(resolution, strike, struck)
+    if strike.action.turn_to_face:
+        spent = 1 + sum(each.extra for each in struck) if goes_on else attacks_left(strike.sheet)
+        attacker, modes = resolution.token(strike.attacker.id), [each.mode.id for each in struck]
+        rapid = any(each.rapid for each in struck)
+        resolution.put(with_attacks_made(attacker, strike.maneuver, modes, spent, rapid))
 
 
-def _strike_one_foe(resolution: Resolution, strike: Strike) -> bool:
-    """Rolls the blows at one foe until he is out of the fight or of reach. Returns False after a critical miss."""
+def _strike_one_foe(resolution: Resolution, strike: Strike, struck: list[Swing]) -> bool:
+    """Rolls the blows that can still be struck at one foe, and adds them to `struck`.
+
+    Returns False after a critical miss.
+    """
     retreat: Hex | None = None
-    was_out, goes_on = strike.target.has(*OUT), True
-    for number, swing in enumerate(strike.swings):
+    was_out, goes_on, earlier = strike.target.has(*OUT), True, len(struck)
+    unstruck: list[tuple[Swing, Text]] = []
+    for swing in strike.swings:
         now = _now(resolution, strike)
-        if (number or strike.follows) and (why := _why_no_more(now, strike, swing, was_out)):
-            lost = len(strike.swings) - number
-            resolution.log_gm(t("gurps.blows_lost", "Blows lost: {n}. {why}", n=lost, why=why), "result")
-            break
-        if strike.follows and not number:
+        if struck and (why := _why_no_more(now, strike, swing, was_out)):
+            unstruck.append((swing, why))
+            continue
+        if strike.follows and len(struck) == earlier:
             text = t("gurps.turns_on", "{who} turns on {whom}.", who=now.attacker.ref, whom=now.target.ref)
             resolution.log_public(text, "heading")
+        if struck and len({each.mode.id for each in (*struck, *strike.swings)}) > 1:
+            text = t("gurps.next_blow", "Blow {n}: {weapon}.", n=len(struck) + 1, weapon=swing.mode.label)
+            resolution.log_gm(text, "result")
         where = retreat_hex(now, now.target)
         defended, goes_on = _swing(resolution, now, swing)
+        struck.append(swing)
         retreat = where if defended.retreated else retreat
         if not goes_on:
-            if lost := len(strike.swings if strike.follows else strike.all_swings) - number - 1:
-                why = t("gurps.lost.fumble", "A critical miss or a critical defence ends the attack.")
-                resolution.log_gm(t("gurps.blows_lost", "Blows lost: {n}. {why}", n=lost, why=why), "result")
             break
+    if unstruck and goes_on:
+        _log_unstruck(resolution, strike, unstruck)
     if retreat:
         _step_back(resolution, strike, retreat)
     return goes_on
+
+
+def _log_unstruck(resolution: Resolution, strike: Strike, unstruck: list[tuple[Swing, Text]]) -> None:
+    """Says why blows were not struck. In the window, an Extra Attack that was not made is still to be had."""
+    counted = strike.action.turn_to_face and state_of(resolution.token(strike.attacker.id)).up
+    kept, why = sum(swing.extra for swing, _ in unstruck) if counted else 0, unstruck[0][1]
+    if lost := len(unstruck) - kept:
+        resolution.log_gm(t("gurps.blows_lost", "Blows lost: {n}. {why}", n=lost, why=why), "result")
+    if kept:
+        resolution.log_gm(t("gurps.blows_kept", "Attacks kept for another drag: {n}. {why}", n=kept, why=why), "result")
 
 
 def _why_no_more(now: Strike, first: Strike, swing: Swing, was_out: bool) -> Text | None:
@@ -297,9 +329,10 @@ def _step_back(resolution: Resolution, strike: Strike, to: Hex) -> None:
         resolution.log_public(t("gurps.retreats", "{who} retreats.", who=defender.ref))
 
 
-def _after_attacking(resolution: Resolution, strike: Strike) -> None:
+def _after_attacking(resolution: Resolution, strike: Strike, struck: list[Swing]) -> None:
     attacker = with_state(resolution.token(strike.attacker.id), feint=None, evaluation=None)
-    for mode in {swing.mode.id: swing.mode for swing in strike.all_swings}.values():
+    swings = struck if strike.at_the_table else strike.all_swings
+    for mode in {swing.mode.id: swing.mode for swing in swings}.values():
         attacker = having_used(attacker, mode, strike.yards)
         if mode.unready_after:
             attacker = with_melee(attacker, mode.id, ready=False)
@@ -314,6 +347,7 @@ def having_used(attacker: Token, mode: Mode, yards: int) -> Token:
     state, other = state_of(attacker), in_off_hand(sheet_of(attacker))
     if mode.gripped and yards in mode.reaches:
         attacker = with_melee(attacker, mode.id, grip=yards)
-    if not (mode.weapon.unarmed or mode.weapon.block or (other and other.item == mode.item)):
+    shield = is_shield(mode.sheet, mode.weapon) if state.grasp else mode.weapon.block
+    if not (mode.weapon.unarmed or shield or (other and other.item == mode.item)):
         attacker = with_state(attacker, in_hand=mode.id)
     return with_state(attacker, swung=tuple(dict.fromkeys((*state.swung, mode.item))))

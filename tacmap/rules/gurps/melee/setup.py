@@ -2,7 +2,6 @@
 
 import dataclasses
 from functools import cached_property
-from typing import NamedTuple
 
 from tacmap.geometry.hexes import DIRECTIONS, Hex, facing_towards
 from tacmap.rules.api.action import Action
@@ -14,16 +13,17 @@ from tacmap.rules.gurps.combat.maneuvers import binding_on
 from tacmap.rules.gurps.combat.movement import PathStep
 from tacmap.rules.gurps.combat.sight import sides_from_facing
 from tacmap.rules.gurps.melee.approach import Way, apparent_hex, way_into_reach, way_to
-from tacmap.rules.gurps.melee.options import ALL_OUT, MeleeManeuver, StrikeOptions
+from tacmap.rules.gurps.melee.blows import Lineup, Swing, bare_swings, named_mode
+from tacmap.rules.gurps.melee.options import ALL_OUT, MELEE_MANEUVERS, MeleeManeuver, StrikeOptions
 from tacmap.rules.gurps.melee.placement import barred_locations, feet_above
+from tacmap.rules.gurps.model.attacks import attack_under_way, attacks_left
 from tacmap.rules.gurps.model.body import WEAPON, HitLocation, location_named, locations_of
-from tacmap.rules.gurps.model.in_hand import in_hand
+from tacmap.rules.gurps.model.in_hand import ranged_held
 from tacmap.rules.gurps.model.melee_modes import (
     Mode,
     grapple,
-    in_off_hand,
-    kick,
     listed_modes,
+    melee_held,
     melee_in_hand,
     mode_with_id,
     punch,
@@ -33,24 +33,11 @@ from tacmap.rules.gurps.model.melee_modes import (
 from tacmap.rules.gurps.model.melee_weapon import item_name
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet, sheet_of, state_of, with_state
+from tacmap.rules.gurps.model.state import Attacks
 from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Scene, Token
 from tacmap.schema import plain, replace
 from tacmap.text import Text, t
-
-
-class Swing(NamedTuple):
-    """One of the attack rolls of a turn."""
-
-    mode: Mode
-    rapid: bool = False
-    paired: bool = False
-    """Whether it is one of two weapons used at once."""
-    off_hand: bool = False
-    feinted: bool = False
-    """Whether a Feint helps it."""
-    later: bool = False
-    """Whether another blow comes before it."""
 
 
 def in_front_wedge(token: Token, at: Hex) -> bool:
@@ -73,8 +60,28 @@ class Strike:
     way: Way = ((), ())
     stop_thrust: int = 0
     """The damage added by the foe's own rush."""
-    follows: bool = False
-    """Whether it is the part of an attack that goes at a second foe."""
+    allotted: tuple[Swing, ...] = ()
+    """Its blows, if it is the part of an attack that goes at a further foe."""
+    waited: bool = False
+    """Whether it is the blow of a Wait."""
+
+    @property
+    def follows(self) -> bool:
+        return bool(self.allotted)
+
+    @property
+    def at_the_table(self) -> bool:
+        """Whether it has the window's defaults. A file's step does just what it says."""
+        return self.action.turn_to_face or (self.waited and self.sheet.state.grasp is not None)
+
+    @property
+    def made(self) -> Attacks | None:
+        """The turn's earlier attacks, if this spends what they have left."""
+        return attack_under_way(self.sheet) if self.action.turn_to_face else None
+
+    @property
+    def feints_first(self) -> bool:
+        return self.maneuver == "all_out_feint" and not self.made
 
     @property
     def options(self) -> StrikeOptions:
@@ -139,10 +146,10 @@ class Strike:
     @property
     def foes_weapon(self) -> tuple[HitLocation, ...]:
         """The weapon in the foe's hand as something to strike at, if he holds one."""
-        sheet, gun = sheet_of(self.target), in_hand(self.target)
+        sheet, gun = sheet_of(self.target), ranged_held(self.target)
         if self.kind != "strike":
             return ()
-        if blade := melee_in_hand(sheet):
+        if blade := melee_held(sheet):
             size = None if blade.weapon.unarmed or blade.trouble else min(2, max(blade.reaches, default=1))
         elif gun and gun.weapon.ready and gun.weapon.kind != "innate":
             size = (gun.bulk <= -3) + (gun.bulk <= -5)
@@ -163,62 +170,46 @@ class Strike:
     @cached_property
     def swings(self) -> tuple[Swing, ...]:
         """The attack rolls at this target, in order."""
-        swings = self.all_swings
-        return swings[1:] if self.follows else swings[:1] if self.second_part else swings
+        return self.allotted or tuple(each for each in self.all_swings if each.foe == self.target.id)
 
     @cached_property
-    def second_part(self) -> "Strike | None":
-        """The blows after the first, if they go at another foe. Raises Refused if he is not on the map."""
-        name = self.options.then_target
-        if self.follows or not name or len(self.all_swings) < 2:
-            return None
-        if (foe := self.scene.named(name)) is None or foe.id == self.attacker.id:
-            raise Refused(t("gurps.no_second_foe", "There is no other foe “{name}”.", name=name), "then_target")
-        if foe.id == self.target.id:
-            return None
+    def other_parts(self) -> tuple["Strike", ...]:
+        """The blows at each further foe, whom they strike in the torso."""
+        foes = [] if self.follows else [each.foe for each in self.all_swings if each.foe != self.target.id]
+        return tuple(map(self._part_at, dict.fromkeys(foes)))
+
+    def _part_at(self, foe: int) -> "Strike":
         options = replace(self.options, location="torso", disarm=False, defense=None, retreat_side=None)
-        action = replace(self.action, options=options, targets=(foe.id,), exposure={})
-        mode = self.all_swings[1].mode
-        return dataclasses.replace(self, action=action, target=foe, mode=mode, stop_thrust=0, follows=True)
+        swings = tuple(each for each in self.all_swings if each.foe == foe)
+        return dataclasses.replace(
+            self,
+            action=replace(self.action, options=options, targets=(foe,), exposure={}),
+            target=self.scene.token(foe),
+            mode=swings[0].mode,
+            stop_thrust=0,
+            allotted=swings,
+        )
 
     @property
-    def other_modes(self) -> list[Mode]:
-        """What a later blow may use: a natural attack, or another mode of a weapon in hand."""
-        sheet, other = self.sheet, in_off_hand(self.sheet)
-        items = (self.first_mode.item, *([other.item] if other else []))
-        modes = (each for each in listed_modes(sheet) if each.weapon.unarmed or each.item in items)
-        return list({each.id: each for each in (*modes, punch(sheet), kick(sheet))}.values())
-
-    @property
-    def first_mode(self) -> Mode:
-        return mode_for(self.attacker, self.action) if self.follows else self.mode
-
-    def _later_mode(self) -> Mode:
-        if not (name := self.options.then_weapon):
-            return self.first_mode
-        if (mode := next((each for each in self.other_modes if each.weapon.name == name), None)) is None:
-            raise Refused(
-                t("gurps.no_melee_weapon", "{who} has no such melee weapon.", who=self.attacker.ref), "then_weapon"
-            )
-        return mode
+    def all_swings(self) -> tuple[Swing, ...]:
+        """The attack rolls that it makes, at whichever foe."""
+        return tuple(each for each in self.lineup if not each.kept)
 
     @cached_property
-    def all_swings(self) -> tuple[Swing, ...]:
-        """The attack rolls of the turn, at whichever foe."""
-        options, double = self.options, self.maneuver == "double"
-        if self.kind != "strike":
-            return (Swing(self.mode, feinted=True),)
-        other = in_off_hand(self.sheet) if options.dual else None
-        own, later = Swing(self.first_mode, off_hand=options.off_hand), self._later_mode()
-        more = self.sheet.extra_attacks if options.extra_attacks and not later.unready_after else 0
-        swings = [own._replace(feinted=n <= double) for n in range(1 + double + more)]
-        if other:
-            swings[:1] = swings[0]._replace(paired=True), Swing(other, paired=True, off_hand=True)
-        if options.rapid:
-            swings[-1:] = swings[-1]._replace(rapid=True), swings[-1]._replace(rapid=True, feinted=False)
-        if options.then_weapon:
-            swings[1:] = [each if each.paired else each._replace(mode=later, off_hand=False) for each in swings[1:]]
-        return (swings[0], *(each._replace(later=True) for each in swings[1:]))
+    def lineup(self) -> tuple[Swing, ...]:
+        """Every blow that it could make, with those kept for later. Raises Refused for an unknown mode or foe."""
+        options, mode = self.options, self.mode
+        if self.kind != "strike" or self.follows:
+            return self.allotted or (Swing(mode, self.target.id, feinted=True),)
+        later = named_mode(self.attacker, mode, options.then_weapon, "then_weapon") if options.then_weapon else mode
+        varies = self.at_the_table and not options.then_weapon
+        extra = max(0, attacks_left(self.sheet) - 1) if self.action.turn_to_face else self.sheet.extra_attacks
+        if not options.extra_attacks or (later.unready_after and not (varies or options.blow_weapons)):
+            extra = 0
+        swings = bare_swings(mode, self.target, options, self.maneuver == "double" and not self.made, extra)
+        if len(swings) == 1:
+            return tuple(swings)
+        return Lineup(self.scene, self.attacker, options, self.location, varies).filled(swings)
 
 
 def mode_for(token: Token, action: Action) -> Mode:
@@ -280,6 +271,8 @@ def strike_of(scene: Scene, action: Action, moves: bool = True) -> Strike:
         attacker = _arrived(attacker, way[0])
     ran = state_of(attacker).moved_yd > sheet_of(attacker).step_yd
     maneuver: MeleeManeuver = options.maneuver or ("move_and_attack" if ran else "attack")
+    if action.turn_to_face and not options.maneuver and (made := attack_under_way(sheet_of(attacker))):
+        maneuver = next((each for each in MELEE_MANEUVERS if each == made.maneuver), "attack")
     turns = action.turn_to_face and not (ran and maneuver in ALL_OUT) and not binding_on(scene, attacker)
     if turns and attacker.hex != target.hex:
         attacker = replace(attacker, facing=facing_towards(attacker.hex, target.hex, attacker.facing))

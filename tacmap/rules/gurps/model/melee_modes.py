@@ -7,7 +7,7 @@ from tacmap.cache import by_identity
 from tacmap.rules.common.weapons import NO_ID, Hands, find_weapon, with_changes
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.gurps.model.body import free_hands
-from tacmap.rules.gurps.model.in_hand import hands_of
+from tacmap.rules.gurps.model.in_hand import any_mode, hands_of, let_go_of
 from tacmap.rules.gurps.model.melee_weapon import (
     CLOSE,
     DefenceRating,
@@ -156,7 +156,7 @@ class Mode(NamedTuple):
     @property
     def has_both_hands(self) -> bool:
         """Whether the other hand is sound, and free of a shield or a second weapon."""
-        other = find_weapon(self.sheet.melee, self.sheet.state.off_hand)
+        other = any_mode(self.sheet, self.sheet.state.off_hand)
         busy = self.sheet.shield_db or (other and other.item != self.item and other.ready)
         return free_hands(self.sheet) == 2 and not busy
 
@@ -165,9 +165,14 @@ class Mode(NamedTuple):
         return self.strength.has("†‡") and self.has_both_hands
 
     @property
-    def too_big_for_one_hand(self) -> bool:
+    def beyond_one_hand(self) -> bool:
+        """Whether its user is too weak to wield it in one hand."""
         times = 3 if self.strength.has("‡") else 1.5
-        return self.strength.has("†‡") and not self.has_both_hands and self.sheet.st < times * self.strength.least
+        return self.strength.has("†‡") and self.sheet.st < times * self.strength.least
+
+    @property
+    def too_big_for_one_hand(self) -> bool:
+        return self.beyond_one_hand and not self.has_both_hands
 
     @property
     def unready_after(self) -> bool:
@@ -293,15 +298,20 @@ def melee_in_hand(sheet: Sheet) -> Mode | None:
     return Mode(weapon, sheet) if weapon else None
 
 
+def melee_held(sheet: Sheet) -> Mode | None:
+    """The melee mode of what the right hand holds, which may not be the one that a drag uses."""
+    return melee_in_hand(sheet) if sheet.state.grasp is None else mode_with_id(sheet, sheet.state.grasp.right)
+
+
 def in_off_hand(sheet: Sheet) -> Mode | None:
-    mode, held = mode_with_id(sheet, sheet.state.off_hand), melee_in_hand(sheet)
+    mode, held = mode_with_id(sheet, sheet.state.off_hand), melee_held(sheet)
     return mode if mode and mode.weapon.ready and not (held and held.item == mode.item) else None
 
 
 def hands_held(token: Token) -> Hands:
     """The item in each hand, whether it is for melee or for shooting."""
     sheet = sheet_of(token)
-    held, other = melee_in_hand(sheet), in_off_hand(sheet)
+    held, other = melee_held(sheet), in_off_hand(sheet)
     if held is None:
         hands = hands_of(token)
     elif held.weapon.unarmed:
@@ -309,6 +319,13 @@ def hands_held(token: Token) -> Hands:
     else:
         hands = Hands(held.item, held.item if held.two_handed else None)
     return hands._replace(left=other.item) if other and hands.left is None else hands
+
+
+def has_a_free_hand(sheet: Sheet) -> bool:
+    """Whether a sound hand is empty, or can let go of a two-handed weapon."""
+    held, grasp = melee_held(sheet), sheet.state.grasp
+    armed = any_mode(sheet, grasp.right) if grasp else held and not held.weapon.unarmed and held.weapon.ready
+    return free_hands(sheet) > bool(armed) + bool(sheet.shield_db or in_off_hand(sheet))
 
 
 def with_melee(token: Token, mode_id: int, **fields: Any) -> Token:
@@ -325,10 +342,10 @@ def with_melee(token: Token, mode_id: int, **fields: Any) -> Token:
 
 def without_melee_weapon(token: Token) -> Token:
     """The token after dropping the melee weapon in its hand. It is unchanged if it holds none."""
-    held = melee_in_hand(sheet_of(token))
+    held = melee_held(sheet_of(token))
     if held is None or held.weapon.unarmed or not held.weapon.ready:
         return token
-    return with_melee(token, held.id, ready=False, stuck_in=None)
+    return with_melee(let_go_of(token, held.id), held.id, ready=False, stuck_in=None)
 
 
 def with_adds(damage: Damage, adds: int) -> Damage:

@@ -72,3 +72,9 @@ _NO_OPTIONS = AttackOptions()
 def options_of(action: Action) -> AttackOptions:
     options: AttackOptions = action.options or _NO_OPTIONS
     return options
+
+
+class HoldOptions(Record, frozen=True):
+    hand: Literal["right", "left"] = "right"
+    shield: bool = False
+    """Whether the left hand takes the shield."""

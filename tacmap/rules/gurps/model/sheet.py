@@ -263,8 +263,13 @@ class Sheet(Record, frozen=True):
 
     @property
     def shield_db(self) -> int:
-        """The shield's Defense Bonus, or 0 if it is destroyed or unready."""
-        return self.shield if self.shield_injury < self.shield_figures[1] and not self.state.shield_down else 0
+        """The shield's Defense Bonus, or 0 if it is destroyed, unready or put away."""
+        up = not (self.state.shield_down or self.shield_slung)
+        return self.shield if up and self.shield_injury < self.shield_figures[1] else 0
+
+    @property
+    def shield_slung(self) -> bool:
+        return self.state.grasp is not None and self.state.grasp.slung
 
     @property
     def coming_shock(self) -> int:

@@ -104,8 +104,32 @@ class Hold(Record, frozen=True):
     pin: bool = False
 
 
+class Grasp(Record, frozen=True):
+    """What a figure holds, besides the `off_hand` of its state."""
+
+    right: Count | None = None
+    """The id of a mode of the weapon in the right hand, or in both."""
+    slung: bool = False
+    """Whether its shield is put away."""
+
+
+class Attacks(Record, frozen=True):
+    """What a figure with Extra Attack has done of this turn's attacks."""
+
+    maneuver: Annotated[str, Field(longest=40)] = "attack"
+    """The manoeuvre of the first, in a strike's or a shot's terms. The rest share it."""
+    spent: Count = 1
+    modes: tuple[int, ...] = ()
+    """The mode of each blow or shot."""
+    rapid: bool = False
+    """Whether one was a Rapid Strike."""
+    picked: bool = False
+    """Whether the GM has picked a weapon since the last."""
+
+
 class State(Record, frozen=True):
     in_hand: Count = 0
+    """The id of the mode that a plain drag uses."""
     up: bool = False
     """Whether it is this figure's turn."""
     maneuver: Annotated[str | None, Field(words=MANEUVERS)] = None
@@ -174,3 +198,6 @@ class State(Record, frozen=True):
     """The injury done by the blow that left its weapon stuck."""
     poised_to_step: bool = False
     """Whether its waiting blow may begin with a step."""
+    grasp: Grasp | None = None
+    """None if its hands are not known. It then holds what it last picked, and parries with anything ready."""
+    attacks: Attacks | None = None

@@ -15,7 +15,7 @@ Trait = Literal[
     "fast_draw_ammo", "fast_draw_arrow", "doesnt_breathe", "female", "paws", "hooves", "ultravision", "vehicle",
     "fit", "very_fit", "unfit", "very_unfit", "flight", "supernatural_durability", "unfazeable", "no_blood",
     "tough_skin", "fragile_brittle", "fragile_combustible", "fragile_explosive", "fragile_flammable",
-    "fragile_unnatural", "weapon_master", "trained_by_a_master", "electrical", "healing", "clinging",
+    "fragile_unnatural", "weapon_master", "trained_by_a_master", "electrical", "healing", "clinging", "multi_strike",
 ]  # fmt: skip
 Regeneration = Literal["slow", "regular", "fast", "very_fast", "extreme"]
 

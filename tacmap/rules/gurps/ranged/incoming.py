@@ -5,7 +5,7 @@ from tacmap.rules.gurps.combat.defence import taken_unawares
 from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.combat.parry import Parry
 from tacmap.rules.gurps.combat.sight import sides_from_facing
-from tacmap.rules.gurps.model.melee_modes import listed_modes, melee_in_hand
+from tacmap.rules.gurps.model.melee_modes import listed_modes, melee_held
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.wielded import GUNS, HURLED, SNARES
 from tacmap.rules.gurps.ranged.modifiers import sees_dot
@@ -40,7 +40,7 @@ def unawares(shot: Shot, defender: Token) -> bool:
 
 def _gun_within_reach(shot: Shot, defender: Token) -> bool:
     """Whether the defender can reach the gun itself, to knock it aside."""
-    held = melee_in_hand(sheet_of(defender))
+    held = melee_held(sheet_of(defender))
     return shot.wielded.weapon.kind in GUNS and shot.range_yd <= (held.longest if held else 0)
 
 

@@ -14,6 +14,7 @@ from tacmap.rules.gurps.combat.hearing import roll_hearing
 from tacmap.rules.gurps.combat.maneuvers import take_maneuver
 from tacmap.rules.gurps.harm.criticals import critical_miss
 from tacmap.rules.gurps.harm.death import lose_fp
+from tacmap.rules.gurps.model.attacks import with_attacks_made
 from tacmap.rules.gurps.model.in_hand import after_firing
 from tacmap.rules.gurps.model.sheet import state_of, with_state, with_weapon
 from tacmap.rules.gurps.model.wielded import GUNS
@@ -39,7 +40,9 @@ def begin_attack(resolution: Resolution, attack: Attack, past_cover: bool, maneu
     shooter = replace(shooter, facing=attack.shooter.facing, firing=shown)
     resolution.put(shooter if wielded.id == NO_ID else with_state(shooter, in_hand=wielded.id))
     rooted = maneuver == "suppress" or attack.maneuver == "pop_up" or (wielded.on_tripod and not shooter.vehicle)
-    take_maneuver(resolution, shooter.id, maneuver or attack.maneuver, rooted=rooted)
+    shooter = take_maneuver(resolution, shooter.id, maneuver or attack.maneuver, rooted=rooted)
+    if attack.action.turn_to_face and maneuver is None:
+        resolution.put(with_attacks_made(shooter, attack.maneuver, [wielded.id]))
 
 
 def past_cover(shot: Shot) -> bool:

@@ -11,6 +11,7 @@ from tacmap.rules.engine.modifiers import Modifier
 from tacmap.rules.engine.resolution import Refused
 from tacmap.rules.gurps.combat.maneuvers import incapacity_refusals, snare_refusals, snares_on, step_refusals
 from tacmap.rules.gurps.combat.movement import half_move_yd
+from tacmap.rules.gurps.model.attacks import attack_under_way
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import WaitingFire
 from tacmap.rules.gurps.model.in_hand import wielded_weapon
@@ -58,7 +59,10 @@ def attack_of(scene: Scene, action: Action, wielded: Wielded | None = None) -> A
     """The Attack that an action describes, with its manoeuvre and any aim. Raises Refused if there is no weapon."""
     shooter, options = facing_its_target(scene, action), options_of(action)
     sheet, wielded = sheet_of(shooter), wielded or wielded_weapon(shooter, action.weapon, options.points)
-    maneuver = options.maneuver or ("move_and_attack" if sheet.state.moved_yd > sheet.step_yd else "attack")
+    maneuver: str = options.maneuver or ("move_and_attack" if sheet.state.moved_yd > sheet.step_yd else "attack")
+    if not options.maneuver and (made := attack_under_way(sheet)):
+        shared = made.maneuver in ("determined", "move_and_attack", "pop_up")
+        maneuver = made.maneuver if shared else "attack"
     aim = sheet.state.aim
     steady = aim and aim.weapon == wielded.id and maneuver in ("attack", "determined")
     return Attack(scene, action, shooter, wielded, maneuver, aim if steady else None)
@@ -141,7 +145,8 @@ def attack_refusals(attack: Attack, shots: int) -> tuple[Refusal, ...]:
         reasons.append(t("gurps.guided_moves", "A guided or homing weapon allows only a step."))
     if maneuver == "pop_up" and wielded.weapon.kind == "bow":
         reasons.append(t("gurps.no_pop_up", "A bow or sling cannot make a pop-up attack."))
-    stepping = step_refusals(shooter) if maneuver in ("attack", "pop_up") else ()
+    all_out = attack_under_way(sheet_of(shooter)) and sheet_of(shooter).state.maneuver == "determined"
+    stepping = step_refusals(shooter) if maneuver in ("attack", "pop_up") and not all_out else ()
     return (*readiness(attack), *map(Refusal, reasons), *stepping)
 
 

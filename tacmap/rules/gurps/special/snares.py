@@ -11,7 +11,7 @@ from tacmap.rules.gurps.harm.falling import drop_weapon, fall, lose_aim
 from tacmap.rules.gurps.harm.formula import Blow, Protection, multiplier
 from tacmap.rules.gurps.model.body import HitLocation, location_of_kind, torso_of
 from tacmap.rules.gurps.model.effects import NET_HP, SMALL_NET_HP, Snare
-from tacmap.rules.gurps.model.in_hand import hands_of, in_hand
+from tacmap.rules.gurps.model.in_hand import hands_of, ranged_held
 from tacmap.rules.gurps.model.notation.damage import Damage, parse_damage
 from tacmap.rules.gurps.model.sheet import sheet_of, with_weapon
 from tacmap.rules.gurps.model.weapon import Weapon
@@ -151,7 +151,7 @@ def _holds_something(victim: Token, location: HitLocation) -> bool:
     """Whether a location is a weapon, or an arm or a hand with one in it."""
     if location.kind not in ("arm", "hand"):
         return False
-    wielded, hands = in_hand(victim), hands_of(victim)
+    wielded, hands = ranged_held(victim), hands_of(victim)
     if wielded and (wielded.weapon.kind == "innate" or not wielded.weapon.ready):
         return location.carried
     return location.carried or (hands.left if location.like.startswith("left") else hands.right) is not None

@@ -125,7 +125,7 @@ class AttackPanel(QWidget):
         self._present_weapons(action, plan)
         count = [each for each in plan.controls if each.kind == "number" and not each.folded and plan.attack][:1]
         self.count.present(count)
-        say(self.caption, "" if plan.attack else words(plan.caption))
+        say(self.caption, words(plan.attacks_left if plan.attack else plan.caption))
         self.form.present([each for each in plan.controls if each not in count])
         self._present_locations(plan.locations)
         self.modifiers.present(plan.modifiers)

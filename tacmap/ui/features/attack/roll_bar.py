@@ -96,6 +96,9 @@ class RollBar(QWidget):
         self._odds = holding(row(*self._stacks))
         self._assumes = Elided("small")
         self.warning, self.refusal = label(role="warning", wrap=True), label(role="danger", wrap=True)
+        self.remedy = button("", self._take_remedy)
+        warned = row(self.warning, self.remedy)
+        warned.setStretch(0, 1)
         self.prompt = label(role="strong", wrap=True)
         self.choices = Flow()
         self.roll_button = button("", self.roll, "primary")
@@ -116,7 +119,7 @@ class RollBar(QWidget):
         asking.setStretch(0, 1)
         buttons = row(self.roll_button, self.dice)
         buttons.setStretch(0, 1)
-        layout = column(self.warning, self.refusal, self._odds, self._assumes, asking, self.choices, buttons, gap=4)
+        layout = column(warned, self.refusal, self._odds, self._assumes, asking, self.choices, buttons, gap=4)
         layout.setContentsMargins(MARGIN, 6, MARGIN, 8)
         self.setLayout(layout)
 
@@ -127,6 +130,8 @@ class RollBar(QWidget):
         late = session.progress.refusal if live and session.progress else None
         say(self.refusal, words(refusal.reason if refusal else late))
         say(self.warning, "\n".join(f"⚠ {words(each)}" for each in plan.warnings[:3]))
+        self.remedy.setVisible(bool(plan.remedy and live and not session.under_way))
+        self.remedy.setText(literal(words(plan.remedy.label)) if plan.remedy else "")
         self._present_odds(None if live and session.under_way else plan.odds)
         self.roll_button.setEnabled(live and not late and not (refusal and refusal.final))
         self._untyped, self._typing_counts = self._caption(plan, question, live, refusal is not None), not refusal
@@ -145,6 +150,12 @@ class RollBar(QWidget):
             self.modifier.setText(f"{added:+}" if added else "")
             choices = [(_with_its_number(question, each), each.value) for each in question.choices] if question else []
             self.choices.fill(button(words(text), partial(self.roll, value)) for text, value in choices)
+
+    def _take_remedy(self) -> None:
+        session = self._workspace.session
+        if session.verdict and session.verdict.remedy:
+            with self._workspace.reporting():
+                session.declare(session.verdict.remedy.action)
 
     def _modify(self) -> None:
         """Applies the modifier field to the roll that is waiting."""

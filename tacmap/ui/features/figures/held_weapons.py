@@ -1,4 +1,4 @@
-"""A figure's weapons on its card, with their ammunition. A click takes one in hand."""
+"""A figure's weapons on its card, with their ammunition, and what its hands hold. A click picks one."""
 
 from functools import partial
 
@@ -7,12 +7,13 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
 from tacmap.rules.api.status import Status, WeaponChip
+from tacmap.ui.features.figures.hands_row import HandsRow
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.aiming import take_weapon
-from tacmap.ui.widgets.basic import button, clear, literal, tip
+from tacmap.ui.widgets.basic import button, clear, column, literal, tip
 
 _COLUMNS, _MOST_CELLS, _NUMBER_KEYS = 2, 6, 9
 
@@ -59,18 +60,21 @@ class HeldWeapons(QWidget):
         super().__init__()
         self._workspace = workspace
         self._shown: object = None
-        self._grid = QGridLayout(self)
+        self.hands = HandsRow(workspace)
+        self._grid = QGridLayout()
+        self.setLayout(column(self.hands, self._grid, gap=3))
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(3)
 
     def present(self, status: Status | None) -> None:
         """Shows the first few weapons and the one in hand. The rest are in a menu."""
         chips, in_hand = (status.weapons, status.in_hand) if status else ((), None)
+        self.hands.present(status.hands if status else ())
+        self.setVisible(bool(chips or (status and status.hands)))
         if (chips, in_hand) == self._shown:
             return
         self._shown = chips, in_hand
         clear(self._grid)
-        self.setVisible(bool(chips))
         by_rank = sorted(range(len(chips)), key=lambda number: chips[number].id != in_hand)
         shown = sorted(by_rank if len(chips) <= _MOST_CELLS else by_rank[: _MOST_CELLS - 1])
         cells: list[QWidget] = []

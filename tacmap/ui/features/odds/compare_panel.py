@@ -11,7 +11,7 @@ from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tasks import Background
-from tacmap.ui.widgets.basic import Fold, column, holding, label, tip
+from tacmap.ui.widgets.basic import Fold, column, holding, label, say, tip
 
 _INJURY, _DROP = 2, 3
 _MOST_ROWS = 9
@@ -70,9 +70,12 @@ class _Table(QTreeWidget):
 class ComparePanel(Fold):
     def __init__(self, workspace: Workspace) -> None:
         table, plot, assumes = _Table(), InjuryPlot(), label(role="small", wrap=True)
+        left_out = label(role="small", wrap=True)
         progress = QProgressBar(textVisible=False)
         progress.hide()
-        super().__init__(tr("compare.title", "Compare options"), holding(column(progress, table, plot, assumes, gap=3)))
+        page = holding(column(progress, table, left_out, plot, assumes, gap=3))
+        super().__init__(tr("compare.title", "Compare options"), page)
+        self.left_out = left_out
         self.table, self.plot, self.assumes, self._progress = table, plot, assumes, progress
         self._workspace = workspace
         self._asked: object = None
@@ -135,6 +138,7 @@ class ComparePanel(Fold):
             table.headerItem().setFont(section, font(11, bold=(section == _DROP) == self._by_drop))
         rows = min(_MOST_ROWS, len(found))
         table.setFixedHeight(table.header().sizeHint().height() + rows * table.sizeHintForRow(0) + 2)
+        say(self.left_out, "\n".join(map(words, found[0].left_out if found else ())))
         self._show(found[0] if found else None)
 
     def _scroll_to(self) -> None:

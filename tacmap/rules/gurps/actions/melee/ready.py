@@ -6,10 +6,13 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.figures import range_between
 from tacmap.rules.engine.resolution import Refused, Resolution
+from tacmap.rules.gurps.actions.taking_up import log_put_away
 from tacmap.rules.gurps.combat.maneuvers import cannot, simple_verdict, snare_refusals, take_maneuver
 from tacmap.rules.gurps.harm.apply import injure
 from tacmap.rules.gurps.melee.setup import mode_for
 from tacmap.rules.gurps.model.body import torso_of
+from tacmap.rules.gurps.model.hands import using, with_in_hand
+from tacmap.rules.gurps.model.in_hand import let_go_of
 from tacmap.rules.gurps.model.melee_modes import Mode, in_off_hand, melee_in_hand, with_melee
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT
@@ -47,7 +50,7 @@ def check_ready_melee(scene: Scene, action: Action) -> Verdict:
 
 
 def ready_melee(resolution: Resolution, action: Action) -> None:
-    """Readies a weapon in one hand, and puts away the melee weapon that was there."""
+    """Readies a weapon in one hand, and puts away what was there."""
     token = take_maneuver(resolution, action.actor, "ready")
     mode, left = mode_for(token, action), action.options.hand == "left"
     text = t("gurps.readies_melee", "{who} readies {weapon}.", who=token.ref, weapon=mode.label)
@@ -61,11 +64,17 @@ def ready_melee(resolution: Resolution, action: Action) -> None:
         if not roll_against(resolution, "ready", label, token, dexterity(token)).success:
             resolution.log_public(t("gurps.gets_nowhere", "{who} gets nowhere.", who=token.ref))
             return
-    before = in_off_hand(mode.sheet) if left else melee_in_hand(mode.sheet)
-    if before and before.item != mode.item and not before.weapon.unarmed:
-        token = with_melee(token, before.id, ready=False, stuck_in=None)
+    if state_of(token).grasp:
+        armed = with_in_hand(token, mode.weapon, "left") if left else using(token, mode.id)
+        log_put_away(resolution, token, armed)
+        token = armed
+    else:
+        before = in_off_hand(mode.sheet) if left else melee_in_hand(mode.sheet)
+        if before and before.item != mode.item and not before.weapon.unarmed:
+            token = with_melee(token, before.id, ready=False, stuck_in=None)
+        token = with_state(token, off_hand=mode.id) if left else token
     token = with_melee(token, mode.id, ready=True, grip=action.options.grip)
-    resolution.put(with_state(token, off_hand=mode.id) if left else with_state(token, in_hand=mode.id))
+    resolution.put(token if left else with_state(token, in_hand=mode.id))
 
 
 def _in_close_combat(scene: Scene, token: Token) -> bool:
@@ -76,7 +85,7 @@ def _in_close_combat(scene: Scene, token: Token) -> bool:
 def _pull_free(resolution: Resolution, token: Token, mode: Mode) -> None:
     check = roll_against(resolution, "pull", PULL_FREE, token, itemised_score(mode.sheet.st_now, ST))
     if check.fumble:
-        resolution.put(with_melee(token, mode.id, stuck_in=None, ready=False))
+        resolution.put(with_melee(let_go_of(token, mode.id), mode.id, stuck_in=None, ready=False))
         resolution.log_public(t("gurps.loses_stuck", "{who} lets go of the stuck weapon.", who=token.ref))
     elif not check.success:
         resolution.log_public(t("gurps.gets_nowhere", "{who} gets nowhere.", who=token.ref))

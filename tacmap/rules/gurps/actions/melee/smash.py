@@ -13,11 +13,12 @@ from tacmap.rules.gurps.harm.apply import roll_damage
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.harm.objects import damage_cover
 from tacmap.rules.gurps.melee.approach import touches, way_to_cover
+from tacmap.rules.gurps.melee.blows import weapon_refusals
 from tacmap.rules.gurps.melee.modifiers import blow_of
 from tacmap.rules.gurps.melee.options import MELEE_MANEUVERS
-from tacmap.rules.gurps.melee.refusals import weapon_refusals
 from tacmap.rules.gurps.melee.resolve import having_used
 from tacmap.rules.gurps.melee.setup import Strike, mode_for
+from tacmap.rules.gurps.model.attacks import with_attacks_made
 from tacmap.rules.gurps.model.melee_modes import with_melee
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of
 from tacmap.scene import Cover, Scene, Token
@@ -49,7 +50,8 @@ def cover_verdict(scene: Scene, action: Action, reach_yd: int, title: Text, *ref
         refusals += (*immobility_refusals(scene, actor), *distance_refusals(actor, path))
     elif not touches(scene, actor, cover, reach_yd):
         refusals += (Refusal(t("gurps.smash.far", "{cover} is out of reach.", cover=cover.label)),)
-    warnings = (*second_action_warnings(actor), *(text for _, text in hazards_on(scene, actor, path)))
+    again = second_action_warnings(actor, attacks=action.kind != "force_door")
+    warnings = (*again, *(text for _, text in hazards_on(scene, actor, path)))
     return Verdict(title, refusals, attack=True, warnings=warnings)
 
 
@@ -90,4 +92,6 @@ def smash(resolution: Resolution, action: Action) -> None:
         return
     if not break_panes(resolution, [cover.id]):
         damage_cover(resolution, cover.id, blow, roll_damage(resolution, blow, actor, None))
+    if action.turn_to_face:
+        actor = with_attacks_made(actor, action.options.maneuver or state_of(actor).maneuver or "attack", [mode.id])
     resolution.put(with_melee(having_used(actor, mode, -1), mode.id, ready=not mode.unready_after))

@@ -31,7 +31,8 @@ def check_strike(scene: Scene, action: Action) -> Verdict:
         title = t(
             "gurps.title.melee", "{title}: {what}", title=title, what=MANEUVERS.get(action.kind, strike.mode.label)
         )
-    warnings = (*second_action_warnings(actor), *(text for _, text in hazards_on(scene, actor, strike.path)))
+    again = second_action_warnings(actor, attacks=action.kind != "feint")
+    warnings = (*again, *(text for _, text in hazards_on(scene, actor, strike.path)))
     return Verdict(title, strike_refusals(scene, strike), attack=True, warnings=warnings)
 
 

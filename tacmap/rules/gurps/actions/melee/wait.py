@@ -9,11 +9,12 @@ from tacmap.rules.common.figures import range_between
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.combat.maneuvers import cannot, simple_verdict, take_maneuver
 from tacmap.rules.gurps.combat.movement import immobility_refusals
-from tacmap.rules.gurps.melee.approach import Way, way_into_reach
+from tacmap.rules.gurps.melee.approach import Way, evasion_refusals, way_into_reach
+from tacmap.rules.gurps.melee.blows import weapon_refusals
 from tacmap.rules.gurps.melee.feints import roll_feint
 from tacmap.rules.gurps.melee.log import announce
 from tacmap.rules.gurps.melee.options import MELEE_MANEUVERS, MeleeManeuver, StrikeOptions
-from tacmap.rules.gurps.melee.refusals import blow_refusals, weapon_refusals
+from tacmap.rules.gurps.melee.refusals import blow_refusals
 from tacmap.rules.gurps.melee.resolve import make_attack
 from tacmap.rules.gurps.melee.setup import Strike, at_an_open_location, in_front_wedge, mode_for
 from tacmap.rules.gurps.model.melee_modes import Mode, mode_with_id
@@ -64,7 +65,8 @@ def _step_into_reach(scene: Scene, waiter: Token, mover: Token, mode: Mode) -> W
     if not (state_of(waiter).poised_to_step and near) or immobility_refusals(scene, waiter):
         return (), ()
     path, refusals = way_into_reach(scene.with_token(mover), waiter, mover, mode)
-    return ((), ()) if refusals or len(path) > step_yd else (path, ())
+    barred = refusals or (path and any(evasion_refusals(scene, waiter, path[0].at)))
+    return ((), ()) if barred or len(path) > step_yd else (path, ())
 
 
 def would_spring(scene: Scene, waiter: Token, mover: Token) -> Strike | None:
@@ -86,7 +88,7 @@ def would_spring(scene: Scene, waiter: Token, mover: Token) -> Strike | None:
     start = state_of(mover).began_at or mover.hex
     rush = distance(start, waiter.hex) - distance(mover.hex, waiter.hex) if mode.thrusts else 0
     action = Action(waiter.id, "strike", StrikeOptions(), mode.id, (mover.id,))
-    strike = Strike(scene, action, waiter, mover, mode, way=way, stop_thrust=max(0, rush) // 2)
+    strike = Strike(scene, action, waiter, mover, mode, way=way, stop_thrust=max(0, rush) // 2, waited=True)
     return None if strike.wild or blow_refusals(strike) else at_an_open_location(strike)
 
 

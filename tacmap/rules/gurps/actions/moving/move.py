@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from tacmap.geometry.hexes import Hex, distance, turns_between
+from tacmap.geometry.hexes import Hex, turns_between
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.walking import route
@@ -14,10 +14,9 @@ from tacmap.rules.gurps.actions.suppress import apply_suppression, threatens
 from tacmap.rules.gurps.area.flames import apply_fire_damage, in_flames
 from tacmap.rules.gurps.combat.maneuvers import action_title, binding_on, cannot, incapacity_refusals
 from tacmap.rules.gurps.combat.movement import PathStep, distance_refusals, immobility_refusals, move_of, path_steps
-from tacmap.rules.gurps.combat.sight import LYING
 from tacmap.rules.gurps.harm.collisions import fall_from
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim
-from tacmap.rules.gurps.melee.approach import apparent_hex
+from tacmap.rules.gurps.melee.approach import evasion_refusals
 from tacmap.rules.gurps.model.effects import SuppressionZone
 from tacmap.rules.gurps.model.places import figures_at
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, sheet_of, with_state
@@ -45,7 +44,7 @@ def check_move(scene: Scene, action: Action) -> Verdict:
         *way.refusals,
         *distance_refusals(mover, path),
         *_last_turn(mover, path, action),
-        *_through_a_foe(scene, mover, path[0].at),
+        *evasion_refusals(scene, mover, path[0].at),
     )
     warnings = tuple(warning for _, warning in hazards_on(scene, mover, path))
     return Verdict(title, refusals, waits=bool(warnings), warnings=warnings)
@@ -72,15 +71,6 @@ def hazards_on(scene: Scene, mover: Token, path: tuple[PathStep, ...]) -> Iterat
             dangers.append(t("gurps.warn.tether", "The rope runs out: a Contest of ST decides."))
         yield from ((stride.at, each) for each in dict.fromkeys(dangers) if each not in met)
         met.update(dangers)
-
-
-def _through_a_foe(scene: Scene, mover: Token, onto: Hex) -> Iterator[Refusal]:
-    """Yields a refusal if the first step leaves a close combat on the foe's side of the hex."""
-    for foe in scene.tokens_at(mover.hex):
-        met = sheet_of(mover).state.came_from or sheet_of(foe).state.came_from
-        bars = foe.opposes(mover) and foe.position == mover.position and foe.posture not in LYING
-        if met and bars and onto != mover.hex and distance(apparent_hex(mover, foe), onto) > 1:
-            yield Refusal(t("gurps.must_evade", "{whom} is in the way: step back, or evade.", whom=foe.ref))
 
 
 def _last_turn(mover: Token, path: tuple[PathStep, ...], action: Action) -> tuple[Refusal, ...]:
