@@ -4,11 +4,11 @@ from typing import Literal
 
 from tacmap.rules.api.action import Shortcut
 from tacmap.rules.api.shapes import Tone
+from tacmap.scene.builds import Build
 from tacmap.schema import Record
 from tacmap.text import Text
 
 Arms = Literal["none", "pistol", "long_gun", "bow", "blade", "pole"]
-Build = Literal["person", "beast", "vehicle"]
 
 
 class WeaponChip(Record, frozen=True):
@@ -99,3 +99,5 @@ class Score(Record, frozen=True):
     level: Text
     """Its level as the game writes it: "12", "Good" or "55%"."""
     attribute: bool = False
+    weapon: bool = False
+    """Whether it is a weapon or the skill for one, which the card lists apart."""

@@ -181,9 +181,12 @@ class Gurps:
 
     def scores(self, token: Token) -> tuple[Score, ...]:
         from tacmap.rules.gurps.actions.rolls.check import scores
+        from tacmap.rules.gurps.display.weapon_skills import is_weapon_skill
 
+        weapons = {each.name for each in sheet_of(token).weapons} | {each.name for each in sheet_of(token).melee}
         return tuple(
-            Score(key, label, verbatim(level), key in _ATTRIBUTES) for key, (label, level) in scores(token).items()
+            Score(key, label, verbatim(level), key in _ATTRIBUTES, key in weapons or is_weapon_skill(key))
+            for key, (label, level) in scores(token).items()
         )
 
     def senses(self, token: Token) -> Senses:

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from tacmap.cache import by_identity
 from tacmap.rules.api.shapes import Tone
-from tacmap.rules.api.status import Arms, Badge, Build, Status, WeaponChip
+from tacmap.rules.api.status import Arms, Badge, Status, WeaponChip
 from tacmap.rules.common.light_actions import light_badges
 from tacmap.rules.gurps.combat.defence import DEFENCES, defenceless, own_lines
 from tacmap.rules.gurps.combat.maneuvers import snare_refusals
 from tacmap.rules.gurps.combat.movement import move_as_placed
 from tacmap.rules.gurps.combat.parry import block_score, plain_parry
+from tacmap.rules.gurps.display.body_plan import build_of
 from tacmap.rules.gurps.display.hands import hands_shown
 from tacmap.rules.gurps.harm.afflictions import is_paralysed
 from tacmap.rules.gurps.model.ammunition import LOADS
 from tacmap.rules.gurps.model.attacks import attack_under_way, attacks_left, is_spent, limbs_used
 from tacmap.rules.gurps.model.body import locations_of
-from tacmap.rules.gurps.model.hands import has_hands
 from tacmap.rules.gurps.model.in_hand import any_mode, in_hand, ranged_held, wielded_weapons
 from tacmap.rules.gurps.model.melee_modes import KICK, PUNCH, Mode, in_off_hand, listed_modes, melee_held, melee_in_hand
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
@@ -59,7 +59,7 @@ def status_of(token: Token) -> Status:
         numbers=tuple(_numbers(token)),
         hit_points=sheet.hp_left,
         arms=_arms(token),
-        build=_build(sheet),
+        build=build_of(sheet),
         hands=hands_shown(token),
         attacks_left=attacks_left(sheet) if sheet.state.attacks else 0,
         unarmed=(WeaponChip(PUNCH, "Punch", melee=True), WeaponChip(KICK, "Kick", melee=True)),
@@ -91,12 +91,6 @@ def _arms(token: Token) -> Arms:
     if held.weapon.kind in GUNS:
         return "long_gun" if held.two_handed else "pistol"
     return "bow" if held.weapon.kind in ("bow", "crossbow") else "none"
-
-
-def _build(sheet: Sheet) -> Build:
-    if "vehicle" in sheet.traits:
-        return "vehicle"
-    return "person" if has_hands(sheet) else "beast"
 
 
 def _numbers(token: Token) -> Iterator[tuple[Text, int | Text]]:

@@ -13,7 +13,7 @@ from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.aiming import take_weapon
-from tacmap.ui.widgets.basic import button, clear, column, literal, tip
+from tacmap.ui.widgets.basic import abridged, button, clear, column, literal, tip
 
 _COLUMNS, _MOST_CELLS, _NUMBER_KEYS = 2, 6, 9
 
@@ -47,7 +47,7 @@ class _Weapon(QPushButton):
             room = box.width() - 16 - painter.fontMetrics().horizontalAdvance(state)
             painter.setFont(font(12))
             painter.setPen(theme().colour("accent" if self._in_hand else "text"))
-            name = painter.fontMetrics().elidedText(chip.name, Qt.TextElideMode.ElideMiddle, room)
+            name = abridged(chip.name, painter.fontMetrics(), room)
             painter.drawText(QRect(box.x() + 13, box.y(), room, box.height()), middle, name)
 
 

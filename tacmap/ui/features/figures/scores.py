@@ -79,9 +79,7 @@ class ScoreList(QWidget):
     def _grouped(self) -> Sequence[tuple[Score | None, Row]]:
         """Attributes, then skills, then a fold over weapons and their skills, which attacks roll anyway."""
         ordered = sorted(self._all, key=lambda each: not each[0].attribute)
-        plain_ones, weapons = (
-            [each for each in ordered if getattr(each[0], "weapon", False) == kind] for kind in (False, True)
-        )
+        plain_ones, weapons = ([each for each in ordered if each[0].weapon == kind] for kind in (False, True))
         if not weapons:
             return plain_ones
         title = tr("scores.weapons", "Weapon skills ({n})", n=len(weapons))
