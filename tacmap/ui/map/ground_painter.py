@@ -20,6 +20,7 @@ from tacmap.ui.shell.theme import DARK, Theme, font
 from tacmap.views.frame import Backdrop
 
 _GRID_FROM_SCALE = 9
+_BOLD_ON_PICTURES_FROM_SCALE = 26
 CONTOURS_FROM_SCALE = 9
 _NUMBERS_FROM_SCALE = 20
 
@@ -159,15 +160,19 @@ class BoldGrid:
         self._key: object = None
         self._lines = QImage()
 
-    def paint(self, painter: QPainter, grid: Grid, camera: Camera, theme: Theme, dressing: Dressing) -> None:
-        if camera.scale < _GRID_FROM_SCALE or not dressing.grid_strength:
+    def paint(
+        self, painter: QPainter, grid: Grid, camera: Camera, theme: Theme, dressing: Dressing, on_a_picture: bool
+    ) -> None:
+        """On a picture, which may have squares of its own, small hexes keep only their fine lines."""
+        least = _BOLD_ON_PICTURES_FROM_SCALE if on_a_picture else _GRID_FROM_SCALE
+        if camera.scale < least or not dressing.grid_strength:
             return
         ratio = painter.device().devicePixelRatioF()
         colours = _grid_colours(dressing, theme)
         if self._key != (key := (grid, camera, colours, ratio)):
             self._key, self._lines = key, self._drawn(grid, camera, colours, ratio)
         with saved(painter):
-            painter.setOpacity(0.005 * dressing.grid_strength * min(1.0, (camera.scale - _GRID_FROM_SCALE + 4) / 14))
+            painter.setOpacity(0.005 * dressing.grid_strength * min(1.0, (camera.scale - least + 4) / 14))
             painter.drawImage(0, 0, self._lines)
 
     @staticmethod

@@ -130,7 +130,7 @@ class Screen:
         """Yields what lies on the players' ground. The fog comes last, so that it hides the rest."""
         backdrop = frame.map.backdrop
         yield self._night.coat(frame.night)
-        yield Coat(self._grid.paint, backdrop.grid, (DARK, backdrop.dressing))
+        yield Coat(self._grid.paint, backdrop.grid, (DARK, backdrop.dressing, bool(backdrop.picture)))
         if shading:
             yield self._shading.coat(shading, DARK, backdrop)
         art = backdrop.picture or backdrop.dressing.patches or any(floor.picture for floor in backdrop.floors)
