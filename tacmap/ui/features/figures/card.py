@@ -18,9 +18,11 @@ from tacmap.ui.features.figures.scores import ScoreList
 from tacmap.ui.features.figures.wound_tracks import Tracks
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.widgets.basic import MARGIN, button, clear, column, holding, label, literal, row, scrolling
+from tacmap.ui.widgets.basic import MARGIN, Elided, button, clear, column, holding, label, literal, row, scrolling, tip
 from tacmap.ui.widgets.flow import Flow
 from tacmap.ui.widgets.health import HealthBar
+
+_LONGEST_TIP = 1200
 
 
 class Numbers(QWidget):
@@ -66,8 +68,9 @@ class FigureCard(QWidget):
         self.health, self.tracks, self.harm = HealthBar(), Tracks(), QuickHarm(workspace, take)
         self.numbers, self.conditions, self.weapons = Numbers(), Conditions(workspace), HeldWeapons(workspace)
         self.offers, self.scores = Flow(), ScoreList(workspace, take)
+        self.notes = Elided("small")
         parts = (self.health, self.tracks, self.harm, self.numbers, self.conditions, self.weapons, self.offers)
-        self.page = column(*parts, self.scores, gap=5)
+        self.page = column(*parts, self.notes, self.scores, gap=5)
         self.page.setStretchFactor(self.scores, 1)
         self.page.setContentsMargins(MARGIN, 0, MARGIN, 3)
         self.setLayout(column(scrolling(self.page)))  # It scrolls only on a very small screen.
@@ -87,6 +90,13 @@ class FigureCard(QWidget):
         self.weapons.present(first if alone else None)
         self._present_offers(workspace.session.offers(tokens[0].id) if alone and not workspace.setting_up else ())
         self.scores.present(tokens)
+        self._present_notes(tokens[0].notes.strip() if alone else "")
+
+    def _present_notes(self, notes: str) -> None:
+        """Shows the start of the GM's notes, where an import lists what is to be applied by hand."""
+        self.notes.setText(" ".join(notes[:_LONGEST_TIP].split()))
+        self.notes.setVisible(bool(notes))
+        tip(self.notes, notes[:_LONGEST_TIP])
 
     def _present_health(self, statuses: list[Status]) -> None:
         first = statuses[0]
