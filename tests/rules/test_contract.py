@@ -11,7 +11,6 @@ from msgspec import structs
 
 from tacmap.files.format.decode import decode
 from tacmap.files.format.encode import encode
-from tacmap.geometry.body import PARTS
 from tacmap.play.run.perform import END_TURN, automatic_answer, perform, plan_of, verdict_of
 from tacmap.play.run.session import Session
 from tacmap.play.run.turns import without_tokens
@@ -28,6 +27,7 @@ from tacmap.scene.token import POSTURES, STANCES
 from tacmap.schema import InputError, Record, controls_of, read, replace, to_json, with_value
 from tacmap.schema.record import hints_of
 from tacmap.text import Text, render, t
+from tacmap.ui.features.attack.body_plans import plan_for
 
 SHOOTER, TARGET, SHELTERED, FRIEND, SHEETLESS = 1, 2, 3, 4, 5
 WALL = Cover(1, line=((2, -7.4), (6, -7.4)), material="low_brick_wall")
@@ -108,7 +108,8 @@ def assert_readable(value):
 def assert_sound(plan, action):
     assert_readable(plan)
     assert len({line.key for line in plan.modifiers}) == len(plan.modifiers)
-    assert all(part in PARTS for location in plan.locations for part in location.parts)
+    drawn = [part for location in plan.locations for part in location.parts]
+    assert set(drawn) <= set(plan_for(drawn).parts)
     assert all(control.key.partition(".")[0] in action.options.__struct_fields__ for control in plan.controls)
     if odds := plan.odds:
         assert all(-1e-9 <= chance <= 1 + 1e-9 for chance in (odds.hit, odds.landed, odds.drop or 0, *odds.injury))
