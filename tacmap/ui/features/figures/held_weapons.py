@@ -15,7 +15,7 @@ from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.aiming import take_weapon
 from tacmap.ui.widgets.basic import abridged, button, clear, column, literal, tip
 
-_COLUMNS, _MOST_CELLS, _NUMBER_KEYS = 2, 6, 9
+_COLUMNS, _MOST_CELLS, _NUMBER_KEYS = 2, 8, 9
 
 
 class _Weapon(QPushButton):
