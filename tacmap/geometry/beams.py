@@ -6,12 +6,15 @@ A result is kept until the terrain changes within its reach, so a door recompute
 import math
 from collections.abc import Callable, Hashable
 from functools import lru_cache
+from itertools import chain, compress
+from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from tacmap.cache import Cache
 from tacmap.geometry.area import Area
-from tacmap.geometry.changes import RegionCache, Strip
+from tacmap.geometry.changes import RegionCache, Strip, changes_between
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.raster import Raster
@@ -26,6 +29,8 @@ RIM_CELLS = 3
 """How far lit cells may overlap those that are in view from the other side of a wall."""
 _LINES_AT_ONCE = 256
 _SLACK = 1e-6
+_SPARE_YD = 2.5
+_MOST_PATCHES = 6000
 _RESULTS: RegionCache[object] = RegionCache(16384)
 
 
@@ -56,13 +61,18 @@ class Patch(NamedTuple):
     """Those that are clear of every wall and shadow."""
 
 
+_LATEST: Cache[tuple[Terrain, dict[Beam, Patch]]] = Cache(4)
+
+
 def _cached(terrain: Terrain, beam: Beam, question: Hashable, work: Callable[[], V]) -> V:
     at = beam.source[:2]
-    return cast(V, _RESULTS.get(terrain, (beam, question), lambda: (work(), Strip(at, at, beam.radius + 2.5))))
+    return cast(V, _RESULTS.get(terrain, (beam, question), lambda: (work(), Strip(at, at, beam.radius + _SPARE_YD))))
 
 
 def forget_light() -> None:
     _RESULTS.clear()
+    _LATEST.clear()
+    _patches.cache_clear()
     seen_of.cache_clear()
     _shape.cache_clear()
 
@@ -97,9 +107,30 @@ def falls_on_area(terrain: Terrain, beam: Beam, area: Area, level: str, above_yd
     return _cached(terrain, beam, (area.box, level, above_yd), work)
 
 
+@lru_cache(maxsize=16)
+def _patches(terrain: Terrain, level: str) -> dict[Beam, Patch]:
+    """Returns the patches known so far, which start with those of the last terrain that lie clear of every change."""
+    latest, patches = _LATEST.get(level), dict[Beam, Patch]()
+    if latest and (changes := changes_between(latest[0], terrain)) is not None:
+        patches = latest[1].copy()
+        sources = np.fromiter(chain.from_iterable(map(attrgetter("source"), patches)), float).reshape(-1, 3)
+        reaches = np.fromiter(map(attrgetter("radius"), patches), float) + _SPARE_YD
+        for beam in [*compress(patches, changes.near(sources[:, :2], reaches).tolist())]:
+            del patches[beam]
+    return _LATEST.put(level, (terrain, patches))[1]
+
+
 def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:
     """Returns the cells of a level that the light falls on, as far as a field of view can reach."""
+    patches = _patches(terrain, level)
+    if (patch := patches.get(beam)) is None:
+        if len(patches) > _MOST_PATCHES:
+            patches.clear()
+        patch = patches[beam] = _patch(terrain, beam, level)
+    return patch
 
+
+def _patch(terrain: Terrain, beam: Beam, level: str) -> Patch:
     def work() -> tuple[Patch, Fanned]:
         field, region = field_and_region(terrain, beam.source, level, min(SIGHT_YD, beam.radius + 1))
         if not field:

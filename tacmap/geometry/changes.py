@@ -51,6 +51,12 @@ class Changes(NamedTuple):
     whole: Cylinder
     """One that holds those."""
 
+    def near(self, points: Floats, reaches: Floats) -> Flags:
+        """Flags the rows of x and y that are within their reaches of a change."""
+        gaps = np.hypot(self.x - points[:, :1], self.y - points[:, 1:]) - self.radius
+        near: Flags = gaps.min(axis=1, initial=np.inf) <= reaches
+        return near
+
     def near_lines(self, starts: Floats, ends: Floats, widths: Floats, tapering: bool = False) -> Flags:
         """Flags the lines, given as rows of x and y, that pass within their widths of a change.
 
@@ -102,6 +108,8 @@ def _differing_obstacles(old: Terrain, new: Terrain) -> tuple[list[int], list[in
 
 def _round_obstacles(terrain: Terrain, owners: Ints) -> Floats:
     """Returns the rows x, y, radius and top of a cylinder round each of some obstacles."""
+    if not len(owners):
+        return np.zeros((4, 0))
     rows = rows_of(terrain)
     first, end = (rows.owner.searchsorted(owners, side) for side in ("left", "right"))
     nth, row = spread(first, end - first)
@@ -114,7 +122,7 @@ def _round_ground(old: Terrain, new: Terrain, hexes: Ints) -> list[Floats]:
     """As `_round_obstacles`, for hexes whose heights differ and for the cover that they lift."""
     tops = np.maximum(old.ground.at_each(*hexes.T), new.ground.at_each(*hexes.T))
     found = [np.vstack((*new.grid.centres(hexes).T, np.full(len(hexes), CORNER_YD), tops))]
-    rows, former = rows_of(new), rows_of(new, old.ground)
+    rows, former = rows_of(new), rows_of(old) if old.index is new.index else rows_of(new, old.ground)
     lifted = np.flatnonzero(rows.ground != former.ground)
     circles = np.where(rows.hard[lifted], rows.circles[:, lifted], new.index.circles[:, rows.owner[lifted]])
     return [*found, np.vstack((circles, np.maximum(rows.top[lifted], former.top[lifted])))]

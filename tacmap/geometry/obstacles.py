@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from tacmap.cache import by_identity
 from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point
 from tacmap.geometry.runs import spread
@@ -105,6 +106,15 @@ def _picked(old: Tables, new: Tables, order: Ints) -> Tables:
     return Tables._make((*rows(0), *rows(2), *singles))
 
 
+@by_identity(4)
+def _places(own: tuple[Ints, Ints], others: tuple[Ints, Ints]) -> Ints:
+    (order, mine), (their_order, theirs), places = own, others, np.full(len(own[0]), -1)
+    if len(theirs):
+        found = theirs.searchsorted(mine).clip(max=len(theirs) - 1)
+        places[order] = np.where(theirs[found] == mine, their_order[found], -1)
+    return places
+
+
 class ObstacleIndex:
     """A map's obstacles, with their arrays and their spatial index. Immutable."""
 
@@ -147,12 +157,7 @@ class ObstacleIndex:
 
     def places_in(self, other: ObstacleIndex) -> Ints:
         """Returns where each obstacle, as an object, is in the other's list, or -1."""
-        places = np.full(len(self.obstacles), -1)
-        if other.obstacles:
-            (order, mine), (their_order, theirs) = self._by_identity, other._by_identity
-            found = theirs.searchsorted(mine).clip(max=len(theirs) - 1)
-            places[order] = np.where(theirs[found] == mine, their_order[found], -1)
-        return places
+        return _places(self._by_identity, other._by_identity).copy()
 
     def not_in(self, other: ObstacleIndex) -> list[int]:
         """Returns the places of the obstacles that are not among the other's, as objects."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import chain, compress
 from operator import is_
 from typing import NamedTuple
 
@@ -92,9 +92,11 @@ class Terrain:
         if not places or other.grid != self.grid or len(gone) + len(come) > _MOST_EDITS:
             return {}
         boxes = np.vstack((other.index.tables.boxes[gone], self.index.tables.boxes[come]))
-        points = np.array([*places])[:, None]
-        near = ((points > boxes[:, :2] - 1) & (points < boxes[:, 2:] + 1)).all(axis=2).any(axis=1)
-        return dict(compress(places.items(), (~near).tolist()))
+        points = np.fromiter(chain.from_iterable(places), float).reshape(-1, 1, 2)
+        within: Flags = np.all((points > boxes[:, :2] - 1) & (points < boxes[:, 2:] + 1), axis=2)
+        for point in [*compress(places, np.count_nonzero(within, axis=1).tolist())]:
+            del places[point]
+        return places
 
     def elevation(self, at: Hex, level: str) -> float:
         return self.ground.at(at) if level == GROUND else self.floors[level].height
@@ -279,12 +281,12 @@ class Terrain:
         Each line may have a start and a height of its own.
         """
         along, floors = self.grounds_along(start, ends) if self.ground else _LEVEL
-        lowest: Floats = np.full(len(ends), height) + steepest(along, floors - np.reshape(height, (-1, 1)))
+        slopes = slopes_over(along, floors - np.reshape(height, (-1, 1)))
+        lowest: Floats = np.full(len(ends), height) + slopes.max(axis=1)
         return lowest
 
 
-def steepest(along: Floats, rise: Floats) -> Floats:
-    """For each row of `grounds_along`, measured from an eye: the least rise over the whole line that clears it."""
+def slopes_over(along: Floats, rise: Floats) -> Floats:
+    """For each stretch of `grounds_along`, measured from an eye: the least rise over the whole line that clears it."""
     slopes = rise / np.maximum(np.where(rise > 0, along[:, :-1], along[:, 1:]), _TOUCH)
-    found: Floats = np.where(np.diff(along) > _SLIVER, slopes, -np.inf).max(axis=1)
-    return found
+    return np.where(np.diff(along) > _SLIVER, slopes, -np.inf)

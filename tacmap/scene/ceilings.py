@@ -8,7 +8,7 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.cache import Cache, by_identity
+from tacmap.cache import Cache, EachByIdentity, by_identity
 from tacmap.geometry.floors import GROUND, Floor
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid, Hex
@@ -26,7 +26,7 @@ class _Capped(NamedTuple):
     footing: dict[Hex, float]
     """The heights that it was worked out from."""
     ground: Heights
-    """The last ground that had them."""
+    """A ground that has them."""
     keys: tuple[object, ...]
     """What it is filed under, kept so that their ids stay taken."""
 
@@ -47,18 +47,23 @@ def under_ceilings(cover: list[Cover], floors: Mapping[str, Floor], ground: Heig
         return known.parts
     parts: list[Cover] = []
     footing, start = {}, 0
-    for n in compress(count(), map(attrgetter("to_ceiling"), cover)):
-        wall = _under_floors(cover[n], floors, ground, grid)
+    places = [*compress(count(), map(attrgetter("to_ceiling"), cover))]
+    for n, wall in zip(places, _walls_on(floors, ground, grid=grid)(map(cover.__getitem__, places)), strict=True):
         parts += cover[start:n] + wall.parts
         footing.update(wall.footing)
         start = n + 1
     return _MAPS.put(key, _Capped(parts + cover[start:], footing, ground, (cover, floors))).parts
 
 
+@by_identity(3)
+def _walls_on(floors: Mapping[str, Floor], ground: Heights, *, grid: Grid) -> EachByIdentity[Cover, _Capped]:
+    return EachByIdentity(lambda wall: _under_floors(wall, floors, ground, grid))
+
+
 def _under_floors(wall: Cover, floors: Mapping[str, Floor], ground: Heights, grid: Grid) -> _Capped:
     key = id(wall), id(floors), grid
     if (known := _WALLS.get(key)) and known.holds_on(ground):
-        return known if known.ground is ground else _WALLS.put(key, known._replace(ground=ground))
+        return known
     footing: dict[Hex, float] = {}
 
     def foot(piece: Cover) -> float:

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tacmap.geometry import beams
-from tacmap.geometry.changes import RegionCache, changes_between
+from tacmap.geometry.changes import changes_between
 from tacmap.geometry.hexes import disc
 from tacmap.geometry.sight.exposure import exposure
 from tacmap.geometry.sight.field import field_of_view
@@ -58,13 +58,13 @@ def test_a_field_of_view_from_indoors_follows_random_edits(level):
         assert Perception(scene).field(watcher, level=level) == afresh
 
 
-def test_light_follows_random_edits(monkeypatch):
-    for scene in edits(4, 6):
-        lights = [each.beam for each in sources_in(scene)]
-        kept = [beams.patch_of(scene.terrain, each, GROUND) for each in lights]
-        with monkeypatch.context() as patch:
-            patch.setattr(beams, "_RESULTS", RegionCache(1))
-            assert kept == [beams.patch_of(scene.terrain, each, GROUND) for each in lights]
+def test_light_follows_random_edits():
+    def patches(scene):
+        return [beams.patch_of(scene.terrain, each.beam, GROUND) for each in sources_in(scene)]
+
+    for scene, kept in [(scene, patches(scene)) for scene in edits(4, 6)]:
+        beams.forget_light()
+        assert kept == patches(scene)
 
 
 def test_a_door_leaves_far_lights_alone():

@@ -10,7 +10,7 @@ import numpy as np
 from tacmap.geometry.hexes import Flags, Floats, Ints
 from tacmap.geometry.runs import spread
 from tacmap.geometry.sight.trace import Shades, shades
-from tacmap.geometry.terrain import Terrain, steepest
+from tacmap.geometry.terrain import Terrain, slopes_over
 
 _BUNDLES_AT_ONCE = 256
 _GROUND_SHARES = np.linspace(0, 1, 50)[1:-1]
@@ -30,15 +30,6 @@ class Bundles(NamedTuple):
     """By bundle and line: x and y."""
     heights: Floats
     """By bundle and line: the heights of the points that stand at its end, the highest first."""
-
-
-def shown(terrain: Terrain, bundles: Bundles) -> Flags:
-    """Flags, by bundle and line, those along which any point shows."""
-    lines = _Lines(terrain, bundles)
-    left, points = lines.past_cover()
-    found = np.zeros(len(lines.ends), dtype=bool)
-    found[left] = lines.past_ground_and_floors(left, points)
-    return found.reshape(bundles.ends.shape[:2])
 
 
 def any_shown(terrain: Terrain, bundles: Bundles) -> Flags:
@@ -87,8 +78,9 @@ def _horizons(terrain: Terrain, sources: Floats, ends: Floats, lowest: Floats) -
         line, nth = line[close], nth[close, None]
         count = counts[line, None]
         along, floors = terrain.grounds_along(*(starts[line] + rays[line] * (nth + n) / count for n in (0, 1)))
-        np.maximum.at(found, line, steepest((along + nth) / count, floors - height[line, None]))
-    return height + found
+        np.maximum.at(found, line, slopes_over((along + nth) / count, floors - height[line, None]).max(axis=1))
+    found += height
+    return found
 
 
 class _Lines:

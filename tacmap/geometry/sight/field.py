@@ -100,13 +100,15 @@ def _on_the_ground(terrain: Terrain, eye: Point3D, sight_yd: float, sector: Sect
     ground = shadows.ground_along(terrain, eye, rays, depths.max())
     ground = ground.only(ground.near < depths[ground.ray])
     chests = ground._replace(rise=ground.rise + CHEST_YD)
-    # Cover that is lower than both ends of every line hides nothing.
-    others = near[~tall & (~rows.hard[near] | (top >= eye[2] + min(0, chests.rise.min())))]
+    # Cover that is lower or higher than both ends of every line hides nothing.
+    between = (top >= eye[2] + min(0, chests.rise.min())) & (rows.bottom[near] <= eye[2] + max(0, chests.rise.max()))
+    others = near[~tall & (between | ~rows.hard[near])]
     cover, _ = shadows.cover_blinds(terrain, eye, others, depths, some)
     raised = np.isfinite(cover.low)
     standing = shadows.joined(cover.only(np.flatnonzero(~raised)), ground_blinds(ground))
     hidden = shadows.hidden_by_horizons(chests, standing)
-    hidden.append(shadows.hidden_by_pairs(chests, cover.only(np.flatnonzero(raised))))
+    if raised.any():
+        hidden.append(shadows.hidden_by_pairs(chests, cover.only(np.flatnonzero(raised))))
     if terrain.floors and (floors := shadows.floor_blinds(terrain, eye, chests, depths, some)):
         hidden.append(shadows.hidden_by_pairs(chests, *floors))
     seen = shadows.left_of(shadows.steps_between(rays, np.zeros(len(rays)), depths[rays]), hidden)
@@ -130,11 +132,13 @@ class _Outlook(NamedTuple):
 def _over(floor: Floor, eye: Point3D, reach_yd: float, rays: Ints | None) -> Stretches:
     if floor.outline.is_empty:
         ray = _EVERY_RAY if rays is None else rays
-        near, far = np.zeros(len(ray)), np.full(len(ray), reach_yd)
+        near: Floats = np.zeros(len(ray))
+        far: Floats = np.full(len(ray), reach_yd)
     else:
         edges = floor.rim_edges
         _, ray, near, far = shadows.stretches_within(edges, np.zeros(edges.shape[1], dtype=np.int64), eye, rays)
-        ray, near, far = (each[near < reach_yd] for each in (ray, near, np.minimum(far, reach_yd)))
+        within = near < reach_yd
+        ray, near, far = ray[within], near[within], np.minimum(far[within], reach_yd)
     return Stretches(ray, near, far, np.full(len(ray), floor.height + CHEST_YD - eye[2]))
 
 
@@ -178,7 +182,7 @@ def _on_a_floor(terrain: Terrain, eye: Point3D, floor: Floor, sight_yd: float, s
     outlook, rows = _towards_floors(terrain, eye, sight_yd, sector), rows_of(terrain)
     chests, chest = outlook.footings[floor.level], floor.height + CHEST_YD
     depths = widened(_farthest(chests.ray, chests.far)) + _SPARE_YD
-    region = Fanned(eye, sight_yd + _SPARE_YD, depths, -widened(-_lowest_slopes(chests)))
+    region = Fanned(eye, sight_yd + _SPARE_YD, depths, -widened(-_lowest_slopes(chests)), min(eye[2], chest))
 
     def tall(row: Ints) -> Flags:
         found: Flags = rows.hard[row] & (rows.top[row] >= max(eye[2], chest)) & (rows.bottom[row] <= min(eye[2], chest))

@@ -19,9 +19,11 @@ from tacmap.geometry.sight.exposure import LEAN_YD, ducked, exposure, vantages_t
 from tacmap.geometry.sight.trace import pulled_back
 from tacmap.geometry.terrain import Obstacle, Terrain
 
-_CORRIDOR_YD = NEXT_TO_YD + LEAN_YD + 0.05
-"""Nothing farther than this from the line between two man-sized figures bears on whether one sees the other."""
 _HALF_WIDTH_YD = float(COLUMNS_YD[-1]) * 1.02
+_CORRIDOR_YD = max(LEAN_YD, _HALF_WIDTH_YD) + 0.05
+"""Every line between two man-sized figures keeps this near to the one between their centres."""
+_BESIDE_YD = NEXT_TO_YD + 0.05
+"""Cover this near to either decides where they look from, and how they stand."""
 _MOST_REMEMBERED = 5000
 _PAIRS_AT_ONCE = 1024
 _POSTURES = {posture: n for n, posture in enumerate(BUILDS)}
@@ -43,8 +45,11 @@ def _verdicts(terrain: Terrain, watcher: Body) -> Verdicts:
     if latest and (old := latest[0]()) and (changes := changes_between(old, terrain)) is not None:
         verdicts = latest[1].copy()
         places = np.fromiter(chain.from_iterable(map(attrgetter("at"), verdicts)), float).reshape(-1, 2)
-        widths = _CORRIDOR_YD * np.fromiter(map(attrgetter("scale"), verdicts), float).clip(max(1, watcher.scale))
-        for target in [*compress(verdicts, changes.near_lines(np.array([watcher.at]), places, widths).tolist())]:
+        scales = np.fromiter(map(attrgetter("scale"), verdicts), float).clip(max(1, watcher.scale))
+        here = np.array([watcher.at])
+        stale = changes.near_lines(here, places, _CORRIDOR_YD * scales) | changes.near(places, _BESIDE_YD * scales)
+        stale |= changes.near(here, _BESIDE_YD * np.array([max(1, watcher.scale)]))
+        for target in [*compress(verdicts, stale.tolist())]:
             del verdicts[target]
     _LATEST.put(watcher, (ref(terrain), verdicts))
     return verdicts

@@ -8,20 +8,19 @@ import shapely
 from tacmap.geometry.body import Body
 from tacmap.geometry.changes import RegionCache, Strip
 from tacmap.geometry.floors import GROUND
-from tacmap.geometry.hexes import Point, Point3D
+from tacmap.geometry.hexes import Flags, Floats, Point, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.raster import filled
-from tacmap.geometry.sight.bundles import Bundles, shown
 from tacmap.geometry.sight.field import CHEST_YD, SIGHT_YD
 from tacmap.geometry.sight.polygon import visibility_polygon
-from tacmap.geometry.terrain import Terrain
+from tacmap.geometry.sight.trace import OPAQUE, shades
+from tacmap.geometry.terrain import Terrain, slopes_over
 
 _RADIUS_YD = 8
 _OVERLAP_YD = 2
 """How far it reaches back into the field of view, so that no seam shows."""
-_SAMPLES_A_YARD = 2
-_BUNDLE = 4
-"""Samples along one side of a square whose lines are traced together."""
+_SAMPLE_YD = 0.5
+_SIDE = 2 * _RADIUS_YD * CELLS_A_YARD + 1
 _OWN_HEX_YD = 0.6
 _ROUND: RegionCache[Mask] = RegionCache(2048)
 
@@ -32,7 +31,7 @@ def ground_round(terrain: Terrain, eye: Point3D, figure: Body) -> Mask:
     spot = _ROUND.get(terrain, (at, level), lambda: (_spot(terrain, at, level), Strip(at, at, 2 * _OWN_HEX_YD)))
     if math.dist(eye[:2], at) + _RADIUS_YD <= SIGHT_YD:
         return spot
-    region = Strip(eye[:2], at, _RADIUS_YD + 1, tapering=True)
+    region = Strip(eye[:2], at, _RADIUS_YD + 2, tapering=True)
     return _ROUND.get(terrain, (eye, at, level), lambda: (_beyond_sight(terrain, eye, at, level) | spot, region))
 
 
@@ -49,32 +48,62 @@ def _spot(terrain: Terrain, at: Point, level: str) -> Mask:
 
 
 def _beyond_sight(terrain: Terrain, eye: Point3D, at: Point, level: str) -> Mask:
-    """The part of a disc that is in view. A square of it counts if all four of its corners show."""
+    """The part of a disc that is in view. A cell counts if all four of the samples round it show."""
     eye = (*terrain.standing_place(eye[:2]), eye[2])
-    left, top = (math.floor((each - _RADIUS_YD) * _SAMPLES_A_YARD) for each in at)
-    count = 2 * _RADIUS_YD * _SAMPLES_A_YARD // _BUNDLE + 1
-    steps = np.arange(count * _BUNDLE).reshape(count, _BUNDLE)
-    rows, columns = (
-        each.reshape(count**2, -1) for each in np.broadcast_arrays(steps[:, None, :, None], steps[None, :, None, :])
-    )
-    x, y = (left + columns) / _SAMPLES_A_YARD + 1e-4, (top + rows) / _SAMPLES_A_YARD + 1e-4
-    wanted = np.hypot(x - at[0], y - at[1]) < _RADIUS_YD + 0.75
-    wanted &= np.hypot(x - eye[0], y - eye[1]) > SIGHT_YD - _OVERLAP_YD
-    if level != GROUND:
-        wanted &= terrain.floors[level].lies_at(np.column_stack((x.ravel(), y.ravel()))).reshape(x.shape)
-    if not (used := wanted.any(axis=1)).any():
+    away, bearing = math.dist(eye[:2], at), math.atan2(at[1] - eye[1], at[0] - eye[0])
+    yards = np.arange(max(away - _RADIUS_YD, SIGHT_YD - _OVERLAP_YD), away + _RADIUS_YD + 2 * _SAMPLE_YD, _SAMPLE_YD)
+    turn = _SAMPLE_YD / away
+    aside = math.ceil(math.asin(_RADIUS_YD / away) / turn) + 0.5
+    shows = _chests_shown(terrain, eye, bearing + np.arange(-aside, aside + 1) * turn, yards, level)
+    if not (squares := shows[1:, 1:] & shows[1:, :-1] & shows[:-1, 1:] & shows[:-1, :-1]).any():
         return Mask()
-    x, y, shows = x[used], y[used], np.zeros((count * _BUNDLE,) * 2, dtype=bool)
+    left, top = (math.floor((each - _RADIUS_YD) * CELLS_A_YARD) for each in at)
+    steps = (np.arange(_SIDE) + 0.5) / CELLS_A_YARD
+    east, south = steps + (left / CELLS_A_YARD - at[0]), steps[:, None] + (top / CELLS_A_YARD - at[1])
+    cos, sin = math.cos(bearing), math.sin(bearing)
+    ahead, across = (away + east * cos) + south * sin, south * cos - east * sin
+    ray = np.arctan(across / ahead) / turn + aside
+    step = (np.sqrt(ahead * ahead + across * across) - yards[0]) / _SAMPLE_YD
+    cells = squares.take(ray.astype(np.int64) * squares.shape[1] + step.astype(np.int64), mode="clip")
+    return Mask.of(cells & (step >= 0) & (east * east + south * south <= _RADIUS_YD**2), (left, top))
+
+
+def _chests_shown(terrain: Terrain, eye: Point3D, angles: Floats, yards: Floats, level: str) -> Flags:
+    """By ray and distance: whether the chest of someone standing there would show. Each ray is traced only once."""
+    x, y = eye[0] + np.outer(np.cos(angles), yards), eye[1] + np.outer(np.sin(angles), yards)
+    points, shares = np.column_stack((x.ravel(), y.ravel())), yards / yards[-1]
+    ends = np.column_stack((x[:, -1], y[:, -1]))
     if level == GROUND:
-        floors = terrain.ground.at_each(*terrain.grid.hexes_at(x, y))
+        chests, shows = terrain.ground.at_each(*terrain.grid.hexes_at(x, y)) + CHEST_YD, np.ones(x.shape, dtype=bool)
     else:
-        floors = np.full(x.shape, terrain.floors[level].height)
-    lines = Bundles(np.tile(eye, (len(x), 1)), np.stack((x, y), axis=2), floors[..., None] + CHEST_YD)
-    shows[rows[used], columns[used]] = wanted[used] & shown(terrain, lines)
-    squares, side = shows[1:, 1:] & shows[1:, :-1] & shows[:-1, 1:] & shows[:-1, :-1], CELLS_A_YARD // _SAMPLES_A_YARD
-    cells = squares.repeat(side, axis=0).repeat(side, axis=1)
-    east, south = (
-        (first * side + np.arange(len(cells)) + 0.5) / CELLS_A_YARD - middle
-        for first, middle in zip((left, top), at, strict=True)
-    )
-    return Mask.of(cells & (east**2 + south[:, None] ** 2 <= _RADIUS_YD**2), (left * side, top * side))
+        floor = terrain.floors[level]
+        chests, shows = np.full(x.shape, floor.height + CHEST_YD), floor.lies_at(points).reshape(x.shape)
+    rises = (chests - eye[2]) / shares  # Each line as it would be at the ray's end.
+    shows &= rises >= _horizons(terrain, eye, ends, shares) - 1e-9
+    shows &= _murk(terrain, eye, ends, shares, eye[2] + rises) <= 1 + 1e-9
+    for floor in terrain.floors.values():
+        shows[shows] = ~floor.stops(eye, points[shows.ravel()], chests[shows])
+    return shows
+
+
+def _horizons(terrain: Terrain, eye: Point3D, ends: Floats, shares: Floats) -> Floats:
+    """By ray and share of its length: the least rise over the whole ray that clears the ground up to there."""
+    along, floors = terrain.grounds_along(eye[:2], ends)
+    steepest, lifts = np.maximum.accumulate(slopes_over(along, floors - eye[2]), axis=1), np.arange(len(ends)) * 2.0
+    found: Floats = steepest.take((along[:, :-1] + lifts[:, None]).ravel().searchsorted(shares + lifts[:, None]) - 1)
+    return found
+
+
+def _murk(terrain: Terrain, eye: Point3D, ends: Floats, shares: Floats, heights: Floats) -> Floats:
+    """By ray and share: the murk of the cover up to there, on a line that would reach some height at the ray's end."""
+    spans, total = terrain.spans(eye[:2], ends), np.zeros(heights.shape)
+    ones = np.ones(len(spans.line))
+    apart = spans._replace(line=np.arange(len(ones)))
+    span, _, low, high, murk, _ = shades(terrain, apart, eye[2] * ones, math.dist(eye[:2], ends[0]) * ones)
+    ray, enters, leaves = spans.line[span], spans.enters[span, None], spans.leaves[span, None]
+    crossed = ((shares - enters) / np.maximum(leaves - enters, 1e-12)).clip(0, 1)
+    crossed = np.where(murk[:, None] == OPAQUE, shares > enters, crossed)
+    struck = (heights[ray] >= low[:, None]) & (heights[ray] <= high[:, None])
+    firsts = np.flatnonzero(np.diff(ray, prepend=-1))
+    total[ray[firsts]] = np.add.reduceat(struck * crossed * murk[:, None], firsts)
+    return total

@@ -64,6 +64,8 @@ class Fanned(NamedTuple):
     depths: Floats
     lowest: Floats
     """The least slope that matters along each ray."""
+    base: float = -math.inf
+    """The least height that matters."""
 
     def is_touched(self, changes: Changes) -> bool:
         if len(changes.clusters) > 1 and not self._reaches(changes.whole):
@@ -72,7 +74,7 @@ class Fanned(NamedTuple):
 
     def _reaches(self, cylinder: Cylinder) -> bool:
         near = math.dist(cylinder[:2], self.eye[:2]) - cylinder.radius
-        if not 0 < near <= self.reach_yd:
+        if not 0 < near <= self.reach_yd or cylinder.top + _CLEARANCE_YD < self.base:
             return near <= 0
         (first, end), rise = _rays_through(self.eye, cylinder, 1), cylinder.top - self.eye[2] + _CLEARANCE_YD
         rays = slice(first, end) if first >= 0 and end <= RAYS else np.arange(first, end) & (RAYS - 1)

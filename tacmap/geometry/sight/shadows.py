@@ -132,7 +132,7 @@ def _murk(terrain: Terrain, eye: Point3D, row: Ints, ray: Ints, yards: Floats) -
     row, ray = row[order[firsts]], ray[order[firsts]]
     x, y, radius = terrain.index.circles
     for near in np.flatnonzero((x - eye[0]) ** 2 + (y - eye[1]) ** 2 < radius**2):
-        if shapely.within(shapely.Point(eye[:2]), terrain.index.tables.shapes[near]):
+        if shapely.contains(terrain.index.tables.shapes[near], shapely.points(eye[:2])):
             enters[rows.owner[row] == near] = 0
     depth = rows.see_through_yd[row]
     hides = np.flatnonzero((leaves > PEER_OUT_YD) & (leaves - enters >= depth))
@@ -209,8 +209,8 @@ def hidden_by_pairs(footing: Stretches, blinds: Blinds, planes: Floats | None = 
     kept = footing.far[stretch] > blinds.yards[blind]
     if planes is not None:
         kept &= (footing.rise[stretch] > planes[blind]) != (planes[blind] < 0)
-    kept = np.flatnonzero(kept)
-    (ray, yards, low, high), stretch = blinds.only(blind[kept]), stretch[kept]
+    pairs = np.flatnonzero(kept)
+    (ray, yards, low, high), stretch = blinds.only(blind[pairs]), stretch[pairs]
     return _hidden(
         ray, np.maximum(yards, footing.near[stretch]), footing.far[stretch], footing.rise[stretch], low, high
     )
@@ -230,9 +230,10 @@ def hidden_by_horizons(footing: Stretches, blinds: Blinds) -> list[Runs]:
     lift = footing.ray * 4.0
     horizon = np.tan(np.maximum.accumulate(np.arctan(np.minimum(steepest, _STEEP)) + lift) - lift)
     later = np.flatnonzero(footing.near)
+    ray, near, far, rise = footing
     return [
         _hidden(blinds.ray, blinds.yards, footing.far[stretch], footing.rise[stretch], blinds.low, blinds.high),
-        _hidden(*(each[later] for each in footing), np.full(len(later), -np.inf), horizon[later - 1]),
+        _hidden(ray[later], near[later], far[later], rise[later], np.full(len(later), -np.inf), horizon[later - 1]),
     ]
 
 

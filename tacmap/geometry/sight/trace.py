@@ -10,6 +10,8 @@ from tacmap.geometry.runs import spread
 from tacmap.geometry.terrain import Spans, Terrain
 
 PEER_OUT_YD = 1.0
+OPAQUE = 2.0
+"""The murk of what hides at any depth."""
 
 
 class Trace(NamedTuple):
@@ -92,7 +94,7 @@ def shades(terrain: Terrain, spans: Spans, heights: Floats, lengths_yd: Floats) 
     low = height + np.minimum(bottom / enters, bottom / leaves)
     high = height + np.maximum(top / enters, top / leaves)
     depth_yd = (leaves - enters) * lengths_yd[line]
-    murk = np.divide(depth_yd, see_through_yd, out=np.full(len(line), 2.0), where=see_through_yd != 0)
+    murk = np.divide(depth_yd, see_through_yd, out=np.full(len(line), OPAQUE), where=see_through_yd != 0)
     kept = (solid > 0) | (leaves * lengths_yd[line] > PEER_OUT_YD)  # One sees out from the edge of a thicket.
     return Shades._make(each[kept] for each in (line, owner, low, high, murk, np.where(solid > 0, protection, 0.0)))
 

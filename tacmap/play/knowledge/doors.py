@@ -1,6 +1,7 @@
 """What the players believe of each door and window: out of sight, it stays as they last saw it."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 import shapely
 
 from tacmap.cache import EachByIdentity, by_identity
-from tacmap.geometry.hexes import Floats
+from tacmap.geometry.hexes import Floats, Point
 from tacmap.geometry.mask import Mask
 from tacmap.scene import GROUND, Cover, Scene
 from tacmap.schema import replace
@@ -46,9 +47,13 @@ def _doorway(cover: Cover) -> _Doorway | None:
     """Returns None for all but a door, or a window that can be opened."""
     if cover.destroyed or not (cover.door or _has_a_pane(cover)):
         return None
-    line = shapely.LineString(cover.points + cover.polygon[:1])
-    points = shapely.get_coordinates(shapely.line_interpolate_point(line, _ALONG_A_DOOR, normalized=True))
-    return _Doorway(cover.id, cover.level, _is_open(cover), points)
+    return _Doorway(cover.id, cover.level, _is_open(cover), _points_along(cover.points + cover.polygon[:1]))
+
+
+@lru_cache(maxsize=4096)
+def _points_along(line: tuple[Point, ...]) -> Floats:
+    points = shapely.line_interpolate_point(shapely.LineString(line), _ALONG_A_DOOR, normalized=True)
+    return shapely.get_coordinates(points)
 
 
 _doorways_of = EachByIdentity(_doorway)
@@ -68,8 +73,8 @@ def misjudged(scene: Scene, lit: Mask | Mapping[str, Mask]) -> frozenset[int]:
     changed = [door for door in _doorways(scene.cover) if door.open != (door.id in left_open)]
     for level, mask in ({GROUND: lit} if isinstance(lit, Mask) else lit).items():
         if there := [door for door in changed if door.level == level]:
-            in_view = mask.holds(np.array([door.points for door in there])).reshape(len(there), -1).any(axis=1)
-            found.update(door.id for door in compress(there, in_view))
+            in_view = mask.holds(np.array([door.points for door in there])).reshape(len(there), -1).tolist()
+            found.update(door.id for door in compress(there, map(any, in_view)))
     return frozenset(door.id for door in changed) - found
 
 

@@ -13,7 +13,8 @@ from tacmap.cache import Cache, EachByIdentity, by_identity
 from tacmap.geometry.area import Area
 from tacmap.geometry.beams import falls_on_point
 from tacmap.geometry.body import BUILDS, Body, Exposure
-from tacmap.geometry.hexes import Point, Point3D
+from tacmap.geometry.heights import Heights
+from tacmap.geometry.hexes import Grid, Point, Point3D
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.profile import Profile, profile
 from tacmap.geometry.sight.exposure import exposure, exposure_from
@@ -29,6 +30,7 @@ from tacmap.rules.common.lighting import Shade, carried_by, chest_yd, is_daylit,
 from tacmap.scene import GROUND, Cover, Map, Position, Scene, Token
 from tacmap.scene.edits import MOST_TOKENS
 from tacmap.scene.light import ALL_ROUND, TOTAL_DARKNESS
+from tacmap.scene.map import Level
 from tacmap.text import Text, t
 
 DARKNESS = t("light.dark", "Darkness")
@@ -62,8 +64,8 @@ def _body(scene: Scene, token: Token) -> Body:
 
 
 @by_identity()
-def _bodies(place: Map, *, system: str) -> EachByIdentity[Token, Body]:
-    return EachByIdentity(partial(_body, Scene(system, place)), spare=500)
+def _bodies(ground: Heights, levels: tuple[Level, ...], *, grid: Grid, system: str) -> EachByIdentity[Token, Body]:
+    return EachByIdentity(partial(_body, Scene(system, Map(grid, ground, levels))), spare=500)
 
 
 def forget_sight() -> None:
@@ -184,7 +186,7 @@ class Perception(NamedTuple):
 
     def seen_by_any(self, observers: Sequence[Token], targets: Sequence[Token]) -> list[bool]:
         """For each target, whether one of the observers has a line to it. Much faster than `look` for each pair."""
-        bodies = _bodies(self.scene.map, system=self.scene.system)
+        bodies = _bodies(self.scene.ground, self.scene.map.levels, grid=self.scene.grid, system=self.scene.system)
         return seen_by_any(self.scene.terrain, bodies(observers), bodies(targets))
 
     def field(self, *observers: Token, level: str = GROUND) -> Mask:

@@ -7,7 +7,7 @@ import pytest
 
 from tacmap.geometry.body import Body
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.sight.bundles import Bundles, any_shown, shown
+from tacmap.geometry.sight.bundles import Bundles, any_shown
 from tacmap.geometry.sight.field import CHEST_YD, field_of_view
 from tacmap.geometry.sight.glimpse import ground_round
 from tacmap.geometry.sight.trace import trace_one
@@ -31,7 +31,8 @@ def test_bundles_agree_with_single_lines(ground):
         ]
         for source, *lines in zip(*bundles, strict=True)
     ]
-    assert shown(terrain, bundles).tolist() == exact
+    singly = Bundles(sources.repeat(3, axis=0), ends.reshape(-1, 1, 2), bundles.heights.reshape(-1, 1, 2))
+    assert any_shown(terrain, singly).reshape(-1, 3).tolist() == exact
     assert any_shown(terrain, bundles).tolist() == [*map(any, exact)]
     assert 0.1 < np.mean(exact) < 0.9
 
@@ -46,6 +47,21 @@ def test_a_field_of_view_nearly_always_agrees_with_single_lines(level, height):
     chests = [(x, y, terrain.elevation(scene.grid.hex_at((x, y)), level) + CHEST_YD) for x, y in points.tolist()]
     exact = [not trace_one(terrain, eye, each).hidden[0] for each in chests]
     assert np.mean(field_of_view(terrain, eye, level).holds(points) == exact) > 0.9
+
+
+@pytest.mark.parametrize("level", [GROUND, "first"])
+@pytest.mark.parametrize("eye", [(-130, 20, 9), (30, 190, 25)])
+def test_the_ground_round_a_far_figure_nearly_always_agrees_with_single_lines(level, eye):
+    scene = night_scene(USUAL)
+    scene = scene.with_map(cover=scene.cover[::3])
+    terrain, (left, top) = scene.terrain, min(scene.map.levels[0].floor[0])
+    figure, spread = Body((left + 6, top + 4), 0, level=level), 5 if level == GROUND else 3.4
+    points = figure.at + np.random.default_rng(3).uniform(-spread, spread, (200, 2))
+    points = points[np.hypot(*(points - figure.at).T) > 0.7]
+    chests = [(x, y, terrain.elevation(scene.grid.hex_at((x, y)), level) + CHEST_YD) for x, y in points.tolist()]
+    exact = np.array([not trace_one(terrain, eye, each).hidden[0] for each in chests])
+    found = ground_round(terrain, eye, figure).holds(points)
+    assert np.mean(found & ~exact) < 0.01 and np.mean(found == exact) > 0.8
 
 
 def test_the_ground_round_a_far_figure_stops_at_shadows_and_at_eight_yards():
