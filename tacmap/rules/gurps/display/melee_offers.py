@@ -58,6 +58,7 @@ def melee_offers(scene: Scene, token: Token) -> Iterator[Offer]:
     yield from _ready_offers(token, held)
     if held and held.trouble is None:
         yield Offer(_act(token, "evaluate", held.id), MANEUVERS["evaluate"], "figure", "A")
+    if held and held.trouble is None and not token.has("grappled"):
         yield Offer(_act(token, "feint", held.id), MANEUVERS["feint"], "figure")
         may_step = not sheet.state.moved_yd
         yield Offer(_act(token, "melee_wait", held.id, WaitOptions(may_step and not held.longest)), MELEE_WAIT)

@@ -166,6 +166,8 @@ def _weapon_offers(scene: Scene, token: Token) -> Iterator[Offer]:
 
 
 def _aim_offers(scene: Scene, token: Token, wielded: Wielded) -> Iterator[Offer]:
+    if token.has("grappled"):
+        return
     aim, action = sheet_of(token).state.aim, _act(token, "aim", wielded.id)
     label = t("gurps.roll.lock_on", "Lock-on") if wielded.homes else MANEUVERS["aim"]
     if aim and aim.weapon == wielded.id and (aim.target is None or scene.find(aim.target)):
