@@ -4,11 +4,13 @@ import configparser
 import importlib
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from PySide6.QtGui import QImage
@@ -117,6 +119,34 @@ def test_the_menu_entry_and_file_association_are_added_and_removed(script, tmp_p
 def test_openssl_has_its_notice_and_licence(script):
     text = script("notices").third_party_notices([Path("libcrypto-3-x64.dll")])
     assert "OpenSSL (libcrypto-3-x64.dll)" in text and "Version 2.0, January 2004" in text
+
+
+def recipe_for(system, libraries, monkeypatch, folder):
+    """Runs tacmap.spec as if on a system where PyInstaller found those libraries, and returns PyInstaller's steps."""
+    steps = {name: Mock() for name in ("Analysis", "PYZ", "EXE", "COLLECT", "BUNDLE")}
+    steps["Analysis"].return_value = Mock(binaries=[(name, name, "BINARY") for name in libraries], datas=[])
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "PyInstaller.depend.bindepend", Mock())
+        patch.setattr(sys, "platform", system)
+        runpy.run_path(str(PACKAGING / "tacmap.spec"), {**steps, "SPECPATH": PACKAGING, "workpath": folder})
+    return steps
+
+
+def test_the_windows_bundle_leaves_mesa_out(monkeypatch, tmp_path):
+    steps = recipe_for("win32", ["PySide6/opengl32sw.dll", "PySide6/Qt6Gui.dll"], monkeypatch, tmp_path)
+    *_programs, libraries, _data = steps["COLLECT"].call_args.args
+    assert [name for name, *_ in libraries] == ["PySide6/Qt6Gui.dll"]
+
+
+def test_the_macos_app_and_the_manual_name_the_oldest_system(monkeypatch, tmp_path):
+    about = recipe_for("darwin", [], monkeypatch, tmp_path)["BUNDLE"].call_args.kwargs["info_plist"]
+    assert about["LSMinimumSystemVersion"] == "14.0"
+    assert "macOS 14 or newer" in (PACKAGING.parent / "docs" / "building.md").read_text(encoding="utf-8")
+
+
+def test_the_installer_is_told_to_remove_the_last_version_s_libraries():
+    section = (PACKAGING / "tacmap.iss").read_text(encoding="utf-8").partition("[InstallDelete]")[2].partition("\n[")[0]
+    assert r'Type: filesandordirs; Name: "{app}\_internal"' in section
 
 
 def test_wine_gets_every_dependency_and_tests_that_exist(script):
