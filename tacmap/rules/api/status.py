@@ -32,6 +32,8 @@ class Badge(Record, frozen=True):
     tone: Tone = "warning"
     public: bool = False
     """Whether players who see the figure also see the badge."""
+    condition: str = ""
+    """The key of the condition that it names, or says more of."""
 
 
 class Track(Record, frozen=True):

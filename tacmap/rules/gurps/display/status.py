@@ -145,7 +145,9 @@ def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
             else "warning"
         )
         name = PARALYSED if each == "immobile" and is_paralysed(token) else CONDITIONS.get(each)
-        yield Badge(name or verbatim(each), tone, each in CONDITIONS and each not in _PRIVATE)
+        yield Badge(name or verbatim(each), tone, each in CONDITIONS and each not in _PRIVATE, each)
+        if not out and (seconds := state.lasting.get(each, _FOR_GOOD_S)) < _FOR_GOOD_S:
+            yield Badge(t("gurps.badge.time_left", "{seconds} s left", seconds=seconds), "info", condition=each)
     if out:
         return
     yield from light_badges(token)
@@ -172,16 +174,6 @@ def _badges(token: Token, sheet: Sheet, out: bool) -> Iterator[Badge]:
         (state.maneuver in ("determined", "suppress"), t("gurps.no_defence", "No defence")),
     )
     yield from (Badge(label) for raised, label in flags if raised)
-    for each, seconds in state.lasting.items():
-        if token.has(each) and seconds < _FOR_GOOD_S:
-            yield Badge(
-                t(
-                    "gurps.badge.lasting",
-                    "{condition}: {seconds} s",
-                    condition=CONDITIONS.get(each) or verbatim(each),
-                    seconds=seconds,
-                )
-            )
     if state.evaluation:
         yield Badge(t("gurps.badge.evaluate", "Evaluate {points:+}", points=state.evaluation.points), "attack")
     if state.feint:

@@ -46,15 +46,17 @@ class Conditions(Flow):
         """Shows what any of the figures has. A click removes it, except for `badges`, which the rules work out."""
         known = self._workspace.session.system.conditions
         keys = dict.fromkeys(key for token in tokens for key in token.conditions)
-        names = {key: words(known.get(key)) or key for key in keys}
+        said = {key: " · ".join(words(each.label) for each in badges if each.condition == key) for key in keys}
+        names = {key: said[key] or words(known.get(key)) or key for key in keys}
         pinned = dict.fromkeys(each for token in tokens for each in token.modifiers)
         if (shown := (names, pinned, badges)) == self._shown:
             return
-        self._shown, tones = shown, {words(badge.label): badge.tone for badge in badges}
+        self._shown, tones = shown, {words(badge.label): badge.tone for badge in badges if not badge.condition}
+        of_conditions = {badge.condition: badge.tone for badge in reversed(badges)}
         chips: list[QWidget] = []
         for key, name in names.items():
             chips.append(_removable(button(f"{name} ×", partial(self._set, key, False), "tag")))
-            set_role(chips[-1], tones.pop(name, "warning"), "tone")
+            set_role(chips[-1], tones.pop(name, of_conditions.get(key, "warning")), "tone")
         chips += [_removable(button(f"{m.value:+} {m.reason} ×", partial(self._unpin, m), "tag")) for m in pinned]
         for name, tone in tones.items():
             chips.append(label(name, "tag"))
