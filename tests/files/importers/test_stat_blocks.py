@@ -86,7 +86,8 @@ def dr(sheet, location, kind="pi"):
 def test_a_book_block():
     result = read_text(SENTRY)
     sheet = result.tokens[0].sheets["gurps"]
-    assert (result.tokens[0].name, result.skipped, result.guessed) == ("Gate Sentry", (), ())
+    assert (result.tokens[0].name, result.guessed) == ("Gate Sentry", ())
+    assert said(result.skipped) == "Duty: kept only in the figure's notes."
     assert (sheet.st, sheet.hp, sheet.speed, sheet.move, sheet.dodge, sheet.per) == (12, 13, 5.75, 4, 7, 12)
     assert (dr(sheet, "torso"), dr(sheet, "torso", "cr"), dr(sheet, "left_arm")) == (10, 4, 0)
     assert is_flexible(sheet, location_named(sheet, "torso"))
@@ -118,7 +119,8 @@ def test_a_monster():
 def test_a_forum_block_with_point_costs():
     result = read_text(FORUM)
     sheet = result.tokens[0].sheets["gurps"]
-    assert (result.tokens[0].name, result.skipped) == ("Mara Voss", ())
+    assert (result.tokens[0].name, len(result.skipped)) == ("Mara Voss", 1)
+    assert "Overconfidence" in result.tokens[0].notes
     assert (sheet.dx, sheet.hp, sheet.dodge, sheet.dr, sheet.hardened) == (13, 12, 10, 3, 1)
     assert sheet.traits == ("combat_reflexes", "very_fit")
     assert sheet.skills == {"Guns (Pistol)": 15, "Knife": 14, "First Aid": 12}

@@ -37,13 +37,15 @@ def tell_by_hand(name: str, left: Iterable[str], remarks: Remarks) -> None:
         remarks.leave_to_the_gm(text)
 
 
+def is_by_hand(trait: ImportedTrait) -> bool:
+    """Whether a trait is known to change a fight in a way that play never applies."""
+    named = re.match(_TRAITS, trait.name.lower()) and "immun" not in trait.words
+    return bool(named or re.search(r"\b(summon|conjur)", trait.words))
+
+
 def tell_of_traits(traits: Iterable[ImportedTrait], left: Sequence[str], remarks: Remarks) -> None:
     """Names the traits that play never applies, after those in `left`, which it could not."""
-    never = (
-        each
-        for each in traits
-        if (re.match(_TRAITS, each.name.lower()) and "immun" not in each.words) or "summonable" in each.words
-    )
+    never = filter(is_by_hand, traits)
     if what := tuple(dict.fromkeys((*left, *map(described, never)))):
         remarks.leave_to_the_gm(t("import.traits_by_hand", "{what} must be applied by hand.", what=what))
 

@@ -77,11 +77,17 @@ def name_or_file(name: str, file_name: str, remarks: Remarks) -> str:
 
 
 def character(
-    name: str, source: str, portrait: str, fields: Mapping[str, Any], remarks: Remarks, listed_dodge: int | None = None
+    name: str,
+    source: str,
+    portrait: str,
+    fields: Mapping[str, Any],
+    remarks: Remarks,
+    listed_dodge: int | None = None,
+    notes: str = "",
 ) -> Imported:
     """Builds the import's result, one token, from a character's sheet fields."""
     sheet = read_leniently(fields, Sheet, name, remarks)
     token = read({"name": name, "source": source or name, "portrait": portrait, "sheets": {"gurps": sheet}}, Token)
-    token = replace(token, radius=rings_for(sheet))
+    token = replace(token, radius=rings_for(sheet), notes=notes)
     extra = 0 if listed_dodge is None else listed_dodge - sheet.basic_dodge
     return remarks.added_to(Imported(tokens=(token,), dodge_extra=extra))

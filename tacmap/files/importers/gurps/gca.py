@@ -22,6 +22,7 @@ from tacmap.files.importers.gurps.character import (
     reflexes_in,
     under_load,
 )
+from tacmap.files.importers.gurps.leftovers import leftovers
 from tacmap.files.importers.gurps.melee import melee_of
 from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.gurps.protection import is_dr, limit_of
@@ -120,7 +121,15 @@ def read_character(text: str, path: Path, pictures: Pictures) -> Imported:
     in_parry = reflexes_in(fields) + _shield_counted(root, loadout)
     fields["melee"] = with_reach_for_size(melee_of(items, remarks, owned=True, in_parry=in_parry), fields.get("sm", 0))
     name = name_or_file(_text(root, "name"), path.stem, remarks)
-    return character(name, "", _portrait(root, path, pictures, remarks), fields, remarks)
+    plain = {
+        _title(each)
+        for group in (*_TRAIT_GROUPS, "spells")
+        for each in root.iterfind(f"traits/{group}/trait")
+        if not (_ranged_modes(each) or _melee_modes(each) or each.findall("bonuses/bonus"))
+    }
+    spells = [ImportedTrait(_title(each)) for each in root.iterfind("traits/spells/trait")]
+    notes = leftovers((each for each in (*spells, *traits) if each.name in plain), remarks)
+    return character(name, "", _portrait(root, path, pictures, remarks), fields, remarks, notes=notes)
 
 
 def _portrait(root: Element, path: Path, pictures: Pictures, remarks: Remarks) -> str:

@@ -8,6 +8,7 @@ from tacmap.files.importers.gurps.by_hand import described, tell_by_hand, tell_o
 from tacmap.files.importers.gurps.character import ImportedTrait
 from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.remarks import Remarks
+from tacmap.rules.gurps.harm.afflictions import in_plain_words
 from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.notation.enhancements import condition_named, is_enhancement
 from tacmap.schema import InputError, plain
@@ -86,7 +87,7 @@ def with_follow_ups(
                 "{name} follows up {carriers}: {damage}.",
                 name=trait.name,
                 carriers=names,
-                damage=payload,
+                damage=in_plain_words(damage) if (damage := parse_damage(payload)).resist else payload,
             )
             remarks.guessed.append(text)
             if not own:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tacmap.files.importers.gurps.by_hand import described, tell_by_hand, tell_of_traits
+from tacmap.files.importers.gurps.by_hand import described, is_by_hand, tell_by_hand, tell_of_traits
 from tacmap.files.importers.gurps.character import ImportedTrait, Skill
 from tacmap.files.importers.gurps.protection import only_tough_skin, protection_fields
 from tacmap.files.importers.remarks import Remarks
@@ -37,6 +37,11 @@ _LEVELS = (
     ("fearlessness", "fearfulness", -1),
 )
 """A sheet's field, the trait that changes it, and by how much for each level."""
+_OTHERS = (
+    r"damage re(sistance|duction)|dr\b|injury tolerance|vulnerab|immun|resistant|regenerat|bad grip|enhanced move"
+    r"|no (brain|vitals|eyes|neck|head|blood)\b|unliving|homogene?ous|diffuse|fragile"
+)
+"""The traits that are read by a rule of their own."""
 _SHORT = 40
 _TOLERANCES = ("no_brain", "no_vitals", "no_eyes", "no_neck", "no_head", "no_blood")
 _BODIES = {"diffuse": "diffuse", "homogenous": "homogene?ous", "unliving": "unliving"}
@@ -94,6 +99,12 @@ def trait_fields(
     fields["body"] = next((body for body, pattern in _BODIES.items() if re.search(pattern, tolerances)), "living")
     tell_of_traits(traits, left, remarks)
     return {**fields, "traits": list(dict.fromkeys((*flags, *fields["traits"])))}
+
+
+def is_read(trait: ImportedTrait) -> bool:
+    """Whether `trait_fields` applies a trait, or reports that it cannot."""
+    known = (*_FLAGS.values(), *_SENSES.values(), *(opening for _, opening, _ in _LEVELS), *_FRAILTIES, _OTHERS)
+    return any(re.match(pattern, trait.name.lower()) for pattern in known) or is_by_hand(trait)
 
 
 def _levels(traits: Iterable[ImportedTrait], opening: str) -> list[int]:

@@ -7,6 +7,7 @@ from dataclasses import replace as with_changes
 from typing import Any
 
 from tacmap.files.importers.gurps.character import ImportedTrait, character, reflexes_in
+from tacmap.files.importers.gurps.leftovers import leftovers
 from tacmap.files.importers.gurps.melee import melee_of, parry_score
 from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.gurps.riders import with_follow_ups
@@ -71,6 +72,7 @@ def _figure(block: Block, file_name: str, remarks: Remarks) -> Token:
     for text in unread:
         remarks.skipped.append(t("import.block_unread", "{name}: “{text}” was not read.", name=name, text=text[:200]))
     notes = [unbroken(text) for key in ("gear", "notes", "other") for text in block.lists.get(key, ())]
+    notes.append(leftovers(traits, remarks))
     (token,) = character(name, "", "", fields, remarks).tokens
     return replace(token, source="", notes="\n".join(filter(None, notes))[:_LONGEST_NOTES])
 

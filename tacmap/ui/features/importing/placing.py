@@ -149,6 +149,8 @@ class ImportPlacer:
         if arrival.added or arrival.updated:
             workspace.select(arrival.added[-1:] if self._opposed(arrival) else arrival.added or arrival.updated)
         self._show_maps()
+        if not has_map:
+            self._show_figures(arrival.added)
         headline, *details = self._summary or [t("import.nothing_new", "The import added nothing.")]
         workspace.noticed.emit(Notice(headline, (*details, *self._remarks()), False, (*self._buttons,)))
 
@@ -267,6 +269,13 @@ class ImportPlacer:
                 if self._holds_the_last_picture and self._reading.levels[-1].allGray():
                     use = partial(self._as_elevation, picture)
                     self._buttons.append((t("import.as_elevation", "Use as elevation instead"), use))
+
+    def _show_figures(self, ids: Sequence[int]) -> None:
+        """Takes in the whole map if any part of a new figure would be out of view."""
+        scene, view = self._workspace.scene, self._window.view
+        places = (scene.grid.centre(at) for each in ids for at in scene.token(each).hexes)
+        if not all(view.camera.shows(point, margin=view.camera.scale) for point in places):
+            view.frame_all()
 
     def _show_maps(self) -> None:
         if self._level != GROUND:  # A floor's map takes the scale of what is below.

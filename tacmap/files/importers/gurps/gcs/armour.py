@@ -3,6 +3,7 @@
 import re
 
 from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, ImportedLocation, rolls_in
+from tacmap.files.importers.gurps.gcs.noted_dr import noted_dr, tell_of_unread_dr
 from tacmap.files.importers.gurps.gcs.rows import Row
 from tacmap.files.importers.gurps.protection import is_dr, limit_of
 from tacmap.files.importers.node import Node
@@ -19,7 +20,6 @@ _OLD_IDS = {
     "wings": "wing",
     "fins": "fin",
 }
-_NOTED_DR = re.compile(r"\bDR\s*([+-]\d{1,3}) (?:vs\.?|against) ([a-z ,/&]+)", re.IGNORECASE)
 
 
 def locations_of(root: Node, active: list[Row], remarks: Remarks) -> list[ImportedLocation]:
@@ -48,6 +48,7 @@ def locations_of(root: Node, active: list[Row], remarks: Remarks) -> list[Import
         if "sub_table" in entry:
             remarks.skipped.append(t("import.sub_table", "The finer locations of {name} were left out.", name=label))
         locations.append(location)
+    tell_of_unread_dr((row for row in active if row.section == "equipment"), remarks)
     if not any(each.id == "torso" or each.dr for each in locations):
         _dress_a_blob(locations, armour, remarks)
     return locations
@@ -100,16 +101,8 @@ def _dress(location: ImportedLocation, entry: Node, armour: list[Row], remarks: 
             added["all"], location.limited = added.get("all", 0) - counted, location.limited + counted
             added[limit] = added.get(limit, 0) + layer["all"]
     location.dr = added.pop("all", 0)
-    location.dr_against = {against: amount for against, amount in added.items() if amount} or _noted(worn, remarks)
+    for against, amount in noted_dr((row for row, _ in worn), remarks).items():
+        added[against] = added.get(against, 0) + amount
+    location.dr_against = {against: amount for against, amount in added.items() if amount}
     layers = [row for row, layer in worn if max(layer.values()) > 0]
     location.flexible = bool(layers) and all(re.search(r"\bflexible|tough skin", row.details.lower()) for row in layers)
-
-
-def _noted(worn: list[tuple[Row, dict[str, int]]], remarks: Remarks) -> dict[str, int]:
-    """Reads DR against kinds of damage from armour's notes, where GCS gave it before it could split DR."""
-    added: dict[str, int] = {}
-    for row, _ in worn:
-        for amount, against in _NOTED_DR.findall(row.notes):
-            added[against] = added.get(against, 0) + int(amount)
-            remarks.guessed.append(t("import.dr_noted", "{name}: its split DR was read from its notes.", name=row.name))
-    return added

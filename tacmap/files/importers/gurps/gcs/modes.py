@@ -20,6 +20,11 @@ _KEYS = dict(zip(STATISTICS, ("accuracy", "range", "rate_of_fire", "shots", "str
 _MELEE_KEYS = {"reach": "reach", "parry": "parry", "block": "block", "st": "strength"}
 _SIMPLE_DICE = re.compile(r"(?:(\d{1,4})d6?)?([+-]?\d{1,6})?")
 _COUNTED = ("skill_bonus", "weapon_acc_bonus", "weapon_scope_acc_bonus")
+_GENERAL_ATTACK = re.compile(
+    r"(?i)(innate|burning|corrosi\w+|crushing|cutting|fatigue|impaling|piercing|toxic) attack|affliction|binding"
+)
+_HEADING = re.compile(r"(?i)advantages|traits|powers|abilities|attacks|racial|template|link|follow")
+_MOST_PARTS = 3
 _UNTRAINED = -4
 _LOWEST_SKILL = -99
 
@@ -75,7 +80,7 @@ def _mode(row: Row, node: Node) -> ImportedMode:
     calc = node.child("calc")
     mode = ImportedMode(
         item=row.name or "?",
-        usage=row.filled(node.text("usage")),
+        usage=row.filled(node.text("usage")) or _ability_name(row),
         damage=calc.get("damage", str, "") or _damage(node, row.level),
         statistics={ours: calc.text(theirs) or node.text(theirs) for ours, theirs in _KEYS.items()},
         skill_name=_skill_name(row, node),
@@ -92,6 +97,15 @@ def _mode(row: Row, node: Node) -> ImportedMode:
         spell_level=math.floor(row.node.child("calc").number("level")),
     )
     return mode if _is_ranged(node) else _as_melee(mode, row, node)
+
+
+def _ability_name(row: Row) -> str:
+    """For an attack that keeps the rulebook's general name, that of a small container that holds no other attack."""
+    if not (row.section == "traits" and row.parent and _GENERAL_ATTACK.match(row.name)):
+        return ""
+    parts = row.parent.contents
+    alone = len(parts) <= _MOST_PARTS and sum(bool(each.node.children("weapons")) for each in parts) == 1
+    return row.parent.name if alone and not _HEADING.search(row.parent.name) else ""
 
 
 def _as_melee(mode: ImportedMode, row: Row, node: Node) -> ImportedMode:

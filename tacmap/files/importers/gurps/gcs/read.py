@@ -2,11 +2,12 @@
 
 from tacmap.files.importers.gurps.accessories import goggles_among, senses_from, with_loose
 from tacmap.files.importers.gurps.anatomy import anatomy_fields, limited_in_totals
-from tacmap.files.importers.gurps.character import character, name_or_file, portrait_of, reflexes_in
+from tacmap.files.importers.gurps.character import ImportedTrait, character, name_or_file, portrait_of, reflexes_in
 from tacmap.files.importers.gurps.gcs.armour import locations_of
 from tacmap.files.importers.gurps.gcs.modes import loose_accessories, modes_of
 from tacmap.files.importers.gurps.gcs.numbers import CharacterNumbers
 from tacmap.files.importers.gurps.gcs.rows import Row, quantity_of, rows_of
+from tacmap.files.importers.gurps.leftovers import leftovers
 from tacmap.files.importers.gurps.loads import with_spares
 from tacmap.files.importers.gurps.melee import melee_of
 from tacmap.files.importers.gurps.riders import with_follow_ups
@@ -19,6 +20,10 @@ from tacmap.files.importers.remarks import Remarks
 from tacmap.files.pictures.store import Pictures, from_base64
 from tacmap.schema import InputError, replace
 from tacmap.text import t
+
+_SOCIAL = ("reaction_bonus", "conditional_modifier")
+"""The features that GCS only lists, and works into no number."""
+_POWERS = {"Exotic", "Supernatural", "Power"}
 
 
 def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
@@ -44,9 +49,27 @@ def read_character(root: Node, file_name: str, pictures: Pictures) -> Imported:
     if "portrait" in profile:
         portrait = portrait_of(from_base64(str(profile.fields["portrait"])), pictures, remarks)
     name = name_or_file(profile.text("name"), file_name, remarks)
-    imported = character(name, root.text("id"), portrait, fields, remarks, figures.listed_dodge)
+    written = [row.node.text(row.node.first_of("markdown", "text")) for row in rows_of(root, "notes")]
+    notes = leftovers(_unapplied(figures.active), remarks, written)
+    imported = character(name, root.text("id"), portrait, fields, remarks, figures.listed_dodge, notes)
     tokens = tuple(replace(token, **goggles) for token in imported.tokens)
     return replace(imported, tokens=tokens, dr_extra=limited_in_totals(locations))
+
+
+def _unapplied(active: list[Row]) -> list[ImportedTrait]:
+    """The traits and spells that give no attack and change no number on the sheet, with powers first."""
+    rows = [
+        row
+        for row in active
+        if row.section in ("traits", "spells")
+        and not ("children" in row.node or row.node.children("weapons"))
+        and all(feature.text("type") in _SOCIAL for feature, _ in row.bonuses)
+    ]
+    return [row.as_trait for row in sorted(rows, key=_is_mundane)]
+
+
+def _is_mundane(row: Row) -> bool:
+    return row.section != "spells" and _POWERS.isdisjoint(row.node.texts(row.node.first_of("tags", "categories")))
 
 
 def _is_plain_gear(row: Row) -> bool:

@@ -22,6 +22,8 @@ class Row:
     """`traits`, `skills`, `spells`, `equipment` or `other_equipment`; `rows` in a library."""
     off: Text | None = None
     """Why it is not in effect."""
+    parent: "Row | None" = None
+    """The container that it is in."""
 
     def filled(self, text: str) -> str:
         """Replaces each `@placeholder@` in the text with the row's own value."""
@@ -90,13 +92,13 @@ def rows_of(root: Node, *sections: str) -> list[Row]:
     return [row for section, key in keys.items() for row in _walk(root.children(key), section, None, 0)]
 
 
-def _walk(nodes: list[Node], section: str, off: Text | None, depth: int) -> Iterator[Row]:
+def _walk(nodes: list[Node], section: str, parent: Row | None, depth: int) -> Iterator[Row]:
     if depth > _DEEPEST:
         raise InputError(t("input.too_deep", "it is nested too deeply"))
     for node in nodes:
-        row = Row(node, section, off or _why_off(node, section))
+        row = Row(node, section, (parent.off if parent else None) or _why_off(node, section), parent)
         yield row
-        yield from _walk(node.children("children"), section, row.off, depth + 1)
+        yield from _walk(node.children("children"), section, row, depth + 1)
 
 
 def _is_group(modifier: Node) -> bool:
