@@ -112,7 +112,8 @@ def _base_shape(side: Side, radius: float) -> QPainterPath:
     if side == "neutral":
         path.addRoundedRect(QRectF(-radius, -radius, 2 * radius, 2 * radius), radius * 0.62, radius * 0.62)
     elif side == "foes":
-        turns = ((math.tau * n / 48, radius + (min(3.5, radius * 0.13) if n % 4 == 0 else 0)) for n in range(48))
+        corners, tooth = 48 * max(1, round(radius / 45)), min(4, radius * 0.13)
+        turns = ((math.tau * n / corners, radius + (tooth if n % 4 == 0 else 0)) for n in range(corners))
         path = path_through(((far * math.sin(turn), far * math.cos(turn)) for turn, far in turns), closed=True)
     else:
         path.addEllipse(QPointF(), radius, radius)
@@ -153,7 +154,7 @@ def _paint(painter: QPainter, token: TokenView, radius: float, images: Images, t
     if token.posture != "standing" and not token.out and not drawn_lying:
         corners.append(token.posture)
     for name, turn in zip(corners, (-125, -75), strict=False):
-        _paint_corner(painter, name, _towards(token.bearing + turn, radius * 0.95), radius, theme)
+        _paint_corner(painter, name, _towards(token.bearing + turn, radius + 2), radius, theme)
 
 
 def _towards(bearing: float, pixels: float) -> QPointF:
@@ -220,7 +221,7 @@ def _tag_bearing(bearing: float) -> float:
 
 def _paint_tag(painter: QPainter, token: TokenView, radius: float, colour: QColor) -> None:
     """Draws the figure's letters on a tag behind its right shoulder, clear of its weapon and its health."""
-    pixels = round(min(13, max(11 if len(token.initials) == 1 else 9, radius * 0.42)))
+    pixels = round(min(13, max(11, radius * 0.6)) if len(token.initials) == 1 else min(11, max(9, radius * 0.5)))
     if len(token.initials) > 2:
         pixels = max(9, pixels - 2)
     width = QFontMetrics(font(pixels, bold=True)).horizontalAdvance(token.initials)

@@ -47,7 +47,7 @@ def abridged(name: str, metrics: QFontMetrics, pixels: int) -> str:
     stem = name.removesuffix(kept)
     cut = metrics.elidedText(stem, Qt.TextElideMode.ElideRight, pixels - metrics.horizontalAdvance(kept))
     whole_words = stem[: len(cut)].rpartition(" ")[0].rstrip(" ,;-(")
-    return (f"{whole_words}…" if cut != stem and len(whole_words) >= max(1, len(cut) * 0.7) else cut) + kept
+    return (f"{whole_words}…" if cut != stem and len(whole_words) >= max(1, len(cut) * 0.6) else cut) + kept
 
 
 def shortened(names: Sequence[str], metrics: QFontMetrics, pixels: int) -> list[str]:

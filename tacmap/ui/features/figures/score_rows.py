@@ -54,7 +54,8 @@ class _RowPainter(QStyledItemDelegate):
                 painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
             else:
                 painter.fillRect(box.x() + _PAD, box.bottom(), box.width() - 2 * _PAD, 1, theme().colour("line", 0.5))
-            pad, middle = 3 if kind == "attribute" else _PAD, Qt.AlignmentFlag.AlignVCenter
+            spare = box.width() - self._list.widths[index.row()]
+            pad, middle = max(1, spare // 2) if kind == "attribute" else _PAD, Qt.AlignmentFlag.AlignVCenter
             box.adjust(pad, 0, -pad, 0)
             painter.setPen(theme().colour("dim" if kind == "fold" else "text"))
             painter.setFont(font(12, bold=kind != "fold"))
@@ -68,6 +69,8 @@ class ScoreRows(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.rows: Sequence[Row] = ()
+        self.widths: list[int] = []
+        """How wide each row's name and level are together."""
         self._attributes = self._widest_attribute = 0
         named(self, "scores")
         self.setAccessibleName(tr("scores.name", "Attributes and skills"))
@@ -84,9 +87,12 @@ class ScoreRows(QListWidget):
 
     def present(self, rows: Sequence[Row]) -> None:
         self.clear()
-        plain, bold = QFontMetrics(font(11)), QFontMetrics(font(12, bold=True))
-        attributes = [row for row in rows if row.kind == "attribute"]
-        widths = [plain.horizontalAdvance(row.name) + bold.horizontalAdvance(row.level) + 11 for row in attributes]
+        small, plain, bold = (QFontMetrics(each) for each in (font(11), font(12), font(12, bold=True)))
+        self.widths = [
+            (small if kind == "attribute" else plain).horizontalAdvance(name) + bold.horizontalAdvance(level) + 4
+            for name, level, kind in rows
+        ]
+        widths = [width + 6 for width, row in zip(self.widths, rows, strict=True) if row.kind == "attribute"]
         self.rows, self._attributes, self._widest_attribute = rows, len(widths), max(widths, default=0)
         for row in rows:
             item = QListWidgetItem(f"{row.name} {row.level}".strip(), self)
@@ -94,10 +100,11 @@ class ScoreRows(QListWidget):
                 item.setToolTip(f"<qt>{html.escape(item.text())}</qt>")
 
     def size_of(self, number: int) -> QSize:
-        """A skill takes half the width. Attributes share out whole lines, so that the skills start on a new one."""
+        """A skill takes half a line if it fits. Attributes share out whole lines, so that skills start on a new one."""
         width, kind = max(2, self.width() - _SCROLL_BAR_PIXELS - 4), self.rows[number].kind
         if kind != "attribute":
-            return QSize(width if kind == "fold" else width // 2, _ROW_PIXELS)
+            long = self.widths[number] + 2 * _PAD + 2 > width // 2
+            return QSize(width if long or kind == "fold" else width // 2, _ROW_PIXELS)
         lines = -(-self._attributes // max(1, width // self._widest_attribute))
         across = -(-self._attributes // lines)
         on_the_last_line = self._attributes % across or across

@@ -137,7 +137,7 @@ def beast(colour: QColor) -> list[Part]:
 
 def spider_body(colour: QColor) -> list[Part]:
     """Eight legs, the abdomen and the thorax, with no head."""
-    shell = _tinted("#4d4660", colour, 0.08)
+    shell = _tinted("#6c5a94", colour, 0.08)
     joints = (
         ((0.1, -0.3), (0.42, -0.62), (0.5, -0.96), (0.36, -1.26)),
         ((0.14, -0.22), (0.6, -0.44), (0.92, -0.58), (1.04, -0.86)),
@@ -147,7 +147,7 @@ def spider_body(colour: QColor) -> list[Part]:
     legs = (tapered((*a, 0.06), (*b, 0.072), (*c, 0.052), (*d, 0.012), steps=1) for a, b, c, d in joints)
     chevron = shard((0, 0.02), (0.22, -0.08), (0, 0.18), (-0.22, -0.08))
     return [
-        Part(pair(*legs), _tinted("#b3a08a", colour, 0.25)),
+        Part(pair(*legs), _tinted("#e0d2b4", colour, 0.12)),
         Part(pair(*(oval(*joint, 0.052, 0.052) for leg in joints for joint in leg[1:3])), shell, marking=True),
         Part(symmetric((0, 0.0), (0.28, 0.1), (0.41, 0.42), (0.29, 0.78), (0, 0.95)), shell),
         Part(together(placed(chevron, 0, 0.26 + 0.2 * n, 0, 1.1 - 0.27 * n) for n in range(3)), colour, marking=True),
@@ -161,7 +161,7 @@ def spider(colour: QColor) -> list[Part]:
     return [
         Part(pair(tapered((0.09, -0.55, 0.055), (0.13, -0.7, 0.042), (0.04, -0.84, 0))), IVORY),
         *spider_body(colour),
-        Part(oval(0, -0.47, 0.18, 0.16), _tinted("#4d4660", colour, 0.08)),
+        Part(oval(0, -0.47, 0.18, 0.16), _tinted("#6c5a94", colour, 0.08)),
         Part(pair(*eyes), _EYE, marking=True),
     ]
 
