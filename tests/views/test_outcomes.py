@@ -1,10 +1,12 @@
 """One outcome for each victim, the rolls beside the card, and where a blast fell."""
 
+import pytest
+
 from tacmap.play.run.aftermath import FIGHT_OVER, fight_ended
 from tacmap.play.state.encounter import Turn
 from tacmap.rules.engine.dice import THREE_D
 from tacmap.schema import replace
-from tacmap.text import render, t
+from tacmap.text import LANGUAGES, render, t
 from tacmap.ui.features.players.card import other_rolls, result
 from tacmap.views.players import player_frame
 from tacmap.views.telling.action_in_hand import PublicLine
@@ -73,3 +75,22 @@ def test_a_harmless_follow_up_is_not_logged_as_a_second_hit():
     ]
     log = log_of(played(tokens=tokens, steps=[shot({"attack": 10}, defense="none")])[0])
     assert (log.count("(Torso) but not hurt"), log.count("no further harm")) == (1, 1)
+
+
+def joined(language, *texts):
+    return in_words([PublicLine(text, "result") for text in texts], language)[0][0]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_name_and_a_colon_is_never_run_into_a_sentence(language):
+    old = t("saved.suffers", "{who}: {condition}.", who="Ash", condition="Blind")
+    assert joined(language, t("gurps.falls", "{who} falls.", who="Ash"), old).endswith("Ash: Blind.")
+
+
+def test_one_miss_among_several_blows_does_not_deny_the_rest():
+    missed = t("gurps.missed", "{whom} is not hit.", whom="Ash")
+    twice = t("audience.times", "{line} ×{times}", line=missed, times=2)
+    dodges = t("gurps.dodges", "{who} dodges.", who="Ash")
+    assert joined("en", missed) == "Ash is not hit."
+    assert joined("en", missed, dodges) == "Ash is missed once and dodges."
+    assert joined("en", twice, dodges) == "Ash is missed 2 times and dodges."

@@ -61,6 +61,8 @@ class Odds(Record, frozen=True):
     """The chance to put the target out: 0 HP, Incapacitated, unconscious."""
     assumes: Text | None = None
     """A note of what these odds take for granted, such as the target's defence."""
+    contest: bool = False
+    """Whether `hit` is the chance to win a contest."""
 
 
 class TextTable(Record, frozen=True):

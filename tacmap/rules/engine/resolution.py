@@ -57,6 +57,15 @@ class Question(Record, frozen=True):
     refined_by: dict[str, "Question"] = {}
     """For a choice that is two decisions in one, the second, which a file may answer under a purpose of its own."""
 
+    @property
+    def highest_success(self) -> int:
+        """For a roll that must not pass `need`, that number, or less if the highest totals always fail."""
+        assert self.need is not None
+        if self.dice is None or self.chance is None or not self.chance > 0.5:
+            return self.need
+        within = self.dice.chances.cumsum() <= self.chance + 1e-9
+        return min(self.need, self.dice.totals[max(0, int(within.sum()) - 1)])
+
     def fits(self, answer: Answer) -> bool:
         """Whether the answer is valid for this question."""
         if self.choices:

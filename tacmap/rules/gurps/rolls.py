@@ -13,7 +13,7 @@ from tacmap.scene import Token
 from tacmap.text import Text, t
 
 ROLLS = THREE_D.outcomes()
-LEAST_SKILL = 3
+LEAST_SKILL, HIGHEST_SUCCESS = 3, 16
 
 ST, DX, IQ, HT = t("gurps.st", "ST"), t("gurps.dx", "DX"), t("gurps.iq", "IQ"), t("gurps.ht", "HT")
 WILL = t("gurps.will", "Will")
@@ -28,7 +28,7 @@ class SuccessRoll(NamedTuple):
 
     @property
     def success(self) -> bool:
-        return self.total <= 4 or self.total <= min(self.need, 16)
+        return self.total <= 4 or self.total <= min(self.need, HIGHEST_SUCCESS)
 
     @property
     def margin(self) -> int:
@@ -63,6 +63,13 @@ class SuccessRoll(NamedTuple):
 def chance_of(need: int, below: int = 19) -> float:
     """The chance that 3d succeeds against `need` with a total under `below`."""
     return sum(chance for roll, chance in ROLLS if roll < below and SuccessRoll(roll, need).success)
+
+
+def roll_needed(need: int) -> Text:
+    """The total to roll, in words. However high the skill, 17 fails."""
+    if need > HIGHEST_SUCCESS:
+        return t("gurps.need_capped", "Roll ≤ {most}, at skill {need}", most=HIGHEST_SUCCESS, need=need)
+    return t("gurps.need", "Roll ≤ {need}", need=need)
 
 
 def itemised_score(value: int, name: Text, *others: tuple[int, Text]) -> tuple[Modifier, ...]:

@@ -63,6 +63,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(central)
         self.setFocusProxy(self.view)
         self.resize(1366, 740)
+        view.tool_changed.connect(workspace.pick_dropped)
+        workspace.pick_abandoned.connect(self._stop_picking)
         for signal in (view.pointed, view.camera_moved, view.tool_changed, workspace.previewed, workspace.changed):
             signal.connect(self._update_status)
         workspace.changed.connect(self.commands.refresh)
@@ -93,6 +95,9 @@ class MainWindow(QMainWindow):
         self.view.use(self.select_tool)
         self.select_tool.take(offer)
         self.side.attack.ask_for_the_amount()
+
+    def _stop_picking(self) -> None:
+        self.view.use(self.view.tool)
 
     def _update_status(self) -> None:
         pointer = self.view.pointer_at(self.view.pointer.pixel) if self.view.pointer else None

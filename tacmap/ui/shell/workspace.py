@@ -65,6 +65,10 @@ class Workspace(QObject):
     """Something that a notice may speak of has changed outside the encounter, such as the players' window."""
     fog_taken_off = Signal()
     """The GM is turning the open scene's fog off by hand."""
+    pick_abandoned = Signal()
+    """The GM no longer wants to point at an offer's target."""
+    pick_dropped = Signal()
+    """The map has stopped waiting for an offer's target, if it was."""
     settings_changed = Signal()
     reframed = Signal()
     """A new map or encounter has arrived, and cameras should take it all in."""

@@ -9,7 +9,10 @@ from tacmap.text import Text, isolated, render, t
 from tacmap.views.telling.action_in_hand import PublicLine
 
 _FULL_STOP = re.compile(r"[.。](?= ?×\d+$|$)")
-_OWNS = ("'s", "的")
+_NO_DEED = ("'s", "的", ":", "：")
+"""What follows the name in a sentence that cannot be run into another."""
+_ON_TARGET = ("is_hit", "is_hit_times", "dodges", "parries", "blocks")
+"""The endings of the ids of the messages that tell of an attack that did not miss."""
 
 
 def by_action(log: Sequence[PublicLine]) -> list[Sequence[PublicLine]]:
@@ -27,11 +30,36 @@ def in_words(action: Sequence[PublicLine], language: str) -> list[tuple[str, Wei
             groups[n] = [line]  # "Ash's attack goes wide" is not something that befell Ash.
         else:
             groups[name] = [*groups.pop(name, ()), line]
-    said = ((key, [render(line.text, language) for line in lines], lines[0].weight) for key, lines in groups.items())
+    said = (
+        (key, [render(each, language) for each in _agreeing(lines)], lines[0].weight) for key, lines in groups.items()
+    )
     return [
         (_joined(isolated(key), texts, language) if isinstance(key, str) else texts[0], weight)
         for key, texts, weight in said
     ]
+
+
+def _agreeing(lines: Sequence[PublicLine]) -> list[Text]:
+    """One figure's lines. Where only some of several attacks missed it, "is not hit" becomes "is missed once"."""
+    texts = [line.text for line in lines]
+    return [*map(_as_one_miss, texts)] if any(map(_tells_of_a_hit, texts)) else texts
+
+
+def _tells_of_a_hit(text: Text) -> bool:
+    inner = (each for each in text.params.values() if isinstance(each, Text))
+    return text.id.rpartition(".")[2] in _ON_TARGET or any(map(_tells_of_a_hit, inner))
+
+
+def _as_one_miss(text: Text) -> Text:
+    if text.id.endswith(".missed"):
+        return t("outcome.missed_once", "{whom} is missed once.", whom=text.params["whom"])
+    line = text.params.get("line")
+    if isinstance(line, Text) and line.id.endswith(".missed"):
+        return t(
+            "outcome.missed_times", "{whom} is missed {n} times.", whom=line.params["whom"], n=text.params["times"]
+        )
+    inner = {key: _as_one_miss(each) if isinstance(each, Text) else each for key, each in text.params.items()}
+    return Text(text.id, text.english, inner)
 
 
 def _figures(text: Text) -> Iterator[str | None]:
@@ -48,7 +76,7 @@ def _joined(name: str, lines: Sequence[str], language: str) -> str:
 
     def deed(sentence: str) -> str:
         rest = sentence.removeprefix(name).lstrip()
-        return _FULL_STOP.sub("", rest) if sentence.startswith(name) and not rest.startswith(_OWNS) else ""
+        return _FULL_STOP.sub("", rest) if sentence.startswith(name) and not rest.startswith(_NO_DEED) else ""
 
     sentences = [each for line in lines for each in re.split(rf"(?<=[.。]) ?(?={re.escape(name)})", line)]
     said = []

@@ -11,6 +11,7 @@ from tacmap.rules.gurps.actions.overwatch import CHECK_TARGET, shots_to_fire, wa
 from tacmap.rules.gurps.combat.movement import allowance, path_steps
 from tacmap.rules.gurps.combat.target import hex_target
 from tacmap.rules.gurps.display.attack_plan import line_of_fire
+from tacmap.rules.gurps.display.body_parts import diagram_parts
 from tacmap.rules.gurps.display.controls import shots_control, switch
 from tacmap.rules.gurps.display.overlays import earshot, watched_shape
 from tacmap.rules.gurps.harm.collisions import falling_dice
@@ -83,9 +84,10 @@ def describe_cut(scene: Scene, action: Action, plan: Plan) -> Plan:
 def describe_harm(scene: Scene, action: Action, plan: Plan) -> Plan:
     token, options = scene.token(action.actor), action.options
     _, chosen = typed_harm(token, action)
+    parts = diagram_parts(locations_of(sheet_of(token)))
     diagram = tuple(
         DiagramLocation(
-            each.key, each.label, (each.like,), "exposed", None, replace(options, location=each.key), each == chosen
+            each.key, each.label, parts[each.key], "exposed", None, replace(options, location=each.key), each == chosen
         )
         for each in locations_of(sheet_of(token))
     )

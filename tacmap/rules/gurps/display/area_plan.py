@@ -203,5 +203,7 @@ def _notes(shot: Shot, direct: bool) -> Iterator[Text]:
         yield t("gurps.note.dud", "A roll of {malf} or more is a dud.", malf=shot.attack.malf)
     if weapon.kind == "molotov" and weapon.tl < _GREEK_FIRE_TL:
         yield t("gurps.note.no_fuel", "Below TL3, a realistic setting has no liquid that burns this hot.")
+    if shot.target.token and not weapon.cone:
+        yield t("gurps.note.area_bonus", "Aimed at a figure. Aimed at a hex of ground, it would have +4.")
     if direct:
         yield t("gurps.note.direct", "The injury shown is that of a direct hit, without fragments.")

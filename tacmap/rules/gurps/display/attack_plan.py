@@ -9,6 +9,7 @@ from tacmap.rules.api.shapes import Line, Marker, Shape, Tone
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.gurps.combat.hit_location import Placement
+from tacmap.rules.gurps.display.body_parts import diagram_parts
 from tacmap.rules.gurps.display.controls import controls_for
 from tacmap.rules.gurps.harm.formula import Blow, trait_notes
 from tacmap.rules.gurps.model.body import locations_of, torso_of
@@ -19,16 +20,12 @@ from tacmap.rules.gurps.ranged.log import notes_on
 from tacmap.rules.gurps.ranged.odds import chance_past_cover, odds_of
 from tacmap.rules.gurps.ranged.placement import easiest_exposed, is_open, options_for, through_cover
 from tacmap.rules.gurps.ranged.shot import Shot
-from tacmap.rules.gurps.rolls import LEAST_SKILL
+from tacmap.rules.gurps.rolls import LEAST_SKILL, roll_needed
 from tacmap.schema import replace
 from tacmap.text import Text, percent, t
 
 _RANDOM = t("gurps.random_location", "Random location")
 _MOST_TICK_YD = 200
-
-
-def roll_under(need: int) -> Text:
-    return t("gurps.need", "Roll ≤ {need}", need=need)
 
 
 def with_shot(plan: Plan, shot: Shot) -> Plan:
@@ -45,7 +42,7 @@ def with_shot(plan: Plan, shot: Shot) -> Plan:
         caption=_caption(shot, odds),
         range_yd=shot.range_yd,
         modifiers=shot.lines,
-        need=roll_under(shot.need),
+        need=roll_needed(shot.need),
         odds=odds,
         controls=controls_for(shot),
         locations=tuple(_locations(shot)),
@@ -82,18 +79,17 @@ def _caption(shot: Shot, odds: Odds) -> Text:
 def _locations(shot: Shot) -> Iterator[DiagramLocation]:
     if not (shot.has_locations and shot.view and shot.target.token):
         return
-    drawn: set[str] = set()
-    for location in (*locations_of(sheet_of(shot.target.token)), *shot.carried):
+    locations = (*locations_of(sheet_of(shot.target.token)), *shot.carried)
+    parts = diagram_parts(locations)
+    for location in locations:
         level = shot.view.of(location).level
         placement = Placement(location, level == "covered" or (shot.placement.through and level == "half"))
         need = total(shot.lines_for(placement))
         chance = shot.hit_chance(need) if need >= LEAST_SKILL and shot.closed(placement) is None else None
-        parts = () if location.carried or location.like in drawn else (location.like,)
-        drawn.add(location.like)
         yield DiagramLocation(
             location.key,
             location.label,
-            parts,
+            parts[location.key],
             level,
             chance,
             options_for(shot.attack, placement),

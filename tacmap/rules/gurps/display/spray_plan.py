@@ -8,12 +8,13 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan, TextTable
 from tacmap.rules.api.shapes import Line, Marker, Outline, Shape
 from tacmap.rules.gurps.actions.spray import ARC_DEGREES, Spray, bystanders_between, spray_of
-from tacmap.rules.gurps.display.attack_plan import in_the_line, roll_under
+from tacmap.rules.gurps.display.attack_plan import in_the_line
 from tacmap.rules.gurps.display.controls import SHOTS, defence_control, shooter_controls, switch
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.ranged.log import FIGURE
 from tacmap.rules.gurps.ranged.odds import odds_of
 from tacmap.rules.gurps.ranged.shot import Shot
+from tacmap.rules.gurps.rolls import roll_needed
 from tacmap.scene import Scene, Token
 from tacmap.schema import Choice, Control, replace
 from tacmap.text import Text, percent, t, verbatim
@@ -89,7 +90,7 @@ def describe_spray(scene: Scene, action: Action, plan: Plan) -> Plan:
         plan,
         caption=count,
         modifiers=first.lines,
-        need=roll_under(first.need),
+        need=roll_needed(first.need),
         controls=tuple(_controls(spray)),
         table=TextTable(_HEADINGS, tuple(map(_row, spray.shots))),
         warnings=(

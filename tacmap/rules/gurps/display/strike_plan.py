@@ -13,10 +13,11 @@ from tacmap.rules.gurps.actions.melee.smash import cover_struck, smashing_blow
 from tacmap.rules.gurps.actions.melee.wrestle import actor_wins, contest_of
 from tacmap.rules.gurps.combat.binding import would_stick
 from tacmap.rules.gurps.combat.defence import DEFENCES, FEVERISH, RETREAT, responses
-from tacmap.rules.gurps.display.attack_plan import roll_under
+from tacmap.rules.gurps.display.body_parts import diagram_parts
 from tacmap.rules.gurps.display.controls import DEFENCE, switch
 from tacmap.rules.gurps.display.extra_attacks import blow_controls, kept_notes, with_repeats
 from tacmap.rules.gurps.display.strike_shapes import strike_shapes
+from tacmap.rules.gurps.harm.afflictions import in_plain_words
 from tacmap.rules.gurps.harm.formula import trait_notes
 from tacmap.rules.gurps.harm.objects import object_protection
 from tacmap.rules.gurps.melee.approach import retreat_hexes
@@ -48,7 +49,7 @@ from tacmap.rules.gurps.model.melee_modes import in_off_hand
 from tacmap.rules.gurps.model.notation.damage import is_no_damage, unread_notes
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.rolls import LEAST_SKILL, ROLLS, SuccessRoll
+from tacmap.rules.gurps.rolls import HIGHEST_SUCCESS, LEAST_SKILL, ROLLS, SuccessRoll, roll_needed
 from tacmap.scene import Scene
 from tacmap.schema import Choice, Control, replace
 from tacmap.text import Text, percent, t
@@ -70,7 +71,8 @@ def describe_strike(scene: Scene, action: Action, plan: Plan) -> Plan:
     strike = strike_of(scene, action)
     odds, lines = odds_of(strike), attack_lines(strike, strike.swings[0], strike.location)
     needs = [need_of(part, swing) for part in (strike, *strike.other_parts) for swing in part.swings]
-    need = t("gurps.need.several", "Roll ≤ {needs}", needs=", ".join(map(str, needs)))
+    totals = ", ".join(str(min(each, HIGHEST_SUCCESS)) for each in needs)
+    need = t("gurps.need.several", "Roll ≤ {needs}", needs=totals) if len(needs) > 1 else roll_needed(needs[0])
     plan = replace(
         plan,
         caption=_caption(strike, odds, plan),
@@ -98,18 +100,17 @@ def _caption(strike: Strike, odds: Odds, plan: Plan) -> Text:
 def _locations(strike: Strike) -> Iterator[DiagramLocation]:
     if not strike.picks_location:
         return
-    drawn: set[str] = set()
-    for location in (*locations_of(sheet_of(strike.target)), *strike.foes_weapon):
+    locations = (*locations_of(sheet_of(strike.target)), *strike.foes_weapon)
+    parts = diagram_parts(locations)
+    for location in locations:
         aimed = with_options(strike, replace(strike.options, location=location.key))
         barred = (location.like if location.carried else location.key) in strike.barred
         possible = not (barred or strike.wild) and can_pick(strike, location.kind)
         possible = possible and need_of(aimed, aimed.swings[0]) >= LEAST_SKILL
         chance = chance_to_hit(aimed, where_aimed=True) if possible else None
-        parts = () if location.carried or location.like in drawn else (location.like,)
-        drawn.add(location.like)
         level: ExposureLevel = "covered" if barred else "exposed"
         yield DiagramLocation(
-            location.key, location.label, parts, level, chance, aimed.options, location == strike.location
+            location.key, location.label, parts[location.key], level, chance, aimed.options, location == strike.location
         )
     anywhere = with_options(strike, replace(strike.options, location=RANDOM))
     label = t("gurps.random_location", "Random location")
@@ -216,7 +217,7 @@ def _notes(strike: Strike) -> Iterator[Text]:
     elif strike.kind == "strike" and not (blow.damage.resist or is_no_damage(mode.weapon.damage)):
         yield t("gurps.note.ask", "You will be asked for the damage.")
     if strike.kind == "strike" and (follow_up := riders_of(mode)[1]):
-        yield t("gurps.note.follow_up", "If it penetrates: {damage}.", damage=str(follow_up))
+        yield t("gurps.note.follow_up", "If it penetrates: {damage}.", damage=in_plain_words(follow_up))
     if mode.weapon.unarmed and would_stick(strike.scene, strike.attacker, strike.target):
         yield t("gurps.note.sticky", "The binding is sticky: a hit will catch {who} too.", who=strike.attacker.ref)
     yield from (*kept_notes(strike), *_aim_notes(strike))
@@ -260,7 +261,7 @@ def describe_feint(scene: Scene, action: Action, plan: Plan) -> Plan:
     return replace(
         _with_contest(plan, 1 - chances[0], total(other)),
         modifiers=own,
-        need=roll_under(total(own)),
+        need=roll_needed(total(own)),
         controls=tuple(_approach_control(strike)),
         notes=(t("gurps.note.feint", "On average it takes {points} off the defence next turn.", points=mean),),
         shapes=tuple(strike_shapes(scene, strike, bool(plan.refusals))),
@@ -270,7 +271,7 @@ def describe_feint(scene: Scene, action: Action, plan: Plan) -> Plan:
 def _with_contest(plan: Plan, chance: float, against: int) -> Plan:
     assumes = t("gurps.odds.contest", "A contest against {need}", need=against)
     caption = t("gurps.caption.contest", "{chance} to win", chance=percent(chance))
-    return replace(plan, caption=caption, odds=Odds(chance, chance, assumes=assumes))
+    return replace(plan, caption=caption, odds=Odds(chance, chance, assumes=assumes, contest=True))
 
 
 def describe_contest(scene: Scene, action: Action, plan: Plan) -> Plan:
@@ -283,7 +284,7 @@ def describe_contest(scene: Scene, action: Action, plan: Plan) -> Plan:
         for second, two in ROLLS
         if actor_wins(action.kind, SuccessRoll(first, own), SuccessRoll(second, other))
     )
-    return replace(_with_contest(plan, chance, other), modifiers=contest.own, need=roll_under(own))
+    return replace(_with_contest(plan, chance, other), modifiers=contest.own, need=roll_needed(own))
 
 
 def describe_smash(scene: Scene, action: Action, plan: Plan) -> Plan:

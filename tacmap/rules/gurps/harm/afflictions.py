@@ -15,7 +15,7 @@ from tacmap.rules.gurps.model.state import CONDITIONS, OUT, PARALYSED
 from tacmap.rules.gurps.model.traits import HARD_TO_SUBDUE, MAGIC_RESISTANCE, NICTITATING, TRAIT_NAMES
 from tacmap.rules.gurps.rolls import IQ, WILL, health, itemised_score, roll_against
 from tacmap.scene import Token
-from tacmap.text import Text, t
+from tacmap.text import Text, t, verbatim
 
 _POTENCY = t("gurps.mod.potency", "Potency")
 _BRAIN_DAMAGE_S, _DEATH_BY_SUFFOCATION_S = 120, 240
@@ -61,6 +61,30 @@ def resist_lines(
     )
 
 
+def resists(victim: Token) -> Text:
+    """Says that an effect fails. It reads the same for a roll that is made as for an immunity."""
+    return t("gurps.resists", "{who} resists the effect.", who=victim.ref)
+
+
+def suffers(victim: Token, condition: str) -> Text:
+    """Says that a figure is stunned, blinded or paralysed, or else only that it is afflicted."""
+    return {
+        "stunned": t("gurps.stunned", "{who} is stunned.", who=victim.ref),
+        "blind": t("gurps.blinded", "{who} is blinded.", who=victim.ref),
+        "immobile": t("gurps.is_paralysed", "{who} is paralysed.", who=victim.ref),
+    }.get(condition) or t("gurps.afflicted", "{who} is afflicted.", who=victim.ref)
+
+
+def in_plain_words(damage: Damage) -> Text:
+    """Damage for the GM to read: an affliction as its roll and what a failure does, and anything else as written."""
+    if not damage.resist:
+        return verbatim(str(damage))
+    attribute, modifier = damage.resist
+    roll = ("Will" if attribute == "will" else attribute.upper()) + (f"{modifier:+}" if modifier else "")
+    condition = PARALYSED if damage.inflicts == "immobile" else CONDITIONS[damage.inflicts or "afflicted"]
+    return t("gurps.roll_or_suffer", "a roll against {roll} to avoid being {condition}", roll=roll, condition=condition)
+
+
 def resist_damage(
     resolution: Resolution,
     victim_id: int,
@@ -75,7 +99,7 @@ def resist_damage(
         resolution.log_gm(note, "result")
     if is_immune(sheet, damage):
         resolution.log_gm(t("gurps.note.immune", "Immune: this does no harm."))
-        resolution.log_public(t("gurps.resists", "{who} is not affected.", who=victim.ref))
+        resolution.log_public(resists(victim))
         return
     roll, dr = damage.resist or ("ht", 0), _dr_bonus(sheet, damage, location)
     resist(resolution, victim_id, roll, *bonuses, dr, _magic_bonus(sheet, damage), inflicts=damage.inflicts or inflicts)
@@ -94,14 +118,14 @@ def resist(
     lines = _resistance(sheet, roll, *bonuses, bonus_against(sheet, inflicts))
     check = roll_against(resolution, "resist", t("gurps.roll.resist", "Resistance"), victim, lines)
     if check.success:
-        resolution.log_public(t("gurps.resists", "{who} is not affected.", who=victim.ref))
+        resolution.log_public(resists(victim))
     elif inflicts is None or victim.has(*OUT):
         resolution.put(victim.with_conditions("afflicted"))
         resolution.log_public(t("gurps.afflicted", "{who} is afflicted.", who=victim.ref))
     elif inflicts == "stunned":
         resolution.put(with_state(lose_aim(victim).with_conditions("stunned"), stun_modifier=modifier))
         cease_fire(resolution, victim_id)
-        resolution.log_public(t("gurps.stunned", "{who} is stunned.", who=victim.ref))
+        resolution.log_public(suffers(victim, inflicts))
     else:
         disable_for(resolution, victim_id, inflicts, minutes=max(1, check.margin))
 
@@ -129,7 +153,7 @@ def disable_for(resolution: Resolution, victim_id: int, condition: str, minutes:
         put_out_of_action(resolution, victim_id, condition)
     else:
         resolution.put(resolution.token(victim_id).with_conditions(condition))
-        resolution.log_gm(text, "result", t("gurps.afflicted", "{who} is afflicted.", who=victim.ref))
+        resolution.log_gm(text, "result", suffers(victim, condition))
 
 
 def is_paralysed(token: Token) -> bool:

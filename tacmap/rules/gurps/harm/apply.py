@@ -193,7 +193,8 @@ def _suffer(
     if crippled or (frail and critical.shocks and kind in (*LIMBS, *EXTREMITIES)):
         disable(resolution, victim.id, location, None if crippled else max(2, 16 - sheet.ht))
     if crippled and kind != "eye" and "fragile_brittle" in sheet.traits:
-        resolution.log_public(t("gurps.breaks_off", "{who}: {place} breaks off.", who=victim.ref, place=location.label))
+        broken = t("gurps.breaks_off", "{who} loses a limb ({place}).", who=victim.ref, place=location.label)
+        resolution.log_public(broken)
     major = crippled or critical.major or 2 * injury > sheet.full_hp
     shocking = injury >= sheet.full_hp // 10 and "high_pain_threshold" not in sheet.traits
     if major or (shocking and kind in (*HEAD, "vitals")):

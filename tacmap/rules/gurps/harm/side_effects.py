@@ -1,14 +1,14 @@
 """What an attack's enhancements do to its victim: Resistible, Side Effect, Surge, Symptoms and the start of Cyclic."""
 
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.harm.afflictions import bonus_against, disable_for
+from tacmap.rules.gurps.harm.afflictions import bonus_against, disable_for, resists, suffers
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim, put_out_of_action
 from tacmap.rules.gurps.harm.formula import ORDINARY, Blow, resisting_damage
 from tacmap.rules.gurps.model.body import HitLocation
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.rules.gurps.model.notation.enhancements import SideEffect
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, sheet_of, state_of, with_recovery, with_state
-from tacmap.rules.gurps.model.state import CONDITIONS, OUT, PARALYSED
+from tacmap.rules.gurps.model.state import OUT
 from tacmap.rules.gurps.model.traits import Cycle, Symptom
 from tacmap.rules.gurps.rolls import health, roll_against
 from tacmap.rules.gurps.tables import MELEE
@@ -25,7 +25,7 @@ def shrugs_off(resolution: Resolution, victim_id: int, damage: Damage) -> bool:
         return False
     resisted = roll_against(resolution, "resist", t("gurps.roll.resist", "Resistance"), victim, lines).success
     if resisted:
-        resolution.log_public(t("gurps.resists", "{who} is not affected.", who=victim.ref))
+        resolution.log_public(resists(victim))
     return resisted
 
 
@@ -98,8 +98,7 @@ def _inflict(
         put_out_of_action(resolution, victim_id, condition)
     else:
         resolution.put(resolution.token(victim_id).with_conditions(condition))
-        name = PARALYSED if condition == "immobile" else CONDITIONS[condition]
-        resolution.log_public(t("gurps.suffers", "{who}: {condition}.", who=victim.ref, condition=name))
+        resolution.log_public(suffers(victim, condition))
     if for_good:
         resolution.log_gm(t("gurps.lasts_for_good", "It does not wear off."))
     elif seconds:

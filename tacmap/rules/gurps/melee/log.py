@@ -1,6 +1,7 @@
 """The heading of a melee attack in the log."""
 
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.looks import melee_looks
 from tacmap.rules.gurps.melee.options import MELEE_MANEUVERS
 from tacmap.rules.gurps.melee.setup import Strike
 from tacmap.rules.gurps.model.melee_modes import BUILT_IN
@@ -15,15 +16,8 @@ def _with(strike: Strike, weapon: Text) -> Text:
 def announce(resolution: Resolution, strike: Strike) -> None:
     """Logs who does what to whom. The players read only the kind of a foe's weapon, and take a Feint for a blow."""
     who, whom, mode = strike.attacker.ref, strike.target.ref, strike.mode
-    kinds = {
-        None: t("gurps.a_weapon", "a weapon"),
-        "hand": t("gurps.a_hand", "a bare hand"),
-        "foot": t("gurps.a_kick", "a kick"),
-        "mouth": t("gurps.a_bite", "a bite"),
-        "body": t("gurps.its_body", "its body"),
-    }
     own = strike.attacker.side == "players"
-    named = kinds[mode.weapon.unarmed] if mode.id in BUILT_IN else mode.label
+    named = melee_looks(mode.weapon) if mode.id in BUILT_IN else mode.label
     text = {
         "feint": t("gurps.feints", "{who} feints at {whom}.", who=who, whom=whom),
         "slam": t("gurps.slams", "{who} slams into {whom}.", who=who, whom=whom),
@@ -31,7 +25,7 @@ def announce(resolution: Resolution, strike: Strike) -> None:
         "grapple": t("gurps.grapples", "{who} grabs at {whom}.", who=who, whom=whom),
     }.get(strike.kind) or _with(strike, named)
     veiled = not own and strike.kind in ("strike", "feint")
-    resolution.log_gm(text, "heading", _with(strike, kinds[mode.weapon.unarmed]) if veiled else text)
+    resolution.log_gm(text, "heading", _with(strike, melee_looks(mode.weapon)) if veiled else text)
     if strike.maneuver != "attack":
         resolution.log_gm(
             t("gurps.melee.maneuver", "Manoeuvre: {maneuver}.", maneuver=MELEE_MANEUVERS[strike.maneuver])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.combat.looks import power_looks
 from tacmap.rules.gurps.model.body import HitLocation
 from tacmap.rules.gurps.model.state import OUT
 from tacmap.rules.gurps.model.wielded import HURLED, Wielded
@@ -24,7 +25,6 @@ _LOOKS = {
     "net": t("gurps.looks.net", "a net"),
     "lariat": t("gurps.looks.lariat", "a lariat"),
     "harpoon": t("gurps.looks.harpoon", "a harpoon"),
-    "innate": t("gurps.looks.innate", "a strange power"),
 }
 
 
@@ -35,6 +35,8 @@ def looks_like(wielded: Wielded) -> Text:
         return t("gurps.looks.flask", "a flask")
     if wielded.missile_spell:
         return t("gurps.looks.spell", "a spell")
+    if weapon.kind == "innate":
+        return power_looks(wielded)
     if weapon.kind != "firearm":
         return _LOOKS[weapon.kind]
     if wielded.mount or wielded.scatters or weapon.guidance or wielded.jet:

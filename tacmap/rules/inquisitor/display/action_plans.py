@@ -181,5 +181,5 @@ def describe_test(scene: Scene, action: Action, plan: Plan) -> Plan:
     return replace(
         plan,
         controls=(own, _score_control("versus", t("inq.control.versus", "Against"), other, chosen)),
-        odds=Odds(chance, chance, assumes=t("inq.odds.contest", "The chance to have the better margin.")),
+        odds=Odds(chance, chance, assumes=t("inq.odds.contest", "The chance to have the better margin."), contest=True),
     )

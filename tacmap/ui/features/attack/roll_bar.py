@@ -1,5 +1,6 @@
 """The foot of the attack panel, which never scrolls away: the odds, any refusal, and the roll."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -12,7 +13,7 @@ from tacmap.rules.api.plan import Odds, Plan
 from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Question
 from tacmap.scene import GmModifier
-from tacmap.schema import Choice, read, replace
+from tacmap.schema import Choice, plain, read, replace
 from tacmap.text import Text, percent, t
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.workspace import Workspace
@@ -56,18 +57,31 @@ class ModifierEntry(QLineEdit):
             super().keyPressEvent(event)
 
 
-def _needs(question: Question) -> Text:
+def _signed(typed: str, sign_needed: bool) -> int | None:
+    """The modifier that is being typed, or None if the text is not yet one."""
+    match = re.fullmatch(r"([+-]?)\d{1,3}", plain(typed).strip())
+    return int(match[0]) if match and (match[1] or not sign_needed) else None
+
+
+def _needs(question: Question, bonus: int = 0) -> Text:
     assert question.need is not None
     if not question.at_least:
-        return t("roll.at_most", "≤ {need}", need=question.need)
+        return t("roll.at_most", "≤ {need}", need=question.need + bonus if bonus else question.highest_success)
     if question.dice and question.dice.least < 0:
-        return t("roll.at_least_signed", "≥ {need:+}", need=question.need)
-    return t("roll.at_least", "≥ {need}", need=question.need)
+        return t("roll.at_least_signed", "≥ {need:+}", need=question.need - bonus)
+    return t("roll.at_least", "≥ {need}", need=question.need - bonus)
 
 
-def _with_its_number(question: Question, choice: Choice) -> Text:
-    lines = question.needs.get(choice.value)
-    return t("players.named_value", "{name} {value}", name=choice.label, value=total(lines)) if lines else choice.label
+def _with_its_number(question: Question, choice: Choice, bonus: int = 0) -> Text:
+    if not (lines := question.needs.get(choice.value)):
+        return choice.label
+    return t("players.named_value", "{name} {value}", name=choice.label, value=total(lines) + bonus)
+
+
+def _what_the_chance_is_of(plan: Plan) -> str:
+    if plan.odds and plan.odds.contest:
+        return tr("odds.win", "to win")
+    return tr("odds.hit", "to hit") if plan.attack else tr("odds.succeed", "to succeed")
 
 
 class RollBar(QWidget):
@@ -86,10 +100,8 @@ class RollBar(QWidget):
             tr("odds.injury_average", "injury, on average"),
             tr("odds.put_out", "to put out of the fight"),
         )
-        stacks = [
-            column(figure, label(caption, "small", wrap=True), None, gap=0)
-            for figure, caption in zip(self.figures, captions, strict=True)
-        ]
+        self.captions = [label(caption, "small", wrap=True) for caption in captions]
+        stacks = [column(*pair, None, gap=0) for pair in zip(self.figures, self.captions, strict=True)]
         self._stacks = [holding(stack) for stack in stacks]
         for stack in self._stacks:
             stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # Equal shares of the row.
@@ -115,6 +127,7 @@ class RollBar(QWidget):
         self.modifier.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.modifier.setFixedWidth(48)
         self.modifier.editingFinished.connect(self._modify)
+        self.modifier.textEdited.connect(self._preview_modifier)
         asking = row(self.prompt, self.modifier)
         asking.setStretch(0, 1)
         buttons = row(self.roll_button, self.dice)
@@ -132,6 +145,7 @@ class RollBar(QWidget):
         say(self.warning, "\n".join(f"⚠ {words(each)}" for each in plan.warnings[:3]))
         self.remedy.setVisible(bool(plan.remedy and live and not session.under_way))
         self.remedy.setText(literal(words(plan.remedy.label)) if plan.remedy else "")
+        say(self.captions[0], _what_the_chance_is_of(plan))
         self._present_odds(None if live and session.under_way else plan.odds)
         self.roll_button.setEnabled(live and not late and not (refusal and refusal.final))
         self._untyped, self._typing_counts = self._caption(plan, question, live, refusal is not None), not refusal
@@ -168,11 +182,23 @@ class RollBar(QWidget):
             modifiers = {**session.action.roll_modifiers, session.question.key: value}
             session.amend(replace(session.action, roll_modifiers=modifiers))
 
+    def _preview_modifier(self, typed: str) -> None:
+        """Shows the number that the roll would need with the modifier as typed so far."""
+        action, question = self._workspace.session.action, self._question
+        if action and question and question.need is not None:
+            bonus = (_signed(typed, sign_needed=False) or 0) - action.roll_modifiers.get(question.key, 0)
+            say(self.prompt, self._prompt(question, bonus))
+            if self._typing_counts:
+                self._untyped = tr("roll.roll_for", "Roll {need} (Enter)", need=_needs(question, bonus))
+                self._name_the_button()
+
     def _name_the_button(self) -> None:
-        typed = self.dice.text().strip() if self._typing_counts else ""
-        self.roll_button.setText(
-            literal(tr("roll.use", "Use {total} (Enter)", total=typed[:12])) if typed else self._untyped
-        )
+        typed, question = self.dice.text().strip() if self._typing_counts else "", self._question
+        caption = literal(tr("roll.use", "Use {total} (Enter)", total=typed[:12])) if typed else self._untyped
+        if question and question.needs and (bonus := _signed(typed, sign_needed=True)) and question.choices:
+            default = next(choice for choice in question.choices if choice.value == question.default)
+            caption = literal(tr("roll.button", "{what} (Enter)", what=_with_its_number(question, default, bonus)))
+        self.roll_button.setText(caption)
 
     def _present_odds(self, odds: Odds | None) -> None:
         self._odds.setVisible(odds is not None)
@@ -189,10 +215,10 @@ class RollBar(QWidget):
                 figure.setText(text)
                 stack.setVisible(bool(text))
 
-    def _prompt(self, question: Question) -> str:
+    def _prompt(self, question: Question, bonus: int = 0) -> str:
         if question.need is None:
             return words(question.label)
-        return tr("roll.needs", "{roll} (needs {need})", roll=question.label, need=_needs(question))
+        return tr("roll.needs", "{roll} (needs {need})", roll=question.label, need=_needs(question, bonus))
 
     def _caption(self, plan: Plan, question: Question | None, live: bool, refused: bool) -> str:
         if refused:

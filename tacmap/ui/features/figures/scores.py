@@ -16,7 +16,7 @@ from tacmap.ui.features.figures.running import Runner
 from tacmap.ui.features.figures.score_rows import Row, ScoreRows
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.workspace import Notice, Workspace
-from tacmap.ui.widgets.basic import CommandField, back_to_the_map, button, column, row, tip
+from tacmap.ui.widgets.basic import CommandField, back_to_the_map, button, column, label, row, tip
 
 _CHECK = "check"
 
@@ -36,13 +36,20 @@ class ScoreList(QWidget):
         self.search.entered.connect(self._roll_the_first)
         self.contest = button(tr("scores.contest", "Contest"), role="chip")
         self.contest.setCheckable(True)
-        tip(
-            self.contest, tr("scores.contest_tip", "Then click an attribute or skill, and the other figure on the map.")
+        self.contest.clicked.connect(self._begin_contest)
+        advice = tr(
+            "scores.contest_tip", "Click an attribute or skill if you like, and then the other figure on the map."
         )
+        tip(self.contest, advice)
+        self.advice = label(advice, "warning", wrap=True)
+        self.advice.hide()
+        self.contest.toggled.connect(self.advice.setVisible)
+        workspace.changed.connect(self._end_contest)
+        workspace.pick_dropped.connect(self._end_contest)
         self.chips = ScoreRows()
         tip(self.chips, tr("scores.tip", "A click rolls. Shift-click shows the odds and takes a modifier first."))
         self.chips.itemClicked.connect(self._clicked)
-        self.setLayout(column(row(self.search, self.contest, gap=4), self.chips, gap=2))
+        self.setLayout(column(row(self.search, self.contest, gap=4), self.advice, self.chips, gap=2))
 
     @property
     def shown(self) -> list[Score]:
@@ -62,6 +69,20 @@ class ScoreList(QWidget):
 
     def reset(self) -> None:
         self.search.clear()
+        self._end_contest()
+
+    def _begin_contest(self) -> None:
+        """Waits for the other figure, with the rules' usual scores. A second click stops waiting."""
+        if (token := self._workspace.token) and self.contest.isChecked():
+            self._wait_for_the_opponent(self._usual_contest(token))
+        else:
+            self._workspace.pick_abandoned.emit()
+
+    def _wait_for_the_opponent(self, offer: Offer) -> None:
+        self._take(offer)
+        self.contest.setChecked(True)
+
+    def _end_contest(self) -> None:
         self.contest.setChecked(False)
 
     def _narrow(self) -> None:
@@ -113,8 +134,7 @@ class ScoreList(QWidget):
         """Rolls for each selected figure, or else starts a contest or holds the roll for the GM to look at."""
         workspace, alone = self._workspace, self._workspace.token
         if alone and self.contest.isChecked():
-            self.contest.setChecked(False)
-            self._take(self._contest(alone, score))
+            self._wait_for_the_opponent(self._contest(alone, score))
         elif alone and held:
             self._take(Offer(self._check(alone, score), score.label))
         else:
@@ -127,14 +147,17 @@ class ScoreList(QWidget):
                 )
                 workspace.noticed.emit(Notice(left_out, stays=True))
 
+    def _usual_contest(self, token: Token) -> Offer:
+        offers = self._workspace.session.offers(token.id)
+        return next(each for each in offers if each.action.kind == _CHECK and each.picks == "figure")
+
     def _contest(self, token: Token, score: Score) -> Offer:
         """An attribute meets the same one, and a skill whatever the rules' own contest starts with."""
-        offers = self._workspace.session.offers(token.id)
-        usual = next(each for each in offers if each.action.kind == _CHECK and each.picks == "figure").action.options
+        usual = self._usual_contest(token).action.options
         action = self._check(token, score)
         versus = usual.versus if usual and not score.attribute else score.key
-        label = t("scores.contest_of", "Contest of {score}", score=score.label)
-        return Offer(replace(action, options=replace(action.options, versus=versus)), label, "figure")
+        title = t("scores.contest_of", "Contest of {score}", score=score.label)
+        return Offer(replace(action, options=replace(action.options, versus=versus)), title, "figure")
 
 
 def _row(scores: list[Score], figures: int) -> Row:

@@ -9,7 +9,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.engine.dice import Dice, parse_dice
 from tacmap.scene import Scene, Token
 from tacmap.schema import InputError, plain, replace, with_value
-from tacmap.text import t
+from tacmap.text import Text, t
 from tacmap.ui.shell.language import tr
 
 _AGAINST = re.compile(r"(?P<dice>.+?)\s*(?:vs\.?|versus|against|对抗|对)\s*(?P<need>.*?)%?", re.IGNORECASE)
@@ -53,7 +53,15 @@ def _by_the_rules(session: Session, dice: Dice, need: str) -> list[LogLine]:
     if asked is None or asked.dice != replace(dice, adds=0):
         return []
     outcome = perform(table, action, {}, lambda question: automatic_answer(question, session.random))
-    return [LogLine(line.text, line.weight) for line in outcome.resolution.lines if line.weight != "heading"]
+    return [
+        LogLine(_impersonal(line.text) if line.weight == "result" else line.text, line.weight)
+        for line in outcome.resolution.lines
+        if line.weight != "heading"
+    ]
+
+
+def _impersonal(result: Text) -> Text:
+    return result.with_names(lambda _: t("dice.the_roll", "The roll"))
 
 
 def _compared(session: Session, dice: Dice, need: str) -> list[LogLine]:

@@ -25,6 +25,7 @@ from tacmap.rules.gurps.rolls import (
     itemised_score,
     quick_contest,
     roll_against,
+    roll_needed,
 )
 from tacmap.scene import Scene, Token
 from tacmap.schema import Choice, Control, Field, Record, plain, replace, unknown
@@ -150,7 +151,7 @@ def with_roll(plan: Plan, lines: tuple[Modifier, ...], *controls: Control) -> Pl
         plan,
         caption=t("gurps.check.chance", "{chance} to succeed", chance=percent(chance_of(need))),
         modifiers=lines,
-        need=t("gurps.need", "Roll ≤ {need}", need=need),
+        need=roll_needed(need),
         controls=controls,
     )
 
