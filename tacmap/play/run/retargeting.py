@@ -1,5 +1,6 @@
 """Turns an action against another figure after dice have been thrown for it, and keeps them."""
 
+from tacmap.play.run.perform import verdict_of
 from tacmap.play.state.encounter import Pending
 from tacmap.rules.api.action import Action, gesture_of
 from tacmap.rules.api.registry import system_of
@@ -14,7 +15,8 @@ def retargeted(scene: Scene, action: Action, asked: Asked, target_id: int) -> Pe
     """Returns an action of one target, aimed at another, with the answers that still apply.
 
     `scene` is the one that it was declared in. What was rolled about the old target now concerns the new one. The new
-    one makes its own choices, such as its defence, and its own rolls if its side throws real dice.
+    one makes its own choices, such as its defence, and its own rolls if its side throws real dice. The GM's override
+    of a refusal covers no other kind.
     """
     [old_id] = action.targets
     own_dice = scene.token(target_id).side in scene.switches.own_dice
@@ -35,7 +37,12 @@ def retargeted(scene: Scene, action: Action, asked: Asked, target_id: int) -> Pe
         range_yd=None,
         roll_modifiers={moved(key): value for key, value in action.roll_modifiers.items()},
     )
+    turned = replace(turned, force=action.force and _refusals(scene, turned) <= _refusals(scene, action))
     return Pending(turned, {moved(question.key): answer for question, answer in asked if carried(question)})
+
+
+def _refusals(scene: Scene, action: Action) -> set[str]:
+    return {each.reason.id for each in verdict_of(scene, action).refusals}
 
 
 def _from_within_reach(scene: Scene, action: Action, target_id: int) -> Action:

@@ -249,8 +249,12 @@ class Session:
         self._hold(Pending(action, self.pending.answers if self.pending else {}))
 
     def take_up(self, pending: Pending) -> None:
-        """Replaces the action in hand, together with the answers given for it."""
-        self._hold(pending)
+        """Replaces the action in hand, with the answers given for it, and rolls on to what somebody must answer."""
+        held = self.worked_out(lambda: self._in_hand(pending))
+        if held.progress:
+            self._run(held, {}, self._stops_at)
+        else:
+            self._hold(held.pending)
 
     def cancel(self) -> None:
         self._hold(None)

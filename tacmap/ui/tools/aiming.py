@@ -12,6 +12,7 @@ from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.shell.workspace import Preview, Workspace
 from tacmap.ui.tools.boarding import GET_IN, boarded, vehicle_for
+from tacmap.ui.tools.opening import before_the_fight, put_down
 from tacmap.ui.tools.picking import cover_under, destination, place_under, target_under
 from tacmap.ui.tools.tool import Drag, Pointer
 
@@ -106,7 +107,7 @@ class Aiming:
 
 
 def drag_token(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
-    """Drags a token onto a figure to shoot it, or onto a hex to move.
+    """Drags a token onto a figure to shoot it, or onto a hex to move, or before the fight to be placed.
 
     With Shift it enters one figure's hex, or sweeps several. Dropped on a vehicle that is no foe's, it gets in.
     """
@@ -124,6 +125,8 @@ def drag_token(workspace: Workspace, token: Token, pointer: Pointer) -> Drag:
                 return workspace.session.commit(GET_IN, seated)
         elif target and (len(swept) > 1 or not pointer.shift):
             aiming.point(Gesture(token.id, targets=tuple(swept) or (target.id,)))
+        elif before_the_fight(workspace) and not pointer.shift:
+            put_down(workspace, token, destination(workspace.scene, token, pointer), pointer.released)
         else:
             goal = destination(workspace.scene, token, pointer)
             stays = goal == (token.hex, token.level)

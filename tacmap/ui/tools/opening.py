@@ -1,4 +1,7 @@
-"""Tells placing from playing, when a figure is dragged to a hex before the fight has begun."""
+"""Tells placing from playing, when a figure is dragged to a hex before the fight has begun.
+
+A plain drag places. With Shift it is a move, which begins round 1.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,18 +10,37 @@ from tacmap.play.run.session import some_of
 from tacmap.play.run.turns import passed_over
 from tacmap.play.state.history import Moment
 from tacmap.rules.api.action import Action
+from tacmap.scene import Position, Token
+from tacmap.scene.edits import edit_token
 from tacmap.schema import replace
 from tacmap.text import Text, t
-from tacmap.ui.shell.workspace import Notice, Workspace
+from tacmap.ui.shell.workspace import Notice, Preview, Workspace
 
 OPENS_THE_FIGHT = t("opening.caption", "Starts round 1. Hold Ctrl to only place it.")
 _ONLY_PLACE = t("opening.place", "Only place it, and go to Set-up")
 
 
+def before_the_fight(workspace: Workspace) -> bool:
+    turn = workspace.session.encounter.turn
+    return not (turn.round or turn.free)
+
+
 def would_open_the_fight(workspace: Workspace, action: Action | None) -> bool:
     """Whether the action is a move that would begin round 1."""
-    turn = workspace.session.encounter.turn
-    return action is not None and action.kind == "move" and not (turn.round or turn.free)
+    return action is not None and action.kind == "move" and before_the_fight(workspace)
+
+
+def put_down(workspace: Workspace, token: Token, goal: Position, released: bool) -> None:
+    """Previews a figure at a place, or on release puts it there. It explores only while the players watch."""
+    session, shown = workspace.session, workspace.preview.scene
+    if not released and shown and shown.token(token.id).position == goal and not workspace.preview.shapes:
+        return
+    there = replace(token, hex=goal.hex, level=goal.level, vehicle=None) if goal != token.position else token
+    with workspace.reporting():
+        if released:
+            session.commit(t("history.place", "Place"), edit_token(workspace.scene, there), explores=session.watched)
+        else:
+            workspace.show(Preview(edit_token(workspace.scene, there)))
 
 
 def offer_to_place(workspace: Workspace, before: Moment) -> None:

@@ -18,6 +18,7 @@ from tacmap.scene import Cover, Position, Token
 from tacmap.scene.edits import edit_cover
 from tacmap.schema import replace
 from tacmap.text import Text, t
+from tacmap.ui.features.turns.corrections import retarget, retargetable
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import path_through, pen
 from tacmap.ui.map.labels import Label, Labels
@@ -122,6 +123,7 @@ class SelectTool(Tool):
         if self.offer:
             return self._pick(self.offer, pointer)
         if workspace.session.under_way:
+            self._retarget_with_the_dice(pointer)
             return None
         if action and pointer.shift:
             aiming.toggle_mark(workspace, action, pointer)
@@ -138,6 +140,12 @@ class SelectTool(Tool):
             if _near(_rotation_handle(cover, pointer.camera), pointer.pixel):
                 return arranging.drag_rotation(workspace, cover, pointer)
         return self._press_token(under, pointer) if under else self._press_ground(pointer)
+
+    def _retarget_with_the_dice(self, pointer: Pointer) -> None:
+        workspace, token = self.workspace, token_under(self.workspace.scene, pointer)
+        if token and retargetable(workspace.session) and aiming.retargets(workspace, token):
+            with workspace.reporting():
+                retarget(workspace.session, token.id)
 
     def _pick(self, offer: Offer, pointer: Pointer) -> Drag:
         yield from aiming.drag_offer(self.workspace, offer, pointer)
@@ -275,10 +283,10 @@ class SelectTool(Tool):
         if pointer and token_under(workspace.scene, pointer):
             if workspace.setting_up:
                 return t("hint.place", "Set-up: drag to place. Alt-drag copies.")
-            if not (workspace.session.encounter.turn.round or workspace.session.encounter.turn.free):
+            if opening.before_the_fight(workspace):
                 return t(
-                    "hint.before_the_fight",
-                    "A drag to a hex or onto a foe starts the fight. To only place figures, Ctrl-drag or press U.",
+                    "hint.before_start",
+                    "Drag to a hex to place it, or onto a foe to attack. N starts the fight, as does a Shift-drag.",
                 )
             return t(
                 "hint.figure",
@@ -368,6 +376,11 @@ def _is_melee(session: Session) -> bool:
 
 
 def _in_hand_hint(session: Session) -> Text:
+    if retargetable(session):
+        return t(
+            "hint.under_way_at",
+            "Enter goes on, or type a total first. Ctrl+Enter rolls the rest. A click retargets. Esc cancels.",
+        )
     if session.under_way:
         return t("hint.under_way", "Enter goes on, or type a total first. Ctrl+Enter rolls the rest. Esc cancels.")
     if session.verdict and session.verdict.attack and session.question and _is_melee(session):

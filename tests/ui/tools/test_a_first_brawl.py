@@ -80,7 +80,7 @@ def test_forcing_a_door_has_no_weapon_and_no_secret(gm):
 def test_a_slow_figure_that_opens_the_fight_can_hand_the_turn_back(gm):
     me = gm(tokens=[PAIR[0], PAIR[1] | {"hex": [0, -4], "sheet": {"speed": 7}}])
     assert "skips: Orc" in words(me.session.plan_of(Action(1, "move", hexes=((1, 0),))).warnings[-1])
-    me.drag("Ash", (1, 0))
+    me.drag("Ash", (1, 0), keys=Qt.KeyboardModifier.ShiftModifier)
     assert "skipped: Orc" in me.notice
     me.push("Start from the top")
     turn = me.session.encounter.turn

@@ -3,17 +3,45 @@
 import pytest
 
 from tacmap.ui.shell.language import words
-from tests.ui.driver import CTRL
+from tests.ui.driver import CTRL, SHIFT
 
 PAIR = [{"name": "Ash", "side": "players"}, {"name": "Orc", "hex": [0, -4]}]
 
 
-@pytest.mark.parametrize(("to", "said"), [((1, 0), "Round 1 began"), ((9, 0), "would start round 1")])
-def test_a_first_move_says_so_and_can_be_a_placing_instead(gm, to, said):
+def test_a_drag_to_a_hex_places_however_far_and_a_drag_onto_a_foe_attacks(gm):
     me = gm(tokens=PAIR)
     me.move("Ash")
-    assert "starts the fight" in words(me.view.tool.hint(me.view.pointer))
-    me.drag("Ash", to)
+    assert "to place it" in words(me.view.tool.hint(me.view.pointer))
+    me.drag("Ash", "Orc", (9, 0))
+    encounter = me.session.encounter
+    assert (me.token("Ash").hex, encounter.turn.round, len(encounter.log), me.session.action) == ((9, 0), 0, 0, None)
+    me.key("Ctrl+Z")
+    me.drag("Ash", (0, -3))
+    me.drag("Ash", (1, -3), "Orc")
+    assert (me.token("Ash").hex, me.session.action.targets) == ((0, -3), (2,))
+
+
+@pytest.mark.parametrize("watching", [False, True])
+def test_placing_explores_only_while_the_players_watch(gm, watching):
+    me = gm(tokens=PAIR, fog="sight")
+    me.key(*["Ctrl+P"] * watching)
+    me.drag("Ash", (9, 0))
+    assert bool(me.scene.knowledge.explored) == watching
+
+
+def test_a_move_that_waits_is_dropped_with_a_change_of_tool(gm):
+    me = gm(tokens=PAIR)
+    me.key("N")
+    me.drag("Ash", (9, 0))
+    assert me.session.action
+    me.key("C")
+    assert me.session.action is None
+
+
+@pytest.mark.parametrize(("to", "said"), [((1, 0), "Round 1 began"), ((9, 0), "would start round 1")])
+def test_a_first_move_with_shift_says_so_and_can_be_a_placing_instead(gm, to, said):
+    me = gm(tokens=PAIR)
+    me.drag("Ash", to, keys=SHIFT)
     assert said in me.notice
     me.push("Only place it")
     me.drag("Orc", (0, -6))

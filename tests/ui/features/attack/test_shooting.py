@@ -164,6 +164,7 @@ def test_a_shooter_turns_to_his_target(gm):
 
 
 def test_a_short_move_is_made_at_once_and_a_long_one_waits(me):
+    me.key("N")
     me.drag("Ash", (0, -2))
     assert me.token("Ash").hex == (0, -2)
     me.drag("Ash", (7, -8))

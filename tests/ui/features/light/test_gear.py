@@ -81,6 +81,7 @@ def test_a_figures_eyes_see_the_way_that_it_faces(gm, system):
 
 def test_the_hint_on_a_lamp_says_how_to_shoot_it(gm):
     me = gm(darkness=8, tokens=PARTY, lights=[{"at": [0, -4]}])
+    me.key("N")
     me.click("Ash")
     me.press("Ash")
     me.move((0.0, -4.0))

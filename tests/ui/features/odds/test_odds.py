@@ -90,7 +90,7 @@ def test_the_fire_map_follows_a_dragged_shooter_and_goes_back_on_escape(table):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_dragged_path_shows_its_danger(table, system):
     driver, maps = table(system)
-    driver.key("D")
+    driver.key("N", "D")
     driver.press("Scout")
     driver.move((0, 4))
     assert reading(driver, maps) == ["0% danger", f"Up to {percent(maps.found.estimate((0, 1)))} on the way"]

@@ -17,6 +17,7 @@ from tacmap.ui.features.players.stage import Stage
 from tacmap.views.gm import gm_frame
 from tacmap.views.players import player_frame, public_log
 from tests.playing import encounter_of, played
+from tests.ui.driver import CTRL
 from tests.ui.sketches import drop, encoded, hall, noise, written
 
 ARMED = {"weapons": [to_json(generic_weapons("fudge")[0])]}
@@ -90,7 +91,7 @@ def test_importing_and_rescaling_explore_nothing_and_nor_does_undoing_them(gm, h
 @pytest.mark.parametrize("kind", ["walls", "picture"])
 def test_a_new_map_forgets_what_was_explored_of_the_old(gm, hall_file, tmp_path, kind):
     me = gm(system="fudge", fog="sight", tokens=[{**ASH, "hex": [-4, 0]}])
-    me.drag("Ash", (-4, 1))
+    me.drag("Ash", (-4, 1), keys=CTRL)
     assert me.scene.knowledge.explored
     drop(me, hall_file if kind == "walls" else written(tmp_path, "map.png", encoded(noise(300, 200))))
     assert me.scene.picture and not me.scene.knowledge.explored

@@ -56,6 +56,7 @@ def grabbed(stage):
 @pytest.mark.parametrize("to", [(3, -2), "Ash"])
 def test_dragging_a_hidden_token_changes_nothing(table, fog, to):
     gm, stage = table(fog=fog)
+    gm.key("N")
     before = grabbed(stage)
     gm.press("Sniper")
     for place in ((4, -3), to):
@@ -105,7 +106,7 @@ def test_freeze_set_up_and_curtain_hold_back_a_move(table, key, state):
     gm.drag("Ash", (1, 0))
     gm.key("X")
     assert (stage.state, grabbed(stage)) == (state, held)
-    assert state in gm.window.findChild(Monitor).button.text()
+    assert ("waiting" if key == "U" else state) in gm.window.findChild(Monitor).button.text()
     gm.key(key)
     assert stage.state == "live"
     assert gm.scene.grid.centre((1, 0)) in [token.at for token in stage.window.showing.frame.map.tokens]
