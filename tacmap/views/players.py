@@ -216,7 +216,7 @@ def _with_own_numbers(entry: TurnEntry, status: Status, token: Token) -> TurnEnt
         return t("players.named_value", "{name} {value}", name=name, value=value)
 
     posture = () if token.posture == "standing" or status.out else (POSTURES[token.posture],)
-    held = status.weapon(status.in_hand)
+    held = status.weapon(status.held_instead) or status.weapon(status.in_hand)
     weapon = () if held is None else (named(held.name, held.state) if held.state else verbatim(held.name),)
     return replace(
         entry,

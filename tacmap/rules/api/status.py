@@ -85,6 +85,8 @@ class Status(Record, frozen=True):
     """The kind of weapon that an onlooker sees in its hands."""
     build: Build = "person"
     hands: tuple[Hand, ...] = ()
+    held_instead: int | None = None
+    """The id of the weapon that it holds, if a drag uses one that it does not."""
     attacks_left: int = 0
     """The attacks that it may still make in a turn in which it has already attacked."""
 

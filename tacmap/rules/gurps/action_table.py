@@ -10,6 +10,7 @@ from tacmap.rules.engine.dispatch import ActionRule, NoOptions, by_kind
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.actions.aim import aim, check_aim, check_designate, designate
 from tacmap.rules.gurps.actions.defend import DefendOptions, all_out_defense, check_defend, check_pass, do_nothing
+from tacmap.rules.gurps.actions.fast_draw import check_fast_draw, fast_draw
 from tacmap.rules.gurps.actions.gm import (
     FallOptions,
     HarmOptions,
@@ -233,6 +234,7 @@ _RULES = (
     *LIGHT_RULES,
     ActionRule("throw_light", NoOptions, check_throw_light, _strenuous(throw_light), describe_throw_light),
     spot_rule(roll_to_spot),
+    ActionRule("fast_draw", NoOptions, check_fast_draw, _strenuous(fast_draw)),
     ActionRule("hold", HoldOptions, check_hold, hold, takes_turn=False),
 )
 ACTIONS = by_kind(*(taking_up(counting_attacks(rule)) for rule in _RULES))

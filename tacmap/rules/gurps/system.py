@@ -25,7 +25,7 @@ from tacmap.rules.gurps.display.status import status_in
 from tacmap.rules.gurps.melee.options import MELEE_RULES
 from tacmap.rules.gurps.model.body import BOTTLE, WEAPON, locations_of
 from tacmap.rules.gurps.model.effects import EFFECT_TYPES
-from tacmap.rules.gurps.model.hands import equipped, with_picked
+from tacmap.rules.gurps.model.hands import equipped, with_picked, without_weapon
 from tacmap.rules.gurps.model.in_hand import in_hand, ranged_held, wielded_weapons
 from tacmap.rules.gurps.model.melee_modes import mode_with_id, with_melee
 from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
@@ -35,7 +35,7 @@ from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.model.weapon import Weapon
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
-from tacmap.schema import Record, replace
+from tacmap.schema import Record
 from tacmap.text import Text, t, verbatim
 
 _ATTRIBUTES = ("st", "dx", "iq", "ht", "will", "per")
@@ -104,11 +104,10 @@ class Gurps:
         return equipped(token)
 
     def after_removing(self, token: Token, weapon: int) -> Token:
-        state = state_of(token)
+        state = state_of(token := without_weapon(token, weapon))
         return with_state(
             token,
             aim=None if state.aim and state.aim.weapon == weapon else state.aim,
-            grasp=replace(state.grasp, right=None) if state.grasp and state.grasp.right == weapon else state.grasp,
             off_hand=None if state.off_hand == weapon else state.off_hand,
             poised=None if state.poised == weapon else state.poised,
         )

@@ -26,6 +26,8 @@ def only_weapon(*equipment):
         ({"name": "Easy to Kill", "levels": 2}, "hard_to_kill", -2),
         ({"name": "Unkillable 2"}, "unkillable", 2),
         ({"name": "Extra Attack", "levels": 2}, "extra_attacks", 2),
+        ({"name": "Extra Attack", "modifiers": [{"name": "Multi-Strike"}]}, "traits", ("multi_strike",)),
+        ({"name": "Extra Attack", "modifiers": [{"name": "Multi-Strike", "disabled": True}]}, "traits", ()),
         ({"name": "Regeneration", "modifiers": [{"name": "Very Fast"}]}, "regeneration", "very_fast"),
         ({"name": "Resistant", "notes": "Immune to metabolic hazards"}, "immunities", ("metabolic_hazards",)),
         ({"name": "Vulnerability (Fire)", "modifiers": [{"name": "Wounding x3"}]}, "vulnerabilities", {"fire": 3}),

@@ -86,6 +86,7 @@ def trait_fields(
     for trait in (*traits, *from_gear):
         name = trait.name.lower()
         flags += [key for key, pattern in _FLAGS.items() if re.match(pattern, name)]
+        flags += ["multi_strike"] if name.startswith("extra attack") and re.search("multi.?strike", trait.words) else []
         if name.startswith("injury tolerance"):
             tolerances += f" {trait.words}"
         elif re.match(r"no (brain|vitals|eyes|neck|head|blood)\b|unliving|homogene?ous|diffuse", name):

@@ -9,8 +9,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Resolution
-from tacmap.rules.gurps.actions.taking_up import log_put_away
-from tacmap.rules.gurps.combat.maneuvers import roped_by, simple_verdict, snare_refusals, take_maneuver
+from tacmap.rules.gurps.combat.maneuvers import log_put_away, roped_by, simple_verdict, snare_refusals, take_maneuver
 from tacmap.rules.gurps.model.ammunition import LOADS, RULES, Load
 from tacmap.rules.gurps.model.body import free_hands
 from tacmap.rules.gurps.model.effects import Grenade

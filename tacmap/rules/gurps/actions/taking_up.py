@@ -6,8 +6,10 @@ from tacmap.rules.api.action import Action, Shortcut
 from tacmap.rules.api.plan import Plan, Verdict
 from tacmap.rules.engine.dispatch import ActionRule
 from tacmap.rules.engine.resolution import Resolution
+from tacmap.rules.gurps.actions.fast_draw import FAST_DRAW, fast_draw_skill
+from tacmap.rules.gurps.combat.maneuvers import log_put_away
 from tacmap.rules.gurps.melee.setup import mode_for
-from tacmap.rules.gurps.model.hands import name_of, things_held, using
+from tacmap.rules.gurps.model.hands import name_of, using
 from tacmap.rules.gurps.model.in_hand import AnyWeapon, is_at_hand, wielded_weapon
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of
 from tacmap.scene import Scene, Token
@@ -51,6 +53,9 @@ def taking_up(rule: ActionRule) -> ActionRule:
         warning = t("gurps.hands.takes_ready", "{weapon} is not in hand: that takes a Ready.", weapon=name_of(weapon))
         ready = Action(token.id, "ready", weapon=weapon.id, turn_to_face=True)
         remedy = Shortcut(t("gurps.hands.ready_instead", "Ready it"), ready)
+        if (skill := fast_draw_skill(sheet_of(token), weapon)) is not None:
+            label = t("gurps.defence_score", "{defence} {need}", defence=FAST_DRAW, need=skill)
+            remedy = Shortcut(label, replace(ready, kind="fast_draw"))
         return replace(verdict, warnings=(warning, *verdict.warnings), remedy=remedy)
 
     def describe(scene: Scene, action: Action, plan: Plan) -> Plan:
@@ -68,9 +73,3 @@ def taking_up(rule: ActionRule) -> ActionRule:
         log_put_away(resolution, before, armed)
 
     return rule._replace(check=check, describe=describe, resolve=resolve)
-
-
-def log_put_away(resolution: Resolution, before: Token, after: Token) -> None:
-    kept = things_held(sheet_of(after))
-    if gone := tuple(each for each in things_held(sheet_of(before)) if each not in kept):
-        resolution.log_gm(t("gurps.hands.put_away", "Put away: {what}.", what=gone), "result")

@@ -7,6 +7,7 @@ from tacmap.rules.gurps.harm.death import keeps_awake
 from tacmap.rules.gurps.harm.falling import cease_fire, lose_aim, put_out_of_action
 from tacmap.rules.gurps.model.attacks import attack_under_way
 from tacmap.rules.gurps.model.effects import NET_HP, Snare
+from tacmap.rules.gurps.model.hands import things_held
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT, PARALYSED
 from tacmap.rules.gurps.rolls import WILL, itemised_score, roll_against
@@ -125,3 +126,9 @@ def take_maneuver(
     if state_of(token).up:
         return resolution.put(with_state(token, maneuver=maneuver, acted=True, rooted=rooted))
     return resolution.put(with_state(token, maneuver=maneuver, moved_yd=0, spent=0.0, hurt=0, doubled=False))
+
+
+def log_put_away(resolution: Resolution, before: Token, after: Token) -> None:
+    kept = things_held(sheet_of(after))
+    if gone := tuple(each for each in things_held(sheet_of(before)) if each not in kept):
+        resolution.log_gm(t("gurps.hands.put_away", "Put away: {what}.", what=gone), "result")

@@ -18,14 +18,16 @@ from tacmap.rules.gurps.model.attacks import (
     spare_weapons,
 )
 from tacmap.rules.gurps.model.in_hand import AnyWeapon
+from tacmap.rules.gurps.model.melee_modes import BUILT_IN, Mode
+from tacmap.rules.gurps.model.melee_weapon import item_name
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.model.state import OUT
 from tacmap.scene import Scene
-from tacmap.schema import Choice, Control, replace
+from tacmap.schema import Choice, Control, plain, replace
 from tacmap.text import Text, t, verbatim
 
 _COUNTED = ("shoot", "spray", "strike", "slam", "shove", "grapple", "smash")
-_KEEP = Choice(KEEP, t("gurps.choice.keep_attack", "Keep for another drag"))
+_KEEP = Choice(KEEP, t("gurps.choice.keep_attack", "Keep for later"))
 
 
 def count_of(sheet: Sheet) -> Text:
@@ -85,7 +87,7 @@ def blow_controls(strike: Strike) -> Iterator[Control]:
         for mode in modes:
             left = not (swing.extra and is_spent(strike.sheet, mode.weapon, used))
             if (mode.id == swing.mode.id and not swing.kept) or (left and yards in mode.reaches_now):
-                yield Choice(mode.weapon.name, mode.label)
+                yield Choice(mode.weapon.name, _short_name(mode, modes))
         if swing.extra and not swing.rapid:
             yield _KEEP
 
@@ -101,6 +103,16 @@ def blow_controls(strike: Strike) -> Iterator[Control]:
                 strike.scene.token(swing.foe).name,
                 tuple(Choice(each.name, verbatim(each.name)) for each in foes),
             )
+
+
+def _short_name(mode: Mode, among: Sequence[Mode]) -> Text:
+    """`Tail` for `Striker (Tail)`, unless that would name another mode too."""
+
+    def usage(each: Mode) -> str:
+        return plain(each.weapon.name).removeprefix(item_name(each.weapon.name)).strip(" ()") or each.weapon.name
+
+    alone = sum(usage(each) == usage(mode) for each in among) == 1
+    return verbatim(usage(mode)) if alone and mode.id not in BUILT_IN else mode.label
 
 
 def kept_notes(strike: Strike) -> Iterator[Text]:

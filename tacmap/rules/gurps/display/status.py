@@ -17,7 +17,7 @@ from tacmap.rules.gurps.harm.afflictions import is_paralysed
 from tacmap.rules.gurps.model.ammunition import LOADS
 from tacmap.rules.gurps.model.attacks import attack_under_way, attacks_left, is_spent, limbs_used
 from tacmap.rules.gurps.model.body import locations_of
-from tacmap.rules.gurps.model.in_hand import any_mode, in_hand, ranged_held, wielded_weapons
+from tacmap.rules.gurps.model.in_hand import any_mode, in_hand, is_at_hand, ranged_held, wielded_weapons
 from tacmap.rules.gurps.model.melee_modes import KICK, PUNCH, Mode, in_off_hand, listed_modes, melee_held, melee_in_hand
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, OUT, PARALYSED
@@ -61,6 +61,9 @@ def status_of(token: Token) -> Status:
         arms=_arms(token),
         build=build_of(sheet),
         hands=hands_shown(token),
+        held_instead=grasp.right
+        if held and (grasp := sheet.state.grasp) and not is_at_hand(sheet, held.weapon)
+        else None,
         attacks_left=attacks_left(sheet) if sheet.state.attacks else 0,
         unarmed=(WeaponChip(PUNCH, "Punch", melee=True), WeaponChip(KICK, "Kick", melee=True)),
     )

@@ -12,7 +12,7 @@ from tacmap.rules.common.space import has_floor
 from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.common.walking import route
 from tacmap.rules.gurps.combat.movement import PathStep, immobility_refusals, move_of, path_steps
-from tacmap.rules.gurps.combat.sight import LYING
+from tacmap.rules.gurps.combat.sight import LYING, sides_from_facing
 from tacmap.rules.gurps.melee.placement import barred_locations
 from tacmap.rules.gurps.model.body import locations_of
 from tacmap.rules.gurps.model.melee_modes import Mode
@@ -66,7 +66,11 @@ def way_into_reach(scene: Scene, attacker: Token, target: Token, mode: Mode) -> 
     for at in sorted(places, key=nearness):
         if (best or barred) and tried >= _MOST_TRIED:
             break
-        if best and (beyond_a_move or distance(attacker.hex, at) >= best[0][-1].spent):
+        if (
+            best
+            and not _pushes_on(attacker, target, best)
+            and (beyond_a_move or distance(attacker.hex, at) >= best[0][-1].spent)
+        ):
             break
         there = replace(attacker, hex=at, level=target.level)
         if not (can_strike(scene, there, target, mode) and (there.altitude or has_floor(scene, there.position))):
@@ -75,16 +79,21 @@ def way_into_reach(scene: Scene, attacker: Token, target: Token, mode: Mode) -> 
         if _needs_evading(scene, attacker, way):
             barred = barred or way
             continue
-        if way[0] and (best is None or _cost(attacker, way) < _cost(attacker, best)):
+        if way[0] and (best is None or _cost(attacker, way, target) < _cost(attacker, best, target)):
             best = way
         if way[1] and best and best[1]:  # A search that fails is slow, and its neighbours would fail too.
             break
     return best or barred or ((), ())
 
 
-def _cost(mover: Token, way: Way) -> tuple[bool, bool, float]:
+def _cost(mover: Token, way: Way, foe: Token | None = None) -> tuple[bool, bool, bool, float]:
     path, refusals = way
-    return bool(refusals), len(path) > sheet_of(mover).step_yd, path[-1].spent
+    return bool(refusals), len(path) > sheet_of(mover).step_yd, _pushes_on(mover, foe, way), path[-1].spent
+
+
+def _pushes_on(mover: Token, foe: Token | None, way: Way) -> bool:
+    """Whether a way leaves the foe's hex by one of the mover's front hexes."""
+    return foe is not None and foe.position == mover.position and sides_from_facing(mover, way[0][0].at) <= 1
 
 
 def apparent_hex(attacker: Token, defender: Token) -> Hex:

@@ -72,7 +72,7 @@ class Strike:
     @property
     def at_the_table(self) -> bool:
         """Whether it has the window's defaults. A file's step does just what it says."""
-        return self.action.turn_to_face or (self.waited and self.sheet.state.grasp is not None)
+        return self.action.turn_to_face or (self.waited and self.sheet.state.poised_at_the_table)
 
     @property
     def made(self) -> Attacks | None:

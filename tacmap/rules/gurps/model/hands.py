@@ -64,6 +64,8 @@ def equipped(token: Token) -> Token:
     if "gurps" not in token.sheets or sheet.state.grasp is not None or not has_hands(sheet):
         return token
     things, picked = things_carried(sheet), any_mode(sheet, sheet.state.in_hand)
+    if not (things or has_shield(sheet)):
+        return token
     token = with_state(token, grasp=Grasp())
     if picked is None or is_natural(picked) or is_shield(sheet, picked):
         return with_in_hand(token, things[0]) if things else token
@@ -111,6 +113,12 @@ def _holding(token: Token, right: AnyWeapon | None, left: AnyWeapon | None, slun
         aim=state.aim if aimed is None or is_at_hand(after, aimed) else None,
         poised=state.poised if poised is None or is_at_hand(after, poised) else None,
     )
+
+
+def without_weapon(token: Token, mode_id: int) -> Token:
+    """The figure after a mode has left its sheet. If it held that, it takes up what a new figure would."""
+    grasp = state_of(token).grasp
+    return equipped(with_state(token, grasp=None)) if grasp and grasp.right == mode_id else token
 
 
 def using(token: Token, mode_id: int | None) -> Token:

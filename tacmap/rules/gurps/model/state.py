@@ -201,3 +201,5 @@ class State(Record, frozen=True):
     grasp: Grasp | None = None
     """None if its hands are not known. It then holds what it last picked, and parries with anything ready."""
     attacks: Attacks | None = None
+    poised_at_the_table: bool = False
+    """Whether its Wait was taken in the window, whose defaults the blow then has."""

@@ -27,6 +27,13 @@ def test_a_drag_leaves_a_shared_hex_by_its_own_side(side):
     assert distance(table.scene.token(1).hex, neighbour((0, 0), side)) == 2
 
 
+def test_a_drag_steps_out_by_a_side_or_back_hex_even_if_the_foe_came_in_at_a_slant():
+    table = entered_from(0)
+    table.put(replace(table.scene.token(1), facing=1))
+    table.do(table.drag())
+    assert table.scene.token(1).hex in (neighbour((0, 0), 3), neighbour((0, 0), 4))
+
+
 def test_a_hex_picked_on_the_foes_side_takes_an_evade():
     table = entered_from(0)
     assert "evade" in render(table.plan(replace(table.drag(), hexes=((0, -1),))).refusals[0].reason)

@@ -3,6 +3,7 @@
 import pytest
 
 from tacmap.play.run.perform import perform
+from tacmap.rules.api.action import Action
 from tacmap.rules.gurps.model.sheet import state_of
 from tacmap.text import render
 from tests.playing import needs
@@ -135,3 +136,10 @@ def test_the_odds_of_blows_on_different_limbs_are_those_rolled(own_dice):
         return sum(sum(c for _, c in run) * landed({**answers, question.key: run[0][0]}) for run in runs.values())
 
     assert table.plan(action).odds.landed == pytest.approx(landed({}))
+
+
+def test_a_waiting_blow_takes_its_limbs_as_a_drag_does():
+    table = dragon(at=(0, -3), extra_attacks=1)
+    table.do(Action(1, "melee_wait", weapon=table.id_of("Bite"), turn_to_face=True))
+    table.end_turn()
+    assert skills(table.do(Action(2, "move", hexes=((0, -1),), force=True))) == [14, 13]

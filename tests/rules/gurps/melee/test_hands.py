@@ -4,7 +4,7 @@ import pytest
 
 from tacmap.files.importers.arrivals import arrive
 from tacmap.files.importers.imported import Imported
-from tacmap.play.setup.editing import placed
+from tacmap.play.setup.editing import placed, without_weapon
 from tacmap.rules.api.action import Action
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.system import SYSTEM
@@ -25,8 +25,9 @@ def archer(*melee, **sheet):
 
 
 def defences(table):
-    control = next(each for each in table.plan(table.drag(actor=2, target=1)).controls if each.key == "defense")
-    return [render(each.label).rstrip(" 0123456789") for each in control.choices]
+    encounter = table.encounter
+    asked, table.encounter = table.do(table.drag(actor=2, target=1), attack=10)[1], encounter
+    return [render(each.label) for each in asked.choices if not each.value.endswith("retreat")]
 
 
 @pytest.mark.parametrize(
@@ -130,3 +131,19 @@ def test_the_gm_sets_each_hand_without_taking_a_turn():
 
 def test_a_file_cannot_hand_a_figure_a_shield_that_it_lacks():
     assert fight([fighter(), foe()], step("hold", shield=True))[0]["refused"] == "A has no shield."
+
+
+@pytest.mark.parametrize(("roll", "hand", "acted"), [(10, "Dagger", False), (15, "Dagger", True), (18, "Empty", True)])
+def test_fast_draw_is_offered_in_place_of_the_ready(roll, hand, acted):
+    table = archer(sword(name="Dagger"), AXE, skills={"Fast-Draw (Knife)": 14})
+    assert render(table.plan(table.drag(AXE["name"])).remedy.label) == "Ready it"
+    remedy = table.plan(table.drag("Dagger")).remedy
+    assert render(remedy.label) == "Fast-Draw 14"
+    table.do(remedy.action, fast_draw=roll)
+    assert (table.hands()[0], sheet_of(table.scene.token(1)).state.acted) == (hand, acted)
+
+
+def test_a_figure_whose_weapon_leaves_its_sheet_takes_up_the_next():
+    table = archer()
+    table.put(without_weapon(table.scene, table.scene.token(1), table.id_of("Bow")).token(1))
+    assert table.hands() == ["Great Axe", "Great Axe"]

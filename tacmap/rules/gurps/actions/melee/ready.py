@@ -6,8 +6,7 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.figures import range_between
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.rules.gurps.actions.taking_up import log_put_away
-from tacmap.rules.gurps.combat.maneuvers import cannot, simple_verdict, snare_refusals, take_maneuver
+from tacmap.rules.gurps.combat.maneuvers import cannot, log_put_away, simple_verdict, snare_refusals, take_maneuver
 from tacmap.rules.gurps.harm.apply import injure
 from tacmap.rules.gurps.melee.setup import mode_for
 from tacmap.rules.gurps.model.body import torso_of

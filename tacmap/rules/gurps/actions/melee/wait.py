@@ -48,6 +48,7 @@ def check_melee_wait(scene: Scene, action: Action) -> Verdict:
 
 def melee_wait(resolution: Resolution, action: Action) -> None:
     token = take_maneuver(resolution, action.actor, "wait", rooted=True)
+    token = with_state(token, poised_at_the_table=action.turn_to_face)
     resolution.put(with_state(token, poised=mode_for(token, action).id, poised_to_step=action.options.step))
     resolution.log_public(t("gurps.waits", "{who} waits.", who=token.ref), "heading")
     text = t("gurps.will_strike", "{who} will strike the first foe to come into reach.", who=token.ref)
