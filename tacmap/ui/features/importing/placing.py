@@ -47,7 +47,8 @@ NoticeButton = tuple[Text, Callable[[], object]]
 
 def _with_reminders(imported: Imported) -> Imported:
     """Copies what must be applied by hand into the figures' notes, since the import report is soon gone."""
-    reminders = [*map(words, imported.by_hand)]
+    whole_traits_first = sorted(imported.by_hand, key=lambda text: text.id != "import.traits_by_hand")
+    reminders = [*map(words, whole_traits_first)]
     notes = ("\n".join(filter(None, (*reminders, token.notes)))[:_LONGEST_REMINDER] for token in imported.tokens)
     return replace(imported, tokens=tuple(replace(each, notes=next(notes)) for each in imported.tokens))
 
