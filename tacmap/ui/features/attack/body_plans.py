@@ -45,7 +45,7 @@ _LIMB_FIGURES = {
     "wing": 74, "arm": 35, "hand": 23, "foreleg": 48, "midleg": 104, "hindleg": 128, "leg": 128, "foot": 147,
 }  # fmt: skip
 _TRUNK_FIGURES = {
-    "skull": (-1, 6), "face": (1, 23), "eye": (1, 11), "neck": (1, 35), "vitals": (1, 60), "torso": (0, 88),
+    "skull": (-1, 6), "face": (1, 25), "eye": (1, 15), "neck": (1, 36), "vitals": (1, 60), "torso": (0, 88),
     "groin": (0, 118), "tail": (1, 162),
 }  # fmt: skip
 
