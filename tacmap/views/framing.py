@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Box, Point
 from tacmap.rules.api.shapes import Line, Marker
+from tacmap.views.frame import corners_of_figures
 from tacmap.views.players import PlayerFrame, known_extent
 
 _NEEDED_YD, _WANTED_YD = 5, 12
@@ -30,8 +31,7 @@ def round_the_figures(frame: PlayerFrame, old: Box | None, pointed: Iterable[Poi
 @by_identity()
 def _heart(frame: PlayerFrame) -> Box:
     """Returns the box round a frame's figures, its marks and any attack or move."""
-    tokens = frame.map.tokens
-    points = [(each.at[0] + side, each.at[1] + side) for each in tokens for side in (-each.radius_yd, each.radius_yd)]
+    points = [*corners_of_figures(frame.map.tokens)]
     for shape in frame.map.shapes:
         if isinstance(shape, Marker):
             points.append(shape.at)

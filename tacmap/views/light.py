@@ -33,6 +33,9 @@ class Pool(NamedTuple):
     """None if the picture already shows its glow."""
 
 
+_PoolOf = Callable[[Source], tuple[Pool, Patch]]
+
+
 class Night(NamedTuple):
     darkness: int
     pools: tuple[Pool, ...] = ()
@@ -74,16 +77,35 @@ def _roofed(roofs: tuple[Floor, ...]) -> tuple[tuple[tuple[Point, ...], ...], ..
     return tuple(rings_of(each.shape) for each in roofs)
 
 
-def _night(scene: Scene, pools: Iterable[Pool], roofs: Iterable[Floor]) -> Night:
+def _night(scene: Scene, level: str, lit: Mask | None, roofs: Iterable[Floor]) -> Night:
+    """Returns a level's night, with only the light that falls on the `lit` ground if that is given."""
     roofed = _roofed(tuple(roofs))
     indoors = (scene.map.indoors or 0) if roofed else 0
-    darkest = max(scene.map.darkness, indoors)
-    shown = [each for each in pools if each.darkness < darkest and each.cells.chunks]
-    return Night(scene.map.darkness, tuple(sorted(shown, key=attrgetter("beam"))), indoors, roofed)
+    pool_of = _pools_on(scene.terrain, level=level, pictured=bool(scene.picture))
+    darkest, sources = max(scene.map.darkness, indoors), sources_in(scene)
+    pools = _all_pools(pool_of, sources, darkest) if lit is None else _seen_pools(pool_of, sources, darkest, lit)
+    return Night(scene.map.darkness, pools, indoors, roofed)
+
+
+@per_object(12)
+def _all_pools(pool_of: _PoolOf, sources: tuple[Source, ...], darkest: int) -> tuple[Pool, ...]:
+    return _showing((pool for pool, _ in map(pool_of, sources)), darkest)
+
+
+@per_object(12)
+def _seen_pools(pool_of: _PoolOf, sources: tuple[Source, ...], darkest: int, lit: Mask) -> tuple[Pool, ...]:
+    chunks = lit.chunks
+    near = (pool_of(each) for each in sources if not chunks.keys().isdisjoint(_chunks_round(each.beam)))
+    seen = (_seen_in_chunks(pool, patch, tuple(map(chunks.get, patch.cells.chunks, repeat(0)))) for pool, patch in near)
+    return _showing(seen, darkest)
+
+
+def _showing(pools: Iterable[Pool], darkest: int) -> tuple[Pool, ...]:
+    return tuple(sorted([each for each in pools if each.darkness < darkest and each.cells], key=attrgetter("beam")))
 
 
 @by_identity()
-def _pools_on(terrain: Terrain, *, level: str, pictured: bool) -> Callable[[Source], tuple[Pool, Patch]]:
+def _pools_on(terrain: Terrain, *, level: str, pictured: bool) -> _PoolOf:
     """Returns a function that finds where a light falls, and remembers it."""
     found: dict[int, tuple[Source, tuple[Pool, Patch]]] = {}
 
@@ -101,10 +123,7 @@ def _pools_on(terrain: Terrain, *, level: str, pictured: bool) -> Callable[[Sour
 @by_identity()
 def gm_night(scene: Scene, *, level: str = GROUND) -> Night | None:
     """Returns all the light on one level, or None by day."""
-    if is_daylit(scene):
-        return None
-    pool_of = _pools_on(scene.terrain, level=level, pictured=bool(scene.picture))
-    return _night(scene, (pool for pool, _ in map(pool_of, sources_in(scene))), roofs_over(scene, level))
+    return None if is_daylit(scene) else _night(scene, level, None, roofs_over(scene, level))
 
 
 @by_identity()
@@ -113,10 +132,5 @@ def players_night(scene: Scene, *, level: str = GROUND) -> Night | None:
     if is_daylit(scene):
         return None
     fog, scene = fog_from_above(scene, level), apparent_scene(without_hidden_lights(scene))
-    pool_of = _pools_on(scene.terrain, level=level, pictured=bool(scene.picture))
-    if fog is None:
-        return _night(scene, (pool for pool, _ in map(pool_of, sources_in(scene))), roofs_over(scene, level))
-    lit = fog.lit.chunks
-    near = (pool_of(each) for each in sources_in(scene) if not lit.keys().isdisjoint(_chunks_round(each.beam)))
-    pools = (_seen_in_chunks(pool, patch, tuple(map(lit.get, patch.cells.chunks, repeat(0)))) for pool, patch in near)
-    return _night(scene, pools, (each for each in roofs_over(scene, level) if floor_cells(each, fog.known) & fog.known))
+    roofs = (each for each in roofs_over(scene, level) if not fog or floor_cells(each, fog.known) & fog.known)
+    return _night(scene, level, fog.lit if fog else None, roofs)

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import compress
+from functools import lru_cache
+from itertools import compress, count
 from typing import NamedTuple, get_args
 
 from tacmap.cache import by_identity
@@ -81,17 +82,24 @@ def cast_of(scene: Scene) -> dict[int, Known]:
 
     Letters go by the order of meeting, since "Guard 3" would reveal a Guard 2.
     """
-    letter = {token_id: letters(n) for n, token_id in enumerate(_met(scene))}
-    aliases = Counter(token.alias for token in scene.tokens if token.id in letter)
+    seen, place = seen_ids(scene), dict(zip(_met(scene), count()))
+    aliases = Counter([token.alias for token in scene.tokens if token.alias and token.id in place])
+    shared = {alias for alias, bearers in aliases.items() if bearers > 1}
+    return {
+        each.id: _known(each.name, each.alias, None if each.side == "players" else place[each.id], each.alias in shared)
+        for each in scene.tokens
+        if each.id in seen
+    }
 
-    def known(token: Token) -> Known:
-        if token.side == "players":
-            return Known(token.alias or token.name, "")
-        stem = token.alias or _SERIAL.sub("", token.name).strip()
-        one_of_several = aliases[token.alias] > 1 if token.alias else stem != token.name
-        return Known(f"{stem} {letter[token.id]}" if one_of_several else stem, letter[token.id])
 
-    return {token.id: known(token) for token in scene.tokens if is_seen(scene, token)}
+@lru_cache(maxsize=4096)
+def _known(name: str, alias: str, place: int | None, shared: bool) -> Known:
+    """`place` is the figure's in the order of meeting, or None if it is theirs. `shared` says that its alias is."""
+    if place is None:
+        return Known(alias or name, "")
+    stem, letter = alias or _SERIAL.sub("", name).strip(), letters(place)
+    one_of_several = shared if alias else stem != name
+    return Known(f"{stem} {letter}" if one_of_several else stem, letter)
 
 
 def for_players(text: Text, scene: Scene) -> Text | None:

@@ -58,7 +58,7 @@ def paint_terraces(
     under, index = (_kept_hexes_under if again else _hexes_under)(backdrop.grid, box, pixels)
     heights = backdrop.ground.at_each(*under)
     shades = (128 + 127 * heights / (np.abs(heights) + 3)).astype(np.uint8)
-    colours = _tints(theme, 1.0 if backdrop.picture else 0.72).take(shades).take(index)
+    colours = _tints(theme, 1.0 if backdrop.picture else 0.72).take(shades).take(index, mode="wrap")
     image = QImage(colours.data, pixels, pixels, QImage.Format.Format_ARGB32_Premultiplied)
     with saved(painter):
         painter.resetTransform()

@@ -23,6 +23,7 @@ from tacmap.views.frame import Frame, TokenView
 from tacmap.views.telling.gliding import travelled
 
 _GRADES = 10
+_OUTCOMES = get_args(OutcomeIcon)
 _NOTE_PIXELS = 12
 _LEGEND_STEPS = 5
 
@@ -73,7 +74,7 @@ def animated_part(frame: Frame, camera: Camera) -> QRect:
         elif isinstance(shape, Hexes) and shape.burst and shape.hexes:
             heart, reach = _blast_of(frame.backdrop.grid, shape)
             box, pixels = QRectF(*heart, 0, 0), (reach + 0.1) * camera.scale
-        elif isinstance(shape, Marker) and shape.icon in get_args(OutcomeIcon):
+        elif isinstance(shape, Marker) and shape.icon in _OUTCOMES:
             radii = [radius_of(token, camera) for token in frame.tokens if token.at == shape.at]
             box, pixels = QRectF(*shape.at, 0, 0), 2.1 * max((camera.scale / 2, *radii)) + 16
         else:
@@ -250,7 +251,7 @@ class OverlayPainter:
         On a token it keeps off the face: a point of impact becomes four ticks, and an icon goes to a corner.
         """
         at = self.camera.to_screen(shape.at)
-        if shape.icon in get_args(OutcomeIcon):
+        if shape.icon in _OUTCOMES:
             radius = token_radius or self.camera.scale / 2
             paint_outcome(self.painter, shape, at, radius, self.theme, self.progress)
             self._label(shape, shape.at, radius + 14, above=True)

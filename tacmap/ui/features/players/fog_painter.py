@@ -84,5 +84,5 @@ class FogPainter:
         for _ in range(2):  # A slight blur hides the cells' stairs.
             seen = seen[1:] + seen[:-1]
             seen = seen[:, 1:] + seen[:, :-1]
-        pixels: np.ndarray = self._colours.take(seen)
+        pixels: np.ndarray = self._colours.take(seen, mode="wrap")  # It spares a check of each index.
         return pixels

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from tacmap.cache import per_object
 from tacmap.play.knowledge.audience import Known, cast_of
 from tacmap.play.run.turns import turn_order
 from tacmap.rules.api.registry import system_of
@@ -26,9 +27,10 @@ from tacmap.rules.api.status import Status
 from tacmap.scene import Scene, Side, Token
 from tacmap.schema import replace
 from tacmap.text import t
+from tacmap.text.units import length_unit
 from tacmap.ui.map.drawing import blank, pen, smooth_painter
 from tacmap.ui.map.token_painter import side_shape
-from tacmap.ui.shell.language import tr, words
+from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import Theme, font, theme
 from tacmap.ui.shell.workspace import Workspace
@@ -59,6 +61,12 @@ class _Card(NamedTuple):
 
 
 def _lines(name: str, status: Status) -> tuple[str, str, str]:
+    return _worded(status, name, language(), length_unit())
+
+
+@per_object(512)
+def _worded(status: Status, name: str, language: str, unit: str) -> tuple[str, str, str]:
+    """Returns a card's lines, which depend on the window's language and on the unit of length."""
     ailments = [] if status.out else [each for each in status.badges if each.tone in _AILING]
     worst_first = [each.label for each in sorted(ailments, key=lambda each: _AILING.index(each.tone))]
     told = map(words, (*worst_first, status.health_word if status.out else status.doing))
