@@ -22,7 +22,7 @@ from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.widgets.basic import ENTER_KEYS, abridged, named
 
-_LEAST_PIXELS, _ROW_PIXELS, _SCROLL_BAR_PIXELS, _PAD = 54, 20, 14, 5
+_LEAST_PIXELS, _ROW_PIXELS, _SCROLL_BAR_PIXELS, _PAD = 43, 20, 14, 5
 
 
 class Row(NamedTuple):
