@@ -40,6 +40,8 @@ def main():
         os.environ[import_module("tests.benchmarks.scenes").PLAIN] = "1"
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["TACMAP_HOME"] = home
+        with import_module("tacmap.ui.shell.launch").loading():  # It sets the garbage collector as the program does.
+            import_module("tacmap.ui.shell.app")
         for name in options.names or BENCHMARKS:
             results[name] = getattr(import_module(f"tests.benchmarks.{known[name]}"), name)()
             if not options.json:
