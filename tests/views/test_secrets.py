@@ -97,12 +97,17 @@ def finish(session, seed):
     session.cancel()
 
 
+def told(status):
+    """A status without the GM's buttons, which hold ids."""
+    return replace(status, hands=()), [hand.holds for hand in status.hands]
+
+
 def outcome(session):
     """What anyone at the table would know, told without the code under test."""
     scene, resolved = session.scene, session.history.present.resolved
     figures = [by_role(session, role) for role in PUBLIC]
     states = [
-        each and (each.hex, each.posture, each.conditions, status.health_word, each.side == "players" and status)
+        each and (each.hex, each.posture, each.conditions, status.health_word, each.side == "players" and told(status))
         for each in figures
         for status in [each and session.system.status(scene, each)]
     ]
