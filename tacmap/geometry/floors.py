@@ -8,7 +8,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.geometry.hexes import Flags, Floats, Hex, Point, Point3D
+from tacmap.geometry.hexes import Flags, Floats, Hex, Ints, Point, Point3D
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
+from tacmap.geometry.raster import enclosed
 
 GROUND = "ground"
 """The level that every map has. Its height differs from hex to hex."""
@@ -38,6 +40,34 @@ def edges_of(shape: BaseGeometry) -> Floats:
     return edges
 
 
+class Parts(NamedTuple):
+    """The edges of some areas, each of which may be in several buildings."""
+
+    edges: Floats
+    """The rows x0, y0, x1 and y1."""
+    areas: Ints
+    """Whose each edge is."""
+    boxes: Floats
+    """The rows left, top, right and bottom of each edge's building."""
+
+    def near(self, point: Point, reach_yd: float) -> Flags:
+        """Flags all the edges of each building that may lie so near to a point."""
+        (left, top, right, bottom), (x, y) = self.boxes, point
+        near: Flags = np.maximum(np.maximum(left - x, x - right), np.maximum(top - y, y - bottom)) <= reach_yd
+        return near
+
+
+def parts_of(areas: Sequence[BaseGeometry]) -> Parts:
+    parts, owners = shapely.get_parts(areas, return_index=True)
+    edges = [*map(edges_of, parts)]
+    counts = np.array([*map(len, edges)], dtype=np.int64)
+    return Parts(
+        np.concatenate([np.zeros((0, 2, 2)), *edges]).reshape(-1, 4).T.copy(),
+        owners.repeat(counts),
+        np.reshape(shapely.bounds(parts), (-1, 4)).repeat(counts, axis=0).T.copy(),
+    )
+
+
 class Floor:
     """One level's floor. A level with no outline hides nothing, and can be stood on anywhere."""
 
@@ -49,6 +79,7 @@ class Floor:
         self.level, self.height, self.protection = level, height, protection
         self.outline = area_within(outlines)
         self.shape = self.outline.difference(area_within(holes))
+        self._chunks: dict[ChunkIndex, Mask] = {}
 
     @cached_property
     def screen(self) -> BaseGeometry:
@@ -59,10 +90,20 @@ class Floor:
     def screen_edges(self) -> Floats:
         return edges_of(self.screen)
 
+    def cells_in(self, chunk: ChunkIndex) -> Mask:
+        """Its fog cells in one chunk."""
+        if chunk not in self._chunks:
+            low, high = ((np.add(chunk, n) * CHUNK / CELLS_A_YARD) for n in (0, 1))
+            edges = np.zeros((0, 2, 2))
+            if ((self._boxes[:, :2] < high + 1) & (self._boxes[:, 2:] > low - 1)).all(axis=1).any():
+                edges = edges_of(self.screen.intersection(shapely.box(*low, *high)))
+            self._chunks[chunk] = enclosed(edges.reshape(-1, 4).T).mask() if len(edges) else Mask()
+        return self._chunks[chunk]
+
     @cached_property
-    def rim_edges(self) -> Floats:
-        """The rows x0, y0, x1 and y1 of its outline with the foot of the walls round it, which is in view with it."""
-        return edges_of(self.outline.buffer(_RIM_YD, join_style="mitre")).reshape(-1, 4).T.copy()
+    def rim(self) -> Parts:
+        """Its outline with the foot of the walls round it, which is in view with it."""
+        return parts_of([self.outline.buffer(_RIM_YD, join_style="mitre")])
 
     @cached_property
     def _boxes(self) -> Floats:
@@ -71,7 +112,7 @@ class Floor:
     def comes_within(self, point: Point, reach_yd: float) -> bool:
         """Whether any of it may lie so near to a point."""
         gaps = np.maximum(np.maximum(self._boxes[:, :2] - point, point - self._boxes[:, 2:]), 0)
-        return bool((np.hypot(*gaps.T) <= reach_yd).any())
+        return bool(np.hypot(*gaps.T).min(initial=np.inf) <= reach_yd)
 
     @property
     def plane(self) -> float:

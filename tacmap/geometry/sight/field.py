@@ -135,7 +135,7 @@ def _over(floor: Floor, eye: Point3D, reach_yd: float, rays: Ints | None) -> Str
         near: Floats = np.zeros(len(ray))
         far: Floats = np.full(len(ray), reach_yd)
     else:
-        edges = floor.rim_edges
+        edges = floor.rim.edges.compress(floor.rim.near(eye[:2], reach_yd), axis=1)
         _, ray, near, far = shadows.stretches_within(edges, np.zeros(edges.shape[1], dtype=np.int64), eye, rays)
         within = near < reach_yd
         ray, near, far = ray[within], near[within], np.minimum(far[within], reach_yd)

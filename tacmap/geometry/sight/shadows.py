@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from tacmap.geometry.floors import Floor, edges_of
+from tacmap.geometry.floors import Floor, Parts, parts_of
 from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point, Point3D
 from tacmap.geometry.runs import spread
 from tacmap.geometry.sight.polygon import RAYS, SegmentFan, places_along
@@ -66,12 +66,17 @@ def joined(*blinds: Blinds) -> Blinds:
     return Blinds._make(map(np.concatenate, zip(*blinds, strict=True)))
 
 
-@lru_cache(maxsize=8)
-def _hexes_round(grid: Grid, offset: Point, samples: int) -> Ints:
+def _hexes_along(grid: Grid, offset: Point, rays: Ints, samples: int) -> Ints:
     """By ray and sample: the hex there, as a place in a square table round the eye's own hex."""
-    x, y = places_along(np.arange(RAYS)[:, None], (np.arange(samples) + 0.5) * _SAMPLE_YD)
+    x, y = places_along(rays[:, None], (np.arange(samples) + 0.5) * _SAMPLE_YD)
     q, r = grid.hexes_at(x + offset[0], y + offset[1])
     return (q + _RINGS) * (2 * _RINGS + 1) + r + _RINGS
+
+
+@lru_cache(maxsize=8)
+def _hexes_round(grid: Grid, offset: Point) -> Ints:
+    """`_hexes_along` all rays to their ends. Figures stand at the centres of hexes, so they share one table."""
+    return _hexes_along(grid, offset, np.arange(RAYS), _SAMPLES)
 
 
 def ground_along(terrain: Terrain, eye: Point3D, rays: Ints, reach_yd: float) -> Stretches:
@@ -87,9 +92,12 @@ def ground_along(terrain: Terrain, eye: Point3D, rays: Ints, reach_yd: float) ->
         table[near, near] = square
     x, y = terrain.grid.centre(own)
     offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
-    hexes = _hexes_round(terrain.grid, offset, samples if any(offset) else _SAMPLES)
-    if len(rays) < RAYS or samples < _SAMPLES // 2:
-        hexes = hexes[rays, :samples]
+    if any(offset) and samples < _SAMPLES // 2:
+        hexes = _hexes_along(terrain.grid, offset, rays, samples)
+    elif len(rays) < RAYS or samples < _SAMPLES // 2:
+        hexes = _hexes_round(terrain.grid, offset)[rays, :samples]
+    else:
+        hexes = _hexes_round(terrain.grid, offset)
     samples, rises = hexes.shape[1], table.take(hexes, mode="clip").ravel()
     changes = np.empty(len(rises), dtype=bool)
     np.not_equal(rises[1:], rises[:-1], out=changes[1:])
@@ -130,10 +138,11 @@ def _murk(terrain: Terrain, eye: Point3D, row: Ints, ray: Ints, yards: Floats) -
     firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
     enters, leaves = (keep.reduceat(yards[order], firsts) for keep in (np.minimum, np.maximum))
     row, ray = row[order[firsts]], ray[order[firsts]]
-    x, y, radius = terrain.index.circles
-    for near in np.flatnonzero((x - eye[0]) ** 2 + (y - eye[1]) ** 2 < radius**2):
+    owners = rows.owner[row]
+    x, y, radius = terrain.index.circles.take(owners, axis=1)
+    for near in np.unique(owners[(x - eye[0]) ** 2 + (y - eye[1]) ** 2 < radius**2]):
         if shapely.contains(terrain.index.tables.shapes[near], shapely.points(eye[:2])):
-            enters[rows.owner[row] == near] = 0
+            enters[owners == near] = 0
     depth = rows.see_through_yd[row]
     hides = np.flatnonzero((leaves > PEER_OUT_YD) & (leaves - enters >= depth))
     return row[hides], ray[hides], np.minimum(leaves, enters + np.maximum(depth, PEER_OUT_YD))[hides]
@@ -156,29 +165,19 @@ def stretches_within(edges: Floats, areas: Ints, eye: Point3D, rays: Ints | None
 
 
 @lru_cache(maxsize=4)
-def _floor_edges(floors: tuple[Floor, ...]) -> tuple[Floats, Ints, Floats, Floats]:
-    """Returns all floors' edges, the floor of each, the box of the building that each is in, and the floors' planes."""
-    parts = [(n, part) for n, floor in enumerate(floors) for part in shapely.get_parts(floor.screen)]
-    edges = [edges_of(part) for _, part in parts]
-    counts = np.array([*map(len, edges)], dtype=np.int64)
-    return (
-        np.concatenate([np.zeros((0, 2, 2)), *edges]).reshape(-1, 4).T.copy(),
-        np.array([n for n, _ in parts], dtype=np.int64).repeat(counts),
-        np.reshape([part.bounds for _, part in parts], (-1, 4)).repeat(counts, axis=0).T.copy(),
-        np.array([each.plane for each in floors]),
-    )
+def _screens(floors: tuple[Floor, ...]) -> tuple[Parts, Floats]:
+    return parts_of([each.screen for each in floors]), np.array([each.plane for each in floors])
 
 
 def floor_blinds(
     terrain: Terrain, eye: Point3D, footing: Stretches, depths: Floats, rays: Ints | None
 ) -> tuple[Blinds, Floats] | None:
     """Returns what the floors hide of some footing, and the height of each, which a line must pass to be hidden."""
-    edges, owners, (left, top, right, bottom), planes = _floor_edges(tuple(terrain.floors.values()))
+    screens, planes = _screens(tuple(terrain.floors.values()))
     between = (planes - eye[2] >= footing.rise.min(initial=0)) & (planes - eye[2] <= footing.rise.max(initial=0))
-    gaps = np.maximum(np.maximum(left - eye[0], eye[0] - right), np.maximum(top - eye[1], eye[1] - bottom))
-    if not len(used := np.flatnonzero(between[owners] & (gaps <= depths.max()))):
+    if not len(used := np.flatnonzero(between[screens.areas] & screens.near(eye[:2], depths.max()))):
         return None
-    floor, ray, near, far = stretches_within(edges.take(used, axis=1), owners[used], eye, rays)
+    floor, ray, near, far = stretches_within(screens.edges.take(used, axis=1), screens.areas[used], eye, rays)
     kept = np.flatnonzero(near < depths[ray])
     rise, near = planes[floor[kept]] - eye[2], np.maximum(near[kept], 1e-9)
     one, other = rise / near, rise / far[kept]

@@ -1,17 +1,14 @@
 """Which figures and what ground the light lets the players see."""
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import or_
 from typing import NamedTuple
-
-import numpy as np
-import shapely
 
 from tacmap.cache import by_identity
 from tacmap.geometry.beams import disc_of_cells, patch_of, seen_of
 from tacmap.geometry.floors import Floor
-from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
+from tacmap.geometry.mask import Mask
 from tacmap.rules.common.lighting import carried_by, dark_roofs, sources_in
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.spotting import SEEN_AT_ONCE, vision_number
@@ -117,17 +114,4 @@ def _roofed(scene: Scene, among: Mask, level: str) -> Mask:
 
 def floor_cells(floor: Floor, among: Mask) -> Mask:
     """The cells of a floor, in at least those chunks that a mask uses."""
-    cells, side = Mask(), CHUNK / CELLS_A_YARD
-    left, top, right, bottom = floor.shape.bounds
-    for column, row in among.chunks:
-        if left - side <= column * side <= right and top - side <= row * side <= bottom:
-            cells |= _floor_chunk(floor, column, row)
-    return cells
-
-
-@lru_cache(maxsize=2048)
-def _floor_chunk(floor: Floor, column: int, row: int) -> Mask:
-    if not floor.screen.intersects(shapely.box(*(np.array((column, row, column + 1, row + 1)) * CHUNK / CELLS_A_YARD))):
-        return Mask()
-    x, y = np.meshgrid(*((first * CHUNK + np.arange(CHUNK) + 0.5) / CELLS_A_YARD for first in (column, row)))
-    return Mask.of(floor.screens_at(x, y), (column * CHUNK, row * CHUNK))
+    return Mask().union(*(floor.cells_in(place) for place in among.chunks))
