@@ -47,18 +47,22 @@ class RuleSystem(Protocol):
     melee_type: type[Record]
     """The record type of the sheet's `melee` modes. Their ids differ from those of its `weapons`."""
     effect_types: tuple[type[Effect], ...]
-    actions: ActionRules
-    """The rule for each kind of action, among them `shoot`, `move`, `aim`, `ready` and `pass`."""
     conditions: Mapping[str, Text]
     """The conditions that the GM can set on a figure, with their labels."""
     optional_rules: Mapping[str, Text]
     """The optional rules, with their labels. Each is off unless named in `Switches.optional`."""
     switches: tuple[str, ...]
     """The fields of `Switches` that these rules heed."""
-    aftermath: Aftermath
-    """What ends with a fight, and the first aid, rest and reloading that can follow it."""
     protection_label: Text
     """What the system calls cover's protection."""
+
+    @property
+    def actions(self) -> ActionRules:
+        """The rule for each kind of action, among them `shoot`, `move`, `aim`, `ready` and `pass`."""
+
+    @property
+    def aftermath(self) -> Aftermath:
+        """What ends with a fight, and the first aid, rest and reloading that can follow it."""
 
     def status(self, scene: Scene, token: Token) -> Status: ...
 
