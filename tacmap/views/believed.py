@@ -31,7 +31,8 @@ def believed_scene(scene: Scene, *, glimpsed: frozenset[int] = frozenset()) -> S
 @by_identity()
 def believed_cover(scene: Scene) -> tuple[Cover, ...]:
     """Returns the cover without what is hidden, and with doors and windows as last seen."""
-    doors = misjudged(scene, lit_by_level(scene)) if scene.knowledge.fog == "sight" else frozenset()
+    swung_since = scene.knowledge.fog == "sight" and misjudged(scene, {})  # Only then does it matter what is in view.
+    doors = misjudged(scene, lit_by_level(scene)) if swung_since else frozenset()
     return apparent_cover(_swung(scene.cover, doors=doors))
 
 

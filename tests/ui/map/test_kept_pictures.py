@@ -1,10 +1,12 @@
 """Frames and pictures are mended where play changes them, and must come out as if they had been made anew."""
 
 import math
+from itertools import cycle
 from random import Random
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
 from tacmap.geometry.hexes import neighbour
@@ -14,13 +16,15 @@ from tacmap.schema import replace
 from tacmap.ui.features.players.screen import Screen
 from tacmap.ui.features.players.veil import Veil
 from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import blank, smooth_painter
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.light_painter import GM_NIGHT, NightPainter
 from tacmap.ui.map.map_painter import MapPainter
+from tacmap.ui.map.token_painter import paint_token, token_sprite
 from tacmap.ui.shell.theme import DARK
 from tacmap.views import gm, known_cover, known_map, light, players
 from tacmap.views.floors import SMALL, drawn_at, figures_near
-from tacmap.views.frame import Backdrop, CoverView, Frame, extent
+from tacmap.views.frame import Backdrop, CoverView, Frame, TokenView, extent
 from tacmap.views.presenter import Showing
 from tests.benchmarks.scenes import box_of, night_scene
 from tests.benchmarks.timing import forget
@@ -116,6 +120,14 @@ def test_the_gms_kept_map_looks_like_a_fresh_one(qapp, level, scale, ratio):
         assert np.abs(picture - fresh).max() <= ROUNDING
 
 
+def test_a_floor_that_is_shown_again_has_caught_up(qapp):
+    kept, scenes = GmMap(), list(edits(3))
+    camera = Camera(scenes[0].map.levels[0].floor[0][0], 12, 500, 400)
+    for scene, level in zip(scenes, cycle(("ground", "first", "first")), strict=False):
+        picture, fresh = (each.picture(scene, level, camera, 1) for each in (kept, GmMap()))
+        assert np.abs(picture - fresh).max() <= ROUNDING
+
+
 @pytest.mark.parametrize(("seed", "size"), [(1, (960, 540)), (2, (701, 433, 1.25))])
 def test_the_players_kept_picture_looks_like_a_fresh_one(qapp, seed, size):
     kept, different = Screen(Images({})), set()
@@ -138,3 +150,16 @@ def test_no_figure_that_is_drawn_near_a_point_is_passed_over():
         assert near <= {each.id for each in figures_near(scene, point, SMALL)}
         met += len(near)
     assert met > 100
+
+
+@pytest.mark.parametrize("marks", [{}, {"active": True, "selected": True}, {"out": True}, {"health": 0.5}])
+@pytest.mark.parametrize("side", ["players", "foes", "neutral"])
+def test_a_small_figures_sprite_holds_all_of_it(qapp, side, marks):
+    for bearing in (0, 90, 180, 270):
+        view, images = TokenView((0, 0), "Guard", "G12", side, bearing, "standing", 0.46, **marks), Images({})
+        stamped, painted = blank(80, 80, 1), blank(80, 80, 1)
+        with smooth_painter(stamped) as painter:
+            painter.drawImage(*token_sprite(view, (40, 40), 9, images, DARK, 1))
+        with smooth_painter(painted) as painter:
+            paint_token(painter, view, QPointF(40, 40), 9, images, DARK)
+        assert np.abs(pixels(stamped) - pixels(painted)).max() <= ROUNDING

@@ -42,3 +42,18 @@ def test_a_mended_log_reads_like_a_fresh_one(gm):
         lengths.add(len(page(fresh)))
     assert len(lengths) > 5
     assert page(me.side.record.log)[0][0] == "Show earlier lines"
+
+
+def test_the_table_of_a_blasts_victims_comes_and_goes(gm):
+    thrower = {**TOKENS[0], "sheet": {"weapons": [{**GUN, "damage": "6d cr ex", "rof": "1"}]}}
+    me = gm(tokens=[thrower, TOKENS[1], {"name": "Mate", "hex": [1, -4]}])
+    me.drag("<b>Ash</b>", "Guard")
+    me.session.roll(everything=True)
+    tables = []
+    for step in (me.session.undo, me.session.redo, lambda: me.key("N"), me.session.undo):
+        step()
+        fresh = LogView(me.workspace)
+        fresh.present()
+        assert page(me.side.record.log) == page(fresh)
+        tables.append(len(me.side.record.log.document().rootFrame().childFrames()))
+    assert tables == [0, 1, 0, 1]
