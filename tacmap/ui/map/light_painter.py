@@ -48,7 +48,8 @@ def _softened(cells: Flags, rim: int) -> np.ndarray:
     for _ in range(2 * rim):
         sums = sums[1:] + sums[:-1]
         sums = sums[:, 1:] + sums[:, :-1]
-    return sums << (8 - 4 * rim)
+    sums <<= 8 - 4 * rim
+    return sums
 
 
 @lru_cache(maxsize=32)
@@ -161,11 +162,12 @@ class NightPainter:
         step, corner = cells.stride / CELLS_A_YARD, QPoint(*cells.first) * (CHUNK // cells.stride)
         left, top, right, bottom = (math.floor(edge / step) for edge in box)
         part = QRect(QPoint(left - 2, top - 2), QPoint(right + 2, bottom + 2)) & self._layer.rect().translated(corner)
-        left, top, right, bottom = (edge * step for edge in part.adjusted(-2, -2, 3, 3).getCoords())
+        edges = part.left() - 2, part.top() - 2, part.right() + 3, part.bottom() + 3
+        west, north, east, south = (edge * step for edge in edges)
         pools = [
             _sprites_of(each, cells.stride)
             for each in night.pools
-            if (reach := _box_of(each.beam))[0] < right and reach[2] > left and reach[1] < bottom and reach[3] > top
+            if (reach := _box_of(each.beam))[0] < east and reach[2] > west and reach[1] < south and reach[3] > north
         ]
         with QPainter(self._layer) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
