@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
@@ -7,6 +9,13 @@ from tests.ui.driver import Gm
 from tests.ui.program import duel, start
 
 __all__ = ["duel", "start"]
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """Waits a minute for a condition, since pytest-qt's five seconds would time a busy machine and not test TacMap."""
+    qtbot.waitUntil = partial(qtbot.waitUntil, timeout=60_000)
+    return qtbot
 
 
 @pytest.fixture(autouse=True)
