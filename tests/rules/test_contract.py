@@ -126,7 +126,9 @@ def test_editing_a_weapon_changes_nothing_else(system):
     scene = scene_of(system, generic_weapons(system.id)[:2])
     before = system.status(scene, scene.token(SHOOTER))
     after = system.status(scene, with_weapon_value(scene.token(SHOOTER), system.id, 1, "name", "Spare"))
-    assert after == replace(before, weapons=(before.weapons[0], replace(before.weapons[1], name="Spare")))
+    renamed = (before.weapons[0], replace(before.weapons[1], name="Spare"))
+    assert replace(after, hands=()) == replace(before, weapons=renamed, hands=())
+    assert [each.holds for each in after.hands] == [each.holds for each in before.hands]
 
 
 def test_an_unfinished_end_of_turn_reads_back(system):

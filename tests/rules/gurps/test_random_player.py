@@ -28,7 +28,7 @@ COVER = [
     {"polygon": [[-6, -2], [-4, -2], [-4, 0], [-6, 0]], "material": "brush"},
 ]
 BUILDS = [
-    {"hp": 30},
+    {"hp": 30, "extra_attacks": 2},
     {"dr": 4, "shield": 2, "blade": True, "hp": 25, "flexible": ["torso"]},
     {"body": "diffuse", "sm": -2, "st": 0},
     {"body": "unliving", "sm": 3, "hp": 80, "dr": {"all": 3, "head": 9}, "traits": ["no_brain", "no_neck", "sealed"]},
@@ -48,7 +48,8 @@ def recruit(scene, random):
     vehicles = [each.id for each in scene.tokens if each.radius and not each.vehicle]
     inside = random.choice(vehicles) if vehicles and random.random() < 0.3 else None
     token = Token("Figure", somewhere(random), side=random.choice(("players", "foes")), vehicle=inside)
-    return add_token(scene, replace(token, radius=int(sheet.sm > 1), sheets={"gurps": sheet}))
+    token = replace(token, radius=int(sheet.sm > 1), sheets={"gurps": sheet})
+    return add_token(scene, SYSTEM.equipped(token) if token.side == "players" else token)
 
 
 def pointed(action, picks, scene, random):

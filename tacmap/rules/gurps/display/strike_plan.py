@@ -133,13 +133,13 @@ def _alternatives(scene: Scene, strike: Strike, plan: Plan) -> Iterator[Alternat
 
 def _controls(strike: Strike) -> Iterator[Control]:
     options, kind, sheet = strike.options, strike.kind, strike.sheet
+    yield from blow_controls(strike)
     ways = (Choice(key, label) for key, label in MELEE_MANEUVERS.items() if key != "double" or kind == "strike")
     yield Control("maneuver", _MANEUVER, "choice", strike.maneuver, tuple(ways))
     if kind == "slam":
         yield Control("slam", t("gurps.slam", "Slam"), "choice", options.slam, _SLAMS)
     if strike.location and strike.location.carried:
         yield switch("disarm", DISARM, options.disarm, folded=False)
-    yield from blow_controls(strike)
     yield from _defence_controls(strike)
     if most := max(most_deception(strike), options.deceptive):
         yield Control("deceptive", DECEPTIVE, "number", options.deceptive, low=0, high=most, folded=True)
@@ -175,7 +175,7 @@ def _defence_controls(strike: Strike) -> Iterator[Control]:
     if not found:
         return
     choices = [
-        Choice(key, t("gurps.defence_score", "{defence} {need}", defence=each.name, need=total(each.score)))
+        Choice(key, t("gurps.defence_score", "{defence} {need}", defence=DEFENCES[key], need=total(each.score)))
         for key, each in found.items()
     ]
     yield Control(
