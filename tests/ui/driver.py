@@ -71,6 +71,11 @@ class Gm:
         place = self.token(place).hex if isinstance(place, str) else place
         return self.view.camera.to_screen(self.scene.grid.centre(place) if isinstance(place[0], int) else place)
 
+    def sharp_picture(self):
+        """After a zoom the view shows its old picture, stretched, until it has drawn the new tiles."""
+        self.qtbot.waitUntil(lambda: not self.view.grab().isNull() and self.view.sharp)
+        return self.view.grab().toImage()
+
     def chip(self, weapon=0):
         return chips_of(self.scene, self.workspace.token, self.view.camera)[weapon].rect.center()
 

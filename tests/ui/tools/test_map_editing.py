@@ -166,22 +166,16 @@ def test_a_bad_value_names_its_cause_and_changes_nothing(me):
     assert (me.session.history.index, me.field("Name").text()) == (0, "Ash")
 
 
-def sharp_picture(me):
-    """After a zoom the view shows its old picture, stretched, until it has drawn the new tiles."""
-    me.qtbot.waitUntil(lambda: not me.view.grab().isNull() and me.view.sharp)
-    return me.view.grab().toImage()
-
-
 def test_edited_tiles_look_like_fresh_ones(gm):
     me = gm(tokens=PAIR, cover=[WALL])
-    before = sharp_picture(me)
+    before = me.sharp_picture()
     me.key("G")
     me.drag((-4, 0), (4, -3))
     me.key("C")
     me.drag((-6.0, -5.0), (6.0, math.pi))
     me.key("Esc", "Esc")
-    edited = sharp_picture(me)
+    edited = me.sharp_picture()
     fresh = gm()
     fresh.session.open(me.session.encounter)
     fresh.view.look(me.view.camera)
-    assert sharp_picture(fresh) == edited != before
+    assert fresh.sharp_picture() == edited != before

@@ -15,14 +15,8 @@ from tests.playing import encounter_of
 WORDS = "Words on the map"
 
 
-def sharp_picture(me):
-    me.view.grab()
-    me.qtbot.waitUntil(lambda: me.view.sharp)
-    return me.view.grab().toImage()
-
-
 def colour_at(me, place):
-    return sharp_picture(me).pixelColor(me.pixel(place).toPoint())
+    return me.sharp_picture().pixelColor(me.pixel(place).toPoint())
 
 
 def written(me):
@@ -104,7 +98,7 @@ def test_the_grid_takes_the_strength_set(gm):
     spreads = []
     for strength in (0, 30, 90):
         me.view.tool.set_option("grid_strength", strength)
-        spreads.append(greys(sharp_picture(me))[200:300, 200:300].std())
+        spreads.append(greys(me.sharp_picture())[200:300, 200:300].std())
     assert 0 == spreads[0] < spreads[1] < spreads[2]
 
 

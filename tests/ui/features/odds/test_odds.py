@@ -44,7 +44,7 @@ def reading(driver, maps):
 
 
 def colour_at(driver, at):
-    return QColor(driver.view.grab().toImage().pixel((driver.pixel(at) + QPointF(3, 3)).toPoint()))
+    return QColor(driver.sharp_picture().pixel((driver.pixel(at) + QPointF(3, 3)).toPoint()))
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
