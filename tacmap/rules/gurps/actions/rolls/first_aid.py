@@ -159,5 +159,5 @@ def first_aid_offers(scene: Scene, token: Token) -> tuple[Offer, ...]:
     if any(each.id != token.id and sheet_of(each).injury and not each.has("dead") for each in scene.tokens):
         offers.append(Offer(action, FIRST_AID, "figure", folded=True))
     if sheet_of(token).injury:
-        offers.append(Offer(action, t("gurps.first_aid.own", "First Aid on itself"), folded=True))
+        offers.append(Offer(action, t("gurps.first_aid.self", "First Aid on itself"), folded=True))
     return tuple(offers)
