@@ -14,10 +14,11 @@ import numpy as np
 
 from tacmap.cache import Cache
 from tacmap.geometry.area import Area
-from tacmap.geometry.changes import RegionCache, Strip, changes_between
+from tacmap.geometry.changes import changes_between
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.raster import Raster
+from tacmap.geometry.regions import RegionCache, Strip
 from tacmap.geometry.sight.field import SIGHT_YD, field_and_region
 from tacmap.geometry.sight.relief import floors_of
 from tacmap.geometry.sight.sectors import Fanned

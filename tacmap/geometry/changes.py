@@ -1,27 +1,22 @@
-"""Where two terrains differ, and a cache whose results outlast the changes that lie away from them."""
+"""Where two terrains differ."""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Generic, NamedTuple, Protocol, TypeVar
-from weakref import ReferenceType, ref
+from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.cache import Cache
-from tacmap.geometry.hexes import CORNER_YD, Flags, Floats, Ints, Point
+from tacmap.geometry.hexes import CORNER_YD, Flags, Floats, Ints
 from tacmap.geometry.runs import spread
 from tacmap.geometry.sight.rows import rows_of
 from tacmap.geometry.terrain import Terrain
 
-V = TypeVar("V")
 _MARGIN_YD = 0.1
 """Cover this near to a hex's centre moves whoever stands there aside."""
 _MOST_CHANGES = 2000
 _MOST_CLUSTERS = 8
-_TERRAINS_KEPT = 3
-"""For each question: the real terrain, the one that the players believe in, and one to undo to."""
 
 
 class Cylinder(NamedTuple):
@@ -72,30 +67,6 @@ class Changes(NamedTuple):
             widths = widths * np.minimum(1, (shares * lengths + self.radius) / np.maximum(lengths - widths, 1e-9))
         near: Flags = (gaps <= (self.radius + widths) ** 2).any(axis=1)
         return near
-
-
-class Region(Protocol):
-    """The part of a terrain on which a result depends."""
-
-    def is_touched(self, changes: Changes) -> bool: ...
-
-
-class Strip(NamedTuple):
-    """All within a distance of a line, or of a point."""
-
-    start: Point
-    end: Point
-    width_yd: float
-    tapering: bool = False
-    """It narrows to nothing at its start, as do the lines from an eye to a disc."""
-
-    def is_touched(self, changes: Changes) -> bool:
-        ((x0, y0), (x1, y1), width, tapering), (left, top, right, bottom) = self, changes.box
-        if max(x0, x1) < left - width or min(x0, x1) > right + width:
-            return False
-        if max(y0, y1) < top - width or min(y0, y1) > bottom + width:
-            return False
-        return bool(changes.near_lines(np.array([self.start]), np.array([self.end]), np.array([width]), tapering)[0])
 
 
 def _differing_obstacles(old: Terrain, new: Terrain) -> tuple[list[int], list[int]]:
@@ -158,45 +129,3 @@ def _clustered(cylinders: list[Cylinder]) -> list[Cylinder]:
             squares[each.x // side, each.y // side].append(each)
         cylinders = [*map(_round_all, squares.values())]
     return cylinders
-
-
-class _Result(NamedTuple, Generic[V]):
-    terrains: list[ReferenceType[Terrain]]
-    """The last few on which it is known to hold, the newest first."""
-    value: V
-    region: Region
-
-
-class RegionCache(Generic[V]):
-    """Keeps results that each depend on one region of the terrain, for as long as nothing changes there."""
-
-    def __init__(self, size: int) -> None:
-        self._results: Cache[tuple[_Result[V], ...]] = Cache(size)
-
-    def get(
-        self,
-        terrain: Terrain,
-        question: Hashable,
-        work: Callable[[], tuple[V, Region]],
-        mend: Callable[[V, Changes], tuple[V, Region] | None] | None = None,
-    ) -> V:
-        """Returns the answer to a question. If need be, `work` gives it, and the region that it depends on.
-
-        `mend` is tried first, with an outdated answer and what has changed since.
-        """
-        known, here, outdated = self._results.get(question) or (), ref(terrain), None
-        for result in known:
-            if here in result.terrains:
-                return result.value
-        for terrains, value, region in known:
-            changes = changes_between(old, terrain) if (old := terrains[0]() or terrains[-1]()) else None
-            if changes is not None and not region.is_touched(changes):
-                terrains[:] = here, *terrains[: _TERRAINS_KEPT - 1]
-                return value
-            outdated = outdated or (changes and (value, changes))
-        fresh = _Result([here], *((mend and outdated and mend(*outdated)) or work()))
-        self._results.put(question, (fresh, *known)[:_TERRAINS_KEPT])
-        return fresh.value
-
-    def clear(self) -> None:
-        self._results.clear()

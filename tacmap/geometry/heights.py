@@ -118,7 +118,8 @@ class Heights:
         mine, theirs = (self._table, other._table) if self and other else (None, None)
         if mine and theirs and mine[1].shape == theirs[1].shape and (mine[0] == theirs[0]).all():
             cells = np.divmod(np.flatnonzero(mine[1] != theirs[1]), mine[1].shape[1])
-            return np.stack(cells, axis=1) + mine[0]
+            found: Ints = np.stack(cells, axis=1) + mine[0]
+            return found
         hexes = np.concatenate((self.hexes, other.hexes[self.at_each(*other.hexes.T) == 0]))
         differing: Ints = hexes[self.at_each(*hexes.T) != other.at_each(*hexes.T)]
         return differing

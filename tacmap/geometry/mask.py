@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 from tacmap.geometry.hexes import Flags, Floats, Ints
 
 CELLS_A_YARD = 8
-CHUNK = 128
+_CHUNK_BITS = 7
+CHUNK = 1 << _CHUNK_BITS
 """Cells along one side of a chunk."""
 CHUNK_BYTES = CHUNK * CHUNK // 8
 ChunkIndex = tuple[int, int]
@@ -102,10 +104,7 @@ class Mask:
     def _index(self) -> tuple[list[ChunkIndex], Ints]:
         """The chunks' places in order, and a number for each that sorts alike."""
         places = sorted(self.chunks)
-        return places, np.array(places) @ (_SPAN, 1)
-
-    def _bytes(self, place: ChunkIndex) -> bytes:
-        return self.chunks[place].to_bytes(CHUNK_BYTES)
+        return places, np.array([column * _SPAN + row for column, row in places])
 
     def _cells(self, place: ChunkIndex) -> Flags:
         return _sampled(self.chunks[place], 1)
@@ -116,10 +115,11 @@ class Mask:
         if not self or not len(cells):
             return np.zeros(len(cells), dtype=bool)
         (places, keys), (x, y) = self._index, cells.T
-        wanted = x // CHUNK * _SPAN + y // CHUNK
+        wanted = (x >> _CHUNK_BITS) * _SPAN + (y >> _CHUNK_BITS)
         index = keys.searchsorted(wanted).clip(max=len(keys) - 1)
         used = np.bincount(index) > 0
-        table = np.frombuffer(b"".join(self._bytes(places[n]) for n in np.flatnonzero(used).tolist()), np.uint8)
+        chunks = map(self.chunks.__getitem__, compress(places, used.tolist()))
+        table = np.frombuffer(b"".join(map(_packed, chunks)), np.uint8)
         bits = ((used.cumsum() - 1)[index] * CHUNK + (y & (CHUNK - 1))) * CHUNK + (x & (CHUNK - 1))
         held: Flags = (keys[index] == wanted) & (table.take(bits >> 3) & (128 >> (bits & 7)) > 0)
         return held
@@ -156,6 +156,11 @@ class Window:
                 x, y = (column - left) * side, (row - top) * side
                 self._cells[y : y + side, x : x + side] = _sampled(bits, self._stride)
         return self._cells
+
+
+@lru_cache(maxsize=1024)
+def _packed(bits: int) -> bytes:
+    return bits.to_bytes(CHUNK_BYTES)
 
 
 @lru_cache(maxsize=512)

@@ -96,14 +96,13 @@ def _tables_of(obstacles: Sequence[Obstacle]) -> Tables:
 def _picked(old: Tables, new: Tables, order: Ints) -> Tables:
     """Returns the tables of some obstacles, which are numbered through the old ones and on through the new."""
 
-    def rows(column: int) -> tuple[Floats, Ints]:
-        firsts = np.concatenate((old[column + 1][:-1], new[column + 1] + len(old[column])))
+    def rows(old_rows: Floats, old_firsts: Ints, new_rows: Floats, new_firsts: Ints) -> tuple[Floats, Ints]:
+        firsts = np.concatenate((old_firsts[:-1], new_firsts + len(old_rows)))
         counts = np.diff(firsts)[order]
-        both = np.concatenate((old[column], new[column]))
-        return both.take(spread(firsts[order], counts)[1], axis=0), _firsts(counts)
+        return np.concatenate((old_rows, new_rows)).take(spread(firsts[order], counts)[1], axis=0), _firsts(counts)
 
     singles = (np.concatenate(pair).take(order, axis=0) for pair in zip(old[4:], new[4:], strict=True))
-    return Tables._make((*rows(0), *rows(2), *singles))
+    return Tables._make((*rows(*old[:2], *new[:2]), *rows(*old[2:4], *new[2:4]), *singles))
 
 
 @by_identity(4)

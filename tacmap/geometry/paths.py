@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from tacmap.geometry.changes import RegionCache, Strip
 from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import DIRECTIONS, Hex, distance, line, neighbour
+from tacmap.geometry.regions import RegionCache, Strip
 from tacmap.geometry.terrain import Terrain
 
 CLIMBABLE_YD = 1.0 + 1e-9

@@ -1,7 +1,7 @@
 """Turns an outline into fog cells. A field of view has millions of them, so they are handled 64 at a time."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +43,8 @@ class Raster(NamedTuple):
 
     def _spread(self, join: np.ufunc, cells: int) -> "Raster":
         """Joins each cell with the eight round it, so many times."""
-        words, across = self.words.ravel(), self.words.shape[1]  # The rim keeps one row from running into the next.
+        words: NDArray[Any] = self.words.ravel()  # The rim keeps one row from running into the next.
+        across = self.words.shape[1]
         for _ in range(cells):
             wide, spare = words >> 1, words << (_WORD - 1)
             wide[1:] |= spare[:-1]

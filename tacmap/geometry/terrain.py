@@ -75,8 +75,9 @@ class Terrain:
         like: Terrain | None = None,
     ) -> None:
         """`like` is a terrain from which this one may differ little. It saves time, and alters no result."""
-        same = like and len(like.obstacles) == len(obstacles) and all(map(is_, like.obstacles, obstacles))
-        self.index: ObstacleIndex = like.index if like and same else ObstacleIndex(obstacles, like and like.index)
+        last: ObstacleIndex | None = like.index if like else None
+        same = last and len(last.obstacles) == len(obstacles) and all(map(is_, last.obstacles, obstacles))
+        self.index: ObstacleIndex = last if last and same else ObstacleIndex(obstacles, last)
         self.grid, self.ground, self.obstacles = grid, ground, self.index.obstacles
         self.floors, self.stairs = {floor.level: floor for floor in floors}, tuple(stairs)
         self._standing_places: dict[Point, Point] = self._places_kept_from(like) if like else {}

@@ -1,6 +1,7 @@
 """What a GM waits for: each action from its real event until both windows are painted."""
 
 import math
+import statistics
 from functools import cache
 from itertools import islice
 
@@ -11,6 +12,7 @@ from tacmap.geometry.hexes import distance, ring
 from tacmap.rules.api.action import Gesture
 from tacmap.scene import GROUND
 from tacmap.schema import replace
+from tacmap.ui.features.players.foresight import Foresight
 from tacmap.ui.tools.aiming import drafted
 from tacmap.ui.tools.picking import token_under
 from tests.benchmarks.scenes import BIG, USUAL
@@ -103,10 +105,20 @@ def undo():
 
 
 def move():
-    """One of the party is dropped three hexes off, by the rules and with its torch."""
+    """One of the party is dropped three hexes off, by the rules and with its torch.
+
+    `ms` is a drop with nothing worked out ahead. For `rested_ms` the pointer first rests there, as a GM's does.
+    """
+    hasty, rested = _moves(rests=False), _moves(rests=True)
+    return figures(hasty, _selections(BIG), rested_ms=statistics.median(rested))
+
+
+def _moves(rests):
     with opened(BIG) as window:
         times, workspace, view = [], window.workspace, window.view
         view.look(view.camera._replace(scale=24))
+        _key(window, Key.Key_N)  # Before the fight, a drag only places a figure.
+        foresight = workspace.part(Foresight)
         for token in _party(window):
             reach = workspace.session.system.reach(workspace.session.scene_for(token.id), token)
             others = [each.hex for each in workspace.scene.tokens if each is not token]
@@ -114,10 +126,14 @@ def move():
             for goal in islice(clear, 1):
                 _look_at(view, workspace.scene.grid.centre(token.hex))
                 mouse(view, _PRESS, token.hex)
-                mouse(view, _MOVE, goal)
+                mouse(view, _MOVE, goal, settles=False)
+                while rests and foresight.busy:
+                    settle()
+                foresight.stop()
                 times += _time(window, _drop, goal)
                 assert workspace.scene.token(token.id).hex == goal
-    return figures(times, _selections(BIG))
+                assert workspace.session.history.present.resolved.action.kind == "move"
+    return times
 
 
 def _look_at(view, point):

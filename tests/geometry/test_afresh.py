@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from tacmap.cache import Cache
-from tacmap.geometry.changes import RegionCache
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import disc, neighbour
+from tacmap.geometry.regions import RegionCache
 from tacmap.geometry.sight import field
 from tacmap.geometry.sight.rows import rows_of
 from tacmap.play.knowledge.audience import seen_ids

@@ -3,7 +3,7 @@
 import pytest
 
 from tacmap.geometry import paths
-from tacmap.geometry.changes import RegionCache
+from tacmap.geometry.regions import RegionCache
 from tacmap.geometry.terrain import Terrain
 from tests.geometry.test_changes import edits
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.geometry.changes import Changes, RegionCache
+from tacmap.geometry.changes import Changes
 from tacmap.geometry.floors import GROUND, Floor
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.raster import enclosed
+from tacmap.geometry.regions import RegionCache
 from tacmap.geometry.sight import shadows
 from tacmap.geometry.sight.polygon import RAYS, Polygon, widened
 from tacmap.geometry.sight.rows import rows_of

@@ -1,36 +1,29 @@
-"""Which figures a group of watchers can see, by the same exact lines as an attack."""
+"""Which figures a group of watchers can see. Each verdict is kept until something changes along its line."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, compress, filterfalse
 from operator import attrgetter
 from weakref import ReferenceType, ref
 
 import numpy as np
-import shapely
 
 from tacmap.cache import Cache
-from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Body, Posture, samples
+from tacmap.geometry.body import NEXT_TO_YD, Body
 from tacmap.geometry.changes import changes_between
-from tacmap.geometry.hexes import Flags, Floats, Ints
-from tacmap.geometry.sight.bundles import Bundles, any_shown, any_struck
-from tacmap.geometry.sight.exposure import LEAN_YD, ducked, exposure, vantages_to_each
-from tacmap.geometry.sight.trace import pulled_back
-from tacmap.geometry.terrain import Obstacle, Terrain
+from tacmap.geometry.sight.exposure import LEAN_YD, exposure
+from tacmap.geometry.sight.pairs import HALF_WIDTH_YD, judged
+from tacmap.geometry.terrain import Terrain
 
-_HALF_WIDTH_YD = float(COLUMNS_YD[-1]) * 1.02
-_CORRIDOR_YD = max(LEAN_YD, _HALF_WIDTH_YD) + 0.05
+_CORRIDOR_YD = max(LEAN_YD, HALF_WIDTH_YD) + 0.05
 """Every line between two man-sized figures keeps this near to the one between their centres."""
 _BESIDE_YD = NEXT_TO_YD + 0.05
 """Cover this near to either decides where they look from, and how they stand."""
 _MOST_REMEMBERED = 5000
 _PAIRS_AT_ONCE = 1024
-_POSTURES = {posture: n for n, posture in enumerate(BUILDS)}
 
 Verdicts = dict[Body, bool | None]
 """None is for a figure that may be seen or not by its stance, until `exposure` has been asked."""
-Pair = tuple[Body, Body]
 _LATEST: Cache[tuple[ReferenceType[Terrain], Verdicts]] = Cache(512)
 
 
@@ -47,8 +40,10 @@ def _verdicts(terrain: Terrain, watcher: Body) -> Verdicts:
         places = np.fromiter(chain.from_iterable(map(attrgetter("at"), verdicts)), float).reshape(-1, 2)
         scales = np.fromiter(map(attrgetter("scale"), verdicts), float).clip(max(1, watcher.scale))
         here = np.array([watcher.at])
-        stale = changes.near_lines(here, places, _CORRIDOR_YD * scales) | changes.near(places, _BESIDE_YD * scales)
-        stale |= changes.near(here, _BESIDE_YD * np.array([max(1, watcher.scale)]))
+        if changes.near(here, _BESIDE_YD * np.array([max(1, watcher.scale)]))[0]:
+            stale = np.ones(len(places), dtype=bool)
+        else:
+            stale = changes.near_lines(here, places, _CORRIDOR_YD * scales) | changes.near(places, _BESIDE_YD * scales)
         for target in [*compress(verdicts, stale.tolist())]:
             del verdicts[target]
     _LATEST.put(watcher, (ref(terrain), verdicts))
@@ -57,7 +52,13 @@ def _verdicts(terrain: Terrain, watcher: Body) -> Verdicts:
 
 @lru_cache(maxsize=4)
 def _placer(terrain: Terrain) -> Callable[[Body], Body]:
-    return lru_cache(maxsize=_MOST_REMEMBERED)(lambda body: body.placed(terrain))
+    """Returns a function that places a figure, and leaves out what has no bearing on whether it is seen."""
+    return lru_cache(maxsize=_MOST_REMEMBERED)(lambda body: _unturned(body).placed(terrain))
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _unturned(body: Body) -> Body:
+    return body._replace(bearing=0, two_handed=False)
 
 
 def forget_verdicts() -> None:
@@ -74,7 +75,7 @@ def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Bo
     fresh = [(watcher, target) for watcher, own in known.items() for target in filterfalse(own.__contains__, wanted)]
     for start in range(0, len(fresh), _PAIRS_AT_ONCE):
         pairs = fresh[start : start + _PAIRS_AT_ONCE]
-        for (watcher, target), verdict in zip(pairs, _judged(terrain, pairs), strict=True):
+        for (watcher, target), verdict in zip(pairs, judged(terrain, pairs), strict=True):
             known[watcher][target] = verdict
 
     def seen(target: Body, *found: bool | None) -> bool:
@@ -88,113 +89,3 @@ def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Bo
         return False
 
     return [*map(seen, targets, *(map(verdicts.__getitem__, targets) for verdicts in known.values()))]
-
-
-def _together(terrain: Terrain, one: Body, other: Body) -> bool:
-    """Whether two figures are in one hex with no floor between them."""
-    return one.at == other.at and terrain.ceiling(one.at, one.floor) == terrain.ceiling(other.at, other.floor)
-
-
-def _judged(terrain: Terrain, pairs: list[Pair]) -> list[bool | None]:
-    """Returns the verdict for each watcher and target. All their lines are traced together."""
-    muzzles = np.array([watcher.muzzle for watcher, _ in pairs])
-    direct = _to_bodies(terrain, muzzles, [target for _, target in pairs])
-    seen = any_shown(terrain, direct)
-    posed = [n for n, (_, target) in enumerate(pairs) if target.stance and _beside(terrain, target)]
-    pair, sources = _other_sources(terrain, pairs, direct, ~seen, posed)
-    if len(pair):
-        seen[pair[any_shown(terrain, _to_bodies(terrain, sources, [pairs[n][1] for n in pair]))]] = True
-    if posed:
-        leaning = np.isin(pair, posed)
-        pair, sources = np.concatenate((posed, pair[leaning])), np.vstack((muzzles[posed], sources[leaning]))
-        seen[pair[_shown_by_stance(terrain, sources, [pairs[n][1] for n in pair])]] = True
-    verdicts: list[bool | None] = seen.tolist()
-    for n in posed:
-        verdicts[n] = None if seen[n] else False
-    for n, (watcher, target) in enumerate(pairs):
-        if watcher.at == target.at:
-            verdicts[n] = _together(terrain, watcher, target) or None
-    return verdicts
-
-
-def _beside(terrain: Terrain, figure: Body) -> list[Obstacle]:
-    return terrain.parts_near(figure.at, NEXT_TO_YD * max(1, figure.scale), figure.level)
-
-
-def _other_sources(
-    terrain: Terrain, pairs: list[Pair], direct: Bundles, unseen: Flags, posed: list[int]
-) -> tuple[Ints, Floats]:
-    """Returns the pairs whose watchers look past cover beside them, once for each spot to look from, and the spots.
-
-    They do so if it is in the way of the `direct` lines. For a `posed` target, it is taken to be.
-    """
-    by_watcher, found, spots = defaultdict(list), [np.zeros(0, dtype=np.int64)], [np.zeros((0, 3))]
-    for n in np.flatnonzero(unseen).tolist():
-        by_watcher[pairs[n][0]].append(n)
-    besides = {watcher: beside for watcher in by_watcher if (beside := _beside(terrain, watcher))}
-    if besides:
-        parts = [
-            np.flatnonzero(np.isin(terrain.index.ids, [each.id for each in beside])) for beside in besides.values()
-        ]
-        grids = [np.meshgrid(by_watcher[each], own) for each, own in zip(besides, parts, strict=True)]
-        blocked = any_struck(terrain, direct, *np.hstack([np.reshape(each, (2, -1)) for each in grids]))
-        blocked[posed] = True
-    for watcher, beside in besides.items():
-        if own := [n for n in by_watcher[watcher] if blocked[n]]:
-            vantages = vantages_to_each(terrain, watcher, [pairs[n][1].at for n in own], beside)
-            found.append(np.repeat(own, vantages.shape[1]))
-            spots.append(vantages.reshape(-1, 3))
-    return np.concatenate(found), np.vstack(spots)
-
-
-@cache
-def _sample_heights() -> Floats:
-    """By posture and column: the heights of a body's sample points, the highest first. The lowest is repeated."""
-
-    def columns(posture: Posture) -> list[Floats]:
-        column, heights, _ = samples(posture)
-        return [np.array(sorted({*heights[column == n].tolist()}, reverse=True)) for n in range(len(COLUMNS_YD))]
-
-    every = [*map(columns, _POSTURES)]
-    most = max(len(heights) for body in every for heights in body)
-    return np.array([[np.pad(heights, (0, most - len(heights)), "edge") for heights in body] for body in every])
-
-
-def _to_bodies(terrain: Terrain, sources: Floats, targets: Sequence[Body]) -> Bundles:
-    """Returns the lines that `exposure_from` traces from each source to its target."""
-    x, y, floors, scales = np.array([(*each.at, each.floor, each.scale) for each in targets]).T
-    places, dx, dy = np.stack((x, y), axis=1), sources[:, 0] - x, sources[:, 1] - y
-    across = np.stack((-dy, dx), axis=1) / np.hypot(dx, dy).clip(min=1e-9)[:, None]
-    ends = places[:, None] + (scales[:, None] * COLUMNS_YD)[..., None] * across[:, None]
-    crowded = defaultdict(list)
-    for n in {*terrain.shapes.query(shapely.points(places), "dwithin", _HALF_WIDTH_YD * scales)[0].tolist()}:
-        crowded[targets[n].at, targets[n].level].append(n)
-    for (at, level), own in crowded.items():
-        ends[own] = pulled_back(terrain, at, ends[own].reshape(-1, 2), 0.5, level).reshape(len(own), -1, 2)
-    heights = _sample_heights()[[_POSTURES[each.posture] for each in targets]]
-    heights *= scales[:, None, None]
-    heights += floors[:, None, None]
-    return Bundles(sources, ends, heights)
-
-
-def _shown_by_stance(terrain: Terrain, sources: Floats, targets: Sequence[Body]) -> Flags:
-    """Flags the targets that would show to their sources if they ducked or looked out, as their stances say."""
-    found, by_target = np.zeros(len(targets), dtype=bool), defaultdict(list)
-    for n, target in enumerate(targets):
-        by_target[target].append(n)
-    hiding, looking, spots = [], [], []
-    for target, own in by_target.items():
-        if target.stance == "hiding":
-            hiding += own
-            continue
-        risen, towards = target._replace(posture="standing").placed(terrain), [(x, y) for x, y, _ in sources[own]]
-        vantages = vantages_to_each(terrain, risen, towards, _beside(terrain, target))
-        looking += np.repeat(own, vantages.shape[1]).tolist()
-        spots.append(vantages.reshape(-1, 1, 3))
-    if hiding:
-        small = [targets[n]._replace(scale=targets[n].scale * ducked(targets[n])) for n in hiding]
-        found[hiding] = any_shown(terrain, _to_bodies(terrain, sources[hiding], small))
-    if looking:
-        ends = np.concatenate(spots)
-        found[np.compress(any_shown(terrain, Bundles(sources[looking], ends[..., :2], ends[..., 2:])), looking)] = True
-    return found

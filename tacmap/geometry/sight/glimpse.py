@@ -6,11 +6,11 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.body import Body
-from tacmap.geometry.changes import RegionCache, Strip
 from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Flags, Floats, Point, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.raster import filled
+from tacmap.geometry.regions import RegionCache, Strip
 from tacmap.geometry.sight.field import CHEST_YD, SIGHT_YD
 from tacmap.geometry.sight.polygon import visibility_polygon
 from tacmap.geometry.sight.trace import OPAQUE, shades

@@ -74,9 +74,9 @@ def _hexes_along(grid: Grid, offset: Point, rays: Ints, samples: int) -> Ints:
 
 
 @lru_cache(maxsize=8)
-def _hexes_round(grid: Grid, offset: Point) -> Ints:
-    """`_hexes_along` all rays to their ends. Figures stand at the centres of hexes, so they share one table."""
-    return _hexes_along(grid, offset, np.arange(RAYS), _SAMPLES)
+def _hexes_round(grid: Grid, offset: Point, samples: int) -> Ints:
+    """`_hexes_along` all rays. Figures stand at the centres of hexes, so they share one table."""
+    return _hexes_along(grid, offset, np.arange(RAYS), samples)
 
 
 def ground_along(terrain: Terrain, eye: Point3D, rays: Ints, reach_yd: float) -> Stretches:
@@ -92,12 +92,13 @@ def ground_along(terrain: Terrain, eye: Point3D, rays: Ints, reach_yd: float) ->
         table[near, near] = square
     x, y = terrain.grid.centre(own)
     offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
-    if any(offset) and samples < _SAMPLES // 2:
+    if len(rays) == RAYS:
+        hexes = _hexes_round(terrain.grid, offset, samples if any(offset) else _SAMPLES)
+        hexes = hexes[:, :samples] if samples < _SAMPLES // 2 else hexes
+    elif any(offset):
         hexes = _hexes_along(terrain.grid, offset, rays, samples)
-    elif len(rays) < RAYS or samples < _SAMPLES // 2:
-        hexes = _hexes_round(terrain.grid, offset)[rays, :samples]
     else:
-        hexes = _hexes_round(terrain.grid, offset)
+        hexes = _hexes_round(terrain.grid, offset, _SAMPLES)[rays, :samples]
     samples, rises = hexes.shape[1], table.take(hexes, mode="clip").ravel()
     changes = np.empty(len(rises), dtype=bool)
     np.not_equal(rises[1:], rises[:-1], out=changes[1:])

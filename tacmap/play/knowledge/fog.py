@@ -1,6 +1,6 @@
 """The ground that the players see and remember."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import compress, pairwise
 from typing import NamedTuple
@@ -147,6 +147,14 @@ def exploring(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Po
         knowledge = knowledge.with_level(level, explored=knowledge.on(level).explored.union(saw[level], see[level]))
     after = replace(after, knowledge=knowledge)
     return after.with_knowledge(left_open=believed_open(after, see))
+
+
+def fields_ahead(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Position]]) -> Iterator[Mask]:
+    """Yields one at a time the new fields of view that `exploring` would need, which leaves them in the caches."""
+    perception, unmoved = Perception(apparent_scene(after)), {*map(id, before.tokens)}
+    for observer in (*watchers(after), *_glances(before, after, paths)):
+        if id(observer) not in unmoved:
+            yield from (perception.field(observer, level=level) for level in after.map.level_names)
 
 
 def _without_the_lost(scene: Scene) -> Scene:

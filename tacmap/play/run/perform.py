@@ -135,20 +135,26 @@ def perform(
 
 
 def questions_asked(encounter: Encounter, action: Action, source: AnswerSource) -> list[Question]:
-    """Returns the questions that `source` answers as an action runs, without working out its log or what is seen."""
+    """Returns the questions that `source` answers as an action runs."""
+    resolution = rehearsed(encounter, action, source)
+    return [question for question, _ in resolution.asked] if resolution else []
+
+
+def rehearsed(encounter: Encounter, action: Action, source: AnswerSource) -> Resolution | None:
+    """Runs an action as far as `source` answers, without working out its log or what is seen. None if refused."""
     resolution = Resolution(encounter.scene, {}, source)
     resolution.roll_modifiers = action.roll_modifiers
     try:
         in_a_turn = takes_turn(encounter.scene, action)
         turn = _turn_for(resolution, encounter.turn, action, new_turn=False) if in_a_turn else encounter.turn
         if blocking_refusal(verdict := verdict_of(resolution.scene, action), action):
-            return []
+            return None
         _act(resolution, turn, action, verdict, new_turn=False)
     except Refused:
-        return []
+        return None
     except Unanswered:
         pass
-    return [question for question, _ in resolution.asked]
+    return resolution
 
 
 def _finished(

@@ -13,6 +13,7 @@ from tacmap.scene.knowledge import FogMode
 from tacmap.text import LANGUAGES, Text, isolated, t, verbatim
 from tacmap.ui.features.navigation.commands import setting
 from tacmap.ui.features.players.called import take_a_call
+from tacmap.ui.features.players.foresight import Foresight
 from tacmap.ui.features.players.monitor import Monitor
 from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.shell.commands import Command
@@ -194,6 +195,7 @@ def install(window: MainWindow) -> None:
     workspace = window.workspace
     stage = workspace.part(Stage)
     monitor = Monitor(window, stage)
+    workspace.part(Foresight)
     window.add_tools(FogTool(workspace))
     window.commands.add([*_window_commands(window, stage), *_view_commands(workspace, stage, monitor)])
     window.commands.add(
