@@ -93,10 +93,10 @@ def test_typing_goes_on_in_the_dice_box_after_an_error(me):
     ("system", "typed", "result"),
     [
         ("gurps", "3d vs 12", "The roll succeeds"),
-        ("gurps", "3d6 VS 3", "The GM fails"),
+        ("gurps", "3d6 VS 3", "The roll fails"),
         ("gurps", "2d1+1 vs 5", "Rolled 3: 2 under 5"),
         ("fudge", "4dF+6 vs Good", "The roll succeeds"),
-        ("fudge", "4dF vs 5", "The GM fails"),
+        ("fudge", "4dF vs 5", "The roll fails"),
         ("inquisitor", "d100 vs 55%", "The roll succeeds by"),
     ],
 )
