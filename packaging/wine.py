@@ -31,7 +31,8 @@ QUICK_TESTS = (
     "tests/ui/map/test_decoding.py",
     "tests/ui/shell/test_platforms.py",
 )
-_NO_HANGING = ("-o", "faulthandler_timeout=480", "-o", "faulthandler_exit_on_timeout=true")
+_HUNG_SECONDS, _QUICK_HUNG_SECONDS = 1800, 480
+"""When a test counts as hung. On a busy machine, one of the random user's takes eight minutes."""
 _THEN_WAIT = 'wine "$@"; status=$?; wineserver --wait; exit $status'
 """Wine's own services crash if the screen goes before they do."""
 _ON_A_VIRTUAL_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", "sh", "-c", _THEN_WAIT, "sh")
@@ -64,13 +65,14 @@ def wine(program: Path, *arguments: str) -> None:
         sys.exit(process.returncode)
 
 
-def test(*arguments: str) -> None:
+def test(*arguments: str, hung_seconds: int = _HUNG_SECONDS) -> None:
     workers = (f"--numprocesses={min(4, os.cpu_count() or 1)}", "--dist=worksteal")
-    wine(PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider", *workers, *_NO_HANGING, *arguments)
+    no_hanging = ("-o", f"faulthandler_timeout={hung_seconds}", "-o", "faulthandler_exit_on_timeout=true")
+    wine(PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider", *workers, *no_hanging, *arguments)
 
 
 def quick(*arguments: str) -> None:
-    test(*QUICK_TESTS, *arguments)
+    test(*QUICK_TESTS, *arguments, hung_seconds=_QUICK_HUNG_SECONDS)
     picture = FOLDER / "window.png"
     picture.unlink(missing_ok=True)
     wine(PYTHON, "-m", "tacmap", "--demo", "--screenshot", on_windows(picture))

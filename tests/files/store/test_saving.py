@@ -60,9 +60,10 @@ def test_a_fault_at_any_step_leaves_the_old_file_and_says_so(path, code):
     assert failed_in >= {"open", "write", "flush", "fsync", "close", "replace"}
 
 
-@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="permissions do not bind this user")
+@pytest.mark.skipif(os.name == "posix" and os.geteuid() == 0, reason="permissions do not bind this user")
 def test_a_read_only_folder_or_file_is_refused(path):
-    for locked, mode in ((path, 0o444), (path.parent, 0o555)):
+    folders = [(path.parent, 0o555)] if os.name == "posix" else []  # On Windows, a read-only folder takes new files.
+    for locked, mode in ((path, 0o444), *folders):
         locked.chmod(mode)
         with pytest.raises(InputError, match="cannot be written"):
             save(path, NEW, PICTURES)
