@@ -296,6 +296,12 @@ def test_the_players_read_only_the_kind_of_a_foes_weapon_and_no_feint():
     assert not any(word in public for word in ("Doombringer", "eint", "Deceptive"))
 
 
+def test_a_foes_feint_reads_like_a_blow_that_missed():
+    feint, miss = blow({"contest": [5, 16]}, "B", "feint"), blow({"attack": 16}, "B")
+    logs = [log_of(played(tokens=[fighter(), foe(sword())], steps=[each])[0], public=True) for each in (feint, miss)]
+    assert logs[0] == logs[1]
+
+
 def test_a_strike_at_a_door_damages_it():
     door = {"name": "Door", "line": [[-0.5, -0.5], [0.5, -0.5]], "material": "wooden_door"}
     scene = scene_after([fighter()], step("strike", answers={"damage": 9}, target="Door"), cover=[door])

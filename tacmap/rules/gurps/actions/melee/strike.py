@@ -67,6 +67,9 @@ def strike(resolution: Resolution, action: Action) -> None:
 def feint(resolution: Resolution, action: Action) -> None:
     if attack := _in_reach(resolution, action):
         roll_feint(resolution, attack)
+        if attack.attacker.side != "players":  # The players were told of a blow, so they must see it miss.
+            resolution.log_public(t("gurps.missed", "{whom} is not hit.", whom=attack.target.ref))
+            resolution.befalls(attack.target, "missed")
         resolution.put(
             with_state(having_used(resolution.token(action.actor), attack.mode, attack.yards), evaluation=None)
         )
