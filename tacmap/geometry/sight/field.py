@@ -182,8 +182,16 @@ def _lowest_slopes(footing: Stretches) -> Floats:
 def _on_a_floor(terrain: Terrain, eye: Point3D, floor: Floor, sight_yd: float, sector: Sector | None) -> Field:
     outlook, rows = _towards_floors(terrain, eye, sight_yd, sector), rows_of(terrain)
     chests, chest = outlook.footings[floor.level], floor.height + CHEST_YD
-    depths = widened(_farthest(chests.ray, chests.far)) + _SPARE_YD
-    region = Fanned(eye, sight_yd + _SPARE_YD, depths, -widened(-_lowest_slopes(chests)), min(eye[2], chest))
+    # No change short of a new floor plan uncovers what the floors hide, so that is outside the region.
+    wanted = shadows.steps_between(*chests[:3])
+    if outlook.floors:
+        wanted = shadows.left_of(wanted, [shadows.hidden_by_pairs(chests, *outlook.floors)])
+    near, far = ((each & (STEPS - 1)) * STEP_YD for each in wanted)
+    clear = Stretches(wanted.starts // STEPS, near, far, np.full(len(near), chest - eye[2]))
+    depths = widened(_farthest(clear.ray, clear.far)) + _SPARE_YD
+    region = Fanned(eye, sight_yd + _SPARE_YD, depths, -widened(-_lowest_slopes(clear)), min(eye[2], chest))
+    if not len(near):
+        return Field(Mask(), region)
 
     def tall(row: Ints) -> Flags:
         found: Flags = rows.hard[row] & (rows.top[row] >= max(eye[2], chest)) & (rows.bottom[row] <= min(eye[2], chest))
@@ -194,9 +202,7 @@ def _on_a_floor(terrain: Terrain, eye: Point3D, floor: Floor, sight_yd: float, s
         shadows.hidden_by_pairs(chests, blinds),
         shadows.steps_between(*outlook.ground.only(outlook.ground.rise > chest - eye[2])[:3]),
     ]
-    if outlook.floors:
-        hidden.append(shadows.hidden_by_pairs(chests, *outlook.floors))
-    seen = shadows.left_of(shadows.steps_between(*chests[:3]), hidden)
+    seen = shadows.left_of(wanted, hidden)
     if not len(seen.starts):
         return Field(Mask(), region)
     walls = rows.seen_from(eye[:2], outlook.near[tall(outlook.near)])

@@ -68,6 +68,14 @@ def _bodies(ground: Heights, levels: tuple[Level, ...], *, grid: Grid, system: s
     return EachByIdentity(partial(_body, Scene(system, Map(grid, ground, levels))), spare=500)
 
 
+@by_identity(256)
+def _eye(observer: Token, place: Map, system: str) -> Point3D:
+    body = _body(Scene(system, place), observer)
+    if place.levels:
+        body = body.placed(place.terrain(system))
+    return *body.at, body.floor + BUILDS[body.posture].reach * body.scale
+
+
 def forget_sight() -> None:
     """Empties the caches, for benchmarks."""
     for cached in (_exposure, _viewshed, _field):
@@ -91,10 +99,7 @@ class Perception(NamedTuple):
 
     def eye(self, observer: Token) -> Point3D:
         """The highest point that a figure can look from without changing its posture."""
-        body = self.body(observer)
-        if self.scene.map.levels:
-            body = body.placed(self.scene.terrain)
-        return *body.at, body.floor + BUILDS[body.posture].reach * body.scale
+        return _eye(observer, self.scene.map, self.scene.system)
 
     def senses(self, token: Token) -> Senses:
         """How well a figure sees, with its goggles if they are on."""
