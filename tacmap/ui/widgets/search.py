@@ -65,6 +65,7 @@ class SearchCard(QWidget):
         named(self, "card")
         self._all: Sequence[Found] = ()
         self._shown: list[Found] = []
+        self._picks_first = True
         self._read: Callable[[str], Sequence[Found]] | None = None
         self.entry, self.list = QLineEdit(), QListWidget()
         self.entry.setAccessibleName(tr("search.name", "Search"))
@@ -77,9 +78,18 @@ class SearchCard(QWidget):
         self.setLayout(column(self.entry, self.list, margin=8))
         self.hide()
 
-    def open(self, prompt: str, items: Sequence[Found], read: Callable[[str], Sequence[Found]] | None = None) -> None:
-        """Shows the card with these items. `read` makes further items out of what is typed, such as a coordinate."""
-        self._all, self._read = items, read
+    def open(
+        self,
+        prompt: str,
+        items: Sequence[Found],
+        read: Callable[[str], Sequence[Found]] | None = None,
+        picks_first: bool = True,
+    ) -> None:
+        """Shows the card with these items. `read` makes further items out of what is typed, such as a coordinate.
+
+        `picks_first` is whether Enter takes the first item before anything is typed.
+        """
+        self._all, self._read, self._picks_first = items, read, picks_first
         self.entry.setPlaceholderText(prompt)
         self.entry.clear()
         self._narrow("")
@@ -100,7 +110,7 @@ class SearchCard(QWidget):
         if typed.strip() and not self._shown:
             self.list.addItem(tr("search.nothing", "Nothing matches. Try another word."))
             self.list.item(0).setFlags(Qt.ItemFlag.NoItemFlags)
-        self.list.setCurrentRow(0)
+        self.list.setCurrentRow(0 if typed.strip() or self._picks_first else -1)
 
     def _choose(self) -> None:
         index = self.list.currentRow()

@@ -71,7 +71,15 @@ _TIPS = (
     Tip(
         t("tip.target", "Change the target"),
         t("tip.target.phrases", "change target, retarget, wrong target, switch target"),
-        t("tip.target.how", "Before the roll, click the right figure or press F. After it, undo with Ctrl+Z."),
+        t(
+            "tip.target.how",
+            "Before the roll, click the right figure or press F. After it, click Change target in Last rolls.",
+        ),
+    ),
+    Tip(
+        t("tip.hands", "Set what a figure holds"),
+        t("tip.hands.phrases", "hand, hands, hold, wield, in hand, left hand, right hand, put away"),
+        t("tip.hands.how", "In GURPS, select the figure, and click Right hand or Left hand on its card."),
     ),
     Tip(
         t("tip.condition", "Set or end a condition"),

@@ -46,7 +46,7 @@ def setting(workspace: Workspace, menu: MenuName, title: Text, key: str, choices
 def _search(window: MainWindow) -> None:
     from tacmap.ui.features.help.finder import everything_to_find
 
-    window.search.open(tr("search.commands", "Type to find a command"), everything_to_find(window))
+    window.search.open(tr("search.commands", "Type to find a command"), everything_to_find(window), picks_first=False)
 
 
 def _about(workspace: Workspace) -> None:

@@ -15,6 +15,7 @@ FIRST = {
     "move the party": "Scenes: Take the party here",
     "next scene": "Scenes: Next scene",
     "change target": "Change the target",
+    "hands": "Set what a figure holds",
     "secret": "Hide from the players, or show",
     "side": "Side: Players",
     "heal": "Damage or heal a figure",
@@ -27,6 +28,13 @@ FIRST = {
 def test_what_a_gm_types_finds_the_right_thing_first(gm):
     found = everything_to_find(gm(tokens=[ASH]).window)
     assert {typed: best_first(found, typed)[0].text for typed in FIRST} == FIRST
+
+
+def test_enter_with_nothing_typed_runs_nothing(gm):
+    me = gm(tokens=[ASH])
+    before = me.session.history.present
+    me.command("")
+    assert me.session.history.present is before
 
 
 def test_every_phrase_finds_its_command_first(gm):
