@@ -33,8 +33,7 @@ class Way(NamedTuple):
     """The search gave up, so there may be a longer way."""
 
 
-_Block = list[list[list[float]]]
-_BLOCKS: RegionCache[_Block] = RegionCache(2048)
+_BLOCKS: RegionCache[list[float]] = RegionCache(2048)
 _WITH_RIM = np.indices((_BLOCK + 2, _BLOCK + 2)).reshape(2, -1).T - 1
 """The hexes of a block and those round it, counted from its corner."""
 _STARTS = np.repeat(np.indices((_BLOCK, _BLOCK)).reshape(2, -1).T, 6, axis=0)
@@ -43,12 +42,12 @@ _STEPS = (np.stack((_STARTS, _STARTS + np.tile(DIRECTIONS, (_BLOCK**2, 1)))) + 1
 
 
 @lru_cache(maxsize=1024)
-def _block(terrain: Terrain, block_q: int, block_r: int, level: str) -> _Block:
-    """For each hex of a block and each direction: the rise of the ground, and the highest cover crossed."""
+def _block(terrain: Terrain, block_q: int, block_r: int, level: str) -> list[float]:
+    """Six heights to get over for each hex of a block: the rise of the ground, or the highest cover crossed."""
     return _BLOCKS.get(terrain, (block_q, block_r, level), lambda: _surveyed(terrain, block_q, block_r, level))
 
 
-def _surveyed(terrain: Terrain, block_q: int, block_r: int, level: str) -> tuple[_Block, Strip]:
+def _surveyed(terrain: Terrain, block_q: int, block_r: int, level: str) -> tuple[list[float], Strip]:
     """Works a block out, and returns it with the circle of the map on which it depends."""
     hexes = _WITH_RIM + np.array((block_q, block_r)) * _BLOCK
     centres, heights = terrain.grid.centres(hexes), terrain.ground.at_each(*hexes.T)
@@ -60,16 +59,20 @@ def _surveyed(terrain: Terrain, block_q: int, block_r: int, level: str) -> tuple
         crossed = (terrain.obstacles[index] for index in obstacles.tolist())
         np.maximum.at(cover, steps, [each.climb_yd if each.level == level else 0 for each in crossed])
     x, y = centres.mean(axis=0).tolist()
-    return np.stack((rise, cover), axis=1).reshape(-1, 6, 2).tolist(), Strip((x, y), (x, y), _BLOCK + 2)
+    return np.maximum(rise, cover).tolist(), Strip((x, y), (x, y), _BLOCK + 2)
+
+
+def _heights_round(terrain: Terrain, at: Hex, level: str) -> list[float]:
+    """The height to get over in each direction from a hex."""
+    (block_q, q), (block_r, r) = divmod(at[0], _BLOCK), divmod(at[1], _BLOCK)
+    first = 6 * (q * _BLOCK + r)
+    return _block(terrain, block_q, block_r, level)[first : first + 6]
 
 
 def climb_yd(terrain: Terrain, start: Hex, end: Hex, altitude: float = 0, level: str = GROUND) -> float:
     """Returns the height to get over between neighbouring hexes of a level: a rise, or cover."""
-    (block_q, q), (block_r, r) = divmod(start[0], _BLOCK), divmod(start[1], _BLOCK)
-    rise, cover = _block(terrain, block_q, block_r, level)[q * _BLOCK + r][
-        DIRECTIONS.index((end[0] - start[0], end[1] - start[1]))
-    ]
-    return max(0.0, rise - altitude, cover - altitude)
+    direction = DIRECTIONS.index((end[0] - start[0], end[1] - start[1]))
+    return max(0.0, _heights_round(terrain, start, level)[direction] - altitude)
 
 
 def stairs_cost(terrain: Terrain, at: Hex, one: str, other: str) -> int:
@@ -79,10 +82,9 @@ def stairs_cost(terrain: Terrain, at: Hex, one: str, other: str) -> int:
 
 def _steps(terrain: Terrain, at: Hex, altitude: float, level: str) -> Iterator[tuple[int, Hex, bool]]:
     """Yields the direction and hex of each step that can be taken, and whether it climbs. A flyer needs no floor."""
-    (block_q, q), (block_r, r) = divmod(at[0], _BLOCK), divmod(at[1], _BLOCK)
-    heights, anywhere = _block(terrain, block_q, block_r, level)[q * _BLOCK + r], altitude or level == GROUND
-    for direction, (dq, dr), (rise, cover) in zip(range(6), DIRECTIONS, heights, strict=True):
-        onto, climb = (at[0] + dq, at[1] + dr), (rise if rise > cover else cover) - altitude
+    heights, anywhere = _heights_round(terrain, at, level), altitude or level == GROUND
+    for direction, (dq, dr) in enumerate(DIRECTIONS):
+        onto, climb = (at[0] + dq, at[1] + dr), heights[direction] - altitude
         if climb <= CLIMBABLE_YD and (anywhere or terrain.has_floor(onto, level)):
             yield direction, onto, climb > 0
 
