@@ -55,6 +55,25 @@ HUMANOID = (
     _location("left_foot", t("gurps.place.left_foot", "Left foot"), -4, 16),
 )
 _KEYS = {location.key for location in HUMANOID}
+_USUAL_LABELS = {
+    label.english: label
+    for label in (
+        *(location.label for location in HUMANOID),
+        t("gurps.place.eyes", "Eyes"),
+        t("gurps.place.arm", "Arm"),
+        t("gurps.place.hand", "Hand"),
+        t("gurps.place.leg", "Leg"),
+        t("gurps.place.foot", "Foot"),
+        t("gurps.place.foreleg", "Foreleg"),
+        t("gurps.place.midleg", "Midleg"),
+        t("gurps.place.hindleg", "Hindleg"),
+        t("gurps.place.wing", "Wing"),
+        t("gurps.place.tail", "Tail"),
+        t("gurps.place.fin", "Fin"),
+        t("gurps.place.brain", "Brain"),
+    )
+}
+"""The names of a sheet's own body parts that can be translated."""
 WEAPON = HitLocation("weapon", t("gurps.place.weapon", "Weapon"), "right_hand", -4, carried=True)
 BOTTLE = HitLocation("bottle", t("gurps.place.bottle", "Bottle on belt"), "groin", -5, carried=True)
 WHOLE_BODY = HitLocation("torso", t("gurps.place.whole", "Whole body"), "torso", 0)
@@ -69,7 +88,7 @@ def _locations(parts: tuple[BodyPart, ...], traits: tuple[str, ...], shield: boo
     if "vehicle" in traits and not parts:
         return (WHOLE_BODY,)
     own = [
-        HitLocation(location_key(p.key), verbatim(p.label), _humanoid(location_key(p.like)), p.penalty, p.rolls)
+        HitLocation(location_key(p.key), _label_of(p), _humanoid(location_key(p.like)), p.penalty, p.rolls)
         for p in parts
     ]
     lacking = {kind for trait in traits for kind in _LACKS.get(trait, ())}
@@ -80,6 +99,10 @@ def _locations(parts: tuple[BodyPart, ...], traits: tuple[str, ...], shield: boo
         if location.kind not in lacking
     )
     return kept or (WHOLE_BODY,)
+
+
+def _label_of(part: BodyPart) -> Text:
+    return _USUAL_LABELS.get(part.label) or verbatim(part.label)
 
 
 def _humanoid(like: str) -> str:

@@ -36,6 +36,7 @@ _GROUPS = (
     t("synonyms.settings", "settings, options, preferences, rules"),
     t("synonyms.manual", "manual, help, guide, documentation, how to"),
     t("synonyms.keys", "keys, shortcuts, hotkeys, keyboard"),
+    t("synonyms.language", "language, Chinese, English, translation"),
     t("synonyms.quit", "quit, exit, leave"),
 )
 

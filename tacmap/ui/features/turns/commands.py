@@ -79,11 +79,19 @@ class TurnBar(QObject):
         return bool(self._workspace.scene.tokens) and not self._workspace.session.under_way
 
     def end_turn(self) -> None:
-        """Ends the turn, but first asks about a move that still waits for Enter."""
-        action = self._workspace.session.action
-        if action is None or action.kind != "move":
+        """Ends the turn, but first asks about a move, or a roll other than an attack, that still waits for Enter."""
+        session = self._workspace.session
+        action, verdict = session.action, session.verdict
+        if action and action.kind == "move":
+            self._ask_about_the_move(action)
+        elif action and action.kind != END_TURN and verdict and not verdict.attack and session.question:
+            drop = t("turn.end_without", "End the turn without it"), self._pass_the_turn
+            text = t("turn.roll_waits", "This still waits for its roll: {action}.", action=verdict.title)
+            self._workspace.noticed.emit(Notice(text, buttons=(drop,)))
+        else:
             self._pass_the_turn()
-            return
+
+    def _ask_about_the_move(self, action: Action) -> None:
         verdict = self._workspace.session.verdict
         final = verdict is not None and any(refusal.final for refusal in verdict.refusals)
         make = () if final else ((t("turn.move_and_end", "Move, then end the turn"), self._move_and_pass),)

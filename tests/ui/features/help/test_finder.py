@@ -16,6 +16,7 @@ FIRST = {
     "next scene": "Scenes: Next scene",
     "change target": "Change the target",
     "hands": "Set what a figure holds",
+    "chinese": "Language: Same as the system",
     "secret": "Hide from the players, or show",
     "side": "Side: Players",
     "heal": "Damage or heal a figure",

@@ -74,6 +74,16 @@ def test_ending_the_turn_asks_about_a_move_that_is_too_far(me, answer, at):
     assert (me.token("Ash").hex, me.workspace.token.name) == (at, "Guard")
 
 
+def test_ending_the_turn_asks_about_a_roll_that_waits(gm):
+    me = gm(tokens=[ASH, *GUARDS], switches={"own_dice": ["players"]})
+    me.key("N")
+    me.fill("Find a skill", "dx")
+    me.key("N")
+    assert (me.session.encounter.turn.active, "waits for its roll" in me.notice) == (me.token("Ash").id, True)
+    me.push("End the turn without it")
+    assert me.session.encounter.turn.active == me.token("Guard").id
+
+
 def test_a_total_typed_before_overriding_is_kept(gm):
     me = gm(tokens=[{**ASH, "conditions": ["stunned"]}, *GUARDS])
     me.drag("Ash", "Guard")
