@@ -56,6 +56,8 @@ class SuccessRoll(NamedTuple):
             return t("gurps.check.critical", "critical success")
         if self.success:
             return t("gurps.check.success", "success by {margin}", margin=self.margin)
+        if self.fumbled_shot:
+            return t("gurps.check.fumble", "critical failure by {margin}", margin=self.margin)
         return t("gurps.check.failure", "failure by {margin}", margin=self.margin)
 
 

@@ -6,6 +6,7 @@ from itertools import chain
 from tacmap.geometry.hexes import facing_towards, neighbour
 from tacmap.rules.common.trace import trace_flight
 from tacmap.rules.engine.dice import D6, THREE_D, Dice
+from tacmap.rules.engine.modifiers import total
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.harm.apply import disable, injure, roll_damage, wound
 from tacmap.rules.gurps.harm.falling import fall, put_out_of_action
@@ -15,8 +16,9 @@ from tacmap.rules.gurps.model.in_hand import let_go_of
 from tacmap.rules.gurps.model.melee_modes import SLAM, Mode, with_melee
 from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.rules.gurps.model.places import figures_at
-from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, with_state
-from tacmap.rules.gurps.rolls import dexterity, roll_against
+from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_state
+from tacmap.rules.gurps.model.state import OUT
+from tacmap.rules.gurps.rolls import ROLLS, chance_of, dexterity, roll_against
 from tacmap.rules.gurps.tables import MELEE
 from tacmap.scene import Position, Token
 from tacmap.schema import replace
@@ -84,6 +86,26 @@ def melee_miss(resolution: Resolution, token_id: int, mode: Mode | None, foe: To
         _unarmed(resolution, token, limb_of(sheet_of(token), mode), foe)
     else:
         _armed(resolution, token, mode)
+
+
+def is_stopped(before: Token, after: Token) -> bool:
+    """Whether a result of the tables ends all of a figure's blows, and not only those of one limb or weapon."""
+    moved = (before.posture, before.facing) != (after.posture, after.facing)
+    return moved or state_of(after).off_balance or after.has(*OUT, "stunned")
+
+
+def chance_to_go_on(attacker: Token, mode: Mode) -> float:
+    """The chance that a roll on the table leaves the attacker's other limbs free to strike, unless he is badly hurt."""
+
+    def chance_of_rows(*rows: int) -> float:
+        return sum(chance for row, chance in ROLLS if row in rows)
+
+    sprain_stops = limb_of(sheet_of(attacker), mode).kind not in ("arm", "leg")
+    if mode.weapon.unarmed:
+        trips = chance_of_rows(12) * (1 - chance_of(total(dexterity(attacker))))
+        return 1 - chance_of_rows(3, 18, 7, 14, 8, 9, 10, 11) - trips - sprain_stops * chance_of_rows(4, 17)
+    rolls_again = chance_of_rows(*_OWN_GOAL) * (mode.damage.piercing or mode.damage.type == "imp")
+    return 1 - (chance_of_rows(7, 13, 16) + sprain_stops * chance_of_rows(15)) * (1 + rolls_again)
 
 
 def _armed(resolution: Resolution, token: Token, mode: Mode) -> None:

@@ -12,12 +12,14 @@ from tacmap.rules.gurps.combat.defence import DEFENCES, Response, after_respondi
 from tacmap.rules.gurps.combat.incoming import Incoming
 from tacmap.rules.gurps.combat.injury_odds import InjuryDistribution, mixed, no_injury, on_body
 from tacmap.rules.gurps.melee.blows import Swing
+from tacmap.rules.gurps.melee.criticals import chance_to_go_on
 from tacmap.rules.gurps.melee.feints import feint_chances
 from tacmap.rules.gurps.melee.hits import random_locations, riders_of, slam_blows
 from tacmap.rules.gurps.melee.incoming import incoming_blow
 from tacmap.rules.gurps.melee.modifiers import need_of
 from tacmap.rules.gurps.melee.resolve import grazes_torso
 from tacmap.rules.gurps.melee.setup import Strike
+from tacmap.rules.gurps.model.attacks import Limb, limb_for
 from tacmap.rules.gurps.model.body import HitLocation, torso_of
 from tacmap.rules.gurps.model.sheet import sheet_of, state_of, with_state
 from tacmap.rules.gurps.rolls import ROLLS, SuccessRoll
@@ -119,10 +121,12 @@ def _all_blows(strike: Strike, feint: int | None, size: int) -> _Rest:
         cases = ((strike.location, True), (strike.location, False), (torso, False))
         return tuple(_injury(strike, swing, incoming, at, critical, size) for at, critical in cases)
 
-    def rest(number: int, defender: Token) -> _Rest:
+    def rest(number: int, defender: Token, fumbled: frozenset[Limb]) -> _Rest:
+        number, fumbled = _next_blow(strike, number, fumbled)
         state = state_of(defender)
         key = (
             number,
+            fumbled,
             state.blocked,
             tuple(sorted(state.parries)),
             state.retreated_from,
@@ -130,27 +134,42 @@ def _all_blows(strike: Strike, feint: int | None, size: int) -> _Rest:
             defender.posture,
         )
         if number < len(attacks) and key not in known:
-            known[key] = blow(number, defender)
+            known[key] = blow(number, defender, fumbled)
         return known.get(key, done)
 
-    def blow(number: int, defender: Token) -> _Rest:
+    def after_a_fumble(number: int, defender: Token, fumbled: frozenset[Limb]) -> _Rest:
+        mode = strike.swings[number].mode
+        if (others := rest(number + 1, defender, fumbled | {limb_for(mode.weapon)})) is done:
+            return done
+        goes_on = chance_to_go_on(strike.attacker, mode)
+        return _weighted([(goes_on, others), (1 - goes_on, done)])
+
+    def blow(number: int, defender: Token, fumbled: frozenset[Limb]) -> _Rest:
         attack, (critical, plain, grazed) = attacks[number], injuries(number)
         incoming = incoming_blow(strike, strike.swings[number], defender, feint)
         defender = with_state(defender, wary_of=(strike.attacker.id,))
-        untried = rest(number + 1, defender)
+        untried = rest(number + 1, defender, fumbled)
         parts = [
-            (attack.fumble, done),
+            (attack.fumble, after_a_fumble(number, defender, fumbled)),
             (attack.miss, untried),
             (attack.critical, _Rest(critical.plus(untried.injury), 0.0)),
         ]
         for chance, end, after in _defences(incoming, defender):
-            later = done if end == "critical" else rest(number + 1, after)
+            later = after_a_fumble(number, after, fumbled) if end == "critical" else rest(number + 1, after, fumbled)
             for share, injury in ((attack.hit, plain), (attack.graze, grazed)):
                 if share:
                     parts.append((chance * share, _Rest(injury.plus(later.injury), 0.0) if end == "failed" else later))
         return _weighted(parts)
 
-    return rest(0, strike.target)
+    return rest(0, strike.target, frozenset())
+
+
+def _next_blow(strike: Strike, number: int, fumbled: frozenset[Limb]) -> tuple[int, frozenset[Limb]]:
+    """The first blow from this one on whose limb has not fumbled, and the fumbled limbs that have blows after it."""
+    limbs = [limb_for(each.mode.weapon) for each in strike.swings] if fumbled else []
+    while number < len(limbs) and limbs[number] in fumbled:
+        number += 1
+    return number, fumbled.intersection(limbs[number:])
 
 
 def _weighted(parts: list[tuple[float, _Rest]]) -> _Rest:
@@ -162,10 +181,20 @@ def _weighted(parts: list[tuple[float, _Rest]]) -> _Rest:
 
 def chance_to_hit(strike: Strike, where_aimed: bool = False) -> float:
     """The chance that at least one attack roll hits, before any defence. `where_aimed` leaves out a miss by 1."""
-    chance = 0.0
-    for attack in reversed([_attack_chances(strike, swing) for swing in strike.swings]):
-        chance = attack.critical + attack.hit + attack.graze * (chance if where_aimed else 1) + attack.miss * chance
-    return chance
+    attacks = [_attack_chances(strike, swing) for swing in strike.swings]
+
+    @cache
+    def from_blow(number: int, fumbled: frozenset[Limb]) -> float:
+        if number == len(attacks):
+            return 0.0
+        attack, mode = attacks[number], strike.swings[number].mode
+        later = from_blow(*_next_blow(strike, number + 1, fumbled))
+        if others := from_blow(*_next_blow(strike, number + 1, fumbled | {limb_for(mode.weapon)})):
+            others *= chance_to_go_on(strike.attacker, mode)
+        hits = attack.critical + attack.hit + attack.graze * (later if where_aimed else 1)
+        return hits + attack.miss * later + attack.fumble * others
+
+    return from_blow(0, frozenset())
 
 
 def first_response(strike: Strike) -> Response:

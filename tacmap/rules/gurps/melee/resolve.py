@@ -19,7 +19,7 @@ from tacmap.rules.gurps.harm.apply import roll_damage, wound
 from tacmap.rules.gurps.harm.death import lose_fp
 from tacmap.rules.gurps.harm.formula import Blow
 from tacmap.rules.gurps.melee.blows import Swing
-from tacmap.rules.gurps.melee.criticals import break_weapon, keep_upright, limb_of, melee_miss
+from tacmap.rules.gurps.melee.criticals import break_weapon, is_stopped, keep_upright, limb_of, melee_miss
 from tacmap.rules.gurps.melee.feints import roll_feint
 from tacmap.rules.gurps.melee.hits import (
     land_blow,
@@ -33,7 +33,7 @@ from tacmap.rules.gurps.melee.hits import (
 from tacmap.rules.gurps.melee.incoming import incoming_blow, is_unexpected, retreat_hex, sees_attacker
 from tacmap.rules.gurps.melee.modifiers import CAP, attack_lines, entangled_with
 from tacmap.rules.gurps.melee.setup import Strike
-from tacmap.rules.gurps.model.attacks import attacks_left, with_attacks_made
+from tacmap.rules.gurps.model.attacks import Limb, attacks_left, limb_for, with_attacks_made
 from tacmap.rules.gurps.model.body import HitLocation, torso_of
 from tacmap.rules.gurps.model.in_hand import is_shield
 from tacmap.rules.gurps.model.melee_modes import Mode, in_off_hand, mode_with_id, with_melee
@@ -80,9 +80,10 @@ def make_attack(resolution: Resolution, strike: Strike) -> None:
     if strike.feints_first:
         roll_feint(resolution, strike)
     struck: list[Swing] = []
-    goes_on = all(_strike_one_foe(resolution, part, struck) for part in (strike, *strike.other_parts))
+    fumbled: set[Limb] = set()
+    goes_on = all(_strike_one_foe(resolution, part, struck, fumbled) for part in (strike, *strike.other_parts))
     if not goes_on and (lost := len(strike.all_swings) - len(struck)):
-        why = t("gurps.lost.fumble", "A critical miss or a critical defence ends the attack.")
+        why = t("gurps.lost.mishap", "That mishap ends the attack.")
         resolution.log_gm(t("gurps.blows_lost", "Blows lost: {n}. {why}", n=lost, why=why), "result")
     _after_attacking(resolution, strike, struck)
     if strike.action.turn_to_face:
@@ -92,17 +93,21 @@ def make_attack(resolution: Resolution, strike: Strike) -> None:
         resolution.put(with_attacks_made(attacker, strike.maneuver, modes, spent, rapid))
 
 
-def _strike_one_foe(resolution: Resolution, strike: Strike, struck: list[Swing]) -> bool:
+def _strike_one_foe(resolution: Resolution, strike: Strike, struck: list[Swing], fumbled: set[Limb]) -> bool:
     """Rolls the blows that can still be struck at one foe, and adds them to `struck`.
 
-    Returns False after a critical miss.
+    A limb or weapon that rolls on the critical miss table joins `fumbled`. Returns False if that stops the attacker.
     """
     retreat: Hex | None = None
     was_out, goes_on, earlier = strike.target.has(*OUT), True, len(struck)
     unstruck: list[tuple[Swing, Text]] = []
     for swing in strike.swings:
         now = _now(resolution, strike)
-        if struck and (why := _why_no_more(now, strike, swing, was_out)):
+        if limb_for(swing.mode.weapon) in fumbled:
+            why: Text | None = t("gurps.lost.fumbled", "{weapon} was fumbled.", weapon=swing.mode.label)
+        else:
+            why = _why_no_more(now, strike, swing, was_out) if struck else None
+        if why:
             unstruck.append((swing, why))
             continue
         if strike.follows and len(struck) == earlier:
@@ -112,7 +117,10 @@ def _strike_one_foe(resolution: Resolution, strike: Strike, struck: list[Swing])
             text = t("gurps.next_blow", "Blow {n}: {weapon}.", n=len(struck) + 1, weapon=swing.mode.label)
             resolution.log_gm(text, "result")
         where = retreat_hex(now, now.target)
-        defended, goes_on = _swing(resolution, now, swing)
+        defended, mishap = _swing(resolution, now, swing)
+        if mishap:
+            fumbled.add(limb_for(swing.mode.weapon))
+            goes_on = not is_stopped(now.attacker, resolution.token(now.attacker.id))
         struck.append(swing)
         retreat = where if defended.retreated else retreat
         if not goes_on:
@@ -169,7 +177,7 @@ def _roll(resolution: Resolution, strike: Strike, swing: Swing) -> SuccessRoll:
 
 
 def _swing(resolution: Resolution, strike: Strike, swing: Swing) -> tuple[Defended, bool]:
-    """Resolves one attack roll. Returns the defence made, and whether the attacker may strike again."""
+    """Resolves one attack roll. Returns the defence made, and whether it led to the critical miss table."""
     attacker, target, mode, options = strike.attacker, strike.target, swing.mode, strike.options
     check = _roll(resolution, strike, swing)
     grazes = grazes_torso(strike, check)
@@ -203,7 +211,7 @@ def _swing(resolution: Resolution, strike: Strike, swing: Swing) -> tuple[Defend
         resolution.put(with_state(resolution.token(target.id), wary_of=(*state_of(target).wary_of, attacker.id)))
     if effort := options.mighty + (options.flurry and swing.rapid):
         lose_fp(resolution, attacker.id, effort)
-    return defended, not fumbled
+    return defended, fumbled
 
 
 def _trace(resolution: Resolution, strike: Strike, lands: bool) -> None:

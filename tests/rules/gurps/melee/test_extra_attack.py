@@ -94,7 +94,13 @@ def test_blows_left_when_a_foe_drops_go_to_another_drag():
     assert skills(table.do(table.drag())) == [14, 13, 12]
 
 
-def test_a_critical_miss_ends_them_all():
+@pytest.mark.parametrize(("row", "struck"), [(17, [15, 14]), (13, [15, 14, 13, 12]), (8, [15]), (10, [15]), (7, [15])])
+def test_other_limbs_strike_after_a_critical_miss_that_does_not_stop_the_figure(row, struck):
+    table = dragon()
+    assert skills(table.do(table.drag(), attack=18, critical_miss=row)) == struck
+
+
+def test_a_critical_miss_that_unbalances_ends_them_all():
     table = dragon()
     table.do(table.drag(options={"extra_attacks": False}), attack=18)
     assert table.status().attacks_left == 0
@@ -115,24 +121,30 @@ def test_a_step_of_a_file_repeats_its_weapon_unless_it_names_others():
         assert needs(fight(tokens, blow({"attack": [16, 16, 16]}, blow_weapons=names))[0], "attack") == wanted
 
 
-@pytest.mark.parametrize("own_dice", [[], ["foes"]])
-def test_the_odds_of_blows_on_different_limbs_are_those_rolled(own_dice):
-    table = dragon(extra_attacks=1, switches={"own_dice": own_dice})
+def test_the_odds_of_blows_on_different_limbs_are_those_rolled():
+    table = dragon(extra_attacks=1, switches={"own_dice": ["foes"]})
     action = table.drag()
 
     def landed(answers):
         def source(question):
-            if question.purpose in ("attack", "parry", "dodge"):
+            own_mishap = question.purpose in ("critical_miss", "balance") and question.key.split("/")[1] == "1"
+            first_blow = sum(key.startswith("attack/") for key in answers) == 1
+            if (own_mishap and first_blow) or question.purpose in ("attack", "parry", "dodge"):
                 return None
-            return question.default if question.choices else {"critical_miss": 13}.get(question.purpose, 10)
+            return (
+                question.default
+                if question.choices
+                else {"critical_miss": 13, "own_damage": 1}.get(question.purpose, 10)
+            )
 
         outcome = perform(table.encounter, action, answers, source)
         if (question := outcome.question) is None or (2, "hit") in outcome.resolution.fates:
             return float((2, "hit") in outcome.resolution.fates)
         runs = {}
         for roll, chance in question.dice.outcomes():
-            meaning = roll <= 4, roll <= question.need - 10, roll <= question.need, roll >= 17, roll == 18
-            runs.setdefault((*meaning, roll >= question.need + 10), []).append((roll, chance))
+            need = question.need
+            meaning = need and (roll <= 4, roll <= need - 10, roll <= need, roll >= 17, roll == 18, roll >= need + 10)
+            runs.setdefault(meaning or roll, []).append((roll, chance))
         return sum(sum(c for _, c in run) * landed({**answers, question.key: run[0][0]}) for run in runs.values())
 
     assert table.plan(action).odds.landed == pytest.approx(landed({}))
