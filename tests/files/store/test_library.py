@@ -56,7 +56,7 @@ def test_a_figure_is_saved_as_it_was_before_the_fight(system):
     assert after.tokens != before.tokens
     for old, new in zip(before.tokens, after.tokens, strict=True):
         status = system_named(system).status
-        assert status(Scene(system), figure_entry(new, system).item) == status(Scene(system), old)
+        assert status(Scene(system), replace(figure_entry(new, system).item, id=old.id)) == status(Scene(system), old)
 
 
 def test_saving_again_replaces_and_two_programs_lose_nothing(tmp_path):
