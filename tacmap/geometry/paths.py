@@ -39,6 +39,10 @@ _WITH_RIM = np.indices((_BLOCK + 2, _BLOCK + 2)).reshape(2, -1).T - 1
 _STARTS = np.repeat(np.indices((_BLOCK, _BLOCK)).reshape(2, -1).T, 6, axis=0)
 _STEPS = (np.stack((_STARTS, _STARTS + np.tile(DIRECTIONS, (_BLOCK**2, 1)))) + 1) @ (_BLOCK + 2, 1)
 """The rows of `_WITH_RIM` at which each of a block's steps starts and ends."""
+_EITHER_WAY = np.sort(_STEPS, axis=0).T
+_, _FIRSTS, _LINE_OF_STEP = np.unique(_EITHER_WAY @ (len(_WITH_RIM), 1), return_index=True, return_inverse=True)
+_LINES = _EITHER_WAY[_FIRSTS]
+"""As `_STEPS`, with one row for a step and the step back, which cross the same cover."""
 
 
 @lru_cache(maxsize=1024)
@@ -52,14 +56,14 @@ def _surveyed(terrain: Terrain, block_q: int, block_r: int, level: str) -> tuple
     hexes = _WITH_RIM + np.array((block_q, block_r)) * _BLOCK
     centres, heights = terrain.grid.centres(hexes), terrain.ground.at_each(*hexes.T)
     rise = (heights[_STEPS[1]] - heights[_STEPS[0]]) * (level == GROUND)
-    cover = np.zeros(len(rise))
+    cover = np.zeros(len(_LINES))
     if terrain.obstacles and len(terrain.shapes.query(shapely.box(*centres.min(0) - 1, *centres.max(0) + 1))):
-        lines = np.asarray(shapely.linestrings(terrain.standing_places(centres)[_STEPS.T]))
+        lines = np.asarray(shapely.linestrings(terrain.standing_places(centres)[_LINES]))
         steps, obstacles = terrain.shapes.query(lines, predicate="intersects")
         crossed = (terrain.obstacles[index] for index in obstacles.tolist())
         np.maximum.at(cover, steps, [each.climb_yd if each.level == level else 0 for each in crossed])
     x, y = centres.mean(axis=0).tolist()
-    return np.maximum(rise, cover).tolist(), Strip((x, y), (x, y), _BLOCK + 2)
+    return np.maximum(rise, cover[_LINE_OF_STEP]).tolist(), Strip((x, y), (x, y), _BLOCK + 2)
 
 
 def _heights_round(terrain: Terrain, at: Hex, level: str) -> list[float]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from tacmap.geometry.floors import GROUND, Floor, Stairway
 from tacmap.geometry.heights import Heights
@@ -57,6 +58,11 @@ _NO_SPANS = Spans(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0), np.
 def _ceiling(floors: tuple[Floor, ...], point: Point, height: float) -> float:
     x, y = np.array([point]).T
     return min((each.height for each in floors if each.plane > height and each.screens_at(x, y)[0]), default=math.inf)
+
+
+def _edges_of(shapes: NDArray[np.object_]) -> NDArray[np.object_]:
+    """Returns the outline of each area, and each line as it is."""
+    return np.where(shapely.get_dimensions(shapes) == 2, shapely.boundary(shapes), shapes)
 
 
 class Terrain:
@@ -180,16 +186,27 @@ class Terrain:
         if not self.obstacles or not len(rows):
             return points
         places = points.astype(float)
-        for row in rows[self.shapes.query(shapely.points(points[rows]), "dwithin", _ON_A_WALL_YD)[0]]:
-            places[row] = self.standing_place(tuple(points[row].tolist()))
+        near, owners = self.shapes.query(shapely.points(points[rows]), "dwithin", _ON_A_WALL_YD)
+        touching = [(x, y) for x, y in places[rows[near]].tolist()]
+        if not all(map(self._standing_places.__contains__, touching)):
+            self._note_those_off_the_walls(touching, owners)
+        for row, point in zip(rows[near].tolist(), touching, strict=True):
+            places[row] = self.standing_place(point)
         return places
+
+    def _note_those_off_the_walls(self, points: list[Point], owners: Ints) -> None:
+        """Notes which points need no step aside. Each is listed once for every obstacle that it touches."""
+        solid = [any(band.solid for band in self.obstacles[n].bands) for n in owners.tolist()]
+        on_a_wall = shapely.dwithin(_edges_of(self.shapes.geometries[owners]), shapely.points(points), _ON_A_WALL_YD)
+        for point in {*points} - {*compress(points, on_a_wall & solid)}:
+            self._standing_places[point] = point
 
     def _off_the_wall(self, centre: Point) -> Point:
         """The first step aside that is clear of every wall, and outside solid blocks if any is."""
         spot = shapely.Point(centre)
         near = self.shapes.query(spot, "dwithin", 0.05)
         solids = self.shapes.geometries[[n for n in near if any(band.solid for band in self.obstacles[n].bands)]]
-        walls = np.where(shapely.get_dimensions(solids) == 2, shapely.boundary(solids), solids)
+        walls = _edges_of(solids)
         if not shapely.dwithin(walls, spot, _ON_A_WALL_YD).any():
             return centre
         places = centre + _STEPS_ASIDE

@@ -63,11 +63,18 @@ def _unturned(body: Body) -> Body:
 
 def forget_verdicts() -> None:
     _verdicts.cache_clear()
+    _seen.cache_clear()
     _LATEST.clear()
 
 
 def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body]) -> list[bool]:
-    watchers, targets = ([*map(_placer(terrain), figures)] for figures in (watchers, targets))
+    placed = _placer(terrain)
+    return _seen(terrain, (*map(placed, watchers),), (*map(placed, targets),)).copy()
+
+
+@lru_cache(maxsize=32)
+def _seen(terrain: Terrain, watchers: tuple[Body, ...], targets: tuple[Body, ...]) -> list[bool]:
+    """`seen_by_any` for placed figures. One action asks it of several scenes, in most of which nobody has moved."""
     known, wanted = {watcher: _verdicts(terrain, watcher) for watcher in watchers}, dict.fromkeys(targets)
     for verdicts in known.values():
         if len(verdicts) > _MOST_REMEMBERED + len(wanted):

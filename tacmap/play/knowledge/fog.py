@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tacmap.cache import by_identity, differing
-from tacmap.geometry.hexes import Flags, Hex, Point, distance
+from tacmap.geometry.hexes import Flags, Grid, Hex, Point, distance
 from tacmap.geometry.mask import Mask
 from tacmap.play.knowledge.doors import believed_open
 from tacmap.play.knowledge.noticing import floor_cells, ground_made_out, in_line_and_lit, is_black_somewhere, noticed
@@ -20,6 +20,7 @@ from tacmap.scene.disguise import apparent_scene
 from tacmap.schema import replace
 
 _MOST_GLANCES = 6
+_joined = by_identity(24)(Mask.union)
 
 
 class Fog(NamedTuple):
@@ -59,7 +60,7 @@ def _fog_of(scene: Scene, *, level: str) -> Fog | None:
     if scene.knowledge.fog == "manual":
         return Fog(remembered.revealed, remembered.revealed)
     lit = _with_ground_round_foes(scene, _in_view(scene, watchers(scene), level), level)
-    return Fog(_first_equal(lit), _first_equal(remembered.explored | lit))
+    return Fog(_first_equal(lit), _first_equal(_joined(remembered.explored, lit)))
 
 
 @lru_cache(maxsize=48)
@@ -73,7 +74,7 @@ def _with_ground_round_foes(scene: Scene, lit: Mask, level: str) -> Mask:
     hidden, party = {token.id for token in scene.tokens if token.hidden}, watchers(scene)
     shown = (each for each in scene.tokens if hidden.isdisjoint((each.id, each.vehicle)))
     others = [each for each in shown if each.side != "players" and each.level == level and not each.altitude]
-    unlit = [*compress(others, ~lit.holds(scene.grid.centres(each.hex for each in others)))]
+    unlit = [*compress(others, _outside(lit, scene.grid, (*(each.hex for each in others),)))]
     foes = [*compress(unlit, noticed(scene, party, unlit) if unlit else ())]
     if not foes:
         return lit
@@ -82,7 +83,13 @@ def _with_ground_round_foes(scene: Scene, lit: Mask, level: str) -> Mask:
     for foe, *seeing in zip(foes, *lines, strict=True):
         watcher = min(compress(party, seeing), key=lambda each: distance(each.hex, foe.hex))
         patches.append(ground_made_out(apparent, [watcher], Perception(apparent).ground_round(watcher, foe), level))
-    return lit.union(*patches)
+    return _joined(lit, *patches)
+
+
+@lru_cache(maxsize=16)
+def _outside(lit: Mask, grid: Grid, hexes: tuple[Hex, ...]) -> tuple[bool, ...]:
+    """For each hex, whether its centre is outside a mask."""
+    return tuple((~lit.holds(grid.centres(hexes))).tolist())
 
 
 def fog_from_above(scene: Scene, level: str) -> Fog | None:

@@ -59,8 +59,11 @@ def vanished(before: Scene, resolution: Resolution) -> list[Token]:
 
 def _outcomes(before: Scene, after: Scene, fates: Sequence[tuple[int, Fate]]) -> Iterator[Marker]:
     were, status = {token.id: token for token in before.tokens}, system_of(after).status
+    victims = {victim for victim, _ in fates}
     for token in after.tokens:
-        was, own = were.get(token.id, token), {fate for victim, fate in fates if victim == token.id}
+        if (was := were.get(token.id, token)) is token and token.id not in victims:
+            continue
+        own = {fate for victim, fate in fates if victim == token.id}
         mark = next((mark for fate, mark in _MARKS.items() if fate in own), None)
         if was is not token and (now := status(after, token)).out and not status(before, was).out:
             mark = ("out", "danger", now.health_word)

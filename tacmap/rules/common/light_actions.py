@@ -1,5 +1,6 @@
 """What figures do with lights and goggles, the same in every system. Only a throw, in `thrown_light`, takes time."""
 
+import math
 from collections.abc import Iterator
 
 from tacmap.geometry.hexes import distance
@@ -74,7 +75,10 @@ def _drop(resolution: Resolution, action: Action) -> None:
 
 def _within_reach(scene: Scene, actor: Token) -> int | None:
     """Returns the index of a light that the figure could pick up: one put down, or of a kind that is carried."""
+    here = scene.grid.centre(actor.hex)
     for n, light in enumerate(scene.map.lights):
+        if math.dist(light.at, here) > 2:  # All of the next hex is nearer than this.
+            continue
         loose = light.dropped_by or light.kind in ("candle", "torch", "lantern", "flashlight", "flare")
         place = _place_of(scene, light)
         near = place.level == actor.level and distance(place.hex, actor.hex) <= 1

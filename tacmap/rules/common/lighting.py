@@ -1,5 +1,6 @@
 """The lights that shine in a scene, and the darkness that they leave. Rules ask `Perception`, which asks here."""
 
+import math
 from functools import lru_cache
 from itertools import compress
 from operator import attrgetter
@@ -13,7 +14,7 @@ from tacmap.geometry.beams import Beam, falls_on_area, falls_on_point
 from tacmap.geometry.body import BUILDS, Posture
 from tacmap.geometry.floors import Floor
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Grid, Ints, Point3D
+from tacmap.geometry.hexes import Grid, Ints, Point, Point3D
 from tacmap.geometry.sight.relief import floors_of
 from tacmap.rules.api.protocol import RuleSystem
 from tacmap.rules.api.registry import system_of
@@ -125,6 +126,12 @@ def sources_in(scene: Scene) -> tuple[Source, ...]:
     sources += [each for token in bearers for each in carried_by(scene, token)]
     found, last = tuple(sorted(sources, key=attrgetter("light.darkness"))), _LATEST.get(len(sources))
     return last if last == found else _LATEST.put(len(sources), found)
+
+
+@by_identity(32)
+def sources_round(sources: tuple[Source, ...], *, point: Point) -> tuple[Source, ...]:
+    """Returns, in their order, the lights that are not plainly too far off to reach a point."""
+    return tuple(each for each in sources if math.dist(each.beam.source[:2], point) <= each.beam.radius + 1)
 
 
 def lamp_in(scene: Scene, place: Position) -> FixedLight | None:

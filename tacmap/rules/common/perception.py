@@ -26,7 +26,16 @@ from tacmap.geometry.sight.viewshed import Viewshed, viewshed
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.senses import Senses
-from tacmap.rules.common.lighting import Shade, carried_by, chest_yd, is_daylit, lamp_in, shade_at, sources_in
+from tacmap.rules.common.lighting import (
+    Shade,
+    carried_by,
+    chest_yd,
+    is_daylit,
+    lamp_in,
+    shade_at,
+    sources_in,
+    sources_round,
+)
 from tacmap.scene import GROUND, Cover, Map, Position, Scene, Token
 from tacmap.scene.edits import MOST_TOKENS
 from tacmap.scene.light import ALL_ROUND, TOTAL_DARKNESS
@@ -129,11 +138,13 @@ class Perception(NamedTuple):
         scene = self.scene
         if is_daylit(scene):
             return Shade(0)
-        figure, sources = self._figure(target), sources_in(scene)
+        figure = self._figure(target)
+        chest = self._chest(figure or target)
+        sources = sources_round(sources_in(scene), point=chest[:2])
         for bearer in (observer, figure):
             if bearer and bearer.light:
                 sources = (*(each for each in sources if each.bearer != bearer.id), *carried_by(scene, bearer))
-        shade = shade_at(scene, self._chest(figure or target), sources)
+        shade = shade_at(scene, chest, sources)
         if observer and figure and figure.light and figure.light.cone < ALL_ROUND:
             dazzle = (each for each in sources if each.bearer == figure.id and each.light.darkness < shade.darkness)
             for light, beam, _ in dazzle:

@@ -18,6 +18,7 @@ from tacmap.scene import GROUND, Cover, Position, Scene, Token
 from tacmap.text import Text, t
 
 LONGEST_MOVE_YD = 2000
+_SQUARE_YD = 16
 _boxes_of = EachByIdentity[Cover, tuple[float, ...]](lambda cover: cover.shape.bounds)
 
 
@@ -76,11 +77,20 @@ def _rough_boxes(cover: tuple[Cover, ...]) -> Floats:
     return np.array(_boxes_of(each for each in cover if each.preset.rough)).reshape(-1, 4).T
 
 
+@by_identity(64)
+def _rough_boxes_in(cover: tuple[Cover, ...], *, x: float, y: float) -> list[list[float]]:
+    """Returns the boxes of rough cover that touch the square whose top left corner is given."""
+    left, top, right, bottom = boxes = _rough_boxes(cover)
+    touching = (left <= x + _SQUARE_YD) & (x <= right) & (top <= y + _SQUARE_YD) & (y <= bottom)
+    found: list[list[float]] = boxes.T[touching].tolist()
+    return found
+
+
 def is_rough_ground(scene: Scene, at: Hex, level: str = GROUND) -> bool:
     """Whether the footing in a hex is bad."""
     x, y = centre = scene.grid.centre(at)
-    left, top, right, bottom = _rough_boxes(scene.cover)
-    if not ((left <= x) & (x <= right) & (top <= y) & (y <= bottom)).any():
+    boxes = _rough_boxes_in(scene.cover, x=x // _SQUARE_YD * _SQUARE_YD, y=y // _SQUARE_YD * _SQUARE_YD)
+    if not any(left <= x <= right and top <= y <= bottom for left, top, right, bottom in boxes):
         return False
     covers = (scene.find_cover(each.id) for each in scene.terrain.near(centre, 0, level) if not each.climb_yd)
     return any(cover and cover.preset.rough and cover.shape.intersects(shapely.Point(centre)) for cover in covers)

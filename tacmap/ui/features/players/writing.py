@@ -70,15 +70,19 @@ class Writer:
         painter.setWorldTransform(kept)
 
 
-@lru_cache(maxsize=2048)
 def height_of(words: str, width: float, pixels: int, bold: bool = False) -> float:
     """Returns how high words are when wrapped to a width."""
-    if not words:
-        return 0
+    return _size_of(words, width, pixels, bold)[1] if words else 0
+
+
+@lru_cache(maxsize=2048)
+def _size_of(words: str, width: float, pixels: int, bold: bool) -> tuple[float, float]:
+    """Returns how far right words reach, and how high they are, when wrapped to a width."""
     image = blank(0, 0, 1)
     with QPainter(image) as painter:
         painter.setFont(font(pixels, bold))
-        return painter.boundingRect(QRectF(0, 0, width, 1e6), words, _wrapping(TOP)).height()
+        box = painter.boundingRect(QRectF(0, 0, width, 1e6), words, _wrapping(TOP))
+    return box.right(), box.height()
 
 
 @lru_cache(maxsize=96)
@@ -90,7 +94,8 @@ def _written(
         pixels -= 1
     while height_of(words, width, pixels, bold) > room and len(words) > 8:
         words = words[: len(words) * 9 // 10 - 1] + "…"
-    image = blank(width * scale, room * scale, 1)
+    used = _size_of(words, width, pixels, bold)[0] + pixels if align in (LEFT, TOP) else width
+    image = blank(min(width, used) * scale, room * scale, 1)
     with smooth_painter(image) as painter:
         painter.scale(scale, scale)
         painter.setFont(font(pixels, bold))
