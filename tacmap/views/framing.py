@@ -1,6 +1,7 @@
 """Where the players' camera looks. It goes by their frame alone, so it can point at no secret."""
 
 from collections.abc import Iterable
+from math import dist
 
 from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Box, Point
@@ -9,6 +10,8 @@ from tacmap.views.frame import corners_of_figures
 from tacmap.views.players import PlayerFrame, known_extent
 
 _NEEDED_YD, _WANTED_YD = 5, 12
+_IN_MELEE_NEEDED_YD, _IN_MELEE_WANTED_YD = 2, 5
+_MELEE_GAP_YD = 2
 _BEYOND_THE_KNOWN_YD = 1
 _MOST_SLACK = 1.8
 
@@ -23,9 +26,23 @@ def round_the_figures(frame: PlayerFrame, old: Box | None, pointed: Iterable[Poi
         return _joined(known, points)
     heart = _joined(_heart(frame), points)
     known = _joined(known, [heart[:2], heart[2:]])
-    needed = _within(_grown(heart, _NEEDED_YD), known)
-    wanted = _within(_grown(heart, _WANTED_YD), _grown(known, _BEYOND_THE_KNOWN_YD))
+    least, most = (_IN_MELEE_NEEDED_YD, _IN_MELEE_WANTED_YD) if _in_melee(frame) else (_NEEDED_YD, _WANTED_YD)
+    needed = _within(_grown(heart, least), known)
+    wanted = _within(_grown(heart, most), _grown(known, _BEYOND_THE_KNOWN_YD))
     return old if old and _within(needed, old) == needed and _area(old) <= _MOST_SLACK * _area(wanted) else wanted
+
+
+@by_identity()
+def _in_melee(frame: PlayerFrame) -> bool:
+    """Whether one of their figures is at blows with a foe, when single hexes and facings matter most."""
+    standing = [each for each in frame.map.tokens if not each.out]
+    foes = [each for each in standing if each.side == "foes"]
+    return any(
+        dist(own.at, foe.at) - own.radius_yd - foe.radius_yd <= _MELEE_GAP_YD
+        for own in standing
+        if own.side == "players"
+        for foe in foes
+    )
 
 
 @by_identity()

@@ -35,6 +35,15 @@ def test_a_small_map_is_shown_whole_with_little_round_it():
     assert round_the_figures(small, None) == (-10, -8, 10, 8)
 
 
+def test_it_closes_in_on_a_melee_but_not_on_an_unseen_foe():
+    def box(**foe):
+        tokens = [{"name": "Ash", "hex": [0, 0], "side": "players"}, {"name": "Orc", "hex": [0, 1], **foe}]
+        return round_the_figures(player_frame(encounter_of(cover=[YARD], tokens=tokens)), None)
+
+    assert holds(box(), 5, 0) and not holds(box(), 6, 0)
+    assert holds(box(hidden=True), 12, 0) and holds(box(hex=[0, 8]), 12, 0)
+
+
 def test_a_ping_is_brought_into_view():
     box = round_the_figures(frame((0, 0)), None)
     assert holds(round_the_figures(frame((0, 0)), box, [(50, 50)]), 50, 50)
