@@ -30,6 +30,7 @@ from tacmap.views.smoke import smoke_seen_above
 from tacmap.views.telling.action_in_hand import PublicLine, cards_of, last_noticed, told, told_so_far
 from tacmap.views.telling.apparent_turn import apparent_turn
 from tacmap.views.telling.declared import declared
+from tacmap.views.telling.headline import Headline, headline_of
 from tacmap.views.telling.reach import known_reach
 from tacmap.views.telling.roll_cards import RollCard
 
@@ -72,6 +73,8 @@ class PlayerFrame(Record, frozen=True):
     night: Night | None = None
     walk: tuple[Hex, ...] = ()
     """The part of `reach` that needs no run."""
+    headline: Headline | None = None
+    """The blow that mattered most, after an attack of several."""
 
 
 def watched_frame(encounter: Encounter, history: History, live: bool = False) -> PlayerFrame:
@@ -82,7 +85,9 @@ def watched_frame(encounter: Encounter, history: History, live: bool = False) ->
     shapes, missed = moment.resolved.shapes, moment.resolved.missed
     result = (shape for shape in shapes if not (missed and isinstance(shape, Line) and shape.trail))
     frame = player_frame(encounter, result, live)
-    return frame if frame.declared or frame.cards or frame.unfolding else replace(frame, cards=cards_of(moment))
+    if frame.declared or frame.cards or frame.unfolding:
+        return frame
+    return replace(frame, cards=cards_of(moment), headline=headline_of(moment))
 
 
 def player_frame(encounter: Encounter, result: Iterable[Shape] = (), live: bool = False) -> PlayerFrame:

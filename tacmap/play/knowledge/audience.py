@@ -14,6 +14,7 @@ from tacmap.play.knowledge.fog import Fog, fog_of, watchers
 from tacmap.play.knowledge.noticing import noticed
 from tacmap.play.state.encounter import Encounter, LogLine
 from tacmap.rules.api.shapes import Hexes, Line, Marker, OutcomeIcon, Shape
+from tacmap.rules.engine.blows import unseen_opening
 from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
 from tacmap.text import Name, Param, Text, t
@@ -137,6 +138,14 @@ def heading_for_players(text: Text, scene: Scene, attack: bool) -> Text | None:
         return for_players(text, scene)
     victims = tuple(dict.fromkeys(cast_of(scene)[name.token].name for name in names if name.token in seen_ids(scene)))
     return t("audience.attacked", "Someone attacks {whom}.", whom=victims) if attack and victims else None
+
+
+def blow_for_players(opening: Text, scene: Scene) -> Text | None:
+    """Returns the line that begins a blow as the players may read it. An unseen attacker's weapon is not named."""
+    attacker, target = (name.token in seen_ids(scene) for name in opening.names())
+    if attacker:
+        return for_players(opening, scene)
+    return unseen_opening(opening) if target else None
 
 
 def with_new_lines_missed(before: Encounter, after: Encounter) -> Encounter:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from tacmap.play.knowledge.audience import (
+    blow_for_players,
     cast_of,
     for_players,
     heading_for_players,
@@ -16,6 +17,7 @@ from tacmap.play.run.marks import vanished
 from tacmap.play.state.encounter import LogLine, Turn
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Hexes, Line
+from tacmap.rules.engine.blows import opens_a_blow
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.scene import Scene, Token
 from tacmap.schema import replace
@@ -38,6 +40,8 @@ def logged(resolution: Resolution, turn: Turn, attack: bool = False) -> tuple[Lo
         if public and said.weight == "heading":
             public = heading_for_players(public, said.scene, fired)
             in_the_open = public is not None
+        elif public and opens_a_blow(public):
+            public = blow_for_players(public, said.scene)
         elif public and (in_the_open or any(public.names()) or shapes_for_players(resolution.shapes, resolution.scene)):
             # A figure that dives or falls out of sight is seen to do so.
             scenes = (said.scene, just_before, *_as_it_stood(falling, public, number))
@@ -60,9 +64,9 @@ def _as_it_stood(falling: dict[int, tuple[int, Scene]], text: Text, number: int)
 
 
 def log_lines(resolution: Resolution, before: Scene, turn: Turn, attack: bool) -> tuple[LogLine, ...]:
-    """Returns an action's log lines. Under each heading, the players read no line twice, and learn their own harm."""
+    """Returns an action's log lines. Of each heading or blow, the players read no line twice, and their own harm."""
     lines, written = logged(resolution, turn, attack), resolution.lines
-    starts = [n for n, line in enumerate(lines) if n == 0 or line.weight == "heading"]
+    starts = [n for n, line in enumerate(lines) if n == 0 or line.weight == "heading" or opens_a_blow(line.public)]
     scenes = [before, *(written[n].scene for n in starts[1:]), resolution.scene]
     told: list[LogLine] = []
     for (start, stop), (old, new) in zip(pairwise((*starts, len(lines))), pairwise(scenes), strict=False):

@@ -14,6 +14,7 @@ from tacmap.geometry.body import ExposureLevel
 from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.plan import TextTable
 from tacmap.rules.api.shapes import Shape
+from tacmap.rules.engine.blows import NamedBlow
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.modifiers import Modifier, itemised
 from tacmap.scene import Effect, Position, Scene, Side, Token
@@ -56,6 +57,8 @@ class Question(Record, frozen=True):
     """For each choice that leads to a roll, such as a defence, the modifiers that sum to its score."""
     refined_by: dict[str, "Question"] = {}
     """For a choice that is two decisions in one, the second, which a file may answer under a purpose of its own."""
+    blow: NamedBlow | None = None
+    """The blow that it belongs to, in an attack of several."""
 
     @property
     def highest_success(self) -> int:
@@ -146,6 +149,8 @@ class Resolution:
         self.exposure: dict[str, ExposureLevel] | None = None
         self.landed: Hex | None = None
         self.scatter_yd = 0
+        self.blow: NamedBlow | None = None
+        """The blow being struck, in an attack of several. Each question carries it."""
         self._answers, self._source = answers, source
         self._counts: Counter[str] = Counter()
 
@@ -179,6 +184,7 @@ class Resolution:
             modifiers=tuple(modifiers),
             chance=chance,
             at_least=at_least,
+            blow=self.blow,
         )
         total = int(self._answer(question))
         self.rolls.append(Roll(question, total, by.name if by else None, on.name if on else None, range_yd, chance))
@@ -211,6 +217,7 @@ class Resolution:
             by=by.id if by else None,
             needs=dict(needs or {}),
             refined_by=dict(refined_by or {}),
+            blow=self.blow,
         )
         return str(self._answer(question))
 
@@ -219,7 +226,7 @@ class Resolution:
 
         The window always stops to ask.
         """
-        return int(self._answer(Question(self._key(purpose, on), purpose, label, None)))
+        return int(self._answer(Question(self._key(purpose, on), purpose, label, None, blow=self.blow)))
 
     def _key(self, purpose: str, figure: Token | None) -> str:
         stem = f"{purpose}/{figure.id if figure else 0}"

@@ -1,9 +1,10 @@
-"""Puts the players' log into words, with all that an action did to one figure joined in one line."""
+"""Puts the players' log into words, with all that an action or a blow did to one figure joined in one line."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from tacmap.rules.engine.blows import opens_a_blow
 from tacmap.rules.engine.resolution import Weight
 from tacmap.text import Text, isolated, render, t
 from tacmap.views.telling.action_in_hand import PublicLine
@@ -20,8 +21,36 @@ def by_action(log: Sequence[PublicLine]) -> list[Sequence[PublicLine]]:
     return [log[start:stop] for start, stop in pairwise((*starts, len(log)))]
 
 
+def by_blow(action: Sequence[PublicLine]) -> list[Sequence[PublicLine]]:
+    """Splits one action's lines where each of several blows begins."""
+    starts = [n for n, line in enumerate(action) if n == 0 or opens_a_blow(line.text)]
+    return [action[start:stop] for start, stop in pairwise((*starts, len(action)))]
+
+
 def in_words(action: Sequence[PublicLine], language: str) -> list[tuple[str, Weight]]:
-    """Returns one action's lines. Those about one figure become one, in the place of the last of them."""
+    """Returns one action's lines. Each of several blows is one line, with all that came of it."""
+    said: list[tuple[str, Weight]] = []
+    for part in by_blow(action):
+        if opens_a_blow(part[0].text) and part[1:]:
+            blow, what = as_title(part[0].text, language), run_on(part[1:], language)
+            said.append((render(t("outcome.blow", "{blow}: {what}", blow=blow, what=what), language), "result"))
+        else:
+            said += _by_figure(part, language)
+    return said
+
+
+def as_title(sentence: Text, language: str) -> str:
+    """Returns a sentence without its full stop."""
+    return _FULL_STOP.sub("", render(sentence, language))
+
+
+def run_on(lines: Sequence[PublicLine], language: str) -> str:
+    """Returns results as one paragraph."""
+    return " ".join(words for words, _ in _by_figure(lines, language))
+
+
+def _by_figure(action: Sequence[PublicLine], language: str) -> list[tuple[str, Weight]]:
+    """Puts lines into words. Those about one figure become one, in the place of the last of them."""
     groups: dict[str | int, list[PublicLine]] = {}
     for n, line in enumerate(action):
         names = set(_figures(line.text))

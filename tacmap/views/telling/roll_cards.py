@@ -47,6 +47,9 @@ class RollCard(Record, frozen=True):
     """Whether cover stopped all of the attack."""
     surprising: bool = False
     """Whether something that they could not know turned the result."""
+    blow: Text | None = None
+    """The title of its blow, in an attack of several by a figure in sight."""
+    blow_number: int | None = None
 
     @property
     def chance(self) -> float | None:
@@ -114,11 +117,12 @@ def _card(done: Resolved, real: Question, twin: Question, answer: Answer | None,
         need = twin.need + withheld if twin.at_least else twin.need - withheld
     scores = {value: _knowable(modifiers, cast) for value, modifiers in twin.needs.items()}
     attack = real.purpose == "attack"
+    blow = real.blow if real.blow and real.blow.who.token in cast else None
     return RollCard(
         who=cast[real.by].name,
         what=masked(real.label, cast),
         whom=cast[real.on].name if real.on in cast and real.on != real.by else "",
-        weapon=_weapon(done) if attack and real.by == done.action.actor else "",
+        weapon=_weapon(done) if attack and real.by == done.action.actor and not blow else "",
         dice=real.dice,
         need=need,
         at_least=twin.at_least,
@@ -135,6 +139,8 @@ def _card(done: Resolved, real: Question, twin: Question, answer: Answer | None,
         covered=attack
         and any(each.label == STOPPED_BY_COVER and each.betrays == (real.on,) for each in done.shapes if each.public),
         names_who=any(name.token == real.by for name in real.label.names()),
+        blow=blow.title(public=True) if blow else None,
+        blow_number=blow.number if blow else None,
     )
 
 

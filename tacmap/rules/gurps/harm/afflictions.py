@@ -116,7 +116,8 @@ def resist(
     victim = resolution.token(victim_id)
     sheet, modifier = sheet_of(victim), roll[1]
     lines = _resistance(sheet, roll, *bonuses, bonus_against(sheet, inflicts))
-    check = roll_against(resolution, "resist", t("gurps.roll.resist", "Resistance"), victim, lines)
+    label = t("gurps.roll.resist_affliction", "Resisting an affliction")
+    check = roll_against(resolution, "resist", label, victim, lines)
     if check.success:
         resolution.log_public(resists(victim))
     elif inflicts is None or victim.has(*OUT):

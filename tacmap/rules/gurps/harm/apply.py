@@ -24,7 +24,7 @@ from tacmap.rules.gurps.harm.formula import (
 from tacmap.rules.gurps.harm.knockback import knock_back
 from tacmap.rules.gurps.harm.recovery import start_bleeding
 from tacmap.rules.gurps.harm.side_effects import apply_enhancements, shrugs_off
-from tacmap.rules.gurps.model.body import EXTREMITIES, HEAD, LIMBS, HitLocation
+from tacmap.rules.gurps.model.body import EXTREMITIES, HEAD, LIMBS, WHOLE_BODY, HitLocation
 from tacmap.rules.gurps.model.notation.damage import Damage, unread_notes
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet, sheet_of, with_fields, with_state
 from tacmap.rules.gurps.model.state import OUT
@@ -166,6 +166,8 @@ def _announce(resolution: Resolution, victim: Token, location: HitLocation, inju
     if not injury:
         text = t("gurps.unhurt_by_hit", "{who} is hit ({place}) but not hurt.", who=victim.ref, place=location.label)
     public = t("gurps.is_hit", "{who} is hit ({place}).", who=victim.ref, place=location.label)
+    if location == WHOLE_BODY:
+        public = t("gurps.whole.is_hit", "{who} is hit.", who=victim.ref)
     resolution.log_gm(text, "result", public if told else None)
 
 
@@ -217,7 +219,10 @@ def disable(resolution: Resolution, victim_id: int, location: HitLocation, secon
         return
     else:
         resolution.put(with_state(victim, crippled=(*state.crippled, location.key)))
-    resolution.log_public(t("gurps.crippled", "{who} loses the use of: {place}.", who=victim.ref, place=location.label))
+    text = t("gurps.crippled", "{who} loses the use of a limb ({place}).", who=victim.ref, place=location.label)
+    if location.kind == "eye":
+        text = t("gurps.crippled.eye", "{who} loses the use of an eye.", who=victim.ref)
+    resolution.log_public(text)
     if location.kind in ("leg", "foot"):
         fall(resolution, victim_id)
     elif location.kind in ("arm", "hand"):

@@ -16,6 +16,9 @@ from tacmap.schema import read
 from tacmap.text import t
 
 _SURGE = t("gurps.surge", "Surge")
+_RESISTING_POISON = t("gurps.roll.resist_poison", "Resisting poison")
+_RESISTING_DAMAGE = t("gurps.roll.resist_damage", "Resisting the damage")
+_RESISTING_SIDE_EFFECT = t("gurps.roll.resist_side_effect", "Resisting a side effect")
 
 
 def shrugs_off(resolution: Resolution, victim_id: int, damage: Damage) -> bool:
@@ -23,7 +26,8 @@ def shrugs_off(resolution: Resolution, victim_id: int, damage: Damage) -> bool:
     victim = resolution.token(victim_id)
     if (lines := resisting_damage(sheet_of(victim), damage)) is None:
         return False
-    resisted = roll_against(resolution, "resist", t("gurps.roll.resist", "Resistance"), victim, lines).success
+    label = _RESISTING_POISON if damage.type == "tox" else _RESISTING_DAMAGE
+    resisted = roll_against(resolution, "resist", label, victim, lines).success
     if resisted:
         resolution.log_public(resists(victim))
     return resisted
@@ -71,7 +75,7 @@ def _side_effect(resolution: Resolution, victim_id: int, effect: SideEffect, pen
     lines = health(
         sheet, (penalty, t("gurps.mod.penetrating", "Damage past DR")), bonus_against(sheet, effect.condition)
     )
-    check = roll_against(resolution, "side_effect", t("gurps.roll.side_effect", "Side Effect"), victim, lines)
+    check = roll_against(resolution, "side_effect", _RESISTING_SIDE_EFFECT, victim, lines)
     if check.success:
         return
     if effect.lasts == "margin sec":

@@ -31,6 +31,7 @@ from tacmap.rules.gurps.melee.hits import (
     strike_weapon,
 )
 from tacmap.rules.gurps.melee.incoming import incoming_blow, is_unexpected, retreat_hex, sees_attacker
+from tacmap.rules.gurps.melee.log import announce_blow, announce_turning
 from tacmap.rules.gurps.melee.modifiers import CAP, attack_lines, entangled_with
 from tacmap.rules.gurps.melee.setup import Strike
 from tacmap.rules.gurps.model.attacks import Limb, attacks_left, limb_for, with_attacks_made
@@ -111,13 +112,11 @@ def _strike_one_foe(resolution: Resolution, strike: Strike, struck: list[Swing],
             unstruck.append((swing, why))
             continue
         if strike.follows and len(struck) == earlier:
-            text = t("gurps.turns_on", "{who} turns on {whom}.", who=now.attacker.ref, whom=now.target.ref)
-            resolution.log_public(text, "heading")
-        if struck and len({each.mode.id for each in (*struck, *strike.swings)}) > 1:
-            text = t("gurps.next_blow", "Blow {n}: {weapon}.", n=len(struck) + 1, weapon=swing.mode.label)
-            resolution.log_gm(text, "result")
+            announce_turning(resolution, strike)
+        announce_blow(resolution, strike, swing.mode, len(struck) - earlier + 1, len(strike.swings) - len(unstruck))
         where = retreat_hex(now, now.target)
         defended, mishap = _swing(resolution, now, swing)
+        resolution.blow = None
         if mishap:
             fumbled.add(limb_for(swing.mode.weapon))
             goes_on = not is_stopped(now.attacker, resolution.token(now.attacker.id))

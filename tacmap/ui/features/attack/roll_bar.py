@@ -216,9 +216,10 @@ class RollBar(QWidget):
                 stack.setVisible(bool(text))
 
     def _prompt(self, question: Question, bonus: int = 0) -> str:
-        if question.need is None:
-            return words(question.label)
-        return tr("roll.needs", "{roll} (needs {need})", roll=question.label, need=_needs(question, bonus))
+        asked = question.label
+        if question.need is not None:
+            asked = t("roll.needs", "{roll} (needs {need})", roll=asked, need=_needs(question, bonus))
+        return "\n".join(map(words, (question.blow.title(), asked) if question.blow else (asked,)))
 
     def _caption(self, plan: Plan, question: Question | None, live: bool, refused: bool) -> str:
         if refused:

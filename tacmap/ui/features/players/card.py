@@ -11,6 +11,8 @@ from tacmap.ui.features.players.writing import RIGHT, TOP, Writer
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.shell.theme import DARK
 from tacmap.views.players import PlayerFrame, TurnEntry
+from tacmap.views.telling.headline import Headline
+from tacmap.views.telling.outcomes import as_title, run_on
 from tacmap.views.telling.roll_cards import RollCard
 
 _PAD = 14
@@ -69,24 +71,34 @@ def _odds(chance: float) -> str:
     return f"≤{percent(1 - _SURE)}" if chance < 1 - _SURE else percent(chance)
 
 
+def main_card(cards: Sequence[RollCard]) -> RollCard:
+    """Returns the card that waits, or else the first that had a number. Of several blows, the last counts."""
+    if cards[-1].total is None:
+        return cards[-1]
+    numbered = [card for card in cards if card.need is not None] or cards
+    return next(card for card in numbered if card.blow == numbered[-1].blow)
+
+
 def _in_brief(card: RollCard, main: RollCard) -> Text:
     what = (
         card.what
         if card.names_who or card.who == main.who
         else t("card.whose", "{who}, {what}", who=card.who, what=card.what)
     )
+    if card.blow_number:
+        what = t("card.of_blow", "Blow {n}: {what}", n=card.blow_number, what=what)
     return t("card.brief", "{what} ({need}). {result}", what=what, need=_need(card) or _dice(card), result=result(card))
 
 
-def other_rolls(cards: Sequence[RollCard], main: RollCard) -> list[Text]:
-    """Returns the lines beside the main card.
+def other_rolls(cards: Sequence[RollCard], main: RollCard | None) -> list[Text]:
+    """Returns the lines beside the main card, or beside a headline if `main` is None.
 
     A few rolls about one figure are given in full. Otherwise there is a line for each figure, with only damage and the
     rolls that had a number to make.
     """
     others = [card for card in cards if card is not main]
     if len(others) <= _MOST_IN_FULL and len({card.whom for card in cards if card.whom}) <= 1:
-        return [_in_brief(card, main) for card in others]
+        return [_in_brief(card, main or cards[0]) for card in others]
     figures: dict[str, dict[Text, list[str]]] = {}
     for card in others:
         if card.damage or card.need is not None:
@@ -107,12 +119,15 @@ class CardPainter:
 
     def __init__(self, painter: QPainter, box: QRectF, language: str) -> None:
         self._painter, self._box, self._writer = painter, box, Writer(painter, language)
+        self._language = language
         self._inner = box.adjusted(_PAD, 8, -_PAD, -8)
 
     def paint(self, frame: PlayerFrame) -> None:
         self._painter.fillRect(self._box, DARK.colour("panel"))
         active = next((entry for entry in frame.order if entry.active), None)
-        if frame.cards:
+        if frame.headline:
+            self._headline(frame.headline, self._beside(other_rolls(frame.cards, None), waiting=False))
+        elif frame.cards:
             self._cards(frame.cards, frame.declared)
         elif frame.declared:
             self._writer.write(self._inner, self._writer.words(frame.declared), 30, "attack", bold=True)
@@ -132,17 +147,18 @@ class CardPainter:
         writer.write(foot.adjusted(0, -16, 0, 0), writer.listed((*active.numbers, *active.supplies, moves)), 19, "text")
 
     def _cards(self, cards: Sequence[RollCard], declared: Text | None) -> None:
-        """Draws the waiting card large, or else the first that had a number, and the other rolls beside it."""
-        waiting = cards[-1].total is None
-        main = cards[-1] if waiting else next((card for card in cards if card.need is not None), cards[0])
-        others = other_rolls(cards, main)
-        if waiting:
+        """Draws the main card large, and the other rolls beside it."""
+        main = main_card(cards)
+        if waiting := main.total is None:
             self._painter.setPen(pen(DARK.colour("accent"), 3))
             self._painter.setBrush(DARK.colour("window"))
             self._painter.drawRoundedRect(self._box.adjusted(3, 3, -3, -3), 8, 8)
+        self._main(main, declared, self._beside(other_rolls(cards, main), waiting))
+
+    def _beside(self, others: Sequence[Text], waiting: bool) -> float:
+        """Draws the lesser rolls at the right, and returns the width that is left."""
         width = self._inner.width() * (_MAIN_SHARE if others else 1)
         width *= 0.7 if len(others) > _MOST_IN_FULL and not waiting else 1
-        self._main(main, declared, width)
         if others:
             beside = self._inner.adjusted(width + 2 * _PAD, 0, 0, 0)
             self._painter.fillRect(QRectF(beside.left() - _PAD, beside.top(), 2, beside.height()), DARK.colour("line"))
@@ -151,14 +167,21 @@ class CardPainter:
             else:
                 words = self._writer.listed(others)
             self._writer.write(beside, words, 17, "text", align=TOP)
+        return width
+
+    def _headline(self, headline: Headline, width: float) -> None:
+        writer, language, (head, middle, foot) = self._writer, self._language, self._rows(width)
+        writer.write(head, as_title(headline.blow, language), 20, "text", bold=True)
+        writer.write(middle, as_title(headline.news, language), 28, "warning" if headline.hp_lost else "text", True)
+        if (whole := run_on(headline.lines, language)) != writer.words(headline.news):
+            writer.write(foot, whole, 17, "text")
 
     def _main(self, card: RollCard, declared: Text | None, width: float) -> None:
         writer, (head, middle, foot) = self._writer, self._rows(width)
         who = t("players.declared", "{who} → {whom}", who=card.who, whom=card.whom) if card.whom else card.who
         cause = declared if declared and not card.whom and not card.attack else ""
-        writer.write(
-            head, writer.listed(("" if card.names_who else who, card.what, card.weapon, cause)), 20, "text", bold=True
-        )
+        title = ("" if card.names_who else who, card.what, card.weapon, card.blow or cause)
+        writer.write(head, writer.listed(title), 20, "text", bold=True)
         if card.choices:
             choices = (
                 each.label

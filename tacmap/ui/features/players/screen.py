@@ -84,7 +84,7 @@ class Screen:
             if self._is_new("side", (frame.round, frame.order, frame.log, frame.unfolding)):
                 painter.setClipRect(box := whole.adjusted(side, 0, 0, 0))
                 SidePainter(painter, box, language).paint(frame)
-            if self._is_new("card", (active, frame.cards, frame.declared, bool(frame.reach))):
+            if self._is_new("card", (active, frame.cards, frame.headline, frame.declared, bool(frame.reach))):
                 painter.setClipRect(box := QRectF(0, foot, side, whole.height() - foot))
                 CardPainter(painter, box, language).paint(frame)
 

@@ -54,7 +54,7 @@ def test_a_victim_who_drops_behind_cover_has_one_whole_outcome(gm):
     assert last_action(me) == [
         "Ash throws a grenade at Guard.",
         "Ash's attack goes wide.",
-        "Guard dives too late, is hit (Whole body) and drops out of sight.",
+        "Guard dives too late, is hit and drops out of sight.",
     ]
     assert "Out of sight" in [render(each.label) for each in frame_of(me).map.shapes if each.label]
     assert (me.token("Guard").stance, me.token("Guard").firing) == (None, False)
@@ -63,7 +63,7 @@ def test_a_victim_who_drops_behind_cover_has_one_whole_outcome(gm):
 def test_a_victim_whom_the_blast_leaves_as_he_was_is_said_to_be_so(gm):
     me = grenadier(gm, posture="prone", hex=[8, -2])
     answer_until(me, "", attack=15, scatter=1, damage=2)
-    assert last_action(me)[-1] == "Guard is hit (Whole body) and looks no worse."
+    assert last_action(me)[-1] == "Guard is hit and looks no worse."
 
 
 def test_a_shot_that_cover_stops_says_so_on_the_card_and_the_map(gm):
