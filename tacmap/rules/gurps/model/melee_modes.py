@@ -1,6 +1,7 @@
 """A figure's melee modes with their statistics worked out, and what its hands hold."""
 
 import math
+import re
 from typing import Any, NamedTuple
 
 from tacmap.cache import by_identity
@@ -192,7 +193,16 @@ class Mode(NamedTuple):
             return t("gurps.chip.stuck", "stuck")
         if self._thrown_away:
             return t("gurps.chip.thrown", "thrown")
+        if self._limb_is_out:
+            return t("gurps.chip.limb_out", "limb out")
         return None if weapon.ready else t("gurps.chip.unready", "not ready")
+
+    @property
+    def _limb_is_out(self) -> bool:
+        """Whether it is a striker that is named after a crippled or numbed part, such as a wing."""
+        lost = (*self.sheet.state.crippled, *self.sheet.state.numb)
+        named = (re.search(rf"\b{re.escape(part)}s?\b", self.weapon.name.lower()) for part in lost)
+        return self.weapon.unarmed == "body" and any(named)
 
     @property
     def _thrown_away(self) -> bool:

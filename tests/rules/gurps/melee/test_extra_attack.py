@@ -100,6 +100,12 @@ def test_other_limbs_strike_after_a_critical_miss_that_does_not_stop_the_figure(
     assert skills(table.do(table.drag(), attack=18, critical_miss=row)) == struck
 
 
+def test_a_striker_whose_limb_is_out_is_not_used():
+    parts = [{"key": "torso", "label": "Torso", "like": "torso"}, {"key": "horn", "label": "Horn", "like": "arm"}]
+    table = dragon(locations=parts, state={"crippled": ["horn"]})
+    assert skills(table.do(table.drag())) == [15, 14, 12]
+
+
 def test_a_critical_miss_that_unbalances_ends_them_all():
     table = dragon()
     table.do(table.drag(options={"extra_attacks": False}), attack=18)
