@@ -1,7 +1,7 @@
 import pytest
 
 from tacmap.files.importers.arrivals import armed_with
-from tacmap.files.importers.gurps.melee import parry_score
+from tacmap.files.importers.gurps.attacks.melee import parry_score
 from tacmap.files.importers.reimport import updated
 from tacmap.files.importers.text.statlines import read_weapons
 from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon

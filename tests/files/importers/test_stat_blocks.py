@@ -4,7 +4,7 @@ import textwrap
 import pytest
 
 from tacmap.files.importers.arrivals import arrive, in_series
-from tacmap.files.importers.gurps.melee import parry_score
+from tacmap.files.importers.gurps.attacks.melee import parry_score
 from tacmap.files.importers.text.pasted import read_text
 from tacmap.rules.gurps.model.body import armour, is_flexible, location_named
 from tacmap.scene import Scene, Token

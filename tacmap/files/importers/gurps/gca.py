@@ -9,8 +9,12 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from tacmap.files.importers.gurps.accessories import is_accessory, with_loose
 from tacmap.files.importers.gurps.anatomy import HUMANOID, SKULL_DR, ImportedLocation, anatomy_fields, like, rolls_in
+from tacmap.files.importers.gurps.attacks.accessories import is_accessory, with_loose
+from tacmap.files.importers.gurps.attacks.melee import melee_of
+from tacmap.files.importers.gurps.attacks.modes import ImportedMode
+from tacmap.files.importers.gurps.attacks.riders import split_modifiers, with_follow_ups
+from tacmap.files.importers.gurps.attacks.weapons import weapons_of
 from tacmap.files.importers.gurps.by_hand import tell_by_hand, tell_of_modifiers
 from tacmap.files.importers.gurps.character import (
     ImportedTrait,
@@ -23,13 +27,9 @@ from tacmap.files.importers.gurps.character import (
     under_load,
 )
 from tacmap.files.importers.gurps.leftovers import leftovers
-from tacmap.files.importers.gurps.melee import melee_of
-from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.gurps.protection import is_dr, limit_of
-from tacmap.files.importers.gurps.riders import split_modifiers, with_follow_ups
 from tacmap.files.importers.gurps.size import with_reach_for_size
 from tacmap.files.importers.gurps.traits import trait_fields
-from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.remarks import Remarks
 from tacmap.files.io.reading import read_beside

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from tacmap.files.importers.gurps.modes import STATISTICS
+from tacmap.files.importers.gurps.attacks.modes import STATISTICS
 from tacmap.rules.common.weapons import unnumbered
 from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
 from tacmap.rules.gurps.model.notation.statistics import parse_shots

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace as with_changes
 from typing import Any
 
+from tacmap.files.importers.gurps.attacks.melee import melee_of, parry_score
+from tacmap.files.importers.gurps.attacks.modes import ImportedMode
+from tacmap.files.importers.gurps.attacks.riders import with_follow_ups
+from tacmap.files.importers.gurps.attacks.weapons import weapons_of
 from tacmap.files.importers.gurps.character import ImportedTrait, character, reflexes_in
 from tacmap.files.importers.gurps.leftovers import leftovers
-from tacmap.files.importers.gurps.melee import melee_of, parry_score
-from tacmap.files.importers.gurps.modes import ImportedMode
-from tacmap.files.importers.gurps.riders import with_follow_ups
 from tacmap.files.importers.gurps.skills import trained_skill
 from tacmap.files.importers.gurps.traits import trait_fields
-from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.remarks import Remarks
 from tacmap.files.importers.text.block_dr import dr_fields

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from tacmap.files.importers.gurps.attacks.melee import limb_of, melee_of
+from tacmap.files.importers.gurps.attacks.modes import STATISTICS, ImportedMode
+from tacmap.files.importers.gurps.attacks.weapons import companion_of, weapons_of
 from tacmap.files.importers.gurps.by_hand import tell_by_hand
-from tacmap.files.importers.gurps.melee import limb_of, melee_of
-from tacmap.files.importers.gurps.modes import STATISTICS, ImportedMode
-from tacmap.files.importers.gurps.weapons import companion_of, weapons_of
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.remarks import Remarks
 from tacmap.files.importers.text.attacks import Attack, split_attacks

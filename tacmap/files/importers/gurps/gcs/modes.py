@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tacmap.files.importers.gurps.accessories import is_accessory
+from tacmap.files.importers.gurps.attacks.accessories import is_accessory
+from tacmap.files.importers.gurps.attacks.enhancements import with_enhanced
+from tacmap.files.importers.gurps.attacks.modes import STATISTICS, ImportedMode
+from tacmap.files.importers.gurps.attacks.riders import split_modifiers
 from tacmap.files.importers.gurps.by_hand import tell_of_modifiers
 from tacmap.files.importers.gurps.character import ImportedTrait
-from tacmap.files.importers.gurps.enhancements import with_enhanced
 from tacmap.files.importers.gurps.gcs.numbers import CharacterNumbers, criterion, score_in
 from tacmap.files.importers.gurps.gcs.rows import Row, pounds, quantity_of
-from tacmap.files.importers.gurps.modes import STATISTICS, ImportedMode
-from tacmap.files.importers.gurps.riders import split_modifiers
 from tacmap.files.importers.node import Node
 from tacmap.text import t
 

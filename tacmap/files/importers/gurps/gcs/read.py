@@ -1,19 +1,19 @@
 """GCS characters and equipment libraries. Versions are told apart by the keys present, as GCS itself does."""
 
-from tacmap.files.importers.gurps.accessories import goggles_among, senses_from, with_loose
 from tacmap.files.importers.gurps.anatomy import anatomy_fields, limited_in_totals
+from tacmap.files.importers.gurps.attacks.accessories import goggles_among, senses_from, with_loose
+from tacmap.files.importers.gurps.attacks.loads import with_spares
+from tacmap.files.importers.gurps.attacks.melee import melee_of
+from tacmap.files.importers.gurps.attacks.riders import with_follow_ups
+from tacmap.files.importers.gurps.attacks.weapons import weapons_of
 from tacmap.files.importers.gurps.character import ImportedTrait, character, name_or_file, portrait_of, reflexes_in
 from tacmap.files.importers.gurps.gcs.armour import locations_of
 from tacmap.files.importers.gurps.gcs.modes import loose_accessories, modes_of
 from tacmap.files.importers.gurps.gcs.numbers import CharacterNumbers
 from tacmap.files.importers.gurps.gcs.rows import Row, quantity_of, rows_of
 from tacmap.files.importers.gurps.leftovers import leftovers
-from tacmap.files.importers.gurps.loads import with_spares
-from tacmap.files.importers.gurps.melee import melee_of
-from tacmap.files.importers.gurps.riders import with_follow_ups
 from tacmap.files.importers.gurps.size import with_reach_for_size
 from tacmap.files.importers.gurps.traits import trait_fields
-from tacmap.files.importers.gurps.weapons import weapons_of
 from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.node import Node
 from tacmap.files.importers.remarks import Remarks

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from tacmap.files.importers.gurps.attacks.modes import ImportedMode
 from tacmap.files.importers.gurps.by_hand import tell_by_hand
-from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.remarks import Remarks
 from tacmap.rules.gurps.model.ammunition import LOADS, Spare, fits
 from tacmap.rules.gurps.model.notation.damage import parse_damage

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tacmap.files.importers.gurps.damage import damage_fields
-from tacmap.files.importers.gurps.kinds import quality_of
+from tacmap.files.importers.gurps.attacks.damage import damage_fields
+from tacmap.files.importers.gurps.attacks.kinds import quality_of
+from tacmap.files.importers.gurps.attacks.modes import ImportedMode
+from tacmap.files.importers.gurps.attacks.weapons import companion_of, free_name, joined, usable
 from tacmap.files.importers.gurps.lenient import read_leniently
-from tacmap.files.importers.gurps.modes import ImportedMode
-from tacmap.files.importers.gurps.weapons import companion_of, free_name, joined, usable
 from tacmap.files.importers.remarks import Remarks
 from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon, parse_defence
 from tacmap.schema import plain, replace

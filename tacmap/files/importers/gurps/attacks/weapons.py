@@ -6,12 +6,12 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import chain, count
 from typing import Any, TypeVar
 
-from tacmap.files.importers.gurps.accessories import built_in, fitted
-from tacmap.files.importers.gurps.damage import damage_fields
-from tacmap.files.importers.gurps.kinds import USED_UP, kind_of, special_fields
+from tacmap.files.importers.gurps.attacks.accessories import built_in, fitted
+from tacmap.files.importers.gurps.attacks.damage import damage_fields
+from tacmap.files.importers.gurps.attacks.kinds import USED_UP, kind_of, special_fields
+from tacmap.files.importers.gurps.attacks.loads import with_load
+from tacmap.files.importers.gurps.attacks.modes import ImportedMode
 from tacmap.files.importers.gurps.lenient import read_leniently
-from tacmap.files.importers.gurps.loads import with_load
-from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.remarks import Remarks
 from tacmap.rules.gurps.model.melee_weapon import MeleeWeapon
 from tacmap.rules.gurps.model.weapon import Weapon

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from tacmap.files.importers.gurps.attacks.modes import ImportedMode
 from tacmap.files.importers.gurps.by_hand import tell_by_hand
-from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.remarks import Remarks
 from tacmap.rules.gurps.model.notation.damage import Unreadable, is_no_damage, not_understood, parse_damage
 from tacmap.schema import InputError, plain

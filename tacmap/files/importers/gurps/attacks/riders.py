@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from tacmap.files.importers.gurps.attacks.modes import ImportedMode
 from tacmap.files.importers.gurps.by_hand import described, tell_by_hand, tell_of_traits
 from tacmap.files.importers.gurps.character import ImportedTrait
-from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.remarks import Remarks
 from tacmap.rules.gurps.harm.afflictions import in_plain_words
 from tacmap.rules.gurps.model.notation.damage import parse_damage

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tacmap.files.importers.gurps.attacks.modes import ImportedMode
 from tacmap.files.importers.gurps.character import ImportedTrait
-from tacmap.files.importers.gurps.modes import ImportedMode
 from tacmap.files.importers.remarks import Remarks
 from tacmap.text import t
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from tacmap.files.importers.gurps.modes import ImportedMode
+from tacmap.files.importers.gurps.attacks.modes import ImportedMode
 
 USED_UP = ("thrown", "grenade", "molotov", "bolas", "net", "harpoon")
 
