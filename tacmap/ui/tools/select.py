@@ -9,12 +9,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from tacmap.play.run.perform import blocking_refusal
-from tacmap.play.run.session import Session
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Plan
 from tacmap.rules.api.protocol import Offer
-from tacmap.rules.common.light_actions import has_lamp
-from tacmap.scene import Cover, Position, Token
+from tacmap.scene import Cover, Token
 from tacmap.scene.edits import edit_cover
 from tacmap.schema import replace
 from tacmap.text import Text, t
@@ -30,6 +28,7 @@ from tacmap.ui.tools.boarding import GET_IN, boarded, vehicle_for
 from tacmap.ui.tools.chips import ChipBox, chips_of, facing_handle, paint_chips, paint_handle
 from tacmap.ui.tools.doors import can_be_worked, work_door
 from tacmap.ui.tools.picking import cover_under, token_under
+from tacmap.ui.tools.select_hints import hint_for, offer_hint
 from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
 
 _HANDLE_PIXELS = 7
@@ -260,75 +259,12 @@ class SelectTool(Tool):
         return None
 
     def hint(self, pointer: Pointer | None) -> Text:
-        workspace = self.workspace
         if self.offer:
-            return _offer_hint(self.offer)
-        if workspace.preview.scene:
-            return t("hint.arranging", "Let go to put it down. Esc cancels.")
-        if self._points_at_a_lamp(pointer):
-            return t(
-                "hint.lamp", "To shoot out this light, drag the weapon's chip onto it. The figure only moves there."
-            )
-        if self._dragging:
-            return t("hint.dragging_to", "Drop on a figure to attack, or on a hex. Esc cancels.")
-        if workspace.session.action:
-            return _in_hand_hint(workspace.session)
-        if pointer and self._chip_under(pointer):
-            return t(
-                "hint.chip",
-                "Drag at a figure or the ground. Hold Shift to sweep several figures, or Ctrl to shoot cover.",
-            )
-        if self._holds_a_grenade() and not (pointer and self._points_at_something_else(pointer)):
-            return t("hint.throw", "To throw at a hex, drag the weapon's chip there. Drag the figure to move it.")
-        if pointer and token_under(workspace.scene, pointer):
-            if workspace.setting_up:
-                return t("hint.place", "Set-up: drag to place. Alt-drag copies.")
-            if opening.before_the_fight(workspace):
-                return t(
-                    "hint.before_start",
-                    "Drag to a hex to place it, or onto a foe to attack. N starts the fight, as does a Shift-drag.",
-                )
-            return t(
-                "hint.figure",
-                "Drag onto a figure to attack, or to a hex to move. Ctrl-drag just places it. Alt-drag copies.",
-            )
-        if self._shaped():
-            return t(
-                "hint.cover", "Drag the cover, a corner or the round handle. Double-click adds or removes a corner."
-            )
-        if pointer and (cover := cover_under(workspace.scene, pointer)):
-            if cover.is_window and can_be_worked(cover) and not workspace.setting_up:
-                return t("hint.window", "Click to open or close the window. Shift-click selects it.")
-            if cover.door and not workspace.setting_up:
-                return t("hint.door", "Click to open or close the door. Shift-click selects it.")
-            return t(
-                "hint.pick_cover", "Click to select: {cover}, {height} yd high.", cover=cover.label, height=cover.top
-            )
-        if not workspace.scene.tokens:
-            return t("hint.empty", "Drop a map or characters here, or press T to place figures and C to draw cover.")
-        return t("hint.ground", "Click a token, or drag a box round several. Right-drag pans and the wheel zooms.")
-
-    def _points_at_a_lamp(self, pointer: Pointer | None) -> bool:
-        """Whether a selected figure is being moved onto a light, or the pointer rests on one."""
-        workspace, scene = self.workspace, self.workspace.scene
-        if not (pointer and workspace.token) or workspace.setting_up or token_under(scene, pointer):
-            return False
-        if (in_hand := workspace.in_hand) and in_hand[1].attack:
-            return False
-        return not workspace.session.action and has_lamp(scene, Position(pointer.hex, workspace.level))
-
-    def _holds_a_grenade(self) -> bool:
-        """Whether the selected figure's weapon in hand is one to throw at a hex."""
-        workspace = self.workspace
-        if workspace.token is None or workspace.setting_up:
-            return False
-        status = workspace.session.system.status(workspace.scene, workspace.token)
-        return bool((chip := status.weapon(status.in_hand)) and chip.lobbed)
-
-    def _points_at_something_else(self, pointer: Pointer) -> bool:
-        """Whether the pointer is on cover, or on a figure that is not the selected one."""
-        under = token_under(self.workspace.scene, pointer)
-        return under != self.workspace.token if under else cover_under(self.workspace.scene, pointer) is not None
+            return offer_hint(self.offer)
+        on_a_chip = bool(pointer and not self._dragging and self._chip_under(pointer))
+        return hint_for(
+            self.workspace, pointer, dragging=self._dragging, on_a_chip=on_a_chip, shaping=bool(self._shaped())
+        )
 
     def paint(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         workspace = self.workspace
@@ -348,7 +284,7 @@ class SelectTool(Tool):
         if (in_hand := workspace.in_hand) and scene.find(in_hand[0].actor):
             self._caption(camera, labels, *in_hand)
         elif self.offer and (actor := scene.find(self.offer.action.actor)):
-            asked, at = ((words(_offer_hint(self.offer)), "accent"),), camera.to_screen(scene.grid.centre(actor.hex))
+            asked, at = ((words(offer_hint(self.offer)), "accent"),), camera.to_screen(scene.grid.centre(actor.hex))
             labels.add(Label(asked, at, (actor.radius + 0.5) * camera.scale + 12, strong=True, above=True))
 
     def _caption(self, camera: Camera, labels: Labels, action: Action, plan: Plan) -> None:
@@ -364,47 +300,3 @@ class SelectTool(Tool):
             below = y > scene.grid.centre(scene.token(action.actor).hex)[1] + 0.1
             away = (camera.scale * 0.5 + 30 + 8 * len(lines)) * (1 if below else -1)
             labels.add(Label(tuple(lines), camera.to_screen((x, y)) + QPointF(0, away), strong=True))
-
-
-def _is_melee(session: Session) -> bool:
-    """Whether the action in hand is made with a melee weapon or a bare hand."""
-    if (action := session.action) is None:
-        return False
-    status = session.system.status(session.scene, session.scene.token(action.actor))
-    weapon = status.weapon(status.in_hand if action.weapon is None else action.weapon)
-    return weapon is None or weapon.melee
-
-
-def _in_hand_hint(session: Session) -> Text:
-    if retargetable(session):
-        return t(
-            "hint.under_way_at",
-            "Enter goes on, or type a total first. Ctrl+Enter rolls the rest. A click retargets. Esc cancels.",
-        )
-    if session.under_way:
-        return t("hint.under_way", "Enter goes on, or type a total first. Ctrl+Enter rolls the rest. Esc cancels.")
-    if session.verdict and session.verdict.attack and session.question and _is_melee(session):
-        return t(
-            "hint.blow_in_hand",
-            "Enter rolls, or type a total first. Shift-click adds a foe or, if the rules allow, a hex to strike from.",
-        )
-    if session.verdict and session.verdict.attack and session.question:
-        return t(
-            "hint.attack_in_hand",
-            "Enter rolls, or type a total first. A click retargets. Shift-click adds a target or hex. Esc cancels.",
-        )
-    if session.question and session.question.dice:
-        return t("hint.roll", "Enter rolls, or type a total first. Esc cancels.")
-    if session.verdict and session.verdict.attack:
-        return t("hint.no_roll", "Enter carries it out. Shift-click adds a target or hex. Esc cancels.")
-    return t("hint.confirm", "Enter carries it out. Esc cancels.")
-
-
-def _offer_hint(offer: Offer) -> Text:
-    if offer.picks == "figure":
-        return t("hint.pick_figure", "{action}: click a figure. Esc cancels.", action=offer.label)
-    if offer.picks == "hexes":
-        return t("hint.pick_hexes", "{action}: drag over the hexes. Esc cancels.", action=offer.label)
-    if offer.picks == "hex":
-        return t("hint.pick_hex", "{action}: click a hex. Esc cancels.", action=offer.label)
-    return t("hint.pick_either", "{action}: click a figure or a hex. Esc cancels.", action=offer.label)
