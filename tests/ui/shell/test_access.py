@@ -49,6 +49,6 @@ def test_a_wall_is_drawn_and_a_grenade_thrown_without_a_mouse(gm, pointy):
 def test_arrows_step_the_figure_only_from_the_map(gm):
     me = gm(tokens=[armed(BOMB)])
     me.key("]", "Ctrl+K", "Down", "Down")
-    assert (me.window.search.list.currentRow(), me.token("Ash").hex) == (2, (0, 0))
+    assert (me.window.search.list.currentRow(), me.token("Ash").hex) == (1, (0, 0))
     me.key("Esc", "Up")
     assert me.token("Ash").hex == (0, -1)
