@@ -127,8 +127,9 @@ def test_a_step_of_a_file_repeats_its_weapon_unless_it_names_others():
         assert needs(fight(tokens, blow({"attack": [16, 16, 16]}, blow_weapons=names))[0], "attack") == wanted
 
 
-def test_the_odds_of_blows_on_different_limbs_are_those_rolled():
-    table = dragon(extra_attacks=1, switches={"own_dice": ["foes"]})
+@pytest.mark.parametrize("own_dice", [[], ["foes"]])
+def test_the_odds_of_blows_on_different_limbs_are_those_rolled(own_dice):
+    table = dragon(extra_attacks=1, switches={"own_dice": own_dice})
     action = table.drag()
 
     def landed(answers):
