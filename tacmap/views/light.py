@@ -1,13 +1,13 @@
 """Night as a window draws it: how dark it is, and where light falls."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import product, repeat
 from operator import attrgetter
 from typing import NamedTuple
 
 from tacmap.cache import by_identity, per_object
-from tacmap.geometry.beams import Beam, Patch, patch_of, seen_of
+from tacmap.geometry.beams import Beam, Patch, patches_of, seen_of
 from tacmap.geometry.floors import Floor
 from tacmap.geometry.hexes import Point
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
@@ -33,7 +33,7 @@ class Pool(NamedTuple):
     """None if the picture already shows its glow."""
 
 
-_PoolOf = Callable[[Source], tuple[Pool, Patch]]
+_PoolsOf = Callable[[Sequence[Source]], list[tuple[Pool, Patch]]]
 
 
 class Night(NamedTuple):
@@ -81,21 +81,21 @@ def _night(scene: Scene, level: str, lit: Mask | None, roofs: Iterable[Floor]) -
     """Returns a level's night, with only the light that falls on the `lit` ground if that is given."""
     roofed = _roofed(tuple(roofs))
     indoors = (scene.map.indoors or 0) if roofed else 0
-    pool_of = _pools_on(scene.terrain, level=level, pictured=bool(scene.picture))
+    pools_of = _pools_on(scene.terrain, level=level, pictured=bool(scene.picture))
     darkest, sources = max(scene.map.darkness, indoors), sources_in(scene)
-    pools = _all_pools(pool_of, sources, darkest) if lit is None else _seen_pools(pool_of, sources, darkest, lit)
+    pools = _all_pools(pools_of, sources, darkest) if lit is None else _seen_pools(pools_of, sources, darkest, lit)
     return Night(scene.map.darkness, pools, indoors, roofed)
 
 
 @per_object(12)
-def _all_pools(pool_of: _PoolOf, sources: tuple[Source, ...], darkest: int) -> tuple[Pool, ...]:
-    return _showing((pool for pool, _ in map(pool_of, sources)), darkest)
+def _all_pools(pools_of: _PoolsOf, sources: tuple[Source, ...], darkest: int) -> tuple[Pool, ...]:
+    return _showing((pool for pool, _ in pools_of(sources)), darkest)
 
 
 @per_object(12)
-def _seen_pools(pool_of: _PoolOf, sources: tuple[Source, ...], darkest: int, lit: Mask) -> tuple[Pool, ...]:
+def _seen_pools(pools_of: _PoolsOf, sources: tuple[Source, ...], darkest: int, lit: Mask) -> tuple[Pool, ...]:
     chunks = lit.chunks
-    near = (pool_of(each) for each in sources if not chunks.keys().isdisjoint(_chunks_round(each.beam)))
+    near = pools_of([each for each in sources if not chunks.keys().isdisjoint(_chunks_round(each.beam))])
     seen = (_seen_in_chunks(pool, patch, tuple(map(chunks.get, patch.cells.chunks, repeat(0)))) for pool, patch in near)
     return _showing(seen, darkest)
 
@@ -105,19 +105,19 @@ def _showing(pools: Iterable[Pool], darkest: int) -> tuple[Pool, ...]:
 
 
 @by_identity()
-def _pools_on(terrain: Terrain, *, level: str, pictured: bool) -> _PoolOf:
-    """Returns a function that finds where a light falls, and remembers it."""
+def _pools_on(terrain: Terrain, *, level: str, pictured: bool) -> _PoolsOf:
+    """Returns a function that finds where lights fall."""
     found: dict[int, tuple[Source, tuple[Pool, Patch]]] = {}
 
-    def pool_of(source: Source) -> tuple[Pool, Patch]:
-        if (known := found.get(id(source))) is None:
-            if len(found) > _MOST_POOLS:
-                found.clear()
-            patch = patch_of(terrain, source.beam, level)
-            known = found[id(source)] = source, (_pool(patch, source, pictured), patch)
-        return known[1]
+    def pools_of(sources: Sequence[Source]) -> list[tuple[Pool, Patch]]:
+        if len(found) > _MOST_POOLS:
+            found.clear()
+        new = [each for each in sources if id(each) not in found]
+        for source, patch in zip(new, patches_of(terrain, [each.beam for each in new], level), strict=True):
+            found[id(source)] = source, (_pool(patch, source, pictured), patch)
+        return [found[id(each)][1] for each in sources]
 
-    return pool_of
+    return pools_of
 
 
 @by_identity()
