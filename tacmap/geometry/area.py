@@ -77,15 +77,17 @@ def _lattice(grid: Grid, xs: Floats, ys: Floats, odd: int, value_of: Callable[[I
     (step_x, first_x), (step_y, first_y) = (narrow, wide) if grid.pointy else (wide, narrow)
     columns, across = _nearest(xs, step_x, first_x)
     rows, along = _nearest(ys, step_y, first_y)
-    (columns, column_of), (rows, row_of) = (np.unique(each, return_inverse=True) for each in (columns, rows))
-    q, r = np.broadcast_arrays(
-        *(
-            (columns - rows[:, None], 2 * rows[:, None] + odd)
-            if grid.pointy
-            else (2 * columns + odd, rows[:, None] - columns)
-        )
-    )
+    (columns, column_of), (rows, row_of) = _distinct(columns), _distinct(rows)
+    rows, zeros = rows[:, None], np.zeros((len(rows), len(columns)), dtype=np.int64)
+    q, r = (columns - rows, 2 * rows + odd + zeros) if grid.pointy else (2 * columns + odd + zeros, rows - columns)
     return _Lattice(value_of(q, r).take(column_of, axis=1).take(row_of, axis=0), across, along)
+
+
+def _distinct(ordered: Ints) -> tuple[Ints, Ints]:
+    """Returns some numbers without those that repeat the one before, and the place of each number among them."""
+    starts = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
+    return ordered[starts], starts.cumsum() - 1
 
 
 def _nearest(places: Floats, step: float, first: float) -> tuple[Ints, NDArray[np.float32]]:

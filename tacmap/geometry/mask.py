@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import compress
+from operator import ne, or_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,6 +87,20 @@ class Mask:
                 changed[place] = own ^ flipped
         return Mask({**self.chunks, **changed}) if changed else self
 
+    def differences(self, other: Mask) -> set[ChunkIndex]:
+        """Returns the places of the chunks in which two masks differ."""
+        if self is other:
+            return set()
+        own, others = self.chunks, other.chunks
+        return {*compress(own, map(ne, own.values(), map(others.get, own))), *(others.keys() - own.keys())}
+
+    def grown(self, cells: int) -> Mask:
+        """Adds the cells that are within so many, across and down. For a few chunks it is quicker than a `Raster`."""
+        chunks, reached = self.chunks, 0
+        while step := min(cells - reached, 2 * reached + 1, CHUNK // 2):
+            chunks, reached = _smeared(_smeared(chunks, step, down=False), step, down=True), reached + step
+        return Mask._of_chunks(chunks)
+
     def __bool__(self) -> bool:
         return bool(self.chunks)
 
@@ -106,9 +121,6 @@ class Mask:
         places = sorted(self.chunks)
         return places, np.array([column * _SPAN + row for column, row in places])
 
-    def _cells(self, place: ChunkIndex) -> Flags:
-        return _sampled(self.chunks[place], 1)
-
     def holds(self, points: Floats) -> Flags:
         """Returns whether each point, a row of x and y in yards, is in the mask."""
         cells: Ints = np.floor(np.asarray(points, dtype=float).reshape(-1, 2) * CELLS_A_YARD).astype(np.int64)
@@ -128,11 +140,56 @@ class Mask:
     def bounds(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom in yards, of a mask that is not empty."""
         columns, rows = zip(*self.chunks, strict=True)
-        sides, ends = (min(columns), max(columns)), (min(rows), max(rows))
-        rim = [place for place in self.chunks if place[0] in sides or place[1] in ends]
-        xs = np.concatenate([at[0] * CHUNK + np.flatnonzero(self._cells(at).any(axis=0)) for at in rim]) / CELLS_A_YARD
-        ys = np.concatenate([at[1] * CHUNK + np.flatnonzero(self._cells(at).any(axis=1)) for at in rim]) / CELLS_A_YARD
-        return float(xs.min()), float(ys.min()), float(xs.max()) + 1 / CELLS_A_YARD, float(ys.max()) + 1 / CELLS_A_YARD
+        first, last, upper, lower = min(columns), max(columns), min(rows), max(rows)
+
+        def joined(lines: tuple[int, ...], line: int) -> int:
+            return reduce(or_, compress(self.chunks.values(), map(line.__eq__, lines)))
+
+        left = (first + 1) * CHUNK - _columns_of(joined(columns, first)).bit_length()
+        right = (last + 1) * CHUNK - _lowest_bit(_columns_of(joined(columns, last)))
+        top = (upper + 1) * CHUNK - 1 - (joined(rows, upper).bit_length() - 1) // CHUNK
+        bottom = (lower + 1) * CHUNK - _lowest_bit(joined(rows, lower)) // CHUNK
+        return left / CELLS_A_YARD, top / CELLS_A_YARD, right / CELLS_A_YARD, bottom / CELLS_A_YARD
+
+
+def _lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+def _columns_of(bits: int) -> int:
+    """Folds a chunk's rows into one."""
+    for halvings in range(1, _CHUNK_BITS + 1):
+        half = CHUNK * CHUNK >> halvings
+        bits = bits >> half | bits & (1 << half) - 1
+    return bits
+
+
+@cache
+def _rims(cells: int, down: bool) -> tuple[int, int]:
+    """Returns the bits of a chunk's first and last few columns, or rows."""
+    first = np.zeros((CHUNK, CHUNK), dtype=bool)
+    (first if down else first.T)[:cells] = True
+    return int.from_bytes(np.packbits(first).tobytes()), int.from_bytes(np.packbits(first[::-1, ::-1]).tobytes())
+
+
+def _smeared(chunks: dict[ChunkIndex, int], cells: int, down: bool) -> dict[ChunkIndex, int]:
+    """Joins chunks with their copies so many cells to each side, or up and down."""
+    (first, last), unit = _rims(cells, down), CHUNK if down else 1
+    near, far, smeared = cells * unit, (CHUNK - cells) * unit, dict[ChunkIndex, int]()
+
+    def add(place: ChunkIndex, bits: int) -> None:
+        smeared[place] = smeared[place] | bits if place in smeared else bits
+
+    for (column, row), bits in chunks.items():
+        earlier = later = bits
+        if spilt := bits & first:
+            earlier ^= spilt
+            add((column, row - 1) if down else (column - 1, row), spilt >> far)
+        if spilt := bits & last:
+            later ^= spilt
+            add((column, row + 1) if down else (column + 1, row), spilt << far)
+        add((column, row), bits | earlier << near | later >> near)
+    return smeared
 
 
 class Window:
@@ -149,12 +206,11 @@ class Window:
         The array is good until the next call, which redraws only the chunks that differ.
         """
         (left, top), (right, bottom), side = self._first, self._last, self._side
-        old, self._mask = self._mask.chunks, mask
-        for column, row in old.keys() | mask.chunks.keys():
-            bits = mask.chunks.get((column, row), 0)
-            if left <= column <= right and top <= row <= bottom and bits != old.get((column, row)):
+        old, self._mask = self._mask, mask
+        for column, row in mask.differences(old):
+            if left <= column <= right and top <= row <= bottom:
                 x, y = (column - left) * side, (row - top) * side
-                self._cells[y : y + side, x : x + side] = _sampled(bits, self._stride)
+                self._cells[y : y + side, x : x + side] = _sampled(mask.chunks.get((column, row), 0), self._stride)
         return self._cells
 
 
