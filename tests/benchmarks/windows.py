@@ -77,6 +77,7 @@ def opened(share):
     pictures = {}
     workspace = Workspace(Session(encounter_of(share, pictures), Random(1)), Settings(), pictures)
     program = Program(workspace)
+    program.get_ready()
     program.window.resize(SIZE)
     program.window.show()
     (stage := workspace.part(Stage)).open(SIZE)

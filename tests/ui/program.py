@@ -36,7 +36,8 @@ class Started(Gm):
         self.document, self.autosaver = self.program.document, self.program.autosaver
         with qtbot.waitActive(self.window):
             self.program.show()
-        self.program.begin(file, demo)
+            self.program.begin(file, demo)
+        qtbot.waitUntil(lambda: self.program.is_ready)
 
     window = property(lambda self: self.program.window)
     view = property(lambda self: self.window.view)

@@ -20,25 +20,12 @@ from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.registry import load_in_full
 from tacmap.schema import InputError
 from tacmap.text import t
-from tacmap.ui.features.documents import commands as files
+from tacmap.text.units import show_lengths_in
+from tacmap.ui.features.at_sight import install_what_shows
 from tacmap.ui.features.documents.autosaver import Autosaver
 from tacmap.ui.features.documents.document import OpenFile
-from tacmap.ui.features.editing import commands as editing
-from tacmap.ui.features.figures import commands as figures
-from tacmap.ui.features.furniture import commands as furniture
-from tacmap.ui.features.help import commands as helping
-from tacmap.ui.features.importing import commands as importing
-from tacmap.ui.features.library import commands as preparing
-from tacmap.ui.features.light import commands as light
-from tacmap.ui.features.light import gear
-from tacmap.ui.features.navigation import commands as viewing
-from tacmap.ui.features.odds import commands as odds
-from tacmap.ui.features.players import commands as players
-from tacmap.ui.features.scenes import commands as scenes
-from tacmap.ui.features.sharing import commands as sharing
-from tacmap.ui.features.turns import commands as turns
+from tacmap.ui.features.navigation.welcome import WELCOME
 from tacmap.ui.map.art.textures import decode_textures
-from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.errors import ErrorCatcher
 from tacmap.ui.shell.language import set_language, words
 from tacmap.ui.shell.layout import remember_layout, restore_layout
@@ -47,23 +34,6 @@ from tacmap.ui.shell.theme import apply_theme
 from tacmap.ui.shell.workspace import Notice, Workspace
 from tacmap.ui.tasks import call_soon, run_task
 
-_FEATURES = (
-    files,
-    editing,
-    importing,
-    preparing,
-    figures,
-    furniture,
-    turns,
-    scenes,
-    helping,
-    viewing,
-    odds,
-    light,
-    gear,
-    players,
-    sharing,
-)
 FIRST_DEMO = "first-fight"
 _LAUNCH_MS = 5000
 _SETTLE_MS = 300
@@ -78,15 +48,26 @@ def application() -> QApplication:
     return app if isinstance(app, QApplication) else QApplication(sys.argv[:1])
 
 
-def build_window(workspace: Workspace, document: OpenFile) -> MainWindow:
-    """Applies the language and theme, and builds the GM's window with every feature installed."""
+def window_to_show(workspace: Workspace, document: OpenFile) -> MainWindow:
+    """Applies the language, theme and unit, and builds all of the GM's window that shows. Its menus are still empty."""
     set_language(workspace.settings.language)
+    show_lengths_in(workspace.settings.unit)
     apply_theme(application(), workspace.settings.theme)
-    window = MainWindow(workspace, document)
-    for feature in _FEATURES:
-        feature.install(window)
-    window.commands.add([Command("file", t("file.quit", "Quit"), window.close, ("Ctrl+Q",))])
+    install_what_shows(window := MainWindow(workspace, document))
     return window
+
+
+def _with_commands(window: MainWindow) -> MainWindow:
+    from tacmap.ui.features.menus import install_commands
+
+    install_commands(window)
+    window.may_close.append(partial(remember_layout, window))
+    return window
+
+
+def build_window(workspace: Workspace, document: OpenFile) -> MainWindow:
+    """Builds the GM's window with every feature installed."""
+    return _with_commands(window_to_show(workspace, document))
 
 
 class Program(QObject):
@@ -101,14 +82,17 @@ class Program(QObject):
         self._argument: Path | None = None
         """The file named on the command line, while macOS may still send it again as an event."""
         self._look = self._wanted_look()
-        self.window = self._build()
+        self.window = window_to_show(workspace, self.document)
+        self.is_ready = False
+        """Whether the window has its commands and tools, which it gets as soon as it has been painted."""
+        self.window.painted.connect(partial(call_soon, self, self.get_ready), Qt.ConnectionType.SingleShotConnection)
         workspace.settings_changed.connect(self._restyle_soon)
         self.mishaps.happened.connect(self._after_mishap)
 
-    def _build(self) -> MainWindow:
-        window = build_window(self.workspace, self.document)
-        window.may_close.append(partial(remember_layout, window))
-        return window
+    def get_ready(self) -> None:
+        if not self.is_ready:
+            self.is_ready = True
+            _with_commands(self.window)
 
     def show(self) -> None:
         restore_layout(self.window)
@@ -129,7 +113,8 @@ class Program(QObject):
             call_soon(self, self._rebuild)  # The menu that asked for it is still on the stack.
 
     def _rebuild(self) -> None:
-        old, self.window = self.window, self._build()
+        self.is_ready = True
+        old, self.window = self.window, build_window(self.workspace, self.document)
         self.window.restoreGeometry(old.saveGeometry())
         self.window.side.restoreState(old.side.saveState())
         self.window.show()
@@ -156,6 +141,7 @@ class Program(QObject):
 
         It waits for a file that is being read, which it would slow down, and whose rules are not yet known.
         """
+        self.get_ready()
         if self.document.opener.opening:
             QTimer.singleShot(_SETTLE_MS, self, self.load_the_rest)
             return
@@ -172,12 +158,15 @@ class Program(QObject):
 
     def _begin_demo(self) -> None:
         self.document.open_demo(FIRST_DEMO)
-        self.workspace.noticed.emit(viewing.WELCOME)
+        self.workspace.noticed.emit(WELCOME)
 
     def open_file(self, file: Path) -> None:
         """Opens an encounter or imports any other file, as if it had been dropped on the window."""
+        from tacmap.ui.features.importing.commands import Importing
+
+        self.get_ready()
         with self.workspace.reporting():
-            self.window.findChildren(importing.Importing)[0].bring_in([file], None)
+            self.window.part(Importing).bring_in([file], None)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QFileOpenEvent):

@@ -55,7 +55,6 @@ class Commands(QObject):
         self.menus = {name: window.menuBar().addMenu(words(title)) for name, title in _MENUS.items()}
         self._submenus: dict[tuple[str, Text], QMenu] = {}
         for menu in self.menus.values():
-            menu.menuAction().setVisible(False)
             menu.aboutToShow.connect(self.refresh)
 
     def add(self, commands: Iterable[Command]) -> None:
@@ -66,7 +65,6 @@ class Commands(QObject):
             if command.menu not in begun:
                 begun.add(command.menu)
                 menu.addSeparator()
-                menu.menuAction().setVisible(True)
             if command.submenu:
                 if (command.menu, command.submenu) not in self._submenus:
                     self._submenus[command.menu, command.submenu] = menu.addMenu(words(command.submenu))

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMainWindow, QToolButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMainWindow
 
 from tacmap.rules.api.protocol import Offer
 from tacmap.ui.features.documents.document import OpenFile
@@ -15,20 +16,23 @@ from tacmap.ui.shell.commands import Command, Commands
 from tacmap.ui.shell.floating import NoticeCard, ToolOptions
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.platform_keys import with_text
+from tacmap.ui.shell.rail import Rail
 from tacmap.ui.shell.side_panel import SidePanel
 from tacmap.ui.shell.waiting import WaitingCard
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.select import SelectTool
 from tacmap.ui.tools.tool import Tool
-from tacmap.ui.widgets.basic import ENTER_KEYS, MARGIN, Elided, TextField, column, holding, icon_button, label, row
+from tacmap.ui.widgets.basic import ENTER_KEYS, MARGIN, Elided, TextField, column, holding, label, row
 from tacmap.ui.widgets.search import SearchCard
 
+P = TypeVar("P")
 _ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right)
 
 
 class MainWindow(QMainWindow):
     open_wanted = Signal(Path)
     """An encounter file has been dropped."""
+    painted = Signal()
 
     def __init__(self, workspace: Workspace, document: OpenFile) -> None:
         super().__init__()
@@ -44,15 +48,14 @@ class MainWindow(QMainWindow):
         self.waiting = WaitingCard(self.view)
         self.commands = Commands(self)
         self.may_close: list[Callable[[], bool]] = []
-        self.tool_buttons: dict[Tool, QToolButton] = {}
-        self.top_bar, self.tool_rail, self.view_rail = row(), column(gap=1), column(gap=1)
+        self.tools: list[Tool] = [self.select_tool]
+        self._parts: dict[object, Any] = {}
+        self.top_bar, self.rail = row(), Rail()
         self.top_bar.setContentsMargins(MARGIN, 2, MARGIN, 6)
         self.hint, self.place = Elided("dim"), label(role="dim")
         self.status_bar = row(self.hint, self.place, gap=12)
         self.status_bar.setContentsMargins(MARGIN, 4, MARGIN, 4)
-        middle = row(
-            holding(column(self.tool_rail, None, self.view_rail, margin=5), "bar"), self.view, self.side, gap=0
-        )
+        middle = row(self.rail, self.view, self.side, gap=0)
         middle.setStretch(1, 1)
         layout = column(holding(self.top_bar, "bar"), middle, holding(self.status_bar, "bar"), gap=0)
         layout.setStretch(1, 1)
@@ -69,15 +72,22 @@ class MainWindow(QMainWindow):
             signal.connect(self._update_status)
         workspace.changed.connect(self.commands.refresh)
         self.view.tool_changed.connect(self._mark_tool)
+        self._mark_tool()
         self.view.setFocus()
 
+    def part(self, kind: Callable[["MainWindow"], P]) -> P:
+        """Returns a feature's part of this window, such as the bar of turns, made on first use."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        part: P = self._parts[kind]
+        return part
+
     def add_tools(self, *tools: Tool) -> None:
-        """Gives each tool a button on the tool rail, a menu entry and its key."""
+        """Gives each tool its button on the rail, a menu entry and its key."""
         for tool in tools:
             name = tr("tool.tip", "{tool} ({key})", tool=tool.name, key=tool.key)
-            self.tool_buttons[tool] = icon_button(tool.icon, name, partial(self.view.use, tool), 20)
-            self.tool_buttons[tool].setCheckable(True)
-            self.tool_rail.addWidget(self.tool_buttons[tool])
+            self.rail.wire(tool.icon, name, partial(self.view.use, tool))
+        self.tools += [tool for tool in tools if tool not in self.tools]
         self.commands.add(Command("map", tool.name, partial(self._switch_to, tool), (tool.key,)) for tool in tools)
         self._mark_tool()
 
@@ -86,8 +96,9 @@ class MainWindow(QMainWindow):
         self.view.use(self.select_tool if tool is self.view.tool else tool)
 
     def _mark_tool(self) -> None:
-        for tool, tool_button in self.tool_buttons.items():
-            tool_button.setChecked(tool is self.view.tool)
+        for tool in self.tools:
+            self.rail.buttons[tool.icon].setCheckable(True)
+            self.rail.buttons[tool.icon].setChecked(tool is self.view.tool)
         self._update_status()
 
     def take(self, offer: Offer) -> None:
@@ -137,6 +148,8 @@ class MainWindow(QMainWindow):
             return True
         if event.type() == QEvent.Type.WindowBlocked:
             self._word_file_dialogs()
+        elif event.type() == QEvent.Type.Paint:
+            self.painted.emit()
         return super().event(event)
 
     def _word_file_dialogs(self) -> None:

@@ -128,7 +128,7 @@ class User:
     def use_a_tool(self, key):
         self.gm.view.setFocus()
         self.gm.session.cancel()
-        self.gm.view.use(next(tool for tool in self.gm.window.tool_buttons if tool.key == key))
+        self.gm.view.use(next(tool for tool in self.gm.window.tools if tool.key == key))
         QApplication.processEvents()
 
     def work_with(self, key):

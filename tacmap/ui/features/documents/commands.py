@@ -11,7 +11,6 @@ from tacmap.files.store.versions import Version, unsaved_work
 from tacmap.text import Text, t
 from tacmap.ui.features.documents.arrivals import SUFFIX, when
 from tacmap.ui.features.documents.document import title_of
-from tacmap.ui.features.documents.opening_card import OpeningCard
 from tacmap.ui.features.documents.saving_bar import SavingBar
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr, words
@@ -32,6 +31,8 @@ DEMOS: dict[str, Text] = {
     "fudge": t("system.fudge", "Fudge"),
     "inquisitor": t("system.inquisitor", "Inquisitor"),
 }
+_AFTER_THE_HINTS = 2
+"""A place in the status line."""
 _ROUND_A_FIGURE = 45
 """The pixels that a token and its name need."""
 _TO_TRY: dict[str, Text] = {
@@ -54,26 +55,22 @@ _TO_TRY: dict[str, Text] = {
 
 
 class Files(QObject):
-    """The File menu's actions, the window's title, and the save and autosave indicators."""
+    """The File menu's actions, and the save and autosave indicators."""
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._workspace, self._document = window, window.workspace, window.document
-        self._workspace.changed.connect(self._entitle)
-        self._document.changed.connect(self._entitle)
         self._document.restore_wanted.connect(self.restore)
         self._document.may_leave = self.may_leave
         self._document.opener.arriving.connect(self._put_down)
-        self.opening_card = OpeningCard(window.view, self._document.opener)
-        self._entitle()
         self._saver, self._save_again = self._document.saver, False
         self.progress = SavingBar(self._saver)
-        window.status_bar.addWidget(self.progress)
+        window.status_bar.insertWidget(_AFTER_THE_HINTS, self.progress)
         self.progress.present()
         self._saver.busy_changed.connect(self._save_what_followed)
         self.alarm = button(tr("autosave.failing", "Autosave is failing"), self._tell_autosave_fault)
         self.alarm.setIcon(icon("warning"))
-        window.status_bar.addWidget(self.alarm)
+        window.status_bar.insertWidget(_AFTER_THE_HINTS + 1, self.alarm)
         self.alarm.setVisible(bool(self._autosave_fault))
         if self._document.autosaver:
             self._document.autosaver.status_changed.connect(self._tell_autosave_fault)
@@ -95,10 +92,6 @@ class Files(QObject):
             self._workspace.noticed.emit(Notice(text, (fault,), error=True, buttons=buttons))
         else:
             self._workspace.noticed.emit(Notice(t("autosave.mended", "Autosave is working again.")))
-
-    def _entitle(self) -> None:
-        name = words(self._document.title)
-        self._window.setWindowTitle(f"{name}{' •' * self._document.modified} – TacMap")
 
     def _put_down(self) -> None:
         self._window.finish_typing()

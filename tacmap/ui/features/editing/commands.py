@@ -16,7 +16,6 @@ from tacmap.ui.tools.cover import CoverTool
 from tacmap.ui.tools.ground import GroundTool
 from tacmap.ui.tools.ruler import RulerTool
 from tacmap.ui.tools.token import TokenTool
-from tacmap.ui.widgets.basic import icon_button
 
 
 def delete_selection(workspace: Workspace) -> None:
@@ -95,6 +94,6 @@ def install(window: MainWindow) -> None:
             ),
         ]
     )
-    window.view_rail.addWidget(icon_button("undo", tr("edit.undo", "Undo"), undo, 24))
-    window.view_rail.addWidget(icon_button("redo", tr("edit.redo", "Redo"), session.redo, 24))
+    window.rail.wire("undo", tr("edit.undo", "Undo"), undo)
+    window.rail.wire("redo", tr("edit.redo", "Redo"), session.redo)
     pointing.install(window)

@@ -1,10 +1,9 @@
-"""The Building tool, the floor switcher, and their menu entries."""
+"""The Building tool, and the menu entries for floors."""
 
 from functools import partial
 
 from tacmap.text import t
 from tacmap.ui.features.floors.bar import BuildingBar
-from tacmap.ui.features.floors.switcher import FloorSwitcher
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.tools.building import PARTS, BuildingTool
@@ -13,7 +12,6 @@ from tacmap.ui.tools.building import PARTS, BuildingTool
 def install(window: MainWindow) -> None:
     workspace, tool = window.workspace, BuildingTool(window.workspace)
     bar = BuildingBar(window.view, tool)
-    FloorSwitcher(window.view)
     window.add_tools(tool)
 
     def go(storeys: int) -> None:

@@ -153,7 +153,7 @@ def _may_be_an_encounter(error: InputError) -> bool:
 
 
 def install(window: MainWindow) -> None:
-    importing, workspace = Importing(window), window.workspace
+    importing, workspace = window.part(Importing), window.workspace
     window.commands.add(
         [
             Command("file", t("import.ask", "Import a map, characters or weapons…"), importing.ask, ("Ctrl+I",)),

@@ -73,7 +73,7 @@ class ScaleQuestions(QObject):
 
     def measure(self) -> None:
         """Takes up the tool that sets a picture's scale."""
-        self._window.view.use(next(tool for tool in self._window.tool_buttons if isinstance(tool, ScaleTool)))
+        self._window.view.use(next(tool for tool in self._window.tools if isinstance(tool, ScaleTool)))
 
     def _open(self, scene_id: int) -> None:
         with self._workspace.reporting():

@@ -19,7 +19,6 @@ from tacmap.ui.tools.cover import CoverTool
 from tacmap.ui.tools.scale import ScaleTool
 from tacmap.ui.tools.token import TokenTool
 from tacmap.ui.tools.tool import Tool
-from tacmap.ui.widgets.basic import icon_button
 from tacmap.ui.widgets.length_card import LengthCard
 
 if TYPE_CHECKING:
@@ -55,7 +54,7 @@ class Preparing(QObject):
             self._workspace.changed.emit()
 
     def _tool(self, kind: type[T]) -> T:
-        return next(tool for tool in self._window.tool_buttons if isinstance(tool, kind))
+        return next(tool for tool in self._window.tools if isinstance(tool, kind))
 
     def _tool_changed(self) -> None:
         """Sizes the tool's option fields, and dismisses the length card for the scale tool.
@@ -108,9 +107,7 @@ def install(window: MainWindow) -> None:
     preparing, workspace = Preparing(window), window.workspace
     window.add_tools(ScaleTool(workspace, preparing.ask_for))
     name = t("library.title", "Library")
-    window.tool_rail.addWidget(
-        icon_button("library", tr("tool.tip", "{tool} ({key})", tool=name, key="L"), preparing.toggle_library, 24)
-    )
+    window.rail.wire("library", tr("tool.tip", "{tool} ({key})", tool=name, key="L"), preparing.toggle_library)
     window.commands.add(
         [
             Command("figure", t("stamp.type", "Type a quick opponent…"), preparing.type_a_template, ("Shift+T",)),

@@ -6,25 +6,16 @@ from PySide6.QtCore import QPointF
 
 from tacmap import __version__
 from tacmap.text import LANGUAGES, Text, t, verbatim
+from tacmap.ui.features.navigation.framing import frame_figures
 from tacmap.ui.features.navigation.hex_notes import HexNotes
+from tacmap.ui.features.navigation.welcome import WELCOME
 from tacmap.ui.map.view import ZOOM_STEP
 from tacmap.ui.shell.commands import Command, MenuName
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice, Workspace
-from tacmap.ui.widgets.basic import icon_button
 
-WELCOME = Notice(
-    t("welcome.title", "A plain shot is one drag and one key."),
-    (
-        t("welcome.shoot", "Drag a token onto another to shoot, then press Enter. Drag it to a hex to move."),
-        t("welcome.turn", "N ends the turn, Ctrl+Z takes anything back, and Ctrl+K finds every command."),
-        t("welcome.drop", "Drop a map or a character file on the window to start your own fight."),
-    ),
-)
 _PAN_PIXELS = 120
-_LEGIBLE_SCALE = 16
-_ROUND_THE_FIGURES_YD = 6
 _PANS = (
     (t("pan.up", "Up"), "Ctrl+Up", QPointF(0, _PAN_PIXELS)),
     (t("pan.down", "Down"), "Ctrl+Down", QPointF(0, -_PAN_PIXELS)),
@@ -67,24 +58,13 @@ def install(window: MainWindow) -> None:
     def pan(by: QPointF) -> None:
         view.look(view.camera.panned(by))
 
-    def frame_figures() -> None:
-        xs, ys = zip(*(workspace.scene.grid.centre(token.hex) for token in workspace.scene.tokens), strict=True)
-        room = _ROUND_THE_FIGURES_YD
-        view.look(view.camera.framing((min(xs) - room, min(ys) - room, max(xs) + room, max(ys) + room)))
-
-    def frame_a_fight() -> None:
-        """One that is under way opens on its figures, if the whole map would make them specks."""
-        if workspace.session.encounter.turn.round and workspace.scene.tokens and view.camera.scale < _LEGIBLE_SCALE:
-            frame_figures()
-
-    view.framed_anew.connect(frame_a_fight)
     figures = t("view.figures", "Zoom to the figures")
     window.commands.add(
         [
             Command("view", t("view.zoom_in", "Zoom in"), lambda: view.zoom(ZOOM_STEP), ("+", "=")),
             Command("view", t("view.zoom_out", "Zoom out"), lambda: view.zoom(1 / ZOOM_STEP), ("-",)),
             Command("view", t("view.fit", "Show the whole map"), view.frame_all, ("0",)),
-            Command("view", figures, frame_figures, (".",), enabled=lambda: workspace.scene.tokens),
+            Command("view", figures, partial(frame_figures, view), (".",), enabled=lambda: workspace.scene.tokens),
             *(Command("view", name, partial(pan, by), (key,), submenu=t("view.pan", "Pan")) for name, key, by in _PANS),
         ]
     )
@@ -115,4 +95,4 @@ def install(window: MainWindow) -> None:
             Command("help", t("help.about", "About TacMap"), partial(_about, workspace)),
         ]
     )
-    window.view_rail.addWidget(icon_button("fit", tr("view.fit", "Show the whole map"), view.frame_all, 24))
+    window.rail.wire("fit", tr("view.fit", "Show the whole map"), view.frame_all)

@@ -24,7 +24,6 @@ from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.theme import theme
-from tacmap.ui.widgets.basic import icon_button
 
 if TYPE_CHECKING:
     from tacmap.ui.features.attack.panel import AttackPanel
@@ -45,10 +44,9 @@ class OddsLayer(QObject):
         self._buttons = {}
         for kind, (name, key) in _MAPS.items():
             name_and_key = tr("tool.tip", "{tool} ({key})", tool=name, key=key)
-            self._buttons[kind] = icon_button(f"{kind}-map", name_and_key, partial(maps.toggle, kind), 24)
+            self._buttons[kind] = window.rail.wire(f"{kind}-map", name_and_key, partial(maps.toggle, kind))
             self._buttons[kind].setCheckable(True)
-            window.view_rail.insertWidget(len(self._buttons) - 1, self._buttons[kind])
-        self._view.under.append(self._coats)
+        self._view.under.insert(-1, self._coats)  # Over the night, and under the fog.
         self._view.over.append(self._paint_over)
         self._view.pointed.connect(self._pointed)
         maps.changed.connect(self._changed)

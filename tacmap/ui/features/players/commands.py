@@ -194,7 +194,7 @@ def _fog_commands(workspace: Workspace) -> list[Command]:
 def install(window: MainWindow) -> None:
     workspace = window.workspace
     stage = workspace.part(Stage)
-    monitor = Monitor(window, stage)
+    monitor = window.part(Monitor)
     workspace.part(Foresight)
     window.add_tools(FogTool(workspace))
     window.commands.add([*_window_commands(window, stage), *_view_commands(workspace, stage, monitor)])

@@ -71,8 +71,9 @@ class Thumbnail(QWidget):
 
 
 class Monitor(QObject):
-    def __init__(self, window: MainWindow, stage: Stage) -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
+        stage = window.workspace.part(Stage)
         self._window, self._workspace, self._stage = window, window.workspace, stage
         self._veil = Veil(theme())
         self._shown: tuple[object, ...] = ()

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QPushButton
 
 from tacmap.scene import GROUND
 from tacmap.ui.features.documents.commands import Files
-from tacmap.ui.features.light.commands import NightView
 from tacmap.ui.features.light.eyes import view_of
+from tacmap.ui.features.light.night_view import NightView
 from tacmap.ui.tools.chips import chips_of
 
 PARTY = [{"name": "Ash", "hex": [0, 0], "side": "players"}, {"name": "Bo", "hex": [2, 0], "side": "players"}]

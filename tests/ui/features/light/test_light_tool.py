@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from tacmap.ui.features.light.commands import NightView
+from tacmap.ui.features.light.night_view import NightView
 from tests.playing import encounter_of
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier

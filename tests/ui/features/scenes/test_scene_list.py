@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tacmap.scene import Knowledge
 from tacmap.ui.features.players.stage import Stage
-from tacmap.ui.features.scenes.commands import SceneControls
+from tacmap.ui.features.scenes.controls import SceneControls
 from tacmap.ui.features.scenes.model import Scenes
 from tacmap.ui.shell.language import words
 from tacmap.views.players import player_frame
