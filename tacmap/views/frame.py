@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.cache import EachByIdentity, by_identity
+from tacmap.cache import by_identity
 from tacmap.geometry.body import Posture
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Box, Grid, Hex, Point
@@ -17,6 +17,7 @@ from tacmap.scene.annotations import Dressing
 from tacmap.scene.builds import Build
 from tacmap.scene.map import Level
 from tacmap.schema import Record
+from tacmap.views.cover_boxes import CoverBoxes
 
 
 class TokenView(Record, frozen=True):
@@ -101,26 +102,16 @@ def _box_of(view: CoverView) -> Box:
     return min(xs), min(ys), max(xs), max(ys)
 
 
-class _Outermost:
-    """Finds the corners of some cover. Of what it was last given, it looks again only at the pieces at the edges."""
-
-    def __init__(self) -> None:
-        self._last: tuple[dict[int, CoverView], list[CoverView]] = {}, []
-
-    def __call__(self, cover: tuple[CoverView, ...]) -> tuple[Point, ...]:
-        if not cover:
-            return ()
-        (old, edges), pieces = self._last, dict(zip(map(id, cover), cover, strict=True))
-        if all(id(each) in pieces for each in edges):
-            cover = (*edges, *map(pieces.__getitem__, pieces.keys() - old.keys()))
-        sides = [*zip(*_boxes_of(cover), strict=True)]
-        left, top, right, bottom = box = min(sides[0]), min(sides[1]), max(sides[2]), max(sides[3])
-        self._last = pieces, [cover[side.index(edge)] for side, edge in zip(sides, box, strict=True)]
-        return (left, top), (right, bottom)
+_COVER_BOXES = CoverBoxes(_box_of)
 
 
-_boxes_of = EachByIdentity(_box_of)
-_corners_of_cover = by_identity()(_Outermost().__call__)
+@by_identity()
+def _corners_of_cover(cover: tuple[CoverView, ...]) -> tuple[Point, ...]:
+    if not cover:
+        return ()
+    edges = _COVER_BOXES.follow(cover).edges
+    (left, top), (right, bottom) = edges[:2].min(axis=1).tolist(), edges[2:].max(axis=1).tolist()
+    return (left, top), (right, bottom)
 
 
 @by_identity()

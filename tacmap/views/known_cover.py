@@ -1,10 +1,11 @@
 """Cover cut to what the players have seen of it. A step that shows them a little more costs only those pieces."""
 
 import math
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, compress, count, pairwise, product
+from itertools import chain, compress, count, pairwise
 from operator import is_not
 from typing import NamedTuple
 
@@ -21,11 +22,12 @@ from tacmap.views.frame import CoverView
 
 _MOST_SAMPLES_AN_EDGE = 4000
 _SMALL_YD, _BUILDING_YD = 6, 64
-_CHUNK_YD = CHUNK / CELLS_A_YARD
 _BLOCK_YD = 0.5
 _MOST_BLOCKS = 200
 _BLEED_YD = 0.3
 """Known ground reaches up to this far past a thin wall, so that the wall itself shows."""
+_STRETCH = re.compile(b"\x01{3,}")
+"""Matches a run of known samples. Fewer are only the butt of a wall on the far side of one in view."""
 
 
 def shape_of(view: CoverView) -> BaseGeometry:
@@ -41,18 +43,26 @@ def is_glimpsed(area: BaseGeometry, known: Mask) -> bool:
     """Whether any of an area, or of its edge, is known."""
     if not known or area.is_empty:
         return False
+    if (telltales := _cells_over(area)) is not None:
+        return bool(telltales & known)
     own = area.bounds
-    if max(own[2] - own[0], own[3] - own[1]) <= _BUILDING_YD:
-        columns, rows = (range(int(own[n] // _CHUNK_YD), int(own[n + 2] // _CHUNK_YD) + 1) for n in (0, 1))
-        return _shows_in(area, {at: known.chunks[at] for at in product(columns, rows) if at in known.chunks})
     seen = known.bounds
     box = max(own[0], seen[0]), max(own[1], seen[1]), min(own[2], seen[2]), min(own[3], seen[3])
     return box[0] < box[2] and box[1] < box[3] and bool(known.holds(_points_over(area, box)).any())
 
 
 @per_object(1024)
-def _shows_in(area: BaseGeometry, chunks: dict[ChunkIndex, int]) -> bool:
-    return bool(chunks and Mask(chunks).holds(_points_over(area, area.bounds)).any())
+def _cells_over(area: BaseGeometry) -> Mask | None:
+    """Returns the fog's cells at `_points_over` an area, or None if it is larger than a building."""
+    left, top, right, bottom = box = area.bounds
+    if max(right - left, bottom - top) > _BUILDING_YD:
+        return None
+    if not len(cells := np.floor(_points_over(area, box) * CELLS_A_YARD).astype(np.int64)):
+        return Mask()
+    corner = cells.min(axis=0)
+    marked = np.zeros((cells.max(axis=0) - corner + 1)[::-1], dtype=bool)
+    marked[tuple((cells - corner).T[::-1])] = True
+    return Mask.of(marked, tuple(corner.tolist()))
 
 
 @lru_cache(maxsize=256)
@@ -133,13 +143,15 @@ class _Probes:
             for start, stop in pairwise((0, *starts.tolist(), len(order)))
         }
 
-    def held(self, known: Mask, old: Mask, held_by_old: Flags) -> Flags:
-        """Returns `known.holds` for the points, given the same for another mask."""
-        held = held_by_old.copy()
-        for at, (points, places, masks) in self._by_chunk.items():
-            if (bits := known.chunks.get(at, 0)) is not (was := old.chunks.get(at, 0)) and bits != was:
-                held[points] = np.frombuffer(bits.to_bytes(CHUNK_BYTES), np.uint8).take(places) & masks
-        return held
+    def flipped(self, held: Flags, known: Mask, chunks: Iterable[ChunkIndex]) -> Ints:
+        """Returns the indexes of the points in some chunks for which `held` is not what `known.holds`."""
+        if not (there := [at for at in chunks if at in self._by_chunk]):
+            return np.zeros(0, dtype=np.int64)
+        points, places, masks = zip(*map(self._by_chunk.__getitem__, there), strict=True)
+        packed = (np.frombuffer(known.chunks.get(at, 0).to_bytes(CHUNK_BYTES), np.uint8) for at in there)
+        now = np.concatenate([*map(np.ndarray.take, packed, places)]) & np.concatenate(masks) != 0
+        indexes: Ints = np.concatenate(points)
+        return indexes[held.take(indexes) != now]
 
 
 class _Cut(NamedTuple):
@@ -151,6 +163,8 @@ class _Cut(NamedTuple):
     """Which samples are known."""
     parts: list[tuple[CoverView, ...]]
     """By piece."""
+    shown: tuple[CoverView, ...] = ()
+    """All the parts together."""
 
 
 class _Cutter:
@@ -165,17 +179,20 @@ class _Cutter:
     def cut(self, cover: tuple[CoverView, ...], known: Mask) -> tuple[CoverView, ...]:
         last, samples, changed = self._last, self._samples, set[int]()
         held = last.held
-        if known != last.known:
-            held = self._probes.held(known, last.known, held)
-            pieces = samples.starts.searchsorted(np.flatnonzero(held != last.held), side="right") - 1
-            changed.update(pieces.tolist(), samples.large)
+        if chunks := known.differences(last.known):
+            flipped, held = self._probes.flipped(held, known, chunks), held.copy()
+            held[flipped] ^= True
+            changed.update((samples.starts.searchsorted(flipped, side="right") - 1).tolist(), samples.large)
         if cover is not last.cover:
             changed.update(compress(count(), map(is_not, cover, last.cover)))
-        parts = list(last.parts)
-        for n in changed:
-            parts[n] = tuple(self._parts_of(n, cover[n], held, known))
-        self._last = _Cut(cover, known, held, parts)
-        return tuple(chain.from_iterable(parts))
+        parts, shown = last.parts, last.shown
+        if fresh := {n: own for n in changed if (own := tuple(self._parts_of(n, cover[n], held, known))) != parts[n]}:
+            parts = parts.copy()
+            for n, own in fresh.items():
+                parts[n] = own
+            shown = tuple(chain.from_iterable(parts))
+        self._last = _Cut(cover, known, held, parts, shown)
+        return shown
 
     def _parts_of(self, n: int, view: CoverView, held: Flags, known: Mask) -> Iterable[CoverView]:
         samples, span = self._samples, slice(*self._samples.starts[n : n + 2].tolist())
@@ -223,10 +240,11 @@ def _runs(flags: Flags) -> list[list[int]]:
 
 
 def _known_stretches(view: CoverView, points: Floats, vertex: Flags, held: Flags) -> Iterator[CoverView]:
-    for start, stop in _runs(held):
-        if stop - start > 2:  # Less is only the butt of a wall on the far side of one in view.
-            kept = [start, *(start + 1 + np.flatnonzero(vertex[start + 1 : stop - 1])), stop - 1]
-            yield replace(view, closed=False, points=tuple((x, y) for x, y in points[kept].round(4).tolist()))
+    vertices = vertex.nonzero()[0].tolist()
+    for run in _STRETCH.finditer(held.tobytes()):
+        first, last = run.start(), run.end() - 1
+        kept = [first, *(n for n in vertices if first < n < last), last]
+        yield replace(view, closed=False, points=tuple(map(tuple, points.take(kept, axis=0).round(4).tolist())))
 
 
 def _known_parts(view: CoverView, known: Mask) -> Iterator[CoverView]:

@@ -7,8 +7,7 @@ from shapely.geometry.base import BaseGeometry
 
 from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.floors import Floor, area_within
-from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Grid, Point
+from tacmap.geometry.hexes import Point
 from tacmap.geometry.mask import Mask
 from tacmap.play.knowledge.fog import fog_of
 from tacmap.scene import GROUND, Cover, Scene
@@ -20,6 +19,7 @@ from tacmap.views.believed import believed_cover
 from tacmap.views.dressing import known_dressing
 from tacmap.views.frame import Backdrop, CoverView, FloorView, levels_up_to, rings_of, stairs_on
 from tacmap.views.known_cover import is_glimpsed, known_cover, points_of, shape_of
+from tacmap.views.known_ground import known_ground
 
 
 def known_backdrop(scene: Scene, known: Mask | None, level: str = GROUND) -> Backdrop:
@@ -35,7 +35,7 @@ def known_backdrop(scene: Scene, known: Mask | None, level: str = GROUND) -> Bac
         return Backdrop(scene.grid, scene.ground, scene.picture, cover, level, floors, stairs, dressing=dressing)
     if stairs and (fog := fog_of(scene, level)):
         stairs = tuple(compress(stairs, fog.known.holds(scene.grid.centres(each.hex for each in stairs))))
-    ground, picture = _known_ground(scene.grid, scene.ground, known), scene.picture if known else None
+    ground, picture = known_ground(scene.grid, scene.ground, known), scene.picture if known else None
     cover, roofs = known_cover(cover, known), _roofs(scene, level, known)
     return Backdrop(scene.grid, ground, picture, cover, level, floors, stairs, roofs, dressing)
 
@@ -70,14 +70,6 @@ def _roof(floor: Floor, known: Mask) -> FloorView:
 @by_identity(24)
 def _buildings(floor: Floor) -> list[tuple[BaseGeometry, tuple[tuple[Point, ...], ...]]]:
     return [(part, rings_of(part)) for part in shapely.get_parts(floor.outline)]
-
-
-@by_identity()
-def _known_ground(grid: Grid, ground: Heights, known: Mask) -> Heights:
-    centres = grid.centres(ground.hexes)
-    shown = known.holds(centres)
-    shown[~shown] = known.holds(centres[~shown, None] + grid.corners()).reshape(-1, 6).any(axis=1)
-    return ground if shown.all() else ground.only(shown)
 
 
 def _view(cover: Cover) -> CoverView:

@@ -1,9 +1,9 @@
 """Night as a window draws it: how dark it is, and where light falls."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import product, repeat
-from operator import attrgetter
+from itertools import compress, product, repeat
+from operator import attrgetter, not_
 from typing import NamedTuple
 
 from tacmap.cache import by_identity, per_object
@@ -21,6 +21,7 @@ from tacmap.scene.light import FixedLight
 from tacmap.views.frame import rings_of
 
 _MOST_POOLS = 2048
+_has_cells = attrgetter("cells.chunks")
 
 
 class Pool(NamedTuple):
@@ -31,9 +32,6 @@ class Pool(NamedTuple):
     darkness: int
     colour: str | None
     """None if the picture already shows its glow."""
-
-
-_PoolsOf = Callable[[Sequence[Source]], list[tuple[Pool, Patch]]]
 
 
 class Night(NamedTuple):
@@ -49,18 +47,6 @@ def _pool(patch: Patch, source: Source, pictured: bool) -> Pool:
     light = source.light
     painted = isinstance(light, FixedLight) and light.painted and pictured
     return Pool(source.beam, patch.cells, light.darkness, None if painted else light.colour)
-
-
-@per_object(_MOST_POOLS)
-def _seen_pool(pool: Pool, patch: Patch, in_view: Mask) -> Pool:
-    """Returns the part of a pool that shows. `in_view` is only what is seen of its own cells."""
-    return pool._replace(cells=seen_of(patch, in_view))
-
-
-@per_object(_MOST_POOLS)
-def _seen_in_chunks(pool: Pool, patch: Patch, chunks: tuple[int, ...]) -> Pool:
-    """`_seen_pool`, given what is in view of each of the pool's chunks. Most of those stay the same objects."""
-    return _seen_pool(pool, patch, patch.cells & Mask(dict(zip(patch.cells.chunks, chunks, strict=True))))
 
 
 @lru_cache(maxsize=_MOST_POOLS)
@@ -81,43 +67,69 @@ def _night(scene: Scene, level: str, lit: Mask | None, roofs: Iterable[Floor]) -
     """Returns a level's night, with only the light that falls on the `lit` ground if that is given."""
     roofed = _roofed(tuple(roofs))
     indoors = (scene.map.indoors or 0) if roofed else 0
-    pools_of = _pools_on(scene.terrain, level=level, pictured=bool(scene.picture))
-    darkest, sources = max(scene.map.darkness, indoors), sources_in(scene)
-    pools = _all_pools(pools_of, sources, darkest) if lit is None else _seen_pools(pools_of, sources, darkest, lit)
+    lights, pictured = _lights(sources_in(scene), darkest=max(scene.map.darkness, indoors)), bool(scene.picture)
+    if lit is None:
+        pools = _all_pools(scene.terrain, lights, level=level, pictured=pictured)
+    else:
+        pools = _seen_pools(scene.terrain, lights, lit, level=level, pictured=pictured)
     return Night(scene.map.darkness, pools, indoors, roofed)
 
 
-@per_object(12)
-def _all_pools(pools_of: _PoolsOf, sources: tuple[Source, ...], darkest: int) -> tuple[Pool, ...]:
-    return _showing((pool for pool, _ in pools_of(sources)), darkest)
+class _Lights(NamedTuple):
+    """The lights that make a difference, in an order that tells nothing of who placed or carries them."""
 
-
-@per_object(12)
-def _seen_pools(pools_of: _PoolsOf, sources: tuple[Source, ...], darkest: int, lit: Mask) -> tuple[Pool, ...]:
-    chunks = lit.chunks
-    near = pools_of([each for each in sources if not chunks.keys().isdisjoint(_chunks_round(each.beam))])
-    seen = (_seen_in_chunks(pool, patch, tuple(map(chunks.get, patch.cells.chunks, repeat(0)))) for pool, patch in near)
-    return _showing(seen, darkest)
-
-
-def _showing(pools: Iterable[Pool], darkest: int) -> tuple[Pool, ...]:
-    return tuple(sorted([each for each in pools if each.darkness < darkest and each.cells], key=attrgetter("beam")))
+    sources: list[Source]
+    beams: list[Beam]
+    chunks: list[frozenset[ChunkIndex]]
+    """The fog's chunks within reach of each."""
 
 
 @by_identity()
-def _pools_on(terrain: Terrain, *, level: str, pictured: bool) -> _PoolsOf:
-    """Returns a function that finds where lights fall."""
-    found: dict[int, tuple[Source, tuple[Pool, Patch]]] = {}
+def _lights(sources: tuple[Source, ...], *, darkest: int) -> _Lights:
+    bright = sorted((each for each in sources if each.light.darkness < darkest), key=attrgetter("beam"))
+    beams = [each.beam for each in bright]
+    return _Lights(bright, beams, [*map(_chunks_round, beams)])
 
-    def pools_of(sources: Sequence[Source]) -> list[tuple[Pool, Patch]]:
-        if len(found) > _MOST_POOLS:
-            found.clear()
-        new = [each for each in sources if id(each) not in found]
-        for source, patch in zip(new, patches_of(terrain, [each.beam for each in new], level), strict=True):
-            found[id(source)] = source, (_pool(patch, source, pictured), patch)
-        return [found[id(each)][1] for each in sources]
 
-    return pools_of
+@by_identity(12)
+def _all_pools(terrain: Terrain, lights: _Lights, *, level: str, pictured: bool) -> tuple[Pool, ...]:
+    patches = patches_of(terrain, lights.beams, level)
+    return tuple(filter(_has_cells, map(_pool, patches, lights.sources, repeat(pictured))))
+
+
+class _Seen(NamedTuple):
+    """The part of one light's pool that shows, with all that it was made from."""
+
+    source: Source
+    patch: Patch
+    pool: Pool
+
+
+class _PoolCutter:
+    """Cuts pools to the ground in view. It cuts again only those whose light, or the view of whose cells, changed."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Mask, bool, dict[int, _Seen]] = Mask(), False, {}
+        """The ground in view, whether the map had a picture, and the pools by the identity of their patches."""
+
+    def cut(self, terrain: Terrain, lights: _Lights, lit: Mask, *, level: str, pictured: bool) -> tuple[Pool, ...]:
+        was_lit, was_pictured, were = self._last
+        were, are = were if pictured == was_pictured else {}, list[_Seen]()
+        flipped = Mask({at: lit.chunks.get(at, 0) ^ was_lit.chunks.get(at, 0) for at in lit.differences(was_lit)})
+        near = [*map(not_, map(lit.chunks.keys().isdisjoint, lights.chunks))]
+        is_unchanged = {*flipped.chunks}.isdisjoint
+        patches = patches_of(terrain, [*compress(lights.beams, near)], level)
+        for source, patch in zip(compress(lights.sources, near), patches, strict=True):
+            seen, cells = were.get(id(patch)), patch.cells
+            if not (seen and seen.source == source and (is_unchanged(cells.chunks) or not flipped & cells)):
+                pool = _pool(patch, source, pictured)._replace(cells=seen_of(patch, lit))
+                seen = _Seen(source, patch, seen.pool if seen and seen.pool == pool else pool)
+            are.append(seen)
+        self._last = lit, pictured, {id(each.patch): each for each in are}
+        return tuple(filter(_has_cells, map(attrgetter("pool"), are)))
+
+
+_seen_pools = by_identity(12)(_PoolCutter().cut)
 
 
 @by_identity()

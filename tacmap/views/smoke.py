@@ -17,10 +17,15 @@ _SEEN_AT_YD = 1.8
 """The height above its floor at which smoke is looked for: that of a window's top half."""
 
 
-def _clouds_above(scene: Scene, level: str) -> list[Cover]:
-    higher = {each.name for each in scene.map.levels if each.height > scene.map.height_of(level)}
-    clouds = (each for each in scene.cover if each.material == "smoke") if higher else ()
-    return [each for each in clouds if each.level in higher and each.polygon and each.standing]
+@by_identity()
+def _clouds_above(cover: tuple[Cover, ...], *, levels: frozenset[str]) -> list[Cover]:
+    clouds = [each for each in cover if each.material == "smoke"] if levels else ()
+    return [each for each in clouds if each.level in levels and each.polygon and each.standing]
+
+
+def _clouds(scene: Scene, level: str) -> list[Cover]:
+    higher = frozenset(each.name for each in scene.map.levels if each.height > scene.map.height_of(level))
+    return _clouds_above(scene.cover, levels=higher)
 
 
 def _label(cloud: Cover) -> Text:
@@ -29,14 +34,14 @@ def _label(cloud: Cover) -> Text:
 
 def smoke_above(scene: Scene, level: str) -> tuple[Shape, ...]:
     """The GM's outlines of all the smoke above a level."""
-    clouds = _clouds_above(scene, level)
+    clouds = _clouds(scene, level)
     return tuple(Outline(each.polygon, dashed=True, filled=True, tone="info", label=_label(each)) for each in clouds)
 
 
 @by_identity()
 def smoke_seen_above(scene: Scene, *, level: str) -> tuple[Shape, ...]:
     """The hexes of smoke above a level to which a players' figure has a clear line, so that no room's shape shows."""
-    seen = ((each, _hexes_in_view(scene, each)) for each in _clouds_above(scene, level) if not each.hidden)
+    seen = ((each, _hexes_in_view(scene, each)) for each in _clouds(scene, level) if not each.hidden)
     label = t("floor.smoke_overhead", "Smoke above")
     return tuple(Hexes(hexes, dashed=True, tone="info", label=label, public=True) for _, hexes in seen if hexes)
 

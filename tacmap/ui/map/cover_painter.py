@@ -18,7 +18,7 @@ from tacmap.views.frame import CoverView
 
 REACH_YD = 0.6
 """How far beyond its outline a piece may paint, besides an open door's leaf and its label."""
-_DETAIL_FROM_SCALE = 14
+DETAIL_FROM_SCALE = 14
 LABELS_FROM_SCALE = 30
 _MOST_TUFTS = 400
 _DEEPEST_BAGS_YD = 4
@@ -37,6 +37,12 @@ def _faded(colour: QColor, alpha: float) -> QColor:
 
 
 _path = lru_cache(maxsize=8192)(path_through)
+_colour = cache(QColor.fromString)
+
+
+@lru_cache(maxsize=256)
+def _plain_stroke(material: str, width_yd: float) -> QPen:
+    return _stroke(_colour(materials()[material].colour), width_yd)
 
 
 @cache
@@ -54,8 +60,9 @@ def _paint_outline(painter: QPainter, cover: CoverView, path: QPainterPath, shee
 
 def paint_cover(painter: QPainter, cover: CoverView, scale: float, over_picture: bool) -> None:
     material = materials()[cover.material]
-    colour, path = QColor(material.colour), _path(cover.points, cover.closed)
-    painter.setOpacity(0.5 if cover.hidden else 1)
+    colour, path = _colour(material.colour), _path(cover.points, cover.closed)
+    if cover.hidden:
+        painter.setOpacity(0.5)
     if cover.destroyed or cover.open:
         painter.strokePath(path, pen(_faded(colour, 0.7), 1.5, dashed=True))
         if not cover.destroyed and not cover.closed:
@@ -71,12 +78,13 @@ def paint_cover(painter: QPainter, cover: CoverView, scale: float, over_picture:
         _paint_wall(painter, cover, path, colour, scale, over_picture)
     if cover.locked and not (cover.open or cover.destroyed):
         _paint_lock(painter, cover)
-    painter.setOpacity(1)
+    if cover.hidden:
+        painter.setOpacity(1)
 
 
 def _with_shadow(painter: QPainter, cover: CoverView, scale: float, paint: Callable[[QColor], None]) -> None:
     """Paints cover's drop shadow when zoomed in. The higher the cover, the longer its shadow."""
-    if scale >= _DETAIL_FROM_SCALE:
+    if scale >= DETAIL_FROM_SCALE:
         length = 0.04 + 0.045 * min(cover.height, 4)
         with saved(painter):
             painter.translate(length * 0.7, length)
@@ -125,8 +133,8 @@ def _paint_wall(
 ) -> None:
     bags = cover.material == "sandbags"
     width = _wall_width(cover, scale, slim)
-    if scale < _DETAIL_FROM_SCALE:
-        painter.strokePath(path, _stroke(colour, width))
+    if scale < DETAIL_FROM_SCALE:
+        painter.strokePath(path, _plain_stroke(cover.material, width))
         return
     dark = colour.darker(210)
     if bags:
@@ -163,7 +171,7 @@ def _paint_block(
     if not sheer:
         _with_shadow(painter, cover, scale, lambda shade: painter.fillPath(path, shade))
     _paint_outline(painter, cover, path, sheer)
-    if scale < _DETAIL_FROM_SCALE or len(cover.points) != 4 or sheer:
+    if scale < DETAIL_FROM_SCALE or len(cover.points) != 4 or sheer:
         return
     a, b, c, d = (QPointF(*point) for point in cover.points)
     if QLineF(a, b).length() < QLineF(b, c).length():
@@ -200,14 +208,14 @@ def _paint_patch(
     if not cover.closed:
         painter.strokePath(path, _stroke(_faded(colour, 0.55), 0.5))
         return
-    if cover.material in RADII_YD and scale >= _DETAIL_FROM_SCALE and not sheer:  # A picture has its own trees.
+    if cover.material in RADII_YD and scale >= DETAIL_FROM_SCALE and not sheer:  # A picture has its own trees.
         painter.fillPath(path, _faded(colour, 0.16))
         painter.strokePath(path, pen(_faded(colour, 0.35), 1, dashed=True))
         paint_clumps(painter, cover.material, cover.points, colour)
         return
     painter.fillPath(path, _faded(colour, 0.26))
     painter.strokePath(path, pen(_faded(colour, 0.6), 1, dashed=True))
-    if scale < _DETAIL_FROM_SCALE:
+    if scale < DETAIL_FROM_SCALE:
         return
     size, alpha = {"smoke": (0.8, 0.13), "rubble": (0.13, 0.8), "woods": (0.7, 0.4)}.get(cover.material, (0.36, 0.55))
     bounds, random = path.boundingRect(), Random(len(cover.points))

@@ -2,11 +2,12 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 
 from tacmap.geometry.area import pixel_values
 from tacmap.geometry.hexes import DIRECTIONS, Box, Grid, Ints
@@ -23,6 +24,21 @@ _GRID_FROM_SCALE = 9
 _BOLD_ON_PICTURES_FROM_SCALE = 26
 CONTOURS_FROM_SCALE = 9
 _NUMBERS_FROM_SCALE = 20
+_SELF_AND_NEIGHBOURS = np.array(((0, 0), *DIRECTIONS))
+TILE = 256
+
+
+class Part(NamedTuple):
+    """All or some of one tile."""
+
+    pixels: tuple[int, int, int, int]
+    """Left, top, right and bottom, in device pixels from the map's origin."""
+    pixels_a_yard: float
+
+    @property
+    def box(self) -> Box:
+        left, top, right, bottom = (each / self.pixels_a_yard for each in self.pixels)
+        return left, top, right, bottom
 
 
 def _is_busy(backdrop: Backdrop) -> bool:
@@ -41,48 +57,28 @@ def paint_picture(painter: QPainter, picture: Picture, levels: list[QImage], pix
     painter.drawImage(QRectF(*picture.origin, *picture.yards), level)
 
 
-def paint_terraces(
-    painter: QPainter, backdrop: Backdrop, box: Box, scale: float, pixels: int, theme: Theme, again: bool = False
-) -> None:
-    """Tints one tile by ground height, with contours and heights when zoomed in.
-
-    A tile that is drawn `again` will be so once more, and which hex lies under each of its pixels is kept.
-    """
-    left, top, right, bottom = box
+def paint_terraces(painter: QPainter, backdrop: Backdrop, part: Part, scale: float, theme: Theme) -> None:
+    """Tints part of a tile by ground height, with contours and heights when zoomed in."""
+    left, top, right, bottom = part.box
     hexes = None
     if scale >= CONTOURS_FROM_SCALE:
         hexes = backdrop.grid.hexes_in_box(left - 1.2, top - 1.2, right + 1.2, bottom + 1.2)
         if not backdrop.ground.at_each(*hexes.T).any():
             return
+    tints = _tints(theme, 1.0 if backdrop.picture else 0.72)
 
-    under, index = (_kept_hexes_under if again else _hexes_under)(backdrop.grid, box, pixels)
-    heights = backdrop.ground.at_each(*under)
-    shades = (128 + 127 * heights / (np.abs(heights) + 3)).astype(np.uint8)
-    colours = _tints(theme, 1.0 if backdrop.picture else 0.72).take(shades).take(index, mode="wrap")
-    image = QImage(colours.data, pixels, pixels, QImage.Format.Format_ARGB32_Premultiplied)
+    def tint_of(q: Ints, r: Ints) -> NDArray[np.uint32]:
+        heights = backdrop.ground.at_each(q, r)
+        return tints.take((128 + 127 * heights / (np.abs(heights) + 3)).astype(np.intp))
+
+    xs, ys = ((np.arange(part.pixels[n], part.pixels[n + 2]) + 0.5) / part.pixels_a_yard for n in (0, 1))
+    colours = pixel_values(backdrop.grid, xs, ys, tint_of)
+    image = QImage(colours.data, len(xs), len(ys), QImage.Format.Format_ARGB32_Premultiplied)
     with saved(painter):
-        painter.resetTransform()
-        image.setDevicePixelRatio(painter.device().devicePixelRatioF())
-        painter.drawImage(0, 0, image)
+        painter.setWorldTransform(QTransform.fromScale(*(1 / painter.device().devicePixelRatioF(),) * 2))
+        painter.drawImage(part.pixels[0] % TILE, part.pixels[1] % TILE, image)
     if hexes is not None:
         _paint_contours(painter, backdrop, hexes, scale, theme)
-
-
-def _hexes_under(grid: Grid, box: Box, pixels: int) -> tuple[Ints, Ints]:
-    """Returns the rows q and r of a tile's hexes, and for each pixel the index of its hex among them."""
-    hexes: list[Ints] = []
-
-    def numbered(q: Ints, r: Ints) -> NDArray[np.uint32]:
-        first = sum(each.shape[1] for each in hexes)
-        hexes.append(np.stack((q.ravel(), r.ravel())))
-        return np.arange(first, first + q.size, dtype=np.uint32).reshape(q.shape)
-
-    steps = (np.arange(pixels) + 0.5) * ((box[2] - box[0]) / pixels)
-    index = pixel_values(grid, box[0] + steps, box[1] + steps, numbered)
-    return np.hstack(hexes), index
-
-
-_kept_hexes_under = lru_cache(maxsize=32)(_hexes_under)
 
 
 @lru_cache(maxsize=4)
@@ -93,14 +89,19 @@ def _tints(theme: Theme, strength: float) -> NDArray[np.uint32]:
     return np.array([premultiplied(tint(shade)) for shade in range(256)], dtype=np.uint32)
 
 
+_corners = lru_cache(maxsize=2)(Grid.corners)
+
+
 def _paint_contours(painter: QPainter, backdrop: Backdrop, hexes: Ints, scale: float, theme: Theme) -> None:
     grid, ground = backdrop.grid, backdrop.ground
-    heights, centres, corners = ground.at_each(*hexes.T), grid.centres(hexes), grid.corners()
-    drops = np.stack([heights - ground.at_each(*(hexes + step).T) for step in DIRECTIONS], axis=1)
+    around = ground.at_each(*(hexes[:, None] + _SELF_AND_NEIGHBOURS).T).T
+    heights, drops = around[:, 0], around[:, :1] - around[:, 1:]
+    centres, corners = grid.centres(hexes), _corners(grid)
     for chosen, width in (((drops > 0) & (drops <= 1), 1.0), (drops > 1, 2.4)):  # A drop too high to climb is bolder.
         rows, sides = np.nonzero(chosen)
-        ends = np.hstack((centres[rows] + corners[sides], centres[rows] + corners[(sides + 1) % 6]))
-        if lines := [QLineF(*row) for row in ends.tolist()]:
+        if len(rows):
+            ends = np.hstack((centres[rows] + corners[sides], centres[rows] + corners[(sides + 1) % 6]))
+            lines = [QLineF(*row) for row in ends.tolist()]
             width += bool(backdrop.picture)  # A picture's own lines would drown a thin edge.
             with saved(painter):
                 painter.translate(1.2 / scale, 1.6 / scale)
@@ -123,9 +124,9 @@ def _paint_contours(painter: QPainter, backdrop: Backdrop, hexes: Ints, scale: f
                 )
 
 
-@lru_cache(maxsize=4)
-def _lattice(grid: Grid, span_yd: int) -> QPainterPath:
-    centres = grid.centres(grid.hexes_in_box(-2, -2, span_yd + 2, span_yd + 2))
+@lru_cache(maxsize=64)
+def _lattice(grid: Grid, across_yd: int, down_yd: int) -> QPainterPath:
+    centres = grid.centres(grid.hexes_in_box(-2, -2, across_yd + 2, down_yd + 2))
     return path_of_lines((centres[:, None] + grid.corners()[:4]).reshape(-1, 2), np.arange(len(centres)).repeat(4))
 
 
@@ -138,7 +139,7 @@ def paint_grid(painter: QPainter, backdrop: Backdrop, box: Box, scale: float, th
     strength = min(1.0, (scale - _GRID_FROM_SCALE + 2) / 14) * dressing.grid_strength / 100
     strength **= 1.45 if busy else 2
     line, edge = _grid_colours(dressing, DARK if busy else theme)
-    lattice = _lattice(backdrop.grid, math.ceil(box[2] - box[0]))
+    lattice = _lattice(backdrop.grid, math.ceil(box[2] - box[0]), math.ceil(box[3] - box[1]))
     with saved(painter):
         painter.setOpacity(max(strength, 0.04))
         painter.translate(*backdrop.grid.centre(backdrop.grid.hex_at(box[:2])))

@@ -1,41 +1,50 @@
 """The backdrop as cached square tiles in device pixels."""
 
 import math
-from collections import OrderedDict
-from functools import lru_cache
-from itertools import count, groupby, repeat
+from collections import OrderedDict, defaultdict
+from functools import lru_cache, partial
+from itertools import groupby
 from operator import itemgetter
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from tacmap.cache import by_identity
 from tacmap.geometry.hexes import CORNER_YD, Box, Flags, Floats, Ints
 from tacmap.scene import GROUND
 from tacmap.text.units import length_unit
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.cover_painter import LABELS_FROM_SCALE, REACH_YD, paint_cover, paint_height, paint_wall_shadow
+from tacmap.ui.map.cover_painter import (
+    DETAIL_FROM_SCALE,
+    LABELS_FROM_SCALE,
+    REACH_YD,
+    paint_cover,
+    paint_height,
+    paint_wall_shadow,
+)
 from tacmap.ui.map.drawing import saved, smooth_painter
 from tacmap.ui.map.floor_painter import dim_what_is_below, floor_path, paint_floor, paint_stairs
-from tacmap.ui.map.ground_painter import CONTOURS_FROM_SCALE, paint_grid, paint_picture, paint_terraces
+from tacmap.ui.map.ground_painter import CONTOURS_FROM_SCALE, TILE, Part, paint_grid, paint_picture, paint_terraces
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.texture_painter import changed_boxes, paint_base, paint_patches
 from tacmap.ui.shell.theme import Theme
+from tacmap.views.cover_boxes import CoverBoxes
 from tacmap.views.frame import Backdrop, CoverView, FloorView
 
-TILE = 256
 _MOST_TILES = 240
 _MOST_SPOTS = 150
 """A tile with more changes than this is drawn anew."""
 _MOST_FLOOR_PICTURES = 2
 """Floors further below the one shown are drawn plain, so that few pictures need be kept decoded."""
 _LABEL_PIXELS, _STROKE_PIXELS = 24.0, 6.0
+_OUTWARDS = np.array((-1, -1, 1, 1))
 _CONTOUR_YD = 1.7
 """How far from a hex's middle its height has a say in contours and numbers."""
 Key = tuple[float, int, int]
 """Identifies a tile: device pixels per yard, column and row."""
+_Pixels = tuple[int, int, int, int]
+"""Left, top, right and bottom within a tile."""
 
 
 def _bounds(cover: CoverView) -> Box:
@@ -44,20 +53,14 @@ def _bounds(cover: CoverView) -> Box:
     return min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach
 
 
-@by_identity(16)
-def _boxes_of(cover: tuple[CoverView, ...]) -> Floats:
-    return np.reshape([_bounds(each) for each in cover], (-1, 4))
-
-
-def _floor_changes(old: FloorView, new: FloorView) -> Floats:
-    """Returns the boxes of the outlines and the cover that came or went on a floor."""
-    rings = [CoverView(ring, True, "", 0) for ring in {*old.rings} ^ {*new.rings}]
-    cover = {*old.cover} ^ {*new.cover} if old.cover is not new.cover else ()
-    return np.reshape([_bounds(each) for each in (*rings, *cover)], (-1, 4))
+def _outline_changes(old: FloorView, new: FloorView) -> Floats:
+    """Returns the boxes of the outlines that came or went on a floor."""
+    rings = {*old.rings} ^ {*new.rings} if old.rings != new.rings else ()
+    return np.reshape([_bounds(CoverView(ring, True, "", 0)) for ring in rings], (-1, 4))
 
 
 def _paint_all(painter: QPainter, cover: list[CoverView], scale: float, over_picture: bool) -> None:
-    for each in cover:
+    for each in cover if scale >= DETAIL_FROM_SCALE else ():
         paint_wall_shadow(painter, each, scale, over_picture)
     for each in cover:
         paint_cover(painter, each, scale, over_picture)
@@ -70,35 +73,36 @@ def _box(key: Key) -> Box:
     return key[1] * side, key[2] * side, (key[1] + 1) * side, (key[2] + 1) * side
 
 
-def _grown(boxes: Floats, key: Key, ratio: float) -> Floats:
-    """Adds to boxes in yards the room that strokes and labels take at a tile's scale."""
+def _part(key: Key, pixels: _Pixels) -> Part:
+    x, y = key[1] * TILE, key[2] * TILE
+    return Part((x + pixels[0], y + pixels[1], x + pixels[2], y + pixels[3]), key[0])
+
+
+def _margin_yd(key: Key, ratio: float) -> float:
+    """Returns the room that strokes and labels take round a box at a tile's scale."""
     scale = key[0] / ratio
-    pixels = _LABEL_PIXELS if scale >= LABELS_FROM_SCALE else _STROKE_PIXELS
     if scale < CONTOURS_FROM_SCALE:  # Cover is drawn plain, so its own reach has room for much of a stroke.
-        pixels = max(2.2, 5 - REACH_YD * scale)
-    more = pixels / scale
-    grown: Floats = boxes + np.array((-more, -more, more, more))
+        return max(2.2, 5 - REACH_YD * scale) / scale
+    return (_LABEL_PIXELS if scale >= LABELS_FROM_SCALE else _STROKE_PIXELS) / scale
+
+
+def _grown(boxes: Floats, key: Key, ratio: float) -> Floats:
+    grown: Floats = boxes + _OUTWARDS * _margin_yd(key, ratio)
     return grown
 
 
-def _meeting(boxes: Floats, others: Floats) -> Flags:
-    """Returns, in a row for each of the others, which boxes it meets."""
-    (left, top, right, bottom), others = boxes.T, others.T[:, :, None]
-    return np.asarray((left <= others[2]) & (right >= others[0]) & (top <= others[3]) & (bottom >= others[1]))
+def _meeting(edges: Floats, boxes: Floats) -> Flags:
+    """Returns, in a row for each box, which it meets of those whose `edges` are given."""
+    (left, top, right, bottom), boxes = edges, boxes.T[:, :, None]
+    return np.asarray((left <= boxes[2]) & (right >= boxes[0]) & (top <= boxes[3]) & (bottom >= boxes[1]))
 
 
-def _overlap(boxes: Floats, others: Floats) -> Flags:
-    return np.asarray(_meeting(boxes, others).any(axis=0))
-
-
-def _near_tile(boxes: Floats, key: Key, ratio: float) -> Ints:
-    return np.flatnonzero(_overlap(boxes, _grown(np.array([_box(key)]), key, ratio)))
-
-
-def _touching(boxes: Floats, spots: Floats, key: Key, ratio: float) -> list[int]:
-    """Returns the indexes of the boxes whose drawing can reach one of some spots of a tile."""
-    near = _near_tile(boxes, key, ratio)
-    touching: list[int] = near[_overlap(boxes[near], _grown(spots, key, ratio))].tolist()
+def _touching(edges: Floats, box: Box, spots: Floats, key: Key, ratio: float) -> list[int]:
+    """Returns the indexes of the pieces whose drawing can reach one of some spots within a box of a tile."""
+    near = _meeting(edges, _grown(np.array([box]), key, ratio))[0].nonzero()[0]
+    if len(spots) > 1:
+        near = near[_meeting(edges[:, near], _grown(spots, key, ratio)).any(axis=0)]
+    touching: list[int] = near.tolist()
     return touching
 
 
@@ -120,7 +124,8 @@ class Tiles:
         self._images = images
         self._tiles: OrderedDict[Key, QImage] = OrderedDict()
         self._backdrop = Backdrop()
-        self._cover_boxes = np.zeros((0, 4))
+        self._boxes: defaultdict[str, CoverBoxes[CoverView]] = defaultdict(partial(CoverBoxes, _bounds))
+        """Those of each level's cover."""
         self._style: object = None
         self._outdated: dict[Key, Floats] = {}
         """For each tile that an edit has touched, the boxes in yards that must be drawn again."""
@@ -159,16 +164,18 @@ class Tiles:
 
     def _draw(self, key: Key, levels: list[QImage], theme: Theme, ratio: float) -> None:
         """Draws a tile. Of an outdated one, it draws only the cover near the changes, and keeps the rest."""
-        if key in self._outdated:
-            spots = _grown(self._outdated[key], key, ratio)
-            _copy(_pixels_of(spots, key), self._render(key, levels, theme, ratio, spots), self._tiles[key])
-            del self._outdated[key]
-            if self._changes is not None:
-                (left, top), (right, bottom) = spots[:, :2].min(axis=0), spots[:, 2:].max(axis=0)
-                self._changes.append((left, top, right, bottom))
-        else:
-            self._tiles[key] = self._render(key, levels, theme, ratio, np.array([_box(key)]))
+        if key not in self._outdated:
+            self._tiles[key] = self._render(key, (0, 0, TILE, TILE), np.array([_box(key)]), levels, theme, ratio)
             self._changes = None
+            return
+        spots = _grown(self._outdated[key], key, ratio)
+        pixels = _pixels_of(spots, key)
+        (left, top), (right, bottom) = pixels[:, :2].min(axis=0).tolist(), pixels[:, 2:].max(axis=0).tolist()
+        if left < right and top < bottom:
+            _copy(pixels, self._render(key, (left, top, right, bottom), spots, levels, theme, ratio), self._tiles[key])
+            if self._changes is not None:
+                self._changes.append(_part(key, (left, top, right, bottom)).box)
+        del self._outdated[key]
 
     def _images_of(self, backdrop: Backdrop, floor: FloorView) -> list[QImage]:
         near = any(floor is each for each in backdrop.floors[-_MOST_FLOOR_PICTURES:])
@@ -188,13 +195,13 @@ class Tiles:
             return
         old, self._backdrop = self._backdrop, backdrop
         changed = [np.reshape(changed_boxes(old.dressing, backdrop.dressing), (-1, 4))]
-        if backdrop.cover is not old.cover and backdrop.cover != old.cover:
-            changed.append(self._take_cover(old.cover, backdrop.cover))
+        for level, cover in ((GROUND, backdrop.cover), *((each.level, each.cover) for each in backdrop.floors)):
+            changed.append(self._boxes[level].follow(cover).changed)
         shaped = np.zeros((0, 2))
         if backdrop.ground is not old.ground and style == self._style:
             shaped = backdrop.grid.centres(backdrop.ground.differences(old.ground))
         if backdrop.floors is not old.floors and style == self._style:
-            changed += map(_floor_changes, old.floors, backdrop.floors)
+            changed += map(_outline_changes, old.floors, backdrop.floors)
         if style != self._style:
             self._style = style
             self._tiles.clear()
@@ -206,33 +213,29 @@ class Tiles:
 
     def _outdate(self, keys: list[Key], boxes: Floats, ratio: float) -> None:
         """Notes which of some changed boxes touch each of the tiles of one scale."""
-        meeting = _meeting(boxes, _grown(np.array([*map(_box, keys)]), keys[0], ratio))
+        meeting = _meeting(boxes.T, _grown(np.array([*map(_box, keys)]), keys[0], ratio))
         for n in np.flatnonzero(meeting.any(axis=1)).tolist():
             key = keys[n]
             spots = self._outdated[key] = np.vstack((self._outdated.get(key, boxes[:0]), boxes[meeting[n]]))
             if len(spots) > _MOST_SPOTS:
                 del self._tiles[key], self._outdated[key]
 
-    def _take_cover(self, old: tuple[CoverView, ...], new: tuple[CoverView, ...]) -> Floats:
-        """Returns the boxes of the pieces that came or went. Most are the same objects, which spares hashing them."""
-        rows, boxes = dict(zip(map(id, old), count())), self._cover_boxes
-        found = np.array([*map(rows.pop, map(id, new), repeat(-1))], dtype=np.int64)
-        gone = {old[row]: row for row in rows.values()}
-        fresh = np.flatnonzero(found < 0).tolist()
-        found[fresh] = [gone.pop(new[n], -1) for n in fresh]
-        added = found < 0
-        self._cover_boxes = np.zeros((len(new), 4))
-        self._cover_boxes[~added] = boxes[found[~added]]
-        self._cover_boxes[added] = np.reshape([_bounds(new[n]) for n in np.flatnonzero(added)], (-1, 4))
-        return np.vstack((self._cover_boxes[added], np.delete(boxes, found[~added], axis=0)))
+    def _render(
+        self, key: Key, pixels: _Pixels, spots: Floats, levels: list[QImage], theme: Theme, ratio: float
+    ) -> QImage:
+        """Returns a picture of a tile that is right where the spots lie within some of its pixels."""
+        backdrop, part, scale = self._backdrop, _part(key, pixels), key[0] / ratio
+        box = part.box
 
-    def _render(self, key: Key, levels: list[QImage], theme: Theme, ratio: float, spots: Floats) -> QImage:
-        """Returns a picture of a tile that is right within the spots. It lacks the cover that is far from them."""
-        backdrop, box, scale = self._backdrop, _box(key), key[0] / ratio
+        def touching(level: str, cover: tuple[CoverView, ...]) -> list[CoverView]:
+            return [cover[n] for n in _touching(self._boxes[level].follow(cover).edges, box, spots, key, ratio)]
+
         tile = QImage(TILE, TILE, QImage.Format.Format_RGB32)
         tile.setDevicePixelRatio(ratio)
         tile.fill(theme.colour("window" if levels else "ground"))
         with smooth_painter(tile) as painter:
+            left, top, right, bottom = (each / ratio for each in pixels)
+            painter.setClipRect(QRectF(left - 1, top - 1, right - left + 2, bottom - top + 2).toAlignedRect())
             painter.translate(-key[1] * TILE / ratio, -key[2] * TILE / ratio)
             painter.scale(scale, scale)
             paint_base(painter, backdrop.dressing, box)
@@ -240,12 +243,11 @@ class Tiles:
                 paint_picture(painter, backdrop.picture, levels, key[0])
             paint_patches(painter, backdrop.dressing, GROUND, box)
             if backdrop.ground:
-                paint_terraces(painter, backdrop, box, scale, TILE, theme, again=key in self._tiles)
+                paint_terraces(painter, backdrop, part, scale, theme)
             paint_grid(painter, backdrop, box, scale, theme)
-            cover = [backdrop.cover[index] for index in _touching(self._cover_boxes, spots, key, ratio)]
-            _paint_all(painter, cover, scale, over_picture=bool(levels))
+            _paint_all(painter, touching(GROUND, backdrop.cover), scale, over_picture=bool(levels))
             for floor in backdrop.floors:
-                self._paint_floor(painter, floor, key, theme, ratio, spots)
+                self._paint_floor(painter, floor, touching(floor.level, floor.cover), part, scale, theme)
             reach = 0.5 + _STROKE_PIXELS / scale
             for stairs in backdrop.stairs:
                 x, y = backdrop.grid.centre(stairs.hex)
@@ -254,17 +256,15 @@ class Tiles:
         return tile
 
     def _paint_floor(
-        self, painter: QPainter, floor: FloorView, key: Key, theme: Theme, ratio: float, spots: Floats
+        self, painter: QPainter, floor: FloorView, cover: list[CoverView], part: Part, scale: float, theme: Theme
     ) -> None:
-        """Paints a floor with its grid and cover. Under the floor shown, all is dimmed first."""
-        backdrop, box, scale = self._backdrop, _box(key), key[0] / ratio
-        images = self._images_of(backdrop, floor)
+        """Paints a floor with its grid and some of its cover. Under the floor shown, all is dimmed first."""
+        backdrop, box, images = self._backdrop, part.box, self._images_of(self._backdrop, floor)
         if floor.level == backdrop.level:
             dim_what_is_below(painter, box, theme)
-        paint_floor(painter, floor, images, key[0], theme)
+        paint_floor(painter, floor, images, part.pixels_a_yard, theme)
         with saved(painter):
-            painter.setClipPath(floor_path(floor.rings))
+            painter.setClipPath(floor_path(floor.rings), Qt.ClipOperation.IntersectClip)
             paint_patches(painter, backdrop.dressing, floor.level, box)
             paint_grid(painter, backdrop, box, scale, theme)
-        cover = [floor.cover[index] for index in _touching(_boxes_of(floor.cover), spots, key, ratio)]
         _paint_all(painter, cover, scale, over_picture=bool(images))

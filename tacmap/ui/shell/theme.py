@@ -13,8 +13,10 @@ from PySide6.QtWidgets import QApplication
 from tacmap.assets import resource
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Theme:
+    """A set of colours. Many caches are keyed by one, so it is compared by identity."""
+
     name: str
     window: str
     panel: str

@@ -1,15 +1,17 @@
 """Shades what the players cannot see: black for them, a light veil for the GM."""
 
-from functools import lru_cache
+from collections import defaultdict
 
 import numpy as np
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Box
-from tacmap.geometry.mask import Window
+from tacmap.geometry.mask import CHUNK, ChunkIndex, Mask, Window
 from tacmap.play.knowledge.fog import Fog
 from tacmap.ui.map.camera import CHUNK_YD, Camera, Cells
-from tacmap.ui.map.drawing import blank, premultiplied, saved, smooth_painter
+from tacmap.ui.map.drawing import blank, saved, smooth_painter
 from tacmap.ui.map.floor_painter import paint_roof
 from tacmap.ui.map.ground_picture import Coat
 from tacmap.views.frame import FloorView
@@ -17,21 +19,61 @@ from tacmap.views.frame import FloorView
 _BLUR_YD = 0.4
 
 
-def _windows(cells: Cells) -> tuple[Window, Window]:
-    return Window(*cells), Window(*cells)
+@by_identity(4)
+def _chunks_changed(old: Fog, new: Fog) -> set[ChunkIndex]:
+    return new.lit.differences(old.lit) | new.known.differences(old.known)
 
 
 def _changes(old: Fog, new: Fog) -> list[Box]:
-    """Returns the boxes of the chunks in which two fogs differ."""
-    places = {
-        place
-        for was, mask in zip(old, new, strict=True)
-        if was is not mask
-        for place in was.chunks.keys() | mask.chunks.keys()
-        if (bits := was.chunks.get(place)) is not (other := mask.chunks.get(place)) and bits != other
-    }
+    """Returns a box round the chunks in which two fogs differ, for each row of chunks."""
+    rows = defaultdict(list)
+    for column, row in _chunks_changed(old, new):
+        rows[row].append(column)
     low, high = -_BLUR_YD, CHUNK_YD + _BLUR_YD
-    return [(x * CHUNK_YD + low, y * CHUNK_YD + low, x * CHUNK_YD + high, y * CHUNK_YD + high) for x, y in places]
+    return [
+        (min(columns) * CHUNK_YD + low, row * CHUNK_YD + low, max(columns) * CHUNK_YD + high, row * CHUNK_YD + high)
+        for row, columns in rows.items()
+    ]
+
+
+class _Layer:
+    """The fog with a pixel for each of some cells. It is shaded again only round the chunks that change."""
+
+    def __init__(self, cells: Cells, colours: list[int]) -> None:
+        self.cells, self._colours = cells, colours
+        self._windows = Window(*cells), Window(*cells)
+        self._fog = Fog(Mask(), Mask())
+        self._image = QImage(*cells.size, QImage.Format.Format_ARGB32_Premultiplied)
+        self._image.fill(QColor.fromRgba(colours[0]))
+
+    def picture(self, fog: Fog) -> QImage:
+        (left, top), (right, bottom), stride = self.cells
+        changed = _chunks_changed(self._fog, fog)
+        if places := [(x - left, y - top) for x, y in changed if left <= x <= right and top <= y <= bottom]:
+            (columns, rows), side = zip(*places, strict=True), CHUNK // stride
+            across, down = (max(each) - min(each) + 1 for each in (columns, rows))
+            part = QRect(min(columns) * side - 1, min(rows) * side - 1, across * side + 2, down * side + 2)
+            self._shade(fog, part & self._image.rect())
+        self._fog = fog
+        return self._image
+
+    def _shade(self, fog: Fog, part: QRect) -> None:
+        wide = part.adjusted(-1, -1, 1, 1)
+        held = wide & self._image.rect()
+        within = np.s_[held.top() : held.bottom() + 1, held.left() : held.right() + 1]
+        lit, known = (window.onto(mask)[within].view(np.uint8) for window, mask in zip(self._windows, fog, strict=True))
+        seen = lit + known
+        if held != wide:
+            above, before = held.top() - wide.top(), held.left() - wide.left()
+            seen = np.pad(seen, ((above, wide.bottom() - held.bottom()), (before, wide.right() - held.right())), "edge")
+        for _ in range(2):  # A slight blur hides the cells' stairs.
+            seen = seen[1:] + seen[:-1]
+            seen = seen[:, 1:] + seen[:, :-1]
+        shades = QImage(seen.data, part.width(), part.height(), part.width(), QImage.Format.Format_Indexed8)
+        shades.setColorTable(self._colours)
+        with QPainter(self._image) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+            painter.drawImage(part.topLeft(), shades.convertToFormat(self._image.format()))
 
 
 class FogPainter:
@@ -39,12 +81,10 @@ class FogPainter:
         """Sets the fog's colour, and its opacity from 0 to 1 over remembered and unknown ground."""
         alphas = np.interp(range(33), (0, 16, 32), (unknown, remembered, 0)).tolist()
         shades = (QColor(colour.red(), colour.green(), colour.blue(), round(255 * each)) for each in alphas)
-        self._colours = np.array([*map(premultiplied, shades)], dtype=np.uint32)
+        self._colours = [each.rgba() for each in shades]
         """By how much of a cell and its neighbours is known or lit, in sixteenths."""
-        self._key: object = None
-        self._pixels = np.zeros((0, 0), dtype=np.uint32)
+        self._layer: _Layer | None = None
         self._veil = QImage()
-        self._windows = lru_cache(maxsize=1)(_windows)
 
     def coat(self, fog: Fog, roofs: tuple[FloorView, ...] = ()) -> Coat:
         return Coat(self.paint, fog, (roofs,), _changes)
@@ -70,19 +110,10 @@ class FogPainter:
         painter.drawImage(0, 0, self._veil)
 
     def _stretch(self, painter: QPainter, fog: Fog, camera: Camera) -> None:
-        if self._key != (key := (fog, cells := camera.cells)):
-            self._pixels, self._key = self._shaded(fog, cells), key
-        image = QImage(self._pixels.data, *cells.size, QImage.Format.Format_ARGB32_Premultiplied)
+        layer, cells, self._layer = self._layer, camera.cells, None  # A layer that fails half way is not kept.
+        layer = layer if layer and layer.cells == cells else _Layer(cells, self._colours)
+        image, self._layer = layer.picture(fog), layer
         with saved(painter):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(camera.place_of(cells), image)
-
-    def _shaded(self, fog: Fog, cells: Cells) -> np.ndarray:
-        lit, known = (window.onto(mask).view(np.uint8) for window, mask in zip(self._windows(cells), fog, strict=True))
-        seen = np.pad(lit + known, 1, mode="edge")
-        for _ in range(2):  # A slight blur hides the cells' stairs.
-            seen = seen[1:] + seen[:-1]
-            seen = seen[:, 1:] + seen[:, :-1]
-        pixels: np.ndarray = self._colours.take(seen, mode="wrap")  # It spares a check of each index.
-        return pixels

@@ -1,0 +1,83 @@
+"""The heights of just those hexes of which the players have seen the middle or a corner."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tacmap.cache import by_identity
+from tacmap.geometry.heights import Heights
+from tacmap.geometry.hexes import CORNER_YD, Flags, Grid, Ints
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
+
+_CHUNK_YD = CHUNK / CELLS_A_YARD
+_MOST_MENDED_CHUNKS, _MOST_MENDED_HEXES = 200, 2000
+
+
+class _Cut(NamedTuple):
+    grid: Grid
+    ground: Heights
+    known: Mask
+    shown: Heights
+
+
+@lru_cache(maxsize=4)
+def _telltales(grid: Grid) -> np.ndarray:
+    return np.vstack(((0, 0), grid.corners()))
+
+
+def _are_known(grid: Grid, hexes: Ints, known: Mask) -> Flags:
+    points = grid.centres(hexes)[:, None] + _telltales(grid)
+    return np.asarray(known.holds(points).reshape(-1, points.shape[1]).any(axis=1))
+
+
+@lru_cache(maxsize=1024)
+def _hexes_touching(grid: Grid, chunk: ChunkIndex) -> Ints:
+    (left, top), reach = (each * _CHUNK_YD for each in chunk), CORNER_YD + 0.01
+    return grid.hexes_in_box(left - reach, top - reach, left + _CHUNK_YD + reach, top + _CHUNK_YD + reach)
+
+
+def _in_doubt(last: _Cut, known: Mask, chunks: set[ChunkIndex]) -> list[Ints]:
+    """Returns the raised hexes that may have come into the known ground, or left it, with a change in some chunks."""
+    were, are, doubtful = last.known.chunks, known.chunks, []
+    if shrunk := {at for at in chunks if at in were and were[at] & are.get(at, 0) != were[at]}:
+        hexes = np.concatenate([_hexes_touching(last.grid, at) for at in shrunk])
+        doubtful.append(hexes[last.ground.at_each(*hexes.T) != 0])
+    if grown := chunks - shrunk:
+        hexes = np.concatenate([_hexes_touching(last.grid, at) for at in grown])
+        doubtful.append(hexes[last.ground.at_each(*hexes.T) != last.shown.at_each(*hexes.T)])
+    return doubtful
+
+
+def _mended(last: _Cut, ground: Heights, known: Mask) -> Heights | None:
+    """Returns the last cut brought up to date, or None if so much has changed that a new one is quicker."""
+    if len(chunks := known.differences(last.known)) > _MOST_MENDED_CHUNKS:
+        return None
+    shaped = np.zeros((0, 2), dtype=np.int64) if ground is last.ground else ground.differences(last.ground)
+    if len(shaped) > _MOST_MENDED_HEXES:
+        return None
+    hexes = np.concatenate((shaped, *_in_doubt(last, known, chunks)))
+    heights = ground.at_each(*hexes.T) * _are_known(last.grid, hexes, known)
+    if not (changed := heights != last.shown.at_each(*hexes.T)).any():
+        return last.shown
+    return last.shown.changed(dict(zip(map(tuple, hexes[changed].tolist()), heights[changed].tolist(), strict=True)))
+
+
+class GroundCutter:
+    """It keeps its last cut, and looks again only at hexes that were shaped, or lie where the fog has changed."""
+
+    def __init__(self) -> None:
+        self._last: _Cut | None = None
+
+    def cut(self, grid: Grid, ground: Heights, known: Mask) -> Heights:
+        if not ground:
+            return ground
+        last = self._last
+        shown = _mended(last, ground, known) if last and last.grid == grid else None
+        if shown is None:
+            shown = ground.only(_are_known(grid, ground.hexes, known))
+        self._last = _Cut(grid, ground, known, shown)
+        return shown
+
+
+known_ground = by_identity()(GroundCutter().cut)
