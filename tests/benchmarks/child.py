@@ -36,7 +36,7 @@ def empty_window():
 
 
 def tacmap(*arguments):
-    """The real command, watched until its map is painted, and then until any picture is there too."""
+    """The real command, watched until its map is painted, any picture is there too, and its keys work."""
     from tacmap.cli import main
     from tacmap.ui.shell import launch
 
@@ -46,7 +46,7 @@ def tacmap(*arguments):
 
 
 def watch_the_map():
-    from PySide6.QtCore import QEvent, QObject, QTimer
+    from PySide6.QtCore import QEvent, QObject, Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
     class Watcher(QObject):
@@ -54,16 +54,25 @@ def watch_the_map():
 
         def eventFilter(self, view, event):
             if event.type() == QEvent.Type.Paint:
-                QTimer.singleShot(0, partial(self.after_paint, view, view.workspace.images.busy))
+                self.view, self.was_decoding = view, view.workspace.images.busy
+                QApplication.postEvent(self, QEvent(QEvent.Type.User), Qt.EventPriority.HighEventPriority.value)
             return False
 
-        def after_paint(self, view, was_decoding):
-            self.shown = self.shown or time.time()
+        def customEvent(self, event):
+            """It comes when the whole window has been painted, and before anything that was waiting for that."""
+            view, now = self.view, time.time()
+            self.shown = self.shown or now
             if not view.workspace.scene.tokens:  # A large file is still being read.
                 return
-            self.painted = self.painted or time.time()
-            if not (was_decoding or view.workspace.images.busy) and view.sharp:
-                report(shown=self.shown, painted=self.painted, whole=time.time())
+            self.painted = self.painted or now
+            if not (self.was_decoding or view.workspace.images.busy) and view.sharp:
+                finish(view.window(), shown=self.shown, painted=self.painted, whole=now)
+
+    def finish(window, **times):
+        """Reports once the window has its commands."""
+        if window.commands.actions:
+            report(**times, ready=time.time())
+        QTimer.singleShot(0, partial(finish, window, **times))
 
     def watch_and_run(app):
         window = next(each for each in app.topLevelWidgets() if hasattr(each, "view"))

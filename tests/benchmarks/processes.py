@@ -36,7 +36,7 @@ def _child(*arguments):
         environment = {**os.environ, **cached, "TACMAP_HOME": home}
         done = subprocess.run(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, check=True, timeout=600)
     return {
-        key: (value - began) * 1000 if key in ("shown", "painted", "whole") else value
+        key: (value - began) * 1000 if key in ("shown", "painted", "whole", "ready") else value
         for key, value in json.loads(done.stdout).items()
     }
 
@@ -50,14 +50,24 @@ def _big_file():
 
 
 def start():
-    """With the big scene: `big_window_ms` is to a window with progress, `big_ms` to the map, and then its picture."""
+    """`ready_ms` is until the demo's keys and menus work.
+
+    With the big scene: `big_window_ms` is to a window with progress, `big_ms` to the map, and then its picture.
+    """
     _child("tacmap", "--demo")  # These two write the bytecode.
     _child("empty")
-    pairs = [(_child("tacmap", "--demo")["painted"], _child("empty")["painted"]) for _ in range(7)]
+    demos, empties = zip(*((_child("tacmap", "--demo"), _child("empty")) for _ in range(7)), strict=True)
     with _big_file() as path:
         big = [_child("tacmap", path) for _ in range(3)]
     shown, painted, whole = (statistics.median(each[key] for each in big) for key in ("shown", "painted", "whole"))
-    return figures(*zip(*pairs, strict=True), big_window_ms=shown, big_ms=painted, big_picture_ms=whole)
+    return figures(
+        [each["whole"] for each in demos],
+        [each["painted"] for each in empties],
+        ready_ms=statistics.median(each["ready"] for each in demos),
+        big_window_ms=shown,
+        big_ms=painted,
+        big_picture_ms=whole,
+    )
 
 
 def memory():
