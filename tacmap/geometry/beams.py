@@ -4,7 +4,7 @@ A result is kept until the terrain changes within its reach, so a door recompute
 """
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, compress
 from operator import attrgetter
@@ -19,7 +19,8 @@ from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.raster import Raster
 from tacmap.geometry.regions import RegionCache, Strip
-from tacmap.geometry.sight.field import SIGHT_YD, field_and_region
+from tacmap.geometry.sight.field import SIGHT_YD, traced
+from tacmap.geometry.sight.looks import Look
 from tacmap.geometry.sight.relief import floors_of
 from tacmap.geometry.sight.sectors import Fanned
 from tacmap.geometry.sight.trace import trace
@@ -32,7 +33,7 @@ _LINES_AT_ONCE = 256
 _SLACK = 1e-6
 _SPARE_YD = 2.5
 _MOST_PATCHES = 6000
-_RESULTS: RegionCache[object] = RegionCache(16384)
+_RESULTS: RegionCache[Hashable, object] = RegionCache(16384)
 
 
 class Beam(NamedTuple):
@@ -62,6 +63,8 @@ class Patch(NamedTuple):
     """Those that are clear of every wall and shadow."""
 
 
+_NOWHERE = Patch(Mask(), Mask())
+_PATCHES: RegionCache[tuple[Beam, str], Patch] = RegionCache(8192)
 _LATEST: Cache[tuple[Terrain, dict[Beam, Patch]]] = Cache(4)
 
 
@@ -72,6 +75,7 @@ def _cached(terrain: Terrain, beam: Beam, question: Hashable, work: Callable[[],
 
 def forget_light() -> None:
     _RESULTS.clear()
+    _PATCHES.clear()
     _LATEST.clear()
     _patches.cache_clear()
     seen_of.cache_clear()
@@ -122,29 +126,33 @@ def _patches(terrain: Terrain, level: str) -> dict[Beam, Patch]:
 
 
 def patches_of(terrain: Terrain, beams: Sequence[Beam], level: str) -> list[Patch]:
-    """`patch_of` for several lights. Those that are not known are traced together, which is much quicker."""
-    return [patch_of(terrain, beam, level) for beam in beams]
+    """Returns the cells of a level that each light falls on, as far as a field of view can reach.
+
+    Those that are not known are traced together, which is much quicker than one by one.
+    """
+
+    def work(wanted: Iterable[tuple[Beam, str]]) -> Iterator[tuple[Patch, Fanned]]:
+        asked = [(Look(beam.source, min(SIGHT_YD, beam.radius + 1)), level) for beam, _ in wanted]
+        for (beam, _), (cells, region) in zip(wanted, traced(terrain, asked), strict=True):
+            if cells:
+                shape = _shape(beam._replace(radius=min(SIGHT_YD, beam.radius + 0.4)))
+                yield Patch(cells.mask() & shape, cells.shrunk(RIM_CELLS).mask() & shape), region
+            else:
+                yield _NOWHERE, region
+
+    patches = _patches(terrain, level)
+    found = [*map(patches.get, beams)]
+    if not (places := [n for n, patch in enumerate(found) if patch is None]):
+        return cast(list[Patch], found)
+    if len(patches) > _MOST_PATCHES:
+        patches.clear()
+    for n, patch in zip(places, _PATCHES.get_each(terrain, [(beams[n], level) for n in places], work), strict=True):
+        found[n] = patches[beams[n]] = patch
+    return cast(list[Patch], found)
 
 
 def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:
-    """Returns the cells of a level that the light falls on, as far as a field of view can reach."""
-    patches = _patches(terrain, level)
-    if (patch := patches.get(beam)) is None:
-        if len(patches) > _MOST_PATCHES:
-            patches.clear()
-        patch = patches[beam] = _patch(terrain, beam, level)
-    return patch
-
-
-def _patch(terrain: Terrain, beam: Beam, level: str) -> Patch:
-    def work() -> tuple[Patch, Fanned]:
-        field, region = field_and_region(terrain, beam.source, level, min(SIGHT_YD, beam.radius + 1))
-        if not field:
-            return Patch(field, field), region
-        shape = _shape(beam._replace(radius=min(SIGHT_YD, beam.radius + 0.4)))
-        return Patch(field & shape, Raster.of(field).shrunk(RIM_CELLS).mask() & shape), region
-
-    return cast(Patch, _RESULTS.get(terrain, (beam, level), work))
+    return patches_of(terrain, [beam], level)[0]
 
 
 @lru_cache(maxsize=2048)

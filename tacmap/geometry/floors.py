@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.geometry.hexes import Flags, Floats, Hex, Ints, Point, Point3D
+from tacmap.geometry.hexes import FARTHEST, Flags, Floats, Hex, Ints, Point, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
 from tacmap.geometry.raster import enclosed
 
@@ -17,6 +17,7 @@ GROUND = "ground"
 _OVERHANG_YD = 0.01
 _UNDERSIDE_YD = 1e-6
 _RIM_YD = 0.2
+_EVERYWHERE = shapely.box(-4 * FARTHEST, -4 * FARTHEST, 4 * FARTHEST, 4 * FARTHEST)
 
 Outlines = Sequence[Sequence[Point]]
 
@@ -50,11 +51,12 @@ class Parts(NamedTuple):
     boxes: Floats
     """The rows left, top, right and bottom of each edge's building."""
 
-    def near(self, point: Point, reach_yd: float) -> Flags:
-        """Flags all the edges of each building that may lie so near to a point."""
-        (left, top, right, bottom), (x, y) = self.boxes, point
-        near: Flags = np.maximum(np.maximum(left - x, x - right), np.maximum(top - y, y - bottom)) <= reach_yd
-        return near
+    def near(self, x: Floats, y: Floats, reaches_yd: Floats) -> tuple[Ints, Ints]:
+        """Pairs the number of each point with all the edges of each building that may lie within its reach."""
+        (left, top, right, bottom), x, y = self.boxes, x[:, None], y[:, None]
+        gaps = np.maximum(np.maximum(left - x, x - right), np.maximum(top - y, y - bottom))
+        point, edge = (gaps <= reaches_yd[:, None]).nonzero()
+        return point, edge
 
 
 def parts_of(areas: Sequence[BaseGeometry]) -> Parts:
@@ -101,9 +103,9 @@ class Floor:
         return self._chunks[chunk]
 
     @cached_property
-    def rim(self) -> Parts:
-        """Its outline with the foot of the walls round it, which is in view with it."""
-        return parts_of([self.outline.buffer(_RIM_YD, join_style="mitre")])
+    def rim(self) -> BaseGeometry:
+        """Its outline with the foot of the walls round it, which is in view with it. Without one, everywhere."""
+        return _EVERYWHERE if self.outline.is_empty else self.outline.buffer(_RIM_YD, join_style="mitre")
 
     @cached_property
     def _boxes(self) -> Floats:

@@ -33,7 +33,7 @@ class Way(NamedTuple):
     """The search gave up, so there may be a longer way."""
 
 
-_BLOCKS: RegionCache[list[float]] = RegionCache(2048)
+_BLOCKS: RegionCache[tuple[int, int, str], list[float]] = RegionCache(2048)
 _WITH_RIM = np.indices((_BLOCK + 2, _BLOCK + 2)).reshape(2, -1).T - 1
 """The hexes of a block and those round it, counted from its corner."""
 _STARTS = np.repeat(np.indices((_BLOCK, _BLOCK)).reshape(2, -1).T, 6, axis=0)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.geometry.hexes import Floats
+from tacmap.geometry.hexes import Floats, Ints
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, CHUNK_BYTES, ChunkIndex, Mask
 
 _WORD = 64
@@ -81,33 +81,63 @@ def enclosed(edges: Floats) -> Raster:
 
     `edges` holds the rows x0, y0, x1 and y1. Those that join must have exactly the same y there.
     """
-    cells = edges * CELLS_A_YARD - 0.5
-    (left, width), (top, height) = _extent(cells[::2]), _extent(cells[1::2])
+    [raster] = each_enclosed(edges, np.array((0, edges.shape[1])))
+    assert raster
+    return raster
+
+
+def each_enclosed(edges: Floats, firsts: Ints) -> list[Raster | None]:
+    """`enclosed` for each of several shapes, or None for one with no edges.
+
+    `firsts` holds where each one's edges begin, and the last one's end.
+    """
+    found: list[Raster | None] = [None] * (len(firsts) - 1)
+    if not len(drawn := (firsts[1:] > firsts[:-1]).nonzero()[0]):
+        return found
+    cells, firsts = edges * CELLS_A_YARD - 0.5, firsts[drawn]
+    lows, highs = (
+        way.reduceat(way(cells[:2], cells[2:]), firsts, axis=1).T.tolist() for way in (np.minimum, np.maximum)
+    )
+    # The cells are numbered row after row, and shape after shape.
+    boxes, size = [], 0
+    for low, high in zip(lows, highs, strict=True):
+        (left, width), (top, height) = map(_extent, low, high)
+        boxes.append((left, top, width, height, size))
+        size += width * height
     rows = np.ceil(cells[1::2])
-    crossing = np.flatnonzero(rows[0] != rows[1])
+    crossing = (rows[0] != rows[1]).nonzero()[0]
     (x0, y0, x1, y1), (one, other) = cells.take(crossing, axis=1), rows.take(crossing, axis=1)
     first, counts, slopes = np.minimum(one, other), np.abs(other - one).astype(np.int64), (x1 - x0) / (y1 - y0)
-    # Cells are numbered row after row, so each next crossing of an edge is a fixed number of cells on.
+    layouts = np.array([(width, start - top * width - left) for left, top, width, _, start in boxes], dtype=float).T
+    widths, origins = layouts.take(firsts.searchsorted(crossing, "right") - 1, axis=1) if len(boxes) > 1 else layouts
+    # So each next crossing of an edge is a fixed number of cells on.
     flips = np.arange(counts.sum(), dtype=float)
-    flips -= np.repeat((counts.cumsum() - counts).astype(float), counts)
-    flips *= np.repeat(slopes + width, counts)
-    flips += np.repeat((first - top) * width + x0 - left + (first - y0) * slopes, counts)
-    numbers = np.ceil(flips, out=flips).astype(np.int32 if width * height < 1 << 31 else np.int64)
+    flips -= (counts.cumsum() - counts).astype(float).repeat(counts)
+    flips *= (slopes + widths).repeat(counts)
+    flips += (first * widths + origins + (x0 + (first - y0) * slopes)).repeat(counts)
+    words = _flipped_from(np.ceil(flips, out=flips).astype(np.int32 if size < 1 << 31 else np.int64), size)
+    for n, (left, top, width, height, start) in zip(drawn.tolist(), boxes, strict=True):
+        found[n] = Raster(words[start // _WORD : (start + width * height) // _WORD].reshape(height, -1), (left, top))
+    return found
+
+
+def _flipped_from(numbers: NDArray[np.signedinteger], size: int) -> NDArray[np.uint64]:
+    """Returns so many clear cells, as words, after all those from each number onwards have been flipped."""
     numbers.sort()
-    # Each crossing flips the rest of its word, and an odd number of them flips all the words that follow.
+    # Each number flips the rest of its word, and an odd count of them flips all the words that follow.
     word, starts = numbers >> 6, np.ones(len(numbers) + 1, dtype=bool)
     np.not_equal(word[1:], word[:-1], out=starts[1:-1])
-    firsts = np.flatnonzero(starts)
+    firsts = starts.nonzero()[0]
     used = word[firsts[:-1]].astype(np.int64)
-    ends = np.concatenate(((-1,), used, (width * height // _WORD - 1,)))
-    words = np.repeat(np.negative(firsts & 1).view(np.uint64), ends[1:] - ends[:-1])
+    ends = np.concatenate(((-1,), used, (size // _WORD - 1,)))
+    words: NDArray[np.uint64] = np.negative(firsts & 1).view(np.uint64).repeat(ends[1:] - ends[:-1])
     flipped = np.bitwise_xor.accumulate(_RESTS.take(numbers & (_WORD - 1)))[firsts[1:] - 1]
     words[used[1:]] ^= flipped[1:] ^ flipped[:-1]
     words[used[:1]] ^= flipped[:1]
-    return Raster(words.reshape(height, -1), (left, top))
+    return words
 
 
-def _extent(cells: Floats) -> tuple[int, int]:
+def _extent(low: float, high: float) -> tuple[int, int]:
     """Returns the start and the size of the whole chunks that hold some coordinates, with a rim."""
-    first = (math.floor(cells.min()) - _RIM) // CHUNK * CHUNK
-    return first, -((first - _RIM - 1 - math.ceil(cells.max())) // CHUNK) * CHUNK
+    first = (math.floor(low) - _RIM) // CHUNK * CHUNK
+    return first, -((first - _RIM - 1 - math.ceil(high)) // CHUNK) * CHUNK

@@ -1,6 +1,6 @@
 """A cache whose results outlast the changes of terrain that lie away from them."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 from weakref import ReferenceType, ref
 
@@ -11,6 +11,7 @@ from tacmap.geometry.changes import Changes, changes_between
 from tacmap.geometry.hexes import Point
 from tacmap.geometry.terrain import Terrain
 
+Q = TypeVar("Q", bound=Hashable)
 V = TypeVar("V")
 _TERRAINS_KEPT = 3
 """For each question: the real terrain, the one that the players believe in, and one to undo to."""
@@ -47,36 +48,59 @@ class _Result(NamedTuple, Generic[V]):
     region: Region
 
 
-class RegionCache(Generic[V]):
+class Outdated(NamedTuple, Generic[V]):
+    """An answer for another terrain, and what has changed since."""
+
+    value: V
+    changes: Changes
+
+
+class RegionCache(Generic[Q, V]):
     """Keeps results that each depend on one region of the terrain, for as long as nothing changes there."""
 
     def __init__(self, size: int) -> None:
         self._results: Cache[tuple[_Result[V], ...]] = Cache(size)
 
-    def get(
+    def get(self, terrain: Terrain, question: Q, work: Callable[[], tuple[V, Region]]) -> V:
+        """Returns the answer to a question. If need be, `work` gives it, and the region that it depends on."""
+        found = self._known(terrain, question)
+        return found.value if isinstance(found, _Result) else self._keep(terrain, question, *work())
+
+    def get_each(
         self,
         terrain: Terrain,
-        question: Hashable,
-        work: Callable[[], tuple[V, Region]],
-        mend: Callable[[V, Changes], tuple[V, Region] | None] | None = None,
-    ) -> V:
-        """Returns the answer to a question. If need be, `work` gives it, and the region that it depends on.
+        questions: Sequence[Q],
+        work: Callable[[dict[Q, Outdated[V] | None]], Iterable[tuple[V, Region]]],
+    ) -> list[V]:
+        """`get` for several questions. `work` answers all the open ones at once, given any outdated answers."""
+        answers, wanted = dict[Q, V](), dict[Q, Outdated[V] | None]()
+        for question in questions:
+            if isinstance(found := self._known(terrain, question), _Result):
+                answers[question] = found.value
+            else:
+                wanted[question] = found
+        for question, answer in zip(wanted, work(wanted) if wanted else (), strict=True):
+            answers[question] = self._keep(terrain, question, *answer)
+        return [answers[each] for each in questions]
 
-        `mend` is tried first, with an outdated answer and what has changed since.
-        """
+    def _known(self, terrain: Terrain, question: Q) -> _Result[V] | Outdated[V] | None:
         known, here, outdated = self._results.get(question) or (), ref(terrain), None
         for result in known:
             if here in result.terrains:
-                return result.value
-        for terrains, value, region in known:
+                return result
+        for result in known:
+            terrains, value, region = result
             changes = changes_between(old, terrain) if (old := terrains[0]() or terrains[-1]()) else None
             if changes is not None and not region.is_touched(changes):
                 terrains[:] = here, *terrains[: _TERRAINS_KEPT - 1]
-                return value
-            outdated = outdated or (changes and (value, changes))
-        fresh = _Result([here], *((mend and outdated and mend(*outdated)) or work()))
-        self._results.put(question, (fresh, *known)[:_TERRAINS_KEPT])
-        return fresh.value
+                return result
+            outdated = outdated or (changes and Outdated(value, changes))
+        return outdated
+
+    def _keep(self, terrain: Terrain, question: Q, value: V, region: Region) -> V:
+        known = _Result([ref(terrain)], value, region), *(self._results.get(question) or ())
+        self._results.put(question, known[:_TERRAINS_KEPT])
+        return value
 
     def clear(self) -> None:
         self._results.clear()

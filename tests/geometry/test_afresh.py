@@ -11,8 +11,10 @@ import pytest
 from tacmap.cache import Cache
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import disc, neighbour
+from tacmap.geometry.mask import Mask
 from tacmap.geometry.regions import RegionCache
 from tacmap.geometry.sight import field
+from tacmap.geometry.sight.looks import Look
 from tacmap.geometry.sight.rows import rows_of
 from tacmap.play.knowledge.audience import seen_ids
 from tacmap.play.knowledge.doors import misjudged, swung
@@ -113,9 +115,18 @@ def test_a_far_change_has_only_its_sector_traced_again(level, monkeypatch):
     scene = night_scene(USUAL).with_map(cover=(), ground=Heights())
     left, top = min(scene.map.levels[0].floor[0])
     watcher = replace(scene.tokens[0], hex=scene.grid.hex_at((left - 30, top + 4)))
-    before, real, sectors = Perception(scene).field(watcher, level=level), field.field_and_region, []
-    monkeypatch.setattr(field, "field_and_region", lambda *given: sectors.append(given[4]) or real(*given))
+    before, real, asked = Perception(scene).field(watcher, level=level), field.traced, []
+    monkeypatch.setattr(field, "traced", lambda *given: asked.extend(given[1]) or real(*given))
     walled = scene.with_map(cover=(Cover(1, line=((left - 5, top + 3), (left - 5, top + 5)), height=9),))
     after = Perception(walled).field(watcher, level=level)
-    assert after == real(walled.terrain, Perception(walled).eye(watcher), level, field.SIGHT_YD).cells != before
-    assert [len(each.rays()) < 100 for each in sectors] == [True]
+    assert [len(look.rays) < 100 for look, _ in asked] == [True]
+    assert after == field.field_of_view(walled.terrain, Perception(walled).eye(watcher), level) != before
+
+
+def test_fields_traced_together_are_those_traced_one_by_one():
+    scene = start(pointy=False)
+    eyes = [*map(Perception(scene).eye, scene.tokens[:6]), *(each.beam.source for each in sources_in(scene)[:6])]
+    asked = [(Look(eye, yards), level) for eye in eyes for yards in (7, 30) for level in scene.map.level_names]
+    together = [cells.mask() if cells else Mask() for cells, _ in field.traced(scene.terrain, asked)]
+    assert together == [field.field_of_view(scene.terrain, look.eye, level, look.sight_yd) for look, level in asked]
+    assert sum(map(bool, together)) > len(eyes) * 2

@@ -110,11 +110,11 @@ def test_a_door_recomputes_only_the_lights_that_touch_it_and_day_computes_none(m
     door = {"line": [[52, -1], [52, 1]], "material": "wooden_door"}
     scene = night(lights=[{"at": [50.1, 0]}, {"at": [-50.1, 0]}], cover=[door])
     gm_night(scene)
-    worked, real = [], beams.field_and_region
-    monkeypatch.setattr(beams, "field_and_region", lambda *given: worked.append(given[1][0]) or real(*given))
+    worked, real = [], beams.traced
+    monkeypatch.setattr(beams, "traced", lambda *given: worked.extend(given[1]) or real(*given))
     gm_night(scene.with_cover(replace(scene.cover[0], open=True)))
     assert gm_night(scene.with_map(darkness=0, cover=())) is None
-    assert worked == [50.1]
+    assert [look.eye[0] for look, _ in worked] == [50.1]
 
 
 @pytest.mark.parametrize("system", GUNS)

@@ -1,6 +1,7 @@
 """The ground in view round one figure, by exact lines, for when it is seen beyond the field of view."""
 
 import math
+from collections.abc import Hashable
 
 import numpy as np
 import shapely
@@ -11,7 +12,8 @@ from tacmap.geometry.hexes import Flags, Floats, Point, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.raster import filled
 from tacmap.geometry.regions import RegionCache, Strip
-from tacmap.geometry.sight.field import CHEST_YD, SIGHT_YD
+from tacmap.geometry.sight.field import SIGHT_YD
+from tacmap.geometry.sight.looks import CHEST_YD
 from tacmap.geometry.sight.polygon import visibility_polygon
 from tacmap.geometry.sight.trace import OPAQUE, shades
 from tacmap.geometry.terrain import Terrain, slopes_over
@@ -22,7 +24,7 @@ _OVERLAP_YD = 2
 _SAMPLE_YD = 0.5
 _SIDE = 2 * _RADIUS_YD * CELLS_A_YARD + 1
 _OWN_HEX_YD = 0.6
-_ROUND: RegionCache[Mask] = RegionCache(2048)
+_ROUND: RegionCache[Hashable, Mask] = RegionCache(2048)
 
 
 def ground_round(terrain: Terrain, eye: Point3D, figure: Body) -> Mask:

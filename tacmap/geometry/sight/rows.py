@@ -8,7 +8,7 @@ import numpy as np
 
 from tacmap.cache import Cache
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Flags, Floats, Grid, Ints, Point
+from tacmap.geometry.hexes import Flags, Floats, Grid, Ints
 from tacmap.geometry.obstacles import ObstacleIndex
 from tacmap.geometry.runs import spread
 from tacmap.geometry.terrain import Terrain
@@ -31,11 +31,8 @@ class Rows(NamedTuple):
     bottom: Floats
     """Minus infinity for what stands on the ground."""
     top: Floats
-
-    def seen_from(self, point: Point, numbers: Ints) -> Floats:
-        """Returns the edges of some rows, measured from a point."""
-        edges: Floats = self.edges.take(numbers, axis=1) - np.array(point * 2)[:, None]
-        return edges
+    first: Ints
+    """Where each obstacle's rows begin, and the last one's end."""
 
 
 class _Unraised(NamedTuple):
@@ -59,11 +56,16 @@ def _on_level_ground(index: ObstacleIndex, grid: Grid, cut: bool) -> _Unraised:
         owners = np.concatenate((old.rows.owner, new.rows.owner + len(latest[0].obstacles)))
         counts = np.bincount(owners, minlength=places.max(initial=0) + 1)
         owner, row = spread((counts.cumsum() - counts)[places], counts[places])
-        pairs = zip((*old.rows, old.q, old.r), (*new.rows, new.q, new.r), strict=True)
+        pairs = zip((*old.rows[:-1], old.q, old.r), (*new.rows[:-1], new.q, new.r), strict=True)
         *columns, q, r = (np.concatenate(pair, axis=-1).take(row, axis=-1) for pair in pairs)
-        found = _Unraised(Rows._make(columns)._replace(owner=owner), q, r)
+        found = _Unraised(Rows._make((*columns, owner))._replace(owner=owner), q, r)
     else:
         found = _rows_for(index, np.arange(len(index.obstacles)), grid, cut)
+    found = found._replace(
+        rows=found.rows._replace(
+            first=np.concatenate(((0,), np.bincount(found.rows.owner, minlength=len(index.obstacles)).cumsum()))
+        )
+    )
     return _LATEST.put((grid, cut), (index, found))[1]
 
 
@@ -87,7 +89,7 @@ def _rows_for(index: ObstacleIndex, owners: Ints, grid: Grid, cut: bool) -> _Unr
     bottom, hard = np.where(bottom == 0, -math.inf, bottom), (solid > 0) & (see_through_yd == 0)
     circles = np.vstack(((edges[:2] + edges[2:]) / 2, lengths / 2))
     columns = (each[layer] for each in (owner, see_through_yd, hard, tables.floors[owner], bottom, top))
-    return _Unraised(Rows(edges, circles, *columns), *grid.hexes_at(circles[0], circles[1]))
+    return _Unraised(Rows._make((edges, circles, *columns, owners)), *grid.hexes_at(circles[0], circles[1]))
 
 
 @lru_cache(maxsize=4)

@@ -1,16 +1,16 @@
 """Which of the even rays from an eye a change can affect, so that only those are traced again."""
 
 import math
-from functools import lru_cache
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from tacmap.geometry.changes import Changes, Cylinder
-from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
+from tacmap.geometry.hexes import Floats, Ints, Point3D
 from tacmap.geometry.mask import Mask
-from tacmap.geometry.raster import filled
-from tacmap.geometry.sight.polygon import RAYS, RAYS_A_RADIAN
+from tacmap.geometry.raster import each_enclosed
+from tacmap.geometry.sight.rays import RAYS, RAYS_A_RADIAN
 
 _BLUR_YD, _BLUR_RAYS = 0.3, 4
 """A change alters cells this far outside its shadow."""
@@ -18,6 +18,10 @@ _SPARE_RAYS = 20
 _STENCIL_FROM_YD = 2.5
 """From here on the spare rays are more than a cell wide, so the stencil's edge lies on cells that are right."""
 _CLEARANCE_YD = 0.1
+_THERE_AND_BACK = np.array([*range(9), *range(8, -1, -1), 0]) / 8
+_ON_THE_FAR_ARC = np.array([False] * 9 + [True] * 9 + [False])
+"""The corners of a stencil: how far across its sector each lies, and on which arc."""
+ANY_SLOPE = np.full(RAYS, -np.inf)
 
 
 class Sector(NamedTuple):
@@ -32,21 +36,23 @@ class Sector(NamedTuple):
         """Returns the rising numbers of its rays, less a margin at each side."""
         return np.sort(np.arange(self.first + margin, self.end - margin) & (RAYS - 1))
 
-    def meets(self, x: Floats, y: Floats, radius: Floats) -> Flags:
-        """Flags the circles that may reach into it."""
-        one, other = (ray / RAYS_A_RADIAN - math.pi for ray in (self.first, self.end))
-        x, y = x - self.eye[0], y - self.eye[1]
-        inside = np.minimum(y * math.cos(one) - x * math.sin(one), x * math.sin(other) - y * math.cos(other))
-        met: Flags = inside >= -radius - _CLEARANCE_YD
-        return met
+    @property
+    def angles(self) -> tuple[float, float]:
+        return self.first / RAYS_A_RADIAN - math.pi, self.end / RAYS_A_RADIAN - math.pi
 
 
-@lru_cache(maxsize=64)
-def stencil_of(sector: Sector, reach_yd: float) -> Mask:
-    """Returns the cells of a sector that its change may have altered, up to at least some distance."""
-    angles = np.linspace(sector.first + _SPARE_RAYS, sector.end - _SPARE_RAYS, 9) / RAYS_A_RADIAN - math.pi
-    arc = np.column_stack((np.cos(angles), np.sin(angles)))
-    return filled(sector.eye[:2] + np.vstack((arc * _STENCIL_FROM_YD, arc[::-1] * (reach_yd * 1.02 + 1)))).mask()
+def stencils_of(sectors: Collection[Sector], reach_yd: float) -> dict[Sector, Mask]:
+    """Returns the cells of each sector that its change may have altered, up to at least some distance."""
+    if not sectors:
+        return {}
+    x, y, first, end = np.array([(*each.eye[:2], *each.angles) for each in sectors]).T[..., None]
+    spare = _SPARE_RAYS / RAYS_A_RADIAN
+    angles = first + spare + (end - first - 2 * spare) * _THERE_AND_BACK
+    yards = np.where(_ON_THE_FAR_ARC, reach_yd * 1.02 + 1, _STENCIL_FROM_YD)
+    x, y = x + yards * np.cos(angles), y + yards * np.sin(angles)
+    edges = np.array((x[:, :-1], y[:, :-1], x[:, 1:], y[:, 1:])).reshape(4, -1)
+    rasters = each_enclosed(edges, np.arange(len(sectors) + 1) * (len(yards) - 1))
+    return {sector: raster.mask() for sector, raster in zip(sectors, rasters, strict=True) if raster}
 
 
 def _rays_through(eye: Point3D, cylinder: Cylinder, spare: int) -> tuple[int, int]:

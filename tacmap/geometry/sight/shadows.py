@@ -1,33 +1,36 @@
-"""What the ground, cover and floors hide along the even rays from an eye.
+"""What the ground, cover and floors hide along the even rays from some eyes.
 
 Each thing that a ray meets hides a range of slopes beyond it. Over a stretch of level footing that is one run of steps,
-so the work follows what the rays meet, and not how long they are. Heights count from the eye.
+so the work follows what the rays meet, and not how long they are. Heights count from the ray's eye.
 """
 
 import math
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from tacmap.geometry.floors import Floor, Parts, parts_of
-from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point, Point3D
-from tacmap.geometry.runs import spread
-from tacmap.geometry.sight.polygon import RAYS, SegmentFan, places_along
+from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point
+from tacmap.geometry.runs import run_starts, spread
+from tacmap.geometry.sight.rays import COS, RAY_BITS, RAYS, SIN, Fans
 from tacmap.geometry.sight.rows import rows_of
 from tacmap.geometry.sight.trace import PEER_OUT_YD
 from tacmap.geometry.terrain import Terrain
 
 STEP_YD = 0.25
-STEPS = 512
+STEP_BITS = 9
+STEPS = 1 << STEP_BITS
 """Room for the steps of one ray. A place is numbered `ray * STEPS + step`."""
 _SAMPLE_YD = 2 * STEP_YD
 """The ground is read this often along a ray."""
 _SAMPLES = STEPS // 2 - 8
 _RINGS = math.ceil((_SAMPLES * _SAMPLE_YD + 2) / ROW_YD)
+_SIDE = 2 * _RINGS + 1
 _GRAZE = 1e-6
-_STEEP = 1e10
+_STEEP = 1e7
 
 
 class Runs(NamedTuple):
@@ -59,7 +62,8 @@ class Stretches(NamedTuple):
     rise: Floats
 
     def only(self, kept: Flags) -> "Stretches":
-        return Stretches._make(column.compress(kept) for column in self)
+        numbers = kept.nonzero()[0]
+        return Stretches._make(column[numbers] for column in self)
 
 
 def joined(*blinds: Blinds) -> Blinds:
@@ -68,45 +72,62 @@ def joined(*blinds: Blinds) -> Blinds:
 
 def _hexes_along(grid: Grid, offset: Point, rays: Ints, samples: int) -> Ints:
     """By ray and sample: the hex there, as a place in a square table round the eye's own hex."""
-    x, y = places_along(rays[:, None], (np.arange(samples) + 0.5) * _SAMPLE_YD)
-    q, r = grid.hexes_at(x + offset[0], y + offset[1])
-    return (q + _RINGS) * (2 * _RINGS + 1) + r + _RINGS
+    yards = ((np.arange(samples) + 0.5) * _SAMPLE_YD).astype(np.float32)
+    (q, r), (dq, dr) = grid.axial(*np.array(offset)), grid.axial(COS[rays], SIN[rays])
+    # Every hex edge lies on a line where one of these three is a whole number.
+    u, v, w = (
+        np.floor((a * dq + b * dr).astype(np.float32)[:, None] * yards + np.float32(a * q + b * r))
+        for a, b in ((1, -1), (1, 2), (2, 1))
+    )
+    hexes: Ints = (np.rint((u + w + 1) / 3) * _SIDE + np.rint((v - u) / 3) + _RINGS * (_SIDE + 1)).astype(np.int64)
+    return hexes
 
 
-@lru_cache(maxsize=8)
-def _hexes_round(grid: Grid, offset: Point, samples: int) -> Ints:
-    """`_hexes_along` all rays. Figures stand at the centres of hexes, so they share one table."""
-    return _hexes_along(grid, offset, np.arange(RAYS), samples)
+@lru_cache(maxsize=2)
+def _hexes_round(grid: Grid) -> Ints:
+    """`_hexes_along` all rays from the centre of a hex, where figures stand."""
+    return _hexes_along(grid, (0, 0), np.arange(RAYS), _SAMPLES)
 
 
-def ground_along(terrain: Terrain, eye: Point3D, rays: Ints, reach_yd: float) -> Stretches:
-    """Returns the stretches of level ground along some rays."""
-    own, samples = terrain.grid.hex_at(eye[:2]), min(_SAMPLES, math.ceil(reach_yd / _SAMPLE_YD) + 2)
+def _steps_round(terrain: Terrain, eye: Point, rays: Ints, reach_yd: float) -> tuple[Ints, Ints, Floats]:
+    """Returns the stretches of level ground along some of one eye's rays: the nth ray, its first sample, the height."""
+    own, samples = terrain.grid.hex_at(eye), min(_SAMPLES, math.ceil(reach_yd / _SAMPLE_YD) + 2)
     rings = min(_RINGS, math.ceil((samples * _SAMPLE_YD + 2) / ROW_YD))
-    square, ones = terrain.ground.square_round(own, rings), np.ones(len(rays))
-    if square.min() == square.max():
-        return Stretches(rays, 0 * ones, samples * _SAMPLE_YD * ones, (float(square[0, 0]) - eye[2]) * ones)
+    square = terrain.ground.square_round(own, rings)
+    if not (square != square[0, 0]).any():
+        return np.arange(len(rays)), np.zeros(len(rays), dtype=np.int64), np.full(len(rays), float(square[0, 0]))
     table, near = square, slice(_RINGS - rings, _RINGS + rings + 1)
     if rings < _RINGS:
-        table = np.empty((2 * _RINGS + 1,) * 2, dtype=np.float32)
+        table = np.empty((_SIDE, _SIDE), dtype=np.float32)
         table[near, near] = square
     x, y = terrain.grid.centre(own)
-    offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
-    if len(rays) == RAYS:
-        hexes = _hexes_round(terrain.grid, offset, samples if any(offset) else _SAMPLES)
-        hexes = hexes[:, :samples] if samples < _SAMPLES // 2 else hexes
-    elif any(offset):
+    if any(offset := (round(eye[0] - x, 6), round(eye[1] - y, 6))):
         hexes = _hexes_along(terrain.grid, offset, rays, samples)
+    elif len(rays) < RAYS or samples < _SAMPLES // 2:
+        hexes = _hexes_round(terrain.grid)[rays, :samples]
     else:
-        hexes = _hexes_round(terrain.grid, offset, _SAMPLES)[rays, :samples]
-    samples, rises = hexes.shape[1], table.take(hexes, mode="clip").ravel()
-    changes = np.empty(len(rises), dtype=bool)
-    np.not_equal(rises[1:], rises[:-1], out=changes[1:])
+        hexes = _hexes_round(terrain.grid)
+    samples, heights = hexes.shape[1], table.take(hexes, mode="wrap").ravel()
+    changes = np.empty(len(heights), dtype=bool)
+    np.not_equal(heights[1:], heights[:-1], out=changes[1:])
     changes[::samples] = True
-    firsts = np.flatnonzero(changes)
+    firsts = changes.nonzero()[0]
     nth = firsts // samples
-    starts, ends = firsts - nth * samples, np.append(firsts[1:], len(rises)) - nth * samples
-    return Stretches(rays[nth], starts * _SAMPLE_YD, ends * _SAMPLE_YD, rises[firsts].astype(float) - eye[2])
+    return nth, firsts - nth * samples, heights[firsts].astype(float)
+
+
+def ground_along(terrain: Terrain, fans: Fans, depths: Floats) -> Stretches:
+    """Returns the stretches of level ground along the rays, as far as each one's depth."""
+    starts, found = fans.rays.searchsorted(np.arange(0, fans.size + 1, RAYS)).tolist(), []
+    reaches = depths.reshape(-1, RAYS).max(axis=1).tolist()
+    for (x, y, height), (start, end), reach_yd in zip(fans.eyes.T.tolist(), pairwise(starts), reaches, strict=True):
+        rays = fans.rays[start:end]
+        nth, sample, heights = _steps_round(terrain, (x, y), rays & (RAYS - 1), reach_yd)
+        found.append((rays[nth], sample * _SAMPLE_YD, heights - height))
+    ray, near, rise = map(np.concatenate, zip(*found, strict=True))
+    far = np.append(near[1:], 0)
+    far[far == 0] = _SAMPLES * _SAMPLE_YD
+    return Stretches(ray, near, far, rise).only(near < depths[ray])
 
 
 def ground_blinds(ground: Stretches) -> Blinds:
@@ -115,54 +136,55 @@ def ground_blinds(ground: Stretches) -> Blinds:
     return Blinds(ground.ray, yards, np.full(len(yards), -np.inf), ground.rise / yards - _GRAZE)
 
 
-def cover_blinds(
-    terrain: Terrain, eye: Point3D, numbers: Ints, depths: Floats, rays: Ints | None = None
-) -> tuple[Blinds, Ints]:
-    """Returns what some rows of cover hide, up to each ray's depth, and the row of each blind."""
+def cover_blinds(terrain: Terrain, fans: Fans, eye: Ints, numbers: Ints, depths: Floats) -> tuple[Blinds, Ints]:
+    """Returns what some rows of cover hide from their eyes, up to each ray's depth, and the row of each blind."""
     rows = rows_of(terrain)
-    edge, ray, yards = SegmentFan(rows.seen_from(eye[:2], numbers)).even_crossings(rays)
+    edge, ray, yards = fans.crossings(fans.seen(rows.edges, numbers, eye))
     hard = rows.hard[numbers][edge]
-    kept, soft = np.flatnonzero(hard & (yards < depths[ray])), np.flatnonzero(~hard)
+    kept, soft = (hard & (yards < depths[ray])).nonzero()[0], (~hard).nonzero()[0]
     found = [(numbers[edge[kept]], ray[kept], yards[kept])]
     if len(soft):
-        found.append(_murk(terrain, eye, numbers[edge[soft]], ray[soft], yards[soft]))
+        found.append(_murk(terrain, fans, numbers[edge[soft]], ray[soft], yards[soft]))
     row, ray, yards = map(np.concatenate, zip(*found, strict=True))
-    yards = np.maximum(yards, 0.01)
-    return Blinds(ray, yards, (rows.bottom[row] - eye[2]) / yards, (rows.top[row] - eye[2]) / yards + _GRAZE), row
+    yards, height = np.maximum(yards, 0.01), fans.height[ray >> RAY_BITS]
+    return Blinds(ray, yards, (rows.bottom[row] - height) / yards, (rows.top[row] - height) / yards + _GRAZE), row
 
 
-def _murk(terrain: Terrain, eye: Point3D, row: Ints, ray: Ints, yards: Floats) -> tuple[Ints, Ints, Floats]:
+def _murk(terrain: Terrain, fans: Fans, row: Ints, ray: Ints, yards: Floats) -> tuple[Ints, Ints, Floats]:
     """From the crossings of soft cover, returns the row, ray and distance at which each patch hides what is beyond."""
     rows = rows_of(terrain)
-    keys = rows.owner[row] * RAYS + ray
+    keys = rows.owner[row] * fans.size + ray
     order = keys.argsort(kind="stable")
-    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    enters, leaves = (keep.reduceat(yards[order], firsts) for keep in (np.minimum, np.maximum))
+    firsts, yards = run_starts(keys[order]), yards[order]
+    enters, leaves = (keep.reduceat(yards, firsts) for keep in (np.minimum, np.maximum))
     row, ray = row[order[firsts]], ray[order[firsts]]
-    owners = rows.owner[row]
+    owners, eye = rows.owner[row], ray >> RAY_BITS
     x, y, radius = terrain.index.circles.take(owners, axis=1)
-    for near in np.unique(owners[(x - eye[0]) ** 2 + (y - eye[1]) ** 2 < radius**2]):
-        if shapely.contains(terrain.index.tables.shapes[near], shapely.points(eye[:2])):
-            enters[owners == near] = 0
+    close = ((x - fans.x[eye]) ** 2 + (y - fans.y[eye]) ** 2 < radius**2).nonzero()[0]
+    for owner, n in {*zip(owners[close].tolist(), eye[close].tolist(), strict=True)}:
+        if shapely.contains(terrain.index.tables.shapes[owner], shapely.points(fans.x[n], fans.y[n])):
+            enters[(owners == owner) & (eye == n)] = 0
     depth = rows.see_through_yd[row]
-    hides = np.flatnonzero((leaves > PEER_OUT_YD) & (leaves - enters >= depth))
+    hides = ((leaves > PEER_OUT_YD) & (leaves - enters >= depth)).nonzero()[0]
     return row[hides], ray[hides], np.minimum(leaves, enters + np.maximum(depth, PEER_OUT_YD))[hides]
 
 
-def stretches_within(edges: Floats, areas: Ints, eye: Point3D, rays: Ints | None) -> tuple[Ints, Ints, Floats, Floats]:
-    """Returns where rays are inside areas: the area, the ray, and from how near to how far.
+def stretches_within(parts: Parts, fans: Fans, eye: Ints, numbers: Ints) -> tuple[Ints, Floats, Floats]:
+    """Returns where rays are inside some areas, given the edges that each eye is to try.
 
-    `areas` says whose each edge is. A ray that starts inside one crosses it an odd number of times.
+    That is the ray, plus `fans.size` for each earlier area, and from how near to how far. A ray that starts inside an
+    area crosses its edges an odd number of times.
     """
-    edge, ray, yards = SegmentFan(edges - np.array(eye[:2] * 2)[:, None]).even_crossings(rays)
-    group = areas[edge] * RAYS + ray
-    order = (group + yards / (yards.max(initial=0) + 1)).argsort()
-    group, yards = group[order], yards[order]
-    counts = np.bincount(group)
-    ends = counts.cumsum()[group]
-    last = np.flatnonzero((ends - np.arange(len(group))) & 1)
-    near = np.where(last == (ends - counts[group])[last], 0, yards[last - 1])
-    return group[last] // RAYS, group[last] & (RAYS - 1), near, yards[last]
+    edge, ray, yards = fans.crossings(fans.seen(parts.edges, numbers, eye))
+    ray += (parts.areas[numbers] * fans.size)[edge]
+    order = (ray + yards / (yards + _SAMPLES)).argsort(kind="stable")
+    ray, yards = ray[order], yards[order]
+    firsts = run_starts(ray)
+    ends = np.append(firsts[1:], len(ray))[: len(firsts)]
+    last = ((ends.repeat(ends - firsts) - np.arange(len(ray))) & 1).nonzero()[0]
+    enters = np.concatenate(((0.0,), yards))
+    enters[firsts] = 0
+    return ray[last], enters[last], yards[last]
 
 
 @lru_cache(maxsize=4)
@@ -171,18 +193,25 @@ def _screens(floors: tuple[Floor, ...]) -> tuple[Parts, Floats]:
 
 
 def floor_blinds(
-    terrain: Terrain, eye: Point3D, footing: Stretches, depths: Floats, rays: Ints | None
+    terrain: Terrain, fans: Fans, lowest: Floats, highest: Floats, depths: Floats
 ) -> tuple[Blinds, Floats] | None:
-    """Returns what the floors hide of some footing, and the height of each, which a line must pass to be hidden."""
+    """Returns what the floors hide, and the height of each above its eye, which a line must pass to be hidden.
+
+    Each eye's lines keep between its `lowest` and `highest` heights on the map.
+    """
     screens, planes = _screens(tuple(terrain.floors.values()))
-    between = (planes - eye[2] >= footing.rise.min(initial=0)) & (planes - eye[2] <= footing.rise.max(initial=0))
-    if not len(used := np.flatnonzero(between[screens.areas] & screens.near(eye[:2], depths.max()))):
+    eye, edge = screens.near(fans.x, fans.y, depths.reshape(-1, RAYS).max(axis=1))
+    plane = planes[screens.areas[edge]]
+    if not len(used := ((plane >= lowest[eye]) & (plane <= highest[eye])).nonzero()[0]):
         return None
-    floor, ray, near, far = stretches_within(screens.edges.take(used, axis=1), screens.areas[used], eye, rays)
-    kept = np.flatnonzero(near < depths[ray])
-    rise, near = planes[floor[kept]] - eye[2], np.maximum(near[kept], 1e-9)
+    ray, near, far = stretches_within(screens, fans, eye[used], edge[used])
+    floor = ray // fans.size
+    ray -= floor * fans.size
+    kept = (near < depths[ray]).nonzero()[0]
+    ray, near = ray[kept], np.maximum(near[kept], 1e-9)
+    rise = planes[floor[kept]] - fans.height[ray >> RAY_BITS]
     one, other = rise / near, rise / far[kept]
-    return Blinds(ray[kept], near, np.minimum(one, other), np.maximum(one, other)), rise
+    return Blinds(ray, near, np.minimum(one, other), np.maximum(one, other)), rise
 
 
 def _hidden(ray: Ints, near: Floats, far: Floats, rise: Floats, low: Floats, high: Floats) -> Runs:
@@ -197,19 +226,19 @@ def _hidden(ray: Ints, near: Floats, far: Floats, rise: Floats, low: Floats, hig
 def steps_between(ray: Ints, near: Floats, far: Floats) -> Runs:
     """Returns the places whose middles lie between two distances along each ray."""
     starts, ends = (np.minimum(each / STEP_YD + 0.5, STEPS - 1).astype(np.int64) for each in (near, far))
-    real = np.flatnonzero(starts < ends)
+    real = (starts < ends).nonzero()[0]
     firsts = ray[real] * STEPS
     return Runs(firsts + starts[real], firsts + ends[real])
 
 
 def hidden_by_pairs(footing: Stretches, blinds: Blinds, planes: Floats | None = None) -> Runs:
     """Tries each blind against every stretch of its ray. If they are floors, `planes` holds their heights."""
-    counts = np.bincount(footing.ray, minlength=RAYS)
+    counts = np.bincount(footing.ray, minlength=blinds.ray.max(initial=0) + 1)
     blind, stretch = spread((counts.cumsum() - counts)[blinds.ray], counts[blinds.ray])
     kept = footing.far[stretch] > blinds.yards[blind]
     if planes is not None:
         kept &= (footing.rise[stretch] > planes[blind]) != (planes[blind] < 0)
-    pairs = np.flatnonzero(kept)
+    pairs = kept.nonzero()[0]
     (ray, yards, low, high), stretch = blinds.only(blind[pairs]), stretch[pairs]
     return _hidden(
         ray, np.maximum(yards, footing.near[stretch]), footing.far[stretch], footing.rise[stretch], low, high
@@ -229,7 +258,7 @@ def hidden_by_horizons(footing: Stretches, blinds: Blinds) -> list[Runs]:
     # As angles, the slopes of one ray can be lifted above those of the last, for one running maximum.
     lift = footing.ray * 4.0
     horizon = np.tan(np.maximum.accumulate(np.arctan(np.minimum(steepest, _STEEP)) + lift) - lift)
-    later = np.flatnonzero(footing.near)
+    later = (footing.near > 0).nonzero()[0]
     ray, near, far, rise = footing
     return [
         _hidden(blinds.ray, blinds.yards, footing.far[stretch], footing.rise[stretch], blinds.low, blinds.high),
@@ -240,8 +269,8 @@ def hidden_by_horizons(footing: Stretches, blinds: Blinds) -> list[Runs]:
 def left_of(wanted: Runs, hidden: list[Runs]) -> Runs:
     """Returns the wanted places that are not hidden, in order. `wanted` is in order too."""
     starts = np.concatenate(((0,), wanted.ends, *(each.starts for each in hidden)))
-    ends = np.concatenate((wanted.starts, (RAYS * STEPS,), *(each.ends for each in hidden)))
+    ends = np.concatenate((wanted.starts, (np.iinfo(np.int32).max,), *(each.ends for each in hidden)))
     # Both are sorted on their own: wherever a start comes after the end before it, as many runs have ended as begun.
     starts, ends = np.sort(starts.astype(np.int32))[1:], np.sort(ends.astype(np.int32))[:-1]
-    gaps = np.flatnonzero(starts > ends)
+    gaps = (starts > ends).nonzero()[0]
     return Runs(ends[gaps].astype(np.int64), starts[gaps].astype(np.int64))

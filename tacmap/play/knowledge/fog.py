@@ -147,6 +147,8 @@ def exploring(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Po
     if unmoved and not _swung(before, after) and not _relit(before, after):
         return after
     levels, glances = after.map.level_names, _glances(before, after, paths or {})
+    for scene, observers in ((before, were), (after, [*are, *glances])):
+        Perception(apparent_scene(scene)).look_round(observers)
     saw = {level: _in_view(before, were, level) for level in levels}
     see = {level: _in_view(after, are, level) | _in_view(after, glances, level) for level in levels}
     knowledge = replace(after.knowledge, left_open=believed_open(before, saw))

@@ -6,7 +6,7 @@ from operator import or_
 from typing import NamedTuple
 
 from tacmap.cache import by_identity
-from tacmap.geometry.beams import disc_of_cells, patch_of, seen_of
+from tacmap.geometry.beams import disc_of_cells, patches_of, seen_of
 from tacmap.geometry.floors import Floor
 from tacmap.geometry.mask import Mask
 from tacmap.rules.common.lighting import carried_by, dark_roofs, sources_in
@@ -96,10 +96,9 @@ def ground_made_out(scene: Scene, observers: Sequence[Token], field: Mask, level
     for each in observers:
         if each.level == level:
             seen |= field & disc_of_cells(*scene.grid.centre(each.hex), each.radius + _GROPING_YD)
-    for light, beam, _ in sources_in(scene):
-        if light.darkness < TOTAL_DARKNESS:
-            patch = patch_of(scene.terrain, beam, level)
-            seen |= seen_of(patch, patch.cells & field)
+    beams = [beam for light, beam, _ in sources_in(scene) if light.darkness < TOTAL_DARKNESS]
+    for patch in patches_of(scene.terrain, beams, level):
+        seen |= seen_of(patch, patch.cells & field)
     return seen & field
 
 

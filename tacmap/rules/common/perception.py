@@ -5,6 +5,7 @@ The answers are cached by terrain and body, not by scene, so they outlast every 
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from tacmap.geometry.hexes import Grid, Point, Point3D
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.profile import Profile, profile
 from tacmap.geometry.sight.exposure import exposure, exposure_from
-from tacmap.geometry.sight.field import forget_fields, kept_field_of_view
+from tacmap.geometry.sight.field import forget_fields, kept_fields
 from tacmap.geometry.sight.figures import forget_verdicts, seen_by_any
 from tacmap.geometry.sight.glimpse import forget_glimpses, ground_round
 from tacmap.geometry.sight.trace import trace
@@ -56,7 +57,7 @@ _BODIES: Cache[tuple[Token, Body]] = Cache(4 * MOST_TOKENS)
 
 @lru_cache(maxsize=128)
 def _field(terrain: Terrain, eyes: tuple[Point3D, ...], level: str) -> Mask:
-    return _together([kept_field_of_view(terrain, eye, level) for eye in eyes])
+    return _together(kept_fields(terrain, [(eye, level) for eye in eyes]))
 
 
 def _together(fields: list[Mask]) -> Mask:
@@ -208,6 +209,10 @@ class Perception(NamedTuple):
     def field(self, *observers: Token, level: str = GROUND) -> Mask:
         """The ground, or the floor of a level, that the observers see between them."""
         return _field(self.scene.terrain, tuple(map(self.eye, observers)), level)
+
+    def look_round(self, observers: Sequence[Token]) -> None:
+        """Traces the observers' fields on every level at once, which is quicker than when `field` asks for each."""
+        kept_fields(self.scene.terrain, [*product(map(self.eye, observers), self.scene.map.level_names)])
 
     def ground_round(self, observer: Token, target: Token) -> Mask:
         """The spot that a figure stands on, and what the observer sees near it beyond the reach of `field`."""

@@ -23,7 +23,7 @@ def test_a_drop_after_a_rest_traces_nothing(gm, monkeypatch, keys):
     me, traced = gm(fog="sight", cover=WALLS, tokens=TOKENS), []
     me.key("N")
     resting(me, (0, -4), keys)
-    for module, name in ((field, "field_and_region"), (figures, "judged")):
+    for module, name in ((field, "traced"), (figures, "judged")):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *given, real=real: traced.append(given) or real(*given))
     me.release((0, -4), keys)

@@ -1,0 +1,134 @@
+"""Traces fields of view over floors. What an eye's rays meet is found once, and serves every floor.
+
+Each floor has its own copy of all the rays, which is numbered on from the last floor's as if it had eyes of its own.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+
+from tacmap.geometry.floors import Floor, Parts, parts_of
+from tacmap.geometry.hexes import Flags, Floats, Ints
+from tacmap.geometry.raster import Raster
+from tacmap.geometry.sight import shadows
+from tacmap.geometry.sight.looks import CHEST_YD, SPARE_YD, Look, Traced, cells_of, fans_of, rows_near
+from tacmap.geometry.sight.polygon import Polygons
+from tacmap.geometry.sight.rays import RAY_BITS, RAYS, Fans, farthest, widened
+from tacmap.geometry.sight.rows import rows_of
+from tacmap.geometry.sight.sectors import Fanned
+from tacmap.geometry.sight.shadows import STEP_BITS, STEP_YD, STEPS, Blinds, Runs, Stretches
+from tacmap.geometry.terrain import Terrain
+
+_NO_LINE = 1e9
+"""The least slope along a ray that leads to no floor."""
+
+
+@lru_cache(maxsize=16)
+def _rims(floors: tuple[Floor, ...]) -> Parts:
+    return parts_of([each.rim for each in floors])
+
+
+def on_floors(terrain: Terrain, looks: Sequence[Look], floors: tuple[Floor, ...]) -> list[Traced]:
+    """Returns every look's field on the first floor, then on the second, and so on."""
+    fans, sights = fans_of(looks), np.array([look.sight_yd for look in looks], dtype=float)
+    chests = np.array([[each.height + CHEST_YD] for each in floors])
+    rises, size = (chests - fans.height).ravel(), len(floors) * fans.size
+    ray, near, far = shadows.stretches_within(_rims(floors), fans, *_rims(floors).near(fans.x, fans.y, sights))
+    far = np.minimum(far, sights[(ray >> RAY_BITS) % len(looks)])
+    footing = Stretches(ray, near, far, rises[ray >> RAY_BITS]).only(near < far)
+    # No change short of a new floor plan uncovers what the floors hide, so that is outside the region.
+    wanted = _not_under_floors(terrain, fans, footing, chests)
+    ray, (near, far) = wanted.starts >> STEP_BITS, ((each & (STEPS - 1)) * STEP_YD for each in wanted)
+    depths, lowest, rise = farthest(size, ray, far), np.full(size, _NO_LINE), rises[ray >> RAY_BITS]
+    np.minimum.at(lowest, ray, rise / np.maximum(np.where(rise > 0, far, near), 1e-6))
+    cells: list[Raster | None] = [None] * len(rises)
+    if len(ray):
+        lines = _Lines(terrain, looks, fans, chests, depths.reshape(len(floors), -1), lowest.reshape(len(floors), -1))
+        cells = lines.cells(footing, wanted)
+    regions = zip((widened(depths) + SPARE_YD).reshape(-1, RAYS), -widened(-lowest).reshape(-1, RAYS), strict=True)
+    return [
+        Traced(own, Fanned(eye, sight_yd + SPARE_YD, deep.copy(), low.copy(), min(eye[2], floor.height + CHEST_YD)))
+        for (floor, (eye, sight_yd, _)), own, (deep, low) in zip(product(floors, looks), cells, regions, strict=True)
+    ]
+
+
+def _not_under_floors(terrain: Terrain, fans: Fans, footing: Stretches, chests: Floats) -> Runs:
+    """Returns the places of some footing that no floor hides."""
+    wanted, depths = shadows.steps_between(*footing[:3]), farthest(len(chests) * fans.size, footing.ray, footing.far)
+    depths = depths.reshape(len(chests), -1)
+    lowest, highest = np.minimum(fans.height, chests.min()), np.maximum(fans.height, chests.max())
+    if not (found := shadows.floor_blinds(terrain, fans, lowest, highest, depths.max(axis=0))):
+        return wanted
+    blinds, planes = found
+    rises = (chests - fans.height).take(blinds.ray >> RAY_BITS, axis=1)
+    floor, nth = ((rises > planes) != (planes < 0)).nonzero()
+    return shadows.left_of(wanted, [shadows.hidden_by_pairs(footing, _copied(blinds, nth, floor * fans.size))])
+
+
+def _copied(blinds: Blinds, nth: Ints, ahead: Ints) -> Blinds:
+    """Returns some blinds, each moved so many rays ahead."""
+    return Blinds(blinds.ray[nth] + ahead, blinds.yards[nth], blinds.low[nth], blinds.high[nth])
+
+
+class _Lines:
+    """The lines from some eyes to the chests on some floors, and the cover and the ground that may lie across them."""
+
+    def __init__(
+        self, terrain: Terrain, looks: Sequence[Look], fans: Fans, chests: Floats, depths: Floats, lowest: Floats
+    ) -> None:
+        """`chests` is a column of heights. `depths` and `lowest` hold, by floor and ray, the reach and least slope."""
+        self.terrain, self.chests, self.depths, self.lowest = terrain, chests, depths, lowest
+        self.rows, self.deepest = rows_of(terrain), depths.max(axis=0)
+        self.fans, self.sights = Fans(fans.eyes, self.deepest.nonzero()[0]), [look.sight_yd for look in looks]
+        eye, near = rows_near(terrain, looks, self.deepest.reshape(-1, RAYS).max(axis=1).tolist())
+        # Most cover is under every line. A line to a floor above the eye is at least `least` steep.
+        least = np.maximum(0, lowest.reshape(len(chests), -1, RAYS).min(axis=(0, 2)))
+        x, y, half = self.rows.circles.take(near, axis=1)
+        yards = np.maximum(np.sqrt((x - fans.x[eye]) ** 2 + (y - fans.y[eye]) ** 2) - half, 0)
+        high = self.rows.top[near] >= yards * least[eye] + np.minimum(fans.height, chests.min())[eye]
+        kept = (high | ~self.rows.hard[near]).nonzero()[0]
+        self.eye, self.near = eye[kept], near[kept]
+
+    def cells(self, footing: Stretches, wanted: Runs) -> list[Raster | None]:
+        """Returns what shows of the wanted places, by floor and then by eye."""
+        fans, (floors, size) = self.fans, self.depths.shape
+        seen = shadows.left_of(wanted, self._hidden(footing))
+        if not len(seen.starts):
+            return [None] * (floors * len(self.sights))
+        limits = widened(farthest(floors * size, seen.starts >> STEP_BITS, (seen.ends & (STEPS - 1)) * STEP_YD))
+        limits = np.minimum(limits + SPARE_YD * (limits > 0), np.repeat(self.sights * floors, RAYS))
+        floor, nth = self._tall(self.eye, self.near).nonzero()
+        copies = Fans(np.concatenate([fans.eyes] * floors, axis=1), fans.rays[:0])
+        walls = copies.seen(self.rows.edges, self.near[nth], floor * len(self.sights) + self.eye[nth])
+        return cells_of(seen, copies.eyes, Polygons(walls, limits))
+
+    def _tall(self, eye: Ints, row: Ints) -> Flags:
+        """Flags, by floor, the rows that stop every line from their eyes. These cut an exact polygon."""
+        rows, height = self.rows, self.fans.height[eye]
+        tall = (rows.top[row] >= np.maximum(height, self.chests)) & (
+            rows.bottom[row] <= np.minimum(height, self.chests)
+        )
+        found: Flags = tall & rows.hard[row]
+        return found
+
+    def _hidden(self, footing: Stretches) -> list[Runs]:
+        """Returns what the ground and all but the tall cover hide."""
+        fans, lowest = self.fans, self.lowest.min(axis=0)
+        cover, row = shadows.cover_blinds(self.terrain, fans, self.eye, self.near, self.deepest)
+        steep = (cover.high >= lowest[cover.ray]).nonzero()[0]
+        cover, row = cover.only(steep), row[steep]
+        ground = shadows.ground_along(self.terrain, fans, self.deepest)
+        ground = ground.only(ground.rise >= lowest[ground.ray] * np.where(ground.rise > 0, ground.near, ground.far))
+        blinds = shadows.joined(cover, shadows.ground_blinds(ground))
+        matter = (blinds.high >= self.lowest.take(blinds.ray, axis=1)) & (
+            blinds.yards < self.depths.take(blinds.ray, axis=1)
+        )
+        matter[:, : len(row)] &= ~self._tall(cover.ray >> RAY_BITS, row)
+        floor, nth = matter.nonzero()
+        under, buried = (ground.rise > (self.chests - fans.height).take(ground.ray >> RAY_BITS, axis=1)).nonzero()
+        return [
+            shadows.hidden_by_pairs(footing, _copied(blinds, nth, floor * fans.size)),
+            shadows.steps_between(ground.ray[buried] + under * fans.size, ground.near[buried], ground.far[buried]),
+        ]
