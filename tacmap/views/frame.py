@@ -118,8 +118,9 @@ def _corners_of_cover(cover: tuple[CoverView, ...]) -> tuple[Point, ...]:
 def _corners_of_ground(ground: Heights, *, grid: Grid) -> tuple[Point, ...]:
     if not ground:
         return ()
-    centres = grid.centres(ground.hexes)
-    xs, ys = np.ascontiguousarray(centres.T)
+    hexes = ground.hexes
+    ends = np.flatnonzero(hexes[1:, 0] != hexes[:-1, 0])  # They are in order, so the outermost end a line of one q.
+    xs, ys = grid.centres(hexes[np.concatenate(((0, -1), ends, ends + 1))]).T
     return (float(xs.min()) - 0.6, float(ys.min()) - 0.6), (float(xs.max()) + 0.6, float(ys.max()) + 0.6)
 
 

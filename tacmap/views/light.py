@@ -122,7 +122,7 @@ class _PoolCutter:
         for source, patch in zip(compress(lights.sources, near), patches, strict=True):
             seen, cells = were.get(id(patch)), patch.cells
             if not (seen and seen.source == source and (is_unchanged(cells.chunks) or not flipped & cells)):
-                pool = _pool(patch, source, pictured)._replace(cells=seen_of(patch, lit))
+                pool = _pool(patch, source, pictured)._replace(cells=seen_of(patch, lit & cells))
                 seen = _Seen(source, patch, seen.pool if seen and seen.pool == pool else pool)
             are.append(seen)
         self._last = lit, pictured, {id(each.patch): each for each in are}

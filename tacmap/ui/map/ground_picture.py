@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, QSize
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QRegion
 
 from tacmap.geometry.hexes import Box
+from tacmap.ui.map.backdrop.tiles import Tiles
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import saved
 from tacmap.ui.map.images import Images
-from tacmap.ui.map.tiles import Tiles
 from tacmap.ui.shell.theme import Theme
 from tacmap.views.frame import Backdrop
 
@@ -95,8 +95,9 @@ class GroundPicture:
         assert self.camera
         old, ratio = self.camera, self._picture.devicePixelRatio()
         box = QRectF(camera.to_screen(old.box[:2]), camera.to_screen(old.box[2:]))
-        if not box.contains(whole := QRectF(0, 0, camera.width, camera.height)):
-            painter.fillRect(whole, theme.colour("ground"))
         with saved(painter):
             painter.setRenderHints(painter.renderHints(), False)
+            covered = QRegion(box.toAlignedRect().adjusted(2, 2, -2, -2))
+            for bare in QRegion(0, 0, camera.width, camera.height) - covered:
+                painter.fillRect(bare, theme.colour("ground"))
             painter.drawImage(box, self._picture, QRectF(0, 0, old.width * ratio, old.height * ratio))

@@ -4,11 +4,10 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QRadialGradient, QTransform
 
 from tacmap.cache import per_object
-from tacmap.geometry.hexes import Point
 from tacmap.scene import Side
 from tacmap.schema import replace
 from tacmap.ui.map.art.figures import paint_figure, shows_posture
@@ -18,18 +17,18 @@ from tacmap.ui.map.images import Images
 from tacmap.ui.shell.theme import DARK, Theme, font, glyph
 from tacmap.views.frame import TokenView
 
-_LEAST_RADIUS = 8
+LEAST_RADIUS = 8
 _MOST_SPRITE_RADIUS, _MOST_GIANT_RADIUS = 128, 400
 _MOST_SPRITES = 1000
 _MARGIN, _NOSE = 14, 8
-_ARROW = 9
+ARROW = 9
 _FIGURES_FROM_RADIUS = 10
 _OUT_COLOUR, _STONE = "#8b929c", QColor("#2b303a")
 
 
 def radius_of(token: TokenView, camera: Camera) -> float:
     """Returns a token's radius on screen, in pixels."""
-    return max(_LEAST_RADIUS, token.radius_yd * camera.scale)
+    return max(LEAST_RADIUS, token.radius_yd * camera.scale)
 
 
 def side_shape(side: Side, radius: float) -> QPainterPath:
@@ -51,7 +50,8 @@ def _reach(token: TokenView, radius: int) -> int:
 
 
 class Sprite(NamedTuple):
-    corner: QPoint
+    reach: int
+    """How far its middle is from its left and its top."""
     image: QImage
 
 
@@ -61,22 +61,18 @@ def paint_token(painter: QPainter, token: TokenView, at: QPointF, radius: float,
         _paint(painter, token, radius, images, theme)
 
 
-def token_sprite(
-    token: TokenView, at: Point, radius: float, images: Images, theme: Theme, ratio: float
-) -> Sprite | None:
-    """Returns a token's cached image and its place on screen, or None if it is too large to be worth caching."""
+def token_sprite(token: TokenView, radius: int, images: Images, theme: Theme, ratio: float) -> Sprite | None:
+    """Returns a token's cached image, or None if it is too large to be worth caching."""
     if radius <= _MOST_SPRITE_RADIUS:
-        reach, image = _sprite_of(token, round(radius), images, theme, ratio)
-    elif token.radius_yd >= 1 and radius * ratio <= _MOST_GIANT_RADIUS:
-        reach, image = _reach(token, round(radius)), _giant_sprite(_look(token), round(radius), images, theme, ratio)
-    else:
-        return None
-    return Sprite(QPoint(round(at[0]) - reach, round(at[1]) - reach), image)
+        return _sprite_of(token, radius, images, theme, ratio)
+    if token.radius_yd >= 1 and radius * ratio <= _MOST_GIANT_RADIUS:
+        return Sprite(_reach(token, radius), _giant_sprite(_look(token), radius, images, theme, ratio))
+    return None
 
 
 @per_object(_MOST_SPRITES)
-def _sprite_of(token: TokenView, radius: int, images: Images, theme: Theme, ratio: float) -> tuple[int, QImage]:
-    return _reach(token, radius), _sprite(_look(token), radius, images, theme, ratio)
+def _sprite_of(token: TokenView, radius: int, images: Images, theme: Theme, ratio: float) -> Sprite:
+    return Sprite(_reach(token, radius), _sprite(_look(token), radius, images, theme, ratio))
 
 
 def _look(token: TokenView) -> TokenView:
@@ -87,17 +83,25 @@ def _look(token: TokenView) -> TokenView:
 @lru_cache(maxsize=_MOST_SPRITES)
 def _sprite(token: TokenView, radius: int, images: Images, theme: Theme, ratio: float) -> QImage:
     reach = _reach(token, radius)
-    only_letters = radius < _FIGURES_FROM_RADIUS and token.initials and not token.portrait  # A crowd shares its bases.
-    if only_letters:
+    if radius < _FIGURES_FROM_RADIUS and token.initials and not token.portrait:  # A crowd shares its bases.
         image = _sprite(replace(token, initials=""), radius, images, theme, ratio).copy()
-    else:
-        image = blank(2 * reach, 2 * reach, ratio)
+        painter = QPainter(image)
+        painter.drawImage(0, 0, _small_letters(token.initials, radius, reach, ratio))
+        painter.end()
+        return image
+    image = blank(2 * reach, 2 * reach, ratio)
     with smooth_painter(image) as painter:
         painter.translate(reach, reach)
-        if only_letters:
-            _paint_small_letters(painter, token, radius)
-        else:
-            _paint(painter, token, radius, images, theme)
+        _paint(painter, token, radius, images, theme)
+    return image
+
+
+@lru_cache(maxsize=_MOST_SPRITES)
+def _small_letters(letters: str, radius: int, reach: int, ratio: float) -> QImage:
+    image = blank(2 * reach, 2 * reach, ratio)
+    with smooth_painter(image) as painter:
+        painter.translate(reach, reach)
+        _paint_small_letters(painter, letters, radius)
     return image
 
 
@@ -146,7 +150,7 @@ def _paint(painter: QPainter, token: TokenView, radius: float, images: Images, t
         _paint_health(painter, token.health, radius, theme)
     if radius < _FIGURES_FROM_RADIUS:
         if not portrait:
-            _paint_small_letters(painter, token, radius)
+            _paint_small_letters(painter, token.initials, radius)
         return
     _paint_tag(painter, token, radius, colour)
     corners = ["unseen"] if token.unseen else []
@@ -236,8 +240,8 @@ def _paint_tag(painter: QPainter, token: TokenView, radius: float, colour: QColo
     _paint_letters(painter, token.initials, box.center(), pixels, DARK.colour("shadow"))
 
 
-def _paint_small_letters(painter: QPainter, token: TokenView, radius: float) -> None:
-    _paint_letters(painter, token.initials, QPointF(), round(radius * 1.15), QColor("white"))
+def _paint_small_letters(painter: QPainter, letters: str, radius: float) -> None:
+    _paint_letters(painter, letters, QPointF(), round(radius * 1.15), QColor("white"))
 
 
 def _paint_letters(painter: QPainter, letters: str, at: QPointF, pixels: int, colour: QColor) -> None:
@@ -270,20 +274,12 @@ def _paint_corner(painter: QPainter, name: str, at: QPointF, radius: float, them
     painter.drawImage(QRectF(at.x() - half, at.y() - half, 2 * half, 2 * half), glyph(name, theme.text, 36))
 
 
-def edge_arrow(token: TokenView, at: Point, camera: Camera, theme: Theme, ratio: float) -> Sprite:
-    """Returns an arrow at the edge of the view that points at a figure outside it."""
-    middle_x, middle_y = camera.width / 2, camera.height / 2
-    x, y = at[0] - middle_x, at[1] - middle_y
-    share = min((middle_x - _ARROW) / max(abs(x), 1e-9), (middle_y - _ARROW) / max(abs(y), 1e-9))
-    image = _arrow(token.side, token.active, round(math.degrees(math.atan2(y, x)) / 6) * 6, theme, ratio)
-    return Sprite(QPoint(round(middle_x + x * share) - _ARROW, round(middle_y + y * share) - _ARROW), image)
-
-
 @lru_cache(maxsize=400)
-def _arrow(side: Side, active: bool, degrees: int, theme: Theme, ratio: float) -> QImage:
-    image = blank(2 * _ARROW, 2 * _ARROW, ratio)
+def arrow_sprite(side: Side, active: bool, degrees: int, theme: Theme, ratio: float) -> QImage:
+    """Returns the picture of an arrow that points at a figure outside the view. Its middle is `ARROW` from its edge."""
+    image = blank(2 * ARROW, 2 * ARROW, ratio)
     with smooth_painter(image) as painter:
-        painter.translate(_ARROW, _ARROW)
+        painter.translate(ARROW, ARROW)
         painter.rotate(degrees)
         painter.setPen(pen(theme.colour("accent" if active else "window"), 1.5))
         painter.setBrush(theme.colour(side))

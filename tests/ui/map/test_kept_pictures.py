@@ -159,7 +159,8 @@ def test_a_small_figures_sprite_holds_all_of_it(qapp, side, marks):
         view, images = TokenView((0, 0), "Guard", "G12", side, bearing, "standing", 0.46, **marks), Images({})
         stamped, painted = blank(80, 80, 1), blank(80, 80, 1)
         with smooth_painter(stamped) as painter:
-            painter.drawImage(*token_sprite(view, (40, 40), 9, images, DARK, 1))
+            reach, image = token_sprite(view, 9, images, DARK, 1)
+            painter.drawImage(40 - reach, 40 - reach, image)
         with smooth_painter(painted) as painter:
             paint_token(painter, view, QPointF(40, 40), 9, images, DARK)
         assert np.abs(pixels(stamped) - pixels(painted)).max() <= ROUNDING

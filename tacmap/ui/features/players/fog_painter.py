@@ -10,9 +10,9 @@ from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Box
 from tacmap.geometry.mask import CHUNK, ChunkIndex, Mask, Window
 from tacmap.play.knowledge.fog import Fog
+from tacmap.ui.map.backdrop.floor_painter import paint_roof
 from tacmap.ui.map.camera import CHUNK_YD, Camera, Cells
 from tacmap.ui.map.drawing import blank, saved, smooth_painter
-from tacmap.ui.map.floor_painter import paint_roof
 from tacmap.ui.map.ground_picture import Coat
 from tacmap.views.frame import FloorView
 

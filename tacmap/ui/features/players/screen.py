@@ -14,9 +14,9 @@ from tacmap.ui.features.players.card import CardPainter
 from tacmap.ui.features.players.fog_painter import FogPainter
 from tacmap.ui.features.players.marks import marked_ticks, paint_hex_names, paint_margins, paint_ping
 from tacmap.ui.features.players.panels import SidePainter
+from tacmap.ui.map.backdrop.ground_painter import BoldGrid
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import saved, smooth_painter
-from tacmap.ui.map.ground_painter import BoldGrid
 from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.labels import Labels

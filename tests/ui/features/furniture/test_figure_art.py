@@ -32,7 +32,7 @@ def test_each_weapon_posture_build_and_facing_is_drawn_differently(qapp):
         *(replace(plain, build=build) for build in get_args(Build)),
         *(replace(plain, bearing=60 * facing) for facing in range(6)),
     }
-    drawn = {bytes(token_sprite(each, (0, 0), 14, images, DARK, 1).image.constBits()) for each in tokens}
+    drawn = {bytes(token_sprite(each, 14, images, DARK, 1).image.constBits()) for each in tokens}
     assert len(drawn) == len(tokens)
 
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from tacmap.geometry.hexes import Box, Grid, Point
+from tacmap.ui.map.backdrop.ground_painter import paint_picture
 from tacmap.ui.map.drawing import path_through, pen, saved
-from tacmap.ui.map.ground_painter import paint_picture
 from tacmap.ui.shell.theme import Theme
 from tacmap.views.frame import FloorView, StairsView
 

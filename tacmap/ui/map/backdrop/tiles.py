@@ -14,8 +14,7 @@ from PySide6.QtGui import QImage, QPainter
 from tacmap.geometry.hexes import CORNER_YD, Box, Flags, Floats, Ints
 from tacmap.scene import GROUND
 from tacmap.text.units import length_unit
-from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.cover_painter import (
+from tacmap.ui.map.backdrop.cover_painter import (
     DETAIL_FROM_SCALE,
     LABELS_FROM_SCALE,
     REACH_YD,
@@ -23,11 +22,19 @@ from tacmap.ui.map.cover_painter import (
     paint_height,
     paint_wall_shadow,
 )
+from tacmap.ui.map.backdrop.floor_painter import dim_what_is_below, floor_path, paint_floor, paint_stairs
+from tacmap.ui.map.backdrop.ground_painter import (
+    CONTOURS_FROM_SCALE,
+    TILE,
+    Part,
+    paint_grid,
+    paint_picture,
+    paint_terraces,
+)
+from tacmap.ui.map.backdrop.texture_painter import changed_boxes, paint_base, paint_patches
+from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import saved, smooth_painter
-from tacmap.ui.map.floor_painter import dim_what_is_below, floor_path, paint_floor, paint_stairs
-from tacmap.ui.map.ground_painter import CONTOURS_FROM_SCALE, TILE, Part, paint_grid, paint_picture, paint_terraces
 from tacmap.ui.map.images import Images
-from tacmap.ui.map.texture_painter import changed_boxes, paint_base, paint_patches
 from tacmap.ui.shell.theme import Theme
 from tacmap.views.cover_boxes import CoverBoxes
 from tacmap.views.frame import Backdrop, CoverView, FloorView

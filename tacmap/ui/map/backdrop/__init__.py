@@ -1,0 +1,1 @@
+"""Draws what seldom changes, in tiles: the ground, its textures, floors and cover."""
