@@ -5,10 +5,11 @@ from random import Random
 
 from tacmap.files.format.decode import decode
 from tacmap.play.run.steps import play_steps, result_json
+from tacmap.play.state.encounter import Pending
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.schema import replace
-from tacmap.text import render
+from tacmap.text import render, verbatim
 
 
 def encounter_of(**document):
@@ -48,3 +49,10 @@ def armed(scene, weapon=None):
     """Every token has a default sheet and one weapon: this, or the system's pistol."""
     sheet = system_of(scene).sheet_type(weapons=(weapon or generic_weapons(scene.system)[0],))
     return replace(scene, tokens=tuple(token.with_sheet(scene.system, sheet) for token in scene.tokens))
+
+
+def correct(session, key, total):
+    """Plays the last action again with another total for one roll."""
+    last = session.history.present.resolved
+    answers = {question.key: answer for question, answer in last.asked}
+    session.replay(verbatim("Correct"), last.before, [Pending(last.action, {**answers, key: total})])

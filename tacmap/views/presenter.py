@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from tacmap.geometry.hexes import Box, Hex
 from tacmap.play.knowledge.audience import is_seen
 from tacmap.play.run.session import Session
+from tacmap.play.run.witnesses import Witnesses
 from tacmap.play.state.campaign import Packed
 from tacmap.play.state.encounter import Encounter
 from tacmap.play.state.history import History
@@ -138,8 +139,7 @@ class Presenter:
         """Tells the session whether the players are watching, which decides what they come to know."""
         session = self._session
         by_copies = self._copied_from is session.history and not self.is_open and self.follows_play
-        session.explores = not self.setting_up
-        session.watched, session.fixes_letters = self.is_live, self.is_live or by_copies
+        session.witnesses = Witnesses(not self.setting_up, self.is_live, self.is_live or by_copies)
 
     def curtain_new_map(self) -> None:
         """Draws the curtain when the map changes, since a new map may not have its fog yet.

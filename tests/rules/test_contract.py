@@ -28,6 +28,7 @@ from tacmap.schema import InputError, Record, controls_of, read, replace, to_jso
 from tacmap.schema.record import hints_of
 from tacmap.text import Text, render, t
 from tacmap.ui.features.attack.body_plans import plan_for
+from tests.playing import correct
 
 SHOOTER, TARGET, SHELTERED, FRIEND, SHEETLESS = 1, 2, 3, 4, 5
 WALL = Cover(1, line=((2, -7.4), (6, -7.4)), material="low_brick_wall")
@@ -305,7 +306,7 @@ def test_typed_dice_are_used_and_can_be_corrected(system):
     session.roll(str(hit))
     assert {asked.key: answer for asked, answer in session.history.present.resolved.asked}[question.key] == hit
     assert system.report(session.scene.token(TARGET)) != unhurt
-    session.correct(question.key, str(question.dice.least + question.dice.most - hit))
+    correct(session, question.key, question.dice.least + question.dice.most - hit)
     assert system.report(session.scene.token(TARGET)) == unhurt
 
 

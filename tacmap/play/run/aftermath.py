@@ -55,7 +55,7 @@ def fight_ended(encounter: Encounter) -> Encounter:
 def _commit(session: Session, label: Text, after: Encounter) -> None:
     before = session.history.present.encounter
     session.cancel()
-    session.commit(label, after if session.watched else with_new_lines_missed(before, after))
+    session.commit(label, after if session.witnesses.watching else with_new_lines_missed(before, after))
 
 
 def end_fight(session: Session) -> None:

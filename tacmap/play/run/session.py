@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from functools import partial
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from tacmap.play.knowledge.audience import with_new_lines_missed
-from tacmap.play.knowledge.fog import exploring, same_map
 from tacmap.play.knowledge.targets import unseen_target_warnings
 from tacmap.play.run.perform import (
     END_TURN,
@@ -22,8 +21,10 @@ from tacmap.play.run.perform import (
     verdict_of,
 )
 from tacmap.play.run.steps import typed_answer
-from tacmap.play.run.turns import passed_over
+from tacmap.play.run.turns import passed_over, some_of
+from tacmap.play.run.typed_answers import defaults_up_to_a_roll, is_total, must_be_typed
 from tacmap.play.run.waiting import Share, Waiter, directly
+from tacmap.play.run.witnesses import NOBODY, Witnesses, unwitnessed
 from tacmap.play.state.campaign import ONE_SCENE, Campaign
 from tacmap.play.state.encounter import Encounter, LogLine, Pending
 from tacmap.play.state.history import History, Moment, Resolved
@@ -42,7 +43,6 @@ from tacmap.text import Text, t
 
 Listener = Callable[[], None]
 T = TypeVar("T")
-_MOST_NAMES = 3
 
 
 class _InHand(NamedTuple):
@@ -56,12 +56,7 @@ class Session:
         self.random = random or Random()
         self.listeners: list[Listener] = []
         self.waiter: Waiter = directly
-        self.explores = True
-        """Whether an edit that changes the players' view adds to the explored ground. Not so in Set-up."""
-        self.watched = True
-        """Whether the players see what happens as it happens. If not, the log lines of an action are marked missed."""
-        self.fixes_letters = True
-        """Whether an action makes the letters of figures in sight permanent. Unseen, a gap could open in them."""
+        self.witnesses = Witnesses()
         self.open(encounter)
 
     def open(self, encounter: Encounter, campaign: Campaign = ONE_SCENE) -> None:
@@ -219,9 +214,9 @@ class Session:
         """Returns an edit's result with what the players learn from it. Raises InputError if it passes a limit."""
         present = self.history.present.encounter
         if self.preparing:
-            encounter = _unwitnessed(present, encounter)
-        elif explores and self.explores and same_map(present.scene, encounter.scene):
-            encounter = replace(encounter, scene=exploring(present.scene, encounter.scene))
+            encounter = unwitnessed(present, encounter)
+        elif explores:
+            encounter = self.witnesses.of_an_edit(present, encounter)
         check_limits(present, encounter)
         return encounter
 
@@ -265,17 +260,17 @@ class Session:
             return
         first: dict[str, Answer] = {}
         question = self.question
-        if question and question.choices and _is_total(typed):
-            first, question = self._defaults_up_to_a_roll()
+        if question and question.choices and is_total(typed):
+            first, question = self._defaults_up_to_a_roll({})
             typed = typed if question else ""
         if question:
-            if not typed.strip() and _for_the_gm(question):
+            if not typed.strip() and must_be_typed(question):
                 raise InputError(t("session.type_it", "Type a number: the program cannot roll this."))
             first[question.key] = (
                 typed_answer(question, typed) if typed.strip() else automatic_answer(question, self.random)
             )
         self._run(
-            _InHand(self.pending, self.verdict, self.progress), first, _for_the_gm if everything else self._stops_at
+            _InHand(self.pending, self.verdict, self.progress), first, must_be_typed if everything else self._stops_at
         )
 
     def modify_next_roll(self, typed: str, choice: str | None) -> bool:
@@ -284,30 +279,21 @@ class Session:
         Returns False if it is no such thing: with dice that can show a negative total, it is a total.
         """
         question, text = self.question, plain(typed).strip()
-        if not (self.action and question and question.choices and text[:1] in ("+", "-") and _is_total(text)):
+        if not (self.action and question and question.choices and text[:1] in ("+", "-") and is_total(text)):
             return False
-        _, roll = self._defaults_up_to_a_roll({question.key: choice} if choice else None)
+        _, roll = self._defaults_up_to_a_roll({question.key: choice} if choice else {})
         if not (roll and roll.dice and roll.need is not None and roll.dice.least >= 0):
             return False
         value = read({"value": text}, GmModifier).value
         self.amend(replace(self.action, roll_modifiers={**self.action.roll_modifiers, roll.key: value}))
         return True
 
-    def _defaults_up_to_a_roll(
-        self, chosen: dict[str, Answer] | None = None
-    ) -> tuple[dict[str, Answer], Question | None]:
-        """Takes each choice's default until a roll is due, and returns the answers and that roll.
-
-        A total typed at a choice is meant for the roll that the default leads to.
-        """
+    def _defaults_up_to_a_roll(self, chosen: dict[str, Answer]) -> tuple[dict[str, Answer], Question | None]:
         assert self.pending
-        before, (action, answers) = self.history.present.encounter, (self.pending.action, self.pending.answers)
-        answers = {**answers, **(chosen or {})}
-        outcome = self.worked_out(lambda: perform(before, action, answers, lambda q: q.default if q.choices else None))
-        return {question.key: answer for question, answer in outcome.resolution.asked}, outcome.question
+        return self.worked_out(partial(defaults_up_to_a_roll, self.history.present.encounter, self.pending, chosen))
 
     def _stops_at(self, question: Question) -> bool:
-        return _for_the_gm(question) or question.side in self.scene.switches.own_dice
+        return must_be_typed(question) or question.side in self.scene.switches.own_dice
 
     def _run(self, held: _InHand, more: dict[str, Answer], stops_at: Callable[[Question], bool]) -> None:
         """Carries an action on with more answers, to its end or to a question that it `stops_at`."""
@@ -341,42 +327,11 @@ class Session:
         resolution = outcome.resolution
         asked, shapes = tuple(resolution.asked), tuple(resolution.shapes)
         attack = verdict_of(scene_for_action(before, action), action).attack
-        resolved = Resolved(
-            before, action, asked, shapes, resolution.summary, self.preparing or not self.watched, attack
-        )
-        self.history.add(Moment(label, self._as_witnessed(before, outcome.encounter), resolved))
+        witnesses = NOBODY if self.preparing else self.witnesses
+        after = unwitnessed(before, outcome.encounter) if self.preparing else outcome.encounter
+        resolved = Resolved(before, action, asked, shapes, resolution.summary, not witnesses.watching, attack)
+        self.history.add(Moment(label, witnesses.of_an_action(before, after), resolved))
         self._hold(Pending(action) if forbidden else None)
-
-    def _as_witnessed(self, before: Encounter, after: Encounter) -> Encounter:
-        """Takes out of an action's outcome what the players could not have learnt from it."""
-        if self.preparing:
-            after = _unwitnessed(before, after)
-        elif not self.watched:
-            after = with_new_lines_missed(before, after)
-        old, scene = before.scene, after.scene
-        if self.preparing or not self.explores:
-            scene = scene.with_knowledge(
-                explored=old.knowledge.explored, left_open=old.knowledge.left_open, upstairs=old.knowledge.upstairs
-            )
-        if (self.preparing or not self.fixes_letters) and scene.knowledge.met != old.knowledge.met:
-            scene = scene.with_knowledge(met=old.knowledge.met)
-        return replace(after, scene=scene)
-
-    def correct(self, key: str, typed: str = "") -> None:
-        """Retypes or rerolls one answer of the last action and keeps the others. Raises InputError."""
-        last = self.history.present.resolved
-        if last is None:
-            return
-        answers = {question.key: answer for question, answer in last.asked}
-        question = next(question for question, _ in last.asked if question.key == key)
-        answers[key] = typed_answer(question, typed) if typed.strip() else automatic_answer(question, self.random)
-        outcome = self._perform(last.before, last.action, answers, self._stops_at)
-        label = t("history.corrected", "Correct: {roll}", roll=question.label)
-        if outcome.question:  # The change calls for a roll that a player must make, so the action is in hand again.
-            self.history.add(Moment(label, last.before))
-            self._hold(Pending(last.action, answers))
-        else:
-            self._finish(label, last.before, last.action, outcome)
 
     def replay(self, label: Text, before: Encounter, steps: Sequence[Pending]) -> None:
         """Carries out actions again from an earlier state, as one undo step, keeping the answers given.
@@ -406,24 +361,3 @@ class Session:
         present = self.history.present.encounter
         lines = [LogLine(text, "result", round=present.turn.round)]
         self.commit(text, replace(present, log=present.log + lines))
-
-
-def some_of(names: tuple[str, ...]) -> tuple[str, ...]:
-    """The first few of a list of names, with an ellipsis for any more."""
-    return names if len(names) <= _MOST_NAMES else (*names[:_MOST_NAMES], "…")
-
-
-def _unwitnessed(before: Encounter, after: Encounter) -> Encounter:
-    """Takes the players' wording out of the lines that a change has added to the log."""
-    if after.log is before.log or not (new := after.log[len(before.log) :]):
-        return after
-    return replace(after, log=before.log + (replace(line, public=None) for line in new))
-
-
-def _for_the_gm(question: Question) -> bool:
-    """Whether the answer must be typed, since the question has neither dice nor choices."""
-    return question.dice is None and not question.choices
-
-
-def _is_total(typed: str) -> bool:
-    return plain(typed).lstrip("+-").isdecimal()

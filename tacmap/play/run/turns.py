@@ -13,6 +13,8 @@ from tacmap.scene.edits import remove_tokens
 from tacmap.schema import replace
 from tacmap.text import Text, t
 
+_MOST_NAMES = 3
+
 
 def turn_order(scene: Scene, turn: Turn) -> list[Token]:
     """Returns the figures in the order in which they act.
@@ -120,3 +122,8 @@ def without_tokens(encounter: Encounter, ids: set[int]) -> Encounter:
 def opens_a_round(text: Text) -> bool:
     """Whether a log line is the heading of a round. Saved logs hold only the message to tell it by."""
     return text.id == "turn.round"
+
+
+def some_of(names: tuple[str, ...]) -> tuple[str, ...]:
+    """The first few of a list of names, with an ellipsis for any more."""
+    return names if len(names) <= _MOST_NAMES else (*names[:_MOST_NAMES], "…")

@@ -6,8 +6,7 @@ A plain drag places. With Shift it is a move, which begins round 1.
 from collections.abc import Callable
 from functools import partial
 
-from tacmap.play.run.session import some_of
-from tacmap.play.run.turns import passed_over
+from tacmap.play.run.turns import passed_over, some_of
 from tacmap.play.state.history import Moment
 from tacmap.rules.api.action import Action
 from tacmap.scene import Position, Token
@@ -38,7 +37,9 @@ def put_down(workspace: Workspace, token: Token, goal: Position, released: bool)
     there = replace(token, hex=goal.hex, level=goal.level, vehicle=None) if goal != token.position else token
     with workspace.reporting():
         if released:
-            session.commit(t("history.place", "Place"), edit_token(workspace.scene, there), explores=session.watched)
+            session.commit(
+                t("history.place", "Place"), edit_token(workspace.scene, there), explores=session.witnesses.watching
+            )
         else:
             workspace.show(Preview(edit_token(workspace.scene, there)))
 

@@ -4,7 +4,7 @@ import pytest
 
 from tacmap.play.run.session import Session
 from tacmap.rules.api.action import Action
-from tests.playing import encounter_of
+from tests.playing import correct, encounter_of
 
 
 def shot(session, actor, target):
@@ -58,6 +58,6 @@ def test_a_figure_felled_as_its_turn_begins_stays_down_and_the_refusal_shows(fre
     assert session.scene.token(1).has("unconscious")
     assert session.plan.refusals
     assert not session.under_way
-    session.correct("consciousness/1/1", "3")
+    correct(session, "consciousness/1/1", 3)
     assert not session.scene.token(1).has("unconscious")
     assert session.pending is None

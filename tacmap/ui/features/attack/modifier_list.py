@@ -11,7 +11,7 @@ from tacmap.schema import InputError, plain, read
 from tacmap.text import t
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.widgets.basic import TextField, column, label, row, set_role
-from tacmap.ui.widgets.form import check_box
+from tacmap.ui.widgets.editors import check_box
 
 
 def read_modifier(typed: str) -> GmModifier:

@@ -35,7 +35,8 @@ from tacmap.ui.widgets.basic import (
     scrolling,
     tip,
 )
-from tacmap.ui.widgets.form import Combo, Form, TightForm
+from tacmap.ui.widgets.editors import Combo
+from tacmap.ui.widgets.form import Form, TightForm
 from tacmap.ui.widgets.rich import sheet_html
 
 _WAYS_PIXELS = 358

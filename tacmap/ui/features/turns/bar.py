@@ -3,8 +3,7 @@
 from PySide6.QtCore import QObject
 
 from tacmap.play.run.perform import END_TURN
-from tacmap.play.run.session import some_of
-from tacmap.play.run.turns import passed_over, rolled_off, turn_order
+from tacmap.play.run.turns import passed_over, rolled_off, some_of, turn_order
 from tacmap.play.state.encounter import Turn
 from tacmap.rules.api.action import Action
 from tacmap.schema import replace
