@@ -6,8 +6,18 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
+from tacmap.files.store.settings import Settings
+from tacmap.play.run.perform import END_TURN
+from tacmap.play.run.session import Session
+from tacmap.play.state.encounter import Encounter
+from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import SYSTEMS, load_in_full
+from tacmap.ui.features.documents.document import OpenFile
+from tacmap.ui.features.menus import install_commands
+from tacmap.ui.shell.app import window_to_show
+from tacmap.ui.shell.workspace import Workspace
 
 NOT_AT_START = (
     "charset_normalizer",
@@ -48,6 +58,31 @@ def test_the_demo_is_painted_without_what_it_does_not_need(tmp_path):
     status, unhooked, modules = json.loads(done.stdout)
     assert (status, unhooked) == (0, True) and "tacmap.rules.gurps.system" in modules
     assert [name for name in NOT_AT_START if name in modules] == []
+
+
+@pytest.mark.parametrize("begun", [False, True])
+@pytest.mark.parametrize("demo", ["first-fight", "house-assault", "night-raid", "fudge"])
+def test_the_first_picture_is_whole_before_the_commands_are_installed(qtbot, demo, begun):
+    def picture():
+        QApplication.processEvents()
+        window.grab()
+        qtbot.waitUntil(lambda: window.view.sharp)
+        return window.grab().toImage()
+
+    workspace = Workspace(Session(Encounter()), Settings(language="en"))
+    qtbot.addWidget(window := window_to_show(workspace, OpenFile(workspace)))
+    window.document.open_demo(demo)
+    if begun:
+        workspace.session.declare(Action(0, END_TURN))
+        workspace.session.roll(everything=True)
+    with qtbot.waitActive(window):
+        window.show()
+    first = picture()
+    assert not window.commands.actions
+    install_commands(window)
+    window.may_close.clear()
+    assert picture() == first
+    assert all(each.accessibleName() for each in window.rail.buttons.values())
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
