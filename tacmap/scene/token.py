@@ -114,7 +114,7 @@ class Token(Record, frozen=True):
 
     def has(self, *conditions: str) -> bool:
         """Whether it has any of these conditions."""
-        return any(condition in self.conditions for condition in conditions)
+        return any(map(self.conditions.__contains__, conditions)) if self.conditions else False
 
     def with_conditions(self, *conditions: str) -> "Token":
         return replace(self, conditions=tuple(dict.fromkeys((*self.conditions, *conditions))))

@@ -16,6 +16,8 @@ from tacmap.geometry.hexes import DIRECTIONS, Floats, Grid, Hex, Ints, Point
 _CORNERS_IN_THIRDS = np.array(DIRECTIONS) + np.roll(DIRECTIONS, 1, axis=0)
 _ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
 """A point of a path in a QDataStream. Its kind is 0 to start a line, or 1 to carry one on."""
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+_CLEAR_FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 
 
 def pen(colour: QColor, width: float, dashed: bool = False) -> QPen:
@@ -72,17 +74,17 @@ def premultiplied(colour: QColor) -> int:
 
 def blank(width: float, height: float, ratio: float) -> QImage:
     """A clear image, measured in logical pixels."""
-    image = QImage(int(width * ratio + 1), int(height * ratio + 1), QImage.Format.Format_ARGB32_Premultiplied)
+    image = QImage(int(width * ratio + 1), int(height * ratio + 1), _CLEAR_FORMAT)
     image.setDevicePixelRatio(ratio)
-    image.fill(Qt.GlobalColor.transparent)
+    image.fill(0)
     return image
 
 
-@contextmanager
-def smooth_painter(image: QImage) -> Iterator[QPainter]:
-    with QPainter(image) as painter:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        yield painter
+def smooth_painter(image: QImage) -> QPainter:
+    """Returns a painter that smooths edges and pictures, for use in a `with` block."""
+    painter = QPainter(image)
+    painter.setRenderHints(SMOOTH)
+    return painter
 
 
 @contextmanager

@@ -85,9 +85,8 @@ def _sprite(token: TokenView, radius: int, images: Images, theme: Theme, ratio: 
     reach = _reach(token, radius)
     if radius < _FIGURES_FROM_RADIUS and token.initials and not token.portrait:  # A crowd shares its bases.
         image = _sprite(replace(token, initials=""), radius, images, theme, ratio).copy()
-        painter = QPainter(image)
-        painter.drawImage(0, 0, _small_letters(token.initials, radius, reach, ratio))
-        painter.end()
+        with QPainter(image) as painter:
+            painter.drawImage(0, 0, _small_letters(token.initials, radius, reach, ratio))
         return image
     image = blank(2 * reach, 2 * reach, ratio)
     with smooth_painter(image) as painter:

@@ -1,10 +1,12 @@
 """What is under the pointer."""
 
 import math
+from itertools import compress, count
+from operator import attrgetter
 
 import shapely
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.rules.common.space import comes_down
 from tacmap.scene import Cover, Position, Scene, Token
 from tacmap.ui.tools.tool import Pointer
@@ -58,10 +60,14 @@ def target_under(scene: Scene, pointer: Pointer, actor: int) -> Token | None:
     return None if at_home else target
 
 
+_ids_of = EachByIdentity[Cover, int](attrgetter("id"))
+_are_fallen = EachByIdentity[Cover, bool](lambda cover: not cover.standing)
+
+
 @by_identity(2)
-def _places_in(cover: tuple[Cover, ...]) -> tuple[dict[int, int], list[int]]:
-    """Returns each piece's index by its id, and the indexes of those that do not stand."""
-    return {each.id: n for n, each in enumerate(cover)}, [n for n, each in enumerate(cover) if not each.standing]
+def _places_in(cover: tuple[Cover, ...]) -> tuple[list[int], list[int]]:
+    """Returns the pieces' ids, and the indexes of those that do not stand."""
+    return _ids_of(cover), [*compress(count(), _are_fallen(cover))]
 
 
 def cover_under(scene: Scene, pointer: Pointer) -> Cover | None:
@@ -69,8 +75,8 @@ def cover_under(scene: Scene, pointer: Pointer) -> Cover | None:
     reach_yd = max(0.15, _COVER_PIXELS / pointer.camera.scale)
     point = shapely.Point(pointer.at)
     near = {obstacle.id for obstacle in scene.terrain.near(pointer.at, reach_yd)}
-    by_id, fallen = _places_in(scene.cover)
-    found = {by_id[each] for each in near if each in by_id}
+    ids, fallen = _places_in(scene.cover)
+    found = {*compress(count(), map(near.__contains__, ids))}
     found.update(n for n in fallen if scene.cover[n].shape.distance(point) <= reach_yd)
     here = (scene.cover[n] for n in sorted(found) if scene.cover[n].level == pointer.level)
     return min(here, key=lambda c: (c.shape.area, not c.door, not c.is_opening, c.shape.distance(point)), default=None)

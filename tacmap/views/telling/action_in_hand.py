@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from tacmap.cache import by_identity
 from tacmap.play.knowledge.audience import seen_ids, shapes_for_players
 from tacmap.play.run.log_lines import log_lines
 from tacmap.play.run.perform import END_TURN, perform, scene_to_act_in, still_possible, verdict_of
@@ -71,6 +72,7 @@ def told_so_far(encounter: Encounter) -> SoFar:
     return SoFar(cards, tuple(told(lines)), shapes_for_players(drawn, scene))
 
 
+@by_identity()
 def cards_of(moment: Moment) -> tuple[RollCard, ...]:
     """Returns the cards of a finished action, unless the players were not watching."""
     done = moment.resolved

@@ -92,19 +92,22 @@ def _believed_questions(done: Resolved, real: Sequence[Question], cast: dict[int
     if action.kind == END_TURN or action.actor not in cast:
         return {question.key: question for question in real if question.on is not None}
     scene, dice = believed_scene(before.scene, glimpsed=frozenset(cast)), Random(0)
-    action = replace(action, targets=tuple(each for each in action.targets if each in cast))
+    if not cast.keys() >= {*action.targets}:
+        action = replace(action, targets=tuple(each for each in action.targets if each in cast))
     answers = {question.key: answer for question, answer in done.asked}
-    wanted = {question.key for question in real}
+    wanted, last = {question.key for question in real}, list[Question]()
 
     def source(question: Question) -> Answer | None:
-        """Stops the action once it has asked all that needs a twin."""
-        if not wanted:
-            return None
+        """Stops the action at the last question that needs a twin."""
         wanted.discard(question.key)
+        if not wanted:
+            last.append(question)
+            return None
         answer = answers.get(question.key)
         return answer if answer is not None and question.fits(answer) else automatic_answer(question, dice)
 
-    return {question.key: question for question in questions_asked(replace(before, scene=scene), action, source)}
+    earlier = questions_asked(replace(before, scene=scene), action, source)
+    return {question.key: question for question in (*earlier, *last)}
 
 
 def _card(done: Resolved, real: Question, twin: Question, answer: Answer | None, cast: dict[int, Known]) -> RollCard:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tacmap.cache import by_identity
+from tacmap.cache import per_object
 from tacmap.rules.api.shapes import Tone
 from tacmap.rules.api.status import Arms, Badge, Status, WeaponChip
 from tacmap.rules.common.light_actions import light_badges
@@ -41,7 +41,7 @@ def status_in(scene: Scene, token: Token) -> Status:
     return status
 
 
-@by_identity(2 * MOST_TOKENS)
+@per_object(4 * MOST_TOKENS)
 def status_of(token: Token) -> Status:
     """A figure's health, badges and weapons. It is cached, since every frame asks about every figure."""
     sheet, out, held = sheet_of(token), token.has(*OUT), melee_in_hand(sheet_of(token)) or in_hand(token)

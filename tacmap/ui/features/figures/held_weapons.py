@@ -13,7 +13,7 @@ from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.aiming import take_weapon
-from tacmap.ui.widgets.basic import abridged, button, clear, column, literal, tip
+from tacmap.ui.widgets.basic import abridged, button, clear, column, literal, set_role, tip
 
 _COLUMNS, _MOST_CELLS, _NUMBER_KEYS = 2, 8, 9
 
@@ -21,14 +21,20 @@ _COLUMNS, _MOST_CELLS, _NUMBER_KEYS = 2, 8, 9
 class _Weapon(QPushButton):
     """Its number key, its name and its ammunition. Only the name is ever cut short."""
 
-    def __init__(self, number: int, chip: WeaponChip, in_hand: bool) -> None:
+    def __init__(self, workspace: Workspace, number: int, chip: WeaponChip) -> None:
         super().__init__()
-        self._key, self._chip, self._in_hand = str(number + 1) if number < _NUMBER_KEYS else "", chip, in_hand
-        self.setAccessibleName(_caption(chip))
-        self.setProperty("held", in_hand)
+        self._key, self._chip, self._in_hand = str(number + 1) if number < _NUMBER_KEYS else "", chip, False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: take_weapon(workspace, number))
+
+    def present(self, chip: WeaponChip, in_hand: bool) -> None:
+        if in_hand != self._in_hand:
+            set_role(self, "true" if in_hand else "", "held")
+        self._chip, self._in_hand = chip, in_hand
+        self.setAccessibleName(_caption(chip))
         tip(self, _caption(chip))
+        self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(100, 23)
@@ -60,6 +66,8 @@ class HeldWeapons(QWidget):
         super().__init__()
         self._workspace = workspace
         self._shown: object = None
+        self._cells: dict[int, _Weapon] = {}
+        """By the weapons' places in the status. Buttons are slow to make, so a shot only gives them new words."""
         self.hands = HandsRow(workspace)
         self._grid = QGridLayout()
         self.setLayout(column(self.hands, self._grid, gap=3))
@@ -74,14 +82,17 @@ class HeldWeapons(QWidget):
         if (chips, in_hand) == self._shown:
             return
         self._shown = chips, in_hand
-        clear(self._grid)
         by_rank = sorted(range(len(chips)), key=lambda number: chips[number].id != in_hand)
         shown = sorted(by_rank if len(chips) <= _MOST_CELLS else by_rank[: _MOST_CELLS - 1])
-        cells: list[QWidget] = []
-        for number in shown:
-            cell = _Weapon(number, chips[number], chips[number].id == in_hand)
-            cell.clicked.connect(lambda _=False, number=number: take_weapon(self._workspace, number))
-            cells.append(cell)
+        if shown != [*self._cells] or len(shown) != len(chips) or len(shown) != self._grid.count():
+            self._lay_out(chips, shown)
+        for number, cell in self._cells.items():
+            cell.present(chips[number], chips[number].id == in_hand)
+
+    def _lay_out(self, chips: tuple[WeaponChip, ...], shown: list[int]) -> None:
+        clear(self._grid)
+        self._cells = {number: _Weapon(self._workspace, number, chips[number]) for number in shown}
+        cells: list[QWidget] = [*self._cells.values()]
         if others := [number for number in range(len(chips)) if number not in shown]:
             more = button(tr("weapons.more", "{n} more…", n=len(others)), role="chip")
             menu = QMenu(more)
