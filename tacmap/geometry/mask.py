@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, lru_cache, reduce
-from itertools import compress
+from itertools import compress, repeat
 from operator import ne, or_
 
 import numpy as np
@@ -207,10 +207,10 @@ class Window:
         """
         (left, top), (right, bottom), side = self._first, self._last, self._side
         old, self._mask = self._mask, mask
-        for column, row in mask.differences(old):
-            if left <= column <= right and top <= row <= bottom:
-                x, y = (column - left) * side, (row - top) * side
-                self._cells[y : y + side, x : x + side] = _sampled(mask.chunks.get((column, row), 0), self._stride)
+        if places := [at for at in mask.differences(old) if left <= at[0] <= right and top <= at[1] <= bottom]:
+            columns, rows = (np.array(places) - self._first).T
+            chunks = self._cells.reshape(-1, side, right - left + 1, side)
+            chunks[rows, :, columns] = unpacked(map(mask.chunks.get, places, repeat(0)), self._stride)
         return self._cells
 
 
@@ -219,8 +219,8 @@ def _packed(bits: int) -> bytes:
     return bits.to_bytes(CHUNK_BYTES)
 
 
-@lru_cache(maxsize=512)
-def _sampled(bits: int, stride: int) -> Flags:
-    """Unpacks every `stride`th cell of a chunk. Cached, since a pan brings few new chunks into view."""
-    rows = np.frombuffer(bits.to_bytes(CHUNK_BYTES), np.uint8).reshape(CHUNK, -1)[::stride]
-    return np.ascontiguousarray(np.unpackbits(rows, axis=1)[:, ::stride]).view(bool)
+def unpacked(chunks: Iterable[int], stride: int) -> Flags:
+    """Returns every `stride`th cell of each of some chunks, by chunk, row and column."""
+    packed = np.frombuffer(b"".join([bits.to_bytes(CHUNK_BYTES) for bits in chunks]), np.uint8)
+    rows = np.ascontiguousarray(packed.reshape(-1, CHUNK, CHUNK // 8)[:, ::stride])
+    return np.unpackbits(rows).reshape(len(rows), -1, CHUNK)[..., ::stride].view(bool)

@@ -30,7 +30,8 @@ def _places_in(old: Sequence[Piece], new: Sequence[Piece]) -> Ints:
         return places
     were, are = (np.fromiter(map(id, each), np.uint64, len(each)) for each in (old, new))
     order = were.argsort()
-    places = order.take(were.searchsorted(are, sorter=order), mode="clip")
+    places, turns = np.empty(len(new), dtype=np.int64), are.argsort()  # Searching in order is much the quicker.
+    places[turns] = order.take(were[order].searchsorted(are[turns]), mode="clip")
     return np.where(were[places] == are, places, -1)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tacmap.cache import by_identity
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import CORNER_YD, Flags, Grid, Ints
+from tacmap.geometry.hexes import CORNER_YD, Flags, Floats, Grid, Ints
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
 
 _CHUNK_YD = CHUNK / CELLS_A_YARD
@@ -22,7 +22,8 @@ class _Cut(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def _telltales(grid: Grid) -> np.ndarray:
+def _telltales(grid: Grid) -> Floats:
+    """Returns the middle and the corners of the hex at the origin."""
     return np.vstack(((0, 0), grid.corners()))
 
 
@@ -31,22 +32,23 @@ def _are_known(grid: Grid, hexes: Ints, known: Mask) -> Flags:
     return np.asarray(known.holds(points).reshape(-1, points.shape[1]).any(axis=1))
 
 
-@lru_cache(maxsize=1024)
-def _hexes_touching(grid: Grid, chunk: ChunkIndex) -> Ints:
-    (left, top), reach = (each * _CHUNK_YD for each in chunk), CORNER_YD + 0.01
-    return grid.hexes_in_box(left - reach, top - reach, left + _CHUNK_YD + reach, top + _CHUNK_YD + reach)
+@lru_cache(maxsize=4)
+def _round_a_chunk(grid: Grid) -> Ints:
+    """Returns the steps from the hex in the middle of a chunk to each that may touch the chunk."""
+    reach = _CHUNK_YD / 2 + 2 * CORNER_YD + 0.01
+    return np.ascontiguousarray(grid.hexes_in_box(-reach, -reach, reach, reach).T)
 
 
-def _in_doubt(last: _Cut, known: Mask, chunks: set[ChunkIndex]) -> list[Ints]:
+def _in_doubt(last: _Cut, known: Mask, chunks: list[ChunkIndex]) -> Ints:
     """Returns the raised hexes that may have come into the known ground, or left it, with a change in some chunks."""
-    were, are, doubtful = last.known.chunks, known.chunks, []
-    if shrunk := {at for at in chunks if at in were and were[at] & are.get(at, 0) != were[at]}:
-        hexes = np.concatenate([_hexes_touching(last.grid, at) for at in shrunk])
-        doubtful.append(hexes[last.ground.at_each(*hexes.T) != 0])
-    if grown := chunks - shrunk:
-        hexes = np.concatenate([_hexes_touching(last.grid, at) for at in grown])
-        doubtful.append(hexes[last.ground.at_each(*hexes.T) != last.shown.at_each(*hexes.T)])
-    return doubtful
+    were, are = last.known.chunks, known.chunks
+    shrunk = np.array([at in were and were[at] & are.get(at, 0) != were[at] for at in chunks])
+    middles = np.array(last.grid.hexes_at(*((np.array(chunks).T + 0.5) * _CHUNK_YD)))
+    q, r = middles[:, :, None] + _round_a_chunk(last.grid)[:, None]
+    raised = last.ground.at_each(q, r) != 0
+    q, r, shrunk = q[raised], r[raised], shrunk.repeat(raised.sum(axis=1))
+    doubtful = shrunk | (last.shown.at_each(q, r) == 0)
+    return np.stack((q[doubtful], r[doubtful]), axis=1)
 
 
 def _mended(last: _Cut, ground: Heights, known: Mask) -> Heights | None:
@@ -56,7 +58,7 @@ def _mended(last: _Cut, ground: Heights, known: Mask) -> Heights | None:
     shaped = np.zeros((0, 2), dtype=np.int64) if ground is last.ground else ground.differences(last.ground)
     if len(shaped) > _MOST_MENDED_HEXES:
         return None
-    hexes = np.concatenate((shaped, *_in_doubt(last, known, chunks)))
+    hexes = np.concatenate((shaped, _in_doubt(last, known, [*chunks]))) if chunks else shaped
     heights = ground.at_each(*hexes.T) * _are_known(last.grid, hexes, known)
     if not (changed := heights != last.shown.at_each(*hexes.T)).any():
         return last.shown

@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from tacmap.cache import per_object
+from tacmap.cache import by_identity, per_object
 from tacmap.geometry.beams import Beam
-from tacmap.geometry.hexes import Box, Flags
-from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Window
+from tacmap.geometry.hexes import Box
+from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask, unpacked
 from tacmap.ui.map.camera import Camera, Cells
 from tacmap.ui.map.drawing import blank, path_through, premultiplied, saved
 from tacmap.ui.map.ground_picture import Coat
@@ -28,6 +28,7 @@ _SOFT_EDGE_YD = 1.6
 _SOFT_SIDE_DEGREES = 7
 _FINE_UP_TO_YD = 24
 _MOST_SPRITES = 1024
+_OPACITIES, _COLOURS = QImage.Format.Format_Alpha8, QImage.Format.Format_ARGB32_Premultiplied
 _Block = tuple[int, int, int, int]
 """Left, top, right and bottom, in the cells of one stride."""
 
@@ -41,15 +42,24 @@ class _Sprites(NamedTuple):
     glow: QImage | None
 
 
-def _softened(cells: Flags, rim: int) -> np.ndarray:
-    """Returns the cells blurred, from 0 to 256, with a rim of one or two round them."""
-    sums: np.ndarray = np.zeros((cells.shape[0] + 4 * rim, cells.shape[1] + 4 * rim), dtype=np.uint16)
-    sums[2 * rim : -2 * rim, 2 * rim : -2 * rim] = cells
+def _cells_of(mask: Mask, block: _Block, stride: int) -> np.ndarray:
+    """Returns a mask's cells in a block, as ones and zeros."""
+    (left, top, right, bottom), side = block, CHUNK // stride
+    cells = np.zeros((bottom - top, right - left), dtype=np.uint16)
+    for (column, row), chunk in zip(mask.chunks, unpacked(mask.chunks.values(), stride), strict=True):
+        x, y = column * side - left, row * side - top
+        part = chunk[max(0, -y) : max(0, bottom - top - y), max(0, -x) : max(0, right - left - x)]
+        cells[max(0, y) : max(0, y) + len(part), max(0, x) : max(0, x) + part.shape[1]] = part
+    return cells
+
+
+def _softened(cells: np.ndarray, rim: int) -> np.ndarray:
+    """Returns cells blurred, from 0 to 256, without a rim of one or two round them."""
     for _ in range(2 * rim):
-        sums = sums[1:] + sums[:-1]
-        sums = sums[:, 1:] + sums[:, :-1]
-    sums <<= 8 - 4 * rim
-    return sums
+        cells = cells[1:] + cells[:-1]
+        cells = cells[:, 1:] + cells[:, :-1]
+    cells <<= 8 - 4 * rim
+    return cells
 
 
 @lru_cache(maxsize=32)
@@ -58,8 +68,8 @@ def _shades_of(name: str) -> np.ndarray:
     return np.array([premultiplied(QColor(red, green, blue, alpha)) for alpha in range(256)], dtype=np.uint32)
 
 
-def _image_of(pixels: np.ndarray) -> QImage:
-    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32_Premultiplied).copy()
+def _image_of(pixels: np.ndarray, kind: QImage.Format) -> QImage:
+    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], kind).copy()
 
 
 def _saturated(name: str) -> QColor:
@@ -67,7 +77,7 @@ def _saturated(name: str) -> QColor:
     return QColor.fromHsvF(colour.hueF(), min(1, colour.saturationF() * _WARMTH), colour.valueF())
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _falloff(beam: Beam, darkness: int, block: _Block, stride: int) -> tuple[np.ndarray, np.ndarray]:
     """Returns how far a light clears the night in a block of cells, and how it glows there, both from 0 to 255."""
     ((x0, y0, _), radius, bearing, cone), step = beam, stride / CELLS_A_YARD
@@ -84,31 +94,38 @@ def _falloff(beam: Beam, darkness: int, block: _Block, stride: int) -> tuple[np.
     return lit.astype(np.uint8), glow.astype(np.uint8)
 
 
-def _span(middle: float, radius: float, stride: int, first: int) -> slice:
-    """Returns the cells along one axis that a light can reach, counted from a first one."""
-    low, high = (int((middle + way * (radius + 0.5)) * CELLS_A_YARD // stride) - first for way in (-1, 1))
-    return slice(max(0, low), high + 1)
+def _block_of(pool: Pool, stride: int, rim: int) -> _Block:
+    """Returns the cells that are both in a pool's chunks and within its light's reach, with a rim round them."""
+    (x, y, _), reach, side = pool.beam.source, pool.beam.radius + 0.5, CHUNK // stride
+    (columns, rows), cells_a_yard = zip(*pool.cells.chunks, strict=True), CELLS_A_YARD / stride
+    left = max(min(columns) * side, math.floor((x - reach) * cells_a_yard))
+    top = max(min(rows) * side, math.floor((y - reach) * cells_a_yard))
+    right = min((max(columns) + 1) * side, math.floor((x + reach) * cells_a_yard) + 1)
+    bottom = min((max(rows) + 1) * side, math.floor((y + reach) * cells_a_yard) + 1)
+    return left - rim, top - rim, right + rim, bottom + rim
 
 
-@lru_cache(maxsize=_MOST_SPRITES)
 def _sprites(pool: Pool, least_stride: int) -> _Sprites:
-    (x, y, _), radius = pool.beam.source, pool.beam.radius
+    radius = pool.beam.radius
     stride = max(least_stride, 1 if radius <= _FINE_UP_TO_YD else 2 if radius <= 3 * _FINE_UP_TO_YD else 4)
-    columns, rows = zip(*pool.cells.chunks, strict=True)
-    whole = Window((min(columns), min(rows)), (max(columns), max(rows)), stride).onto(pool.cells)
-    left, top, rim = min(columns) * CHUNK // stride, min(rows) * CHUNK // stride, 2 if stride == 1 else 1
-    across, down = _span(x, radius, stride, left), _span(y, radius, stride, top)
-    cells = _softened(whole[down, across], rim)
-    (height, width), left, top = cells.shape, left + across.start - rim, top + down.start - rim
-    lit, glow = _falloff(pool.beam, pool.darkness, (left, top, left + width, top + height), stride)
+    left, top, right, bottom = block = _block_of(pool, stride, rim := 2 if stride == 1 else 1)
+    cells = _softened(_cells_of(pool.cells, (left - rim, top - rim, right + rim, bottom + rim), stride), rim)
+    (lit, glow), times = _falloff(pool.beam, pool.darkness, block, stride), stride // least_stride
     return _Sprites(
-        QRect(*(each * stride // least_stride for each in (left, top, width, height))),
-        _image_of((cells * lit >> 8).astype(np.uint32) << 24),
-        _image_of(_shades_of(pool.colour).take(cells * glow >> 8)) if pool.colour else None,
+        QRect(left * times, top * times, (right - left) * times, (bottom - top) * times),
+        _image_of((cells * lit >> 8).astype(np.uint8), _OPACITIES),
+        _image_of(_shades_of(pool.colour).take(cells * glow >> 8), _COLOURS) if pool.colour else None,
     )
 
 
-_sprites_of = per_object(_MOST_SPRITES)(_sprites)
+@per_object(_MOST_SPRITES)
+def _sprites_by_stride(pool: Pool) -> dict[int, _Sprites]:
+    return {}
+
+
+def _sprites_of(pool: Pool, stride: int) -> _Sprites:
+    kept = _sprites_by_stride(pool)
+    return kept.get(stride) or kept.setdefault(stride, _sprites(pool, stride))
 
 
 def _box_of(beam: Beam) -> Box:
@@ -117,13 +134,13 @@ def _box_of(beam: Beam) -> Box:
     return x - reach, y - reach, x + reach, y + reach
 
 
+@by_identity(4)
 def _changes(old: Night | None, new: Night | None) -> list[Box] | None:
     """Returns the boxes of the pools that came or went, or None if the night itself is another."""
     if old is None or new is None or old._replace(pools=new.pools) != new:
         return None
     were, are = (dict(zip(map(id, each.pools), each.pools, strict=True)) for each in (old, new))
-    gone, come = ({one[key] for key in one.keys() - other.keys()} for one, other in ((were, are), (are, were)))
-    return [*{_box_of(each.beam) for each in gone ^ come}]
+    return [*{_box_of((were.get(key) or are[key]).beam) for key in were.keys() ^ are.keys()}]
 
 
 class NightPainter:

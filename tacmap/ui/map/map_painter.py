@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 from tacmap.ui.map.annotation_painter import paint_annotations
 from tacmap.ui.map.backdrop.ground_painter import map_theme
 from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.drawing import SMOOTH
 from tacmap.ui.map.figure_layer import FigureLayer, Look
 from tacmap.ui.map.ground_picture import Coat, GroundPicture
 from tacmap.ui.map.images import Images
@@ -23,7 +24,6 @@ PaintLayer = Callable[[QPainter, Camera, Labels], None]
 
 _FLOORS_KEPT = 4
 _REFILL_SECONDS = 0.008
-_SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
 
 class MapPainter:
@@ -64,7 +64,7 @@ class MapPainter:
         else:
             ground.paint(painter, frame.backdrop, under, camera, theme)
             self._sharp = frame.backdrop.level, camera
-        painter.setRenderHints(_SMOOTH)
+        painter.setRenderHints(SMOOTH)
         overlays = OverlayPainter(painter, frame.backdrop.grid, camera, theme, labels, language, progress)
         paint_annotations(painter, frame.backdrop.dressing.annotations, camera, theme, labels)
         overlays.under_tokens(frame.shapes)

@@ -52,6 +52,12 @@ def _block_style(name: str, sheer: bool) -> tuple[QBrush, QPen]:
     return QBrush(_faded(colour, 0.4 if clear else 1)), pen(colour if sheer else colour.darker(200), 1)
 
 
+@cache
+def _patch_style(name: str) -> tuple[QBrush, QPen]:
+    colour = QColor(materials()[name].colour)
+    return QBrush(_faded(colour, 0.26)), pen(_faded(colour, 0.6), 1, dashed=True)
+
+
 def _paint_outline(painter: QPainter, cover: CoverView, path: QPainterPath, sheer: bool) -> None:
     fill, edge = _block_style(cover.material, sheer)
     painter.fillPath(path, fill)
@@ -213,8 +219,9 @@ def _paint_patch(
         painter.strokePath(path, pen(_faded(colour, 0.35), 1, dashed=True))
         paint_clumps(painter, cover.material, cover.points, colour)
         return
-    painter.fillPath(path, _faded(colour, 0.26))
-    painter.strokePath(path, pen(_faded(colour, 0.6), 1, dashed=True))
+    fill, edge = _patch_style(cover.material)
+    painter.fillPath(path, fill)
+    painter.strokePath(path, edge)
     if scale < DETAIL_FROM_SCALE:
         return
     size, alpha = {"smoke": (0.8, 0.13), "rubble": (0.13, 0.8), "woods": (0.7, 0.4)}.get(cover.material, (0.36, 0.55))
