@@ -175,13 +175,19 @@ def door():
     return figures(times, _selections(BIG))
 
 
+def _show_floor(window, key):
+    _key(window, key)
+    while not window.view.sharp:
+        settle(1)
+
+
 def floor():
-    """Up to the roof and down again, three times. `first_ms` is the slowest first sight of a floor."""
+    """Up to the roof and down, three times, each to its last tile. `first_ms` is the slowest first sight of a floor."""
     with opened(BIG) as window:
         times = []
         for key in ([Key.Key_PageUp] * 3 + [Key.Key_PageDown] * 3) * 3:
             before = window.workspace.level
-            times += _time(window, _key, key)
+            times += _time(window, _show_floor, key)
             assert window.workspace.level != before
     return figures(times, _selections(BIG), first_ms=max(times[:3]))
 

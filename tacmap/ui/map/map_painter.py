@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtGui import QPainter
 
@@ -23,7 +24,15 @@ PaintLayer = Callable[[QPainter, Camera, Labels], None]
 """Something extra that a window draws, in screen pixels."""
 
 _FLOORS_KEPT = 4
-_REFILL_SECONDS = 0.008
+_REFILL_SECONDS, _NEW_FLOOR_SECONDS = 0.008, 0.03
+
+
+class _Sharp(NamedTuple):
+    """A ground that was painted with all its tiles."""
+
+    ground: GroundPicture
+    backdrop: Backdrop
+    camera: Camera
 
 
 class MapPainter:
@@ -31,10 +40,10 @@ class MapPainter:
         self.images, self.label_pixels = images, label_pixels
         self._ground: Callable[[str], GroundPicture] = lru_cache(_FLOORS_KEPT)(lambda _: GroundPicture(images))
         """The ground of each floor that was shown lately."""
-        self._sharp: tuple[str, Camera] | None = None
-        """The last floor and camera that had all their tiles."""
+        self._sharp: _Sharp | None = None
         self._stretching = False
-        self._refilled_scale: float | None = None
+        self._refilled: tuple[str, float] | None = None
+        """The floor and the scale whose tiles `refill` has finished."""
         self._figures = FigureLayer(images)
         self._label_places: LabelPlaces = {}
 
@@ -53,22 +62,22 @@ class MapPainter:
     ) -> bool:
         """Draws a frame, and returns whether the view is sharp.
 
-        `under` goes on the ground and `over` on the tokens. With `hurry`, a zoom stretches the last sharp ground, and
-        names keep their places by their figures, until `refill` has drawn the new tiles.
+        `under` goes on the ground and `over` on the tokens. With `hurry`, the last sharp ground stands in after a
+        zoom, or for a floor that is slow to draw, and names keep their places, until `refill` has drawn the new tiles.
         """
         theme, ground = map_theme(frame.backdrop, theme), self._ground(frame.backdrop.level)
         labels, ratio = Labels(camera.width, camera.height), painter.device().devicePixelRatioF()
         self._stretching = hurry and self._can_stretch(frame.backdrop, camera, theme, ratio)
-        if self._stretching:
-            ground.stretch(painter, camera, theme)
+        if self._stretching and self._sharp:
+            self._sharp.ground.stretch(painter, camera, theme)
         else:
             ground.paint(painter, frame.backdrop, under, camera, theme)
-            self._sharp = frame.backdrop.level, camera
+            self._sharp, self._refilled = _Sharp(ground, frame.backdrop, camera), None
         painter.setRenderHints(SMOOTH)
         overlays = OverlayPainter(painter, frame.backdrop.grid, camera, theme, labels, language, progress)
         paint_annotations(painter, frame.backdrop.dressing.annotations, camera, theme, labels)
         overlays.under_tokens(frame.shapes)
-        look = Look(camera, (self._sharp[1] if self._sharp else camera).scale, theme, language, ratio)
+        look = Look(camera, self._sharp.camera.scale, theme, language, ratio)
         self._figures.paint(painter, side_by_side(gliding(frame, progress)), look, labels, self._stretching)
         overlays.over_tokens(frame.shapes, frame.tokens)
         for layer in over:
@@ -80,15 +89,20 @@ class MapPainter:
         return not self._stretching
 
     def _can_stretch(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float) -> bool:
-        ground = self._ground(backdrop.level)
-        old = ground.camera
-        if old is None or self._sharp != (backdrop.level, old) or camera.scale in (old.scale, self._refilled_scale):
+        if self._sharp is None or self._refilled == (backdrop.level, camera.scale):
             return False
-        return self._stretching or ground.tiles.fill(backdrop, old, theme, ratio, seconds=0)
+        (ground, old, old_camera), tiles = self._sharp, self._ground(backdrop.level).tiles
+        if backdrop.level != old.level:
+            if backdrop.ground is not old.ground or backdrop.picture != old.picture:
+                return False  # It is another map.
+            return self._stretching or not tiles.fill(backdrop, camera, theme, ratio, _NEW_FLOOR_SECONDS)
+        if camera.scale == old_camera.scale or tiles is not ground.tiles:
+            return False
+        return self._stretching or tiles.fill(backdrop, old_camera, theme, ratio, seconds=0)
 
     def refill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float) -> bool:
         """Draws a few tiles. Returns whether the next paint will be sharp."""
         tiles = self._ground(backdrop.level).tiles
         full = tiles.fill(backdrop, camera, map_theme(backdrop, theme), ratio, _REFILL_SECONDS)
-        self._refilled_scale = camera.scale if full else None
+        self._refilled = (backdrop.level, camera.scale) if full else None
         return full

@@ -10,11 +10,11 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
 from tacmap.geometry.hexes import neighbour
-from tacmap.play.knowledge.fog import exploring
 from tacmap.play.state.encounter import Encounter, Turn
 from tacmap.schema import replace
 from tacmap.ui.features.players.screen import Screen
 from tacmap.ui.features.players.veil import Veil
+from tacmap.ui.map import map_painter
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import blank, smooth_painter
 from tacmap.ui.map.images import Images
@@ -22,44 +22,16 @@ from tacmap.ui.map.light_painter import GM_NIGHT, NightPainter
 from tacmap.ui.map.map_painter import MapPainter
 from tacmap.ui.map.token_painter import paint_token, token_sprite
 from tacmap.ui.shell.theme import DARK
-from tacmap.views import gm, known_cover, known_map, light, players
+from tacmap.views import gm, light, players
 from tacmap.views.floors import SMALL, drawn_at, figures_near
 from tacmap.views.frame import Backdrop, CoverView, Frame, TokenView, extent
 from tacmap.views.presenter import Showing
 from tests.benchmarks.scenes import box_of, night_scene
-from tests.benchmarks.timing import forget
+from tests.views.test_kept_frames import edits
 
 SHARE = 0.06
 ROUNDING = 3
 """How far a colour may differ where the layer of night was patched."""
-
-
-def edits(seed):
-    """Yields a scene after each of one of every kind of edit, in a random order."""
-    scene, random = night_scene(SHARE), Random(seed)
-    party = [each.id for each in scene.tokens if each.side == "players"]
-
-    def step(scene):
-        token = scene.token(random.choice(party))
-        return scene.with_token(replace(token, hex=neighbour(token.hex, random.randrange(6), 3)))
-
-    def swing(scene):
-        door = random.choice([each for each in scene.cover if each.door])
-        return scene.with_cover(replace(door, open=not door.open))
-
-    def wreck(scene):
-        return scene.with_cover(replace(random.choice(scene.cover), destroyed=True))
-
-    def dab(scene):
-        at = neighbour(scene.token(random.choice(party)).hex, random.randrange(6), 2)
-        return scene.with_map(ground=scene.ground.changed({at: scene.ground.at(at) + 2}))
-
-    def hide(scene):
-        return scene.with_token(replace(random.choice(scene.tokens[4:]), hidden=True))
-
-    yield scene
-    for edit in random.sample([step, step, swing, wreck, dab, hide], 6):
-        yield (scene := exploring(scene, edit(scene)))
 
 
 def pixels(image):
@@ -77,19 +49,6 @@ class GmMap:
         with QPainter(image) as painter:
             self._map.paint(painter, gm.gm_frame(scene, 1, (2,), level=level), camera, DARK, "en", under=coats)
         return pixels(image)
-
-
-def frames_of(scene):
-    return gm.gm_frame(scene, 1, (2,)), gm.gm_frame(scene, 1, level="first"), players.player_frame(Encounter(scene))
-
-
-def test_kept_frames_equal_fresh_ones():
-    scenes = list(edits(1))
-    kept = [frames_of(scene) for scene in scenes]
-    for scene, frames in zip(scenes, kept, strict=True):
-        forget(gm, players, known_map, known_cover, light)
-        known_cover._CUTTERS.clear()
-        assert frames_of(scene) == frames
 
 
 def test_a_drag_draws_the_figures_as_its_drop_will():
@@ -111,7 +70,9 @@ def test_the_extent_follows_cover_that_comes_and_goes():
         assert extent(Frame(Backdrop(cover=tuple(cover)))) == (min(xs), min(ys), max(xs), max(ys))
 
 
-@pytest.mark.parametrize(("level", "scale", "ratio"), [("ground", 32, 1), ("first", 8, 1), ("ground", 3, 1.5)])
+@pytest.mark.parametrize(
+    ("level", "scale", "ratio"), [("ground", 32, 1), ("ground", 21, 1.25), ("first", 8, 1), ("ground", 3, 1.5)]
+)
 def test_the_gms_kept_map_looks_like_a_fresh_one(qapp, level, scale, ratio):
     kept, scenes = GmMap(), list(edits(1))
     camera = Camera(scenes[0].grid.centre(scenes[0].tokens[0].hex), scale, 700, 600)
@@ -126,6 +87,23 @@ def test_a_floor_that_is_shown_again_has_caught_up(qapp):
     for scene, level in zip(scenes, cycle(("ground", "first", "first")), strict=False):
         picture, fresh = (each.picture(scene, level, camera, 1) for each in (kept, GmMap()))
         assert np.abs(picture - fresh).max() <= ROUNDING
+
+
+def test_a_floor_that_is_slow_to_draw_comes_in_steps(qapp, monkeypatch):
+    monkeypatch.setattr(map_painter, "_NEW_FLOOR_SECONDS", 0)
+    scene, kept = night_scene(SHARE), MapPainter(Images({}))
+    ground, first = (gm.gm_frame(scene, 1, level=level) for level in ("ground", "first"))
+    camera = Camera(scene.map.levels[0].floor[0][0], 12, 500, 400)
+
+    def painted(painter_of_maps, frame):
+        image = blank(camera.width, camera.height, 1)
+        with QPainter(image) as painter:
+            return painter_of_maps.paint(painter, frame, camera, DARK, "en", hurry=True), image
+
+    assert painted(kept, ground)[0]
+    assert not painted(kept, first)[0]
+    assert any(kept.refill(first.backdrop, camera, DARK, 1) for _ in range(50))
+    assert painted(kept, first) == painted(MapPainter(Images({})), first)
 
 
 @pytest.mark.parametrize(("seed", "size"), [(1, (960, 540)), (2, (701, 433, 1.25))])
