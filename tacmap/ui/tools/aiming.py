@@ -7,7 +7,7 @@ from tacmap.rules.api.action import Action, Gesture, gesture_of
 from tacmap.rules.api.protocol import Offer
 from tacmap.rules.api.shapes import Hexes
 from tacmap.rules.engine.dispatch import with_default_options
-from tacmap.scene import Token
+from tacmap.scene import Position, Token
 from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.shell.workspace import Preview, Workspace
@@ -200,6 +200,14 @@ def drag_offer(workspace: Workspace, offer: Offer, pointer: Pointer) -> Drag:
         if pointer.released:
             return aiming.declare()
         pointer = yield
+
+
+def send_to(workspace: Workspace, token: Token, at: Hex) -> None:
+    """Does what a plain drag to the hex does: moves the figure or, before the fight, places it."""
+    if before_the_fight(workspace):
+        put_down(workspace, token, Position(at, token.level), released=True)
+    else:
+        workspace.session.declare(move_to(workspace, token.id, at))
 
 
 def move_to(workspace: Workspace, actor: int, at: Hex, level: str | None = None) -> Action:

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from functools import partial
 
 from tacmap.play.run.turns import passed_over, some_of
-from tacmap.play.state.history import Moment
+from tacmap.play.setup.deploying import facing_their_enemies
+from tacmap.play.state.history import History, Moment
 from tacmap.rules.api.action import Action
 from tacmap.scene import Position, Token
 from tacmap.scene.edits import edit_token
@@ -16,6 +17,7 @@ from tacmap.text import Text, t
 from tacmap.ui.shell.workspace import Notice, Preview, Workspace
 
 OPENS_THE_FIGHT = t("opening.caption", "Starts round 1. Hold Ctrl to only place it.")
+_PLACE = t("history.place", "Place")
 _ONLY_PLACE = t("opening.place", "Only place it, and go to Set-up")
 
 
@@ -37,11 +39,25 @@ def put_down(workspace: Workspace, token: Token, goal: Position, released: bool)
     there = replace(token, hex=goal.hex, level=goal.level, vehicle=None) if goal != token.position else token
     with workspace.reporting():
         if released:
-            session.commit(
-                t("history.place", "Place"), edit_token(workspace.scene, there), explores=session.witnesses.watching
-            )
+            scene, watched = edit_token(workspace.scene, there), session.witnesses.watching
+            if not watched:
+                scene = facing_their_enemies(scene, _turned_on_arrival(session.history, token.id))
+            session.commit(_PLACE, scene, explores=watched)
         else:
             workspace.show(Preview(edit_token(workspace.scene, there)))
+
+
+def _turned_on_arrival(history: History, token_id: int) -> set[int]:
+    """Returns the figures that came with this one or turned to face it, if nothing but placing has happened since.
+
+    They were faced by where it happened to land, which is not where the GM wants it.
+    """
+    step = next((n for n in range(history.index, 0, -1) if history.moments[n].label != _PLACE), 0)
+    before, after = (history.moments[n].encounter.scene for n in (max(0, step - 1), step))
+    if before.find(token_id) or before.map is not after.map:
+        return set()
+    facings = {each.id: each.facing for each in before.tokens}
+    return {each.id for each in after.tokens if facings.get(each.id) != each.facing}
 
 
 def offer_to_place(workspace: Workspace, before: Moment) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from tacmap.ui.shell.language import words
 from tests.ui.driver import CTRL, SHIFT
+from tests.ui.sketches import drop, hero, written
 
 PAIR = [{"name": "Ash", "side": "players"}, {"name": "Orc", "hex": [0, -4]}]
 
@@ -63,3 +64,29 @@ def test_nothing_is_asked_once_the_fight_has_been_started(gm):
     me.key("N")
     me.drag("Ash", (1, 0))
     assert (me.token("Ash").hex, me.notice) == ((1, 0), "")
+
+
+def test_an_arrow_key_places_before_the_fight_and_moves_in_it(gm):
+    me = gm(tokens=PAIR)
+    me.click("Ash")
+    me.key("Up")
+    assert (me.token("Ash").hex, me.session.encounter.turn.round, len(me.session.encounter.log)) == ((0, -1), 0, 0)
+    me.key("N", "Up")
+    assert (me.token("Ash").hex, me.session.history.present.resolved.action.kind) == ((0, -2), "move")
+
+
+def test_foes_that_turned_to_a_newcomer_follow_him_until_the_gm_does_something_else(gm, tmp_path):
+    me = gm(tokens=PAIR[1:])
+    drop(me, written(tmp_path, "ash.gcs", hero("Ash")), at=(0, 2))
+    me.window.notices.dismiss()
+
+    def facings():
+        return [me.token(name).facing for name in ("Orc", "Ash")]
+
+    assert facings() == [3, 0]
+    me.drag("Ash", (4, -4))
+    me.drag("Ash", (-4, -4))
+    assert facings() == [5, 2]
+    me.key("P")
+    me.drag("Ash", (4, -4))
+    assert facings() == [5, 2]

@@ -23,7 +23,7 @@ from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools import doors
-from tacmap.ui.tools.aiming import drafted, move_to, take_weapon
+from tacmap.ui.tools.aiming import drafted, send_to, take_weapon
 from tacmap.ui.tools.arranging import pivot_of
 from tacmap.ui.tools.picking import cover_under, token_under
 from tacmap.ui.widgets.basic import literal
@@ -108,7 +108,7 @@ def _next_target(workspace: Workspace) -> None:
 
 def _step(workspace: Workspace, direction: int) -> None:
     if workspace.token and not workspace.setting_up and not workspace.session.under_way:
-        workspace.session.declare(move_to(workspace, workspace.token.id, neighbour(workspace.token.hex, direction)))
+        send_to(workspace, workspace.token, neighbour(workspace.token.hex, direction))
     elif workspace.setting_up or not workspace.token:
         workspace.edit(
             t("history.place", "Place"), lambda scene: shift_tokens(scene, workspace.token_ids, DIRECTIONS[direction])

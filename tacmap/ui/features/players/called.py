@@ -13,7 +13,8 @@ from tacmap.text import isolated
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Workspace
-from tacmap.ui.tools.aiming import drafted, move_to
+from tacmap.ui.tools.aiming import drafted, send_to
+from tacmap.ui.tools.opening import before_the_fight
 from tacmap.ui.widgets.search import Found
 from tacmap.views.places import hex_names
 
@@ -84,7 +85,7 @@ def _call_for(window: MainWindow, actor: Token) -> None:
             if isinstance(wanted, Gesture):
                 workspace.session.declare(drafted(workspace, wanted))
             else:
-                workspace.session.declare(move_to(workspace, actor.id, wanted))
+                send_to(workspace, actor, wanted)
 
     def attack_on(token: Token) -> Found:
         text = tr("called.attack", "{whom} · {at}: attack", whom=_both_names(scene, token), at=names.of(token.hex))
@@ -93,9 +94,13 @@ def _call_for(window: MainWindow, actor: Token) -> None:
     def in_hex(at: Hex) -> list[Found]:
         """A figure in sight comes before the ground that it stands on."""
         ground = Gesture(actor.id, hexes=(at,), level=actor.level)
+        if before_the_fight(workspace):
+            going = tr("called.place", "{at}: place it there", at=names.of(at))
+        else:
+            going = tr("called.move", "{at}: move there", at=names.of(at))
         return [
             *(attack_on(each) for each in others if each.id in cast and at in each.hexes),
-            Found(tr("called.move", "{at}: move there", at=names.of(at)), partial(declare, at)),
+            Found(going, partial(declare, at)),
             Found(tr("called.ground", "{at}: attack the hex", at=names.of(at)), partial(declare, ground)),
         ]
 

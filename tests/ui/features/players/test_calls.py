@@ -95,3 +95,10 @@ def test_the_tables_switches_are_found_as_commands(gm):
     for sides in (("players",), ()):
         me.command("Players roll their own dice")
         assert me.scene.switches.own_dice == sides
+
+
+def test_a_called_hex_only_places_before_the_fight(gm):
+    me = gm(tokens=TOKENS)
+    me.workspace.select([me.token("Ash").id])
+    call(me, "c6")
+    assert (me.token("Ash").hex, me.session.encounter.turn.round, len(me.session.encounter.log)) == ((2, 5), 0, 0)
