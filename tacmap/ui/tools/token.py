@@ -98,7 +98,7 @@ class TokenTool(Tool):
 
     def hint(self, pointer: Pointer | None) -> Text:
         return t(
-            "hint.stamp", "Click to place a numbered figure. Edit its line above: a name, a colon, figures, weapons."
+            "hint.stamp", "Click to place a numbered figure. Edit its line above: a name, a colon, statistics, weapons."
         )
 
     def hover(self, pointer: Pointer | None) -> None:

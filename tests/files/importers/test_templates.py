@@ -148,3 +148,14 @@ def test_a_name_that_is_not_listed_is_the_nearest_generic_weapon(knife):
 def test_a_weapon_like_no_other_needs_its_statistics(system):
     with pytest.raises(InputError, match="no weapon like"):
         read_template('Bob: "Zorblat"', system)
+
+
+@pytest.mark.parametrize("line", ["ST 12 DX 13, Speed 5.5, Pistol 14", "ST 12 DX 13 Speed 5.5 Pistol 14"])
+def test_statistics_need_no_commas_between_them(line):
+    with_commas = read_template("Sarge: ST 12, DX 13, Speed 5.5, Pistol 14", "gurps")
+    assert read_template(f"Sarge: {line}", "gurps") == with_commas
+
+
+def test_a_slip_among_statistics_without_commas_is_named():
+    with pytest.raises(InputError, match="Pistl"):
+        read_template("Sarge: ST 12 Pistl 14", "gurps")

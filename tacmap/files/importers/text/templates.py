@@ -57,7 +57,7 @@ def read_template(line: str, system_id: str) -> Token:
     token, sheet = read({"name": name.strip()}, Token), system_named(system_id).sheet_type()
     modes: list[Record] = []
     armed, sized = True, False
-    for item in _items(rest):
+    for item in (each for listed in _items(rest) for each in _run_together(listed, sheet)):
         with within(item[:60]):
             if item.casefold() in _wordings(_UNARMED):
                 armed = False
@@ -125,6 +125,22 @@ def _items(text: str) -> list[str]:
         else:
             items[-1] += piece
     return [item.strip() for item in items if item.strip()]
+
+
+def _run_together(item: str, sheet: Record) -> Iterator[str]:
+    """Splits off statistics that have no commas between them, as in `ST 12 DX 13 Pistol 14`."""
+    while (run := re.fullmatch(r"(\D+\d[\d.]*)\s+([^\W\d].*\d.*)", item)) and not _sets_a_field(sheet, item):
+        if not _sets_a_field(sheet, run[1]):
+            break
+        yield run[1]
+        item = run[2]
+    yield item
+
+
+def _sets_a_field(sheet: Record, item: str) -> bool:
+    with suppress(InputError):
+        return _with_item(sheet, item) is not None
+    return False
 
 
 def _wordings(text: Text) -> list[str]:
