@@ -30,10 +30,10 @@ _FEATURES = (
     scenes,
     helping,
     viewing,
-    odds,
     light,
     gear,
     players,
+    odds,
     sharing,
 )
 

@@ -57,6 +57,16 @@ class Commands(QObject):
         for menu in self.menus.values():
             menu.aboutToShow.connect(self.refresh)
 
+    def add_after(self, label_id: str, commands: Iterable[Command]) -> None:
+        """Adds commands to another feature's group, after the entry that has this message id."""
+        last = self.entry(label_id)
+        for command in commands:
+            menu = self.menus[command.menu]
+            following = menu.actions()[menu.actions().index(last) + 1 :]
+            self.actions.append((command, last := self._action(command, menu)))
+            if following:
+                menu.insertAction(following[0], last)
+
     def add(self, commands: Iterable[Command]) -> None:
         """Adds commands as one group, set off by a separator in each menu that it adds to."""
         begun: set[str] = set()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QLayout, QWidget
 
 from tacmap.ui.map.view import MapView
@@ -14,7 +14,7 @@ from tacmap.ui.widgets.flow import Flow
 from tacmap.ui.widgets.form import Form
 
 _NOTICE_MS = 5000
-_NOTICE_WIDTH = 560
+_NOTICE_WIDTH, _LEAST_NOTICE_WIDTH = 560, 320
 _MOST_DETAILS_HEIGHT = 100
 
 
@@ -58,6 +58,7 @@ class NoticeCard(QWidget):
         named(self, "card")
         self._view = view
         self._moment: object = None
+        self._corner = QSize(0, 0)
         self.notice: Notice | None = None
         self.text, self.details, self.buttons = label(wrap=True), label(role="dim", wrap=True), Flow()
         self._scroll = scrolling(column(self.details, None))
@@ -113,12 +114,23 @@ class NoticeCard(QWidget):
         self.hide()
         return shown is not None
 
+    def keep_off(self, corner: QSize) -> None:
+        """Leaves so much of the map's bottom right corner free."""
+        if corner != self._corner:
+            self._corner = corner
+            self._place()
+
     def _place(self) -> None:
         if self.notice and (layout := self.layout()):
-            width = min(_NOTICE_WIDTH, self._view.width() - 2 * MARGIN)
+            right, bottom = self._view.width() - MARGIN, self._view.height() - MARGIN
+            if right - self._corner.width() - MARGIN >= _LEAST_NOTICE_WIDTH:
+                right -= self._corner.width()
+            else:
+                bottom -= self._corner.height()
+            width = min(_NOTICE_WIDTH, right - MARGIN)
             self._scroll.setFixedHeight(
                 max(0, min(_MOST_DETAILS_HEIGHT, self.details.heightForWidth(width - 3 * MARGIN)))
             )
             self.buttons.resize(width - 2 * MARGIN, self.buttons.height())
             height = layout.totalHeightForWidth(width)
-            self.setGeometry((self._view.width() - width) // 2, self._view.height() - height - MARGIN, width, height)
+            self.setGeometry(min((self._view.width() - width) // 2, right - width), bottom - height, width, height)

@@ -87,8 +87,12 @@ class MainWindow(QMainWindow):
         for tool in tools:
             name = tr("tool.tip", "{tool} ({key})", tool=tool.name, key=tool.key)
             self.rail.wire(tool.icon, name, partial(self.view.use, tool))
+        entries = [Command("map", tool.name, partial(self._switch_to, tool), (tool.key,)) for tool in tools]
+        if self.select_tool in tools:
+            self.commands.add(entries)
+        else:
+            self.commands.add_after(self.tools[-1].name.id, entries)
         self.tools += [tool for tool in tools if tool not in self.tools]
-        self.commands.add(Command("map", tool.name, partial(self._switch_to, tool), (tool.key,)) for tool in tools)
         self._mark_tool()
 
     def _switch_to(self, tool: Tool) -> None:

@@ -42,7 +42,16 @@ def install(window: MainWindow) -> None:
 
     def undo() -> None:
         if not window.view.abort_drag():
+            left = session.history.present
             session.undo()
+            if session.history.present is not left:
+                window.hint.setText(tr("edit.undone", "Undone: {step}", step=left.label))
+
+    def redo() -> None:
+        left = session.history.present
+        session.redo()
+        if session.history.present is not left:
+            window.hint.setText(tr("edit.redone", "Redone: {step}", step=session.history.present.label))
 
     window.commands.add(
         [
@@ -56,7 +65,7 @@ def install(window: MainWindow) -> None:
             Command(
                 "edit",
                 t("edit.redo", "Redo"),
-                session.redo,
+                redo,
                 ("Ctrl+Shift+Z", "Ctrl+Y"),
                 enabled=lambda: session.history.present is not session.history.moments[-1],
             ),
@@ -95,5 +104,5 @@ def install(window: MainWindow) -> None:
         ]
     )
     window.rail.wire("undo", tr("edit.undo", "Undo"), undo)
-    window.rail.wire("redo", tr("edit.redo", "Redo"), session.redo)
+    window.rail.wire("redo", tr("edit.redo", "Redo"), redo)
     pointing.install(window)

@@ -155,8 +155,11 @@ def _may_be_an_encounter(error: InputError) -> bool:
 def install(window: MainWindow) -> None:
     importing, workspace = window.part(Importing), window.workspace
     window.commands.add(
+        [Command("file", t("import.ask", "Import a map, characters or weapons…"), importing.ask, ("Ctrl+I",))]
+    )
+    window.commands.add_after(
+        "edit.delete",
         [
-            Command("file", t("import.ask", "Import a map, characters or weapons…"), importing.ask, ("Ctrl+I",)),
             Command(
                 "edit",
                 t("history.copy", "Copy"),
@@ -165,5 +168,5 @@ def install(window: MainWindow) -> None:
                 enabled=lambda: workspace.token_ids or workspace.cover_ids,
             ),
             Command("edit", t("edit.paste", "Paste"), importing.paste, ("Ctrl+V",)),
-        ]
+        ],
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QObject, QPointF, QRectF, Qt
+from PySide6.QtCore import QObject, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -114,7 +114,8 @@ class Monitor(QObject):
             self._workspace.tag_with_letters(state != "closed")
             self._window.commands.refresh()
             self._window.view.update()
-        self.thumbnail.setVisible(self.wants_thumbnail and state != "closed")
+        self.thumbnail.setVisible(shown := self.wants_thumbnail and state != "closed")
+        self._window.notices.keep_off(self.thumbnail.size() if shown else QSize(0, 0))
         self.thumbnail.update()
 
     def _freeze_now(self) -> tuple[bool, bool]:
