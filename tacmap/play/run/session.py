@@ -51,11 +51,17 @@ class _InHand(NamedTuple):
     progress: Outcome | None = None
 
 
+def _nothing(_: Scene) -> None:
+    """Stands in for `look_ahead` where nothing is drawn."""
+
+
 class Session:
     def __init__(self, encounter: Encounter, random: Random | None = None) -> None:
         self.random = random or Random()
         self.listeners: list[Listener] = []
         self.waiter: Waiter = directly
+        self.look_ahead: Callable[[Scene], object] = _nothing
+        """Does the listeners' slow work for a scene that is about to be taken up. It runs within `worked_out`."""
         self.witnesses = Witnesses()
         self.open(encounter)
 
@@ -92,7 +98,8 @@ class Session:
         """
         draft = copy(self)
         draft.history, draft.listeners, draft.waiter = copy(self.history), [], directly
-        result = self.worked_out(lambda: steps(draft), share)
+        draft.look_ahead = _nothing
+        result, _ = self.worked_out(lambda: (steps(draft), self.look_ahead(draft.scene)), share)
         vars(self.history).update(vars(draft.history))
         self._hold(draft.pending, draft.progress)
         return result
@@ -218,6 +225,7 @@ class Session:
         elif explores:
             encounter = self.witnesses.of_an_edit(present, encounter)
         check_limits(present, encounter)
+        self.look_ahead(encounter.scene)
         return encounter
 
     def undo(self) -> None:
@@ -228,6 +236,8 @@ class Session:
         self.go_to(self.history.index + 1)
 
     def go_to(self, index: int) -> None:
+        if 0 <= index < len(self.history.moments) and index != self.history.index:
+            self.worked_out(partial(self.look_ahead, self.history.moments[index].encounter.scene))
         self.history.go_to(index)
         self._hold(None)
 
@@ -323,14 +333,19 @@ class Session:
         """
         if forbidden := outcome.begun:
             label, outcome = t("history.turn_begins", "Begin turn"), forbidden
-        self.worked_out(lambda: check_limits(before, outcome.encounter))
         resolution = outcome.resolution
         asked, shapes = tuple(resolution.asked), tuple(resolution.shapes)
         attack = verdict_of(scene_for_action(before, action), action).attack
         witnesses = NOBODY if self.preparing else self.witnesses
-        after = unwitnessed(before, outcome.encounter) if self.preparing else outcome.encounter
+
+        def result() -> Encounter:
+            check_limits(before, after := outcome.encounter)
+            after = witnesses.of_an_action(before, unwitnessed(before, after) if self.preparing else after)
+            self.look_ahead(after.scene)
+            return after
+
         resolved = Resolved(before, action, asked, shapes, resolution.summary, not witnesses.watching, attack)
-        self.history.add(Moment(label, witnesses.of_an_action(before, after), resolved))
+        self.history.add(Moment(label, self.worked_out(result), resolved))
         self._hold(Pending(action) if forbidden else None)
 
     def replay(self, label: Text, before: Encounter, steps: Sequence[Pending]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -21,6 +21,7 @@ from tacmap.scene.edits import edit_token
 from tacmap.schema import InputError, replace
 from tacmap.text import Text
 from tacmap.ui.map.images import Images
+from tacmap.views.ahead import sight_and_light
 from tacmap.views.floors import set_apart
 from tacmap.views.frame import Frame
 from tacmap.views.gm import gm_frame
@@ -94,6 +95,7 @@ class Workspace(QObject):
         self._scene_id = session.campaign.open_id
         self._parts: dict[object, Any] = {}
         session.listeners.append(self._refresh)
+        session.look_ahead = lambda scene: self._look_ahead(scene, self.level)
 
     def part(self, kind: Callable[["Workspace"], P]) -> P:
         """Returns a feature's model, such as the players' stage, made on first use.
@@ -195,6 +197,11 @@ class Workspace(QObject):
             self.__dict__.pop(cached, None)
         self.changed.emit()
 
+    @staticmethod
+    def _look_ahead(scene: Scene, level: str) -> None:
+        for _ in sight_and_light(scene, level if level in scene.map.level_names else GROUND):
+            pass
+
     def _follow_the_selection(self) -> None:
         """Goes to the floor of a figure that has just been selected or has changed floors."""
         followed = (token.id, token.level) if (token := self.token) else None
@@ -207,6 +214,7 @@ class Workspace(QObject):
     def show_level(self, level: str) -> None:
         """Shows a floor. Selected figures stay selected, so that they can be sent or can aim there."""
         if level != self.level:
+            self.session.worked_out(partial(self._look_ahead, self.scene, level))
             self.level, self.cover_ids = level, ()
             self._refresh()
 

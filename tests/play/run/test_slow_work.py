@@ -10,6 +10,7 @@ from tacmap.play.run.waiting import directly
 from tacmap.rules.api.action import Action, Gesture
 from tacmap.rules.api.registry import SYSTEMS
 from tacmap.schema import InputError, replace
+from tacmap.text import verbatim
 from tests.playing import armed, encounter_of
 
 
@@ -73,3 +74,32 @@ def test_the_progress_that_is_kept_is_that_of_running_the_rule_afresh(system, se
     answers = {question.key: answer for question, answer in session.history.present.resolved.asked}
     asked = questions_asked(before, action, lambda question: answers[question.key])
     assert asked == [question for question, _ in session.history.present.resolved.asked]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda session: session.commit(verbatim("Dusk"), session.scene.with_map(darkness=3)),
+        lambda session: session.declare(Action(1, "move", hexes=((1, 0),))),
+        lambda session: session.in_one_go(
+            lambda draft: draft.commit(verbatim("Dusk"), draft.scene.with_map(darkness=3))
+        ),
+        Session.undo,
+    ],
+)
+def test_the_listeners_work_for_a_new_scene_is_handed_to_the_waiter_before_it_is_taken_up(change):
+    session, waiting, looked_at = fight(), [], []
+    session.commit(verbatim("Night"), session.scene.with_map(darkness=7))
+    before = session.scene
+
+    def waiter(work, _share):
+        waiting.append(work)
+        result = work()
+        waiting.pop()
+        return result
+
+    session.waiter = waiter
+    session.look_ahead = lambda scene: looked_at.append((scene, bool(waiting), session.scene is before))
+    change(session)
+    [(scene, *in_time)] = looked_at
+    assert scene is session.scene is not before and all(in_time)

@@ -11,14 +11,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from tacmap.files.format.log import collector_paused
-from tacmap.play.knowledge.fog import fog_from_above
 from tacmap.play.odds.maps import Work
 from tacmap.play.state.encounter import Encounter
 from tacmap.scene import GROUND
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tasks import finishes_soon, run_task
+from tacmap.views.ahead import sight_and_light
 from tacmap.views.gm import gm_frame
-from tacmap.views.light import gm_night
 
 T = TypeVar("T")
 _AT_ONCE_SECONDS = 0.08
@@ -32,10 +31,7 @@ def first_sight(encounter: Encounter) -> Work[None]:
     with suppress(Exception):  # The window will meet the same fault and report it, with the encounter open.
         yield 0.3
         gm_frame(scene, active, level=level)
-        yield 0.6
-        fog_from_above(scene, level)
-        yield 0.8
-        gm_night(scene, level=level)
+    yield from sight_and_light(scene, level)
 
 
 class Opening(Generic[T]):

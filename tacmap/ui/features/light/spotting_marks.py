@@ -3,11 +3,9 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from tacmap.cache import by_identity
-from tacmap.play.knowledge.fog import watchers
-from tacmap.play.knowledge.noticing import Glimpse, glimpses
+from tacmap.play.knowledge.noticing import Glimpse
+from tacmap.play.knowledge.unspotted import hard_to_see
 from tacmap.rules.api.action import Action
-from tacmap.rules.api.registry import system_of
 from tacmap.rules.common.spotting import STEALTH, SpotOptions
 from tacmap.scene import Scene
 from tacmap.ui.map.camera import Camera
@@ -18,15 +16,6 @@ from tacmap.ui.shell.theme import font, theme
 
 _HEIGHT, _PADDING, _GAP = 18, 12, 2
 _LEAST_SCALE = 6
-
-
-@by_identity()
-def hard_to_see(scene: Scene) -> list[Glimpse]:
-    """Returns the players' best chance at each figure that they might spot."""
-    if not scene.switches.spotting or scene.knowledge.fog != "sight":
-        return []
-    shown = (each for each in scene.tokens if each.side != "players" and not each.hidden)
-    return glimpses(scene, watchers(scene), [each for each in shown if not system_of(scene).status(scene, each).out])
 
 
 def spot_action(glimpse: Glimpse, stealth: bool) -> Action:
