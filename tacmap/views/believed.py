@@ -1,12 +1,14 @@
 """The scene as the players believe it to be. Whatever is worked out from it can betray no unseen figure or cover."""
 
-from tacmap.cache import by_identity
+from tacmap.cache import Cache, by_identity
 from tacmap.play.knowledge.audience import seen_ids
 from tacmap.play.knowledge.doors import misjudged, swung
 from tacmap.play.knowledge.fog import lit_by_level
 from tacmap.scene import Cover, Scene
 from tacmap.scene.disguise import apparent_cover
 from tacmap.schema import replace
+
+_LATEST: Cache[tuple[Cover, ...]] = Cache(1)
 
 
 @by_identity()
@@ -33,7 +35,9 @@ def believed_cover(scene: Scene) -> tuple[Cover, ...]:
     """Returns the cover without what is hidden, and with doors and windows as last seen."""
     swung_since = scene.knowledge.fog == "sight" and misjudged(scene, {})  # Only then does it matter what is in view.
     doors = misjudged(scene, lit_by_level(scene)) if swung_since else frozenset()
-    return apparent_cover(_swung(scene.cover, doors=doors))
+    cover, last = _swung(scene.cover, doors=doors), _LATEST.get("cover")
+    # A door that swings unseen changes nothing for them, and the same object keeps all that was made from it.
+    return apparent_cover(last if doors and last and last == cover else _LATEST.put("cover", cover))
 
 
 @by_identity()

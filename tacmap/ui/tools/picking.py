@@ -6,7 +6,8 @@ from operator import attrgetter
 
 import shapely
 
-from tacmap.cache import EachByIdentity, by_identity
+from tacmap.cache import EachByIdentity, by_identity, per_object
+from tacmap.geometry.hexes import Point
 from tacmap.rules.common.space import comes_down
 from tacmap.scene import Cover, Position, Scene, Token
 from tacmap.ui.tools.tool import Pointer
@@ -72,13 +73,17 @@ def _places_in(cover: tuple[Cover, ...]) -> tuple[list[int], list[int]]:
 
 def cover_under(scene: Scene, pointer: Pointer) -> Cover | None:
     """Returns the smallest cover near the pointer, so that a crate can be picked out of the smoke round it."""
-    reach_yd = max(0.15, _COVER_PIXELS / pointer.camera.scale)
-    point = shapely.Point(pointer.at)
-    near = {obstacle.id for obstacle in scene.terrain.near(pointer.at, reach_yd)}
+    return _cover_near(scene, pointer.at, max(0.15, _COVER_PIXELS / pointer.camera.scale), pointer.level)
+
+
+@per_object(2)
+def _cover_near(scene: Scene, at: Point, reach_yd: float, level: str) -> Cover | None:
+    point, near = shapely.points(at), {obstacle.id for obstacle in scene.terrain.near(at, reach_yd)}
     ids, fallen = _places_in(scene.cover)
-    found = {*compress(count(), map(near.__contains__, ids))}
-    found.update(n for n in fallen if scene.cover[n].shape.distance(point) <= reach_yd)
-    here = (scene.cover[n] for n in sorted(found) if scene.cover[n].level == pointer.level)
+    found = {*compress(count(), map(near.__contains__, ids))} if near else set()
+    if fallen:
+        found.update(compress(fallen, shapely.distance([scene.cover[n].shape for n in fallen], point) <= reach_yd))
+    here = (scene.cover[n] for n in sorted(found) if scene.cover[n].level == level)
     return min(here, key=lambda c: (c.shape.area, not c.door, not c.is_opening, c.shape.distance(point)), default=None)
 
 
