@@ -1,6 +1,7 @@
 """A house is built by gestures, and fought through."""
 
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from tacmap.assets import resource
 from tacmap.files.pictures.store import pictures_used
@@ -230,3 +231,8 @@ def test_a_fudge_figure_walks_up_to_the_door_that_it_forces(gm):
 def test_the_house_demo_keeps_its_roof_sniper_from_the_players():
     scene = load(resource("demos", "house-assault.json"), {})[0].scene
     assert is_seen(scene, scene.named("Lookout")) and not is_seen(scene, scene.named("Sniper"))
+
+
+def test_a_windows_card_says_whose_numbers_it_shows(house):
+    house.workspace.select(cover=[next(each.id for each in house.scene.cover if each.is_window)])
+    assert any("wall round it" in each.text() for each in house.side.findChildren(QLabel) if each.isVisible())

@@ -33,7 +33,9 @@ class CoverPanel(QWidget):
         self.title.setText(
             words(first.label) if len(cover) == 1 else tr("cover.several", "{count} pieces of cover", count=len(cover))
         )
-        if first.preset.transparent:
+        if first.is_window:
+            note = tr("cover.window", "Sight passes through its pane. The numbers are those of the wall round it.")
+        elif first.preset.transparent:
             note = (
                 tr("cover.clear", "It protects without hiding.")
                 if first.preset.solid

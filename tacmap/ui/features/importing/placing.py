@@ -421,5 +421,5 @@ class ImportPlacer:
             if len(self._sources) > 1:
                 name = each.tokens[0].name if each.tokens else source.name
                 lines = [t("import.remark", "{name} · {remark}", name=name, remark=line) for line in lines]
-            remarks += lines
+            remarks += dict.fromkeys(lines)
         return remarks

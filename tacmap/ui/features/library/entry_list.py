@@ -17,7 +17,7 @@ from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import font, icon, theme
 
-_ICONS = {"figure": "token", "weapon": "weapon", "cover": "cover"}
+_ICONS = {"figure": "token", "weapon": "weapon", "melee": "blade", "cover": "cover"}
 _ROW_PIXELS = 38
 Index = QModelIndex | QPersistentModelIndex
 
@@ -67,7 +67,7 @@ class _Rows(QStyledItemDelegate):
         painter.save()
         if chosen:
             painter.fillRect(box, theme().colour("raised"))
-        self._icons[entry.kind].paint(painter, QRect(box.left() + 5, box.top() + 10, 18, 18))
+        self._icons[entry.stored_kind].paint(painter, QRect(box.left() + 5, box.top() + 10, 18, 18))
         for text, top, pixels, colour in (
             (entry.item.name, 3, 13, "accent" if chosen else "text"),
             (details, 19, 11, "dim"),
@@ -108,7 +108,7 @@ class EntryList(QListWidget):
     def narrow(self, typed: str) -> None:
         """Filters the list by the words typed.
 
-        A match in the name comes before one in the statistics or the file's name.
+        A name that starts so comes first, then a match in the name, then one in the statistics or the file's name.
         """
         wanted = plain(typed).casefold().split()
 
@@ -116,8 +116,11 @@ class EntryList(QListWidget):
             text = plain(" ".join(texts)).casefold()
             return all(word in text for word in wanted)
 
+        def rank(name: str) -> tuple[bool, bool]:
+            return not plain(name).casefold().startswith(" ".join(wanted)), not matches(name)
+
         self.clear()
         self.shown = [each for each in self._all if matches(each[0].item.name, each[1], each[0].origin)]
-        self.shown.sort(key=lambda each: not matches(each[0].item.name))
+        self.shown.sort(key=lambda each: rank(each[0].item.name))
         self.addItems([entry.item.name for entry, _ in self.shown])
         self.setCurrentRow(0)

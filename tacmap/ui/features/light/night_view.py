@@ -83,6 +83,7 @@ class NightView(QObject):
         self._view.over.append(self._paint_over)
         self._view.installEventFilter(self)
         self._view.pointed.connect(self._show_darkness)
+        self._view.pointed.connect(self._explain_the_mark)
         self._workspace.changed.connect(self._show_darkness)
         self._workspace.reframed.connect(self._warn_of_total_darkness)
 
@@ -105,6 +106,18 @@ class NightView(QObject):
             self.darkness.setText(words(darkness_words(scene, pointer.hex, self._workspace.level)))
         else:
             self.darkness.clear()
+
+    def _explain_the_mark(self) -> None:
+        scene, pointer = self._workspace.scene, self._view.pointer
+        action = self.marks.action_at(pointer.pixel) if pointer else None
+        if action and (watcher := scene.find(action.actor)) and (target := scene.find(action.targets[0])):
+            hint = t(
+                "hint.spot",
+                "The players have not noticed {target}. Click to roll for {watcher}: Vision alone, or against Stealth.",
+                target=target.name,
+                watcher=watcher.name,
+            )
+            self._window.hint.setText(words(hint))
 
     def _warn_of_total_darkness(self) -> None:
         """Tells the GM why nothing shows in an encounter with no light at all, as one from before lights has."""

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 
 from tacmap.geometry.hexes import Point
 from tacmap.rules.api.registry import system_of
+from tacmap.rules.common.lighting import is_daylit
 from tacmap.scene import Scene, Token
 from tacmap.scene.light import ALL_ROUND, PRESETS, WARM, CarriedLight, FixedLight, Light
 from tacmap.scene.lights_edits import add_light, switched, with_light
@@ -16,11 +17,12 @@ from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.labels import Labels
 from tacmap.ui.shell.theme import theme
-from tacmap.ui.shell.workspace import Preview, Workspace
+from tacmap.ui.shell.workspace import Notice, Preview, Workspace
 from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
 
 _PICK_PIXELS = 12
 _EDIT = t("history.edit_light", "Change a light")
+_BY_DAY = t("light.by_day", "It is daylight, so lights do not show. Choose a darker Light in the side panel.")
 SWITCH = t("history.switch_light", "Switch a light")
 _COLOURS = (
     Choice(WARM, t("light.colour.warm", "Warm")),
@@ -158,6 +160,8 @@ class LightTool(Tool):
                 self.workspace.show(Preview(add_light(self.workspace.scene, light)))
                 pointer = yield
             self.workspace.edit(t("history.add_light", "Place a light"), lambda scene: add_light(scene, light))
+            if len(self.workspace.scene.map.lights) == 1 and is_daylit(self.workspace.scene):
+                self.workspace.noticed.emit(Notice(_BY_DAY, stays=True))
 
     def _handle(self, index: int, start: Pointer) -> Drag:
         scene = self.workspace.scene

@@ -121,6 +121,8 @@ class LogView(QTextBrowser):
         cursor = QTextCursor(self.document().findBlockByNumber(max(0, kept - 1)))
         cursor.beginEditBlock()
         cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock)
+        selection = self.textCursor()
+        anchor, position = (min(each, cursor.position()) for each in (selection.anchor(), selection.position()))
         cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
         cursor.removeSelectedText()
         for number, row in enumerate(rows[kept:], kept):
@@ -133,6 +135,10 @@ class LogView(QTextBrowser):
         if table:
             cursor.insertHtml(table)
         cursor.endEditBlock()
+        if selection.hasSelection():  # One that reached the end has grown with the page.
+            selection.setPosition(anchor)
+            selection.setPosition(position, QTextCursor.MoveMode.KeepAnchor)
+            self.setTextCursor(selection)
 
     @property
     def result_height(self) -> int:

@@ -69,7 +69,8 @@ def _worded(status: Status, name: str, language: str, unit: str) -> tuple[str, s
     """Returns a card's lines, which depend on the window's language and on the unit of length."""
     ailments = [] if status.out else [each for each in status.badges if each.tone in _AILING]
     worst_first = [each.label for each in sorted(ailments, key=lambda each: _AILING.index(each.tone))]
-    told = map(words, (*worst_first, status.health_word if status.out else status.doing))
+    why_out = next((each.label for each in status.badges if each.condition == "dead"), status.health_word)
+    told = map(words, (*worst_first, why_out if status.out else status.doing))
     health = words(status.health_figure)
     return name, health, " · ".join(dict.fromkeys(each for each in told if each and each != health))
 

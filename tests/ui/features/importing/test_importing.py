@@ -10,6 +10,7 @@ from tacmap.geometry.hexes import directions_to, distance
 from tacmap.play.setup.deploying import on_the_picture
 from tacmap.play.setup.editing import weapons_in
 from tacmap.scene import Token
+from tacmap.text import verbatim
 from tacmap.ui.features.importing import reading
 from tacmap.ui.features.importing.commands import Importing
 from tacmap.ui.map import decoding
@@ -278,3 +279,14 @@ def test_a_click_on_the_scale_in_force_closes_its_card(gm, files):
     assert card.isVisible()
     me.push("10 ft")
     assert not card.isVisible()
+
+
+def test_the_report_says_each_thing_once(gm, tmp_path, monkeypatch):
+    lost = verbatim("Smoke arrow")
+    monkeypatch.setattr(
+        "tacmap.files.importers.detect.import_file",
+        lambda *_, **__: Imported(tokens=(Token("Ash"),), skipped=(lost, lost)),
+    )
+    me = gm()
+    drop(me, written(tmp_path, "ash.gcs", hero("Ash")))
+    assert me.window.notices.details.text().count("Smoke arrow") == 1

@@ -244,3 +244,12 @@ def test_the_template_is_remembered_for_its_rules(start):
     assert me.field("Template").text() == "Thug: ST 13, Pistol 11"
     me.choose("Rules", "Fudge")
     assert me.field("Template").text().startswith("Foe")
+
+
+def test_a_name_that_starts_with_the_search_comes_first(gm):
+    me = gm(tokens=TWO)
+    me.click("Guard")
+    me.key("L", *"knife", "Return")
+    card = me.window.findChild(LibraryCard)
+    assert [entry.item.name for entry, _ in card.list.shown] == ["Knife (Swung)", "Knife (Thrust)", "Throwing knife"]
+    assert not card.grab().isNull()

@@ -1,5 +1,6 @@
 """The Light tool and night in the GM's window."""
 
+import pytest
 from PySide6.QtCore import Qt
 
 from tacmap.ui.features.light.night_view import NightView
@@ -54,3 +55,18 @@ def test_one_click_on_the_mark_rolls_to_spot(gm):
     assert me.window.workspace.session.question.need == 9
     me.type_total(9)
     assert me.scene.knowledge.spotted == (me.token("Guard").id,)
+
+
+def test_the_status_line_explains_a_spotting_mark(gm):
+    me = gm(darkness=7, fog="sight", switches={"spotting": True}, tokens=FIGURES)
+    me.window.view.grab()
+    me.move(me.window.findChild(NightView).marks.buttons[0][0].center())
+    assert me.window.hint.text().startswith("The players have not noticed Guard. Click to roll for Ash")
+
+
+@pytest.mark.parametrize("darkness", [0, 8])
+def test_a_first_light_by_day_says_why_it_does_not_show(gm, darkness):
+    me = gm(darkness=darkness, tokens=FIGURES)
+    me.key("Shift+L")
+    me.click((3, -4))
+    assert ("It is daylight" in me.notice) == (darkness == 0)

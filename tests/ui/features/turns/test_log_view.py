@@ -57,3 +57,17 @@ def test_the_table_of_a_blasts_victims_comes_and_goes(gm):
         assert page(me.side.record.log) == page(fresh)
         tables.append(len(me.side.record.log.document().rootFrame().childFrames()))
     assert tables == [0, 1, 0, 1]
+
+
+def test_a_selection_does_not_spread_over_new_lines(gm):
+    me = gm(tokens=TOKENS)
+    log = me.side.record.log
+
+    def say(words):
+        lines = (*me.session.encounter.log, LogLine(verbatim(words), "detail"))
+        me.session.commit(verbatim("Talk"), replace(me.session.encounter, log=lines))
+
+    say("First")
+    log.selectAll()
+    say("Second")
+    assert log.textCursor().selectedText() == "First"

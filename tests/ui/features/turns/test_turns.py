@@ -133,3 +133,10 @@ def test_the_strip_gives_the_players_letter_while_their_window_is_open(gm):
     assert strip.known_as(2) is None
     me.key("Ctrl+P")
     assert (strip.known_as(1), strip.known_as(2).name) == (None, "Foe A")
+
+
+def test_the_strip_tells_the_gm_who_is_dead(gm):
+    me = gm(
+        tokens=[{"name": name, "hex": [n, 0], "conditions": [name]} for n, name in enumerate(("dead", "unconscious"))]
+    )
+    assert [card.lines[2] for card in me.window.findChild(TurnStrip)._cards] == ["Dead", "Down"]
