@@ -11,6 +11,7 @@ from typing import Generic, ParamSpec, TypeVar
 P = ParamSpec("P")
 K = TypeVar("K")
 V = TypeVar("V")
+_STRETCH = 128
 
 
 class Cache(Generic[V]):
@@ -55,7 +56,8 @@ class EachByIdentity(Generic[K, V]):
     def __call__(self, items: Iterable[K]) -> list[V]:
         listed = [*items]
         if last := self._lists.get(len(listed)):
-            values, places = last[1].copy(), [*compress(count(), map(is_not, listed, last[0]))]
+            (head, tail), values = common_ends(last[0], listed), last[1].copy()
+            places = [*compress(count(head), map(is_not, listed[head : len(listed) - tail], last[0][head:]))]
             for n, value in zip(places, self._looked_up([listed[n] for n in places]), strict=True):
                 values[n] = value
         else:
@@ -74,10 +76,30 @@ class EachByIdentity(Generic[K, V]):
         return [*map(known.__getitem__, ids)]
 
 
-def differing(old: Sequence[K], new: Sequence[K]) -> tuple[Sequence[K], Sequence[K]]:
-    """Returns two lists without the places where both hold the same object."""
+def common_ends(old: Sequence[K], new: Sequence[K]) -> tuple[int, int]:
+    """Returns how many items two lists share at their start, and how many of the rest at their end.
+
+    Long stretches are compared at once, which is many times quicker. There, equal items count as the same.
+    """
+    head, tail, most = 0, 0, min(len(old), len(new))
     if old is new:
-        return (), ()
+        return most, 0
+    while head + _STRETCH <= most and old[head : head + _STRETCH] == new[head : head + _STRETCH]:
+        head += _STRETCH
+    head = next(compress(count(head), map(is_not, old[head:most], new[head:most])), most)
+    while (
+        head + tail + _STRETCH <= most
+        and old[-tail - _STRETCH : -tail or None] == new[-tail - _STRETCH : -tail or None]
+    ):
+        tail += _STRETCH
+    ends = (reversed(each[head : len(each) - tail]) for each in (old, new))
+    return head, next(compress(count(tail), map(is_not, *ends)), most - head)
+
+
+def differing(old: Sequence[K], new: Sequence[K]) -> tuple[Sequence[K], Sequence[K]]:
+    """Returns two lists without their `common_ends`, or the places between where both hold the same object."""
+    head, tail = common_ends(old, new)
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     changed = [*map(is_not, old, new)]
     return [*compress(old, changed), *old[len(changed) :]], [*compress(new, changed), *new[len(changed) :]]
 

@@ -4,36 +4,33 @@ A result is kept until the terrain changes within its reach, so a door recompute
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, compress
 from operator import attrgetter
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from tacmap.cache import Cache
 from tacmap.geometry.area import Area
 from tacmap.geometry.changes import changes_between
-from tacmap.geometry.hexes import Flags, Floats, Ints, Point3D
+from tacmap.geometry.hexes import Box, Flags, Floats, Ints, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
-from tacmap.geometry.raster import Raster
 from tacmap.geometry.regions import RegionCache, Strip
-from tacmap.geometry.sight.field import SIGHT_YD, traced
-from tacmap.geometry.sight.looks import Look
+from tacmap.geometry.sight.fields.field import SIGHT_YD, traced
+from tacmap.geometry.sight.fields.looks import Look
+from tacmap.geometry.sight.fields.sectors import Fanned
 from tacmap.geometry.sight.relief import floors_of
-from tacmap.geometry.sight.sectors import Fanned
 from tacmap.geometry.sight.trace import trace
 from tacmap.geometry.terrain import Terrain
 
-V = TypeVar("V")
 RIM_CELLS = 3
 """How far lit cells may overlap those that are in view from the other side of a wall."""
 _LINES_AT_ONCE = 256
 _SLACK = 1e-6
 _SPARE_YD = 2.5
 _MOST_PATCHES = 6000
-_RESULTS: RegionCache[Hashable, object] = RegionCache(16384)
 
 
 class Beam(NamedTuple):
@@ -64,17 +61,15 @@ class Patch(NamedTuple):
 
 
 _NOWHERE = Patch(Mask(), Mask())
+_POINTS: RegionCache[tuple[Beam, Point3D], bool] = RegionCache(8192)
+_AREAS: RegionCache[tuple[Beam, Box, str, float], Ints] = RegionCache(8192)
 _PATCHES: RegionCache[tuple[Beam, str], Patch] = RegionCache(8192)
 _LATEST: Cache[tuple[Terrain, dict[Beam, Patch]]] = Cache(4)
 
 
-def _cached(terrain: Terrain, beam: Beam, question: Hashable, work: Callable[[], V]) -> V:
-    at = beam.source[:2]
-    return cast(V, _RESULTS.get(terrain, (beam, question), lambda: (work(), Strip(at, at, beam.radius + _SPARE_YD))))
-
-
 def forget_light() -> None:
-    _RESULTS.clear()
+    _POINTS.clear()
+    _AREAS.clear()
     _PATCHES.clear()
     _LATEST.clear()
     _patches.cache_clear()
@@ -85,7 +80,7 @@ def forget_light() -> None:
 def falls_on(terrain: Terrain, beam: Beam, points: Floats, heights: Floats) -> Flags:
     """Whether the light reaches each row of x and y, at its height."""
     lit = beam.covers(points[:, 0], points[:, 1])
-    source, within = (*terrain.standing_place(beam.source[:2]), beam.source[2]), np.flatnonzero(lit)
+    source, within = (*terrain.standing_place(beam.source[:2]), beam.source[2]), lit.nonzero()[0]
     for start in range(0, len(within), _LINES_AT_ONCE):
         some = within[start : start + _LINES_AT_ONCE]
         ends = terrain.standing_places(points[some])
@@ -97,19 +92,26 @@ def falls_on(terrain: Terrain, beam: Beam, points: Floats, heights: Floats) -> F
 def falls_on_point(terrain: Terrain, beam: Beam, point: Point3D) -> bool:
     if math.dist(beam.source[:2], point[:2]) > beam.radius + _SLACK:
         return False
-    return _cached(
-        terrain, beam, point, lambda: bool(falls_on(terrain, beam, np.array([point[:2]]), np.array([point[2]]))[0])
-    )
+
+    def work() -> tuple[bool, Strip]:
+        end, height = np.array([terrain.standing_place(point[:2])]), np.array([point[2]])
+        source = *terrain.standing_place(beam.source[:2]), beam.source[2]
+        stopped = any(floor.stops(source, end, height)[0] for floor in terrain.floors.values())
+        lit = not stopped and bool(falls_on(terrain, beam, np.array([point[:2]]), height)[0])
+        return lit, Strip(beam.source[:2], point[:2], 0)
+
+    return _POINTS.get(terrain, (beam, point), work)
 
 
 def falls_on_area(terrain: Terrain, beam: Beam, area: Area, level: str, above_yd: float) -> Ints:
     """Returns the indexes of an area's hexes that the light reaches, at a height above one level."""
 
-    def work() -> Ints:
+    def work() -> tuple[Ints, Strip]:
         heights = floors_of(terrain, area, level) + above_yd
-        return np.flatnonzero(falls_on(terrain, beam, np.stack((area.x, area.y), axis=1), heights))
+        lit = falls_on(terrain, beam, np.stack((area.x, area.y), axis=1), heights)
+        return np.flatnonzero(lit), Strip(beam.source[:2], beam.source[:2], beam.radius + _SPARE_YD)
 
-    return _cached(terrain, beam, (area.box, level, above_yd), work)
+    return _AREAS.get(terrain, (beam, area.box, level, above_yd), work)
 
 
 @lru_cache(maxsize=16)
@@ -160,7 +162,7 @@ def seen_of(patch: Patch, field: Mask) -> Mask:
     """Returns the cells of a patch that show in a field of view. Light behind a wall does not show along its foot."""
     if not (core := patch.core & (field := field & patch.cells)):
         return core
-    return Raster.of(core, within=field).grown(RIM_CELLS).mask() & field
+    return core.grown(RIM_CELLS) & field
 
 
 def disc_of_cells(x: float, y: float, radius: float) -> Mask:

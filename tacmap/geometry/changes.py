@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from tacmap.geometry.hexes import CORNER_YD, Flags, Floats, Ints
-from tacmap.geometry.runs import spread
-from tacmap.geometry.sight.rows import rows_of
+from tacmap.geometry.sight.rows import rows_lifted, rows_of
 from tacmap.geometry.terrain import Terrain
 
 _MARGIN_YD = 0.1
@@ -45,6 +45,8 @@ class Changes(NamedTuple):
     """A few that hold them all."""
     whole: Cylinder
     """One that holds those."""
+    of_ground: bool
+    """Whether the ground is among what differs."""
 
     def near(self, points: Floats, reaches: Floats) -> Flags:
         """Flags the rows of x and y that are within their reaches of a change."""
@@ -77,26 +79,29 @@ def _differing_obstacles(old: Terrain, new: Terrain) -> tuple[list[int], list[in
     return [were[each] for each in were.keys() - are.keys()], [are[each] for each in are.keys() - were.keys()]
 
 
-def _round_obstacles(terrain: Terrain, owners: Ints) -> Floats:
-    """Returns the rows x, y, radius and top of a cylinder round each of some obstacles."""
-    if not len(owners):
-        return np.zeros((4, 0))
-    rows = rows_of(terrain)
-    first, end = (rows.owner.searchsorted(owners, side) for side in ("left", "right"))
-    nth, row = spread(first, end - first)
-    tops = np.full(len(owners), -np.inf)
-    np.maximum.at(tops, nth, rows.top[row])
-    return np.vstack((terrain.index.circles[:, owners], tops))
+def _round_obstacle(terrain: Terrain, place: int) -> Cylinder:
+    """Returns a cylinder round all of an obstacle that hides anything."""
+    obstacle, (x, y, radius) = terrain.obstacles[place], terrain.index.tables.circles[place].tolist()
+    foot = terrain.highest_ground(np.array(obstacle.points)) if obstacle.floor is None else obstacle.floor
+    top = max((band.top for band in obstacle.bands if band.see_through_yd < math.inf), default=-math.inf)
+    return Cylinder(x, y, radius, foot + top)
 
 
 def _round_ground(old: Terrain, new: Terrain, hexes: Ints) -> list[Floats]:
-    """As `_round_obstacles`, for hexes whose heights differ and for the cover that they lift."""
-    tops = np.maximum(old.ground.at_each(*hexes.T), new.ground.at_each(*hexes.T))
-    found = [np.vstack((*new.grid.centres(hexes).T, np.full(len(hexes), CORNER_YD), tops))]
-    rows, former = rows_of(new), rows_of(old) if old.index is new.index else rows_of(new, old.ground)
-    lifted = np.flatnonzero(rows.ground != former.ground)
+    """Returns the rows x, y, radius and top of cylinders round some hexes, and round the cover that they lift."""
+    tops, centres = np.maximum(old.ground.at_each(*hexes.T), new.ground.at_each(*hexes.T)), new.grid.centres(hexes)
+    found = [np.array((*centres.T, np.full(len(hexes), CORNER_YD), tops))]
+    box = shapely.box(*centres.min(axis=0) - CORNER_YD, *centres.max(axis=0) + CORNER_YD)
+    if not len(owners := new.shapes.query(box)):
+        return found
+    rows, (lifted, tops) = rows_of(new), rows_lifted(new, old.ground, owners)
     circles = np.where(rows.hard[lifted], rows.circles[:, lifted], new.index.circles[:, rows.owner[lifted]])
-    return [*found, np.vstack((circles, np.maximum(rows.top[lifted], former.top[lifted])))]
+    return [*found, np.concatenate((circles, [tops]))]
+
+
+def unlikeness(old: Terrain, new: Terrain) -> tuple[bool, bool, int]:
+    """A quick guess at how much differs, to pick the terrain from which to carry a result over."""
+    return old.floors != new.floors, old.ground is not new.ground, abs(len(old.obstacles) - len(new.obstacles))
 
 
 @lru_cache(maxsize=16)
@@ -108,16 +113,15 @@ def changes_between(old: Terrain, new: Terrain) -> Changes | None:
     gone, come = _differing_obstacles(old, new)
     if len(hexes) + len(gone) + len(come) > _MOST_CHANGES:
         return None
-    cylinders = [
-        _round_obstacles(terrain, np.array(each, dtype=np.int64)) for terrain, each in ((old, gone), (new, come))
-    ]
-    x, y, radius, top = np.hstack([*cylinders, *(_round_ground(old, new, hexes) if len(hexes) else ())])
+    cover = np.array([_round_obstacle(terrain, n) for terrain, each in ((old, gone), (new, come)) for n in each])
+    ground = _round_ground(old, new, hexes) if len(hexes) else ()
+    x, y, radius, top = np.concatenate((cover.reshape(-1, 4).T, *ground), axis=1)
     radius += _MARGIN_YD
     left, north = (float((each - radius).min(initial=np.inf)) for each in (x, y))
     right, south = (float((each + radius).max(initial=-np.inf)) for each in (x, y))
     clusters = _clustered([*map(Cylinder, x.tolist(), y.tolist(), radius.tolist(), top.tolist())])
     whole = _round_all(clusters or [Cylinder(0, 0, 0, 0)])
-    return Changes(x, y, radius, top, (left, north, right, south), clusters, whole)
+    return Changes(x, y, radius, top, (left, north, right, south), clusters, whole, bool(len(hexes)))
 
 
 def _clustered(cylinders: list[Cylinder]) -> list[Cylinder]:

@@ -1,5 +1,6 @@
 """Floors and roofs as level planes with an outline, and the stairs between them."""
 
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -103,9 +104,9 @@ class Floor:
         return self._chunks[chunk]
 
     @cached_property
-    def rim(self) -> BaseGeometry:
+    def rim(self) -> Parts:
         """Its outline with the foot of the walls round it, which is in view with it. Without one, everywhere."""
-        return _EVERYWHERE if self.outline.is_empty else self.outline.buffer(_RIM_YD, join_style="mitre")
+        return parts_of([_EVERYWHERE if self.outline.is_empty else self.outline.buffer(_RIM_YD, join_style="mitre")])
 
     @cached_property
     def _boxes(self) -> Floats:
@@ -121,12 +122,16 @@ class Floor:
         """The height at which it stops a line: just under whatever lies on it."""
         return self.height - _UNDERSIDE_YD
 
+    @cached_property
+    def _prepared(self) -> tuple["_Prepared", "_Prepared"]:
+        return _Prepared(self.shape), _Prepared(self.screen)
+
     def lies_at(self, points: Floats) -> Flags:
         """Whether there is floor at each row of x and y."""
-        return _inside(self.shape, points[:, 0], points[:, 1])
+        return self._prepared[0].holds(points[:, 0], points[:, 1])
 
     def screens_at(self, x: Floats, y: Floats) -> Flags:
-        return _inside(self.screen, x, y)
+        return self._prepared[1].holds(x, y)
 
     def shares(self, start_height: float | Floats, end_heights: Floats) -> Floats:
         """How far along each line its plane is crossed, or NaN if both ends are on one side."""
@@ -142,13 +147,19 @@ class Floor:
         if not crosses.any():
             return crosses
         x, y = (sources[:, :2] + (ends - sources[:, :2]) * self.shares(sources[:, 2], heights)[:, None]).T
-        return self.screens_at(x, y)
+        crosses[crosses] = self.screens_at(x[crosses], y[crosses])
+        return crosses
 
 
-def _inside(shape: BaseGeometry, x: Floats, y: Floats) -> Flags:
-    left, top, right, bottom = shape.bounds
-    inside: Flags = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
-    if inside.any():
-        # A copy is prepared, since two threads may not share a prepared shape.
-        inside[inside] = shapely.intersects_xy(shapely.force_2d(shape), x[inside], y[inside])
-    return inside
+class _Prepared(threading.local):
+    """An area that is quick to test points against. Each thread has a copy, since they may not share a prepared one."""
+
+    def __init__(self, shape: BaseGeometry) -> None:
+        self._shape, self._box = shapely.force_2d(shape), shape.bounds
+        shapely.prepare(self._shape)
+
+    def holds(self, x: Floats, y: Floats) -> Flags:
+        left, top, right, bottom = self._box
+        inside: Flags = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
+        inside[inside] = shapely.intersects_xy(self._shape, x[inside], y[inside])
+        return inside

@@ -18,6 +18,14 @@ def _keys(q: Ints, r: Ints) -> Ints:
     return (q + _SPAN // 2) * _SPAN + (r + _SPAN // 2)
 
 
+def _looked_up(table: Floats, q: Ints, r: Ints) -> Floats:
+    """Reads a table whose rim is all zeros, which is also what lies outside it."""
+    # As unsigned numbers, those under zero are past the far rim.
+    q, r = (np.minimum(each.astype(np.uint64), size - 1) for each, size in zip((q, r), table.shape, strict=True))
+    found: Floats = table.take((q * table.shape[1] + r).view(np.int64))
+    return found
+
+
 class Heights:
     """An immutable map from hex to ground height.
 
@@ -43,6 +51,11 @@ class Heights:
         places = keys.searchsorted(fresh._keys[raised])
         result._keys = np.insert(keys, places, fresh._keys[raised])
         result.values = np.insert(kept, places, values[raised])
+        if known := vars(self).get("_table"):
+            q, r = (fresh.hexes - known[0]).T
+            if ((q > 0) & (r > 0) & (q < known[1].shape[0] - 1) & (r < known[1].shape[1] - 1)).all() and result:
+                result._table = known[0], known[1].copy()
+                result._table[1][q, r] = values
         return result
 
     def only(self, kept: NDArray[np.bool_]) -> Heights:
@@ -58,7 +71,10 @@ class Heights:
         return hexes
 
     @cached_property
-    def _table(self) -> tuple[Ints, Floats] | None:
+    def _table(self) -> tuple[Hex, Floats] | None:
+        """The first q and r, and the heights by q and r from there, with a rim of zeros."""
+        if not self:
+            return None
         q, r = self.hexes.T
         low = np.array((q[0], r.min())) - 1
         shape = np.array((q[-1], r.max())) - low + 2
@@ -66,9 +82,13 @@ class Heights:
             return None
         table = np.zeros(shape)
         table.put((q - low[0]) * shape[1] + r - low[1], self.values)
-        return low, table
+        return (int(low[0]), int(low[1])), table
 
     def at(self, at: Hex) -> float:
+        if self._table is not None:
+            (left, top), table = self._table
+            q, r = at[0] - left, at[1] - top
+            return float(table.item(q, r)) if 0 <= q < table.shape[0] and 0 <= r < table.shape[1] else 0.0
         key = (at[0] + _SPAN // 2) * _SPAN + (at[1] + _SPAN // 2)
         index = int(self._keys.searchsorted(key))
         return float(self.values[index]) if index < len(self._keys) and self._keys[index] == key else 0.0
@@ -77,9 +97,8 @@ class Heights:
         if not self:
             return np.zeros(q.shape)
         if self._table is not None:
-            low, table = self._table
-            found: Floats = table.take(np.ravel_multi_index((q - low[0], r - low[1]), table.shape, mode="clip"))
-            return found
+            (left, top), table = self._table
+            return _looked_up(table, q - left, r - top)
         keys = _keys(q, r)
         index = self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)
         return np.where(self._keys[index] == keys, self.values[index], 0.0)
@@ -97,9 +116,16 @@ class Heights:
         """For each hex, a height that no ground passes whose q and r are both within 1 of its own."""
         if not self or self._table is None:
             return np.full(q.shape, self.values.max(initial=0))
-        (left, top), peaks = self._table[0] - 1, self._peaks
-        found: Floats = peaks.take(np.ravel_multi_index((q - left, r - top), peaks.shape, mode="clip"))
-        return found
+        (left, top), peaks = np.subtract(self._table[0], 1), self._peaks
+        return _looked_up(peaks, q - left, r - top)
+
+    def highest_between(self, first: Hex, last: Hex) -> float:
+        """A height that no ground passes whose q and r both lie between those of two hexes."""
+        if self._table is None:
+            return float(self.values.max(initial=0))
+        low, table = self._table
+        q, r = (slice(max(0, first[n] - low[n]), max(0, last[n] + 1 - low[n])) for n in (0, 1))
+        return float(table[q, r].max(initial=0))
 
     def square_round(self, at: Hex, rings: int) -> NDArray[np.float32]:
         """The heights by q and r, from `rings` less than a hex's to `rings` more."""
@@ -107,7 +133,7 @@ class Heights:
             q, r = (np.arange(each - rings, each + rings + 1) for each in at)
             return self.at_each(*np.meshgrid(q, r, indexing="ij")).astype(np.float32)
         (low, table), side = self._table, 2 * rings + 1
-        left, top = (at - low - rings).tolist()
+        left, top = at[0] - low[0] - rings, at[1] - low[1] - rings
         part = table[max(0, left) : max(0, left + side), max(0, top) : max(0, top + side)]
         square = np.zeros((side, side), np.float32)
         square[max(0, -left) :, max(0, -top) :][: part.shape[0], : part.shape[1]] = part
@@ -116,7 +142,7 @@ class Heights:
     def differences(self, other: Heights) -> Ints:
         """The hexes whose heights differ, as rows of q and r."""
         mine, theirs = (self._table, other._table) if self and other else (None, None)
-        if mine and theirs and mine[1].shape == theirs[1].shape and (mine[0] == theirs[0]).all():
+        if mine and theirs and mine[1].shape == theirs[1].shape and mine[0] == theirs[0]:
             cells = np.divmod(np.flatnonzero(mine[1] != theirs[1]), mine[1].shape[1])
             found: Ints = np.stack(cells, axis=1) + mine[0]
             return found

@@ -5,19 +5,21 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from operator import attrgetter
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from tacmap.cache import by_identity
+from tacmap.cache import by_identity, common_ends
 from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point
-from tacmap.geometry.runs import spread
+from tacmap.geometry.shapes import PatchedTree
+from tacmap.geometry.splice import Splice, firsts_of
 
 _SKIRTING_YD = 1e-7
+_MOST_PATCHES = 40
 
 
 class Layer(NamedTuple):
@@ -64,10 +66,9 @@ class Tables(NamedTuple):
     closed: Flags
     floors: Floats
     """NaN for what stands on the ground."""
-
-
-def _firsts(counts: Sequence[int] | Ints) -> Ints:
-    return np.concatenate(((0,), np.cumsum(counts, dtype=np.int64)))
+    ids: Ints
+    circles: Floats
+    """A row for each, with the x, y and radius of a circle round it."""
 
 
 def _tables_of(obstacles: Sequence[Obstacle]) -> Tables:
@@ -81,36 +82,34 @@ def _tables_of(obstacles: Sequence[Obstacle]) -> Tables:
     shapes[closed] = shapely.polygons(shapes[closed])
     shapely.linestrings(points[~ring], indices=owners[~ring], out=shapes)
     layers = [number for each in obstacles for band in each.bands for number in band]
+    boxes = shapely.bounds(shapes)
     return Tables(
         np.stack((points[:-1], points[1:]), axis=1)[owners[:-1] == owners[1:]],
-        _firsts(sizes - 1),
+        firsts_of(sizes - 1),
         np.array(layers, dtype=float).reshape(-1, len(Layer._fields)),
-        _firsts([len(each.bands) for each in obstacles]),
+        firsts_of([len(each.bands) for each in obstacles]),
         shapes,
-        shapely.bounds(shapes),
+        boxes,
         closed,
         np.array([math.nan if each.floor is None else each.floor for each in obstacles]),
+        np.array([each.id for each in obstacles], dtype=np.int64),
+        np.column_stack(((boxes[:, :2] + boxes[:, 2:]) / 2, np.hypot(*(boxes[:, 2:] - boxes[:, :2]).T) / 2)),
     )
 
 
-def _picked(old: Tables, new: Tables, order: Ints) -> Tables:
-    """Returns the tables of some obstacles, which are numbered through the old ones and on through the new."""
-
-    def rows(old_rows: Floats, old_firsts: Ints, new_rows: Floats, new_firsts: Ints) -> tuple[Floats, Ints]:
-        firsts = np.concatenate((old_firsts[:-1], new_firsts + len(old_rows)))
-        counts = np.diff(firsts)[order]
-        return np.concatenate((old_rows, new_rows)).take(spread(firsts[order], counts)[1], axis=0), _firsts(counts)
-
-    singles = (np.concatenate(pair).take(order, axis=0) for pair in zip(old[4:], new[4:], strict=True))
-    return Tables._make((*rows(*old[:2], *new[:2]), *rows(*old[2:4], *new[2:4]), *singles))
+def _spliced(splice: Splice, old: Tables, new: Tables) -> Tables:
+    first_edge, segments = splice.runs((old.first_edge, new.first_edge), [old.segments], [new.segments])
+    first_layer, layers = splice.runs((old.first_layer, new.first_layer), [old.layers], [new.layers])
+    return Tables._make((*segments, first_edge, *layers, first_layer, *map(splice.items, old[4:], new[4:])))
 
 
-@by_identity(4)
-def _places(own: tuple[Ints, Ints], others: tuple[Ints, Ints]) -> Ints:
-    (order, mine), (their_order, theirs), places = own, others, np.full(len(own[0]), -1)
-    if len(theirs):
-        found = theirs.searchsorted(mine).clip(max=len(theirs) - 1)
-        places[order] = np.where(theirs[found] == mine, their_order[found], -1)
+@by_identity(6)
+def _places(own: tuple[Obstacle, ...], others: tuple[Obstacle, ...]) -> Ints:
+    """Returns where each obstacle, as an object, is among others, or -1."""
+    (head, tail), places = common_ends(others, own), np.arange(len(own))
+    places[len(own) - tail :] += len(others) - len(own)
+    known = dict(zip(map(id, others[head : len(others) - tail]), count(head)))
+    places[head : len(own) - tail] = [*map(known.get, map(id, own[head : len(own) - tail]), repeat(-1))]
     return places
 
 
@@ -120,12 +119,18 @@ class ObstacleIndex:
     def __init__(self, obstacles: Sequence[Obstacle], like: ObstacleIndex | None = None) -> None:
         """What `like` has worked out is used again, for the obstacles that are the same objects in both."""
         self.obstacles = tuple(obstacles)
-        self._identities = np.fromiter(map(id, self.obstacles), np.int64, len(self.obstacles))
         if like and "tables" in vars(like):
-            order = self.places_in(like)
-            fresh = np.flatnonzero(order < 0)
-            order[fresh] = len(like.obstacles) + np.arange(len(fresh))
-            self.tables = _picked(like.tables, _tables_of([self.obstacles[n] for n in fresh.tolist()]), order)
+            splice = self.splice_from(like)
+            fresh = [self.obstacles[n] for n in splice.fresh.tolist()]
+            self.tables = _spliced(splice, like.tables, _tables_of(fresh) if fresh else like.tables)
+            if tree := vars(like).get("tree"):
+                self._patch_the_tree(tree, _places(self.obstacles, like.obstacles))
+
+    def _patch_the_tree(self, last: shapely.STRtree | PatchedTree, places: Ints) -> None:
+        if isinstance(last, PatchedTree):
+            places, last = np.append(last.places, -1)[places], last.base
+        if np.count_nonzero(places < 0) <= _MOST_PATCHES:
+            self.tree = PatchedTree(self.tables.shapes, last, places)
 
     @cached_property
     def tables(self) -> Tables:
@@ -136,28 +141,18 @@ class ObstacleIndex:
         return np.repeat(np.arange(len(self.obstacles)), np.diff(self.tables.first_edge))
 
     @cached_property
-    def ids(self) -> Ints:
-        return np.fromiter(map(attrgetter("id"), self.obstacles), np.int64)
-
-    @cached_property
-    def tree(self) -> shapely.STRtree:
+    def tree(self) -> shapely.STRtree | PatchedTree:
         return shapely.STRtree(self.tables.shapes)
 
     @cached_property
     def circles(self) -> Floats:
         """The rows x, y and radius of a circle round each obstacle."""
-        left, top, right, bottom = self.tables.boxes.T
-        return np.stack(((left + right) / 2, (top + bottom) / 2, np.hypot(right - left, bottom - top) / 2))
+        return self.tables.circles.T.copy()
 
-    @cached_property
-    def _by_identity(self) -> tuple[Ints, Ints]:
-        order = self._identities.argsort()
-        return order, self._identities[order]
-
-    def places_in(self, other: ObstacleIndex) -> Ints:
-        """Returns where each obstacle, as an object, is in the other's list, or -1."""
-        return _places(self._by_identity, other._by_identity).copy()
+    def splice_from(self, other: ObstacleIndex) -> Splice:
+        """Returns how its obstacles, as objects, follow from the other's."""
+        return Splice(_places(self.obstacles, other.obstacles))
 
     def not_in(self, other: ObstacleIndex) -> list[int]:
         """Returns the places of the obstacles that are not among the other's, as objects."""
-        return [] if other is self else np.flatnonzero(self.places_in(other) < 0).tolist()
+        return [] if other is self else (_places(self.obstacles, other.obstacles) < 0).nonzero()[0].tolist()

@@ -7,7 +7,7 @@ from weakref import ReferenceType, ref
 import numpy as np
 
 from tacmap.cache import Cache
-from tacmap.geometry.changes import Changes, changes_between
+from tacmap.geometry.changes import Changes, changes_between, unlikeness
 from tacmap.geometry.hexes import Point
 from tacmap.geometry.terrain import Terrain
 
@@ -84,18 +84,18 @@ class RegionCache(Generic[Q, V]):
         return [answers[each] for each in questions]
 
     def _known(self, terrain: Terrain, question: Q) -> _Result[V] | Outdated[V] | None:
-        known, here, outdated = self._results.get(question) or (), ref(terrain), None
+        known, here = self._results.get(question) or (), ref(terrain)
         for result in known:
             if here in result.terrains:
                 return result
-        for result in known:
-            terrains, value, region = result
-            changes = changes_between(old, terrain) if (old := terrains[0]() or terrains[-1]()) else None
-            if changes is not None and not region.is_touched(changes):
-                terrains[:] = here, *terrains[: _TERRAINS_KEPT - 1]
-                return result
-            outdated = outdated or (changes and Outdated(value, changes))
-        return outdated
+        former = [(old, each) for each in known if (old := each.terrains[0]() or each.terrains[-1]())]
+        old, nearest = min(former, key=lambda each: unlikeness(each[0], terrain), default=(None, None))
+        if not old or not nearest or (changes := changes_between(old, terrain)) is None:
+            return None
+        if nearest.region.is_touched(changes):
+            return Outdated(nearest.value, changes)
+        nearest.terrains[:] = here, *nearest.terrains[: _TERRAINS_KEPT - 1]
+        return nearest
 
     def _keep(self, terrain: Terrain, question: Q, value: V, region: Region) -> V:
         known = _Result([ref(terrain)], value, region), *(self._results.get(question) or ())

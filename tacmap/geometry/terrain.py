@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, compress
-from operator import is_
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +19,7 @@ from tacmap.geometry.obstacles import Layer as Layer
 from tacmap.geometry.obstacles import Obstacle as Obstacle
 from tacmap.geometry.obstacles import ObstacleIndex
 from tacmap.geometry.runs import spread
+from tacmap.geometry.shapes import PatchedTree
 
 ENDLESS_YD = 1e8
 """The top of a wall that nothing can get over. It is finite so that sums with it stay numbers."""
@@ -82,7 +82,7 @@ class Terrain:
     ) -> None:
         """`like` is a terrain from which this one may differ little. It saves time, and alters no result."""
         last: ObstacleIndex | None = like.index if like else None
-        same = last and len(last.obstacles) == len(obstacles) and all(map(is_, last.obstacles, obstacles))
+        same = last and (last.obstacles is obstacles or last.obstacles == obstacles)
         self.index: ObstacleIndex = last if last and same else ObstacleIndex(obstacles, last)
         self.grid, self.ground, self.obstacles = grid, ground, self.index.obstacles
         self.floors, self.stairs = {floor.level: floor for floor in floors}, tuple(stairs)
@@ -98,6 +98,8 @@ class Terrain:
         )
         if not places or other.grid != self.grid or len(gone) + len(come) > _MOST_EDITS:
             return {}
+        if not (gone or come):
+            return places
         boxes = np.vstack((other.index.tables.boxes[gone], self.index.tables.boxes[come]))
         points = np.fromiter(chain.from_iterable(places), float).reshape(-1, 1, 2)
         within: Flags = np.all((points > boxes[:, :2] - 1) & (points < boxes[:, 2:] + 1), axis=2)
@@ -151,7 +153,7 @@ class Terrain:
         return self.index.tables.segments, self.index.edge_owners
 
     @property
-    def shapes(self) -> shapely.STRtree:
+    def shapes(self) -> shapely.STRtree | PatchedTree:
         return self.index.tree
 
     def parts_near(self, point: Point, reach_yd: float, level: str | None = None) -> list[Obstacle]:
@@ -186,6 +188,9 @@ class Terrain:
         if not self.obstacles or not len(rows):
             return points
         places = points.astype(float)
+        if len(rows) == 1:
+            places[rows] = self.standing_place((points.item(rows[0], 0), points.item(rows[0], 1)))
+            return places
         near, owners = self.shapes.query(shapely.points(points[rows]), "dwithin", _ON_A_WALL_YD)
         touching = [(x, y) for x, y in places[rows[near]].tolist()]
         if not all(map(self._standing_places.__contains__, touching)):
@@ -204,7 +209,8 @@ class Terrain:
     def _off_the_wall(self, centre: Point) -> Point:
         """The first step aside that is clear of every wall, and outside solid blocks if any is."""
         spot = shapely.Point(centre)
-        near = self.shapes.query(spot, "dwithin", 0.05)
+        if not len(near := self.shapes.query(spot, "dwithin", 0.05)):
+            return centre
         solids = self.shapes.geometries[[n for n in near if any(band.solid for band in self.obstacles[n].bands)]]
         walls = _edges_of(solids)
         if not shapely.dwithin(walls, spot, _ON_A_WALL_YD).any():
@@ -292,6 +298,13 @@ class Terrain:
         (along,), (floors,) = self.grounds_along(start, np.array([end]))
         real = np.diff(along) > _SLIVER
         return np.concatenate(((0.0,), along[:-1][real][1:], (1.0,))), floors[real]
+
+    def highest_ground(self, points: Floats) -> float:
+        """A height that no ground passes between some points."""
+        q, r = self.grid.axial(*points.T)
+        return self.ground.highest_between(
+            (math.floor(q.min()), math.floor(r.min())), (math.ceil(q.max()), math.ceil(r.max()))
+        )
 
     def horizons(self, start: Point | Floats, height: float | Floats, ends: Floats) -> Floats:
         """The lowest height at each end that the ground lets one see from this height at the start.

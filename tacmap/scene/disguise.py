@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress, count
 
+import numpy as np
 import shapely
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.hexes import Point
 from tacmap.scene.cover import Cover
 from tacmap.scene.scene import Scene
@@ -19,9 +21,10 @@ def is_wall(cover: Cover) -> bool:
     return cover.preset.solid and cover.standing and not cover.door
 
 
-def _as_wall(door: Cover, walls: Sequence[Cover], index: shapely.STRtree) -> Cover:
-    beside = [walls[n] for n in sorted(index.query(door.shape, predicate="dwithin", distance=JOINS_YD))]
-    beside = [wall for wall in beside if wall.level == door.level]
+@by_identity(1024)
+def _as_wall(door: Cover, *near: Cover) -> Cover:
+    """Returns a secret door as one of the walls that it joins, which are among those `near` it."""
+    beside = [wall for wall in near if wall.level == door.level and shapely.dwithin(wall.shape, door.shape, JOINS_YD)]
     like = max(beside, key=lambda wall: (not wall.preset.glazed, wall.blocks_up_to), default=None)
     like = like or (Cover(to_ceiling=door.to_ceiling) if door.preset.door else door)
     look = Cover(
@@ -38,18 +41,36 @@ def _snapped(point: Point, corners: Sequence[Point]) -> Point:
     return min(near, key=lambda corner: math.dist(corner, point), default=point)
 
 
+def _box_of_wall(cover: Cover) -> bytes:
+    """Returns the box of a wall that the players may see, as the bytes of an array. Other cover's is not numbers."""
+    shown = is_wall(cover) and not cover.hidden
+    return np.array(cover.shape.bounds if shown else (math.nan,) * 4).tobytes()
+
+
+_boxes_of_walls = EachByIdentity(_box_of_wall)
+_are_disguised = EachByIdentity[Cover, bool](lambda cover: cover.hidden or cover.secret)
+
+
 @by_identity()
 def apparent_cover(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
     """Returns the cover without hidden pieces, and with shut secret doors disguised as wall.
 
     Such a door has the make of the wall beside it, and stays marked so that the two can be joined.
     """
-    if not any(each.hidden or each.secret for each in cover):
+    if not (places := [*compress(count(), _are_disguised(cover))]):
         return cover
-    shown = [each for each in cover if not each.hidden or (each.secret and each.standing)]
-    walls = [each for each in shown if is_wall(each)]
-    index = shapely.STRtree([wall.shape for wall in walls])
-    return tuple(_as_wall(each, walls, index) if each.secret and each.standing else each for each in shown)
+    shown, boxes = [*cover], None
+    for n in reversed(places):
+        if (piece := cover[n]).secret and piece.standing:
+            boxes = np.frombuffer(b"".join(_boxes_of_walls(cover))).reshape(-1, 4).T if boxes is None else boxes
+            left, top, right, bottom = piece.shape.bounds
+            gaps = np.maximum(
+                np.maximum(boxes[0] - right, left - boxes[2]), np.maximum(boxes[1] - bottom, top - boxes[3])
+            )
+            shown[n] = _as_wall(piece, *(cover[near] for near in np.flatnonzero(gaps <= 2 * JOINS_YD).tolist()))
+        elif piece.hidden:
+            del shown[n]
+    return tuple(shown)
 
 
 def apparent_scene(scene: Scene) -> Scene:

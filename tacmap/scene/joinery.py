@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.cache import EachByIdentity, by_identity
+from tacmap.cache import EachByIdentity, by_identity, per_object
 from tacmap.geometry.doorways import ALONG_A_WALL, Polyline, distinct, lies_along, without_doorways
 from tacmap.geometry.hexes import Point
 from tacmap.scene.cover import Cover
@@ -176,16 +176,19 @@ def wall_of(cover: tuple[Cover, ...], opening: Cover) -> Cover | None:
 
 @by_identity()
 def as_built(cover: tuple[Cover, ...]) -> list[Cover]:
-    """What stands in the way: `with_openings`, the wall above and below each opening, and a filler for each crack."""
+    """`with_openings`, the wall above and below each opening, and a filler for each crack.
+
+    What is open or destroyed keeps its place in the list, so that such a change moves nothing else.
+    """
     joints, built = _joined(cover), [*with_openings(cover)]
     for n, host in joints.set_in.items():
         built += _above_and_below(cover[n], cover[host])
     for one, other, line in joints.cracks:
-        built += _filler(cover[one], cover[other], line)
-    return [each for each in built if not (each.open or each.destroyed)]
+        built.append(_filler(cover[one], cover[other], line))
+    return built
 
 
-@by_identity(_PIECES_KEPT)
+@per_object(_PIECES_KEPT)
 def _above_and_below(opening: Cover, wall: Cover) -> list[Cover]:
     built, stretch = [], replace(wall, polygon=(), line=opening.line)
     if _HEADROOM_YD <= opening.blocks_up_to < stretch.blocks_up_to:
@@ -196,6 +199,6 @@ def _above_and_below(opening: Cover, wall: Cover) -> list[Cover]:
 
 
 @by_identity(_PIECES_KEPT)
-def _filler(one: Cover, other: Cover, crack: Polyline) -> list[Cover]:
+def _filler(one: Cover, other: Cover, crack: Polyline) -> Cover:
     like = min(one, other, key=lambda each: (each.is_opening, each.blocks_up_to))
-    return [replace(like, polygon=(), line=crack)] if one.standing and other.standing else []
+    return replace(like, polygon=(), line=crack, destroyed=not (one.standing and other.standing))

@@ -2,19 +2,19 @@
 
 from typing import Annotated
 
-from tacmap.cache import Cache, EachByIdentity, by_identity
+from tacmap.cache import Cache, by_identity
 from tacmap.geometry.floors import Floor, Stairway, area_within
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, Grid, Point
-from tacmap.geometry.terrain import Obstacle, Terrain
+from tacmap.geometry.terrain import Terrain
 from tacmap.scene.annotations import Dressing
-from tacmap.scene.ceilings import under_ceilings
 from tacmap.scene.cover import Cover, Vertices
 from tacmap.scene.joinery import as_built
 from tacmap.scene.light import MOST_LIGHTS, FixedLight
 from tacmap.scene.light import TOTAL_DARKNESS as TOTAL_DARKNESS
 from tacmap.scene.materials import materials
 from tacmap.scene.position import GROUND, LevelName, Position
+from tacmap.scene.standing import Builder
 from tacmap.scene.token import Coordinate, HexField
 from tacmap.schema import Field, InputError, Record
 from tacmap.text import t
@@ -131,12 +131,8 @@ def _floors(levels: tuple[Level, ...], *, system: str) -> dict[str, Floor]:
 
 
 @by_identity(10)
-def _obstacles(floors: dict[str, Floor], *, system: str) -> EachByIdentity[Cover, Obstacle]:
-    def obstacle(piece: Cover) -> Obstacle:
-        flat = piece.obstacle(system)
-        return flat if piece.level == GROUND else flat.raised(piece.level, floors[piece.level].height)
-
-    return EachByIdentity(obstacle)
+def _builder(floors: dict[str, Floor], *, grid: Grid, system: str) -> Builder:
+    return Builder(floors, grid, system)
 
 
 @by_identity(10)
@@ -150,6 +146,6 @@ def _terrain(
     system: str,
 ) -> Terrain:
     floors = _floors(levels, system=system)
-    obstacles = _obstacles(floors, system=system)(under_ceilings(as_built(cover), floors, ground, grid))
+    obstacles = _builder(floors, grid=grid, system=system).obstacles(as_built(cover), ground)
     stairways = [Stairway(each.hex, each.levels) for each in stairs]
     return _LATEST.put(system, Terrain(grid, ground, obstacles, [*floors.values()], stairways, _LATEST.get(system)))

@@ -137,4 +137,4 @@ class Scene(Record, frozen=True):
         return replace(self, tokens=tuple(map(updated, self.tokens)))
 
     def with_cover(self, cover: Cover) -> "Scene":
-        return self.with_map(cover=tuple(cover if each.id == cover.id else each for each in self.cover))
+        return self.with_map(cover=(*[cover if each.id == cover.id else each for each in self.cover],))

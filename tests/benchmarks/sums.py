@@ -11,8 +11,8 @@ import shapely
 from tacmap.geometry.body import COLUMNS_YD, samples
 from tacmap.geometry.hexes import ring
 from tacmap.geometry.sight import exposure
-from tacmap.geometry.sight import field as visibility_field
-from tacmap.geometry.sight.polygon import visibility_polygon
+from tacmap.geometry.sight.fields import field as visibility_field
+from tacmap.geometry.sight.fields.polygon import visibility_polygon
 from tacmap.play.odds import chances
 from tacmap.play.odds.maps import Query, area_for, finished, odds_map, threats_in
 from tacmap.rules.api.action import Action

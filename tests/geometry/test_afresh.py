@@ -13,8 +13,8 @@ from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import disc, neighbour
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.regions import RegionCache
-from tacmap.geometry.sight import field
-from tacmap.geometry.sight.looks import Look
+from tacmap.geometry.sight.fields import field
+from tacmap.geometry.sight.fields.looks import Look
 from tacmap.geometry.sight.rows import rows_of
 from tacmap.play.knowledge.audience import seen_ids
 from tacmap.play.knowledge.doors import misjudged, swung

@@ -8,7 +8,7 @@ from tacmap.geometry import beams
 from tacmap.geometry.changes import changes_between
 from tacmap.geometry.hexes import disc
 from tacmap.geometry.sight.exposure import exposure
-from tacmap.geometry.sight.field import field_of_view
+from tacmap.geometry.sight.fields.field import field_of_view
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.common.lighting import sources_in
 from tacmap.rules.common.perception import Perception

@@ -8,13 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from tacmap.geometry.hexes import Flags, Floats, Ints
-from tacmap.geometry.runs import spread
+from tacmap.geometry.runs import run_starts, spread
 from tacmap.geometry.sight.trace import Shades, shades
 from tacmap.geometry.terrain import Terrain, slopes_over
 
 _BUNDLES_AT_ONCE = 256
 _GROUND_SHARES = np.linspace(0, 1, 50)[1:-1]
 _FEW_LINES = 8
+_FEW_OBSTACLES = 150
+"""With more in the way, it pays to try walls first, and the rest only on the lines that are left."""
 _STRETCH_HEXES = 1.6
 """So long a stretch keeps to the hexes whose q and r are within 1 of those at its middle."""
 _WALL_YD = 2
@@ -34,25 +36,32 @@ class Bundles(NamedTuple):
 
 def any_shown(terrain: Terrain, bundles: Bundles) -> Flags:
     """Flags the bundles in which any point shows."""
-    found = np.zeros(len(bundles.sources), dtype=bool)
+    return shown_and_depths(terrain, bundles)[0]
+
+
+def shown_and_depths(terrain: Terrain, bundles: Bundles) -> tuple[Flags, Floats]:
+    """Returns `any_shown`, and the yards within which each bundle's lines are all stopped. That may be infinity."""
+    found, depths = np.zeros(len(bundles.sources), dtype=bool), np.zeros(len(bundles.sources))
     for start in range(0, len(found), _BUNDLES_AT_ONCE):
         lines = _Lines(terrain, Bundles._make(each[start : start + _BUNDLES_AT_ONCE] for each in bundles))
         left, points = lines.past_cover()
+        depths[start : start + _BUNDLES_AT_ONCE] = (lines.stops * lines.lengths).reshape(-1, lines.across).max(axis=1)
+        if not len(left):
+            continue
         bundle, highest = start + left // lines.across, points.argmax(axis=1)
         # The highest point that cover leaves nearly always decides.
-        order = np.lexsort((-lines.heights[left, highest], bundle))
-        best = order[np.diff(bundle[order], prepend=-1) > 0]
+        best = np.lexsort((-lines.heights[left, highest], bundle))[run_starts(bundle)]
         only = np.arange(points.shape[1]) == highest[best, None]
         found[bundle[best]] = lines.past_ground_and_floors(left[best], only)
-        rest = np.flatnonzero(~found[bundle])
+        rest = (~found[bundle]).nonzero()[0]
         found[bundle[rest][lines.past_ground_and_floors(left[rest], points[rest])]] = True
-    return found
+    return found, depths
 
 
 def any_struck(terrain: Terrain, bundles: Bundles, bundle: Ints, owner: Ints) -> Flags:
     """Flags the bundles in which the line to any point passes through an obstacle that is paired with them."""
     lines = _Lines(terrain, bundles)
-    line, _, low, high, _, _ = lines.shades(np.ones(len(lines.ends), dtype=bool), bundle, owner)
+    line, _, low, high, *_ = lines.shades(np.ones(len(lines.ends), dtype=bool), bundle, owner)
     heights = lines.heights[line]
     struck = line[((heights >= low[:, None]) & (heights <= high[:, None])).any(axis=1)]
     found: Flags = np.bincount(struck // lines.across, minlength=len(bundles.sources)) > 0
@@ -91,27 +100,36 @@ class _Lines:
         self.sources, self.ends = bundles.sources.repeat(self.across, axis=0), bundles.ends.reshape(-1, 2)
         self.heights, self.rays = bundles.heights.reshape(len(self.ends), -1), self.ends - self.sources[:, :2]
         self.x, self.y, self.dx, self.dy = (each.copy() for each in (*self.sources.T[:2], *self.rays.T))
-        self.lengths = np.hypot(self.dx, self.dy)
+        self.lengths = np.hypot(self.dx, self.dy) + 1e-30
+        self.stops = np.full(len(self.ends), np.inf)
+        """The share of each line within which `past_cover` found one thing that hides all its points."""
 
     def past_cover(self) -> tuple[Ints, Flags]:
         """Returns the lines that cover does not wholly hide, and which of their points it leaves."""
         tables, found = self.terrain.index.tables, []
-        left = ~self._plainly_buried() if self.terrain.ground else np.ones(len(self.ends), dtype=bool)
-        bundle, owner = self._obstacles_along(np.flatnonzero(left.reshape(-1, self.across).any(axis=1)))
-        layered = np.diff(tables.first_layer)[owner] > 0
+        if self.terrain.ground:
+            self._stop_the_plainly_buried()
+        left = np.isinf(self.stops)
+        bundle, owner = self._obstacles_along(left.reshape(-1, self.across).any(axis=1).nonzero()[0])
+        layered = tables.first_layer[owner + 1] > tables.first_layer[owner]
         bundle, owner = bundle[layered], owner[layered]
         layers = tables.layers[tables.first_layer[owner]]
         walls = (layers[:, 1] >= _WALL_YD) & (layers[:, 3] == 0)
-        for these in (walls, ~walls):
-            line, _, low, high, murk, _ = each = self.shades(left, bundle[these], owner[these])
-            left[line[(murk > 1 + 1e-9) & (low <= self.heights[line, -1]) & (high >= self.heights[line, 0])]] = False
-            found.append(each)
-        line, _, low, high, murk, _ = map(np.concatenate, zip(*found, strict=True))
-        matter = np.flatnonzero(left[line] & (high >= self.heights[line, -1]))
+        for these in (walls, ~walls) if len(owner) > _FEW_OBSTACLES else (slice(None),):
+            line, _, low, high, murk, _, leaves = each = self.shades(left, bundle[these], owner[these])
+            wholly = ((murk > 1 + 1e-9) & (low <= self.heights[line, -1]) & (high >= self.heights[line, 0])).nonzero()[
+                0
+            ]
+            np.minimum.at(self.stops, line[wholly], leaves[wholly])
+            if not (left := np.isinf(self.stops)).any():
+                return np.zeros(0, dtype=np.int64), np.zeros((0, self.heights.shape[1]), dtype=bool)
+            found.append(each[:5])
+        line, _, low, high, murk = map(np.concatenate, zip(*found, strict=True))
+        matter = (left[line] & (high >= self.heights[line, -1])).nonzero()[0]
         matter = matter[line[matter].argsort(kind="stable")]
         line, heights, kept = line[matter], self.heights[line[matter]], np.flatnonzero(left)
         murks = ((heights >= low[matter, None]) & (heights <= high[matter, None])) * murk[matter, None]
-        firsts, points = np.flatnonzero(np.diff(line, prepend=-1)), np.ones((len(kept), heights.shape[1]), dtype=bool)
+        firsts, points = run_starts(line), np.ones((len(kept), heights.shape[1]), dtype=bool)
         points[kept.searchsorted(line[firsts])] = np.add.reduceat(murks, firsts) <= 1 + 1e-9
         showing = points.any(axis=1)
         return kept[showing], points[showing]
@@ -123,14 +141,14 @@ class _Lines:
         sources, ends, heights = self.sources[lines], self.ends[lines], self.heights[lines]
         horizons = _horizons(self.terrain, sources, ends, np.where(points, heights, np.inf).min(axis=1))
         nth, point = np.nonzero(points & (heights >= horizons[:, None] - 1e-9))
-        for floor in self.terrain.floors.values():
+        for floor in self.terrain.floors.values() if len(nth) else ():
             clear = ~floor.stops(sources[nth], ends[nth], heights[nth, point])
             nth, point = nth[clear], point[clear]
         found: Flags = np.bincount(nth, minlength=len(lines)) > 0
         return found
 
-    def _plainly_buried(self) -> Flags:
-        """Flags the lines that are under the ground where the middle one of their bundle runs deepest."""
+    def _stop_the_plainly_buried(self) -> None:
+        """Stops the lines that are under the ground where the middle one of their bundle runs deepest."""
         grid, ground = self.terrain.grid, self.terrain.ground
 
         def depths(lines: slice, shares: Floats) -> Floats:
@@ -140,7 +158,8 @@ class _Lines:
             return ground.at_each(*grid.hexes_at(x + shares * dx, y + shares * dy)) - start - (end - start) * shares
 
         deepest = _GROUND_SHARES[depths(slice(self.across // 2, None, self.across), _GROUND_SHARES).argmax(axis=1)]
-        return depths(slice(None), deepest.repeat(self.across)[:, None])[:, 0] > 1e-6
+        shares = deepest.repeat(self.across)
+        np.copyto(self.stops, shares, where=depths(slice(None), shares[:, None])[:, 0] > 1e-6)
 
     def _obstacles_along(self, bundles: Ints) -> tuple[Ints, Ints]:
         """Returns pairs of a bundle and an obstacle, with every pair that meets among them."""

@@ -124,7 +124,9 @@ def vantages_to_each(terrain: Terrain, figure: Body, places: list[Point], beside
     leans = figure.at + np.stack((-across, across), axis=1).reshape(-1, 2) * LEAN_YD * figure.scale
     spots = np.tile(figure.muzzle, (len(places), len(heights) + 2, 1))
     spots[:, :-2, 2] = np.add(figure.floor, heights)
-    spots[:, -2:, :2] = pulled_back(terrain, figure.at, leans, reach, figure.level).reshape(-1, 2, 2)
+    if any(each.climb_yd >= reach for each in beside):
+        leans = pulled_back(terrain, figure.at, leans, reach, figure.level)
+    spots[:, -2:, :2] = leans.reshape(-1, 2, 2)
     return spots
 
 

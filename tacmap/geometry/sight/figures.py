@@ -1,98 +1,159 @@
-"""Which figures a group of watchers can see. Each verdict is kept until something changes along its line."""
+"""Which figures a group of watchers can see. Each verdict is kept until something changes that it rests on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, compress, filterfalse
-from operator import attrgetter
+from itertools import compress, count, repeat
+from typing import NamedTuple
 from weakref import ReferenceType, ref
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tacmap.cache import Cache
 from tacmap.geometry.body import NEXT_TO_YD, Body
-from tacmap.geometry.changes import changes_between
+from tacmap.geometry.changes import Changes, changes_between, unlikeness
+from tacmap.geometry.hexes import Flags, Floats, Ints
 from tacmap.geometry.sight.exposure import LEAN_YD, exposure
-from tacmap.geometry.sight.pairs import HALF_WIDTH_YD, judged
+from tacmap.geometry.sight.pairs import BY_STANCE, HALF_WIDTH_YD, HIDDEN, SEEN, judged
 from tacmap.geometry.terrain import Terrain
 
 _CORRIDOR_YD = max(LEAN_YD, HALF_WIDTH_YD) + 0.05
 """Every line between two man-sized figures keeps this near to the one between their centres."""
 _BESIDE_YD = NEXT_TO_YD + 0.05
 """Cover this near to either decides where they look from, and how they stand."""
-_MOST_REMEMBERED = 5000
+_SPARE_WATCHERS, _SPARE_TARGETS = 32, 200
+"""A body is dropped once newcomers have joined so many times with no question about it, as after it has moved."""
 _PAIRS_AT_ONCE = 1024
-
-Verdicts = dict[Body, bool | None]
-"""None is for a figure that may be seen or not by its stance, until `exposure` has been asked."""
-_LATEST: Cache[tuple[ReferenceType[Terrain], Verdicts]] = Cache(512)
+_UNKNOWN = -1
 
 
-@lru_cache(maxsize=512)
-def _verdicts(terrain: Terrain, watcher: Body) -> Verdicts:
-    """Returns the cache of which figures this watcher sees.
+class _Bodies(NamedTuple):
+    """The watchers or the targets of a table."""
 
-    The caller fills it, so that a move costs only the lines to and from the figure that moved. It starts with the
-    last terrain's verdicts whose lines pass clear of every change.
+    numbers: dict[Body, int]
+    spots: Floats
+    """For each: x, y and its scale, which counts as at least 1."""
+    ages: Ints
+    """For each: how often newcomers have joined since it was last asked about."""
+
+    def joined_by(self, bodies: Sequence[Body], spare: int) -> tuple["_Bodies", Flags]:
+        """Returns them with any newcomers at the end, and which of the old ones are kept."""
+        own = np.fromiter(map(self.numbers.get, bodies, repeat(-1)), np.int64, len(bodies))
+        self.ages[own[own >= 0]] = 0
+        kept, new = self.ages < spare, [*dict.fromkeys(compress(bodies, (own < 0).tolist()))]
+        if not new:
+            return self, self.ages >= 0
+        numbers = self.numbers.copy() if kept.all() else dict(zip(compress(self.numbers, kept.tolist()), count()))
+        numbers.update(zip(new, count(len(numbers))))
+        spots = np.concatenate((self.spots[kept], [(*each.at, max(1, each.scale)) for each in new]))
+        return _Bodies(numbers, spots, np.concatenate((self.ages[kept] + 1, [0] * len(new)))), kept
+
+    def numbers_of(self, bodies: Sequence[Body]) -> Ints:
+        return np.fromiter(map(self.numbers.__getitem__, bodies), np.int64, len(bodies))
+
+
+_NOBODY = _Bodies({}, np.zeros((0, 3)), np.zeros(0, dtype=np.int64))
+
+
+class _Table(NamedTuple):
+    """The verdicts on one terrain, with a row for each watcher and a column for each target.
+
+    Any thread may fill in a cell, since they would all write the same.
     """
-    latest, verdicts = _LATEST.get(watcher), Verdicts()
-    if latest and (old := latest[0]()) and (changes := changes_between(old, terrain)) is not None:
-        verdicts = latest[1].copy()
-        places = np.fromiter(chain.from_iterable(map(attrgetter("at"), verdicts)), float).reshape(-1, 2)
-        scales = np.fromiter(map(attrgetter("scale"), verdicts), float).clip(max(1, watcher.scale))
-        here = np.array([watcher.at])
-        if changes.near(here, _BESIDE_YD * np.array([max(1, watcher.scale)]))[0]:
-            stale = np.ones(len(places), dtype=bool)
-        else:
-            stale = changes.near_lines(here, places, _CORRIDOR_YD * scales) | changes.near(places, _BESIDE_YD * scales)
-        for target in [*compress(verdicts, stale.tolist())]:
-            del verdicts[target]
-    _LATEST.put(watcher, (ref(terrain), verdicts))
-    return verdicts
+
+    watchers: _Bodies = _NOBODY
+    targets: _Bodies = _NOBODY
+    verdicts: NDArray[np.int8] = np.zeros((0, 0), dtype=np.int8)
+    depths: Floats = np.zeros((0, 0))
+    """How far from the watcher a verdict rests on the terrain. What lies behind a wall that hides all is no matter."""
+
+    def joined_by(self, watchers: Sequence[Body], targets: Sequence[Body]) -> "_Table":
+        rows, rows_kept = self.watchers.joined_by(watchers, _SPARE_WATCHERS)
+        columns, columns_kept = self.targets.joined_by(targets, _SPARE_TARGETS)
+        if rows is self.watchers and columns is self.targets:
+            return self
+        shape = len(rows.spots), len(columns.spots)
+        table = _Table(rows, columns, np.full(shape, _UNKNOWN, dtype=np.int8), np.zeros(shape))
+        for new, old in ((table.verdicts, self.verdicts), (table.depths, self.depths)):
+            kept = old[rows_kept][:, columns_kept]
+            new[: kept.shape[0], : kept.shape[1]] = kept
+        return table
+
+    def after(self, changes: Changes) -> "_Table":
+        """Returns it without the verdicts that some changes may have altered."""
+        verdicts, (watchers, targets) = self.verdicts.copy(), (self.watchers.spots, self.targets.spots)
+        verdicts[changes.near(watchers[:, :2], _BESIDE_YD * watchers[:, 2])] = _UNKNOWN
+        verdicts[:, changes.near(targets[:, :2], _BESIDE_YD * targets[:, 2])] = _UNKNOWN
+        # Most lines pass far to one side of all the changes.
+        (x, y, radius, _), (x0, y0, own) = changes.whole, watchers.T[..., None]
+        dx, dy, widths = targets[:, 0] - x0, targets[:, 1] - y0, _CORRIDOR_YD * np.maximum(own, targets[:, 2])
+        lengths = np.sqrt(dx * dx + dy * dy) + 1e-9
+        near = np.abs(dx * (y - y0) - dy * (x - x0)) <= (radius + widths) * lengths
+        row, column = cells = (near & (verdicts != _UNKNOWN)).nonzero()
+        starts, shares = watchers[row, :2], np.minimum(1, self.depths[cells] / lengths[cells])
+        stale = changes.near_lines(starts, starts + (targets[column, :2] - starts) * shares[:, None], widths[cells])
+        verdicts[row[stale], column[stale]] = _UNKNOWN
+        return self._replace(verdicts=verdicts, depths=self.depths.copy())
 
 
-@lru_cache(maxsize=4)
-def _placer(terrain: Terrain) -> Callable[[Body], Body]:
-    """Returns a function that places a figure, and leaves out what has no bearing on whether it is seen."""
-    return lru_cache(maxsize=_MOST_REMEMBERED)(lambda body: _unturned(body).placed(terrain))
+_TABLES: Cache[_Table] = Cache(8)
+_LATEST: Cache[tuple[ReferenceType[Terrain], ...]] = Cache(1)
+"""The terrains that have tables, the newest first."""
 
 
-@lru_cache(maxsize=_MOST_REMEMBERED)
+def _table_for(terrain: Terrain) -> _Table:
+    """Returns a terrain's table. A new one starts from that of the recent terrain that is most like it."""
+    if table := _TABLES.get(here := ref(terrain)):
+        return table
+    others = _LATEST.put(None, (here, *(_LATEST.get(None) or ())[:2]))[1:]
+    former = [(old, table) for each in others if (old := each()) and (table := _TABLES.get(each))]
+    old, table = min(former, key=lambda each: unlikeness(each[0], terrain), default=(None, None))
+    return table.after(changes) if old and table and (changes := changes_between(old, terrain)) else _Table()
+
+
+@lru_cache(maxsize=5000)
 def _unturned(body: Body) -> Body:
+    """Leaves out what has no bearing on whether a figure is seen."""
     return body._replace(bearing=0, two_handed=False)
 
 
 def forget_verdicts() -> None:
-    _verdicts.cache_clear()
-    _seen.cache_clear()
+    _TABLES.clear()
     _LATEST.clear()
 
 
 def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body]) -> list[bool]:
-    placed = _placer(terrain)
-    return _seen(terrain, (*map(placed, watchers),), (*map(placed, targets),)).copy()
+    found: list[bool] = np.logical_or.reduce(_lines(terrain, watchers, targets, every=False)).tolist()
+    return found
 
 
-@lru_cache(maxsize=32)
-def _seen(terrain: Terrain, watchers: tuple[Body, ...], targets: tuple[Body, ...]) -> list[bool]:
-    """`seen_by_any` for placed figures. One action asks it of several scenes, in most of which nobody has moved."""
-    known, wanted = {watcher: _verdicts(terrain, watcher) for watcher in watchers}, dict.fromkeys(targets)
-    for verdicts in known.values():
-        if len(verdicts) > _MOST_REMEMBERED + len(wanted):
-            verdicts.clear()
-    fresh = [(watcher, target) for watcher, own in known.items() for target in filterfalse(own.__contains__, wanted)]
-    for start in range(0, len(fresh), _PAIRS_AT_ONCE):
-        pairs = fresh[start : start + _PAIRS_AT_ONCE]
-        for (watcher, target), verdict in zip(pairs, judged(terrain, pairs), strict=True):
-            known[watcher][target] = verdict
+def seen_by_each(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body]) -> list[list[bool]]:
+    """By target and watcher: whether the one is seen by the other."""
+    found: list[list[bool]] = _lines(terrain, watchers, targets, every=True).T.tolist()
+    return found
 
-    def seen(target: Body, *found: bool | None) -> bool:
-        if True in found or None not in found:
-            return True in found
-        for watcher, verdicts in known.items():
-            if verdicts[target] is None:
-                verdicts[target] = exposure(terrain, watcher, target).seen
-            if verdicts[target]:
-                return True
-        return False
 
-    return [*map(seen, targets, *(map(verdicts.__getitem__, targets) for verdicts in known.values()))]
+def _lines(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body], every: bool) -> Flags:
+    """Flags, by watcher and target, the lines of sight. Unless `every` is wanted, one for each target is enough."""
+    watchers, targets = [*map(_unturned, watchers)], [*map(_unturned, targets)]
+    table = _table_for(terrain).joined_by(watchers, targets)
+    rows, columns = table.watchers.numbers_of(watchers), table.targets.numbers_of(targets)
+
+    every_watcher, every_target = (table.verdicts[rows][:, columns] == _UNKNOWN).nonzero()
+    for start in range(0, len(every_watcher), _PAIRS_AT_ONCE):
+        watcher, target = (each[start : start + _PAIRS_AT_ONCE] for each in (every_watcher, every_target))
+        pairs = zip(_placed(terrain, watchers, watcher), _placed(terrain, targets, target), strict=True)
+        cells = rows[watcher], columns[target]
+        table.depths[cells], table.verdicts[cells] = judged(terrain, [*pairs])
+    for one, other in zip(*(table.verdicts[rows][:, columns] == BY_STANCE).nonzero(), strict=True):
+        if every or not (table.verdicts[rows, columns[other]] == SEEN).any():
+            seen = exposure(terrain, watchers[one], targets[other]).seen
+            table.verdicts[rows[one], columns[other]] = SEEN if seen else HIDDEN
+    found: Flags = table.verdicts[rows][:, columns] == SEEN
+    _TABLES.put(ref(terrain), table)
+    return found
+
+
+def _placed(terrain: Terrain, bodies: list[Body], numbers: Ints) -> list[Body]:
+    placed = {n: bodies[n].placed(terrain) for n in {*numbers.tolist()}}
+    return [*map(placed.__getitem__, numbers.tolist())]

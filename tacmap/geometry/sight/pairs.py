@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Body, Posture, samples
-from tacmap.geometry.hexes import Flags, Floats, Ints
-from tacmap.geometry.sight.bundles import Bundles, any_shown, any_struck
+from tacmap.geometry.hexes import Flags, Floats, Ints, Point
+from tacmap.geometry.regions import RegionCache, Strip
+from tacmap.geometry.sight.bundles import Bundles, any_shown, any_struck, shown_and_depths
 from tacmap.geometry.sight.exposure import ducked, vantages_to_each
 from tacmap.geometry.sight.trace import pulled_back
 from tacmap.geometry.terrain import Obstacle, Terrain
@@ -17,6 +20,8 @@ from tacmap.geometry.terrain import Obstacle, Terrain
 HALF_WIDTH_YD = float(COLUMNS_YD[-1]) * 1.02
 _POSTURES = {posture: n for n, posture in enumerate(BUILDS)}
 Pair = tuple[Body, Body]
+HIDDEN, SEEN, BY_STANCE = range(3)
+"""The verdicts. The last is for a figure that may be seen or not by its stance, which only `exposure` can tell."""
 
 
 def _together(terrain: Terrain, one: Body, other: Body) -> bool:
@@ -24,59 +29,89 @@ def _together(terrain: Terrain, one: Body, other: Body) -> bool:
     return one.at == other.at and terrain.ceiling(one.at, one.floor) == terrain.ceiling(other.at, other.floor)
 
 
-def judged(terrain: Terrain, pairs: list[Pair]) -> list[bool | None]:
-    """Returns the verdict for each watcher and target. All their lines are traced together.
+def judged(terrain: Terrain, pairs: list[Pair]) -> tuple[Floats, Ints]:
+    """Traces the lines between some watchers and targets, all together.
 
-    None is for a figure that may be seen or not by its stance, which only `exposure` can tell.
+    Returns how far from its watcher each verdict rests on the terrain, and the verdicts.
     """
-    muzzles = np.array([watcher.muzzle for watcher, _ in pairs])
-    direct = _to_bodies(terrain, muzzles, [target for _, target in pairs])
-    seen = any_shown(terrain, direct)
-    posed = [n for n, (_, target) in enumerate(pairs) if target.stance and _beside(terrain, target)]
-    pair, sources = _other_sources(terrain, pairs, direct, ~seen, posed)
+    muzzles, targets = np.array([watcher.muzzle for watcher, _ in pairs]), [target for _, target in pairs]
+    lines = _to_bodies(terrain, muzzles, targets)
+    posed = [n for n, target in enumerate(targets) if target.stance and _beside(terrain, target).parts]
+    pair, sources, depths = _other_sources(terrain, pairs, lines, posed)
     if len(pair):
-        seen[pair[any_shown(terrain, _to_bodies(terrain, sources, [pairs[n][1] for n in pair]))]] = True
+        lines = Bundles._make(
+            map(np.concatenate, zip(lines, _to_bodies(terrain, sources, [targets[n] for n in pair]), strict=True))
+        )
+    (shown, deep), whose = shown_and_depths(terrain, lines), np.concatenate((np.arange(len(pairs)), pair))
+    seen = np.bincount(whose[shown], minlength=len(pairs)) > 0
+    np.maximum.at(depths, whose, deep)
     if posed:
         leaning = np.isin(pair, posed)
         pair, sources = np.concatenate((posed, pair[leaning])), np.vstack((muzzles[posed], sources[leaning]))
         seen[pair[_shown_by_stance(terrain, sources, [pairs[n][1] for n in pair])]] = True
-    verdicts: list[bool | None] = seen.tolist()
-    for n in posed:
-        verdicts[n] = None if seen[n] else False
+    verdicts, depths[posed] = np.where(seen, SEEN, HIDDEN), np.inf
+    verdicts[posed] = np.where(seen[posed], BY_STANCE, HIDDEN)
     for n, (watcher, target) in enumerate(pairs):
         if watcher.at == target.at:
-            verdicts[n] = _together(terrain, watcher, target) or None
-    return verdicts
+            verdicts[n] = SEEN if _together(terrain, watcher, target) else BY_STANCE
+    return depths, verdicts
 
 
-def _beside(terrain: Terrain, figure: Body) -> list[Obstacle]:
-    return terrain.parts_near(figure.at, NEXT_TO_YD * max(1, figure.scale), figure.level)
+class _Beside(NamedTuple):
+    """The cover next to a figure."""
+
+    parts: list[Obstacle]
+    reach_yd: float
+    """How far off its other parts reach, such as the rest of a wall."""
+
+
+_BESIDE: RegionCache[tuple[Point, float, str], _Beside] = RegionCache(1024)
+
+
+def _beside(terrain: Terrain, figure: Body) -> _Beside:
+    at, next_to_yd = figure.at, NEXT_TO_YD * max(1, figure.scale)
+
+    def work() -> tuple[_Beside, Strip]:
+        parts = terrain.parts_near(at, next_to_yd, figure.level)
+        x, y, radius = terrain.index.circles[:, _all_parts(terrain, parts)]
+        reach_yd = float((np.hypot(x - at[0], y - at[1]) + radius).max(initial=0))
+        return _Beside(parts, reach_yd), Strip(at, at, max(next_to_yd, reach_yd))
+
+    return _BESIDE.get(terrain, (at, next_to_yd, figure.level), work)
+
+
+def _all_parts(terrain: Terrain, some: list[Obstacle]) -> Ints:
+    """Returns the places of all the obstacles that belong to the same pieces of cover as some."""
+    ids = np.array([*{each.id for each in some}], dtype=np.int64)
+    places: Ints = (terrain.index.tables.ids == ids[:, None]).ravel().nonzero()[0]
+    return places % max(1, len(terrain.obstacles))
 
 
 def _other_sources(
-    terrain: Terrain, pairs: list[Pair], direct: Bundles, unseen: Flags, posed: list[int]
-) -> tuple[Ints, Floats]:
+    terrain: Terrain, pairs: list[Pair], direct: Bundles, posed: list[int]
+) -> tuple[Ints, Floats, Floats]:
     """Returns the pairs whose watchers look past cover beside them, once for each spot to look from, and the spots.
 
-    They do so if it is in the way of the `direct` lines. For a `posed` target, it is taken to be.
+    They do so if it is in the way of the `direct` lines. For a `posed` target, it is taken to be. Last comes, for
+    every pair, how far that cover reaches.
     """
     by_watcher, found, spots = defaultdict(list), [np.zeros(0, dtype=np.int64)], [np.zeros((0, 3))]
-    for n in np.flatnonzero(unseen).tolist():
-        by_watcher[pairs[n][0]].append(n)
-    besides = {watcher: beside for watcher in by_watcher if (beside := _beside(terrain, watcher))}
-    if besides:
-        parts = [
-            np.flatnonzero(np.isin(terrain.index.ids, [each.id for each in beside])) for beside in besides.values()
-        ]
-        grids = [np.meshgrid(by_watcher[each], own) for each, own in zip(besides, parts, strict=True)]
-        blocked = any_struck(terrain, direct, *np.hstack([np.reshape(each, (2, -1)) for each in grids]))
+    for n, (watcher, _) in enumerate(pairs):
+        by_watcher[watcher].append(n)
+    besides = {watcher: beside for watcher in by_watcher if (beside := _beside(terrain, watcher)).parts}
+    tried, reaches = list[tuple[int, int]](), np.zeros(len(pairs))
+    for watcher, beside in besides.items():
+        tried += product(by_watcher[watcher], _all_parts(terrain, beside.parts).tolist())
+        reaches[by_watcher[watcher]] = beside.reach_yd
+    if tried:
+        blocked = any_struck(terrain, direct, *np.array(tried).T)
         blocked[posed] = True
     for watcher, beside in besides.items():
         if own := [n for n in by_watcher[watcher] if blocked[n]]:
-            vantages = vantages_to_each(terrain, watcher, [pairs[n][1].at for n in own], beside)
+            vantages = vantages_to_each(terrain, watcher, [pairs[n][1].at for n in own], beside.parts)
             found.append(np.repeat(own, vantages.shape[1]))
             spots.append(vantages.reshape(-1, 3))
-    return np.concatenate(found), np.vstack(spots)
+    return np.concatenate(found), np.concatenate(spots), reaches
 
 
 @cache
@@ -120,7 +155,7 @@ def _shown_by_stance(terrain: Terrain, sources: Floats, targets: Sequence[Body])
             hiding += own
             continue
         risen, towards = target._replace(posture="standing").placed(terrain), [(x, y) for x, y, _ in sources[own]]
-        vantages = vantages_to_each(terrain, risen, towards, _beside(terrain, target))
+        vantages = vantages_to_each(terrain, risen, towards, _beside(terrain, target).parts)
         looking += np.repeat(own, vantages.shape[1]).tolist()
         spots.append(vantages.reshape(-1, 1, 3))
     if hiding:

@@ -11,6 +11,7 @@ from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Flags, Floats, Grid, Ints
 from tacmap.geometry.obstacles import ObstacleIndex
 from tacmap.geometry.runs import spread
+from tacmap.geometry.splice import firsts_of
 from tacmap.geometry.terrain import Terrain
 
 PIECE_YD, _MOST_PIECES = 3, 100
@@ -19,11 +20,13 @@ PIECE_YD, _MOST_PIECES = 3, 100
 class Rows(NamedTuple):
     """Heights count from the map's zero."""
 
+    first: Ints
+    """Where each obstacle's rows begin, and the last one's end."""
+    owner: Ints
     edges: Floats
     """The rows x0, y0, x1 and y1."""
     circles: Floats
     """The rows x and y of the middle, and half the length."""
-    owner: Ints
     see_through_yd: Floats
     hard: Flags
     """Solid and opaque."""
@@ -31,8 +34,6 @@ class Rows(NamedTuple):
     bottom: Floats
     """Minus infinity for what stands on the ground."""
     top: Floats
-    first: Ints
-    """Where each obstacle's rows begin, and the last one's end."""
 
 
 class _Unraised(NamedTuple):
@@ -50,22 +51,13 @@ _LATEST: Cache[tuple[ObstacleIndex, _Unraised]] = Cache(4)
 def _on_level_ground(index: ObstacleIndex, grid: Grid, cut: bool) -> _Unraised:
     """Returns an index's rows. Those of the obstacles that the last index had too are only copied."""
     if latest := _LATEST.get((grid, cut)):
-        places, old = index.places_in(latest[0]), latest[1]
-        fresh = np.flatnonzero(places < 0)
-        new, places[fresh] = _rows_for(index, fresh, grid, cut), len(latest[0].obstacles) + fresh
-        owners = np.concatenate((old.rows.owner, new.rows.owner + len(latest[0].obstacles)))
-        counts = np.bincount(owners, minlength=places.max(initial=0) + 1)
-        owner, row = spread((counts.cumsum() - counts)[places], counts[places])
-        pairs = zip((*old.rows[:-1], old.q, old.r), (*new.rows[:-1], new.q, new.r), strict=True)
-        *columns, q, r = (np.concatenate(pair, axis=-1).take(row, axis=-1) for pair in pairs)
-        found = _Unraised(Rows._make((*columns, owner))._replace(owner=owner), q, r)
+        splice, old = index.splice_from(latest[0]), latest[1]
+        new = _rows_for(index, splice.fresh, grid, cut) if len(splice.fresh) else old
+        before, fresh = ((each.q, each.r, *each.rows[2:]) for each in (old, new))
+        first, (q, r, *rest) = splice.runs((old.rows.first, new.rows.first), before, fresh, axis=-1)
+        found = _Unraised(Rows._make((first, np.arange(len(first) - 1).repeat(first[1:] - first[:-1]), *rest)), q, r)
     else:
         found = _rows_for(index, np.arange(len(index.obstacles)), grid, cut)
-    found = found._replace(
-        rows=found.rows._replace(
-            first=np.concatenate(((0,), np.bincount(found.rows.owner, minlength=len(index.obstacles)).cumsum()))
-        )
-    )
     return _LATEST.put((grid, cut), (index, found))[1]
 
 
@@ -74,7 +66,8 @@ def _rows_for(index: ObstacleIndex, owners: Ints, grid: Grid, cut: bool) -> _Unr
     tables = index.tables
     nth, layers = spread(tables.first_layer[owners], np.diff(tables.first_layer)[owners])
     opaque = tables.layers[layers, 3] < math.inf
-    hiding, owner = layers[opaque], owners[nth[opaque]]
+    hiding, whose = layers[opaque], nth[opaque]
+    owner = owners[whose]
     layer, edge = spread(tables.first_edge[owner], np.diff(tables.first_edge)[owner])
     edges = np.ascontiguousarray(tables.segments.reshape(-1, 4).take(edge, axis=0).T)
     steps = edges[2:] - edges[:2]
@@ -88,13 +81,24 @@ def _rows_for(index: ObstacleIndex, owners: Ints, grid: Grid, cut: bool) -> _Unr
     bottom, top, _, see_through_yd, solid = tables.layers[hiding].T
     bottom, hard = np.where(bottom == 0, -math.inf, bottom), (solid > 0) & (see_through_yd == 0)
     circles = np.vstack(((edges[:2] + edges[2:]) / 2, lengths / 2))
-    columns = (each[layer] for each in (owner, see_through_yd, hard, tables.floors[owner], bottom, top))
-    return _Unraised(Rows._make((edges, circles, *columns, owners)), *grid.hexes_at(circles[0], circles[1]))
+    columns = (each[layer] for each in (see_through_yd, hard, tables.floors[owner], bottom, top))
+    first = firsts_of(np.bincount(whose[layer], minlength=len(owners)))
+    return _Unraised(
+        Rows._make((first, owner[layer], edges, circles, *columns)), *grid.hexes_at(circles[0], circles[1])
+    )
 
 
 @lru_cache(maxsize=4)
-def rows_of(terrain: Terrain, heights: Heights | None = None) -> Rows:
-    """Returns a terrain's rows, as they stand on its own ground or on another."""
+def rows_of(terrain: Terrain) -> Rows:
     rows, q, r = _on_level_ground(terrain.index, terrain.grid, bool(terrain.ground))
-    ground = np.where(np.isnan(rows.ground), (heights or terrain.ground).at_each(q, r), rows.ground)
+    ground = np.where(np.isnan(rows.ground), terrain.ground.at_each(q, r), rows.ground)
     return rows._replace(ground=ground, bottom=ground + rows.bottom, top=ground + rows.top)
+
+
+def rows_lifted(terrain: Terrain, former: Heights, owners: Ints) -> tuple[Ints, Floats]:
+    """Returns those of some obstacles' rows that stood at another height on a former ground, and their higher tops."""
+    rows, q, r = _on_level_ground(terrain.index, terrain.grid, bool(terrain.ground))
+    _, row = spread(rows.first[owners], rows.first[owners + 1] - rows.first[owners])
+    then, now = (each.at_each(q[row], r[row]) for each in (former, terrain.ground))
+    lifted = (then != now) & np.isnan(rows.ground[row])
+    return row[lifted], (rows.top[row] + np.maximum(then, now))[lifted]

@@ -49,8 +49,9 @@ def _past_cover(
     terrain: Terrain, source: Point3D, ends: Floats, columns: Ints, heights: Floats, ignore: frozenset[int]
 ) -> Trace:
     start, height = source[:2], source[2]
-    horizons = terrain.horizons(start, height, ends)
-    buried = heights < horizons[columns] - 1e-9
+    buried = np.zeros(len(heights), dtype=bool)
+    if terrain.highest_ground(np.concatenate(([start], ends))) >= heights.min(initial=height):
+        buried = heights < terrain.horizons(start, height, ends)[columns] - 1e-9
     spans = terrain.spans(start, ends)
     if not len(spans.line):
         return Trace(buried, np.where(buried, np.inf, 0.0), {})
@@ -58,7 +59,7 @@ def _past_cover(
     ids = np.array([terrain.obstacles[each].id for each in found.owner.tolist()], dtype=np.int64)
     for each in ignore:
         found, ids = Shades._make(column[ids != each] for column in found), ids[ids != each]
-    column, _, low, high, murk, protection = found
+    column, _, low, high, murk, protection, _ = found
     band, line = np.divmod(np.flatnonzero(column[:, None] == columns), len(columns))
     inside = np.flatnonzero((heights[line] >= low[band]) & (heights[line] <= high[band]))
     band, line, rows = band[inside], line[inside], dict[int, int]()
@@ -80,6 +81,8 @@ class Shades(NamedTuple):
     murk: Floats
     """A point is hidden once this adds up to over 1."""
     protection: Floats
+    leaves: Floats
+    """The share of the line at which it is past the layer."""
 
 
 def shades(terrain: Terrain, spans: Spans, heights: Floats, lengths_yd: Floats) -> Shades:
@@ -96,7 +99,8 @@ def shades(terrain: Terrain, spans: Spans, heights: Floats, lengths_yd: Floats) 
     depth_yd = (leaves - enters) * lengths_yd[line]
     murk = np.divide(depth_yd, see_through_yd, out=np.full(len(line), OPAQUE), where=see_through_yd != 0)
     kept = (solid > 0) | (leaves * lengths_yd[line] > PEER_OUT_YD)  # One sees out from the edge of a thicket.
-    return Shades._make(each[kept] for each in (line, owner, low, high, murk, np.where(solid > 0, protection, 0.0)))
+    found = Shades(line, owner, low, high, murk, np.where(solid > 0, protection, 0.0), leaves)
+    return found if kept.all() else Shades._make(each[kept] for each in found)
 
 
 def trace_one(terrain: Terrain, source: Point3D, end: Point3D) -> Trace:

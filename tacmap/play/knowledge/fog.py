@@ -1,7 +1,6 @@
 """The ground that the players see and remember."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import compress, pairwise
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 from tacmap.cache import by_identity, differing
 from tacmap.geometry.hexes import Flags, Grid, Hex, Point, distance
 from tacmap.geometry.mask import Mask
+from tacmap.geometry.unions import kept_union
 from tacmap.play.knowledge.doors import believed_open
 from tacmap.play.knowledge.noticing import floor_cells, ground_made_out, in_line_and_lit, is_black_somewhere, noticed
 from tacmap.rules.api.registry import system_of
@@ -20,7 +20,6 @@ from tacmap.scene.disguise import apparent_scene
 from tacmap.schema import replace
 
 _MOST_GLANCES = 6
-_joined = by_identity(24)(Mask.union)
 
 
 class Fog(NamedTuple):
@@ -59,35 +58,29 @@ def _fog_of(scene: Scene, *, level: str) -> Fog | None:
         return None
     if scene.knowledge.fog == "manual":
         return Fog(remembered.revealed, remembered.revealed)
-    lit = _with_ground_round_foes(scene, _in_view(scene, watchers(scene), level), level)
-    return Fog(_first_equal(lit), _first_equal(_joined(remembered.explored, lit)))
+    field = _in_view(scene, watchers(scene), level)
+    lit = kept_union(("lit", level), (field, *_ground_round_foes(scene, field, level)))
+    return Fog(lit, kept_union(("known", level), (remembered.explored, lit)))
 
 
-@lru_cache(maxsize=48)
-def _first_equal(mask: Mask) -> Mask:
-    """Gives equal masks one identity, so that what was made from the fog lasts while it stays the same."""
-    return mask
-
-
-def _with_ground_round_foes(scene: Scene, lit: Mask, level: str) -> Mask:
-    """Adds the ground in view round each figure that is seen where the field of view does not reach."""
+def _ground_round_foes(scene: Scene, lit: Mask, level: str) -> list[Mask]:
+    """Returns the ground in view round each figure that is seen where the field of view does not reach."""
     hidden, party = {token.id for token in scene.tokens if token.hidden}, watchers(scene)
     shown = (each for each in scene.tokens if hidden.isdisjoint((each.id, each.vehicle)))
     others = [each for each in shown if each.side != "players" and each.level == level and not each.altitude]
-    unlit = [*compress(others, _outside(lit, scene.grid, (*(each.hex for each in others),)))]
+    unlit = [*compress(others, _outside(lit, grid=scene.grid, hexes=(*(each.hex for each in others),)))]
     foes = [*compress(unlit, noticed(scene, party, unlit) if unlit else ())]
     if not foes:
-        return lit
-    apparent, lines = apparent_scene(scene), [Perception(scene).seen_by_any([each], foes) for each in party]
-    patches = []
-    for foe, *seeing in zip(foes, *lines, strict=True):
-        watcher = min(compress(party, seeing), key=lambda each: distance(each.hex, foe.hex))
+        return []
+    apparent, patches = apparent_scene(scene), []
+    for foe, seeing in zip(foes, Perception(scene).seen_by(party, foes), strict=True):
+        watcher = min(seeing, key=lambda each: distance(each.hex, foe.hex))
         patches.append(ground_made_out(apparent, [watcher], Perception(apparent).ground_round(watcher, foe), level))
-    return _joined(lit, *patches)
+    return patches
 
 
-@lru_cache(maxsize=16)
-def _outside(lit: Mask, grid: Grid, hexes: tuple[Hex, ...]) -> tuple[bool, ...]:
+@by_identity(16)
+def _outside(lit: Mask, *, grid: Grid, hexes: tuple[Hex, ...]) -> tuple[bool, ...]:
     """For each hex, whether its centre is outside a mask."""
     return tuple((~lit.holds(grid.centres(hexes))).tolist())
 
@@ -151,11 +144,18 @@ def exploring(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Po
         Perception(apparent_scene(scene)).look_round(observers)
     saw = {level: _in_view(before, were, level) for level in levels}
     see = {level: _in_view(after, are, level) | _in_view(after, glances, level) for level in levels}
+    explored = {level: _explored(after.knowledge.on(level).explored, saw[level], see[level], level) for level in levels}
     knowledge = replace(after.knowledge, left_open=believed_open(before, saw))
     for level in levels:
-        knowledge = knowledge.with_level(level, explored=knowledge.on(level).explored.union(saw[level], see[level]))
+        knowledge = knowledge.with_level(level, explored=explored[level])
     after = replace(after, knowledge=knowledge)
     return after.with_knowledge(left_open=believed_open(after, see))
+
+
+def _explored(explored: Mask, saw: Mask, see: Mask, level: str) -> Mask:
+    """Returns the union of the three. What was seen is mostly explored, and little differs from what is seen now."""
+    news = Mask({place: see.chunks.get(place, 0) for place in see.differences(saw)})
+    return kept_union(("explored", level), (explored, saw)) | news
 
 
 def fields_ahead(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Position]]) -> Iterator[Mask]:

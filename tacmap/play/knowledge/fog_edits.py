@@ -9,7 +9,7 @@ from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Floats, Point
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.raster import filled
-from tacmap.geometry.sight.polygon import visibility_polygon
+from tacmap.geometry.sight.fields.polygon import visibility_polygon
 from tacmap.scene import GROUND, Cover, Scene
 from tacmap.schema import InputError, replace
 from tacmap.text import t

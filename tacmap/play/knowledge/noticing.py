@@ -47,12 +47,11 @@ def _stands_out(scene: Scene, target: Token) -> bool:
 
 
 def _best(scene: Scene, watchers: Sequence[Token], target: Token) -> Glimpse | None:
-    """Returns the best Vision number among the watchers that have a line to a figure."""
+    """Returns the best Vision number among some watchers, who all have a line to a figure."""
     lit = without_hidden_lights(scene)
     numbers = ((vision_number(lit, watcher, target), watcher) for watcher in watchers)
-    glimpses = [Glimpse(number, watcher, target) for number, watcher in numbers if number is not None]
-    glimpses.sort(key=lambda each: -each.number)
-    return next((each for each in glimpses if Perception(scene).seen_by_any([each.watcher], [target])[0]), None)
+    glimpses = (Glimpse(number, watcher, target) for number, watcher in numbers if number is not None)
+    return max(glimpses, key=lambda each: each.number, default=None)
 
 
 def _is_made_out(scene: Scene, watchers: Sequence[Token], target: Token) -> bool:
@@ -65,10 +64,10 @@ def _is_made_out(scene: Scene, watchers: Sequence[Token], target: Token) -> bool
 
 def noticed(scene: Scene, watchers: Sequence[Token], targets: Sequence[Token]) -> list[bool]:
     """For each target, whether one of the watchers sees it: by a line to it, light enough and any spotting."""
-    in_line = Perception(scene).seen_by_any(watchers, targets)
     if not (scene.switches.spotting or is_black_somewhere(scene)):
-        return in_line
-    return [line and _is_made_out(scene, watchers, each) for line, each in zip(in_line, targets, strict=True)]
+        return Perception(scene).seen_by_any(watchers, targets)
+    lines = zip(Perception(scene).seen_by(watchers, targets), targets, strict=True)
+    return [bool(seeing) and _is_made_out(scene, seeing, target) for seeing, target in lines]
 
 
 def in_line_and_lit(scene: Scene, watchers: Sequence[Token], targets: Sequence[Token]) -> list[bool]:
@@ -80,9 +79,9 @@ def glimpses(scene: Scene, watchers: Sequence[Token], targets: Sequence[Token]) 
     """Returns the best chance to spot each target that is in view but not yet noticed."""
     if not scene.switches.spotting:
         return []
-    in_line = Perception(scene).seen_by_any(watchers, targets)
-    hard = (t for t, line in zip(targets, in_line, strict=True) if line and not _is_made_out(scene, watchers, t))
-    return [best for target in hard if (best := _best(scene, watchers, target))]
+    lines = zip(Perception(scene).seen_by(watchers, targets), targets, strict=True)
+    hard = ((seeing, target) for seeing, target in lines if seeing and not _is_made_out(scene, seeing, target))
+    return [best for seeing, target in hard if (best := _best(scene, seeing, target))]
 
 
 def ground_made_out(scene: Scene, observers: Sequence[Token], field: Mask, level: str) -> Mask:

@@ -5,12 +5,12 @@ The answers are cached by terrain and body, not by scene, so they outlast every 
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.cache import Cache, EachByIdentity, by_identity
+from tacmap.cache import EachByIdentity, by_identity, per_object
 from tacmap.geometry.area import Area
 from tacmap.geometry.beams import falls_on_point
 from tacmap.geometry.body import BUILDS, Body, Exposure
@@ -19,12 +19,13 @@ from tacmap.geometry.hexes import Grid, Point, Point3D
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.profile import Profile, profile
 from tacmap.geometry.sight.exposure import exposure, exposure_from
-from tacmap.geometry.sight.field import forget_fields, kept_fields
-from tacmap.geometry.sight.figures import forget_verdicts, seen_by_any
+from tacmap.geometry.sight.fields.field import forget_fields, kept_fields
+from tacmap.geometry.sight.figures import forget_verdicts, seen_by_any, seen_by_each
 from tacmap.geometry.sight.glimpse import forget_glimpses, ground_round
 from tacmap.geometry.sight.trace import trace
 from tacmap.geometry.sight.viewshed import Viewshed, viewshed
 from tacmap.geometry.terrain import Terrain
+from tacmap.geometry.unions import kept_union
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.senses import Senses
 from tacmap.rules.common.lighting import (
@@ -51,26 +52,22 @@ _RAISED_HEAD_YD = 0.25
 
 _exposure = lru_cache(maxsize=512)(exposure)
 _viewshed = lru_cache(maxsize=48)(viewshed)
-_union = by_identity(512)(Mask.union)
-_BODIES: Cache[tuple[Token, Body]] = Cache(4 * MOST_TOKENS)
 
 
 @lru_cache(maxsize=128)
 def _field(terrain: Terrain, eyes: tuple[Point3D, ...], level: str) -> Mask:
-    return _together(kept_fields(terrain, [(eye, level) for eye in eyes]))
-
-
-def _together(fields: list[Mask]) -> Mask:
-    """Returns the union of some fields. It is cached by halves, so that when one changes, most of it is known."""
-    if len(fields) < 2:
-        return fields[0] if fields else Mask()
-    return _union(_together(fields[: len(fields) // 2]), _together(fields[len(fields) // 2 :]))
+    return kept_union(("field", level, len(eyes)), kept_fields(terrain, [(eye, level) for eye in eyes]))
 
 
 def _body(scene: Scene, token: Token) -> Body:
     """A figure's body, which depends on the map only through its grid and the height that the figure stands at."""
-    key = id(token), scene.system, scene.grid, scene.height_of(token)
-    return (_BODIES.get(key) or _BODIES.put(key, (token, system_of(scene).body(scene, token))))[1]
+    key, known = (scene.system, scene.grid.pointy, scene.height_of(token)), _bodies_of(token)
+    return known.get(key) or known.setdefault(key, system_of(scene).body(scene, token))
+
+
+@per_object(4 * MOST_TOKENS)
+def _bodies_of(_token: Token) -> dict[tuple[str, bool, float], Body]:
+    return {}
 
 
 @by_identity()
@@ -203,8 +200,16 @@ class Perception(NamedTuple):
 
     def seen_by_any(self, observers: Sequence[Token], targets: Sequence[Token]) -> list[bool]:
         """For each target, whether one of the observers has a line to it. Much faster than `look` for each pair."""
-        bodies = _bodies(self.scene.ground, self.scene.map.levels, grid=self.scene.grid, system=self.scene.system)
-        return seen_by_any(self.scene.terrain, bodies(observers), bodies(targets))
+        return seen_by_any(self.scene.terrain, self._bodies(observers), self._bodies(targets))
+
+    def seen_by(self, observers: Sequence[Token], targets: Sequence[Token]) -> list[list[Token]]:
+        """For each target, all the observers that have a line to it."""
+        lines = seen_by_each(self.scene.terrain, self._bodies(observers), self._bodies(targets))
+        return [[*compress(observers, each)] for each in lines]
+
+    def _bodies(self, tokens: Sequence[Token]) -> list[Body]:
+        scene = self.scene
+        return _bodies(scene.ground, scene.map.levels, grid=scene.grid, system=scene.system)(tokens)
 
     def field(self, *observers: Token, level: str = GROUND) -> Mask:
         """The ground, or the floor of a level, that the observers see between them."""

@@ -8,9 +8,9 @@ import pytest
 from tacmap.geometry.body import Body
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.sight.bundles import Bundles, any_shown
-from tacmap.geometry.sight.field import field_of_view
+from tacmap.geometry.sight.fields.field import field_of_view
+from tacmap.geometry.sight.fields.sectors import CHEST_YD
 from tacmap.geometry.sight.glimpse import ground_round
-from tacmap.geometry.sight.looks import CHEST_YD
 from tacmap.geometry.sight.trace import trace_one
 from tacmap.scene import GROUND, Cover, Map, Scene
 from tests.benchmarks.scenes import USUAL, night_scene

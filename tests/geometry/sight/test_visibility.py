@@ -11,8 +11,8 @@ from tacmap.geometry.hexes import Grid
 from tacmap.geometry.mask import Mask, Window
 from tacmap.geometry.raster import Raster, filled
 from tacmap.geometry.sight.exposure import exposure
+from tacmap.geometry.sight.fields.polygon import visibility_polygon
 from tacmap.geometry.sight.figures import seen_by_any
-from tacmap.geometry.sight.polygon import visibility_polygon
 from tacmap.scene import Cover, Map, Scene
 
 

@@ -8,7 +8,7 @@ from tacmap.geometry.hexes import Grid, disc
 from tacmap.geometry.paths import find_path
 from tacmap.geometry.profile import profile
 from tacmap.geometry.sight.exposure import exposure, exposure_from
-from tacmap.geometry.sight.field import field_of_view
+from tacmap.geometry.sight.fields.field import field_of_view
 from tacmap.geometry.sight.figures import seen_by_any
 from tacmap.geometry.sight.trace import trace_one
 from tacmap.scene import Cover, Map, Scene

@@ -1,7 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from tacmap.geometry.sight import field, figures
+from tacmap.geometry.sight import figures
+from tacmap.geometry.sight.fields import field
 from tacmap.play.knowledge.fog import fog_of
 from tacmap.ui.features.players.foresight import Foresight
 

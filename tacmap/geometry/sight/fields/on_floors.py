@@ -9,16 +9,16 @@ from itertools import product
 
 import numpy as np
 
-from tacmap.geometry.floors import Floor, Parts, parts_of
+from tacmap.geometry.floors import Floor, Parts
 from tacmap.geometry.hexes import Flags, Floats, Ints
 from tacmap.geometry.raster import Raster
-from tacmap.geometry.sight import shadows
-from tacmap.geometry.sight.looks import CHEST_YD, SPARE_YD, Look, Traced, cells_of, fans_of, rows_near
-from tacmap.geometry.sight.polygon import Polygons
-from tacmap.geometry.sight.rays import RAY_BITS, RAYS, Fans, farthest, widened
+from tacmap.geometry.sight.fields import shadows
+from tacmap.geometry.sight.fields.looks import SPARE_YD, Look, Traced, cells_of, fans_of, rows_near, skylines_of
+from tacmap.geometry.sight.fields.polygon import Polygons
+from tacmap.geometry.sight.fields.rays import RAY_BITS, RAYS, Fans, farthest, widened
+from tacmap.geometry.sight.fields.sectors import CHEST_YD, Fanned, Skyline
+from tacmap.geometry.sight.fields.shadows import STEP_BITS, STEP_YD, STEPS, Blinds, Runs, Stretches
 from tacmap.geometry.sight.rows import rows_of
-from tacmap.geometry.sight.sectors import Fanned
-from tacmap.geometry.sight.shadows import STEP_BITS, STEP_YD, STEPS, Blinds, Runs, Stretches
 from tacmap.geometry.terrain import Terrain
 
 _NO_LINE = 1e9
@@ -27,7 +27,8 @@ _NO_LINE = 1e9
 
 @lru_cache(maxsize=16)
 def _rims(floors: tuple[Floor, ...]) -> Parts:
-    return parts_of([each.rim for each in floors])
+    edges, _, boxes = (np.concatenate(each, axis=-1) for each in zip(*(floor.rim for floor in floors), strict=True))
+    return Parts(edges, np.arange(len(floors)).repeat([len(each.rim.areas) for each in floors]), boxes)
 
 
 def on_floors(terrain: Terrain, looks: Sequence[Look], floors: tuple[Floor, ...]) -> list[Traced]:
@@ -44,14 +45,18 @@ def on_floors(terrain: Terrain, looks: Sequence[Look], floors: tuple[Floor, ...]
     depths, lowest, rise = farthest(size, ray, far), np.full(size, _NO_LINE), rises[ray >> RAY_BITS]
     np.minimum.at(lowest, ray, rise / np.maximum(np.where(rise > 0, far, near), 1e-6))
     cells: list[Raster | None] = [None] * len(rises)
+    skylines = [Skyline()] * len(looks)
     if len(ray):
         lines = _Lines(terrain, looks, fans, chests, depths.reshape(len(floors), -1), lowest.reshape(len(floors), -1))
-        cells = lines.cells(footing, wanted)
+        hidden, standing = lines.hidden(footing)
+        cells, skylines = lines.cells(shadows.left_of(wanted, hidden)), skylines_of(standing, len(looks))
     regions = zip((widened(depths) + SPARE_YD).reshape(-1, RAYS), -widened(-lowest).reshape(-1, RAYS), strict=True)
-    return [
-        Traced(own, Fanned(eye, sight_yd + SPARE_YD, deep.copy(), low.copy(), min(eye[2], floor.height + CHEST_YD)))
-        for (floor, (eye, sight_yd, _)), own, (deep, low) in zip(product(floors, looks), cells, regions, strict=True)
-    ]
+    found = []
+    for (floor, n), own, (deep, low) in zip(product(floors, range(len(looks))), cells, regions, strict=True):
+        eye, sight_yd, _ = looks[n]
+        lower, higher = sorted((eye[2], floor.height + CHEST_YD))
+        found.append(Traced(own, Fanned(eye, sight_yd + SPARE_YD, deep.copy(), low.copy(), lower, skylines[n], higher)))
+    return found
 
 
 def _not_under_floors(terrain: Terrain, fans: Fans, footing: Stretches, chests: Floats) -> Runs:
@@ -91,10 +96,9 @@ class _Lines:
         kept = (high | ~self.rows.hard[near]).nonzero()[0]
         self.eye, self.near = eye[kept], near[kept]
 
-    def cells(self, footing: Stretches, wanted: Runs) -> list[Raster | None]:
-        """Returns what shows of the wanted places, by floor and then by eye."""
+    def cells(self, seen: Runs) -> list[Raster | None]:
+        """Returns the cells of some places that tall cover leaves in view, by floor and then by eye."""
         fans, (floors, size) = self.fans, self.depths.shape
-        seen = shadows.left_of(wanted, self._hidden(footing))
         if not len(seen.starts):
             return [None] * (floors * len(self.sights))
         limits = widened(farthest(floors * size, seen.starts >> STEP_BITS, (seen.ends & (STEPS - 1)) * STEP_YD))
@@ -113,8 +117,8 @@ class _Lines:
         found: Flags = tall & rows.hard[row]
         return found
 
-    def _hidden(self, footing: Stretches) -> list[Runs]:
-        """Returns what the ground and all but the tall cover hide."""
+    def hidden(self, footing: Stretches) -> tuple[list[Runs], Blinds]:
+        """Returns what the ground and all but the tall cover hide, and the blinds that stand on the ground."""
         fans, lowest = self.fans, self.lowest.min(axis=0)
         cover, row = shadows.cover_blinds(self.terrain, fans, self.eye, self.near, self.deepest)
         steep = (cover.high >= lowest[cover.ray]).nonzero()[0]
@@ -131,4 +135,4 @@ class _Lines:
         return [
             shadows.hidden_by_pairs(footing, _copied(blinds, nth, floor * fans.size)),
             shadows.steps_between(ground.ray[buried] + under * fans.size, ground.near[buried], ground.far[buried]),
-        ]
+        ], blinds.only(np.isinf(blinds.low).nonzero()[0])

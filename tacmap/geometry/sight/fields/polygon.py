@@ -6,7 +6,7 @@ import numpy as np
 
 from tacmap.geometry.hexes import Floats, Ints, Point
 from tacmap.geometry.runs import spread
-from tacmap.geometry.sight.rays import RAY_ANGLES, RAY_BITS, RAYS, RAYS_A_RADIAN, Edges, farthest, widened
+from tacmap.geometry.sight.fields.rays import RAY_ANGLES, RAY_BITS, RAYS, RAYS_A_RADIAN, Edges, farthest, widened
 
 _NUDGE = 1e-6
 _BETWEEN_RAYS = RAY_ANGLES - 0.5 / RAYS_A_RADIAN + _NUDGE / 3

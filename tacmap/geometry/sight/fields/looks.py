@@ -9,15 +9,13 @@ import numpy as np
 from tacmap.geometry.hexes import Floats, Ints, Point3D
 from tacmap.geometry.raster import Raster, each_enclosed
 from tacmap.geometry.runs import spread
-from tacmap.geometry.sight.polygon import Polygons
-from tacmap.geometry.sight.rays import RAYS, Fans
+from tacmap.geometry.sight.fields.polygon import Polygons
+from tacmap.geometry.sight.fields.rays import RAY_BITS, RAYS, Fans
+from tacmap.geometry.sight.fields.sectors import Fanned, Sector, Skyline
+from tacmap.geometry.sight.fields.shadows import STEP_BITS, STEP_YD, STEPS, Blinds, Runs
 from tacmap.geometry.sight.rows import rows_of
-from tacmap.geometry.sight.sectors import Fanned, Sector
-from tacmap.geometry.sight.shadows import STEP_BITS, STEP_YD, STEPS, Runs
 from tacmap.geometry.terrain import Terrain
 
-CHEST_YD = 1.5
-"""A place is in view if someone standing there would show at this height."""
 SPARE_YD = 0.75
 """Rays go this far past the polygon, so that it alone draws the edge."""
 _EVERY_RAY = np.arange(RAYS)
@@ -64,6 +62,19 @@ def rows_near(terrain: Terrain, looks: Sequence[Look], reaches_yd: Sequence[floa
     first, owner = rows_of(terrain).first, np.concatenate(pieces)
     nth, row = spread(first[owner], first[owner + 1] - first[owner])
     return np.arange(len(looks)).repeat([*map(len, pieces)])[nth], row
+
+
+def skylines_of(standing: Blinds, eyes: int) -> list[Skyline]:
+    """Returns, for each of so many eyes, its blinds that hide all under their tops."""
+    every = (
+        (standing.ray & (RAYS - 1)).astype(np.int16),
+        standing.yards.astype(np.float32),
+        standing.high.astype(np.float32),
+    )
+    if eyes == 1:
+        return [Skyline._make(every)]
+    eye = standing.ray >> RAY_BITS
+    return [Skyline._make(column[own] for column in every) for own in ((eye == n).nonzero()[0] for n in range(eyes))]
 
 
 def cells_of(seen: Runs, eyes: Floats, polygons: Polygons) -> list[Raster | None]:

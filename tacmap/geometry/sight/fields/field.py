@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
+
 from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Point3D
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.regions import Outdated, RegionCache
-from tacmap.geometry.sight.looks import Look, Traced
-from tacmap.geometry.sight.on_floors import on_floors
-from tacmap.geometry.sight.on_ground import on_the_ground
-from tacmap.geometry.sight.rays import RAYS
-from tacmap.geometry.sight.sectors import ANY_SLOPE, Fanned, stencils_of
+from tacmap.geometry.sight.fields.looks import Look, Traced
+from tacmap.geometry.sight.fields.on_floors import on_floors
+from tacmap.geometry.sight.fields.on_ground import on_the_ground
+from tacmap.geometry.sight.fields.rays import RAYS
+from tacmap.geometry.sight.fields.sectors import ANY_SLOPE, Fanned, Sector, stencils_of
 from tacmap.geometry.terrain import Terrain
 
 SIGHT_YD = 120
@@ -53,8 +55,13 @@ def kept_fields(terrain: Terrain, places: Sequence[Place]) -> list[Mask]:
     def work(wanted: dict[Place, Outdated[_Field] | None]) -> Iterator[tuple[_Field, Fanned]]:
         sectors = [old and old.value.region.sector_of(old.changes) for old in wanted.values()]
         asked = [(Look(eye, SIGHT_YD, sector), level) for (eye, level), sector in zip(wanted, sectors, strict=True)]
-        stencils = stencils_of({*filter(None, sectors)}, SIGHT_YD)
-        for old, sector, (raster, region) in zip(wanted.values(), sectors, traced(terrain, asked), strict=True):
+        found, reaches = traced(terrain, asked), dict[Sector, float]()
+        for old, sector, (_, region) in zip(wanted.values(), sectors, found, strict=True):
+            if old and sector:
+                depth = np.maximum(old.value.region.depths, region.depths)[sector.rays()].max()
+                reaches[sector] = max(reaches.get(sector, 0), float(depth))
+        stencils = stencils_of(reaches)
+        for old, sector, (raster, region) in zip(wanted.values(), sectors, found, strict=True):
             cells = raster.mask() if raster else Mask()
             if old and sector:
                 cells, region = old.value.cells.pasted(cells, stencils[sector]), old.value.region.mended(region, sector)

@@ -3,17 +3,20 @@
 Walls higher than the eye cut an exact polygon. Hills, low cover, openings, floors and smoke are tried along rays.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from tacmap.geometry.sight import shadows
-from tacmap.geometry.sight.looks import CHEST_YD, SPARE_YD, Look, Traced, cells_of, fans_of, rows_near
-from tacmap.geometry.sight.polygon import Polygons
-from tacmap.geometry.sight.rays import RAY_BITS, RAYS
+from tacmap.geometry.sight.fields import shadows
+from tacmap.geometry.sight.fields.looks import SPARE_YD, Look, Traced, cells_of, fans_of, rows_near, skylines_of
+from tacmap.geometry.sight.fields.polygon import Polygons
+from tacmap.geometry.sight.fields.rays import RAY_BITS, RAYS
+from tacmap.geometry.sight.fields.sectors import ANY_SLOPE, CHEST_YD, Fanned
 from tacmap.geometry.sight.rows import rows_of
-from tacmap.geometry.sight.sectors import ANY_SLOPE, Fanned
 from tacmap.geometry.terrain import Terrain
+
+_AT_THE_EYE_YD = 1e-8
 
 
 def on_the_ground(terrain: Terrain, looks: Sequence[Look]) -> list[Traced]:
@@ -30,16 +33,28 @@ def on_the_ground(terrain: Terrain, looks: Sequence[Look]) -> list[Traced]:
     firsts = chests.ray.searchsorted(np.arange(0, fans.size, RAYS))
     lowest, highest = (fans.height + way(way.reduceat(chests.rise, firsts), 0) for way in (np.minimum, np.maximum))
     others = (~tall & (~hard | ((top >= lowest[eye]) & (bottom <= highest[eye])))).nonzero()[0]
-    cover, _ = shadows.cover_blinds(terrain, fans, eye[others], near[others], depths)
+    cover, row = shadows.cover_blinds(terrain, fans, eye[others], near[others], depths)
     raised = np.isfinite(cover.low)
-    standing = shadows.joined(cover.only((~raised).nonzero()[0]), shadows.ground_blinds(ground))
-    hidden = shadows.hidden_by_horizons(chests, standing)
+    terraces = shadows.ground_blinds(ground)
+    hidden = shadows.hidden_by_horizons(chests, shadows.joined(cover.only((~raised).nonzero()[0]), terraces))
+    # What is lower than a chest seldom hides a change, so the region does without it.
+    high = ~raised & (rows.top[row] - rows.ground[row] >= CHEST_YD)
+    skyline, underfoot = [cover.only(high.nonzero()[0]), terraces], np.full(len(looks), np.inf)
     if raised.any():
         hidden.append(shadows.hidden_by_pairs(chests, cover.only(raised.nonzero()[0])))
     if terrain.floors and (floors := shadows.floor_blinds(terrain, fans, lowest, highest, depths)):
         hidden.append(shadows.hidden_by_pairs(chests, *floors))
+        under = ((floors[0].yards < _AT_THE_EYE_YD) & (floors[1] < 0)).nonzero()[0]
+        skyline.append(floors[0].only(under))
+        eye = skyline[-1].ray >> RAY_BITS
+        np.minimum.at(underfoot, eye, floors[1][under] + fans.height[eye])
     seen = shadows.left_of(shadows.steps_between(fans.rays, np.zeros(len(fans.rays)), depths[fans.rays]), hidden)
+    regions = zip(
+        depths.reshape(-1, RAYS), skylines_of(shadows.joined(*skyline), len(looks)), underfoot.tolist(), strict=True
+    )
     return [
-        Traced(cells, Fanned(look.eye, look.sight_yd + SPARE_YD, own.copy(), ANY_SLOPE))
-        for look, cells, own in zip(looks, cells_of(seen, fans.eyes, polygons), depths.reshape(-1, RAYS), strict=True)
+        Traced(cells, Fanned(eye, sight_yd + SPARE_YD, deep.copy(), ANY_SLOPE, -math.inf, line, eye[2], floor))
+        for (eye, sight_yd, _), cells, (deep, line, floor) in zip(
+            looks, cells_of(seen, fans.eyes, polygons), regions, strict=True
+        )
     ]

@@ -15,7 +15,7 @@ import shapely
 from tacmap.geometry.floors import Floor, Parts, parts_of
 from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point
 from tacmap.geometry.runs import run_starts, spread
-from tacmap.geometry.sight.rays import COS, RAY_BITS, RAYS, SIN, Fans
+from tacmap.geometry.sight.fields.rays import COS, RAY_BITS, RAYS, SIN, Fans
 from tacmap.geometry.sight.rows import rows_of
 from tacmap.geometry.sight.trace import PEER_OUT_YD
 from tacmap.geometry.terrain import Terrain
@@ -92,9 +92,11 @@ def _hexes_round(grid: Grid) -> Ints:
 def _steps_round(terrain: Terrain, eye: Point, rays: Ints, reach_yd: float) -> tuple[Ints, Ints, Floats]:
     """Returns the stretches of level ground along some of one eye's rays: the nth ray, its first sample, the height."""
     own, samples = terrain.grid.hex_at(eye), min(_SAMPLES, math.ceil(reach_yd / _SAMPLE_YD) + 2)
+    if len(rays) == RAYS and samples > _SAMPLES // 2:
+        samples = _SAMPLES  # That is quicker than copying a part of the table of hexes.
     rings = min(_RINGS, math.ceil((samples * _SAMPLE_YD + 2) / ROW_YD))
     square = terrain.ground.square_round(own, rings)
-    if not (square != square[0, 0]).any():
+    if not terrain.ground or (len(rays) == RAYS and not (square != square[0, 0]).any()):
         return np.arange(len(rays)), np.zeros(len(rays), dtype=np.int64), np.full(len(rays), float(square[0, 0]))
     table, near = square, slice(_RINGS - rings, _RINGS + rings + 1)
     if rings < _RINGS:
@@ -103,7 +105,7 @@ def _steps_round(terrain: Terrain, eye: Point, rays: Ints, reach_yd: float) -> t
     x, y = terrain.grid.centre(own)
     if any(offset := (round(eye[0] - x, 6), round(eye[1] - y, 6))):
         hexes = _hexes_along(terrain.grid, offset, rays, samples)
-    elif len(rays) < RAYS or samples < _SAMPLES // 2:
+    elif len(rays) < RAYS or samples < _SAMPLES:
         hexes = _hexes_round(terrain.grid)[rays, :samples]
     else:
         hexes = _hexes_round(terrain.grid)
