@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Verdict
@@ -10,10 +11,10 @@ from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.dispatch import ActionRule
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.engine.resolution import Refused, Resolution
-from tacmap.scene import Scene, Token
+from tacmap.scene import Effect, Map, Scene, Switches, Token
 from tacmap.scene.light import TOTAL_DARKNESS
 from tacmap.schema import Record
-from tacmap.text import t
+from tacmap.text import Text, t
 
 SEEN_AT_ONCE = 10
 """The least Vision number that needs no roll."""
@@ -52,9 +53,14 @@ def range_penalty(yards: float) -> int:
 
 def vision_lines(scene: Scene, watcher: Token, target: Token, plain_sight: bool = True) -> tuple[Modifier, ...]:
     """Returns the terms of a watcher's Vision number for a figure."""
+    return _lines(scene, watcher, target, *Perception(scene).darkness_line(watcher, target), plain_sight)
+
+
+def _lines(
+    scene: Scene, watcher: Token, target: Token, darkness: int, why: Text, plain_sight: bool = True
+) -> tuple[Modifier, ...]:
     perception = Perception(scene)
     yards = max(distance(watcher.hex, target.hex), round(abs(scene.height_of(watcher) - scene.height_of(target))))
-    darkness, why = perception.darkness_line(watcher, target)
     lines = (
         Modifier("plain_sight", _PLAIN_SIGHT if plain_sight else 0, t("spot.plain_sight", "In plain sight")),
         Modifier("size", perception.senses(target).size, t("spot.size", "Size")),
@@ -66,9 +72,22 @@ def vision_lines(scene: Scene, watcher: Token, target: Token, plain_sight: bool 
 
 def vision_number(scene: Scene, watcher: Token, target: Token) -> int | None:
     """Returns a watcher's Vision number for a figure, or None if it is too dark there to roll."""
-    if Perception(scene).darkness_for(watcher, target) >= TOTAL_DARKNESS:
-        return None
-    return total(vision_lines(scene, watcher, target))
+    stage = _without_knowledge(scene.map, scene.tokens, scene.effects, scene.switches, system=scene.system)
+    return _vision_number(stage, watcher, target)
+
+
+@by_identity()
+def _without_knowledge(
+    place: Map, tokens: tuple[Token, ...], effects: tuple[Effect, ...], switches: Switches, *, system: str
+) -> Scene:
+    """Returns one scene for all those that differ only in what the players know, as the steps of an action do."""
+    return Scene(system, place, tokens, effects, switches)
+
+
+@by_identity(4096)
+def _vision_number(scene: Scene, watcher: Token, target: Token) -> int | None:
+    darkness, why = Perception(scene).darkness_line(watcher, target)
+    return total(_lines(scene, watcher, target, darkness, why)) if darkness < TOTAL_DARKNESS else None
 
 
 def _check(scene: Scene, action: Action) -> Verdict:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Literal
 
 from PySide6.QtCore import QPoint, QPointF, QRect
@@ -177,7 +178,7 @@ class ScaleTool(Tool):
         (a, b), options, session = self._marks, self.options, self.workspace.session
         grid = Grid(options.top == "pointy")
         stretch = onto_hexes(a, b, options.count, grid) if options.count else to_length(a, b, options.length or 1)
-        scene = self._scaled(self._before.encounter.scene, stretch, grid)
+        scene = session.worked_out(partial(self._scaled, self._before.encounter.scene, stretch, grid))
         self._answering = True
         try:
             if self._present is not self._before:

@@ -138,7 +138,8 @@ class LengthCard(QWidget):
         workspace, asked, old = self._workspace, self._asked, self._in_force()
         with workspace.reporting():
             if asked and old and typed.strip() and abs((new := positive_length(typed)) - old) > 1e-5:
-                workspace.session.commit(asked.step, asked.change(workspace.scene, old, new))
+                changed = workspace.session.worked_out(partial(asked.change, workspace.scene, old, new))
+                workspace.session.commit(asked.step, changed)
                 self._answers.append((workspace.session.history.present, new))
                 workspace.reframed.emit()
         self._present()

@@ -96,9 +96,10 @@ class EncounterPanel(QWidget):
         self._edit(switch.key, not switch.value)
 
     def _edit(self, key: str, value: object) -> None:
-        self._workspace.edit(
-            t("history.encounter", "Change the encounter's settings"), lambda scene: self._edited(scene, key, value)
-        )
+        def edited(scene: Scene) -> Scene | Encounter:
+            return self._workspace.session.worked_out(lambda: self._edited(scene, key, value))
+
+        self._workspace.edit(t("history.encounter", "Change the encounter's settings"), edited)
 
     def _edited(self, scene: Scene, key: str, value: object) -> Scene | Encounter:
         encounter = self._workspace.session.encounter

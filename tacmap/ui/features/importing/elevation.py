@@ -35,7 +35,7 @@ def use_as_elevation(workspace: Workspace, card: LengthCard, levels: list[QImage
     usual = [f"{each} {length_unit()}" for each in _WHITES]
     guess_yd = parse_length(f"{_USUAL_WHITE} {length_unit()}")
     with workspace.reporting():
-        workspace.session.commit(_STEP, shaped(workspace.scene, 0, guess_yd))
+        workspace.session.commit(_STEP, workspace.session.worked_out(lambda: shaped(workspace.scene, 0, guess_yd)))
         workspace.reframed.emit()
         prompt = t("elevation.white", "Black is level ground. How high is white?")
         card.ask(Asked(prompt, usual, _STEP, shaped), guess_yd)
