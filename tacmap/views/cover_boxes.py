@@ -20,7 +20,7 @@ class Followed(NamedTuple):
     """A row for each box of a piece that came or went."""
 
 
-def _places_in(old: Sequence[Piece], new: Sequence[Piece]) -> Ints:
+def places_in(old: Sequence[Piece], new: Sequence[Piece]) -> Ints:
     """Returns, for each new piece, the place of that same object among the old ones, or -1."""
     if not old:
         return np.full(len(new), -1)
@@ -45,7 +45,7 @@ class CoverBoxes(Generic[Piece]):
         old, old_edges = self._last
         if cover is old:
             return Followed(old_edges, np.zeros((0, 4)))
-        places, left_over = _places_in(old, cover), np.ones(len(old) + 1, dtype=bool)
+        places, left_over = places_in(old, cover), np.ones(len(old) + 1, dtype=bool)
         left_over[places] = False
         equals = {old[n]: n for n in np.flatnonzero(left_over[:-1]).tolist()}
         fresh = np.flatnonzero(places < 0).tolist()

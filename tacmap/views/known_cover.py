@@ -2,30 +2,30 @@
 
 import math
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, compress, count, pairwise
-from operator import is_not
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.cache import EachByIdentity, by_identity, per_object
+from tacmap.cache import by_identity, per_object
 from tacmap.geometry.hexes import Box, Flags, Floats, Ints, Point
-from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, CHUNK_BYTES, ChunkIndex, Mask
-from tacmap.geometry.runs import spread
+from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.schema import replace
+from tacmap.views.cover_boxes import places_in
+from tacmap.views.cover_samples import MOST_SAMPLES_AN_EDGE, Samples, vertices_of
 from tacmap.views.frame import CoverView
 
-_MOST_SAMPLES_AN_EDGE = 4000
 _SMALL_YD, _BUILDING_YD = 6, 64
 _BLOCK_YD = 0.5
 _MOST_BLOCKS = 200
 _BLEED_YD = 0.3
 """Known ground reaches up to this far past a thin wall, so that the wall itself shows."""
+_BESIDE_YD = _BLEED_YD + _BLOCK_YD
 _STRETCH = re.compile(b"\x01{3,}")
 """Matches a run of known samples. Fewer are only the butt of a wall on the far side of one in view."""
 
@@ -70,55 +70,8 @@ def _points_over(area: BaseGeometry, box: Box) -> Floats:
     """Returns points along the edge of the part of an area that is in a box, and within it."""
     if not (near := area.intersection(shapely.box(*box))).area:
         return np.zeros((0, 2))
-    edge = shapely.get_coordinates(near.segmentize(max(_BLOCK_YD, near.length / _MOST_SAMPLES_AN_EDGE)))
+    edge = shapely.get_coordinates(near.segmentize(max(_BLOCK_YD, near.length / MOST_SAMPLES_AN_EDGE)))
     return np.vstack((edge, _within(near)))
-
-
-class _Samples(NamedTuple):
-    """Points close together along every outline. Each edge starts with its own first vertex."""
-
-    points: Floats
-    vertex: Flags
-    starts: Ints
-    """Where each piece's samples begin, and where the last one's end."""
-    large: dict[int, BaseGeometry]
-    """The pieces that a figure can be deep inside, with none of their outline in view."""
-
-
-def _samples(cover: tuple[CoverView, ...]) -> _Samples:
-    outlines = [each.points + each.points[:1] if each.closed else each.points for each in cover]
-    vertices = np.array([point for each in outlines for point in each], dtype=float)
-    last = np.cumsum([len(each) for each in outlines]) - 1
-    steps = np.roll(vertices, -1, axis=0) - vertices
-    steps[last] = 0
-    lengths = np.hypot(*steps.T)
-    gaps = np.maximum(1 / CELLS_A_YARD, lengths / _MOST_SAMPLES_AN_EDGE)
-    counts = np.ceil(lengths / gaps).astype(np.int64).clip(min=1)
-    edge, nth = spread(np.zeros_like(counts), counts)
-    points = vertices[edge] + steps[edge] * (nth * (gaps / lengths.clip(min=1e-9))[edge])[:, None]
-    large = {n: shape_of(each) for n, each in enumerate(cover) if _is_large(each)}
-    return _Samples(points, nth == 0, np.concatenate(((0,), np.cumsum(counts)[last])), large)
-
-
-def _telltales(cover: tuple[CoverView, ...], samples: _Samples) -> dict[int, Floats]:
-    """For each piece that stands against a thin wall, those of its points that cannot be known through the wall."""
-    piece = np.repeat(np.arange(len(cover)), np.diff(samples.starts))
-    outlines = np.asarray(shapely.linestrings(samples.points[samples.vertex], indices=piece[samples.vertex]))
-    thin = np.flatnonzero([not each.closed for each in cover])
-    beside: dict[int, list[int]] = {}
-    pairs = shapely.STRtree(outlines[thin]).query(outlines, predicate="dwithin", distance=_BLEED_YD + _BLOCK_YD)
-    for n, wall in zip(pairs[0].tolist(), thin[pairs[1]].tolist(), strict=True):
-        if cover[n].closed or cover[n].height < cover[wall].height:
-            beside.setdefault(n, []).append(wall)
-    telltales = {}
-    for n, walls in beside.items():
-        points = samples.points[samples.starts[n] : samples.starts[n + 1]]
-        if n in samples.large:  # From within a cloud that fills a room, all of its outline is at a wall.
-            points = np.vstack((points, _within(samples.large[n])))
-        near = shapely.dwithin(shapely.multilinestrings(outlines[walls]), shapely.points(points), _BLEED_YD)
-        if not near.all() and not cover[n].door:
-            telltales[n] = points[~near]
-    return telltales
 
 
 def _within(shape: BaseGeometry) -> Floats:
@@ -129,104 +82,146 @@ def _within(shape: BaseGeometry) -> Floats:
     return points
 
 
-class _Probes:
-    """Many points sorted by the fog's chunks, so that only those in a chunk that has changed need be looked up."""
+def _telltales(cover: Sequence[CoverView], slots: list[int], samples: Samples) -> dict[int, Floats]:
+    """By slot, for each piece that stands against a thin wall, those of its points that cannot be known through it."""
+    vertices, sizes = vertices_of(cover)
+    outlines = np.asarray(shapely.linestrings(vertices, indices=np.arange(len(cover)).repeat(sizes)))
+    thin = np.flatnonzero([not each.closed for each in cover])
+    beside: dict[int, list[int]] = {}
+    pairs = shapely.STRtree(outlines[thin]).query(outlines, predicate="dwithin", distance=_BESIDE_YD)
+    for n, wall in zip(pairs[0].tolist(), thin[pairs[1]].tolist(), strict=True):
+        if cover[n].closed or cover[n].height < cover[wall].height:
+            beside.setdefault(n, []).append(wall)
+    telltales = {}
+    for n, walls in beside.items():
+        points = samples.points[samples.span(slots[n])]
+        if _is_large(cover[n]):  # From within a cloud that fills a room, all of its outline is at a wall.
+            points = np.vstack((points, _within(shape_of(cover[n]))))
+        near = shapely.dwithin(shapely.multilinestrings(outlines[walls]), shapely.points(points), _BLEED_YD)
+        if not near.all() and not cover[n].door:
+            telltales[slots[n]] = points[~near]
+    return telltales
 
-    def __init__(self, points: Floats) -> None:
-        (columns, rows), (xs, ys) = np.divmod(np.floor(points.T * CELLS_A_YARD).astype(np.int64), CHUNK)
-        order = np.lexsort((rows, columns))
-        columns, rows, cells = columns[order], rows[order], (ys * CHUNK + xs)[order]
-        starts = np.flatnonzero(np.diff(columns) | np.diff(rows)) + 1
-        places, masks = cells >> 3, (128 >> (cells & 7)).astype(np.uint8)
-        self._by_chunk = {
-            (int(columns[start]), int(rows[start])): (order[start:stop], places[start:stop], masks[start:stop])
-            for start, stop in pairwise((0, *starts.tolist(), len(order)))
-        }
 
-    def flipped(self, held: Flags, known: Mask, chunks: Iterable[ChunkIndex]) -> Ints:
-        """Returns the indexes of the points in some chunks for which `held` is not what `known.holds`."""
-        if not (there := [at for at in chunks if at in self._by_chunk]):
-            return np.zeros(0, dtype=np.int64)
-        points, places, masks = zip(*map(self._by_chunk.__getitem__, there), strict=True)
-        packed = (np.frombuffer(known.chunks.get(at, 0).to_bytes(CHUNK_BYTES), np.uint8) for at in there)
-        now = np.concatenate([*map(np.ndarray.take, packed, places)]) & np.concatenate(masks) != 0
-        indexes: Ints = np.concatenate(points)
-        return indexes[held.take(indexes) != now]
+class _Layout(NamedTuple):
+    """What is kept about some cover's shapes. A piece keeps its slot while it is only opened, shut or broken."""
+
+    slots: Ints
+    """By piece."""
+    samples: Samples
+    large: dict[int, BaseGeometry]
+    """By slot, the pieces that a figure can be deep inside, with none of their outline in view."""
+    telltales: dict[int, Floats]
+
+    def beside(self, slots: Ints) -> Ints:
+        """Returns the indexes of at least the pieces that stand against those in some slots."""
+        boxes, others = self.samples.boxes[self.slots], self.samples.boxes[slots]
+        low, high = others[:, :2].min(axis=0) - _BESIDE_YD, others[:, 2:].max(axis=0) + _BESIDE_YD
+        return np.flatnonzero(((boxes[:, :2] <= high) & (boxes[:, 2:] >= low)).all(axis=1))
+
+    def revised(self, cover: Sequence[CoverView], slots: Ints, gone: Ints) -> tuple["_Layout", list[int]]:
+        """Returns the layout of other cover, and the indexes of the pieces that it may show otherwise.
+
+        `slots` has -1 for each new piece, and `gone` holds the slots that are no longer used.
+        """
+        added, samples = np.flatnonzero(slots < 0), self.samples
+        slots[added] = len(samples.boxes) + np.arange(len(added))
+        new = dict(zip(slots[added].tolist(), map(cover.__getitem__, added.tolist()), strict=True))
+        large = self.large | {slot: shape_of(each) for slot, each in new.items() if _is_large(each)}
+        layout = _Layout(slots, samples.with_more([*new.values()]) if new else samples, large, self.telltales)
+        if not (new or len(gone)) or not len(touched := layout.beside(np.concatenate((slots[added], gone)))):
+            return layout, []
+        around, doubtful = layout.beside(slots[touched]), {*slots[touched].tolist()}
+        found = _telltales([cover[n] for n in around.tolist()], slots[around].tolist(), layout.samples)
+        telltales = {slot: each for slot, each in self.telltales.items() if slot not in doubtful}
+        telltales |= {slot: each for slot, each in found.items() if slot in doubtful}
+        return layout._replace(telltales=telltales), touched.tolist()
+
+    def parts_of(self, n: int, view: CoverView, held: Flags, known: Mask) -> Iterable[CoverView]:
+        """Returns what shows of the piece with an index. `held` says which samples are known."""
+        span, large = self.samples.span(slot := self.slots.item(n)), self.large.get(slot)
+        share = np.count_nonzero(held[span]) / (span.stop - span.start)
+        if not (share or (large and known and large.intersects(shapely.box(*known.bounds)))):
+            return ()
+        if slot in self.telltales and not known.holds(self.telltales[slot]).any():
+            return ()
+        if share == 1 or (share > 0.45 and (view.closed or view.door) and large is None):
+            return (view,)
+        if large is not None:
+            return _known_parts(view, known)
+        return _known_stretches(view, self.samples.points[span], self.samples.vertex[span], held[span])
 
 
 class _Cut(NamedTuple):
     """Some cover, and what is left of it when it is cut to a mask."""
 
     cover: tuple[CoverView, ...]
+    layout: _Layout
     known: Mask
     held: Flags
     """Which samples are known."""
     parts: list[tuple[CoverView, ...]]
     """By piece."""
-    shown: tuple[CoverView, ...] = ()
+    shown: tuple[CoverView, ...]
     """All the parts together."""
 
 
-class _Cutter:
-    """Cuts cover of one layout. It keeps its last cut, and does again only the pieces that would come out otherwise."""
+_NO_CUT = _Cut((), _Layout(np.zeros(0, dtype=np.int64), Samples(), {}, {}), Mask(), np.zeros(0, dtype=bool), [], ())
 
-    def __init__(self, layout: tuple[CoverView, ...]) -> None:
-        self._samples = _samples(layout)
-        self._probes = _Probes(self._samples.points)
-        self._telltales = _telltales(layout, self._samples)
-        self._last = _Cut(layout, Mask(), np.zeros(len(self._samples.points), dtype=bool), [()] * len(layout))
+
+def _bare(view: CoverView) -> CoverView:
+    return replace(view, open=False, destroyed=False, pane="shut")
+
+
+def _with_cover(last: _Cut, cover: tuple[CoverView, ...]) -> tuple[_Cut, list[int]]:
+    """Carries a cut over to other cover. Returns it, with the indexes of the pieces that must be cut again."""
+    places, left_over = places_in(last.cover, cover), np.ones(len(last.cover) + 1, dtype=bool)
+    left_over[places] = False
+    fresh = np.flatnonzero(places < 0).tolist()
+    alike = {_bare(last.cover[n]): n for n in np.flatnonzero(left_over[:-1]).tolist()}
+    if alike:
+        places[fresh] = [alike.pop(_bare(cover[n]), -1) for n in fresh]
+        left_over[places] = False
+    if 2 * np.count_nonzero(places >= 0) < len(last.layout.samples.boxes):  # Most of what is kept is of no more use.
+        return _with_cover(_NO_CUT, cover)
+    slots = last.layout.slots
+    layout, touched = last.layout.revised(cover, np.append(slots, -1)[places], slots[left_over[:-1]])
+    held = np.concatenate((last.held, last.known.holds(layout.samples.points[len(last.held) :])))
+    parts = [*map([*last.parts, ()].__getitem__, places.tolist())]
+    return _Cut(cover, layout, last.known, held, parts, last.shown), fresh + touched
+
+
+class Cutter:
+    """Cuts one level's cover. It keeps its last cut, and does again only the pieces that may come out otherwise."""
+
+    def __init__(self) -> None:
+        self._last = _NO_CUT
 
     def cut(self, cover: tuple[CoverView, ...], known: Mask) -> tuple[CoverView, ...]:
-        last, samples, changed = self._last, self._samples, set[int]()
-        held = last.held
+        before = self._last
+        last, changed = (before, []) if cover is before.cover else _with_cover(before, cover)
+        layout, samples, held, parts = last.layout, last.layout.samples, last.held, last.parts.copy()
         if chunks := known.differences(last.known):
-            flipped, held = self._probes.flipped(held, known, chunks), held.copy()
+            flipped, held = samples.flipped(held, known, chunks), held.copy()
             held[flipped] ^= True
-            changed.update((samples.starts.searchsorted(flipped, side="right") - 1).tolist(), samples.large)
-        if cover is not last.cover:
-            changed.update(compress(count(), map(is_not, cover, last.cover)))
-        parts, shown = last.parts, last.shown
-        if fresh := {n: own for n in changed if (own := tuple(self._parts_of(n, cover[n], held, known))) != parts[n]}:
-            parts = parts.copy()
-            for n, own in fresh.items():
+            touched = np.zeros(len(samples.boxes), dtype=bool)
+            touched[samples.starts.searchsorted(flipped, side="right") - 1] = touched[[*layout.large]] = True
+            changed += np.flatnonzero(touched[layout.slots]).tolist()
+        for n in {*changed}:
+            if (own := tuple(layout.parts_of(n, cover[n], held, known))) != parts[n]:
                 parts[n] = own
-            shown = tuple(chain.from_iterable(parts))
-        self._last = _Cut(cover, known, held, parts, shown)
+        shown = before.shown if parts == before.parts else tuple(chain.from_iterable(parts))
+        self._last = _Cut(cover, layout, known, held, parts, shown)
         return shown
 
-    def _parts_of(self, n: int, view: CoverView, held: Flags, known: Mask) -> Iterable[CoverView]:
-        samples, span = self._samples, slice(*self._samples.starts[n : n + 2].tolist())
-        share, large = np.count_nonzero(held[span]) / (span.stop - span.start), samples.large.get(n)
-        if not (share or (large and known and large.intersects(shapely.box(*known.bounds)))):
-            return ()
-        if n in self._telltales and not known.holds(self._telltales[n]).any():
-            return ()
-        if share == 1 or (share > 0.45 and (view.closed or view.door) and large is None):
-            return (view,)
-        if large is not None:
-            return _known_parts(view, known)
-        return _known_stretches(view, samples.points[span], samples.vertex[span], held[span])
 
-
-_layouts_of = EachByIdentity[CoverView, CoverView](lambda view: replace(view, open=False, destroyed=False, pane="shut"))
-_CUTTERS: deque[tuple[list[CoverView], _Cutter]] = deque(maxlen=8)
+_CUTTERS: defaultdict[str, Cutter] = defaultdict(Cutter)
 
 
 @by_identity(16)
-def _cutter_of(cover: tuple[CoverView, ...]) -> _Cutter:
-    """Cover that differs only in what is open or broken has the same cutter."""
-    layout = _layouts_of(cover)
-    for known, cutter in _CUTTERS.copy():
-        if known == layout:
-            return cutter
-    _CUTTERS.appendleft((layout, cutter := _Cutter(tuple(layout))))
-    return cutter
-
-
-@by_identity(16)
-def known_cover(cover: tuple[CoverView, ...], known: Mask) -> tuple[CoverView, ...]:
-    """Returns the pieces, and the parts of pieces, that the players have seen."""
-    return _cutter_of(cover).cut(cover, known) if cover else ()
+def known_cover(cover: tuple[CoverView, ...], known: Mask, *, level: str) -> tuple[CoverView, ...]:
+    """Returns the pieces of a level, and the parts of pieces, that the players have seen."""
+    return _CUTTERS[level].cut(cover, known) if cover else ()
 
 
 def _is_large(view: CoverView) -> bool:

@@ -36,7 +36,7 @@ def known_backdrop(scene: Scene, known: Mask | None, level: str = GROUND) -> Bac
     if stairs and (fog := fog_of(scene, level)):
         stairs = tuple(compress(stairs, fog.known.holds(scene.grid.centres(each.hex for each in stairs))))
     ground, picture = known_ground(scene.grid, scene.ground, known), scene.picture if known else None
-    cover, roofs = known_cover(cover, known), _roofs(scene, level, known)
+    cover, roofs = known_cover(cover, known, level=GROUND), _roofs(scene, level, known)
     return Backdrop(scene.grid, ground, picture, cover, level, floors, stairs, roofs, dressing)
 
 
@@ -51,7 +51,7 @@ def _known_floor(scene: Scene, level: Level, believed: tuple[Cover, ...]) -> Flo
     parts = (part for part, _ in _buildings(floor) if is_glimpsed(part, fog.known))
     holes = [hole for hole in level.holes if is_glimpsed(area_within([hole]), fog.known)]
     area = shapely.union_all([shapely.Polygon(), *parts]).difference(area_within(holes))
-    return FloorView(level.name, rings_of(area), level.picture, known_cover(cover, fog.known))
+    return FloorView(level.name, rings_of(area), level.picture, known_cover(cover, fog.known, level=level.name))
 
 
 def _roofs(scene: Scene, level: str, known: Mask) -> tuple[FloorView, ...]:

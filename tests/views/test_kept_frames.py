@@ -2,16 +2,19 @@
 
 from random import Random
 
+import numpy as np
 import pytest
 
-from tacmap.geometry.beams import patches_of, seen_of
+from tacmap.geometry.beams import disc_of_cells, patches_of, seen_of
 from tacmap.geometry.hexes import neighbour
+from tacmap.geometry.mask import Mask
 from tacmap.play.knowledge.fog import exploring, fog_of
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.common.lighting import sources_in
 from tacmap.schema import replace
 from tacmap.views import gm, known_cover, known_map, light, players
 from tacmap.views.cover_boxes import CoverBoxes
+from tacmap.views.frame import CoverView
 from tacmap.views.known_ground import GroundCutter
 from tests.benchmarks.scenes import night_scene
 from tests.benchmarks.timing import forget
@@ -69,6 +72,41 @@ def test_the_known_ground_is_each_hex_with_its_middle_or_a_corner_known(pointy):
         assert dict(cutter.cut(grid, scene.ground, known).items()) == seen
         sizes.add(len(seen))
     assert len(sizes) > 4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_kept_cover_is_cut_like_fresh_cover_as_pieces_come_go_and_swing(seed):
+    random, kept, cover, sizes = Random(seed), known_cover.Cutter(), [], set()
+
+    def piece():
+        x, y, size = random.uniform(0, 40), random.uniform(0, 20), random.choice((1, 1, 3, 8))
+        square = ((x, y), (x + size, y), (x + size, y + size), (x, y + size))
+        closed = random.random() < 0.5
+        return CoverView(square if closed else square[random.randrange(2) :][:2], closed, "wall", random.choice((1, 3)))
+
+    known = Mask()
+    for _ in range(120):
+        place, edit = random.randrange(len(cover) + 1), random.randrange(6)
+        if edit < 3:
+            cover[place : place + edit] = [piece() for _ in range(random.choice((0, 1, 1, 5)))]
+        elif edit == 3:
+            cover[place : place + 1] = [replace(each, open=not each.open) for each in cover[place : place + 1]]
+        else:
+            disc = disc_of_cells(random.uniform(0, 40), random.uniform(0, 20), random.uniform(1, 8))
+            known = known | disc if random.random() < 0.7 else known - disc
+        if cover:
+            shown = kept.cut(tuple(cover), known)
+            assert shown == known_cover.Cutter().cut(tuple(cover), known)
+            sizes.add(len(shown))
+    assert len(sizes) > 10
+
+
+def test_a_wall_drawn_beside_a_crate_hides_what_bled_through_until_it_is_taken_away():
+    crate = CoverView(((0.1, 0), (1.1, 0), (1.1, 1), (0.1, 1)), True, "crate", 1)
+    wall, far = (CoverView(((x, -2), (x, 3)), False, "wall", 3) for x in (0, 50))
+    known, kept = Mask.of(np.ones((80, 42), dtype=bool), (-40, -40)), known_cover.Cutter()
+    for cover, shows in (((crate, far), True), ((crate, wall, far), False), ((crate, far), True)):
+        assert any(each.material == "crate" for each in kept.cut(cover, known)) == shows
 
 
 def test_the_players_pools_are_each_lights_patch_cut_to_their_view():
