@@ -158,7 +158,7 @@ class Terrain:
 
     def parts_near(self, point: Point, reach_yd: float, level: str | None = None) -> list[Obstacle]:
         """The obstacles within reach of a point on the map, on one level or on all."""
-        found = self.shapes.query(shapely.Point(point), predicate="dwithin", distance=reach_yd)
+        found = self.shapes.query(shapely.Point(point), "dwithin", reach_yd) if self.obstacles else ()
         return [self.obstacles[index] for index in sorted(found) if level in (None, self.obstacles[index].level)]
 
     def near(self, point: Point, reach_yd: float, level: str | None = None) -> list[Obstacle]:

@@ -15,6 +15,8 @@ _SKEW = 0.37
 """Of a step. It keeps rays off the grid's own directions, along which drawn walls tend to lie."""
 _COS, _SIN = (way((np.arange(RAYS) + _SKEW) * _STEP).astype(np.float32) for way in (np.cos, np.sin))
 _TOUCH_YD = 1e-5
+_ARCTANGENT = (-0.01146545, 0.05194963, -0.11572863, 0.19323498, -0.33256827, 0.99997449)
+"""From -1 to 1, to a thousandth of a ray: the factors of the odd powers, the highest first."""
 
 Singles = NDArray[np.float32]
 """Single precision is several times faster, and a ray is far wider than its error."""
@@ -33,8 +35,48 @@ def _difference(one: Floats, other: Floats | float) -> Singles:
     return difference
 
 
+def _angles(x: Singles, y: Singles) -> Singles:
+    """Returns `arctan2(y, x)`, which takes three times as long."""
+    across, along = np.abs(y), np.abs(x)
+    slant = (across - along) / (across + along + 1e-20)
+    square = slant * slant
+    angles = square * _ARCTANGENT[0]
+    for factor in _ARCTANGENT[1:-1]:
+        angles += factor
+        angles *= square
+    angles += _ARCTANGENT[-1]
+    angles *= slant
+    # So far it counts from the diagonal. Counted from the y axis, it can be mirrored to the left.
+    angles -= math.pi / 4
+    angles *= np.copysign(np.float32(1), x)
+    angles += math.pi / 2
+    found: Singles = np.copysign(angles, y)
+    return found
+
+
+def _followed_before(wanted: Ints) -> Ints:
+    """For each ray of two turns of the circle, how many of the wanted ones come before it."""
+    return np.concatenate(((0,), np.tile(np.bincount(wanted, minlength=RAYS), 2).cumsum()))
+
+
 def distinct(rays: Rays) -> Ints:
     return np.flatnonzero(np.bincount(rays.ravel(), minlength=RAYS))
+
+
+class Bearings:
+    """Roughly where some edges lie round a point, to pick those that a few rays may cross, even if they lean."""
+
+    def __init__(self, centre: Point, circles: Floats, lean_yd: float) -> None:
+        """`circles` holds the rows x, y and radius of a circle round each edge."""
+        x, y = _difference(circles[0], centre[0]), _difference(circles[1], centre[1])
+        sines = (circles[2].astype(np.float32) + lean_yd) / np.sqrt(x * x + y * y + 1e-12)
+        halves = np.where(sines < 0.5, sines * (1.05 / _STEP) + 2, RAYS // 2)
+        self._first = np.floor(_angles(x, y) / _STEP - halves).astype(np.int64) & (RAYS - 1)
+        self._end = self._first + (2 * halves).astype(np.int64)
+
+    def met_by(self, wanted: Ints) -> Ints:
+        before = _followed_before(wanted)
+        return np.flatnonzero(before.take(self._end) > before.take(self._first))
 
 
 class Fan(NamedTuple):
@@ -44,7 +86,7 @@ class Fan(NamedTuple):
 
     def _turn(self, x: Singles, y: Singles) -> Singles:
         """Returns the angle to each offset, counted in rays."""
-        angles: Singles = np.arctan2(y, x)
+        angles: Singles = _angles(x, y)
         if self.lean_yd:
             angles -= np.arcsin((self.lean_yd / np.sqrt(x * x + y * y + 1e-12)).clip(-1, 1))
         angles *= 1 / _STEP
@@ -87,7 +129,7 @@ class Fan(NamedTuple):
             close &= np.abs(x0 + x1) + np.abs(y0 + y1) <= size + 4 * abs(self.lean_yd)
         count[close] = RAYS if self.lean_yd else 0
         twice = np.concatenate((wanted, wanted))
-        before = np.concatenate(((0,), np.tile(np.bincount(wanted, minlength=RAYS), 2).cumsum()))
+        before = _followed_before(wanted)
         starts = before.take(first)
         edge, nth = spread(starts, before.take(first + count) - starts)
         ray = twice.take(nth)

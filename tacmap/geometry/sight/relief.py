@@ -22,6 +22,8 @@ class Relief(NamedTuple):
     walls: Floats
     """Rows x0, y0, x1, y1 of whatever hides all below its top: terrace edges and most cover."""
     tops: Floats
+    circles: Floats
+    """Rows x, y and radius of a circle round each wall."""
     screens: Floats
     """The edges of obstacles that need more than that: lintels, roofs, smoke and foliage."""
     owners: Ints
@@ -92,9 +94,11 @@ def relief_of(terrain: Terrain) -> Relief:
     counts = np.array([len(each) for each in bands], dtype=np.int64)
     segments, owners = terrain.edges
     screening = counts[owners] > 0
+    edges = np.ascontiguousarray(np.vstack(walls).T)
     return Relief(
-        np.ascontiguousarray(np.vstack(walls).T),
+        edges,
         np.concatenate(tops),
+        np.vstack(((edges[:2] + edges[2:]) / 2, np.hypot(*(edges[2:] - edges[:2])) / 2)),
         np.ascontiguousarray(segments[screening].reshape(-1, 4).T),
         owners[screening],
         np.array([each.closed for each in terrain.obstacles], dtype=np.int64),

@@ -43,20 +43,27 @@ class Probes:
 class Lines:
     """Lines along a fan's rays from a height, to targets whose feet are `yards` away and `drops` lower."""
 
-    def __init__(self, fan: Fan, height: float, rays: Ints, yards: Singles, drops: Singles) -> None:
+    def __init__(
+        self, fan: Fan, height: float, rays: Ints, yards: Singles, drops: Singles, slopes: tuple[Singles, Singles]
+    ) -> None:
+        """`slopes` are the least and the greatest at which anything of each target may show."""
         self.fan, self.height, self.yards, self.drops = fan, height, yards, drops
         # One whole number sorts by ray and then by distance, and keeps the line's index in its lowest bits.
         self._keys = np.sort(_keys(rays, yards) | np.arange(len(rays)))
         self._order, counts = self._keys & ((1 << _INDEX_BITS) - 1), np.bincount(rays, minlength=RAYS)
+        self._least, self._greatest = (each.take(self._order) for each in slopes)
         self._ends, self.rays = counts.cumsum(), np.flatnonzero(counts)
         self.farthest = np.zeros(RAYS, dtype=np.float32)
         self.farthest[self.rays] = yards[self._order[self._ends[self.rays] - 1]]
 
-    def beyond(self, rays: Ints, yards: Singles) -> tuple[Ints, Ints]:
-        """Pairs the index of each place on a ray with that of each line that passes it."""
+    def beyond(self, rays: Ints, yards: Singles, low: Singles, high: Singles) -> tuple[Ints, Ints]:
+        """Pairs the index of each place on a ray with that of each line that may pass it between two slopes."""
         first = self._keys.searchsorted(_keys(rays, yards))
         place, nth = spread(first, self._ends[rays] - first)
-        return place, self._order.take(nth)
+        met = np.flatnonzero(
+            (self._least.take(nth) <= high.take(place)) & (self._greatest.take(nth) >= low.take(place))
+        )
+        return place.take(met), self._order.take(nth.take(met))
 
     def between(self, line: Ints, low: Singles, high: Singles, probes: Probes) -> Masks:
         """The probes, at the end of each of these lines, that lie between two slopes."""
@@ -124,7 +131,7 @@ def _spans(lines: Lines, screens: _Screens) -> _Spans:
 def screened(terrain: Terrain, lines: Lines, probes: Probes) -> Masks:
     """Which probes are hidden at the end of each line by floors, and by obstacles that are more than a plain wall."""
     screens = _screens_of(terrain)
-    if not len(screens.owners):
+    if not len(screens.owners) or not len(lines.yards):
         return np.zeros(len(lines.yards), dtype=np.uint32)
     spans = _spans(lines, screens)
     rise, first = screens.floors[spans.owner], screens.first_band[spans.owner]
@@ -135,17 +142,21 @@ def screened(terrain: Terrain, lines: Lines, probes: Probes) -> Masks:
     span, band = spread(first, screens.first_band[spans.owner + 1] - first)
     bottom, top, murk_a_yard, solid = screens.bands.take(band, axis=1)
     bottom, top = np.array((np.where(bottom > 0, bottom + rise[span], -1e9), top + rise[span]), dtype=np.float32)
-    layer, line = lines.beyond(spans.ray[span], spans.enters[span])
-    enters = spans.enters[span].take(layer)
-    leaves = np.maximum(enters, np.minimum(spans.leaves[span].take(layer), lines.yards.take(line)))
-    bottom, top = bottom.take(layer), top.take(layer)
-    low, high = np.minimum(bottom / enters, bottom / leaves), np.maximum(top / enters, top / leaves)
-    masks = lines.between(line, low, high, probes)
+    enters, leaves = spans.enters[span], spans.leaves[span]
+    layer, line = lines.beyond(spans.ray[span], enters, *_slopes(bottom, top, enters, leaves))
+    enters = enters.take(layer)
+    leaves = np.maximum(enters, np.minimum(leaves.take(layer), lines.yards.take(line)))
+    masks = lines.between(line, *_slopes(bottom.take(layer), top.take(layer), enters, leaves), probes)
     met = np.flatnonzero(masks)
     layer, enters, leaves = layer[met], enters[met], leaves[met]
     murk = np.where(np.isinf(murk_a_yard)[layer], 2, murk_a_yard.clip(max=1e9)[layer] * (leaves - enters))
     murk[(solid == 0)[layer] & (leaves <= PEER_OUT_YD)] = 0
     return _hidden(len(lines.yards), len(probes.heights), line[met], masks[met], murk)
+
+
+def _slopes(bottom: Singles, top: Singles, enters: Singles, leaves: Singles) -> tuple[Singles, Singles]:
+    """Returns the least and the greatest slope of a line that passes through each layer."""
+    return np.minimum(bottom / enters, bottom / leaves), np.maximum(top / enters, top / leaves)
 
 
 def _hidden(lines: int, probes: int, line: Ints, masks: Masks, murk: Floats) -> Masks:

@@ -13,8 +13,8 @@ from tacmap.geometry.body import BUILDS, NEXT_TO_YD, PARTS, Body, Posture, Ranks
 from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Flags, Floats, Ints
 from tacmap.geometry.sight.exposure import LEAN_YD, vantages
-from tacmap.geometry.sight.fan import RAYS, Fan, Singles, distinct
-from tacmap.geometry.sight.relief import Relief, floors_of, relief_of
+from tacmap.geometry.sight.fan import RAYS, Bearings, Crossings, Fan, Rays, Singles, distinct
+from tacmap.geometry.sight.relief import floors_of, relief_of
 from tacmap.geometry.sight.screens import TOUCH_YD, Lines, Masks, Probes, screened
 from tacmap.geometry.terrain import Obstacle, Terrain
 
@@ -26,6 +26,7 @@ _DECIDING_ROWS = (2, 5)
 _NOTHING = -1e12
 """The slope along a ray that meets nothing."""
 _ON_A_RING = 1e-3
+_SPARE_SLOPE = 1e-4
 _MANY_TARGETS = 30_000
 """So many that it is quicker to follow every ray than to find those that they need."""
 
@@ -82,10 +83,11 @@ def viewshed(
     """
     body, shooter = _probes_for(posture, scale), shooter.placed(terrain)
     targets = _Targets(area.x, area.y, area.rings(terrain.grid.hex_at(shooter.at)), floors_of(terrain, area, level))
-    masks = _in_view(terrain, Fan(shooter.at), shooter.muzzle[2], targets, body)
+    rays = Fan(shooter.at).nearest_rays(area.x, area.y, body.across_yd)
+    masks = _in_view(terrain, Fan(shooter.at), shooter.muzzle[2], targets, rays, body.probes)
     past = np.zeros(len(area), dtype=bool)
     if beside := terrain.parts_near(shooter.at, NEXT_TO_YD * max(1, shooter.scale), shooter.level):
-        past = _look_past(terrain, shooter, beside, targets, body, masks)
+        past = _look_past(terrain, shooter, beside, targets, rays, body, masks)
     seen = np.flatnonzero(masks.any(axis=0))
     if level != GROUND:
         seen = seen[terrain.have_floor(np.column_stack((area.q[seen], area.r[seen])), level)]
@@ -93,21 +95,25 @@ def viewshed(
 
 
 def _look_past(
-    terrain: Terrain, shooter: Body, beside: list[Obstacle], targets: _Targets, body: _Probes, masks: Masks
+    terrain: Terrain, shooter: Body, beside: list[Obstacle], targets: _Targets, rays: Rays, body: _Probes, masks: Masks
 ) -> Flags:
     """Returns the hexes behind cover next to the shooter. He raises the weapon or leans out if that shows more."""
     fan, muzzle, lean_yd = Fan(shooter.at), shooter.muzzle[2], LEAN_YD * shooter.scale
     steepest, walled = _own_cover(terrain, shooter, beside)
-    rays = fan.nearest_rays(targets.x, targets.y, body.across_yd[[0, -1]])
-    slopes = np.maximum(*steepest[rays])
+    slopes = np.maximum(steepest.take(rays[0]), steepest.take(rays[-1]))
     hindered = slopes * targets.ring > targets.floor - muzzle
     raised = {spot[2] for spot in vantages(terrain, shooter, (0, 0), beside) if spot[:2] == shooter.at} - {muzzle}
     ways = [(fan, height, hindered) for height in sorted(raised)]
     for side in (-1, 1):
-        ways.append((Fan(shooter.at, side * lean_yd), muzzle, hindered & ~np.roll(walled, -side * RAYS // 4)[rays[0]]))
+        ways.append(
+            (Fan(shooter.at, side * lean_yd), muzzle, hindered & ~np.roll(walled, -side * RAYS // 4).take(rays[0]))
+        )
+    bearings = Bearings(shooter.at, relief_of(terrain).circles, lean_yd) if hindered.any() else None
     for way, height, tried in ways:
         if len(which := np.flatnonzero(tried)):
-            found = _in_view(terrain, way, height, targets.only(which), body)
+            some = targets.only(which)
+            own = way.nearest_rays(some.x, some.y, body.across_yd) if way.lean_yd else rays.take(which, axis=1)
+            found = _in_view(terrain, way, height, some, own, body.probes, bearings)
             seen = np.flatnonzero(found.any(axis=0))
             found, which = found[:, seen], which[seen]
             better = body.ranks(found).sum(axis=1) > body.ranks(masks[:, which]).sum(axis=1)
@@ -136,34 +142,62 @@ def _own_cover(terrain: Terrain, shooter: Body, beside: list[Obstacle]) -> tuple
     return steepest, walled
 
 
-def _in_view(terrain: Terrain, fan: Fan, height: float, targets: _Targets, body: _Probes) -> Masks:
-    """Returns which probe heights show at each target, as bit masks, with a row for each column of the body."""
-    relief, rays, probes = relief_of(terrain), fan.nearest_rays(targets.x, targets.y, body.across_yd), body.probes
-    rings_a_yard = fan.rings_a_yard(terrain.grid)
-    wanted = np.arange(RAYS) if len(targets.x) > _MANY_TARGETS else distinct(rays)
-    slopes = _steepest(relief, fan, height, wanted, rings_a_yard, int(targets.ring.max()))
+def _in_view(
+    terrain: Terrain,
+    fan: Fan,
+    height: float,
+    targets: _Targets,
+    rays: Rays,
+    probes: Probes,
+    bearings: Bearings | None = None,
+) -> Masks:
+    """Returns which probe heights show at each target, as bit masks, with a row for each column of the body.
+
+    `rays` lead to those columns. With `bearings`, only the walls that lie their way are tried.
+    """
+    relief, rings_a_yard = relief_of(terrain), fan.rings_a_yard(terrain.grid)
+    wanted, walls, tops = (
+        np.arange(RAYS) if len(targets.x) > _MANY_TARGETS else distinct(rays),
+        relief.walls,
+        relief.tops,
+    )
+    if bearings:
+        met = bearings.met_by(wanted)
+        walls, tops = walls.take(met, axis=1), tops.take(met)
+    slopes, places = _steepest(
+        fan.crossings(walls, wanted), tops - height, wanted, rings_a_yard, int(targets.ring.max())
+    )
     yards, drops = (
         targets.ring.astype(np.float32) / rings_a_yard.take(rays[1]),
         (height - targets.floor).astype(np.float32),
     )
-    slopes = slopes.take(targets.ring * RAYS + rays, mode="clip")
-    seen = np.flatnonzero(slopes <= (probes.highest - drops) / yards.clip(min=TOUCH_YD))
+    slopes = slopes.take(targets.ring * len(wanted) + (rays if len(wanted) == RAYS else places.take(rays)), mode="clip")
+    heads = (probes.highest - drops) / yards.clip(min=TOUCH_YD)
+    seen = np.flatnonzero(slopes <= heads)
     target = seen - seen // len(yards) * len(yards)  # Several times faster than `%`.
-    lines = Lines(fan, height, rays.take(seen).astype(np.int64), yards.take(target), drops.take(target))
-    shown = probes.all ^ probes.under(lines.drops + slopes.take(seen) * lines.yards)
+    slopes, yards, drops = slopes.take(seen), yards.take(target), drops.take(target)
+    showing = np.maximum(slopes, -drops / yards.clip(min=TOUCH_YD)) - _SPARE_SLOPE, heads.take(target) + _SPARE_SLOPE
+    lines = Lines(fan, height, rays.take(seen).astype(np.int64), yards, drops, showing)
+    shown = probes.all ^ probes.under(drops + slopes * yards)
     shown &= ~screened(terrain, lines, probes)
     masks = np.zeros(rays.shape, dtype=np.uint32)
     masks.reshape(-1)[seen] = shown
     return masks
 
 
-def _steepest(relief: Relief, fan: Fan, height: float, rays: Ints, rings_a_yard: Singles, rings: int) -> Singles:
-    """By ring and ray, the slope to the highest thing passed. Hex centres lie on whole rings, so depth is exact."""
-    edge, ray, yards = fan.crossings(relief.walls, rays)
+def _steepest(
+    crossings: Crossings, rises: Floats, rays: Ints, rings_a_yard: Singles, rings: int
+) -> tuple[Singles, Ints]:
+    """Returns the slope to the highest thing passed, by ring and by each of some rays, and each ray's place in that.
+
+    Hex centres lie on whole rings, so depth is exact.
+    """
+    (edge, ray, yards), places = crossings, np.zeros(RAYS, dtype=np.int64)
+    places[rays] = np.arange(len(rays))
     ring = np.minimum(yards * rings_a_yard.take(ray) + (1 + _ON_A_RING), rings + 1).astype(np.int32)
-    slopes = np.full((rings + 2, RAYS), _NOTHING, dtype=np.float32)
-    rise = (relief.tops - height).astype(np.float32).take(edge) / yards.clip(min=TOUCH_YD)
-    np.maximum.at(slopes.reshape(-1), ring * RAYS + ray, rise)
+    slopes = np.full((rings + 2, len(rays)), _NOTHING, dtype=np.float32)
+    rise = rises.astype(np.float32).take(edge) / yards.clip(min=TOUCH_YD)
+    np.maximum.at(slopes.reshape(-1), ring * len(rays) + (ray if len(rays) == RAYS else places.take(ray)), rise)
     for nearer, farther in pairwise(slopes):  # Several times faster than `accumulate`.
         np.maximum(nearer, farther, out=farther)
-    return slopes
+    return slopes, places
