@@ -5,9 +5,9 @@ from itertools import compress
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tacmap.cache import EachByIdentity, by_identity
+from tacmap.cache import EachByIdentity, by_identity, per_object
 from tacmap.geometry.floors import Floor, area_within
-from tacmap.geometry.hexes import Point
+from tacmap.geometry.hexes import Grid, Point
 from tacmap.geometry.mask import Mask
 from tacmap.play.knowledge.fog import fog_of
 from tacmap.scene import GROUND, Cover, Scene
@@ -17,7 +17,7 @@ from tacmap.scene.map import Level
 from tacmap.schema import replace
 from tacmap.views.believed import believed_cover
 from tacmap.views.dressing import known_dressing
-from tacmap.views.frame import Backdrop, CoverView, FloorView, levels_up_to, rings_of, stairs_on
+from tacmap.views.frame import Backdrop, CoverView, FloorView, StairsView, levels_up_to, rings_of, stairs_on
 from tacmap.views.known_cover import is_glimpsed, known_cover, points_of, shape_of
 from tacmap.views.known_ground import known_ground
 
@@ -34,10 +34,15 @@ def known_backdrop(scene: Scene, known: Mask | None, level: str = GROUND) -> Bac
     if known is None:
         return Backdrop(scene.grid, scene.ground, scene.picture, cover, level, floors, stairs, dressing=dressing)
     if stairs and (fog := fog_of(scene, level)):
-        stairs = tuple(compress(stairs, fog.known.holds(scene.grid.centres(each.hex for each in stairs))))
+        stairs = _known_stairs(fog.known, stairs, scene.grid)
     ground, picture = known_ground(scene.grid, scene.ground, known), scene.picture if known else None
     cover, roofs = known_cover(cover, known, level=GROUND), _roofs(scene, level, known)
     return Backdrop(scene.grid, ground, picture, cover, level, floors, stairs, roofs, dressing)
+
+
+@per_object(4)
+def _known_stairs(known: Mask, stairs: tuple[StairsView, ...], grid: Grid) -> tuple[StairsView, ...]:
+    return tuple(compress(stairs, known.holds(grid.centres(each.hex for each in stairs))))
 
 
 def _known_floor(scene: Scene, level: Level, believed: tuple[Cover, ...]) -> FloorView | None:

@@ -6,12 +6,13 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPointF, QRect
+from PySide6.QtGui import QPainter
 
 from tacmap.geometry.hexes import Floats, Point
 from tacmap.text import render
 from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.damage import Stamp, part_stamped
 from tacmap.ui.map.images import Images
 from tacmap.ui.map.labels import Label, Labels
 from tacmap.ui.map.token_painter import ARROW, LEAST_RADIUS, arrow_sprite, paint_token, token_sprite
@@ -20,8 +21,6 @@ from tacmap.views.frame import TokenView
 
 _NAMES_FROM_SCALE = 11
 _ARROW_DEGREES = 6
-_Stamp = tuple[int, int, QImage]
-"""A picture, after its left and top."""
 _Circle = tuple[float, float, float]
 """The x, y and radius of a figure on screen."""
 
@@ -37,7 +36,7 @@ class Look(NamedTuple):
     ratio: float
 
 
-_Placed = tuple[TokenView, _Stamp | None, _Circle | None, Label | None]
+_Placed = tuple[TokenView, Stamp | None, _Circle | None, Label | None]
 """A figure, its picture if it has one, its circle if it is in view, and its name if that shows."""
 
 
@@ -71,18 +70,33 @@ class FigureLayer:
         self._tokens: tuple[TokenView, ...] = ()
         self._placed: list[_Placed] = []
 
-    def paint(self, painter: QPainter, tokens: tuple[TokenView, ...], look: Look, labels: Labels, hurry: bool) -> None:
-        """Draws the figures and queues their names. Unless in a `hurry`, it keeps names off the figures."""
+    def place(self, tokens: tuple[TokenView, ...], look: Look) -> None:
         if look != self._look:
-            self._look, self._tokens, self._placed = look, tokens, self._place(tokens, look)
+            self._look, self._placed = look, self._place(tokens, look)
         elif tokens != self._tokens:
-            self._tokens, self._placed = tokens, self._place_changed(tokens, look)
+            self._placed = self._place_changed(tokens, look)
+        self._tokens = tokens
+
+    def move(self, tokens: tuple[TokenView, ...], look: Look) -> QRect:
+        """Places the figures, and returns the part of the view in which they look different, apart from names."""
+        old = self._placed
+        self.place(tokens, look)
+        if old is self._placed:
+            return QRect()
+        were, are = ({id(each): each for each in placed} for placed in (old, self._placed))
+        changed = [were.get(key) or are[key] for key in were.keys() ^ are.keys()]
+        if any(circle and not stamp for _, stamp, circle, _ in changed):
+            return QRect(0, 0, look.camera.width, look.camera.height)
+        return part_stamped(stamp for _, stamp, _, _ in changed if stamp)
+
+    def paint(self, painter: QPainter, theme: Theme, labels: Labels, hurry: bool) -> None:
+        """Draws the figures and queues their names. Unless in a `hurry`, it keeps names off the figures."""
         draw = painter.drawImage
         for token, stamp, circle, label in self._placed:
             if stamp:
                 draw(*stamp)
             elif circle:
-                paint_token(painter, token, QPointF(*circle[:2]), circle[2], self._images, look.theme)
+                paint_token(painter, token, QPointF(*circle[:2]), circle[2], self._images, theme)
             if label and circle:
                 if token.radius_yd < 1 and not hurry:  # Riders are labelled over their vehicle.
                     x, y, radius = circle

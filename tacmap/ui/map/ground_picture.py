@@ -65,17 +65,21 @@ class GroundPicture:
         self._coats: Sequence[Coat] = ()
         self._picture = QImage()
 
-    def paint(self, painter: QPainter, backdrop: Backdrop, coats: Sequence[Coat], camera: Camera, theme: Theme) -> None:
-        ratio = painter.device().devicePixelRatioF()
+    def update(self, backdrop: Backdrop, coats: Sequence[Coat], camera: Camera, theme: Theme, ratio: float) -> QRect:
+        """Brings the picture up to date, and returns the part of the view that this changed."""
         self.tiles.fill(backdrop, camera, theme, ratio)
         # If a coat fails, half a picture must not pass for the last whole one.
         made_for, self._made_for = self._made_for, None
         changed, mended = _changes(self._coats, coats), self.tiles.take_changes()
         if changed is None or mended is None or made_for != (camera, ratio):
             self._make(coats, camera, ratio)
+            part = QRect(0, 0, camera.width, camera.height)
         elif part := _pixels_round(changed + mended, camera):
             self._make(coats, camera, ratio, part)
         self._made_for, self._coats, self.camera = (camera, ratio), tuple(coats), camera
+        return part
+
+    def paint(self, painter: QPainter) -> None:
         painter.drawImage(0, 0, self._picture)
 
     def _make(self, coats: Sequence[Coat], camera: Camera, ratio: float, part: QRect | None = None) -> None:

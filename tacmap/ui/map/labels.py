@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QImage, QPainter
 
+from tacmap.ui.map.damage import Stamp
 from tacmap.ui.map.drawing import blank, pen, smooth_painter
 from tacmap.ui.shell.theme import Theme, font
 
@@ -73,6 +74,8 @@ class Labels:
 
     def __init__(self, width: float, height: float) -> None:
         self._width, self._height = width, height
+        self.stamps: list[Stamp] = []
+        """What `paint` has drawn."""
         self._labels: list[Label] = []
         self._taken: defaultdict[tuple[int, int], list[Rect]] = defaultdict(list)
 
@@ -122,7 +125,8 @@ class Labels:
         for label in sorted(filter(self._in_view, self._labels), key=lambda each: not each.strong):
             if found := self._placed(label, pixels, theme, ratio):
                 left, top, image = found
-                painter.drawImage(QPoint(round(left), round(top)), image)
+                self.stamps.append(stamp := (round(left), round(top), image))
+                painter.drawImage(*stamp)
                 went[label.lines] = QPointF(left, top) - label.at, image
         return went
 

@@ -3,27 +3,26 @@
 import math
 from collections import defaultdict
 from functools import lru_cache
-from typing import get_args
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPainterPath
 
 from tacmap.geometry.hexes import Grid, Hex, Point
-from tacmap.rules.api.shapes import Hexes, Line, Marker, OutcomeIcon, Outline, Shape
+from tacmap.rules.api.shapes import Hexes, Line, Marker, Outline, Shape
 from tacmap.text import render
 from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.damage import OUTCOMES, blast_of
 from tacmap.ui.map.drawing import hex_path, path_through, pen, saved
 from tacmap.ui.map.labels import Label, Labels, pill
 from tacmap.ui.map.outcome_painter import paint_blast, paint_outcome, paint_tracer
 from tacmap.ui.map.token_painter import radius_of
 from tacmap.ui.shell.theme import Theme, font, glyph
-from tacmap.views.frame import Frame, TokenView
+from tacmap.views.frame import TokenView
 from tacmap.views.telling.gliding import travelled
 
 _GRADES = 10
-_OUTCOMES = get_args(OutcomeIcon)
 _NOTE_PIXELS = 12
 _LEGEND_STEPS = 5
 
@@ -61,34 +60,6 @@ def _by_grade(hexes: tuple[Hex, ...], strengths: tuple[float, ...]) -> dict[int,
     for at, strength in zip(hexes, strengths, strict=False):
         grades[_grade(strength)].append(at)
     return {grade: tuple(each) for grade, each in grades.items()}
-
-
-def animated_part(frame: Frame, camera: Camera) -> QRect:
-    """Returns the part of a view that changes while a frame's result is animated."""
-    whole, part = QRectF(0, 0, camera.width, camera.height), QRectF()
-    for shape in frame.shapes:
-        if isinstance(shape, Line) and shape.trail:
-            return whole.toRect()  # A figure on the move may push any name aside.
-        if isinstance(shape, Line) and shape.tracer:
-            box, pixels = path_through(shape.points).boundingRect(), 0.0
-        elif isinstance(shape, Hexes) and shape.burst and shape.hexes:
-            heart, reach = _blast_of(frame.backdrop.grid, shape)
-            box, pixels = QRectF(*heart, 0, 0), (reach + 0.1) * camera.scale
-        elif isinstance(shape, Marker) and shape.icon in _OUTCOMES:
-            radii = [radius_of(token, camera) for token in frame.tokens if token.at == shape.at]
-            box, pixels = QRectF(*shape.at, 0, 0), 2.1 * max((camera.scale / 2, *radii)) + 16
-        else:
-            continue
-        part |= camera.transform.mapRect(box).adjusted(-pixels - 8, -pixels - 8, pixels + 8, pixels + 8)
-    return (part & whole).toAlignedRect()
-
-
-def _blast_of(grid: Grid, shape: Hexes) -> tuple[Point, float]:
-    """Returns the heart of an area, and how many yards it reaches from there."""
-    centres = grid.centres(shape.hexes)
-    weights = np.array(shape.strengths or (1.0,) * len(centres))
-    x, y = centres[weights == weights.max()].mean(axis=0).tolist()
-    return (x, y), float(np.hypot(*(centres - (x, y)).T).max()) + 0.5
 
 
 class OverlayPainter:
@@ -217,7 +188,7 @@ class OverlayPainter:
                 self._label(shape, max(points, key=lambda point: math.dist(point, shape.points[0])))
 
     def _blast(self, shape: Hexes) -> None:
-        (heart, reach), camera = _blast_of(self.grid, shape), self.camera
+        (heart, reach), camera = blast_of(self.grid, shape), self.camera
         paint_blast(self.painter, camera.to_screen(heart), reach * camera.scale, self.theme, shape.tone, self.progress)
 
     def _trail(self, shape: Line) -> None:
@@ -251,7 +222,7 @@ class OverlayPainter:
         On a token it keeps off the face: a point of impact becomes four ticks, and an icon goes to a corner.
         """
         at = self.camera.to_screen(shape.at)
-        if shape.icon in _OUTCOMES:
+        if shape.icon in OUTCOMES:
             radius = token_radius or self.camera.scale / 2
             paint_outcome(self.painter, shape, at, radius, self.theme, self.progress)
             self._label(shape, shape.at, radius + 14, above=True)

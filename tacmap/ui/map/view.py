@@ -16,9 +16,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from tacmap.ui.map.camera import Camera
+from tacmap.ui.map.damage import animated_part
 from tacmap.ui.map.ground_picture import Coat
 from tacmap.ui.map.map_painter import MapPainter, PaintLayer
-from tacmap.ui.map.overlay_painter import animated_part
 from tacmap.ui.shell.language import language, tr
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.platform_keys import NOTCH, Scrolling

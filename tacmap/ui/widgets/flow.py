@@ -1,6 +1,6 @@
 """Buttons that wrap like words."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
@@ -17,14 +17,16 @@ class Flow(QWidget):
         self.items: list[QWidget] = []
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def fill(self, items: Iterable[QWidget]) -> None:
-        """Sets the widgets, deleting the old ones that are not among them. It hides itself when empty."""
+    def fill(self, items: Iterable[QWidget], spare: Container[QWidget] = ()) -> None:
+        """Sets the widgets, deleting the other old ones unless they are `spare`. It hides itself when empty."""
         old, self.items = self.items, list(items)
         for item in (each for each in old if each not in self.items):
             item.hide()
-            item.deleteLater()
+            if item not in spare:
+                item.deleteLater()
         for item in (each for each in self.items if each not in old):
-            item.setParent(self)
+            if item.parent() is not self:
+                item.setParent(self)
             item.show()
         self.setVisible(bool(self.items))
         self._arrange()

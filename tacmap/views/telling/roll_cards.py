@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import NamedTuple
 
+from tacmap.cache import Cache
 from tacmap.play.knowledge.audience import Known, cast_of, masked
 from tacmap.play.run.marks import STOPPED_BY_COVER
 from tacmap.play.run.perform import END_TURN, automatic_answer, questions_asked
+from tacmap.play.state.encounter import Encounter
 from tacmap.play.state.history import Resolved
+from tacmap.rules.api.action import Action
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.engine.modifiers import Modifier, itemised, total, without_gm_reasons
@@ -57,6 +61,18 @@ class RollCard(Record, frozen=True):
         return None if self.dice is None or self.need is None else _chance(self.dice, self.need, self.at_least)
 
 
+class _Rehearsal(NamedTuple):
+    subject: object
+    """The scene, the turn, the action and the keys of the questions wanted."""
+    answers: dict[str, Answer | None]
+    """The real answers that it went by."""
+    questions: dict[str, Question]
+
+
+_LATEST: Cache[_Rehearsal] = Cache(2)
+"""The rehearsal for a card that waits for its dice serves again once they are thrown, if no other roll follows."""
+
+
 def _chance(dice: Dice, need: int, at_least: bool) -> float:
     return sum(chance for roll, chance in dice.outcomes() if (roll >= need if at_least else roll <= need))
 
@@ -91,23 +107,30 @@ def _believed_questions(done: Resolved, real: Sequence[Question], cast: dict[int
     before, action = done.before, done.action
     if action.kind == END_TURN or action.actor not in cast:
         return {question.key: question for question in real if question.on is not None}
-    scene, dice = believed_scene(before.scene, glimpsed=frozenset(cast)), Random(0)
+    scene = believed_scene(before.scene, glimpsed=frozenset(cast))
     if not cast.keys() >= {*action.targets}:
         action = replace(action, targets=tuple(each for each in action.targets if each in cast))
-    answers = {question.key: answer for question, answer in done.asked}
-    wanted, last = {question.key for question in real}, list[Question]()
+    answers, wanted = {question.key: answer for question, answer in done.asked}, {question.key for question in real}
+    last, subject = _LATEST.get(id(scene)), (scene, before.turn, action, wanted)
+    if last and last.subject == subject and all(answers.get(key) == each for key, each in last.answers.items()):
+        return last.questions
+    return _LATEST.put(id(scene), _rehearsal(replace(before, scene=scene), action, wanted, answers)).questions
+
+
+def _rehearsal(encounter: Encounter, action: Action, wanted: set[str], answers: dict[str, Answer]) -> _Rehearsal:
+    """Plays an action with the real answers where they fit, as far as the last question that is wanted."""
+    awaited, dice, used, last = {*wanted}, Random(0), dict[str, Answer | None](), list[Question]()
 
     def source(question: Question) -> Answer | None:
-        """Stops the action at the last question that needs a twin."""
-        wanted.discard(question.key)
-        if not wanted:
+        awaited.discard(question.key)
+        if not awaited:
             last.append(question)
             return None
-        answer = answers.get(question.key)
+        answer = used[question.key] = answers.get(question.key)
         return answer if answer is not None and question.fits(answer) else automatic_answer(question, dice)
 
-    earlier = questions_asked(replace(before, scene=scene), action, source)
-    return {question.key: question for question in (*earlier, *last)}
+    questions = {question.key: question for question in (*questions_asked(encounter, action, source), *last)}
+    return _Rehearsal((encounter.scene, encounter.turn, action, wanted), used, questions)
 
 
 def _card(done: Resolved, real: Question, twin: Question, answer: Answer | None, cast: dict[int, Known]) -> RollCard:

@@ -115,12 +115,11 @@ class FigureCard(QWidget):
         if (captions, folds := any(each.folded for each in offers)) == self._captions:
             return
         self._captions = captions, folds
-        del self._buttons[len(captions) :]
         self._buttons += [button("", partial(self._take_shown, n)) for n in range(len(self._buttons), len(captions))]
-        for each, caption in zip(self._buttons, captions, strict=True):
+        for each, caption in zip(self._buttons, captions, strict=False):
             each.setText(literal(caption))
         self._more = (self._more or self._more_button()) if folds else None
-        self.offers.fill([*self._buttons, self._more] if self._more else self._buttons)
+        self.offers.fill([*self._buttons[: len(captions)], *filter(None, [self._more])], spare=self._buttons)
         for one, following in pairwise(self.offers.items):
             self.setTabOrder(one, following)
 

@@ -2,10 +2,11 @@
 
 import html
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QImage, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QListView,
     QListWidget,
@@ -16,13 +17,14 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from tacmap.ui.map.drawing import saved
+from tacmap.ui.map.drawing import blank
 from tacmap.ui.shell.language import tr
 from tacmap.ui.shell.paint_guard import guarded
-from tacmap.ui.shell.theme import font, theme
+from tacmap.ui.shell.theme import Theme, font, theme
 from tacmap.ui.widgets.basic import ENTER_KEYS, abridged, named
 
 _LEAST_PIXELS, _ROW_PIXELS, _SCROLL_BAR_PIXELS, _PAD = 43, 20, 14, 5
+_LIT = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
 
 
 class Row(NamedTuple):
@@ -30,6 +32,29 @@ class Row(NamedTuple):
     level: str
     kind: str
     """`attribute`, `skill` or `fold`."""
+
+
+@lru_cache(maxsize=128)
+def _picture_of(row: Row, width: int, height: int, used: int, lit: bool, colours: Theme, ratio: float) -> QImage:
+    """Returns a row's picture. `used` is how wide its name and level are together."""
+    (name, level, kind), box, image = row, QRect(0, 0, width, height), blank(width, height, ratio)
+    with QPainter(image) as painter:
+        if lit or kind == "attribute":
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colours.colour("accent" if lit else "line"))
+            painter.setBrush(colours.colour("raised"))
+            painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        else:
+            painter.fillRect(_PAD, box.bottom(), width - 2 * _PAD, 1, colours.colour("line", 0.5))
+        pad, middle = max(1, (width - used) // 2) if kind == "attribute" else _PAD, Qt.AlignmentFlag.AlignVCenter
+        box.adjust(pad, 0, -pad, 0)
+        painter.setPen(colours.colour("dim" if kind == "fold" else "text"))
+        painter.setFont(font(12, bold=kind != "fold"))
+        painter.drawText(box, middle | Qt.AlignmentFlag.AlignRight, level)
+        room = box.width() - painter.fontMetrics().horizontalAdvance(level) - 2
+        painter.setFont(font(11 if kind == "attribute" else 12, bold=kind == "fold"))
+        painter.drawText(box, middle, abridged(name, painter.fontMetrics(), room))
+    return image
 
 
 class _RowPainter(QStyledItemDelegate):
@@ -44,25 +69,10 @@ class _RowPainter(QStyledItemDelegate):
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
-        (name, level, kind), box = self._list.rows[index.row()], option.rect.adjusted(0, 0, -2, -1)
-        lit = bool(option.state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus))
-        with saved(painter):
-            if lit or kind == "attribute":
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(theme().colour("accent" if lit else "line"))
-                painter.setBrush(theme().colour("raised"))
-                painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-            else:
-                painter.fillRect(box.x() + _PAD, box.bottom(), box.width() - 2 * _PAD, 1, theme().colour("line", 0.5))
-            spare = box.width() - self._list.widths[index.row()]
-            pad, middle = max(1, spare // 2) if kind == "attribute" else _PAD, Qt.AlignmentFlag.AlignVCenter
-            box.adjust(pad, 0, -pad, 0)
-            painter.setPen(theme().colour("dim" if kind == "fold" else "text"))
-            painter.setFont(font(12, bold=kind != "fold"))
-            painter.drawText(box, middle | Qt.AlignmentFlag.AlignRight, level)
-            room = box.width() - painter.fontMetrics().horizontalAdvance(level) - 2
-            painter.setFont(font(11 if kind == "attribute" else 12, bold=kind == "fold"))
-            painter.drawText(box, middle, abridged(name, painter.fontMetrics(), room))
+        lit = bool(option.state & _LIT)
+        box, row, used = option.rect, self._list.rows[index.row()], self._list.widths[index.row()]
+        ratio = painter.device().devicePixelRatioF()
+        painter.drawImage(box.topLeft(), _picture_of(row, box.width() - 2, box.height() - 1, used, lit, theme(), ratio))
 
 
 class ScoreRows(QListWidget):

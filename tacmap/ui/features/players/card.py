@@ -123,7 +123,7 @@ class CardPainter:
         self._inner = box.adjusted(_PAD, 8, -_PAD, -8)
 
     def paint(self, frame: PlayerFrame) -> None:
-        self._painter.fillRect(self._box, DARK.colour("panel"))
+        self._painter.fillRect(self._box.adjusted(-1, -1, 1, 1), DARK.colour("panel"))
         active = next((entry for entry in frame.order if entry.active), None)
         if frame.headline:
             self._headline(frame.headline, self._beside(other_rolls(frame.cards, None), waiting=False))

@@ -111,7 +111,7 @@ class SidePainter:
         self._left, self._width = box.left() + _PAD, box.width() - 2 * _PAD
 
     def paint(self, frame: PlayerFrame) -> None:
-        self._painter.fillRect(self._box, DARK.colour("panel"))
+        self._painter.fillRect(self._box.adjusted(-1, -1, 1, 1), DARK.colour("panel"))
         title = t("turn.round", "Round {round}", round=frame.round) if frame.round else t("players.figures", "Figures")
         self._writer.write(QRectF(self._left, 4, self._width, 32), self._writer.words(title), 22, "text", bold=True)
         latest_actions = by_action((*frame.log, *frame.unfolding))

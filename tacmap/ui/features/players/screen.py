@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QRegion
 
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.shapes import Hexes, Line
@@ -22,7 +22,6 @@ from tacmap.ui.map.images import Images
 from tacmap.ui.map.labels import Labels
 from tacmap.ui.map.light_painter import PLAYERS_NIGHT, NightPainter
 from tacmap.ui.map.map_painter import MapPainter
-from tacmap.ui.map.overlay_painter import animated_part
 from tacmap.ui.map.shading_painter import ShadingPainter, label_best_cover, paint_legend
 from tacmap.ui.shell.theme import DARK, font, glyph
 from tacmap.views.players import PlayerFrame, known_extent
@@ -47,24 +46,28 @@ class Screen:
         self._image = QImage()
         self._drawn_from: dict[str, object] = {}
         """What each part of the image shows. A part is drawn again only when that changes."""
-        self.animated = QRect()
-        """The part of the last picture that depends on how far its animation has got."""
+        self._changed = QRegion()
 
-    def picture(self, showing: Showing, width: int, height: int, ratio: float = 1.0, next_step: bool = False) -> QImage:
-        """Returns the window's image. With `next_step`, only the progress differs from that of the last one."""
+    def take_changes(self) -> QRegion:
+        """Returns the part of the picture that has been drawn since the last call."""
+        changed, self._changed = self._changed, QRegion()
+        return changed
+
+    def picture(self, showing: Showing, width: int, height: int, ratio: float = 1.0) -> QImage:
+        """Returns the window's image."""
         frame, language, unit = showing.frame, showing.language, min(width / WIDTH, height / HEIGHT)
         whole = QRectF(0, 0, width / unit, height / unit)
         if self._drawn_from.get("all") != (layout := (frame is None, language, length_unit(), width, height, ratio)):
-            self._drawn_from, self.animated, next_step = {"all": layout}, QRect(), False
+            self._drawn_from, self._changed = {"all": layout}, QRegion(0, 0, width, height)
+            self._map.forget()
             self._image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_RGB32)
             self._image.setDevicePixelRatio(ratio)
             self._image.fill(DARK.colour("window"))
         with smooth_painter(self._image) as painter:
             if frame:
                 view = QRect(0, 0, width - round(_SIDE * unit), height - round(_CARD * unit))
-                if not next_step:
-                    self._paint_panels(painter, frame, language, whole, unit)
-                painter.setClipRect(self.animated if next_step else view)
+                self._paint_panels(painter, frame, language, whole, view, unit)
+                painter.setClipRect(view)
                 self._paint_map(painter, showing, frame, view, unit)
             elif self._is_new("curtain", True):
                 painter.scale(unit, unit)
@@ -76,16 +79,24 @@ class Screen:
         old, self._drawn_from[part] = self._drawn_from.get(part), subject
         return old != subject
 
-    def _paint_panels(self, painter: QPainter, frame: PlayerFrame, language: str, whole: QRectF, unit: float) -> None:
-        side, foot = round((whole.width() - _SIDE) * unit) / unit, round((whole.height() - _CARD) * unit) / unit
+    def _note_change(self, painter: QPainter, box: QRectF | QRect) -> None:
+        if box:
+            self._changed += painter.worldTransform().mapRect(QRectF(box)).toAlignedRect().adjusted(-1, -1, 1, 1)
+
+    def _paint_panels(
+        self, painter: QPainter, frame: PlayerFrame, language: str, whole: QRectF, view: QRect, unit: float
+    ) -> None:
+        side, foot = view.width() / unit, view.height() / unit
         active = [entry for entry in frame.order if entry.active]
         with saved(painter):
             painter.scale(unit, unit)
             if self._is_new("side", (frame.round, frame.order, frame.log, frame.unfolding)):
                 painter.setClipRect(box := whole.adjusted(side, 0, 0, 0))
+                self._note_change(painter, box)
                 SidePainter(painter, box, language).paint(frame)
             if self._is_new("card", (active, frame.cards, frame.headline, frame.declared, bool(frame.reach))):
                 painter.setClipRect(box := QRectF(0, foot, side, whole.height() - foot))
+                self._note_change(painter, box)
                 CardPainter(painter, box, language).paint(frame)
 
     def _paint_map(self, painter: QPainter, showing: Showing, frame: PlayerFrame, view: QRect, unit: float) -> None:
@@ -117,14 +128,18 @@ class Screen:
                 painter.fillRect(-left - 1, -top - 1, view.width() + 2, top + 2, DARK.colour("window"))
                 painter.fillRect(-left - 1, -top - 1, left + 2, view.height() + 2, DARK.colour("window"))
                 paint_margins(painter, frame.names, camera, DARK, pixels, active)
+                self._changed += view
+                self._map.forget()  # The margins reach a pixel into it.
             painter.setClipRect(0, 0, camera.width, camera.height, Qt.ClipOperation.IntersectClip)
-            self.animated = animated_part(drawn, camera).translated(left, top) & view
-            under = [*self._coats(frame, showing.shading, unit)]
-            self._map.paint(
-                painter, drawn, camera, DARK, showing.language, under=under, over=[over], progress=showing.progress
-            )
+            under, language = [*self._coats(frame, showing.shading, unit)], showing.language
+            if not (showing.shading or showing.ping):
+                part = self._map.mend(painter, drawn, camera, DARK, language, under=under, progress=showing.progress)
+                self._note_change(painter, part)
+                return
+            self._map.paint(painter, drawn, camera, DARK, language, under=under, over=[over], progress=showing.progress)
+            self._changed += view
             if showing.shading:
-                paint_legend(painter, showing.shading, unit, DARK, showing.language)
+                paint_legend(painter, showing.shading, unit, DARK, language)
 
     def _coats(self, frame: PlayerFrame, shading: Shading | None, unit: float) -> Iterator[Coat]:
         """Yields what lies on the players' ground. The fog comes last, so that it hides the rest."""

@@ -2,7 +2,7 @@
 
 import logging
 
-from PySide6.QtCore import QEvent, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -31,8 +31,6 @@ class PlayerWindow(QWidget):
         """The system has stopped painting it, so a call shows an old picture."""
         self._images, self._screen = images, Screen(images)
         self._picture: QImage | None = None
-        self._next_step = False
-        """Whether only the animation has moved on since the last picture was drawn."""
         self._watch = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._watch.timeout.connect(self._stall)
         self.setWindowTitle(TITLE)
@@ -46,14 +44,12 @@ class PlayerWindow(QWidget):
 
     def present(self, showing: Showing) -> None:
         if showing != self.showing:
-            old, self.showing = self.showing, showing
-            self.redraw(next_step=old._replace(progress=showing.progress) == showing)
+            self.showing = showing
+            self.redraw()
 
-    def redraw(self, next_step: bool = False) -> None:
-        self._next_step = next_step and (self._picture is not None or self._next_step)
+    def redraw(self) -> None:
         self._picture = None
-        part = self._screen.animated if self._next_step else self.rect()
-        self.update(part or QRect(0, 0, 1, 1))  # Only a paint shows that the window has not stalled.
+        self.update(0, 0, 1, 1)  # Only a paint shows that the window has not stalled. `_update_changes` adds the rest.
         if self.isVisible() and not self._watch.isActive():
             self._watch.start()
         self.changed.emit()
@@ -65,7 +61,7 @@ class PlayerWindow(QWidget):
         if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatioF():
             size = (self.width(), self.height(), self.devicePixelRatioF())
             try:
-                self._picture = self._screen.picture(self.showing, *size, next_step=self._next_step)
+                self._picture = self._screen.picture(self.showing, *size)
             except Exception:  # Half a picture might be the half without its fog.
                 logging.getLogger(__name__).exception("The players' picture could not be drawn")
                 self._screen, self.showing = Screen(self._images), Showing(language=self.showing.language)
@@ -81,8 +77,21 @@ class PlayerWindow(QWidget):
             self.changed.emit()
 
     @guarded
+    def _update_changes(self) -> None:
+        """Draws the picture, and has Qt paint the parts of the window in which it is new."""
+        self.picture()
+        self.update(self._screen.take_changes())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:  # Qt is about to paint.
+            self._update_changes()
+        return super().event(event)
+
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         picture = self.picture()
+        if unpainted := self._screen.take_changes():  # The system asked for this paint, and it may not cover them.
+            self.update(unpainted)
         with QPainter(self) as painter:
             painter.drawImage(0, 0, picture)
         self._stall(False)
