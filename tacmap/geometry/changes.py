@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.hexes import CORNER_YD, Flags, Floats, Ints
-from tacmap.geometry.sight.rows import rows_lifted, rows_of
+from tacmap.geometry.sight.rows import rows_of
 from tacmap.geometry.terrain import Terrain
 
 _MARGIN_YD = 0.1
@@ -40,7 +40,6 @@ class Changes(NamedTuple):
     y: Floats
     radius: Floats
     top: Floats
-    box: tuple[float, float, float, float]
     clusters: list[Cylinder]
     """A few that hold them all."""
     whole: Cylinder
@@ -94,7 +93,10 @@ def _round_ground(old: Terrain, new: Terrain, hexes: Ints) -> list[Floats]:
     box = shapely.box(*centres.min(axis=0) - CORNER_YD, *centres.max(axis=0) + CORNER_YD)
     if not len(owners := new.shapes.query(box)):
         return found
-    rows, (lifted, tops) = rows_of(new), rows_lifted(new, old.ground, owners)
+    rows = rows_of(new)
+    _, near = rows.of(owners)
+    then, now = rows.feet(old.ground, near), rows.feet(new.ground, near)
+    lifted, tops = near[then != now], (rows.top[near] + np.maximum(then, now))[then != now]
     circles = np.where(rows.hard[lifted], rows.circles[:, lifted], new.index.circles[:, rows.owner[lifted]])
     return [*found, np.concatenate((circles, [tops]))]
 
@@ -117,11 +119,9 @@ def changes_between(old: Terrain, new: Terrain) -> Changes | None:
     ground = _round_ground(old, new, hexes) if len(hexes) else ()
     x, y, radius, top = np.concatenate((cover.reshape(-1, 4).T, *ground), axis=1)
     radius += _MARGIN_YD
-    left, north = (float((each - radius).min(initial=np.inf)) for each in (x, y))
-    right, south = (float((each + radius).max(initial=-np.inf)) for each in (x, y))
     clusters = _clustered([*map(Cylinder, x.tolist(), y.tolist(), radius.tolist(), top.tolist())])
     whole = _round_all(clusters or [Cylinder(0, 0, 0, 0)])
-    return Changes(x, y, radius, top, (left, north, right, south), clusters, whole, bool(len(hexes)))
+    return Changes(x, y, radius, top, clusters, whole, bool(len(hexes)))
 
 
 def _clustered(cylinders: list[Cylinder]) -> list[Cylinder]:

@@ -1,5 +1,6 @@
 """A cache whose results outlast the changes of terrain that lie away from them."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 from weakref import ReferenceType, ref
@@ -33,10 +34,10 @@ class Strip(NamedTuple):
     """It narrows to nothing at its start, as do the lines from an eye to a disc."""
 
     def is_touched(self, changes: Changes) -> bool:
-        ((x0, y0), (x1, y1), width, tapering), (left, top, right, bottom) = self, changes.box
-        if max(x0, x1) < left - width or min(x0, x1) > right + width:
-            return False
-        if max(y0, y1) < top - width or min(y0, y1) > bottom + width:
+        ((x0, y0), (x1, y1), width, tapering), (x, y, radius, _) = self, changes.whole
+        dx, dy = x1 - x0, y1 - y0
+        share = min(1, max(0, ((x - x0) * dx + (y - y0) * dy) / max(dx * dx + dy * dy, 1e-12)))
+        if math.hypot(x - x0 - share * dx, y - y0 - share * dy) > radius + width:
             return False
         return bool(changes.near_lines(np.array([self.start]), np.array([self.end]), np.array([width]), tapering)[0])
 

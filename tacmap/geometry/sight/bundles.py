@@ -21,6 +21,7 @@ _STRETCH_HEXES = 1.6
 """So long a stretch keeps to the hexes whose q and r are within 1 of those at its middle."""
 _WALL_YD = 2
 _SPARE_YD = 0.05
+_ANYWHERE = np.array([[0], [np.inf]])
 
 
 class Bundles(NamedTuple):
@@ -36,16 +37,20 @@ class Bundles(NamedTuple):
 
 def any_shown(terrain: Terrain, bundles: Bundles) -> Flags:
     """Flags the bundles in which any point shows."""
-    return shown_and_depths(terrain, bundles)[0]
+    return shown_and_stops(terrain, bundles)[0]
 
 
-def shown_and_depths(terrain: Terrain, bundles: Bundles) -> tuple[Flags, Floats]:
-    """Returns `any_shown`, and the yards within which each bundle's lines are all stopped. That may be infinity."""
-    found, depths = np.zeros(len(bundles.sources), dtype=bool), np.zeros(len(bundles.sources))
+def shown_and_stops(terrain: Terrain, bundles: Bundles) -> tuple[Flags, Floats]:
+    """Returns `any_shown`, and as two rows the yards between which each bundle's lines are all stopped.
+
+    Those are 0 and infinity unless each line is stopped by one thing.
+    """
+    found, stops = np.zeros(len(bundles.sources), dtype=bool), np.zeros((2, len(bundles.sources)))
     for start in range(0, len(found), _BUNDLES_AT_ONCE):
         lines = _Lines(terrain, Bundles._make(each[start : start + _BUNDLES_AT_ONCE] for each in bundles))
         left, points = lines.past_cover()
-        depths[start : start + _BUNDLES_AT_ONCE] = (lines.stops * lines.lengths).reshape(-1, lines.across).max(axis=1)
+        near, far = (lines.stops * lines.lengths).reshape(2, -1, lines.across)
+        stops[:, start : start + _BUNDLES_AT_ONCE] = near.min(axis=1), far.max(axis=1)
         if not len(left):
             continue
         bundle, highest = start + left // lines.across, points.argmax(axis=1)
@@ -55,7 +60,7 @@ def shown_and_depths(terrain: Terrain, bundles: Bundles) -> tuple[Flags, Floats]
         found[bundle[best]] = lines.past_ground_and_floors(left[best], only)
         rest = (~found[bundle]).nonzero()[0]
         found[bundle[rest][lines.past_ground_and_floors(left[rest], points[rest])]] = True
-    return found, depths
+    return found, stops
 
 
 def any_struck(terrain: Terrain, bundles: Bundles, bundle: Ints, owner: Ints) -> Flags:
@@ -101,27 +106,29 @@ class _Lines:
         self.heights, self.rays = bundles.heights.reshape(len(self.ends), -1), self.ends - self.sources[:, :2]
         self.x, self.y, self.dx, self.dy = (each.copy() for each in (*self.sources.T[:2], *self.rays.T))
         self.lengths = np.hypot(self.dx, self.dy) + 1e-30
-        self.stops = np.full(len(self.ends), np.inf)
-        """The share of each line within which `past_cover` found one thing that hides all its points."""
+        self.stops = _ANYWHERE.repeat(len(self.ends), axis=1)
+        """As two rows: the shares of each line between which one thing was found that hides all its points."""
 
     def past_cover(self) -> tuple[Ints, Flags]:
         """Returns the lines that cover does not wholly hide, and which of their points it leaves."""
         tables, found = self.terrain.index.tables, []
         if self.terrain.ground:
             self._stop_the_plainly_buried()
-        left = np.isinf(self.stops)
+        left = np.isinf(self.stops[1])
         bundle, owner = self._obstacles_along(left.reshape(-1, self.across).any(axis=1).nonzero()[0])
         layered = tables.first_layer[owner + 1] > tables.first_layer[owner]
         bundle, owner = bundle[layered], owner[layered]
         layers = tables.layers[tables.first_layer[owner]]
         walls = (layers[:, 1] >= _WALL_YD) & (layers[:, 3] == 0)
         for these in (walls, ~walls) if len(owner) > _FEW_OBSTACLES else (slice(None),):
-            line, _, low, high, murk, _, leaves = each = self.shades(left, bundle[these], owner[these])
+            line, _, low, high, murk, _, enters, leaves = each = self.shades(left, bundle[these], owner[these])
             wholly = ((murk > 1 + 1e-9) & (low <= self.heights[line, -1]) & (high >= self.heights[line, 0])).nonzero()[
                 0
             ]
-            np.minimum.at(self.stops, line[wholly], leaves[wholly])
-            if not (left := np.isinf(self.stops)).any():
+            np.minimum.at(self.stops[1], line[wholly], leaves[wholly])
+            nearest = wholly[leaves[wholly] == self.stops[1, line[wholly]]]
+            self.stops[0, line[nearest]] = enters[nearest]
+            if not (left := np.isinf(self.stops[1])).any():
                 return np.zeros(0, dtype=np.int64), np.zeros((0, self.heights.shape[1]), dtype=bool)
             found.append(each[:5])
         line, _, low, high, murk = map(np.concatenate, zip(*found, strict=True))

@@ -64,8 +64,8 @@ class _Table(NamedTuple):
     watchers: _Bodies = _NOBODY
     targets: _Bodies = _NOBODY
     verdicts: NDArray[np.int8] = np.zeros((0, 0), dtype=np.int8)
-    depths: Floats = np.zeros((0, 0))
-    """How far from the watcher a verdict rests on the terrain. What lies behind a wall that hides all is no matter."""
+    stretches: Floats = np.zeros((0, 0, 2, 2))
+    """Those of its line that a verdict rests on. A change elsewhere leaves it standing."""
 
     def joined_by(self, watchers: Sequence[Body], targets: Sequence[Body]) -> "_Table":
         rows, rows_kept = self.watchers.joined_by(watchers, _SPARE_WATCHERS)
@@ -73,8 +73,8 @@ class _Table(NamedTuple):
         if rows is self.watchers and columns is self.targets:
             return self
         shape = len(rows.spots), len(columns.spots)
-        table = _Table(rows, columns, np.full(shape, _UNKNOWN, dtype=np.int8), np.zeros(shape))
-        for new, old in ((table.verdicts, self.verdicts), (table.depths, self.depths)):
+        table = _Table(rows, columns, np.full(shape, _UNKNOWN, dtype=np.int8), np.zeros((*shape, 2, 2)))
+        for new, old in ((table.verdicts, self.verdicts), (table.stretches, self.stretches)):
             kept = old[rows_kept][:, columns_kept]
             new[: kept.shape[0], : kept.shape[1]] = kept
         return table
@@ -90,10 +90,11 @@ class _Table(NamedTuple):
         lengths = np.sqrt(dx * dx + dy * dy) + 1e-9
         near = np.abs(dx * (y - y0) - dy * (x - x0)) <= (radius + widths) * lengths
         row, column = cells = (near & (verdicts != _UNKNOWN)).nonzero()
-        starts, shares = watchers[row, :2], np.minimum(1, self.depths[cells] / lengths[cells])
-        stale = changes.near_lines(starts, starts + (targets[column, :2] - starts) * shares[:, None], widths[cells])
+        eyes, shares = watchers[row, :2], np.minimum(1, self.stretches[cells].T / lengths[cells])
+        starts, ends = (eyes + (targets[column, :2] - eyes) * shares[..., None]).reshape(2, -1, 2)
+        stale = changes.near_lines(starts, ends, np.tile(widths[cells], 2)).reshape(2, -1).any(axis=0)
         verdicts[row[stale], column[stale]] = _UNKNOWN
-        return self._replace(verdicts=verdicts, depths=self.depths.copy())
+        return self._replace(verdicts=verdicts, stretches=self.stretches.copy())
 
 
 _TABLES: Cache[_Table] = Cache(8)
@@ -144,7 +145,7 @@ def _lines(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body], 
         watcher, target = (each[start : start + _PAIRS_AT_ONCE] for each in (every_watcher, every_target))
         pairs = zip(_placed(terrain, watchers, watcher), _placed(terrain, targets, target), strict=True)
         cells = rows[watcher], columns[target]
-        table.depths[cells], table.verdicts[cells] = judged(terrain, [*pairs])
+        table.stretches[cells], table.verdicts[cells] = judged(terrain, [*pairs])
     for one, other in zip(*(table.verdicts[rows][:, columns] == BY_STANCE).nonzero(), strict=True):
         if every or not (table.verdicts[rows, columns[other]] == SEEN).any():
             seen = exposure(terrain, watchers[one], targets[other]).seen

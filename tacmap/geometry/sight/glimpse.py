@@ -40,7 +40,8 @@ class _Reached(NamedTuple):
     def is_touched(self, changes: Changes) -> bool:
         if not Strip(self.eye, self.at, _RADIUS_YD + 2, tapering=True).is_touched(changes):
             return False
-        if Strip(self.at, self.at, 2 * _RADIUS_YD).is_touched(changes):
+        # Other ground there puts the chests at other heights.
+        if Strip(self.at, self.at, 1.6 * _RADIUS_YD if changes.of_ground else 2 * _OWN_HEX_YD).is_touched(changes):
             return True
         return bool(changes.near_lines(np.array([self.eye]), self.ends, np.zeros(len(self.ends))).any())
 
@@ -48,15 +49,15 @@ class _Reached(NamedTuple):
 def ground_round(terrain: Terrain, eye: Point3D, figure: Body) -> Mask:
     """What an eye sees near a figure, where its field of view does not reach. The figure's own spot is included."""
     at, level = figure.at, figure.level
-    spot = _ROUND.get(terrain, (at, level), lambda: (_spot(terrain, at, level), Strip(at, at, 2 * _OWN_HEX_YD)))
-    if math.dist(eye[:2], at) + _RADIUS_YD <= SIGHT_YD:
-        return spot
+
+    def spot() -> Mask:
+        return _ROUND.get(terrain, (at, level), lambda: (_spot(terrain, at, level), Strip(at, at, 2 * _OWN_HEX_YD)))
 
     def work() -> tuple[Mask, _Reached]:
         cells, region = _beyond_sight(terrain, eye, at, level)
-        return cells | spot, region
+        return cells | spot(), region
 
-    return _ROUND.get(terrain, (eye, at, level), work)
+    return spot() if math.dist(eye[:2], at) + _RADIUS_YD <= SIGHT_YD else _ROUND.get(terrain, (eye, at, level), work)
 
 
 def forget_glimpses() -> None:

@@ -12,7 +12,7 @@ import shapely
 from tacmap.geometry.body import BUILDS, COLUMNS_YD, NEXT_TO_YD, Body, Posture, samples
 from tacmap.geometry.hexes import Flags, Floats, Ints, Point
 from tacmap.geometry.regions import RegionCache, Strip
-from tacmap.geometry.sight.bundles import Bundles, any_shown, any_struck, shown_and_depths
+from tacmap.geometry.sight.bundles import Bundles, any_shown, any_struck, shown_and_stops
 from tacmap.geometry.sight.exposure import ducked, vantages_to_each
 from tacmap.geometry.sight.trace import pulled_back
 from tacmap.geometry.terrain import Obstacle, Terrain
@@ -32,29 +32,33 @@ def _together(terrain: Terrain, one: Body, other: Body) -> bool:
 def judged(terrain: Terrain, pairs: list[Pair]) -> tuple[Floats, Ints]:
     """Traces the lines between some watchers and targets, all together.
 
-    Returns how far from its watcher each verdict rests on the terrain, and the verdicts.
+    Returns what each verdict rests on, and the verdicts. That is two stretches of its line, in yards from the watcher:
+    where it is stopped, and the watcher's own cover.
     """
     muzzles, targets = np.array([watcher.muzzle for watcher, _ in pairs]), [target for _, target in pairs]
     lines = _to_bodies(terrain, muzzles, targets)
     posed = [n for n, target in enumerate(targets) if target.stance and _beside(terrain, target).parts]
-    pair, sources, depths = _other_sources(terrain, pairs, lines, posed)
+    pair, sources, own_yd = _other_sources(terrain, pairs, lines, posed)
     if len(pair):
         lines = Bundles._make(
             map(np.concatenate, zip(lines, _to_bodies(terrain, sources, [targets[n] for n in pair]), strict=True))
         )
-    (shown, deep), whose = shown_and_depths(terrain, lines), np.concatenate((np.arange(len(pairs)), pair))
+    (shown, (near, far)), whose = shown_and_stops(terrain, lines), np.concatenate((np.arange(len(pairs)), pair))
     seen = np.bincount(whose[shown], minlength=len(pairs)) > 0
-    np.maximum.at(depths, whose, deep)
+    stretches = np.zeros((len(pairs), 2, 2))
+    stretches[:, 0, 0], stretches[:, 1, 1] = np.inf, own_yd
+    np.minimum.at(stretches[:, 0, 0], whose, near)
+    np.maximum.at(stretches[:, 0, 1], whose, far)
     if posed:
         leaning = np.isin(pair, posed)
         pair, sources = np.concatenate((posed, pair[leaning])), np.vstack((muzzles[posed], sources[leaning]))
         seen[pair[_shown_by_stance(terrain, sources, [pairs[n][1] for n in pair])]] = True
-    verdicts, depths[posed] = np.where(seen, SEEN, HIDDEN), np.inf
+    verdicts, stretches[posed, 0] = np.where(seen, SEEN, HIDDEN), (0, np.inf)
     verdicts[posed] = np.where(seen[posed], BY_STANCE, HIDDEN)
     for n, (watcher, target) in enumerate(pairs):
         if watcher.at == target.at:
             verdicts[n] = SEEN if _together(terrain, watcher, target) else BY_STANCE
-    return depths, verdicts
+    return stretches, verdicts
 
 
 class _Beside(NamedTuple):
@@ -93,7 +97,7 @@ def _other_sources(
     """Returns the pairs whose watchers look past cover beside them, once for each spot to look from, and the spots.
 
     They do so if it is in the way of the `direct` lines. For a `posed` target, it is taken to be. Last comes, for
-    every pair, how far that cover reaches.
+    each pair, how far that cover reaches if it is not in the way, since a change to it could make them look past it.
     """
     by_watcher, found, spots = defaultdict(list), [np.zeros(0, dtype=np.int64)], [np.zeros((0, 3))]
     for n, (watcher, _) in enumerate(pairs):
@@ -106,6 +110,7 @@ def _other_sources(
     if tried:
         blocked = any_struck(terrain, direct, *np.array(tried).T)
         blocked[posed] = True
+        reaches[blocked] = 0
     for watcher, beside in besides.items():
         if own := [n for n in by_watcher[watcher] if blocked[n]]:
             vantages = vantages_to_each(terrain, watcher, [pairs[n][1].at for n in own], beside.parts)

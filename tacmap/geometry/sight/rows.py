@@ -1,4 +1,4 @@
-"""All cover that hides anything, as one row for each edge of each layer, with its heights on the map."""
+"""All cover that hides anything, as one row for each edge of each layer."""
 
 import math
 from functools import lru_cache
@@ -18,7 +18,7 @@ PIECE_YD, _MOST_PIECES = 3, 100
 
 
 class Rows(NamedTuple):
-    """Heights count from the map's zero."""
+    """The rows do not depend on the heights of the ground, so they outlast a change of it."""
 
     first: Ints
     """Where each obstacle's rows begin, and the last one's end."""
@@ -30,38 +30,47 @@ class Rows(NamedTuple):
     see_through_yd: Floats
     hard: Flags
     """Solid and opaque."""
-    ground: Floats
+    floor: Floats
+    """The height of the floor that it stands on, or NaN on the ground."""
     bottom: Floats
     """Minus infinity for what stands on the ground."""
     top: Floats
-
-
-class _Unraised(NamedTuple):
-    """Rows with their feet at height 0, and q and r of the hex under each."""
-
-    rows: Rows
+    """Both count from its foot."""
     q: Ints
     r: Ints
+    """The hex under its middle."""
+
+    def of(self, owners: Ints) -> tuple[Ints, Ints]:
+        """Pairs the place of each of some obstacles in their list with the numbers of its rows."""
+        return spread(self.first[owners], self.first[owners + 1] - self.first[owners])
+
+    def feet(self, ground: Heights, numbers: Ints) -> Floats:
+        """Returns the heights on the map that some rows stand at."""
+        floors = self.floor[numbers]
+        return np.where(np.isnan(floors), ground.at_each(self.q[numbers], self.r[numbers]), floors)
 
 
-_LATEST: Cache[tuple[ObstacleIndex, _Unraised]] = Cache(4)
+_LATEST: Cache[tuple[ObstacleIndex, Rows]] = Cache(4)
 
 
-@lru_cache(maxsize=4)
-def _on_level_ground(index: ObstacleIndex, grid: Grid, cut: bool) -> _Unraised:
+def rows_of(terrain: Terrain) -> Rows:
+    return _rows_in(terrain.index, terrain.grid, bool(terrain.ground))
+
+
+@lru_cache(maxsize=3)
+def _rows_in(index: ObstacleIndex, grid: Grid, cut: bool) -> Rows:
     """Returns an index's rows. Those of the obstacles that the last index had too are only copied."""
     if latest := _LATEST.get((grid, cut)):
         splice, old = index.splice_from(latest[0]), latest[1]
         new = _rows_for(index, splice.fresh, grid, cut) if len(splice.fresh) else old
-        before, fresh = ((each.q, each.r, *each.rows[2:]) for each in (old, new))
-        first, (q, r, *rest) = splice.runs((old.rows.first, new.rows.first), before, fresh, axis=-1)
-        found = _Unraised(Rows._make((first, np.arange(len(first) - 1).repeat(first[1:] - first[:-1]), *rest)), q, r)
+        first, rest = splice.runs((old.first, new.first), old[2:], new[2:], axis=-1)
+        found = Rows._make((first, np.arange(len(first) - 1).repeat(first[1:] - first[:-1]), *rest))
     else:
         found = _rows_for(index, np.arange(len(index.obstacles)), grid, cut)
     return _LATEST.put((grid, cut), (index, found))[1]
 
 
-def _rows_for(index: ObstacleIndex, owners: Ints, grid: Grid, cut: bool) -> _Unraised:
+def _rows_for(index: ObstacleIndex, owners: Ints, grid: Grid, cut: bool) -> Rows:
     """Returns some obstacles' rows. If `cut`, long edges are in pieces, so that a wall rises with the ground."""
     tables = index.tables
     nth, layers = spread(tables.first_layer[owners], np.diff(tables.first_layer)[owners])
@@ -83,22 +92,4 @@ def _rows_for(index: ObstacleIndex, owners: Ints, grid: Grid, cut: bool) -> _Unr
     circles = np.vstack(((edges[:2] + edges[2:]) / 2, lengths / 2))
     columns = (each[layer] for each in (see_through_yd, hard, tables.floors[owner], bottom, top))
     first = firsts_of(np.bincount(whose[layer], minlength=len(owners)))
-    return _Unraised(
-        Rows._make((first, owner[layer], edges, circles, *columns)), *grid.hexes_at(circles[0], circles[1])
-    )
-
-
-@lru_cache(maxsize=4)
-def rows_of(terrain: Terrain) -> Rows:
-    rows, q, r = _on_level_ground(terrain.index, terrain.grid, bool(terrain.ground))
-    ground = np.where(np.isnan(rows.ground), terrain.ground.at_each(q, r), rows.ground)
-    return rows._replace(ground=ground, bottom=ground + rows.bottom, top=ground + rows.top)
-
-
-def rows_lifted(terrain: Terrain, former: Heights, owners: Ints) -> tuple[Ints, Floats]:
-    """Returns those of some obstacles' rows that stood at another height on a former ground, and their higher tops."""
-    rows, q, r = _on_level_ground(terrain.index, terrain.grid, bool(terrain.ground))
-    _, row = spread(rows.first[owners], rows.first[owners + 1] - rows.first[owners])
-    then, now = (each.at_each(q[row], r[row]) for each in (former, terrain.ground))
-    lifted = (then != now) & np.isnan(rows.ground[row])
-    return row[lifted], (rows.top[row] + np.maximum(then, now))[lifted]
+    return Rows._make((first, owner[layer], edges, circles, *columns, *grid.hexes_at(circles[0], circles[1])))

@@ -59,7 +59,7 @@ def _past_cover(
     ids = np.array([terrain.obstacles[each].id for each in found.owner.tolist()], dtype=np.int64)
     for each in ignore:
         found, ids = Shades._make(column[ids != each] for column in found), ids[ids != each]
-    column, _, low, high, murk, protection, _ = found
+    column, _, low, high, murk, protection, *_ = found
     band, line = np.divmod(np.flatnonzero(column[:, None] == columns), len(columns))
     inside = np.flatnonzero((heights[line] >= low[band]) & (heights[line] <= high[band]))
     band, line, rows = band[inside], line[inside], dict[int, int]()
@@ -81,8 +81,9 @@ class Shades(NamedTuple):
     murk: Floats
     """A point is hidden once this adds up to over 1."""
     protection: Floats
+    enters: Floats
     leaves: Floats
-    """The share of the line at which it is past the layer."""
+    """The shares of the line between which it is in the layer."""
 
 
 def shades(terrain: Terrain, spans: Spans, heights: Floats, lengths_yd: Floats) -> Shades:
@@ -99,7 +100,7 @@ def shades(terrain: Terrain, spans: Spans, heights: Floats, lengths_yd: Floats) 
     depth_yd = (leaves - enters) * lengths_yd[line]
     murk = np.divide(depth_yd, see_through_yd, out=np.full(len(line), OPAQUE), where=see_through_yd != 0)
     kept = (solid > 0) | (leaves * lengths_yd[line] > PEER_OUT_YD)  # One sees out from the edge of a thicket.
-    found = Shades(line, owner, low, high, murk, np.where(solid > 0, protection, 0.0), leaves)
+    found = Shades(line, owner, low, high, murk, np.where(solid > 0, protection, 0.0), enters, leaves)
     return found if kept.all() else Shades._make(each[kept] for each in found)
 
 

@@ -72,11 +72,10 @@ def _ground_round_foes(scene: Scene, lit: Mask, level: str) -> list[Mask]:
     foes = [*compress(unlit, noticed(scene, party, unlit) if unlit else ())]
     if not foes:
         return []
-    apparent, patches = apparent_scene(scene), []
-    for foe, seeing in zip(foes, Perception(scene).seen_by(party, foes), strict=True):
-        watcher = min(seeing, key=lambda each: distance(each.hex, foe.hex))
-        patches.append(ground_made_out(apparent, [watcher], Perception(apparent).ground_round(watcher, foe), level))
-    return patches
+    apparent, lines = apparent_scene(scene), zip(Perception(scene).seen_by(party, foes), foes, strict=True)
+    nearest = [min(seeing, key=lambda each: distance(each.hex, foe.hex)) for seeing, foe in lines]
+    patches = zip(nearest, Perception(apparent).ground_round(nearest, foes), strict=True)
+    return [ground_made_out(apparent, [watcher], patch, level) for watcher, patch in patches]
 
 
 @by_identity(16)

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from tacmap.cache import differing
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.mask import Mask
 from tacmap.play.state.encounter import Encounter
@@ -38,7 +39,7 @@ def check_limits(before: Encounter, after: Encounter) -> None:
         _check_ground(new.ground)
     for mask in _changed(_masks(old), _masks(new)):
         _check_fog(mask)
-    for cover in _changed(old.cover, new.cover):
+    for cover in _changed(*differing(old.cover, new.cover)):
         _check_cover(cover)
     for token in _changed(old.tokens, new.tokens):
         _check_token(token, old.find(token.id))

@@ -219,9 +219,9 @@ class Perception(NamedTuple):
         """Traces the observers' fields on every level at once, which is quicker than when `field` asks for each."""
         kept_fields(self.scene.terrain, [*product(map(self.eye, observers), self.scene.map.level_names)])
 
-    def ground_round(self, observer: Token, target: Token) -> Mask:
-        """The spot that a figure stands on, and what the observer sees near it beyond the reach of `field`."""
-        return ground_round(self.scene.terrain, self.eye(observer), self.body(target))
+    def ground_round(self, observers: Sequence[Token], targets: Sequence[Token]) -> list[Mask]:
+        """For each target: its own spot, and what its observer sees near it beyond the reach of `field`."""
+        return [*map(partial(ground_round, self.scene.terrain), map(self.eye, observers), self._bodies(targets))]
 
     def viewshed(self, observer: Token, area: Area, target: Token) -> Viewshed:
         """Estimates the target's exposure if it stood in each hex of an area, on its own level."""

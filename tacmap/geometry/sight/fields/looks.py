@@ -8,11 +8,10 @@ import numpy as np
 
 from tacmap.geometry.hexes import Floats, Ints, Point3D
 from tacmap.geometry.raster import Raster, each_enclosed
-from tacmap.geometry.runs import spread
 from tacmap.geometry.sight.fields.polygon import Polygons
 from tacmap.geometry.sight.fields.rays import RAY_BITS, RAYS, Fans
 from tacmap.geometry.sight.fields.sectors import Fanned, Sector, Skyline
-from tacmap.geometry.sight.fields.shadows import STEP_BITS, STEP_YD, STEPS, Blinds, Runs
+from tacmap.geometry.sight.fields.shadows import STEP_BITS, STEP_YD, STEPS, Blinds, Near, Runs
 from tacmap.geometry.sight.rows import rows_of
 from tacmap.geometry.terrain import Terrain
 
@@ -46,11 +45,11 @@ def fans_of(looks: Sequence[Look]) -> Fans:
     return Fans(np.array([*zip(*(look.eye for look in looks), strict=True)], dtype=float), rays)
 
 
-def rows_near(terrain: Terrain, looks: Sequence[Look], reaches_yd: Sequence[float]) -> tuple[Ints, Ints]:
-    """Pairs the number of each look with all the rows of each piece of cover that is within its reach."""
+def rows_near(terrain: Terrain, looks: Sequence[Look], reaches_yd: Sequence[float]) -> Near:
+    """Returns, for each look, all the rows of each piece of cover that is within its reach."""
     (x, y, radius), pieces = terrain.index.circles, []
-    for (eye, _, sector), reach_yd in zip(looks, reaches_yd, strict=True):
-        east, south = x - eye[0], y - eye[1]
+    for ((x0, y0, _), _, sector), reach_yd in zip(looks, reaches_yd, strict=True):
+        east, south = x - x0, y - y0
         near = east * east + south * south <= (radius + (reach_yd + 1)) ** 2
         if sector:
             one, other = sector.angles
@@ -59,9 +58,10 @@ def rows_near(terrain: Terrain, looks: Sequence[Look], reaches_yd: Sequence[floa
             )
             near &= inside + radius >= -_CLEARANCE_YD
         pieces.append(near.nonzero()[0])
-    first, owner = rows_of(terrain).first, np.concatenate(pieces)
-    nth, row = spread(first[owner], first[owner + 1] - first[owner])
-    return np.arange(len(looks)).repeat([*map(len, pieces)])[nth], row
+    rows = rows_of(terrain)
+    nth, row = rows.of(np.concatenate(pieces))
+    eye, foot = np.arange(len(looks)).repeat([*map(len, pieces)])[nth], rows.feet(terrain.ground, row)
+    return Near(eye, row, rows.hard[row], foot, foot + rows.bottom[row], foot + rows.top[row])
 
 
 def skylines_of(standing: Blinds, eyes: int) -> list[Skyline]:

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from tacmap.geometry.floors import Floor, Parts
-from tacmap.geometry.hexes import Flags, Floats, Ints
+from tacmap.geometry.hexes import Floats, Ints
 from tacmap.geometry.raster import Raster
 from tacmap.geometry.sight.fields import shadows
 from tacmap.geometry.sight.fields.looks import SPARE_YD, Look, Traced, cells_of, fans_of, rows_near, skylines_of
@@ -87,14 +87,16 @@ class _Lines:
         self.terrain, self.chests, self.depths, self.lowest = terrain, chests, depths, lowest
         self.rows, self.deepest = rows_of(terrain), depths.max(axis=0)
         self.fans, self.sights = Fans(fans.eyes, self.deepest.nonzero()[0]), [look.sight_yd for look in looks]
-        eye, near = rows_near(terrain, looks, self.deepest.reshape(-1, RAYS).max(axis=1).tolist())
+        near = rows_near(terrain, looks, self.deepest.reshape(-1, RAYS).max(axis=1).tolist())
         # Most cover is under every line. A line to a floor above the eye is at least `least` steep.
         least = np.maximum(0, lowest.reshape(len(chests), -1, RAYS).min(axis=(0, 2)))
-        x, y, half = self.rows.circles.take(near, axis=1)
-        yards = np.maximum(np.sqrt((x - fans.x[eye]) ** 2 + (y - fans.y[eye]) ** 2) - half, 0)
-        high = self.rows.top[near] >= yards * least[eye] + np.minimum(fans.height, chests.min())[eye]
-        kept = (high | ~self.rows.hard[near]).nonzero()[0]
-        self.eye, self.near = eye[kept], near[kept]
+        x, y, half = self.rows.circles.take(near.row, axis=1)
+        yards = np.maximum(np.sqrt((x - fans.x[near.eye]) ** 2 + (y - fans.y[near.eye]) ** 2) - half, 0)
+        high = near.top >= yards * least[near.eye] + np.minimum(fans.height, chests.min())[near.eye]
+        self.near = near = near.only(high | ~near.hard)
+        height = fans.height[near.eye]
+        self.tall = near.hard & (near.top >= np.maximum(height, chests)) & (near.bottom <= np.minimum(height, chests))
+        """By floor: the rows that stop every line from their eyes. These cut an exact polygon."""
 
     def cells(self, seen: Runs) -> list[Raster | None]:
         """Returns the cells of some places that tall cover leaves in view, by floor and then by eye."""
@@ -103,24 +105,15 @@ class _Lines:
             return [None] * (floors * len(self.sights))
         limits = widened(farthest(floors * size, seen.starts >> STEP_BITS, (seen.ends & (STEPS - 1)) * STEP_YD))
         limits = np.minimum(limits + SPARE_YD * (limits > 0), np.repeat(self.sights * floors, RAYS))
-        floor, nth = self._tall(self.eye, self.near).nonzero()
+        floor, nth = self.tall.nonzero()
         copies = Fans(np.concatenate([fans.eyes] * floors, axis=1), fans.rays[:0])
-        walls = copies.seen(self.rows.edges, self.near[nth], floor * len(self.sights) + self.eye[nth])
+        walls = copies.seen(self.rows.edges, self.near.row[nth], floor * len(self.sights) + self.near.eye[nth])
         return cells_of(seen, copies.eyes, Polygons(walls, limits))
-
-    def _tall(self, eye: Ints, row: Ints) -> Flags:
-        """Flags, by floor, the rows that stop every line from their eyes. These cut an exact polygon."""
-        rows, height = self.rows, self.fans.height[eye]
-        tall = (rows.top[row] >= np.maximum(height, self.chests)) & (
-            rows.bottom[row] <= np.minimum(height, self.chests)
-        )
-        found: Flags = tall & rows.hard[row]
-        return found
 
     def hidden(self, footing: Stretches) -> tuple[list[Runs], Blinds]:
         """Returns what the ground and all but the tall cover hide, and the blinds that stand on the ground."""
         fans, lowest = self.fans, self.lowest.min(axis=0)
-        cover, row = shadows.cover_blinds(self.terrain, fans, self.eye, self.near, self.deepest)
+        cover, row = shadows.cover_blinds(self.terrain, fans, self.near, self.deepest)
         steep = (cover.high >= lowest[cover.ray]).nonzero()[0]
         cover, row = cover.only(steep), row[steep]
         ground = shadows.ground_along(self.terrain, fans, self.deepest)
@@ -129,7 +122,7 @@ class _Lines:
         matter = (blinds.high >= self.lowest.take(blinds.ray, axis=1)) & (
             blinds.yards < self.depths.take(blinds.ray, axis=1)
         )
-        matter[:, : len(row)] &= ~self._tall(cover.ray >> RAY_BITS, row)
+        matter[:, : len(row)] &= ~self.tall.take(row, axis=1)
         floor, nth = matter.nonzero()
         under, buried = (ground.rise > (self.chests - fans.height).take(ground.ray >> RAY_BITS, axis=1)).nonzero()
         return [

@@ -20,25 +20,24 @@ _AT_THE_EYE_YD = 1e-8
 
 
 def on_the_ground(terrain: Terrain, looks: Sequence[Look]) -> list[Traced]:
-    fans, rows, sights = fans_of(looks), rows_of(terrain), [look.sight_yd for look in looks]
-    (eye, near), limits = rows_near(terrain, looks, sights), np.zeros(fans.size)
+    fans, sights = fans_of(looks), [look.sight_yd for look in looks]
+    near, limits = rows_near(terrain, looks, sights), np.zeros(fans.size)
     limits[fans.rays] = np.array(sights)[fans.rays >> RAY_BITS]
-    hard, bottom, top, height = rows.hard[near], rows.bottom[near], rows.top[near], fans.height[eye]
-    tall = hard & np.isinf(bottom) & (top >= np.maximum(height, rows.ground[near] + CHEST_YD))
-    polygons = Polygons(fans.seen(rows.edges, near[tall], eye[tall]), limits)
+    tall = near.hard & np.isinf(near.bottom) & (near.top >= np.maximum(fans.height[near.eye], near.foot + CHEST_YD))
+    polygons = Polygons(fans.seen(rows_of(terrain).edges, near.row[tall], near.eye[tall]), limits)
     depths = polygons.depths() + SPARE_YD
     ground = shadows.ground_along(terrain, fans, depths)
     chests = ground._replace(rise=ground.rise + CHEST_YD)
     # Cover that is lower or higher than both ends of every line hides nothing.
     firsts = chests.ray.searchsorted(np.arange(0, fans.size, RAYS))
     lowest, highest = (fans.height + way(way.reduceat(chests.rise, firsts), 0) for way in (np.minimum, np.maximum))
-    others = (~tall & (~hard | ((top >= lowest[eye]) & (bottom <= highest[eye])))).nonzero()[0]
-    cover, row = shadows.cover_blinds(terrain, fans, eye[others], near[others], depths)
+    near = near.only(~tall & (~near.hard | ((near.top >= lowest[near.eye]) & (near.bottom <= highest[near.eye]))))
+    cover, nth = shadows.cover_blinds(terrain, fans, near, depths)
     raised = np.isfinite(cover.low)
     terraces = shadows.ground_blinds(ground)
     hidden = shadows.hidden_by_horizons(chests, shadows.joined(cover.only((~raised).nonzero()[0]), terraces))
     # What is lower than a chest seldom hides a change, so the region does without it.
-    high = ~raised & (rows.top[row] - rows.ground[row] >= CHEST_YD)
+    high = ~raised & (near.top - near.foot >= CHEST_YD)[nth]
     skyline, underfoot = [cover.only(high.nonzero()[0]), terraces], np.full(len(looks), np.inf)
     if raised.any():
         hidden.append(shadows.hidden_by_pairs(chests, cover.only(raised.nonzero()[0])))

@@ -66,6 +66,21 @@ class Stretches(NamedTuple):
         return Stretches._make(column[numbers] for column in self)
 
 
+class Near(NamedTuple):
+    """Rows of cover, each paired with an eye that may see it. Here heights count from the map's zero."""
+
+    eye: Ints
+    row: Ints
+    hard: Flags
+    foot: Floats
+    bottom: Floats
+    top: Floats
+
+    def only(self, kept: Flags) -> "Near":
+        numbers = kept.nonzero()[0]
+        return Near._make(column[numbers] for column in self)
+
+
 def joined(*blinds: Blinds) -> Blinds:
     return Blinds._make(map(np.concatenate, zip(*blinds, strict=True)))
 
@@ -138,22 +153,21 @@ def ground_blinds(ground: Stretches) -> Blinds:
     return Blinds(ground.ray, yards, np.full(len(yards), -np.inf), ground.rise / yards - _GRAZE)
 
 
-def cover_blinds(terrain: Terrain, fans: Fans, eye: Ints, numbers: Ints, depths: Floats) -> tuple[Blinds, Ints]:
-    """Returns what some rows of cover hide from their eyes, up to each ray's depth, and the row of each blind."""
-    rows = rows_of(terrain)
-    edge, ray, yards = fans.crossings(fans.seen(rows.edges, numbers, eye))
-    hard = rows.hard[numbers][edge]
+def cover_blinds(terrain: Terrain, fans: Fans, near: Near, depths: Floats) -> tuple[Blinds, Ints]:
+    """Returns what some cover hides, up to each ray's depth, and the place of each blind's row in `near`."""
+    nth, ray, yards = fans.crossings(fans.seen(rows_of(terrain).edges, near.row, near.eye))
+    hard = near.hard[nth]
     kept, soft = (hard & (yards < depths[ray])).nonzero()[0], (~hard).nonzero()[0]
-    found = [(numbers[edge[kept]], ray[kept], yards[kept])]
     if len(soft):
-        found.append(_murk(terrain, fans, numbers[edge[soft]], ray[soft], yards[soft]))
-    row, ray, yards = map(np.concatenate, zip(*found, strict=True))
-    yards, height = np.maximum(yards, 0.01), fans.height[ray >> RAY_BITS]
-    return Blinds(ray, yards, (rows.bottom[row] - height) / yards, (rows.top[row] - height) / yards + _GRAZE), row
+        hides, beyond = _murk(terrain, fans, near.row[nth[soft]], ray[soft], yards[soft])
+        kept, yards[soft[hides]] = np.concatenate((kept, soft[hides])), beyond
+    nth, ray, yards = nth[kept], ray[kept], np.maximum(yards[kept], 0.01)
+    height = fans.height[ray >> RAY_BITS]
+    return Blinds(ray, yards, (near.bottom[nth] - height) / yards, (near.top[nth] - height) / yards + _GRAZE), nth
 
 
-def _murk(terrain: Terrain, fans: Fans, row: Ints, ray: Ints, yards: Floats) -> tuple[Ints, Ints, Floats]:
-    """From the crossings of soft cover, returns the row, ray and distance at which each patch hides what is beyond."""
+def _murk(terrain: Terrain, fans: Fans, row: Ints, ray: Ints, yards: Floats) -> tuple[Ints, Floats]:
+    """Of the crossings of soft cover, returns one for each patch that hides what is beyond, and from how far off."""
     rows = rows_of(terrain)
     keys = rows.owner[row] * fans.size + ray
     order = keys.argsort(kind="stable")
@@ -168,7 +182,7 @@ def _murk(terrain: Terrain, fans: Fans, row: Ints, ray: Ints, yards: Floats) -> 
             enters[(owners == owner) & (eye == n)] = 0
     depth = rows.see_through_yd[row]
     hides = ((leaves > PEER_OUT_YD) & (leaves - enters >= depth)).nonzero()[0]
-    return row[hides], ray[hides], np.minimum(leaves, enters + np.maximum(depth, PEER_OUT_YD))[hides]
+    return order[firsts[hides]], np.minimum(leaves, enters + np.maximum(depth, PEER_OUT_YD))[hides]
 
 
 def stretches_within(parts: Parts, fans: Fans, eye: Ints, numbers: Ints) -> tuple[Ints, Floats, Floats]:
