@@ -35,6 +35,8 @@ class ChipBox(NamedTuple):
     """On the last chip, how many weapons have none."""
     leftward: bool = False
     """Whether it is to the left of its token."""
+    upward: bool = False
+    """Whether its column is above the token, and so is counted from the bottom."""
 
 
 def _radius(token: Token, camera: Camera) -> float:
@@ -70,12 +72,15 @@ def chips_of(scene: Scene, token: Token, camera: Camera) -> list[ChipBox]:
         if layouts[-1][0] < _HIDES_A_FIGURE:
             break
     _, box, texts = min(layouts, key=lambda layout: layout[0])
-    first = QRectF(box.x(), box.y(), box.width(), _HEIGHT)
+    at = camera.to_screen(scene.grid.centre(token.hex))
+    upward = box.bottom() < at.y()
+    first = QRectF(box.x(), box.bottom() - _HEIGHT if upward else box.y(), box.width(), _HEIGHT)
+    step = (_HEIGHT + _GAP) * (-1 if upward else 1)
     chips = [
-        ChipBox(chip.id, text, first.translated(0, n * (_HEIGHT + _GAP)), chip.id == status.in_hand, chip.usable)
+        ChipBox(chip.id, text, first.translated(0, n * step), chip.id == status.in_hand, chip.usable, upward=upward)
         for n, (text, chip) in enumerate(zip(texts, weapons, strict=True))
     ]
-    if box.right() < camera.to_screen(scene.grid.centre(token.hex)).x():
+    if box.right() < at.x():
         chips = [chip._replace(leftward=True) for chip in chips]
     return [*chips[:-1], chips[-1]._replace(folded=folded)]
 
@@ -121,7 +126,8 @@ def paint_chips(painter: QPainter, chips: list[ChipBox], labels: Labels) -> None
         labels.keep_clear((chip.rect.left(), chip.rect.top(), chip.rect.right(), chip.rect.bottom()))
         if chip.folded:
             note = pill(((tr("chips.folded", "+{n} on the card", n=chip.folded), "dim"),), False, 10, theme(), ratio)
-            painter.drawImage(chip.rect.bottomLeft() + QPointF(0, _GAP), note)
+            down = -_NOTE_HEIGHT if chip.upward else _HEIGHT + _GAP
+            painter.drawImage(chip.rect.topLeft() + QPointF(0, down), note)
 
 
 def paint_handle(painter: QPainter, at: QPointF, square: bool = False) -> None:

@@ -134,11 +134,12 @@ class Files(QObject):
             self._clear_the_tip()
 
     def _clear_the_tip(self) -> None:
-        """Fits the figures into the map above the notice, if it covers any."""
+        """Fits the figures and the labels into the map above the notice, if it covers a figure."""
         view, scene, top = self._window.view, self._workspace.scene, self._window.notices.y()
         camera, points = view.camera, [scene.grid.centre(each.hex) for each in scene.tokens]
         if any(camera.to_screen(each).y() > top - _ROUND_A_FIGURE for each in points):
-            xs, ys = zip(*points, strict=True)
+            labels = (each.points[0] for each in scene.map.dressing.annotations if each.kind == "label")
+            xs, ys = zip(*points, *labels, strict=True)
             above = camera._replace(height=top).framing(
                 (min(xs) - 1, min(ys), max(xs) + 1, max(ys) + 1), _ROUND_A_FIGURE
             )

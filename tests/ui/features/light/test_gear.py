@@ -8,6 +8,7 @@ from tacmap.scene import GROUND
 from tacmap.ui.features.documents.commands import Files
 from tacmap.ui.features.light.eyes import view_of
 from tacmap.ui.features.light.night_view import NightView
+from tacmap.ui.map.annotation_painter import screen_box
 from tacmap.ui.tools.chips import chips_of
 
 PARTY = [{"name": "Ash", "hex": [0, 0], "side": "players"}, {"name": "Bo", "hex": [2, 0], "side": "players"}]
@@ -97,3 +98,21 @@ def test_the_night_raids_tip_works_and_hides_nobody(gm):
     assert all(me.pixel(each.name).y() < tip.top() - 20 for each in me.scene.tokens)
     me.drag("Scout", "Sentry")
     assert me.session.question.chance > 0.9
+
+
+def test_the_night_raids_tip_leaves_its_label_whole(start, duel):
+    me = start(duel)
+    me.window.resize(1366, 740)
+    me.nudge()
+    me.command("night raid")
+    assert me.window.notices.notice.buttons  # The offer to go back makes the tip taller.
+    label = me.scene.map.dressing.annotations[0]
+    assert QRectF(me.view.rect()).contains(screen_box(label, me.view.camera))
+
+
+def test_a_column_of_chips_above_a_figure_starts_next_to_it(gm):
+    guns = [{"name": f"Gun {n}", "skill": 12, "damage": "2d pi"} for n in range(4)]
+    others = [{"name": f"Orc {n}", "hex": at} for n, at in enumerate([(-3, 1), (3, -2), (0, 3), (-3, 4), (3, 1)])]
+    me = gm(tokens=[{"name": "Ash", "sheet": {"weapons": guns}}, *others])
+    tops = [chip.rect.top() for chip in chips_of(me.scene, me.token("Ash"), me.view.camera)]
+    assert me.pixel("Ash").y() > tops[0] > tops[1] > tops[3]
