@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import compress, count
 from typing import NamedTuple, get_args
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.coordinates import letters
 from tacmap.geometry.hexes import Hex
 from tacmap.play.knowledge.fog import Fog, fog_of, watchers
@@ -64,11 +64,27 @@ def seen_along(scene: Scene, token: Token, path: Sequence[Position]) -> list[boo
     return noticed(scene, watchers(scene), passing)
 
 
+class _Called(NamedTuple):
+    """All of a figure that the players' name for it depends on."""
+
+    id: int
+    name: str
+    alias: str
+    own: bool
+
+
+_called_of = EachByIdentity[Token, _Called](
+    lambda each: _Called(each.id, each.name, each.alias, each.side == "players")
+)
+
+
 def _met(scene: Scene) -> tuple[int, ...]:
-    seen = seen_ids(scene)
-    return tuple(
-        dict.fromkeys((*scene.knowledge.met, *(t.id for t in scene.tokens if t.id in seen and t.side != "players")))
-    )
+    return _met_with(scene.knowledge.met, seen_ids(scene), tuple(_called_of(scene.tokens)))
+
+
+@lru_cache(maxsize=8)
+def _met_with(met: tuple[int, ...], seen: frozenset[int], figures: tuple[_Called, ...]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys((*met, *(each.id for each in figures if each.id in seen and not each.own))))
 
 
 def meeting(scene: Scene) -> Scene:
@@ -83,12 +99,17 @@ def cast_of(scene: Scene) -> dict[int, Known]:
 
     Letters go by the order of meeting, since "Guard 3" would reveal a Guard 2.
     """
-    seen, place = seen_ids(scene), dict(zip(_met(scene), count()))
-    aliases = Counter([token.alias for token in scene.tokens if token.alias and token.id in place])
+    return _cast(scene.knowledge.met, seen_ids(scene), tuple(_called_of(scene.tokens)))
+
+
+@lru_cache(maxsize=8)
+def _cast(met: tuple[int, ...], seen: frozenset[int], figures: tuple[_Called, ...]) -> dict[int, Known]:
+    place = dict(zip(_met_with(met, seen, figures), count()))
+    aliases = Counter([each.alias for each in figures if each.alias and each.id in place])
     shared = {alias for alias, bearers in aliases.items() if bearers > 1}
     return {
-        each.id: _known(each.name, each.alias, None if each.side == "players" else place[each.id], each.alias in shared)
-        for each in scene.tokens
+        each.id: _known(each.name, each.alias, None if each.own else place[each.id], each.alias in shared)
+        for each in figures
         if each.id in seen
     }
 

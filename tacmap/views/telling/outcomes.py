@@ -9,6 +9,7 @@ from tacmap.rules.engine.resolution import Weight
 from tacmap.text import Text, isolated, render, t
 from tacmap.views.telling.action_in_hand import PublicLine
 
+_AFTER_A_STOP = re.compile(r"(?<=[.。]) ?")
 _FULL_STOP = re.compile(r"[.。](?= ?×\d+$|$)")
 _NO_DEED = ("'s", "的", ":", "：")
 """What follows the name in a sentence that cannot be run into another."""
@@ -100,6 +101,13 @@ def _figures(text: Text) -> Iterator[str | None]:
             yield from _figures(value)
 
 
+def _split_before(name: str, line: str) -> list[str]:
+    """Splits a line where a sentence begins with a name."""
+    gaps = [each.span() for each in _AFTER_A_STOP.finditer(line) if line.startswith(name, each.end())]
+    edges = [0, *(edge for gap in gaps for edge in gap), len(line)]
+    return [line[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+
+
 def _joined(name: str, lines: Sequence[str], language: str) -> str:
     """Runs together the sentences that begin with a name: "Ash dives too late, is hit and falls."."""
 
@@ -107,7 +115,7 @@ def _joined(name: str, lines: Sequence[str], language: str) -> str:
         rest = sentence.removeprefix(name).lstrip()
         return _FULL_STOP.sub("", rest) if sentence.startswith(name) and not rest.startswith(_NO_DEED) else ""
 
-    sentences = [each for line in lines for each in re.split(rf"(?<=[.。]) ?(?={re.escape(name)})", line)]
+    sentences = [each for line in lines for each in _split_before(name, line)]
     said = []
     for deeds_of_theirs, group in groupby(sentences, lambda each: bool(deed(each))):
         run = list(group)

@@ -1,14 +1,16 @@
 """Writes the text of the players' panels so that none is cut off: it wraps, and then shrinks."""
 
+import math
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from contextlib import nullcontext
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QImage, QPainter, QTextOption, QTransform
+from PySide6.QtGui import QFont, QFontMetrics, QFontMetricsF, QImage, QPainter, QTextLayout, QTextOption, QTransform
 
 from tacmap.text import Text, render, verbatim
-from tacmap.ui.map.drawing import blank, smooth_painter
+from tacmap.ui.map.drawing import saved
 from tacmap.ui.shell.theme import DARK, font
 
 _BEFORE_A_LETTER = re.compile(r"(?<=\w) (?=[A-Z]{1,2}\b)")
@@ -17,6 +19,7 @@ _LEAST_PIXELS = 11
 _LONGEST_UNBROKEN = 28
 _SLACK = 4
 """A line's height includes this much space that no letter fills."""
+_FROM_THE_LEFT = Qt.AlignmentFlag.AlignLeft
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 TOP = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
@@ -41,6 +44,7 @@ class Writer:
         self._painter, self._language = painter, language
         self._to_pixels, ratio = painter.deviceTransform(), painter.device().devicePixelRatioF()
         self._from_pixels = QTransform.fromScale(1 / ratio, 1 / ratio)
+        self._to_units = self._to_pixels.inverted()[0]
         self.scale = self._to_pixels.m11()
 
     def words(self, text: Text | str) -> str:
@@ -58,8 +62,15 @@ class Writer:
         """Writes words in a box, smaller if need be. Only what cannot fit even then ends in an ellipsis."""
         if not words or box.height() <= 0:
             return
-        picture = _written(words, box.width(), box.height() + _SLACK, pixels, colour, bold, align, self.scale)
-        self.stamp(box.topLeft() - QPointF(0, 0 if align == TOP else _SLACK / 2), picture)
+        painter, room = self._painter, box.height() + _SLACK
+        layout, height = _fitted(words, box.width(), room, pixels, bold, align)
+        pixel = self._to_pixels.map(box.topLeft() - QPointF(0, 0 if align == TOP else _SLACK / 2)).toPoint()
+        corner = self._to_units.map(QPointF(pixel))  # Whole pixels keep it sharp.
+        painter.setPen(DARK.colour(colour))
+        with saved(painter) if height > room else nullcontext():
+            if height > room:
+                painter.setClipRect(QRectF(corner.x(), corner.y(), box.width(), room), Qt.ClipOperation.IntersectClip)
+            layout.draw(painter, corner + QPointF(0, 0 if align == TOP else (room - height) / 2))
 
     def stamp(self, corner: QPointF, picture: QImage) -> None:
         """Draws a picture that has `scale` pixels to the unit, on whole pixels so that it stays sharp."""
@@ -72,40 +83,50 @@ class Writer:
 
 def height_of(words: str, width: float, pixels: int, bold: bool = False) -> float:
     """Returns how high words are when wrapped to a width."""
-    return _size_of(words, width, pixels, bold)[1] if words else 0
+    return _laid_out(words, width, pixels, bold, _FROM_THE_LEFT)[1] if words else 0
 
 
-@lru_cache(maxsize=2048)
-def _size_of(words: str, width: float, pixels: int, bold: bool) -> tuple[float, float]:
-    """Returns how far right words reach, and how high they are, when wrapped to a width."""
-    image = blank(0, 0, 1)
-    with QPainter(image) as painter:
-        painter.setFont(font(pixels, bold))
-        box = painter.boundingRect(QRectF(0, 0, width, 1e6), words, _wrapping(TOP))
-    return box.right(), box.height()
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
+    """Returns a font without coloured fringes, which would show on any screen but this one."""
+    grey = QFont(font(pixels, bold))
+    grey.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return grey
 
 
-@lru_cache(maxsize=96)
-def _written(
-    words: str, width: float, room: float, pixels: int, colour: str, bold: bool, align: Qt.AlignmentFlag, scale: float
-) -> QImage:
-    """Returns a picture of words fitted to a box. Most of a panel's words were on the last one too."""
-    while height_of(words, width, pixels, bold) > room and pixels > _LEAST_PIXELS:
-        pixels -= 1
-    while height_of(words, width, pixels, bold) > room and len(words) > 8:
-        words = words[: len(words) * 9 // 10 - 1] + "…"
-    used = _size_of(words, width, pixels, bold)[0] + pixels if align in (LEFT, TOP) else width
-    image = blank(min(width, used) * scale, room * scale, 1)
-    with smooth_painter(image) as painter:
-        painter.scale(scale, scale)
-        painter.setFont(font(pixels, bold))
-        painter.setPen(DARK.colour(colour))
-        painter.drawText(QRectF(0, 0, width, room), words, _wrapping(align))
-    return image
-
-
-def _wrapping(align: Qt.AlignmentFlag) -> QTextOption:
-    option = QTextOption(align)
+@cache
+def _wrapping(across: Qt.AlignmentFlag) -> QTextOption:
+    option = QTextOption(across)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setTextDirection(Qt.LayoutDirection.LeftToRight)
     return option
+
+
+@lru_cache(maxsize=512)
+def _laid_out(words: str, width: float, pixels: int, bold: bool, across: Qt.AlignmentFlag) -> tuple[QTextLayout, float]:
+    """Returns words wrapped to a width, and their height. Most of a panel's words were on the last one too."""
+    layout = QTextLayout(words.replace("\n", "\N{LINE SEPARATOR}"), _font(pixels, bold))
+    layout.setTextOption(_wrapping(across))
+    layout.setCacheEnabled(True)
+    layout.beginLayout()
+    leading = QFontMetricsF(layout.font()).leading()
+    height = -leading
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        line.setPosition(QPointF(0, top := math.ceil(height + leading)))
+        height = top + line.ascent() + line.descent()
+    layout.endLayout()
+    return layout, height
+
+
+@lru_cache(maxsize=256)
+def _fitted(
+    words: str, width: float, room: float, pixels: int, bold: bool, align: Qt.AlignmentFlag
+) -> tuple[QTextLayout, float]:
+    """Returns `_laid_out` for words that are made smaller, and at last cut short, until they fit a box."""
+    across = align & Qt.AlignmentFlag.AlignHorizontal_Mask
+    while _laid_out(words, width, pixels, bold, across)[1] > room and pixels > _LEAST_PIXELS:
+        pixels -= 1
+    while _laid_out(words, width, pixels, bold, across)[1] > room and len(words) > 8:
+        words = words[: len(words) * 9 // 10 - 1] + "…"
+    return _laid_out(words, width, pixels, bold, across)
