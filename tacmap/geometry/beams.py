@@ -4,20 +4,19 @@ A result is kept until the terrain changes within its reach, so a door recompute
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, compress
-from operator import attrgetter
-from typing import NamedTuple, cast
+from itertools import filterfalse
+from typing import NamedTuple
 
 import numpy as np
 
-from tacmap.cache import Cache
 from tacmap.geometry.area import Area
-from tacmap.geometry.changes import changes_between
+from tacmap.geometry.changes import Changes
 from tacmap.geometry.hexes import Box, Flags, Floats, Ints, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
-from tacmap.geometry.regions import RegionCache, Strip
+from tacmap.geometry.raster import Raster
+from tacmap.geometry.regions import Inherited, RegionCache, Strip
 from tacmap.geometry.sight.fields.field import SIGHT_YD, traced
 from tacmap.geometry.sight.fields.looks import Look
 from tacmap.geometry.sight.fields.sectors import Fanned
@@ -63,16 +62,25 @@ class Patch(NamedTuple):
 _NOWHERE = Patch(Mask(), Mask())
 _POINTS: RegionCache[tuple[Beam, Point3D], bool] = RegionCache(8192)
 _AREAS: RegionCache[tuple[Beam, Box, str, float], Ints] = RegionCache(8192)
-_PATCHES: RegionCache[tuple[Beam, str], Patch] = RegionCache(8192)
-_LATEST: Cache[tuple[Terrain, dict[Beam, Patch]]] = Cache(4)
+_Patches = dict[Beam, tuple[Patch, Fanned]]
+
+
+def _untouched(patches: _Patches, changes: Changes) -> _Patches:
+    (x, y, radius, _), kept = changes.whole, patches.copy()
+    for beam, (_, region) in [*kept.items()]:
+        if math.dist(beam.source[:2], (x, y)) <= beam.radius + radius + _SPARE_YD and region.is_touched(changes):
+            del kept[beam]
+    return kept
+
+
+_PATCHES = Inherited[_Patches](dict, _untouched)
+"""By level."""
 
 
 def forget_light() -> None:
     _POINTS.clear()
     _AREAS.clear()
     _PATCHES.clear()
-    _LATEST.clear()
-    _patches.cache_clear()
     seen_of.cache_clear()
     _shape.cache_clear()
 
@@ -114,43 +122,24 @@ def falls_on_area(terrain: Terrain, beam: Beam, area: Area, level: str, above_yd
     return _AREAS.get(terrain, (beam, area.box, level, above_yd), work)
 
 
-@lru_cache(maxsize=16)
-def _patches(terrain: Terrain, level: str) -> dict[Beam, Patch]:
-    """Returns the patches known so far, which start with those of the last terrain that lie clear of every change."""
-    latest, patches = _LATEST.get(level), dict[Beam, Patch]()
-    if latest and (changes := changes_between(latest[0], terrain)) is not None:
-        patches = latest[1].copy()
-        sources = np.fromiter(chain.from_iterable(map(attrgetter("source"), patches)), float).reshape(-1, 3)
-        reaches = np.fromiter(map(attrgetter("radius"), patches), float) + _SPARE_YD
-        for beam in [*compress(patches, changes.near(sources[:, :2], reaches).tolist())]:
-            del patches[beam]
-    return _LATEST.put(level, (terrain, patches))[1]
-
-
 def patches_of(terrain: Terrain, beams: Sequence[Beam], level: str) -> list[Patch]:
     """Returns the cells of a level that each light falls on, as far as a field of view can reach.
 
     Those that are not known are traced together, which is much quicker than one by one.
     """
-
-    def work(wanted: Iterable[tuple[Beam, str]]) -> Iterator[tuple[Patch, Fanned]]:
-        asked = [(Look(beam.source, min(SIGHT_YD, beam.radius + 1)), level) for beam, _ in wanted]
-        for (beam, _), (cells, region) in zip(wanted, traced(terrain, asked), strict=True):
-            if cells:
-                shape = _shape(beam._replace(radius=min(SIGHT_YD, beam.radius + 0.4)))
-                yield Patch(cells.mask() & shape, cells.shrunk(RIM_CELLS).mask() & shape), region
-            else:
-                yield _NOWHERE, region
-
-    patches = _patches(terrain, level)
-    found = [*map(patches.get, beams)]
-    if not (places := [n for n, patch in enumerate(found) if patch is None]):
-        return cast(list[Patch], found)
+    patches = _PATCHES.get(terrain, level)
     if len(patches) > _MOST_PATCHES:
-        patches.clear()
-    for n, patch in zip(places, _PATCHES.get_each(terrain, [(beams[n], level) for n in places], work), strict=True):
-        found[n] = patches[beams[n]] = patch
-    return cast(list[Patch], found)
+        patches = _PATCHES.put(terrain, {}, level)
+    if wanted := [*dict.fromkeys(filterfalse(patches.__contains__, beams))]:
+        asked = [(Look(beam.source, min(SIGHT_YD, beam.radius + 1)), level) for beam in wanted]
+        for beam, (cells, region) in zip(wanted, traced(terrain, asked), strict=True):
+            patches[beam] = _patch(beam, cells) if cells else _NOWHERE, region
+    return [patches[beam][0] for beam in beams]
+
+
+def _patch(beam: Beam, field: Raster) -> Patch:
+    shape = _shape(beam._replace(radius=min(SIGHT_YD, beam.radius + 0.4)))
+    return Patch(field.mask() & shape, field.shrunk(RIM_CELLS).mask() & shape)
 
 
 def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
+from weakref import ReferenceType, ref
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Floats, Hex, Ints
 
 _SPAN = 1 << 21
 _MOST_DENSE_CELLS = 1_000_000
+_MOST_TABLES = 6
+_WITH_TABLES: deque[ReferenceType[Heights]] = deque()
 
 
 def _keys(q: Ints, r: Ints) -> Ints:
@@ -42,21 +48,34 @@ class Heights:
         self._keys, self.values = keys[raised], values[first][raised]
 
     def changed(self, heights: Mapping[Hex, float]) -> Heights:
-        fresh = Heights(dict.fromkeys(heights, 1))
-        values = np.array([heights[q, r] for q, r in fresh.hexes.tolist()], dtype=float)
-        places = self._keys.searchsorted(fresh._keys)
-        stale = places[self.at_each(*fresh.hexes.T) != 0]
-        keys, kept = np.delete(self._keys, stale), np.delete(self.values, stale)
-        raised, result = values != 0, Heights()
-        places = keys.searchsorted(fresh._keys[raised])
-        result._keys = np.insert(keys, places, fresh._keys[raised])
-        result.values = np.insert(kept, places, values[raised])
-        if known := vars(self).get("_table"):
-            q, r = (fresh.hexes - known[0]).T
-            if ((q > 0) & (r > 0) & (q < known[1].shape[0] - 1) & (r < known[1].shape[1] - 1)).all() and result:
-                result._table = known[0], known[1].copy()
+        hexes = np.array([*heights], dtype=np.int64).reshape(-1, 2)
+        order = (keys := _keys(*hexes.T)).argsort()
+        hexes, keys, values = hexes[order], keys[order], np.fromiter(heights.values(), float)[order]
+        places, had, result = self._keys.searchsorted(keys), self.at_each(*hexes.T) != 0, Heights()
+        result._keys, result.values = self._keys, self.values
+        if had.any():
+            result.values = self.values.copy()
+            result.values[places[had]] = values[had]
+        if (come := ~had & (values != 0)).any():
+            result._keys = np.insert(result._keys, places[come], keys[come])
+            result.values = np.insert(result.values, places[come], values[come])
+        if (had & (values == 0)).any():
+            result = result.only(result.values != 0)
+        if result and (known := self._table):
+            (q, r), table = (hexes - known[0]).T, known[1]
+            if ((q > 0) & (r > 0) & (q < table.shape[0] - 1) & (r < table.shape[1] - 1)).all():
+                result._table = known[0], result._lent(table.copy())
                 result._table[1][q, r] = values
         return result
+
+    def _lent(self, table: Floats) -> Floats:
+        """Notes that it has a table. Older grounds give theirs up, or the undo history would keep them all."""
+        _WITH_TABLES.append(ref(self))
+        with suppress(IndexError):  # Another thread was quicker.
+            if len(_WITH_TABLES) > _MOST_TABLES and (oldest := _WITH_TABLES.popleft()()) is not None:
+                for name in ("_table", "_peaks", "hexes"):
+                    vars(oldest).pop(name, None)
+        return table
 
     def only(self, kept: NDArray[np.bool_]) -> Heights:
         """Returns the heights of just the flagged hexes. `kept` has a flag for each of `hexes`."""
@@ -82,7 +101,7 @@ class Heights:
             return None
         table = np.zeros(shape)
         table.put((q - low[0]) * shape[1] + r - low[1], self.values)
-        return (int(low[0]), int(low[1])), table
+        return (int(low[0]), int(low[1])), self._lent(table)
 
     def at(self, at: Hex) -> float:
         if self._table is not None:
@@ -104,19 +123,20 @@ class Heights:
         return np.where(self._keys[index] == keys, self.values[index], 0.0)
 
     @cached_property
-    def _peaks(self) -> Floats:
-        """The table, with the greatest of each height and the eight round it, and a wider rim."""
+    def _peaks(self) -> tuple[Hex, Floats]:
+        """`_table`, with the greatest of each height and the eight round it, and a wider rim."""
         assert self._table
-        table = np.pad(self._table[1], 2)
+        (left, top), table = self._table
+        table = np.pad(table, 2)
         table = np.maximum(np.maximum(table[:-2], table[2:]), table[1:-1])
         peaks: Floats = np.maximum(np.maximum(table[:, :-2], table[:, 2:]), table[:, 1:-1])
-        return peaks
+        return (left - 1, top - 1), peaks
 
     def highest_near(self, q: Ints, r: Ints) -> Floats:
         """For each hex, a height that no ground passes whose q and r are both within 1 of its own."""
         if not self or self._table is None:
             return np.full(q.shape, self.values.max(initial=0))
-        (left, top), peaks = np.subtract(self._table[0], 1), self._peaks
+        (left, top), peaks = self._peaks
         return _looked_up(peaks, q - left, r - top)
 
     def highest_between(self, first: Hex, last: Hex) -> float:
@@ -141,6 +161,10 @@ class Heights:
 
     def differences(self, other: Heights) -> Ints:
         """The hexes whose heights differ, as rows of q and r."""
+        return Heights._differences(*sorted((self, other), key=id))
+
+    @by_identity(4)
+    def _differences(self, other: Heights) -> Ints:
         mine, theirs = (self._table, other._table) if self and other else (None, None)
         if mine and theirs and mine[1].shape == theirs[1].shape and mine[0] == theirs[0]:
             cells = np.divmod(np.flatnonzero(mine[1] != theirs[1]), mine[1].shape[1])

@@ -16,6 +16,7 @@ Q = TypeVar("Q", bound=Hashable)
 V = TypeVar("V")
 _TERRAINS_KEPT = 3
 """For each question: the real terrain, the one that the players believe in, and one to undo to."""
+_TABLES_KEPT, _MOST_KINDS = 4, 64
 
 
 class Region(Protocol):
@@ -105,3 +106,31 @@ class RegionCache(Generic[Q, V]):
 
     def clear(self) -> None:
         self._results.clear()
+
+
+class Inherited(Generic[V]):
+    """Keeps one table of many results for each terrain. A new terrain's starts from the one that is most like it."""
+
+    def __init__(self, empty: Callable[[], V], carried: Callable[[V, Changes], V]) -> None:
+        """`carried` returns a copy of a table without the results that some changes may have altered."""
+        self._empty, self._carried = empty, carried
+        self._tables: Cache[tuple[tuple[Terrain, V], ...]] = Cache(_MOST_KINDS)
+
+    def get(self, terrain: Terrain, kind: Hashable = None) -> V:
+        former = self._tables.get(kind) or ()
+        for old, table in former:
+            if old is terrain:
+                return table
+        if former:
+            old, table = min(former, key=lambda each: unlikeness(each[0], terrain))
+            if (changes := changes_between(old, terrain)) is not None:
+                return self.put(terrain, self._carried(table, changes), kind)
+        return self.put(terrain, self._empty(), kind)
+
+    def put(self, terrain: Terrain, table: V, kind: Hashable = None) -> V:
+        others = (each for each in self._tables.get(kind) or () if each[0] is not terrain)
+        self._tables.put(kind, ((terrain, table), *others)[:_TABLES_KEPT])
+        return table
+
+    def clear(self) -> None:
+        self._tables.clear()

@@ -12,7 +12,7 @@ from tacmap.cache import Cache
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import disc, neighbour
 from tacmap.geometry.mask import Mask
-from tacmap.geometry.regions import RegionCache
+from tacmap.geometry.regions import Inherited, RegionCache
 from tacmap.geometry.sight.fields import field
 from tacmap.geometry.sight.fields.looks import Look
 from tacmap.geometry.sight.rows import rows_of
@@ -34,7 +34,7 @@ _LAYERS = ("tacmap.geometry", "tacmap.scene", "tacmap.rules.common", "tacmap.pla
 def forget_everything():
     for name, module in [*sys.modules.items()]:
         for member in vars(module).values() if name.startswith(_LAYERS) else ():
-            if isinstance(member, Cache | RegionCache | deque):
+            if isinstance(member, Cache | Inherited | RegionCache | deque):
                 member.clear()
             elif hasattr(member, "cache_clear"):
                 member.cache_clear()

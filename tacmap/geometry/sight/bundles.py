@@ -14,7 +14,7 @@ from tacmap.geometry.terrain import Terrain, slopes_over
 
 _BUNDLES_AT_ONCE = 256
 _GROUND_SHARES = np.linspace(0, 1, 50)[1:-1]
-_FEW_LINES = 8
+_FEW_LINES = 24
 _FEW_OBSTACLES = 150
 """With more in the way, it pays to try walls first, and the rest only on the lines that are left."""
 _STRETCH_HEXES = 1.6

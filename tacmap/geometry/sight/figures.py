@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress, count, repeat
 from typing import NamedTuple
-from weakref import ReferenceType, ref
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.cache import Cache
 from tacmap.geometry.body import NEXT_TO_YD, Body
-from tacmap.geometry.changes import Changes, changes_between, unlikeness
+from tacmap.geometry.changes import Changes
 from tacmap.geometry.hexes import Flags, Floats, Ints
+from tacmap.geometry.regions import Inherited
 from tacmap.geometry.sight.exposure import LEAN_YD, exposure
 from tacmap.geometry.sight.pairs import BY_STANCE, HALF_WIDTH_YD, HIDDEN, SEEN, judged
 from tacmap.geometry.terrain import Terrain
@@ -97,19 +96,7 @@ class _Table(NamedTuple):
         return self._replace(verdicts=verdicts, stretches=self.stretches.copy())
 
 
-_TABLES: Cache[_Table] = Cache(8)
-_LATEST: Cache[tuple[ReferenceType[Terrain], ...]] = Cache(1)
-"""The terrains that have tables, the newest first."""
-
-
-def _table_for(terrain: Terrain) -> _Table:
-    """Returns a terrain's table. A new one starts from that of the recent terrain that is most like it."""
-    if table := _TABLES.get(here := ref(terrain)):
-        return table
-    others = _LATEST.put(None, (here, *(_LATEST.get(None) or ())[:2]))[1:]
-    former = [(old, table) for each in others if (old := each()) and (table := _TABLES.get(each))]
-    old, table = min(former, key=lambda each: unlikeness(each[0], terrain), default=(None, None))
-    return table.after(changes) if old and table and (changes := changes_between(old, terrain)) else _Table()
+_TABLES = Inherited(_Table, _Table.after)
 
 
 @lru_cache(maxsize=5000)
@@ -120,7 +107,6 @@ def _unturned(body: Body) -> Body:
 
 def forget_verdicts() -> None:
     _TABLES.clear()
-    _LATEST.clear()
 
 
 def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body]) -> list[bool]:
@@ -137,7 +123,7 @@ def seen_by_each(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[B
 def _lines(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body], every: bool) -> Flags:
     """Flags, by watcher and target, the lines of sight. Unless `every` is wanted, one for each target is enough."""
     watchers, targets = [*map(_unturned, watchers)], [*map(_unturned, targets)]
-    table = _table_for(terrain).joined_by(watchers, targets)
+    table = _TABLES.get(terrain).joined_by(watchers, targets)
     rows, columns = table.watchers.numbers_of(watchers), table.targets.numbers_of(targets)
 
     every_watcher, every_target = (table.verdicts[rows][:, columns] == _UNKNOWN).nonzero()
@@ -151,7 +137,7 @@ def _lines(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body], 
             seen = exposure(terrain, watchers[one], targets[other]).seen
             table.verdicts[rows[one], columns[other]] = SEEN if seen else HIDDEN
     found: Flags = table.verdicts[rows][:, columns] == SEEN
-    _TABLES.put(ref(terrain), table)
+    _TABLES.put(terrain, table)
     return found
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from tacmap.cache import differing
 from tacmap.geometry.heights import Heights
+from tacmap.geometry.hexes import Ints
 from tacmap.geometry.mask import Mask
 from tacmap.play.state.encounter import Encounter
 from tacmap.scene import GROUND, Cover, Scene, Token
@@ -36,7 +37,7 @@ def check_limits(before: Encounter, after: Encounter) -> None:
     _check_count(old.ground, new.ground, MOST_GROUND, _GROUND_FULL)
     _check_count(before.log, after.log, MOST_LOG_LINES, _LOG_FULL)
     if new.ground is not old.ground:
-        _check_ground(new.ground)
+        _check_ground(new.ground, new.ground.differences(old.ground))
     for mask in _changed(_masks(old), _masks(new)):
         _check_fog(mask)
     for cover in _changed(*differing(old.cover, new.cover)):
@@ -75,10 +76,11 @@ def _read_back(record: Record) -> None:
     read(to_json(record), type(record))
 
 
-def _check_ground(ground: Heights) -> None:
-    if ground:
-        check_on_map([np.abs(ground.hexes).max(axis=0)])
-        if not np.abs(ground.values).max() <= HIGHEST_YD:
+def _check_ground(ground: Heights, shaped: Ints) -> None:
+    heights = ground.at_each(*shaped.T)
+    if heights.any():
+        check_on_map([np.abs(shaped[heights != 0]).max(axis=0)])
+        if not np.abs(heights).max() <= HIGHEST_YD:
             raise InputError(t("limit.height", "the ground can be at most {most} yards up or down", most=HIGHEST_YD))
 
 

@@ -61,7 +61,9 @@ def _field(terrain: Terrain, eyes: tuple[Point3D, ...], level: str) -> Mask:
 
 def _body(scene: Scene, token: Token) -> Body:
     """A figure's body, which depends on the map only through its grid and the height that the figure stands at."""
-    key, known = (scene.system, scene.grid.pointy, scene.height_of(token)), _bodies_of(token)
+    place, known = scene.map, _bodies_of(token)
+    height = place.ground.at(token.hex) if token.level == GROUND else place.height_of(token.level)
+    key = scene.system, place.grid.pointy, height
     return known.get(key) or known.setdefault(key, system_of(scene).body(scene, token))
 
 

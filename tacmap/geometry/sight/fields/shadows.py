@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from tacmap.geometry.floors import Floor, Parts, parts_of
 from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point
@@ -28,7 +29,6 @@ _SAMPLE_YD = 2 * STEP_YD
 """The ground is read this often along a ray."""
 _SAMPLES = STEPS // 2 - 8
 _RINGS = math.ceil((_SAMPLES * _SAMPLE_YD + 2) / ROW_YD)
-_SIDE = 2 * _RINGS + 1
 _GRAZE = 1e-6
 _STEEP = 1e7
 
@@ -85,46 +85,41 @@ def joined(*blinds: Blinds) -> Blinds:
     return Blinds._make(map(np.concatenate, zip(*blinds, strict=True)))
 
 
-def _hexes_along(grid: Grid, offset: Point, rays: Ints, samples: int) -> Ints:
-    """By ray and sample: the hex there, as a place in a square table round the eye's own hex."""
+def _hexes_along(grid: Grid, offset: Point, rays: Ints, samples: int) -> NDArray[np.int16]:
+    """Returns q and r by ray and sample: the hex there, counted from the eye's own hex."""
     yards = ((np.arange(samples) + 0.5) * _SAMPLE_YD).astype(np.float32)
-    (q, r), (dq, dr) = grid.axial(*np.array(offset)), grid.axial(COS[rays], SIN[rays])
+    q, r = grid.axial(np.append(COS[rays], offset[0]), np.append(SIN[rays], offset[1]))
     # Every hex edge lies on a line where one of these three is a whole number.
-    u, v, w = (
-        np.floor((a * dq + b * dr).astype(np.float32)[:, None] * yards + np.float32(a * q + b * r))
-        for a, b in ((1, -1), (1, 2), (2, 1))
-    )
-    hexes: Ints = (np.rint((u + w + 1) / 3) * _SIDE + np.rint((v - u) / 3) + _RINGS * (_SIDE + 1)).astype(np.int64)
+    lines = np.array((q - r, q + 2 * r, 2 * q + r), dtype=np.float32)[..., None]
+    u, v, w = np.floor(lines[:, :-1] * yards + lines[:, -1:]).astype(np.int16)
+    hexes: NDArray[np.int16] = np.array((u + w + 2, v - u + 1)) // 3
     return hexes
 
 
 @lru_cache(maxsize=2)
-def _hexes_round(grid: Grid) -> Ints:
-    """`_hexes_along` all rays from the centre of a hex, where figures stand."""
-    return _hexes_along(grid, (0, 0), np.arange(RAYS), _SAMPLES)
+def _hexes_round(grid: Grid) -> tuple[NDArray[np.int16], Ints]:
+    """`_hexes_along` all rays from the centre of a hex, where figures stand, and their places in a square table."""
+    q, r = hexes = _hexes_along(grid, (0, 0), np.arange(RAYS), _SAMPLES)
+    return hexes, (q.astype(np.int64) + _RINGS) * (2 * _RINGS + 1) + r + _RINGS
 
 
 def _steps_round(terrain: Terrain, eye: Point, rays: Ints, reach_yd: float) -> tuple[Ints, Ints, Floats]:
     """Returns the stretches of level ground along some of one eye's rays: the nth ray, its first sample, the height."""
-    own, samples = terrain.grid.hex_at(eye), min(_SAMPLES, math.ceil(reach_yd / _SAMPLE_YD) + 2)
-    if len(rays) == RAYS and samples > _SAMPLES // 2:
-        samples = _SAMPLES  # That is quicker than copying a part of the table of hexes.
-    rings = min(_RINGS, math.ceil((samples * _SAMPLE_YD + 2) / ROW_YD))
-    square = terrain.ground.square_round(own, rings)
-    if not terrain.ground or (len(rays) == RAYS and not (square != square[0, 0]).any()):
-        return np.arange(len(rays)), np.zeros(len(rays), dtype=np.int64), np.full(len(rays), float(square[0, 0]))
-    table, near = square, slice(_RINGS - rings, _RINGS + rings + 1)
-    if rings < _RINGS:
-        table = np.empty((_SIDE, _SIDE), dtype=np.float32)
-        table[near, near] = square
-    x, y = terrain.grid.centre(own)
-    if any(offset := (round(eye[0] - x, 6), round(eye[1] - y, 6))):
-        hexes = _hexes_along(terrain.grid, offset, rays, samples)
-    elif len(rays) < RAYS or samples < _SAMPLES:
-        hexes = _hexes_round(terrain.grid)[rays, :samples]
+    grid, ground = terrain.grid, terrain.ground
+    own, samples = grid.hex_at(eye), min(_SAMPLES, math.ceil(reach_yd / _SAMPLE_YD) + 2)
+    if not ground or len(rays) == RAYS:
+        rings = _RINGS if samples > _SAMPLES // 4 else math.ceil((samples * _SAMPLE_YD + 2) / ROW_YD)
+        square = ground.square_round(own, rings if ground else 0)
+        if not (square != square[0, 0]).any():
+            return np.arange(len(rays)), np.zeros(len(rays), dtype=np.int64), np.full(len(rays), float(square[0, 0]))
+    (x, y), (hexes, places) = grid.centre(own), _hexes_round(grid)
+    offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
+    if len(rays) == RAYS and rings == _RINGS and not any(offset):
+        heights = square.take(places, mode="wrap")
     else:
-        hexes = _hexes_round(terrain.grid)
-    samples, heights = hexes.shape[1], table.take(hexes, mode="wrap").ravel()
+        q, r = _hexes_along(grid, offset, rays, samples) if any(offset) else hexes[:, rays, :samples]
+        heights = ground.at_each(q + np.int64(own[0]), r + np.int64(own[1])).astype(np.float32)
+    samples, heights = heights.shape[1], heights.ravel()
     changes = np.empty(len(heights), dtype=bool)
     np.not_equal(heights[1:], heights[:-1], out=changes[1:])
     changes[::samples] = True
