@@ -127,14 +127,12 @@ class Scene(Record, frozen=True):
         before = self.token(token.id)
         dq, dr = token.hex[0] - before.hex[0], token.hex[1] - before.hex[1]
 
-        def updated(each: Token) -> Token:
-            if each.id == token.id:
-                return token
-            if each.vehicle == token.id and (dq or dr or token.level != before.level):
-                return replace(each, hex=(each.hex[0] + dq, each.hex[1] + dr), level=token.level)
-            return each
-
-        return replace(self, tokens=tuple(map(updated, self.tokens)))
+        tokens = [token if each is before else each for each in self.tokens]
+        if dq or dr or token.level != before.level:
+            for n, each in enumerate(self.tokens):
+                if each.vehicle == token.id and each is not before:
+                    tokens[n] = replace(each, hex=(each.hex[0] + dq, each.hex[1] + dr), level=token.level)
+        return replace(self, tokens=tuple(tokens))
 
     def with_cover(self, cover: Cover) -> "Scene":
         return self.with_map(cover=(*[cover if each.id == cover.id else each for each in self.cover],))

@@ -1,10 +1,11 @@
 """How floors are named, and how a figure or a shape looks on the map of a floor that is not its own."""
 
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.hexes import Floats, Grid, Hex, Point
 from tacmap.rules.api.shapes import Hexes, Outline, Shape
 from tacmap.rules.api.status import Badge
@@ -50,10 +51,13 @@ def middles_of_figures(scene: Scene) -> Floats:
     return _spots(scene.tokens, grid=scene.grid, floors=len(scene.map.levels))[:, :2]
 
 
+_places_of = EachByIdentity[Token, tuple[int, int, int]](lambda token: (*token.hex, token.radius), spare=1000)
+
+
 @by_identity()
 def _spots(tokens: tuple[Token, ...], *, grid: Grid, floors: int) -> Floats:
     """For each figure, its middle and how far from there it can be drawn, if it stands aside for another."""
-    spots = np.array([(*each.hex, each.radius) for each in tokens], dtype=np.int64).reshape(-1, 3)
+    spots = np.fromiter(chain.from_iterable(_places_of(tokens)), np.int64).reshape(-1, 3)
     return np.column_stack((grid.centres(spots[:, :2]), spots[:, 2] + 1 + 2 * _ASIDE_YD * floors))
 
 

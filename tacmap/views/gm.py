@@ -29,6 +29,8 @@ from tacmap.views.frame import (
     storeys_from,
 )
 
+_MOST_JUDGED = 20
+
 
 def _cover_view(c: Cover) -> CoverView:
     concealed = c.hidden or c.secret
@@ -130,24 +132,31 @@ def _views_of_some(scene: Scene, tokens: Iterable[Token], seen: frozenset[int], 
 
 
 def _views_in_draft(draft: Scene, settled: Scene, level: str) -> dict[int, TokenView]:
-    """Returns `_token_views` during a drag. Figures of the floor shown that stay as they were keep their views."""
+    """Returns `_token_views` during a drag. Figures of the floor shown that only move keep their looks."""
     seen = _seen_in_draft(draft, settled)
     if draft.map is not settled.map or [each.id for each in draft.tokens] != [each.id for each in settled.tokens]:
         return _token_views(draft, seen=seen, level=level)
-    pairs = zip(draft.tokens, settled.tokens, strict=True)
-    fresh = _views_of_some(draft, [new for new, old in pairs if new is not old or new.level != level], seen, level)
-    return _token_views(settled, seen=seen_ids(settled), level=level) | fresh
+    views, anew = dict(_token_views(settled, seen=seen_ids(settled), level=level)), []
+    for new, old in zip(draft.tokens, settled.tokens, strict=True):
+        if new.level != level or (new is not old and replace(old, hex=new.hex) != new):
+            anew.append(new)
+        elif new is not old:
+            views[new.id] = replace(views[new.id], at=draft.grid.centre(new.hex), unseen=new.id not in seen)
+    return views | _views_of_some(draft, anew, seen, level)
 
 
 def _seen_in_draft(draft: Scene, settled: Scene) -> frozenset[int]:
     """Returns the ids that the players would see during a drag.
 
-    Only dragged figures are judged anew, since judging all from a dragged watcher would stall a large fight.
+    Only dragged figures are judged anew, since judging all from a dragged watcher would stall a large fight. So
+    would a dragged crowd, which keeps its marks until it is put down.
     """
     stayed = {id(token) for token in settled.tokens}
     dragged = [token for token in draft.tokens if id(token) not in stayed]
     party = (token for token in settled.tokens if token.side == "players")
     others = [token for token in dragged if token.side != "players"]
+    if len(others) > _MOST_JUDGED:
+        return seen_ids(settled)
     judged = seen_ids(replace(settled, tokens=(*party, *others))) if others else frozenset()
     own = {token.id for token in dragged if token.side == "players" and not token.hidden}
     return seen_ids(settled) - {token.id for token in dragged} | judged | own

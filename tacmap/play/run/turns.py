@@ -3,7 +3,7 @@
 from itertools import takewhile
 from random import Random
 
-from tacmap.cache import by_identity
+from tacmap.cache import EachByIdentity, by_identity
 from tacmap.play.state.encounter import Encounter, Turn
 from tacmap.rules.api.protocol import RuleSystem
 from tacmap.rules.api.registry import system_of
@@ -25,9 +25,15 @@ def turn_order(scene: Scene, turn: Turn) -> list[Token]:
 
 
 @by_identity()
+def _speeds_in(system: RuleSystem) -> EachByIdentity[Token, tuple[float, ...]]:
+    return EachByIdentity(system.initiative, spare=1000)
+
+
+@by_identity()
 def _in_order(tokens: tuple[Token, ...], system: RuleSystem, *, chosen: tuple[int, ...]) -> list[Token]:
     initiative = system.initiative
-    by_the_rules = sorted(tokens, key=initiative, reverse=True)
+    speeds = _speeds_in(system)(tokens)
+    by_the_rules = [*map(tokens.__getitem__, sorted(range(len(tokens)), key=speeds.__getitem__, reverse=True))]
     if not chosen:
         return by_the_rules
     unplaced = {token.id: token for token in by_the_rules}

@@ -27,6 +27,8 @@ PaintLayer = Callable[[QPainter, Camera, Labels], None]
 
 _FLOORS_KEPT = 4
 _REFILL_SECONDS, _NEW_FLOOR_SECONDS = 0.008, 0.03
+_FAR_ZOOM = 2
+"""Zoomed out further than this at once, figures take their new size, since many more come into view."""
 _ROOM_FOR_LABELS = QMargins(120, 70, 120, 70)
 """Most labels that change lie this near to another change, which spares a second pass for them."""
 
@@ -85,7 +87,8 @@ class MapPainter:
         if not self._stretching:
             self._update_ground(frame.backdrop, under, camera, theme, ratio)
         assert self._sharp
-        look = Look(camera, self._sharp.camera.scale, theme, language, ratio)
+        sized_for = self._sharp.camera.scale
+        look = Look(camera, sized_for if sized_for < _FAR_ZOOM * camera.scale else camera.scale, theme, language, ratio)
         self._figures.place(side_by_side(gliding(frame, progress)), look)
         self._draw(painter, frame, look, over, progress)
         return not self._stretching

@@ -60,6 +60,14 @@ def test_a_drag_draws_the_figures_as_its_drop_will():
         assert gm.gm_frame(draft, 1, (foe.id,), settled=settled) == gm.gm_frame(draft, 1, (foe.id,))
 
 
+def test_a_dragged_crowd_keeps_its_marks_of_who_is_seen():
+    settled = night_scene(0.15)
+    draft = replace(settled, tokens=tuple(replace(each, hex=neighbour(each.hex, 0, 500)) for each in settled.tokens))
+    before, during = gm.gm_frame(settled, 1).tokens, gm.gm_frame(draft, 1, settled=settled).tokens
+    assert [each.unseen for each in during] == [each.unseen for each in before]
+    assert [each.at for each in during] == [each.at for each in gm.gm_frame(draft, 1).tokens]
+
+
 def test_the_extent_follows_cover_that_comes_and_goes():
     random, cover = Random(1), []
     for _ in range(200):
