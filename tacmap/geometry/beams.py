@@ -6,11 +6,12 @@ A result is kept until the terrain changes within its reach, so a door recompute
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import filterfalse, repeat
 from typing import NamedTuple
 
 import numpy as np
 
+from tacmap.cache import by_identity
 from tacmap.geometry.area import Area
 from tacmap.geometry.changes import Changes
 from tacmap.geometry.hexes import Box, Flags, Floats, Ints, Point3D
@@ -81,7 +82,6 @@ def forget_light() -> None:
     _POINTS.clear()
     _AREAS.clear()
     _PATCHES.clear()
-    seen_of.cache_clear()
     _shape.cache_clear()
 
 
@@ -146,7 +146,20 @@ def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:
     return patches_of(terrain, [beam], level)[0]
 
 
-@lru_cache(maxsize=2048)
+@by_identity(256)
+def lit_of(patches: Sequence[Patch], field: Mask) -> Mask:
+    """Returns the union of `seen_of` each of some patches."""
+    chunks = field.chunks
+    near = (each for each in patches if not chunks.keys().isdisjoint(each.cells.chunks))
+    return Mask().union(*(_seen_in(each, *map(chunks.get, each.cells.chunks, repeat(0))) for each in near))
+
+
+@by_identity(2048)
+def _seen_in(patch: Patch, *chunks: int) -> Mask:
+    """`seen_of`, given what is in view of each of the patch's chunks. Most of those stay the same objects."""
+    return seen_of(patch, Mask(dict(zip(patch.cells.chunks, chunks, strict=True))))
+
+
 def seen_of(patch: Patch, field: Mask) -> Mask:
     """Returns the cells of a patch that show in a field of view. Light behind a wall does not show along its foot."""
     if not (core := patch.core & (field := field & patch.cells)):

@@ -10,7 +10,7 @@ from tacmap.scene.cover import Cover
 from tacmap.scene.knowledge import Knowledge
 from tacmap.scene.light import FixedLight
 from tacmap.scene.map import Map, Picture
-from tacmap.scene.position import Position
+from tacmap.scene.position import GROUND, Position
 from tacmap.scene.token import Side, Token
 from tacmap.schema import Field, Record, replace
 from tacmap.text import t
@@ -91,7 +91,8 @@ class Scene(Record, frozen=True):
 
     def height_of(self, token: Token) -> float:
         """The height in yards of a figure's feet."""
-        return self.map.elevation(token.position) + token.altitude
+        place = self.map
+        return (place.ground.at(token.hex) if token.level == GROUND else place.height_of(token.level)) + token.altitude
 
     def with_map(self, **fields: Any) -> "Scene":
         return replace(self, map=replace(self.map, **fields))

@@ -6,12 +6,13 @@ from operator import or_
 from typing import NamedTuple
 
 from tacmap.cache import by_identity
-from tacmap.geometry.beams import disc_of_cells, patches_of, seen_of
+from tacmap.geometry.beams import Patch, disc_of_cells, lit_of, patches_of
 from tacmap.geometry.floors import Floor
 from tacmap.geometry.mask import Mask
-from tacmap.rules.common.lighting import carried_by, dark_roofs, sources_in
+from tacmap.geometry.terrain import Terrain
+from tacmap.rules.common.lighting import Source, carried_by, dark_roofs, sources_in
 from tacmap.rules.common.perception import Perception
-from tacmap.rules.common.spotting import SEEN_AT_ONCE, vision_number
+from tacmap.rules.common.spotting import SEEN_AT_ONCE, vision_numbers
 from tacmap.scene import Scene, Token
 from tacmap.scene.light import TOTAL_DARKNESS
 from tacmap.schema import replace
@@ -48,8 +49,7 @@ def _stands_out(scene: Scene, target: Token) -> bool:
 
 def _best(scene: Scene, watchers: Sequence[Token], target: Token) -> Glimpse | None:
     """Returns the best Vision number among some watchers, who all have a line to a figure."""
-    lit = without_hidden_lights(scene)
-    numbers = ((vision_number(lit, watcher, target), watcher) for watcher in watchers)
+    numbers = zip(vision_numbers(without_hidden_lights(scene), watchers, target), watchers, strict=True)
     glimpses = (Glimpse(number, watcher, target) for number, watcher in numbers if number is not None)
     return max(glimpses, key=lambda each: each.number, default=None)
 
@@ -95,10 +95,13 @@ def ground_made_out(scene: Scene, observers: Sequence[Token], field: Mask, level
     for each in observers:
         if each.level == level:
             seen |= field & disc_of_cells(*scene.grid.centre(each.hex), each.radius + _GROPING_YD)
-    beams = [beam for light, beam, _ in sources_in(scene) if light.darkness < TOTAL_DARKNESS]
-    for patch in patches_of(scene.terrain, beams, level):
-        seen |= seen_of(patch, patch.cells & field)
-    return seen & field
+    return (seen & field) | lit_of(_lit_patches(scene.terrain, sources_in(scene), level=level), field)
+
+
+@by_identity(16)
+def _lit_patches(terrain: Terrain, sources: tuple[Source, ...], *, level: str) -> list[Patch]:
+    beams = [beam for light, beam, _ in sources if light.darkness < TOTAL_DARKNESS]
+    return [each for each in patches_of(terrain, beams, level) if each.cells]
 
 
 def roofs_over(scene: Scene, level: str) -> list[Floor]:

@@ -1,12 +1,12 @@
 """The lights that shine in a scene, and the darkness that they leave. Rules ask `Perception`, which asks here."""
 
-import math
 from functools import lru_cache
 from itertools import compress
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tacmap.cache import Cache, EachByIdentity, by_identity, per_object
 from tacmap.geometry.area import Area
@@ -14,7 +14,7 @@ from tacmap.geometry.beams import Beam, falls_on_area, falls_on_point
 from tacmap.geometry.body import BUILDS, Posture
 from tacmap.geometry.floors import Floor
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Grid, Ints, Point, Point3D
+from tacmap.geometry.hexes import Floats, Grid, Ints, Point, Point3D
 from tacmap.geometry.sight.relief import floors_of
 from tacmap.rules.api.protocol import RuleSystem
 from tacmap.rules.api.registry import system_of
@@ -128,10 +128,17 @@ def sources_in(scene: Scene) -> tuple[Source, ...]:
     return last if last == found else _LATEST.put(len(sources), found)
 
 
-@by_identity(32)
-def sources_round(sources: tuple[Source, ...], *, point: Point) -> tuple[Source, ...]:
+def sources_round(sources: tuple[Source, ...], point: Point) -> tuple[Source, ...]:
     """Returns, in their order, the lights that are not plainly too far off to reach a point."""
-    return tuple(each for each in sources if math.dist(each.beam.source[:2], point) <= each.beam.radius + 1)
+    places, reaches = _reaches(sources)
+    return tuple(map(sources.__getitem__, (np.abs(places - complex(*point)) <= reaches).nonzero()[0].tolist()))
+
+
+@by_identity()
+def _reaches(sources: tuple[Source, ...]) -> tuple[NDArray[np.complex128], Floats]:
+    """Returns where each light is, and a distance that it does not reach."""
+    beams = [each.beam for each in sources]
+    return np.array([complex(*each.source[:2]) for each in beams]), np.array([each.radius + 1 for each in beams])
 
 
 def lamp_in(scene: Scene, place: Position) -> FixedLight | None:

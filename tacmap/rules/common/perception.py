@@ -61,9 +61,7 @@ def _field(terrain: Terrain, eyes: tuple[Point3D, ...], level: str) -> Mask:
 
 def _body(scene: Scene, token: Token) -> Body:
     """A figure's body, which depends on the map only through its grid and the height that the figure stands at."""
-    place, known = scene.map, _bodies_of(token)
-    height = place.ground.at(token.hex) if token.level == GROUND else place.height_of(token.level)
-    key = scene.system, place.grid.pointy, height
+    key, known = (scene.system, scene.map.grid.pointy, scene.height_of(token)), _bodies_of(token)
     return known.get(key) or known.setdefault(key, system_of(scene).body(scene, token))
 
 
@@ -140,7 +138,7 @@ class Perception(NamedTuple):
             return Shade(0)
         figure = self._figure(target)
         chest = self._chest(figure or target)
-        sources = sources_round(sources_in(scene), point=chest[:2])
+        sources = sources_round(sources_in(scene), chest[:2])
         for bearer in (observer, figure):
             if bearer and bearer.light:
                 sources = (*(each for each in sources if each.bearer != bearer.id), *carried_by(scene, bearer))
@@ -162,7 +160,11 @@ class Perception(NamedTuple):
 
     def darkness_line(self, observer: Token, target: Token | Position, aid: int = 0) -> tuple[int, Text]:
         """Returns `darkness_for`, and the words for a modifier's line, which name the light and the senses."""
-        darkness, source = self.shade(target, observer)
+        return self.eased(self.shade(target, observer), observer, target, aid)
+
+    def eased(self, shade: Shade, observer: Token, target: Token | Position, aid: int = 0) -> tuple[int, Text]:
+        """`darkness_line`, given the `shade` there."""
+        darkness, source = shade
         if not darkness and not source:
             return 0, DARKNESS
         senses, figure, eases = self.senses(observer), self._figure(target), [source] if source else []

@@ -1,12 +1,14 @@
 """Noticing a figure that is hard to see: its Vision number, and the `spot` action that rolls for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tacmap.cache import by_identity
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Verdict
+from tacmap.rules.common.lighting import Shade
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.dispatch import ActionRule
 from tacmap.rules.engine.modifiers import Modifier, total
@@ -53,14 +55,19 @@ def range_penalty(yards: float) -> int:
 
 def vision_lines(scene: Scene, watcher: Token, target: Token, plain_sight: bool = True) -> tuple[Modifier, ...]:
     """Returns the terms of a watcher's Vision number for a figure."""
-    return _lines(scene, watcher, target, *Perception(scene).darkness_line(watcher, target), plain_sight)
+    darkness, why = Perception(scene).darkness_line(watcher, target)
+    return _lines(scene, watcher, target, _rise(scene, watcher, target), darkness, why, plain_sight)
+
+
+def _rise(scene: Scene, watcher: Token, target: Token) -> int:
+    return round(abs(scene.height_of(watcher) - scene.height_of(target)))
 
 
 def _lines(
-    scene: Scene, watcher: Token, target: Token, darkness: int, why: Text, plain_sight: bool = True
+    scene: Scene, watcher: Token, target: Token, rise_yd: int, darkness: int, why: Text, plain_sight: bool = True
 ) -> tuple[Modifier, ...]:
     perception = Perception(scene)
-    yards = max(distance(watcher.hex, target.hex), round(abs(scene.height_of(watcher) - scene.height_of(target))))
+    yards = max(distance(watcher.hex, target.hex), rise_yd)
     lines = (
         Modifier("plain_sight", _PLAIN_SIGHT if plain_sight else 0, t("spot.plain_sight", "In plain sight")),
         Modifier("size", perception.senses(target).size, t("spot.size", "Size")),
@@ -72,8 +79,14 @@ def _lines(
 
 def vision_number(scene: Scene, watcher: Token, target: Token) -> int | None:
     """Returns a watcher's Vision number for a figure, or None if it is too dark there to roll."""
+    shade, rise_yd = Perception(scene).shade(target, watcher), _rise(scene, watcher, target)
+    return _number(watcher, target, system=scene.system, darkness=shade.darkness, rise_yd=rise_yd)
+
+
+def vision_numbers(scene: Scene, watchers: Sequence[Token], target: Token) -> list[int | None]:
+    """`vision_number` for each of some watchers, who must be as the scene has them."""
     stage = _without_knowledge(scene.map, scene.tokens, scene.effects, scene.switches, system=scene.system)
-    return _vision_number(stage, watcher, target)
+    return _numbers(stage, target, *watchers)
 
 
 @by_identity()
@@ -84,10 +97,20 @@ def _without_knowledge(
     return Scene(system, place, tokens, effects, switches)
 
 
-@by_identity(4096)
-def _vision_number(scene: Scene, watcher: Token, target: Token) -> int | None:
-    darkness, why = Perception(scene).darkness_line(watcher, target)
-    return total(_lines(scene, watcher, target, darkness, why)) if darkness < TOTAL_DARKNESS else None
+@by_identity(2048)
+def _numbers(scene: Scene, target: Token, *watchers: Token) -> list[int | None]:
+    if target.light:  # It may dazzle some of them. Otherwise the darkness there is the same for all.
+        return [vision_number(scene, each, target) for each in watchers]
+    number = partial(_number, system=scene.system, darkness=Perception(scene).shade(target).darkness)
+    return [number(each, target, rise_yd=_rise(scene, each, target)) for each in watchers]
+
+
+@by_identity(8192)
+def _number(watcher: Token, target: Token, *, system: str, darkness: int, rise_yd: int) -> int | None:
+    """Returns a Vision number from all that it depends on, so that it outlasts a change to anything else."""
+    scene = Scene(system)
+    darkness, why = Perception(scene).eased(Shade(darkness), watcher, target)
+    return total(_lines(scene, watcher, target, rise_yd, darkness, why)) if darkness < TOTAL_DARKNESS else None
 
 
 def _check(scene: Scene, action: Action) -> Verdict:

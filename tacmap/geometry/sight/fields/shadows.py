@@ -29,6 +29,8 @@ _SAMPLE_YD = 2 * STEP_YD
 """The ground is read this often along a ray."""
 _SAMPLES = STEPS // 2 - 8
 _RINGS = math.ceil((_SAMPLES * _SAMPLE_YD + 2) / ROW_YD)
+_FEW_SAMPLES = 20_000
+"""For more, it pays to copy the ground round the eye into a table of its own."""
 _GRAZE = 1e-6
 _STEEP = 1e7
 
@@ -107,15 +109,17 @@ def _steps_round(terrain: Terrain, eye: Point, rays: Ints, reach_yd: float) -> t
     """Returns the stretches of level ground along some of one eye's rays: the nth ray, its first sample, the height."""
     grid, ground = terrain.grid, terrain.ground
     own, samples = grid.hex_at(eye), min(_SAMPLES, math.ceil(reach_yd / _SAMPLE_YD) + 2)
-    if not ground or len(rays) == RAYS:
-        rings = _RINGS if samples > _SAMPLES // 4 else math.ceil((samples * _SAMPLE_YD + 2) / ROW_YD)
+    (x, y), (hexes, places) = grid.centre(own), _hexes_round(grid)
+    offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
+    by_table = len(rays) * samples > _FEW_SAMPLES and not any(offset)
+    if not ground or by_table or len(rays) == RAYS:
+        rings = _RINGS if by_table else math.ceil((samples * _SAMPLE_YD + 2) / ROW_YD)
         square = ground.square_round(own, rings if ground else 0)
         if not (square != square[0, 0]).any():
             return np.arange(len(rays)), np.zeros(len(rays), dtype=np.int64), np.full(len(rays), float(square[0, 0]))
-    (x, y), (hexes, places) = grid.centre(own), _hexes_round(grid)
-    offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
-    if len(rays) == RAYS and rings == _RINGS and not any(offset):
-        heights = square.take(places, mode="wrap")
+    if by_table:
+        whole = len(rays) == RAYS and samples > _SAMPLES // 2
+        heights = square.take(places if whole else places[rays, :samples], mode="wrap")
     else:
         q, r = _hexes_along(grid, offset, rays, samples) if any(offset) else hexes[:, rays, :samples]
         heights = ground.at_each(q + np.int64(own[0]), r + np.int64(own[1])).astype(np.float32)
