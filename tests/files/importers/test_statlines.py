@@ -2,7 +2,9 @@ import pytest
 
 from tacmap.files.importers.text.statlines import read_weapons
 from tacmap.files.io.reading import decode_legacy_text
+from tacmap.rules.gurps.model.notation.damage import parse_damage
 from tacmap.schema import InputError
+from tacmap.text import render
 from tests.files.importers.samples import imported, said
 
 PISTOL = ("Pistol, 9mm", "2d+2 pi", "2", "150/1850", "3", "15+1(3)", "9†", "-2", "2")
@@ -115,3 +117,33 @@ def test_a_forum_line_may_have_emphasis_and_only_a_range(name):
 def test_utf_8_that_is_full_of_accents_is_still_utf_8(name):
     rows = [(name, *PISTOL[1:])] * 300
     assert decode_legacy_text(table(";", *rows).encode()) == table(";", *rows)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "pounds"),
+    [
+        ("Weight", "3,5", 3.5),
+        ("Weight", "0,125", 0.125),
+        ("Weight", "1,200 lb", 1200),
+        ("Weight", "5E-01", 0.5),
+        ("Weight", "1.5 kg", 3),
+        ("Weight (kg)", "1,5", 3),
+        ("Weight", "-", None),
+    ],
+)
+def test_a_weight_however_it_is_written(heading, cell, pounds):
+    result = read_weapons(f"Weapon;Damage;Reach;{heading}\nSword;sw+1 cut;1;{cell}")
+    assert (result.melee[0].weight, result.skipped) == (pounds, ())
+
+
+def test_a_weight_that_cannot_be_read_is_reported():
+    result = read_weapons("Weapon;Damage;Reach;Weight\nSword;sw+1 cut;1;about 3")
+    assert [*map(render, result.skipped)] == ["Sword: “about 3” is not a weight."]
+
+
+@pytest.mark.parametrize(
+    "text", ["武器,伤害,伤害类型,射程\n手枪,2d,大型贯通,175/1700", "手枪 2d 大型贯通 2 175/1700 3 7+1(3) 10 -2 3"]
+)
+def test_a_damage_type_in_chinese(text):
+    [weapon] = read_weapons(text).weapons
+    assert (parse_damage(weapon.damage).type, weapon.range) == ("pi+", "175/1700")

@@ -34,6 +34,7 @@ DAMAGE = (
     r"(?:\d*d6?(?![a-wyz])|thr(?:ust)?\b|sw(?:ing)?\b|(?:HT|Will)\s?[+-]\s?\d+|spec(?:ial|\.)|smoke(?= ?\())"
     r"(?:\s?\+\s?\d+d?|-\d+| - \d+(?= [a-z])|\s?[x×*]\s?\d+"
     r"|\s?\((?:[\d.,∞]+|[^()]*(?:\d\s?y|per\sdie|sec|stick|ignores)[^()]*|[a-z]+)\)|\s?\[[^\[\]]*d[^\[\]]*\]|/points?"
+    r"|\s?(?:[巨大小]型)?(?:贯通|穿刺|切割|钝击|灼烧|腐蚀|毒性|体力|爆炸)"
     r"|\s(?:small|large|huge)\spiercing|\s?pi(?:\+\+|[+-]|ercing|\b)"
     r"|\s(?:imp(?:aling)?|cut(?:ting)?|cr(?:ushing)?|(?:tight-beam\s)?burn(?:ing)?|corr?(?:osion)?|tox(?:ic)?"
     r"|fat(?:igue)?|aff(?:liction)?|exp?(?:losi(?:on|ve))?|inc(?:endiary)?|sur(?:ge)?|rad|[dn]?kb|tbb)\b)*"

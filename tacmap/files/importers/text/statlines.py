@@ -13,6 +13,8 @@ from tacmap.files.importers.remarks import Remarks
 from tacmap.files.importers.text.attacks import Attack, split_attacks
 from tacmap.files.importers.text.tables import Cells, has_table_rows, lines_of
 from tacmap.files.importers.text.wrapping import running_text, unbroken
+from tacmap.files.importers.weights import in_pounds
+from tacmap.rules.gurps.model.notation.sources import TYPE_SPELLINGS, source_named
 from tacmap.schema import InputError, plain
 from tacmap.text import t
 
@@ -124,6 +126,10 @@ def _as_melee(mode: ImportedMode, cells: Cells, remarks: Remarks) -> ImportedMod
         remarks.guessed.append(
             t("import.no_reach", "{name} gives no reach. It was taken as {reach}.", name=mode.item, reach=reach)
         )
+    if re.search(r"\w", weight := cells.get("weight", "")) and in_pounds(weight.partition("/")[0]) is None:
+        remarks.skipped.append(
+            t("import.no_weight", "{name}: “{typed}” is not a weight.", name=mode.item, typed=weight[:40])
+        )
     score = re.fullmatch(r"(\d{1,3})([UF]?)", statistics.get("parry", "").upper())
     if score and int(score[1]) >= _LEAST_PARRY_SCORE:
         return replace(mode, melee=True, statistics=statistics | {"parry": f"0{score[2]}"}, parry_score=int(score[1]))
@@ -161,9 +167,10 @@ def _mode(cells: Cells) -> ImportedMode:
     if "half" in cells and "range" in cells:
         statistics["range"] = f"{_tidied('range', cells['half'])}/{cells['range']}"
     damage, kind = cells.get("damage", ""), cells.get("type", "")
-    is_damage_type = re.match(r"(pi|imp|cut|cr|burn|cor|tox|fat)\b", kind.lower()) is not None
+    is_damage_type = (
+        re.match(r"(pi|imp|cut|cr|burn|cor|tox|fat)\b", kind.lower()) or source_named(kind) in TYPE_SPELLINGS
+    )
     notes = [f"{key.replace('_', ' ')} {cells[key]}" for key in ("malf", "fuse", "min_range") if key in cells]
-    weight = re.match(r"\d{1,6}(\.\d+)?", cells.get("weight", ""))
     return ImportedMode(
         item=name,
         usage=cells.get("usage", ""),
@@ -172,7 +179,7 @@ def _mode(cells: Cells) -> ImportedMode:
         skill=int(level[0]) if level else None,
         skill_name="Throwing" if "fuse" in cells and "range" not in cells else skill.rstrip("0123456789- "),
         notes="; ".join((*notes, cells.get("notes", ""))),
-        weight_lb=float(weight[0]) if weight else None,
+        weight_lb=in_pounds(cells.get("weight", "").partition("/")[0]),
         innate=bool(re.search(r"\b(breath|spit|gaze|webbing)\b", name.lower())),
         tl=cells.get("tl", ""),
         quantity=int(cells["quantity"]) if re.fullmatch(r"\d{1,6}", cells.get("quantity", "")) else None,

@@ -106,11 +106,15 @@ def _header(row: Sequence[str]) -> list[str | None] | None:
 def _under_headers(rows: list[list[str]]) -> Iterator[TableRow]:
     columns: list[str | None] = []
     unused: tuple[str, ...] = ()
+    metric = False
     for row in (row for row in rows if any(re.search(r"\w", cell) for cell in row)):
         if header := _header(row):
             columns, unused = header, tuple(cell for cell, key in zip(row, header, strict=False) if cell and not key)
+            metric = "weight" in header and bool(re.search(r"(?i)kg|公斤|千克", row[header.index("weight")]))
         elif columns:
             cells = {key: cell for key, cell in reversed(list(zip(columns, row, strict=False))) if key and cell}
+            if metric and cells.get("weight", "")[-1:].isdigit():
+                cells["weight"] += " kg"
             # More cells than headings means a comma inside one, which has shifted the rest.
             fits = not any(row[len(columns) :]) and any(key in cells for key in ("damage", "range", "reach"))
             yield TableRow(", ".join(filter(None, row)), cells if fits else None, unused)

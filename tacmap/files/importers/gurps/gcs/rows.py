@@ -7,12 +7,11 @@ from functools import cached_property
 
 from tacmap.files.importers.gurps.character import ImportedTrait
 from tacmap.files.importers.node import Node
+from tacmap.files.importers.weights import in_pounds
 from tacmap.schema import InputError
 from tacmap.text import Text, t
 
 _DEEPEST = 100
-_POUNDS = {"": 1, "lb": 1, "lbs": 1, "#": 1, "oz": 1 / 16, "kg": 2, "g": 0.002, "t": 2000, "tn": 2000, "lt": 2240}
-"""Metric weights convert as GURPS rounds them."""
 
 
 @dataclass(frozen=True)
@@ -125,8 +124,7 @@ def _why_off(node: Node, section: str) -> Text | None:
 
 def pounds(node: Node, key: str) -> float | None:
     """Reads a weight in pounds. None if it is absent, or is a formula."""
-    match = re.fullmatch(r"(\d{1,15}(?:\.\d*)?|\.\d+)\s*([a-z#]*)\.?", node.text(key).lower().replace(",", ""))
-    return float(match[1]) * _POUNDS[match[2]] if match and match[2] in _POUNDS else None
+    return in_pounds(node.text(key))
 
 
 def weight_lb(item: Node) -> float:
