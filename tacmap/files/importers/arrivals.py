@@ -9,9 +9,17 @@ from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.rating import rated_for
 from tacmap.files.importers.reimport import updated
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Hex, disc, distance
+from tacmap.geometry.hexes import Hex
 from tacmap.geometry.mask import Mask
-from tacmap.play.setup.deploying import facing_their_enemies, map_box, on_the_picture, redeployed, spot_for, unopposed
+from tacmap.play.setup.deploying import (
+    facing_their_enemies,
+    map_box,
+    on_the_picture,
+    redeployed,
+    spot_for,
+    unopposed,
+    with_room,
+)
 from tacmap.play.setup.editing import sheet_in, weapons_in, with_sheet_value, with_weapon
 from tacmap.rules.api.registry import system_named
 from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
@@ -56,20 +64,10 @@ def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies:
         if scene.system not in token.sheets:
             token = with_weapon(token, scene.system, generic_weapons(scene.system)[0])
         token = system_named(scene.system).equipped(token)
-        scene = add_token(scene, replace(token, hex=_with_room(scene, token, spot_for(scene, token, at))))
+        scene = add_token(scene, replace(token, hex=with_room(scene, token, spot_for(scene, token, at))))
         added.append(scene.tokens[-1].id)
     scene = facing_their_enemies(scene, {*turning, *added}) if added else scene
     return Arrival(scene, tuple(added), tuple(dict.fromkeys(refreshed)))
-
-
-def _with_room(scene: Scene, token: Token, spot: Hex) -> Hex:
-    """The hex nearest to a spot at which a big figure covers nobody."""
-
-    def has_room(at: Hex) -> bool:
-        return all(distance(at, each.hex) > token.radius + each.radius + 1 for each in scene.tokens)
-
-    near = sorted(disc(spot, 2 * token.radius + 2), key=lambda at: distance(at, spot)) if token.radius else ()
-    return next((at for at in near if has_room(at) and on_the_picture(scene, at)), spot)
 
 
 def in_series(scene: Scene, token: Token) -> tuple[Scene, Token]:

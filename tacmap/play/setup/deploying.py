@@ -65,7 +65,8 @@ def _beside(scene: Scene, at: Hex) -> Hex:
     """Returns a free hex near this one, with room round it for a name as far as the walls allow."""
 
     def crowding(spot: Hex) -> int:
-        return max(0, _SPACING_YD - min((distance(spot, token.hex) for token in scene.tokens), default=_SPACING_YD))
+        gaps = (distance(spot, token.hex) - token.radius for token in scene.tokens)
+        return max(0, _SPACING_YD - min(gaps, default=_SPACING_YD))
 
     hexes = _in_sight(scene, at) or [(q, r) for q, r in _open_hexes(scene, at)[:1].tolist()]
     near = [spot for spot in hexes if distance(spot, at) <= _SPREAD_YD] or hexes[:1]
@@ -103,6 +104,22 @@ def spot_for(scene: Scene, token: Token, wanted: Hex | None) -> Hex:
     if enemies:
         return _opposite(scene, min(enemies, key=lambda at: distance(at, wanted or middle)), middle, enemies)
     return _first_spot(scene, middle)
+
+
+def with_room(scene: Scene, token: Token, spot: Hex) -> Hex:
+    """Returns the hex near a spot at which a big figure covers nobody, and as little cover as it can."""
+    if not token.radius:
+        return spot
+
+    def in_the_way(at: Hex) -> tuple[int, int]:
+        figures = sum(distance(at, each.hex) <= token.radius + each.radius + 1 for each in scene.tokens)
+        if not scene.terrain.obstacles:
+            return figures, 0
+        middle = shapely.Point(scene.grid.centre(at))
+        return figures, len(scene.terrain.shapes.query(middle, "dwithin", token.radius + _ELBOW_ROOM_YD))
+
+    near = (at for at in _in_sight(scene, spot) if distance(at, spot) <= 2 * token.radius + 2)
+    return min(near, key=in_the_way, default=spot)
 
 
 def redeployed(scene: Scene, ids: Collection[int]) -> Scene:

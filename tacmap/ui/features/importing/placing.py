@@ -1,30 +1,25 @@
-"""Puts what has been read into the encounter or the library, and reports what came in."""
+"""Puts what has been read into the encounter, as a step that the report's buttons can redo another way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import groupby, takewhile
 from pathlib import PurePath
 
 from tacmap.files.importers.arrivals import Arrival, arrive
 from tacmap.files.importers.imported import Imported
 from tacmap.files.pictures.store import pictures_used
-from tacmap.files.store.library import Entry
-from tacmap.play.setup.deploying import facing_their_enemies, spot_for
-from tacmap.play.setup.editing import with_system
+from tacmap.play.setup.deploying import facing_their_enemies
 from tacmap.play.setup.storeys import with_floor_map
-from tacmap.rules.api.registry import SYSTEMS
-from tacmap.rules.common.space import has_floor
-from tacmap.scene import GROUND, Picture, Position, Scene, Side, Token
-from tacmap.scene.edits import free_hex
+from tacmap.scene import GROUND, Picture, Scene, Side, Token
 from tacmap.schema import InputError, replace
 from tacmap.text import Text, t
 from tacmap.ui.features.importing.elevation import use_as_elevation
-from tacmap.ui.features.importing.reading import ImportSource, Reading
+from tacmap.ui.features.importing.newcomers import as_foes, joining_the_party, on_the_floor, opposed
+from tacmap.ui.features.importing.reading import Reading
+from tacmap.ui.features.importing.report import ImportReport, added_line, map_line, other_rules_line, with_reminders
 from tacmap.ui.features.importing.scales import SET_THE_SCALE, ScaleQuestions
-from tacmap.ui.features.library.model import LibraryModel, armed, given
-from tacmap.ui.features.players.stage import Stage
-from tacmap.ui.features.scenes.model import TAKE_PARTY, Scenes, blank_like
-from tacmap.ui.shell.language import words
+from tacmap.ui.features.importing.weapons import with_weapons
+from tacmap.ui.features.navigation.framing import frame_figures
+from tacmap.ui.features.scenes.model import Scenes, blank_like
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.workspace import Notice
 from tacmap.ui.tools.scale import STEP
@@ -35,22 +30,6 @@ _TO_SIDE: dict[Side, Text] = {
     "foes": t("import.to_foes", "Make foes"),
     "neutral": t("import.to_neutral", "Make neutral"),
 }
-_ON_SIDE: dict[Side, Callable[[tuple[str, ...]], Text]] = {
-    "players": lambda name: t("import.as_player", "{name} (players)", name=name),
-    "foes": lambda name: t("import.as_foe", "{name} (foes)", name=name),
-}
-_LONGEST_REMINDER = 10_000
-_MOST_GIVEN = 8
-"""The most imported weapons to give to a figure. More are a list to choose from, and go to the library."""
-NoticeButton = tuple[Text, Callable[[], object]]
-
-
-def _with_reminders(imported: Imported) -> Imported:
-    """Copies what must be applied by hand into the figures' notes, since the import report is soon gone."""
-    whole_traits_first = sorted(imported.by_hand, key=lambda text: text.id != "import.traits_by_hand")
-    reminders = [*map(words, whole_traits_first)]
-    notes = ("\n".join(filter(None, (*reminders, token.notes)))[:_LONGEST_REMINDER] for token in imported.tokens)
-    return replace(imported, tokens=tuple(replace(each, notes=next(notes)) for each in imported.tokens))
 
 
 def _is_bare_picture(imported: Imported) -> bool:
@@ -89,7 +68,7 @@ class ImportPlacer:
         """`part` holds the indices of the reading's files that are to be placed."""
         self._window, self._workspace, self._scales, self._reading = window, window.workspace, scales, reading
         self._session, read = window.workspace.session, reading.imports.result()
-        self._imports = [_with_reminders(read[n]) for n in part]
+        self._imports = [with_reminders(read[n]) for n in part]
         self._sources = list(zip((reading.sources[n] for n in part), self._imports, strict=True))
         self._holds_the_last_picture = max((n for n, each in enumerate(read) if each.picture), default=-1) in part
         """Only that picture is kept decoded."""
@@ -97,8 +76,7 @@ class ImportPlacer:
         self._level = window.workspace.level
         self._added_a_scene = False
         """Whether the step before the import added a scene for its map."""
-        self._summary: list[Text] = []
-        self._buttons: list[NoticeButton] = []
+        self._report = ImportReport(window.workspace)
 
     def land(self, as_copies: bool = False, here: bool = False) -> None:
         """Commits the import and shows a report.
@@ -107,7 +85,7 @@ class ImportPlacer:
         it has one. Raises InputError, and then the encounter is as it was.
         """
         workspace, reading = self._workspace, self._reading
-        self._summary, self._buttons = [], []
+        self._report = ImportReport(workspace)
         has_map, scene, imports = any(each.is_map for each in self._imports), workspace.scene, self._imports
         anew = apart = False
         if self._level != GROUND:
@@ -117,21 +95,20 @@ class ImportPlacer:
             scene = Scene(scene.system, switches=scene.switches)
         elif has_map and not here and self._has_its_map(scene):
             apart, scene = True, blank_like(scene)
-        arrival = arrive(scene, imports, reading.at, as_copies)
-        arrival = arrival._replace(scene=self._on_the_floor(arrival))
+        arrival = on_the_floor(arrive(scene, imports, reading.at, as_copies), reading.at, self._level)
         if not anew and (apart or self._session.preparing):
-            arrival = self._as_foes(arrival)
+            arrival = as_foes(workspace, arrival)
         if not apart:
-            arrival = self._joining_the_party(arrival)
+            arrival = joining_the_party(workspace, arrival, reading.at)
         self._tell_of_maps()
         self._tell_of_figures(arrival)
         self._tell_of_moved(scene, arrival.scene)
         if apart:
             left = self._session.campaign.entry(self._session.campaign.open_id).title
             here_instead = t("import.here", "Make it the map of “{name}” instead", name=left)
-            self._summary.append(t("import.new_scene", "It is a new scene."))
-            self._buttons.append((here_instead, self._into_the_last_scene))
-        scene = self._with_weapons(arrival.scene)
+            self._report.lines.append(t("import.new_scene", "It is a new scene."))
+            self._report.offer(here_instead, self._into_the_last_scene)
+        scene = with_weapons(workspace, arrival.scene, self._sources, reading.at, self._report)
         workspace.pictures |= {
             each: reading.pictures[each] for each in pictures_used(scene) if each in reading.pictures
         }
@@ -148,12 +125,11 @@ class ImportPlacer:
             self._session.cancel()
         self._commit(scene)
         if arrival.added or arrival.updated:
-            workspace.select(arrival.added[-1:] if self._opposed(arrival) else arrival.added or arrival.updated)
+            workspace.select(arrival.added[-1:] if opposed(arrival) else arrival.added or arrival.updated)
         self._show_maps()
         if not has_map:
             self._show_figures(arrival.added)
-        headline, *details = self._summary or [t("import.nothing_new", "The import added nothing.")]
-        workspace.noticed.emit(Notice(headline, (*details, *self._remarks()), False, (*self._buttons,)))
+        self._report.show(self._sources)
 
     def _has_its_map(self, scene: Scene) -> bool:
         """Whether a dropped map would replace something or upset a fight.
@@ -182,45 +158,6 @@ class ImportPlacer:
         """Gives the maps of a drop to the upper floor that is shown."""
         alone = arrive(Scene(scene.system), [each for each in self._imports if each.is_map], None).scene
         return with_floor_map(scene, self._level, alone.picture, alone.cover, alone.map.lights)
-
-    def _on_the_floor(self, arrival: Arrival) -> Scene:
-        """Puts the new figures on the upper floor that is shown, if they were dropped on it."""
-        scene, at = arrival.scene, self._reading.at
-        if self._level != GROUND and at and has_floor(scene, Position(at, self._level)):
-            for token in map(scene.token, arrival.added):
-                scene = scene.with_token(replace(token, level=self._level, hex=free_hex(scene, at, self._level)))
-        return scene
-
-    def _as_foes(self, arrival: Arrival) -> Arrival:
-        """Makes foes of the new figures in a scene being prepared, if the players have figures elsewhere."""
-        scene, others = arrival.scene, self._session.campaign.packed
-        if any(each.party for each in others) or any(each.side == "players" for each in self._workspace.scene.tokens):
-            for token in map(scene.token, arrival.added):
-                scene = scene.with_token(replace(token, side="foes"))
-        return arrival._replace(scene=scene)
-
-    def _joining_the_party(self, arrival: Arrival) -> Arrival:
-        """Makes players of new characters, if no fight has begun and the last figure added was an imported player.
-
-        While the players watch, a newcomer stays a foe, since they would see its sheet and all that it sees.
-        """
-        from tacmap.files.importers.gurps.size import is_monster
-
-        history, scene, tokens = self._session.history, arrival.scene, self._workspace.scene.tokens
-        watched = self._workspace.part(Stage).presenter.is_live
-        if watched or self._session.encounter.turn.round or not tokens or tokens[-1].side != "players":
-            return arrival
-        since = takewhile(lambda each: each.label != TAKE_PARTY, reversed(history.moments[: history.index + 1]))
-        imported = (each.encounter.scene.find(tokens[-1].id) for each in since if each.label == IMPORT)
-        if not any(each and each.source and each.source == tokens[-1].source for each in imported):
-            return arrival
-        joining = [each for each in map(scene.token, arrival.added) if each.source and not is_monster(each)]
-        for token in joining:
-            others = replace(scene, tokens=tuple(each for each in scene.tokens if each.id != token.id))
-            joined = replace(token, side="players")
-            at = spot_for(others, joined, self._reading.at) if token.level == GROUND else token.hex
-            scene = scene.with_token(replace(joined, hex=at))
-        return arrival._replace(scene=facing_their_enemies(scene, [each.id for each in joining]))
 
     def _on_the_demo(self) -> bool:
         """Whether the open encounter is a demo, unchanged except by imports such as dropped characters."""
@@ -251,32 +188,24 @@ class ImportPlacer:
     def _tell_of_maps(self) -> None:
         for source, each in self._sources:
             if each.is_map and not _is_bare_picture(each):
-                doors = sum(cover.door for cover in each.cover)
-                text = t(
-                    "import.map",
-                    "Imported {name}: {walls} {walls:piece|pieces} of cover and {doors} {doors:door|doors}.",
-                    name=source.name,
-                    walls=len(each.cover) - doors,
-                    doors=doors,
-                )
-                self._summary.append(text)
+                self._report.lines.append(map_line(source.name, each))
             elif picture := each.picture:
                 width, height = picture.pixels
                 text = t("import.picture", "Imported {name}, {w} × {h} pixels.", name=source.name, w=width, h=height)
-                self._summary.append(text)
+                self._report.lines.append(text)
                 if self._level != GROUND:
                     continue
-                self._buttons.append((SET_THE_SCALE, self._scales.measure))
+                self._report.offer(SET_THE_SCALE, self._scales.measure)
                 if self._holds_the_last_picture and self._reading.levels[-1].allGray():
                     use = partial(self._as_elevation, picture)
-                    self._buttons.append((t("import.as_elevation", "Use as elevation instead"), use))
+                    self._report.offer(t("import.as_elevation", "Use as elevation instead"), use)
 
     def _show_figures(self, ids: Sequence[int]) -> None:
-        """Takes in the whole map if any part of a new figure would be out of view."""
+        """Takes in all the figures if any part of a new figure would be out of view."""
         scene, view = self._workspace.scene, self._window.view
         places = (scene.grid.centre(at) for each in ids for at in scene.token(each).hexes)
         if not all(view.camera.shows(point, margin=view.camera.scale) for point in places):
-            view.frame_all()
+            frame_figures(view)
 
     def _show_maps(self) -> None:
         if self._level != GROUND:  # A floor's map takes the scale of what is below.
@@ -294,43 +223,33 @@ class ImportPlacer:
         picture = shown if shown and shown.hash == picture.hash else picture
         use_as_elevation(self._workspace, self._scales.card, self._reading.levels, picture)
 
-    @staticmethod
-    def _opposed(arrival: Arrival) -> bool:
-        return len({arrival.scene.token(each).side for each in arrival.added}) > 1
-
     def _tell_of_figures(self, arrival: Arrival) -> None:
         added, updated = ([*map(arrival.scene.token, ids)] for ids in (arrival.added, arrival.updated))
         if added:
-            by_side = groupby(added, lambda token: token.side)
-            names = tuple(_ON_SIDE[side](tuple(token.name for token in tokens)) for side, tokens in by_side)
-            self._summary.append(t("import.added", "Added {names}.", names=names))
-            sides = [side for side in _TO_SIDE if any(token.side != side for token in added)]
-            self._buttons += [(_TO_SIDE[side], partial(self._take_sides, arrival.added, side)) for side in sides]
-            if len(added) == 2 and self._opposed(arrival):
+            self._report.lines.append(added_line(added))
+            for side, label in _TO_SIDE.items():
+                if any(token.side != side for token in added):
+                    self._report.offer(label, partial(self._take_sides, arrival.added, side))
+            if len(added) == 2 and opposed(arrival):
                 swap = partial(self._take_sides, arrival.added, None)
-                self._buttons.append((t("import.swap", "Swap sides"), swap))
+                self._report.offer(t("import.swap", "Swap sides"), swap)
         if updated:
             kept = t(
                 "import.updated", "Updated {names}. Wounds and place are kept.", names=(*(e.name for e in updated),)
             )
-            self._summary.append(kept)
-            self._buttons.append((t("import.as_copy", "Add as a copy instead"), self._as_copies))
+            self._report.lines.append(kept)
+            self._report.offer(t("import.as_copy", "Add as a copy instead"), self._as_copies)
         for system in {each.system for each in self._imports if each.tokens} - {arrival.scene.system}:
-            text = t(
-                "import.other_rules",
-                "The file is for {theirs} and this encounter uses {ours}. Its sheet is kept for {theirs}; "
-                "under {ours} the figure has a separate sheet, which you can edit.",
-                theirs=SYSTEMS[system],
-                ours=SYSTEMS[arrival.scene.system],
-            )
-            self._summary.append(text)
-            self._offer_rules(system)
+            self._report.lines.append(other_rules_line(system, arrival.scene.system))
+            self._report.offer_rules(system)
 
     def _tell_of_moved(self, before: Scene, after: Scene) -> None:
         if moved := [each for each in before.tokens if after.token(each.id).hex != each.hex]:
             names = tuple(each.name for each in moved)
-            self._summary.append(t("import.moved", "Moved onto the map, clear of its walls: {names}.", names=names))
-            self._buttons.append((t("import.unmove", "Leave them where they were"), partial(self._put_back, moved)))
+            self._report.lines.append(
+                t("import.moved", "Moved onto the map, clear of its walls: {names}.", names=names)
+            )
+            self._report.offer(t("import.unmove", "Leave them where they were"), partial(self._put_back, moved))
 
     def _put_back(self, moved: list[Token]) -> None:
         """Returns figures to where they stood. It is part of the import, and undone with it."""
@@ -340,12 +259,6 @@ class ImportPlacer:
         self._take_back()
         self._commit(scene)
         self._show_maps()
-
-    def _offer_rules(self, system: str) -> None:
-        label = t("import.switch", "Switch to {rules}", rules=SYSTEMS[system])
-        self._buttons.append(
-            (label, lambda: self._workspace.edit(label, lambda _: with_system(self._session.encounter, system)))
-        )
 
     def _as_copies(self) -> None:
         self._take_back()
@@ -364,62 +277,3 @@ class ImportPlacer:
         self._commit(facing_their_enemies(scene, ids))
         self._workspace.select(ids)
         self._show_maps()
-
-    def _with_weapons(self, scene: Scene) -> Scene:
-        """Hands out imported weapons and returns the scene.
-
-        A few go to the token under the drop, or if pasted, to those selected. Others go to the library.
-        """
-        for source, each in self._sources:
-            if each.is_map or each.tokens:
-                continue
-            under = scene.tokens_at(self._reading.at) if self._reading.at else []
-            takers = [*filter(scene.find, self._workspace.token_ids)] if source.pasted else [t.id for t in under[:1]]
-            modes = (*each.melee, *each.weapons)
-            entries = [Entry("weapon", each.system, w, "" if source.pasted else source.name) for w in modes]
-            if not entries:
-                self._summary.append(t("import.holds_no_weapons", "{name} holds no weapons.", name=source.name))
-            elif takers and each.system == scene.system and len(entries) <= _MOST_GIVEN:
-                scene = armed(scene, takers, modes)
-                self._summary.append(given(scene, takers, modes))
-                keep = partial(self._workspace.part(LibraryModel).keep, entries)
-                self._buttons.append((t("import.keep", "Save to the library too"), keep))
-            else:
-                self._shelve(entries, source, each.system)
-        return scene
-
-    def _shelve(self, entries: list[Entry], source: ImportSource, system: str) -> None:
-        shelf, ours = self._workspace.part(LibraryModel), self._workspace.scene.system
-        shelf.library.add(entries, {})
-        self._summary.append(
-            t(
-                "import.shelved",
-                "Added {n} {n:weapon|weapons} from {name} to your library.",
-                n=len(entries),
-                name=source.name,
-            )
-        )
-        self._summary += shelf.library.troubles
-        shelf.library.troubles = []
-        if system == ours:
-            shelf.wanted.emit()
-        else:
-            text = t(
-                "import.other_weapons",
-                "They are for {theirs}, so they are not listed while this encounter uses {ours}.",
-                theirs=SYSTEMS[system],
-                ours=SYSTEMS[ours],
-            )
-            self._summary.append(text)
-            self._offer_rules(system)
-
-    def _remarks(self) -> list[Text]:
-        remarks = []
-        for source, each in self._sources:
-            lines = [t("import.skipped", "Skipped: {what}", what=text) for text in each.skipped]
-            lines += [t("import.guessed", "Guessed: {what}", what=text) for text in each.guessed]
-            if len(self._sources) > 1:
-                name = each.tokens[0].name if each.tokens else source.name
-                lines = [t("import.remark", "{name} · {remark}", name=name, remark=line) for line in lines]
-            remarks += dict.fromkeys(lines)
-        return remarks
