@@ -1,6 +1,5 @@
 """Shows controls that the rules or a record describe, and reports what the GM sets."""
 
-import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from functools import partial
@@ -17,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from tacmap.schema import Control, replace
+from tacmap.text.terms import split_at_terms
 from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.widgets.basic import (
     GAP,
@@ -54,15 +54,14 @@ def _wide(control: Control) -> bool:
     return control.kind == "numbers" or control.key in ("name", "notes") or longest > _WIDE_CHARACTERS
 
 
-def _translated(control: Control) -> Control:
+def translated(control: Control) -> Control:
     """Returns a line of text with its terms, such as hit locations, in the window's language."""
     if control.kind != "text" or not control.choices or language() == "en":
         return control
-    terms = {each.value.replace("_", " "): words(each.label) for each in control.choices}
-    said = re.sub(
-        r"[a-z]+(?:[ _][a-z]+)*", lambda found: terms.get(found[0].replace("_", " "), found[0]), control.value
-    )
-    return replace(control, value=said)
+    terms = {key: each.label for each in control.choices for key in (each.value, each.value.replace("_", " "))}
+    pieces = split_at_terms(control.value, tuple(terms))
+    pieces[1::2] = (words(terms[each]) for each in pieces[1::2])
+    return replace(control, value="".join(pieces))
 
 
 class Form(QWidget):
@@ -90,7 +89,7 @@ class Form(QWidget):
 
     def present(self, controls: Sequence[Control], mixed: Collection[str] = ()) -> None:
         """Shows the controls. Those whose keys are in `mixed` say so in place of a value."""
-        controls = [*map(_translated, controls)]
+        controls = [*map(translated, controls)]
         was_mixed, self._controls, self._mixed = self._mixed, controls, mixed
         shape = [(c.key, c.kind, c.label, c.folded, c.choices if c.kind == "numbers" else 0) for c in controls]
         shape += [len(c.value) for c in controls if c.kind == "numbers"]  # type: ignore[misc]

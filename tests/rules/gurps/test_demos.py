@@ -6,7 +6,9 @@ from tacmap.assets import resource
 from tacmap.play.run.perform import plan_of
 from tacmap.play.run.turns import turn_order
 from tacmap.rules.api.action import Gesture
+from tacmap.rules.api.registry import system_of
 from tacmap.rules.gurps.system import SYSTEM
+from tacmap.text import render
 from tests.playing import encounter_of
 
 
@@ -26,3 +28,10 @@ def test_the_first_to_act_can_show_the_demo_with_one_drag(demo, names, hexes, ki
     plan = plan_of(scene, action)
     assert (action.kind, plan.refusals) == (kind, ())
     assert len(plan.table.rows) >= rows
+
+
+@pytest.mark.parametrize("path", sorted(resource("demos").glob("*.json")), ids=lambda path: path.stem)
+def test_a_demos_figures_have_their_hands_set(path):
+    scene = encounter_of(**json.loads(path.read_bytes())).scene
+    hands = (hand for token in scene.tokens for hand in system_of(scene).status(scene, token).hands)
+    assert "Not set" not in [render(each.holds) for each in hands]

@@ -14,7 +14,7 @@ from tacmap.rules.gurps.model.sheet import Sheet
 from tacmap.rules.gurps.system import SYSTEM
 from tacmap.schema import read
 from tacmap.text import render
-from tests.playing import played
+from tests.playing import needs, played, run
 from tests.rules.gurps.range_day import BOMB, figure, planned, scene_after, shooter, shot, wall
 
 KEYS = [place.key for place in HUMANOID]
@@ -89,3 +89,14 @@ def test_a_target_beyond_max_is_given_no_chance_on_the_map():
 def test_a_hopeless_dodge_is_shown_as_the_lucky_roll_that_it_needs():
     plan = planned([shooter(), figure(dodge=3, token={"posture": "prone", "conditions": ["stunned"]})])
     assert render(plan.odds.assumes) == "Against Dodge, on 3 or 4 only"
+
+
+def test_the_marks_are_measured_from_a_big_figures_edge():
+    shapes = planned([shooter(token={"radius": 3}, range="4/8"), figure(token={"radius": 1})]).shapes
+    marks = {render(each.label): each.at for each in shapes if isinstance(each, Marker)}
+    assert marks == {"1/2D": (0, -7), "Max": (0, -11)}
+
+
+def test_a_grappled_figure_that_is_made_to_shoot_has_minus_four():
+    tokens = [shooter(token={"conditions": ["grappled"]}), figure(at=(0, -2))]
+    assert needs(run(tokens=tokens, steps=[shot(force=True)])["steps"][0], "attack") == [10]

@@ -21,6 +21,7 @@ from tacmap.rules.gurps.area.impact import burst_of, true_burst
 from tacmap.rules.gurps.area.scatter import arrival, landing_chances, scatter_chances
 from tacmap.rules.gurps.area.templates import template
 from tacmap.rules.gurps.display.controls import defence_control, switch
+from tacmap.rules.gurps.model.notation.wording import damage_text
 from tacmap.rules.gurps.ranged.log import FIGURE
 from tacmap.rules.gurps.ranged.shot import Shot
 from tacmap.scene import Position, Scene, Token
@@ -152,7 +153,7 @@ def _row(scene: Scene, burst: Burst, token: Token, chance: float) -> tuple[Text,
         )
     elif divisor and burst.damage.dice:
         fate.append(verbatim(f"{burst.damage.dice}" + (f" ÷{divisor}" if divisor > 1 else "")))
-    fate += [verbatim(str(each.damage)) for each in burst.linked if each.footprint.divisor_of(token)]
+    fate += [damage_text(each.damage) for each in burst.linked if each.footprint.divisor_of(token)]
     if yards <= footprint.fragment_yd:
         fate.append(t("gurps.fate.fragments", "frag. {need}", need=total(fragment_lines(burst, token, yards))))
     if fate and all(is_sheltered(scene, each, token) for each in (burst, *burst.linked)):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from tacmap.geometry.body import NEXT_TO_YD
+from tacmap.geometry.hexes import distance
 from tacmap.rules.api.plan import Alternative, DiagramLocation, Odds, Plan
 from tacmap.rules.api.shapes import Line, Marker, Shape, Tone
 from tacmap.rules.common.perception import Perception
@@ -198,14 +199,17 @@ def line_of_fire(shot: Shot) -> Iterator[Shape]:
     if not (ground_yd := shot.target.ground_yd(shot.shooter)):
         return
 
+    edge = shot.shooter.radius  # Ranges run from a big figure's edge, and the arrow from its middle.
+    whole = distance(shot.shooter.hex, shot.target.token.hex if shot.target.token else shot.target.at)
+
     def along(yards: float) -> tuple[float, float]:
-        return x0 + (x1 - x0) * yards / ground_yd, y0 + (y1 - y0) * yards / ground_yd
+        return x0 + (x1 - x0) * yards / whole, y0 + (y1 - y0) * yards / whole
 
     lift = shot.range_yd - ground_yd
     half = None if shot.wielded.weapon.guidance else reach.half
     for yards, label in ((half, t("gurps.tick.half", "1/2D")), (reach.most, t("gurps.tick.max", "Max"))):
         if yards and math.isfinite(yards) and 0 < yards - lift <= min(1.5 * ground_yd + 2, ground_yd + _MOST_TICK_YD):
-            yield Marker(along(yards - lift), tone="info", label=label)
+            yield Marker(along(edge + yards - lift), tone="info", label=label)
     if shot.wielded.scatters:
         return
     if shot.beyond:

@@ -47,6 +47,7 @@ from tacmap.rules.gurps.model.attacks import attacks_left
 from tacmap.rules.gurps.model.body import locations_of, torso_of
 from tacmap.rules.gurps.model.melee_modes import in_off_hand
 from tacmap.rules.gurps.model.notation.damage import is_no_damage, unread_notes
+from tacmap.rules.gurps.model.notation.wording import damage_text
 from tacmap.rules.gurps.model.options import RANDOM
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.rolls import HIGHEST_SUCCESS, LEAST_SKILL, ROLLS, SuccessRoll, roll_needed
@@ -209,11 +210,16 @@ def _notes(strike: Strike) -> Iterator[Text]:
             "gurps.note.slam",
             "At {yards} yd a second it deals {dealt} and takes {taken}.",
             yards=slam_velocity(strike),
-            dealt=str(blow.damage),
-            taken=str(back.damage),
+            dealt=damage_text(blow.damage),
+            taken=damage_text(back.damage),
         )
     elif blow.damage.dice:
-        yield t("gurps.note.blow", "Damage {damage}, reach {reach}.", damage=str(blow.damage), reach=mode.weapon.reach)
+        yield t(
+            "gurps.note.blow",
+            "Damage {damage}, reach {reach}.",
+            damage=damage_text(blow.damage),
+            reach=mode.weapon.reach,
+        )
     elif strike.kind == "strike" and not (blow.damage.resist or is_no_damage(mode.weapon.damage)):
         yield t("gurps.note.ask", "You will be asked for the damage.")
     if strike.kind == "strike" and (follow_up := riders_of(mode)[1]):
@@ -298,5 +304,5 @@ def describe_smash(scene: Scene, action: Action, plan: Plan) -> Plan:
         return plan
     injury = object_protection(cover.protection_in("gurps"), blow).injury(blow.basic(np.array(dice.totals)))
     drop = float(dice.chances[injury >= cover.full_hp - cover.injury].sum()) if cover.full_hp else 0.0
-    note = t("gurps.note.smash", "The blow cannot miss. Damage {damage}.", damage=str(blow.damage))
+    note = t("gurps.note.smash", "The blow cannot miss. Damage {damage}.", damage=damage_text(blow.damage))
     return replace(plan, odds=Odds(1, 1, expected=float(dice.chances @ injury), drop=drop), notes=(note,))

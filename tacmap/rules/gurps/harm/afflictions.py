@@ -10,12 +10,13 @@ from tacmap.rules.gurps.harm.formula import Blow, against_hardened, is_immune
 from tacmap.rules.gurps.harm.recovery import pass_a_second
 from tacmap.rules.gurps.model.body import HitLocation, armour
 from tacmap.rules.gurps.model.notation.damage import Damage, unread_notes
+from tacmap.rules.gurps.model.notation.wording import damage_text
 from tacmap.rules.gurps.model.sheet import Sheet, sheet_of, state_of, with_fields, with_recovery, with_state
 from tacmap.rules.gurps.model.state import CONDITIONS, OUT, PARALYSED
 from tacmap.rules.gurps.model.traits import HARD_TO_SUBDUE, MAGIC_RESISTANCE, NICTITATING, TRAIT_NAMES
 from tacmap.rules.gurps.rolls import IQ, WILL, health, itemised_score, roll_against
 from tacmap.scene import Token
-from tacmap.text import Text, t, verbatim
+from tacmap.text import Text, t
 
 _POTENCY = t("gurps.mod.potency", "Potency")
 _BRAIN_DAMAGE_S, _DEATH_BY_SUFFOCATION_S = 120, 240
@@ -78,7 +79,7 @@ def suffers(victim: Token, condition: str) -> Text:
 def in_plain_words(damage: Damage) -> Text:
     """Damage for the GM to read: an affliction as its roll and what a failure does, and anything else as written."""
     if not damage.resist:
-        return verbatim(str(damage))
+        return damage_text(damage)
     attribute, modifier = damage.resist
     roll = ("Will" if attribute == "will" else attribute.upper()) + (f"{modifier:+}" if modifier else "")
     condition = PARALYSED if damage.inflicts == "immobile" else CONDITIONS[damage.inflicts or "afflicted"]

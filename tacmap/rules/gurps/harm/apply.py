@@ -26,6 +26,7 @@ from tacmap.rules.gurps.harm.recovery import start_bleeding
 from tacmap.rules.gurps.harm.side_effects import apply_enhancements, shrugs_off
 from tacmap.rules.gurps.model.body import EXTREMITIES, HEAD, LIMBS, WHOLE_BODY, HitLocation
 from tacmap.rules.gurps.model.notation.damage import Damage, unread_notes
+from tacmap.rules.gurps.model.notation.wording import damage_text
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet, sheet_of, with_fields, with_state
 from tacmap.rules.gurps.model.state import OUT
 from tacmap.rules.gurps.model.traits import TRAIT_NAMES
@@ -54,7 +55,7 @@ def roll_damage(resolution: Resolution, blow: Blow, by: Token | None, on: Token 
     else:
         rolled = resolution.roll(purpose, dice, label, by=by, on=on)
     basic = int(blow.basic(np.array([rolled]))[0])
-    shown = str(blow.damage.alone._replace(unread=(), notes=())) or "?"
+    shown = damage_text(blow.damage.alone._replace(unread=(), notes=()))
     steps = [t("gurps.damage.rolled", "{dice} gives {total}", dice=shown, total=rolled)]
     if blow.halved:
         steps.append(t("gurps.damage.halved", "halved at 1/2D"))
@@ -176,7 +177,17 @@ def injure(resolution: Resolution, victim_id: int, location: HitLocation, injury
     victim = resolution.token(victim_id)
     resolution.hit(victim, location.key, injury)
     if injury:
-        _announce(resolution, victim, location, injury)
+        sheet, who, place = sheet_of(victim), victim.ref, location.label
+        text = t(
+            "gurps.injured_directly",
+            "{who} is hurt ({place}) for {injury}: {left}/{hp} HP.",
+            who=who,
+            place=place,
+            injury=injury,
+            left=sheet.hp_left - injury,
+            hp=sheet.full_hp,
+        )
+        resolution.log_gm(text, "result", t("gurps.is_hurt", "{who} is hurt ({place}).", who=who, place=place))
         _suffer(resolution, victim, location, injury, ORDINARY, None)
 
 

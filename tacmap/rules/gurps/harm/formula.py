@@ -11,6 +11,8 @@ from tacmap.geometry.hexes import Ints
 from tacmap.rules.engine.modifiers import Modifier, total
 from tacmap.rules.gurps.model.body import EXTREMITIES, LIMBS, HitLocation, armour, is_flexible, limited_dr
 from tacmap.rules.gurps.model.notation.damage import Damage
+from tacmap.rules.gurps.model.notation.sources import known_source
+from tacmap.rules.gurps.model.notation.wording import SOURCE_TERMS
 from tacmap.rules.gurps.model.sheet import MOST_INJURY, Sheet
 from tacmap.rules.gurps.model.traits import MAGIC_RESISTANCE
 from tacmap.rules.gurps.rolls import chance_of, health
@@ -229,7 +231,12 @@ def trait_notes(sheet: Sheet, location: HitLocation, blow: Blow, own_dr: bool = 
     worn = armour(sheet, location, damage)
     counts = own_dr and not blow.inside and math.isfinite(against_hardened(sheet, blow).damage.divisor)
     notes = [
-        t("gurps.note.dr_here", "Against {source}, the DR here is {dr}.", dr=worn, source=source)
+        t(
+            "gurps.note.dr_here",
+            "Against {source}, the DR here is {dr}.",
+            dr=worn,
+            source=SOURCE_TERMS[known_source(source)],
+        )
         for source in limited_dr(sheet, location, damage)
         if counts
     ]

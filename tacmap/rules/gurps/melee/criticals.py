@@ -167,6 +167,7 @@ def _unarmed(resolution: Resolution, token: Token, limb: HitLocation, foe: Token
     if row in (3, 18):
         put_out_of_action(resolution, token.id, "unconscious")
     elif row in (4, 17):
+        resolution.log_public(t("gurps.strains", "{who} strains a muscle.", who=token.ref))
         injure(resolution, token.id, limb, 1)
         _sprain(resolution, token, limb)
     elif row in (*_OWN_GOAL, 16):
@@ -184,6 +185,7 @@ def _unarmed(resolution: Resolution, token: Token, limb: HitLocation, foe: Token
         resolution.log_public(t("gurps.guard_drops", "{who}'s guard is down.", who=token.ref))
     elif row == 15:
         torn = resolution.roll("own_damage", Dice(1, adds=-3), t("gurps.roll.torn", "Torn muscle"), by=token, on=token)
+        resolution.log_public(t("gurps.tears_muscle", "{who} tears a muscle.", who=token.ref))
         injure(resolution, token.id, limb, max(0, torn))
     else:
         _off_balance(resolution, token)

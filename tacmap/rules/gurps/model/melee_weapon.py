@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from tacmap.rules.common.weapons import WeaponMode
 from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
+from tacmap.rules.gurps.model.notation.sources import TYPE_TERMS
 from tacmap.rules.gurps.model.notation.statistics import parse_strength
 from tacmap.rules.gurps.model.weapon import ENHANCEMENTS, Quality, folded_field
 from tacmap.schema import Field, InputError, plain, within
@@ -84,7 +85,7 @@ def parse_reach(typed: str) -> Reach:
 def parse_defence(typed: str) -> DefenceRating | None:
     """Parses `0`, `-1`, `0U` or `+2F`. Blank, a dash and `No` give None. Raises InputError."""
     text = plain(typed).lower().replace(" ", "")
-    if text in ("", "-") or "no" in text:
+    if text in ("", "-", "无") or "no" in text:
         return None
     if not (match := _DEFENCE.fullmatch(text)):
         raise _unreadable(typed, "0, -1, 0U, 0F, No")
@@ -101,9 +102,11 @@ def item_name(name: str) -> str:
 class MeleeWeapon(WeaponMode, frozen=True):
     name: Annotated[str, Field(t("weapon.name", "Name"), longest=300)] = "Weapon"
     skill: Annotated[int, Field(t("weapon.skill", "Skill"), -100, 1000)] = 10
-    damage: Annotated[str, Field(t("gurps.damage", "Damage"), longest=1000)] = "thr cr"
+    damage: Annotated[str, Field(t("gurps.damage", "Damage"), longest=1000, terms=TYPE_TERMS)] = "thr cr"
     reach: Annotated[str, Field(t("gurps.reach", "Reach"), longest=40, check=parse_reach)] = "1"
-    parry: Annotated[str, Field(t("gurps.parry", "Parry"), longest=40, check=parse_defence)] = "0"
+    parry: Annotated[
+        str, Field(t("gurps.parry", "Parry"), longest=40, check=parse_defence, terms={"No": t("gurps.no_parry", "No")})
+    ] = "0"
     """The weapon's modifier to Parry, and not the finished score."""
     st: Annotated[str, Field(t("gurps.st", "ST"), longest=40, check=parse_strength)] = ""
     weight: Annotated[float | None, Field(t("gurps.weight", "Weight"), 0, 1e6)] = None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tacmap.rules.api.plan import TextTable
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.gurps.model.ammunition import LOADS
+from tacmap.rules.gurps.model.notation.wording import damage_text
 from tacmap.rules.gurps.model.sheet import sheet_of
 from tacmap.rules.gurps.model.state import CONDITIONS
 from tacmap.rules.gurps.model.wielded import Wielded
@@ -76,7 +77,7 @@ def _load_notes(wielded: Wielded) -> Iterator[Text]:
     if wielded.load != wielded.weapon.load:
         yield t("gurps.note.misfit", "{load} is not made for this weapon, and counts as standard.", load=load)
     elif wielded.load != "standard":
-        yield t("gurps.note.load", "{load}: {damage}.", load=load, damage=str(wielded.damage))
+        yield t("gurps.note.load", "{load}: {damage}.", load=load, damage=damage_text(wielded.damage))
 
 
 def notes_on(shot: Shot) -> Iterator[Text]:

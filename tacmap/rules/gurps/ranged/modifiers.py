@@ -9,7 +9,7 @@ from tacmap.rules.gurps.combat.sight import LYING, TargetView
 from tacmap.rules.gurps.combat.target import Target
 from tacmap.rules.gurps.model.body import HitLocation, disabled_locations
 from tacmap.rules.gurps.model.sheet import sheet_of
-from tacmap.rules.gurps.model.state import MANEUVERS, Aim
+from tacmap.rules.gurps.model.state import CONDITIONS, MANEUVERS, Aim
 from tacmap.rules.gurps.model.wielded import GUNS, Wielded
 from tacmap.rules.gurps.ranged.setup import Attack
 from tacmap.rules.gurps.rolls import SHOCK, flame_penalty
@@ -40,6 +40,7 @@ def shooter_lines(attack: Attack) -> Lines:
     yield Modifier("skill", wielded.weapon.skill, t("weapon.skill", "Skill"), base=True)
     yield Modifier("shock", -(sheet.shock if attack.style == "aimed" else sheet.state.shock), SHOCK)
     yield Modifier("fire", *flame_penalty(shooter))
+    yield Modifier("grappled", -4 * shooter.has("grappled"), CONDITIONS["grappled"])
     yield _strength(attack)
     wrong_hand = any(location.like.startswith("right") for location in disabled_locations(sheet, "arm", "hand"))
     if (

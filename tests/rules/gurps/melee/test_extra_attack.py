@@ -162,3 +162,10 @@ def test_a_waiting_blow_takes_its_limbs_as_a_drag_does():
     table.do(Action(1, "melee_wait", weapon=table.id_of("Bite"), turn_to_face=True))
     table.end_turn()
     assert skills(table.do(Action(2, "move", hexes=((0, -1),), force=True))) == [14, 13]
+
+
+@pytest.mark.parametrize(("row", "said"), [(4, "strains a muscle."), (15, "tears a muscle.")])
+def test_a_strained_limb_is_not_told_as_a_hit(row, said):
+    table = dragon()
+    table.do(table.drag(options={"extra_attacks": False}), attack=18, critical_miss=row, own_damage=2)
+    assert said in table.log and " is hurt (" in table.log and " is hit (" not in table.log

@@ -21,6 +21,20 @@ TYPE_SPELLINGS = {
     "fat": r"fatigue|fat|fp|体力",
 }
 """Each damage type, with a pattern for the ways in which it is written."""
+TYPE_TERMS = {
+    "pi++": t("gurps.type.huge_pi", "pi++"),
+    "pi+": t("gurps.type.large_pi", "pi+"),
+    "pi-": t("gurps.type.small_pi", "pi-"),
+    "pi": t("gurps.type.pi", "pi"),
+    "imp": t("gurps.type.imp", "imp"),
+    "cut": t("gurps.type.cut", "cut"),
+    "cr": t("gurps.type.cr", "cr"),
+    "burn": t("gurps.type.burn", "burn"),
+    "cor": t("gurps.type.cor", "cor"),
+    "tox": t("gurps.type.tox", "tox"),
+    "fat": t("gurps.type.fat", "fat"),
+}
+"""Each damage type as it is shown. Every translation must be one of its spellings."""
 SOURCES = {
     "fire": r"fire|flames?|heat|火焰?",
     "cold": r"cold|ice|frost|寒冷",
