@@ -37,6 +37,12 @@ def shipped_name(english: str, language: str) -> str:
     return _catalogue(language).pgettext(f"name.{english}", english)
 
 
+def english_for(words: str, language: str) -> list[str]:
+    """Returns the English of every message that is translated as exactly these words, shortest first."""
+    entries: dict[str, str] = getattr(_catalogue(language), "_catalog", {})  # gettext has no public way to list them.
+    return sorted((key.rpartition("\x04")[2] for key, said in entries.items() if said == words), key=len)
+
+
 def render(text: Text, language: str = "en") -> str:
     """Returns a message as a string in this language, with lengths in the unit on show."""
     template, params = _catalogue(language).pgettext(text.id, text.english), text.params

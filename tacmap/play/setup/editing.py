@@ -96,7 +96,10 @@ def with_names_in(scene: Scene, language: str) -> Scene:
         return replace(record, name=shipped_name(record.name, language)) if record.name else record
 
     def token(each: Token) -> Token:
-        sheets = {system: replace(s, weapons=tuple(map(named, s.weapons))) for system, s in each.sheets.items()}
+        sheets = {
+            system: replace(sheet, weapons=tuple(map(named, sheet.weapons)), melee=tuple(map(named, sheet.melee)))
+            for system, sheet in each.sheets.items()
+        }
         renamed: Token = replace(named(each), sheets=sheets)
         return renamed
 

@@ -55,6 +55,8 @@ class RuleSystem(Protocol):
     """The fields of `Switches` that these rules heed."""
     protection_label: Text
     """What the system calls cover's protection."""
+    harm_hint: Text
+    """What may be typed in the card's field for damage."""
 
     @property
     def actions(self) -> ActionRules:

@@ -17,6 +17,10 @@ def name_weapons_in(language: str) -> None:
     _language = language
 
 
+def language_of_names() -> str:
+    return _language
+
+
 def generic_weapons(system_id: str, language: str | None = None) -> tuple[Record, ...]:
     """Returns the weapons that ship with a system. The first is what a new token carries."""
     return _listed(system_id, system_named(system_id).weapon_type, language or _language)

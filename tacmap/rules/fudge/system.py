@@ -99,6 +99,7 @@ class Fudge:
     switches: tuple[str, ...] = ("minor_foes_drop", "attack_ends_turn")
     aftermath = AFTERMATH
     protection_label = t("fudge.protection", "Factor")
+    harm_hint = t("fudge.control.damage", "Damage after armour")
 
     def status(self, scene: Scene, token: Token) -> Status:
         return status_of(scene, token)

@@ -54,6 +54,7 @@ class Gurps:
     optional_rules: Mapping[str, Text] = OPTIONAL_RULES | MELEE_RULES
     switches: tuple[str, ...] = ("strays", "overpenetration", "malfunctions", "minor_foes_drop", "attack_ends_turn")
     protection_label = t("gurps.protection", "Cover DR")
+    harm_hint = t("harm.hint", "Damage before armour. +5 heals")
 
     @cached_property
     def actions(self) -> ActionRules:

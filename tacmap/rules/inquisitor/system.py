@@ -106,6 +106,7 @@ class Inquisitor:
     switches: tuple[str, ...] = ("attack_ends_turn",)
     aftermath = AFTERMATH
     protection_label = t("inq.protection", "Armour")
+    harm_hint = t("harm.hint", "Damage before armour. +5 heals")
 
     def status(self, scene: Scene, token: Token) -> Status:
         return status_of(scene, token)

@@ -20,6 +20,7 @@ from tacmap.views.frame import TokenView
 LEAST_RADIUS = 8
 _MOST_SPRITE_RADIUS, _MOST_GIANT_RADIUS = 128, 400
 _MOST_SPRITES = 1000
+_FIRST_CHINESE = "\u3400"
 _MARGIN, _NOSE = 14, 8
 ARROW = 9
 _FIGURES_FROM_RADIUS = 10
@@ -228,13 +229,14 @@ def _paint_tag(painter: QPainter, token: TokenView, radius: float, colour: QColo
     if len(token.initials) > 2:
         pixels = max(9, pixels - 2)
     width = QFontMetrics(font(pixels, bold=True)).horizontalAdvance(token.initials)
-    high = pixels + 2
+    dense = max(token.initials, default="") >= _FIRST_CHINESE  # Such a character fills its square, corners and all.
+    high = pixels + (5 if dense else 2)
     wide = min(max(high, width + 4), max(2 * _MARGIN, radius * 0.7))
     at = _towards(_tag_bearing(token.bearing), max(radius - 2, min(radius + 1, 26)))
     box = QRectF(round(at.x() - wide / 2), round(at.y() - high / 2), wide, high)
     painter.setPen(pen(DARK.colour("shadow"), 1))
     painter.setBrush(colour.lighter(125))
-    corner = high / 2 if token.side == "players" else 2
+    corner = 2 if token.side != "players" else 4 if dense else high / 2
     painter.drawRoundedRect(box, corner, corner)
     _paint_letters(painter, token.initials, box.center(), pixels, DARK.colour("shadow"))
 

@@ -115,6 +115,7 @@ class Program(QObject):
     def _rebuild(self) -> None:
         self.is_ready = True
         old, self.window = self.window, build_window(self.workspace, self.document)
+        self.document.follow_the_language()
         self.window.restoreGeometry(old.saveGeometry())
         self.window.side.restoreState(old.side.saveState())
         self.window.show()

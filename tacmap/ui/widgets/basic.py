@@ -43,7 +43,7 @@ def abridged(name: str, metrics: QFontMetrics, pixels: int) -> str:
     if metrics.horizontalAdvance(name) <= pixels:
         return name
     ending = re.search(r" ?[(（][^(（]*[)）]$", name)
-    kept = ending[0] if ending and metrics.horizontalAdvance(ending[0]) <= pixels * 0.55 else ""
+    kept = ending[0] if ending and metrics.horizontalAdvance(ending[0]) <= pixels * 0.7 else ""
     stem = name.removesuffix(kept)
     cut = metrics.elidedText(stem, Qt.TextElideMode.ElideRight, pixels - metrics.horizontalAdvance(kept))
     whole_words = stem[: len(cut)].rpartition(" ")[0].rstrip(" ,;-(")

@@ -14,10 +14,10 @@ def escaped(text: Text) -> str:
 
 def sheet_html(sheet: TextTable) -> str:
     """Returns a table as HTML with striped rows."""
-    head = "".join(f'<td style="color:{theme().dim}">{escaped(each)}</td>' for each in sheet.headings)
+    head = "".join(f'<td valign="middle" style="color:{theme().dim}">{escaped(each)}</td>' for each in sheet.headings)
     shades = (f' bgcolor="{theme().raised}"', "")
     rows = "".join(
-        f"<tr{shades[n % 2]}>" + "".join(f"<td>{escaped(cell)}</td>" for cell in cells) + "</tr>"
+        f"<tr{shades[n % 2]}>" + "".join(f'<td valign="middle">{escaped(cell)}</td>' for cell in cells) + "</tr>"
         for n, cells in enumerate(sheet.rows)
     )
     return f'<table width="100%" cellspacing="0" cellpadding="2" style="font-size:11px"><tr>{head}</tr>{rows}</table>'

@@ -10,8 +10,12 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 from tacmap.files.importers.text.templates import read_template
 from tacmap.files.store.settings import Settings
 from tacmap.rules.common.weapon_lists import generic_weapons
-from tacmap.schema import to_json
+from tacmap.rules.gurps.model.notation.damage import parse_damage
+from tacmap.schema import InputError, to_json
+from tacmap.text import render
+from tacmap.ui.features.library.entry_list import EntryList
 from tacmap.ui.features.players.stage import Stage
+from tacmap.ui.features.turns.record import LogView
 from tacmap.ui.shell.language import set_language
 
 SYSTEMS = ["gurps", "fudge", "inquisitor"]
@@ -43,8 +47,7 @@ def shown_in(panel):
 
 
 def english_in(text):
-    """Words, that is: not capitals such as HP, dice, or a damage type after its dice."""
-    text = re.sub(r"\dd[-+\d]* [a-z]+", "", text)
+    """Words, that is: not capitals such as HP, or dice."""
     return set(re.findall(r"[A-Za-z]*[a-z]{2}[A-Za-z]*", text)) - LEFT_IN_LATIN
 
 
@@ -169,3 +172,53 @@ def test_armour_is_shown_and_typed_by_chinese_locations(gm, system, key, armour,
     assert sorted(field.text().split(", ")) == sorted(line.split(", "))
     me.fill(field.accessibleName(), line.replace("2", "3"))
     assert getattr(me.token("Ash").sheets[system], key)["right_arm"] == 3
+
+
+def test_a_demos_melee_weapons_are_in_chinese(gm):
+    me = gm(language="zh_CN")
+    me.window.document.open_demo("sword-and-bow")
+    assert [each.name for each in me.token("骑士").sheets["gurps"].melee] == ["阔剑（挥击）", "阔剑（刺击）"]
+
+
+@pytest.mark.parametrize(("keys", "name"), [((), "侦察兵"), (("N",), "Scout")])
+def test_a_demo_follows_the_language_until_it_is_played(start, qtbot, keys, name):
+    me = start(demo=True)
+    me.key(*keys)
+    me.command("Language 简体中文")
+    qtbot.waitUntil(lambda: first_menu(me) == "文件(&F)")
+    assert me.scene.tokens[0].name == name
+
+
+def test_a_weapons_damage_is_shown_and_typed_with_its_chinese_type(gm):
+    me = shootout(gm, "gurps")
+    me.key("U")
+    me.click("斥候")
+    assert "2d+2 贯通" in shown_in(me.side)
+    me.push("手枪")
+    assert me.field("伤害").text() == "2d+2 贯通"
+    me.fill("伤害", "3d 大型贯通")
+    assert str(parse_damage(me.token("斥候").sheets["gurps"].weapons[0].damage)) == "3d pi+"
+
+
+def test_a_template_takes_chinese_attributes_and_lists_its_fields_in_chinese(gm):
+    gm(language="zh_CN")
+    sheet = read_template("强盗：力量 12，敏捷 11，闪避 9，手雷 13", "gurps").sheets["gurps"]
+    assert (sheet.st, sheet.dx, sheet.dodge, sheet.weapons[0].name) == (12, 11, 9, "破片手榴弹")
+    with pytest.raises(InputError) as refused:
+        read_template("强盗：魅力值高 12", "gurps")
+    assert "闪避" in render(refused.value.text, "zh_CN")
+
+
+@pytest.mark.parametrize(("language", "typed", "found"), [("zh_CN", "手雷", "手榴弹"), ("en", "smg", "Submachine gun")])
+def test_the_library_knows_nicknames(gm, language, typed, found):
+    me = gm(language=language)
+    me.key("L")
+    entries = me.window.findChild(EntryList)
+    entries.narrow(typed)
+    assert found in entries.entry.item.name
+
+
+def test_the_empty_log_has_room_for_its_hint(gm):
+    log = gm(language="zh_CN").window.findChild(LogView)
+    page = log.document()
+    assert page.size().height() - 2 * page.documentMargin() >= 1.4 * log.fontMetrics().height()

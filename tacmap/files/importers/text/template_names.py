@@ -13,7 +13,7 @@ _NICKNAMES = {
     "flashbang": "stun grenade", "handgun": "pistol", "autopistol": "automatic pistol", "laspistol": "laser pistol",
     "lasgun": "laser rifle", "krak": "anti-armour", "defense": "defence", "sword": "broadsword", "dagger": "knife",
     "staff": "quarterstaff", "shortsword": "short sword", "chainsword": "chain sword", "brawling": "fists",
-    "grenades": "grenade",
+    "grenades": "grenade", "手雷": "手榴弹", "散弹枪": "霰弹枪", "左轮": "转轮手枪", "左轮手枪": "转轮手枪",
 }  # fmt: skip
 _IN_THE_BOOKS = {
     "large knife": "knife", "small knife": "knife", "combat knife": "knife", "thrusting broadsword": "broadsword",
@@ -21,8 +21,11 @@ _IN_THE_BOOKS = {
     "katana": "broadsword", "cavalry saber": "broadsword", "cutlass": "shortsword", "smallsword": "rapier",
     "hatchet": "axe", "small mace": "mace", "light club": "baton", "club": "baton", "regular bow": "short bow",
     "composite bow": "longbow", "auto pistol": "pistol", "hand grenade": "fragmentation grenade",
+    "手雷": "fragmentation grenade", "手榴弹": "fragmentation grenade",
 }  # fmt: skip
 """Common names of weapons, and the generic one that is most like each."""
+FIELDS_IN_FULL = {"st": "力量", "dx": "敏捷", "iq": "智力", "ht": "健康 体质", "hp": "生命值 生命", "fp": "疲劳值 体力"}
+"""The Chinese names of the fields that a sheet labels with English initials."""
 UNARMED_SKILLS = {
     "Brawling": "斗殴", "Boxing": "拳击", "Karate": "空手道", "Judo": "柔道",
     "Wrestling": "摔跤", "Sumo Wrestling": "相扑",
@@ -47,6 +50,11 @@ def skill_named(typed: str) -> str | None:
     return f"{known} ({speciality}" if known and bracket else known
 
 
+def without_nicknames(name: str) -> str:
+    """Returns a weapon's name in lower case, with each nickname as the generic lists have it."""
+    return " ".join(_NICKNAMES.get(word, word) for word in name.casefold().split())
+
+
 def item_of(name: str) -> str:
     """Returns a mode's name without the usage in brackets."""
     return re.sub(r"\s*[(（].*[)）]$", "", name)
@@ -57,7 +65,7 @@ def generic_modes(name: str, system_id: str) -> list[Any]:
 
     A whole name comes first, then a nickname, then part of a name. Only a melee weapon has several modes.
     """
-    meant = " ".join(_NICKNAMES.get(word, word) for word in name.casefold().split())
+    meant = without_nicknames(name)
     ours: list[Any] = [*generic_weapons(system_id), *generic_melee_weapons(system_id)]
     ranged = len(generic_weapons(system_id))
     tries = [(_exactly, name), (_exactly, meant), (_partly, name), (_partly, meant)]

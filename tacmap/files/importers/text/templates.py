@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import Any, TypeVar
 
 from tacmap.files.importers.text.template_names import (
+    FIELDS_IN_FULL,
     SKILLS,
     UNARMED_SKILLS,
     generic_modes,
@@ -18,7 +19,7 @@ from tacmap.files.importers.text.template_names import (
     skill_named,
 )
 from tacmap.rules.api.registry import system_named
-from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
+from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons, language_of_names
 from tacmap.rules.common.weapons import unnumbered
 from tacmap.scene import Token
 from tacmap.schema import Control, InputError, Record, controls_of, plain, read, replace, unknown, with_value, within
@@ -147,9 +148,19 @@ def _wordings(text: Text) -> list[str]:
     return [plain(render(text, language)).casefold() for language in LANGUAGES]
 
 
+def _names_of(control: Control) -> tuple[str, ...]:
+    key = control.key
+    return key, key.replace("_", " "), *_wordings(control.label), *FIELDS_IN_FULL.get(key, "").split()
+
+
+def _labels(record: Record) -> list[str]:
+    """Returns the labels of a record's fields, as the GM's window shows them."""
+    return [render(each.label, language_of_names()) for each in controls_of(record)]
+
+
 def _with_item(record: R, item: str) -> R | None:
     """Sets the field whose name starts the item, as in `ST 11`. None if the record has no such field."""
-    names = {word: c for c in controls_of(record) for word in (c.key, c.key.replace("_", " "), *_wordings(c.label))}
+    names = {word: c for c in controls_of(record) for word in _names_of(c)}
     for word in sorted(names, key=len, reverse=True):
         if match := re.match(rf"{re.escape(word)}(?![a-z_])(?!-[a-z])\s*[:=]?\s*", item, re.IGNORECASE):
             return _with_typed(record, names[word], item[match.end() :].strip('"'))
@@ -275,7 +286,7 @@ def _weapon(item: str, sheet: R, system_id: str) -> tuple[list[Record], R]:
         modes, skill = next((split for split in splits if split[0]), ([], ""))
         if not modes:
             library: Sequence[Any] = (*generic_weapons(system_id), *generic_melee_weapons(system_id))
-            known = [*(render(each.label) for each in controls_of(sheet)), *(item_of(each.name) for each in library)]
+            known = [*_labels(sheet), *(item_of(each.name) for each in library)]
             known += [word.capitalize() for each in library for word in re.findall(r"[^\W\d]{3,}", each.name)]
             raise unknown(re.sub(r"[\s\d+.-]+$", "", head) or head, [*known, *SKILLS])
     if skill and isinstance(modes[0], system_named(system_id).melee_type) and not hasattr(modes[0], "skill"):
@@ -316,7 +327,7 @@ def _with_details(weapon: R, skill: str, details: str) -> R:
     listed = sorted(_items(details), key=lambda detail: detail.casefold() not in switches)
     for detail in ([f"skill {skill}"] if skill else []) + listed:
         if (changed := _with_item(weapon, detail)) is None:
-            raise unknown(detail, [render(each.label) for each in controls_of(weapon)])
+            raise unknown(detail, _labels(weapon))
         weapon = changed
     return weapon
 

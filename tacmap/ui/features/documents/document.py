@@ -61,6 +61,8 @@ class OpenFile(QObject):
         self.origin, self._sitting = Origin(), uuid4().hex[:12]
         self._saved: Contents | None = self._contents
         self._offered = self._saved
+        self._demo = "", "", ""
+        """The last demo opened, the language of its names, and its sitting."""
         self._store = autosaver.store if autosaver else None
         self.may_leave: Callable[[], bool] = self.secure
         """Whether the open encounter may be replaced. A window puts in its own, which can ask the GM."""
@@ -152,6 +154,13 @@ class OpenFile(QObject):
         demo = read_file(path, workspace.session.random, self._store, workspace.pictures).contents.encounter
         named = replace(demo, scene=with_names_in(demo.scene, language()))
         self._begin(Contents(named), Origin(title, is_demo=True))
+        self._demo = name, language(), self._sitting
+
+    def follow_the_language(self) -> None:
+        """Opens a demo again if nothing has been done in it and its names are not in the window's language."""
+        name, named_in, sitting = self._demo
+        if sitting == self._sitting and named_in != language() and len(self._workspace.session.history.moments) == 1:
+            self.open_demo(name, self.origin.name)
 
     def open(self, path: Path) -> None:
         """Starts opening an encounter file, and then offers any autosaved changes that it lacks."""

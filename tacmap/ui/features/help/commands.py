@@ -27,7 +27,8 @@ def _list_of_keys(window: MainWindow) -> str:
     )
     lines = [f"# {tr('help.keys', 'List of keys')}", "", f"[{tr('help.gestures', 'Mouse gestures')}](keys.md)"]
     for menu, commands in groupby(keyed, lambda each: each[0].menu):
-        lines += ["", f"## {window.commands.menus[menu].title().replace('&', '')}", ""]
+        title = window.commands.menus[menu].title().partition("(&")[0].replace("&", "")
+        lines += ["", f"## {title}", ""]
         lines += [f"| {tr('help.key', 'Key')} | {tr('help.does', 'What it does')} |", "|---|---|"]
         for command, action in commands:
             keys = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts())

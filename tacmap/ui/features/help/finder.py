@@ -107,6 +107,12 @@ _TIPS = (
         t("tip.grenade.how", "Take it in hand on the card, and drag from the figure to the place."),
     ),
 )
+_ACTIONS = Tip(
+    t("tip.actions", "Take another action"),
+    t("tip.actions.phrases", "maneuver, grapple, slam, feint, evaluate, wait, overwatch, all-out defence, evade"),
+    t("tip.actions.how", "Select the figure. Its actions are then on its card, and in this search."),
+)
+"""It stands in for a figure's actions while none is selected."""
 
 
 def _tell(window: MainWindow, title: Text, detail: Text) -> None:
@@ -158,6 +164,6 @@ def everything_to_find(window: MainWindow) -> list[Found]:
             Found(
                 words(tip.title), partial(_follow, window, tip), other_words(tip.title), in_every_language(tip.phrases)
             )
-            for tip in _TIPS
+            for tip in (*_TIPS, *(() if offers else (_ACTIONS,)))
         ),
     ]

@@ -18,8 +18,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from tacmap.assets import resource
+from tacmap.text.catalogue import english_for
 from tacmap.ui.shell import platform_windows
-from tacmap.ui.shell.language import tr
+from tacmap.ui.shell.language import language, tr
 from tacmap.ui.shell.theme import font, theme
 from tacmap.ui.widgets.basic import button, column, row
 
@@ -46,6 +47,11 @@ def pages() -> list[Path]:
 def anchor_of(heading: str) -> str:
     """Returns the name by which a link finds a heading."""
     return re.sub(r"[^\w\- ]", "", heading.casefold()).replace(" ", "-")
+
+
+def _with_english(typed: str) -> list[str]:
+    """Returns a phrase, and its English if it is one of the window's translated terms, since most pages are English."""
+    return [typed, *english_for(typed.strip(), language())]
 
 
 class _Page(QTextBrowser):
@@ -169,7 +175,8 @@ class Manual(QWidget):
     def _narrow(self, typed: str) -> None:
         """Lists the pages that have the typed phrase, or else all of its words, or says that none has."""
         texts = ["" if Path(name).stem in _GROUPS[-1] else text.casefold() for name, text in self._texts.items()]
-        found = [bool(text) and typed.casefold() in text for text in texts]
+        phrases = [each.casefold() for each in _with_english(typed)]
+        found = [bool(text) and any(each in text for each in phrases) for text in texts]
         if not any(found):
             found = [bool(text) and all(word in text for word in typed.casefold().split()) for text in texts]
         for place, has_it in enumerate(found):
@@ -183,7 +190,7 @@ class Manual(QWidget):
     def _find_next(self) -> None:
         """Selects the next place with the typed phrase, or if the page has none, with one of its words."""
         text, typed = self.page.toPlainText().casefold(), self.search.text()
-        sought = next((each for each in (typed, *typed.split()) if each.casefold() in text), "")
+        sought = next((each for each in (*_with_english(typed), *typed.split()) if each.casefold() in text), "")
         if sought and not self.page.find(sought):
             self.page.moveCursor(QTextCursor.MoveOperation.Start)
             self.page.find(sought)

@@ -44,6 +44,7 @@ _GROUPS = (
 @lru_cache(maxsize=1024)
 def other_words(*labels: Text) -> str:
     """Returns a command's labels in every language, with each group of synonyms that has a word in them."""
-    used = {word.removesuffix("s") for each in labels for word in re.findall(r"\w+", render(each, "en").casefold())}
+    english = (render(each, "en").removeprefix("Turn ") for each in labels)  # "Turn left" is not about initiative.
+    used = {word.removesuffix("s") for each in english for word in re.findall(r"\w+", each.casefold())}
     groups = (each for each in _GROUPS if used & {w.removesuffix("s") for w in each.english.casefold().split(", ")})
     return " ".join(render(text, language) for text in (*labels, *groups) for language in LANGUAGES)

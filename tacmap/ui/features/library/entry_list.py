@@ -16,6 +16,7 @@ from tacmap.schema import Control, controls_of, plain
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import font, icon, theme
+from tacmap.ui.widgets.form import translated
 
 _ICONS = {"figure": "token", "weapon": "weapon", "melee": "blade", "cover": "cover"}
 _ROW_PIXELS = 38
@@ -38,7 +39,7 @@ def stat_line(stats: Iterable[Control], labelled: bool = True) -> str:
         value = next((words(choice.label) for choice in stat.choices if choice.value == stat.value), stat.value)
         return f"{words(stat.label)} {value}" if labelled else str(value)
 
-    return " · ".join(map(worded, stats))
+    return " · ".join(worded(translated(each)) for each in stats)
 
 
 def _details(entry: Entry) -> str:
@@ -106,15 +107,18 @@ class EntryList(QListWidget):
         self.narrow(typed)
 
     def narrow(self, typed: str) -> None:
-        """Filters the list by the words typed.
+        """Filters the list by the words typed, or by what they are nicknames for.
 
         A name that starts so comes first, then a match in the name, then one in the statistics or the file's name.
         """
+        from tacmap.files.importers.text.template_names import without_nicknames
+
         wanted = plain(typed).casefold().split()
+        meanings = {word: without_nicknames(word) for word in wanted}
 
         def matches(*texts: str) -> bool:
             text = plain(" ".join(texts)).casefold()
-            return all(word in text for word in wanted)
+            return all(word in text or meant in text for word, meant in meanings.items())
 
         def rank(name: str) -> tuple[bool, bool]:
             return not plain(name).casefold().startswith(" ".join(wanted)), not matches(name)

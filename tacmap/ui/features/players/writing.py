@@ -15,6 +15,7 @@ from tacmap.ui.shell.theme import DARK, font
 
 _BEFORE_A_LETTER = re.compile(r"(?<=\w) (?=[A-Z]{1,2}\b)")
 """Matches the space before a figure's letter, so that “Guard B” can be kept on one line."""
+_BETWEEN_CHINESE = "(?<=[\u3400-\u9fff])(?=[\u3400-\u9fff])"
 _LEAST_PIXELS = 11
 _LONGEST_UNBROKEN = 28
 _SLACK = 4
@@ -33,9 +34,13 @@ def _words(text: Text | str, language: str) -> str:
 def listed(items: Iterable[Text | str], language: str) -> str:
     """Joins phrases with dots. A line breaks between short phrases, not within one."""
     phrases = (_words(each, language) for each in items if each)
-    return " · ".join(
-        each.replace(" ", "\N{NO-BREAK SPACE}") if len(each) <= _LONGEST_UNBROKEN else each for each in phrases
-    )
+    return " · ".join(_unbroken(each) if len(each) <= _LONGEST_UNBROKEN else each for each in phrases)
+
+
+def _unbroken(phrase: str) -> str:
+    """Chinese has no spaces to replace, and would break between any two characters."""
+    joined = phrase if phrase.isascii() else re.sub(_BETWEEN_CHINESE, "\N{WORD JOINER}", phrase)
+    return joined.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 class Writer:

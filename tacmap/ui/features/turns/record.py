@@ -134,6 +134,10 @@ class LogView(QTextBrowser):
             cursor.insertText(row.words, letters)
         if table:
             cursor.insertHtml(table)
+        elif not rows:  # Qt clips the hint to the empty page, whose one line is too low for Chinese.
+            tall = QTextBlockFormat()
+            tall.setLineHeight(150, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+            cursor.setBlockFormat(tall)
         cursor.endEditBlock()
         if selection.hasSelection():  # One that reached the end has grown with the page.
             selection.setPosition(anchor)

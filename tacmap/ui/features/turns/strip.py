@@ -37,7 +37,7 @@ from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.tool import SLOP_PIXELS
 from tacmap.ui.widgets.health import paint_health
 
-_HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 44, 3, 52, 132
+_HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 44, 3, 52, 156
 _USUAL_WIDTH, _COUNT_WIDTH, _LETTER_WIDTH = 104, 38, 20
 _AILING = ("danger", "fire", "warning")
 """The tones of the badges that a card shows, worst first."""
@@ -134,8 +134,8 @@ def _fitted(widths: list[float], room: float) -> list[float]:
 @lru_cache(maxsize=4)
 def _places(names: tuple[str, ...], room: int) -> list[tuple[float, float]]:
     """Returns the left edge and the width of each name's card."""
-    metrics = QFontMetrics(font(11, bold=True))
-    wanted = [float(max(_USUAL_WIDTH, min(_MOST_WIDTH, metrics.horizontalAdvance(each) + 24))) for each in names]
+    metrics, beside = QFontMetrics(font(11, bold=True)), 16 + _LETTER_WIDTH
+    wanted = [float(max(_USUAL_WIDTH, min(_MOST_WIDTH, metrics.horizontalAdvance(each) + beside))) for each in names]
     widths = _fitted(wanted, room)
     return [*zip(accumulate((each + _GAP for each in widths), initial=0.0), widths, strict=False)]
 

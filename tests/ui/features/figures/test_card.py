@@ -197,3 +197,35 @@ def test_a_drag_onto_a_vehicle_gets_in(gm):
     me.key("Ctrl+Y")
     me.drag("Ash", (0, 0), keys=CTRL)
     assert me.token("Ash").vehicle is None
+
+
+@pytest.mark.parametrize(
+    ("system", "typed", "said"),
+    [
+        ("gurps", "3 cut left arm", "Ash is hit (Left arm) for 4"),
+        ("gurps", "3 切割 左臂", "Ash is hit (Left arm) for 4"),
+        ("gurps", "3, Skull", "Ash is hit (Skull) for 4"),
+        ("inquisitor", "3 left leg", "Left leg"),
+    ],
+)
+def test_typed_damage_may_end_in_a_location(gm, system, typed, said):
+    me = gm(system=system, tokens=TRIO)
+    me.click("Ash")
+    me.fill("Damage or healing", typed)
+    assert said in me.log
+
+
+def test_damage_that_cannot_be_read_is_refused_in_plain_words(gm):
+    me = gm(tokens=TRIO)
+    me.click("Ash")
+    me.fill("Damage or healing", "3 cut elbow")
+    assert me.notice == "“elbow” in “3 cut elbow” is not understood"
+
+
+def test_the_damage_field_says_whether_armour_counts(gm):
+    me = gm(tokens=TRIO)
+    me.click("Ash")
+    assert me.field("Damage or healing").placeholderText().startswith("Damage before armour")
+    me.window.document.open_demo("fudge")
+    me.workspace.select([me.scene.tokens[0].id])
+    assert me.field("Damage or healing").placeholderText() == "Damage after armour"

@@ -1,10 +1,14 @@
 """The card and the roll bar say what will happen, and say it once."""
 
 import pytest
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from tacmap.text import render
+from tacmap.ui.shell.app import application
+from tacmap.ui.shell.theme import font
+from tacmap.ui.widgets.basic import abridged
 
 CLUB = {"melee": [{"name": "Club", "skill": 12, "damage": "1d cr"}]}
 
@@ -76,3 +80,10 @@ def test_the_card_shows_the_notes(gm):
     me = pair(gm, notes="Summons bats.\nFears bells.")
     me.click("Ash")
     assert me.side.figure.card.notes.text() == "Summons bats. Fears bells."
+
+
+def test_a_short_chip_keeps_the_ending_that_names_an_attack():
+    application()
+    metrics = QFontMetrics(font(11))
+    room = metrics.horizontalAdvance(" (Acid Breath)") * 3 // 2
+    assert abridged("Innate Attack (Corrosion) (Acid Breath)", metrics, room).endswith("… (Acid Breath)")

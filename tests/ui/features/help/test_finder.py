@@ -71,3 +71,14 @@ def test_the_manual_finds_separate_words_says_when_it_finds_nothing_and_lists_no
     assert manual.nothing.isHidden()
     manual.search.setText("qqq")
     assert (listed(), manual.nothing.isVisible()) == ([], True)
+
+
+def test_turning_left_is_not_about_initiative(gm):
+    found = [each.text for each in best_first(everything_to_find(gm(tokens=[ASH]).window), "initiative")]
+    assert found and not [each for each in found if each.startswith(("Turn left", "Turn the picture"))]
+
+
+def test_an_action_sought_with_nobody_selected_says_what_to_do(gm):
+    me = gm(tokens=[ASH])
+    me.command("grapple")
+    assert me.notice == "Take another action"

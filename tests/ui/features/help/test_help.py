@@ -40,3 +40,12 @@ def test_the_search_knows_other_words(gm, typed, found):
     me.window.search.entry.setText(typed)
     results = me.window.search.list
     assert any(found in results.item(n).text() for n in range(results.count()))
+
+
+def test_a_chinese_term_finds_the_english_pages(gm):
+    me = gm(language="zh_CN")
+    me.window.commands.trigger("help.keys")
+    manual = me.window.findChild(Manual)
+    assert "文件\n" in manual.page.toPlainText()
+    manual.search.setText("招架")
+    assert manual.page.textCursor().selectedText().casefold() in ("parry", "parries", "parried")

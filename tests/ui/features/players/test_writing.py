@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QTextOption
+from PySide6.QtGui import QFontMetrics, QTextLayout, QTextOption
 
-from tacmap.ui.features.players.writing import LEFT, RIGHT, TOP, Writer
+from tacmap.ui.features.players.writing import LEFT, RIGHT, TOP, Writer, listed
 from tacmap.ui.map.drawing import blank, smooth_painter
 from tacmap.ui.shell.app import application
 from tacmap.ui.shell.theme import DARK, font
@@ -44,3 +44,15 @@ def test_too_many_words_stay_in_their_box(height):
     box = QRectF(20, 20, 200, height)
     first, last = ink(1, lambda painter: Writer(painter, "en").write(box, "many words " * 90, 20, "text", align=TOP))
     assert first.min() >= 20 and last[0] < 24 + height and last[1] <= 220
+
+
+def test_a_chinese_weapon_is_not_broken_across_lines():
+    application()
+    first, weapon = "还剩 3 个动作", "火焰喷射器 6/6"
+    words = listed([first, weapon], "zh_CN")
+    layout = QTextLayout(words, font(15))
+    layout.beginLayout()
+    line = layout.createLine()
+    line.setLineWidth(QFontMetrics(font(15)).horizontalAdvance(f"{first} · 火焰喷"))
+    layout.endLayout()
+    assert words[line.textLength()] == "火"

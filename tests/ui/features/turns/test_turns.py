@@ -1,10 +1,12 @@
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from tacmap.play.run.turns import turn_order
-from tacmap.ui.features.turns.strip import TurnStrip
+from tacmap.ui.features.turns.strip import _LETTER_WIDTH, TurnStrip, _places
+from tacmap.ui.shell.theme import font
 
 GUN = {"name": "Gun", "skill": 14, "damage": "2d pi", "range": "150/1850"}
 
@@ -140,3 +142,9 @@ def test_the_strip_tells_the_gm_who_is_dead(gm):
         tokens=[{"name": name, "hex": [n, 0], "conditions": [name]} for n, name in enumerate(("dead", "unconscious"))]
     )
     assert [card.lines[2] for card in me.window.findChild(TurnStrip)._cards] == ["Dead", "Down"]
+
+
+def test_a_card_has_room_for_its_name_and_its_letter(gm):
+    gm()
+    [(_, width)] = _places(("Spider Daedra",), 1000)
+    assert width - 15 - _LETTER_WIDTH >= QFontMetrics(font(11, bold=True)).horizontalAdvance("Spider Daedra")
