@@ -44,7 +44,7 @@ class Beam(NamedTuple):
     def covers(self, x: Floats, y: Floats) -> Flags:
         """Whether each point is within its radius and its cone. A cone leaves out its own tip."""
         east, north = x - self.source[0], self.source[1] - y
-        away = np.hypot(east, north)
+        away = np.sqrt(east * east + north * north)
         inside: Flags = away <= self.radius + _SLACK
         if self.cone < 360:
             ahead = east * math.sin(math.radians(self.bearing)) + north * math.cos(math.radians(self.bearing))

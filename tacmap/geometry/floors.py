@@ -1,7 +1,7 @@
 """Floors and roofs as level planes with an outline, and the stairs between them."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ GROUND = "ground"
 _OVERHANG_YD = 0.01
 _UNDERSIDE_YD = 1e-6
 _RIM_YD = 0.2
+_BLOCK = 8
+"""Its cells are worked out for a square of so many chunks each way at a time."""
 _EVERYWHERE = shapely.box(-4 * FARTHEST, -4 * FARTHEST, 4 * FARTHEST, 4 * FARTHEST)
 
 Outlines = Sequence[Sequence[Point]]
@@ -82,7 +84,7 @@ class Floor:
         self.level, self.height, self.protection = level, height, protection
         self.outline = area_within(outlines)
         self.shape = self.outline.difference(area_within(holes))
-        self._chunks: dict[ChunkIndex, Mask] = {}
+        self._blocks: dict[tuple[int, int], Mask] = {}
 
     @cached_property
     def screen(self) -> BaseGeometry:
@@ -93,15 +95,18 @@ class Floor:
     def screen_edges(self) -> Floats:
         return edges_of(self.screen)
 
-    def cells_in(self, chunk: ChunkIndex) -> Mask:
-        """Its fog cells in one chunk."""
-        if chunk not in self._chunks:
-            low, high = ((np.add(chunk, n) * CHUNK / CELLS_A_YARD) for n in (0, 1))
+    def cells_in(self, chunks: Iterable[ChunkIndex]) -> Mask:
+        """Its fog cells in at least some chunks."""
+        return Mask().union(*map(self._block, {(column // _BLOCK, row // _BLOCK) for column, row in chunks}))
+
+    def _block(self, place: tuple[int, int]) -> Mask:
+        if place not in self._blocks:
+            low, high = ((np.add(place, n) * _BLOCK * CHUNK / CELLS_A_YARD) for n in (0, 1))
             edges = np.zeros((0, 2, 2))
             if ((self._boxes[:, :2] < high + 1) & (self._boxes[:, 2:] > low - 1)).all(axis=1).any():
                 edges = edges_of(self.screen.intersection(shapely.box(*low, *high)))
-            self._chunks[chunk] = enclosed(edges.reshape(-1, 4).T).mask() if len(edges) else Mask()
-        return self._chunks[chunk]
+            self._blocks[place] = enclosed(edges.reshape(-1, 4).T).mask() if len(edges) else Mask()
+        return self._blocks[place]
 
     @cached_property
     def rim(self) -> Parts:

@@ -57,6 +57,18 @@ def rows_of(terrain: Terrain) -> Rows:
     return _rows_in(terrain.index, terrain.grid, bool(terrain.ground))
 
 
+def feet_of(terrain: Terrain, numbers: Ints) -> Floats:
+    """`Rows.feet` on a terrain's own ground. For many rows, those of all are worked out and kept."""
+    rows = rows_of(terrain)
+    return rows.feet(terrain.ground, numbers) if 2 * len(numbers) < len(rows.owner) else _all_feet(terrain)[numbers]
+
+
+@lru_cache(maxsize=2)
+def _all_feet(terrain: Terrain) -> Floats:
+    rows = rows_of(terrain)
+    return rows.feet(terrain.ground, np.arange(len(rows.owner)))
+
+
 @lru_cache(maxsize=3)
 def _rows_in(index: ObstacleIndex, grid: Grid, cut: bool) -> Rows:
     """Returns an index's rows. Those of the obstacles that the last index had too are only copied."""

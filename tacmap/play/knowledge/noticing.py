@@ -115,4 +115,4 @@ def _roofed(scene: Scene, among: Mask, level: str) -> Mask:
 
 def floor_cells(floor: Floor, among: Mask) -> Mask:
     """The cells of a floor, in at least those chunks that a mask uses."""
-    return Mask().union(*(floor.cells_in(place) for place in among.chunks))
+    return floor.cells_in(among.chunks)

@@ -19,8 +19,8 @@ from tacmap.geometry.terrain import Terrain
 
 SIGHT_YD = 120
 """How far the fog is cleared by sight. Fixed, since a reach that followed the map's size would give it away."""
-_BATCH_YD = RAYS * 150
-"""The length of all the rays that are traced together. Longer arrays outgrow the processor's cache."""
+_BATCH_YD = RAYS * 500
+"""The length of all the rays that are traced together. More gains nothing, and takes much memory."""
 _MOST_FANS = 24
 _FLOORED = 0.12
 """Roughly the share of an eye's rays that lead to a floor."""

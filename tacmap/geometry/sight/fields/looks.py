@@ -12,7 +12,7 @@ from tacmap.geometry.sight.fields.polygon import Polygons
 from tacmap.geometry.sight.fields.rays import RAY_BITS, RAYS, Fans
 from tacmap.geometry.sight.fields.sectors import Fanned, Sector, Skyline
 from tacmap.geometry.sight.fields.shadows import STEP_BITS, STEP_YD, STEPS, Blinds, Near, Runs
-from tacmap.geometry.sight.rows import rows_of
+from tacmap.geometry.sight.rows import feet_of, rows_of
 from tacmap.geometry.terrain import Terrain
 
 SPARE_YD = 0.75
@@ -60,7 +60,7 @@ def rows_near(terrain: Terrain, looks: Sequence[Look], reaches_yd: Sequence[floa
         pieces.append(near.nonzero()[0])
     rows = rows_of(terrain)
     nth, row = rows.of(np.concatenate(pieces))
-    eye, foot = np.arange(len(looks)).repeat([*map(len, pieces)])[nth], rows.feet(terrain.ground, row)
+    eye, foot = np.arange(len(looks)).repeat([*map(len, pieces)])[nth], feet_of(terrain, row)
     return Near(eye, row, rows.hard[row], foot, foot + rows.bottom[row], foot + rows.top[row])
 
 

@@ -54,10 +54,12 @@ class Fans:
     @cached_property
     def _twice_round(self) -> tuple[Ints, Ints]:
         """With each eye's circle gone round twice: how many followed rays come before each ray, and those rays."""
-        followed = np.zeros((self.size // RAYS, 2, RAYS), dtype=bool)
-        followed[self.rays >> RAY_BITS, :, self.rays & (RAYS - 1)] = True
-        before, places = np.zeros(2 * self.size + 1, dtype=np.int64), followed.ravel().nonzero()[0]
-        followed.cumsum(out=before[1:])
+        if len(self.rays) == self.size:
+            return np.arange(2 * self.size + 1), self.rays.reshape(-1, 1, RAYS).repeat(2, axis=1).ravel()
+        once = self.rays + (self.rays >> RAY_BITS << RAY_BITS)
+        places = np.sort(np.concatenate((once, once + RAYS)), kind="stable")
+        ends = np.concatenate(((-1,), places, (2 * self.size,)))
+        before = np.arange(len(places) + 1).repeat(ends[1:] - ends[:-1])
         return before, (places >> (RAY_BITS + 1) << RAY_BITS) + (places & (RAYS - 1))
 
     def crossings(self, edges: Edges) -> tuple[Ints, Ints, Floats]:

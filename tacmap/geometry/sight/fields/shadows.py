@@ -29,7 +29,7 @@ _SAMPLE_YD = 2 * STEP_YD
 """The ground is read this often along a ray."""
 _SAMPLES = STEPS // 2 - 8
 _RINGS = math.ceil((_SAMPLES * _SAMPLE_YD + 2) / ROW_YD)
-_FEW_SAMPLES = 20_000
+_FEW_SAMPLES = 12_000
 """For more, it pays to copy the ground round the eye into a table of its own."""
 _GRAZE = 1e-6
 _STEEP = 1e7
@@ -93,8 +93,12 @@ def _hexes_along(grid: Grid, offset: Point, rays: Ints, samples: int) -> NDArray
     q, r = grid.axial(np.append(COS[rays], offset[0]), np.append(SIN[rays], offset[1]))
     # Every hex edge lies on a line where one of these three is a whole number.
     lines = np.array((q - r, q + 2 * r, 2 * q + r), dtype=np.float32)[..., None]
-    u, v, w = np.floor(lines[:, :-1] * yards + lines[:, -1:]).astype(np.int16)
-    hexes: NDArray[np.int16] = np.array((u + w + 2, v - u + 1)) // 3
+    passed = lines[:, :-1] * yards
+    passed += lines[:, -1:]
+    u, v, w = np.floor(passed, out=passed)
+    w += u + 1
+    v -= u
+    hexes: NDArray[np.int16] = np.rint(passed[:0:-1] * (1 / 3)).astype(np.int16)
     return hexes
 
 
@@ -105,24 +109,34 @@ def _hexes_round(grid: Grid) -> tuple[NDArray[np.int16], Ints]:
     return hexes, (q.astype(np.int64) + _RINGS) * (2 * _RINGS + 1) + r + _RINGS
 
 
-def _steps_round(terrain: Terrain, eye: Point, rays: Ints, reach_yd: float) -> tuple[Ints, Ints, Floats]:
-    """Returns the stretches of level ground along some of one eye's rays: the nth ray, its first sample, the height."""
-    grid, ground = terrain.grid, terrain.ground
-    own, samples = grid.hex_at(eye), min(_SAMPLES, math.ceil(reach_yd / _SAMPLE_YD) + 2)
+def _heights_round(terrain: Terrain, eye: Point, rays: Ints, samples: int) -> NDArray[np.float32]:
+    """Returns the height of the ground by ray and sample, for at least so many. Level ground has only one sample."""
+    grid, ground, own = terrain.grid, terrain.ground, terrain.grid.hex_at(eye)
+    if not ground:
+        return np.zeros((len(rays), 1), dtype=np.float32)
     (x, y), (hexes, places) = grid.centre(own), _hexes_round(grid)
     offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
-    by_table = len(rays) * samples > _FEW_SAMPLES and not any(offset)
-    if not ground or by_table or len(rays) == RAYS:
-        rings = _RINGS if by_table else math.ceil((samples * _SAMPLE_YD + 2) / ROW_YD)
-        square = ground.square_round(own, rings if ground else 0)
-        if not (square != square[0, 0]).any():
-            return np.arange(len(rays)), np.zeros(len(rays), dtype=np.int64), np.full(len(rays), float(square[0, 0]))
-    if by_table:
-        whole = len(rays) == RAYS and samples > _SAMPLES // 2
-        heights = square.take(places if whole else places[rays, :samples], mode="wrap")
-    else:
-        q, r = _hexes_along(grid, offset, rays, samples) if any(offset) else hexes[:, rays, :samples]
-        heights = ground.at_each(q + np.int64(own[0]), r + np.int64(own[1])).astype(np.float32)
+
+    def along() -> NDArray[np.int16]:
+        return _hexes_along(grid, offset, rays, samples) if any(offset) else hexes[:, rays, :samples]
+
+    if len(rays) * samples < _FEW_SAMPLES and len(rays) < RAYS:
+        q, r = along()
+        return ground.at_each(q + np.int64(own[0]), r + np.int64(own[1])).astype(np.float32)
+    far = samples > _SAMPLES // 2 and not any(offset)
+    rings = _RINGS if far else math.ceil((samples * _SAMPLE_YD + 2) / ROW_YD)
+    square = ground.square_round(own, rings)
+    if not (square != square[0, 0]).any():
+        return np.full((len(rays), 1), square[0, 0])
+    if far:
+        return square.take(places if len(rays) == RAYS else places[rays, :samples], mode="wrap")
+    q, r = along()
+    return square.take(q * np.int32(len(square)) + r + rings * (len(square) + 1), mode="wrap")
+
+
+def _steps_round(terrain: Terrain, eye: Point, rays: Ints, reach_yd: float) -> tuple[Ints, Ints, Floats]:
+    """Returns the stretches of level ground along some of one eye's rays: the nth ray, its first sample, the height."""
+    heights = _heights_round(terrain, eye, rays, min(_SAMPLES, math.ceil(reach_yd / _SAMPLE_YD) + 2))
     samples, heights = heights.shape[1], heights.ravel()
     changes = np.empty(len(heights), dtype=bool)
     np.not_equal(heights[1:], heights[:-1], out=changes[1:])
