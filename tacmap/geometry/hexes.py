@@ -136,11 +136,12 @@ class Grid(Record, frozen=True):
 
     def hexes_in_box(self, left: float, top: float, right: float, bottom: float) -> Ints:
         """The hexes whose centres are in the box, as rows of q and r."""
-        q, r = self.axial(np.array([left, right, left, right]), np.array([top, top, bottom, bottom]))
-        spans = [np.arange(math.floor(axis.min()), math.ceil(axis.max()) + 1) for axis in (q, r)]
-        hexes = np.stack(np.meshgrid(*spans, indexing="ij"), axis=-1).reshape(-1, 2)
-        x, y = self.centres(hexes).T
-        inside: Ints = hexes[(x >= left) & (x <= right) & (y >= top) & (y <= bottom)]
+        corners = [self.axial(x, y) for x in (left, right) for y in (top, bottom)]  # type: ignore[arg-type]
+        qs, rs = (np.arange(math.floor(min(axis)), math.ceil(max(axis)) + 1) for axis in zip(*corners, strict=True))
+        q = qs[:, None]
+        x, y = (q + rs / 2, rs * ROW_YD) if self.pointy else (q * ROW_YD, rs + q / 2)
+        columns, rows = ((x >= left) & (x <= right) & (y >= top) & (y <= bottom)).nonzero()
+        inside: Ints = np.stack((qs[columns], rs[rows]), axis=1)
         return inside
 
     def hexes_within(self, shape: BaseGeometry, reach_yd: float = 0) -> list[Hex]:

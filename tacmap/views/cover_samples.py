@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +70,8 @@ class Samples(NamedTuple):
         boxes = np.hstack([each.reduceat(vertices, ends - sizes) for each in (np.minimum, np.maximum)])
         chunks = _by_chunk(points, len(self.points))
         for at in chunks.keys() & self.chunks.keys():
-            chunks[at] = _Probes(*map(np.concatenate, zip(self.chunks[at], chunks[at], strict=True)))
+            pairs: Iterable[tuple[Any, Any]] = zip(self.chunks[at], chunks[at], strict=True)
+            chunks[at] = _Probes(*[np.concatenate(each) for each in pairs])
         return Samples(
             np.concatenate((self.points, points)),
             np.concatenate((self.vertex, nth == 0)),
@@ -86,5 +87,6 @@ class Samples(NamedTuple):
         points, places, bits = zip(*map(self.chunks.__getitem__, there), strict=True)
         packed = (np.frombuffer(known.chunks.get(at, 0).to_bytes(CHUNK_BYTES), np.uint8) for at in there)
         now = np.concatenate([*map(np.ndarray.take, packed, places)]) & np.concatenate(bits) != 0
-        indexes: Ints = np.concatenate(points)
-        return indexes[held.take(indexes) != now]
+        indexes = np.concatenate(points)
+        flipped: Ints = indexes[held.take(indexes) != now]
+        return flipped

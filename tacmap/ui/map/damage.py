@@ -80,12 +80,14 @@ def changed_part(old: Frame, new: Frame, camera: Camera) -> QRect:
 
 
 def part_stamped(stamps: Iterable[Stamp]) -> QRect:
-    """Returns the box round some pictures, with a pixel to spare."""
-    part = QRect()
-    for left, top, image in stamps:
-        size = image.deviceIndependentSize().toSize()
-        part |= QRect(left - 1, top - 1, size.width() + 3, size.height() + 3)
-    return part
+    """Returns the box round some pictures for one screen, with a pixel to spare."""
+    if not (listed := [*stamps]):
+        return QRect()
+    lefts, tops, images = zip(*listed, strict=True)
+    ratio = images[0].devicePixelRatio()
+    right = max(left + width / ratio for left, width in zip(lefts, map(QImage.width, images), strict=True))
+    bottom = max(top + height / ratio for top, height in zip(tops, map(QImage.height, images), strict=True))
+    return QRectF(QPointF(min(lefts) - 1, min(tops) - 1), QPointF(right + 1, bottom + 1)).toAlignedRect()
 
 
 def differing_stamps(old: Iterable[Stamp], new: Iterable[Stamp]) -> list[Stamp]:

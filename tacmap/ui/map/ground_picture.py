@@ -102,6 +102,6 @@ class GroundPicture:
         with saved(painter):
             painter.setRenderHints(painter.renderHints(), False)
             covered = QRegion(box.toAlignedRect().adjusted(2, 2, -2, -2))
-            for bare in QRegion(0, 0, camera.width, camera.height) - covered:
+            for bare in QRegion(0, 0, camera.width, camera.height) - covered:  # type: ignore[attr-defined]
                 painter.fillRect(bare, theme.colour("ground"))
             painter.drawImage(box, self._picture, QRectF(0, 0, old.width * ratio, old.height * ratio))

@@ -87,7 +87,7 @@ class _Face(NamedTuple):
     active: bool
     selected: bool
     letter: str
-    """The players' letter for the figure, or empty."""
+    """The players' letter for the figure, or empty if it has none or there is no room."""
 
 
 @lru_cache(maxsize=128)
@@ -95,7 +95,7 @@ def _picture_of(card: _Face, colours: Theme, ratio: float) -> QImage:
     image, (name, health, doing) = blank(card.width, _HEIGHT, ratio), card.lines
     edge = "accent" if card.active else "dim" if card.selected else "line"
     numbered = len(name.rpartition(" ")[2]) <= 2  # "Guard 12" must keep its 12.
-    aside = _LETTER_WIDTH if card.letter and card.width > 76 else 0
+    aside = _LETTER_WIDTH if card.letter else 0
     name_box = QRectF(14, 2, card.width - 15 - aside, 14)
     with smooth_painter(image) as painter:
         painter.setOpacity(0.5 if card.out else 1)
@@ -292,6 +292,6 @@ class TurnStrip(QWidget):
     def _paint_card(self, painter: QPainter, card: _Card, left: float) -> None:
         token, status = card.token, card.status
         marks = token.hidden, token.id == self._active, token.id in self._workspace.token_ids
-        letter = known.letter if (known := self.known_as(token.id)) else ""
+        letter = known.letter if card.width > 76 and (known := self.known_as(token.id)) else ""
         face = _Face(_lines(token.name, status), card.width, token.side, status.health, status.out, *marks, letter)
         painter.drawImage(QPointF(left, 0), _picture_of(face, theme(), self.devicePixelRatioF()))

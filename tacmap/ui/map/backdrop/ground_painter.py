@@ -69,7 +69,8 @@ def paint_terraces(painter: QPainter, backdrop: Backdrop, part: Part, scale: flo
 
     def tint_of(q: Ints, r: Ints) -> NDArray[np.uint32]:
         heights = backdrop.ground.at_each(q, r)
-        return tints.take((128 + 127 * heights / (np.abs(heights) + 3)).astype(np.intp))
+        shades: Ints = (128 + 127 * heights / (np.abs(heights) + 3)).astype(np.int64)
+        return tints.take(shades)
 
     xs, ys = ((np.arange(part.pixels[n], part.pixels[n + 2]) + 0.5) / part.pixels_a_yard for n in (0, 1))
     colours = pixel_values(backdrop.grid, xs, ys, tint_of)
