@@ -10,9 +10,13 @@ from tacmap.views.frame import TokenView
 
 def places_round(middle: Point, radius: float, count: int) -> list[Point]:
     """Returns where figures of this radius are drawn when so many share a hex, in the order of their names."""
-    away = radius * (0.62 if count == 2 else 0.72)
+    away = radius * 0.74
     angles = (math.tau * (place / count + 7 / 12) for place in range(count))
     return [(middle[0] + away * math.cos(angle), middle[1] + away * math.sin(angle)) for angle in angles]
+
+
+def _bearing(start: Point, end: Point) -> int:
+    return round(math.degrees(math.atan2(end[0] - start[0], start[1] - end[1]))) % 360
 
 
 def side_by_side(tokens: tuple[TokenView, ...]) -> tuple[TokenView, ...]:
@@ -27,7 +31,12 @@ def side_by_side(tokens: tuple[TokenView, ...]) -> tuple[TokenView, ...]:
         if len(crowd) == 1:
             continue
         places = places_round(middle, radius, len(crowd))
-        size = min(radius * 0.7, 0.56 * math.dist(places[0], places[1]))
-        for at, n in zip(places, sorted(crowd, key=lambda n: tokens[n].name), strict=True):
-            moved[n] = replace(tokens[n], at=at, radius_yd=size)
+        size = min(radius * 0.7, 0.52 * math.dist(places[0], places[1]))
+        apart = [
+            replace(tokens[n], at=at, radius_yd=size, outward=_bearing(middle, at))
+            for at, n in zip(places, sorted(crowd, key=lambda n: tokens[n].name), strict=True)
+        ]
+        apart.sort(key=lambda each: not (each.active or each.selected))  # Rings go under the neighbours.
+        for n, token in zip(crowd, apart, strict=True):
+            moved[n] = token
     return tuple(moved)

@@ -41,6 +41,8 @@ class TokenView(Record, frozen=True):
     level: str = GROUND
     arms: Arms = "none"
     build: Build = "person"
+    outward: int | None = None
+    """In a shared hex, the bearing that leads away from the others."""
 
 
 class CoverView(Record, frozen=True):

@@ -62,3 +62,10 @@ def test_lights_keep_their_place_when_the_map_is_scaled():
     scene = encounter_of(lights=[{"kind": "lantern", "at": [1, 2], "radius": 4}]).scene
     (light,) = rescaled(scene, Stretch(2, 2)).map.lights
     assert (light.at, light.radius) == ((2, 4), 8)
+
+
+def test_figures_in_one_hex_bear_their_tags_outwards_and_a_ring_hides_nobody():
+    scene = encounter_of(tokens=[{"name": name, "hex": [0, 0]} for name in ("Ash", "Orc")]).scene
+    tokens = side_by_side(gm_frame(scene, scene.named("Orc").id).tokens)
+    assert [(each.name, each.outward) for each in tokens] == [("Orc", 120), ("Ash", 300)]
+    assert math.dist(tokens[0].at, tokens[1].at) > 2 * tokens[0].radius_yd

@@ -218,13 +218,16 @@ def _paint_base(painter: QPainter, token: TokenView, radius: float, colour: QCol
         painter.strokePath(face, pen(colour.darker(250), 1.2))
 
 
-def _tag_bearing(bearing: float) -> float:
-    turn = (bearing + 135) % 360
+def _tag_bearing(token: TokenView) -> float:
+    turn = (token.bearing + 135) % 360 if token.outward is None else token.outward
     return turn if not 125 < turn < 235 else 125 if turn < 180 else 235
 
 
 def _paint_tag(painter: QPainter, token: TokenView, radius: float, colour: QColor) -> None:
-    """Draws the figure's letters on a tag behind its right shoulder, clear of its weapon and its health."""
+    """Draws the figure's letters on a tag behind its right shoulder, clear of its weapon and its health.
+
+    In a shared hex the tag is on the outer side, where it cannot be taken for a neighbour's.
+    """
     pixels = round(min(13, max(11, radius * 0.6)) if len(token.initials) == 1 else min(11, max(9, radius * 0.5)))
     if len(token.initials) > 2:
         pixels = max(9, pixels - 2)
@@ -232,7 +235,7 @@ def _paint_tag(painter: QPainter, token: TokenView, radius: float, colour: QColo
     dense = max(token.initials, default="") >= _FIRST_CHINESE  # Such a character fills its square, corners and all.
     high = pixels + (5 if dense else 2)
     wide = min(max(high, width + 4), max(2 * _MARGIN, radius * 0.7))
-    at = _towards(_tag_bearing(token.bearing), max(radius - 2, min(radius + 1, 26)))
+    at = _towards(_tag_bearing(token), max(radius - 2, min(radius + 1, 26)))
     box = QRectF(round(at.x() - wide / 2), round(at.y() - high / 2), wide, high)
     painter.setPen(pen(DARK.colour("shadow"), 1))
     painter.setBrush(colour.lighter(125))
