@@ -82,7 +82,7 @@ def common_ends(old: Sequence[K], new: Sequence[K]) -> tuple[int, int]:
     Long stretches are compared at once, which is many times quicker. There, equal items count as the same.
     """
     head, tail, most = 0, 0, min(len(old), len(new))
-    if old is new:
+    if old is new or (most >= _STRETCH and old == new):
         return most, 0
     while head + _STRETCH <= most and old[head : head + _STRETCH] == new[head : head + _STRETCH]:
         head += _STRETCH

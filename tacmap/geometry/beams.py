@@ -6,7 +6,8 @@ A result is kept until the terrain changes within its reach, so a door recompute
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import filterfalse, repeat
+from itertools import compress, repeat
+from operator import not_
 from typing import NamedTuple
 
 import numpy as np
@@ -130,11 +131,12 @@ def patches_of(terrain: Terrain, beams: Sequence[Beam], level: str) -> list[Patc
     patches = _PATCHES.get(terrain, level)
     if len(patches) > _MOST_PATCHES:
         patches = _PATCHES.put(terrain, {}, level)
-    if wanted := [*dict.fromkeys(filterfalse(patches.__contains__, beams))]:
+    known = [*map(patches.get, beams)]
+    if wanted := [*dict.fromkeys(compress(beams, map(not_, known)))]:
         asked = [(Look(beam.source, min(SIGHT_YD, beam.radius + 1)), level) for beam in wanted]
         for beam, (cells, region) in zip(wanted, traced(terrain, asked), strict=True):
             patches[beam] = _patch(beam, cells) if cells else _NOWHERE, region
-    return [patches[beam][0] for beam in beams]
+    return [(each or patches[beam])[0] for each, beam in zip(known, beams, strict=True)]
 
 
 def _patch(beam: Beam, field: Raster) -> Patch:

@@ -94,10 +94,10 @@ def _round_ground(old: Terrain, new: Terrain, hexes: Ints) -> list[Floats]:
     if not len(owners := new.shapes.query(box)):
         return found
     rows = rows_of(new)
-    _, near = rows.of(owners)
+    nth, near = rows.of(owners)
     then, now = rows.feet(old.ground, near), rows.feet(new.ground, near)
     lifted, tops = near[then != now], (rows.top[near] + np.maximum(then, now))[then != now]
-    circles = np.where(rows.hard[lifted], rows.circles[:, lifted], new.index.circles[:, rows.owner[lifted]])
+    circles = np.where(rows.hard[lifted], rows.circles[:, lifted], new.index.circles[:, owners[nth[then != now]]])
     return [*found, np.concatenate((circles, [tops]))]
 
 

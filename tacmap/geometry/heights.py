@@ -17,6 +17,7 @@ from tacmap.geometry.hexes import Floats, Hex, Ints
 _SPAN = 1 << 21
 _MOST_DENSE_CELLS = 1_000_000
 _MOST_TABLES = 6
+_FEW = 600
 _WITH_TABLES: deque[ReferenceType[Heights]] = deque()
 
 
@@ -26,6 +27,8 @@ def _keys(q: Ints, r: Ints) -> Ints:
 
 def _looked_up(table: Floats, q: Ints, r: Ints) -> Floats:
     """Reads a table whose rim is all zeros, which is also what lies outside it."""
+    if q.size < _FEW:
+        return table.take(np.ravel_multi_index((q, r), table.shape, mode="clip"))
     # As unsigned numbers, those under zero are past the far rim.
     q, r = (np.minimum(each.astype(np.uint64), size - 1) for each, size in zip((q, r), table.shape, strict=True))
     found: Floats = table.take((q * table.shape[1] + r).view(np.int64))

@@ -46,6 +46,15 @@ class Mask:
         return Mask({(first[0] + x, first[1] + y): int.from_bytes(chunks[y, x].tobytes()) for y, x in used})
 
     @staticmethod
+    def at(points: Floats) -> Mask:
+        """Builds a mask of the cells that hold some points, which are rows of x and y in yards."""
+        chunks: dict[ChunkIndex, int] = {}
+        for x, y in np.floor(points * CELLS_A_YARD).astype(np.int64).tolist():
+            (column, across), (row, down) = divmod(x, CHUNK), divmod(y, CHUNK)
+            chunks[column, row] = chunks.get((column, row), 0) | 1 << CHUNK * (CHUNK - down) - 1 - across
+        return Mask._of_chunks(chunks)
+
+    @staticmethod
     def _of_chunks(chunks: dict[ChunkIndex, int]) -> Mask:
         """Takes over chunks of which none is empty."""
         mask = Mask()
@@ -70,6 +79,10 @@ class Mask:
     def __and__(self, other: Mask) -> Mask:
         few, many = (self.chunks, other.chunks) if len(self.chunks) < len(other.chunks) else (other.chunks, self.chunks)
         return Mask._of_chunks({at: both for at, bits in few.items() if (both := bits & many.get(at, 0))})
+
+    def meets(self, larger: Mask) -> bool:
+        """Whether they share a cell. For a few cells that are tried often, it is much quicker than `holds`."""
+        return any(bits & larger.chunks.get(place, 0) for place, bits in self.chunks.items())
 
     def __sub__(self, other: Mask) -> Mask:
         chunks = self.chunks.copy()

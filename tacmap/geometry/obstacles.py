@@ -98,9 +98,8 @@ def _tables_of(obstacles: Sequence[Obstacle]) -> Tables:
 
 
 def _spliced(splice: Splice, old: Tables, new: Tables) -> Tables:
-    first_edge, segments = splice.runs((old.first_edge, new.first_edge), [old.segments], [new.segments])
-    first_layer, layers = splice.runs((old.first_layer, new.first_layer), [old.layers], [new.layers])
-    return Tables._make((*segments, first_edge, *layers, first_layer, *map(splice.items, old[4:], new[4:])))
+    edges, layers = splice.runs(*old[:2], *new[:2]), splice.runs(*old[2:4], *new[2:4])
+    return Tables._make((*edges, *layers, *map(splice.items, old[4:], new[4:])))
 
 
 @by_identity(6)

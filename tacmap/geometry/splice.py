@@ -39,16 +39,9 @@ class Splice:
         """Splices two arrays that have an entry for each item."""
         return np.concatenate([(new if fresh else old)[start:end] for fresh, start, end in self._stretches])
 
-    def runs(
-        self, firsts: tuple[Ints, Ints], old: Sequence[Array], new: Sequence[Array], axis: int = 0
-    ) -> tuple[Ints, list[Array]]:
-        """Splices pairs of arrays that have a run of entries for each item, along their first or last axis.
-
-        `firsts` holds where the old runs begin and where the new do. It returns the same for the result, and that.
-        """
-        cuts = [(fresh, slice(firsts[fresh][start], firsts[fresh][end])) for fresh, start, end in self._stretches]
-        arrays = [
-            np.concatenate([pair[fresh][..., cut] if axis else pair[fresh][cut] for fresh, cut in cuts], axis=axis)
-            for pair in zip(old, new, strict=True)
-        ]
-        return firsts_of(self.items(*(each[1:] - each[:-1] for each in firsts))), arrays
+    def runs(self, old: Array, old_firsts: Ints, new: Array, new_firsts: Ints) -> tuple[Array, Ints]:
+        """Splices two arrays that have a run of entries for each item. Each comes with its `firsts_of` those."""
+        sources = (old, old_firsts), (new, new_firsts)
+        parts = [(*sources[fresh], start, end) for fresh, start, end in self._stretches]
+        entries = np.concatenate([array[firsts[start] : firsts[end]] for array, firsts, start, end in parts])
+        return entries, firsts_of(self.items(*(each[1:] - each[:-1] for each in (old_firsts, new_firsts))))

@@ -1,11 +1,14 @@
 """A wall, an object or a patch of smoke. What it leaves unset comes from its material."""
 
 import math
+from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import Annotated, Literal
 
 import shapely
 
+from tacmap.cache import Cache, EachByIdentity, by_identity
 from tacmap.geometry.hexes import Point
 from tacmap.geometry.terrain import ENDLESS_YD, Layer, Obstacle
 from tacmap.scene.materials import LABELS, Material, materials
@@ -159,6 +162,32 @@ def _layers(
 def _encloses(outline: tuple[Point, ...]) -> bool:
     """Whether an outline encloses an area without crossing itself."""
     return bool(shapely.is_valid(shapely.polygons(outline)))
+
+
+_ids_of = EachByIdentity[Cover, int](attrgetter("id"))
+_LATEST: Cache[tuple[list[int], dict[int, int]]] = Cache(4)
+
+
+@by_identity()
+def _places(cover: tuple[Cover, ...]) -> dict[int, int]:
+    ids, last = _ids_of(cover), _LATEST.get(len(cover))
+    if not last or last[0] != ids:
+        last = _LATEST.put(len(cover), (ids, {each: n for n, each in reversed([*enumerate(ids)])}))
+    return last[1]
+
+
+def place_of(cover: tuple[Cover, ...], cover_id: int) -> int | None:
+    """Returns where the piece with an id is, if there is one."""
+    return _places(cover).get(cover_id)
+
+
+def with_pieces(cover: tuple[Cover, ...], pieces: Iterable[Cover]) -> tuple[Cover, ...]:
+    """Returns some cover with other pieces in place of those that have their ids."""
+    changed = [*cover]
+    for piece in pieces:
+        if (place := place_of(cover, piece.id)) is not None:
+            changed[place] = piece
+    return tuple(changed)
 
 
 def check_cover(cover: Cover) -> None:

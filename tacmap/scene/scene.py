@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid, Hex, distance
 from tacmap.geometry.terrain import Terrain
-from tacmap.scene.cover import Cover
+from tacmap.scene.cover import Cover, place_of, with_pieces
 from tacmap.scene.knowledge import Knowledge
 from tacmap.scene.light import FixedLight
 from tacmap.scene.map import Map, Picture
@@ -118,7 +118,8 @@ class Scene(Record, frozen=True):
         return [token for token in self.tokens if token.vehicle == vehicle.id]
 
     def find_cover(self, cover_id: int | None) -> Cover | None:
-        return None if cover_id is None else next((cover for cover in self.cover if cover.id == cover_id), None)
+        place = None if cover_id is None else place_of(self.cover, cover_id)
+        return None if place is None else self.cover[place]
 
     def effects_of(self, kind: type[E]) -> Iterator[E]:
         return (effect for effect in self.effects if isinstance(effect, kind))
@@ -136,4 +137,4 @@ class Scene(Record, frozen=True):
         return replace(self, tokens=tuple(tokens))
 
     def with_cover(self, cover: Cover) -> "Scene":
-        return self.with_map(cover=(*[cover if each.id == cover.id else each for each in self.cover],))
+        return self.with_map(cover=with_pieces(self.cover, [cover]))

@@ -43,9 +43,10 @@ class Builder:
         """Returns the obstacles of cover as it is built. Those of an unchanged piece stay the same objects."""
         built = self._built.get(len(pieces)) or self._built.get(None) or _Built([], ground, (), [], [])
         if ground is not built.ground:
+            shaped = {*map(tuple, ground.differences(built.ground).tolist())} if any(built.footings) else set()
             built = built._replace(ground=ground)
             for n, footing in [*compress(enumerate(built.footings), built.footings)]:
-                if footing and any(ground.at(at) != height for at, height in footing.items()):
+                if footing and not shaped.isdisjoint(footing):
                     built = self._patched(built, n, n + 1, built.pieces[n : n + 1], afresh=True)
         head, tail = common_ends(built.pieces, pieces)
         if head + tail < max(len(pieces), len(built.pieces)):

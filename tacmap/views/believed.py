@@ -5,6 +5,7 @@ from tacmap.play.knowledge.audience import seen_ids
 from tacmap.play.knowledge.doors import misjudged, swung
 from tacmap.play.knowledge.fog import lit_by_level
 from tacmap.scene import Cover, Scene
+from tacmap.scene.cover import place_of, with_pieces
 from tacmap.scene.disguise import apparent_cover
 from tacmap.schema import replace
 
@@ -42,4 +43,5 @@ def believed_cover(scene: Scene) -> tuple[Cover, ...]:
 
 @by_identity()
 def _swung(cover: tuple[Cover, ...], *, doors: frozenset[int]) -> tuple[Cover, ...]:
-    return tuple(swung(each) if each.id in doors else each for each in cover) if doors else cover
+    places = (place for each in doors if (place := place_of(cover, each)) is not None)
+    return with_pieces(cover, (swung(cover[place]) for place in places)) if doors else cover

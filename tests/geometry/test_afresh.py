@@ -77,9 +77,10 @@ def edited(scene, random):
 
 def shown(before, after):
     scene, terrain = exploring(before, after), after.terrain
+    _, used = (rows := rows_of(terrain)).of(np.arange(len(terrain.obstacles)))
     arrays = (
         *terrain.index.tables._replace(shapes=[each.wkb for each in terrain.index.tables.shapes]),
-        *rows_of(terrain),
+        *(column[..., used] for column in rows[2:]),
     )
     return {
         "walls": with_openings(scene.cover),

@@ -107,21 +107,26 @@ def _unturned(body: Body) -> Body:
 
 def forget_verdicts() -> None:
     _TABLES.clear()
+    _lines.cache_clear()
 
 
 def seen_by_any(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body]) -> list[bool]:
-    found: list[bool] = np.logical_or.reduce(_lines(terrain, watchers, targets, every=False)).tolist()
+    found: list[bool] = np.logical_or.reduce(_lines(terrain, (*watchers,), (*targets,), every=False)).tolist()
     return found
 
 
 def seen_by_each(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body]) -> list[list[bool]]:
     """By target and watcher: whether the one is seen by the other."""
-    found: list[list[bool]] = _lines(terrain, watchers, targets, every=True).T.tolist()
+    found: list[list[bool]] = _lines(terrain, (*watchers,), (*targets,), every=True).T.tolist()
     return found
 
 
+@lru_cache(maxsize=12)
 def _lines(terrain: Terrain, watchers: Sequence[Body], targets: Sequence[Body], every: bool) -> Flags:
-    """Flags, by watcher and target, the lines of sight. Unless `every` is wanted, one for each target is enough."""
+    """Flags, by watcher and target, the lines of sight. Unless `every` is wanted, one for each target is enough.
+
+    One action asks it of several scenes, in most of which nobody has moved.
+    """
     watchers, targets = [*map(_unturned, watchers)], [*map(_unturned, targets)]
     table = _TABLES.get(terrain).joined_by(watchers, targets)
     rows, columns = table.watchers.numbers_of(watchers), table.targets.numbers_of(targets)

@@ -11,7 +11,6 @@ from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Flags, Floats, Grid, Ints
 from tacmap.geometry.obstacles import ObstacleIndex
 from tacmap.geometry.runs import spread
-from tacmap.geometry.splice import firsts_of
 from tacmap.geometry.terrain import Terrain
 
 PIECE_YD, _MOST_PIECES = 3, 100
@@ -21,8 +20,8 @@ class Rows(NamedTuple):
     """The rows do not depend on the heights of the ground, so they outlast a change of it."""
 
     first: Ints
-    """Where each obstacle's rows begin, and the last one's end."""
-    owner: Ints
+    counts: Ints
+    """By obstacle: where its rows begin, and how many there are. Some rows may be left over from what is gone."""
     edges: Floats
     """The rows x0, y0, x1 and y1."""
     circles: Floats
@@ -42,7 +41,7 @@ class Rows(NamedTuple):
 
     def of(self, owners: Ints) -> tuple[Ints, Ints]:
         """Pairs the place of each of some obstacles in their list with the numbers of its rows."""
-        return spread(self.first[owners], self.first[owners + 1] - self.first[owners])
+        return spread(self.first[owners], self.counts[owners])
 
     def feet(self, ground: Heights, numbers: Ints) -> Floats:
         """Returns the heights on the map that some rows stand at."""
@@ -60,23 +59,27 @@ def rows_of(terrain: Terrain) -> Rows:
 def feet_of(terrain: Terrain, numbers: Ints) -> Floats:
     """`Rows.feet` on a terrain's own ground. For many rows, those of all are worked out and kept."""
     rows = rows_of(terrain)
-    return rows.feet(terrain.ground, numbers) if 2 * len(numbers) < len(rows.owner) else _all_feet(terrain)[numbers]
+    return rows.feet(terrain.ground, numbers) if 2 * len(numbers) < len(rows.hard) else _all_feet(terrain)[numbers]
 
 
 @lru_cache(maxsize=2)
 def _all_feet(terrain: Terrain) -> Floats:
     rows = rows_of(terrain)
-    return rows.feet(terrain.ground, np.arange(len(rows.owner)))
+    return rows.feet(terrain.ground, np.arange(len(rows.hard)))
 
 
 @lru_cache(maxsize=3)
 def _rows_in(index: ObstacleIndex, grid: Grid, cut: bool) -> Rows:
-    """Returns an index's rows. Those of the obstacles that the last index had too are only copied."""
-    if latest := _LATEST.get((grid, cut)):
+    """Returns an index's rows. Those of the last index are kept, and any new ones follow them."""
+    latest = _LATEST.get((grid, cut))
+    if latest and 2 * latest[1].counts.sum() >= len(latest[1].hard):
         splice, old = index.splice_from(latest[0]), latest[1]
-        new = _rows_for(index, splice.fresh, grid, cut) if len(splice.fresh) else old
-        first, rest = splice.runs((old.first, new.first), old[2:], new[2:], axis=-1)
-        found = Rows._make((first, np.arange(len(first) - 1).repeat(first[1:] - first[:-1]), *rest))
+        new, columns = old, [*old[2:]]
+        if len(splice.fresh):
+            new = _rows_for(index, splice.fresh, grid, cut)
+            columns = [np.concatenate(pair, axis=-1) for pair in zip(old[2:], new[2:], strict=True)]
+        first, counts = splice.items(old.first, new.first + len(old.hard)), splice.items(old.counts, new.counts)
+        found = Rows._make((first, counts, *columns))
     else:
         found = _rows_for(index, np.arange(len(index.obstacles)), grid, cut)
     return _LATEST.put((grid, cut), (index, found))[1]
@@ -103,5 +106,7 @@ def _rows_for(index: ObstacleIndex, owners: Ints, grid: Grid, cut: bool) -> Rows
     bottom, hard = np.where(bottom == 0, -math.inf, bottom), (solid > 0) & (see_through_yd == 0)
     circles = np.vstack(((edges[:2] + edges[2:]) / 2, lengths / 2))
     columns = (each[layer] for each in (see_through_yd, hard, tables.floors[owner], bottom, top))
-    first = firsts_of(np.bincount(whose[layer], minlength=len(owners)))
-    return Rows._make((first, owner[layer], edges, circles, *columns, *grid.hexes_at(circles[0], circles[1])))
+    counts = np.bincount(whose[layer], minlength=len(owners))
+    return Rows._make(
+        (counts.cumsum() - counts, counts, edges, circles, *columns, *grid.hexes_at(circles[0], circles[1]))
+    )

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from tacmap.cache import EachByIdentity, by_identity
-from tacmap.geometry.hexes import Floats, Point
+from tacmap.geometry.hexes import Point
 from tacmap.geometry.mask import Mask
 from tacmap.scene import GROUND, Cover, Scene
 from tacmap.schema import replace
@@ -40,20 +39,20 @@ class _Doorway(NamedTuple):
     id: int
     level: str
     open: bool
-    points: Floats
+    cells: Mask
 
 
 def _doorway(cover: Cover) -> _Doorway | None:
     """Returns None for all but a door, or a window that can be opened."""
     if cover.destroyed or not (cover.door or _has_a_pane(cover)):
         return None
-    return _Doorway(cover.id, cover.level, _is_open(cover), _points_along(cover.points + cover.polygon[:1]))
+    return _Doorway(cover.id, cover.level, _is_open(cover), _cells_along(cover.points + cover.polygon[:1]))
 
 
 @lru_cache(maxsize=4096)
-def _points_along(line: tuple[Point, ...]) -> Floats:
+def _cells_along(line: tuple[Point, ...]) -> Mask:
     points = shapely.line_interpolate_point(shapely.LineString(line), _ALONG_A_DOOR, normalized=True)
-    return shapely.get_coordinates(points)
+    return Mask.at(shapely.get_coordinates(points))
 
 
 _doorways_of = EachByIdentity(_doorway)
@@ -69,13 +68,11 @@ def misjudged(scene: Scene, lit: Mask | Mapping[str, Mask]) -> frozenset[int]:
 
     `lit` is what is now in view, on the ground or by level.
     """
-    left_open, found = {*scene.knowledge.left_open}, set[int]()
-    changed = [door for door in _doorways(scene.cover) if door.open != (door.id in left_open)]
-    for level, mask in ({GROUND: lit} if isinstance(lit, Mask) else lit).items():
-        if there := [door for door in changed if door.level == level]:
-            in_view = mask.holds(np.array([door.points for door in there])).reshape(len(there), -1).tolist()
-            found.update(door.id for door in compress(there, map(any, in_view)))
-    return frozenset(door.id for door in changed) - found
+    left_open, in_view = {*scene.knowledge.left_open}, {GROUND: lit} if isinstance(lit, Mask) else lit
+    changed = (door for door in _doorways(scene.cover) if door.open != (door.id in left_open))
+    return frozenset(
+        door.id for door in changed if not (door.level in in_view and door.cells.meets(in_view[door.level]))
+    )
 
 
 def believed_open(scene: Scene, lit: Mask | Mapping[str, Mask]) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """The ground that the players see and remember."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import compress, pairwise
 from typing import NamedTuple
 
@@ -8,10 +9,10 @@ import numpy as np
 
 from tacmap.cache import by_identity, differing
 from tacmap.geometry.hexes import Flags, Grid, Hex, Point, distance
-from tacmap.geometry.mask import Mask
+from tacmap.geometry.mask import ChunkIndex, Mask
 from tacmap.geometry.unions import kept_union
 from tacmap.play.knowledge.doors import believed_open
-from tacmap.play.knowledge.noticing import floor_cells, ground_made_out, in_line_and_lit, is_black_somewhere, noticed
+from tacmap.play.knowledge.noticing import floor_cells, ground_made_out, in_line_and_lit, is_black_somewhere, noticed_by
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.common.lighting import sources_in
 from tacmap.rules.common.perception import Perception
@@ -65,23 +66,40 @@ def _fog_of(scene: Scene, *, level: str) -> Fog | None:
 
 def _ground_round_foes(scene: Scene, lit: Mask, level: str) -> list[Mask]:
     """Returns the ground in view round each figure that is seen where the field of view does not reach."""
-    hidden, party = {token.id for token in scene.tokens if token.hidden}, watchers(scene)
-    shown = (each for each in scene.tokens if hidden.isdisjoint((each.id, each.vehicle)))
-    others = [each for each in shown if each.side != "players" and each.level == level and not each.altitude]
-    unlit = [*compress(others, _outside(lit, grid=scene.grid, hexes=(*(each.hex for each in others),)))]
-    foes = [*compress(unlit, noticed(scene, party, unlit) if unlit else ())]
-    if not foes:
+    unlit = _outside(lit, scene.tokens, grid=scene.grid, level=level)
+    lines = zip(noticed_by(scene, watchers(scene), unlit) if unlit else (), unlit, strict=True)
+    if not (
+        seen := [(min(seeing, key=lambda each: distance(each.hex, foe.hex)), foe) for seeing, foe in lines if seeing]
+    ):
         return []
-    apparent, lines = apparent_scene(scene), zip(Perception(scene).seen_by(party, foes), foes, strict=True)
-    nearest = [min(seeing, key=lambda each: distance(each.hex, foe.hex)) for seeing, foe in lines]
+    apparent, (nearest, foes) = apparent_scene(scene), zip(*seen, strict=True)
     patches = zip(nearest, Perception(apparent).ground_round(nearest, foes), strict=True)
     return [ground_made_out(apparent, [watcher], patch, level) for watcher, patch in patches]
 
 
 @by_identity(16)
-def _outside(lit: Mask, *, grid: Grid, hexes: tuple[Hex, ...]) -> tuple[bool, ...]:
-    """For each hex, whether its centre is outside a mask."""
-    return tuple((~lit.holds(grid.centres(hexes))).tolist())
+def _outside(lit: Mask, tokens: tuple[Token, ...], *, grid: Grid, level: str) -> list[Token]:
+    """Returns the figures on a level, but for the players' own and the hidden, whose centres are outside a mask."""
+    cells = lit.chunks
+    return [foe for foe, place, bit in _foes_on(tokens, grid=grid, level=level) if not cells.get(place, 0) & bit]
+
+
+@by_identity(16)
+def _foes_on(tokens: tuple[Token, ...], *, grid: Grid, level: str) -> list[tuple[Token, ChunkIndex, int]]:
+    hidden = {token.id for token in tokens if token.hidden}
+    return [
+        (each, *_cell_of(each.hex, grid.pointy))
+        for each in tokens
+        if each.level == level
+        and each.side != "players"
+        and not (each.altitude or each.hidden or each.vehicle in hidden)
+    ]
+
+
+@lru_cache(maxsize=2048)
+def _cell_of(at: Hex, pointy: bool) -> tuple[ChunkIndex, int]:
+    """Returns the chunk and the bit of the fog's cell at the centre of a hex."""
+    return next(iter(Mask.at(Grid(pointy).centres([at])).chunks.items()))
 
 
 def fog_from_above(scene: Scene, level: str) -> Fog | None:

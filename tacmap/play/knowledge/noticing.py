@@ -66,8 +66,18 @@ def noticed(scene: Scene, watchers: Sequence[Token], targets: Sequence[Token]) -
     """For each target, whether one of the watchers sees it: by a line to it, light enough and any spotting."""
     if not (scene.switches.spotting or is_black_somewhere(scene)):
         return Perception(scene).seen_by_any(watchers, targets)
-    lines = zip(Perception(scene).seen_by(watchers, targets), targets, strict=True)
-    return [bool(seeing) and _is_made_out(scene, seeing, target) for seeing, target in lines]
+    return [*map(bool, noticed_by(scene, watchers, targets))]
+
+
+def noticed_by(scene: Scene, watchers: Sequence[Token], targets: Sequence[Token]) -> list[list[Token]]:
+    """For each target, the watchers that have a line to it if it is `noticed`, and otherwise none."""
+    lines = Perception(scene).seen_by(watchers, targets)
+    if not (scene.switches.spotting or is_black_somewhere(scene)):
+        return lines
+    return [
+        seeing if seeing and _is_made_out(scene, seeing, each) else []
+        for seeing, each in zip(lines, targets, strict=True)
+    ]
 
 
 def in_line_and_lit(scene: Scene, watchers: Sequence[Token], targets: Sequence[Token]) -> list[bool]:

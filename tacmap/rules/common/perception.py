@@ -59,6 +59,11 @@ def _field(terrain: Terrain, eyes: tuple[Point3D, ...], level: str) -> Mask:
     return kept_union(("field", level, len(eyes)), kept_fields(terrain, [(eye, level) for eye in eyes]))
 
 
+@lru_cache(maxsize=4)
+def _look_round(terrain: Terrain, eyes: tuple[Point3D, ...], levels: tuple[str, ...]) -> None:
+    kept_fields(terrain, [*product(eyes, levels)])
+
+
 def _body(scene: Scene, token: Token) -> Body:
     """A figure's body, which depends on the map only through its grid and the height that the figure stands at."""
     key, known = (scene.system, scene.map.grid.pointy, scene.height_of(token)), _bodies_of(token)
@@ -83,9 +88,14 @@ def _eye(observer: Token, place: Map, system: str) -> Point3D:
     return *body.at, body.floor + BUILDS[body.posture].reach * body.scale
 
 
+@by_identity(16)
+def _eyes(place: Map, system: str, *observers: Token) -> tuple[Point3D, ...]:
+    return tuple(_eye(each, place, system) for each in observers)
+
+
 def forget_sight() -> None:
     """Empties the caches, for benchmarks."""
-    for cached in (_exposure, _viewshed, _field):
+    for cached in (_exposure, _viewshed, _field, _look_round):
         cached.cache_clear()
     forget_fields()
     forget_verdicts()
@@ -107,6 +117,9 @@ class Perception(NamedTuple):
     def eye(self, observer: Token) -> Point3D:
         """The highest point that a figure can look from without changing its posture."""
         return _eye(observer, self.scene.map, self.scene.system)
+
+    def _eyes(self, observers: Sequence[Token]) -> tuple[Point3D, ...]:
+        return _eyes(self.scene.map, self.scene.system, *observers)
 
     def senses(self, token: Token) -> Senses:
         """How well a figure sees, with its goggles if they are on."""
@@ -209,7 +222,7 @@ class Perception(NamedTuple):
     def seen_by(self, observers: Sequence[Token], targets: Sequence[Token]) -> list[list[Token]]:
         """For each target, all the observers that have a line to it."""
         lines = seen_by_each(self.scene.terrain, self._bodies(observers), self._bodies(targets))
-        return [[*compress(observers, each)] for each in lines]
+        return [[*compress(observers, each)] if True in each else [] for each in lines]
 
     def _bodies(self, tokens: Sequence[Token]) -> list[Body]:
         scene = self.scene
@@ -217,15 +230,15 @@ class Perception(NamedTuple):
 
     def field(self, *observers: Token, level: str = GROUND) -> Mask:
         """The ground, or the floor of a level, that the observers see between them."""
-        return _field(self.scene.terrain, tuple(map(self.eye, observers)), level)
+        return _field(self.scene.terrain, self._eyes(observers), level)
 
     def look_round(self, observers: Sequence[Token]) -> None:
         """Traces the observers' fields on every level at once, which is quicker than when `field` asks for each."""
-        kept_fields(self.scene.terrain, [*product(map(self.eye, observers), self.scene.map.level_names)])
+        _look_round(self.scene.terrain, self._eyes(observers), self.scene.map.level_names)
 
     def ground_round(self, observers: Sequence[Token], targets: Sequence[Token]) -> list[Mask]:
         """For each target: its own spot, and what its observer sees near it beyond the reach of `field`."""
-        return [*map(partial(ground_round, self.scene.terrain), map(self.eye, observers), self._bodies(targets))]
+        return [*map(partial(ground_round, self.scene.terrain), self._eyes(observers), self._bodies(targets))]
 
     def viewshed(self, observer: Token, area: Area, target: Token) -> Viewshed:
         """Estimates the target's exposure if it stood in each hex of an area, on its own level."""

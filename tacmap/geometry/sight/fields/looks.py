@@ -59,9 +59,9 @@ def rows_near(terrain: Terrain, looks: Sequence[Look], reaches_yd: Sequence[floa
             near &= inside + radius >= -_CLEARANCE_YD
         pieces.append(near.nonzero()[0])
     rows = rows_of(terrain)
-    nth, row = rows.of(np.concatenate(pieces))
+    nth, row = rows.of(owners := np.concatenate(pieces))
     eye, foot = np.arange(len(looks)).repeat([*map(len, pieces)])[nth], feet_of(terrain, row)
-    return Near(eye, row, rows.hard[row], foot, foot + rows.bottom[row], foot + rows.top[row])
+    return Near(eye, owners[nth], row, rows.hard[row], foot, foot + rows.bottom[row], foot + rows.top[row])
 
 
 def skylines_of(standing: Blinds, eyes: int) -> list[Skyline]:

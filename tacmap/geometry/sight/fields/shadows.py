@@ -72,6 +72,7 @@ class Near(NamedTuple):
     """Rows of cover, each paired with an eye that may see it. Here heights count from the map's zero."""
 
     eye: Ints
+    owner: Ints
     row: Ints
     hard: Flags
     foot: Floats
@@ -131,7 +132,8 @@ def _heights_round(terrain: Terrain, eye: Point, rays: Ints, samples: int) -> ND
     if far:
         return square.take(places if len(rays) == RAYS else places[rays, :samples], mode="wrap")
     q, r = along()
-    return square.take(q * np.int32(len(square)) + r + rings * (len(square) + 1), mode="wrap")
+    heights: NDArray[np.float32] = square.take(q * np.int32(len(square)) + r + rings * (len(square) + 1), mode="wrap")
+    return heights
 
 
 def _steps_round(terrain: Terrain, eye: Point, rays: Ints, reach_yd: float) -> tuple[Ints, Ints, Floats]:
@@ -172,28 +174,27 @@ def cover_blinds(terrain: Terrain, fans: Fans, near: Near, depths: Floats) -> tu
     hard = near.hard[nth]
     kept, soft = (hard & (yards < depths[ray])).nonzero()[0], (~hard).nonzero()[0]
     if len(soft):
-        hides, beyond = _murk(terrain, fans, near.row[nth[soft]], ray[soft], yards[soft])
+        hides, beyond = _murk(terrain, fans, near, nth[soft], ray[soft], yards[soft])
         kept, yards[soft[hides]] = np.concatenate((kept, soft[hides])), beyond
     nth, ray, yards = nth[kept], ray[kept], np.maximum(yards[kept], 0.01)
     height = fans.height[ray >> RAY_BITS]
     return Blinds(ray, yards, (near.bottom[nth] - height) / yards, (near.top[nth] - height) / yards + _GRAZE), nth
 
 
-def _murk(terrain: Terrain, fans: Fans, row: Ints, ray: Ints, yards: Floats) -> tuple[Ints, Floats]:
+def _murk(terrain: Terrain, fans: Fans, near: Near, nth: Ints, ray: Ints, yards: Floats) -> tuple[Ints, Floats]:
     """Of the crossings of soft cover, returns one for each patch that hides what is beyond, and from how far off."""
-    rows = rows_of(terrain)
-    keys = rows.owner[row] * fans.size + ray
+    keys = near.owner[nth] * fans.size + ray
     order = keys.argsort(kind="stable")
     firsts, yards = run_starts(keys[order]), yards[order]
     enters, leaves = (keep.reduceat(yards, firsts) for keep in (np.minimum, np.maximum))
-    row, ray = row[order[firsts]], ray[order[firsts]]
-    owners, eye = rows.owner[row], ray >> RAY_BITS
+    nth, ray = nth[order[firsts]], ray[order[firsts]]
+    owners, eye = near.owner[nth], ray >> RAY_BITS
     x, y, radius = terrain.index.circles.take(owners, axis=1)
     close = ((x - fans.x[eye]) ** 2 + (y - fans.y[eye]) ** 2 < radius**2).nonzero()[0]
     for owner, n in {*zip(owners[close].tolist(), eye[close].tolist(), strict=True)}:
         if shapely.contains(terrain.index.tables.shapes[owner], shapely.points(fans.x[n], fans.y[n])):
             enters[(owners == owner) & (eye == n)] = 0
-    depth = rows.see_through_yd[row]
+    depth = rows_of(terrain).see_through_yd[near.row[nth]]
     hides = ((leaves > PEER_OUT_YD) & (leaves - enters >= depth)).nonzero()[0]
     return order[firsts[hides]], np.minimum(leaves, enters + np.maximum(depth, PEER_OUT_YD))[hides]
 
