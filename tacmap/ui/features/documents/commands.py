@@ -139,7 +139,7 @@ class Files(QObject):
         camera, points = view.camera, [scene.grid.centre(each.hex) for each in scene.tokens]
         if any(camera.to_screen(each).y() > top - _ROUND_A_FIGURE for each in points):
             labels = (each.points[0] for each in scene.map.dressing.annotations if each.kind == "label")
-            xs, ys = zip(*points, *labels, strict=True)
+            xs, ys = zip(*points, *((x, y + 1) for x, y in labels), strict=True)  # A label needs less room above.
             above = camera._replace(height=top).framing(
                 (min(xs) - 1, min(ys), max(xs) + 1, max(ys) + 1), _ROUND_A_FIGURE
             )

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
 
 from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Hex
+from tacmap.play.knowledge.unspotted import hard_to_see
 from tacmap.rules.api.action import Action
 from tacmap.rules.common.lighting import is_daylit
 from tacmap.rules.common.perception import Perception
@@ -15,7 +16,7 @@ from tacmap.scene import Position, Scene
 from tacmap.scene.light import TOTAL_DARKNESS, FixedLight
 from tacmap.text import Text, t
 from tacmap.ui.features.light.eyes import Eyes
-from tacmap.ui.features.light.spotting_marks import SpottingMarks, hard_to_see, spot_action
+from tacmap.ui.features.light.spotting_marks import SpottingMarks, spot_action
 from tacmap.ui.features.light.tool import LightTool
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.drawing import blank, pen, smooth_painter
