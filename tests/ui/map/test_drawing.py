@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
-from PySide6.QtGui import QPainterPath
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from tacmap.ui.map.drawing import path_of_lines, polygon
+from tacmap.ui.map.drawing import blank, path_of_lines, polygon
+from tacmap.ui.map.token_painter import _paint_tag
+from tacmap.views.frame import TokenView
 
 SQUARE = [(0.0, 0.0), (9.5, 0.0), (9.5, 9.5), (0.0, 9.5), (0.0, 0.0)]
 HOLE = [(2.0, 2.0), (4.0, 2.0), (4.0, 4.25), (2.0, 2.0)]
@@ -19,3 +21,14 @@ def test_a_path_made_in_bulk_is_the_one_made_point_by_point(lines):
     for each in (path, expected):
         each.closeSubpath()
     assert path == expected and path.boundingRect() == expected.boundingRect()
+
+
+def test_a_chinese_initial_has_a_taller_tag_than_a_letter(qapp):
+    def rows_of_ink(initial):
+        image = blank(100, 100, 1)
+        with QPainter(image) as painter:
+            painter.translate(50, 50)
+            _paint_tag(painter, TokenView((0, 0), initial, initial, "players", 0, "standing", 0.5), 14, QColor("blue"))
+        return sum(any(image.pixelColor(x, y).alpha() for x in range(100)) for y in range(100))
+
+    assert rows_of_ink("警") >= rows_of_ink("A") + 3

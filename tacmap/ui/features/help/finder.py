@@ -104,7 +104,7 @@ _TIPS = (
     Tip(
         t("tip.grenade", "Throw a grenade"),
         t("tip.grenade.phrases", "grenade, throw, explosion, blast, area attack"),
-        t("tip.grenade.how", "Take it in hand on the card, and drag from the figure to the place."),
+        t("tip.grenade.how", "Pick it on the card, and drag its chip from beside the figure to the place."),
     ),
 )
 _ACTIONS = Tip(

@@ -37,7 +37,7 @@ from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.tool import SLOP_PIXELS
 from tacmap.ui.widgets.health import paint_health
 
-_HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 44, 3, 52, 156
+_HEIGHT, _GAP, _LEAST_WIDTH, _MOST_WIDTH = 44, 3, 52, 168
 _USUAL_WIDTH, _COUNT_WIDTH, _LETTER_WIDTH = 104, 38, 20
 _AILING = ("danger", "fire", "warning")
 """The tones of the badges that a card shows, worst first."""

@@ -13,7 +13,7 @@ from tacmap.text import LANGUAGES, render
     [
         ("2d+1 cut", "2d+1 切割"),
         ("2d(2) pi+", "2d(2) 大型贯通"),
-        ("6d cr ex [2d]", "6d 钝击 ex [2d 切割]"),
+        ("6d cr ex [2d]", "6d 钝击 爆炸 [2d 切割]"),
         ("1d burn (may burn)", "1d 灼烧 (may burn)"),
         ("HT-3 aff", "HT-3 aff"),
     ],
@@ -21,6 +21,7 @@ from tacmap.text import LANGUAGES, render
 def test_types_are_translated_and_remarks_are_not(typed, chinese):
     damage = parse_damage(typed)
     assert (render(damage_text(damage)), render(damage_text(damage), "zh_CN")) == (str(damage), chinese)
+    assert parse_damage(chinese) == damage
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

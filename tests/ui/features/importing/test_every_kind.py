@@ -2,6 +2,7 @@
 
 import pytest
 
+from tacmap.ui.features.importing.commands import Importing
 from tests.files.importers.samples import gear, mode
 from tests.ui.sketches import drop, encoded, hall, hero, noise, report, written
 
@@ -50,3 +51,11 @@ def test_a_foundry_scene_in_its_own_units_brings_its_wall_and_door(gm, tmp_path)
     me, door = gm(), {"c": [300, 200, 300, 300], "door": 1}
     drop(me, written(tmp_path, "scene.json", {**WALLS, "walls": [*WALLS["walls"], door]}), at=(8, 8))
     assert sorted((each.door, round(each.shape.length, 2)) for each in me.scene.cover) == [(False, 10), (True, 1.67)]
+
+
+def test_a_figure_that_lands_out_of_view_is_shown_without_the_whole_map(gm, tmp_path):
+    me = gm(cover=[{"line": [[-200, -200], [-200, 200]]}, {"line": [[200, -200], [200, 200]]}])
+    me.view.look(me.view.camera.framing((100, 100, 120, 120)))
+    me.window.part(Importing).bring_in([written(tmp_path, "bo.gcs", hero("Bo"))], None)
+    me.qtbot.waitUntil(lambda: bool(me.scene.tokens))
+    assert me.view.camera.shows(me.scene.grid.centre(me.token("Bo").hex)) and me.view.camera.scale > 16

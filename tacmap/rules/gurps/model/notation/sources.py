@@ -33,8 +33,9 @@ TYPE_TERMS = {
     "cor": t("gurps.type.cor", "cor"),
     "tox": t("gurps.type.tox", "tox"),
     "fat": t("gurps.type.fat", "fat"),
+    "ex": t("gurps.type.ex", "ex"),
 }
-"""Each damage type as it is shown. Every translation must be one of its spellings."""
+"""Each damage type as it is shown, and the tag for an explosion. Every translation must be one of its spellings."""
 SOURCES = {
     "fire": r"fire|flames?|heat|火焰?",
     "cold": r"cold|ice|frost|寒冷",
