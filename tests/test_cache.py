@@ -2,7 +2,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
-from tacmap.cache import EachByIdentity, by_identity, differing
+from tacmap.cache import EachByIdentity, by_identity, common_ends, differing
 
 
 def test_positional_arguments_go_by_identity_and_keywords_by_value():
@@ -55,3 +55,12 @@ def test_lists_of_one_length_that_take_turns_each_get_their_own_results():
 def test_only_the_places_that_hold_other_objects_differ():
     a, b, c, like_a = [1], [2], [3], [1]
     assert differing([a, b, a], [a, c, like_a, b]) == ([b, a], [c, like_a, b])
+
+
+def test_the_common_ends_of_long_lists_leave_just_what_was_put_in():
+    random, items = Random(2), [[n] for n in range(700)]
+    for _ in range(200):
+        start = random.randrange(len(items) + 1)
+        end, fresh = random.randint(start, len(items)), [["new"] for _ in range(random.randrange(1, 4))]
+        assert common_ends(items, items[:start] + fresh + items[end:]) == (start, len(items) - end)
+        assert sum(common_ends(items, items[:start] + items[end:])) == len(items) - end + start

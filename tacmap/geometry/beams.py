@@ -144,10 +144,6 @@ def _patch(beam: Beam, field: Raster) -> Patch:
     return Patch(field.mask() & shape, field.shrunk(RIM_CELLS).mask() & shape)
 
 
-def patch_of(terrain: Terrain, beam: Beam, level: str) -> Patch:
-    return patches_of(terrain, [beam], level)[0]
-
-
 @by_identity(256)
 def lit_of(patches: Sequence[Patch], field: Mask) -> Mask:
     """Returns the union of `seen_of` each of some patches."""

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.raster import Raster
+from tacmap.geometry.unions import kept_union
 
 HEXES = st.tuples(st.integers(-4, 4), st.integers(-4, 4))
 GROUNDS = st.dictionaries(HEXES | st.just((5000, -5000)), st.integers(-2, 2).map(float))
@@ -51,3 +52,32 @@ def test_the_ground_round_a_hex(heights, at):
     square = [[heights.get((q + dq, r + dr), 0) for dr in (-1, 0, 1)] for dq in (-1, 0, 1)]
     assert ground.square_round(at, 1).tolist() == square
     assert ground.highest_near(np.array([q]), np.array([r]))[0] >= np.max(square)
+
+
+def test_a_mask_of_points_meets_the_masks_that_hold_them():
+    random = np.random.default_rng(2)
+    mask, points = Mask.of(random.random((300, 300)) < 0.5, (-150, -150)), random.uniform(-25, 25, (200, 2))
+    assert [Mask.at(each[None]).meets(mask) for each in points] == mask.holds(points).tolist()
+    assert Mask.at(points).holds(points).all()
+
+
+def test_a_kept_union_is_the_union_and_shares_what_stays_the_same():
+    random = np.random.default_rng(3)
+    pool = [Mask.of(random.random((90, 90)) < 0.1, tuple(random.integers(-200, 200, 2).tolist())) for _ in range(8)]
+    for _ in range(60):
+        masks = [pool[n] for n in random.integers(0, len(pool), random.integers(5))]
+        union = kept_union("test", masks)
+        assert union == Mask().union(*masks)
+    assert kept_union("test", [Mask(each.chunks) for each in masks[::-1]]) is union
+
+
+def test_every_ground_in_a_long_history_keeps_its_heights():
+    random, history = np.random.default_rng(4), [(Heights(), {})]
+    for _ in range(40):
+        dab = {tuple(at): float(random.integers(3)) for at in random.integers(-6, 6, (5, 2)).tolist()}
+        history.append((history[-1][0].changed(dab), {**history[-1][1], **dab}))
+    q, r = np.mgrid[-20:20, -20:20].reshape(2, -1)
+    for ground, heights in history:
+        assert ground == Heights(heights)
+        assert ground.at_each(q, r).tolist() == [heights.get(at, 0) for at in zip(q.tolist(), r.tolist(), strict=True)]
+    assert sum("_table" in vars(ground) for ground, _ in history) < 10

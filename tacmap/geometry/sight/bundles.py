@@ -122,9 +122,8 @@ class _Lines:
         walls = (layers[:, 1] >= _WALL_YD) & (layers[:, 3] == 0)
         for these in (walls, ~walls) if len(owner) > _FEW_OBSTACLES else (slice(None),):
             line, _, low, high, murk, _, enters, leaves = each = self.shades(left, bundle[these], owner[these])
-            wholly = ((murk > 1 + 1e-9) & (low <= self.heights[line, -1]) & (high >= self.heights[line, 0])).nonzero()[
-                0
-            ]
+            hides_all = (murk > 1 + 1e-9) & (low <= self.heights[line, -1]) & (high >= self.heights[line, 0])
+            wholly = hides_all.nonzero()[0]
             np.minimum.at(self.stops[1], line[wholly], leaves[wholly])
             nearest = wholly[leaves[wholly] == self.stops[1, line[wholly]]]
             self.stops[0, line[nearest]] = enters[nearest]

@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -49,11 +50,14 @@ class Rows(NamedTuple):
         return np.where(np.isnan(floors), ground.at_each(self.q[numbers], self.r[numbers]), floors)
 
 
+_ROWS: WeakKeyDictionary[ObstacleIndex, dict[tuple[bool, bool], Rows]] = WeakKeyDictionary()
 _LATEST: Cache[tuple[ObstacleIndex, Rows]] = Cache(4)
 
 
 def rows_of(terrain: Terrain) -> Rows:
-    return _rows_in(terrain.index, terrain.grid, bool(terrain.ground))
+    """Returns a terrain's rows, whose numbers stay the same for as long as it lasts."""
+    known, key = _ROWS.setdefault(terrain.index, {}), (terrain.grid.pointy, bool(terrain.ground))
+    return known.get(key) or known.setdefault(key, _rows_in(terrain.index, terrain.grid, key[1]))
 
 
 def feet_of(terrain: Terrain, numbers: Ints) -> Floats:
@@ -68,7 +72,6 @@ def _all_feet(terrain: Terrain) -> Floats:
     return rows.feet(terrain.ground, np.arange(len(rows.hard)))
 
 
-@lru_cache(maxsize=3)
 def _rows_in(index: ObstacleIndex, grid: Grid, cut: bool) -> Rows:
     """Returns an index's rows. Those of the last index are kept, and any new ones follow them."""
     latest = _LATEST.get((grid, cut))
