@@ -228,6 +228,14 @@ class Session:
         self.look_ahead(encounter.scene)
         return encounter
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.history.index or self.pending)
+
+    @property
+    def can_redo(self) -> bool:
+        return self.history.present is not self.history.moments[-1]
+
     def undo(self) -> None:
         """Cancels the action in hand if there is one, and otherwise goes back one step."""
         self.go_to(self.history.index - (self.pending is None))

@@ -194,10 +194,14 @@ class MapView(QWidget):
             ):
                 self.menu_wanted.emit()
         elif self._drag and event.button() == MouseButton.LeftButton:
-            if self.rect().contains(event.position().toPoint()) or not self.workspace.preview.action:
+            if self.rect().contains(event.position().toPoint()) or not self._carries_a_figure():
                 self._send(self.pointer._replace(released=True))
-            self.abort_drag()  # An attack dropped off the map is no attack.
+            self.abort_drag()  # A figure dropped off the map stays where it was, and makes no attack.
         self.pointed.emit()
+
+    def _carries_a_figure(self) -> bool:
+        draft, action = self.workspace.preview.scene, self.workspace.preview.action
+        return bool(action or (draft and any(draft.token(each.id).hex != each.hex for each in self.workspace.tokens)))
 
     def leaveEvent(self, event: QEvent) -> None:
         if not self._drag:

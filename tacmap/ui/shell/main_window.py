@@ -71,6 +71,8 @@ class MainWindow(QMainWindow):
         for signal in (view.pointed, view.camera_moved, view.tool_changed, workspace.previewed, workspace.changed):
             signal.connect(self._update_status)
         workspace.changed.connect(self.commands.refresh)
+        workspace.changed.connect(self._dim_undo_and_redo)
+        self._dim_undo_and_redo()
         self.view.tool_changed.connect(self._mark_tool)
         self._mark_tool()
         self.view.setFocus()
@@ -104,6 +106,10 @@ class MainWindow(QMainWindow):
             self.rail.buttons[tool.icon].setCheckable(True)
             self.rail.buttons[tool.icon].setChecked(tool is self.view.tool)
         self._update_status()
+
+    def _dim_undo_and_redo(self) -> None:
+        self.rail.buttons["undo"].setEnabled(self.workspace.session.can_undo)
+        self.rail.buttons["redo"].setEnabled(self.workspace.session.can_redo)
 
     def take(self, offer: Offer) -> None:
         """Starts an action that the rules offer, using the select tool to pick any target."""

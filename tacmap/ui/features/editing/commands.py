@@ -55,20 +55,8 @@ def install(window: MainWindow) -> None:
 
     window.commands.add(
         [
-            Command(
-                "edit",
-                t("edit.undo", "Undo"),
-                undo,
-                ("Ctrl+Z",),
-                enabled=lambda: session.history.index or session.action,
-            ),
-            Command(
-                "edit",
-                t("edit.redo", "Redo"),
-                redo,
-                ("Ctrl+Shift+Z", "Ctrl+Y"),
-                enabled=lambda: session.history.present is not session.history.moments[-1],
-            ),
+            Command("edit", t("edit.undo", "Undo"), undo, ("Ctrl+Z",), enabled=lambda: session.can_undo),
+            Command("edit", t("edit.redo", "Redo"), redo, ("Ctrl+Shift+Z", "Ctrl+Y"), enabled=lambda: session.can_redo),
         ]
     )
     window.commands.add(
