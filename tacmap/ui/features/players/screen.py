@@ -125,11 +125,14 @@ class Screen:
             active = next((grid.hex_at(token.at) for token in drawn.tokens if token.active), None)
             pixels = max(4, round(14 * unit))
             if self._is_new("margins", (frame.names, camera, marked_ticks(frame.names, camera, pixels, active))):
-                painter.fillRect(-left - 1, -top - 1, view.width() + 2, top + 2, DARK.colour("window"))
-                painter.fillRect(-left - 1, -top - 1, left + 2, view.height() + 2, DARK.colour("window"))
-                paint_margins(painter, frame.names, camera, DARK, pixels, active)
-                self._changed += view
-                self._map.forget()  # The margins reach a pixel into it.
+                above = QRect(-left - 1, -top - 1, view.width() + 2, top + 1)
+                beside = QRect(-left - 1, 0, left + 1, view.height())
+                with saved(painter):
+                    painter.setClipRegion(QRegion(above) + beside, Qt.ClipOperation.IntersectClip)
+                    for margin in (above, beside):
+                        painter.fillRect(margin.adjusted(-1, -1, 1, 1), DARK.colour("window"))
+                        self._note_change(painter, margin)
+                    paint_margins(painter, frame.names, camera, DARK, pixels, active)
             painter.setClipRect(0, 0, camera.width, camera.height, Qt.ClipOperation.IntersectClip)
             under, language = [*self._coats(frame, showing.shading, unit)], showing.language
             if not (showing.shading or showing.ping):

@@ -78,7 +78,8 @@ def random_showings(random):
     for _ in range(40):
         edit, n = random.randrange(6), random.randrange(len(tokens))
         if edit == 0:
-            tokens[n] = replace(tokens[n], **random.choice(({"at": point()}, {"at": (90, n)}, {"radius_yd": 2.46})))
+            changes = {"at": point()}, {"at": (90, n)}, {"radius_yd": 2.46}, {"active": True}
+            tokens[n] = replace(tokens[n], **random.choice(changes))
         elif edit == 1 and len(tokens) > 4:
             del tokens[n]
         elif edit == 2:
