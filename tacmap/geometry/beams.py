@@ -15,12 +15,13 @@ import numpy as np
 from tacmap.cache import by_identity
 from tacmap.geometry.area import Area
 from tacmap.geometry.changes import Changes
+from tacmap.geometry.floors import GROUND
 from tacmap.geometry.hexes import Box, Flags, Floats, Ints, Point3D
 from tacmap.geometry.mask import CELLS_A_YARD, Mask
 from tacmap.geometry.raster import Raster
 from tacmap.geometry.regions import Inherited, RegionCache, Strip
-from tacmap.geometry.sight.fields.field import SIGHT_YD, traced
-from tacmap.geometry.sight.fields.looks import Look
+from tacmap.geometry.sight.fields.field import SIGHT_YD, Errand, traced
+from tacmap.geometry.sight.fields.looks import Look, Traced
 from tacmap.geometry.sight.fields.sectors import Fanned
 from tacmap.geometry.sight.relief import floors_of
 from tacmap.geometry.sight.trace import trace
@@ -64,18 +65,33 @@ class Patch(NamedTuple):
 _NOWHERE = Patch(Mask(), Mask())
 _POINTS: RegionCache[tuple[Beam, Point3D], bool] = RegionCache(8192)
 _AREAS: RegionCache[tuple[Beam, Box, str, float], Ints] = RegionCache(8192)
-_Patches = dict[Beam, tuple[Patch, Fanned]]
 
 
-def _untouched(patches: _Patches, changes: Changes) -> _Patches:
-    (x, y, radius, _), kept = changes.whole, patches.copy()
-    for beam, (_, region) in [*kept.items()]:
-        if math.dist(beam.source[:2], (x, y)) <= beam.radius + radius + _SPARE_YD and region.is_touched(changes):
-            del kept[beam]
-    return kept
+class _Patches(NamedTuple):
+    """Where lights fall on one level of one terrain."""
+
+    known: dict[Beam, tuple[Patch, Fanned]]
+    outdated: dict[Beam, Patch]
+    """Those that the last change touched, as they were before it."""
+
+    def after(self, changes: Changes) -> "_Patches":
+        (x, y, radius, _), patches = changes.whole, _Patches(self.known.copy(), {})
+        for beam, (patch, region) in [*patches.known.items()]:
+            if math.dist(beam.source[:2], (x, y)) <= beam.radius + radius + _SPARE_YD and region.is_touched(changes):
+                del patches.known[beam]
+                patches.outdated[beam] = patch
+        return patches
+
+    def errand(self, beams: Sequence[Beam], level: str) -> Errand:
+        def deliver(fields: list[Traced]) -> None:
+            for beam, (cells, region) in zip(beams, fields, strict=True):
+                patch, old = _patch(beam, cells) if cells else _NOWHERE, self.outdated.pop(beam, None)
+                self.known[beam] = old if old and old == patch else patch, region
+
+        return Errand([(Look(beam.source, min(SIGHT_YD, beam.radius + 1)), level) for beam in beams], deliver)
 
 
-_PATCHES = Inherited[_Patches](dict, _untouched)
+_PATCHES = Inherited(lambda: _Patches({}, {}), _Patches.after)
 """By level."""
 
 
@@ -129,14 +145,19 @@ def patches_of(terrain: Terrain, beams: Sequence[Beam], level: str) -> list[Patc
     Those that are not known are traced together, which is much quicker than one by one.
     """
     patches = _PATCHES.get(terrain, level)
-    if len(patches) > _MOST_PATCHES:
-        patches = _PATCHES.put(terrain, {}, level)
-    known = [*map(patches.get, beams)]
+    if len(patches.known) > _MOST_PATCHES:
+        patches = _PATCHES.put(terrain, _Patches({}, {}), level)
+    known = [*map(patches.known.get, beams)]
     if wanted := [*dict.fromkeys(compress(beams, map(not_, known)))]:
-        asked = [(Look(beam.source, min(SIGHT_YD, beam.radius + 1)), level) for beam in wanted]
-        for beam, (cells, region) in zip(wanted, traced(terrain, asked), strict=True):
-            patches[beam] = _patch(beam, cells) if cells else _NOWHERE, region
-    return [(each or patches[beam])[0] for each, beam in zip(known, beams, strict=True)]
+        asked, deliver = patches.errand(wanted, level)
+        deliver(traced(terrain, asked))
+    return [(each or patches.known[beam])[0] for each, beam in zip(known, beams, strict=True)]
+
+
+def relighting(terrain: Terrain) -> Errand:
+    """Returns the tracing of the lights on the ground that the change which made a terrain has touched."""
+    patches = _PATCHES.get(terrain, GROUND)
+    return patches.errand([*patches.outdated], GROUND)
 
 
 def _patch(beam: Beam, field: Raster) -> Patch:

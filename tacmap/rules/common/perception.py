@@ -12,7 +12,7 @@ import numpy as np
 
 from tacmap.cache import EachByIdentity, by_identity, per_object
 from tacmap.geometry.area import Area
-from tacmap.geometry.beams import falls_on_point
+from tacmap.geometry.beams import falls_on_point, relighting
 from tacmap.geometry.body import BUILDS, Body, Exposure
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid, Point, Point3D
@@ -56,12 +56,13 @@ _viewshed = lru_cache(maxsize=48)(viewshed)
 
 @lru_cache(maxsize=128)
 def _field(terrain: Terrain, eyes: tuple[Point3D, ...], level: str) -> Mask:
-    return kept_union(("field", level, len(eyes)), kept_fields(terrain, [(eye, level) for eye in eyes]))
+    fields = kept_fields(terrain, [(eye, level) for eye in eyes], relighting(terrain) if level == GROUND else None)
+    return kept_union(("field", level, len(eyes)), fields)
 
 
 @lru_cache(maxsize=4)
 def _look_round(terrain: Terrain, eyes: tuple[Point3D, ...], levels: tuple[str, ...]) -> None:
-    kept_fields(terrain, [*product(eyes, levels)])
+    kept_fields(terrain, [*product(eyes, levels)], relighting(terrain))
 
 
 def _body(scene: Scene, token: Token) -> Body:

@@ -1,6 +1,6 @@
 """The ground in view from an eye at a height. It shades the fog; exact lines decide whether a figure is seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -29,6 +29,13 @@ Place = tuple[Point3D, str]
 """An eye, and the level that it looks at."""
 
 
+class Errand(NamedTuple):
+    """Looks that will soon be wanted, and cost little if they join a batch that is traced anyway."""
+
+    asked: list[tuple[Look, str]]
+    deliver: Callable[[list[Traced]], None]
+
+
 class _Field(NamedTuple):
     cells: Mask
     region: Fanned
@@ -46,16 +53,19 @@ def field_of_view(terrain: Terrain, eye: Point3D, level: str = GROUND, sight_yd:
     return cells.mask() if cells else Mask()
 
 
-def kept_fields(terrain: Terrain, places: Sequence[Place]) -> list[Mask]:
+def kept_fields(terrain: Terrain, places: Sequence[Place], errand: Errand | None = None) -> list[Mask]:
     """`field_of_view` for each place, kept from one terrain to the next.
 
-    Only the sector that a change reaches is traced again.
+    Only the sector that a change reaches is traced again. If anything is traced, so is the errand.
     """
 
     def work(wanted: dict[Place, Outdated[_Field] | None]) -> Iterator[tuple[_Field, Fanned]]:
         sectors = [old and old.value.region.sector_of(old.changes) for old in wanted.values()]
         asked = [(Look(eye, SIGHT_YD, sector), level) for (eye, level), sector in zip(wanted, sectors, strict=True)]
-        found, reaches = traced(terrain, asked), dict[Sector, float]()
+        found, reaches = traced(terrain, [*asked, *(errand.asked if errand else ())]), dict[Sector, float]()
+        if errand:
+            errand.deliver(found[len(asked) :])
+            del found[len(asked) :]
         for old, sector, (_, region) in zip(wanted.values(), sectors, found, strict=True):
             if old and sector:
                 depth = np.maximum(old.value.region.depths, region.depths)[sector.rays()].max()

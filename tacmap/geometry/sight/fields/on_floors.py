@@ -49,7 +49,7 @@ def on_floors(terrain: Terrain, looks: Sequence[Look], floors: tuple[Floor, ...]
     if len(ray):
         lines = _Lines(terrain, looks, fans, chests, depths.reshape(len(floors), -1), lowest.reshape(len(floors), -1))
         hidden, standing = lines.hidden(footing)
-        cells, skylines = lines.cells(shadows.left_of(wanted, hidden)), skylines_of(standing, len(looks))
+        cells, skylines = lines.cells(shadows.left_of(wanted, *hidden)), skylines_of(standing, len(looks))
     regions = zip((widened(depths) + SPARE_YD).reshape(-1, RAYS), -widened(-lowest).reshape(-1, RAYS), strict=True)
     found = []
     for (floor, n), own, (deep, low) in zip(product(floors, range(len(looks))), cells, regions, strict=True):
@@ -69,7 +69,8 @@ def _not_under_floors(terrain: Terrain, fans: Fans, footing: Stretches, chests: 
     blinds, planes = found
     rises = (chests - fans.height).take(blinds.ray >> RAY_BITS, axis=1)
     floor, nth = ((rises > planes) != (planes < 0)).nonzero()
-    return shadows.left_of(wanted, [shadows.hidden_by_pairs(footing, _copied(blinds, nth, floor * fans.size))])
+    hidden = shadows.hidden_by_pairs(footing, _copied(blinds, nth, floor * fans.size))
+    return shadows.left_of(wanted, shadows.places_in(hidden))
 
 
 def _copied(blinds: Blinds, nth: Ints, ahead: Ints) -> Blinds:
@@ -126,6 +127,6 @@ class _Lines:
         floor, nth = matter.nonzero()
         under, buried = (ground.rise > (self.chests - fans.height).take(ground.ray >> RAY_BITS, axis=1)).nonzero()
         return [
-            shadows.hidden_by_pairs(footing, _copied(blinds, nth, floor * fans.size)),
+            shadows.places_in(shadows.hidden_by_pairs(footing, _copied(blinds, nth, floor * fans.size))),
             shadows.steps_between(ground.ray[buried] + under * fans.size, ground.near[buried], ground.far[buried]),
         ], blinds.only(np.isinf(blinds.low).nonzero()[0])

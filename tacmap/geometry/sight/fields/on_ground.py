@@ -4,15 +4,17 @@ Walls higher than the eye cut an exact polygon. Hills, low cover, openings, floo
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from tacmap.geometry.hexes import Floats
 from tacmap.geometry.sight.fields import shadows
 from tacmap.geometry.sight.fields.looks import SPARE_YD, Look, Traced, cells_of, fans_of, rows_near, skylines_of
 from tacmap.geometry.sight.fields.polygon import Polygons
 from tacmap.geometry.sight.fields.rays import RAY_BITS, RAYS
 from tacmap.geometry.sight.fields.sectors import ANY_SLOPE, CHEST_YD, Fanned
+from tacmap.geometry.sight.fields.shadows import Blinds
 from tacmap.geometry.sight.rows import rows_of
 from tacmap.geometry.terrain import Terrain
 
@@ -34,26 +36,27 @@ def on_the_ground(terrain: Terrain, looks: Sequence[Look]) -> list[Traced]:
     near = near.only(~tall & (~near.hard | ((near.top >= lowest[near.eye]) & (near.bottom <= highest[near.eye]))))
     cover, nth = shadows.cover_blinds(terrain, fans, near, depths)
     raised = np.isfinite(cover.low)
-    terraces = shadows.ground_blinds(ground)
-    hidden = shadows.hidden_by_horizons(chests, shadows.joined(cover.only((~raised).nonzero()[0]), terraces))
-    # What is lower than a chest seldom hides a change, so the region does without it.
-    high = ~raised & (near.top - near.foot >= CHEST_YD)[nth]
-    skyline, underfoot = [cover.only(high.nonzero()[0]), terraces], np.full(len(looks), np.inf)
-    if raised.any():
+    terraces, standing = shadows.ground_blinds(ground), cover.only((~raised).nonzero()[0]) if raised.any() else cover
+    hidden = shadows.hidden_by_horizons(chests, shadows.joined(standing, terraces))
+    if standing is not cover:
         hidden.append(shadows.hidden_by_pairs(chests, cover.only(raised.nonzero()[0])))
-    if terrain.floors and (floors := shadows.floor_blinds(terrain, fans, lowest, highest, depths)):
+    if floors := shadows.floor_blinds(terrain, fans, lowest, highest, depths) if terrain.floors else None:
         hidden.append(shadows.hidden_by_pairs(chests, *floors))
-        under = ((floors[0].yards < _AT_THE_EYE_YD) & (floors[1] < 0)).nonzero()[0]
-        skyline.append(floors[0].only(under))
-        eye = skyline[-1].ray >> RAY_BITS
-        np.minimum.at(underfoot, eye, floors[1][under] + fans.height[eye])
-    seen = shadows.left_of(shadows.steps_between(fans.rays, np.zeros(len(fans.rays)), depths[fans.rays]), hidden)
-    regions = zip(
-        depths.reshape(-1, RAYS), skylines_of(shadows.joined(*skyline), len(looks)), underfoot.tolist(), strict=True
-    )
-    return [
-        Traced(cells, Fanned(eye, sight_yd + SPARE_YD, deep.copy(), ANY_SLOPE, -math.inf, line, eye[2], floor))
-        for (eye, sight_yd, _), cells, (deep, line, floor) in zip(
-            looks, cells_of(seen, fans.eyes, polygons), regions, strict=True
-        )
-    ]
+    wanted = shadows.steps_between(fans.rays, np.zeros(len(fans.rays)), depths[fans.rays])
+    cells = cells_of(shadows.left_of(wanted, shadows.places_in(*hidden)), fans.eyes, polygons)
+    # What is lower than a chest seldom hides a change, so the regions do without it.
+    high = cover.only((~raised & (near.top - near.foot >= CHEST_YD)[nth]).nonzero()[0])
+    return [*map(Traced, cells, _regions(looks, depths, [high, terraces], floors))]
+
+
+def _regions(
+    looks: Sequence[Look], depths: Floats, standing: list[Blinds], floors: tuple[Blinds, Floats] | None
+) -> Iterator[Fanned]:
+    """Yields each look's region. Its skyline holds some standing blinds, and any floor that the eye is over."""
+    drops = np.full(len(looks), np.inf)
+    if floors and len(under := ((floors[0].yards < _AT_THE_EYE_YD) & (floors[1] < 0)).nonzero()[0]):
+        standing = [*standing, floors[0].only(under)]
+        np.minimum.at(drops, standing[-1].ray >> RAY_BITS, floors[1][under])
+    parts = depths.reshape(-1, RAYS), skylines_of(shadows.joined(*standing), len(looks)), drops.tolist()
+    for (eye, sight_yd, _), own, skyline, drop in zip(looks, *parts, strict=True):
+        yield Fanned(eye, sight_yd + SPARE_YD, own.copy(), ANY_SLOPE, -math.inf, skyline, eye[2], eye[2] + drop)

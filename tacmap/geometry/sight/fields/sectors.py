@@ -123,14 +123,18 @@ class Fanned(NamedTuple):
         near, top = math.dist(cylinder[:2], self.eye[:2]) - cylinder.radius, cylinder.top + _CLEARANCE_YD
         if not 0 < near <= self.reach_yd or top < self.base:
             return near <= 0
-        (first, end), rise = _rays_through(self.eye, cylinder, 1), top + lift - self.eye[2]
+        first, end = _rays_through(self.eye, cylinder, 1)
         rays = slice(first, end) if first >= 0 and end <= RAYS else np.arange(first, end) & (RAYS - 1)
-        slope = rise / (near if rise > 0 else near + 2 * cylinder.radius)
-        if not np.count_nonzero(reached := (self.depths[rays] >= near) & (self.lowest[rays] <= slope)):
+
+        def slope_to(height: float) -> float:
+            rise = height + lift - self.eye[2]
+            return rise / (near if rise > 0 else near + 2 * cylinder.radius)
+
+        if not (reached := (self.depths[rays] >= near) & (self.lowest[rays] <= slope_to(top))).any():
             return False
         if top >= self.wall_top or cylinder.top + lift > self.underfoot + _FLUSH_YD:
             return True
-        return bool(np.count_nonzero(reached & ~self.skyline.hidden(near - _BLUR_YD, slope)[rays]))
+        return bool((reached & ~self.skyline.hidden(near - _BLUR_YD, slope_to(cylinder.top + _FLUSH_YD))[rays]).any())
 
     def sector_of(self, changes: Changes) -> Sector | None:
         """Returns a sector that holds all that some changes touch, or None if they are too near or far apart."""

@@ -31,6 +31,7 @@ _SAMPLES = STEPS // 2 - 8
 _RINGS = math.ceil((_SAMPLES * _SAMPLE_YD + 2) / ROW_YD)
 _FEW_SAMPLES = 12_000
 """For more, it pays to copy the ground round the eye into a table of its own."""
+_LAST_PLACE = (1 << 31) - 1
 _GRAZE = 1e-6
 _STEEP = 1e7
 
@@ -206,11 +207,13 @@ def stretches_within(parts: Parts, fans: Fans, eye: Ints, numbers: Ints) -> tupl
     area crosses its edges an odd number of times.
     """
     edge, ray, yards = fans.crossings(fans.seen(parts.edges, numbers, eye))
+    if not len(ray):
+        return ray, yards, yards
     ray += (parts.areas[numbers] * fans.size)[edge]
     order = (ray + yards / (yards + _SAMPLES)).argsort(kind="stable")
     ray, yards = ray[order], yards[order]
     firsts = run_starts(ray)
-    ends = np.append(firsts[1:], len(ray))[: len(firsts)]
+    ends = np.append(firsts[1:], len(ray))
     last = ((ends.repeat(ends - firsts) - np.arange(len(ray))) & 1).nonzero()[0]
     enters = np.concatenate(((0.0,), yards))
     enters[firsts] = 0
@@ -237,15 +240,27 @@ def floor_blinds(
     ray, near, far = stretches_within(screens, fans, eye[used], edge[used])
     floor = ray // fans.size
     ray -= floor * fans.size
-    kept = (near < depths[ray]).nonzero()[0]
+    if not len(kept := (near < depths[ray]).nonzero()[0]):
+        return None
     ray, near = ray[kept], np.maximum(near[kept], 1e-9)
     rise = planes[floor[kept]] - fans.height[ray >> RAY_BITS]
     one, other = rise / near, rise / far[kept]
     return Blinds(ray, near, np.minimum(one, other), np.maximum(one, other)), rise
 
 
-def _hidden(ray: Ints, near: Floats, far: Floats, rise: Floats, low: Floats, high: Floats) -> Runs:
-    """Returns the places from `near` to `far` to which the slope, `rise` over their distance, is `low` to `high`."""
+class Shadows(NamedTuple):
+    """Each hides the places from `near` to `far` to which the slope, `rise` over their distance, is `low` to `high`."""
+
+    ray: Ints
+    near: Floats
+    far: Floats
+    rise: Floats
+    low: Floats
+    high: Floats
+
+
+def places_in(*shadows: Shadows) -> Runs:
+    ray, near, far, rise, low, high = map(np.concatenate, zip(*shadows, strict=True)) if shadows[1:] else shadows[0]
     up, size = rise >= 0, np.maximum(np.abs(rise), 1e-12)
     least, most = np.where(up, low, -high), np.where(up, high, -low)
     return steps_between(
@@ -261,7 +276,7 @@ def steps_between(ray: Ints, near: Floats, far: Floats) -> Runs:
     return Runs(firsts + starts[real], firsts + ends[real])
 
 
-def hidden_by_pairs(footing: Stretches, blinds: Blinds, planes: Floats | None = None) -> Runs:
+def hidden_by_pairs(footing: Stretches, blinds: Blinds, planes: Floats | None = None) -> Shadows:
     """Tries each blind against every stretch of its ray. If they are floors, `planes` holds their heights."""
     counts = np.bincount(footing.ray, minlength=blinds.ray.max(initial=0) + 1)
     blind, stretch = spread((counts.cumsum() - counts)[blinds.ray], counts[blinds.ray])
@@ -270,12 +285,12 @@ def hidden_by_pairs(footing: Stretches, blinds: Blinds, planes: Floats | None = 
         kept &= (footing.rise[stretch] > planes[blind]) != (planes[blind] < 0)
     pairs = kept.nonzero()[0]
     (ray, yards, low, high), stretch = blinds.only(blind[pairs]), stretch[pairs]
-    return _hidden(
+    return Shadows(
         ray, np.maximum(yards, footing.near[stretch]), footing.far[stretch], footing.rise[stretch], low, high
     )
 
 
-def hidden_by_horizons(footing: Stretches, blinds: Blinds) -> list[Runs]:
+def hidden_by_horizons(footing: Stretches, blinds: Blinds) -> list[Shadows]:
     """As `hidden_by_pairs`, for blinds that stand on the ground and stretches that fill their rays.
 
     A blind is tried only against its own stretch, and each stretch against the steepest blind before it.
@@ -291,15 +306,15 @@ def hidden_by_horizons(footing: Stretches, blinds: Blinds) -> list[Runs]:
     later = (footing.near > 0).nonzero()[0]
     ray, near, far, rise = footing
     return [
-        _hidden(blinds.ray, blinds.yards, footing.far[stretch], footing.rise[stretch], blinds.low, blinds.high),
-        _hidden(ray[later], near[later], far[later], rise[later], np.full(len(later), -np.inf), horizon[later - 1]),
+        Shadows(blinds.ray, blinds.yards, footing.far[stretch], footing.rise[stretch], blinds.low, blinds.high),
+        Shadows(ray[later], near[later], far[later], rise[later], np.full(len(later), -np.inf), horizon[later - 1]),
     ]
 
 
-def left_of(wanted: Runs, hidden: list[Runs]) -> Runs:
+def left_of(wanted: Runs, *hidden: Runs) -> Runs:
     """Returns the wanted places that are not hidden, in order. `wanted` is in order too."""
     starts = np.concatenate(((0,), wanted.ends, *(each.starts for each in hidden)))
-    ends = np.concatenate((wanted.starts, (np.iinfo(np.int32).max,), *(each.ends for each in hidden)))
+    ends = np.concatenate((wanted.starts, (_LAST_PLACE,), *(each.ends for each in hidden)))
     # Both are sorted on their own: wherever a start comes after the end before it, as many runs have ended as begun.
     starts, ends = np.sort(starts.astype(np.int32))[1:], np.sort(ends.astype(np.int32))[:-1]
     gaps = (starts > ends).nonzero()[0]
