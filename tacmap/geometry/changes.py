@@ -17,6 +17,7 @@ _MARGIN_YD = 0.1
 """Cover this near to a hex's centre moves whoever stands there aside."""
 _MOST_CHANGES = 2000
 _MOST_CLUSTERS = 8
+_SMALL_YD = 3
 
 
 class Cylinder(NamedTuple):
@@ -81,9 +82,18 @@ def _differing_obstacles(old: Terrain, new: Terrain) -> tuple[list[int], list[in
 def _round_obstacle(terrain: Terrain, place: int) -> Cylinder:
     """Returns a cylinder round all of an obstacle that hides anything."""
     obstacle, (x, y, radius) = terrain.obstacles[place], terrain.index.tables.circles[place].tolist()
-    foot = terrain.highest_ground(np.array(obstacle.points)) if obstacle.floor is None else obstacle.floor
+    foot = _highest_under(terrain, place) if obstacle.floor is None else obstacle.floor
     top = max((band.top for band in obstacle.bands if band.see_through_yd < math.inf), default=-math.inf)
     return Cylinder(x, y, radius, foot + top)
+
+
+def _highest_under(terrain: Terrain, place: int) -> float:
+    """Returns a height that no ground under an obstacle passes. For a small one, it is exact."""
+    points, grid = terrain.obstacles[place].points, terrain.grid
+    highest = terrain.highest_ground(np.array(points))
+    if highest == terrain.ground.at(grid.hex_at(points[0])) or terrain.index.tables.circles[place, 2] > _SMALL_YD:
+        return highest
+    return max(map(terrain.ground.at, grid.hexes_within(terrain.index.tables.shapes[place], CORNER_YD)))
 
 
 def _round_ground(old: Terrain, new: Terrain, hexes: Ints) -> list[Floats]:
