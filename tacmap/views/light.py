@@ -97,36 +97,45 @@ def _all_pools(terrain: Terrain, lights: _Lights, *, level: str, pictured: bool)
     return tuple(filter(_has_cells, map(_pool, patches, lights.sources, repeat(pictured))))
 
 
-class _Seen(NamedTuple):
-    """The part of one light's pool that shows, with all that it was made from."""
+class _Cut(NamedTuple):
+    """Pools cut to the ground in view, with all that they were made from."""
 
-    source: Source
-    patch: Patch
-    pool: Pool
+    lit: Mask
+    pictured: bool
+    pools: dict[tuple[int, int], Pool]
+    """By the identities of their sources and patches."""
+    sources: list[Source]
+    patches: list[Patch]
 
 
 class _PoolCutter:
     """Cuts pools to the ground in view. It cuts again only those whose light, or the view of whose cells, changed."""
 
     def __init__(self) -> None:
-        self._last: tuple[Mask, bool, dict[int, _Seen]] = Mask(), False, {}
-        """The ground in view, whether the map had a picture, and the pools by the identity of their patches."""
+        self._last = _Cut(Mask(), False, {}, [], [])
 
     def cut(self, terrain: Terrain, lights: _Lights, lit: Mask, *, level: str, pictured: bool) -> tuple[Pool, ...]:
-        was_lit, was_pictured, were = self._last
-        were, are = were if pictured == was_pictured else {}, list[_Seen]()
-        flipped = Mask({at: lit.chunks.get(at, 0) ^ was_lit.chunks.get(at, 0) for at in lit.differences(was_lit)})
-        near = [*map(not_, map(lit.chunks.keys().isdisjoint, lights.chunks))]
-        is_unchanged = {*flipped.chunks}.isdisjoint
-        patches = patches_of(terrain, [*compress(lights.beams, near)], level)
-        for source, patch in zip(compress(lights.sources, near), patches, strict=True):
-            seen, cells = were.get(id(patch)), patch.cells
-            if not (seen and seen.source == source and (is_unchanged(cells.chunks) or not flipped & cells)):
-                pool = _pool(patch, source, pictured)._replace(cells=seen_of(patch, lit & cells))
-                seen = _Seen(source, patch, seen.pool if seen and seen.pool == pool else pool)
-            are.append(seen)
-        self._last = lit, pictured, {id(each.patch): each for each in are}
-        return tuple(filter(_has_cells, map(attrgetter("pool"), are)))
+        last, near = self._last, [*map(not_, map(lit.chunks.keys().isdisjoint, lights.chunks))]
+        sources, patches = (
+            [*compress(lights.sources, near)],
+            patches_of(terrain, [*compress(lights.beams, near)], level),
+        )
+        keys = [*zip(map(id, sources), map(id, patches), strict=True)]
+        were = [*map((last.pools if pictured == last.pictured else {}).get, keys)]
+        flipped = Mask({at: lit.chunks.get(at, 0) ^ last.lit.chunks.get(at, 0) for at in lit.differences(last.lit)})
+        untouched = map({*flipped.chunks}.isdisjoint, compress(lights.chunks, near))
+        pools = [
+            was if was and (clear or not flipped & patch.cells) else _seen_pool(patch, source, pictured, lit, was)
+            for was, clear, patch, source in zip(were, untouched, patches, sources, strict=True)
+        ]
+        self._last = _Cut(lit, pictured, dict(zip(keys, pools, strict=True)), sources, patches)
+        return tuple(filter(_has_cells, pools))
+
+
+def _seen_pool(patch: Patch, source: Source, pictured: bool, lit: Mask, was: Pool | None) -> Pool:
+    """Returns the part of a pool that shows. If that is as it `was`, it is the same object."""
+    pool = _pool(patch, source, pictured)._replace(cells=seen_of(patch, lit & patch.cells))
+    return was if was and was == pool else pool
 
 
 _seen_pools = by_identity(12)(_PoolCutter().cut)

@@ -153,8 +153,9 @@ class SceneList(QListWidget):
         """Keeps the open scene's row up to date, but only while the list is in view."""
         if self.isVisible():
             campaign = self._scenes.campaign
-            self.rows[campaign.open_id] = self._row(campaign.entry(campaign.open_id))
-            self._repaint_rows()
+            if (row := self._row(campaign.entry(campaign.open_id))) != self.rows.get(campaign.open_id):
+                self.rows[campaign.open_id] = row
+                self._repaint_rows()
             if self._workspace.scene.map is not self._drawn_map:
                 self._redraw.start()
 
