@@ -50,7 +50,7 @@ def on_floors(terrain: Terrain, looks: Sequence[Look], floors: tuple[Floor, ...]
         lines = _Lines(terrain, looks, fans, chests, depths.reshape(len(floors), -1), lowest.reshape(len(floors), -1))
         hidden, standing = lines.hidden(footing)
         cells, skylines = lines.cells(shadows.left_of(wanted, *hidden)), skylines_of(standing, len(looks))
-    regions = zip((widened(depths) + SPARE_YD).reshape(-1, RAYS), -widened(-lowest).reshape(-1, RAYS), strict=True)
+    regions = zip((widened(depths) + SPARE_YD).reshape(-1, RAYS), lowest.reshape(-1, RAYS), strict=True)
     found = []
     for (floor, n), own, (deep, low) in zip(product(floors, range(len(looks))), cells, regions, strict=True):
         eye, sight_yd, _ = looks[n]

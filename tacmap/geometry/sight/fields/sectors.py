@@ -21,7 +21,10 @@ _SPARE_YD = 0.31
 """Rays are traced this far to each side of a stencil, so that its edge lies on cells that are right."""
 _NEAREST_STENCIL_YD = 2.5
 _CLEARANCE_YD = 0.1
-_FLUSH_YD = 1e-5
+_FLUSH_YD = 1e-3
+"""So that a door counts as hidden by a floor or a nearer wall that is just as high."""
+_SAMPLING_YD = 0.05
+"""The ground is read at intervals, so it may seem this far outside its cylinder."""
 _THERE_AND_BACK = np.array([*range(9), *range(8, -1, -1), 0]) / 8
 _ON_THE_FAR_ARC = np.array([False] * 9 + [True] * 9 + [False])
 """The corners of a stencil: how far across its sector each lies, and on which arc."""
@@ -123,18 +126,15 @@ class Fanned(NamedTuple):
         near, top = math.dist(cylinder[:2], self.eye[:2]) - cylinder.radius, cylinder.top + _CLEARANCE_YD
         if not 0 < near <= self.reach_yd or top < self.base:
             return near <= 0
-        first, end = _rays_through(self.eye, cylinder, 1)
+        first, end = _rays_through(self.eye, cylinder, 0)
         rays = slice(first, end) if first >= 0 and end <= RAYS else np.arange(first, end) & (RAYS - 1)
-
-        def slope_to(height: float) -> float:
-            rise = height + lift - self.eye[2]
-            return rise / (near if rise > 0 else near + 2 * cylinder.radius)
-
-        if not (reached := (self.depths[rays] >= near) & (self.lowest[rays] <= slope_to(top))).any():
-            return False
-        if top >= self.wall_top or cylinder.top + lift > self.underfoot + _FLUSH_YD:
-            return True
-        return bool((reached & ~self.skyline.hidden(near - _BLUR_YD, slope_to(cylinder.top + _FLUSH_YD))[rays]).any())
+        reached, rise = self.depths[rays] >= near, cylinder.top + _FLUSH_YD + lift - self.eye[2]
+        if top < self.wall_top and np.count_nonzero(reached):
+            slope = rise / (max(near - _SAMPLING_YD, 1e-6) if rise > 0 else near + 2 * cylinder.radius + _SAMPLING_YD)
+            reached &= self.lowest[rays] <= slope
+            if cylinder.top + lift <= self.underfoot + _FLUSH_YD:
+                reached &= ~self.skyline.hidden(near - _BLUR_YD, slope)[rays]
+        return bool(np.count_nonzero(reached))
 
     def sector_of(self, changes: Changes) -> Sector | None:
         """Returns a sector that holds all that some changes touch, or None if they are too near or far apart."""
