@@ -17,6 +17,8 @@ from tacmap.views.floors import SMALL, drawn_at, figures_near
 SNAP_PIXELS = 20
 _GRAB_PIXELS = 9
 _COVER_PIXELS = 6
+_ENEMY_FIRST_YD = 0.3
+"""In a shared hex, the pointer must be this much nearer to a friend than to an enemy to mean the friend."""
 
 
 def token_under(scene: Scene, pointer: Pointer, snap: float = _GRAB_PIXELS, besides: int | None = None) -> Token | None:
@@ -46,6 +48,8 @@ def token_under(scene: Scene, pointer: Pointer, snap: float = _GRAB_PIXELS, besi
     middle, crowd = drawn_at(scene, nearest, pointer.level), sorted(crowd, key=lambda each: each.name)
     places = zip(crowd, places_round(middle, nearest.radius + 0.46, len(crowd)), strict=True)
     away_yd = {each.id: round(math.dist(at, pointer.at), 2) for each, at in places if each.id != besides}
+    if actor := scene.find(besides):
+        away_yd |= {each.id: away_yd[each.id] - _ENEMY_FIRST_YD for each in crowd if each.opposes(actor)}
     return min((each for each in reversed(near) if each.id in away_yd), key=lambda each: away_yd[each.id])
 
 
