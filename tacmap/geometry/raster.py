@@ -24,17 +24,6 @@ class Raster(NamedTuple):
     corner: ChunkIndex
     """The top left cell."""
 
-    @staticmethod
-    def of(mask: Mask, within: Mask | None = None) -> "Raster":
-        """Unpacks a mask that is not empty. Given a mask that it lies `within`, it has room to grow only there."""
-        columns, rows = zip(*(within or mask).chunks, strict=True)
-        rim = 0 if within else 1
-        left, top = min(columns) - rim, min(rows) - rim
-        words = np.zeros((max(rows) - top + 1 + rim, CHUNK, max(columns) - left + 2, _ACROSS), dtype=np.uint64)
-        for (column, row), bits in mask.chunks.items():
-            words[row - top, :, column - left] = np.frombuffer(bits.to_bytes(CHUNK_BYTES), ">u8").reshape(CHUNK, -1)
-        return Raster(words.reshape(len(words) * CHUNK, -1), (left * CHUNK, top * CHUNK))
-
     def grown(self, cells: int = 1) -> "Raster":
         return self._spread(np.bitwise_or, cells)
 

@@ -1,13 +1,11 @@
 """Masks and heights against plain sets and dictionaries."""
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.mask import Mask
-from tacmap.geometry.raster import Raster
 from tacmap.geometry.unions import kept_union
 
 HEXES = st.tuples(st.integers(-4, 4), st.integers(-4, 4))
@@ -28,14 +26,6 @@ def test_masks_combine_as_sets_do(a, b, c):
     assert cells(a.pasted(b, c)) == cells(a) - cells(c) | cells(b) & cells(c)
     assert a | (a & b) is a and a.pasted(a | c, a) is a
     assert hash(a | b) == hash(b | a)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_cells_grow_within_a_mask_as_they_do_in_the_open(seed):
-    random = np.random.default_rng(seed)
-    room = Mask.of(random.random((256, 128 * (seed + 1))) < 0.9, (-128, 0))
-    seeds = Mask.of(random.random((256, 384)) < 0.01, (-128, 0)) & room
-    assert Raster.of(seeds, within=room).grown(3).mask() & room == Raster.of(seeds).grown(3).mask() & room
 
 
 @given(GROUNDS, GROUNDS)

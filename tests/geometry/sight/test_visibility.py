@@ -9,7 +9,7 @@ from tacmap.geometry.coordinates import HexNames
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Grid
 from tacmap.geometry.mask import Mask, Window
-from tacmap.geometry.raster import Raster, filled
+from tacmap.geometry.raster import filled
 from tacmap.geometry.sight.exposure import exposure
 from tacmap.geometry.sight.fields.polygon import visibility_polygon
 from tacmap.geometry.sight.figures import seen_by_any
@@ -62,7 +62,7 @@ def test_packed_cells_agree_with_plain_ones(seed):
     assert (cells == inside).all()
     shifted = [np.roll(cells, (x, y), (0, 1)) for x in range(-2, 3) for y in range(-2, 3)]
     assert raster.grown(2).mask() == Mask.of(np.any(shifted, axis=0), raster.corner)
-    assert Raster.of(raster.mask()).shrunk(2).mask() == Mask.of(np.all(shifted, axis=0), raster.corner)
+    assert raster.shrunk(2).mask() == Mask.of(np.all(shifted, axis=0), raster.corner)
 
 
 def test_a_window_shows_nothing_of_the_mask_before():

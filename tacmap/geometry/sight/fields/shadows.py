@@ -4,19 +4,18 @@ Each thing that a ray meets hides a range of slopes beyond it. Over a stretch of
 so the work follows what the rays meet, and not how long they are. Heights count from the ray's eye.
 """
 
-import math
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from tacmap.geometry.floors import Floor, Parts, parts_of
-from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Ints, Point
+from tacmap.geometry.hexes import Flags, Floats, Ints
 from tacmap.geometry.runs import run_starts, spread
-from tacmap.geometry.sight.fields.rays import COS, RAY_BITS, RAYS, SIN, Fans
+from tacmap.geometry.sight.fields.rays import RAY_BITS, RAYS, Fans
+from tacmap.geometry.sight.fields.terraces import SAMPLE_YD, SAMPLES, terraces_round
 from tacmap.geometry.sight.rows import rows_of
 from tacmap.geometry.sight.trace import PEER_OUT_YD
 from tacmap.geometry.terrain import Terrain
@@ -25,12 +24,6 @@ STEP_YD = 0.25
 STEP_BITS = 9
 STEPS = 1 << STEP_BITS
 """Room for the steps of one ray. A place is numbered `ray * STEPS + step`."""
-_SAMPLE_YD = 2 * STEP_YD
-"""The ground is read this often along a ray."""
-_SAMPLES = STEPS // 2 - 8
-_RINGS = math.ceil((_SAMPLES * _SAMPLE_YD + 2) / ROW_YD)
-_FEW_SAMPLES = 12_000
-"""For more, it pays to copy the ground round the eye into a table of its own."""
 _LAST_PLACE = (1 << 31) - 1
 _GRAZE = 1e-6
 _STEEP = 1e7
@@ -89,77 +82,17 @@ def joined(*blinds: Blinds) -> Blinds:
     return Blinds._make(map(np.concatenate, zip(*blinds, strict=True)))
 
 
-def _hexes_along(grid: Grid, offset: Point, rays: Ints, samples: int) -> NDArray[np.int16]:
-    """Returns q and r by ray and sample: the hex there, counted from the eye's own hex."""
-    yards = ((np.arange(samples) + 0.5) * _SAMPLE_YD).astype(np.float32)
-    q, r = grid.axial(np.append(COS[rays], offset[0]), np.append(SIN[rays], offset[1]))
-    # Every hex edge lies on a line where one of these three is a whole number.
-    lines = np.array((q - r, q + 2 * r, 2 * q + r), dtype=np.float32)[..., None]
-    passed = lines[:, :-1] * yards
-    passed += lines[:, -1:]
-    u, v, w = np.floor(passed, out=passed)
-    w += u + 1
-    v -= u
-    hexes: NDArray[np.int16] = np.rint(passed[:0:-1] * (1 / 3)).astype(np.int16)
-    return hexes
-
-
-@lru_cache(maxsize=2)
-def _hexes_round(grid: Grid) -> tuple[NDArray[np.int16], Ints]:
-    """`_hexes_along` all rays from the centre of a hex, where figures stand, and their places in a square table."""
-    q, r = hexes = _hexes_along(grid, (0, 0), np.arange(RAYS), _SAMPLES)
-    return hexes, (q.astype(np.int64) + _RINGS) * (2 * _RINGS + 1) + r + _RINGS
-
-
-def _heights_round(terrain: Terrain, eye: Point, rays: Ints, samples: int) -> NDArray[np.float32]:
-    """Returns the height of the ground by ray and sample, for at least so many. Level ground has only one sample."""
-    grid, ground, own = terrain.grid, terrain.ground, terrain.grid.hex_at(eye)
-    if not ground:
-        return np.zeros((len(rays), 1), dtype=np.float32)
-    (x, y), (hexes, places) = grid.centre(own), _hexes_round(grid)
-    offset = round(eye[0] - x, 6), round(eye[1] - y, 6)
-
-    def along() -> NDArray[np.int16]:
-        return _hexes_along(grid, offset, rays, samples) if any(offset) else hexes[:, rays, :samples]
-
-    if len(rays) * samples < _FEW_SAMPLES and len(rays) < RAYS:
-        q, r = along()
-        return ground.at_each(q + np.int64(own[0]), r + np.int64(own[1])).astype(np.float32)
-    far = samples > _SAMPLES // 2 and not any(offset)
-    rings = _RINGS if far else math.ceil((samples * _SAMPLE_YD + 2) / ROW_YD)
-    square = ground.square_round(own, rings)
-    if not (square != square[0, 0]).any():
-        return np.full((len(rays), 1), square[0, 0])
-    if far:
-        return square.take(places if len(rays) == RAYS else places[rays, :samples], mode="wrap")
-    q, r = along()
-    heights: NDArray[np.float32] = square.take(q * np.int32(len(square)) + r + rings * (len(square) + 1), mode="wrap")
-    return heights
-
-
-def _steps_round(terrain: Terrain, eye: Point, rays: Ints, reach_yd: float) -> tuple[Ints, Ints, Floats]:
-    """Returns the stretches of level ground along some of one eye's rays: the nth ray, its first sample, the height."""
-    heights = _heights_round(terrain, eye, rays, min(_SAMPLES, math.ceil(reach_yd / _SAMPLE_YD) + 2))
-    samples, heights = heights.shape[1], heights.ravel()
-    changes = np.empty(len(heights), dtype=bool)
-    np.not_equal(heights[1:], heights[:-1], out=changes[1:])
-    changes[::samples] = True
-    firsts = changes.nonzero()[0]
-    nth = firsts // samples
-    return nth, firsts - nth * samples, heights[firsts].astype(float)
-
-
 def ground_along(terrain: Terrain, fans: Fans, depths: Floats) -> Stretches:
     """Returns the stretches of level ground along the rays, as far as each one's depth."""
     starts, found = fans.rays.searchsorted(np.arange(0, fans.size + 1, RAYS)).tolist(), []
     reaches = depths.reshape(-1, RAYS).max(axis=1).tolist()
     for (x, y, height), (start, end), reach_yd in zip(fans.eyes.T.tolist(), pairwise(starts), reaches, strict=True):
         rays = fans.rays[start:end]
-        nth, sample, heights = _steps_round(terrain, (x, y), rays & (RAYS - 1), reach_yd)
-        found.append((rays[nth], sample * _SAMPLE_YD, heights - height))
+        nth, sample, heights = terraces_round(terrain, (x, y), rays & (RAYS - 1), reach_yd)
+        found.append((rays[nth], sample * SAMPLE_YD, heights - height))
     ray, near, rise = map(np.concatenate, zip(*found, strict=True))
     far = np.append(near[1:], 0)
-    far[far == 0] = _SAMPLES * _SAMPLE_YD
+    far[far == 0] = SAMPLES * SAMPLE_YD
     return Stretches(ray, near, far, rise).only(near < depths[ray])
 
 
@@ -210,7 +143,7 @@ def stretches_within(parts: Parts, fans: Fans, eye: Ints, numbers: Ints) -> tupl
     if not len(ray):
         return ray, yards, yards
     ray += (parts.areas[numbers] * fans.size)[edge]
-    order = (ray + yards / (yards + _SAMPLES)).argsort(kind="stable")
+    order = (ray + yards / (yards + SAMPLES)).argsort(kind="stable")
     ray, yards = ray[order], yards[order]
     firsts = run_starts(ray)
     ends = np.append(firsts[1:], len(ray))
@@ -295,9 +228,9 @@ def hidden_by_horizons(footing: Stretches, blinds: Blinds) -> list[Shadows]:
 
     A blind is tried only against its own stretch, and each stretch against the steepest blind before it.
     """
-    firsts = footing.ray * _SAMPLES + (footing.near / _SAMPLE_YD).astype(np.int64)
-    samples = np.minimum(blinds.yards / _SAMPLE_YD, _SAMPLES - 1).astype(np.int64)
-    stretch = firsts.searchsorted(blinds.ray * _SAMPLES + samples, "right") - 1
+    firsts = footing.ray * SAMPLES + (footing.near / SAMPLE_YD).astype(np.int64)
+    samples = np.minimum(blinds.yards / SAMPLE_YD, SAMPLES - 1).astype(np.int64)
+    stretch = firsts.searchsorted(blinds.ray * SAMPLES + samples, "right") - 1
     steepest = np.full(len(footing.ray), -_STEEP)
     np.maximum.at(steepest, stretch, blinds.high)
     # As angles, the slopes of one ray can be lifted above those of the last, for one running maximum.
