@@ -11,13 +11,15 @@ from weakref import ReferenceType, ref
 import numpy as np
 from numpy.typing import NDArray
 
-from tacmap.cache import by_identity
+from tacmap.cache import Cache
 from tacmap.geometry.hexes import Floats, Hex, Ints
 
 _SPAN = 1 << 21
 _MOST_DENSE_CELLS = 1_000_000
 _MOST_TABLES = 6
 _FEW = 600
+_EDITS: Cache[tuple[Heights, Heights, Ints]] = Cache(4)
+"""By the identity of a ground that was just made: itself, the one that it was made from, and the hexes that differ."""
 _WITH_TABLES: deque[ReferenceType[Heights]] = deque()
 
 
@@ -54,8 +56,8 @@ class Heights:
         hexes = np.array([*heights], dtype=np.int64).reshape(-1, 2)
         order = (keys := _keys(*hexes.T)).argsort()
         hexes, keys, values = hexes[order], keys[order], np.fromiter(heights.values(), float)[order]
-        places, had, result = self._keys.searchsorted(keys), self.at_each(*hexes.T) != 0, Heights()
-        result._keys, result.values = self._keys, self.values
+        before, result = self.at_each(*hexes.T), self.only(slice(None))
+        places, had = self._keys.searchsorted(keys), before != 0
         if had.any():
             result.values = self.values.copy()
             result.values[places[had]] = values[had]
@@ -69,6 +71,7 @@ class Heights:
             if ((q > 0) & (r > 0) & (q < table.shape[0] - 1) & (r < table.shape[1] - 1)).all():
                 result._table = known[0], result._lent(table.copy())
                 result._table[1][q, r] = values
+        _EDITS.put(id(result), (result, self, hexes[before != values]))
         return result
 
     def _lent(self, table: Floats) -> Floats:
@@ -80,9 +83,9 @@ class Heights:
                     vars(oldest).pop(name, None)
         return table
 
-    def only(self, kept: NDArray[np.bool_]) -> Heights:
+    def only(self, kept: NDArray[np.bool_] | slice) -> Heights:
         """Returns the heights of just the flagged hexes. `kept` has a flag for each of `hexes`."""
-        result = Heights()
+        result = Heights.__new__(Heights)
         result._keys, result.values = self._keys[kept], self.values[kept]
         return result
 
@@ -164,10 +167,9 @@ class Heights:
 
     def differences(self, other: Heights) -> Ints:
         """The hexes whose heights differ, as rows of q and r."""
-        return Heights._differences(*sorted((self, other), key=id))
-
-    @by_identity(4)
-    def _differences(self, other: Heights) -> Ints:
+        for one, two in ((self, other), (other, self)):
+            if (edit := _EDITS.get(id(one))) and edit[0] is one and edit[1] is two:
+                return edit[2]
         mine, theirs = (self._table, other._table) if self and other else (None, None)
         if mine and theirs and mine[1].shape == theirs[1].shape and mine[0] == theirs[0]:
             cells = np.divmod(np.flatnonzero(mine[1] != theirs[1]), mine[1].shape[1])

@@ -66,6 +66,9 @@ def test_every_ground_in_a_long_history_keeps_its_heights():
     for _ in range(40):
         dab = {tuple(at): float(random.integers(3)) for at in random.integers(-6, 6, (5, 2)).tolist()}
         history.append((history[-1][0].changed(dab), {**history[-1][1], **dab}))
+        (old, were), (new, are) = history[-2:]
+        shaped = sorted(at for at in dab if were.get(at, 0) != are[at])
+        assert sorted(map(tuple, new.differences(old).tolist())) == shaped
     q, r = np.mgrid[-20:20, -20:20].reshape(2, -1)
     for ground, heights in history:
         assert ground == Heights(heights)
