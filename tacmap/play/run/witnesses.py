@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tacmap.play.knowledge.audience import with_new_lines_missed
+from tacmap.play.knowledge.audience import meeting, with_new_lines_missed
 from tacmap.play.knowledge.fog import exploring, same_map
 from tacmap.play.state.encounter import Encounter
 from tacmap.schema import replace
@@ -19,10 +19,14 @@ class Witnesses(NamedTuple):
     """Whether an action makes the letters of figures in sight permanent. Unseen, a gap could open in them."""
 
     def of_an_edit(self, before: Encounter, after: Encounter) -> Encounter:
-        """Adds to an edit's result the ground that it lets them explore."""
-        if self.explore and same_map(before.scene, after.scene):
-            return replace(after, scene=exploring(before.scene, after.scene))
-        return after
+        """Adds to an edit's result the ground that it lets them explore, and keeps the letters that they have read."""
+        scene = after.scene
+        if not same_map(before.scene, scene):
+            return after
+        if self.watching and self.fix_letters and scene.knowledge.met == before.scene.knowledge.met:
+            met = meeting(before.scene).knowledge.met
+            scene = scene if met == scene.knowledge.met else scene.with_knowledge(met=met)
+        return replace(after, scene=exploring(before.scene, scene) if self.explore else scene)
 
     def of_an_action(self, before: Encounter, after: Encounter) -> Encounter:
         """Takes out of an action's outcome what they could not have learnt from it."""

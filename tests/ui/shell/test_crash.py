@@ -68,6 +68,7 @@ def test_a_fault_in_painting_leaves_the_rest_of_the_window_to_be_painted(start, 
     with gm.program.mishaps.catching(), monkeypatch.context() as patch:
         patch.setattr(MapPainter, "paint", broken)
         for _ in range(20):
+            gm.view.update()  # It is opaque, so the window's own repaint leaves it out.
             gm.window.repaint()
     gm.qtbot.waitUntil(lambda: "still here" in gm.notice)
     assert len(reports()) == 1

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tacmap.play.knowledge.audience import cast_of
 from tacmap.ui.features.players import screen
 from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.shell.language import words
@@ -30,3 +31,20 @@ def test_coordinates_are_not_stamped_over_art(gm, monkeypatch, dressing, stamped
     monkeypatch.setattr(screen, "paint_hex_names", lambda *given: calls.append(given))
     gm(tokens=TOKENS, dressing=dressing).workspace.part(Stage).picture()
     assert bool(calls) == stamped
+
+
+def test_a_door_that_shows_another_foe_leaves_the_letters_that_the_players_have_read(gm):
+    walls = [
+        {"material": "wall", "line": [[-9, -2], [9, -2]]},
+        {"material": "wooden_door", "line": [[-1, -2], [1, -2]]},
+    ]
+    foes = [{"name": "Foe 1", "hex": [0, -5]}, {"name": "Foe 2", "hex": [0, 4]}]
+    me = gm(tokens=[{"name": "Ash", "side": "players"}, *foes], cover=walls, fog="sight")
+    me.workspace.part(Stage).open()
+
+    def letters():
+        return {me.scene.token(each).name: known.letter for each, known in cast_of(me.scene).items() if known.letter}
+
+    assert letters() == {"Foe 2": "A"}
+    me.click((0.0, -2.0))
+    assert letters() == {"Foe 2": "A", "Foe 1": "B"}
