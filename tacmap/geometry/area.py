@@ -42,9 +42,14 @@ class Area:
 
     def rings(self, centre: Hex, which: Ints | slice = slice(None)) -> Ints:
         """The distance to each hex, or to those with some indexes."""
-        q, r = self.q[which] - centre[0], self.r[which] - centre[1]
-        rings: Ints = (np.abs(q) + np.abs(r) + np.abs(q + r)) >> 1
+        q, r = self._narrow[0][which] - centre[0], self._narrow[1][which] - centre[1]
+        rings: Ints = np.maximum(np.maximum(np.abs(q), np.abs(r)), np.abs(q + r)).astype(np.int64)
         return rings
+
+    @cached_property
+    def _narrow(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """`q` and `r` in half the bytes, for quicker sums."""
+        return self.q.astype(np.int32), self.r.astype(np.int32)
 
 
 @lru_cache(maxsize=4)

@@ -56,6 +56,8 @@ def _angles(x: Singles, y: Singles) -> Singles:
 
 def _followed_before(wanted: Ints) -> Ints:
     """For each ray of two turns of the circle, how many of the wanted ones come before it."""
+    if len(wanted) == RAYS:
+        return np.arange(2 * RAYS + 1)
     return np.concatenate(((0,), np.tile(np.bincount(wanted, minlength=RAYS), 2).cumsum()))
 
 
@@ -128,14 +130,13 @@ class Fan(NamedTuple):
         if self.lean_yd:  # A leaning ray may cross a close edge from either side, so every ray is tried against those.
             close &= np.abs(x0 + x1) + np.abs(y0 + y1) <= size + 4 * abs(self.lean_yd)
         count[close] = RAYS if self.lean_yd else 0
-        twice = np.concatenate((wanted, wanted))
         before = _followed_before(wanted)
         starts = before.take(first)
         edge, nth = spread(starts, before.take(first + count) - starts)
-        ray = twice.take(nth)
+        ray = nth & (RAYS - 1) if len(wanted) == RAYS else np.concatenate((wanted, wanted)).take(nth)
         cos, sin, dx, dy = _COS.take(ray), _SIN.take(ray), dx.take(edge), dy.take(edge)
         across = cos * dy - sin * dx
-        across[across == 0] = 1e-12
+        across += 1e-20  # So that it is never 0.
         if not self.lean_yd:
             return Crossings(edge, ray, np.abs(area.take(edge) / across))
         yards = (area.take(edge) + self.lean_yd * (cos * dx + sin * dy)) / across

@@ -165,8 +165,11 @@ def _hidden(lines: int, probes: int, line: Ints, masks: Masks, murk: Floats) -> 
     Murk adds up over all that a line passes through, and hides once it is over 1.
     """
     hidden, opaque = np.zeros(lines, dtype=np.uint32), murk > 1
-    np.bitwise_or.at(hidden, line[opaque], masks[opaque])
-    faint = np.flatnonzero(~opaque & (masks & ~hidden[line] > 0))
+    # Plain assignment leaves few masks for `at`, which is several times slower.
+    hidden[line[opaque]] = masks[opaque]
+    more = np.flatnonzero(opaque & (masks & ~hidden.take(line) > 0))
+    np.bitwise_or.at(hidden, line[more], masks[more])
+    faint = np.flatnonzero(~opaque & (masks & ~hidden.take(line) > 0))
     faint = faint[np.bincount(line[faint], murk[faint], lines)[line[faint]] > 1]
     if len(faint):
         faint = faint[line[faint].argsort()]

@@ -144,8 +144,10 @@ def _surveys(scene: Scene, threat: Threat, steps: list[int]) -> list[Survey]:
 
 def _distinct(numbers: NDArray[np.integer]) -> tuple[list[int], Ints]:
     """Returns the distinct numbers in order, and each one's place among them. Close numbers need no sorting."""
-    least = int(numbers.min())
-    if int(numbers.max()) - least > _WIDEST_TABLE:
+    least, most = int(numbers.min()), int(numbers.max())
+    if least == most:
+        return [least], np.zeros(len(numbers), dtype=np.int64)
+    if most - least > _WIDEST_TABLE:
         values, places = np.unique(numbers, return_inverse=True)
         return values.tolist(), places
     offsets = numbers.astype(np.int64) - least
