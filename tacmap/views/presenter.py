@@ -255,9 +255,11 @@ class Presenter:
         self._gm_box = box
         return True
 
-    def animate(self, progress: float) -> None:
-        """Sets how far the last result's animation has got, from 0 to 1."""
-        self._picture = self._picture._replace(progress=round(progress * _ANIMATION_STEPS) / _ANIMATION_STEPS)
+    def animate(self, progress: float) -> bool:
+        """Sets how far the last result's animation has got, from 0 to 1. Returns whether that is another step."""
+        step, last = round(progress * _ANIMATION_STEPS) / _ANIMATION_STEPS, self._picture.progress
+        self._picture = self._picture._replace(progress=step)
+        return step != last
 
     @property
     def _public_ping(self) -> Hex | None:

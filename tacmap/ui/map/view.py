@@ -94,6 +94,7 @@ class MapView(QWidget):
             if self._seen.resolved and self._seen.resolved.shapes:
                 self._animation.stop()
                 self._animation.start()
+                self._animation.pause()  # Its time runs from its first picture, so that none of it is missed.
             active = self.workspace.scene.find(self._seen.encounter.turn.active)
             if active and active.id != before.encounter.turn.active and not self._drag:
                 self.bring_into_view(self.workspace.scene.grid.centre(active.hex))
@@ -251,7 +252,7 @@ class MapView(QWidget):
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        running = self._animation.state() == QVariantAnimation.State.Running
+        running = self._animation.state() != QVariantAnimation.State.Stopped
         frame = self.workspace.frame
         self._animated = animated_part(frame, self.camera) if running else QRect()
         with QPainter(self) as painter:
@@ -266,6 +267,8 @@ class MapView(QWidget):
                 progress=self._animation.currentValue() if running else 1.0,
                 hurry=True,
             )
+        if self._animation.state() == QVariantAnimation.State.Paused:
+            self._animation.resume()
         if not self.sharp:
             self._refilling.start()
 

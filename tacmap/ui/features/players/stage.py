@@ -169,6 +169,7 @@ class Stage(QObject):
 
     def _catch_up(self, live: bool) -> None:
         if self.presenter.catch_up(live):
+            self.presenter.animate(0)
             self._animation.stop()
             self._animation.start()
         self._present()
@@ -209,8 +210,8 @@ class Stage(QObject):
             self.window.redraw()
 
     def _animate(self, progress: float) -> None:
-        self.presenter.animate(progress)
-        self._present()
+        if self.presenter.animate(progress):
+            self._present()
 
     def ping(self, at: Hex) -> None:
         """Marks a hex for a few seconds."""
