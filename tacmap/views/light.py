@@ -1,7 +1,7 @@
 """Night as a window draws it: how dark it is, and where light falls."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from itertools import compress, product, repeat
 from operator import attrgetter, not_
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from tacmap.geometry.floors import Floor
 from tacmap.geometry.hexes import Point
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
 from tacmap.geometry.terrain import Terrain
-from tacmap.play.knowledge.fog import fog_from_above
+from tacmap.play.knowledge.fog import Fog, fog_from_above, fog_of
 from tacmap.play.knowledge.noticing import floor_cells, roofs_over, without_hidden_lights
 from tacmap.rules.common.lighting import Source, is_daylit, sources_in
 from tacmap.scene import GROUND, Scene
@@ -63,16 +63,31 @@ def _roofed(roofs: tuple[Floor, ...]) -> tuple[tuple[tuple[Point, ...], ...], ..
     return tuple(rings_of(each.shape) for each in roofs)
 
 
-def _night(scene: Scene, level: str, lit: Mask | None, roofs: Iterable[Floor]) -> Night:
-    """Returns a level's night, with only the light that falls on the `lit` ground if that is given."""
+def _night(scene: Scene, level: str, roofs: Iterable[Floor], fog_on: Callable[[str], Fog | None]) -> Night:
+    """Returns a level's night, with the light on those below where they show. Under fog, only what is in view."""
     roofed = _roofed(tuple(roofs))
     indoors = (scene.map.indoors or 0) if roofed else 0
     lights, pictured = _lights(sources_in(scene), darkest=max(scene.map.darkness, indoors)), bool(scene.picture)
-    if lit is None:
-        pools = _all_pools(scene.terrain, lights, level=level, pictured=pictured)
-    else:
-        pools = _seen_pools(scene.terrain, lights, lit, level=level, pictured=pictured)
+    upwards, pools = scene.map.levels_upwards, tuple[Pool, ...]()
+    for name in upwards[: upwards.index(level) + 1]:
+        if name != GROUND:
+            pools = _clear_of(pools, scene.terrain.floors[name])
+        if fog := fog_on(name):
+            pools += _seen_pools(name)(scene.terrain, lights, fog.lit, level=name, pictured=pictured)
+        else:
+            pools += _all_pools(scene.terrain, lights, level=name, pictured=pictured)
     return Night(scene.map.darkness, pools, indoors, roofed)
+
+
+def _clear_of(pools: tuple[Pool, ...], floor: Floor) -> tuple[Pool, ...]:
+    """Returns what shows of some pools from above a floor."""
+    return tuple(filter(_has_cells, (_part_clear_of(pool, floor) for pool in pools)))
+
+
+@by_identity(_MOST_POOLS)
+def _part_clear_of(pool: Pool, floor: Floor) -> Pool:
+    under = floor_cells(floor, pool.cells) & pool.cells
+    return pool._replace(cells=pool.cells - under) if under else pool
 
 
 class _Lights(NamedTuple):
@@ -138,13 +153,15 @@ def _seen_pool(patch: Patch, source: Source, pictured: bool, lit: Mask, was: Poo
     return was if was and was == pool else pool
 
 
-_seen_pools = by_identity(12)(_PoolCutter().cut)
+@lru_cache(maxsize=8)
+def _seen_pools(_level: str) -> Callable[..., tuple[Pool, ...]]:
+    return by_identity()(_PoolCutter().cut)
 
 
 @by_identity()
 def gm_night(scene: Scene, *, level: str = GROUND) -> Night | None:
-    """Returns all the light on one level, or None by day."""
-    return None if is_daylit(scene) else _night(scene, level, None, roofs_over(scene, level))
+    """Returns all the light that a map of one level shows, or None by day."""
+    return None if is_daylit(scene) else _night(scene, level, roofs_over(scene, level), lambda _: None)
 
 
 @by_identity()
@@ -152,6 +169,6 @@ def players_night(scene: Scene, *, level: str = GROUND) -> Night | None:
     """Returns only the light that falls on ground which the players see now. A hidden figure's is left out."""
     if is_daylit(scene):
         return None
-    fog, scene = fog_from_above(scene, level), apparent_scene(without_hidden_lights(scene))
-    roofs = (each for each in roofs_over(scene, level) if not fog or floor_cells(each, fog.known) & fog.known)
-    return _night(scene, level, fog.lit if fog else None, roofs)
+    fog, apparent = fog_from_above(scene, level), apparent_scene(without_hidden_lights(scene))
+    roofs = (each for each in roofs_over(apparent, level) if not fog or floor_cells(each, fog.known) & fog.known)
+    return _night(apparent, level, roofs, partial(fog_of, scene))

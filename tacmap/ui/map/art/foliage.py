@@ -4,6 +4,7 @@ import math
 from functools import cache, lru_cache
 from random import Random
 
+import numpy as np
 import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QRadialGradient
@@ -59,7 +60,7 @@ def _places(outline: tuple[Point, ...], radius: float) -> list[tuple[QRectF, int
     area, random = shapely.Polygon(outline), Random(len(outline))
     if not area.area:
         return []
-    radius = min(radius, _OVERHANG_YD + area.area / area.length)
+    radius = min(radius, _OVERHANG_YD + 0.9 * area.area / area.length)
     inner = area.buffer(-max(0, radius - _OVERHANG_YD))
     left, top, right, bottom = area.bounds
     step = max(radius * 0.85, math.sqrt((right - left) * (bottom - top) / _MOST_CLUMPS))
@@ -69,11 +70,14 @@ def _places(outline: tuple[Point, ...], radius: float) -> list[tuple[QRectF, int
         for column in range(math.ceil((right - left) / step))
     ]
     random.shuffle(spots)
-    return [
-        (QRectF(x - radius, y - radius, 2 * radius, 2 * radius), n % _KINDS)
-        for n, (x, y) in enumerate(spots)
-        if shapely.contains_xy(inner, x, y)
-    ]
+    spots = [spot for spot in spots if shapely.contains_xy(inner, *spot)]
+    # In a small or narrow patch those may all miss, so its rim gets a clump wherever none is near.
+    rim = shapely.boundary(area if inner.is_empty else inner)
+    shares = np.linspace(0, 1, min(_MOST_CLUMPS, math.ceil(2 * rim.length / step)), endpoint=False)
+    for x, y in shapely.get_coordinates(shapely.line_interpolate_point(rim, shares, normalized=True)).tolist():
+        if all(math.dist((x, y), spot) > step for spot in spots):
+            spots.append((x, y))
+    return [(QRectF(x - radius, y - radius, 2 * radius, 2 * radius), n % _KINDS) for n, (x, y) in enumerate(spots)]
 
 
 def paint_clumps(painter: QPainter, material: str, outline: tuple[Point, ...], colour: QColor) -> None:
