@@ -263,7 +263,7 @@ class MapView(QWidget):
                 theme(),
                 language(),
                 under=[coat for coats in self.under for coat in coats()],
-                over=(*self.over, self.tool.paint),
+                over=(self.tool.paint, *self.over),  # The features' marks get a click first, so they lie on top.
                 progress=self._animation.currentValue() if running else 1.0,
                 hurry=True,
             )

@@ -164,11 +164,15 @@ def glyph(name: str, colour: str, pixels: int) -> QImage:
 
 
 def icon(name: str) -> QIcon:
-    """Returns a bundled icon in the text colour, or in the accent colour when its button is checked."""
-    result = QIcon(QPixmap.fromImage(glyph(name, theme().text, 80)))
-    checked = glyph(name, theme().text, 80).copy()
-    with QPainter(checked) as painter:
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-        painter.fillRect(checked.rect(), theme().colour("accent"))
-    result.addPixmap(QPixmap.fromImage(checked), QIcon.Mode.Normal, QIcon.State.On)
+    """Returns a bundled icon in the text colour, in the accent colour when checked, and faint when disabled."""
+    result = QIcon(QPixmap.fromImage(plain := glyph(name, theme().text, 80)))
+    result.addPixmap(_tinted(plain, theme().colour("accent")), QIcon.Mode.Normal, QIcon.State.On)
+    result.addPixmap(_tinted(plain, theme().colour("dim", 0.45)), QIcon.Mode.Disabled)
     return result
+
+
+def _tinted(image: QImage, colour: QColor) -> QPixmap:
+    with QPainter(tinted := image.copy()) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(tinted.rect(), colour)
+    return QPixmap.fromImage(tinted)
