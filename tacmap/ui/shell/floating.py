@@ -72,7 +72,8 @@ class NoticeCard(QWidget):
         view.workspace.changed.connect(self._outdated)
         view.workspace.circumstances_changed.connect(self._drop_if_untrue)
         view.tool_changed.connect(self._drop_if_untrue)
-        view.camera_moved.connect(self._place)
+        self._room = view.size()
+        view.camera_moved.connect(self._follow_the_map)
 
     def present(self, notice: Notice) -> None:
         self.notice, self._moment = notice, self._now()
@@ -118,6 +119,11 @@ class NoticeCard(QWidget):
         """Leaves so much of the map's bottom right corner free."""
         if corner != self._corner:
             self._corner = corner
+            self._place()
+
+    def _follow_the_map(self) -> None:
+        if self._view.size() != self._room:
+            self._room = self._view.size()
             self._place()
 
     def _place(self) -> None:
