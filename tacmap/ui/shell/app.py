@@ -90,6 +90,7 @@ class Program(QObject):
         self.mishaps.happened.connect(self._after_mishap)
 
     def get_ready(self) -> None:
+        """Gives the window its commands and tools, unless it has them already."""
         if not self.is_ready:
             self.is_ready = True
             _with_commands(self.window)

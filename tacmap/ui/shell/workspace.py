@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tacmap.files.pictures.store import Pictures
 from tacmap.files.store.settings import Settings, save_settings
+from tacmap.play.odds.maps import finished
 from tacmap.play.run.session import Session
 from tacmap.play.state.campaign import ONE_SCENE, Campaign
 from tacmap.play.state.encounter import Encounter
@@ -199,8 +200,7 @@ class Workspace(QObject):
 
     @staticmethod
     def _look_ahead(scene: Scene, level: str) -> None:
-        for _ in sight_and_light(scene, level if level in scene.map.level_names else GROUND):
-            pass
+        finished(sight_and_light(scene, level if level in scene.map.level_names else GROUND))
 
     def _follow_the_selection(self) -> None:
         """Goes to the floor of a figure that has just been selected or has changed floors."""

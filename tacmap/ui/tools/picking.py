@@ -24,8 +24,9 @@ _ENEMY_FIRST_YD = 0.3
 def token_under(scene: Scene, pointer: Pointer, snap: float = _GRAB_PIXELS, besides: int | None = None) -> Token | None:
     """Returns the nearest token within `snap` pixels or under the pointer, other than `besides`.
 
-    A rider comes before its vehicle, and of two in one hex the nearer as drawn. A figure of another floor is
-    picked only where it is drawn, so that the floor above or below it can still be reached.
+    A rider comes before its vehicle. Of two in one hex it is the nearer as drawn, with a head start for an enemy of
+    `besides`. A figure of another floor is picked only where it is drawn, so that the floor above or below it can
+    still be reached.
     """
 
     def reach_yd(token: Token) -> float:
