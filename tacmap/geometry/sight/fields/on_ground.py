@@ -30,16 +30,18 @@ def on_the_ground(terrain: Terrain, looks: Sequence[Look]) -> list[Traced]:
     depths = polygons.depths() + SPARE_YD
     ground = shadows.ground_along(terrain, fans, depths)
     chests = ground._replace(rise=ground.rise + CHEST_YD)
-    # Cover that is lower or higher than both ends of every line hides nothing.
-    firsts = chests.ray.searchsorted(np.arange(0, fans.size, RAYS))
-    lowest, highest = (fans.height + way(way.reduceat(chests.rise, firsts), 0) for way in (np.minimum, np.maximum))
+    # Whatever is lower or higher than both ends of every line hides nothing.
+    least, most = shadows.rises_by_ray(chests, fans.size)
+    lowest, highest = fans.height + least.reshape(-1, RAYS).min(1), fans.height + most.reshape(-1, RAYS).max(1)
     near = near.only(~tall & (~near.hard | ((near.top >= lowest[near.eye]) & (near.bottom <= highest[near.eye]))))
     cover, nth = shadows.cover_blinds(terrain, fans, near, depths)
-    raised = np.isfinite(cover.low)
-    terraces, standing = shadows.ground_blinds(ground), cover.only((~raised).nonzero()[0]) if raised.any() else cover
-    hidden = shadows.hidden_by_horizons(chests, shadows.joined(standing, terraces))
-    if standing is not cover:
-        hidden.append(shadows.hidden_by_pairs(chests, cover.only(raised.nonzero()[0])))
+    raised, terraces = np.isfinite(cover.low), shadows.ground_blinds(ground)
+    across = cover.high * cover.yards >= least[cover.ray]
+    standing = cover.only((across & ~raised).nonzero()[0])
+    hills = terraces.only((ground.rise >= least[ground.ray]).nonzero()[0])
+    hidden = shadows.hidden_by_horizons(chests, shadows.joined(standing, hills))
+    if len(lintels := (across & raised & (cover.low * cover.yards <= most[cover.ray])).nonzero()[0]):
+        hidden.append(shadows.hidden_by_pairs(chests, cover.only(lintels)))
     if floors := shadows.floor_blinds(terrain, fans, lowest, highest, depths) if terrain.floors else None:
         hidden.append(shadows.hidden_by_pairs(chests, *floors))
     wanted = shadows.steps_between(fans.rays, np.zeros(len(fans.rays)), depths[fans.rays])

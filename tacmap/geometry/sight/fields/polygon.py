@@ -86,7 +86,7 @@ class Polygons:
         walls, ends = ((each * _GRAINS_A_YARD).astype(np.int64) for each in (self._yards, yards[end]))
         chords = np.array([(side << _GRAIN_BITS) + np.minimum(ends, walls[side]) for side in (first, following[first])])
         # Along each angle, the chords' ends pair off into the edges between what is in on one side only.
-        sides = np.sort(chords.ravel()).reshape(-1, 2).T
+        sides = np.sort(chords.ravel(), kind="stable").reshape(-1, 2).T  # This sort only merges runs that are in order.
         corners = np.concatenate((chords, sides.compress(sides[0] != sides[1], axis=1)), axis=1)
         if eyes.shape[1] > 1:
             corners = corners.take((corners[0] >> _GRAIN_BITS).argsort(kind="stable"), axis=1)

@@ -96,6 +96,14 @@ def ground_along(terrain: Terrain, fans: Fans, depths: Floats) -> Stretches:
     return Stretches(ray, near, far, rise).only(near < depths[ray])
 
 
+def rises_by_ray(footing: Stretches, size: int) -> tuple[Floats, Floats]:
+    """Returns, for each of so many rays, the heights between which all the lines from its eye to its footing keep."""
+    least, most = np.zeros((2, size))
+    np.minimum.at(least, footing.ray, footing.rise)
+    np.maximum.at(most, footing.ray, footing.rise)
+    return least - _GRAZE, most + _GRAZE
+
+
 def ground_blinds(ground: Stretches) -> Blinds:
     """Ground above the eye hides from where it begins, and ground below from where it ends."""
     yards = np.where(ground.rise > 0, ground.near + STEP_YD / 2, ground.far - STEP_YD / 2)
@@ -232,12 +240,14 @@ def hidden_by_horizons(footing: Stretches, blinds: Blinds) -> list[Shadows]:
     samples = np.minimum(blinds.yards / SAMPLE_YD, SAMPLES - 1).astype(np.int64)
     stretch = firsts.searchsorted(blinds.ray * SAMPLES + samples, "right") - 1
     steepest = np.full(len(footing.ray), -_STEEP)
-    np.maximum.at(steepest, stretch, blinds.high)
-    # As angles, the slopes of one ray can be lifted above those of the last, for one running maximum.
-    lift = footing.ray * 4.0
-    horizon = np.tan(np.maximum.accumulate(np.arctan(np.minimum(steepest, _STEEP)) + lift) - lift)
-    later = (footing.near > 0).nonzero()[0]
+    np.maximum.at(steepest, stretch, np.minimum(blinds.high, _STEEP))
+    # Squeezed between -1 and 1, the slopes of one ray can be lifted above those of the last, for one running maximum.
+    lift = footing.ray * 2.0
+    horizon = np.maximum.accumulate(steepest / (1 + np.abs(steepest)) + lift) - lift
+    horizon /= 1 - np.abs(horizon)
     ray, near, far, rise = footing
+    shaded = horizon[:-1] * np.where(rise[1:] > 0, far[1:], near[1:]) >= rise[1:]
+    later = (shaded & (near[1:] > 0)).nonzero()[0] + 1
     return [
         Shadows(blinds.ray, blinds.yards, footing.far[stretch], footing.rise[stretch], blinds.low, blinds.high),
         Shadows(ray[later], near[later], far[later], rise[later], np.full(len(later), -np.inf), horizon[later - 1]),
