@@ -11,12 +11,14 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.floors import GROUND
-from tacmap.geometry.hexes import DIRECTIONS, Hex, distance, line, neighbour
+from tacmap.geometry.hexes import DIRECTIONS, Flags, Floats, Hex, distance, line, neighbour
 from tacmap.geometry.regions import RegionCache, Strip
 from tacmap.geometry.terrain import Terrain
 
 CLIMBABLE_YD = 1.0 + 1e-9
 _BLOCK = 8
+_ASIDE_YD = 0.01
+"""A centre that is further than this from all cover is a standing place as it is."""
 _MOST_HEXES = 4000
 _MOST_SEARCHED = 15_000
 _LONG_SEARCH = 300
@@ -56,14 +58,33 @@ def _surveyed(terrain: Terrain, block_q: int, block_r: int, level: str) -> tuple
     hexes = _WITH_RIM + np.array((block_q, block_r)) * _BLOCK
     centres, heights = terrain.grid.centres(hexes), terrain.ground.at_each(*hexes.T)
     rise = (heights[_STEPS[1]] - heights[_STEPS[0]]) * (level == GROUND)
-    cover = np.zeros(len(_LINES))
-    if terrain.obstacles and len(terrain.shapes.query(shapely.box(*centres.min(0) - 1, *centres.max(0) + 1))):
-        lines = np.asarray(shapely.linestrings(terrain.standing_places(centres)[_LINES]))
-        steps, obstacles = terrain.shapes.query(lines, predicate="intersects")
-        crossed = (terrain.obstacles[index] for index in obstacles.tolist())
-        np.maximum.at(cover, steps, [each.climb_yd if each.level == level else 0 for each in crossed])
     x, y = centres.mean(axis=0).tolist()
-    return np.maximum(rise, cover[_LINE_OF_STEP]).tolist(), Strip((x, y), (x, y), _BLOCK + 2)
+    cover = _cover_crossed(terrain, centres, level)[_LINE_OF_STEP]
+    return np.maximum(rise, cover).tolist(), Strip((x, y), (x, y), _BLOCK + 2)
+
+
+def _cover_crossed(terrain: Terrain, centres: Floats, level: str) -> Floats:
+    """Returns the highest cover that each of a block's `_LINES` crosses. Only those in its box are tried exactly."""
+    highest, tables = np.zeros(len(_LINES)), terrain.index.tables
+    near = terrain.shapes.query(shapely.box(*centres.min(axis=0) - 1, *centres.max(axis=0) + 1))
+    climbs = np.array([each.climb_yd * (each.level == level) for each in map(terrain.obstacles.__getitem__, near)])
+    if not climbs.any():
+        return highest
+    boxes, places = tables.boxes[near] + _ASIDE_YD * np.array((-1, -1, 1, 1)), centres.copy()
+    within = _overlapping(centres, centres, boxes).any(axis=1)
+    places[within] = terrain.standing_places(centres[within])
+    ends = places[_LINES.T]
+    line, nth = (_overlapping(np.minimum(*ends), np.maximum(*ends), boxes) & (climbs > 0)).nonzero()
+    crossed = shapely.intersects(shapely.linestrings(places[_LINES[line]]), tables.shapes[near[nth]])
+    np.maximum.at(highest, line[crossed], climbs[nth[crossed]])
+    return highest
+
+
+def _overlapping(lows: Floats, highs: Floats, boxes: Floats) -> Flags:
+    """Returns, in a row for each box from a low to a high corner, which of some other boxes it meets."""
+    (left, top, right, bottom), (x0, y0), (x1, y1) = boxes.T, lows.T[..., None], highs.T[..., None]
+    met: Flags = (x0 <= right) & (x1 >= left) & (y0 <= bottom) & (y1 >= top)
+    return met
 
 
 def _heights_round(terrain: Terrain, at: Hex, level: str) -> list[float]:

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 import numpy as np
-import shapely
 from PySide6.QtCore import QByteArray, QDataStream, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
@@ -14,6 +13,8 @@ from tacmap.geometry.hexes import DIRECTIONS, Floats, Grid, Hex, Ints, Point
 
 # A corner is the mean of three hex centres, so in thirds of a hex every corner is a whole number.
 _CORNERS_IN_THIRDS = np.array(DIRECTIONS) + np.roll(DIRECTIONS, 1, axis=0)
+_SIDES = [*zip(DIRECTIONS, _CORNERS_IN_THIRDS.tolist(), np.roll(_CORNERS_IN_THIRDS, -1, axis=0).tolist(), strict=True)]
+"""The step to each neighbour of a hex, and the corners at the ends of the edge between them."""
 _ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
 """A point of a path in a QDataStream. Its kind is 0 to start a line, or 1 to carry one on."""
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
@@ -57,12 +58,19 @@ def path_of_lines(points: Floats, line_of_each: Ints) -> QPainterPath:
 @lru_cache(maxsize=256)
 def hex_path(grid: Grid, hexes: tuple[Hex, ...]) -> QPainterPath:
     """The outline of a set of hexes, without the edges between them."""
-    path = QPainterPath()
-    if hexes:
-        corners = np.array(list(set(hexes)))[:, None, :] * 3 + _CORNERS_IN_THIRDS
-        for ring in shapely.get_rings(shapely.get_parts(shapely.coverage_union_all(shapely.polygons(corners)))):
-            path.addPolygon(polygon((grid.centres(shapely.get_coordinates(ring).astype(np.int64)) / 3).tolist()))
-            path.closeSubpath()
+    inside, path = {*hexes}, QPainterPath()
+    following = {
+        (3 * q + q0, 3 * r + r0): (3 * q + q1, 3 * r + r1)
+        for q, r in hexes
+        for (dq, dr), (q0, r0), (q1, r1) in _SIDES
+        if (q + dq, r + dr) not in inside
+    }
+    while following:  # Three hexes meet at a corner, so only one edge of the outline leaves it.
+        ring = [next(iter(following))]
+        while (corner := following.pop(ring[-1])) != ring[0]:
+            ring.append(corner)
+        path.addPolygon(polygon((grid.centres(ring) / 3).tolist()))
+        path.closeSubpath()
     return path
 
 
