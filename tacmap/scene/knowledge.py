@@ -1,12 +1,17 @@
 """What the players know of a scene."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 
 from tacmap.geometry.mask import Mask
+from tacmap.scene.cover import Cover
+from tacmap.scene.map import Stairs
+from tacmap.scene.memory import MOST_REMEMBERED, FormerCover, FormerGround, Hole
 from tacmap.scene.position import GROUND
-from tacmap.schema import Record, replace
+from tacmap.schema import Field, Record, replace
 
 FogMode = Literal["off", "sight", "manual"]
+_MEMORY = "former_cover", "former_ground", "changed_stairs", "changed_holes"
 
 
 class FloorKnowledge(Record, frozen=True):
@@ -33,6 +38,26 @@ class Knowledge(Record, frozen=True):
     """`revealed` and `explored` for the levels above the ground."""
     spotted: tuple[int, ...] = ()
     """The figures that a roll has spotted, and that have stayed in sight since."""
+    former_cover: Annotated[tuple[FormerCover, ...], Field(longest=MOST_REMEMBERED)] = ()
+    """What they remember of the cover that has changed out of their sight."""
+    former_ground: FormerGround = FormerGround()
+    changed_stairs: tuple[Stairs, ...] = ()
+    changed_holes: Annotated[tuple[Hole, ...], Field(longest=MOST_REMEMBERED)] = ()
+    """Both hold what was added or removed out of their sight."""
+
+    @property
+    def memory(self) -> dict[str, Any]:
+        """The fields that say where their memory differs from the map."""
+        return {name: getattr(self, name) for name in _MEMORY}
+
+    @property
+    def is_out_of_date(self) -> bool:
+        return bool(self.former_cover or self.former_ground or self.changed_stairs or self.changed_holes)
+
+    def with_former_cover(self, change: Callable[[Cover], Cover | None]) -> "Knowledge":
+        """Changes each remembered piece of cover, or with None forgets it."""
+        former = (FormerCover(each.id, tuple(filter(None, map(change, each.parts)))) for each in self.former_cover)
+        return replace(self, former_cover=tuple(former))
 
     def on(self, level: str) -> FloorKnowledge:
         if level == GROUND:

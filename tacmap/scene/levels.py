@@ -125,16 +125,20 @@ def edit_level(scene: Scene, name: str, /, **fields: Any) -> Scene:
     scene = scene.with_map(levels=tuple(level if each.name == name else each for each in scene.map.levels))
     if level.name == name:
         return scene
-    stairs = (
-        Stairs(each.hex, *(level.name if end == name else end for end in each.levels[::-1]))
-        for each in scene.map.stairs
-    )
+    stairs, knowledge = _stairs_renamed(scene.map.stairs, name, level.name), scene.knowledge
     dressing = scene.map.dressing.with_level_renamed(name, level.name)
     scene = scene.with_map(lights=_renamed(scene.map.lights, name, level.name))
-    scene = scene.with_map(cover=_renamed(scene.cover, name, level.name), stairs=tuple(stairs), dressing=dressing)
+    scene = scene.with_map(cover=_renamed(scene.cover, name, level.name), stairs=stairs, dressing=dressing)
     return _renamed_in_play(scene, name, level.name).with_knowledge(
-        upstairs=_renamed(scene.knowledge.upstairs, name, level.name)
+        upstairs=_renamed(knowledge.upstairs, name, level.name),
+        former_cover=_renamed(knowledge.former_cover, name, level.name),
+        changed_stairs=_stairs_renamed(knowledge.changed_stairs, name, level.name),
+        changed_holes=_renamed(knowledge.changed_holes, name, level.name),
     )
+
+
+def _stairs_renamed(stairs: tuple[Stairs, ...], old: str, new: str) -> tuple[Stairs, ...]:
+    return tuple(Stairs(each.hex, *(new if end == old else end for end in each.levels[::-1])) for each in stairs)
 
 
 def _renamed(value: Any, old: str, new: str) -> Any:
@@ -165,7 +169,13 @@ def remove_level(scene: Scene, name: str) -> Scene:
         stairs=tuple(each for each in scene.map.stairs if name not in each.levels),
         lights=tuple(each for each in scene.map.lights if each.level != name),
         dressing=scene.map.dressing.without_level(name),
-    ).with_knowledge(upstairs=tuple(each for each in scene.knowledge.upstairs if each.level != name))
+    )
+    knowledge = scene.knowledge.with_former_cover(lambda part: None if part.level == name else part)
+    scene = replace(scene, knowledge=knowledge).with_knowledge(
+        upstairs=tuple(each for each in knowledge.upstairs if each.level != name),
+        changed_stairs=tuple(each for each in knowledge.changed_stairs if name not in each.levels),
+        changed_holes=tuple(each for each in knowledge.changed_holes if each.level != name),
+    )
     for token in scene.tokens:
         if token.level == name and not token.vehicle:
             below = scene.terrain.level_under(token.hex, height)

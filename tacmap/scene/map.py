@@ -16,7 +16,7 @@ from tacmap.scene.materials import materials
 from tacmap.scene.position import GROUND, LevelName, Position
 from tacmap.scene.standing import Builder
 from tacmap.scene.token import Coordinate, HexField
-from tacmap.schema import Field, InputError, Record
+from tacmap.schema import Field, InputError, Record, within
 from tacmap.text import t
 
 MOST_LEVELS = 50
@@ -26,12 +26,17 @@ _LATEST: Cache[Terrain] = Cache(3)
 """By rule system: the last terrain that was built, from which the next one is patched."""
 
 
+def check_outline(outline: tuple[Point, ...]) -> None:
+    if len(set(outline)) < 3:
+        raise InputError(t("cover.short_polygon", "an outline needs three different points"))
+    if area_within([outline]).is_empty:
+        raise InputError(t("cover.crosses", "the outline crosses itself or encloses nothing"))
+
+
 def _check_outlines(outlines: tuple[tuple[Point, ...], ...]) -> None:
     for number, outline in enumerate(outlines):
-        if len(set(outline)) < 3:
-            raise InputError(t("cover.short_polygon", "an outline needs three different points"), number)
-        if area_within([outline]).is_empty:
-            raise InputError(t("cover.crosses", "the outline crosses itself or encloses nothing"), number)
+        with within(number):
+            check_outline(outline)
 
 
 Outlines = Annotated[tuple[Vertices, ...], Field(longest=MOST_OUTLINES, check=_check_outlines)]
@@ -116,6 +121,10 @@ class Map(Record, frozen=True):
         if position.level == GROUND:
             return self.ground.at(position.hex)
         return self.level(position.level).height
+
+    def floors(self, system: str) -> dict[str, Floor]:
+        """The terrain's floors by level, without the work of its cover."""
+        return _floors(self.levels, system=system)
 
     def terrain(self, system: str) -> Terrain:
         """The ground and the cover of every level as geometry, with protection in one system's terms."""

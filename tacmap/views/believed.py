@@ -1,20 +1,28 @@
 """The scene as the players believe it to be. Whatever is worked out from it can betray no unseen figure or cover."""
 
+from functools import partial
+from typing import Any, TypeVar
+
 from tacmap.cache import Cache, by_identity
 from tacmap.play.knowledge.audience import seen_ids
 from tacmap.play.knowledge.doors import misjudged, swung
 from tacmap.play.knowledge.fog import lit_by_level
-from tacmap.scene import Cover, Scene
+from tacmap.play.knowledge.former_cover import as_remembered
+from tacmap.play.knowledge.former_ground import ground_as_remembered, levels_as_remembered, toggled
+from tacmap.play.knowledge.memory import in_view, looked_at
+from tacmap.scene import Cover, Knowledge, Map, Scene
 from tacmap.scene.cover import place_of, with_pieces
 from tacmap.scene.disguise import apparent_cover
+from tacmap.scene.memory import FormerCover
 from tacmap.schema import replace
 
-_LATEST: Cache[tuple[Cover, ...]] = Cache(1)
+T = TypeVar("T")
+_LATEST: Cache[Any] = Cache(5)
 
 
 @by_identity()
 def believed_scene(scene: Scene, *, glimpsed: frozenset[int] = frozenset()) -> Scene:
-    """Returns the scene without unseen figures, their effects or hidden cover, and with doors as last seen.
+    """Returns the scene without unseen figures or their effects, on the `believed_map`.
 
     `glimpsed` are the ids of figures to keep although they are out of sight.
     """
@@ -25,20 +33,46 @@ def believed_scene(scene: Scene, *, glimpsed: frozenset[int] = frozenset()) -> S
         if each.id in seen
     )
     effects = tuple(effect for effect in scene.effects if effect.owner in seen)
-    cover = believed_cover(scene)
-    if (tokens, effects) == (scene.tokens, scene.effects) and cover is scene.cover:
+    place = believed_map(scene)
+    if (tokens, effects) == (scene.tokens, scene.effects) and place is scene.map:
         return scene
-    return replace(scene.with_map(cover=cover), tokens=tokens, effects=effects)
+    return replace(scene, map=place, tokens=tokens, effects=effects)
 
 
 @by_identity()
-def believed_cover(scene: Scene) -> tuple[Cover, ...]:
-    """Returns the cover without what is hidden, and with doors and windows as last seen."""
-    swung_since = scene.knowledge.fog == "sight" and misjudged(scene, {})  # Only then does it matter what is in view.
+def believed_map(scene: Scene) -> Map:
+    """Returns the map without what is hidden, and with all that is out of their sight as they last saw it."""
+    place, by_sight = scene.map, scene.knowledge.fog == "sight"
+    swung_since = by_sight and misjudged(scene, {})  # Only then does it matter what is in view.
     doors = misjudged(scene, lit_by_level(scene)) if swung_since else frozenset()
-    cover, last = _swung(scene.cover, doors=doors), _LATEST.get("cover")
-    # A door that swings unseen changes nothing for them, and the same object keeps all that was made from it.
-    return apparent_cover(last if doors and last and last == cover else _LATEST.put("cover", cover))
+    memory = looked_at(scene, partial(in_view, scene)).knowledge if by_sight else Knowledge()
+    cover = _remembered_cover(_swung(place.cover, doors=doors), memory.former_cover)
+    parts = {
+        "cover": apparent_cover(_kept("cover", cover, place.cover)),
+        "ground": _kept("ground", _remembered_ground(place.ground, memory.former_ground), place.ground),
+        "levels": _kept("levels", levels_as_remembered(place.levels, memory.changed_holes), place.levels),
+        "stairs": _kept("stairs", toggled(place.stairs, memory.changed_stairs), place.stairs),
+    }
+    if all(part is getattr(place, name) for name, part in parts.items()):
+        return place
+    return _kept("map", replace(place, **parts), place)
+
+
+def _kept(name: str, believed: T, real: T) -> T:
+    """Returns the last object of that name if an unseen change has left it equal, which keeps all made from it."""
+    last: T | None = _LATEST.get(name)
+    if believed is not real and last is not None and last == believed:
+        return last
+    _LATEST.put(name, believed)
+    return believed
+
+
+_remembered_ground = by_identity()(ground_as_remembered)
+
+
+@by_identity()
+def _remembered_cover(cover: tuple[Cover, ...], former: tuple[FormerCover, ...]) -> tuple[Cover, ...]:
+    return as_remembered(cover, former) if former else cover
 
 
 @by_identity()

@@ -7,8 +7,9 @@ import numpy as np
 
 from tacmap.cache import by_identity
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import CORNER_YD, Flags, Floats, Grid, Ints
+from tacmap.geometry.hexes import CORNER_YD, Grid, Ints
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, ChunkIndex, Mask
+from tacmap.play.knowledge.former_ground import hexes_glimpsed
 
 _CHUNK_YD = CHUNK / CELLS_A_YARD
 _MOST_MENDED_CHUNKS, _MOST_MENDED_HEXES = 200, 2000
@@ -19,17 +20,6 @@ class _Cut(NamedTuple):
     ground: Heights
     known: Mask
     shown: Heights
-
-
-@lru_cache(maxsize=4)
-def _telltales(grid: Grid) -> Floats:
-    """Returns the middle and the corners of the hex at the origin."""
-    return np.vstack(((0, 0), grid.corners()))
-
-
-def _are_known(grid: Grid, hexes: Ints, known: Mask) -> Flags:
-    points = grid.centres(hexes)[:, None] + _telltales(grid)
-    return np.asarray(known.holds(points).reshape(-1, points.shape[1]).any(axis=1))
 
 
 @lru_cache(maxsize=4)
@@ -59,7 +49,7 @@ def _mended(last: _Cut, ground: Heights, known: Mask) -> Heights | None:
     if len(shaped) > _MOST_MENDED_HEXES:
         return None
     hexes = np.concatenate((shaped, _in_doubt(last, known, [*chunks]))) if chunks else shaped
-    heights = ground.at_each(*hexes.T) * _are_known(last.grid, hexes, known)
+    heights = ground.at_each(*hexes.T) * hexes_glimpsed(last.grid, hexes, known)
     if not (changed := heights != last.shown.at_each(*hexes.T)).any():
         return last.shown
     return last.shown.changed(dict(zip(map(tuple, hexes[changed].tolist()), heights[changed].tolist(), strict=True)))
@@ -77,7 +67,7 @@ class GroundCutter:
         last = self._last
         shown = _mended(last, ground, known) if last and last.grid == grid else None
         if shown is None:
-            shown = ground.only(_are_known(grid, ground.hexes, known))
+            shown = ground.only(hexes_glimpsed(grid, ground.hexes, known))
         self._last = _Cut(grid, ground, known, shown)
         return shown
 

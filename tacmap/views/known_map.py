@@ -1,6 +1,7 @@
 """The part of the map that the players know. What the fog hides is cut away here, not merely painted over."""
 
 from itertools import compress
+from operator import attrgetter
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -15,7 +16,7 @@ from tacmap.scene.disguise import JOINS_YD, is_wall
 from tacmap.scene.joinery import with_openings
 from tacmap.scene.map import Level
 from tacmap.schema import replace
-from tacmap.views.believed import believed_cover
+from tacmap.views.believed import believed_map
 from tacmap.views.dressing import known_dressing
 from tacmap.views.frame import Backdrop, CoverView, FloorView, StairsView, levels_up_to, rings_of, stairs_on
 from tacmap.views.known_cover import is_glimpsed, known_cover, points_of, shape_of
@@ -27,15 +28,16 @@ def known_backdrop(scene: Scene, known: Mask | None, level: str = GROUND) -> Bac
 
     `known` is what they know of the ground, or None with fog off.
     """
-    believed = believed_cover(scene)
-    cover, stairs = _cover_views(believed, level=GROUND), stairs_on(scene, level)
-    floors = tuple(view for each in levels_up_to(scene, level) if (view := _known_floor(scene, each, believed)))
+    believed = replace(scene, map=believed_map(scene))
+    cover, stairs = _cover_views(believed.cover, level=GROUND), stairs_on(believed, level)
+    stairs = tuple(sorted(stairs, key=attrgetter("hex", "up")))  # Their order would tell which are only remembered.
+    floors = tuple(view for each in levels_up_to(believed, level) if (view := _known_floor(scene, each, believed)))
     dressing = known_dressing(scene, level)
     if known is None:
         return Backdrop(scene.grid, scene.ground, scene.picture, cover, level, floors, stairs, dressing=dressing)
     if stairs and (fog := fog_of(scene, level)):
         stairs = _known_stairs(fog.known, stairs, scene.grid)
-    ground, picture = known_ground(scene.grid, scene.ground, known), scene.picture if known else None
+    ground, picture = known_ground(scene.grid, believed.ground, known), scene.picture if known else None
     cover, roofs = known_cover(cover, known, level=GROUND), _roofs(scene, level, known)
     return Backdrop(scene.grid, ground, picture, cover, level, floors, stairs, roofs, dressing)
 
@@ -45,10 +47,10 @@ def _known_stairs(known: Mask, stairs: tuple[StairsView, ...], grid: Grid) -> tu
     return tuple(compress(stairs, known.holds(grid.centres(each.hex for each in stairs))))
 
 
-def _known_floor(scene: Scene, level: Level, believed: tuple[Cover, ...]) -> FloorView | None:
+def _known_floor(scene: Scene, level: Level, believed: Scene) -> FloorView | None:
     """A floor with only the buildings, holes and cover of which the players have seen something."""
-    floor, fog = scene.terrain.floors[level.name], fog_of(scene, level.name)
-    cover = _cover_views(believed, level=level.name)
+    floor, fog = believed.map.floors(scene.system)[level.name], fog_of(scene, level.name)
+    cover = _cover_views(believed.cover, level=level.name)
     if fog is None:
         return FloorView(level.name, rings_of(floor.shape), level.picture, cover)
     if not fog.known:

@@ -17,6 +17,7 @@ from tacmap.scene import GROUND, Cover, Map, Scene, Switches, Token
 from tacmap.scene.light import FixedLight
 from tacmap.scene.map import Level
 from tacmap.schema import replace
+from tacmap.views.believed import believed_map
 from tacmap.views.floors import SMALL
 from tacmap.views.frame import CoverView, FloorView, rings_of
 from tacmap.views.known_map import known_backdrop
@@ -64,7 +65,7 @@ def public_query(query: Query, frame: PlayerFrame) -> Query | None:
 def _known_map(scene: Scene, frame: PlayerFrame) -> Map:
     """Returns the map with only the ground, floors, cover, stairs and lamps that the players know of."""
     shown, fog = frame.map.backdrop, fog_of(scene)
-    floors, roofs = shown.floors, shown.roofs
+    floors, roofs, flights = shown.floors, shown.roofs, believed_map(scene).stairs
     if scene.map.levels:  # Floors above the one shown stop shots too.
         known = fog.known if fog else None
         floors = known_backdrop(scene, known, scene.map.levels_upwards[-1]).floors
@@ -74,7 +75,7 @@ def _known_map(scene: Scene, frame: PlayerFrame) -> Map:
     views = [(GROUND, shown.cover), *((each.level, each.cover) for each in floors)]
     cover = _as_cover(shown.cover) if not floors else _numbered(views)
     steps, names = {each.hex for each in shown.stairs}, names | {GROUND}
-    stairs = (s for s in scene.map.stairs if s.hex in steps and shown.level in s.levels and names.issuperset(s.levels))
+    stairs = (s for s in flights if s.hex in steps and shown.level in s.levels and names.issuperset(s.levels))
     return replace(
         scene.map,
         ground=shown.ground,

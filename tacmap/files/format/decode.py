@@ -20,8 +20,9 @@ from tacmap.play.state.journal import Journal
 from tacmap.rules.api.registry import SYSTEMS, system_named, system_of
 from tacmap.rules.engine.dispatch import read_options
 from tacmap.scene import GROUND, Cover, Effect, Knowledge, Map, Picture, Scene, Token
-from tacmap.scene.cover import repaired
+from tacmap.scene.cover import check_cover, repaired
 from tacmap.scene.edits import check_level, check_token, riding_in
+from tacmap.scene.map import Stairs
 from tacmap.schema import InputError, fixed_word, read, replace, unknown, within
 from tacmap.text import t
 
@@ -61,6 +62,7 @@ def decode(source: Json, folder: Path | None, pictures: Pictures) -> tuple[Encou
     )
     scene = _with_riders(scene, document.tokens)
     _check_places(scene)
+    _check_memory(scene)
     scene = replace(scene, effects=tuple(_effect(n, each, scene) for n, each in enumerate(document.effects)))
     if folder is not None:
         scene = _without_absent_pictures(scene, pictures)
@@ -113,13 +115,33 @@ def _check_places(scene: Scene) -> None:
     for n, fog in enumerate(scene.knowledge.upstairs):
         with within("upstairs", n):
             check_level(scene, fog.level)
-    for n, stairs in enumerate(scene.map.stairs):
+    _check_stairs(scene, scene.map.stairs, "stairs")
+
+
+def _check_stairs(scene: Scene, flights: Sequence[Stairs], field: str) -> None:
+    for n, stairs in enumerate(flights):
         for key, level in zip(("from", "to"), stairs.levels, strict=True):
             if level not in scene.map.level_names:
-                with within("stairs", n, key):
+                with within(field, n, key):
                     raise unknown(level, scene.map.level_names)
         if stairs.from_level == stairs.to_level:
-            raise InputError(t("file.flat_stairs", "stairs must join two different levels"), "stairs", n)
+            raise InputError(t("file.flat_stairs", "stairs must join two different levels"), field, n)
+
+
+def _check_memory(scene: Scene) -> None:
+    """Raises InputError for something that the players remember, but that could not be on the map."""
+    knowledge = scene.knowledge
+    if len({each.id for each in knowledge.former_cover}) < len(knowledge.former_cover):
+        raise InputError(t("file.same_id", "two entries have the same id"), "former_cover")
+    for n, entry in enumerate(knowledge.former_cover):
+        for m, part in enumerate(entry.parts):
+            with within("former_cover", n, "parts", m):
+                check_cover(part)
+                check_level(scene, part.level)
+    _check_stairs(scene, knowledge.changed_stairs, "changed_stairs")
+    for n, hole in enumerate(knowledge.changed_holes):
+        with within("changed_holes", n):
+            check_level(scene, hole.level)
 
 
 def _import(name: str, folder: Path | None, pictures: Pictures) -> Imported:

@@ -20,6 +20,7 @@ from tacmap.scene import Cover, HexField, Knowledge, Map, Scene
 from tacmap.scene.edits import MOST_COVER, MOST_TOKENS
 from tacmap.scene.knowledge import FloorKnowledge
 from tacmap.scene.map import MOST_LEVELS, MOST_STAIRS, Stairs
+from tacmap.scene.memory import FormerGround
 from tacmap.scene.position import GROUND, LevelName
 from tacmap.scene.sculpt import HIGHEST_YD, MOST_GROUND
 from tacmap.schema import Field, Record, read, to_json, within
@@ -77,13 +78,18 @@ class _SavedAs(NamedTuple):
     """Its key in the file, if that is not the field's name."""
 
 
-_SAVED_AS: dict[Any, _SavedAs] = {
-    Grid: _SavedAs(bool, lambda grid: grid.pointy, Grid, "pointy"),
-    Heights: _SavedAs(
+def _saved_by_hex(kind: type[Heights | FormerGround]) -> _SavedAs:
+    return _SavedAs(
         Annotated[tuple[GroundHex, ...], Field(longest=MOST_GROUND)],
         lambda ground: [{"hex": at, "height": height} for at, height in ground.items()],
-        lambda saved: Heights({each.hex: each.height for each in saved}),
-    ),
+        lambda saved: kind({each.hex: each.height for each in saved}),
+    )
+
+
+_SAVED_AS: dict[Any, _SavedAs] = {
+    Grid: _SavedAs(bool, lambda grid: grid.pointy, Grid, "pointy"),
+    Heights: _saved_by_hex(Heights),
+    FormerGround: _saved_by_hex(FormerGround),
     Mask: _SavedAs(Chunks, lambda mask: to_json(chunks_of(mask)), mask_of),
     tuple[Stairs, ...]: _SavedAs(
         Annotated[tuple[_SavedStairs, ...], Field(longest=MOST_STAIRS)],

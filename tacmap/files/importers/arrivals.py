@@ -24,7 +24,7 @@ from tacmap.play.setup.editing import sheet_in, weapons_in, with_sheet_value, wi
 from tacmap.rules.api.registry import system_named
 from tacmap.rules.common.weapon_lists import generic_melee_weapons, generic_weapons
 from tacmap.rules.common.weapons import unnumbered
-from tacmap.scene import Picture, Scene, Side, Token
+from tacmap.scene import Knowledge, Picture, Scene, Side, Token
 from tacmap.scene.edits import add_cover, add_token
 from tacmap.schema import replace, to_json
 
@@ -98,7 +98,7 @@ def _sides(scene: Scene, newcomers: Sequence[Token]) -> list[Side]:
 
 
 def _with_map(scene: Scene, imported: Imported) -> Scene:
-    unseen = scene.with_knowledge(revealed=Mask(), explored=Mask(), left_open=())
+    unseen = scene.with_knowledge(revealed=Mask(), explored=Mask(), left_open=(), **Knowledge().memory)
     if imported.to_scale:  # A map with its own scale is a whole new place.
         bare = replace(unseen, effects=()).with_map(
             picture=imported.picture, cover=(), ground=Heights(), lights=imported.lights

@@ -169,6 +169,12 @@ def exploring(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Po
     return after.with_knowledge(left_open=believed_open(after, see))
 
 
+def seen_on_the_way(before: Scene, after: Scene, paths: Mapping[int, Sequence[Hex | Position]], level: str) -> Mask:
+    """Returns the ground of a level that is in view after a change, or was along the watchers' paths."""
+    there, glances = _in_view(after, watchers(after), level), _glances(before, after, paths)
+    return there | _in_view(after, glances, level) if glances else there
+
+
 def _explored(explored: Mask, saw: Mask, see: Mask, level: str) -> Mask:
     """Returns the union of the three. What was seen is mostly explored, and little differs from what is seen now."""
     news = Mask({place: see.chunks.get(place, 0) for place in see.differences(saw)})

@@ -10,7 +10,9 @@ from tacmap.geometry.hexes import Floats, Point
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.raster import filled
 from tacmap.geometry.sight.fields.polygon import visibility_polygon
-from tacmap.scene import GROUND, Cover, Scene
+from tacmap.play.knowledge.doors import believed_open
+from tacmap.play.knowledge.memory import looked_at, only_the_explored
+from tacmap.scene import GROUND, Cover, Knowledge, Scene
 from tacmap.schema import InputError, replace
 from tacmap.text import t
 
@@ -65,15 +67,18 @@ def room(scene: Scene, at: Point, level: str = GROUND) -> Mask:
 def painted(scene: Scene, area: Mask, reveal: bool, level: str = GROUND) -> Scene:
     """Returns the scene with an area revealed or covered.
 
-    With fog by sight it is the players' memory that changes. With fog off, painting turns on fog by hand.
+    With fog by sight it is the players' memory that changes, and they are shown the area as it now is. With fog off,
+    painting turns on fog by hand.
     """
     knowledge, known = scene.knowledge, scene.knowledge.on(level)
-    if knowledge.fog == "sight":
-        knowledge = knowledge.with_level(level, explored=known.explored | area if reveal else known.explored - area)
-    else:
+    if knowledge.fog != "sight":
         revealed = known.revealed | area if reveal else known.revealed - area
-        knowledge = replace(knowledge.with_level(level, revealed=revealed), fog="manual")
-    return replace(scene, knowledge=knowledge)
+        return replace(scene, knowledge=replace(knowledge.with_level(level, revealed=revealed), fog="manual"))
+    if not reveal:
+        return only_the_explored(replace(scene, knowledge=knowledge.with_level(level, explored=known.explored - area)))
+    scene = replace(scene, knowledge=knowledge.with_level(level, explored=known.explored | area))
+    scene = scene.with_knowledge(left_open=believed_open(scene, {level: area}))
+    return only_the_explored(looked_at(scene, lambda name: area if name == level else Mask()))
 
 
 def covered_again(scene: Scene) -> Scene:
@@ -81,7 +86,7 @@ def covered_again(scene: Scene) -> Scene:
     unexplored = tuple(replace(each, explored=Mask()) for each in scene.knowledge.upstairs if each.revealed)
     unrevealed = tuple(replace(each, revealed=Mask()) for each in scene.knowledge.upstairs if each.explored)
     return (
-        scene.with_knowledge(explored=Mask(), left_open=(), upstairs=unexplored)
+        scene.with_knowledge(explored=Mask(), left_open=(), upstairs=unexplored, **Knowledge().memory)
         if scene.knowledge.fog == "sight"
         else scene.with_knowledge(revealed=Mask(), upstairs=unrevealed)
     )

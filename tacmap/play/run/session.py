@@ -222,8 +222,7 @@ class Session:
         present = self.history.present.encounter
         if self.preparing:
             encounter = unwitnessed(present, encounter)
-        elif explores:
-            encounter = self.witnesses.of_an_edit(present, encounter)
+        encounter = (self.witnesses if explores and not self.preparing else NOBODY).of_an_edit(present, encounter)
         check_limits(present, encounter)
         self.look_ahead(encounter.scene)
         return encounter

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from tacmap.play.knowledge.audience import meeting, with_new_lines_missed
-from tacmap.play.knowledge.fog import exploring, same_map
+from tacmap.play.knowledge.fog import same_map
+from tacmap.play.knowledge.memory import learning, unobserved
 from tacmap.play.state.encounter import Encounter
+from tacmap.scene import Scene
 from tacmap.schema import replace
 
 
@@ -19,22 +21,27 @@ class Witnesses(NamedTuple):
     """Whether an action makes the letters of figures in sight permanent. Unseen, a gap could open in them."""
 
     def of_an_edit(self, before: Encounter, after: Encounter) -> Encounter:
-        """Adds to an edit's result the ground that it lets them explore, and keeps the letters that they have read."""
-        scene = after.scene
-        if not same_map(before.scene, scene):
-            return after
-        if self.watching and self.fix_letters and scene.knowledge.met == before.scene.knowledge.met:
+        """Adds to an edit's result what they see and miss of it, and keeps the letters that they have read."""
+        scene, same = after.scene, same_map(before.scene, after.scene)
+        if same and self.watching and self.fix_letters and scene.knowledge.met == before.scene.knowledge.met:
             met = meeting(before.scene).knowledge.met
             scene = scene if met == scene.knowledge.met else scene.with_knowledge(met=met)
-        return replace(after, scene=exploring(before.scene, scene) if self.explore else scene)
+        if self._look_at(before.scene) and self._look_at(scene):
+            return replace(after, scene=learning(before.scene, scene, explores=same))
+        return replace(after, scene=unobserved(before.scene, scene))
+
+    def _look_at(self, scene: Scene) -> bool:
+        """Whether they take in what is in view. Unless their figures see it, that needs their window to be live."""
+        return self.explore and (self.watching or scene.knowledge.fog == "sight")
 
     def of_an_action(self, before: Encounter, after: Encounter) -> Encounter:
         """Takes out of an action's outcome what they could not have learnt from it."""
         if not self.watching:
             after = with_new_lines_missed(before, after)
         old, scene = before.scene.knowledge, after.scene
-        if not self.explore:
-            scene = scene.with_knowledge(explored=old.explored, left_open=old.left_open, upstairs=old.upstairs)
+        if not self._look_at(scene):
+            unlearnt = scene.with_knowledge(explored=old.explored, left_open=old.left_open, upstairs=old.upstairs)
+            scene = unobserved(before.scene, unlearnt.with_knowledge(**old.memory))
         if not self.fix_letters and scene.knowledge.met != old.met:
             scene = scene.with_knowledge(met=old.met)
         return replace(after, scene=scene)

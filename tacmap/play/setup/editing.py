@@ -83,7 +83,8 @@ def with_system(encounter: Encounter, system: str) -> Encounter:
 
     armed = generic_weapons(system)[0]
     tokens = tuple(each if system in each.sheets else with_weapon(each, system, armed) for each in scene.tokens)
-    changed = replace(scene, system=system, tokens=tokens, effects=()).with_map(
+    knowledge = scene.knowledge.with_former_cover(converted)
+    changed = replace(scene, system=system, tokens=tokens, effects=(), knowledge=knowledge).with_map(
         cover=tuple(map(converted, scene.cover)), levels=tuple(map(converted, scene.map.levels))
     )
     return replace(encounter, scene=changed, pending=None)

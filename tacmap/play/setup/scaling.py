@@ -1,6 +1,7 @@
 """Changes of the map's scale and place, and ground made from a picture."""
 
 import math
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -9,12 +10,15 @@ from numpy.typing import NDArray
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import FARTHEST, ROW_YD, Floats, Grid, Hex, Ints, Point, disc, ring
 from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
+from tacmap.play.knowledge.former_ground import ground_as_remembered
 from tacmap.play.setup.settling import Walls
-from tacmap.scene import Coordinate, HexField, Picture, Position, Scene
-from tacmap.scene.edits import add_cover, check_token
+from tacmap.scene import Coordinate, Cover, HexField, Knowledge, Picture, Position, Scene
+from tacmap.scene.cover import check_cover
+from tacmap.scene.edits import add_cover, check_on_map, check_token
 from tacmap.scene.levels import checked_level
 from tacmap.scene.light import LARGEST_RADIUS_YD
-from tacmap.scene.map import Level
+from tacmap.scene.map import Level, Stairs
+from tacmap.scene.memory import FormerGround
 from tacmap.schema import InputError, Record, replace
 from tacmap.schema.record import hints_of
 from tacmap.text import t
@@ -69,13 +73,14 @@ def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
     cover = [each.with_points(tuple(map(stretch.of, each.points))) for each in scene.cover]
     add_cover(Scene(), cover)  # Refuses what has shrunk to nothing or left the map.
     result = scene.with_map(grid=grid, picture=picture, cover=tuple(cover), ground=_ground(scene, stretch, grid))
-    stairs = (replace(each, hex=grid.hex_at(stretch.of(scene.grid.centre(each.hex)))) for each in scene.map.stairs)
+    stairs = _stairs(scene.map.stairs, stretch, scene.grid, grid)
     levels = tuple(_level(each, stretch) for each in scene.map.levels)
     lights = tuple(
         replace(each, at=stretch.of(each.at), radius=min(each.radius * stretch.across, LARGEST_RADIUS_YD))
         for each in scene.map.lights
     )
-    result, knowledge = result.with_map(levels=levels, stairs=tuple(stairs), lights=lights), scene.knowledge
+    result = result.with_map(levels=levels, stairs=stairs, lights=lights)
+    knowledge = _with_memory_moved(scene, result, stretch)
     result = result.with_map(dressing=scene.map.dressing.moved(stretch.of, stretch.across))
     for fog in map(knowledge.on, scene.map.level_names):
         revealed, explored = _mask(fog.revealed, stretch), _mask(fog.explored, stretch)
@@ -99,6 +104,31 @@ def rescaled(scene: Scene, stretch: Stretch, grid: Grid | None = None) -> Scene:
         for token in result.tokens
     )
     return replace(result, tokens=tokens, effects=tuple(map(carrier.record, scene.effects)))
+
+
+def _stairs(stairs: tuple[Stairs, ...], stretch: Stretch, old: Grid, new: Grid) -> tuple[Stairs, ...]:
+    return tuple(replace(each, hex=new.hex_at(stretch.of(old.centre(each.hex)))) for each in stairs)
+
+
+def _with_memory_moved(old: Scene, new: Scene, stretch: Stretch) -> Knowledge:
+    """Stretches what the players remember, and forgets what has shrunk to nothing. Raises InputError."""
+
+    def moved(part: Cover) -> Cover | None:
+        part = part.with_points(tuple(map(stretch.of, part.points)))
+        check_on_map(part.points)
+        with suppress(InputError):
+            check_cover(part)
+            return part
+        return None
+
+    knowledge, former = old.knowledge.with_former_cover(moved), old.knowledge.former_ground
+    if former:
+        believed = _ground(old.with_map(ground=ground_as_remembered(old.ground, former)), stretch, new.grid)
+        hexes = believed.differences(new.ground)
+        former = FormerGround().with_more(hexes, believed.at_each(*hexes.T))
+    holes = (replace(each, outline=tuple(map(stretch.of, each.outline))) for each in knowledge.changed_holes)
+    stairs = _stairs(knowledge.changed_stairs, stretch, old.grid, new.grid)
+    return replace(knowledge, former_ground=former, changed_stairs=stairs, changed_holes=tuple(holes))
 
 
 def _level(level: Level, stretch: Stretch) -> Level:

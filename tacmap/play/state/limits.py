@@ -13,6 +13,8 @@ from tacmap.play.state.encounter import Encounter
 from tacmap.scene import GROUND, Cover, Scene, Token
 from tacmap.scene.cover import MOST_VERTICES
 from tacmap.scene.edits import COVER_FULL, MOST_COVER, MOST_TOKENS, TOKENS_FULL, check_on_map
+from tacmap.scene.map import MOST_STAIRS
+from tacmap.scene.memory import MOST_REMEMBERED
 from tacmap.scene.sculpt import HIGHEST_YD, MOST_GROUND
 from tacmap.schema import InputError, Record, read, replace, to_json, within
 from tacmap.text import Text, t
@@ -23,6 +25,7 @@ FARTHEST_FOG_CHUNK = 20_000
 _GROUND_FULL = t("limit.ground", "an encounter holds at most {most} hexes of raised or sunken ground", most=MOST_GROUND)
 _LOG_FULL = t("limit.log", "an encounter's log holds at most {most} lines", most=MOST_LOG_LINES)
 _FOG_FULL = t("limit.fog", "the uncovered ground is more, or farther off, than an encounter can hold")
+_MEMORY_FULL = t("limit.memory", "too much has changed out of the players' sight: uncover it with the fog tool")
 Limited = TypeVar("Limited")
 
 
@@ -35,6 +38,11 @@ def check_limits(before: Encounter, after: Encounter) -> None:
     _check_count(old.tokens, new.tokens, MOST_TOKENS, TOKENS_FULL)
     _check_count(old.cover, new.cover, MOST_COVER, COVER_FULL)
     _check_count(old.ground, new.ground, MOST_GROUND, _GROUND_FULL)
+    was, now = old.knowledge, new.knowledge
+    _check_count(was.former_cover, now.former_cover, MOST_REMEMBERED, _MEMORY_FULL)
+    _check_count(was.former_ground, now.former_ground, MOST_GROUND, _MEMORY_FULL)
+    _check_count(was.changed_stairs, now.changed_stairs, MOST_STAIRS, _MEMORY_FULL)
+    _check_count(was.changed_holes, now.changed_holes, MOST_REMEMBERED, _MEMORY_FULL)
     _check_count(before.log, after.log, MOST_LOG_LINES, _LOG_FULL)
     if new.ground is not old.ground:
         _check_ground(new.ground, new.ground.differences(old.ground))
@@ -42,6 +50,8 @@ def check_limits(before: Encounter, after: Encounter) -> None:
         _check_fog(mask)
     for cover in _changed(*differing(old.cover, new.cover)):
         _check_cover(cover)
+    for hole in _changed(was.changed_holes, now.changed_holes):
+        _read_back(hole)
     for token in _changed(old.tokens, new.tokens):
         _check_token(token, old.find(token.id))
     for record in _changed(_records(before), _records(after)):

@@ -10,7 +10,7 @@ from tacmap.files.pictures.store import Pictures
 from tacmap.files.store.saves import load_whole
 from tacmap.files.store.scenes import pack, unpack
 from tacmap.play.knowledge.audience import without_players_log
-from tacmap.play.knowledge.fog import exploring
+from tacmap.play.knowledge.memory import learning
 from tacmap.play.odds.maps import Work
 from tacmap.play.run.steps import play_steps
 from tacmap.play.run.travel import take_party
@@ -219,7 +219,7 @@ class Scenes(QObject):
         def travelled() -> tuple[Packed, Encounter]:
             left, arrived = take_party(self._unpacked(source), before, to)
             if not self._workspace.setting_up:
-                arrived = replace(arrived, scene=exploring(before.scene, arrived.scene))
+                arrived = replace(arrived, scene=learning(before.scene, arrived.scene))
             check_limits(before, arrived)
             return pack(left), arrived
 
