@@ -32,6 +32,8 @@ class Control(Record, frozen=True):
     low: int = -999
     high: int = 999
     folded: bool = False
+    length: bool = False
+    """Whether its text is from `shown_length`, and so is shown with its unit."""
 
 
 def _unwrapped(hint: Any) -> tuple[Field, tuple[Any, ...]]:
@@ -59,7 +61,8 @@ def controls_of(record: Record) -> tuple[Control, ...]:
         else:
             shown = "" if value is None else (field.show or (shown_length if _is_length(key, field) else _typed))(value)
             terms = tuple(Choice(word, label) for word, label in (field.terms or {}).items())
-            controls.append(Control(key, field.label, "text", shown, terms, folded=field.folded))
+            length = _is_length(key, field) and not field.show
+            controls.append(Control(key, field.label, "text", shown, terms, folded=field.folded, length=length))
     return tuple(controls)
 
 

@@ -146,6 +146,9 @@ def icon_button(
     return result
 
 
+_NUMBER = re.compile(r"[+-]?[\d.]+(?: (?:yd|ft|m|码|英尺|米))?")
+
+
 class TextField(QLineEdit):
     """Reports a value when the GM has changed it and is done.
 
@@ -188,7 +191,7 @@ class TextField(QLineEdit):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """Selects all of a number on the first click, so that 4 typed over 1 does not make 14."""
         super().mouseReleaseEvent(event)
-        if self._clicked_into and self.text().lstrip("+-").replace(".", "").isdecimal():
+        if self._clicked_into and _NUMBER.fullmatch(self.text()):
             self.selectAll()
         self._clicked_into = False
 

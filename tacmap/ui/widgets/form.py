@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from tacmap.schema import Control, replace
+from tacmap.text import Text, t
 from tacmap.text.terms import split_at_terms
 from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.widgets.basic import (
@@ -33,6 +34,7 @@ from tacmap.ui.widgets.basic import (
 from tacmap.ui.widgets.editors import Combo, Show, Stepper, editor_for, show_mixed
 
 _WIDE_CHARACTERS = 14
+_UNITS = {"yd": t("length.yd", "yd"), "ft": t("length.ft", "ft"), "m": t("length.m", "m")}
 
 
 def differing(forms: Sequence[Sequence[Control]]) -> set[str]:
@@ -54,14 +56,25 @@ def _wide(control: Control) -> bool:
     return control.kind == "numbers" or control.key in ("name", "notes") or longest > _WIDE_CHARACTERS
 
 
+def _with_terms(line: str, terms: dict[str, Text]) -> str:
+    pieces = split_at_terms(line, tuple(terms))
+    pieces[1::2] = (words(terms[each]) for each in pieces[1::2])
+    return "".join(pieces)
+
+
+def length_words(length: str) -> str:
+    """Returns a length such as `5 ft` with its unit in the window's language. A bare number is yards."""
+    return _with_terms(f"{length} yd" if length[-1:].isdigit() else length, _UNITS)
+
+
 def translated(control: Control) -> Control:
-    """Returns a line of text with its terms, such as hit locations, in the window's language."""
+    """Returns a line of text with its terms, such as hit locations or a unit, in the window's language."""
+    if control.length:
+        return replace(control, value=length_words(control.value))
     if control.kind != "text" or not control.choices or language() == "en":
         return control
     terms = {key: each.label for each in control.choices for key in (each.value, each.value.replace("_", " "))}
-    pieces = split_at_terms(control.value, tuple(terms))
-    pieces[1::2] = (words(terms[each]) for each in pieces[1::2])
-    return replace(control, value="".join(pieces))
+    return replace(control, value=_with_terms(control.value, terms))
 
 
 class Form(QWidget):
@@ -151,7 +164,7 @@ class Form(QWidget):
             if control.kind != "switch":
                 box.addWidget(label(words(control.label), "dim"))
             if control.kind == "text":
-                editor.setFixedWidth(150 if _wide(control) else 48)
+                editor.setFixedWidth(150 if _wide(control) else 66 if control.length else 48)
             elif isinstance(editor, Combo):
                 editor.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             box.addWidget(editor)

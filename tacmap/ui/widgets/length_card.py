@@ -18,6 +18,7 @@ from tacmap.text.units import length_unit
 from tacmap.ui.map.view import MapView
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.widgets.basic import MARGIN, TextField, button, clear, column, label, named, row, say
+from tacmap.ui.widgets.form import length_words
 
 IMPORT = t("history.import", "Import")
 _UNDER_THE_OPTIONS = 54
@@ -80,7 +81,9 @@ class LengthCard(QWidget):
         for text, run in onward:
             self._onward.addWidget(button(words(text), run))
         clear(self._usual)
-        self._buttons = {parse_length(each): button(each, partial(self._chosen, each)) for each in asked.usual}
+        self._buttons = {
+            parse_length(each): button(length_words(each), partial(self._chosen, each)) for each in asked.usual
+        }
         for each in self._buttons.values():
             each.setCheckable(True)
             self._usual.addWidget(each)
@@ -111,7 +114,7 @@ class LengthCard(QWidget):
         for length, each in self._buttons.items():
             each.setChecked(abs(length - yards) < 1e-5)
         usual = any(each.isChecked() for each in self._buttons.values())
-        self.entry.show_value("" if usual else show_length(yards, length_unit()))
+        self.entry.show_value("" if usual else length_words(show_length(yards, length_unit())))
         width, height = picture.yards if (picture := self._workspace.scene.picture) else (0, 0)
         size = t("length.map_size", "The map is {w} × {h} yd.", w=round(width, 1), h=round(height, 1))
         say(self.size_note, words(size if picture else None))

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from tacmap.rules.common.weapons import WeaponMode
 from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
-from tacmap.rules.gurps.model.notation.sources import TYPE_TERMS
+from tacmap.rules.gurps.model.notation.sources import DAMAGE_TERMS
 from tacmap.rules.gurps.model.notation.statistics import parse_strength
 from tacmap.rules.gurps.model.weapon import ENHANCEMENTS, Quality, folded_field
 from tacmap.schema import Field, InputError, plain, within
@@ -102,7 +102,7 @@ def item_name(name: str) -> str:
 class MeleeWeapon(WeaponMode, frozen=True):
     name: Annotated[str, Field(t("weapon.name", "Name"), longest=300)] = "Weapon"
     skill: Annotated[int, Field(t("weapon.skill", "Skill"), -100, 1000)] = 10
-    damage: Annotated[str, Field(t("gurps.damage", "Damage"), longest=1000, terms=TYPE_TERMS)] = "thr cr"
+    damage: Annotated[str, Field(t("gurps.damage", "Damage"), longest=1000, terms=DAMAGE_TERMS)] = "thr cr"
     reach: Annotated[str, Field(t("gurps.reach", "Reach"), longest=40, check=parse_reach)] = "1"
     parry: Annotated[
         str, Field(t("gurps.parry", "Parry"), longest=40, check=parse_defence, terms={"No": t("gurps.no_parry", "No")})

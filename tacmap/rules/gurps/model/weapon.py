@@ -8,7 +8,7 @@ from tacmap.rules.common.weapons import WeaponMode
 from tacmap.rules.gurps.model.ammunition import LOADS, Load, Spare, spares_entered, spares_shown
 from tacmap.rules.gurps.model.notation.damage import Unreadable, parse_damage
 from tacmap.rules.gurps.model.notation.enhancements import enhancement_notes
-from tacmap.rules.gurps.model.notation.sources import TYPE_TERMS
+from tacmap.rules.gurps.model.notation.sources import DAMAGE_TERMS
 from tacmap.rules.gurps.model.notation.statistics import (
     parse_accuracy,
     parse_bulk,
@@ -91,7 +91,7 @@ ENHANCEMENTS = Field(t("gurps.enhancements", "Enhancements"), longest=300, check
 class Weapon(WeaponMode, frozen=True):
     name: Annotated[str, Field(t("weapon.name", "Name"), longest=300)] = "Weapon"
     skill: Annotated[int, Field(t("weapon.skill", "Skill"), -99, 999)] = 10
-    damage: Annotated[str, Field(t("gurps.damage", "Damage"), longest=1000, terms=TYPE_TERMS)] = ""
+    damage: Annotated[str, Field(t("gurps.damage", "Damage"), longest=1000, terms=DAMAGE_TERMS)] = ""
     acc: Annotated[str, Field(t("gurps.acc", "Acc"), check=parse_accuracy)] = "0"
     range: Annotated[str, Field(t("gurps.range", "Range"), check=parse_range)] = ""
     rof: Annotated[str, Field(t("gurps.rof", "RoF"), check=parse_rate_of_fire)] = "1"

@@ -153,7 +153,7 @@ class Sheet(Record, frozen=True):
     unarmed: Annotated[str, Field(text.t("inq.sheet.unarmed", "Unarmed damage"), check=parse_dice, folded=True)] = (
         "D3+1"
     )
-    charge_yd: Annotated[int, Field(text.t("inq.sheet.charge", "Charge (yd)"), 1, 50, folded=True)] = 6
+    charge_yd: Annotated[int, Field(text.t("inq.sheet.charge", "Charge"), 1, 50, folded=True)] = 6
     fall_damage: Annotated[
         str, Field(text.t("inq.sheet.fall", "Damage for each 2 yd fallen"), check=parse_dice, folded=True)
     ] = "D10"

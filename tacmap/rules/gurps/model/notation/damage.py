@@ -179,7 +179,7 @@ def _with_type(damage: Damage) -> Damage:
 
 def _with_amount(damage: Damage, text: str, whole: str) -> tuple[Damage, str]:
     """Reads the dice, number or roll to resist that opens an effect. Returns the text after it too."""
-    if text.strip(PUNCTUATION) in ("smoke", "gas", "fog"):
+    if text.strip(PUNCTUATION) in ("smoke", "gas", "fog", "烟雾"):
         return damage, ""
     if resist := RESIST.match(text):
         return damage._replace(resist=(resist[1], int((resist[2] or "0").replace(" ", "")))), text[resist.end() :]
@@ -232,7 +232,7 @@ def _with_note(damage: Damage, note: str) -> Damage:
         return damage._replace(per_die=int(match[1]))
     if (match := RADIUS.fullmatch(note)) and (yards := round(parse_length(f"{match[1]} {match[2]}"))):
         return damage._replace(radius_yd=yards)
-    if match := re.fullmatch(r"(\d{1,4})\s*sec(?:ond)?s?\.?", note):
+    if match := re.fullmatch(r"(\d{1,4})\s*(?:sec(?:ond)?s?\.?|秒)", note):
         return damage._replace(seconds=int(match[1]))
     if note != "surge" and is_enhancement(note):
         return damage.enhanced(note)

@@ -16,7 +16,7 @@ TAGS = {
     "rad": r"radiation|rad",
 }
 BY_HAND = ("rad",)
-WORDS = {**TAGS, **TYPE_SPELLINGS, "kb": r"knockback(?: only)?|kb", "aff": r"affliction|aff", "": r"damage|dmg"}
+WORDS = {**TAGS, **TYPE_SPELLINGS, "kb": r"knockback(?: only)?|kb", "aff": r"affliction|aff|折磨", "": r"damage|dmg"}
 WORD = re.compile("(?:" + "|".join(f"({pattern})" for pattern in WORDS.values()) + r")(?![a-z])")
 FAMILIES = {"cr": "physical", "cut": "physical", "imp": "physical", "pi": "physical", "burn": "energy"}
 USUAL_SOURCES = {"burn": "fire", "cor": "acid", "tox": "poison"}

@@ -36,6 +36,13 @@ TYPE_TERMS = {
     "ex": t("gurps.type.ex", "ex"),
 }
 """Each damage type as it is shown, and the tag for an explosion. Every translation must be one of its spellings."""
+DAMAGE_TERMS = TYPE_TERMS | {
+    "Smoke": t("gurps.damage.smoke", "Smoke"),
+    "aff": t("gurps.damage.aff", "aff"),
+    "yd)": t("gurps.damage.radius_end", "yd)"),
+    "sec)": t("gurps.damage.seconds_end", "sec)"),
+}
+"""The words of a damage line that are translated. Of a note in brackets, that is only a unit at its end."""
 SOURCES = {
     "fire": r"fire|flames?|heat|火焰?",
     "cold": r"cold|ice|frost|寒冷",

@@ -1,7 +1,7 @@
 """Damage and its sources as messages, so that each window has them in its own language."""
 
 from tacmap.rules.gurps.model.notation.damage_record import Damage
-from tacmap.rules.gurps.model.notation.sources import TYPE_TERMS
+from tacmap.rules.gurps.model.notation.sources import DAMAGE_TERMS, TYPE_TERMS
 from tacmap.text import Text, t, verbatim
 from tacmap.text.terms import split_at_terms
 
@@ -30,9 +30,9 @@ SOURCE_TERMS = TYPE_TERMS | {
 
 def damage_text(damage: Damage) -> Text:
     """Returns damage as the books print it, with its types ready to be translated."""
-    pieces = split_at_terms(str(damage) or "?", tuple(TYPE_TERMS))
+    pieces = split_at_terms(str(damage) or "?", tuple(DAMAGE_TERMS))
     rest: Text | str = pieces.pop()
     while pieces:
-        kind, before = TYPE_TERMS[pieces.pop()], pieces.pop()
+        kind, before = DAMAGE_TERMS[pieces.pop()], pieces.pop()
         rest = t("gurps.damage.typed", "{before}{type}{after}", before=before, type=kind, after=rest)
     return verbatim(rest) if isinstance(rest, str) else rest
