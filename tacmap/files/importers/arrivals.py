@@ -9,7 +9,7 @@ from tacmap.files.importers.imported import Imported
 from tacmap.files.importers.rating import rated_for
 from tacmap.files.importers.reimport import updated
 from tacmap.geometry.heights import Heights
-from tacmap.geometry.hexes import Hex
+from tacmap.geometry.hexes import Box, Hex
 from tacmap.geometry.mask import Mask
 from tacmap.play.setup.deploying import (
     facing_their_enemies,
@@ -40,13 +40,16 @@ class Arrival(NamedTuple):
     updated: tuple[int, ...]
 
 
-def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies: bool = False) -> Arrival:
+def arrive(
+    scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies: bool = False, view: Box | None = None
+) -> Arrival:
     """Adds imported maps and figures to the scene, updating figures that came from the same file.
 
-    Maps with walls come first, so that a picture dropped with them is fitted to them. Raises InputError.
+    Maps with walls come first, so that a picture dropped with them is fitted to them. `view` is the part of the map
+    that the GM sees. Raises InputError.
     """
     for each in sorted((each for each in imports if each.is_map), key=lambda each: not each.to_scale):
-        scene, at = _with_map(scene, each), None
+        scene, at, view = _with_map(scene, each), None, None
     newcomers, refreshed = [], []
     arriving = [token for each in imports for token in each.tokens]
     for token in (token for token in arriving if token.source):
@@ -57,14 +60,16 @@ def arrive(scene: Scene, imports: Sequence[Imported], at: Hex | None, as_copies:
         for old in known:
             scene = scene.with_token(updated(old, token))
             refreshed.append(old.id)
-    turning, added = unopposed(scene), []
+    turning, added = unopposed(scene), list[int]()
     sided = [replace(token, side=side) for token, side in zip(newcomers, _sides(scene, newcomers), strict=True)]
     # A stat block has no source, and stays a foe: its numbers are not for the players.
     for token in (*sided, *(token for token in arriving if not token.source)):
         if scene.system not in token.sheets:
             token = with_weapon(token, scene.system, generic_weapons(scene.system)[0])
         token = system_named(scene.system).equipped(token)
-        scene = add_token(scene, replace(token, hex=with_room(scene, token, spot_for(scene, token, at))))
+        duel = any(scene.token(each).opposes(token) for each in added)  # They start in sight of each other.
+        spot = spot_for(scene, token, at, None if duel else view)
+        scene = add_token(scene, replace(token, hex=with_room(scene, token, spot)))
         added.append(scene.tokens[-1].id)
     scene = facing_their_enemies(scene, {*turning, *added}) if added else scene
     return Arrival(scene, tuple(added), tuple(dict.fromkeys(refreshed)))

@@ -1,11 +1,13 @@
 """Where figures stand when they come to a map: on it, clear of walls, apart from the enemy and facing him."""
 
+import math
 from collections.abc import Collection
 
 import numpy as np
 import shapely
 
-from tacmap.geometry.hexes import Box, Hex, Ints, disc, distance
+from tacmap.geometry.hexes import Box, Hex, Ints, Point, disc, distance
+from tacmap.play.setup.buildings import buildings_round
 from tacmap.scene import GROUND, Scene, Token
 from tacmap.scene.edits import facing_the_enemy, free_hex
 from tacmap.schema import replace
@@ -89,21 +91,58 @@ def _first_spot(scene: Scene, middle: Hex) -> Hex:
     return min(tried, key=lambda at: abs(distance(at, _opposite(scene, at, middle)) - _APART_YD), default=middle)
 
 
-def spot_for(scene: Scene, token: Token, wanted: Hex | None) -> Hex:
+def _within(view: Box, at: Point) -> bool:
+    return view[0] + 1 <= at[0] <= view[2] - 1 and view[1] + 1 <= at[1] <= view[3] - 1
+
+
+def _middle_of(box: Box) -> Point:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def _in_the_open(scene: Scene, spot: Hex, enemies: list[Hex], view: Box) -> Hex:
+    """Returns the spot, unless it is out of view or in the enemy's building. Then it finds one outdoors and in view.
+
+    On a picture, what lies outside the walls may be rock. So it keeps near an entrance, or inside if there is none.
+    """
+    grid, middle = scene.grid, _middle_of(view)
+    buildings = buildings_round(scene, middle)
+    held = [each for each in buildings if any(shapely.contains_xy(each.area, *grid.centre(at)) for at in enemies)]
+    house = next((each for each in held if shapely.contains_xy(each.area, *grid.centre(spot))), None)
+    if (house is None and _within(view, grid.centre(spot))) or (house and scene.picture and not house.entrances):
+        return spot
+    if house and scene.picture:
+        middle = min(house.entrances, key=lambda each: math.dist(each, middle))
+    elif house and shapely.contains_xy(house.area, *middle):
+        x, y = shapely.shortest_line(house.area.exterior, shapely.Point(middle)).coords[0]
+        middle = x, y
+    indoors = shapely.union_all([each.area for each in (held if scene.picture else buildings)])
+
+    def misfit(at: Hex) -> tuple[bool, int]:
+        gap = min((distance(at, each) for each in enemies), default=_APART_YD)
+        return gap < _TOO_CLOSE_YD or not _within(view, grid.centre(at)), max(0, _APART_YD - gap)
+
+    hexes = ((q, r) for q, r in _open_hexes(scene, grid.hex_at(middle)).tolist())
+    return min((at for at in hexes if not shapely.contains_xy(indoors, *grid.centre(at))), key=misfit, default=spot)
+
+
+def spot_for(scene: Scene, token: Token, wanted: Hex | None, view: Box | None = None) -> Hex:
     """Chooses a new figure's hex: where the GM dropped it, if that is on the map and not close to an enemy.
 
-    Otherwise it goes beside its friends or opposite its enemies.
+    Otherwise it goes beside its friends or opposite its enemies. Given the GM's `view`, one that was not dropped and
+    has no friends stays within that, and out of the enemy's building.
     """
     enemies = [each.hex for each in scene.tokens if each.opposes(token)]
     if wanted and on_the_picture(scene, wanted) and all(distance(wanted, at) >= _TOO_CLOSE_YD for at in enemies):
         return _beside(scene, wanted) if scene.tokens_at(wanted) else wanted
-    box = map_box(scene) or (0, 0, 0, 0)
-    middle = scene.grid.hex_at(((box[0] + box[2]) / 2, (box[1] + box[3]) / 2))
+    middle = scene.grid.hex_at(_middle_of(map_box(scene) or (0, 0, 0, 0)))
+    near = wanted or (scene.grid.hex_at(_middle_of(view)) if view else middle)
     if friends := [each.hex for each in scene.tokens if each.side == token.side]:
-        return _beside(scene, min(friends, key=lambda at: distance(at, wanted or middle)))
+        return _beside(scene, min(friends, key=lambda at: distance(at, near)))
     if enemies:
-        return _opposite(scene, min(enemies, key=lambda at: distance(at, wanted or middle)), middle, enemies)
-    return _first_spot(scene, middle)
+        spot = _opposite(scene, min(enemies, key=lambda at: distance(at, near)), middle, enemies)
+    else:
+        spot = _first_spot(scene, middle)
+    return _in_the_open(scene, spot, enemies, view) if view and not wanted else spot
 
 
 def with_room(scene: Scene, token: Token, spot: Hex) -> Hex:
@@ -122,13 +161,13 @@ def with_room(scene: Scene, token: Token, spot: Hex) -> Hex:
     return min(near, key=in_the_way, default=spot)
 
 
-def redeployed(scene: Scene, ids: Collection[int]) -> Scene:
+def redeployed(scene: Scene, ids: Collection[int], view: Box | None = None) -> Scene:
     """Places these figures afresh, facing their enemies. Riders and those upstairs stay where they are."""
     moving = [token for token in scene.tokens if token.id in ids and not token.vehicle and token.level == GROUND]
     waiting = {token.id for token in moving}
     for token in moving:
         settled = replace(scene, tokens=tuple(each for each in scene.tokens if each.id not in waiting))
-        scene = scene.with_token(replace(token, hex=spot_for(settled, token, None)))
+        scene = scene.with_token(replace(token, hex=with_room(settled, token, spot_for(settled, token, None, view))))
         waiting.remove(token.id)
     return facing_their_enemies(scene, ids)
 

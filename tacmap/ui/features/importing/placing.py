@@ -7,7 +7,7 @@ from pathlib import PurePath
 from tacmap.files.importers.arrivals import Arrival, arrive
 from tacmap.files.importers.imported import Imported
 from tacmap.files.pictures.store import pictures_used
-from tacmap.play.setup.deploying import facing_their_enemies
+from tacmap.play.setup.deploying import facing_their_enemies, redeployed
 from tacmap.play.setup.storeys import with_floor_map
 from tacmap.scene import GROUND, Picture, Scene, Side, Token
 from tacmap.schema import InputError, replace
@@ -95,7 +95,8 @@ class ImportPlacer:
             scene = Scene(scene.system, switches=scene.switches)
         elif has_map and not here and self._has_its_map(scene):
             apart, scene = True, blank_like(scene)
-        arrival = on_the_floor(arrive(scene, imports, reading.at, as_copies), reading.at, self._level)
+        arrival = arrive(scene, imports, reading.at, as_copies, self._window.view.camera.box)
+        arrival = on_the_floor(arrival, reading.at, self._level)
         if not anew and (apart or self._session.preparing):
             arrival = as_foes(workspace, arrival)
         if not apart:
@@ -268,12 +269,17 @@ class ImportPlacer:
     def _take_sides(self, ids: tuple[int, ...], side: Side | None) -> None:
         """Puts the imported figures on a side, or with None swaps their sides.
 
-        It is part of the import, and undone with it.
+        Unless the GM dropped them there, they go to where that side would have landed. It is part of the import, and
+        undone with it.
         """
         scene = self._workspace.scene
+        turncoats = [each for each in ids if side in ("players", "foes") and scene.token(each).side != side]
         for token in map(scene.token, ids):
             scene = scene.with_token(replace(token, side=side or ("foes" if token.side == "players" else "players")))
+        if self._reading.at is None and len(turncoats) < len(scene.tokens):
+            scene = redeployed(scene, turncoats, self._window.view.camera.box)
         self._take_back()
         self._commit(facing_their_enemies(scene, ids))
         self._workspace.select(ids)
         self._show_maps()
+        self._show_figures(ids)
