@@ -6,6 +6,7 @@ from tacmap.play.knowledge.audience import seen_ids
 from tacmap.play.knowledge.fog import fog_from_above
 from tacmap.play.knowledge.unspotted import hard_to_see
 from tacmap.play.odds.maps import Work
+from tacmap.rules.api.registry import system_of
 from tacmap.scene import Scene
 from tacmap.views.light import gm_night
 
@@ -19,3 +20,9 @@ def sight_and_light(scene: Scene, level: str) -> Work[None]:
         fog_from_above(scene, level)
         yield 0.8
         gm_night(scene, level=level)
+
+
+def every_status(scene: Scene) -> None:
+    """Works out each figure's status, which is slow after a change to a crowd."""
+    for token in scene.tokens:
+        system_of(scene).status(scene, token)

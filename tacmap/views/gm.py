@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from tacmap.cache import EachByIdentity, by_identity, per_object
+from tacmap.cache import EachByIdentity, by_identity, differing, per_object
 from tacmap.geometry.hexes import Grid, Point
 from tacmap.play.knowledge.audience import Known, cast_of, seen_ids
 from tacmap.rules.api.registry import system_of
@@ -30,6 +30,7 @@ from tacmap.views.frame import (
 )
 
 _MOST_JUDGED = 20
+_MOST_FOLLOWED = 3
 
 
 def _cover_view(c: Cover) -> CoverView:
@@ -160,6 +161,14 @@ def _seen_in_draft(draft: Scene, settled: Scene) -> frozenset[int]:
     judged = seen_ids(replace(settled, tokens=(*party, *others))) if others else frozenset()
     own = {token.id for token in dragged if token.side == "players" and not token.hidden}
     return seen_ids(settled) - {token.id for token in dragged} | judged | own
+
+
+@by_identity(2)
+def is_followed(draft: Scene, settled: Scene) -> bool:
+    """Whether the GM's fog and night follow a drag. If it moves many eyes, lights or walls, they wait for the drop."""
+    stayed = {*map(id, settled.tokens)}
+    traced = sum(bool(each.side == "players" or each.light) for each in draft.tokens if id(each) not in stayed)
+    return traced <= _MOST_FOLLOWED and len(differing(settled.cover, draft.cover)[1]) <= _MOST_JUDGED
 
 
 @per_object(4 * MOST_TOKENS)

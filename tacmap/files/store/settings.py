@@ -14,6 +14,8 @@ from tacmap.files.io.reading import decode_json, read_bytes
 from tacmap.schema import InputError, Record, replace, to_json, with_value
 
 MOST_RECENT = 10
+View = tuple[float, float, float]
+"""The middle of a view in yards, and its pixels per yard."""
 
 
 class Settings(Record, frozen=True):
@@ -27,6 +29,8 @@ class Settings(Record, frozen=True):
     import_folder: str = ""
     layout: dict[str, str] = {}
     """Window and splitter states, by name."""
+    views: dict[str, dict[str, View]] = {}
+    """Where the GM last looked, by the file's path and the scene's id."""
     templates: dict[str, str] = {}
     """The last quick opponent typed, by rule system."""
     welcomed: bool = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QPointF, QRect, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -109,16 +109,15 @@ class MapView(QWidget):
         self.workspace.show(Preview())
         self.tool_changed.emit()
 
-    def look(self, camera: Camera) -> None:
-        """Sets the camera, and stops fitting the map to the window."""
-        self.camera, self._framed = camera, False
+    def look(self, camera: Camera, fitted: bool = False) -> None:
+        """Sets the camera. Unless it is `fitted` to the map, it stays as it is when the window is resized."""
+        self.camera, self._framed = camera, fitted
         self.camera_moved.emit()
         self.update()
 
     def frame_all(self) -> None:
         """Fits the whole map in view, and goes on fitting as the window is resized until the GM pans or zooms."""
-        self.look(self.camera.framing(extent(self.workspace.frame)))
-        self._framed = True
+        self.look(self.camera.framing(extent(self.workspace.frame)), fitted=True)
 
     def bring_into_view(self, point: tuple[float, float]) -> None:
         if not self.camera.shows(point, margin=12):
@@ -135,6 +134,11 @@ class MapView(QWidget):
         )
         under, level = self.workspace.scene.grid.hex_at(at), self.workspace.level
         return Pointer(pixel, at, under, self.camera, shift, ctrl, alt, released, level)
+
+    @property
+    def fitted(self) -> bool:
+        """Whether the view fits the whole map, and the GM has not panned or zoomed since."""
+        return self._framed
 
     @property
     def dragging(self) -> bool:
@@ -254,6 +258,7 @@ class MapView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         running = self._animation.state() != QVariantAnimation.State.Stopped
         frame = self.workspace.frame
+        self._note_the_cards(event.rect())
         self._animated = animated_part(frame, self.camera) if running else QRect()
         with QPainter(self) as painter:
             self.sharp = self._painter.paint(
@@ -271,6 +276,14 @@ class MapView(QWidget):
             self._animation.resume()
         if not self.sharp:
             self._refilling.start()
+
+    def _note_the_cards(self, painting: QRect) -> None:
+        """Tells the tool where cards lie over the map. Its marks may move aside, beyond the part being painted."""
+        cards = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        covered = tuple(QRectF(each.geometry()) for each in cards if not each.isHidden())
+        if covered != self.tool.covered and painting != self.rect():
+            self.update()
+        self.tool.covered = covered
 
     def _refill(self) -> None:
         if self._painter.refill(self.workspace.frame.backdrop, self.camera, theme(), self.devicePixelRatioF()):

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from tacmap.geometry.hexes import Hex, Point
@@ -61,6 +61,8 @@ class Tool:
     cursor = Qt.CursorShape.CrossCursor
     options: Any = Record()
     """A record whose labelled fields appear over the map while the tool is in use."""
+    covered: tuple[QRectF, ...] = ()
+    """The parts of the view that cards lay over when it was last painted."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace

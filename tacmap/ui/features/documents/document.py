@@ -53,6 +53,9 @@ class OpenFile(QObject):
     """
 
     changed = Signal()
+    leaving = Signal()
+    """The open encounter is about to give way to another."""
+    opened = Signal()
     restore_wanted = Signal(Version)
 
     def __init__(self, workspace: Workspace, autosaver: Autosaver | None = None) -> None:
@@ -77,10 +80,8 @@ class OpenFile(QObject):
     @property
     def folder(self) -> Path:
         """Where a file dialog starts."""
-        settings = self._workspace.settings
-        if settings.recent:
-            return Path(settings.recent[0]).parent
-        return Path(settings.import_folder or documents_folder())
+        recent = self._workspace.settings.recent
+        return Path(recent[0]).parent if recent else documents_folder()
 
     @property
     def _contents(self) -> Contents:
@@ -127,6 +128,7 @@ class OpenFile(QObject):
     def _begin(self, contents: Contents, origin: Origin, unsaved: bool = False) -> None:
         self.opener.cancel()
         self.secure()
+        self.leaving.emit()
         left = self.autosaver.latest if self.autosaver else None
         left = left if left and left.sitting == self._sitting and left.about.unsaved else None
         self.origin, self._sitting = origin, ""  # Nothing is autosaved while the two encounters change places.
@@ -136,6 +138,7 @@ class OpenFile(QObject):
             self._sitting, self._offered = uuid4().hex[:12], self._contents
             self._saved = None if unsaved else self._offered
         self.changed.emit()
+        self.opened.emit()
         if left:
             text = t(
                 "autosave.left", "“{name}” is kept in File > Unsaved encounters.", name=title_of(left.about.origin)

@@ -13,10 +13,10 @@ from tacmap.play.state.campaign import SceneEntry
 from tacmap.scene import Position
 from tacmap.text import Text, t
 from tacmap.ui.features.scenes.aftermath import end_the_fight
+from tacmap.ui.features.scenes.cameras import SceneCameras
 from tacmap.ui.features.scenes.model import ADD, BRING_IN, COPY, DELETE, RENAME, SHOW, TAKE_PARTY, Scenes
 from tacmap.ui.features.scenes.party_tool import CLICK_THE_PLACE, PartyTool
 from tacmap.ui.features.scenes.scene_list import SceneList
-from tacmap.ui.map.camera import Camera
 from tacmap.ui.shell.commands import Command
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
@@ -35,8 +35,6 @@ class SceneControls(QObject):
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
         self._scenes = self._workspace.part(Scenes)
-        self._cameras: dict[int, Camera] = {}
-        self._looking_at = self._scenes.campaign.open_id
         self.list = SceneList(self._workspace)
         self.list.menu_wanted.connect(self._pop_up)
         self.end = button(words(END_THE_FIGHT), partial(end_the_fight, self._workspace))
@@ -48,11 +46,9 @@ class SceneControls(QObject):
         tip(self.open_scene, tr("scenes.list_tip", "Show the list of scenes. Ctrl+J goes to one by name."))
         window.status_bar.addWidget(self.open_scene)
         self._scenes.changed.connect(self._present)
-        self._scenes.opened.connect(self._look_at_the_scene)
+        window.part(SceneCameras)
         self._scenes.party_arrived.connect(self._look_at_the_party)
         self._workspace.changed.connect(self._offer_the_end)
-        self._workspace.reframed.connect(self._forget_cameras)
-        window.view.camera_moved.connect(self._keep_the_camera)
         self._present()
         self._offer_the_end()
 
@@ -94,28 +90,6 @@ class SceneControls(QObject):
 
     def _offer_the_end(self) -> None:
         self.end.setVisible(self._workspace.session.history.present.encounter.turn.round > 0)
-
-    def _forget_cameras(self) -> None:
-        """Forgets where the GM looked in each scene, if another file has been opened."""
-        if not self._workspace.session.history.index:
-            self._cameras.clear()
-        self._looking_at = self._scenes.campaign.open_id
-        self._keep_the_camera()
-
-    def _keep_the_camera(self) -> None:
-        """Notes where the GM looks, unless the view is already following a figure of the scene that is opening."""
-        if self._looking_at == self._scenes.campaign.open_id:
-            self._cameras[self._looking_at] = self._window.view.camera
-
-    def _look_at_the_scene(self, _old_id: int, new_id: int) -> None:
-        view, listed = self._window.view, {each.id for each in self._scenes.campaign.scenes}
-        self._cameras = {key: camera for key, camera in self._cameras.items() if key in listed}
-        camera, self._looking_at = self._cameras.get(new_id), new_id
-        view.use(self._window.select_tool)
-        if camera:
-            view.look(view.camera._replace(centre=camera.centre, scale=camera.scale))
-        else:
-            view.frame_all()
 
     def _look_at_the_party(self, place: Position) -> None:
         """Zooms in on where the party has arrived, if figures are too small to play with."""

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from tacmap.cli import main
 from tacmap.files.store.saves import load
+from tacmap.files.store.settings import documents_folder
 
 
 def facing_in(path):
@@ -92,3 +93,11 @@ def test_with_no_screen_the_window_says_so(monkeypatch, capsys):
         monkeypatch.delenv(name, raising=False)
     assert main([]) == 2
     assert "no screen" in capsys.readouterr().err
+
+
+def test_the_first_save_does_not_start_among_the_imported_files(start, tmp_path, monkeypatch):
+    (guns := tmp_path / "guns.txt").write_text("Pistol 2d+2 pi 2 150/1850 3 15+1(3) 9 -2 2")
+    gm, asked = start(guns), []
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda _, __, path, ___: (asked.append(path) or "", ""))
+    gm.key("Ctrl+S")
+    assert asked == [str(documents_folder() / "Untitled.tacmap")]
