@@ -98,10 +98,16 @@ def remove_tokens(scene: Scene, ids: Collection[int]) -> Scene:
 
 
 def shift_tokens(scene: Scene, ids: Collection[int], by: Hex) -> Scene:
-    for token in scene.tokens:
-        if token.id in ids and token.vehicle not in ids:
-            scene = edit_token(scene, replace(token, hex=(token.hex[0] + by[0], token.hex[1] + by[1])))
-    return scene
+    """Moves tokens by whole hexes. A vehicle takes its riders along. Raises InputError if one leaves the map."""
+    moving = {*ids}
+    tokens = tuple(
+        replace(each, hex=(each.hex[0] + by[0], each.hex[1] + by[1]))
+        if each.id in moving or each.vehicle in moving
+        else each
+        for each in scene.tokens
+    )
+    check_on_map(each.hex for each in tokens)
+    return replace(scene, tokens=tokens)
 
 
 def add_cover(scene: Scene, covers: Iterable[Cover]) -> Scene:

@@ -77,7 +77,9 @@ class Gm:
         return self.view.grab().toImage()
 
     def chip(self, weapon=0):
-        return chips_of(self.scene, self.workspace.token, self.view.camera)[weapon].rect.center()
+        return chips_of(self.scene, self.workspace.token, self.view.camera, self.view.tool.covered)[
+            weapon
+        ].rect.center()
 
     def mouse(self, kind, place, button=Qt.MouseButton.NoButton, keys=PLAIN, on=None):
         on, at = on or self.view, self.pixel(place)

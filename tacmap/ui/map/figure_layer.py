@@ -20,6 +20,8 @@ from tacmap.ui.shell.theme import Theme
 from tacmap.views.frame import TokenView
 
 _NAMES_FROM_SCALE = 11
+_MOST_NAMED_AFAR = 20
+"""From further off only selected figures are named, and not if they are more than this."""
 _ARROW_DEGREES = 6
 _Circle = tuple[float, float, float]
 """The x, y and radius of a figure on screen."""
@@ -91,13 +93,14 @@ class FigureLayer:
 
     def paint(self, painter: QPainter, theme: Theme, labels: Labels, hurry: bool) -> None:
         """Draws the figures and queues their names. Unless in a `hurry`, it keeps names off the figures."""
-        draw = painter.drawImage
+        draw, afar = painter.drawImage, self._look and self._look.camera.scale < _NAMES_FROM_SCALE
+        crowd = afar and sum(map(attrgetter("selected"), self._tokens)) > _MOST_NAMED_AFAR
         for token, stamp, circle, label in self._placed:
             if stamp:
                 draw(*stamp)
             elif circle:
                 paint_token(painter, token, QPointF(*circle[:2]), circle[2], self._images, theme)
-            if label and circle:
+            if label and circle and (token.active or not crowd):
                 if token.radius_yd < 1 and not hurry:  # Riders are labelled over their vehicle.
                     x, y, radius = circle
                     labels.keep_clear((x - radius, y - radius, x + radius, y + radius))

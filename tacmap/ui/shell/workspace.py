@@ -22,10 +22,10 @@ from tacmap.scene.edits import edit_token
 from tacmap.schema import InputError, replace
 from tacmap.text import Text
 from tacmap.ui.map.images import Images
-from tacmap.views.ahead import sight_and_light
+from tacmap.views.ahead import every_status, sight_and_light
 from tacmap.views.floors import set_apart
 from tacmap.views.frame import Frame
-from tacmap.views.gm import gm_frame
+from tacmap.views.gm import gm_frame, is_followed
 from tacmap.views.smoke import smoke_above
 from tacmap.views.telling.reach import walk_outline
 
@@ -82,6 +82,9 @@ class Workspace(QObject):
         self.images = Images(self.pictures)
         self.token_ids: tuple[int, ...] = ()
         self.cover_ids: tuple[int, ...] = ()
+        self.lamp: int | None = None
+        """The index of the selected light on the map."""
+        self._lamp_among: object = None
         self.level = GROUND
         """The floor shown."""
         self._followed: tuple[int, str] | None = None
@@ -133,6 +136,12 @@ class Workspace(QObject):
         if self.preview.action and self.preview.plan:
             return self.preview.action, self.preview.plan
         return (self.session.action, self.session.plan) if self.session.action and self.session.plan else None
+
+    @property
+    def followed_draft(self) -> Scene | None:
+        """The scene that a drag would make, if the fog and the night are to follow it."""
+        draft = self.preview.scene
+        return draft if draft and is_followed(draft, self.scene) else None
 
     @property
     def frame(self) -> Frame:
@@ -193,13 +202,21 @@ class Workspace(QObject):
         self.token_ids = tuple(each for each in self.token_ids if self.scene.find(each))
         self.cover_ids = tuple(each.id for each in self.cover)
         self._follow_the_selection()
+        if self.lamp is not None and (self.token_ids or self._lamp_among != self._lamps_at_hand):
+            self.lamp = None
         self.preview = Preview()
         for cached in ("_committed_frame", "_idle_shapes"):
             self.__dict__.pop(cached, None)
         self.changed.emit()
 
-    @staticmethod
-    def _look_ahead(scene: Scene, level: str) -> None:
+    @property
+    def _lamps_at_hand(self) -> object:
+        """While this stays the same, an index names the same light, and its floor is shown."""
+        return self._scene_id, self.level, len(self.scene.map.lights)
+
+    def _look_ahead(self, scene: Scene, level: str) -> None:
+        if len(self.token_ids) > 1:
+            every_status(scene)
         finished(sight_and_light(scene, level if level in scene.map.level_names else GROUND))
 
     def _follow_the_selection(self) -> None:
@@ -219,16 +236,16 @@ class Workspace(QObject):
             self._refresh()
 
     def open(self, encounter: Encounter, campaign: Campaign = ONE_SCENE) -> None:
-        self.token_ids, self.cover_ids, self._active = (), (), None
+        self.token_ids, self.cover_ids, self._active, self.lamp = (), (), None, None
         self.level = GROUND
         self.session.open(encounter, campaign)
         self.reframed.emit()
 
-    def select(self, tokens: Iterable[int] = (), cover: Iterable[int] = ()) -> None:
-        """Replaces the selection with these ids. With no arguments, clears it."""
-        selection = tuple(dict.fromkeys(tokens)), tuple(dict.fromkeys(cover))
-        if selection != (self.token_ids, self.cover_ids):
-            self.token_ids, self.cover_ids = selection
+    def select(self, tokens: Iterable[int] = (), cover: Iterable[int] = (), lamp: int | None = None) -> None:
+        """Replaces the selection with these ids, or with one light. With no arguments, clears it."""
+        selection = tuple(dict.fromkeys(tokens)), tuple(dict.fromkeys(cover)), lamp
+        if selection != (self.token_ids, self.cover_ids, self.lamp):
+            (self.token_ids, self.cover_ids, self.lamp), self._lamp_among = selection, self._lamps_at_hand
             self._refresh()
 
     def set_up(self, on: bool) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial, reduce
 
 import shapely
 
@@ -40,6 +41,13 @@ def drag_selection(workspace: Workspace, start: Pointer, pointer: Pointer) -> Dr
     copying = start.alt or pointer.alt
     slides = len(cover) == 1 and not (tokens or copying) and wall_of(before.cover, cover[0])
 
+    copies: tuple[Token, ...] = ()
+    if copying and tokens:
+        with workspace.reporting():
+            copies = workspace.session.worked_out(partial(_copies, before, tokens))
+        if not copies:
+            return
+
     def edit(now: Pointer) -> Scene:
         if slides:
             return slide_opening(before, cover[0], now.at)
@@ -50,17 +58,21 @@ def drag_selection(workspace: Workspace, start: Pointer, pointer: Pointer) -> Dr
             scene = shift_tokens(before, workspace.token_ids, step)
             return scene.with_map(cover=tuple(shifted.get(each.id, each) for each in scene.cover)) if cover else scene
         scene = add_cover(before, shifted.values()) if cover else before
-        for token in tokens if step != (0, 0) else ():
-            scene = add_token(
-                scene, replace(token, hex=(token.hex[0] + step[0], token.hex[1] + step[1]), vehicle=None, source="")
-            )
-        return scene
+        if not copies or step == (0, 0):
+            return scene
+        return shift_tokens(replace(scene, tokens=(*scene.tokens, *copies)), [each.id for each in copies], step)
 
     yield from drag_edit(
         workspace, t("history.copy", "Copy") if copying else t("history.place", "Place"), pointer, edit
     )
     if copying:
         select_new(workspace, before)
+
+
+def _copies(scene: Scene, tokens: list[Token]) -> tuple[Token, ...]:
+    """Returns a copy of each token in its own hex, with a new id and name. Raises InputError."""
+    copied = reduce(add_token, (replace(each, vehicle=None, source="") for each in tokens), scene)
+    return copied.tokens[len(scene.tokens) :]
 
 
 def select_new(workspace: Workspace, before: Scene) -> None:

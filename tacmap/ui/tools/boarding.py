@@ -1,5 +1,6 @@
 """Getting into a vehicle by a drag."""
 
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Hex, distance
 from tacmap.play.setup.editing import sheet_in
 from tacmap.scene import Scene, Token
@@ -9,17 +10,23 @@ from tacmap.text import t
 GET_IN = t("history.get_in", "Get in")
 
 
-def _is_vehicle(scene: Scene, token: Token) -> bool:
-    """Whether its sheet says that it is one, or somebody already rides in it."""
-    return "vehicle" in getattr(sheet_in(token, scene.system), "traits", ()) or bool(scene.occupants(token))
+@by_identity(2)
+def _vehicles(scene: Scene) -> dict[int, Token]:
+    """Returns by id the figures whose sheets say that they are vehicles, or in which somebody already rides."""
+    ridden = {each.vehicle for each in scene.tokens}
+    return {
+        each.id: each
+        for each in scene.tokens
+        if each.id in ridden or "vehicle" in getattr(sheet_in(each, scene.system), "traits", ())
+    }
 
 
 def vehicle_for(scene: Scene, token: Token, at: Hex) -> Token | None:
     """Returns the vehicle on a hex that this figure could get into, if any."""
-    there = (each for each in scene.tokens if each.level == token.level and distance(each.hex, at) <= each.radius)
-    others = (each for each in there if each.id not in (token.id, token.vehicle) and not each.vehicle)
-    vehicle = next((each for each in others if _is_vehicle(scene, each)), None)
-    return None if vehicle is None or _is_vehicle(scene, token) else vehicle
+    if token.id in (vehicles := _vehicles(scene)):
+        return None
+    there = (each for each in vehicles.values() if each.level == token.level and distance(each.hex, at) <= each.radius)
+    return next((each for each in there if each.id != token.vehicle and not each.vehicle), None)
 
 
 def boarded(token: Token, vehicle: Token, near: Hex) -> Token:

@@ -1,6 +1,7 @@
 """The weapon chips and the facing handle beside the selected token."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.labels import Labels, pill
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.theme import font, theme
+from tacmap.ui.tools.picking import token_under
+from tacmap.ui.tools.tool import Pointer
 from tacmap.ui.widgets.basic import shortened
 from tacmap.views.floors import middles_of_figures
 
@@ -21,6 +24,7 @@ _HEIGHT, _GAP, _MOST_CHIPS = 20, 3, 4
 _NOTE_HEIGHT = 20
 _NAME_PIXELS = (130, 60, 0)
 _HIDES_A_FIGURE = 2
+_HANDLE_CLEAR_PIXELS = 16
 
 
 class ChipBox(NamedTuple):
@@ -49,8 +53,16 @@ def facing_handle(scene: Scene, token: Token, camera: Camera) -> QPointF:
     return camera.to_screen(scene.grid.centre(token.hex)) + QPointF(math.sin(angle), -math.cos(angle)) * reach
 
 
-def chips_of(scene: Scene, token: Token, camera: Camera) -> list[ChipBox]:
-    """Lays out a token's weapon chips in a column beside it, where they hide no figure.
+def free_handle(scene: Scene, token: Token, camera: Camera, level: str) -> QPointF | None:
+    """Returns `facing_handle`, or None if it would lie on another figure, whose clicks it must not seem to take."""
+    pixel = facing_handle(scene, token, camera)
+    at = camera.to_map(pixel)
+    pointer = Pointer(pixel, at, scene.grid.hex_at(at), camera, level=level)
+    return None if token_under(scene, pointer, _HANDLE_CLEAR_PIXELS, token.id) else pixel
+
+
+def chips_of(scene: Scene, token: Token, camera: Camera, covered: Sequence[QRectF] = ()) -> list[ChipBox]:
+    """Lays out a token's weapon chips in a column beside it, where they hide no figure and are not `covered`.
 
     In a crowd the names shrink until it fits. Of many weapons, the first few show and the one in hand. The card
     lists them all, under the same numbers.
@@ -68,7 +80,7 @@ def chips_of(scene: Scene, token: Token, camera: Camera) -> list[ChipBox]:
         texts = [f"{n + 1}  {name}  {state}".strip() for n, name, state in zip(numbers, names, states, strict=True)]
         width, height = max(map(metrics.horizontalAdvance, texts)) + 16, len(texts) * (_HEIGHT + _GAP) - _GAP
         height += _NOTE_HEIGHT if folded else 0
-        layouts.append((*_best_place(scene, token, camera, width, height), texts))
+        layouts.append((*_best_place(scene, token, camera, width, height, covered), texts))
         if layouts[-1][0] < _HIDES_A_FIGURE:
             break
     _, box, texts = min(layouts, key=lambda layout: layout[0])
@@ -85,7 +97,9 @@ def chips_of(scene: Scene, token: Token, camera: Camera) -> list[ChipBox]:
     return [*chips[:-1], chips[-1]._replace(folded=folded)]
 
 
-def _best_place(scene: Scene, token: Token, camera: Camera, width: float, height: float) -> tuple[float, QRectF]:
+def _best_place(
+    scene: Scene, token: Token, camera: Camera, width: float, height: float, covered: Sequence[QRectF]
+) -> tuple[float, QRectF]:
     at, gap = camera.to_screen(scene.grid.centre(token.hex)), _radius(token, camera) + 24
     lefts, tops = (-width / 2, -width - gap, gap), (gap, -height / 2, -gap - height)
     boxes = [QRectF(at.x() + x, at.y() + y, width, height) for y in tops for x in lefts]
@@ -101,7 +115,7 @@ def _best_place(scene: Scene, token: Token, camera: Camera, width: float, height
         away = box.center() - at
         aside = (QPointF.dotProduct(away, ahead) > 0) + bool(round(away.x()) and round(away.y())) / 2
         aside += (not round(away.x())) / 4  # Else a small turn would send them from one side to the next.
-        return 100 * (not view.contains(box)) + _HIDES_A_FIGURE * hidden + aside
+        return 100 * (not view.contains(box) or any(map(box.intersects, covered))) + _HIDES_A_FIGURE * hidden + aside
 
     return min(zip(map(cost, boxes, hiding.tolist()), boxes, strict=True), key=lambda place: place[0])
 

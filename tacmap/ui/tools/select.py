@@ -23,9 +23,9 @@ from tacmap.ui.map.labels import Label, Labels
 from tacmap.ui.shell.language import words
 from tacmap.ui.shell.theme import theme
 from tacmap.ui.shell.workspace import Preview, Workspace
-from tacmap.ui.tools import aiming, arranging, opening
+from tacmap.ui.tools import aiming, arranging, lamps, opening
 from tacmap.ui.tools.boarding import GET_IN, boarded, vehicle_for
-from tacmap.ui.tools.chips import ChipBox, chips_of, facing_handle, paint_chips, paint_handle
+from tacmap.ui.tools.chips import ChipBox, chips_of, free_handle, paint_chips, paint_handle
 from tacmap.ui.tools.doors import can_be_worked, work_door
 from tacmap.ui.tools.picking import cover_under, token_under
 from tacmap.ui.tools.select_hints import hint_for, offer_hint
@@ -86,7 +86,9 @@ class SelectTool(Tool):
 
     def _chips(self, camera: Camera) -> list[ChipBox]:
         token = self._token_with_chips()
-        return chips_of(self.workspace.scene, token, camera) if token and not self.workspace.setting_up else []
+        if token is None or self.workspace.setting_up:
+            return []
+        return chips_of(self.workspace.scene, token, camera, self.covered)
 
     def chips_shown(self, camera: Camera) -> list[ChipBox]:
         """The chips to draw: only the weapon in hand, until the pointer comes to their column."""
@@ -131,13 +133,16 @@ class SelectTool(Tool):
         if (chip := self._chip_under(pointer)) and workspace.token:
             return self._press_chip(workspace.token, chip.weapon, pointer)
         token = self._token_with_chips()
-        if token and not under and _near(facing_handle(workspace.scene, token, pointer.camera), pointer.pixel):
+        handle = free_handle(workspace.scene, token, pointer.camera, pointer.level) if token and not under else None
+        if token and handle is not None and _near(handle, pointer.pixel):
             return arranging.drag_facing(workspace, token, pointer)
         if cover := self._shaped():
             if (index := self._vertex_under(cover, pointer)) is not None:
                 return self._press_vertex(cover, index, pointer)
             if _near(_rotation_handle(cover, pointer.camera), pointer.pixel):
                 return arranging.drag_rotation(workspace, cover, pointer)
+        if not (under or action) and (lamp := lamps.lamp_under(workspace.scene, pointer)) is not None:
+            return lamps.press_lamp(workspace, lamp, pointer)
         return self._press_token(under, pointer) if under else self._press_ground(pointer)
 
     def _retarget_with_the_dice(self, pointer: Pointer) -> None:
@@ -242,8 +247,11 @@ class SelectTool(Tool):
             workspace.select(cover=[*(workspace.cover_ids if start.shift else ()), *([cover.id] if cover else [])])
 
     def double_click(self, pointer: Pointer) -> Drag | None:
-        """On selected cover, removes the vertex under the pointer or adds one to the edge."""
-        cover = self._shaped()
+        """On selected cover, removes the vertex under the pointer or adds one to the edge. It switches a lamp."""
+        cover, lamp = self._shaped(), self.workspace.lamp
+        if lamp is not None and lamp == lamps.lamp_under(self.workspace.scene, pointer):
+            lamps.switch_lamp(self.workspace, lamp)
+            return None
         if cover is None or cover_under(self.workspace.scene, pointer) != cover:
             return self.press(pointer)
         points = list(cover.points)
@@ -272,14 +280,16 @@ class SelectTool(Tool):
         for cover in (each for each in scene.cover if each.id in workspace.cover_ids) if workspace.cover_ids else ():
             outline = camera.transform.map(path_through(cover.points, bool(cover.polygon)))
             painter.strokePath(outline, pen(theme().colour("accent"), 1.5))
+        if workspace.lamp is not None:
+            lamps.paint_rings(painter, camera, (light := scene.map.lights[workspace.lamp]).at, light.radius)
         if shaped := self._shaped():
             for point in [each for each in shaped.points if camera.shows(each)][:_MOST_HANDLES]:
                 paint_handle(painter, camera.to_screen(point), square=True)
             paint_handle(painter, _rotation_handle(shaped, camera))
         if token := self._token_with_chips():
-            handle = facing_handle(scene, scene.token(token.id), camera)
-            paint_handle(painter, handle)
-            labels.keep_clear((handle.x() - 3, handle.y() - 3, handle.x() + 3, handle.y() + 3))
+            if (handle := free_handle(scene, scene.token(token.id), camera, workspace.level)) is not None:
+                paint_handle(painter, handle)
+                labels.keep_clear((handle.x() - 3, handle.y() - 3, handle.x() + 3, handle.y() + 3))
             paint_chips(painter, self.chips_shown(camera), labels)
         if (in_hand := workspace.in_hand) and scene.find(in_hand[0].actor):
             self._caption(camera, labels, *in_hand)

@@ -9,6 +9,7 @@ from tacmap.ui.features.turns.corrections import retargetable
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools import opening
 from tacmap.ui.tools.doors import can_be_worked
+from tacmap.ui.tools.lamps import lamp_under
 from tacmap.ui.tools.picking import cover_under, token_under
 from tacmap.ui.tools.tool import Pointer
 
@@ -42,6 +43,12 @@ def hint_for(workspace: Workspace, pointer: Pointer | None, *, dragging: bool, o
             "hint.figure",
             "Drag onto a figure to attack, or to a hex to move. Ctrl-drag just places it. Alt-drag copies.",
         )
+    if workspace.lamp is not None:
+        return t(
+            "hint.lamp_selected", "Drag the light, or Shift-drag to aim it. Shift+O switches it, and Shift+L edits it."
+        )
+    if pointer and lamp_under(workspace.scene, pointer) is not None:
+        return t("hint.pick_lamp", "Click to select this light, drag to move it, or double-click to switch it.")
     if shaping:
         return t("hint.cover", "Drag the cover, a corner or the round handle. Double-click adds or removes a corner.")
     if pointer and (cover := cover_under(workspace.scene, pointer)):

@@ -1,6 +1,7 @@
 """Copies of tokens and cover on the clipboard."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
@@ -19,6 +20,7 @@ from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools.arranging import select_new
+from tacmap.views.ahead import every_status
 
 COPIES = "application/x-tacmap"
 
@@ -34,8 +36,14 @@ def copy_selection(workspace: Workspace) -> None:
 
 def paste_copies(workspace: Workspace, data: QMimeData, at: Hex) -> None:
     """Pastes copied tokens and cover at a hex of the floor shown, and selects them. Raises InputError."""
-    before = scene = workspace.scene
-    copied = decode(decode_json(bytes(data.data(COPIES).data())), Path(), workspace.pictures)[0].scene
+    before, copied = workspace.scene, bytes(data.data(COPIES).data())
+    scene = workspace.session.worked_out(partial(_pasted, workspace, copied, at))
+    workspace.session.commit(t("edit.paste", "Paste"), scene)
+    select_new(workspace, before)
+
+
+def _pasted(workspace: Workspace, text: bytes, at: Hex) -> Scene:
+    scene, copied = workspace.scene, decode(decode_json(text), Path(), workspace.pictures)[0].scene
     anchors = [*(token.hex for token in copied.tokens), *(scene.grid.hex_at(c.points[0]) for c in copied.cover), at]
     dq, dr = at[0] - anchors[0][0], at[1] - anchors[0][1]
     for token in copied.tokens:
@@ -44,5 +52,5 @@ def paste_copies(workspace: Workspace, data: QMimeData, at: Hex) -> None:
     if copied.cover:
         by = scene.grid.centre((dq, dr))
         scene = add_cover(scene, [replace(moved(each, by), level=workspace.level) for each in copied.cover])
-    workspace.session.commit(t("edit.paste", "Paste"), scene)
-    select_new(workspace, before)
+    every_status(scene)
+    return scene

@@ -4,6 +4,7 @@ from tacmap.play.run.turns import without_tokens
 from tacmap.scene import GROUND, Picture
 from tacmap.scene.edits import remove_cover
 from tacmap.scene.levels import edit_level
+from tacmap.scene.lights_edits import with_light
 from tacmap.schema import replace
 from tacmap.text import t
 from tacmap.ui.features.floors import commands as floors
@@ -19,6 +20,9 @@ from tacmap.ui.tools.token import TokenTool
 
 
 def delete_selection(workspace: Workspace) -> None:
+    if workspace.lamp is not None:
+        workspace.session.commit(t("edit.delete", "Delete"), with_light(workspace.scene, workspace.lamp, None))
+        return
     encounter = without_tokens(workspace.session.encounter, set(workspace.token_ids))
     workspace.session.commit(
         t("edit.delete", "Delete"), replace(encounter, scene=remove_cover(encounter.scene, workspace.cover_ids))
@@ -66,7 +70,7 @@ def install(window: MainWindow) -> None:
                 t("edit.delete", "Delete"),
                 lambda: delete_selection(workspace),
                 ("Del", "Backspace"),
-                enabled=lambda: workspace.token_ids or workspace.cover_ids,
+                enabled=lambda: workspace.token_ids or workspace.cover_ids or workspace.lamp is not None,
             ),
             Command(
                 "edit",

@@ -25,6 +25,7 @@ from tacmap.ui.shell.workspace import Workspace
 from tacmap.ui.tools import doors
 from tacmap.ui.tools.aiming import drafted, send_to, take_weapon
 from tacmap.ui.tools.arranging import pivot_of
+from tacmap.ui.tools.lamps import lamp_under
 from tacmap.ui.tools.picking import cover_under, token_under
 from tacmap.ui.widgets.basic import literal
 
@@ -44,6 +45,7 @@ _ON_A_FIGURE = (
     ("history.copy", "library.keep", "edit.delete"),
 )
 _ON_COVER = (("figure.left", "figure.right"), ("history.copy", "library.keep", "edit.delete"))
+_ON_A_LAMP = (("light.switch", "tool.light"), ("edit.delete",))
 _ON_THE_GROUND = (
     ("edit.undo", "edit.redo"),
     ("edit.paste", "stamp.type", "edit.select_all"),
@@ -127,7 +129,11 @@ def _show_menu(window: MainWindow) -> None:
             window.cancel()
         return
     token, cover = token_under(workspace.scene, pointer), cover_under(workspace.scene, pointer)
-    if token and token.id not in workspace.token_ids:
+    groups: Sequence[Sequence[str]] = _ON_A_FIGURE if token else _ON_COVER if cover else _ON_THE_GROUND
+    if not token and (lamp := lamp_under(workspace.scene, pointer)) is not None:
+        workspace.select(lamp=lamp)
+        cover, groups = None, _ON_A_LAMP
+    elif token and token.id not in workspace.token_ids:
         workspace.select([token.id])
     elif not token and cover and cover.id not in workspace.cover_ids:
         workspace.select(cover=[cover.id])
@@ -139,7 +145,7 @@ def _show_menu(window: MainWindow) -> None:
         swing, lock = doors.CLOSE if doors.is_open(cover) else doors.OPEN, doors.UNLOCK if cover.locked else doors.LOCK
         menu.addAction(words(swing), partial(doors.work_door, workspace, cover))
         menu.addAction(words(lock), partial(doors.toggle_lock, workspace, cover))
-    for group in _ON_A_FIGURE if token else _ON_COVER if cover else _ON_THE_GROUND:
+    for group in groups:
         menu.addSeparator()
         menu.addActions([window.commands.entry(each) for each in group])
     menu.popup(QCursor.pos())

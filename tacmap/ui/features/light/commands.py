@@ -19,7 +19,7 @@ def install(window: MainWindow) -> None:
                 t("light.switch", "Switch its light"),
                 night.switch_light,
                 ("Shift+O",),
-                enabled=lambda: workspace.token and workspace.token.light,
+                enabled=lambda: workspace.lamp is not None or night.carried_lights(),
                 submenu=menu,
             ),
             Command(

@@ -13,7 +13,8 @@ from tacmap.rules.api.action import Action
 from tacmap.rules.common.lighting import is_daylit
 from tacmap.rules.common.perception import Perception
 from tacmap.scene import Position, Scene
-from tacmap.scene.light import TOTAL_DARKNESS, FixedLight
+from tacmap.scene.light import TOTAL_DARKNESS, CarriedLight, FixedLight
+from tacmap.schema import replace
 from tacmap.text import Text, t
 from tacmap.ui.features.light.eyes import Eyes
 from tacmap.ui.features.light.spotting_marks import SpottingMarks, spot_action
@@ -27,6 +28,7 @@ from tacmap.ui.shell.language import words
 from tacmap.ui.shell.main_window import MainWindow
 from tacmap.ui.shell.theme import DARK, glyph
 from tacmap.ui.shell.workspace import Notice
+from tacmap.ui.tools.lamps import SWITCH, switch_lamp
 from tacmap.ui.widgets.basic import label
 from tacmap.views.light import gm_night
 
@@ -89,7 +91,7 @@ class NightView(QObject):
         self._workspace.reframed.connect(self._warn_of_total_darkness)
 
     def _coats(self) -> Iterator[Coat]:
-        scene, level = self._workspace.preview.scene or self._workspace.scene, self._workspace.level
+        scene, level = self._workspace.followed_draft or self._workspace.scene, self._workspace.level
         yield self._night.coat(gm_night(scene, level=level))
         if not is_daylit(scene) or self._view.tool is self.tool:
             yield Coat(_paint_lamps, scene.map.lights, (level,))
@@ -141,9 +143,21 @@ class NightView(QObject):
         with self._workspace.reporting():
             self._workspace.session.declare(action)
 
+    def carried_lights(self) -> list[CarriedLight]:
+        """Returns the lights of the selected figures."""
+        selected = self._workspace.token_ids
+        return [each.light for each in self._workspace.scene.tokens if each.light and each.id in selected]
+
     def switch_light(self) -> None:
-        if token := self._workspace.token:
+        """Switches the selected lamp or figure's light. Several go off if any shines, and that begins nobody's turn."""
+        workspace = self._workspace
+        if workspace.lamp is not None:
+            switch_lamp(workspace, workspace.lamp)
+        elif token := workspace.token:
             self._declare(Action(token.id, "switch_light"))
+        else:
+            on = not any(each.shines for each in self.carried_lights())
+            workspace.edit_tokens(SWITCH, lambda each: replace(each, light=each.light and replace(each.light, on=on)))
 
     def look(self) -> None:
         self.looking = not self.looking

@@ -1,29 +1,22 @@
 """The Light tool: places, switches, moves, edits and deletes lights."""
 
-import math
-
 from PySide6.QtGui import QPainter
 
-from tacmap.geometry.hexes import Point
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.common.lighting import is_daylit
 from tacmap.scene import Scene, Token
 from tacmap.scene.light import ALL_ROUND, PRESETS, WARM, CarriedLight, FixedLight, Light
-from tacmap.scene.lights_edits import add_light, switched, with_light
+from tacmap.scene.lights_edits import add_light, with_light
 from tacmap.schema import Choice, Control, controls_of, replace, with_value
 from tacmap.text import Text, t
 from tacmap.ui.features.light.gear import carrying
 from tacmap.ui.map.camera import Camera
-from tacmap.ui.map.drawing import pen
 from tacmap.ui.map.labels import Labels
-from tacmap.ui.shell.theme import theme
 from tacmap.ui.shell.workspace import Notice, Preview, Workspace
+from tacmap.ui.tools.lamps import EDIT, SWITCH, aimed, drag_lamp, lamp_near, paint_rings, switch_lamp
 from tacmap.ui.tools.tool import Drag, Pointer, Tool, until_moved
 
-_PICK_PIXELS = 12
-_EDIT = t("history.edit_light", "Change a light")
 _BY_DAY = t("light.by_day", "It is daylight, so lights do not show. Choose a darker Light in the side panel.")
-SWITCH = t("history.switch_light", "Switch a light")
 _COLOURS = (
     Choice(WARM, t("light.colour.warm", "Warm")),
     Choice("#eef3ff", t("light.colour.white", "White")),
@@ -31,10 +24,6 @@ _COLOURS = (
     Choice("#8cf0a0", t("light.colour.green", "Green")),
     Choice("#8cb8ff", t("light.colour.blue", "Blue")),
 )
-
-
-def _aimed(light: FixedLight, to: Point) -> FixedLight:
-    return replace(light, bearing=round(math.degrees(math.atan2(to[0] - light.at[0], light.at[1] - to[1])) % 360))
 
 
 class LightTool(Tool):
@@ -47,25 +36,23 @@ class LightTool(Tool):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._index: int | None = None
         self._bearer: int | None = None
-        self._count = 0
 
     @property
     def picked(self) -> FixedLight | CarriedLight | None:
         scene = self.workspace.scene
-        if self._index is not None and self._count == len(scene.map.lights):
-            return scene.map.lights[self._index]
+        if self.workspace.lamp is not None:
+            return scene.map.lights[self.workspace.lamp]
         return bearer.light if (bearer := scene.find(self._bearer)) else None
 
     def _pick(self, index: int | None = None, bearer: int | None = None) -> None:
-        self._index, self._bearer, self._count = index, bearer, len(self.workspace.scene.map.lights)
-        self.workspace.select()
+        self._bearer = bearer
+        self.workspace.select(lamp=index)
         self.workspace.changed.emit()
 
     def _with_picked(self, scene: Scene, light: FixedLight | CarriedLight | None) -> Scene:
-        if self._index is not None and not isinstance(light, CarriedLight):
-            return with_light(scene, self._index, light)
+        if self.workspace.lamp is not None and not isinstance(light, CarriedLight):
+            return with_light(scene, self.workspace.lamp, light)
         return scene.with_token(replace(scene.token(self._bearer or 0), light=light))
 
     def controls(self) -> tuple[Control, ...]:
@@ -92,7 +79,7 @@ class LightTool(Tool):
             light = replace(picked, weapon=held if value else None)
         else:
             light = with_value(picked, key, value)
-        self.workspace.edit(_EDIT, lambda scene: self._with_picked(scene, light))
+        self.workspace.edit(EDIT, lambda scene: self._with_picked(scene, light))
 
     def delete(self) -> bool:
         """Deletes the picked light, and returns whether there was one."""
@@ -103,13 +90,10 @@ class LightTool(Tool):
         return True
 
     def cancel(self) -> bool:
-        had, self._index, self._bearer = self.picked is not None, None, None
+        had, self._bearer = self.picked is not None, None
+        if self.workspace.lamp is not None:
+            self.workspace.select()
         return had
-
-    def _light_under(self, pointer: Pointer) -> int | None:
-        lights = enumerate(self.workspace.scene.map.lights)
-        near = [(pointer.pixels_from(each.at), n) for n, each in lights if each.level == self.workspace.level]
-        return min(near)[1] if near and min(near)[0] <= _PICK_PIXELS else None
 
     def _figure_under(self, pointer: Pointer) -> Token | None:
         here = (each for each in self.workspace.scene.tokens_at(pointer.hex) if each.level == self.workspace.level)
@@ -118,7 +102,7 @@ class LightTool(Tool):
     def hint(self, pointer: Pointer | None) -> Text:
         if self.picked:
             return t("hint.light_picked", "The options change this light. Del deletes it, and Esc lets go of it.")
-        if pointer and self._light_under(pointer) is not None:
+        if pointer and lamp_near(self.workspace.scene, pointer) is not None:
             return t("hint.light_on", "Click to switch it, drag to move it. Shift+click edits it, Shift+drag aims it.")
         if pointer and (figure := self._figure_under(pointer)):
             if figure.light and figure.light.kind != self.options.kind:
@@ -134,7 +118,7 @@ class LightTool(Tool):
 
     def press(self, pointer: Pointer) -> Drag | None:
         self._pick()
-        if (index := self._light_under(pointer)) is not None:
+        if (index := lamp_near(self.workspace.scene, pointer)) is not None:
             return self._handle(index, pointer)
         if (figure := self._figure_under(pointer)) is None:
             return self._place(pointer)
@@ -154,7 +138,7 @@ class LightTool(Tool):
         pointer = yield from until_moved(start)
         with self.workspace.reporting():
             while pointer and light.cone < ALL_ROUND:
-                light = _aimed(light, pointer.at)
+                light = aimed(light, pointer.at)
                 if pointer.released:
                     break
                 self.workspace.show(Preview(add_light(self.workspace.scene, light)))
@@ -164,25 +148,15 @@ class LightTool(Tool):
                 self.workspace.noticed.emit(Notice(_BY_DAY, stays=True))
 
     def _handle(self, index: int, start: Pointer) -> Drag:
-        scene = self.workspace.scene
-        light = scene.map.lights[index]
-        if (pointer := (yield from until_moved(start))) is None:
-            if start.shift:
-                return self._pick(index)
-            return self.workspace.session.commit(SWITCH, with_light(scene, index, switched(light)))
-        while True:
-            at = round(pointer.at[0], 2), round(pointer.at[1], 2)
-            draft = with_light(scene, index, _aimed(light, at) if start.shift else replace(light, at=at, painted=False))
-            if pointer.released:
-                return self.workspace.session.commit(_EDIT, draft)
-            self.workspace.show(Preview(draft))
-            pointer = yield
+        if pointer := (yield from until_moved(start)):
+            yield from drag_lamp(self.workspace, index, start, pointer)
+        elif start.shift:
+            self._pick(index)
+        else:
+            switch_lamp(self.workspace, index)
 
     def paint(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         if light := self.picked:
             scene = self.workspace.scene
             at = light.at if isinstance(light, FixedLight) else scene.grid.centre(scene.token(self._bearer or 0).hex)
-            painter.setPen(pen(theme().colour("accent"), 1.5, dashed=True))
-            painter.setBrush(theme().colour("accent", 0))
-            for radius in (_PICK_PIXELS + 3, light.radius * camera.scale):
-                painter.drawEllipse(camera.to_screen(at), radius, radius)
+            paint_rings(painter, camera, at, light.radius)

@@ -52,6 +52,9 @@ class Foresight(QObject):
         move = preview.action and rehearsed(encounter, preview.action, lambda _: None)
         if after := move.scene if move else preview.scene:
             yield from fields_ahead(encounter.scene, after, move.paths if move else {})
+            places = {each.id: each.position for each in encounter.scene.tokens}
+            if sum(places.get(each.id) != each.position for each in after.tokens) > 1:
+                return  # Who sees whom is one step, and too long a one for a group.
             yield seen_ids(after)
             yield from (fog_of(after, each) for each in after.map.level_names)
             yield gm_night(after, level=level)

@@ -154,7 +154,7 @@ class Monitor(QObject):
         scene = self._workspace.scene
         if scene.knowledge.fog == "sight" and not any(token.side == "players" for token in scene.tokens):
             return iter(())  # Until the party comes, the shade would lie over all that the GM is preparing.
-        return self._veil.coats(self._workspace.scene, self._workspace.level, self._workspace.preview.scene)
+        return self._veil.coats(self._workspace.scene, self._workspace.level, self._workspace.followed_draft)
 
     def _paint_over(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         if self._stage.presenter.pinged:
