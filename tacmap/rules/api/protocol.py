@@ -57,6 +57,8 @@ class RuleSystem(Protocol):
     """What the system calls cover's protection."""
     harm_hint: Text
     """What may be typed in the card's field for damage."""
+    dice_example: str
+    """A roll of this system against a number, as it is typed in the dice box."""
 
     @property
     def actions(self) -> ActionRules:

@@ -100,6 +100,7 @@ class Fudge:
     aftermath = AFTERMATH
     protection_label = t("fudge.protection", "Factor")
     harm_hint = t("fudge.control.damage", "Damage after armour")
+    dice_example = "4dF+1 vs Good"
 
     def status(self, scene: Scene, token: Token) -> Status:
         return status_of(scene, token)

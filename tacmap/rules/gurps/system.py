@@ -55,6 +55,7 @@ class Gurps:
     switches: tuple[str, ...] = ("strays", "overpenetration", "malfunctions", "minor_foes_drop", "attack_ends_turn")
     protection_label = t("gurps.protection", "Cover DR")
     harm_hint = t("harm.hint", "Damage before armour. +5 heals")
+    dice_example = "3d vs 12"
 
     @cached_property
     def actions(self) -> ActionRules:

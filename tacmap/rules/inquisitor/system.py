@@ -107,6 +107,7 @@ class Inquisitor:
     aftermath = AFTERMATH
     protection_label = t("inq.protection", "Armour")
     harm_hint = t("harm.hint", "Damage before armour. +5 heals")
+    dice_example = "d100 vs 55"
 
     def status(self, scene: Scene, token: Token) -> Status:
         return status_of(scene, token)

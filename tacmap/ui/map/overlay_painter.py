@@ -62,6 +62,12 @@ def _by_grade(hexes: tuple[Hex, ...], strengths: tuple[float, ...]) -> dict[int,
     return {grade: tuple(each) for grade, each in grades.items()}
 
 
+def _with_a_legend(shapes: tuple[Shape, ...]) -> Hexes | None:
+    """Returns the uppermost graded area, if it has shades to tell apart. The legend's title then names it."""
+    graded = [shape for shape in shapes if isinstance(shape, Hexes) and shape.strengths and shape.notes]
+    return graded[-1] if graded and len(_legend_steps(graded[-1].strengths, graded[-1].notes)) > 1 else None
+
+
 class OverlayPainter:
     """Draws one frame's hex areas, outlines, lines and markers. `progress` runs from 0 to 1 while a result animates."""
 
@@ -85,6 +91,8 @@ class OverlayPainter:
             for shape in shapes:
                 if isinstance(shape, Hexes) and shape.hexes:
                     self._hexes(shape)
+                    if shape.label and (shape.bordered or shape is not _with_a_legend(shapes)):
+                        self._label(shape, self._top_in_view(shape.hexes))
                 elif isinstance(shape, Outline) and shape.points:
                     self._outline(shape)
         for shape in reversed(shapes):  # Where two shapes write in one hex, the upper one wins.
@@ -102,9 +110,8 @@ class OverlayPainter:
         faces = {token.at: radius_of(token, self.camera) for token in tokens if token.at in marked} if marked else {}
         for marker in markers:
             self._marker(marker, faces.get(marker.at, 0))
-        graded = [shape for shape in shapes if isinstance(shape, Hexes) and shape.strengths and shape.notes]
-        if graded:
-            self._legend(graded[-1])
+        if graded := _with_a_legend(shapes):
+            self._legend(graded)
 
     def _label(self, shape: Shape, at: Point, clearance: float = 0, above: bool = False) -> None:
         if shape.label:
@@ -132,8 +139,6 @@ class OverlayPainter:
             self._stroke(hex_path(self.grid, shape.hexes), shape, 1.5)
         elif shape.filled and not (shape.strengths or shape.notes):  # So faint a fill alone is lost on a texture.
             self.painter.strokePath(hex_path(self.grid, shape.hexes), pen(self.theme.colour(shape.tone, 0.55), 1))
-        if shape.label:
-            self._label(shape, self._top_in_view(shape.hexes))
 
     def _top_in_view(self, hexes: tuple[Hex, ...]) -> Point:
         centres = self.grid.centres(hexes)
@@ -156,8 +161,6 @@ class OverlayPainter:
     def _legend(self, shape: Hexes) -> None:
         """Draws what a graded area's shades mean, at the bottom left."""
         steps, wide = _legend_steps(shape.strengths, shape.notes), _widest(shape.notes) + 14
-        if len(steps) < 2:
-            return
         title = render(shape.label, self.language) if shape.label else ""
         wide = max(wide, math.ceil(QFontMetrics(font(_NOTE_PIXELS)).horizontalAdvance(title) / len(steps)))
         high = 60 if title else 42

@@ -150,7 +150,20 @@ def unsay_escape(resolution: Resolution, victim: Token) -> None:
 
 
 def say_if_unhit(resolution: Resolution, victim: Token, hits_before: int) -> None:
-    """Says that cover saved a figure, unless it has been hit since the resolution had `hits_before` hits."""
-    if all(hit.on != victim.name for hit in resolution.hits[hits_before:]):
+    """Says that cover saved a figure, unless it has been hit since the resolution had `hits_before` hits.
+
+    If the GM has read so from `cover_stops`, this becomes the players' wording of that line.
+    """
+    if any(hit.on == victim.name for hit in resolution.hits[hits_before:]):
+        return
+    lines = resolution.lines
+    last = next((n for n in reversed(range(len(lines))) if lines[n].weight in ("result", "heading")), None)
+    if last is not None and lines[last].public is None and _tells_of_cover(lines[last].text, victim):
+        lines[last] = lines[last]._replace(public=_saved_by_cover(victim))
+    else:
         resolution.log_public(_saved_by_cover(victim))
-        resolution.befalls(victim, "covered")
+    resolution.befalls(victim, "covered")
+
+
+def _tells_of_cover(text: Text, victim: Token) -> bool:
+    return text.id == "gurps.cover_stops" and text.params["whom"] == victim.ref

@@ -14,7 +14,7 @@ from tacmap.ui.features.help.phrases import PHRASES, in_every_language
 from tacmap.ui.features.help.synonyms import other_words
 from tacmap.ui.shell.language import tr, words
 from tacmap.ui.shell.main_window import MainWindow
-from tacmap.ui.shell.workspace import Notice
+from tacmap.ui.shell.workspace import Notice, Workspace
 from tacmap.ui.widgets.search import Found
 
 _A_FIGURE = t("needs.figure", "Select a figure first.")
@@ -34,6 +34,7 @@ _NEEDS: dict[tuple[str, ...], Text] = {
     ("aftermath.first_aid", "aftermath.rest", "aftermath.reload"): t("needs.party", "The players have no figure here."),
     ("spot.roll", "spot.contest"): t("needs.spotting", "Turn on rolls to spot, and select a foe."),
     ("turn.restart", "turn.by_the_rules"): t("needs.order", "The order and the count are unchanged."),
+    ("light.switch",): t("needs.light", "Select a lamp, or a figure that carries a light."),
     ("fog.again",): t("needs.fog", "Turn fog on first."),
 }
 """Why commands are disabled, by the ids of their labels. Any other is taken to lack a selected figure."""
@@ -101,11 +102,11 @@ _TIPS = (
         t("tip.location.phrases", "hit location, headshot, called shot, vitals"),
         t("tip.location.how", "Drag the attack, and click the body in the side panel."),
     ),
-    Tip(
-        t("tip.grenade", "Throw a grenade"),
-        t("tip.grenade.phrases", "grenade, throw, explosion, blast, area attack"),
-        t("tip.grenade.how", "Pick it on the card, and drag its chip from beside the figure to the place."),
-    ),
+)
+_GRENADE = Tip(
+    t("tip.grenade", "Throw a grenade"),
+    t("tip.grenade.phrases", "grenade, throw, explosion, blast, area attack"),
+    t("tip.grenade.how", "Pick it on the card, and drag its chip from beside the figure to the place."),
 )
 _ACTIONS = Tip(
     t("tip.actions", "Take another action"),
@@ -113,6 +114,15 @@ _ACTIONS = Tip(
     t("tip.actions.how", "Select the figure. Its actions are then on its card, and in this search."),
 )
 """It stands in for a figure's actions while none is selected."""
+
+
+def _grenade_tip(workspace: Workspace) -> Tip:
+    """Returns the tip on throwing, which first says where to get a grenade if the selected figure has none."""
+    token = workspace.token
+    if token is None or any(each.lobbed for each in workspace.session.system.status(workspace.scene, token).weapons):
+        return _GRENADE
+    none = t("tip.grenade.none", "{who} has none. Press L, and give it one from the library.", who=token.name)
+    return _GRENADE._replace(how=none)
 
 
 def _tell(window: MainWindow, title: Text, detail: Text) -> None:
@@ -136,7 +146,7 @@ def _commands(window: MainWindow) -> Iterator[Found]:
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             yield Found(name_of(command), action.trigger, also, phrases, keys)
         else:
-            usual = _NOT_NOW if window.workspace.token else _A_FIGURE
+            usual = _NOT_NOW if window.workspace.token_ids else _A_FIGURE
             need = next((text for ids, text in _NEEDS.items() if command.label.id in ids), usual)
             explain = partial(_tell, window, command.label, need)
             yield Found(name_of(command), explain, also, phrases, words(need).rstrip(".。"), ready=False)
@@ -164,6 +174,6 @@ def everything_to_find(window: MainWindow) -> list[Found]:
             Found(
                 words(tip.title), partial(_follow, window, tip), other_words(tip.title), in_every_language(tip.phrases)
             )
-            for tip in (*_TIPS, *(() if offers else (_ACTIONS,)))
+            for tip in (*_TIPS, _grenade_tip(window.workspace), *(() if offers else (_ACTIONS,)))
         ),
     ]

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
 
+from tacmap.geometry.hexes import Hex
 from tacmap.rules.api.shapes import Hexes
 from tacmap.ui.map.camera import Camera
 from tacmap.ui.map.labels import Label, Labels
@@ -22,14 +23,18 @@ class HexNotes(QObject):
 
     @property
     def note(self) -> str:
-        """The number to show at the pointer, or nothing."""
-        if pointer := self._view.pointer:
+        """The number to show at the pointer, or nothing. A throw's own hex has its odds in the caption."""
+        if (pointer := self._view.pointer) and not self._is_aimed_at(pointer.hex):
             for shape in reversed(self._view.workspace.frame.shapes):
                 if isinstance(shape, Hexes) and shape.notes and not notes_fit(shape.notes, self._view.camera.scale):
                     notes = zip(shape.hexes, shape.notes, strict=False)
                     if note := next((note for at, note in notes if at == pointer.hex), ""):
                         return f"{words(shape.label)} · {note}" if shape.label else note
         return ""
+
+    def _is_aimed_at(self, at: Hex) -> bool:
+        in_hand = self._view.workspace.in_hand
+        return bool(in_hand and in_hand[1].attack and in_hand[0].hexes == (at,))
 
     def _pointed(self) -> None:
         at = self._view.pointer.hex if self._view.pointer else None

@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 import numpy as np
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Box
 from tacmap.geometry.mask import CHUNK, ChunkIndex, Mask, Window
 from tacmap.play.knowledge.fog import Fog
-from tacmap.ui.map.backdrop.floor_painter import paint_roof
+from tacmap.ui.map.backdrop.floor_painter import floor_path, paint_roof
 from tacmap.ui.map.camera import CHUNK_YD, Camera, Cells
 from tacmap.ui.map.drawing import blank, saved, smooth_painter
 from tacmap.ui.map.ground_picture import Coat
@@ -76,40 +76,17 @@ class _Layer:
             painter.drawImage(part.topLeft(), shades.convertToFormat(self._image.format()))
 
 
-class FogPainter:
+class _Shade:
+    """One way of colouring the fog, with its last layer."""
+
     def __init__(self, colour: QColor, remembered: float, unknown: float) -> None:
-        """Sets the fog's colour, and its opacity from 0 to 1 over remembered and unknown ground."""
         alphas = np.interp(range(33), (0, 16, 32), (unknown, remembered, 0)).tolist()
         shades = (QColor(colour.red(), colour.green(), colour.blue(), round(255 * each)) for each in alphas)
         self._colours = [each.rgba() for each in shades]
         """By how much of a cell and its neighbours is known or lit, in sixteenths."""
         self._layer: _Layer | None = None
-        self._veil = QImage()
 
-    def coat(self, fog: Fog, roofs: tuple[FloorView, ...] = ()) -> Coat:
-        return Coat(self.paint, fog, (roofs,), _changes)
-
-    def paint(self, painter: QPainter, fog: Fog, camera: Camera, roofs: tuple[FloorView, ...] = ()) -> None:
-        """Paints the fog. Where it lies on one of the `roofs`, it takes the roof's look and hides just as much."""
-        if not roofs:
-            self._stretch(painter, fog, camera)
-            return
-        ratio = painter.device().devicePixelRatioF()
-        size = int(camera.width * ratio + 1), int(camera.height * ratio + 1), ratio
-        if (self._veil.width(), self._veil.height(), self._veil.devicePixelRatio()) != size:
-            self._veil = blank(camera.width, camera.height, ratio)
-        with smooth_painter(self._veil) as on_veil:
-            if painter.hasClipping():
-                on_veil.setClipRect(painter.clipBoundingRect().toAlignedRect().adjusted(-2, -2, 2, 2))
-            on_veil.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-            self._stretch(on_veil, fog, camera)
-            on_veil.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
-            on_veil.setTransform(camera.transform)
-            for roof in roofs:
-                paint_roof(on_veil, roof, camera.box, camera.scale)
-        painter.drawImage(0, 0, self._veil)
-
-    def _stretch(self, painter: QPainter, fog: Fog, camera: Camera) -> None:
+    def paint(self, painter: QPainter, fog: Fog, camera: Camera) -> None:
         layer, cells, self._layer = self._layer, camera.cells, None  # A layer that fails half way is not kept.
         layer = layer if layer and layer.cells == cells else _Layer(cells, self._colours)
         image, self._layer = layer.picture(fog), layer
@@ -117,3 +94,46 @@ class FogPainter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(camera.place_of(cells), image)
+
+
+class FogPainter:
+    def __init__(self, colour: QColor, remembered: float, unknown: float) -> None:
+        """Sets the fog's colour, and its opacity from 0 to 1 over remembered and unknown ground."""
+        self._fog, self._unknown = _Shade(colour, remembered, unknown), _Shade(colour, 0, unknown)
+        self._veil = QImage()
+
+    def coat(self, fog: Fog, roofs: tuple[FloorView, ...] = ()) -> Coat:
+        return Coat(self.paint, fog, (roofs,), _changes)
+
+    def paint(self, painter: QPainter, fog: Fog, camera: Camera, roofs: tuple[FloorView, ...] = ()) -> None:
+        """Paints the fog. Unknown ground under one of the `roofs` takes its look, and remembered rooms do not."""
+        self._fog.paint(painter, fog, camera)
+        part, view = QRect(), QRect(0, 0, camera.width + 1, camera.height + 1)
+        shown = painter.clipBoundingRect().toAlignedRect().adjusted(-2, -2, 2, 2) if painter.hasClipping() else view
+        for ring in (ring for roof in roofs for ring in roof.rings):
+            box = camera.transform.mapRect(floor_path((ring,)).boundingRect())
+            part |= box.toAlignedRect().adjusted(-2, -2, 2, 2) & shown
+        if part:
+            self._paint_roofs(painter, fog, camera, roofs, part)
+
+    def _paint_roofs(
+        self, painter: QPainter, fog: Fog, camera: Camera, roofs: tuple[FloorView, ...], part: QRect
+    ) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        size = int(camera.width * ratio + 1), int(camera.height * ratio + 1), ratio
+        if (self._veil.width(), self._veil.height(), self._veil.devicePixelRatio()) != size:
+            self._veil = blank(camera.width, camera.height, ratio)
+        with smooth_painter(self._veil) as on_veil:
+            on_veil.setClipRect(part.adjusted(-2, -2, 2, 2))
+            on_veil.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
+            on_veil.fillRect(part.adjusted(-2, -2, 2, 2), QColor("black"))
+            on_veil.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+            with saved(on_veil):
+                on_veil.setTransform(camera.transform)
+                for roof in roofs:
+                    paint_roof(on_veil, roof, camera.box, camera.scale)
+            on_veil.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+            self._unknown.paint(on_veil, fog, camera)
+        with saved(painter):
+            painter.setClipRect(part, Qt.ClipOperation.IntersectClip)
+            painter.drawImage(0, 0, self._veil)

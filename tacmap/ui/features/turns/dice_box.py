@@ -29,10 +29,15 @@ def roll_typed(session: Session, typed: str) -> None:
     session.commit(heading, replace(present, log=present.log + dated))
 
 
-def _number(need: str) -> int:
+def _number(session: Session, need: str) -> int:
     if not _NUMBER.fullmatch(need):
         raise InputError(
-            t("dice.no_need", "“{typed}” is not a number to roll against, as in 3d vs 12", typed=need[:60])
+            t(
+                "dice.no_need",
+                "“{typed}” is not a number to roll against, as in {example}",
+                typed=need[:60],
+                example=session.system.dice_example,
+            )
         )
     return int(need)
 
@@ -45,7 +50,7 @@ def _by_the_rules(session: Session, dice: Dice, need: str) -> list[LogLine]:
     elif dice.adds:
         return []
     else:
-        options = replace(options, against=str(_number(need)))
+        options = replace(options, against=str(_number(session, need)))
     roller = Token(tr("dice.roller", "The GM"), id=1, side="neutral")
     table = Encounter(Scene(system=session.scene.system, tokens=(roller,)), Turn(round=1, active=roller.id))
     action = Action(roller.id, "check", options)
@@ -65,7 +70,7 @@ def _impersonal(result: Text) -> Text:
 
 
 def _compared(session: Session, dice: Dice, need: str) -> list[LogLine]:
-    number = _number(need)
+    number = _number(session, need)
     total = dice.roll(session.random)
     if total == number:
         text = t("dice.equal", "Rolled {total}: exactly {need}.", total=total, need=number)

@@ -168,7 +168,7 @@ class RecordTabs(QTabWidget):
         self.tabBar().setDrawBase(False)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabBar().setAccessibleName(tr("record.name", "Log, rolls and history"))
-        self.dice = CommandField(tr("record.roll_any", "Roll any dice"), tr("record.dice_examples", "2d+1, 3d vs 12"))
+        self.dice = CommandField(tr("record.roll_any", "Roll any dice"), workspace.session.system.dice_example)
         tip(self.dice, self.dice.accessibleName())
         self.dice.setFixedWidth(112)
         self.dice.entered.connect(self._roll)
@@ -189,6 +189,7 @@ class RecordTabs(QTabWidget):
         done = history.present.resolved
         if fresh and done and done.asked and not self.rolls.correcting:
             self.setCurrentWidget(self.log)
+        self.dice.setPlaceholderText(self._workspace.session.system.dice_example)
         self.present()
 
     def present(self) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from tacmap.geometry.hexes import ring
 from tacmap.rules.api.shapes import Hexes, Line, Marker, Outline
+from tacmap.ui.map.labels import Labels
 from tacmap.ui.shell.language import words
 from tests.ui.driver import CTRL, SHIFT
 
@@ -197,3 +198,15 @@ def test_in_a_crowd_every_figure_can_still_be_clicked(gm):
         me.click("Ash")
         me.click(foe.name)
         assert me.workspace.token == foe
+
+
+def test_the_chance_to_land_is_named_only_in_the_legend_and_beside_another_hex(ash, monkeypatch):
+    me, written = ash(BOMB, (3, -12)), []
+    me.drag(me.chip(), (0, -14))
+    me.view.look(me.view.camera._replace(scale=16))
+    monkeypatch.setattr(Labels, "add", lambda _, label: written.append(label.lines[0][0]))
+    for at, count in (((0, -14), 0), ((0, -15), 1)):
+        me.move(at)
+        written.clear()
+        me.view.grab()
+        assert sum("Chance to land" in each for each in written) == count

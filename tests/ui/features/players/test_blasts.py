@@ -8,6 +8,7 @@ from tacmap.text import render
 from tacmap.ui.features.players.card import result
 from tacmap.ui.features.players.stage import Stage
 from tacmap.views.telling.outcomes import by_action, in_words
+from tests.playing import log_of
 
 
 def grenadier(gm, **guard):
@@ -95,3 +96,15 @@ def test_a_card_says_when_a_secret_turned_the_result(gm):
     answer_until(me, "parry")
     me.session.roll(str(frame_of(me).cards[-1].need))
     assert render(result(frame_of(me).cards[0])).endswith("failure (harder than it looked)")
+
+
+def test_cover_that_stops_a_blast_is_mentioned_once_in_each_log(gm):
+    grenade = {"name": "Grenade", "kind": "grenade", "skill": 18, "damage": "2d cr ex [1d]", "range": "40/40"}
+    tokens = [{"name": "Ash", "hex": [0, 12], "side": "players", "sheet": {"weapons": [grenade]}}, {"name": "Guard"}]
+    me = gm(tokens=tokens, cover=[{"line": [[-9, 1.5], [9, 1.5]]}], switches={"own_dice": ["players"]})
+    me.click("Ash")
+    me.drag(me.chip(), (0, 3))
+    answer_until(me, "", attack=9)
+    (line,) = (each for each in me.log.splitlines() if "Cover" in each)
+    assert line.endswith("stops what would have hit Guard.")
+    assert log_of(me.session.encounter, public=True).count("Cover protects") == 1
