@@ -6,6 +6,8 @@ import pytest
 import shapely
 
 from tacmap.files.format.encode import encode
+from tacmap.files.importers.arrivals import arrive
+from tacmap.files.importers.imported import Imported
 from tacmap.geometry.hexes import Grid, disc
 from tacmap.play.knowledge.fog_edits import covered_again, painted, patch
 from tacmap.play.run.session import Session
@@ -263,6 +265,16 @@ def test_in_set_up_they_take_nothing_in():
     assert sorted(table.shown()) == [box(0, -8), box(2, 2)]
 
 
+def test_an_edit_from_another_scene_is_kept_from_them():
+    table = Table(crate(0, -8))
+    campaign = table.session.campaign.added("Elsewhere")
+    table.session.commit_scenes(verbatim("Leave"), campaign._replace(shown_id=campaign.scenes[-1].id))
+    table.edit(remove_cover(table.scene, {2}))
+    table.go(BEHIND)
+    table.go((0, 0))
+    assert table.shown() == [box(0, -8)]
+
+
 def changed_table():
     table = Table(crate(0, -8, protection=7))
     table.change(2, polygon=box(4, -8))
@@ -300,6 +312,12 @@ def test_rescaling_and_turning_the_grid_carry_their_memory_along():
     assert table.shown() == [box(0, -16, 2)]
     assert table.scene.ground
     assert not table.frame.map.backdrop.ground
+
+
+def test_a_new_map_leaves_nothing_to_remember():
+    table = changed_table()
+    table.edit(arrive(table.scene, [Imported(is_map=True, to_scale=True, cover=(Cover(**SCREEN),))], None).scene)
+    assert not table.scene.knowledge.is_out_of_date
 
 
 def test_another_rule_system_keeps_their_memory():

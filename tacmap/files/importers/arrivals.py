@@ -103,9 +103,9 @@ def _sides(scene: Scene, newcomers: Sequence[Token]) -> list[Side]:
 
 
 def _with_map(scene: Scene, imported: Imported) -> Scene:
-    unseen = scene.with_knowledge(revealed=Mask(), explored=Mask(), left_open=(), **Knowledge().memory)
+    unseen = scene.with_knowledge(revealed=Mask(), explored=Mask(), left_open=())
     if imported.to_scale:  # A map with its own scale is a whole new place.
-        bare = replace(unseen, effects=()).with_map(
+        bare = replace(unseen.with_knowledge(**Knowledge().memory), effects=()).with_map(
             picture=imported.picture, cover=(), ground=Heights(), lights=imported.lights
         )
         return redeployed(add_cover(bare, imported.cover), [token.id for token in scene.tokens])

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from tacmap.cache import by_identity, differing, per_object
 from tacmap.geometry.hexes import Floats, Ints
 from tacmap.geometry.mask import Mask
+from tacmap.geometry.terrain import Terrain
 from tacmap.play.knowledge.doors import as_last_seen
 from tacmap.play.knowledge.sightings import Doubt, looks_like
 from tacmap.scene import Cover, Scene
@@ -45,6 +46,11 @@ def _with_real(parts: Iterable[Cover], real: Cover | None) -> tuple[Cover, ...]:
     return tuple(real if real and looks_like(each, real) else each for each in parts)
 
 
+def _real(entry: FormerCover, cover: tuple[Cover, ...]) -> Cover | None:
+    place = place_of(cover, entry.id)
+    return None if place is None else cover[place]
+
+
 class _Doubts(NamedTuple):
     """All that is to be compared for one id."""
 
@@ -67,8 +73,7 @@ def _places(former: Former, cover: tuple[Cover, ...]) -> dict[str, tuple[Floats,
     """By level, every point at which their memory is wrong, and the index of the entry that each belongs to."""
     points, owners = defaultdict[str, list[Floats]](list), defaultdict[str, list[int]](list)
     for n, entry in enumerate(former):
-        place = place_of(cover, entry.id)
-        for level, own in _doubts(entry, None if place is None else cover[place]).places:
+        for level, own in _doubts(entry, _real(entry, cover)).places:
             points[level].append(own)
             owners[level].append(n)
     return {level: (np.concatenate(own), np.repeat(owners[level], [*map(len, own)])) for level, own in points.items()}
@@ -80,30 +85,45 @@ def _owners_in(mask: Mask, points: Floats, owners: Ints) -> list[int]:
     return found
 
 
-def _wrong_in(scene: Scene, view: View) -> set[int]:
+def _wrong_in(former: Former, cover: tuple[Cover, ...], view: View) -> set[int]:
     """Returns the indexes of the entries that are wrong somewhere on some ground."""
-    places = _places(scene.knowledge.former_cover, scene.cover) if scene.knowledge.former_cover else {}
-    return {n for level, own in places.items() for n in _owners_in(view(level), *own)}
+    return {n for level, own in _places(former, cover).items() for n in _owners_in(view(level), *own)}
 
 
 def cover_that_matters(scene: Scene, explored: View) -> Former:
     """Returns the entries that are wrong about explored ground."""
-    former, wrong = scene.knowledge.former_cover, _wrong_in(scene, explored)
+    former = scene.knowledge.former_cover
+    wrong = _wrong_in(former, scene.cover, explored)
     return former if len(wrong) == len(former) else tuple(former[n] for n in sorted(wrong))
 
 
-def cover_after_a_look(scene: Scene, view: View, but_for: Collection[int] = ()) -> Former:
+def cover_after_a_look(scene: Scene, view: View, but_for: frozenset[int]) -> Former:
     """Returns what they remember once they have seen some ground, and all on it but the pieces with some ids."""
     former = scene.knowledge.former_cover
-    entries = [*former]
-    for n in _wrong_in(scene, view):
+    if not _wrong_in(former, scene.cover, view):
+        return former
+    levels, terrain = tuple(_places(former, scene.cover)), apparent_scene(scene).terrain
+    return _after_a_look(former, scene.cover, terrain, *map(view, levels), levels=levels, but_for=but_for)
+
+
+@by_identity()
+def _after_a_look(
+    former: Former,
+    cover: tuple[Cover, ...],
+    terrain: Terrain,
+    *masks: Mask,
+    levels: tuple[str, ...],
+    but_for: frozenset[int],
+) -> Former:
+    entries, view = [*former], defaultdict(Mask, zip(levels, masks, strict=True)).__getitem__
+    for n in _wrong_in(former, cover, view):
         if former[n].id not in but_for:
-            entries[n] = _corrected(former[n], scene, view)
+            entries[n] = _corrected(former[n], _doubts(former[n], _real(former[n], cover)), view, terrain)
     return former if entries == [*former] else tuple(entries)
 
 
-def _corrected(entry: FormerCover, scene: Scene, view: View) -> FormerCover:
-    (remembered, real, _), terrain = _doubts(entry, scene.find_cover(entry.id)), apparent_scene(scene).terrain
+def _corrected(entry: FormerCover, compared: _Doubts, view: View, terrain: Terrain) -> FormerCover:
+    remembered, real, _ = compared
     doubts = [*remembered, real] if real else remembered
     seen = [each.seen(view(each.piece.level).holds(each.points), terrain) for each in doubts]
     if not any(each.any() for each in seen):

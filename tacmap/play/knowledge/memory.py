@@ -3,7 +3,7 @@
 `Knowledge` holds only where their memory differs from the map. A change adds to that, and a look takes from it.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
 from tacmap.geometry.hexes import Hex
@@ -58,7 +58,7 @@ def in_view(scene: Scene, level: str) -> Mask:
     return fog.lit if fog else Mask()
 
 
-def looked_at(scene: Scene, view: View, but_for: Collection[int] = ()) -> Scene:
+def looked_at(scene: Scene, view: View, but_for: frozenset[int] = frozenset()) -> Scene:
     """Returns the scene once they have seen some ground as it is, but for the pieces of cover with some ids."""
     if not scene.knowledge.is_out_of_date:
         return scene
