@@ -26,7 +26,7 @@ from tacmap.views.believed import believed_map
 from tacmap.views.players import player_frame
 from tests.playing import encounter_of
 
-SCREEN = {"name": "Screen", "line": [[-12, -3], [12, -3]], "to_ceiling": True}
+SCREEN = {"name": "Screen", "line": ((-12, -3), (12, -3)), "to_ceiling": True}
 ALL = patch([(-40, -40), (40, -40), (40, 40), (-40, 40)])
 BEHIND = (0, -5)
 """A hex on the far side of the screen."""
