@@ -154,8 +154,13 @@ def dark_roofs(scene: Scene) -> list[Floor]:
 
 def ambient_at(scene: Scene, point: Point3D) -> int:
     """Returns the darkness at a point with no lights."""
-    roofed = any(each.height > point[2] and each.lies_at(np.array([point[:2]]))[0] for each in dark_roofs(scene))
-    return (scene.map.indoors or 0) if roofed else scene.map.darkness
+    roofs = dark_roofs(scene)
+    return (scene.map.indoors or 0) if roofs and _is_under(tuple(roofs), point) else scene.map.darkness
+
+
+@lru_cache(maxsize=2048)
+def _is_under(roofs: tuple[Floor, ...], point: Point3D) -> bool:
+    return any(each.height > point[2] and each.lies_at(np.array([point[:2]]))[0] for each in roofs)
 
 
 def shade_at(scene: Scene, point: Point3D, sources: tuple[Source, ...]) -> Shade:

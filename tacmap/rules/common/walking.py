@@ -4,22 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
 import shapely
 
-from tacmap.cache import EachByIdentity, by_identity
-from tacmap.geometry.hexes import Floats, Hex, distance, line
+from tacmap.cache import by_identity
+from tacmap.geometry.hexes import Box, Hex, distance, line
 from tacmap.geometry.paths import Place, climb_yd, find_way, stairs_cost
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.api.shapes import Line, Tone
+from tacmap.rules.common.cover import cover_round
 from tacmap.rules.common.space import comes_down
 from tacmap.scene import GROUND, Cover, Position, Scene, Token
 from tacmap.text import Text, t
 
 LONGEST_MOVE_YD = 2000
 _SQUARE_YD = 16
-_boxes_of = EachByIdentity[Cover, tuple[float, ...]](lambda cover: cover.shape.bounds)
 
 
 class Route(NamedTuple):
@@ -71,19 +70,11 @@ def closed_hexes(scene: Scene, mover: Token) -> frozenset[Hex]:
     return frozenset(at for at, level in _closed_places(scene, mover) if level == mover.level)
 
 
-@by_identity()
-def _rough_boxes(cover: tuple[Cover, ...]) -> Floats:
-    """Returns the rows left, top, right and bottom of the box round each piece of rough cover."""
-    return np.array(_boxes_of(each for each in cover if each.preset.rough)).reshape(-1, 4).T
-
-
 @by_identity(64)
-def _rough_boxes_in(cover: tuple[Cover, ...], *, x: float, y: float) -> list[list[float]]:
+def _rough_boxes_in(cover: tuple[Cover, ...], *, x: float, y: float) -> list[Box]:
     """Returns the boxes of rough cover that touch the square whose top left corner is given."""
-    left, top, right, bottom = boxes = _rough_boxes(cover)
-    touching = (left <= x + _SQUARE_YD) & (x <= right) & (top <= y + _SQUARE_YD) & (y <= bottom)
-    found: list[list[float]] = boxes.T[touching].tolist()
-    return found
+    near = cover_round(cover, (x, y, x + _SQUARE_YD, y + _SQUARE_YD))
+    return [each.shape.bounds for each in near if each.preset.rough]
 
 
 def is_rough_ground(scene: Scene, at: Hex, level: str = GROUND) -> bool:

@@ -22,10 +22,13 @@ _CLEAR_FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 
 
 def pen(colour: QColor, width: float, dashed: bool = False) -> QPen:
-    """Returns a round pen whose width is in pixels, whatever the zoom."""
+    """Returns a pen with round corners, whose width is in pixels whatever the zoom."""
     result = QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
     result.setCosmetic(True)
-    if dashed:
+    if dashed and width > 1:  # Rounding the ends of each dash would take four times as long.
+        result.setCapStyle(Qt.PenCapStyle.FlatCap)
+        result.setDashPattern([4, 2])
+    elif dashed:
         result.setDashPattern([3, 3])
     return result
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tacmap.cache import per_object
 from tacmap.rules.api.status import Arms, Badge, Status, Track, WeaponChip
 from tacmap.rules.common.light_actions import light_badges
 from tacmap.rules.engine.modifiers import total
@@ -11,6 +12,7 @@ from tacmap.rules.fudge.combat.engagement import fighting_weapon
 from tacmap.rules.fudge.harm.formula import (
     INCAPACITATED,
     LEVELS,
+    Boxes,
     boxes_of,
     defensive_factor,
     marks_of,
@@ -22,6 +24,7 @@ from tacmap.rules.fudge.model.ladder import level_of, rung
 from tacmap.rules.fudge.model.sheet import CONDITIONS, WOUNDS, sheet_of
 from tacmap.rules.fudge.model.weapon import Weapon
 from tacmap.scene import Scene, Token
+from tacmap.scene.edits import MOST_TOKENS
 from tacmap.text import Text, t
 
 _HEALTH = (0.85, 0.6, 0.3, 0.0, 0.0, 0.0)
@@ -44,9 +47,15 @@ def _arms(token: Token) -> Arms:
 
 
 def status_of(scene: Scene, token: Token) -> Status:
+    return _status(token, boxes_of(scene, token), bool(scene.effects and watch_of(scene, token)))
+
+
+@per_object(4 * MOST_TOKENS)
+def _status(token: Token, track: Boxes, covering: bool) -> Status:
+    """Builds a status from all that it depends on. It is cached, since every frame asks about every figure."""
     sheet, worst = sheet_of(token), worst_wound(token)
-    rows = zip(WOUNDS.values(), boxes_of(scene, token), marks_of(token), strict=False)
-    doing = _doing(scene, token)
+    rows = zip(WOUNDS.values(), track, marks_of(token), strict=False)
+    doing = _doing(token, covering)
     return Status(
         arms=_arms(token),
         health=1.0 if worst is None else _HEALTH[worst],
@@ -84,11 +93,11 @@ def _numbers(token: Token) -> Iterator[tuple[Text, int | Text]]:
     yield t("fudge.number.run", "Run"), sheet.run
 
 
-def _doing(scene: Scene, token: Token) -> Text | None:
+def _doing(token: Token, covering: bool) -> Text | None:
     sheet = sheet_of(token)
     if sheet.aim and sheet.aim.at == token.hex:
         return t("fudge.doing.aim", "Aim {n}", n=sheet.aim.rounds)
-    if watch_of(scene, token):
+    if covering:
         return t("fudge.doing.watch", "Covering")
     if sheet.running:
         return t("fudge.doing.run", "Running")

@@ -3,6 +3,8 @@
 import numpy as np
 import shapely
 
+from tacmap.geometry.hexes import Floats
+from tacmap.rules.common.cover import cover_round
 from tacmap.rules.common.space import comes_down
 from tacmap.rules.common.trace import over_high_wall
 from tacmap.rules.engine.dice import Dice
@@ -24,14 +26,17 @@ _TOUCHING_YD = 0.6
 _FIRE = Blow(Damage(Dice(1, adds=-1), "burn"), wide=True)
 
 
-def _fuels(scene: Scene, level: str) -> list[Cover]:
-    return [each for each in scene.cover if each.level == level and each.material in _IGNITES_AT and each.standing]
+def _fuels(scene: Scene, level: str, places: Floats) -> list[Cover]:
+    """Returns the flammable cover of a level that may touch any of some rows of x and y."""
+    (left, top), (right, bottom) = places.min(axis=0, initial=np.inf), places.max(axis=0, initial=-np.inf)
+    near = cover_round(scene.cover, (left, top, right, bottom), _TOUCHING_YD)
+    return [each for each in near if each.level == level and each.material in _IGNITES_AT and each.standing]
 
 
 def fuel_at(scene: Scene, at: Position) -> Cover | None:
     """The most flammable cover in or touching a hex, if any."""
-    centre = shapely.Point(scene.grid.centre(at.hex))
-    near = (each for each in _fuels(scene, at.level) if shapely.dwithin(each.shape, centre, _TOUCHING_YD))
+    centre, fuels = shapely.Point(scene.grid.centre(at.hex)), _fuels(scene, at.level, scene.grid.centres([at.hex]))
+    near = (each for each in fuels if shapely.dwithin(each.shape, centre, _TOUCHING_YD))
     return min(near, key=lambda each: _IGNITES_AT[each.material], default=None)
 
 
@@ -77,12 +82,12 @@ def sweep_with_fire(resolution: Resolution, by: Token, footprint: Footprint, blo
     `struck` is the id of cover that took the direct hit, which is skipped.
     """
     scene, origin, level = resolution.scene, footprint.origin, footprint.position.level
-    if not blow.heat(1) or not (fuels := _fuels(scene, level)) or (shaded := footprint.shaded()) is None:
+    if not blow.heat(1) or not scene.cover or (shaded := footprint.shaded()) is None:
         return
     hexes, divisors = shaded
-    source, centres = scene.grid.centre(origin), shapely.points(scene.grid.centres(hexes))
+    source, centres = scene.grid.centre(origin), shapely.points(places := scene.grid.centres(hexes))
     away = np.asarray(shapely.distance(shapely.Point(source), centres))
-    for fuel in (each for each in fuels if each.id != struck):
+    for fuel in (each for each in _fuels(scene, level, places) if each.id != struck):
         gaps = np.asarray(shapely.distance(fuel.shape, centres))
         if touching := np.flatnonzero(gaps <= _TOUCHING_YD).tolist():
             n = min(touching, key=lambda each: (gaps[each] > 0, away[each]))

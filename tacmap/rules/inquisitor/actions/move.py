@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from tacmap.geometry.hexes import Hex
+from tacmap.geometry.hexes import Hex, distance
 from tacmap.geometry.paths import reachable
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Refusal, Verdict
 from tacmap.rules.common.figures import range_between
-from tacmap.rules.common.walking import closed_hexes
+from tacmap.rules.common.walking import closed_hexes, is_rough_ground
 from tacmap.rules.engine.resolution import Resolution
 from tacmap.rules.inquisitor.combat.engagement import ARMS_LENGTH_YD, catch_breath, close_foes, engage, review_fights
 from tacmap.rules.inquisitor.combat.movement import Stride, allowance_yd, crawls_only, set_off, stepped, stride
@@ -147,6 +147,11 @@ def reach(scene: Scene, token: Token) -> tuple[Hex, ...]:
         return ()
     most_yd, closed = allowance_yd(token, "crawl" if crawls_only(token) else "sprint"), closed_hexes(scene, token)
     costs = reachable(scene.terrain, token.position, most_yd, token.altitude, closed)
-    if not any(cover.preset.rough for cover in scene.cover):
-        return tuple(costs)
-    return tuple(at for at, cost in costs.items() if cost < most_yd or stride(scene, token, (at,), None).actions == 1)
+    rough = [(at, cost) for at, cost in costs.items() if cost and is_rough_ground(scene, at, token.level)]
+
+    def is_too_far(goal: Hex) -> bool:
+        """Whether difficult ground on the way takes off the last yard."""
+        may_cross = any(cost + distance(at, goal) <= most_yd for at, cost in rough)
+        return may_cross and stride(scene, token, (goal,), None).actions > 1
+
+    return tuple(at for at, cost in costs.items() if cost < most_yd or not is_too_far(at))

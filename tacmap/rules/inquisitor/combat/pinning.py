@@ -5,6 +5,7 @@ import shapely
 from tacmap.geometry.body import NEXT_TO_YD
 from tacmap.geometry.hexes import Hex, distance, line
 from tacmap.rules.api.shapes import Line
+from tacmap.rules.common.cover import nearest_cover, nearest_hex_of
 from tacmap.rules.common.space import has_floor
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.modifiers import Modifier
@@ -14,7 +15,7 @@ from tacmap.rules.inquisitor.harm.apply import lose_aim_and_watch
 from tacmap.rules.inquisitor.model.injuries import helpless, out_of_action_condition
 from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.rolls import characteristic, passes
-from tacmap.scene import Position, Scene, Token
+from tacmap.scene import Cover, Position, Scene, Token
 from tacmap.scene.disguise import apparent_cover
 from tacmap.schema import replace
 from tacmap.text import t
@@ -52,19 +53,16 @@ def way_to_cover(scene: Scene, token: Token) -> list[Hex]:
 
     Empty for a figure that is in cover, cannot move or has no cover to go to.
     """
-    here = shapely.Point(scene.grid.centre(token.hex))
+
+    def shelters(piece: Cover) -> bool:
+        stands_here = piece.level == token.level and piece.standing and piece.base < 1
+        return stands_here and piece.top >= _LOWEST_COVER_YD and piece.material != "smoke"
+
     known = apparent_cover(scene.cover)  # A dive towards hidden cover would point it out.
-    covers = [
-        cover
-        for cover in known
-        if cover.level == token.level and cover.standing and cover.top >= _LOWEST_COVER_YD and cover.base < 1
-    ]
-    shapes = [cover.shape for cover in covers if cover.preset.solid or cover.material != "smoke"]
-    if not shapes or token.vehicle or token.altitude or token.has("immobile"):
+    cover = nearest_cover(known, scene.grid.centre(token.hex), shelters)
+    if not cover or token.vehicle or token.altitude or token.has("immobile"):
         return []
-    nearest = min(shapes, key=here.distance)
-    x, y = shapely.shortest_line(nearest, here).coords[0]
-    goal, at = scene.grid.hex_at((x, y)), token.hex
+    nearest, goal, at = cover.shape, nearest_hex_of(scene, cover, token.hex), token.hex
     way: list[Hex] = []
     for onto in line(at, goal)[1 : min(D6.most, distance(at, goal)) + 1]:
         arrived = nearest.distance(shapely.Point(scene.grid.centre(at))) <= NEXT_TO_YD

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tacmap.cache import per_object
 from tacmap.rules.api.status import Arms, Badge, Status, Track, WeaponChip
 from tacmap.rules.common.light_actions import light_badges
 from tacmap.rules.inquisitor.combat.engagement import partners
@@ -22,6 +23,7 @@ from tacmap.rules.inquisitor.model.sheet import Sheet, sheet_of
 from tacmap.rules.inquisitor.model.weapon import Weapon
 from tacmap.rules.inquisitor.tables import LOCATIONS, PACES
 from tacmap.scene import Scene, Token
+from tacmap.scene.edits import MOST_TOKENS
 from tacmap.text import Text, t, verbatim
 
 _ARMS: dict[str, Arms] = {"pistol": "pistol", "basic": "long_gun", "heavy": "long_gun"}
@@ -34,6 +36,14 @@ def _arms(sheet: Sheet) -> Arms:
 
 
 def status_of(scene: Scene, token: Token) -> Status:
+    engaged = bool(sheet_of(token).engaged and partners(scene, token))
+    watching = bool(scene.effects) and any(watch.owner == token.id for watch in scene.effects_of(Watch))
+    return _status(token, engaged, watching)
+
+
+@per_object(4 * MOST_TOKENS)
+def _status(token: Token, engaged: bool, watching: bool) -> Status:
+    """Builds a status from all that it depends on. It is cached, since every frame asks about every figure."""
     sheet, out = sheet_of(token), out_of_action_condition(token)
     return Status(
         0 if out else 1 - sheet.injury_total / (sheet.consciousness + 1),
@@ -42,7 +52,7 @@ def status_of(scene: Scene, token: Token) -> Status:
         out=out is not None,
         scale=sheet.size,
         doing=None if out else _doing(sheet),
-        badges=(Badge(CONDITIONS[out], "danger", public=True),) if out else tuple(_badges(scene, token)),
+        badges=(Badge(CONDITIONS[out], "danger", public=True),) if out else tuple(_badges(token, engaged, watching)),
         weapons=(*map(_chip, sheet.weapons), *map(_melee_chip, sheet.melee)),
         in_hand=sheet.wielded.id if sheet.wielded else None,
         tracks=tuple(_track(sheet, location) for location in LOCATIONS if sheet.injuries.get(location)),
@@ -74,7 +84,7 @@ def _track(sheet: Sheet, location: str) -> Track:
     return Track(label, levels_of(location), min(sheet.injuries[location], levels_of(location)))
 
 
-def _badges(scene: Scene, token: Token) -> Iterator[Badge]:
+def _badges(token: Token, engaged: bool, watching: bool) -> Iterator[Badge]:
     sheet = sheet_of(token)
     yield from (Badge(label, public=True) for condition, label in CONDITIONS.items() if token.has(condition))
     yield from light_badges(token)
@@ -84,11 +94,11 @@ def _badges(scene: Scene, token: Token) -> Iterator[Badge]:
         yield Badge(t("inq.badge.bleeding", "Bleeding"), "danger", public=True)
     if speed(sheet) < sheet.full_speed:
         yield Badge(t("inq.badge.speed", "Speed {speed}", speed=speed(sheet)))
-    if partners(scene, token):
+    if engaged:
         yield Badge(t("inq.badge.engaged", "Close combat"), "info")
     if sheet.aim:
         yield Badge(t("inq.badge.aim", "Aim {levels}", levels=sheet.aim.levels), "info")
-    if any(watch.owner == token.id for watch in scene.effects_of(Watch)):
+    if watching:
         yield Badge(t("inq.badge.overwatch", "Overwatch"), "info")
     if sheet.this_turn.mishap:
         yield Badge(t("inq.badge.mishap", "Mishap due"), "danger")
