@@ -26,6 +26,8 @@ ENDLESS_YD = 1e8
 _ON_A_WALL_YD = 1e-3
 _STEPS_ASIDE = 0.02 * np.array([(math.cos(turn), math.sin(turn)) for turn in 0.7 + np.arange(16) * math.tau * 7 / 16])
 """Where to stand beside a centre that lies on a wall, best first: to the south-east, then to the north-west."""
+_BLOCK_HEXES = 4
+_BLOCK = np.indices((_BLOCK_HEXES, _BLOCK_HEXES)).reshape(2, -1).T
 _MOST_EDITS = 50
 _TOUCH = 1e-7
 _SLIVER = 1e-6
@@ -114,8 +116,10 @@ class Terrain:
         """Whether a figure can stand in a hex of a level."""
         if level == GROUND:
             return True
-        if (at, level) not in self._footholds:
-            self._footholds[at, level] = bool(self.have_floor(np.array([at]), level)[0])
+        if (at, level) not in self._footholds:  # Its neighbours cost little more, and are often asked about next.
+            block = _BLOCK + np.array(at) // _BLOCK_HEXES * _BLOCK_HEXES
+            places = [((q, r), level) for q, r in block.tolist()]
+            self._footholds.update(zip(places, self.have_floor(block, level).tolist(), strict=True))
         return self._footholds[at, level]
 
     def have_floor(self, hexes: Ints, level: str) -> Flags:

@@ -235,8 +235,8 @@ def _wreck_cover(resolution: Resolution, burst: Burst) -> None:
         nearest = nearest_point(cover, centre)
         yards = distance(burst.footprint.centre, scene.grid.hex_at((nearest[0], nearest[1])))
         blow = Blow(burst.damage, divided_by=max(1, 3 * yards), wide=True)
-        before = trace_flight(scene.terrain, source, (nearest[0], nearest[1], source[2]))
-        if any(each.cover not in (None, cover.id) and each.share < 0.99 and each.opaque for each in before):
+        if not object_protection(cover.protection_in("gurps"), blow).injury(blow.basic(np.array([dice.most])))[0]:
             continue
-        if object_protection(cover.protection_in("gurps"), blow).injury(blow.basic(np.array([dice.most])))[0]:
+        before = trace_flight(scene.terrain, source, (nearest[0], nearest[1], source[2]))
+        if not any(each.cover not in (None, cover.id) and each.share < 0.99 and each.opaque for each in before):
             damage_cover(resolution, cover.id, blow, roll_damage(resolution, blow, None, None, "cover_damage"))

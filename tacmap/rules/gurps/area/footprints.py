@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from tacmap.geometry.gas import MOST_RADIUS, gas_spread
-from tacmap.geometry.hexes import Flags, Floats, Grid, Hex, Ints, Point, disc, neighbour
+from tacmap.geometry.hexes import ROW_YD, Flags, Floats, Grid, Hex, Ints, Point, disc, distance, neighbour
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.engine.dice import Dice
 from tacmap.rules.gurps.model.wielded import Wielded
@@ -161,7 +161,17 @@ class Footprint:
         caught: Flags = (self.divisors(hexes, feet) > 0) | (self.yards(hexes, feet) <= self.fragment_yd)
         return caught
 
+    @cached_property
+    def _farthest(self) -> float:
+        """No hex that it catches is more hexes than this from its origin."""
+        if self.apex is None:
+            return max(self.reach_yd, self.fragment_yd)
+        *_, length, spread = self._axis
+        return math.hypot(length, max(1, length * spread)) / ROW_YD + 1
+
     def reaches(self, token: Token) -> bool:
+        if distance(token.hex, self.origin) - token.radius > self._farthest:
+            return False
         return bool(self.divisor_of(token)) or self.yards_to(token) <= self.fragment_yd
 
     def outline(self, reach_yd: int | None = None) -> tuple[Point, ...]:
