@@ -174,6 +174,13 @@ def test_a_crate_against_the_far_side_of_a_wall_is_not_seen_through_it():
     assert table.shown() == [box(-3, -4.02)]
 
 
+@pytest.mark.parametrize("side", [1.5, 3, 30])
+def test_smoke_laid_round_their_figure_is_seen_from_within(side):
+    table = Table()
+    table.add({"polygon": box(-side / 2, -side / 2, side), "material": "smoke"})
+    assert table.shown("smoke") == [box(-side / 2, -side / 2, side)]
+
+
 def length_shown(table, material):
     return shapely.MultiLineString(table.shown(material)).length
 

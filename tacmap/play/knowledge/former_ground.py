@@ -18,7 +18,6 @@ from tacmap.scene.memory import FormerGround, Hole
 from tacmap.schema import replace
 
 T = TypeVar("T")
-_points_over = lru_cache(maxsize=1024)(points_over)
 
 
 @lru_cache(maxsize=4)
@@ -92,7 +91,7 @@ def changed_stairs_where(scene: Scene, view: View, inside: bool) -> tuple[Stairs
 def changed_holes_where(scene: Scene, view: View, inside: bool) -> tuple[Hole, ...]:
     """Returns the changed holes that touch some ground, or those that do not."""
     holes = scene.knowledge.changed_holes
-    return tuple(each for each in holes if inside == view(each.level).holds(_points_over(each.outline)).any())
+    return tuple(each for each in holes if inside == view(each.level).holds(points_over(each.outline)).any())
 
 
 def levels_as_remembered(levels: tuple[Level, ...], changed: tuple[Hole, ...]) -> tuple[Level, ...]:

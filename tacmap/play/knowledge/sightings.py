@@ -4,6 +4,7 @@ A wall is compared stretch by stretch, at points along it. Any other piece is se
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ _SHORTEST_RUN = 5
 _BLEED_YD = 0.3
 """A view reaches up to this far past a thin wall."""
 _ON_A_LINE_YD = 0.01
-_INSIDE_YD, _MOST_ACROSS = 0.5, 100
+_SMALL_YD, _INSIDE_YD, _MOST_ACROSS = 1.5, 0.5, 100
 
 
 def _is_whole(piece: Cover) -> bool:
@@ -55,10 +56,13 @@ def _along(outline: Sequence[Point]) -> Floats:
     return np.stack([np.interp(steps, corners, axis) for axis in line.T], axis=1)
 
 
-def points_over(outline: Sequence[Point]) -> Floats:
-    """Returns points round an area and within it, where a figure may have none of its edge in view."""
+@lru_cache(maxsize=8192)
+def points_over(outline: tuple[Point, ...]) -> Floats:
+    """Returns points round an area, and within a large one, where a figure may have none of its edge in view."""
     edge = _along((*outline, outline[0]))
     low, high = edge.min(axis=0), edge.max(axis=0)
+    if (high - low).max() <= _SMALL_YD:
+        return edge
     step = max(_INSIDE_YD, (high - low).max() / _MOST_ACROSS)
     inside = np.mgrid[low[0] : high[0] : step, low[1] : high[1] : step].reshape(2, -1)
     return np.vstack((edge, inside.T[shapely.contains_xy(shapely.Polygon(outline), *inside)]))
