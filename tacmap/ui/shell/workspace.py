@@ -54,6 +54,8 @@ class Preview(NamedTuple):
     shapes: tuple[Shape, ...] = ()
     stays: bool = False
     """It is left on the map when the drag ends, as the ruler is."""
+    outlined: bool = False
+    """The map is drawn as it was, and the tool outlines the cover that is dragged."""
 
 
 class Workspace(QObject):
@@ -149,7 +151,7 @@ class Workspace(QObject):
         preview, in_hand = self.preview, self.in_hand
         base = (
             gm_frame(
-                preview.scene,
+                replace(preview.scene, map=self.scene.map) if preview.outlined else preview.scene,
                 self._active,
                 self.token_ids,
                 settled=self.scene,

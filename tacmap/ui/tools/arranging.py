@@ -20,14 +20,18 @@ from tacmap.ui.tools.tool import Drag, Pointer
 
 _TURN_STEP_DEGREES = 15
 _SNAP_PIXELS = 8
+_MOST_DRAWN = 20
+"""More pieces of cover than this are dragged as outlines."""
 
 
-def drag_edit(workspace: Workspace, label: Text, pointer: Pointer, edit: Callable[[Pointer], Scene]) -> Drag:
+def drag_edit(
+    workspace: Workspace, label: Text, pointer: Pointer, edit: Callable[[Pointer], Scene], outlined: bool = False
+) -> Drag:
     """Previews an edit as the pointer moves, and commits it on release."""
     while not pointer.released:
         with suppress(InputError):  # The preview stays at the last sound shape; a drop there says why.
             if (scene := edit(pointer)) != workspace.preview.scene:
-                workspace.show(Preview(scene))
+                workspace.show(Preview(scene, outlined=outlined))
         pointer = yield
     workspace.edit(label, lambda _: edit(pointer))
 
@@ -62,9 +66,8 @@ def drag_selection(workspace: Workspace, start: Pointer, pointer: Pointer) -> Dr
             return scene
         return shift_tokens(replace(scene, tokens=(*scene.tokens, *copies)), [each.id for each in copies], step)
 
-    yield from drag_edit(
-        workspace, t("history.copy", "Copy") if copying else t("history.place", "Place"), pointer, edit
-    )
+    label = t("history.copy", "Copy") if copying else t("history.place", "Place")
+    yield from drag_edit(workspace, label, pointer, edit, outlined=len(cover) > _MOST_DRAWN)
     if copying:
         select_new(workspace, before)
 

@@ -277,7 +277,8 @@ class SelectTool(Tool):
     def paint(self, painter: QPainter, camera: Camera, labels: Labels) -> None:
         workspace = self.workspace
         scene = workspace.preview.scene or workspace.scene
-        for cover in (each for each in scene.cover if each.id in workspace.cover_ids) if workspace.cover_ids else ():
+        selected, known = {*workspace.cover_ids}, len(workspace.scene.cover)
+        for cover in (c for n, c in enumerate(scene.cover) if c.id in selected or n >= known) if selected else ():
             outline = camera.transform.map(path_through(cover.points, bool(cover.polygon)))
             painter.strokePath(outline, pen(theme().colour("accent"), 1.5))
         if workspace.lamp is not None:

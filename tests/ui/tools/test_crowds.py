@@ -29,14 +29,15 @@ def test_the_fog_follows_a_few_dragged_watchers_and_waits_for_more(gm, monkeypat
     assert [each.hex for each in me.scene.tokens] == [(n, 2) for n in range(count)]
 
 
-def test_the_night_waits_for_the_drop_of_many_walls(gm):
+def test_many_walls_are_dragged_as_outlines_and_the_night_waits(gm):
     me = gm(darkness=8, cover=[{"line": [[n / 2, 0], [n / 2, 2]]} for n in range(21)])
     for count, followed in ((20, True), (21, False)):
         me.workspace.select(cover=[each.id for each in me.scene.cover[:count]])
+        drawn = me.workspace.frame.backdrop.cover
         me.press((0.0, 1.0))
         me.move((1.0, 2.0))
         assert me.workspace.preview.scene
-        assert bool(me.workspace.followed_draft) == followed
+        assert bool(me.workspace.followed_draft) == (me.workspace.frame.backdrop.cover != drawn) == followed
         me.key("Esc")
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 
 from tacmap.cache import by_identity
 from tacmap.geometry.hexes import Box
@@ -108,25 +108,27 @@ class FogPainter:
     def paint(self, painter: QPainter, fog: Fog, camera: Camera, roofs: tuple[FloorView, ...] = ()) -> None:
         """Paints the fog. Unknown ground under one of the `roofs` takes its look, and remembered rooms do not."""
         self._fog.paint(painter, fog, camera)
-        part, view = QRect(), QRect(0, 0, camera.width + 1, camera.height + 1)
+        view = QRect(0, 0, camera.width + 1, camera.height + 1)
         shown = painter.clipBoundingRect().toAlignedRect().adjusted(-2, -2, 2, 2) if painter.hasClipping() else view
-        for ring in (ring for roof in roofs for ring in roof.rings):
+        parts = QRegion()
+        for ring in {ring for roof in roofs for ring in roof.rings}:
             box = camera.transform.mapRect(floor_path((ring,)).boundingRect())
-            part |= box.toAlignedRect().adjusted(-2, -2, 2, 2) & shown
-        if part:
-            self._paint_roofs(painter, fog, camera, roofs, part)
+            parts += box.toAlignedRect().adjusted(-2, -2, 2, 2) & shown
+        if not parts.isEmpty():
+            veil = self._roofs_in(parts, fog, camera, roofs, painter.device().devicePixelRatioF())
+            with saved(painter):
+                painter.setClipRegion(parts, Qt.ClipOperation.IntersectClip)
+                painter.drawImage(0, 0, veil)
 
-    def _paint_roofs(
-        self, painter: QPainter, fog: Fog, camera: Camera, roofs: tuple[FloorView, ...], part: QRect
-    ) -> None:
-        ratio = painter.device().devicePixelRatioF()
+    def _roofs_in(self, parts: QRegion, fog: Fog, camera: Camera, roofs: tuple[FloorView, ...], ratio: float) -> QImage:
+        """Returns a picture of the roofs over unknown ground, which holds only within some parts of the view."""
         size = int(camera.width * ratio + 1), int(camera.height * ratio + 1), ratio
         if (self._veil.width(), self._veil.height(), self._veil.devicePixelRatio()) != size:
             self._veil = blank(camera.width, camera.height, ratio)
         with smooth_painter(self._veil) as on_veil:
-            on_veil.setClipRect(part.adjusted(-2, -2, 2, 2))
-            on_veil.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
-            on_veil.fillRect(part.adjusted(-2, -2, 2, 2), QColor("black"))
+            on_veil.setClipRegion(parts)
+            on_veil.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+            on_veil.fillRect(parts.boundingRect(), Qt.GlobalColor.transparent)
             on_veil.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
             with saved(on_veil):
                 on_veil.setTransform(camera.transform)
@@ -134,6 +136,4 @@ class FogPainter:
                     paint_roof(on_veil, roof, camera.box, camera.scale)
             on_veil.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
             self._unknown.paint(on_veil, fog, camera)
-        with saved(painter):
-            painter.setClipRect(part, Qt.ClipOperation.IntersectClip)
-            painter.drawImage(0, 0, self._veil)
+        return self._veil

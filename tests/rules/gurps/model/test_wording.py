@@ -15,7 +15,7 @@ from tacmap.text import LANGUAGES, render
         ("2d(2) pi+", "2d(2) 大型贯通"),
         ("6d cr ex [2d]", "6d 钝击 爆炸 [2d 切割]"),
         ("1d burn (may burn)", "1d 灼烧 (may burn)"),
-        ("HT-3 aff", "HT-3 aff"),
+        ("HT-3 aff", "HT-3 折磨"),
     ],
 )
 def test_types_are_translated_and_remarks_are_not(typed, chinese):
