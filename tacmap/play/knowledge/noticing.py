@@ -10,7 +10,7 @@ from tacmap.geometry.beams import Patch, disc_of_cells, lit_of, patches_of
 from tacmap.geometry.floors import Floor
 from tacmap.geometry.mask import Mask
 from tacmap.geometry.terrain import Terrain
-from tacmap.rules.common.lighting import Source, carried_by, dark_roofs, sources_in
+from tacmap.rules.common.lighting import Source, carried_by, dark_roofs, lit_alike, sources_in
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.spotting import SEEN_AT_ONCE, vision_numbers
 from tacmap.scene import Scene, Token
@@ -43,20 +43,26 @@ def is_black_somewhere(scene: Scene) -> bool:
     return TOTAL_DARKNESS in (scene.map.darkness, scene.map.indoors)
 
 
-def _stands_out(scene: Scene, target: Token) -> bool:
-    return target.flash or bool(carried_by(scene, target))
-
-
 def _best(scene: Scene, watchers: Sequence[Token], target: Token) -> Glimpse | None:
     """Returns the best Vision number among some watchers, who all have a line to a figure."""
-    numbers = zip(vision_numbers(without_hidden_lights(scene), watchers, target), watchers, strict=True)
+    return _best_by_light(_lighting_of(scene), target, *watchers)
+
+
+@by_identity()
+def _lighting_of(scene: Scene) -> Scene:
+    return lit_alike(without_hidden_lights(scene))
+
+
+@by_identity(2048)
+def _best_by_light(scene: Scene, target: Token, *watchers: Token) -> Glimpse | None:
+    if target.flash or carried_by(scene, target):  # It stands out.
+        return Glimpse(SEEN_AT_ONCE, watchers[0], target)
+    numbers = zip(vision_numbers(scene, watchers, target), watchers, strict=True)
     glimpses = (Glimpse(number, watcher, target) for number, watcher in numbers if number is not None)
     return max(glimpses, key=lambda each: each.number, default=None)
 
 
 def _is_made_out(scene: Scene, watchers: Sequence[Token], target: Token) -> bool:
-    if _stands_out(scene, target):
-        return True
     best = _best(scene, watchers, target)
     needs_no_roll = not scene.switches.spotting or target.id in scene.knowledge.spotted
     return best is not None and (needs_no_roll or best.number >= SEEN_AT_ONCE)

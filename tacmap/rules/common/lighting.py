@@ -40,6 +40,7 @@ class Shade(NamedTuple):
 
 
 _LATEST: Cache[tuple[Source, ...]] = Cache(4)
+_LIT_ALIKE: Cache[tuple[Scene, tuple[Source, ...]]] = Cache(6)
 
 
 def is_daylit(scene: Scene) -> bool:
@@ -128,7 +129,15 @@ def sources_in(scene: Scene) -> tuple[Source, ...]:
     return last if last == found else _LATEST.put(len(sources), found)
 
 
-def sources_round(sources: tuple[Source, ...], point: Point) -> tuple[Source, ...]:
+@by_identity()
+def lit_alike(scene: Scene) -> Scene:
+    """Returns one scene for all those with the same map and lights, so that what depends on no more can be cached."""
+    key = id(scene.map), id(lights := sources_in(scene)), scene.system
+    return _LIT_ALIKE.put(key, (scene, lights), overwrite=False)[0]  # Keeping both keeps their ids taken.
+
+
+@by_identity(1024)
+def sources_round(sources: tuple[Source, ...], *, point: Point) -> tuple[Source, ...]:
     """Returns, in their order, the lights that are not plainly too far off to reach a point."""
     places, reaches = _reaches(sources)
     return tuple(map(sources.__getitem__, (np.abs(places - complex(*point)) <= reaches).nonzero()[0].tolist()))

@@ -152,7 +152,7 @@ class Perception(NamedTuple):
             return Shade(0)
         figure = self._figure(target)
         chest = self._chest(figure or target)
-        sources = sources_round(sources_in(scene), chest[:2])
+        sources = sources_round(sources_in(scene), point=chest[:2])
         for bearer in (observer, figure):
             if bearer and bearer.light:
                 sources = (*(each for each in sources if each.bearer != bearer.id), *carried_by(scene, bearer))

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from tacmap.cache import Cache, by_identity
+from tacmap.cache import by_identity
 from tacmap.geometry.hexes import distance
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.plan import Verdict
-from tacmap.rules.common.lighting import Shade, Source, sources_in
+from tacmap.rules.common.lighting import Shade
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.engine.dispatch import ActionRule
 from tacmap.rules.engine.modifiers import Modifier, total
@@ -24,7 +24,6 @@ VISION = t("spot.vision", "Vision")
 STEALTH = t("spot.stealth", "Stealth")
 _PLAIN_SIGHT = 10
 _DECADE = (1.5, 2, 3, 5, 7, 10)
-_LIT_ALIKE: Cache[tuple[Scene, tuple[Source, ...]]] = Cache(6)
 
 
 class SpotOptions(Record, frozen=True):
@@ -86,18 +85,6 @@ def vision_number(scene: Scene, watcher: Token, target: Token) -> int | None:
 
 def vision_numbers(scene: Scene, watchers: Sequence[Token], target: Token) -> list[int | None]:
     """`vision_number` for each of some watchers, who must be as the scene has them."""
-    return _numbers(_lit_alike(scene), target, *watchers)
-
-
-@by_identity()
-def _lit_alike(scene: Scene) -> Scene:
-    """Returns one scene for all those with the same map and lights, which is all of it that a number depends on."""
-    key = id(scene.map), id(lights := sources_in(scene)), scene.system
-    return _LIT_ALIKE.put(key, (scene, lights), overwrite=False)[0]  # Keeping both keeps their ids taken.
-
-
-@by_identity(2048)
-def _numbers(scene: Scene, target: Token, *watchers: Token) -> list[int | None]:
     if target.light:  # It may dazzle some of them. Otherwise the darkness there is the same for all.
         return [vision_number(scene, each, target) for each in watchers]
     number = partial(_number, system=scene.system, darkness=_darkness(scene, target))
