@@ -180,9 +180,11 @@ class MapPainter:
             return False
         return self._stretching or tiles.fill(backdrop, old_camera, theme, ratio, seconds=0)
 
-    def refill(self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float) -> bool:
-        """Draws a few tiles. Returns whether the next paint will be sharp."""
+    def refill(
+        self, backdrop: Backdrop, camera: Camera, theme: Theme, ratio: float, seconds: float = _REFILL_SECONDS
+    ) -> bool:
+        """Draws tiles for about so long. Returns whether the next paint will be sharp."""
         tiles = self._ground(backdrop.level).tiles
-        full = tiles.fill(backdrop, camera, map_theme(backdrop, theme), ratio, _REFILL_SECONDS)
+        full = tiles.fill(backdrop, camera, map_theme(backdrop, theme), ratio, seconds)
         self._refilled = (backdrop.level, camera.scale) if full else None
         return full

@@ -34,6 +34,17 @@ WIDTH, HEIGHT = 1280, 720
 _SIDE, _CARD, _LETTERS, _NUMBERS = 310, 112, 24, 34
 
 
+def _layout(width: int, height: int) -> tuple[QRect, float]:
+    """Returns the part of a window that the map and its margins take, and the pixels to a unit of the layout."""
+    unit = min(width / WIDTH, height / HEIGHT)
+    return QRect(0, 0, width - round(_SIDE * unit), height - round(_CARD * unit)), unit
+
+
+def _camera(showing: Showing, frame: PlayerFrame, view: QRect, unit: float) -> Camera:
+    camera = Camera(width=view.width() - round(_NUMBERS * unit), height=view.height() - round(_LETTERS * unit))
+    return camera.framing(showing.box, 0) if showing.box else camera.framing(known_extent(frame), 20 * unit)
+
+
 class Screen:
     """Renders a `Showing` as an image of the players' whole window."""
 
@@ -53,9 +64,16 @@ class Screen:
         changed, self._changed = self._changed, QRegion()
         return changed
 
+    def draw_tiles(self, showing: Showing, width: int, height: int, ratio: float, seconds: float) -> bool:
+        """Draws for about so long the tiles that `picture` would need. Returns whether they are all there."""
+        if (frame := showing.frame) is None:
+            return True
+        camera = _camera(showing, frame, *_layout(width, height))
+        return self._map.refill(frame.map.backdrop, camera, DARK, ratio, seconds)
+
     def picture(self, showing: Showing, width: int, height: int, ratio: float = 1.0) -> QImage:
         """Returns the window's image."""
-        frame, language, unit = showing.frame, showing.language, min(width / WIDTH, height / HEIGHT)
+        frame, language, (view, unit) = showing.frame, showing.language, _layout(width, height)
         whole = QRectF(0, 0, width / unit, height / unit)
         if self._drawn_from.get("all") != (layout := (frame is None, language, length_unit(), width, height, ratio)):
             self._drawn_from, self._changed = {"all": layout}, QRegion(0, 0, width, height)
@@ -65,7 +83,6 @@ class Screen:
             self._image.fill(DARK.colour("window"))
         with smooth_painter(self._image) as painter:
             if frame:
-                view = QRect(0, 0, width - round(_SIDE * unit), height - round(_CARD * unit))
                 self._paint_panels(painter, frame, language, whole, view, unit)
                 painter.setClipRect(view)
                 self._paint_map(painter, showing, frame, view, unit)
@@ -100,9 +117,8 @@ class Screen:
                 CardPainter(painter, box, language).paint(frame)
 
     def _paint_map(self, painter: QPainter, showing: Showing, frame: PlayerFrame, view: QRect, unit: float) -> None:
-        left, top, grid = round(_NUMBERS * unit), round(_LETTERS * unit), frame.map.backdrop.grid
-        camera = Camera(width=view.width() - left, height=view.height() - top)
-        camera = camera.framing(showing.box, 0) if showing.box else camera.framing(known_extent(frame), 20 * unit)
+        camera, grid = _camera(showing, frame, view, unit), frame.map.backdrop.grid
+        left, top = view.width() - camera.width, view.height() - camera.height
 
         def over(painter: QPainter, camera: Camera, labels: Labels) -> None:
             if showing.shading:

@@ -39,8 +39,10 @@ class Stage(QObject):
             workspace.session, self._report_failure, lambda each: unpack(each, workspace.pictures)
         )
         self.is_behind = False
-        """Whether the players' next frame is waiting for the GM's window to be painted."""
+        """Whether the players' next frame is waiting for the GM's window to be painted, or for its own tiles."""
         self._was_live = False
+        self._has_a_result = False
+        """Whether the presenter has a result whose animation has not begun."""
         self._ping_timer = QTimer(self, singleShot=True, interval=_PING_MS)
         self._ping_timer.timeout.connect(self._end_ping)
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_ANIMATION_MS)
@@ -154,21 +156,31 @@ class Stage(QObject):
         unasked = self.presenter.curtain_unfogged_map()
         self.presenter.tell_the_session()
         if self._was_live and self.presenter.is_live:
-            if self.presenter.note_play(live=True) and not self.is_behind:
-                self.is_behind = True
-                QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _AFTER_PAINTING)
+            if self.presenter.note_play(live=True):
+                self._catch_up_later()
         elif self.is_open:
             self._catch_up(live=True)
         if unasked:
             self.offer_to_lift()
 
+    def _catch_up_later(self) -> None:
+        if not self.is_behind:
+            self.is_behind = True
+            QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _AFTER_PAINTING)
+
     def customEvent(self, event: QEvent) -> None:
+        """Builds the players' frame and shows it. If it needs many new tiles, it draws a few and comes back."""
         self.is_behind = False
-        if self.is_open:
-            self._catch_up(live=True)
+        if self.window and self.is_open:
+            self._has_a_result |= self.presenter.catch_up(live=True)
+            if self.window.get_ready_for(self.presenter.showing()):
+                self._catch_up(live=True)
+            else:
+                self._catch_up_later()
 
     def _catch_up(self, live: bool) -> None:
-        if self.presenter.catch_up(live):
+        if self.presenter.catch_up(live) or self._has_a_result:
+            self._has_a_result = False
             self.presenter.animate(0)
             self._animation.stop()
             self._animation.start()

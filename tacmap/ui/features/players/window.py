@@ -1,8 +1,10 @@
 """The window that the GM shares. It has no menus, tooltips or dialogs, and acts on neither keys nor clicks."""
 
 import logging
+import math
+from contextlib import suppress
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QThread, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +16,7 @@ from tacmap.views.presenter import Showing
 TITLE = "TacMap: Players"
 """The window's title. It is never translated or changed, since capture programs find a window by its title."""
 _PATIENCE_MS = 2000
+_SLICE_SECONDS = 0.02
 
 
 class PlayerWindow(QWidget):
@@ -46,6 +49,14 @@ class PlayerWindow(QWidget):
         if showing != self.showing:
             self.showing = showing
             self.redraw()
+
+    def get_ready_for(self, showing: Showing) -> bool:
+        """Draws a little of what it is about to show, and keeps its picture. Returns whether the rest will be quick."""
+        # Without a running event loop there is no window to keep alive.
+        seconds = _SLICE_SECONDS if QThread.currentThread().loopLevel() else math.inf
+        with suppress(Exception):  # `picture` will meet the same fault, and draw the curtain.
+            return self._screen.draw_tiles(showing, self.width(), self.height(), self.devicePixelRatioF(), seconds)
+        return True
 
     def redraw(self) -> None:
         self._picture = None

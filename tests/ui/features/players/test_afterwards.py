@@ -1,11 +1,16 @@
 """The players' frame is built after the GM's window is painted, and that delay never shows them a secret."""
 
+from itertools import count
+
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from tacmap.scene import GROUND
 from tacmap.schema import replace
 from tacmap.text import verbatim
+from tacmap.ui.features.players.screen import Screen
 from tacmap.ui.features.players.stage import Stage
+from tacmap.ui.map.backdrop.tiles import Tiles
 from tacmap.ui.map.map_painter import MapPainter
 from tacmap.views import presenter
 
@@ -78,3 +83,24 @@ def test_a_copy_does_not_wait(table):
     change(me, "Duke", hidden=True)
     stage.picture()
     assert names_shown(stage) == {"Ash"}
+
+
+def test_a_picture_with_many_new_tiles_is_drawn_between_events_and_shown_whole(table, monkeypatch):
+    (me, stage), shown = table, []
+    fill = Tiles.fill
+
+    def a_tile_at_a_time(tiles, *view):
+        """The clock ticks once a tile, and a slice lasts for one."""
+        if len(view) == 5 and tiles is stage.window._screen._map._ground(GROUND).tiles:
+            shown.append(stage.window.showing.frame)
+            return fill(tiles, *view[:4], 1.5)
+        return fill(tiles, *view)
+
+    monkeypatch.setattr("tacmap.ui.map.backdrop.tiles.perf_counter", count().__next__)
+    monkeypatch.setattr(Tiles, "fill", a_tile_at_a_time)
+    old = stage.window.showing.frame
+    change(me, "Ash", hex=(40, 0))
+    me.qtbot.waitUntil(lambda: not stage.is_behind)
+    assert len(shown) > 3 and all(each is old for each in shown)
+    assert stage.window.showing.frame is stage.presenter.frame is not old
+    assert stage.window.picture() == Screen(me.workspace.images).picture(stage.window.showing, 1280, 720)
