@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QImage, QKeyEvent, QPainter
+from PySide6.QtGui import QFontMetrics, QImage, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QListView,
     QListWidget,
@@ -62,9 +62,6 @@ class _RowPainter(QStyledItemDelegate):
         super().__init__(rows)
         self._list = rows
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return self._list.size_of(index.row())
-
     @guarded
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -81,7 +78,7 @@ class ScoreRows(QListWidget):
         self.rows: Sequence[Row] = ()
         self.widths: list[int] = []
         """How wide each row's name and level are together."""
-        self._attributes = self._widest_attribute = 0
+        self._attributes = self._widest_attribute = self._sized_for = 0
         named(self, "scores")
         self.setAccessibleName(tr("scores.name", "Attributes and skills"))
         self.setItemDelegate(_RowPainter(self))
@@ -108,8 +105,20 @@ class ScoreRows(QListWidget):
             item = QListWidgetItem(f"{row.name} {row.level}".strip(), self)
             if row.kind == "skill":
                 item.setToolTip(f"<qt>{html.escape(item.text())}</qt>")
+        self._size_the_rows()
 
-    def size_of(self, number: int) -> QSize:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.width() != self._sized_for:
+            self._size_the_rows()
+        super().resizeEvent(event)
+
+    def _size_the_rows(self) -> None:
+        """Gives each row its size, so that Qt need not ask for them all whenever the list's height changes."""
+        self._sized_for = self.width()
+        for number in range(self.count()):
+            self.item(number).setSizeHint(self._size_of(number))
+
+    def _size_of(self, number: int) -> QSize:
         """A skill takes half a line if it fits. Attributes share out whole lines, so that skills start on a new one."""
         width, kind = max(2, self.width() - _SCROLL_BAR_PIXELS - 4), self.rows[number].kind
         if kind != "attribute":

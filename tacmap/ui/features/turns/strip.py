@@ -2,6 +2,7 @@
 
 import html
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -44,23 +45,13 @@ _AILING = ("danger", "fire", "warning")
 
 
 class _Card(NamedTuple):
-    scene: Scene
-    token: Token
+    token_id: int
     left: float
     width: float
 
-    @property
-    def status(self) -> Status:
-        """It is worked out only for the cards in view."""
-        return system_of(self.scene).status(self.scene, self.token)
-
-    @property
-    def lines(self) -> tuple[str, str, str]:
-        """The figure's name, its health, and that it is out or else what ails it and what it is doing."""
-        return _lines(self.token.name, self.status)
-
 
 def _lines(name: str, status: Status) -> tuple[str, str, str]:
+    """Returns a figure's name, its health, and that it is out or else what ails it and what it is doing."""
     return _worded(status, name, language(), length_unit())
 
 
@@ -156,7 +147,11 @@ class TurnStrip(QWidget):
         super().__init__()
         self._workspace = workspace
         self._cards: list[_Card] = []
-        self._laid_out: tuple[Scene | None, tuple[int, ...], int] = None, (), 0
+        self._order: list[Token] = []
+        self._laid_out: object = None
+        """The ids, the names and the width that the cards were placed for."""
+        self._faces: list[tuple[float, _Face]] = []
+        """The cards in view, each after its left edge."""
         self._scroll = 0.0
         self._active: int | None = None
         self._pressed: tuple[_Card, float] | None = None
@@ -171,19 +166,18 @@ class TurnStrip(QWidget):
         self._present()
 
     def _present(self) -> None:
-        encounter, was = self._workspace.session.encounter, self._laid_out
-        if encounter.scene is not was[0] or (encounter.turn.order, self.width()) != was[1:]:
-            self._laid_out = encounter.scene, encounter.turn.order, self.width()
-            self._lay_out(encounter.scene, turn_order(encounter.scene, encounter.turn))
+        encounter = self._workspace.session.encounter
+        self._order = turn_order(encounter.scene, encounter.turn)
+        self._lay_out(tuple(each.id for each in self._order), tuple(each.name for each in self._order))
         if self._active != encounter.turn.active:
             self._active = encounter.turn.active
-            self._scroll = next((c.left - self.width() / 4 for c in self._cards if c.token.id == self._active), 0)
+            self._scroll = next((c.left - self.width() / 4 for c in self._cards if c.token_id == self._active), 0)
         self._scroll_by(0)
 
     def _follow_the_letters(self) -> None:
         if self._lettered != self._workspace.lettered:
             self._lettered = self._workspace.lettered
-            self.update()
+            self._scroll_by(0)
 
     def known_as(self, token_id: int) -> Known | None:
         """Returns the players' name and letter for a figure, if their window is open and it has a letter."""
@@ -194,16 +188,23 @@ class TurnStrip(QWidget):
         known = self._cast[1].get(token_id)
         return known if known and known.letter else None
 
-    def _lay_out(self, scene: Scene, order: list[Token]) -> None:
-        names = tuple(each.name for each in order)
-        places = _places(names, self.width())
-        self._cards = [_Card(scene, each, *place) for each, place in zip(order, places, strict=True)]
-        self.setAccessibleDescription(", ".join(names))
+    def _lay_out(self, ids: tuple[int, ...], names: tuple[str, ...]) -> None:
+        if (ids, names, self.width()) != self._laid_out:
+            self._laid_out = ids, names, self.width()
+            self._cards = [_Card(each, *place) for each, place in zip(ids, _places(names, self.width()), strict=True)]
+            self.setAccessibleDescription(", ".join(names))
+            self.update()
 
     def _scroll_by(self, pixels: float) -> None:
         end = self._cards[-1].left + self._cards[-1].width if self._cards else 0
         self._scroll = max(0, min(end - self.width(), self._scroll + pixels))
-        self.update()
+        before, after = self.out_of_view()
+        shown = slice(max(0, before - 1), len(self._cards) - after + 1)
+        pairs = zip(self._cards[shown], self._order[shown], strict=True)
+        faces = [(card.left - round(self._scroll), self._face(token, card.width)) for card, token in pairs]
+        if faces != self._faces:
+            self._faces = faces
+            self.update()
 
     def out_of_view(self) -> tuple[int, int]:
         """Returns how many cards are cut off or hidden at the left, and at the right."""
@@ -211,12 +212,12 @@ class TurnStrip(QWidget):
         return bisect_left(self._cards, self._scroll - 1, key=lambda card: card.left), len(self._cards) - whole
 
     def centre_of(self, token_id: int) -> QPointF:
-        card = next(card for card in self._cards if card.token.id == token_id)
+        card = next(card for card in self._cards if card.token_id == token_id)
         return QPointF(card.left + card.width / 2 - self._scroll, _HEIGHT / 2)
 
     def lines_of(self, token_id: int) -> tuple[str, str, str]:
         """Returns what a figure's card says."""
-        return next(card.lines for card in self._cards if card.token.id == token_id)
+        return self._face(self._workspace.scene.token(token_id), 0).lines
 
     def _card_at(self, x: float) -> _Card | None:
         return next((card for card in self._cards if 0 <= x + self._scroll - card.left <= card.width), None)
@@ -224,9 +225,9 @@ class TurnStrip(QWidget):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             card = self._card_at(event.pos().x())
-            known = self.known_as(card.token.id) if card else None
+            known = self.known_as(card.token_id) if card else None
             theirs = tr("strip.known_as", "The players call it “{name}”", name=known.name) if known else ""
-            text = html.escape(" · ".join(filter(None, (*card.lines, theirs)))) if card else ""
+            text = html.escape(" · ".join(filter(None, (*self.lines_of(card.token_id), theirs)))) if card else ""
             QToolTip.showText(event.globalPos(), text and f"<qt>{text}</qt>", self)
             return True
         return super().event(event)
@@ -253,30 +254,27 @@ class TurnStrip(QWidget):
         if self._pressed and abs(x - self._pressed[1]) > SLOP_PIXELS:
             self._dragged_to = x
             self._scroll_by(12 * ((event.position().x() > self.width()) - (event.position().x() < 0)))
+            self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, x, self._pressed, self._dragged_to = self._pressed, self._dragged_to, None, None
-        if pressed and self._workspace.scene.find(token_id := pressed[0].token.id):
+        if pressed and self._workspace.scene.find(token_id := pressed[0].token_id):
             if x is None:
                 self.picked.emit(token_id)
             else:
                 move_in_order(
                     self._workspace,
                     token_id,
-                    sum(c.left + c.width / 2 < x for c in self._cards if c.token.id != token_id),
+                    sum(c.left + c.width / 2 < x for c in self._cards if c.token_id != token_id),
                 )
         self.update()
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.translate(-round(self._scroll), 0)
+            for left, face in (*self._faces, *self._dragged_face()):
+                painter.drawImage(QPointF(left, 0), _picture_of(face, theme(), self.devicePixelRatioF()))
             before, after = self.out_of_view()
-            for card in self._cards[max(0, before - 1) : len(self._cards) - after + 1]:
-                self._paint_card(painter, card, card.left)
-            if self._pressed and self._dragged_to is not None:
-                self._paint_card(painter, self._pressed[0], self._dragged_to - self._pressed[0].width / 2)
-            painter.resetTransform()
             if before:
                 self._paint_count(painter, f"‹ {before}", 0)
             if after:
@@ -289,9 +287,14 @@ class TurnStrip(QWidget):
         painter.setPen(colours.colour("text"))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def _paint_card(self, painter: QPainter, card: _Card, left: float) -> None:
-        token, status = card.token, card.status
+    def _dragged_face(self) -> Iterator[tuple[float, _Face]]:
+        if self._pressed and self._dragged_to is not None:
+            token_id, _, width = self._pressed[0]
+            if token := self._workspace.scene.find(token_id):
+                yield self._dragged_to - width / 2 - round(self._scroll), self._face(token, width)
+
+    def _face(self, token: Token, width: float) -> _Face:
+        status = system_of(scene := self._workspace.scene).status(scene, token)
         marks = token.hidden, token.id == self._active, token.id in self._workspace.token_ids
-        letter = known.letter if card.width > 76 and (known := self.known_as(token.id)) else ""
-        face = _Face(_lines(token.name, status), card.width, token.side, status.health, status.out, *marks, letter)
-        painter.drawImage(QPointF(left, 0), _picture_of(face, theme(), self.devicePixelRatioF()))
+        letter = known.letter if width > 76 and (known := self.known_as(token.id)) else ""
+        return _Face(_lines(token.name, status), width, token.side, status.health, status.out, *marks, letter)

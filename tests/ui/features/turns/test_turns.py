@@ -141,7 +141,7 @@ def test_the_strip_tells_the_gm_who_is_dead(gm):
     me = gm(
         tokens=[{"name": name, "hex": [n, 0], "conditions": [name]} for n, name in enumerate(("dead", "unconscious"))]
     )
-    assert [card.lines[2] for card in me.window.findChild(TurnStrip)._cards] == ["Dead", "Down"]
+    assert [face.lines[2] for _, face in me.window.findChild(TurnStrip)._faces] == ["Dead", "Down"]
 
 
 def test_a_card_has_room_for_its_name_and_its_letter(gm):
