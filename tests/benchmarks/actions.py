@@ -2,7 +2,6 @@
 
 import math
 import statistics
-from functools import cache
 from itertools import islice
 
 from PySide6.QtCore import QEvent, Qt, QVariantAnimation
@@ -54,7 +53,6 @@ def _party(window):
     return [each for each in window.workspace.scene.tokens if each.side == "players"]
 
 
-@cache
 def _selections(share):
     with opened(share) as window:
         times = []
@@ -65,7 +63,14 @@ def _selections(share):
 
 
 def select():
-    return figures(_selections(BIG), _selections(USUAL))
+    usual = _selections(USUAL)
+    return figures(_selections(BIG), usual + _selections(USUAL))
+
+
+def _beside_selections(action):
+    """Returns an action's times, and those of `select` just before and after it, since the machine's speed drifts."""
+    before = _selections(BIG)
+    return action(), before + _selections(BIG)
 
 
 def _shots(window):
@@ -79,6 +84,10 @@ def _shots(window):
 
 
 def enter():
+    return figures(*_beside_selections(_enter))
+
+
+def _enter():
     """Each press of Enter in an attack, to its end."""
     with opened(BIG) as window:
         times, session = [], window.workspace.session
@@ -88,10 +97,14 @@ def enter():
                 if session.action:
                     times += _time(window, _key, Key.Key_Return)
             assert session.history.present is not before
-    return figures(times, _selections(BIG))
+    return times
 
 
 def undo():
+    return figures(*_beside_selections(_undo))
+
+
+def _undo():
     """Takes back an attack."""
     with opened(BIG) as window:
         times, session = [], window.workspace.session
@@ -101,7 +114,7 @@ def undo():
             assert session.history.present is not before
             times += _time(window, _key, Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
             assert session.history.present is before
-    return figures(times, _selections(BIG))
+    return times
 
 
 def move():
@@ -109,8 +122,8 @@ def move():
 
     `ms` is a drop with nothing worked out ahead. For `rested_ms` the pointer first rests there, as a GM's does.
     """
-    hasty, rested = _moves(rests=False), _moves(rests=True)
-    return figures(hasty, _selections(BIG), rested_ms=statistics.median(rested))
+    hasty = _beside_selections(lambda: _moves(rests=False))
+    return figures(*hasty, rested_ms=statistics.median(_moves(rests=True)))
 
 
 def _moves(rests):
@@ -150,6 +163,10 @@ def _drop(window, at):
 
 
 def end_turn():
+    return figures(*_beside_selections(_end_turn))
+
+
+def _end_turn():
     with opened(BIG) as window:
         times, session = [], window.workspace.session
         _key(window, Key.Key_N)
@@ -157,10 +174,14 @@ def end_turn():
             before = session.encounter.turn.active
             times += _time(window, _key, Key.Key_N)
             assert session.encounter.turn.active != before
-    return figures(times, _selections(BIG))
+    return times
 
 
 def door():
+    return figures(*_beside_selections(_door))
+
+
+def _door():
     """Opens the twelve doors on the ground that are nearest to the first of the party."""
     with opened(BIG) as window:
         times, workspace, view = [], window.workspace, window.view
@@ -172,7 +193,7 @@ def door():
             if not token_under(workspace.scene, view.pointer_at(view.camera.to_screen(middle))):
                 times += _time(window, _click, middle)
                 assert workspace.scene.find_cover(each.id).open
-    return figures(times, _selections(BIG))
+    return times
 
 
 def _show_floor(window, key):
@@ -183,16 +204,25 @@ def _show_floor(window, key):
 
 def floor():
     """Up to the roof and down, three times, each to its last tile. `first_ms` is the slowest first sight of a floor."""
+    times, selections = _beside_selections(_floor)
+    return figures(times, selections, first_ms=max(times[:3]))
+
+
+def _floor():
     with opened(BIG) as window:
         times = []
         for key in ([Key.Key_PageUp] * 3 + [Key.Key_PageDown] * 3) * 3:
             before = window.workspace.level
             times += _time(window, _show_floor, key)
             assert window.workspace.level != before
-    return figures(times, _selections(BIG), first_ms=max(times[:3]))
+    return times
 
 
 def brush():
+    return figures(*_beside_selections(_brush))
+
+
+def _brush():
     """A dab of the elevation brush, from the press to the committed ground."""
     with opened(BIG) as window:
         times, workspace = [], window.workspace
@@ -201,4 +231,4 @@ def brush():
             before = workspace.scene.ground.at(token.hex)
             times += _time(window, _click, token.hex)
             assert workspace.scene.ground.at(token.hex) == before + 1
-    return figures(times, _selections(BIG))
+    return times

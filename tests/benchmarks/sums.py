@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from functools import partial
 from random import Random
 
 import icepool
@@ -29,7 +30,7 @@ from tacmap.scene import Scene, Token
 from tacmap.schema import read, replace
 from tacmap.views.shading import shading_of
 from tests.benchmarks.scenes import BIG, long_gun, night_scene
-from tests.benchmarks.timing import figures, forget, timed
+from tests.benchmarks.timing import by_turns, figures, forget, timed
 
 
 def vision():
@@ -45,13 +46,10 @@ def vision():
         shapely.Point(eye[:2]).buffer(reach).difference(shapely.union_all(shadows))
 
     times = timed(lambda eye: visibility_polygon(walls, eye[:2], reach), eyes)
-    fields = timed(lambda eye: visibility_field.field_of_view(terrain, eye), eyes)
-    return figures(
-        fields,
-        timed(union_of_shadows, eyes[:2]),
-        polygon_ms=statistics.median(times),
-        field_ms=statistics.median(fields),
+    fields, unions = by_turns(
+        lambda eye: visibility_field.field_of_view(terrain, eye), eyes, union_of_shadows, eyes[:2]
     )
+    return figures(fields, unions, polygon_ms=statistics.median(times), field_ms=statistics.median(fields))
 
 
 def line_of_fire():
@@ -72,8 +70,8 @@ def line_of_fire():
             terrain.shapes.query(ray, predicate="intersects")
 
     pairs = [pair(token) for token in scene.tokens[:60]]
-    times = timed(lambda figures: exposure.exposure(terrain, *figures), pairs, lambda: forget(exposure))
-    return figures(times, timed(a_query_for_each_ray, pairs[:20]))
+    ours = partial(exposure.exposure, terrain)
+    return figures(*by_turns(lambda two: ours(*two), pairs, a_query_for_each_ray, pairs[:20], lambda: forget(exposure)))
 
 
 def odds():
@@ -109,11 +107,8 @@ def odds():
 
     assert math.isclose(ours(None), with_icepool(None)), (ours(None), with_icepool(None))
     warm = statistics.median(timed(ours, range(30)))
-    return figures(
-        timed(ours, range(60), lambda: forget(gurps_odds, outcomes, injury_odds)),
-        timed(with_icepool, range(3)),
-        warm_ms=warm,
-    )
+    times = by_turns(ours, range(60), with_icepool, range(3), lambda: forget(gurps_odds, outcomes, injury_odds))
+    return figures(*times, warm_ms=warm)
 
 
 def _forget_maps():
@@ -148,8 +143,7 @@ def fire_map():
         return timed(lambda _: shading_of(finished(odds_map(Query("danger", fresh, scene.tokens[0])))), [None])[0]
 
     return figures(
-        timed(ours, scene.tokens[:40], _forget_maps),
-        timed(a_ray_for_each_hex, scene.tokens[:5]),
+        *by_turns(ours, scene.tokens[:40], a_ray_for_each_hex, scene.tokens[:5], _forget_maps),
         twelve_foes_ms=statistics.median(twelve_foes(first) for first in range(0, 60, 12)),
     )
 

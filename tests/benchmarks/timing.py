@@ -21,6 +21,15 @@ def timed(run, cases, before=lambda: None):
     return times
 
 
+def by_turns(run, cases, baseline, baseline_cases, before=lambda: None):
+    """`timed` for some code and for its baseline. They take turns, so that a slow spell of the machine hits both."""
+    cases, times, baseline_times, turns = [*cases], [], [], len(baseline_cases)
+    for turn, case in enumerate(baseline_cases):
+        times += timed(run, cases[len(cases) * turn // turns : len(cases) * (turn + 1) // turns], before)
+        baseline_times += timed(baseline, [case])
+    return times, baseline_times
+
+
 def figures(times, baseline, **more):
     found = {
         "ms": statistics.median(times),

@@ -26,7 +26,8 @@ from tests.benchmarks.timing import figures, timed
 
 SIZE = QSize(1920, 1080)
 _LEFT, _NONE, _PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
-_ZOOMS = [1] * 10 + [-1] * 10
+_SWEEPS = [[1] * 10, [-1] * 10]
+"""Ten steps of zoom in, and ten out."""
 
 
 @cache
@@ -91,6 +92,8 @@ def opened(share):
     workspace.part(Stage).close()
     program.document.secure()
     program.window.hide()
+    for digest in pictures:  # The caches of sprites keep `images` alive, and would keep 350 MB of pictures with it.
+        workspace.images.adopt(digest, [])
     for each in (program.window, program, workspace):
         each.deleteLater()
     settle()
@@ -128,9 +131,9 @@ def repaint():
 
 def zoom():
     """`sharp_ms` is the longest wait, after a step, for the last tile."""
-    with opened(BIG) as window:
-        view, times, waits = window.view, [], []
-        at, size = QPointF(view.rect().center()), view.size()
+    with opened(BIG) as window, an_item_a_hex(window.view.size()) as plain:
+        view, times, waits, baseline = window.view, [], [], []
+        at = QPointF(view.rect().center())
 
         def step(notches):
             turned = QWheelEvent(
@@ -143,17 +146,17 @@ def zoom():
             while not view.sharp:
                 QApplication.processEvents()
 
-        for notches in _ZOOMS * 2:
-            times += timed(step, [notches])
-            waits.append(times[-1] + timed(sharpen, [None])[0])
-    with an_item_a_hex(size) as plain:
-
         def plain_step(notches):
             plain.scale(ZOOM_STEP**notches, ZOOM_STEP**notches)
             plain.viewport().repaint()
 
-        baseline = timed(plain_step, _ZOOMS)
-        return figures(times, baseline, sharp_ms=max(waits))
+        for sweep in _SWEEPS * 2:
+            for notches in sweep:
+                times += timed(step, [notches])
+                waits.append(times[-1] + timed(sharpen, [None])[0])
+            baseline += timed(plain_step, sweep)
+            settle()
+    return figures(times, baseline, sharp_ms=max(waits))
 
 
 def mouse(view, kind, at, keys=_PLAIN, settles=True):
