@@ -20,6 +20,8 @@ CHUNK_BYTES = CHUNK * CHUNK // 8
 ChunkIndex = tuple[int, int]
 """Column and row."""
 _SPAN = 1 << 20
+_FEW_POINTS = 64
+"""So few are looked up more quickly one by one than in arrays."""
 
 
 class Mask:
@@ -134,11 +136,17 @@ class Mask:
         places = sorted(self.chunks)
         return places, np.array([column * _SPAN + row for column, row in places])
 
+    def _has(self, x: int, y: int) -> bool:
+        bits = self.chunks.get((x >> _CHUNK_BITS, y >> _CHUNK_BITS), 0)
+        return bool(bits >> CHUNK * (CHUNK - y % CHUNK) - 1 - x % CHUNK & 1)
+
     def holds(self, points: Floats) -> Flags:
         """Returns whether each point, a row of x and y in yards, is in the mask."""
         cells: Ints = np.floor(np.asarray(points, dtype=float).reshape(-1, 2) * CELLS_A_YARD).astype(np.int64)
         if not self or not len(cells):
             return np.zeros(len(cells), dtype=bool)
+        if len(cells) <= _FEW_POINTS:
+            return np.array([self._has(x, y) for x, y in cells.tolist()])
         (places, keys), (x, y) = self._index, cells.T
         wanted = (x >> _CHUNK_BITS) * _SPAN + (y >> _CHUNK_BITS)
         index = keys.searchsorted(wanted).clip(max=len(keys) - 1)

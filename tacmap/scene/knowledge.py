@@ -4,14 +4,16 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from tacmap.geometry.mask import Mask
+from tacmap.scene.annotations import MOST_MARKS
 from tacmap.scene.cover import Cover
 from tacmap.scene.map import Stairs
 from tacmap.scene.memory import MOST_REMEMBERED, FormerCover, FormerGround, Hole
 from tacmap.scene.position import GROUND
+from tacmap.scene.textures import Patch
 from tacmap.schema import Field, Record, replace
 
 FogMode = Literal["off", "sight", "manual"]
-_MEMORY = "former_cover", "former_ground", "changed_stairs", "changed_holes"
+_MEMORY = "former_cover", "former_ground", "changed_stairs", "changed_holes", "unseen_patches"
 
 
 class FloorKnowledge(Record, frozen=True):
@@ -44,6 +46,8 @@ class Knowledge(Record, frozen=True):
     changed_stairs: tuple[Stairs, ...] = ()
     changed_holes: Annotated[tuple[Hole, ...], Field(longest=MOST_REMEMBERED)] = ()
     """Both hold what was added or removed out of their sight."""
+    unseen_patches: Annotated[tuple[Patch, ...], Field(longest=MOST_MARKS)] = ()
+    """The textures that were painted out of their sight."""
 
     @property
     def memory(self) -> dict[str, Any]:
@@ -52,7 +56,7 @@ class Knowledge(Record, frozen=True):
 
     @property
     def is_out_of_date(self) -> bool:
-        return bool(self.former_cover or self.former_ground or self.changed_stairs or self.changed_holes)
+        return any(self.memory.values())
 
     def with_former_cover(self, change: Callable[[Cover], Cover | None]) -> "Knowledge":
         """Changes each remembered piece of cover, or with None forgets it."""

@@ -134,6 +134,7 @@ def edit_level(scene: Scene, name: str, /, **fields: Any) -> Scene:
         former_cover=_renamed(knowledge.former_cover, name, level.name),
         changed_stairs=_stairs_renamed(knowledge.changed_stairs, name, level.name),
         changed_holes=_renamed(knowledge.changed_holes, name, level.name),
+        unseen_patches=_renamed(knowledge.unseen_patches, name, level.name),
     )
 
 
@@ -175,6 +176,7 @@ def remove_level(scene: Scene, name: str) -> Scene:
         upstairs=tuple(each for each in knowledge.upstairs if each.level != name),
         changed_stairs=tuple(each for each in knowledge.changed_stairs if name not in each.levels),
         changed_holes=tuple(each for each in knowledge.changed_holes if each.level != name),
+        unseen_patches=tuple(each for each in knowledge.unseen_patches if each.level != name),
     )
     for token in scene.tokens:
         if token.level == name and not token.vehicle:

@@ -8,7 +8,12 @@ from tacmap.play.knowledge.audience import seen_ids
 from tacmap.play.knowledge.doors import misjudged, swung
 from tacmap.play.knowledge.fog import lit_by_level
 from tacmap.play.knowledge.former_cover import as_remembered
-from tacmap.play.knowledge.former_ground import ground_as_remembered, levels_as_remembered, toggled
+from tacmap.play.knowledge.former_ground import (
+    dressing_as_remembered,
+    ground_as_remembered,
+    levels_as_remembered,
+    toggled,
+)
 from tacmap.play.knowledge.memory import in_view, looked_at
 from tacmap.scene import Cover, Knowledge, Map, Scene
 from tacmap.scene.cover import place_of, with_pieces
@@ -17,7 +22,7 @@ from tacmap.scene.memory import FormerCover
 from tacmap.schema import replace
 
 T = TypeVar("T")
-_LATEST: Cache[Any] = Cache(5)
+_LATEST: Cache[Any] = Cache(6)
 
 
 @by_identity()
@@ -47,7 +52,9 @@ def believed_map(scene: Scene) -> Map:
     doors = misjudged(scene, lit_by_level(scene)) if swung_since else frozenset()
     memory = looked_at(scene, partial(in_view, scene)).knowledge if by_sight else Knowledge()
     cover = _remembered_cover(_swung(place.cover, doors=doors), memory.former_cover)
+    dressing = dressing_as_remembered(place.dressing, unseen) if (unseen := memory.unseen_patches) else place.dressing
     parts = {
+        "dressing": _kept("dressing", dressing, place.dressing),
         "cover": apparent_cover(_kept("cover", cover, place.cover)),
         "ground": _kept("ground", _remembered_ground(place.ground, memory.former_ground), place.ground),
         "levels": _kept("levels", levels_as_remembered(place.levels, memory.changed_holes), place.levels),

@@ -11,6 +11,7 @@ from tacmap.play.knowledge.fog import fog_of
 from tacmap.scene import Scene
 from tacmap.scene.annotations import Annotation, Dressing
 from tacmap.schema import replace
+from tacmap.views.believed import believed_map
 
 _MOST_SAMPLES = 20_000
 
@@ -21,11 +22,11 @@ def gm_dressing(scene: Scene, level: str) -> Dressing:
 
 
 def known_dressing(scene: Scene, level: str) -> Dressing:
-    """Returns the textures, and those public annotations of one level that are out of the fog.
+    """Returns the textures that they have seen, and those public annotations of one level that are out of the fog.
 
     Like the map's picture, textures are left for the fog to paint over.
     """
-    public, fog = _on_level(scene.map.dressing, level=level, public_only=True), fog_of(scene, level)
+    public, fog = _on_level(believed_map(scene).dressing, level=level, public_only=True), fog_of(scene, level)
     return _out_of_the_fog(public, fog.known) if fog and public.annotations else public
 
 

@@ -126,11 +126,12 @@ def _corners_of_ground(ground: Heights, *, grid: Grid) -> tuple[Point, ...]:
     return (float(xs.min()) - 0.6, float(ys.min()) - 0.6), (float(xs.max()) + 0.6, float(ys.max()) + 0.6)
 
 
-def corners_of_figures(tokens: tuple[TokenView, ...], margin_yd: float = 0) -> tuple[Point, ...]:
+@by_identity()
+def corners_of_figures(tokens: tuple[TokenView, ...]) -> tuple[Point, ...]:
     """Returns the top left and the bottom right of the box round some figures, or nothing if there are none."""
     if not tokens:
         return ()
-    (xs, ys), radii = zip(*[each.at for each in tokens], strict=True), [each.radius_yd + margin_yd for each in tokens]
+    (xs, ys), radii = zip(*[each.at for each in tokens], strict=True), [each.radius_yd for each in tokens]
     return (min(map(sub, xs, radii)), min(map(sub, ys, radii))), (max(map(add, xs, radii)), max(map(add, ys, radii)))
 
 
@@ -140,7 +141,7 @@ def extent(frame: Frame) -> Box:
     points = [*_corners_of_cover(backdrop.cover), *_corners_of_ground(backdrop.ground, grid=backdrop.grid)]
     points += [p for floor in backdrop.floors for ring in floor.rings for p in ring]
     points += [p for each in backdrop.dressing.annotations for p in each.points]
-    points += corners_of_figures(frame.tokens, margin_yd=1)
+    points += [(x + margin, y + margin) for x, y in corners_of_figures(frame.tokens) for margin in (-1, 1)]
     if picture := backdrop.picture:
         points += [picture.origin, (picture.origin[0] + picture.yards[0], picture.origin[1] + picture.yards[1])]
     xs, ys = ([point[axis] for point in points] or [0.0] for axis in (0, 1))

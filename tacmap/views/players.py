@@ -6,8 +6,9 @@ from itertools import islice, takewhile
 from tacmap.cache import by_identity, per_object
 from tacmap.geometry.coordinates import HexNames
 from tacmap.geometry.hexes import Box, Hex
-from tacmap.play.knowledge.audience import Known, cast_of, is_seen, shapes_for_players
+from tacmap.play.knowledge.audience import Known, cast_of, is_seen
 from tacmap.play.knowledge.fog import Fog, fog_from_above, fog_of
+from tacmap.play.knowledge.public_shapes import shapes_for_players
 from tacmap.play.run.aftermath import FIGHT_OVER
 from tacmap.play.run.turns import turn_order
 from tacmap.play.state.encounter import Encounter, LogLine

@@ -31,17 +31,22 @@ def main():
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--plain", action="store_true", help="leave out the scenes' buildings, lights and night")
+    parser.add_argument(
+        "--variant",
+        choices=("fudge", "inquisitor", "black", "spotting"),
+        help="use another rule system, total darkness, or the rule for spotting",
+    )
     options, results = parser.parse_args(), {}
     if unknown := set(options.names) - known.keys():
         parser.error(f"there is no benchmark called {min(unknown)}")
     sys.path[0] = str(Path(__file__).parents[2])
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    if options.plain:
-        os.environ[import_module("tests.benchmarks.scenes").PLAIN] = "1"
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["TACMAP_HOME"] = home
         with import_module("tacmap.ui.shell.launch").loading():  # It sets the garbage collector as the program does.
             import_module("tacmap.ui.shell.app")
+        scenes = import_module("tests.benchmarks.scenes")
+        os.environ.update({scenes.PLAIN: "1" if options.plain else "", scenes.VARIANT: options.variant or ""})
         for name in options.names or BENCHMARKS:
             results[name] = getattr(import_module(f"tests.benchmarks.{known[name]}"), name)()
             if not options.json:

@@ -9,7 +9,7 @@ import shapely
 
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import ROW_YD, Grid
-from tacmap.rules.api.registry import system_named
+from tacmap.rules.api.registry import SYSTEMS, system_named
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.scene import GROUND, Cover, Knowledge, Map, Scene, Token
 from tacmap.scene.light import PRESETS, CarriedLight, FixedLight
@@ -19,6 +19,8 @@ from tacmap.schema import replace
 BIG, USUAL = 1.0, 0.1
 PLAIN = "TACMAP_PLAIN_SCENES"
 """Set in the environment, it leaves out buildings, lights and night, as the first release's scenes did."""
+VARIANT = "TACMAP_SCENE_VARIANT"
+"""Set in the environment to a rule system, `black` or `spotting`, it gives the scenes that difference."""
 _STOREYS = {GROUND: 0, "first": 3, "second": 6}
 _HOUSE_YD = 12, 8
 _MATERIALS = {
@@ -41,10 +43,15 @@ def box_of(share):
     return 0.0, 0.0, (side - 0.5) * ROW_YD, side - 0.25
 
 
-def night_scene(share=BIG, system="gurps", seed=8, pointy=False):
+def night_scene(share=BIG, system=None, seed=8, pointy=False):
     """The big scene, or one with that share of its hexes, cover, tokens, buildings and lights."""
-    scene = scene_of(share, system, seed, pointy)
-    return scene if os.environ.get(PLAIN) else _by_night(_built_on(scene, share, Random(seed)), share, Random(seed))
+    variant = os.environ.get(VARIANT)
+    scene = scene_of(share, system or (variant if variant in SYSTEMS else "gurps"), seed, pointy)
+    if os.environ.get(PLAIN):
+        return scene
+    scene = _by_night(_built_on(scene, share, Random(seed)), share, Random(seed))
+    scene = replace(scene, switches=replace(scene.switches, spotting=variant == "spotting"))
+    return scene.with_map(darkness=10) if variant == "black" else scene
 
 
 def _built_on(scene, share, random):

@@ -19,6 +19,7 @@ from tacmap.geometry.sight.rows import rows_of
 from tacmap.play.knowledge.audience import seen_ids
 from tacmap.play.knowledge.doors import misjudged, swung
 from tacmap.play.knowledge.fog import exploring, lit_by_level
+from tacmap.play.knowledge.unspotted import hard_to_see
 from tacmap.rules.common.lighting import sources_in
 from tacmap.rules.common.perception import Perception
 from tacmap.scene import GROUND, Cover
@@ -88,6 +89,7 @@ def shown(before, after):
         "arrays": [np.asarray(each).tobytes() for each in arrays],
         "eyes": [*map(Perception(scene).eye, scene.tokens)],
         "seen": seen_ids(scene),
+        "hard to see": hard_to_see(scene),
         "fog": (lit := lit_by_level(scene)),
         "knowledge": scene.knowledge,
         "doors": misjudged(scene, lit),
@@ -96,9 +98,12 @@ def shown(before, after):
     }
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_all_that_is_kept_is_what_working_afresh_gives(seed):
-    random, scenes = Random(seed), [start(pointy=seed == 2)]
+@pytest.mark.parametrize(
+    ("seed", "darkness", "indoors"), [(0, 7, None), (1, 7, None), (2, 7, None), (3, 10, None), (4, 6, 10)]
+)
+def test_all_that_is_kept_is_what_working_afresh_gives(seed, darkness, indoors):
+    scene = start(pointy=seed == 2).with_map(darkness=darkness, indoors=indoors)
+    random, scenes = Random(seed), [replace(scene, switches=replace(scene.switches, spotting=bool(indoors)))]
     for _ in range(8):
         undone = len(scenes) > 2 and random.random() < 0.15
         scenes.append(scenes[-2] if undone else edited(scenes[-1], random))

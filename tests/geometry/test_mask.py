@@ -35,3 +35,12 @@ def test_the_chunks_that_differ_are_those_of_the_cells_that_do(seed):
     one, other = Mask.of(cells, corner), Mask.of(cells ^ flipped, corner)
     places = {*map(tuple, ((np.argwhere(flipped)[:, ::-1] + corner) // CHUNK).tolist())}
     assert one.differences(other) == other.differences(one) == places
+
+
+@pytest.mark.parametrize("seed", [4, 5])
+def test_a_few_points_are_held_as_they_are_among_many(seed):
+    cells, corner = scattered(seed)
+    mask, places = Mask.of(cells, corner), np.argwhere(cells | np.roll(cells, 1))
+    points = (places[:, ::-1] + corner + 0.5) / CELLS_A_YARD
+    in_fives = np.concatenate([mask.holds(points[n : n + 5]) for n in range(0, len(points), 5)])
+    assert in_fives.tolist() == mask.holds(points).tolist() == cells[tuple(places.T)].tolist()

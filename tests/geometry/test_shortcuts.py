@@ -8,11 +8,19 @@ import pytest
 import shapely
 
 from tacmap.geometry.hexes import disc, neighbour
-from tacmap.geometry.paths import climb_yd
+from tacmap.geometry.paths import climb_yd, reachable
+from tacmap.rules.api.registry import system_of
+from tacmap.rules.common.cover import cover_round, nearest_cover
 from tacmap.rules.common.lighting import chest_yd, shade_at, sources_in
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.walking import is_rough_ground
-from tacmap.scene import GROUND, Cover, Position
+from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.fudge.model.effects import Watch as FudgeWatch
+from tacmap.rules.gurps.area.footprints import Footprint
+from tacmap.rules.gurps.model.wielded import Wielded
+from tacmap.rules.inquisitor.combat.movement import allowance_yd, stride
+from tacmap.rules.inquisitor.model.effects import Watch as InquisitorWatch
+from tacmap.scene import GROUND, Cover, Position, Scene, Token
 from tacmap.schema import replace
 from tests.benchmarks.scenes import USUAL, night_scene
 
@@ -70,3 +78,48 @@ def test_changing_a_list_of_who_is_seen_does_not_change_the_next():
     kept = first.copy()
     first.clear()
     assert Perception(scene).seen_by_any(scene.tokens[:3], scene.tokens[3:]) == kept != []
+
+
+def test_the_nearest_cover_and_the_cover_round_a_place_are_those_of_a_whole_search():
+    scene = night_scene(USUAL)
+    for token in scene.tokens:
+        point = scene.grid.centre(token.hex)
+        away = {each.id: each.shape.distance(shapely.Point(point)) for each in scene.cover}
+        crates = [each for each in scene.cover if each.material == "crate"]
+        assert nearest_cover(scene.cover, point, crates.__contains__) is min(crates, key=lambda each: away[each.id])
+        near = {each.id for each in cover_round(scene.cover, (*point, *point), 4)}
+        assert {each for each in away if away[each] <= 4} <= near < {*away}
+    assert nearest_cover(scene.cover, (0, 0), lambda _: False) is nearest_cover((), (0, 0), bool) is None
+
+
+def test_an_inquisitor_reaches_the_hexes_that_one_action_gets_to():
+    scene, cut_short = night_scene(USUAL, "inquisitor"), 0
+    for patch in [each for each in scene.cover if each.preset.rough][:4]:
+        mover = replace(scene.tokens[0], hex=neighbour(scene.grid.hex_at(patch.points[0]), 0, 3))
+        alone = replace(scene, tokens=(mover,))
+        within = reachable(alone.terrain, mover.position, allowance_yd(mover, "sprint"))
+        in_one_action = {at for at in within if stride(alone, mover, (at,), None).actions == 1}
+        assert {*system_of(alone).reach(alone, mover)} == in_one_action
+        cut_short += len(in_one_action) < len(within)
+    assert cut_short
+
+
+@pytest.mark.parametrize(("system", "watch"), [("fudge", FudgeWatch), ("inquisitor", InquisitorWatch)])
+def test_a_kept_status_follows_the_scene_while_the_figure_stays_the_same(system, watch):
+    scene = night_scene(USUAL, system)
+    token, status = scene.tokens[0], system_of(scene).status
+    idle, watching = status(scene, token), replace(scene, effects=(watch(token.id, ((0, 0),), 0),))
+    assert status(replace(scene, tokens=scene.tokens[:2]), token) is idle
+    assert len(status(watching, token).badges) == len(idle.badges) + 1
+    assert status(scene, token) == idle
+
+
+@pytest.mark.parametrize("name", ["Fire breath", "Fragmentation grenade", "Rocket launcher", "Smoke grenade"])
+def test_a_burst_reaches_the_figures_that_it_harms_or_its_fragments_fly_to(name):
+    scene, weapon = Scene(), next(each for each in generic_weapons("gurps") if each.name == name)
+    apex = Position((0, 0), GROUND) if weapon.cone else None
+    burst = Footprint(scene.terrain, Wielded(weapon, 10), Position((3, 1), GROUND), apex)
+    figures = [Token("A", at, radius=n % 3) for n, at in enumerate([*disc((0, 0), 45)][::7])]
+    caught = [bool(burst.divisor_of(each)) or burst.yards_to(each) <= burst.fragment_yd for each in figures]
+    assert [*map(burst.reaches, figures)] == caught
+    assert 0 < sum(caught) < len(caught)

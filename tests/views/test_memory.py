@@ -10,20 +10,26 @@ from tacmap.files.importers.arrivals import arrive
 from tacmap.files.importers.imported import Imported
 from tacmap.geometry.hexes import Grid, disc
 from tacmap.play.knowledge.fog_edits import covered_again, painted, patch
+from tacmap.play.knowledge.public_shapes import shapes_for_players
+from tacmap.play.run.perform import END_TURN
 from tacmap.play.run.session import Session
 from tacmap.play.run.witnesses import Witnesses
 from tacmap.play.setup.editing import with_system
 from tacmap.play.setup.scaling import Stretch, rescaled
 from tacmap.play.state.encounter import Turn
 from tacmap.rules.api.action import Action
+from tacmap.rules.api.shapes import Marker
+from tacmap.rules.common.weapon_lists import generic_weapons
+from tacmap.rules.gurps.model.effects import Grenade
 from tacmap.rules.gurps.model.melee_modes import KICK
 from tacmap.scene import Cover, Knowledge
 from tacmap.scene.edits import add_cover, moved, remove_cover
 from tacmap.scene.levels import add_hole, add_stairs, edit_level, remove_level, remove_stairs
+from tacmap.scene.textures import Patch
 from tacmap.schema import InputError, replace
-from tacmap.text import verbatim
+from tacmap.text import render, verbatim
 from tacmap.views.believed import believed_map
-from tacmap.views.players import player_frame
+from tacmap.views.players import player_frame, watched_frame
 from tests.playing import encounter_of
 
 SCREEN = {"name": "Screen", "line": ((-12, -3), (12, -3)), "to_ceiling": True}
@@ -79,6 +85,10 @@ class Table:
     def shape(self, at, height):
         self.edit(self.scene.with_map(ground=self.scene.ground.changed({at: height})))
 
+    def paint(self, patch):
+        dressing = self.scene.map.dressing
+        self.edit(self.scene.with_map(dressing=replace(dressing, patches=(*dressing.patches, patch))))
+
     def go(self, at, **fields):
         self.edit(self.scene.with_token(replace(self.scene.tokens[0], hex=at, **fields)))
 
@@ -94,7 +104,7 @@ def random_piece(random):
 
 def edit_behind_the_screen(table, random):
     scene, piece = table.scene, random.choice(table.scene.cover[1:])
-    match random.randrange(9):
+    match random.randrange(10):
         case 0 | 1:
             table.add(random_piece(random))
         case 2:
@@ -111,6 +121,8 @@ def edit_behind_the_screen(table, random):
             table.edit(scene.with_map(ground=scene.ground.changed(dict.fromkeys(hexes, random.choice((0, 0.5, -0.5))))))
         case 8:
             table.session.undo()
+        case 9:
+            table.paint(Patch("water", (piece.points[0],), 1.5))
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -367,3 +379,66 @@ def test_stairs_holes_and_cover_upstairs_are_remembered_under_any_name():
 def test_a_memory_that_could_not_be_is_refused(memory, complaint):
     with pytest.raises(InputError, match=complaint):
         encounter_of(**memory)
+
+
+def test_a_texture_shows_once_more_than_its_edge_is_in_view_whatever_becomes_of_the_map():
+    table = Table(levels=[LOFT])
+    beyond, before_them = Patch("water", ((-4, -3), (4, -3), (4, -6), (-4, -6))), Patch("road", ((0, 2), (3, 2)), 1)
+    for each in (beyond, before_them, Patch("boards", ((0, -9),), 2, "Loft")):
+        table.paint(each)
+    table.edit(edit_level(table.scene, "Loft", name="Attic"))
+    assert table.frame.map.backdrop.dressing.patches == (before_them,)
+    assert encounter_of(**encode(table.session.encounter)).scene.knowledge == table.scene.knowledge
+    larger = rescaled(table.scene, Stretch(2, 2))
+    assert [each.texture for each in believed_map(larger).dressing.patches] == ["road"]
+    table.edit(remove_level(table.scene, "Attic"))
+    table.go(BEHIND)
+    assert table.frame.map.backdrop.dressing.patches == (beyond, before_them)
+
+
+def attack_the_ground(system, weapon, at):
+    """Returns the players' frames after a foe behind the screen attacks a hex, and after each of the next turns."""
+    table = Table(
+        system=system, tokens=[{"name": "Ash", "side": "players", "hex": [0, 14]}, {"name": "Bo", "hex": [14, -30]}]
+    )
+    session, scene = table.session, table.scene
+    wielded = next(each for each in generic_weapons(system) if each.name == weapon)
+    actor = scene.token(2)
+    table.edit(scene.with_token(actor.with_sheet(system, session.system.sheet_type(weapons=(wielded,)))))
+    attack = Action(actor.id, "shoot", hexes=(at,), turn_to_face=True)
+    for action in (replace(attack, force=True), *[Action(0, END_TURN)] * 8):
+        session.declare(action)
+        session.roll(everything=True)
+        yield watched_frame(session.encounter, session.history)
+    assert any(each.resolved and each.resolved.shapes for each in session.history.moments)
+
+
+@pytest.mark.parametrize(
+    ("system", "weapon"),
+    [
+        ("gurps", "Concussion grenade"),
+        ("gurps", "Assault rifle"),
+        ("fudge", "Assault rifle"),
+        ("inquisitor", "Anti-armour grenade"),
+    ],
+)
+def test_what_an_unseen_foe_does_to_remembered_ground_is_neither_drawn_nor_told(system, weapon):
+    for frame in attack_the_ground(system, weapon, (2, -34)):
+        assert [each for each in frame.map.shapes if each.tone != "info"] == []
+        assert [line for line in frame.log if "attack" in render(line.text) or "lands" in render(line.text)] == []
+
+
+def test_their_own_grenade_shows_on_remembered_ground_and_a_foes_shot_shows_in_view():
+    table = Table(tokens=[{"name": "Ash", "side": "players"}, {"name": "Bo", "hex": [0, -20]}])
+    grenade = next(each for each in generic_weapons("gurps") if each.name == "Concussion grenade")
+    for owner, at, shown in ((1, (0, -15), True), (2, (0, -15), False), (2, (0, 9), True)):
+        scene = replace(table.scene, effects=(Grenade(owner, grenade, 2, at),))
+        shapes = player_frame(replace(table.session.encounter, scene=scene)).map.shapes
+        assert any(getattr(each, "icon", "") == "fuse" for each in shapes) == shown
+
+
+def test_the_mark_of_an_outcome_does_not_stay_where_its_figure_was():
+    scene = Table().scene
+    mark = Marker((0.0, 0.0), "hit", public=True, betrays=(1,))
+    assert shapes_for_players([mark], scene)
+    assert not shapes_for_players([mark], scene.with_token(replace(scene.tokens[0], hex=(1, 0))))

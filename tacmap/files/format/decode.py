@@ -139,9 +139,10 @@ def _check_memory(scene: Scene) -> None:
                 check_cover(part)
                 check_level(scene, part.level)
     _check_stairs(scene, knowledge.changed_stairs, "changed_stairs")
-    for n, hole in enumerate(knowledge.changed_holes):
-        with within("changed_holes", n):
-            check_level(scene, hole.level)
+    for field in ("changed_holes", "unseen_patches"):
+        for n, each in enumerate(getattr(knowledge, field)):
+            with within(field, n):
+                check_level(scene, each.level)
 
 
 def _import(name: str, folder: Path | None, pictures: Pictures) -> Imported:

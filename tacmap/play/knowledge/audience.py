@@ -2,18 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import compress, count
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.coordinates import letters
-from tacmap.geometry.hexes import Hex
-from tacmap.play.knowledge.fog import Fog, fog_of, watchers
+from tacmap.play.knowledge.fog import watchers
 from tacmap.play.knowledge.noticing import noticed
 from tacmap.play.state.encounter import Encounter, LogLine
-from tacmap.rules.api.shapes import Hexes, Line, Marker, OutcomeIcon, Shape
 from tacmap.rules.engine.blows import unseen_opening
 from tacmap.scene import Position, Scene, Token
 from tacmap.schema import replace
@@ -185,50 +183,3 @@ def without_players_log(encounter: Encounter) -> Encounter:
     """Clears what the players read. The GM's log stays whole."""
     log = encounter.log.mapped(lambda line: LogLine(line.text, line.weight, round=line.round) if line.public else line)
     return replace(encounter, log=log)
-
-
-def shapes_for_players(shapes: Iterable[Shape], scene: Scene) -> tuple[Shape, ...]:
-    """Filters shapes to the public ones that reveal nobody unseen, on ground that the players know."""
-    shown = dict.fromkeys(each for shape in shapes if shape.public for each in _shown(shape, scene))
-    outcomes = {each.at for each in shown if isinstance(each, Marker) and each.icon in get_args(OutcomeIcon)}
-    return tuple(
-        each for each in shown if not (isinstance(each, Marker) and each.icon == "cross" and each.at in outcomes)
-    )
-
-
-def _shown(shape: Shape, scene: Scene) -> Iterator[Shape]:
-    seen = seen_ids(scene)
-    if seen.issuperset(shape.betrays):
-        fog = fog_of(scene)
-        if part := _on_known_ground(shape, scene, fog) if fog else shape:
-            yield replace(part, betrays=(), label=shape.label and for_players(shape.label, scene))
-    elif isinstance(shape, Line) and shape.tracer:
-        for at in _landings(shape, scene):
-            yield from _shown(Marker(scene.grid.centre(at), "cross", tone="danger", public=True), scene)
-
-
-def _landings(tracer: Line, scene: Scene) -> list[Hex]:
-    """Returns the hexes at which to mark a shot whose line the players may not see.
-
-    Only the middle of a figure is marked, since the side that is struck would point to the shooter.
-    """
-    end = scene.grid.hex_at(tracer.points[-1])
-    if len(tracer.betrays) == 1:
-        return [end]
-    victims = (scene.token(each) for each in seen_ids(scene).intersection(tracer.betrays[1:]))
-    return sorted(victim.hex for victim in victims if end in victim.hexes)
-
-
-def _on_known_ground(shape: Shape, scene: Scene, fog: Fog) -> Shape | None:
-    if isinstance(shape, Hexes):
-        known = fog.known.holds(scene.grid.centres(shape.hexes)).tolist()
-        hexes, strengths, notes = shape.hexes, shape.strengths, shape.notes
-        part = replace(
-            shape,
-            hexes=tuple(compress(hexes, known)),
-            strengths=tuple(compress(strengths, known)),
-            notes=tuple(compress(notes, known)),
-        )
-        return part if part.hexes else None
-    points = (shape.at,) if isinstance(shape, Marker) else shape.points
-    return shape if shape.betrays or fog.knows(points).any() else None

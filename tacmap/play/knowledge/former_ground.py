@@ -1,23 +1,28 @@
-"""The heights, stairs and holes that the players remember otherwise than they are."""
+"""The heights, stairs, holes and textures that the players remember otherwise than they are."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
+import shapely
 
 from tacmap.cache import by_identity
+from tacmap.geometry.floors import area_within
 from tacmap.geometry.heights import Heights
 from tacmap.geometry.hexes import Flags, Floats, Grid, Ints
 from tacmap.geometry.mask import Mask
 from tacmap.play.knowledge.former_cover import View
 from tacmap.play.knowledge.sightings import points_over
 from tacmap.scene import GROUND, Scene
+from tacmap.scene.annotations import Dressing
 from tacmap.scene.map import Level, Stairs
 from tacmap.scene.memory import FormerGround, Hole
+from tacmap.scene.textures import Patch
 from tacmap.schema import replace
 
 T = TypeVar("T")
+_CLEAR_OF_THE_EDGE_YD = 0.4
 
 
 @lru_cache(maxsize=4)
@@ -92,6 +97,35 @@ def changed_holes_where(scene: Scene, view: View, inside: bool) -> tuple[Hole, .
     """Returns the changed holes that touch some ground, or those that do not."""
     holes = scene.knowledge.changed_holes
     return tuple(each for each in holes if inside == view(each.level).holds(points_over(each.outline)).any())
+
+
+def noted_patches(before: Scene, after: Scene) -> tuple[Patch, ...]:
+    old, new, unseen = before.map.dressing.patches, after.map.dressing.patches, {*after.knowledge.unseen_patches}
+    if old is new:
+        return after.knowledge.unseen_patches
+    seen = {*old} - unseen
+    return tuple(each for each in new if each not in seen)
+
+
+def unseen_patches_where(scene: Scene, view: View, inside: bool) -> tuple[Patch, ...]:
+    """Returns the unseen patches of texture that touch some ground, or those that do not."""
+    patches = scene.knowledge.unseen_patches
+    return tuple(each for each in patches if inside == view(each.level).holds(_points_in(each)).any())
+
+
+@lru_cache(maxsize=1024)
+def _points_in(patch: Patch) -> Floats:
+    """Returns points over a patch that keep clear of its edge, which may lie on a wall in view."""
+    line = shapely.LineString((*patch.points, patch.points[-1]))
+    area = line.buffer(patch.width / 2) if patch.width or len(patch.points) < 3 else area_within([patch.points])
+    cores = [each for each in shapely.get_parts(area.buffer(-_CLEAR_OF_THE_EDGE_YD)) if each.area]
+    return np.vstack([points_over(tuple(each.exterior.coords[:-1])) for each in cores] or patch.points)
+
+
+@by_identity()
+def dressing_as_remembered(dressing: Dressing, unseen: tuple[Patch, ...]) -> Dressing:
+    left_out = {*unseen}
+    return replace(dressing, patches=tuple(each for each in dressing.patches if each not in left_out))
 
 
 def levels_as_remembered(levels: tuple[Level, ...], changed: tuple[Hole, ...]) -> tuple[Level, ...]:

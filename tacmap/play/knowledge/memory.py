@@ -16,7 +16,9 @@ from tacmap.play.knowledge.former_ground import (
     former_ground_where,
     noted_ground,
     noted_holes,
+    noted_patches,
     noted_stairs,
+    unseen_patches_where,
 )
 from tacmap.scene import Knowledge, Position, Scene
 
@@ -67,6 +69,7 @@ def looked_at(scene: Scene, view: View, but_for: frozenset[int] = frozenset()) -
         former_ground=former_ground_where(scene, view, inside=False),
         changed_stairs=changed_stairs_where(scene, view, inside=False),
         changed_holes=changed_holes_where(scene, view, inside=False),
+        unseen_patches=unseen_patches_where(scene, view, inside=False),
     )
     return _with_memory(scene, memory)
 
@@ -84,6 +87,7 @@ def only_the_explored(scene: Scene) -> Scene:
         former_ground=former_ground_where(scene, explored, inside=True),
         changed_stairs=changed_stairs_where(scene, explored, inside=True),
         changed_holes=changed_holes_where(scene, explored, inside=True),
+        unseen_patches=unseen_patches_where(scene, explored, inside=True),
     )
     return _with_memory(scene, memory)
 
@@ -115,6 +119,7 @@ def _noted(before: Scene, after: Scene) -> tuple[Scene, frozenset[int]]:
         former_ground=noted_ground(before, after),
         changed_stairs=noted_stairs(before, after),
         changed_holes=noted_holes(before, after),
+        unseen_patches=noted_patches(before, after),
     )
     return _with_memory(after, memory), new
 

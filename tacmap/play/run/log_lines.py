@@ -11,8 +11,8 @@ from tacmap.play.knowledge.audience import (
     heading_for_players,
     masked,
     seen_ids,
-    shapes_for_players,
 )
+from tacmap.play.knowledge.public_shapes import shapes_for_players
 from tacmap.play.run.marks import vanished
 from tacmap.play.state.encounter import LogLine, Turn
 from tacmap.rules.api.registry import system_of

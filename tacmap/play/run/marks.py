@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tacmap.play.knowledge.audience import seen_along, seen_ids
+from tacmap.play.knowledge.public_shapes import shapes_for_players
 from tacmap.rules.api.registry import system_of
 from tacmap.rules.api.shapes import Line, Marker, OutcomeIcon, Shape, Tone
 from tacmap.rules.engine.resolution import Fate, Resolution
 from tacmap.scene import Position, Scene, Token
+from tacmap.schema import replace
 from tacmap.text import Text, t
 
 STOPPED_BY_COVER = t("mark.covered", "Stopped by cover")
@@ -31,7 +33,7 @@ def with_marks(before: Scene, resolution: Resolution) -> list[Shape]:
     outcomes = list(_outcomes(before, after, resolution.fates))
     marked = {mark.betrays for mark in outcomes}
     drawn = (
-        shape
+        shape if not shape.public or shapes_for_players([shape], after) else replace(shape, public=False)
         for shape in resolution.shapes
         if not (isinstance(shape, Marker) and shape.icon == "cross" and shape.betrays in marked)
     )
@@ -40,7 +42,9 @@ def with_marks(before: Scene, resolution: Resolution) -> list[Shape]:
     )
     gone = t("mark.out_of_sight", "Out of sight")
     last_seen = (
-        Marker(before.grid.centre(each.hex), "eye", tone="info", label=gone, public=True, level=each.level)
+        Marker(
+            before.grid.centre(each.hex), "eye", tone="info", label=gone, public=True, witnessed=True, level=each.level
+        )
         for each in vanished(before, resolution)
     )
     return [*trails, *drawn, *outcomes, *last_seen]
@@ -81,7 +85,9 @@ def _trails(scene: Scene, mover: int, path: Sequence[Position]) -> Iterator[Line
     def trail(places: Sequence[Position], public: bool) -> Line:
         ends_in_sight = public and places[-1] == token.position
         points = tuple(scene.grid.centre(place.hex) for place in places)
-        return Line(points, trail=True, tone="info", public=public, betrays=(mover,) if ends_in_sight else ())
+        return Line(
+            points, trail=True, tone="info", public=public, witnessed=True, betrays=(mover,) if ends_in_sight else ()
+        )
 
     if not all(in_sight):
         yield trail(path, public=False)

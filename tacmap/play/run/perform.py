@@ -184,6 +184,7 @@ def _turn_for(resolution: Resolution, turn: Turn, action: Action, new_turn: bool
 def _act(resolution: Resolution, turn: Turn, action: Action, verdict: Verdict, new_turn: bool) -> Turn:
     if action.kind == END_TURN:
         return turns.end_turn(resolution, turn)
+    resolution.by_players = resolution.token(action.actor).side == "players"
     tries = t("turn.tries", "{who} tries to act.", who=resolution.token(action.actor).ref)
     with resolution.headed(action.actor, tries) if verdict.attack or action.kind == "move" else nullcontext():
         resolve_action(system_of(resolution.scene).actions, resolution, action)

@@ -13,6 +13,7 @@ from tacmap.geometry.mask import CELLS_A_YARD, CHUNK, Mask
 from tacmap.play.knowledge.former_ground import ground_as_remembered
 from tacmap.play.setup.settling import Walls
 from tacmap.scene import Coordinate, Cover, HexField, Knowledge, Picture, Position, Scene
+from tacmap.scene.annotations import Dressing
 from tacmap.scene.cover import check_cover
 from tacmap.scene.edits import add_cover, check_on_map, check_token
 from tacmap.scene.levels import checked_level
@@ -128,7 +129,9 @@ def _with_memory_moved(old: Scene, new: Scene, stretch: Stretch) -> Knowledge:
         former = FormerGround().with_more(hexes, believed.at_each(*hexes.T))
     holes = (replace(each, outline=tuple(map(stretch.of, each.outline))) for each in knowledge.changed_holes)
     stairs = _stairs(knowledge.changed_stairs, stretch, old.grid, new.grid)
-    return replace(knowledge, former_ground=former, changed_stairs=stairs, changed_holes=tuple(holes))
+    patches = Dressing(patches=knowledge.unseen_patches).moved(stretch.of, stretch.across).patches
+    knowledge = replace(knowledge, former_ground=former, unseen_patches=patches)
+    return replace(knowledge, changed_stairs=stairs, changed_holes=tuple(holes))
 
 
 def _level(level: Level, stretch: Stretch) -> Level:

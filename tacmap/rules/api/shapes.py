@@ -25,6 +25,11 @@ class ShapeStyle(Record, frozen=True, kw_only=True):
     """
     betrays: tuple[int, ...] = ()
     """The ids of the figures whose position the shape gives away. Players see it only if they see them all."""
+    witnessed: bool = False
+    """Whether the players did it or saw it done, so that it shows on any ground that they remember.
+
+    A shape that is not, and names no figure, shows only where they can see now.
+    """
     level: str | None = None
     """The floor that the shape lies on. None is drawn on every floor, as a line of fire is."""
 

@@ -142,6 +142,8 @@ class Resolution:
         Whoever saw it then sees what strikes it, even if it lands out of sight.
         """
         self.roll_modifiers: Mapping[str, int] = {}
+        self.by_players = False
+        """Whether one of the players' figures is acting, which marks each shape that is drawn."""
         self.paths: dict[int, list[Position]] = {}
         """The places that each figure has passed through, by its id, from where it started."""
         self.summary: TextTable | None = None
@@ -271,7 +273,7 @@ class Resolution:
 
     def draw(self, *shapes: Shape) -> None:
         """Adds shapes that are shown on the map until the next action."""
-        self.shapes += shapes
+        self.shapes += (replace(each, witnessed=True) for each in shapes) if self.by_players else shapes
 
     def hit(self, victim: Token, location: str | None, injury: int) -> None:
         """Records one projectile, blast or fragment. The rule applies the injury itself."""

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -198,6 +199,8 @@ class TextField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
+            if isinstance(menu := self.window(), QMenu):
+                menu.close()
             back_to_the_map(self)
         elif event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)

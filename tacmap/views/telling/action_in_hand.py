@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tacmap.cache import by_identity
-from tacmap.play.knowledge.audience import seen_ids, shapes_for_players
+from tacmap.play.knowledge.audience import seen_ids
+from tacmap.play.knowledge.public_shapes import shapes_for_players
 from tacmap.play.run.log_lines import log_lines
 from tacmap.play.run.perform import END_TURN, perform, scene_to_act_in, still_possible, verdict_of
 from tacmap.play.run.turns import opens_a_round

@@ -1,6 +1,7 @@
 """What the players are shown of an attack that waits for its dice."""
 
-from tacmap.play.knowledge.audience import cast_of, shapes_for_players
+from tacmap.play.knowledge.audience import cast_of
+from tacmap.play.knowledge.public_shapes import shapes_for_players
 from tacmap.play.run.perform import plan_of, still_possible
 from tacmap.rules.api.action import Action
 from tacmap.rules.api.shapes import Hexes, Line, Shape
@@ -23,7 +24,8 @@ def declared(scene: Scene, action: Action) -> tuple[Text | None, tuple[Shape, ..
     own = actor.side == "players"
     marks = [scene.token(each).hex for each in targets] or action.hexes
     lines = [Line((centre(actor.hex), centre(mark)), arrow=True, public=True) for mark in marks]
-    templates = [shape for shape in shapes_for_players(plan.shapes, scene) if not isinstance(shape, Line)]
+    planned = (replace(shape, witnessed=own) for shape in plan.shapes if not isinstance(shape, Line))
+    templates = shapes_for_players(planned, scene)
     who, whom = cast[actor.id].name, tuple(cast[each].name for each in targets)
     title = (
         t("players.declared", "{who} → {whom}", who=who, whom=whom)

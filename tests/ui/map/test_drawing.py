@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from tacmap.ui.map.drawing import blank, path_of_lines, polygon
+from tacmap.geometry.hexes import CORNER_YD, Grid, disc, ring
+from tacmap.ui.map.drawing import blank, hex_path, path_of_lines, polygon
 from tacmap.ui.map.token_painter import _paint_tag
 from tacmap.views.frame import TokenView
 
@@ -32,3 +34,11 @@ def test_a_chinese_initial_has_a_taller_tag_than_a_letter(qapp):
         return sum(any(image.pixelColor(x, y).alpha() for x in range(100)) for y in range(100))
 
     assert rows_of_ink("警") >= rows_of_ink("A") + 3
+
+
+@pytest.mark.parametrize("pointy", [False, True])
+def test_the_outline_of_some_hexes_holds_just_those_and_has_no_inner_edges(pointy):
+    grid, hexes = Grid(pointy), (*ring((0, 0), 1), (4, 0), (4, 0))
+    path = hex_path(grid, hexes)
+    assert {at for at in disc((0, 0), 6) if path.contains(QPointF(*grid.centre(at)))} == {*hexes}
+    assert path.length() == pytest.approx((18 + 6 + 6) * CORNER_YD)

@@ -39,6 +39,7 @@ from tacmap.rules.gurps.rolls import LEAST_SKILL, SuccessRoll, itemised_score, s
 from tacmap.rules.gurps.tables import range_modifier
 from tacmap.scene import Scene, Token
 from tacmap.scene.materials import materials
+from tacmap.schema import replace
 from tacmap.text import t
 
 _FRAGMENT_SKILL = 15
@@ -49,8 +50,9 @@ def resolve_burst(resolution: Resolution, burst: Burst) -> None:
     """Sets off a burst: dives for cover, damage, fragments, damage to cover, smoke and fire."""
     footprint = burst.footprint
     betrays = (burst.by.id,) if burst.by and footprint.apex is not None else ()
+    theirs = bool(burst.by and burst.by.side == "players")  # A fuse may burn down in anyone's turn.
     for each in (burst, *burst.linked):
-        resolution.draw(*template(each.footprint, betrays, burst=True))
+        resolution.draw(*(replace(shape, witnessed=theirs) for shape in template(each.footprint, betrays, burst=True)))
     for victim in offer_dives(resolution, burst):
         _catch(resolution, burst, victim)
     for linked in burst.linked:

@@ -83,10 +83,11 @@ def _grenade(scene: Scene, grenade: Grenade) -> Iterator[Shape]:
     holder = (grenade.holder,) if grenade.holder is not None and scene.find(grenade.holder) else ()
     for shape in template(footprint_of(scene, grenade)) if not holder else ():
         if isinstance(shape, Hexes) and shape.tone != "shadow":
-            yield replace(shape, filled=False, dashed=True, strengths=(), notes=(), public=own and shape.public)
+            outline = replace(shape, filled=False, dashed=True, strengths=(), notes=())
+            yield replace(outline, public=own and shape.public, witnessed=own)
     if not own:
         yield Marker(at, "fuse", tone="danger", public=True, betrays=holder)
-    yield Marker(at, "fuse", tone="danger", label=_seconds(grenade.seconds), public=own, betrays=holder)
+    yield Marker(at, "fuse", tone="danger", label=_seconds(grenade.seconds), public=own, witnessed=own, betrays=holder)
 
 
 def _ropes(scene: Scene, selected: Token | None) -> Iterator[Shape]:

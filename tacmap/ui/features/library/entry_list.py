@@ -1,6 +1,7 @@
 """The list of library entries, each as a name over a line of its statistics."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
@@ -13,7 +14,8 @@ from tacmap.scene import Token
 from tacmap.scene.materials import LABELS
 from tacmap.scene.token import SIDES
 from tacmap.schema import Control, controls_of, plain
-from tacmap.ui.shell.language import tr, words
+from tacmap.text.catalogue import english_for
+from tacmap.ui.shell.language import language, tr, words
 from tacmap.ui.shell.paint_guard import guarded
 from tacmap.ui.shell.theme import font, icon, theme
 from tacmap.ui.widgets.form import translated
@@ -50,6 +52,12 @@ def _details(entry: Entry) -> str:
         return " · ".join((words(SIDES[item.side]), *(weapon.name for weapon in modes_of(item, entry.system))))
     stats = stat_line(stat for stat in stats_of(item) if stat.key != "skill")
     return " · ".join((tr("weapons.melee", "Melee"), stats)) if entry.stored_kind == "melee" else stats
+
+
+@lru_cache(maxsize=4096)
+def _names(name: str, language: str) -> str:
+    """Returns a name, and its English if it is a translation, since a GM may search by either."""
+    return " ".join((name, *english_for(name, language)))
 
 
 class _Rows(QStyledItemDelegate):
@@ -124,7 +132,9 @@ class EntryList(QListWidget):
             return not plain(name).casefold().startswith(" ".join(wanted)), not matches(name)
 
         self.clear()
-        self.shown = [each for each in self._all if matches(each[0].item.name, each[1], each[0].origin)]
+        self.shown = [
+            each for each in self._all if matches(_names(each[0].item.name, language()), each[1], each[0].origin)
+        ]
         self.shown.sort(key=lambda each: rank(each[0].item.name))
         self.addItems([entry.item.name for entry, _ in self.shown])
         self.setCurrentRow(0)

@@ -14,6 +14,7 @@ from tacmap.text import LANGUAGES, Text, isolated, t, verbatim
 from tacmap.ui.features.navigation.commands import setting
 from tacmap.ui.features.players.called import take_a_call
 from tacmap.ui.features.players.foresight import Foresight
+from tacmap.ui.features.players.memory_notice import MemoryNotice
 from tacmap.ui.features.players.monitor import Monitor
 from tacmap.ui.features.players.stage import Stage
 from tacmap.ui.shell.commands import Command
@@ -196,6 +197,7 @@ def install(window: MainWindow) -> None:
     stage = workspace.part(Stage)
     monitor = window.part(Monitor)
     workspace.part(Foresight)
+    workspace.part(MemoryNotice)
     window.add_tools(FogTool(workspace))
     window.commands.add([*_window_commands(window, stage), *_view_commands(workspace, stage, monitor)])
     window.commands.add(

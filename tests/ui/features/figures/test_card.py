@@ -229,3 +229,13 @@ def test_the_damage_field_says_whether_armour_counts(gm):
     me.window.document.open_demo("fudge")
     me.workspace.select([me.scene.tokens[0].id])
     assert me.field("Damage or healing").placeholderText() == "Damage after armour"
+
+
+def test_one_escape_closes_the_list_of_conditions(gm):
+    me = gm(tokens=TRIO)
+    me.click("Ash")
+    conditions = me.side.figure.card.conditions
+    conditions.menu.popup(me.window.pos())
+    QTest.keyClicks(conditions.own, "Cur")
+    QTest.keyClick(conditions.own, Qt.Key.Key_Escape)
+    assert (conditions.menu.isVisible(), me.token("Ash").conditions) == (False, ())

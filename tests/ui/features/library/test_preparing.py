@@ -253,3 +253,11 @@ def test_a_name_that_starts_with_the_search_comes_first(gm):
     card = me.window.findChild(LibraryCard)
     assert [entry.item.name for entry, _ in card.list.shown] == ["Knife (Swung)", "Knife (Thrust)", "Throwing knife"]
     assert not card.grab().isNull()
+
+
+def test_in_chinese_a_generic_weapon_is_found_by_its_english_name_too(gm):
+    me = gm(tokens=TWO, language="zh_CN")
+    me.click("Guard")
+    me.key("L", *"knife", "Return")
+    names = [entry.item.name for entry, _ in me.window.findChild(LibraryCard).list.shown]
+    assert len(names) == 3 and not any(map(str.isascii, names))
