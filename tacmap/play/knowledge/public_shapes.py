@@ -72,5 +72,8 @@ def _out_of_the_fog(shape: Shape, scene: Scene) -> Shape | None:
 
 def _in_view(scene: Scene, points: Floats, level: str | None) -> Flags:
     """Flags the points that are in the players' view on a level, or with None on any."""
-    fogs = (fog_of(scene, name) for name in scene.map.level_names if level in (None, name))
-    return np.any([np.zeros(len(points), dtype=bool), *(fog.lit.holds(points) for fog in fogs if fog)], axis=0)
+    flags = np.zeros(len(points), dtype=bool)
+    for name in scene.map.level_names:
+        if level in (None, name) and not flags.all() and (fog := fog_of(scene, name)):
+            flags |= fog.lit.holds(points)
+    return flags
