@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import count
 
-from tacmap.geometry.hexes import FARTHEST, Hex, Point, disc, distance, facing_towards, ring
+from tacmap.geometry.hexes import FARTHEST, Hex, Point, disc, ring
 from tacmap.scene.cover import Cover, repaired
 from tacmap.scene.position import GROUND
 from tacmap.scene.scene import Scene
@@ -37,16 +37,6 @@ def free_hex(scene: Scene, near: Hex, level: str = GROUND) -> Hex:
         if found := next(floored, None):
             return found
     return next(at for radius in count() for at in ring(near, radius) if at not in taken)
-
-
-def facing_the_enemy(scene: Scene, token: Token) -> Token:
-    enemies = [other for other in scene.tokens if other.opposes(token) and other.hex != token.hex]
-    if token.side == "players":  # Its facing would point the hidden out.
-        enemies = [other for other in enemies if not other.hidden]
-    if not enemies:
-        return token
-    nearest = min(enemies, key=lambda other: distance(other.hex, token.hex))
-    return replace(token, facing=facing_towards(token.hex, nearest.hex))
 
 
 def add_token(scene: Scene, token: Token) -> Scene:

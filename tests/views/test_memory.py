@@ -1,5 +1,6 @@
 """Out of the players' sight, the map stays as they last saw it."""
 
+import re
 from random import Random
 
 import pytest
@@ -14,6 +15,7 @@ from tacmap.play.knowledge.public_shapes import shapes_for_players
 from tacmap.play.run.perform import END_TURN
 from tacmap.play.run.session import Session
 from tacmap.play.run.witnesses import Witnesses
+from tacmap.play.setup.deploying import facing_their_enemies
 from tacmap.play.setup.editing import with_system
 from tacmap.play.setup.scaling import Stretch, rescaled
 from tacmap.play.state.encounter import Turn
@@ -396,10 +398,10 @@ def test_a_texture_shows_once_more_than_its_edge_is_in_view_whatever_becomes_of_
     assert table.frame.map.backdrop.dressing.patches == (beyond, before_them)
 
 
-def attack_the_ground(system, weapon, at):
+def attack_the_ground(system, weapon, at, foe=(8, -12)):
     """Returns the players' frames after a foe behind the screen attacks a hex, and after each of the next turns."""
     table = Table(
-        system=system, tokens=[{"name": "Ash", "side": "players", "hex": [0, 14]}, {"name": "Bo", "hex": [14, -30]}]
+        system=system, tokens=[{"name": "Ash", "side": "players", "hex": [0, 14]}, {"name": "Bo", "hex": foe}]
     )
     session, scene = table.session, table.scene
     wielded = next(each for each in generic_weapons(system) if each.name == weapon)
@@ -417,15 +419,28 @@ def attack_the_ground(system, weapon, at):
     ("system", "weapon"),
     [
         ("gurps", "Concussion grenade"),
+        ("gurps", "Smoke grenade"),
         ("gurps", "Assault rifle"),
         ("fudge", "Assault rifle"),
         ("inquisitor", "Anti-armour grenade"),
     ],
 )
 def test_what_an_unseen_foe_does_to_remembered_ground_is_neither_drawn_nor_told(system, weapon):
-    for frame in attack_the_ground(system, weapon, (2, -34)):
+    for frame in attack_the_ground(system, weapon, (2, -6)):
         assert [each for each in frame.map.shapes if each.tone != "info"] == []
-        assert [line for line in frame.log if "attack" in render(line.text) or "lands" in render(line.text)] == []
+        assert not re.search("attacks|lands|goes off|Smoke", " ".join(render(line.text) for line in frame.log))
+
+
+def test_a_foes_smoke_grenade_that_they_see_go_off_is_drawn_and_told_though_it_hides_its_own_place():
+    frames = [*attack_the_ground("gurps", "Smoke grenade", (20, -4), foe=(24, -20))]
+    assert any(getattr(each, "burst", False) for frame in frames for each in frame.map.shapes)
+    assert "A grenade goes off. Smoke fills the area." in " ".join(render(line.text) for line in frames[-1].log)
+
+
+@pytest.mark.parametrize(("at", "turns"), [((0, -8), False), ((8, 0), True)])
+def test_their_figure_turns_to_a_foe_only_if_they_can_see_it(at, turns):
+    scene = Table(tokens=[{"name": "Ash", "side": "players", "facing": 4}, {"name": "Bo", "hex": at}]).scene
+    assert (facing_their_enemies(scene, {1}).tokens[0].facing != 4) == turns
 
 
 def test_their_own_grenade_shows_on_remembered_ground_and_a_foes_shot_shows_in_view():

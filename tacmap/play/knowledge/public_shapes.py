@@ -10,7 +10,7 @@ from tacmap.geometry.hexes import Flags, Floats, Hex
 from tacmap.play.knowledge.audience import for_players, seen_ids
 from tacmap.play.knowledge.fog import fog_of
 from tacmap.rules.api.shapes import Hexes, Line, Marker, OutcomeIcon, Outline, Shape
-from tacmap.scene import Scene
+from tacmap.scene import Position, Scene
 from tacmap.schema import replace
 
 
@@ -58,16 +58,45 @@ def _out_of_the_fog(shape: Shape, scene: Scene) -> Shape | None:
     if (fog := fog_of(scene)) is None:
         return shape
     needs_sight = scene.knowledge.fog == "sight" and not (shape.betrays or shape.witnessed)
-    if isinstance(shape, Hexes):
-        centres = scene.grid.centres(shape.hexes)
-        shown = (fog.known.holds(centres) & (not needs_sight or _in_view(scene, centres, shape.level))).tolist()
-        hexes, strengths, notes = (tuple(compress(each, shown)) for each in (shape.hexes, shape.strengths, shape.notes))
-        return replace(shape, hexes=hexes, strengths=strengths, notes=notes) if hexes else None
-    points = np.array((shape.at,) if isinstance(shape, Marker) else shape.points)
-    telling = points.mean(axis=0, keepdims=True) if isinstance(shape, Outline) else points  # A ring tells its centre.
-    if needs_sight and not _in_view(scene, telling, shape.level).all():
+    is_flames = isinstance(shape, Hexes) and shape.tone == "fire" and not shape.burst  # Each hex shows for itself.
+    if needs_sight and not is_flames and not _is_in_view(shape, scene):
         return None
-    return shape if shape.betrays or fog.known.holds(points).any() else None
+    if isinstance(shape, Hexes):
+        shown = fog.known.holds(centres := scene.grid.centres(shape.hexes))
+        if needs_sight and is_flames:
+            shown &= _in_view(scene, centres, shape.level)
+        parts = (shape.hexes, shape.strengths, shape.notes)
+        hexes, strengths, notes = (tuple(compress(each, shown.tolist())) for each in parts)
+        return replace(shape, hexes=hexes, strengths=strengths, notes=notes) if hexes else None
+    points = (shape.at,) if isinstance(shape, Marker) else shape.points
+    return shape if shape.betrays or fog.knows(points).any() else None
+
+
+def as_witnessed(shapes: Iterable[Shape], before: Scene) -> list[Shape]:
+    """Marks those of an action's shapes whose places were in view as it began, since it may have hidden them."""
+    if before.knowledge.fog != "sight":
+        return [*shapes]
+    return [
+        replace(each, witnessed=True)
+        if each.public and not (each.betrays or each.witnessed) and _is_in_view(each, before)
+        else each
+        for each in shapes
+    ]
+
+
+def can_see(scene: Scene, place: Position) -> bool:
+    return scene.knowledge.fog == "off" or bool(_in_view(scene, scene.grid.centres([place.hex]), place.level)[0])
+
+
+def _is_in_view(shape: Shape, scene: Scene) -> bool:
+    """Whether the players can see a mark, the whole of a line, or the middle of an area, which its rim would tell."""
+    if isinstance(shape, Hexes):
+        points = scene.grid.centres(shape.hexes)
+    else:
+        points = np.array((shape.at,) if isinstance(shape, Marker) else shape.points)
+    if isinstance(shape, Hexes | Outline) and len(points):
+        points = points.mean(axis=0, keepdims=True)
+    return bool(_in_view(scene, points, shape.level).all())
 
 
 def _in_view(scene: Scene, points: Floats, level: str | None) -> Flags:

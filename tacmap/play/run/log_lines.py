@@ -12,7 +12,7 @@ from tacmap.play.knowledge.audience import (
     masked,
     seen_ids,
 )
-from tacmap.play.knowledge.public_shapes import shapes_for_players
+from tacmap.play.knowledge.public_shapes import can_see, shapes_for_players
 from tacmap.play.run.marks import vanished
 from tacmap.play.state.encounter import LogLine, Turn
 from tacmap.rules.api.registry import system_of
@@ -31,14 +31,15 @@ def logged(resolution: Resolution, turn: Turn, attack: bool = False) -> tuple[Lo
     they can see.
     """
     lines: list[LogLine] = []
-    unheaded: int | None = None
+    withheld: tuple[int, Text] | None = None  # The place of a heading, and what they read there if anything follows.
     in_the_open, just_before = True, resolution.lines[0].scene if resolution.lines else resolution.scene
     fired = attack or any(isinstance(shape, Line) and shape.tracer for shape in resolution.shapes)
     falling = dict(resolution.caught_falling)
     for number, said in enumerate(resolution.lines):
         public = said.public
         if public and said.weight == "heading":
-            public = heading_for_players(public, said.scene, fired)
+            out_of_sight = said.seen_at and not can_see(said.scene, said.seen_at)
+            public = None if out_of_sight else heading_for_players(public, said.scene, fired)
             in_the_open = public is not None
         elif public and opens_a_blow(public):
             public = blow_for_players(public, said.scene)
@@ -49,9 +50,10 @@ def logged(resolution: Resolution, turn: Turn, attack: bool = False) -> tuple[Lo
         else:
             public = None
         if said.weight == "heading":
-            unheaded = len(lines) if attack and said.public and not public else None
-        elif public and unheaded is not None:  # It would read as the result of the action before.
-            lines[unheaded] = replace(lines[unheaded], public=t("audience.attacks", "Someone attacks."))
+            stand_in = said.public if said.seen_at else t("audience.attacks", "Someone attacks.") if attack else None
+            withheld = (len(lines), stand_in) if stand_in and said.public and not public else None
+        elif public and withheld:  # It would read as the result of the action before.
+            lines[withheld[0]] = replace(lines[withheld[0]], public=withheld[1])
         lines.append(LogLine(said.text, said.weight, public, turn.round))
         just_before = said.scene
     return tuple(lines)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tacmap.cache import by_identity
 from tacmap.play.knowledge.audience import meeting, seen_ids
 from tacmap.play.knowledge.memory import learning
+from tacmap.play.knowledge.public_shapes import as_witnessed
 from tacmap.play.run import turns
 from tacmap.play.run.log_lines import log_lines
 from tacmap.play.run.marks import with_marks
@@ -161,6 +162,7 @@ def _finished(
     encounter: Encounter, resolution: Resolution, turn: Turn, action: Action, verdict: Verdict, new_turn: bool
 ) -> Outcome:
     scene = meeting(learning(encounter.scene, resolution.scene, resolution.paths))
+    resolution.shapes = as_witnessed(resolution.shapes, encounter.scene)
     lines = log_lines(resolution, encounter.scene, turn, verdict.attack)
     resolution.shapes = with_marks(encounter.scene, resolution)
     if not (verdict.attack or action.kind == END_TURN or new_turn or encounter.turn.round):

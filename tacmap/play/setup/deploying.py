@@ -6,10 +6,11 @@ from collections.abc import Collection
 import numpy as np
 import shapely
 
-from tacmap.geometry.hexes import Box, Hex, Ints, Point, disc, distance
+from tacmap.geometry.hexes import Box, Hex, Ints, Point, disc, distance, facing_towards
+from tacmap.play.knowledge.audience import is_seen
 from tacmap.play.setup.buildings import buildings_round
 from tacmap.scene import GROUND, Scene, Token
-from tacmap.scene.edits import facing_the_enemy, free_hex
+from tacmap.scene.edits import free_hex
 from tacmap.schema import replace
 
 _APART_YD = 9
@@ -173,7 +174,18 @@ def redeployed(scene: Scene, ids: Collection[int], view: Box | None = None) -> S
 
 
 def facing_their_enemies(scene: Scene, ids: Collection[int]) -> Scene:
-    return replace(scene, tokens=tuple(facing_the_enemy(scene, t) if t.id in ids else t for t in scene.tokens))
+    """Turns some figures to their nearest enemies."""
+    return replace(scene, tokens=tuple(_facing_the_enemy(scene, t) if t.id in ids else t for t in scene.tokens))
+
+
+def _facing_the_enemy(scene: Scene, token: Token) -> Token:
+    enemies = [other for other in scene.tokens if other.opposes(token) and other.hex != token.hex]
+    if token.side == "players":  # Its facing would point the unseen out.
+        enemies = [other for other in enemies if is_seen(scene, other)]
+    if not enemies:
+        return token
+    nearest = min(enemies, key=lambda other: distance(other.hex, token.hex))
+    return replace(token, facing=facing_towards(token.hex, nearest.hex))
 
 
 def unopposed(scene: Scene) -> set[int]:

@@ -3,12 +3,13 @@
 from typing import Any, TypeVar
 
 from tacmap.geometry.hexes import Hex
+from tacmap.play.setup.deploying import facing_their_enemies
 from tacmap.play.state.encounter import Encounter
 from tacmap.rules.api.registry import system_named
 from tacmap.rules.common.weapon_lists import generic_weapons
 from tacmap.rules.common.weapons import unnumbered, weapon_with_id
 from tacmap.scene import Cover, Scene, Side, Token
-from tacmap.scene.edits import add_token, facing_the_enemy, free_hex
+from tacmap.scene.edits import add_token, free_hex
 from tacmap.scene.levels import edit_level
 from tacmap.scene.map import Level
 from tacmap.schema import replace, with_value
@@ -65,7 +66,8 @@ def new_token(name: str, side: Side, system: str) -> Token:
 def placed(scene: Scene, token: Token, near: Hex) -> Scene:
     """Adds the token on the nearest free hex, facing the nearest enemy."""
     token = replace(token, hex=free_hex(scene, near, token.level), vehicle=None, firing=False)
-    return add_token(scene, facing_the_enemy(scene, system_named(scene.system).equipped(token)))
+    scene = add_token(scene, system_named(scene.system).equipped(token))
+    return facing_their_enemies(scene, {scene.tokens[-1].id})
 
 
 def with_system(encounter: Encounter, system: str) -> Encounter:

@@ -103,6 +103,8 @@ class WrittenLine(NamedTuple):
     public: Text | None
     scene: Scene
     """The scene when the line was written, which decides whom the players could see."""
+    seen_at: Position | None = None
+    """For a heading that tells of something quiet: the place that the players must see to learn of it."""
 
 
 class Unanswered(Exception):
@@ -244,9 +246,11 @@ class Resolution:
         self.asked.append((question, answer))
         return answer
 
-    def log_gm(self, text: Text, weight: Weight = "detail", public: Text | None = None) -> None:
+    def log_gm(
+        self, text: Text, weight: Weight = "detail", public: Text | None = None, seen_at: Position | None = None
+    ) -> None:
         """Logs a line for the GM alone, and optionally what the players read in its place."""
-        self.lines.append(WrittenLine(text, weight, public, self.scene))
+        self.lines.append(WrittenLine(text, weight, public, self.scene, seen_at))
 
     def log_public(self, text: Text, weight: Weight = "result") -> None:
         """Logs a line for everyone, so it must hold no skill, DR, margin, damage, HP or ammunition.

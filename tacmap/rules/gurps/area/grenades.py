@@ -78,13 +78,15 @@ def burn_fuses(resolution: Resolution, owner: int) -> None:
 
 def _explode(resolution: Resolution, grenade: Grenade) -> None:
     scene, footprint = resolution.scene, footprint_of(resolution.scene, grenade)
+    by, holder, hero = scene.find(grenade.owner), scene.find(grenade.holder), scene.find(grenade.smothered_by)
+    is_noticed = footprint.is_blast or (by and by.side == "players")
     resolution.log_gm(
         t("gurps.goes_off", "{weapon} goes off.", weapon=grenade.weapon.name),
         "heading",
         t("gurps.explosion", "An explosion!") if footprint.is_blast else t("gurps.grenade_pops", "A grenade goes off."),
+        seen_at=None if is_noticed else footprint.position,
     )
     resolution.landed = footprint.centre
-    by, holder, hero = scene.find(grenade.owner), scene.find(grenade.holder), scene.find(grenade.smothered_by)
     if holder:
         resolution.put(without_grenade(holder, grenade))
     hero = hero if hero and hero.position == footprint.position and hero.posture == "prone" else None

@@ -198,6 +198,7 @@ def install(window: MainWindow) -> None:
     monitor = window.part(Monitor)
     workspace.part(Foresight)
     workspace.part(MemoryNotice)
+    stage.follow_the_language()
     window.add_tools(FogTool(workspace))
     window.commands.add([*_window_commands(window, stage), *_view_commands(workspace, stage, monitor)])
     window.commands.add(

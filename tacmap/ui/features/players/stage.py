@@ -192,6 +192,10 @@ class Stage(QObject):
             self.window.present(showing._replace(language=self.language))
         self.changed.emit()
 
+    def follow_the_language(self) -> None:
+        """Words the picture anew, once the GM's window has taken up another language."""
+        self._present()
+
     def set_follow(self, follow: Follow) -> None:
         self.presenter.follow = follow
         self._present()
