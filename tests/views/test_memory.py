@@ -457,3 +457,16 @@ def test_the_mark_of_an_outcome_does_not_stay_where_its_figure_was():
     mark = Marker((0.0, 0.0), "hit", public=True, betrays=(1,))
     assert shapes_for_players([mark], scene)
     assert not shapes_for_players([mark], scene.with_token(replace(scene.tokens[0], hex=(1, 0))))
+
+
+@pytest.mark.parametrize(("at", "shown"), [((0, -4), False), ((20, -4), True)])
+def test_a_foes_suppression_zone_shows_only_if_its_middle_is_in_view(at, shown):
+    table = Table(tokens=[{"name": "Ash", "side": "players", "hex": [0, 14]}, {"name": "Bo", "hex": [8, -18]}])
+    session, rifle = table.session, next(each for each in generic_weapons("gurps") if each.name == "Assault rifle")
+    table.edit(
+        table.scene.with_token(table.scene.token(2).with_sheet("gurps", session.system.sheet_type(weapons=(rifle,))))
+    )
+    session.declare(Action(2, "suppress", hexes=(at,), turn_to_face=True, force=True))
+    session.roll(everything=True)
+    assert table.scene.effects
+    assert any(each.tone == "danger" for each in table.frame.map.shapes) == shown

@@ -12,6 +12,11 @@ _ADVICE = t("players.unseen_edit_advice", "It changes when they see it again, or
 _SHOW = t("players.show_edit", "Show them now")
 
 
+def _has_grown(before: Knowledge, now: Knowledge) -> bool:
+    """Whether the players' memory differs from the map in more places than it did."""
+    return any(len(now.memory[name]) > len(was) for name, was in before.memory.items())
+
+
 class MemoryNotice(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -24,10 +29,12 @@ class MemoryNotice(QObject):
             return
         if history.index <= history.first_in_scene or not workspace.part(Stage).is_open:
             return
-        # Only then is this edit all that the button would show.
-        if not history.moments[history.index - 1].encounter.scene.knowledge.is_out_of_date:
+        before, now = history.moments[history.index - 1].encounter.scene, workspace.scene
+        if before.map is not now.map and _has_grown(before.knowledge, now.knowledge):
             self._told = True
-            workspace.noticed.emit(Notice(_UNSEEN, (_ADVICE,), buttons=((_SHOW, self._show_them),)))
+            # The button shows all that they have missed, so it is offered only if that is just this edit.
+            buttons = () if before.knowledge.is_out_of_date else ((_SHOW, self._show_them),)
+            workspace.noticed.emit(Notice(_UNSEEN, (_ADVICE,), buttons=buttons))
 
     def _show_them(self) -> None:
         self._workspace.edit(_SHOW, lambda scene: scene.with_knowledge(**Knowledge().memory))
