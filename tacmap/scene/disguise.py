@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from itertools import compress, count
 
-import numpy as np
 import shapely
 
 from tacmap.cache import EachByIdentity, by_identity
 from tacmap.geometry.hexes import Point
 from tacmap.scene.cover import Cover
+from tacmap.scene.nearby import cover_round
 from tacmap.scene.scene import Scene
 from tacmap.schema import replace
 
@@ -41,13 +41,6 @@ def _snapped(point: Point, corners: Sequence[Point]) -> Point:
     return min(near, key=lambda corner: math.dist(corner, point), default=point)
 
 
-def _box_of_wall(cover: Cover) -> bytes:
-    """Returns the box of a wall that the players may see, as the bytes of an array. Other cover's is not numbers."""
-    shown = is_wall(cover) and not cover.hidden
-    return np.array(cover.shape.bounds if shown else (math.nan,) * 4).tobytes()
-
-
-_boxes_of_walls = EachByIdentity(_box_of_wall)
 _are_disguised = EachByIdentity[Cover, bool](lambda cover: cover.hidden or cover.secret)
 
 
@@ -59,15 +52,11 @@ def apparent_cover(cover: tuple[Cover, ...]) -> tuple[Cover, ...]:
     """
     if not (places := [*compress(count(), _are_disguised(cover))]):
         return cover
-    shown, boxes = [*cover], None
+    shown = [*cover]
     for n in reversed(places):
         if (piece := cover[n]).secret and piece.standing:
-            boxes = np.frombuffer(b"".join(_boxes_of_walls(cover))).reshape(-1, 4).T if boxes is None else boxes
-            left, top, right, bottom = piece.shape.bounds
-            gaps = np.maximum(
-                np.maximum(boxes[0] - right, left - boxes[2]), np.maximum(boxes[1] - bottom, top - boxes[3])
-            )
-            shown[n] = _as_wall(piece, *(cover[near] for near in np.flatnonzero(gaps <= 2 * JOINS_YD).tolist()))
+            near = cover_round(cover, piece.shape.bounds, 2 * JOINS_YD)
+            shown[n] = _as_wall(piece, *(each for each in near if is_wall(each) and not each.hidden))
         elif piece.hidden:
             del shown[n]
     return tuple(shown)

@@ -10,7 +10,6 @@ import shapely
 from tacmap.geometry.hexes import disc, neighbour
 from tacmap.geometry.paths import climb_yd, reachable
 from tacmap.rules.api.registry import system_of
-from tacmap.rules.common.cover import cover_round, nearest_cover
 from tacmap.rules.common.lighting import chest_yd, shade_at, sources_in
 from tacmap.rules.common.perception import Perception
 from tacmap.rules.common.walking import is_rough_ground
@@ -21,6 +20,7 @@ from tacmap.rules.gurps.model.wielded import Wielded
 from tacmap.rules.inquisitor.combat.movement import allowance_yd, stride
 from tacmap.rules.inquisitor.model.effects import Watch as InquisitorWatch
 from tacmap.scene import GROUND, Cover, Position, Scene, Token
+from tacmap.scene.nearby import cover_round, nearest_cover
 from tacmap.schema import replace
 from tests.benchmarks.scenes import USUAL, night_scene
 

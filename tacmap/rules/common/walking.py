@@ -12,9 +12,9 @@ from tacmap.geometry.paths import Place, climb_yd, find_way, stairs_cost
 from tacmap.geometry.terrain import Terrain
 from tacmap.rules.api.plan import Refusal
 from tacmap.rules.api.shapes import Line, Tone
-from tacmap.rules.common.cover import cover_round
 from tacmap.rules.common.space import comes_down
 from tacmap.scene import GROUND, Cover, Position, Scene, Token
+from tacmap.scene.nearby import cover_round
 from tacmap.text import Text, t
 
 LONGEST_MOVE_YD = 2000

@@ -4,7 +4,6 @@ import numpy as np
 import shapely
 
 from tacmap.geometry.hexes import Floats
-from tacmap.rules.common.cover import cover_round
 from tacmap.rules.common.space import comes_down
 from tacmap.rules.common.trace import over_high_wall
 from tacmap.rules.engine.dice import Dice
@@ -17,6 +16,7 @@ from tacmap.rules.gurps.harm.objects import damage_cover
 from tacmap.rules.gurps.model.effects import Flames
 from tacmap.rules.gurps.model.notation.damage import Damage
 from tacmap.scene import Cover, Position, Scene, Token
+from tacmap.scene.nearby import cover_round
 from tacmap.schema import replace
 from tacmap.text import t
 

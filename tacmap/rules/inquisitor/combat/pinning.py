@@ -5,7 +5,7 @@ import shapely
 from tacmap.geometry.body import NEXT_TO_YD
 from tacmap.geometry.hexes import Hex, distance, line
 from tacmap.rules.api.shapes import Line
-from tacmap.rules.common.cover import nearest_cover, nearest_hex_of
+from tacmap.rules.common.cover import nearest_hex_of
 from tacmap.rules.common.space import has_floor
 from tacmap.rules.engine.dice import D6
 from tacmap.rules.engine.modifiers import Modifier
@@ -17,6 +17,7 @@ from tacmap.rules.inquisitor.model.sheet import sheet_of
 from tacmap.rules.inquisitor.rolls import characteristic, passes
 from tacmap.scene import Cover, Position, Scene, Token
 from tacmap.scene.disguise import apparent_cover
+from tacmap.scene.nearby import nearest_cover
 from tacmap.schema import replace
 from tacmap.text import t
 
